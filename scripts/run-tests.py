@@ -1,0 +1,141 @@
+#!/usr/bin/env python3
+# SPDX-License-Identifier: GPL-2.0
+"""Run every test, and end with "N passed, N failed".
+
+These are: our suites and shell tests, through `perf test`; perf's own tests of
+the code that we hook; the engine's suites again under the sanitizers; and the
+tests of these scripts.  $ONLY, a regular expression, picks tests by their names.
+"""
+
+import argparse
+import os
+import re
+import signal
+import subprocess
+import sys
+import tempfile
+import time
+from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from pathlib import Path
+
+TOP = Path(__file__).resolve().parent.parent
+SECONDS_PER_SUITE = 900
+HOOKED = re.compile(r"hist(s| entr)|perf (annotate|report|diff|script|c2c) .*tests|"
+                    r"data type profiling|perf pipe recording", re.I)
+RESULT = re.compile(r"^ *\d+(?:\.\d+)?: (.*?) *: (Ok|Skip|FAILED)", re.M)
+
+
+@dataclass
+class Suite:
+    name: str
+    command: list[str]
+
+
+@dataclass
+class Outcome:
+    suite: Suite
+    counts: Counter[str]
+    output: str
+    seconds: float
+
+
+def listed_suites(command: list[str], prefix: str = "") -> list[Suite]:
+    """The suites of a program that speaks as `perf test` does."""
+    listing = subprocess.run([*command, "list"], stdout=subprocess.PIPE, stderr=subprocess.STDOUT,
+                             text=True, check=True).stdout
+    return [Suite(prefix + name.strip(), [*command, "-v", "-S", number])
+            for number, name in re.findall(r"^ *(\d+): (.*)", listing, re.M)
+            if "typeflow" in name.lower() or HOOKED.search(name)]
+
+
+def script_suites() -> list[Suite]:
+    return [Suite(f"scripts: {path.stem}", [str(path)])
+            for path in sorted((TOP / "scripts/tests").glob("*.sh")) if os.access(path, os.X_OK)]
+
+
+def check_shell_tests() -> None:
+    """A shell test that perf would not list, or that we would not pick, must not go unseen."""
+    for path in (TOP / "tools/perf/tests/shell").glob("typeflow*.sh"):
+        if not os.access(path, os.X_OK) or "typeflow" not in path.read_text().split("\n")[1]:
+            sys.exit(f"error: {path.name} must be executable, and its second line must read "
+                     "'# typeflow: WHAT IT TESTS'.")
+
+
+def run(suite: Suite) -> Outcome:
+    start = time.monotonic()
+    with tempfile.TemporaryFile("w+", errors="replace") as log:
+        child = subprocess.Popen(suite.command, stdin=subprocess.DEVNULL, stdout=log,
+                                 stderr=subprocess.STDOUT, start_new_session=True)
+        try:
+            child.wait(SECONDS_PER_SUITE)
+        except subprocess.TimeoutExpired:
+            os.killpg(child.pid, signal.SIGKILL)
+            child.wait()
+        log.seek(0)
+        output = log.read()
+    counts = Counter(verdict for _, verdict in RESULT.findall(output))
+    # A crash, a leak or a time-out has no line of its own.
+    if (child.returncode or not counts) and not counts["FAILED"]:
+        counts["FAILED"] = 1
+        output += f"\nended with status {child.returncode}\n"
+    return Outcome(suite, counts, output, time.monotonic() - start)
+
+
+def summary(counts: Counter[str]) -> str:
+    skipped = f", {counts['Skip']} skipped" if counts["Skip"] else ""
+    return f"{counts['Ok']} passed, {counts['FAILED']} failed{skipped}"
+
+
+def report(outcome: Outcome) -> None:
+    counts = outcome.counts
+    verdict = "FAIL" if counts["FAILED"] else "ok" if counts["Ok"] else "skip"
+    print(f"{verdict:4}  {outcome.suite.name} ({summary(counts)}; {outcome.seconds:.1f} s)",
+          flush=True)
+    if counts["FAILED"] or os.environ.get("V"):
+        print("".join(f"      | {line}\n" for line in outcome.output.splitlines()), flush=True)
+
+
+def isolate(build: Path, scratch: str) -> None:
+    """Tests see our perf, but not the user's settings, build-id cache or debuginfod servers."""
+    for name in ("MAKEFLAGS", "MAKELEVEL", "MFLAGS", "KERNEL_SRC", "ONLY", "SUBJECT", "BODY"):
+        os.environ.pop(name, None)
+    os.environ.update(PATH=f"{build}:{os.environ['PATH']}", PERF_CONFIG=os.devnull,
+                      PERF_BUILDID_DIR=f"{scratch}/buildid", DEBUGINFOD_URLS="",
+                      TYPEFLOW_BUILD=str(build))
+    os.chdir(build / "linux/tools/perf")
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("build", type=Path)
+    parser.add_argument("--sanitized", type=Path, help="the stand-alone runner of the suites")
+    args = parser.parse_args()
+    build = args.build.resolve()
+    sanitized = args.sanitized and args.sanitized.resolve()
+    try:
+        only = re.compile(os.environ.get("ONLY", ""), re.I)
+    except re.error as error:
+        sys.exit(f"error: ONLY is not a regular expression: {error}")
+
+    check_shell_tests()
+    total: Counter[str] = Counter()
+    with tempfile.TemporaryDirectory() as scratch:
+        isolate(build, scratch)
+        suites = listed_suites([str(build / "perf"), "test"]) + script_suites()
+        if sanitized:
+            suites += listed_suites([str(sanitized)], "sanitized ")
+        suites = [suite for suite in suites if only.search(suite.name)]
+        if not suites:
+            sys.exit(f"error: no test matches '{only.pattern}'.")
+        with ThreadPoolExecutor(int(os.environ.get("JOBS") or 1)) as pool:
+            for outcome in pool.map(run, suites):
+                report(outcome)
+                total += outcome.counts
+    print(summary(total))
+    return bool(total["FAILED"])
+
+
+if __name__ == "__main__":
+    sys.exit(main())

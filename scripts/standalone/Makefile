@@ -1,0 +1,70 @@
+# SPDX-License-Identifier: GPL-2.0
+#
+# Links the engine without perf, under ASan and UBSan: with its suites, or with
+# the fuzzers.  It runs in the build tree's tools/perf, with O= set.
+
+HERE := $(dir $(lastword $(MAKEFILE_LIST)))
+
+ENGINE := $(shell find util/typeflow -name '*.c')
+HELPERS := util/hashmap.c util/strbuf.c ../arch/x86/lib/insn.c ../arch/x86/lib/inat.c \
+	   $(addprefix ../lib/,bitmap.c ctype.c find_bit.c hweight.c list_sort.c rbtree.c \
+			       str_error_r.c string.c vsprintf.c zalloc.c)
+SUITES := $(filter-out tests/typeflow-perf-%,$(wildcard tests/typeflow-*.c))
+FUZZERS := $(patsubst tests/typeflow/fuzz/%.c,$(O)/fuzz-%,$(wildcard tests/typeflow/fuzz/*.c))
+
+objects = $(patsubst %.c,$(O)/%.o,$(subst ../,,$(1)))
+
+SANITIZERS := -fsanitize=address,undefined -fno-sanitize-recover=all
+override CFLAGS := -std=gnu11 -O1 -g -fno-omit-frame-pointer -fno-strict-aliasing \
+	-funsigned-char -MMD -MP -D_GNU_SOURCE $(SANITIZERS) $(INSTRUMENT) \
+	$(patsubst %,-DHAVE_%_SUPPORT,DWARF LIBDW LIBELF LZMA ZLIB ZSTD) \
+	$(addprefix -I,util/include arch/x86/include ../include ../arch/x86/include/uapi \
+		       ../include/uapi ../arch/x86/include util . ../lib ../lib/perf/include $(O))
+WARNINGS := -Wall -Wextra -Wshadow -Werror
+LIBS := -ldw -lelf -lzstd -llzma -lz -lm -ldl
+
+.PHONY: suites fuzzers FORCE
+.DELETE_ON_ERROR:
+.SECONDARY:
+
+suites: $(O)/suites
+	@:
+fuzzers: $(FUZZERS)
+	@:
+
+define compile
+	@echo "  CC      $(notdir $(O)) $<"
+	@mkdir -p $(@D)
+	@$(CC) $(CFLAGS) $(WARNINGS) -c -o $@ $<
+endef
+
+$(O)/%.o: %.c
+	$(compile)
+$(O)/%.o: ../%.c
+	$(compile)
+$(O)/%.o: $(HERE)%.c
+	$(compile)
+
+$(call objects,$(HELPERS)): WARNINGS := -w -fno-sanitize=undefined
+$(O)/lib/str_error_r.o: WARNINGS += -U_GNU_SOURCE
+$(O)/arch/x86/lib/inat.o: $(O)/inat-tables.c
+$(O)/inat-tables.c: ../arch/x86/tools/gen-insn-attr-x86.awk ../arch/x86/lib/x86-opcode-map.txt
+	@mkdir -p $(@D)
+	@awk -f $^ >$@
+
+# Changes when a source comes or goes, so that nothing stale stays linked in.
+$(O)/sources: FORCE
+	@mkdir -p $(@D)
+	@[ "$(ENGINE) $(SUITES)" = "$$(cat $@ 2>/dev/null)" ] || echo "$(ENGINE) $(SUITES)" >$@
+
+$(O)/libtypeflow.a: $(call objects,$(ENGINE) $(HELPERS) debug.c) $(O)/sources
+	@rm -f $@
+	@$(AR) rcT $@ $(filter %.o,$^)
+
+$(O)/suites: $(call objects,suites.c $(SUITES)) $(O)/libtypeflow.a
+	@$(CC) $(SANITIZERS) -o $@ $^ $(LIBS)
+
+$(O)/fuzz-%: $(O)/tests/typeflow/fuzz/%.o $(O)/libtypeflow.a
+	@$(CC) $(SANITIZERS) -fsanitize=fuzzer -o $@ $^ $(LIBS)
+
+-include $(shell find $(O) -name '*.d' 2>/dev/null)
