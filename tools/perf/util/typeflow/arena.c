@@ -1,0 +1,116 @@
+// SPDX-License-Identifier: GPL-2.0
+/* A bump allocator over a list of chunks. */
+#include <linux/kernel.h>
+#include <stdint.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "arena.h"
+
+#define CHUNK_BYTES	(256UL << 10)
+#define FIRST_CAPACITY	8
+
+struct tf_chunk {
+	struct tf_chunk *next;
+	size_t size;
+	char data[];
+};
+
+static char *add_chunk(struct tf_arena *arena, size_t size)
+{
+	struct tf_chunk *chunk = size < SIZE_MAX / 2 ? malloc(sizeof(*chunk) + size) : NULL;
+
+	if (!chunk) {
+		arena->exhausted = true;
+		return NULL;
+	}
+	chunk->next = arena->chunks;
+	chunk->size = size;
+	arena->chunks = chunk;
+	return chunk->data;
+}
+
+static void *take(struct tf_arena *arena, size_t size)
+{
+	char *memory;
+
+	/* A large piece gets its own chunk, so that the current one is not wasted. */
+	if (size > CHUNK_BYTES / 4)
+		return add_chunk(arena, size);
+
+	size = PERF_ALIGN(size, 8);
+	if (size > arena->left || !arena->next) {
+		memory = add_chunk(arena, CHUNK_BYTES);
+		if (!memory)
+			return NULL;
+		arena->next = memory;
+		arena->left = CHUNK_BYTES;
+	}
+	memory = arena->next;
+	arena->next += size;
+	arena->left -= size;
+	return memory;
+}
+
+void *tf_arena__alloc(struct tf_arena *arena, size_t size)
+{
+	void *memory = take(arena, size);
+
+	return memory ? memset(memory, 0, size) : NULL;
+}
+
+void *tf_arena__array(struct tf_arena *arena, size_t count, size_t size)
+{
+	size_t bytes;
+
+	return tf_arena__alloc(arena, __builtin_mul_overflow(count, size, &bytes) ? SIZE_MAX : bytes);
+}
+
+void *tf_arena__dup(struct tf_arena *arena, const void *data, size_t size)
+{
+	void *memory = take(arena, size);
+
+	return memory && size ? memcpy(memory, data, size) : memory;
+}
+
+char *tf_arena__strdup(struct tf_arena *arena, const char *text)
+{
+	return tf_arena__dup(arena, text, strlen(text) + 1);
+}
+
+void *tf_arena__grow(struct tf_arena *arena, void *array, size_t count, size_t size)
+{
+	void *larger;
+
+	if (count && (count < FIRST_CAPACITY || (count & (count - 1))))
+		return array;
+
+	larger = tf_arena__array(arena, count ? count * 2 : FIRST_CAPACITY, size);
+	return larger && count ? memcpy(larger, array, count * size) : larger;
+}
+
+void tf_arena__reset(struct tf_arena *arena)
+{
+	struct tf_chunk *chunk, *next, *kept = NULL;
+
+	for (chunk = arena->chunks; chunk; chunk = next) {
+		next = chunk->next;
+		if (!kept && chunk->size == CHUNK_BYTES)
+			kept = chunk;
+		else
+			free(chunk);
+	}
+	*arena = (struct tf_arena){ .chunks = kept };
+	if (kept) {
+		kept->next = NULL;
+		arena->next = kept->data;
+		arena->left = kept->size;
+	}
+}
+
+void tf_arena__exit(struct tf_arena *arena)
+{
+	tf_arena__reset(arena);
+	free(arena->chunks);
+	*arena = (struct tf_arena){};
+}

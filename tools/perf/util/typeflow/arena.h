@@ -1,0 +1,43 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* Memory that is handed out piece by piece and given back all at once. */
+#ifndef __PERF_TYPEFLOW_ARENA_H
+#define __PERF_TYPEFLOW_ARENA_H
+
+#include <stdbool.h>
+#include <stddef.h>
+
+struct tf_chunk;
+
+/* A zeroed struct is an empty arena. */
+struct tf_arena {
+	struct tf_chunk *chunks;
+	char *next;
+	size_t left;
+	bool exhausted;		/* some allocation has failed */
+};
+
+/* These return zeroed memory aligned to 8 bytes, or NULL. */
+void *tf_arena__alloc(struct tf_arena *arena, size_t size);
+void *tf_arena__array(struct tf_arena *arena, size_t count, size_t size);
+void *tf_arena__dup(struct tf_arena *arena, const void *data, size_t size);
+char *tf_arena__strdup(struct tf_arena *arena, const char *text);
+
+/*
+ * Returns @array if it has room for one more element after its @count, else a
+ * larger copy, or NULL.  The capacity follows from @count, so the array must
+ * have started empty and grown only this way.
+ */
+void *tf_arena__grow(struct tf_arena *arena, void *array, size_t count, size_t size);
+
+/* Appends a zeroed element to @array and gives its address, or NULL. */
+#define tf_arena__append(arena, array, count) ({					\
+	typeof(array) __grown = tf_arena__grow(arena, array, count, sizeof(*(array)));	\
+											\
+	__grown ? &((array) = __grown)[(count)++] : NULL;				\
+})
+
+/* Frees everything, but keeps a chunk for the next use. */
+void tf_arena__reset(struct tf_arena *arena);
+void tf_arena__exit(struct tf_arena *arena);
+
+#endif /* __PERF_TYPEFLOW_ARENA_H */

@@ -1,0 +1,196 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* What DWARF says about functions and variables, as plain facts.  Users never see libdw. */
+#ifndef __PERF_TYPEFLOW_FACTS_H
+#define __PERF_TYPEFLOW_FACTS_H
+
+#include <linux/types.h>
+#include <stdbool.h>
+#include <stddef.h>
+
+#include "types.h"
+#include "uop.h"
+
+struct tf_arena;
+struct tf_dwarf;
+struct tf_image;
+struct tf_log;
+
+struct tf_range {
+	u64 start;
+	u64 end;
+};
+
+/**
+ * struct tf_scope - a function's body, a block in it, or an inlined call
+ * @ranges: its code, sorted; there may be none, or empty ones
+ * @nr_ranges: how many
+ * @parent: the index of the scope around it; scope 0 is the function and its own parent
+ * @inlined: the inlined function's name, or NULL
+ * @result: the type that the inlined function returns
+ * @entry: where the inlined call starts, or 0
+ */
+struct tf_scope {
+	const struct tf_range *ranges;
+	u32 nr_ranges;
+	u32 parent;
+	const char *inlined;
+	const struct tf_type *result;
+	u64 entry;
+};
+
+/* A local variable or a parameter, with or without a location. */
+struct tf_variable {
+	const char *name;
+	const struct tf_type *type;
+	u32 scope;
+	bool parameter;
+};
+
+enum tf_root {
+	TF_ROOT_REGISTER,	/* the value of @reg */
+	TF_ROOT_ENTRY,		/* the value that @reg had when the function was entered */
+	TF_ROOT_CFA,
+	TF_ROOT_IMAGE,		/* zero, so that @offset is an address in the image */
+};
+
+/**
+ * struct tf_location - where a variable, or one piece of it, is for a while
+ * @start: the first address; it equals @end if the location holds only at one point
+ * @end: the address after the last
+ * @offset: see below
+ * @addend: see below
+ * @variable: an index into the function's variables
+ * @piece_offset: where this piece starts in the variable, in bytes
+ * @piece_size: in bytes, or 0 for the whole variable
+ * @scale: see below
+ * @root: an enum tf_root
+ * @reg: for TF_ROOT_REGISTER and TF_ROOT_ENTRY: a general register
+ * @index: a general register, or TF_REG_NONE
+ * @deref: see below
+ * @is_value: X is the piece's value; otherwise X is its address
+ * @whole_scope: DWARF gave one location and no range.  It holds throughout the
+ *	variable's scope, and @start and @end are the lowest and highest address of that.
+ *
+ * X is root + @index * @scale + @offset; with @deref, it is the word at that
+ * address, plus @addend.  The frame base is already resolved.  Expressions of
+ * any other shape are left out.
+ */
+struct tf_location {
+	u64 start;
+	u64 end;
+	s64 offset;
+	s32 addend;
+	u32 variable;
+	u32 piece_offset;
+	u32 piece_size;
+	s32 scale;
+	u8 root;
+	u8 reg;
+	u8 index;
+	bool deref;
+	bool is_value;
+	bool whole_scope;
+};
+
+/* On entry, @reg holds the word at @piece_offset of a parameter of @type. */
+struct tf_argument {
+	const struct tf_type *type;
+	u32 piece_offset;
+	u8 reg;
+};
+
+/**
+ * struct tf_signature - how a function is called
+ * @name: its name
+ * @type: a TF_KIND_FUNCTION, or NULL if it is not known
+ * @arguments: what its parameters' locations at its entry show; needed only if not @intact
+ * @nr_arguments: how many
+ * @intact: it surely takes its declared parameters as the C ABI says: no clone,
+ *	nothing that LTO or clang may have rewritten, not Rust
+ * @noreturn: it never returns
+ */
+struct tf_signature {
+	const char *name;
+	const struct tf_type *type;
+	const struct tf_argument *arguments;
+	u32 nr_arguments;
+	bool intact;
+	bool noreturn;
+};
+
+/**
+ * struct tf_function - a function's facts
+ * @entry: its entry point, which identifies it
+ * @signature: how it is called
+ * @scopes: parents before children; @scopes[0].ranges is all its code, cold parts included
+ * @variables: those of one scope are adjacent, in the order of declaration
+ * @locations: sorted by start
+ * @nr_scopes: how many
+ * @nr_variables: how many
+ * @nr_locations: how many
+ * @unit: private: its compile unit
+ */
+struct tf_function {
+	u64 entry;
+	struct tf_signature signature;
+	const struct tf_scope *scopes;
+	const struct tf_variable *variables;
+	const struct tf_location *locations;
+	u32 nr_scopes;
+	u32 nr_variables;
+	u32 nr_locations;
+	void *unit;
+};
+
+/* A variable with an address, or a piece of one that the compiler split. */
+struct tf_global {
+	const char *name;
+	const struct tf_type *type;
+	u64 address;
+	u64 size;		/* the symbol's, if that is larger than the type's */
+	u64 piece_offset;	/* of @address in the variable */
+};
+
+/* What there is to know about the code at an address. */
+enum tf_coverage {
+	TF_CODE_DESCRIBED,
+	TF_CODE_ASSEMBLY,
+	TF_CODE_UNDESCRIBED,	/* no unit covers it, or one with line tables only */
+	TF_CODE_REFUSED,	/* damaged, or over a budget */
+};
+
+/* Return: NULL, after a warning, if the image has no DWARF.  Reads next to nothing yet. */
+struct tf_dwarf *tf_dwarf__new(struct tf_image *image, struct tf_log *log);
+void tf_dwarf__delete(struct tf_dwarf *dwarf);
+
+/* Finds the @entry of the function whose code holds @address, cheaply. */
+enum tf_coverage tf_dwarf__find_function(struct tf_dwarf *dwarf, u64 address, u64 *entry);
+
+/* Reads the function whose code holds @address.  Its arrays come from @arena. */
+enum tf_coverage tf_dwarf__read_function(struct tf_dwarf *dwarf, u64 address,
+					 struct tf_arena *arena, struct tf_function *function);
+
+/*
+ * The signature of the function at @target, which may be an import that
+ * @caller's unit only declares; or NULL.  It lasts as long as @dwarf.
+ */
+const struct tf_signature *tf_dwarf__callee(struct tf_dwarf *dwarf,
+					    const struct tf_function *caller, u64 target);
+
+/*
+ * The variable that holds @address, or NULL: static, thread-local or per-CPU,
+ * of any unit, or an import or a copy of one that @user's unit declares.  It
+ * lasts as long as @dwarf.
+ */
+const struct tf_global *tf_dwarf__global(struct tf_dwarf *dwarf, const struct tf_function *user,
+					 u64 address);
+
+/* The struct or class with this qualified name, preferably of @user's unit; or NULL. */
+const struct tf_type *tf_dwarf__struct_named(struct tf_dwarf *dwarf,
+					     const struct tf_function *user, const char *name);
+
+/* The entries of all functions in @function's unit, in memory from @arena. */
+size_t tf_dwarf__siblings(struct tf_dwarf *dwarf, const struct tf_function *function,
+			  struct tf_arena *arena, const u64 **entries);
+
+#endif /* __PERF_TYPEFLOW_FACTS_H */
