@@ -26,6 +26,7 @@ endif
 CCACHE := $(shell command -v ccache)
 export CCACHE_BASEDIR := $(CURDIR)
 export CCACHE_NOHASHDIR := 1
+export CCACHE_IGNOREOPTIONS := -Wp,-MT,*
 
 export KERNEL_SRC JOBS SUBJECT BODY ONLY
 export PYTHONDONTWRITEBYTECODE := 1
