@@ -5,7 +5,20 @@
 
 VERSION := 1.0
 
-BASE ?= 7.3
+# Newest first.  Without BASE=, the first whose source can be had is used.
+BASES := 7.3 6.12
+ifndef BASE
+  BASE := $(firstword $(BASES))
+  ifneq ($(MAKECMDGOALS),clean)
+    BASE := $(shell KERNEL_SRC='$(KERNEL_SRC)' PACKAGES=$(PACKAGES) scripts/default-base $(BASES))
+  endif
+  ifeq ($(BASE),)
+    $(error the source of no base can be had)
+  endif
+  DEFAULT_BASE := $(BASE)
+endif
+DEFAULT_BASE ?= $(firstword $(BASES))
+
 JOBS ?= $(shell nproc)
 FUZZ_SECONDS ?= 900
 
@@ -19,31 +32,36 @@ SOURCE = "$$(cat $(BUILD)/source)"
 PERF_FLAGS := NO_LIBPYTHON=1 NO_LIBPERL=1 NO_LIBBPF=1 BUILD_BPF_SKEL=0 NO_JEVENTS=1 \
 	      NO_LIBLLVM=1 NO_JVMTI=1 NO_SHELLCHECK=1 NO_RUST=1
 
-# With relative paths, checkouts in different folders share ccache's objects.
 ifeq ($(origin CC),default)
   CC := gcc
 endif
+
+# With no absolute path in its hash, checkouts in different folders share ccache's objects.
 CCACHE := $(shell command -v ccache)
 export CCACHE_BASEDIR := $(CURDIR)
 export CCACHE_NOHASHDIR := 1
 export CCACHE_IGNOREOPTIONS := -Wp,-MT,*
 
-export KERNEL_SRC JOBS SUBJECT BODY ONLY
+export KERNEL_SRC JOBS SUBJECT BODY ONLY PACKAGES
 export PYTHONDONTWRITEBYTECODE := 1
 MAKEFLAGS += --no-print-directory
 
 PERF_MAKE = $(MAKE) -C $(TREE)/tools/perf -f Makefile.perf -j$(JOBS) O=$(OUT) \
 	    CC="$(strip $(CCACHE) $(CC))" $(PERF_FLAGS)
+STANDALONE_MAKE = $(MAKE) -C $(TREE)/tools/perf -f $(CURDIR)/scripts/standalone/Makefile \
+		  -j$(JOBS) CC="$(strip $(CCACHE) clang)"
 
-.PHONY: all source tree refresh test fuzz lint clean FORCE
+.PHONY: all source tree refresh demo test fuzz lint clean
 .DELETE_ON_ERROR:
+.NOTPARALLEL:
 
 all: $(PERF)
-ifeq ($(BASE),7.3)
+ifeq ($(BASE),$(DEFAULT_BASE))
 	@ln -sfn $(BASE)/perf build/perf
 endif
 
 source:
+	@scripts/packages build
 	@source=$$(scripts/get-base $(BASE)) && mkdir -p $(OUT) && echo "$$source" >$(BUILD)/source
 
 tree: source
@@ -57,29 +75,38 @@ refresh: source
 # one of these two files has changed.
 $(BUILD)/fingerprint: tree ;
 
-$(BUILD)/flags: export FLAGS := $(CC) $(PERF_FLAGS) \
-	$(filter-out $(addsuffix =%,BASE JOBS ONLY FILES V KERNEL_SRC SANITIZE),$(MAKEOVERRIDES))
+OUR_VARIABLES := BASE JOBS ONLY FILES V KERNEL_SRC PACKAGES SANITIZE PROGRAMS ARGS
+$(BUILD)/flags: export FLAGS := $(strip $(CC) $(PERF_FLAGS) \
+	$(filter-out $(addsuffix =%,$(OUR_VARIABLES)),$(MAKEOVERRIDES)))
 $(BUILD)/flags: source
 	@[ "$$FLAGS" = "$$(cat $@ 2>/dev/null)" ] || echo "$$FLAGS" >$@
 
 $(PERF): $(BUILD)/fingerprint $(BUILD)/flags
 	@$(PERF_MAKE) $(OUT)/perf
 	@cp $(OUT)/perf $@.new && mv $@.new $@
+	@$(if $(NO_LIBDW)$(NO_LIBELF),:,$@ version --build-options | grep -q ' dwarf: \[ on') || \
+		{ echo "error: perf was built without libdw, which typeflow needs;" \
+		       "install elfutils' headers." >&2; exit 1; }
 
-STANDALONE_MAKE = $(MAKE) -C $(TREE)/tools/perf -f $(CURDIR)/scripts/standalone/Makefile \
-		  -j$(JOBS) CC="$(strip $(CCACHE) clang)"
+demo: all
+	@scripts/demo/run $(PERF) $(BUILD)/demo
 
 test: all
-ifneq ($(SANITIZE),0)
+	@scripts/packages test
+ifeq ($(SANITIZE),0)
+	@scripts/run-tests.py $(BUILD)
+else
 	@$(STANDALONE_MAKE) O=$(CURDIR)/$(BUILD)/sanitized suites
+	@scripts/run-tests.py $(BUILD) --sanitized $(BUILD)/sanitized/suites
 endif
-	@scripts/run-tests.py $(BUILD) $(if $(filter 0,$(SANITIZE)),,--sanitized $(BUILD)/sanitized/suites)
 
 fuzz: tree
+	@scripts/packages fuzz
 	@$(STANDALONE_MAKE) O=$(CURDIR)/$(BUILD)/fuzz INSTRUMENT=-fsanitize=fuzzer-no-link fuzzers
 	@scripts/fuzz $(BUILD)/fuzz $(FUZZ_SECONDS)
 
 lint: source
+	@scripts/packages lint
 	@scripts/lint $(SOURCE) $(FILES)
 
 clean:
