@@ -36,6 +36,7 @@ enum tf_op {
 	TF_OP_OR,	/* dst = base | OPERAND */
 	TF_OP_XOR,	/* dst = base ^ OPERAND */
 	TF_OP_SHR,	/* dst = base >> disp, by a constant */
+	TF_OP_MUL,	/* dst = base * index, both of them registers */
 	TF_OP_NUMBER,	/* dst = an integer computed from base and index: no pointer */
 	TF_OP_COMPARE,	/* flags = base compared with OPERAND */
 	TF_OP_CLOBBER,	/* each register whose bit is set in disp gets an unknown value */
