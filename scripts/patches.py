@@ -15,6 +15,9 @@ from typing import Iterable
 
 TOP = Path(__file__).resolve().parent.parent
 
+# Lines of context that may differ, so that a patch outlives the base's stable updates.
+FUZZ = 2
+
 Snapshot = dict[str, bytes]
 
 
@@ -38,10 +41,17 @@ class Patch:
         return cls(path, message.removeprefix("Subject: "), text[start.start():])
 
     def write(self) -> None:
+        # A link to another base's patch becomes a file; that base's patch stays as it is.
+        self.path.unlink(missing_ok=True)
         self.path.write_bytes(f"Subject: {self.message}\n---\n".encode() + self.diff)
 
     def files(self) -> list[str]:
         return [name.decode() for name in re.findall(rb"^\+\+\+ b/(\S+)", self.diff, re.M)]
+
+    def still_gives(self, before: Snapshot, after: Snapshot) -> bool:
+        """Whether the diff can stay.  Only one that is shared between bases may need fuzz."""
+        step = apply(self, before, fuzz=FUZZ if self.path.is_symlink() else 0)
+        return not step.rejects and step.after == after
 
 
 @dataclass
@@ -74,13 +84,14 @@ def write_snapshot(folder: Path, files: Snapshot) -> None:
         (folder / name).write_bytes(text)
 
 
-def apply(patch: Patch, before: Snapshot) -> Step:
+def apply(patch: Patch, before: Snapshot, fuzz: int = FUZZ) -> Step:
     if not patch.diff:
         return Step(patch, before, "")
     with tempfile.TemporaryDirectory() as scratch:
         folder = Path(scratch)
         write_snapshot(folder, {name: before[name] for name in patch.files()})
-        result = subprocess.run(["patch", "-p1", "--silent", "--force", "--reject-file=rejects"],
+        result = subprocess.run(["patch", "-p1", "--silent", "--force", f"--fuzz={fuzz}",
+                                 "--reject-file=rejects"],
                                 input=patch.diff, cwd=folder, capture_output=True)
         after = before | {name: (folder / name).read_bytes() for name in patch.files()}
         rejects = b""

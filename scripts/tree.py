@@ -206,7 +206,7 @@ class Tree:
             patch, after = step.patch, step.after
             if patch.path >= target.path:
                 after = self.with_edits(step, names)
-                if patch is target or (not step.rejects and set(names) & set(patch.files())):
+                if patch is target or not (step.rejects or patch.still_gives(before, after)):
                     patch.diff = patches.diff(before, after)
                     changed.append(patch)
             before = after

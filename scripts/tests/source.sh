@@ -2,7 +2,7 @@
 # SPDX-License-Identifier: GPL-2.0
 #
 # Getting the base's source, and the packages.  apt and kernel.org are mocks.
-# shellcheck disable=SC2016
+# shellcheck disable=SC2016,SC2031
 . "$(dirname "$0")/lib.sh"
 
 # Debian's archive, with linux-source-BASE for just these bases.
