@@ -51,7 +51,7 @@ PERF_MAKE = $(MAKE) -C $(TREE)/tools/perf -f Makefile.perf -j$(JOBS) O=$(OUT) \
 STANDALONE_MAKE = $(MAKE) -C $(TREE)/tools/perf -f $(CURDIR)/scripts/standalone/Makefile \
 		  -j$(JOBS) CC="$(strip $(CCACHE) clang)"
 
-.PHONY: all source tree refresh demo test fuzz lint clean
+.PHONY: all source tree refresh demo test fuzz accuracy bench lint clean
 .DELETE_ON_ERROR:
 .NOTPARALLEL:
 
@@ -104,6 +104,21 @@ fuzz: tree
 	@scripts/packages fuzz
 	@$(STANDALONE_MAKE) O=$(CURDIR)/$(BUILD)/fuzz INSTRUMENT=-fsanitize=fuzzer-no-link fuzzers
 	@scripts/fuzz $(BUILD)/fuzz $(FUZZ_SECONDS)
+
+export CORPUS ?= $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/type-corpus
+PROGRAMS ?= kernel debian-kernel ld lua lua-clang leveldb
+STOCK := $(CORPUS)/perf-$(BASE)
+
+accuracy bench: export PERF_FLAGS := $(PERF_FLAGS)
+accuracy: all
+	@scripts/packages measure
+	@scripts/measure/corpus $(notdir $(STOCK)) $(PROGRAMS)
+	@scripts/measure/judge.py $(PERF) $(PROGRAMS) --stock $(STOCK) $(ARGS)
+
+bench: all
+	@scripts/packages measure
+	@scripts/measure/corpus $(notdir $(STOCK)) debian-kernel kernel-recording
+	@scripts/measure/bench.py $(PERF) $(STOCK) build/bench --only "$$ONLY" $(ARGS)
 
 lint: source
 	@scripts/packages lint

@@ -1,0 +1,114 @@
+#!/usr/bin/env python3
+# SPDX-License-Identifier: GPL-2.0
+"""Score the data-type answers of perf binaries, from outside, on programs of the corpus."""
+
+import argparse
+import json
+import os
+import random
+import signal
+import sys
+import tempfile
+from collections import Counter
+from dataclasses import dataclass
+from pathlib import Path
+
+import census
+import report
+from verdict import ANSWER, VERDICTS, Layouts, MemberPath, is_covered, read_labels
+
+CACHE = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache")
+CORPUS = Path(os.environ.get("CORPUS") or CACHE / "type-corpus")
+
+Scores = dict[str, str | int | float | None]
+
+
+@dataclass
+class Draw:
+    """Some of a program's memory instructions, and the labels of those that have one."""
+    binary: Path
+    sites: list[census.Site]
+    labels: dict[int, MemberPath]
+
+    @classmethod
+    def of(cls, name: str, count: int, seed: int = 1) -> "Draw":
+        binary = (Path(name) if "/" in name else CORPUS / name).resolve()
+        if not binary.is_file():
+            sys.exit(f"error: there is no program {binary}.")
+        labels = read_labels(binary.with_name(binary.name + ".truth"))
+        listed = census.disassemble(binary) if "/" in name else \
+            census.list_sites(binary, CORPUS / f"{name}.sites")
+        sites = [site for site in listed if site.address in labels or not site.on_stack]
+        if not sites:
+            sys.exit(f"error: {binary} has no memory instruction to judge.")
+        if 0 < count < len(sites):
+            sites = random.Random(seed).sample(sites, count)
+        return cls(binary, sites, labels)
+
+    def ask(self, perf: Path, keep: Path | None = None) -> report.Report:
+        with tempfile.TemporaryDirectory() as folder:
+            data = keep or Path(folder, "perf.data")
+            census.write_perf_data(data, {self.binary: self.sites})
+            return report.run(perf, data, report.BY_SITE,
+                              self.binary if self.sites[0].in_kernel() else None)
+
+
+def share(part: int, whole: int) -> float | None:
+    return round(100 * part / whole, 2) if whole else None
+
+
+def score(draw: Draw, perf: Path, show: str | None, keep: Path | None) -> Scores:
+    result = draw.ask(perf, keep)
+    answers = report.answers(result, len(draw.sites))
+    layouts = Layouts(draw.binary, answers) if draw.labels else None
+    counts: Counter[str] = Counter()
+    for site, answer in zip(draw.sites, answers):
+        label = draw.labels.get(site.address)
+        tags = ["labelled", layouts.verdict(label, answer)] if label and layouts else []
+        if not site.on_stack:
+            tags += ["off stack", "covered" if is_covered(answer, site.text) else "uncovered"]
+            tags += ["typed"] if ANSWER.match(answer) else []
+        counts.update(tags)
+        if show in tags:
+            print(f"{site.where}\t{site.text}\tcompiler: {'.'.join(label or '-')}\tperf: {answer}")
+    return {"sites": len(draw.sites), "labelled": counts["labelled"],
+            **{tag: share(counts[tag], counts["off stack"]) for tag in ("typed", "covered")},
+            **{tag: share(counts[tag], counts["labelled"]) for tag in VERDICTS},
+            "seconds": round(result.cpu_seconds, 2), "MiB": round(result.peak_mib)}
+
+
+def print_row(cells: list[str]) -> None:
+    print(f"{cells[0]:<20}" + "".join(f"{cell:>9}" for cell in cells[1:]), flush=True)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("perf", type=Path)
+    parser.add_argument("programs", nargs="+", help="names in the corpus, or paths")
+    parser.add_argument("--stock", type=Path, help="a perf to score on the same sites")
+    parser.add_argument("--sites", type=int, default=5000, help="how many to draw; 0: all")
+    parser.add_argument("--seed", type=int, default=1)
+    parser.add_argument("--show", choices=[*VERDICTS, "uncovered"], help="list these sites")
+    parser.add_argument("--keep", type=Path, metavar="FILE", help="keep the perf.data here")
+    parser.add_argument("--json", action="store_true")
+    args = parser.parse_args()
+    signal.signal(signal.SIGPIPE, signal.SIG_DFL)
+
+    perfs = {"typeflow": args.perf} | ({"stock": args.stock} if args.stock else {})
+    headed = False
+    for name in args.programs:
+        draw = Draw.of(name, args.sites, args.seed)
+        for which, perf in perfs.items():
+            row: Scores = {"program": draw.binary.name, "perf": which}
+            row |= score(draw, perf.resolve(), args.show if perf is args.perf else None, args.keep)
+            if args.json:
+                print(json.dumps(row), flush=True)
+                continue
+            if not headed:
+                print_row(list(row))
+                headed = True
+            print_row(["-" if cell is None else str(cell) for cell in row.values()])
+
+
+if __name__ == "__main__":
+    main()
