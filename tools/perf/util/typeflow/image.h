@@ -73,6 +73,26 @@ struct tf_mark {
 struct tf_image *tf_image__new(const char *path, const char *debug_path, struct tf_log *log);
 void tf_image__delete(struct tf_image *image);
 
+/**
+ * struct tf_finder - knows more places where a dwz file may be
+ * @find: gives the @attempt'th path, from 0 on, at which the file called @name
+ *	with this build-id may be, for the caller to free; or NULL after the last
+ * @context: passed to @find
+ */
+struct tf_finder {
+	char *(*find)(void *context, int attempt, const char *name, const u8 *id, size_t id_size);
+	void *context;
+};
+
+/* Takes effect if it is called before the DWARF is first used. */
+void tf_image__set_finder(struct tf_image *image, struct tf_finder finder);
+
+/* Gives the files' pages back to the kernel.  Every pointer into them stays good. */
+void tf_image__drop_pages(struct tf_image *image);
+
+/* The address of the code at @offset in the file that ran. */
+bool tf_image__address_of_offset(const struct tf_image *image, u64 offset, u64 *address);
+
 const struct tf_arch *tf_image__arch(const struct tf_image *image);
 /* vmlinux or a module. */
 bool tf_image__is_kernel(const struct tf_image *image);
