@@ -21,6 +21,7 @@ DEFAULT_BASE ?= $(firstword $(BASES))
 
 JOBS ?= $(shell nproc)
 FUZZ_SECONDS ?= 900
+prefix ?= /usr/local
 
 BUILD := build/$(BASE)
 TREE := $(BUILD)/linux
@@ -51,14 +52,16 @@ PERF_MAKE = $(MAKE) -C $(TREE)/tools/perf -f Makefile.perf -j$(JOBS) O=$(OUT) \
 STANDALONE_MAKE = $(MAKE) -C $(TREE)/tools/perf -f $(CURDIR)/scripts/standalone/Makefile \
 		  -j$(JOBS) CC="$(strip $(CCACHE) clang)"
 
-.PHONY: all source tree refresh demo test fuzz accuracy bench lint clean
+# The default base's products are also found directly under build/.
+link_default = $(if $(filter $(DEFAULT_BASE),$(BASE)),ln -sfn $(BASE)/$(1) build/$(1),:)
+
+.PHONY: all source tree refresh demo test fuzz accuracy bench
+.PHONY: series check-series install deb lint clean
 .DELETE_ON_ERROR:
 .NOTPARALLEL:
 
 all: $(PERF)
-ifeq ($(BASE),$(DEFAULT_BASE))
-	@ln -sfn $(BASE)/perf build/perf
-endif
+	@$(call link_default,perf)
 
 source:
 	@scripts/packages build
@@ -119,6 +122,32 @@ bench: all
 	@scripts/packages measure
 	@scripts/measure/corpus $(notdir $(STOCK)) debian-kernel kernel-recording
 	@scripts/measure/bench.py $(PERF) $(STOCK) build/bench --only "$$ONLY" $(ARGS)
+
+series: tree
+	@scripts/tree.py check-saved $(BASE) $(SOURCE) $(BUILD)
+	@scripts/series.py $(BASE) $(SOURCE) $(BUILD)/series \
+		--prefix "$(strip PATCH $(filter-out $(firstword $(BASES)),$(BASE)))"
+	@$(call link_default,series)
+
+check-series: series
+	@scripts/packages series
+	@scripts/check-series $(SOURCE) $(BUILD) CC="$(strip $(CCACHE) $(CC))" $(PERF_FLAGS)
+
+# An installed perf also has the vendors' event names, and folders of its own.
+install: tree
+	@scripts/packages install
+	@mkdir -p $(OUT)/man
+	@$(PERF_MAKE) $(addprefix $(OUT)/,perf perf-archive perf-iostat) NO_JEVENTS=0 \
+		prefix="$(prefix)" perfexecdir=libexec/typeflow-perf tipdir=share/typeflow-perf \
+		mandir=share/typeflow-perf/man STRACE_GROUPS_DIR=share/typeflow-perf/strace/groups
+	@$(MAKE) -C $(TREE)/tools/perf/Documentation -j$(JOBS) O=$(OUT)/man USE_ASCIIDOCTOR=1 man
+	@scripts/install $(BUILD) "$(DESTDIR)$(prefix)"
+
+deb:
+	@scripts/packages deb
+	@rm -rf $(BUILD)/deb
+	@$(MAKE) install BASE=$(BASE) prefix=/usr DESTDIR=$(BUILD)/deb
+	@scripts/debian/pack $(BUILD)/deb build
 
 lint: source
 	@scripts/packages lint

@@ -10,6 +10,7 @@
 #include <stddef.h>
 #include <linux/compiler.h>
 #include "tests.h"
+#include "util/debug.h"
 
 /**
  * TYPEFLOW_SUITE - define a suite, at most one in a file

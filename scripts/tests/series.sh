@@ -1,0 +1,82 @@
+#!/bin/bash
+# SPDX-License-Identifier: GPL-2.0
+#
+# The series for the mailing list: the real one, and the rules on a toy.
+. "$(dirname "$0")/lib.sh"
+
+mk() { make KERNEL_SRC=../linux-7.3 "$@"; }
+
+# am SERIES: makes the current folder a repository, and applies the series to it.
+am() {
+	export GIT_CONFIG_GLOBAL=/dev/null GIT_COMMITTER_NAME=test GIT_COMMITTER_EMAIL=test@localhost
+	git init -q
+	git add -Af
+	git -c user.name=test -c user.email=test@localhost commit -qm base
+	git am -q "$1"/*.patch
+}
+
+toy_series() {
+	cp "$TOP"/{README.md,MAINTAINERS} .
+	cp "$TOP/patches/cover-letter.txt" patches
+	mkdir tools/perf/engine
+	printf 'perf-y += %s\n' one.o two.o >tools/perf/engine/Build
+	echo '#include "two.h"' | tee tools/perf/engine/one.c >tools/perf/engine/two.c
+	echo 'int two;' >tools/perf/engine/two.h
+	printf '%s\n' '[000]' 'part = The toy' 'blurb = A toy.' \
+		'[100-one]' 'subject = Add one' 'body = Why.' 'files = engine/one.*' \
+		'[200-two]' 'subject = Add two' 'body = Why.' 'files = engine/two.*' >patches/series.ini
+	echo 'perf-y += a.o' >../linux-7.3/tools/perf/Build
+	mk tree
+	echo 'perf-y += ours.o' >>build/7.3/linux/tools/perf/Build
+	mk refresh PATCH=300-hook SUBJECT='Hook it' BODY='Why.'
+}
+
+test_real_series_gives_the_tree_that_was_built() {
+	local build=${TYPEFLOW_BUILD:?run this through make test} source
+
+	source=$(cat "$build/source")
+	"$TOP/scripts/series.py" "$(basename "$build")" "$source" ../series
+	not grep '^Signed-off-by:' ../series/*
+	test -z "$(grep -L '^Assisted-by: LLM$' ../series/*.patch)"
+
+	mkdir -p ../applied/tools
+	cd ../applied
+	cp -rL "$source/tools/perf" tools
+	am ../series
+	git diff --name-only "$(git rev-list --max-parents=0 HEAD)" >../changed
+	while read -r file; do
+		cmp "$file" "$build/linux/$file"
+		test "$(stat -c %A "$file" | cut -c4)" = "$(stat -Lc %A "$build/linux/$file" | cut -c4)"
+	done <../changed
+	diff -r -x '.*' -x __pycache__ -x 'perf.data*' tools/perf "$build/linux/tools/perf" |
+		not grep -v '^Only in tools/'
+}
+
+test_each_commit_has_what_it_needs_and_no_more() {
+	toy_series
+	mk series
+	grep -q 'part1 0/3] The toy' build/series/1-0000-cover-letter.txt
+	not grep '@[A-Z]*@\|\*\*\*' build/series/1-0000-cover-letter.txt
+	cd ../linux-7.3
+	am ../checkout/build/series
+	test "$(git show HEAD~2:tools/perf/engine/Build)" = 'perf-y += one.o'
+	git show HEAD~2:tools/perf/engine/two.h
+	not git show HEAD~1:tools/perf/ours.c
+	cmp tools/perf/engine/Build ../checkout/tools/perf/engine/Build
+	test -f tools/perf/ours.c
+}
+
+test_file_in_no_patch_is_named() {
+	toy_series
+	touch tools/perf/forgotten.c
+	fails_with 'in no patch of the series' mk series
+	fails_with '^  tools/perf/forgotten.c' mk series
+}
+
+test_unsaved_edit_is_refused() {
+	toy_series
+	echo edit >>build/7.3/linux/tools/perf/a.c
+	fails_with '^error: these edits are in no patch yet' mk series
+}
+
+run_tests
