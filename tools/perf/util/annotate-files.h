@@ -15,9 +15,15 @@ struct typeflow;
  * @address: set to the same place as the engine knows it
  *
  * Return: the engine; NULL, after one warning for the DSO, if its file cannot
- * be analysed; or ERR_PTR(-ENOMEM).
+ * be analysed, and without one if @ip is in no file's code; or ERR_PTR(-ENOMEM).
  */
 struct typeflow *map__typeflow(struct map *map, u64 ip, u64 *address);
+
+/*
+ * Warnings go to stderr as they arise.  Under the TUI they are kept until this
+ * shows them in one window, or until typeflow_files__exit() prints them.
+ */
+void typeflow_files__show_warnings(void);
 
 /* Deletes every engine, and with them all their types and answers. */
 void typeflow_files__exit(void);

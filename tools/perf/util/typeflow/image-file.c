@@ -35,6 +35,7 @@ static void read_section(struct tf_file *file, size_t index, size_t names)
 
 	section->name = elf_strptr(file->elf, names, header.sh_name) ?: "";
 	section->address = header.sh_addr;
+	section->offset = header.sh_offset;
 	section->size = header.sh_size;
 	section->alignment = header.sh_addralign;
 	section->flags = header.sh_flags;

@@ -15,6 +15,7 @@
  * @copy: @bytes, if they were allocated
  * @relocations: in a module, the section that relocates this one
  * @address: in the image
+ * @offset: in the file
  * @size: of @bytes, or in memory
  * @alignment: sh_addralign
  * @flags: sh_flags
@@ -31,6 +32,7 @@ struct tf_section {
 	u8 *copy;
 	struct tf_section *relocations;
 	u64 address;
+	u64 offset;
 	u64 size;
 	u64 alignment;
 	u64 flags;

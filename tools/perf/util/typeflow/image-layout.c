@@ -203,3 +203,46 @@ bool tf_image__lay_out(struct tf_image *image)
 	place_tls(image);
 	return list_sections(image);
 }
+
+/* The kernel packs the code that stays loaded in the order of its sections. */
+static bool address_in_module(const struct tf_file *file, u64 offset, u64 *address)
+{
+	u64 start = 0;
+
+	for (size_t i = 0; i < file->nr_sections; i++) {
+		const struct tf_section *section = &file->sections[i];
+
+		if (!is_in_memory(section) || !(section->flags & SHF_EXECINSTR) ||
+		    strstarts(section->name, ".init"))
+			continue;
+		/* The kernel decides how large this is; perf takes it to come last. */
+		if (!strcmp(section->name, ".plt")) {
+			if (start)
+				break;
+			continue;
+		}
+		start = round_up(start, section->alignment ?: 1);
+		if (offset - start < section->size) {
+			*address = section->address + offset - start;
+			return true;
+		}
+		start += section->size;
+	}
+	return false;
+}
+
+bool tf_image__address_of_offset(const struct tf_image *image, u64 offset, u64 *address)
+{
+	if (tf_image__is_module(image))
+		return address_in_module(image->code, offset, address);
+
+	for (size_t i = 0; i < image->nr_layout; i++) {
+		const struct tf_section *section = image->layout[i];
+
+		if (section->region == TF_REGION_CODE && offset - section->offset < section->size) {
+			*address = section->address + offset - section->offset;
+			return true;
+		}
+	}
+	return false;
+}

@@ -239,21 +239,6 @@ enum tf_region tf_image__region(const struct tf_image *image, u64 address)
 	return tf_span__holds(image->imports.span, address) ? TF_REGION_IMPORT : TF_REGION_NONE;
 }
 
-bool tf_image__address_of_offset(const struct tf_image *image, u64 offset, u64 *address)
-{
-	for (size_t i = 0; i < image->nr_layout; i++) {
-		const struct tf_section *section = image->layout[i];
-		GElf_Shdr header;
-
-		if (section->region == TF_REGION_CODE && gelf_getshdr(section->scn, &header) &&
-		    offset - header.sh_offset < section->size) {
-			*address = section->address + offset - header.sh_offset;
-			return true;
-		}
-	}
-	return false;
-}
-
 static void warn_about_section(struct tf_image *image, const struct tf_section *section, int error)
 {
 	if (error == -ENOMEM)
