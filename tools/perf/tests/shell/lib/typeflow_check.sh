@@ -1,0 +1,106 @@
+#!/bin/bash
+# SPDX-License-Identifier: GPL-2.0
+#
+# For tests of perf's data type views.  Sourcing it moves to an empty folder,
+# which is also the home, and is removed at exit.  End the test with "finish".
+
+lib=$(cd "$(dirname "$0")/lib" && pwd)
+# shellcheck disable=SC2034 # for the tests
+fixtures=$(cd "$(dirname "$0")/../typeflow" && pwd)
+failures=0
+
+work=$(mktemp -d "${TMPDIR:-/tmp}/__perf_test.typeflow.XXXXXX") || exit 1
+trap 'cleanup; rm -rf "$work"' EXIT
+trap 'exit 1' INT TERM
+cd "$work" || exit 1
+export HOME=$work DEBUGINFOD_URLS='' PERF_PAGER=cat LC_ALL=C.UTF-8
+
+# A test that starts something redefines this.
+cleanup() {
+	:
+}
+
+skip() {
+	echo "Skip: $*"
+	exit 2
+}
+
+need() {
+	for program; do
+		command -v "$program" >/dev/null || skip "$program is not installed"
+	done
+}
+
+need_x86_64() {
+	[ "$(uname -m)" = x86_64 ] || skip "the test's programs are for x86-64"
+	need gcc objdump readelf python3
+}
+
+# must COMMAND...: a step without which the test cannot go on
+must() {
+	"$@" || { echo "FAIL: $*"; exit 1; }
+}
+
+# samples [OPTION...] BINARY SAMPLE...: writes ./perf.data; see typeflow_data.py
+samples() {
+	must python3 "$lib/typeflow_data.py" perf.data "$@"
+}
+
+fail() {
+	echo "FAIL: $1"
+	sed 's/^/    /' out err
+	failures=$((failures + 1))
+}
+
+# run COMMAND...: leaves its output in ./out and ./err, and its exit status in $status
+run() {
+	echo "+ $*"
+	status=0
+	"$@" >out 2>err </dev/null || status=$?
+}
+
+# ok COMMAND...: the same, for a command that must succeed
+ok() {
+	run "$@"
+	[ "$status" = 0 ] || fail "status $status"
+}
+
+# refused REGEX COMMAND...: it must end with an error, not a signal, and say this
+refused() {
+	local message=$1
+
+	shift
+	run "$@"
+	if [ "$status" = 0 ] || { [ "$status" -gt 128 ] && [ "$status" -lt 160 ]; }; then
+		fail "status $status"
+	fi
+	has "$message" err
+}
+
+# has REGEX [FILE], lacks REGEX [FILE] and count N REGEX [FILE] look at ./out by default.
+has() {
+	grep -Eq -- "$1" "${2:-out}" || fail "no line matches: $1"
+}
+
+lacks() {
+	! grep -Eq -- "$1" "${2:-out}" || fail "a line matches: $1"
+}
+
+count() {
+	[ "$(grep -Ec -- "$2" "${3:-out}")" = "$1" ] || fail "not $1 lines match: $2"
+}
+
+# rows KEYS [OPTION...] <EXPECTED: the report has just these rows, "samples|key|...", in any order
+rows() {
+	local keys=$1
+
+	shift
+	sort >expected
+	ok perf report --stdio -q -t '|' -s "$keys" -F "sample,$keys" "$@"
+	sed -E 's/ *\| */|/g; s/^ +| +$//g; /^$/d' out | sort | diff -u expected - ||
+		fail "other rows than expected"
+}
+
+finish() {
+	exit $((failures > 0))
+}
