@@ -20,6 +20,7 @@ struct map;
 struct perf_sample;
 struct perf_session;
 struct symbol;
+struct thread;
 
 /* What became of a sample: an enum tf_class, or one of these. */
 enum type_outcome {
@@ -40,7 +41,10 @@ struct type_count {
  * struct type_detail - the samples of one site that agree in all of these fields
  * @next: of the same site
  * @address: of the data, in process @pid; 0 if it was not recorded
+ * @phys_address: likewise, in the machine
  * @data_src: a union perf_mem_data_src; 0 if it was not recorded
+ * @first_time: of the earliest sample, and no part of the key; 0 if it was not recorded
+ * @last_time: likewise, of the latest
  * @pid: the process
  * @tid: the thread
  * @cpu: -1 if it was not recorded
@@ -49,7 +53,10 @@ struct type_count {
 struct type_detail {
 	struct type_detail *next;
 	u64 address;
+	u64 phys_address;
 	u64 data_src;
+	u64 first_time;
+	u64 last_time;
 	s32 pid;
 	s32 tid;
 	s32 cpu;
@@ -60,9 +67,11 @@ struct type_detail {
  * struct type_site - the samples of one event at one instruction
  * @next: of the same type, or of the same DSO's untyped sites; in no order
  * @type: NULL unless @outcome is TF_CLASS_TYPED
+ * @name: of the type, or of the row that stands for @outcome
  * @evsel: the event
  * @map: the first map in which it was sampled, or NULL
  * @sym: the function, or NULL
+ * @thread: the first that was sampled there
  * @ip: the instruction that is blamed, relative to @map as symbol::start is
  * @sampled_ip: where the samples landed; several of these may blame one @ip
  * @answer: offset, member path, load or store, storage and so on
@@ -74,9 +83,11 @@ struct type_detail {
 struct type_site {
 	struct type_site *next;
 	struct sampled_type *type;
+	const char *name;
 	struct evsel *evsel;
 	struct map *map;
 	struct symbol *sym;
+	struct thread *thread;
 	u64 ip;
 	u64 sampled_ip;
 	struct tf_answer answer;
@@ -112,22 +123,27 @@ struct sampled_type {
  * struct sampled_dso - a DSO that has samples
  * @node: in type_profile::dsos
  * @dso: NULL for the samples that lie in no map
+ * @map: the first in which it was sampled, or NULL
  * @types: its struct sampled_type; there may be none
  * @untyped: its other sites
  * @count: of all events and outcomes
+ * @tracked: annotate-data.c answers for it, and so it has no sites
  */
 struct sampled_dso {
 	struct list_head node;
 	struct dso *dso;
+	struct map *map;
 	struct list_head types;
 	struct type_site *untyped;
 	struct type_count count;
+	bool tracked;
 };
 
-/* One event's samples that passed the filters, in all and by outcome. */
+/* One event's samples that passed the filters: all, by outcome, and those moved for skid. */
 struct type_totals {
 	struct type_count all;
 	struct type_count outcomes[TYPE_NR_OUTCOMES];
+	struct type_count stepped_back;
 };
 
 /**
@@ -135,6 +151,7 @@ struct type_totals {
  * @enabled: set before the first sample by whatever needs types
  * @keep_details: likewise, for type_site::details
  * @correct_skid: blame the instruction before a timer's or a breakpoint's sample
+ * @correct_skid_set: the command line has decided that, and the config file must not
  * @session: for the events and the recorded machine; set by type_profile__finish()
  * @dsos: its struct sampled_dso; they and their types are by falling period
  *	after type_profile__finish()
@@ -143,11 +160,17 @@ struct type_profile {
 	bool enabled;
 	bool keep_details;
 	bool correct_skid;
+	bool correct_skid_set;
 	struct perf_session *session;
 	struct list_head dsos;
 };
 
 extern struct type_profile type_profile;
+
+#define OPT_TYPE_SKID()									\
+	OPT_BOOLEAN_SET(0, "type-skid", &type_profile.correct_skid,			\
+			&type_profile.correct_skid_set,					\
+			"Take a timer sample's data type from the instruction before it (default)")
 
 #define sampled_type__for_each_site(type, site) \
 	for (site = (type)->sites; site; site = site->next)
@@ -189,6 +212,10 @@ void type_profile__exit(void);
 const struct type_totals *type_profile__totals(const struct evsel *evsel);
 /* The recorded machine's, or 64. */
 u32 type_profile__cacheline_size(void);
+
+/* Calls @visit for every site of every event, until it returns other than 0. */
+int type_profile__for_each_site(int (*visit)(struct type_site *site, void *context),
+				void *context);
 
 /* The samples of one event.  This walks the type's sites. */
 struct type_count sampled_type__count(const struct sampled_type *type, const struct evsel *evsel);
