@@ -22,8 +22,13 @@ from pathlib import Path
 
 TOP = Path(__file__).resolve().parent.parent
 SECONDS_PER_SUITE = 900
-HOOKED = re.compile(r"hist(s| entr)|perf (annotate|report|diff|script|c2c) .*tests|"
-                    r"data type profiling|perf pipe recording", re.I)
+# By their full names, since others of perf's tests record the whole system.
+HOOKED = {
+    "Match and link multiple hists", "Filter hist entries", "Sort output of hist entries",
+    "Cumulate child hist entries", "perf annotate basic tests", "perf c2c tests",
+    "perf data type profiling tests", "perf diff tests", "perf report --hierarchy",
+    "perf pipe recording and injection test", "perf script tests",
+}
 RESULT = re.compile(r"^ *\d+(?:\.\d+)?: (.*?) *: (Ok|Skip|FAILED)", re.M)
 
 
@@ -47,7 +52,7 @@ def listed_suites(command: list[str], prefix: str = "") -> list[Suite]:
                              text=True, check=True).stdout
     return [Suite(prefix + name.strip(), [*command, "-v", "-S", number])
             for number, name in re.findall(r"^ *(\d+): (.*)", listing, re.M)
-            if "typeflow" in name.lower() or HOOKED.search(name)]
+            if "typeflow" in name.lower() or name.strip() in HOOKED]
 
 
 def script_suites() -> list[Suite]:
