@@ -11,8 +11,7 @@
 enum encoding { LEGACY, VEX, EVEX };
 enum simd_prefix { PREFIX_NONE, PREFIX_66, PREFIX_F3, PREFIX_F2 };
 
-#define XOP_ESCAPE	0x8f
-#define NO_INDEX	4
+#define NO_INDEX 4
 
 /*
  * The fields of an instruction, whichever prefix carried them.  @r, @x and @b
@@ -29,11 +28,12 @@ struct fields {
 	u8 r, x, b, vvvv;
 	bool w;
 	bool has_66;
+	bool locked;
 	bool broadcasts;
 	bool in_memory;
 };
 
-static void read_legacy_prefixes(struct fields *f, struct x86_insn *x86)
+static void read_legacy_prefixes(struct fields *f)
 {
 	if (!f->raw.prefixes.nbytes)
 		return;
@@ -41,16 +41,14 @@ static void read_legacy_prefixes(struct fields *f, struct x86_insn *x86)
 	for (int i = 0; i < 4; i++) {
 		u8 byte = f->raw.prefixes.bytes[i];
 
-		if (byte == 0x64 || byte == 0x65) {
+		if (byte == 0x64 || byte == 0x65)
 			f->segment = byte == 0x64 ? TF_REG_THREAD : TF_REG_PERCPU;
-		} else if (byte == 0xf2 || byte == 0xf3) {
+		else if (byte == 0xf2 || byte == 0xf3)
 			f->prefix = byte == 0xf2 ? PREFIX_F2 : PREFIX_F3;
-			x86->repeats = true;
-		} else if (byte == 0xf0) {
-			x86->uop_flags |= TF_UOP_ATOMIC;
-		} else if (byte == 0x66) {
+		else if (byte == 0xf0)
+			f->locked = true;
+		else if (byte == 0x66)
 			f->has_66 = true;
-		}
 	}
 	if (f->has_66 && !f->prefix)
 		f->prefix = PREFIX_66;
@@ -106,20 +104,26 @@ static void read_vex(struct fields *f)
 }
 
 /*
- * The kernel's opcode map lacks some vector extensions, such as FMA4.  Their
- * shape follows from the prefix alone, so the decoder can be told to go on.
+ * The kernel's opcode map lacks some extensions, such as FMA4, and some prefixed
+ * forms.  All have a ModRM byte, so the decoder can be told their shape.
  */
-static int split_unknown_vex(struct insn *raw)
+static int split_with_modrm(struct insn *raw, const u8 *code, size_t size)
 {
-	if (!raw->vex_prefix.nbytes || !raw->opcode.nbytes || raw->opcode.got ||
-	    raw->vex_prefix.bytes[0] == XOP_ESCAPE)
+	insn_init(raw, code, size, true);
+	insn_get_opcode(raw);
+	if (!raw->opcode.nbytes)
 		return -EINVAL;
 
 	raw->attr = INAT_MODRM;
-	if (insn_vex_m_bits(raw) == 3)
+	if (raw->vex_prefix.nbytes && insn_vex_m_bits(raw) == 3)
 		raw->attr |= INAT_MAKE_IMM(INAT_IMM_BYTE);
 	raw->opcode.got = 1;
 	return insn_get_length(raw);
+}
+
+static bool is_in_modrm(struct x86_role role)
+{
+	return role.place >= X86_IN_RM && role.place <= X86_IN_REG;
 }
 
 static unsigned int choose_row(const struct fields *f, enum x86_action by)
@@ -319,35 +323,53 @@ static s64 read_immediate(const struct insn *raw)
 	return raw->immediate.value;
 }
 
+static const struct x86_row *read_fields(struct fields *f)
+{
+	f->in_memory = f->raw.modrm.nbytes && X86_MODRM_MOD(f->raw.modrm.bytes[0]) != 3;
+	read_legacy_prefixes(f);
+	if (f->raw.vex_prefix.nbytes)
+		read_vex(f);
+	else
+		read_rex(f);
+	return find_row(f);
+}
+
+/* Returns the instruction's row, or NULL if the bytes are no instruction. */
+static const struct x86_row *split(struct fields *f, const u8 *code, size_t size)
+{
+	const struct x86_row *row;
+
+	if (!insn_decode(&f->raw, code, size, INSN_MODE_64)) {
+		row = read_fields(f);
+		if (f->raw.modrm.nbytes || !(is_in_modrm(row->dst) || is_in_modrm(row->src)))
+			return row;
+	} else if (f->raw.vex_prefix.nbytes < 2) {
+		return NULL;
+	}
+	return split_with_modrm(&f->raw, code, size) ? NULL : read_fields(f);
+}
+
 int x86_insn__decode(struct x86_insn *x86, const u8 *code, size_t size, u64 address)
 {
 	struct fields f = { .segment = TF_REG_NONE, .vector_bytes = 16 };
+	const struct x86_row *row = split(&f, code, size < MAX_INSN_SIZE ? size : MAX_INSN_SIZE);
 
-	if (size > MAX_INSN_SIZE)
-		size = MAX_INSN_SIZE;
-	if (insn_decode(&f.raw, code, size, INSN_MODE_64) && split_unknown_vex(&f.raw))
+	if (!row)
 		return -EINVAL;
 
+	x86->row = row;
 	x86->next_address = address + f.raw.length;
 	x86->immediate = read_immediate(&f.raw);
-	x86->uop_flags = 0;
-	x86->repeats = false;
+	x86->uop_flags = row->uop_flags | (f.locked ? TF_UOP_ATOMIC : 0);
+	x86->repeats = f.prefix >= PREFIX_F3;
 	x86->reads_unfollowed = false;
-	f.in_memory = f.raw.modrm.nbytes && X86_MODRM_MOD(f.raw.modrm.bytes[0]) != 3;
-	read_legacy_prefixes(&f, x86);
-	if (f.raw.vex_prefix.nbytes)
-		read_vex(&f);
-	else
-		read_rex(&f);
-
-	x86->row = find_row(&f);
-	x86->uop_flags |= x86->row->uop_flags;
-	x86->clobbers = x86->row->clobbers;
-	if (x86->row->writes_vvvv)
+	x86->clobbers = row->clobbers;
+	if (row->writes_vvvv)
 		x86->clobbers |= TF_REG_BIT(general_register(x86, f.vvvv));
-	decode_operand(x86, &f, &x86->dst, x86->row->dst);
-	decode_operand(x86, &f, &x86->src, x86->row->src);
-	if (x86->row->action == X86_UNLISTED)
+
+	decode_operand(x86, &f, &x86->dst, row->dst);
+	decode_operand(x86, &f, &x86->src, row->src);
+	if (row->action == X86_UNLISTED)
 		decode_unlisted(x86, &f);
 	return 0;
 }

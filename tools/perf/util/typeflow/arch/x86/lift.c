@@ -65,7 +65,7 @@ static struct tf_sum read_both(struct tf_insn *insn, const struct x86_insn *x86)
 	return tf_sum__indexed(left, read_src(insn, x86), 1);
 }
 
-/* Where to compute a result, so that write_operand() has the least to do. */
+/* Where to compute a result: in the destination itself, if that is a register. */
 static u8 result_register(const struct x86_insn *x86)
 {
 	return is_register(&x86->dst) ? x86->dst.sum.base : TF_REG_TMP0;
@@ -80,8 +80,15 @@ static void write_operand(struct tf_insn *insn, const struct x86_insn *x86,
 		tf_insn__store(insn, value, to->sum, to->size, flags)->segment = to->segment;
 	else if (to->kind == X86_HIGH_BYTE)
 		tf_insn__number(insn, to->sum.base, to->sum.base, value, 8);
-	else if (is_register(to) && to->sum.base != value)
+	else if (is_register(to))
 		tf_insn__copy(insn, to->sum.base, value, to->size);
+}
+
+/* After a result was computed in result_register(). */
+static void write_result(struct tf_insn *insn, const struct x86_insn *x86)
+{
+	if (!is_register(&x86->dst))
+		write_operand(insn, x86, &x86->dst, TF_REG_TMP0);
 }
 
 static struct tf_uop *compute(struct tf_insn *insn, const struct x86_insn *x86, enum tf_op op,
@@ -89,7 +96,7 @@ static struct tf_uop *compute(struct tf_insn *insn, const struct x86_insn *x86, 
 {
 	struct tf_uop *uop = tf_insn__emit(insn, op, result_register(x86), sum, x86->dst.size);
 
-	write_operand(insn, x86, &x86->dst, uop->dst);
+	write_result(insn, x86);
 	return uop;
 }
 
@@ -171,7 +178,7 @@ static void pop_into(struct tf_insn *insn, u8 reg, int size)
 static void lift_pop(struct tf_insn *insn, const struct x86_insn *x86)
 {
 	pop_into(insn, result_register(x86), x86->dst.size);
-	write_operand(insn, x86, &x86->dst, result_register(x86));
+	write_result(insn, x86);
 }
 
 static void lift_leave(struct tf_insn *insn, const struct x86_insn *x86 __maybe_unused)
@@ -283,7 +290,7 @@ static void lift_shift(struct tf_insn *insn, const struct x86_insn *x86)
 	} else if (x86->row->action == X86_SHL) {
 		tf_insn__shift_left(insn, result_register(x86), read_dst(insn, x86), count,
 				    x86->dst.size);
-		write_operand(insn, x86, &x86->dst, result_register(x86));
+		write_result(insn, x86);
 	} else {
 		uop = compute(insn, x86, TF_OP_SHR, tf_sum__offset(read_dst(insn, x86), count));
 		uop->flags = x86->row->action == X86_SAR ? TF_UOP_SIGNED : 0;

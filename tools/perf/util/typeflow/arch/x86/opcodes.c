@@ -46,7 +46,7 @@
 /* OP(action, destination, source), and then any other fields. */
 #define OP(name, to, ...)	{ .action = X86_##name, .dst = to, .src = __VA_ARGS__ }
 #define BY(what, count, ...)	\
-	{ .action = X86_BY_##what, .rows = (const struct x86_row[count]){ __VA_ARGS__ } }
+	{ .action = X86_BY_##what, .rows = (const struct x86_row[count]) { __VA_ARGS__ } }
 
 #define BY_REG(...)	BY(REG, 8, __VA_ARGS__)
 #define BY_RM(...)	BY(RM, 8, __VA_ARGS__)
@@ -236,7 +236,8 @@ static const struct x86_row opcodes_0f[256] = {
 		       CLOBBER(RAX | RBX | RCX | RDX),			/* xgetbv, enclu */
 		       CLOBBER(RAX), WRITE(V), CLOBBER(RAX | RDX), NO_EFFECT, /* rdpkru */
 		       BY_RM(NO_EFFECT, CLOBBER(RAX | RCX | RDX),	/* swapgs, rdtscp */
-			     NO_EFFECT, MARKED(HALTS)))),		/* mwaitx */
+			     NO_EFFECT, MARKED(HALTS),				/* mwaitx */
+			     [4 ... 7] = CLOBBER(RAX | RCX | RDX)))),		/* rdpru, pvalidate */
 	[0x02 ... 0x03] = OP(DERIVE, G(V), E(2)),		/* lar, lsl */
 	[0x05] = CLOBBER(RAX | RCX | R11),			/* syscall */
 	[0x06] = NO_EFFECT,					/* clts */
@@ -252,10 +253,12 @@ static const struct x86_row opcodes_0f[256] = {
 	[0x16] = BY_PREFIX(LD(8), LD(8), LD(X)),		/* movhps, movshdup */
 	[0x17] = ST(8),
 	[0x18] = BY_REG([0 ... 3] = PREFETCH, [4 ... 7] = NO_EFFECT),
-	[0x19 ... 0x1d] = NO_EFFECT,				/* hints */
+	[0x19 ... 0x1b] = OP(OPAQUE, NONE, G(V)),		/* hints, with a ModRM byte */
+	[0x1c] = BY_PREFIX(BY_REG(PREFETCH)),			/* cldemote */
+	[0x1d] = OP(OPAQUE, NONE, G(V)),
 	[0x1e] = BY_MOD(NO_EFFECT, BY_REG(NO_EFFECT, WRITE(Y), [2 ... 7] = NO_EFFECT)), /* rdssp */
 	[0x1f] = MARKED(NOP),
-	[0x20 ... 0x21] = WRITE(8),				/* mov from cr, dr */
+	[0x20 ... 0x21] = BY_MOD(UNLISTED, WRITE(8)),		/* mov from cr, dr */
 	[0x22 ... 0x23] = NO_EFFECT,
 	[0x28] = LD(X),						/* movaps */
 	[0x29] = ST(X),
