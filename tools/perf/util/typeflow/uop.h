@@ -44,7 +44,7 @@ enum tf_op {
 
 enum tf_uop_flag {
 	TF_UOP_SIGNED	= 1 << 0,	/* LOAD, SET: sign-extends; SHR: arithmetic */
-	TF_UOP_FLOAT	= 1 << 1,	/* LOAD, STORE: the data is surely floating point */
+	TF_UOP_FLOAT	= 1 << 1,	/* LOAD, STORE: made for floats, though it may copy others */
 	TF_UOP_VECTOR	= 1 << 2,	/* LOAD, STORE: to or from a register that is not followed */
 	TF_UOP_IMPLICIT	= 1 << 3,	/* LOAD, STORE: the stack access of a push or a pop */
 	TF_UOP_ATOMIC	= 1 << 4,	/* LOAD, STORE: locked or exclusive */

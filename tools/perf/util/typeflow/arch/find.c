@@ -7,6 +7,8 @@
 const struct tf_arch *tf_arch__find(unsigned int e_machine)
 {
 	switch (e_machine) {
+	case EM_AARCH64:
+		return &tf_arch_arm64;
 	case EM_X86_64:
 		return &tf_arch_x86;
 	default:

@@ -7,9 +7,13 @@
 
 #include "../arch.h"
 
+extern const struct tf_arch tf_arch_arm64;
 extern const struct tf_arch tf_arch_x86;
 
 #define TF_REG_BIT(reg) (1ULL << (reg))
+
+/* A scale has 32 bits, and no array has elements as large as the shifts that do not fit. */
+#define TF_MAX_SCALE_SHIFT 30
 
 /* base + index * scale + disp */
 struct tf_sum {
@@ -99,11 +103,10 @@ static inline void tf_insn__number(struct tf_insn *insn, u8 dst, u8 a, u8 b, u16
 	tf_insn__emit(insn, TF_OP_NUMBER, dst, tf_sum__indexed(a, b, 1), size);
 }
 
-/* A scale has 32 bits, and no array has elements as large as the shifts that do not fit. */
 static inline void tf_insn__shift_left(struct tf_insn *insn, u8 dst, u8 src, unsigned int count,
 				       u16 size)
 {
-	if (count < 31)
+	if (count <= TF_MAX_SCALE_SHIFT)
 		tf_insn__set(insn, dst, tf_sum__indexed(TF_REG_NONE, src, 1 << count), size);
 	else
 		tf_insn__number(insn, dst, src, TF_REG_NONE, size);
