@@ -40,7 +40,9 @@ bool lifted__check_any_bytes(unsigned int e_machine);
 #define LIFTED_TEST(e_machine, cases)							\
 static int test__##cases(struct test_suite *t __maybe_unused, int subtest __maybe_unused) \
 {											\
-	return lifted__check(e_machine, cases, ARRAY_SIZE(cases)) ? TEST_OK : TEST_FAIL;	\
+	bool ok = lifted__check(e_machine, cases, ARRAY_SIZE(cases));			\
+											\
+	return ok ? TEST_OK : TEST_FAIL;						\
 }
 
 #endif /* __PERF_TESTS_TYPEFLOW_LIFTED_H */
