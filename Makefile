@@ -137,6 +137,8 @@ check-series: series
 install: tree
 	@scripts/packages install
 	@mkdir -p $(OUT)/man
+	@! cmp -s $(TREE)/tools/perf/pmu-events/empty-pmu-events.c $(OUT)/pmu-events/pmu-events.c || \
+		rm $(OUT)/pmu-events/pmu-events.c
 	@$(PERF_MAKE) $(addprefix $(OUT)/,perf perf-archive perf-iostat) NO_JEVENTS=0 \
 		prefix="$(prefix)" perfexecdir=libexec/typeflow-perf tipdir=share/typeflow-perf \
 		mandir=share/typeflow-perf/man STRACE_GROUPS_DIR=share/typeflow-perf/strace/groups
