@@ -134,8 +134,8 @@ static void explain_absence(struct tf_log *log, const struct dso_search *search)
 			     "record again, or add the old file with 'perf buildid-cache -a'");
 	else if (search->unreadable)
 		tf_log__warn(log, TF_WARN_UNREADABLE,
-			     "%s is unreadable or not a sound ELF file; restore it, or its permissions",
-			     search->unreadable);
+			     "%s is unreadable or not a sound ELF file; %s",
+			     search->unreadable, "restore it, or its permissions");
 	else if (vmlinux)
 		tf_log__warn(log, TF_WARN_NO_DEBUG_INFO, "no debug info: no vmlinux was found; %s",
 			     "install the kernel's debug package, or name the file with --vmlinux");

@@ -51,8 +51,10 @@ static const char * const ignored[] = {
 /* From @address on, the rule is @cfa. */
 static void emit(struct machine *machine, u64 address, struct cfa cfa)
 {
-	struct tf_cfa_rule *rule = machine->nr_rules ? &machine->rules[machine->nr_rules - 1] : NULL;
+	struct tf_cfa_rule *rule = NULL;
 
+	if (machine->nr_rules)
+		rule = &machine->rules[machine->nr_rules - 1];
 	if (cfa.reg >= TF_MAX_MACHINE_REGS || (s64)cfa.offset != (s32)cfa.offset)
 		cfa = unknown;
 	address = max(address, machine->start);

@@ -61,22 +61,22 @@ static int read_headers(struct tf_file *file)
 	struct stat status;
 
 	if (fstat(file->fd, &status) || !S_ISREG(status.st_mode))
-		return ENOEXEC;
+		return -ENOEXEC;
 
 	elf_version(EV_CURRENT);
 	errno = 0;
 	file->elf = elf_begin(file->fd, ELF_C_READ_MMAP, NULL);
 	file->start = (const u8 *)elf_rawfile(file->elf, &file->size);
 	if (!file->start)
-		return errno == ENOMEM ? ENOMEM : ENOEXEC;
+		return errno == ENOMEM ? -ENOMEM : -ENOEXEC;
 	if (!gelf_getehdr(file->elf, &file->header) || elf_getshdrnum(file->elf, &count) ||
 	    elf_getshdrstrndx(file->elf, &names))
-		return ENOEXEC;
+		return -ENOEXEC;
 
 	file->mapped = can_map(file->fd);
 	file->sections = calloc(count + 1, sizeof(*file->sections));
 	if (!file->sections)
-		return ENOMEM;
+		return -ENOMEM;
 
 	file->nr_sections = count;
 	for (size_t i = 0; i < count; i++)
@@ -94,15 +94,15 @@ struct tf_file *tf_file__open(const char *path)
 
 	/* A name from a binary may lead to a FIFO. */
 	file->fd = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
-	error = file->fd < 0 ? errno : read_headers(file);
+	error = file->fd < 0 ? -errno : read_headers(file);
 	if (!error) {
 		file->path = strdup(path);
 		if (file->path)
 			return file;
-		error = ENOMEM;
+		error = -ENOMEM;
 	}
 	tf_file__close(file);
-	errno = error;
+	errno = -error;
 	return NULL;
 }
 
@@ -221,17 +221,23 @@ const char *tf_symtab__get(const struct tf_symtab *table, size_t index, GElf_Sym
 	return (const char *)table->strings->bytes + symbol->st_name;
 }
 
+static void redirect(Elf_Data *data, u8 *bytes, size_t size)
+{
+	if (!data)
+		return;
+
+	data->d_buf = bytes;
+	data->d_size = size;
+	data->d_type = ELF_T_BYTE;
+}
+
 void tf_section__replace(struct tf_section *section, u8 *copy, size_t size)
 {
-	/* Which of the two libdw asks for depends on its version. */
-	Elf_Data *views[] = { elf_rawdata(section->scn, NULL), elf_getdata(section->scn, NULL) };
 	GElf_Shdr header;
 
-	for (int i = 0; i < 2 && views[i]; i++) {
-		views[i]->d_buf = copy;
-		views[i]->d_size = size;
-		views[i]->d_type = ELF_T_BYTE;
-	}
+	/* Which of the two libdw asks for depends on its version. */
+	redirect(elf_rawdata(section->scn, NULL), copy, size);
+	redirect(elf_getdata(section->scn, NULL), copy, size);
 	if (gelf_getshdr(section->scn, &header)) {
 		header.sh_flags &= ~SHF_COMPRESSED;
 		gelf_update_shdr(section->scn, &header);

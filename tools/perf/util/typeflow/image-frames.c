@@ -170,7 +170,9 @@ static void index_entries(struct tf_image *image, struct tf_frame_index *index)
 		fde = tf_image__append(image, &image->arena, index->entries, index->count);
 		if (!fde)
 			return;
-		*fde = (struct tf_fde){ frame.code.start, frame.code.start + frame.code.size, offset };
+		fde->address = frame.code.start;
+		fde->end = frame.code.start + frame.code.size;
+		fde->offset = offset;
 	}
 }
 

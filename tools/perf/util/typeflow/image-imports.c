@@ -94,8 +94,7 @@ bool tf_image__load_imports(struct tf_image *image)
 		return false;
 
 	/* Only the full table names the IFUNCs of a static program, and hidden ones. */
-	if (!image->kernel && image->code->header.e_ident[EI_OSABI] == ELFOSABI_GNU &&
-	    !add_imports(image, tf_file__symtab(image->debug, SHT_SYMTAB)))
+	if (!image->kernel && !add_imports(image, tf_file__symtab(image->debug, SHT_SYMTAB)))
 		return false;
 
 	if (imports->count)

@@ -127,7 +127,7 @@ void *tf_image__check_memory(struct tf_image *image, void *memory);
 #define tf_image__append(image, arena, array, count) \
 	((typeof(array))tf_image__check_memory(image, tf_arena__append(arena, array, count)))
 
-/* These two work on arrays whose elements start with a u64 address. */
+/* image-sort.c: for arrays whose elements start with a u64 address */
 void tf_sort_by_address(void *array, size_t count, size_t size);
 size_t tf_count_below(const void *array, size_t count, size_t size, u64 address);
 

@@ -145,7 +145,8 @@ static void mark_address(struct tf_mark_list *list, const struct tf_site *first,
 
 	for (const struct tf_site *site = first; site < end; site++) {
 		if (site->kind == TF_SITE_STATIC_KEY)
-			tf_mark_list__add(list, TF_MARK_STATIC_KEY, address, insn.length, site->target);
+			tf_mark_list__add(list, TF_MARK_STATIC_KEY, address, insn.length,
+					  site->target);
 		else if (site->kind == TF_SITE_FIXUP)
 			tf_mark_list__add(list, TF_MARK_FIXUP, address, insn.length, site->target);
 		else if (site->kind == TF_SITE_WARNING && insn.flow == TF_FLOW_TRAP)
@@ -177,7 +178,11 @@ static void add_kernel_marks(struct tf_mark_list *list)
 size_t tf_image__marks(struct tf_image *image, u64 start, u64 end, struct tf_arena *arena,
 		       const struct tf_mark **marks)
 {
-	struct tf_mark_list list = { .image = image, .arena = arena, .code = { start, end - start } };
+	struct tf_mark_list list = {
+		.image = image,
+		.arena = arena,
+		.code = { start, end - start },
+	};
 
 	if (image->kernel)
 		add_kernel_marks(&list);

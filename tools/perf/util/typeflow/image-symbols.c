@@ -3,12 +3,14 @@
  * Finds symbols by address and by name.  They come from the fullest table that
  * the image's files have.  Symbols may share an address or lie within another.
  */
+#include <linux/hash.h>
 #include <linux/kernel.h>
 #include <linux/string.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "budget.h"
+#include "cursor.h"
 #include "image-internal.h"
 
 /* Which of several symbols stands for an address, worst first. */
@@ -24,6 +26,7 @@ struct tf_symbol_entry {
 	u64 address;
 	struct tf_symbol symbol;
 	u32 outer;	/* one more than the index of an earlier entry that holds this, or 0 */
+	u32 hash;	/* of the name */
 	u8 rank;
 	bool local;
 };
@@ -95,18 +98,40 @@ static enum rank rank_of(const GElf_Sym *symbol)
 	return binding == STB_LOCAL ? RANK_LOCAL : binding == STB_WEAK ? RANK_WEAK : RANK_GLOBAL;
 }
 
-static int compare_entries(const void *a, const void *b)
+static int compare_aliases(const void *a, const void *b)
 {
 	const struct tf_symbol_entry *left = a, *right = b;
 
-	if (left->address != right->address)
-		return left->address < right->address ? -1 : 1;
 	if (left->rank != right->rank)
 		return left->rank - right->rank;
 	if (left->symbol.function != right->symbol.function)
 		return left->symbol.function - right->symbol.function;
 	/* The order of the string table keeps the choice the same from run to run. */
 	return (left->symbol.name < right->symbol.name) - (left->symbol.name > right->symbol.name);
+}
+
+static void sort_entries(struct tf_symbol_entry *entries, size_t count)
+{
+	tf_sort_by_address(entries, count, sizeof(*entries));
+	for (size_t first = 0, end; first < count; first = end) {
+		end = first + 1;
+		while (end < count && entries[end].address == entries[first].address)
+			end++;
+		if (end - first > 1)
+			qsort(entries + first, end - first, sizeof(*entries), compare_aliases);
+	}
+}
+
+static u32 hash_name(const char *name)
+{
+	size_t left = strlen(name);
+	u64 hash = 0;
+
+	for (; left >= 8; left -= 8, name += 8)
+		hash = (hash ^ hash >> 29 ^ tf_read_le(name, 8)) * GOLDEN_RATIO_64;
+	while (*name)
+		hash = hash * 257 + *name++;
+	return (hash ^ hash >> 29) * GOLDEN_RATIO_64 >> 32;
 }
 
 /* From the entry numbered @number, counting from 1, outwards to one that holds @address. */
@@ -150,6 +175,7 @@ static void read_table(struct tf_image *image, const struct tf_symtab *table)
 			.size = symbol.st_size,
 			.function = GELF_ST_TYPE(symbol.st_info) == STT_FUNC,
 		};
+		entry->hash = hash_name(entry->symbol.name);
 		entry->rank = rank_of(&symbol);
 		entry->local = GELF_ST_BIND(symbol.st_info) == STB_LOCAL;
 		index->count++;
@@ -171,7 +197,7 @@ static struct tf_symbol_index *load_symbols(struct tf_image *image)
 		return index;
 
 	read_table(image, &table);
-	qsort(index->entries, index->count, sizeof(*index->entries), compare_entries);
+	sort_entries(index->entries, index->count);
 	for (size_t i = 0; i < index->count; i++)
 		index->entries[i].outer = find_holder(index, i, index->entries[i].address);
 	return index;
@@ -200,17 +226,13 @@ const struct tf_symbol *tf_image__symbol(struct tf_image *image, u64 address)
 }
 
 /* The bucket that holds @name, or the free one where it belongs. */
-static u32 *find_bucket(const struct tf_symbol_index *index, const char *name)
+static u32 *find_bucket(const struct tf_symbol_index *index, const char *name, u32 hash)
 {
-	size_t hash = 0;
+	for (size_t i = hash;; i++) {
+		u32 *bucket = &index->buckets[i & (index->nr_buckets - 1)];
 
-	for (const char *c = name; *c; c++)
-		hash = hash * 33 + *c;
-
-	for (hash = (u64)hash * 0x9e3779b97f4a7c15ULL >> 32;; hash++) {
-		u32 *bucket = &index->buckets[hash & (index->nr_buckets - 1)];
-
-		if (!*bucket || !strcmp(index->entries[*bucket - 1].symbol.name, name))
+		if (!*bucket || (index->entries[*bucket - 1].hash == hash &&
+				 !strcmp(index->entries[*bucket - 1].symbol.name, name)))
 			return bucket;
 	}
 }
@@ -225,10 +247,11 @@ static void index_names(struct tf_image *image, struct tf_symbol_index *index)
 		return;
 
 	for (size_t i = 0; i < index->count; i++) {
-		u32 *bucket = find_bucket(index, index->entries[i].symbol.name);
+		const struct tf_symbol_entry *entry = &index->entries[i];
+		u32 *bucket = find_bucket(index, entry->symbol.name, entry->hash);
 
 		/* A declaration in another unit can only mean the global one. */
-		if (!*bucket || !index->entries[i].local)
+		if (!*bucket || !entry->local)
 			*bucket = i + 1;
 	}
 }
@@ -245,7 +268,7 @@ const struct tf_symbol *tf_image__symbol_named(struct tf_image *image, const cha
 	index = load_symbols(image);
 	if (!index->nr_buckets)
 		index_names(image, index);
-	number = index->buckets ? *find_bucket(index, name) : 0;
+	number = index->buckets ? *find_bucket(index, name, hash_name(name)) : 0;
 	return number ? &index->entries[number - 1].symbol : NULL;
 }
 

@@ -158,7 +158,10 @@ static void read_table(struct tf_image *image, const struct table *table)
 	entry.bytes = tf_image__bytes(image, span.start, &size);
 	size = min_t(u64, size, span.size);
 	entry.layout = choose_layout(image, table, entry, size);
-	for (size_t left = entry.layout ? size / entry.layout->size : 0; left; left--, step(&entry)) {
+	if (!entry.layout)
+		return;
+
+	for (size_t left = size / entry.layout->size; left; left--, step(&entry)) {
 		struct tf_site site, *slot;
 
 		if (!table->read(&entry, &site))

@@ -20,39 +20,6 @@ void *tf_image__check_memory(struct tf_image *image, void *memory)
 	return memory;
 }
 
-static int compare_addresses(const void *a, const void *b)
-{
-	u64 left = *(const u64 *)a, right = *(const u64 *)b;
-
-	return (left > right) - (left < right);
-}
-
-void tf_sort_by_address(void *array, size_t count, size_t size)
-{
-	/* Linkers leave most tables in order. */
-	for (size_t i = 1; i < count; i++) {
-		if (compare_addresses(array + (i - 1) * size, array + i * size) > 0) {
-			qsort(array, count, size, compare_addresses);
-			return;
-		}
-	}
-}
-
-size_t tf_count_below(const void *array, size_t count, size_t size, u64 address)
-{
-	size_t low = 0;
-
-	while (low < count) {
-		size_t middle = low + (count - low) / 2;
-
-		if (*(const u64 *)(array + middle * size) < address)
-			low = middle + 1;
-		else
-			count = middle;
-	}
-	return low;
-}
-
 static struct tf_file *open_file(const char *path, struct tf_log *log)
 {
 	struct tf_file *file = tf_file__open(path);

@@ -90,7 +90,7 @@ void tf_image__set_finder(struct tf_image *image, struct tf_finder finder);
 /* Gives the files' pages back to the kernel.  Every pointer into them stays good. */
 void tf_image__drop_pages(struct tf_image *image);
 
-/* The address of the code at @offset in the file that ran, or in a module's text as it is loaded. */
+/* The address of the code at @offset in the file that ran, or in a loaded module's text. */
 bool tf_image__address_of_offset(const struct tf_image *image, u64 offset, u64 *address);
 
 const struct tf_arch *tf_image__arch(const struct tf_image *image);
