@@ -1,0 +1,79 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Fuzzes the image: ELF headers, symbols, relocations, call frames and side tables. */
+#include <stdint.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include "util/typeflow/debugfile.h"
+#include "util/typeflow/image-internal.h"
+#include "util/typeflow/log.h"
+
+#define WORDS_PER_SECTION 64
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
+
+static void ask_about_word(struct tf_image *image, u64 address)
+{
+	const struct tf_symbol *symbol = tf_image__symbol(image, address);
+	bool is_address;
+	u64 value;
+
+	if (symbol && !tf_image__symbol_named(image, symbol->name))
+		abort();
+	if (tf_image__word(image, address, &value, &is_address))
+		tf_image__symbol(image, value);
+	tf_image__tls_slot(image, address, &value);
+	tf_image__region(image, tf_image__call_target(image, address));
+}
+
+static void ask_about_code(struct tf_image *image, u64 start, u64 end)
+{
+	const struct tf_cfa_rule *rules;
+	const struct tf_mark *marks;
+	struct tf_arena arena = { 0 };
+	size_t count = tf_image__cfa_rules(image, start, end, &arena, &rules);
+
+	for (size_t i = 0; i < count; i++) {
+		if (rules[i].address < (i ? rules[i - 1].address + 1 : start) ||
+		    rules[i].address >= end)
+			abort();
+	}
+	count = tf_image__marks(image, start, end, &arena, &marks);
+	for (size_t i = 0; i < count; i++) {
+		if (marks[i].address < (i ? marks[i - 1].address : start) ||
+		    marks[i].address >= end)
+			abort();
+	}
+	tf_arena__exit(&arena);
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+	int fd = memfd_create("image", 0);
+	struct tf_log log = { 0 };
+	struct tf_image *image;
+	char path[32];
+
+	if (write(fd, data, size) != (ssize_t)size)
+		abort();
+	snprintf(path, sizeof(path), "/proc/self/fd/%d", fd);
+	image = tf_image__new(path, NULL, &log);
+	close(fd);
+	if (!image)
+		return 0;
+
+	tf_image__dwarf(image);
+	for (size_t i = 0; i < image->nr_layout; i++) {
+		const struct tf_section *section = image->layout[i];
+		u64 address;
+
+		tf_image__address_of_offset(image, section->offset, &address);
+		ask_about_code(image, section->address, section->address + section->size);
+		for (u64 n = 0; n < WORDS_PER_SECTION && n * 8 < section->size; n++)
+			ask_about_word(image, section->address + n * 8);
+	}
+	tf_image__delete(image);
+	return 0;
+}
