@@ -8,6 +8,20 @@
 
 #define TF_MAX_FUNCTION_BYTES	(16 << 20)	/* code in one function */
 #define TF_MAX_TYPE_DEPTH	512		/* members within members */
+#define TF_MAX_MEMBERS		(1 << 20)	/* direct members of one type */
+#define TF_MAX_DECLARATORS	64		/* pointers and dimensions in one declaration */
+#define TF_MAX_TYPEDEFS		1024		/* typedefs and qualifiers in a row */
+#define TF_MAX_TYPE_BYTES	(1ULL << 56)	/* the size of a type */
+#define TF_MAX_NAME_BYTES	2048		/* a name; longer ones lose their middle */
+#define TF_MAX_SPELLING_STEPS	4096		/* types named in one member's declaration */
+#define TF_MAX_SCOPE_DEPTH	1024		/* blocks, inlined calls and namespaces in each other */
+#define TF_MAX_VARIABLES	(1 << 21)	/* variables and scopes in one function */
+#define TF_MAX_LOCATIONS	(1 << 22)	/* locations and ranges in one function */
+#define TF_MAX_VTABLE_SLOTS	(1 << 16)	/* virtual functions of one class */
+#define TF_MAX_ORIGIN_HOPS	16		/* abstract origins or imports in a row */
+#define TF_MAX_IMPORTS		4096		/* partial units searched for one declaration */
+#define TF_MAX_ABBREVS		(1 << 20)	/* abbreviations in one table */
+#define TF_MAX_ATTRIBUTES	255		/* attributes of one DIE */
 
 #define TF_MAX_COMPRESSION	(1 << 16)	/* a section's size over its compressed size */
 #define TF_MAX_RELOCATIONS	(1 << 25)	/* dynamic relocations in one file */

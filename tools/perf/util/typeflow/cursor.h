@@ -37,6 +37,16 @@ static inline bool tf_cursor__more(const struct tf_cursor *cursor)
 	return cursor->at != cursor->end;
 }
 
+static inline size_t tf_cursor__left(const struct tf_cursor *cursor)
+{
+	return cursor->end - cursor->at;
+}
+
+static inline bool tf_cursor__holds(const struct tf_cursor *cursor, const void *pointer)
+{
+	return (const u8 *)pointer >= cursor->at && (const u8 *)pointer < cursor->end;
+}
+
 static inline void tf_cursor__fail(struct tf_cursor *cursor)
 {
 	cursor->at = cursor->end;
@@ -56,6 +66,13 @@ static inline const u8 *tf_cursor__skip(struct tf_cursor *cursor, u64 size)
 	return bytes;
 }
 
+/* What follows the first @offset bytes. */
+static inline struct tf_cursor tf_cursor__from(struct tf_cursor cursor, u64 offset)
+{
+	tf_cursor__skip(&cursor, offset);
+	return cursor;
+}
+
 /* Splits off the next @size bytes. */
 static inline struct tf_cursor tf_cursor__take(struct tf_cursor *cursor, u64 size)
 {
@@ -65,11 +82,23 @@ static inline struct tf_cursor tf_cursor__take(struct tf_cursor *cursor, u64 siz
 	return part;
 }
 
+static inline u8 tf_cursor__byte(struct tf_cursor *cursor)
+{
+	if (tf_cursor__more(cursor))
+		return *cursor->at++;
+	cursor->failed = true;
+	return 0;
+}
+
 /* These two read 1 to 8 bytes. */
 static inline u64 tf_cursor__unsigned(struct tf_cursor *cursor, size_t size)
 {
+	bool has_word = tf_cursor__left(cursor) >= 8;
 	const u8 *bytes = tf_cursor__skip(cursor, size);
 
+	/* A copy of a constant size is one load, and any other is a call. */
+	if (bytes && has_word && size)
+		return tf_read_le(bytes, 8) & (~0ULL >> (64 - 8 * size));
 	return bytes ? tf_read_le(bytes, size) : 0;
 }
 
@@ -98,6 +127,8 @@ static inline u64 tf_cursor__leb(struct tf_cursor *cursor, bool is_signed)
 
 static inline u64 tf_cursor__uleb(struct tf_cursor *cursor)
 {
+	if (tf_cursor__more(cursor) && *cursor->at < 0x80)
+		return *cursor->at++;
 	return tf_cursor__leb(cursor, false);
 }
 

@@ -7,6 +7,10 @@
  * pointers to types can be compared.  NULL is void, or a type that could not be
  * read.  What a type refers to is loaded when it is first asked for.  Every
  * name is printable.
+ *
+ * Two units may share a struct and still mean different types by what its
+ * members point to.  So those are looked up in the unit through which the struct
+ * was first met since the last tf_dwarf__read_function().
  */
 #ifndef __PERF_TYPEFLOW_TYPES_H
 #define __PERF_TYPEFLOW_TYPES_H
@@ -92,6 +96,11 @@ struct tf_virtual_base {
 	s64 vtable_offset;
 };
 
+struct tf_enumerator {
+	const char *name;
+	s64 value;
+};
+
 static inline bool tf_type__is_aggregate(const struct tf_type *type)
 {
 	return type && (type->kind == TF_KIND_STRUCT || type->kind == TF_KIND_UNION);
@@ -106,6 +115,7 @@ const char *tf_type__name(const struct tf_type *type);
 /* A hash of the qualified name and the layout, the same in every file. */
 u64 tf_type__identity(const struct tf_type *type);
 
+/* As declared, or else that of its members; less if it is evidently packed. */
 u64 tf_type__alignment(const struct tf_type *type);
 
 /* What a pointer points to, an array's element or a function's result. */
@@ -128,6 +138,11 @@ void tf_member__spelling(const struct tf_member *member, const char **before, co
 
 /* With an aligned attribute on the member or on one of its typedefs. */
 u64 tf_member__alignment(const struct tf_member *member);
+
+/* Whether the tagged type that @member's declaration ends in is defined inside @owner. */
+bool tf_member__defines_type(const struct tf_type *owner, const struct tf_member *member);
+
+const struct tf_enumerator *tf_type__enumerators(const struct tf_type *type, u32 *count);
 
 /* A template's or a generic's first type parameter, or NULL. */
 const struct tf_type *tf_type__parameter(const struct tf_type *type);

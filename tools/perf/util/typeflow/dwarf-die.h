@@ -1,0 +1,185 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/*
+ * A cursor over DIEs.  libdw decodes a DIE's abbreviation again for each
+ * attribute and for each step to a sibling, which would be most of a report's
+ * time.  Here an abbreviation is decoded once, into the offsets of its values.
+ * What leads out of the unit, to another unit or another file, is left to libdw.
+ */
+#ifndef __PERF_TYPEFLOW_DWARF_DIE_H
+#define __PERF_TYPEFLOW_DWARF_DIE_H
+
+#include <dwarf.h>
+
+#include "dwarf-unit.h"
+
+/* GNU's attributes go by their standard names, or else by codes that DWARF leaves unused. */
+#define TF_AT_GNU_VECTOR	0x04
+#define TF_AT_GNU_RANGES_BASE	0x05
+#define TF_NR_ATTRIBUTES	(DW_AT_loclists_base + 1)
+
+#define TF_SIZE_VARIES		(-1)
+#define TF_SIZE_UNKNOWN		(-2)
+
+/**
+ * struct tf_attribute - how an abbreviation stores one attribute
+ * @constant: for DW_FORM_implicit_const
+ * @form: a DW_FORM
+ * @size: of its value, or TF_SIZE_VARIES
+ * @offset: of its value from the first one, if no size before it varies
+ */
+struct tf_attribute {
+	s64 constant;
+	u16 form;
+	s16 size;
+	u16 offset;
+};
+
+/**
+ * struct tf_abbrev - a decoded abbreviation, shared by all units that have it
+ * @tag: a DW_TAG
+ * @fixed_size: of the first @nr_fixed values
+ * @has_children: children follow the DIE
+ * @nr_fixed: the attributes before the first whose size varies
+ * @nr_attributes: all of them
+ * @position: for each DW_AT, its index in @attributes plus one, or 0
+ * @attributes: in order
+ */
+struct tf_abbrev {
+	u16 tag;
+	u16 fixed_size;
+	bool has_children;
+	u8 nr_fixed;
+	u8 nr_attributes;
+	u8 position[TF_NR_ATTRIBUTES];
+	struct tf_attribute attributes[];
+};
+
+struct tf_abbrevs {
+	size_t count;
+	const struct tf_abbrev *by_code[];
+};
+
+/* The table at @offset of .debug_abbrev, as far as it can be read; NULL without memory. */
+const struct tf_abbrevs *tf_unit__read_abbrevs(struct tf_unit *unit, u64 offset);
+
+/* The size of a value of this form, TF_SIZE_VARIES or TF_SIZE_UNKNOWN. */
+int tf_unit__form_size(const struct tf_unit *unit, u64 form);
+/* Steps over one value. */
+void tf_unit__skip_value(const struct tf_unit *unit, u64 form, struct tf_cursor *bytes);
+
+/* Where a DIE is.  An offset alone would be ambiguous among several files. */
+struct tf_ref {
+	struct tf_unit *unit;
+	const u8 *at;
+};
+
+/**
+ * struct tf_die - a DIE
+ * @ref: where it is
+ * @abbrev: its abbreviation
+ * @values: its attributes' values
+ * @end: what follows these.  After a read that failed, what follows the end of
+ *	the list of siblings, or NULL if the DWARF is damaged there.
+ */
+struct tf_die {
+	struct tf_ref ref;
+	const struct tf_abbrev *abbrev;
+	const u8 *values;
+	const u8 *end;
+};
+
+bool tf_die__read(struct tf_die *die, struct tf_unit *unit, const u8 *at);
+
+static inline bool tf_die__at(struct tf_die *die, struct tf_ref ref)
+{
+	return ref.at && tf_die__read(die, ref.unit, ref.at);
+}
+
+static inline u64 tf_die__key(const struct tf_die *die)
+{
+	return (uintptr_t)die->ref.at;
+}
+
+static inline int tf_die__tag(const struct tf_die *die)
+{
+	return die->abbrev->tag;
+}
+
+static inline bool tf_die__has(const struct tf_die *die, int attribute)
+{
+	return die->abbrev->position[attribute];
+}
+
+static inline bool tf_die__is_aggregate(const struct tf_die *die)
+{
+	return tf_die__tag(die) == DW_TAG_structure_type || tf_die__tag(die) == DW_TAG_class_type ||
+	       tf_die__tag(die) == DW_TAG_union_type;
+}
+
+/* What follows @die and all its descendants, or NULL if the DWARF is damaged. */
+const u8 *tf_die__skip(const struct tf_die *die);
+
+static inline bool tf_die__first_child(struct tf_die *child, const struct tf_die *parent)
+{
+	child->end = parent->end;
+	return parent->abbrev->has_children && tf_die__read(child, parent->ref.unit, parent->end);
+}
+
+static inline bool tf_die__next(struct tf_die *die)
+{
+	return tf_die__read(die, die->ref.unit,
+			    die->abbrev->has_children ? tf_die__skip(die) : die->end);
+}
+
+#define tf_die__for_each_child(child, parent)						\
+	for (bool __more = tf_die__first_child(child, parent); __more; __more = tf_die__next(child))
+
+/* An attribute's form, and the bytes from its value to the end of the unit. */
+struct tf_encoded {
+	struct tf_cursor bytes;
+	s64 constant;
+	u64 form;
+};
+
+bool tf_die__value(const struct tf_die *die, int attribute, struct tf_encoded *value);
+
+/* A constant, a flag, a section offset or a list's index; false for anything else. */
+bool tf_encoded__number(const struct tf_unit *unit, struct tf_encoded *value, u64 *number);
+const char *tf_encoded__string(const struct tf_unit *unit, struct tf_encoded *value);
+
+u64 tf_die__number(const struct tf_die *die, int attribute, u64 otherwise);
+bool tf_die__address(const struct tf_die *die, int attribute, u64 *address);
+bool tf_die__expression(const struct tf_die *die, int attribute, struct tf_cursor *expression);
+const char *tf_die__string(const struct tf_die *die, int attribute);
+
+static inline bool tf_die__flag(const struct tf_die *die, int attribute)
+{
+	return tf_die__has(die, attribute) && tf_die__number(die, attribute, 0);
+}
+
+/* The DIE that @attribute refers to; its @at is NULL if there is none. */
+struct tf_ref tf_die__ref(const struct tf_die *die, int attribute);
+
+/* @target may be @die. */
+static inline bool tf_die__follow(struct tf_die *target, const struct tf_die *die, int attribute)
+{
+	struct tf_die found;
+
+	if (!tf_die__has(die, attribute) || !tf_die__at(&found, tf_die__ref(die, attribute)))
+		return false;
+	*target = found;
+	return true;
+}
+
+/* Finds the @holder of @attribute: @die, or else its abstract origin or its declaration. */
+bool tf_die__inherit(struct tf_die *holder, const struct tf_die *die, int attribute);
+
+/* These look wherever tf_die__inherit() does. */
+const char *tf_die__name(const struct tf_die *die);
+const char *tf_die__symbol_name(const struct tf_die *die);
+struct tf_ref tf_die__type(const struct tf_die *die);
+
+/* The last of @die's abstract origins, or @die. */
+void tf_die__abstract(struct tf_die *abstract, const struct tf_die *die);
+
+#endif /* __PERF_TYPEFLOW_DWARF_DIE_H */

@@ -1,0 +1,429 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Reads a function's scopes, their variables, and where these are. */
+#include <linux/kernel.h>
+#include <stdlib.h>
+
+#include "arch.h"
+#include "budget.h"
+#include "dwarf-function.h"
+#include "dwarf-type.h"
+#include "log.h"
+
+/* A variable of a scope that is still open.  @declared is its abstract origin, or itself. */
+struct pending {
+	struct tf_die die;
+	struct tf_ref declared;
+};
+
+/**
+ * struct body - a function while it is read
+ * @dwarf: the reader
+ * @arena: the caller's
+ * @frame: its frame base
+ * @extent: from its lowest to its highest address
+ * @scopes: so far
+ * @variables: those of the closed scopes
+ * @locations: theirs
+ * @pending: a stack of the open scopes' variables
+ * @nr_scopes: how many
+ * @nr_variables: how many
+ * @nr_locations: how many
+ * @nr_pending: how many
+ * @pending_room: how many there have been at most
+ * @nr_entries: how many entries of lists were read
+ * @nr_dies: how many scopes and variables were read
+ * @over_budget: it is to be refused
+ */
+struct body {
+	struct tf_dwarf *dwarf;
+	struct tf_arena *arena;
+	struct tf_frame_base frame;
+	struct tf_range extent;
+	struct tf_scope *scopes;
+	struct tf_variable *variables;
+	struct tf_location *locations;
+	struct pending *pending;
+	u32 nr_scopes;
+	u32 nr_variables;
+	u32 nr_locations;
+	u32 nr_pending;
+	u32 pending_room;
+	u32 nr_entries;
+	u32 nr_dies;
+	bool over_budget;
+};
+
+void tf_places__open(struct tf_places *places, const struct tf_die *die, int attribute,
+		     const struct tf_frame_base *frame)
+{
+	places->pieces = (struct tf_pieces){ .unit = die->ref.unit, .frame = frame };
+	places->whole_scope = tf_die__expression(die, attribute, &places->pieces.bytes);
+	if (places->whole_scope)
+		places->list = (struct tf_list){ .format = TF_LIST_DONE };
+	else
+		tf_list__open_locations(&places->list, die, attribute);
+}
+
+bool tf_places__next(struct tf_places *places, struct tf_location *location)
+{
+	while (!tf_pieces__next(&places->pieces, location)) {
+		if (!tf_list__next(&places->list))
+			return false;
+		places->pieces.bytes = places->list.expression;
+		places->pieces.bit = 0;
+	}
+	location->start = places->list.range.start;
+	location->end = places->list.range.end;
+	location->whole_scope = places->whole_scope;
+	return true;
+}
+
+/* DWARF 2 cannot name the CFA, so gcc lists how to compute it at each address. */
+static void read_frame_base(struct body *body, const struct tf_die *die, u64 entry)
+{
+	const struct tf_arch *arch = body->dwarf->arch;
+	struct tf_location base;
+	struct tf_places places;
+
+	tf_places__open(&places, die, DW_AT_frame_base, NULL);
+	while (tf_places__next(&places, &base)) {
+		if (base.deref || base.index != TF_REG_NONE)
+			continue;
+		if (base.whole_scope)
+			body->frame = (struct tf_frame_base){ base.offset, base.root, base.reg,
+							      base.root != TF_ROOT_IMAGE };
+		else if (base.start <= entry && entry < base.end && base.root == TF_ROOT_REGISTER &&
+			 base.reg == arch->stack_pointer && base.offset == arch->entry_cfa)
+			body->frame = (struct tf_frame_base){ 0, TF_ROOT_CFA, TF_REG_NONE, true };
+	}
+}
+
+static bool spend(struct body *body, u32 *spent, u32 budget)
+{
+	body->over_budget |= ++*spent > budget;
+	return !body->over_budget;
+}
+
+/* What lies elsewhere belongs to a copy that the linker discarded. */
+static bool is_within(const struct body *body, u64 start, u64 end)
+{
+	return start <= body->extent.end && end >= body->extent.start;
+}
+
+static int compare_ranges(const void *left, const void *right)
+{
+	const struct tf_range *a = left, *b = right;
+
+	if (a->start != b->start)
+		return a->start < b->start ? -1 : 1;
+	return (a->end > b->end) - (a->end < b->end);
+}
+
+static void read_ranges(struct body *body, const struct tf_die *die, struct tf_scope *scope)
+{
+	bool outermost = body->nr_scopes == 1, sorted = true;
+	struct tf_range *ranges = NULL, *range;
+	struct tf_list list;
+
+	tf_list__open_ranges(&list, die);
+	while (outermost ? tf_list__next_code(&list) : tf_list__next(&list)) {
+		if (!spend(body, &body->nr_entries, TF_MAX_LOCATIONS))
+			break;
+		if (!outermost && !is_within(body, list.range.start, list.range.end))
+			continue;
+		range = tf_arena__append(body->arena, ranges, scope->nr_ranges);
+		if (!range)
+			break;
+		*range = list.range;
+		sorted &= range == ranges || compare_ranges(range - 1, range) <= 0;
+	}
+	if (!sorted)
+		qsort(ranges, scope->nr_ranges, sizeof(*ranges), compare_ranges);
+	scope->ranges = ranges;
+}
+
+static struct tf_range extent_of(const struct tf_scope *scope)
+{
+	struct tf_range extent = { scope->nr_ranges ? scope->ranges[0].start : 0, 0 };
+
+	for (u32 i = 0; i < scope->nr_ranges; i++)
+		extent.end = max(extent.end, scope->ranges[i].end);
+	return extent;
+}
+
+static void read_inlined_call(struct body *body, const struct tf_die *die, struct tf_scope *scope)
+{
+	u64 first = scope->nr_ranges ? scope->ranges[0].start : 0;
+	struct tf_die callee;
+
+	tf_die__abstract(&callee, die);
+	scope->inlined = tf_dwarf__printable(body->dwarf, tf_die__name(&callee) ?: "?");
+	scope->result = tf_die__load_type(&callee);
+	if (!tf_die__address(die, DW_AT_entry_pc, &scope->entry))
+		scope->entry = first ? first + tf_die__number(die, DW_AT_entry_pc, 0) : 0;
+}
+
+static bool open_scope(struct body *body, const struct tf_die *die, u32 parent)
+{
+	struct tf_scope *scope;
+
+	if (!spend(body, &body->nr_dies, TF_MAX_VARIABLES))
+		return false;
+	scope = tf_arena__append(body->arena, body->scopes, body->nr_scopes);
+	if (!scope)
+		return false;
+
+	scope->parent = parent;
+	if (tf_die__has_code(die)) {
+		read_ranges(body, die, scope);
+	} else if (tf_die__tag(die) == DW_TAG_lexical_block) {
+		/* gcc gives no addresses to a block that spans its parent. */
+		scope->ranges = body->scopes[parent].ranges;
+		scope->nr_ranges = body->scopes[parent].nr_ranges;
+	}
+
+	if (body->nr_scopes == 1)
+		body->extent = extent_of(scope);
+	if (tf_die__tag(die) == DW_TAG_inlined_subroutine)
+		read_inlined_call(body, die, scope);
+	return true;
+}
+
+static bool is_variable(const struct tf_die *die)
+{
+	return (tf_die__tag(die) == DW_TAG_variable && !tf_die__has(die, DW_AT_declaration)) ||
+	       tf_die__tag(die) == DW_TAG_formal_parameter;
+}
+
+/* Puts a variable among those from @first on, in the order of declaration, unless it is there. */
+static void add_pending(struct body *body, const struct tf_die *die, u32 first)
+{
+	struct pending variable = { *die, die->ref };
+	u32 at = body->nr_pending;
+	struct tf_die declared;
+
+	if (!spend(body, &body->nr_dies, TF_MAX_VARIABLES))
+		return;
+	if (tf_die__has(die, DW_AT_abstract_origin)) {
+		tf_die__abstract(&declared, die);
+		variable.declared = declared.ref;
+	}
+
+	for (u32 low = first; low < at;) {
+		u32 middle = low + (at - low) / 2;
+
+		if (body->pending[middle].declared.at <= variable.declared.at)
+			low = middle + 1;
+		else
+			at = middle;
+	}
+	if (at > first && body->pending[at - 1].declared.at == variable.declared.at &&
+	    !tf_die__has(die, DW_AT_location))
+		return;
+
+	if (body->nr_pending == body->pending_room &&
+	    !tf_arena__append(body->arena, body->pending, body->pending_room))
+		return;
+	memmove(&body->pending[at + 1], &body->pending[at],
+		(body->nr_pending++ - at) * sizeof(variable));
+	body->pending[at] = variable;
+}
+
+/* A concrete scope may leave out the variables that were optimised away. */
+static void add_abstract_variables(struct body *body, const struct tf_die *scope, u32 first)
+{
+	struct tf_die abstract, child;
+
+	if (!tf_die__follow(&abstract, scope, DW_AT_abstract_origin))
+		return;
+	tf_die__for_each_child(&child, &abstract) {
+		if (body->over_budget)
+			break;
+		if (is_variable(&child) && !tf_die__has(&child, DW_AT_location))
+			add_pending(body, &child, first);
+	}
+}
+
+static void read_locations(struct body *body, const struct tf_die *die, struct tf_range extent)
+{
+	struct tf_location location;
+	struct tf_places places;
+
+	tf_places__open(&places, die, DW_AT_location, &body->frame);
+	while (tf_places__next(&places, &location) &&
+	       spend(body, &body->nr_entries, TF_MAX_LOCATIONS)) {
+		if (location.whole_scope) {
+			location.start = extent.start;
+			location.end = extent.end;
+		}
+		location.variable = body->nr_variables - 1;
+		if (is_within(body, location.start, location.end) &&
+		    tf_arena__append(body->arena, body->locations, body->nr_locations))
+			body->locations[body->nr_locations - 1] = location;
+	}
+}
+
+static void close_scope(struct body *body, u32 scope, u32 first)
+{
+	struct tf_range extent = {};
+
+	if (first < body->nr_pending)
+		extent = extent_of(&body->scopes[scope]);
+
+	for (u32 i = first; i < body->nr_pending && !body->over_budget; i++) {
+		const struct tf_die *die = &body->pending[i].die;
+		struct tf_die declared;
+		struct tf_variable *variable;
+
+		if (!tf_die__at(&declared, body->pending[i].declared))
+			continue;
+		variable = tf_arena__append(body->arena, body->variables, body->nr_variables);
+		if (!variable)
+			break;
+
+		/* An instance has a type of its own if that depends on it: a variable-length array. */
+		variable->type = tf_die__load_type(tf_die__has(die, DW_AT_type) ? die : &declared);
+		variable->name = tf_dwarf__printable(body->dwarf, tf_die__name(&declared));
+		variable->scope = scope;
+		variable->parameter = tf_die__tag(die) == DW_TAG_formal_parameter;
+		if (tf_die__has(die, DW_AT_location))
+			read_locations(body, die, extent);
+	}
+	body->nr_pending = first;
+}
+
+static const u8 *read_scope(struct body *body, const struct tf_die *die, u32 parent, int depth);
+
+/* Return: what follows @parent and its descendants, or NULL. */
+static const u8 *read_children(struct body *body, const struct tf_die *parent, u32 scope,
+			       u32 first, int depth)
+{
+	struct tf_die die;
+	const u8 *next;
+
+	body->over_budget |= depth > TF_MAX_SCOPE_DEPTH;
+	for (bool more = tf_die__first_child(&die, parent); more;
+	     more = tf_die__read(&die, die.ref.unit, next)) {
+		if (body->over_budget)
+			return NULL;
+
+		switch (tf_die__tag(&die)) {
+		case DW_TAG_lexical_block: case DW_TAG_inlined_subroutine:
+		case DW_TAG_try_block: case DW_TAG_catch_block:
+			next = read_scope(body, &die, scope, depth + 1);
+			break;
+		case DW_TAG_GNU_formal_parameter_pack:
+			next = read_children(body, &die, scope, first, depth + 1);
+			break;
+		default:
+			if (is_variable(&die))
+				add_pending(body, &die, first);
+			next = die.abbrev->has_children ? tf_die__skip(&die) : die.end;
+		}
+	}
+	return die.end;
+}
+
+static const u8 *read_scope(struct body *body, const struct tf_die *die, u32 parent, int depth)
+{
+	u32 scope = body->nr_scopes, first = body->nr_pending;
+	const u8 *end;
+
+	if (!open_scope(body, die, parent))
+		return NULL;
+	end = read_children(body, die, scope, first, depth);
+	add_abstract_variables(body, die, first);
+	close_scope(body, scope, first);
+	return end;
+}
+
+/* A stable radix sort: of two locations that start together, DWARF lists the later one last. */
+static void sort_locations(struct body *body)
+{
+	u32 count = body->nr_locations, *order, *other;
+	u64 span = body->extent.end - body->extent.start, lowest = ~0ULL;
+	struct tf_location *sorted;
+
+	order = tf_arena__array(body->arena, count, 2 * sizeof(*order));
+	sorted = tf_arena__array(body->arena, count, sizeof(*sorted));
+	if (!order || !sorted)
+		return;
+
+	other = order + count;
+	for (u32 i = 0; i < count; i++) {
+		order[i] = i;
+		lowest = min(lowest, body->locations[i].start);
+	}
+	if (lowest < body->extent.start)
+		span = body->extent.end - lowest;
+
+	for (int shift = 0; count > 1 && shift < 64 && span >> shift; shift += 8) {
+		u32 starts[257] = {}, *swapped = order;
+
+		for (u32 i = 0; i < count; i++)
+			starts[(u8)((body->locations[i].start - lowest) >> shift) + 1]++;
+		for (int digit = 0; digit < 256; digit++)
+			starts[digit + 1] += starts[digit];
+		for (u32 i = 0; i < count; i++)
+			other[starts[(u8)((body->locations[order[i]].start - lowest) >> shift)]++] = order[i];
+		order = other;
+		other = swapped;
+	}
+
+	for (u32 i = 0; i < count; i++)
+		sorted[i] = body->locations[order[i]];
+	body->locations = sorted;
+}
+
+static void warn_of_refusal(struct tf_dwarf *dwarf, const struct tf_die *die)
+{
+	tf_log__warn(dwarf->log, TF_WARN_LIMIT,
+		     "%.200s has more than %d variables, %d locations or %d nested scopes; its accesses get no type",
+		     tf_die__name(die) ?: "a function", TF_MAX_VARIABLES, TF_MAX_LOCATIONS,
+		     TF_MAX_SCOPE_DEPTH);
+}
+
+enum tf_coverage tf_dwarf__read_function(struct tf_dwarf *dwarf, u64 address,
+					 struct tf_arena *arena, struct tf_function *function)
+{
+	struct body body = { .dwarf = dwarf, .arena = arena };
+	const struct tf_signature *signature;
+	struct tf_routine *routine;
+	enum tf_coverage coverage = tf_dwarf__find_routine(dwarf, address, &routine);
+	struct tf_die die;
+	bool complete;
+
+	*function = (struct tf_function){};
+	if (coverage != TF_CODE_DESCRIBED)
+		return coverage;
+	if (routine->refused || !tf_die__at(&die, routine->die))
+		return TF_CODE_REFUSED;
+
+	dwarf->types.epoch++;
+	tf_unit__touch(die.ref.unit);
+	signature = tf_routine__signature(routine);
+	read_frame_base(&body, &die, routine->entry);
+	complete = read_scope(&body, &die, 0, 0);
+	sort_locations(&body);
+
+	dwarf->log->out_of_memory |= arena->exhausted;
+	if (body.over_budget)
+		warn_of_refusal(dwarf, &die);
+	if (!complete || !signature || body.over_budget || arena->exhausted) {
+		routine->refused = true;
+		return TF_CODE_REFUSED;
+	}
+
+	*function = (struct tf_function){
+		.entry = routine->entry,
+		.signature = *signature,
+		.scopes = body.scopes,
+		.variables = body.variables,
+		.locations = body.locations,
+		.nr_scopes = body.nr_scopes,
+		.nr_variables = body.nr_variables,
+		.nr_locations = body.nr_locations,
+		.unit = routine,
+	};
+	return TF_CODE_DESCRIBED;
+}

@@ -1,0 +1,140 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * Finds the variable at an address.  The user's own unit is asked first: it is
+ * cheap, and it describes the variable's type as that code sees it.
+ */
+#include <linux/kernel.h>
+
+#include "dwarf-survey.h"
+#include "dwarf-type.h"
+#include "image.h"
+
+/* Empty variables and aliases may stand between an address and the variable that holds it. */
+#define MAX_PASSED 16
+
+struct tf_known_global {
+	struct tf_global global;
+	struct tf_origin *type;
+	bool has_symbol;
+};
+
+static const struct tf_global *hand_out(struct tf_known_global *known, const struct tf_die *die)
+{
+	if (!known->global.name) {
+		known->type = tf_origin__of(tf_die__type(die));
+		known->global.name = tf_die__qualified_name(die, "");
+	}
+	known->global.type = tf_origin__enter(known->type);
+	return known->global.type ? &known->global : NULL;
+}
+
+/* Works out the extent only: most variables that a search passes are not the one. */
+static struct tf_known_global *measure(const struct tf_die *die, u64 address, u64 piece_size)
+{
+	struct tf_dwarf *dwarf = die->ref.unit->dwarf;
+	struct tf_known_global *known = tf_dwarf__alloc(dwarf, 1, sizeof(*known));
+	const struct tf_symbol *symbol = tf_image__symbol(dwarf->image, address);
+	const char *name = tf_die__name(die);
+
+	if (!known)
+		return NULL;
+
+	known->global.address = address;
+	known->global.size = piece_size ?: tf_ref__size(tf_die__type(die));
+	known->has_symbol = symbol && symbol->address == address && name && strstr(symbol->name, name);
+	if (known->has_symbol && !piece_size && !(symbol->imported && known->global.size))
+		known->global.size = max(known->global.size, symbol->size);
+	return known;
+}
+
+static bool holds(const struct tf_known_global *known, u64 address)
+{
+	return known && address - known->global.address < known->global.size;
+}
+
+static const struct tf_global *find_defined(struct tf_datum *data, size_t count, u64 address)
+{
+	struct tf_datum *best = NULL;
+	size_t low = 0, high = count;
+	struct tf_die die;
+
+	while (low < high) {
+		size_t middle = low + (high - low) / 2;
+
+		if (data[middle].address <= address)
+			low = middle + 1;
+		else
+			high = middle;
+	}
+
+	for (int passed = 0; low-- && passed < MAX_PASSED; passed++) {
+		struct tf_datum *datum = &data[low];
+
+		if (best && (best->known->has_symbol || best->address != datum->address))
+			break;
+		if (!datum->known && tf_die__at(&die, datum->die))
+			datum->known = measure(&die, datum->address, datum->piece_size);
+		if (holds(datum->known, address) && (!best || datum->known->has_symbol))
+			best = datum;
+		else if (!best && datum->known && datum->known->global.size && low &&
+			 datum[-1].address != datum->address)
+			break;
+	}
+
+	if (!best || !tf_die__at(&die, best->die))
+		return NULL;
+	best->known->global.piece_offset = best->piece_offset;
+	return hand_out(best->known, &die);
+}
+
+/* Imports, copy relocations, and data that assembly code or the linker defines. */
+static const struct tf_global *find_declared(struct tf_dwarf *dwarf, const struct tf_function *user,
+					     u64 address)
+{
+	const struct tf_symbol *symbol = tf_image__symbol(dwarf->image, address);
+	struct tf_known_global *known;
+	struct tf_survey *survey;
+	struct tf_die die;
+
+	if (!symbol || !tf_function__declaration(user, symbol->name, &die) ||
+	    tf_die__tag(&die) == DW_TAG_subprogram)
+		return NULL;
+	survey = tf_unit__survey(die.ref.unit);
+	if (!survey)
+		return NULL;
+
+	known = tf_table__pointer(&survey->globals, symbol->address);
+	if (!known) {
+		known = measure(&die, symbol->address, 0);
+		if (!known)
+			return NULL;
+		tf_dwarf__remember(dwarf, &survey->globals, symbol->address, (uintptr_t)known);
+	}
+	return holds(known, address) || address == symbol->address ? hand_out(known, &die) : NULL;
+}
+
+const struct tf_global *tf_dwarf__global(struct tf_dwarf *dwarf, const struct tf_function *user,
+					 u64 address)
+{
+	const struct tf_routine *routine = user ? user->unit : NULL;
+	enum tf_region region = tf_image__region(dwarf->image, address);
+	const struct tf_global *found = NULL, *declared;
+	struct tf_datum *data;
+	size_t count;
+
+	if (region == TF_REGION_NONE || region == TF_REGION_GOT)
+		return NULL;
+
+	if (routine)
+		found = find_defined(routine->die.unit->survey->data,
+				     routine->die.unit->survey->nr_data, address);
+	if (found)
+		return found;
+
+	declared = find_declared(dwarf, user, address);
+	if (region == TF_REGION_IMPORT || (declared && declared->type->size))
+		return declared;
+
+	data = tf_index__data(dwarf, &count);
+	return find_defined(data, count, address) ?: declared;
+}

@@ -1,0 +1,117 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Finds the function at an address, among the several that DWARF may claim are there. */
+#include "dwarf-function.h"
+#include "image.h"
+#include "log.h"
+
+/* A function that was folded with others is looked for in so many units, at most. */
+#define MAX_RIVALS 8
+
+struct search {
+	struct tf_dwarf *dwarf;
+	u64 address;
+	struct tf_routine *best;
+	int rivals;
+	bool settled;
+};
+
+static bool matches_symbol(struct tf_dwarf *dwarf, const struct tf_routine *routine)
+{
+	const struct tf_symbol *symbol = tf_image__symbol(dwarf->image, routine->entry);
+	struct tf_die die;
+	const char *name = symbol && tf_die__at(&die, routine->die) ? tf_die__symbol_name(&die) : NULL;
+
+	return name && !strcmp(name, symbol->name);
+}
+
+/*
+ * Linkers keep the first copy of an inline function, and may point the DWARF of
+ * the others at it.  Where they fold functions that merely have the same code,
+ * the one that is named like the symbol is what the user expects.
+ */
+static void consider(struct search *search, struct tf_routine *routine)
+{
+	if (!search->best) {
+		search->best = routine;
+	} else if (routine->entry != search->best->entry || ++search->rivals == MAX_RIVALS ||
+		   matches_symbol(search->dwarf, search->best)) {
+		search->settled = true;
+	} else if (matches_symbol(search->dwarf, routine)) {
+		search->best = routine;
+		search->settled = true;
+	}
+}
+
+/* Return: what the unit says of code that none of its functions has. */
+static enum tf_coverage search_unit(struct search *search, struct tf_unit *unit)
+{
+	const struct tf_span *span = NULL;
+	struct tf_survey *survey;
+
+	if (unit->language == TF_LANGUAGE_ASSEMBLY)
+		return TF_CODE_ASSEMBLY;
+
+	unit = tf_unit__full(unit);
+	survey = unit ? tf_unit__survey(unit) : NULL;
+	if (!survey)
+		return TF_CODE_UNDESCRIBED;
+	if (!survey->has_types && !survey->damaged) {
+		tf_log__warn(search->dwarf->log, TF_WARN_LINE_TABLES_ONLY,
+			     "some of its code has line tables but no types; build it with -g, not -g1 or -gline-tables-only");
+		return TF_CODE_UNDESCRIBED;
+	}
+
+	while (!search->settled &&
+	       (span = tf_spans__find(survey->spans, survey->nr_spans, search->address, span)))
+		consider(search, &survey->routines[span->owner]);
+	return survey->damaged ? TF_CODE_REFUSED : TF_CODE_UNDESCRIBED;
+}
+
+enum tf_coverage tf_dwarf__find_routine(struct tf_dwarf *dwarf, u64 address,
+					struct tf_routine **routine)
+{
+	struct search search = { .dwarf = dwarf, .address = address };
+	enum tf_coverage coverage = TF_CODE_UNDESCRIBED;
+	const struct tf_span *span = NULL;
+
+	tf_dwarf__list_units(dwarf);
+	for (int units = 0; units < MAX_RIVALS && !search.settled; units++) {
+		enum tf_coverage said;
+
+		span = tf_spans__find(dwarf->spans, dwarf->nr_spans, address, span);
+		if (!span || (search.best && matches_symbol(dwarf, search.best)))
+			break;
+		said = search_unit(&search, dwarf->main_units[span->owner]);
+		if (coverage == TF_CODE_UNDESCRIBED)
+			coverage = said;
+	}
+
+	*routine = search.best;
+	return search.best ? TF_CODE_DESCRIBED : coverage;
+}
+
+enum tf_coverage tf_dwarf__find_function(struct tf_dwarf *dwarf, u64 address, u64 *entry)
+{
+	struct tf_routine *routine;
+	enum tf_coverage coverage = tf_dwarf__find_routine(dwarf, address, &routine);
+
+	*entry = routine ? routine->entry : 0;
+	return coverage;
+}
+
+size_t tf_dwarf__siblings(struct tf_dwarf *dwarf, const struct tf_function *function,
+			  struct tf_arena *arena, const u64 **entries)
+{
+	const struct tf_routine *routine = function->unit;
+	const struct tf_survey *survey = routine->die.unit->survey;
+	u64 *list = tf_arena__array(arena, survey->nr_routines, sizeof(*list));
+
+	*entries = list;
+	dwarf->log->out_of_memory |= !list;
+	if (!list)
+		return 0;
+
+	for (size_t i = 0; i < survey->nr_routines; i++)
+		list[i] = survey->routines[i].entry;
+	return survey->nr_routines;
+}

@@ -1,0 +1,322 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Walks a unit once, and notes where its functions, variables and types are. */
+#include <linux/kernel.h>
+#include <stdlib.h>
+
+#include "budget.h"
+#include "dwarf-expr.h"
+#include "dwarf-survey.h"
+#include "image.h"
+#include "log.h"
+
+/**
+ * struct walk - a walk over one unit
+ * @unit: the unit
+ * @survey: the result
+ * @arena: for its arrays
+ * @nest: the index of the innermost nest, or -1
+ * @depth: of DIEs within DIEs
+ * @functions: how many of those are functions
+ * @outline: see tf_unit__outline()
+ * @enters_functions: their bodies are walked too
+ */
+struct walk {
+	struct tf_unit *unit;
+	struct tf_survey *survey;
+	struct tf_arena *arena;
+	long nest;
+	int depth;
+	int functions;
+	bool outline;
+	bool enters_functions;
+};
+
+static void add_die(struct walk *walk, struct tf_die_list *list, const struct tf_die *die)
+{
+	const u8 **slot = tf_arena__append(walk->arena, list->dies, list->count);
+
+	if (slot)
+		*slot = die->ref.at;
+}
+
+/*
+ * A discarded variable is given address 0, or thread-local offset 0.  So is a
+ * real one, first in thread-local or zero-based per-CPU data; its symbol tells.
+ */
+static bool is_kept(const struct tf_die *die, u64 address)
+{
+	struct tf_image *image = die->ref.unit->dwarf->image;
+	const struct tf_symbol *symbol;
+	const char *name;
+
+	if (tf_image__region(image, address) == TF_REGION_NONE)
+		return false;
+	if (address && address != tf_image__tls_address(image, 0))
+		return true;
+
+	symbol = tf_image__symbol(image, address);
+	name = tf_die__name(die);
+	return symbol ? name && strstr(symbol->name, name) : address != 0;
+}
+
+static void note_variable(struct walk *walk, const struct tf_die *die)
+{
+	struct tf_pieces pieces = { .unit = walk->unit };
+	struct tf_survey *survey = walk->survey;
+	struct tf_location place;
+
+	if (!walk->outline && tf_die__has(die, DW_AT_declaration))
+		add_die(walk, &survey->declarations, die);
+	if (!tf_die__has(die, DW_AT_location) ||
+	    !tf_die__expression(die, DW_AT_location, &pieces.bytes))
+		return;
+
+	while (tf_pieces__next(&pieces, &place)) {
+		struct tf_datum *datum;
+
+		if (place.root != TF_ROOT_IMAGE || place.index != TF_REG_NONE || place.deref ||
+		    place.is_value || !is_kept(die, place.offset))
+			continue;
+		datum = tf_arena__append(walk->arena, survey->data, survey->nr_data);
+		if (datum)
+			*datum = (struct tf_datum){
+				.address = place.offset,
+				.die = die->ref,
+				.piece_offset = place.piece_offset,
+				.piece_size = place.piece_size,
+			};
+	}
+}
+
+static void note_function(struct walk *walk, const struct tf_die *die)
+{
+	struct tf_survey *survey = walk->survey;
+	size_t nr_spans = survey->nr_spans;
+	struct tf_routine *routine;
+	u64 entry;
+
+	if (!tf_die__has_code(die)) {
+		if (!tf_die__has(die, DW_AT_inline) || tf_die__has(die, DW_AT_external))
+			add_die(walk, &survey->declarations, die);
+		return;
+	}
+
+	/* Compilers list the part with the entry first, and cold parts after it. */
+	entry = tf_spans__add(&survey->spans, &survey->nr_spans, walk->arena, die,
+			      survey->nr_routines);
+	routine = entry ? tf_arena__append(walk->arena, survey->routines, survey->nr_routines) : NULL;
+	if (routine)
+		*routine = (struct tf_routine){ .die = die->ref, .entry = entry };
+	else
+		survey->nr_spans = nr_spans;
+}
+
+static void note_typedef(struct walk *walk, const struct tf_die *die)
+{
+	struct tf_table *aliases = &walk->survey->aliases;
+	struct tf_die type;
+
+	if (tf_die__follow(&type, die, DW_AT_type) && type.ref.unit == walk->unit &&
+	    (tf_die__is_aggregate(&type) || tf_die__tag(&type) == DW_TAG_enumeration_type) &&
+	    !tf_die__has(&type, DW_AT_name) && !tf_table__get(aliases, tf_die__key(&type)))
+		tf_dwarf__remember(walk->unit->dwarf, aliases, tf_die__key(&type), tf_die__key(die));
+}
+
+static const u8 *walk_children(struct walk *walk, const struct tf_die *parent);
+
+static const u8 *walk_nest(struct walk *walk, const struct tf_die *die)
+{
+	struct tf_survey *survey = walk->survey;
+	long outer = walk->nest, index = survey->nr_nests;
+	const u8 *end;
+
+	if (walk->unit->language == TF_LANGUAGE_C || !die->abbrev->has_children ||
+	    !tf_arena__append(walk->arena, survey->nests, survey->nr_nests))
+		return walk_children(walk, die);
+
+	walk->nest = index;
+	end = walk_children(walk, die);
+	walk->nest = outer;
+	survey->nests[index] = (struct tf_nest){
+		.start = die->ref.at,
+		.end = end ?: walk->unit->bytes.end,
+		.parent = outer,
+	};
+	return end;
+}
+
+static const u8 *walk_function(struct walk *walk, const struct tf_die *die)
+{
+	const u8 *end;
+
+	if (!walk->outline)
+		note_function(walk, die);
+	if (!walk->enters_functions || tf_die__has(die, DW_AT_declaration))
+		return tf_die__skip(die);
+
+	walk->functions++;
+	end = walk_nest(walk, die);
+	walk->functions--;
+	return end;
+}
+
+static const u8 *walk_aggregate(struct walk *walk, const struct tf_die *die)
+{
+	if (!tf_die__has(die, DW_AT_declaration) && !walk->functions &&
+	    (tf_die__has(die, DW_AT_name) || tf_die__has(die, DW_AT_specification)))
+		add_die(walk, &walk->survey->definitions, die);
+
+	return walk->unit->language == TF_LANGUAGE_C ? tf_die__skip(die) : walk_nest(walk, die);
+}
+
+/* Return: what follows @die and its descendants. */
+static const u8 *walk_die(struct walk *walk, const struct tf_die *die)
+{
+	switch (tf_die__tag(die)) {
+	case DW_TAG_structure_type: case DW_TAG_class_type: case DW_TAG_union_type:
+		return walk_aggregate(walk, die);
+	case DW_TAG_subprogram:
+		return walk_function(walk, die);
+	case DW_TAG_namespace: case DW_TAG_module:
+		return walk_nest(walk, die);
+	case DW_TAG_lexical_block: case DW_TAG_inlined_subroutine:
+	case DW_TAG_try_block: case DW_TAG_catch_block:
+		return walk_children(walk, die);
+	case DW_TAG_enumeration_type:
+		/* Rust gives these methods. */
+		if (walk->unit->language == TF_LANGUAGE_RUST)
+			return walk_nest(walk, die);
+		break;
+	case DW_TAG_variable: case DW_TAG_member:
+		note_variable(walk, die);
+		break;
+	case DW_TAG_typedef:
+		if (!walk->outline && !walk->functions)
+			note_typedef(walk, die);
+		break;
+	case DW_TAG_imported_unit:
+		add_die(walk, &walk->survey->imports, die);
+		break;
+	default:
+		break;
+	}
+	return die->abbrev->has_children ? tf_die__skip(die) : die->end;
+}
+
+/* With -g1 there are functions, inlined calls and globals, but no types and no parameters. */
+static bool shows_types(const struct tf_die *die)
+{
+	return tf_die__has(die, DW_AT_type) || tf_die__has(die, DW_AT_prototyped) ||
+	       tf_die__tag(die) == DW_TAG_formal_parameter || tf_die__tag(die) == DW_TAG_imported_unit;
+}
+
+static const u8 *walk_children(struct walk *walk, const struct tf_die *parent)
+{
+	struct tf_die die;
+	bool more;
+
+	if (walk->depth >= TF_MAX_SCOPE_DEPTH)
+		return tf_die__skip(parent);
+
+	walk->depth++;
+	for (more = tf_die__first_child(&die, parent); more;
+	     more = tf_die__read(&die, walk->unit, walk_die(walk, &die))) {
+		if (!walk->survey->has_types)
+			walk->survey->has_types = shows_types(&die);
+	}
+	walk->depth--;
+	return die.end;
+}
+
+static void walk_unit(struct walk *walk)
+{
+	struct tf_die root;
+	const char *name;
+
+	tf_unit__touch(walk->unit);
+	if (!tf_die__read(&root, walk->unit, walk->unit->root))
+		return;
+
+	/* gcc's LTO has its types elsewhere, and shares a function's statics among units. */
+	name = tf_die__string(&root, DW_AT_name);
+	walk->survey->has_types = name && !strcmp(name, "<artificial>");
+	walk->enters_functions = !walk->outline || walk->survey->has_types;
+	walk->nest = -1;
+	walk->survey->damaged = !walk_children(walk, &root);
+}
+
+void tf_unit__outline(struct tf_unit *unit, struct tf_arena *arena, struct tf_survey *outline)
+{
+	struct walk walk = { .unit = unit, .survey = outline, .arena = arena, .outline = true };
+
+	*outline = (struct tf_survey){};
+	walk_unit(&walk);
+}
+
+static int compare_data(const void *left, const void *right)
+{
+	const struct tf_datum *a = left, *b = right;
+
+	if (a->address != b->address)
+		return a->address < b->address ? -1 : 1;
+	return (a->order < b->order) - (a->order > b->order);
+}
+
+/* A search goes backwards, and so meets the earliest of equal ones first. */
+void tf_data__sort(struct tf_datum *data, size_t count)
+{
+	for (size_t i = 0; i < count; i++)
+		data[i].order = i;
+	if (count)
+		qsort(data, count, sizeof(*data), compare_data);
+}
+
+#define keep_array(dwarf, array, count) ({					\
+	typeof(array) __kept = tf_dwarf__keep(dwarf, array, count, sizeof(*(array)));	\
+										\
+	(array) = __kept;							\
+	if (!__kept)								\
+		(count) = 0;							\
+})
+
+struct tf_survey *tf_unit__survey(struct tf_unit *unit)
+{
+	struct tf_dwarf *dwarf = unit->dwarf;
+	struct tf_arena scratch = {};
+	struct walk walk = { .unit = unit, .arena = &scratch };
+	struct tf_survey *survey;
+
+	if (unit->survey)
+		return unit->survey;
+	survey = tf_dwarf__alloc(dwarf, 1, sizeof(*survey));
+	if (!survey)
+		return NULL;
+
+	walk.survey = survey;
+	walk_unit(&walk);
+	tf_spans__sort(survey->spans, survey->nr_spans);
+	tf_data__sort(survey->data, survey->nr_data);
+
+	keep_array(dwarf, survey->nests, survey->nr_nests);
+	keep_array(dwarf, survey->routines, survey->nr_routines);
+	keep_array(dwarf, survey->spans, survey->nr_spans);
+	keep_array(dwarf, survey->data, survey->nr_data);
+	keep_array(dwarf, survey->definitions.dies, survey->definitions.count);
+	keep_array(dwarf, survey->declarations.dies, survey->declarations.count);
+	keep_array(dwarf, survey->imports.dies, survey->imports.count);
+	if (!survey->nr_routines)
+		survey->nr_spans = 0;
+	tf_dwarf__release(dwarf, &scratch);
+
+	unit->survey = survey;
+	return survey;
+}
+
+void tf_survey__exit(struct tf_survey *survey)
+{
+	tf_table__exit(&survey->aliases);
+	tf_table__exit(&survey->definitions_by_name);
+	tf_table__exit(&survey->declarations_by_name);
+	tf_table__exit(&survey->callees);
+	tf_table__exit(&survey->globals);
+}

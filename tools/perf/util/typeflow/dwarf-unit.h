@@ -1,0 +1,190 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* The state that the DWARF layer's files share: the reader, its files and their units. */
+#ifndef __PERF_TYPEFLOW_DWARF_UNIT_H
+#define __PERF_TYPEFLOW_DWARF_UNIT_H
+
+#include <elfutils/libdw.h>
+
+#include "arena.h"
+#include "cursor.h"
+#include "facts.h"
+#include "table.h"
+#include "types-private.h"
+
+struct tf_abbrevs;
+struct tf_arch;
+struct tf_index;
+struct tf_span;
+struct tf_survey;
+
+/* The size of an address; the engine has only 64-bit architectures. */
+#define TF_WORD 8
+
+enum tf_section {
+	TF_SECTION_INFO,
+	TF_SECTION_TYPES,
+	TF_SECTION_ABBREV,
+	TF_SECTION_STR,
+	TF_SECTION_LINE_STR,
+	TF_SECTION_LINE,
+	TF_SECTION_ADDR,
+	TF_SECTION_LOC,
+	TF_SECTION_LOCLISTS,
+	TF_SECTION_RANGES,
+	TF_SECTION_RNGLISTS,
+	TF_NR_SECTIONS
+};
+
+/* The main file, dwz's common file, a .dwo or a .dwp.  String sections end with a NUL. */
+struct tf_dwarf_file {
+	Dwarf *handle;
+	struct tf_cursor sections[TF_NR_SECTIONS];
+};
+
+enum tf_language {
+	TF_LANGUAGE_OTHER,
+	TF_LANGUAGE_C,
+	TF_LANGUAGE_CXX,
+	TF_LANGUAGE_RUST,
+	TF_LANGUAGE_ASSEMBLY,
+};
+
+/**
+ * struct tf_unit - a compile, partial, type, skeleton or split unit
+ * @dwarf: the reader
+ * @file: the file that holds it
+ * @handle: libdw's
+ * @bytes: all of it, from its header on
+ * @root: its first DIE
+ * @abbrevs: its abbreviations
+ * @base: the address that its lists start from
+ * @addresses: its part of .debug_addr
+ * @skeleton: of a split unit
+ * @split: of a skeleton, once that has been looked for; itself if it is missing
+ * @survey: see tf_unit__survey()
+ * @shapes: type DIE -> its shape; see dwarf-shape.c
+ * @origins: type DIE -> struct tf_origin
+ * @file_names: of its line table, without folders, once they have been read
+ * @nr_file_names: how many
+ * @next: the unit that was opened before it
+ * @visit: the reader's @visits when it was last read
+ * @version: of DWARF
+ * @offset_size: 4, or 8 for DWARF64
+ * @language: an enum tf_language
+ * @is_skeleton: its DIEs are in a split unit
+ * @indexed: tf_index has been through it
+ */
+struct tf_unit {
+	struct tf_dwarf *dwarf;
+	const struct tf_dwarf_file *file;
+	Dwarf_CU *handle;
+	struct tf_cursor bytes;
+	const u8 *root;
+	const struct tf_abbrevs *abbrevs;
+	u64 base;
+	struct tf_cursor addresses;
+	struct tf_unit *skeleton;
+	struct tf_unit *split;
+	struct tf_survey *survey;
+	struct tf_table shapes;
+	struct tf_table origins;
+	const char **file_names;
+	u32 nr_file_names;
+	struct tf_unit *next;
+	u32 visit;
+	u8 version;
+	u8 offset_size;
+	u8 language;
+	bool is_skeleton;
+	bool indexed;
+};
+
+/**
+ * struct tf_dwarf - the reader of one image's DWARF
+ * @image: the image
+ * @arch: its architecture
+ * @log: for warnings
+ * @handle: libdw's, for the main file
+ * @arena: for all that lasts
+ * @types: the types that have been read
+ * @files: libdw's handle -> struct tf_dwarf_file
+ * @units: libdw's handle -> struct tf_unit
+ * @abbrev_tables: where a table starts -> struct tf_abbrevs
+ * @abbrevs: the hash of an abbreviation's bytes -> struct tf_abbrev
+ * @opened: the latest unit
+ * @main_units: those of the main file, in order; see tf_dwarf__list_units()
+ * @spans: their code
+ * @nr_main_units: how many
+ * @nr_spans: how many
+ * @listed: @main_units is complete
+ * @index: see dwarf-index.c
+ * @resident: about how many bytes were read since the file's pages were dropped
+ * @visits: how often they were dropped, plus one
+ * @depth: of types within types, now
+ */
+struct tf_dwarf {
+	struct tf_image *image;
+	const struct tf_arch *arch;
+	struct tf_log *log;
+	Dwarf *handle;
+	struct tf_arena arena;
+	struct tf_types types;
+	struct tf_table files;
+	struct tf_table units;
+	struct tf_table abbrev_tables;
+	struct tf_table abbrevs;
+	struct tf_unit *opened;
+	struct tf_unit **main_units;
+	struct tf_span *spans;
+	size_t nr_main_units;
+	size_t nr_spans;
+	bool listed;
+	struct tf_index *index;
+	size_t resident;
+	u32 visits;
+	u32 depth;
+};
+
+/* Zeroed memory that lasts as long as @dwarf.  These note a failure in the log. */
+void *tf_dwarf__alloc(struct tf_dwarf *dwarf, size_t count, size_t size);
+void *tf_dwarf__keep(struct tf_dwarf *dwarf, const void *array, size_t count, size_t size);
+void tf_dwarf__remember(struct tf_dwarf *dwarf, struct tf_table *table, u64 key, u64 value);
+/* Gives back a temporary arena, and notes whether it had run out. */
+void tf_dwarf__release(struct tf_dwarf *dwarf, struct tf_arena *arena);
+
+/* Warns once. */
+void tf_dwarf__damaged(struct tf_dwarf *dwarf, const char *what);
+
+/* @text, or a copy if it is not printable or too long.  NULL stays NULL. */
+const char *tf_dwarf__printable(struct tf_dwarf *dwarf, const char *text);
+
+const struct tf_dwarf_file *tf_dwarf__file(struct tf_dwarf *dwarf, Dwarf *handle);
+
+/* The unit with this handle, or NULL.  One that names no language has that of its @user. */
+struct tf_unit *tf_dwarf__unit(struct tf_dwarf *dwarf, Dwarf_CU *handle,
+			       const struct tf_unit *user);
+
+/* Fills in @main_units and @spans. */
+void tf_dwarf__list_units(struct tf_dwarf *dwarf);
+
+/* The unit with @unit's DIEs: itself or its split unit; NULL after a warning. */
+struct tf_unit *tf_unit__full(struct tf_unit *unit);
+
+/* The unit's part of a section: all of it, except in a .dwp. */
+struct tf_cursor tf_unit__section(const struct tf_unit *unit, enum tf_section section);
+
+/* Says that @unit is about to be read, so that the mapped pages do not pile up. */
+void tf_unit__touch(struct tf_unit *unit);
+
+/* An entry of .debug_addr, or 0. */
+static inline u64 tf_unit__address(const struct tf_unit *unit, u64 index)
+{
+	struct tf_cursor entry = tf_cursor__from(unit->addresses, index * TF_WORD);
+
+	return tf_cursor__unsigned(&entry, TF_WORD);
+}
+
+/* The name, without folders, of the source file with this DW_AT_decl_file; or NULL. */
+const char *tf_unit__file_name(struct tf_unit *unit, u64 number);
+
+#endif /* __PERF_TYPEFLOW_DWARF_UNIT_H */

@@ -1,0 +1,64 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Open addressing with linear probing, and a hash that takes eight bytes a step. */
+#include <stdlib.h>
+#include <string.h>
+
+#include "table.h"
+
+#define FIRST_CAPACITY 64
+
+u64 tf_hash__bytes(const void *bytes, size_t size)
+{
+	const u8 *at = bytes;
+	u64 hash = size, word;
+
+	for (; size >= sizeof(word); at += sizeof(word), size -= sizeof(word)) {
+		memcpy(&word, at, sizeof(word));
+		hash = tf_hash__mix(hash, word);
+	}
+	for (word = 0; size; size--)
+		word = word << 8 | *at++;
+	return tf_hash__mix(hash, word);
+}
+
+u64 tf_hash__string(const char *text)
+{
+	return text ? tf_hash__bytes(text, strlen(text)) : 0;
+}
+
+static bool grow(struct tf_table *table)
+{
+	struct tf_table larger = { .capacity = table->slots ? table->capacity * 2 : FIRST_CAPACITY };
+
+	larger.slots = larger.capacity ? calloc(larger.capacity, sizeof(*larger.slots)) : NULL;
+	if (!larger.slots)
+		return false;
+
+	for (u32 i = 0; i < table->capacity; i++) {
+		if (table->slots[i].value)
+			*tf_table__slot(&larger, table->slots[i].key) = table->slots[i];
+	}
+	larger.count = table->count;
+	free(table->slots);
+	*table = larger;
+	return true;
+}
+
+bool tf_table__set(struct tf_table *table, u64 key, u64 value)
+{
+	struct tf_table_slot *slot;
+
+	if (table->count >= table->capacity / 4 * 3 && !grow(table))
+		return false;
+
+	slot = tf_table__slot(table, key);
+	table->count += !slot->value;
+	*slot = (struct tf_table_slot){ key, value };
+	return true;
+}
+
+void tf_table__exit(struct tf_table *table)
+{
+	free(table->slots);
+	*table = (struct tf_table){};
+}
