@@ -1,0 +1,54 @@
+// SPDX-License-Identifier: GPL-2.0
+// The elements of the standard containers and smart pointers.
+#include <array>
+#include <atomic>
+#include <deque>
+#include <list>
+#include <map>
+#include <memory>
+#include <optional>
+#include <unordered_map>
+#include <vector>
+
+#include "classes.h"
+
+struct Book { long id; std::atomic<long> fills; std::array<Item, 4> top; std::optional<Item> last; };
+
+template <class Range, class Get> __attribute__((always_inline))
+static inline long total(const Range &range, Get get)
+{
+	long sum = 0;
+
+	for (auto &element : range)
+		sum = sum * 3 + get(element).quantity;
+	return sum;
+}
+
+static constexpr auto itself = [](auto &item) -> auto & { return item; };
+static constexpr auto pointee = [](auto &pointer) -> auto & { return *pointer; };
+static constexpr auto mapped = [](auto &pair) -> auto & { return pair.second; };
+
+extern "C" {
+// => Book.fills
+void atomic_member(Book *book) { book->fills++; }
+// => Book.top, *.quantity
+long array_member(Book *book, long i) { return book->top[i].quantity; }
+// => *.quantity
+long optional_member(Book *book) { return book->last->quantity; }
+// => *._M_start, Item.quantity
+long vector_index(const std::vector<Item> &items, long i) { return items[i].quantity; }
+// => Item.quantity, !Item.id
+long in_vector(const std::vector<Item> &items) { return total(items, itself); }
+// => Item.quantity, !Item.id
+long in_deque(const std::deque<Item> &items) { return total(items, itself); }
+// => *.quantity
+long in_list(const std::list<Item> &items) { return total(items, itself); }
+// => *.quantity
+long in_map(const std::map<long, Item> &items) { return total(items, mapped); }
+// => *.quantity
+long in_hash_map(const std::unordered_map<long, Item> &items) { return total(items, mapped); }
+// => Item.quantity
+long in_unique(const std::vector<std::unique_ptr<Item>> &items) { return total(items, pointee); }
+// => Item.quantity
+long in_shared(const std::shared_ptr<Item> &item) { return item->quantity; }
+}

@@ -1,0 +1,65 @@
+// SPDX-License-Identifier: GPL-2.0
+// Rust: reordered members, fat pointers, enums and the standard library's owners.
+#![allow(dead_code)]
+
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::Arc;
+
+pub struct Item { flag: u8, id: u64, quantity: u64, kind: u16, price: f64 }
+pub enum Shape { Circle { radius: u32 }, Rect { width: u64, height: u64 }, Empty }
+pub struct Node { value: u64, next: Option<Box<Node>> }
+pub struct Book { count: u64, items: Vec<Item>, recent: &'static [Item], best: Option<Item> }
+pub struct Counters { rx: AtomicU64, tx: AtomicU64 }
+pub struct Packet<T: ?Sized> { length: u64, body: T }
+pub static TOTALS: Counters = Counters { rx: AtomicU64::new(0), tx: AtomicU64::new(0) };
+
+// => Item.quantity
+#[no_mangle] pub fn by_reference(item: &Item) -> u64 { item.quantity }
+// => Item.flag, Item.kind
+#[no_mangle] pub fn reordered(item: &Item) -> u16 { item.flag as u16 + item.kind }
+// => *.radius, *.height
+#[no_mangle] pub fn variants(shape: &Shape) -> u64 {
+    match shape {
+        Shape::Circle { radius } => *radius as u64 * 3,
+        Shape::Rect { width, height } => width * height,
+        Shape::Empty => 0,
+    }
+}
+// => Item.quantity, !Item.id
+#[no_mangle] pub fn slice_sum(items: &[Item]) -> u64 { items.iter().map(|i| i.quantity).sum() }
+// => Item.quantity, !Item.id
+#[no_mangle] pub fn slice_loop(items: &mut [Item]) { for item in items { item.quantity += 1 } }
+// => Item.quantity
+#[no_mangle] pub fn slice_index(items: &[Item], i: usize) -> u64 { items[i].quantity }
+// => Book.recent, Item.quantity
+#[no_mangle] pub fn slice_member(book: &Book, i: usize) -> u64 { book.recent[i].quantity }
+// => Packet.length
+#[no_mangle] pub fn unsized_tail(packet: &Packet<[u8]>) -> u64 { packet.length + 9 }
+// => Book.items, Item.quantity
+#[no_mangle] pub fn vec_index(book: &Book, i: usize) -> u64 { book.items[i].quantity }
+// => Book.best, *.quantity
+#[no_mangle] pub fn in_option(book: &Book) -> u64 { book.best.as_ref().map_or(0, |i| i.quantity) }
+// => Node.value, Node.next
+#[no_mangle] pub fn box_list(mut node: &Node) -> u64 {
+    let mut sum = 0;
+    loop {
+        sum += node.value;
+        match &node.next { Some(next) => node = next, None => return sum }
+    }
+}
+// => ArcInner.data.tx
+#[no_mangle] pub fn in_arc(counters: &Arc<Counters>) { counters.tx.fetch_add(1, Relaxed); }
+// => Counters.tx, $TOTALS
+#[no_mangle] pub fn in_static() { TOTALS.tx.fetch_add(1, Relaxed); }
+
+pub mod net {
+    pub struct Stats { pub rx: u64, pub tx: u64 }
+    // => net::Stats.tx
+    #[no_mangle] pub fn in_module(stats: &Stats) -> u64 { stats.tx + 1 }
+}
+
+pub mod disk {
+    pub struct Stats { pub reads: u64, pub writes: u64 }
+    // => disk::Stats.writes
+    #[no_mangle] pub fn same_name(stats: &Stats) -> u64 { stats.writes + 2 }
+}
