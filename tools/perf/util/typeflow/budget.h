@@ -7,6 +7,10 @@
 #define __PERF_TYPEFLOW_BUDGET_H
 
 #define TF_MAX_FUNCTION_BYTES	(16 << 20)	/* code in one function */
+#define TF_MAX_FLOW_CELLS	(16 << 20)	/* blocks times registers and stack slots */
+#define TF_MAX_SWEEPS		64		/* over one function, towards its fixpoint */
+#define TF_MAX_MEMBER_STEPS	2048		/* members tried for one access */
+#define TF_MAX_FLEXIBLE_BYTES	(1 << 24)	/* constant offset into a flexible array */
 #define TF_MAX_TYPE_DEPTH	512		/* members within members */
 #define TF_MAX_MEMBERS		(1 << 20)	/* direct members of one type */
 #define TF_MAX_DECLARATORS	64		/* pointers and dimensions in one declaration */

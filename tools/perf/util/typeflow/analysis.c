@@ -1,0 +1,64 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Takes one function through the engine's stages. */
+#include <errno.h>
+
+#include "analysis.h"
+#include "arena.h"
+#include "image.h"
+
+/*
+ * Which accesses go to the frame is known only from a graph.  So a first one
+ * follows the registers alone, and a second the spills that it shows as well.
+ */
+static int build_graph(struct tf_analysis *analysis)
+{
+	struct tf_slots slots = { .found_in = &analysis->graph };
+	struct tf_graph without_slots;
+	struct tf_hints hints;
+	int err;
+
+	err = tf_graph__build(&analysis->graph, &analysis->cfg, &slots);
+	if (err)
+		return err;
+
+	without_slots = analysis->graph;
+	tf_slots__find(&slots, &without_slots);
+	if (!slots.count)
+		return 0;
+
+	err = tf_hints__init(&hints, &without_slots);
+	if (err)
+		return err;
+	tf_hints__from_locations(&hints, true);
+	tf_slots__find_exposed(&slots, &hints.frame);
+	return tf_graph__build(&analysis->graph, &analysis->cfg, &slots);
+}
+
+int tf_analysis__run(struct tf_analysis *analysis, struct tf_image *image, struct tf_dwarf *dwarf,
+		     u64 address, struct tf_arena *arena)
+{
+	int err;
+
+	*analysis = (struct tf_analysis){
+		.code = {
+			.arena = arena,
+			.image = image,
+			.dwarf = dwarf,
+			.arch = tf_image__arch(image),
+			.function = &analysis->function,
+		},
+	};
+	if (tf_dwarf__read_function(dwarf, address, arena, &analysis->function) != TF_CODE_DESCRIBED)
+		return arena->exhausted ? -ENOMEM : -EINVAL;
+
+	err = tf_code__decode(&analysis->code);
+	if (!err)
+		err = tf_cfg__build(&analysis->cfg, &analysis->code);
+	if (!err)
+		err = build_graph(analysis);
+	if (!err)
+		err = tf_solver__init(&analysis->solver, &analysis->graph);
+	if (!err)
+		tf_solver__infer(&analysis->solver);
+	return arena->exhausted ? -ENOMEM : err;
+}

@@ -1,0 +1,211 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Turns the solved graph into one answer for each instruction. */
+#include <errno.h>
+#include <linux/kernel.h>
+#include <string.h>
+
+#include "analysis.h"
+#include "arch.h"
+#include "arena.h"
+#include "image.h"
+#include "path.h"
+
+static bool is_canary_address(const struct tf_solver *solver, struct tf_term address)
+{
+	const struct tf_code *code = solver->code;
+	struct tf_value value = tf_solver__value(solver, address);
+	u8 offset = code->arch->canary_offset;
+	const struct tf_symbol *symbol;
+
+	if (value.stride)
+		return false;
+	if (value.base == TF_BASE_PERCPU)
+		return offset && value.offset == offset;
+	if (value.base != TF_BASE_IMAGE)
+		return false;
+	if (offset && (u64)value.offset == tf_image__thread_pointer(code->image) + offset)
+		return true;
+
+	symbol = tf_image__symbol(code->image, value.offset);
+	return symbol && strstr(symbol->name, "_stack_chk_guard");
+}
+
+/* The canary itself, or the function's copy of it. */
+static bool touches_canary(const struct tf_solver *solver, const struct tf_access *access)
+{
+	if (access->uop->size != 8)
+		return false;
+	if (!tf_term__is(access->address, TF_NODE_FRAME))
+		return is_canary_address(solver, access->address);
+	return tf_term__is(access->value, TF_NODE_LOAD) &&
+	       is_canary_address(solver, access->value.node->inputs[0]);
+}
+
+static enum tf_class class_without_type(const struct tf_solver *solver,
+					const struct tf_access *access,
+					const struct tf_choice *choice)
+{
+	const struct tf_code *code = solver->code;
+
+	if (code->instrs[access->instr].reads_jump_table)
+		return TF_CLASS_JUMP_TABLE;
+	if (tf_term__is(access->address, TF_NODE_FRAME))
+		return TF_CLASS_STACK_OPERATION;
+	if (tf_term__is(access->address, TF_NODE_IMAGE) &&
+	    tf_term__equal(access->address, access->value) &&
+	    (u64)access->address.offset == tf_image__thread_pointer(code->image))
+		return TF_CLASS_CONSTANT;
+	if (choice->region == TF_REGION_GOT)
+		return TF_CLASS_GOT;
+	if (choice->region == TF_REGION_CONSTANT && choice->reason == TF_REASON_NO_GLOBAL)
+		return TF_CLASS_CONSTANT;
+	return TF_CLASS_UNKNOWN;
+}
+
+static enum tf_class classify(struct tf_solver *solver, const struct tf_access *access,
+			      struct tf_choice *choice)
+{
+	if (solver->code->instrs[access->instr].patched)
+		return TF_CLASS_PATCHED_CODE;
+	if (access->uop->flags & TF_UOP_IMPLICIT)
+		return TF_CLASS_STACK_OPERATION;
+	if (touches_canary(solver, access))
+		return TF_CLASS_STACK_CANARY;
+	if (tf_solver__choose(solver, access, choice))
+		return TF_CLASS_TYPED;
+	return class_without_type(solver, access, choice);
+}
+
+static void describe_object(struct tf_answer *answer, const struct tf_choice *choice)
+{
+	const struct tf_view *view = &choice->view;
+
+	answer->type = choice->place.type;
+	answer->offset = choice->place.offset;
+	answer->variable = view->variable;
+	answer->evidence = view->evidence;
+	answer->storage = view->storage;
+	answer->object = view->node->id;
+	/* The frame and the image are one node each, with many objects. */
+	if (view->global)
+		answer->object = view->global->address | 1U << 31;
+	else if (view->node->kind == TF_NODE_FRAME)
+		answer->object = view->hint->object.offset | 1U << 30;
+
+	if (view->global && view->storage == TF_STORAGE_GLOBAL) {
+		answer->global_address = view->global->address;
+		answer->global_size = view->global->size;
+	}
+	if (view->object.stride || !view->inside)
+		answer->flags |= TF_ANSWER_FLOATING;
+	if (choice->place.guessed)
+		answer->flags |= TF_ANSWER_ARM_GUESSED;
+}
+
+const struct tf_access *tf_analysis__answer(struct tf_analysis *analysis,
+					    const struct tf_access *first,
+					    const struct tf_access *end, struct tf_answer *answer,
+					    struct tf_choice *choice)
+{
+	const struct tf_access *known_by = NULL, *access;
+	enum tf_class class = TF_NR_CLASSES;
+	u8 reason = TF_REASON_NONE;
+
+	/* A string instruction, or a push from memory, goes by the access that says most. */
+	for (access = first; access < end && class != TF_CLASS_TYPED; access++) {
+		enum tf_class own;
+
+		if (known_by && (tf_term__equal(access->address, known_by->address) ||
+				 (access->uop->flags & TF_UOP_IMPLICIT)))
+			continue;
+		own = classify(&analysis->solver, access, choice);
+		if (!known_by || own == TF_CLASS_TYPED || (known_by->uop->flags & TF_UOP_IMPLICIT)) {
+			known_by = access;
+			class = own;
+			reason = own == TF_CLASS_UNKNOWN ? choice->reason : TF_REASON_NONE;
+		}
+	}
+
+	*answer = (struct tf_answer){
+		.instruction = analysis->code.instrs[first->instr].address,
+		.class = class,
+		.reason = reason,
+		.loop_depth = tf_cfg__block(&analysis->cfg, first->instr)->loop_depth,
+	};
+	for (access = first; access < end; access++) {
+		u64 past = tf_subtract(access->address.offset, known_by->address.offset);
+
+		/* The second of a pair starts where the first ends. */
+		if (access->address.node != known_by->address.node || past > answer->size ||
+		    (past && access->uop->op != known_by->uop->op))
+			continue;
+		answer->size = max_t(u64, answer->size, past + access->uop->size);
+		answer->flags |= access->uop->op == TF_OP_LOAD ? TF_ANSWER_LOAD : TF_ANSWER_STORE;
+		answer->flags |= access->uop->flags & TF_UOP_ATOMIC ? TF_ANSWER_ATOMIC : 0;
+	}
+	if (class == TF_CLASS_TYPED)
+		describe_object(answer, choice);
+	return known_by;
+}
+
+static void list_sites(const struct tf_code *code, struct tf_results *results)
+{
+	for (u32 i = 0; i < code->nr_instrs; i++) {
+		const struct tf_instr *instr = &code->instrs[i];
+		struct tf_site *site = &results->sites[results->nr_sites++];
+
+		site->address = instr->address;
+		site->answer = TF_NOWHERE;
+		if (instr->patched)
+			site->class = TF_CLASS_PATCHED_CODE;
+		else if (instr->flow == TF_FLOW_CALL || instr->flow == TF_FLOW_RETURN)
+			site->class = tf_arch__class_of_call(code->arch);
+		else
+			site->class = TF_CLASS_NO_ACCESS;
+	}
+}
+
+int tf_analysis__results(struct tf_analysis *analysis, struct tf_paths *paths,
+			 struct tf_results *results)
+{
+	const struct tf_graph *graph = &analysis->graph;
+	const struct tf_access *first, *end = graph->accesses;
+	struct tf_arena *scratch = analysis->code.arena;
+	struct tf_answer *answers = tf_arena__array(scratch, graph->nr_accesses, sizeof(*answers));
+	struct tf_choice choice;
+
+	*results = (struct tf_results){
+		.sites = tf_arena__array(paths->arena, analysis->code.nr_instrs,
+					 sizeof(*results->sites)),
+	};
+	if (!answers || !results->sites)
+		return -ENOMEM;
+
+	list_sites(&analysis->code, results);
+	for (u32 done = 0; done < graph->nr_accesses; done = end - graph->accesses) {
+		struct tf_answer *answer = &answers[results->nr_answers];
+		struct tf_site *site = &results->sites[end->instr];
+
+		for (first = end; end < graph->accesses + graph->nr_accesses &&
+		     end->instr == first->instr;)
+			end++;
+		tf_analysis__answer(analysis, first, end, answer, &choice);
+		site->class = answer->class;
+		if (answer->type && !(answer->path = tf_paths__intern(paths, &choice.place)))
+			return -ENOMEM;
+		site->answer = results->nr_answers++;
+	}
+
+	/* Accesses are in the order of the blocks, and answers go in that of addresses. */
+	results->answers = tf_arena__array(paths->arena, results->nr_answers, sizeof(*answers));
+	if (!results->answers)
+		return -ENOMEM;
+	for (u32 i = 0, next = 0; i < results->nr_sites; i++) {
+		if (results->sites[i].answer == TF_NOWHERE)
+			continue;
+		results->answers[next] = answers[results->sites[i].answer];
+		results->sites[i].answer = next++;
+	}
+	tf_results__blame(results, &analysis->cfg);
+	return 0;
+}

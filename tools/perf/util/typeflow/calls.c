@@ -1,0 +1,240 @@
+// SPDX-License-Identifier: GPL-2.0
+/* What signatures say about the values that cross a call: parameters, arguments and results. */
+#include <linux/kernel.h>
+
+#include "arch.h"
+#include "image.h"
+#include "nesting.h"
+#include "solver.h"
+
+/* The type of the object that each register points to, or NULL. */
+struct passed {
+	const struct tf_type *in[TF_MAX_MACHINE_REGS];
+};
+
+static const struct tf_type *pointee_at(const struct tf_type *type, u32 offset)
+{
+	const struct tf_type *pointer = tf_type__pointer_at(type, offset);
+
+	return pointer ? tf_type__target(pointer) : NULL;
+}
+
+static bool is_returned_in_memory(const struct tf_type *type)
+{
+	return tf_type__is_aggregate(type) && (type->size > 16 || tf_type__passed_by_address(type));
+}
+
+static bool is_float_at(const struct tf_type *type, u32 offset)
+{
+	struct tf_probe probe = { .size = 1 };
+	struct tf_place place;
+
+	return tf_place__find(&place, tf_value__object(type, offset, 0), &probe) &&
+	       place.leaf->kind == TF_KIND_FLOAT;
+}
+
+static bool is_float_word(const struct tf_type *type, u32 offset)
+{
+	return is_float_at(type, offset) && (offset + 4 >= type->size || is_float_at(type, offset + 4));
+}
+
+/* Lists the offsets of the words of a small value that travel in general registers. */
+static u32 general_words(const struct tf_abi *abi, const struct tf_type *type, u32 offsets[2])
+{
+	u32 count = 0, nr_words = DIV_ROUND_UP(type->size, 8), nr_members = 1;
+
+	if (tf_type__is_aggregate(type))
+		tf_type__members(type, &nr_members);
+	if (type->kind == TF_KIND_FLOAT || type->kind == TF_KIND_ARRAY || type->size > 16 ||
+	    (!nr_members && abi->floats_by_word))
+		return 0;
+
+	for (u32 word = 0; word < nr_words; word++) {
+		if (!tf_type__is_aggregate(type) || !is_float_word(type, 8 * word))
+			offsets[count++] = 8 * word;
+	}
+	if (count && !abi->floats_by_word) {
+		for (count = 0; count < nr_words; count++)
+			offsets[count] = 8 * count;
+	}
+	return count;
+}
+
+static void assign_by_abi(const struct tf_abi *abi, const struct tf_type *function,
+			  struct passed *passed)
+{
+	const struct tf_type *result = tf_type__target(function);
+	const struct tf_member *parameter;
+	u32 next = 0, count;
+
+	if (tf_type__is(result, TF_KIND_OPAQUE))
+		return;
+	if (is_returned_in_memory(result)) {
+		passed->in[abi->result_address] = result;
+		next = abi->result_address == abi->args[0];
+	}
+	for (parameter = tf_type__members(function, &count); count-- && next < abi->nr_args;
+	     parameter++) {
+		const struct tf_type *type = tf_member__type(parameter);
+		u32 offsets[2], nr_words;
+
+		if (!type || type->kind == TF_KIND_OPAQUE)
+			return;
+		if (tf_type__is_aggregate(type) && (tf_type__passed_by_address(type) ||
+						    (type->size > 16 && abi->large_args_by_address))) {
+			passed->in[abi->args[next++]] = type;
+			continue;
+		}
+		nr_words = general_words(abi, type, offsets);
+		if (next + nr_words > abi->nr_args)
+			return;
+		for (u32 i = 0; i < nr_words; i++)
+			passed->in[abi->args[next++]] = pointee_at(type, offsets[i]);
+	}
+}
+
+static void assign(const struct tf_arch *arch, const struct tf_signature *signature,
+		   struct passed *passed)
+{
+	*passed = (struct passed){};
+	if (signature->intact && signature->type) {
+		assign_by_abi(&arch->abi, signature->type, passed);
+		return;
+	}
+	for (u32 i = 0; i < signature->nr_arguments; i++) {
+		const struct tf_argument *argument = &signature->arguments[i];
+
+		if (argument->reg < arch->nr_regs)
+			passed->in[argument->reg] = pointee_at(argument->type, argument->piece_offset);
+	}
+}
+
+/* What the word of a function's result that comes back in @reg points to. */
+static const struct tf_type *returned_pointee(const struct tf_abi *abi,
+					      const struct tf_signature *signature, u8 reg)
+{
+	const struct tf_type *type = signature->type ? tf_type__target(signature->type) : NULL;
+	u32 offsets[2], word = reg != abi->results[0];
+
+	if (!type)
+		return NULL;
+	/* Rust has a convention of its own for aggregates. */
+	if (type->kind != TF_KIND_POINTER && !signature->intact)
+		return NULL;
+	if (is_returned_in_memory(type))
+		return !word && abi->result_address == abi->args[0] ? type : NULL;
+	return word < general_words(abi, type, offsets) ? pointee_at(type, offsets[word]) : NULL;
+}
+
+static bool hint_pointer(struct tf_solver *solver, struct tf_term term, const struct tf_type *type,
+			 struct tf_claim claim)
+{
+	if (!type)
+		return false;
+
+	claim.object = tf_value__object(type, 0, 0);
+	claim.end = claim.first + 1;
+	/* Anything is passed as bytes. */
+	claim.weak = claim.source != TF_SOURCE_PARAMETER && tf_type__is_bytes(type);
+	return tf_hints__add(&solver->hints, term, &claim);
+}
+
+void tf_solver__hint_signature(struct tf_solver *solver)
+{
+	const struct tf_code *code = solver->code;
+	const struct tf_signature *signature = &code->function->signature;
+	const struct tf_abi *abi = &code->arch->abi;
+	const struct tf_type *returned = returned_pointee(abi, signature, abi->results[0]);
+	struct tf_claim claim = {
+		.name = signature->name,
+		.first = solver->graph->fixed[0]->instr,
+		.source = TF_SOURCE_PARAMETER,
+	};
+	struct passed passed;
+
+	assign(code->arch, signature, &passed);
+	for (u32 reg = 0; reg < code->arch->nr_regs; reg++)
+		hint_pointer(solver, (struct tf_term){ solver->graph->entry[reg], 0 }, passed.in[reg],
+			     claim);
+
+	/* A clone may have lost its result. */
+	claim.source = TF_SOURCE_RETURN;
+	for (claim.first = 0; returned && signature->intact && claim.first < code->nr_instrs;
+	     claim.first++) {
+		if (code->instrs[claim.first].flow == TF_FLOW_RETURN)
+			hint_pointer(solver, tf_graph__register(solver->graph, abi->results[0],
+								claim.first), returned, claim);
+	}
+}
+
+/* @indirect is room for the signature of a function pointer. */
+static const struct tf_signature *callee_of(struct tf_solver *solver, const struct tf_node *result,
+					    struct tf_signature *indirect)
+{
+	const struct tf_code *code = solver->code;
+	struct tf_term target = result->inputs[0];
+	struct tf_value value = tf_solver__value(solver, target);
+	struct tf_view view;
+
+	if (tf_term__is(target, TF_NODE_IMAGE))
+		return tf_dwarf__callee(code->dwarf, code->function, target.offset);
+	if (value.base == TF_BASE_IMAGE && !value.stride)
+		return tf_dwarf__callee(code->dwarf, code->function,
+					tf_image__call_target(code->image, value.offset));
+	if (!tf_solver__best_view(solver, target, result->instr, &view) || view.weak ||
+	    view.object.type->kind != TF_KIND_FUNCTION)
+		return NULL;
+
+	*indirect = (struct tf_signature){
+		.type = view.object.type,
+		.intact = !(view.object.type->flags & TF_TYPE_RUST),
+	};
+	return indirect;
+}
+
+const struct tf_type *tf_solver__result_pointee(struct tf_solver *solver,
+						const struct tf_node *result)
+{
+	struct tf_signature indirect;
+	const struct tf_signature *callee = callee_of(solver, result, &indirect);
+
+	return callee ? returned_pointee(&solver->code->arch->abi, callee, result->reg) : NULL;
+}
+
+static bool may_matter(const struct tf_solver *solver, struct tf_term term)
+{
+	return term.node && solver->uses.of_node[term.node->id].needed && !term.node->narrow &&
+	       term.node->kind != TF_NODE_ZERO && term.node->kind != TF_NODE_IMAGE;
+}
+
+bool tf_solver__hint_arguments(struct tf_solver *solver, const struct tf_node *result)
+{
+	const struct tf_arch *arch = solver->code->arch;
+	struct tf_claim claim = { .first = result->instr, .source = TF_SOURCE_ARGUMENT };
+	const struct tf_signature *callee;
+	struct tf_signature indirect;
+	bool wanted = false, news = false;
+	struct passed passed;
+
+	for (u32 i = 0; i <= arch->abi.nr_args && !wanted; i++) {
+		u8 reg = i < arch->abi.nr_args ? arch->abi.args[i] : arch->abi.result_address;
+
+		wanted = may_matter(solver, tf_graph__register(solver->graph, reg, result->instr));
+	}
+	callee = wanted ? callee_of(solver, result, &indirect) : NULL;
+	if (!callee)
+		return false;
+
+	claim.name = callee->name;
+	assign(arch, callee, &passed);
+	for (u32 reg = 0; reg < arch->nr_regs; reg++) {
+		struct tf_term term;
+
+		if (!passed.in[reg])
+			continue;
+		term = tf_graph__register(solver->graph, reg, result->instr);
+		if (may_matter(solver, term))
+			news |= hint_pointer(solver, term, passed.in[reg], claim);
+	}
+	return news;
+}

@@ -1,0 +1,217 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * Chooses among the views of a pointer: first the one that is best known and
+ * that the access fits, then the largest object that is known to be around it,
+ * because that is the one that people lay out.
+ */
+#include <linux/kernel.h>
+
+#include "nesting.h"
+#include "solver.h"
+
+static bool has_members(const struct tf_view *view)
+{
+	return tf_type__is_aggregate(tf_type__element(view->object.type));
+}
+
+static int standing_worth(const struct tf_view *view)
+{
+	static const u8 worth[] = {
+		[TF_STANDING_ELSEWHERE] = 0, [TF_STANDING_AHEAD] = 4, [TF_STANDING_SOON] = 12,
+		[TF_STANDING_HOLDS] = 15, [TF_STANDING_LIVE] = 18,
+	};
+
+	return view->weak ? worth[view->standing] / 6 - 6 : worth[view->standing];
+}
+
+/* A cast gives a pointer a new type, so what was said last is said best. */
+static bool beats(const struct tf_view *a, int a_worth, const struct tf_view *b, int b_worth)
+{
+	return a_worth != b_worth ? a_worth > b_worth : a->distance < b->distance;
+}
+
+static bool may_own(const struct tf_view *outer, const struct tf_view *inner)
+{
+	if (outer == inner || !outer->inside || (outer->weak && !inner->weak) ||
+	    outer->standing < min_t(u8, inner->standing, TF_STANDING_SOON))
+		return false;
+	/* The same object, but as a variable, or with its array known. */
+	if (outer->object.type == inner->object.type)
+		return outer->storage > inner->storage;
+	return outer->object.type->size >= inner->object.type->size ||
+	       tf_type__is_flexible(outer->object.type);
+}
+
+static struct tf_view *owner_of(struct tf_views *views, struct tf_view *inner)
+{
+	struct tf_view *view, *owner = inner;
+
+	for (int depth = 0; depth < TF_MAX_VIEWS; depth++, inner = owner) {
+		tf_views__for_each(views, view) {
+			if (may_own(view, inner) && (owner == inner || view->standing > owner->standing) &&
+			    tf_object__embeds(view->object, inner->object))
+				owner = view;
+		}
+		if (owner == inner)
+			break;
+	}
+	return owner;
+}
+
+static int pointer_worth(const struct tf_view *view)
+{
+	int worth = has_members(view) ? 60 : tf_type__is_bytes(view->object.type) ? 20 : 38;
+
+	return worth - (view->inside ? 0 : 16) + standing_worth(view);
+}
+
+void tf_views__rank(struct tf_views *views)
+{
+	struct tf_view *list = views->views, *owner, moved;
+	u32 i, k;
+
+	if (views->count < 2)
+		return;
+
+	for (i = 1; i < views->count; i++) {
+		int worth = pointer_worth(&list[i]);
+
+		moved = list[i];
+		for (k = i; k && beats(&moved, worth, &list[k - 1], pointer_worth(&list[k - 1])); k--)
+			list[k] = list[k - 1];
+		list[k] = moved;
+	}
+	owner = owner_of(views, list);
+	for (moved = *owner; owner > list; owner--)
+		*owner = owner[-1];
+	*list = moved;
+}
+
+bool tf_solver__best_view(struct tf_solver *solver, struct tf_term term, u32 instr,
+			  struct tf_view *best)
+{
+	struct tf_views views;
+
+	tf_solver__views(solver, term, instr, &views);
+	tf_views__rank(&views);
+	if (views.count)
+		*best = views.views[0];
+	return views.count;
+}
+
+static bool is_stepped(const struct tf_solver *solver, const struct tf_type *type)
+{
+	for (u32 i = 0; i < solver->nr_stepped; i++) {
+		if (solver->stepped[i] == type)
+			return true;
+	}
+	return false;
+}
+
+/*
+ * An access outside the object is to the next element of an array, or else to
+ * some larger object that this one is a member or the header of.
+ */
+static bool may_be_neighbour(const struct tf_solver *solver, const struct tf_view *view)
+{
+	const struct tf_type *type = view->object.type;
+
+	if (!type->size || view->weak || view->storage != TF_STORAGE_POINTER ||
+	    (view->hint && view->hint->object.offset && !is_stepped(solver, type)))
+		return false;
+	return !has_members(view) || (type->flags & TF_TYPE_RUST) || is_stepped(solver, type);
+}
+
+static struct tf_value object_of(const struct tf_view *view)
+{
+	struct tf_value object = view->object;
+
+	if (!view->inside)
+		object.stride = tf_gcd(object.stride, object.type->size);
+	return object;
+}
+
+/* Return: how good an answer @view gives, in @place; 0 if it gives none. */
+static int access_worth(const struct tf_solver *solver, const struct tf_view *view,
+			const struct tf_probe *probe, struct tf_place *place)
+{
+	int worth;
+
+	if (!view->inside && !may_be_neighbour(solver, view))
+		return 0;
+	if (!tf_place__find(place, object_of(view), probe))
+		return 0;
+
+	if (place->fit == TF_FIT_RAW)
+		worth = place->depth ? 30 : 10;
+	else if (!place->depth)
+		worth = place->fit == TF_FIT_WHOLE ? 38 : 20;
+	else
+		worth = place->fit == TF_FIT_WHOLE ? 62 : place->fit == TF_FIT_RAGGED ? 40 : 58;
+
+	if (!view->inside && place->fit == TF_FIT_RAGGED)
+		return 0;
+	if (place->loose && (place->fit != TF_FIT_WHOLE || view->weak))
+		return 0;
+	/* Bytes that are read as a word have some type, which we do not know. */
+	if (place->fit == TF_FIT_RAW && !place->depth && view->storage == TF_STORAGE_POINTER &&
+	    (view->weak || !view->inside))
+		return 0;
+	return max(1, worth - (view->inside ? 0 : 20) - (place->loose ? 24 : 0) + standing_worth(view));
+}
+
+static enum tf_reason reason_for_none(const struct tf_solver *solver, const struct tf_node *node,
+				      const struct tf_views *views)
+{
+	if (views->count)
+		return TF_REASON_MISFIT;
+	if (views->region)
+		return TF_REASON_NO_GLOBAL;
+	return solver->facts[node->id].reason ?: TF_REASON_NO_VARIABLE;
+}
+
+bool tf_solver__choose(struct tf_solver *solver, const struct tf_access *access,
+		       struct tf_choice *choice)
+{
+	struct tf_probe probe = { .size = access->uop->size, .flags = access->uop->flags };
+	struct tf_view *view, *best = NULL, *placed = NULL, *owner;
+	struct tf_place *place = &choice->place;
+	struct tf_views views;
+	struct tf_clues clues;
+	int best_worth = 0;
+
+	tf_solver__views(solver, access->address, access->instr, &views);
+	choice->region = views.region;
+	tf_views__for_each(&views, view) {
+		int worth;
+
+		if (!view->inside && best_worth >= 60)
+			continue;
+		worth = access_worth(solver, view, &probe, place);
+		placed = view;
+		if (worth && (!best || beats(view, worth, best, best_worth))) {
+			best = view;
+			best_worth = worth;
+		}
+	}
+	if (!best) {
+		choice->reason = reason_for_none(solver, access->address.node, &views);
+		return false;
+	}
+
+	owner = views.count > 1 ? owner_of(&views, best) : best;
+	if (owner != placed &&
+	    (!tf_place__find(place, object_of(owner), &probe) || (owner != best && place->loose))) {
+		owner = best;
+		tf_place__find(place, object_of(best), &probe);
+	}
+	if (place->had_choice) {
+		tf_solver__clues(solver, access, &views, best, &clues);
+		probe.clues = &clues;
+		tf_place__find(place, object_of(owner), &probe);
+	}
+	choice->view = *owner;
+	choice->view.evidence = min(owner->evidence, best->evidence);
+	choice->reason = TF_REASON_NONE;
+	return true;
+}

@@ -1,0 +1,134 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Keeps each node's hints, with equal ones merged. */
+#include <errno.h>
+#include <linux/kernel.h>
+
+#include "arena.h"
+#include "hints.h"
+#include "nesting.h"
+
+/* Beyond these, a value is so well known that more would only cost time. */
+#define MAX_HINTS	192
+#define MAX_SPANS	96
+
+int tf_hints__init(struct tf_hints *hints, struct tf_graph *graph)
+{
+	*hints = (struct tf_hints){
+		.graph = graph,
+		.of_node = tf_arena__array(graph->code->arena, graph->nr_nodes,
+					   sizeof(*hints->of_node)),
+		.clock = 1,
+	};
+	return hints->of_node ? 0 : -ENOMEM;
+}
+
+enum tf_evidence tf_source__evidence(enum tf_source source)
+{
+	switch (source) {
+	case TF_SOURCE_VARIABLE:
+		return TF_EVIDENCE_LOCATION;
+	case TF_SOURCE_PARAMETER:
+		return TF_EVIDENCE_FORWARD;
+	case TF_SOURCE_SHAPE:
+		return TF_EVIDENCE_SHAPE;
+	case TF_SOURCE_UNIT:
+		return TF_EVIDENCE_UNIT;
+	case TF_SOURCE_ARGUMENT:
+	case TF_SOURCE_RETURN:
+	case TF_SOURCE_INLINE:
+	case TF_SOURCE_MEMBER:
+	case TF_SOURCE_MERGE:
+	case TF_SOURCE_TWIN:
+	default:
+		return TF_EVIDENCE_BACKWARD;
+	}
+}
+
+static bool add_span(struct tf_arena *arena, struct tf_hint *hint, const struct tf_claim *claim)
+{
+	struct tf_span *span;
+
+	for (span = hint->spans; span; span = span->next) {
+		if (span->first <= claim->first && claim->first <= span->end) {
+			bool longer = claim->end > span->end;
+
+			span->end = max(span->end, claim->end);
+			return longer;
+		}
+	}
+	span = hint->nr_spans < MAX_SPANS ? tf_arena__alloc(arena, sizeof(*span)) : NULL;
+	if (!span)
+		return false;
+
+	*span = (struct tf_span){ hint->spans, claim->first, claim->end };
+	hint->spans = span;
+	hint->nr_spans++;
+	return true;
+}
+
+static struct tf_hint *find_hint(struct tf_node_hints *known, struct tf_arena *arena,
+				 const struct tf_claim *claim, struct tf_value object)
+{
+	struct tf_hint **link, *hint;
+
+	for (link = &known->first; *link; link = &hint->next) {
+		hint = *link;
+		if (hint->object.type == object.type && hint->object.offset == object.offset &&
+		    hint->object.stride == object.stride && hint->weak <= claim->weak)
+			return hint;
+	}
+	hint = known->count < MAX_HINTS ? tf_arena__alloc(arena, sizeof(*hint)) : NULL;
+	if (hint) {
+		hint->object = object;
+		hint->source = claim->source;
+		hint->name = claim->name;
+		hint->weak = claim->weak;
+		*link = hint;
+		known->count++;
+	}
+	return hint;
+}
+
+bool tf_hints__add(struct tf_hints *hints, struct tf_term term, const struct tf_claim *claim)
+{
+	struct tf_arena *arena = hints->graph->code->arena;
+	const struct tf_type *type = claim->object.type;
+	struct tf_node_hints *known;
+	struct tf_hint *hint;
+
+	if (!term.node || !type || type->kind == TF_KIND_OPAQUE || term.node->narrow ||
+	    term.node->kind == TF_NODE_ZERO)
+		return false;
+
+	known = &hints->of_node[term.node->id];
+	if (term.node->kind == TF_NODE_FRAME) {
+		if (!tf_frame__add(&hints->frame, arena, term.offset, claim))
+			return false;
+	} else {
+		hint = find_hint(known, arena, claim,
+				 tf_value__plus(claim->object, tf_subtract(0, term.offset)));
+		if (!hint || hint->weak < claim->weak || !add_span(arena, hint, claim))
+			return false;
+	}
+	known->changed = ++hints->clock;
+	return true;
+}
+
+void tf_hints__label(struct tf_hints *hints, struct tf_term term,
+		     const struct tf_variable *variable)
+{
+	struct tf_node_hints *known;
+	struct tf_label *label;
+
+	if (!term.node || term.offset || term.node->kind < TF_NR_FIXED_NODES)
+		return;
+	known = &hints->of_node[term.node->id];
+	if (known->labels && known->labels->variable == variable)
+		return;
+
+	label = tf_arena__alloc(hints->graph->code->arena, sizeof(*label));
+	if (label) {
+		*label = (struct tf_label){ known->labels, variable };
+		known->labels = label;
+	}
+}

@@ -1,0 +1,354 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * Evidence that flows backwards: a value has the type of the member that it is
+ * stored in, of the parameter that it is passed to, and of the variable that it
+ * becomes.  Each finding is a hint, after which the solver runs again.
+ */
+#include <linux/kernel.h>
+
+#include "arch.h"
+#include "arena.h"
+#include "nesting.h"
+#include "solver.h"
+
+#define MAX_ROUNDS 6
+
+/* Members without a pointer type, whose values are followed within one function. */
+#define MAX_TWINS 32
+
+/* What the loads from one untyped member were found to point to. */
+struct twin {
+	const struct tf_type *owner;
+	const struct tf_member *member;
+	struct tf_value pointee;
+};
+
+struct inference {
+	struct tf_solver *solver;
+	u32 since;		/* the clock at the start of the last round */
+	struct twin twins[MAX_TWINS];
+	u32 nr_twins;
+	bool news;
+};
+
+static bool is_news(const struct inference *inference, const struct tf_node *node)
+{
+	return inference->solver->facts[node->id].changed > inference->since ||
+	       inference->solver->hints.of_node[node->id].changed > inference->since;
+}
+
+static bool leads_somewhere(const struct tf_solver *solver, struct tf_term term)
+{
+	return term.node && !term.node->narrow && solver->uses.of_node[term.node->id].is_address &&
+	       term.node->kind != TF_NODE_ZERO && term.node->kind != TF_NODE_IMAGE;
+}
+
+static void claim(struct inference *inference, struct tf_term term, struct tf_claim claim)
+{
+	claim.end = claim.first + 1;
+	inference->news |= tf_hints__add(&inference->solver->hints, term, &claim);
+}
+
+/* Makes the accesses to the neighbours of such an object believable. */
+static void note_stepped(struct inference *inference, const struct tf_type *type, u64 step)
+{
+	struct tf_solver *solver = inference->solver;
+	const struct tf_node *node;
+
+	if (!step || !tf_type__is_aggregate(type) || !type->size || step % type->size ||
+	    solver->nr_stepped == TF_MAX_STEPPED)
+		return;
+	for (u32 i = 0; i < solver->nr_stepped; i++) {
+		if (solver->stepped[i] == type)
+			return;
+	}
+	solver->stepped[solver->nr_stepped++] = type;
+	inference->news = true;
+	tf_graph__for_each_node(solver->graph, node) {
+		if (node->kind == TF_NODE_LOAD && solver->facts[node->id].reason == TF_REASON_MISFIT)
+			solver->facts[node->id].evaluated = 0;
+	}
+}
+
+static void find_steps(struct inference *inference, const struct tf_node *node)
+{
+	const struct tf_hint *first = inference->solver->hints.of_node[node->id].first;
+	struct tf_value own = inference->solver->facts[node->id].view.object;
+
+	if (own.base == TF_BASE_OBJECT)
+		note_stepped(inference, own.type, own.stride);
+	if (node->kind < TF_NR_FIXED_NODES)
+		return;
+
+	for (const struct tf_hint *hint = first; hint; hint = hint->next) {
+		if (hint->weak)
+			continue;
+		if (hint->object.type == own.type)
+			note_stepped(inference, own.type, tf_distance(own.offset, hint->object.offset));
+		else if (hint->object.type == first->object.type && !first->object.offset)
+			note_stepped(inference, hint->object.type, tf_distance(hint->object.offset, 0));
+	}
+}
+
+static void infer_from_member(struct inference *inference, const struct tf_access *access)
+{
+	struct tf_solver *solver = inference->solver;
+	const struct tf_node *value = access->value.node;
+	const struct tf_type *target;
+	struct tf_choice choice;
+
+	if (access->uop->size != 8 || !leads_somewhere(solver, access->value) ||
+	    (access->uop->flags & TF_UOP_IMPLICIT) || !is_news(inference, access->address.node))
+		return;
+	/* The fact of a load already says it, unless the value came by way of a slot. */
+	if (value->kind == TF_NODE_LOAD && &solver->graph->accesses[value->link] == access)
+		return;
+	if (!tf_solver__choose(solver, access, &choice) || choice.place.fit != TF_FIT_WHOLE ||
+	    choice.place.guessed || choice.place.leaf->kind != TF_KIND_POINTER)
+		return;
+	/* Each would be one more object in the frame, and so news for ever. */
+	if (value->kind == TF_NODE_FRAME && inference->since)
+		return;
+
+	target = tf_type__target(choice.place.leaf);
+	claim(inference, access->value, (struct tf_claim){
+		.object = tf_value__object(target, 0, 0),
+		.name = choice.place.depth ? choice.place.members[choice.place.depth - 1]->name :
+					     choice.view.variable,
+		.first = access->instr,
+		.source = TF_SOURCE_MEMBER,
+		.weak = choice.view.weak || tf_type__is_bytes(target),
+	});
+}
+
+static void infer_from_call(struct inference *inference, const struct tf_node *result)
+{
+	struct tf_solver *solver = inference->solver;
+	const struct tf_node *target = result->inputs[0].node;
+
+	if (result->reg == solver->code->arch->abi.results[0] && target->kind != TF_NODE_IMAGE &&
+	    is_news(inference, target))
+		inference->news |= tf_solver__hint_arguments(solver, result);
+}
+
+static void pass_back(struct inference *inference, const struct tf_node *node, u32 input,
+		      struct tf_value object, const char *name)
+{
+	const struct tf_cfg *cfg = inference->solver->graph->cfg;
+	struct tf_term term = node->inputs[input];
+
+	if (term.node == node || !leads_somewhere(inference->solver, term) ||
+	    term.node->kind == TF_NODE_FRAME)
+		return;
+	claim(inference, term, (struct tf_claim){
+		.object = object,
+		.name = name,
+		.first = node->kind == TF_NODE_PHI ?
+			 tf_cfg__last_instr(cfg, cfg->blocks[node->link].preds[input]) : node->instr,
+		.source = TF_SOURCE_MERGE,
+		.weak = true,
+	});
+}
+
+/* The input of a sum that is its pointer, where the other is surely an index; or -1. */
+static int base_of_sum(const struct tf_solver *solver, const struct tf_node *sum)
+{
+	bool is_number[2];
+
+	for (int i = 0; i < 2; i++) {
+		struct tf_value value = tf_solver__value(solver, sum->inputs[i]);
+
+		is_number[i] = sum->inputs[i].node->narrow || value.base == TF_BASE_PERCPU ||
+			       (value.base == TF_BASE_NUMBER && value.stride != 1);
+	}
+	if (sum->scale != 1)
+		return sum->scale == -1 && !is_number[1] ? -1 : 0;
+	return is_number[0] == is_number[1] ? -1 : is_number[0];
+}
+
+static void infer_from_sum(struct inference *inference, const struct tf_node *sum,
+			   const struct tf_hint *hint)
+{
+	int base = base_of_sum(inference->solver, sum);
+	struct tf_value index;
+
+	if (base < 0)
+		return;
+	index = tf_solver__value(inference->solver, sum->inputs[!base]);
+	if (index.base == TF_BASE_PERCPU)
+		index.base = TF_BASE_NUMBER;
+	index = tf_value__sum(hint->object, tf_value__as_number(index), tf_subtract(0, sum->scale));
+	if (index.base == TF_BASE_OBJECT && tf_object__has_array(index))
+		pass_back(inference, sum, base, index, hint->name);
+}
+
+static void infer_from_result(struct inference *inference, const struct tf_node *node)
+{
+	struct tf_solver *solver = inference->solver;
+	const struct tf_fact *fact = &solver->facts[node->id];
+	bool merges = node->kind == TF_NODE_PHI || node->kind == TF_NODE_SELECT;
+
+	if (!merges && node->kind != TF_NODE_SUM)
+		return;
+
+	for (const struct tf_hint *hint = solver->hints.of_node[node->id].first; hint;
+	     hint = hint->next) {
+		/* That the pointer leads to a member adds nothing to the object around it. */
+		if (!tf_type__is_aggregate(hint->object.type) && hint->object.offset)
+			continue;
+		if (fact->view.object.base == TF_BASE_OBJECT &&
+		    hint->object.type != fact->view.object.type &&
+		    tf_object__embeds(fact->view.object, hint->object))
+			continue;
+		if (!merges)
+			infer_from_sum(inference, node, hint);
+		for (u32 i = 0; merges && i < node->nr_inputs; i++)
+			pass_back(inference, node, i, hint->object, hint->name);
+	}
+	for (u32 i = 0; merges && fact->view.object.base == TF_BASE_OBJECT && i < node->nr_inputs; i++) {
+		if (tf_solver__value(solver, node->inputs[i]).base == TF_BASE_UNKNOWN)
+			pass_back(inference, node, i, fact->view.object, NULL);
+	}
+}
+
+static struct twin *twin_of(struct inference *inference, const struct tf_node *load)
+{
+	struct tf_solver *solver = inference->solver;
+	const struct tf_member *member;
+	struct tf_choice choice;
+	struct twin *twin;
+
+	if (!tf_solver__choose(solver, &solver->graph->accesses[load->link], &choice) ||
+	    !choice.place.depth || choice.place.fit != TF_FIT_WHOLE)
+		return NULL;
+
+	member = choice.place.members[choice.place.depth - 1];
+	for (twin = inference->twins; twin < inference->twins + inference->nr_twins; twin++) {
+		if (twin->member == member && twin->owner == choice.place.type)
+			return twin;
+	}
+	if (inference->nr_twins == MAX_TWINS)
+		return NULL;
+	*twin = (struct twin){ .owner = choice.place.type, .member = member };
+	inference->nr_twins++;
+	return twin;
+}
+
+static bool is_untyped_load(const struct tf_solver *solver, const struct tf_node *node)
+{
+	return node->kind == TF_NODE_LOAD && !node->narrow &&
+	       solver->facts[node->id].reason == TF_REASON_UNTYPED_MEMBER;
+}
+
+/* The largest struct that @node is said to point to the start of. */
+static struct tf_value hinted_pointee(const struct tf_solver *solver, const struct tf_node *node)
+{
+	struct tf_value largest = {};
+
+	for (const struct tf_hint *hint = solver->hints.of_node[node->id].first; hint;
+	     hint = hint->next) {
+		if (hint->source < TF_SOURCE_TWIN && !hint->object.offset &&
+		    tf_type__is_aggregate(hint->object.type) &&
+		    (!largest.type || hint->object.type->size > largest.type->size))
+			largest = hint->object;
+	}
+	return largest;
+}
+
+/* A void pointer is loaded many times, and DWARF often names only one of the copies. */
+static void infer_from_twins(struct inference *inference)
+{
+	struct tf_solver *solver = inference->solver;
+	const struct tf_node *node;
+	struct twin *twin;
+
+	inference->nr_twins = 0;
+	tf_graph__for_each_node(solver->graph, node) {
+		struct tf_value pointee;
+
+		if (!is_untyped_load(solver, node))
+			continue;
+		pointee = hinted_pointee(solver, node);
+		twin = pointee.type ? twin_of(inference, node) : NULL;
+		if (twin)
+			twin->pointee = tf_value__join(twin->pointee, pointee);
+	}
+	if (!inference->nr_twins)
+		return;
+
+	tf_graph__for_each_node(solver->graph, node) {
+		if (!is_untyped_load(solver, node) || hinted_pointee(solver, node).type)
+			continue;
+		twin = twin_of(inference, node);
+		if (twin && twin->pointee.base == TF_BASE_OBJECT)
+			claim(inference, (struct tf_term){ (struct tf_node *)node, 0 }, (struct tf_claim){
+				.object = twin->pointee,
+				.name = twin->member->name,
+				.first = node->instr,
+				.source = TF_SOURCE_TWIN,
+				.weak = true,
+			});
+	}
+}
+
+static void infer_once(struct inference *inference, const struct tf_node **nodes)
+{
+	struct tf_solver *solver = inference->solver;
+	const struct tf_access *access;
+
+	tf_graph__for_each_access(solver->graph, access)
+		infer_from_member(inference, access);
+
+	/* From the last node up, a finding goes all the way back in one round. */
+	for (u32 id = solver->graph->nr_nodes; id--;) {
+		if (nodes[id]->kind == TF_NODE_RESULT)
+			infer_from_call(inference, nodes[id]);
+		if (!is_news(inference, nodes[id]))
+			continue;
+		find_steps(inference, nodes[id]);
+		infer_from_result(inference, nodes[id]);
+	}
+	infer_from_twins(inference);
+}
+
+static void infer_to_fixpoint(struct inference *inference, const struct tf_node **nodes)
+{
+	for (int round = 0; round < MAX_ROUNDS; round++) {
+		u32 clock;
+
+		tf_solver__run(inference->solver);
+		clock = inference->solver->hints.clock;
+		inference->news = false;
+		infer_once(inference, nodes);
+		inference->since = clock;
+		if (!inference->news)
+			return;
+	}
+	tf_solver__run(inference->solver);
+}
+
+void tf_solver__infer(struct tf_solver *solver)
+{
+	const struct tf_node **nodes = tf_arena__array(solver->code->arena, solver->graph->nr_nodes,
+						       sizeof(*nodes));
+	struct inference inference = { .solver = solver };
+	const struct tf_node *node;
+
+	if (!nodes)
+		return;
+
+	tf_hints__from_locations(&solver->hints, false);
+	tf_solver__hint_signature(solver);
+	tf_graph__for_each_node(solver->graph, node) {
+		nodes[node->id] = node;
+		if (node->kind == TF_NODE_RESULT && tf_term__is(node->inputs[0], TF_NODE_IMAGE) &&
+		    node->reg == solver->code->arch->abi.results[0])
+			tf_solver__hint_arguments(solver, node);
+	}
+
+	infer_to_fixpoint(&inference, nodes);
+	if (tf_solver__hint_inline_results(solver))
+		infer_to_fixpoint(&inference, nodes);
+	for (int round = 0; round < MAX_ROUNDS && tf_solver__hint_shapes(solver); round++)
+		infer_to_fixpoint(&inference, nodes);
+}

@@ -1,0 +1,307 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * Turns the locations of DWARF's variables into hints about the values that
+ * their registers hold, each over its whole range.
+ */
+#include <linux/kernel.h>
+
+#include "arch.h"
+#include "arena.h"
+#include "budget.h"
+#include "hints.h"
+#include "member.h"
+#include "nesting.h"
+
+/* "The word at this address is a pointer": about whatever is loaded from there. */
+struct cell {
+	struct cell *next;
+	s64 offset;
+	struct tf_claim claim;
+};
+
+struct reader {
+	struct tf_hints *hints;
+	struct tf_graph *graph;
+	const struct tf_code *code;
+	struct cell **cells;		/* for each node that an address is based on */
+	struct tf_term steady[TF_MAX_MACHINE_REGS];
+	u32 knows_steady;
+	u64 steps;
+	bool frame_only;
+
+	/* The location at hand. */
+	const struct tf_location *location;
+	const struct tf_variable *variable;
+};
+
+/* The address in the frame that @reg has for most of the function: past the prologue. */
+static struct tf_term steady_frame_address(struct reader *reader, u8 reg)
+{
+	struct tf_term *leader = &reader->steady[reg];
+	s64 lead = 0;
+
+	if (reader->knows_steady & (1U << reg))
+		return *leader;
+
+	reader->knows_steady |= 1U << reg;
+	for (u32 i = 0; i < reader->code->nr_instrs; i++) {
+		const struct tf_instr *instr = &reader->code->instrs[i];
+		struct tf_term term;
+		bool uses = false;
+
+		for (const struct tf_uop *uop = instr->uops; uop < instr->uops + instr->nr_uops; uop++)
+			uses |= uop->base == reg && uop->dst != reg && !(uop->flags & TF_UOP_IMPLICIT);
+		term = uses ? tf_graph__register(reader->graph, reg, i) : (struct tf_term){};
+		if (!tf_term__is(term, TF_NODE_FRAME))
+			continue;
+		if (!lead)
+			*leader = term;
+		lead += tf_term__equal(term, *leader) ? 1 : -1;
+	}
+	return *leader;
+}
+
+static struct tf_claim claim_pointee(const struct reader *reader, u32 first, u32 end)
+{
+	const struct tf_type *pointer = tf_type__pointer_at(reader->variable->type,
+							    reader->location->piece_offset);
+
+	return (struct tf_claim){
+		.object = tf_value__object(pointer ? tf_type__target(pointer) : NULL, 0, 0),
+		.name = reader->variable->name,
+		.first = first,
+		.end = end,
+	};
+}
+
+static void add_cell(struct reader *reader, struct tf_term address, struct tf_claim claim)
+{
+	struct cell *cell;
+
+	if (!claim.object.type || !reader->cells)
+		return;
+	cell = tf_arena__alloc(reader->code->arena, sizeof(*cell));
+	if (!cell)
+		return;
+	*cell = (struct cell){ reader->cells[address.node->id], address.offset, claim };
+	reader->cells[address.node->id] = cell;
+}
+
+static void add_frame_variable(struct reader *reader, s64 offset, const struct tf_claim *claim)
+{
+	const struct tf_location *location = reader->location;
+	struct tf_frame_object *object;
+
+	object = tf_frame__add(&reader->hints->frame, reader->code->arena, offset, claim);
+	if (!object)
+		return;
+
+	object->is_variable = true;
+	if (location->whole_scope)
+		object->scope = &reader->code->function->scopes[reader->variable->scope];
+	if (location->piece_size) {
+		object->start = offset;
+		object->end = tf_add(offset, location->piece_size);
+	}
+}
+
+static void variable_is_at(struct reader *reader, struct tf_term address, u32 first, u32 end)
+{
+	const struct tf_location *location = reader->location;
+	struct tf_claim claim = {
+		.object = tf_value__object(reader->variable->type, location->piece_offset, 0),
+		.name = reader->variable->name,
+		.first = first,
+		.end = end,
+	};
+
+	if (tf_term__is(address, TF_NODE_FRAME)) {
+		add_frame_variable(reader, address.offset, &claim);
+		return;
+	}
+	if (reader->frame_only)
+		return;
+
+	/*
+	 * After "n = p->count" the compiler may say that n is at p + 8, which tells
+	 * little about p.  The same goes for the pieces of a struct that was copied.
+	 */
+	add_cell(reader, address, claim_pointee(reader, first, end));
+	claim.weak = !tf_type__is_aggregate(tf_type__element(claim.object.type));
+	if (!location->piece_size && (!claim.weak || !location->offset))
+		tf_hints__add(reader->hints, address, &claim);
+}
+
+static void word_at(struct reader *reader, struct tf_term address, u32 first, u32 end)
+{
+	const struct tf_location *location = reader->location;
+	struct tf_claim claim = claim_pointee(reader, first, end);
+
+	if (!location->is_value)
+		claim.object = tf_value__object(reader->variable->type, location->piece_offset, 0);
+	if (!location->is_value && !tf_type__is_aggregate(tf_type__element(claim.object.type)))
+		return;
+	claim.object.offset -= location->addend;
+	add_cell(reader, address, claim);
+}
+
+/* The location's expression comes to @term during instructions [@first, @end). */
+static void apply(struct reader *reader, struct tf_term term, u32 first, u32 end)
+{
+	const struct tf_location *location = reader->location;
+	struct tf_claim claim;
+
+	if (!term.node)
+		return;
+
+	term = tf_term__plus(term, location->offset);
+	if (location->deref) {
+		word_at(reader, term, first, end);
+	} else if (!location->is_value) {
+		variable_is_at(reader, term, first, end);
+	} else {
+		claim = claim_pointee(reader, first, end);
+		tf_hints__add(reader->hints, term, &claim);
+		tf_hints__label(reader->hints, term, reader->variable);
+	}
+}
+
+static void apply_indexed(struct reader *reader, struct tf_term base, u32 first, u32 end)
+{
+	const struct tf_location *location = reader->location;
+	struct tf_term index;
+
+	if (location->index == TF_REG_NONE) {
+		apply(reader, base, first, end);
+		return;
+	}
+	if (location->index >= reader->code->arch->nr_regs)
+		return;
+
+	index = tf_graph__register(reader->graph, location->index, first);
+	if (base.node && index.node)
+		apply(reader, tf_graph__sum(reader->graph, base, index, location->scale, TF_NOWHERE),
+		      first, end);
+}
+
+static void apply_register(struct reader *reader, u32 first, u32 end)
+{
+	const struct tf_timeline *timeline = &reader->graph->registers[reader->location->reg];
+	const struct tf_holding *last = &timeline->holdings[timeline->count - 1];
+	const struct tf_holding *holding;
+
+	for (holding = tf_graph__holding(reader->graph, reader->location->reg, first);
+	     holding <= last && holding->from < end && ++reader->steps < TF_MAX_FLOW_CELLS;
+	     holding++) {
+		/* One location for a whole scope does not mean that a local is set on entry. */
+		if (reader->location->whole_scope && !reader->variable->parameter &&
+		    tf_term__is(holding->term, TF_NODE_ENTRY) && holding < last &&
+		    holding[1].from < end)
+			continue;
+		apply_indexed(reader, holding->term, max(first, holding->from),
+			      holding < last ? min(end, holding[1].from) : end);
+	}
+}
+
+static void read_range(struct reader *reader, u64 start, u64 stop)
+{
+	const struct tf_location *location = reader->location;
+	const struct tf_code *code = reader->code;
+	u32 first = tf_code__from(code, start), end = tf_code__from(code, stop);
+	struct tf_term root = {};
+
+	if (start == stop) {
+		const struct tf_block *block;
+
+		if (first == code->nr_instrs || code->instrs[first].address != start)
+			return;
+		/* At a label, an empty range may belong to either side of it. */
+		block = tf_cfg__block(reader->graph->cfg, first);
+		if (block->first == first && block->nr_preds != 1)
+			return;
+		end++;
+	}
+	if (first >= end)
+		return;
+
+	if (location->root == TF_ROOT_REGISTER) {
+		apply_register(reader, first, end);
+		return;
+	}
+	if (location->root == TF_ROOT_ENTRY)
+		root.node = reader->graph->entry[location->reg];
+	else
+		root = tf_graph__fixed(reader->graph, location->root == TF_ROOT_CFA ?
+				       TF_NODE_FRAME : TF_NODE_IMAGE, 0);
+	apply_indexed(reader, root, first, end);
+}
+
+static void read_location(struct reader *reader)
+{
+	const struct tf_location *location = reader->location;
+	const struct tf_code *code = reader->code;
+	const struct tf_scope *scope = &code->function->scopes[reader->variable->scope];
+	bool has_register = location->root == TF_ROOT_REGISTER || location->root == TF_ROOT_ENTRY;
+	struct tf_term steady = {};
+
+	if (!reader->variable->type || (has_register && location->reg >= code->arch->nr_regs))
+		return;
+	if (!location->whole_scope) {
+		read_range(reader, location->start, location->end);
+		return;
+	}
+
+	if (location->root == TF_ROOT_CFA)
+		steady = tf_graph__fixed(reader->graph, TF_NODE_FRAME, 0);
+	else if (location->root == TF_ROOT_REGISTER && (!location->is_value || location->deref) &&
+		 (location->reg == code->arch->stack_pointer ||
+		  location->reg == code->arch->frame_pointer || !reader->variable->parameter))
+		steady = steady_frame_address(reader, location->reg);
+
+	if (steady.node) {
+		apply(reader, steady, tf_code__from(code, location->start),
+		      tf_code__from(code, location->end));
+		return;
+	}
+	for (u32 i = 0; i < scope->nr_ranges && ++reader->steps < TF_MAX_FLOW_CELLS; i++)
+		read_range(reader, scope->ranges[i].start, scope->ranges[i].end);
+}
+
+static void apply_cells(struct reader *reader)
+{
+	const struct tf_access *access;
+
+	tf_graph__for_each_access(reader->graph, access) {
+		if (access->uop->size != 8 || !access->value.node)
+			continue;
+		for (struct cell *cell = reader->cells[access->address.node->id];
+		     cell && ++reader->steps < TF_MAX_FLOW_CELLS; cell = cell->next) {
+			if (cell->offset == access->address.offset)
+				tf_hints__add(reader->hints, access->value, &cell->claim);
+		}
+	}
+}
+
+void tf_hints__from_locations(struct tf_hints *hints, bool frame_only)
+{
+	const struct tf_code *code = hints->graph->code;
+	const struct tf_function *function = code->function;
+	struct reader reader = {
+		.hints = hints,
+		.graph = hints->graph,
+		.code = code,
+		.frame_only = frame_only,
+	};
+
+	if (!frame_only)
+		reader.cells = tf_arena__array(code->arena, hints->graph->nr_nodes,
+					       sizeof(*reader.cells));
+	for (u32 i = 0; i < function->nr_locations; i++) {
+		reader.location = &function->locations[i];
+		reader.variable = &function->variables[reader.location->variable];
+		if (!frame_only || !reader.location->is_value)
+			read_location(&reader);
+	}
+	if (reader.cells)
+		apply_cells(&reader);
+}

@@ -1,0 +1,356 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * Descends from an object to the member that an access touches.  Where members
+ * overlap, as union arms and bit-fields do, each gets a score from how the access
+ * fits it and from what the code does with the value.
+ */
+#include <linux/kernel.h>
+#include <string.h>
+
+#include "member.h"
+#include "nesting.h"
+#include "uop.h"
+
+/* A member that leads the next by less than this is only the likeliest. */
+#define CLEAR_LEAD 8
+
+/* One way down, so far. */
+struct descent {
+	u64 offset;		/* in the type at hand */
+	u64 folded;		/* where that type starts in the object */
+	u32 depth;
+	int score;
+	bool indexed;		/* and no array has explained it yet */
+	bool in_array;
+	bool fills_member;	/* some aggregate on the way has just the access's extent */
+};
+
+struct search {
+	const struct tf_probe *probe;
+	struct tf_place *best;
+	const struct tf_type *top;
+	u64 top_offset;
+	u64 stride;
+	int best_score;
+	int second_score;
+	int steps;
+	const struct tf_member *trail[TF_MAX_TYPE_DEPTH];
+};
+
+/* Whether no scalar of @type has bytes on both sides of @offset. */
+static bool is_boundary(const struct tf_type *type, u64 offset)
+{
+	for (int depth = 0; type && offset && depth < TF_MAX_TYPE_DEPTH; depth++) {
+		const struct tf_member *first, *member;
+
+		if (type->kind == TF_KIND_ARRAY) {
+			type = tf_type__target(type);
+			offset = type && type->size ? offset % type->size : 0;
+			continue;
+		}
+		if (type->kind != TF_KIND_STRUCT)
+			return type->kind == TF_KIND_UNION;
+
+		member = tf_type__members_at(type, offset, &first);
+		while (member > first && !tf_member__holds(member - 1, type, offset))
+			member--;
+		if (member-- == first || member->bit_size || (member->flags & TF_MEMBER_VARIANT))
+			return true;
+		offset -= member->offset;
+		type = tf_member__type(member);
+	}
+	return true;
+}
+
+static enum tf_fit fit_across(const struct search *search, const struct tf_type *leaf,
+			      const struct descent *at)
+{
+	const struct tf_type *top = search->top;
+	u64 end = search->top_offset + search->probe->size;
+
+	if (tf_type__is_bytes(leaf) && (at->in_array || !at->depth))
+		return TF_FIT_RAW;
+	if (end > top->size && !tf_type__is_flexible(top)) {
+		/* A vector may take in the next elements of an array. */
+		if (!top->size || (!(search->probe->flags & TF_UOP_VECTOR) && !search->stride))
+			return TF_FIT_NONE;
+		if (at->depth && !search->stride)
+			return TF_FIT_NONE;
+		end %= top->size;
+	}
+	if (!at->offset && is_boundary(top, end))
+		return TF_FIT_RUN;
+	return search->probe->size >= 8 && at->depth ? TF_FIT_RAGGED : TF_FIT_NONE;
+}
+
+static enum tf_fit fit_scalar(const struct search *search, const struct tf_type *leaf,
+			      const struct descent *at)
+{
+	u32 size = search->probe->size;
+
+	if (search->probe->flags & TF_UOP_PREFETCH)
+		return TF_FIT_WHOLE;
+	if (at->offset + size > leaf->size)
+		return fit_across(search, leaf, at);
+	return size == leaf->size ? TF_FIT_WHOLE : TF_FIT_PART;
+}
+
+/* The bits of a bit-field that lie within the access, from its first byte. */
+static u64 field_bits(const struct tf_member *field, u64 offset, u32 size)
+{
+	s64 low = field->bit_offset - (s64)offset * 8, high = low + field->bit_size;
+
+	low = max_t(s64, low, 0);
+	high = min_t(s64, high, (size < 8 ? size * 8 : 64));
+	return low < high ? ~0ULL >> (64 - (high - low)) << low : 0;
+}
+
+static int score_bit_field(const struct tf_clues *clues, u64 bits)
+{
+	if (!clues || !clues->bits)
+		return 0;
+	if (!(clues->bits & bits))
+		return -45;
+	if (clues->bits == bits)
+		return 40;
+	/* Of several fields that are touched at once, the first counts. */
+	return (clues->bits & -clues->bits & bits) ? 25 : 10;
+}
+
+static bool reaches_fit(const struct tf_clues *clues, const struct tf_type *target)
+{
+	for (int i = 0; i < clues->nr_reaches; i++) {
+		const struct tf_extent *reach = &clues->reaches[i];
+
+		if (tf_object__fit(tf_value__object(target, reach->offset, 0), reach->size) <
+		    TF_FIT_PART)
+			return false;
+	}
+	return true;
+}
+
+static int score_pointer(const struct tf_clues *clues, const struct tf_type *target)
+{
+	struct tf_value start = tf_value__object(target, 0, 0);
+	int score = 0;
+
+	if (clues->is_called)
+		return tf_type__is(target, TF_KIND_FUNCTION) ? 40 : 0;
+	if (tf_type__is(target, TF_KIND_FUNCTION))
+		return clues->nr_reaches || clues->nr_pointees ? -10 : 0;
+	if (!target)
+		return clues->nr_reaches || clues->nr_pointees ? 14 : 0;
+
+	for (int i = 0; i < clues->nr_pointees; i++) {
+		struct tf_value pointee = clues->pointees[i];
+
+		if (pointee.type == target && !pointee.offset)
+			score = max(score, 40);
+		else if (tf_object__embeds(pointee, start))
+			score = max(score, 30);
+		else if (tf_object__embeds(start, pointee))
+			score = max(score, 24);
+		else
+			score = max(score, 10);
+	}
+	if (clues->nr_reaches)
+		score = max(score, 10) + (reaches_fit(clues, target) ? 10 : 0);
+	return score;
+}
+
+static int score_use(const struct tf_probe *probe, const struct tf_type *leaf)
+{
+	const struct tf_clues *clues = probe->clues;
+	int score = 0;
+
+	if (probe->flags & TF_UOP_FLOAT)
+		score += leaf->kind == TF_KIND_FLOAT ? 30 : 0;
+	else if (!(probe->flags & TF_UOP_VECTOR))
+		score -= leaf->kind == TF_KIND_FLOAT ? 10 : 0;
+
+	if (!clues || leaf->kind != TF_KIND_POINTER || probe->size != leaf->size)
+		return score;
+	return score + score_pointer(clues, tf_type__target(leaf)) - (clues->is_number ? 10 : 0);
+}
+
+static int score_name(const struct tf_clues *clues, const char *name)
+{
+	for (int i = 0; clues && name && i < clues->nr_names; i++) {
+		if (!strcmp(name, clues->names[i]))
+			return 12;
+	}
+	return 0;
+}
+
+static int score_object(const struct tf_clues *clues, const struct tf_type *type, u64 offset)
+{
+	for (int i = 0; clues && i < clues->nr_objects; i++) {
+		if (clues->objects[i].type == type && (u64)clues->objects[i].offset == offset)
+			return tf_type__is_aggregate(type) ? 60 : 20;
+	}
+	return 0;
+}
+
+static void reach_leaf(struct search *search, const struct tf_type *leaf, struct descent at)
+{
+	static const int worth[] = {
+		[TF_FIT_RAW] = 110, [TF_FIT_RAGGED] = 100, [TF_FIT_PART] = 160,
+		[TF_FIT_RUN] = 150, [TF_FIT_WHOLE] = 200,
+	};
+	const struct tf_member *member = at.depth ? search->trail[at.depth - 1] : NULL;
+	enum tf_fit fit = fit_scalar(search, leaf, &at);
+	const struct tf_probe *probe = search->probe;
+	struct tf_place *best = search->best;
+
+	if (member && member->bit_size) {
+		u64 bits = field_bits(member, at.offset, probe->size);
+
+		fit = !bits ? TF_FIT_NONE : probe->size <= 8 ? TF_FIT_WHOLE : fit;
+		at.score += score_bit_field(probe->clues, bits) - 5;
+	}
+	if (fit == TF_FIT_NONE)
+		return;
+
+	at.score += worth[fit] + score_use(probe, leaf) - (at.indexed ? 70 : 0);
+	at.score += at.fills_member && fit != TF_FIT_WHOLE ? 30 : 0;
+	/* Bytes are what a union is padded with. */
+	at.score -= at.in_array && !search->stride && leaf->size == 1 ? 6 : 0;
+
+	best->had_choice = best->fit != TF_FIT_NONE;
+	search->second_score = max(search->second_score, min(at.score, search->best_score));
+	if (at.score <= search->best_score)
+		return;
+
+	search->best_score = at.score;
+	best->leaf = leaf;
+	best->offset = at.folded + at.offset;
+	best->depth = at.depth;
+	best->fit = fit;
+	best->loose = at.indexed;
+	memcpy(best->members, search->trail, at.depth * sizeof(*best->members));
+}
+
+static void descend(struct search *search, const struct tf_type *type, struct descent at);
+
+static void descend_members(struct search *search, const struct tf_type *type, struct descent at)
+{
+	const struct tf_member *member, *end = tf_type__members_at(type, at.offset, &member);
+
+	if (!at.offset && type->size == search->probe->size && at.depth)
+		at.fills_member = true;
+
+	for (; member < end && at.depth < TF_MAX_TYPE_DEPTH; member++) {
+		struct descent below = at;
+
+		if (!tf_member__holds(member, type, at.offset))
+			continue;
+		below.offset -= member->offset;
+		below.folded += member->offset;
+		below.in_array = false;
+		below.score += score_name(search->probe->clues, member->name);
+		search->trail[below.depth++] = member;
+		descend(search, tf_member__type(member), below);
+	}
+}
+
+static void descend(struct search *search, const struct tf_type *type, struct descent at)
+{
+	while (type && ++search->steps < TF_MAX_MEMBER_STEPS) {
+		at.score += score_object(search->probe->clues, type, at.offset);
+		if (tf_type__is_aggregate(type))
+			return descend_members(search, type, at);
+		if (type->kind != TF_KIND_ARRAY)
+			return type->size ? reach_leaf(search, type, at) : (void)0;
+
+		type = tf_type__target(type);
+		if (!type || !type->size)
+			return;
+		at.offset = tf_fold(at.offset, type->size);
+		at.indexed = at.indexed && search->stride % type->size;
+		at.in_array = true;
+	}
+}
+
+static void search_at(struct search *search, s64 offset, bool indexed)
+{
+	struct descent at = { .offset = offset, .indexed = indexed };
+
+	if (offset < 0 || !tf_object__is_inside(tf_value__object(search->top, offset, 0)))
+		return;
+	search->top_offset = offset;
+	descend(search, search->top, at);
+}
+
+/* The compiler folds the constant of a[i - 1] into the address, which then misses the array. */
+static void search_nearby(struct search *search, s64 offset)
+{
+	static const s8 steps[] = { 1, -1, 2 };
+
+	for (size_t i = 0; i < ARRAY_SIZE(steps); i++) {
+		s64 moved = (u64)offset + steps[i] * search->stride;
+
+		if (tf_object__has_array(tf_value__object(search->top, moved, search->stride))) {
+			search->best->fit = TF_FIT_NONE;
+			search->best_score = search->second_score = 0;
+			search_at(search, moved, true);
+			return;
+		}
+	}
+}
+
+enum tf_fit tf_place__find(struct tf_place *place, struct tf_value object,
+			   const struct tf_probe *probe)
+{
+	const struct tf_type *top = tf_type__element(object.type);
+	struct search search;
+	bool whole_steps;
+
+	memset(place, 0, offsetof(struct tf_place, members));
+	if (!top || !top->size) {
+		if (!tf_type__is_flexible(top))
+			return TF_FIT_NONE;
+	} else if (top != object.type) {
+		if (!object.stride && !tf_object__is_inside(object))
+			return TF_FIT_NONE;
+		object.offset = tf_fold(object.offset, top->size);
+		object.stride = object.stride ?: top->size;
+	}
+
+	memset(&search, 0, offsetof(struct search, trail));
+	search.probe = probe;
+	search.best = place;
+	search.top = place->type = top;
+	search.stride = object.stride;
+
+	whole_steps = top->size && object.stride && !(object.stride % top->size);
+	if (whole_steps && (object.offset < 0 || !tf_type__is_flexible(top)))
+		object.offset = tf_fold(object.offset, top->size);
+	search_at(&search, object.offset, object.stride && !whole_steps);
+	if (object.stride && !whole_steps && (place->loose || !place->fit) &&
+	    tf_type__is_aggregate(top))
+		search_nearby(&search, object.offset);
+
+	place->guessed = search.best_score - search.second_score < CLEAR_LEAD && place->fit;
+	return place->fit;
+}
+
+enum tf_fit tf_object__fit(struct tf_value object, u32 size)
+{
+	struct tf_probe probe = { .size = size, .flags = size > 8 ? TF_UOP_VECTOR : 0 };
+	struct tf_place place;
+
+	return tf_place__find(&place, object, &probe);
+}
+
+const struct tf_type *tf_type__pointer_at(const struct tf_type *type, s64 offset)
+{
+	struct tf_probe probe = { .size = 8 };
+	struct tf_place place;
+
+	if (tf_type__is(type, TF_KIND_POINTER))
+		return offset ? NULL : type;
+	if (!tf_type__is_aggregate(type) ||
+	    tf_place__find(&place, tf_value__object(type, offset, 0), &probe) != TF_FIT_WHOLE)
+		return NULL;
+	return !place.guessed && place.leaf->kind == TF_KIND_POINTER ? place.leaf : NULL;
+}

@@ -1,0 +1,95 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* Which member of a type an access touches, and how well it fits. */
+#ifndef __PERF_TYPEFLOW_MEMBER_H
+#define __PERF_TYPEFLOW_MEMBER_H
+
+#include "budget.h"
+#include "value.h"
+
+/* From worst to best. */
+enum tf_fit {
+	TF_FIT_NONE,
+	TF_FIT_RAW,	/* wider than the bytes that the type declares there */
+	TF_FIT_RAGGED,	/* a piece of a copy, which starts or ends inside a member */
+	TF_FIT_PART,
+	TF_FIT_RUN,	/* several whole members */
+	TF_FIT_WHOLE,
+};
+
+struct tf_extent {
+	s64 offset;
+	u32 size;
+};
+
+#define TF_MAX_CLUES 8
+
+/**
+ * struct tf_clues - what tells union arms and bit-fields apart
+ * @bits: those that the code reads or changes, from the access's first byte; or 0
+ * @objects: other objects that the address is known to lie in
+ * @pointees: objects that the value is known to point into
+ * @reaches: the accesses that are made through the value
+ * @names: of variables that hold the value
+ * @nr_objects: how many
+ * @nr_pointees: how many
+ * @nr_reaches: how many
+ * @nr_names: how many
+ * @is_called: the value is the address of code
+ * @is_number: the value takes part in arithmetic that no pointer would
+ */
+struct tf_clues {
+	u64 bits;
+	struct tf_value objects[TF_MAX_CLUES];
+	struct tf_value pointees[TF_MAX_CLUES];
+	struct tf_extent reaches[TF_MAX_CLUES];
+	const char *names[TF_MAX_CLUES];
+	u8 nr_objects;
+	u8 nr_pointees;
+	u8 nr_reaches;
+	u8 nr_names;
+	bool is_called;
+	bool is_number;
+};
+
+/* An access of @size bytes, with enum tf_uop_flag @flags.  @clues may be NULL. */
+struct tf_probe {
+	const struct tf_clues *clues;
+	u32 size;
+	u8 flags;
+};
+
+/**
+ * struct tf_place - a member
+ * @type: the object's type or, if that is an array, its elements'
+ * @leaf: the member's type, which is no aggregate and no array
+ * @offset: of the access in @type, with arrays folded
+ * @depth: how many @members there are
+ * @fit: an enum tf_fit
+ * @loose: an index was added, but no array on the way explains it
+ * @guessed: another member fits as well
+ * @had_choice: another member lies there, whether or not it fits as well
+ * @members: the way down to it
+ */
+struct tf_place {
+	const struct tf_type *type;
+	const struct tf_type *leaf;
+	u64 offset;
+	u32 depth;
+	u8 fit;
+	bool loose;
+	bool guessed;
+	bool had_choice;
+	const struct tf_member *members[TF_MAX_TYPE_DEPTH];
+};
+
+/* Finds what @probe touches at @object, a TF_BASE_OBJECT.  Return: @place->fit. */
+enum tf_fit tf_place__find(struct tf_place *place, struct tf_value object,
+			   const struct tf_probe *probe);
+
+/* How well an access of @size bytes fits at @object. */
+enum tf_fit tf_object__fit(struct tf_value object, u32 size);
+
+/* The type of a pointer member that surely lies at @offset of @type, or NULL. */
+const struct tf_type *tf_type__pointer_at(const struct tf_type *type, s64 offset);
+
+#endif /* __PERF_TYPEFLOW_MEMBER_H */

@@ -1,0 +1,219 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * Works out a value where paths meet.
+ *
+ * In the source it was one variable with one type, so an input that nothing is
+ * known about takes the type of the others.  Inputs that are in different
+ * objects give the largest object that all of them are in.
+ */
+#include <linux/kernel.h>
+
+#include "nesting.h"
+#include "solver.h"
+
+/* How many views of the first input are tried against the others. */
+#define MAX_ATTEMPTS 3
+
+static u32 input_instr(const struct tf_solver *solver, const struct tf_node *node, u32 input)
+{
+	const struct tf_cfg *cfg = solver->graph->cfg;
+
+	if (node->kind != TF_NODE_PHI)
+		return node->instr;
+	return tf_cfg__last_instr(cfg, cfg->blocks[node->link].preds[input]);
+}
+
+static bool comes_round(const struct tf_node *node, u32 input)
+{
+	return node->inputs[input].node && node->inputs[input].node->id >= node->id;
+}
+
+/* What a loop adds to the node itself. */
+static u64 own_stride(const struct tf_node *node)
+{
+	u64 stride = 0;
+
+	for (u32 i = 0; i < node->nr_inputs; i++) {
+		if (node->inputs[i].node == node)
+			stride = tf_gcd(stride, tf_distance(node->inputs[i].offset, 0));
+	}
+	return stride;
+}
+
+/* The one term that all inputs but the node itself are, if there is one. */
+static struct tf_term sole_input(const struct tf_node *node)
+{
+	struct tf_term sole = {};
+
+	for (u32 i = 0; i < node->nr_inputs; i++) {
+		if (node->inputs[i].node == node)
+			continue;
+		if (!node->inputs[i].node || comes_round(node, i) ||
+		    (sole.node && !tf_term__equal(sole, node->inputs[i])))
+			return (struct tf_term){};
+		sole = node->inputs[i];
+	}
+	return sole;
+}
+
+/* Addresses in the frame or the image stay such while they are about one variable. */
+static struct tf_value join_plainly(const struct tf_solver *solver, const struct tf_node *node)
+{
+	struct tf_value joined = {};
+
+	for (u32 i = 0; i < node->nr_inputs; i++) {
+		struct tf_value value;
+
+		if (node->inputs[i].node == node)
+			continue;
+		value = tf_solver__value(solver, node->inputs[i]);
+		if (tf_value__is_pointer(value) && tf_value__is_pointer(joined) &&
+		    !comes_round(node, i) && !tf_value__equal(value, joined))
+			return tf_value__unknown();
+		/* A number that is not a constant may be a pointer that we lost track of. */
+		if ((value.base == TF_BASE_NUMBER && value.stride && tf_value__is_pointer(joined)) ||
+		    (joined.base == TF_BASE_NUMBER && joined.stride && tf_value__is_pointer(value)))
+			return tf_value__unknown();
+		joined = tf_value__join(joined, value);
+	}
+	return joined;
+}
+
+static struct tf_value join_objects(struct tf_value a, struct tf_value b)
+{
+	struct tf_value joined = tf_value__join(a, b), common;
+
+	if (joined.base == TF_BASE_OBJECT && (tf_value__equal(joined, a) || tf_object__has_array(joined)))
+		return joined;
+
+	common = tf_object__common(a, b);
+	if (common.base != TF_BASE_OBJECT)
+		common = tf_object__common(b, a);
+	return common.base == TF_BASE_OBJECT ? common : joined;
+}
+
+static void join_views(struct tf_view *joined, const struct tf_view *view, struct tf_value object)
+{
+	/* Two unrelated structs that merely start alike say little about what comes next. */
+	if (!tf_type__is_aggregate(object.type) && object.type != joined->object.type &&
+	    object.type != view->object.type && !object.stride)
+		joined->weak = true;
+	else
+		joined->weak &= view->weak;
+
+	if (object.type != joined->object.type || object.type != view->object.type ||
+	    joined->storage != view->storage || joined->variable != view->variable) {
+		joined->storage = joined->storage == view->storage && view->storage == TF_STORAGE_STACK ?
+				  TF_STORAGE_STACK : TF_STORAGE_POINTER;
+		joined->global = NULL;
+		joined->variable = NULL;
+	}
+	joined->evidence = max(joined->evidence, view->evidence);
+	joined->object = object;
+}
+
+static bool says_little(const struct tf_view *view)
+{
+	return view->weak || view->standing < TF_STANDING_HOLDS ||
+	       tf_type__is_bytes(view->object.type);
+}
+
+/* Return: false if no view of the input agrees with those before it. */
+static bool join_input(struct tf_view *joined, const struct tf_views *views)
+{
+	const struct tf_view *view, *best = NULL;
+	struct tf_value best_object = {};
+
+	tf_views__for_each(views, view) {
+		struct tf_value object;
+
+		if (view != views->views && !view->inside && view->object.type != joined->object.type)
+			continue;
+		object = join_objects(joined->object, view->object);
+		if (object.base != TF_BASE_OBJECT ||
+		    (best && object.type->size <= best_object.type->size))
+			continue;
+		best = view;
+		best_object = object;
+		if (object.type == joined->object.type)
+			break;
+	}
+	if (says_little(views->views) && !says_little(joined) &&
+	    (!best || best_object.type != joined->object.type))
+		return true;
+	if (best)
+		join_views(joined, best, best_object);
+	else if (says_little(joined) && !says_little(views->views))
+		*joined = views->views[0];
+	else
+		return false;
+	return true;
+}
+
+/* Return: false if the inputs disagree.  @more tells whether the first has further views. */
+static bool join_typed(struct tf_solver *solver, const struct tf_node *node, u32 attempt,
+		       struct tf_view *joined, bool *more)
+{
+	bool all_known = true;
+	struct tf_views views;
+
+	*joined = (struct tf_view){};
+	for (u32 i = 0; i < node->nr_inputs; i++) {
+		if (node->inputs[i].node == node ||
+		    (i && tf_term__equal(node->inputs[i], node->inputs[i - 1])))
+			continue;
+		tf_solver__views(solver, node->inputs[i], input_instr(solver, node, i), &views);
+		tf_views__rank(&views);
+		if (!views.count) {
+			all_known &= comes_round(node, i) || tf_term__is(node->inputs[i], TF_NODE_ZERO);
+		} else if (!joined->object.type) {
+			*joined = views.views[attempt];
+			*more = attempt + 1 < views.count;
+		} else if (!join_input(joined, &views)) {
+			return false;
+		}
+	}
+	if (!all_known && joined->storage != TF_STORAGE_POINTER) {
+		joined->storage = TF_STORAGE_POINTER;
+		joined->global = NULL;
+		joined->variable = NULL;
+	}
+	return true;
+}
+
+void tf_solver__merge(struct tf_solver *solver, const struct tf_node *node, struct tf_fact *fact)
+{
+	struct tf_value round = tf_value__number(0, own_stride(node));
+	struct tf_value plain = join_plainly(solver, node);
+	struct tf_term sole = sole_input(node);
+	struct tf_view joined = {};
+	bool more = false;
+
+	if (sole.node) {
+		fact->through = sole.node;
+		fact->step = tf_value__plus(round, sole.offset);
+		fact->reason = solver->facts[sole.node->id].reason;
+	} else if (!node->narrow && (plain.base == TF_BASE_OBJECT || !tf_value__is_pointer(plain))) {
+		for (u32 attempt = 0; !join_typed(solver, node, attempt, &joined, &more); attempt++) {
+			if (more && attempt + 1 < MAX_ATTEMPTS)
+				continue;
+			joined.object.type = NULL;
+			plain = tf_value__unknown();
+			fact->reason = TF_REASON_CONFLICT;
+			break;
+		}
+	}
+
+	if (joined.object.type) {
+		fact->view = joined;
+		fact->view.evidence = max_t(u8, joined.evidence, TF_EVIDENCE_FORWARD);
+		fact->view.weak |= joined.standing < TF_STANDING_SOON;
+	} else {
+		fact->view.object = plain;
+	}
+	fact->view.object = tf_value__sum(fact->view.object, round, 1);
+	for (u32 i = 0; i < node->nr_inputs && !fact->reason; i++) {
+		if (node->inputs[i].node)
+			fact->reason = solver->facts[node->inputs[i].node->id].reason;
+	}
+}

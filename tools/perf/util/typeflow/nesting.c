@@ -1,0 +1,252 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Walks types to see which objects lie within which. */
+#include <linux/kernel.h>
+
+#include "budget.h"
+#include "nesting.h"
+
+/* Members that start before an offset and may still hold it: bit-fields, bases, variants. */
+#define MAX_OVERLAPPING 64
+
+const struct tf_type *tf_type__element(const struct tf_type *type)
+{
+	for (int depth = 0; tf_type__is(type, TF_KIND_ARRAY); depth++)
+		type = depth < TF_MAX_TYPE_DEPTH ? tf_type__target(type) : NULL;
+	return type;
+}
+
+bool tf_type__is_bytes(const struct tf_type *type)
+{
+	type = tf_type__element(type);
+	return tf_type__is(type, TF_KIND_INTEGER) && type->size == 1;
+}
+
+static bool is_flexible(const struct tf_type *type, int *steps)
+{
+	const struct tf_member *members;
+	u32 count;
+
+	if (tf_type__is(type, TF_KIND_ARRAY))
+		return type->count <= 1;
+	if (!tf_type__is_aggregate(type))
+		return false;
+
+	members = tf_type__members(type, &count);
+	while (count-- && --*steps > 0) {
+		if (is_flexible(tf_member__type(&members[count]), steps))
+			return true;
+		if (type->kind != TF_KIND_UNION)
+			break;
+	}
+	return false;
+}
+
+bool tf_type__is_flexible(const struct tf_type *type)
+{
+	int steps = MAX_OVERLAPPING;
+
+	return is_flexible(type, &steps);
+}
+
+const struct tf_member *tf_type__members_at(const struct tf_type *type, u64 offset,
+					    const struct tf_member **first)
+{
+	u32 low = 0, high, end;
+	const struct tf_member *members = tf_type__members(type, &high);
+
+	*first = members;
+	if (!high)
+		return members;
+
+	while (low < high) {
+		u32 middle = (low + high) / 2;
+
+		if (members[middle].offset <= offset)
+			low = middle + 1;
+		else
+			high = middle;
+	}
+	end = low;
+	if (type->kind == TF_KIND_UNION)
+		return members + end;
+
+	while (low && end - low < MAX_OVERLAPPING) {
+		const struct tf_member *member = &members[--low];
+
+		if (member->size && !member->bit_size && !(member->flags & TF_MEMBER_BASE) &&
+		    !(type->flags & TF_TYPE_RUST) &&
+		    (!low || (member[-1].offset < member->offset && !member[-1].bit_size)))
+			break;
+	}
+	*first = members + low;
+	return members + end;
+}
+
+bool tf_member__holds(const struct tf_member *member, const struct tf_type *owner, u64 offset)
+{
+	const struct tf_member *members;
+	u32 count;
+
+	if (offset < member->offset)
+		return false;
+	if (offset - member->offset < member->size)
+		return true;
+
+	members = tf_type__members(owner, &count);
+	return (owner->kind == TF_KIND_UNION ? offset >= owner->size :
+					       member == &members[count - 1]) &&
+	       tf_type__is_flexible(tf_member__type(member));
+}
+
+u64 tf_fold(s64 offset, u64 size)
+{
+	if (offset >= 0)
+		return (u64)offset < size ? (u64)offset : offset % size;
+	return size - 1 - ~(u64)offset % size;
+}
+
+static bool steps_over(struct tf_value object)
+{
+	return object.stride && object.type->size && !(object.stride % object.type->size);
+}
+
+bool tf_object__is_inside(struct tf_value object)
+{
+	if ((u64)object.offset < object.type->size || steps_over(object))
+		return true;
+	return object.offset >= 0 && object.offset < TF_MAX_FLEXIBLE_BYTES &&
+	       tf_type__is_flexible(object.type);
+}
+
+/* Calls @visit for an object and then for those within it, until one returns true. */
+struct walk {
+	bool (*visit)(struct walk *walk, struct tf_value object);
+	struct tf_value other;
+	struct tf_value found;
+	u64 smallest;
+	int steps;
+};
+
+static bool walk_down(struct walk *walk, struct tf_value object, int depth)
+{
+	const struct tf_member *member, *end;
+	const struct tf_type *type = object.type;
+
+	if (!type || depth > TF_MAX_TYPE_DEPTH || ++walk->steps > TF_MAX_MEMBER_STEPS)
+		return false;
+	if (walk->visit(walk, object))
+		return true;
+
+	if (type->kind == TF_KIND_ARRAY) {
+		object.type = tf_type__target(type);
+		if (!object.type || !object.type->size)
+			return false;
+		object.offset = tf_fold(object.offset, object.type->size);
+		object.stride = tf_gcd(object.stride, object.type->size);
+		return walk_down(walk, object, depth + 1);
+	}
+	if (!tf_type__is_aggregate(type))
+		return false;
+
+	if (steps_over(object) && !tf_type__is_flexible(type))
+		object = tf_value__object(type, tf_fold(object.offset, type->size), 0);
+	if (object.offset < 0)
+		return false;
+	for (end = tf_type__members_at(type, object.offset, &member); member < end; member++) {
+		if ((member->size >= walk->smallest || (u64)object.offset >= type->size ||
+		     member == end - 1) && tf_member__holds(member, type, object.offset) &&
+		    walk_down(walk, tf_value__object(tf_member__type(member),
+						     object.offset - member->offset, object.stride),
+			      depth + 1))
+			return true;
+	}
+	return false;
+}
+
+static bool is_other(struct walk *walk, struct tf_value object)
+{
+	return object.type == walk->other.type && !object.offset;
+}
+
+bool tf_object__embeds(struct tf_value outer, struct tf_value inner)
+{
+	struct walk walk = { .visit = is_other, .other = inner, .smallest = inner.type->size };
+
+	if (steps_over(inner))
+		inner.offset = tf_fold(inner.offset, inner.type->size);
+	outer.offset = (u64)outer.offset - (u64)inner.offset;
+	if (outer.type == inner.type && steps_over(outer))
+		outer.offset = tf_fold(outer.offset, outer.type->size);
+	if (outer.type->kind == TF_KIND_ARRAY && !tf_object__is_inside(outer))
+		return false;
+	return walk_down(&walk, outer, 0);
+}
+
+static bool explains_stride(struct walk *walk, struct tf_value object)
+{
+	const struct tf_type *element;
+
+	if (object.type->kind != TF_KIND_ARRAY)
+		return false;
+	element = tf_type__target(object.type);
+	return element && element->size && !(walk->other.stride % element->size) &&
+	       (object.type->count <= 1 || walk->other.stride < object.type->size);
+}
+
+bool tf_object__has_array(struct tf_value object)
+{
+	struct walk walk = { .visit = explains_stride, .other = object };
+
+	return !object.stride || steps_over(object) || walk_down(&walk, object, 0);
+}
+
+static bool is_in_other(struct walk *walk, struct tf_value object)
+{
+	walk->found = object;
+	return tf_object__embeds(walk->other, object);
+}
+
+struct tf_value tf_object__common(struct tf_value a, struct tf_value b)
+{
+	struct walk walk = { .visit = is_in_other, .other = b };
+
+	/* Each step walks the other object, so it gets few of them. */
+	walk.steps = TF_MAX_MEMBER_STEPS - MAX_OVERLAPPING;
+	return walk_down(&walk, a, 0) ? walk.found : tf_value__unknown();
+}
+
+/* Counts, up to two, the places of @inner in @outer. */
+static int count_embedded(const struct tf_type *outer, const struct tf_type *inner, u64 start,
+			  u64 *offset, int *steps)
+{
+	const struct tf_member *members;
+	int found = 0;
+	u32 count;
+
+	if (outer == inner) {
+		*offset = start;
+		return 1;
+	}
+	if (!tf_type__is_aggregate(outer))
+		return 0;
+
+	members = tf_type__members(outer, &count);
+	for (u32 i = 0; i < count && found < 2; i++) {
+		if (members[i].size < inner->size)
+			continue;
+		if (--*steps < 0)
+			return 2;
+		found += count_embedded(tf_member__type(&members[i]), inner,
+					start + members[i].offset, offset, steps);
+	}
+	return found;
+}
+
+bool tf_type__find_embedded(const struct tf_type *outer, const struct tf_type *inner, u64 *offset)
+{
+	int steps = TF_MAX_TYPE_DEPTH;
+
+	*offset = 0;
+	return tf_object__embeds(tf_value__object(outer, 0, 0), tf_value__object(inner, 0, 0)) ||
+	       count_embedded(outer, inner, 0, offset, &steps) == 1;
+}

@@ -1,0 +1,46 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* How objects lie within each other.  Every object here is a TF_BASE_OBJECT value. */
+#ifndef __PERF_TYPEFLOW_NESTING_H
+#define __PERF_TYPEFLOW_NESTING_H
+
+#include "value.h"
+
+static inline bool tf_type__is(const struct tf_type *type, enum tf_kind kind)
+{
+	return type && type->kind == kind;
+}
+
+/* @type without its array dimensions. */
+const struct tf_type *tf_type__element(const struct tf_type *type);
+
+/* Whether it is a byte or an array of them, which may hold anything. */
+bool tf_type__is_bytes(const struct tf_type *type);
+
+/* Whether it ends in an array that runs on past its size. */
+bool tf_type__is_flexible(const struct tf_type *type);
+
+/* The members [*@first, returned) include all that hold the byte at @offset. */
+const struct tf_member *tf_type__members_at(const struct tf_type *type, u64 offset,
+					    const struct tf_member **first);
+
+bool tf_member__holds(const struct tf_member *member, const struct tf_type *owner, u64 offset);
+
+/* The offset in [0, @size) that is a whole number of @size away from @offset. */
+u64 tf_fold(s64 offset, u64 size);
+
+/* Whether the pointer is within the object, or within an array of such objects. */
+bool tf_object__is_inside(struct tf_value object);
+
+/* Whether one pointer can be both: @inner is @outer itself, or a member of it at any depth. */
+bool tf_object__embeds(struct tf_value outer, struct tf_value inner);
+
+/* Whether some array explains the object's stride. */
+bool tf_object__has_array(struct tf_value object);
+
+/* The largest object that a pointer is in, whether it is @a or @b; or unknown. */
+struct tf_value tf_object__common(struct tf_value a, struct tf_value b);
+
+/* Finds the @offset of @inner in @outer, if it is the first member or the only one. */
+bool tf_type__find_embedded(const struct tf_type *outer, const struct tf_type *inner, u64 *offset);
+
+#endif /* __PERF_TYPEFLOW_NESTING_H */

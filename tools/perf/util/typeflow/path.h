@@ -1,0 +1,23 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* Member paths, each kept once. */
+#ifndef __PERF_TYPEFLOW_PATH_H
+#define __PERF_TYPEFLOW_PATH_H
+
+#include "hashmap.h"
+#include "member.h"
+#include "typeflow.h"
+
+struct tf_arena;
+
+struct tf_paths {
+	struct hashmap known;
+	struct tf_arena *arena;
+};
+
+void tf_paths__init(struct tf_paths *paths, struct tf_arena *arena);
+void tf_paths__exit(struct tf_paths *paths);
+
+/* Return: the path to @place, or NULL if memory ran out. */
+const struct tf_path *tf_paths__intern(struct tf_paths *paths, const struct tf_place *place);
+
+#endif /* __PERF_TYPEFLOW_PATH_H */

@@ -1,0 +1,367 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * The fixpoint: works out each node's fact from its inputs, over and over, until
+ * none changes.  Nodes are in reverse postorder, so only loops take a second
+ * sweep, and a sweep skips each node whose inputs are as they were.
+ */
+#include <errno.h>
+#include <linux/kernel.h>
+#include <string.h>
+
+#include "arch.h"
+#include "arena.h"
+#include "nesting.h"
+#include "solver.h"
+
+/*
+ * A better view may replace a worse one, so facts do not only climb the lattice.
+ * One that keeps changing is given up, which ends the iteration.
+ */
+#define MAX_CHANGES 24
+
+/* Tags in a pointer's low bits go up to a cache line's alignment. */
+#define MAX_TAG 63
+
+int tf_solver__init(struct tf_solver *solver, struct tf_graph *graph)
+{
+	*solver = (struct tf_solver){
+		.graph = graph,
+		.code = graph->code,
+		.facts = tf_arena__array(graph->code->arena, graph->nr_nodes, sizeof(*solver->facts)),
+	};
+	if (!solver->facts)
+		return -ENOMEM;
+	return tf_hints__init(&solver->hints, graph) ?: tf_uses__find(&solver->uses, graph);
+}
+
+struct tf_value tf_solver__value(const struct tf_solver *solver, struct tf_term term)
+{
+	struct tf_value value;
+
+	if (!term.node)
+		return tf_value__unknown();
+
+	value = solver->facts[term.node->id].view.object;
+	if (value.base == TF_BASE_UNKNOWN && tf_solver__is_address(solver, term.offset))
+		value = tf_value__number(0, 1);
+	value = tf_value__plus(value, term.offset);
+	if (value.base == TF_BASE_NUMBER && tf_solver__is_address(solver, value.offset))
+		value.base = TF_BASE_IMAGE;
+	return value;
+}
+
+/* Like tf_solver__value(), but hints count too. */
+static struct tf_view operand(struct tf_solver *solver, struct tf_term term, u32 instr)
+{
+	struct tf_view view = { .object = tf_solver__value(solver, term) };
+
+	if (view.object.base == TF_BASE_OBJECT || !tf_value__is_pointer(view.object))
+		tf_solver__best_view(solver, term, instr, &view);
+	return view;
+}
+
+static int pointer_strength(const struct tf_view *view)
+{
+	if (view->object.base != TF_BASE_OBJECT)
+		return view->object.base == TF_BASE_PERCPU ? 1 :
+		       tf_value__is_pointer(view->object) ? 5 : 0;
+	return view->weak || view->standing < TF_STANDING_HOLDS ? 2 :
+	       tf_type__is_aggregate(view->object.type) ? 4 : 3;
+}
+
+/* A class finds a virtual base by an offset that it loads from its vtable. */
+static const struct tf_type *virtual_base(const struct tf_solver *solver, const struct tf_node *node)
+{
+	const struct tf_virtual_base *bases;
+	const struct tf_type *class;
+	u32 count;
+
+	class = node->kind == TF_NODE_LOAD ? solver->facts[node->inputs[0].node->id].vptr_of : NULL;
+	if (!class)
+		return NULL;
+
+	for (bases = tf_type__virtual_bases(class, &count); count--; bases++) {
+		if (bases->vtable_offset == node->inputs[0].offset)
+			return bases->type;
+	}
+	return NULL;
+}
+
+static void point_to(struct tf_fact *fact, const struct tf_type *type, enum tf_reason otherwise)
+{
+	bool known = type && type->kind != TF_KIND_OPAQUE;
+
+	fact->view.object = known ? tf_value__object(type, 0, 0) : tf_value__unknown();
+	fact->view.evidence = max_t(u8, fact->view.evidence, TF_EVIDENCE_FORWARD);
+	fact->reason = known ? TF_REASON_NONE : otherwise;
+}
+
+static void evaluate_sum(struct tf_solver *solver, const struct tf_node *node, struct tf_fact *fact)
+{
+	struct tf_view views[2] = { operand(solver, node->inputs[0], node->instr) };
+	bool scaled = node->scale != 1 && node->scale != -1;
+	struct tf_value index;
+	int pointer;
+
+	if (scaled)
+		views[1].object = tf_value__as_number(tf_solver__value(solver, node->inputs[1]));
+	else
+		views[1] = operand(solver, node->inputs[1], node->instr);
+
+	for (int i = 0; i < 2 && node->scale == 1; i++) {
+		const struct tf_type *base = virtual_base(solver, node->inputs[i].node);
+
+		if (base)
+			return point_to(fact, base, TF_REASON_COMPUTED);
+	}
+
+	pointer = node->scale == 1 && pointer_strength(&views[1]) > pointer_strength(&views[0]);
+	index = views[!pointer].object;
+	if (node->scale == 1 && index.base == TF_BASE_OBJECT &&
+	    pointer_strength(&views[!pointer]) < pointer_strength(&views[pointer]))
+		index = tf_value__unknown();
+
+	fact->view = views[pointer];
+	fact->view.object = tf_value__sum(views[pointer].object, index, node->scale);
+	fact->reason = solver->facts[node->inputs[pointer].node->id].reason ?: TF_REASON_COMPUTED;
+	if (!tf_value__is_pointer(fact->view.object))
+		return;
+
+	if (index.base == TF_BASE_PERCPU)
+		index.base = TF_BASE_NUMBER;
+	fact->through = node->inputs[pointer].node;
+	fact->step = tf_value__sum(tf_value__number(0, 0), tf_value__as_number(index), node->scale);
+	/* The pointer may have been a constant, which only its sum shows to be an address. */
+	if (fact->view.object.base == TF_BASE_PERCPU || views[pointer].object.base == TF_BASE_IMAGE)
+		fact->through = fact->through->kind == TF_NODE_IMAGE ? fact->through : NULL;
+}
+
+static u64 lowest_bit(u64 value)
+{
+	return value & -value;
+}
+
+static void evaluate_bits(struct tf_solver *solver, const struct tf_node *node, struct tf_fact *fact)
+{
+	struct tf_value left = tf_solver__value(solver, node->inputs[0]);
+	struct tf_value right = tf_value__as_number(tf_solver__value(solver, node->inputs[1]));
+	u64 tag = node->kind == TF_NODE_AND ? ~right.offset : right.offset;
+	u64 left_unit, right_unit = lowest_bit(right.stride | right.offset);
+	struct tf_view view;
+
+	fact->reason = TF_REASON_COMPUTED;
+	if (left.base == TF_BASE_UNREACHED || right.base == TF_BASE_UNREACHED)
+		return;
+
+	if (node->kind != TF_NODE_SHR && !right.stride && tag <= MAX_TAG && !node->narrow &&
+	    !node->inputs[0].offset) {
+		view = operand(solver, node->inputs[0], node->instr);
+		if (view.object.base == TF_BASE_OBJECT) {
+			fact->view = view;
+			fact->through = node->inputs[0].node;
+			fact->step = tf_value__number(0, 0);
+			return;
+		}
+	}
+
+	left = tf_value__as_number(left);
+	left_unit = lowest_bit(left.stride | left.offset);
+	if (node->kind == TF_NODE_AND)
+		fact->view.object = tf_value__number(0, max(left_unit, right_unit));
+	else if (node->kind == TF_NODE_SHR)
+		fact->view.object = tf_value__number(0, left_unit >> (right.offset & 63) ?: 1);
+	else if (!right.stride && (u64)right.offset < left_unit)
+		fact->view.object = tf_value__plus(left, right.offset);
+	else
+		fact->view.object = tf_value__number(0, lowest_bit(left_unit | right_unit) ?: 1);
+}
+
+/* The kernel keeps each CPU's offset in these. */
+static bool holds_cpu_offset(const struct tf_global *global)
+{
+	return global && global->name &&
+	       (!strcmp(global->name, "__per_cpu_offset") || !strcmp(global->name, "this_cpu_off"));
+}
+
+/* The most derived class that is known to have the vptr at @place as its first word. */
+static const struct tf_type *class_of_vptr(const struct tf_place *place)
+{
+	u32 depth = place->depth - 1;
+
+	while (depth && !place->members[depth]->offset &&
+	       (place->members[depth - 1]->flags & TF_MEMBER_BASE))
+		depth--;
+	if (place->members[depth]->offset)
+		depth++;
+	return depth ? tf_type__element(tf_member__type(place->members[depth - 1])) : place->type;
+}
+
+/*
+ * Rust's Vec<T> and its kin erase T from their pointer, and keep it in a
+ * PhantomData<T> beside.
+ */
+static const struct tf_type *erased_element(const struct tf_place *place)
+{
+	for (u32 depth = place->depth; depth--;) {
+		const struct tf_type *owner = depth ? tf_member__type(place->members[depth - 1]) :
+						      place->type;
+		const struct tf_type *element = tf_type__parameter(owner);
+		const struct tf_member *member;
+		u32 count;
+
+		if (!tf_type__is(owner, TF_KIND_STRUCT) || !element || tf_type__is_bytes(element))
+			continue;
+		for (member = tf_type__members(owner, &count); count--; member++) {
+			if (!member->size && tf_type__parameter(tf_member__type(member)) == element)
+				return element;
+		}
+		break;
+	}
+	return NULL;
+}
+
+static void evaluate_load(struct tf_solver *solver, const struct tf_node *node, struct tf_fact *fact)
+{
+	const struct tf_place *place;
+	const struct tf_type *target;
+	struct tf_choice choice;
+
+	fact->view.object = tf_value__number(0, 1);
+	fact->reason = TF_REASON_UNTYPED_MEMBER;
+	if (node->narrow)
+		return;
+
+	if (!tf_solver__choose(solver, &solver->graph->accesses[node->link], &choice))
+		return point_to(fact, NULL, choice.reason);
+
+	place = &choice.place;
+	if (holds_cpu_offset(choice.view.global)) {
+		fact->view.object = (struct tf_value){ .base = TF_BASE_PERCPU };
+		return;
+	}
+	if (place->fit != TF_FIT_WHOLE || place->leaf->kind != TF_KIND_POINTER)
+		return;
+
+	target = tf_type__target(place->leaf);
+	if (place->depth && (place->members[place->depth - 1]->flags & TF_MEMBER_VPTR)) {
+		fact->vptr_of = class_of_vptr(place);
+		target = tf_type__vtable(fact->vptr_of) ?: target;
+	} else if ((place->type->flags & TF_TYPE_RUST) && tf_type__is_bytes(target)) {
+		target = erased_element(place) ?: target;
+	}
+	fact->view.evidence = choice.view.evidence;
+	fact->view.weak = place->guessed;
+	point_to(fact, target, TF_REASON_UNTYPED_MEMBER);
+}
+
+static void evaluate(struct tf_solver *solver, const struct tf_node *node, struct tf_fact *fact)
+{
+	static const u8 fixed_base[] = {
+		[TF_NODE_ZERO] = TF_BASE_NUMBER, [TF_NODE_IMAGE] = TF_BASE_IMAGE,
+		[TF_NODE_FRAME] = TF_BASE_FRAME, [TF_NODE_PERCPU] = TF_BASE_PERCPU,
+	};
+	const struct tf_code *code = solver->code;
+
+	switch (node->kind) {
+	case TF_NODE_ZERO ... TF_NODE_PERCPU:
+		fact->view.object.base = fixed_base[node->kind];
+		break;
+	case TF_NODE_TASK:
+		point_to(fact, code->arch->task_type ?
+			 tf_dwarf__struct_named(code->dwarf, code->function, code->arch->task_type) :
+			 NULL, TF_REASON_NO_VARIABLE);
+		break;
+	case TF_NODE_NUMBER:
+		fact->view.object = tf_value__number(0, 1);
+		fact->reason = TF_REASON_COMPUTED;
+		break;
+	case TF_NODE_NARROW:
+		fact->view.object = tf_value__as_number(tf_solver__value(solver, node->inputs[0]));
+		fact->reason = TF_REASON_COMPUTED;
+		break;
+	case TF_NODE_LOAD:
+		evaluate_load(solver, node, fact);
+		break;
+	case TF_NODE_RESULT:
+		point_to(fact, tf_solver__result_pointee(solver, node), TF_REASON_UNTYPED_RESULT);
+		break;
+	case TF_NODE_SUM:
+		evaluate_sum(solver, node, fact);
+		break;
+	case TF_NODE_AND ... TF_NODE_SHR:
+		evaluate_bits(solver, node, fact);
+		break;
+	case TF_NODE_SELECT:
+	case TF_NODE_PHI:
+		tf_solver__merge(solver, node, fact);
+		break;
+	default:
+		point_to(fact, NULL, node->kind == TF_NODE_ENTRY ? TF_REASON_NO_VARIABLE :
+								   TF_REASON_COMPUTED);
+	}
+}
+
+static u32 last_change(const struct tf_solver *solver, const struct tf_node *node)
+{
+	return max(solver->facts[node->id].changed, solver->hints.of_node[node->id].changed);
+}
+
+static bool is_stale(const struct tf_solver *solver, const struct tf_node *node)
+{
+	u32 evaluated = solver->facts[node->id].evaluated;
+
+	/* A load's own hints may choose among union arms. */
+	if (!evaluated || solver->hints.of_node[node->id].changed > evaluated)
+		return true;
+	for (u32 i = 0; i < node->nr_inputs; i++) {
+		const struct tf_node *input = node->inputs[i].node;
+
+		if (input && input != node && last_change(solver, input) > evaluated)
+			return true;
+	}
+	return false;
+}
+
+static bool same_fact(const struct tf_fact *a, const struct tf_fact *b)
+{
+	return tf_value__equal(a->view.object, b->view.object) && a->view.weak == b->view.weak &&
+	       a->through == b->through && tf_value__equal(a->step, b->step);
+}
+
+/* Return: whether the node's users have to be worked out again. */
+static bool update(struct tf_solver *solver, const struct tf_node *node)
+{
+	struct tf_fact *known = &solver->facts[node->id];
+	struct tf_fact fact = { .changed = known->changed, .nr_changes = known->nr_changes };
+	bool changed;
+
+	if (known->nr_changes < MAX_CHANGES)
+		evaluate(solver, node, &fact);
+	else
+		point_to(&fact, NULL, TF_REASON_CONFLICT);
+
+	changed = !same_fact(known, &fact);
+	fact.nr_changes += changed;
+	/* Its users look through it, at its input's views. */
+	if (fact.through && last_change(solver, fact.through) > known->evaluated)
+		changed = true;
+	if (changed)
+		fact.changed = ++solver->hints.clock;
+	fact.evaluated = solver->hints.clock;
+	*known = fact;
+	return changed;
+}
+
+void tf_solver__run(struct tf_solver *solver)
+{
+	const struct tf_node *node;
+	bool changed = true;
+
+	for (int sweep = 0; changed && sweep < TF_MAX_SWEEPS; sweep++) {
+		changed = false;
+		tf_graph__for_each_node(solver->graph, node) {
+			if (solver->uses.of_node[node->id].needed && is_stale(solver, node))
+				changed |= update(solver, node);
+		}
+	}
+}

@@ -1,0 +1,169 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/*
+ * Gives types to a graph's values.
+ *
+ * A pointer may be many things at once: a struct sock, the struct tcp_sock
+ * around it, and the list_head that an inlined helper sees.  Each is a view.
+ * The solver gathers the views of an address, chooses one for the access, and
+ * from the member there learns the type of what is loaded.
+ */
+#ifndef __PERF_TYPEFLOW_SOLVER_H
+#define __PERF_TYPEFLOW_SOLVER_H
+
+#include "hints.h"
+#include "member.h"
+#include "uses.h"
+
+/* How well a view is known at one instruction, from worst to best. */
+enum tf_standing {
+	TF_STANDING_ELSEWHERE,	/* on another path */
+	TF_STANDING_AHEAD,	/* further on, on some path from here */
+	TF_STANDING_SOON,	/* further on in this block */
+	TF_STANDING_HOLDS,	/* on every path to here */
+	TF_STANDING_LIVE,	/* right here */
+};
+
+/**
+ * struct tf_view - an object that a pointer may point into
+ * @object: the pointer
+ * @hint: the hint that says so, or NULL if it follows from how @node is computed
+ * @node: the node that it is said of
+ * @global: the variable, if the object is a global
+ * @variable: the name of the object or of the pointer, or NULL
+ * @distance: in instructions, to where it is said
+ * @standing: an enum tf_standing
+ * @evidence: an enum tf_evidence
+ * @storage: an enum tf_storage
+ * @inside: the pointer is within the object
+ * @weak: it counts only where nothing else is known
+ */
+struct tf_view {
+	struct tf_value object;
+	const struct tf_hint *hint;
+	const struct tf_node *node;
+	const struct tf_global *global;
+	const char *variable;
+	u32 distance;
+	u8 standing;
+	u8 evidence;
+	u8 storage;
+	bool inside;
+	bool weak;
+};
+
+#define TF_MAX_VIEWS 24
+
+/* @region is the enum tf_region of the address, if that is known to be in the image. */
+struct tf_views {
+	u32 count;
+	u8 region;
+	struct tf_view views[TF_MAX_VIEWS];
+};
+
+#define tf_views__for_each(list, view) \
+	for (view = (list)->views; view < (list)->views + (list)->count; view++)
+
+/**
+ * struct tf_fact - what follows for a node from its inputs
+ * @view: its value, in @view.object, whatever the base; the rest is for objects
+ * @step: what the node adds to @through
+ * @through: the input that it points into the same object as, or NULL
+ * @vptr_of: the class, if it is a pointer to a vtable
+ * @changed: the hints' clock, when it last changed
+ * @evaluated: the clock, when it was last worked out
+ * @nr_changes: how often it changed
+ * @reason: an enum tf_reason, should it be no pointer
+ */
+struct tf_fact {
+	struct tf_view view;
+	struct tf_value step;
+	const struct tf_node *through;
+	const struct tf_type *vptr_of;
+	u32 changed;
+	u32 evaluated;
+	u8 nr_changes;
+	u8 reason;
+};
+
+#define TF_MAX_STEPPED 32
+
+/* @stepped are types that the function is seen to keep in arrays. */
+struct tf_solver {
+	struct tf_graph *graph;
+	struct tf_code *code;
+	struct tf_hints hints;
+	struct tf_uses uses;
+	struct tf_fact *facts;
+	const struct tf_type *stepped[TF_MAX_STEPPED];
+	u32 nr_stepped;
+};
+
+/* The view and the member that were chosen for an access; or the @reason that none was. */
+struct tf_choice {
+	struct tf_view view;
+	u8 reason;
+	u8 region;
+	struct tf_place place;
+};
+
+/* In solve.c. */
+
+/* Return: 0 or -ENOMEM. */
+int tf_solver__init(struct tf_solver *solver, struct tf_graph *graph);
+
+/* Brings the facts to their fixpoint, or back to it after new hints. */
+void tf_solver__run(struct tf_solver *solver);
+
+/* What @term is, by its node's fact alone. */
+struct tf_value tf_solver__value(const struct tf_solver *solver, struct tf_term term);
+
+/* In merge.c: works out @fact for a TF_NODE_PHI or a TF_NODE_SELECT. */
+void tf_solver__merge(struct tf_solver *solver, const struct tf_node *node, struct tf_fact *fact);
+
+/* In views.c. */
+
+void tf_solver__views(struct tf_solver *solver, struct tf_term term, u32 instr,
+		      struct tf_views *views);
+
+/* Whether @constant, in the code, would be an address in the image. */
+bool tf_solver__is_address(const struct tf_solver *solver, u64 constant);
+
+/* In choose.c. */
+
+/* Sorts @views, the best first, for a pointer that is not being dereferenced. */
+void tf_views__rank(struct tf_views *views);
+
+/* The best view of @term at @instr.  Return: false if it has none. */
+bool tf_solver__best_view(struct tf_solver *solver, struct tf_term term, u32 instr,
+			  struct tf_view *best);
+
+/* Return: whether @access has a type. */
+bool tf_solver__choose(struct tf_solver *solver, const struct tf_access *access,
+		       struct tf_choice *choice);
+
+/* In clues.c: what else tells which of several overlapping members @access touches. */
+void tf_solver__clues(struct tf_solver *solver, const struct tf_access *access,
+		      const struct tf_views *views, const struct tf_view *chosen,
+		      struct tf_clues *clues);
+
+/* In calls.c. */
+
+/* Adds what the function's own signature says. */
+void tf_solver__hint_signature(struct tf_solver *solver);
+
+/* Adds what the callee's signature says about the arguments.  Return: whether that is news. */
+bool tf_solver__hint_arguments(struct tf_solver *solver, const struct tf_node *result);
+
+/* What a TF_NODE_RESULT points to, or NULL. */
+const struct tf_type *tf_solver__result_pointee(struct tf_solver *solver,
+						const struct tf_node *result);
+
+/* In infer.c: alternates tf_solver__run() with the evidence that flows backwards. */
+void tf_solver__infer(struct tf_solver *solver);
+
+/* In shape.c.  Each returns whether it added a hint. */
+
+bool tf_solver__hint_inline_results(struct tf_solver *solver);
+bool tf_solver__hint_shapes(struct tf_solver *solver);
+
+#endif /* __PERF_TYPEFLOW_SOLVER_H */

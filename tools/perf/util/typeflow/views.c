@@ -1,0 +1,351 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Gathers every object that a pointer may point into, and how well each is known. */
+#include <linux/kernel.h>
+
+#include "image.h"
+#include "nesting.h"
+#include "solver.h"
+
+/* Additions and masks between a pointer and the address that is made from it. */
+#define MAX_STEPS 8
+
+/* How far past its object a pointer is still taken to be about that object. */
+#define MAX_STRAY_BYTES (1 << 16)
+
+/* How many instructions a spill may come before the location that describes it. */
+#define MAX_SPILL_LEAD 12
+
+struct gather {
+	struct tf_solver *solver;
+	struct tf_views *views;
+	u32 instr;
+};
+
+static void weigh_point(const struct gather *gather, u32 first, bool live, struct tf_view *view)
+{
+	const struct tf_cfg *cfg = gather->solver->graph->cfg;
+	u32 here = gather->instr, distance;
+	enum tf_standing standing = TF_STANDING_ELSEWHERE;
+
+	if (first >= cfg->code->nr_instrs)
+		return;
+
+	if (live)
+		standing = TF_STANDING_LIVE;
+	else if (tf_cfg__dominates(cfg, first, here))
+		standing = TF_STANDING_HOLDS;
+	else if (cfg->block_of[first] == cfg->block_of[here])
+		standing = TF_STANDING_SOON;
+	else if (tf_cfg__dominates(cfg, here, first))
+		standing = TF_STANDING_AHEAD;
+
+	distance = tf_distance(tf_cfg__position(cfg, first), tf_cfg__position(cfg, here));
+	if (standing > view->standing || (standing == view->standing && distance < view->distance)) {
+		view->standing = standing;
+		view->distance = distance;
+	}
+}
+
+static void weigh_spans(const struct gather *gather, const struct tf_span *span,
+			struct tf_view *view)
+{
+	for (; span; span = span->next)
+		weigh_point(gather, span->first,
+			    span->first <= gather->instr && gather->instr < span->end, view);
+}
+
+static void weigh_scope(const struct gather *gather, const struct tf_scope *scope,
+			struct tf_view *view)
+{
+	const struct tf_code *code = gather->solver->code;
+	u64 address = code->instrs[gather->instr].address;
+
+	for (u32 i = 0; i < min(scope->nr_ranges, 64U); i++) {
+		const struct tf_range *range = &scope->ranges[i];
+
+		weigh_point(gather, tf_code__from(code, range->start),
+			    range->start <= address && address < range->end, view);
+	}
+}
+
+static bool says_more(const struct tf_view *a, const struct tf_view *b)
+{
+	if (a->weak != b->weak)
+		return b->weak;
+	return a->standing != b->standing ? a->standing > b->standing : a->distance < b->distance;
+}
+
+static void merge_views(struct tf_view *kept, const struct tf_view *view)
+{
+	if (says_more(view, kept)) {
+		kept->standing = view->standing;
+		kept->distance = view->distance;
+	}
+	if (view->evidence < kept->evidence) {
+		kept->evidence = view->evidence;
+		kept->hint = view->hint;
+		kept->node = view->node;
+	}
+	kept->weak &= view->weak;
+	if (view->storage != TF_STORAGE_POINTER && kept->storage == TF_STORAGE_POINTER) {
+		kept->storage = view->storage;
+		kept->global = view->global;
+		kept->variable = view->variable ?: kept->variable;
+	}
+	kept->variable = kept->variable ?: view->variable;
+}
+
+/* When the list is full, an object that the pointer is not in makes room. */
+static void add_view(struct tf_views *views, const struct tf_view *view)
+{
+	struct tf_view *other, *spare = NULL;
+
+	tf_views__for_each(views, other) {
+		if (other->object.type == view->object.type &&
+		    other->object.offset == view->object.offset &&
+		    other->object.stride == view->object.stride) {
+			merge_views(other, view);
+			return;
+		}
+		if (!other->inside && (!spare || other->object.type->size < spare->object.type->size))
+			spare = other;
+	}
+	if (views->count < TF_MAX_VIEWS)
+		views->views[views->count++] = *view;
+	else if (spare && view->inside)
+		*spare = *view;
+}
+
+/* Moves @view by @step.  Return: whether it is still worth a look. */
+static bool move_view(struct tf_view *view, struct tf_value step)
+{
+	const struct tf_type *type = view->object.type;
+
+	view->object = tf_value__sum(view->object, step, 1);
+	if (tf_distance(view->object.offset, 0) > type->size + MAX_STRAY_BYTES &&
+	    (view->hint || !tf_object__is_inside(view->object)))
+		return false;
+
+	view->inside = tf_object__is_inside(view->object) || type->kind == TF_KIND_FUNCTION;
+	return true;
+}
+
+static struct tf_view view_of_hint(const struct tf_hint *hint, const struct tf_node *node)
+{
+	return (struct tf_view){
+		.object = hint->object,
+		.hint = hint,
+		.node = node,
+		.variable = hint->source == TF_SOURCE_VARIABLE ? hint->name : NULL,
+		.distance = ~0U,
+		.evidence = tf_source__evidence(hint->source),
+		.weak = hint->weak,
+	};
+}
+
+static void gather_hints(struct gather *gather, const struct tf_node *node, struct tf_value step)
+{
+	/* All addresses in the image are one node, so a hint must be about this very one. */
+	bool shared = node->kind < TF_NR_FIXED_NODES && node->kind != TF_NODE_TASK;
+
+	for (const struct tf_hint *hint = gather->solver->hints.of_node[node->id].first; hint;
+	     hint = hint->next) {
+		struct tf_view view = view_of_hint(hint, node);
+
+		if (!move_view(&view, step))
+			continue;
+		if (shared && (u64)view.object.offset >= view.object.type->size)
+			continue;
+		/* A pointer to a member says nothing about the members beside it. */
+		if (!view.inside && hint->object.offset && hint->source != TF_SOURCE_VARIABLE)
+			continue;
+		if (!view.inside && gather->views->count >= TF_MAX_VIEWS / 2)
+			continue;
+		weigh_spans(gather, hint->spans, &view);
+		add_view(gather->views, &view);
+	}
+}
+
+static void gather_frame_object(struct gather *gather, const struct tf_frame_object *object,
+				struct tf_value address)
+{
+	struct tf_view view = view_of_hint(&object->hint,
+					   gather->solver->graph->fixed[TF_NODE_FRAME]);
+
+	view.storage = TF_STORAGE_STACK;
+	if (!move_view(&view, address))
+		return;
+
+	if (object->scope)
+		weigh_scope(gather, object->scope, &view);
+	else
+		weigh_spans(gather, object->hint.spans, &view);
+
+	/* A spill slot holds its variable only as long as DWARF says. */
+	if (object->is_variable && !object->scope && view.standing != TF_STANDING_LIVE &&
+	    (u64)tf_subtract(object->end, object->start) <= 8 &&
+	    (view.standing != TF_STANDING_SOON || view.distance > MAX_SPILL_LEAD) &&
+	    (!tf_type__is_aggregate(view.object.type) || view.object.type->size > 8))
+		return;
+	/* Objects in the frame come and go, so one that was is no likelier than one to come. */
+	if (view.standing != TF_STANDING_LIVE && view.standing != TF_STANDING_ELSEWHERE)
+		view.standing = TF_STANDING_HOLDS;
+	add_view(gather->views, &view);
+}
+
+static void gather_frame_at(struct gather *gather, struct tf_value address)
+{
+	const struct tf_frame_object *object, *end;
+
+	end = tf_frame__find(&gather->solver->hints.frame, address.offset,
+			     tf_add(address.offset, 1), &object);
+	for (; object < end; object++) {
+		if (object->end > address.offset)
+			gather_frame_object(gather, object, address);
+	}
+}
+
+static void gather_global_at(struct gather *gather, struct tf_value address)
+{
+	const struct tf_code *code = gather->solver->code;
+	enum tf_region region = tf_image__region(code->image, address.offset);
+	const struct tf_global *global = NULL;
+	struct tf_view view;
+
+	gather->views->region = gather->views->region ?: region;
+	if (region != TF_REGION_NONE && region != TF_REGION_GOT)
+		global = tf_dwarf__global(code->dwarf, code->function, address.offset);
+	if (!global || !global->type || global->type->kind == TF_KIND_OPAQUE)
+		return;
+
+	view = (struct tf_view){
+		.object = tf_value__object(global->type, global->piece_offset - global->address, 0),
+		.node = gather->solver->graph->fixed[TF_NODE_IMAGE],
+		.global = global,
+		.variable = global->name,
+		.standing = TF_STANDING_LIVE,
+		.evidence = TF_EVIDENCE_GLOBAL,
+		.storage = region == TF_REGION_PERCPU ? TF_STORAGE_PERCPU :
+			   region == TF_REGION_TLS ? TF_STORAGE_TLS : TF_STORAGE_GLOBAL,
+	};
+	if (move_view(&view, address))
+		add_view(gather->views, &view);
+}
+
+static bool has_array(const struct tf_views *views, u32 from)
+{
+	for (u32 i = from; i < views->count; i++) {
+		struct tf_value object = views->views[i].object;
+
+		/* A pointer may lead to an array of its type, but a variable is what it is. */
+		if (views->views[i].hint && views->views[i].hint->source != TF_SOURCE_VARIABLE)
+			continue;
+		if (object.type->kind == TF_KIND_ARRAY ||
+		    (tf_type__is_aggregate(object.type) && object.stride < object.type->size &&
+		     tf_object__has_array(object)))
+			return true;
+	}
+	return false;
+}
+
+/*
+ * With an index, the constant may lie just outside its array: a[i - 1] has it in
+ * the variable before, and a loop that counts down in the one after.
+ */
+static void gather_variables(struct gather *gather, struct tf_value address,
+			     void (*gather_at)(struct gather *gather, struct tf_value address))
+{
+	static const s8 steps[] = { 0, 1, -1, 2 };
+	struct tf_views *views = gather->views;
+	u32 before = views->count;
+
+	address = tf_value__number(address.offset, address.stride);
+	for (size_t i = 0; i < ARRAY_SIZE(steps); i++) {
+		gather_at(gather, tf_value__plus(address, steps[i] * address.stride));
+		if (!address.stride || has_array(views, before))
+			return;
+		views->count = before;
+	}
+	/* An unknown number may be some CPU's offset. */
+	if (address.stride == 1 || gather_at == gather_frame_at) {
+		gather_at(gather, address);
+		for (u32 i = before; i < views->count; i++) {
+			if (views->views[i].storage == TF_STORAGE_PERCPU)
+				views->views[i].object.stride = 0;
+			else if (views->views[i].global)
+				views->count = before;
+		}
+	}
+}
+
+bool tf_solver__is_address(const struct tf_solver *solver, u64 constant)
+{
+	const struct tf_image *image = solver->code->image;
+
+	/* A kernel's per-CPU data may start at 0, but small constants are just numbers. */
+	if (tf_distance(constant, 0) < 0x10000 || (tf_image__is_kernel(image) && (s64)constant > 0))
+		return false;
+	return tf_image__has_absolute_addresses(image) &&
+	       tf_image__region(image, constant) != TF_REGION_NONE;
+}
+
+static void gather_fact(struct gather *gather, const struct tf_node *node, struct tf_value step)
+{
+	const struct tf_solver *solver = gather->solver;
+	struct tf_view view = solver->facts[node->id].view;
+	struct tf_value address = tf_value__sum(view.object, step, 1);
+
+	switch (view.object.base) {
+	case TF_BASE_OBJECT:
+		view.hint = NULL;
+		view.node = node;
+		view.standing = TF_STANDING_HOLDS;
+		view.distance = tf_distance(tf_cfg__position(solver->graph->cfg, node->instr),
+					    tf_cfg__position(solver->graph->cfg, gather->instr)) + 1;
+		if (move_view(&view, step))
+			add_view(gather->views, &view);
+		break;
+	case TF_BASE_FRAME:
+		gather_variables(gather, address, gather_frame_at);
+		break;
+	case TF_BASE_PERCPU:
+		if (tf_image__region(solver->code->image, address.offset) != TF_REGION_PERCPU ||
+		    (address.stride && (u64)address.offset < 0x1000))
+			break;
+		fallthrough;
+	case TF_BASE_IMAGE:
+		gather_variables(gather, address, gather_global_at);
+		break;
+	case TF_BASE_UNKNOWN:
+		address = tf_value__number(step.offset, 1);
+		fallthrough;
+	case TF_BASE_NUMBER:
+		if (tf_solver__is_address(solver, address.offset))
+			gather_variables(gather, address, gather_global_at);
+		break;
+	default:
+		break;
+	}
+}
+
+void tf_solver__views(struct tf_solver *solver, struct tf_term term, u32 instr,
+		      struct tf_views *views)
+{
+	struct gather gather = { solver, views, instr };
+	struct tf_value step = tf_value__number(term.offset, 0);
+	const struct tf_node *node = term.node;
+
+	views->count = 0;
+	views->region = TF_REGION_NONE;
+	for (int steps = 0; node; steps++) {
+		const struct tf_fact *fact = &solver->facts[node->id];
+
+		if (!fact->through || steps == MAX_STEPS)
+			gather_fact(&gather, node, step);
+		gather_hints(&gather, node, step);
+		if (!fact->through || steps == MAX_STEPS)
+			break;
+		step = tf_value__sum(step, fact->step, 1);
+		node = fact->through;
+	}
+}
