@@ -26,6 +26,7 @@
 #define TF_MAX_IMPORTS		4096		/* partial units searched for one declaration */
 #define TF_MAX_ABBREVS		(1 << 20)	/* abbreviations in one table */
 #define TF_MAX_ATTRIBUTES	255		/* attributes of one DIE */
+#define TF_MAX_LISTED_MEMBERS	20000		/* in a listing; past it, cold ones stay folded */
 
 #define TF_MAX_COMPRESSION	(1 << 16)	/* a section's size over its compressed size */
 #define TF_MAX_RELOCATIONS	(1 << 25)	/* dynamic relocations in one file */
