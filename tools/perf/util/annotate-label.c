@@ -66,7 +66,8 @@ static size_t join(char *buf, size_t size, const char *name, const char *middle,
 {
 	size_t fixed = strlen(middle) + strlen(end) + 1;
 	size_t room = size > fixed ? size - fixed : 0;
-	size_t for_member = min(strlen(member), room - min_t(size_t, room / 2, SHORTEST_NAME));
+	size_t for_name = min_t(size_t, room / 2, SHORTEST_NAME);
+	size_t for_member = min(strlen(member), room - for_name);
 	size_t length = scnprintf_shortened(buf, room - for_member + 1, name);
 
 	room -= length;

@@ -10,6 +10,7 @@
 #include "annotate-members.h"
 #include "annotate-stat.h"
 #include "debug.h"
+#include "evlist.h"
 #include "evsel.h"
 #include "hist.h"
 #include "ui/ui.h"

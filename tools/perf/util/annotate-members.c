@@ -14,6 +14,7 @@
 #include "annotate-members.h"
 #include "color.h"
 #include "dso.h"
+#include "evlist.h"
 #include "evsel.h"
 #include "hist.h"
 #include "symbol_conf.h"

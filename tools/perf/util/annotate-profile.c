@@ -74,8 +74,9 @@ static struct dso *type_site__dso(const struct type_site *site)
 static size_t site_hash(long key, void *context __maybe_unused)
 {
 	const struct type_site *site = (const void *)key;
+	const struct dso *dso = type_site__dso(site);
 
-	return mix(mix((size_t)site->evsel, (size_t)type_site__dso(site)), site->sampled_ip);
+	return mix(mix((size_t)site->evsel, (size_t)dso), site->sampled_ip);
 }
 
 static bool site_equal(long left, long right, void *context __maybe_unused)
@@ -462,7 +463,7 @@ void type_profile__exit(void)
 	struct sampled_dso *dso;
 	size_t bucket;
 
-	hashmap__for_each_entry((&sites), entry, bucket) {
+	hashmap__for_each_entry(&sites, entry, bucket) {
 		struct type_site *site = entry->pvalue;
 
 		map__put(site->map);

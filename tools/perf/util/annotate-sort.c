@@ -57,16 +57,14 @@ static int type_key__snprintf(enum type_label label, struct hist_entry *he, char
 {
 	struct sort_entry *tracker = type_key__tracker(label, he);
 	const char *separator = symbol_conf.field_sep;
-	size_t length;
+	size_t length, limit = separator ? TYPE_LABEL_MAX : width + 1;
 
 	if (!he->type_site && !tracker)
 		return scnprintf(buf, size, "(unknown)");
 	if (!he->type_site)
 		return tracker->se_snprintf(he, buf, size, width);
 
-	size = min_t(size_t, size, separator ? TYPE_LABEL_MAX : width + 1);
-	length = type_site__scnprintf(he->type_site, label, buf, size);
-
+	length = type_site__scnprintf(he->type_site, label, buf, min(size, limit));
 	for (size_t i = 0; separator && i < length; i++) {
 		if (buf[i] == *separator)
 			buf[i] = '.';

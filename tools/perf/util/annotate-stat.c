@@ -18,6 +18,7 @@
 #include "debug.h"
 #include "disasm.h"
 #include "dso.h"
+#include "evlist.h"
 #include "evsel.h"
 #include "map.h"
 #include "symbol.h"

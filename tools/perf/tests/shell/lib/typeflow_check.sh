@@ -5,7 +5,6 @@
 # which is also the home, and is removed at exit.  End the test with "finish".
 
 lib=$(cd "$(dirname "$0")/lib" && pwd)
-# shellcheck disable=SC2034 # for the tests
 fixtures=$(cd "$(dirname "$0")/../typeflow" && pwd)
 failures=0
 
@@ -39,6 +38,15 @@ need_x86_64() {
 # must COMMAND...: a step without which the test cannot go on
 must() {
 	"$@" || { echo "FAIL: $*"; exit 1; }
+}
+
+# build_conn OUTPUT [FLAG...]: the program that most of the views' tests sample
+build_conn() {
+	local output=$1
+
+	shift
+	must gcc -O2 -g -fcf-protection=none "$@" -DOTHER_UNIT -c "$fixtures/conn.c" -o other.o
+	must gcc -O2 -g -fcf-protection=none "$@" "$fixtures/conn.c" other.o -o "$output"
 }
 
 # samples [OPTION...] BINARY SAMPLE...: writes ./perf.data; see typeflow_data.py

@@ -1,0 +1,125 @@
+#!/bin/bash
+# typeflow: perf annotate's member listing, statistics and explanations
+# SPDX-License-Identifier: GPL-2.0
+
+# shellcheck source=lib/typeflow_check.sh
+. "$(dirname "$0")/lib/typeflow_check.sh"
+
+need_x86_64
+need g++
+build_conn conn
+must g++ -O2 -g -fPIC -shared "$fixtures/shapes.cc" -o shapes.so
+
+test_listing() {
+	samples conn get_id/0,count=2 set_tx/0,count=4,period=3 add_real/0 get_alive/0 set_right/0
+	ok perf annotate --stdio --data-type=conn
+	has '^# Data types cover 100.0%'
+	has "^Annotate type: 'struct conn' in .*conn \(8 samples\):$"
+	has '^ Percent     offset       size  field$'
+	has '^  100.00          0       0x90  struct conn	 \{$'
+	has '^   12.50          0        0x8      long int	id;$'
+	has '^   75.00        0x8       0x10      struct stats	stats \{$'
+	has '^   75.00       0x10        0x8          long int	tx;$'
+	has '^    0.00 +0x18 .*	word;$'
+	has '^    6.25 +0x18 .*	real;$'
+	has '^    6.25 +0x64 +0x2 +short int	alive;$'
+	has '^    0.00 +0x80 +0x1 +unsigned int	state:3;$'
+	has 'struct conn\*	next;$'
+	lacks 'struct node'
+
+	ok perf annotate --stdio --data-type -n
+	has '^ +4 +0x10 .*tx;'
+	count 2 '^Annotate type'
+	ok perf annotate --stdio --data-type --show-total-period --percent-limit 10
+	has '^ +12 +0x10 .*tx;'
+	count 1 '^Annotate type'
+}
+
+test_group() {
+	samples -e precise -e precise-misses conn get_id/0 set_tx/0,event=1 set_right/0,event=1
+	ok perf annotate --stdio --data-type --group
+	has '^ event\[1\] = cache-misses'
+	has '^  100.00    0.00 .*	id;'
+	has '^    0.00  100.00 .*	tx;'
+	has '^    0.00  100.00 .*	right;'
+}
+
+test_names() {
+	samples shapes.so set_packets/0 set_blocks/0 set_hot/0 set_refs/0
+	for name in Stats 'struct Stats'; do
+		ok perf annotate --stdio --data-type="$name"
+		count 2 '^Annotate type'
+	done
+	for name in net::Stats 'const struct net::Stats' Pair Derived; do
+		ok perf annotate --stdio --data-type="$name"
+		count 1 '^Annotate type'
+	done
+	has '100.00 .*struct Base	 \{'
+	has '100.00 .*	refs;'
+
+	for name in Stat et::Stats 'union Stats'; do
+		ok perf annotate --stdio --data-type="$name"
+		lacks 'Annotate type'
+		has "No data type '$name' was sampled. Did you mean" err
+		has 'struct net::Stats' err
+		lacks 'Derived' err
+	done
+	ok perf annotate --stdio --data-type=nosuch
+	has 'The most sampled are' err
+}
+
+test_large_types() {
+	samples shapes.so set_first/0 set_leaf/0
+	ok sh -c 'ulimit -v 2000000; exec perf annotate --stdio --data-type'
+	has '0x140000010  struct Huge'
+	has '0.00 0x140000008 .*	last;'
+	has '100.00 .*	leaf;'
+	count 30 '	(left|right);'
+}
+
+test_stats() {
+	samples conn get_id/0,count=5 next_id/1 get_raw/0,count=2 multiply,count=2
+	ok perf annotate --stdio --data-type --type-stat --insn-stat
+	has '^total 4, ok 2 \(50.0%\), bad 2 \(50.0%\)$'
+	has '^ +1 : no_mem_ops$'
+	has '^ +6 +60.00% +with a type$'
+	has '^  movq? +: +2 +1$'
+	has '^  imulq? +: +0 +1$'
+}
+
+test_code_with_type() {
+	perf annotate -h 2>&1 | grep -q code-with-type || return
+	samples conn next_id/0 count_miss/0 get_raw/0
+	for style in --stdio --stdio2; do
+		ok perf annotate "$style" --code-with-type --insn-stat
+		has 'mov.*# data-type: struct conn \+0x88 \(next\) *$'
+		has 'mov.*# data-type: struct conn \+0 \(id\) *$'
+		has 'mov.*# data-type: long int \+0 *$'
+		count 3 '# data-type'
+		has '^total 3, ok 2 '
+	done
+}
+
+test_explain() {
+	samples -e cpu-clock conn next_id/1
+	ok perf annotate --type-explain=get_id+0x0
+	has '^get_id\+0 in conn:'
+	has 'struct conn'
+	lacks 'skidded'
+	ok perf annotate --type-explain=next_id+0x7
+	has 'skidded'
+	has '^next_id\+0 in conn:'
+
+	refused 'takes SYMBOL\+0xOFFSET' perf annotate --type-explain=get_id
+	refused "function 'nosuch'" perf annotate --type-explain=nosuch+0x4
+	refused 'past the end of get_id' perf annotate --type-explain=get_id+0x400
+}
+
+test_listing
+test_group
+test_names
+test_large_types
+test_stats
+test_code_with_type
+test_explain
+finish

@@ -1,0 +1,61 @@
+#!/bin/bash
+# typeflow: data types in perf diff, perf script and perf c2c
+# SPDX-License-Identifier: GPL-2.0
+
+# shellcheck source=lib/typeflow_check.sh
+. "$(dirname "$0")/lib/typeflow_check.sh"
+
+need_x86_64
+build_conn conn
+
+test_diff() {
+	build_conn moved -DMOVED
+	samples conn get_id/0,period=600 set_tx/0,period=200 set_right/0,period=200
+	mv perf.data perf.data.old
+	samples moved get_id/0,period=100 set_tx/0,period=200 set_right/0,period=200
+
+	ok perf diff -s typeoff -c delta
+	count 2 '^# Data types cover 100.0%'
+	count 1 '\(id\)'
+	has '60.00% +-40.00% +struct conn \+0 \(id\)'
+	has '20.00% +\+20.00% +struct conn \+0x10 \(stats.tx\)'
+	ok perf diff -s type -c delta
+	count 1 'struct conn'
+	has '80.00% +-20.00% +struct conn'
+	ok perf diff -s typeoff -c wdiff:1,1 -p
+	has ' 600 +-500 +100 +struct conn \+0 \(id\)'
+}
+
+test_script() {
+	samples -e cpu-clock -e page-faults conn next_id/1,time=1 next_id/1,event=1,time=2 \
+		multiply,event=1,time=3
+	ok perf script -F +typeoff
+	has 'cpu-clock: .* next_id.* struct conn \+0x88 \(next\)$'
+	has 'page-faults: .* next_id.* struct conn \+0 \(id\)$'
+	has ' multiply.* \(no memory access\)$'
+	ok perf script -F typeoff --no-type-skid
+	count 2 '^ *struct conn \+0 \(id\)$'
+	ok perf script
+	lacks 'struct'
+}
+
+test_c2c() {
+	samples conn set_rx/0,addr=listener+8,src=store-l1,cpu=0,weight=9,count=9 \
+		set_tx/0,addr=listener+16,src=store-l1,cpu=1,tid=7,count=9 \
+		get_id/0,addr=listener,src=load-hitm,cpu=1,tid=7,weight=200,count=9
+	ok perf c2c report --stdio
+	has 'Source:Line +Data Type Offset +Node'
+	has 'get_id .* struct conn \+0 \(id\) +0'
+	has 'set_rx .* struct conn \+0x8 \(stats.rx\) +0'
+	has 'set_tx .* struct conn \+0x10 \(stats.tx\) +0'
+	ok perf c2c report --stdio -c tid,typeoff
+	has ' 7:test .* struct conn \+0x10 \(stats.tx\)'
+	ok perf c2c report --stdio --no-type
+	has 'set_tx'
+	lacks 'struct conn|Data Type'
+}
+
+test_diff
+test_script
+test_c2c
+finish

@@ -1,0 +1,77 @@
+#!/bin/bash
+# typeflow: which instruction an event's samples are about
+# SPDX-License-Identifier: GPL-2.0
+
+# shellcheck source=lib/typeflow_check.sh
+. "$(dirname "$0")/lib/typeflow_check.sh"
+
+need_x86_64
+build_conn conn
+
+# next_id() loads conn->next and then its id; these samples land on the second load.
+BEFORE='1|struct conn +0x88 (next)'
+ITSELF='1|struct conn +0 (id)'
+
+test_each_event() {
+	for event in cpu-clock task-clock breakpoint; do
+		samples -e "$event" conn next_id/1
+		rows typeoff <<<"$BEFORE"
+	done
+	for event in precise imprecise page-faults; do
+		samples -e "$event" conn next_id/1
+		rows typeoff <<<"$ITSELF"
+	done
+}
+
+test_mixed_recording() {
+	samples -e cpu-clock -e page-faults conn next_id/1 next_id/1,event=1,count=2
+	rows typeoff <<-END
+		$BEFORE
+		2|struct conn +0 (id)
+	END
+	ok perf report --stdio -s typeoff
+	count 2 '^# Data types cover'
+	count 1 '^# Skid correction is on'
+}
+
+test_no_falling_back() {
+	samples -e cpu-clock conn get_raw/0
+	rows typeoff <<<'1|(no memory access)'
+}
+
+test_turning_it_off() {
+	samples -e cpu-clock conn next_id/1
+	rows typeoff --no-type-skid <<<"$ITSELF"
+	ok perf report --stdio -s typeoff --no-type-skid
+	lacks 'Skid'
+	ok perf annotate --stdio --data-type
+	has '^# Skid correction is on'
+	has '100.00 .*next;'
+	ok perf annotate --stdio --data-type --no-type-skid
+	has '100.00 .*\sid;'
+
+	printf '[annotate]\ntype_skid = false\n' >.perfconfig
+	rows typeoff <<<"$ITSELF"
+	rows typeoff --type-skid <<<"$BEFORE"
+	rm .perfconfig
+}
+
+test_warning() {
+	samples -e imprecise -e imprecise conn next_id/all next_id/all,event=1
+	ok perf report --stdio -s type
+	count 1 'is not precise' err
+	has 'perf mem record' err
+	ok perf report --stdio -s sym
+	lacks 'precise' err
+
+	samples -e precise -e cpu-clock -e page-faults conn get_id/0 get_id/0,event={1,2}
+	ok perf report --stdio -s type
+	lacks 'precise' err
+}
+
+test_each_event
+test_mixed_recording
+test_no_falling_back
+test_turning_it_off
+test_warning
+finish

@@ -1,0 +1,97 @@
+#!/bin/bash
+# typeflow: the TUI's browsers of data types
+# SPDX-License-Identifier: GPL-2.0
+
+# shellcheck source=lib/typeflow_check.sh
+. "$(dirname "$0")/lib/typeflow_check.sh"
+
+need_x86_64
+need tmux
+perf annotate -h 2>&1 | grep -q -- --tui || skip "perf was built without the TUI"
+build_conn conn
+
+terminal() {
+	tmux -S "$work/tmux" -f /dev/null "$@"
+}
+
+cleanup() {
+	terminal kill-server 2>/dev/null
+}
+
+# Each command has a session of its own, so that none waits for the last to end.
+start() {
+	echo "+ $*"
+	session=$((${session:-0} + 1))
+	must terminal new-session -d -s "$session" -x 260 -y 50 "$* 2>err"
+}
+
+# press KEY...
+press() {
+	terminal send-keys -t "$session:" "$@"
+}
+
+# shows REGEX: waits for the screen, however loaded the machine is
+shows() {
+	for _ in $(seq 600); do
+		terminal capture-pane -p -t "$session:" >out || break
+		grep -Eq -- "$1" out && return
+		sleep 0.05
+	done
+	fail "the screen never showed: $1"
+	finish
+}
+
+test_annotate() {
+	samples conn get_id/0 set_tx/0,count=3 set_right/0
+	start perf annotate --tui --data-type
+	shows "Annotate type: 'struct conn' \(4 samples\), types cover 100.0%"
+	shows '^\+ +75.00 +0x8 +0x10 +struct stats\s+stats;'
+	press Down Down e
+	shows '^  +75.00 +0x10 +0x8 +long int\s+tx;'
+	press Home E
+	shows '^\+ +100.00 .*struct conn;'
+	press E
+	shows '\sreal;'
+	press '>'
+	shows "Annotate type: 'struct node'"
+	press '<'
+	shows "Annotate type: 'struct conn'"
+}
+
+test_report() {
+	build_conn copy
+	samples conn get_id/0 set_tx/0,count=3,binary=copy
+	start perf report --tui -s type
+	shows 'types cover 100.0%'
+	shows '100.00% +struct conn'
+	press Enter
+	shows 'Annotate type struct conn'
+	press Enter
+	shows "Annotate type: 'struct conn' \(4 samples\)"
+	shows '25.00 .*\sid;'
+}
+
+test_code() {
+	perf annotate -h 2>&1 | grep -q code-with-type || return
+	samples conn next_id/0
+	start perf annotate --tui --no-source
+	shows 'mov'
+	press T
+	shows '# data-type: struct conn \+0x88 \(next\)'
+}
+
+test_c2c() {
+	samples conn get_id/0,addr=listener,src=load-hitm,cpu=1,weight=200,count=9
+	start perf c2c report
+	shows 'Shared Data Cache Line Table|Press any key'
+	grep -q 'Press any key' out && press Space
+	shows 'Shared Data Cache Line Table'
+	press d
+	shows 'get_id .* struct conn \+0 \(id\)'
+}
+
+test_annotate
+test_report
+test_code
+test_c2c
+finish
