@@ -89,6 +89,14 @@ int map_symbol__scnprintf_type(struct map_symbol *ms, s64 offset, char *buf, siz
 	return is_worth_a_comment(&answer) ? tf_answer__scnprintf(&answer, buf, size) : 0;
 }
 
+void map_symbol__warn_of_types(struct map_symbol *ms)
+{
+	char comment[TYPE_LABEL_MAX];
+
+	map_symbol__scnprintf_type(ms, 0, comment, sizeof(comment));
+	typeflow_files__show_warnings();
+}
+
 /* The last '+' ends the name, which may be that of a C++ operator. */
 static int named_instruction__parse(struct named_instruction *named, const char *place)
 {

@@ -19,6 +19,9 @@ struct map_symbol;
  */
 int map_symbol__scnprintf_type(struct map_symbol *ms, s64 offset, char *buf, size_t size);
 
+/* In the TUI, says now why the function will have no types: it cannot while it draws. */
+void map_symbol__warn_of_types(struct map_symbol *ms);
+
 /* Does --type-explain=@place.  Return: 0, or a negative error after a message. */
 int type_profile__explain(const char *place);
 

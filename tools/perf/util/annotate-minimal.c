@@ -93,6 +93,10 @@ int map_symbol__scnprintf_type(struct map_symbol *ms __maybe_unused, s64 offset 
 	return 0;
 }
 
+void map_symbol__warn_of_types(struct map_symbol *ms __maybe_unused)
+{
+}
+
 int type_profile__explain(const char *place __maybe_unused)
 {
 	return -ENOTSUP;

@@ -448,6 +448,7 @@ void type_profile__finish(struct perf_session *session)
 
 	type_profile.session = session;
 	type_progress__hide();
+	typeflow_files__show_warnings();
 	warn_of_imprecise_event(session);
 
 	list_sort(NULL, &type_profile.dsos, compare_dsos);
