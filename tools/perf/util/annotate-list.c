@@ -10,7 +10,6 @@
 #include "annotate-members.h"
 #include "annotate-stat.h"
 #include "debug.h"
-#include "evlist.h"
 #include "evsel.h"
 #include "hist.h"
 #include "ui/ui.h"
@@ -40,16 +39,14 @@ static int compare_listed(const void *left, const void *right)
 static int type_list__add(struct type_list *list, struct sampled_type *type, struct evsel *evsel,
 			  float min_percent)
 {
-	struct type_count own = sampled_type__count(type, evsel), group = own;
+	struct type_count own = sampled_type__count(type, evsel), group = {};
 	struct listed_type *listed;
 	struct evsel *member;
 
-	if (evsel__is_group_event(evsel)) {
-		for_each_group_member(member, evsel) {
-			struct type_count count = sampled_type__count(type, member);
+	for_each_shown_evsel(member, evsel) {
+		struct type_count count = sampled_type__count(type, member);
 
-			type_count__add(&group, &count);
-		}
+		type_count__add(&group, &count);
 	}
 	if (!group.nr_samples ||
 	    100.0 * own.period < min_percent * type_profile__totals(evsel)->all.period)

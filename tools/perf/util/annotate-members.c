@@ -14,7 +14,6 @@
 #include "annotate-members.h"
 #include "color.h"
 #include "dso.h"
-#include "evlist.h"
 #include "evsel.h"
 #include "hist.h"
 #include "symbol_conf.h"
@@ -125,20 +124,15 @@ static int member_tree__add_twins(struct member_tree *tree)
 
 static int member_tree__set_columns(struct member_tree *tree, struct evsel *evsel)
 {
-	struct evsel *pos;
+	struct evsel *pos, **column;
 
-	tree->columns = tf_arena__array(&tree->arena, evsel->core.nr_members + 1, sizeof(pos));
-	if (!tree->columns)
-		return -ENOMEM;
-
-	if (!evsel__is_group_event(evsel)) {
-		tree->columns[tree->nr_columns++] = evsel;
-		return 0;
-	}
-	for_each_group_evsel(pos, evsel) {
-		if (tree->nr_columns < evsel->core.nr_members &&
-		    (!symbol_conf.skip_empty || evsel__hists(pos)->stats.nr_samples))
-			tree->columns[tree->nr_columns++] = pos;
+	for_each_shown_evsel(pos, evsel) {
+		if (symbol_conf.skip_empty && !evsel__hists(pos)->stats.nr_samples)
+			continue;
+		column = tf_arena__append(&tree->arena, tree->columns, tree->nr_columns);
+		if (!column)
+			return -ENOMEM;
+		*column = pos;
 	}
 	return 0;
 }

@@ -500,8 +500,15 @@ u32 type_profile__cacheline_size(void)
 	       USUAL_CACHELINE_SIZE;
 }
 
-static int visit_sites(struct type_site *site,
-		       int (*visit)(struct type_site *site, void *context), void *context)
+struct evsel *evsel__next_shown(struct evsel *leader, struct evsel *pos)
+{
+	if (!evsel__is_group_event(leader) || pos == evlist__last(pos->evlist))
+		return NULL;
+	pos = evsel__next(pos);
+	return evsel__leader(pos) == leader ? pos : NULL;
+}
+
+static int visit_sites(struct type_site *site, type_site_visitor visit, void *context)
 {
 	int ret = 0;
 
@@ -510,8 +517,7 @@ static int visit_sites(struct type_site *site,
 	return ret;
 }
 
-int type_profile__for_each_site(int (*visit)(struct type_site *site, void *context),
-				void *context)
+int type_profile__for_each_site(type_site_visitor visit, void *context)
 {
 	struct sampled_type *type;
 	struct sampled_dso *dso;

@@ -172,6 +172,10 @@ extern struct type_profile type_profile;
 			&type_profile.correct_skid_set,					\
 			"Take a timer sample's data type from the instruction before it (default)")
 
+/* The event alone; or, if it leads a group that is shown as one, all of that. */
+#define for_each_shown_evsel(pos, evsel) \
+	for (pos = (evsel); pos; pos = evsel__next_shown(evsel, pos))
+
 #define sampled_type__for_each_site(type, site) \
 	for (site = (type)->sites; site; site = site->next)
 
@@ -213,9 +217,12 @@ const struct type_totals *type_profile__totals(const struct evsel *evsel);
 /* The recorded machine's, or 64. */
 u32 type_profile__cacheline_size(void);
 
+struct evsel *evsel__next_shown(struct evsel *leader, struct evsel *pos);
+
+typedef int (*type_site_visitor)(struct type_site *site, void *context);
+
 /* Calls @visit for every site of every event, until it returns other than 0. */
-int type_profile__for_each_site(int (*visit)(struct type_site *site, void *context),
-				void *context);
+int type_profile__for_each_site(type_site_visitor visit, void *context);
 
 /* The samples of one event.  This walks the type's sites. */
 struct type_count sampled_type__count(const struct sampled_type *type, const struct evsel *evsel);

@@ -18,18 +18,12 @@
 #include "debug.h"
 #include "disasm.h"
 #include "dso.h"
-#include "evlist.h"
 #include "evsel.h"
 #include "map.h"
 #include "symbol.h"
 #include "typeflow/arena.h"
 
 #define NR_WORST_FUNCTIONS 10
-
-/* The event alone, or the members of the group that it leads, if that is shown as one. */
-#define for_each_shown_evsel(pos, evsel)			\
-	for_each_group_evsel(pos, evsel)			\
-		if (pos == (evsel) || evsel__is_group_event(evsel))
 
 struct untyped_function {
 	const struct symbol *sym;

@@ -14,6 +14,7 @@ terminal() {
 	tmux -S "$work/tmux" -f /dev/null "$@"
 }
 
+# shellcheck disable=SC2317 # called at exit
 cleanup() {
 	terminal kill-server 2>/dev/null
 }
