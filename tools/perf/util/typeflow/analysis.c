@@ -35,7 +35,7 @@ static int build_graph(struct tf_analysis *analysis)
 }
 
 int tf_analysis__run(struct tf_analysis *analysis, struct tf_image *image, struct tf_dwarf *dwarf,
-		     u64 address, struct tf_arena *arena)
+		     u64 address, const struct tf_lore *unit_lore, struct tf_arena *arena)
 {
 	int err;
 
@@ -57,7 +57,7 @@ int tf_analysis__run(struct tf_analysis *analysis, struct tf_image *image, struc
 	if (!err)
 		err = build_graph(analysis);
 	if (!err)
-		err = tf_solver__init(&analysis->solver, &analysis->graph);
+		err = tf_solver__init(&analysis->solver, &analysis->graph, unit_lore);
 	if (!err)
 		tf_solver__infer(&analysis->solver);
 	return arena->exhausted ? -ENOMEM : err;

@@ -38,20 +38,32 @@ struct tf_site {
 	bool before_guessed;
 };
 
-/* Both arrays are in address order. */
+/**
+ * struct tf_results - what is kept of a function
+ * @sites: in address order
+ * @answers: in address order
+ * @lore: what the function teaches by itself
+ * @unit: as in struct tf_function
+ * @nr_sites: how many; 0 if the function was refused
+ * @nr_answers: how many
+ * @knows_unit: the answers that its unit's lore can improve have been improved
+ */
 struct tf_results {
 	struct tf_site *sites;
 	struct tf_answer *answers;
+	struct tf_lore lore;
+	void *unit;
 	u32 nr_sites;
 	u32 nr_answers;
+	bool knows_unit;
 };
 
 /*
- * Analyses the function that holds @address, with memory from @arena.
+ * Analyses the function that holds @address, with memory from @arena.  @unit_lore may be NULL.
  * Return: 0, -ENOMEM, -E2BIG, or -EINVAL if it is damaged.
  */
 int tf_analysis__run(struct tf_analysis *analysis, struct tf_image *image, struct tf_dwarf *dwarf,
-		     u64 address, struct tf_arena *arena);
+		     u64 address, const struct tf_lore *unit_lore, struct tf_arena *arena);
 
 /* A call and a return touch memory only where the return address goes on the stack. */
 static inline enum tf_class tf_arch__class_of_call(const struct tf_arch *arch)
@@ -62,17 +74,24 @@ static inline enum tf_class tf_arch__class_of_call(const struct tf_arch *arch)
 /* In answer.c. */
 
 /*
- * Of one instruction's accesses, [@first, @end), finds the one that it is
- * known by, and fills in all of @answer but its path.  @choice is valid for
- * TF_CLASS_TYPED.
+ * Fills in all of @answer but its path, for the instruction at @address.
+ * @choice is valid for TF_CLASS_TYPED.
+ *
+ * Return: the access that the instruction is known by, or NULL if it makes none.
  */
-const struct tf_access *tf_analysis__answer(struct tf_analysis *analysis,
-					    const struct tf_access *first,
-					    const struct tf_access *end, struct tf_answer *answer,
-					    struct tf_choice *choice);
+const struct tf_access *tf_analysis__answer(struct tf_analysis *analysis, u64 address,
+					    struct tf_answer *answer, struct tf_choice *choice);
 
 /* Fills in @results from @paths' arena.  Return: 0 or -ENOMEM. */
 int tf_analysis__results(struct tf_analysis *analysis, struct tf_paths *paths,
+			 struct tf_results *results);
+
+/* Whether the unit's lore might improve @answer. */
+bool tf_answer__wants_lore(const struct tf_answer *answer);
+bool tf_analysis__wants_lore(struct tf_analysis *analysis, u64 address);
+
+/* Replaces those of @results' answers by the ones of @analysis.  Return: 0 or -ENOMEM. */
+int tf_analysis__improve(struct tf_analysis *analysis, struct tf_paths *paths,
 			 struct tf_results *results);
 
 /* In skid.c: fills in what the sites say about late samples. */

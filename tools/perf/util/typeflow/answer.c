@@ -102,10 +102,11 @@ static void describe_object(struct tf_answer *answer, const struct tf_choice *ch
 		answer->flags |= TF_ANSWER_ARM_GUESSED;
 }
 
-const struct tf_access *tf_analysis__answer(struct tf_analysis *analysis,
-					    const struct tf_access *first,
-					    const struct tf_access *end, struct tf_answer *answer,
-					    struct tf_choice *choice)
+/* [@first, @end) are one instruction's accesses.  Return: the one that it is known by. */
+static const struct tf_access *answer_for(struct tf_analysis *analysis,
+					  const struct tf_access *first,
+					  const struct tf_access *end, struct tf_answer *answer,
+					  struct tf_choice *choice)
 {
 	const struct tf_access *known_by = NULL, *access;
 	enum tf_class class = TF_NR_CLASSES;
@@ -165,47 +166,101 @@ static void list_sites(const struct tf_code *code, struct tf_results *results)
 	}
 }
 
+/* The accesses of the same instruction as @first end here. */
+static const struct tf_access *end_of_instr(const struct tf_graph *graph,
+					    const struct tf_access *first)
+{
+	const struct tf_access *end = first;
+
+	while (end < graph->accesses + graph->nr_accesses && end->instr == first->instr)
+		end++;
+	return end;
+}
+
+const struct tf_access *tf_analysis__answer(struct tf_analysis *analysis, u64 address,
+					    struct tf_answer *answer, struct tf_choice *choice)
+{
+	const struct tf_graph *graph = &analysis->graph;
+	const struct tf_access *first;
+
+	tf_graph__for_each_access(graph, first) {
+		if (analysis->code.instrs[first->instr].address == address)
+			return answer_for(analysis, first, end_of_instr(graph, first), answer, choice);
+	}
+	return NULL;
+}
+
+bool tf_answer__wants_lore(const struct tf_answer *answer)
+{
+	return answer->reason == TF_REASON_UNTYPED_MEMBER || answer->reason == TF_REASON_UNION ||
+	       answer->reason == TF_REASON_MISFIT || (answer->flags & TF_ANSWER_ARM_GUESSED);
+}
+
+bool tf_analysis__wants_lore(struct tf_analysis *analysis, u64 address)
+{
+	struct tf_answer answer;
+	struct tf_choice choice;
+
+	return tf_analysis__answer(analysis, address, &answer, &choice) &&
+	       tf_answer__wants_lore(&answer);
+}
+
+static int fill_answers(struct tf_analysis *analysis, struct tf_paths *paths,
+			struct tf_results *results, bool only_improve)
+{
+	const struct tf_graph *graph = &analysis->graph;
+	const struct tf_access *first, *end;
+	struct tf_choice choice;
+
+	for (first = graph->accesses; first != graph->accesses + graph->nr_accesses; first = end) {
+		struct tf_site *site = &results->sites[first->instr];
+		struct tf_answer *answer = &results->answers[site->answer];
+
+		end = end_of_instr(graph, first);
+		if (only_improve && !tf_answer__wants_lore(answer))
+			continue;
+		answer_for(analysis, first, end, answer, &choice);
+		site->class = answer->class;
+		if (!answer->type)
+			continue;
+		answer->path = tf_paths__intern(paths, &choice.place);
+		if (!answer->path)
+			return -ENOMEM;
+	}
+	return 0;
+}
+
 int tf_analysis__results(struct tf_analysis *analysis, struct tf_paths *paths,
 			 struct tf_results *results)
 {
-	const struct tf_graph *graph = &analysis->graph;
-	const struct tf_access *first, *end = graph->accesses;
-	struct tf_arena *scratch = analysis->code.arena;
-	struct tf_answer *answers = tf_arena__array(scratch, graph->nr_accesses, sizeof(*answers));
-	struct tf_choice choice;
+	const struct tf_access *access;
 
-	*results = (struct tf_results){
-		.sites = tf_arena__array(paths->arena, analysis->code.nr_instrs,
-					 sizeof(*results->sites)),
-	};
-	if (!answers || !results->sites)
+	results->unit = analysis->function.unit;
+	results->sites = tf_arena__array(paths->arena, analysis->code.nr_instrs,
+					 sizeof(*results->sites));
+	if (!results->sites)
 		return -ENOMEM;
 
 	list_sites(&analysis->code, results);
-	for (u32 done = 0; done < graph->nr_accesses; done = end - graph->accesses) {
-		struct tf_answer *answer = &answers[results->nr_answers];
-		struct tf_site *site = &results->sites[end->instr];
-
-		for (first = end; end < graph->accesses + graph->nr_accesses &&
-		     end->instr == first->instr;)
-			end++;
-		tf_analysis__answer(analysis, first, end, answer, &choice);
-		site->class = answer->class;
-		if (answer->type && !(answer->path = tf_paths__intern(paths, &choice.place)))
-			return -ENOMEM;
-		site->answer = results->nr_answers++;
+	tf_graph__for_each_access(&analysis->graph, access)
+		results->sites[access->instr].answer = 0;
+	for (u32 i = 0; i < results->nr_sites; i++) {
+		if (results->sites[i].answer != TF_NOWHERE)
+			results->sites[i].answer = results->nr_answers++;
 	}
 
-	/* Accesses are in the order of the blocks, and answers go in that of addresses. */
-	results->answers = tf_arena__array(paths->arena, results->nr_answers, sizeof(*answers));
-	if (!results->answers)
+	results->answers = tf_arena__array(paths->arena, results->nr_answers,
+					   sizeof(*results->answers));
+	if (!results->answers || fill_answers(analysis, paths, results, false))
 		return -ENOMEM;
-	for (u32 i = 0, next = 0; i < results->nr_sites; i++) {
-		if (results->sites[i].answer == TF_NOWHERE)
-			continue;
-		results->answers[next] = answers[results->sites[i].answer];
-		results->sites[i].answer = next++;
-	}
+
 	tf_results__blame(results, &analysis->cfg);
-	return 0;
+	tf_lore__add_all(&results->lore, paths->arena, &analysis->solver.lore);
+	return paths->arena->exhausted ? -ENOMEM : 0;
+}
+
+int tf_analysis__improve(struct tf_analysis *analysis, struct tf_paths *paths,
+			 struct tf_results *results)
+{
+	return fill_answers(analysis, paths, results, true);
 }

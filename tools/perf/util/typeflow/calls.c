@@ -7,9 +7,10 @@
 #include "nesting.h"
 #include "solver.h"
 
-/* The type of the object that each register points to, or NULL. */
+/* For each register, the type of the object that it points to, and its parameter; or NULL. */
 struct passed {
 	const struct tf_type *in[TF_MAX_MACHINE_REGS];
+	const struct tf_member *parameter[TF_MAX_MACHINE_REGS];
 };
 
 static const struct tf_type *pointee_at(const struct tf_type *type, u32 offset)
@@ -88,6 +89,8 @@ static void assign_by_abi(const struct tf_abi *abi, const struct tf_type *functi
 		nr_words = general_words(abi, type, offsets);
 		if (next + nr_words > abi->nr_args)
 			return;
+		if (nr_words == 1)
+			passed->parameter[abi->args[next]] = parameter;
 		for (u32 i = 0; i < nr_words; i++)
 			passed->in[abi->args[next++]] = pointee_at(type, offsets[i]);
 	}
@@ -192,19 +195,25 @@ static const struct tf_signature *callee_of(struct tf_solver *solver, const stru
 	return indirect;
 }
 
-const struct tf_type *tf_solver__result_pointee(struct tf_solver *solver,
-						const struct tf_node *result)
+const struct tf_type *tf_solver__result_type(struct tf_solver *solver, const struct tf_node *result,
+					     const struct tf_type **pointee)
 {
+	const struct tf_abi *abi = &solver->code->arch->abi;
 	struct tf_signature indirect;
 	const struct tf_signature *callee = callee_of(solver, result, &indirect);
+	const struct tf_type *type = callee && callee->type ? tf_type__target(callee->type) : NULL;
 
-	return callee ? returned_pointee(&solver->code->arch->abi, callee, result->reg) : NULL;
+	*pointee = type ? returned_pointee(abi, callee, result->reg) : NULL;
+	return tf_type__is_aggregate(type) || result->reg != abi->results[0] ? NULL : type;
 }
 
+/* The type of a load matters even if it leads nowhere: it may be from a union. */
 static bool may_matter(const struct tf_solver *solver, struct tf_term term)
 {
-	return term.node && solver->uses.of_node[term.node->id].needed && !term.node->narrow &&
-	       term.node->kind != TF_NODE_ZERO && term.node->kind != TF_NODE_IMAGE;
+	if (!term.node || term.node->kind == TF_NODE_ZERO || term.node->kind == TF_NODE_IMAGE)
+		return false;
+	return term.node->kind == TF_NODE_LOAD ||
+	       (solver->uses.of_node[term.node->id].needed && !term.node->narrow);
 }
 
 bool tf_solver__hint_arguments(struct tf_solver *solver, const struct tf_node *result)
@@ -228,13 +237,20 @@ bool tf_solver__hint_arguments(struct tf_solver *solver, const struct tf_node *r
 	claim.name = callee->name;
 	assign(arch, callee, &passed);
 	for (u32 reg = 0; reg < arch->nr_regs; reg++) {
+		const struct tf_member *parameter = passed.parameter[reg];
 		struct tf_term term;
 
-		if (!passed.in[reg])
+		if (!passed.in[reg] && !parameter)
 			continue;
 		term = tf_graph__register(solver->graph, reg, result->instr);
-		if (may_matter(solver, term))
-			news |= hint_pointer(solver, term, passed.in[reg], claim);
+		if (!may_matter(solver, term))
+			continue;
+		news |= hint_pointer(solver, term, passed.in[reg], claim);
+		if (parameter && term.node->kind == TF_NODE_LOAD)
+			tf_hints__label(&solver->hints, term, (struct tf_label){
+				.name = parameter->name,
+				.type = tf_member__type(parameter),
+			});
 	}
 	return news;
 }

@@ -101,11 +101,8 @@ bool tf_solver__best_view(struct tf_solver *solver, struct tf_term term, u32 ins
 
 static bool is_stepped(const struct tf_solver *solver, const struct tf_type *type)
 {
-	for (u32 i = 0; i < solver->nr_stepped; i++) {
-		if (solver->stepped[i] == type)
-			return true;
-	}
-	return false;
+	return tf_lore__count(&solver->lore, TF_LESSON_STEPPED, type) ||
+	       tf_lore__count(solver->unit_lore, TF_LESSON_STEPPED, type);
 }
 
 /*
@@ -177,7 +174,7 @@ bool tf_solver__choose(struct tf_solver *solver, const struct tf_access *access,
 	struct tf_view *view, *best = NULL, *placed = NULL, *owner;
 	struct tf_place *place = &choice->place;
 	struct tf_views views;
-	struct tf_clues clues;
+	struct tf_solver_clues clues;
 	int best_worth = 0;
 
 	tf_solver__views(solver, access->address, access->instr, &views);
@@ -207,7 +204,7 @@ bool tf_solver__choose(struct tf_solver *solver, const struct tf_access *access,
 	}
 	if (place->had_choice) {
 		tf_solver__clues(solver, access, &views, best, &clues);
-		probe.clues = &clues;
+		probe.clues = &clues.clues;
 		tf_place__find(place, object_of(owner), &probe);
 	}
 	choice->view = *owner;

@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Collects what the code around an access shows about which union arm or bit-field it means. */
 #include <linux/kernel.h>
-#include <string.h>
 
 #include "image.h"
 #include "solver.h"
@@ -29,7 +28,7 @@ static void note_pointees(struct tf_solver *solver, const struct tf_access *acce
 
 	if (access->uop->op == TF_OP_LOAD) {
 		for (; hint && clues->nr_pointees < TF_MAX_CLUES; hint = hint->next) {
-			if (hint->source < TF_SOURCE_TWIN)
+			if (hint->source != TF_SOURCE_SHAPE)
 				clues->pointees[clues->nr_pointees++] =
 					tf_value__plus(hint->object, access->value.offset);
 		}
@@ -45,11 +44,22 @@ static void note_pointees(struct tf_solver *solver, const struct tf_access *acce
 		clues->is_called = true;
 }
 
-static void note_uses(const struct tf_solver *solver, struct tf_term value, struct tf_clues *clues)
+static void note_holder(struct tf_clues *clues, const char *name, const struct tf_type *type)
 {
+	if (name && clues->nr_names < TF_MAX_CLUES)
+		clues->names[clues->nr_names++] = name;
+	if (clues->nr_types < TF_MAX_CLUES)
+		clues->types[clues->nr_types++] = type;
+	clues->is_number |= type->kind == TF_KIND_INTEGER || type->kind == TF_KIND_FLOAT;
+}
+
+static void note_uses(const struct tf_solver *solver, const struct tf_access *access,
+		      struct tf_clues *clues)
+{
+	struct tf_term value = access->value;
 	const struct tf_use *use = &solver->uses.of_node[value.node->id];
 	const struct tf_label *label = solver->hints.of_node[value.node->id].labels;
-	u32 index;
+	const struct tf_fact *fact = &solver->facts[value.node->id];
 
 	if (value.node->kind < TF_NR_FIXED_NODES) {
 		clues->is_number = tf_term__is(value, TF_NODE_ZERO) && value.offset &&
@@ -58,33 +68,59 @@ static void note_uses(const struct tf_solver *solver, struct tf_term value, stru
 	}
 
 	clues->is_called |= use->is_called;
+	clues->is_followed = use->first_access != TF_NOWHERE;
 	clues->is_number = use->is_number || value.node->narrow;
-	tf_uses__for_each_access(&solver->uses, value.node, index) {
-		const struct tf_access *access = &solver->graph->accesses[index];
+	if (access->uop->op == TF_OP_STORE) {
+		clues->is_number |= value.node->kind != TF_NODE_LOAD &&
+				    fact->view.object.base == TF_BASE_NUMBER;
+		if (fact->holder.type && !value.offset)
+			note_holder(clues, fact->holder.name, fact->holder.type);
+	}
+	for (int i = 0; label && i < TF_MAX_CLUES; i++, label = label->next)
+		note_holder(clues, label->name, label->type);
+	clues->is_number &= !clues->is_followed && !clues->nr_pointees;
+}
 
-		if (clues->nr_reaches == TF_MAX_CLUES)
-			break;
-		clues->reaches[clues->nr_reaches++] = (struct tf_extent){
-			tf_subtract(access->address.offset, value.offset), access->uop->size,
-		};
-	}
-	for (; label && clues->nr_names < TF_MAX_CLUES; label = label->next) {
-		if (label->variable->name)
-			clues->names[clues->nr_names++] = label->variable->name;
-	}
+static int suit(const struct tf_clues *clues, const struct tf_type *target)
+{
+	const struct tf_solver_clues *found = container_of(clues, struct tf_solver_clues, clues);
+	struct tf_term value = found->access->value;
+
+	return tf_solver__suit(found->solver, value.node,
+			       tf_value__object(target, tf_subtract(0, value.offset), 0));
+}
+
+/*
+ * Arms that hold pointers are the easiest to recognise, so a count of uses
+ * settles a choice only among those.  Otherwise it just names the likeliest.
+ */
+static int favour(const struct tf_clues *clues, const struct tf_member *arm)
+{
+	const struct tf_solver *solver = container_of(clues, struct tf_solver_clues, clues)->solver;
+	u32 own = tf_lore__count(&solver->lore, TF_LESSON_ARM, arm);
+	u32 uses = own + tf_lore__count(solver->unit_lore, TF_LESSON_ARM, arm);
+
+	if (!uses)
+		return 0;
+	return min(4, 1 + (31 - __builtin_clz(uses)) / 2) + (own ? 3 : 0) + (clues->is_followed ? 6 : 0);
 }
 
 void tf_solver__clues(struct tf_solver *solver, const struct tf_access *access,
 		      const struct tf_views *views, const struct tf_view *chosen,
-		      struct tf_clues *clues)
+		      struct tf_solver_clues *found)
 {
-	memset(clues, 0, sizeof(*clues));
-	clues->bits = tf_uses__bits(&solver->uses, access);
+	struct tf_clues *clues = &found->clues;
+
+	*found = (struct tf_solver_clues){
+		.clues = { .bits = tf_uses__bits(&solver->uses, access), .suit = suit, .favour = favour },
+		.solver = solver,
+		.access = access,
+	};
 	note_objects(views, chosen, clues);
 	if (!access->value.node)
 		return;
 
 	if (access->uop->size == 8)
 		note_pointees(solver, access, clues);
-	note_uses(solver, access->value, clues);
+	note_uses(solver, access, clues);
 }

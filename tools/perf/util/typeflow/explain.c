@@ -87,7 +87,7 @@ static void tell_hint(struct teller *teller, const struct tf_hint *hint, u32 ins
 		[TF_SOURCE_INLINE]	= "the result of inlined",
 		[TF_SOURCE_MEMBER]	= "kept in",
 		[TF_SOURCE_MERGE]	= "goes on to become",
-		[TF_SOURCE_TWIN]	= "typed like other loads from",
+		[TF_SOURCE_TWIN]	= "typed like this function's other uses of",
 		[TF_SOURCE_SHAPE]	= "used in a way that fits only the type of",
 		[TF_SOURCE_UNIT]	= "typed like this unit's other uses of",
 	};
@@ -297,25 +297,19 @@ void tf_analysis__explain(struct tf_analysis *analysis, u64 address, struct tf_p
 	struct teller teller = {
 		.analysis = analysis, .solver = &analysis->solver, .paths = paths, .out = out,
 	};
-	const struct tf_access *access, *first = NULL, *end = NULL;
+	const struct tf_access *access;
 	u32 instr = tf_code__at(&analysis->code, address);
 	struct tf_choice choice;
 	struct tf_answer answer;
 	struct tf_view view;
 
-	tf_graph__for_each_access(&analysis->graph, access) {
-		if (access->instr == instr) {
-			first = first ?: access;
-			end = access + 1;
-		}
-	}
-	if (!first) {
+	access = tf_analysis__answer(analysis, address, &answer, &choice);
+	if (!access) {
 		fputs(instr == TF_NOWHERE ? "No instruction starts at this address.\n" :
 					    "The instruction has no memory operand.\n", out);
 		return;
 	}
 
-	access = tf_analysis__answer(analysis, first, end, &answer, &choice);
 	fprintf(out, "%s of %u bytes: %s\n", !(answer.flags & TF_ANSWER_STORE) ? "Load" :
 		answer.flags & TF_ANSWER_LOAD ? "Load and store" : "Store", answer.size,
 		answer.type ? place_of(&teller, &choice.place) : tf_class__name(answer.class));

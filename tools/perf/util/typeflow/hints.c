@@ -114,21 +114,15 @@ bool tf_hints__add(struct tf_hints *hints, struct tf_term term, const struct tf_
 	return true;
 }
 
-void tf_hints__label(struct tf_hints *hints, struct tf_term term,
-		     const struct tf_variable *variable)
+void tf_hints__label(struct tf_hints *hints, struct tf_term term, struct tf_label label)
 {
 	struct tf_node_hints *known;
-	struct tf_label *label;
 
-	if (!term.node || term.offset || term.node->kind < TF_NR_FIXED_NODES)
+	if (!term.node || term.offset || term.node->kind < TF_NR_FIXED_NODES || !label.type)
 		return;
+
 	known = &hints->of_node[term.node->id];
-	if (known->labels && known->labels->variable == variable)
-		return;
-
-	label = tf_arena__alloc(hints->graph->code->arena, sizeof(*label));
-	if (label) {
-		*label = (struct tf_label){ known->labels, variable };
-		known->labels = label;
-	}
+	label.next = known->labels;
+	if (!label.next || label.next->name != label.name || label.next->scope != label.scope)
+		known->labels = tf_arena__dup(hints->graph->code->arena, &label, sizeof(label));
 }

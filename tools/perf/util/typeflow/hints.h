@@ -20,12 +20,12 @@ enum tf_source {
 	TF_SOURCE_PARAMETER,	/* the calling convention, on entry */
 	TF_SOURCE_ARGUMENT,
 	TF_SOURCE_RETURN,
-	TF_SOURCE_INLINE,	/* an inlined function's result */
 	TF_SOURCE_MEMBER,	/* stored in a typed member, or reloaded from one */
 	TF_SOURCE_MERGE,	/* flows into a typed value */
-	TF_SOURCE_TWIN,		/* loaded from the same member as a typed value */
-	TF_SOURCE_SHAPE,
-	TF_SOURCE_UNIT,
+	TF_SOURCE_INLINE,	/* an inlined function's result */
+	TF_SOURCE_TWIN,		/* the function's own lore */
+	TF_SOURCE_SHAPE,	/* a variable without a location */
+	TF_SOURCE_UNIT,		/* the unit's lore */
 };
 
 /**
@@ -64,10 +64,12 @@ struct tf_frame {
 	bool sorted;
 };
 
-/* A variable, of any type, that a node is the value of. */
+/* A variable, a parameter or a member that holds a node's value.  Only @type is never NULL. */
 struct tf_label {
 	struct tf_label *next;
-	const struct tf_variable *variable;
+	const char *name;
+	const struct tf_type *type;
+	const struct tf_scope *scope;	/* of which it is a parameter */
 };
 
 struct tf_node_hints {
@@ -100,8 +102,7 @@ int tf_hints__init(struct tf_hints *hints, struct tf_graph *graph);
 /* Notes that the value of @term is @claim->object.  Return: whether that is news. */
 bool tf_hints__add(struct tf_hints *hints, struct tf_term term, const struct tf_claim *claim);
 
-void tf_hints__label(struct tf_hints *hints, struct tf_term term,
-		     const struct tf_variable *variable);
+void tf_hints__label(struct tf_hints *hints, struct tf_term term, struct tf_label label);
 
 enum tf_evidence tf_source__evidence(enum tf_source source);
 

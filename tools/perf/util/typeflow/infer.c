@@ -13,21 +13,9 @@
 
 #define MAX_ROUNDS 6
 
-/* Members without a pointer type, whose values are followed within one function. */
-#define MAX_TWINS 32
-
-/* What the loads from one untyped member were found to point to. */
-struct twin {
-	const struct tf_type *owner;
-	const struct tf_member *member;
-	struct tf_value pointee;
-};
-
 struct inference {
 	struct tf_solver *solver;
 	u32 since;		/* the clock at the start of the last round */
-	struct twin twins[MAX_TWINS];
-	u32 nr_twins;
 	bool news;
 };
 
@@ -49,47 +37,6 @@ static void claim(struct inference *inference, struct tf_term term, struct tf_cl
 	inference->news |= tf_hints__add(&inference->solver->hints, term, &claim);
 }
 
-/* Makes the accesses to the neighbours of such an object believable. */
-static void note_stepped(struct inference *inference, const struct tf_type *type, u64 step)
-{
-	struct tf_solver *solver = inference->solver;
-	const struct tf_node *node;
-
-	if (!step || !tf_type__is_aggregate(type) || !type->size || step % type->size ||
-	    solver->nr_stepped == TF_MAX_STEPPED)
-		return;
-	for (u32 i = 0; i < solver->nr_stepped; i++) {
-		if (solver->stepped[i] == type)
-			return;
-	}
-	solver->stepped[solver->nr_stepped++] = type;
-	inference->news = true;
-	tf_graph__for_each_node(solver->graph, node) {
-		if (node->kind == TF_NODE_LOAD && solver->facts[node->id].reason == TF_REASON_MISFIT)
-			solver->facts[node->id].evaluated = 0;
-	}
-}
-
-static void find_steps(struct inference *inference, const struct tf_node *node)
-{
-	const struct tf_hint *first = inference->solver->hints.of_node[node->id].first;
-	struct tf_value own = inference->solver->facts[node->id].view.object;
-
-	if (own.base == TF_BASE_OBJECT)
-		note_stepped(inference, own.type, own.stride);
-	if (node->kind < TF_NR_FIXED_NODES)
-		return;
-
-	for (const struct tf_hint *hint = first; hint; hint = hint->next) {
-		if (hint->weak)
-			continue;
-		if (hint->object.type == own.type)
-			note_stepped(inference, own.type, tf_distance(own.offset, hint->object.offset));
-		else if (hint->object.type == first->object.type && !first->object.offset)
-			note_stepped(inference, hint->object.type, tf_distance(hint->object.offset, 0));
-	}
-}
-
 static void infer_from_member(struct inference *inference, const struct tf_access *access)
 {
 	struct tf_solver *solver = inference->solver;
@@ -97,14 +44,20 @@ static void infer_from_member(struct inference *inference, const struct tf_acces
 	const struct tf_type *target;
 	struct tf_choice choice;
 
-	if (access->uop->size != 8 || !leads_somewhere(solver, access->value) ||
-	    (access->uop->flags & TF_UOP_IMPLICIT) || !is_news(inference, access->address.node))
+	if (access->uop->size != 8 || (access->uop->flags & TF_UOP_IMPLICIT) ||
+	    (!leads_somewhere(solver, access->value) && !tf_term__is(access->value, TF_NODE_LOAD)) ||
+	    !is_news(inference, access->address.node))
 		return;
 	/* The fact of a load already says it, unless the value came by way of a slot. */
 	if (value->kind == TF_NODE_LOAD && &solver->graph->accesses[value->link] == access)
 		return;
 	if (!tf_solver__choose(solver, access, &choice) || choice.place.fit != TF_FIT_WHOLE ||
-	    choice.place.guessed || choice.place.leaf->kind != TF_KIND_POINTER)
+	    choice.place.guessed)
+		return;
+
+	tf_hints__label(&solver->hints, access->value,
+			(struct tf_label){ .name = tf_choice__name(&choice), .type = choice.place.leaf });
+	if (choice.place.leaf->kind != TF_KIND_POINTER)
 		return;
 	/* Each would be one more object in the frame, and so news for ever. */
 	if (value->kind == TF_NODE_FRAME && inference->since)
@@ -113,8 +66,7 @@ static void infer_from_member(struct inference *inference, const struct tf_acces
 	target = tf_type__target(choice.place.leaf);
 	claim(inference, access->value, (struct tf_claim){
 		.object = tf_value__object(target, 0, 0),
-		.name = choice.place.depth ? choice.place.members[choice.place.depth - 1]->name :
-					     choice.view.variable,
+		.name = tf_choice__name(&choice),
 		.first = access->instr,
 		.source = TF_SOURCE_MEMBER,
 		.weak = choice.view.weak || tf_type__is_bytes(target),
@@ -211,86 +163,6 @@ static void infer_from_result(struct inference *inference, const struct tf_node 
 	}
 }
 
-static struct twin *twin_of(struct inference *inference, const struct tf_node *load)
-{
-	struct tf_solver *solver = inference->solver;
-	const struct tf_member *member;
-	struct tf_choice choice;
-	struct twin *twin;
-
-	if (!tf_solver__choose(solver, &solver->graph->accesses[load->link], &choice) ||
-	    !choice.place.depth || choice.place.fit != TF_FIT_WHOLE)
-		return NULL;
-
-	member = choice.place.members[choice.place.depth - 1];
-	for (twin = inference->twins; twin < inference->twins + inference->nr_twins; twin++) {
-		if (twin->member == member && twin->owner == choice.place.type)
-			return twin;
-	}
-	if (inference->nr_twins == MAX_TWINS)
-		return NULL;
-	*twin = (struct twin){ .owner = choice.place.type, .member = member };
-	inference->nr_twins++;
-	return twin;
-}
-
-static bool is_untyped_load(const struct tf_solver *solver, const struct tf_node *node)
-{
-	return node->kind == TF_NODE_LOAD && !node->narrow &&
-	       solver->facts[node->id].reason == TF_REASON_UNTYPED_MEMBER;
-}
-
-/* The largest struct that @node is said to point to the start of. */
-static struct tf_value hinted_pointee(const struct tf_solver *solver, const struct tf_node *node)
-{
-	struct tf_value largest = {};
-
-	for (const struct tf_hint *hint = solver->hints.of_node[node->id].first; hint;
-	     hint = hint->next) {
-		if (hint->source < TF_SOURCE_TWIN && !hint->object.offset &&
-		    tf_type__is_aggregate(hint->object.type) &&
-		    (!largest.type || hint->object.type->size > largest.type->size))
-			largest = hint->object;
-	}
-	return largest;
-}
-
-/* A void pointer is loaded many times, and DWARF often names only one of the copies. */
-static void infer_from_twins(struct inference *inference)
-{
-	struct tf_solver *solver = inference->solver;
-	const struct tf_node *node;
-	struct twin *twin;
-
-	inference->nr_twins = 0;
-	tf_graph__for_each_node(solver->graph, node) {
-		struct tf_value pointee;
-
-		if (!is_untyped_load(solver, node))
-			continue;
-		pointee = hinted_pointee(solver, node);
-		twin = pointee.type ? twin_of(inference, node) : NULL;
-		if (twin)
-			twin->pointee = tf_value__join(twin->pointee, pointee);
-	}
-	if (!inference->nr_twins)
-		return;
-
-	tf_graph__for_each_node(solver->graph, node) {
-		if (!is_untyped_load(solver, node) || hinted_pointee(solver, node).type)
-			continue;
-		twin = twin_of(inference, node);
-		if (twin && twin->pointee.base == TF_BASE_OBJECT)
-			claim(inference, (struct tf_term){ (struct tf_node *)node, 0 }, (struct tf_claim){
-				.object = twin->pointee,
-				.name = twin->member->name,
-				.first = node->instr,
-				.source = TF_SOURCE_TWIN,
-				.weak = true,
-			});
-	}
-}
-
 static void infer_once(struct inference *inference, const struct tf_node **nodes)
 {
 	struct tf_solver *solver = inference->solver;
@@ -303,12 +175,9 @@ static void infer_once(struct inference *inference, const struct tf_node **nodes
 	for (u32 id = solver->graph->nr_nodes; id--;) {
 		if (nodes[id]->kind == TF_NODE_RESULT)
 			infer_from_call(inference, nodes[id]);
-		if (!is_news(inference, nodes[id]))
-			continue;
-		find_steps(inference, nodes[id]);
-		infer_from_result(inference, nodes[id]);
+		if (is_news(inference, nodes[id]))
+			infer_from_result(inference, nodes[id]);
 	}
-	infer_from_twins(inference);
 }
 
 static void infer_to_fixpoint(struct inference *inference, const struct tf_node **nodes)
@@ -325,6 +194,70 @@ static void infer_to_fixpoint(struct inference *inference, const struct tf_node 
 			return;
 	}
 	tf_solver__run(inference->solver);
+}
+
+/* Learns from the accesses that have a type, and lists those that have none. */
+static u32 take_stock(struct tf_solver *solver, u32 *untyped)
+{
+	struct tf_choice choice;
+	u32 count = 0;
+
+	tf_solver__learn_from_nodes(solver);
+	for (u32 i = 0; i < solver->graph->nr_accesses; i++) {
+		const struct tf_access *access = &solver->graph->accesses[i];
+
+		if (access->uop->flags & TF_UOP_IMPLICIT)
+			continue;
+		if (!tf_solver__choose(solver, access, &choice) || choice.place.fit == TF_FIT_RAW)
+			untyped[count++] = i;
+		else
+			tf_solver__learn_from_access(solver, access, &choice);
+	}
+	return count;
+}
+
+static u32 drop_typed(struct tf_solver *solver, u32 *untyped, u32 count)
+{
+	struct tf_choice choice;
+	u32 left = 0;
+
+	for (u32 i = 0; i < count; i++) {
+		if (!tf_solver__choose(solver, &solver->graph->accesses[untyped[i]], &choice) ||
+		    choice.place.fit == TF_FIT_RAW)
+			untyped[left++] = untyped[i];
+	}
+	return left;
+}
+
+/* Lore may settle a union's arm, or show that an access is to the next element. */
+static void reconsider_loads(struct tf_solver *solver)
+{
+	const struct tf_node *node;
+
+	tf_graph__for_each_node(solver->graph, node) {
+		struct tf_fact *fact = &solver->facts[node->id];
+
+		if (fact->reason == TF_REASON_UNION || fact->reason == TF_REASON_MISFIT)
+			fact->evaluated = 0;
+	}
+}
+
+static void fill_gaps(struct inference *inference, const struct tf_node **nodes)
+{
+	struct tf_solver *solver = inference->solver;
+	u32 *untyped = tf_arena__array(solver->code->arena, solver->graph->nr_accesses, sizeof(u32));
+	u32 count = untyped ? take_stock(solver, untyped) : 0;
+
+	if (!count)
+		return;
+
+	reconsider_loads(solver);
+	for (int round = 0; round < MAX_ROUNDS; round++) {
+		infer_to_fixpoint(inference, nodes);
+		count = drop_typed(solver, untyped, count);
+		if (!count || round == MAX_ROUNDS - 1 || !tf_solver__guess(solver, untyped, count))
+			break;
+	}
 }
 
 void tf_solver__infer(struct tf_solver *solver)
@@ -347,8 +280,5 @@ void tf_solver__infer(struct tf_solver *solver)
 	}
 
 	infer_to_fixpoint(&inference, nodes);
-	if (tf_solver__hint_inline_results(solver))
-		infer_to_fixpoint(&inference, nodes);
-	for (int round = 0; round < MAX_ROUNDS && tf_solver__hint_shapes(solver); round++)
-		infer_to_fixpoint(&inference, nodes);
+	fill_gaps(&inference, nodes);
 }

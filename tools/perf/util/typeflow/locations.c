@@ -149,6 +149,7 @@ static void word_at(struct reader *reader, struct tf_term address, u32 first, u3
 static void apply(struct reader *reader, struct tf_term term, u32 first, u32 end)
 {
 	const struct tf_location *location = reader->location;
+	const struct tf_variable *variable = reader->variable;
 	struct tf_claim claim;
 
 	if (!term.node)
@@ -162,7 +163,12 @@ static void apply(struct reader *reader, struct tf_term term, u32 first, u32 end
 	} else {
 		claim = claim_pointee(reader, first, end);
 		tf_hints__add(reader->hints, term, &claim);
-		tf_hints__label(reader->hints, term, reader->variable);
+		tf_hints__label(reader->hints, term, (struct tf_label){
+			.name = variable->name,
+			.type = variable->type,
+			.scope = variable->parameter ?
+				 &reader->code->function->scopes[variable->scope] : NULL,
+		});
 	}
 }
 

@@ -4,6 +4,7 @@
  * overlap, as union arms and bit-fields do, each gets a score from how the access
  * fits it and from what the code does with the value.
  */
+#include <limits.h>
 #include <linux/kernel.h>
 #include <string.h>
 
@@ -20,6 +21,7 @@ struct descent {
 	u64 folded;		/* where that type starts in the object */
 	u32 depth;
 	int score;
+	int favour;		/* of the least favoured arm on the way */
 	bool indexed;		/* and no array has explained it yet */
 	bool in_array;
 	bool fills_member;	/* some aggregate on the way has just the access's extent */
@@ -33,6 +35,7 @@ struct search {
 	u64 stride;
 	int best_score;
 	int second_score;
+	int rival_score;	/* the best with another type */
 	int steps;
 	const struct tf_member *trail[TF_MAX_TYPE_DEPTH];
 };
@@ -117,45 +120,36 @@ static int score_bit_field(const struct tf_clues *clues, u64 bits)
 	return (clues->bits & -clues->bits & bits) ? 25 : 10;
 }
 
-static bool reaches_fit(const struct tf_clues *clues, const struct tf_type *target)
+static int score_pointee(struct tf_value pointee, const struct tf_type *target)
 {
-	for (int i = 0; i < clues->nr_reaches; i++) {
-		const struct tf_extent *reach = &clues->reaches[i];
+	struct tf_value start = tf_value__object(target, 0, 0);
 
-		if (tf_object__fit(tf_value__object(target, reach->offset, 0), reach->size) <
-		    TF_FIT_PART)
-			return false;
-	}
-	return true;
+	if (pointee.type == target && !pointee.offset)
+		return 44;
+	if (tf_object__extends(pointee, start))
+		return 32;
+	return tf_object__extends(start, pointee) ? 24 : 10;
 }
 
 static int score_pointer(const struct tf_clues *clues, const struct tf_type *target)
 {
-	struct tf_value start = tf_value__object(target, 0, 0);
-	int score = 0;
+	bool is_data = clues->is_followed || clues->nr_pointees;
+	int score = 0, suit;
 
 	if (clues->is_called)
 		return tf_type__is(target, TF_KIND_FUNCTION) ? 40 : 0;
 	if (tf_type__is(target, TF_KIND_FUNCTION))
-		return clues->nr_reaches || clues->nr_pointees ? -10 : 0;
-	if (!target)
-		return clues->nr_reaches || clues->nr_pointees ? 14 : 0;
+		return is_data ? -10 : 0;
+	if (!target || target->kind == TF_KIND_OPAQUE)
+		return !is_data ? 0 : target ? 10 : 12;
 
-	for (int i = 0; i < clues->nr_pointees; i++) {
-		struct tf_value pointee = clues->pointees[i];
+	for (int i = 0; i < clues->nr_pointees; i++)
+		score = max(score, score_pointee(clues->pointees[i], target));
+	if (!clues->is_followed)
+		return score;
 
-		if (pointee.type == target && !pointee.offset)
-			score = max(score, 40);
-		else if (tf_object__embeds(pointee, start))
-			score = max(score, 30);
-		else if (tf_object__embeds(start, pointee))
-			score = max(score, 24);
-		else
-			score = max(score, 10);
-	}
-	if (clues->nr_reaches)
-		score = max(score, 10) + (reaches_fit(clues, target) ? 10 : 0);
-	return score;
+	suit = clues->suit(clues, target);
+	return (score ?: 10) + (suit < 0 ? 0 : 6 + 2 * min(suit, 24));
 }
 
 static int score_use(const struct tf_probe *probe, const struct tf_type *leaf)
@@ -167,8 +161,16 @@ static int score_use(const struct tf_probe *probe, const struct tf_type *leaf)
 		score += leaf->kind == TF_KIND_FLOAT ? 30 : 0;
 	else if (!(probe->flags & TF_UOP_VECTOR))
 		score -= leaf->kind == TF_KIND_FLOAT ? 10 : 0;
+	if (!clues)
+		return score;
 
-	if (!clues || leaf->kind != TF_KIND_POINTER || probe->size != leaf->size)
+	for (int i = 0; i < clues->nr_types; i++) {
+		if (clues->types[i] == leaf) {
+			score += leaf->kind == TF_KIND_FLOAT ? 20 : 7;
+			break;
+		}
+	}
+	if (leaf->kind != TF_KIND_POINTER || probe->size != leaf->size)
 		return score;
 	return score + score_pointer(clues, tf_type__target(leaf)) - (clues->is_number ? 10 : 0);
 }
@@ -213,11 +215,14 @@ static void reach_leaf(struct search *search, const struct tf_type *leaf, struct
 
 	at.score += worth[fit] + score_use(probe, leaf) - (at.indexed ? 70 : 0);
 	at.score += at.fills_member && fit != TF_FIT_WHOLE ? 30 : 0;
+	at.score += at.favour == INT_MAX ? 0 : at.favour;
 	/* Bytes are what a union is padded with. */
 	at.score -= at.in_array && !search->stride && leaf->size == 1 ? 6 : 0;
 
 	best->had_choice = best->fit != TF_FIT_NONE;
 	search->second_score = max(search->second_score, min(at.score, search->best_score));
+	if (leaf != best->leaf)
+		search->rival_score = max(search->rival_score, min(at.score, search->best_score));
 	if (at.score <= search->best_score)
 		return;
 
@@ -235,6 +240,7 @@ static void descend(struct search *search, const struct tf_type *type, struct de
 static void descend_members(struct search *search, const struct tf_type *type, struct descent at)
 {
 	const struct tf_member *member, *end = tf_type__members_at(type, at.offset, &member);
+	const struct tf_clues *clues = search->probe->clues;
 
 	if (!at.offset && type->size == search->probe->size && at.depth)
 		at.fills_member = true;
@@ -247,7 +253,9 @@ static void descend_members(struct search *search, const struct tf_type *type, s
 		below.offset -= member->offset;
 		below.folded += member->offset;
 		below.in_array = false;
-		below.score += score_name(search->probe->clues, member->name);
+		below.score += score_name(clues, member->name);
+		if (type->kind == TF_KIND_UNION && clues)
+			below.favour = min(at.favour, clues->favour(clues, member));
 		search->trail[below.depth++] = member;
 		descend(search, tf_member__type(member), below);
 	}
@@ -273,7 +281,7 @@ static void descend(struct search *search, const struct tf_type *type, struct de
 
 static void search_at(struct search *search, s64 offset, bool indexed)
 {
-	struct descent at = { .offset = offset, .indexed = indexed };
+	struct descent at = { .offset = offset, .favour = INT_MAX, .indexed = indexed };
 
 	if (offset < 0 || !tf_object__is_inside(tf_value__object(search->top, offset, 0)))
 		return;
@@ -291,7 +299,7 @@ static void search_nearby(struct search *search, s64 offset)
 
 		if (tf_object__has_array(tf_value__object(search->top, moved, search->stride))) {
 			search->best->fit = TF_FIT_NONE;
-			search->best_score = search->second_score = 0;
+			search->best_score = search->second_score = search->rival_score = 0;
 			search_at(search, moved, true);
 			return;
 		}
@@ -331,15 +339,8 @@ enum tf_fit tf_place__find(struct tf_place *place, struct tf_value object,
 		search_nearby(&search, object.offset);
 
 	place->guessed = search.best_score - search.second_score < CLEAR_LEAD && place->fit;
+	place->rivals_differ = search.best_score - search.rival_score < CLEAR_LEAD && place->fit;
 	return place->fit;
-}
-
-enum tf_fit tf_object__fit(struct tf_value object, u32 size)
-{
-	struct tf_probe probe = { .size = size, .flags = size > 8 ? TF_UOP_VECTOR : 0 };
-	struct tf_place place;
-
-	return tf_place__find(&place, object, &probe);
 }
 
 const struct tf_type *tf_type__pointer_at(const struct tf_type *type, s64 offset)

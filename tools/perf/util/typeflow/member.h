@@ -16,11 +16,6 @@ enum tf_fit {
 	TF_FIT_WHOLE,
 };
 
-struct tf_extent {
-	s64 offset;
-	u32 size;
-};
-
 #define TF_MAX_CLUES 8
 
 /**
@@ -28,27 +23,33 @@ struct tf_extent {
  * @bits: those that the code reads or changes, from the access's first byte; or 0
  * @objects: other objects that the address is known to lie in
  * @pointees: objects that the value is known to point into
- * @reaches: the accesses that are made through the value
- * @names: of variables that hold the value
+ * @names: of variables, parameters and members that hold the value
+ * @types: of the same
  * @nr_objects: how many
  * @nr_pointees: how many
- * @nr_reaches: how many
  * @nr_names: how many
+ * @nr_types: how many
  * @is_called: the value is the address of code
  * @is_number: the value takes part in arithmetic that no pointer would
+ * @is_followed: accesses are made through the value
+ * @suit: how well those accesses suit a pointer to @target: 0 or more, if at all
+ * @favour: a few points, if other code is seen to use this arm of a union
  */
 struct tf_clues {
 	u64 bits;
 	struct tf_value objects[TF_MAX_CLUES];
 	struct tf_value pointees[TF_MAX_CLUES];
-	struct tf_extent reaches[TF_MAX_CLUES];
 	const char *names[TF_MAX_CLUES];
+	const struct tf_type *types[TF_MAX_CLUES];
 	u8 nr_objects;
 	u8 nr_pointees;
-	u8 nr_reaches;
 	u8 nr_names;
+	u8 nr_types;
 	bool is_called;
 	bool is_number;
+	bool is_followed;
+	int (*suit)(const struct tf_clues *clues, const struct tf_type *target);
+	int (*favour)(const struct tf_clues *clues, const struct tf_member *arm);
 };
 
 /* An access of @size bytes, with enum tf_uop_flag @flags.  @clues may be NULL. */
@@ -67,6 +68,7 @@ struct tf_probe {
  * @fit: an enum tf_fit
  * @loose: an index was added, but no array on the way explains it
  * @guessed: another member fits as well
+ * @rivals_differ: and it has another type
  * @had_choice: another member lies there, whether or not it fits as well
  * @members: the way down to it
  */
@@ -78,6 +80,7 @@ struct tf_place {
 	u8 fit;
 	bool loose;
 	bool guessed;
+	bool rivals_differ;
 	bool had_choice;
 	const struct tf_member *members[TF_MAX_TYPE_DEPTH];
 };
@@ -85,9 +88,6 @@ struct tf_place {
 /* Finds what @probe touches at @object, a TF_BASE_OBJECT.  Return: @place->fit. */
 enum tf_fit tf_place__find(struct tf_place *place, struct tf_value object,
 			   const struct tf_probe *probe);
-
-/* How well an access of @size bytes fits at @object. */
-enum tf_fit tf_object__fit(struct tf_value object, u32 size);
 
 /* The type of a pointer member that surely lies at @offset of @type, or NULL. */
 const struct tf_type *tf_type__pointer_at(const struct tf_type *type, s64 offset);

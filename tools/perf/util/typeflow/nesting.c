@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Walks types to see which objects lie within which. */
 #include <linux/kernel.h>
+#include <string.h>
 
 #include "budget.h"
 #include "nesting.h"
@@ -180,6 +181,33 @@ bool tf_object__embeds(struct tf_value outer, struct tf_value inner)
 	if (outer.type->kind == TF_KIND_ARRAY && !tf_object__is_inside(outer))
 		return false;
 	return walk_down(&walk, outer, 0);
+}
+
+bool tf_type__starts_like(const struct tf_type *outer, const struct tf_type *inner)
+{
+	const struct tf_member *own, *repeated;
+	u32 count, nr_repeated;
+
+	if (!tf_type__is(outer, TF_KIND_STRUCT) || !tf_type__is(inner, TF_KIND_STRUCT) ||
+	    outer->size < inner->size)
+		return false;
+
+	own = tf_type__members(inner, &count);
+	repeated = tf_type__members(outer, &nr_repeated);
+	if (count < 2 || nr_repeated < count)
+		return false;
+	for (u32 i = 0; i < count; i++) {
+		if (own[i].offset != repeated[i].offset || own[i].size != repeated[i].size ||
+		    strcmp(own[i].name ?: "", repeated[i].name ?: ""))
+			return false;
+	}
+	return true;
+}
+
+bool tf_object__extends(struct tf_value outer, struct tf_value inner)
+{
+	return tf_object__embeds(outer, inner) ||
+	       (outer.offset == inner.offset && tf_type__starts_like(outer.type, inner.type));
 }
 
 static bool explains_stride(struct walk *walk, struct tf_value object)

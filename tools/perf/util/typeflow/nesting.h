@@ -34,6 +34,12 @@ bool tf_object__is_inside(struct tf_value object);
 /* Whether one pointer can be both: @inner is @outer itself, or a member of it at any depth. */
 bool tf_object__embeds(struct tf_value outer, struct tf_value inner);
 
+/* Whether @outer repeats all of @inner's members, as C code does for inheritance. */
+bool tf_type__starts_like(const struct tf_type *outer, const struct tf_type *inner);
+
+/* Whether @outer embeds @inner, or starts like it at the same address. */
+bool tf_object__extends(struct tf_value outer, struct tf_value inner);
+
 /* Whether some array explains the object's stride. */
 bool tf_object__has_array(struct tf_value object);
 

@@ -1,13 +1,105 @@
 // SPDX-License-Identifier: GPL-2.0
-#include <linux/compiler.h>
+/*
+ * Tests a guess at a pointer's type against all that the code does with the
+ * pointer: where it reads and how much, and what it then does with what it read.
+ */
+#include <linux/kernel.h>
+#include <string.h>
+
+#include "nesting.h"
 #include "solver.h"
 
-bool tf_solver__hint_inline_results(struct tf_solver *solver __maybe_unused)
+#define MAX_ACCESSES	24
+#define MAX_DEPTH	2
+
+static int suit(struct tf_solver *solver, const struct tf_node *node, struct tf_value object,
+		int depth);
+
+static int suit_labels(const struct tf_label *label, const struct tf_place *place)
 {
-	return false;
+	const char *name = place->depth ? place->members[place->depth - 1]->name : NULL;
+
+	for (int i = 0; label && name && i < TF_MAX_CLUES; i++, label = label->next) {
+		if (label->name && !strcmp(label->name, name))
+			return 4;
+	}
+	return 0;
 }
 
-bool tf_solver__hint_shapes(struct tf_solver *solver __maybe_unused)
+static int suit_hints(const struct tf_hint *hint, const struct tf_type *target, s64 offset)
 {
-	return false;
+	struct tf_value start = tf_value__object(target, 0, 0);
+	int score = 0;
+
+	for (; hint; hint = hint->next) {
+		struct tf_value said = tf_value__plus(hint->object, offset);
+
+		if (hint->source >= TF_SOURCE_MERGE)
+			continue;
+		if (tf_object__extends(said, start) || tf_object__extends(start, said))
+			return tf_type__is_bytes(target) ? 3 : 6;
+		if (!hint->weak && !said.offset && tf_type__is_aggregate(said.type))
+			score = -6;
+	}
+	return score;
+}
+
+/* How well the member at @place suits what is done with its @value. */
+static int suit_value(struct tf_solver *solver, struct tf_term value, bool loaded,
+		      const struct tf_place *place, int depth)
+{
+	const struct tf_node_hints *hints = &solver->hints.of_node[value.node->id];
+	const struct tf_use *use = &solver->uses.of_node[value.node->id];
+	bool followed = loaded && (use->first_access != TF_NOWHERE || use->is_called);
+	int score = suit_labels(hints->labels, place), below;
+	const struct tf_type *target;
+
+	if (place->leaf->kind != TF_KIND_POINTER)
+		return score - (followed || (hints->first && !hints->first->weak) ? 6 : 0);
+
+	target = tf_type__target(place->leaf);
+	if (loaded && use->is_called)
+		return score + (tf_type__is(target, TF_KIND_FUNCTION) ? 4 : -8);
+	if (loaded && use->is_number)
+		score -= 3;
+	if (!target || target->kind == TF_KIND_OPAQUE)
+		return score + followed;
+
+	score += suit_hints(hints->first, target, value.offset);
+	if (!followed || depth == MAX_DEPTH)
+		return score + followed;
+	below = suit(solver, value.node, tf_value__object(target, 0, 0), depth + 1);
+	return score + (below < 0 ? -2 : 2 + min(below, 8) / 2);
+}
+
+static int suit(struct tf_solver *solver, const struct tf_node *node, struct tf_value object,
+		int depth)
+{
+	int score = 0, seen = 0;
+	struct tf_place place;
+	u32 index;
+
+	tf_uses__for_each_access(&solver->uses, node, index) {
+		const struct tf_access *access = &solver->graph->accesses[index];
+		struct tf_probe probe = { .size = access->uop->size, .flags = access->uop->flags };
+
+		if (++seen > MAX_ACCESSES >> depth)
+			break;
+		if (tf_place__find(&place, tf_value__plus(object, access->address.offset), &probe) <=
+		    TF_FIT_RAGGED && (place.fit == TF_FIT_NONE || probe.size < 16))
+			return TF_SUITS_NOT;
+
+		/* Nearly everything has a word at any offset, so that a narrower fit says more. */
+		score += place.fit != TF_FIT_WHOLE ? 0 : probe.size == 8 ? 2 : 4;
+		if (place.fit == TF_FIT_WHOLE && probe.size == 8 && !place.had_choice &&
+		    access->value.node && access->value.node->kind >= TF_NR_FIXED_NODES)
+			score += suit_value(solver, access->value, access->uop->op == TF_OP_LOAD,
+					    &place, depth);
+	}
+	return max(score, TF_SUITS_NOT);
+}
+
+int tf_solver__suit(struct tf_solver *solver, const struct tf_node *node, struct tf_value object)
+{
+	return suit(solver, node, object, 0);
 }

@@ -22,11 +22,13 @@
 /* Tags in a pointer's low bits go up to a cache line's alignment. */
 #define MAX_TAG 63
 
-int tf_solver__init(struct tf_solver *solver, struct tf_graph *graph)
+int tf_solver__init(struct tf_solver *solver, struct tf_graph *graph,
+		    const struct tf_lore *unit_lore)
 {
 	*solver = (struct tf_solver){
 		.graph = graph,
 		.code = graph->code,
+		.unit_lore = unit_lore,
 		.facts = tf_arena__array(graph->code->arena, graph->nr_nodes, sizeof(*solver->facts)),
 	};
 	if (!solver->facts)
@@ -239,6 +241,12 @@ static void evaluate_load(struct tf_solver *solver, const struct tf_node *node, 
 		fact->view.object = (struct tf_value){ .base = TF_BASE_PERCPU };
 		return;
 	}
+	if (place->fit == TF_FIT_WHOLE && !place->guessed) {
+		fact->holder.name = tf_choice__name(&choice);
+		fact->holder.type = place->leaf;
+	}
+	if (place->rivals_differ)
+		return point_to(fact, NULL, TF_REASON_UNION);
 	if (place->fit != TF_FIT_WHOLE || place->leaf->kind != TF_KIND_POINTER)
 		return;
 
@@ -250,7 +258,6 @@ static void evaluate_load(struct tf_solver *solver, const struct tf_node *node, 
 		target = erased_element(place) ?: target;
 	}
 	fact->view.evidence = choice.view.evidence;
-	fact->view.weak = place->guessed;
 	point_to(fact, target, TF_REASON_UNTYPED_MEMBER);
 }
 
@@ -261,6 +268,7 @@ static void evaluate(struct tf_solver *solver, const struct tf_node *node, struc
 		[TF_NODE_FRAME] = TF_BASE_FRAME, [TF_NODE_PERCPU] = TF_BASE_PERCPU,
 	};
 	const struct tf_code *code = solver->code;
+	const struct tf_type *pointee;
 
 	switch (node->kind) {
 	case TF_NODE_ZERO ... TF_NODE_PERCPU:
@@ -283,7 +291,8 @@ static void evaluate(struct tf_solver *solver, const struct tf_node *node, struc
 		evaluate_load(solver, node, fact);
 		break;
 	case TF_NODE_RESULT:
-		point_to(fact, tf_solver__result_pointee(solver, node), TF_REASON_UNTYPED_RESULT);
+		fact->holder.type = tf_solver__result_type(solver, node, &pointee);
+		point_to(fact, pointee, TF_REASON_UNTYPED_RESULT);
 		break;
 	case TF_NODE_SUM:
 		evaluate_sum(solver, node, fact);

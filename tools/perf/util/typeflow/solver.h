@@ -11,6 +11,7 @@
 #define __PERF_TYPEFLOW_SOLVER_H
 
 #include "hints.h"
+#include "lore.h"
 #include "member.h"
 #include "uses.h"
 
@@ -68,6 +69,7 @@ struct tf_views {
  * @view: its value, in @view.object, whatever the base; the rest is for objects
  * @step: what the node adds to @through
  * @through: the input that it points into the same object as, or NULL
+ * @holder: the member that it was loaded from, or the result that it is, if that is known
  * @vptr_of: the class, if it is a pointer to a vtable
  * @changed: the hints' clock, when it last changed
  * @evaluated: the clock, when it was last worked out
@@ -78,6 +80,10 @@ struct tf_fact {
 	struct tf_view view;
 	struct tf_value step;
 	const struct tf_node *through;
+	struct {
+		const char *name;
+		const struct tf_type *type;
+	} holder;
 	const struct tf_type *vptr_of;
 	u32 changed;
 	u32 evaluated;
@@ -85,17 +91,15 @@ struct tf_fact {
 	u8 reason;
 };
 
-#define TF_MAX_STEPPED 32
-
-/* @stepped are types that the function is seen to keep in arrays. */
+/* @lore is what this function teaches; @unit_lore, which may be NULL, what its whole unit does. */
 struct tf_solver {
 	struct tf_graph *graph;
 	struct tf_code *code;
 	struct tf_hints hints;
 	struct tf_uses uses;
 	struct tf_fact *facts;
-	const struct tf_type *stepped[TF_MAX_STEPPED];
-	u32 nr_stepped;
+	struct tf_lore lore;
+	const struct tf_lore *unit_lore;
 };
 
 /* The view and the member that were chosen for an access; or the @reason that none was. */
@@ -106,10 +110,19 @@ struct tf_choice {
 	struct tf_place place;
 };
 
+/* The name of the member that was chosen, or of the variable if it has no members; or NULL. */
+static inline const char *tf_choice__name(const struct tf_choice *choice)
+{
+	const struct tf_place *place = &choice->place;
+
+	return place->depth ? place->members[place->depth - 1]->name : choice->view.variable;
+}
+
 /* In solve.c. */
 
 /* Return: 0 or -ENOMEM. */
-int tf_solver__init(struct tf_solver *solver, struct tf_graph *graph);
+int tf_solver__init(struct tf_solver *solver, struct tf_graph *graph,
+		    const struct tf_lore *unit_lore);
 
 /* Brings the facts to their fixpoint, or back to it after new hints. */
 void tf_solver__run(struct tf_solver *solver);
@@ -141,10 +154,18 @@ bool tf_solver__best_view(struct tf_solver *solver, struct tf_term term, u32 ins
 bool tf_solver__choose(struct tf_solver *solver, const struct tf_access *access,
 		       struct tf_choice *choice);
 
-/* In clues.c: what else tells which of several overlapping members @access touches. */
+/* In clues.c. */
+
+struct tf_solver_clues {
+	struct tf_clues clues;
+	struct tf_solver *solver;
+	const struct tf_access *access;
+};
+
+/* What else tells which of several overlapping members @access touches. */
 void tf_solver__clues(struct tf_solver *solver, const struct tf_access *access,
 		      const struct tf_views *views, const struct tf_view *chosen,
-		      struct tf_clues *clues);
+		      struct tf_solver_clues *found);
 
 /* In calls.c. */
 
@@ -154,16 +175,30 @@ void tf_solver__hint_signature(struct tf_solver *solver);
 /* Adds what the callee's signature says about the arguments.  Return: whether that is news. */
 bool tf_solver__hint_arguments(struct tf_solver *solver, const struct tf_node *result);
 
-/* What a TF_NODE_RESULT points to, or NULL. */
-const struct tf_type *tf_solver__result_pointee(struct tf_solver *solver,
-						const struct tf_node *result);
+/* The type of a TF_NODE_RESULT if it is a scalar, and what it points to.  Both may be NULL. */
+const struct tf_type *tf_solver__result_type(struct tf_solver *solver, const struct tf_node *result,
+					     const struct tf_type **pointee);
+
+/* In shape.c. */
+
+#define TF_SUITS_NOT (-1)
+
+/* How well it suits the accesses through @node that it is @object: 0 or more, if at all. */
+int tf_solver__suit(struct tf_solver *solver, const struct tf_node *node, struct tf_value object);
+
+/* In learn.c: these add to the solver's own lore. */
+
+void tf_solver__learn_from_nodes(struct tf_solver *solver);
+void tf_solver__learn_from_access(struct tf_solver *solver, const struct tf_access *access,
+				  const struct tf_choice *choice);
+
+/* The member or the global that was chosen, if it is a word that says no pointee; or NULL. */
+const void *tf_choice__untyped_holder(const struct tf_choice *choice);
+
+/* In guess.c: tries to type these @accesses.  Return: whether it added a hint. */
+bool tf_solver__guess(struct tf_solver *solver, const u32 *accesses, u32 count);
 
 /* In infer.c: alternates tf_solver__run() with the evidence that flows backwards. */
 void tf_solver__infer(struct tf_solver *solver);
-
-/* In shape.c.  Each returns whether it added a hint. */
-
-bool tf_solver__hint_inline_results(struct tf_solver *solver);
-bool tf_solver__hint_shapes(struct tf_solver *solver);
 
 #endif /* __PERF_TYPEFLOW_SOLVER_H */

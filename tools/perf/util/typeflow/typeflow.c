@@ -18,6 +18,7 @@ struct typeflow {
 	struct tf_arena scratch;
 	struct tf_paths paths;
 	struct hashmap functions;	/* entry to struct tf_results */
+	struct hashmap units;		/* unit to struct tf_lore */
 };
 
 static size_t hash_address(long address, void *context __maybe_unused)
@@ -43,6 +44,7 @@ struct typeflow *typeflow__new(struct tf_image *image, struct tf_log *log)
 	flow->dwarf = tf_dwarf__new(image, log);
 	tf_paths__init(&flow->paths, &flow->kept);
 	hashmap__init(&flow->functions, hash_address, same_address, NULL);
+	hashmap__init(&flow->units, hash_address, same_address, NULL);
 	if (log->out_of_memory) {
 		typeflow__delete(flow);
 		return NULL;
@@ -55,6 +57,7 @@ void typeflow__delete(struct typeflow *flow)
 	if (!flow)
 		return;
 
+	hashmap__clear(&flow->units);
 	hashmap__clear(&flow->functions);
 	tf_paths__exit(&flow->paths);
 	tf_arena__exit(&flow->scratch);
@@ -70,9 +73,11 @@ struct tf_image *typeflow__image(struct typeflow *flow)
 	return flow->image;
 }
 
-static int analyse(struct typeflow *flow, u64 address, struct tf_analysis *analysis)
+static int analyse(struct typeflow *flow, u64 address, const struct tf_lore *unit_lore,
+		   struct tf_analysis *analysis)
 {
-	int err = tf_analysis__run(analysis, flow->image, flow->dwarf, address, &flow->scratch);
+	int err = tf_analysis__run(analysis, flow->image, flow->dwarf, address, unit_lore,
+				   &flow->scratch);
 
 	if (err == -E2BIG)
 		tf_log__warn(flow->log, TF_WARN_LIMIT,
@@ -95,7 +100,7 @@ static struct tf_results *results_of(struct typeflow *flow, u64 entry, u64 addre
 	if (!results)
 		return NULL;
 
-	err = analyse(flow, address, &analysis) ?:
+	err = analyse(flow, address, NULL, &analysis) ?:
 	      tf_analysis__results(&analysis, &flow->paths, results);
 	tf_arena__reset(&flow->scratch);
 	if (err == -ENOMEM || flow->log->out_of_memory ||
@@ -104,9 +109,61 @@ static struct tf_results *results_of(struct typeflow *flow, u64 entry, u64 addre
 	return results;
 }
 
+/* What all the functions in the unit of @results teach; NULL if memory ran out. */
+static const struct tf_lore *unit_lore_of(struct typeflow *flow, const struct tf_results *results)
+{
+	struct tf_function any = { .unit = results->unit };
+	struct tf_arena list = {};
+	struct tf_lore *lore;
+	const u64 *entries;
+	size_t count;
+
+	if (hashmap__find(&flow->units, results->unit, &lore))
+		return lore;
+
+	lore = tf_arena__alloc(&flow->kept, sizeof(*lore));
+	count = tf_dwarf__siblings(flow->dwarf, &any, &list, &entries);
+	for (size_t i = 0; i < count && lore; i++) {
+		const struct tf_results *sibling = results_of(flow, entries[i], entries[i]);
+
+		if (sibling)
+			tf_lore__add_all(lore, &flow->kept, &sibling->lore);
+		else
+			lore = NULL;
+	}
+	if (list.exhausted || flow->kept.exhausted ||
+	    (lore && hashmap__add(&flow->units, results->unit, lore)))
+		lore = NULL;
+	tf_arena__exit(&list);
+	return lore;
+}
+
+/*
+ * The rest of the unit is costly to analyse, so that waits until someone asks
+ * for an answer that may gain by it.  No other answer changes.
+ */
+static int consult_unit(struct typeflow *flow, struct tf_results *results)
+{
+	const struct tf_lore *lore;
+	struct tf_analysis analysis;
+	int err;
+
+	if (results->knows_unit)
+		return 0;
+
+	results->knows_unit = true;
+	lore = unit_lore_of(flow, results);
+	err = lore ? analyse(flow, results->sites[0].address, lore, &analysis) : -ENOMEM;
+	if (!err)
+		err = tf_analysis__improve(&analysis, &flow->paths, results);
+	tf_arena__reset(&flow->scratch);
+	flow->log->out_of_memory |= err == -ENOMEM;
+	return err == -ENOMEM ? err : 0;
+}
+
 /* Without results, @answer says why. */
 static int find_results(struct typeflow *flow, u64 address, struct tf_answer *answer,
-			const struct tf_results **results)
+			struct tf_results **results)
 {
 	enum tf_coverage coverage = TF_CODE_UNDESCRIBED;
 	u64 entry;
@@ -156,42 +213,48 @@ static void answer_class(struct tf_answer *answer, u64 instruction, enum tf_clas
 	};
 }
 
-static void answer_site(struct tf_answer *answer, const struct tf_results *results,
-			const struct tf_site *site)
+static int answer_site(struct typeflow *flow, struct tf_results *results,
+		       const struct tf_site *site, struct tf_answer *answer)
 {
-	if (site->answer != TF_NOWHERE)
-		*answer = results->answers[site->answer];
-	else
+	int err = 0;
+
+	if (site->answer == TF_NOWHERE) {
 		answer_class(answer, site->address, site->class);
+		return 0;
+	}
+	if (tf_answer__wants_lore(&results->answers[site->answer]))
+		err = consult_unit(flow, results);
+	*answer = results->answers[site->answer];
+	return err;
 }
 
 int typeflow__lookup(struct typeflow *flow, u64 address, struct tf_answer *answer)
 {
-	const struct tf_results *results;
+	struct tf_results *results;
 	int err = find_results(flow, address, answer, &results);
 	const struct tf_site *site = find_site(results, address);
 
 	/* A kernel patches lock prefixes out, and a branch may skip one: both start a byte in. */
-	if (site && (address - site->address <= 1 || site->class == TF_CLASS_PATCHED_CODE))
-		answer_site(answer, results, site);
+	if (!err && site && (address - site->address <= 1 || site->class == TF_CLASS_PATCHED_CODE))
+		err = answer_site(flow, results, site, answer);
 	return err;
 }
 
 int typeflow__lookup_before(struct typeflow *flow, u64 address, struct tf_answer *answer)
 {
-	const struct tf_results *results;
+	struct tf_results *results;
 	int err = find_results(flow, address, answer, &results);
 	const struct tf_site *site = find_site(results, address);
 
-	if (!site)
+	if (err || !site)
 		return err;
 
 	if (site->address != address) {
 		answer_class(answer, address, site->class_within);
-		return err;
+		return 0;
 	}
 	if (site->before != TF_NOWHERE)
-		answer_site(answer, results, &results->sites[site->before]);
+		err = answer_site(flow, results, &results->sites[site->before], answer);
 	else
 		answer_class(answer, address, site->class_before);
 	if (site->before_guessed)
@@ -202,37 +265,52 @@ int typeflow__lookup_before(struct typeflow *flow, u64 address, struct tf_answer
 int typeflow__accesses(struct typeflow *flow, u64 address, const struct tf_answer **answers,
 		       size_t *count)
 {
-	const struct tf_results *results;
+	struct tf_results *results;
 	struct tf_answer why;
 	int err = find_results(flow, address, &why, &results);
 
 	*answers = results ? results->answers : NULL;
 	*count = results ? results->nr_answers : 0;
+	for (size_t i = 0; i < *count && !err; i++) {
+		if (tf_answer__wants_lore(&results->answers[i]))
+			err = consult_unit(flow, results);
+	}
+	return err;
+}
+
+/* Only the answers were kept, not the graph that they came from. */
+static int explain_site(struct typeflow *flow, const struct tf_results *results, u64 address,
+			FILE *out)
+{
+	const struct tf_lore *lore;
+	struct tf_analysis analysis;
+	int err = analyse(flow, address, NULL, &analysis);
+
+	if (!err && tf_analysis__wants_lore(&analysis, address)) {
+		tf_arena__reset(&flow->scratch);
+		lore = unit_lore_of(flow, results);
+		err = lore ? analyse(flow, address, lore, &analysis) : -ENOMEM;
+	}
+	if (!err)
+		tf_analysis__explain(&analysis, address, &flow->paths, out);
+	tf_arena__reset(&flow->scratch);
 	return err;
 }
 
 int typeflow__explain(struct typeflow *flow, u64 address, FILE *out)
 {
-	const struct tf_results *results;
-	struct tf_analysis analysis;
+	struct tf_results *results;
 	struct tf_answer why;
 	int err = find_results(flow, address, &why, &results);
 
 	if (err)
 		return err;
-	if (!results || !results->nr_sites) {
-		fprintf(out, "%s: %s\n", tf_class__name(why.class),
-			why.reason ? tf_reason__name(why.reason) :
-				     "DWARF describes no function at this address");
-		return 0;
-	}
+	if (results && results->nr_sites)
+		return explain_site(flow, results, address, out);
 
-	/* Only the answers were kept, not the graph that they came from. */
-	err = analyse(flow, address, &analysis);
-	if (!err)
-		tf_analysis__explain(&analysis, address, &flow->paths, out);
-	tf_arena__reset(&flow->scratch);
-	return err;
+	fprintf(out, "%s: %s\n", tf_class__name(why.class),
+		why.reason ? tf_reason__name(why.reason) : "DWARF describes no function here");
+	return 0;
 }
 
 const char *tf_class__name(enum tf_class class)
@@ -275,6 +353,7 @@ const char *tf_reason__name(enum tf_reason reason)
 		[TF_REASON_NONE]		= "none",
 		[TF_REASON_NO_VARIABLE]		= "nothing describes the pointer",
 		[TF_REASON_UNTYPED_MEMBER]	= "pointer loaded from a void pointer or an integer",
+		[TF_REASON_UNION]		= "pointer loaded from an unknown arm of a union",
 		[TF_REASON_UNTYPED_RESULT]	= "pointer returned without a type",
 		[TF_REASON_COMPUTED]		= "pointer computed in a way that is not followed",
 		[TF_REASON_CONFLICT]		= "paths disagree about the pointer",

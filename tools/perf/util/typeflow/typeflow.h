@@ -51,6 +51,7 @@ enum tf_reason {
 	TF_REASON_NONE,
 	TF_REASON_NO_VARIABLE,		/* nothing describes the pointer */
 	TF_REASON_UNTYPED_MEMBER,	/* loaded from a void pointer or an integer */
+	TF_REASON_UNION,		/* loaded from a union whose arm is not known */
 	TF_REASON_UNTYPED_RESULT,	/* returned by a call with no pointer type */
 	TF_REASON_COMPUTED,		/* made by arithmetic that is not followed */
 	TF_REASON_CONFLICT,		/* paths or variables disagree */

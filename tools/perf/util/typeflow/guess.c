@@ -1,0 +1,268 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * Finds types for the pointers that nothing in DWARF is said of.  Each source
+ * proposes a few, and one counts only if it alone suits all the accesses.
+ */
+#include <linux/kernel.h>
+
+#include "arena.h"
+#include "nesting.h"
+#include "solver.h"
+
+/* By how much a proposal must suit better than an unrelated one. */
+#define CLEAR_LEAD 5
+
+#define MAX_PROPOSALS 16
+
+/* Scopes and variables looked at, in one function. */
+#define MAX_STEPS (1 << 22)
+
+struct proposal {
+	struct tf_value object;
+	const char *name;
+	int suit;
+};
+
+struct guesser {
+	struct tf_solver *solver;
+	const struct tf_function *function;
+	bool *located;			/* for each variable */
+	bool *tried;			/* for each node */
+	u32 steps;
+
+	/* The pointer at hand. */
+	const struct tf_access *access;
+	const struct tf_node *node;
+	struct tf_value known;		/* an object too small for the access, or no object */
+	struct proposal proposals[MAX_PROPOSALS];
+	u32 nr_proposals;
+};
+
+static bool scope_holds(struct guesser *guesser, const struct tf_scope *scope, u32 instr)
+{
+	u64 address = guesser->solver->code->instrs[instr].address;
+
+	for (u32 i = 0; i < scope->nr_ranges && ++guesser->steps < MAX_STEPS; i++) {
+		if (scope->ranges[i].start <= address && address < scope->ranges[i].end)
+			return true;
+	}
+	return false;
+}
+
+static void propose(struct guesser *guesser, struct tf_value object, const char *name)
+{
+	int suit;
+
+	for (u32 i = 0; i < guesser->nr_proposals; i++) {
+		if (tf_value__equal(guesser->proposals[i].object, object))
+			return;
+	}
+	guesser->steps += 64;
+	suit = tf_solver__suit(guesser->solver, guesser->node, object);
+	if (suit != TF_SUITS_NOT && guesser->nr_proposals < MAX_PROPOSALS)
+		guesser->proposals[guesser->nr_proposals++] = (struct proposal){ object, name, suit };
+}
+
+/* Proposes that the pointer is to a @type, or to what it is known to be within a @type. */
+static void propose_type(struct guesser *guesser, const struct tf_type *pointer, const char *name)
+{
+	const struct tf_type *type = tf_type__is(pointer, TF_KIND_POINTER) ? tf_type__target(pointer) :
+									     NULL;
+	struct tf_value known = guesser->known;
+	u64 offset = 0;
+
+	if (!tf_type__is_aggregate(type))
+		return;
+	if (known.type && !tf_type__starts_like(type, known.type) &&
+	    !tf_type__find_embedded(type, known.type, &offset))
+		return;
+	propose(guesser, tf_value__object(type, offset + known.offset, 0), name);
+}
+
+/* Of related proposals the smallest says least, and so is the safest. */
+static bool accept(struct guesser *guesser, enum tf_source source, int least_suit)
+{
+	const struct proposal *proposal, *best = NULL, *end = guesser->proposals + guesser->nr_proposals;
+
+	guesser->nr_proposals = 0;
+	for (proposal = guesser->proposals; proposal < end; proposal++) {
+		if (!best || proposal->suit > best->suit ||
+		    (proposal->suit == best->suit && proposal->object.type->size < best->object.type->size))
+			best = proposal;
+	}
+	if (!best || best->suit < least_suit)
+		return false;
+
+	for (proposal = guesser->proposals; proposal < end; proposal++) {
+		if (proposal != best && proposal->suit + CLEAR_LEAD > best->suit &&
+		    !tf_object__embeds(proposal->object, best->object) &&
+		    !tf_object__embeds(best->object, proposal->object))
+			return false;
+	}
+	return tf_hints__add(&guesser->solver->hints,
+			     (struct tf_term){ (struct tf_node *)guesser->node, 0 },
+			     &(struct tf_claim){
+				.object = best->object,
+				.name = best->name,
+				.first = guesser->node->instr,
+				.end = guesser->node->instr + 1,
+				.source = source,
+			     });
+}
+
+/* A value that inlined code computes, and that is used outside it, is its result. */
+static bool guess_from_inlined(struct guesser *guesser)
+{
+	const struct tf_function *function = guesser->function;
+
+	if (guesser->node->kind == TF_NODE_ENTRY)
+		return false;
+
+	for (u32 i = 1; i < function->nr_scopes && guesser->steps < MAX_STEPS; i++) {
+		const struct tf_scope *scope = &function->scopes[i];
+
+		if (tf_type__is(scope->result, TF_KIND_POINTER) &&
+		    scope_holds(guesser, scope, guesser->node->instr) &&
+		    !scope_holds(guesser, scope, guesser->access->instr)) {
+			propose_type(guesser, scope->result, scope->inlined);
+			/* Of nested calls, the outermost gives the value its last type. */
+			if (guesser->nr_proposals)
+				break;
+		}
+	}
+	return accept(guesser, TF_SOURCE_INLINE, 0);
+}
+
+/* A cast in an inlined function leaves no code, only a scope around its parameter. */
+static bool guess_from_casts(struct guesser *guesser)
+{
+	const struct tf_function *function = guesser->function;
+	const struct tf_label *label = guesser->solver->hints.of_node[guesser->node->id].labels;
+
+	for (; label && ++guesser->steps < MAX_STEPS; label = label->next) {
+		const struct tf_scope *scope = label->scope;
+
+		if (scope && scope != function->scopes && guesser->known.type)
+			propose_type(guesser, scope->result, scope->inlined);
+	}
+	return accept(guesser, TF_SOURCE_INLINE, 0);
+}
+
+/* The variable that holds it may be there, but without a location. */
+static bool guess_from_variables(struct guesser *guesser)
+{
+	const struct tf_function *function = guesser->function;
+
+	for (u32 i = 0; i < function->nr_variables && ++guesser->steps < MAX_STEPS; i++) {
+		const struct tf_variable *variable = &function->variables[i];
+
+		if (!guesser->located[i] && tf_type__is(variable->type, TF_KIND_POINTER) &&
+		    scope_holds(guesser, &function->scopes[variable->scope], guesser->access->instr))
+			propose_type(guesser, variable->type, variable->name);
+	}
+	return accept(guesser, TF_SOURCE_SHAPE, guesser->known.type ? 2 : 4);
+}
+
+static bool guess_from_payloads(struct guesser *guesser, const struct tf_lore *lore,
+				enum tf_source source)
+{
+	struct tf_solver *solver = guesser->solver;
+	const struct tf_lesson *lesson;
+	struct tf_choice choice;
+	const void *holder;
+	u32 nr_lessons = 0;
+
+	if (guesser->node->kind != TF_NODE_LOAD ||
+	    !tf_solver__choose(solver, &solver->graph->accesses[guesser->node->link], &choice))
+		return false;
+	holder = tf_choice__untyped_holder(&choice);
+	if (!holder)
+		return false;
+
+	tf_lore__for_each(lore, TF_LESSON_PAYLOAD, holder, lesson) {
+		propose(guesser, lesson->object, tf_choice__name(&choice));
+		nr_lessons++;
+	}
+	return nr_lessons <= MAX_PROPOSALS &&
+	       accept(guesser, source, nr_lessons > guesser->nr_proposals ? 4 : 0);
+}
+
+static bool guess_from_containers(struct guesser *guesser, const struct tf_lore *lore,
+				  enum tf_source source)
+{
+	const struct tf_lesson *lesson;
+	u32 nr_lessons = 0;
+
+	tf_lore__for_each(lore, TF_LESSON_CONTAINER, guesser->known.type, lesson) {
+		propose(guesser, tf_value__plus(lesson->object, guesser->known.offset),
+			tf_type__name(guesser->known.type));
+		nr_lessons++;
+	}
+	/* A link is in too many types for a few of them to rule out the rest. */
+	return nr_lessons <= MAX_PROPOSALS &&
+	       accept(guesser, source, guesser->known.type && guesser->known.type->size <= 24 &&
+			      nr_lessons > 1 ? 8 : 2);
+}
+
+static bool guess_from_lore(struct guesser *guesser, const struct tf_lore *lore,
+			    enum tf_source source)
+{
+	return lore && (guess_from_payloads(guesser, lore, source) ||
+			guess_from_containers(guesser, lore, source));
+}
+
+static bool guess(struct guesser *guesser, const struct tf_access *access)
+{
+	struct tf_solver *solver = guesser->solver;
+	struct tf_node *node = access->address.node;
+	struct tf_view view;
+
+	if (node->kind < TF_NR_FIXED_NODES || guesser->tried[node->id] || guesser->steps >= MAX_STEPS)
+		return false;
+
+	guesser->tried[node->id] = true;
+	guesser->access = access;
+	guesser->node = node;
+	guesser->known = (struct tf_value){};
+	if (tf_solver__best_view(solver, (struct tf_term){ node, 0 }, access->instr, &view) &&
+	    tf_type__is_aggregate(view.object.type) && !view.weak)
+		guesser->known = view.object;
+
+	return guess_from_inlined(guesser) || guess_from_casts(guesser) ||
+	       guess_from_lore(guesser, &solver->lore, TF_SOURCE_TWIN) ||
+	       guess_from_variables(guesser) ||
+	       guess_from_lore(guesser, solver->unit_lore, TF_SOURCE_UNIT);
+}
+
+bool tf_solver__guess(struct tf_solver *solver, const u32 *accesses, u32 count)
+{
+	const struct tf_function *function = solver->code->function;
+	struct tf_arena *arena = solver->code->arena;
+	struct guesser guesser = {
+		.solver = solver,
+		.function = function,
+		.located = tf_arena__array(arena, function->nr_variables, sizeof(bool)),
+		.tried = tf_arena__array(arena, solver->graph->nr_nodes, sizeof(bool)),
+	};
+	bool news = false;
+
+	if (arena->exhausted)
+		return false;
+
+	for (u32 i = 0; i < function->nr_locations; i++)
+		guesser.located[function->locations[i].variable] = true;
+
+	for (u32 i = 0; i < count; i++) {
+		const struct tf_access *access = &solver->graph->accesses[accesses[i]];
+		const struct tf_node *node = access->address.node;
+
+		/* What is loaded through a pointer that was just typed will follow from that. */
+		if (node->kind == TF_NODE_LOAD &&
+		    solver->hints.of_node[node->inputs[0].node->id].changed >
+		    solver->facts[node->id].evaluated)
+			solver->hints.of_node[node->id].changed = ++solver->hints.clock;
+		else
+			news |= guess(&guesser, access);
+	}
+	return news;
+}
