@@ -23,4 +23,9 @@
 #define map_symbol__set_thread(place, value) ((place)->thread = (value))
 #endif
 
+#ifndef hist_entry__tui_annotate_at
+#define hist_entry__tui_annotate_at(entry, evsel, hbt, ip) \
+	hist_entry__tui_annotate(entry, evsel, hbt, ip)
+#endif
+
 #endif /* __PERF_ANNOTATE_COMPAT_H */

@@ -13,6 +13,7 @@
 #include "util/annotate-label.h"
 #include "util/annotate-members.h"
 #include "util/annotate-stat.h"
+#include "util/annotate-views.h"
 #include "util/debug.h"
 #include "util/hist.h"
 
@@ -38,6 +39,7 @@ static const char help[] =
 	"</>           Go to the previous or the next type\n"
 	"e             Unfold or fold this member\n"
 	"E             Unfold or fold this member and all in it\n"
+	"L             Show the layout: cache lines, holes, loads, stores and code\n"
 	"q/ESC/CTRL+C  Exit\n\n";
 
 static struct member_browser *member_browser(struct ui_browser *b)
@@ -198,6 +200,7 @@ static int member_browser__run(struct member_browser *browser, struct hist_brows
 			if (member_browser__toggle(browser, key == 'E'))
 				return -ENOMEM;
 			break;
+		case 'L':
 		case K_LEFT:
 		case K_RIGHT:
 		case '<':
@@ -213,8 +216,8 @@ static int member_browser__run(struct member_browser *browser, struct hist_brows
 	}
 }
 
-int sampled_type__browse(struct sampled_type *type, struct evsel *evsel, bool all_dsos,
-			 struct hist_browser_timer *hbt)
+static int browse_members(struct sampled_type *type, struct evsel *evsel, bool all_dsos,
+			  struct hist_browser_timer *hbt)
 {
 	struct member_browser browser = {
 		.b = {
@@ -239,4 +242,17 @@ int sampled_type__browse(struct sampled_type *type, struct evsel *evsel, bool al
 	member_tree__exit(&browser.tree);
 	tf_arena__exit(&browser.arena);
 	return key;
+}
+
+int sampled_type__browse(struct sampled_type *type, struct evsel *evsel, bool all_dsos,
+			 struct hist_browser_timer *hbt)
+{
+	for (;;) {
+		int key = type_view_options.layout ? sampled_type__browse_layout(type, evsel, hbt) :
+						     browse_members(type, evsel, all_dsos, hbt);
+
+		if (key != 'L')
+			return key;
+		type_view_options.layout = !type_view_options.layout;
+	}
 }

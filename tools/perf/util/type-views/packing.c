@@ -1,0 +1,121 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * DWARF does not say that a struct is packed.  So each way of packing the whole
+ * is tried, until one gives the real offsets and size.  If none does, just the
+ * members that lie where they otherwise could not are taken to be packed.
+ */
+#include <errno.h>
+#include <linux/kernel.h>
+
+#include "packing.h"
+
+#define LARGEST_ALIGNMENT	(1ULL << 28)
+#define LARGEST_PRAGMA_PACK	8
+
+/* The largest alignment that @value has.  This also makes sense of damaged alignments. */
+static u64 alignment_of(u64 value)
+{
+	value |= LARGEST_ALIGNMENT;
+	return value & -value;
+}
+
+u64 member_natural_alignment(const struct tf_member *member)
+{
+	const struct tf_type *type = tf_member__type(member);
+
+	return type ? alignment_of(tf_type__alignment(type) ?: 1) : 1;
+}
+
+static bool straddles_units(const struct tf_member *member, u64 bit, u64 alignment)
+{
+	return bit % (alignment * 8) + member->bit_size > member->size * 8;
+}
+
+u64 packing__place(const struct packing *packing, u32 index, u64 bit)
+{
+	const struct tf_member *member = packing->members[index];
+	const struct member_rule *rule = &packing->rules[index];
+
+	if (packing->type->kind == TF_KIND_UNION)
+		return 0;
+	if (member->bit_size && (rule->packed || !straddles_units(member, bit, rule->alignment)))
+		return bit;
+	return align_up(bit, rule->alignment * 8);
+}
+
+static struct member_rule rule_within(const struct tf_member *member, u64 limit)
+{
+	u64 declared = alignment_of(tf_member__alignment(member) ?: 1);
+	u64 natural = member_natural_alignment(member);
+	struct member_rule rule = { .alignment = min(declared, limit) };
+
+	rule.packed = rule.alignment < max(declared, natural);
+	if (member->bit_size && limit == 1)
+		rule.packed = true;
+	if (member->bit_size && rule.packed)
+		rule.alignment = 1;
+	return rule;
+}
+
+static void find_alignment(struct packing *packing, u64 limit)
+{
+	u64 declared = alignment_of(tf_type__alignment(packing->type) ?: 1);
+
+	packing->alignment = min(declared, limit);
+	for (u32 i = 0; i < packing->nr_members; i++)
+		packing->alignment = max(packing->alignment, packing->rules[i].alignment);
+}
+
+static bool try_packing(struct packing *packing, u64 pack, u64 limit)
+{
+	u64 bit = 0;
+
+	for (u32 i = 0; i < packing->nr_members; i++) {
+		const struct tf_member *member = packing->members[i];
+		u64 own = alignment_of(tf_member__alignment(member) ?: 1);
+
+		/* An aligned attribute outranks a packed struct. */
+		packing->rules[i] = rule_within(member, own > member_natural_alignment(member) ?
+						limit : min(pack, limit));
+		if (packing__place(packing, i, bit) != member_first_bit(member))
+			return false;
+		bit = max(bit, member_first_bit(member) + member_bits(member));
+	}
+	find_alignment(packing, limit);
+	return align_up(bytes_for_bits(bit), packing->alignment) == packing->type->size;
+}
+
+static void pack_where_needed(struct packing *packing, u64 limit)
+{
+	for (u32 i = 0; i < packing->nr_members; i++) {
+		const struct tf_member *member = packing->members[i];
+		u64 own = alignment_of(member->offset);
+
+		if (member->bit_size) {
+			own = straddles_units(member, member_first_bit(member),
+					      member_natural_alignment(member)) ? 1 : limit;
+		}
+		packing->rules[i] = rule_within(member, min(own, limit));
+	}
+	find_alignment(packing, limit);
+}
+
+int packing__init(struct packing *packing, const struct tf_type *type, u64 limit,
+		  struct tf_arena *arena)
+{
+	*packing = (struct packing){ .type = type };
+	packing->members = ordered_members(type, &packing->nr_members, arena);
+	packing->rules = tf_arena__array(arena, packing->nr_members, sizeof(*packing->rules));
+	if (arena->exhausted)
+		return -ENOMEM;
+
+	limit = alignment_of(limit);
+	if (try_packing(packing, limit, limit))
+		return 0;
+	for (u64 pack = 1; pack <= LARGEST_PRAGMA_PACK; pack *= 2) {
+		if (try_packing(packing, pack, limit))
+			return 0;
+	}
+	pack_where_needed(packing, alignment_of(limit | type->size));
+	return 0;
+}

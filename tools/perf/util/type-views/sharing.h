@@ -1,0 +1,64 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* Cache lines that one thread or CPU writes while another uses them. */
+#ifndef __PERF_TYPE_VIEWS_SHARING_H
+#define __PERF_TYPE_VIEWS_SHARING_H
+
+#include <stdio.h>
+
+#include "parties.h"
+
+/* One of the two members of a finding; @site is any that accesses it. */
+struct sharing_side {
+	const struct type_site *site;
+	const char *name;
+	struct party_set writers;
+	struct party_set readers;
+	u64 nr_samples;
+};
+
+/**
+ * struct sharing_finding - two members that were contended, in one cache line or in many
+ * @sides: the same member twice for most true sharing, and for neighbouring elements
+ * @line: the first such line: its address if @certain, else its offset in the type
+ * @nr_lines: how many there are
+ * @last_line: counts lines while they are examined
+ * @nr_hitm: as in struct access_tally
+ * @is_false: the members do not overlap
+ * @certain: the addresses are known
+ */
+struct sharing_finding {
+	struct sharing_side sides[2];
+	u64 line;
+	u64 nr_lines;
+	u64 last_line;
+	u64 nr_hitm;
+	bool is_false;
+	bool certain;
+};
+
+/* Of the whole profile, since one line can hold several types; the worst come first. */
+struct type_sharing {
+	struct sharing_finding **findings;
+	size_t nr_findings;
+};
+
+/* Return: 0 or -ENOMEM. */
+int type_sharing__init(struct type_sharing *sharing, struct tf_arena *arena);
+
+/* "rx", "shared.rx" for a global, or "slots[]". */
+const char *type_site__data_name(const struct type_site *site, struct tf_arena *arena);
+
+bool sharing_finding__concerns(const struct sharing_finding *finding,
+			       const struct sampled_type *type);
+
+/* The finding as one line, without a newline. */
+const char *sharing_finding__text(const struct sharing_finding *finding, struct tf_arena *arena);
+
+/*
+ * Prints who uses each line of @type, and the findings.  Unless @always, a type
+ * that only one party uses is passed over.  Return: whether it printed, or -ENOMEM.
+ */
+int type_sharing__fprintf(const struct type_sharing *sharing, const struct sampled_type *type,
+			  bool always, FILE *out, struct tf_arena *arena);
+
+#endif /* __PERF_TYPE_VIEWS_SHARING_H */
