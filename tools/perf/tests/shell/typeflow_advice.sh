@@ -1,0 +1,104 @@
+#!/bin/bash
+# typeflow: advice on the order of members
+# SPDX-License-Identifier: GPL-2.0
+
+# shellcheck source=lib/typeflow_check.sh
+. "$(dirname "$0")/lib/typeflow_check.sh"
+
+need_x86_64
+cp "$fixtures"/views/{awkward.[ch],counters.h,sharing.c} .
+
+advise() {
+	ok perf annotate --stdio --type-advice "$@"
+}
+
+# Only the first access of each function is sampled; the engine must supply the second.
+test_awkward() {
+	ok python3 "$lib/typeflow_advice.py" awkward "$1"
+}
+
+test_random() {
+	ok python3 "$lib/typeflow_advice.py" random gcc
+}
+
+test_wording() {
+	must gcc -O2 -g awkward.c -o awkward
+	samples awkward use_flexible/0,count=40
+	advise --data-type=flexible
+	has '^ +cache lines touched per use: 2.0 before, 1.0 after$'
+	has ' use_flexible: 2 before, 1 after$'
+	has '^ +size: 112 bytes before, 112 bytes after$'
+	has 'cannot know of an ABI, or of casts'
+	count 1 '^struct flexible \{$'
+	count 1 '^\};$'
+	ok perf report --type-advice
+	has '^struct flexible \{$'
+}
+
+# separated SAMPLE...: with the advice applied, these samples show no false sharing
+separated() {
+	cp "$fixtures/views/counters.h" .
+	must gcc -O2 -g -pthread sharing.c -o sharing
+	samples sharing "$@"
+	advise
+	has 'lines that threads contend for: 1 before, 0 after'
+	has 'size: 24 bytes before, (128|192) bytes after'
+	sed -n '/^struct counters {/,/^};/p' out >counters.h
+	must gcc -O2 -g -pthread sharing.c -o sharing
+	samples sharing "$@"
+	advise --type-sharing
+	lacks 'false sharing'
+	has 'nothing to gain'
+}
+
+# together SAMPLE...
+together() {
+	cp "$fixtures/views/counters.h" .
+	must gcc -O2 -g -pthread sharing.c -o sharing
+	samples sharing "$@"
+	advise
+	has 'nothing to gain'
+	lacks '^struct'
+}
+
+test_threads() {
+	separated add_rx/0,tid=1,count=20 add_tx/0,tid=2,count=20
+	separated add_rx/0,tid=1,count=20 add_tx/0,tid=2,count=20 get_limit/0,tid=1,count=9 \
+		get_limit/0,tid=2,count=9
+	separated shared_rx/0,tid=1,count=3 shared_tx/0,tid=2,count=3
+	together add_rx/0,tid=1,count=20 add_tx/0,tid=1,count=20
+	together add_rx/0,tid=1,count=20,addr=0x1008 add_tx/0,tid=2,count=20,addr=0x2010
+	together add_rx/0,tid=1 add_tx/0,tid=2
+}
+
+test_classes() {
+	cat >shape.h <<-EOF
+	struct Shape : Base {
+		long first;
+		char gap[100];
+		int last;
+	};
+	EOF
+	cat >shape.cc <<-EOF
+	struct Base { virtual ~Base() {} long refs; };
+	#include "shape.h"
+	extern "C" long use(Shape *shape) { return shape->first + shape->last + shape->refs; }
+	int main() { return sizeof(Shape) != 128 || (char *)&(new Shape)->last == 0; }
+	EOF
+	must g++ -O2 -g shape.cc -o shape
+	samples shape use/0
+	advise
+	has '2.0 before, 1.0 after'
+	has 'data members alone'
+	sed -n '/^struct Shape : Base {/,/^};/p' out >shape.h
+	must g++ -O2 -g shape.cc -o shape
+	ok ./shape
+}
+
+test_awkward gcc
+! command -v clang >/dev/null || test_awkward clang
+test_wording
+test_random
+test_threads
+test_classes
+finish

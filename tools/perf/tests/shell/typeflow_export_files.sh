@@ -1,0 +1,57 @@
+#!/bin/bash
+# typeflow: exports never leave half a file
+# SPDX-License-Identifier: GPL-2.0
+
+# shellcheck source=lib/typeflow_check.sh
+. "$(dirname "$0")/lib/typeflow_check.sh"
+
+need_x86_64
+must gcc -O2 -g "$fixtures/views/layout.c" -o layout
+samples layout all
+
+# shellcheck disable=SC2317 # called through refused
+with_small_files() {
+	(ulimit -f 1 && "$@")
+}
+
+test_refusals() {
+	refused 'missing/file: No such file' perf "$1" "$2=missing/file"
+	refused 'Is a directory' perf "$1" "$2=."
+	refused 'it is the recording' perf "$1" "$2=./perf.data"
+	refused 'standard output: No space left' sh -c "perf $1 $2=- >/dev/full"
+	refused 'Standard output cannot take' perf "$1" "$2=-" --type-layout
+
+	echo good >kept
+	refused 'kept: File too large' with_small_files perf "$1" "$2=kept"
+	refused 'new: File too large' with_small_files perf "$1" "$2=new"
+	refused 'no-such.data' perf "$1" -i no-such.data "$2=kept"
+	has '^good$' kept
+	ok ls -A
+	lacks '^new$|^\.perf-'
+}
+
+test_targets() {
+	echo old >target
+	chmod 600 target
+	ln -s target link
+	ok perf annotate --data-type-json=link
+	has '"version": 1' target
+	ok stat -c '%F %a' link target
+	has '^symbolic link'
+	has '^regular file 600$'
+
+	ok perf annotate --data-type-json=>(cat >piped)
+	wait $!
+	cmp piped target || fail "a pipe got other JSON"
+	ok perf report --data-type-json=/dev/stdout
+	cmp out target || fail "/dev/stdout got other JSON"
+
+	refused 'both the JSON and the HTML' perf report --data-type-json=one --data-type-html=one
+	ok perf report --data-type-json=one --data-type-html=two
+	has '^<!DOCTYPE html>' two
+}
+
+test_refusals report --data-type-json
+test_refusals annotate --data-type-html
+test_targets
+finish

@@ -1,0 +1,90 @@
+#!/bin/bash
+# typeflow: the profile as JSON
+# SPDX-License-Identifier: GPL-2.0
+
+# shellcheck source=lib/typeflow_check.sh
+. "$(dirname "$0")/lib/typeflow_check.sh"
+
+need_x86_64
+must gcc -O2 -g -Wl,--build-id=0x0123456789abcdef0123456789abcdef01234567 \
+	"$fixtures/views/layout.c" -o layout
+
+# json FILE <PYTHON: with the file as "top", and its types by name as "types"
+json() {
+	python3 -c "import json, sys
+top = json.load(open(sys.argv[1], encoding='utf-8'))
+types = {kind['type']: kind for dso in top['dsos'] for kind in dso['types']}
+exec(sys.stdin.read())" "$1" || fail "wrong JSON in $1"
+}
+
+test_format() {
+	samples -e precise -e page-faults layout get_id/0,period=5 is_seven/0,period=7 \
+		set_id/0,period=100 bump_tx/0,count=2 read_local past_rx/0,event=1 count_total/0
+	ok perf annotate --data-type-json=profile.json
+	lacks .
+	json profile.json <<-'EOF'
+	assert top["version"] == 1
+	assert set(top["machine"]) == {"hostname", "os_release", "perf_version", "arch",
+	    "nrcpus_online", "nrcpus_avail", "cpudesc", "cpuid", "total_memory_kb", "cmdline",
+	    "captured_on", "cacheline_size"}
+	assert top["machine"]["arch"] == "x86_64" and top["machine"]["cacheline_size"] == 64
+	assert top["dsos"][0]["dso"].endswith("/layout") and len(types) == 2
+	conn = types["struct conn"]
+	members = {member["name"]: member for member in conn["members"]}
+	assert conn["size"] == 216 and len(members) == 14
+	assert members["name"] == {"type": "char[60]", "name": "name", "offset": 17, "size": 60}
+	assert (members["kind"]["bit_offset"], members["kind"]["bit_size"]) == (1, 3)
+	assert [(m["name"], m["offset"]) for m in members["stats"]["children"]] == [("rx", 80), ("tx", 88)]
+	assert [m["name"] for m in members[""]["children"]] == ["count", "real"]
+	cycles, faults = conn["histograms"]
+	assert (cycles["total_samples"], cycles["total_period"]) == (6, 115)
+	assert cycles["samples"] == [
+	    {"offset": 0, "nr_samples_load": 3, "nr_samples_store": 1, "period_load": 13,
+	     "period_store": 100, "member": "id", "nr_samples_stack": 1, "period_stack": 1},
+	    {"offset": 88, "nr_samples_load": 0, "nr_samples_store": 2, "period_load": 0,
+	     "period_store": 2, "member": "stats.tx"}]
+	assert "faults" in faults["event"] and [s["offset"] for s in faults["samples"]] == [144]
+	scalar, = (kind for kind in types.values() if kind is not conn)
+	assert scalar["members"] == [] and len(scalar["histograms"]) == 1
+	EOF
+
+	for command in report 'report --header -s type' 'annotate --data-type'; do
+		# shellcheck disable=SC2086 # it is several words
+		ok perf $command --data-type-json=-
+		cmp out profile.json || fail "another export from $command"
+	done
+	ok perf report -s type --data-type-json=other.json
+	has 'struct conn'
+	ok perf annotate --data-type=conn --data-type-json -
+	json out <<<'assert list(types) == ["struct conn"]'
+}
+
+test_recorded() {
+	perf record -q -e page-faults:u -c 1 -o - ./layout >pipe.data || return
+	ok sh -c 'cat pipe.data | perf report -i - --data-type-json=-'
+	json out <<<'assert top["machine"]["captured_on"] is None'
+
+	must gcc -O2 -g -pthread -Wl,--build-id=0x0123456789abcdef0123456789abcdef01234567 \
+		"$fixtures/views/sharing.c" -o sharing
+	must perf record -q -o perf.data -e page-faults:u -c 1 ./sharing $'a "b"\\\n\xff'
+	ok perf report -d sharing --data-type-json=-
+	json out <<-'EOF'
+	import os
+	assert top["dsos"][0]["build_id"] == "0123456789abcdef0123456789abcdef01234567"
+	assert top["machine"]["hostname"] == os.uname().nodename
+	assert top["machine"]["cmdline"][-1] == 'a "b"\\??'
+	assert types["struct counters"]["histograms"][0]["total_samples"] == 40
+	EOF
+}
+
+test_no_types() {
+	must gcc -O2 "$fixtures/views/layout.c" -o plain
+	samples plain get_id/0
+	ok perf report --data-type-json=-
+	json out <<<'assert top["dsos"] == [] and top["events"][0]["typed_samples"] == 0'
+}
+
+test_format
+test_recorded
+test_no_types
+finish
