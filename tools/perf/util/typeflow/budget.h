@@ -18,7 +18,7 @@
 #define TF_MAX_TYPE_BYTES	(1ULL << 56)	/* the size of a type */
 #define TF_MAX_NAME_BYTES	2048		/* a name; longer ones lose their middle */
 #define TF_MAX_SPELLING_STEPS	4096		/* types named in one member's declaration */
-#define TF_MAX_SCOPE_DEPTH	1024		/* blocks, inlined calls and namespaces in each other */
+#define TF_MAX_SCOPE_DEPTH	1024		/* nested blocks, inlined calls and namespaces */
 #define TF_MAX_VARIABLES	(1 << 21)	/* variables and scopes in one function */
 #define TF_MAX_LOCATIONS	(1 << 22)	/* locations and ranges in one function */
 #define TF_MAX_VTABLE_SLOTS	(1 << 16)	/* virtual functions of one class */

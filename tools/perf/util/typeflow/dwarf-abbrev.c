@@ -169,7 +169,7 @@ static const struct tf_abbrevs *read_table(struct tf_unit *unit, struct tf_curso
 
 const struct tf_abbrevs *tf_unit__read_abbrevs(struct tf_unit *unit, u64 offset)
 {
-	struct tf_cursor bytes = tf_cursor__from(unit->file->sections[TF_SECTION_ABBREV], offset);
+	struct tf_cursor bytes = tf_cursor__from(unit->file->sections[TF_DEBUG_ABBREV], offset);
 	u64 key = tf_hash__mix((uintptr_t)bytes.at, format_of(unit));
 	struct tf_dwarf *dwarf = unit->dwarf;
 	const struct tf_abbrevs *table = tf_table__pointer(&dwarf->abbrev_tables, key);

@@ -113,11 +113,13 @@ static struct tf_class_facts *facts_of(const struct tf_type *type, struct tf_die
 {
 	struct tf_type_node *node = tf_type__node(type);
 
-	if (!tf_type__is_aggregate(type) || !(type->flags & TF_TYPE_CXX) || !tf_type__die(type, die))
+	if (!tf_type__is_aggregate(type) || !(type->flags & TF_TYPE_CXX) ||
+	    !tf_type__die(type, die))
 		return NULL;
 
 	if (!node->class_facts) {
-		node->class_facts = tf_dwarf__alloc(die->ref.unit->dwarf, 1, sizeof(*node->class_facts));
+		node->class_facts =
+			tf_dwarf__alloc(die->ref.unit->dwarf, 1, sizeof(*node->class_facts));
 		if (node->class_facts)
 			find_virtual_bases(type, die, node->class_facts);
 	}
@@ -157,11 +159,11 @@ static void fill_slot(struct tf_member *slots, u64 slot, const struct tf_die *me
 {
 	struct tf_dwarf *dwarf = method->ref.unit->dwarf;
 	const struct tf_type *function = tf_origin__enter(tf_origin__of_function(method));
-	struct tf_type_node *pointer = tf_types__pointer(&dwarf->types, NULL, 0);
+	struct tf_type model = { .kind = TF_KIND_POINTER, .size = TF_WORD };
+	struct tf_type_node *pointer;
 
 	/* Equal prototypes may mean different types, so the pointer is not shared. */
-	pointer = pointer ? tf_types__add(&dwarf->types, tf_type__identity(function), &pointer->type) :
-			    NULL;
+	pointer = tf_types__add(&dwarf->types, tf_type__identity(function) + 1, &model);
 	if (pointer)
 		pointer->target = function;
 	slots[slot] = (struct tf_member){
@@ -237,8 +239,7 @@ static const struct tf_type *make_vtable(const struct tf_type *type, const struc
 	node = tf_types__add(types, tf_hash__mix(tf_type__identity(type), TF_TYPE_VTABLE), &model);
 	if (!node)
 		return NULL;
-	node->name = tf_die__name(die) ? tf_die__qualified_name(die, "vtable for ") :
-					 tf_types__concat(types, "vtable for ", tf_type__name(type));
+	node->name = tf_die__qualified_name(die, "vtable for ");
 	node->members = slots;
 	node->nr_members = count;
 	return &node->type;
@@ -283,7 +284,8 @@ static bool has_own_copy_or_destructor(const struct tf_die *die)
 
 	tf_die__for_each_child(&method, die) {
 		if (tf_die__tag(&method) == DW_TAG_subprogram &&
-		    !tf_die__flag(&method, DW_AT_artificial) && !tf_die__flag(&method, DW_AT_deleted) &&
+		    !tf_die__flag(&method, DW_AT_artificial) &&
+		    !tf_die__flag(&method, DW_AT_deleted) &&
 		    tf_die__number(&method, DW_AT_defaulted, 0) != DW_DEFAULTED_in_class &&
 		    (is_destructor(&method) || copies_or_moves(&method, die)))
 			return true;

@@ -208,12 +208,12 @@ static const char *string_elsewhere(const struct tf_unit *unit, const struct tf_
 
 	if (text && (value->form == DW_FORM_GNU_strp_alt || value->form == DW_FORM_strp_sup))
 		file = tf_dwarf__file(unit->dwarf, dwarf_getalt(file->handle));
-	return text && file && tf_cursor__holds(&file->sections[TF_SECTION_STR], text) ? text : NULL;
+	return text && file && tf_cursor__holds(&file->sections[TF_DEBUG_STR], text) ? text : NULL;
 }
 
 const char *tf_encoded__string(const struct tf_unit *unit, struct tf_encoded *value)
 {
-	enum tf_section section = value->form == DW_FORM_strp ? TF_SECTION_STR : TF_SECTION_LINE_STR;
+	int section = value->form == DW_FORM_strp ? TF_DEBUG_STR : TF_DEBUG_LINE_STR;
 	struct tf_cursor text;
 
 	if (value->form == DW_FORM_string)
@@ -328,7 +328,9 @@ const char *tf_die__name(const struct tf_die *die)
 
 	if (tf_die__has(die, DW_AT_name))
 		return tf_die__string(die, DW_AT_name);
-	return tf_die__inherit(&holder, die, DW_AT_name) ? tf_die__string(&holder, DW_AT_name) : NULL;
+	if (!tf_die__inherit(&holder, die, DW_AT_name))
+		return NULL;
+	return tf_die__string(&holder, DW_AT_name);
 }
 
 const char *tf_die__symbol_name(const struct tf_die *die)

@@ -179,6 +179,9 @@ const char *tf_die__name(const struct tf_die *die);
 const char *tf_die__symbol_name(const struct tf_die *die);
 struct tf_ref tf_die__type(const struct tf_die *die);
 
+/* The source file that declares @die, without its folders; or "?". */
+const char *tf_die__file_name(const struct tf_die *die);
+
 /* The last of @die's abstract origins, or @die. */
 void tf_die__abstract(struct tf_die *abstract, const struct tf_die *die);
 

@@ -167,6 +167,7 @@ static bool run_binary(struct machine *machine, u8 op)
 
 static bool run_unary(struct machine *machine, u8 op)
 {
+	const struct tf_unit *unit = machine->pieces->unit;
 	struct sum *top;
 
 	if (!machine->depth)
@@ -186,8 +187,9 @@ static bool run_unary(struct machine *machine, u8 op)
 		top->loaded = !top->loaded;
 		return top->loaded;
 	default:
-		top->constant = tf_image__tls_address(machine->pieces->unit->dwarf->image,
-						      top->constant);
+		if (top->constant >= unit->tls_bias)
+			top->constant -= unit->tls_bias;
+		top->constant = tf_image__tls_address(unit->dwarf->image, top->constant);
 		top->addresses = 1;
 		return !top->nr_terms && !top->loaded;
 	}
@@ -313,7 +315,8 @@ static bool run(struct machine *machine, u8 op)
 	case DW_OP_form_tls_address: case DW_OP_GNU_push_tls_address:
 		return run_unary(machine, op);
 	case DW_OP_dup: case DW_OP_over: case DW_OP_pick:
-		return push_copy(machine, op == DW_OP_pick ? tf_cursor__byte(bytes) : op == DW_OP_over);
+		return push_copy(machine,
+				 op == DW_OP_pick ? tf_cursor__byte(bytes) : op == DW_OP_over);
 	case DW_OP_stack_value:
 		machine->is_value = true;
 		return true;

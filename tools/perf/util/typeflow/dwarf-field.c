@@ -55,8 +55,9 @@ bool tf_die__complete(struct tf_die *die)
 
 	/* A C compiler never describes both the declaration and the definition. */
 	name = tf_die__name_hash(die);
-	if (!name || !((unit->language != TF_LANGUAGE_C && tf_unit__definition(unit, name, &found)) ||
-		       tf_index__definition(unit->dwarf, name, &found)))
+	if (!name ||
+	    !((unit->language != TF_LANGUAGE_C && tf_unit__definition(unit, name, &found)) ||
+	      tf_index__definition(unit->dwarf, name, &found)))
 		return false;
 	*die = found;
 	return true;
@@ -151,7 +152,7 @@ static void place_field(struct tf_fields *fields, const struct tf_die *die)
 	fields->bit += tf_die__number(die, DW_AT_data_bit_offset, 0);
 	if (tf_die__has(die, DW_AT_bit_offset)) {
 		/* The older attribute counts from the storage unit's highest bit. */
-		storage = tf_die__number(die, DW_AT_byte_size, 0) ?: tf_ref__size(tf_die__type(die));
+		storage = tf_die__own_size(die) ?: tf_ref__size(tf_die__type(die));
 		fields->bit += storage * 8 - tf_die__number(die, DW_AT_bit_offset, 0) -
 			       fields->bit_size;
 	}

@@ -281,7 +281,7 @@ static void close_scope(struct body *body, u32 scope, u32 first)
 		if (!variable)
 			break;
 
-		/* An instance has a type of its own if that depends on it: a variable-length array. */
+		/* Each instance of a variable-length array has a type of its own. */
 		variable->type = tf_die__load_type(tf_die__has(die, DW_AT_type) ? die : &declared);
 		variable->name = tf_dwarf__printable(body->dwarf, tf_die__name(&declared));
 		variable->scope = scope;
@@ -364,8 +364,11 @@ static void sort_locations(struct body *body)
 			starts[(u8)((body->locations[i].start - lowest) >> shift) + 1]++;
 		for (int digit = 0; digit < 256; digit++)
 			starts[digit + 1] += starts[digit];
-		for (u32 i = 0; i < count; i++)
-			other[starts[(u8)((body->locations[order[i]].start - lowest) >> shift)]++] = order[i];
+		for (u32 i = 0; i < count; i++) {
+			u8 digit = (body->locations[order[i]].start - lowest) >> shift;
+
+			other[starts[digit]++] = order[i];
+		}
 		order = other;
 		other = swapped;
 	}

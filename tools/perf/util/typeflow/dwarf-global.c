@@ -3,7 +3,9 @@
  * Finds the variable at an address.  The user's own unit is asked first: it is
  * cheap, and it describes the variable's type as that code sees it.
  */
+#include <linux/ctype.h>
 #include <linux/kernel.h>
+#include <linux/string.h>
 
 #include "dwarf-survey.h"
 #include "dwarf-type.h"
@@ -41,7 +43,8 @@ static struct tf_known_global *measure(const struct tf_die *die, u64 address, u6
 
 	known->global.address = address;
 	known->global.size = piece_size ?: tf_ref__size(tf_die__type(die));
-	known->has_symbol = symbol && symbol->address == address && name && strstr(symbol->name, name);
+	known->has_symbol = symbol && symbol->address == address && name &&
+			    strstr(symbol->name, name);
 	if (known->has_symbol && !piece_size && !(symbol->imported && known->global.size))
 		known->global.size = max(known->global.size, symbol->size);
 	return known;
@@ -113,6 +116,53 @@ static const struct tf_global *find_declared(struct tf_dwarf *dwarf, const struc
 	return holds(known, address) || address == symbol->address ? hand_out(known, &die) : NULL;
 }
 
+/* The symbol of "x" in "f" is "x.0" from gcc, "f.x" from clang, and "_ZZ1fvE1x" in C++. */
+static bool is_symbol_of_local(const char *symbol, const char *name)
+{
+	const char *found = strstr(symbol, name);
+	size_t length = strlen(name), total = strlen(symbol);
+
+	if (found == symbol && symbol[length] == '.' && isdigit(symbol[length + 1]))
+		return true;
+	return found && total > length && !strcmp(symbol + total - length, name) &&
+	       (symbol[total - length - 1] == '.' ||
+		(strstarts(symbol, "_ZZ") && isdigit(symbol[total - length - 1])));
+}
+
+static const struct tf_global *place_local(struct tf_dwarf *dwarf, const struct tf_variable *local,
+					   const struct tf_symbol *symbol)
+{
+	u64 key = tf_hash__mix(symbol->address, tf_type__identity(local->type));
+	struct tf_global *global = tf_table__pointer(&dwarf->unlocated, key);
+
+	if (global)
+		return global;
+	global = tf_dwarf__alloc(dwarf, 1, sizeof(*global));
+	if (global) {
+		*global = (struct tf_global){ local->name, local->type, symbol->address,
+					      symbol->size, 0 };
+		tf_dwarf__remember(dwarf, &dwarf->unlocated, key, (uintptr_t)global);
+	}
+	return global;
+}
+
+/* On arm64 a function's thread-local static has no location, like one that is optimised away. */
+static const struct tf_global *find_unlocated(struct tf_dwarf *dwarf,
+					      const struct tf_function *user, u64 address)
+{
+	const struct tf_symbol *symbol = tf_image__symbol(dwarf->image, address);
+
+	for (u32 i = 0; user && symbol && i < user->nr_variables; i++) {
+		const struct tf_variable *local = &user->variables[i];
+
+		if (!local->parameter && local->name && local->type &&
+		    local->type->size == symbol->size &&
+		    is_symbol_of_local(symbol->name, local->name))
+			return place_local(dwarf, local, symbol);
+	}
+	return NULL;
+}
+
 const struct tf_global *tf_dwarf__global(struct tf_dwarf *dwarf, const struct tf_function *user,
 					 u64 address)
 {
@@ -136,5 +186,6 @@ const struct tf_global *tf_dwarf__global(struct tf_dwarf *dwarf, const struct tf
 		return declared;
 
 	data = tf_index__data(dwarf, &count);
-	return find_defined(data, count, address) ?: declared;
+	found = find_defined(data, count, address) ?: declared;
+	return found || region != TF_REGION_TLS ? found : find_unlocated(dwarf, user, address);
 }

@@ -7,8 +7,9 @@
 
 #include "dwarf-die.h"
 
+/* @format is the unit, but for its offset size: an assembler may give the table another. */
 struct file_names {
-	struct tf_unit *unit;
+	struct tf_unit format;
 	struct tf_arena scratch;
 	const char **names;
 	size_t count;
@@ -38,6 +39,16 @@ static void read_plain_lists(struct file_names *files, struct tf_cursor *header)
 	}
 }
 
+static void read_field(struct file_names *files, struct tf_cursor *header, u64 form, bool is_name)
+{
+	bool readable = form == DW_FORM_string || form == DW_FORM_strp || form == DW_FORM_line_strp;
+	struct tf_encoded value = { .bytes = *header, .form = form };
+
+	tf_unit__skip_value(&files->format, form, header);
+	if (is_name && !header->failed)
+		add_name(files, readable ? tf_encoded__string(&files->format, &value) : NULL);
+}
+
 /* In DWARF 5, the folders and the files each come after a description of their fields. */
 static void read_described_list(struct file_names *files, struct tf_cursor *header, bool wanted)
 {
@@ -49,18 +60,14 @@ static void read_described_list(struct file_names *files, struct tf_cursor *head
 		tf_cursor__uleb(header);
 
 	count = tf_cursor__uleb(header);
-	for (count = min_t(u64, count, tf_cursor__left(header)); count && !header->failed; count--) {
+	count = min_t(u64, count, tf_cursor__left(header));
+	while (count-- && !header->failed) {
 		struct tf_cursor format = formats;
 
 		for (unsigned int i = 0; i < nr_fields; i++) {
 			bool is_path = tf_cursor__uleb(&format) == DW_LNCT_path;
-			struct tf_encoded value = { .bytes = *header, .form = tf_cursor__uleb(&format) };
 
-			tf_unit__skip_value(files->unit, value.form, header);
-			if (wanted && is_path && !header->failed)
-				add_name(files, value.form == DW_FORM_string || value.form == DW_FORM_strp ||
-						value.form == DW_FORM_line_strp ?
-						tf_encoded__string(files->unit, &value) : NULL);
+			read_field(files, header, tf_cursor__uleb(&format), wanted && is_path);
 		}
 	}
 }
@@ -82,33 +89,34 @@ static void read_header(struct file_names *files, struct tf_cursor table)
 	if (version < 5) {
 		read_plain_lists(files, &header);
 	} else {
-		/* An assembler may write a table of 32 bits for a unit of 64. */
-		struct tf_unit format = *files->unit;
-
-		format.offset_size = offset_size;
-		files->unit = &format;
+		files->format.offset_size = offset_size;
 		read_described_list(files, &header, false);
 		read_described_list(files, &header, true);
-		files->unit = NULL;
 	}
 }
 
-const char *tf_unit__file_name(struct tf_unit *unit, u64 number)
+static void read_file_names(struct tf_unit *unit)
 {
-	struct file_names files;
+	struct tf_cursor section = tf_unit__section(unit, TF_DEBUG_LINE);
+	struct file_names files = { .format = *unit };
 	struct tf_die root;
 
+	if (tf_die__read(&root, unit, unit->root) &&
+	    tf_cursor__skip(&section, tf_die__number(&root, DW_AT_stmt_list, -1)))
+		read_header(&files, section);
+
+	unit->file_names = tf_dwarf__keep(unit->dwarf, files.names, files.count, sizeof(char *));
+	unit->nr_file_names = unit->file_names ? files.count : 0;
+	tf_dwarf__release(unit->dwarf, &files.scratch);
+}
+
+const char *tf_die__file_name(const struct tf_die *die)
+{
 	/* A split unit's files are its skeleton's. */
-	unit = unit->skeleton ?: unit;
-	if (!unit->file_names) {
-		files = (struct file_names){ .unit = unit };
-		if (tf_die__read(&root, unit, unit->root))
-			read_header(&files, tf_cursor__from(tf_unit__section(unit, TF_SECTION_LINE),
-							   tf_die__number(&root, DW_AT_stmt_list, -1)));
-		unit->file_names = tf_dwarf__keep(unit->dwarf, files.names, files.count,
-						  sizeof(*files.names));
-		unit->nr_file_names = unit->file_names ? files.count : 0;
-		tf_dwarf__release(unit->dwarf, &files.scratch);
-	}
-	return number < unit->nr_file_names ? unit->file_names[number] : NULL;
+	struct tf_unit *unit = die->ref.unit->skeleton ?: die->ref.unit;
+	u64 number = tf_die__number(die, DW_AT_decl_file, -1);
+
+	if (!unit->file_names)
+		read_file_names(unit);
+	return (number < unit->nr_file_names ? unit->file_names[number] : NULL) ?: "?";
 }

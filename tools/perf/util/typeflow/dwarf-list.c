@@ -20,10 +20,10 @@ static void set_base(struct tf_list *list, u64 base)
 }
 
 /* Finds a DWARF 5 list, directly or through the offsets after its unit's header. */
-static struct tf_cursor find_tagged(struct tf_unit *unit, enum tf_section section, u64 form,
+static struct tf_cursor find_tagged(struct tf_unit *unit, enum tf_debug_section section, u64 form,
 				   u64 number)
 {
-	int attribute = section == TF_SECTION_LOCLISTS ? DW_AT_loclists_base : DW_AT_rnglists_base;
+	int attribute = section == TF_DEBUG_LOCLISTS ? DW_AT_loclists_base : DW_AT_rnglists_base;
 	struct tf_cursor bytes = tf_unit__section(unit, section), offsets;
 	u64 header_size = unit->offset_size == 8 ? 20 : 12;
 	struct tf_die root;
@@ -46,13 +46,13 @@ static struct tf_cursor find_pairs(struct tf_unit *unit, bool locations, u64 off
 	struct tf_die root;
 
 	if (locations)
-		return tf_cursor__from(tf_unit__section(unit, TF_SECTION_LOC), offset);
+		return tf_cursor__from(tf_unit__section(unit, TF_DEBUG_LOC), offset);
 
 	if (unit->skeleton && tf_die__read(&root, unit->skeleton, unit->skeleton->root)) {
 		offset += tf_die__number(&root, TF_AT_GNU_RANGES_BASE, 0);
 		unit = unit->skeleton;
 	}
-	return tf_cursor__from(unit->file->sections[TF_SECTION_RANGES], offset);
+	return tf_cursor__from(unit->file->sections[TF_DEBUG_RANGES], offset);
 }
 
 static void open_list(struct tf_list *list, const struct tf_die *die, int attribute, bool locations)
@@ -67,7 +67,7 @@ static void open_list(struct tf_list *list, const struct tf_die *die, int attrib
 
 	if (unit->version >= 5) {
 		list->format = TF_LIST_TAGGED;
-		list->bytes = find_tagged(unit, locations ? TF_SECTION_LOCLISTS : TF_SECTION_RNGLISTS,
+		list->bytes = find_tagged(unit, locations ? TF_DEBUG_LOCLISTS : TF_DEBUG_RNGLISTS,
 					  value.form, number);
 	} else {
 		list->format = locations && unit->skeleton ? TF_LIST_GNU_SPLIT : TF_LIST_PAIRS;
@@ -111,7 +111,8 @@ static bool read_pair(struct tf_list *list)
 	}
 	list->range = (struct tf_range){ list->base + start, list->base + end };
 	if (list->has_expressions)
-		list->expression = tf_cursor__take(&list->bytes, tf_cursor__unsigned(&list->bytes, 2));
+		list->expression =
+			tf_cursor__take(&list->bytes, tf_cursor__unsigned(&list->bytes, 2));
 	return !list->discarded;
 }
 
@@ -151,7 +152,8 @@ static bool read_tagged(struct tf_list *list)
 		break;
 	case DW_LLE_start_length: case DW_LLE_startx_length:
 		range->start = read_address(list, kind == DW_LLE_startx_length);
-		range->end = range->start + (gnu ? tf_cursor__unsigned(bytes, 4) : tf_cursor__uleb(bytes));
+		range->end = range->start +
+			     (gnu ? tf_cursor__unsigned(bytes, 4) : tf_cursor__uleb(bytes));
 		break;
 	case DW_LLE_default_location:
 		usable = false;
@@ -178,7 +180,8 @@ bool tf_list__next(struct tf_list *list)
 		bool found = list->format == TF_LIST_PAIRS ? read_pair(list) : read_tagged(list);
 
 		if (list->bytes.failed) {
-			tf_dwarf__damaged(list->unit->dwarf, "a list of addresses cannot be decoded");
+			tf_dwarf__damaged(list->unit->dwarf,
+					  "a list of addresses cannot be decoded");
 			list->format = TF_LIST_DONE;
 		} else if (found && list->range.start <= list->range.end) {
 			return true;

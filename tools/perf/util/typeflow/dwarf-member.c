@@ -67,9 +67,11 @@ static u64 size_of(const struct tf_fields *fields, u64 room)
 	u64 size = tf_ref__size(type);
 	struct tf_die die;
 
-	if (size || fields->of_function || !tf_die__peel(&die, type, NULL) || tf_die__complete(&die))
+	if (size || fields->of_function || !tf_die__peel(&die, type, NULL) ||
+	    tf_die__complete(&die))
 		return size;
-	if (tf_fields__next(&after) && !(after.flags & TF_FIELD_VIRTUAL) && after.bit >= fields->bit)
+	if (tf_fields__next(&after) && !(after.flags & TF_FIELD_VIRTUAL) &&
+	    after.bit >= fields->bit)
 		return (after.bit - fields->bit) / 8;
 	return room;
 }
@@ -124,7 +126,8 @@ struct tf_member *tf_loader__members(struct tf_type_node *node, u32 *count)
 	tf_die__for_each_field(&fields, &die) {
 		if (fields.index >= nr_fields || !fill_member(&members[*count], &fields, limit))
 			continue;
-		sources[fields.index] = (struct member_source){ .owner = node, .index = fields.index };
+		sources[fields.index] =
+			(struct member_source){ .owner = node, .index = fields.index };
 		members[(*count)++].source = &sources[fields.index];
 	}
 	return members;
@@ -169,7 +172,8 @@ const struct tf_type *tf_loader__member_type(const struct tf_member *member)
 
 	if (source->seen != source->owner->origin) {
 		source->seen = source->owner->origin;
-		source->type = tf_member__die(member, &die) ? tf_origin__of(tf_die__type(&die)) : NULL;
+		if (tf_member__die(member, &die))
+			source->type = tf_origin__of(tf_die__type(&die));
 	}
 	return tf_origin__enter(source->type);
 }

@@ -51,7 +51,8 @@ static u64 hash_qualified(const struct tf_die *die, const char *name, int depth)
 	struct tf_nest *nest = depth < TF_MAX_SCOPE_DEPTH ? find_nest(die, &outer) : NULL;
 
 	if (nest && !nest->hash)
-		nest->hash = hash_qualified(&outer, tf_die__name(&outer) ?: UNNAMED_SCOPE, depth + 1);
+		nest->hash =
+			hash_qualified(&outer, tf_die__name(&outer) ?: UNNAMED_SCOPE, depth + 1);
 	return tf_hash__mix(nest ? nest->hash : 0, tf_hash__string(name));
 }
 
@@ -90,7 +91,8 @@ const char *tf_die__qualified_name(const struct tf_die *die, const char *prefix)
 		parts[--first] = tf_die__name(&scope) ?: UNNAMED_SCOPE;
 	}
 	parts[--first] = prefix;
-	return tf_types__join(&die->ref.unit->dwarf->types, parts + first, ARRAY_SIZE(parts) - first);
+	return tf_types__join(&die->ref.unit->dwarf->types, parts + first,
+			      ARRAY_SIZE(parts) - first);
 }
 
 static u64 hash_symbol_name(const struct tf_die *die)
@@ -98,64 +100,83 @@ static u64 hash_symbol_name(const struct tf_die *die)
 	return tf_hash__string(tf_die__symbol_name(die));
 }
 
-/* Finds the first DIE of @list whose @hash is @key, through @table. */
-static bool find_listed(struct tf_unit *unit, struct tf_die_list *list, struct tf_table *table,
-			u64 (*hash)(const struct tf_die *), u64 key, struct tf_die *die)
+/* A search for a DIE by name, in a unit and in those that it imports. */
+struct search {
+	u64 key;
+	int imports;
+	bool for_definition;
+};
+
+/* The first DIE of a name is the one that counts, so the table is filled backwards. */
+static const u8 *find_listed(struct tf_unit *unit, struct tf_die_list *list, struct search *search)
 {
-	if (!table->count) {
-		for (size_t i = list->count; i--;) {
-			if (tf_die__read(die, unit, list->dies[i]))
-				tf_dwarf__remember(unit->dwarf, table, hash(die), tf_die__key(die));
-		}
+	struct tf_die die;
+
+	for (size_t i = list->by_name.count ? 0 : list->count; i--;) {
+		if (tf_die__read(&die, unit, list->dies[i]))
+			tf_dwarf__remember(unit->dwarf, &list->by_name, search->for_definition ?
+					   tf_die__name_hash(&die) : hash_symbol_name(&die),
+					   tf_die__key(&die));
 	}
-	return tf_die__read(die, unit, tf_table__pointer(table, key));
+	return tf_table__pointer(&list->by_name, search->key);
 }
 
-bool tf_unit__definition(struct tf_unit *unit, u64 name_hash, struct tf_die *die)
+/* dwz moves what units share to partial units, which may import one another. */
+static bool search_unit(struct search *search, struct tf_unit *unit, struct tf_die *die, int depth)
 {
-	struct tf_survey *survey = tf_unit__survey(unit);
+	struct tf_survey *survey = depth < TF_MAX_ORIGIN_HOPS ? tf_unit__survey(unit) : NULL;
+	struct tf_die_list *list;
 
-	return survey && find_listed(unit, &survey->definitions, &survey->definitions_by_name,
-				     tf_die__name_hash, name_hash, die);
-}
-
-/* dwz moves declarations to partial units, which may import one another. */
-static bool find_declaration(struct tf_unit *unit, u64 key, struct tf_die *die, int *budget,
-			     int depth)
-{
-	struct tf_survey *survey = tf_unit__survey(unit);
-
-	if (!survey || depth > TF_MAX_ORIGIN_HOPS)
+	if (!survey)
 		return false;
-	if (find_listed(unit, &survey->declarations, &survey->declarations_by_name,
-			hash_symbol_name, key, die))
+	list = search->for_definition ? &survey->definitions : &survey->declarations;
+	if (tf_die__read(die, unit, find_listed(unit, list, search)))
 		return true;
 
-	for (size_t i = 0; i < survey->imports.count && --*budget > 0; i++) {
+	for (size_t i = 0; i < survey->imports.count && search->imports++ < TF_MAX_IMPORTS; i++) {
 		if (tf_die__read(die, unit, survey->imports.dies[i]) &&
 		    tf_die__follow(die, die, DW_AT_import) &&
-		    find_declaration(die->ref.unit, key, die, budget, depth + 1))
+		    search_unit(search, die->ref.unit, die, depth + 1))
 			return true;
 	}
 	return false;
 }
 
-bool tf_function__declaration(const struct tf_function *user, const char *symbol,
-			      struct tf_die *die)
+static bool search_function(struct search *search, const struct tf_function *user,
+			    struct tf_die *die)
 {
 	const struct tf_routine *routine = user ? user->unit : NULL;
-	u64 key = tf_hash__string(symbol);
-	int budget = TF_MAX_IMPORTS;
 
 	if (!routine)
 		return false;
-	if (find_declaration(routine->die.unit, key, die, &budget, 0))
+	if (search_unit(search, routine->die.unit, die, 0))
 		return true;
 
 	/* After LTO, the unit that the function was written in knows more. */
 	if (!tf_die__at(die, routine->die))
 		return false;
 	tf_die__abstract(die, die);
-	return die->ref.unit != routine->die.unit &&
-	       find_declaration(die->ref.unit, key, die, &budget, 0);
+	return die->ref.unit != routine->die.unit && search_unit(search, die->ref.unit, die, 0);
+}
+
+bool tf_unit__definition(struct tf_unit *unit, u64 name_hash, struct tf_die *die)
+{
+	struct search search = { .key = name_hash, .for_definition = true };
+
+	return search_unit(&search, unit, die, 0);
+}
+
+bool tf_function__definition(const struct tf_function *user, u64 name_hash, struct tf_die *die)
+{
+	struct search search = { .key = name_hash, .for_definition = true };
+
+	return search_function(&search, user, die);
+}
+
+bool tf_function__declaration(const struct tf_function *user, const char *symbol,
+			      struct tf_die *die)
+{
+	struct search search = { .key = tf_hash__string(symbol) };
+
+	return search_function(&search, user, die);
 }

@@ -19,9 +19,9 @@ static bool matches_symbol(struct tf_dwarf *dwarf, const struct tf_routine *rout
 {
 	const struct tf_symbol *symbol = tf_image__symbol(dwarf->image, routine->entry);
 	struct tf_die die;
-	const char *name = symbol && tf_die__at(&die, routine->die) ? tf_die__symbol_name(&die) : NULL;
 
-	return name && !strcmp(name, symbol->name);
+	return symbol && tf_die__at(&die, routine->die) &&
+	       !strcmp(tf_die__symbol_name(&die) ?: "", symbol->name);
 }
 
 /*

@@ -63,8 +63,8 @@ u64 tf_die__prototype_shape(const struct tf_die *die, bool *variadic)
 	tf_die__for_each_field(&fields, die)
 		hash = tf_hash__mix(hash, hash_mention(tf_die__type(fields.die)));
 
-	*variadic = fields.variadic ||
-		    (die->ref.unit->language == TF_LANGUAGE_C && !tf_die__flag(die, DW_AT_prototyped));
+	*variadic = fields.variadic || (die->ref.unit->language == TF_LANGUAGE_C &&
+					!tf_die__flag(die, DW_AT_prototyped));
 	return tf_hash__mix(hash, *variadic);
 }
 
@@ -98,9 +98,10 @@ static u64 shape_of_aggregate(const struct tf_die *die)
 			part = 0;
 		else
 			part += tf_hash__string(tf_die__string(fields.die, DW_AT_name));
-		hash = tf_hash__mix(hash + part, fields.bit + (fields.bit_size << 48) + fields.flags);
+		hash = tf_hash__mix(hash + part, fields.bit);
+		hash += fields.bit_size << 16 | fields.flags;
 	}
-	return fields.index > TF_MAX_MEMBERS ? 0 : with_height(hash, height + 1);
+	return fields.index > TF_MAX_MEMBERS ? 0 : with_height(tf_hash__mix(hash, 0), height + 1);
 }
 
 static u64 compute_shape(struct tf_ref type)

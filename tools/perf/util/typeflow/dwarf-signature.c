@@ -164,12 +164,9 @@ static bool may_be_rewritten(const struct tf_die *die, u64 entry)
 {
 	struct tf_unit *unit = die->ref.unit;
 	const struct tf_symbol *symbol = tf_image__symbol(unit->dwarf->image, entry);
-	const char *producer = NULL, *suffix;
-	struct tf_die root;
+	const char *suffix;
 
-	if (tf_die__read(&root, unit, unit->root))
-		producer = tf_die__string(&root, DW_AT_producer);
-	if (!producer || !strstarts(producer, "GNU "))
+	if (!unit->from_gcc)
 		return !inherits_flag(die, DW_AT_external);
 	if (!symbol || symbol->address != entry)
 		return tf_die__has(die, DW_AT_abstract_origin);

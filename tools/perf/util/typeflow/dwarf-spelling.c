@@ -43,7 +43,8 @@ static bool unqualified_target(struct tf_die *target, const struct tf_die *die, 
 {
 	*target = *die;
 	for (int i = 0; i < TF_MAX_DECLARATORS && tf_die__follow(target, target, DW_AT_type); i++) {
-		if (!qualifier_of(target) && !(past_arrays && tf_die__tag(target) == DW_TAG_array_type))
+		if (!qualifier_of(target) &&
+		    !(past_arrays && tf_die__tag(target) == DW_TAG_array_type))
 			return true;
 	}
 	return false;
@@ -109,8 +110,9 @@ static struct spelling spell_array(struct speller *speller, const struct tf_die 
 
 	for (int i = tf_die__dimensions(die, counts); i--;) {
 		snprintf(text, sizeof(text), "[%llu]", (unsigned long long)counts[i]);
-		inner.after = tf_types__concat(speller->types, counts[i] == TF_UNBOUNDED ? "[]" : text,
-					       inner.after);
+		if (counts[i] == TF_UNBOUNDED)
+			strcpy(text, "[]");
+		inner.after = tf_types__concat(speller->types, text, inner.after);
 	}
 	return inner;
 }
@@ -124,7 +126,8 @@ static struct spelling spell_function(struct speller *speller, const struct tf_d
 	tf_die__for_each_field(&fields, die) {
 		struct spelling parameter;
 
-		if (tf_die__flag(fields.die, DW_AT_artificial) || speller->steps > TF_MAX_SPELLING_STEPS)
+		if (tf_die__flag(fields.die, DW_AT_artificial) ||
+		    speller->steps > TF_MAX_SPELLING_STEPS)
 			continue;
 		parameter = spell(speller, tf_die__type(fields.die));
 		list = tf_types__concat(speller->types, list, *list ? ", " : "", parameter.before,
@@ -215,13 +218,15 @@ bool tf_member__defines_type(const struct tf_type *owner, const struct tf_member
 			return false;
 	} while (tf_die__is_pointer(&type));
 
+	tf_die__follow(&type, &type, DW_AT_signature);
 	if (!*tf_die__keyword(&type) || !tf_die__name(&type) ||
-	    tf_die__has(&type, DW_AT_declaration) || type.ref.unit != outer.ref.unit)
+	    tf_die__has(&type, DW_AT_declaration))
 		return false;
-	if (type.ref.at > outer.ref.at && type.ref.at < tf_die__skip(&outer))
+	if (type.ref.unit == outer.ref.unit && type.ref.at > outer.ref.at &&
+	    type.ref.at < tf_die__skip(&outer))
 		return true;
 
-	return tf_die__number(&type, DW_AT_decl_file, 0) == tf_die__number(&field, DW_AT_decl_file, 0) &&
+	return !strcmp(tf_die__file_name(&type), tf_die__file_name(&field)) &&
 	       source_position(&type) > source_position(&outer) &&
 	       source_position(&type) <= source_position(&field);
 }

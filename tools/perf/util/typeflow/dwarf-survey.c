@@ -59,32 +59,59 @@ static bool is_kept(const struct tf_die *die, u64 address)
 	return symbol ? name && strstr(symbol->name, name) : address != 0;
 }
 
+static void add_datum(struct walk *walk, const struct tf_die *die, const struct tf_location *place)
+{
+	struct tf_survey *survey = walk->survey;
+	struct tf_datum *datum = tf_arena__append(walk->arena, survey->data, survey->nr_data);
+
+	if (datum)
+		*datum = (struct tf_datum){
+			.address = place->offset,
+			.die = die->ref,
+			.piece_offset = place->piece_offset,
+			.piece_size = place->piece_size,
+		};
+}
+
+/*
+ * On arm64, compilers give thread-local variables no location.  Their symbols
+ * place them, but only an external one's name is sure to be unique.
+ */
+static void note_unlocated(struct walk *walk, const struct tf_die *die)
+{
+	struct tf_image *image = walk->unit->dwarf->image;
+	const struct tf_symbol *symbol;
+	struct tf_die holder;
+
+	if (tf_image__region(image, tf_image__tls_address(image, 0)) != TF_REGION_TLS)
+		return;
+	if (!walk->outline)
+		add_die(walk, &walk->survey->declarations, die);
+	if (!tf_die__inherit(&holder, die, DW_AT_external))
+		return;
+
+	symbol = tf_image__symbol_named(image, tf_die__symbol_name(die) ?: "");
+	if (symbol && tf_image__region(image, symbol->address) == TF_REGION_TLS)
+		add_datum(walk, die, &(struct tf_location){ .offset = symbol->address });
+}
+
 static void note_variable(struct walk *walk, const struct tf_die *die)
 {
 	struct tf_pieces pieces = { .unit = walk->unit };
-	struct tf_survey *survey = walk->survey;
 	struct tf_location place;
 
-	if (!walk->outline && tf_die__has(die, DW_AT_declaration))
-		add_die(walk, &survey->declarations, die);
-	if (!tf_die__has(die, DW_AT_location) ||
-	    !tf_die__expression(die, DW_AT_location, &pieces.bytes))
-		return;
+	if (tf_die__has(die, DW_AT_location))
+		tf_die__expression(die, DW_AT_location, &pieces.bytes);
+	else if (tf_die__has(die, DW_AT_declaration) && !walk->outline)
+		add_die(walk, &walk->survey->declarations, die);
+	else if (tf_die__tag(die) == DW_TAG_variable && !walk->functions &&
+		 !tf_die__has(die, DW_AT_declaration) && !tf_die__has(die, DW_AT_const_value))
+		note_unlocated(walk, die);
 
 	while (tf_pieces__next(&pieces, &place)) {
-		struct tf_datum *datum;
-
-		if (place.root != TF_ROOT_IMAGE || place.index != TF_REG_NONE || place.deref ||
-		    place.is_value || !is_kept(die, place.offset))
-			continue;
-		datum = tf_arena__append(walk->arena, survey->data, survey->nr_data);
-		if (datum)
-			*datum = (struct tf_datum){
-				.address = place.offset,
-				.die = die->ref,
-				.piece_offset = place.piece_offset,
-				.piece_size = place.piece_size,
-			};
+		if (place.root == TF_ROOT_IMAGE && place.index == TF_REG_NONE && !place.deref &&
+		    !place.is_value && is_kept(die, place.offset))
+			add_datum(walk, die, &place);
 	}
 }
 
@@ -104,7 +131,9 @@ static void note_function(struct walk *walk, const struct tf_die *die)
 	/* Compilers list the part with the entry first, and cold parts after it. */
 	entry = tf_spans__add(&survey->spans, &survey->nr_spans, walk->arena, die,
 			      survey->nr_routines);
-	routine = entry ? tf_arena__append(walk->arena, survey->routines, survey->nr_routines) : NULL;
+	if (!entry)
+		return;
+	routine = tf_arena__append(walk->arena, survey->routines, survey->nr_routines);
 	if (routine)
 		*routine = (struct tf_routine){ .die = die->ref, .entry = entry };
 	else
@@ -119,7 +148,8 @@ static void note_typedef(struct walk *walk, const struct tf_die *die)
 	if (tf_die__follow(&type, die, DW_AT_type) && type.ref.unit == walk->unit &&
 	    (tf_die__is_aggregate(&type) || tf_die__tag(&type) == DW_TAG_enumeration_type) &&
 	    !tf_die__has(&type, DW_AT_name) && !tf_table__get(aliases, tf_die__key(&type)))
-		tf_dwarf__remember(walk->unit->dwarf, aliases, tf_die__key(&type), tf_die__key(die));
+		tf_dwarf__remember(walk->unit->dwarf, aliases, tf_die__key(&type),
+				   tf_die__key(die));
 }
 
 static const u8 *walk_children(struct walk *walk, const struct tf_die *parent);
@@ -203,11 +233,17 @@ static const u8 *walk_die(struct walk *walk, const struct tf_die *die)
 	return die->abbrev->has_children ? tf_die__skip(die) : die->end;
 }
 
-/* With -g1 there are functions, inlined calls and globals, but no types and no parameters. */
+/*
+ * With gcc's -g1 there are functions, inlined calls and globals, but no types and
+ * no parameters.  clang may describe callees even then, but gives no frame bases.
+ */
 static bool shows_types(const struct tf_die *die)
 {
+	if (!die->ref.unit->from_gcc)
+		return tf_die__has(die, DW_AT_frame_base) || tf_die__tag(die) == DW_TAG_variable;
 	return tf_die__has(die, DW_AT_type) || tf_die__has(die, DW_AT_prototyped) ||
-	       tf_die__tag(die) == DW_TAG_formal_parameter || tf_die__tag(die) == DW_TAG_imported_unit;
+	       tf_die__tag(die) == DW_TAG_formal_parameter ||
+	       tf_die__tag(die) == DW_TAG_imported_unit;
 }
 
 static const u8 *walk_children(struct walk *walk, const struct tf_die *parent)
@@ -315,8 +351,8 @@ struct tf_survey *tf_unit__survey(struct tf_unit *unit)
 void tf_survey__exit(struct tf_survey *survey)
 {
 	tf_table__exit(&survey->aliases);
-	tf_table__exit(&survey->definitions_by_name);
-	tf_table__exit(&survey->declarations_by_name);
+	tf_table__exit(&survey->definitions.by_name);
+	tf_table__exit(&survey->declarations.by_name);
 	tf_table__exit(&survey->callees);
 	tf_table__exit(&survey->globals);
 }

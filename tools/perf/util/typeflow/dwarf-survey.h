@@ -40,9 +40,11 @@ struct tf_datum {
 	u32 order;
 };
 
+/* @by_name is filled when it is first needed. */
 struct tf_die_list {
 	const u8 **dies;
 	size_t count;
+	struct tf_table by_name;
 };
 
 /**
@@ -59,8 +61,6 @@ struct tf_die_list {
  * @declarations: of functions and variables
  * @imports: DW_TAG_imported_unit
  * @aliases: an anonymous type -> its first typedef
- * @definitions_by_name: made from @definitions when it is first needed
- * @declarations_by_name: likewise
  * @callees: a declaration -> struct tf_callee
  * @globals: a declaration -> struct tf_known_global
  * @has_types: it was not compiled for line tables only
@@ -79,8 +79,6 @@ struct tf_survey {
 	struct tf_die_list declarations;
 	struct tf_die_list imports;
 	struct tf_table aliases;
-	struct tf_table definitions_by_name;
-	struct tf_table declarations_by_name;
 	struct tf_table callees;
 	struct tf_table globals;
 	bool has_types;
@@ -106,6 +104,8 @@ const char *tf_die__qualified_name(const struct tf_die *die, const char *prefix)
 
 /* Finds the aggregate that @unit defines with this name. */
 bool tf_unit__definition(struct tf_unit *unit, u64 name_hash, struct tf_die *die);
+/* The same for @user's unit; @user may be NULL. */
+bool tf_function__definition(const struct tf_function *user, u64 name_hash, struct tf_die *die);
 
 /* Finds the function or variable that @user's unit declares as @symbol. */
 bool tf_function__declaration(const struct tf_function *user, const char *symbol,

@@ -46,8 +46,9 @@ static struct tf_origin *load_derived(const struct tf_die *die, int depth)
 	u64 counts[TF_MAX_DECLARATORS];
 
 	if (tf_die__is_pointer(die)) {
-		node = tf_types__pointer(types, node ? &node->type : NULL,
-					 tf_die__tag(die) == DW_TAG_pointer_type ? 0 : TF_TYPE_REFERENCE);
+		u16 flags = tf_die__tag(die) == DW_TAG_pointer_type ? 0 : TF_TYPE_REFERENCE;
+
+		node = tf_types__pointer(types, node ? &node->type : NULL, flags);
 	} else {
 		for (int i = tf_die__dimensions(die, counts); i-- && node;)
 			node = tf_types__array(types, &node->type,
@@ -80,7 +81,8 @@ static void model_scalar(const struct tf_die *die, struct tf_type *model)
 
 	if (tf_die__tag(die) == DW_TAG_enumeration_type) {
 		model->flags |= TF_TYPE_ENUM;
-		if (tf_die__has(die, DW_AT_encoding) || !tf_die__peel(&encoded, tf_die__type(die), NULL))
+		if (tf_die__has(die, DW_AT_encoding) ||
+		    !tf_die__peel(&encoded, tf_die__type(die), NULL))
 			encoded = *die;
 	}
 
@@ -110,11 +112,6 @@ static u64 declared_alignment(const struct tf_die *die)
 	return alignment & -alignment;
 }
 
-static const char *file_of(const struct tf_die *die)
-{
-	return tf_unit__file_name(die->ref.unit, tf_die__number(die, DW_AT_decl_file, -1));
-}
-
 /* What tells anonymous types apart: a typedef, or else the place in the source. */
 static u64 hash_anonymous(const struct tf_die *die, struct tf_ref alias)
 {
@@ -123,7 +120,7 @@ static u64 hash_anonymous(const struct tf_die *die, struct tf_ref alias)
 
 	if (tf_die__at(&name, alias))
 		return tf_die__name_hash(&name);
-	return tf_hash__mix(tf_hash__string(file_of(die)),
+	return tf_hash__mix(tf_hash__string(tf_die__file_name(die)),
 			    line << 32 | tf_die__number(die, DW_AT_decl_column, 0));
 }
 
@@ -304,9 +301,10 @@ const char *tf_loader__name(struct tf_type_node *node)
 	if (tf_die__at(&alias, node->origin->alias))
 		return tf_die__qualified_name(&alias, "");
 
-	snprintf(line, sizeof(line), ":%u)", (unsigned int)tf_die__number(&die, DW_AT_decl_line, 0));
+	snprintf(line, sizeof(line), ":%u)",
+		 (unsigned int)tf_die__number(&die, DW_AT_decl_line, 0));
 	return tf_types__concat(node->types, tf_die__keyword(&die), "(anonymous ",
-				file_of(&die) ?: "?", line);
+				tf_die__file_name(&die), line);
 }
 
 const struct tf_type *tf_loader__result(struct tf_type_node *node)
@@ -344,13 +342,11 @@ const struct tf_enumerator *tf_type__enumerators(const struct tf_type *type, u32
 const struct tf_type *tf_dwarf__struct_named(struct tf_dwarf *dwarf, const struct tf_function *user,
 					     const char *name)
 {
-	const struct tf_routine *routine = user ? user->unit : NULL;
 	u64 hash = tf_name_hash(name);
 	const struct tf_type *type;
 	struct tf_die die;
 
-	if (!(routine && tf_unit__definition(routine->die.unit, hash, &die)) &&
-	    !tf_index__definition(dwarf, hash, &die))
+	if (!tf_function__definition(user, hash, &die) && !tf_index__definition(dwarf, hash, &die))
 		return NULL;
 
 	type = tf_origin__enter(tf_origin__of(die.ref));

@@ -10,7 +10,8 @@ bool tf_die__is_transparent(const struct tf_die *die);
 
 static inline bool tf_die__is_pointer(const struct tf_die *die)
 {
-	return tf_die__tag(die) == DW_TAG_pointer_type || tf_die__tag(die) == DW_TAG_reference_type ||
+	return tf_die__tag(die) == DW_TAG_pointer_type ||
+	       tf_die__tag(die) == DW_TAG_reference_type ||
 	       tf_die__tag(die) == DW_TAG_rvalue_reference_type;
 }
 
@@ -64,7 +65,7 @@ bool tf_fields__first(struct tf_fields *fields, const struct tf_die *owner);
 bool tf_fields__next(struct tf_fields *fields);
 
 #define tf_die__for_each_field(fields, owner)						\
-	for (bool __more = tf_fields__first(fields, owner); __more; __more = tf_fields__next(fields))
+	for (bool __on = tf_fields__first(fields, owner); __on; __on = tf_fields__next(fields))
 
 /* A hash of a type's name and layout, or 0 if it holds itself or is over a budget. */
 u64 tf_die__shape(const struct tf_die *die);

@@ -17,30 +17,30 @@
 #define FAULT_AROUND_BYTES	(64 << 10)
 #define MAX_RESIDENT_BYTES	(48 << 20)
 
-static const char * const section_names[TF_NR_SECTIONS] = {
-	[TF_SECTION_INFO]	= "info",
-	[TF_SECTION_TYPES]	= "types",
-	[TF_SECTION_ABBREV]	= "abbrev",
-	[TF_SECTION_STR]	= "str",
-	[TF_SECTION_LINE_STR]	= "line_str",
-	[TF_SECTION_LINE]	= "line",
-	[TF_SECTION_ADDR]	= "addr",
-	[TF_SECTION_LOC]	= "loc",
-	[TF_SECTION_LOCLISTS]	= "loclists",
-	[TF_SECTION_RANGES]	= "ranges",
-	[TF_SECTION_RNGLISTS]	= "rnglists",
+static const char * const section_names[TF_NR_DEBUG_SECTIONS] = {
+	[TF_DEBUG_INFO]	= "info",
+	[TF_DEBUG_TYPES]	= "types",
+	[TF_DEBUG_ABBREV]	= "abbrev",
+	[TF_DEBUG_STR]	= "str",
+	[TF_DEBUG_LINE_STR]	= "line_str",
+	[TF_DEBUG_LINE]	= "line",
+	[TF_DEBUG_ADDR]	= "addr",
+	[TF_DEBUG_LOC]	= "loc",
+	[TF_DEBUG_LOCLISTS]	= "loclists",
+	[TF_DEBUG_RANGES]	= "ranges",
+	[TF_DEBUG_RNGLISTS]	= "rnglists",
 };
 
-/* Which section is called @name, or TF_NR_SECTIONS. */
-static enum tf_section section_named(const char *name)
+/* Which section is called @name, or TF_NR_DEBUG_SECTIONS. */
+static enum tf_debug_section section_named(const char *name)
 {
-	enum tf_section section;
+	enum tf_debug_section section;
 
 	if (!name || (!strstarts(name, ".debug_") && !strstarts(name, ".zdebug_")))
-		return TF_NR_SECTIONS;
+		return TF_NR_DEBUG_SECTIONS;
 
 	name = strchr(name, '_') + 1;
-	for (section = 0; section < TF_NR_SECTIONS; section++) {
+	for (section = 0; section < TF_NR_DEBUG_SECTIONS; section++) {
 		size_t length = strlen(section_names[section]);
 
 		if (!strncmp(name, section_names[section], length) &&
@@ -59,20 +59,21 @@ static void trim_to_last_string(struct tf_cursor *strings)
 static void find_sections(struct tf_dwarf_file *file)
 {
 	Elf *elf = dwarf_getelf(file->handle);
+	Elf_Scn *scn = NULL;
 	size_t names;
 
 	if (!elf || elf_getshdrstrndx(elf, &names))
 		return;
 
-	for (Elf_Scn *scn = elf_nextscn(elf, NULL); scn; scn = elf_nextscn(elf, scn)) {
-		enum tf_section section;
+	while ((scn = elf_nextscn(elf, scn))) {
+		enum tf_debug_section section;
 		GElf_Shdr header;
 		Elf_Data *data;
 
 		if (!gelf_getshdr(scn, &header) || (header.sh_flags & (SHF_GROUP | SHF_COMPRESSED)))
 			continue;
 		section = section_named(elf_strptr(elf, names, header.sh_name));
-		if (section == TF_NR_SECTIONS || file->sections[section].at)
+		if (section == TF_NR_DEBUG_SECTIONS || file->sections[section].at)
 			continue;
 		data = elf_getdata(scn, NULL);
 		if (data && data->d_buf) {
@@ -80,8 +81,8 @@ static void find_sections(struct tf_dwarf_file *file)
 			file->sections[section].end = file->sections[section].at + data->d_size;
 		}
 	}
-	trim_to_last_string(&file->sections[TF_SECTION_STR]);
-	trim_to_last_string(&file->sections[TF_SECTION_LINE_STR]);
+	trim_to_last_string(&file->sections[TF_DEBUG_STR]);
+	trim_to_last_string(&file->sections[TF_DEBUG_LINE_STR]);
 }
 
 const struct tf_dwarf_file *tf_dwarf__file(struct tf_dwarf *dwarf, Dwarf *handle)
@@ -100,16 +101,16 @@ const struct tf_dwarf_file *tf_dwarf__file(struct tf_dwarf *dwarf, Dwarf *handle
 	return file;
 }
 
-struct tf_cursor tf_unit__section(const struct tf_unit *unit, enum tf_section section)
+struct tf_cursor tf_unit__section(const struct tf_unit *unit, enum tf_debug_section section)
 {
 	Dwarf_Off offset = 0;
 
 #if _ELFUTILS_PREREQ(0, 191)
-	static const unsigned int columns[TF_NR_SECTIONS] = {
-		[TF_SECTION_LINE]	= DW_SECT_LINE,
-		[TF_SECTION_LOC]	= DW_SECT_LOCLISTS,
-		[TF_SECTION_LOCLISTS]	= DW_SECT_LOCLISTS,
-		[TF_SECTION_RNGLISTS]	= DW_SECT_RNGLISTS,
+	static const unsigned int columns[TF_NR_DEBUG_SECTIONS] = {
+		[TF_DEBUG_LINE]	= DW_SECT_LINE,
+		[TF_DEBUG_LOC]	= DW_SECT_LOCLISTS,
+		[TF_DEBUG_LOCLISTS]	= DW_SECT_LOCLISTS,
+		[TF_DEBUG_RNGLISTS]	= DW_SECT_RNGLISTS,
 	};
 
 	if (unit->file->handle != unit->dwarf->handle && columns[section])
@@ -161,11 +162,11 @@ static enum tf_language language_of(u64 code, enum tf_language otherwise)
 /* Finds the unit's bytes from its first DIE, and keeps them within their section. */
 static bool find_bytes(struct tf_unit *unit, Dwarf_Die *root)
 {
-	struct tf_cursor bytes = unit->file->sections[TF_SECTION_INFO];
+	struct tf_cursor bytes = unit->file->sections[TF_DEBUG_INFO];
 	u64 length;
 
 	if (!tf_cursor__holds(&bytes, root->addr))
-		bytes = unit->file->sections[TF_SECTION_TYPES];
+		bytes = unit->file->sections[TF_DEBUG_TYPES];
 	if (!tf_cursor__holds(&bytes, root->addr))
 		return false;
 
@@ -199,9 +200,10 @@ static bool open_unit(struct tf_unit *unit, const struct tf_unit *user)
 
 	unit->language = language_of(tf_die__number(&root, DW_AT_language, 0),
 				     user ? user->language : TF_LANGUAGE_OTHER);
+	unit->from_gcc = strstarts(tf_die__string(&root, DW_AT_producer) ?: "", "GNU ");
 	unit->is_skeleton = tf_die__has(&root, DW_AT_dwo_name) &&
 			    unit->file->handle == unit->dwarf->handle;
-	unit->addresses = tf_cursor__from(unit->file->sections[TF_SECTION_ADDR],
+	unit->addresses = tf_cursor__from(unit->file->sections[TF_DEBUG_ADDR],
 					 tf_die__number(&root, DW_AT_addr_base, 0));
 	tf_die__address(&root, DW_AT_low_pc, &unit->base);
 	return true;
@@ -252,6 +254,17 @@ static void warn_of_missing_split(struct tf_unit *skeleton)
 			     name, tf_die__string(&root, DW_AT_comp_dir) ?: "its folder");
 }
 
+static u64 tls_segment_address(Elf *elf)
+{
+	GElf_Phdr segment;
+
+	for (int i = 0; gelf_getphdr(elf, i, &segment); i++) {
+		if (segment.p_type == PT_TLS)
+			return segment.p_vaddr;
+	}
+	return 0;
+}
+
 static struct tf_unit *open_split(struct tf_unit *skeleton)
 {
 	struct tf_unit *split = NULL;
@@ -266,6 +279,10 @@ static struct tf_unit *open_split(struct tf_unit *skeleton)
 	split->skeleton = skeleton;
 	split->base = skeleton->base;
 	split->addresses = skeleton->addresses;
+
+	/* gcc puts a thread-local variable's address in .debug_addr, where its offset belongs. */
+	if (split->from_gcc)
+		split->tls_bias = tls_segment_address(dwarf_getelf(skeleton->file->handle));
 	return split;
 }
 
@@ -276,6 +293,12 @@ struct tf_unit *tf_unit__full(struct tf_unit *unit)
 	if (!unit->split)
 		unit->split = open_split(unit);
 	return unit->split == unit ? NULL : unit->split;
+}
+
+/* Return: 0, 1 after the last unit, or -1.  It does not open split units. */
+static int next_handle(struct tf_dwarf *dwarf, Dwarf_CU **handle)
+{
+	return dwarf_get_units(dwarf->handle, *handle, handle, NULL, NULL, NULL, NULL);
 }
 
 /* .debug_aranges is of no use: clang leaves it out, so it may list only some units. */
@@ -292,7 +315,7 @@ void tf_dwarf__list_units(struct tf_dwarf *dwarf)
 		return;
 	dwarf->listed = true;
 
-	while (!(result = dwarf_get_units(dwarf->handle, handle, &handle, NULL, NULL, NULL, NULL))) {
+	while (!(result = next_handle(dwarf, &handle))) {
 		struct tf_unit *unit = tf_dwarf__unit(dwarf, handle, NULL);
 		struct tf_die root;
 

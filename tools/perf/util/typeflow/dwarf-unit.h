@@ -20,25 +20,25 @@ struct tf_survey;
 /* The size of an address; the engine has only 64-bit architectures. */
 #define TF_WORD 8
 
-enum tf_section {
-	TF_SECTION_INFO,
-	TF_SECTION_TYPES,
-	TF_SECTION_ABBREV,
-	TF_SECTION_STR,
-	TF_SECTION_LINE_STR,
-	TF_SECTION_LINE,
-	TF_SECTION_ADDR,
-	TF_SECTION_LOC,
-	TF_SECTION_LOCLISTS,
-	TF_SECTION_RANGES,
-	TF_SECTION_RNGLISTS,
-	TF_NR_SECTIONS
+enum tf_debug_section {
+	TF_DEBUG_INFO,
+	TF_DEBUG_TYPES,
+	TF_DEBUG_ABBREV,
+	TF_DEBUG_STR,
+	TF_DEBUG_LINE_STR,
+	TF_DEBUG_LINE,
+	TF_DEBUG_ADDR,
+	TF_DEBUG_LOC,
+	TF_DEBUG_LOCLISTS,
+	TF_DEBUG_RANGES,
+	TF_DEBUG_RNGLISTS,
+	TF_NR_DEBUG_SECTIONS
 };
 
 /* The main file, dwz's common file, a .dwo or a .dwp.  String sections end with a NUL. */
 struct tf_dwarf_file {
 	Dwarf *handle;
-	struct tf_cursor sections[TF_NR_SECTIONS];
+	struct tf_cursor sections[TF_NR_DEBUG_SECTIONS];
 };
 
 enum tf_language {
@@ -58,6 +58,7 @@ enum tf_language {
  * @root: its first DIE
  * @abbrevs: its abbreviations
  * @base: the address that its lists start from
+ * @tls_bias: what it may have added to thread-local offsets
  * @addresses: its part of .debug_addr
  * @skeleton: of a split unit
  * @split: of a skeleton, once that has been looked for; itself if it is missing
@@ -71,6 +72,7 @@ enum tf_language {
  * @version: of DWARF
  * @offset_size: 4, or 8 for DWARF64
  * @language: an enum tf_language
+ * @from_gcc: gcc compiled it
  * @is_skeleton: its DIEs are in a split unit
  * @indexed: tf_index has been through it
  */
@@ -82,6 +84,7 @@ struct tf_unit {
 	const u8 *root;
 	const struct tf_abbrevs *abbrevs;
 	u64 base;
+	u64 tls_bias;
 	struct tf_cursor addresses;
 	struct tf_unit *skeleton;
 	struct tf_unit *split;
@@ -95,6 +98,7 @@ struct tf_unit {
 	u8 version;
 	u8 offset_size;
 	u8 language;
+	bool from_gcc;
 	bool is_skeleton;
 	bool indexed;
 };
@@ -111,6 +115,7 @@ struct tf_unit {
  * @units: libdw's handle -> struct tf_unit
  * @abbrev_tables: where a table starts -> struct tf_abbrevs
  * @abbrevs: the hash of an abbreviation's bytes -> struct tf_abbrev
+ * @unlocated: an address and a type -> struct tf_global, for what has no location
  * @opened: the latest unit
  * @main_units: those of the main file, in order; see tf_dwarf__list_units()
  * @spans: their code
@@ -133,6 +138,7 @@ struct tf_dwarf {
 	struct tf_table units;
 	struct tf_table abbrev_tables;
 	struct tf_table abbrevs;
+	struct tf_table unlocated;
 	struct tf_unit *opened;
 	struct tf_unit **main_units;
 	struct tf_span *spans;
@@ -171,7 +177,7 @@ void tf_dwarf__list_units(struct tf_dwarf *dwarf);
 struct tf_unit *tf_unit__full(struct tf_unit *unit);
 
 /* The unit's part of a section: all of it, except in a .dwp. */
-struct tf_cursor tf_unit__section(const struct tf_unit *unit, enum tf_section section);
+struct tf_cursor tf_unit__section(const struct tf_unit *unit, enum tf_debug_section section);
 
 /* Says that @unit is about to be read, so that the mapped pages do not pile up. */
 void tf_unit__touch(struct tf_unit *unit);
@@ -183,8 +189,5 @@ static inline u64 tf_unit__address(const struct tf_unit *unit, u64 index)
 
 	return tf_cursor__unsigned(&entry, TF_WORD);
 }
-
-/* The name, without folders, of the source file with this DW_AT_decl_file; or NULL. */
-const char *tf_unit__file_name(struct tf_unit *unit, u64 number);
 
 #endif /* __PERF_TYPEFLOW_DWARF_UNIT_H */

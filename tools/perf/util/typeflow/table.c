@@ -28,8 +28,9 @@ u64 tf_hash__string(const char *text)
 
 static bool grow(struct tf_table *table)
 {
-	struct tf_table larger = { .capacity = table->slots ? table->capacity * 2 : FIRST_CAPACITY };
+	struct tf_table larger = {};
 
+	larger.capacity = table->slots ? table->capacity * 2 : FIRST_CAPACITY;
 	larger.slots = larger.capacity ? calloc(larger.capacity, sizeof(*larger.slots)) : NULL;
 	if (!larger.slots)
 		return false;

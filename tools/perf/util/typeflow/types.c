@@ -104,7 +104,8 @@ static char *copy_span(char *out, const char * const *parts, size_t count, size_
 	size_t start = 0;
 
 	for (size_t i = 0; i < count && start < to; i++) {
-		size_t end = start + strlen(parts[i]), first = max(start, from), last = min(end, to);
+		size_t end = start + strlen(parts[i]);
+		size_t first = max(start, from), last = min(end, to);
 
 		if (first < last)
 			out = mempcpy(out, parts[i] + first - start, last - first);
