@@ -1,0 +1,177 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * Fuzzes the loaders of types and functions, and the analysis that rests on
+ * them.  The input is an ELF file, of which only the DWARF and the code change.
+ */
+#include <elf.h>
+#include <string.h>
+
+#include "fuzz.h"
+#include "util/typeflow/arena.h"
+#include "util/typeflow/facts.h"
+#include "util/typeflow/image-internal.h"
+#include "util/typeflow/log.h"
+
+#define MAX_TYPES	256
+#define MAX_FUNCTIONS	24
+#define PROBES		48	/* addresses that are tried in each section */
+
+size_t LLVMFuzzerMutate(uint8_t *data, size_t size, size_t max_size);
+size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t max_size, unsigned int seed);
+
+static bool visited[MAX_TYPES];
+
+/* Changes a few bytes of one section, and moves nothing else. */
+size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t max_size __maybe_unused,
+			       unsigned int seed)
+{
+	Elf64_Shdr section;
+	Elf64_Ehdr file;
+
+	if (size < sizeof(file))
+		return size;
+	memcpy(&file, data, sizeof(file));
+	if (!file.e_shnum || file.e_shoff > size ||
+	    file.e_shnum * sizeof(section) > size - file.e_shoff)
+		return size;
+
+	/* A section is picked about as often as it is large. */
+	for (int tries = 0; tries < 1000; tries++) {
+		size_t at, length = 1 << rand_r(&seed) % 8;
+
+		memcpy(&section,
+		       data + file.e_shoff + rand_r(&seed) % file.e_shnum * sizeof(section),
+		       sizeof(section));
+		at = rand_r(&seed) % 4096;
+		if (section.sh_type != SHT_PROGBITS || at >= section.sh_size ||
+		    section.sh_offset > size || section.sh_size > size - section.sh_offset)
+			continue;
+		at = rand_r(&seed) % section.sh_size;
+		length = length < section.sh_size - at ? length : section.sh_size - at;
+		LLVMFuzzerMutate(data + section.sh_offset + at, length, length);
+		break;
+	}
+	return size;
+}
+
+static void check_text(const char *text)
+{
+	for (; text && *text; text++)
+		REQUIRE((unsigned char)*text >= ' ' && *text != 0x7f);
+}
+
+static void check_type(const struct tf_type *type);
+
+static void check_members(const struct tf_type *type)
+{
+	const char *before, *after;
+	const struct tf_member *members;
+	u32 count;
+
+	members = tf_type__members(type, &count);
+	for (u32 i = 0; i < count; i++) {
+		const struct tf_member *member = &members[i];
+
+		REQUIRE(!i || member[-1].offset <= member->offset);
+		REQUIRE(!type->size || member->offset + member->size <= type->size);
+		REQUIRE(tf_member__type(member) != type || type->kind == TF_KIND_FUNCTION);
+		REQUIRE(tf_member__alignment(member));
+		tf_member__defines_type(type, member);
+		tf_member__spelling(member, &before, &after);
+		check_text(before);
+		check_text(after);
+		check_text(member->name);
+		check_type(tf_member__type(member));
+	}
+}
+
+static void check_type(const struct tf_type *type)
+{
+	const struct tf_virtual_base *bases;
+	u32 count;
+
+	if (!type || type->id >= MAX_TYPES || visited[type->id])
+		return;
+	visited[type->id] = true;
+
+	check_text(tf_type__name(type));
+	REQUIRE(tf_type__alignment(type));
+	check_members(type);
+	check_type(tf_type__target(type));
+	check_type(tf_type__parameter(type));
+	check_type(tf_type__vtable(type));
+	tf_type__passed_by_address(type);
+	tf_type__enumerators(type, &count);
+	bases = tf_type__virtual_bases(type, &count);
+	for (u32 i = 0; i < count; i++)
+		check_type(bases[i].type);
+}
+
+static void check_function(const struct tf_function *function)
+{
+	REQUIRE(function->nr_scopes && function->scopes[0].nr_ranges);
+	check_type(function->signature.type);
+	for (u32 i = 1; i < function->nr_scopes; i++) {
+		REQUIRE(function->scopes[i].parent < i);
+		check_text(function->scopes[i].inlined);
+		check_type(function->scopes[i].result);
+	}
+	for (u32 i = 0; i < function->nr_variables; i++) {
+		REQUIRE(function->variables[i].scope < function->nr_scopes);
+		check_text(function->variables[i].name);
+		check_type(function->variables[i].type);
+	}
+	for (u32 i = 0; i < function->nr_locations; i++) {
+		const struct tf_location *location = &function->locations[i];
+
+		REQUIRE(location->variable < function->nr_variables);
+		REQUIRE(location->start <= location->end);
+		REQUIRE(!i || location[-1].start <= location->start);
+	}
+}
+
+/* Return: how many functions were found, whose @entries are filled in. */
+static size_t check_facts(struct tf_image *image, struct tf_dwarf *dwarf, u64 *entries)
+{
+	struct tf_function function = {};
+	struct tf_arena arena = {};
+	size_t count = 0;
+
+	for (size_t i = 0; i < image->nr_layout; i++) {
+		const struct tf_section *section = image->layout[i];
+
+		for (u64 n = 0; n < PROBES && n * 16 < section->size; n++) {
+			u64 address = section->address + n * 16, entry;
+			const struct tf_global *global =
+				tf_dwarf__global(dwarf, &function, address);
+
+			check_type(global ? global->type : NULL);
+			tf_dwarf__callee(dwarf, &function, address);
+			if (tf_dwarf__find_function(dwarf, address, &entry) != TF_CODE_DESCRIBED ||
+			    entry == function.entry || count == MAX_FUNCTIONS)
+				continue;
+			entries[count++] = entry;
+			if (tf_dwarf__read_function(dwarf, address, &arena, &function) ==
+			    TF_CODE_DESCRIBED)
+				check_function(&function);
+		}
+	}
+	check_type(tf_dwarf__struct_named(dwarf, &function, "net::Stats"));
+	tf_arena__exit(&arena);
+	return count;
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+	struct tf_log log = {};
+	struct tf_image *image = open_input(data, size, &log);
+	struct tf_dwarf *dwarf = image ? tf_dwarf__new(image, &log) : NULL;
+	u64 entries[MAX_FUNCTIONS];
+
+	memset(visited, 0, sizeof(visited));
+	if (dwarf)
+		check_facts(image, dwarf, entries);
+	tf_dwarf__delete(dwarf);
+	tf_image__delete(image);
+	return 0;
+}
