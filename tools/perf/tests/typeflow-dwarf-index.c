@@ -1,0 +1,281 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Tests of finding globals, functions and signatures by address, and of bad DWARF. */
+#include <string.h>
+
+#include "typeflow-facts.h"
+#include "util/typeflow/arena.h"
+#include "util/typeflow/budget.h"
+#include "util/typeflow/image.h"
+
+static const struct tf_global *global_at(u64 address)
+{
+	static const struct tf_global none;
+
+	return tf_dwarf__global(facts_dwarf, &facts_function, address) ?: &none;
+}
+
+static const char *global_type(const char *symbol, u64 offset)
+{
+	return tf_type__name(global_at(recipe__address(symbol) + offset)->type);
+}
+
+static const struct tf_signature *callee(const char *symbol)
+{
+	return tf_dwarf__callee(facts_dwarf, &facts_function, recipe__address(symbol));
+}
+
+static int check_globals(void)
+{
+	bool from_gcc = recipe__address("calls.0") != ~0ULL;
+	const struct tf_global *hidden;
+
+	CHECK(facts__read("globals") == TF_CODE_DESCRIBED);
+	CHECK_TEXT(global_type("here", 15), "struct config");
+	CHECK_TEXT(global_type("there", 8), "struct config");
+	CHECK_TEXT(global_type("per_thread", 8), "struct config");
+	CHECK_TEXT(global_type("unnamed", 4), "struct (anonymous first.c:45)");
+	CHECK_TEXT(global_at(recipe__address(from_gcc ? "calls.0" : "ring_of.calls"))->name,
+		   "calls");
+
+	hidden = global_at(recipe__address("hidden") + 31);
+	CHECK_TEXT(tf_type__name(hidden->type), "struct secret[4]");
+	CHECK(hidden->address == recipe__address("hidden") && hidden->size == 32);
+	CHECK(global_at(hidden->address + 32) != hidden && !global_at(0)->type);
+
+	/* clang declares neither, and splits what gcc leaves whole. */
+	if (from_gcc) {
+		CHECK_TEXT(global_type("imported", 8), "struct config");
+		CHECK_TEXT(tf_type__name(tf_type__target(callee("make_config")->type)),
+			   "struct config*");
+	} else {
+		CHECK(global_at(recipe__address("split.1"))->piece_offset == 16);
+		CHECK(global_at(recipe__address("split.1"))->size == 8);
+	}
+	return TEST_OK;
+}
+
+static int test__globals(struct test_suite *t __maybe_unused, int subtest __maybe_unused)
+{
+	return FOR_DWARF(check_globals, "gcc -O2 -g" C_UNITS, "clang -O2 -g" C_UNITS,
+			 "gcc -O2 -gdwarf-4 -gsplit-dwarf" C_UNITS,
+			 "gcc -O2 -g" C_UNITS " && cp t twin && dwz -m $PWD/common t twin");
+}
+
+static int check_thread_locals(void)
+{
+	CHECK(facts__read("thread_locals") == TF_CODE_DESCRIBED);
+	CHECK_TEXT(global_type("per_thread", 8), "struct config");
+	CHECK_TEXT(global_type("own_per_thread", 0), "struct secret");
+	CHECK_TEXT(global_type("thread_locals.local", 8), "ring_t");
+	return TEST_OK;
+}
+
+static int test__thread_locals(struct test_suite *t __maybe_unused, int subtest __maybe_unused)
+{
+	return FOR_DWARF(check_thread_locals, "clang -O2 -g" C_UNITS,
+			 "clang --target=aarch64-linux-gnu -fuse-ld=lld -O2 -g" C_UNITS);
+}
+
+static int check_copy(void)
+{
+	CHECK(facts__read("globals") == TF_CODE_DESCRIBED);
+	CHECK(tf_image__region(recipe_image, recipe__address("imported")) == TF_REGION_DATA);
+	CHECK_TEXT(global_type("imported", 8), "struct config");
+	return TEST_OK;
+}
+
+#define EXPORTER "echo 'long imported[2];' | gcc -xc - -shared -nostdlib -o lib.so && "
+#define PROGRAM " -nostdlib -Wl,-e,globals,--unresolved-symbols=ignore-all -o t"
+
+static int test__copy(struct test_suite *t __maybe_unused, int subtest __maybe_unused)
+{
+	return FOR_DWARF(check_copy, EXPORTER
+			 "gcc -O2 -g -no-pie -fno-pie $S/first.c $S/second.c ./lib.so" PROGRAM);
+}
+
+static int check_per_cpu(void)
+{
+	CHECK(tf_image__region(recipe_image, 0) == TF_REGION_PERCPU);
+	CHECK_TEXT(global_at(8)->name, "first_per_cpu");
+	CHECK_TEXT(global_at(16)->name, "second_per_cpu");
+	return TEST_OK;
+}
+
+static int test__per_cpu(struct test_suite *t __maybe_unused, int subtest __maybe_unused)
+{
+	return FOR_DWARF(check_per_cpu,
+			 "gcc -g -fno-pie -fno-toplevel-reorder -nostdlib -static $S/per-cpu.c -T $S/per-cpu.lds -o t");
+}
+
+static int check_discarded(void)
+{
+	u64 entry;
+
+	CHECK(recipe__address("dropped_code") == ~0ULL);
+	CHECK(facts__read("third_unit") == TF_CODE_DESCRIBED);
+	CHECK_TEXT(facts_function.signature.name, "third_unit");
+	CHECK(facts_function.nr_variables == 2 && !facts__variable("holder")->type);
+	CHECK_TEXT(global_at(recipe__address("kept_per_thread"))->name, "kept_per_thread");
+	CHECK(tf_dwarf__find_function(facts_dwarf, 8, &entry) == TF_CODE_UNDESCRIBED);
+	CHECK(!global_at(8)->type);
+	return TEST_OK;
+}
+
+#define COLLECTED								\
+	" -O2 -ffunction-sections -fdata-sections -fno-pie -static -nostdlib $S/third.c "	\
+	"-Wl,--gc-sections,-e,third_unit,--defsym=use=third_unit,-Ttext=0x400 -o t"
+
+static int test__discarded(struct test_suite *t __maybe_unused, int subtest __maybe_unused)
+{
+	return FOR_DWARF(check_discarded, "gcc -gdwarf-4" COLLECTED, "gcc -gdwarf-5" COLLECTED,
+			 "clang -gdwarf-5 -fuse-ld=lld" COLLECTED);
+}
+
+static int check_folded(void)
+{
+	u64 address = recipe__address("twin_ring");
+
+	CHECK(address == recipe__address("twin_config"));
+	CHECK(facts__read("twin_ring") == TF_CODE_DESCRIBED);
+	CHECK_TEXT(facts_function.signature.name, tf_image__symbol(recipe_image, address)->name);
+	return TEST_OK;
+}
+
+#define FOLDED "gcc -O1 -g -ffunction-sections -fuse-ld=gold -Wl,--icf=all $S/third.c" LIBRARY
+
+static int test__folded(struct test_suite *t __maybe_unused, int subtest __maybe_unused)
+{
+	return FOR_DWARF(check_folded, FOLDED " && objcopy -L twin_ring t",
+			 FOLDED " && objcopy -L twin_config t");
+}
+
+static int check_signatures(void)
+{
+	const struct tf_signature *rewritten;
+	struct tf_arena arena = {};
+	const u64 *entries;
+	size_t count;
+
+	CHECK(facts__read("calls_rewritten") == TF_CODE_DESCRIBED);
+	CHECK(facts_function.signature.intact);
+	count = tf_dwarf__siblings(facts_dwarf, &facts_function, &arena, &entries);
+	tf_arena__exit(&arena);
+	CHECK(count == 6);
+
+	/* The first parameter is gone, so the second comes in %rdi. */
+	rewritten = callee("rewritten") ?: callee("rewritten.constprop.0.isra.0") ?:
+		    callee("rewritten.constprop.0") ?: callee("rewritten.isra.0");
+	CHECK(rewritten && !rewritten->intact && rewritten->nr_arguments == 2);
+	CHECK(rewritten->arguments[0].reg == 5);
+	CHECK(rewritten->arguments[0].type == facts__type("config"));
+	return TEST_OK;
+}
+
+static int test__signatures(struct test_suite *t __maybe_unused, int subtest __maybe_unused)
+{
+	return FOR_DWARF(check_signatures, "gcc -O2 -g -fno-ipa-icf $S/third.c" LIBRARY,
+			 "clang -O2 -g $S/third.c" LIBRARY);
+}
+
+static int check_line_tables(void)
+{
+	CHECK(facts__read("scopes") == TF_CODE_UNDESCRIBED &&
+	      strstr(recipe_warning, "line tables"));
+	return TEST_OK;
+}
+
+static int check_missing_dwo(void)
+{
+	CHECK(facts__read("scopes") == TF_CODE_UNDESCRIBED && strstr(recipe_warning, "first.dwo"));
+	return TEST_OK;
+}
+
+/* A libdw that is new enough reads the package. */
+static int check_package(void)
+{
+	CHECK(facts__read("scopes") == TF_CODE_DESCRIBED ? facts_function.nr_locations :
+							  !!strstr(recipe_warning, ".dwp"));
+	return TEST_OK;
+}
+
+static int check_assembly(void)
+{
+	CHECK(facts__read("f") == TF_CODE_ASSEMBLY);
+	return TEST_OK;
+}
+
+#define PACKAGED " && llvm-dwp first.dwo -o t.dwp && ln t.dwp debug.dwp && rm first.dwo"
+#define SPLIT " -O2 -g -gsplit-dwarf -fPIC -c $S/first.c && gcc first.o" LIBRARY
+
+static int test__undescribed(struct test_suite *t __maybe_unused, int subtest __maybe_unused)
+{
+	return FOR_DWARF(check_line_tables, "gcc -O2 -g1" C_UNITS,
+			 "clang -O2 -gline-tables-only" C_UNITS) ?:
+	       FOR_DWARF(check_missing_dwo, "gcc" SPLIT " && rm first.dwo") ?:
+	       FOR_DWARF(check_package, "clang" SPLIT PACKAGED) ?:
+	       FOR_DWARF(check_assembly, "echo '.globl f; f: ret' >f.s && gcc -g f.s" LIBRARY);
+}
+
+static const struct tf_type *type_in(const char *function)
+{
+	facts__read(function);
+	return facts__type("v");
+}
+
+static int check_cycles(void)
+{
+	CHECK(facts__read("typedef_loop") == TF_CODE_DESCRIBED && !facts__type("v"));
+	CHECK(strstr(recipe_warning, "damaged"));
+	CHECK(!type_in("array_loop") && type_in("pointer_loop")->kind == TF_KIND_POINTER);
+	CHECK(type_in("holds_itself")->kind == TF_KIND_OPAQUE);
+	CHECK(strstr(recipe_warning, "struct self"));
+	CHECK_TEXT(facts__layout(type_in("stray_member")), "inside@0/8");
+	CHECK(facts__read("origin_loop") == TF_CODE_DESCRIBED);
+	CHECK(facts__read("undecodable") == TF_CODE_REFUSED);
+	return TEST_OK;
+}
+
+static int test__cycles(struct test_suite *t __maybe_unused, int subtest __maybe_unused)
+{
+	return FOR_DWARF(check_cycles, CRAFTED);
+}
+
+static int check_budgets(void)
+{
+	const char *name = tf_type__name(type_in("long_name"));
+
+	CHECK(strlen(name) <= TF_MAX_NAME_BYTES && !strncmp(name, "head", 4));
+	CHECK(strstr(name, "x...x") && strstr(name, "xtail"));
+	CHECK_TEXT(tf_type__name(type_in("escapes")), "struct a?[2J");
+	CHECK_TEXT(facts__layout(facts__type("v")), "b?@0/8");
+
+	/* The second has 2^500 leaves, and is the tail of the first. */
+	CHECK(type_in("too_deep")->kind == TF_KIND_OPAQUE && strstr(recipe_warning, "struct n "));
+	CHECK_TEXT(facts__layout(type_in("deep")), "left@0/8 right@0/8");
+	CHECK(tf_type__alignment(facts__type("v")) == 8);
+
+	CHECK(facts__read("deep_scopes") == TF_CODE_REFUSED &&
+	      strstr(recipe_warning, "deep_scopes"));
+	return TEST_OK;
+}
+
+static int test__budgets(struct test_suite *t __maybe_unused, int subtest __maybe_unused)
+{
+	return FOR_DWARF(check_budgets, CRAFTED);
+}
+
+static struct test_case cases[] = {
+	TEST_CASE("globals of all kinds and units", globals),
+	TEST_CASE("thread-local variables without locations", thread_locals),
+	TEST_CASE("copy relocations", copy),
+	TEST_CASE("per-CPU data at address 0", per_cpu),
+	TEST_CASE("what the linker discarded", discarded),
+	TEST_CASE("what the linker folded", folded),
+	TEST_CASE("signatures of clones", signatures),
+	TEST_CASE("code without types", undescribed),
+	TEST_CASE("cyclic and damaged DWARF", cycles),
+	TEST_CASE("budgets and unprintable names", budgets),
+	{ .name = NULL }
+};
+
+TYPEFLOW_SUITE("DWARF functions and globals", cases);

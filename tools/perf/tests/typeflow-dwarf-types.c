@@ -1,0 +1,188 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Tests of types: their layouts, their names and their identity, in C, C++ and Rust. */
+#include <stdio.h>
+#include <string.h>
+
+#include "typeflow-facts.h"
+
+#define NAME(path)	tf_type__name(facts__type(path))
+#define LAYOUT(path)	facts__layout(facts__type(path))
+
+static const char *declaration(const char *path, const char *name)
+{
+	const char *before, *after;
+	static char text[256];
+
+	tf_member__spelling(facts__member(facts__type(path), name), &before, &after);
+	snprintf(text, sizeof(text), "%s|%s", before, after);
+	return text;
+}
+
+static int check_layouts(void)
+{
+	const struct tf_enumerator *states;
+	const struct tf_type *layout;
+	u32 count;
+
+	CHECK(facts__read("layouts") == TF_CODE_DESCRIBED);
+	layout = facts__type("layout*");
+	CHECK_TEXT(facts__layout(layout),
+		   "tag@0/6 low@4/4:16+3 high@8/4:0+17 ?@16/8 call@24/8 state@32/4 inner@36/2 ring@40/16 rest@56/0");
+	CHECK_TEXT(LAYOUT("packed*"), "first@0/1 low@0/4:8+7 wide@1/5:7+30 last@6/4");
+	CHECK(tf_type__alignment(layout) == 8 && tf_type__alignment(facts__type("packed*")) <= 2);
+	CHECK(tf_type__alignment(facts__type("aligned*")) == 64);
+
+	CHECK_TEXT(NAME("layout"), "struct layout*");
+	CHECK_TEXT(NAME("layout*.tag"), "unsigned char[2][3]");
+	CHECK_TEXT(NAME("layout*.rest"), "int[]");
+	CHECK_TEXT(NAME("layout*.ring"), "ring_t");
+	CHECK_TEXT(NAME("layout*.state"), "enum (anonymous first.c:22)");
+	CHECK_TEXT(NAME("layout*.call**"), "int");
+	CHECK(facts__type("layout*.call*")->flags & TF_TYPE_VARIADIC);
+	CHECK(facts__type("layout*.tag*")->count == 3);
+
+	CHECK_TEXT(declaration("layout*", "tag"), "const unsigned char|[2][3]");
+	CHECK_TEXT(declaration("layout*", "call"), "int (*|)(struct layout *, const char *, ...)");
+	CHECK(tf_member__defines_type(layout, facts__member(layout, "inner")));
+	CHECK(!tf_member__defines_type(layout, facts__member(layout, "ring")));
+
+	states = tf_type__enumerators(facts__type("layout*.state"), &count);
+	CHECK(count == 2 && states[1].value == 7 && !strcmp(states[1].name, "BUSY"));
+	return TEST_OK;
+}
+
+static int test__layouts(struct test_suite *t __maybe_unused, int subtest __maybe_unused)
+{
+	return FOR_DWARF(check_layouts,
+			 "gcc -gdwarf-2 $S/first.c" LIBRARY, "gcc -gdwarf-5 $S/first.c" LIBRARY,
+			 "gcc -gdwarf-4 -fdebug-types-section $S/first.c" LIBRARY,
+			 "gcc -g -gdwarf64 $S/first.c" LIBRARY,
+			 "gcc -g -fPIC -gsplit-dwarf -c $S/first.c && gcc first.o" LIBRARY,
+			 "clang -gdwarf-4 $S/first.c" LIBRARY, "clang -gdwarf-5 $S/first.c" LIBRARY);
+}
+
+static int check_identity(void)
+{
+	const struct tf_type *outer, *node, *ring;
+
+	CHECK(facts__read("first_unit") == TF_CODE_DESCRIBED);
+	outer = facts__type("outer");
+	node = facts__type("node*");
+	ring = facts__type("ring*");
+	CHECK_TEXT(tf_type__name(ring), "ring_t");
+	CHECK(facts__type("outer*.holder*.node*") == node);
+	CHECK_TEXT(LAYOUT("outer*.holder*.secret*"), "key@0/8");
+	CHECK(facts__type("outer*.holder*.nowhere*")->kind == TF_KIND_OPAQUE);
+
+	CHECK(facts__read("second_unit") == TF_CODE_DESCRIBED);
+	CHECK(facts__type("outer") == outer && facts__type("ring*") == ring);
+	CHECK(tf_type__identity(facts__type("node*")) != tf_type__identity(node));
+	CHECK_TEXT(LAYOUT("outer*.holder*.node*"), "down@0/8 above@8/8");
+	CHECK(tf_dwarf__struct_named(facts_dwarf, &facts_function, "node") == facts__type("node*"));
+
+	/* The two definitions disagree, and this unit has neither. */
+	CHECK(facts__read("third_unit") == TF_CODE_DESCRIBED);
+	CHECK(facts__type("node*")->kind == TF_KIND_OPAQUE);
+	CHECK(facts__type("outer*.holder*.node*") == facts__type("node*"));
+	CHECK(!tf_dwarf__struct_named(facts_dwarf, &facts_function, "node"));
+
+	CHECK(facts__read("first_unit") == TF_CODE_DESCRIBED);
+	CHECK_TEXT(LAYOUT("outer*.holder*.node*"), "left@0/8 right@8/8");
+	return TEST_OK;
+}
+
+static int test__identity(struct test_suite *t __maybe_unused, int subtest __maybe_unused)
+{
+	return FOR_DWARF(check_identity, "gcc -g" C_UNITS, "gcc -g -O2 -flto" C_UNITS,
+			 "gcc -g -fPIC -c $S/first.c && clang -g first.o $S/second.c $S/third.c" LIBRARY,
+			 "gcc -g" C_UNITS " && cp t twin && dwz -m $PWD/common t twin");
+}
+
+static int check_classes(void)
+{
+	const struct tf_virtual_base *bases;
+	const struct tf_type *vtable, *method;
+	u64 totals;
+	u32 count;
+
+	CHECK(facts__read("classes") == TF_CODE_DESCRIBED);
+	CHECK_TEXT(NAME("net"), "struct net::Stats*");
+	CHECK_TEXT(NAME("disk"), "struct disk::Stats&");
+	CHECK_TEXT(NAME("queue*"), "struct net::Stats::Queue");
+	CHECK_TEXT(LAYOUT("net*"), "rx@0/8 tx@8/8");
+	CHECK(facts__type("net*") != facts__type("disk*"));
+	CHECK(tf_type__parameter(facts__type("box")) == facts__type("disk*"));
+	CHECK(tf_dwarf__struct_named(facts_dwarf, NULL, "Box<disk::Stats>") == facts__type("box"));
+
+	CHECK_TEXT(LAYOUT("derived*"), "Base@0/16 Empty@0/1 remote@16/16");
+	CHECK_TEXT(LAYOUT("derived*.remote"), "vptr@0/8 far@8/8");
+	CHECK_TEXT(NAME("derived*.Base"), "class Base");
+	bases = tf_type__virtual_bases(facts__type("derived*"), &count);
+	CHECK(count == 1 && bases->vtable_offset == -24);
+	CHECK_TEXT(tf_type__name(bases->type), "struct Shared");
+
+	vtable = tf_type__vtable(facts__type("derived*"));
+	CHECK_TEXT(tf_type__name(vtable), "vtable for Derived");
+	CHECK(facts__member(vtable, "more")->offset == 24 && vtable->size == 32);
+	method = tf_type__target(tf_member__type(facts__member(vtable, "more")));
+	CHECK(tf_type__target(tf_type__target(method)) == facts__type("disk*"));
+	CHECK(!tf_type__vtable(facts__type("net*")));
+
+	CHECK(tf_type__passed_by_address(facts__type("wrapper*")));
+	CHECK(!tf_type__passed_by_address(facts__type("box")));
+
+	CHECK(facts__read("_ZNK3net5Stats3sumEv") == TF_CODE_DESCRIBED);
+	CHECK_TEXT(NAME("this"), "struct net::Stats*");
+	CHECK(tf_type__target(facts_function.signature.type) == facts__type("this*.rx"));
+	totals = recipe__address("_ZN3net5Stats6totalsE");
+	CHECK_TEXT(tf_dwarf__global(facts_dwarf, NULL, totals)->name, "net::Stats::totals");
+	return TEST_OK;
+}
+
+#define CLASSES(compiler)								\
+	compiler " -fPIC -DSECOND -c $S/classes.cc -o second.o && "			\
+	compiler " -O2 $S/classes.cc second.o" LIBRARY
+
+static int test__classes(struct test_suite *t __maybe_unused, int subtest __maybe_unused)
+{
+	return FOR_DWARF(check_classes, CLASSES("g++ -g"), CLASSES("g++ -gdwarf-2"),
+			 CLASSES("g++ -g -flto"), CLASSES("g++ -g -fdebug-types-section"),
+			 CLASSES("g++ -g") " && cp t twin && dwz -m $PWD/common t twin",
+			 CLASSES("clang++ -g -fstandalone-debug"),
+			 CLASSES("clang++ -gdwarf-4 -fstandalone-debug -fdebug-types-section"));
+}
+
+static int check_variants(void)
+{
+	const struct tf_type *shape;
+
+	CHECK(facts__read("variants") == TF_CODE_DESCRIBED);
+	CHECK(!facts_function.signature.intact && facts_function.signature.nr_arguments == 2);
+	CHECK_TEXT(NAME("packet*"), "struct variants::net::Packet");
+	CHECK_TEXT(LAYOUT("packet*"), "length@0/8 flag@8/1");
+
+	shape = facts__type("shape*");
+	CHECK_TEXT(facts__layout(shape), "discriminant@0/4 Circle@0/16 Line@0/16");
+	CHECK(facts__member(shape, "discriminant")->flags == TF_MEMBER_DISCRIMINANT);
+	CHECK(facts__member(shape, "Line")->flags == TF_MEMBER_VARIANT);
+	CHECK(shape->flags & TF_TYPE_RUST);
+	CHECK_TEXT(LAYOUT("shape*.Line"), "length@8/8");
+	return TEST_OK;
+}
+
+static int test__variants(struct test_suite *t __maybe_unused, int subtest __maybe_unused)
+{
+	return FOR_DWARF(check_variants,
+			 "rustc -g -O --crate-type=lib --emit=obj $S/variants.rs && gcc variants.o"
+			 LIBRARY);
+}
+
+static struct test_case cases[] = {
+	TEST_CASE("layouts, names and declarations", layouts),
+	TEST_CASE("identity across units", identity),
+	TEST_CASE("C++ classes", classes),
+	TEST_CASE("Rust structs and enums", variants),
+	{ .name = NULL }
+};
+
+TYPEFLOW_SUITE("DWARF types", cases);

@@ -1,0 +1,140 @@
+// SPDX-License-Identifier: GPL-2.0
+/* The helpers of the DWARF layer's suites. */
+#include <linux/kernel.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <string.h>
+
+#include "typeflow-facts.h"
+#include "util/typeflow/arena.h"
+
+struct tf_dwarf *facts_dwarf;
+struct tf_function facts_function;
+
+static int (*current_check)(void);
+static struct tf_arena arena;
+static char text[1024];
+
+static int check_dwarf(void)
+{
+	int result;
+
+	CHECK(recipe_image);
+	facts_dwarf = tf_dwarf__new(recipe_image, &recipe_log);
+	CHECK(facts_dwarf);
+
+	facts_function = (struct tf_function){};
+	result = current_check();
+	tf_dwarf__delete(facts_dwarf);
+	tf_arena__exit(&arena);
+	return result;
+}
+
+int facts__check(const char * const *recipes, int (*check)(void))
+{
+	current_check = check;
+	return recipe__check("dwarf", recipes, check_dwarf);
+}
+
+enum tf_coverage facts__read(const char *symbol)
+{
+	return tf_dwarf__read_function(facts_dwarf, recipe__address(symbol), &arena,
+				       &facts_function);
+}
+
+static bool is_named(const char *name, const char *path)
+{
+	size_t length = strcspn(path, "*.");
+
+	return name && !strncmp(name, path, length) && !name[length];
+}
+
+const struct tf_variable *facts__variable(const char *name)
+{
+	static const struct tf_variable none;
+
+	for (u32 i = 0; i < facts_function.nr_variables; i++) {
+		if (is_named(facts_function.variables[i].name, name))
+			return &facts_function.variables[i];
+	}
+	return &none;
+}
+
+const struct tf_member *facts__member(const struct tf_type *type, const char *name)
+{
+	static const struct tf_member none;
+	const struct tf_member *members;
+	u32 count;
+
+	members = tf_type__members(type, &count);
+	for (u32 i = 0; i < count; i++) {
+		if (is_named(members[i].name, name))
+			return &members[i];
+	}
+	return &none;
+}
+
+const struct tf_type *facts__type(const char *path)
+{
+	const struct tf_type *type = facts__variable(path)->type;
+
+	for (; *path; path++) {
+		if (*path == '*')
+			type = tf_type__target(type);
+		else if (*path == '.')
+			type = tf_member__type(facts__member(type, path + 1));
+	}
+	return type;
+}
+
+static void __printf(1, 2) add(const char *format, ...)
+{
+	size_t length = strlen(text);
+	va_list args;
+
+	va_start(args, format);
+	vsnprintf(text + length, sizeof(text) - length, format, args);
+	va_end(args);
+}
+
+const char *facts__layout(const struct tf_type *type)
+{
+	const struct tf_member *members;
+	u32 count;
+
+	text[0] = '\0';
+	members = tf_type__members(type, &count);
+	for (u32 i = 0; i < count; i++) {
+		add("%s%s@%llu/%llu", i ? " " : "",
+		    members[i].flags & TF_MEMBER_VPTR ? "vptr" : members[i].name ?: "?",
+		    (unsigned long long)members[i].offset, (unsigned long long)members[i].size);
+		if (members[i].bit_size)
+			add(":%u+%u", members[i].bit_offset, members[i].bit_size);
+	}
+	return text;
+}
+
+const char *facts__location(const struct tf_location *location)
+{
+	static const char * const roots[] = {
+		[TF_ROOT_REGISTER] = "r", [TF_ROOT_ENTRY] = "entry",
+		[TF_ROOT_CFA] = "cfa", [TF_ROOT_IMAGE] = "image",
+	};
+
+	text[0] = '\0';
+	if (location->piece_size)
+		add("[%u+%u]", location->piece_offset, location->piece_size);
+	add("%c%s%s", location->is_value ? '=' : '@', location->deref ? "*(" : "",
+	    roots[location->root]);
+	if (location->reg != TF_REG_NONE)
+		add("%u", location->reg);
+	if (location->index != TF_REG_NONE)
+		add("+r%u*%d", location->index, location->scale);
+	if (location->offset)
+		add("%+lld", (long long)location->offset);
+	if (location->deref)
+		add(")");
+	if (location->addend)
+		add("%+d", location->addend);
+	return text;
+}

@@ -1,0 +1,92 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Builds a fixture in a temporary folder, opens it, and clears up after the test. */
+#include <limits.h>
+#include <linux/kernel.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/wait.h>
+
+#include "typeflow-recipe.h"
+#include "util/typeflow/image.h"
+
+#define COMMAND_NOT_FOUND 127
+
+struct tf_image *recipe_image;
+struct tf_log recipe_log;
+char recipe_warning[2048];
+
+static void keep_warning(void *context __maybe_unused, const char *message)
+{
+	snprintf(recipe_warning, sizeof(recipe_warning), "%s", message);
+}
+
+static int __printf(1, 2) shell(const char *format, ...)
+{
+	char command[2048];
+	va_list args;
+	int status;
+
+	va_start(args, format);
+	vsnprintf(command, sizeof(command), format, args);
+	va_end(args);
+	status = system(command);
+	return WIFEXITED(status) ? WEXITSTATUS(status) : -1;
+}
+
+static int check_one(const char *sources, const char *recipe, int (*check)(void))
+{
+	char folder[] = "/tmp/perf-typeflow-XXXXXX", path[64], debug[64];
+	int status, result;
+
+	CHECK(mkdtemp(folder));
+	snprintf(path, sizeof(path), "%s/t", folder);
+	snprintf(debug, sizeof(debug), "%s/debug", folder);
+	recipe_log = (struct tf_log){ .warn = keep_warning, .file = path };
+	recipe_warning[0] = '\0';
+
+	status = shell("S=$PWD/tests/typeflow/%s && cd %s && %s && { [ -e debug ] || ln t debug; }",
+		       sources, folder, recipe);
+	if (status) {
+		result = status == COMMAND_NOT_FOUND ? TEST_SKIP : TEST_FAIL;
+	} else {
+		recipe_image = tf_image__new(path, debug, &recipe_log);
+		result = check();
+		tf_image__delete(recipe_image);
+	}
+	if (result != TEST_OK)
+		pr_debug("built by: %s\nlast warning: %s\n", recipe, recipe_warning);
+	return shell("rm -r %s", folder) ? TEST_FAIL : result;
+}
+
+int recipe__check(const char *sources, const char * const *recipes, int (*check)(void))
+{
+	int result = TEST_OK;
+
+	if (shell("test -d tests/typeflow/%s", sources))
+		return TEST_SKIP;
+
+	for (; *recipes; recipes++) {
+		int one = check_one(sources, *recipes, check);
+
+		if (one != TEST_OK && result != TEST_FAIL)
+			result = one;
+	}
+	return result;
+}
+
+u64 recipe__address(const char *name)
+{
+	const struct tf_symbol *symbol = tf_image__symbol_named(recipe_image, name);
+
+	return symbol ? symbol->address : ~0ULL;
+}
+
+bool recipe__same_text(const char *got, const char *wanted)
+{
+	if (got && !strcmp(got, wanted))
+		return true;
+	pr_debug("got:    %s\nwanted: %s\n", got ?: "NULL", wanted);
+	return false;
+}
