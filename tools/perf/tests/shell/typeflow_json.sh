@@ -65,14 +65,15 @@ test_recorded() {
 	json out <<<'assert top["machine"]["captured_on"] is None'
 
 	must gcc -O2 -g -pthread -Wl,--build-id=0x0123456789abcdef0123456789abcdef01234567 \
-		"$fixtures/views/sharing.c" -o sharing
-	must perf record -q -o perf.data -e page-faults:u -c 1 ./sharing $'a "b"\\\n\xff'
-	ok perf report -d sharing --data-type-json=-
+		"$fixtures/views/sharing.c" -o $'a "b"\\\n\xff'
+	must perf record -q -N -o perf.data -e page-faults:u -c 1 $'./a "b"\\\n\xff'
+	ok perf annotate --data-type=counters --data-type-json=-
 	json out <<-'EOF'
 	import os
 	assert top["dsos"][0]["build_id"] == "0123456789abcdef0123456789abcdef01234567"
 	assert top["machine"]["hostname"] == os.uname().nodename
-	assert top["machine"]["cmdline"][-1] == 'a "b"\\??'
+	assert "perf" in top["machine"]["cmdline"][0]
+	assert top["dsos"][0]["dso"].endswith('/a "b"\\??')
 	assert types["struct counters"]["histograms"][0]["total_samples"] == 40
 	EOF
 }
