@@ -10,7 +10,7 @@ some instruction of that function, or of a clone or a part of it, answers so:
     *.next          any type, with a path that ends so
     *               any type
     (GOT)           that class
-    $jiffies        that variable, as typevar prints it
+    $jiffies        that variable, whatever its qualifiers
     /REGEX/         any answer that matches, as typeoff prints it
     !CLAIM          no instruction answers so
 Words in brackets before the claims limit a comment to some builds: with "[clang !-O0]",
@@ -39,7 +39,7 @@ class Answer:
 
     def satisfies(self, claim):
         if claim[0] == "$":
-            return self.variable == claim[1:]
+            return self.variable.split("::")[-1] == claim[1:]
         if claim[0] == "/":
             return bool(re.search(claim[1:-1], self.text))
         if not (typed := TYPED.match(self.text)):

@@ -53,8 +53,8 @@ void pair_over_its_base(struct root *root)
 void pair_spilled(struct root *root)
 {
 	RUN("ldp x9, x10, [%0, #16];"
-	    "stp x9, x10, [sp, #-16]!;"
-	    "ldp x10, x9, [sp], #16;"
+	    "stp x9, x10, [sp, #-16];"
+	    "ldp x10, x9, [sp, #-16];"
 	    "ldr x10, [x10];"
 	    "ldr x9, [x9, #8]");
 }

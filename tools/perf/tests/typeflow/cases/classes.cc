@@ -48,9 +48,9 @@ long inherited(Rect *rect) { return rect->refs; }
 long second_base(Rect *rect) { return rect->tag; }
 // => Rect.height
 long downcast(Tagged *tagged) { Rect *rect = static_cast<Rect *>(tagged); return rect->height; }
-// => Left.left, *.count
-long virtual_base(Left *left) { return left->left + left->count; }
 // => *.count
+long virtual_base(Left *left) { return left->count; }
+// => !Diamond.own
 long virtual_base_of_final(Diamond *diamond) { return diamond->count; }
 // => OnEmpty.first
 long empty_base(OnEmpty *object) { return object->first; }

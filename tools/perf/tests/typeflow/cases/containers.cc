@@ -35,7 +35,8 @@ void atomic_member(Book *book) { book->fills++; }
 long array_member(Book *book, long i) { return book->top[i].quantity; }
 // => *.quantity
 long optional_member(Book *book) { return book->last->quantity; }
-// => *._M_start, Item.quantity
+// clang describes a template's instance only in a unit that constructs one.
+// => [!clang] *._M_start, Item.quantity
 long vector_index(const std::vector<Item> &items, long i) { return items[i].quantity; }
 // => Item.quantity, !Item.id
 long in_vector(const std::vector<Item> &items) { return total(items, itself); }

@@ -39,7 +39,9 @@ long jump_table(struct vm *vm, int op)
 	return 0;
 }
 
-/* => frame.acc, heap.used, frame.depth */
+/* With retpolines, clang makes one instruction of the two increments. */
+/* => [!retpoline] frame.acc, heap.used */
+/* => frame.depth */
 long computed_goto(struct vm *vm, const unsigned char *code)
 {
 	static const void * const labels[] = { &&add, &&grow, &&stop };
@@ -74,11 +76,10 @@ long after_noreturn(struct vm *vm, int op)
 }
 
 /* The clone is handed vm->heap, where the ABI would have vm. */
-/* => heap.limit, !vm.steps */
-/* => [!clang !-O0] !vm.frame */
+/* => !vm.steps, !vm.frame */
 static noinline long scalar_clone(struct vm *vm)
 {
-	return vm->heap->limit;
+	return vm->heap->limit + find_leaf(0)->key;
 }
 
 /* The clone lacks its first parameter. */

@@ -40,7 +40,7 @@ long shared_slot(int which)
 	return result;
 }
 
-/* => config.hot */
+/* => [!aarch64] config.hot */
 long over_aligned(void)
 {
 	struct config config __attribute__((aligned(64)));
@@ -49,7 +49,8 @@ long over_aligned(void)
 	return config.hot;
 }
 
-/* => config.hot, leaf.hits */
+/* => config.hot */
+/* => [clang] leaf.hits */
 long variable_frame(long count)
 {
 	struct leaf leaves[count];

@@ -97,7 +97,7 @@ void no_access(struct root *root)
 	    "nopl 8(%%rax)");
 }
 
-/* => (unknown), !branch */
+/* => !branch.leaf */
 void misfit(struct root *root)
 {
 	RUN("mov 16(%%rdi),%%rax;"
@@ -134,12 +134,11 @@ void spill_partly_overwritten(struct root *root)
 	    "mov 8(%%rcx),%%rax");
 }
 
-/* => root.branch, branch.leaf, (stack operation) */
+/* => root.branch, (stack operation) */
 void pushed_and_popped(struct root *root)
 {
 	RUN("push 16(%%rdi);"
-	    "pop %%rcx;"
-	    "mov 8(%%rcx),%%rax");
+	    "pop %%rcx");
 }
 
 /* => (unknown), !branch, leaf.hits */

@@ -153,7 +153,7 @@ class Theirs:
     def result(self):
         """What an arithmetic instruction computes, or None if it is not listed here."""
         name, operands = self.name.rstrip("s"), self.operands
-        if not all(re.match(r"[xw#0]|sp|lsl|[la]sr|ror|[su]xt", o) for o in operands):
+        if not all(re.match(r"[xw#0]|sp$|lsl|[la]sr|ror|[su]xt", o) for o in operands):
             return None
         modifier = operands[-1] if re.match(r"lsl|[la]sr|ror|[su]xt", operands[-1]) else None
         values = [self.value(o) for o in operands[:-2 if modifier else -1]]
