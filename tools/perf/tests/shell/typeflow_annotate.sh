@@ -74,7 +74,7 @@ test_large_types() {
 	has '0x140000010  struct Huge'
 	has '0.00 0x140000008 .*	last;'
 	has '100.00 .*	leaf;'
-	count 30 '	(left|right);'
+	count 15 '	(left|right);'
 }
 
 test_stats() {

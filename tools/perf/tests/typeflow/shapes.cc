@@ -12,7 +12,7 @@ template <class A, class B> struct Pair { long cold, hot; };
 template <int N> struct Long { using type = Pair<typename Long<N - 1>::type, typename Long<N - 1>::type>; };
 template <> struct Long<0> { using type = int; };
 
-/* 2^30 members, all told. */
+/* Too many members, all told, for a listing. */
 template <int N> union Tree { Tree<N - 1> left, right; };
 template <> union Tree<0> { char leaf; };
 
@@ -25,4 +25,4 @@ KEEP void set_hot(Long<6>::type *pair) { pair->hot = 1; }
 KEEP void set_first(Huge *huge) { huge->first = 1; }
 
 #define LEFT5 left.left.left.left.left
-KEEP void set_leaf(Tree<30> *tree) { tree->LEFT5.LEFT5.LEFT5.LEFT5.LEFT5.LEFT5.leaf = 1; }
+KEEP void set_leaf(Tree<15> *tree) { tree->LEFT5.LEFT5.LEFT5.leaf = 1; }

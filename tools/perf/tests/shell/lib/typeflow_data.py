@@ -148,8 +148,7 @@ class Binary:
     def map_records(self) -> bytes:
         if self.kernel:
             _, start, size, _ = next(segment for segment in self.segments() if segment[3])
-            return record(RECORD_MMAP, MISC_KERNEL, struct.pack("<iiQQQ", -1, 0, start, size, start)
-                          + b"[kernel.kallsyms]_text\0")
+            return kernel_map_record(start, size)
         records = b""
         for offset, address, size, code in self.segments():
             slack = address % PAGE
@@ -193,6 +192,11 @@ def record(kind: int, misc: int, body: bytes) -> bytes:
     return struct.pack("<IHH", kind, misc, 8 + len(body)) + body
 
 
+def kernel_map_record(start: int, size: int) -> bytes:
+    return record(RECORD_MMAP, MISC_KERNEL,
+                  struct.pack("<iiQQQ", -1, 0, start, size, start) + b"[kernel.kallsyms]_text\0")
+
+
 def string(text: str) -> bytes:
     return struct.pack("<I64s", 64, text.encode())
 
@@ -214,7 +218,9 @@ def attribute(event: Event, sample_type: int, id_at: int) -> bytes:
 def data_section(samples: Sequence[Sample], events: Sequence[Event], sample_type: int) -> bytes:
     threads = sorted({PID} | {sample.tid for sample in samples})
     binaries = dict.fromkeys(sample.binary for sample in samples)
+    has_kernel = any(binary.kernel for binary in binaries)
     return b"".join([
+        b"" if has_kernel else kernel_map_record(0xffffffff81000000, PAGE),  # or perf warns
         *(record(RECORD_COMM, 0, struct.pack("<ii", PID, tid) + b"test\0") for tid in threads),
         *(binary.map_records() for binary in binaries),
         *(sample.records(sample_type, events[sample.event]) for sample in samples)])
