@@ -135,7 +135,8 @@ static void explain_absence(struct tf_log *log, const struct dso_search *search)
 	else if (search->unreadable)
 		tf_log__warn(log, TF_WARN_UNREADABLE,
 			     "%s is unreadable or not a sound ELF file; %s",
-			     search->unreadable, "restore it, or its permissions");
+			     strcmp(search->unreadable, log->file) ? search->unreadable : "it",
+			     "restore it, or its permissions");
 	else if (vmlinux)
 		tf_log__warn(log, TF_WARN_NO_DEBUG_INFO, "no debug info: no vmlinux was found; %s",
 			     "install the kernel's debug package, or name the file with --vmlinux");

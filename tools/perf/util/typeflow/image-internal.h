@@ -77,6 +77,7 @@ struct tf_site_index {
  * @nr_layout: how many there are
  * @set_at_boot: a kernel's variables amid its constants
  * @tls: the thread-local block
+ * @tls_template: the address in the file of its initial contents
  * @thread_pointer: where that points
  * @kernel: it is vmlinux or a module
  * @symbols: the defined symbols
@@ -102,6 +103,7 @@ struct tf_image {
 	size_t nr_layout;
 	struct tf_span set_at_boot;
 	struct tf_span tls;
+	u64 tls_template;
 	u64 thread_pointer;
 	bool kernel;
 	struct tf_symbol_index symbols;

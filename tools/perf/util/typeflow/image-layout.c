@@ -150,6 +150,7 @@ static void place_tls(struct tf_image *image)
 	mask = segment.p_align ? segment.p_align - 1 : 0;
 	skew = segment.p_vaddr;
 	image->tls = (struct tf_span){ TLS_START, segment.p_memsz };
+	image->tls_template = segment.p_vaddr + image->code->bias;
 	if (header)
 		image->thread_pointer = TLS_START - header - ((skew - header) & mask);
 	else

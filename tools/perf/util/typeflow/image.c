@@ -168,6 +168,9 @@ bool tf_image__has_absolute_addresses(const struct tf_image *image)
 
 u64 tf_image__tls_address(const struct tf_image *image, u64 offset)
 {
+	/* In split DWARF, gcc gives the address of the variable's initial value instead. */
+	if (offset >= image->tls.size && offset - image->tls_template < image->tls.size)
+		offset -= image->tls_template;
 	return image->tls.start + offset;
 }
 

@@ -1,0 +1,55 @@
+#!/bin/bash
+# SPDX-License-Identifier: GPL-2.0
+#
+# For tests of how files are found.  It builds on typeflow_check.sh.
+
+# shellcheck source=tools/perf/tests/shell/lib/typeflow_check.sh
+. "$(dirname "$0")/lib/typeflow_check.sh"
+need_x86_64
+need objcopy strip
+
+# program COMPILER [FLAG...]: builds ./t in a new folder, with a sample on each of its accesses
+program() {
+	cd "$(mktemp -d "$work/XXXXXX")" || exit 1
+	echo "== $*"
+	must "$1" -O2 -g "${@:2}" "$fixtures/image/program.c" -o t
+	samples t by_pointer/0 by_name/0 by_thread/0
+}
+
+# Moves the DWARF and the symbols of ./t into ./t.debug.
+split_debug_info() {
+	must objcopy --only-keep-debug t t.debug
+	must strip t
+}
+
+build_id() {
+	readelf -n "$1" 2>/dev/null | awk '/Build ID/ { print $3 }'
+}
+
+# move FILE PATH: makes the folders on the way
+move() {
+	must mkdir -p "$(dirname "$2")"
+	must mv "$1" "$2"
+}
+
+# by_build_id FILE ROOT: installs a debug file as distributions do
+by_build_id() {
+	move "$1" "$2/usr/lib/debug/.build-id/$(build_id "$1" | sed 's|..|&/|').debug"
+}
+
+# typed [OPTION...]: the samples that program() has written all get their types
+typed() {
+	rows typeoff "$@" <<-EOF
+		1|struct account +0x8 (balance)
+		1|struct totals +0x8 (writes)
+		1|struct scratch +0x8 (second)
+	EOF
+}
+
+# warned REGEX [OPTION...]: there are no types, and one warning that says why
+warned() {
+	ok perf report --stdio -s typeoff "${@:2}"
+	lacks '^[^#]*struct'
+	count 1 '^Warning: ' err
+	has "^Warning: $1" err
+}

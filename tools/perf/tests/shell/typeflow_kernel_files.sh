@@ -1,0 +1,53 @@
+#!/bin/bash
+# typeflow: a kernel under KASLR, and its modules
+# SPDX-License-Identifier: GPL-2.0
+
+# shellcheck source=lib/typeflow_files.sh
+. "$(dirname "$0")/lib/typeflow_files.sh"
+need xz
+
+installed=/lib/modules/1.0/kernel/demo.ko
+
+# recorded PATH: the module was loaded from there
+recorded() {
+	must env PYTHONPATH="$lib" python3 -B "$fixtures/image/kernel_data.py" vmlinux demo.o "$1"
+}
+
+# Every function but the last is in both files.
+all_typed() {
+	rows typeoff --symfs root --vmlinux "$PWD/vmlinux" "$@" <<-EOF
+		2|struct device +0x8 (uses)
+		2|struct totals +0x8 (writes)
+		2|struct clock +0x8 (laps)
+		2|struct queue +0x8 (tail)
+		1|struct setup +0x8 (done)
+		1|struct totals +0 (reads)
+	EOF
+}
+
+compile=(gcc -O2 -g -fno-pic -mcmodel=kernel -fcf-protection=none -fno-asynchronous-unwind-tables)
+must "${compile[@]}" -c "$fixtures/image/module.c" -o demo.o
+echo 'struct clock { long ticks, laps; } imported_clock; void imported_function(void) {}' >rest.c
+must "${compile[@]}" -nostdlib -static -T "$fixtures/image/kernel.lds" \
+	-Wl,-e,_text,--build-id=none demo.o rest.c -o vmlinux
+
+recorded $installed
+must install -D demo.o root$installed
+all_typed
+all_typed --kallsyms kallsyms
+
+echo "== a stripped and compressed module, with its debug file"
+must objcopy --only-keep-debug demo.o demo.debug
+move demo.debug root/usr/lib/debug$installed.debug
+must strip -g root$installed
+must xz root$installed
+recorded $installed.xz
+all_typed
+
+echo "== neither has debug info"
+must rm -r root/usr
+ok perf report --stdio -s typeoff --symfs root
+count 1 '^Warning: .*no vmlinux was found.*--vmlinux' err
+count 1 "^Warning: $installed.xz: no debug info" err
+
+finish

@@ -1,0 +1,60 @@
+#!/bin/bash
+# typeflow: one warning for each file that cannot have types
+# SPDX-License-Identifier: GPL-2.0
+
+# shellcheck source=lib/typeflow_files.sh
+. "$(dirname "$0")/lib/typeflow_files.sh"
+need clang dwz
+
+program gcc -g0
+warned "$PWD/t: no debug info; .*-g"
+ok perf report --stdio -q -s typeoff
+lacks Warning err
+
+must mv t gone
+warned "$PWD/t: the file was not found; .*perf archive"
+must head -c 5000 gone >t
+warned "$PWD/t: .*not a sound ELF file"
+
+program gcc -g1
+warned "$PWD/t: .*line tables"
+program clang -gline-tables-only
+warned "$PWD/t: .*line tables"
+
+program gcc -gsplit-dwarf -gdwarf-4
+must dwp -e t
+must rm ./*.dwo
+ok perf report --stdio -s typeoff
+grep -q 'struct account' out || warned "$PWD/t: .*\.dwp"
+must rm t.dwp
+warned "$PWD/t: .*\.dwo"
+
+program gcc
+must cp t twin
+must dwz -m common t twin
+must rm common
+warned "$PWD/t: its dwz file common is missing"
+
+# A stale debug file is told by its build-id or, without one, by its checksum.
+for id in sha1 none; do
+	program gcc -Wl,--build-id=$id
+	split_debug_info
+	must objcopy --add-gnu-debuglink=t.debug t
+	must gcc -O0 -g -Wl,--build-id=$id "$fixtures/image/program.c" -o t.debug
+	warned "$PWD/t: build-id mismatch: $PWD/t.debug is from another build"
+done
+
+program gcc
+echo nonsense >abbreviations
+must objcopy --update-section .debug_abbrev=abbreviations t
+warned "$PWD/t: .*damaged"
+
+program gcc
+if perf record -q -N --buildid-mmap -o perf.data -e page-faults:u -c 1 ./t; then
+	must gcc -O0 -g "$fixtures/image/program.c" -o t
+	ok perf report --stdio -s typeoff
+	count 1 "^Warning: $PWD/t: build-id mismatch" err
+	lacks 'struct account'
+fi
+
+finish

@@ -1,0 +1,44 @@
+# SPDX-License-Identifier: GPL-2.0
+"""Writes ./perf.data and ./kallsyms for a kernel that KASLR has moved, and one module.
+
+usage: kernel_data.py VMLINUX MODULE RECORDED_PATH
+Both files are built from module.c.  Each of its functions gets one sample.
+"""
+
+import struct
+import sys
+from pathlib import Path
+
+import typeflow_data as data
+
+SLIDE = 0x1e00000
+MODULE_START = 0xffffffffc0200000
+FUNCTIONS = ["by_pointer", "by_name", "by_import", "per_cpu"]
+
+
+class Loaded(data.Binary):
+    def __init__(self, path: str, name: str, start: int, bias: int) -> None:
+        super().__init__(Path(path), kernel=True)
+        self.name, self.start, self.bias = name, start, bias
+
+    def map_records(self) -> bytes:
+        offset = self.start if self.name.startswith("[") else 0
+        return data.record(data.RECORD_MMAP, data.MISC_KERNEL,
+                           struct.pack("<iiQQQ", -1, 0, self.start, 1 << 20, offset) +
+                           self.name.encode() + b"\0")
+
+
+def main() -> None:
+    kernel = Loaded(sys.argv[1], "[kernel.kallsyms]_text", 0xffffffff81000000 + SLIDE, SLIDE)
+    module = Loaded(sys.argv[2], sys.argv[3], MODULE_START, MODULE_START)
+    text_end = 1 + max(insn.address for insn in module.instructions)
+    samples = [data.Sample(kernel, kernel.symbols[name]) for name in FUNCTIONS + ["at_boot"]]
+    samples += [data.Sample(module, module.symbols[name]) for name in FUNCTIONS]
+    # The module's .text.unlikely is loaded at the next multiple of 64 after its .text.
+    samples.append(data.Sample(module, text_end + -text_end % 64))
+    data.write(Path("perf.data"), samples)
+    Path("kallsyms").write_text("".join(f"{kernel.symbols[name] + SLIDE:x} T {name}\n"
+                                        for name in ["_text", "at_boot"] + FUNCTIONS[1:]))
+
+
+main()
