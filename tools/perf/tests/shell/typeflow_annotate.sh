@@ -115,6 +115,18 @@ test_explain() {
 	refused 'past the end of get_id' perf annotate --type-explain=get_id+0x400
 }
 
+# With nothing on the PATH, there is no objdump for arm64.
+test_other_architecture() {
+	clang --target=aarch64-linux-gnu -O2 -g -w -nostdlib -static -fuse-ld=lld -Wl,-e,main \
+		"$fixtures/conn.c" -o conn64 2>/dev/null || return
+	samples -e cpu-clock -e breakpoint conn64 next_id+4 next_id+4,event=1,count=2
+	ok env PATH=/nonexistent "$(command -v perf)" annotate --stdio --data-type --group -n
+	has '^ +1 +0 .*	next;'
+	has '^ +0 +2 .*	id;'
+	ok env PATH=/nonexistent "$(command -v perf)" annotate --type-explain=next_id+0x0
+	has 'struct conn'
+}
+
 test_listing
 test_group
 test_names
@@ -122,4 +134,5 @@ test_large_types
 test_stats
 test_code_with_type
 test_explain
+test_other_architecture
 finish
