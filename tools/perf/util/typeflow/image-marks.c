@@ -15,6 +15,7 @@
 /* What a run of instructions does, as far as it matters here. */
 struct summary {
 	u64 accesses;	/* a hash of each one's place in the run and its address */
+	u64 last_operand;
 	u64 starts;	/* a bit for each offset, modulo 64, at which an instruction starts */
 	u64 jump;	/* where it goes, if its first instruction is a direct jump */
 	u8 first_length;
@@ -34,20 +35,25 @@ void tf_mark_list__add(struct tf_mark_list *list, enum tf_mark_kind kind, u64 ad
 		*mark = (struct tf_mark){ address, target, length, kind };
 }
 
-static u64 hash_accesses(u64 hash, const struct tf_insn *insn, u64 offset)
+static u64 mix(u64 hash, u64 part)
+{
+	return (hash + part + 1) * 0x100000001b3ULL;
+}
+
+/* Further accesses to one address do not count: an exclusive loop equals one atomic instruction. */
+static void note_accesses(struct summary *summary, const struct tf_insn *insn, u64 offset)
 {
 	for (const struct tf_uop *uop = insn->uops; uop < insn->uops + insn->nr_uops; uop++) {
-		u64 parts[] = { offset + 1, uop->op, uop->segment, uop->base, uop->index,
-				uop->scale, uop->disp };
+		u64 registers = uop->segment << 16 | uop->base << 8 | uop->index;
+		u64 operand = mix(mix(mix(0, registers), uop->scale), uop->disp);
 
 		if ((uop->op != TF_OP_LOAD && uop->op != TF_OP_STORE) ||
-		    (uop->flags & TF_UOP_IMPLICIT))
+		    (uop->flags & TF_UOP_IMPLICIT) || operand == summary->last_operand)
 			continue;
 
-		for (size_t i = 0; i < ARRAY_SIZE(parts); i++)
-			hash = (hash + parts[i]) * 0x100000001b3ULL;
+		summary->accesses = mix(mix(summary->accesses, offset), operand);
+		summary->last_operand = operand;
 	}
-	return hash;
 }
 
 static struct summary summarise(struct tf_image *image, u64 address, u64 length)
@@ -57,7 +63,7 @@ static struct summary summarise(struct tf_image *image, u64 address, u64 length)
 
 	for (u64 at = 0; at < length && tf_image__lift(image, address + at, &insn);
 	     at += insn.length) {
-		summary.accesses = hash_accesses(summary.accesses, &insn, at);
+		note_accesses(&summary, &insn, at);
 		summary.starts |= 1ULL << at % 64;
 		summary.flags |= insn.flags & INTERRUPT_FLAGS;
 		if (at)

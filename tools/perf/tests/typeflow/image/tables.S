@@ -49,6 +49,9 @@ barrier:	.fill	3, 1, 0x90
 		alternative barrier, 3, lfence
 same_access:	prefetcht0 (%rdi)
 		alternative same_access, 3, "prefetchw (%rdi)"
+same_address:	mov	(%rdi), %rax
+		mov	%rax, (%rdi)
+		alternative same_address, 6, "incq (%rdi)"
 other_access:	mov	(%rdi), %rax
 		alternative other_access, 3, "mov (%rsi), %rax"
 feature:	.fill	5, 1, 0x90
