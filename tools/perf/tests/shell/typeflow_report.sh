@@ -82,6 +82,8 @@ test_classes() {
 	has '^Evidence for the types'
 	has '^ +3 +15.00% +get_raw in conn'
 
+	ok perf report --stdio -s symoff,type
+	has '\[\.\] 0x[0-9a-f]{12,16} +\(no symbol\)'
 	ok perf report --stdio -s sym
 	lacks 'Data types'
 }
