@@ -75,13 +75,13 @@ long small_negative_offset(long address)
 }
 
 /* General dynamic in a library, and local exec in a program. */
-/* => [!aarch64] config.hot, $thread_default */
+/* => config.hot, $thread_default */
 void tls_default(void)
 {
 	thread_default.hot++;
 }
 
-/* => [!aarch64] config.hot, config.second, $thread_first, $thread_second */
+/* => config.hot, config.second, $thread_first, $thread_second */
 void tls_local_dynamic(void)
 {
 	thread_first.hot++;
@@ -94,13 +94,13 @@ void keep_thread_data(void)
 	use(&thread_second);
 }
 
-/* => [!aarch64] config.hot, $thread_initial */
+/* => config.hot, $thread_initial */
 void tls_initial_exec(void)
 {
 	thread_initial.hot++;
 }
 
-/* => [!aarch64] config.hot, $thread_elsewhere */
+/* => config.hot, $thread_elsewhere */
 void tls_in_another_unit(void)
 {
 	thread_elsewhere.hot++;

@@ -1,0 +1,239 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Code in which the nearest type is the wrong one.  No answer is better than that. */
+#include <stdarg.h>
+
+#include "cases.h"
+
+struct header {
+	long length, owner;
+};
+
+struct slab {
+	long free, in_use;
+};
+
+/* => !leaf */
+long at_start_of_page(struct leaf *leaf)
+{
+	return ((struct slab *)((unsigned long)leaf & ~4095UL))->in_use;
+}
+
+/* => branch.leaf, leaf.hits */
+long tagged_pointer(struct branch *branch)
+{
+	return ((struct leaf *)((unsigned long)branch->leaf & ~3UL))->hits;
+}
+
+/* => header.length */
+long at_stored_offset(struct header *header)
+{
+	return ((struct leaf *)((char *)header + header->length))->hits;
+}
+
+/* => !leaf.hits */
+long moved_by_difference(struct leaf *from, struct leaf *to, struct header *header)
+{
+	return ((struct header *)((char *)header + ((char *)to - (char *)from)))->owner;
+}
+
+/* => !leaf */
+long obfuscated(struct leaf *leaf, unsigned long secret)
+{
+	return ((struct header *)((unsigned long)leaf ^ secret))->owner;
+}
+
+/* => !task.id, !task.prio */
+long hashed(struct task *task, long *table)
+{
+	return table[((unsigned long)task >> 6) & 63];
+}
+
+struct carrier {
+	long kind;
+	void *payload;
+};
+
+void carry_leaf(struct carrier *carrier, struct leaf *leaf)
+{
+	carrier->payload = leaf;
+}
+
+void carry_header(struct carrier *carrier, struct header *header)
+{
+	carrier->payload = header;
+}
+
+/* => !leaf, !header */
+long carried(struct carrier *carrier)
+{
+	return ((struct slab *)carrier->payload)->in_use;
+}
+
+/* => !leaf.hits */
+long replaced_by_callee(struct leaf *leaf)
+{
+	void *pointer = leaf;
+
+	use(&pointer);
+	return ((struct header *)pointer)->owner;
+}
+
+struct tagged {
+	long kind;
+	union {
+		struct leaf *leaf;
+		struct header *header;
+	};
+};
+
+/* => !leaf.hits */
+long other_arm(struct tagged *tagged)
+{
+	return tagged->header->owner;
+}
+
+/* => !header */
+long variadic(struct header *header, ...)
+{
+	struct leaf *leaf;
+	va_list arguments;
+
+	va_start(arguments, header);
+	leaf = va_arg(arguments, struct leaf *);
+	va_end(arguments);
+	return leaf->hits;
+}
+
+struct point {
+	double x, y;
+};
+
+struct mixed {
+	double weight;
+	struct header *header;
+};
+
+/* => leaf.hits, !header.owner */
+long after_floats(double scale, struct point point, struct leaf *leaf, struct header *header)
+{
+	return leaf->hits;
+}
+
+/* => header.owner, leaf.key, !leaf.hits */
+long after_mixed(struct mixed mixed, __int128 wide, struct leaf *leaf)
+{
+	return mixed.header->owner + leaf->key;
+}
+
+struct found {
+	struct leaf *leaf;
+	struct header *header;
+};
+
+__attribute__((weak)) struct found find_both(void)
+{
+	return (struct found){};
+}
+
+/* => header.owner, !leaf */
+long second_result(void)
+{
+	return find_both().header->owner;
+}
+
+/* One starts where the other ends, whichever way round they are placed. */
+struct leaf low_leaves[32] = { { 1 } };
+struct header high_headers[32] = { { 1 } };
+
+/* => leaf.hits, !header */
+long down_from_the_end(long count)
+{
+	struct leaf *leaf = low_leaves + 32;
+	long sum = 0;
+
+	while (count--)
+		sum = sum * 3 + (--leaf)->hits;
+	return sum;
+}
+
+/* => header.owner, !leaf */
+long down_from_other_end(long count)
+{
+	struct header *header = high_headers + 32;
+	long sum = 0;
+
+	while (count--)
+		sum = sum * 3 + (--header)->owner;
+	return sum;
+}
+
+/* => !leaf.key */
+long one_based(long i)
+{
+	return low_leaves[i - 1].hits;
+}
+
+/* => !header.length */
+long other_one_based(long i)
+{
+	return high_headers[i - 1].owner;
+}
+
+struct text {
+	int length, hash;
+	char letters[16];
+};
+
+/* The displacement alone would name hash. */
+/* => text.letters, !text.hash */
+char last_letter(struct text *text)
+{
+	return text->letters[text->length - 1L];
+}
+
+struct stacks {
+	long below[8];
+	long above[8];
+};
+
+/* => stacks */
+long top_of_stack(struct stacks *stacks, long depth)
+{
+	return stacks->above[depth - 1];
+}
+
+struct old_style {
+	long count;
+	long items[1];
+};
+
+/* => !old_style.count */
+long past_declared_size(struct old_style *list)
+{
+	return list->items[1] + list->items[3];
+}
+
+/* => !text.hash, !text.length */
+long as_bytes(struct text *text, long i)
+{
+	return ((unsigned char *)text)[i + 4];
+}
+
+/* => leaf.hits */
+long error_pointer(struct branch *branch, long which)
+{
+	struct leaf *leaf = which ? branch->leaf : (void *)-22L;
+
+	return (unsigned long)leaf > -4096UL ? (long)leaf : leaf->hits;
+}
+
+/* => [gcc] !config */
+long beyond_stack_object(long count)
+{
+	struct config config;
+	long *words = __builtin_alloca(count);
+
+	use(&config);
+	use(words);
+	return words[2];
+}
