@@ -30,6 +30,7 @@
 #include "typeflow/log.h"
 #include "typeflow/typeflow.h"
 #include "ui/ui.h"
+#include "vdso.h"
 
 #define WARNINGS_IN_WINDOW 8
 
@@ -110,15 +111,17 @@ static bool is_generated(const struct dso *dso)
 }
 
 /* Whether the user could do something about its lack of DWARF. */
-static bool deserves_warning(const struct dso *dso)
+static bool deserves_warning(struct dso *dso)
 {
 	const char *name = dso__long_name(dso);
 
 	if (dso__kernel(dso))
 		return true;
+	if (name[0] != '/' || dso__is_vdso(dso))
+		return false;
 
-	/* Not [vdso], nor what a JIT compiler has made. */
-	return name[0] == '/' && !strstarts(name, "//anon") && !strstarts(name, "/memfd:") &&
+	/* Nor for what a JIT compiler has made. */
+	return !strstarts(name, "//anon") && !strstarts(name, "/memfd:") &&
 	       !strstr(name, "/jitted-") && !is_perf_pid_map_name(name);
 }
 

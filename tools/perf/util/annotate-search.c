@@ -5,6 +5,7 @@
  * that the symbols came from.  A file counts only if it is from the same build.
  */
 #include <errno.h>
+#include <glob.h>
 #include <linux/kernel.h>
 #include <linux/string.h>
 #include <linux/zalloc.h>
@@ -250,6 +251,35 @@ static void try_debuglink(struct dso_search *search)
 	try_recorded(search, DEBUG_ROOT "%.*s%s", length, name, search->link);
 }
 
+/*
+ * Of a module whose file it could not read, such as "xfs.ko.zst", perf records
+ * only the name, "[xfs]".  Its build-id tells it from those of other kernels.
+ */
+static void try_module_by_name(struct dso_search *search)
+{
+	static const char folders[] = "*/*/*/*/*/*/*/*/";
+	char name[NAME_MAX], root[PATH_MAX], pattern[PATH_MAX];
+
+	if (!search->id.size || sscanf(dso__short_name(search->dso), "[%200[^]]", name) != 1)
+		return;
+
+	/* An underscore may be a hyphen in the file's name. */
+	strreplace(name, '_', '?');
+	symbol__join_symfs(root, DEBUG_ROOT "/lib/modules");
+	for (size_t length = 2; length < sizeof(folders) && !is_done(search); length += 2) {
+		glob_t found;
+
+		scnprintf(pattern, sizeof(pattern), "%s/%.*s%s.ko{,.debug}", root, (int)length,
+			  folders, name);
+		if (glob(pattern, GLOB_BRACE, NULL, &found))
+			continue;
+
+		for (size_t i = 0; i < found.gl_pathc; i++)
+			try_file(search, found.gl_pathv[i]);
+		globfree(&found);
+	}
+}
+
 /* The debug file of "xfs.ko.xz" is "xfs.ko" or "xfs.ko.debug", under /lib or /usr/lib. */
 static void try_module(struct dso_search *search)
 {
@@ -257,9 +287,10 @@ static void try_module(struct dso_search *search)
 	const char *suffix = slash ? strstr(slash, ".ko") : NULL;
 	int length;
 
-	if (!suffix)
+	if (!suffix) {
+		try_module_by_name(search);
 		return;
-
+	}
 	name += strstarts(name, "/usr/lib/") ? strlen("/usr") : 0;
 	length = suffix + strlen(".ko") - name;
 	try_recorded(search, "%.*s", length, name);

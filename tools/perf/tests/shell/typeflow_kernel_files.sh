@@ -13,7 +13,7 @@ recorded() {
 	must env PYTHONPATH="$lib" python3 -B "$fixtures/image/kernel_data.py" vmlinux demo.o "$1"
 }
 
-# Every function but the last is in both files.
+# Four functions are sampled in both files, and one more in each.
 all_typed() {
 	rows typeoff --symfs root --vmlinux "$PWD/vmlinux" "$@" <<-EOF
 		2|struct device +0x8 (uses)
@@ -26,7 +26,7 @@ all_typed() {
 }
 
 compile=(gcc -O2 -g -fno-pic -mcmodel=kernel -fcf-protection=none -fno-asynchronous-unwind-tables)
-must "${compile[@]}" -c "$fixtures/image/module.c" -o demo.o
+must "${compile[@]}" -r -nostdlib -Wl,--build-id "$fixtures/image/module.c" -o demo.o
 echo 'struct clock { long ticks, laps; } imported_clock; void imported_function(void) {}' >rest.c
 must "${compile[@]}" -nostdlib -static -T "$fixtures/image/kernel.lds" \
 	-Wl,-e,_text,--build-id=none demo.o rest.c -o vmlinux
@@ -44,7 +44,13 @@ must xz root$installed
 recorded $installed.xz
 all_typed
 
+echo "== a module of which only the name was recorded"
+recorded '[my_demo]'
+must install -D demo.o root/usr/lib/debug/lib/modules/1.0/kernel/drivers/net/my-demo.ko
+all_typed
+
 echo "== neither has debug info"
+recorded $installed.xz
 must rm -r root/usr
 ok perf report --stdio -s typeoff --symfs root
 count 1 '^Warning: .*no vmlinux was found.*--vmlinux' err

@@ -55,6 +55,7 @@ if perf record -q -N --buildid-mmap -o perf.data -e page-faults:u -c 1 ./t; then
 	ok perf report --stdio -s typeoff
 	count 1 "^Warning: $PWD/t: build-id mismatch" err
 	lacks 'struct account'
+	lacks vdso err
 fi
 
 finish

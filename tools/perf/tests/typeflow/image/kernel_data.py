@@ -5,12 +5,14 @@ usage: kernel_data.py VMLINUX MODULE RECORDED_PATH
 Both files are built from module.c.  Each of its functions gets one sample.
 """
 
+import re
 import struct
 import sys
 from pathlib import Path
 
 import typeflow_data as data
 
+MISC_BUILD_ID = 1 << 14
 SLIDE = 0x1e00000
 MODULE_START = 0xffffffffc0200000
 FUNCTIONS = ["by_pointer", "by_name", "by_import", "per_cpu"]
@@ -22,10 +24,13 @@ class Loaded(data.Binary):
         self.name, self.start, self.bias = name, start, bias
 
     def map_records(self) -> bytes:
-        offset = self.start if self.name.startswith("[") else 0
-        return data.record(data.RECORD_MMAP, data.MISC_KERNEL,
-                           struct.pack("<iiQQQ", -1, 0, self.start, 1 << 20, offset) +
-                           self.name.encode() + b"\0")
+        found = re.search(r"Build ID: (\w+)", data.run("readelf", "-n", self.path))
+        build_id = bytes.fromhex(found[1]) if found else b""
+        offset = self.start if self.name.endswith("_text") else 0
+        body = struct.pack("<iiQQQB3x20s8x", -1, 0, self.start, 1 << 20, offset, len(build_id),
+                           build_id)
+        return data.record(data.RECORD_MMAP2, data.MISC_KERNEL | MISC_BUILD_ID * bool(build_id),
+                           body + self.name.encode() + b"\0")
 
 
 def main() -> None:

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Its three functions have one access each.  That in by_pointer() faults once when it runs. */
 #include <sys/mman.h>
+#include <time.h>
 
 struct account { long id, balance; };
 struct totals { long reads, writes; };
@@ -27,5 +28,5 @@ void by_thread(void)
 int main(void)
 {
 	by_pointer(mmap(0, 4096, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0));
-	return 0;
+	return time(0) < 0;	/* for a fault in the vDSO */
 }
