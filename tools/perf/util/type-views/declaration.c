@@ -310,7 +310,7 @@ static void print_block(struct printer *printer, const struct struct_model *mode
 		if (leads && arrangement->starts_line[index])
 			rule.alignment = max_t(u64, rule.alignment, model->line_size);
 		print_member(printer, packing, i, rule, 1);
-		fputs(block->heat > 0 ? "\t/* hot */\n" : "\n", printer->out);
+		fputs(block->heat > 0 ? " /* hot */\n" : "\n", printer->out);
 	}
 }
 

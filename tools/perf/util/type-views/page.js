@@ -125,7 +125,7 @@ function cell(row, line, hottest) {
 		title: describe(row),
 		"aria-pressed": row === view.row,
 		click: () => row.path && showMember(row),
-	}, element("span", null, name), hot ? element("span", null, percent(shareOfType(row)) + (row.stores ? " W" : "")) : null);
+	}, element("span", null, name), hot ? element("span", null, percent(shareOfType(row)) + (row.stores * 10 >= samples(row) ? " W" : "")) : null);
 
 	return Object.assign(node, { row });
 }
@@ -174,7 +174,7 @@ function legend() {
 	const scale = `background: linear-gradient(90deg, ${HEAT.map(colour => `rgb(${colour})`)})`;
 
 	return element("div", { class: "legend" }, key({ class: "scale", style: scale }, "few to most samples"),
-		key({ class: "cold" }, "no samples"), key({ class: "hole" }, "hole or padding"), element("span", null, "W: written"));
+		key({ class: "cold" }, "no samples"), key({ class: "hole" }, "hole or padding"), element("span", null, "W: a tenth or more are stores"));
 }
 
 // The tables
