@@ -59,6 +59,9 @@ int type_views__setup(bool *data_type);
  */
 int type_views__show(const char *name, float min_percent);
 
+/* Whether an export was asked for. */
+bool type_views__wants_files(void);
+
 /* The TUI's layout of @type.  Return: the key that ended it, or a negative error. */
 int sampled_type__browse_layout(struct sampled_type *type, struct evsel *evsel,
 				struct hist_browser_timer *hbt);
@@ -76,6 +79,11 @@ static inline int type_views__show(const char *name __maybe_unused,
 				   float min_percent __maybe_unused)
 {
 	return 0;
+}
+
+static inline bool type_views__wants_files(void)
+{
+	return false;
 }
 
 #endif /* HAVE_LIBDW_SUPPORT */

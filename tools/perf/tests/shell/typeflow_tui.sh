@@ -91,7 +91,34 @@ test_c2c() {
 	shows 'get_id .* struct conn \+0 \(id\)'
 }
 
+test_layout() {
+	samples conn get_id/0,count=3 next_id/0
+	start perf annotate --tui --data-type
+	shows "Annotate type: 'struct conn'"
+	press L
+	shows "Layout of 'struct conn'"
+	shows '5 cold members'
+	press e
+	shows 'char name\[64\];'
+	press Down Enter
+	shows "Code that accesses 'id' of 'struct conn'"
+	shows '100.00% +3 +0 +conn.c:[0-9]+ +get_id\+0x0'
+	shows ' 0.00% +0 +0 +conn.c:[0-9]+ +next_id\+0x7'
+	press Down Enter
+	shows '^next_id +/'
+	press q
+	shows 'Code that accesses'
+	press q
+	shows 'Layout of'
+	press L
+	shows "Annotate type: 'struct conn'"
+
+	start perf annotate --tui --type-layout
+	shows "Layout of 'struct conn'"
+}
+
 test_annotate
+test_layout
 test_report
 test_code
 test_c2c

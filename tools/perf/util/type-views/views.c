@@ -48,7 +48,7 @@ static bool wants_text(void)
 	return type_view_options.layout || type_view_options.sharing || type_view_options.advice;
 }
 
-static bool wants_files(void)
+bool type_views__wants_files(void)
 {
 	return type_view_options.json || type_view_options.html;
 }
@@ -104,7 +104,7 @@ int type_views__setup(bool *data_type)
 {
 	/* The browser's layout shows data sources, and a key can bring it up at any time. */
 	type_profile.keep_details |= use_browser && isatty(STDOUT_FILENO);
-	if (!wants_text() && !wants_files())
+	if (!wants_text() && !type_views__wants_files())
 		return 0;
 
 	for (size_t i = 0; i < ARRAY_SIZE(exports); i++) {
@@ -116,7 +116,8 @@ int type_views__setup(bool *data_type)
 
 	/* Only annotate's layout has a browser. */
 	if (type_view_options.sharing || type_view_options.advice || is_stdout_taken() ||
-	    (type_view_options.layout && !data_type) || (wants_files() && use_browser < 0))
+	    (type_view_options.layout && !data_type) ||
+	    (type_views__wants_files() && use_browser < 0))
 		use_browser = 0;
 	if (data_type) {
 		export_only = !*data_type && !wants_text();
@@ -204,7 +205,7 @@ int type_views__show(const char *name, float min_percent)
 	struct tf_arena arena = {};
 	int err;
 
-	if (!prints && !wants_files())
+	if (!prints && !type_views__wants_files())
 		return 0;
 
 	err = type_ranking__init(&ranking, name, min_percent, &arena);
