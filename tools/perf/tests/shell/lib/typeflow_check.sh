@@ -12,7 +12,8 @@ work=$(mktemp -d "${TMPDIR:-/tmp}/__perf_test.typeflow.XXXXXX") || exit 1
 trap 'cleanup; rm -rf "$work"' EXIT
 trap 'exit 1' INT TERM
 cd "$work" || exit 1
-export HOME=$work DEBUGINFOD_URLS='' PERF_PAGER=cat LC_ALL=C.UTF-8
+unset PERF_CONFIG
+export HOME=$work PERF_CONFIG_NOSYSTEM=1 DEBUGINFOD_URLS='' PERF_PAGER=cat LC_ALL=C.UTF-8
 
 # A test that starts something redefines this.
 cleanup() {
