@@ -19,6 +19,7 @@
 #include "dso.h"
 #include "map.h"
 #include "map_symbol.h"
+#include "sort.h"
 #include "symbol.h"
 
 #define COMMENT "\t\t# data-type: "
@@ -76,7 +77,8 @@ int map_symbol__scnprintf_type(struct map_symbol *ms, s64 offset, char *buf, siz
 	u64 address;
 
 	*buf = '\0';
-	if (offset < 0)
+	/* When perf top sorts by type, the engine belongs to the thread that takes the samples. */
+	if (offset < 0 || (sort__mode == SORT_MODE__TOP && type_profile.enabled))
 		return 0;
 
 	flow = map__typeflow(ms->map, ms->sym->start + offset, &address);

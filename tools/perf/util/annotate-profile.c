@@ -324,7 +324,7 @@ static void count_for_code_view(struct addr_location *al, struct evsel *evsel,
 		.al_addr = al->addr,
 	};
 
-	if (use_browser == 1 && symbol_conf.init_annotation && !ui__has_annotation())
+	if (use_browser == 1 && symbol_conf.annotate_data_sample && !ui__has_annotation())
 		addr_map_symbol__count(&place, evsel, sample);
 }
 

@@ -20,6 +20,7 @@
 #include "dso.h"
 #include "evsel.h"
 #include "map.h"
+#include "sort.h"
 #include "symbol.h"
 #include "typeflow/arena.h"
 
@@ -82,6 +83,10 @@ int type_profile__scnprintf_coverage(char *buf, size_t size, struct evsel *evsel
 {
 	u64 typed = 0, all = 0, stepped_back = 0;
 	struct evsel *pos;
+
+	/* The totals do not decay as perf top's rows do, and another thread writes them. */
+	if (sort__mode == SORT_MODE__TOP)
+		return 0;
 
 	for_each_shown_evsel(pos, evsel) {
 		const struct type_totals *totals = type_profile__totals(pos);

@@ -66,6 +66,7 @@ test_names() {
 	done
 	ok perf annotate --stdio --data-type=nosuch
 	has 'The most sampled are' err
+	refused 'No data type' perf annotate --stdio --data-type=nosuch --data-type-json=none.json
 }
 
 test_large_types() {
@@ -85,6 +86,12 @@ test_stats() {
 	has '^ +6 +60.00% +with a type$'
 	has '^  movq? +: +2 +1$'
 	has '^  imulq? +: +0 +1$'
+
+	for command in annotate report; do
+		ok perf "$command" --stdio --type-layout --type-stat
+		has '^ +6 +60.00% +with a type$'
+		lacks '^ Percent +offset'
+	done
 }
 
 test_code_with_type() {
