@@ -11,6 +11,7 @@
 #include "util/typeflow/facts.h"
 #include "util/typeflow/image-internal.h"
 #include "util/typeflow/log.h"
+#include "util/typeflow/typeflow.h"
 
 #define MAX_TYPES	256
 #define MAX_FUNCTIONS	24
@@ -161,17 +162,51 @@ static size_t check_facts(struct tf_image *image, struct tf_dwarf *dwarf, u64 *e
 	return count;
 }
 
+static void check_answers(struct typeflow *flow, u64 entry, FILE *sink)
+{
+	const struct tf_answer *answers;
+	struct tf_answer before;
+	size_t count;
+
+	REQUIRE(!typeflow__accesses(flow, entry, &answers, &count));
+	for (size_t i = 0; i < count; i++) {
+		const struct tf_answer *answer = &answers[i];
+
+		REQUIRE(answer->class < TF_NR_CLASSES && answer->reason < TF_NR_REASONS);
+		REQUIRE((answer->class == TF_CLASS_TYPED) == (answer->type != NULL));
+		REQUIRE(!answer->type || (answer->path && answer->type->kind != TF_KIND_ARRAY));
+		check_text(answer->type ? answer->path->text : NULL);
+		check_text(answer->variable);
+	}
+	if (count) {
+		typeflow__lookup_before(flow, answers[count / 2].instruction, &before);
+		typeflow__explain(flow, answers[count - 1].instruction, sink);
+	}
+}
+
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
 	struct tf_log log = {};
 	struct tf_image *image = open_input(data, size, &log);
 	struct tf_dwarf *dwarf = image ? tf_dwarf__new(image, &log) : NULL;
 	u64 entries[MAX_FUNCTIONS];
+	struct typeflow *flow;
+	static FILE *sink;
+	size_t count;
 
+	if (!dwarf) {
+		tf_image__delete(image);
+		return 0;
+	}
 	memset(visited, 0, sizeof(visited));
-	if (dwarf)
-		check_facts(image, dwarf, entries);
+	count = check_facts(image, dwarf, entries);
 	tf_dwarf__delete(dwarf);
-	tf_image__delete(image);
+
+	sink = sink ?: fopen("/dev/null", "w");
+	flow = typeflow__new(image, &log);
+	REQUIRE(flow && sink);
+	for (size_t i = 0; i < count; i++)
+		check_answers(flow, entries[i], sink);
+	typeflow__delete(flow);
 	return 0;
 }
