@@ -3,6 +3,7 @@
  * Decodes abbreviation tables.  Each unit has a table of its own, but the units
  * of a program repeat the same abbreviations, so equal ones are decoded once.
  */
+#include <limits.h>
 #include <linux/kernel.h>
 
 #include "budget.h"
@@ -75,6 +76,23 @@ static inline bool read_attribute(struct tf_cursor *bytes, u64 *name, u64 *form,
 	return *name || *form;
 }
 
+static struct tf_stride stride_of(const struct tf_abbrev *abbrev)
+{
+	unsigned int sibling = abbrev->position[DW_AT_sibling] - 1, length = UINT_MAX;
+
+	if (!abbrev->has_children && abbrev->nr_fixed == abbrev->nr_attributes)
+		length = 1 + abbrev->fixed_size;
+	else if (abbrev->has_children && sibling < abbrev->nr_fixed &&
+		 abbrev->attributes[sibling].form == DW_FORM_ref4)
+		length = 1 + abbrev->attributes[sibling].offset;
+
+	return (struct tf_stride){
+		.length = length <= UINT8_MAX ? length : 0,
+		.tag = abbrev->tag < 64 ? abbrev->tag : 0,
+		.jumps = abbrev->has_children,
+	};
+}
+
 static const struct tf_abbrev *decode(struct tf_unit *unit, struct tf_cursor bytes, size_t count)
 {
 	struct tf_abbrev *abbrev;
@@ -103,6 +121,7 @@ static const struct tf_abbrev *decode(struct tf_unit *unit, struct tf_cursor byt
 		}
 		abbrev->position[standard_name(name)] = ++abbrev->nr_attributes;
 	}
+	abbrev->stride = stride_of(abbrev);
 	return abbrev;
 }
 
@@ -159,9 +178,12 @@ static const struct tf_abbrevs *read_table(struct tf_unit *unit, struct tf_curso
 	}
 
 	table = tf_dwarf__alloc(unit->dwarf, 1, sizeof(*table) + count * sizeof(*by_code));
-	if (table && count) {
-		table->count = count;
-		memcpy(table->by_code, by_code, count * sizeof(*by_code));
+	for (; table && table->count < count; table->count++) {
+		const struct tf_abbrev *abbrev = by_code[table->count];
+
+		table->by_code[table->count] = abbrev;
+		if (abbrev && table->count < TF_NR_STRIDES)
+			table->strides[table->count] = abbrev->stride;
 	}
 	tf_dwarf__release(unit->dwarf, &scratch);
 	return table;

@@ -5,6 +5,9 @@
 #include "budget.h"
 #include "dwarf-die.h"
 
+/* A walk from sibling to sibling is too irregular for the CPU to read ahead by itself. */
+#define PREFETCH_BYTES 1024
+
 /* Reads the length of a block.  Return: false if @form is not one. */
 static inline bool block_length(u64 form, struct tf_cursor *bytes, u64 *length)
 {
@@ -60,7 +63,7 @@ static inline void skip_values(const struct tf_unit *unit, const struct tf_abbre
 	}
 }
 
-bool tf_die__read(struct tf_die *die, struct tf_unit *unit, const u8 *at)
+bool tf_die__decode(struct tf_die *die, struct tf_unit *unit, const u8 *at)
 {
 	struct tf_cursor bytes = { at, unit->bytes.end, false };
 	const struct tf_abbrev *abbrev;
@@ -89,6 +92,25 @@ bool tf_die__read(struct tf_die *die, struct tf_unit *unit, const u8 *at)
 	die->abbrev = abbrev;
 	die->end = bytes.at;
 	return true;
+}
+
+const u8 *tf_unit__seek(const struct tf_unit *unit, const u8 *at, u64 tags)
+{
+	const struct tf_stride *strides = unit->abbrevs->strides;
+	const u8 *start = unit->bytes.at, *end = unit->bytes.end;
+
+	while (at && end - at > UINT8_MAX + 4 && *at < TF_NR_STRIDES) {
+		struct tf_stride stride = strides[*at];
+		u64 here = at - start, after = here + stride.length;
+		u64 next = stride.jumps ? tf_read_le(start + after, 4) : after;
+
+		__builtin_prefetch(at + PREFETCH_BYTES);
+		if (!stride.length || (tags >> stride.tag & 1) || next <= here ||
+		    next >= (u64)(end - start))
+			break;
+		at = start + next;
+	}
+	return at;
 }
 
 static inline bool find_value(const struct tf_die *die, int attribute, struct tf_encoded *value)
@@ -228,12 +250,15 @@ const char *tf_encoded__string(const struct tf_unit *unit, struct tf_encoded *va
 
 const char *tf_die__string(const struct tf_die *die, int attribute)
 {
+	const struct tf_cursor *strings = &die->ref.unit->file->sections[TF_DEBUG_STR];
+	u64 offset = tf_die__plain_word(die, attribute, DW_FORM_strp);
+	const char *text = NULL;
 	struct tf_encoded value;
-	const char *text;
 
-	if (!find_value(die, attribute, &value))
-		return NULL;
-	text = tf_encoded__string(die->ref.unit, &value);
+	if (offset < tf_cursor__left(strings))
+		text = (const char *)strings->at + offset;
+	else if (find_value(die, attribute, &value))
+		text = tf_encoded__string(die->ref.unit, &value);
 	return text && *text ? text : NULL;
 }
 
@@ -252,7 +277,7 @@ static struct tf_ref ref_elsewhere(struct tf_unit *unit, const struct tf_encoded
 	return (struct tf_ref){ other, die.addr };
 }
 
-struct tf_ref tf_die__ref(const struct tf_die *die, int attribute)
+struct tf_ref tf_die__resolve(const struct tf_die *die, int attribute)
 {
 	struct tf_unit *unit = die->ref.unit;
 	struct tf_encoded value;
@@ -289,23 +314,25 @@ static const u8 *sibling_of(const struct tf_die *die)
 const u8 *tf_die__skip(const struct tf_die *die)
 {
 	struct tf_unit *unit = die->ref.unit;
-	struct tf_die inner = *die;
-	bool found = true;
-	size_t depth = 0;
+	const u8 *next = die->abbrev->has_children ? sibling_of(die) : die->end;
+	struct tf_die inner;
+	size_t depth = 1;
 
-	for (;;) {
-		const u8 *next = inner.end;
+	if (next)
+		return next;
 
-		if (!found) {
+	for (next = die->end; depth && next && next != unit->bytes.end;) {
+		const u8 *sibling = NULL;
+
+		if (!tf_die__read(&inner, unit, tf_unit__seek(unit, next, 0))) {
 			depth--;
 		} else if (inner.abbrev->has_children) {
-			next = sibling_of(&inner) ?: inner.end;
-			depth += next == inner.end;
+			sibling = sibling_of(&inner);
+			depth += !sibling;
 		}
-		if (!depth || !next || next == unit->bytes.end)
-			return next;
-		found = tf_die__read(&inner, unit, next);
+		next = sibling ?: inner.end;
 	}
+	return next;
 }
 
 bool tf_die__inherit(struct tf_die *holder, const struct tf_die *die, int attribute)

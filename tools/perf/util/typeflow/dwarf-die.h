@@ -9,6 +9,7 @@
 #define __PERF_TYPEFLOW_DWARF_DIE_H
 
 #include <dwarf.h>
+#include <linux/compiler.h>
 
 #include "dwarf-unit.h"
 
@@ -34,8 +35,24 @@ struct tf_attribute {
 	u16 offset;
 };
 
+/* DIEs with a code of one byte can be passed by looking at nothing but this. */
+#define TF_NR_STRIDES 128
+
+/**
+ * struct tf_stride - how to get from a DIE to its sibling
+ * @length: of the DIE, or up to its DW_AT_sibling; 0 if that varies
+ * @tag: its tag, or 0 if that is 64 or more
+ * @jumps: its DW_AT_sibling, of four bytes, comes after @length
+ */
+struct tf_stride {
+	u8 length;
+	u8 tag;
+	bool jumps;
+} __aligned(4);
+
 /**
  * struct tf_abbrev - a decoded abbreviation, shared by all units that have it
+ * @stride: the way past its DIEs
  * @tag: a DW_TAG
  * @fixed_size: of the first @nr_fixed values
  * @has_children: children follow the DIE
@@ -45,6 +62,7 @@ struct tf_attribute {
  * @attributes: in order
  */
 struct tf_abbrev {
+	struct tf_stride stride;
 	u16 tag;
 	u16 fixed_size;
 	bool has_children;
@@ -55,6 +73,7 @@ struct tf_abbrev {
 };
 
 struct tf_abbrevs {
+	struct tf_stride strides[TF_NR_STRIDES];
 	size_t count;
 	const struct tf_abbrev *by_code[];
 };
@@ -88,7 +107,28 @@ struct tf_die {
 	const u8 *end;
 };
 
-bool tf_die__read(struct tf_die *die, struct tf_unit *unit, const u8 *at);
+/* The general case of tf_die__read(). */
+bool tf_die__decode(struct tf_die *die, struct tf_unit *unit, const u8 *at);
+
+static inline bool tf_die__read(struct tf_die *die, struct tf_unit *unit, const u8 *at)
+{
+	const struct tf_abbrevs *abbrevs = unit->abbrevs;
+	const struct tf_abbrev *abbrev = NULL;
+
+	if (at && at < unit->bytes.end && *at < 0x80 && *at < abbrevs->count)
+		abbrev = abbrevs->by_code[*at];
+	if (!abbrev || abbrev->nr_fixed != abbrev->nr_attributes ||
+	    abbrev->fixed_size >= unit->bytes.end - at)
+		return tf_die__decode(die, unit, at);
+
+	*die = (struct tf_die){ { unit, at }, abbrev, at + 1, at + 1 + abbrev->fixed_size };
+	return true;
+}
+
+#define TF_TAG(name) (1ULL << DW_TAG_##name)
+
+/* Passes the siblings from @at on that have none of the @tags, as far as that is quick. */
+const u8 *tf_unit__seek(const struct tf_unit *unit, const u8 *at, u64 tags);
 
 static inline bool tf_die__at(struct tf_die *die, struct tf_ref ref)
 {
@@ -134,6 +174,18 @@ static inline bool tf_die__next(struct tf_die *die)
 #define tf_die__for_each_child(child, parent)						\
 	for (bool __more = tf_die__first_child(child, parent); __more; __more = tf_die__next(child))
 
+/* The commonest values: four bytes of this @form, at a fixed offset.  Return: ~0 otherwise. */
+static inline u64 tf_die__plain_word(const struct tf_die *die, int attribute, u16 form)
+{
+	const struct tf_abbrev *abbrev = die->abbrev;
+	unsigned int index = abbrev->position[attribute] - 1;
+
+	if (index >= abbrev->nr_fixed || abbrev->attributes[index].form != form ||
+	    abbrev->attributes[index].size != 4)
+		return ~0ULL;
+	return tf_read_le(die->values + abbrev->attributes[index].offset, 4);
+}
+
 /* An attribute's form, and the bytes from its value to the end of the unit. */
 struct tf_encoded {
 	struct tf_cursor bytes;
@@ -157,8 +209,19 @@ static inline bool tf_die__flag(const struct tf_die *die, int attribute)
 	return tf_die__has(die, attribute) && tf_die__number(die, attribute, 0);
 }
 
+/* The general case of tf_die__ref(). */
+struct tf_ref tf_die__resolve(const struct tf_die *die, int attribute);
+
 /* The DIE that @attribute refers to; its @at is NULL if there is none. */
-struct tf_ref tf_die__ref(const struct tf_die *die, int attribute);
+static inline struct tf_ref tf_die__ref(const struct tf_die *die, int attribute)
+{
+	struct tf_unit *unit = die->ref.unit;
+	u64 offset = tf_die__plain_word(die, attribute, DW_FORM_ref4);
+
+	if (offset >= tf_cursor__left(&unit->bytes))
+		return tf_die__resolve(die, attribute);
+	return (struct tf_ref){ unit, unit->bytes.at + offset };
+}
 
 /* @target may be @die. */
 static inline bool tf_die__follow(struct tf_die *target, const struct tf_die *die, int attribute)

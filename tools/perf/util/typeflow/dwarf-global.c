@@ -163,6 +163,24 @@ static const struct tf_global *find_unlocated(struct tf_dwarf *dwarf,
 	return NULL;
 }
 
+/* An array's missing bound does not count, since its symbol has the size. */
+static bool is_complete(const struct tf_type *type)
+{
+	return type->size || (type->kind == TF_KIND_ARRAY && tf_type__target(type)->size > 1);
+}
+
+/* Functions, literals and jump tables are not worth a walk over all units. */
+static bool may_be_defined(struct tf_dwarf *dwarf, const struct tf_function *user, u64 address)
+{
+	const struct tf_symbol *symbol = tf_image__symbol(dwarf->image, address);
+	enum tf_region region = tf_image__region(dwarf->image, address);
+
+	if (symbol)
+		return !symbol->function && !symbol->imported;
+	return region != TF_REGION_CONSTANT || !user || !user->unit ||
+	       !tf_image__symbol(dwarf->image, user->entry);
+}
+
 const struct tf_global *tf_dwarf__global(struct tf_dwarf *dwarf, const struct tf_function *user,
 					 u64 address)
 {
@@ -182,7 +200,7 @@ const struct tf_global *tf_dwarf__global(struct tf_dwarf *dwarf, const struct tf
 		return found;
 
 	declared = find_declared(dwarf, user, address);
-	if (region == TF_REGION_IMPORT || (declared && declared->type->size))
+	if ((declared && is_complete(declared->type)) || !may_be_defined(dwarf, user, address))
 		return declared;
 
 	data = tf_index__data(dwarf, &count);

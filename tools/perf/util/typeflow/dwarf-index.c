@@ -50,18 +50,31 @@ struct tf_index {
 	struct tf_arena arena;
 };
 
+static bool is_repeat(struct tf_dwarf *dwarf, u64 name, u64 traits)
+{
+	u64 key = tf_hash__mix(name, traits), seen = tf_table__get(&dwarf->index->repeats, key);
+
+	if (seen < KEPT_DEFINITIONS)
+		tf_dwarf__remember(dwarf, &dwarf->index->repeats, key, seen + 1);
+	return seen == KEPT_DEFINITIONS;
+}
+
 static void add_definition(struct tf_dwarf *dwarf, const struct tf_die *die)
 {
 	struct tf_index *index = dwarf->index;
-	u64 name = tf_die__name_hash(die), key, repeats;
+	u64 size = tf_die__number(die, DW_AT_byte_size, 0), name, shared;
+	u64 traits = size << 24 ^ tf_die__number(die, DW_AT_decl_line, 0);
 	struct definition *first, *definition;
 
-	key = tf_hash__mix(name + tf_die__number(die, DW_AT_byte_size, 0),
-			   tf_die__number(die, DW_AT_decl_line, 0));
-	repeats = tf_table__get(&index->repeats, key);
-	if (!name || repeats == KEPT_DEFINITIONS)
+	/* The linker stores each name once, so most repeats are known without reading it. */
+	shared = tf_die__plain_word(die, DW_AT_name, DW_FORM_strp);
+	if (die->ref.unit->language == TF_LANGUAGE_C && shared != ~0ULL &&
+	    is_repeat(dwarf, (uintptr_t)die->ref.unit->file + (shared << 32), traits))
 		return;
-	tf_dwarf__remember(dwarf, &index->repeats, key, repeats + 1);
+
+	name = tf_die__name_hash(die);
+	if (!name || is_repeat(dwarf, name, traits))
+		return;
 
 	definition = tf_dwarf__alloc(dwarf, 1, sizeof(*definition));
 	if (!definition)

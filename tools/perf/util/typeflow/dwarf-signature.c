@@ -236,20 +236,41 @@ static const struct tf_signature *declared_signature(const struct tf_die *die)
 	return hand_out(callee);
 }
 
+static bool has_sibling_at(const struct tf_function *function, u64 address)
+{
+	const struct tf_routine *routine = function ? function->unit : NULL;
+	const struct tf_survey *survey = routine ? routine->die.unit->survey : NULL;
+
+	return survey && tf_spans__find(survey->spans, survey->nr_spans, address, NULL);
+}
+
+/* gcc declares its built-in functions without parameters. */
+static bool is_prototype(const struct tf_die *die)
+{
+	if (!die->ref.unit->from_gcc || !tf_die__has(die, DW_AT_declaration) ||
+	    strstarts(tf_die__name(die) ?: "", "__builtin_"))
+		return false;
+	return tf_die__flag(die, DW_AT_prototyped) || die->ref.unit->language == TF_LANGUAGE_CXX;
+}
+
 const struct tf_signature *tf_dwarf__callee(struct tf_dwarf *dwarf,
 					    const struct tf_function *caller, u64 target)
 {
 	const struct tf_symbol *symbol;
 	struct tf_routine *routine;
 	struct tf_die die;
+	bool declared;
+
+	symbol = tf_image__symbol(dwarf->image, target);
+	declared = symbol && symbol->address == target && !has_sibling_at(caller, target) &&
+		   tf_function__declaration(caller, symbol->name, &die);
+
+	/* The caller's own prototype is what it goes by, and saves a walk over another unit. */
+	if (declared && is_prototype(&die))
+		return declared_signature(&die);
 
 	tf_dwarf__find_routine(dwarf, target, &routine);
 	if (routine && routine->entry == target)
 		return tf_routine__signature(routine);
-
-	symbol = tf_image__symbol(dwarf->image, target);
-	if (!symbol || symbol->address != target ||
-	    !tf_function__declaration(caller, symbol->name, &die))
-		return NULL;
-	return declared_signature(&die);
+	return declared ? declared_signature(&die) : NULL;
 }

@@ -246,19 +246,38 @@ static bool shows_types(const struct tf_die *die)
 	       tf_die__tag(die) == DW_TAG_imported_unit;
 }
 
+/* The DIEs that walk_die() does not just pass. */
+static u64 tags_of_interest(const struct walk *walk)
+{
+	u64 tags = TF_TAG(structure_type) | TF_TAG(class_type) | TF_TAG(union_type) |
+		   TF_TAG(namespace) | TF_TAG(module) | TF_TAG(variable) | TF_TAG(imported_unit);
+
+	if (walk->enters_functions)
+		tags |= TF_TAG(subprogram) | TF_TAG(lexical_block) | TF_TAG(inlined_subroutine) |
+			TF_TAG(try_block) | TF_TAG(catch_block);
+	if (!walk->outline && !walk->functions)
+		tags |= TF_TAG(typedef) | TF_TAG(member);
+	if (walk->unit->language == TF_LANGUAGE_RUST)
+		tags |= TF_TAG(enumeration_type);
+	return tags;
+}
+
 static const u8 *walk_children(struct walk *walk, const struct tf_die *parent)
 {
+	struct tf_survey *survey = walk->survey;
+	struct tf_unit *unit = walk->unit;
+	u64 tags = tags_of_interest(walk);
+	const u8 *next = parent->end;
 	struct tf_die die;
-	bool more;
 
-	if (walk->depth >= TF_MAX_SCOPE_DEPTH)
+	if (walk->depth >= TF_MAX_SCOPE_DEPTH || !parent->abbrev->has_children)
 		return tf_die__skip(parent);
 
 	walk->depth++;
-	for (more = tf_die__first_child(&die, parent); more;
-	     more = tf_die__read(&die, walk->unit, walk_die(walk, &die))) {
-		if (!walk->survey->has_types)
-			walk->survey->has_types = shows_types(&die);
+	while (tf_die__read(&die, unit,
+			    survey->has_types ? tf_unit__seek(unit, next, tags) : next)) {
+		survey->has_types = survey->has_types || shows_types(&die);
+		next = walk_die(walk, &die);
 	}
 	walk->depth--;
 	return die.end;
@@ -268,6 +287,7 @@ static void walk_unit(struct walk *walk)
 {
 	struct tf_die root;
 	const char *name;
+	bool lto;
 
 	tf_unit__touch(walk->unit);
 	if (!tf_die__read(&root, walk->unit, walk->unit->root))
@@ -275,8 +295,9 @@ static void walk_unit(struct walk *walk)
 
 	/* gcc's LTO has its types elsewhere, and shares a function's statics among units. */
 	name = tf_die__string(&root, DW_AT_name);
-	walk->survey->has_types = name && !strcmp(name, "<artificial>");
-	walk->enters_functions = !walk->outline || walk->survey->has_types;
+	lto = name && !strcmp(name, "<artificial>");
+	walk->survey->has_types = lto || walk->outline;
+	walk->enters_functions = lto || !walk->outline;
 	walk->nest = -1;
 	walk->survey->damaged = !walk_children(walk, &root);
 }

@@ -7,6 +7,18 @@
 
 #define FIRST_CAPACITY 64
 
+/* Up to seven bytes, by loads that may overlap. */
+static u64 last_bytes(const u8 *at, size_t size)
+{
+	u32 first, last;
+
+	if (size < sizeof(first))
+		return size ? at[0] | at[size / 2] << 8 | at[size - 1] << 16 : 0;
+	memcpy(&first, at, sizeof(first));
+	memcpy(&last, at + size - sizeof(last), sizeof(last));
+	return (u64)last << 32 | first;
+}
+
 u64 tf_hash__bytes(const void *bytes, size_t size)
 {
 	const u8 *at = bytes;
@@ -16,9 +28,7 @@ u64 tf_hash__bytes(const void *bytes, size_t size)
 		memcpy(&word, at, sizeof(word));
 		hash = tf_hash__mix(hash, word);
 	}
-	for (word = 0; size; size--)
-		word = word << 8 | *at++;
-	return tf_hash__mix(hash, word);
+	return tf_hash__mix(hash, last_bytes(at, size));
 }
 
 u64 tf_hash__string(const char *text)
