@@ -27,7 +27,11 @@ static int standing_worth(const struct tf_view *view)
 /* A cast gives a pointer a new type, so what was said last is said best. */
 static bool beats(const struct tf_view *a, int a_worth, const struct tf_view *b, int b_worth)
 {
-	return a_worth != b_worth ? a_worth > b_worth : a->distance < b->distance;
+	if (a_worth != b_worth)
+		return a_worth > b_worth;
+	if (a->depth != b->depth && a->depth && b->depth)
+		return a->depth > b->depth;
+	return a->distance < b->distance;
 }
 
 static bool may_own(const struct tf_view *outer, const struct tf_view *inner)
@@ -116,7 +120,9 @@ static bool may_be_neighbour(const struct tf_solver *solver, const struct tf_vie
 	if (!type->size || view->weak || view->storage != TF_STORAGE_POINTER ||
 	    (view->hint && view->hint->object.offset && !is_stepped(solver, type)))
 		return false;
-	return !has_members(view) || (type->flags & TF_TYPE_RUST) || is_stepped(solver, type);
+	if (!has_members(view) || (type->flags & TF_TYPE_RUST) || is_stepped(solver, type))
+		return true;
+	return false;
 }
 
 static struct tf_value object_of(const struct tf_view *view)
@@ -154,7 +160,7 @@ static int access_worth(const struct tf_solver *solver, const struct tf_view *vi
 	if (place->fit == TF_FIT_RAW && !place->depth && view->storage == TF_STORAGE_POINTER &&
 	    (view->weak || !view->inside))
 		return 0;
-	return max(1, worth - (view->inside ? 0 : 20) - (place->loose ? 24 : 0) + standing_worth(view));
+	return max(1, worth - (view->inside ? 0 : has_members(view) ? 8 : 20) - (place->loose ? 24 : 0) + standing_worth(view));
 }
 
 static enum tf_reason reason_for_none(const struct tf_solver *solver, const struct tf_node *node,
@@ -177,12 +183,12 @@ bool tf_solver__choose(struct tf_solver *solver, const struct tf_access *access,
 	struct tf_solver_clues clues;
 	int best_worth = 0;
 
-	tf_solver__views(solver, access->address, access->instr, &views);
+	tf_solver__access_views(solver, access, &views);
 	choice->region = views.region;
 	tf_views__for_each(&views, view) {
 		int worth;
 
-		if (!view->inside && best_worth >= 60)
+		if (!view->inside && best_worth >= 72)
 			continue;
 		worth = access_worth(solver, view, &probe, place);
 		placed = view;

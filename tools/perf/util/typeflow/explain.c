@@ -275,7 +275,7 @@ static void tell_candidates(struct teller *teller, const struct tf_access *acces
 	struct tf_views views;
 	bool any = false;
 
-	tf_solver__views(teller->solver, access->address, access->instr, &views);
+	tf_solver__access_views(teller->solver, access, &views);
 	tf_views__for_each(&views, view) {
 		if (chosen && tf_value__equal(view->object, chosen->object))
 			continue;

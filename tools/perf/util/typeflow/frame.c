@@ -9,7 +9,16 @@
 #include "arena.h"
 #include "budget.h"
 #include "hints.h"
+#include "nesting.h"
 #include "transfer.h"
+
+/* An array of variable length is found by an index and an offset into its first elements. */
+static u64 extent_of(const struct tf_type *type)
+{
+	const struct tf_type *element = tf_type__element(type);
+
+	return type->size ?: element && element != type ? 4 * element->size : 1;
+}
 
 struct tf_frame_object *tf_frame__add(struct tf_frame *frame, struct tf_arena *arena, s64 offset,
 				      const struct tf_claim *claim)
@@ -22,7 +31,7 @@ struct tf_frame_object *tf_frame__add(struct tf_frame *frame, struct tf_arena *a
 	if (!object)
 		return NULL;
 
-	*span = (struct tf_span){ .first = claim->first, .end = claim->end };
+	*span = (struct tf_span){ NULL, claim->first, claim->end, claim->depth };
 	*object = (struct tf_frame_object){
 		.hint = {
 			.object = tf_value__plus(claim->object, tf_subtract(0, offset)),
@@ -32,7 +41,7 @@ struct tf_frame_object *tf_frame__add(struct tf_frame *frame, struct tf_arena *a
 			.weak = claim->weak,
 		},
 		.start = start,
-		.end = tf_add(start, claim->object.type->size ?: 1),
+		.end = tf_add(start, extent_of(claim->object.type)),
 	};
 	frame->sorted = false;
 	return object;
@@ -85,12 +94,16 @@ const struct tf_frame_object *tf_frame__find(struct tf_frame *frame, s64 start, 
 	return frame->objects + high;
 }
 
-static bool reloads_word(const struct tf_access *access)
+/* Saving registers for the caller is the only use of the frame that is of no interest. */
+static bool needs_slot(const struct tf_access *access)
 {
 	const struct tf_uop *uop = access->uop;
 
-	return uop->op == TF_OP_LOAD && uop->size == 8 && !(uop->flags & TF_UOP_IMPLICIT) &&
-	       access->value.node && tf_term__is(access->address, TF_NODE_FRAME);
+	if (uop->size != 8 || !access->value.node || !tf_term__is(access->address, TF_NODE_FRAME))
+		return false;
+	if (uop->flags & TF_UOP_IMPLICIT)
+		return uop->op == TF_OP_STORE && access->value.node->kind > TF_NODE_ENTRY;
+	return uop->op == TF_OP_LOAD;
 }
 
 static void add_slot(struct tf_slots *slots, s64 offset)
@@ -132,7 +145,7 @@ void tf_slots__find(struct tf_slots *slots, const struct tf_graph *graph)
 
 	slots->found_in = graph;
 	tf_graph__for_each_access(graph, access) {
-		if (slots->count < most && reloads_word(access))
+		if (slots->count < most && needs_slot(access))
 			add_slot(slots, access->address.offset);
 	}
 }

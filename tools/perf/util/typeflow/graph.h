@@ -87,6 +87,9 @@ struct tf_timeline {
 	u32 count;
 };
 
+/* A stack pointer that moved by an unknown amount starts a part of the frame this far away. */
+#define TF_DYNAMIC_AREA_SIZE (1LL << 36)
+
 /* A word of the frame that is followed like a register. */
 struct tf_slot {
 	s64 offset;

@@ -3,6 +3,7 @@
  * Finds types for the pointers that nothing in DWARF is said of.  Each source
  * proposes a few, and one counts only if it alone suits all the accesses.
  */
+#include <limits.h>
 #include <linux/kernel.h>
 
 #include "arena.h"
@@ -36,6 +37,7 @@ struct guesser {
 	struct tf_value known;		/* an object too small for the access, or no object */
 	struct proposal proposals[MAX_PROPOSALS];
 	u32 nr_proposals;
+	u32 nr_eligible;		/* the rest are rivals; 0 if there are none */
 };
 
 static bool scope_holds(struct guesser *guesser, const struct tf_scope *scope, u32 instr)
@@ -43,10 +45,12 @@ static bool scope_holds(struct guesser *guesser, const struct tf_scope *scope, u
 	u64 address = guesser->solver->code->instrs[instr].address;
 
 	for (u32 i = 0; i < scope->nr_ranges && ++guesser->steps < MAX_STEPS; i++) {
-		if (scope->ranges[i].start <= address && address < scope->ranges[i].end)
+		/* gcc may leave an inlined function nothing but an empty range at its start. */
+		if (scope->ranges[i].start == address ||
+		    (scope->ranges[i].start < address && address < scope->ranges[i].end))
 			return true;
 	}
-	return false;
+	return scope->entry == address;
 }
 
 static void propose(struct guesser *guesser, struct tf_value object, const char *name)
@@ -83,9 +87,10 @@ static void propose_type(struct guesser *guesser, const struct tf_type *pointer,
 static bool accept(struct guesser *guesser, enum tf_source source, int least_suit)
 {
 	const struct proposal *proposal, *best = NULL, *end = guesser->proposals + guesser->nr_proposals;
+	const struct proposal *rivals = guesser->proposals + (guesser->nr_eligible ?: guesser->nr_proposals);
 
-	guesser->nr_proposals = 0;
-	for (proposal = guesser->proposals; proposal < end; proposal++) {
+	guesser->nr_proposals = guesser->nr_eligible = 0;
+	for (proposal = guesser->proposals; proposal < rivals; proposal++) {
 		if (!best || proposal->suit > best->suit ||
 		    (proposal->suit == best->suit && proposal->object.type->size < best->object.type->size))
 			best = proposal;
@@ -148,18 +153,37 @@ static bool guess_from_casts(struct guesser *guesser)
 	return accept(guesser, TF_SOURCE_INLINE, 0);
 }
 
-/* The variable that holds it may be there, but without a location. */
-static bool guess_from_variables(struct guesser *guesser)
+static void propose_variables(struct guesser *guesser, bool located)
 {
 	const struct tf_function *function = guesser->function;
 
 	for (u32 i = 0; i < function->nr_variables && ++guesser->steps < MAX_STEPS; i++) {
 		const struct tf_variable *variable = &function->variables[i];
 
-		if (!guesser->located[i] && tf_type__is(variable->type, TF_KIND_POINTER) &&
+		if (guesser->located[i] == located && tf_type__is(variable->type, TF_KIND_POINTER) &&
 		    scope_holds(guesser, &function->scopes[variable->scope], guesser->access->instr))
 			propose_type(guesser, variable->type, variable->name);
 	}
+}
+
+/* The other types in scope cannot win, but can show that the accesses suit more than one. */
+static void propose_rivals(struct guesser *guesser)
+{
+	guesser->nr_eligible = guesser->nr_proposals;
+	if (!guesser->nr_proposals)
+		return;
+	propose_variables(guesser, false);
+	propose_variables(guesser, true);
+}
+
+/* The variable that holds it may be there, but without a location. */
+static bool guess_from_variables(struct guesser *guesser)
+{
+	if (guesser->solver->facts[guesser->node->id].reason == TF_REASON_UNION)
+		return false;
+
+	propose_variables(guesser, false);
+	propose_rivals(guesser);
 	return accept(guesser, TF_SOURCE_SHAPE, guesser->known.type ? 2 : 4);
 }
 
@@ -183,8 +207,8 @@ static bool guess_from_payloads(struct guesser *guesser, const struct tf_lore *l
 		propose(guesser, lesson->object, tf_choice__name(&choice));
 		nr_lessons++;
 	}
-	return nr_lessons <= MAX_PROPOSALS &&
-	       accept(guesser, source, nr_lessons > guesser->nr_proposals ? 4 : 0);
+	return accept(guesser, source, nr_lessons > MAX_PROPOSALS ? INT_MAX :
+				       nr_lessons > guesser->nr_proposals ? 4 : 0);
 }
 
 static bool guess_from_containers(struct guesser *guesser, const struct tf_lore *lore,
@@ -198,10 +222,13 @@ static bool guess_from_containers(struct guesser *guesser, const struct tf_lore 
 			tf_type__name(guesser->known.type));
 		nr_lessons++;
 	}
+	if (!nr_lessons)
+		return false;
+
+	propose_rivals(guesser);
 	/* A link is in too many types for a few of them to rule out the rest. */
-	return nr_lessons <= MAX_PROPOSALS &&
-	       accept(guesser, source, guesser->known.type && guesser->known.type->size <= 24 &&
-			      nr_lessons > 1 ? 8 : 2);
+	return accept(guesser, source, nr_lessons > MAX_PROPOSALS ? INT_MAX :
+				       guesser->known.type->size <= 24 && nr_lessons > 1 ? 8 : 2);
 }
 
 static bool guess_from_lore(struct guesser *guesser, const struct tf_lore *lore,

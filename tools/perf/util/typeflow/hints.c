@@ -53,6 +53,7 @@ static bool add_span(struct tf_arena *arena, struct tf_hint *hint, const struct 
 			bool longer = claim->end > span->end;
 
 			span->end = max(span->end, claim->end);
+			span->depth = min(span->depth, claim->depth);
 			return longer;
 		}
 	}
@@ -60,7 +61,7 @@ static bool add_span(struct tf_arena *arena, struct tf_hint *hint, const struct 
 	if (!span)
 		return false;
 
-	*span = (struct tf_span){ hint->spans, claim->first, claim->end };
+	*span = (struct tf_span){ hint->spans, claim->first, claim->end, claim->depth };
 	hint->spans = span;
 	hint->nr_spans++;
 	return true;

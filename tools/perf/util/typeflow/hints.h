@@ -7,11 +7,12 @@
 #include "typeflow.h"
 #include "value.h"
 
-/* Instructions [@first, @end). */
+/* Instructions [@first, @end).  Of two scopes that hold them, the inner has the higher @depth. */
 struct tf_span {
 	struct tf_span *next;
 	u32 first;
 	u32 end;
+	u32 depth;
 };
 
 /* Who says so. */
@@ -86,12 +87,13 @@ struct tf_hints {
 	u32 clock;
 };
 
-/* What to say, with tf_hints__add().  @first and @end are its span. */
+/* What to say, with tf_hints__add().  @first, @end and @depth are its span. */
 struct tf_claim {
 	struct tf_value object;
 	const char *name;
 	u32 first;
 	u32 end;
+	u32 depth;
 	u8 source;
 	bool weak;
 };

@@ -15,7 +15,8 @@ static void learn(struct tf_solver *solver, enum tf_lesson_kind kind, const void
 
 static void learn_step(struct tf_solver *solver, const struct tf_type *type, u64 step)
 {
-	if (step && tf_type__is_aggregate(type) && type->size && !(step % type->size))
+	if (step && tf_type__is_aggregate(type) && type->size &&
+	    (type->size > TF_TINY_STRUCT ? !(step % type->size) : step == type->size))
 		learn(solver, TF_LESSON_STEPPED, type, (struct tf_value){});
 }
 

@@ -37,6 +37,7 @@ struct reader {
 /* The address in the frame that @reg has for most of the function: past the prologue. */
 static struct tf_term steady_frame_address(struct reader *reader, u8 reg)
 {
+	const struct tf_timeline *timeline = &reader->graph->registers[reg];
 	struct tf_term *leader = &reader->steady[reg];
 	s64 lead = 0;
 
@@ -44,6 +45,14 @@ static struct tf_term steady_frame_address(struct reader *reader, u8 reg)
 		return *leader;
 
 	reader->knows_steady |= 1U << reg;
+	/* A frame that is realigned has its variables in the aligned part. */
+	for (u32 i = 0; reg == reader->code->arch->stack_pointer && i < timeline->count; i++) {
+		*leader = timeline->holdings[i].term;
+		if (leader->offset <= -TF_DYNAMIC_AREA_SIZE / 2)
+			return *leader;
+	}
+
+	*leader = (struct tf_term){};
 	for (u32 i = 0; i < reader->code->nr_instrs; i++) {
 		const struct tf_instr *instr = &reader->code->instrs[i];
 		struct tf_term term;
@@ -71,6 +80,7 @@ static struct tf_claim claim_pointee(const struct reader *reader, u32 first, u32
 		.name = reader->variable->name,
 		.first = first,
 		.end = end,
+		.depth = reader->variable->scope,
 	};
 }
 

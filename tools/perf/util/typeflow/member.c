@@ -83,7 +83,8 @@ static enum tf_fit fit_across(const struct search *search, const struct tf_type 
 	}
 	if (!at->offset && is_boundary(top, end))
 		return TF_FIT_RUN;
-	return search->probe->size >= 8 && at->depth ? TF_FIT_RAGGED : TF_FIT_NONE;
+	return at->depth && search->probe->size >= (at->offset ? 16 : 8) ? TF_FIT_RAGGED :
+									   TF_FIT_NONE;
 }
 
 static enum tf_fit fit_scalar(const struct search *search, const struct tf_type *leaf,

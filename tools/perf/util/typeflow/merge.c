@@ -89,18 +89,18 @@ static struct tf_value join_objects(struct tf_value a, struct tf_value b)
 	common = tf_object__common(a, b);
 	if (common.base != TF_BASE_OBJECT)
 		common = tf_object__common(b, a);
-	return common.base == TF_BASE_OBJECT ? common : joined;
+	if (common.base != TF_BASE_OBJECT)
+		return joined;
+	/* Two structs that merely have the same scalar there: the compiler merged their code. */
+	if (a.type != b.type && tf_type__is_aggregate(a.type) && tf_type__is_aggregate(b.type) &&
+	    !tf_type__is_aggregate(tf_type__element(common.type)) && !common.stride)
+		return tf_value__unknown();
+	return common;
 }
 
 static void join_views(struct tf_view *joined, const struct tf_view *view, struct tf_value object)
 {
-	/* Two unrelated structs that merely start alike say little about what comes next. */
-	if (!tf_type__is_aggregate(object.type) && object.type != joined->object.type &&
-	    object.type != view->object.type && !object.stride)
-		joined->weak = true;
-	else
-		joined->weak &= view->weak;
-
+	joined->weak &= view->weak;
 	if (object.type != joined->object.type || object.type != view->object.type ||
 	    joined->storage != view->storage || joined->variable != view->variable) {
 		joined->storage = joined->storage == view->storage && view->storage == TF_STORAGE_STACK ?

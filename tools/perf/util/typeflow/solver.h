@@ -32,6 +32,7 @@ enum tf_standing {
  * @global: the variable, if the object is a global
  * @variable: the name of the object or of the pointer, or NULL
  * @distance: in instructions, to where it is said
+ * @depth: of the innermost scope that says so right here
  * @standing: an enum tf_standing
  * @evidence: an enum tf_evidence
  * @storage: an enum tf_storage
@@ -45,6 +46,7 @@ struct tf_view {
 	const struct tf_global *global;
 	const char *variable;
 	u32 distance;
+	u32 depth;
 	u8 standing;
 	u8 evidence;
 	u8 storage;
@@ -53,6 +55,9 @@ struct tf_view {
 };
 
 #define TF_MAX_VIEWS 24
+
+/* Bytes. */
+#define TF_TINY_STRUCT 4
 
 /* @region is the enum tf_region of the address, if that is known to be in the image. */
 struct tf_views {
@@ -137,6 +142,8 @@ void tf_solver__merge(struct tf_solver *solver, const struct tf_node *node, stru
 
 void tf_solver__views(struct tf_solver *solver, struct tf_term term, u32 instr,
 		      struct tf_views *views);
+void tf_solver__access_views(struct tf_solver *solver, const struct tf_access *access,
+			     struct tf_views *views);
 
 /* Whether @constant, in the code, would be an address in the image. */
 bool tf_solver__is_address(const struct tf_solver *solver, u64 constant);

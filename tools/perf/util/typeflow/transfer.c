@@ -8,9 +8,6 @@
 #include "image.h"
 #include "transfer.h"
 
-/* A stack pointer that moved by an unknown amount starts a part of the frame this far away. */
-#define DYNAMIC_AREA_SIZE (1LL << 36)
-
 static struct tf_term constant(const struct tf_state *state, s64 value)
 {
 	return tf_graph__fixed(state->graph, TF_NODE_ZERO, value);
@@ -52,7 +49,7 @@ void tf_state__write(struct tf_state *state, u8 reg, struct tf_term term)
 		return;
 	if (reg == state->graph->code->arch->stack_pointer && !tf_term__is(term, TF_NODE_FRAME))
 		term = tf_graph__fixed(state->graph, TF_NODE_FRAME,
-				       -DYNAMIC_AREA_SIZE * (state->instr + 1));
+				       -TF_DYNAMIC_AREA_SIZE * (state->instr + 1));
 	state->regs[reg] = term;
 	state->changed |= 1ULL << reg;
 }

@@ -20,14 +20,14 @@ static bool changed_bits(struct tf_term term, struct tf_term address, int depth,
 {
 	struct tf_node *node = term.node;
 
-	if (!node || term.offset || depth > MAX_BIT_OPERATIONS)
+	if (!node || depth > MAX_BIT_OPERATIONS)
 		return false;
 	if (node->kind == TF_NODE_LOAD) {
 		*load = node;
 		return tf_term__equal(node->inputs[0], address);
 	}
 	if (node->kind != TF_NODE_AND && node->kind != TF_NODE_OR && node->kind != TF_NODE_XOR &&
-	    node->kind != TF_NODE_NARROW)
+	    node->kind != TF_NODE_NARROW && node->kind != TF_NODE_SUM)
 		return false;
 
 	if (!changed_bits(node->inputs[0], address, depth + 1, bits, load))

@@ -15,10 +15,15 @@
 /* How many instructions a spill may come before the location that describes it. */
 #define MAX_SPILL_LEAD 12
 
+/* Being in scope counts like having its address used this many instructions away. */
+#define SCOPE_DISTANCE 40
+
 struct gather {
 	struct tf_solver *solver;
 	struct tf_views *views;
 	u32 instr;
+	bool stores;
+	s64 constant;		/* what the code itself adds, without any index's first value */
 };
 
 static void weigh_point(const struct gather *gather, u32 first, bool live, struct tf_view *view)
@@ -49,9 +54,13 @@ static void weigh_point(const struct gather *gather, u32 first, bool live, struc
 static void weigh_spans(const struct gather *gather, const struct tf_span *span,
 			struct tf_view *view)
 {
-	for (; span; span = span->next)
-		weigh_point(gather, span->first,
-			    span->first <= gather->instr && gather->instr < span->end, view);
+	for (; span; span = span->next) {
+		bool live = span->first <= gather->instr && gather->instr < span->end;
+
+		weigh_point(gather, span->first, live, view);
+		if (live)
+			view->depth = max(view->depth, span->depth + 1);
+	}
 }
 
 static void weigh_scope(const struct gather *gather, const struct tf_scope *scope,
@@ -87,6 +96,7 @@ static void merge_views(struct tf_view *kept, const struct tf_view *view)
 		kept->node = view->node;
 	}
 	kept->weak &= view->weak;
+	kept->depth = max(kept->depth, view->depth);
 	if (view->storage != TF_STORAGE_POINTER && kept->storage == TF_STORAGE_POINTER) {
 		kept->storage = view->storage;
 		kept->global = view->global;
@@ -127,6 +137,10 @@ static bool move_view(struct tf_view *view, struct tf_value step)
 		return false;
 
 	view->inside = tf_object__is_inside(view->object) || type->kind == TF_KIND_FUNCTION;
+	/* Every stride is a multiple of a tiny header's size, whatever follows the header. */
+	if (tf_type__is(type, TF_KIND_STRUCT) && type->size <= TF_TINY_STRUCT &&
+	    view->object.stride > type->size && (u64)view->object.offset >= type->size)
+		view->inside = tf_type__is_flexible(type);
 	return true;
 }
 
@@ -166,11 +180,50 @@ static void gather_hints(struct gather *gather, const struct tf_node *node, stru
 	}
 }
 
+/* A variable that moves about is in a spill slot only as long as DWARF says. */
+static bool is_spill_of(const struct gather *gather, const struct tf_frame_object *object,
+			const struct tf_view *view)
+{
+	const struct tf_span *span = object->hint.spans;
+
+	if (!gather->stores)
+		return view->standing == TF_STANDING_LIVE;
+	if (view->standing == TF_STANDING_SOON)
+		return view->distance <= MAX_SPILL_LEAD;
+	return span->first <= gather->instr + 1 && gather->instr + 1 < span->end;
+}
+
+/*
+ * Objects share the frame, and a scope is longer than its variables' lives.  What
+ * tells best is the nearest use of an object's address: after a store, or
+ * before a load.
+ */
+static void weigh_frame_object(const struct gather *gather, const struct tf_frame_object *object,
+			       struct tf_view *view)
+{
+	bool ahead = view->standing == TF_STANDING_SOON || view->standing == TF_STANDING_AHEAD;
+
+	if (object->scope) {
+		if (view->standing == TF_STANDING_LIVE)
+			view->depth = 1 + (object->scope - gather->solver->code->function->scopes);
+		view->distance = view->standing == TF_STANDING_LIVE ? SCOPE_DISTANCE :
+								      4 * (view->distance + SCOPE_DISTANCE);
+		view->standing = view->standing == TF_STANDING_LIVE ? TF_STANDING_HOLDS :
+								      TF_STANDING_SOON;
+	} else if (view->standing == TF_STANDING_LIVE) {
+		view->distance = 0;
+	} else if (view->standing != TF_STANDING_ELSEWHERE) {
+		view->standing = TF_STANDING_HOLDS;
+		view->distance *= ahead == gather->stores ? 1 : 3;
+	}
+}
+
 static void gather_frame_object(struct gather *gather, const struct tf_frame_object *object,
 				struct tf_value address)
 {
 	struct tf_view view = view_of_hint(&object->hint,
 					   gather->solver->graph->fixed[TF_NODE_FRAME]);
+	const struct tf_type *type = view.object.type;
 
 	view.storage = TF_STORAGE_STACK;
 	if (!move_view(&view, address))
@@ -181,15 +234,13 @@ static void gather_frame_object(struct gather *gather, const struct tf_frame_obj
 	else
 		weigh_spans(gather, object->hint.spans, &view);
 
-	/* A spill slot holds its variable only as long as DWARF says. */
-	if (object->is_variable && !object->scope && view.standing != TF_STANDING_LIVE &&
-	    (u64)tf_subtract(object->end, object->start) <= 8 &&
-	    (view.standing != TF_STANDING_SOON || view.distance > MAX_SPILL_LEAD) &&
-	    (!tf_type__is_aggregate(view.object.type) || view.object.type->size > 8))
-		return;
-	/* Objects in the frame come and go, so one that was is no likelier than one to come. */
-	if (view.standing != TF_STANDING_LIVE && view.standing != TF_STANDING_ELSEWHERE)
-		view.standing = TF_STANDING_HOLDS;
+	if (object->is_variable && !object->scope && (u64)tf_subtract(object->end, object->start) <= 8 &&
+	    (!tf_type__is_aggregate(type) || type->size > 8)) {
+		if (!is_spill_of(gather, object, &view))
+			return;
+		view.standing = TF_STANDING_LIVE;
+	}
+	weigh_frame_object(gather, object, &view);
 	add_view(gather->views, &view);
 }
 
@@ -248,6 +299,13 @@ static bool has_array(const struct tf_views *views, u32 from)
 	return false;
 }
 
+static bool is_in_large_symbol(const struct gather *gather, struct tf_value address)
+{
+	const struct tf_symbol *symbol = tf_image__symbol(gather->solver->code->image, address.offset);
+
+	return symbol && symbol->address + symbol->size - address.offset > 2 * address.stride;
+}
+
 /*
  * With an index, the constant may lie just outside its array: a[i - 1] has it in
  * the variable before, and a loop that counts down in the one after.
@@ -260,9 +318,20 @@ static void gather_variables(struct gather *gather, struct tf_value address,
 	u32 before = views->count;
 
 	address = tf_value__number(address.offset, address.stride);
+	/* But an array's very start is not there by chance, wherever a loop begins. */
+	if (address.stride && address.offset != gather->constant &&
+	    !(tf_distance(address.offset, gather->constant) % address.stride)) {
+		gather_at(gather, tf_value__number(gather->constant, address.stride));
+		if (has_array(views, before) && !views->views[before].object.offset)
+			return;
+		views->count = before;
+	}
 	for (size_t i = 0; i < ARRAY_SIZE(steps); i++) {
 		gather_at(gather, tf_value__plus(address, steps[i] * address.stride));
 		if (!address.stride || has_array(views, before))
+			return;
+		if (!i && views->count == before && gather_at == gather_global_at &&
+		    is_in_large_symbol(gather, address))
 			return;
 		views->count = before;
 	}
@@ -328,10 +397,10 @@ static void gather_fact(struct gather *gather, const struct tf_node *node, struc
 	}
 }
 
-void tf_solver__views(struct tf_solver *solver, struct tf_term term, u32 instr,
-		      struct tf_views *views)
+static void gather_all(struct gather gather, struct tf_term term)
 {
-	struct gather gather = { solver, views, instr };
+	const struct tf_solver *solver = gather.solver;
+	struct tf_views *views = gather.views;
 	struct tf_value step = tf_value__number(term.offset, 0);
 	const struct tf_node *node = term.node;
 
@@ -348,4 +417,17 @@ void tf_solver__views(struct tf_solver *solver, struct tf_term term, u32 instr,
 		step = tf_value__sum(step, fact->step, 1);
 		node = fact->through;
 	}
+}
+
+void tf_solver__views(struct tf_solver *solver, struct tf_term term, u32 instr,
+		      struct tf_views *views)
+{
+	gather_all((struct gather){ solver, views, instr, false, term.offset }, term);
+}
+
+void tf_solver__access_views(struct tf_solver *solver, const struct tf_access *access,
+			     struct tf_views *views)
+{
+	gather_all((struct gather){ solver, views, access->instr, access->uop->op == TF_OP_STORE,
+				    access->address.offset }, access->address);
 }
