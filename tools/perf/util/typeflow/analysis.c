@@ -6,6 +6,21 @@
 #include "arena.h"
 #include "image.h"
 
+const struct tf_site *tf_results__site(const struct tf_results *results, u64 address)
+{
+	u32 low = 0, high = results->nr_sites;
+
+	while (low < high) {
+		u32 middle = (low + high) / 2;
+
+		if (results->sites[middle].address <= address)
+			low = middle + 1;
+		else
+			high = middle;
+	}
+	return low ? &results->sites[low - 1] : NULL;
+}
+
 /*
  * Which accesses go to the frame is known only from a graph.  So a first one
  * follows the registers alone, and a second the spills that it shows as well.
@@ -34,19 +49,22 @@ static int build_graph(struct tf_analysis *analysis)
 	return tf_graph__build(&analysis->graph, &analysis->cfg, &slots);
 }
 
-int tf_analysis__run(struct tf_analysis *analysis, struct tf_image *image, struct tf_dwarf *dwarf,
-		     u64 address, const struct tf_lore *unit_lore, struct tf_arena *arena)
+int tf_analysis__run(struct tf_analysis *analysis, const struct tf_workshop *workshop, u64 address,
+		     const struct tf_lore *unit_lore)
 {
+	struct tf_arena *arena = workshop->scratch;
+	struct tf_dwarf *dwarf = workshop->dwarf;
 	int err;
 
 	*analysis = (struct tf_analysis){
 		.code = {
 			.arena = arena,
-			.image = image,
+			.image = workshop->image,
 			.dwarf = dwarf,
-			.arch = tf_image__arch(image),
+			.arch = tf_image__arch(workshop->image),
 			.function = &analysis->function,
 		},
+		.paths = workshop->paths,
 	};
 	if (tf_dwarf__read_function(dwarf, address, arena, &analysis->function) != TF_CODE_DESCRIBED)
 		return arena->exhausted ? -ENOMEM : -EINVAL;
@@ -58,7 +76,10 @@ int tf_analysis__run(struct tf_analysis *analysis, struct tf_image *image, struc
 		err = build_graph(analysis);
 	if (!err)
 		err = tf_solver__init(&analysis->solver, &analysis->graph, unit_lore);
-	if (!err)
-		tf_solver__infer(&analysis->solver);
-	return arena->exhausted ? -ENOMEM : err;
+	if (err)
+		return err;
+
+	tf_solver__infer(&analysis->solver);
+	tf_analysis__answer_all(analysis);
+	return arena->exhausted ? -ENOMEM : 0;
 }

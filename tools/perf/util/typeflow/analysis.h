@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* The analysis of one function, and what is kept of it. */
+/* The analysis of one function, and what comes of it. */
 #ifndef __PERF_TYPEFLOW_ANALYSIS_H
 #define __PERF_TYPEFLOW_ANALYSIS_H
 
@@ -7,15 +7,6 @@
 #include "solver.h"
 
 struct tf_paths;
-
-/* Every stage, each of which refers to the one before. */
-struct tf_analysis {
-	struct tf_function function;
-	struct tf_code code;
-	struct tf_cfg cfg;
-	struct tf_graph graph;
-	struct tf_solver solver;
-};
 
 /**
  * struct tf_site - an instruction
@@ -27,6 +18,7 @@ struct tf_analysis {
  * @class_before: an enum tf_class
  * @class_within: the same for a late sample in the middle of the instruction
  * @before_guessed: there were other sites to blame
+ * @improved: its answer was made with the lore of its unit
  */
 struct tf_site {
 	u64 address;
@@ -35,35 +27,56 @@ struct tf_site {
 	u8 class;
 	u8 class_before;
 	u8 class_within;
-	bool before_guessed;
+	bool before_guessed:1;
+	bool improved:1;
 };
 
-/**
- * struct tf_results - what is kept of a function
- * @sites: in address order
- * @answers: in address order
- * @lore: what the function teaches by itself
- * @unit: as in struct tf_function
- * @nr_sites: how many; 0 if the function was refused
- * @nr_answers: how many
- * @knows_unit: the answers that its unit's lore can improve have been improved
- */
+#define TF_NR_TOPICS 1024
+
+/* Accesses to one member mostly have the same topic, and others mostly do not. */
+static inline u16 tf_uop__topic(const struct tf_uop *uop)
+{
+	return ((u64)uop->disp * 16 + uop->size) * 0x9e3779b97f4a7c15ULL >> 54;
+}
+
+/* The first two are in address order.  @topics are those on which lore is wanted. */
 struct tf_results {
 	struct tf_site *sites;
 	struct tf_answer *answers;
-	struct tf_lore lore;
-	void *unit;
+	u16 *topics;
 	u32 nr_sites;
 	u32 nr_answers;
-	bool knows_unit;
+	u32 nr_topics;
+};
+
+/* The last site that starts at or before @address, or NULL. */
+const struct tf_site *tf_results__site(const struct tf_results *results, u64 address);
+
+/* What all analyses of one file share.  @scratch is for one of them at a time. */
+struct tf_workshop {
+	struct tf_image *image;
+	struct tf_dwarf *dwarf;
+	struct tf_paths *paths;
+	struct tf_arena *scratch;
+};
+
+/* Every stage, each of which refers to the one before.  Only paths outlast the scratch memory. */
+struct tf_analysis {
+	struct tf_function function;
+	struct tf_code code;
+	struct tf_cfg cfg;
+	struct tf_graph graph;
+	struct tf_solver solver;
+	struct tf_results results;
+	struct tf_paths *paths;
 };
 
 /*
- * Analyses the function that holds @address, with memory from @arena.  @unit_lore may be NULL.
+ * Analyses the function that holds @address.  @unit_lore may be NULL.
  * Return: 0, -ENOMEM, -E2BIG, or -EINVAL if it is damaged.
  */
-int tf_analysis__run(struct tf_analysis *analysis, struct tf_image *image, struct tf_dwarf *dwarf,
-		     u64 address, const struct tf_lore *unit_lore, struct tf_arena *arena);
+int tf_analysis__run(struct tf_analysis *analysis, const struct tf_workshop *workshop, u64 address,
+		     const struct tf_lore *unit_lore);
 
 /* A call and a return touch memory only where the return address goes on the stack. */
 static inline enum tf_class tf_arch__class_of_call(const struct tf_arch *arch)
@@ -73,32 +86,25 @@ static inline enum tf_class tf_arch__class_of_call(const struct tf_arch *arch)
 
 /* In answer.c. */
 
+/* The last stage: fills in the results. */
+void tf_analysis__answer_all(struct tf_analysis *analysis);
+
 /*
- * Fills in all of @answer but its path, for the instruction at @address.
- * @choice is valid for TF_CLASS_TYPED.
+ * Works out the answer at @address again, without its path, for the sake of
+ * @choice, which is valid for TF_CLASS_TYPED.
  *
  * Return: the access that the instruction is known by, or NULL if it makes none.
  */
 const struct tf_access *tf_analysis__answer(struct tf_analysis *analysis, u64 address,
 					    struct tf_answer *answer, struct tf_choice *choice);
 
-/* Fills in @results from @paths' arena.  Return: 0 or -ENOMEM. */
-int tf_analysis__results(struct tf_analysis *analysis, struct tf_paths *paths,
-			 struct tf_results *results);
-
 /* Whether the unit's lore might improve @answer. */
 bool tf_answer__wants_lore(const struct tf_answer *answer);
-bool tf_analysis__wants_lore(struct tf_analysis *analysis, u64 address);
-
-/* Replaces those of @results' answers by the ones of @analysis.  Return: 0 or -ENOMEM. */
-int tf_analysis__improve(struct tf_analysis *analysis, struct tf_paths *paths,
-			 struct tf_results *results);
 
 /* In skid.c: fills in what the sites say about late samples. */
 void tf_results__blame(struct tf_results *results, const struct tf_cfg *cfg);
 
 /* In explain.c. */
-void tf_analysis__explain(struct tf_analysis *analysis, u64 address, struct tf_paths *paths,
-			  FILE *out);
+void tf_analysis__explain(struct tf_analysis *analysis, u64 address, FILE *out);
 
 #endif /* __PERF_TYPEFLOW_ANALYSIS_H */

@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Turns the solved graph into one answer for each instruction. */
-#include <errno.h>
 #include <linux/kernel.h>
 #include <string.h>
 
@@ -9,6 +8,9 @@
 #include "arena.h"
 #include "image.h"
 #include "path.h"
+
+#define MAX_TOPICS	12
+#define MAX_TOPIC_STEPS	8
 
 static bool is_canary_address(const struct tf_solver *solver, struct tf_term address)
 {
@@ -149,23 +151,6 @@ static const struct tf_access *answer_for(struct tf_analysis *analysis,
 	return known_by;
 }
 
-static void list_sites(const struct tf_code *code, struct tf_results *results)
-{
-	for (u32 i = 0; i < code->nr_instrs; i++) {
-		const struct tf_instr *instr = &code->instrs[i];
-		struct tf_site *site = &results->sites[results->nr_sites++];
-
-		site->address = instr->address;
-		site->answer = TF_NOWHERE;
-		if (instr->patched)
-			site->class = TF_CLASS_PATCHED_CODE;
-		else if (instr->flow == TF_FLOW_CALL || instr->flow == TF_FLOW_RETURN)
-			site->class = tf_arch__class_of_call(code->arch);
-		else
-			site->class = TF_CLASS_NO_ACCESS;
-	}
-}
-
 /* The accesses of the same instruction as @first end here. */
 static const struct tf_access *end_of_instr(const struct tf_graph *graph,
 					    const struct tf_access *first)
@@ -193,74 +178,124 @@ const struct tf_access *tf_analysis__answer(struct tf_analysis *analysis, u64 ad
 bool tf_answer__wants_lore(const struct tf_answer *answer)
 {
 	return answer->reason == TF_REASON_UNTYPED_MEMBER || answer->reason == TF_REASON_UNION ||
-	       answer->reason == TF_REASON_MISFIT || (answer->flags & TF_ANSWER_ARM_GUESSED);
+	       answer->reason == TF_REASON_MISFIT;
 }
 
-bool tf_analysis__wants_lore(struct tf_analysis *analysis, u64 address)
+static void list_sites(struct tf_analysis *analysis)
 {
-	struct tf_answer answer;
-	struct tf_choice choice;
-
-	return tf_analysis__answer(analysis, address, &answer, &choice) &&
-	       tf_answer__wants_lore(&answer);
-}
-
-static int fill_answers(struct tf_analysis *analysis, struct tf_paths *paths,
-			struct tf_results *results, bool only_improve)
-{
-	const struct tf_graph *graph = &analysis->graph;
-	const struct tf_access *first, *end;
-	struct tf_choice choice;
-
-	for (first = graph->accesses; first != graph->accesses + graph->nr_accesses; first = end) {
-		struct tf_site *site = &results->sites[first->instr];
-		struct tf_answer *answer = &results->answers[site->answer];
-
-		end = end_of_instr(graph, first);
-		if (only_improve && !tf_answer__wants_lore(answer))
-			continue;
-		answer_for(analysis, first, end, answer, &choice);
-		site->class = answer->class;
-		if (!answer->type)
-			continue;
-		answer->path = tf_paths__intern(paths, &choice.place);
-		if (!answer->path)
-			return -ENOMEM;
-	}
-	return 0;
-}
-
-int tf_analysis__results(struct tf_analysis *analysis, struct tf_paths *paths,
-			 struct tf_results *results)
-{
+	struct tf_results *results = &analysis->results;
+	const struct tf_code *code = &analysis->code;
 	const struct tf_access *access;
 
-	results->unit = analysis->function.unit;
-	results->sites = tf_arena__array(paths->arena, analysis->code.nr_instrs,
-					 sizeof(*results->sites));
-	if (!results->sites)
-		return -ENOMEM;
-
-	list_sites(&analysis->code, results);
 	tf_graph__for_each_access(&analysis->graph, access)
-		results->sites[access->instr].answer = 0;
-	for (u32 i = 0; i < results->nr_sites; i++) {
-		if (results->sites[i].answer != TF_NOWHERE)
-			results->sites[i].answer = results->nr_answers++;
+		results->sites[access->instr].answer = TF_NOWHERE;
+
+	for (u32 i = 0; i < code->nr_instrs; i++) {
+		const struct tf_instr *instr = &code->instrs[i];
+		struct tf_site *site = &results->sites[results->nr_sites++];
+
+		site->address = instr->address;
+		site->answer = site->answer == TF_NOWHERE ? results->nr_answers++ : TF_NOWHERE;
+		if (instr->patched)
+			site->class = TF_CLASS_PATCHED_CODE;
+		else if (instr->flow == TF_FLOW_CALL || instr->flow == TF_FLOW_RETURN)
+			site->class = tf_arch__class_of_call(code->arch);
+		else
+			site->class = TF_CLASS_NO_ACCESS;
 	}
-
-	results->answers = tf_arena__array(paths->arena, results->nr_answers,
-					   sizeof(*results->answers));
-	if (!results->answers || fill_answers(analysis, paths, results, false))
-		return -ENOMEM;
-
-	tf_results__blame(results, &analysis->cfg);
-	tf_lore__add_all(&results->lore, paths->arena, &analysis->solver.lore);
-	return paths->arena->exhausted ? -ENOMEM : 0;
 }
 
-int tf_analysis__improve(struct tf_analysis *analysis, struct tf_paths *paths,
-			 struct tf_results *results)
+/* Return: the access that the instruction of @first is known by. */
+static const struct tf_access *answer_site(struct tf_analysis *analysis,
+					   const struct tf_access *first, struct tf_choice *choice)
 {
-	return fill_answers(analysis, paths, results, true);
+	struct tf_site *site = &analysis->results.sites[first->instr];
+	struct tf_answer *answer = &analysis->results.answers[site->answer];
+	const struct tf_access *known_by;
+
+	known_by = answer_for(analysis, first, end_of_instr(&analysis->graph, first), answer, choice);
+	site->class = answer->class;
+	if (answer->type) {
+		answer->path = tf_paths__intern(analysis->paths, &choice->place);
+		analysis->code.arena->exhausted |= !answer->path;
+	}
+	return known_by;
+}
+
+static void add_topic(struct tf_analysis *analysis, const struct tf_access *access)
+{
+	struct tf_results *results = &analysis->results;
+	u16 topic = tf_uop__topic(access->uop), *added;
+
+	for (u32 i = 0; i < results->nr_topics; i++) {
+		if (results->topics[i] == topic)
+			return;
+	}
+	if (results->nr_topics == MAX_TOPICS)
+		return;
+	added = tf_arena__append(analysis->code.arena, results->topics, results->nr_topics);
+	if (added)
+		*added = topic;
+}
+
+/* What is wanted is lore about the first access on the way here that went wrong. */
+static void note_topics(struct tf_analysis *analysis, const struct tf_access *access)
+{
+	const struct tf_results *results = &analysis->results;
+	const struct tf_answer *answer = &results->answers[results->sites[access->instr].answer];
+	const struct tf_node *node = access->address.node;
+
+	if (!tf_answer__wants_lore(answer))
+		return;
+
+	for (int steps = 0; node && steps < MAX_TOPIC_STEPS; steps++) {
+		if (analysis->solver.facts[node->id].reason != answer->reason)
+			break;
+		if (node->kind == TF_NODE_LOAD)
+			access = &analysis->graph.accesses[node->link];
+		node = node->nr_inputs ? node->inputs[0].node : NULL;
+	}
+	add_topic(analysis, access);
+}
+
+/* What the sure answers teach may settle the others, which are then answered again. */
+void tf_analysis__answer_all(struct tf_analysis *analysis)
+{
+	const struct tf_graph *graph = &analysis->graph;
+	struct tf_results *results = &analysis->results;
+	struct tf_solver *solver = &analysis->solver;
+	struct tf_arena *arena = analysis->code.arena;
+	u32 *unsure = tf_arena__array(arena, graph->nr_accesses, sizeof(*unsure));
+	u32 *untyped = tf_arena__array(arena, graph->nr_accesses, sizeof(*untyped));
+	u32 nr_unsure = 0, nr_untyped = 0;
+	struct tf_choice choice;
+
+	results->sites = tf_arena__array(arena, analysis->code.nr_instrs, sizeof(*results->sites));
+	results->answers = tf_arena__array(arena, graph->nr_accesses, sizeof(*results->answers));
+	if (arena->exhausted)
+		return;
+
+	list_sites(analysis);
+	tf_solver__learn_from_nodes(solver);
+	for (u32 i = 0; i < graph->nr_accesses;
+	     i = end_of_instr(graph, &graph->accesses[i]) - graph->accesses) {
+		const struct tf_access *access = answer_site(analysis, &graph->accesses[i], &choice);
+		enum tf_class class = results->sites[access->instr].class;
+
+		if (class == TF_CLASS_UNKNOWN ||
+		    (class == TF_CLASS_TYPED && choice.place.fit == TF_FIT_RAW))
+			untyped[nr_untyped++] = access - graph->accesses;
+		else if (class == TF_CLASS_TYPED)
+			tf_solver__learn_from_access(solver, access, &choice);
+
+		if (class == TF_CLASS_UNKNOWN ||
+		    (class == TF_CLASS_TYPED && (choice.place.fit == TF_FIT_RAW || choice.place.guessed)))
+			unsure[nr_unsure++] = i;
+	}
+	if (nr_untyped)
+		tf_solver__fill_gaps(solver, untyped, nr_untyped);
+	for (u32 i = 0; i < nr_unsure; i++)
+		note_topics(analysis, answer_site(analysis, &graph->accesses[unsure[i]], &choice));
+
+	tf_results__blame(results, &analysis->cfg);
 }

@@ -9,6 +9,8 @@
 #define TF_MAX_FUNCTION_BYTES	(16 << 20)	/* code in one function */
 #define TF_MAX_FLOW_CELLS	(16 << 20)	/* blocks times registers and stack slots */
 #define TF_MAX_SWEEPS		64		/* over one function, towards its fixpoint */
+#define TF_MAX_SIBLINGS		256		/* functions on each side that are asked for lore */
+#define TF_MAX_SIBLING_BYTES	(12 << 10)	/* their code that is analysed, for one member */
 #define TF_MAX_MEMBER_STEPS	2048		/* members tried for one access */
 #define TF_MAX_FLEXIBLE_BYTES	(1 << 24)	/* constant offset into a flexible array */
 #define TF_MAX_TYPE_DEPTH	512		/* members within members */

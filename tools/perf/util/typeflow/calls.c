@@ -7,10 +7,19 @@
 #include "nesting.h"
 #include "solver.h"
 
-/* For each register, the type of the object that it points to, and its parameter; or NULL. */
+#define MAX_ON_STACK	12
+#define MAX_SURE_FLOATS	8
+
 struct passed {
+	/* For each register, the type of the object that it points to, and its parameter. */
 	const struct tf_type *in[TF_MAX_MACHINE_REGS];
 	const struct tf_member *parameter[TF_MAX_MACHINE_REGS];
+
+	/* The others, from the CFA up. */
+	const struct tf_member *on_stack[MAX_ON_STACK];
+	u64 stack_offset[MAX_ON_STACK];
+	u64 stack_bytes;
+	u32 nr_on_stack;
 };
 
 static const struct tf_type *pointee_at(const struct tf_type *type, u32 offset)
@@ -61,12 +70,24 @@ static u32 general_words(const struct tf_abi *abi, const struct tf_type *type, u
 	return count;
 }
 
+static void put_on_stack(struct passed *passed, const struct tf_member *parameter)
+{
+	const struct tf_type *type = tf_member__type(parameter);
+
+	passed->stack_bytes = roundup(passed->stack_bytes, max_t(u64, tf_type__alignment(type), 8));
+	if (passed->nr_on_stack < MAX_ON_STACK) {
+		passed->on_stack[passed->nr_on_stack] = parameter;
+		passed->stack_offset[passed->nr_on_stack++] = passed->stack_bytes;
+	}
+	passed->stack_bytes += type->size;
+}
+
 static void assign_by_abi(const struct tf_abi *abi, const struct tf_type *function,
 			  struct passed *passed)
 {
 	const struct tf_type *result = tf_type__target(function);
 	const struct tf_member *parameter;
-	u32 next = 0, count;
+	u32 next = 0, count, nr_floats = 0;
 
 	if (tf_type__is(result, TF_KIND_OPAQUE))
 		return;
@@ -74,8 +95,7 @@ static void assign_by_abi(const struct tf_abi *abi, const struct tf_type *functi
 		passed->in[abi->result_address] = result;
 		next = abi->result_address == abi->args[0];
 	}
-	for (parameter = tf_type__members(function, &count); count-- && next < abi->nr_args;
-	     parameter++) {
+	for (parameter = tf_type__members(function, &count); count--; parameter++) {
 		const struct tf_type *type = tf_member__type(parameter);
 		u32 offsets[2], nr_words;
 
@@ -83,12 +103,22 @@ static void assign_by_abi(const struct tf_abi *abi, const struct tf_type *functi
 			return;
 		if (tf_type__is_aggregate(type) && (tf_type__passed_by_address(type) ||
 						    (type->size > 16 && abi->large_args_by_address))) {
+			if (next == abi->nr_args)
+				return;
 			passed->in[abi->args[next++]] = type;
 			continue;
 		}
+
 		nr_words = general_words(abi, type, offsets);
-		if (next + nr_words > abi->nr_args)
-			return;
+		if (next + nr_words > abi->nr_args || (type->size > 16 && tf_type__is_aggregate(type))) {
+			/* Floats may have spilled onto the stack before it; they are not counted. */
+			if (nr_floats > MAX_SURE_FLOATS || (nr_words > 1 && next < abi->nr_args))
+				return;
+			put_on_stack(passed, parameter);
+			continue;
+		}
+		if (!nr_words)
+			nr_floats += type->size > 8 ? MAX_SURE_FLOATS + 1 : 2;
 		if (nr_words == 1)
 			passed->parameter[abi->args[next]] = parameter;
 		for (u32 i = 0; i < nr_words; i++)
@@ -159,6 +189,13 @@ void tf_solver__hint_signature(struct tf_solver *solver)
 	for (u32 reg = 0; reg < code->arch->nr_regs; reg++)
 		hint_pointer(solver, (struct tf_term){ solver->graph->entry[reg], 0 }, passed.in[reg],
 			     claim);
+
+	claim.end = code->nr_instrs;
+	for (u32 i = 0; i < passed.nr_on_stack; i++) {
+		claim.object = tf_value__object(tf_member__type(passed.on_stack[i]), 0, 0);
+		tf_hints__add(&solver->hints,
+			      tf_graph__fixed(solver->graph, TF_NODE_FRAME, passed.stack_offset[i]), &claim);
+	}
 
 	/* A clone may have lost its result. */
 	claim.source = TF_SOURCE_RETURN;

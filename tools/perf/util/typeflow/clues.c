@@ -68,7 +68,7 @@ static void note_uses(const struct tf_solver *solver, const struct tf_access *ac
 	}
 
 	clues->is_called |= use->is_called;
-	clues->is_followed = use->first_access != TF_NOWHERE;
+	clues->is_followed = tf_use__is_followed(use);
 	clues->is_number = use->is_number || value.node->narrow;
 	if (access->uop->op == TF_OP_STORE) {
 		clues->is_number |= value.node->kind != TF_NODE_LOAD &&

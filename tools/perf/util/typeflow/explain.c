@@ -19,7 +19,6 @@
 struct teller {
 	struct tf_analysis *analysis;
 	struct tf_solver *solver;
-	struct tf_paths *paths;
 	FILE *out;
 	const struct tf_node *trail[MAX_TRAIL];
 	u32 depth;
@@ -44,7 +43,7 @@ static const char *symbol_of(struct teller *teller, u64 address)
 
 static const char *place_of(struct teller *teller, const struct tf_place *place)
 {
-	const struct tf_path *path = tf_paths__intern(teller->paths, place);
+	const struct tf_path *path = tf_paths__intern(teller->analysis->paths, place);
 
 	snprintf(teller->what, sizeof(teller->what), "%.500s +%#" PRIx64 " (%.400s%s)",
 		 tf_type__name(place->type), (uint64_t)place->offset,
@@ -291,12 +290,9 @@ static void tell_candidates(struct teller *teller, const struct tf_access *acces
 		fputs("Other candidates: none\n", teller->out);
 }
 
-void tf_analysis__explain(struct tf_analysis *analysis, u64 address, struct tf_paths *paths,
-			  FILE *out)
+void tf_analysis__explain(struct tf_analysis *analysis, u64 address, FILE *out)
 {
-	struct teller teller = {
-		.analysis = analysis, .solver = &analysis->solver, .paths = paths, .out = out,
-	};
+	struct teller teller = { .analysis = analysis, .solver = &analysis->solver, .out = out };
 	const struct tf_access *access;
 	u32 instr = tf_code__at(&analysis->code, address);
 	struct tf_choice choice;

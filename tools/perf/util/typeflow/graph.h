@@ -45,6 +45,7 @@ struct tf_term {
 /**
  * struct tf_node - a value
  * @next: the next by @id
+ * @previous: the one before
  * @scale: of a TF_NODE_SUM
  * @id: dense; only a TF_NODE_PHI can have an input with a higher one
  * @instr: where it is first computed
@@ -57,6 +58,7 @@ struct tf_term {
  */
 struct tf_node {
 	struct tf_node *next;
+	struct tf_node *previous;
 	s64 scale;
 	u32 id;
 	u32 instr;

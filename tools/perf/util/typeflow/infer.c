@@ -7,7 +7,6 @@
 #include <linux/kernel.h>
 
 #include "arch.h"
-#include "arena.h"
 #include "nesting.h"
 #include "solver.h"
 
@@ -163,7 +162,7 @@ static void infer_from_result(struct inference *inference, const struct tf_node 
 	}
 }
 
-static void infer_once(struct inference *inference, const struct tf_node **nodes)
+static void infer_once(struct inference *inference)
 {
 	struct tf_solver *solver = inference->solver;
 	const struct tf_access *access;
@@ -172,48 +171,30 @@ static void infer_once(struct inference *inference, const struct tf_node **nodes
 		infer_from_member(inference, access);
 
 	/* From the last node up, a finding goes all the way back in one round. */
-	for (u32 id = solver->graph->nr_nodes; id--;) {
-		if (nodes[id]->kind == TF_NODE_RESULT)
-			infer_from_call(inference, nodes[id]);
-		if (is_news(inference, nodes[id]))
-			infer_from_result(inference, nodes[id]);
+	for (const struct tf_node *node = solver->graph->last_node; node; node = node->previous) {
+		if (node->kind == TF_NODE_RESULT)
+			infer_from_call(inference, node);
+		else if (node->kind >= TF_NODE_SUM && is_news(inference, node))
+			infer_from_result(inference, node);
 	}
 }
 
-static void infer_to_fixpoint(struct inference *inference, const struct tf_node **nodes)
+static void infer_to_fixpoint(struct inference *inference)
 {
 	for (int round = 0; round < MAX_ROUNDS; round++) {
 		u32 clock;
 
 		tf_solver__run(inference->solver);
 		clock = inference->solver->hints.clock;
+		if (clock == inference->since)
+			return;
 		inference->news = false;
-		infer_once(inference, nodes);
+		infer_once(inference);
 		inference->since = clock;
 		if (!inference->news)
 			return;
 	}
 	tf_solver__run(inference->solver);
-}
-
-/* Learns from the accesses that have a type, and lists those that have none. */
-static u32 take_stock(struct tf_solver *solver, u32 *untyped)
-{
-	struct tf_choice choice;
-	u32 count = 0;
-
-	tf_solver__learn_from_nodes(solver);
-	for (u32 i = 0; i < solver->graph->nr_accesses; i++) {
-		const struct tf_access *access = &solver->graph->accesses[i];
-
-		if (access->uop->flags & TF_UOP_IMPLICIT)
-			continue;
-		if (!tf_solver__choose(solver, access, &choice) || choice.place.fit == TF_FIT_RAW)
-			untyped[count++] = i;
-		else
-			tf_solver__learn_from_access(solver, access, &choice);
-	}
-	return count;
 }
 
 static u32 drop_typed(struct tf_solver *solver, u32 *untyped, u32 count)
@@ -242,18 +223,13 @@ static void reconsider_loads(struct tf_solver *solver)
 	}
 }
 
-static void fill_gaps(struct inference *inference, const struct tf_node **nodes)
+void tf_solver__fill_gaps(struct tf_solver *solver, u32 *untyped, u32 count)
 {
-	struct tf_solver *solver = inference->solver;
-	u32 *untyped = tf_arena__array(solver->code->arena, solver->graph->nr_accesses, sizeof(u32));
-	u32 count = untyped ? take_stock(solver, untyped) : 0;
-
-	if (!count)
-		return;
+	struct inference inference = { .solver = solver, .since = solver->hints.clock };
 
 	reconsider_loads(solver);
 	for (int round = 0; round < MAX_ROUNDS; round++) {
-		infer_to_fixpoint(inference, nodes);
+		infer_to_fixpoint(&inference);
 		count = drop_typed(solver, untyped, count);
 		if (!count || round == MAX_ROUNDS - 1 || !tf_solver__guess(solver, untyped, count))
 			break;
@@ -262,23 +238,15 @@ static void fill_gaps(struct inference *inference, const struct tf_node **nodes)
 
 void tf_solver__infer(struct tf_solver *solver)
 {
-	const struct tf_node **nodes = tf_arena__array(solver->code->arena, solver->graph->nr_nodes,
-						       sizeof(*nodes));
 	struct inference inference = { .solver = solver };
 	const struct tf_node *node;
-
-	if (!nodes)
-		return;
 
 	tf_hints__from_locations(&solver->hints, false);
 	tf_solver__hint_signature(solver);
 	tf_graph__for_each_node(solver->graph, node) {
-		nodes[node->id] = node;
 		if (node->kind == TF_NODE_RESULT && tf_term__is(node->inputs[0], TF_NODE_IMAGE) &&
 		    node->reg == solver->code->arch->abi.results[0])
 			tf_solver__hint_arguments(solver, node);
 	}
-
-	infer_to_fixpoint(&inference, nodes);
-	fill_gaps(&inference, nodes);
+	infer_to_fixpoint(&inference);
 }

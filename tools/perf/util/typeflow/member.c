@@ -6,6 +6,7 @@
  */
 #include <limits.h>
 #include <linux/kernel.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "member.h"
@@ -194,6 +195,18 @@ static int score_object(const struct tf_clues *clues, const struct tf_type *type
 	return 0;
 }
 
+/* Whether both are pointers, and what @outer points to starts with what @inner does. */
+static bool points_into(const struct tf_type *outer, const struct tf_type *inner)
+{
+	if (outer == inner || outer->kind != TF_KIND_POINTER || inner->kind != TF_KIND_POINTER)
+		return false;
+
+	outer = tf_type__target(outer);
+	inner = tf_type__target(inner);
+	return tf_type__is_aggregate(outer) && tf_type__is_aggregate(inner) &&
+	       tf_object__embeds(tf_value__object(outer, 0, 0), tf_value__object(inner, 0, 0));
+}
+
 static void reach_leaf(struct search *search, const struct tf_type *leaf, struct descent at)
 {
 	static const int worth[] = {
@@ -221,6 +234,18 @@ static void reach_leaf(struct search *search, const struct tf_type *leaf, struct
 	at.score -= at.in_array && !search->stride && leaf->size == 1 ? 6 : 0;
 
 	best->had_choice = best->fit != TF_FIT_NONE;
+	if (best->had_choice && probe->clues && probe->clues->is_followed &&
+	    abs(at.score - search->best_score) < CLEAR_LEAD) {
+		/* Between pointers to a struct and to its first member, the second is safe. */
+		if (points_into(leaf, best->leaf)) {
+			search->second_score = search->best_score;
+			return;
+		}
+		if (points_into(best->leaf, leaf)) {
+			best->leaf = leaf;
+			at.score = max(at.score, search->best_score + 1);
+		}
+	}
 	search->second_score = max(search->second_score, min(at.score, search->best_score));
 	if (leaf != best->leaf)
 		search->rival_score = max(search->rival_score, min(at.score, search->best_score));

@@ -228,6 +228,19 @@ bool tf_object__has_array(struct tf_value object)
 	return !object.stride || steps_over(object) || walk_down(&walk, object, 0);
 }
 
+static bool is_last_element(struct walk *walk, struct tf_value object)
+{
+	return explains_stride(walk, object) && object.type->count > 2 &&
+	       object.type->size - object.offset <= walk->other.stride;
+}
+
+bool tf_object__ends_array(struct tf_value object)
+{
+	struct walk walk = { .visit = is_last_element, .other = object };
+
+	return object.stride && walk_down(&walk, object, 0);
+}
+
 static bool is_in_other(struct walk *walk, struct tf_value object)
 {
 	walk->found = object;

@@ -43,6 +43,9 @@ bool tf_object__extends(struct tf_value outer, struct tf_value inner);
 /* Whether some array explains the object's stride. */
 bool tf_object__has_array(struct tf_value object);
 
+/* Whether the offset is in the last element of an array that explains the stride. */
+bool tf_object__ends_array(struct tf_value object);
+
 /* The largest object that a pointer is in, whether it is @a or @b; or unknown. */
 struct tf_value tf_object__common(struct tf_value a, struct tf_value b);
 

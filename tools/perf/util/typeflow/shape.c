@@ -11,6 +11,7 @@
 
 #define MAX_ACCESSES	24
 #define MAX_DEPTH	2
+#define MAX_MERGES	3
 
 static int suit(struct tf_solver *solver, const struct tf_node *node, struct tf_value object,
 		int depth);
@@ -50,7 +51,7 @@ static int suit_value(struct tf_solver *solver, struct tf_term value, bool loade
 {
 	const struct tf_node_hints *hints = &solver->hints.of_node[value.node->id];
 	const struct tf_use *use = &solver->uses.of_node[value.node->id];
-	bool followed = loaded && (use->first_access != TF_NOWHERE || use->is_called);
+	bool followed = loaded && (tf_use__is_followed(use) || use->is_called);
 	int score = suit_labels(hints->labels, place), below;
 	const struct tf_type *target;
 
@@ -79,6 +80,12 @@ static int suit(struct tf_solver *solver, const struct tf_node *node, struct tf_
 	struct tf_place place;
 	u32 index;
 
+	for (int i = 0; i < MAX_MERGES; i++) {
+		const struct tf_use *use = &solver->uses.of_node[node->id];
+
+		if (use->first_access == TF_NOWHERE && use->becomes)
+			node = use->becomes;
+	}
 	tf_uses__for_each_access(&solver->uses, node, index) {
 		const struct tf_access *access = &solver->graph->accesses[index];
 		struct tf_probe probe = { .size = access->uop->size, .flags = access->uop->flags };

@@ -205,7 +205,12 @@ const void *tf_choice__untyped_holder(const struct tf_choice *choice);
 /* In guess.c: tries to type these @accesses.  Return: whether it added a hint. */
 bool tf_solver__guess(struct tf_solver *solver, const u32 *accesses, u32 count);
 
-/* In infer.c: alternates tf_solver__run() with the evidence that flows backwards. */
+/* In infer.c. */
+
+/* Alternates tf_solver__run() with the evidence that flows backwards. */
 void tf_solver__infer(struct tf_solver *solver);
+
+/* Goes on, with lore and guesses, for the sake of these accesses.  It changes @untyped. */
+void tf_solver__fill_gaps(struct tf_solver *solver, u32 *untyped, u32 count);
 
 #endif /* __PERF_TYPEFLOW_SOLVER_H */

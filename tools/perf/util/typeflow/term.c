@@ -26,6 +26,7 @@ struct tf_node *tf_graph__new_node(struct tf_graph *graph, enum tf_node_kind kin
 	node->kind = kind;
 	node->instr = instr;
 	node->nr_inputs = nr_inputs;
+	node->previous = graph->last_node;
 	if (graph->last_node)
 		graph->last_node->next = node;
 	graph->last_node = node;

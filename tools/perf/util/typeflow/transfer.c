@@ -43,13 +43,17 @@ void tf_state__init(struct tf_state *state, struct tf_graph *graph, const struct
 	state->regs[TF_REG_TASK] = tf_graph__fixed(graph, TF_NODE_TASK, 0);
 }
 
+static struct tf_term dynamic_area(const struct tf_state *state)
+{
+	return tf_graph__fixed(state->graph, TF_NODE_FRAME, -TF_DYNAMIC_AREA_SIZE * (state->instr + 1));
+}
+
 void tf_state__write(struct tf_state *state, u8 reg, struct tf_term term)
 {
 	if (reg >= TF_REG_IMAGE)
 		return;
 	if (reg == state->graph->code->arch->stack_pointer && !tf_term__is(term, TF_NODE_FRAME))
-		term = tf_graph__fixed(state->graph, TF_NODE_FRAME,
-				       -TF_DYNAMIC_AREA_SIZE * (state->instr + 1));
+		term = dynamic_area(state);
 	state->regs[reg] = term;
 	state->changed |= 1ULL << reg;
 }
@@ -87,6 +91,11 @@ static struct tf_term compute(struct tf_state *state, const struct tf_uop *uop)
 	struct tf_term zero = constant(state, 0), inputs[2];
 
 	inputs[0] = read_operand(state, uop->base, uop->size);
+	/* alloca() may work on a copy of the stack pointer. */
+	if (uop->op == TF_OP_SET && uop->scale == -1 && tf_term__is(inputs[0], TF_NODE_FRAME) &&
+	    tf_term__equal(inputs[0], state->regs[state->graph->code->arch->stack_pointer]) &&
+	    read_register(state, uop->index).node->kind > TF_NODE_FRAME)
+		return dynamic_area(state);
 	if (uop->op == TF_OP_SET)
 		return add_operand(state, inputs[0], uop, uop->size);
 

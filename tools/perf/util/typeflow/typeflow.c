@@ -1,35 +1,17 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The engine's interface: analyses each function when it is first asked about, and keeps the answers. */
+/* The engine's interface: from an address to what is kept of its function. */
 #include <errno.h>
-#include <linux/kernel.h>
 #include <stdlib.h>
 
-#include "analysis.h"
-#include "arena.h"
 #include "image.h"
 #include "log.h"
-#include "path.h"
+#include "store.h"
 
 struct typeflow {
 	struct tf_image *image;
 	struct tf_dwarf *dwarf;
-	struct tf_log *log;
-	struct tf_arena kept;
-	struct tf_arena scratch;
-	struct tf_paths paths;
-	struct hashmap functions;	/* entry to struct tf_results */
-	struct hashmap units;		/* unit to struct tf_lore */
+	struct tf_store store;
 };
-
-static size_t hash_address(long address, void *context __maybe_unused)
-{
-	return address;
-}
-
-static bool same_address(long a, long b, void *context __maybe_unused)
-{
-	return a == b;
-}
 
 struct typeflow *typeflow__new(struct tf_image *image, struct tf_log *log)
 {
@@ -40,11 +22,8 @@ struct typeflow *typeflow__new(struct tf_image *image, struct tf_log *log)
 		return NULL;
 	}
 	flow->image = image;
-	flow->log = log;
 	flow->dwarf = tf_dwarf__new(image, log);
-	tf_paths__init(&flow->paths, &flow->kept);
-	hashmap__init(&flow->functions, hash_address, same_address, NULL);
-	hashmap__init(&flow->units, hash_address, same_address, NULL);
+	tf_store__init(&flow->store, image, flow->dwarf, log);
 	if (log->out_of_memory) {
 		typeflow__delete(flow);
 		return NULL;
@@ -57,11 +36,7 @@ void typeflow__delete(struct typeflow *flow)
 	if (!flow)
 		return;
 
-	hashmap__clear(&flow->units);
-	hashmap__clear(&flow->functions);
-	tf_paths__exit(&flow->paths);
-	tf_arena__exit(&flow->scratch);
-	tf_arena__exit(&flow->kept);
+	tf_store__exit(&flow->store);
 	if (flow->dwarf)
 		tf_dwarf__delete(flow->dwarf);
 	tf_image__delete(flow->image);
@@ -73,137 +48,6 @@ struct tf_image *typeflow__image(struct typeflow *flow)
 	return flow->image;
 }
 
-static int analyse(struct typeflow *flow, u64 address, const struct tf_lore *unit_lore,
-		   struct tf_analysis *analysis)
-{
-	int err = tf_analysis__run(analysis, flow->image, flow->dwarf, address, unit_lore,
-				   &flow->scratch);
-
-	if (err == -E2BIG)
-		tf_log__warn(flow->log, TF_WARN_LIMIT,
-			     "function %s is too large to analyse, so its samples get no type",
-			     analysis->function.signature.name ?: "without a name");
-	return flow->log->out_of_memory ? -ENOMEM : err;
-}
-
-/* A function that was refused keeps empty results, so that it is not tried again. */
-static struct tf_results *results_of(struct typeflow *flow, u64 entry, u64 address)
-{
-	struct tf_analysis analysis;
-	struct tf_results *results;
-	int err;
-
-	if (hashmap__find(&flow->functions, (long)entry, &results))
-		return results;
-
-	results = tf_arena__alloc(&flow->kept, sizeof(*results));
-	if (!results)
-		return NULL;
-
-	err = analyse(flow, address, NULL, &analysis) ?:
-	      tf_analysis__results(&analysis, &flow->paths, results);
-	tf_arena__reset(&flow->scratch);
-	if (err == -ENOMEM || flow->log->out_of_memory ||
-	    hashmap__add(&flow->functions, (long)entry, results))
-		return NULL;
-	return results;
-}
-
-/* What all the functions in the unit of @results teach; NULL if memory ran out. */
-static const struct tf_lore *unit_lore_of(struct typeflow *flow, const struct tf_results *results)
-{
-	struct tf_function any = { .unit = results->unit };
-	struct tf_arena list = {};
-	struct tf_lore *lore;
-	const u64 *entries;
-	size_t count;
-
-	if (hashmap__find(&flow->units, results->unit, &lore))
-		return lore;
-
-	lore = tf_arena__alloc(&flow->kept, sizeof(*lore));
-	count = tf_dwarf__siblings(flow->dwarf, &any, &list, &entries);
-	for (size_t i = 0; i < count && lore; i++) {
-		const struct tf_results *sibling = results_of(flow, entries[i], entries[i]);
-
-		if (sibling)
-			tf_lore__add_all(lore, &flow->kept, &sibling->lore);
-		else
-			lore = NULL;
-	}
-	if (list.exhausted || flow->kept.exhausted ||
-	    (lore && hashmap__add(&flow->units, results->unit, lore)))
-		lore = NULL;
-	tf_arena__exit(&list);
-	return lore;
-}
-
-/*
- * The rest of the unit is costly to analyse, so that waits until someone asks
- * for an answer that may gain by it.  No other answer changes.
- */
-static int consult_unit(struct typeflow *flow, struct tf_results *results)
-{
-	const struct tf_lore *lore;
-	struct tf_analysis analysis;
-	int err;
-
-	if (results->knows_unit)
-		return 0;
-
-	results->knows_unit = true;
-	lore = unit_lore_of(flow, results);
-	err = lore ? analyse(flow, results->sites[0].address, lore, &analysis) : -ENOMEM;
-	if (!err)
-		err = tf_analysis__improve(&analysis, &flow->paths, results);
-	tf_arena__reset(&flow->scratch);
-	flow->log->out_of_memory |= err == -ENOMEM;
-	return err == -ENOMEM ? err : 0;
-}
-
-/* Without results, @answer says why. */
-static int find_results(struct typeflow *flow, u64 address, struct tf_answer *answer,
-			struct tf_results **results)
-{
-	enum tf_coverage coverage = TF_CODE_UNDESCRIBED;
-	u64 entry;
-
-	*answer = (struct tf_answer){
-		.instruction = address,
-		.class = TF_CLASS_UNKNOWN,
-		.reason = TF_REASON_REFUSED,
-	};
-	*results = NULL;
-	if (flow->dwarf)
-		coverage = tf_dwarf__find_function(flow->dwarf, address, &entry);
-
-	if (coverage == TF_CODE_DESCRIBED) {
-		*results = results_of(flow, entry, address);
-		flow->log->out_of_memory |= !*results;
-	} else if (coverage != TF_CODE_REFUSED) {
-		answer->class = coverage == TF_CODE_ASSEMBLY ? TF_CLASS_ASSEMBLY :
-							       TF_CLASS_NO_DEBUG_INFO;
-		answer->reason = TF_REASON_NONE;
-	}
-	return flow->log->out_of_memory ? -ENOMEM : 0;
-}
-
-/* The last site that starts at or before @address, or NULL. */
-static const struct tf_site *find_site(const struct tf_results *results, u64 address)
-{
-	u32 low = 0, high = results ? results->nr_sites : 0;
-
-	while (low < high) {
-		u32 middle = (low + high) / 2;
-
-		if (results->sites[middle].address <= address)
-			low = middle + 1;
-		else
-			high = middle;
-	}
-	return low ? &results->sites[low - 1] : NULL;
-}
-
 static void answer_class(struct tf_answer *answer, u64 instruction, enum tf_class class)
 {
 	*answer = (struct tf_answer){
@@ -213,104 +57,95 @@ static void answer_class(struct tf_answer *answer, u64 instruction, enum tf_clas
 	};
 }
 
-static int answer_site(struct typeflow *flow, struct tf_results *results,
-		       const struct tf_site *site, struct tf_answer *answer)
+/* The analysed function at @address; or NULL, and @why not. */
+static struct tf_record *find_record(struct typeflow *flow, u64 address, struct tf_answer *why)
 {
-	int err = 0;
+	enum tf_coverage coverage = TF_CODE_UNDESCRIBED;
+	struct tf_record *record = NULL;
+	u64 entry;
 
+	if (flow->dwarf)
+		coverage = tf_dwarf__find_function(flow->dwarf, address, &entry);
+	if (coverage == TF_CODE_DESCRIBED)
+		record = tf_store__analysed(&flow->store, entry);
+
+	answer_class(why, address, coverage == TF_CODE_ASSEMBLY ? TF_CLASS_ASSEMBLY :
+				   coverage == TF_CODE_UNDESCRIBED ? TF_CLASS_NO_DEBUG_INFO :
+								     TF_CLASS_UNKNOWN);
+	return record && record->results.nr_sites ? record : NULL;
+}
+
+static int status(const struct typeflow *flow)
+{
+	return flow->store.log->out_of_memory ? -ENOMEM : 0;
+}
+
+static void answer_site(struct typeflow *flow, struct tf_record *record,
+			const struct tf_site *site, struct tf_answer *answer)
+{
 	if (site->answer == TF_NOWHERE) {
 		answer_class(answer, site->address, site->class);
-		return 0;
+		return;
 	}
-	if (tf_answer__wants_lore(&results->answers[site->answer]))
-		err = consult_unit(flow, results);
-	*answer = results->answers[site->answer];
-	return err;
+	if (tf_answer__wants_lore(&record->results.answers[site->answer]))
+		tf_store__consult_unit(&flow->store, record);
+	*answer = record->results.answers[site->answer];
 }
 
 int typeflow__lookup(struct typeflow *flow, u64 address, struct tf_answer *answer)
 {
-	struct tf_results *results;
-	int err = find_results(flow, address, answer, &results);
-	const struct tf_site *site = find_site(results, address);
+	struct tf_record *record = find_record(flow, address, answer);
+	const struct tf_site *site = record ? tf_results__site(&record->results, address) : NULL;
 
 	/* A kernel patches lock prefixes out, and a branch may skip one: both start a byte in. */
-	if (!err && site && (address - site->address <= 1 || site->class == TF_CLASS_PATCHED_CODE))
-		err = answer_site(flow, results, site, answer);
-	return err;
+	if (site && (address - site->address <= 1 || site->class == TF_CLASS_PATCHED_CODE))
+		answer_site(flow, record, site, answer);
+	return status(flow);
 }
 
 int typeflow__lookup_before(struct typeflow *flow, u64 address, struct tf_answer *answer)
 {
-	struct tf_results *results;
-	int err = find_results(flow, address, answer, &results);
-	const struct tf_site *site = find_site(results, address);
+	struct tf_record *record = find_record(flow, address, answer);
+	const struct tf_site *site = record ? tf_results__site(&record->results, address) : NULL;
 
-	if (err || !site)
-		return err;
+	if (!site)
+		return status(flow);
 
-	if (site->address != address) {
+	if (site->address != address)
 		answer_class(answer, address, site->class_within);
-		return 0;
-	}
-	if (site->before != TF_NOWHERE)
-		err = answer_site(flow, results, &results->sites[site->before], answer);
-	else
+	else if (site->before == TF_NOWHERE)
 		answer_class(answer, address, site->class_before);
-	if (site->before_guessed)
+	else
+		answer_site(flow, record, &record->results.sites[site->before], answer);
+	if (site->address == address && site->before_guessed)
 		answer->flags |= TF_ANSWER_SKID_GUESSED;
-	return err;
+	return status(flow);
 }
 
 int typeflow__accesses(struct typeflow *flow, u64 address, const struct tf_answer **answers,
 		       size_t *count)
 {
-	struct tf_results *results;
 	struct tf_answer why;
-	int err = find_results(flow, address, &why, &results);
+	struct tf_record *record = find_record(flow, address, &why);
 
-	*answers = results ? results->answers : NULL;
-	*count = results ? results->nr_answers : 0;
-	for (size_t i = 0; i < *count && !err; i++) {
-		if (tf_answer__wants_lore(&results->answers[i]))
-			err = consult_unit(flow, results);
-	}
-	return err;
-}
-
-/* Only the answers were kept, not the graph that they came from. */
-static int explain_site(struct typeflow *flow, const struct tf_results *results, u64 address,
-			FILE *out)
-{
-	const struct tf_lore *lore;
-	struct tf_analysis analysis;
-	int err = analyse(flow, address, NULL, &analysis);
-
-	if (!err && tf_analysis__wants_lore(&analysis, address)) {
-		tf_arena__reset(&flow->scratch);
-		lore = unit_lore_of(flow, results);
-		err = lore ? analyse(flow, address, lore, &analysis) : -ENOMEM;
-	}
-	if (!err)
-		tf_analysis__explain(&analysis, address, &flow->paths, out);
-	tf_arena__reset(&flow->scratch);
-	return err;
+	if (record && record->results.nr_topics)
+		tf_store__consult_unit(&flow->store, record);
+	*answers = record ? record->results.answers : NULL;
+	*count = record ? record->results.nr_answers : 0;
+	return status(flow);
 }
 
 int typeflow__explain(struct typeflow *flow, u64 address, FILE *out)
 {
-	struct tf_results *results;
 	struct tf_answer why;
-	int err = find_results(flow, address, &why, &results);
+	struct tf_record *record = find_record(flow, address, &why);
 
-	if (err)
-		return err;
-	if (results && results->nr_sites)
-		return explain_site(flow, results, address, out);
+	if (record)
+		return tf_store__explain(&flow->store, record, address, out);
 
 	fprintf(out, "%s: %s\n", tf_class__name(why.class),
 		why.reason ? tf_reason__name(why.reason) : "DWARF describes no function here");
-	return 0;
+	return status(flow);
 }
 
 const char *tf_class__name(enum tf_class class)

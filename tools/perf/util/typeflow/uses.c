@@ -94,6 +94,18 @@ static void note_operands(struct tf_uses *uses, const struct tf_node *node)
 	}
 }
 
+static void note_merges(struct tf_uses *uses, const struct tf_node *node)
+{
+	if ((node->kind != TF_NODE_PHI && node->kind != TF_NODE_SELECT) ||
+	    !tf_use__is_followed(&uses->of_node[node->id]))
+		return;
+
+	for (const struct tf_term *input = node->inputs; input < node->inputs + node->nr_inputs; input++) {
+		if (input->node && input->node != node && !input->offset)
+			uses->of_node[input->node->id].becomes = node;
+	}
+}
+
 /* Marks @first and all that goes into it. */
 static void mark_from(struct tf_uses *uses, struct tf_node **stack, struct tf_node *first,
 		      bool as_address)
@@ -126,7 +138,7 @@ static void mark_from(struct tf_uses *uses, struct tf_node **stack, struct tf_no
 int tf_uses__find(struct tf_uses *uses, const struct tf_graph *graph)
 {
 	struct tf_arena *arena = graph->code->arena;
-	struct tf_node **nodes = tf_arena__array(arena, graph->nr_nodes, sizeof(*nodes));
+	struct tf_node **stack = tf_arena__array(arena, graph->nr_nodes, sizeof(*stack));
 	const struct tf_access *access;
 	struct tf_node *node;
 
@@ -135,19 +147,17 @@ int tf_uses__find(struct tf_uses *uses, const struct tf_graph *graph)
 	if (arena->exhausted)
 		return -ENOMEM;
 
-	tf_graph__for_each_node(graph, node) {
-		nodes[node->id] = node;
+	for (node = graph->last_node; node; node = node->previous) {
 		uses->of_node[node->id].first_access = TF_NOWHERE;
+		note_operands(uses, node);
 	}
-	for (u32 id = graph->nr_nodes; id--;)
-		note_operands(uses, nodes[id]);
 
 	for (u32 i = graph->nr_accesses; i--;) {
 		struct tf_use *use = &uses->of_node[graph->accesses[i].address.node->id];
 
 		uses->next_access[i] = use->first_access;
 		use->first_access = i;
-		mark_from(uses, nodes, graph->accesses[i].address.node, true);
+		mark_from(uses, stack, graph->accesses[i].address.node, true);
 	}
 	tf_graph__for_each_access(graph, access) {
 		u64 bits = 0;
@@ -155,10 +165,12 @@ int tf_uses__find(struct tf_uses *uses, const struct tf_graph *graph)
 		if (access->uop->op != TF_OP_STORE)
 			continue;
 		if (access->uop->size == 8)
-			mark_from(uses, nodes, access->value.node, false);
+			mark_from(uses, stack, access->value.node, false);
 		/* The load of a read-modify-write is about the bits that change. */
 		if (changed_bits(access->value, access->address, 0, &bits, &node) && bits)
 			uses->of_node[node->id].bits = bits;
 	}
+	for (node = graph->last_node; node; node = node->previous)
+		note_merges(uses, node);
 	return 0;
 }

@@ -8,6 +8,7 @@
 /**
  * struct tf_use - one node's uses
  * @bits: those that masks and shifts pick out of it, or 0
+ * @becomes: a merge of it with other values that is followed, or NULL
  * @first_access: the first that goes through it, or TF_NOWHERE
  * @needed: some access's type may depend on it
  * @is_address: it is, or goes into, the address of an access
@@ -16,12 +17,19 @@
  */
 struct tf_use {
 	u64 bits;
+	const struct tf_node *becomes;
 	u32 first_access;
 	bool needed;
 	bool is_address;
 	bool is_called;
 	bool is_number;
 };
+
+/* Whether some access goes through the value, as it is or after a merge. */
+static inline bool tf_use__is_followed(const struct tf_use *use)
+{
+	return use->first_access != TF_NOWHERE || use->becomes;
+}
 
 /* @next_access chains the accesses through one node. */
 struct tf_uses {

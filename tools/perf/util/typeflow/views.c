@@ -23,8 +23,12 @@ struct gather {
 	struct tf_views *views;
 	u32 instr;
 	bool stores;
+	bool counts_up;		/* an index is added, and nothing is known of where it starts */
 	s64 constant;		/* what the code itself adds, without any index's first value */
 };
+
+/* Adds the variables at an address, of the frame or of the image. */
+typedef void (*gather_fn)(struct gather *gather, struct tf_value address);
 
 static void weigh_point(const struct gather *gather, u32 first, bool live, struct tf_view *view)
 {
@@ -306,12 +310,30 @@ static bool is_in_large_symbol(const struct gather *gather, struct tf_value addr
 	return symbol && symbol->address + symbol->size - address.offset > 2 * address.stride;
 }
 
+/* As undo_bias(), from one variable to the next. */
+static void prefer_next_array(struct gather *gather, struct tf_value address, u32 before,
+			      gather_fn gather_at)
+{
+	struct tf_views *views = gather->views;
+	struct tf_view last = views->views[before];
+
+	if (views->count != before + 1 || last.object.type->size - last.object.offset > address.stride ||
+	    !tf_object__ends_array(last.object))
+		return;
+
+	views->count = before;
+	gather_at(gather, tf_value__plus(address, address.stride));
+	if (!has_array(views, before)) {
+		views->count = before;
+		add_view(views, &last);
+	}
+}
+
 /*
  * With an index, the constant may lie just outside its array: a[i - 1] has it in
  * the variable before, and a loop that counts down in the one after.
  */
-static void gather_variables(struct gather *gather, struct tf_value address,
-			     void (*gather_at)(struct gather *gather, struct tf_value address))
+static void gather_variables(struct gather *gather, struct tf_value address, gather_fn gather_at)
 {
 	static const s8 steps[] = { 0, 1, -1, 2 };
 	struct tf_views *views = gather->views;
@@ -328,8 +350,13 @@ static void gather_variables(struct gather *gather, struct tf_value address,
 	}
 	for (size_t i = 0; i < ARRAY_SIZE(steps); i++) {
 		gather_at(gather, tf_value__plus(address, steps[i] * address.stride));
-		if (!address.stride || has_array(views, before))
+		if (!address.stride)
 			return;
+		if (has_array(views, before)) {
+			if (!i && gather->counts_up)
+				prefer_next_array(gather, address, before, gather_at);
+			return;
+		}
 		if (!i && views->count == before && gather_at == gather_global_at &&
 		    is_in_large_symbol(gather, address))
 			return;
@@ -397,6 +424,20 @@ static void gather_fact(struct gather *gather, const struct tf_node *node, struc
 	}
 }
 
+/* Code that indexes up from an array's last element means a[i - 1] of the array after it. */
+static void undo_bias(struct tf_views *views)
+{
+	struct tf_view *view;
+
+	tf_views__for_each(views, view) {
+		struct tf_value next = tf_value__plus(view->object, view->object.stride);
+
+		if (tf_type__is_aggregate(next.type) && (u64)next.offset < next.type->size &&
+		    tf_object__ends_array(view->object) && tf_object__has_array(next))
+			view->object = next;
+	}
+}
+
 static void gather_all(struct gather gather, struct tf_term term)
 {
 	const struct tf_solver *solver = gather.solver;
@@ -415,19 +456,23 @@ static void gather_all(struct gather gather, struct tf_term term)
 		if (!fact->through || steps == MAX_STEPS)
 			break;
 		step = tf_value__sum(step, fact->step, 1);
+		gather.counts_up = node->kind == TF_NODE_SUM && node->scale > 0 && step.stride &&
+				   step.offset == term.offset;
 		node = fact->through;
 	}
+	if (gather.counts_up)
+		undo_bias(views);
 }
 
 void tf_solver__views(struct tf_solver *solver, struct tf_term term, u32 instr,
 		      struct tf_views *views)
 {
-	gather_all((struct gather){ solver, views, instr, false, term.offset }, term);
+	gather_all((struct gather){ solver, views, instr, false, false, term.offset }, term);
 }
 
 void tf_solver__access_views(struct tf_solver *solver, const struct tf_access *access,
 			     struct tf_views *views)
 {
 	gather_all((struct gather){ solver, views, access->instr, access->uop->op == TF_OP_STORE,
-				    access->address.offset }, access->address);
+				    false, access->address.offset }, access->address);
 }
