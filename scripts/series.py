@@ -28,6 +28,7 @@ from tree import commit_message, own_files, same
 PLAN = "patches/series.ini"
 PERF = "tools/perf/"
 TRAILER = "Assisted-by: LLM"
+BUILT_LATER = "These files join the build with those of the next patches, which they call."
 
 
 @dataclass
@@ -37,6 +38,7 @@ class Commit:
     patched: Snapshot = field(default_factory=dict)
     added_lines: dict[str, str] = field(default_factory=dict)
     own: set[str] = field(default_factory=set)
+    built_later: bool = False
 
 
 @dataclass
@@ -62,8 +64,12 @@ def read_commits(plan: configparser.ConfigParser, steps: list[patches.Step]) -> 
                                                added_lines(step.patch.diff))
     for name in plan.sections():
         if "subject" in plan[name]:
-            commits[name] = Commit(name, commit_message(plan[name]["subject"],
-                                                        plan[name].get("body", "")))
+            later = plan[name].get("built") == "later"
+            body = plan[name].get("body", "") + (f"\n\n{BUILT_LATER}" if later else "")
+            commits[name] = Commit(name, commit_message(plan[name]["subject"], body),
+                                   built_later=later)
+        elif "files" in plan[name] and name not in commits:
+            raise Failure(f"[{name}] of {PLAN} has no subject, and no patch has that name.")
     for commit in commits.values():
         if "\n\n" not in commit.message:
             raise Failure(f"{commit.name} has no body that says why it is needed.")
@@ -175,10 +181,14 @@ class Repository:
             (self.folder / name).parent.mkdir(parents=True, exist_ok=True)
             shutil.copy(TOP / name, self.folder / name)
         self.present |= commit.own
+        if not commit.built_later:
+            self.write_build_files()
+        self.commit(f"{commit.message}\n\n{TRAILER}")
+
+    def write_build_files(self) -> None:
         for name in (name for name in self.ours if Path(name).name == "Build"):
             if any(file.startswith(name.removesuffix("Build")) for file in self.present):
                 (self.folder / name).write_bytes(build_file(name, self.present, self.ours))
-        self.commit(f"{commit.message}\n\n{TRAILER}")
 
     def export(self, parts: list[Part], number: int, prefix: str, output: Path) -> None:
         part = parts[number - 1]
