@@ -30,8 +30,8 @@ test_script() {
 	samples -e cpu-clock -e page-faults conn next_id/1,time=1 next_id/1,event=1,time=2 \
 		multiply,event=1,time=3
 	ok perf script -F +typeoff
-	has 'cpu-clock: .* next_id.* struct conn \+0x88 \(next\)$'
-	has 'page-faults: .* next_id.* struct conn \+0 \(id\)$'
+	has 'cpu-clock:.* next_id.* struct conn \+0x88 \(next\)$'
+	has 'page-faults:.* next_id.* struct conn \+0 \(id\)$'
 	has ' multiply.* \(no memory access\)$'
 	ok perf script -F typeoff --no-type-skid
 	count 2 '^ *struct conn \+0 \(id\)$'

@@ -53,7 +53,7 @@ test_stack() {
 }
 
 test_recorded_line_size() {
-	perf annotate -h 2>&1 | grep -q code-with-type || return # too old to read it
+	reads_cacheline_size || return
 	samples --cacheline 128 layout get_id/0 get_real/0
 	layout
 	has 'cacheline 1 boundary \(128 bytes\)'

@@ -19,7 +19,7 @@ test_keys() {
 	END
 	rows typecln <<-END
 		6|struct conn: cache-line 0
-		1|struct conn: cache-line 1
+		1|struct conn: cache-line $(reads_cacheline_size && echo 1 || echo 2)
 	END
 	rows symoff,typeoff -S set_tx <<<'2|[.] set_tx+0x0|struct conn +0x10 (stats.tx)'
 

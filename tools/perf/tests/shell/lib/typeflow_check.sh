@@ -31,6 +31,11 @@ need() {
 	done
 }
 
+# A perf from before --code-with-type neither records nor reads the size of a cache line.
+reads_cacheline_size() {
+	perf annotate -h 2>&1 | grep -q code-with-type
+}
+
 need_x86_64() {
 	[ "$(uname -m)" = x86_64 ] || skip "the test's programs are for x86-64"
 	need gcc objdump readelf python3
