@@ -4,6 +4,7 @@
  * The kernel's decoder splits the bytes into fields; this gives them meaning.
  */
 #include <errno.h>
+#include <string.h>
 
 #include "../../../../../arch/x86/include/asm/insn.h"
 #include "x86.h"
@@ -18,7 +19,6 @@ enum simd_prefix { PREFIX_NONE, PREFIX_66, PREFIX_F3, PREFIX_F2 };
  * are the high bits of the register numbers, already in place.
  */
 struct fields {
-	struct insn raw;
 	u8 encoding;
 	u8 map;
 	u8 opcode;
@@ -31,6 +31,7 @@ struct fields {
 	bool locked;
 	bool broadcasts;
 	bool in_memory;
+	struct insn raw;
 };
 
 static void read_legacy_prefixes(struct fields *f)
@@ -126,15 +127,24 @@ static bool is_in_modrm(struct x86_role role)
 	return role.place >= X86_IN_RM && role.place <= X86_IN_REG;
 }
 
-static unsigned int choose_row(const struct fields *f, enum x86_action by)
+static unsigned int choose_row(const struct fields *f, unsigned int by)
 {
-	u8 modrm = f->raw.modrm.bytes[0];
-	const u8 choices[] = {
-		X86_MODRM_REG(modrm), X86_MODRM_RM(modrm), !f->in_memory, f->prefix, f->w, !!f->b,
-		f->encoding,
-	};
-
-	return choices[by - X86_BY_REG];
+	switch (by) {
+	case X86_BY_REG:
+		return X86_MODRM_REG(f->raw.modrm.bytes[0]);
+	case X86_BY_RM:
+		return X86_MODRM_RM(f->raw.modrm.bytes[0]);
+	case X86_BY_MOD:
+		return !f->in_memory;
+	case X86_BY_PREFIX:
+		return f->prefix;
+	case X86_BY_W:
+		return f->w;
+	case X86_BY_REX_B:
+		return !!f->b;
+	default:
+		return f->encoding;
+	}
 }
 
 static const struct x86_row *find_row(const struct fields *f)
@@ -351,9 +361,14 @@ static const struct x86_row *split(struct fields *f, const u8 *code, size_t size
 
 int x86_insn__decode(struct x86_insn *x86, const u8 *code, size_t size, u64 address)
 {
-	struct fields f = { .segment = TF_REG_NONE, .vector_bytes = 16 };
-	const struct x86_row *row = split(&f, code, size < MAX_INSN_SIZE ? size : MAX_INSN_SIZE);
+	const struct x86_row *row;
+	struct fields f;
 
+	/* The decoder clears the large part itself. */
+	memset(&f, 0, offsetof(struct fields, raw));
+	f.segment = TF_REG_NONE;
+	f.vector_bytes = 16;
+	row = split(&f, code, size < MAX_INSN_SIZE ? size : MAX_INSN_SIZE);
 	if (!row)
 		return -EINVAL;
 
