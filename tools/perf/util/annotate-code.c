@@ -141,7 +141,7 @@ static void named_instruction__find(struct named_instruction *named)
 {
 	struct sampled_dso *dso;
 
-	type_profile__for_each_site(find_sampled, named);
+	type_profile__visit_sites(find_sampled, named);
 
 	list_for_each_entry(dso, &type_profile.dsos, node) {
 		if (named->sym)

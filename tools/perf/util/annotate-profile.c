@@ -517,7 +517,7 @@ static int visit_sites(struct type_site *site, type_site_visitor visit, void *co
 	return ret;
 }
 
-int type_profile__for_each_site(type_site_visitor visit, void *context)
+int type_profile__visit_sites(type_site_visitor visit, void *context)
 {
 	struct sampled_type *type;
 	struct sampled_dso *dso;

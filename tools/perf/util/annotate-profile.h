@@ -222,7 +222,7 @@ struct evsel *evsel__next_shown(struct evsel *leader, struct evsel *pos);
 typedef int (*type_site_visitor)(struct type_site *site, void *context);
 
 /* Calls @visit for every site of every event, until it returns other than 0. */
-int type_profile__for_each_site(type_site_visitor visit, void *context);
+int type_profile__visit_sites(type_site_visitor visit, void *context);
 
 /* The samples of one event.  This walks the type's sites. */
 struct type_count sampled_type__count(const struct sampled_type *type, const struct evsel *evsel);

@@ -242,7 +242,7 @@ static int evsel__fprintf_type_stat(struct evsel *evsel, FILE *out)
 {
 	const struct type_totals *totals = type_profile__totals(evsel);
 	struct breakdown breakdown = { .evsel = evsel };
-	int err = type_profile__for_each_site(breakdown__add, &breakdown);
+	int err = type_profile__visit_sites(breakdown__add, &breakdown);
 
 	if (err) {
 		ui__error("Out of memory for the data type stats.\n");
@@ -318,7 +318,7 @@ static int count_site(struct type_site *site, void *context __maybe_unused)
 
 void type_profile__count_sites(void)
 {
-	type_profile__for_each_site(count_site, NULL);
+	type_profile__visit_sites(count_site, NULL);
 }
 
 static const char *type_site__mnemonic(struct type_site *site)
@@ -362,5 +362,5 @@ static int count_mnemonic(struct type_site *site, void *context __maybe_unused)
 
 void type_profile__count_mnemonics(void)
 {
-	type_profile__for_each_site(count_mnemonic, NULL);
+	type_profile__visit_sites(count_mnemonic, NULL);
 }

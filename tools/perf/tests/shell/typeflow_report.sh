@@ -143,12 +143,13 @@ test_no_disassembler() {
 	has '^find data type for get_id\+0' err
 }
 
-# Only the old tracker counts an instruction without operands as no_mem_ops and "(unknown)".
+# The engine would warn of the architecture, and give no type.
 test_i386_keeps_the_tracker() {
-	gcc -m32 -O2 -g -nostdlib -static -e main "$fixtures/conn.c" -o conn32 2>/dev/null || return
-	samples conn32 get_id/0 multiply+0x4
-	ok perf report --stdio -s type,typeoff,typecln,typevar
-	has 'Data Type'
+	gcc -m32 -mregparm=3 -O2 -g -nostdlib -static -e main "$fixtures/conn.c" -o conn32 \
+		2>/dev/null || return
+	samples conn32 get_id/0 multiply
+	ok perf report --stdio -s typeoff,typevar -w 9,40,20
+	has 'struct conn \+0 \(id\)'
 	lacks 'Data types cover|no memory access|no debug info'
 	lacks 'architecture' err
 }
