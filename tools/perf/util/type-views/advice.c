@@ -7,8 +7,8 @@
 
 #define USES_SHOWN	5
 #define FEW_SAMPLES	30
-/* A smaller change in the lines per use is within the noise of the samples. */
-#define LEAST_GAIN	0.05
+/* A smaller part of the lines per use is within the noise of the samples. */
+#define LEAST_GAIN	0.1
 
 struct advice {
 	struct struct_model model;

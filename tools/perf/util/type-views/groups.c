@@ -16,8 +16,9 @@
 #include "parties.h"
 
 #define MOST_PARTIES		64	/* a set of them is a u64 */
-#define CONVINCING_SAMPLES	8
-#define CONVINCING_IF_LOCATED	2
+#define CONVINCING_IF_LOCATED	2	/* samples */
+#define CONVINCING_FOR_THREADS	8
+#define CONVINCING_FOR_CPUS	32
 #define CONVINCING_SHARE	50	/* 1 in this many of the type's samples */
 #define STRAY_SHARE		16	/* 1 in this many of the busiest party's */
 
@@ -318,6 +319,14 @@ static bool is_disturbed(const struct grouper *grouper, u32 group)
 	return false;
 }
 
+/* A thread tends to have one job, whereas any CPU may do any. */
+static u64 fewest_convincing(const struct grouper *grouper)
+{
+	if (grouper->model->separation_certain)
+		return CONVINCING_IF_LOCATED;
+	return grouper->parties[0].id & PARTY_IS_CPU ? CONVINCING_FOR_CPUS : CONVINCING_FOR_THREADS;
+}
+
 int struct_model__find_groups(struct struct_model *model)
 {
 	struct grouper grouper = { .model = model, .nr_groups = 1 };
@@ -333,9 +342,8 @@ int struct_model__find_groups(struct struct_model *model)
 		return -ENOMEM;
 
 	find_rivals(&grouper);
-	grouper.convincing = max_t(u64, model->type->count.nr_samples / CONVINCING_SHARE,
-				   (model->separation_certain ? CONVINCING_IF_LOCATED :
-								CONVINCING_SAMPLES));
+	grouper.convincing = max(model->type->count.nr_samples / CONVINCING_SHARE,
+				 fewest_convincing(&grouper));
 	find_users(&grouper);
 	assign_groups(&grouper);
 

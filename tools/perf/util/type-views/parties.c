@@ -9,6 +9,7 @@
 #include "members.h"
 #include "parties.h"
 #include "util/dso.h"
+#include "util/typeflow/image.h"
 
 #define KERNEL_PROCESS		(-2)
 #define PHYSICAL_MEMORY		(-3)
@@ -38,6 +39,17 @@ u64 type_site__array_size(const struct type_site *site)
 	return path_array_size(answer->path);
 }
 
+/* The address of a global that the file imports is made up. */
+static bool has_fixed_place(const struct type_site *site)
+{
+	const struct tf_answer *answer = &site->answer;
+
+	return answer->storage == TF_STORAGE_GLOBAL && answer->global_size &&
+	       !type_site__array_size(site) &&
+	       tf_image__region(typeflow__image(site->type->flow), answer->global_address) !=
+	       TF_REGION_IMPORT;
+}
+
 static void locate(struct party_access *access, const struct type_detail *detail)
 {
 	const struct tf_answer *answer = &access->site->answer;
@@ -49,8 +61,7 @@ static void locate(struct party_access *access, const struct type_detail *detail
 		access->address = detail->phys_address;
 	} else if (detail->address) {
 		access->address = detail->address;
-	} else if (answer->storage == TF_STORAGE_GLOBAL && answer->global_size &&
-		   !type_site__array_size(access->site)) {
+	} else if (has_fixed_place(access->site)) {
 		/* Files are loaded at page boundaries, so their lines are those of memory. */
 		access->space.file = access->site->type->dso->dso;
 		access->address = answer->global_address + answer->offset;

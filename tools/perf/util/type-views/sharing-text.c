@@ -65,13 +65,27 @@ static const char *global_name(const struct tf_answer *answer)
 	return answer->storage == TF_STORAGE_GLOBAL && answer->variable ? answer->variable : "";
 }
 
+static int compare_names(const struct tf_answer *a, const struct tf_answer *b)
+{
+	return strcmp(a->path->text, b->path->text) ?: strcmp(global_name(a), global_name(b));
+}
+
+/* An access to a part of a member counts as one to its start. */
+static u64 member_start(const struct tf_answer *answer)
+{
+	u64 offset = 0;
+
+	for (u32 i = 0; i < answer->path->depth; i++)
+		offset += answer->path->members[i]->offset;
+	return offset;
+}
+
 static int by_data(const void *left, const void *right)
 {
 	const struct tf_answer *a = &((const struct party_access *)left)->site->answer;
 	const struct tf_answer *b = &((const struct party_access *)right)->site->answer;
 
-	return compare_values(a->offset, b->offset) ?: strcmp(a->path->text, b->path->text) ?:
-	       strcmp(global_name(a), global_name(b));
+	return compare_values(member_start(a), member_start(b)) ?: compare_names(a, b);
 }
 
 /* How far into a cache line the type starts, if that is known and the same for all instances. */
@@ -119,7 +133,7 @@ static void print_lines(const struct sampled_type *type, const struct party_acce
 	size_t end;
 
 	for (size_t first = 0; first < list->count; first = end) {
-		u64 offset = accesses[first].site->answer.offset;
+		u64 offset = member_start(&accesses[first].site->answer);
 		u64 line = (offset + skew) / line_size;
 
 		if (offset >= line_end) {
