@@ -74,13 +74,14 @@ test_threads() {
 test_classes() {
 	cat >shape.h <<-EOF
 	struct Shape : Base {
-		long first;
+		Length first;
 		char gap[100];
 		int last;
 	};
 	EOF
 	cat >shape.cc <<-EOF
 	struct Base { virtual ~Base() {} long refs; };
+	namespace { typedef long Length; }
 	#include "shape.h"
 	extern "C" long use(Shape *shape) { return shape->first + shape->last + shape->refs; }
 	int main() { return sizeof(Shape) != 128 || (char *)&(new Shape)->last == 0; }

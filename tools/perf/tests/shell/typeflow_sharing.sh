@@ -81,6 +81,9 @@ test_addresses() {
 	none
 	sharing together add_rx/0,tid=1,addr=0x1008 add_rx/0,tid=2,addr=0x1020
 	has '^ +false sharing: neighbouring instances of rx \(written by threads 1, 2\)'
+	sharing together add_rx/0,tid=1,addr=0x1008 add_rx/0,tid=1,addr=0x1020 \
+		add_tx/0,tid=2,addr=0x1010 add_tx/0,tid=2,addr=0x1028
+	has ': rx .* tx .*, 4 samples$'
 }
 
 test_cpus() {

@@ -13,7 +13,8 @@
 #include "advice.h"
 #include "util/typeflow/budget.h"
 
-#define DEEPEST_INDENT	16U
+#define DEEPEST_INDENT		16U
+#define UNNAMED_NAMESPACE	"{anonymous}::"
 
 /* A type whose definition must be printed; @name is how to refer to it once it is. */
 struct inner_type {
@@ -39,6 +40,18 @@ static void indent(struct printer *printer, u32 depth)
 {
 	for (u32 i = 0; i < min(depth, DEEPEST_INDENT); i++)
 		fputc('\t', printer->out);
+}
+
+/* What is in an unnamed namespace is named without it. */
+static void print_spelling(struct printer *printer, const char *text)
+{
+	const char *scope;
+
+	while ((scope = strstr(text, UNNAMED_NAMESPACE))) {
+		fprintf(printer->out, "%.*s", (int)(scope - text), text);
+		text = scope + strlen(UNNAMED_NAMESPACE);
+	}
+	fputs(text, printer->out);
 }
 
 /* The struct, union or enum that the member's declaration starts with, or NULL. */
@@ -214,7 +227,7 @@ static const char *print_specifier(struct printer *printer, const struct tf_memb
 	const char *name, *place;
 
 	if (!inner) {
-		fputs(before, printer->out);
+		print_spelling(printer, before);
 		return before;
 	}
 
@@ -289,7 +302,8 @@ static void print_head(struct printer *printer, const struct struct_model *model
 			continue;
 		if (strstarts(spelling, "struct ") || strstarts(spelling, "class "))
 			spelling = strchr(spelling, ' ') + 1;
-		fprintf(printer->out, "%s %s", joint, spelling);
+		fprintf(printer->out, "%s ", joint);
+		print_spelling(printer, spelling);
 		joint = ",";
 	}
 	fputs(" {\n", printer->out);

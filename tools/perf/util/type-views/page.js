@@ -67,12 +67,13 @@ function rankedTypes() {
 
 function typeButton(type, largest) {
 	const share = shareOfProfile(type);
+	const certain = type.findings.some(text => !text.startsWith("possible"));
 	const tag = (wanted, text) => wanted ? element("span", { class: "tag" }, text) : null;
 
 	return element("button", { title: type.name, "aria-current": type === view.type, click: () => showType(type) },
 		element("span", { class: "name" }, type.name),
 		element("span", null, percent(share)),
-		element("span", { class: "about" }, tag(type.findings.length, "sharing"), tag(type.advised, "advice"),
+		element("span", { class: "about" }, tag(type.findings.length, certain ? "sharing" : "sharing?"), tag(type.advised, "advice"),
 			`${counted(type.size, "byte")}, ${type.dso.split("/").pop()}`),
 		element("span", { class: "bar", style: `width: ${100 * ratio(share, largest)}%` }));
 }
@@ -117,8 +118,8 @@ function describe(row) {
 function cell(row, line, hottest) {
 	const start = Math.max(row.bit - line * lineBits, 0);
 	const width = (Math.min(row.bit + row.bits - line * lineBits, lineBits) - start) / lineBits;
-	const first = lineOf(row.bit) === line, hot = first && samples(row) > 0;
-	const name = row.kind === "hole" ? "" : (first ? "" : "\u2026") + (row.path || row.text).split(".").pop();
+	const first = lineOf(row.bit) === line, hot = first && isLeaf(row) && samples(row) > 0;
+	const name = row.kind === "hole" ? "" : (first ? "" : "\u2026") + (row.path || row.text);
 	const node = element(row.path ? "button" : "div", {
 		class: `cell ${row.kind} ${width < 0.025 ? "narrow" : ""}`,
 		style: `left: ${100 * start / lineBits}%; width: ${100 * width}%; ${hot ? heatStyle(ratio(row.period, hottest)) : ""}`,
@@ -130,15 +131,17 @@ function cell(row, line, hottest) {
 	return Object.assign(node, { row });
 }
 
-function drawLine(line, leaves, hottest) {
-	const rows = leaves.filter(row => row.bit < (line + 1) * lineBits && row.bit + Math.max(row.bits, 1) > line * lineBits);
-	const share = sum(rows.filter(row => lineOf(row.bit) === line), shareOfType);
+// Opened members lie behind their own, and show in the rest of an array or of a union.
+function drawLine(line, hottest) {
+	const rows = view.slice.rows.filter(row => row.bit < (line + 1) * lineBits && row.bit + Math.max(row.bits, 1) > line * lineBits);
+	const share = sum(rows.filter(row => isLeaf(row) && lineOf(row.bit) === line), shareOfType);
 	// A flexible array has no size, but its samples must be seen.
-	const drawn = rows.filter(row => row.bits || samples(row));
+	const lanes = lanesOf(rows.filter(row => isLeaf(row) && (row.bits || samples(row))));
 
+	lanes[0].unshift(...rows.filter(row => !isLeaf(row) && row !== view.slice.rows[0]));
 	return element("div", { class: "line" },
 		element("span", null, `line ${line} (+${line * lineBits / 8})`),
-		element("div", null, lanesOf(drawn).map(lane => element("div", { class: "lane" }, lane.map(row => cell(row, line, hottest))))),
+		element("div", null, lanes.map(lane => element("div", { class: "lane" }, lane.map(row => cell(row, line, hottest))))),
 		element("span", null, share ? percent(share) : ""));
 }
 
@@ -154,11 +157,11 @@ function coldLines(first, end, draw, count = end - first < SHORTEST_FOLD ? end -
 }
 
 function heatMap() {
-	const leaves = view.slice.rows.filter(isLeaf), hot = leaves.filter(samples);
+	const hot = view.slice.rows.filter(isLeaf).filter(samples);
 	const hottest = hot.reduce((most, row) => Math.max(most, row.period), 0);
 	const hotLines = [...new Set(hot.map(row => lineOf(row.bit)))].sort((a, b) => a - b);
-	const draw = line => drawLine(line, leaves, hottest);
-	const map = element("div", { id: "map" });
+	const draw = line => drawLine(line, hottest);
+	const map = element("div", { id: "map", class: "scroll" });
 	let next = 0;
 
 	for (const line of hotLines) {
@@ -206,8 +209,9 @@ function tallyColumns() {
 }
 
 function memberTable() {
-	const rows = view.slice.rows.filter((row, i) => samples(row) && (i || isLeaf(row)) && row.path !== "(anonymous)")
-		.sort((a, b) => b.period - a.period);
+	const hot = view.slice.rows.filter(samples);
+	const addsUp = (row, i) => i && row.path !== "(anonymous)" && samples(row) > samples(hot[i + 1] || {});
+	const rows = hot.filter((row, i) => isLeaf(row) || addsUp(row, i)).sort((a, b) => b.period - a.period);
 	const pick = row => Object.assign(element("tr", {
 		class: "pick", tabindex: 0, click: () => showMember(row),
 		keydown: event => event.key === "Enter" && showMember(row),
@@ -226,7 +230,7 @@ function showMember(row) {
 		node.setAttribute("aria-selected", node.row === row);
 
 	find("#sites").replaceChildren(element("h3", null, `Code that accesses ${row.path}`),
-		row.sites ? table([["Code", site => site.code, "text"], ["Source", site => site.source, "text"], ...tallyColumns()], row.sites)
+		row.sites ? table([["Code", site => site.code, "text"], ["Source", site => site.source, "text whole"], ...tallyColumns()], row.sites)
 			  : element("p", { class: "faint" }, "It has no samples."),
 		more ? element("p", { class: "faint" }, `And ${counted(more, "colder instruction")}.`) : "");
 }

@@ -43,11 +43,11 @@ struct user {
 struct cell {
 	const struct placed_access *place;
 	const char *name;
-	const struct sharing_finding *counted_in;
 	struct user *users;
 	size_t nr_users;
 	u64 nr_samples;
 	u64 size;
+	u32 bit;
 	bool written;
 };
 
@@ -172,12 +172,12 @@ static void count_cell(struct sharing_finding *finding, struct sharing_side *sid
 		if (!user->contends)
 			continue;
 		party_set__add(user->writes ? &side->writers : &side->readers, user->party);
-		if (cell->counted_in != finding) {
+		if (!(finding->counted_cells & cell->bit)) {
 			side->nr_samples += user->nr_samples;
 			finding->nr_hitm += user->nr_hitm;
 		}
 	}
-	cell->counted_in = finding;
+	finding->counted_cells |= cell->bit;
 }
 
 static int record(struct finder *finder, struct cell *a, struct cell *b, bool is_false)
@@ -199,8 +199,11 @@ static int record(struct finder *finder, struct cell *a, struct cell *b, bool is
 	if (!finding)
 		return -ENOMEM;
 
-	finding->nr_lines += finding->last_line != finder->nr_lines;
-	finding->last_line = finder->nr_lines;
+	if (finding->last_line != finder->nr_lines) {
+		finding->last_line = finder->nr_lines;
+		finding->counted_cells = 0;
+		finding->nr_lines++;
+	}
 	count_cell(finding, &finding->sides[0], cells[0]);
 	count_cell(finding, &finding->sides[is_same_side(&key.sides[0], &key.sides[1]) ? 0 : 1],
 		   cells[1]);
@@ -357,6 +360,7 @@ static int examine_line(struct finder *finder, const struct placed_access *place
 
 		sort_array(cell->users, cell->nr_users, by_hottest_user);
 		cell->nr_users = min_t(size_t, cell->nr_users, MOST_USERS);
+		cell->bit = 1U << i;
 		cell->name = type_site__data_name(cell->place->access->site, arena);
 		for (size_t j = 0; j <= i; j++)
 			err = err ?: examine_pair(finder, &cells[j], cell);

@@ -21,8 +21,9 @@ struct sharing_side {
  * @sides: the same member twice for most true sharing, and for neighbouring elements
  * @line: the first such line: its address if @certain, else its offset in the type
  * @nr_lines: how many there are
- * @last_line: counts lines while they are examined
+ * @last_line: the latest of them, while lines are examined
  * @nr_hitm: as in struct access_tally
+ * @counted_cells: a bit for each cell of @last_line whose samples have been added
  * @is_false: the members do not overlap
  * @certain: the addresses are known
  */
@@ -32,6 +33,7 @@ struct sharing_finding {
 	u64 nr_lines;
 	u64 last_line;
 	u64 nr_hitm;
+	u32 counted_cells;
 	bool is_false;
 	bool certain;
 };
