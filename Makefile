@@ -55,6 +55,10 @@ STANDALONE_MAKE = $(MAKE) -C $(TREE)/tools/perf -f $(CURDIR)/scripts/standalone/
 # The default base's products are also found directly under build/.
 link_default = $(if $(filter $(DEFAULT_BASE),$(BASE)),ln -sfn $(BASE)/$(1) build/$(1),:)
 
+# perf's make does not notice a change of NO_JEVENTS, and would keep the other kind of tables.
+use_event_tables = [ -e $(OUT)/pmu-events/$(1) ] || \
+	{ rm -rf $(OUT)/pmu-events && mkdir $(OUT)/pmu-events && touch $(OUT)/pmu-events/$(1); }
+
 .PHONY: all source tree refresh demo test fuzz accuracy bench
 .PHONY: series check-series install deb lint clean
 .DELETE_ON_ERROR:
@@ -85,6 +89,7 @@ $(BUILD)/flags: source
 	@[ "$$FLAGS" = "$$(cat $@ 2>/dev/null)" ] || echo "$$FLAGS" >$@
 
 $(PERF): $(BUILD)/fingerprint $(BUILD)/flags
+	@$(call use_event_tables,empty)
 	@$(PERF_MAKE) $(OUT)/perf
 	@cp $(OUT)/perf $@.new && mv $@.new $@
 	@$(if $(NO_LIBDW)$(NO_LIBELF),:,$@ version --build-options | grep -q ' dwarf: \[ on') || \
@@ -137,8 +142,7 @@ check-series: series
 install: tree
 	@scripts/packages install
 	@mkdir -p $(OUT)/man
-	@! cmp -s $(TREE)/tools/perf/pmu-events/empty-pmu-events.c $(OUT)/pmu-events/pmu-events.c || \
-		rm $(OUT)/pmu-events/pmu-events.c
+	@$(call use_event_tables,vendors)
 	@$(PERF_MAKE) $(addprefix $(OUT)/,perf perf-archive perf-iostat) NO_JEVENTS=0 \
 		prefix="$(prefix)" perfexecdir=libexec/typeflow-perf tipdir=share/typeflow-perf \
 		mandir=share/typeflow-perf/man STRACE_GROUPS_DIR=share/typeflow-perf/strace/groups
