@@ -104,13 +104,13 @@ test: all
 ifeq ($(SANITIZE),0)
 	@scripts/run-tests.py $(BUILD)
 else
-	@$(STANDALONE_MAKE) O=$(CURDIR)/$(BUILD)/sanitized suites
+	@$(STANDALONE_MAKE) O=../../../sanitized suites
 	@scripts/run-tests.py $(BUILD) --sanitized $(BUILD)/sanitized/suites
 endif
 
 fuzz: tree
 	@scripts/packages fuzz
-	@$(STANDALONE_MAKE) O=$(CURDIR)/$(BUILD)/fuzz INSTRUMENT=-fsanitize=fuzzer-no-link fuzzers
+	@$(STANDALONE_MAKE) O=../../../fuzz INSTRUMENT=-fsanitize=fuzzer-no-link fuzzers
 	@scripts/fuzz $(BUILD)/fuzz $(FUZZ_SECONDS)
 
 export CORPUS ?= $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/type-corpus

@@ -1,7 +1,8 @@
 # SPDX-License-Identifier: GPL-2.0
 #
 # Links the engine without perf, under ASan and UBSan: with its suites, or with
-# the fuzzers.  It runs in the build tree's tools/perf, with O= set.
+# the fuzzers.  It runs in the build tree's tools/perf, with a relative O=, since
+# ccache writes relative names in the dependency files.
 
 HERE := $(dir $(lastword $(MAKEFILE_LIST)))
 
