@@ -5,18 +5,13 @@
  */
 #include <dwarf.h>
 #include <linux/kernel.h>
-#include <stdarg.h>
-#include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 
-#include "typeflow-suite.h"
-#include "util/debug.h"
+#include "typeflow-recipe.h"
 #include "util/typeflow/arch.h"
 #include "util/typeflow/arena.h"
 #include "util/typeflow/debugfile.h"
 #include "util/typeflow/image-internal.h"
-#include "util/typeflow/log.h"
 
 #define ARM64	"clang --target=aarch64-linux-gnu -fuse-ld=lld "
 #define LIBRARY	" -O1 -fexceptions -fPIC -shared -nostdlib $S/library.c -o t"
@@ -24,71 +19,12 @@
 #define APART	" && llvm-objcopy --only-keep-debug t debug && llvm-strip -g t"
 #define VMLINUX	" -nostdlib -static $S/tables.S -o t -T $S/kernel.lds"
 
-#define CHECK(condition) TEST_ASSERT_VAL(#condition, condition)
+#define FOR_FILES(check, ...) \
+	recipe__check("image", (const char * const []){ __VA_ARGS__, NULL }, check)
+#define image	recipe_image
+#define at	recipe__address
 
-/* The file under test. */
-static struct tf_image *image;
 static struct tf_arena arena;
-static char warning[2048];
-
-static void keep_warning(void *context __maybe_unused, const char *message)
-{
-	snprintf(warning, sizeof(warning), "%s", message);
-}
-
-static int __printf(1, 2) shell(const char *format, ...)
-{
-	char command[1024];
-	va_list args;
-
-	va_start(args, format);
-	vsnprintf(command, sizeof(command), format, args);
-	va_end(args);
-	return system(command);
-}
-
-/* Runs @recipe, which makes "t" and perhaps "debug" from the sources in $S, and then @check. */
-static int check_file(const char *recipe, int (*check)(void))
-{
-	char folder[] = "/tmp/perf-typeflow-XXXXXX", path[64], debug[64];
-	struct tf_log log = { .warn = keep_warning, .file = "t" };
-	int result = TEST_FAIL;
-
-	CHECK(mkdtemp(folder));
-	snprintf(path, sizeof(path), "%s/t", folder);
-	snprintf(debug, sizeof(debug), "%s/debug", folder);
-	warning[0] = '\0';
-	if (!shell("S=$PWD/tests/typeflow/image && cd %s && %s && { [ -e debug ] || ln t debug; }",
-		   folder, recipe)) {
-		image = tf_image__new(path, debug, &log);
-		result = check();
-		tf_image__delete(image);
-		tf_arena__exit(&arena);
-	}
-	if (result != TEST_OK)
-		pr_debug("built by: %s\nlast warning: %s\n", recipe, warning);
-	return shell("rm -r %s", folder) ? TEST_FAIL : result;
-}
-
-static int check_files(const char * const *recipes, int (*check)(void))
-{
-	if (shell("test -d tests/typeflow/image && for tool in gcc clang ld.lld llvm-strip dwz; %s",
-		  "do command -v $tool >/dev/null || exit; done"))
-		return TEST_SKIP;
-
-	for (; *recipes; recipes++)
-		CHECK(check_file(*recipes, check) == TEST_OK);
-	return TEST_OK;
-}
-
-#define FOR_FILES(check, ...) check_files((const char * const []){ __VA_ARGS__, NULL }, check)
-
-static u64 at(const char *name)
-{
-	const struct tf_symbol *symbol = tf_image__symbol_named(image, name);
-
-	return symbol ? symbol->address : ~0ULL;
-}
 
 static bool holds(u64 address, u64 wanted, bool wanted_address)
 {
@@ -238,6 +174,7 @@ static int check_frames(void)
 
 	CHECK(tf_image__cfa_rules(image, start + 9, start + 20, &arena, &rules) == 1);
 	CHECK(rules[0].address == start + 9 && rules[0].reg == 6);
+	tf_arena__exit(&arena);
 	return TEST_OK;
 }
 
@@ -262,6 +199,7 @@ static int check_landing_pad(void)
 	CHECK(mark->kind == TF_MARK_LANDING_PAD);
 	CHECK(first_call("cleans_up", &insn) - mark->address < mark->length);
 	CHECK(mark->target > mark->address && tf_image__symbol(image, mark->target) == function);
+	tf_arena__exit(&arena);
 	return TEST_OK;
 }
 
@@ -301,6 +239,7 @@ static int check_tables(void)
 	CHECK(tf_image__region(image, at("counter")) == TF_REGION_PERCPU);
 	CHECK(tf_image__region(image, at("text")) == TF_REGION_CONSTANT);
 	CHECK(holds(at("operations"), at("out"), true) && holds(at("operations") + 16, 8, false));
+	tf_arena__exit(&arena);
 	return TEST_OK;
 }
 
@@ -386,7 +325,7 @@ static int test__module(struct test_suite *test __maybe_unused, int subtest __ma
 
 static int check_described(void)
 {
-	CHECK(image && described_at("calls_import") == at("calls_import") && !warning[0]);
+	CHECK(image && described_at("calls_import") == at("calls_import") && !recipe_warning[0]);
 	tf_image__drop_pages(image);
 	CHECK(described_at("cleans_up") == at("cleans_up"));
 	return TEST_OK;
@@ -408,7 +347,7 @@ static const char *wanted_warning;
 
 static int check_refused(void)
 {
-	CHECK((!image || !tf_image__dwarf(image)) && strstr(warning, wanted_warning));
+	CHECK((!image || !tf_image__dwarf(image)) && strstr(recipe_warning, wanted_warning));
 	return TEST_OK;
 }
 

@@ -1,18 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Fuzzes the image: ELF headers, symbols, relocations, call frames and side tables. */
-#include <stdint.h>
-#include <stdio.h>
-#include <stdlib.h>
-#include <sys/mman.h>
-#include <unistd.h>
-
+#include "fuzz.h"
 #include "util/typeflow/debugfile.h"
 #include "util/typeflow/image-internal.h"
 #include "util/typeflow/log.h"
 
 #define WORDS_PER_SECTION 64
-
-int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 
 static void ask_about_word(struct tf_image *image, u64 address)
 {
@@ -20,8 +13,7 @@ static void ask_about_word(struct tf_image *image, u64 address)
 	bool is_address;
 	u64 value;
 
-	if (symbol && !tf_image__symbol_named(image, symbol->name))
-		abort();
+	REQUIRE(!symbol || tf_image__symbol_named(image, symbol->name));
 	if (tf_image__word(image, address, &value, &is_address))
 		tf_image__symbol(image, value);
 	tf_image__tls_slot(image, address, &value);
@@ -36,31 +28,22 @@ static void ask_about_code(struct tf_image *image, u64 start, u64 end)
 	size_t count = tf_image__cfa_rules(image, start, end, &arena, &rules);
 
 	for (size_t i = 0; i < count; i++) {
-		if (rules[i].address < (i ? rules[i - 1].address + 1 : start) ||
-		    rules[i].address >= end)
-			abort();
+		REQUIRE(rules[i].address >= (i ? rules[i - 1].address + 1 : start));
+		REQUIRE(rules[i].address < end);
 	}
 	count = tf_image__marks(image, start, end, &arena, &marks);
 	for (size_t i = 0; i < count; i++) {
-		if (marks[i].address < (i ? marks[i - 1].address : start) ||
-		    marks[i].address >= end)
-			abort();
+		REQUIRE(marks[i].address >= (i ? marks[i - 1].address : start));
+		REQUIRE(marks[i].address < end);
 	}
 	tf_arena__exit(&arena);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
-	int fd = memfd_create("image", 0);
 	struct tf_log log = { 0 };
-	struct tf_image *image;
-	char path[32];
+	struct tf_image *image = open_input(data, size, &log);
 
-	if (write(fd, data, size) != (ssize_t)size)
-		abort();
-	snprintf(path, sizeof(path), "/proc/self/fd/%d", fd);
-	image = tf_image__new(path, NULL, &log);
-	close(fd);
 	if (!image)
 		return 0;
 
