@@ -251,32 +251,36 @@ static void try_debuglink(struct dso_search *search)
 	try_recorded(search, DEBUG_ROOT "%.*s%s", length, name, search->link);
 }
 
-/*
- * Of a module whose file it could not read, such as "xfs.ko.zst", perf records
- * only the name, "[xfs]".  Its build-id tells it from those of other kernels.
- */
+/* Only a build-id tells which of the files that match is the right one. */
+static void try_matches(struct dso_search *search, const char *pattern)
+{
+	char joined[PATH_MAX];
+	glob_t found;
+
+	symbol__join_symfs(joined, pattern);
+	if (!search->id.size || is_done(search) || glob(joined, 0, NULL, &found))
+		return;
+
+	for (size_t i = 0; i < found.gl_pathc; i++)
+		try_file(search, found.gl_pathv[i]);
+	globfree(&found);
+}
+
+/* Of a module whose file it cannot read, such as "xfs.ko.zst", perf records only "[xfs]". */
 static void try_module_by_name(struct dso_search *search)
 {
 	static const char folders[] = "*/*/*/*/*/*/*/*/";
-	char name[NAME_MAX], root[PATH_MAX], pattern[PATH_MAX];
+	char name[NAME_MAX], pattern[PATH_MAX];
 
-	if (!search->id.size || sscanf(dso__short_name(search->dso), "[%200[^]]", name) != 1)
+	if (sscanf(dso__short_name(search->dso), "[%200[^]]", name) != 1)
 		return;
 
 	/* An underscore may be a hyphen in the file's name. */
 	strreplace(name, '_', '?');
-	symbol__join_symfs(root, DEBUG_ROOT "/lib/modules");
-	for (size_t length = 2; length < sizeof(folders) && !is_done(search); length += 2) {
-		glob_t found;
-
-		scnprintf(pattern, sizeof(pattern), "%s/%.*s%s.ko{,.debug}", root, (int)length,
-			  folders, name);
-		if (glob(pattern, GLOB_BRACE, NULL, &found))
-			continue;
-
-		for (size_t i = 0; i < found.gl_pathc; i++)
-			try_file(search, found.gl_pathv[i]);
-		globfree(&found);
+	for (size_t length = 2; length < sizeof(folders); length += 2) {
+		scnprintf(pattern, sizeof(pattern), DEBUG_ROOT "/lib/modules/%.*s%s.ko*",
+			  (int)length, folders, name);
+		try_matches(search, pattern);
 	}
 }
 
@@ -322,6 +326,9 @@ static void try_kernel(struct dso_search *search)
 	/* Only a build-id tells that a file which nobody has named is the right one. */
 	for (int i = 0; i < vmlinux_path__nr_entries && search->id.size; i++)
 		try_vmlinux(search, vmlinux_path[i]);
+	/* With --symfs, that list lacks the places where distributions put it. */
+	try_matches(search, DEBUG_ROOT "/boot/vmlinux-*");
+	try_matches(search, DEBUG_ROOT "/lib/modules/*/vmlinux");
 }
 
 /* Return: a path in debuginfod's cache, or NULL. */

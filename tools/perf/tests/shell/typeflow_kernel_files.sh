@@ -15,7 +15,7 @@ recorded() {
 
 # Four functions are sampled in both files, and one more in each.
 all_typed() {
-	rows typeoff --symfs root --vmlinux "$PWD/vmlinux" "$@" <<-EOF
+	rows typeoff --symfs root "$@" <<-EOF
 		2|struct device +0x8 (uses)
 		2|struct totals +0x8 (writes)
 		2|struct clock +0x8 (laps)
@@ -29,10 +29,12 @@ compile=(gcc -O2 -g -fno-pic -mcmodel=kernel -fcf-protection=none -fno-asynchron
 must "${compile[@]}" -r -nostdlib -Wl,--build-id "$fixtures/image/module.c" -o demo.o
 echo 'struct clock { long ticks, laps; } imported_clock; void imported_function(void) {}' >rest.c
 must "${compile[@]}" -nostdlib -static -T "$fixtures/image/kernel.lds" \
-	-Wl,-e,_text,--build-id=none demo.o rest.c -o vmlinux
+	-Wl,-e,_text,--build-id "$fixtures/image/module.c" rest.c -o vmlinux
 
 recorded $installed
 must install -D demo.o root$installed
+all_typed --vmlinux "$PWD/vmlinux"
+must install -D vmlinux root/usr/lib/debug/boot/vmlinux-1.0
 all_typed
 all_typed --kallsyms kallsyms
 

@@ -5,6 +5,7 @@ SECTIONS
 	. = 0xffffffff81000000;
 	.text : { _text = .; *(.text .text.*) }
 	. = ALIGN(0x10000);
+	.note.gnu.build-id : { *(.note.gnu.build-id) }
 	.rodata : { *(.rodata) }
 	.data : { *(.data) }
 	. = ALIGN(0x10000);
