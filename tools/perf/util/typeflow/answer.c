@@ -249,7 +249,10 @@ static void note_topics(struct tf_analysis *analysis, const struct tf_access *ac
 		return;
 
 	for (int steps = 0; node && steps < MAX_TOPIC_STEPS; steps++) {
-		if (analysis->solver.facts[node->id].reason != answer->reason)
+		if (node->kind == TF_NODE_SUM && tf_solver__deciding_load(&analysis->solver, node))
+			access = tf_solver__deciding_load(&analysis->solver, node);
+		if (analysis->solver.facts[node->id].reason != answer->reason ||
+		    analysis->solver.facts[node->id].through)
 			break;
 		if (node->kind == TF_NODE_LOAD)
 			access = &analysis->graph.accesses[node->link];
@@ -289,7 +292,7 @@ void tf_analysis__answer_all(struct tf_analysis *analysis)
 			tf_solver__learn_from_access(solver, access, &choice);
 
 		if (class == TF_CLASS_UNKNOWN ||
-		    (class == TF_CLASS_TYPED && (choice.place.fit == TF_FIT_RAW || choice.place.guessed)))
+		    (class == TF_CLASS_TYPED && (choice.place.in_bytes || choice.place.guessed)))
 			unsure[nr_unsure++] = i;
 	}
 	if (nr_untyped)

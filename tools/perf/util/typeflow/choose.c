@@ -134,33 +134,117 @@ static struct tf_value object_of(const struct tf_view *view)
 	return object;
 }
 
+/* A view that may well be about something else has to fit better than a sure one. */
+static bool fits_well_enough(const struct tf_view *view, const struct tf_place *place, u32 size)
+{
+	bool sure = view->inside && !view->weak && view->standing >= TF_STANDING_SOON &&
+		    view->evidence < TF_EVIDENCE_SHAPE &&
+		    !(view->hint && view->hint->source == TF_SOURCE_INLINE);
+
+	if (!view->inside && view->standing < TF_STANDING_HOLDS)
+		return false;
+	if (sure || place->fit == TF_FIT_WHOLE)
+		return true;
+	/* Tests of flags are narrowed, and copies are widened. */
+	if (place->fit == TF_FIT_PART)
+		return view->inside && size == 1;
+	return place->fit != TF_FIT_RAGGED && (size > 8 || (view->inside && place->depth &&
+							    view->standing >= TF_STANDING_SOON));
+}
+
+/* Several temporaries may have had this place, and some of them without a trace. */
+static bool is_contested_temporary(const struct tf_views *views, const struct tf_view *view)
+{
+	const struct tf_view *other;
+
+	if (view->storage != TF_STORAGE_STACK || view->standing != TF_STANDING_ELSEWHERE)
+		return false;
+	tf_views__for_each(views, other) {
+		if (!tf_object__embeds(view->object, other->object) &&
+		    !tf_object__embeds(other->object, view->object))
+			return true;
+	}
+	return false;
+}
+
+/* Bytes that are read as a word have some other type, unless a variable points right at them. */
+static bool hides_a_struct(const struct tf_solver *solver, const struct tf_view *view,
+			   const struct tf_access *access)
+{
+	if (view->storage != TF_STORAGE_POINTER || access->uop->size > 8)
+		return false;
+	if (view->weak || !view->inside)
+		return true;
+	return view->node != access->address.node &&
+	       tf_solver__deciding_load(solver, access->address.node) && view->object.offset;
+}
+
+static int fit_worth(const struct tf_place *place)
+{
+	if (place->fit == TF_FIT_RAW)
+		return place->depth ? 30 : 10;
+	if (!place->depth)
+		return place->fit == TF_FIT_WHOLE ? 38 : 20;
+	if (place->in_bytes)
+		return 50;
+	return place->fit == TF_FIT_WHOLE ? 62 : place->fit == TF_FIT_RAGGED ? 40 : 58;
+}
+
 /* Return: how good an answer @view gives, in @place; 0 if it gives none. */
 static int access_worth(const struct tf_solver *solver, const struct tf_view *view,
-			const struct tf_probe *probe, struct tf_place *place)
+			const struct tf_access *access, struct tf_place *place)
 {
-	int worth;
+	struct tf_probe probe = { .size = access->uop->size, .flags = access->uop->flags };
 
 	if (!view->inside && !may_be_neighbour(solver, view))
 		return 0;
-	if (!tf_place__find(place, object_of(view), probe))
+	if (!tf_place__find(place, object_of(view), &probe) ||
+	    !fits_well_enough(view, place, probe.size))
+		return 0;
+	if (place->loose && (place->fit != TF_FIT_WHOLE || view->weak ||
+			     (view->storage == TF_STORAGE_POINTER && place->depth &&
+			      view->object.stride == 1 && !is_stepped(solver, view->object.type))))
+		return 0;
+	if (place->in_bytes && !place->depth && (place->fit == TF_FIT_RAW || view->object.offset) &&
+	    view->inside && hides_a_struct(solver, view, access))
 		return 0;
 
-	if (place->fit == TF_FIT_RAW)
-		worth = place->depth ? 30 : 10;
-	else if (!place->depth)
-		worth = place->fit == TF_FIT_WHOLE ? 38 : 20;
-	else
-		worth = place->fit == TF_FIT_WHOLE ? 62 : place->fit == TF_FIT_RAGGED ? 40 : 58;
+	return max(1, fit_worth(place) - (view->inside ? 0 : has_members(view) ? 8 : 20) -
+		      (place->loose ? 24 : 0) + standing_worth(view));
+}
 
-	if (!view->inside && place->fit == TF_FIT_RAGGED)
-		return 0;
-	if (place->loose && (place->fit != TF_FIT_WHOLE || view->weak))
-		return 0;
-	/* Bytes that are read as a word have some type, which we do not know. */
-	if (place->fit == TF_FIT_RAW && !place->depth && view->storage == TF_STORAGE_POINTER &&
-	    (view->weak || !view->inside))
-		return 0;
-	return max(1, worth - (view->inside ? 0 : has_members(view) ? 8 : 20) - (place->loose ? 24 : 0) + standing_worth(view));
+static u32 count_embedded(const struct tf_views *views, const struct tf_view *outer)
+{
+	const struct tf_view *view;
+	u32 count = 0;
+
+	tf_views__for_each(views, view)
+		count += view != outer && has_members(view) && tf_object__embeds(outer->object, view->object);
+	return count;
+}
+
+/*
+ * Macros cast pointers to types that nothing is ever read as.  So between two
+ * variables that disagree, one that the others are members of wins.
+ */
+static bool is_borne_out(const struct tf_views *views, const struct tf_view *a,
+			 const struct tf_view *b)
+{
+	return a->inside && b->inside && a->object.type->size > b->object.type->size &&
+	       a->storage != TF_STORAGE_STACK && !tf_object__extends(a->object, b->object) &&
+	       count_embedded(views, a) > count_embedded(views, b);
+}
+
+static bool beats_at_access(const struct tf_views *views, const struct tf_view *a, int a_worth,
+			    const struct tf_view *b, int b_worth)
+{
+	if (a_worth == b_worth && views->count > 2) {
+		if (is_borne_out(views, a, b))
+			return true;
+		if (is_borne_out(views, b, a))
+			return false;
+	}
+	return beats(a, a_worth, b, b_worth);
 }
 
 static enum tf_reason reason_for_none(const struct tf_solver *solver, const struct tf_node *node,
@@ -188,11 +272,11 @@ bool tf_solver__choose(struct tf_solver *solver, const struct tf_access *access,
 	tf_views__for_each(&views, view) {
 		int worth;
 
-		if (!view->inside && best_worth >= 72)
+		if ((!view->inside && best_worth >= 72) || is_contested_temporary(&views, view))
 			continue;
-		worth = access_worth(solver, view, &probe, place);
+		worth = access_worth(solver, view, access, place);
 		placed = view;
-		if (worth && (!best || beats(view, worth, best, best_worth))) {
+		if (worth && (!best || beats_at_access(&views, view, worth, best, best_worth))) {
 			best = view;
 			best_worth = worth;
 		}

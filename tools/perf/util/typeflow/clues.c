@@ -87,7 +87,8 @@ static int suit(const struct tf_clues *clues, const struct tf_type *target)
 	struct tf_term value = found->access->value;
 
 	return tf_solver__suit(found->solver, value.node,
-			       tf_value__object(target, tf_subtract(0, value.offset), 0));
+			       tf_value__object(target, tf_subtract(0, value.offset), 0),
+			       (struct tf_value){});
 }
 
 /*

@@ -28,7 +28,7 @@ struct guesser {
 	struct tf_solver *solver;
 	const struct tf_function *function;
 	bool *located;			/* for each variable */
-	bool *tried;			/* for each node */
+	u8 *tries;			/* for each node */
 	u32 steps;
 
 	/* The pointer at hand. */
@@ -62,7 +62,7 @@ static void propose(struct guesser *guesser, struct tf_value object, const char 
 			return;
 	}
 	guesser->steps += 64;
-	suit = tf_solver__suit(guesser->solver, guesser->node, object);
+	suit = tf_solver__suit(guesser->solver, guesser->node, object, guesser->known);
 	if (suit != TF_SUITS_NOT && guesser->nr_proposals < MAX_PROPOSALS)
 		guesser->proposals[guesser->nr_proposals++] = (struct proposal){ object, name, suit };
 }
@@ -73,14 +73,14 @@ static void propose_type(struct guesser *guesser, const struct tf_type *pointer,
 	const struct tf_type *type = tf_type__is(pointer, TF_KIND_POINTER) ? tf_type__target(pointer) :
 									     NULL;
 	struct tf_value known = guesser->known;
-	u64 offset = 0;
+	struct tf_embedded places = { .count = 1 };
 
 	if (!tf_type__is_aggregate(type))
 		return;
-	if (known.type && !tf_type__starts_like(type, known.type) &&
-	    !tf_type__find_embedded(type, known.type, &offset))
-		return;
-	propose(guesser, tf_value__object(type, offset + known.offset, 0), name);
+	if (known.type && !tf_type__starts_like(type, known.type))
+		tf_type__find_embedded(type, known.type, &places);
+	for (u32 i = 0; i < places.count; i++)
+		propose(guesser, tf_value__object(type, places.offsets[i] + known.offset, 0), name);
 }
 
 /* Of related proposals the smallest says least, and so is the safest. */
@@ -104,6 +104,8 @@ static bool accept(struct guesser *guesser, enum tf_source source, int least_sui
 		    !tf_object__embeds(best->object, proposal->object))
 			return false;
 	}
+	if (source == TF_SOURCE_INLINE)
+		tf_solver__learn_pointee(guesser->solver, guesser->node, guesser->known, best->object);
 	return tf_hints__add(&guesser->solver->hints,
 			     (struct tf_term){ (struct tf_node *)guesser->node, 0 },
 			     &(struct tf_claim){
@@ -190,21 +192,16 @@ static bool guess_from_variables(struct guesser *guesser)
 static bool guess_from_payloads(struct guesser *guesser, const struct tf_lore *lore,
 				enum tf_source source)
 {
-	struct tf_solver *solver = guesser->solver;
 	const struct tf_lesson *lesson;
-	struct tf_choice choice;
-	const void *holder;
 	u32 nr_lessons = 0;
+	const char *name;
+	const void *holder = tf_solver__holder(guesser->solver, guesser->node, &name);
 
-	if (guesser->node->kind != TF_NODE_LOAD ||
-	    !tf_solver__choose(solver, &solver->graph->accesses[guesser->node->link], &choice))
-		return false;
-	holder = tf_choice__untyped_holder(&choice);
 	if (!holder)
 		return false;
 
 	tf_lore__for_each(lore, TF_LESSON_PAYLOAD, holder, lesson) {
-		propose(guesser, lesson->object, tf_choice__name(&choice));
+		propose(guesser, lesson->object, name);
 		nr_lessons++;
 	}
 	return accept(guesser, source, nr_lessons > MAX_PROPOSALS ? INT_MAX :
@@ -238,16 +235,16 @@ static bool guess_from_lore(struct guesser *guesser, const struct tf_lore *lore,
 			guess_from_containers(guesser, lore, source));
 }
 
-static bool guess(struct guesser *guesser, const struct tf_access *access)
+static bool guess(struct guesser *guesser, const struct tf_access *access, bool sure)
 {
 	struct tf_solver *solver = guesser->solver;
 	struct tf_node *node = access->address.node;
 	struct tf_view view;
 
-	if (node->kind < TF_NR_FIXED_NODES || guesser->tried[node->id] || guesser->steps >= MAX_STEPS)
+	if (node->kind < TF_NR_FIXED_NODES || guesser->tries[node->id] > !sure || guesser->steps >= MAX_STEPS)
 		return false;
 
-	guesser->tried[node->id] = true;
+	guesser->tries[node->id] = 1 + !sure;
 	guesser->access = access;
 	guesser->node = node;
 	guesser->known = (struct tf_value){};
@@ -255,29 +252,17 @@ static bool guess(struct guesser *guesser, const struct tf_access *access)
 	    tf_type__is_aggregate(view.object.type) && !view.weak)
 		guesser->known = view.object;
 
-	return guess_from_inlined(guesser) || guess_from_casts(guesser) ||
-	       guess_from_lore(guesser, &solver->lore, TF_SOURCE_TWIN) ||
+	if (sure)
+		return guess_from_inlined(guesser) || guess_from_casts(guesser);
+	return guess_from_lore(guesser, &solver->lore, TF_SOURCE_TWIN) ||
 	       guess_from_variables(guesser) ||
 	       guess_from_lore(guesser, solver->unit_lore, TF_SOURCE_UNIT);
 }
 
-bool tf_solver__guess(struct tf_solver *solver, const u32 *accesses, u32 count)
+static bool guess_all(struct guesser *guesser, const u32 *accesses, u32 count, bool sure)
 {
-	const struct tf_function *function = solver->code->function;
-	struct tf_arena *arena = solver->code->arena;
-	struct guesser guesser = {
-		.solver = solver,
-		.function = function,
-		.located = tf_arena__array(arena, function->nr_variables, sizeof(bool)),
-		.tried = tf_arena__array(arena, solver->graph->nr_nodes, sizeof(bool)),
-	};
+	struct tf_solver *solver = guesser->solver;
 	bool news = false;
-
-	if (arena->exhausted)
-		return false;
-
-	for (u32 i = 0; i < function->nr_locations; i++)
-		guesser.located[function->locations[i].variable] = true;
 
 	for (u32 i = 0; i < count; i++) {
 		const struct tf_access *access = &solver->graph->accesses[accesses[i]];
@@ -289,7 +274,28 @@ bool tf_solver__guess(struct tf_solver *solver, const u32 *accesses, u32 count)
 		    solver->facts[node->id].evaluated)
 			solver->hints.of_node[node->id].changed = ++solver->hints.clock;
 		else
-			news |= guess(&guesser, access);
+			news |= guess(guesser, access, sure);
 	}
 	return news;
+}
+
+bool tf_solver__guess(struct tf_solver *solver, const u32 *accesses, u32 count)
+{
+	const struct tf_function *function = solver->code->function;
+	struct tf_arena *arena = solver->code->arena;
+	struct guesser guesser = {
+		.solver = solver,
+		.function = function,
+		.located = tf_arena__array(arena, function->nr_variables, sizeof(bool)),
+		.tries = tf_arena__array(arena, solver->graph->nr_nodes, sizeof(u8)),
+	};
+
+	if (arena->exhausted)
+		return false;
+
+	for (u32 i = 0; i < function->nr_locations; i++)
+		guesser.located[function->locations[i].variable] = true;
+
+	/* Inlined functions are the surest source, and what they show is lore for the rest. */
+	return guess_all(&guesser, accesses, count, true) || guess_all(&guesser, accesses, count, false);
 }

@@ -10,7 +10,7 @@
 #include "nesting.h"
 #include "solver.h"
 
-#define MAX_ROUNDS 6
+#define MAX_ROUNDS 8
 
 struct inference {
 	struct tf_solver *solver;

@@ -26,15 +26,77 @@ static bool is_firm(const struct tf_hint *hint)
 	       tf_type__is_aggregate(hint->object.type);
 }
 
-/* The node's value is at the start of an @inner, and is also @other. */
-static void learn_from_pair(struct tf_solver *solver, const struct tf_type *inner,
+static bool is_in_bytes(struct tf_value object)
+{
+	struct tf_probe probe = { .size = 1 };
+	struct tf_place place;
+
+	return tf_place__find(&place, object, &probe) && place.in_bytes;
+}
+
+/* One value is at the start of a @known, and is also @other. */
+static void learn_from_pair(struct tf_solver *solver, const struct tf_type *known,
 			    struct tf_value other)
 {
-	if (other.type == inner)
-		learn_step(solver, inner, tf_distance(other.offset, 0));
-	else if (other.type->size > inner->size && !other.stride &&
-		 tf_object__extends(other, tf_value__object(inner, 0, 0)))
-		learn(solver, TF_LESSON_CONTAINER, inner, other);
+	if (other.type == known)
+		learn_step(solver, known, tf_distance(other.offset, 0));
+	else if (other.stride)
+		return;
+	else if (other.offset < 0 ? is_in_bytes(tf_value__object(known, tf_subtract(0, other.offset), 0)) :
+		 other.type->size > known->size &&
+		 tf_object__extends(other, tf_value__object(known, 0, 0)))
+		learn(solver, TF_LESSON_CONTAINER, known, other);
+}
+
+const struct tf_access *tf_solver__deciding_load(const struct tf_solver *solver,
+						 const struct tf_node *node)
+{
+	const struct tf_fact *fact = &solver->facts[node->id];
+
+	if (node->kind == TF_NODE_SUM) {
+		if (node->scale != 1 || !fact->through || !tf_type__is_bytes(fact->view.object.type))
+			return NULL;
+		node = node->inputs[node->inputs[0].node == fact->through].node;
+		while ((node->kind == TF_NODE_NARROW || node->kind == TF_NODE_AND) &&
+		       !node->inputs[0].offset)
+			node = node->inputs[0].node;
+	} else if (fact->reason != TF_REASON_UNTYPED_MEMBER) {
+		return NULL;
+	}
+	return node->kind == TF_NODE_LOAD ? &solver->graph->accesses[node->link] : NULL;
+}
+
+static const void *holder_of(const struct tf_choice *choice)
+{
+	const struct tf_place *place = &choice->place;
+
+	if (place->fit != TF_FIT_WHOLE || place->guessed)
+		return NULL;
+	return place->depth ? (const void *)place->members[place->depth - 1] : choice->view.global;
+}
+
+const void *tf_solver__holder(struct tf_solver *solver, const struct tf_node *node,
+			      const char **name)
+{
+	const struct tf_access *load = tf_solver__deciding_load(solver, node);
+	struct tf_choice choice;
+
+	if (!load || !tf_solver__choose(solver, load, &choice))
+		return NULL;
+	*name = tf_choice__name(&choice);
+	return holder_of(&choice);
+}
+
+void tf_solver__learn_pointee(struct tf_solver *solver, const struct tf_node *node,
+			      struct tf_value known, struct tf_value object)
+{
+	const char *name;
+	const void *holder = tf_solver__holder(solver, node, &name);
+
+	if (holder)
+		learn(solver, TF_LESSON_PAYLOAD, holder, object);
+	else if (known.type && !known.stride)
+		learn_from_pair(solver, known.type, tf_value__plus(object, tf_subtract(0, known.offset)));
 }
 
 static void learn_from_node(struct tf_solver *solver, const struct tf_node *node)
@@ -49,8 +111,11 @@ static void learn_from_node(struct tf_solver *solver, const struct tf_node *node
 			declared = own->object.type;
 	}
 	for (hint = first; hint && !declared; hint = hint->next) {
-		if (is_firm(hint) && !hint->object.offset)
-			declared = hint->object.type;
+		if (!is_firm(hint) || hint->object.offset)
+			continue;
+		declared = hint->object.type;
+		if (node->kind == TF_NODE_SUM)
+			tf_solver__learn_pointee(solver, node, (struct tf_value){}, hint->object);
 	}
 	for (hint = first; hint && declared; hint = hint->next) {
 		if (is_firm(hint))
@@ -58,19 +123,12 @@ static void learn_from_node(struct tf_solver *solver, const struct tf_node *node
 	}
 }
 
-const void *tf_choice__untyped_holder(const struct tf_choice *choice)
+static bool says_no_pointee(const struct tf_type *type)
 {
-	const struct tf_place *place = &choice->place;
-	const struct tf_type *target;
-
-	if (place->fit != TF_FIT_WHOLE || place->guessed || place->leaf->size != 8)
-		return NULL;
-	if (place->leaf->kind == TF_KIND_POINTER) {
-		target = tf_type__target(place->leaf);
-		if (target && target->kind != TF_KIND_OPAQUE)
-			return NULL;
-	}
-	return place->depth ? (const void *)place->members[place->depth - 1] : choice->view.global;
+	if (type->kind != TF_KIND_POINTER)
+		return type->size == 8;
+	type = tf_type__target(type);
+	return !type || type->kind == TF_KIND_OPAQUE;
 }
 
 static void learn_payload(struct tf_solver *solver, const struct tf_access *access,
@@ -99,7 +157,7 @@ void tf_solver__learn_from_access(struct tf_solver *solver, const struct tf_acce
 				  const struct tf_choice *choice)
 {
 	const struct tf_place *place = &choice->place;
-	const void *holder = tf_choice__untyped_holder(choice);
+	const void *holder = holder_of(choice);
 	struct tf_value value;
 
 	if (!place->guessed && !choice->view.weak && place->fit == TF_FIT_WHOLE)
@@ -107,7 +165,7 @@ void tf_solver__learn_from_access(struct tf_solver *solver, const struct tf_acce
 	if (access->uop->size != 8 || !access->value.node)
 		return;
 
-	if (holder)
+	if (holder && says_no_pointee(place->leaf))
 		learn_payload(solver, access, holder);
 	/* top++ and the like */
 	if (access->uop->op == TF_OP_STORE && access->value.offset &&

@@ -34,25 +34,26 @@ struct reader {
 	const struct tf_variable *variable;
 };
 
+static bool is_in_dynamic_area(struct tf_term term)
+{
+	return tf_term__is(term, TF_NODE_FRAME) && term.offset <= -TF_DYNAMIC_AREA_SIZE / 2;
+}
+
 /* The address in the frame that @reg has for most of the function: past the prologue. */
 static struct tf_term steady_frame_address(struct reader *reader, u8 reg)
 {
 	const struct tf_timeline *timeline = &reader->graph->registers[reg];
 	struct tf_term *leader = &reader->steady[reg];
+	bool realigned = false;
 	s64 lead = 0;
 
 	if (reader->knows_steady & (1U << reg))
 		return *leader;
 
 	reader->knows_steady |= 1U << reg;
-	/* A frame that is realigned has its variables in the aligned part. */
-	for (u32 i = 0; reg == reader->code->arch->stack_pointer && i < timeline->count; i++) {
-		*leader = timeline->holdings[i].term;
-		if (leader->offset <= -TF_DYNAMIC_AREA_SIZE / 2)
-			return *leader;
-	}
+	for (u32 i = 0; i < timeline->count; i++)
+		realigned |= is_in_dynamic_area(timeline->holdings[i].term);
 
-	*leader = (struct tf_term){};
 	for (u32 i = 0; i < reader->code->nr_instrs; i++) {
 		const struct tf_instr *instr = &reader->code->instrs[i];
 		struct tf_term term;
@@ -61,7 +62,8 @@ static struct tf_term steady_frame_address(struct reader *reader, u8 reg)
 		for (const struct tf_uop *uop = instr->uops; uop < instr->uops + instr->nr_uops; uop++)
 			uses |= uop->base == reg && uop->dst != reg && !(uop->flags & TF_UOP_IMPLICIT);
 		term = uses ? tf_graph__register(reader->graph, reg, i) : (struct tf_term){};
-		if (!tf_term__is(term, TF_NODE_FRAME))
+		/* A frame that is realigned has its variables in the aligned part. */
+		if (!tf_term__is(term, TF_NODE_FRAME) || realigned != is_in_dynamic_area(term))
 			continue;
 		if (!lead)
 			*leader = term;

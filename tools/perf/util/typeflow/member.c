@@ -16,6 +16,8 @@
 /* A member that leads the next by less than this is only the likeliest. */
 #define CLEAR_LEAD 8
 
+#define MAX_NAME_COST 6
+
 /* One way down, so far. */
 struct descent {
 	u64 offset;		/* in the type at hand */
@@ -130,7 +132,7 @@ static int score_pointee(struct tf_value pointee, const struct tf_type *target)
 		return 44;
 	if (tf_object__extends(pointee, start))
 		return 32;
-	return tf_object__extends(start, pointee) ? 24 : 10;
+	return tf_object__extends(start, pointee) ? 24 : 4;
 }
 
 static int score_pointer(const struct tf_clues *clues, const struct tf_type *target)
@@ -151,7 +153,7 @@ static int score_pointer(const struct tf_clues *clues, const struct tf_type *tar
 		return score;
 
 	suit = clues->suit(clues, target);
-	return (score ?: 10) + (suit < 0 ? 0 : 6 + 2 * min(suit, 24));
+	return suit < 0 ? score ?: 4 : (score ?: 10) + 6 + 2 * min(suit, 24);
 }
 
 static int score_use(const struct tf_probe *probe, const struct tf_type *leaf)
@@ -165,6 +167,12 @@ static int score_use(const struct tf_probe *probe, const struct tf_type *leaf)
 		score -= leaf->kind == TF_KIND_FLOAT ? 10 : 0;
 	if (!clues)
 		return score;
+
+	if ((leaf->flags & TF_TYPE_BOOL) && (clues->bits & ~1ULL))
+		score -= 20;
+	/* A word of flags may be a pointer with tags, which a pointer to something else is not. */
+	if (leaf->kind == TF_KIND_INTEGER && leaf->size == 8 && clues->nr_pointees)
+		score += 6;
 
 	for (int i = 0; i < clues->nr_types; i++) {
 		if (clues->types[i] == leaf) {
@@ -207,6 +215,12 @@ static bool points_into(const struct tf_type *outer, const struct tf_type *inner
 	       tf_object__embeds(tf_value__object(outer, 0, 0), tf_value__object(inner, 0, 0));
 }
 
+/* Compilers narrow the test of a flag to the byte that holds it. */
+static bool tests_bits(const struct tf_probe *probe, const struct tf_type *leaf)
+{
+	return probe->clues && probe->clues->bits && leaf->kind == TF_KIND_INTEGER;
+}
+
 static void reach_leaf(struct search *search, const struct tf_type *leaf, struct descent at)
 {
 	static const int worth[] = {
@@ -228,6 +242,7 @@ static void reach_leaf(struct search *search, const struct tf_type *leaf, struct
 		return;
 
 	at.score += worth[fit] + score_use(probe, leaf) - (at.indexed ? 70 : 0);
+	at.score += fit == TF_FIT_PART && tests_bits(probe, leaf) ? 36 : 0;
 	at.score += at.fills_member && fit != TF_FIT_WHOLE ? 30 : 0;
 	at.score += at.favour == INT_MAX ? 0 : at.favour;
 	/* Bytes are what a union is padded with. */
@@ -257,6 +272,7 @@ static void reach_leaf(struct search *search, const struct tf_type *leaf, struct
 	best->offset = at.folded + at.offset;
 	best->depth = at.depth;
 	best->fit = fit;
+	best->in_bytes = tf_type__is_bytes(leaf) && (at.in_array || !at.depth);
 	best->loose = at.indexed;
 	memcpy(best->members, search->trail, at.depth * sizeof(*best->members));
 }
@@ -280,6 +296,11 @@ static void descend_members(struct search *search, const struct tf_type *type, s
 		below.folded += member->offset;
 		below.in_array = false;
 		below.score += score_name(clues, member->name);
+		/* Among aliases, code mostly uses the one with the plainest name. */
+		if (member->name && at.depth < MAX_NAME_COST)
+			below.score -= member->name[0] == '_' && member->name[1] == '_' ? 2 : 1;
+		if (!member->size && type->kind == TF_KIND_UNION && !search->stride)
+			below.score -= CLEAR_LEAD;
 		if (type->kind == TF_KIND_UNION && clues)
 			below.favour = min(at.favour, clues->favour(clues, member));
 		search->trail[below.depth++] = member;

@@ -66,6 +66,7 @@ struct tf_probe {
  * @offset: of the access in @type, with arrays folded
  * @depth: how many @members there are
  * @fit: an enum tf_fit
+ * @in_bytes: it is an array of bytes, or a byte that is no member
  * @loose: an index was added, but no array on the way explains it
  * @guessed: another member fits as well
  * @rivals_differ: and it has another type
@@ -78,6 +79,7 @@ struct tf_place {
 	u64 offset;
 	u32 depth;
 	u8 fit;
+	bool in_bytes;
 	bool loose;
 	bool guessed;
 	bool rivals_differ;

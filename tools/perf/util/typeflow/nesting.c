@@ -9,6 +9,9 @@
 /* Members that start before an offset and may still hold it: bit-fields, bases, variants. */
 #define MAX_OVERLAPPING 64
 
+/* How many levels a container_of() may climb. */
+#define MAX_EMBEDDING_DEPTH 5
+
 const struct tf_type *tf_type__element(const struct tf_type *type)
 {
 	for (int depth = 0; tf_type__is(type, TF_KIND_ARRAY); depth++)
@@ -94,7 +97,7 @@ bool tf_member__holds(const struct tf_member *member, const struct tf_type *owne
 		return true;
 
 	members = tf_type__members(owner, &count);
-	return (owner->kind == TF_KIND_UNION ? offset >= owner->size :
+	return (owner->kind == TF_KIND_UNION ? offset >= owner->size || !member->size :
 					       member == &members[count - 1]) &&
 	       tf_type__is_flexible(tf_member__type(member));
 }
@@ -155,7 +158,7 @@ static bool walk_down(struct walk *walk, struct tf_value object, int depth)
 		return false;
 	for (end = tf_type__members_at(type, object.offset, &member); member < end; member++) {
 		if ((member->size >= walk->smallest || (u64)object.offset >= type->size ||
-		     member == end - 1) && tf_member__holds(member, type, object.offset) &&
+		     !member->size || member == end - 1) && tf_member__holds(member, type, object.offset) &&
 		    walk_down(walk, tf_value__object(tf_member__type(member),
 						     object.offset - member->offset, object.stride),
 			      depth + 1))
@@ -256,38 +259,32 @@ struct tf_value tf_object__common(struct tf_value a, struct tf_value b)
 	return walk_down(&walk, a, 0) ? walk.found : tf_value__unknown();
 }
 
-/* Counts, up to two, the places of @inner in @outer. */
-static int count_embedded(const struct tf_type *outer, const struct tf_type *inner, u64 start,
-			  u64 *offset, int *steps)
+static void find_embedded(const struct tf_type *outer, const struct tf_type *inner, u64 start,
+			  int depth, struct tf_embedded *found, int *steps)
 {
-	const struct tf_member *members;
-	int found = 0;
+	const struct tf_member *member;
 	u32 count;
 
-	if (outer == inner) {
-		*offset = start;
-		return 1;
-	}
-	if (!tf_type__is_aggregate(outer))
-		return 0;
+	if (outer == inner && found->count++ < ARRAY_SIZE(found->offsets))
+		found->offsets[found->count - 1] = start;
+	if (outer == inner || !depth || !tf_type__is_aggregate(outer))
+		return;
 
-	members = tf_type__members(outer, &count);
-	for (u32 i = 0; i < count && found < 2; i++) {
-		if (members[i].size < inner->size)
-			continue;
-		if (--*steps < 0)
-			return 2;
-		found += count_embedded(tf_member__type(&members[i]), inner,
-					start + members[i].offset, offset, steps);
+	for (member = tf_type__members(outer, &count); count--; member++) {
+		if (member->size >= inner->size && --*steps > 0)
+			find_embedded(tf_member__type(member), inner, start + member->offset,
+				      depth - !!member->name, found, steps);
 	}
-	return found;
 }
 
-bool tf_type__find_embedded(const struct tf_type *outer, const struct tf_type *inner, u64 *offset)
+void tf_type__find_embedded(const struct tf_type *outer, const struct tf_type *inner,
+			    struct tf_embedded *found)
 {
-	int steps = TF_MAX_TYPE_DEPTH;
+	int steps = TF_MAX_MEMBER_STEPS;
 
-	*offset = 0;
-	return tf_object__embeds(tf_value__object(outer, 0, 0), tf_value__object(inner, 0, 0)) ||
-	       count_embedded(outer, inner, 0, offset, &steps) == 1;
+	found->count = 0;
+	for (int depth = 1; !found->count && depth <= MAX_EMBEDDING_DEPTH; depth++)
+		find_embedded(outer, inner, 0, depth, found, &steps);
+	if (found->count > ARRAY_SIZE(found->offsets))
+		found->count = 0;
 }

@@ -49,7 +49,13 @@ bool tf_object__ends_array(struct tf_value object);
 /* The largest object that a pointer is in, whether it is @a or @b; or unknown. */
 struct tf_value tf_object__common(struct tf_value a, struct tf_value b);
 
-/* Finds the @offset of @inner in @outer, if it is the first member or the only one. */
-bool tf_type__find_embedded(const struct tf_type *outer, const struct tf_type *inner, u64 *offset);
+struct tf_embedded {
+	u64 offsets[8];
+	u32 count;
+};
+
+/* Finds the least nested places where @outer holds an @inner; none, if there are many. */
+void tf_type__find_embedded(const struct tf_type *outer, const struct tf_type *inner,
+			    struct tf_embedded *found);
 
 #endif /* __PERF_TYPEFLOW_NESTING_H */

@@ -14,7 +14,7 @@
 #define MAX_MERGES	3
 
 static int suit(struct tf_solver *solver, const struct tf_node *node, struct tf_value object,
-		int depth);
+		struct tf_value known, int depth);
 
 static int suit_labels(const struct tf_label *label, const struct tf_place *place)
 {
@@ -69,14 +69,14 @@ static int suit_value(struct tf_solver *solver, struct tf_term value, bool loade
 	score += suit_hints(hints->first, target, value.offset);
 	if (!followed || depth == MAX_DEPTH)
 		return score + followed;
-	below = suit(solver, value.node, tf_value__object(target, 0, 0), depth + 1);
+	below = suit(solver, value.node, tf_value__object(target, 0, 0), (struct tf_value){}, depth + 1);
 	return score + (below < 0 ? -2 : 2 + min(below, 8) / 2);
 }
 
 static int suit(struct tf_solver *solver, const struct tf_node *node, struct tf_value object,
-		int depth)
+		struct tf_value known, int depth)
 {
-	int score = 0, seen = 0;
+	int score = 0, seen = 0, looked_at = 0;
 	struct tf_place place;
 	u32 index;
 
@@ -90,6 +90,12 @@ static int suit(struct tf_solver *solver, const struct tf_node *node, struct tf_
 		const struct tf_access *access = &solver->graph->accesses[index];
 		struct tf_probe probe = { .size = access->uop->size, .flags = access->uop->flags };
 
+		if (++looked_at > 8 * MAX_ACCESSES)
+			break;
+		if (known.type &&
+		    tf_place__find(&place, tf_value__plus(known, access->address.offset), &probe) >=
+		    TF_FIT_PART && !place.in_bytes)
+			continue;
 		if (++seen > MAX_ACCESSES >> depth)
 			break;
 		if (tf_place__find(&place, tf_value__plus(object, access->address.offset), &probe) <=
@@ -106,7 +112,8 @@ static int suit(struct tf_solver *solver, const struct tf_node *node, struct tf_
 	return max(score, TF_SUITS_NOT);
 }
 
-int tf_solver__suit(struct tf_solver *solver, const struct tf_node *node, struct tf_value object)
+int tf_solver__suit(struct tf_solver *solver, const struct tf_node *node, struct tf_value object,
+		    struct tf_value known)
 {
-	return suit(solver, node, object, 0);
+	return suit(solver, node, object, known, 0);
 }

@@ -190,8 +190,12 @@ const struct tf_type *tf_solver__result_type(struct tf_solver *solver, const str
 
 #define TF_SUITS_NOT (-1)
 
-/* How well it suits the accesses through @node that it is @object: 0 or more, if at all. */
-int tf_solver__suit(struct tf_solver *solver, const struct tf_node *node, struct tf_value object);
+/*
+ * How well it suits the accesses through @node that it is @object: 0 or more,
+ * if at all.  Those that are to members of @known, which may be no object, do not count.
+ */
+int tf_solver__suit(struct tf_solver *solver, const struct tf_node *node, struct tf_value object,
+		    struct tf_value known);
 
 /* In learn.c: these add to the solver's own lore. */
 
@@ -199,8 +203,20 @@ void tf_solver__learn_from_nodes(struct tf_solver *solver);
 void tf_solver__learn_from_access(struct tf_solver *solver, const struct tf_access *access,
 				  const struct tf_choice *choice);
 
-/* The member or the global that was chosen, if it is a word that says no pointee; or NULL. */
-const void *tf_choice__untyped_holder(const struct tf_choice *choice);
+/* That @node is @object, and so more than @known, which may be no object. */
+void tf_solver__learn_pointee(struct tf_solver *solver, const struct tf_node *node,
+			      struct tf_value known, struct tf_value object);
+
+/*
+ * The load that decides what @node points to, though its type does not say:
+ * that of a void pointer, or of an offset into a buffer of bytes.  Or NULL.
+ */
+const struct tf_access *tf_solver__deciding_load(const struct tf_solver *solver,
+						 const struct tf_node *node);
+
+/* The member or the global that this load is from, and its @name; or NULL. */
+const void *tf_solver__holder(struct tf_solver *solver, const struct tf_node *node,
+			      const char **name);
 
 /* In guess.c: tries to type these @accesses.  Return: whether it added a hint. */
 bool tf_solver__guess(struct tf_solver *solver, const u32 *accesses, u32 count);
