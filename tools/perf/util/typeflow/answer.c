@@ -78,7 +78,8 @@ static enum tf_class classify(struct tf_solver *solver, const struct tf_access *
 	return class_without_type(solver, access, choice);
 }
 
-static void describe_object(struct tf_answer *answer, const struct tf_choice *choice)
+static void describe_object(struct tf_answer *answer, const struct tf_access *access,
+			    const struct tf_choice *choice)
 {
 	const struct tf_view *view = &choice->view;
 
@@ -87,6 +88,10 @@ static void describe_object(struct tf_answer *answer, const struct tf_choice *ch
 	answer->variable = view->variable;
 	answer->evidence = view->evidence;
 	answer->storage = view->storage;
+	/* An import is in no section that would tell. */
+	if (view->global && access->uop->segment != TF_REG_NONE)
+		answer->storage = access->uop->segment == TF_REG_PERCPU ? TF_STORAGE_PERCPU :
+									  TF_STORAGE_TLS;
 	answer->object = view->node->id;
 	/* The frame and the image are one node each, with many objects. */
 	if (view->global)
@@ -94,7 +99,7 @@ static void describe_object(struct tf_answer *answer, const struct tf_choice *ch
 	else if (view->node->kind == TF_NODE_FRAME)
 		answer->object = view->hint->object.offset | 1U << 30;
 
-	if (view->global && view->storage == TF_STORAGE_GLOBAL) {
+	if (view->global && answer->storage == TF_STORAGE_GLOBAL) {
 		answer->global_address = view->global->address;
 		answer->global_size = view->global->size;
 	}
@@ -147,7 +152,7 @@ static const struct tf_access *answer_for(struct tf_analysis *analysis,
 		answer->flags |= access->uop->flags & TF_UOP_ATOMIC ? TF_ANSWER_ATOMIC : 0;
 	}
 	if (class == TF_CLASS_TYPED)
-		describe_object(answer, choice);
+		describe_object(answer, known_by, choice);
 	return known_by;
 }
 

@@ -167,6 +167,27 @@ static bool is_contested_temporary(const struct tf_views *views, const struct tf
 	return false;
 }
 
+/*
+ * A cursor that has come round to its list's head is described as pointing to an
+ * entry, which would lie across the object that the head is really in.
+ */
+static bool is_phantom(const struct tf_views *views, const struct tf_view *view)
+{
+	const struct tf_view *other;
+
+	if (!view->hint || view->hint->object.offset <= 0 || view->storage != TF_STORAGE_POINTER)
+		return false;
+	tf_views__for_each(views, other) {
+		if (other->inside && !other->weak && other->standing >= TF_STANDING_HOLDS &&
+		    has_members(other) && other->object.offset < view->object.offset &&
+		    (!other->hint || !other->hint->object.offset) && !other->object.stride &&
+		    other->object.type != view->object.type &&
+		    !tf_object__embeds(view->object, other->object))
+			return true;
+	}
+	return false;
+}
+
 /* Bytes that are read as a word have some other type, unless a variable points right at them. */
 static bool hides_a_struct(const struct tf_solver *solver, const struct tf_view *view,
 			   const struct tf_access *access)
@@ -272,7 +293,8 @@ bool tf_solver__choose(struct tf_solver *solver, const struct tf_access *access,
 	tf_views__for_each(&views, view) {
 		int worth;
 
-		if ((!view->inside && best_worth >= 72) || is_contested_temporary(&views, view))
+		if ((!view->inside && best_worth >= 72) || is_contested_temporary(&views, view) ||
+		    is_phantom(&views, view))
 			continue;
 		worth = access_worth(solver, view, access, place);
 		placed = view;

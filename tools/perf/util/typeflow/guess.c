@@ -228,6 +228,30 @@ static bool guess_from_containers(struct guesser *guesser, const struct tf_lore 
 				       guesser->known.type->size <= 24 && nr_lessons > 1 ? 8 : 2);
 }
 
+/*
+ * p[3].m, with no loop or other sign of an array.  What is before an object or
+ * right after it is as often its container or its payload.
+ */
+static bool guess_array(struct guesser *guesser)
+{
+	struct tf_value known = guesser->known;
+	struct tf_lesson lesson = { .subject = known.type, .count = 1, .kind = TF_LESSON_STEPPED };
+	s64 offset = tf_add(known.offset, guesser->access->address.offset);
+
+	if (!known.type || known.type->size <= TF_TINY_STRUCT || !guesser->solver->unit_lore)
+		return false;
+	if (offset < 0 || (u64)offset / 2 < known.type->size)
+		return false;
+	if (tf_lore__next(guesser->solver->unit_lore, TF_LESSON_CONTAINER, known.type, NULL) ||
+	    tf_lore__next(&guesser->solver->lore, TF_LESSON_CONTAINER, known.type, NULL))
+		return false;
+
+	known.stride = known.type->size;
+	if (tf_solver__suit(guesser->solver, guesser->node, known, guesser->known) < 2)
+		return false;
+	return tf_lore__add(&guesser->solver->lore, guesser->solver->code->arena, &lesson);
+}
+
 static bool guess_from_lore(struct guesser *guesser, const struct tf_lore *lore,
 			    enum tf_source source)
 {
@@ -256,7 +280,7 @@ static bool guess(struct guesser *guesser, const struct tf_access *access, bool 
 		return guess_from_inlined(guesser) || guess_from_casts(guesser);
 	return guess_from_lore(guesser, &solver->lore, TF_SOURCE_TWIN) ||
 	       guess_from_variables(guesser) ||
-	       guess_from_lore(guesser, solver->unit_lore, TF_SOURCE_UNIT);
+	       guess_from_lore(guesser, solver->unit_lore, TF_SOURCE_UNIT) || guess_array(guesser);
 }
 
 static bool guess_all(struct guesser *guesser, const u32 *accesses, u32 count, bool sure)

@@ -227,8 +227,8 @@ void tf_solver__fill_gaps(struct tf_solver *solver, u32 *untyped, u32 count)
 {
 	struct inference inference = { .solver = solver, .since = solver->hints.clock };
 
-	reconsider_loads(solver);
 	for (int round = 0; round < MAX_ROUNDS; round++) {
+		reconsider_loads(solver);
 		infer_to_fixpoint(&inference);
 		count = drop_typed(solver, untyped, count);
 		if (!count || round == MAX_ROUNDS - 1 || !tf_solver__guess(solver, untyped, count))

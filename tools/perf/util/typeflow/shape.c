@@ -55,7 +55,7 @@ static int suit_value(struct tf_solver *solver, struct tf_term value, bool loade
 	int score = suit_labels(hints->labels, place), below;
 	const struct tf_type *target;
 
-	if (place->leaf->kind != TF_KIND_POINTER)
+	if (place->leaf->kind != TF_KIND_POINTER || place->fit != TF_FIT_WHOLE)
 		return score - (followed || (hints->first && !hints->first->weak) ? 6 : 0);
 
 	target = tf_type__target(place->leaf);
@@ -104,7 +104,7 @@ static int suit(struct tf_solver *solver, const struct tf_node *node, struct tf_
 
 		/* Nearly everything has a word at any offset, so that a narrower fit says more. */
 		score += place.fit != TF_FIT_WHOLE ? 0 : probe.size == 8 ? 2 : 4;
-		if (place.fit == TF_FIT_WHOLE && probe.size == 8 && !place.had_choice &&
+		if (probe.size == 8 && (!place.had_choice || place.fit != TF_FIT_WHOLE) &&
 		    access->value.node && access->value.node->kind >= TF_NR_FIXED_NODES)
 			score += suit_value(solver, access->value, access->uop->op == TF_OP_LOAD,
 					    &place, depth);
