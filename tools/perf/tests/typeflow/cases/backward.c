@@ -31,7 +31,7 @@ static inline always_inline struct config *device_config(struct device *device)
 	return device->private;
 }
 
-/* => device.private */
+/* => [!-O0] config.hot */
 long accessor(struct device *device)
 {
 	return device_config(device)->hot;

@@ -42,6 +42,7 @@ long jump_table(struct vm *vm, int op)
 /* With retpolines, clang makes one instruction of the two increments. */
 /* => [!retpoline] frame.acc, heap.used */
 /* => frame.depth */
+/* => [!-O0] !/^long/ */
 long computed_goto(struct vm *vm, const unsigned char *code)
 {
 	static const void * const labels[] = { &&add, &&grow, &&stop };

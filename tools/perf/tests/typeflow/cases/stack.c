@@ -49,8 +49,7 @@ long over_aligned(void)
 	return config.hot;
 }
 
-/* => config.hot */
-/* => [clang] leaf.hits */
+/* => config.hot, leaf.hits */
 long variable_frame(long count)
 {
 	struct leaf leaves[count];

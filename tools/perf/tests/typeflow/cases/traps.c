@@ -196,7 +196,7 @@ struct stacks {
 	long above[8];
 };
 
-/* => stacks */
+/* => !/\(below\[?\]?\)$/ */
 long top_of_stack(struct stacks *stacks, long depth)
 {
 	return stacks->above[depth - 1];

@@ -97,7 +97,7 @@ void no_access(struct root *root)
 	    "nopl 8(%%rax)");
 }
 
-/* => !branch.leaf */
+/* => (unknown), !branch */
 void misfit(struct root *root)
 {
 	RUN("mov 16(%%rdi),%%rax;"
