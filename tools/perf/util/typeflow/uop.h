@@ -57,7 +57,8 @@ enum tf_uop_flag {
  * @scale: what @index is multiplied by
  * @size: LOAD, STORE: the bytes accessed; for a string instruction, one element.
  *	Others: the width of the result, which is then extended to 8 bytes.  A
- *	write to part of a register is lifted as if it wrote all of it.
+ *	write to part of a register is lifted as if it wrote all of it, unless
+ *	it only applies a constant mask.
  * @op: an enum tf_op
  * @flags: enum tf_uop_flag bits
  * @dst: the register written

@@ -106,10 +106,38 @@ static bool names_one_register_twice(const struct x86_insn *x86)
 	       x86->dst.sum.base == x86->src.sum.base;
 }
 
+static bool is_part_of_register(const struct x86_operand *operand)
+{
+	return operand->kind == X86_HIGH_BYTE || (is_register(operand) && operand->size < 4);
+}
+
+/* A mask on al, ah or ax leaves the rest of rax alone: that is how gcc edits a pointer's tag. */
+static void mask_part(struct tf_insn *insn, const struct x86_operand *part, enum tf_op op, u64 mask)
+{
+	unsigned int shift = part->kind == X86_HIGH_BYTE ? 8 : 0;
+	u64 inside = (part->size == 1 ? 0xff : 0xffff) << shift;
+	u8 reg = part->sum.base;
+
+	mask = (mask << shift & inside) | (op == TF_OP_AND ? ~inside : 0);
+	tf_insn__emit(insn, op, reg, tf_sum__offset(reg, mask), 8);
+}
+
+static void clear_register(struct tf_insn *insn, const struct x86_insn *x86)
+{
+	if (is_part_of_register(&x86->dst))
+		mask_part(insn, &x86->dst, TF_OP_AND, 0);
+	else
+		compute(insn, x86, TF_OP_SET, tf_sum__constant(0));
+}
+
 static void lift_mov(struct tf_insn *insn, const struct x86_insn *x86)
 {
 	struct tf_uop *uop;
 
+	if (x86->dst.kind != X86_MEMORY && x86->src.kind == X86_CONSTANT && !x86->src.sum.disp) {
+		clear_register(insn, x86);
+		return;
+	}
 	if (!is_register(&x86->dst)) {
 		write_operand(insn, x86, &x86->dst, read_src(insn, x86));
 		return;
@@ -297,26 +325,15 @@ static void lift_shift(struct tf_insn *insn, const struct x86_insn *x86)
 	}
 }
 
-/* A mask on ah is a mask on rax that leaves the other bytes alone. */
-static void mask_high_byte(struct tf_insn *insn, const struct x86_insn *x86, enum tf_op op)
-{
-	s64 mask = (x86->src.sum.disp & 0xff) << 8;
-	u8 reg = x86->dst.sum.base;
-
-	if (op == TF_OP_AND)
-		mask |= ~0xff00LL;
-	tf_insn__emit(insn, op, reg, tf_sum__offset(reg, mask), 8);
-}
-
 static void lift_logic(struct tf_insn *insn, const struct x86_insn *x86)
 {
 	u8 action = x86->row->action;
 	enum tf_op op = action == X86_AND ? TF_OP_AND : action == X86_OR ? TF_OP_OR : TF_OP_XOR;
 
 	if (op == TF_OP_XOR && names_one_register_twice(x86))
-		compute(insn, x86, TF_OP_SET, tf_sum__constant(0));
-	else if (x86->dst.kind == X86_HIGH_BYTE && x86->src.kind == X86_CONSTANT)
-		mask_high_byte(insn, x86, op);
+		clear_register(insn, x86);
+	else if (is_part_of_register(&x86->dst) && x86->src.kind == X86_CONSTANT)
+		mask_part(insn, &x86->dst, op, x86->src.sum.disp);
 	else
 		compute(insn, x86, op, read_both(insn, x86));
 }
