@@ -101,10 +101,42 @@ static int check_per_cpu(void)
 	return TEST_OK;
 }
 
+#define KERNEL(flags)										\
+	"gcc -g " flags " -DSECOND -c $S/kernel.c && gcc -g -fno-pie -fno-toplevel-reorder "	\
+	"-nostdlib -static $S/kernel.c kernel.o -T $S/kernel.lds -o t"
+
 static int test__per_cpu(struct test_suite *t __maybe_unused, int subtest __maybe_unused)
 {
-	return FOR_DWARF(check_per_cpu,
-			 "gcc -g -fno-pie -fno-toplevel-reorder -nostdlib -static $S/per-cpu.c -T $S/per-cpu.lds -o t");
+	return FOR_DWARF(check_per_cpu, KERNEL(""));
+}
+
+static int check_self_contained(void)
+{
+	const struct tf_type *result;
+
+	CHECK(facts__read("second_unit") == TF_CODE_DESCRIBED);
+	CHECK_TEXT(global_at(recipe__address("ticks_64"))->name, "ticks");
+	CHECK(facts__type("secret*")->kind == TF_KIND_OPAQUE && !global_at(16)->type);
+
+	/* What the other unit only declares is what this one defines. */
+	CHECK(facts__read("_text") == TF_CODE_DESCRIBED);
+	result = tf_type__target(callee("second_unit")->type);
+	CHECK(tf_type__target(result) == facts__type("secret"));
+	CHECK(callee("second_unit")->arguments[0].type == facts__type("secret"));
+	return TEST_OK;
+}
+
+static int check_reduced(void)
+{
+	CHECK(facts__read("second_unit") == TF_CODE_DESCRIBED);
+	CHECK_TEXT(facts__layout(facts__type("secret*")), "key@0/8");
+	return TEST_OK;
+}
+
+static int test__kernel_units(struct test_suite *t __maybe_unused, int subtest __maybe_unused)
+{
+	return FOR_DWARF(check_self_contained, KERNEL("-O1")) ?:
+	       FOR_DWARF(check_reduced, KERNEL("-femit-struct-debug-baseonly"));
 }
 
 static int check_discarded(void)
@@ -269,6 +301,7 @@ static struct test_case cases[] = {
 	TEST_CASE("thread-local variables without locations", thread_locals),
 	TEST_CASE("copy relocations", copy),
 	TEST_CASE("per-CPU data at address 0", per_cpu),
+	TEST_CASE("what a kernel's units need of one another", kernel_units),
 	TEST_CASE("what the linker discarded", discarded),
 	TEST_CASE("what the linker folded", folded),
 	TEST_CASE("signatures of clones", signatures),

@@ -52,6 +52,8 @@ bool tf_die__complete(struct tf_die *die)
 
 	if (!tf_die__is_aggregate(die) || !tf_die__has(die, DW_AT_declaration))
 		return true;
+	if (unit->self_contained)
+		return false;
 
 	/* A C compiler never describes both the declaration and the definition. */
 	name = tf_die__name_hash(die);

@@ -403,6 +403,7 @@ enum tf_coverage tf_dwarf__read_function(struct tf_dwarf *dwarf, u64 address,
 		return TF_CODE_REFUSED;
 
 	dwarf->types.epoch++;
+	dwarf->current = die.ref.unit;
 	tf_unit__touch(die.ref.unit);
 	signature = tf_routine__signature(routine);
 	read_frame_base(&body, &die, routine->entry);

@@ -90,6 +90,31 @@ static const struct tf_global *find_defined(struct tf_datum *data, size_t count,
 	return hand_out(best->known, &die);
 }
 
+/* The unit may know the data by another of its names, as "jiffies" for "jiffies_64". */
+static bool find_by_alias(const struct tf_function *user, u64 address, struct tf_die *die)
+{
+	const struct tf_routine *routine = user ? user->unit : NULL;
+	struct tf_unit *unit = routine ? routine->die.unit : NULL;
+	struct tf_survey *survey = unit ? unit->survey : NULL;
+
+	if (!survey)
+		return false;
+
+	for (size_t i = survey->knows_addresses ? 0 : survey->declarations.count; i--;) {
+		const struct tf_symbol *symbol;
+
+		if (!tf_die__read(die, unit, survey->declarations.dies[i]) ||
+		    tf_die__tag(die) != DW_TAG_variable || !tf_die__has(die, DW_AT_external))
+			continue;
+		symbol = tf_image__symbol_named(unit->dwarf->image, tf_die__symbol_name(die) ?: "");
+		if (symbol)
+			tf_dwarf__remember(unit->dwarf, &survey->declared_at, symbol->address,
+					   tf_die__key(die));
+	}
+	survey->knows_addresses = true;
+	return tf_die__read(die, unit, tf_table__pointer(&survey->declared_at, address));
+}
+
 /* Imports, copy relocations, and data that assembly code or the linker defines. */
 static const struct tf_global *find_declared(struct tf_dwarf *dwarf, const struct tf_function *user,
 					     u64 address)
@@ -99,7 +124,9 @@ static const struct tf_global *find_declared(struct tf_dwarf *dwarf, const struc
 	struct tf_survey *survey;
 	struct tf_die die;
 
-	if (!symbol || !tf_function__declaration(user, symbol->name, &die) ||
+	if (!symbol || symbol->function ||
+	    !(tf_function__declaration(user, symbol->name, &die) ||
+	      find_by_alias(user, symbol->address, &die)) ||
 	    tf_die__tag(&die) == DW_TAG_subprogram)
 		return NULL;
 	survey = tf_unit__survey(die.ref.unit);
@@ -170,15 +197,17 @@ static bool is_complete(const struct tf_type *type)
 }
 
 /* Functions, literals and jump tables are not worth a walk over all units. */
-static bool may_be_defined(struct tf_dwarf *dwarf, const struct tf_function *user, u64 address)
+static bool may_be_defined(struct tf_dwarf *dwarf, const struct tf_routine *routine, u64 address)
 {
 	const struct tf_symbol *symbol = tf_image__symbol(dwarf->image, address);
 	enum tf_region region = tf_image__region(dwarf->image, address);
 
+	if (routine && routine->die.unit->self_contained)
+		return false;
 	if (symbol)
 		return !symbol->function && !symbol->imported;
-	return region != TF_REGION_CONSTANT || !user || !user->unit ||
-	       !tf_image__symbol(dwarf->image, user->entry);
+	return region != TF_REGION_CONSTANT || !routine ||
+	       !tf_image__symbol(dwarf->image, routine->entry);
 }
 
 const struct tf_global *tf_dwarf__global(struct tf_dwarf *dwarf, const struct tf_function *user,
@@ -200,7 +229,7 @@ const struct tf_global *tf_dwarf__global(struct tf_dwarf *dwarf, const struct tf
 		return found;
 
 	declared = find_declared(dwarf, user, address);
-	if ((declared && is_complete(declared->type)) || !may_be_defined(dwarf, user, address))
+	if ((declared && is_complete(declared->type)) || !may_be_defined(dwarf, routine, address))
 		return declared;
 
 	data = tf_index__data(dwarf, &count);

@@ -16,6 +16,7 @@
 struct tf_callee {
 	struct tf_signature signature;
 	struct tf_origin *type;
+	struct tf_argument *arguments;
 	struct tf_origin **argument_types;
 };
 
@@ -35,7 +36,7 @@ static const struct tf_signature *hand_out(struct tf_callee *callee)
 
 	tf_origin__enter(callee->type);
 	for (u32 i = 0; i < callee->signature.nr_arguments; i++)
-		tf_origin__enter(callee->argument_types[i]);
+		callee->arguments[i].type = tf_origin__enter(callee->argument_types[i]);
 	return &callee->signature;
 }
 
@@ -198,8 +199,9 @@ static struct tf_callee *read_definition(const struct tf_die *die, u64 entry)
 	signature = &callee->signature;
 	if (may_be_rewritten(die, entry) || contradicts_abi(&state, die))
 		signature->intact = false;
-	signature->arguments = tf_dwarf__keep(dwarf, state.arguments, state.count,
-					      sizeof(*state.arguments));
+	callee->arguments = tf_dwarf__keep(dwarf, state.arguments, state.count,
+					   sizeof(*state.arguments));
+	signature->arguments = callee->arguments;
 	callee->argument_types = tf_dwarf__keep(dwarf, state.types, state.count,
 						sizeof(*state.types));
 	if (signature->arguments && callee->argument_types)

@@ -376,4 +376,5 @@ void tf_survey__exit(struct tf_survey *survey)
 	tf_table__exit(&survey->declarations.by_name);
 	tf_table__exit(&survey->callees);
 	tf_table__exit(&survey->globals);
+	tf_table__exit(&survey->declared_at);
 }

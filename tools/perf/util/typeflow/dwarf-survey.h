@@ -63,6 +63,8 @@ struct tf_die_list {
  * @aliases: an anonymous type -> its first typedef
  * @callees: a declaration -> struct tf_callee
  * @globals: a declaration -> struct tf_known_global
+ * @declared_at: an address -> the declaration of a variable there
+ * @knows_addresses: @declared_at has been filled
  * @has_types: it was not compiled for line tables only
  * @damaged: the walk did not reach the end
  */
@@ -81,6 +83,8 @@ struct tf_survey {
 	struct tf_table aliases;
 	struct tf_table callees;
 	struct tf_table globals;
+	struct tf_table declared_at;
+	bool knows_addresses;
 	bool has_types;
 	bool damaged;
 };

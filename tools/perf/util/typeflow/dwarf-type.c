@@ -162,6 +162,8 @@ static struct tf_origin *load_named(const struct tf_die *die, struct tf_ref alia
 	if (!origin)
 		return NULL;
 	origin->alias = alias;
+	if (die->ref.unit->self_contained && !shape && !refused)
+		origin->deferred = tf_die__name_hash(die);
 	if (origin->node->type.id >= nr_known) {
 		origin->node->alignment = declared_alignment(die);
 		if (refused)
@@ -243,12 +245,49 @@ struct tf_origin *tf_origin__of_function(const struct tf_die *subprogram)
 	return load_function(subprogram);
 }
 
+/* The definition that the current function sees of a struct that is only @declared, or NULL. */
+static struct tf_origin *visible_definition(const struct tf_origin *declared)
+{
+	struct tf_dwarf *dwarf = declared->die.unit->dwarf;
+	struct tf_unit *unit = dwarf->current;
+	u64 name = declared->deferred;
+	struct tf_die die;
+
+	if (unit == declared->die.unit)
+		return NULL;
+	if ((unit && tf_unit__definition(unit, name, &die)) ||
+	    (!(unit && unit->self_contained) && tf_index__definition(dwarf, name, &die)))
+		return tf_origin__of(die.ref);
+	return NULL;
+}
+
+/* The same pointers and arrays as in @type, around another @core. */
+static const struct tf_type *replace_core(const struct tf_type *type, const struct tf_type *core)
+{
+	struct tf_type_node *node = tf_type__node(type);
+
+	if (type->kind == TF_KIND_POINTER)
+		node = tf_types__pointer(node->types, replace_core(node->target, core),
+					 type->flags);
+	else if (type->kind == TF_KIND_ARRAY)
+		node = tf_types__array(node->types, replace_core(node->target, core), type->count,
+				       false);
+	else
+		return core;
+	return node ? &node->type : NULL;
+}
+
 const struct tf_type *tf_origin__enter(struct tf_origin *origin)
 {
+	struct tf_origin *defined;
 	struct tf_type_node *core;
 
 	if (!origin)
 		return NULL;
+
+	defined = origin->core && origin->core->deferred ? visible_definition(origin->core) : NULL;
+	if (defined)
+		return replace_core(&origin->node->type, tf_origin__enter(defined));
 
 	core = origin->core ? origin->core->node : NULL;
 	if (core && core->epoch != core->types->epoch) {
@@ -342,11 +381,14 @@ const struct tf_enumerator *tf_type__enumerators(const struct tf_type *type, u32
 const struct tf_type *tf_dwarf__struct_named(struct tf_dwarf *dwarf, const struct tf_function *user,
 					     const char *name)
 {
+	const struct tf_routine *routine = user ? user->unit : NULL;
 	u64 hash = tf_name_hash(name);
 	const struct tf_type *type;
 	struct tf_die die;
 
-	if (!tf_function__definition(user, hash, &die) && !tf_index__definition(dwarf, hash, &die))
+	if (!tf_function__definition(user, hash, &die) &&
+	    ((routine && routine->die.unit->self_contained) ||
+	     !tf_index__definition(dwarf, hash, &die)))
 		return NULL;
 
 	type = tf_origin__enter(tf_origin__of(die.ref));

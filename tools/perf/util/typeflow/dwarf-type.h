@@ -78,6 +78,7 @@ u64 tf_die__prototype_shape(const struct tf_die *die, bool *variadic);
  * @core: the origin of the type that it is, points to or is an array of, in the end
  * @die: its DIE
  * @alias: the typedef that names it, if it is anonymous
+ * @deferred: the hash of its name, if a self-contained unit only declares it
  * @fields: the DIEs of its fields, once one is needed
  * @nr_fields: how many
  */
@@ -86,6 +87,7 @@ struct tf_origin {
 	struct tf_origin *core;
 	struct tf_ref die;
 	struct tf_ref alias;
+	u64 deferred;
 	const u8 **fields;
 	u32 nr_fields;
 };

@@ -178,9 +178,23 @@ static bool find_bytes(struct tf_unit *unit, Dwarf_Die *root)
 	return tf_cursor__holds(&unit->bytes, unit->root);
 }
 
+/*
+ * C code cannot reach into a struct or a variable that its unit does not
+ * describe, and gcc describes all that a unit uses, unless it is told not to.
+ * Other units then add only what casts and assembly code hide.  In a kernel that
+ * is next to nothing, and a walk over all units would cost more than the rest.
+ */
+static bool describes_all_it_uses(const struct tf_unit *unit, const char *producer)
+{
+	return tf_image__is_kernel(unit->dwarf->image) && unit->language == TF_LANGUAGE_C &&
+	       strstarts(producer, "GNU C") && strstr(producer, " -g") &&
+	       !strstr(producer, "-femit-struct-debug");
+}
+
 static bool open_unit(struct tf_unit *unit, const struct tf_unit *user)
 {
 	Dwarf_Off abbrev_offset;
+	const char *producer;
 	Dwarf_Half version;
 	struct tf_die root;
 	u8 address_size;
@@ -200,7 +214,9 @@ static bool open_unit(struct tf_unit *unit, const struct tf_unit *user)
 
 	unit->language = language_of(tf_die__number(&root, DW_AT_language, 0),
 				     user ? user->language : TF_LANGUAGE_OTHER);
-	unit->from_gcc = strstarts(tf_die__string(&root, DW_AT_producer) ?: "", "GNU ");
+	producer = tf_die__string(&root, DW_AT_producer) ?: "";
+	unit->from_gcc = strstarts(producer, "GNU ");
+	unit->self_contained = describes_all_it_uses(unit, producer);
 	unit->is_skeleton = tf_die__has(&root, DW_AT_dwo_name) &&
 			    unit->file->handle == unit->dwarf->handle;
 	unit->addresses = tf_cursor__from(unit->file->sections[TF_DEBUG_ADDR],

@@ -73,6 +73,7 @@ enum tf_language {
  * @offset_size: 4, or 8 for DWARF64
  * @language: an enum tf_language
  * @from_gcc: gcc compiled it
+ * @self_contained: see describes_all_it_uses()
  * @is_skeleton: its DIEs are in a split unit
  * @indexed: tf_index has been through it
  */
@@ -99,6 +100,7 @@ struct tf_unit {
 	u8 offset_size;
 	u8 language;
 	bool from_gcc;
+	bool self_contained;
 	bool is_skeleton;
 	bool indexed;
 };
@@ -117,6 +119,7 @@ struct tf_unit {
  * @abbrevs: the hash of an abbreviation's bytes -> struct tf_abbrev
  * @unlocated: an address and a type -> struct tf_global, for what has no location
  * @opened: the latest unit
+ * @current: the unit of the function that was read last
  * @main_units: those of the main file, in order; see tf_dwarf__list_units()
  * @spans: their code
  * @nr_main_units: how many
@@ -140,6 +143,7 @@ struct tf_dwarf {
 	struct tf_table abbrevs;
 	struct tf_table unlocated;
 	struct tf_unit *opened;
+	struct tf_unit *current;
 	struct tf_unit **main_units;
 	struct tf_span *spans;
 	size_t nr_main_units;
