@@ -181,6 +181,20 @@ static int test__folded(struct test_suite *t __maybe_unused, int subtest __maybe
 			 FOLDED " && objcopy -L twin_config t");
 }
 
+static int check_copied(void)
+{
+	CHECK(facts__read("copy") == TF_CODE_DESCRIBED && facts_function.signature.intact);
+	CHECK(facts_function.entry == recipe__address("copy") && facts_function.scopes->nr_ranges);
+	CHECK_TEXT(facts_function.signature.name, "copy");
+	CHECK_TEXT(tf_type__name(facts__type("holder")), "struct holder*");
+	return TEST_OK;
+}
+
+static int test__copied(struct test_suite *t __maybe_unused, int subtest __maybe_unused)
+{
+	return FOR_DWARF(check_copied, "gcc -O2 -g -fvisibility=protected $S/copies.c" LIBRARY);
+}
+
 static int check_signatures(void)
 {
 	const struct tf_signature *rewritten;
@@ -304,6 +318,7 @@ static struct test_case cases[] = {
 	TEST_CASE("what a kernel's units need of one another", kernel_units),
 	TEST_CASE("what the linker discarded", discarded),
 	TEST_CASE("what the linker folded", folded),
+	TEST_CASE("what gcc copied", copied),
 	TEST_CASE("signatures of clones", signatures),
 	TEST_CASE("code without types", undescribed),
 	TEST_CASE("cyclic and damaged DWARF", cycles),

@@ -1,9 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Tests of types: their layouts, their names and their identity, in C, C++ and Rust. */
+#include <linux/kernel.h>
 #include <stdio.h>
 #include <string.h>
 
 #include "typeflow-facts.h"
+#include "util/typeflow/arena.h"
 
 #define NAME(path)	tf_type__name(facts__type(path))
 #define LAYOUT(path)	facts__layout(facts__type(path))
@@ -98,6 +100,38 @@ static int test__identity(struct test_suite *t __maybe_unused, int subtest __may
 			 "gcc -g" C_UNITS " && cp t twin && dwz -m $PWD/common t twin");
 }
 
+static const char *containers_of(const char *path)
+{
+	const struct tf_type **types;
+	struct tf_arena arena = {};
+	static char text[256];
+	size_t count, length = 0;
+
+	text[0] = '\0';
+	count = tf_dwarf__containers(facts_dwarf, &facts_function, facts__type(path), &arena,
+				     &types);
+	for (size_t i = 0; i < count; i++)
+		length += scnprintf(text + length, sizeof(text) - length, "%s;",
+				    tf_type__name(types[i]));
+	tf_arena__exit(&arena);
+	return text;
+}
+
+static int check_containers(void)
+{
+	CHECK(facts__read("walk") == TF_CODE_DESCRIBED);
+	CHECK_TEXT(containers_of("head*"), "struct item;struct shelf;");
+	CHECK_TEXT(containers_of("array*"), "struct shelf;");
+	CHECK_TEXT(containers_of("count"), "");
+	return TEST_OK;
+}
+
+static int test__containers(struct test_suite *t __maybe_unused, int subtest __maybe_unused)
+{
+	return FOR_DWARF(check_containers, "gcc -g $S/loops.c" LIBRARY,
+			 "clang -g $S/loops.c" LIBRARY, "gcc -g -flto $S/loops.c" LIBRARY);
+}
+
 static int check_classes(void)
 {
 	const struct tf_virtual_base *bases;
@@ -180,6 +214,7 @@ static int test__variants(struct test_suite *t __maybe_unused, int subtest __may
 static struct test_case cases[] = {
 	TEST_CASE("layouts, names and declarations", layouts),
 	TEST_CASE("identity across units", identity),
+	TEST_CASE("the structs around a struct", containers),
 	TEST_CASE("C++ classes", classes),
 	TEST_CASE("Rust structs and enums", variants),
 	{ .name = NULL }

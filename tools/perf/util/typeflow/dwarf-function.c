@@ -176,6 +176,9 @@ static bool open_scope(struct body *body, const struct tf_die *die, u32 parent)
 	scope->parent = parent;
 	if (tf_die__has_code(die)) {
 		read_ranges(body, die, scope);
+	} else if (body->nr_scopes == 1) {
+		scope->ranges = tf_arena__dup(body->arena, &body->extent, sizeof(body->extent));
+		scope->nr_ranges = !!scope->ranges;
 	} else if (tf_die__tag(die) == DW_TAG_lexical_block) {
 		/* gcc gives no addresses to a block that spans its parent. */
 		scope->ranges = body->scopes[parent].ranges;
@@ -406,6 +409,7 @@ enum tf_coverage tf_dwarf__read_function(struct tf_dwarf *dwarf, u64 address,
 	dwarf->current = die.ref.unit;
 	tf_unit__touch(die.ref.unit);
 	signature = tf_routine__signature(routine);
+	body.extent = (struct tf_range){ routine->entry, routine->entry + routine->size };
 	read_frame_base(&body, &die, routine->entry);
 	complete = read_scope(&body, &die, 0, 0);
 	sort_locations(&body);

@@ -173,6 +173,13 @@ bool tf_function__definition(const struct tf_function *user, u64 name_hash, stru
 	return search_function(&search, user, die);
 }
 
+bool tf_unit__declaration(struct tf_unit *unit, const char *symbol, struct tf_die *die)
+{
+	struct search search = { .key = tf_hash__string(symbol) };
+
+	return search_unit(&search, unit, die, 0);
+}
+
 bool tf_function__declaration(const struct tf_function *user, const char *symbol,
 			      struct tf_die *die)
 {

@@ -11,6 +11,7 @@ struct search {
 	struct tf_dwarf *dwarf;
 	u64 address;
 	struct tf_routine *best;
+	struct tf_routine *copy;
 	int rivals;
 	bool settled;
 };
@@ -42,6 +43,31 @@ static void consider(struct search *search, struct tf_routine *routine)
 	}
 }
 
+/* Where gcc finds two functions to be the same, it may copy the code but describe only one. */
+static struct tf_routine *routine_of_symbol(struct tf_unit *unit, u64 address)
+{
+	struct tf_dwarf *dwarf = unit->dwarf;
+	const struct tf_symbol *symbol = tf_image__symbol(dwarf->image, address);
+	struct tf_routine *routine;
+	struct tf_die die;
+
+	if (!symbol || !symbol->function || !symbol->size)
+		return NULL;
+
+	routine = tf_table__pointer(&dwarf->copied, symbol->address);
+	if (routine || !tf_unit__declaration(unit, symbol->name, &die) ||
+	    tf_die__tag(&die) != DW_TAG_subprogram)
+		return routine;
+
+	routine = tf_dwarf__alloc(dwarf, 1, sizeof(*routine));
+	if (routine) {
+		*routine =
+			(struct tf_routine){ die.ref, symbol->address, symbol->size, NULL, false };
+		tf_dwarf__remember(dwarf, &dwarf->copied, symbol->address, (uintptr_t)routine);
+	}
+	return routine;
+}
+
 /* Return: what the unit says of code that none of its functions has. */
 static enum tf_coverage search_unit(struct search *search, struct tf_unit *unit)
 {
@@ -64,6 +90,8 @@ static enum tf_coverage search_unit(struct search *search, struct tf_unit *unit)
 	while (!search->settled &&
 	       (span = tf_spans__find(survey->spans, survey->nr_spans, search->address, span)))
 		consider(search, &survey->routines[span->owner]);
+	if (!search->best && !survey->damaged)
+		search->copy = search->copy ?: routine_of_symbol(unit, search->address);
 	return survey->damaged ? TF_CODE_REFUSED : TF_CODE_UNDESCRIBED;
 }
 
@@ -86,8 +114,8 @@ enum tf_coverage tf_dwarf__find_routine(struct tf_dwarf *dwarf, u64 address,
 			coverage = said;
 	}
 
-	*routine = search.best;
-	return search.best ? TF_CODE_DESCRIBED : coverage;
+	*routine = search.best ?: search.copy;
+	return *routine ? TF_CODE_DESCRIBED : coverage;
 }
 
 enum tf_coverage tf_dwarf__find_function(struct tf_dwarf *dwarf, u64 address, u64 *entry)

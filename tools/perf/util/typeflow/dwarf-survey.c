@@ -193,10 +193,14 @@ static const u8 *walk_function(struct walk *walk, const struct tf_die *die)
 static const u8 *walk_aggregate(struct walk *walk, const struct tf_die *die)
 {
 	if (!tf_die__has(die, DW_AT_declaration) && !walk->functions &&
-	    (tf_die__has(die, DW_AT_name) || tf_die__has(die, DW_AT_specification)))
+	    (!walk->outline || tf_die__has(die, DW_AT_name) ||
+	     tf_die__has(die, DW_AT_specification)))
 		add_die(walk, &walk->survey->definitions, die);
 
-	return walk->unit->language == TF_LANGUAGE_C ? tf_die__skip(die) : walk_nest(walk, die);
+	/* In C, only clang describes a type within another. */
+	if (walk->unit->language == TF_LANGUAGE_C && walk->unit->from_gcc)
+		return tf_die__skip(die);
+	return walk_nest(walk, die);
 }
 
 /* Return: what follows @die and its descendants. */

@@ -6,6 +6,7 @@
 #include "dwarf-list.h"
 
 struct tf_callee;
+struct tf_containment;
 struct tf_known_global;
 
 /**
@@ -22,10 +23,11 @@ struct tf_nest {
 	long parent;
 };
 
-/* A function with code. */
+/* A function with code.  @size is 0 unless only its symbol tells where that is. */
 struct tf_routine {
 	struct tf_ref die;
 	u64 entry;
+	u64 size;
 	struct tf_callee *callee;
 	bool refused;
 };
@@ -53,11 +55,13 @@ struct tf_die_list {
  * @routines: in the order of their DIEs
  * @spans: their code, sorted
  * @data: sorted by address
+ * @containments: see dwarf-container.c; NULL until they are needed
  * @nr_nests: how many
  * @nr_routines: how many
  * @nr_spans: how many
  * @nr_data: how many
- * @definitions: of named structs, classes and unions
+ * @nr_containments: how many
+ * @definitions: of structs, classes and unions
  * @declarations: of functions and variables
  * @imports: DW_TAG_imported_unit
  * @aliases: an anonymous type -> its first typedef
@@ -73,10 +77,12 @@ struct tf_survey {
 	struct tf_routine *routines;
 	struct tf_span *spans;
 	struct tf_datum *data;
+	struct tf_containment *containments;
 	size_t nr_nests;
 	size_t nr_routines;
 	size_t nr_spans;
 	size_t nr_data;
+	size_t nr_containments;
 	struct tf_die_list definitions;
 	struct tf_die_list declarations;
 	struct tf_die_list imports;
@@ -111,7 +117,9 @@ bool tf_unit__definition(struct tf_unit *unit, u64 name_hash, struct tf_die *die
 /* The same for @user's unit; @user may be NULL. */
 bool tf_function__definition(const struct tf_function *user, u64 name_hash, struct tf_die *die);
 
-/* Finds the function or variable that @user's unit declares as @symbol. */
+/* Finds the function or variable, without code or a location, that @unit knows as @symbol. */
+bool tf_unit__declaration(struct tf_unit *unit, const char *symbol, struct tf_die *die);
+/* The same for @user's unit; @user may be NULL. */
 bool tf_function__declaration(const struct tf_function *user, const char *symbol,
 			      struct tf_die *die);
 

@@ -118,6 +118,7 @@ struct tf_unit {
  * @abbrev_tables: where a table starts -> struct tf_abbrevs
  * @abbrevs: the hash of an abbreviation's bytes -> struct tf_abbrev
  * @unlocated: an address and a type -> struct tf_global, for what has no location
+ * @copied: an entry -> struct tf_routine, for functions whose DIEs have no code
  * @opened: the latest unit
  * @current: the unit of the function that was read last
  * @main_units: those of the main file, in order; see tf_dwarf__list_units()
@@ -142,6 +143,7 @@ struct tf_dwarf {
 	struct tf_table abbrev_tables;
 	struct tf_table abbrevs;
 	struct tf_table unlocated;
+	struct tf_table copied;
 	struct tf_unit *opened;
 	struct tf_unit *current;
 	struct tf_unit **main_units;

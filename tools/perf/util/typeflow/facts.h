@@ -189,6 +189,15 @@ const struct tf_global *tf_dwarf__global(struct tf_dwarf *dwarf, const struct tf
 const struct tf_type *tf_dwarf__struct_named(struct tf_dwarf *dwarf,
 					     const struct tf_function *user, const char *name);
 
+/*
+ * The structs, classes and unions that @function's unit defines and that hold
+ * @inner by value, up to four levels down, nearest first and in memory from
+ * @arena.  Return: how many; 0 if there are more than 32.
+ */
+size_t tf_dwarf__containers(struct tf_dwarf *dwarf, const struct tf_function *function,
+			    const struct tf_type *inner, struct tf_arena *arena,
+			    const struct tf_type ***types);
+
 /* The entries of all functions in @function's unit, in memory from @arena. */
 size_t tf_dwarf__siblings(struct tf_dwarf *dwarf, const struct tf_function *function,
 			  struct tf_arena *arena, const u64 **entries);

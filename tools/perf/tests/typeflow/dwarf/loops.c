@@ -14,7 +14,15 @@ struct item {
 	};
 };
 
+struct shelf {
+	struct link *first;
+	union {
+		struct item row[2];
+	};
+};
+
 struct item items[16];
+struct shelf shelf;
 
 long walk(struct link *head, struct item *array, int count)
 {

@@ -131,6 +131,16 @@ static void check_function(const struct tf_function *function)
 	}
 }
 
+static void check_containers(struct tf_dwarf *dwarf, const struct tf_function *function,
+			     struct tf_arena *arena)
+{
+	const struct tf_type *inner, **types;
+
+	inner = function->nr_variables ? tf_type__target(function->variables->type) : NULL;
+	for (size_t i = tf_dwarf__containers(dwarf, function, inner, arena, &types); i--;)
+		check_type(types[i]);
+}
+
 /* Return: how many functions were found, whose @entries are filled in. */
 static size_t check_facts(struct tf_image *image, struct tf_dwarf *dwarf, u64 *entries)
 {
@@ -152,9 +162,11 @@ static size_t check_facts(struct tf_image *image, struct tf_dwarf *dwarf, u64 *e
 			    entry == function.entry || count == MAX_FUNCTIONS)
 				continue;
 			entries[count++] = entry;
-			if (tf_dwarf__read_function(dwarf, address, &arena, &function) ==
+			if (tf_dwarf__read_function(dwarf, address, &arena, &function) !=
 			    TF_CODE_DESCRIBED)
-				check_function(&function);
+				continue;
+			check_function(&function);
+			check_containers(dwarf, &function, &arena);
 		}
 	}
 	check_type(tf_dwarf__struct_named(dwarf, &function, "net::Stats"));
