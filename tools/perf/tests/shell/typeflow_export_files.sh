@@ -31,6 +31,7 @@ test_refusals() {
 }
 
 test_targets() {
+	refused "No data type 'nosuch'" perf annotate --data-type=nosuch --data-type-json=none
 	echo old >target
 	chmod 600 target
 	ln -s target link

@@ -113,8 +113,11 @@ test_layout() {
 	press L
 	shows "Annotate type: 'struct conn'"
 
+	samples -e precise -e page-faults conn get_id/0,count=3 set_tx/0,event=1
 	start perf annotate --tui --type-layout
-	shows "Layout of 'struct conn'"
+	shows "Layout of 'struct conn' .*3 samples"
+	press Tab
+	shows "Layout of 'struct conn' .*1 sample of .*faults"
 }
 
 test_annotate

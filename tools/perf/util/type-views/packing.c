@@ -28,7 +28,9 @@ u64 member_natural_alignment(const struct tf_member *member)
 
 static bool straddles_units(const struct tf_member *member, u64 bit, u64 alignment)
 {
-	return bit % (alignment * 8) + member->bit_size > member->size * 8;
+	const struct tf_type *type = tf_member__type(member);
+
+	return type && bit % (alignment * 8) + member->bit_size > type->size * 8;
 }
 
 u64 packing__place(const struct packing *packing, u32 index, u64 bit)
@@ -49,8 +51,9 @@ static struct member_rule rule_within(const struct tf_member *member, u64 limit)
 	u64 natural = member_natural_alignment(member);
 	struct member_rule rule = { .alignment = min(declared, limit) };
 
-	rule.packed = rule.alignment < max(declared, natural);
-	if (member->bit_size && limit == 1)
+	rule.packed = natural > 1 && rule.alignment < max(declared, natural);
+	/* clang warns of a packed bit-field of chars, so that is one only if it has to be. */
+	if (member->bit_size && limit == 1 && straddles_units(member, member_first_bit(member), 1))
 		rule.packed = true;
 	if (member->bit_size && rule.packed)
 		rule.alignment = 1;

@@ -37,7 +37,8 @@ def shape(member, base):
 class Build:
     def __init__(self, compiler):
         run(compiler, "-O1", "-g", "-Werror", "-Wno-packed-bitfield-compat",
-            "-Wno-unknown-warning-option", "awkward.c", "-o", "awkward")
+            "-Wno-attribute-packed-for-bitfield", "-Wno-unknown-warning-option",
+            "awkward.c", "-o", "awkward")
         rows = [line.split() for line in run("./awkward").splitlines()]
         self.sizes = {name: (int(size), int(alignment)) for name, size, alignment in rows}
         binary = Binary(Path("awkward"))

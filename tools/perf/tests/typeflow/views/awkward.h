@@ -55,22 +55,27 @@ struct functions {
 	const char *const first;
 	int (*compare)(const void *left, const void *right);
 	void (*handlers[12])(int number, ...);
+
 	char *(*(*factory)(void))(size_t size);
 	callback_t callback;
 	struct unknown *restrict unknown;
 	struct functions *self;
 	int (*row)[7];
 	short grid[3][5];
+
 	_Atomic int counter;
+
 	_Complex double point;
 	volatile uint16_t last;
 };
 
 struct aligned {
 	char first;
+
 	long line __attribute__((aligned(64)));
 	wide_t wide;
 	vector_t vector;
+
 	long double precise;
 	int last __attribute__((aligned(16)));
 } __attribute__((aligned(128)));
@@ -90,6 +95,7 @@ struct packed {
 struct partly_packed {
 	long first;
 	char gap[101];
+
 	int odd __attribute__((packed));
 	long last;
 };
