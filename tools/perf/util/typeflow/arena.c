@@ -8,7 +8,6 @@
 #include "arena.h"
 
 #define CHUNK_BYTES	(256UL << 10)
-#define FIRST_CAPACITY	8
 
 struct tf_chunk {
 	struct tf_chunk *next;
@@ -78,14 +77,10 @@ char *tf_arena__strdup(struct tf_arena *arena, const char *text)
 	return tf_arena__dup(arena, text, strlen(text) + 1);
 }
 
-void *tf_arena__grow(struct tf_arena *arena, void *array, size_t count, size_t size)
+void *tf_arena__enlarge(struct tf_arena *arena, void *array, size_t count, size_t size)
 {
-	void *larger;
+	void *larger = take(arena, (count ? count * 2 : TF_FIRST_CAPACITY) * size);
 
-	if (count && (count < FIRST_CAPACITY || (count & (count - 1))))
-		return array;
-
-	larger = tf_arena__array(arena, count ? count * 2 : FIRST_CAPACITY, size);
 	return larger && count ? memcpy(larger, array, count * size) : larger;
 }
 

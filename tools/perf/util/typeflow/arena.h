@@ -5,6 +5,7 @@
 
 #include <stdbool.h>
 #include <stddef.h>
+#include <string.h>
 
 struct tf_chunk;
 
@@ -22,12 +23,23 @@ void *tf_arena__array(struct tf_arena *arena, size_t count, size_t size);
 void *tf_arena__dup(struct tf_arena *arena, const void *data, size_t size);
 char *tf_arena__strdup(struct tf_arena *arena, const char *text);
 
+#define TF_FIRST_CAPACITY 8
+
+void *tf_arena__enlarge(struct tf_arena *arena, void *array, size_t count, size_t size);
+
 /*
  * Returns @array if it has room for one more element after its @count, else a
- * larger copy, or NULL.  The capacity follows from @count, so the array must
- * have started empty and grown only this way.
+ * larger copy, or NULL.  That element is zeroed.  The capacity follows from
+ * @count, so the array must have started empty and grown only this way.
  */
-void *tf_arena__grow(struct tf_arena *arena, void *array, size_t count, size_t size);
+static inline void *tf_arena__grow(struct tf_arena *arena, void *array, size_t count, size_t size)
+{
+	if (!count || (count >= TF_FIRST_CAPACITY && !(count & (count - 1))))
+		array = tf_arena__enlarge(arena, array, count, size);
+	if (array)
+		memset((char *)array + count * size, 0, size);
+	return array;
+}
 
 /* Appends a zeroed element to @array and gives its address, or NULL. */
 #define tf_arena__append(arena, array, count) ({					\

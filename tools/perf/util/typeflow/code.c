@@ -35,6 +35,21 @@ u32 tf_code__at(const struct tf_code *code, u64 address)
 	       index : TF_NOWHERE;
 }
 
+bool tf_scope__holds(const struct tf_scope *scope, u64 address)
+{
+	u32 low = 0, high = scope->nr_ranges;
+
+	while (low < high) {
+		u32 middle = (low + high) / 2;
+
+		if (scope->ranges[middle].start <= address)
+			low = middle + 1;
+		else
+			high = middle;
+	}
+	return low && (scope->ranges[low - 1].start == address || address < scope->ranges[low - 1].end);
+}
+
 const char *tf_code__symbol_at(const struct tf_code *code, u64 address)
 {
 	const struct tf_symbol *symbol = tf_image__symbol(code->image, address);

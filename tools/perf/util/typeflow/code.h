@@ -70,6 +70,9 @@ static inline bool tf_code__continues(const struct tf_code *code, u32 index)
 	return index + 1 < code->nr_instrs && instr[1].address == instr->address + instr->length;
 }
 
+/* gcc may leave an inlined function nothing but an empty range: that holds its start. */
+bool tf_scope__holds(const struct tf_scope *scope, u64 address);
+
 /* The name of the symbol that starts at @address, or "". */
 const char *tf_code__symbol_at(const struct tf_code *code, u64 address);
 

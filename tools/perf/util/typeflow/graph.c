@@ -25,7 +25,7 @@ struct write {
 struct block_state {
 	DECLARE_BITMAP(written, TF_MAX_CELLS);	/* by the block, or by its phi nodes */
 	DECLARE_BITMAP(merged, TF_MAX_CELLS);	/* may differ among its predecessors */
-	struct tf_term *in;			/* only the registers, except in a loop's head */
+	struct tf_term *in;
 	struct tf_term *out;
 	u32 first_write;
 	u32 end_write;
@@ -150,13 +150,13 @@ static void fill_phi(struct builder *builder, struct tf_node *phi, u32 cell)
 		phi->inputs[i] = builder->blocks[block->preds[i]].out[cell];
 }
 
-static struct tf_term merge_cell(struct builder *builder, u32 index, u32 cell)
+static struct tf_term merge_cell(struct builder *builder, u32 index, u32 cell, bool in_loop)
 {
 	const struct tf_block *block = &builder->cfg->blocks[index];
 	struct tf_term first = builder->blocks[block->preds[0]].out[cell];
 	bool exposed = cell >= builder->nr_regs &&
 		       builder->state.slots->slots[cell - builder->nr_regs].exposed;
-	bool in_loop = heads_loop(builder->cfg, block), differs = false, ended = !first.node;
+	bool differs = false, ended = !first.node;
 	struct tf_node *phi;
 
 	/* All paths to one instruction leave the stack equally deep. */
@@ -212,16 +212,23 @@ static void enter_root(struct builder *builder, u32 index)
 			tf_graph__fixed(graph, TF_NODE_FRAME, -arch->entry_cfa);
 }
 
-static struct tf_term *save_cells(struct builder *builder, u32 count)
+static struct tf_term *save_cells(struct builder *builder)
 {
-	struct tf_term *cells = tf_arena__array(builder->arena, count, sizeof(*cells));
+	struct tf_term *cells = tf_arena__array(builder->arena, builder->nr_cells, sizeof(*cells));
 
 	if (cells) {
 		memcpy(cells, builder->state.regs, builder->nr_regs * sizeof(*cells));
 		memcpy(cells + builder->nr_regs, builder->state.in_slot,
-		       (count - builder->nr_regs) * sizeof(*cells));
+		       builder->state.slots->count * sizeof(*cells));
 	}
 	return cells;
+}
+
+static void restore_cells(struct builder *builder, const struct tf_term *cells)
+{
+	memcpy(builder->state.regs, cells, builder->nr_regs * sizeof(*cells));
+	memcpy(builder->state.in_slot, cells + builder->nr_regs,
+	       builder->state.slots->count * sizeof(*cells));
 }
 
 /* How many CFA rules start at or before @address. */
@@ -267,16 +274,17 @@ static void run_block(struct builder *builder, u32 index)
 	const struct tf_block *block = &builder->cfg->blocks[index];
 	const struct tf_instr *instrs = builder->cfg->code->instrs;
 	struct block_state *state = &builder->blocks[index];
+	bool in_loop = heads_loop(builder->cfg, block);
 	u32 rule = block->first < block->end ? rules_up_to(builder, instrs[block->first].address) : 0;
 
 	if (!block->nr_preds)
 		enter_root(builder, index);
-	for (u32 cell = 0; block->nr_preds && cell < builder->nr_cells; cell++) {
-		*cell_of(builder, cell) = block->nr_preds > 1 ? merge_cell(builder, index, cell) :
-					  builder->blocks[block->preds[0]].out[cell];
-	}
-	state->in = save_cells(builder, heads_loop(builder->cfg, block) ? builder->nr_cells :
-									    builder->nr_regs);
+	else if (block->nr_preds == 1)
+		restore_cells(builder, builder->blocks[block->preds[0]].out);
+	for (u32 cell = 0; block->nr_preds > 1 && cell < builder->nr_cells; cell++)
+		*cell_of(builder, cell) = merge_cell(builder, index, cell, in_loop);
+
+	state->in = block->nr_preds == 1 ? builder->blocks[block->preds[0]].out : save_cells(builder);
 	state->first_write = builder->nr_writes;
 	builder->state.changed = 0;
 	if (rule)
@@ -289,7 +297,7 @@ static void run_block(struct builder *builder, u32 index)
 		tf_state__transfer(&builder->state, i);
 	}
 	state->end_write = builder->nr_writes;
-	state->out = save_cells(builder, builder->nr_cells);
+	state->out = save_cells(builder);
 }
 
 static void close_loop(struct builder *builder, u32 index)

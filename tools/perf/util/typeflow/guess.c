@@ -44,13 +44,8 @@ static bool scope_holds(struct guesser *guesser, const struct tf_scope *scope, u
 {
 	u64 address = guesser->solver->code->instrs[instr].address;
 
-	for (u32 i = 0; i < scope->nr_ranges && ++guesser->steps < MAX_STEPS; i++) {
-		/* gcc may leave an inlined function nothing but an empty range at its start. */
-		if (scope->ranges[i].start == address ||
-		    (scope->ranges[i].start < address && address < scope->ranges[i].end))
-			return true;
-	}
-	return scope->entry == address;
+	guesser->steps++;
+	return scope->entry == address || tf_scope__holds(scope, address);
 }
 
 static void propose(struct guesser *guesser, struct tf_value object, const char *name)

@@ -101,6 +101,10 @@ bool tf_hints__add(struct tf_hints *hints, struct tf_term term, const struct tf_
 	    term.node->kind == TF_NODE_ZERO)
 		return false;
 
+	/* Strings and functions, which a program has many of, gain nothing by it. */
+	if (term.node->kind == TF_NODE_IMAGE && (type->kind == TF_KIND_FUNCTION || type->size == 1))
+		return false;
+
 	known = &hints->of_node[term.node->id];
 	if (term.node->kind == TF_NODE_FRAME) {
 		if (!tf_frame__add(&hints->frame, arena, term.offset, claim))

@@ -14,6 +14,9 @@
 /* How many views of the first input are tried against the others. */
 #define MAX_ATTEMPTS 3
 
+/* How many inputs back an equal one is looked for. */
+#define MAX_LOOK_BACK 8
+
 static u32 input_instr(const struct tf_solver *solver, const struct tf_node *node, u32 input)
 {
 	const struct tf_cfg *cfg = solver->graph->cfg;
@@ -150,6 +153,15 @@ static bool join_input(struct tf_view *joined, const struct tf_views *views)
 	return true;
 }
 
+static bool is_repeat(const struct tf_node *node, u32 input)
+{
+	for (u32 i = input; i-- && input - i <= MAX_LOOK_BACK;) {
+		if (tf_term__equal(node->inputs[i], node->inputs[input]))
+			return true;
+	}
+	return false;
+}
+
 /* Return: false if the inputs disagree.  @more tells whether the first has further views. */
 static bool join_typed(struct tf_solver *solver, const struct tf_node *node, u32 attempt,
 		       struct tf_view *joined, bool *more)
@@ -159,8 +171,7 @@ static bool join_typed(struct tf_solver *solver, const struct tf_node *node, u32
 
 	*joined = (struct tf_view){};
 	for (u32 i = 0; i < node->nr_inputs; i++) {
-		if (node->inputs[i].node == node ||
-		    (i && tf_term__equal(node->inputs[i], node->inputs[i - 1])))
+		if (node->inputs[i].node == node || is_repeat(node, i))
 			continue;
 		tf_solver__views(solver, node->inputs[i], input_instr(solver, node, i), &views);
 		tf_views__rank(&views);

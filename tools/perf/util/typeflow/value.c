@@ -2,34 +2,13 @@
 /* The lattice of values, and sums in it. */
 #include "value.h"
 
-u64 tf_gcd(u64 a, u64 b)
-{
-	while (b) {
-		u64 rest = a % b;
-
-		a = b;
-		b = rest;
-	}
-	return a;
-}
-
-u64 tf_distance(s64 a, s64 b)
-{
-	return a < b ? (u64)b - (u64)a : (u64)a - (u64)b;
-}
-
-static bool has_offsets(struct tf_value value)
-{
-	return value.base != TF_BASE_UNREACHED && value.base != TF_BASE_UNKNOWN;
-}
-
 bool tf_value__equal(struct tf_value a, struct tf_value b)
 {
 	u64 apart = tf_distance(a.offset, b.offset);
 
 	if (a.base != b.base || a.type != b.type)
 		return false;
-	return !has_offsets(a) || (a.stride == b.stride && !(a.stride ? apart % a.stride : apart));
+	return !tf_value__has_offsets(a) || (a.stride == b.stride && !(a.stride ? apart % a.stride : apart));
 }
 
 struct tf_value tf_value__join(struct tf_value a, struct tf_value b)
@@ -39,16 +18,9 @@ struct tf_value tf_value__join(struct tf_value a, struct tf_value b)
 			return tf_value__unknown();
 		return a.base > b.base ? a : b;
 	}
-	if (has_offsets(a))
+	if (tf_value__has_offsets(a))
 		a.stride = tf_gcd(tf_gcd(a.stride, b.stride), tf_distance(a.offset, b.offset));
 	return a;
-}
-
-struct tf_value tf_value__plus(struct tf_value value, s64 offset)
-{
-	if (has_offsets(value))
-		value.offset = (u64)value.offset + (u64)offset;
-	return value;
 }
 
 struct tf_value tf_value__as_number(struct tf_value value)

@@ -55,18 +55,40 @@ static inline bool tf_value__is_pointer(struct tf_value value)
 	return value.base > TF_BASE_NUMBER && value.base < TF_BASE_UNKNOWN;
 }
 
-u64 tf_gcd(u64 a, u64 b);
+static inline bool tf_value__has_offsets(struct tf_value value)
+{
+	return value.base != TF_BASE_UNREACHED && value.base != TF_BASE_UNKNOWN;
+}
+
+static inline struct tf_value tf_value__plus(struct tf_value value, s64 offset)
+{
+	if (tf_value__has_offsets(value))
+		value.offset = (u64)value.offset + (u64)offset;
+	return value;
+}
+
+static inline u64 tf_gcd(u64 a, u64 b)
+{
+	while (b) {
+		u64 rest = a % b;
+
+		a = b;
+		b = rest;
+	}
+	return a;
+}
 
 /* How far apart two offsets are. */
-u64 tf_distance(s64 a, s64 b);
+static inline u64 tf_distance(s64 a, s64 b)
+{
+	return a < b ? (u64)b - (u64)a : (u64)a - (u64)b;
+}
 
 /* Whether both stand for the same set of values. */
 bool tf_value__equal(struct tf_value a, struct tf_value b);
 
 /* The least upper bound. */
 struct tf_value tf_value__join(struct tf_value a, struct tf_value b);
-
-struct tf_value tf_value__plus(struct tf_value value, s64 offset);
 
 /* @base + @index * @scale.  Beside a pointer, or scaled, an unknown value is an index. */
 struct tf_value tf_value__sum(struct tf_value base, struct tf_value index, s64 scale);

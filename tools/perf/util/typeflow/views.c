@@ -18,6 +18,8 @@
 /* Being in scope counts like having its address used this many instructions away. */
 #define SCOPE_DISTANCE 40
 
+#define MAX_WEIGHED_RANGES 16U
+
 struct gather {
 	struct tf_solver *solver;
 	struct tf_views *views;
@@ -30,7 +32,7 @@ struct gather {
 /* Adds the variables at an address, of the frame or of the image. */
 typedef void (*gather_fn)(struct gather *gather, struct tf_value address);
 
-static void weigh_point(const struct gather *gather, u32 first, bool live, struct tf_view *view)
+static void weigh_point(const struct gather *gather, u32 first, struct tf_view *view)
 {
 	const struct tf_cfg *cfg = gather->solver->graph->cfg;
 	u32 here = gather->instr, distance;
@@ -39,9 +41,7 @@ static void weigh_point(const struct gather *gather, u32 first, bool live, struc
 	if (first >= cfg->code->nr_instrs)
 		return;
 
-	if (live)
-		standing = TF_STANDING_LIVE;
-	else if (tf_cfg__dominates(cfg, first, here))
+	if (tf_cfg__dominates(cfg, first, here))
 		standing = TF_STANDING_HOLDS;
 	else if (cfg->block_of[first] == cfg->block_of[here])
 		standing = TF_STANDING_SOON;
@@ -55,30 +55,33 @@ static void weigh_point(const struct gather *gather, u32 first, bool live, struc
 	}
 }
 
-static void weigh_spans(const struct gather *gather, const struct tf_span *span,
+static void weigh_spans(const struct gather *gather, const struct tf_span *spans,
 			struct tf_view *view)
 {
-	for (; span; span = span->next) {
-		bool live = span->first <= gather->instr && gather->instr < span->end;
+	const struct tf_span *span;
 
-		weigh_point(gather, span->first, live, view);
-		if (live)
+	for (span = spans; span; span = span->next) {
+		if (span->first <= gather->instr && gather->instr < span->end) {
+			view->standing = TF_STANDING_LIVE;
+			view->distance = min(view->distance, gather->instr - span->first);
 			view->depth = max(view->depth, span->depth + 1);
+		}
 	}
+	for (span = spans; span && view->standing != TF_STANDING_LIVE; span = span->next)
+		weigh_point(gather, span->first, view);
 }
 
 static void weigh_scope(const struct gather *gather, const struct tf_scope *scope,
 			struct tf_view *view)
 {
 	const struct tf_code *code = gather->solver->code;
-	u64 address = code->instrs[gather->instr].address;
 
-	for (u32 i = 0; i < min(scope->nr_ranges, 64U); i++) {
-		const struct tf_range *range = &scope->ranges[i];
-
-		weigh_point(gather, tf_code__from(code, range->start),
-			    range->start <= address && address < range->end, view);
+	if (tf_scope__holds(scope, code->instrs[gather->instr].address)) {
+		view->standing = TF_STANDING_LIVE;
+		return;
 	}
+	for (u32 i = 0; i < min(scope->nr_ranges, MAX_WEIGHED_RANGES); i++)
+		weigh_point(gather, tf_code__from(code, scope->ranges[i].start), view);
 }
 
 static bool says_more(const struct tf_view *a, const struct tf_view *b)
@@ -135,7 +138,11 @@ static bool move_view(struct tf_view *view, struct tf_value step)
 {
 	const struct tf_type *type = view->object.type;
 
-	view->object = tf_value__sum(view->object, step, 1);
+	view->object.offset = tf_add(view->object.offset, step.offset);
+	view->object.stride = tf_gcd(view->object.stride, step.stride);
+	view->inside = true;
+	if ((u64)view->object.offset < type->size)
+		return true;
 	if (tf_distance(view->object.offset, 0) > type->size + MAX_STRAY_BYTES &&
 	    (view->hint || !tf_object__is_inside(view->object)))
 		return false;
@@ -161,26 +168,44 @@ static struct tf_view view_of_hint(const struct tf_hint *hint, const struct tf_n
 	};
 }
 
+/* Most hints are about other members, so this is quick to say no. */
+static bool is_worth_a_look(const struct tf_views *views, const struct tf_hint *hint,
+			    struct tf_value step, bool shared)
+{
+	struct tf_value object = hint->object;
+	u64 offset = tf_add(object.offset, step.offset);
+
+	if (offset < object.type->size)
+		return true;
+	if (shared)
+		return false;
+	if (object.stride || step.stride || !object.offset)
+		return true;
+	/* A pointer to a member says nothing about the members beside it. */
+	return tf_type__is_aggregate(object.type) ? (s64)offset > 0 || hint->source == TF_SOURCE_VARIABLE :
+						    !views->count && hint->source == TF_SOURCE_VARIABLE;
+}
+
 static void gather_hints(struct gather *gather, const struct tf_node *node, struct tf_value step)
 {
 	/* All addresses in the image are one node, so a hint must be about this very one. */
 	bool shared = node->kind < TF_NR_FIXED_NODES && node->kind != TF_NODE_TASK;
+	struct tf_views *views = gather->views;
 
 	for (const struct tf_hint *hint = gather->solver->hints.of_node[node->id].first; hint;
 	     hint = hint->next) {
-		struct tf_view view = view_of_hint(hint, node);
+		struct tf_view view;
 
+		if (!is_worth_a_look(views, hint, step, shared))
+			continue;
+		view = view_of_hint(hint, node);
 		if (!move_view(&view, step))
 			continue;
-		if (shared && (u64)view.object.offset >= view.object.type->size)
-			continue;
-		/* A pointer to a member says nothing about the members beside it. */
-		if (!view.inside && hint->object.offset && hint->source != TF_SOURCE_VARIABLE)
-			continue;
-		if (!view.inside && gather->views->count >= TF_MAX_VIEWS / 2)
+		if (!view.inside && ((hint->object.offset && hint->source != TF_SOURCE_VARIABLE) ||
+				     views->count >= TF_MAX_VIEWS / 2))
 			continue;
 		weigh_spans(gather, hint->spans, &view);
-		add_view(gather->views, &view);
+		add_view(views, &view);
 	}
 }
 
@@ -389,7 +414,8 @@ static void gather_fact(struct gather *gather, const struct tf_node *node, struc
 {
 	const struct tf_solver *solver = gather->solver;
 	struct tf_view view = solver->facts[node->id].view;
-	struct tf_value address = tf_value__sum(view.object, step, 1);
+	struct tf_value address = view.object.base == TF_BASE_OBJECT ? step :
+				  tf_value__sum(view.object, step, 1);
 
 	switch (view.object.base) {
 	case TF_BASE_OBJECT:
