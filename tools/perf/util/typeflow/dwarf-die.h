@@ -186,6 +186,16 @@ static inline u64 tf_die__plain_word(const struct tf_die *die, int attribute, u1
 	return tf_read_le(die->values + abbrev->attributes[index].offset, 4);
 }
 
+/* Names lie scattered over megabytes, and waiting for each in turn is the largest single cost. */
+static inline void tf_die__prefetch_name(const struct tf_die *die)
+{
+	const struct tf_cursor *strings = &die->ref.unit->file->sections[TF_DEBUG_STR];
+	u64 offset = tf_die__plain_word(die, DW_AT_name, DW_FORM_strp);
+
+	if (offset < tf_cursor__left(strings))
+		__builtin_prefetch(strings->at + offset);
+}
+
 /* An attribute's form, and the bytes from its value to the end of the unit. */
 struct tf_encoded {
 	struct tf_cursor bytes;

@@ -48,8 +48,8 @@ struct body {
 	u32 nr_locations;
 	u32 nr_pending;
 	u32 pending_room;
-	u32 nr_entries;
-	u32 nr_dies;
+	u64 nr_entries;
+	u64 nr_dies;
 	bool over_budget;
 };
 
@@ -57,6 +57,7 @@ void tf_places__open(struct tf_places *places, const struct tf_die *die, int att
 		     const struct tf_frame_base *frame)
 {
 	places->pieces = (struct tf_pieces){ .unit = die->ref.unit, .frame = frame };
+	places->nr_entries = 0;
 	places->whole_scope = tf_die__expression(die, attribute, &places->pieces.bytes);
 	if (places->whole_scope)
 		places->list = (struct tf_list){ .format = TF_LIST_DONE };
@@ -71,6 +72,7 @@ bool tf_places__next(struct tf_places *places, struct tf_location *location)
 			return false;
 		places->pieces.bytes = places->list.expression;
 		places->pieces.bit = 0;
+		places->nr_entries++;
 	}
 	location->start = places->list.range.start;
 	location->end = places->list.range.end;
@@ -98,9 +100,17 @@ static void read_frame_base(struct body *body, const struct tf_die *die, u64 ent
 	}
 }
 
-static bool spend(struct body *body, u32 *spent, u32 budget)
+static bool spend_dies(struct body *body, u64 count)
 {
-	body->over_budget |= ++*spent > budget;
+	body->nr_dies += count;
+	body->over_budget |= body->nr_dies > TF_MAX_VARIABLES;
+	return !body->over_budget;
+}
+
+static bool spend_entries(struct body *body, u64 count)
+{
+	body->nr_entries += count;
+	body->over_budget |= body->nr_entries > TF_MAX_LOCATIONS;
 	return !body->over_budget;
 }
 
@@ -127,7 +137,7 @@ static void read_ranges(struct body *body, const struct tf_die *die, struct tf_s
 
 	tf_list__open_ranges(&list, die);
 	while (outermost ? tf_list__next_code(&list) : tf_list__next(&list)) {
-		if (!spend(body, &body->nr_entries, TF_MAX_LOCATIONS))
+		if (!spend_entries(body, 1))
 			break;
 		if (!outermost && !is_within(body, list.range.start, list.range.end))
 			continue;
@@ -167,7 +177,7 @@ static bool open_scope(struct body *body, const struct tf_die *die, u32 parent)
 {
 	struct tf_scope *scope;
 
-	if (!spend(body, &body->nr_dies, TF_MAX_VARIABLES))
+	if (!spend_dies(body, 1))
 		return false;
 	scope = tf_arena__append(body->arena, body->scopes, body->nr_scopes);
 	if (!scope)
@@ -205,11 +215,12 @@ static void add_pending(struct body *body, const struct tf_die *die, u32 first)
 	u32 at = body->nr_pending;
 	struct tf_die declared;
 
-	if (!spend(body, &body->nr_dies, TF_MAX_VARIABLES))
+	if (!spend_dies(body, 1))
 		return;
 	if (tf_die__has(die, DW_AT_abstract_origin)) {
 		tf_die__abstract(&declared, die);
 		variable.declared = declared.ref;
+		tf_die__prefetch_name(&declared);
 	}
 
 	for (u32 low = first; low < at;) {
@@ -224,6 +235,9 @@ static void add_pending(struct body *body, const struct tf_die *die, u32 first)
 	    !tf_die__has(die, DW_AT_location))
 		return;
 
+	/* Thousands of variables in reverse order would take quadratic time. */
+	if (!spend_dies(body, (body->nr_pending - at) / 64))
+		return;
 	if (body->nr_pending == body->pending_room &&
 	    !tf_arena__append(body->arena, body->pending, body->pending_room))
 		return;
@@ -240,7 +254,7 @@ static void add_abstract_variables(struct body *body, const struct tf_die *scope
 	if (!tf_die__follow(&abstract, scope, DW_AT_abstract_origin))
 		return;
 	tf_die__for_each_child(&child, &abstract) {
-		if (body->over_budget)
+		if (!spend_entries(body, 1))
 			break;
 		if (is_variable(&child) && !tf_die__has(&child, DW_AT_location))
 			add_pending(body, &child, first);
@@ -254,7 +268,7 @@ static void read_locations(struct body *body, const struct tf_die *die, struct t
 
 	tf_places__open(&places, die, DW_AT_location, &body->frame);
 	while (tf_places__next(&places, &location) &&
-	       spend(body, &body->nr_entries, TF_MAX_LOCATIONS)) {
+	       spend_entries(body, 1)) {
 		if (location.whole_scope) {
 			location.start = extent.start;
 			location.end = extent.end;
@@ -264,6 +278,8 @@ static void read_locations(struct body *body, const struct tf_die *die, struct t
 		    tf_arena__append(body->arena, body->locations, body->nr_locations))
 			body->locations[body->nr_locations - 1] = location;
 	}
+	/* Entries that gave no location took time too. */
+	spend_entries(body, places.nr_entries / 4);
 }
 
 static void close_scope(struct body *body, u32 scope, u32 first)

@@ -17,11 +17,13 @@ const struct tf_signature *tf_routine__signature(struct tf_routine *routine);
  * struct tf_places - a cursor over the pieces of all of a variable's locations
  * @list: the list of locations, whose range is that of the current piece
  * @pieces: within the current location
+ * @nr_entries: how many of the list's entries were read
  * @whole_scope: there is one location and no list
  */
 struct tf_places {
 	struct tf_list list;
 	struct tf_pieces pieces;
+	u64 nr_entries;
 	bool whole_scope;
 };
 

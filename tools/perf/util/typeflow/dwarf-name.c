@@ -9,7 +9,8 @@
 #include "budget.h"
 #include "dwarf-survey.h"
 
-#define UNNAMED_SCOPE "{anonymous}"
+#define UNNAMED_SCOPE	"{anonymous}"
+#define READ_AHEAD	8
 
 /* The innermost nest around @die, or around the DIE that declared it; or NULL. */
 static struct tf_nest *find_nest(const struct tf_die *die, struct tf_die *outer)
@@ -113,6 +114,8 @@ static const u8 *find_listed(struct tf_unit *unit, struct tf_die_list *list, str
 	struct tf_die die;
 
 	for (size_t i = list->by_name.count ? 0 : list->count; i--;) {
+		if (i >= READ_AHEAD && tf_die__read(&die, unit, list->dies[i - READ_AHEAD]))
+			tf_die__prefetch_name(&die);
 		if (tf_die__read(&die, unit, list->dies[i]))
 			tf_dwarf__remember(unit->dwarf, &list->by_name, search->for_definition ?
 					   tf_die__name_hash(&die) : hash_symbol_name(&die),
