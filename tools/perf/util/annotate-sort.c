@@ -24,10 +24,10 @@ struct type_key {
 };
 
 static struct type_key keys[] = {
-	[TYPE_LABEL_TYPE]	= { &sort_site_type, &sort_type, 80 },
-	[TYPE_LABEL_OFFSET]	= { &sort_site_offset, &sort_type_offset, 160 },
-	[TYPE_LABEL_CACHELINE]	= { &sort_site_cacheline, &sort_type_cacheline, 100 },
-	[TYPE_LABEL_VARIABLE]	= { &sort_site_variable, NULL, 80 },
+	[TYPE_LABEL_TYPE]	= { &sort_site_type, &sort_type, 80, false },
+	[TYPE_LABEL_OFFSET]	= { &sort_site_offset, &sort_type_offset, 160, false },
+	[TYPE_LABEL_CACHELINE]	= { &sort_site_cacheline, &sort_type_cacheline, 100, false },
+	[TYPE_LABEL_VARIABLE]	= { &sort_site_variable, NULL, 80, false },
 };
 
 /* The tracker needs the entry's event, and perf c2c's own hists have none. */
