@@ -5,7 +5,7 @@
 
 const TYPES_AT_ONCE = 150;
 const LINES_AT_ONCE = 64;
-const ROWS_AT_ONCE = 500;
+const ROWS_AT_ONCE = 200;
 const SHORTEST_FOLD = 3;
 // From light to dark, so that heat can be read by lightness alone.
 const HEAT = [[255, 240, 179], [253, 187, 90], [214, 96, 62], [128, 37, 96], [45, 17, 84]];
@@ -28,9 +28,10 @@ function element(tag, attributes, ...children) {
 	return node;
 }
 
+const numbers = new Intl.NumberFormat("en");
 const sum = (items, value) => items.reduce((total, item) => total + value(item), 0);
 const percent = share => (100 * share).toFixed(share < 0.001 ? 2 : 1) + "%";
-const counted = (n, noun) => `${n.toLocaleString("en")} ${noun}${n === 1 ? "" : "s"}`;
+const counted = (n, noun) => `${numbers.format(n)} ${noun}${n === 1 ? "" : "s"}`;
 const place = bits => bits % 8 ? `${Math.floor(bits / 8)}:${bits % 8}` : `${bits / 8}`;
 const samples = tally => (tally.loads || 0) + (tally.stores || 0);
 const ratio = (part, whole) => whole ? part / whole : 0;
@@ -145,26 +146,25 @@ function drawLine(line, hottest) {
 		element("span", null, share ? percent(share) : ""));
 }
 
-// Lines first..end-1 have no samples.  There may be millions, so they open a few at a time.
+// Lines first..end-1 have few samples or none.  There may be millions, so they open a few at a time.
 function coldLines(first, end, draw, count = end - first < SHORTEST_FOLD ? end - first : 0) {
 	const nodes = Array.from({ length: count }, (unused, i) => draw(first + i));
 	const rest = first + count;
 	const open = () => fold.replaceWith(...coldLines(rest, end, draw, Math.min(end - rest, LINES_AT_ONCE)));
 	const fold = element("div", { class: "line" }, element("span", null, `line ${rest} (+${rest * lineBits / 8})`),
-		element("button", { class: "plain", click: open }, counted(end - rest, "cold line")));
+		element("button", { class: "plain", click: open }, counted(end - rest, "colder line")));
 
 	return rest < end ? [...nodes, fold] : nodes;
 }
 
 function heatMap() {
-	const hot = view.slice.rows.filter(isLeaf).filter(samples);
-	const hottest = hot.reduce((most, row) => Math.max(most, row.period), 0);
-	const hotLines = [...new Set(hot.map(row => lineOf(row.bit)))].sort((a, b) => a - b);
-	const draw = line => drawLine(line, hottest);
+	const hot = view.slice.rows.filter(isLeaf).filter(samples).sort((a, b) => b.period - a.period);
+	const hottestLines = [...new Set(hot.map(row => lineOf(row.bit)))].slice(0, LINES_AT_ONCE);
+	const draw = line => drawLine(line, hot[0]?.period);
 	const map = element("div", { id: "map", class: "scroll" });
 	let next = 0;
 
-	for (const line of hotLines) {
+	for (const line of hottestLines.sort((a, b) => a - b)) {
 		map.append(...coldLines(next, line, draw), draw(line));
 		next = line + 1;
 	}
