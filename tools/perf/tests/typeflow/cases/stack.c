@@ -40,7 +40,7 @@ long shared_slot(int which)
 	return result;
 }
 
-/* => [!aarch64] config.hot */
+/* => config.hot */
 long over_aligned(void)
 {
 	struct config config __attribute__((aligned(64)));
