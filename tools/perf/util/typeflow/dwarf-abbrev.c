@@ -11,6 +11,8 @@
 
 /* Compilers number abbreviations from 1 up; a wild code must not size the table. */
 #define MAX_CODE_GAP 256
+/* A longer table is likely shared, and then better read once than searched for each unit. */
+#define MAX_SCANNED 512
 
 int tf_unit__form_size(const struct tf_unit *unit, u64 form)
 {
@@ -131,19 +133,28 @@ static u64 format_of(const struct tf_unit *unit)
 	return unit->offset_size + (unit->version == 2);
 }
 
-static const struct tf_abbrev *read_abbrev(struct tf_unit *unit, struct tf_cursor *table)
+/* Return: how many attributes it has. */
+static inline size_t skip_abbrev(struct tf_cursor *table)
 {
-	struct tf_dwarf *dwarf = unit->dwarf;
-	const struct tf_abbrev *abbrev;
-	struct tf_cursor bytes = *table;
-	u64 name, form, key;
 	size_t count = 0;
+	u64 name, form;
 	s64 constant;
 
 	tf_cursor__uleb(table);
 	tf_cursor__byte(table);
 	while (read_attribute(table, &name, &form, &constant))
 		count++;
+	return count;
+}
+
+static const struct tf_abbrev *read_abbrev(struct tf_unit *unit, struct tf_cursor *table)
+{
+	struct tf_dwarf *dwarf = unit->dwarf;
+	const struct tf_abbrev *abbrev;
+	struct tf_cursor bytes = *table;
+	size_t count = skip_abbrev(table);
+	u64 key;
+
 	if (table->failed || count > TF_MAX_ATTRIBUTES)
 		return NULL;
 
@@ -189,17 +200,42 @@ static const struct tf_abbrevs *read_table(struct tf_unit *unit, struct tf_curso
 	return table;
 }
 
-const struct tf_abbrevs *tf_unit__read_abbrevs(struct tf_unit *unit, u64 offset)
+/* Units may share a table.  It is known by its place and by what its sizes depend on. */
+static u64 table_key(const struct tf_unit *unit)
 {
-	struct tf_cursor bytes = tf_cursor__from(unit->file->sections[TF_DEBUG_ABBREV], offset);
-	u64 key = tf_hash__mix((uintptr_t)bytes.at, format_of(unit));
+	return tf_hash__mix((uintptr_t)unit->abbrev_bytes.at, format_of(unit));
+}
+
+const struct tf_abbrev *tf_unit__abbrev(struct tf_unit *unit, u64 code)
+{
 	struct tf_dwarf *dwarf = unit->dwarf;
-	const struct tf_abbrevs *table = tf_table__pointer(&dwarf->abbrev_tables, key);
+	const struct tf_abbrevs *table = tf_table__pointer(&dwarf->abbrev_tables, table_key(unit));
 
 	if (!table) {
-		table = read_table(unit, bytes);
-		if (table)
-			tf_dwarf__remember(dwarf, &dwarf->abbrev_tables, key, (uintptr_t)table);
+		table = read_table(unit, unit->abbrev_bytes);
+		if (!table)
+			return NULL;
+		tf_dwarf__remember(dwarf, &dwarf->abbrev_tables, table_key(unit), (uintptr_t)table);
 	}
-	return table;
+	unit->abbrevs = table;
+	return code < table->count ? table->by_code[code] : NULL;
+}
+
+void tf_unit__open_abbrevs(struct tf_unit *unit, u64 offset)
+{
+	struct tf_cursor bytes = tf_cursor__from(unit->file->sections[TF_DEBUG_ABBREV], offset);
+	struct tf_cursor root = { unit->root, unit->bytes.end, false };
+	u64 wanted = tf_cursor__uleb(&root), code;
+	static const struct tf_abbrevs none;
+
+	unit->abbrevs = &none;
+	unit->abbrev_bytes = bytes;
+	for (int seen = 0; seen < MAX_SCANNED && (code = tf_cursor__uleb(&bytes)); seen++) {
+		if (code == wanted) {
+			unit->root_abbrev = read_abbrev(unit, &bytes);
+			return;
+		}
+		skip_abbrev(&bytes);
+	}
+	unit->root_abbrev = tf_unit__abbrev(unit, wanted);
 }

@@ -81,6 +81,8 @@ bool tf_die__decode(struct tf_die *die, struct tf_unit *unit, const u8 *at)
 	}
 
 	abbrev = code < unit->abbrevs->count ? unit->abbrevs->by_code[code] : NULL;
+	if (!abbrev)
+		abbrev = at == unit->root ? unit->root_abbrev : tf_unit__abbrev(unit, code);
 	die->values = bytes.at;
 	if (abbrev)
 		skip_values(unit, abbrev, abbrev->nr_attributes, &bytes);

@@ -78,8 +78,10 @@ struct tf_abbrevs {
 	const struct tf_abbrev *by_code[];
 };
 
-/* The table at @offset of .debug_abbrev, as far as it can be read; NULL without memory. */
-const struct tf_abbrevs *tf_unit__read_abbrevs(struct tf_unit *unit, u64 offset);
+/* Finds only the first DIE's abbreviation, since most units are never read beyond that. */
+void tf_unit__open_abbrevs(struct tf_unit *unit, u64 offset);
+/* The abbreviation with this code, or NULL. */
+const struct tf_abbrev *tf_unit__abbrev(struct tf_unit *unit, u64 code);
 
 /* The size of a value of this form, TF_SIZE_VARIES or TF_SIZE_UNKNOWN. */
 int tf_unit__form_size(const struct tf_unit *unit, u64 form);
@@ -186,8 +188,11 @@ static inline u64 tf_die__plain_word(const struct tf_die *die, int attribute, u1
 	return tf_read_le(die->values + abbrev->attributes[index].offset, 4);
 }
 
-/* Names lie scattered over megabytes, and waiting for each in turn is the largest single cost. */
-static inline void tf_die__prefetch_name(const struct tf_die *die)
+/*
+ * Names lie scattered over megabytes, and waiting for each in turn is the largest
+ * single cost.  gcc would drop a call to this as having no effect.
+ */
+static __always_inline void tf_die__prefetch_name(const struct tf_die *die)
 {
 	const struct tf_cursor *strings = &die->ref.unit->file->sections[TF_DEBUG_STR];
 	u64 offset = tf_die__plain_word(die, DW_AT_name, DW_FORM_strp);

@@ -208,8 +208,8 @@ static bool open_unit(struct tf_unit *unit, const struct tf_unit *user)
 		return false;
 
 	unit->version = version;
-	unit->abbrevs = tf_unit__read_abbrevs(unit, abbrev_offset);
-	if (!unit->abbrevs || !tf_die__read(&root, unit, unit->root))
+	tf_unit__open_abbrevs(unit, abbrev_offset);
+	if (!tf_die__read(&root, unit, unit->root))
 		return false;
 
 	unit->language = language_of(tf_die__number(&root, DW_AT_language, 0),

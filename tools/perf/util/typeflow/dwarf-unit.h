@@ -11,6 +11,7 @@
 #include "table.h"
 #include "types-private.h"
 
+struct tf_abbrev;
 struct tf_abbrevs;
 struct tf_arch;
 struct tf_index;
@@ -56,7 +57,9 @@ enum tf_language {
  * @handle: libdw's
  * @bytes: all of it, from its header on
  * @root: its first DIE
- * @abbrevs: its abbreviations
+ * @abbrevs: its abbreviations; none until more than @root is read
+ * @abbrev_bytes: where they are
+ * @root_abbrev: that of @root
  * @base: the address that its lists start from
  * @tls_bias: what it may have added to thread-local offsets
  * @addresses: its part of .debug_addr
@@ -84,6 +87,8 @@ struct tf_unit {
 	struct tf_cursor bytes;
 	const u8 *root;
 	const struct tf_abbrevs *abbrevs;
+	struct tf_cursor abbrev_bytes;
+	const struct tf_abbrev *root_abbrev;
 	u64 base;
 	u64 tls_bias;
 	struct tf_cursor addresses;
