@@ -202,9 +202,12 @@ long top_of_stack(struct stacks *stacks, long depth)
 	return stacks->above[depth - 1];
 }
 
+/* Before C99, this stood for an array of any length. */
+#define ANY_LENGTH 1
+
 struct old_style {
 	long count;
-	long items[1];
+	long items[ANY_LENGTH];
 };
 
 /* => !old_style.count */
