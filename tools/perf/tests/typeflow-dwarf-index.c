@@ -230,6 +230,13 @@ static int check_line_tables(void)
 	return TEST_OK;
 }
 
+static int check_limited(void)
+{
+	CHECK(facts__read("variants") == TF_CODE_UNDESCRIBED &&
+	      strstr(recipe_warning, "debug = 2"));
+	return TEST_OK;
+}
+
 static int check_missing_dwo(void)
 {
 	CHECK(facts__read("scopes") == TF_CODE_UNDESCRIBED && strstr(recipe_warning, "first.dwo"));
@@ -257,6 +264,7 @@ static int test__undescribed(struct test_suite *t __maybe_unused, int subtest __
 {
 	return FOR_DWARF(check_line_tables, "gcc -O2 -g1" C_UNITS,
 			 "clang -O2 -gline-tables-only" C_UNITS) ?:
+	       FOR_DWARF(check_limited, RUST("1")) ?:
 	       FOR_DWARF(check_missing_dwo, "gcc" SPLIT " && rm first.dwo") ?:
 	       FOR_DWARF(check_package, "clang" SPLIT PACKAGED) ?:
 	       FOR_DWARF(check_assembly, "echo '.globl f; f: ret' >f.s && gcc -g f.s" LIBRARY);

@@ -206,9 +206,7 @@ static int check_variants(void)
 
 static int test__variants(struct test_suite *t __maybe_unused, int subtest __maybe_unused)
 {
-	return FOR_DWARF(check_variants,
-			 "rustc -g -O --crate-type=lib --emit=obj $S/variants.rs && gcc variants.o"
-			 LIBRARY);
+	return FOR_DWARF(check_variants, RUST("2"));
 }
 
 static struct test_case cases[] = {

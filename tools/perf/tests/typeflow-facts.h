@@ -8,6 +8,8 @@
 
 #define LIBRARY		" -fPIC -shared -nostdlib -o t"
 #define C_UNITS		" $S/first.c $S/second.c $S/third.c" LIBRARY
+#define RUST(level)	"rustc -O --crate-type=lib --emit=obj -Cdebuginfo=" level \
+			" $S/variants.rs && gcc variants.o" LIBRARY
 #define CRAFTED		"gcc $S/crafted.S" LIBRARY
 
 /* The fixture under test, and the function that was read last. */

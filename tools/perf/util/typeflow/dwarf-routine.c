@@ -83,7 +83,10 @@ static enum tf_coverage search_unit(struct search *search, struct tf_unit *unit)
 		return TF_CODE_UNDESCRIBED;
 	if (!survey->has_types && !survey->damaged) {
 		tf_log__warn(search->dwarf->log, TF_WARN_LINE_TABLES_ONLY,
-			     "some of its code has line tables but no types; build it with -g, not -g1 or -gline-tables-only");
+			     "some of its code has line tables but no types; %s",
+			     unit->language == TF_LANGUAGE_RUST ?
+			     "build it with debug = 2, unless it is Rust's standard library" :
+			     "build it with -g, not -g1 or -gline-tables-only");
 		return TF_CODE_UNDESCRIBED;
 	}
 

@@ -240,9 +240,13 @@ static const u8 *walk_die(struct walk *walk, const struct tf_die *die)
 /*
  * With gcc's -g1 there are functions, inlined calls and globals, but no types and
  * no parameters.  clang may describe callees even then, but gives no frame bases.
+ * rustc's limited debug info, which its standard library has, lacks only variables.
  */
 static bool shows_types(const struct tf_die *die)
 {
+	if (die->ref.unit->language == TF_LANGUAGE_RUST)
+		return tf_die__tag(die) == DW_TAG_formal_parameter ||
+		       tf_die__tag(die) == DW_TAG_variable || tf_die__tag(die) == DW_TAG_base_type;
 	if (!die->ref.unit->from_gcc)
 		return tf_die__has(die, DW_AT_frame_base) || tf_die__tag(die) == DW_TAG_variable;
 	return tf_die__has(die, DW_AT_type) || tf_die__has(die, DW_AT_prototyped) ||
