@@ -5,7 +5,9 @@
  * because that is the one that people lay out.
  */
 #include <linux/kernel.h>
+#include <linux/string.h>
 
+#include "image.h"
 #include "nesting.h"
 #include "solver.h"
 
@@ -134,10 +136,19 @@ static struct tf_value object_of(const struct tf_view *view)
 	return object;
 }
 
+/* Whether it takes an index to get from the pointer's own object to this one. */
+static bool is_stepped_into(const struct tf_view *view)
+{
+	const struct tf_type *type = view->object.type;
+
+	return view->inside && type->kind == TF_KIND_STRUCT && (u64)view->object.offset >= type->size &&
+	       !tf_type__is_flexible(type);
+}
+
 /* A view that may well be about something else has to fit better than a sure one. */
 static bool fits_well_enough(const struct tf_view *view, const struct tf_place *place, u32 size)
 {
-	bool sure = view->inside && !view->weak && view->standing >= TF_STANDING_SOON &&
+	bool sure = view->inside && !is_stepped_into(view) && !view->weak && view->standing >= TF_STANDING_SOON &&
 		    view->evidence < TF_EVIDENCE_SHAPE &&
 		    !(view->hint && view->hint->source == TF_SOURCE_INLINE);
 
@@ -145,9 +156,12 @@ static bool fits_well_enough(const struct tf_view *view, const struct tf_place *
 		return false;
 	if (sure || place->fit == TF_FIT_WHOLE)
 		return true;
+	/* A parser reads words a few bytes on from its cursor. */
+	if (place->fit == TF_FIT_RAW && !place->depth && size <= 8)
+		return view->standing == TF_STANDING_LIVE && tf_distance(view->object.offset, 0) <= 16;
 	/* Tests of flags are narrowed, and copies are widened. */
 	if (place->fit == TF_FIT_PART)
-		return view->inside && size == 1;
+		return view->inside && size == 1 && !is_stepped_into(view);
 	return place->fit != TF_FIT_RAGGED && (size > 8 || (view->inside && place->depth &&
 							    view->standing >= TF_STANDING_SOON));
 }
@@ -194,10 +208,26 @@ static bool hides_a_struct(const struct tf_solver *solver, const struct tf_view 
 {
 	if (view->storage != TF_STORAGE_POINTER || access->uop->size > 8)
 		return false;
-	if (view->weak || !view->inside)
+	if (view->weak || (!view->inside && view->standing != TF_STANDING_LIVE))
 		return true;
-	return view->node != access->address.node &&
-	       tf_solver__deciding_load(solver, access->address.node) && view->object.offset;
+	return view->standing != TF_STANDING_LIVE && view->object.offset &&
+	       (!view->inside || tf_solver__deciding_load(solver, access->address.node));
+}
+
+static bool is_vptr(const struct tf_place *place)
+{
+	return place->depth && (place->members[place->depth - 1]->flags & TF_MEMBER_VPTR);
+}
+
+/* Such a store starts the life of some object, and so shows what is no longer in its place. */
+static bool stores_vptr(const struct tf_solver *solver, const struct tf_access *access)
+{
+	const struct tf_symbol *symbol;
+
+	if (access->uop->op != TF_OP_STORE || !tf_term__is(access->value, TF_NODE_IMAGE))
+		return false;
+	symbol = tf_image__symbol(solver->code->image, access->value.offset);
+	return symbol && (strstarts(symbol->name, "_ZTV") || strstarts(symbol->name, "_ZTC"));
 }
 
 static int fit_worth(const struct tf_place *place)
@@ -222,16 +252,18 @@ static int access_worth(const struct tf_solver *solver, const struct tf_view *vi
 	if (!tf_place__find(place, object_of(view), &probe) ||
 	    !fits_well_enough(view, place, probe.size))
 		return 0;
+	if (view->storage == TF_STORAGE_STACK && stores_vptr(solver, access) && !is_vptr(place))
+		return 0;
 	if (place->loose && (place->fit != TF_FIT_WHOLE || view->weak ||
 			     (view->storage == TF_STORAGE_POINTER && place->depth &&
 			      view->object.stride == 1 && !is_stepped(solver, view->object.type))))
 		return 0;
-	if (place->in_bytes && !place->depth && (place->fit == TF_FIT_RAW || view->object.offset) &&
-	    view->inside && hides_a_struct(solver, view, access))
+	if (place->in_bytes && !place->depth && (place->fit == TF_FIT_RAW || view->inside) &&
+	    hides_a_struct(solver, view, access))
 		return 0;
 
 	return max(1, fit_worth(place) - (view->inside ? 0 : has_members(view) ? 8 : 20) -
-		      (place->loose ? 24 : 0) + standing_worth(view));
+		      (place->loose ? 24 : 0) - (is_stepped_into(view) ? 6 : 0) + standing_worth(view));
 }
 
 static u32 count_embedded(const struct tf_views *views, const struct tf_view *outer)

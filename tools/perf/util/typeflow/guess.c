@@ -63,10 +63,8 @@ static void propose(struct guesser *guesser, struct tf_value object, const char 
 }
 
 /* Proposes that the pointer is to a @type, or to what it is known to be within a @type. */
-static void propose_type(struct guesser *guesser, const struct tf_type *pointer, const char *name)
+static void propose_type(struct guesser *guesser, const struct tf_type *type, const char *name)
 {
-	const struct tf_type *type = tf_type__is(pointer, TF_KIND_POINTER) ? tf_type__target(pointer) :
-									     NULL;
 	struct tf_value known = guesser->known;
 	struct tf_embedded places = { .count = 1 };
 
@@ -76,6 +74,12 @@ static void propose_type(struct guesser *guesser, const struct tf_type *pointer,
 		tf_type__find_embedded(type, known.type, &places);
 	for (u32 i = 0; i < places.count; i++)
 		propose(guesser, tf_value__object(type, places.offsets[i] + known.offset, 0), name);
+}
+
+static void propose_pointer(struct guesser *guesser, const struct tf_type *pointer, const char *name)
+{
+	if (tf_type__is(pointer, TF_KIND_POINTER))
+		propose_type(guesser, tf_type__target(pointer), name);
 }
 
 /* Of related proposals the smallest says least, and so is the safest. */
@@ -126,7 +130,7 @@ static bool guess_from_inlined(struct guesser *guesser)
 		if (tf_type__is(scope->result, TF_KIND_POINTER) &&
 		    scope_holds(guesser, scope, guesser->node->instr) &&
 		    !scope_holds(guesser, scope, guesser->access->instr)) {
-			propose_type(guesser, scope->result, scope->inlined);
+			propose_pointer(guesser, scope->result, scope->inlined);
 			/* Of nested calls, the outermost gives the value its last type. */
 			if (guesser->nr_proposals)
 				break;
@@ -145,7 +149,7 @@ static bool guess_from_casts(struct guesser *guesser)
 		const struct tf_scope *scope = label->scope;
 
 		if (scope && scope != function->scopes && guesser->known.type)
-			propose_type(guesser, scope->result, scope->inlined);
+			propose_pointer(guesser, scope->result, scope->inlined);
 	}
 	return accept(guesser, TF_SOURCE_INLINE, 0);
 }
@@ -159,7 +163,7 @@ static void propose_variables(struct guesser *guesser, bool located)
 
 		if (guesser->located[i] == located && tf_type__is(variable->type, TF_KIND_POINTER) &&
 		    scope_holds(guesser, &function->scopes[variable->scope], guesser->access->instr))
-			propose_type(guesser, variable->type, variable->name);
+			propose_pointer(guesser, variable->type, variable->name);
 	}
 }
 
@@ -223,6 +227,24 @@ static bool guess_from_containers(struct guesser *guesser, const struct tf_lore 
 				       guesser->known.type->size <= 24 && nr_lessons > 1 ? 8 : 2);
 }
 
+/* A macro may cast to any struct of the unit that holds the known one. */
+static bool guess_from_definitions(struct guesser *guesser)
+{
+	const struct tf_code *code = guesser->solver->code;
+	const struct tf_type **types;
+	size_t count;
+
+	if (!guesser->known.type || !guesser->solver->unit_lore)
+		return false;
+
+	count = tf_dwarf__containers(code->dwarf, code->function, guesser->known.type, code->arena,
+				     &types);
+	for (size_t i = 0; i < count; i++)
+		propose_type(guesser, types[i], tf_type__name(guesser->known.type));
+	propose_rivals(guesser);
+	return accept(guesser, TF_SOURCE_UNIT, guesser->nr_proposals == MAX_PROPOSALS ? INT_MAX : 2);
+}
+
 /*
  * p[3].m, with no loop or other sign of an array.  What is before an object or
  * right after it is as often its container or its payload.
@@ -275,7 +297,8 @@ static bool guess(struct guesser *guesser, const struct tf_access *access, bool 
 		return guess_from_inlined(guesser) || guess_from_casts(guesser);
 	return guess_from_lore(guesser, &solver->lore, TF_SOURCE_TWIN) ||
 	       guess_from_variables(guesser) ||
-	       guess_from_lore(guesser, solver->unit_lore, TF_SOURCE_UNIT) || guess_array(guesser);
+	       guess_from_lore(guesser, solver->unit_lore, TF_SOURCE_UNIT) ||
+	       guess_from_definitions(guesser) || guess_array(guesser);
 }
 
 static bool guess_all(struct guesser *guesser, const u32 *accesses, u32 count, bool sure)

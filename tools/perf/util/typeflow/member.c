@@ -77,10 +77,8 @@ static enum tf_fit fit_across(const struct search *search, const struct tf_type 
 	if (tf_type__is_bytes(leaf) && (at->in_array || !at->depth))
 		return TF_FIT_RAW;
 	if (end > top->size && !tf_type__is_flexible(top)) {
-		/* A vector may take in the next elements of an array. */
-		if (!top->size || (!(search->probe->flags & TF_UOP_VECTOR) && !search->stride))
-			return TF_FIT_NONE;
-		if (at->depth && !search->stride)
+		/* A wide access may take in the next elements of an array. */
+		if (!top->size || (at->depth && !search->stride))
 			return TF_FIT_NONE;
 		end %= top->size;
 	}
@@ -245,8 +243,9 @@ static void reach_leaf(struct search *search, const struct tf_type *leaf, struct
 	at.score += fit == TF_FIT_PART && tests_bits(probe, leaf) ? 36 : 0;
 	at.score += at.fills_member && fit != TF_FIT_WHOLE ? 30 : 0;
 	at.score += at.favour == INT_MAX ? 0 : at.favour;
-	/* Bytes are what a union is padded with. */
-	at.score -= at.in_array && !search->stride && leaf->size == 1 ? 6 : 0;
+	/* Arrays, and most of all those of bytes, are what a union is padded with. */
+	if (at.in_array && !search->stride)
+		at.score -= leaf->size == 1 ? 6 : 3;
 
 	best->had_choice = best->fit != TF_FIT_NONE;
 	if (best->had_choice && probe->clues && probe->clues->is_followed &&

@@ -43,6 +43,9 @@ int tf_graph__init_nodes(struct tf_graph *graph, u32 nr_uops)
 	graph->computed = tf_arena__array(graph->code->arena, graph->computed_mask + 1,
 					  sizeof(*graph->computed));
 
+	/* An empty list still has an address to loop from. */
+	graph->accesses = tf_arena__alloc(graph->code->arena, 0);
+
 	for (int kind = 0; kind < TF_NR_FIXED_NODES; kind++)
 		graph->fixed[kind] = tf_graph__new_node(graph, kind, entry, 0);
 	return graph->code->arena->exhausted ? -ENOMEM : 0;

@@ -147,6 +147,13 @@ static bool move_view(struct tf_view *view, struct tf_value step)
 	    (view->hint || !tf_object__is_inside(view->object)))
 		return false;
 
+	/* a[i - 1], where the array is near the object's start */
+	if (view->object.offset < 0 && tf_type__is_aggregate(type) &&
+	    tf_distance(view->object.offset, 0) <= view->object.stride &&
+	    !tf_object__is_inside(view->object) &&
+	    tf_object__has_array(tf_value__plus(view->object, view->object.stride)))
+		view->object.offset += view->object.stride;
+
 	view->inside = tf_object__is_inside(view->object) || type->kind == TF_KIND_FUNCTION;
 	/* Every stride is a multiple of a tiny header's size, whatever follows the header. */
 	if (tf_type__is(type, TF_KIND_STRUCT) && type->size <= TF_TINY_STRUCT &&
@@ -320,9 +327,9 @@ static bool has_array(const struct tf_views *views, u32 from)
 		/* A pointer may lead to an array of its type, but a variable is what it is. */
 		if (views->views[i].hint && views->views[i].hint->source != TF_SOURCE_VARIABLE)
 			continue;
-		if (object.type->kind == TF_KIND_ARRAY ||
-		    (tf_type__is_aggregate(object.type) && object.stride < object.type->size &&
-		     tf_object__has_array(object)))
+		if ((object.type->kind == TF_KIND_ARRAY ||
+		     (tf_type__is_aggregate(object.type) && object.stride < object.type->size)) &&
+		    tf_object__has_array(object))
 			return true;
 	}
 	return false;
@@ -360,13 +367,14 @@ static void prefer_next_array(struct gather *gather, struct tf_value address, u3
  */
 static void gather_variables(struct gather *gather, struct tf_value address, gather_fn gather_at)
 {
-	static const s8 steps[] = { 0, 1, -1, 2 };
+	static const s8 steps[] = { 0, 1, -1, 2, 3, 4 };
 	struct tf_views *views = gather->views;
 	u32 before = views->count;
 
 	address = tf_value__number(address.offset, address.stride);
 	/* But an array's very start is not there by chance, wherever a loop begins. */
 	if (address.stride && address.offset != gather->constant &&
+	    tf_distance(address.offset, gather->constant) < MAX_STRAY_BYTES &&
 	    !(tf_distance(address.offset, gather->constant) % address.stride)) {
 		gather_at(gather, tf_value__number(gather->constant, address.stride));
 		if (has_array(views, before) && !views->views[before].object.offset)
@@ -388,14 +396,14 @@ static void gather_variables(struct gather *gather, struct tf_value address, gat
 		views->count = before;
 	}
 	/* An unknown number may be some CPU's offset. */
-	if (address.stride == 1 || gather_at == gather_frame_at) {
-		gather_at(gather, address);
-		for (u32 i = before; i < views->count; i++) {
-			if (views->views[i].storage == TF_STORAGE_PERCPU)
-				views->views[i].object.stride = 0;
-			else if (views->views[i].global)
-				views->count = before;
-		}
+	gather_at(gather, address);
+	for (u32 i = before; i < views->count; i++) {
+		struct tf_view *view = &views->views[i];
+
+		if (view->storage == TF_STORAGE_PERCPU && address.stride == 1)
+			view->object.stride = 0;
+		else if (view->global && view->object.type->kind != TF_KIND_ARRAY)
+			views->count = before;
 	}
 }
 
