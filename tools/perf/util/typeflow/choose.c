@@ -214,6 +214,22 @@ static bool hides_a_struct(const struct tf_solver *solver, const struct tf_view 
 	       (!view->inside || tf_solver__deciding_load(solver, access->address.node));
 }
 
+/*
+ * An index that no array explains may count bytes along an array of such objects,
+ * or may lead to something else altogether.
+ */
+static bool may_be_loose(const struct tf_solver *solver, const struct tf_view *view,
+			 const struct tf_place *place)
+{
+	if (place->fit != TF_FIT_WHOLE || view->weak)
+		return false;
+	if (view->object.type->kind == TF_KIND_ARRAY)
+		return true;
+	return view->storage == TF_STORAGE_POINTER &&
+	       (!place->depth || view->object.stride > 1 ||
+		tf_lore__count(&solver->lore, TF_LESSON_STEPPED, view->object.type));
+}
+
 static bool is_vptr(const struct tf_place *place)
 {
 	return place->depth && (place->members[place->depth - 1]->flags & TF_MEMBER_VPTR);
@@ -254,9 +270,7 @@ static int access_worth(const struct tf_solver *solver, const struct tf_view *vi
 		return 0;
 	if (view->storage == TF_STORAGE_STACK && stores_vptr(solver, access) && !is_vptr(place))
 		return 0;
-	if (place->loose && (place->fit != TF_FIT_WHOLE || view->weak ||
-			     (view->storage == TF_STORAGE_POINTER && place->depth &&
-			      view->object.stride == 1 && !is_stepped(solver, view->object.type))))
+	if (place->loose && !may_be_loose(solver, view, place))
 		return 0;
 	if (place->in_bytes && !place->depth && (place->fit == TF_FIT_RAW || view->inside) &&
 	    hides_a_struct(solver, view, access))

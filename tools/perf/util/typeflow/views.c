@@ -450,6 +450,8 @@ static void gather_fact(struct gather *gather, const struct tf_node *node, struc
 		address = tf_value__number(step.offset, 1);
 		fallthrough;
 	case TF_BASE_NUMBER:
+		gather->counts_up |= node->kind == TF_NODE_SUM && node->scale > 1 &&
+				     address.offset == gather->constant;
 		if (tf_solver__is_address(solver, address.offset))
 			gather_variables(gather, address, gather_global_at);
 		break;
@@ -470,6 +472,29 @@ static void undo_bias(struct tf_views *views)
 		    tf_object__ends_array(view->object) && tf_object__has_array(next))
 			view->object = next;
 	}
+}
+
+/* Where the compiler knows a whole object's class, it finds a virtual base at its end. */
+static void add_virtual_base(struct tf_views *views, const struct tf_view *whole)
+{
+	const struct tf_type *class = whole->object.type;
+	const struct tf_virtual_base *base;
+	struct tf_view view = *whole;
+	u32 count;
+
+	if (!(class->flags & TF_TYPE_CXX) || class->kind != TF_KIND_STRUCT ||
+	    (u64)whole->object.offset >= class->size)
+		return;
+	base = tf_type__virtual_bases(class, &count);
+	if (count != 1 || !base->type || base->type->size >= class->size ||
+	    base->type->size % (tf_type__alignment(class) ?: 1))
+		return;
+
+	view.object.type = base->type;
+	view.object.offset -= class->size - base->type->size;
+	view.weak = true;
+	if (view.object.offset >= 0)
+		add_view(views, &view);
 }
 
 static void gather_all(struct gather gather, struct tf_term term)
@@ -496,6 +521,8 @@ static void gather_all(struct gather gather, struct tf_term term)
 	}
 	if (gather.counts_up)
 		undo_bias(views);
+	if (views->count)
+		add_virtual_base(views, views->views);
 }
 
 void tf_solver__views(struct tf_solver *solver, struct tf_term term, u32 instr,

@@ -50,7 +50,7 @@ long second_base(Rect *rect) { return rect->tag; }
 long downcast(Tagged *tagged) { Rect *rect = static_cast<Rect *>(tagged); return rect->height; }
 // => *.count
 long virtual_base(Left *left) { return left->count; }
-// => !Diamond.own
+// => *.count
 long virtual_base_of_final(Diamond *diamond) { return diamond->count; }
 // => OnEmpty.first
 long empty_base(OnEmpty *object) { return object->first; }

@@ -62,7 +62,7 @@ int index_plus_address(unsigned char c)
 }
 
 /* The compiler may fold the bias into the address, which then lies before the array. */
-/* => [clang] $classes */
+/* => $classes */
 int biased_index(long c)
 {
 	return classes[c - 2];

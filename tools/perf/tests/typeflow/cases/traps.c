@@ -24,7 +24,7 @@ long tagged_pointer(struct branch *branch)
 	return ((struct leaf *)((unsigned long)branch->leaf & ~3UL))->hits;
 }
 
-/* => header.length */
+/* => header.length, !header.owner */
 long at_stored_offset(struct header *header)
 {
 	return ((struct leaf *)((char *)header + header->length))->hits;
@@ -167,13 +167,13 @@ long down_from_other_end(long count)
 	return sum;
 }
 
-/* => !leaf.key */
+/* => !header */
 long one_based(long i)
 {
 	return low_leaves[i - 1].hits;
 }
 
-/* => !header.length */
+/* => !leaf */
 long other_one_based(long i)
 {
 	return high_headers[i - 1].owner;
@@ -230,7 +230,7 @@ long error_pointer(struct branch *branch, long which)
 	return (unsigned long)leaf > -4096UL ? (long)leaf : leaf->hits;
 }
 
-/* => [gcc] !config */
+/* => !config */
 long beyond_stack_object(long count)
 {
 	struct config config;
