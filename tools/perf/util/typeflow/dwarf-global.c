@@ -9,6 +9,7 @@
 
 #include "dwarf-survey.h"
 #include "dwarf-type.h"
+#include "image-sort.h"
 #include "image.h"
 
 /* Empty variables and aliases may stand between an address and the variable that holds it. */
@@ -57,18 +58,9 @@ static bool holds(const struct tf_known_global *known, u64 address)
 
 static const struct tf_global *find_defined(struct tf_datum *data, size_t count, u64 address)
 {
+	size_t low = tf_count_below(data, count, sizeof(*data), address + 1);
 	struct tf_datum *best = NULL;
-	size_t low = 0, high = count;
 	struct tf_die die;
-
-	while (low < high) {
-		size_t middle = low + (high - low) / 2;
-
-		if (data[middle].address <= address)
-			low = middle + 1;
-		else
-			high = middle;
-	}
 
 	for (int passed = 0; low-- && passed < MAX_PASSED; passed++) {
 		struct tf_datum *datum = &data[low];

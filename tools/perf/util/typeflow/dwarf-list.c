@@ -7,6 +7,7 @@
 #include <stdlib.h>
 
 #include "dwarf-list.h"
+#include "image-sort.h"
 #include "image.h"
 
 /* gcc's -gvariable-location-views=incompat5; older dwarf.h lacks it. */
@@ -243,16 +244,9 @@ void tf_spans__sort(struct tf_span *spans, size_t count)
 const struct tf_span *tf_spans__find(const struct tf_span *spans, size_t count, u64 address,
 				     const struct tf_span *previous)
 {
-	size_t low = previous ? previous - spans : 0, high = previous ? low : count;
+	size_t low = previous ? (size_t)(previous - spans) :
+				tf_count_below(spans, count, sizeof(*spans), address + 1);
 
-	while (low < high) {
-		size_t middle = low + (high - low) / 2;
-
-		if (spans[middle].range.start <= address)
-			low = middle + 1;
-		else
-			high = middle;
-	}
 	while (low-- && spans[low].reach > address) {
 		if (spans[low].range.end > address)
 			return &spans[low];

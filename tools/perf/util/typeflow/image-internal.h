@@ -8,6 +8,7 @@
 #include "arena.h"
 #include "image-arch.h"
 #include "image-file.h"
+#include "image-sort.h"
 #include "image.h"
 #include "uop.h"
 
@@ -128,10 +129,6 @@ void *tf_image__check_memory(struct tf_image *image, void *memory);
 
 #define tf_image__append(image, arena, array, count) \
 	((typeof(array))tf_image__check_memory(image, tf_arena__append(arena, array, count)))
-
-/* image-sort.c: for arrays whose elements start with a u64 address */
-void tf_sort_by_address(void *array, size_t count, size_t size);
-size_t tf_count_below(const void *array, size_t count, size_t size, u64 address);
 
 /* The bytes of a section of @file, uncompressed and relocated; or NULL. */
 const u8 *tf_image__contents(struct tf_image *image, const struct tf_file *file,

@@ -6,7 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "image-internal.h"
+#include "image-sort.h"
 
 #define DIGIT_BITS	11
 #define DIGIT_MASK	((1 << DIGIT_BITS) - 1)
