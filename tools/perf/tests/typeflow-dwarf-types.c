@@ -145,6 +145,10 @@ static int check_classes(void)
 	CHECK_TEXT(NAME("queue*"), "struct net::Stats::Queue");
 	CHECK_TEXT(LAYOUT("net*"), "rx@0/8 tx@8/8");
 	CHECK(facts__type("net*") != facts__type("disk*"));
+	CHECK(tf_type__has_alias(facts__type("queue*"), "Backlog"));
+	CHECK(tf_type__has_alias(facts__type("queue*"), "net::queue_t"));
+	CHECK(tf_type__has_alias(facts__type("queue*"), "queue_t"));
+	CHECK(!tf_type__has_alias(facts__type("net*"), "queue_t"));
 	CHECK(tf_type__parameter(facts__type("box")) == facts__type("disk*"));
 	CHECK(tf_dwarf__struct_named(facts_dwarf, NULL, "Box<disk::Stats>") == facts__type("box"));
 

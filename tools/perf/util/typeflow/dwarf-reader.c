@@ -83,6 +83,7 @@ void tf_dwarf__delete(struct tf_dwarf *dwarf)
 	tf_table__exit(&dwarf->abbrevs);
 	tf_table__exit(&dwarf->unlocated);
 	tf_table__exit(&dwarf->copied);
+	tf_table__exit(&dwarf->aliases);
 	tf_arena__exit(&dwarf->arena);
 	free(dwarf);
 }

@@ -70,6 +70,7 @@ enum tf_language {
  * @origins: type DIE -> struct tf_origin
  * @file_names: of its line table, without folders, once they have been read
  * @nr_file_names: how many
+ * @nr_aliased: how many @origins there were when dwarf-alias.c last read them
  * @next: the unit that was opened before it
  * @visit: the reader's @visits when it was last read
  * @version: of DWARF
@@ -99,6 +100,7 @@ struct tf_unit {
 	struct tf_table origins;
 	const char **file_names;
 	u32 nr_file_names;
+	u32 nr_aliased;
 	struct tf_unit *next;
 	u32 visit;
 	u8 version;
@@ -124,6 +126,7 @@ struct tf_unit {
  * @abbrevs: the hash of an abbreviation's bytes -> struct tf_abbrev
  * @unlocated: an address and a type -> struct tf_global, for what has no location
  * @copied: an entry -> struct tf_routine, for functions whose DIEs have no code
+ * @aliases: a set of types with the names of their typedefs
  * @opened: the latest unit
  * @current: the unit of the function that was read last
  * @main_units: those of the main file, in order; see tf_dwarf__list_units()
@@ -149,6 +152,7 @@ struct tf_dwarf {
 	struct tf_table abbrevs;
 	struct tf_table unlocated;
 	struct tf_table copied;
+	struct tf_table aliases;
 	struct tf_unit *opened;
 	struct tf_unit *current;
 	struct tf_unit **main_units;

@@ -112,6 +112,9 @@ static inline bool tf_type__is_aggregate(const struct tf_type *type)
  */
 const char *tf_type__name(const struct tf_type *type);
 
+/* Whether it has been reached through a typedef of this name, qualified or not. */
+bool tf_type__has_alias(const struct tf_type *type, const char *name);
+
 /* A hash of the qualified name and the layout, the same in every file. */
 u64 tf_type__identity(const struct tf_type *type);
 

@@ -22,6 +22,8 @@ struct Stats::Queue {
 	long depth;
 };
 
+typedef Stats::Queue queue_t;
+
 Stats Stats::totals;
 
 KEEP long Stats::sum() const
@@ -35,6 +37,8 @@ struct Stats {
 	long rx, tx;
 };
 }
+
+typedef const net::queue_t Backlog;
 
 struct Empty {};
 
@@ -73,7 +77,7 @@ struct Wrapper {
 	Owner owner;
 };
 
-extern "C" KEEP long classes(net::Stats *net, disk::Stats &disk, net::Stats::Queue *queue,
+extern "C" KEEP long classes(net::Stats *net, disk::Stats &disk, Backlog *queue,
 			     Derived *derived, Box<disk::Stats> box, Wrapper *wrapper)
 {
 	return net->rx + disk.tx + queue->depth + derived->id + box.item->rx +
