@@ -70,15 +70,11 @@ static bool is_name(const char *scoped, const char *wanted)
 	return !*rest || (*rest == '<' && !next_scope(rest) && rest[strlen(rest) - 1] == '>');
 }
 
-bool sampled_type__matches(const struct sampled_type *type, const char *name)
+static bool has_own_name(const struct sampled_type *type, const char *name)
 {
 	char kind, wanted_kind;
-	const char *scoped;
+	const char *scoped = skip_keyword(type->name, &kind);
 
-	if (!name)
-		return true;
-
-	scoped = skip_keyword(type->name, &kind);
 	name = skip_keyword(name, &wanted_kind);
 	if (kind && wanted_kind && kind != wanted_kind)
 		return false;
@@ -88,6 +84,11 @@ bool sampled_type__matches(const struct sampled_type *type, const char *name)
 	while (scoped && !is_name(scoped, name))
 		scoped = next_scope(scoped);
 	return scoped;
+}
+
+bool sampled_type__matches(const struct sampled_type *type, const char *name)
+{
+	return !name || has_own_name(type, name) || tf_type__has_alias(type->type, name);
 }
 
 /* Without keyword, scopes and template arguments. */

@@ -69,6 +69,23 @@ test_names() {
 	refused 'No data type' perf annotate --stdio --data-type=nosuch --data-type-json=none.json
 }
 
+test_typedefs() {
+	cat >alias.c <<-EOF
+	typedef struct job { long id; } job_t;
+	typedef unsigned long count_t;
+	void start(job_t *job, count_t *count) { *count = job->id; }
+	int main(void) {}
+	EOF
+	must gcc -O2 -g alias.c -o alias
+	samples alias start/all
+	ok perf annotate --stdio --data-type=job_t
+	count 1 '^Annotate type'
+	has "^Annotate type: 'struct job'"
+	ok perf annotate --stdio --data-type=count_t --type-layout
+	has "^Layout of 'long unsigned int'"
+	lacks job
+}
+
 test_large_types() {
 	samples shapes.so set_first/0 set_leaf/0
 	ok sh -c 'ulimit -v 2000000; exec perf annotate --stdio --data-type'
@@ -137,6 +154,7 @@ test_other_architecture() {
 test_listing
 test_group
 test_names
+test_typedefs
 test_large_types
 test_stats
 test_code_with_type
