@@ -60,9 +60,13 @@ static bool remember(struct strlist **list, const char *message)
 	return *list && !strlist__add(*list, message);
 }
 
-static void warn(void *context __maybe_unused, const char *message)
+static void warn(void *context, const char *message)
 {
-	if (warnings_given && strlist__has_entry(warnings_given, message))
+	const struct dso_engine *engine = context;
+
+	/* What could not be read for lack of memory is not damaged. */
+	if (engine->log.out_of_memory ||
+	    (warnings_given && strlist__has_entry(warnings_given, message)))
 		return;
 
 	remember(&warnings_given, message);
@@ -193,7 +197,7 @@ static void dso_engine__open(struct dso_engine *engine, struct map *map)
 	/* This settles the DSO's name and build-id. */
 	map__load(map);
 	engine->name = strdup(dso__long_name(engine->dso));
-	engine->log = (struct tf_log){ .warn = warn, .file = engine->name };
+	engine->log = (struct tf_log){ .warn = warn, .context = engine, .file = engine->name };
 
 	dso_search__run(&search);
 	if (search.out_of_memory || !engine->name)

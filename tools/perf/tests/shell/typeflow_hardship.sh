@@ -1,0 +1,63 @@
+#!/bin/bash
+# typeflow: a slow analysis shows progress, and one without memory fails
+# SPDX-License-Identifier: GPL-2.0
+
+# shellcheck source=lib/typeflow_check.sh
+. "$(dirname "$0")/lib/typeflow_check.sh"
+
+need_x86_64
+ldd "$(command -v perf)" | grep -q 'lib[am]san' && skip "a sanitizer has taken over malloc()"
+gcc -O2 -shared -fPIC "$fixtures/hardship.c" -o hardship.so -Wl,-z,defs || skip "this needs glibc"
+build_conn conn
+samples conn all
+
+# slowly COMMAND...: runs it so that each instruction takes a second
+slowly() {
+	ok env SLOW_CLOCK=1 LD_PRELOAD=./hardship.so "$@"
+}
+
+test_progress() {
+	local terminal=(python3 -c 'import pty, sys; pty.spawn(sys.argv[1:])')
+
+	slowly "${terminal[@]}" perf --no-pager report --stdio -s type
+	has 'Finding data types: [0-9]+ instructions'
+	lacks $'instructions\e\\[K\r[^\r]'
+	has 'struct conn'
+
+	slowly "${terminal[@]}" perf --no-pager report --stdio -s type -q
+	lacks Finding
+	slowly perf report --stdio -s type
+	lacks Finding
+	lacks Finding err
+}
+
+# starved N COMMAND...: runs it with its Nth large allocation failing, if it makes so many
+starved() {
+	rm -f failed
+	run env FAIL_SIZE=33000 FAIL_ALLOCATION="$1" LD_PRELOAD=./hardship.so "${@:2}"
+	[ -e failed ]
+}
+
+# Whichever allocation fails, the output is whole, or else there is an error.
+test_memory() {
+	local n=0
+
+	ok "$@"
+	mv out whole
+	: >errors
+	while starved $((++n)) "$@"; do
+		if [ "$status" = 0 ]; then
+			cmp -s out whole || fail "wrong output with status 0"
+		elif [ "$status" -gt 128 ] && [ "$status" -lt 160 ]; then
+			fail "status $status"
+		fi
+		lacks damaged err
+		cat err >>errors
+	done
+	has 'Out of memory while finding the data types of .*/conn' errors
+}
+
+test_progress
+test_memory perf report --stdio -s type,typeoff
+test_memory perf annotate --stdio --type-layout --type-sharing --type-advice
+finish

@@ -1,0 +1,56 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * Preloaded into perf.  With SLOW_CLOCK set, a second passes between any two
+ * readings of the time.  With FAIL_ALLOCATION=N, the Nth allocation of at least
+ * FAIL_SIZE bytes fails, and the file "failed" says that it came to that.
+ */
+#define _GNU_SOURCE
+#include <errno.h>
+#include <fcntl.h>
+#include <stdbool.h>
+#include <stdlib.h>
+#include <sys/syscall.h>
+#include <time.h>
+#include <unistd.h>
+
+void *__libc_malloc(size_t size);
+void *__libc_calloc(size_t count, size_t size);
+void *__libc_realloc(void *old, size_t size);
+
+static bool must_fail(size_t size)
+{
+	const char *which = getenv("FAIL_ALLOCATION"), *least = getenv("FAIL_SIZE");
+	static long count;
+
+	if (!which || !least || size < strtoul(least, NULL, 0) || ++count != atol(which))
+		return false;
+
+	close(creat("failed", 0600));
+	errno = ENOMEM;
+	return true;
+}
+
+void *malloc(size_t size)
+{
+	return must_fail(size) ? NULL : __libc_malloc(size);
+}
+
+void *calloc(size_t count, size_t size)
+{
+	return must_fail(count * size) ? NULL : __libc_calloc(count, size);
+}
+
+void *realloc(void *old, size_t size)
+{
+	return must_fail(size) ? NULL : __libc_realloc(old, size);
+}
+
+int clock_gettime(clockid_t clock, struct timespec *now)
+{
+	static time_t delay;
+	int err = syscall(SYS_clock_gettime, clock, now);
+
+	if (getenv("SLOW_CLOCK"))
+		now->tv_sec += delay++;
+	return err;
+}
