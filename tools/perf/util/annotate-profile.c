@@ -16,6 +16,7 @@
 #include "annotate-progress.h"
 #include "annotate-site.h"
 #include "annotate-skid.h"
+#include "data.h"
 #include "debug.h"
 #include "dso.h"
 #include "evlist.h"
@@ -442,11 +443,24 @@ static void warn_of_imprecise_event(struct perf_session *session)
 	}
 }
 
+static void name_recording(struct perf_session *session)
+{
+	struct sampled_event *event;
+	struct evsel *evsel;
+
+	evlist__for_each_entry(session->evlist, evsel) {
+		if (hashmap__find(&events, evsel, &event))
+			event->totals.recording = session->data->path;
+	}
+}
+
 void type_profile__finish(struct perf_session *session)
 {
 	struct sampled_dso *dso;
 
 	type_profile.session = session;
+	type_profile.nr_sessions++;
+	name_recording(session);
 	type_progress__hide();
 	typeflow_files__show_warnings();
 	warn_of_imprecise_event(session);
@@ -475,6 +489,7 @@ void type_profile__exit(void)
 
 	INIT_LIST_HEAD(&type_profile.dsos);
 	type_profile.session = NULL;
+	type_profile.nr_sessions = 0;
 	hashmap__clear(&events);
 	hashmap__clear(&dsos);
 	hashmap__clear(&types);

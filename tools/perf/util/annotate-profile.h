@@ -139,8 +139,12 @@ struct sampled_dso {
 	bool tracked;
 };
 
-/* One event's samples that passed the filters: all, by outcome, and those moved for skid. */
+/*
+ * One event's samples that passed the filters: all, by outcome, and those moved
+ * for skid.  @recording is the file's name, from type_profile__finish() on.
+ */
 struct type_totals {
+	const char *recording;
 	struct type_count all;
 	struct type_count outcomes[TYPE_NR_OUTCOMES];
 	struct type_count stepped_back;
@@ -152,6 +156,7 @@ struct type_totals {
  * @keep_details: likewise, for type_site::details
  * @correct_skid: blame the instruction before a timer's or a breakpoint's sample
  * @correct_skid_set: the command line has decided that, and the config file must not
+ * @nr_sessions: how many have been finished; perf diff reads several
  * @session: for the events and the recorded machine; set by type_profile__finish()
  * @dsos: its struct sampled_dso; they and their types are by falling period
  *	after type_profile__finish()
@@ -161,6 +166,7 @@ struct type_profile {
 	bool keep_details;
 	bool correct_skid;
 	bool correct_skid_set;
+	u32 nr_sessions;
 	struct perf_session *session;
 	struct list_head dsos;
 };

@@ -25,6 +25,8 @@
 #include "typeflow/arena.h"
 
 #define NR_WORST_FUNCTIONS 10
+#define SKID_NOTE \
+	"# Skid correction is on: a sample has the type of the instruction before it (see --no-type-skid)"
 
 struct untyped_function {
 	const struct symbol *sym;
@@ -57,6 +59,7 @@ static u64 type_totals__unknown(const struct type_totals *totals)
 
 void type_profile__fprintf_coverage(FILE *out, struct evsel *evsel)
 {
+	bool compared = type_profile.nr_sessions > 1;
 	struct evsel *pos;
 
 	if (quiet)
@@ -71,11 +74,13 @@ void type_profile__fprintf_coverage(FILE *out, struct evsel *evsel)
 			continue;
 		fprintf(out, "# Data types cover %.1f%% of the samples of '%s'",
 			percent(typed, all), evsel__name(pos));
-		fprintf(out, " (%" PRIu64 " of %" PRIu64 "); %.1f%% are unknown\n",
+		if (compared)
+			fprintf(out, " in %s", totals->recording);
+		fprintf(out, " (%" PRIu64 " of %" PRIu64 "); %.1f%% are unknown",
 			typed, all, percent(type_totals__unknown(totals), all));
 		if (totals->stepped_back.nr_samples)
-			fputs("# Skid correction is on: a sample has the type of the instruction before it (see --no-type-skid)\n",
-			      out);
+			fputs(compared ? "; skid correction is on" : "\n" SKID_NOTE, out);
+		fputc('\n', out);
 	}
 }
 

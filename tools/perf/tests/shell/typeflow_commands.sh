@@ -15,7 +15,8 @@ test_diff() {
 	samples moved get_id/0,period=100 set_tx/0,period=200 set_right/0,period=200
 
 	ok perf diff -s typeoff -c delta
-	count 2 '^# Data types cover 100.0%'
+	has '^# Data types cover 100.0% .* in perf.data.old \('
+	has '^# Data types cover 100.0% .* in perf.data \('
 	count 1 '\(id\)'
 	has '60.00% +-40.00% +struct conn \+0 \(id\)'
 	has '20.00% +\+20.00% +struct conn \+0x10 \(stats.tx\)'
@@ -44,6 +45,7 @@ test_c2c() {
 		set_tx/0,addr=listener+16,src=store-l1,cpu=1,tid=7,count=9 \
 		get_id/0,addr=listener,src=load-hitm,cpu=1,tid=7,weight=200,count=9
 	ok perf c2c report --stdio
+	has '^# Data types cover 100.0%'
 	has 'Source:Line +Data Type Offset +Node'
 	has 'get_id .* struct conn \+0 \(id\) +0'
 	has 'set_rx .* struct conn \+0x8 \(stats.rx\) +0'
@@ -52,7 +54,7 @@ test_c2c() {
 	has ' 7:test .* struct conn \+0x10 \(stats.tx\)'
 	ok perf c2c report --stdio --no-type
 	has 'set_tx'
-	lacks 'struct conn|Data Type'
+	lacks 'struct conn|Data [Tt]ype'
 }
 
 test_diff
