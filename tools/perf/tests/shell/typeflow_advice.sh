@@ -35,6 +35,22 @@ test_wording() {
 	has '^struct flexible \{$'
 }
 
+# advise_on_members MEMBERS
+advise_on_members() {
+	echo "struct s { $1 }; long use(struct s *s) { return s->a + s->b; } int main(void) {}" >s.c
+	must gcc -O2 -g s.c -o s
+	samples s use/0
+	advise
+	has '^struct s \{$'
+}
+
+test_maybe_packed() {
+	advise_on_members 'long a; char gap[64]; long b;'
+	has 'If the original is packed'
+	advise_on_members 'long a; char gap[65]; long b;'
+	lacks 'packed'
+}
+
 # separated SAMPLE...: with the advice applied, these samples show no false sharing
 separated() {
 	cp "$fixtures/views/counters.h" .
@@ -99,6 +115,7 @@ test_classes() {
 test_awkward gcc
 ! command -v clang >/dev/null || test_awkward clang
 test_wording
+test_maybe_packed
 test_random
 test_threads
 test_classes

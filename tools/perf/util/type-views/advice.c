@@ -55,6 +55,19 @@ static void print_figures(const struct advice *advice, FILE *out)
 		present->size, best->size);
 }
 
+/* DWARF does not say "packed", and a struct without a gap looks the same either way. */
+static bool may_be_packed(const struct packing *packing)
+{
+	u64 bits = 0;
+
+	for (u32 i = 0; i < packing->nr_members; i++) {
+		if (packing->rules[i].packed)
+			return false;
+		bits += member_bits(packing->members[i]);
+	}
+	return packing->alignment > 1 && bytes_for_bits(bits) == packing->type->size;
+}
+
 static void print_warnings(const struct advice *advice, FILE *out)
 {
 	const struct struct_model *model = &advice->model;
@@ -71,6 +84,8 @@ static void print_warnings(const struct advice *advice, FILE *out)
 			model->line_size);
 	else if (model->packing.alignment < model->line_size)
 		fputs("  The figures are for instances that start on a cache line.\n", out);
+	if (may_be_packed(&model->packing))
+		fputs("  If the original is packed, add that again: DWARF does not tell.\n", out);
 	if (marked)
 		fputs("  Its members of size 0 may mark ranges, which this breaks.\n", out);
 	if (model->type->type->flags & TF_TYPE_CXX)
