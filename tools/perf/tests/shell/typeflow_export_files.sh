@@ -16,6 +16,7 @@ with_small_files() {
 
 test_refusals() {
 	refused 'missing/file: No such file' perf "$1" "$2=missing/file"
+	refused 'needs the name of a file' perf "$1" "$2="
 	refused 'Is a directory' perf "$1" "$2=."
 	refused 'it is the recording' perf "$1" "$2=./perf.data"
 	refused 'standard output: No space left' sh -c "perf $1 $2=- >/dev/full"

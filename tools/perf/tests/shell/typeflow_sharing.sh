@@ -58,12 +58,26 @@ test_harmless() {
 	lacks 'false sharing'
 }
 
+# In a large profile, a few samples without addresses are no evidence.
+test_faint() {
+	sharing together add_rx/0,tid=1,count=2000 add_tx/0,tid=2
+	has 'Nothing but 1 faint finding; -v shows all'
+	none
+	ok perf annotate --stdio --type-sharing -v
+	has 'possible false sharing: rx .* tx '
+	ok perf annotate --stdio --type-sharing --data-type=counters
+	has 'possible false sharing: rx .* tx '
+	sharing together shared_rx/0,tid=1,count=2000 shared_tx/0,tid=2
+	has '^ +false sharing: shared.rx .* shared.tx '
+}
+
 test_globals() {
 	sharing together shared_rx/0,tid=1 shared_tx/0,tid=2
 	has '^ +false sharing: shared.rx .* and shared.tx .* in the cache line at 0x'
 	lacks possible
 	sharing together add_hit/0,tid=1 add_miss/0,tid=2
 	has '^ +false sharing: hits .* and misses '
+	lacks 'cache line 0'
 	sharing together shared_rx/0,tid=1 skewed_tx/0,tid=2
 	none
 	sharing together skewed_rx/0,tid=1 skewed_tx/0,tid=2
@@ -108,6 +122,7 @@ test_recorded() {
 
 test_possible
 test_harmless
+test_faint
 test_globals
 test_addresses
 test_cpus

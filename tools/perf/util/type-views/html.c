@@ -130,7 +130,8 @@ static void write_findings(struct page *page, const struct sampled_type *type)
 	for (size_t i = 0; i < page->sharing.nr_findings; i++) {
 		const struct sharing_finding *finding = page->sharing.findings[i];
 
-		if (sharing_finding__concerns(finding, type) && ++count <= FINDINGS_PER_TYPE)
+		if (sharing_finding__concerns(finding, type) && ++count <= FINDINGS_PER_TYPE &&
+		    !finding->faint)
 			json__string(json, NULL, sharing_finding__text(finding, &page->arena));
 	}
 	json__close(json, ']');

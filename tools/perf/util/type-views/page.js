@@ -240,11 +240,13 @@ function showMember(row) {
 function sharingSection(type) {
 	const item = text => element("li", null, element("b", null, text.slice(0, text.indexOf(":"))), text.slice(text.indexOf(":")));
 	const more = type.nr_findings - type.findings.length;
+	const note = type.findings.length ? `And ${more} lesser.` :
+		     more ? `Nothing but ${counted(more, "faint finding")}.` :
+			    "No thread was seen to write a line while another used it.";
 
 	return element("section", { id: "sharing" }, element("h3", null, "Sharing"),
-		type.findings.length ? element("ul", { class: "scroll" }, type.findings.map(item))
-				     : element("p", { class: "faint" }, "No thread was seen to write a line while another used it."),
-		more ? element("p", { class: "faint" }, `And ${more} lesser.`) : null);
+		type.findings.length ? element("ul", { class: "scroll" }, type.findings.map(item)) : null,
+		more || !type.findings.length ? element("p", { class: "faint" }, note) : null);
 }
 
 // After its title, the advice is some indented notes, an empty line and a declaration.

@@ -136,7 +136,8 @@ static void print_lines(const struct sampled_type *type, const struct party_acce
 		u64 offset = member_start(&accesses[first].site->answer);
 		u64 line = (offset + skew) / line_size;
 
-		if (offset >= line_end) {
+		/* Scalars of one type are separate variables, and have no line in common. */
+		if (offset >= line_end && tf_type__is_aggregate(type->type)) {
 			line_end = (line + 1) * line_size - skew;
 			fprintf(out, "  cache line %" PRIu64 " (bytes %" PRIu64 "-%" PRIu64 "):\n",
 				line, line ? line_end - line_size : 0,
@@ -150,31 +151,44 @@ static void print_lines(const struct sampled_type *type, const struct party_acce
 }
 
 static void print_findings(const struct type_sharing *sharing, const struct sampled_type *type,
-			   FILE *out, struct tf_arena *arena)
+			   bool faint_too, FILE *out, struct tf_arena *arena)
 {
-	size_t count = 0;
+	size_t count = 0, shown = 0;
 
 	for (size_t i = 0; i < sharing->nr_findings; i++) {
-		if (!sharing_finding__concerns(sharing->findings[i], type))
+		const struct sharing_finding *finding = sharing->findings[i];
+
+		if (!sharing_finding__concerns(finding, type))
 			continue;
-		if (++count <= FINDINGS_SHOWN || verbose > 0)
-			fprintf(out, "  %s\n", sharing_finding__text(sharing->findings[i], arena));
+		count++;
+		if (verbose > 0 || (shown < FINDINGS_SHOWN && (faint_too || !finding->faint))) {
+			fprintf(out, "  %s\n", sharing_finding__text(finding, arena));
+			shown++;
+		}
 	}
 	if (!count)
 		fputs("  No thread was seen to write a line while another used it.\n", out);
-	else if (count > FINDINGS_SHOWN && verbose <= 0)
-		fprintf(out, "  ... and %zu lesser; -v shows all.\n", count - FINDINGS_SHOWN);
+	else if (!shown)
+		fprintf(out, "  Nothing but %zu faint finding%s; -v shows all.\n", count,
+			plural(count));
+	else if (shown < count)
+		fprintf(out, "  ... and %zu lesser; -v shows all.\n", count - shown);
 }
 
-static bool is_shared(const struct type_sharing *sharing, const struct sampled_type *type,
-		      const struct party_accesses *list)
+static bool is_worth_showing(const struct type_sharing *sharing, const struct sampled_type *type,
+			     const struct party_accesses *list)
 {
-	for (size_t i = 1; i < list->count; i++) {
-		if (list->accesses[i].party != list->accesses[0].party)
+	for (size_t i = 0; i < sharing->nr_findings; i++) {
+		if (sharing_finding__concerns(sharing->findings[i], type) &&
+		    (!sharing->findings[i]->faint || verbose > 0))
 			return true;
 	}
-	for (size_t i = 0; i < sharing->nr_findings; i++) {
-		if (sharing_finding__concerns(sharing->findings[i], type))
+	if (!tf_type__is_aggregate(type->type) ||
+	    (type->count.nr_samples < sharing->least_samples && verbose <= 0))
+		return false;
+
+	for (size_t i = 1; i < list->count; i++) {
+		if (list->accesses[i].party != list->accesses[0].party)
 			return true;
 	}
 	return false;
@@ -187,13 +201,13 @@ int type_sharing__fprintf(const struct type_sharing *sharing, const struct sampl
 
 	if (party_accesses__add(&list, type, arena))
 		return -ENOMEM;
-	if (!always && !is_shared(sharing, type, &list))
+	if (!always && !is_worth_showing(sharing, type, &list))
 		return 0;
 
 	sort_array(list.accesses, list.count, by_data);
 	fprintf(out, "%s\n", sampled_type__title(type, "Sharing of", arena));
 	print_lines(type, &list, out, arena);
-	print_findings(sharing, type, out, arena);
+	print_findings(sharing, type, always, out, arena);
 	fputc('\n', out);
 	return arena->exhausted ? -ENOMEM : 1;
 }

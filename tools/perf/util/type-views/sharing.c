@@ -19,6 +19,8 @@
 /* Only the hottest are paired, which keeps the work linear in the samples. */
 #define MOST_CELLS	32UL
 #define MOST_USERS	32UL
+/* Any two CPUs that run the same code "possibly" share, so below this part it is noise. */
+#define NEGLIGIBLE_PART	500
 
 /* An access, and where this pass puts it. */
 struct placed_access {
@@ -436,13 +438,16 @@ static int find_all(struct finder *finder, struct tf_arena *scratch)
 	const struct sampled_type *type;
 	const struct sampled_dso *dso;
 	struct placed_access *places;
+	u64 nr_samples = 0;
 
 	list_for_each_entry(dso, &type_profile.dsos, node) {
 		list_for_each_entry(type, &dso->types, node) {
 			if (party_accesses__add(&list, type, scratch))
 				return -ENOMEM;
+			nr_samples += type->count.nr_samples;
 		}
 	}
+	finder->sharing->least_samples = nr_samples / NEGLIGIBLE_PART;
 	places = tf_arena__array(scratch, list.count, sizeof(*places));
 	if (!places || examine_lines(finder, &list, places))
 		return -ENOMEM;
@@ -470,6 +475,11 @@ int type_sharing__init(struct type_sharing *sharing, struct tf_arena *arena)
 	if (err || arena->exhausted)
 		return -ENOMEM;
 
+	for (size_t i = 0; i < sharing->nr_findings; i++) {
+		struct sharing_finding *finding = sharing->findings[i];
+
+		finding->faint = !finding->certain && severity(finding) < sharing->least_samples;
+	}
 	sort_array(sharing->findings, sharing->nr_findings, by_falling_severity);
 	return 0;
 }

@@ -86,6 +86,10 @@ static int prepare_export(struct export *export)
 	const char *path = *export->path;
 	int err;
 
+	if (!*path) {
+		ui__error("An export needs the name of a file, or '-' for standard output.\n");
+		return -EINVAL;
+	}
 	if (output_file__is_stdout(path))
 		return take_stdout(export);
 	if (output_file__is_same(path, input_name ?: "perf.data")) {
@@ -193,7 +197,7 @@ static int print_views(const struct type_ranking *ranking, bool named, struct tf
 	if (!ranking->nr_types)
 		puts("No data type has samples enough to be shown.");
 	if (printing.nr_unshared)
-		printf("Not shown, as only one thread or CPU was seen to use each: %zu type%s.\n",
+		printf("Not shown, as only one thread or CPU used each, or little points to contention: %zu type%s.\n",
 		       printing.nr_unshared, plural(printing.nr_unshared));
 	return err;
 }
