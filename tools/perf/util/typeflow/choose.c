@@ -5,16 +5,28 @@
  * because that is the one that people lay out.
  */
 #include <linux/kernel.h>
-#include <linux/string.h>
 
-#include "image.h"
 #include "nesting.h"
 #include "solver.h"
 
-static bool has_members(const struct tf_view *view)
-{
-	return tf_type__is_aggregate(tf_type__element(view->object.type));
-}
+/*
+ * A view's worth is one of these, plus up to 18 for its standing, less the costs.
+ * So a member known anywhere beats a bare scalar known right here.
+ */
+enum {
+	WORTH_MEMBER		= 60,
+	WORTH_BYTE_MEMBER	= 50,	/* one byte of an array of them */
+	WORTH_RAGGED		= 40,
+	WORTH_SCALAR		= 38,
+	WORTH_BUFFER		= 30,	/* a word of an array of bytes */
+	WORTH_BYTES		= 20,
+
+	COST_STEPPED_INTO	= 6,
+	COST_NEIGHBOUR		= 8,
+	COST_OUTSIDE		= 16,	/* for a pointer that is not being dereferenced */
+	COST_SCALAR_NEIGHBOUR	= 20,
+	COST_LOOSE		= 24,
+};
 
 static int standing_worth(const struct tf_view *view)
 {
@@ -66,9 +78,11 @@ static struct tf_view *owner_of(struct tf_views *views, struct tf_view *inner)
 
 static int pointer_worth(const struct tf_view *view)
 {
-	int worth = has_members(view) ? 60 : tf_type__is_bytes(view->object.type) ? 20 : 38;
+	int worth = tf_type__is_bytes(view->object.type) ? WORTH_BYTES : WORTH_SCALAR;
 
-	return worth - (view->inside ? 0 : 16) + standing_worth(view);
+	if (tf_view__has_members(view))
+		worth = WORTH_MEMBER;
+	return worth - (view->inside ? 0 : COST_OUTSIDE) + standing_worth(view);
 }
 
 void tf_views__rank(struct tf_views *views)
@@ -105,179 +119,31 @@ bool tf_solver__best_view(struct tf_solver *solver, struct tf_term term, u32 ins
 	return views.count;
 }
 
-static bool is_stepped(const struct tf_solver *solver, const struct tf_type *type)
-{
-	return tf_lore__count(&solver->lore, TF_LESSON_STEPPED, type) ||
-	       tf_lore__count(solver->unit_lore, TF_LESSON_STEPPED, type);
-}
-
-/*
- * An access outside the object is to the next element of an array, or else to
- * some larger object that this one is a member or the header of.
- */
-static bool may_be_neighbour(const struct tf_solver *solver, const struct tf_view *view)
-{
-	const struct tf_type *type = view->object.type;
-
-	if (!type->size || view->weak || view->storage != TF_STORAGE_POINTER ||
-	    (view->hint && view->hint->object.offset && !is_stepped(solver, type)))
-		return false;
-	if (!has_members(view) || (type->flags & TF_TYPE_RUST) || is_stepped(solver, type))
-		return true;
-	return false;
-}
-
-static struct tf_value object_of(const struct tf_view *view)
-{
-	struct tf_value object = view->object;
-
-	if (!view->inside)
-		object.stride = tf_gcd(object.stride, object.type->size);
-	return object;
-}
-
-/* Whether it takes an index to get from the pointer's own object to this one. */
-static bool is_stepped_into(const struct tf_view *view)
-{
-	const struct tf_type *type = view->object.type;
-
-	return view->inside && type->kind == TF_KIND_STRUCT && (u64)view->object.offset >= type->size &&
-	       !tf_type__is_flexible(type);
-}
-
-/* A view that may well be about something else has to fit better than a sure one. */
-static bool fits_well_enough(const struct tf_view *view, const struct tf_place *place, u32 size)
-{
-	bool sure = view->inside && !is_stepped_into(view) && !view->weak && view->standing >= TF_STANDING_SOON &&
-		    view->evidence < TF_EVIDENCE_SHAPE &&
-		    !(view->hint && view->hint->source == TF_SOURCE_INLINE);
-
-	if (!view->inside && view->standing < TF_STANDING_HOLDS)
-		return false;
-	if (sure || place->fit == TF_FIT_WHOLE)
-		return true;
-	/* A parser reads words a few bytes on from its cursor. */
-	if (place->fit == TF_FIT_RAW && !place->depth && size <= 8)
-		return view->standing == TF_STANDING_LIVE && tf_distance(view->object.offset, 0) <= 16;
-	/* Tests of flags are narrowed, and copies are widened. */
-	if (place->fit == TF_FIT_PART)
-		return view->inside && size == 1 && !is_stepped_into(view);
-	return place->fit != TF_FIT_RAGGED && (size > 8 || (view->inside && place->depth &&
-							    view->standing >= TF_STANDING_SOON));
-}
-
-/* Several temporaries may have had this place, and some of them without a trace. */
-static bool is_contested_temporary(const struct tf_views *views, const struct tf_view *view)
-{
-	const struct tf_view *other;
-
-	if (view->storage != TF_STORAGE_STACK || view->standing != TF_STANDING_ELSEWHERE)
-		return false;
-	tf_views__for_each(views, other) {
-		if (!tf_object__embeds(view->object, other->object) &&
-		    !tf_object__embeds(other->object, view->object))
-			return true;
-	}
-	return false;
-}
-
-/*
- * A cursor that has come round to its list's head is described as pointing to an
- * entry, which would lie across the object that the head is really in.
- */
-static bool is_phantom(const struct tf_views *views, const struct tf_view *view)
-{
-	const struct tf_view *other;
-
-	if (!view->hint || view->hint->object.offset <= 0 || view->storage != TF_STORAGE_POINTER)
-		return false;
-	tf_views__for_each(views, other) {
-		if (other->inside && !other->weak && other->standing >= TF_STANDING_HOLDS &&
-		    has_members(other) && other->object.offset < view->object.offset &&
-		    (!other->hint || !other->hint->object.offset) && !other->object.stride &&
-		    other->object.type != view->object.type &&
-		    !tf_object__embeds(view->object, other->object))
-			return true;
-	}
-	return false;
-}
-
-/* Bytes that are read as a word have some other type, unless a variable points right at them. */
-static bool hides_a_struct(const struct tf_solver *solver, const struct tf_view *view,
-			   const struct tf_access *access)
-{
-	if (view->storage != TF_STORAGE_POINTER || access->uop->size > 8)
-		return false;
-	if (view->weak || (!view->inside && view->standing != TF_STANDING_LIVE))
-		return true;
-	return view->standing != TF_STANDING_LIVE && view->object.offset &&
-	       (!view->inside || tf_solver__deciding_load(solver, access->address.node));
-}
-
-/*
- * An index that no array explains may count bytes along an array of such objects,
- * or may lead to something else altogether.
- */
-static bool may_be_loose(const struct tf_solver *solver, const struct tf_view *view,
-			 const struct tf_place *place)
-{
-	if (place->fit != TF_FIT_WHOLE || view->weak)
-		return false;
-	if (view->object.type->kind == TF_KIND_ARRAY)
-		return true;
-	return view->storage == TF_STORAGE_POINTER &&
-	       (!place->depth || view->object.stride > 1 ||
-		tf_lore__count(&solver->lore, TF_LESSON_STEPPED, view->object.type));
-}
-
-static bool is_vptr(const struct tf_place *place)
-{
-	return place->depth && (place->members[place->depth - 1]->flags & TF_MEMBER_VPTR);
-}
-
-/* Such a store starts the life of some object, and so shows what is no longer in its place. */
-static bool stores_vptr(const struct tf_solver *solver, const struct tf_access *access)
-{
-	const struct tf_symbol *symbol;
-
-	if (access->uop->op != TF_OP_STORE || !tf_term__is(access->value, TF_NODE_IMAGE))
-		return false;
-	symbol = tf_image__symbol(solver->code->image, access->value.offset);
-	return symbol && (strstarts(symbol->name, "_ZTV") || strstarts(symbol->name, "_ZTC"));
-}
-
 static int fit_worth(const struct tf_place *place)
 {
 	if (place->fit == TF_FIT_RAW)
-		return place->depth ? 30 : 10;
+		return place->depth ? WORTH_BUFFER : WORTH_BYTES / 2;
 	if (!place->depth)
-		return place->fit == TF_FIT_WHOLE ? 38 : 20;
+		return place->fit == TF_FIT_WHOLE ? WORTH_SCALAR : WORTH_BYTES;
 	if (place->in_bytes)
-		return 50;
-	return place->fit == TF_FIT_WHOLE ? 62 : place->fit == TF_FIT_RAGGED ? 40 : 58;
+		return WORTH_BYTE_MEMBER;
+	if (place->fit == TF_FIT_RAGGED)
+		return WORTH_RAGGED;
+	return WORTH_MEMBER + (place->fit == TF_FIT_WHOLE ? 2 : -2);
 }
 
-/* Return: how good an answer @view gives, in @place; 0 if it gives none. */
-static int access_worth(const struct tf_solver *solver, const struct tf_view *view,
-			const struct tf_access *access, struct tf_place *place)
+/* How good an answer @view gives, at @place: 1 or more. */
+static int access_worth(const struct tf_view *view, const struct tf_place *place)
 {
-	struct tf_probe probe = { .size = access->uop->size, .flags = access->uop->flags };
+	int worth = fit_worth(place) + standing_worth(view);
 
-	if (!view->inside && !may_be_neighbour(solver, view))
-		return 0;
-	if (!tf_place__find(place, object_of(view), &probe) ||
-	    !fits_well_enough(view, place, probe.size))
-		return 0;
-	if (view->storage == TF_STORAGE_STACK && stores_vptr(solver, access) && !is_vptr(place))
-		return 0;
-	if (place->loose && !may_be_loose(solver, view, place))
-		return 0;
-	if (place->in_bytes && !place->depth && (place->fit == TF_FIT_RAW || view->inside) &&
-	    hides_a_struct(solver, view, access))
-		return 0;
-
-	return max(1, fit_worth(place) - (view->inside ? 0 : has_members(view) ? 8 : 20) -
-		      (place->loose ? 24 : 0) - (is_stepped_into(view) ? 6 : 0) + standing_worth(view));
+	if (!view->inside)
+		worth -= tf_view__has_members(view) ? COST_NEIGHBOUR : COST_SCALAR_NEIGHBOUR;
+	if (tf_view__is_stepped_into(view))
+		worth -= COST_STEPPED_INTO;
+	if (place->loose)
+		worth -= COST_LOOSE;
+	return max(worth, 1);
 }
 
 static u32 count_embedded(const struct tf_views *views, const struct tf_view *outer)
@@ -286,7 +152,7 @@ static u32 count_embedded(const struct tf_views *views, const struct tf_view *ou
 	u32 count = 0;
 
 	tf_views__for_each(views, view)
-		count += view != outer && has_members(view) && tf_object__embeds(outer->object, view->object);
+		count += view != outer && tf_view__has_members(view) && tf_object__embeds(outer->object, view->object);
 	return count;
 }
 
@@ -339,11 +205,10 @@ bool tf_solver__choose(struct tf_solver *solver, const struct tf_access *access,
 	tf_views__for_each(&views, view) {
 		int worth;
 
-		if ((!view->inside && best_worth >= 72) || is_contested_temporary(&views, view) ||
-		    is_phantom(&views, view))
+		if (!view->inside && best_worth > WORTH_MEMBER + standing_worth(view))
 			continue;
-		worth = access_worth(solver, view, access, place);
-		placed = view;
+		placed = tf_solver__believes(solver, access, &views, view, place) ? view : NULL;
+		worth = placed ? access_worth(view, place) : 0;
 		if (worth && (!best || beats_at_access(&views, view, worth, best, best_worth))) {
 			best = view;
 			best_worth = worth;
@@ -356,14 +221,14 @@ bool tf_solver__choose(struct tf_solver *solver, const struct tf_access *access,
 
 	owner = views.count > 1 ? owner_of(&views, best) : best;
 	if (owner != placed &&
-	    (!tf_place__find(place, object_of(owner), &probe) || (owner != best && place->loose))) {
+	    (!tf_place__find(place, tf_view__object(owner), &probe) || (owner != best && place->loose))) {
 		owner = best;
-		tf_place__find(place, object_of(best), &probe);
+		tf_place__find(place, tf_view__object(best), &probe);
 	}
 	if (place->had_choice) {
 		tf_solver__clues(solver, access, &views, best, &clues);
 		probe.clues = &clues.clues;
-		tf_place__find(place, object_of(owner), &probe);
+		tf_place__find(place, tf_view__object(owner), &probe);
 	}
 	choice->view = *owner;
 	choice->view.evidence = min(owner->evidence, best->evidence);

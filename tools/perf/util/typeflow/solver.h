@@ -13,6 +13,7 @@
 #include "hints.h"
 #include "lore.h"
 #include "member.h"
+#include "nesting.h"
 #include "uses.h"
 
 /* How well a view is known at one instruction, from worst to best. */
@@ -54,9 +55,24 @@ struct tf_view {
 	bool weak;
 };
 
+static inline bool tf_view__has_members(const struct tf_view *view)
+{
+	return tf_type__is_aggregate(tf_type__element(view->object.type));
+}
+
+/* The object that an access is in: outside the view's own, the like of it in an array. */
+static inline struct tf_value tf_view__object(const struct tf_view *view)
+{
+	struct tf_value object = view->object;
+
+	if (!view->inside)
+		object.stride = tf_gcd(object.stride, object.type->size);
+	return object;
+}
+
 #define TF_MAX_VIEWS 24
 
-/* Bytes. */
+/* Up to this many bytes, a struct is more often a header than an array's element. */
 #define TF_TINY_STRUCT 4
 
 /* @region is the enum tf_region of the address, if that is known to be in the image. */
@@ -147,6 +163,16 @@ void tf_solver__access_views(struct tf_solver *solver, const struct tf_access *a
 
 /* Whether @constant, in the code, would be an address in the image. */
 bool tf_solver__is_address(const struct tf_solver *solver, u64 constant);
+
+/* In doubt.c. */
+
+/* Whether it takes an index to get from the pointer's own object to this one. */
+bool tf_view__is_stepped_into(const struct tf_view *view);
+
+/* Whether @access may be about @view, one of @views.  If so, it touches @place. */
+bool tf_solver__believes(const struct tf_solver *solver, const struct tf_access *access,
+			 const struct tf_views *views, const struct tf_view *view,
+			 struct tf_place *place);
 
 /* In choose.c. */
 

@@ -1,0 +1,158 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Pointers that DWARF says nothing about, and whose type other code shows. */
+#include "cases.h"
+
+struct mount {
+	long id;
+	void *info;
+	void *anything;
+	unsigned char *buffer;
+	unsigned int trailer_at;
+};
+
+struct volume {
+	int flags;
+	short kind;
+	long blocks;
+};
+
+struct cursor {
+	int row;
+	short column;
+	long stamp;
+};
+
+#define VOLUME(mount)	((struct volume *)(mount)->info)
+#define TRAILER(mount)	((struct cursor *)((mount)->buffer + (mount)->trailer_at))
+
+void teach(struct mount *mount)
+{
+	struct volume *volume = mount->info;
+	struct cursor *trailer = TRAILER(mount);
+
+	use(NULL);
+	volume->blocks++;
+	trailer->stamp++;
+	use(NULL);
+}
+
+/* => volume.kind */
+int payload_from_unit(struct mount *mount)
+{
+	return VOLUME(mount)->kind;
+}
+
+/* => !volume */
+int payload_that_misfits(struct mount *mount)
+{
+	return ((int *)mount->info)[9];
+}
+
+/* => [gcc !-O0] cursor.column */
+int trailer_from_unit(struct mount *mount)
+{
+	return TRAILER(mount)->column;
+}
+
+void teach_one_thing(struct mount *mount)
+{
+	struct volume *volume = mount->anything;
+
+	use(NULL);
+	volume->flags++;
+}
+
+void teach_another(struct mount *mount)
+{
+	struct cursor *cursor = mount->anything;
+
+	use(NULL);
+	cursor->row--;
+}
+
+/* => !volume, !cursor */
+int unit_disagrees(struct mount *mount)
+{
+	return ((struct cursor *)mount->anything)->column;
+}
+
+struct timer {
+	long expires, period, slack, flags;
+};
+
+struct watchdog {
+	short strikes;
+	struct timer timer;
+} some_watchdog;
+
+/* => watchdog.strikes */
+int only_container(struct timer *timer)
+{
+	return container_of(timer, struct watchdog, timer)->strikes;
+}
+
+struct cell {
+	long value;
+	char tag;
+};
+
+struct machine {
+	struct cell *top;
+};
+
+/* => cell.tag */
+int below_top(struct machine *machine)
+{
+	return (machine->top--)[-2].tag;
+}
+
+struct symbol {
+	long kind;
+	union {
+		struct leaf *leaf;
+		struct task *task;
+	};
+};
+
+/* => symbol.task, task.prio, !symbol.leaf */
+int arm_by_its_use(struct symbol *symbol)
+{
+	return symbol->task->prio;
+}
+
+/* => /\(leaf\?\)/, !leaf, !task */
+long arm_unknown(struct symbol *symbol)
+{
+	return symbol->task->id;
+}
+
+/* => config.hot */
+long passed_on_stack(struct config unnamed)
+{
+	return unnamed.hot;
+}
+
+struct guard {
+	void *lock;
+	long flags;
+};
+
+struct queue {
+	long lock;
+	struct link waiters;
+};
+
+static inline always_inline struct link *first_of(struct link *head)
+{
+	return head->next;
+}
+
+/* => [gcc -O2] queue.waiters.next, !guard */
+struct link *cast_but_never_read(struct queue *queue)
+{
+	struct guard *guard = (struct guard *)queue;
+	struct link *first = first_of(&queue->waiters);
+
+	use(guard);
+	return first;
+}
