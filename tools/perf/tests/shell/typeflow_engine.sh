@@ -50,7 +50,7 @@ test_explanations() {
 	has 'loaded from struct item \+0x18 \(next\)'
 	has 'moved into %?rcx'
 	ok perf annotate --type-explain="chain+$(printf %#x $(($(address_of at_lost) - start)))"
-	has 'Reason: pointer loaded from a void pointer or an integer'
+	has 'Reason: pointer loaded from a void\* or an integer'
 	has 'loaded from struct item \+0x10 \(count\), which is long'
 }
 

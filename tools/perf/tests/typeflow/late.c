@@ -5,7 +5,7 @@ struct item {
 	struct item *next;
 };
 
-#define RUN(code) asm volatile(code : : "D"(item) : "rax", "rcx", "rsi", "memory")
+#define RUN(code) ({ asm volatile(code : : "D"(item) : "rax", "rcx", "rsi", "memory"); })
 
 void fused(struct item *item)
 {

@@ -66,7 +66,8 @@ int tf_analysis__run(struct tf_analysis *analysis, const struct tf_workshop *wor
 		},
 		.paths = workshop->paths,
 	};
-	if (tf_dwarf__read_function(dwarf, address, arena, &analysis->function) != TF_CODE_DESCRIBED)
+	if (tf_dwarf__read_function(dwarf, address, arena, &analysis->function) !=
+	    TF_CODE_DESCRIBED)
 		return arena->exhausted ? -ENOMEM : -EINVAL;
 
 	err = tf_code__decode(&analysis->code);

@@ -127,7 +127,8 @@ static const struct tf_access *answer_for(struct tf_analysis *analysis,
 				 (access->uop->flags & TF_UOP_IMPLICIT)))
 			continue;
 		own = classify(&analysis->solver, access, choice);
-		if (!known_by || own == TF_CLASS_TYPED || (known_by->uop->flags & TF_UOP_IMPLICIT)) {
+		if (!known_by || own == TF_CLASS_TYPED ||
+		    (known_by->uop->flags & TF_UOP_IMPLICIT)) {
 			known_by = access;
 			class = own;
 			reason = own == TF_CLASS_UNKNOWN ? choice->reason : TF_REASON_NONE;
@@ -175,7 +176,8 @@ const struct tf_access *tf_analysis__answer(struct tf_analysis *analysis, u64 ad
 
 	tf_graph__for_each_access(graph, first) {
 		if (analysis->code.instrs[first->instr].address == address)
-			return answer_for(analysis, first, end_of_instr(graph, first), answer, choice);
+			return answer_for(analysis, first, end_of_instr(graph, first), answer,
+					  choice);
 	}
 	return NULL;
 }
@@ -218,7 +220,8 @@ static const struct tf_access *answer_site(struct tf_analysis *analysis,
 	struct tf_answer *answer = &analysis->results.answers[site->answer];
 	const struct tf_access *known_by;
 
-	known_by = answer_for(analysis, first, end_of_instr(&analysis->graph, first), answer, choice);
+	known_by =
+		answer_for(analysis, first, end_of_instr(&analysis->graph, first), answer, choice);
 	site->class = answer->class;
 	if (answer->type) {
 		answer->path = tf_paths__intern(analysis->paths, &choice->place);
@@ -287,7 +290,8 @@ void tf_analysis__answer_all(struct tf_analysis *analysis)
 	tf_solver__learn_from_nodes(solver);
 	for (u32 i = 0; i < graph->nr_accesses;
 	     i = end_of_instr(graph, &graph->accesses[i]) - graph->accesses) {
-		const struct tf_access *access = answer_site(analysis, &graph->accesses[i], &choice);
+		const struct tf_access *access =
+			answer_site(analysis, &graph->accesses[i], &choice);
 		enum tf_class class = results->sites[access->instr].class;
 
 		if (class == TF_CLASS_UNKNOWN ||

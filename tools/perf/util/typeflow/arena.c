@@ -62,7 +62,8 @@ void *tf_arena__array(struct tf_arena *arena, size_t count, size_t size)
 {
 	size_t bytes;
 
-	return tf_arena__alloc(arena, __builtin_mul_overflow(count, size, &bytes) ? SIZE_MAX : bytes);
+	return tf_arena__alloc(arena,
+			       __builtin_mul_overflow(count, size, &bytes) ? SIZE_MAX : bytes);
 }
 
 void *tf_arena__dup(struct tf_arena *arena, const void *data, size_t size)

@@ -45,7 +45,8 @@ static bool is_float_at(const struct tf_type *type, u32 offset)
 
 static bool is_float_word(const struct tf_type *type, u32 offset)
 {
-	return is_float_at(type, offset) && (offset + 4 >= type->size || is_float_at(type, offset + 4));
+	return is_float_at(type, offset) &&
+	       (offset + 4 >= type->size || is_float_at(type, offset + 4));
 }
 
 /* Lists the offsets of the words of a small value that travel in general registers. */
@@ -101,8 +102,9 @@ static void assign_by_abi(const struct tf_abi *abi, const struct tf_type *functi
 
 		if (!type || type->kind == TF_KIND_OPAQUE)
 			return;
-		if (tf_type__is_aggregate(type) && (tf_type__passed_by_address(type) ||
-						    (type->size > 16 && abi->large_args_by_address))) {
+		if (tf_type__is_aggregate(type) &&
+		    (tf_type__passed_by_address(type) ||
+		     (type->size > 16 && abi->large_args_by_address))) {
 			if (next == abi->nr_args)
 				return;
 			passed->in[abi->args[next++]] = type;
@@ -110,8 +112,9 @@ static void assign_by_abi(const struct tf_abi *abi, const struct tf_type *functi
 		}
 
 		nr_words = general_words(abi, type, offsets);
-		if (next + nr_words > abi->nr_args || (type->size > 16 && tf_type__is_aggregate(type))) {
-			/* Floats may have spilled onto the stack before it; they are not counted. */
+		if (next + nr_words > abi->nr_args ||
+		    (type->size > 16 && tf_type__is_aggregate(type))) {
+			/* Floats that ran out of registers would come before it. */
 			if (nr_floats > MAX_SURE_FLOATS || (nr_words > 1 && next < abi->nr_args))
 				return;
 			put_on_stack(passed, parameter);
@@ -138,7 +141,8 @@ static void assign(const struct tf_arch *arch, const struct tf_signature *signat
 		const struct tf_argument *argument = &signature->arguments[i];
 
 		if (argument->reg < arch->nr_regs)
-			passed->in[argument->reg] = pointee_at(argument->type, argument->piece_offset);
+			passed->in[argument->reg] =
+				pointee_at(argument->type, argument->piece_offset);
 	}
 }
 
@@ -187,14 +191,15 @@ void tf_solver__hint_signature(struct tf_solver *solver)
 
 	assign(code->arch, signature, &passed);
 	for (u32 reg = 0; reg < code->arch->nr_regs; reg++)
-		hint_pointer(solver, (struct tf_term){ solver->graph->entry[reg], 0 }, passed.in[reg],
-			     claim);
+		hint_pointer(solver, (struct tf_term){ solver->graph->entry[reg], 0 },
+			     passed.in[reg], claim);
 
 	claim.end = code->nr_instrs;
 	for (u32 i = 0; i < passed.nr_on_stack; i++) {
 		claim.object = tf_value__object(tf_member__type(passed.on_stack[i]), 0, 0);
 		tf_hints__add(&solver->hints,
-			      tf_graph__fixed(solver->graph, TF_NODE_FRAME, passed.stack_offset[i]), &claim);
+			      tf_graph__fixed(solver->graph, TF_NODE_FRAME, passed.stack_offset[i]),
+			      &claim);
 	}
 
 	/* A clone may have lost its result. */

@@ -66,7 +66,8 @@ static struct tf_view *owner_of(struct tf_views *views, struct tf_view *inner)
 
 	for (int depth = 0; depth < TF_MAX_VIEWS; depth++, inner = owner) {
 		tf_views__for_each(views, view) {
-			if (may_own(view, inner) && (owner == inner || view->standing > owner->standing) &&
+			if (may_own(view, inner) &&
+			    (owner == inner || view->standing > owner->standing) &&
 			    tf_object__embeds(view->object, inner->object))
 				owner = view;
 		}
@@ -97,7 +98,8 @@ void tf_views__rank(struct tf_views *views)
 		int worth = pointer_worth(&list[i]);
 
 		moved = list[i];
-		for (k = i; k && beats(&moved, worth, &list[k - 1], pointer_worth(&list[k - 1])); k--)
+		for (k = i; k && beats(&moved, worth, &list[k - 1], pointer_worth(&list[k - 1]));
+		     k--)
 			list[k] = list[k - 1];
 		list[k] = moved;
 	}
@@ -152,7 +154,8 @@ static u32 count_embedded(const struct tf_views *views, const struct tf_view *ou
 	u32 count = 0;
 
 	tf_views__for_each(views, view)
-		count += view != outer && tf_view__has_members(view) && tf_object__embeds(outer->object, view->object);
+		count += view != outer && tf_view__has_members(view) &&
+			 tf_object__embeds(outer->object, view->object);
 	return count;
 }
 
@@ -220,8 +223,8 @@ bool tf_solver__choose(struct tf_solver *solver, const struct tf_access *access,
 	}
 
 	owner = views.count > 1 ? owner_of(&views, best) : best;
-	if (owner != placed &&
-	    (!tf_place__find(place, tf_view__object(owner), &probe) || (owner != best && place->loose))) {
+	if (owner != placed && (!tf_place__find(place, tf_view__object(owner), &probe) ||
+				(owner != best && place->loose))) {
 		owner = best;
 		tf_place__find(place, tf_view__object(best), &probe);
 	}

@@ -103,7 +103,8 @@ static int favour(const struct tf_clues *clues, const struct tf_member *arm)
 
 	if (!uses)
 		return 0;
-	return min(4, 1 + (31 - __builtin_clz(uses)) / 2) + (own ? 3 : 0) + (clues->is_followed ? 6 : 0);
+	return min(4, 1 + (31 - __builtin_clz(uses)) / 2) + (own ? 3 : 0) +
+	       (clues->is_followed ? 6 : 0);
 }
 
 void tf_solver__clues(struct tf_solver *solver, const struct tf_access *access,
@@ -113,7 +114,9 @@ void tf_solver__clues(struct tf_solver *solver, const struct tf_access *access,
 	struct tf_clues *clues = &found->clues;
 
 	*found = (struct tf_solver_clues){
-		.clues = { .bits = tf_uses__bits(&solver->uses, access), .suit = suit, .favour = favour },
+		.clues = { .bits = tf_uses__bits(&solver->uses, access),
+			   .suit = suit,
+			   .favour = favour },
 		.solver = solver,
 		.access = access,
 	};

@@ -47,7 +47,8 @@ bool tf_scope__holds(const struct tf_scope *scope, u64 address)
 		else
 			high = middle;
 	}
-	return low && (scope->ranges[low - 1].start == address || address < scope->ranges[low - 1].end);
+	return low &&
+	       (scope->ranges[low - 1].start == address || address < scope->ranges[low - 1].end);
 }
 
 const char *tf_code__symbol_at(const struct tf_code *code, u64 address)
@@ -157,7 +158,8 @@ static void keep_located_registers(struct tf_code *code)
 	const struct tf_location *last = location + code->function->nr_locations;
 	u64 located_until[TF_MAX_MACHINE_REGS] = {};
 
-	for (struct tf_instr *instr = code->instrs; instr < code->instrs + code->nr_instrs; instr++) {
+	for (struct tf_instr *instr = code->instrs; instr < code->instrs + code->nr_instrs;
+	     instr++) {
 		if (!instr->clobbered)
 			continue;
 
@@ -165,12 +167,15 @@ static void keep_located_registers(struct tf_code *code)
 			const struct tf_variable *variable =
 				&code->function->variables[location->variable];
 
-			if (location->root != TF_ROOT_REGISTER || location->reg >= code->arch->nr_regs)
+			if (location->root != TF_ROOT_REGISTER ||
+			    location->reg >= code->arch->nr_regs)
 				continue;
 			/* Other code, with calls of its own, may lie between a scope's ranges. */
-			if (location->whole_scope && code->function->scopes[variable->scope].nr_ranges > 1)
+			if (location->whole_scope &&
+			    code->function->scopes[variable->scope].nr_ranges > 1)
 				continue;
-			located_until[location->reg] = max(located_until[location->reg], location->end);
+			located_until[location->reg] =
+				max(located_until[location->reg], location->end);
 		}
 		for (u32 reg = 0; reg < code->arch->nr_regs; reg++) {
 			if (located_until[reg] > instr->address + instr->length &&

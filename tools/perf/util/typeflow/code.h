@@ -37,6 +37,10 @@ struct tf_instr {
 	bool reads_jump_table;
 };
 
+#define tf_instr__for_each_uop(instr, uop) \
+	for (const struct tf_uop *uop = (instr)->uops; uop < (instr)->uops + (instr)->nr_uops;	\
+	     uop++)
+
 /* @arena holds all that is derived from the code, and tells if memory ran out. */
 struct tf_code {
 	struct tf_arena *arena;

@@ -14,8 +14,8 @@ bool tf_view__is_stepped_into(const struct tf_view *view)
 {
 	const struct tf_type *type = view->object.type;
 
-	return view->inside && type->kind == TF_KIND_STRUCT && (u64)view->object.offset >= type->size &&
-	       !tf_type__is_flexible(type);
+	return view->inside && type->kind == TF_KIND_STRUCT &&
+	       (u64)view->object.offset >= type->size && !tf_type__is_flexible(type);
 }
 
 static bool is_stepped(const struct tf_solver *solver, const struct tf_type *type)
@@ -35,7 +35,8 @@ static bool may_be_neighbour(const struct tf_solver *solver, const struct tf_vie
 	if (!type->size || view->weak || view->storage != TF_STORAGE_POINTER ||
 	    (view->hint && view->hint->object.offset && !is_stepped(solver, type)))
 		return false;
-	return !tf_view__has_members(view) || (type->flags & TF_TYPE_RUST) || is_stepped(solver, type);
+	return !tf_view__has_members(view) || (type->flags & TF_TYPE_RUST) ||
+	       is_stepped(solver, type);
 }
 
 /* A view that may well be about something else has to fit better than a sure one. */
@@ -51,7 +52,8 @@ static bool fits_well_enough(const struct tf_view *view, const struct tf_place *
 		return true;
 	/* A parser reads words a few bytes on from its cursor. */
 	if (place->fit == TF_FIT_RAW && !place->depth && size <= 8)
-		return view->standing == TF_STANDING_LIVE && tf_distance(view->object.offset, 0) <= 16;
+		return view->standing == TF_STANDING_LIVE &&
+		       tf_distance(view->object.offset, 0) <= 16;
 	/* Tests of flags are narrowed, and copies are widened. */
 	if (place->fit == TF_FIT_PART)
 		return view->inside && size == 1 && !tf_view__is_stepped_into(view);

@@ -114,13 +114,14 @@ static void tell_moves(struct teller *teller, const struct tf_node *node, u32 us
 		if (i == used_at || (i == node->instr && node->kind != TF_NODE_ENTRY) ||
 		    !tf_cfg__dominates(graph->cfg, i, used_at))
 			continue;
-		for (const struct tf_uop *uop = instr->uops; uop < instr->uops + instr->nr_uops; uop++) {
+		tf_instr__for_each_uop(instr, uop) {
 			struct tf_term held = {};
 
 			if (uop->dst < code->arch->nr_regs)
 				held = tf_graph__register(graph, uop->dst, i + 1);
 			if (held.node == node)
-				step(teller, i, "%s into %s%s", uop->op == TF_OP_LOAD ? "reloaded" : "moved",
+				step(teller, i, "%s into %s%s",
+				     uop->op == TF_OP_LOAD ? "reloaded" : "moved",
 				     code->arch->reg_names[uop->dst],
 				     held.offset ? ", with a constant added" : "");
 		}
@@ -130,12 +131,12 @@ static void tell_moves(struct teller *teller, const struct tf_node *node, u32 us
 static void tell_term(struct teller *teller, struct tf_term term, u32 instr,
 		      const struct tf_view *view);
 
-static void tell_input(struct teller *teller, const struct tf_node *node, struct tf_term input)
+static void tell_best(struct teller *teller, struct tf_term term, u32 instr)
 {
 	struct tf_view view;
-	bool typed = tf_solver__best_view(teller->solver, input, node->instr, &view);
+	bool typed = tf_solver__best_view(teller->solver, term, instr, &view);
 
-	tell_term(teller, input, node->instr, typed ? &view : NULL);
+	tell_term(teller, term, instr, typed ? &view : NULL);
 }
 
 static void tell_load(struct teller *teller, const struct tf_node *node)
@@ -145,10 +146,10 @@ static void tell_load(struct teller *teller, const struct tf_node *node)
 
 	if (tf_solver__choose(teller->solver, access, &choice)) {
 		tell_term(teller, access->address, access->instr, &choice.view);
-		step(teller, node->instr, "loaded from %s, which is %s", place_of(teller, &choice.place),
-		     tf_type__name(choice.place.leaf));
+		step(teller, node->instr, "loaded from %s, which is %s",
+		     place_of(teller, &choice.place), tf_type__name(choice.place.leaf));
 	} else {
-		tell_input(teller, node, access->address);
+		tell_best(teller, access->address, node->instr);
 		step(teller, node->instr, "loaded from memory with no type: %s",
 		     tf_reason__name(choice.reason));
 	}
@@ -169,7 +170,7 @@ static void tell_merge(struct teller *teller, const struct tf_node *node)
 	const struct tf_term *followed = NULL;
 	struct tf_view view;
 
-	for (const struct tf_term *input = node->inputs; input < node->inputs + node->nr_inputs; input++) {
+	tf_node__for_each_input(node, input) {
 		if (!input->node || is_on_trail(teller, input->node))
 			continue;
 		if (tf_solver__best_view(teller->solver, *input, node->instr, &view)) {
@@ -179,7 +180,7 @@ static void tell_merge(struct teller *teller, const struct tf_node *node)
 		followed = followed ?: input;
 	}
 	if (followed)
-		tell_input(teller, node, *followed);
+		tell_best(teller, *followed, node->instr);
 	step(teller, node->instr, "one of %u values that meet here%s", node->nr_inputs,
 	     fact->reason == TF_REASON_CONFLICT ? ", which disagree" : "");
 }
@@ -193,7 +194,7 @@ static void tell_result(struct teller *teller, const struct tf_node *node)
 	if (tf_term__is(target, TF_NODE_IMAGE))
 		snprintf(callee, sizeof(callee), "%s", symbol_of(teller, target.offset));
 	else
-		tell_input(teller, node, target);
+		tell_best(teller, target, node->instr);
 	step(teller, node->instr, "returned by %s: %s", callee,
 	     value.base == TF_BASE_OBJECT ? object_of(teller, value) : "no pointer type");
 }
@@ -225,7 +226,8 @@ static void tell_node(struct teller *teller, const struct tf_node *node, u32 ins
 		tell_merge(teller, node);
 		break;
 	case TF_NODE_SUM:
-		tell_input(teller, node, node->inputs[node->inputs[0].node->kind == TF_NODE_ZERO]);
+		tell_best(teller, node->inputs[tf_term__is(node->inputs[0], TF_NODE_ZERO)],
+			  node->instr);
 		step(teller, node->instr, "added to another value");
 		break;
 	default:
@@ -244,7 +246,8 @@ static void tell_term(struct teller *teller, struct tf_term term, u32 instr,
 
 	teller->trail[teller->depth++] = node;
 	if (fact->through && (!view || view->node != node)) {
-		tell_term(teller, (struct tf_term){ (struct tf_node *)fact->through, 0 }, node->instr, view);
+		tell_term(teller, (struct tf_term){ (struct tf_node *)fact->through, 0 },
+			  node->instr, view);
 		step(teller, node->instr, node->kind == TF_NODE_SUM ? "indexed" :
 		     node->kind == TF_NODE_PHI ? "carried round a loop" : "stripped of a tag");
 	} else if (view && view->hint) {
@@ -279,12 +282,14 @@ static void tell_candidates(struct teller *teller, const struct tf_access *acces
 		if (chosen && tf_value__equal(view->object, chosen->object))
 			continue;
 		if (!any)
-			fputs(chosen ? "Other candidates:\n" : "Candidates that do not fit:\n", teller->out);
+			fputs(chosen ? "Other candidates:\n" : "Candidates that do not fit:\n",
+			      teller->out);
 		any = true;
-		fprintf(teller->out, "  %s, from %s%s%s%s, known %s%s%s\n", object_of(teller, view->object),
-			tf_evidence__name(view->evidence), view->variable ? " '" : "",
-			view->variable ?: "", view->variable ? "'" : "", standings[view->standing],
-			view->weak ? ", weakly" : "", view->inside ? "" : "; the access is outside it");
+		fprintf(teller->out, "  %s, from %s%s%s%s, known %s%s%s\n",
+			object_of(teller, view->object), tf_evidence__name(view->evidence),
+			view->variable ? " '" : "", view->variable ?: "", view->variable ? "'" : "",
+			standings[view->standing], view->weak ? ", weakly" : "",
+			view->inside ? "" : "; the access is outside it");
 	}
 	if (!any)
 		fputs("Other candidates: none\n", teller->out);
@@ -297,7 +302,6 @@ void tf_analysis__explain(struct tf_analysis *analysis, u64 address, FILE *out)
 	u32 instr = tf_code__at(&analysis->code, address);
 	struct tf_choice choice;
 	struct tf_answer answer;
-	struct tf_view view;
 
 	access = tf_analysis__answer(analysis, address, &answer, &choice);
 	if (!access) {
@@ -313,9 +317,9 @@ void tf_analysis__explain(struct tf_analysis *analysis, u64 address, FILE *out)
 		fprintf(out, "Evidence: %s\nTrail:\n", tf_evidence__name(answer.evidence));
 		tell_term(&teller, access->address, instr, &choice.view);
 	} else if (answer.class == TF_CLASS_UNKNOWN) {
-		fprintf(out, "Reason: %s\nTrail, up to where it was lost:\n", tf_reason__name(answer.reason));
-		tell_term(&teller, access->address, instr,
-			  tf_solver__best_view(teller.solver, access->address, instr, &view) ? &view : NULL);
+		fprintf(out, "Reason: %s\nTrail, up to where it was lost:\n",
+			tf_reason__name(answer.reason));
+		tell_best(&teller, access->address, instr);
 	} else {
 		return;
 	}

@@ -119,8 +119,8 @@ static void add_slot(struct tf_slots *slots, s64 offset)
 
 static void expose(struct tf_slots *slots, s64 start, s64 end)
 {
-	u32 first, last = tf_slots__overlapping(slots, start,
-						min_t(u64, tf_subtract(end, start), INT_MAX), &first);
+	u32 size = min_t(u64, tf_subtract(end, start), INT_MAX);
+	u32 first, last = tf_slots__overlapping(slots, start, size, &first);
 
 	while (first < last)
 		slots->slots[first++].exposed = true;
@@ -132,7 +132,8 @@ static void expose_around(struct tf_frame *frame, struct tf_slots *slots, s64 of
 	const struct tf_frame_object *object, *end;
 
 	expose(slots, offset, tf_add(offset, 1));
-	for (end = tf_frame__find(frame, offset, tf_add(offset, 1), &object); object < end; object++) {
+	for (end = tf_frame__find(frame, offset, tf_add(offset, 1), &object); object < end;
+	     object++) {
 		if (object->end > offset)
 			expose(slots, object->start, object->end);
 	}

@@ -55,7 +55,8 @@ static struct tf_term *cell_of(struct builder *builder, u32 cell)
 
 static bool heads_loop(const struct tf_cfg *cfg, const struct tf_block *block)
 {
-	return block->nr_preds && cfg->blocks[block->preds[block->nr_preds - 1]].rank >= block->rank;
+	return block->nr_preds &&
+	       cfg->blocks[block->preds[block->nr_preds - 1]].rank >= block->rank;
 }
 
 static void note_written_slots(struct builder *builder)
@@ -68,7 +69,8 @@ static void note_written_slots(struct builder *builder)
 
 		if (access->uop->op != TF_OP_STORE || !tf_term__is(access->address, TF_NODE_FRAME))
 			continue;
-		end = tf_slots__overlapping(slots, access->address.offset, access->uop->size, &slot);
+		end = tf_slots__overlapping(slots, access->address.offset, access->uop->size,
+					    &slot);
 		for (; slot < end; slot++)
 			__set_bit(builder->nr_regs + slot,
 				  builder->blocks[builder->cfg->block_of[access->instr]].written);
@@ -275,7 +277,7 @@ static void run_block(struct builder *builder, u32 index)
 	const struct tf_instr *instrs = builder->cfg->code->instrs;
 	struct block_state *state = &builder->blocks[index];
 	bool in_loop = heads_loop(builder->cfg, block);
-	u32 rule = block->first < block->end ? rules_up_to(builder, instrs[block->first].address) : 0;
+	u32 rule = 0;
 
 	if (!block->nr_preds)
 		enter_root(builder, index);
@@ -284,14 +286,18 @@ static void run_block(struct builder *builder, u32 index)
 	for (u32 cell = 0; block->nr_preds > 1 && cell < builder->nr_cells; cell++)
 		*cell_of(builder, cell) = merge_cell(builder, index, cell, in_loop);
 
-	state->in = block->nr_preds == 1 ? builder->blocks[block->preds[0]].out : save_cells(builder);
+	state->in = block->nr_preds == 1 ? builder->blocks[block->preds[0]].out :
+					   save_cells(builder);
 	state->first_write = builder->nr_writes;
 	builder->state.changed = 0;
+	if (block->first < block->end)
+		rule = rules_up_to(builder, instrs[block->first].address);
 	if (rule)
 		apply_rule(builder, &builder->rules[rule - 1]);
 
 	for (u32 i = block->first; i < block->end; i++) {
-		while (rule < builder->nr_rules && builder->rules[rule].address <= instrs[i].address)
+		while (rule < builder->nr_rules &&
+		       builder->rules[rule].address <= instrs[i].address)
 			apply_rule(builder, &builder->rules[rule++]);
 		note_writes(builder, i);
 		tf_state__transfer(&builder->state, i);
@@ -357,6 +363,13 @@ const struct tf_holding *tf_graph__holding(const struct tf_graph *graph, u8 reg,
 			high = middle;
 	}
 	return &timeline->holdings[low - 1];
+}
+
+u32 tf_graph__input_instr(const struct tf_graph *graph, const struct tf_node *node, u32 input)
+{
+	if (node->kind != TF_NODE_PHI)
+		return node->instr;
+	return tf_cfg__last_instr(graph->cfg, graph->cfg->blocks[node->link].preds[input]);
 }
 
 /* Each range starts without a rule, so that none reaches over from the one before. */

@@ -70,6 +70,10 @@ struct tf_node {
 	struct tf_term inputs[];
 };
 
+#define tf_node__for_each_input(node, input)			\
+	for (const struct tf_term *input = (node)->inputs;	\
+	     input < (node)->inputs + (node)->nr_inputs; input++)
+
 /* A load or a store.  Those of one instruction are adjacent. */
 struct tf_access {
 	struct tf_term address;
@@ -120,8 +124,9 @@ struct tf_graph {
 #define tf_graph__for_each_node(graph, node) \
 	for (node = (graph)->fixed[0]; node; node = node->next)
 
-#define tf_graph__for_each_access(graph, access) \
-	for (access = (graph)->accesses; access != (graph)->accesses + (graph)->nr_accesses; access++)
+#define tf_graph__for_each_access(graph, access)                                             \
+	for (access = (graph)->accesses; access != (graph)->accesses + (graph)->nr_accesses; \
+	     access++)
 
 /* What an earlier graph of the same function showed about its frame. */
 struct tf_slots {
@@ -140,6 +145,9 @@ static inline struct tf_term tf_graph__register(const struct tf_graph *graph, u8
 {
 	return tf_graph__holding(graph, reg, instr)->term;
 }
+
+/* The instruction at which @node takes its input number @input. */
+u32 tf_graph__input_instr(const struct tf_graph *graph, const struct tf_node *node, u32 input);
 
 /* Terms, in term.c.  When memory runs out they give zero, and the arena tells. */
 

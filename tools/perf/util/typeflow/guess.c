@@ -59,7 +59,8 @@ static void propose(struct guesser *guesser, struct tf_value object, const char 
 	guesser->steps += 64;
 	suit = tf_solver__suit(guesser->solver, guesser->node, object, guesser->known);
 	if (suit != TF_SUITS_NOT && guesser->nr_proposals < MAX_PROPOSALS)
-		guesser->proposals[guesser->nr_proposals++] = (struct proposal){ object, name, suit };
+		guesser->proposals[guesser->nr_proposals++] =
+			(struct proposal){ object, name, suit };
 }
 
 /* Proposes that the pointer is to a @type, or to what it is known to be within a @type. */
@@ -76,7 +77,8 @@ static void propose_type(struct guesser *guesser, const struct tf_type *type, co
 		propose(guesser, tf_value__object(type, places.offsets[i] + known.offset, 0), name);
 }
 
-static void propose_pointer(struct guesser *guesser, const struct tf_type *pointer, const char *name)
+static void propose_pointer(struct guesser *guesser, const struct tf_type *pointer,
+			    const char *name)
 {
 	if (tf_type__is(pointer, TF_KIND_POINTER))
 		propose_type(guesser, tf_type__target(pointer), name);
@@ -85,13 +87,16 @@ static void propose_pointer(struct guesser *guesser, const struct tf_type *point
 /* Of related proposals the smallest says least, and so is the safest. */
 static bool accept(struct guesser *guesser, enum tf_source source, int least_suit)
 {
-	const struct proposal *proposal, *best = NULL, *end = guesser->proposals + guesser->nr_proposals;
-	const struct proposal *rivals = guesser->proposals + (guesser->nr_eligible ?: guesser->nr_proposals);
+	const struct proposal *end = guesser->proposals + guesser->nr_proposals, *rivals = end;
+	const struct proposal *proposal, *best = NULL;
 
+	if (guesser->nr_eligible)
+		rivals = guesser->proposals + guesser->nr_eligible;
 	guesser->nr_proposals = guesser->nr_eligible = 0;
 	for (proposal = guesser->proposals; proposal < rivals; proposal++) {
 		if (!best || proposal->suit > best->suit ||
-		    (proposal->suit == best->suit && proposal->object.type->size < best->object.type->size))
+		    (proposal->suit == best->suit &&
+		     proposal->object.type->size < best->object.type->size))
 			best = proposal;
 	}
 	if (!best || best->suit < least_suit)
@@ -104,7 +109,8 @@ static bool accept(struct guesser *guesser, enum tf_source source, int least_sui
 			return false;
 	}
 	if (source == TF_SOURCE_INLINE)
-		tf_solver__learn_pointee(guesser->solver, guesser->node, guesser->known, best->object);
+		tf_solver__learn_pointee(guesser->solver, guesser->node, guesser->known,
+					 best->object);
 	return tf_hints__add(&guesser->solver->hints,
 			     (struct tf_term){ (struct tf_node *)guesser->node, 0 },
 			     &(struct tf_claim){
@@ -161,8 +167,10 @@ static void propose_variables(struct guesser *guesser, bool located)
 	for (u32 i = 0; i < function->nr_variables && ++guesser->steps < MAX_STEPS; i++) {
 		const struct tf_variable *variable = &function->variables[i];
 
-		if (guesser->located[i] == located && tf_type__is(variable->type, TF_KIND_POINTER) &&
-		    scope_holds(guesser, &function->scopes[variable->scope], guesser->access->instr))
+		if (guesser->located[i] == located &&
+		    tf_type__is(variable->type, TF_KIND_POINTER) &&
+		    scope_holds(guesser, &function->scopes[variable->scope],
+				guesser->access->instr))
 			propose_pointer(guesser, variable->type, variable->name);
 	}
 }
@@ -242,7 +250,8 @@ static bool guess_from_definitions(struct guesser *guesser)
 	for (size_t i = 0; i < count; i++)
 		propose_type(guesser, types[i], tf_type__name(guesser->known.type));
 	propose_rivals(guesser);
-	return accept(guesser, TF_SOURCE_UNIT, guesser->nr_proposals == MAX_PROPOSALS ? INT_MAX : 2);
+	return accept(guesser, TF_SOURCE_UNIT,
+		      guesser->nr_proposals == MAX_PROPOSALS ? INT_MAX : 2);
 }
 
 /*
@@ -282,7 +291,8 @@ static bool guess(struct guesser *guesser, const struct tf_access *access, bool 
 	struct tf_node *node = access->address.node;
 	struct tf_view view;
 
-	if (node->kind < TF_NR_FIXED_NODES || guesser->tries[node->id] > !sure || guesser->steps >= MAX_STEPS)
+	if (node->kind < TF_NR_FIXED_NODES || guesser->tries[node->id] > !sure ||
+	    guesser->steps >= MAX_STEPS)
 		return false;
 
 	guesser->tries[node->id] = 1 + !sure;
@@ -339,5 +349,6 @@ bool tf_solver__guess(struct tf_solver *solver, const u32 *accesses, u32 count)
 		guesser.located[function->locations[i].variable] = true;
 
 	/* Inlined functions are the surest source, and what they show is lore for the rest. */
-	return guess_all(&guesser, accesses, count, true) || guess_all(&guesser, accesses, count, false);
+	return guess_all(&guesser, accesses, count, true) ||
+	       guess_all(&guesser, accesses, count, false);
 }

@@ -44,7 +44,8 @@ static void infer_from_member(struct inference *inference, const struct tf_acces
 	struct tf_choice choice;
 
 	if (access->uop->size != 8 || (access->uop->flags & TF_UOP_IMPLICIT) ||
-	    (!leads_somewhere(solver, access->value) && !tf_term__is(access->value, TF_NODE_LOAD)) ||
+	    (!leads_somewhere(solver, access->value) &&
+	     !tf_term__is(access->value, TF_NODE_LOAD)) ||
 	    !is_news(inference, access->address.node))
 		return;
 	/* The fact of a load already says it, unless the value came by way of a slot. */
@@ -55,7 +56,8 @@ static void infer_from_member(struct inference *inference, const struct tf_acces
 		return;
 
 	tf_hints__label(&solver->hints, access->value,
-			(struct tf_label){ .name = tf_choice__name(&choice), .type = choice.place.leaf });
+			(struct tf_label){ .name = tf_choice__name(&choice),
+					   .type = choice.place.leaf });
 	if (choice.place.leaf->kind != TF_KIND_POINTER)
 		return;
 	/* Each would be one more object in the frame, and so news for ever. */
@@ -85,7 +87,6 @@ static void infer_from_call(struct inference *inference, const struct tf_node *r
 static void pass_back(struct inference *inference, const struct tf_node *node, u32 input,
 		      struct tf_value object, const char *name)
 {
-	const struct tf_cfg *cfg = inference->solver->graph->cfg;
 	struct tf_term term = node->inputs[input];
 
 	if (term.node == node || !leads_somewhere(inference->solver, term) ||
@@ -94,8 +95,7 @@ static void pass_back(struct inference *inference, const struct tf_node *node, u
 	claim(inference, term, (struct tf_claim){
 		.object = object,
 		.name = name,
-		.first = node->kind == TF_NODE_PHI ?
-			 tf_cfg__last_instr(cfg, cfg->blocks[node->link].preds[input]) : node->instr,
+		.first = tf_graph__input_instr(inference->solver->graph, node, input),
 		.source = TF_SOURCE_MERGE,
 		.weak = true,
 	});
@@ -156,7 +156,9 @@ static void infer_from_result(struct inference *inference, const struct tf_node 
 		for (u32 i = 0; merges && i < node->nr_inputs; i++)
 			pass_back(inference, node, i, hint->object, hint->name);
 	}
-	for (u32 i = 0; merges && fact->view.object.base == TF_BASE_OBJECT && i < node->nr_inputs; i++) {
+	if (!merges || fact->view.object.base != TF_BASE_OBJECT)
+		return;
+	for (u32 i = 0; i < node->nr_inputs; i++) {
 		if (tf_solver__value(solver, node->inputs[i]).base == TF_BASE_UNKNOWN)
 			pass_back(inference, node, i, fact->view.object, NULL);
 	}

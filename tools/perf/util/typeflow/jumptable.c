@@ -80,9 +80,11 @@ static void scan_set(struct scan *scan, const struct tf_uop *set, u32 at, struct
 	bool absolute = set->base == TF_REG_IMAGE || set->base == TF_REG_NONE;
 
 	if (set->index != TF_REG_NONE) {
-		const struct guess *entry = index->entry.entry_size &&
-			(!base->entry.entry_size || index->loaded_at > base->loaded_at) ? index : base;
+		bool index_is_newer = !base->entry.entry_size || index->loaded_at > base->loaded_at;
+		const struct guess *entry = base;
 
+		if (index->entry.entry_size && index_is_newer)
+			entry = index;
 		result->entry = entry->entry;
 		result->loaded_at = entry->loaded_at;
 		result->entry.origin = (entry == index ? base : index)->address;

@@ -8,7 +8,9 @@
 static void learn(struct tf_solver *solver, enum tf_lesson_kind kind, const void *subject,
 		  struct tf_value object)
 {
-	struct tf_lesson lesson = { .subject = subject, .object = object, .count = 1, .kind = kind };
+	struct tf_lesson lesson = {
+		.subject = subject, .object = object, .count = 1, .kind = kind,
+	};
 
 	tf_lore__add(&solver->lore, solver->code->arena, &lesson);
 }
@@ -34,17 +36,22 @@ static bool is_in_bytes(struct tf_value object)
 	return tf_place__find(&place, object, &probe) && place.in_bytes;
 }
 
+/* @other is around a @known that starts at the same pointer, or in a buffer of it. */
+static bool tells_more(const struct tf_type *known, struct tf_value other)
+{
+	if (other.offset < 0)
+		return is_in_bytes(tf_value__object(known, tf_subtract(0, other.offset), 0));
+	return other.type->size > known->size &&
+	       tf_object__extends(other, tf_value__object(known, 0, 0));
+}
+
 /* One value is at the start of a @known, and is also @other. */
 static void learn_from_pair(struct tf_solver *solver, const struct tf_type *known,
 			    struct tf_value other)
 {
 	if (other.type == known)
 		learn_step(solver, known, tf_distance(other.offset, 0));
-	else if (other.stride)
-		return;
-	else if (other.offset < 0 ? is_in_bytes(tf_value__object(known, tf_subtract(0, other.offset), 0)) :
-		 other.type->size > known->size &&
-		 tf_object__extends(other, tf_value__object(known, 0, 0)))
+	else if (!other.stride && tells_more(known, other))
 		learn(solver, TF_LESSON_CONTAINER, known, other);
 }
 
@@ -54,7 +61,8 @@ const struct tf_access *tf_solver__deciding_load(const struct tf_solver *solver,
 	const struct tf_fact *fact = &solver->facts[node->id];
 
 	if (node->kind == TF_NODE_SUM) {
-		if (node->scale != 1 || !fact->through || !tf_type__is_bytes(fact->view.object.type))
+		if (node->scale != 1 || !fact->through ||
+		    !tf_type__is_bytes(fact->view.object.type))
 			return NULL;
 		node = node->inputs[node->inputs[0].node == fact->through].node;
 		while ((node->kind == TF_NODE_NARROW || node->kind == TF_NODE_AND) &&
@@ -96,7 +104,8 @@ void tf_solver__learn_pointee(struct tf_solver *solver, const struct tf_node *no
 	if (holder)
 		learn(solver, TF_LESSON_PAYLOAD, holder, object);
 	else if (known.type && !known.stride)
-		learn_from_pair(solver, known.type, tf_value__plus(object, tf_subtract(0, known.offset)));
+		learn_from_pair(solver, known.type,
+				tf_value__plus(object, tf_subtract(0, known.offset)));
 }
 
 static void learn_from_node(struct tf_solver *solver, const struct tf_node *node)
@@ -137,7 +146,8 @@ static void learn_payload(struct tf_solver *solver, const struct tf_access *acce
 	struct tf_view view;
 
 	if (tf_solver__best_view(solver, access->value, access->instr, &view) && !view.weak &&
-	    view.inside && view.evidence < TF_EVIDENCE_SHAPE && tf_type__is_aggregate(view.object.type))
+	    view.inside && view.evidence < TF_EVIDENCE_SHAPE &&
+	    tf_type__is_aggregate(view.object.type))
 		learn(solver, TF_LESSON_PAYLOAD, holder,
 		      tf_value__object(view.object.type, view.object.offset, 0));
 }

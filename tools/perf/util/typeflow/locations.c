@@ -59,8 +59,9 @@ static struct tf_term steady_frame_address(struct reader *reader, u8 reg)
 		struct tf_term term;
 		bool uses = false;
 
-		for (const struct tf_uop *uop = instr->uops; uop < instr->uops + instr->nr_uops; uop++)
-			uses |= uop->base == reg && uop->dst != reg && !(uop->flags & TF_UOP_IMPLICIT);
+		tf_instr__for_each_uop(instr, uop)
+			uses |= uop->base == reg && uop->dst != reg &&
+				!(uop->flags & TF_UOP_IMPLICIT);
 		term = uses ? tf_graph__register(reader->graph, reg, i) : (struct tf_term){};
 		/* A frame that is realigned has its variables in the aligned part. */
 		if (!tf_term__is(term, TF_NODE_FRAME) || realigned != is_in_dynamic_area(term))
@@ -198,8 +199,9 @@ static void apply_indexed(struct reader *reader, struct tf_term base, u32 first,
 
 	index = tf_graph__register(reader->graph, location->index, first);
 	if (base.node && index.node)
-		apply(reader, tf_graph__sum(reader->graph, base, index, location->scale, TF_NOWHERE),
-		      first, end);
+		apply(reader,
+		      tf_graph__sum(reader->graph, base, index, location->scale, TF_NOWHERE), first,
+		      end);
 }
 
 static void apply_register(struct reader *reader, u32 first, u32 end)

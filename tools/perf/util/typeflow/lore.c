@@ -65,7 +65,8 @@ bool tf_lore__add(struct tf_lore *lore, struct tf_arena *arena, const struct tf_
 void tf_lore__add_all(struct tf_lore *lore, struct tf_arena *arena, const struct tf_lore *from)
 {
 	for (u32 i = 0; i < from->nr_buckets; i++) {
-		for (const struct tf_lesson *lesson = from->buckets[i]; lesson; lesson = lesson->next)
+		for (const struct tf_lesson *lesson = from->buckets[i]; lesson;
+		     lesson = lesson->next)
 			tf_lore__add(lore, arena, lesson);
 	}
 }

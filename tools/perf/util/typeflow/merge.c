@@ -17,15 +17,6 @@
 /* How many inputs back an equal one is looked for. */
 #define MAX_LOOK_BACK 8
 
-static u32 input_instr(const struct tf_solver *solver, const struct tf_node *node, u32 input)
-{
-	const struct tf_cfg *cfg = solver->graph->cfg;
-
-	if (node->kind != TF_NODE_PHI)
-		return node->instr;
-	return tf_cfg__last_instr(cfg, cfg->blocks[node->link].preds[input]);
-}
-
 static bool comes_round(const struct tf_node *node, u32 input)
 {
 	return node->inputs[input].node && node->inputs[input].node->id >= node->id;
@@ -74,7 +65,8 @@ static struct tf_value join_plainly(const struct tf_solver *solver, const struct
 		    !comes_round(node, i) && !tf_value__equal(value, joined))
 			return tf_value__unknown();
 		/* A number that is not a constant may be a pointer that we lost track of. */
-		if ((value.base == TF_BASE_NUMBER && value.stride && tf_value__is_pointer(joined)) ||
+		if ((value.base == TF_BASE_NUMBER && value.stride &&
+		     tf_value__is_pointer(joined)) ||
 		    (joined.base == TF_BASE_NUMBER && joined.stride && tf_value__is_pointer(value)))
 			return tf_value__unknown();
 		joined = tf_value__join(joined, value);
@@ -86,7 +78,8 @@ static struct tf_value join_objects(struct tf_value a, struct tf_value b)
 {
 	struct tf_value joined = tf_value__join(a, b), common;
 
-	if (joined.base == TF_BASE_OBJECT && (tf_value__equal(joined, a) || tf_object__has_array(joined)))
+	if (joined.base == TF_BASE_OBJECT &&
+	    (tf_value__equal(joined, a) || tf_object__has_array(joined)))
 		return joined;
 
 	common = tf_object__common(a, b);
@@ -106,8 +99,8 @@ static void join_views(struct tf_view *joined, const struct tf_view *view, struc
 	joined->weak &= view->weak;
 	if (object.type != joined->object.type || object.type != view->object.type ||
 	    joined->storage != view->storage || joined->variable != view->variable) {
-		joined->storage = joined->storage == view->storage && view->storage == TF_STORAGE_STACK ?
-				  TF_STORAGE_STACK : TF_STORAGE_POINTER;
+		if (joined->storage != TF_STORAGE_STACK || view->storage != TF_STORAGE_STACK)
+			joined->storage = TF_STORAGE_POINTER;
 		joined->global = NULL;
 		joined->variable = NULL;
 	}
@@ -130,7 +123,8 @@ static bool join_input(struct tf_view *joined, const struct tf_views *views)
 	tf_views__for_each(views, view) {
 		struct tf_value object;
 
-		if (view != views->views && !view->inside && view->object.type != joined->object.type)
+		if (view != views->views && !view->inside &&
+		    view->object.type != joined->object.type)
 			continue;
 		object = join_objects(joined->object, view->object);
 		if (object.base != TF_BASE_OBJECT ||
@@ -173,10 +167,12 @@ static bool join_typed(struct tf_solver *solver, const struct tf_node *node, u32
 	for (u32 i = 0; i < node->nr_inputs; i++) {
 		if (node->inputs[i].node == node || is_repeat(node, i))
 			continue;
-		tf_solver__views(solver, node->inputs[i], input_instr(solver, node, i), &views);
+		tf_solver__views(solver, node->inputs[i],
+				 tf_graph__input_instr(solver->graph, node, i), &views);
 		tf_views__rank(&views);
 		if (!views.count) {
-			all_known &= comes_round(node, i) || tf_term__is(node->inputs[i], TF_NODE_ZERO);
+			all_known &= comes_round(node, i) ||
+				     tf_term__is(node->inputs[i], TF_NODE_ZERO);
 		} else if (!joined->object.type) {
 			*joined = views.views[attempt];
 			*more = attempt + 1 < views.count;
@@ -204,8 +200,10 @@ void tf_solver__merge(struct tf_solver *solver, const struct tf_node *node, stru
 		fact->through = sole.node;
 		fact->step = tf_value__plus(round, sole.offset);
 		fact->reason = solver->facts[sole.node->id].reason;
-	} else if (!node->narrow && (plain.base == TF_BASE_OBJECT || !tf_value__is_pointer(plain))) {
-		for (u32 attempt = 0; !join_typed(solver, node, attempt, &joined, &more); attempt++) {
+	} else if (!node->narrow &&
+		   (plain.base == TF_BASE_OBJECT || !tf_value__is_pointer(plain))) {
+		for (u32 attempt = 0; !join_typed(solver, node, attempt, &joined, &more);
+		     attempt++) {
 			if (more && attempt + 1 < MAX_ATTEMPTS)
 				continue;
 			joined.object.type = NULL;

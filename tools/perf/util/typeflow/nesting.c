@@ -158,9 +158,11 @@ static bool walk_down(struct walk *walk, struct tf_value object, int depth)
 		return false;
 	for (end = tf_type__members_at(type, object.offset, &member); member < end; member++) {
 		if ((member->size >= walk->smallest || (u64)object.offset >= type->size ||
-		     !member->size || member == end - 1) && tf_member__holds(member, type, object.offset) &&
-		    walk_down(walk, tf_value__object(tf_member__type(member),
-						     object.offset - member->offset, object.stride),
+		     !member->size || member == end - 1) &&
+		    tf_member__holds(member, type, object.offset) &&
+		    walk_down(walk,
+			      tf_value__object(tf_member__type(member),
+					       object.offset - member->offset, object.stride),
 			      depth + 1))
 			return true;
 	}

@@ -69,7 +69,8 @@ static int suit_value(struct tf_solver *solver, struct tf_term value, bool loade
 	score += suit_hints(hints->first, target, value.offset);
 	if (!followed || depth == MAX_DEPTH)
 		return score + followed;
-	below = suit(solver, value.node, tf_value__object(target, 0, 0), (struct tf_value){}, depth + 1);
+	below = suit(solver, value.node, tf_value__object(target, 0, 0), (struct tf_value){},
+		     depth + 1);
 	return score + (below < 0 ? -2 : 2 + min(below, 8) / 2);
 }
 
@@ -98,8 +99,9 @@ static int suit(struct tf_solver *solver, const struct tf_node *node, struct tf_
 			continue;
 		if (++seen > MAX_ACCESSES >> depth)
 			break;
-		if (tf_place__find(&place, tf_value__plus(object, access->address.offset), &probe) <=
-		    TF_FIT_RAGGED && (place.fit == TF_FIT_NONE || probe.size < 16))
+		if (tf_place__find(&place, tf_value__plus(object, access->address.offset),
+				   &probe) <= TF_FIT_RAGGED &&
+		    (place.fit == TF_FIT_NONE || probe.size < 16))
 			return TF_SUITS_NOT;
 
 		/* Nearly everything has a word at any offset, so that a narrower fit says more. */

@@ -90,7 +90,8 @@ static int ask(struct unit *unit, size_t index, u16 topic)
 
 static int ask_nearest(struct unit *unit, u16 topic, int budget)
 {
-	for (size_t away = 1; away < min_t(size_t, unit->count, TF_MAX_SIBLINGS) && budget > 0; away++) {
+	for (size_t away = 1; away < min_t(size_t, unit->count, TF_MAX_SIBLINGS) && budget > 0;
+	     away++) {
 		int before = away <= unit->own ? ask(unit, unit->own - away, topic) : 0;
 		int after = unit->own + away < unit->count ? ask(unit, unit->own + away, topic) : 0;
 

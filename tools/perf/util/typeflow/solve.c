@@ -6,7 +6,6 @@
  */
 #include <errno.h>
 #include <linux/kernel.h>
-#include <string.h>
 
 #include "arch.h"
 #include "arena.h"
@@ -29,7 +28,8 @@ int tf_solver__init(struct tf_solver *solver, struct tf_graph *graph,
 		.graph = graph,
 		.code = graph->code,
 		.unit_lore = unit_lore,
-		.facts = tf_arena__array(graph->code->arena, graph->nr_nodes, sizeof(*solver->facts)),
+		.facts = tf_arena__array(graph->code->arena, graph->nr_nodes,
+					 sizeof(*solver->facts)),
 	};
 	if (!solver->facts)
 		return -ENOMEM;
@@ -72,7 +72,8 @@ static int pointer_strength(const struct tf_view *view)
 }
 
 /* A class finds a virtual base by an offset that it loads from its vtable. */
-static const struct tf_type *virtual_base(const struct tf_solver *solver, const struct tf_node *node)
+static const struct tf_type *virtual_base(const struct tf_solver *solver,
+					  const struct tf_node *node)
 {
 	const struct tf_virtual_base *bases;
 	const struct tf_type *class;
@@ -89,7 +90,7 @@ static const struct tf_type *virtual_base(const struct tf_solver *solver, const 
 	return NULL;
 }
 
-static void point_to(struct tf_fact *fact, const struct tf_type *type, enum tf_reason otherwise)
+void tf_fact__point_to(struct tf_fact *fact, const struct tf_type *type, enum tf_reason otherwise)
 {
 	bool known = type && type->kind != TF_KIND_OPAQUE;
 
@@ -114,7 +115,7 @@ static void evaluate_sum(struct tf_solver *solver, const struct tf_node *node, s
 		const struct tf_type *base = virtual_base(solver, node->inputs[i].node);
 
 		if (base)
-			return point_to(fact, base, TF_REASON_COMPUTED);
+			return tf_fact__point_to(fact, base, TF_REASON_COMPUTED);
 	}
 
 	pointer = node->scale == 1 && pointer_strength(&views[1]) > pointer_strength(&views[0]);
@@ -143,7 +144,8 @@ static u64 lowest_bit(u64 value)
 	return value & -value;
 }
 
-static void evaluate_bits(struct tf_solver *solver, const struct tf_node *node, struct tf_fact *fact)
+static void evaluate_bits(struct tf_solver *solver, const struct tf_node *node,
+			  struct tf_fact *fact)
 {
 	struct tf_value left = tf_solver__value(solver, node->inputs[0]);
 	struct tf_value right = tf_value__as_number(tf_solver__value(solver, node->inputs[1]));
@@ -178,89 +180,6 @@ static void evaluate_bits(struct tf_solver *solver, const struct tf_node *node, 
 		fact->view.object = tf_value__number(0, lowest_bit(left_unit | right_unit) ?: 1);
 }
 
-/* The kernel keeps each CPU's offset in these. */
-static bool holds_cpu_offset(const struct tf_global *global)
-{
-	return global && global->name &&
-	       (!strcmp(global->name, "__per_cpu_offset") || !strcmp(global->name, "this_cpu_off"));
-}
-
-/* The most derived class that is known to have the vptr at @place as its first word. */
-static const struct tf_type *class_of_vptr(const struct tf_place *place)
-{
-	u32 depth = place->depth - 1;
-
-	while (depth && !place->members[depth]->offset &&
-	       (place->members[depth - 1]->flags & TF_MEMBER_BASE))
-		depth--;
-	if (place->members[depth]->offset)
-		depth++;
-	return depth ? tf_type__element(tf_member__type(place->members[depth - 1])) : place->type;
-}
-
-/*
- * Rust's Vec<T> and its kin erase T from their pointer, and keep it in a
- * PhantomData<T> beside.
- */
-static const struct tf_type *erased_element(const struct tf_place *place)
-{
-	for (u32 depth = place->depth; depth--;) {
-		const struct tf_type *owner = depth ? tf_member__type(place->members[depth - 1]) :
-						      place->type;
-		const struct tf_type *element = tf_type__parameter(owner);
-		const struct tf_member *member;
-		u32 count;
-
-		if (!tf_type__is(owner, TF_KIND_STRUCT) || !element || tf_type__is_bytes(element))
-			continue;
-		for (member = tf_type__members(owner, &count); count--; member++) {
-			if (!member->size && tf_type__parameter(tf_member__type(member)) == element)
-				return element;
-		}
-		break;
-	}
-	return NULL;
-}
-
-static void evaluate_load(struct tf_solver *solver, const struct tf_node *node, struct tf_fact *fact)
-{
-	const struct tf_place *place;
-	const struct tf_type *target;
-	struct tf_choice choice;
-
-	fact->view.object = tf_value__number(0, 1);
-	fact->reason = TF_REASON_UNTYPED_MEMBER;
-	if (node->narrow)
-		return;
-
-	if (!tf_solver__choose(solver, &solver->graph->accesses[node->link], &choice))
-		return point_to(fact, NULL, choice.reason);
-
-	place = &choice.place;
-	if (holds_cpu_offset(choice.view.global)) {
-		fact->view.object = (struct tf_value){ .base = TF_BASE_PERCPU };
-		return;
-	}
-	if (place->fit == TF_FIT_WHOLE && !place->guessed) {
-		fact->holder.name = tf_choice__name(&choice);
-		fact->holder.type = place->leaf;
-	}
-	if (place->rivals_differ)
-		return point_to(fact, NULL, TF_REASON_UNION);
-	if (place->fit != TF_FIT_WHOLE || place->leaf->kind != TF_KIND_POINTER)
-		return;
-
-	target = tf_type__target(place->leaf);
-	if (place->depth && (place->members[place->depth - 1]->flags & TF_MEMBER_VPTR)) {
-		fact->vptr_of = class_of_vptr(place);
-		target = tf_type__vtable(fact->vptr_of) ?: target;
-	} else if ((place->type->flags & TF_TYPE_RUST) && tf_type__is_bytes(target)) {
-		target = erased_element(place) ?: target;
-	}
-	fact->view.evidence = choice.view.evidence;
-	point_to(fact, target, TF_REASON_UNTYPED_MEMBER);
-}
-
 static void evaluate(struct tf_solver *solver, const struct tf_node *node, struct tf_fact *fact)
 {
 	static const u8 fixed_base[] = {
@@ -275,9 +194,11 @@ static void evaluate(struct tf_solver *solver, const struct tf_node *node, struc
 		fact->view.object.base = fixed_base[node->kind];
 		break;
 	case TF_NODE_TASK:
-		point_to(fact, code->arch->task_type ?
-			 tf_dwarf__struct_named(code->dwarf, code->function, code->arch->task_type) :
-			 NULL, TF_REASON_NO_VARIABLE);
+		pointee = NULL;
+		if (code->arch->task_type)
+			pointee = tf_dwarf__struct_named(code->dwarf, code->function,
+							 code->arch->task_type);
+		tf_fact__point_to(fact, pointee, TF_REASON_NO_VARIABLE);
 		break;
 	case TF_NODE_NUMBER:
 		fact->view.object = tf_value__number(0, 1);
@@ -288,11 +209,11 @@ static void evaluate(struct tf_solver *solver, const struct tf_node *node, struc
 		fact->reason = TF_REASON_COMPUTED;
 		break;
 	case TF_NODE_LOAD:
-		evaluate_load(solver, node, fact);
+		tf_solver__load(solver, node, fact);
 		break;
 	case TF_NODE_RESULT:
 		fact->holder.type = tf_solver__result_type(solver, node, &pointee);
-		point_to(fact, pointee, TF_REASON_UNTYPED_RESULT);
+		tf_fact__point_to(fact, pointee, TF_REASON_UNTYPED_RESULT);
 		break;
 	case TF_NODE_SUM:
 		evaluate_sum(solver, node, fact);
@@ -305,8 +226,8 @@ static void evaluate(struct tf_solver *solver, const struct tf_node *node, struc
 		tf_solver__merge(solver, node, fact);
 		break;
 	default:
-		point_to(fact, NULL, node->kind == TF_NODE_ENTRY ? TF_REASON_NO_VARIABLE :
-								   TF_REASON_COMPUTED);
+		tf_fact__point_to(fact, NULL, node->kind == TF_NODE_ENTRY ? TF_REASON_NO_VARIABLE :
+									    TF_REASON_COMPUTED);
 	}
 }
 
@@ -347,7 +268,7 @@ static bool update(struct tf_solver *solver, const struct tf_node *node)
 	if (known->nr_changes < MAX_CHANGES)
 		evaluate(solver, node, &fact);
 	else
-		point_to(&fact, NULL, TF_REASON_CONFLICT);
+		tf_fact__point_to(&fact, NULL, TF_REASON_CONFLICT);
 
 	changed = !same_fact(known, &fact);
 	fact.nr_changes += changed;

@@ -151,6 +151,12 @@ void tf_solver__run(struct tf_solver *solver);
 /* What @term is, by its node's fact alone. */
 struct tf_value tf_solver__value(const struct tf_solver *solver, struct tf_term term);
 
+/* Makes @fact a pointer to the start of a @type or, without one, unknown for this reason. */
+void tf_fact__point_to(struct tf_fact *fact, const struct tf_type *type, enum tf_reason otherwise);
+
+/* In load.c: works out @fact for a TF_NODE_LOAD. */
+void tf_solver__load(struct tf_solver *solver, const struct tf_node *node, struct tf_fact *fact);
+
 /* In merge.c: works out @fact for a TF_NODE_PHI or a TF_NODE_SELECT. */
 void tf_solver__merge(struct tf_solver *solver, const struct tf_node *node, struct tf_fact *fact);
 

@@ -23,7 +23,8 @@ static void weigh_point(const struct tf_gather *gather, u32 first, struct tf_vie
 		standing = TF_STANDING_AHEAD;
 
 	distance = tf_distance(tf_cfg__position(cfg, first), tf_cfg__position(cfg, here));
-	if (standing > view->standing || (standing == view->standing && distance < view->distance)) {
+	if (standing > view->standing ||
+	    (standing == view->standing && distance < view->distance)) {
 		view->standing = standing;
 		view->distance = distance;
 	}

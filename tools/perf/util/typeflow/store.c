@@ -115,8 +115,10 @@ static int analyse_with_unit(struct tf_store *store, const struct tf_record *rec
 
 static void improve(struct tf_results *results, const struct tf_results *better)
 {
-	for (struct tf_site *site = results->sites; site < results->sites + results->nr_sites; site++) {
-		if (site->answer == TF_NOWHERE || !tf_answer__wants_lore(&results->answers[site->answer]))
+	for (struct tf_site *site = results->sites; site < results->sites + results->nr_sites;
+	     site++) {
+		if (site->answer == TF_NOWHERE ||
+		    !tf_answer__wants_lore(&results->answers[site->answer]))
 			continue;
 		results->answers[site->answer] = better->answers[site->answer];
 		site->class = better->answers[site->answer].class;

@@ -167,7 +167,9 @@ static u64 fold_bitwise(enum tf_node_kind kind, u64 left, u64 right)
 {
 	if (kind == TF_NODE_SHR)
 		return left >> (right & 63);
-	return kind == TF_NODE_AND ? left & right : kind == TF_NODE_OR ? left | right : left ^ right;
+	return kind == TF_NODE_AND ? left & right :
+	       kind == TF_NODE_OR  ? left | right :
+				     left ^ right;
 }
 
 struct tf_term tf_graph__bitwise(struct tf_graph *graph, enum tf_node_kind kind,

@@ -45,7 +45,8 @@ void tf_state__init(struct tf_state *state, struct tf_graph *graph, const struct
 
 static struct tf_term dynamic_area(const struct tf_state *state)
 {
-	return tf_graph__fixed(state->graph, TF_NODE_FRAME, -TF_DYNAMIC_AREA_SIZE * (state->instr + 1));
+	return tf_graph__fixed(state->graph, TF_NODE_FRAME,
+			       -TF_DYNAMIC_AREA_SIZE * (state->instr + 1));
 }
 
 void tf_state__write(struct tf_state *state, u8 reg, struct tf_term term)
@@ -129,7 +130,8 @@ static struct tf_access *add_access(struct tf_state *state, const struct tf_uop 
 
 	access = tf_arena__append(graph->code->arena, graph->accesses, graph->nr_accesses);
 	if (access)
-		*access = (struct tf_access){ .address = address, .uop = uop, .instr = state->instr };
+		*access =
+			(struct tf_access){ .address = address, .uop = uop, .instr = state->instr };
 	return access;
 }
 
@@ -327,7 +329,7 @@ u64 tf_instr__written(const struct tf_instr *instr)
 {
 	u64 written = instr->clobbered;
 
-	for (const struct tf_uop *uop = instr->uops; uop < instr->uops + instr->nr_uops; uop++)
+	tf_instr__for_each_uop(instr, uop)
 		written |= uop->op == TF_OP_CLOBBER ? (u64)uop->disp : 1ULL << uop->dst;
 	return written;
 }

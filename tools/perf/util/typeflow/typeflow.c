@@ -187,7 +187,7 @@ const char *tf_reason__name(enum tf_reason reason)
 	static const char * const names[TF_NR_REASONS] = {
 		[TF_REASON_NONE]		= "none",
 		[TF_REASON_NO_VARIABLE]		= "nothing describes the pointer",
-		[TF_REASON_UNTYPED_MEMBER]	= "pointer loaded from a void pointer or an integer",
+		[TF_REASON_UNTYPED_MEMBER]	= "pointer loaded from a void* or an integer",
 		[TF_REASON_UNION]		= "pointer loaded from an unknown arm of a union",
 		[TF_REASON_UNTYPED_RESULT]	= "pointer returned without a type",
 		[TF_REASON_COMPUTED]		= "pointer computed in a way that is not followed",

@@ -33,7 +33,8 @@ static bool changed_bits(struct tf_term term, struct tf_term address, int depth,
 	if (!changed_bits(node->inputs[0], address, depth + 1, bits, load))
 		return changed_bits(node->inputs[1], address, depth + 1, bits, load);
 	if (has_constant(node))
-		*bits |= node->kind == TF_NODE_AND ? ~node->inputs[1].offset : node->inputs[1].offset;
+		*bits |= node->kind == TF_NODE_AND ? ~node->inputs[1].offset :
+						     node->inputs[1].offset;
 	return true;
 }
 
@@ -66,7 +67,8 @@ static void pass_bits_down(struct tf_uses *uses, const struct tf_node *node)
 		       input->kind == TF_NODE_LOAD ? 0 : bits & constant;
 	} else if (node->kind == TF_NODE_SHR) {
 		bits <<= constant & 63;
-	} else if (node->kind == TF_NODE_NARROW || (node->kind == TF_NODE_XOR && has_constant(node))) {
+	} else if (node->kind == TF_NODE_NARROW ||
+		   (node->kind == TF_NODE_XOR && has_constant(node))) {
 		bits = own;
 	} else if (node->kind == TF_NODE_SUM && input->kind == TF_NODE_ZERO && node->scale > 0 &&
 		   !(node->scale & (node->scale - 1))) {
@@ -100,7 +102,7 @@ static void note_merges(struct tf_uses *uses, const struct tf_node *node)
 	    !tf_use__is_followed(&uses->of_node[node->id]))
 		return;
 
-	for (const struct tf_term *input = node->inputs; input < node->inputs + node->nr_inputs; input++) {
+	tf_node__for_each_input(node, input) {
 		if (input->node && input->node != node && !input->offset)
 			uses->of_node[input->node->id].becomes = node;
 	}

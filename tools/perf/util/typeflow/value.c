@@ -8,7 +8,8 @@ bool tf_value__equal(struct tf_value a, struct tf_value b)
 
 	if (a.base != b.base || a.type != b.type)
 		return false;
-	return !tf_value__has_offsets(a) || (a.stride == b.stride && !(a.stride ? apart % a.stride : apart));
+	return !tf_value__has_offsets(a) ||
+	       (a.stride == b.stride && !(a.stride ? apart % a.stride : apart));
 }
 
 struct tf_value tf_value__join(struct tf_value a, struct tf_value b)

@@ -69,7 +69,8 @@ static void gather_frame_object(struct tf_gather *gather, const struct tf_frame_
 	else
 		tf_gather__weigh_spans(gather, object->hint.spans, &view);
 
-	if (object->is_variable && !object->scope && (u64)tf_subtract(object->end, object->start) <= 8 &&
+	if (object->is_variable && !object->scope &&
+	    (u64)tf_subtract(object->end, object->start) <= 8 &&
 	    (!tf_type__is_aggregate(type) || type->size > 8)) {
 		if (!is_spill_of(gather, object, &view))
 			return;
@@ -150,7 +151,8 @@ static void prefer_next_array(struct tf_gather *gather, struct tf_value address,
 	struct tf_views *views = gather->views;
 	struct tf_view last = views->views[before];
 
-	if (views->count != before + 1 || last.object.type->size - last.object.offset > address.stride ||
+	if (views->count != before + 1 ||
+	    last.object.type->size - last.object.offset > address.stride ||
 	    !tf_object__ends_array(last.object))
 		return;
 
@@ -163,7 +165,8 @@ static void prefer_next_array(struct tf_gather *gather, struct tf_value address,
 }
 
 /* An array's very start is not in the code by chance, wherever a loop begins. */
-static bool gather_at_constant(struct tf_gather *gather, struct tf_value address, gather_fn gather_at)
+static bool gather_at_constant(struct tf_gather *gather, struct tf_value address,
+			       gather_fn gather_at)
 {
 	u64 apart = tf_distance(address.offset, gather->constant);
 	struct tf_views *views = gather->views;

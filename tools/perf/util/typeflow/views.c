@@ -49,7 +49,8 @@ void tf_views__add(struct tf_views *views, const struct tf_view *view)
 			merge_views(other, view);
 			return;
 		}
-		if (!other->inside && (!spare || other->object.type->size < spare->object.type->size))
+		if (!other->inside &&
+		    (!spare || other->object.type->size < spare->object.type->size))
 			spare = other;
 	}
 	if (views->count < TF_MAX_VIEWS)
@@ -166,7 +167,8 @@ static void gather_fact(struct tf_gather *gather, const struct tf_node *node, st
 		view.node = node;
 		view.standing = TF_STANDING_HOLDS;
 		view.distance = tf_distance(tf_cfg__position(solver->graph->cfg, node->instr),
-					    tf_cfg__position(solver->graph->cfg, gather->instr)) + 1;
+					    tf_cfg__position(solver->graph->cfg, gather->instr)) +
+				1;
 		if (tf_view__move(&view, step))
 			tf_views__add(gather->views, &view);
 		break;
