@@ -41,13 +41,14 @@ extern struct type_view_options type_view_options;
 /**
  * type_views__setup - act on the options, before the user interface starts
  * @data_type: annotate's --data-type, which a view implies; NULL in report
+ * @preempted: another option ends the command before any view could be shown
  *
  * It sets type_profile::enabled and ::keep_details as the views need them, and
  * may set use_browser to 0.
  *
  * Return: 0, or a negative error after a message; the command then fails.
  */
-int type_views__setup(bool *data_type);
+int type_views__setup(bool *data_type, bool preempted);
 
 /**
  * type_views__show - print and export what was asked for, after the last sample
@@ -70,7 +71,7 @@ int sampled_type__browse_layout(struct sampled_type *type, struct evsel *evsel,
 
 #define TYPE_VIEW_OPTIONS
 
-static inline int type_views__setup(bool *data_type __maybe_unused)
+static inline int type_views__setup(bool *data_type __maybe_unused, bool preempted __maybe_unused)
 {
 	return 0;
 }

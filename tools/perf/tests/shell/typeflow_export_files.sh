@@ -17,6 +17,7 @@ with_small_files() {
 test_refusals() {
 	refused 'missing/file: No such file' perf "$1" "$2=missing/file"
 	refused 'needs the name of a file' perf "$1" "$2="
+	refused 'cannot be combined with -D' perf "$1" "$2=new" -D
 	refused 'Is a directory' perf "$1" "$2=."
 	refused 'it is the recording' perf "$1" "$2=./perf.data"
 	refused 'standard output: No space left' sh -c "perf $1 $2=- >/dev/full"
@@ -33,6 +34,8 @@ test_refusals() {
 
 test_targets() {
 	refused "No data type 'nosuch'" perf annotate --data-type=nosuch --data-type-json=none
+	refused 'cannot be combined' perf report --stats --data-type-json=none
+	refused 'cannot be combined' perf annotate --type-explain=main+0 --data-type-json=none
 	echo old >target
 	chmod 600 target
 	ln -s target link

@@ -104,12 +104,18 @@ static int prepare_export(struct export *export)
 	return err ? cannot_write(export, err) : 0;
 }
 
-int type_views__setup(bool *data_type)
+int type_views__setup(bool *data_type, bool preempted)
 {
 	/* The browser's layout shows data sources, and a key can bring it up at any time. */
 	type_profile.keep_details |= use_browser && isatty(STDOUT_FILENO);
 	if (!wants_text() && !type_views__wants_files())
 		return 0;
+	if (preempted || dump_trace) {
+		ui__error("A view or an export of data types cannot be combined with %s.\n",
+			  data_type ? "-D or --type-explain" :
+				      "-D, --header-only, --stats, --tasks or --mmaps");
+		return -EINVAL;
+	}
 
 	for (size_t i = 0; i < ARRAY_SIZE(exports); i++) {
 		int err = *exports[i].path ? prepare_export(&exports[i]) : 0;
