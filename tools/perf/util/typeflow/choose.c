@@ -234,6 +234,13 @@ bool tf_solver__choose(struct tf_solver *solver, const struct tf_access *access,
 		tf_place__find(place, tf_view__object(owner), &probe);
 	}
 	choice->view = *owner;
+	tf_place__open_storage(place, &probe);
+	if (place->type != tf_type__element(owner->object.type)) {
+		choice->view.object.type = place->type;
+		choice->view.object.offset = place->top_offset;
+		choice->view.global = NULL;
+		choice->view.storage = owner->global ? TF_STORAGE_POINTER : owner->storage;
+	}
 	choice->view.evidence = min(owner->evidence, best->evidence);
 	choice->reason = TF_REASON_NONE;
 	return true;

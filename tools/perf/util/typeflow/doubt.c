@@ -150,8 +150,10 @@ bool tf_solver__believes(const struct tf_solver *solver, const struct tf_access 
 	if (is_contested_temporary(views, view) || is_phantom(views, view) ||
 	    (!view->inside && !may_be_neighbour(solver, view)))
 		return false;
-	if (!tf_place__find(place, tf_view__object(view), &probe) ||
-	    !fits_well_enough(view, place, probe.size))
+	if (!tf_place__find(place, tf_view__object(view), &probe))
+		return false;
+	tf_place__open_storage(place, &probe);
+	if (!fits_well_enough(view, place, probe.size))
 		return false;
 	if (view->storage == TF_STORAGE_STACK && stores_vptr(solver, access) && !is_vptr(place))
 		return false;

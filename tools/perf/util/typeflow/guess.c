@@ -15,6 +15,9 @@
 
 #define MAX_PROPOSALS 16
 
+/* A larger struct is seldom reached as p[-1]. */
+#define SMALL_ELEMENT 128
+
 /* Scopes and variables looked at, in one function. */
 #define MAX_STEPS (1 << 22)
 
@@ -235,47 +238,98 @@ static bool guess_from_containers(struct guesser *guesser, const struct tf_lore 
 				       guesser->known.type->size <= 24 && nr_lessons > 1 ? 8 : 2);
 }
 
-/* A macro may cast to any struct of the unit that holds the known one. */
-static bool guess_from_definitions(struct guesser *guesser)
+/* How well it suits that the known object is one of an array. */
+static int suit_as_array(struct guesser *guesser)
+{
+	struct tf_value element = guesser->known;
+
+	element.stride = element.type->size;
+	if (element.type->size <= TF_TINY_STRUCT)
+		return TF_SUITS_NOT;
+	return tf_solver__suit(guesser->solver, guesser->node, element, guesser->known);
+}
+
+static bool derives_from(const struct tf_type *class, const struct tf_type *base, int *steps)
+{
+	const struct tf_member *member;
+	u32 count = 0;
+
+	if (class == base)
+		return true;
+	member = tf_type__is_aggregate(class) ? tf_type__members(class, &count) : NULL;
+	for (; count-- && --*steps > 0; member++) {
+		if ((member->flags & TF_MEMBER_BASE) &&
+		    derives_from(tf_member__type(member), base, steps))
+			return true;
+	}
+	return false;
+}
+
+/* A node of a list or a tree, which is in too many structs to name them. */
+static bool is_link(const struct tf_type *type)
+{
+	for (u64 offset = 0; type->size <= 32 && offset < type->size; offset += 8) {
+		const struct tf_type *pointer = tf_type__pointer_at(type, offset);
+
+		if (pointer && tf_type__target(pointer) == type)
+			return true;
+	}
+	return false;
+}
+
+/* A macro may cast to any struct that holds the known one; C++ only to a derived class. */
+static u32 propose_containers(struct guesser *guesser)
 {
 	const struct tf_code *code = guesser->solver->code;
-	const struct tf_type **types;
-	size_t count;
+	const struct tf_type **types, *known = guesser->known.type;
+	size_t count =
+		tf_dwarf__containers(code->dwarf, code->function, known, code->arena, &types);
+	u32 nr_possible = 0;
 
-	if (!guesser->known.type || !guesser->solver->unit_lore)
-		return false;
+	for (size_t i = 0; i < count; i++) {
+		int steps = TF_MAX_TYPE_DEPTH;
 
-	count = tf_dwarf__containers(code->dwarf, code->function, guesser->known.type, code->arena,
-				     &types);
-	for (size_t i = 0; i < count; i++)
-		propose_type(guesser, types[i], tf_type__name(guesser->known.type));
-	propose_rivals(guesser);
-	return accept(guesser, TF_SOURCE_UNIT,
-		      guesser->nr_proposals == MAX_PROPOSALS ? INT_MAX : 2);
+		if ((known->flags & TF_TYPE_CXX) && !derives_from(types[i], known, &steps))
+			continue;
+		propose_type(guesser, types[i], tf_type__name(known));
+		nr_possible++;
+	}
+	return nr_possible;
 }
 
 /*
- * p[3].m, with no loop or other sign of an array.  What is before an object or
- * right after it is as often its container or its payload.
+ * An access outside an object is to its container, to its payload, or to another
+ * element of its array.  Nothing but the unit's types is left to tell which.
  */
-static bool guess_array(struct guesser *guesser)
+static bool guess_from_definitions(struct guesser *guesser)
 {
-	struct tf_value known = guesser->known;
-	struct tf_lesson lesson = { .subject = known.type, .count = 1, .kind = TF_LESSON_STEPPED };
-	s64 offset = tf_add(known.offset, guesser->access->address.offset);
+	const struct tf_type *known = guesser->known.type;
+	struct tf_lesson stepped = { .subject = known, .count = 1, .kind = TF_LESSON_STEPPED };
+	s64 offset = tf_add(guesser->known.offset, guesser->access->address.offset);
+	struct tf_solver *solver = guesser->solver;
+	int as_array, least_suit = 2;
+	bool is_contained;
 
-	if (!known.type || known.type->size <= TF_TINY_STRUCT || !guesser->solver->unit_lore)
-		return false;
-	if (offset < 0 || (u64)offset / 2 < known.type->size)
-		return false;
-	if (tf_lore__next(guesser->solver->unit_lore, TF_LESSON_CONTAINER, known.type, NULL) ||
-	    tf_lore__next(&guesser->solver->lore, TF_LESSON_CONTAINER, known.type, NULL))
+	if (!known || !solver->unit_lore)
 		return false;
 
-	known.stride = known.type->size;
-	if (tf_solver__suit(guesser->solver, guesser->node, known, guesser->known) < 2)
+	as_array = suit_as_array(guesser);
+	is_contained = propose_containers(guesser) || is_link(known) ||
+		       tf_lore__next(solver->unit_lore, TF_LESSON_CONTAINER, known, NULL);
+	propose_rivals(guesser);
+	if (offset < 0 && tf_distance(offset, 0) <= known->size && known->size <= SMALL_ELEMENT)
+		least_suit = max(least_suit, as_array + 1);
+	if (accept(guesser, TF_SOURCE_UNIT,
+		   guesser->nr_proposals == MAX_PROPOSALS ? INT_MAX : least_suit))
+		return true;
+
+	if (as_array < 2 || (is_contained && (offset < 0 || (u64)offset / 2 < known->size)) ||
+	    tf_lore__next(&solver->lore, TF_LESSON_CONTAINER, known, NULL))
 		return false;
-	return tf_lore__add(&guesser->solver->lore, guesser->solver->code->arena, &lesson);
+	/* In C, what comes right after an object is as often a payload. */
+	if (offset >= 0 && (u64)offset / 2 < known->size && !(known->flags & TF_TYPE_CXX))
+		return false;
+	return tf_lore__add(&solver->lore, solver->code->arena, &stepped);
 }
 
 static bool guess_from_lore(struct guesser *guesser, const struct tf_lore *lore,
@@ -308,7 +362,7 @@ static bool guess(struct guesser *guesser, const struct tf_access *access, bool 
 	return guess_from_lore(guesser, &solver->lore, TF_SOURCE_TWIN) ||
 	       guess_from_variables(guesser) ||
 	       guess_from_lore(guesser, solver->unit_lore, TF_SOURCE_UNIT) ||
-	       guess_from_definitions(guesser) || guess_array(guesser);
+	       guess_from_definitions(guesser);
 }
 
 static bool guess_all(struct guesser *guesser, const u32 *accesses, u32 count, bool sure)

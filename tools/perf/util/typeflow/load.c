@@ -38,7 +38,8 @@ static const struct tf_type *erased_element(const struct tf_place *place)
 		const struct tf_member *member;
 		u32 count;
 
-		if (!tf_type__is(owner, TF_KIND_STRUCT) || !element || tf_type__is_bytes(element))
+		if (!tf_type__is(owner, TF_KIND_STRUCT) || !element || !element->size ||
+		    tf_type__is_bytes(element))
 			continue;
 		for (member = tf_type__members(owner, &count); count--; member++) {
 			if (!member->size && tf_type__parameter(tf_member__type(member)) == element)

@@ -34,7 +34,6 @@ struct search {
 	const struct tf_probe *probe;
 	struct tf_place *best;
 	const struct tf_type *top;
-	u64 top_offset;
 	u64 stride;
 	int best_score;
 	int second_score;
@@ -72,7 +71,7 @@ static enum tf_fit fit_across(const struct search *search, const struct tf_type 
 			      const struct descent *at)
 {
 	const struct tf_type *top = search->top;
-	u64 end = search->top_offset + search->probe->size;
+	u64 end = search->best->top_offset + search->probe->size;
 
 	if (tf_type__is_bytes(leaf) && (at->in_array || !at->depth))
 		return TF_FIT_RAW;
@@ -331,7 +330,7 @@ static void search_at(struct search *search, s64 offset, bool indexed)
 
 	if (offset < 0 || !tf_object__is_inside(tf_value__object(search->top, offset, 0)))
 		return;
-	search->top_offset = offset;
+	search->best->top_offset = offset;
 	descend(search, search->top, at);
 }
 
@@ -387,6 +386,28 @@ enum tf_fit tf_place__find(struct tf_place *place, struct tf_value object,
 	place->guessed = search.best_score - search.second_score < CLEAR_LEAD && place->fit;
 	place->rivals_differ = search.best_score - search.rival_score < CLEAR_LEAD && place->fit;
 	return place->fit;
+}
+
+bool tf_place__open_storage(struct tf_place *place, const struct tf_probe *probe)
+{
+	struct tf_value object = tf_value__object(NULL, place->top_offset, 0);
+	struct tf_place within;
+
+	if (!place->in_bytes || !(place->type->flags & TF_TYPE_CXX))
+		return false;
+
+	for (u32 i = 0; i < place->depth; i++) {
+		const struct tf_type *storage = tf_member__type(place->members[i]);
+
+		if (!tf_type__is_aggregate(storage))
+			break;
+		object.offset -= place->members[i]->offset;
+		object.type = tf_type__parameter(storage);
+		if (tf_type__is_aggregate(object.type) && object.type->size == storage->size &&
+		    tf_place__find(&within, object, probe) >= TF_FIT_PART)
+			return tf_place__find(place, object, probe);
+	}
+	return false;
 }
 
 const struct tf_type *tf_type__pointer_at(const struct tf_type *type, s64 offset)

@@ -64,6 +64,7 @@ struct tf_probe {
  * @type: the object's type or, if that is an array, its elements'
  * @leaf: the member's type, which is no aggregate and no array
  * @offset: of the access in @type, with arrays folded
+ * @top_offset: the same, with only an array of @type itself folded
  * @depth: how many @members there are
  * @fit: an enum tf_fit
  * @in_bytes: it is an array of bytes, or a byte that is no member
@@ -77,6 +78,7 @@ struct tf_place {
 	const struct tf_type *type;
 	const struct tf_type *leaf;
 	u64 offset;
+	u64 top_offset;
 	u32 depth;
 	u8 fit;
 	bool in_bytes;
@@ -90,6 +92,12 @@ struct tf_place {
 /* Finds what @probe touches at @object, a TF_BASE_OBJECT.  Return: @place->fit. */
 enum tf_fit tf_place__find(struct tf_place *place, struct tf_value object,
 			   const struct tf_probe *probe);
+
+/*
+ * C++ containers keep an element in bytes, within a template whose parameter is
+ * its type.  Moves a @place in such bytes into the element.  Return: whether it did.
+ */
+bool tf_place__open_storage(struct tf_place *place, const struct tf_probe *probe);
 
 /* The type of a pointer member that surely lies at @offset of @type, or NULL. */
 const struct tf_type *tf_type__pointer_at(const struct tf_type *type, s64 offset);

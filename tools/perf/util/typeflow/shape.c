@@ -99,9 +99,9 @@ static int suit(struct tf_solver *solver, const struct tf_node *node, struct tf_
 			continue;
 		if (++seen > MAX_ACCESSES >> depth)
 			break;
-		if (tf_place__find(&place, tf_value__plus(object, access->address.offset),
-				   &probe) <= TF_FIT_RAGGED &&
-		    (place.fit == TF_FIT_NONE || probe.size < 16))
+		tf_place__find(&place, tf_value__plus(object, access->address.offset), &probe);
+		tf_place__open_storage(&place, &probe);
+		if (place.fit == TF_FIT_NONE || (place.fit <= TF_FIT_RAGGED && probe.size < 16))
 			return TF_SUITS_NOT;
 
 		/* Nearly everything has a word at any offset, so that a narrower fit says more. */

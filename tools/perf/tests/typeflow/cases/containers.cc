@@ -38,6 +38,10 @@ long optional_member(Book *book) { return book->last->quantity; }
 // clang describes a template's instance only in a unit that constructs one.
 // => [!clang] *._M_start, Item.quantity
 long vector_index(const std::vector<Item> &items, long i) { return items[i].quantity; }
+// => [!clang] Item.quantity, !*.first
+long vector_back(const std::vector<Item> &items) { return items.back().quantity; }
+// => [!clang] *.quantity
+long map_front(const std::map<long, Item> &items) { return items.begin()->second.quantity; }
 // => Item.quantity, !Item.id
 long in_vector(const std::vector<Item> &items) { return total(items, itself); }
 // => Item.quantity, !Item.id

@@ -106,6 +106,21 @@ int below_top(struct machine *machine)
 	return (machine->top--)[-2].tag;
 }
 
+struct sample {
+	long time, value;
+};
+
+struct last_sample {
+	long count;
+	struct sample sample;
+} some_last_sample;
+
+/* => !last_sample */
+long previous_or_container(struct sample *sample)
+{
+	return sample[-1].value;
+}
+
 struct symbol {
 	long kind;
 	union {

@@ -37,6 +37,10 @@ pub static TOTALS: Counters = Counters { rx: AtomicU64::new(0), tx: AtomicU64::n
 #[no_mangle] pub fn unsized_tail(packet: &Packet<[u8]>) -> u64 { packet.length + 9 }
 // => Book.items, Item.quantity
 #[no_mangle] pub fn vec_index(book: &Book, i: usize) -> u64 { book.items[i].quantity }
+// => Item.flag, !/^u8/
+#[no_mangle] pub fn vec_push(book: &mut Book) {
+    book.items.push(Item { flag: 1, id: 2, quantity: book.count, kind: 3, price: 1.0 })
+}
 // => Book.best, *.quantity
 #[no_mangle] pub fn in_option(book: &Book) -> u64 { book.best.as_ref().map_or(0, |i| i.quantity) }
 // => Node.value, Node.next
