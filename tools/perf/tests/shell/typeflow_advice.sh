@@ -51,6 +51,28 @@ test_maybe_packed() {
 	lacks 'packed'
 }
 
+# A member that only a callee touches is hot too, even the first; the whole struct is no member.
+test_handed_on() {
+	cat >locks.c <<-EOF
+	struct lock { int word; };
+	struct first { struct lock lock; char gap[100]; long count; };
+	struct last { long count; char gap[100]; struct lock lock; };
+	struct whole { long cold; char gap[100]; long count; };
+	__attribute__((noipa)) void take(struct lock *lock) { lock->word = 1; }
+	__attribute__((noipa)) void note(void *any, struct whole *whole) {}
+	void use_first(struct first *p) { take(&p->lock); p->count++; }
+	void use_last(struct last *p) { p->count++; take(&p->lock); }
+	void use_whole(struct whole *p) { note(p, p); p->count++; }
+	int main(void) {}
+	EOF
+	must gcc -O2 -g locks.c -o locks
+	samples locks use_first/0 use_last/0 use_whole/0
+	advise
+	count 2 '2.0 before, 1.0 after'
+	count 2 'struct lock lock; /\* hot'
+	count 1 'nothing to gain'
+}
+
 # separated SAMPLE...: with the advice applied, these samples show no false sharing
 separated() {
 	cp "$fixtures/views/counters.h" .
@@ -116,6 +138,7 @@ test_awkward gcc
 ! command -v clang >/dev/null || test_awkward clang
 test_wording
 test_maybe_packed
+test_handed_on
 test_random
 test_threads
 test_classes

@@ -2,7 +2,7 @@
 /*
  * Finds which members are used together.  Samples show only the access that
  * missed the cache, and not those that then found the line there.  So they
- * just weigh a function; what it touches comes from the engine.
+ * just weigh a function; what it touches, or hands to a callee, comes from the engine.
  */
 #include <errno.h>
 #include <linux/kernel.h>
@@ -35,6 +35,7 @@ struct indexed_access {
 struct function_site {
 	struct sampled_function function;
 	const struct type_site *site;
+	struct typeflow *flow;
 };
 
 struct function_sites {
@@ -59,6 +60,7 @@ static int add_sites(struct function_sites *list, struct typeflow *flow,
 			return -ENOMEM;
 		entry->function.name = site->sym->name;
 		entry->site = site;
+		entry->flow = flow;
 	}
 	return 0;
 }
@@ -85,8 +87,25 @@ static void index_access(struct use_index *index, const struct tf_answer *answer
 		*entry = (struct indexed_access){ answer, function, site };
 }
 
-static void index_functions(struct use_index *index, struct function_sites *list,
-			    struct tf_arena *arena)
+static int index_function(struct use_index *index, const struct function_site *entry,
+			  struct tf_arena *arena)
+{
+	const struct sampled_function *function = &entry->function;
+	struct tf_answer *handoffs;
+	size_t nr_handoffs;
+
+	if (typeflow__handoffs(entry->flow, entry->site->answer.instruction, arena, &handoffs,
+			       &nr_handoffs))
+		return -ENOMEM;
+	for (size_t i = 0; i < function->nr_answers; i++)
+		index_access(index, &function->answers[i], function, NULL, arena);
+	for (size_t i = 0; i < nr_handoffs; i++)
+		index_access(index, &handoffs[i], function, NULL, arena);
+	return 0;
+}
+
+static int index_functions(struct use_index *index, struct function_sites *list,
+			   struct tf_arena *arena)
 {
 	struct sampled_function *function = NULL;
 
@@ -96,13 +115,14 @@ static void index_functions(struct use_index *index, struct function_sites *list
 
 		if (!i || by_function(&list->sites[i - 1], &list->sites[i])) {
 			function = &list->sites[i].function;
-			for (size_t j = 0; j < function->nr_answers; j++)
-				index_access(index, &function->answers[j], function, NULL, arena);
+			if (index_function(index, &list->sites[i], arena))
+				return -ENOMEM;
 		}
 		function->nr_samples += site->count.nr_samples;
 		if (site->type)
 			index_access(index, &site->answer, function, site, arena);
 	}
+	return 0;
 }
 
 static int by_use(const void *left, const void *right)
@@ -132,7 +152,8 @@ int use_index__init(struct use_index *index, struct tf_arena *arena)
 		if (flow && add_sites(&list, flow, dso->untyped, arena))
 			return -ENOMEM;
 	}
-	index_functions(index, &list, arena);
+	if (index_functions(index, &list, arena))
+		return -ENOMEM;
 	sort_array(index->accesses, index->count, by_use);
 	return arena->exhausted ? -ENOMEM : 0;
 }

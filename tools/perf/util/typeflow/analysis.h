@@ -98,8 +98,16 @@ void tf_analysis__answer_all(struct tf_analysis *analysis);
 const struct tf_access *tf_analysis__answer(struct tf_analysis *analysis, u64 address,
 					    struct tf_answer *answer, struct tf_choice *choice);
 
+/* Fills in what @answer says of the object that was chosen for @access. */
+void tf_answer__describe(struct tf_answer *answer, const struct tf_access *access,
+			 const struct tf_choice *choice);
+
 /* Whether the unit's lore might improve @answer. */
 bool tf_answer__wants_lore(const struct tf_answer *answer);
+
+/* In handoff.c: see typeflow__handoffs().  Return: 0 or -ENOMEM. */
+int tf_analysis__handoffs(struct tf_analysis *analysis, struct tf_arena *arena,
+			  struct tf_answer **answers, size_t *count);
 
 /* In skid.c: fills in what the sites say about late samples. */
 void tf_results__blame(struct tf_results *results, const struct tf_cfg *cfg);

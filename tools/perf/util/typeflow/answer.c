@@ -78,8 +78,8 @@ static enum tf_class classify(struct tf_solver *solver, const struct tf_access *
 	return class_without_type(solver, access, choice);
 }
 
-static void describe_object(struct tf_answer *answer, const struct tf_access *access,
-			    const struct tf_choice *choice)
+void tf_answer__describe(struct tf_answer *answer, const struct tf_access *access,
+			 const struct tf_choice *choice)
 {
 	const struct tf_view *view = &choice->view;
 
@@ -153,7 +153,7 @@ static const struct tf_access *answer_for(struct tf_analysis *analysis,
 		answer->flags |= access->uop->flags & TF_UOP_ATOMIC ? TF_ANSWER_ATOMIC : 0;
 	}
 	if (class == TF_CLASS_TYPED)
-		describe_object(answer, known_by, choice);
+		tf_answer__describe(answer, known_by, choice);
 	return known_by;
 }
 

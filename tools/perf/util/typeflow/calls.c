@@ -249,6 +249,19 @@ const struct tf_type *tf_solver__result_type(struct tf_solver *solver, const str
 	return tf_type__is_aggregate(type) || result->reg != abi->results[0] ? NULL : type;
 }
 
+const struct tf_type *tf_solver__argument_type(struct tf_solver *solver,
+					       const struct tf_node *result, u8 reg)
+{
+	struct tf_signature indirect;
+	const struct tf_signature *callee = callee_of(solver, result, &indirect);
+	struct passed passed;
+
+	if (!callee)
+		return NULL;
+	assign(solver->code->arch, callee, &passed);
+	return passed.in[reg];
+}
+
 /* The type of a load matters even if it leads nowhere: it may be from a union. */
 static bool may_matter(const struct tf_solver *solver, struct tf_term term)
 {

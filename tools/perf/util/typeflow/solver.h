@@ -218,6 +218,10 @@ bool tf_solver__hint_arguments(struct tf_solver *solver, const struct tf_node *r
 const struct tf_type *tf_solver__result_type(struct tf_solver *solver, const struct tf_node *result,
 					     const struct tf_type **pointee);
 
+/* What the callee of a TF_NODE_RESULT takes @reg to point to, or NULL. */
+const struct tf_type *tf_solver__argument_type(struct tf_solver *solver,
+					       const struct tf_node *result, u8 reg);
+
 /* In shape.c. */
 
 #define TF_SUITS_NOT (-1)

@@ -143,6 +143,15 @@ int tf_store__consult_unit(struct tf_store *store, struct tf_record *record)
 	return finish(store, err);
 }
 
+int tf_store__handoffs(struct tf_store *store, const struct tf_record *record,
+		       struct tf_arena *arena, struct tf_answer **answers, size_t *count)
+{
+	struct tf_analysis analysis;
+	int err = tf_analysis__run(&analysis, &store->workshop, record->entry, NULL);
+
+	return finish(store, err ?: tf_analysis__handoffs(&analysis, arena, answers, count));
+}
+
 /* Only the answers were kept, not the graph that they came from. */
 int tf_store__explain(struct tf_store *store, struct tf_record *record, u64 address, FILE *out)
 {

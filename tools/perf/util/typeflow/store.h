@@ -55,6 +55,10 @@ struct tf_record *tf_store__analysed(struct tf_store *store, u64 entry);
 /* Brings the unit's lore to bear on @record's answers, once. */
 int tf_store__consult_unit(struct tf_store *store, struct tf_record *record);
 
+/* Analyses @record's function again; see typeflow__handoffs(). */
+int tf_store__handoffs(struct tf_store *store, const struct tf_record *record,
+		       struct tf_arena *arena, struct tf_answer **answers, size_t *count);
+
 int tf_store__explain(struct tf_store *store, struct tf_record *record, u64 address, FILE *out);
 
 /* In siblings.c: adds to @lore what the unit teaches about the topics that @record asks about. */

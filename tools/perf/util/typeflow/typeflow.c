@@ -135,6 +135,18 @@ int typeflow__accesses(struct typeflow *flow, u64 address, const struct tf_answe
 	return status(flow);
 }
 
+int typeflow__handoffs(struct typeflow *flow, u64 address, struct tf_arena *arena,
+		       struct tf_answer **answers, size_t *count)
+{
+	struct tf_answer why;
+	struct tf_record *record = find_record(flow, address, &why);
+
+	*answers = NULL;
+	*count = 0;
+	return record ? tf_store__handoffs(&flow->store, record, arena, answers, count) :
+			status(flow);
+}
+
 int typeflow__explain(struct typeflow *flow, u64 address, FILE *out)
 {
 	struct tf_answer why;

@@ -13,6 +13,7 @@
 
 #include "types.h"
 
+struct tf_arena;
 struct tf_image;
 struct tf_log;
 struct typeflow;
@@ -157,6 +158,21 @@ int typeflow__lookup_before(struct typeflow *flow, u64 address, struct tf_answer
 /* All memory accesses of the function that holds @address, in order.  Return: 0 or -ENOMEM. */
 int typeflow__accesses(struct typeflow *flow, u64 address, const struct tf_answer **answers,
 		       size_t *count);
+
+/**
+ * typeflow__handoffs - the members whose addresses a function passes to others
+ * @flow: the engine
+ * @address: in the function
+ * @arena: for @answers
+ * @answers: one for each, as in lock(&p->lock), that is neither a load nor a store
+ * @count: how many
+ *
+ * Nothing of this is kept, so each call analyses the function.
+ *
+ * Return: 0, or -ENOMEM.
+ */
+int typeflow__handoffs(struct typeflow *flow, u64 address, struct tf_arena *arena,
+		       struct tf_answer **answers, size_t *count);
 
 /* Prints how the answer for @address came about, or where the trail was lost. */
 int typeflow__explain(struct typeflow *flow, u64 address, FILE *out);
