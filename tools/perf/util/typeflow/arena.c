@@ -9,6 +9,9 @@
 
 #define CHUNK_BYTES	(256UL << 10)
 
+/* Chunks that are kept for reuse: fresh ones would cost a page fault for each page. */
+#define MAX_SPARE	32
+
 struct tf_chunk {
 	struct tf_chunk *next;
 	size_t size;
@@ -17,8 +20,12 @@ struct tf_chunk {
 
 static char *add_chunk(struct tf_arena *arena, size_t size)
 {
-	struct tf_chunk *chunk = size < SIZE_MAX / 2 ? malloc(sizeof(*chunk) + size) : NULL;
+	struct tf_chunk *chunk = size == CHUNK_BYTES ? arena->spare : NULL;
 
+	if (chunk)
+		arena->spare = chunk->next;
+	else if (size < SIZE_MAX / 2)
+		chunk = malloc(sizeof(*chunk) + size);
 	if (!chunk) {
 		arena->exhausted = true;
 		return NULL;
@@ -85,28 +92,36 @@ void *tf_arena__enlarge(struct tf_arena *arena, void *array, size_t count, size_
 	return larger && count ? memcpy(larger, array, count * size) : larger;
 }
 
+/* Moves chunks of the usual size to @kept while there is @room, and frees the rest. */
+static void release(struct tf_chunk *chunk, struct tf_chunk **kept, int *room)
+{
+	for (struct tf_chunk *next; chunk; chunk = next) {
+		next = chunk->next;
+		if (chunk->size == CHUNK_BYTES && *room > 0) {
+			chunk->next = *kept;
+			*kept = chunk;
+			--*room;
+		} else {
+			free(chunk);
+		}
+	}
+}
+
+static void empty(struct tf_arena *arena, int room)
+{
+	struct tf_chunk *kept = NULL;
+
+	release(arena->spare, &kept, &room);
+	release(arena->chunks, &kept, &room);
+	*arena = (struct tf_arena){ .spare = kept };
+}
+
 void tf_arena__reset(struct tf_arena *arena)
 {
-	struct tf_chunk *chunk, *next, *kept = NULL;
-
-	for (chunk = arena->chunks; chunk; chunk = next) {
-		next = chunk->next;
-		if (!kept && chunk->size == CHUNK_BYTES)
-			kept = chunk;
-		else
-			free(chunk);
-	}
-	*arena = (struct tf_arena){ .chunks = kept };
-	if (kept) {
-		kept->next = NULL;
-		arena->next = kept->data;
-		arena->left = kept->size;
-	}
+	empty(arena, MAX_SPARE);
 }
 
 void tf_arena__exit(struct tf_arena *arena)
 {
-	tf_arena__reset(arena);
-	free(arena->chunks);
-	*arena = (struct tf_arena){};
+	empty(arena, 0);
 }
