@@ -5,20 +5,14 @@
 #include "analysis.h"
 #include "arena.h"
 #include "image.h"
+#include "image-sort.h"
 
 const struct tf_site *tf_results__site(const struct tf_results *results, u64 address)
 {
-	u32 low = 0, high = results->nr_sites;
+	const struct tf_site *sites = results->sites;
+	size_t started = tf_count_below(sites, results->nr_sites, sizeof(*sites), address + 1);
 
-	while (low < high) {
-		u32 middle = (low + high) / 2;
-
-		if (results->sites[middle].address <= address)
-			low = middle + 1;
-		else
-			high = middle;
-	}
-	return low ? &results->sites[low - 1] : NULL;
+	return started ? &sites[started - 1] : NULL;
 }
 
 /*

@@ -11,20 +11,11 @@
 #include "budget.h"
 #include "code.h"
 #include "image.h"
+#include "image-sort.h"
 
 u32 tf_code__from(const struct tf_code *code, u64 address)
 {
-	u32 low = 0, high = code->nr_instrs;
-
-	while (low < high) {
-		u32 middle = (low + high) / 2;
-
-		if (code->instrs[middle].address < address)
-			low = middle + 1;
-		else
-			high = middle;
-	}
-	return low;
+	return tf_count_below(code->instrs, code->nr_instrs, sizeof(*code->instrs), address);
 }
 
 u32 tf_code__at(const struct tf_code *code, u64 address)
@@ -37,18 +28,11 @@ u32 tf_code__at(const struct tf_code *code, u64 address)
 
 bool tf_scope__holds(const struct tf_scope *scope, u64 address)
 {
-	u32 low = 0, high = scope->nr_ranges;
+	const struct tf_range *ranges = scope->ranges;
+	size_t started = tf_count_below(ranges, scope->nr_ranges, sizeof(*ranges), address + 1);
 
-	while (low < high) {
-		u32 middle = (low + high) / 2;
-
-		if (scope->ranges[middle].start <= address)
-			low = middle + 1;
-		else
-			high = middle;
-	}
-	return low &&
-	       (scope->ranges[low - 1].start == address || address < scope->ranges[low - 1].end);
+	return started &&
+	       (ranges[started - 1].start == address || address < ranges[started - 1].end);
 }
 
 const char *tf_code__symbol_at(const struct tf_code *code, u64 address)

@@ -15,6 +15,7 @@
 #include "arena.h"
 #include "budget.h"
 #include "image.h"
+#include "image-sort.h"
 #include "transfer.h"
 
 struct write {
@@ -236,17 +237,8 @@ static void restore_cells(struct builder *builder, const struct tf_term *cells)
 /* How many CFA rules start at or before @address. */
 static u32 rules_up_to(const struct builder *builder, u64 address)
 {
-	u32 low = 0, high = builder->nr_rules;
-
-	while (low < high) {
-		u32 middle = (low + high) / 2;
-
-		if (builder->rules[middle].address <= address)
-			low = middle + 1;
-		else
-			high = middle;
-	}
-	return low;
+	return tf_count_below(builder->rules, builder->nr_rules, sizeof(*builder->rules),
+			      address + 1);
 }
 
 static void apply_rule(struct builder *builder, const struct tf_cfa_rule *rule)
