@@ -10,6 +10,8 @@
 
 #define TF_MAX_ARG_REGS 8
 
+struct tf_elf_arch;
+
 /**
  * struct tf_abi - the calling convention
  * @clobbered: a bit for each register that a call may change
@@ -36,6 +38,7 @@ struct tf_abi {
 /**
  * struct tf_arch - an instruction set and its conventions
  * @name: for messages
+ * @elf: what its files look like
  * @reg_names: of the general registers, for explanations
  * @nr_regs: general registers, at most TF_MAX_MACHINE_REGS
  * @stack_pointer: its register
@@ -54,6 +57,7 @@ struct tf_abi {
  */
 struct tf_arch {
 	const char *name;
+	const struct tf_elf_arch *elf;
 	const char * const *reg_names;
 	u8 nr_regs;
 	u8 stack_pointer;

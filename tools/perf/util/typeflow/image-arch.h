@@ -62,7 +62,4 @@ struct tf_elf_arch {
 	const struct tf_entry_layout *alternatives;
 };
 
-extern const struct tf_elf_arch tf_elf_x86_64;
-extern const struct tf_elf_arch tf_elf_arm64;
-
 #endif /* __PERF_TYPEFLOW_IMAGE_ARCH_H */

@@ -5,12 +5,12 @@
 
 #include <elfutils/libdw.h>
 
+#include "arch.h"
 #include "arena.h"
 #include "image-arch.h"
 #include "image-file.h"
 #include "image-sort.h"
 #include "image.h"
-#include "uop.h"
 
 struct tf_fde;
 struct tf_import;
@@ -69,7 +69,6 @@ struct tf_site_index {
  * struct tf_image - a file as it would be in memory
  * @log: for warnings
  * @arch: its instruction set
- * @elf_arch: the same, as far as files are concerned
  * @code: the file that ran
  * @debug: the file with the DWARF, which may be @code
  * @shared: the dwz file, or NULL
@@ -95,7 +94,6 @@ struct tf_site_index {
 struct tf_image {
 	struct tf_log *log;
 	const struct tf_arch *arch;
-	const struct tf_elf_arch *elf_arch;
 	struct tf_file *code;
 	struct tf_file *debug;
 	struct tf_file *shared;

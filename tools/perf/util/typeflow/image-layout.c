@@ -138,7 +138,7 @@ static void undo_prelink(struct tf_file *code, const struct tf_file *debug)
 
 static void place_tls(struct tf_image *image)
 {
-	u64 header = image->elf_arch->thread_header, mask, skew;
+	u64 header = image->arch->elf->thread_header, mask, skew;
 	GElf_Phdr segment;
 	size_t index = 0;
 

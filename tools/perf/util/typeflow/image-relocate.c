@@ -12,7 +12,7 @@
 const struct tf_relocation_type *tf_image__relocation_type(const struct tf_image *image, u64 info)
 {
 	static const struct tf_relocation_type unknown;
-	const struct tf_elf_arch *arch = image->elf_arch;
+	const struct tf_elf_arch *arch = image->arch->elf;
 	u32 type = GELF_R_TYPE(info);
 
 	return type < arch->nr_relocations ? &arch->relocations[type] : &unknown;

@@ -136,7 +136,7 @@ static const struct tf_entry_layout *choose_layout(struct tf_image *image,
 	const struct tf_entry_layout *best = NULL;
 	size_t best_score = 75;
 
-	entry.layout = table->layouts ?: image->elf_arch->alternatives;
+	entry.layout = table->layouts ?: image->arch->elf->alternatives;
 	for (; entry.layout->size; entry.layout++) {
 		size_t score = plausibility(image, table, entry, size);
 

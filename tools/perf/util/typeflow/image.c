@@ -45,15 +45,10 @@ static bool is_elf64_lsb(const struct tf_file *file)
 
 static bool find_arch(struct tf_image *image)
 {
-	static const struct tf_elf_arch * const known[] = { &tf_elf_x86_64, &tf_elf_arm64 };
 	unsigned int machine = image->code->header.e_machine;
 
-	for (size_t i = 0; i < ARRAY_SIZE(known); i++) {
-		if (known[i]->machine == machine)
-			image->elf_arch = known[i];
-	}
 	image->arch = tf_arch__find(machine);
-	if (image->arch && image->elf_arch && is_elf64_lsb(image->code))
+	if (image->arch && is_elf64_lsb(image->code))
 		return true;
 
 	tf_log__warn(image->log, TF_WARN_ARCHITECTURE,

@@ -31,6 +31,7 @@ static void arm64__lift_thunk(const char *symbol, struct tf_insn *insn)
 
 const struct tf_arch tf_arch_arm64 = {
 	.name = "arm64",
+	.elf = &arm64_elf,
 	.reg_names = reg_names,
 	.nr_regs = ARM64_NR_REGS,
 	.stack_pointer = ARM64_SP,

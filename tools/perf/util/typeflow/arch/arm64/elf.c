@@ -4,6 +4,7 @@
 #include <linux/kernel.h>
 
 #include "../../image-arch.h"
+#include "arm64.h"
 
 /* adr and adrp keep the two low bits of their immediate apart from the other 19. */
 static u32 scatter_adr(u32 insn, u64 value)
@@ -62,7 +63,7 @@ static const struct tf_entry_layout alternatives[] = {
 	{ .size = 0 }
 };
 
-const struct tf_elf_arch tf_elf_arm64 = {
+const struct tf_elf_arch arm64_elf = {
 	.machine	= EM_AARCH64,
 	.relocations	= relocations,
 	.nr_relocations	= ARRAY_SIZE(relocations),

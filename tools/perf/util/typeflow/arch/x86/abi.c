@@ -95,6 +95,7 @@ static void x86__lift_thunk(const char *symbol, struct tf_insn *insn)
 
 const struct tf_arch tf_arch_x86 = {
 	.name = "x86-64",
+	.elf = &x86_elf,
 	.reg_names = reg_names,
 	.nr_regs = X86_NR_REGS,
 	.stack_pointer = X86_RSP,

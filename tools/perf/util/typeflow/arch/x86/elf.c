@@ -4,6 +4,7 @@
 #include <linux/kernel.h>
 
 #include "../../image-arch.h"
+#include "x86.h"
 
 #define WHOLE(what, bytes)	{ .kind = TF_RELOC_##what, .size = bytes }
 
@@ -33,7 +34,7 @@ static const struct tf_entry_layout alternatives[] = {
 	{ .size = 0 }
 };
 
-const struct tf_elf_arch tf_elf_x86_64 = {
+const struct tf_elf_arch x86_elf = {
 	.machine	= EM_X86_64,
 	.relocations	= relocations,
 	.nr_relocations	= ARRAY_SIZE(relocations),
