@@ -9,20 +9,17 @@ which hold only the files that some patch touches.
 import re
 import subprocess
 import tempfile
+import textwrap
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Iterable
 
-TOP = Path(__file__).resolve().parent.parent
+from checkout import TOP, Failure
 
 # Lines of context that may differ, so that a patch outlives the base's stable updates.
 FUZZ = 2
 
 Snapshot = dict[str, bytes]
-
-
-class Failure(Exception):
-    """Something that the user must mend; the text says what and how."""
 
 
 @dataclass
@@ -60,6 +57,13 @@ class Step:
     patch: Patch
     after: Snapshot
     rejects: str
+
+
+def commit_message(subject: str, body: str) -> str:
+    if body and not subject:
+        raise Failure("BODY needs a SUBJECT.")
+    paragraphs = [textwrap.fill(text, 72, break_on_hyphens=False) for text in body.split("\n\n")]
+    return "\n\n".join([subject, *paragraphs]).strip()
 
 
 def read_all(base: str) -> list[Patch]:

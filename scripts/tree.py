@@ -15,28 +15,13 @@ import os
 import re
 import shutil
 import sys
-import textwrap
 from pathlib import Path
-from typing import Iterator
 
 import patches
-from patches import TOP, Failure, Patch, Snapshot, Step
+from checkout import LITTER, TOP, Failure, note, own_files, walk
+from patches import Patch, Snapshot, Step
 
 VERSION_FILE = "PERF-VERSION-FILE"
-LITTER = re.compile(r"(^|/)(__pycache__/|\.|perf\.data)|(~|\.orig|\.rej)$")
-
-
-def walk(root: Path, under: str = ".") -> Iterator[str]:
-    """The names, relative to root, of the files at or under root/under."""
-    if (root / under).is_file():
-        yield under
-    for folder, _, names in os.walk(root / under):
-        prefix = os.path.relpath(folder, root) + "/"
-        yield from ((prefix + name).removeprefix("./") for name in names)
-
-
-def own_files() -> list[str]:
-    return sorted(name for name in walk(TOP, "tools") if not LITTER.search(name))
 
 
 def base_files(source: Path) -> set[str]:
@@ -58,10 +43,6 @@ def version(source: Path) -> str:
 
 def same(first: str, second: str) -> bool:
     return os.path.exists(first) and os.path.exists(second) and filecmp.cmp(first, second)
-
-
-def note(text: str) -> None:
-    print(text, file=sys.stderr)
 
 
 class Tree:
@@ -235,13 +216,6 @@ def save(patch: Patch) -> None:
     note(f"  {'SAVE  ' if patch.diff else 'REMOVE'}  {patch.path.relative_to(TOP)}")
 
 
-def commit_message(subject: str, body: str) -> str:
-    if body and not subject:
-        raise Failure("BODY needs a SUBJECT.")
-    paragraphs = [textwrap.fill(text, 72, break_on_hyphens=False) for text in body.split("\n\n")]
-    return "\n\n".join([subject, *paragraphs]).strip()
-
-
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("action", choices=["lay", "refresh", "check-saved"])
@@ -257,7 +231,7 @@ def main() -> None:
     tree = Tree(args.base, args.source, args.build)
 
     if args.action == "refresh":
-        tree.refresh(args.patch, commit_message(args.subject, args.body), args.files)
+        tree.refresh(args.patch, patches.commit_message(args.subject, args.body), args.files)
     elif args.action == "lay":
         tree.lay(args.partly)
     if edited := tree.edited():

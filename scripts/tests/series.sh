@@ -66,6 +66,36 @@ test_each_commit_has_what_it_needs_and_no_more() {
 	test -f tools/perf/ours.c
 }
 
+test_file_comes_with_its_first_caller() {
+	toy_series
+	echo 'perf-y += three.o' >>tools/perf/engine/Build
+	printf 'int three(void)\n{\n}\n' >tools/perf/engine/three.c
+	printf 'static inline int thrice(void)\n{\n\treturn three();\n}\n' >>tools/perf/engine/two.h
+	echo 'static int three; /* Not thrice(). */' >>tools/perf/engine/one.c
+	echo 'int six(void) { return 2 * thrice(); }' >>tools/perf/engine/two.c
+	mk series
+	test "$(grep -l '^+++ .*/three.c' build/series/*)" = build/series/1-0002-Add-two.patch
+	test "$(grep -l '^+.*three.o' build/series/*)" = build/series/1-0002-Add-two.patch
+
+	echo 'int nine(void) { return 3 * thrice(); }' >tools/perf/engine/one.c
+	sed -i 's,engine/two.\*,& engine/three.c,' patches/series.ini
+	says '^note: 100-one needs .*/three.c, which .* gives to 200-two' mk series
+}
+
+test_lines_wait_for_the_commit_that_edits_them() {
+	toy_series
+	printf 'int second(void)\n{\n}\n' >>tools/perf/engine/two.c
+	printf 'int first(void)\n{\n\treturn second();\n}\n' >tools/perf/engine/one.c
+	printf 'edits = engine/one.c\n\t-\treturn 0;\n\t+\treturn second();\n' >>patches/series.ini
+	mk series
+	not grep second build/series/1-0001-*
+	grep -P '^-\treturn 0;' build/series/1-0002-*
+	grep -P '^\+\treturn second' build/series/1-0002-*
+
+	sed -i 's/second()/& + 1/' tools/perf/engine/one.c
+	fails_with '200-two.* not in tools/perf/engine/one.c exactly once' mk series
+}
+
 test_file_in_no_patch_is_named() {
 	toy_series
 	touch tools/perf/forgotten.c
