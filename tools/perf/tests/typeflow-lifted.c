@@ -207,21 +207,46 @@ static bool keeps_contract(const struct tf_arch *arch, const struct tf_insn *ins
 	return insn->length && is_register(arch, insn->via) && !(unset >> insn->via & 1);
 }
 
+/* A lifter may take a short cut where there are bytes to spare. */
+static bool lifts_alike_alone(const struct tf_arch *arch, const u8 *code, u64 address,
+			      const struct tf_insn *insn)
+{
+	struct tf_insn alone;
+
+	if (arch->lift(code, insn->length, address, &alone) || alone.length != insn->length ||
+	    alone.target != insn->target || alone.nr_uops != insn->nr_uops)
+		return false;
+
+	for (int i = 0; i < alone.nr_uops; i++) {
+		if (memcmp(&alone.uops[i], &insn->uops[i], offsetof(struct tf_uop, segment) + 1))
+			return false;
+	}
+	return true;
+}
+
+static bool is_sound(const struct tf_arch *arch, const u8 *code, size_t size, u64 address,
+		     struct tf_insn *insn)
+{
+	if (arch->lift(code, size, address, insn))
+		return insn->flow == TF_FLOW_TRAP && keeps_contract(arch, insn);
+	return insn->length <= size && keeps_contract(arch, insn) &&
+	       lifts_alike_alone(arch, code, address, insn);
+}
+
 bool lifted__check_any_bytes(unsigned int e_machine)
 {
 	const struct tf_arch *arch = tf_arch__find(e_machine);
 	unsigned int seed = 1;
 	struct tf_insn insn;
-	u8 code[16];
+	u8 code[24];
 
-	for (int round = 0; round < 200000; round++) {
+	for (int round = 0; round < 300000; round++) {
 		size_t size = 1 + round % sizeof(code);
 		u8 *start = code + sizeof(code) - size;
 
 		for (size_t i = 0; i < size; i++)
 			start[i] = rand_r(&seed);
-		if ((!arch->lift(start, size, -4ULL * round, &insn) && insn.length > size) ||
-		    !keeps_contract(arch, &insn)) {
+		if (!is_sound(arch, start, size, -4ULL * round, &insn)) {
 			fprintf(stderr, "Round %d breaks the contract: ", round);
 			lifted__print(stderr, arch, &insn);
 			return false;

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Fuzzes the lifters: the first byte picks the architecture, and the rest is code. */
 #include <elf.h>
+#include <string.h>
 
 #include "fuzz.h"
 #include "util/typeflow/arch.h"
@@ -21,6 +22,19 @@ static void check_uop(const struct tf_arch *arch, const struct tf_uop *uop)
 	REQUIRE(uop->size || (uop->op != TF_OP_LOAD && uop->op != TF_OP_STORE));
 }
 
+/* With no byte to spare, x86 is left to the kernel's decoder, which must agree with ours. */
+static void check_alone(const struct tf_arch *arch, const u8 *code, u64 address,
+			const struct tf_insn *insn)
+{
+	struct tf_insn alone;
+
+	REQUIRE(!arch->lift(code, insn->length, address, &alone));
+	REQUIRE(alone.length == insn->length && alone.target == insn->target);
+	REQUIRE(alone.nr_uops == insn->nr_uops);
+	for (int i = 0; i < alone.nr_uops; i++)
+		REQUIRE(!memcmp(&alone.uops[i], &insn->uops[i], offsetof(struct tf_uop, segment)));
+}
+
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
 	const struct tf_arch *arch = tf_arch__find(size && (data[0] & 1) ? EM_AARCH64 : EM_X86_64);
@@ -32,6 +46,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 
 		REQUIRE(insn.length && (error || insn.length <= size - at));
 		REQUIRE(error ? insn.flow == TF_FLOW_TRAP : insn.flow <= TF_FLOW_TRAP);
+		if (!error)
+			check_alone(arch, data + at, base + at - 1, &insn);
 		if (!error && insn.flow != TF_FLOW_NEXT && (data[0] & 4) && arch->lift_thunk)
 			arch->lift_thunk("__x86_indirect_thunk_r11", &insn);
 		REQUIRE(insn.nr_uops <= TF_MAX_UOPS && is_register(arch, insn.via));

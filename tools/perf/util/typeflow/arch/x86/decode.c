@@ -1,170 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0
-/*
- * Finds an x86-64 instruction's row in the opcode table, and its operands.
- * The kernel's decoder splits the bytes into fields; this gives them meaning.
- */
+/* Finds an x86-64 instruction's operands, in the fields where its row says that they are. */
 #include <errno.h>
-#include <string.h>
 
-#include "../../../../../arch/x86/include/asm/insn.h"
-#include "x86.h"
-
-enum encoding { LEGACY, VEX, EVEX };
-enum simd_prefix { PREFIX_NONE, PREFIX_66, PREFIX_F3, PREFIX_F2 };
+#include "fields.h"
 
 #define NO_INDEX 4
 
-/*
- * The fields of an instruction, whichever prefix carried them.  @r, @x and @b
- * are the high bits of the register numbers, already in place.
- */
-struct fields {
-	u8 encoding;
-	u8 map;
-	u8 opcode;
-	u8 prefix;
-	u8 segment;
-	u8 vector_bytes;
-	u8 r, x, b, vvvv;
-	bool w;
-	bool has_66;
-	bool locked;
-	bool broadcasts;
-	bool in_memory;
-	struct insn raw;
-};
-
-static void read_legacy_prefixes(struct fields *f)
-{
-	if (!f->raw.prefixes.nbytes)
-		return;
-
-	for (int i = 0; i < 4; i++) {
-		u8 byte = f->raw.prefixes.bytes[i];
-
-		if (byte == 0x64 || byte == 0x65)
-			f->segment = byte == 0x64 ? TF_REG_THREAD : TF_REG_PERCPU;
-		else if (byte == 0xf2 || byte == 0xf3)
-			f->prefix = byte == 0xf2 ? PREFIX_F2 : PREFIX_F3;
-		else if (byte == 0xf0)
-			f->locked = true;
-		else if (byte == 0x66)
-			f->has_66 = true;
-	}
-	if (f->has_66 && !f->prefix)
-		f->prefix = PREFIX_66;
-}
-
-static void read_rex(struct fields *f)
-{
-	const struct insn_field *opcode = &f->raw.opcode;
-	bool is_rex2 = f->raw.rex_prefix.nbytes == 2;
-	u8 rex = f->raw.rex_prefix.bytes[is_rex2];
-
-	f->w = rex & 8;
-	f->r = (rex & 4) << 1;
-	f->x = (rex & 2) << 2;
-	f->b = (rex & 1) << 3;
-	f->opcode = opcode->bytes[opcode->nbytes - 1];
-	f->map = opcode->nbytes == 3 && opcode->bytes[1] == 0x3a ? 3 : opcode->nbytes - 1;
-	if (is_rex2) {
-		f->map = rex >> 7;
-		f->r |= (rex & 0x40) >> 2;
-		f->x |= (rex & 0x20) >> 1;
-		f->b |= rex & 0x10;
-	}
-}
-
-static void read_vex(struct fields *f)
-{
-	const u8 *vex = f->raw.vex_prefix.bytes;
-	u8 inverted = ~vex[1];
-
-	f->encoding = VEX;
-	f->opcode = f->raw.opcode.bytes[0];
-	f->map = insn_vex_m_bits(&f->raw);
-	f->prefix = X86_VEX_P(vex[2]);
-	f->w = X86_VEX_W(vex[2]);
-	f->vvvv = X86_VEX_V(vex[2]) ^ 15;
-	f->vector_bytes = X86_VEX_L(vex[2]) ? 32 : 16;
-	f->r = (inverted & 0x80) >> 4;
-	if (f->raw.vex_prefix.nbytes == 2)
-		return;
-
-	f->x = (inverted & 0x40) >> 3;
-	f->b = (inverted & 0x20) >> 2;
-	if (f->raw.vex_prefix.nbytes == 3)
-		return;
-
-	f->encoding = EVEX;
-	f->vector_bytes = 16 << (vex[3] >> 5 & 3);
-	f->broadcasts = vex[3] & 0x10;
-	f->r |= inverted & 0x10;
-	f->x |= (~vex[2] & 4) << 2;
-	f->b |= (vex[1] & 8) << 1;
-}
-
-/*
- * The kernel's opcode map lacks some extensions, such as FMA4, and some prefixed
- * forms.  All have a ModRM byte, so the decoder can be told their shape.
- */
-static int split_with_modrm(struct insn *raw, const u8 *code, size_t size)
-{
-	insn_init(raw, code, size, true);
-	insn_get_opcode(raw);
-	if (!raw->opcode.nbytes)
-		return -EINVAL;
-
-	raw->attr = INAT_MODRM;
-	if (raw->vex_prefix.nbytes && insn_vex_m_bits(raw) == 3)
-		raw->attr |= INAT_MAKE_IMM(INAT_IMM_BYTE);
-	raw->opcode.got = 1;
-	return insn_get_length(raw);
-}
-
-static bool is_in_modrm(struct x86_role role)
-{
-	return role.place >= X86_IN_RM && role.place <= X86_IN_REG;
-}
-
-static unsigned int choose_row(const struct fields *f, unsigned int by)
-{
-	switch (by) {
-	case X86_BY_REG:
-		return X86_MODRM_REG(f->raw.modrm.bytes[0]);
-	case X86_BY_RM:
-		return X86_MODRM_RM(f->raw.modrm.bytes[0]);
-	case X86_BY_MOD:
-		return !f->in_memory;
-	case X86_BY_PREFIX:
-		return f->prefix;
-	case X86_BY_W:
-		return f->w;
-	case X86_BY_REX_B:
-		return !!f->b;
-	default:
-		return f->encoding;
-	}
-}
-
-static const struct x86_row *find_row(const struct fields *f)
-{
-	static const struct x86_row unlisted = { .action = X86_UNLISTED };
-	const struct x86_row *row;
-
-	if (f->map >= X86_NR_MAPS || (f->encoding != LEGACY && f->map == 0))
-		return &unlisted;
-	/* Half-precision instructions reuse this map's opcodes, with other widths. */
-	if (f->encoding == EVEX && f->map == 3 && f->prefix != PREFIX_66)
-		return &unlisted;
-
-	row = &x86_opcode_maps[f->map][f->opcode];
-	while (row->action >= X86_BY_REG)
-		row = &row->rows[choose_row(f, row->action)];
-	return row;
-}
-
-static u16 width_in_bytes(const struct fields *f, unsigned int width)
+static u16 width_in_bytes(const struct x86_fields *f, unsigned int width)
 {
 	switch (width) {
 	case X86_WIDTH_V:
@@ -178,9 +20,10 @@ static u16 width_in_bytes(const struct fields *f, unsigned int width)
 	case X86_WIDTH_X ... X86_WIDTH_EIGHTH:
 		return f->vector_bytes >> (width - X86_WIDTH_X);
 	case X86_WIDTH_PACKED:
-		return f->prefix == PREFIX_NONE ? 8 : f->vector_bytes;
+		return f->prefix == X86_PREFIX_NONE ? 8 : f->vector_bytes;
 	case X86_WIDTH_FP:
-		return f->prefix == PREFIX_F3 ? 4 : f->prefix == PREFIX_F2 ? 8 : f->vector_bytes;
+		return f->prefix == X86_PREFIX_F3 ? 4 :
+		       f->prefix == X86_PREFIX_F2 ? 8 : f->vector_bytes;
 	case X86_WIDTH_DUP:
 		return f->vector_bytes == 16 ? 8 : f->vector_bytes;
 	default:
@@ -201,12 +44,11 @@ static u8 general_register(struct x86_insn *x86, unsigned int number)
 	return X86_UNFOLLOWED;
 }
 
-static void set_register(struct x86_insn *x86, const struct fields *f, struct x86_operand *operand,
-			 unsigned int number)
+static void set_register(struct x86_insn *x86, const struct x86_fields *f,
+			 struct x86_operand *operand, unsigned int number)
 {
 	operand->kind = X86_REGISTER;
-	if (operand->size == 1 && number >= 4 && !f->raw.rex_prefix.nbytes &&
-	    f->encoding == LEGACY) {
+	if (operand->size == 1 && number >= 4 && !f->has_rex && f->encoding == X86_LEGACY) {
 		operand->kind = X86_HIGH_BYTE;
 		number -= 4;
 	}
@@ -220,32 +62,33 @@ static void set_memory(struct x86_operand *operand, u8 segment, struct tf_sum ad
 	operand->sum = address;
 }
 
-static struct tf_sum sib_address(struct x86_insn *x86, const struct fields *f, bool vector_index)
+static struct tf_sum sib_address(struct x86_insn *x86, const struct x86_fields *f,
+				 bool vector_index)
 {
-	u8 sib = f->raw.sib.bytes[0];
+	u8 sib = f->sib;
 	unsigned int index = vector_index ? X86_NR_REGS : X86_SIB_INDEX(sib) | f->x;
 	u8 base = TF_REG_NONE;
 
-	if (X86_SIB_BASE(sib) != 5 || X86_MODRM_MOD(f->raw.modrm.bytes[0]))
+	if (X86_SIB_BASE(sib) != 5 || X86_MODRM_MOD(f->modrm))
 		base = general_register(x86, X86_SIB_BASE(sib) | f->b);
 	if (index == NO_INDEX)
 		return tf_sum__offset(base, 0);
 	return tf_sum__indexed(base, general_register(x86, index), 1 << X86_SIB_SCALE(sib));
 }
 
-static void set_modrm_memory(struct x86_insn *x86, const struct fields *f,
+static void set_modrm_memory(struct x86_insn *x86, const struct x86_fields *f,
 			     struct x86_operand *operand, bool vector_index)
 {
-	u8 modrm = f->raw.modrm.bytes[0];
-	s64 disp = f->raw.displacement.value;
+	u8 modrm = f->modrm;
+	s64 disp = f->displacement;
 	struct tf_sum address;
 
 	if (f->broadcasts)
 		operand->size = f->w ? 8 : 4;
-	if (f->encoding == EVEX && f->raw.displacement.nbytes == 1)
+	if (f->encoding == X86_EVEX && f->displacement_bytes == 1)
 		disp *= operand->size;
 
-	if (f->raw.sib.nbytes)
+	if (f->has_sib)
 		address = sib_address(x86, f, vector_index);
 	else if (X86_MODRM_MOD(modrm) == 0 && X86_MODRM_RM(modrm) == 5)
 		address = tf_sum__offset(TF_REG_IMAGE, x86->next_address);
@@ -256,10 +99,10 @@ static void set_modrm_memory(struct x86_insn *x86, const struct fields *f,
 	set_memory(operand, f->segment, tf_sum__fold(address));
 }
 
-static void decode_operand(struct x86_insn *x86, const struct fields *f,
+static void decode_operand(struct x86_insn *x86, const struct x86_fields *f,
 			   struct x86_operand *operand, struct x86_role role)
 {
-	u8 modrm = f->raw.modrm.bytes[0];
+	u8 modrm = f->modrm;
 
 	operand->kind = X86_ABSENT;
 	operand->sum = tf_sum__constant(0);
@@ -306,77 +149,39 @@ static void decode_operand(struct x86_insn *x86, const struct fields *f,
 }
 
 /* Every register that it could name is lost, and its memory operand has no known size. */
-static void decode_unlisted(struct x86_insn *x86, const struct fields *f)
+static void decode_unlisted(struct x86_insn *x86, const struct x86_fields *f)
 {
-	u8 modrm = f->raw.modrm.bytes[0];
+	u8 modrm = f->modrm;
 	u64 regs = TF_REG_BIT(X86_RAX) | TF_REG_BIT(X86_RCX) | TF_REG_BIT(X86_RDX);
 
-	if (f->raw.modrm.nbytes)
+	if (f->has_modrm)
 		regs |= TF_REG_BIT(general_register(x86, X86_MODRM_REG(modrm) | f->r));
-	if (f->raw.modrm.nbytes && !f->in_memory)
+	if (f->has_modrm && !f->in_memory)
 		regs |= TF_REG_BIT(general_register(x86, X86_MODRM_RM(modrm) | f->b));
-	if (f->encoding != LEGACY)
+	if (f->encoding != X86_LEGACY)
 		regs |= TF_REG_BIT(general_register(x86, f->vvvv));
 	/* Field value 4 is far more often a vector register, or part of the opcode. */
 	x86->clobbers = regs & ~TF_REG_BIT(X86_RSP);
 
 	decode_operand(x86, f, &x86->src, (struct x86_role){ X86_IN_VECTOR_RM, 1 });
 	/* EVEX counts a short displacement in operands, so the address is unknown too. */
-	if (f->in_memory && f->encoding == EVEX)
+	if (f->in_memory && f->encoding == X86_EVEX)
 		x86->src.sum = tf_sum__offset(general_register(x86, X86_NR_REGS), 0);
-}
-
-static s64 read_immediate(const struct insn *raw)
-{
-	if (raw->immediate2.nbytes == 4)
-		return (u64)(u32)raw->immediate2.value << 32 | (u32)raw->immediate1.value;
-	return raw->immediate.value;
-}
-
-static const struct x86_row *read_fields(struct fields *f)
-{
-	f->in_memory = f->raw.modrm.nbytes && X86_MODRM_MOD(f->raw.modrm.bytes[0]) != 3;
-	read_legacy_prefixes(f);
-	if (f->raw.vex_prefix.nbytes)
-		read_vex(f);
-	else
-		read_rex(f);
-	return find_row(f);
-}
-
-/* Returns the instruction's row, or NULL if the bytes are no instruction. */
-static const struct x86_row *split(struct fields *f, const u8 *code, size_t size)
-{
-	const struct x86_row *row;
-
-	if (!insn_decode(&f->raw, code, size, INSN_MODE_64)) {
-		row = read_fields(f);
-		if (f->raw.modrm.nbytes || !(is_in_modrm(row->dst) || is_in_modrm(row->src)))
-			return row;
-	} else if (f->raw.vex_prefix.nbytes < 2) {
-		return NULL;
-	}
-	return split_with_modrm(&f->raw, code, size) ? NULL : read_fields(f);
 }
 
 int x86_insn__decode(struct x86_insn *x86, const u8 *code, size_t size, u64 address)
 {
-	const struct x86_row *row;
-	struct fields f;
+	struct x86_fields f;
+	const struct x86_row *row = x86_fields__split(&f, code, size);
 
-	/* The decoder clears the large part itself. */
-	memset(&f, 0, offsetof(struct fields, raw));
-	f.segment = TF_REG_NONE;
-	f.vector_bytes = 16;
-	row = split(&f, code, size < MAX_INSN_SIZE ? size : MAX_INSN_SIZE);
 	if (!row)
 		return -EINVAL;
 
 	x86->row = row;
-	x86->next_address = address + f.raw.length;
-	x86->immediate = read_immediate(&f.raw);
+	x86->next_address = address + f.length;
+	x86->immediate = f.immediate;
 	x86->uop_flags = row->uop_flags | (f.locked ? TF_UOP_ATOMIC : 0);
-	x86->repeats = f.prefix >= PREFIX_F3;
+	x86->repeats = f.prefix >= X86_PREFIX_F3;
 	x86->reads_unfollowed = false;
 	x86->clobbers = row->clobbers;
 	if (row->writes_vvvv)
