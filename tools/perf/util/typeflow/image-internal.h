@@ -17,6 +17,8 @@ struct tf_import;
 struct tf_relocation;
 struct tf_site;
 struct tf_symbol_entry;
+struct tf_symbol_memo;
+struct tf_symbol_place;
 
 struct tf_span {
 	u64 start;
@@ -29,10 +31,13 @@ static inline bool tf_span__holds(struct tf_span span, u64 address)
 }
 
 struct tf_symbol_index {
-	struct tf_symbol_entry *entries;	/* by address */
+	struct tf_symbol_entry *entries;	/* as in the file */
+	struct tf_symbol_place *places;		/* by address */
 	size_t count;
 	u32 *buckets;				/* by name: one more than an index, or 0 */
 	size_t nr_buckets;
+	struct tf_symbol_memo *memos;		/* by a hash of the address */
+	size_t nr_memos;
 	bool loaded;
 };
 

@@ -5,6 +5,7 @@
  */
 #include <linux/hash.h>
 #include <linux/kernel.h>
+#include <linux/log2.h>
 #include <linux/string.h>
 #include <stdlib.h>
 #include <string.h>
@@ -12,6 +13,8 @@
 #include "budget.h"
 #include "cursor.h"
 #include "image-internal.h"
+
+#define SYMBOLS_PER_MEMO 8
 
 /* Which of several symbols stands for an address, worst first. */
 enum rank {
@@ -23,12 +26,23 @@ enum rank {
 };
 
 struct tf_symbol_entry {
-	u64 address;
 	struct tf_symbol symbol;
-	u32 outer;	/* one more than the index of an earlier entry that holds this, or 0 */
-	u32 hash;	/* of the name */
+	const struct tf_symbol_entry *outer;	/* an earlier one that holds this, or NULL */
+	u32 hash;				/* of the name */
 	u8 rank;
 	bool local;
+};
+
+/* Small, and apart from the entries, so that sorting and searching touch little memory. */
+struct tf_symbol_place {
+	u64 address;
+	struct tf_symbol_entry *entry;
+};
+
+/* Most calls go to few functions, and a search of a kernel's symbols misses the CPU's caches. */
+struct tf_symbol_memo {
+	u64 address;
+	const struct tf_symbol *symbol;
 };
 
 static bool defined_address(const struct tf_image *image, const struct tf_file *file,
@@ -100,7 +114,8 @@ static enum rank rank_of(const GElf_Sym *symbol)
 
 static int compare_aliases(const void *a, const void *b)
 {
-	const struct tf_symbol_entry *left = a, *right = b;
+	const struct tf_symbol_entry *left = ((const struct tf_symbol_place *)a)->entry;
+	const struct tf_symbol_entry *right = ((const struct tf_symbol_place *)b)->entry;
 
 	if (left->rank != right->rank)
 		return left->rank - right->rank;
@@ -110,15 +125,17 @@ static int compare_aliases(const void *a, const void *b)
 	return (left->symbol.name < right->symbol.name) - (left->symbol.name > right->symbol.name);
 }
 
-static void sort_entries(struct tf_symbol_entry *entries, size_t count)
+static void sort_places(struct tf_symbol_index *index)
 {
-	tf_sort_by_address(entries, count, sizeof(*entries));
-	for (size_t first = 0, end; first < count; first = end) {
+	struct tf_symbol_place *places = index->places;
+
+	tf_sort_by_address(places, index->count, sizeof(*places));
+	for (size_t first = 0, end; first < index->count; first = end) {
 		end = first + 1;
-		while (end < count && entries[end].address == entries[first].address)
+		while (end < index->count && places[end].address == places[first].address)
 			end++;
 		if (end - first > 1)
-			qsort(entries + first, end - first, sizeof(*entries), compare_aliases);
+			qsort(places + first, end - first, sizeof(*places), compare_aliases);
 	}
 }
 
@@ -134,17 +151,14 @@ static u32 hash_name(const char *name)
 	return (hash ^ hash >> 29) * GOLDEN_RATIO_64 >> 32;
 }
 
-/* From the entry numbered @number, counting from 1, outwards to one that holds @address. */
-static size_t find_holder(const struct tf_symbol_index *index, size_t number, u64 address)
+/* From @entry outwards to one that holds @address, or NULL. */
+static const struct tf_symbol_entry *find_holder(const struct tf_symbol_entry *entry, u64 address)
 {
-	for (int depth = 0; number && depth < TF_MAX_SYMBOL_DEPTH; depth++) {
-		const struct tf_symbol_entry *entry = &index->entries[number - 1];
-
-		if (address - entry->address < entry->symbol.size)
-			return number;
-		number = entry->outer;
+	for (int depth = 0; entry && depth < TF_MAX_SYMBOL_DEPTH; depth++, entry = entry->outer) {
+		if (address - entry->symbol.address < entry->symbol.size)
+			return entry;
 	}
-	return 0;
+	return NULL;
 }
 
 static struct tf_symtab fullest_table(const struct tf_image *image)
@@ -164,21 +178,22 @@ static void read_table(struct tf_image *image, const struct tf_symtab *table)
 		struct tf_symbol_entry *entry = &index->entries[index->count];
 		GElf_Sym symbol;
 		const char *name = tf_symtab__get(table, i, &symbol);
+		u64 address;
 
 		if (!name || !is_wanted(name, &symbol) ||
-		    !defined_address(image, table->file, &symbol, &entry->address))
+		    !defined_address(image, table->file, &symbol, &address))
 			continue;
 
 		entry->symbol = (struct tf_symbol){
 			.name = tf_image__unversioned(image, name),
-			.address = entry->address,
+			.address = address,
 			.size = symbol.st_size,
 			.function = GELF_ST_TYPE(symbol.st_info) == STT_FUNC,
 		};
 		entry->hash = hash_name(entry->symbol.name);
 		entry->rank = rank_of(&symbol);
 		entry->local = GELF_ST_BIND(symbol.st_info) == STB_LOCAL;
-		index->count++;
+		index->places[index->count++] = (struct tf_symbol_place){ address, entry };
 	}
 }
 
@@ -193,36 +208,54 @@ static struct tf_symbol_index *load_symbols(struct tf_image *image)
 	index->loaded = true;
 	table = fullest_table(image);
 	index->entries = tf_arena__array(&image->arena, table.count + 1, sizeof(*index->entries));
-	if (!tf_image__check_memory(image, index->entries))
+	index->places = tf_arena__array(&image->arena, table.count + 1, sizeof(*index->places));
+	index->nr_memos = roundup_pow_of_two(table.count / SYMBOLS_PER_MEMO + 1);
+	index->memos = tf_arena__array(&image->arena, index->nr_memos, sizeof(*index->memos));
+	if (!tf_image__check_memory(image, index->places && index->memos ? index->entries : NULL))
 		return index;
 
 	read_table(image, &table);
-	sort_entries(index->entries, index->count);
-	for (size_t i = 0; i < index->count; i++)
-		index->entries[i].outer = find_holder(index, i, index->entries[i].address);
+	sort_places(index);
+	for (size_t i = 1; i < index->count; i++) {
+		const struct tf_symbol_place *place = &index->places[i];
+
+		place->entry->outer = find_holder(place[-1].entry, place->address);
+	}
 	return index;
+}
+
+static const struct tf_symbol *search(const struct tf_symbol_index *index, u64 address)
+{
+	const struct tf_symbol_place *places = index->places;
+	size_t started = tf_count_below(places, index->count, sizeof(*places), address + 1);
+	const struct tf_symbol_entry *last, *holder;
+
+	if (!started)
+		return NULL;
+
+	last = places[started - 1].entry;
+	holder = find_holder(last, address);
+	if (last->symbol.address == address && (!holder || holder->rank == RANK_BLOCK))
+		return &last->symbol;
+	return holder ? &holder->symbol : NULL;
 }
 
 const struct tf_symbol *tf_image__symbol(struct tf_image *image, u64 address)
 {
-	const struct tf_symbol_entry *last, *holder;
 	struct tf_symbol_index *index;
-	size_t number;
+	struct tf_symbol_memo *memo;
 
 	if (tf_span__holds(image->imports.span, address))
 		return tf_image__import_at(image, address);
 
 	index = load_symbols(image);
-	number = tf_count_below(index->entries, index->count, sizeof(*last), address + 1);
-	if (!number)
+	if (!index->count)
 		return NULL;
 
-	last = &index->entries[number - 1];
-	number = find_holder(index, number, address);
-	holder = number ? &index->entries[number - 1] : NULL;
-	if (last->address == address && (!holder || holder->rank == RANK_BLOCK))
-		return &last->symbol;
-	return holder ? &holder->symbol : NULL;
+	memo = &index->memos[hash_64(address, 32) & (index->nr_memos - 1)];
+	if (memo->address != address || !memo->symbol)
+		*memo = (struct tf_symbol_memo){ address, search(index, address) };
+	return memo->symbol;
 }
 
 /* The bucket that holds @name, or the free one where it belongs. */
@@ -237,11 +270,18 @@ static u32 *find_bucket(const struct tf_symbol_index *index, const char *name, u
 	}
 }
 
+/* A declaration in another unit can only mean the global one. */
+static bool is_better_namesake(const struct tf_symbol_entry *entry,
+			       const struct tf_symbol_entry *other)
+{
+	if (entry->local != other->local)
+		return other->local;
+	return entry->symbol.address < other->symbol.address;
+}
+
 static void index_names(struct tf_image *image, struct tf_symbol_index *index)
 {
-	for (index->nr_buckets = 2; index->nr_buckets < 2 * index->count;)
-		index->nr_buckets *= 2;
-
+	index->nr_buckets = roundup_pow_of_two(2 * index->count + 1);
 	index->buckets = tf_arena__array(&image->arena, index->nr_buckets, sizeof(u32));
 	if (!tf_image__check_memory(image, index->buckets))
 		return;
@@ -250,8 +290,7 @@ static void index_names(struct tf_image *image, struct tf_symbol_index *index)
 		const struct tf_symbol_entry *entry = &index->entries[i];
 		u32 *bucket = find_bucket(index, entry->symbol.name, entry->hash);
 
-		/* A declaration in another unit can only mean the global one. */
-		if (!*bucket || !entry->local)
+		if (!*bucket || is_better_namesake(entry, &index->entries[*bucket - 1]))
 			*bucket = i + 1;
 	}
 }
