@@ -57,39 +57,6 @@ static size_t mix(size_t hash, u64 value)
 	return hash * 1000003 + (value ^ (value >> 32));
 }
 
-static size_t pointer_hash(long key, void *context __maybe_unused)
-{
-	return key;
-}
-
-static bool pointer_equal(long left, long right, void *context __maybe_unused)
-{
-	return left == right;
-}
-
-static struct dso *type_site__dso(const struct type_site *site)
-{
-	return site->map ? map__dso(site->map) : NULL;
-}
-
-static size_t site_hash(long key, void *context __maybe_unused)
-{
-	const struct type_site *site = (const void *)key;
-	const struct dso *dso = type_site__dso(site);
-
-	return mix(mix((size_t)site->evsel, (size_t)dso), site->sampled_ip);
-}
-
-static bool site_equal(long left, long right, void *context __maybe_unused)
-{
-	const struct type_site *a = (const void *)left, *b = (const void *)right;
-
-	return a->sampled_ip == b->sampled_ip && a->evsel == b->evsel &&
-	       a->stepped_back == b->stepped_back && type_site__dso(a) == type_site__dso(b) &&
-	       (a->outcome == TYPE_OUTCOME_CONTRADICTED) ==
-	       (b->outcome == TYPE_OUTCOME_CONTRADICTED);
-}
-
 static size_t detail_hash(long key, void *context __maybe_unused)
 {
 	const struct site_detail *entry = (const void *)key;
@@ -111,11 +78,8 @@ static bool detail_equal(long left, long right, void *context __maybe_unused)
 
 static struct tf_arena arena;
 /* By evsel, by dso and by tf_type. */
-static struct hashmap events = { .hash_fn = pointer_hash, .equal_fn = pointer_equal };
-static struct hashmap dsos = { .hash_fn = pointer_hash, .equal_fn = pointer_equal };
-static struct hashmap types = { .hash_fn = pointer_hash, .equal_fn = pointer_equal };
+static struct tf_table events, dsos, types;
 /* Each is its own key. */
-static struct hashmap sites = { .hash_fn = site_hash, .equal_fn = site_equal };
 static struct hashmap details = { .hash_fn = detail_hash, .equal_fn = detail_equal };
 
 /* All that the filters exclude is one row, which the TUI shows if a filter is lifted. */
@@ -138,27 +102,24 @@ const char *type_outcome__name(u8 outcome)
 	}
 }
 
+static void *find_object(const struct tf_table *table, const void *key)
+{
+	return tf_table__pointer(table, (uintptr_t)key);
+}
+
 /* Adds a zeroed object of @size to @table. */
-static void *add_object(struct hashmap *table, const void *key, size_t size)
+static void *add_object(struct tf_table *table, const void *key, size_t size)
 {
 	void *object = tf_arena__alloc(&arena, size);
 
-	return object && !hashmap__add(table, key, object) ? object : NULL;
-}
-
-/* Adds a copy of @key to a table whose objects are their own keys. */
-static void *add_copy(struct hashmap *table, const void *key, size_t size)
-{
-	void *object = tf_arena__dup(&arena, key, size);
-
-	return object && !hashmap__add(table, object, object) ? object : NULL;
+	return object && tf_table__set(table, (uintptr_t)key, (uintptr_t)object) ? object : NULL;
 }
 
 static struct sampled_event *findnew_event(struct evsel *evsel, struct thread *thread)
 {
-	struct sampled_event *event;
+	struct sampled_event *event = find_object(&events, evsel);
 
-	if (hashmap__find(&events, evsel, &event))
+	if (event)
 		return event;
 
 	type_skid__config();
@@ -171,9 +132,9 @@ static struct sampled_event *findnew_event(struct evsel *evsel, struct thread *t
 static struct sampled_dso *findnew_dso(struct addr_location *al)
 {
 	struct dso *key = al->map ? map__dso(al->map) : NULL;
-	struct sampled_dso *dso;
+	struct sampled_dso *dso = find_object(&dsos, key);
 
-	if (hashmap__find(&dsos, key, &dso))
+	if (dso)
 		return dso;
 
 	/* Opening the file may warn. */
@@ -192,9 +153,9 @@ static struct sampled_dso *findnew_dso(struct addr_location *al)
 static struct sampled_type *findnew_type(struct sampled_dso *dso, struct typeflow *flow,
 					 const struct tf_type *layout)
 {
-	struct sampled_type *type;
+	struct sampled_type *type = find_object(&types, layout);
 
-	if (hashmap__find(&types, layout, &type))
+	if (type)
 		return type;
 
 	type = add_object(&types, layout, sizeof(*type));
@@ -209,13 +170,28 @@ static struct sampled_type *findnew_type(struct sampled_dso *dso, struct typeflo
 	return type;
 }
 
+static struct type_site *find_site(const struct sampled_dso *dso, const struct type_site *key)
+{
+	bool contradicted = key->outcome == TYPE_OUTCOME_CONTRADICTED;
+	struct type_site *site = tf_table__pointer(&dso->sites, key->sampled_ip);
+
+	while (site && (site->evsel != key->evsel || site->stepped_back != key->stepped_back ||
+			(site->outcome == TYPE_OUTCOME_CONTRADICTED) != contradicted))
+		site = site->same_ip;
+	return site;
+}
+
 static struct type_site *add_site(struct sampled_dso *dso, const struct type_site *key)
 {
-	struct type_site *site = add_copy(&sites, key, sizeof(*key));
+	struct type_site *site = tf_arena__dup(&arena, key, sizeof(*key));
 	struct type_site **list = key->type ? &key->type->sites : &dso->untyped;
 
 	if (!site)
 		return NULL;
+	site->same_ip = tf_table__pointer(&dso->sites, key->sampled_ip);
+	if (!tf_table__set(&dso->sites, key->sampled_ip, (uintptr_t)site))
+		return NULL;
+
 	site->map = map__get(key->map);
 	site->thread = thread__get(key->thread);
 	site->name = site->type ? site->type->name : type_outcome__name(site->outcome);
@@ -226,10 +202,10 @@ static struct type_site *add_site(struct sampled_dso *dso, const struct type_sit
 
 static struct type_site *findnew_site(struct sampled_dso *dso, struct type_site *key)
 {
+	struct type_site *site = find_site(dso, key);
 	struct typeflow *flow;
-	struct type_site *site;
 
-	if (hashmap__find(&sites, key, &site))
+	if (site)
 		return site;
 
 	type_progress__step();
@@ -247,7 +223,7 @@ static struct type_site *findnew_site(struct sampled_dso *dso, struct type_site 
 static struct type_site *findnew_contradicted(struct sampled_dso *dso,
 					      const struct type_site *typed)
 {
-	struct type_site *site, key = {
+	struct type_site key = {
 		.evsel = typed->evsel,
 		.map = typed->map,
 		.sym = typed->sym,
@@ -259,7 +235,7 @@ static struct type_site *findnew_contradicted(struct sampled_dso *dso,
 		.stepped_back = typed->stepped_back,
 	};
 
-	return hashmap__find(&sites, &key, &site) ? site : add_site(dso, &key);
+	return find_site(dso, &key) ?: add_site(dso, &key);
 }
 
 static int add_detail(struct type_site *site, const struct perf_sample *sample,
@@ -282,8 +258,8 @@ static int add_detail(struct type_site *site, const struct perf_sample *sample,
 	};
 
 	if (!hashmap__find(&details, &key, &entry)) {
-		entry = add_copy(&details, &key, sizeof(key));
-		if (!entry)
+		entry = tf_arena__dup(&arena, &key, sizeof(key));
+		if (!entry || hashmap__add(&details, entry, entry))
 			return -ENOMEM;
 		site->details = &entry->detail;
 	}
@@ -426,7 +402,6 @@ static void sampled_dso__drop_empty(struct sampled_dso *dso)
 static void warn_of_imprecise_event(struct perf_session *session)
 {
 	static bool warned;
-	struct sampled_event *event;
 	struct evsel *evsel;
 
 	/* Samples that are decoded from a hardware trace are exact, and do not say so. */
@@ -434,8 +409,9 @@ static void warn_of_imprecise_event(struct perf_session *session)
 		return;
 
 	evlist__for_each_entry(session->evlist, evsel) {
-		if (hashmap__find(&events, evsel, &event) && event->has_inexact_samples &&
-		    event->skid == TYPE_SKID_UNKNOWN) {
+		const struct sampled_event *event = find_object(&events, evsel);
+
+		if (event && event->has_inexact_samples && event->skid == TYPE_SKID_UNKNOWN) {
 			type_skid__warn(evsel);
 			warned = true;
 			return;
@@ -445,11 +421,12 @@ static void warn_of_imprecise_event(struct perf_session *session)
 
 static void name_recording(struct perf_session *session)
 {
-	struct sampled_event *event;
 	struct evsel *evsel;
 
 	evlist__for_each_entry(session->evlist, evsel) {
-		if (hashmap__find(&events, evsel, &event))
+		struct sampled_event *event = find_object(&events, evsel);
+
+		if (event)
 			event->totals.recording = session->data->path;
 	}
 }
@@ -472,28 +449,33 @@ void type_profile__finish(struct perf_session *session)
 	}
 }
 
+static void sampled_dso__exit(struct sampled_dso *dso)
+{
+	for (u32 i = 0; i < dso->sites.capacity; i++) {
+		struct type_site *site = (void *)(uintptr_t)dso->sites.slots[i].value;
+
+		for (; site; site = site->same_ip) {
+			map__put(site->map);
+			thread__put(site->thread);
+		}
+	}
+	tf_table__exit(&dso->sites);
+	map__put(dso->map);
+}
+
 void type_profile__exit(void)
 {
-	struct hashmap_entry *entry;
 	struct sampled_dso *dso;
-	size_t bucket;
 
-	hashmap__for_each_entry(&sites, entry, bucket) {
-		struct type_site *site = entry->pvalue;
-
-		map__put(site->map);
-		thread__put(site->thread);
-	}
 	list_for_each_entry(dso, &type_profile.dsos, node)
-		map__put(dso->map);
+		sampled_dso__exit(dso);
 
 	INIT_LIST_HEAD(&type_profile.dsos);
 	type_profile.session = NULL;
 	type_profile.nr_sessions = 0;
-	hashmap__clear(&events);
-	hashmap__clear(&dsos);
-	hashmap__clear(&types);
-	hashmap__clear(&sites);
+	tf_table__exit(&events);
+	tf_table__exit(&dsos);
+	tf_table__exit(&types);
 	hashmap__clear(&details);
 	tf_arena__exit(&arena);
 	typeflow_files__exit();
@@ -502,9 +484,9 @@ void type_profile__exit(void)
 const struct type_totals *type_profile__totals(const struct evsel *evsel)
 {
 	static const struct type_totals none;
-	struct sampled_event *event;
+	struct sampled_event *event = find_object(&events, evsel);
 
-	return hashmap__find(&events, evsel, &event) ? &event->totals : &none;
+	return event ? &event->totals : &none;
 }
 
 u32 type_profile__cacheline_size(void)

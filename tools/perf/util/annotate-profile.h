@@ -11,6 +11,7 @@
 #include <linux/types.h>
 #include <stdbool.h>
 
+#include "typeflow/table.h"
 #include "typeflow/typeflow.h"
 
 struct addr_location;
@@ -66,6 +67,7 @@ struct type_detail {
 /**
  * struct type_site - the samples of one event at one instruction
  * @next: of the same type, or of the same DSO's untyped sites; in no order
+ * @same_ip: another site of the DSO with this @sampled_ip
  * @type: NULL unless @outcome is TF_CLASS_TYPED
  * @name: of the type, or of the row that stands for @outcome
  * @evsel: the event
@@ -82,6 +84,7 @@ struct type_detail {
  */
 struct type_site {
 	struct type_site *next;
+	struct type_site *same_ip;
 	struct sampled_type *type;
 	const char *name;
 	struct evsel *evsel;
@@ -126,6 +129,7 @@ struct sampled_type {
  * @map: the first in which it was sampled, or NULL
  * @types: its struct sampled_type; there may be none
  * @untyped: its other sites
+ * @sites: all of them, by type_site::sampled_ip
  * @count: of all events and outcomes
  * @tracked: annotate-data.c answers for it, and so it has no sites
  */
@@ -135,6 +139,7 @@ struct sampled_dso {
 	struct map *map;
 	struct list_head types;
 	struct type_site *untyped;
+	struct tf_table sites;
 	struct type_count count;
 	bool tracked;
 };
