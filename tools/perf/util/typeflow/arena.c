@@ -36,7 +36,7 @@ static char *add_chunk(struct tf_arena *arena, size_t size)
 	return chunk->data;
 }
 
-static void *take(struct tf_arena *arena, size_t size)
+void *tf_arena__take_from_new_chunk(struct tf_arena *arena, size_t size)
 {
 	char *memory;
 
@@ -44,40 +44,19 @@ static void *take(struct tf_arena *arena, size_t size)
 	if (size > CHUNK_BYTES / 4)
 		return add_chunk(arena, size);
 
-	size = PERF_ALIGN(size, 8);
-	if (size > arena->left || !arena->next) {
-		memory = add_chunk(arena, CHUNK_BYTES);
-		if (!memory)
-			return NULL;
-		arena->next = memory;
-		arena->left = CHUNK_BYTES;
+	memory = add_chunk(arena, CHUNK_BYTES);
+	if (memory) {
+		arena->next = memory + PERF_ALIGN(size, 8);
+		arena->left = CHUNK_BYTES - PERF_ALIGN(size, 8);
 	}
-	memory = arena->next;
-	arena->next += size;
-	arena->left -= size;
 	return memory;
-}
-
-void *tf_arena__alloc(struct tf_arena *arena, size_t size)
-{
-	void *memory = take(arena, size);
-
-	return memory ? memset(memory, 0, size) : NULL;
 }
 
 void *tf_arena__array(struct tf_arena *arena, size_t count, size_t size)
 {
-	size_t bytes;
+	void *memory = tf_arena__take_array(arena, count, size);
 
-	return tf_arena__alloc(arena,
-			       __builtin_mul_overflow(count, size, &bytes) ? SIZE_MAX : bytes);
-}
-
-void *tf_arena__dup(struct tf_arena *arena, const void *data, size_t size)
-{
-	void *memory = take(arena, size);
-
-	return memory && size ? memcpy(memory, data, size) : memory;
+	return memory ? memset(memory, 0, count * size) : NULL;
 }
 
 char *tf_arena__strdup(struct tf_arena *arena, const char *text)
@@ -87,7 +66,7 @@ char *tf_arena__strdup(struct tf_arena *arena, const char *text)
 
 void *tf_arena__enlarge(struct tf_arena *arena, void *array, size_t count, size_t size)
 {
-	void *larger = take(arena, (count ? count * 2 : TF_FIRST_CAPACITY) * size);
+	void *larger = tf_arena__take_array(arena, count ? count * 2 : TF_FIRST_CAPACITY, size);
 
 	return larger && count ? memcpy(larger, array, count * size) : larger;
 }

@@ -5,6 +5,7 @@
 
 #include <stdbool.h>
 #include <stddef.h>
+#include <stdint.h>
 #include <string.h>
 
 struct tf_chunk;
@@ -18,10 +19,47 @@ struct tf_arena {
 	bool exhausted;		/* some allocation has failed */
 };
 
-/* These return zeroed memory aligned to 8 bytes, or NULL. */
-void *tf_arena__alloc(struct tf_arena *arena, size_t size);
+void *tf_arena__take_from_new_chunk(struct tf_arena *arena, size_t size);
+
+/* Memory that is aligned to 8 bytes and not initialised, or NULL. */
+static inline void *tf_arena__take(struct tf_arena *arena, size_t size)
+{
+	void *memory = arena->next;
+
+	if (size >= arena->left)
+		return tf_arena__take_from_new_chunk(arena, size);
+	size = (size + 7) & ~7UL;
+	arena->next += size;
+	arena->left -= size;
+	return memory;
+}
+
+static inline void *tf_arena__take_array(struct tf_arena *arena, size_t count, size_t size)
+{
+	size_t bytes;
+
+	return tf_arena__take(arena,
+			      __builtin_mul_overflow(count, size, &bytes) ? SIZE_MAX : bytes);
+}
+
+/* These two return zeroed memory, or NULL. */
+
+static inline void *tf_arena__alloc(struct tf_arena *arena, size_t size)
+{
+	void *memory = tf_arena__take(arena, size);
+
+	return memory ? memset(memory, 0, size) : NULL;
+}
+
 void *tf_arena__array(struct tf_arena *arena, size_t count, size_t size);
-void *tf_arena__dup(struct tf_arena *arena, const void *data, size_t size);
+
+static inline void *tf_arena__dup(struct tf_arena *arena, const void *data, size_t size)
+{
+	void *memory = tf_arena__take(arena, size);
+
+	return memory && size ? memcpy(memory, data, size) : memory;
+}
+
 char *tf_arena__strdup(struct tf_arena *arena, const char *text);
 
 #define TF_FIRST_CAPACITY 8

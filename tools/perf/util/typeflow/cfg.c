@@ -93,7 +93,7 @@ static void add_direct_edges(struct builder *builder)
 	const struct tf_code *code = builder->code;
 
 	for (u32 i = 0; i < code->nr_instrs; i++) {
-		const struct tf_instr *instr = &code->instrs[i];
+		struct tf_instr *instr = &code->instrs[i];
 		u32 target;
 
 		if (instr->flow != TF_FLOW_JUMP && instr->flow != TF_FLOW_RETURN &&
@@ -104,7 +104,8 @@ static void add_direct_edges(struct builder *builder)
 		    instr->via != TF_REG_NONE)
 			continue;
 		target = tf_code__at(code, instr->target);
-		if (target != TF_NOWHERE)
+		instr->stays = target != TF_NOWHERE;
+		if (instr->stays)
 			add_edge(builder, i, target);
 		else
 			add_stub_edges(builder, i, instr->target);

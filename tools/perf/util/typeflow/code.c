@@ -11,12 +11,6 @@
 #include "budget.h"
 #include "code.h"
 #include "image.h"
-#include "image-sort.h"
-
-u32 tf_code__from(const struct tf_code *code, u64 address)
-{
-	return tf_count_below(code->instrs, code->nr_instrs, sizeof(*code->instrs), address);
-}
 
 u32 tf_code__at(const struct tf_code *code, u64 address)
 {
@@ -59,15 +53,20 @@ static void follow_stubs(const struct tf_code *code, const struct tf_range *rang
 static int add_instr(struct tf_code *code, u64 address, const struct tf_insn *insn)
 {
 	struct tf_instr *instr = tf_arena__append(code->arena, code->instrs, code->nr_instrs);
+	struct tf_uop *uops = tf_arena__take(code->arena, insn->nr_uops * sizeof(*uops));
 	bool clobbers = insn->flow == TF_FLOW_CALL && !(insn->flags & TF_INSN_SERVES_CALLER);
 
-	if (!instr)
+	if (!instr || !uops)
 		return -ENOMEM;
 
+	for (u32 i = 0; i < insn->nr_uops; i++) {
+		uops[i] = insn->uops[i];
+		code->nr_accesses += uops[i].op == TF_OP_LOAD || uops[i].op == TF_OP_STORE;
+	}
 	*instr = (struct tf_instr){
 		.address = address,
 		.target = insn->target,
-		.uops = tf_arena__dup(code->arena, insn->uops, insn->nr_uops * sizeof(*insn->uops)),
+		.uops = uops,
 		.clobbered = clobbers ? code->arch->abi.clobbered : 0,
 		.nr_uops = insn->nr_uops,
 		.length = insn->length,
@@ -75,13 +74,32 @@ static int add_instr(struct tf_code *code, u64 address, const struct tf_insn *in
 		.via = insn->via,
 		.flags = insn->flags,
 	};
-	return instr->uops ? 0 : -ENOMEM;
+	return 0;
+}
+
+/* Every location and every jump is looked up by its address. */
+static int index_bytes(struct tf_code *code, u32 first, u32 size)
+{
+	u32 *from_byte = tf_arena__array(code->arena, size + 1, sizeof(*from_byte));
+
+	if (!from_byte)
+		return -ENOMEM;
+
+	code->first_byte = code->instrs[first].address;
+	for (u32 i = first; i < code->nr_instrs; i++)
+		from_byte[code->instrs[i].address - code->first_byte + 1] = 1;
+	for (u32 byte = 0; byte < size; byte++)
+		from_byte[byte] = first += from_byte[byte];
+	code->from_byte = from_byte;
+	code->nr_bytes = size;
+	return 0;
 }
 
 static int decode_range(struct tf_code *code, const struct tf_range *range)
 {
 	size_t size, done = 0;
 	const u8 *bytes = tf_image__bytes(code->image, range->start, &size);
+	u32 first = code->nr_instrs;
 	struct tf_insn insn;
 	int err = 0;
 
@@ -94,7 +112,7 @@ static int decode_range(struct tf_code *code, const struct tf_range *range)
 		follow_stubs(code, range, &insn);
 		err = add_instr(code, range->start + done, &insn);
 	}
-	return err;
+	return err || size <= code->nr_bytes ? err : index_bytes(code, first, size);
 }
 
 static void apply_patch_mark(struct tf_code *code, const struct tf_mark *mark)
@@ -161,7 +179,9 @@ static void keep_located_registers(struct tf_code *code)
 			located_until[location->reg] =
 				max(located_until[location->reg], location->end);
 		}
-		for (u32 reg = 0; reg < code->arch->nr_regs; reg++) {
+		for (u32 regs = instr->clobbered; regs; regs &= regs - 1) {
+			u32 reg = __builtin_ctz(regs);
+
 			if (located_until[reg] > instr->address + instr->length &&
 			    reg != code->arch->abi.results[0])
 				instr->clobbered &= ~(1U << reg);

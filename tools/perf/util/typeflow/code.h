@@ -4,6 +4,7 @@
 #define __PERF_TYPEFLOW_CODE_H
 
 #include "facts.h"
+#include "image-sort.h"
 #include "uop.h"
 
 /* No instruction, or no block. */
@@ -21,6 +22,7 @@
  * @via: as in struct tf_insn
  * @flags: enum tf_insn_flag bits
  * @patched: the kernel may have replaced it
+ * @stays: it is a direct jump or branch within the function; set by tf_cfg__build()
  * @reads_jump_table: set by tf_jump_tables__find()
  */
 struct tf_instr {
@@ -34,6 +36,7 @@ struct tf_instr {
 	u8 via;
 	u8 flags;
 	bool patched;
+	bool stays;
 	bool reads_jump_table;
 };
 
@@ -50,8 +53,12 @@ struct tf_code {
 	const struct tf_function *function;
 	struct tf_instr *instrs;
 	struct tf_mark *marks;
+	u64 first_byte;		/* of the largest range */
+	u32 *from_byte;		/* tf_code__from(), for each byte of that */
+	u32 nr_bytes;
 	u32 nr_instrs;
 	u32 nr_marks;
+	u32 nr_accesses;	/* loads and stores */
 };
 
 /*
@@ -61,7 +68,12 @@ struct tf_code {
 int tf_code__decode(struct tf_code *code);
 
 /* The first instruction at or after @address; nr_instrs if there is none. */
-u32 tf_code__from(const struct tf_code *code, u64 address);
+static inline u32 tf_code__from(const struct tf_code *code, u64 address)
+{
+	if (address - code->first_byte < code->nr_bytes)
+		return code->from_byte[address - code->first_byte];
+	return tf_count_below(code->instrs, code->nr_instrs, sizeof(*code->instrs), address);
+}
 
 /* The instruction that starts at @address, or TF_NOWHERE. */
 u32 tf_code__at(const struct tf_code *code, u64 address);

@@ -165,7 +165,7 @@ static void fill_slot(struct tf_member *slots, u64 slot, const struct tf_die *me
 	/* Equal prototypes may mean different types, so the pointer is not shared. */
 	pointer = tf_types__add(&dwarf->types, tf_type__identity(function) + 1, &model);
 	if (pointer)
-		pointer->target = function;
+		pointer->type.target = function;
 	slots[slot] = (struct tf_member){
 		.name = tf_dwarf__printable(dwarf, tf_die__name(method) ?: "?"),
 		.offset = slot * TF_WORD,
@@ -240,8 +240,8 @@ static const struct tf_type *make_vtable(const struct tf_type *type, const struc
 	if (!node)
 		return NULL;
 	node->name = tf_die__qualified_name(die, "vtable for ");
-	node->members = slots;
-	node->nr_members = count;
+	node->type.members = slots;
+	node->type.nr_members = count;
 	return &node->type;
 }
 

@@ -421,8 +421,7 @@ enum tf_coverage tf_dwarf__read_function(struct tf_dwarf *dwarf, u64 address,
 	if (routine->refused || !tf_die__at(&die, routine->die))
 		return TF_CODE_REFUSED;
 
-	dwarf->types.epoch++;
-	dwarf->current = die.ref.unit;
+	tf_dwarf__start_epoch(dwarf, die.ref.unit);
 	tf_unit__touch(die.ref.unit);
 	signature = tf_routine__signature(routine);
 	body.extent = (struct tf_range){ routine->entry, routine->entry + routine->size };

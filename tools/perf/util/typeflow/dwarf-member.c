@@ -6,16 +6,20 @@
 #include "dwarf-type.h"
 
 /**
- * struct member_source - where the rest of a member is found
+ * struct tf_member_source - where the rest of a member is found
  * @owner: its aggregate or function
  * @seen: the owner's origin when @type was looked up
  * @type: its type, as that origin describes it
+ * @member: the member, while it holds its type
+ * @next: another such member's
  * @index: which of the owner's fields it is
  */
-struct member_source {
+struct tf_member_source {
 	struct tf_type_node *owner;
 	const struct tf_origin *seen;
 	struct tf_origin *type;
+	struct tf_member *member;
+	struct tf_member_source *next;
 	u32 index;
 };
 
@@ -102,7 +106,7 @@ static bool fill_member(struct tf_member *member, const struct tf_fields *fields
 
 struct tf_member *tf_loader__members(struct tf_type_node *node, u32 *count)
 {
-	struct member_source *sources;
+	struct tf_member_source *sources;
 	struct tf_member *members;
 	struct tf_fields fields;
 	u64 limit = node->type.size;
@@ -127,7 +131,7 @@ struct tf_member *tf_loader__members(struct tf_type_node *node, u32 *count)
 		if (fields.index >= nr_fields || !fill_member(&members[*count], &fields, limit))
 			continue;
 		sources[fields.index] =
-			(struct member_source){ .owner = node, .index = fields.index };
+			(struct tf_member_source){ .owner = node, .index = fields.index };
 		members[(*count)++].source = &sources[fields.index];
 	}
 	return members;
@@ -154,7 +158,7 @@ static void list_fields(struct tf_origin *origin)
 
 bool tf_member__die(const struct tf_member *member, struct tf_die *die)
 {
-	const struct member_source *source = member->source;
+	const struct tf_member_source *source = member->source;
 	struct tf_origin *origin = source ? source->owner->origin : NULL;
 
 	if (!origin)
@@ -165,17 +169,38 @@ bool tf_member__die(const struct tf_member *member, struct tf_die *die)
 	       tf_die__read(die, origin->die.unit, origin->fields[source->index]);
 }
 
-const struct tf_type *tf_loader__member_type(const struct tf_member *member)
+const struct tf_type *tf_member__load_type(const struct tf_member *member)
 {
-	struct member_source *source = member->source;
+	struct tf_member_source *source = member->source;
+	struct tf_dwarf *dwarf;
 	struct tf_die die;
+
+	if (!source || source->member)
+		return member->type;
 
 	if (source->seen != source->owner->origin) {
 		source->seen = source->owner->origin;
 		if (tf_member__die(member, &die))
 			source->type = tf_origin__of(tf_die__type(&die));
 	}
-	return tf_origin__enter(source->type);
+	dwarf = container_of(source->owner->types, struct tf_dwarf, types);
+	source->member = (struct tf_member *)member;
+	source->next = dwarf->typed_members;
+	dwarf->typed_members = source;
+	source->member->type = tf_origin__enter(source->type);
+	return member->type;
+}
+
+void tf_dwarf__start_epoch(struct tf_dwarf *dwarf, struct tf_unit *unit)
+{
+	for (struct tf_member_source *source = dwarf->typed_members; source;
+	     source = source->next) {
+		source->member->type = NULL;
+		source->member = NULL;
+	}
+	dwarf->typed_members = NULL;
+	dwarf->types.epoch++;
+	dwarf->current = unit;
 }
 
 u64 tf_loader__member_alignment(const struct tf_member *member)

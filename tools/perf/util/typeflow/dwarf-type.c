@@ -267,10 +267,10 @@ static const struct tf_type *replace_core(const struct tf_type *type, const stru
 	struct tf_type_node *node = tf_type__node(type);
 
 	if (type->kind == TF_KIND_POINTER)
-		node = tf_types__pointer(node->types, replace_core(node->target, core),
+		node = tf_types__pointer(node->types, replace_core(type->target, core),
 					 type->flags);
 	else if (type->kind == TF_KIND_ARRAY)
-		node = tf_types__array(node->types, replace_core(node->target, core), type->count,
+		node = tf_types__array(node->types, replace_core(type->target, core), type->count,
 				       false);
 	else
 		return core;
@@ -346,11 +346,11 @@ const char *tf_loader__name(struct tf_type_node *node)
 				tf_die__file_name(&die), line);
 }
 
-const struct tf_type *tf_loader__result(struct tf_type_node *node)
+const struct tf_type *tf_type__load_result(const struct tf_type *function)
 {
 	struct tf_die die;
 
-	return tf_type__die(&node->type, &die) ? tf_die__load_type(&die) : NULL;
+	return tf_type__die(function, &die) ? tf_die__load_type(&die) : NULL;
 }
 
 const struct tf_enumerator *tf_type__enumerators(const struct tf_type *type, u32 *count)

@@ -97,6 +97,9 @@ struct tf_origin *tf_origin__of(struct tf_ref type);
 /* The type of a DW_TAG_subprogram, which is not shared with any other. */
 struct tf_origin *tf_origin__of_function(const struct tf_die *subprogram);
 
+/* From now on, types are followed as @unit's code sees them. */
+void tf_dwarf__start_epoch(struct tf_dwarf *dwarf, struct tf_unit *unit);
+
 /*
  * Hands a type out.  The first origin to do so in an epoch becomes the one
  * through which the type's members are followed.

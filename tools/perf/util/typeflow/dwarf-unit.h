@@ -15,6 +15,7 @@ struct tf_abbrev;
 struct tf_abbrevs;
 struct tf_arch;
 struct tf_index;
+struct tf_member_source;
 struct tf_span;
 struct tf_survey;
 
@@ -129,6 +130,7 @@ struct tf_unit {
  * @aliases: a set of types with the names of their typedefs
  * @opened: the latest unit
  * @current: the unit of the function that was read last
+ * @typed_members: those that were given their types since then
  * @main_units: those of the main file, in order; see tf_dwarf__list_units()
  * @spans: their code
  * @nr_main_units: how many
@@ -155,6 +157,7 @@ struct tf_dwarf {
 	struct tf_table aliases;
 	struct tf_unit *opened;
 	struct tf_unit *current;
+	struct tf_member_source *typed_members;
 	struct tf_unit **main_units;
 	struct tf_span *spans;
 	size_t nr_main_units;

@@ -7,7 +7,6 @@
  * yet, so there every cell that the loop may write gets one.
  */
 #include <errno.h>
-#include <linux/bitmap.h>
 #include <linux/kernel.h>
 #include <string.h>
 
@@ -24,8 +23,8 @@ struct write {
 };
 
 struct block_state {
-	DECLARE_BITMAP(written, TF_MAX_CELLS);	/* by the block, or by its phi nodes */
-	DECLARE_BITMAP(merged, TF_MAX_CELLS);	/* may differ among its predecessors */
+	u64 written[TF_MAX_CELLS / 64];		/* by the block, or by its phi nodes */
+	u64 merged[TF_MAX_CELLS / 64];		/* may differ among its predecessors */
 	struct tf_term *in;
 	struct tf_term *out;
 	u32 first_write;
@@ -45,6 +44,7 @@ struct builder {
 	u32 nr_writes;
 	u32 nr_regs;
 	u32 nr_cells;
+	u32 last_run;			/* the block that left @state */
 	struct tf_state state;
 };
 
@@ -52,6 +52,11 @@ static struct tf_term *cell_of(struct builder *builder, u32 cell)
 {
 	return cell < builder->nr_regs ? &builder->state.regs[cell] :
 					 &builder->state.in_slot[cell - builder->nr_regs];
+}
+
+static void add_cell(u64 *set, u32 cell)
+{
+	set[cell / 64] |= 1ULL << cell % 64;
 }
 
 static bool heads_loop(const struct tf_cfg *cfg, const struct tf_block *block)
@@ -73,9 +78,18 @@ static void note_written_slots(struct builder *builder)
 		end = tf_slots__overlapping(slots, access->address.offset, access->uop->size,
 					    &slot);
 		for (; slot < end; slot++)
-			__set_bit(builder->nr_regs + slot,
-				  builder->blocks[builder->cfg->block_of[access->instr]].written);
+			add_cell(builder->blocks[builder->cfg->block_of[access->instr]].written,
+				 builder->nr_regs + slot);
 	}
+}
+
+static u64 registers_written(const struct tf_instr *instr)
+{
+	u64 written = instr->clobbered;
+
+	tf_instr__for_each_uop(instr, uop)
+		written |= uop->op == TF_OP_CLOBBER ? (u64)uop->disp : 1ULL << uop->dst;
+	return written;
 }
 
 static void note_written_cells(struct builder *builder)
@@ -84,18 +98,18 @@ static void note_written_cells(struct builder *builder)
 	const struct tf_cfg *cfg = builder->cfg;
 
 	for (u32 index = 0; index < cfg->nr_blocks; index++) {
-		unsigned long *written = builder->blocks[index].written;
+		u64 *written = builder->blocks[index].written;
 		bool calls = false;
 		u64 regs = 0;
 
 		for (u32 i = cfg->blocks[index].first; i < cfg->blocks[index].end; i++) {
-			regs |= tf_instr__written(&cfg->code->instrs[i]);
+			regs |= registers_written(&cfg->code->instrs[i]);
 			calls |= !!cfg->code->instrs[i].clobbered;
 		}
 		written[0] = regs & ((1ULL << builder->nr_regs) - 1);
 		for (u32 i = 0; calls && i < slots->count; i++) {
 			if (slots->slots[i].exposed)
-				__set_bit(builder->nr_regs + i, written);
+				add_cell(written, builder->nr_regs + i);
 		}
 	}
 	if (slots->count)
@@ -153,31 +167,39 @@ static void fill_phi(struct builder *builder, struct tf_node *phi, u32 cell)
 		phi->inputs[i] = builder->blocks[block->preds[i]].out[cell];
 }
 
-static struct tf_term merge_cell(struct builder *builder, u32 index, u32 cell, bool in_loop)
+/* A bit for each of up to 64 cells in which @a and @b differ. */
+static u64 differences(const struct tf_term *a, const struct tf_term *b, u32 count)
+{
+	u64 bits = 0;
+
+	for (u32 i = min(count, 64U); i--;)
+		bits = 2 * bits + !!(((uintptr_t)a[i].node ^ (uintptr_t)b[i].node) |
+				     (a[i].offset ^ b[i].offset));
+	return bits;
+}
+
+/* A callee may have changed an exposed slot, and then nothing is known of it. */
+static bool has_ended(const struct builder *builder, u32 index, u32 cell)
 {
 	const struct tf_block *block = &builder->cfg->blocks[index];
-	struct tf_term first = builder->blocks[block->preds[0]].out[cell];
-	bool exposed = cell >= builder->nr_regs &&
-		       builder->state.slots->slots[cell - builder->nr_regs].exposed;
-	bool differs = false, ended = !first.node;
-	struct tf_node *phi;
 
-	/* All paths to one instruction leave the stack equally deep. */
-	if (cell == builder->cfg->code->arch->stack_pointer)
-		return first;
-
-	if (in_loop)
-		differs = ended = test_bit(cell, builder->blocks[index].merged);
-	for (u32 i = 1; i < block->nr_preds && builder->blocks[block->preds[i]].out; i++) {
-		struct tf_term other = builder->blocks[block->preds[i]].out[cell];
-
-		differs |= !tf_term__equal(first, other);
-		ended |= !other.node;
+	if (cell < builder->nr_regs ||
+	    !builder->state.slots->slots[cell - builder->nr_regs].exposed)
+		return false;
+	if (heads_loop(builder->cfg, block) &&
+	    (builder->blocks[index].merged[cell / 64] >> cell % 64 & 1))
+		return true;
+	for (u32 i = 0; i < block->nr_preds && builder->blocks[block->preds[i]].out; i++) {
+		if (!builder->blocks[block->preds[i]].out[cell].node)
+			return true;
 	}
-	if (!differs)
-		return first;
-	if (exposed && ended)
-		return (struct tf_term){};
+	return false;
+}
+
+static struct tf_node *new_phi(struct builder *builder, u32 index, u32 cell)
+{
+	const struct tf_block *block = &builder->cfg->blocks[index];
+	struct tf_node *phi;
 
 	builder->nr_phi_inputs += block->nr_preds;
 	phi = tf_graph__new_node(builder->graph, TF_NODE_PHI,
@@ -185,10 +207,34 @@ static struct tf_term merge_cell(struct builder *builder, u32 index, u32 cell, b
 				 tf_cfg__last_instr(builder->cfg, index), block->nr_preds);
 	if (phi) {
 		phi->link = index;
-		if (!in_loop)
+		if (!heads_loop(builder->cfg, block))
 			fill_phi(builder, phi, cell);
 	}
-	return (struct tf_term){ phi, 0 };
+	return phi;
+}
+
+/* Merges the 64 cells from @base on, which so far are as the first predecessor left them. */
+static void merge_cells(struct builder *builder, u32 index, u32 base)
+{
+	const struct tf_block *block = &builder->cfg->blocks[index];
+	const struct tf_term *first = builder->blocks[block->preds[0]].out, *other;
+	u64 differing = 0;
+
+	if (heads_loop(builder->cfg, block))
+		differing = builder->blocks[index].merged[base / 64];
+	for (u32 i = 1; i < block->nr_preds && (other = builder->blocks[block->preds[i]].out); i++)
+		differing |= differences(first + base, other + base, builder->nr_cells - base);
+
+	for (; differing; differing &= differing - 1) {
+		u32 cell = base + __builtin_ctzll(differing);
+
+		/* All paths to one instruction leave the stack equally deep. */
+		if (cell == builder->cfg->code->arch->stack_pointer)
+			continue;
+		*cell_of(builder, cell) = (struct tf_term){
+			has_ended(builder, index, cell) ? NULL : new_phi(builder, index, cell), 0
+		};
+	}
 }
 
 static void enter_root(struct builder *builder, u32 index)
@@ -217,7 +263,7 @@ static void enter_root(struct builder *builder, u32 index)
 
 static struct tf_term *save_cells(struct builder *builder)
 {
-	struct tf_term *cells = tf_arena__array(builder->arena, builder->nr_cells, sizeof(*cells));
+	struct tf_term *cells = tf_arena__take(builder->arena, builder->nr_cells * sizeof(*cells));
 
 	if (cells) {
 		memcpy(cells, builder->state.regs, builder->nr_regs * sizeof(*cells));
@@ -258,7 +304,7 @@ static void note_writes(struct builder *builder, u32 from)
 						       builder->nr_writes);
 
 		if (write)
-			*write = (struct write){ { builder->state.regs[reg], from }, reg };
+			*write = (struct write){ { from, builder->state.regs[reg] }, reg };
 	}
 	builder->state.changed = 0;
 }
@@ -268,15 +314,14 @@ static void run_block(struct builder *builder, u32 index)
 	const struct tf_block *block = &builder->cfg->blocks[index];
 	const struct tf_instr *instrs = builder->cfg->code->instrs;
 	struct block_state *state = &builder->blocks[index];
-	bool in_loop = heads_loop(builder->cfg, block);
 	u32 rule = 0;
 
 	if (!block->nr_preds)
 		enter_root(builder, index);
-	else if (block->nr_preds == 1)
+	else if (block->preds[0] != builder->last_run)
 		restore_cells(builder, builder->blocks[block->preds[0]].out);
-	for (u32 cell = 0; block->nr_preds > 1 && cell < builder->nr_cells; cell++)
-		*cell_of(builder, cell) = merge_cell(builder, index, cell, in_loop);
+	for (u32 base = 0; block->nr_preds > 1 && base < builder->nr_cells; base += 64)
+		merge_cells(builder, index, base);
 
 	state->in = block->nr_preds == 1 ? builder->blocks[block->preds[0]].out :
 					   save_cells(builder);
@@ -296,6 +341,7 @@ static void run_block(struct builder *builder, u32 index)
 	}
 	state->end_write = builder->nr_writes;
 	state->out = save_cells(builder);
+	builder->last_run = index;
 }
 
 static void close_loop(struct builder *builder, u32 index)
@@ -313,8 +359,6 @@ static void hold(struct builder *builder, u8 reg, struct tf_holding holding)
 	struct tf_timeline *timeline = &builder->graph->registers[reg];
 	struct tf_holding *last = timeline->count ? &timeline->holdings[timeline->count - 1] : NULL;
 
-	if (last && tf_term__equal(last->term, holding.term))
-		return;
 	if (!last || last->from != holding.from)
 		last = tf_arena__append(builder->arena, timeline->holdings, timeline->count);
 	if (last)
@@ -323,38 +367,34 @@ static void hold(struct builder *builder, u8 reg, struct tf_holding holding)
 
 static void lay_out_timelines(struct builder *builder)
 {
+	static const struct tf_term unreached[TF_MAX_MACHINE_REGS];
+	struct tf_term held[TF_MAX_MACHINE_REGS] = {};
+
 	for (u32 reg = 0; reg < builder->nr_regs; reg++)
 		hold(builder, reg, (struct tf_holding){});
 
 	for (u32 index = 0; index < builder->cfg->nr_blocks; index++) {
 		const struct tf_block *block = &builder->cfg->blocks[index];
 		const struct block_state *state = &builder->blocks[index];
+		const struct tf_term *in = state->in ?: unreached;
 
 		if (block->first == block->end)
 			continue;
-		for (u32 reg = 0; reg < builder->nr_regs; reg++) {
-			hold(builder, reg, (struct tf_holding){
-				state->in ? state->in[reg] : (struct tf_term){}, block->first });
+		for (u64 regs = differences(held, in, builder->nr_regs); regs; regs &= regs - 1) {
+			u8 reg = __builtin_ctzll(regs);
+
+			held[reg] = in[reg];
+			hold(builder, reg, (struct tf_holding){ block->first, in[reg] });
 		}
-		for (u32 i = state->first_write; i < state->end_write; i++)
-			hold(builder, builder->writes[i].reg, builder->writes[i].holding);
+		for (u32 i = state->first_write; i < state->end_write; i++) {
+			const struct write *write = &builder->writes[i];
+
+			if (tf_term__equal(held[write->reg], write->holding.term))
+				continue;
+			held[write->reg] = write->holding.term;
+			hold(builder, write->reg, write->holding);
+		}
 	}
-}
-
-const struct tf_holding *tf_graph__holding(const struct tf_graph *graph, u8 reg, u32 instr)
-{
-	const struct tf_timeline *timeline = &graph->registers[reg];
-	u32 low = 1, high = timeline->count;
-
-	while (low < high) {
-		u32 middle = (low + high) / 2;
-
-		if (timeline->holdings[middle].from <= instr)
-			low = middle + 1;
-		else
-			high = middle;
-	}
-	return &timeline->holdings[low - 1];
 }
 
 u32 tf_graph__input_instr(const struct tf_graph *graph, const struct tf_node *node, u32 input)
@@ -395,7 +435,7 @@ int tf_graph__build(struct tf_graph *graph, const struct tf_cfg *cfg, const stru
 	struct builder *builder = tf_arena__alloc(arena, sizeof(*builder));
 
 	*graph = (struct tf_graph){ .cfg = cfg, .code = cfg->code };
-	if (!builder || tf_graph__init_nodes(graph, cfg->code->nr_instrs))
+	if (!builder || tf_graph__init_nodes(graph))
 		return -ENOMEM;
 
 	builder->graph = graph;

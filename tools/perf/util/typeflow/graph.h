@@ -10,7 +10,9 @@
 #ifndef __PERF_TYPEFLOW_GRAPH_H
 #define __PERF_TYPEFLOW_GRAPH_H
 
+#include "arena.h"
 #include "cfg.h"
+#include "image-sort.h"
 
 enum tf_node_kind {
 	/* One of each; a term's offset is the constant, the address or the place. */
@@ -84,8 +86,8 @@ struct tf_access {
 
 /* From just before instruction @from, and on in address order, a register holds @term. */
 struct tf_holding {
+	u64 from;
 	struct tf_term term;
-	u32 from;
 };
 
 struct tf_timeline {
@@ -139,7 +141,15 @@ struct tf_slots {
 int tf_graph__build(struct tf_graph *graph, const struct tf_cfg *cfg, const struct tf_slots *slots);
 
 /* The holding of @reg that is in force just before @instr. */
-const struct tf_holding *tf_graph__holding(const struct tf_graph *graph, u8 reg, u32 instr);
+static inline const struct tf_holding *tf_graph__holding(const struct tf_graph *graph, u8 reg,
+							 u32 instr)
+{
+	const struct tf_timeline *timeline = &graph->registers[reg];
+
+	/* The first is from instruction 0. */
+	return timeline->holdings + tf_count_below(timeline->holdings + 1, timeline->count - 1,
+						   sizeof(*timeline->holdings), instr + 1ULL);
+}
 
 static inline struct tf_term tf_graph__register(const struct tf_graph *graph, u8 reg, u32 instr)
 {
@@ -151,9 +161,30 @@ u32 tf_graph__input_instr(const struct tf_graph *graph, const struct tf_node *no
 
 /* Terms, in term.c.  When memory runs out they give zero, and the arena tells. */
 
-int tf_graph__init_nodes(struct tf_graph *graph, u32 nr_uops);
-struct tf_node *tf_graph__new_node(struct tf_graph *graph, enum tf_node_kind kind, u32 instr,
-				   u32 nr_inputs);
+int tf_graph__init_nodes(struct tf_graph *graph);
+
+/* The caller fills in the inputs. */
+static inline struct tf_node *tf_graph__new_node(struct tf_graph *graph, enum tf_node_kind kind,
+						 u32 instr, u32 nr_inputs)
+{
+	struct tf_node *node = tf_arena__take(graph->code->arena,
+					      sizeof(*node) + nr_inputs * sizeof(*node->inputs));
+
+	if (!node)
+		return NULL;
+
+	*node = (struct tf_node){
+		.previous = graph->last_node,
+		.id = graph->nr_nodes++,
+		.instr = instr,
+		.nr_inputs = nr_inputs,
+		.kind = kind,
+	};
+	if (graph->last_node)
+		graph->last_node->next = node;
+	graph->last_node = node;
+	return node;
+}
 
 /* With @instr TF_NOWHERE, this gives a term without a node unless the code computes the sum. */
 struct tf_term tf_graph__sum(struct tf_graph *graph, struct tf_term base, struct tf_term index,

@@ -218,8 +218,8 @@ static void apply_register(struct reader *reader, u32 first, u32 end)
 		    tf_term__is(holding->term, TF_NODE_ENTRY) && holding < last &&
 		    holding[1].from < end)
 			continue;
-		apply_indexed(reader, holding->term, max(first, holding->from),
-			      holding < last ? min(end, holding[1].from) : end);
+		apply_indexed(reader, holding->term, max_t(u32, first, holding->from),
+			      holding < last ? min_t(u32, end, holding[1].from) : end);
 	}
 }
 

@@ -3,7 +3,7 @@
 #include <linux/kernel.h>
 #include <string.h>
 
-#include "budget.h"
+#include "image-sort.h"
 #include "nesting.h"
 
 /* Members that start before an offset and may still hold it: bit-fields, bases, variants. */
@@ -11,19 +11,6 @@
 
 /* How many levels a container_of() may climb. */
 #define MAX_EMBEDDING_DEPTH 5
-
-const struct tf_type *tf_type__element(const struct tf_type *type)
-{
-	for (int depth = 0; tf_type__is(type, TF_KIND_ARRAY); depth++)
-		type = depth < TF_MAX_TYPE_DEPTH ? tf_type__target(type) : NULL;
-	return type;
-}
-
-bool tf_type__is_bytes(const struct tf_type *type)
-{
-	type = tf_type__element(type);
-	return tf_type__is(type, TF_KIND_INTEGER) && type->size == 1;
-}
 
 static bool is_flexible(const struct tf_type *type, int *steps)
 {
@@ -55,22 +42,14 @@ bool tf_type__is_flexible(const struct tf_type *type)
 const struct tf_member *tf_type__members_at(const struct tf_type *type, u64 offset,
 					    const struct tf_member **first)
 {
-	u32 low = 0, high, end;
-	const struct tf_member *members = tf_type__members(type, &high);
+	u32 low, end;
+	const struct tf_member *members = tf_type__members(type, &end);
 
 	*first = members;
-	if (!high)
+	if (!end)
 		return members;
 
-	while (low < high) {
-		u32 middle = (low + high) / 2;
-
-		if (members[middle].offset <= offset)
-			low = middle + 1;
-		else
-			high = middle;
-	}
-	end = low;
+	low = end = tf_count_below(members, end, sizeof(*members), offset + 1);
 	if (type->kind == TF_KIND_UNION)
 		return members + end;
 
@@ -86,17 +65,11 @@ const struct tf_member *tf_type__members_at(const struct tf_type *type, u64 offs
 	return members + end;
 }
 
-bool tf_member__holds(const struct tf_member *member, const struct tf_type *owner, u64 offset)
+bool tf_member__runs_on(const struct tf_member *member, const struct tf_type *owner, u64 offset)
 {
-	const struct tf_member *members;
 	u32 count;
+	const struct tf_member *members = tf_type__members(owner, &count);
 
-	if (offset < member->offset)
-		return false;
-	if (offset - member->offset < member->size)
-		return true;
-
-	members = tf_type__members(owner, &count);
 	return (owner->kind == TF_KIND_UNION ? offset >= owner->size || !member->size :
 					       member == &members[count - 1]) &&
 	       tf_type__is_flexible(tf_member__type(member));
@@ -107,19 +80,6 @@ u64 tf_fold(s64 offset, u64 size)
 	if (offset >= 0)
 		return (u64)offset < size ? (u64)offset : offset % size;
 	return size - 1 - ~(u64)offset % size;
-}
-
-static bool steps_over(struct tf_value object)
-{
-	return object.stride && object.type->size && !(object.stride % object.type->size);
-}
-
-bool tf_object__is_inside(struct tf_value object)
-{
-	if ((u64)object.offset < object.type->size || steps_over(object))
-		return true;
-	return object.offset >= 0 && object.offset < TF_MAX_FLEXIBLE_BYTES &&
-	       tf_type__is_flexible(object.type);
 }
 
 /* Calls @visit for an object and then for those within it, until one returns true. */
@@ -152,7 +112,7 @@ static bool walk_down(struct walk *walk, struct tf_value object, int depth)
 	if (!tf_type__is_aggregate(type))
 		return false;
 
-	if (steps_over(object) && !tf_type__is_flexible(type))
+	if (tf_object__steps_over(object) && !tf_type__is_flexible(type))
 		object = tf_value__object(type, tf_fold(object.offset, type->size), 0);
 	if (object.offset < 0)
 		return false;
@@ -178,10 +138,10 @@ bool tf_object__embeds(struct tf_value outer, struct tf_value inner)
 {
 	struct walk walk = { .visit = is_other, .other = inner, .smallest = inner.type->size };
 
-	if (steps_over(inner))
+	if (tf_object__steps_over(inner))
 		inner.offset = tf_fold(inner.offset, inner.type->size);
 	outer.offset = (u64)outer.offset - (u64)inner.offset;
-	if (outer.type == inner.type && steps_over(outer))
+	if (outer.type == inner.type && tf_object__steps_over(outer))
 		outer.offset = tf_fold(outer.offset, outer.type->size);
 	if (outer.type->kind == TF_KIND_ARRAY && !tf_object__is_inside(outer))
 		return false;
@@ -230,7 +190,7 @@ bool tf_object__has_array(struct tf_value object)
 {
 	struct walk walk = { .visit = explains_stride, .other = object };
 
-	return !object.stride || steps_over(object) || walk_down(&walk, object, 0);
+	return !object.stride || tf_object__steps_over(object) || walk_down(&walk, object, 0);
 }
 
 static bool is_last_element(struct walk *walk, struct tf_value object)

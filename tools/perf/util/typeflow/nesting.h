@@ -3,6 +3,7 @@
 #ifndef __PERF_TYPEFLOW_NESTING_H
 #define __PERF_TYPEFLOW_NESTING_H
 
+#include "budget.h"
 #include "value.h"
 
 static inline bool tf_type__is(const struct tf_type *type, enum tf_kind kind)
@@ -11,10 +12,19 @@ static inline bool tf_type__is(const struct tf_type *type, enum tf_kind kind)
 }
 
 /* @type without its array dimensions. */
-const struct tf_type *tf_type__element(const struct tf_type *type);
+static inline const struct tf_type *tf_type__element(const struct tf_type *type)
+{
+	while (tf_type__is(type, TF_KIND_ARRAY))
+		type = type->target;
+	return type;
+}
 
 /* Whether it is a byte or an array of them, which may hold anything. */
-bool tf_type__is_bytes(const struct tf_type *type);
+static inline bool tf_type__is_bytes(const struct tf_type *type)
+{
+	type = tf_type__element(type);
+	return tf_type__is(type, TF_KIND_INTEGER) && type->size == 1;
+}
 
 /* Whether it ends in an array that runs on past its size. */
 bool tf_type__is_flexible(const struct tf_type *type);
@@ -23,13 +33,33 @@ bool tf_type__is_flexible(const struct tf_type *type);
 const struct tf_member *tf_type__members_at(const struct tf_type *type, u64 offset,
 					    const struct tf_member **first);
 
-bool tf_member__holds(const struct tf_member *member, const struct tf_type *owner, u64 offset);
+/* Whether @member runs on past its size, up to @offset of its @owner. */
+bool tf_member__runs_on(const struct tf_member *member, const struct tf_type *owner, u64 offset);
+
+static inline bool tf_member__holds(const struct tf_member *member, const struct tf_type *owner,
+				    u64 offset)
+{
+	return offset >= member->offset &&
+	       (offset - member->offset < member->size || tf_member__runs_on(member, owner, offset));
+}
 
 /* The offset in [0, @size) that is a whole number of @size away from @offset. */
 u64 tf_fold(s64 offset, u64 size);
 
+/* Whether the stride is a whole number of such objects. */
+static inline bool tf_object__steps_over(struct tf_value object)
+{
+	return object.stride && object.type->size && !(object.stride % object.type->size);
+}
+
 /* Whether the pointer is within the object, or within an array of such objects. */
-bool tf_object__is_inside(struct tf_value object);
+static inline bool tf_object__is_inside(struct tf_value object)
+{
+	if ((u64)object.offset < object.type->size || tf_object__steps_over(object))
+		return true;
+	return object.offset >= 0 && object.offset < TF_MAX_FLEXIBLE_BYTES &&
+	       tf_type__is_flexible(object.type);
+}
 
 /* Whether one pointer can be both: @inner is @outer itself, or a member of it at any depth. */
 bool tf_object__embeds(struct tf_value outer, struct tf_value inner);

@@ -13,38 +13,17 @@
 /* How far to look for a free bucket, before a node goes unshared. */
 #define MAX_PROBES 32
 
-struct tf_node *tf_graph__new_node(struct tf_graph *graph, enum tf_node_kind kind, u32 instr,
-				   u32 nr_inputs)
-{
-	struct tf_node *node = tf_arena__alloc(graph->code->arena,
-					       sizeof(*node) + nr_inputs * sizeof(*node->inputs));
-
-	if (!node)
-		return NULL;
-
-	node->id = graph->nr_nodes++;
-	node->kind = kind;
-	node->instr = instr;
-	node->nr_inputs = nr_inputs;
-	node->previous = graph->last_node;
-	if (graph->last_node)
-		graph->last_node->next = node;
-	graph->last_node = node;
-	return node;
-}
-
-int tf_graph__init_nodes(struct tf_graph *graph, u32 nr_uops)
+int tf_graph__init_nodes(struct tf_graph *graph)
 {
 	u32 entry = tf_code__at(graph->code, graph->code->function->entry);
 
 	graph->computed_mask = 63;
-	while (graph->computed_mask < nr_uops)
+	while (graph->computed_mask < graph->code->nr_instrs)
 		graph->computed_mask = graph->computed_mask * 2 + 1;
 	graph->computed = tf_arena__array(graph->code->arena, graph->computed_mask + 1,
 					  sizeof(*graph->computed));
-
-	/* An empty list still has an address to loop from. */
-	graph->accesses = tf_arena__alloc(graph->code->arena, 0);
+	graph->accesses = tf_arena__take_array(graph->code->arena, graph->code->nr_accesses,
+					       sizeof(*graph->accesses));
 
 	for (int kind = 0; kind < TF_NR_FIXED_NODES; kind++)
 		graph->fixed[kind] = tf_graph__new_node(graph, kind, entry, 0);

@@ -59,7 +59,7 @@ void tf_state__write(struct tf_state *state, u8 reg, struct tf_term term)
 	state->changed |= 1ULL << reg;
 }
 
-static struct tf_term read_register(struct tf_state *state, u8 reg)
+static inline struct tf_term read_register(struct tf_state *state, u8 reg)
 {
 	if (!state->regs[reg].node)
 		tf_state__write(state, reg, new_value(state, TF_NODE_OPAQUE, 0, NULL));
@@ -74,7 +74,7 @@ static struct tf_term read_operand(struct tf_state *state, u8 reg, u32 size)
 	return size < 8 ? tf_graph__narrow(state->graph, term, 4, true, state->instr) : term;
 }
 
-static struct tf_term add_operand(struct tf_state *state, struct tf_term base,
+static inline struct tf_term add_operand(struct tf_state *state, struct tf_term base,
 				  const struct tf_uop *uop, u32 size)
 {
 	if (uop->index != TF_REG_NONE)
@@ -119,19 +119,16 @@ static struct tf_term compute(struct tf_state *state, const struct tf_uop *uop)
 	return new_value(state, TF_NODE_SELECT, 2, inputs);
 }
 
-static struct tf_access *add_access(struct tf_state *state, const struct tf_uop *uop)
+static inline struct tf_access *add_access(struct tf_state *state, const struct tf_uop *uop)
 {
 	struct tf_graph *graph = state->graph;
 	struct tf_term address = add_operand(state, read_register(state, uop->base), uop, 8);
-	struct tf_access *access;
+	struct tf_access *access = &graph->accesses[graph->nr_accesses++];
 
 	if (uop->segment != TF_REG_NONE)
 		address = tf_graph__sum(graph, address, state->regs[uop->segment], 1, state->instr);
 
-	access = tf_arena__append(graph->code->arena, graph->accesses, graph->nr_accesses);
-	if (access)
-		*access =
-			(struct tf_access){ .address = address, .uop = uop, .instr = state->instr };
+	*access = (struct tf_access){ .address = address, .uop = uop, .instr = state->instr };
 	return access;
 }
 
@@ -154,13 +151,13 @@ u32 tf_slots__overlapping(const struct tf_slots *slots, s64 offset, u32 size, u3
 }
 
 /* The slot that @access reads or writes whole, or NULL.  A store ends all that it touches. */
-static struct tf_term *touch_slots(struct tf_state *state, const struct tf_access *access)
+static inline struct tf_term *touch_slots(struct tf_state *state, const struct tf_access *access)
 {
 	const struct tf_uop *uop = access->uop;
 	struct tf_term *whole = NULL;
 	u32 first, end;
 
-	if (!tf_term__is(access->address, TF_NODE_FRAME))
+	if (!state->slots->count || !tf_term__is(access->address, TF_NODE_FRAME))
 		return NULL;
 
 	end = tf_slots__overlapping(state->slots, access->address.offset, uop->size, &first);
@@ -196,7 +193,7 @@ static void load(struct tf_state *state, const struct tf_uop *uop)
 	struct tf_access *access = add_access(state, uop);
 	struct tf_term *slot;
 
-	if (!access || uop->dst == TF_REG_NONE)
+	if (uop->dst == TF_REG_NONE)
 		return;
 
 	slot = touch_slots(state, access);
@@ -215,9 +212,6 @@ static void store(struct tf_state *state, const struct tf_uop *uop)
 {
 	struct tf_access *access = add_access(state, uop);
 	struct tf_term *slot;
-
-	if (!access)
-		return;
 
 	if (uop->src != TF_REG_NONE)
 		access->value = read_register(state, uop->src);
@@ -255,8 +249,10 @@ static void run_uop(struct tf_state *state, const struct tf_uop *uop)
 	case TF_OP_COMPARE:
 		break;
 	default:
-		result = tf_graph__narrow(state->graph, compute(state, uop), uop->size,
-					  uop->flags & TF_UOP_SIGNED, state->instr);
+		result = compute(state, uop);
+		if (uop->size < 8)
+			result = tf_graph__narrow(state->graph, result, uop->size,
+						  uop->flags & TF_UOP_SIGNED, state->instr);
 		tf_state__write(state, uop->dst, result);
 	}
 }
@@ -305,13 +301,9 @@ static void call(struct tf_state *state, const struct tf_instr *instr)
 	}
 }
 
-static bool is_tail_call(const struct tf_graph *graph, u32 index)
+static bool is_tail_call(const struct tf_instr *instr)
 {
-	const struct tf_instr *instr = &graph->code->instrs[index];
-
-	if (instr->flow != TF_FLOW_JUMP && instr->flow != TF_FLOW_BRANCH)
-		return false;
-	return instr->via != TF_REG_NONE || tf_code__at(graph->code, instr->target) == TF_NOWHERE;
+	return (instr->flow == TF_FLOW_JUMP || instr->flow == TF_FLOW_BRANCH) && !instr->stays;
 }
 
 void tf_state__transfer(struct tf_state *state, u32 index)
@@ -321,15 +313,6 @@ void tf_state__transfer(struct tf_state *state, u32 index)
 	state->instr = index;
 	for (u32 i = 0; i < instr->nr_uops; i++)
 		run_uop(state, &instr->uops[i]);
-	if (instr->clobbered || is_tail_call(state->graph, index))
+	if (instr->clobbered || is_tail_call(instr))
 		call(state, instr);
-}
-
-u64 tf_instr__written(const struct tf_instr *instr)
-{
-	u64 written = instr->clobbered;
-
-	tf_instr__for_each_uop(instr, uop)
-		written |= uop->op == TF_OP_CLOBBER ? (u64)uop->disp : 1ULL << uop->dst;
-	return written;
 }

@@ -19,9 +19,6 @@ void tf_state__init(struct tf_state *state, struct tf_graph *graph, const struct
 void tf_state__write(struct tf_state *state, u8 reg, struct tf_term term);
 void tf_state__transfer(struct tf_state *state, u32 instr);
 
-/* A bit for each register that @instr may write. */
-u64 tf_instr__written(const struct tf_instr *instr);
-
 /* The slots [*@first, returned) overlap @size bytes at @offset. */
 u32 tf_slots__overlapping(const struct tf_slots *slots, s64 offset, u32 size, u32 *first);
 

@@ -34,11 +34,8 @@ struct tf_types {
  * @identity: see tf_type__identity()
  * @alignment: 0 until it is known
  * @name: NULL until it is known
- * @target: of a pointer or an array
- * @members: NULL until they are known
  * @origin: the loader's: the description that the rest is loaded from
  * @class_facts: the loader's
- * @nr_members: how many
  * @epoch: the loader's: when @origin was chosen
  */
 struct tf_type_node {
@@ -47,11 +44,8 @@ struct tf_type_node {
 	u64 identity;
 	u64 alignment;
 	const char *name;
-	const struct tf_type *target;
-	const struct tf_member *members;
 	struct tf_origin *origin;
 	struct tf_class_facts *class_facts;
-	u32 nr_members;
 	u32 epoch;
 };
 
@@ -89,10 +83,8 @@ const char *tf_types__printable(struct tf_types *types, const char *text);
 
 /* The loader's side, for all types but pointers and arrays. */
 const char *tf_loader__name(struct tf_type_node *node);
-const struct tf_type *tf_loader__result(struct tf_type_node *node);
 /* In the order of declaration, each with a @source that is greater than the last one's. */
 struct tf_member *tf_loader__members(struct tf_type_node *node, u32 *count);
-const struct tf_type *tf_loader__member_type(const struct tf_member *member);
 /* What an aligned attribute asks for, or 0. */
 u64 tf_loader__member_alignment(const struct tf_member *member);
 

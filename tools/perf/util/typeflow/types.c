@@ -73,7 +73,7 @@ struct tf_type_node *tf_types__pointer(struct tf_types *types, const struct tf_t
 
 	node = tf_types__intern(types, tf_hash__mix(tf_type__identity(target), flags), &model);
 	if (node)
-		node->target = target;
+		node->type.target = target;
 	return node;
 }
 
@@ -91,7 +91,7 @@ struct tf_type_node *tf_types__array(struct tf_types *types, const struct tf_typ
 	node = tf_types__intern(types, tf_hash__mix(tf_type__identity(element) + vector, count),
 				&model);
 	if (node) {
-		node->target = element;
+		node->type.target = element;
 		if (vector)
 			node->alignment = model.size & -model.size;
 	}
@@ -169,7 +169,7 @@ const char *tf_type__name(const struct tf_type *type)
 		return node->name;
 
 	if (type->kind == TF_KIND_POINTER)
-		node->name = tf_types__concat(node->types, tf_type__name(node->target),
+		node->name = tf_types__concat(node->types, tf_type__name(type->target),
 					      type->flags & TF_TYPE_REFERENCE ? "&" : "*");
 	else if (type->kind == TF_KIND_ARRAY)
 		node->name = name_array(node);
@@ -183,14 +183,6 @@ u64 tf_type__identity(const struct tf_type *type)
 	return type ? tf_type__node(type)->identity : 0;
 }
 
-const struct tf_type *tf_type__target(const struct tf_type *type)
-{
-	if (!type)
-		return NULL;
-	return type->kind == TF_KIND_FUNCTION ? tf_loader__result(tf_type__node(type)) :
-						tf_type__node(type)->target;
-}
-
 static int compare_members(const void *left, const void *right)
 {
 	const struct tf_member *a = left, *b = right;
@@ -200,28 +192,23 @@ static int compare_members(const void *left, const void *right)
 	return (a->source > b->source) - (a->source < b->source);
 }
 
-const struct tf_member *tf_type__members(const struct tf_type *type, u32 *count)
+void tf_type__load_members(const struct tf_type *type)
 {
 	struct tf_type_node *node = tf_type__node(type);
+	struct tf_member *members;
+	bool sorted = true;
+	u32 count;
 
-	*count = 0;
-	if (!type || (!tf_type__is_aggregate(type) && type->kind != TF_KIND_FUNCTION))
-		return NULL;
+	if (!tf_type__is_aggregate(type) && type->kind != TF_KIND_FUNCTION)
+		return;
 
-	if (!node->members) {
-		struct tf_member *members = tf_loader__members(node, &node->nr_members);
-
-		if (node->nr_members > 1)
-			qsort(members, node->nr_members, sizeof(*members), compare_members);
-		node->members = members;
-	}
-	*count = node->nr_members;
-	return node->members;
-}
-
-const struct tf_type *tf_member__type(const struct tf_member *member)
-{
-	return member->source ? tf_loader__member_type(member) : member->type;
+	members = tf_loader__members(node, &count);
+	for (u32 i = 1; i < count; i++)
+		sorted &= members[i - 1].offset <= members[i].offset;
+	if (!sorted)
+		qsort(members, count, sizeof(*members), compare_members);
+	node->type.members = members;
+	node->type.nr_members = count;
 }
 
 u64 tf_member__alignment(const struct tf_member *member)
@@ -261,7 +248,7 @@ u64 tf_type__alignment(const struct tf_type *type)
 	if (tf_type__is_aggregate(type))
 		node->alignment = align_aggregate(type);
 	else if (type->kind == TF_KIND_ARRAY)
-		node->alignment = tf_type__alignment(node->target);
+		node->alignment = tf_type__alignment(type->target);
 	else
 		node->alignment = (type->size & -type->size) ?: 1;
 	return node->alignment;

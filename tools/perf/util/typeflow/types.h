@@ -17,7 +17,9 @@
 
 #include <linux/types.h>
 #include <stdbool.h>
+#include <stddef.h>
 
+struct tf_member;
 struct tf_types;
 
 enum tf_kind {
@@ -47,6 +49,9 @@ enum tf_type_flag {
  * struct tf_type - a type
  * @size: in bytes; 0 for a function, an opaque type or an array with no bound
  * @count: an array's elements, or 0
+ * @target: private: use tf_type__target()
+ * @members: private: use tf_type__members()
+ * @nr_members: private
  * @id: dense, from 0, within its file
  * @flags: enum tf_type_flag bits
  * @kind: an enum tf_kind
@@ -54,6 +59,9 @@ enum tf_type_flag {
 struct tf_type {
 	u64 size;
 	u64 count;
+	const struct tf_type *target;
+	const struct tf_member *members;
+	u32 nr_members;
 	u32 id;
 	u16 flags;
 	u8 kind;
@@ -68,9 +76,9 @@ enum tf_member_flag {
 
 /**
  * struct tf_member - a data member, a base class or a function's parameter
- * @name: NULL for an anonymous struct or union
  * @offset: in bytes; for a bit-field, of the aligned unit of its declared type
  * @size: in bytes; for a bit-field, of that unit
+ * @name: NULL for an anonymous struct or union
  * @bit_offset: of a bit-field's lowest bit, from @offset
  * @bit_size: 0 unless it is a bit-field
  * @flags: enum tf_member_flag bits
@@ -80,9 +88,9 @@ enum tf_member_flag {
  * A Rust enum is a struct whose members overlap: its discriminant, and each variant.
  */
 struct tf_member {
-	const char *name;
 	u64 offset;
 	u64 size;
+	const char *name;
 	u16 bit_offset;
 	u16 bit_size;
 	u16 flags;
@@ -121,17 +129,36 @@ u64 tf_type__identity(const struct tf_type *type);
 /* As declared, or else that of its members; less if it is evidently packed. */
 u64 tf_type__alignment(const struct tf_type *type);
 
+/* The next three call these for what has yet to be loaded. */
+const struct tf_type *tf_type__load_result(const struct tf_type *function);
+void tf_type__load_members(const struct tf_type *type);
+const struct tf_type *tf_member__load_type(const struct tf_member *member);
+
 /* What a pointer points to, an array's element or a function's result. */
-const struct tf_type *tf_type__target(const struct tf_type *type);
+static inline const struct tf_type *tf_type__target(const struct tf_type *type)
+{
+	if (!type)
+		return NULL;
+	return type->kind == TF_KIND_FUNCTION ? tf_type__load_result(type) : type->target;
+}
 
 /*
  * An aggregate's members in offset order, equal offsets as they were declared,
  * without static members and virtual bases.  A function's parameters, "this"
  * included.  No type holds itself by value, even if damaged DWARF says so.
  */
-const struct tf_member *tf_type__members(const struct tf_type *type, u32 *count);
+static inline const struct tf_member *tf_type__members(const struct tf_type *type, u32 *count)
+{
+	if (type && !type->members)
+		tf_type__load_members(type);
+	*count = type ? type->nr_members : 0;
+	return type ? type->members : NULL;
+}
 
-const struct tf_type *tf_member__type(const struct tf_member *member);
+static inline const struct tf_type *tf_member__type(const struct tf_member *member)
+{
+	return member->type ?: tf_member__load_type(member);
+}
 
 /*
  * The member's type as it was declared, with typedefs and qualifiers, in the
