@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import Callable
 
 import census
+import perf_data
 import report
 from judge import CORPUS, Draw
 from report import Report
@@ -115,7 +116,7 @@ def grown_input(folder: Path, what: str, count: int) -> Path:
     if what == "samples":
         sites = sampled[binaries[0]]
         sampled[binaries[0]] = [sites[at % len(sites)] for at in range(count)]
-    census.write_perf_data(data, sampled)
+    perf_data.write(data, sampled)
     return data
 
 

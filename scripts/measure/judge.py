@@ -14,6 +14,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import census
+import perf_data
 import report
 from verdict import ANSWER, VERDICTS, Layouts, MemberPath, is_covered, read_labels
 
@@ -48,7 +49,7 @@ class Draw:
     def ask(self, perf: Path, keep: Path | None = None) -> report.Report:
         with tempfile.TemporaryDirectory() as folder:
             data = keep or Path(folder, "perf.data")
-            census.write_perf_data(data, {self.binary: self.sites})
+            perf_data.write(data, {self.binary: self.sites})
             return report.run(perf, data, report.BY_SITE,
                               self.binary if self.sites[0].in_kernel() else None)
 

@@ -165,7 +165,8 @@ static void descend(struct query *q, Dwarf_Die type, long offset, const char *pa
 			  start + size + 7 >= size_of(&type);
 		if (offset < start || (offset >= start + size && !runs_on))
 			continue;
-		snprintf(longer, sizeof(longer), "%s%s%s", path, name && *path ? "." : "", name ?: "");
+		snprintf(longer, sizeof(longer), "%s%s%s", path, name && *path ? "." : "",
+			 name ?: "");
 		descend(q, inner, offset - start, longer);
 	} while (!dwarf_siblingof(&member, &member));
 }
