@@ -147,7 +147,7 @@ install: tree
 		prefix="$(prefix)" perfexecdir=libexec/typeflow-perf tipdir=share/typeflow-perf \
 		mandir=share/typeflow-perf/man STRACE_GROUPS_DIR=share/typeflow-perf/strace/groups
 	@$(MAKE) -C $(TREE)/tools/perf/Documentation -j$(JOBS) O=$(OUT)/man USE_ASCIIDOCTOR=1 man
-	@scripts/install $(BUILD) "$(DESTDIR)$(prefix)"
+	@scripts/install $(BUILD) "$(DESTDIR)" "$(prefix)"
 
 deb:
 	@scripts/packages deb

@@ -11,13 +11,25 @@ say() { printf '%s\n' "$@" >&2; }
 die() { say "error: $1" "${@:2}"; exit 1; }
 have() { command -v "$1" >/dev/null; }
 
+# debian_suite BASE: the suite that has linux-source-BASE.
+debian_suite() { cat "$TOP/patches/$1/debian-suite"; }
+
+# apt_archive NAME: the first of apt's sources that is an archive of that name.
+apt_archive() {
+	grep -Em1 "/$1(\.list)?/\$" \
+		<(apt-get indextargets --no-release-info --format "\$(REPO_URI)")
+}
+
 # debian_mirror SUITE: the archive that this machine's apt would take that suite from.
 debian_mirror() {
-	local archive=debian
+	local main
 
-	[[ $1 == *-security ]] && archive=debian-security
-	# shellcheck disable=SC2016
-	grep -Em1 "/$archive(\.list)?/\$" <(apt-get indextargets --no-release-info --format '$(REPO_URI)')
+	if [[ $1 != *-security ]]; then
+		apt_archive debian
+	elif ! apt_archive debian-security; then
+		# A minimal system lists no security archive, so try beside the main one.
+		main=$(apt_archive debian) && echo "${main%debian*}debian-security/"
+	fi
 }
 
 # debian_apt deb|deb-src SUITE[:ARCH] apt-get|apt-cache ARGS...
@@ -46,10 +58,7 @@ debian_apt() {
 
 # debian_linux_tarball BASE: writes linux-source-BASE's tarball to standard output.
 debian_linux_tarball() {
-	local suite
-
-	suite=$(cat "$TOP/patches/$1/debian-suite") &&
-		debian_apt deb "$suite" apt-get -qq download "linux-source-$1" >&2 &&
+	debian_apt deb "$(debian_suite "$1")" apt-get -qq download "linux-source-$1" >&2 &&
 		dpkg-deb --fsys-tarfile linux-source-*.deb |
 		tar -xO "./usr/src/linux-source-$1.tar.xz"
 }

@@ -12,7 +12,8 @@ mock_debian() {
 	for base; do
 		toy_linux "$SCRATCH/linux-source-$base" "$base"
 		mkdir -p "$SCRATCH/deb/"{DEBIAN,usr/src}
-		tar -C "$SCRATCH" -cJf "$SCRATCH/deb/usr/src/linux-source-$base.tar.xz" "linux-source-$base"
+		tar -C "$SCRATCH" -cJf "$SCRATCH/deb/usr/src/linux-source-$base.tar.xz" \
+			"linux-source-$base"
 		printf '%s\n' 'Package: toy' 'Version: 1' 'Architecture: all' 'Maintainer: none' \
 			'Description: toy' >"$SCRATCH/deb/DEBIAN/control"
 		dpkg-deb --nocheck -b "$SCRATCH/deb" "$SCRATCH/linux-source-$base.deb"
@@ -71,6 +72,13 @@ test_debian_is_asked_with_a_signature_check_and_private_lists() {
 	test -f build/7.3/linux/tools/perf/a.c
 	grep -q '^deb \[signed-by=.*\] file:/mirror/debian/ suite main' ../cache/typeflow/apt/*/list
 	grep -q "Dir::State::lists=$SCRATCH/cache.* update" ../apt.log
+}
+
+test_security_suite_is_found_without_a_source_for_it() {
+	mock_debian 6.12
+	echo suite-security >patches/6.12/debian-suite
+	make tree BASE=6.12
+	grep -q ' file:/mirror/debian-security/ suite-security ' ../cache/typeflow/apt/*/list
 }
 
 test_older_base_stands_in_only_by_default() {
