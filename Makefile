@@ -75,7 +75,7 @@ tree: source
 	@scripts/tree.py lay $(BASE) $(SOURCE) $(BUILD) $(if $(PARTLY),--partly)
 
 refresh: source
-	@scripts/tree.py refresh $(BASE) $(SOURCE) $(BUILD) --patch "$(PATCH)" \
+	@scripts/refresh.py $(BASE) $(SOURCE) $(BUILD) --patch "$(PATCH)" \
 		--subject "$$SUBJECT" --body "$$BODY" --files $(FILES)
 
 # perf's own make takes seconds to find nothing to do, so it runs only when
@@ -129,7 +129,7 @@ bench: all
 	@scripts/measure/bench.py $(PERF) $(STOCK) build/bench --only "$$ONLY" $(ARGS)
 
 series: tree
-	@scripts/tree.py check-saved $(BASE) $(SOURCE) $(BUILD)
+	@scripts/tree.py check-saved $(BUILD)
 	@scripts/series.py $(BASE) $(SOURCE) $(BUILD)/series \
 		--prefix "$(strip PATCH $(filter-out $(firstword $(BASES)),$(BASE)))"
 	@$(call link_default,series)
@@ -159,7 +159,7 @@ lint: source
 	@scripts/packages lint
 	@scripts/lint $(SOURCE) $(FILES)
 
+clean: LAID := $(patsubst %/laid,%,$(wildcard build/*/laid))
 clean:
-	@for build in $(patsubst %/laid,%,$(wildcard build/*/laid)); do \
-		scripts/tree.py check-saved - - $$build || exit; done
+	$(if $(LAID),@scripts/tree.py check-saved $(LAID))
 	rm -rf build

@@ -5,7 +5,7 @@ import os
 import re
 import sys
 from pathlib import Path
-from typing import Iterator
+from typing import Callable, Iterator
 
 TOP = Path(__file__).resolve().parent.parent
 LITTER = re.compile(r"(^|/)(__pycache__/|\.|perf\.data)|(~|\.orig|\.rej)$")
@@ -17,6 +17,13 @@ class Failure(Exception):
 
 def note(text: str) -> None:
     print(text, file=sys.stderr)
+
+
+def run_main(main: Callable[[], None]) -> None:
+    try:
+        main()
+    except (Failure, OSError) as failure:
+        sys.exit(f"error: {failure}")
 
 
 def walk(root: Path, under: str = ".") -> Iterator[str]:

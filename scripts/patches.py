@@ -59,11 +59,14 @@ class Step:
     rejects: str
 
 
+def fill(paragraph: str) -> str:
+    return textwrap.fill(paragraph, 72, break_on_hyphens=False)
+
+
 def commit_message(subject: str, body: str) -> str:
     if body and not subject:
         raise Failure("BODY needs a SUBJECT.")
-    paragraphs = [textwrap.fill(text, 72, break_on_hyphens=False) for text in body.split("\n\n")]
-    return "\n\n".join([subject, *paragraphs]).strip()
+    return "\n\n".join([subject, *map(fill, body.split("\n\n"))]).strip()
 
 
 def read_all(base: str) -> list[Patch]:

@@ -45,6 +45,7 @@ class Commit:
 class Part:
     title: str
     blurb: str
+    letter: str | None
     commits: list[Commit]
 
 
@@ -168,7 +169,7 @@ def assign_files(commits: list[Commit]) -> None:
 
 def split_parts(plan: configparser.ConfigParser, commits: list[Commit]) -> list[Part]:
     starts = sorted(name for name in plan.sections() if "part" in plan[name])
-    parts = [Part(plan[start]["part"], plan[start]["blurb"],
+    parts = [Part(plan[start]["part"], plan[start].get("blurb", ""), plan[start].get("letter"),
                   [commit for commit in commits if start <= commit.name < end])
              for start, end in zip(starts, starts[1:] + ["~"])]
     if sum(len(part.commits) for part in parts) != len(commits):

@@ -20,7 +20,8 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 
-TOP = Path(__file__).resolve().parent.parent
+from checkout import TOP
+
 SECONDS_PER_SUITE = 900
 # By their full names, since others of perf's tests record the whole system.
 HOOKED = {

@@ -7,33 +7,37 @@ import os
 import re
 import shutil
 import subprocess
-import sys
 import tempfile
-import textwrap
 from pathlib import Path
 
 import patches
-from checkout import TOP, Failure, own_files
+from checkout import TOP, Failure, own_files, run_main
 from patches import Snapshot
 from plan import Commit, Part, read_parts
 
 TRAILER = "Assisted-by: LLM"
 
 
-def cover_text(parts: list[Part], number: int) -> str:
-    """The first part's letter tells the whole story, with the README's figures."""
-    contents = "\n".join(f" {at}. {part.title} ({len(part.commits)} patches)"
-                         for at, part in enumerate(parts, 1))
-    text = textwrap.fill(parts[number - 1].blurb, 72)
-    text += f"\n\nThis is part {number} of these; each applies on top of those before it.\n\n"
-    if number > 1:
-        return text + contents
-    figures = re.search(r"^## Figures\n(.*?)^## ", (TOP / "README.md").read_text(), re.M | re.S)
-    if not figures:
+def figures() -> str:
+    """The README's figures as the text of a mail, which has short lines and no links."""
+    found = re.search(r"^## Figures\n(.*?)^## ", (TOP / "README.md").read_text(), re.M | re.S)
+    if not found:
         raise Failure("README.md has no section '## Figures' for the cover letter.")
-    unlinked = re.sub(r"\[([^]]*)\]\([^)]*\)", r"\1", figures[1].strip())
-    letter = (TOP / "patches/cover-letter.txt").read_text().strip()
-    return letter.replace("@FIGURES@", unlinked).replace("@PARTS@", text + contents)
+    text = re.sub(r"\[([^]]*)\]\([^)]*\)", r"\1", found[1].strip())
+    return "\n\n".join(block if block.startswith("|") else patches.fill(block)
+                       for block in text.split("\n\n"))
+
+
+def cover_text(parts: list[Part], number: int) -> str:
+    this = parts[number - 1]
+    text = patches.fill(this.blurb)
+    text += f"\n\nThis is part {number}. Each part needs those before it, and none after it.\n"
+    for at, part in enumerate(parts, 1):
+        text += f"\n {at}. {part.title} ({len(part.commits)} patches)"
+    if not this.letter:
+        return text
+    letter = (TOP / "patches" / this.letter).read_text().strip()
+    return letter.replace("@FIGURES@", figures()).replace("@PARTS@", text)
 
 
 class Repository:
@@ -110,7 +114,4 @@ def main() -> None:
 
 
 if __name__ == "__main__":
-    try:
-        main()
-    except (Failure, OSError) as failure:
-        sys.exit(f"error: {failure}")
+    run_main(main)

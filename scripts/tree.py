@@ -5,7 +5,7 @@
 BUILD/linux is the tree that is compiled.  Our own files are links into the
 checkout.  BUILD/laid holds perf's files as they were last laid, so whatever
 differs from it is somebody's edit: that is kept, merged with newer patches,
-and saved by `refresh`.  Only files whose text changes are written.
+and saved by refresh.py.  Only files whose text changes are written.
 """
 
 import argparse
@@ -14,12 +14,11 @@ import hashlib
 import os
 import re
 import shutil
-import sys
 from pathlib import Path
 
 import patches
-from checkout import LITTER, TOP, Failure, note, own_files, walk
-from patches import Patch, Snapshot, Step
+from checkout import LITTER, TOP, Failure, note, own_files, run_main, walk
+from patches import Step
 
 VERSION_FILE = "PERF-VERSION-FILE"
 
@@ -45,17 +44,30 @@ def same(first: str, second: str) -> bool:
     return os.path.exists(first) and os.path.exists(second) and filecmp.cmp(first, second)
 
 
+def edited(build: Path) -> list[str]:
+    work, laid = build / "linux", build / "laid"
+    return sorted(name for name in walk(laid) if os.path.exists(f"{work}/{name}") and
+                  not same(f"{work}/{name}", f"{laid}/{name}"))
+
+
+def listing(build: Path, names: list[str]) -> str:
+    return "".join(f"\n  {build}/linux/{name}" for name in names)
+
+
+def unsaved(build: Path) -> str:
+    """A message that names the edits, or nothing if there are none."""
+    names = listing(build, edited(build))
+    return names and "these edits are in no patch yet (make refresh PATCH=...):" + names
+
+
 class Tree:
     def __init__(self, base: str, source: Path, build: Path) -> None:
         self.base = base
         self.source = source
+        self.build = build
         self.work = build / "linux"
         self.laid = build / "laid"
         self.fingerprint = build / "fingerprint"
-
-    def edited(self) -> list[str]:
-        return sorted(name for name in walk(self.laid) if os.path.exists(f"{self.work}/{name}") and
-                      not same(f"{self.work}/{name}", f"{self.laid}/{name}"))
 
     def put(self, name: str, text: bytes) -> bool:
         """Lays one file, keeping any edit.  False if the two conflict."""
@@ -133,7 +145,7 @@ class Tree:
         self.write_fingerprint(wanted)
         if conflicts:
             raise Failure("your edits conflict with newer patches.  Both are kept: resolve the "
-                          "<<<<<<< markers in\n" + self.listing(conflicts))
+                          "<<<<<<< markers in" + listing(self.build, conflicts))
 
     def check_rejects(self, steps: list[Step], partly: bool) -> None:
         for step in (step for step in steps if step.rejects):
@@ -145,104 +157,29 @@ class Tree:
                               f"  (make the changes above in {self.work})\n"
                               f"  make refresh BASE={self.base} PATCH={step.patch.path.stem}")
 
-    def listing(self, names: list[str]) -> str:
-        return "\n".join(f"  {self.work / name}" for name in names)
-
-    def choose_edits(self, only: list[str]) -> list[str]:
-        edited = self.edited()
-        for wanted in only:
-            if not any(f"/{self.work / name}".endswith("/" + wanted) for name in edited):
-                raise Failure(f"{wanted} has no edits in {self.work}.")
-        chosen = [name for name in edited if not only or
-                  any(f"/{self.work / name}".endswith("/" + wanted) for wanted in only)]
-        if not chosen:
-            raise Failure(f"nothing to save: no file of perf's was edited in {self.work}.")
-        for name in chosen:
-            if re.search(rb"^<<<<<<< ", (self.work / name).read_bytes(), re.M):
-                raise Failure(f"resolve the <<<<<<< markers in {self.work / name} first.")
-        return chosen
-
-    def with_edits(self, step: Step, names: list[str]) -> Snapshot:
-        files = dict(step.after)
-        for name in names:
-            files[name], clean = patches.merge((self.work / name).read_bytes(),
-                                               (self.laid / name).read_bytes(), files[name])
-            if not clean:
-                raise Failure(f"the edit of {name} touches lines of a patch that comes after "
-                              f"{step.patch.path.name}.\nSave it in that patch or in a later one; "
-                              "nothing was changed.")
-        return files
-
-    def refresh(self, name: str, message: str, only: list[str]) -> None:
-        """Folds the edits into one patch, and keeps the context of the later ones true."""
-        self.lay(partly=True)
-        names = self.choose_edits(only)
-        series = patches.read_all(self.base)
-        target = find_patch(self.base, series, name, message)
-        if target not in series:
-            series = sorted(series + [target], key=lambda patch: patch.path)
-        before = patches.pristine(self.source, series, names)
-        changed = []
-        for step in patches.apply_all(series, before):
-            patch, after = step.patch, step.after
-            if patch.path >= target.path:
-                after = self.with_edits(step, names)
-                if patch is target or not (step.rejects or patch.still_gives(before, after)):
-                    patch.diff = patches.diff(before, after)
-                    changed.append(patch)
-            before = after
-        for patch in changed:
-            save(patch)
-        self.lay(partly=True)
-
-
-def find_patch(base: str, series: list[Patch], name: str, message: str) -> Patch:
-    stem = Path(name).name.removesuffix(".patch")
-    for patch in series:
-        if stem in (patch.path.stem, *patch.path.stem.split("-", 1)):
-            patch.message = message or patch.message
-            return patch
-    if not re.fullmatch(r"\d{3}-[\w.-]+", stem) or not message:
-        raise Failure(f"patches/{base} has no patch '{stem}'.  To start one:\n"
-                      "  make refresh PATCH=NNN-topic SUBJECT='perf report: Do this' BODY='Why.'")
-    return Patch(TOP / "patches" / base / f"{stem}.patch", message, b"")
-
-
-def save(patch: Patch) -> None:
-    if patch.diff:
-        patch.write()
-    else:
-        patch.path.unlink(missing_ok=True)
-    note(f"  {'SAVE  ' if patch.diff else 'REMOVE'}  {patch.path.relative_to(TOP)}")
+    def note_unsaved(self) -> None:
+        if text := unsaved(self.build):
+            note("note: " + text)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("action", choices=["lay", "refresh", "check-saved"])
-    parser.add_argument("base")
-    parser.add_argument("source", type=Path, help="the pristine tree")
-    parser.add_argument("build", type=Path)
-    parser.add_argument("--partly", action="store_true", help="lay the hunks that do apply")
-    parser.add_argument("--patch", default="", help="the patch to refresh")
-    parser.add_argument("--subject", default="")
-    parser.add_argument("--body", default="")
-    parser.add_argument("--files", nargs="*", default=[], help="save only these files' edits")
+    actions = parser.add_subparsers(dest="action", required=True)
+    lay = actions.add_parser("lay")
+    lay.add_argument("base")
+    lay.add_argument("source", type=Path, help="the pristine tree")
+    lay.add_argument("build", type=Path)
+    lay.add_argument("--partly", action="store_true", help="lay the hunks that do apply")
+    actions.add_parser("check-saved").add_argument("builds", nargs="*", type=Path)
     args = parser.parse_args()
-    tree = Tree(args.base, args.source, args.build)
 
-    if args.action == "refresh":
-        tree.refresh(args.patch, patches.commit_message(args.subject, args.body), args.files)
-    elif args.action == "lay":
+    if args.action == "lay":
+        tree = Tree(args.base, args.source, args.build)
         tree.lay(args.partly)
-    if edited := tree.edited():
-        text = f"these edits are in no patch yet (make refresh PATCH=...):\n{tree.listing(edited)}"
-        if args.action == "check-saved":
-            raise Failure(text)
-        note("note: " + text)
+        tree.note_unsaved()
+    elif text := "\n".join(filter(None, map(unsaved, args.builds))):
+        raise Failure(text)
 
 
 if __name__ == "__main__":
-    try:
-        main()
-    except (Failure, OSError) as failure:
-        sys.exit(f"error: {failure}")
+    run_main(main)

@@ -8,12 +8,14 @@ mk() { make KERNEL_SRC=../linux-7.3 "$@"; }
 
 # am SERIES: makes the current folder a repository, and applies the series to it.
 am() {
-	export GIT_CONFIG_GLOBAL=/dev/null GIT_COMMITTER_NAME=test GIT_COMMITTER_EMAIL=test@localhost
+	export GIT_CONFIG_GLOBAL=/dev/null GIT_{AUTHOR,COMMITTER}_{NAME=test,EMAIL=test@localhost}
 	git init -q
 	git add -Af
-	git -c user.name=test -c user.email=test@localhost commit -qm base
+	git commit -qm base
 	git am -q "$1"/*.patch
 }
+
+owner_may_run() { stat -Lc %A "$1" | cut -c4; }
 
 toy_series() {
 	cp "$TOP"/{README.md,MAINTAINERS} .
@@ -22,9 +24,10 @@ toy_series() {
 	printf 'perf-y += %s\n' one.o two.o >tools/perf/engine/Build
 	echo '#include "two.h"' | tee tools/perf/engine/one.c >tools/perf/engine/two.c
 	echo 'int two;' >tools/perf/engine/two.h
-	printf '%s\n' '[000]' 'part = The toy' 'blurb = A toy.' \
+	printf '%s\n' '[000]' 'part = The toy' 'blurb = A toy.' 'letter = cover-letter.txt' \
 		'[100-one]' 'subject = Add one' 'body = Why.' 'files = engine/one.*' \
-		'[200-two]' 'subject = Add two' 'body = Why.' 'files = engine/two.*' >patches/series.ini
+		'[200-two]' 'subject = Add two' 'body = Why.' 'files = engine/two.*' \
+		>patches/series.ini
 	echo 'perf-y += a.o' >../linux-7.3/tools/perf/Build
 	mk tree
 	echo 'perf-y += ours.o' >>build/7.3/linux/tools/perf/Build
@@ -46,7 +49,7 @@ test_real_series_gives_the_tree_that_was_built() {
 	git diff --name-only "$(git rev-list --max-parents=0 HEAD)" >../changed
 	while read -r file; do
 		cmp "$file" "$build/linux/$file"
-		test "$(stat -c %A "$file" | cut -c4)" = "$(stat -Lc %A "$build/linux/$file" | cut -c4)"
+		test "$(owner_may_run "$file")" = "$(owner_may_run "$build/linux/$file")"
 	done <../changed
 	diff -r -x '.*' -x __pycache__ -x 'perf.data*' tools/perf "$build/linux/tools/perf" |
 		not grep -v '^Only in tools/'
@@ -56,6 +59,7 @@ test_each_commit_has_what_it_needs_and_no_more() {
 	toy_series
 	mk series
 	grep -q 'part1 0/3] The toy' build/series/1-0000-cover-letter.txt
+	grep -q '^| Program' build/series/1-0000-cover-letter.txt
 	not grep '@[A-Z]*@\|\*\*\*' build/series/1-0000-cover-letter.txt
 	cd ../linux-7.3
 	am ../checkout/build/series
@@ -70,7 +74,8 @@ test_file_comes_with_its_first_caller() {
 	toy_series
 	echo 'perf-y += three.o' >>tools/perf/engine/Build
 	printf 'int three(void)\n{\n}\n' >tools/perf/engine/three.c
-	printf 'static inline int thrice(void)\n{\n\treturn three();\n}\n' >>tools/perf/engine/two.h
+	printf 'static inline int thrice(void)\n{\n\treturn three();\n}\n' \
+		>>tools/perf/engine/two.h
 	echo 'static int three; /* Not thrice(). */' >>tools/perf/engine/one.c
 	echo 'int six(void) { return 2 * thrice(); }' >>tools/perf/engine/two.c
 	mk series
@@ -86,7 +91,8 @@ test_lines_wait_for_the_commit_that_edits_them() {
 	toy_series
 	printf 'int second(void)\n{\n}\n' >>tools/perf/engine/two.c
 	printf 'int first(void)\n{\n\treturn second();\n}\n' >tools/perf/engine/one.c
-	printf 'edits = engine/one.c\n\t-\treturn 0;\n\t+\treturn second();\n' >>patches/series.ini
+	printf 'edits = engine/one.c\n\t-\treturn 0;\n\t+\treturn second();\n' \
+		>>patches/series.ini
 	mk series
 	not grep second build/series/1-0001-*
 	grep -P '^-\treturn 0;' build/series/1-0002-*
