@@ -122,6 +122,19 @@ int typeflow__lookup_before(struct typeflow *flow, u64 address, struct tf_answer
 	return status(flow);
 }
 
+int typeflow__prepare(struct typeflow *flow, const struct tf_batch *batch)
+{
+	struct tf_answer why;
+
+	tf_sort_by_address(batch->queries, batch->count, sizeof(*batch->queries));
+	for (size_t i = 0; i < batch->count && !status(flow); i++) {
+		find_record(flow, batch->queries[i].address, &why);
+		if (batch->progress)
+			batch->progress(1);
+	}
+	return status(flow);
+}
+
 int typeflow__accesses(struct typeflow *flow, u64 address, const struct tf_answer **answers,
 		       size_t *count)
 {

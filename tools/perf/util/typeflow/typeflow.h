@@ -155,6 +155,37 @@ int typeflow__lookup(struct typeflow *flow, u64 address, struct tf_answer *answe
 /* The same for a sample that was taken after its instruction: a timer's or a breakpoint's. */
 int typeflow__lookup_before(struct typeflow *flow, u64 address, struct tf_answer *answer);
 
+/* A look-up to come; a @late one is typeflow__lookup_before(). */
+struct tf_query {
+	u64 address;
+	bool late;
+};
+
+/**
+ * struct tf_batch - look-ups that are known in advance
+ * @queries: in any order, and with any repeats; the engine reorders them
+ * @count: how many
+ * @nr_threads: the most that may work at once, the caller's included
+ * @progress: called on the caller's thread, with how many more are done; may be NULL
+ */
+struct tf_batch {
+	struct tf_query *queries;
+	size_t count;
+	unsigned int nr_threads;
+	void (*progress)(size_t done);
+};
+
+/**
+ * typeflow__prepare - work out the answers to many look-ups at once
+ * @flow: the engine
+ * @batch: the look-ups
+ *
+ * This changes no answer, but takes less time than the look-ups would by themselves.
+ *
+ * Return: 0, or -ENOMEM.
+ */
+int typeflow__prepare(struct typeflow *flow, const struct tf_batch *batch);
+
 /* All memory accesses of the function that holds @address, in order.  Return: 0 or -ENOMEM. */
 int typeflow__accesses(struct typeflow *flow, u64 address, const struct tf_answer **answers,
 		       size_t *count);
