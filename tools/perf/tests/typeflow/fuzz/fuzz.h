@@ -13,6 +13,14 @@
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 
+const char *__asan_default_options(void);
+
+/* No input frees this much, and a larger quarantine makes every allocation fault its pages in. */
+const char *__asan_default_options(void)
+{
+	return "quarantine_size_mb=16:malloc_context_size=4";
+}
+
 /* A promise of the interface: it must hold whatever the input. */
 #define REQUIRE(condition) do {							\
 	if (!(condition)) {							\

@@ -14,7 +14,7 @@
 #include "util/typeflow/typeflow.h"
 
 #define MAX_TYPES	256
-#define MAX_FUNCTIONS	24
+#define MAX_FUNCTIONS	8
 #define PROBES		48	/* addresses that are tried in each section */
 
 size_t LLVMFuzzerMutate(uint8_t *data, size_t size, size_t max_size);
@@ -150,6 +150,10 @@ static size_t check_facts(struct tf_image *image, struct tf_dwarf *dwarf, u64 *e
 
 	for (size_t i = 0; i < image->nr_layout; i++) {
 		const struct tf_section *section = image->layout[i];
+
+		/* Not the dynamic loader's tables, of which DWARF says nothing. */
+		if (section->type != SHT_PROGBITS && section->type != SHT_NOBITS)
+			continue;
 
 		for (u64 n = 0; n < PROBES && n * 16 < section->size; n++) {
 			u64 address = section->address + n * 16, entry;

@@ -5,6 +5,7 @@
 set -eu
 here=$(realpath "$(dirname "$0")")
 sources=$here/../dwarf
+cases=$here/../cases
 cd "$2"
 
 small=(-nostdlib -fPIC -shared "-Wl,-z,max-page-size=16,-z,noseparate-code,-z,norelro")
@@ -24,21 +25,40 @@ code_seeds() {
 	rm code text piece-*
 }
 
-program_seeds() {
-	for version in 2 4 5; do
-		gcc -O2 -gdwarf-$version "${small[@]}" "${c[@]}" -o gcc-$version
+# One function of the idioms in each: the time of a run goes with the size of its input.
+function_seeds() {
+	local n=0 build file name
+	local builds=("gcc -O2 -gdwarf-5" "clang -O2 -gdwarf-5" "gcc -O2 -gdwarf-4"
+		      "${arm64[*]} -O2 -gdwarf-4" "gcc -O1 -gdwarf-2" "clang -O0 -gdwarf-5"
+		      "gcc -O3 -g -gdwarf64")
+
+	for file in "$cases"/{arrays,backward,control,globals,lore,members,pointers,stack}.c; do
+		gcc -c "$file" -o unit
+		for name in $(nm unit | sed -n 's/.* T //p'); do
+			read -ra build <<<"${builds[n++ % ${#builds[@]}]}"
+			if [[ ${build[0]} == gcc ]]; then
+				printf '#include "%s"\n__attribute__((used)) void *kept = %s;\n' \
+					"$file" "$name" |
+					"${build[@]}" -fwhole-program "${small[@]}" -x c - -o "$name"
+			else
+				echo "{ global: $name; local: *; };" >unit
+				"${build[@]}" -flto -fuse-ld=lld -Wl,--version-script=unit \
+					"${small[@]}" "$file" -o "$name"
+			fi
+		done
 	done
-	gcc -O2 -g -gdwarf64 "${small[@]}" "$sources/first.c" -o dwarf64
+	rm unit
+}
+
+# What takes several units, or another language.
+program_seeds() {
+	gcc -O2 -gdwarf-4 "${small[@]}" "${c[@]}" -o dwz
+	dwz dwz
 	gcc -O2 -g -flto "${small[@]}" "${c[@]}" -o lto
 	gcc -O2 -g "${small[@]}" "$sources/loops.c" -o loops
-	clang -O0 -g "${small[@]}" "$sources/first.c" -o clang-0
-	clang -O2 -g -ffunction-sections "${small[@]}" "${c[@]}" "$sources/loops.c" -o clang-2
-	"${arm64[@]}" -O2 -g "${small[@]}" "$sources/first.c" "$sources/loops.c" -o arm64
 	g++ -O2 -g "${small[@]}" "$sources/classes.cc" -o classes
 	g++ -O2 -gdwarf-4 -fdebug-types-section "${small[@]}" "$sources/classes.cc" -o type-units
 	clang++ -O2 -g "${small[@]}" "$sources/classes.cc" -o clang-classes
-	cp gcc-4 dwz
-	dwz dwz
 	if rustc -g -O --crate-type=lib --emit=obj "$sources/variants.rs" -o rust.o; then
 		gcc "${small[@]}" rust.o -o rust
 		rm rust.o
@@ -61,6 +81,7 @@ expression)
 	printf '\x04\x00\x08\x01\x55\x02\x00\x01\x02\x91\x70\x00' >list
 	;;
 loader)
+	function_seeds
 	program_seeds
 	;;
 *)

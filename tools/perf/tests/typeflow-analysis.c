@@ -1,0 +1,114 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * Runs the whole engine without perf, and so also under the sanitizers.  Which
+ * answers are right is checked by the shell tests, on the same sources.
+ */
+#include <stdio.h>
+
+#include "typeflow-recipe.h"
+#include "util/typeflow/arena.h"
+#include "util/typeflow/image-internal.h"
+#include "util/typeflow/typeflow.h"
+
+#define LIBRARY		" -g -fPIC -shared -nostdlib -o t"
+#define PORTABLE	" $S/arrays.c $S/backward.c $S/control.c $S/globals.c $S/lore.c" \
+			" $S/members.c $S/pointers.c $S/stack.c $S/traps.c" LIBRARY
+#define INLINE(code)	"echo '" code "' | gcc -O2 -x c -" LIBRARY
+
+static struct typeflow *flow;
+static int (*check_flow)(void);
+
+static int with_engine(void)
+{
+	int result;
+
+	CHECK(recipe_image);
+	flow = typeflow__new(recipe_image, &recipe_log);
+	result = flow ? check_flow() : TEST_FAIL;
+	typeflow__delete(flow);
+	/* The engine has owned it. */
+	recipe_image = NULL;
+	return result;
+}
+
+static int for_engine(int (*check)(void), const char * const *recipes)
+{
+	check_flow = check;
+	return recipe__check("cases", recipes, with_engine);
+}
+
+#define FOR_ENGINE(check, ...) for_engine(check, (const char * const []){ __VA_ARGS__, NULL })
+
+static int finds_no_access(void)
+{
+	u64 entry = recipe__address("idle");
+	const struct tf_answer *answers;
+	struct tf_answer answer;
+	size_t count;
+
+	CHECK(!typeflow__accesses(flow, entry, &answers, &count) && !count);
+	CHECK(!typeflow__lookup(flow, entry, &answer) && answer.class == TF_CLASS_NO_ACCESS);
+	return TEST_OK;
+}
+
+/* Its lists are all empty, and a loop over one must not do arithmetic on a null pointer. */
+static int test__no_access(struct test_suite *t __maybe_unused, int subtest __maybe_unused)
+{
+	return FOR_ENGINE(finds_no_access, INLINE("long idle(long a) { return a + 1; }"),
+			  INLINE("void idle(void) { for (;;); }"));
+}
+
+static int check_function(u64 entry, FILE *explanations, size_t *nr_typed, size_t *nr_unknown)
+{
+	const struct tf_answer *answers;
+	struct tf_answer *handoffs, again;
+	struct tf_arena arena = {};
+	size_t count;
+	int err = typeflow__handoffs(flow, entry, &arena, &handoffs, &count);
+
+	tf_arena__exit(&arena);
+	CHECK(!err && !typeflow__accesses(flow, entry, &answers, &count));
+	for (size_t i = 0; i < count; i++) {
+		const struct tf_answer *answer = &answers[i];
+
+		CHECK((answer->class == TF_CLASS_TYPED) == (answer->type && answer->path));
+		CHECK(!typeflow__lookup_before(flow, answer->instruction, &again));
+		*nr_typed += answer->class == TF_CLASS_TYPED;
+		*nr_unknown += answer->class == TF_CLASS_UNKNOWN;
+	}
+	CHECK(!count || !typeflow__explain(flow, answers[count - 1].instruction, explanations));
+	return TEST_OK;
+}
+
+static int types_most_accesses(void)
+{
+	const struct tf_section *text = tf_file__section(recipe_image->code, ".text");
+	FILE *explanations = tmpfile();
+	size_t nr_typed = 0, nr_unknown = 0;
+	int result = TEST_OK;
+
+	CHECK(explanations);
+	for (u64 at = text->address; at < text->address + text->size && !result; at++) {
+		const struct tf_symbol *symbol = tf_image__symbol(recipe_image, at);
+
+		if (symbol && symbol->address == at)
+			result = check_function(at, explanations, &nr_typed, &nr_unknown);
+	}
+	fclose(explanations);
+	CHECK(nr_typed > 4 * nr_unknown);
+	return result;
+}
+
+static int test__idioms(struct test_suite *t __maybe_unused, int subtest __maybe_unused)
+{
+	return FOR_ENGINE(types_most_accesses, "gcc -O2" PORTABLE, "clang -O1" PORTABLE,
+			  "g++ -O2 $S/classes.cc" LIBRARY);
+}
+
+static struct test_case cases[] = {
+	TEST_CASE("a function that accesses no memory", no_access),
+	TEST_CASE("every function of the idioms", idioms),
+	{ .name = NULL }
+};
+
+TYPEFLOW_SUITE("whole analysis", cases);
