@@ -15,6 +15,7 @@
 #include <string.h>
 
 #include "annotate-files.h"
+#include "annotate-kcore.h"
 #include "annotate-search.h"
 #include "debug.h"
 #include "dso.h"
@@ -194,8 +195,6 @@ static void dso_engine__open(struct dso_engine *engine, struct map *map)
 	struct dso_search search = { .dso = engine->dso };
 	struct tf_image *image = NULL;
 
-	/* This settles the DSO's name and build-id. */
-	map__load(map);
 	engine->name = strdup(dso__long_name(engine->dso));
 	engine->log = (struct tf_log){ .warn = warn, .context = engine, .file = engine->name };
 
@@ -284,9 +283,17 @@ struct typeflow *map__typeflow(struct map *map, u64 ip, u64 *address)
 	if (!dso || is_generated(dso))
 		return NULL;
 
-	owner = is_vmlinux(dso) ? main_kernel_map(map) : map;
-	if (!owner)
-		return NULL;
+	owner = kcore_modules__find(map, ip);
+	if (owner) {
+		ip = map__map_ip(owner, map__unmap_ip(map, ip));
+		map = owner;
+	} else {
+		owner = is_vmlinux(dso) ? main_kernel_map(map) : map;
+		if (!owner)
+			return NULL;
+		/* This settles the DSO's name and build-id. */
+		map__load(owner);
+	}
 
 	engine = map__engine(owner);
 	if (!engine || engine->log.out_of_memory)
@@ -310,6 +317,7 @@ void typeflow_files__exit(void)
 	struct hashmap_entry *entry;
 	size_t bucket;
 
+	kcore_modules__exit();
 	if (!engines)
 		return;
 

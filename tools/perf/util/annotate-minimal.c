@@ -4,6 +4,7 @@
 #include <linux/compiler.h>
 
 #include "annotate-code.h"
+#include "annotate-kcore.h"
 #include "annotate-list.h"
 #include "annotate-match.h"
 #include "annotate-profile.h"
@@ -47,6 +48,11 @@ void type_profile__exit(void)
 u32 type_profile__cacheline_size(void)
 {
 	return 1;
+}
+
+int kcore_modules__save(struct maps *kmaps __maybe_unused)
+{
+	return 0;
 }
 
 void type_progress__disable(void)

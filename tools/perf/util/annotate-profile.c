@@ -12,6 +12,7 @@
 #include "annotate.h"
 #include "annotate-compat.h"
 #include "annotate-files.h"
+#include "annotate-kcore.h"
 #include "annotate-profile.h"
 #include "annotate-progress.h"
 #include "annotate-site.h"
@@ -131,11 +132,16 @@ static struct sampled_event *findnew_event(struct evsel *evsel, struct thread *t
 
 static struct sampled_dso *findnew_dso(struct addr_location *al)
 {
-	struct dso *key = al->map ? map__dso(al->map) : NULL;
+	struct dso *key = al->map ? map__dso(kcore_modules__find(al->map, al->addr) ?: al->map) :
+				    NULL;
 	struct sampled_dso *dso = find_object(&dsos, key);
 
 	if (dso)
 		return dso;
+
+	/* Without its symbols, its samples would be put down to a lack of debug info. */
+	if (key && *dso__load_errno(key) == ENOMEM)
+		return NULL;
 
 	/* Opening the file may warn. */
 	type_progress__hide();

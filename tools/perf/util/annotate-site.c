@@ -12,6 +12,7 @@
 #include <linux/kernel.h>
 
 #include "annotate-files.h"
+#include "annotate-kcore.h"
 #include "annotate-profile.h"
 #include "annotate-site.h"
 #include "debug.h"
@@ -121,7 +122,7 @@ static bool is_outside_global(const struct type_site *site, const struct perf_sa
 	if (tf_image__region(image, answer->global_address) == TF_REGION_IMPORT)
 		return false;
 	if (dso__kernel(dso))
-		return __map__is_kernel(site->map);
+		return __map__is_kernel(site->map) && !kcore_modules__find(site->map, site->ip);
 
 	/* The program may hold the copy of a library's global that is in use. */
 	if (strstr(dso__short_name(dso), ".so"))

@@ -31,21 +31,22 @@ test_progress() {
 	lacks Finding err
 }
 
-# starved N COMMAND...: runs it with its Nth large allocation failing, if it makes so many
+# starved SIZE N COMMAND...: runs it with the Nth kind of allocation of that size or more failing
 starved() {
 	rm -f failed
-	run env FAIL_SIZE=33000 FAIL_ALLOCATION="$1" LD_PRELOAD=./hardship.so "${@:2}"
+	run env FAIL_SIZE="$1" FAIL_ALLOCATION="$2" LD_PRELOAD=./hardship.so "${@:3}"
 	[ -e failed ]
 }
 
-# Whichever allocation fails, the output is whole, or else there is an error.
+# test_memory SIZE COMMAND...: whichever allocation fails, the output is whole or there is an error
 test_memory() {
-	local n=0
+	local size=$1 n=0
 
+	shift
 	ok "$@"
 	mv out whole
 	: >errors
-	while starved $((++n)) "$@"; do
+	while starved "$size" $((++n)) "$@"; do
 		if [ "$status" = 0 ]; then
 			cmp -s out whole || fail "wrong output with status 0"
 		elif [ "$status" -gt 128 ] && [ "$status" -lt 160 ]; then
@@ -58,6 +59,6 @@ test_memory() {
 }
 
 test_progress
-test_memory perf report --stdio -s type,typeoff
-test_memory perf annotate --stdio --type-layout --type-sharing --type-advice
+test_memory 0 perf report --stdio -q -s type,typeoff
+test_memory 33000 perf annotate --stdio --type-layout --type-sharing --type-advice
 finish

@@ -38,6 +38,20 @@ must install -D vmlinux root/usr/lib/debug/boot/vmlinux-1.0
 all_typed
 all_typed --kallsyms kallsyms
 
+echo "== through kcore, where the module has no map of its own"
+ok perf report --stdio -s dso --kallsyms kcore_dir/kallsyms -v
+has 'Using kcore_dir/kcore for kernel' err
+lacks demo
+all_typed --kallsyms kcore_dir/kallsyms
+
+echo "== the same in a directory from 'perf record --kcore'"
+must mkdir saved
+must cp -r kcore_dir saved
+must cp perf.data saved/data
+all_typed -i saved
+ok perf annotate --stdio --data-type=device --symfs root -i saved
+count 1 "'struct device' in .*demo"
+
 echo "== a stripped and compressed module, with its debug file"
 must objcopy --only-keep-debug demo.o demo.debug
 move demo.debug root/usr/lib/debug$installed.debug

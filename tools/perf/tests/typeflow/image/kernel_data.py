@@ -1,6 +1,8 @@
 # SPDX-License-Identifier: GPL-2.0
 """Writes ./perf.data and ./kallsyms for a kernel that KASLR has moved, and one module.
 
+./kcore_dir gets what 'perf record --kcore' would save, but no code.
+
 usage: kernel_data.py VMLINUX MODULE RECORDED_PATH
 Both files are built from module.c.  Each of its functions gets one sample.
 """
@@ -12,6 +14,7 @@ from pathlib import Path
 
 import typeflow_data as data
 
+ET_CORE, EM_X86_64, PT_LOAD = 4, 62, 1
 MISC_BUILD_ID = 1 << 14
 SLIDE = 0x1e00000
 MODULE_START = 0xffffffffc0200000
@@ -33,6 +36,21 @@ class Loaded(data.Binary):
                            body + self.name.encode() + b"\0")
 
 
+def write_kcore_dir(folder: Path, kernel: Loaded, module: Loaded) -> None:
+    name = Path(module.name).name.strip("[]").partition(".")[0]
+    header = struct.pack("<4s3B9xHHIQQQI6H", b"\x7fELF", 2, 1, 1, ET_CORE, EM_X86_64, 1, 0, 64, 0,
+                         0, 64, 56, 2, 0, 0, 0)
+    segments = [struct.pack("<II6Q", PT_LOAD, 7, number << 24, start, 0, 1 << 22, 1 << 22, 4096)
+                for number, start in enumerate([kernel.start, module.start - (1 << 21)], 1)]
+    folder.mkdir(exist_ok=True)
+    (folder / "kcore").write_bytes(header + b"".join(segments))
+    (folder / "modules").write_text(f"{name} {1 << 20} 0 - Live {module.start:#x}\n")
+    (folder / "kallsyms").write_text(
+        f"{kernel.start:x} T _stext\n" + Path("kallsyms").read_text() +
+        "".join(f"{module.symbols[function] + module.bias:x} t {function}\t[{name}]\n"
+                for function in FUNCTIONS))
+
+
 def main() -> None:
     kernel = Loaded(sys.argv[1], "[kernel.kallsyms]_text", 0xffffffff81000000 + SLIDE, SLIDE)
     module = Loaded(sys.argv[2], sys.argv[3], MODULE_START, MODULE_START)
@@ -44,6 +62,7 @@ def main() -> None:
     data.write(Path("perf.data"), samples)
     Path("kallsyms").write_text("".join(f"{kernel.symbols[name] + SLIDE:x} T {name}\n"
                                         for name in ["_text", "at_boot"] + FUNCTIONS[1:]))
+    write_kcore_dir(Path("kcore_dir"), kernel, module)
 
 
 main()
