@@ -3,11 +3,13 @@
  * Runs the whole engine without perf, and so also under the sanitizers.  Which
  * answers are right is checked by the shell tests, on the same sources.
  */
+#include <pthread.h>
 #include <stdio.h>
 
 #include "typeflow-recipe.h"
 #include "util/typeflow/arena.h"
 #include "util/typeflow/image-internal.h"
+#include "util/typeflow/table.h"
 #include "util/typeflow/typeflow.h"
 
 #define LIBRARY		" -g -fPIC -shared -nostdlib -o t"
@@ -105,9 +107,65 @@ static int test__idioms(struct test_suite *t __maybe_unused, int subtest __maybe
 			  "g++ -O2 $S/classes.cc" LIBRARY);
 }
 
+struct tally {
+	struct typeflow *flow;
+	u64 hash;
+};
+
+static void *tally_answers(void *context)
+{
+	struct tally *tally = context;
+	struct tf_image *image = typeflow__image(tally->flow);
+	const struct tf_section *text = tf_file__section(image->code, ".text");
+	struct tf_answer answer;
+
+	for (u64 at = text->address; at < text->address + text->size; at++) {
+		const struct tf_symbol *symbol = tf_image__symbol(image, at);
+
+		if (typeflow__lookup(tally->flow, at, &answer) || !answer.type)
+			continue;
+		tally->hash = tf_hash__mix(tally->hash, tf_type__identity(answer.type));
+		tally->hash = tf_hash__mix(tally->hash, answer.offset);
+		tally->hash = tf_hash__mix(tally->hash, (uintptr_t)symbol);
+	}
+	return NULL;
+}
+
+static int twin_agrees(void)
+{
+	struct tf_log log = {};
+	struct tf_image *twin = tf_image__twin(recipe_image, &log);
+	struct tally own = { .flow = flow }, other = {};
+	pthread_t thread;
+
+	CHECK(twin);
+	other.flow = typeflow__new(twin, &log);
+	CHECK(other.flow && !pthread_create(&thread, NULL, tally_answers, &other));
+	tally_answers(&own);
+	pthread_join(thread, NULL);
+	typeflow__delete(other.flow);
+	CHECK(own.hash && own.hash == other.hash);
+	return TEST_OK;
+}
+
+static int has_no_twin(void)
+{
+	CHECK(!tf_image__twin(recipe_image, &recipe_log) && !recipe_warning[0]);
+	return TEST_OK;
+}
+
+static int test__twins(struct test_suite *t __maybe_unused, int subtest __maybe_unused)
+{
+	return FOR_ENGINE(twin_agrees, "gcc -O2 -gz" PORTABLE,
+			  "gcc -O2" PORTABLE " && cp t u && dwz -m common t u") ?:
+	       FOR_ENGINE(has_no_twin, "gcc -O2 -gsplit-dwarf $S/pointers.c" LIBRARY,
+			  "gcc -O2 -g -fno-pic -c $S/pointers.c -o t");
+}
+
 static struct test_case cases[] = {
 	TEST_CASE("a function that accesses no memory", no_access),
 	TEST_CASE("every function of the idioms", idioms),
+	TEST_CASE("a twin of the image on another thread", twins),
 	{ .name = NULL }
 };
 

@@ -100,10 +100,13 @@ static bool read_relr(struct tf_image *image, const struct tf_section *section)
 	return true;
 }
 
-static void load_relocations(struct tf_image *image)
+void tf_image__load_relocations(struct tf_image *image)
 {
 	struct tf_relocation_index *index = &image->relocations;
 	bool going = true;
+
+	if (index->loaded)
+		return;
 
 	index->loaded = true;
 	index->symbols = tf_file__symtab(image->code, SHT_DYNSYM);
@@ -125,9 +128,8 @@ static const struct tf_relocation *relocation_at(struct tf_image *image, u64 add
 
 	if (tf_image__is_module(image))
 		return NULL;
-	if (!index->loaded)
-		load_relocations(image);
 
+	tf_image__load_relocations(image);
 	i = tf_count_below(index->entries, index->count, sizeof(*index->entries), address);
 	return i < index->count && index->entries[i].address == address ? &index->entries[i] : NULL;
 }

@@ -176,14 +176,18 @@ static void index_entries(struct tf_image *image, struct tf_frame_index *index)
 	}
 }
 
-static void load_index(struct tf_image *image, struct tf_frame_index *index)
+void tf_image__load_frames(struct tf_image *image, struct tf_frame_index *index)
 {
 	bool for_exceptions = index == &image->eh_frame;
 	struct tf_file *file = for_exceptions ? image->code : image->debug;
-	struct tf_section *section = for_exceptions ? tf_file__section(file, ".eh_frame") :
-						      tf_file__debug_section(file, "frame");
+	struct tf_section *section;
+
+	if (index->loaded)
+		return;
 
 	index->loaded = true;
+	section = for_exceptions ? tf_file__section(file, ".eh_frame") :
+				   tf_file__debug_section(file, "frame");
 	if (!section || !tf_image__contents(image, file, section))
 		return;
 
@@ -198,9 +202,7 @@ struct tf_frame_walk tf_image__walk_frames(struct tf_image *image, struct tf_fra
 {
 	struct tf_frame_walk walk = { .index = index, .end = end };
 
-	if (!index->loaded)
-		load_index(image, index);
-
+	tf_image__load_frames(image, index);
 	walk.next = tf_count_below(index->entries, index->count, sizeof(*index->entries), start);
 	if (walk.next && index->entries[walk.next - 1].end > start)
 		walk.next--;

@@ -39,6 +39,9 @@ struct tf_frame_walk {
 	u64 end;
 };
 
+/* Builds @index, one of the two of @image, if that has not been done. */
+void tf_image__load_frames(struct tf_image *image, struct tf_frame_index *index);
+
 struct tf_frame_walk tf_image__walk_frames(struct tf_image *image, struct tf_frame_index *index,
 					   u64 start, u64 end);
 bool tf_frame_walk__next(struct tf_frame_walk *walk, struct tf_frame *frame);

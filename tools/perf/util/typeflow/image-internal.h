@@ -95,6 +95,7 @@ struct tf_site_index {
  * @dwarf: libdw's handle for @debug
  * @shared_dwarf: and for @shared
  * @dwarf_tried: tf_image__dwarf() has been called
+ * @is_twin: the files and the indices are those of another image
  */
 struct tf_image {
 	struct tf_log *log;
@@ -120,6 +121,7 @@ struct tf_image {
 	Dwarf *dwarf;
 	Dwarf *shared_dwarf;
 	bool dwarf_tried;
+	bool is_twin;
 };
 
 static inline bool tf_image__is_module(const struct tf_image *image)
@@ -143,6 +145,7 @@ bool tf_image__lift(struct tf_image *image, u64 address, struct tf_insn *insn);
 bool tf_image__lay_out(struct tf_image *image);
 
 /* image-symbols.c */
+const struct tf_symbol_index *tf_image__load_names(struct tf_image *image);
 /* Where a defined, an undefined or an absolute symbol of @table is in the image. */
 bool tf_image__resolve(struct tf_image *image, const struct tf_symtab *table, size_t index,
 		       u64 *address);
@@ -162,6 +165,7 @@ int tf_image__relocate(struct tf_image *image, const struct tf_file *file,
 const struct tf_relocation_type *tf_image__relocation_type(const struct tf_image *image, u64 info);
 
 /* image-dynamic.c */
+void tf_image__load_relocations(struct tf_image *image);
 /* The fixed address that the straight code at @address first loads a word from. */
 bool tf_image__first_slot(struct tf_image *image, u64 address, u64 *slot);
 

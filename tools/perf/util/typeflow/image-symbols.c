@@ -209,9 +209,7 @@ static struct tf_symbol_index *load_symbols(struct tf_image *image)
 	table = fullest_table(image);
 	index->entries = tf_arena__array(&image->arena, table.count + 1, sizeof(*index->entries));
 	index->places = tf_arena__array(&image->arena, table.count + 1, sizeof(*index->places));
-	index->nr_memos = roundup_pow_of_two(table.count / SYMBOLS_PER_MEMO + 1);
-	index->memos = tf_arena__array(&image->arena, index->nr_memos, sizeof(*index->memos));
-	if (!tf_image__check_memory(image, index->places && index->memos ? index->entries : NULL))
+	if (!tf_image__check_memory(image, index->places ? index->entries : NULL))
 		return index;
 
 	read_table(image, &table);
@@ -249,8 +247,12 @@ const struct tf_symbol *tf_image__symbol(struct tf_image *image, u64 address)
 		return tf_image__import_at(image, address);
 
 	index = load_symbols(image);
-	if (!index->count)
-		return NULL;
+	if (!index->memos) {
+		index->nr_memos = roundup_pow_of_two(index->count / SYMBOLS_PER_MEMO + 1);
+		index->memos = tf_arena__array(&image->arena, index->nr_memos, sizeof(*memo));
+		if (!tf_image__check_memory(image, index->memos))
+			return NULL;
+	}
 
 	memo = &index->memos[hash_64(address, 32) & (index->nr_memos - 1)];
 	if (memo->address != address || !memo->symbol)
@@ -295,18 +297,25 @@ static void index_names(struct tf_image *image, struct tf_symbol_index *index)
 	}
 }
 
+const struct tf_symbol_index *tf_image__load_names(struct tf_image *image)
+{
+	struct tf_symbol_index *index = load_symbols(image);
+
+	if (!index->nr_buckets)
+		index_names(image, index);
+	return index;
+}
+
 const struct tf_symbol *tf_image__symbol_named(struct tf_image *image, const char *name)
 {
 	const struct tf_symbol *import = tf_image__import_named(image, name);
-	struct tf_symbol_index *index;
+	const struct tf_symbol_index *index;
 	u32 number;
 
 	if (import)
 		return import;
 
-	index = load_symbols(image);
-	if (!index->nr_buckets)
-		index_names(image, index);
+	index = tf_image__load_names(image);
 	number = index->buckets ? *find_bucket(index, name, hash_name(name)) : 0;
 	return number ? &index->entries[number - 1].symbol : NULL;
 }

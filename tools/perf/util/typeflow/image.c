@@ -127,10 +127,12 @@ void tf_image__delete(struct tf_image *image)
 
 	dwarf_end(image->dwarf);
 	dwarf_end(image->shared_dwarf);
-	tf_file__close(image->shared);
-	if (image->debug != image->code)
-		tf_file__close(image->debug);
-	tf_file__close(image->code);
+	if (!image->is_twin) {
+		tf_file__close(image->shared);
+		if (image->debug != image->code)
+			tf_file__close(image->debug);
+		tf_file__close(image->code);
+	}
 	tf_arena__exit(&image->arena);
 	free(image);
 }

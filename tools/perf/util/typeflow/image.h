@@ -74,6 +74,17 @@ struct tf_image *tf_image__new(const char *path, const char *debug_path, struct 
 void tf_image__delete(struct tf_image *image);
 
 /**
+ * tf_image__twin - make a second handle on an image, which another thread may use
+ * @image: the original, which no other thread is using now; it must outlive the twin
+ * @log: the twin's own
+ *
+ * Bytes, names and symbols are at the same addresses in both, and last as long as @image.
+ *
+ * Return: the twin; or NULL, silently, for a module, split DWARF or lack of memory.
+ */
+struct tf_image *tf_image__twin(struct tf_image *image, struct tf_log *log);
+
+/**
  * struct tf_finder - knows more places where a dwz file may be
  * @find: gives the @attempt'th path, from 0 on, at which the file called @name
  *	with this build-id may be, for the caller to free; or NULL after the last
