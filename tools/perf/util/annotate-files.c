@@ -16,6 +16,7 @@
 
 #include "annotate-files.h"
 #include "annotate-kcore.h"
+#include "annotate-progress.h"
 #include "annotate-search.h"
 #include "debug.h"
 #include "dso.h"
@@ -71,6 +72,7 @@ static void warn(void *context, const char *message)
 		return;
 
 	remember(&warnings_given, message);
+	type_progress__hide();
 	if (use_browser <= 0 || !remember(&warnings_held, message))
 		pr_warning("Warning: %s\n", message);
 }

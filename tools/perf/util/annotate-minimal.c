@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <linux/compiler.h>
 
+#include "annotate-ahead.h"
 #include "annotate-code.h"
 #include "annotate-kcore.h"
 #include "annotate-list.h"
@@ -48,6 +49,10 @@ void type_profile__exit(void)
 u32 type_profile__cacheline_size(void)
 {
 	return 1;
+}
+
+void type_ahead__allow(struct perf_session *session __maybe_unused)
+{
 }
 
 int kcore_modules__save(struct maps *kmaps __maybe_unused)

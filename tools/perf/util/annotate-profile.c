@@ -10,6 +10,7 @@
 
 #include "addr_location.h"
 #include "annotate.h"
+#include "annotate-ahead.h"
 #include "annotate-compat.h"
 #include "annotate-files.h"
 #include "annotate-kcore.h"
@@ -143,8 +144,6 @@ static struct sampled_dso *findnew_dso(struct addr_location *al)
 	if (key && *dso__load_errno(key) == ENOMEM)
 		return NULL;
 
-	/* Opening the file may warn. */
-	type_progress__hide();
 	dso = add_object(&dsos, key, sizeof(*dso));
 	if (!dso)
 		return NULL;
@@ -206,15 +205,16 @@ static struct type_site *add_site(struct sampled_dso *dso, const struct type_sit
 	return site;
 }
 
-static struct type_site *findnew_site(struct sampled_dso *dso, struct type_site *key)
+static struct type_site *new_site(struct sampled_dso *dso, struct type_site *key,
+				  struct addr_location *al, const struct perf_sample *sample)
 {
-	struct type_site *site = find_site(dso, key);
+	int foreseen = type_ahead__prepare(al, sample);
 	struct typeflow *flow;
 
-	if (site)
-		return site;
+	if (foreseen < 0)
+		return NULL;
 
-	type_progress__step();
+	type_progress__step(!foreseen);
 	if (type_site__look_up(key, &flow))
 		return NULL;
 	if (key->outcome == TF_CLASS_TYPED) {
@@ -333,7 +333,7 @@ static int add_sample(struct addr_location *al, struct evsel *evsel, struct perf
 		key.stepped_back = event->skid == TYPE_SKID_ONE && type_profile.correct_skid;
 	}
 
-	site = findnew_site(dso, &key);
+	site = find_site(dso, &key) ?: new_site(dso, &key, al, sample);
 	if (site && type_site__is_contradicted(site, sample))
 		site = findnew_contradicted(dso, site);
 	if (!site)
@@ -445,6 +445,7 @@ void type_profile__finish(struct perf_session *session)
 	type_profile.nr_sessions++;
 	name_recording(session);
 	type_progress__hide();
+	type_ahead__exit();
 	typeflow_files__show_warnings();
 	warn_of_imprecise_event(session);
 
@@ -484,6 +485,7 @@ void type_profile__exit(void)
 	tf_table__exit(&types);
 	hashmap__clear(&details);
 	tf_arena__exit(&arena);
+	type_ahead__exit();
 	typeflow_files__exit();
 }
 

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * Shows that the analysis is going on, once it has taken a second.  The TUI has
- * its bar for the processing of events, but ui_progress draws nothing for stdio.
+ * Shows that the analysis is going on, once it has taken a second.  The TUI gets
+ * a bar for each large batch, but ui_progress draws nothing for stdio.
  */
 #include <fcntl.h>
 #include <stdbool.h>
@@ -14,14 +14,17 @@
 
 #include "annotate-progress.h"
 #include "debug.h"
+#include "ui/progress.h"
 #include "ui/ui.h"
 
 #define FIRST_DELAY_MS	1000
 #define INTERVAL_MS	200
+#define LARGE_BATCH	500
 #define ERASE_LINE	"\033[K"
 
 static struct {
-	unsigned long steps;
+	struct ui_progress bar;
+	size_t steps;
 	u64 due_ms;
 	bool shown;
 	bool disabled;
@@ -51,21 +54,31 @@ static void write_line(const char *text)
 		close(fd);
 }
 
-void type_progress__step(void)
+void type_progress__expect(size_t steps)
+{
+	progress.bar.total = 0;
+	if (use_browser > 0 && steps >= LARGE_BATCH)
+		ui_progress__init(&progress.bar, steps, "Finding data types...");
+}
+
+void type_progress__step(size_t steps)
 {
 	char text[64];
 	u64 now;
 
+	if (progress.bar.curr < progress.bar.total)
+		ui_progress__update(&progress.bar, steps);
 	if (progress.disabled || quiet || verbose > 0 || use_browser > 0)
 		return;
 
 	now = now_ms();
-	if (!progress.steps++)
+	progress.steps += steps;
+	if (!progress.due_ms)
 		progress.due_ms = now + FIRST_DELAY_MS;
 	if (now < progress.due_ms)
 		return;
 
-	snprintf(text, sizeof(text), "Finding data types: %lu instructions", progress.steps);
+	snprintf(text, sizeof(text), "Finding data types: %zu instructions", progress.steps);
 	write_line(text);
 	progress.due_ms = now + INTERVAL_MS;
 	progress.shown = true;

@@ -3,8 +3,12 @@
 #ifndef __PERF_ANNOTATE_PROGRESS_H
 #define __PERF_ANNOTATE_PROGRESS_H
 
-/* Counts one more instruction, and shows the count if it is time to. */
-void type_progress__step(void);
+#include <stddef.h>
+
+/* So many instructions are about to be analysed before the next sample is read. */
+void type_progress__expect(size_t steps);
+/* Counts more instructions, and shows the count if it is time to. */
+void type_progress__step(size_t steps);
 /* Takes the line away, so that something else can be printed. */
 void type_progress__hide(void);
 /* No line from now on: for a command that prints as it goes. */
