@@ -84,7 +84,7 @@ $(BUILD)/fingerprint: tree ;
 
 OUR_VARIABLES := BASE JOBS ONLY FILES V KERNEL_SRC PACKAGES SANITIZE PROGRAMS ARGS
 $(BUILD)/flags: export FLAGS := $(strip $(CC) $(PERF_FLAGS) \
-	$(filter-out $(addsuffix =%,$(OUR_VARIABLES)),$(MAKEOVERRIDES)))
+	$(filter-out $(addsuffix =%,$(OUR_VARIABLES)),$(subst \ ,_,$(MAKEOVERRIDES))))
 $(BUILD)/flags: source
 	@[ "$$FLAGS" = "$$(cat $@ 2>/dev/null)" ] || echo "$$FLAGS" >$@
 

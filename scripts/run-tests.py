@@ -18,17 +18,26 @@ import time
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 
 from checkout import TOP
 
 SECONDS_PER_SUITE = 900
-# By their full names, since others of perf's tests record the whole system.
+# perf's own tests of the code that we hook, with what each must be able to record, if
+# anything.  They go by their full names, since others of perf's tests record the whole system.
 HOOKED = {
-    "Match and link multiple hists", "Filter hist entries", "Sort output of hist entries",
-    "Cumulate child hist entries", "perf annotate basic tests", "perf c2c tests",
-    "perf data type profiling tests", "perf diff tests", "perf report --hierarchy",
-    "perf pipe recording and injection test", "perf script tests",
+    "Match and link multiple hists": "",
+    "Filter hist entries": "",
+    "Sort output of hist entries": "",
+    "Cumulate child hist entries": "",
+    "perf annotate basic tests": "-e task-clock:u",
+    "perf c2c tests": "-e task-clock:u",
+    "perf data type profiling tests": "-e task-clock:u",
+    "perf diff tests": "-e task-clock:u",
+    "perf pipe recording and injection test": "-e task-clock:u -g",
+    "perf report --hierarchy": "-e task-clock:u",
+    "perf script tests": "-e task-clock:u",
 }
 RESULT = re.compile(r"^ *\d+(?:\.\d+)?: (.*?) *: (Ok|Skip|FAILED)", re.M)
 
@@ -69,7 +78,17 @@ def check_shell_tests() -> None:
                      "'# typeflow: WHAT IT TESTS'.")
 
 
+@cache
+def is_forbidden(options: str) -> bool:
+    """Whether the kernel refuses this user a recording.  perf's tests would fail, not skip."""
+    probe = subprocess.run(["perf", "record", "-N", "-o", os.devnull, *options.split(), "true"],
+                           stdin=subprocess.DEVNULL, capture_output=True, text=True)
+    return bool(probe.returncode) and "perf_event_paranoid" in probe.stderr
+
+
 def run(suite: Suite) -> Outcome:
+    if (options := HOOKED.get(suite.name)) and is_forbidden(options):
+        return Outcome(suite, Counter(Skip=1), f"this user may not 'perf record {options}'", 0)
     start = time.monotonic()
     with tempfile.TemporaryFile("w+", errors="replace") as log:
         child = subprocess.Popen(suite.command, stdin=subprocess.DEVNULL, stdout=log,
