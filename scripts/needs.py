@@ -22,6 +22,11 @@ def is_build_file(name: str) -> bool:
     return Path(name).name == "Build"
 
 
+def is_stand_in(name: str) -> bool:
+    """Whether this file holds stubs for the builds that lack a library, as perf names those."""
+    return name.endswith("-minimal.c")
+
+
 def beside(name: str, other: str) -> str:
     return os.path.normpath(os.path.join(os.path.dirname(name), other))
 
@@ -30,23 +35,37 @@ def bare(code: str) -> str:
     return COMMENT_OR_LITERAL.sub(" ", code)
 
 
+def globals_of(code: str) -> list[str]:
+    return GLOBAL.findall(MACRO.sub("", bare(code)))
+
+
 def words(code: str) -> set[str]:
     return set(re.findall(r"\w+", code))
 
 
+def headers_of(name: str, text: str) -> set[str]:
+    return {beside(folder, header) for header in re.findall(r'#\s*include "(.+?)"', text)
+            for folder in (name, PERF, PERF + "util/")}
+
+
+def sources_of(name: str, text: str) -> set[str]:
+    """The C files whose objects this text of that Build file names."""
+    return {beside(name, f"{stem}.c") for stem in re.findall(r"([\w/-]+)\.o\b", text)}
+
+
 class Needs:
-    """Knows what is defined in the folders that have a Build file of ours."""
+    """Knows what is defined in those of our files that are linked into the commands."""
 
     def __init__(self, texts: dict[str, str]) -> None:
         self.homes: dict[str, str] = {}
         self.expansions: dict[str, set[str]] = {}
         for name, text in texts.items():
-            if beside(name, "Build") not in texts:
+            if name.startswith(PERF + "tests/") or is_stand_in(name):
                 continue
-            code = bare(text)
             if name.endswith(".c"):
-                self.homes |= dict.fromkeys(GLOBAL.findall(code), name)
+                self.homes |= dict.fromkeys(globals_of(text), name)
             elif name.endswith(".h"):
+                code = bare(text)
                 for word, body in INLINE.findall(code) + MACRO.findall(code):
                     self.expansions[word] = words(body)
 
@@ -59,12 +78,20 @@ class Needs:
             fresh = {inner for word in fresh for inner in self.expansions.get(word, ())} - seen
         return {self.homes[word] for word in seen & self.homes.keys()}
 
+    def stubs_without(self, name: str, text: str, absent: set[str]) -> str:
+        """A stand-in, less its stubs for those files and its includes of them."""
+        paragraphs = [paragraph for paragraph in text.rstrip().split("\n\n")
+                      if not absent & set(map(self.homes.get, globals_of(paragraph)))]
+        return "".join(line + "\n" for line in "\n\n".join(paragraphs).split("\n")
+                       if not absent & headers_of(name, line))
+
     def of(self, name: str, text: str) -> set[str]:
         """The files that this text of that file may need; some of them do not exist."""
         if is_build_file(name):
-            return {beside(name, f"{stem}.c") for stem in re.findall(r"([\w/-]+)\.o\b", text)}
+            return sources_of(name, text)
+        if is_stand_in(name):
+            return set()
         if name.endswith(".sh"):
             return {f"{PERF}tests/shell/lib/{word}" for word in re.findall(r"\w+\.[a-z]+", text)}
-        headers = {beside(folder, header) for header in re.findall(r'#\s*include "(.+?)"', text)
-                   for folder in (name, PERF, PERF + "util/")}
+        headers = headers_of(name, text)
         return headers | self.linked_with(bare(text)) if name.endswith(".c") else headers

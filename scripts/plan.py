@@ -2,7 +2,7 @@
 """What each commit of the series holds, from the topic patches and patches/series.ini.
 
 So that each commit builds, a file comes no later than the first that needs it,
-and our own Build files grow line by line.
+and our own Build files and stubs grow with the files that they stand for.
 """
 
 import configparser
@@ -12,7 +12,7 @@ from fnmatch import fnmatch
 
 import patches
 from checkout import TOP, Failure, note, own_files
-from needs import PERF, Needs, beside, is_build_file
+from needs import PERF, Needs, beside, is_build_file, is_stand_in, sources_of
 from patches import Snapshot, commit_message
 
 PLAN = "patches/series.ini"
@@ -131,8 +131,7 @@ def build_file(name: str, text: str, left: set[str], present: set[str]) -> str:
         folder = re.search(r" \+= (\S+)/$", line)
         if folder:
             return any(file.startswith(beside(name, folder[1]) + "/") for file in present)
-        stems = re.findall(r"([\w-]+)\.o\b", line)
-        return not any(beside(name, f"{stem}.c") in left for stem in stems)
+        return not sources_of(name, line) & left
 
     return "\n".join(filter(is_ready, text.splitlines())).rstrip() + "\n"
 
@@ -144,24 +143,40 @@ def note_early_files(commit: Commit, taken: set[str], commits: list[Commit]) -> 
             note(f"note: {commit.name} needs {name}, which {PLAN} gives to {planned.name}.")
 
 
+def check_built_in_time(commit: Commit, taken: set[str], commits: list[Commit]) -> None:
+    """A line in one of perf's Build files cannot move with its file, as ours do."""
+    for later in commits[commits.index(commit) + 1:]:
+        for build in filter(is_build_file, later.patched_lines):
+            for name in sources_of(build, later.patched_lines[build]) & taken:
+                raise Failure(f"{commit.name} needs {name}, which only {later.name} builds.  Move "
+                              f"that line of {build}, or quote the calls as edits in {PLAN}.")
+
+
+def files_after(texts: dict[str, str], left: set[str], needs: Needs) -> Snapshot:
+    """Our files as they are while those that are left are still to come."""
+    present = {name for name in texts.keys() - left if not is_build_file(name)}
+    files = {name: texts[name] for name in present}
+    for name in filter(is_stand_in, present):
+        files[name] = needs.stubs_without(name, texts[name], left)
+    for name in filter(is_build_file, texts):
+        if any(file.startswith(name.removesuffix("Build")) for file in present):
+            files[name] = build_file(name, texts[name], left, present)
+    return {name: text.encode("latin-1") for name, text in files.items()}
+
+
 def assign_files(commits: list[Commit]) -> None:
     # Fixtures need not be UTF-8, and Latin-1 gives any bytes back as they were.
     last = {name: (TOP / name).read_bytes().decode("latin-1") for name in own_files()}
     needs = Needs(last)
     left = {name for name in last if not is_build_file(name)}
-    present: set[str] = set()
     for commit, texts in zip(commits, texts_after_each(commits, last)):
         taken = take_files(commit, texts, left, needs)
         if not taken and not commit.patched:
             raise Failure(f"[{commit.name}] of {PLAN} matches no file that is left for it.")
+        check_built_in_time(commit, taken, commits)
         note_early_files(commit, taken, commits)
         left -= taken
-        present |= taken
-        files = {name: texts[name] for name in present}
-        for name in filter(is_build_file, texts):
-            if any(file.startswith(name.removesuffix("Build")) for file in present):
-                files[name] = build_file(name, texts[name], left, present)
-        commit.ours = {name: text.encode("latin-1") for name, text in files.items()}
+        commit.ours = files_after(texts, left, needs)
     if left:
         raise Failure(f"these files are in no patch of the series; add them to {PLAN}:\n  " +
                       "\n  ".join(sorted(left)))

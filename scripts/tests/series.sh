@@ -102,6 +102,21 @@ test_lines_wait_for_the_commit_that_edits_them() {
 	fails_with '200-two.* not in tools/perf/engine/one.c exactly once' mk series
 }
 
+test_stub_comes_with_its_function_and_no_call_before_its_object() {
+	toy_series
+	printf 'int ours(void)\n{\n}\n' >tools/perf/ours.c
+	printf '#include "two.h"\nint one;\n\nint ours(void)\n{\n}\n' \
+		>tools/perf/engine/one-minimal.c
+	sed -i 's,engine/one.\*,engine/one*,' patches/series.ini
+	mk series
+	grep '^+int one;' build/series/1-0001-*
+	not grep 'ours(' build/series/1-000[12]-*
+	test "$(grep -c '^+int ours' build/series/1-0003-*)" = 2
+
+	echo 'int one(void) { return ours(); }' >tools/perf/engine/one.c
+	fails_with '100-one needs tools/perf/ours.c, which only 300-hook builds' mk series
+}
+
 test_file_in_no_patch_is_named() {
 	toy_series
 	touch tools/perf/forgotten.c
