@@ -32,6 +32,9 @@ SOURCE = "$$(cat $(BUILD)/source)"
 # What has no bearing on data types, and needs large packages or a long build.
 PERF_FLAGS := NO_LIBPYTHON=1 NO_LIBPERL=1 NO_LIBBPF=1 BUILD_BPF_SKEL=0 NO_JEVENTS=1 \
 	      NO_LIBLLVM=1 NO_JVMTI=1 NO_SHELLCHECK=1 NO_RUST=1
+# The vendors' event names.  perf finds their generator's Python only through python3-config,
+# which comes with the headers, unless it is told both.
+EVENT_NAMES := NO_JEVENTS=0 PYTHON=python3 PYTHON_CONFIG=true
 
 ifeq ($(origin CC),default)
   CC := gcc
@@ -143,7 +146,7 @@ install: tree
 	@scripts/packages install
 	@mkdir -p $(OUT)/man
 	@$(call use_event_tables,vendors)
-	@$(PERF_MAKE) $(addprefix $(OUT)/,perf perf-archive perf-iostat) NO_JEVENTS=0 \
+	@$(PERF_MAKE) $(addprefix $(OUT)/,perf perf-archive perf-iostat) $(EVENT_NAMES) \
 		prefix="$(prefix)" perfexecdir=libexec/typeflow-perf tipdir=share/typeflow-perf \
 		mandir=share/typeflow-perf/man STRACE_GROUPS_DIR=share/typeflow-perf/strace/groups
 	@$(MAKE) -C $(TREE)/tools/perf/Documentation -j$(JOBS) O=$(OUT)/man USE_ASCIIDOCTOR=1 man
