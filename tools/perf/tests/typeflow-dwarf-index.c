@@ -122,7 +122,8 @@ static int check_self_contained(void)
 	CHECK(facts__read("_text") == TF_CODE_DESCRIBED);
 	result = tf_type__target(callee("second_unit")->type);
 	CHECK(tf_type__target(result) == facts__type("secret"));
-	CHECK(callee("second_unit")->arguments[0].type == facts__type("secret"));
+	CHECK(tf_member__type(facts__member(callee("second_unit")->type, "secret")) ==
+	      facts__type("secret"));
 	return TEST_OK;
 }
 
@@ -146,7 +147,7 @@ static int check_discarded(void)
 	CHECK(recipe__address("dropped_code") == ~0ULL);
 	CHECK(facts__read("third_unit") == TF_CODE_DESCRIBED);
 	CHECK_TEXT(facts_function.signature.name, "third_unit");
-	CHECK(facts_function.nr_variables == 2 && !facts__variable("holder")->type);
+	CHECK(facts_source.nr_variables == 2 && !facts__type("holder"));
 	CHECK_TEXT(global_at(recipe__address("kept_per_thread"))->name, "kept_per_thread");
 	CHECK(tf_dwarf__find_function(facts_dwarf, 8, &entry) == TF_CODE_UNDESCRIBED);
 	CHECK(!global_at(8)->type);

@@ -116,7 +116,7 @@ static const char *locations_of(const char *name, bool with_ranges)
 	for (u32 i = 0; i < function->nr_locations; i++) {
 		const struct tf_location *at = &function->locations[i];
 
-		if (&function->variables[at->variable] != facts__variable(name))
+		if (function->variables[at->variable].die.at != facts__variable(name)->die.at)
 			continue;
 		if (with_ranges)
 			length += scnprintf(text + length, sizeof(text) - length, "%d-%d",
@@ -161,15 +161,16 @@ static int check_compiled(void)
 	CHECK(facts__variable("count")->parameter && !facts__variable("on_stack")->parameter);
 
 	owner = facts__variable("owner");
-	inlined = &facts_function.scopes[owner->scope];
-	CHECK_TEXT(inlined->inlined, "ring_of");
-	CHECK_TEXT(tf_type__name(inlined->result), "ring_t*");
+	inlined = &facts_source.scopes[owner->scope];
+	CHECK_TEXT(tf_scope__inlined(inlined), "ring_of");
+	CHECK_TEXT(tf_type__name(tf_scope__result(inlined)), "ring_t*");
 	CHECK(!inlined->parent && inlined->nr_ranges && inlined->entry > facts_function.entry);
 	CHECK(inlined->ranges[0].end < facts_function.scopes[0].ranges[0].end);
 
 	unused = facts__variable("unused");
-	CHECK_TEXT(tf_type__name(unused->type), "struct node*");
+	CHECK_TEXT(tf_type__name(tf_variable__type(unused)), "struct node*");
 	CHECK_TEXT(locations_of("unused", false), "");
+	CHECK(!unused->located && facts__variable("layout")->located);
 	CHECK(!recipe_log.warned);
 	return TEST_OK;
 }

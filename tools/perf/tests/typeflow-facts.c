@@ -10,6 +10,7 @@
 
 struct tf_dwarf *facts_dwarf;
 struct tf_function facts_function;
+struct tf_function facts_source;
 
 static int (*current_check)(void);
 static struct tf_arena arena;
@@ -38,8 +39,13 @@ int facts__check(const char * const *recipes, int (*check)(void))
 
 enum tf_coverage facts__read(const char *symbol)
 {
-	return tf_dwarf__read_function(facts_dwarf, recipe__address(symbol), &arena,
-				       &facts_function);
+	enum tf_coverage coverage = tf_dwarf__read_function(facts_dwarf, recipe__address(symbol),
+							    &arena, &facts_function);
+
+	facts_source = (struct tf_function){};
+	if (coverage == TF_CODE_DESCRIBED)
+		tf_function__read_source(&facts_function, &arena, &facts_source);
+	return coverage;
 }
 
 static bool is_named(const char *name, const char *path)
@@ -51,11 +57,11 @@ static bool is_named(const char *name, const char *path)
 
 const struct tf_variable *facts__variable(const char *name)
 {
-	static const struct tf_variable none;
+	static const struct tf_variable none = { .loaded = true };
 
-	for (u32 i = 0; i < facts_function.nr_variables; i++) {
-		if (is_named(facts_function.variables[i].name, name))
-			return &facts_function.variables[i];
+	for (u32 i = 0; i < facts_source.nr_variables; i++) {
+		if (is_named(tf_variable__name(&facts_source.variables[i]), name))
+			return &facts_source.variables[i];
 	}
 	return &none;
 }
@@ -76,7 +82,7 @@ const struct tf_member *facts__member(const struct tf_type *type, const char *na
 
 const struct tf_type *facts__type(const char *path)
 {
-	const struct tf_type *type = facts__variable(path)->type;
+	const struct tf_type *type = tf_variable__type(facts__variable(path));
 
 	for (; *path; path++) {
 		if (*path == '*')

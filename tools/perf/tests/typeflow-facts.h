@@ -15,16 +15,17 @@
 /* The fixture under test, and the function that was read last. */
 extern struct tf_dwarf *facts_dwarf;
 extern struct tf_function facts_function;
+extern struct tf_function facts_source;
 
 /* Runs @check on the DWARF of what each recipe builds from tests/typeflow/dwarf/. */
 int facts__check(const char * const *recipes, int (*check)(void));
 
 #define FOR_DWARF(check, ...) facts__check((const char * const []){ __VA_ARGS__, NULL }, check)
 
-/* Reads the function with this symbol into facts_function. */
+/* Reads the function with this symbol into facts_function and facts_source. */
 enum tf_coverage facts__read(const char *symbol);
 
-/* A variable of facts_function, or one with no name and no type. */
+/* A variable of facts_source, or one with no name and no type. */
 const struct tf_variable *facts__variable(const char *name);
 
 /* Follows a path such as "outer*.holder*.id" from a variable; '*' is tf_type__target(). */

@@ -59,6 +59,6 @@ test_memory() {
 }
 
 test_progress
-test_memory 25 perf report --stdio -q -s type,typeoff
+test_memory 0 perf report --stdio -q -s type,typeoff
 test_memory 33000 perf annotate --stdio --type-layout --type-sharing --type-advice
 finish

@@ -23,7 +23,7 @@ static int build_graph(struct tf_analysis *analysis)
 {
 	struct tf_slots slots = { .found_in = &analysis->graph };
 	struct tf_graph without_slots;
-	struct tf_hints hints;
+	struct tf_hints hints = { .graph = &without_slots };
 	int err;
 
 	err = tf_graph__build(&analysis->graph, &analysis->cfg, &slots);
@@ -35,16 +35,13 @@ static int build_graph(struct tf_analysis *analysis)
 	if (!slots.count)
 		return 0;
 
-	err = tf_hints__init(&hints, &without_slots);
-	if (err)
-		return err;
 	tf_hints__from_locations(&hints, true);
 	tf_slots__find_exposed(&slots, &hints.frame);
 	return tf_graph__build(&analysis->graph, &analysis->cfg, &slots);
 }
 
-int tf_analysis__run(struct tf_analysis *analysis, const struct tf_workshop *workshop, u64 address,
-		     const struct tf_lore *unit_lore)
+int tf_analysis__start(struct tf_analysis *analysis, const struct tf_workshop *workshop,
+		       u64 address)
 {
 	struct tf_arena *arena = workshop->scratch;
 	struct tf_dwarf *dwarf = workshop->dwarf;
@@ -69,12 +66,16 @@ int tf_analysis__run(struct tf_analysis *analysis, const struct tf_workshop *wor
 		err = tf_cfg__build(&analysis->cfg, &analysis->code);
 	if (!err)
 		err = build_graph(analysis);
-	if (!err)
-		err = tf_solver__init(&analysis->solver, &analysis->graph, unit_lore);
-	if (err)
-		return err;
+	return err ?: tf_uses__find(&analysis->uses, &analysis->graph);
+}
 
+int tf_analysis__solve(struct tf_analysis *analysis, const struct tf_lore *unit_lore)
+{
+	if (tf_solver__init(&analysis->solver, &analysis->graph, &analysis->uses, NULL))
+		return -ENOMEM;
+
+	analysis->solver.unit_lore = unit_lore;
 	tf_solver__infer(&analysis->solver);
 	tf_analysis__answer_all(analysis);
-	return arena->exhausted ? -ENOMEM : 0;
+	return analysis->code.arena->exhausted ? -ENOMEM : 0;
 }

@@ -66,17 +66,35 @@ struct tf_analysis {
 	struct tf_code code;
 	struct tf_cfg cfg;
 	struct tf_graph graph;
+	struct tf_uses uses;
 	struct tf_solver solver;
 	struct tf_results results;
 	struct tf_paths *paths;
 };
 
 /*
- * Analyses the function that holds @address.  @unit_lore may be NULL.
+ * Takes the function that holds @address as far as its graph.
  * Return: 0, -ENOMEM, -E2BIG, or -EINVAL if it is damaged.
  */
-int tf_analysis__run(struct tf_analysis *analysis, const struct tf_workshop *workshop, u64 address,
-		     const struct tf_lore *unit_lore);
+int tf_analysis__start(struct tf_analysis *analysis, const struct tf_workshop *workshop,
+		       u64 address);
+
+/* Goes on to all its results.  @unit_lore may be NULL.  Return: 0 or -ENOMEM. */
+int tf_analysis__solve(struct tf_analysis *analysis, const struct tf_lore *unit_lore);
+
+static inline int tf_analysis__run(struct tf_analysis *analysis, const struct tf_workshop *workshop,
+				   u64 address, const struct tf_lore *unit_lore)
+{
+	return tf_analysis__start(analysis, workshop, address) ?:
+	       tf_analysis__solve(analysis, unit_lore);
+}
+
+/*
+ * In shortcut.c: goes on to just the results that these @queries need.
+ * Return: false if they take tf_analysis__solve(), or if memory ran out.
+ */
+bool tf_analysis__solve_for(struct tf_analysis *analysis, const struct tf_query *queries,
+			    size_t count);
 
 /* A call and a return touch memory only where the return address goes on the stack. */
 static inline enum tf_class tf_arch__class_of_call(const struct tf_arch *arch)
@@ -85,6 +103,15 @@ static inline enum tf_class tf_arch__class_of_call(const struct tf_arch *arch)
 }
 
 /* In answer.c. */
+
+/* Starts the results, with a site for each instruction.  Return: false if memory ran out. */
+bool tf_analysis__list_sites(struct tf_analysis *analysis);
+
+/*
+ * Answers the instruction whose accesses start at @first.
+ * Return: false if a guess, or lore on the arms of unions, might change that.
+ */
+bool tf_analysis__answer_site(struct tf_analysis *analysis, const struct tf_access *first);
 
 /* The last stage: fills in the results. */
 void tf_analysis__answer_all(struct tf_analysis *analysis);
@@ -109,8 +136,13 @@ bool tf_answer__wants_lore(const struct tf_answer *answer);
 int tf_analysis__handoffs(struct tf_analysis *analysis, struct tf_arena *arena,
 			  struct tf_answer **answers, size_t *count);
 
-/* In skid.c: fills in what the sites say about late samples. */
-void tf_results__blame(struct tf_results *results, const struct tf_cfg *cfg);
+/* In skid.c. */
+
+/* Fills in what the sites [@first, @end) say about late samples. */
+void tf_results__blame(struct tf_results *results, const struct tf_cfg *cfg, u32 first, u32 end);
+
+/* Marks the instructions whose answers tf_results__blame() needs for @instr. */
+void tf_cfg__find_suspects(const struct tf_cfg *cfg, u32 instr, bool *suspects);
 
 /* In explain.c. */
 void tf_analysis__explain(struct tf_analysis *analysis, u64 address, FILE *out);

@@ -188,11 +188,19 @@ bool tf_answer__wants_lore(const struct tf_answer *answer)
 	       answer->reason == TF_REASON_MISFIT;
 }
 
-static void list_sites(struct tf_analysis *analysis)
+bool tf_analysis__list_sites(struct tf_analysis *analysis)
 {
 	struct tf_results *results = &analysis->results;
 	const struct tf_code *code = &analysis->code;
 	const struct tf_access *access;
+
+	*results = (struct tf_results){
+		.sites = tf_arena__array(code->arena, code->nr_instrs, sizeof(*results->sites)),
+		.answers = tf_arena__take_array(code->arena, analysis->graph.nr_accesses,
+						sizeof(*results->answers)),
+	};
+	if (code->arena->exhausted)
+		return false;
 
 	tf_graph__for_each_access(&analysis->graph, access)
 		results->sites[access->instr].answer = TF_NOWHERE;
@@ -210,6 +218,7 @@ static void list_sites(struct tf_analysis *analysis)
 		else
 			site->class = TF_CLASS_NO_ACCESS;
 	}
+	return true;
 }
 
 /* Return: the access that the instruction of @first is known by. */
@@ -228,6 +237,22 @@ static const struct tf_access *answer_site(struct tf_analysis *analysis,
 		analysis->code.arena->exhausted |= !answer->path;
 	}
 	return known_by;
+}
+
+static bool is_unsure(enum tf_class class, const struct tf_choice *choice)
+{
+	return class == TF_CLASS_UNKNOWN ||
+	       (class == TF_CLASS_TYPED && (choice->place.in_bytes || choice->place.guessed));
+}
+
+bool tf_analysis__answer_site(struct tf_analysis *analysis, const struct tf_access *first)
+{
+	struct tf_choice choice;
+	enum tf_class class;
+
+	answer_site(analysis, first, &choice);
+	class = analysis->results.sites[first->instr].class;
+	return !is_unsure(class, &choice) && !(class == TF_CLASS_TYPED && choice.place.by_favour);
 }
 
 static void add_topic(struct tf_analysis *analysis, const struct tf_access *access)
@@ -281,12 +306,9 @@ void tf_analysis__answer_all(struct tf_analysis *analysis)
 	u32 nr_unsure = 0, nr_untyped = 0;
 	struct tf_choice choice;
 
-	results->sites = tf_arena__array(arena, analysis->code.nr_instrs, sizeof(*results->sites));
-	results->answers = tf_arena__array(arena, graph->nr_accesses, sizeof(*results->answers));
-	if (arena->exhausted)
+	if (!tf_analysis__list_sites(analysis))
 		return;
 
-	list_sites(analysis);
 	tf_solver__learn_from_nodes(solver);
 	for (u32 i = 0; i < graph->nr_accesses;
 	     i = end_of_instr(graph, &graph->accesses[i]) - graph->accesses) {
@@ -300,8 +322,7 @@ void tf_analysis__answer_all(struct tf_analysis *analysis)
 		else if (class == TF_CLASS_TYPED)
 			tf_solver__learn_from_access(solver, access, &choice);
 
-		if (class == TF_CLASS_UNKNOWN ||
-		    (class == TF_CLASS_TYPED && (choice.place.in_bytes || choice.place.guessed)))
+		if (is_unsure(class, &choice))
 			unsure[nr_unsure++] = i;
 	}
 	if (nr_untyped)
@@ -309,5 +330,5 @@ void tf_analysis__answer_all(struct tf_analysis *analysis)
 	for (u32 i = 0; i < nr_unsure; i++)
 		note_topics(analysis, answer_site(analysis, &graph->accesses[unsure[i]], &choice));
 
-	tf_results__blame(results, &analysis->cfg);
+	tf_results__blame(results, &analysis->cfg, 0, results->nr_sites);
 }

@@ -7,7 +7,10 @@
 
 #include "arena.h"
 
+/* The sanitizers' build sets it low, so that an array has a chunk and bounds of its own. */
+#ifndef CHUNK_BYTES
 #define CHUNK_BYTES	(256UL << 10)
+#endif
 
 /* Chunks that are kept for reuse: fresh ones would cost a page fault for each page. */
 #define MAX_SPARE	32

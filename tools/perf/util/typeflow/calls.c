@@ -11,7 +11,8 @@
 #define MAX_SURE_FLOATS	8
 
 struct passed {
-	/* For each register, the type of the object that it points to, and its parameter. */
+	/* For each of @regs, the object that it points to or else the parameter that it holds. */
+	u32 regs;
 	const struct tf_type *in[TF_MAX_MACHINE_REGS];
 	const struct tf_member *parameter[TF_MAX_MACHINE_REGS];
 
@@ -27,6 +28,24 @@ static const struct tf_type *pointee_at(const struct tf_type *type, u32 offset)
 	const struct tf_type *pointer = tf_type__pointer_at(type, offset);
 
 	return pointer ? tf_type__target(pointer) : NULL;
+}
+
+static void pass(struct passed *passed, u8 reg, const struct tf_type *pointee,
+		 const struct tf_member *parameter)
+{
+	passed->regs |= 1U << reg;
+	passed->in[reg] = pointee;
+	passed->parameter[reg] = parameter;
+}
+
+/* Reading what a pointer points to is costly, so that waits until somebody cares. */
+static const struct tf_type *pointee_in(const struct passed *passed, u8 reg)
+{
+	if (!(passed->regs & 1U << reg))
+		return NULL;
+	if (passed->parameter[reg] && (passed->parameter[reg]->flags & TF_MEMBER_WORD))
+		return pointee_at(tf_member__type(passed->parameter[reg]), 0);
+	return passed->in[reg];
 }
 
 static bool is_returned_in_memory(const struct tf_type *type)
@@ -86,20 +105,26 @@ static void put_on_stack(struct passed *passed, const struct tf_member *paramete
 static void assign_by_abi(const struct tf_abi *abi, const struct tf_type *function,
 			  struct passed *passed)
 {
-	const struct tf_type *result = tf_type__target(function);
+	bool returns_word = function->flags & TF_TYPE_RETURNS_WORD;
+	const struct tf_type *result = returns_word ? NULL : tf_type__target(function);
 	const struct tf_member *parameter;
 	u32 next = 0, count, nr_floats = 0;
 
 	if (tf_type__is(result, TF_KIND_OPAQUE))
 		return;
 	if (is_returned_in_memory(result)) {
-		passed->in[abi->result_address] = result;
+		pass(passed, abi->result_address, result, NULL);
 		next = abi->result_address == abi->args[0];
 	}
 	for (parameter = tf_type__members(function, &count); count--; parameter++) {
-		const struct tf_type *type = tf_member__type(parameter);
+		const struct tf_type *type;
 		u32 offsets[2], nr_words;
 
+		if ((parameter->flags & TF_MEMBER_WORD) && next < abi->nr_args) {
+			pass(passed, abi->args[next++], NULL, parameter);
+			continue;
+		}
+		type = tf_member__type(parameter);
 		if (!type || type->kind == TF_KIND_OPAQUE)
 			return;
 		if (tf_type__is_aggregate(type) &&
@@ -107,7 +132,7 @@ static void assign_by_abi(const struct tf_abi *abi, const struct tf_type *functi
 		     (type->size > 16 && abi->large_args_by_address))) {
 			if (next == abi->nr_args)
 				return;
-			passed->in[abi->args[next++]] = type;
+			pass(passed, abi->args[next++], type, NULL);
 			continue;
 		}
 
@@ -122,17 +147,16 @@ static void assign_by_abi(const struct tf_abi *abi, const struct tf_type *functi
 		}
 		if (!nr_words)
 			nr_floats += type->size > 8 ? MAX_SURE_FLOATS + 1 : 2;
-		if (nr_words == 1)
-			passed->parameter[abi->args[next]] = parameter;
 		for (u32 i = 0; i < nr_words; i++)
-			passed->in[abi->args[next++]] = pointee_at(type, offsets[i]);
+			pass(passed, abi->args[next++], pointee_at(type, offsets[i]),
+			     nr_words == 1 ? parameter : NULL);
 	}
 }
 
 static void assign(const struct tf_arch *arch, const struct tf_signature *signature,
 		   struct passed *passed)
 {
-	*passed = (struct passed){};
+	passed->regs = passed->nr_on_stack = passed->stack_bytes = 0;
 	if (signature->intact && signature->type) {
 		assign_by_abi(&arch->abi, signature->type, passed);
 		return;
@@ -141,8 +165,8 @@ static void assign(const struct tf_arch *arch, const struct tf_signature *signat
 		const struct tf_argument *argument = &signature->arguments[i];
 
 		if (argument->reg < arch->nr_regs)
-			passed->in[argument->reg] =
-				pointee_at(argument->type, argument->piece_offset);
+			pass(passed, argument->reg,
+			     pointee_at(argument->type, argument->piece_offset), NULL);
 	}
 }
 
@@ -181,7 +205,6 @@ void tf_solver__hint_signature(struct tf_solver *solver)
 	const struct tf_code *code = solver->code;
 	const struct tf_signature *signature = &code->function->signature;
 	const struct tf_abi *abi = &code->arch->abi;
-	const struct tf_type *returned = returned_pointee(abi, signature, abi->results[0]);
 	struct tf_claim claim = {
 		.name = signature->name,
 		.first = solver->graph->fixed[0]->instr,
@@ -190,9 +213,12 @@ void tf_solver__hint_signature(struct tf_solver *solver)
 	struct passed passed;
 
 	assign(code->arch, signature, &passed);
-	for (u32 reg = 0; reg < code->arch->nr_regs; reg++)
-		hint_pointer(solver, (struct tf_term){ solver->graph->entry[reg], 0 },
-			     passed.in[reg], claim);
+	for (u32 reg = 0; reg < code->arch->nr_regs; reg++) {
+		struct tf_term term = { solver->graph->entry[reg], 0 };
+
+		if (tf_hints__are_wanted(&solver->hints, term.node))
+			hint_pointer(solver, term, pointee_in(&passed, reg), claim);
+	}
 
 	claim.end = code->nr_instrs;
 	for (u32 i = 0; i < passed.nr_on_stack; i++) {
@@ -204,11 +230,15 @@ void tf_solver__hint_signature(struct tf_solver *solver)
 
 	/* A clone may have lost its result. */
 	claim.source = TF_SOURCE_RETURN;
-	for (claim.first = 0; returned && signature->intact && claim.first < code->nr_instrs;
-	     claim.first++) {
-		if (code->instrs[claim.first].flow == TF_FLOW_RETURN)
-			hint_pointer(solver, tf_graph__register(solver->graph, abi->results[0],
-								claim.first), returned, claim);
+	for (claim.first = 0; signature->intact && claim.first < code->nr_instrs; claim.first++) {
+		struct tf_term term;
+
+		if (code->instrs[claim.first].flow != TF_FLOW_RETURN)
+			continue;
+		term = tf_graph__register(solver->graph, abi->results[0], claim.first);
+		if (term.node && tf_hints__are_wanted(&solver->hints, term.node))
+			hint_pointer(solver, term, returned_pointee(abi, signature, abi->results[0]),
+				     claim);
 	}
 }
 
@@ -259,13 +289,14 @@ const struct tf_type *tf_solver__argument_type(struct tf_solver *solver,
 	if (!callee)
 		return NULL;
 	assign(solver->code->arch, callee, &passed);
-	return passed.in[reg];
+	return pointee_in(&passed, reg);
 }
 
 /* The type of a load matters even if it leads nowhere: it may be from a union. */
 static bool may_matter(const struct tf_solver *solver, struct tf_term term)
 {
-	if (!term.node || term.node->kind == TF_NODE_ZERO || term.node->kind == TF_NODE_IMAGE)
+	if (!term.node || term.node->kind == TF_NODE_ZERO || term.node->kind == TF_NODE_IMAGE ||
+	    !tf_hints__are_wanted(&solver->hints, term.node))
 		return false;
 	return term.node->kind == TF_NODE_LOAD ||
 	       (solver->uses.of_node[term.node->id].needed && !term.node->narrow);
@@ -291,16 +322,14 @@ bool tf_solver__hint_arguments(struct tf_solver *solver, const struct tf_node *r
 
 	claim.name = callee->name;
 	assign(arch, callee, &passed);
-	for (u32 reg = 0; reg < arch->nr_regs; reg++) {
+	for (u32 regs = passed.regs; regs; regs &= regs - 1) {
+		u8 reg = __builtin_ctz(regs);
 		const struct tf_member *parameter = passed.parameter[reg];
-		struct tf_term term;
+		struct tf_term term = tf_graph__register(solver->graph, reg, result->instr);
 
-		if (!passed.in[reg] && !parameter)
-			continue;
-		term = tf_graph__register(solver->graph, reg, result->instr);
 		if (!may_matter(solver, term))
 			continue;
-		news |= hint_pointer(solver, term, passed.in[reg], claim);
+		news |= hint_pointer(solver, term, pointee_in(&passed, reg), claim);
 		if (parameter && term.node->kind == TF_NODE_LOAD)
 			tf_hints__label(&solver->hints, term, (struct tf_label){
 				.name = parameter->name,

@@ -5,6 +5,10 @@
 #include "image.h"
 #include "solver.h"
 
+#define FAVOUR_FOR_USES		4
+#define FAVOUR_FOR_OWN		3
+#define FAVOUR_FOR_POINTER	6
+
 static void note_objects(const struct tf_views *views, const struct tf_view *chosen,
 			 struct tf_clues *clues)
 {
@@ -103,8 +107,8 @@ static int favour(const struct tf_clues *clues, const struct tf_member *arm)
 
 	if (!uses)
 		return 0;
-	return min(4, 1 + (31 - __builtin_clz(uses)) / 2) + (own ? 3 : 0) +
-	       (clues->is_followed ? 6 : 0);
+	return min(FAVOUR_FOR_USES, 1 + (31 - __builtin_clz(uses)) / 2) +
+	       (own ? FAVOUR_FOR_OWN : 0) + (clues->is_followed ? FAVOUR_FOR_POINTER : 0);
 }
 
 void tf_solver__clues(struct tf_solver *solver, const struct tf_access *access,
@@ -116,7 +120,8 @@ void tf_solver__clues(struct tf_solver *solver, const struct tf_access *access,
 	*found = (struct tf_solver_clues){
 		.clues = { .bits = tf_uses__bits(&solver->uses, access),
 			   .suit = suit,
-			   .favour = favour },
+			   .favour = favour,
+			   .most_favour = FAVOUR_FOR_USES + FAVOUR_FOR_OWN },
 		.solver = solver,
 		.access = access,
 	};
@@ -124,7 +129,9 @@ void tf_solver__clues(struct tf_solver *solver, const struct tf_access *access,
 	if (!access->value.node)
 		return;
 
+	tf_solver__depend_on(solver, access->value.node);
 	if (access->uop->size == 8)
 		note_pointees(solver, access, clues);
 	note_uses(solver, access, clues);
+	clues->most_favour += clues->is_followed ? FAVOUR_FOR_POINTER : 0;
 }

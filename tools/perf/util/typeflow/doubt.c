@@ -20,7 +20,7 @@ bool tf_view__is_stepped_into(const struct tf_view *view)
 
 static bool is_stepped(const struct tf_solver *solver, const struct tf_type *type)
 {
-	return tf_lore__count(&solver->lore, TF_LESSON_STEPPED, type) ||
+	return tf_solver__sees_steps(solver, type) ||
 	       tf_lore__count(solver->unit_lore, TF_LESSON_STEPPED, type);
 }
 
@@ -122,7 +122,7 @@ static bool may_be_loose(const struct tf_solver *solver, const struct tf_view *v
 		return true;
 	return view->storage == TF_STORAGE_POINTER &&
 	       (!place->depth || view->object.stride > 1 ||
-		tf_lore__count(&solver->lore, TF_LESSON_STEPPED, view->object.type));
+		tf_solver__sees_steps(solver, view->object.type));
 }
 
 static bool is_vptr(const struct tf_place *place)

@@ -100,7 +100,7 @@ size_t tf_dwarf__containers(struct tf_dwarf *dwarf, const struct tf_function *fu
 			    const struct tf_type *inner, struct tf_arena *arena,
 			    const struct tf_type ***types)
 {
-	const struct tf_routine *routine = function->unit;
+	const struct tf_routine *routine = function->routine;
 	size_t nr_found, named = 0, count = 0;
 	struct found found[MAX_FOUND];
 	struct tf_survey *survey;

@@ -88,12 +88,6 @@ int tf_unit__form_size(const struct tf_unit *unit, u64 form);
 /* Steps over one value. */
 void tf_unit__skip_value(const struct tf_unit *unit, u64 form, struct tf_cursor *bytes);
 
-/* Where a DIE is.  An offset alone would be ambiguous among several files. */
-struct tf_ref {
-	struct tf_unit *unit;
-	const u8 *at;
-};
-
 /**
  * struct tf_die - a DIE
  * @ref: where it is

@@ -128,6 +128,21 @@ u64 tf_ref__size(struct tf_ref type)
 	return 0;
 }
 
+bool tf_ref__is_word(struct tf_ref type)
+{
+	struct tf_die die;
+	u64 size;
+
+	if (!tf_die__peel(&die, type, NULL))
+		return false;
+	if (tf_die__is_pointer(&die))
+		return true;
+	if (tf_die__is_aggregate(&die) || tf_die__is_float(&die))
+		return false;
+	size = tf_die__tag(&die) == DW_TAG_array_type ? 0 : tf_die__own_size(&die);
+	return size && size <= TF_WORD;
+}
+
 /* Before DWARF 3, an offset is an expression that adds it to the object's address. */
 static u64 byte_offset(const struct tf_die *die)
 {

@@ -12,7 +12,16 @@
 /* A variable of a scope that is still open.  @declared is its abstract origin, or itself. */
 struct pending {
 	struct tf_die die;
-	struct tf_ref declared;
+	const u8 *declared;
+};
+
+/* A scope that is still open.  Its variables are the pending ones from @first on. */
+struct open_scope {
+	const struct tf_die *die;
+	struct open_scope *outer;
+	u32 index;
+	u32 first;
+	bool has_ranges;
 };
 
 /**
@@ -32,6 +41,7 @@ struct pending {
  * @pending_room: how many there have been at most
  * @nr_entries: how many entries of lists were read
  * @nr_dies: how many scopes and variables were read
+ * @as_source: see tf_function__read_source()
  * @over_budget: it is to be refused
  */
 struct body {
@@ -50,35 +60,9 @@ struct body {
 	u32 pending_room;
 	u64 nr_entries;
 	u64 nr_dies;
+	bool as_source;
 	bool over_budget;
 };
-
-void tf_places__open(struct tf_places *places, const struct tf_die *die, int attribute,
-		     const struct tf_frame_base *frame)
-{
-	places->pieces = (struct tf_pieces){ .unit = die->ref.unit, .frame = frame };
-	places->nr_entries = 0;
-	places->whole_scope = tf_die__expression(die, attribute, &places->pieces.bytes);
-	if (places->whole_scope)
-		places->list = (struct tf_list){ .format = TF_LIST_DONE };
-	else
-		tf_list__open_locations(&places->list, die, attribute);
-}
-
-bool tf_places__next(struct tf_places *places, struct tf_location *location)
-{
-	while (!tf_pieces__next(&places->pieces, location)) {
-		if (!tf_list__next(&places->list))
-			return false;
-		places->pieces.bytes = places->list.expression;
-		places->pieces.bit = 0;
-		places->nr_entries++;
-	}
-	location->start = places->list.range.start;
-	location->end = places->list.range.end;
-	location->whole_scope = places->whole_scope;
-	return true;
-}
 
 /* DWARF 2 cannot name the CFA, so gcc lists how to compute it at each address. */
 static void read_frame_base(struct body *body, const struct tf_die *die, u64 entry)
@@ -131,7 +115,7 @@ static int compare_ranges(const void *left, const void *right)
 
 static void read_ranges(struct body *body, const struct tf_die *die, struct tf_scope *scope)
 {
-	bool outermost = body->nr_scopes == 1, sorted = true;
+	bool outermost = scope == body->scopes, sorted = true;
 	struct tf_range *ranges = NULL, *range;
 	struct tf_list list;
 
@@ -161,19 +145,41 @@ static struct tf_range extent_of(const struct tf_scope *scope)
 	return extent;
 }
 
-static void read_inlined_call(struct body *body, const struct tf_die *die, struct tf_scope *scope)
+static const struct tf_scope *with_ranges(struct body *body, struct open_scope *open)
 {
-	u64 first = scope->nr_ranges ? scope->ranges[0].start : 0;
-	struct tf_die callee;
+	struct tf_scope *scope = &body->scopes[open->index];
+	const struct tf_scope *outer;
 
-	tf_die__abstract(&callee, die);
-	scope->inlined = tf_dwarf__printable(body->dwarf, tf_die__name(&callee) ?: "?");
-	scope->result = tf_die__load_type(&callee);
-	if (!tf_die__address(die, DW_AT_entry_pc, &scope->entry))
-		scope->entry = first ? first + tf_die__number(die, DW_AT_entry_pc, 0) : 0;
+	if (open->has_ranges)
+		return scope;
+
+	open->has_ranges = true;
+	if (tf_die__has_code(open->die)) {
+		read_ranges(body, open->die, scope);
+	} else if (!open->outer) {
+		scope->ranges = tf_arena__dup(body->arena, &body->extent, sizeof(body->extent));
+		scope->nr_ranges = !!scope->ranges;
+	} else if (tf_die__tag(open->die) == DW_TAG_lexical_block) {
+		/* gcc gives no addresses to a block that spans its parent. */
+		outer = with_ranges(body, open->outer);
+		scope->ranges = outer->ranges;
+		scope->nr_ranges = outer->nr_ranges;
+	}
+	return scope;
 }
 
-static bool open_scope(struct body *body, const struct tf_die *die, u32 parent)
+static u64 entry_of(const struct tf_die *die, const struct tf_scope *scope)
+{
+	u64 entry = scope->nr_ranges ? scope->ranges[0].start : 0;
+
+	if (tf_die__tag(die) != DW_TAG_inlined_subroutine)
+		return 0;
+	if (tf_die__address(die, DW_AT_entry_pc, &entry) || !entry)
+		return entry;
+	return entry + tf_die__number(die, DW_AT_entry_pc, 0);
+}
+
+static bool open_scope(struct body *body, struct open_scope *open)
 {
 	struct tf_scope *scope;
 
@@ -183,22 +189,12 @@ static bool open_scope(struct body *body, const struct tf_die *die, u32 parent)
 	if (!scope)
 		return false;
 
-	scope->parent = parent;
-	if (tf_die__has_code(die)) {
-		read_ranges(body, die, scope);
-	} else if (body->nr_scopes == 1) {
-		scope->ranges = tf_arena__dup(body->arena, &body->extent, sizeof(body->extent));
-		scope->nr_ranges = !!scope->ranges;
-	} else if (tf_die__tag(die) == DW_TAG_lexical_block) {
-		/* gcc gives no addresses to a block that spans its parent. */
-		scope->ranges = body->scopes[parent].ranges;
-		scope->nr_ranges = body->scopes[parent].nr_ranges;
-	}
-
-	if (body->nr_scopes == 1)
-		body->extent = extent_of(scope);
-	if (tf_die__tag(die) == DW_TAG_inlined_subroutine)
-		read_inlined_call(body, die, scope);
+	scope->parent = open->outer ? open->outer->index : 0;
+	scope->die = open->die->ref;
+	if (!open->outer)
+		body->extent = extent_of(with_ranges(body, open));
+	else if (body->as_source)
+		scope->entry = entry_of(open->die, with_ranges(body, open));
 	return true;
 }
 
@@ -211,27 +207,29 @@ static bool is_variable(const struct tf_die *die)
 /* Puts a variable among those from @first on, in the order of declaration, unless it is there. */
 static void add_pending(struct body *body, const struct tf_die *die, u32 first)
 {
-	struct pending variable = { *die, die->ref };
+	struct pending variable = { *die, die->ref.at };
 	u32 at = body->nr_pending;
 	struct tf_die declared;
 
 	if (!spend_dies(body, 1))
 		return;
-	if (tf_die__has(die, DW_AT_abstract_origin)) {
+	/* For the order alone, the first origin will do, and that is known without reading it. */
+	if (body->as_source) {
 		tf_die__abstract(&declared, die);
-		variable.declared = declared.ref;
-		tf_die__prefetch_name(&declared);
+		variable.declared = declared.ref.at;
+	} else if (tf_die__has(die, DW_AT_abstract_origin)) {
+		variable.declared = tf_die__ref(die, DW_AT_abstract_origin).at;
 	}
 
 	for (u32 low = first; low < at;) {
 		u32 middle = low + (at - low) / 2;
 
-		if (body->pending[middle].declared.at <= variable.declared.at)
+		if (body->pending[middle].declared <= variable.declared)
 			low = middle + 1;
 		else
 			at = middle;
 	}
-	if (at > first && body->pending[at - 1].declared.at == variable.declared.at &&
+	if (at > first && body->pending[at - 1].declared == variable.declared &&
 	    !tf_die__has(die, DW_AT_location))
 		return;
 
@@ -241,8 +239,9 @@ static void add_pending(struct body *body, const struct tf_die *die, u32 first)
 	if (body->nr_pending == body->pending_room &&
 	    !tf_arena__append(body->arena, body->pending, body->pending_room))
 		return;
-	memmove(&body->pending[at + 1], &body->pending[at],
-		(body->nr_pending++ - at) * sizeof(variable));
+	if (at < body->nr_pending++)
+		memmove(&body->pending[at + 1], &body->pending[at],
+			(body->nr_pending - 1 - at) * sizeof(variable));
 	body->pending[at] = variable;
 }
 
@@ -261,61 +260,62 @@ static void add_abstract_variables(struct body *body, const struct tf_die *scope
 	}
 }
 
-static void read_locations(struct body *body, const struct tf_die *die, struct tf_range extent)
+/* Return: whether the next variable, which @die describes, has any. */
+static bool read_locations(struct body *body, const struct tf_die *die, struct open_scope *open)
 {
 	struct tf_location location;
+	struct tf_range extent = {};
 	struct tf_places places;
+	bool located = false;
 
 	tf_places__open(&places, die, DW_AT_location, &body->frame);
-	while (tf_places__next(&places, &location) &&
-	       spend_entries(body, 1)) {
+	while (tf_places__next(&places, &location) && spend_entries(body, 1)) {
 		if (location.whole_scope) {
+			if (!extent.end)
+				extent = extent_of(with_ranges(body, open));
 			location.start = extent.start;
 			location.end = extent.end;
 		}
-		location.variable = body->nr_variables - 1;
-		if (is_within(body, location.start, location.end) &&
-		    tf_arena__append(body->arena, body->locations, body->nr_locations))
-			body->locations[body->nr_locations - 1] = location;
+		if (!is_within(body, location.start, location.end))
+			continue;
+		located = true;
+		location.variable = body->nr_variables;
+		if (body->as_source ||
+		    !tf_arena__append(body->arena, body->locations, body->nr_locations))
+			break;
+		body->locations[body->nr_locations - 1] = location;
 	}
 	/* Entries that gave no location took time too. */
 	spend_entries(body, places.nr_entries / 4);
+	return located;
 }
 
-static void close_scope(struct body *body, u32 scope, u32 first)
+static void close_scope(struct body *body, struct open_scope *open)
 {
-	struct tf_range extent = {};
-
-	if (first < body->nr_pending)
-		extent = extent_of(&body->scopes[scope]);
-
-	for (u32 i = first; i < body->nr_pending && !body->over_budget; i++) {
+	for (u32 i = open->first; i < body->nr_pending && !body->over_budget; i++) {
 		const struct tf_die *die = &body->pending[i].die;
-		struct tf_die declared;
+		bool located = tf_die__has(die, DW_AT_location) && read_locations(body, die, open);
 		struct tf_variable *variable;
 
-		if (!tf_die__at(&declared, body->pending[i].declared))
+		if (!located && !body->as_source)
 			continue;
 		variable = tf_arena__append(body->arena, body->variables, body->nr_variables);
 		if (!variable)
 			break;
-
-		/* Each instance of a variable-length array has a type of its own. */
-		variable->type = tf_die__load_type(tf_die__has(die, DW_AT_type) ? die : &declared);
-		variable->name = tf_dwarf__printable(body->dwarf, tf_die__name(&declared));
-		variable->scope = scope;
+		variable->scope = open->index;
 		variable->parameter = tf_die__tag(die) == DW_TAG_formal_parameter;
-		if (tf_die__has(die, DW_AT_location))
-			read_locations(body, die, extent);
+		variable->located = located;
+		variable->die = die->ref;
 	}
-	body->nr_pending = first;
+	body->nr_pending = open->first;
 }
 
-static const u8 *read_scope(struct body *body, const struct tf_die *die, u32 parent, int depth);
+static const u8 *read_scope(struct body *body, const struct tf_die *die, struct open_scope *outer,
+			    int depth);
 
 /* Return: what follows @parent and its descendants, or NULL. */
-static const u8 *read_children(struct body *body, const struct tf_die *parent, u32 scope,
-			       u32 first, int depth)
+static const u8 *read_children(struct body *body, const struct tf_die *parent,
+			       struct open_scope *open, int depth)
 {
 	struct tf_die die;
 	const u8 *next;
@@ -329,30 +329,32 @@ static const u8 *read_children(struct body *body, const struct tf_die *parent, u
 		switch (tf_die__tag(&die)) {
 		case DW_TAG_lexical_block: case DW_TAG_inlined_subroutine:
 		case DW_TAG_try_block: case DW_TAG_catch_block:
-			next = read_scope(body, &die, scope, depth + 1);
+			next = read_scope(body, &die, open, depth + 1);
 			break;
 		case DW_TAG_GNU_formal_parameter_pack:
-			next = read_children(body, &die, scope, first, depth + 1);
+			next = read_children(body, &die, open, depth + 1);
 			break;
 		default:
-			if (is_variable(&die))
-				add_pending(body, &die, first);
+			if (is_variable(&die) && (body->as_source || tf_die__has(&die, DW_AT_location)))
+				add_pending(body, &die, open->first);
 			next = die.abbrev->has_children ? tf_die__skip(&die) : die.end;
 		}
 	}
 	return die.end;
 }
 
-static const u8 *read_scope(struct body *body, const struct tf_die *die, u32 parent, int depth)
+static const u8 *read_scope(struct body *body, const struct tf_die *die, struct open_scope *outer,
+			    int depth)
 {
-	u32 scope = body->nr_scopes, first = body->nr_pending;
+	struct open_scope open = { die, outer, body->nr_scopes, body->nr_pending, false };
 	const u8 *end;
 
-	if (!open_scope(body, die, parent))
+	if (!open_scope(body, &open))
 		return NULL;
-	end = read_children(body, die, scope, first, depth);
-	add_abstract_variables(body, die, first);
-	close_scope(body, scope, first);
+	end = read_children(body, die, &open, depth);
+	if (body->as_source)
+		add_abstract_variables(body, die, open.first);
+	close_scope(body, &open);
 	return end;
 }
 
@@ -363,8 +365,8 @@ static void sort_locations(struct body *body)
 	u64 span = body->extent.end - body->extent.start, lowest = ~0ULL;
 	struct tf_location *sorted;
 
-	order = tf_arena__array(body->arena, count, 2 * sizeof(*order));
-	sorted = tf_arena__array(body->arena, count, sizeof(*sorted));
+	order = tf_arena__take_array(body->arena, count, 2 * sizeof(*order));
+	sorted = tf_arena__take_array(body->arena, count, sizeof(*sorted));
 	if (!order || !sorted)
 		return;
 
@@ -405,6 +407,39 @@ static void warn_of_refusal(struct tf_dwarf *dwarf, const struct tf_die *die)
 		     TF_MAX_SCOPE_DEPTH);
 }
 
+/* Return: false if it is refused. */
+static bool read_body(struct body *body, struct tf_routine *routine, struct tf_function *function)
+{
+	struct tf_die die;
+	bool complete;
+
+	if (!tf_die__at(&die, routine->die))
+		return false;
+
+	body->extent = (struct tf_range){ routine->entry, routine->entry + routine->size };
+	read_frame_base(body, &die, routine->entry);
+	complete = read_scope(body, &die, NULL, 0);
+	sort_locations(body);
+
+	body->dwarf->log->out_of_memory |= body->arena->exhausted;
+	if (body->over_budget)
+		warn_of_refusal(body->dwarf, &die);
+	if (!complete || body->over_budget || body->arena->exhausted)
+		return false;
+
+	*function = (struct tf_function){
+		.entry = routine->entry,
+		.scopes = body->scopes,
+		.variables = body->variables,
+		.locations = body->locations,
+		.nr_scopes = body->nr_scopes,
+		.nr_variables = body->nr_variables,
+		.nr_locations = body->nr_locations,
+		.routine = routine,
+	};
+	return true;
+}
+
 enum tf_coverage tf_dwarf__read_function(struct tf_dwarf *dwarf, u64 address,
 					 struct tf_arena *arena, struct tf_function *function)
 {
@@ -412,41 +447,33 @@ enum tf_coverage tf_dwarf__read_function(struct tf_dwarf *dwarf, u64 address,
 	const struct tf_signature *signature;
 	struct tf_routine *routine;
 	enum tf_coverage coverage = tf_dwarf__find_routine(dwarf, address, &routine);
-	struct tf_die die;
-	bool complete;
 
 	*function = (struct tf_function){};
 	if (coverage != TF_CODE_DESCRIBED)
 		return coverage;
-	if (routine->refused || !tf_die__at(&die, routine->die))
+	if (routine->refused)
 		return TF_CODE_REFUSED;
 
-	tf_dwarf__start_epoch(dwarf, die.ref.unit);
-	tf_unit__touch(die.ref.unit);
+	tf_dwarf__start_epoch(dwarf, routine->die.unit);
+	tf_unit__touch(routine->die.unit);
 	signature = tf_routine__signature(routine);
-	body.extent = (struct tf_range){ routine->entry, routine->entry + routine->size };
-	read_frame_base(&body, &die, routine->entry);
-	complete = read_scope(&body, &die, 0, 0);
-	sort_locations(&body);
-
-	dwarf->log->out_of_memory |= arena->exhausted;
-	if (body.over_budget)
-		warn_of_refusal(dwarf, &die);
-	if (!complete || !signature || body.over_budget || arena->exhausted) {
-		routine->refused = true;
+	routine->refused = !signature || !read_body(&body, routine, function);
+	if (routine->refused)
 		return TF_CODE_REFUSED;
-	}
 
-	*function = (struct tf_function){
-		.entry = routine->entry,
-		.signature = *signature,
-		.scopes = body.scopes,
-		.variables = body.variables,
-		.locations = body.locations,
-		.nr_scopes = body.nr_scopes,
-		.nr_variables = body.nr_variables,
-		.nr_locations = body.nr_locations,
-		.unit = routine,
-	};
+	function->signature = *signature;
 	return TF_CODE_DESCRIBED;
+}
+
+void tf_function__read_source(const struct tf_function *function, struct tf_arena *arena,
+			      struct tf_function *source)
+{
+	struct body body = {
+		.dwarf = function->routine->die.unit->dwarf,
+		.arena = arena,
+		.as_source = true,
+	};
+
+	*source = (struct tf_function){};
+	read_body(&body, function->routine, source);
 }

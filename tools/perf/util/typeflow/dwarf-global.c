@@ -85,7 +85,7 @@ static const struct tf_global *find_defined(struct tf_datum *data, size_t count,
 /* The unit may know the data by another of its names, as "jiffies" for "jiffies_64". */
 static bool find_by_alias(const struct tf_function *user, u64 address, struct tf_die *die)
 {
-	const struct tf_routine *routine = user ? user->unit : NULL;
+	const struct tf_routine *routine = user ? user->routine : NULL;
 	struct tf_unit *unit = routine ? routine->die.unit : NULL;
 	struct tf_survey *survey = unit ? unit->survey : NULL;
 
@@ -151,14 +151,15 @@ static bool is_symbol_of_local(const char *symbol, const char *name)
 static const struct tf_global *place_local(struct tf_dwarf *dwarf, const struct tf_variable *local,
 					   const struct tf_symbol *symbol)
 {
-	u64 key = tf_hash__mix(symbol->address, tf_type__identity(local->type));
+	const struct tf_type *type = tf_variable__type(local);
+	u64 key = tf_hash__mix(symbol->address, tf_type__identity(type));
 	struct tf_global *global = tf_table__pointer(&dwarf->unlocated, key);
 
 	if (global)
 		return global;
 	global = tf_dwarf__alloc(dwarf, 1, sizeof(*global));
 	if (global) {
-		*global = (struct tf_global){ local->name, local->type, symbol->address,
+		*global = (struct tf_global){ tf_variable__name(local), type, symbol->address,
 					      symbol->size, 0 };
 		tf_dwarf__remember(dwarf, &dwarf->unlocated, key, (uintptr_t)global);
 	}
@@ -170,16 +171,24 @@ static const struct tf_global *find_unlocated(struct tf_dwarf *dwarf,
 					      const struct tf_function *user, u64 address)
 {
 	const struct tf_symbol *symbol = tf_image__symbol(dwarf->image, address);
+	const struct tf_global *found = NULL;
+	struct tf_arena scratch = {};
+	struct tf_function source;
 
-	for (u32 i = 0; user && symbol && i < user->nr_variables; i++) {
-		const struct tf_variable *local = &user->variables[i];
+	if (!user || !user->routine || !symbol)
+		return NULL;
 
-		if (!local->parameter && local->name && local->type &&
-		    local->type->size == symbol->size &&
-		    is_symbol_of_local(symbol->name, local->name))
-			return place_local(dwarf, local, symbol);
+	tf_function__read_source(user, &scratch, &source);
+	for (u32 i = 0; i < source.nr_variables && !found; i++) {
+		const struct tf_variable *local = &source.variables[i];
+
+		if (!local->parameter && tf_variable__size(local) == symbol->size &&
+		    tf_variable__name(local) && tf_variable__type(local) &&
+		    is_symbol_of_local(symbol->name, tf_variable__name(local)))
+			found = place_local(dwarf, local, symbol);
 	}
-	return NULL;
+	tf_dwarf__release(dwarf, &scratch);
+	return found;
 }
 
 /* An array's missing bound does not count, since its symbol has the size. */
@@ -205,7 +214,7 @@ static bool may_be_defined(struct tf_dwarf *dwarf, const struct tf_routine *rout
 const struct tf_global *tf_dwarf__global(struct tf_dwarf *dwarf, const struct tf_function *user,
 					 u64 address)
 {
-	const struct tf_routine *routine = user ? user->unit : NULL;
+	const struct tf_routine *routine = user ? user->routine : NULL;
 	enum tf_region region = tf_image__region(dwarf->image, address);
 	const struct tf_global *found = NULL, *declared;
 	struct tf_datum *data;

@@ -67,13 +67,14 @@ static void place_bit_field(struct tf_member *member, const struct tf_fields *fi
 static u64 size_of(const struct tf_fields *fields, u64 room)
 {
 	struct tf_ref type = tf_die__type(fields->die);
-	struct tf_fields after = *fields;
 	u64 size = tf_ref__size(type);
+	struct tf_fields after;
 	struct tf_die die;
 
 	if (size || fields->of_function || !tf_die__peel(&die, type, NULL) ||
 	    tf_die__complete(&die))
 		return size;
+	after = *fields;
 	if (tf_fields__next(&after) && !(after.flags & TF_FIELD_VIRTUAL) &&
 	    after.bit >= fields->bit)
 		return (after.bit - fields->bit) / 8;
@@ -98,6 +99,8 @@ static bool fill_member(struct tf_member *member, const struct tf_fields *fields
 		.size = size_of(fields, limit - fields->bit / 8),
 		.flags = fields->flags,
 	};
+	if (fields->of_function && tf_ref__is_word(tf_die__type(fields->die)))
+		member->flags |= TF_MEMBER_WORD;
 	if (fields->bit_size)
 		place_bit_field(member, fields);
 	member->size = min(member->size, limit - member->offset);

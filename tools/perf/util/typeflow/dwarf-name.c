@@ -148,7 +148,7 @@ static bool search_unit(struct search *search, struct tf_unit *unit, struct tf_d
 static bool search_function(struct search *search, const struct tf_function *user,
 			    struct tf_die *die)
 {
-	const struct tf_routine *routine = user ? user->unit : NULL;
+	const struct tf_routine *routine = user ? user->routine : NULL;
 
 	if (!routine)
 		return false;

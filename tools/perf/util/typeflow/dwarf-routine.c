@@ -133,7 +133,7 @@ enum tf_coverage tf_dwarf__find_function(struct tf_dwarf *dwarf, u64 address, u6
 size_t tf_dwarf__siblings(struct tf_dwarf *dwarf, const struct tf_function *function,
 			  struct tf_arena *arena, const u64 **entries)
 {
-	const struct tf_routine *routine = function->unit;
+	const struct tf_routine *routine = function->routine;
 	const struct tf_survey *survey = routine->die.unit->survey;
 	u64 *list = tf_arena__array(arena, survey->nr_routines, sizeof(*list));
 

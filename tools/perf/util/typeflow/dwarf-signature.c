@@ -23,7 +23,7 @@ struct tf_callee {
 /* The registers that hold parameters at a function's entry. */
 struct entry_state {
 	struct tf_argument arguments[TF_MAX_MACHINE_REGS];
-	struct tf_origin *types[TF_MAX_MACHINE_REGS];
+	struct tf_ref types[TF_MAX_MACHINE_REGS];
 	const u8 *parameters[TF_MAX_MACHINE_REGS];
 	u32 count;
 	u32 taken;
@@ -103,7 +103,6 @@ static void locate_parameter(struct entry_state *state, const struct tf_die *die
 {
 	struct tf_location location;
 	struct tf_places places;
-	struct tf_origin *type;
 	struct tf_die declared;
 
 	tf_die__abstract(&declared, die);
@@ -112,29 +111,17 @@ static void locate_parameter(struct entry_state *state, const struct tf_die *die
 		if (!is_entry_register(&location, entry) || (state->taken & 1U << location.reg) ||
 		    is_located(state, declared.ref.at, location.piece_offset))
 			continue;
-		type = tf_origin__of(tf_die__type(die));
-		if (!type)
-			return;
 
 		state->taken |= 1U << location.reg;
-		state->types[state->count] = type;
+		state->types[state->count] = tf_die__type(die);
 		state->parameters[state->count] = declared.ref.at;
 		state->arguments[state->count++] = (struct tf_argument){
-			&type->node->type, location.piece_offset, location.reg
+			.piece_offset = location.piece_offset,
+			.reg = location.reg,
 		};
 		if (!location.piece_size)
 			return;
 	}
-}
-
-/* Whether a value of this type takes exactly one general register. */
-static bool is_word(struct tf_ref type)
-{
-	struct tf_origin *origin = tf_origin__of(type);
-	const struct tf_type *loaded = origin ? &origin->node->type : NULL;
-
-	return loaded && loaded->size <= TF_WORD &&
-	       (loaded->kind == TF_KIND_INTEGER || loaded->kind == TF_KIND_POINTER);
 }
 
 /* Compares the leading parameters that take one register each with where they are. */
@@ -145,11 +132,11 @@ static bool contradicts_abi(const struct entry_state *state, const struct tf_die
 	struct tf_die declared;
 
 	tf_die__abstract(&declared, die);
-	if (tf_die__type(die).at && !is_word(tf_die__type(die)))
+	if (tf_die__type(die).at && !tf_ref__is_word(tf_die__type(die)))
 		return false;
 
 	tf_die__for_each_field(&fields, &declared) {
-		if (fields.index >= abi->nr_args || !is_word(tf_die__type(fields.die)))
+		if (fields.index >= abi->nr_args || !tf_ref__is_word(tf_die__type(fields.die)))
 			break;
 		for (u32 i = 0; i < state->count; i++) {
 			if (state->parameters[i] == fields.die->ref.at &&
@@ -180,11 +167,26 @@ static bool may_be_rewritten(const struct tf_die *die, u64 entry)
 	return false;
 }
 
+static void keep_arguments(struct tf_dwarf *dwarf, struct tf_callee *callee,
+			   const struct entry_state *state)
+{
+	callee->arguments = tf_dwarf__keep(dwarf, state->arguments, state->count,
+					   sizeof(*callee->arguments));
+	callee->argument_types = tf_dwarf__alloc(dwarf, state->count,
+						 sizeof(*callee->argument_types));
+	if (!callee->arguments || !callee->argument_types)
+		return;
+
+	for (u32 i = 0; i < state->count; i++)
+		callee->argument_types[i] = tf_origin__of(state->types[i]);
+	callee->signature.arguments = callee->arguments;
+	callee->signature.nr_arguments = state->count;
+}
+
 static struct tf_callee *read_definition(const struct tf_die *die, u64 entry)
 {
 	struct tf_dwarf *dwarf = die->ref.unit->dwarf;
 	struct tf_callee *callee = new_callee(die);
-	struct tf_signature *signature;
 	struct entry_state state;
 	struct tf_fields fields;
 
@@ -196,16 +198,10 @@ static struct tf_callee *read_definition(const struct tf_die *die, u64 entry)
 	tf_die__for_each_field(&fields, die)
 		locate_parameter(&state, fields.die, entry);
 
-	signature = &callee->signature;
 	if (may_be_rewritten(die, entry) || contradicts_abi(&state, die))
-		signature->intact = false;
-	callee->arguments = tf_dwarf__keep(dwarf, state.arguments, state.count,
-					   sizeof(*state.arguments));
-	signature->arguments = callee->arguments;
-	callee->argument_types = tf_dwarf__keep(dwarf, state.types, state.count,
-						sizeof(*state.types));
-	if (signature->arguments && callee->argument_types)
-		signature->nr_arguments = state.count;
+		callee->signature.intact = false;
+	if (!callee->signature.intact)
+		keep_arguments(dwarf, callee, &state);
 	return callee;
 }
 
@@ -240,7 +236,7 @@ static const struct tf_signature *declared_signature(const struct tf_die *die)
 
 static bool has_sibling_at(const struct tf_function *function, u64 address)
 {
-	const struct tf_routine *routine = function ? function->unit : NULL;
+	const struct tf_routine *routine = function ? function->routine : NULL;
 	const struct tf_survey *survey = routine ? routine->die.unit->survey : NULL;
 
 	return survey && tf_spans__find(survey->spans, survey->nr_spans, address, NULL);

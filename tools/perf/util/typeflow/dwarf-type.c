@@ -67,11 +67,15 @@ static struct tf_origin *load_function(const struct tf_die *die)
 	struct tf_types *types = &die->ref.unit->dwarf->types;
 	struct tf_type model = { .kind = TF_KIND_FUNCTION };
 	bool variadic;
-	u64 identity = tf_die__prototype_shape(die, &variadic);
+	u64 identity;
 
-	model.flags = language_flags(die->ref.unit) | (variadic ? TF_TYPE_VARIADIC : 0);
+	model.flags = language_flags(die->ref.unit);
+	model.flags |= tf_ref__is_word(tf_die__type(die)) ? TF_TYPE_RETURNS_WORD : 0;
 	if (tf_die__tag(die) == DW_TAG_subprogram)
-		return new_origin(die, tf_types__add(types, identity, &model));
+		return new_origin(die, tf_types__add(types, 0, &model));
+
+	identity = tf_die__prototype_shape(die, &variadic);
+	model.flags |= variadic ? TF_TYPE_VARIADIC : 0;
 	return new_origin(die, tf_types__intern(types, identity, &model));
 }
 
@@ -277,6 +281,22 @@ static const struct tf_type *replace_core(const struct tf_type *type, const stru
 	return node ? &node->type : NULL;
 }
 
+/* The current unit's own origin for the same aggregate, if it has one; or else @origin. */
+static struct tf_origin *nearest_origin(struct tf_origin *origin)
+{
+	struct tf_unit *current = origin->die.unit->dwarf->current;
+	struct tf_origin *own;
+	struct tf_die die;
+	u64 name;
+
+	if (!current || origin->die.unit == current || !tf_die__at(&die, origin->die))
+		return origin;
+
+	name = tf_die__name_hash(&die);
+	own = name && tf_unit__definition(current, name, &die) ? tf_origin__of(die.ref) : NULL;
+	return own && own->node == origin->node ? own : origin;
+}
+
 const struct tf_type *tf_origin__enter(struct tf_origin *origin)
 {
 	struct tf_origin *defined;
@@ -294,8 +314,9 @@ const struct tf_type *tf_origin__enter(struct tf_origin *origin)
 		core->epoch = core->types->epoch;
 		core->origin = origin->core;
 
-		/* C and C++ may share a struct. */
 		if (tf_type__is_aggregate(&core->type)) {
+			core->origin = nearest_origin(core->origin);
+			/* C and C++ may share a struct. */
 			core->type.flags &= ~(TF_TYPE_CXX | TF_TYPE_RUST);
 			core->type.flags |= language_flags(core->origin->die.unit);
 		}
@@ -381,7 +402,7 @@ const struct tf_enumerator *tf_type__enumerators(const struct tf_type *type, u32
 const struct tf_type *tf_dwarf__struct_named(struct tf_dwarf *dwarf, const struct tf_function *user,
 					     const char *name)
 {
-	const struct tf_routine *routine = user ? user->unit : NULL;
+	const struct tf_routine *routine = user ? user->routine : NULL;
 	u64 hash = tf_name_hash(name);
 	const struct tf_type *type;
 	struct tf_die die;

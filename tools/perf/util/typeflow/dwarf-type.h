@@ -15,6 +15,14 @@ static inline bool tf_die__is_pointer(const struct tf_die *die)
 	       tf_die__tag(die) == DW_TAG_rvalue_reference_type;
 }
 
+static inline bool tf_die__is_float(const struct tf_die *die)
+{
+	u64 encoding = tf_die__number(die, DW_AT_encoding, 0);
+
+	return encoding == DW_ATE_float || encoding == DW_ATE_complex_float ||
+	       encoding == DW_ATE_decimal_float;
+}
+
 /*
  * Reads the type at @ref, past typedefs, qualifiers and type signatures.  The
  * last typedef goes to @alias, which may be NULL.  Return: false for void.
@@ -27,6 +35,9 @@ bool tf_die__complete(struct tf_die *die);
 /* The size of a type that is no array, pointer or declaration. */
 u64 tf_die__own_size(const struct tf_die *die);
 u64 tf_ref__size(struct tf_ref type);
+
+/* Whether a value of this type takes exactly one general register. */
+bool tf_ref__is_word(struct tf_ref type);
 
 /* Stands for the bound of an array that has none, as opposed to one of 0. */
 #define TF_UNBOUNDED (~0ULL)
@@ -69,7 +80,7 @@ bool tf_fields__next(struct tf_fields *fields);
 
 /* A hash of a type's name and layout, or 0 if it holds itself or is over a budget. */
 u64 tf_die__shape(const struct tf_die *die);
-/* A hash of the names of a function's result and parameters. */
+/* A hash of the names of a function type's result and parameters. */
 u64 tf_die__prototype_shape(const struct tf_die *die, bool *variadic);
 
 /**
@@ -101,8 +112,8 @@ struct tf_origin *tf_origin__of_function(const struct tf_die *subprogram);
 void tf_dwarf__start_epoch(struct tf_dwarf *dwarf, struct tf_unit *unit);
 
 /*
- * Hands a type out.  The first origin to do so in an epoch becomes the one
- * through which the type's members are followed.
+ * Hands a type out.  Its members are followed through the current unit's
+ * origin or, if that has none, through the first to do so in this epoch.
  */
 const struct tf_type *tf_origin__enter(struct tf_origin *origin);
 

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Opens files and units through libdw, as they are needed, and maps addresses to units. */
 #include <elfutils/version.h>
+#include <errno.h>
 #include <gelf.h>
 #include <limits.h>
 #include <linux/kernel.h>
@@ -314,7 +315,13 @@ struct tf_unit *tf_unit__full(struct tf_unit *unit)
 /* Return: 0, 1 after the last unit, or -1.  It does not open split units. */
 static int next_handle(struct tf_dwarf *dwarf, Dwarf_CU **handle)
 {
-	return dwarf_get_units(dwarf->handle, *handle, handle, NULL, NULL, NULL, NULL);
+	int result;
+
+	/* libdw takes a failed allocation for the end. */
+	errno = 0;
+	result = dwarf_get_units(dwarf->handle, *handle, handle, NULL, NULL, NULL, NULL);
+	dwarf->log->out_of_memory |= result && errno == ENOMEM;
+	return result;
 }
 
 /* .debug_aranges is of no use: clang leaves it out, so it may list only some units. */

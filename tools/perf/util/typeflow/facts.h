@@ -14,6 +14,14 @@ struct tf_arena;
 struct tf_dwarf;
 struct tf_image;
 struct tf_log;
+struct tf_routine;
+struct tf_unit;
+
+/* Private: where a DIE is.  An offset alone would be ambiguous among several files. */
+struct tf_ref {
+	struct tf_unit *unit;
+	const u8 *at;
+};
 
 struct tf_range {
 	u64 start;
@@ -25,26 +33,47 @@ struct tf_range {
  * @ranges: its code, sorted; there may be none, or empty ones
  * @nr_ranges: how many
  * @parent: the index of the scope around it; scope 0 is the function and its own parent
- * @inlined: the inlined function's name, or NULL
- * @result: the type that the inlined function returns
- * @entry: where the inlined call starts, or 0
+ * @entry: where an inlined call starts, or 0
+ * @die: private
  */
 struct tf_scope {
 	const struct tf_range *ranges;
 	u32 nr_ranges;
 	u32 parent;
-	const char *inlined;
-	const struct tf_type *result;
 	u64 entry;
+	struct tf_ref die;
 };
 
-/* A local variable or a parameter, with or without a location. */
+/* The name of the function that is inlined there, and the type that it returns; or NULL. */
+const char *tf_scope__inlined(const struct tf_scope *scope);
+const struct tf_type *tf_scope__result(const struct tf_scope *scope);
+
+/* A local variable or a parameter.  Most never matter, so the rest is private until asked for. */
 struct tf_variable {
-	const char *name;
-	const struct tf_type *type;
 	u32 scope;
 	bool parameter;
+	bool located;
+
+	bool loaded;
+	struct tf_ref die;
+	const char *name;
+	const struct tf_type *type;
 };
+
+const struct tf_variable *tf_variable__load(const struct tf_variable *variable);
+
+static inline const char *tf_variable__name(const struct tf_variable *variable)
+{
+	return (variable->loaded ? variable : tf_variable__load(variable))->name;
+}
+
+static inline const struct tf_type *tf_variable__type(const struct tf_variable *variable)
+{
+	return (variable->loaded ? variable : tf_variable__load(variable))->type;
+}
+
+/* The size of its type, or 0.  That of a pointer is known without what it points to. */
+u64 tf_variable__size(const struct tf_variable *variable);
 
 enum tf_root {
 	TF_ROOT_REGISTER,	/* the value of @reg */
@@ -103,7 +132,7 @@ struct tf_argument {
  * struct tf_signature - how a function is called
  * @name: its name
  * @type: a TF_KIND_FUNCTION, or NULL if it is not known
- * @arguments: what its parameters' locations at its entry show; needed only if not @intact
+ * @arguments: what its parameters' locations at its entry show, if it is not @intact
  * @nr_arguments: how many
  * @intact: it surely takes its declared parameters as the C ABI says: no clone,
  *	nothing that LTO or clang may have rewritten, not Rust
@@ -128,7 +157,7 @@ struct tf_signature {
  * @nr_scopes: how many
  * @nr_variables: how many
  * @nr_locations: how many
- * @unit: private: its compile unit
+ * @routine: private
  */
 struct tf_function {
 	u64 entry;
@@ -139,7 +168,7 @@ struct tf_function {
 	u32 nr_scopes;
 	u32 nr_variables;
 	u32 nr_locations;
-	void *unit;
+	struct tf_routine *routine;
 };
 
 /* A variable with an address, or a piece of one that the compiler split. */
@@ -166,9 +195,17 @@ void tf_dwarf__delete(struct tf_dwarf *dwarf);
 /* Finds the @entry of the function whose code holds @address, cheaply. */
 enum tf_coverage tf_dwarf__find_function(struct tf_dwarf *dwarf, u64 address, u64 *entry);
 
-/* Reads the function whose code holds @address.  Its arrays come from @arena. */
+/*
+ * Reads the function whose code holds @address, into arrays from @arena.  It
+ * gets only the variables that have locations, and ranges only for the body
+ * and for the scopes that a location spans.
+ */
 enum tf_coverage tf_dwarf__read_function(struct tf_dwarf *dwarf, u64 address,
 					 struct tf_arena *arena, struct tf_function *function);
+
+/* Gives @source all of @function's variables and ranges, but no locations; or else nothing. */
+void tf_function__read_source(const struct tf_function *function, struct tf_arena *arena,
+			      struct tf_function *source);
 
 /*
  * The signature of the function at @target, which may be an import that

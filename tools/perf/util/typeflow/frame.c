@@ -13,7 +13,7 @@
 #include "transfer.h"
 
 /* An array of variable length is found by an index and an offset into its first elements. */
-static u64 extent_of(const struct tf_type *type)
+u64 tf_type__extent(const struct tf_type *type)
 {
 	const struct tf_type *element = tf_type__element(type);
 
@@ -41,10 +41,21 @@ struct tf_frame_object *tf_frame__add(struct tf_frame *frame, struct tf_arena *a
 			.weak = claim->weak,
 		},
 		.start = start,
-		.end = tf_add(start, extent_of(claim->object.type)),
+		.end = tf_add(start, tf_type__extent(claim->object.type)),
 	};
 	frame->sorted = false;
 	return object;
+}
+
+void tf_frame__add_extent(struct tf_frame *frame, struct tf_arena *arena, s64 offset, u64 size)
+{
+	struct tf_frame_object *object = tf_arena__append(arena, frame->objects, frame->count);
+
+	if (!object)
+		return;
+	object->start = offset;
+	object->end = tf_add(offset, size);
+	frame->sorted = false;
 }
 
 static int compare_objects(const void *left, const void *right)
@@ -55,7 +66,7 @@ static int compare_objects(const void *left, const void *right)
 		return a->start < b->start ? -1 : 1;
 	if (a->is_variable != b->is_variable)
 		return b->is_variable - a->is_variable;
-	return (int)a->hint.spans->first - (int)b->hint.spans->first;
+	return a->hint.spans ? (int)a->hint.spans->first - (int)b->hint.spans->first : 0;
 }
 
 static void sort_objects(struct tf_frame *frame)

@@ -29,8 +29,6 @@ struct proposal {
 
 struct guesser {
 	struct tf_solver *solver;
-	const struct tf_function *function;
-	bool *located;			/* for each variable */
 	u8 *tries;			/* for each node */
 	u32 steps;
 
@@ -42,6 +40,17 @@ struct guesser {
 	u32 nr_proposals;
 	u32 nr_eligible;		/* the rest are rivals; 0 if there are none */
 };
+
+static const struct tf_function *source_of(struct guesser *guesser)
+{
+	struct tf_solver *solver = guesser->solver;
+
+	if (!solver->has_source)
+		tf_function__read_source(solver->code->function, solver->code->arena,
+					 &solver->source);
+	solver->has_source = true;
+	return &solver->source;
+}
 
 static bool scope_holds(struct guesser *guesser, const struct tf_scope *scope, u32 instr)
 {
@@ -87,6 +96,11 @@ static void propose_pointer(struct guesser *guesser, const struct tf_type *point
 		propose_type(guesser, tf_type__target(pointer), name);
 }
 
+static void propose_result(struct guesser *guesser, const struct tf_scope *scope)
+{
+	propose_pointer(guesser, tf_scope__result(scope), tf_scope__inlined(scope));
+}
+
 /* Of related proposals the smallest says least, and so is the safest. */
 static bool accept(struct guesser *guesser, enum tf_source source, int least_suit)
 {
@@ -128,18 +142,18 @@ static bool accept(struct guesser *guesser, enum tf_source source, int least_sui
 /* A value that inlined code computes, and that is used outside it, is its result. */
 static bool guess_from_inlined(struct guesser *guesser)
 {
-	const struct tf_function *function = guesser->function;
+	const struct tf_function *function;
 
 	if (guesser->node->kind == TF_NODE_ENTRY)
 		return false;
 
+	function = source_of(guesser);
 	for (u32 i = 1; i < function->nr_scopes && guesser->steps < MAX_STEPS; i++) {
 		const struct tf_scope *scope = &function->scopes[i];
 
-		if (tf_type__is(scope->result, TF_KIND_POINTER) &&
-		    scope_holds(guesser, scope, guesser->node->instr) &&
+		if (scope_holds(guesser, scope, guesser->node->instr) &&
 		    !scope_holds(guesser, scope, guesser->access->instr)) {
-			propose_pointer(guesser, scope->result, scope->inlined);
+			propose_result(guesser, scope);
 			/* Of nested calls, the outermost gives the value its last type. */
 			if (guesser->nr_proposals)
 				break;
@@ -151,30 +165,37 @@ static bool guess_from_inlined(struct guesser *guesser)
 /* A cast in an inlined function leaves no code, only a scope around its parameter. */
 static bool guess_from_casts(struct guesser *guesser)
 {
-	const struct tf_function *function = guesser->function;
+	const struct tf_function *function = guesser->solver->code->function;
 	const struct tf_label *label = guesser->solver->hints.of_node[guesser->node->id].labels;
 
 	for (; label && ++guesser->steps < MAX_STEPS; label = label->next) {
 		const struct tf_scope *scope = label->scope;
 
 		if (scope && scope != function->scopes && guesser->known.type)
-			propose_pointer(guesser, scope->result, scope->inlined);
+			propose_result(guesser, scope);
 	}
 	return accept(guesser, TF_SOURCE_INLINE, 0);
 }
 
 static void propose_variables(struct guesser *guesser, bool located)
 {
-	const struct tf_function *function = guesser->function;
+	const struct tf_function *function = source_of(guesser);
+	u32 scope = TF_NOWHERE;
+	bool in_scope = false;
 
 	for (u32 i = 0; i < function->nr_variables && ++guesser->steps < MAX_STEPS; i++) {
 		const struct tf_variable *variable = &function->variables[i];
 
-		if (guesser->located[i] == located &&
-		    tf_type__is(variable->type, TF_KIND_POINTER) &&
-		    scope_holds(guesser, &function->scopes[variable->scope],
-				guesser->access->instr))
-			propose_pointer(guesser, variable->type, variable->name);
+		if (variable->located != located)
+			continue;
+		if (variable->scope != scope) {
+			scope = variable->scope;
+			in_scope = scope_holds(guesser, &function->scopes[scope],
+					       guesser->access->instr);
+		}
+		if (in_scope)
+			propose_pointer(guesser, tf_variable__type(variable),
+					tf_variable__name(variable));
 	}
 }
 
@@ -387,20 +408,13 @@ static bool guess_all(struct guesser *guesser, const u32 *accesses, u32 count, b
 
 bool tf_solver__guess(struct tf_solver *solver, const u32 *accesses, u32 count)
 {
-	const struct tf_function *function = solver->code->function;
-	struct tf_arena *arena = solver->code->arena;
 	struct guesser guesser = {
 		.solver = solver,
-		.function = function,
-		.located = tf_arena__array(arena, function->nr_variables, sizeof(bool)),
-		.tries = tf_arena__array(arena, solver->graph->nr_nodes, sizeof(u8)),
+		.tries = tf_arena__array(solver->code->arena, solver->graph->nr_nodes, sizeof(u8)),
 	};
 
-	if (arena->exhausted)
+	if (!guesser.tries)
 		return false;
-
-	for (u32 i = 0; i < function->nr_locations; i++)
-		guesser.located[function->locations[i].variable] = true;
 
 	/* Inlined functions are the surest source, and what they show is lore for the rest. */
 	return guess_all(&guesser, accesses, count, true) ||

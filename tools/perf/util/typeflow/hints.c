@@ -11,10 +11,11 @@
 #define MAX_HINTS	192
 #define MAX_SPANS	96
 
-int tf_hints__init(struct tf_hints *hints, struct tf_graph *graph)
+int tf_hints__init(struct tf_hints *hints, struct tf_graph *graph, const bool *wanted)
 {
 	*hints = (struct tf_hints){
 		.graph = graph,
+		.wanted = wanted,
 		.of_node = tf_arena__array(graph->code->arena, graph->nr_nodes,
 					   sizeof(*hints->of_node)),
 		.clock = 1,
@@ -98,7 +99,7 @@ bool tf_hints__add(struct tf_hints *hints, struct tf_term term, const struct tf_
 	struct tf_hint *hint;
 
 	if (!term.node || !type || type->kind == TF_KIND_OPAQUE || term.node->narrow ||
-	    term.node->kind == TF_NODE_ZERO)
+	    term.node->kind == TF_NODE_ZERO || !tf_hints__are_wanted(hints, term.node))
 		return false;
 
 	/* Strings and functions, which a program has many of, gain nothing by it. */
@@ -123,7 +124,8 @@ void tf_hints__label(struct tf_hints *hints, struct tf_term term, struct tf_labe
 {
 	struct tf_node_hints *known;
 
-	if (!term.node || term.offset || term.node->kind < TF_NR_FIXED_NODES || !label.type)
+	if (!term.node || term.offset || term.node->kind < TF_NR_FIXED_NODES || !label.type ||
+	    !tf_hints__are_wanted(hints, term.node))
 		return;
 
 	known = &hints->of_node[term.node->id];

@@ -80,12 +80,19 @@ struct tf_node_hints {
 	u32 changed;		/* the clock, when it got its last hint */
 };
 
+/* @wanted tells for each node whether its hints are of use; NULL stands for all. */
 struct tf_hints {
 	struct tf_graph *graph;
+	const bool *wanted;
 	struct tf_node_hints *of_node;
 	struct tf_frame frame;
 	u32 clock;
 };
+
+static inline bool tf_hints__are_wanted(const struct tf_hints *hints, const struct tf_node *node)
+{
+	return !hints->wanted || hints->wanted[node->id];
+}
 
 /* What to say, with tf_hints__add().  @first, @end and @depth are its span. */
 struct tf_claim {
@@ -99,7 +106,7 @@ struct tf_claim {
 };
 
 /* Return: 0 or -ENOMEM. */
-int tf_hints__init(struct tf_hints *hints, struct tf_graph *graph);
+int tf_hints__init(struct tf_hints *hints, struct tf_graph *graph, const bool *wanted);
 
 /* Notes that the value of @term is @claim->object.  Return: whether that is news. */
 bool tf_hints__add(struct tf_hints *hints, struct tf_term term, const struct tf_claim *claim);
@@ -114,6 +121,12 @@ enum tf_evidence tf_source__evidence(enum tf_source source);
 struct tf_frame_object *tf_frame__add(struct tf_frame *frame, struct tf_arena *arena, s64 offset,
 				      const struct tf_claim *claim);
 
+/* The same, with no hint. */
+void tf_frame__add_extent(struct tf_frame *frame, struct tf_arena *arena, s64 offset, u64 size);
+
+/* How many bytes of the frame an object of @type is taken to fill. */
+u64 tf_type__extent(const struct tf_type *type);
+
 /* The objects [*@first, returned) include all that overlap [@start, @end). */
 const struct tf_frame_object *tf_frame__find(struct tf_frame *frame, s64 start, s64 end,
 					     const struct tf_frame_object **first);
@@ -124,7 +137,7 @@ void tf_slots__find(struct tf_slots *slots, const struct tf_graph *graph);
 /* Marks the slots that lie in a variable whose address is taken. */
 void tf_slots__find_exposed(struct tf_slots *slots, struct tf_frame *frame);
 
-/* In locations.c: adds what DWARF says about the variables, or only about those in the frame. */
+/* In locations.c: adds what DWARF says about the variables, or only where they are in the frame. */
 void tf_hints__from_locations(struct tf_hints *hints, bool frame_only);
 
 #endif /* __PERF_TYPEFLOW_HINTS_H */

@@ -3,6 +3,7 @@
  * Evidence that flows backwards: a value has the type of the member that it is
  * stored in, of the parameter that it is passed to, and of the variable that it
  * becomes.  Each finding is a hint, after which the solver runs again.
+ * slice.c has to know of every way in which a hint gets from one node to another.
  */
 #include <linux/kernel.h>
 
@@ -24,12 +25,6 @@ static bool is_news(const struct inference *inference, const struct tf_node *nod
 	       inference->solver->hints.of_node[node->id].changed > inference->since;
 }
 
-static bool leads_somewhere(const struct tf_solver *solver, struct tf_term term)
-{
-	return term.node && !term.node->narrow && solver->uses.of_node[term.node->id].is_address &&
-	       term.node->kind != TF_NODE_ZERO && term.node->kind != TF_NODE_IMAGE;
-}
-
 static void claim(struct inference *inference, struct tf_term term, struct tf_claim claim)
 {
 	claim.end = claim.first + 1;
@@ -44,7 +39,7 @@ static void infer_from_member(struct inference *inference, const struct tf_acces
 	struct tf_choice choice;
 
 	if (access->uop->size != 8 || (access->uop->flags & TF_UOP_IMPLICIT) ||
-	    (!leads_somewhere(solver, access->value) &&
+	    (!tf_uses__leads_somewhere(&solver->uses, access->value) &&
 	     !tf_term__is(access->value, TF_NODE_LOAD)) ||
 	    !is_news(inference, access->address.node))
 		return;
@@ -89,7 +84,7 @@ static void pass_back(struct inference *inference, const struct tf_node *node, u
 {
 	struct tf_term term = node->inputs[input];
 
-	if (term.node == node || !leads_somewhere(inference->solver, term) ||
+	if (term.node == node || !tf_uses__leads_somewhere(&inference->solver->uses, term) ||
 	    term.node->kind == TF_NODE_FRAME)
 		return;
 	claim(inference, term, (struct tf_claim){
@@ -169,8 +164,10 @@ static void infer_once(struct inference *inference)
 	struct tf_solver *solver = inference->solver;
 	const struct tf_access *access;
 
-	tf_graph__for_each_access(solver->graph, access)
-		infer_from_member(inference, access);
+	tf_graph__for_each_access(solver->graph, access) {
+		if (access->value.node && tf_hints__are_wanted(&solver->hints, access->value.node))
+			infer_from_member(inference, access);
+	}
 
 	/* From the last node up, a finding goes all the way back in one round. */
 	for (const struct tf_node *node = solver->graph->last_node; node; node = node->previous) {

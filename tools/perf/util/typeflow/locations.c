@@ -75,12 +75,12 @@ static struct tf_term steady_frame_address(struct reader *reader, u8 reg)
 
 static struct tf_claim claim_pointee(const struct reader *reader, u32 first, u32 end)
 {
-	const struct tf_type *pointer = tf_type__pointer_at(reader->variable->type,
+	const struct tf_type *pointer = tf_type__pointer_at(tf_variable__type(reader->variable),
 							    reader->location->piece_offset);
 
 	return (struct tf_claim){
 		.object = tf_value__object(pointer ? tf_type__target(pointer) : NULL, 0, 0),
-		.name = reader->variable->name,
+		.name = tf_variable__name(reader->variable),
 		.first = first,
 		.end = end,
 		.depth = reader->variable->scope,
@@ -91,7 +91,7 @@ static void add_cell(struct reader *reader, struct tf_term address, struct tf_cl
 {
 	struct cell *cell;
 
-	if (!claim.object.type || !reader->cells)
+	if (!claim.object.type)
 		return;
 	cell = tf_arena__alloc(reader->code->arena, sizeof(*cell));
 	if (!cell)
@@ -118,12 +118,24 @@ static void add_frame_variable(struct reader *reader, s64 offset, const struct t
 	}
 }
 
+/* This needs no type, except for an array without a size. */
+static void add_frame_extent(struct reader *reader, s64 offset)
+{
+	const struct tf_location *location = reader->location;
+	u64 size = location->piece_size ?: tf_variable__size(reader->variable);
+	const struct tf_type *type = size ? NULL : tf_variable__type(reader->variable);
+
+	if (size || type)
+		tf_frame__add_extent(&reader->hints->frame, reader->code->arena, offset,
+				     size ?: tf_type__extent(type));
+}
+
 static void variable_is_at(struct reader *reader, struct tf_term address, u32 first, u32 end)
 {
 	const struct tf_location *location = reader->location;
 	struct tf_claim claim = {
-		.object = tf_value__object(reader->variable->type, location->piece_offset, 0),
-		.name = reader->variable->name,
+		.object = tf_value__object(tf_variable__type(reader->variable), location->piece_offset, 0),
+		.name = tf_variable__name(reader->variable),
 		.first = first,
 		.end = end,
 	};
@@ -132,9 +144,6 @@ static void variable_is_at(struct reader *reader, struct tf_term address, u32 fi
 		add_frame_variable(reader, address.offset, &claim);
 		return;
 	}
-	if (reader->frame_only)
-		return;
-
 	/*
 	 * After "n = p->count" the compiler may say that n is at p + 8, which tells
 	 * little about p.  The same goes for the pieces of a struct that was copied.
@@ -151,7 +160,7 @@ static void word_at(struct reader *reader, struct tf_term address, u32 first, u3
 	struct tf_claim claim = claim_pointee(reader, first, end);
 
 	if (!location->is_value)
-		claim.object = tf_value__object(reader->variable->type, location->piece_offset, 0);
+		claim.object = tf_value__object(tf_variable__type(reader->variable), location->piece_offset, 0);
 	if (!location->is_value && !tf_type__is_aggregate(tf_type__element(claim.object.type)))
 		return;
 	claim.object.offset -= location->addend;
@@ -169,7 +178,12 @@ static void apply(struct reader *reader, struct tf_term term, u32 first, u32 end
 		return;
 
 	term = tf_term__plus(term, location->offset);
-	if (location->deref) {
+	if (reader->frame_only) {
+		if (!location->deref && tf_term__is(term, TF_NODE_FRAME))
+			add_frame_extent(reader, term.offset);
+	} else if (!tf_hints__are_wanted(reader->hints, term.node) || !tf_variable__type(variable)) {
+		return;
+	} else if (location->deref) {
 		word_at(reader, term, first, end);
 	} else if (!location->is_value) {
 		variable_is_at(reader, term, first, end);
@@ -177,8 +191,8 @@ static void apply(struct reader *reader, struct tf_term term, u32 first, u32 end
 		claim = claim_pointee(reader, first, end);
 		tf_hints__add(reader->hints, term, &claim);
 		tf_hints__label(reader->hints, term, (struct tf_label){
-			.name = variable->name,
-			.type = variable->type,
+			.name = tf_variable__name(variable),
+			.type = tf_variable__type(variable),
 			.scope = variable->parameter ?
 				 &reader->code->function->scopes[variable->scope] : NULL,
 		});
@@ -264,7 +278,7 @@ static void read_location(struct reader *reader)
 	bool has_register = location->root == TF_ROOT_REGISTER || location->root == TF_ROOT_ENTRY;
 	struct tf_term steady = {};
 
-	if (!reader->variable->type || (has_register && location->reg >= code->arch->nr_regs))
+	if (has_register && location->reg >= code->arch->nr_regs)
 		return;
 	if (!location->whole_scope) {
 		read_range(reader, location->start, location->end);
@@ -313,9 +327,12 @@ void tf_hints__from_locations(struct tf_hints *hints, bool frame_only)
 		.frame_only = frame_only,
 	};
 
-	if (!frame_only)
+	if (!frame_only) {
 		reader.cells = tf_arena__array(code->arena, hints->graph->nr_nodes,
 					       sizeof(*reader.cells));
+		if (!reader.cells)
+			return;
+	}
 	for (u32 i = 0; i < function->nr_locations; i++) {
 		reader.location = &function->locations[i];
 		reader.variable = &function->variables[reader.location->variable];

@@ -39,6 +39,7 @@ struct search {
 	int second_score;
 	int rival_score;	/* the best with another type */
 	int steps;
+	bool weighed_arms;
 	const struct tf_member *trail[TF_MAX_TYPE_DEPTH];
 };
 
@@ -299,8 +300,10 @@ static void descend_members(struct search *search, const struct tf_type *type, s
 			below.score -= member->name[0] == '_' && member->name[1] == '_' ? 2 : 1;
 		if (!member->size && type->kind == TF_KIND_UNION && !search->stride)
 			below.score -= CLEAR_LEAD;
-		if (type->kind == TF_KIND_UNION && clues)
+		if (type->kind == TF_KIND_UNION && clues) {
 			below.favour = min(at.favour, clues->favour(clues, member));
+			search->weighed_arms = true;
+		}
 		search->trail[below.depth++] = member;
 		descend(search, tf_member__type(member), below);
 	}
@@ -385,6 +388,8 @@ enum tf_fit tf_place__find(struct tf_place *place, struct tf_value object,
 
 	place->guessed = search.best_score - search.second_score < CLEAR_LEAD && place->fit;
 	place->rivals_differ = search.best_score - search.rival_score < CLEAR_LEAD && place->fit;
+	place->by_favour = search.weighed_arms && search.best_score - search.second_score <
+						  CLEAR_LEAD + probe->clues->most_favour;
 	return place->fit;
 }
 
@@ -404,8 +409,13 @@ bool tf_place__open_storage(struct tf_place *place, const struct tf_probe *probe
 		object.offset -= place->members[i]->offset;
 		object.type = tf_type__parameter(storage);
 		if (tf_type__is_aggregate(object.type) && object.type->size == storage->size &&
-		    tf_place__find(&within, object, probe) >= TF_FIT_PART)
-			return tf_place__find(place, object, probe);
+		    tf_place__find(&within, object, probe) >= TF_FIT_PART) {
+			bool by_favour = place->by_favour;
+
+			tf_place__find(place, object, probe);
+			place->by_favour |= by_favour;
+			return true;
+		}
 	}
 	return false;
 }

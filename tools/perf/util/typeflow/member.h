@@ -29,6 +29,7 @@ enum tf_fit {
  * @nr_pointees: how many
  * @nr_names: how many
  * @nr_types: how many
+ * @most_favour: the most that @favour gives
  * @is_called: the value is the address of code
  * @is_number: the value takes part in arithmetic that no pointer would
  * @is_followed: accesses are made through the value
@@ -45,6 +46,7 @@ struct tf_clues {
 	u8 nr_pointees;
 	u8 nr_names;
 	u8 nr_types;
+	u8 most_favour;
 	bool is_called;
 	bool is_number;
 	bool is_followed;
@@ -72,6 +74,7 @@ struct tf_probe {
  * @guessed: another member fits as well
  * @rivals_differ: and it has another type
  * @had_choice: another member lies there, whether or not it fits as well
+ * @by_favour: other points of tf_clues::favour could have changed any of this
  * @members: the way down to it
  */
 struct tf_place {
@@ -86,6 +89,7 @@ struct tf_place {
 	bool guessed;
 	bool rivals_differ;
 	bool had_choice;
+	bool by_favour;
 	const struct tf_member *members[TF_MAX_TYPE_DEPTH];
 };
 

@@ -9,38 +9,14 @@
 #include "path.h"
 #include "strbuf.h"
 
-struct key {
-	const struct tf_member * const *members;
-	u32 depth;
-};
-
-static size_t hash_key(long pointer, void *context __maybe_unused)
-{
-	const struct key *key = (const struct key *)pointer;
-	size_t hash = key->depth;
-
-	for (u32 i = 0; i < key->depth; i++)
-		hash = hash * 31 + (size_t)key->members[i];
-	return hash;
-}
-
-static bool same_key(long left, long right, void *context __maybe_unused)
-{
-	const struct key *a = (const struct key *)left, *b = (const struct key *)right;
-
-	return a->depth == b->depth &&
-	       !memcmp(a->members, b->members, a->depth * sizeof(*a->members));
-}
-
 void tf_paths__init(struct tf_paths *paths, struct tf_arena *arena)
 {
-	hashmap__init(&paths->known, hash_key, same_key, NULL);
-	paths->arena = arena;
+	*paths = (struct tf_paths){ .arena = arena };
 }
 
 void tf_paths__exit(struct tf_paths *paths)
 {
-	hashmap__clear(&paths->known);
+	tf_table__exit(&paths->known);
 }
 
 /* Anonymous members and base classes are left out, as they are in the source. */
@@ -54,7 +30,7 @@ static int spell(const struct tf_place *place, struct strbuf *text)
 
 		if (!member->name || (member->flags & TF_MEMBER_BASE))
 			continue;
-		err = strbuf_addf(text, "%s%s", text->len ? "." : "", member->name);
+		err = strbuf_addstr(text, text->len ? "." : "") ?: strbuf_addstr(text, member->name);
 		/* A member that is just an array of scalars reads best as its name alone. */
 		for (int dimension = 0; i + 1 < place->depth && tf_type__is(type, TF_KIND_ARRAY) &&
 		     dimension < TF_MAX_TYPE_DEPTH && !err; dimension++) {
@@ -84,16 +60,12 @@ static struct tf_path *new_path(struct tf_arena *arena, const struct tf_place *p
 
 const struct tf_path *tf_paths__intern(struct tf_paths *paths, const struct tf_place *place)
 {
-	struct key sought = { place->members, place->depth }, *key;
-	struct tf_path *path;
+	u64 key = tf_hash__bytes(place->members, place->depth * sizeof(*place->members));
+	struct tf_path *path = tf_table__pointer(&paths->known, key);
 
-	if (hashmap__find(&paths->known, &sought, &path))
+	if (path)
 		return path;
 
 	path = new_path(paths->arena, place);
-	key = tf_arena__alloc(paths->arena, sizeof(*key));
-	if (!path || !key)
-		return NULL;
-	*key = (struct key){ path->members, path->depth };
-	return hashmap__add(&paths->known, key, path) ? NULL : path;
+	return path && tf_table__set(&paths->known, key, (uintptr_t)path) ? path : NULL;
 }

@@ -3,14 +3,14 @@
 #ifndef __PERF_TYPEFLOW_PATH_H
 #define __PERF_TYPEFLOW_PATH_H
 
-#include "hashmap.h"
 #include "member.h"
+#include "table.h"
 #include "typeflow.h"
 
 struct tf_arena;
 
 struct tf_paths {
-	struct hashmap known;
+	struct tf_table known;		/* by the hash of their members */
 	struct tf_arena *arena;
 };
 

@@ -55,6 +55,7 @@ static int suit_value(struct tf_solver *solver, struct tf_term value, bool loade
 	int score = suit_labels(hints->labels, place), below;
 	const struct tf_type *target;
 
+	tf_solver__depend_on(solver, value.node);
 	if (place->leaf->kind != TF_KIND_POINTER || place->fit != TF_FIT_WHOLE)
 		return score - (followed || (hints->first && !hints->first->weak) ? 6 : 0);
 

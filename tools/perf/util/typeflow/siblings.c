@@ -106,7 +106,7 @@ int tf_store__gather_lore(struct tf_store *store, const struct tf_record *record
 			  struct tf_arena *arena, struct tf_lore *lore)
 {
 	struct unit unit = { .store = store, .arena = arena, .lore = lore };
-	const struct tf_function function = { .unit = record->unit };
+	const struct tf_function function = { .routine = record->routine };
 	const u64 *entries;
 	int err = 0;
 

@@ -17,6 +17,7 @@ struct blamer {
 	const struct tf_results *results;
 	const struct tf_cfg *cfg;
 	const struct tf_instr *instrs;
+	bool *suspects;		/* if there are no results yet */
 	bool in_kernel;
 	struct blame best;
 	int likelihood;
@@ -53,6 +54,15 @@ static struct blame blame_call(const struct blamer *blamer)
 	return (struct blame){ TF_NOWHERE, tf_arch__class_of_call(blamer->cfg->code->arch) };
 }
 
+static struct blame blame_site(const struct blamer *blamer, u32 site)
+{
+	if (blamer->results)
+		return (struct blame){ site, blamer->results->sites[site].class };
+
+	blamer->suspects[site] = true;
+	return (struct blame){ site, TF_CLASS_UNKNOWN };
+}
+
 static struct blame blame_for(const struct blamer *blamer, u32 ran)
 {
 	const struct tf_instr *instr = &blamer->instrs[ran];
@@ -66,7 +76,7 @@ static struct blame blame_for(const struct blamer *blamer, u32 ran)
 	if (instr->flow == TF_FLOW_BRANCH && follows_in_block(blamer, ran) &&
 	    (instr[-1].flags & TF_INSN_FUSES))
 		ran--;
-	return (struct blame){ ran, blamer->results->sites[ran].class };
+	return blame_site(blamer, ran);
 }
 
 static bool agree(const struct tf_results *results, struct blame a, struct blame b)
@@ -116,28 +126,46 @@ static void consider_preds(struct blamer *blamer, const struct tf_block *block, 
 	}
 }
 
-void tf_results__blame(struct tf_results *results, const struct tf_cfg *cfg)
+static struct blamer new_blamer(const struct tf_cfg *cfg, const struct tf_results *results,
+				bool *suspects)
 {
-	struct blamer blamer = {
+	return (struct blamer){
 		.results = results,
 		.cfg = cfg,
 		.instrs = cfg->code->instrs,
+		.suspects = suspects,
 		.in_kernel = tf_image__is_kernel(cfg->code->image),
 	};
+}
 
-	for (u32 i = 0; i < results->nr_sites; i++) {
+static void find_blame(struct blamer *blamer, u32 instr)
+{
+	blamer->best = (struct blame){ TF_NOWHERE, TF_CLASS_NO_ACCESS };
+	blamer->likelihood = 0;
+	blamer->disagree = false;
+	if (blamer->instrs[instr].flags & TF_INSN_REPEATS)
+		blamer->best = blame_site(blamer, instr);
+	else if (follows_in_block(blamer, instr))
+		blamer->best = blame_for(blamer, instr - 1);
+	else
+		consider_preds(blamer, tf_cfg__block(blamer->cfg, instr), true);
+}
+
+void tf_cfg__find_suspects(const struct tf_cfg *cfg, u32 instr, bool *suspects)
+{
+	struct blamer blamer = new_blamer(cfg, NULL, suspects);
+
+	find_blame(&blamer, instr);
+}
+
+void tf_results__blame(struct tf_results *results, const struct tf_cfg *cfg, u32 first, u32 end)
+{
+	struct blamer blamer = new_blamer(cfg, results, NULL);
+
+	for (u32 i = first; i < end; i++) {
 		struct tf_site *site = &results->sites[i];
 
-		blamer.best = (struct blame){ TF_NOWHERE, TF_CLASS_NO_ACCESS };
-		blamer.likelihood = 0;
-		blamer.disagree = false;
-		if (blamer.instrs[i].flags & TF_INSN_REPEATS)
-			blamer.best = (struct blame){ i, site->class };
-		else if (follows_in_block(&blamer, i))
-			blamer.best = blame_for(&blamer, i - 1);
-		else
-			consider_preds(&blamer, tf_cfg__block(cfg, i), true);
-
+		find_blame(&blamer, i);
 		site->before = blamer.best.site;
 		site->class_before = blamer.best.class;
 		site->before_guessed = blamer.disagree;

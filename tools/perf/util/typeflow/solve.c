@@ -21,19 +21,20 @@
 /* Tags in a pointer's low bits go up to a cache line's alignment. */
 #define MAX_TAG 63
 
-int tf_solver__init(struct tf_solver *solver, struct tf_graph *graph,
-		    const struct tf_lore *unit_lore)
+int tf_solver__init(struct tf_solver *solver, struct tf_graph *graph, const struct tf_uses *uses,
+		    struct tf_slice *slice)
 {
 	*solver = (struct tf_solver){
 		.graph = graph,
 		.code = graph->code,
-		.unit_lore = unit_lore,
+		.uses = *uses,
+		.slice = slice,
 		.facts = tf_arena__array(graph->code->arena, graph->nr_nodes,
 					 sizeof(*solver->facts)),
 	};
 	if (!solver->facts)
 		return -ENOMEM;
-	return tf_hints__init(&solver->hints, graph) ?: tf_uses__find(&solver->uses, graph);
+	return tf_hints__init(&solver->hints, graph, slice ? slice->holds : NULL);
 }
 
 struct tf_value tf_solver__value(const struct tf_solver *solver, struct tf_term term)
@@ -290,7 +291,8 @@ void tf_solver__run(struct tf_solver *solver)
 	for (int sweep = 0; changed && sweep < TF_MAX_SWEEPS; sweep++) {
 		changed = false;
 		tf_graph__for_each_node(solver->graph, node) {
-			if (solver->uses.of_node[node->id].needed && is_stale(solver, node))
+			if (tf_hints__are_wanted(&solver->hints, node) &&
+			    solver->uses.of_node[node->id].needed && is_stale(solver, node))
 				changed |= update(solver, node);
 		}
 	}

@@ -14,7 +14,7 @@
 #include "lore.h"
 #include "member.h"
 #include "nesting.h"
-#include "uses.h"
+#include "slice.h"
 
 /* How well a view is known at one instruction, from worst to best. */
 enum tf_standing {
@@ -112,16 +112,47 @@ struct tf_fact {
 	u8 reason;
 };
 
-/* @lore is what this function teaches; @unit_lore, which may be NULL, what its whole unit does. */
+/**
+ * struct tf_solver - one function's types, so far
+ * @graph: its values
+ * @code: its instructions
+ * @hints: what is said of each node
+ * @uses: what is done with each
+ * @slice: the nodes that are solved, or NULL for all
+ * @facts: what follows for each
+ * @lore: what this function teaches
+ * @unit_lore: what its whole unit does, or NULL
+ * @source: see tf_function__read_source(); only guesses need it
+ * @has_source: @source has been read
+ */
 struct tf_solver {
 	struct tf_graph *graph;
 	struct tf_code *code;
 	struct tf_hints hints;
 	struct tf_uses uses;
+	struct tf_slice *slice;
 	struct tf_fact *facts;
 	struct tf_lore lore;
 	const struct tf_lore *unit_lore;
+	struct tf_function source;
+	bool has_source;
 };
+
+/* To be called before looking at a node that the one at hand does not usually depend on. */
+static inline void tf_solver__depend_on(const struct tf_solver *solver, const struct tf_node *node)
+{
+	if (solver->slice)
+		tf_slice__add(solver->slice, node);
+}
+
+/* Whether the function itself shows that @type is kept in arrays. */
+static inline bool tf_solver__sees_steps(const struct tf_solver *solver, const struct tf_type *type)
+{
+	if (!solver->slice)
+		return tf_lore__count(&solver->lore, TF_LESSON_STEPPED, type);
+	solver->slice->asked_steps = true;
+	return solver->slice->assumes_steps;
+}
 
 /* The view and the member that were chosen for an access; or the @reason that none was. */
 struct tf_choice {
@@ -142,8 +173,8 @@ static inline const char *tf_choice__name(const struct tf_choice *choice)
 /* In solve.c. */
 
 /* Return: 0 or -ENOMEM. */
-int tf_solver__init(struct tf_solver *solver, struct tf_graph *graph,
-		    const struct tf_lore *unit_lore);
+int tf_solver__init(struct tf_solver *solver, struct tf_graph *graph, const struct tf_uses *uses,
+		    struct tf_slice *slice);
 
 /* Brings the facts to their fixpoint, or back to it after new hints. */
 void tf_solver__run(struct tf_solver *solver);

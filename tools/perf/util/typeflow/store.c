@@ -12,16 +12,6 @@
 #include "log.h"
 #include "store.h"
 
-static size_t hash_entry(long entry, void *context __maybe_unused)
-{
-	return entry;
-}
-
-static bool same_entry(long a, long b, void *context __maybe_unused)
-{
-	return a == b;
-}
-
 void tf_store__init(struct tf_store *store, struct tf_image *image, struct tf_dwarf *dwarf,
 		    struct tf_log *log)
 {
@@ -30,19 +20,17 @@ void tf_store__init(struct tf_store *store, struct tf_image *image, struct tf_dw
 		.log = log,
 	};
 	tf_paths__init(&store->paths, &store->kept);
-	hashmap__init(&store->records, hash_entry, same_entry, NULL);
 }
 
 void tf_store__exit(struct tf_store *store)
 {
-	hashmap__clear(&store->records);
+	tf_table__exit(&store->records);
 	tf_paths__exit(&store->paths);
 	tf_arena__exit(&store->scratch);
 	tf_arena__exit(&store->kept);
 }
 
-/* Ends a step that gave @err.  Return: 0 or -ENOMEM. */
-static int finish(struct tf_store *store, int err)
+int tf_store__end_step(struct tf_store *store, int err)
 {
 	tf_arena__reset(&store->scratch);
 	store->log->out_of_memory |= err == -ENOMEM || store->kept.exhausted;
@@ -51,13 +39,13 @@ static int finish(struct tf_store *store, int err)
 
 struct tf_record *tf_store__record(struct tf_store *store, u64 entry)
 {
-	struct tf_record *record;
+	struct tf_record *record = tf_table__pointer(&store->records, entry);
 
-	if (hashmap__find(&store->records, (long)entry, &record))
+	if (record)
 		return record;
 
 	record = tf_arena__alloc(&store->kept, sizeof(*record));
-	if (!record || hashmap__add(&store->records, (long)entry, record)) {
+	if (!record || !tf_table__set(&store->records, entry, (uintptr_t)record)) {
 		store->log->out_of_memory = true;
 		return NULL;
 	}
@@ -65,8 +53,8 @@ struct tf_record *tf_store__record(struct tf_store *store, u64 entry)
 	return record;
 }
 
-static void keep(struct tf_store *store, const struct tf_analysis *analysis,
-		 struct tf_record *record)
+static void keep_results(struct tf_store *store, const struct tf_analysis *analysis,
+			 struct tf_record *record)
 {
 	struct tf_results results = analysis->results;
 
@@ -77,9 +65,22 @@ static void keep(struct tf_store *store, const struct tf_analysis *analysis,
 	results.topics = tf_arena__dup(&store->kept, results.topics,
 				       results.nr_topics * sizeof(*results.topics));
 	tf_lore__add_all(&record->lore, &store->kept, &analysis->solver.lore);
-	record->unit = analysis->function.unit;
+	record->routine = analysis->function.routine;
 	if (!store->kept.exhausted)
 		record->results = results;
+}
+
+int tf_store__keep(struct tf_store *store, struct tf_record *record,
+		   const struct tf_analysis *analysis, int err)
+{
+	record->analysed = true;
+	if (!err)
+		keep_results(store, analysis, record);
+	if (err == -E2BIG)
+		tf_log__warn(store->log, TF_WARN_LIMIT,
+			     "function %s is too large to analyse, so its samples get no type",
+			     analysis->function.signature.name ?: "without a name");
+	return tf_store__end_step(store, err);
 }
 
 struct tf_record *tf_store__analysed(struct tf_store *store, u64 entry)
@@ -91,15 +92,8 @@ struct tf_record *tf_store__analysed(struct tf_store *store, u64 entry)
 	if (!record || record->analysed)
 		return record;
 
-	record->analysed = true;
 	err = tf_analysis__run(&analysis, &store->workshop, entry, NULL);
-	if (!err)
-		keep(store, &analysis, record);
-	if (err == -E2BIG)
-		tf_log__warn(store->log, TF_WARN_LIMIT,
-			     "function %s is too large to analyse, so its samples get no type",
-			     analysis.function.signature.name ?: "without a name");
-	return finish(store, err) ? NULL : record;
+	return tf_store__keep(store, record, &analysis, err) ? NULL : record;
 }
 
 /* @arena is for the lore, which the analysis refers to. */
@@ -140,7 +134,7 @@ int tf_store__consult_unit(struct tf_store *store, struct tf_record *record)
 	if (!err && analysis.results.nr_answers == record->results.nr_answers)
 		improve(&record->results, &analysis.results);
 	tf_arena__exit(&arena);
-	return finish(store, err);
+	return tf_store__end_step(store, err);
 }
 
 int tf_store__handoffs(struct tf_store *store, const struct tf_record *record,
@@ -149,7 +143,9 @@ int tf_store__handoffs(struct tf_store *store, const struct tf_record *record,
 	struct tf_analysis analysis;
 	int err = tf_analysis__run(&analysis, &store->workshop, record->entry, NULL);
 
-	return finish(store, err ?: tf_analysis__handoffs(&analysis, arena, answers, count));
+	if (!err)
+		err = tf_analysis__handoffs(&analysis, arena, answers, count);
+	return tf_store__end_step(store, err);
 }
 
 /* Only the answers were kept, not the graph that they came from. */
@@ -168,5 +164,5 @@ int tf_store__explain(struct tf_store *store, struct tf_record *record, u64 addr
 	if (!err)
 		tf_analysis__explain(&analysis, address, out);
 	tf_arena__exit(&arena);
-	return finish(store, err);
+	return tf_store__end_step(store, err);
 }

@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <stdlib.h>
 
+#include "batch.h"
 #include "image.h"
 #include "log.h"
 #include "store.h"
@@ -11,6 +12,7 @@ struct typeflow {
 	struct tf_image *image;
 	struct tf_dwarf *dwarf;
 	struct tf_store store;
+	struct tf_prepared prepared;
 };
 
 struct typeflow *typeflow__new(struct tf_image *image, struct tf_log *log)
@@ -36,6 +38,7 @@ void typeflow__delete(struct typeflow *flow)
 	if (!flow)
 		return;
 
+	tf_prepared__exit(&flow->prepared);
 	tf_store__exit(&flow->store);
 	if (flow->dwarf)
 		tf_dwarf__delete(flow->dwarf);
@@ -48,90 +51,36 @@ struct tf_image *typeflow__image(struct typeflow *flow)
 	return flow->image;
 }
 
-static void answer_class(struct tf_answer *answer, u64 instruction, enum tf_class class)
-{
-	*answer = (struct tf_answer){
-		.instruction = instruction,
-		.class = class,
-		.reason = class == TF_CLASS_UNKNOWN ? TF_REASON_REFUSED : TF_REASON_NONE,
-	};
-}
-
-/* The analysed function at @address; or NULL, and @why not. */
-static struct tf_record *find_record(struct typeflow *flow, u64 address, struct tf_answer *why)
-{
-	enum tf_coverage coverage = TF_CODE_UNDESCRIBED;
-	struct tf_record *record = NULL;
-	u64 entry;
-
-	if (flow->dwarf)
-		coverage = tf_dwarf__find_function(flow->dwarf, address, &entry);
-	if (coverage == TF_CODE_DESCRIBED)
-		record = tf_store__analysed(&flow->store, entry);
-
-	answer_class(why, address, coverage == TF_CODE_ASSEMBLY ? TF_CLASS_ASSEMBLY :
-				   coverage == TF_CODE_UNDESCRIBED ? TF_CLASS_NO_DEBUG_INFO :
-								     TF_CLASS_UNKNOWN);
-	return record && record->results.nr_sites ? record : NULL;
-}
-
 static int status(const struct typeflow *flow)
 {
 	return flow->store.log->out_of_memory ? -ENOMEM : 0;
 }
 
-static void answer_site(struct typeflow *flow, struct tf_record *record,
-			const struct tf_site *site, struct tf_answer *answer)
+static int look_up(struct typeflow *flow, struct tf_query query, struct tf_answer *answer)
 {
-	if (site->answer == TF_NOWHERE) {
-		answer_class(answer, site->address, site->class);
-		return;
-	}
-	if (tf_answer__wants_lore(&record->results.answers[site->answer]))
-		tf_store__consult_unit(&flow->store, record);
-	*answer = record->results.answers[site->answer];
+	const struct tf_answer *prepared = tf_prepared__find(&flow->prepared, query);
+
+	if (prepared)
+		*answer = *prepared;
+	else
+		tf_store__look_up(&flow->store, query, answer);
+	return status(flow);
 }
 
 int typeflow__lookup(struct typeflow *flow, u64 address, struct tf_answer *answer)
 {
-	struct tf_record *record = find_record(flow, address, answer);
-	const struct tf_site *site = record ? tf_results__site(&record->results, address) : NULL;
-
-	/* A kernel patches lock prefixes out, and a branch may skip one: both start a byte in. */
-	if (site && (address - site->address <= 1 || site->class == TF_CLASS_PATCHED_CODE))
-		answer_site(flow, record, site, answer);
-	return status(flow);
+	return look_up(flow, (struct tf_query){ address, false }, answer);
 }
 
 int typeflow__lookup_before(struct typeflow *flow, u64 address, struct tf_answer *answer)
 {
-	struct tf_record *record = find_record(flow, address, answer);
-	const struct tf_site *site = record ? tf_results__site(&record->results, address) : NULL;
-
-	if (!site)
-		return status(flow);
-
-	if (site->address != address)
-		answer_class(answer, address, site->class_within);
-	else if (site->before == TF_NOWHERE)
-		answer_class(answer, address, site->class_before);
-	else
-		answer_site(flow, record, &record->results.sites[site->before], answer);
-	if (site->address == address && site->before_guessed)
-		answer->flags |= TF_ANSWER_SKID_GUESSED;
-	return status(flow);
+	return look_up(flow, (struct tf_query){ address, true }, answer);
 }
 
 int typeflow__prepare(struct typeflow *flow, const struct tf_batch *batch)
 {
-	struct tf_answer why;
-
-	tf_sort_by_address(batch->queries, batch->count, sizeof(*batch->queries));
-	for (size_t i = 0; i < batch->count && !status(flow); i++) {
-		find_record(flow, batch->queries[i].address, &why);
-		if (batch->progress)
-			batch->progress(1);
-	}
+	if (flow->dwarf)
+		tf_prepared__add(&flow->prepared, &flow->store, batch);
 	return status(flow);
 }
 
@@ -139,7 +88,7 @@ int typeflow__accesses(struct typeflow *flow, u64 address, const struct tf_answe
 		       size_t *count)
 {
 	struct tf_answer why;
-	struct tf_record *record = find_record(flow, address, &why);
+	struct tf_record *record = tf_store__find(&flow->store, address, &why);
 
 	if (record && record->results.nr_topics)
 		tf_store__consult_unit(&flow->store, record);
@@ -152,7 +101,7 @@ int typeflow__handoffs(struct typeflow *flow, u64 address, struct tf_arena *aren
 		       struct tf_answer **answers, size_t *count)
 {
 	struct tf_answer why;
-	struct tf_record *record = find_record(flow, address, &why);
+	struct tf_record *record = tf_store__find(&flow->store, address, &why);
 
 	*answers = NULL;
 	*count = 0;
@@ -163,7 +112,7 @@ int typeflow__handoffs(struct typeflow *flow, u64 address, struct tf_arena *aren
 int typeflow__explain(struct typeflow *flow, u64 address, FILE *out)
 {
 	struct tf_answer why;
-	struct tf_record *record = find_record(flow, address, &why);
+	struct tf_record *record = tf_store__find(&flow->store, address, &why);
 
 	if (record)
 		return tf_store__explain(&flow->store, record, address, out);

@@ -9,8 +9,8 @@
  * name is printable.
  *
  * Two units may share a struct and still mean different types by what its
- * members point to.  So those are looked up in the unit through which the struct
- * was first met since the last tf_dwarf__read_function().
+ * members point to.  So those are looked up in the unit of the function that
+ * was read last or, if that lacks the struct, where it was first met since.
  */
 #ifndef __PERF_TYPEFLOW_TYPES_H
 #define __PERF_TYPEFLOW_TYPES_H
@@ -39,10 +39,11 @@ enum tf_type_flag {
 	TF_TYPE_BOOL		= 1 << 2,
 	TF_TYPE_REFERENCE	= 1 << 3,	/* a C++ reference */
 	TF_TYPE_ANONYMOUS	= 1 << 4,	/* has neither a tag nor a typedef */
-	TF_TYPE_VARIADIC	= 1 << 5,	/* a function with ..., or with no prototype */
+	TF_TYPE_VARIADIC	= 1 << 5,	/* a function type with ..., or with no prototype */
 	TF_TYPE_VTABLE		= 1 << 6,	/* made by tf_type__vtable() */
 	TF_TYPE_CXX		= 1 << 7,
 	TF_TYPE_RUST		= 1 << 8,
+	TF_TYPE_RETURNS_WORD	= 1 << 9,	/* a function; see TF_MEMBER_WORD */
 };
 
 /**
@@ -72,6 +73,7 @@ enum tf_member_flag {
 	TF_MEMBER_VPTR		= 1 << 1,	/* the pointer to the vtable */
 	TF_MEMBER_VARIANT	= 1 << 2,	/* a variant of a Rust enum */
 	TF_MEMBER_DISCRIMINANT	= 1 << 3,	/* a Rust enum's tag, which variants may overlap */
+	TF_MEMBER_WORD		= 1 << 4,	/* a parameter that takes one general register */
 };
 
 /**

@@ -41,6 +41,13 @@ struct tf_uses {
 	for (index = (uses)->of_node[(node)->id].first_access; index != TF_NOWHERE;	\
 	     index = (uses)->next_access[index])
 
+/* Whether the type of @term can bear on that of an access. */
+static inline bool tf_uses__leads_somewhere(const struct tf_uses *uses, struct tf_term term)
+{
+	return term.node && !term.node->narrow && uses->of_node[term.node->id].is_address &&
+	       term.node->kind != TF_NODE_ZERO && term.node->kind != TF_NODE_IMAGE;
+}
+
 /* Return: 0 or -ENOMEM. */
 int tf_uses__find(struct tf_uses *uses, const struct tf_graph *graph);
 

@@ -114,13 +114,14 @@ static void check_function(const struct tf_function *function)
 	check_type(function->signature.type);
 	for (u32 i = 1; i < function->nr_scopes; i++) {
 		REQUIRE(function->scopes[i].parent < i);
-		check_text(function->scopes[i].inlined);
-		check_type(function->scopes[i].result);
+		check_text(tf_scope__inlined(&function->scopes[i]));
+		check_type(tf_scope__result(&function->scopes[i]));
 	}
 	for (u32 i = 0; i < function->nr_variables; i++) {
 		REQUIRE(function->variables[i].scope < function->nr_scopes);
-		check_text(function->variables[i].name);
-		check_type(function->variables[i].type);
+		check_text(tf_variable__name(&function->variables[i]));
+		check_type(tf_variable__type(&function->variables[i]));
+		tf_variable__size(&function->variables[i]);
 	}
 	for (u32 i = 0; i < function->nr_locations; i++) {
 		const struct tf_location *location = &function->locations[i];
@@ -134,9 +135,10 @@ static void check_function(const struct tf_function *function)
 static void check_containers(struct tf_dwarf *dwarf, const struct tf_function *function,
 			     struct tf_arena *arena)
 {
-	const struct tf_type *inner, **types;
+	const struct tf_type *inner = NULL, **types;
 
-	inner = function->nr_variables ? tf_type__target(function->variables->type) : NULL;
+	if (function->nr_variables)
+		inner = tf_type__target(tf_variable__type(function->variables));
 	for (size_t i = tf_dwarf__containers(dwarf, function, inner, arena, &types); i--;)
 		check_type(types[i]);
 }
@@ -144,7 +146,7 @@ static void check_containers(struct tf_dwarf *dwarf, const struct tf_function *f
 /* Return: how many functions were found, whose @entries are filled in. */
 static size_t check_facts(struct tf_image *image, struct tf_dwarf *dwarf, u64 *entries)
 {
-	struct tf_function function = {};
+	struct tf_function function = {}, source;
 	struct tf_arena arena = {};
 	size_t count = 0;
 
@@ -170,6 +172,9 @@ static size_t check_facts(struct tf_image *image, struct tf_dwarf *dwarf, u64 *e
 			    TF_CODE_DESCRIBED)
 				continue;
 			check_function(&function);
+			tf_function__read_source(&function, &arena, &source);
+			if (source.nr_scopes)
+				check_function(&source);
 			check_containers(dwarf, &function, &arena);
 		}
 	}
@@ -181,9 +186,11 @@ static size_t check_facts(struct tf_image *image, struct tf_dwarf *dwarf, u64 *e
 static void check_answers(struct typeflow *flow, u64 entry, FILE *sink)
 {
 	const struct tf_answer *answers;
+	struct tf_query queries[] = { { entry + 4, false }, { entry + 12, true } };
 	struct tf_answer before;
 	size_t count;
 
+	REQUIRE(!typeflow__prepare(flow, &(struct tf_batch){ queries, ARRAY_SIZE(queries), 1, NULL }));
 	REQUIRE(!typeflow__accesses(flow, entry, &answers, &count));
 	for (size_t i = 0; i < count; i++) {
 		const struct tf_answer *answer = &answers[i];
