@@ -177,13 +177,19 @@ static size_t space__count_below(const struct space *space, u64 ip)
 	return tf_count_below(space->samples, space->count, sizeof(*space->samples), ip);
 }
 
+static bool show_progress(size_t done)
+{
+	type_progress__step(done);
+	return !session_done();
+}
+
 /* One of kcore's maps holds many modules: only that of @al is meant. */
 static int space__hand_over(struct space *space, struct addr_location *al)
 {
 	struct map *module = kcore_modules__find(al->map, al->addr);
 	size_t first = space__count_below(space, map__start(module ?: al->map));
 	size_t end = space__count_below(space, map__end(module ?: al->map));
-	struct tf_batch batch = { .nr_threads = ahead.nr_threads, .progress = type_progress__step };
+	struct tf_batch batch = { .nr_threads = ahead.nr_threads, .progress = show_progress };
 	u64 address;
 	struct typeflow *flow = map__typeflow(al->map, al->addr, &address);
 	int err;

@@ -4,6 +4,7 @@
  * all its queries at once, and each unit is read while it is in the caches.
  */
 #include "batch.h"
+#include "crew.h"
 #include "log.h"
 
 /* Sorts the queries, and moves those that are new to the front.  Return: how many. */
@@ -27,20 +28,28 @@ static size_t list_new(const struct tf_prepared *prepared, const struct tf_batch
 void tf_prepared__add(struct tf_prepared *prepared, struct tf_store *store,
 		      const struct tf_batch *batch)
 {
-	size_t count = list_new(prepared, batch), step;
-	struct tf_answer *answers = tf_arena__take_array(&store->kept, count, sizeof(*answers));
-	const struct tf_query *queries = batch->queries;
 	struct tf_log *log = store->log;
+	struct tf_batch news = *batch;
+	struct tf_answer *answers;
 
+	news.count = list_new(prepared, batch);
+	answers = tf_arena__take_array(&store->kept, news.count, sizeof(*answers));
 	log->out_of_memory |= !answers;
-	for (size_t done = 0; done < count && !log->out_of_memory; done += step) {
-		step = tf_store__look_up_next(store, queries + done, count - done, answers + done);
-		if (batch->progress)
-			batch->progress(step);
+	if (log->out_of_memory)
+		return;
+
+	/* Helpers keep nothing, so those of one batch after another would repeat their work. */
+	news.nr_threads = prepared->had_helpers ? 1 : tf_batch__useful_threads(&news);
+	prepared->had_helpers |= news.nr_threads > 1;
+	tf_store__look_up_batch(store, &news, answers);
+
+	for (size_t i = 0; i < news.count && !log->out_of_memory; i++) {
+		const struct tf_query *query = &news.queries[i];
+
+		if (answers[i].class != TF_UNANSWERED)
+			log->out_of_memory = !tf_table__set(&prepared->answers[query->late],
+							    query->address, (uintptr_t)&answers[i]);
 	}
-	for (size_t i = 0; i < count && !log->out_of_memory; i++)
-		log->out_of_memory = !tf_table__set(&prepared->answers[queries[i].late],
-						    queries[i].address, (uintptr_t)&answers[i]);
 }
 
 void tf_prepared__exit(struct tf_prepared *prepared)

@@ -5,9 +5,10 @@
 
 #include "store.h"
 
-/* A zeroed struct has none.  @answers are by address, for each value of tf_query::late. */
+/* A zeroed struct has none. */
 struct tf_prepared {
-	struct tf_table answers[2];
+	struct tf_table answers[2];	/* by address, for each value of tf_query::late */
+	bool had_helpers;
 };
 
 static inline const struct tf_answer *tf_prepared__find(const struct tf_prepared *prepared,

@@ -9,9 +9,14 @@
 #include "dwarf-survey.h"
 #include "dwarf-type.h"
 
+static u64 alias_key(const struct tf_type *type, u64 name_hash)
+{
+	return tf_hash__mix(name_hash, tf_type__identity(type));
+}
+
 static void add_alias(struct tf_dwarf *dwarf, const struct tf_type *type, u64 name_hash)
 {
-	tf_dwarf__remember(dwarf, &dwarf->aliases, tf_hash__mix(name_hash, type->id), true);
+	tf_dwarf__remember(dwarf, &dwarf->aliases, alias_key(type, name_hash), true);
 }
 
 /* Each typedef on the way from @ref to @type counts, with and without its qualifiers. */
@@ -45,6 +50,22 @@ static void add_unit(struct tf_unit *unit)
 	unit->nr_aliased = unit->origins.count;
 }
 
+void tf_dwarf__list_aliases(struct tf_dwarf *dwarf)
+{
+	for (struct tf_unit *unit = dwarf->opened; unit; unit = unit->next) {
+		if (unit->nr_aliased != unit->origins.count)
+			add_unit(unit);
+	}
+}
+
+void tf_dwarf__adopt_aliases(struct tf_dwarf *dwarf, const struct tf_dwarf *other)
+{
+	for (u32 i = 0; i < other->aliases.capacity; i++) {
+		if (other->aliases.slots[i].value)
+			tf_dwarf__remember(dwarf, &dwarf->aliases, other->aliases.slots[i].key, true);
+	}
+}
+
 bool tf_type__has_alias(const struct tf_type *type, const char *name)
 {
 	struct tf_dwarf *dwarf;
@@ -53,9 +74,6 @@ bool tf_type__has_alias(const struct tf_type *type, const char *name)
 		return false;
 
 	dwarf = container_of(tf_type__node(type)->types, struct tf_dwarf, types);
-	for (struct tf_unit *unit = dwarf->opened; unit; unit = unit->next) {
-		if (unit->nr_aliased != unit->origins.count)
-			add_unit(unit);
-	}
-	return tf_table__get(&dwarf->aliases, tf_hash__mix(tf_name_hash(name), type->id));
+	tf_dwarf__list_aliases(dwarf);
+	return tf_table__get(&dwarf->aliases, alias_key(type, tf_name_hash(name)));
 }

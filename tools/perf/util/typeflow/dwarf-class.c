@@ -240,6 +240,7 @@ static const struct tf_type *make_vtable(const struct tf_type *type, const struc
 	if (!node)
 		return NULL;
 	node->name = tf_die__qualified_name(die, "vtable for ");
+	node->vtable_of = type;
 	node->type.members = slots;
 	node->type.nr_members = count;
 	return &node->type;

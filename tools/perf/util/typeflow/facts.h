@@ -239,4 +239,15 @@ size_t tf_dwarf__containers(struct tf_dwarf *dwarf, const struct tf_function *fu
 size_t tf_dwarf__siblings(struct tf_dwarf *dwarf, const struct tf_function *function,
 			  struct tf_arena *arena, const u64 **entries);
 
+/* For two readers, of an image and of its twin, while neither is in use elsewhere. */
+
+/* @dwarf's own equal of the other's @type, or NULL. */
+const struct tf_type *tf_dwarf__adopt_type(struct tf_dwarf *dwarf, const struct tf_type *type);
+
+/* Takes on what tf_dwarf__list_aliases() found, for tf_type__has_alias(). */
+void tf_dwarf__adopt_aliases(struct tf_dwarf *dwarf, const struct tf_dwarf *other);
+
+/* Notes the typedefs through which types have been reached so far. */
+void tf_dwarf__list_aliases(struct tf_dwarf *dwarf);
+
 #endif /* __PERF_TYPEFLOW_FACTS_H */

@@ -115,14 +115,15 @@ static void look_up_in_function(struct tf_store *store, u64 entry, const struct 
 size_t tf_store__look_up_next(struct tf_store *store, const struct tf_query *queries, size_t count,
 			      struct tf_answer *answers)
 {
+	struct tf_answer otherwise;
 	size_t done = 1;
 	u64 entry, next;
 
 	if (!find_function(store, queries->address, &entry, answers))
 		return done;
-	while (done < count && find_function(store, queries[done].address, &next, &answers[done]) &&
+	while (done < count && find_function(store, queries[done].address, &next, &otherwise) &&
 	       next == entry)
-		done++;
+		answers[done++] = otherwise;
 	look_up_in_function(store, entry, queries, done, answers);
 	return done;
 }

@@ -166,13 +166,14 @@ struct tf_query {
  * @queries: in any order, and with any repeats; the engine reorders them
  * @count: how many
  * @nr_threads: the most that may work at once, the caller's included
- * @progress: called on the caller's thread, with how many more are done; may be NULL
+ * @progress: called on the caller's thread, with how many more are done; it gives
+ *	false to leave the rest for later.  May be NULL.
  */
 struct tf_batch {
 	struct tf_query *queries;
 	size_t count;
 	unsigned int nr_threads;
-	void (*progress)(size_t done);
+	bool (*progress)(size_t done);
 };
 
 /**

@@ -34,6 +34,7 @@ struct tf_types {
  * @identity: see tf_type__identity()
  * @alignment: 0 until it is known
  * @name: NULL until it is known
+ * @vtable_of: the class, for a TF_TYPE_VTABLE
  * @origin: the loader's: the description that the rest is loaded from
  * @class_facts: the loader's
  * @epoch: the loader's: when @origin was chosen
@@ -44,6 +45,7 @@ struct tf_type_node {
 	u64 identity;
 	u64 alignment;
 	const char *name;
+	const struct tf_type *vtable_of;
 	struct tf_origin *origin;
 	struct tf_class_facts *class_facts;
 	u32 epoch;
