@@ -60,7 +60,8 @@ static int test__layouts(struct test_suite *t __maybe_unused, int subtest __mayb
 			 "gcc -gdwarf-4 -fdebug-types-section $S/first.c" LIBRARY,
 			 "gcc -g -gdwarf64 $S/first.c" LIBRARY,
 			 "gcc -g -fPIC -gsplit-dwarf -c $S/first.c && gcc first.o" LIBRARY,
-			 "clang -gdwarf-4 $S/first.c" LIBRARY, "clang -gdwarf-5 $S/first.c" LIBRARY);
+			 "clang -gdwarf-4 $S/first.c" LIBRARY,
+			 "clang -gdwarf-5 $S/first.c" LIBRARY);
 }
 
 static int check_identity(void)
@@ -96,7 +97,8 @@ static int check_identity(void)
 static int test__identity(struct test_suite *t __maybe_unused, int subtest __maybe_unused)
 {
 	return FOR_DWARF(check_identity, "gcc -g" C_UNITS, "gcc -g -O2 -flto" C_UNITS,
-			 "gcc -g -fPIC -c $S/first.c && clang -g first.o $S/second.c $S/third.c" LIBRARY,
+			 "gcc -g -fPIC -c $S/first.c && clang -g first.o $S/second.c $S/third.c"
+			 LIBRARY,
 			 "gcc -g" C_UNITS " && cp t twin && dwz -m $PWD/common t twin");
 }
 

@@ -46,7 +46,8 @@ static s64 draw_offset(struct tf_value value)
 
 static bool has_offset(struct tf_value value, s64 offset)
 {
-	return value.stride ? !((offset - value.offset) % (s64)value.stride) : offset == value.offset;
+	return value.stride ? !((offset - value.offset) % (s64)value.stride) :
+			      offset == value.offset;
 }
 
 static int for_many_draws(int (*law)(struct tf_value a, struct tf_value b, struct tf_value c))

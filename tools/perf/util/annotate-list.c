@@ -92,7 +92,8 @@ static void type_list__browse(const struct type_list *list, struct evsel *evsel)
 	size_t i = 0;
 
 	while (list->count) {
-		int key = sampled_type__browse(list->types[i].type, evsel, /*all_dsos=*/false, NULL);
+		struct sampled_type *type = list->types[i].type;
+		int key = sampled_type__browse(type, evsel, /*all_dsos=*/false, NULL);
 
 		if (key == K_RIGHT || key == '>')
 			i += i + 1 < list->count;

@@ -63,10 +63,12 @@ static const char *next_scope(const char *name)
 
 static bool is_name(const char *scoped, const char *wanted)
 {
-	const char *rest = scoped + strlen(wanted);
+	const char *rest;
 
 	if (!strstarts(scoped, wanted))
 		return false;
+
+	rest = scoped + strlen(wanted);
 	return !*rest || (*rest == '<' && !next_scope(rest) && rest[strlen(rest) - 1] == '>');
 }
 

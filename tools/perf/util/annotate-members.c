@@ -21,7 +21,7 @@
 
 #define INDENT 4
 
-static const struct tf_type *aggregate_in(const struct tf_type *type)
+const struct tf_type *aggregate_in(const struct tf_type *type)
 {
 	for (int i = 0; i < TF_MAX_TYPE_DEPTH && type && type->kind == TF_KIND_ARRAY; i++)
 		type = tf_type__target(type);

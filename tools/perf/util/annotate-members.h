@@ -83,6 +83,9 @@ const char *member_tree__count_title(void);
 void member_tree__scnprintf_member(const struct member_tree *tree, const struct member_node *node,
 				   char *buf, size_t size);
 
+/* The struct or union that @type is, or is an array of; else NULL. */
+const struct tf_type *aggregate_in(const struct tf_type *type);
+
 /* Prints the whole table on stdout.  Return: 0 or -ENOMEM. */
 int sampled_type__print(struct sampled_type *type, struct evsel *evsel);
 

@@ -10,7 +10,7 @@ must gcc -O2 -g -fPIC -shared "${portable[@]}" -o cases.so
 build_conn conn
 report=(perf report --stdio -vv -s "symoff,typeoff,typevar")
 
-# same_as_unforeseen OPTION...: the recording's one thread is filtered in, which stops the look-ahead
+# same_as_unforeseen OPTION...: a filter stops the look-ahead, also if all samples pass it
 same_as_unforeseen() {
 	local threads
 

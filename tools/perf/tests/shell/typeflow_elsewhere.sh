@@ -31,7 +31,8 @@ finds_the_fault
 echo "== an archive, on a machine that has nothing else"
 if command -v bzip2 >/dev/null; then
 	# Only an installed perf has this as a command.
-	perf archive 2>/dev/null || PERF_BUILDID_DIR=~/.debug must bash "$lib/../../../perf-archive.sh"
+	perf archive 2>/dev/null ||
+		PERF_BUILDID_DIR=~/.debug must bash "$lib/../../../perf-archive.sh"
 	must rm -r t ~/.debug
 	must mkdir ~/.debug
 	must tar -xf perf.data.tar.bz2 -C ~/.debug

@@ -10,7 +10,8 @@ need ld.lld nm
 
 # The labels are taken out of the symbol table, or perf would see functions in them.
 build_late() {
-	must gcc -O2 -g -fcf-protection=none -nostdlib -fuse-ld=lld "$@" "$fixtures/late.c" -o labelled
+	must gcc -O2 -g -fcf-protection=none -nostdlib -fuse-ld=lld "$@" \
+		"$fixtures/late.c" -o labelled
 	must objcopy -w -N 'at_*' labelled late
 }
 

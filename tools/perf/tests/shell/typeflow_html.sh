@@ -9,7 +9,8 @@ need_x86_64
 need g++ chromium
 
 # Keeps the browser away from the machine's buses.
-export DBUS_SYSTEM_BUS_ADDRESS=unix:path=$work/no-bus DBUS_SESSION_BUS_ADDRESS=unix:path=$work/no-bus
+export DBUS_SYSTEM_BUS_ADDRESS=unix:path=$work/no-bus
+export DBUS_SESSION_BUS_ADDRESS=unix:path=$work/no-bus
 
 # browse PAGE <SCRIPT: runs it after the page's own; ./out gets what it says, and any error
 browse() {
@@ -37,8 +38,8 @@ browse() {
 
 test_page() {
 	must gcc -O2 -g "$fixtures/views/layout.c" -o layout
-	samples layout get_id/0,tid=1,count=2 set_last/0,tid=1 bump_tx/0,tid=1,count=4 set_id/0,tid=2 \
-		read_local count_total/0,count=20
+	samples layout get_id/0,tid=1,count=2 set_last/0,tid=1 bump_tx/0,tid=1,count=4 \
+		set_id/0,tid=2 read_local count_total/0,count=20
 	ok perf annotate --data-type-html=page.html
 	lacks '(src|href)=|https?:|@import|url\(' page.html
 	browse page.html <<-'EOF'

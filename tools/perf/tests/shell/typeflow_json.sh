@@ -34,7 +34,8 @@ test_format() {
 	assert conn["size"] == 216 and len(members) == 14
 	assert members["name"] == {"type": "char[60]", "name": "name", "offset": 17, "size": 60}
 	assert (members["kind"]["bit_offset"], members["kind"]["bit_size"]) == (1, 3)
-	assert [(m["name"], m["offset"]) for m in members["stats"]["children"]] == [("rx", 80), ("tx", 88)]
+	stats = members["stats"]["children"]
+	assert [(m["name"], m["offset"]) for m in stats] == [("rx", 80), ("tx", 88)]
 	assert [m["name"] for m in members[""]["children"]] == ["count", "real"]
 	cycles, faults = conn["histograms"]
 	assert (cycles["total_samples"], cycles["total_period"]) == (6, 115)

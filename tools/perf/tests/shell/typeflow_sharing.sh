@@ -23,7 +23,8 @@ test_possible() {
 	sharing together add_rx/0,tid=1,count=3 add_tx/0,tid=2,count=4
 	has '^ +cache line 0 \(bytes 0-23\):$'
 	has '^ +3 +rx +written by thread 1$'
-	has '^ +possible false sharing: rx \(written by thread 1\) and tx \(written by thread 2\) in cache line 0, 7 samples$'
+	sides='rx \(written by thread 1\) and tx \(written by thread 2\)'
+	has "^ +possible false sharing: $sides in cache line 0, 7 samples$"
 	count 1 '(false|true) sharing'
 	ok perf report --type-sharing
 	has 'possible false sharing: rx .* tx '

@@ -9,7 +9,9 @@ struct Base { long refs; };
 struct Derived : Base { long own; };
 
 template <class A, class B> struct Pair { long cold, hot; };
-template <int N> struct Long { using type = Pair<typename Long<N - 1>::type, typename Long<N - 1>::type>; };
+template <int N> struct Long {
+	using type = Pair<typename Long<N - 1>::type, typename Long<N - 1>::type>;
+};
 template <> struct Long<0> { using type = int; };
 
 /* Too many members, all told, for a listing. */

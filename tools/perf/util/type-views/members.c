@@ -9,7 +9,7 @@
 #include <string.h>
 
 #include "members.h"
-#include "util/typeflow/budget.h"
+#include "util/annotate-members.h"
 
 int compare_members(const struct tf_member *a, const struct tf_member *b)
 {
@@ -100,11 +100,7 @@ bool site_span__goes_below(struct site_span span, u32 depth)
 
 const struct tf_type *member_aggregate(const struct tf_member *member)
 {
-	const struct tf_type *type = tf_member__type(member);
-
-	for (int i = 0; i < TF_MAX_TYPE_DEPTH && type && type->kind == TF_KIND_ARRAY; i++)
-		type = tf_type__target(type);
-	return tf_type__is_aggregate(type) ? type : NULL;
+	return aggregate_in(tf_member__type(member));
 }
 
 const char *space_after(const char *spelling)

@@ -12,7 +12,12 @@
 
 #include "classes.h"
 
-struct Book { long id; std::atomic<long> fills; std::array<Item, 4> top; std::optional<Item> last; };
+struct Book {
+	long id;
+	std::atomic<long> fills;
+	std::array<Item, 4> top;
+	std::optional<Item> last;
+};
 
 template <class Range, class Get> __attribute__((always_inline))
 static inline long total(const Range &range, Get get)

@@ -105,7 +105,8 @@ long after_warning(struct root *root)
 	TABLE(".altinstructions", ".long 3b - ., 0; .byte 2b - 1b, 4b - 3b")
 
 #define STUB(name, code) \
-	asm(".text; .globl " name "; .type " name ",@function;" name ":" code "; .size " name ",.-" name)
+	asm(".text; .globl " name "; .type " name ",@function;" name ":" code \
+	    "; .size " name ",.-" name)
 
 STUB("__fentry__", "ret");
 STUB("__x86_return_thunk", "ret");

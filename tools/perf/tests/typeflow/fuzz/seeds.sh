@@ -39,7 +39,8 @@ function_seeds() {
 			if [[ ${build[0]} == gcc ]]; then
 				printf '#include "%s"\n__attribute__((used)) void *kept = %s;\n' \
 					"$file" "$name" |
-					"${build[@]}" -fwhole-program "${small[@]}" -x c - -o "$name"
+					"${build[@]}" -fwhole-program "${small[@]}" \
+						-x c - -o "$name"
 			else
 				echo "{ global: $name; local: *; };" >unit
 				"${build[@]}" -flto -fuse-ld=lld -Wl,--version-script=unit \

@@ -113,7 +113,8 @@ static bool is_access(const struct theirs *theirs, const ZydisDecodedOperand *op
 	/* Hints and traps have an operand that they never touch. */
 	if (theirs->insn.meta.category == ZYDIS_CATEGORY_WIDENOP ||
 	    theirs->insn.meta.category == ZYDIS_CATEGORY_NOP ||
-	    theirs->insn.mnemonic == ZYDIS_MNEMONIC_UD0 || theirs->insn.mnemonic == ZYDIS_MNEMONIC_UD1)
+	    theirs->insn.mnemonic == ZYDIS_MNEMONIC_UD0 ||
+	    theirs->insn.mnemonic == ZYDIS_MNEMONIC_UD1)
 		return false;
 	return operand->visibility != ZYDIS_OPERAND_VISIBILITY_HIDDEN || !on_stack;
 }
@@ -295,7 +296,8 @@ static void check_every_opcode(void)
 
 	for (unsigned int i = 0; i < 5 * 3 * 4; i++) {
 		check_opcodes((u8 *)legacy, snprintf(legacy, sizeof(legacy), "%s%s%s",
-						     prefixes[i % 5], rexes[i / 5 % 3], escapes[i / 15]));
+						     prefixes[i % 5], rexes[i / 5 % 3],
+						     escapes[i / 15]));
 	}
 	for (unsigned int i = 0; i < 3 * 4 * 2 * 4; i++) {
 		static const u8 evex_lengths[] = { 0x00, 0x20, 0x40, 0x50 /* broadcast */ };

@@ -53,7 +53,8 @@ int main(void)
 {
 	pthread_t other;
 
-	page = mmap(NULL, sizeof(*page), PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+	page = mmap(NULL, sizeof(*page), PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS,
+		    -1, 0);
 	if (page == MAP_FAILED || pthread_barrier_init(&turn, NULL, 2) ||
 	    pthread_create(&other, NULL, run, &other))
 		return 1;

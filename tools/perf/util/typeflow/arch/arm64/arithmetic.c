@@ -93,7 +93,8 @@ static void lift_add_immediate(struct tf_insn *insn, u32 word)
 {
 	s64 value = bits(word, 21, 10) << (bit(word, 22) ? 12 : 0);
 
-	add_or_subtract(insn, word, reg_or_sp(word, RD), tf_sum__offset(reg_or_sp(word, RN), value));
+	add_or_subtract(insn, word, reg_or_sp(word, RD),
+			tf_sum__offset(reg_or_sp(word, RN), value));
 }
 
 static void lift_add_shifted(struct tf_insn *insn, u32 word)
@@ -157,7 +158,8 @@ static void lift_logical_shifted(struct tf_insn *insn, u32 word)
 	if (bit(word, 21)) {
 		if (sum.scale > 1) {
 			operand = TF_REG_TMP1;
-			tf_insn__set(insn, operand, tf_sum__indexed(TF_REG_NONE, sum.index, sum.scale),
+			tf_insn__set(insn, operand,
+				     tf_sum__indexed(TF_REG_NONE, sum.index, sum.scale),
 				     data_size(word));
 		}
 		with_constant(insn, TF_OP_XOR, TF_REG_TMP1, operand, ~0ULL, data_size(word));

@@ -10,16 +10,21 @@
 
 #define INSN_BYTES 4
 
+static u64 reg_bit(u32 word, enum arm64_register_field field)
+{
+	return TF_REG_BIT(reg_or_zero(word, field));
+}
+
 void arm64__clobber_rd(struct tf_insn *insn, u32 word)
 {
-	tf_insn__clobber(insn, TF_REG_BIT(reg_or_zero(word, RD)));
+	tf_insn__clobber(insn, reg_bit(word, RD));
 }
 
 /* Every register that it could name is lost. */
 void arm64__lift_unlisted(struct tf_insn *insn, u32 word)
 {
-	tf_insn__clobber(insn, TF_REG_BIT(reg_or_zero(word, RD)) | TF_REG_BIT(reg_or_zero(word, RN)) |
-			       TF_REG_BIT(reg_or_zero(word, RT2)) | TF_REG_BIT(reg_or_zero(word, RM)));
+	tf_insn__clobber(insn, reg_bit(word, RD) | reg_bit(word, RN) | reg_bit(word, RT2) |
+			       reg_bit(word, RM));
 	insn->flags |= TF_INSN_UNLISTED;
 }
 

@@ -70,7 +70,9 @@ static struct transfer single_transfer(u32 word)
 		return vector_transfer(opc & 2 ? 16 : size, opc & 1);
 	if (size == 8 && opc == 2)
 		return prefetch;
-	return (struct transfer){ .size = size, .flags = opc & 2 ? TF_UOP_SIGNED : 0, .loads = opc };
+	return (struct transfer){
+		.size = size, .flags = opc & 2 ? TF_UOP_SIGNED : 0, .loads = opc,
+	};
 }
 
 /* What an offset is counted in. */

@@ -237,7 +237,7 @@ static const struct x86_row opcodes_0f[256] = {
 		       CLOBBER(RAX), WRITE(V), CLOBBER(RAX | RDX), NO_EFFECT, /* rdpkru */
 		       BY_RM(NO_EFFECT, CLOBBER(RAX | RCX | RDX),	/* swapgs, rdtscp */
 			     NO_EFFECT, MARKED(HALTS),				/* mwaitx */
-			     [4 ... 7] = CLOBBER(RAX | RCX | RDX)))),		/* rdpru, pvalidate */
+			     [4 ... 7] = CLOBBER(RAX | RCX | RDX)))), /* rdpru, pvalidate */
 	[0x02 ... 0x03] = OP(DERIVE, G(V), E(2)),		/* lar, lsl */
 	[0x05] = CLOBBER(RAX | RCX | R11),			/* syscall */
 	[0x06] = NO_EFFECT,					/* clts */
