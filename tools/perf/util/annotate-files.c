@@ -10,31 +10,24 @@
 #include <linux/kernel.h>
 #include <linux/string.h>
 #include <linux/zalloc.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "annotate-files.h"
 #include "annotate-kcore.h"
-#include "annotate-progress.h"
 #include "annotate-search.h"
-#include "debug.h"
+#include "annotate-warnings.h"
 #include "dso.h"
 #include "hashmap.h"
 #include "machine.h"
 #include "map.h"
 #include "maps.h"
-#include "strbuf.h"
-#include "strlist.h"
 #include "symbol.h"
 #include "typeflow/debugfile.h"
 #include "typeflow/image.h"
 #include "typeflow/log.h"
 #include "typeflow/typeflow.h"
-#include "ui/ui.h"
 #include "vdso.h"
-
-#define WARNINGS_IN_WINDOW 8
 
 /**
  * struct dso_engine - what has been opened for one DSO
@@ -53,54 +46,14 @@ struct dso_engine {
 };
 
 static struct hashmap *engines;
-static struct strlist *warnings_given;	/* a file may be several DSOs */
-static struct strlist *warnings_held;
 
-static bool remember(struct strlist **list, const char *message)
-{
-	*list = *list ?: strlist__new(NULL, NULL);
-	return *list && !strlist__add(*list, message);
-}
-
-static void warn(void *context, const char *message)
+static void pass_warning_on(void *context, const char *message)
 {
 	const struct dso_engine *engine = context;
 
 	/* What could not be read for lack of memory is not damaged. */
-	if (engine->log.out_of_memory ||
-	    (warnings_given && strlist__has_entry(warnings_given, message)))
-		return;
-
-	remember(&warnings_given, message);
-	type_progress__hide();
-	if (use_browser <= 0 || !remember(&warnings_held, message))
-		pr_warning("Warning: %s\n", message);
-}
-
-void typeflow_files__show_warnings(void)
-{
-	struct strbuf text = STRBUF_INIT;
-	struct str_node *node;
-	int count = 0;
-
-	if (!warnings_held)
-		return;
-
-	strlist__for_each_entry(node, warnings_held) {
-		/* The window does not wrap its lines; the remedy follows a semicolon. */
-		int cause = strcspn(node->s, ";");
-
-		if (count++ < WARNINGS_IN_WINDOW)
-			strbuf_addf(&text, "%.*s\n   %s\n", cause, node->s,
-				    node->s + cause + !!node->s[cause]);
-	}
-	if (count > WARNINGS_IN_WINDOW)
-		strbuf_addf(&text, "... and %d more, which --stdio lists\n",
-			    count - WARNINGS_IN_WINDOW);
-	ui__warning("%s", text.buf);
-	strbuf_release(&text);
-	strlist__delete(warnings_held);
-	warnings_held = NULL;
+	if (!engine->log.out_of_memory)
+		type_warnings__add(message);
 }
 
 static bool is_vmlinux(const struct dso *dso)
@@ -198,7 +151,9 @@ static void dso_engine__open(struct dso_engine *engine, struct map *map)
 	struct tf_image *image = NULL;
 
 	engine->name = strdup(dso__long_name(engine->dso));
-	engine->log = (struct tf_log){ .warn = warn, .context = engine, .file = engine->name };
+	engine->log = (struct tf_log){
+		.warn = pass_warning_on, .context = engine, .file = engine->name,
+	};
 
 	dso_search__run(&search);
 	if (search.out_of_memory || !engine->name)
@@ -303,17 +258,6 @@ struct typeflow *map__typeflow(struct map *map, u64 ip, u64 *address)
 	return engine->flow && translate(engine, map, owner, ip, address) ? engine->flow : NULL;
 }
 
-static void print_held_warnings(void)
-{
-	struct str_node *node;
-
-	if (!warnings_held || quiet)
-		return;
-
-	strlist__for_each_entry(node, warnings_held)
-		fprintf(stderr, "Warning: %s\n", node->s);
-}
-
 void typeflow_files__exit(void)
 {
 	struct hashmap_entry *entry;
@@ -334,10 +278,4 @@ void typeflow_files__exit(void)
 	}
 	hashmap__free(engines);
 	engines = NULL;
-
-	print_held_warnings();
-	strlist__delete(warnings_held);
-	strlist__delete(warnings_given);
-	warnings_held = NULL;
-	warnings_given = NULL;
 }

@@ -19,12 +19,6 @@ struct typeflow;
  */
 struct typeflow *map__typeflow(struct map *map, u64 ip, u64 *address);
 
-/*
- * Warnings go to stderr as they arise.  Under the TUI they are kept until this
- * shows them in one window, or until typeflow_files__exit() prints them.
- */
-void typeflow_files__show_warnings(void);
-
 /* Deletes every engine, and with them all their types and answers. */
 void typeflow_files__exit(void);
 

@@ -9,7 +9,6 @@
 #include <linux/zalloc.h>
 
 #include "annotate-kcore.h"
-#include "annotate-profile.h"
 #include "dso.h"
 #include "map.h"
 #include "maps.h"
@@ -39,7 +38,7 @@ static int save_module(struct map *map, void *context __maybe_unused)
 
 int kcore_modules__save(struct maps *kmaps)
 {
-	int err = type_profile.enabled ? maps__for_each_map(kmaps, save_module, NULL) : 0;
+	int err = maps__for_each_map(kmaps, save_module, NULL);
 
 	tf_sort_by_address(modules, nr_modules, sizeof(*modules));
 	return err;

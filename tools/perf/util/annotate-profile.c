@@ -7,6 +7,7 @@
 #include <string.h>
 #include <linux/kernel.h>
 #include <linux/list_sort.h>
+#include <linux/log2.h>
 
 #include "addr_location.h"
 #include "annotate.h"
@@ -18,6 +19,7 @@
 #include "annotate-progress.h"
 #include "annotate-site.h"
 #include "annotate-skid.h"
+#include "annotate-warnings.h"
 #include "data.h"
 #include "debug.h"
 #include "dso.h"
@@ -54,18 +56,13 @@ struct type_profile type_profile = {
 	.dsos = LIST_HEAD_INIT(type_profile.dsos),
 };
 
-static size_t mix(size_t hash, u64 value)
-{
-	return hash * 1000003 + (value ^ (value >> 32));
-}
-
 static size_t detail_hash(long key, void *context __maybe_unused)
 {
 	const struct site_detail *entry = (const void *)key;
 	const struct type_detail *detail = &entry->detail;
+	u64 hash = tf_hash__mix((uintptr_t)entry->site, detail->address);
 
-	return mix(mix(mix(mix((size_t)entry->site, detail->address), detail->data_src),
-		       detail->tid), detail->cpu);
+	return tf_hash__mix(hash ^ detail->data_src, (u64)detail->tid << 32 | (u32)detail->cpu);
 }
 
 static bool detail_equal(long left, long right, void *context __maybe_unused)
@@ -78,6 +75,7 @@ static bool detail_equal(long left, long right, void *context __maybe_unused)
 	       a->detail.tid == b->detail.tid && a->detail.cpu == b->detail.cpu;
 }
 
+static u32 cacheline_size = USUAL_CACHELINE_SIZE;
 static struct tf_arena arena;
 /* By evsel, by dso and by tf_type. */
 static struct tf_table events, dsos, types;
@@ -117,17 +115,28 @@ static void *add_object(struct tf_table *table, const void *key, size_t size)
 	return object && tf_table__set(table, (uintptr_t)key, (uintptr_t)object) ? object : NULL;
 }
 
+/* Rows are merged by cache line as the samples come, so this cannot wait for the last. */
+static void set_cacheline_size(struct perf_env *env)
+{
+	u32 size = env ? perf_env__cacheline_size(env) : 0;
+
+	cacheline_size = is_power_of_2(size) ? size : USUAL_CACHELINE_SIZE;
+}
+
 static struct sampled_event *findnew_event(struct evsel *evsel, struct thread *thread)
 {
 	struct sampled_event *event = find_object(&events, evsel);
+	struct perf_env *env;
 
 	if (event)
 		return event;
 
+	env = maps__machine(thread__maps(thread))->env;
+	set_cacheline_size(env);
 	type_skid__config();
 	event = add_object(&events, evsel, sizeof(*event));
 	if (event)
-		event->skid = evsel__type_skid(evsel, maps__machine(thread__maps(thread))->env);
+		event->skid = evsel__type_skid(evsel, env);
 	return event;
 }
 
@@ -280,7 +289,7 @@ static int count_sample(struct sampled_event *event, struct sampled_dso *dso,
 {
 	struct type_count count = {
 		.nr_samples = 1,
-		/* perf mem report weighs its rows by latency, and the members must add up to them. */
+		/* perf mem report weighs its rows by latency, and members must add up to them. */
 		.period = sort__mode == SORT_MODE__MEMORY ? sample->weight ?: 1 : sample->period,
 		.weight = sample->weight,
 	};
@@ -443,10 +452,11 @@ void type_profile__finish(struct perf_session *session)
 
 	type_profile.session = session;
 	type_profile.nr_sessions++;
+	set_cacheline_size(&session->header.env);
 	name_recording(session);
 	type_progress__hide();
 	type_ahead__exit();
-	typeflow_files__show_warnings();
+	type_warnings__show();
 	warn_of_imprecise_event(session);
 
 	list_sort(NULL, &type_profile.dsos, compare_dsos);
@@ -487,6 +497,7 @@ void type_profile__exit(void)
 	tf_arena__exit(&arena);
 	type_ahead__exit();
 	typeflow_files__exit();
+	type_warnings__exit();
 }
 
 const struct type_totals *type_profile__totals(const struct evsel *evsel)
@@ -499,10 +510,7 @@ const struct type_totals *type_profile__totals(const struct evsel *evsel)
 
 u32 type_profile__cacheline_size(void)
 {
-	struct perf_session *session = type_profile.session;
-
-	return (session ? perf_env__cacheline_size(&session->header.env) : 0) ?:
-	       USUAL_CACHELINE_SIZE;
+	return cacheline_size;
 }
 
 struct evsel *evsel__next_shown(struct evsel *leader, struct evsel *pos)

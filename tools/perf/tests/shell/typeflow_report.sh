@@ -28,6 +28,18 @@ test_keys() {
 	has '28.57% +struct conn \+0x10 \(stats.tx\)'
 }
 
+# A line that is shorter than usual parts rows too, and a size that no line has is not believed.
+test_odd_cache_lines() {
+	reads_cacheline_size || return
+	samples --cacheline 16 conn get_id/0 set_tx/0,count=2
+	rows typecln <<-END
+		1|struct conn: cache-line 0
+		2|struct conn: cache-line 1
+	END
+	samples --cacheline 100 conn get_next/0
+	rows typecln <<<'1|struct conn: cache-line 2'
+}
+
 test_rows_that_stay_apart() {
 	samples conn set_right/0 set_y/0,count=2 set_word/0,count=3 add_real/0,count=4
 	rows type <<-END
@@ -163,6 +175,7 @@ test_real_recording() {
 }
 
 test_keys
+test_odd_cache_lines
 test_rows_that_stay_apart
 test_one_type_in_two_files
 test_classes

@@ -3,8 +3,6 @@
 #include <errno.h>
 #include <inttypes.h>
 #include <linux/perf_event.h>
-#include <stdarg.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -14,7 +12,6 @@
 #include "util/evlist.h"
 #include "util/evsel.h"
 #include "util/session.h"
-#include "util/typeflow/log.h"
 
 struct ranked_type {
 	struct sampled_type *type;
@@ -156,27 +153,6 @@ const char *sampled_type__title(const struct sampled_type *type, const char *vie
 	return view_text(arena, "%s '%s' in %s (%" PRIu64 " sample%s):", view, type->name,
 			 sampled_type__dso_name(type), type->count.nr_samples,
 			 plural(type->count.nr_samples));
-}
-
-const char *view_text(struct tf_arena *arena, const char *format, ...)
-{
-	va_list args;
-	char *text;
-	int length;
-
-	va_start(args, format);
-	length = vsnprintf(NULL, 0, format, args);
-	va_end(args);
-
-	text = length < 0 ? NULL : tf_arena__alloc(arena, length + 1);
-	if (!text)
-		return "";
-
-	va_start(args, format);
-	vsnprintf(text, length + 1, format, args);
-	va_end(args);
-	tf_make_printable(text);
-	return text;
 }
 
 void sort_elements(void *array, size_t count, size_t size,

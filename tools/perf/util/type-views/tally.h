@@ -3,8 +3,7 @@
 #ifndef __PERF_TYPE_VIEWS_TALLY_H
 #define __PERF_TYPE_VIEWS_TALLY_H
 
-#include <linux/compiler.h>
-
+#include "text.h"
 #include "util/annotate-profile.h"
 #include "util/typeflow/arena.h"
 
@@ -64,17 +63,9 @@ const char *sampled_type__dso_name(const struct sampled_type *type);
 const char *sampled_type__title(const struct sampled_type *type, const char *view,
 				struct tf_arena *arena);
 
-/* Formats printable text into @arena; gives "" if that is exhausted. */
-const char *view_text(struct tf_arena *arena, const char *format, ...) __printf(2, 3);
-
 static inline double percent_of(u64 part, u64 whole)
 {
 	return whole ? 100.0 * part / whole : 0;
-}
-
-static inline const char *plural(u64 count)
-{
-	return count == 1 ? "" : "s";
 }
 
 /* For qsort(); chain them with ?: to compare by several keys. */
