@@ -5,6 +5,7 @@
  */
 #include <elf.h>
 #include <string.h>
+#include <linux/kernel.h>
 
 #include "fuzz.h"
 #include "util/typeflow/arena.h"
@@ -187,10 +188,13 @@ static void check_answers(struct typeflow *flow, u64 entry, FILE *sink)
 {
 	const struct tf_answer *answers;
 	struct tf_query queries[] = { { entry + 4, false }, { entry + 12, true } };
+	struct tf_batch batch = {
+		.queries = queries, .count = ARRAY_SIZE(queries), .nr_threads = 1,
+	};
 	struct tf_answer before;
 	size_t count;
 
-	REQUIRE(!typeflow__prepare(flow, &(struct tf_batch){ queries, ARRAY_SIZE(queries), 1, NULL }));
+	REQUIRE(!typeflow__prepare(flow, &batch));
 	REQUIRE(!typeflow__accesses(flow, entry, &answers, &count));
 	for (size_t i = 0; i < count; i++) {
 		const struct tf_answer *answer = &answers[i];
