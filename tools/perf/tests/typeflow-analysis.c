@@ -17,30 +17,6 @@
 			" $S/members.c $S/pointers.c $S/stack.c $S/traps.c" LIBRARY
 #define INLINE(code)	"echo '" code "' | gcc -O2 -x c -" LIBRARY
 
-static struct typeflow *flow;
-static int (*check_flow)(void);
-
-static int with_engine(void)
-{
-	int result;
-
-	CHECK(recipe_image);
-	flow = typeflow__new(recipe_image, &recipe_log);
-	result = flow ? check_flow() : TEST_FAIL;
-	typeflow__delete(flow);
-	/* The engine has owned it. */
-	recipe_image = NULL;
-	return result;
-}
-
-static int for_engine(int (*check)(void), const char * const *recipes)
-{
-	check_flow = check;
-	return recipe__check("cases", recipes, with_engine);
-}
-
-#define FOR_ENGINE(check, ...) for_engine(check, (const char * const []){ __VA_ARGS__, NULL })
-
 static int finds_no_access(void)
 {
 	u64 entry = recipe__address("idle");
@@ -48,8 +24,8 @@ static int finds_no_access(void)
 	struct tf_answer answer;
 	size_t count;
 
-	CHECK(!typeflow__accesses(flow, entry, &answers, &count) && !count);
-	CHECK(!typeflow__lookup(flow, entry, &answer) && answer.class == TF_CLASS_NO_ACCESS);
+	CHECK(!typeflow__accesses(recipe_flow, entry, &answers, &count) && !count);
+	CHECK(!typeflow__lookup(recipe_flow, entry, &answer) && answer.class == TF_CLASS_NO_ACCESS);
 	return TEST_OK;
 }
 
@@ -66,19 +42,20 @@ static int check_function(u64 entry, FILE *explanations, size_t *nr_typed, size_
 	struct tf_answer *handoffs, again;
 	struct tf_arena arena = {};
 	size_t count;
-	int err = typeflow__handoffs(flow, entry, &arena, &handoffs, &count);
+	int err = typeflow__handoffs(recipe_flow, entry, &arena, &handoffs, &count);
 
 	tf_arena__exit(&arena);
-	CHECK(!err && !typeflow__accesses(flow, entry, &answers, &count));
+	CHECK(!err && !typeflow__accesses(recipe_flow, entry, &answers, &count));
 	for (size_t i = 0; i < count; i++) {
 		const struct tf_answer *answer = &answers[i];
 
 		CHECK((answer->class == TF_CLASS_TYPED) == (answer->type && answer->path));
-		CHECK(!typeflow__lookup_before(flow, answer->instruction, &again));
+		CHECK(!typeflow__lookup_before(recipe_flow, answer->instruction, &again));
 		*nr_typed += answer->class == TF_CLASS_TYPED;
 		*nr_unknown += answer->class == TF_CLASS_UNKNOWN;
 	}
-	CHECK(!count || !typeflow__explain(flow, answers[count - 1].instruction, explanations));
+	CHECK(!count ||
+	      !typeflow__explain(recipe_flow, answers[count - 1].instruction, explanations));
 	return TEST_OK;
 }
 
@@ -135,7 +112,7 @@ static int twin_agrees(void)
 {
 	struct tf_log log = {};
 	struct tf_image *twin = tf_image__twin(recipe_image, &log);
-	struct tally own = { .flow = flow }, other = {};
+	struct tally own = { .flow = recipe_flow }, other = {};
 	pthread_t thread;
 
 	CHECK(twin);

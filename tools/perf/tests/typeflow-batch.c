@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* A batch is solved in slices and on several threads, and must get the answers of plain look-ups. */
+/* A batch is solved in slices and on several threads, and must get plain look-ups' answers. */
 #include <linux/kernel.h>
 #include <linux/string.h>
 #include <stdio.h>
@@ -19,7 +19,7 @@
 
 static struct tf_query queries[MAX_QUERIES], reordered[MAX_QUERIES];
 static size_t nr_queries, nr_reported;
-static struct typeflow *plain, *batched;
+static struct typeflow *batched;
 
 static const char *describe(struct typeflow *flow, struct tf_query query, char *text, size_t size)
 {
@@ -54,7 +54,7 @@ static int answers_agree(void)
 
 	for (size_t i = 0; i < nr_queries; i++)
 		CHECK_TEXT(describe(batched, queries[i], got, sizeof(got)),
-			   describe(plain, queries[i], wanted, sizeof(wanted)));
+			   describe(recipe_flow, queries[i], wanted, sizeof(wanted)));
 	return TEST_OK;
 }
 
@@ -63,7 +63,7 @@ static int with_batch(unsigned int nr_threads, bool (*progress)(size_t done), in
 {
 	struct tf_batch batch = { reordered, nr_queries, nr_threads, progress };
 	struct tf_log log = {};
-	struct tf_image *twin = tf_image__twin(typeflow__image(plain), &log);
+	struct tf_image *twin = tf_image__twin(typeflow__image(recipe_flow), &log);
 	int result;
 
 	CHECK(twin && nr_queries);
@@ -79,7 +79,7 @@ static int with_batch(unsigned int nr_threads, bool (*progress)(size_t done), in
 /* Takes every @step'th access of each function, from number @first on. */
 static void pick_queries(size_t first, size_t step, bool late)
 {
-	struct tf_image *image = typeflow__image(plain);
+	struct tf_image *image = typeflow__image(recipe_flow);
 	const struct tf_section *text = tf_file__section(image->code, ".text");
 	const struct tf_answer *answers;
 	size_t count;
@@ -88,30 +88,13 @@ static void pick_queries(size_t first, size_t step, bool late)
 	for (u64 at = text->address; at < text->address + text->size; at++) {
 		const struct tf_symbol *symbol = tf_image__symbol(image, at);
 
-		if (!symbol || symbol->address != at || typeflow__accesses(plain, at, &answers, &count))
+		if (!symbol || symbol->address != at ||
+		    typeflow__accesses(recipe_flow, at, &answers, &count))
 			continue;
 		for (size_t i = first; i < count && nr_queries < MAX_QUERIES; i += step)
 			queries[nr_queries++] = (struct tf_query){ answers[i].instruction, late };
 	}
 }
-
-static int (*check_plain)(void);
-
-static int with_engine(void)
-{
-	int result;
-
-	CHECK(recipe_image);
-	plain = typeflow__new(recipe_image, &recipe_log);
-	result = plain ? check_plain() : TEST_FAIL;
-	typeflow__delete(plain);
-	/* The engine has owned it. */
-	recipe_image = NULL;
-	return result;
-}
-
-#define FOR_ENGINE(check, ...) (check_plain = check,					\
-	recipe__check("cases", (const char * const []){ __VA_ARGS__, NULL }, with_engine))
 
 static int slices_agree(void)
 {
@@ -165,7 +148,8 @@ static int threads_agree(void)
 
 static int test__threads(struct test_suite *t __maybe_unused, int subtest __maybe_unused)
 {
-	return FOR_ENGINE(threads_agree, "gcc" SPREAD("many.c"), "g++ -x c++ -femit-class-debug-always" SPREAD("many.c"),
+	return FOR_ENGINE(threads_agree, "gcc" SPREAD("many.c"),
+			  "g++ -x c++ -femit-class-debug-always" SPREAD("many.c"),
 			  "gcc" SPREAD("many.c") " && cp t u && dwz -m common t u");
 }
 

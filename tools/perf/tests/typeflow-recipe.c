@@ -10,12 +10,16 @@
 
 #include "typeflow-recipe.h"
 #include "util/typeflow/image.h"
+#include "util/typeflow/typeflow.h"
 
 #define COMMAND_NOT_FOUND 127
 
 struct tf_image *recipe_image;
 struct tf_log recipe_log;
 char recipe_warning[2048];
+struct typeflow *recipe_flow;
+
+static int (*engine_check)(void);
 
 static void keep_warning(void *context __maybe_unused, const char *message)
 {
@@ -74,6 +78,25 @@ int recipe__check(const char *sources, const char * const *recipes, int (*check)
 			result = one;
 	}
 	return result;
+}
+
+static int with_engine(void)
+{
+	int result;
+
+	CHECK(recipe_image);
+	recipe_flow = typeflow__new(recipe_image, &recipe_log);
+	result = recipe_flow ? engine_check() : TEST_FAIL;
+	typeflow__delete(recipe_flow);
+	/* The engine has owned it. */
+	recipe_image = NULL;
+	return result;
+}
+
+int recipe__check_engine(const char * const *recipes, int (*check)(void))
+{
+	engine_check = check;
+	return recipe__check("cases", recipes, with_engine);
 }
 
 u64 recipe__address(const char *name)

@@ -28,6 +28,13 @@ extern char recipe_warning[2048];
  */
 int recipe__check(const char *sources, const char * const *recipes, int (*check)(void));
 
+/* The same for tests/typeflow/cases/, with recipe_flow analysing each file. */
+extern struct typeflow *recipe_flow;
+int recipe__check_engine(const char * const *recipes, int (*check)(void));
+
+#define FOR_ENGINE(check, ...) \
+	recipe__check_engine((const char * const []){ __VA_ARGS__, NULL }, check)
+
 /* The address of a symbol of the file under test, or ~0. */
 u64 recipe__address(const char *symbol);
 
