@@ -31,12 +31,12 @@ def beside(name: str, other: str) -> str:
     return os.path.normpath(os.path.join(os.path.dirname(name), other))
 
 
-def bare(code: str) -> str:
+def code_only(code: str) -> str:
     return COMMENT_OR_LITERAL.sub(" ", code)
 
 
 def globals_of(code: str) -> list[str]:
-    return GLOBAL.findall(MACRO.sub("", bare(code)))
+    return GLOBAL.findall(MACRO.sub("", code_only(code)))
 
 
 def words(code: str) -> set[str]:
@@ -57,15 +57,15 @@ class Needs:
     """Knows what is defined in those of our files that are linked into the commands."""
 
     def __init__(self, texts: dict[str, str]) -> None:
-        self.homes: dict[str, str] = {}
+        self.definers: dict[str, str] = {}
         self.expansions: dict[str, set[str]] = {}
         for name, text in texts.items():
             if name.startswith(PERF + "tests/") or is_stand_in(name):
                 continue
             if name.endswith(".c"):
-                self.homes |= dict.fromkeys(globals_of(text), name)
+                self.definers |= dict.fromkeys(globals_of(text), name)
             elif name.endswith(".h"):
-                code = bare(text)
+                code = code_only(text)
                 for word, body in INLINE.findall(code) + MACRO.findall(code):
                     self.expansions[word] = words(body)
 
@@ -76,16 +76,16 @@ class Needs:
         while fresh:
             seen |= fresh
             fresh = {inner for word in fresh for inner in self.expansions.get(word, ())} - seen
-        return {self.homes[word] for word in seen & self.homes.keys()}
+        return {self.definers[word] for word in seen & self.definers.keys()}
 
     def stubs_without(self, name: str, text: str, absent: set[str]) -> str:
         """A stand-in, less its stubs for those files and its includes of them."""
         paragraphs = [paragraph for paragraph in text.rstrip().split("\n\n")
-                      if not absent & set(map(self.homes.get, globals_of(paragraph)))]
+                      if not absent & set(map(self.definers.get, globals_of(paragraph)))]
         return "".join(line + "\n" for line in "\n\n".join(paragraphs).split("\n")
                        if not absent & headers_of(name, line))
 
-    def of(self, name: str, text: str) -> set[str]:
+    def files_for(self, name: str, text: str) -> set[str]:
         """The files that this text of that file may need; some of them do not exist."""
         if is_build_file(name):
             return sources_of(name, text)
@@ -94,4 +94,4 @@ class Needs:
         if name.endswith(".sh"):
             return {f"{PERF}tests/shell/lib/{word}" for word in re.findall(r"\w+\.[a-z]+", text)}
         headers = headers_of(name, text)
-        return headers | self.linked_with(bare(text)) if name.endswith(".c") else headers
+        return headers | self.linked_with(code_only(text)) if name.endswith(".c") else headers

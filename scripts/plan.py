@@ -115,13 +115,13 @@ def take_files(commit: Commit, texts: dict[str, str], left: set[str], needs: Nee
     """Those of the files that are left that the commit claims or needs."""
     wanted = set(filter(commit.claims, left))
     for name, text in commit.patched_lines.items():
-        wanted |= needs.of(name, text)
+        wanted |= needs.files_for(name, text)
     for edit in commit.edits:
-        wanted |= needs.of(edit.file, edit.after)
+        wanted |= needs.files_for(edit.file, edit.after)
     taken: set[str] = set()
     while wanted := (wanted & left) - taken:
         taken |= wanted
-        wanted = {needed for name in wanted for needed in needs.of(name, texts[name])}
+        wanted = {needed for name in wanted for needed in needs.files_for(name, texts[name])}
     return taken
 
 
