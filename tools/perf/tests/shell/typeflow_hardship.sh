@@ -2,10 +2,9 @@
 # typeflow: a slow analysis shows progress, and one without memory fails
 # SPDX-License-Identifier: GPL-2.0
 
-# shellcheck source=lib/typeflow_check.sh
-. "$(dirname "$0")/lib/typeflow_check.sh"
+# shellcheck source=lib/typeflow_files.sh
+. "$(dirname "$0")/lib/typeflow_files.sh"
 
-need_x86_64
 ldd "$(command -v perf)" | grep -q 'lib[am]san' && skip "a sanitizer has taken over malloc()"
 gcc -O2 -shared -fPIC "$fixtures/hardship.c" -o hardship.so -Wl,-z,defs || skip "this needs glibc"
 build_conn conn
@@ -55,10 +54,14 @@ test_memory() {
 		lacks damaged err
 		cat err >>errors
 	done
-	has 'Out of memory while finding the data types of .*/conn' errors
+	has 'Out of memory while finding the data types of .*/(conn|vmlinux)' errors
 }
 
 test_progress
 test_memory 0 perf report --stdio -q -s type,typeoff
 test_memory 33000 perf annotate --stdio --type-layout --type-sharing --type-advice
+build_kernel
+must cp demo.o demo.ko
+kernel_samples "$PWD/demo.ko"
+test_memory 0 perf report --stdio -q -s type,typeoff --vmlinux "$PWD/vmlinux"
 finish

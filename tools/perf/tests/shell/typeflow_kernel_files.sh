@@ -8,11 +8,6 @@ need xz
 
 installed=/lib/modules/1.0/kernel/demo.ko
 
-# recorded PATH: the module was loaded from there
-recorded() {
-	must env PYTHONPATH="$lib" python3 -B "$fixtures/image/kernel_data.py" vmlinux demo.o "$1"
-}
-
 # Four functions are sampled in both files, and one more in each.
 all_typed() {
 	rows typeoff --symfs root "$@" <<-EOF
@@ -25,13 +20,8 @@ all_typed() {
 	EOF
 }
 
-compile=(gcc -O2 -g -fno-pic -mcmodel=kernel -fcf-protection=none -fno-asynchronous-unwind-tables)
-must "${compile[@]}" -r -nostdlib -Wl,--build-id "$fixtures/image/module.c" -o demo.o
-echo 'struct clock { long ticks, laps; } imported_clock; void imported_function(void) {}' >rest.c
-must "${compile[@]}" -nostdlib -static -T "$fixtures/image/kernel.lds" \
-	-Wl,-e,_text,--build-id "$fixtures/image/module.c" rest.c -o vmlinux
-
-recorded $installed
+build_kernel
+kernel_samples $installed
 must install -D demo.o root$installed
 all_typed --vmlinux "$PWD/vmlinux"
 must install -D vmlinux root/usr/lib/debug/boot/vmlinux-1.0
@@ -59,16 +49,16 @@ must objcopy --only-keep-debug demo.o demo.debug
 move demo.debug root/usr/lib/debug$installed.debug
 must strip -g root$installed
 must xz root$installed
-recorded $installed.xz
+kernel_samples $installed.xz
 all_typed
 
 echo "== a module of which only the name was recorded"
-recorded '[my_demo]'
+kernel_samples '[my_demo]'
 must install -D demo.o root/usr/lib/debug/lib/modules/1.0/kernel/drivers/net/my-demo.ko
 all_typed
 
 echo "== neither has debug info"
-recorded $installed.xz
+kernel_samples $installed.xz
 must rm -r root/usr
 ok perf report --stdio -s typeoff --symfs root
 count 1 '^Warning: .*no vmlinux was found.*--vmlinux' err

@@ -23,17 +23,24 @@
 #define ELFCOMPRESS_ZSTD 2
 #endif
 
-static void read_section(struct tf_file *file, size_t index, size_t names)
+/* A damaged header leaves the section empty.  Return: 0 or -ENOMEM. */
+static int read_section(struct tf_file *file, size_t index, size_t names)
 {
 	struct tf_section *section = &file->sections[index];
+	const char *name;
 	GElf_Shdr header;
 
+	errno = 0;
 	section->name = "";
 	section->scn = elf_getscn(file->elf, index);
 	if (!index || !gelf_getshdr(section->scn, &header))
-		return;
+		return errno == ENOMEM ? -ENOMEM : 0;
 
-	section->name = elf_strptr(file->elf, names, header.sh_name) ?: "";
+	name = elf_strptr(file->elf, names, header.sh_name);
+	if (!name && errno == ENOMEM)
+		return -ENOMEM;
+
+	section->name = name ?: "";
 	section->address = header.sh_addr;
 	section->offset = header.sh_offset;
 	section->size = header.sh_size;
@@ -45,6 +52,7 @@ static void read_section(struct tf_file *file, size_t index, size_t names)
 	if (header.sh_type != SHT_NOBITS && header.sh_offset <= file->size &&
 	    header.sh_size <= file->size - header.sh_offset)
 		section->bytes = file->start + header.sh_offset;
+	return 0;
 }
 
 /* libelf silently reads a file that cannot be mapped into memory. */
@@ -79,8 +87,10 @@ static int read_headers(struct tf_file *file)
 		return -ENOMEM;
 
 	file->nr_sections = count;
-	for (size_t i = 0; i < count; i++)
-		read_section(file, i, names);
+	for (size_t i = 0; i < count; i++) {
+		if (read_section(file, i, names))
+			return -ENOMEM;
+	}
 	return 0;
 }
 

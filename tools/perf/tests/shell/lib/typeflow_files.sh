@@ -53,3 +53,20 @@ warned() {
 	count 1 '^Warning: ' err
 	has "^Warning: $1" err
 }
+
+# Builds ./vmlinux and the module ./demo.o.
+build_kernel() {
+	local compile=(gcc -O2 -g -fno-pic -mcmodel=kernel -fcf-protection=none
+		       -fno-asynchronous-unwind-tables "$fixtures/image/module.c" -nostdlib)
+
+	must "${compile[@]}" -r -Wl,--build-id -o demo.o
+	echo 'struct clock { long ticks, laps; } imported_clock;' >rest.c
+	echo 'void imported_function(void) {}' >>rest.c
+	must "${compile[@]}" -static -T "$fixtures/image/kernel.lds" -Wl,-e,_text,--build-id \
+		rest.c -o vmlinux
+}
+
+# kernel_samples PATH: writes ./perf.data for those two, with the module loaded from there
+kernel_samples() {
+	must env PYTHONPATH="$lib" python3 -B "$fixtures/image/kernel_data.py" vmlinux demo.o "$1"
+}
