@@ -39,7 +39,7 @@ starved() {
 
 # test_memory SIZE COMMAND...: whichever allocation fails, the output is whole or there is an error
 test_memory() {
-	local size=$1 n=0
+	local size=$1 n=${skipped:-0}
 
 	shift
 	ok "$@"
@@ -53,6 +53,7 @@ test_memory() {
 		fi
 		lacks damaged err
 		cat err >>errors
+		grep -q 'idle task' err && before_events=${before_events:-$n}
 	done
 	has 'Out of memory while finding the data types of .*/(conn|vmlinux)' errors
 }
@@ -63,5 +64,6 @@ test_memory 33000 perf annotate --stdio --type-layout --type-sharing --type-advi
 build_kernel
 must cp demo.o demo.ko
 kernel_samples "$PWD/demo.ko"
-test_memory 0 perf report --stdio -q -s type,typeoff --vmlinux "$PWD/vmlinux"
+# Up to the first event, this report allocates as the other did.
+skipped=$before_events test_memory 0 perf report --stdio -q -s type,typeoff --vmlinux "$PWD/vmlinux"
 finish
