@@ -115,13 +115,19 @@ static const struct tf_abbrev *decode(struct tf_unit *unit, struct tf_cursor byt
 		if (size == TF_SIZE_UNKNOWN)
 			return NULL;
 		abbrev->attributes[abbrev->nr_attributes] = (struct tf_attribute){
-			constant, form, size, abbrev->fixed_size
+			constant, form, size, abbrev->tail_size, 0
 		};
+		abbrev->tail_size = size == TF_SIZE_VARIES ? 0 : abbrev->tail_size + size;
 		if (size != TF_SIZE_VARIES && abbrev->nr_fixed == abbrev->nr_attributes) {
 			abbrev->nr_fixed++;
 			abbrev->fixed_size += size;
 		}
 		abbrev->position[standard_name(name)] = ++abbrev->nr_attributes;
+	}
+	for (size_t next = count; count--;) {
+		abbrev->attributes[count].next_varying = next;
+		if (abbrev->attributes[count].size == TF_SIZE_VARIES)
+			next = count;
 	}
 	abbrev->stride = stride_of(abbrev);
 	return abbrev;

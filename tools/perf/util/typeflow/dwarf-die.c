@@ -50,16 +50,23 @@ void tf_unit__skip_value(const struct tf_unit *unit, u64 form, struct tf_cursor 
 		tf_cursor__skip(bytes, size);
 }
 
-/* Steps over the first @count values of a DIE; @count is at least @abbrev->nr_fixed. */
+/* Steps over the values before number @index whose sizes vary, and over those before them. */
 static inline void skip_values(const struct tf_unit *unit, const struct tf_abbrev *abbrev,
-			       unsigned int count, struct tf_cursor *bytes)
+			       unsigned int index, struct tf_cursor *bytes)
 {
-	tf_cursor__skip(bytes, abbrev->fixed_size);
-	for (unsigned int i = abbrev->nr_fixed; i < count; i++) {
-		if (abbrev->attributes[i].size == TF_SIZE_VARIES)
-			skip_varying(unit, abbrev->attributes[i].form, bytes);
-		else
-			tf_cursor__skip(bytes, abbrev->attributes[i].size);
+	for (unsigned int i = abbrev->nr_fixed; i < index; i = abbrev->attributes[i].next_varying) {
+		struct tf_cursor value = tf_cursor__from(*bytes, abbrev->attributes[i].offset);
+		u64 form = abbrev->attributes[i].form;
+
+		/* Only a copy goes to the general case, so that @bytes can stay in registers. */
+		if (form == DW_FORM_exprloc && tf_cursor__more(&value) && *value.at < 0x80) {
+			*bytes = tf_cursor__from(value, 1 + *value.at);
+		} else {
+			struct tf_cursor rest = value;
+
+			skip_varying(unit, form, &rest);
+			*bytes = rest;
+		}
 	}
 }
 
@@ -84,8 +91,10 @@ bool tf_die__decode(struct tf_die *die, struct tf_unit *unit, const u8 *at)
 	if (!abbrev)
 		abbrev = at == unit->root ? unit->root_abbrev : tf_unit__abbrev(unit, code);
 	die->values = bytes.at;
-	if (abbrev)
+	if (abbrev) {
 		skip_values(unit, abbrev, abbrev->nr_attributes, &bytes);
+		tf_cursor__skip(&bytes, abbrev->tail_size);
+	}
 	if (!abbrev || bytes.failed) {
 		tf_dwarf__damaged(unit->dwarf, "an entry cannot be decoded");
 		return false;
@@ -126,10 +135,8 @@ static inline bool find_value(const struct tf_die *die, int attribute, struct tf
 	value->bytes = (struct tf_cursor){ die->values, die->ref.unit->bytes.end, false };
 	value->constant = abbrev->attributes[index].constant;
 	value->form = abbrev->attributes[index].form;
-	if (index <= abbrev->nr_fixed)
-		value->bytes.at += abbrev->attributes[index].offset;
-	else
-		skip_values(die->ref.unit, abbrev, index, &value->bytes);
+	skip_values(die->ref.unit, abbrev, index, &value->bytes);
+	value->bytes.at += abbrev->attributes[index].offset;
 	if (value->form == DW_FORM_indirect)
 		value->form = tf_cursor__uleb(&value->bytes);
 	return true;
@@ -169,7 +176,7 @@ bool tf_encoded__number(const struct tf_unit *unit, struct tf_encoded *value, u6
 	}
 }
 
-u64 tf_die__number(const struct tf_die *die, int attribute, u64 otherwise)
+u64 tf_die__decode_number(const struct tf_die *die, int attribute, u64 otherwise)
 {
 	struct tf_encoded value;
 	u64 number;

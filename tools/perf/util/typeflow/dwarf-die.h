@@ -26,13 +26,15 @@
  * @constant: for DW_FORM_implicit_const
  * @form: a DW_FORM
  * @size: of its value, or TF_SIZE_VARIES
- * @offset: of its value from the first one, if no size before it varies
+ * @offset: of its value, from the end of the last before it whose size varies
+ * @next_varying: the index of the next whose size does, or else the attributes' count
  */
 struct tf_attribute {
 	s64 constant;
 	u16 form;
 	s16 size;
 	u16 offset;
+	u8 next_varying;
 };
 
 /* DIEs with a code of one byte can be passed by looking at nothing but this. */
@@ -55,6 +57,7 @@ struct tf_stride {
  * @stride: the way past its DIEs
  * @tag: a DW_TAG
  * @fixed_size: of the first @nr_fixed values
+ * @tail_size: of the values after the last whose size varies
  * @has_children: children follow the DIE
  * @nr_fixed: the attributes before the first whose size varies
  * @nr_attributes: all of them
@@ -65,6 +68,7 @@ struct tf_abbrev {
 	struct tf_stride stride;
 	u16 tag;
 	u16 fixed_size;
+	u16 tail_size;
 	bool has_children;
 	u8 nr_fixed;
 	u8 nr_attributes;
@@ -111,8 +115,13 @@ static inline bool tf_die__read(struct tf_die *die, struct tf_unit *unit, const 
 	const struct tf_abbrevs *abbrevs = unit->abbrevs;
 	const struct tf_abbrev *abbrev = NULL;
 
-	if (at && at < unit->bytes.end && *at < 0x80 && *at < abbrevs->count)
+	if (at && at < unit->bytes.end && *at < 0x80 && *at < abbrevs->count) {
+		if (!*at) {
+			die->end = at + 1;
+			return false;
+		}
 		abbrev = abbrevs->by_code[*at];
+	}
 	if (!abbrev || abbrev->nr_fixed != abbrev->nr_attributes ||
 	    abbrev->fixed_size >= unit->bytes.end - at)
 		return tf_die__decode(die, unit, at);
@@ -208,14 +217,33 @@ bool tf_die__value(const struct tf_die *die, int attribute, struct tf_encoded *v
 bool tf_encoded__number(const struct tf_unit *unit, struct tf_encoded *value, u64 *number);
 const char *tf_encoded__string(const struct tf_unit *unit, struct tf_encoded *value);
 
-u64 tf_die__number(const struct tf_die *die, int attribute, u64 otherwise);
+/* The general case of tf_die__number(). */
+u64 tf_die__decode_number(const struct tf_die *die, int attribute, u64 otherwise);
+
+static inline u64 tf_die__number(const struct tf_die *die, int attribute, u64 otherwise)
+{
+	const struct tf_abbrev *abbrev = die->abbrev;
+	unsigned int position = abbrev->position[attribute];
+	const struct tf_attribute *stored;
+
+	if (!position)
+		return otherwise;
+
+	stored = &abbrev->attributes[position - 1];
+	if (position <= abbrev->nr_fixed && stored->form == DW_FORM_data1)
+		return die->values[stored->offset];
+	if (position <= abbrev->nr_fixed && stored->form == DW_FORM_data2)
+		return tf_read_le(die->values + stored->offset, 2);
+	return tf_die__decode_number(die, attribute, otherwise);
+}
+
 bool tf_die__address(const struct tf_die *die, int attribute, u64 *address);
 bool tf_die__expression(const struct tf_die *die, int attribute, struct tf_cursor *expression);
 const char *tf_die__string(const struct tf_die *die, int attribute);
 
 static inline bool tf_die__flag(const struct tf_die *die, int attribute)
 {
-	return tf_die__has(die, attribute) && tf_die__number(die, attribute, 0);
+	return tf_die__number(die, attribute, 0);
 }
 
 /* The general case of tf_die__ref(). */
@@ -228,7 +256,8 @@ static inline struct tf_ref tf_die__ref(const struct tf_die *die, int attribute)
 	u64 offset = tf_die__plain_word(die, attribute, DW_FORM_ref4);
 
 	if (offset >= tf_cursor__left(&unit->bytes))
-		return tf_die__resolve(die, attribute);
+		return tf_die__has(die, attribute) ? tf_die__resolve(die, attribute) :
+						     (struct tf_ref){};
 	return (struct tf_ref){ unit, unit->bytes.at + offset };
 }
 

@@ -389,7 +389,25 @@ static bool place_piece(struct tf_pieces *pieces, u8 op, struct tf_location *loc
 	return size && !shift && !(start % 8) && !(size % 8) && !pieces->bytes.failed;
 }
 
-bool tf_pieces__next(struct tf_pieces *pieces, struct tf_location *location)
+/* Most expressions are one register and nothing else. */
+static bool is_plain_register(struct tf_pieces *pieces, struct tf_location *location)
+{
+	unsigned int reg;
+
+	if (tf_cursor__left(&pieces->bytes) != 1 || pieces->bit)
+		return false;
+	reg = *pieces->bytes.at - DW_OP_reg0;
+	if (reg >= pieces->unit->dwarf->arch->nr_regs)
+		return false;
+
+	pieces->bytes.at++;
+	*location = (struct tf_location){
+		.root = TF_ROOT_REGISTER, .reg = reg, .index = TF_REG_NONE, .is_value = true,
+	};
+	return true;
+}
+
+static noinline bool run_piece(struct tf_pieces *pieces, struct tf_location *location)
 {
 	struct tf_cursor *bytes = &pieces->bytes;
 	struct machine machine;
@@ -416,4 +434,10 @@ bool tf_pieces__next(struct tf_pieces *pieces, struct tf_location *location)
 			return true;
 	}
 	return false;
+}
+
+bool tf_pieces__next(struct tf_pieces *pieces, struct tf_location *location)
+{
+	return tf_cursor__more(&pieces->bytes) &&
+	       (is_plain_register(pieces, location) || run_piece(pieces, location));
 }

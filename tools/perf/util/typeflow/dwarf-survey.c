@@ -19,6 +19,7 @@
  * @functions: how many of those are functions
  * @outline: see tf_unit__outline()
  * @enters_functions: their bodies are walked too
+ * @enters_inlined: and those of inlined calls
  */
 struct walk {
 	struct tf_unit *unit;
@@ -29,6 +30,7 @@ struct walk {
 	int functions;
 	bool outline;
 	bool enters_functions;
+	bool enters_inlined;
 };
 
 static void add_die(struct walk *walk, struct tf_die_list *list, const struct tf_die *die)
@@ -95,24 +97,29 @@ static void note_unlocated(struct walk *walk, const struct tf_die *die)
 		add_datum(walk, die, &(struct tf_location){ .offset = symbol->address });
 }
 
-static void note_variable(struct walk *walk, const struct tf_die *die)
+static void note_located(struct walk *walk, const struct tf_die *die)
 {
 	struct tf_pieces pieces = { .unit = walk->unit };
 	struct tf_location place;
 
-	if (tf_die__has(die, DW_AT_location))
-		tf_die__expression(die, DW_AT_location, &pieces.bytes);
-	else if (tf_die__has(die, DW_AT_declaration) && !walk->outline)
-		add_die(walk, &walk->survey->declarations, die);
-	else if (tf_die__tag(die) == DW_TAG_variable && !walk->functions &&
-		 !tf_die__has(die, DW_AT_declaration) && !tf_die__has(die, DW_AT_const_value))
-		note_unlocated(walk, die);
-
+	if (!tf_die__expression(die, DW_AT_location, &pieces.bytes))
+		return;
 	while (tf_pieces__next(&pieces, &place)) {
 		if (place.root == TF_ROOT_IMAGE && place.index == TF_REG_NONE && !place.deref &&
 		    !place.is_value && is_kept(die, place.offset))
 			add_datum(walk, die, &place);
 	}
+}
+
+static void note_variable(struct walk *walk, const struct tf_die *die)
+{
+	if (tf_die__has(die, DW_AT_location))
+		note_located(walk, die);
+	else if (tf_die__has(die, DW_AT_declaration) && !walk->outline)
+		add_die(walk, &walk->survey->declarations, die);
+	else if (tf_die__tag(die) == DW_TAG_variable && !walk->functions &&
+		 !tf_die__has(die, DW_AT_declaration) && !tf_die__has(die, DW_AT_const_value))
+		note_unlocated(walk, die);
 }
 
 static void note_function(struct walk *walk, const struct tf_die *die)
@@ -213,8 +220,11 @@ static const u8 *walk_die(struct walk *walk, const struct tf_die *die)
 		return walk_function(walk, die);
 	case DW_TAG_namespace: case DW_TAG_module:
 		return walk_nest(walk, die);
-	case DW_TAG_lexical_block: case DW_TAG_inlined_subroutine:
-	case DW_TAG_try_block: case DW_TAG_catch_block:
+	case DW_TAG_inlined_subroutine:
+		if (!walk->enters_inlined)
+			break;
+		fallthrough;
+	case DW_TAG_lexical_block: case DW_TAG_try_block: case DW_TAG_catch_block:
 		return walk_children(walk, die);
 	case DW_TAG_enumeration_type:
 		/* Rust gives these methods. */
@@ -261,8 +271,10 @@ static u64 tags_of_interest(const struct walk *walk)
 		   TF_TAG(namespace) | TF_TAG(module) | TF_TAG(variable) | TF_TAG(imported_unit);
 
 	if (walk->enters_functions)
-		tags |= TF_TAG(subprogram) | TF_TAG(lexical_block) | TF_TAG(inlined_subroutine) |
-			TF_TAG(try_block) | TF_TAG(catch_block);
+		tags |= TF_TAG(subprogram) | TF_TAG(lexical_block) | TF_TAG(try_block) |
+			TF_TAG(catch_block);
+	if (walk->enters_inlined)
+		tags |= TF_TAG(inlined_subroutine);
 	if (!walk->outline && !walk->functions)
 		tags |= TF_TAG(typedef) | TF_TAG(member);
 	if (walk->unit->language == TF_LANGUAGE_RUST)
@@ -306,6 +318,8 @@ static void walk_unit(struct walk *walk)
 	lto = name && !strcmp(name, "<artificial>");
 	walk->survey->has_types = lto || walk->outline;
 	walk->enters_functions = lto || !walk->outline;
+	/* gcc otherwise describes an inlined function's statics once, with the function. */
+	walk->enters_inlined = lto || !walk->unit->from_gcc;
 	walk->nest = -1;
 	walk->survey->damaged = !walk_children(walk, &root);
 }

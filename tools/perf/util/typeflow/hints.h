@@ -38,6 +38,7 @@ enum tf_source {
  * @nr_spans: how many
  * @source: an enum tf_source, the lowest of those that say so
  * @weak: it counts only where nothing else is known
+ * @passed_back: the inputs of its node, a merge, have been given it
  */
 struct tf_hint {
 	struct tf_hint *next;
@@ -47,6 +48,7 @@ struct tf_hint {
 	u16 nr_spans;
 	u8 source;
 	bool weak;
+	bool passed_back;
 };
 
 /* An object in the frame: the CFA plus [@start, @end) holds it, or a piece of it. */

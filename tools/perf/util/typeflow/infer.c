@@ -137,8 +137,9 @@ static void infer_from_result(struct inference *inference, const struct tf_node 
 	if (!merges && node->kind != TF_NODE_SUM)
 		return;
 
-	for (const struct tf_hint *hint = solver->hints.of_node[node->id].first; hint;
-	     hint = hint->next) {
+	for (struct tf_hint *hint = solver->hints.of_node[node->id].first; hint; hint = hint->next) {
+		if (hint->passed_back)
+			continue;
 		/* That the pointer leads to a member adds nothing to the object around it. */
 		if (!tf_type__is_aggregate(hint->object.type) && hint->object.offset)
 			continue;
@@ -150,6 +151,7 @@ static void infer_from_result(struct inference *inference, const struct tf_node 
 			infer_from_sum(inference, node, hint);
 		for (u32 i = 0; merges && i < node->nr_inputs; i++)
 			pass_back(inference, node, i, hint->object, hint->name);
+		hint->passed_back = merges;
 	}
 	if (!merges || fact->view.object.base != TF_BASE_OBJECT)
 		return;

@@ -227,6 +227,9 @@ static void apply_register(struct reader *reader, u32 first, u32 end)
 	for (holding = tf_graph__holding(reader->graph, reader->location->reg, first);
 	     holding <= last && holding->from < end && ++reader->steps < TF_MAX_FLOW_CELLS;
 	     holding++) {
+		if (!holding->term.node || (reader->location->index == TF_REG_NONE &&
+					    !tf_hints__are_wanted(reader->hints, holding->term.node)))
+			continue;
 		/* One location for a whole scope does not mean that a local is set on entry. */
 		if (reader->location->whole_scope && !reader->variable->parameter &&
 		    tf_term__is(holding->term, TF_NODE_ENTRY) && holding < last &&

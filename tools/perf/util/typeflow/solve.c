@@ -24,17 +24,25 @@
 int tf_solver__init(struct tf_solver *solver, struct tf_graph *graph, const struct tf_uses *uses,
 		    struct tf_slice *slice)
 {
+	struct tf_arena *arena = graph->code->arena;
+	const struct tf_node *node;
+
 	*solver = (struct tf_solver){
 		.graph = graph,
 		.code = graph->code,
 		.uses = *uses,
 		.slice = slice,
-		.facts = tf_arena__array(graph->code->arena, graph->nr_nodes,
-					 sizeof(*solver->facts)),
+		.facts = tf_arena__array(arena, graph->nr_nodes, sizeof(*solver->facts)),
+		.needed = tf_arena__take_array(arena, graph->nr_nodes, sizeof(*solver->needed)),
 	};
-	if (!solver->facts)
+	if (tf_hints__init(&solver->hints, graph, slice ? slice->holds : NULL) || arena->exhausted)
 		return -ENOMEM;
-	return tf_hints__init(&solver->hints, graph, slice ? slice->holds : NULL);
+
+	tf_graph__for_each_node(graph, node) {
+		if (tf_hints__are_wanted(&solver->hints, node) && uses->of_node[node->id].needed)
+			solver->needed[solver->nr_needed++] = node;
+	}
+	return 0;
 }
 
 struct tf_value tf_solver__value(const struct tf_solver *solver, struct tf_term term)
@@ -285,15 +293,13 @@ static bool update(struct tf_solver *solver, const struct tf_node *node)
 
 void tf_solver__run(struct tf_solver *solver)
 {
-	const struct tf_node *node;
 	bool changed = true;
 
 	for (int sweep = 0; changed && sweep < TF_MAX_SWEEPS; sweep++) {
 		changed = false;
-		tf_graph__for_each_node(solver->graph, node) {
-			if (tf_hints__are_wanted(&solver->hints, node) &&
-			    solver->uses.of_node[node->id].needed && is_stale(solver, node))
-				changed |= update(solver, node);
+		for (u32 i = 0; i < solver->nr_needed; i++) {
+			if (is_stale(solver, solver->needed[i]))
+				changed |= update(solver, solver->needed[i]);
 		}
 	}
 }

@@ -120,6 +120,8 @@ struct tf_fact {
  * @uses: what is done with each
  * @slice: the nodes that are solved, or NULL for all
  * @facts: what follows for each
+ * @needed: the nodes whose facts are worked out, in order
+ * @nr_needed: how many
  * @lore: what this function teaches
  * @unit_lore: what its whole unit does, or NULL
  * @source: see tf_function__read_source(); only guesses need it
@@ -132,6 +134,8 @@ struct tf_solver {
 	struct tf_uses uses;
 	struct tf_slice *slice;
 	struct tf_fact *facts;
+	const struct tf_node **needed;
+	u32 nr_needed;
 	struct tf_lore lore;
 	const struct tf_lore *unit_lore;
 	struct tf_function source;

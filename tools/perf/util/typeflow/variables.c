@@ -53,12 +53,29 @@ static void weigh_frame_object(const struct tf_gather *gather, const struct tf_f
 	}
 }
 
+static bool is_spill_slot(const struct tf_frame_object *object)
+{
+	const struct tf_type *type = object->hint.object.type;
+
+	return object->is_variable && !object->scope &&
+	       (u64)tf_subtract(object->end, object->start) <= 8 &&
+	       (!tf_type__is_aggregate(type) || type->size > 8);
+}
+
+/* A slot has many spills, and this is quick to rule most out. */
+static bool is_near(const struct tf_gather *gather, const struct tf_span *span)
+{
+	u32 lead = gather->stores ? MAX_SPILL_LEAD : 0;
+
+	return span->first <= gather->instr + lead &&
+	       (gather->instr < span->end || (gather->stores && gather->instr < span->first));
+}
+
 static void gather_frame_object(struct tf_gather *gather, const struct tf_frame_object *object,
 				struct tf_value address)
 {
 	struct tf_view view = tf_hint__view(&object->hint,
 					   gather->solver->graph->fixed[TF_NODE_FRAME]);
-	const struct tf_type *type = view.object.type;
 
 	view.storage = TF_STORAGE_STACK;
 	if (!tf_view__move(&view, address))
@@ -69,9 +86,7 @@ static void gather_frame_object(struct tf_gather *gather, const struct tf_frame_
 	else
 		tf_gather__weigh_spans(gather, object->hint.spans, &view);
 
-	if (object->is_variable && !object->scope &&
-	    (u64)tf_subtract(object->end, object->start) <= 8 &&
-	    (!tf_type__is_aggregate(type) || type->size > 8)) {
+	if (is_spill_slot(object)) {
 		if (!is_spill_of(gather, object, &view))
 			return;
 		view.standing = TF_STANDING_LIVE;
@@ -87,7 +102,8 @@ static void gather_frame_at(struct tf_gather *gather, struct tf_value address)
 	end = tf_frame__find(&gather->solver->hints.frame, address.offset,
 			     tf_add(address.offset, 1), &object);
 	for (; object < end; object++) {
-		if (object->end > address.offset)
+		if (object->end > address.offset &&
+		    (!is_spill_slot(object) || is_near(gather, object->hint.spans)))
 			gather_frame_object(gather, object, address);
 	}
 }
