@@ -7,13 +7,12 @@
 
 #include "arena.h"
 
-/* The sanitizers' build sets it low, so that an array has a chunk and bounds of its own. */
+/* The most.  The sanitizers' build sets it low, so that an array has bounds of its own. */
 #ifndef CHUNK_BYTES
-#define CHUNK_BYTES	(256UL << 10)
+#define CHUNK_BYTES		(8 << 20)
 #endif
 
-/* Chunks that are kept for reuse: fresh ones would cost a page fault for each page. */
-#define MAX_SPARE	32
+#define FIRST_CHUNK_BYTES	(64 << 10)
 
 struct tf_chunk {
 	struct tf_chunk *next;
@@ -21,14 +20,10 @@ struct tf_chunk {
 	char data[];
 };
 
-static char *add_chunk(struct tf_arena *arena, size_t size)
+static struct tf_chunk *add_chunk(struct tf_arena *arena, size_t size)
 {
-	struct tf_chunk *chunk = size == CHUNK_BYTES ? arena->spare : NULL;
+	struct tf_chunk *chunk = size < SIZE_MAX / 2 ? malloc(sizeof(*chunk) + size) : NULL;
 
-	if (chunk)
-		arena->spare = chunk->next;
-	else if (size < SIZE_MAX / 2)
-		chunk = malloc(sizeof(*chunk) + size);
 	if (!chunk) {
 		arena->exhausted = true;
 		return NULL;
@@ -36,23 +31,31 @@ static char *add_chunk(struct tf_arena *arena, size_t size)
 	chunk->next = arena->chunks;
 	chunk->size = size;
 	arena->chunks = chunk;
-	return chunk->data;
+	return chunk;
+}
+
+static void take_from(struct tf_arena *arena, struct tf_chunk *chunk, size_t taken)
+{
+	arena->current = chunk;
+	arena->next = chunk->data + taken;
+	arena->left = chunk->size - taken;
 }
 
 void *tf_arena__take_from_new_chunk(struct tf_arena *arena, size_t size)
 {
-	char *memory;
+	size_t last = arena->current ? arena->current->size : FIRST_CHUNK_BYTES / 2;
+	struct tf_chunk *chunk;
 
 	/* A large piece gets its own chunk, so that the current one is not wasted. */
-	if (size > CHUNK_BYTES / 4)
-		return add_chunk(arena, size);
-
-	memory = add_chunk(arena, CHUNK_BYTES);
-	if (memory) {
-		arena->next = memory + PERF_ALIGN(size, 8);
-		arena->left = CHUNK_BYTES - PERF_ALIGN(size, 8);
+	if (size > CHUNK_BYTES / 4) {
+		chunk = add_chunk(arena, size);
+	} else {
+		size = PERF_ALIGN(size, 8);
+		chunk = add_chunk(arena, min_t(size_t, 2 * max(last, size), CHUNK_BYTES));
+		if (chunk)
+			take_from(arena, chunk, size);
 	}
-	return memory;
+	return chunk ? chunk->data : NULL;
 }
 
 void *tf_arena__array(struct tf_arena *arena, size_t count, size_t size)
@@ -74,36 +77,29 @@ void *tf_arena__enlarge(struct tf_arena *arena, void *array, size_t count, size_
 	return larger && count ? memcpy(larger, array, count * size) : larger;
 }
 
-/* Moves chunks of the usual size to @kept while there is @room, and frees the rest. */
-static void release(struct tf_chunk *chunk, struct tf_chunk **kept, int *room)
+static void free_all_but(struct tf_arena *arena, struct tf_chunk *kept)
 {
-	for (struct tf_chunk *next; chunk; chunk = next) {
+	for (struct tf_chunk *chunk = arena->chunks, *next; chunk; chunk = next) {
 		next = chunk->next;
-		if (chunk->size == CHUNK_BYTES && *room > 0) {
-			chunk->next = *kept;
-			*kept = chunk;
-			--*room;
-		} else {
+		if (chunk != kept)
 			free(chunk);
-		}
 	}
+	*arena = (struct tf_arena){ .chunks = kept };
 }
 
-static void empty(struct tf_arena *arena, int room)
-{
-	struct tf_chunk *kept = NULL;
-
-	release(arena->spare, &kept, &room);
-	release(arena->chunks, &kept, &room);
-	*arena = (struct tf_arena){ .spare = kept };
-}
-
+/* A fresh chunk would cost a page fault for each page. */
 void tf_arena__reset(struct tf_arena *arena)
 {
-	empty(arena, MAX_SPARE);
+	struct tf_chunk *kept = arena->current;
+
+	free_all_but(arena, kept);
+	if (kept) {
+		kept->next = NULL;
+		take_from(arena, kept, 0);
+	}
 }
 
 void tf_arena__exit(struct tf_arena *arena)
 {
-	empty(arena, 0);
+	free_all_but(arena, NULL);
 }

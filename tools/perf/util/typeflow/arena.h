@@ -13,7 +13,7 @@ struct tf_chunk;
 /* A zeroed struct is an empty arena. */
 struct tf_arena {
 	struct tf_chunk *chunks;
-	struct tf_chunk *spare;
+	struct tf_chunk *current;	/* of @next */
 	char *next;
 	size_t left;
 	bool exhausted;		/* some allocation has failed */
@@ -87,7 +87,7 @@ static inline void *tf_arena__grow(struct tf_arena *arena, void *array, size_t c
 	__grown ? &((array) = __grown)[(count)++] : NULL;				\
 })
 
-/* Frees everything, but keeps some chunks for the next use. */
+/* Frees everything, but keeps a chunk for the next use. */
 void tf_arena__reset(struct tf_arena *arena);
 void tf_arena__exit(struct tf_arena *arena);
 
