@@ -1,6 +1,6 @@
 #!/usr/bin/env python3
 # SPDX-License-Identifier: GPL-2.0
-"""Measure typeflow's CPU time and peak memory: beside stock perf, and as the input grows."""
+"""Measure typeflow's time and peak memory: beside stock perf, and as the input grows."""
 
 import argparse
 import re
@@ -27,20 +27,19 @@ Work = Callable[[Path], Report]
 def best(runs: int, *jobs: Callable[[], Report]) -> list[Report]:
     """Each job's fastest run.  They take turns, so that a busy spell costs them alike."""
     rounds = [[job() for job in jobs] for _ in range(runs)]
-    return [min(reports, key=attrgetter("cpu_seconds")) for reports in zip(*rounds)]
+    return [min(reports, key=attrgetter("seconds")) for reports in zip(*rounds)]
 
 
 def print_heading(title: str, first: str, second: str, time: str) -> None:
-    print(f"\n{title:<38}{first:>19}{second:>19}{time:>9}{'memory':>9}")
+    print(f"\n{title:<38}{first:>19}{second:>19}{time:>9}{'memory':>9}{'by CPU':>9}")
 
 
-def print_row(name: str, first: Report, second: Report, time: float) -> None:
-    costs = "".join(f"{one.cpu_seconds:8.2f} s{one.peak_mib:5.0f} MiB" for one in (first, second))
-    print(f"{name:<38}{costs}{time:8.1f}x{second.peak_mib / first.peak_mib:8.2f}x", flush=True)
-
-
-def time_ratio(numerator: Report, denominator: Report) -> float:
-    return numerator.cpu_seconds / max(denominator.cpu_seconds, 0.01)
+def print_row(name: str, first: Report, second: Report, slower: Report, faster: Report) -> None:
+    """Times are elapsed ones.  The last column compares CPU time, summed over all threads."""
+    costs = "".join(f"{one.seconds:8.2f} s{one.peak_mib:5.0f} MiB" for one in (first, second))
+    print(f"{name:<38}{costs}{slower.seconds / max(faster.seconds, 0.01):8.1f}x"
+          f"{second.peak_mib / first.peak_mib:8.2f}x"
+          f"{slower.cpu_seconds / max(faster.cpu_seconds, 0.01):8.1f}x", flush=True)
 
 
 def recording(options: list[str]) -> Work:
@@ -54,7 +53,7 @@ def compare(ours: Path, stock: Path, runs: int, only: re.Pattern[str]) -> None:
         if only.search(name := f"kernel-recording, -s {name}"):
             work = recording(options)
             old, new = best(runs, partial(work, stock), partial(work, ours))
-            print_row(name, old, new, time_ratio(old, new))
+            print_row(name, old, new, slower=old, faster=new)
 
     # Stock would take many minutes for every site, so its cost for 50,000 stands in.
     stock_costs: dict[int, Report] = {}
@@ -66,7 +65,7 @@ def compare(ours: Path, stock: Path, runs: int, only: re.Pattern[str]) -> None:
                     Draw.of("debian-kernel", stock_count).ask, stock))
             old = stock_costs[stock_count]
             new, = best(runs, partial(Draw.of("debian-kernel", count).ask, ours))
-            print_row(name, old, new, time_ratio(old, new))
+            print_row(name, old, new, slower=old, faster=new)
 
 
 def unit(tag: str, functions: int, branches: int) -> str:
@@ -131,7 +130,7 @@ def scale(ours: Path, folder: Path, runs: int, only: re.Pattern[str]) -> None:
                 for size in (count, count * GROWTH)))
             if "(value)" not in large.text:
                 sys.exit(f"error: {ours} found no types at {GROWTH} times {name}.")
-            print_row(name, small, large, time_ratio(large, small))
+            print_row(name, small, large, slower=large, faster=small)
 
 
 def main() -> None:

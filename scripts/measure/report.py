@@ -17,6 +17,7 @@ BY_SITE = ["-s", "symoff,typeoff", "-F", "period,symoff,typeoff", "-t", SEPARATO
 @dataclass
 class Report:
     text: str
+    seconds: float
     cpu_seconds: float
     peak_mib: float
 
@@ -25,15 +26,15 @@ def run(perf: Path, data: Path, options: list[str], vmlinux: Path | None = None)
     """perf gets an empty home, so no cache and no settings."""
     with tempfile.TemporaryDirectory() as home:
         # A child's peak memory starts at its parent's, so the parent must be small.
-        command = ["time", "-f%U %S %M", "-o", f"{home}/cost", str(perf), "report", "--stdio",
+        command = ["time", "-f%e %U %S %M", "-o", f"{home}/cost", str(perf), "report", "--stdio",
                    "-f", "-i", str(data), *options, *([f"--vmlinux={vmlinux}"] if vmlinux else [])]
         environment = {**os.environ, "HOME": home, "XDG_CACHE_HOME": home, "DEBUGINFOD_URLS": ""}
         done = subprocess.run(command, env=environment, capture_output=True, text=True,
                               errors="replace")
         if done.returncode:
             sys.exit(f"error: {perf} ended with {done.returncode} on {data}:\n{done.stderr[-600:]}")
-        user, system, kib = map(float, Path(home, "cost").read_text().split())
-    return Report(done.stdout, user + system, kib / 1024)
+        elapsed, user, system, kib = map(float, Path(home, "cost").read_text().split())
+    return Report(done.stdout, elapsed, user + system, kib / 1024)
 
 
 def answers(report: Report, count: int) -> list[str]:

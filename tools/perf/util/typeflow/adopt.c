@@ -24,7 +24,8 @@ static bool find_members(struct tf_place *place, const struct tf_type *own,
 			 const struct tf_type *other, const struct tf_path *path)
 {
 	for (place->depth = 0; place->depth < path->depth; place->depth++) {
-		const struct tf_member *member = path->members[place->depth], *own_members, *members;
+		const struct tf_member *member = path->members[place->depth];
+		const struct tf_member *own_members, *members;
 		u32 count, nr_own;
 
 		if (place->depth) {

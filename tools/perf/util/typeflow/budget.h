@@ -28,10 +28,10 @@
 #define TF_MAX_IMPORTS		4096		/* partial units searched for one declaration */
 #define TF_MAX_ABBREVS		(1 << 20)	/* abbreviations in one table */
 #define TF_MAX_ATTRIBUTES	255		/* attributes of one DIE */
-#define TF_MAX_LISTED_MEMBERS	20000		/* in a listing; past it, cold ones stay folded */
 
-#define TF_MAX_COLD_MEMBERS 4096 /* listed in one type before only sampled ones are opened */
-#define TF_MAX_EXPORTED_DEPTH 64 /* members within members in JSON, as parsers allow */
+#define TF_MAX_LISTED_MEMBERS	20000		/* in a listing; past it, cold ones stay folded */
+#define TF_MAX_COLD_MEMBERS	4096		/* listed before only sampled ones are opened */
+#define TF_MAX_EXPORTED_DEPTH	64		/* members within members in JSON */
 #define TF_MAX_SOURCE_RANGES	(1 << 22)	/* of the units of one file, for source lines */
 
 #define TF_MAX_COMPRESSION	(1 << 16)	/* a section's size over its compressed size */

@@ -237,8 +237,8 @@ void tf_solver__hint_signature(struct tf_solver *solver)
 			continue;
 		term = tf_graph__register(solver->graph, abi->results[0], claim.first);
 		if (term.node && tf_hints__are_wanted(&solver->hints, term.node))
-			hint_pointer(solver, term, returned_pointee(abi, signature, abi->results[0]),
-				     claim);
+			hint_pointer(solver, term,
+				     returned_pointee(abi, signature, abi->results[0]), claim);
 	}
 }
 

@@ -62,7 +62,8 @@ void tf_dwarf__adopt_aliases(struct tf_dwarf *dwarf, const struct tf_dwarf *othe
 {
 	for (u32 i = 0; i < other->aliases.capacity; i++) {
 		if (other->aliases.slots[i].value)
-			tf_dwarf__remember(dwarf, &dwarf->aliases, other->aliases.slots[i].key, true);
+			tf_dwarf__remember(dwarf, &dwarf->aliases, other->aliases.slots[i].key,
+					   true);
 	}
 }
 

@@ -335,7 +335,8 @@ static const u8 *read_children(struct body *body, const struct tf_die *parent,
 			next = read_children(body, &die, open, depth + 1);
 			break;
 		default:
-			if (is_variable(&die) && (body->as_source || tf_die__has(&die, DW_AT_location)))
+			if (is_variable(&die) &&
+			    (body->as_source || tf_die__has(&die, DW_AT_location)))
 				add_pending(body, &die, open->first);
 			next = die.abbrev->has_children ? tf_die__skip(&die) : die.end;
 		}
@@ -401,10 +402,11 @@ static void sort_locations(struct body *body)
 
 static void warn_of_refusal(struct tf_dwarf *dwarf, const struct tf_die *die)
 {
-	tf_log__warn(dwarf->log, TF_WARN_LIMIT,
-		     "%.200s has more than %d variables, %d locations or %d nested scopes; its accesses get no type",
-		     tf_die__name(die) ?: "a function", TF_MAX_VARIABLES, TF_MAX_LOCATIONS,
-		     TF_MAX_SCOPE_DEPTH);
+	tf_log__warn(
+		dwarf->log, TF_WARN_LIMIT,
+		"%.200s has more than %d variables, %d locations or %d nested scopes; its accesses get no type",
+		tf_die__name(die) ?: "a function", TF_MAX_VARIABLES, TF_MAX_LOCATIONS,
+		TF_MAX_SCOPE_DEPTH);
 }
 
 /* Return: false if it is refused. */

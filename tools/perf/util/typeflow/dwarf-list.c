@@ -201,7 +201,7 @@ bool tf_list__next_code(struct tf_list *list)
 	return false;
 }
 
-u64 tf_spans__add(struct tf_span **spans, size_t *count, struct tf_arena *arena,
+u64 tf_extents__add(struct tf_extent **extents, size_t *count, struct tf_arena *arena,
 		  const struct tf_die *die, size_t owner)
 {
 	struct tf_list list;
@@ -209,47 +209,47 @@ u64 tf_spans__add(struct tf_span **spans, size_t *count, struct tf_arena *arena,
 
 	tf_list__open_ranges(&list, die);
 	while (tf_list__next_code(&list)) {
-		struct tf_span *span = tf_arena__append(arena, *spans, *count);
+		struct tf_extent *extent = tf_arena__append(arena, *extents, *count);
 
-		if (!span)
+		if (!extent)
 			break;
-		*span = (struct tf_span){ .range = list.range, .owner = owner };
+		*extent = (struct tf_extent){ .range = list.range, .owner = owner };
 		first = first ?: list.range.start;
 	}
 	return first;
 }
 
-static int compare_spans(const void *left, const void *right)
+static int compare_extents(const void *left, const void *right)
 {
-	const struct tf_span *a = left, *b = right;
+	const struct tf_extent *a = left, *b = right;
 
 	if (a->range.start != b->range.start)
 		return a->range.start < b->range.start ? -1 : 1;
 	return (a->owner < b->owner) - (a->owner > b->owner);
 }
 
-void tf_spans__sort(struct tf_span *spans, size_t count)
+void tf_extents__sort(struct tf_extent *extents, size_t count)
 {
 	u64 reach = 0;
 
 	if (count)
-		qsort(spans, count, sizeof(*spans), compare_spans);
+		qsort(extents, count, sizeof(*extents), compare_extents);
 	for (size_t i = 0; i < count; i++) {
-		if (spans[i].range.end > reach)
-			reach = spans[i].range.end;
-		spans[i].reach = reach;
+		if (extents[i].range.end > reach)
+			reach = extents[i].range.end;
+		extents[i].reach = reach;
 	}
 }
 
-const struct tf_span *tf_spans__find(const struct tf_span *spans, size_t count, u64 address,
-				     const struct tf_span *previous)
+const struct tf_extent *tf_extents__find(const struct tf_extent *extents, size_t count, u64 address,
+				     const struct tf_extent *previous)
 {
-	size_t low = previous ? (size_t)(previous - spans) :
-				tf_count_below(spans, count, sizeof(*spans), address + 1);
+	size_t low = previous ? (size_t)(previous - extents) :
+				tf_count_below(extents, count, sizeof(*extents), address + 1);
 
-	while (low-- && spans[low].reach > address) {
-		if (spans[low].range.end > address)
-			return &spans[low];
+	while (low-- && extents[low].reach > address) {
+		if (extents[low].range.end > address)
+			return &extents[low];
 	}
 	return NULL;
 }

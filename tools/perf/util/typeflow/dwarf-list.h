@@ -48,23 +48,23 @@ bool tf_list__next(struct tf_list *list);
 /* Like tf_list__next(), but only ranges that hold some of the image's code. */
 bool tf_list__next_code(struct tf_list *list);
 
-/* A range of the @owner-th thing.  No span before it in its array ends after @reach. */
-struct tf_span {
+/* A range of the @owner-th thing.  No extent before it in its array ends after @reach. */
+struct tf_extent {
 	struct tf_range range;
 	u64 reach;
 	size_t owner;
 };
 
-/* Appends a span for each range of @die's code.  Return: the first range's start, or 0. */
-u64 tf_spans__add(struct tf_span **spans, size_t *count, struct tf_arena *arena,
+/* Appends an extent for each range of @die's code.  Return: the first range's start, or 0. */
+u64 tf_extents__add(struct tf_extent **extents, size_t *count, struct tf_arena *arena,
 		  const struct tf_die *die, size_t owner);
-void tf_spans__sort(struct tf_span *spans, size_t count);
+void tf_extents__sort(struct tf_extent *extents, size_t count);
 
 /*
- * The span after @previous, or the first if that is NULL, that holds @address:
+ * The extent after @previous, or the first if that is NULL, that holds @address:
  * the latest start first, and of equal ones the lowest owner.
  */
-const struct tf_span *tf_spans__find(const struct tf_span *spans, size_t count, u64 address,
-				     const struct tf_span *previous);
+const struct tf_extent *tf_extents__find(const struct tf_extent *extents, size_t count, u64 address,
+				     const struct tf_extent *previous);
 
 #endif /* __PERF_TYPEFLOW_DWARF_LIST_H */

@@ -71,7 +71,7 @@ static struct tf_routine *routine_of_symbol(struct tf_unit *unit, u64 address)
 /* Return: what the unit says of code that none of its functions has. */
 static enum tf_coverage search_unit(struct search *search, struct tf_unit *unit)
 {
-	const struct tf_span *span = NULL;
+	const struct tf_extent *extent = NULL;
 	struct tf_survey *survey;
 
 	if (unit->language == TF_LANGUAGE_ASSEMBLY)
@@ -91,8 +91,9 @@ static enum tf_coverage search_unit(struct search *search, struct tf_unit *unit)
 	}
 
 	while (!search->settled &&
-	       (span = tf_spans__find(survey->spans, survey->nr_spans, search->address, span)))
-		consider(search, &survey->routines[span->owner]);
+	       (extent = tf_extents__find(survey->extents, survey->nr_extents, search->address,
+					  extent)))
+		consider(search, &survey->routines[extent->owner]);
 	if (!search->best && !survey->damaged)
 		search->copy = search->copy ?: routine_of_symbol(unit, search->address);
 	return survey->damaged ? TF_CODE_REFUSED : TF_CODE_UNDESCRIBED;
@@ -103,16 +104,16 @@ enum tf_coverage tf_dwarf__find_routine(struct tf_dwarf *dwarf, u64 address,
 {
 	struct search search = { .dwarf = dwarf, .address = address };
 	enum tf_coverage coverage = TF_CODE_UNDESCRIBED;
-	const struct tf_span *span = NULL;
+	const struct tf_extent *extent = NULL;
 
 	tf_dwarf__list_units(dwarf);
 	for (int units = 0; units < MAX_RIVALS && !search.settled; units++) {
 		enum tf_coverage said;
 
-		span = tf_spans__find(dwarf->spans, dwarf->nr_spans, address, span);
-		if (!span || (search.best && matches_symbol(dwarf, search.best)))
+		extent = tf_extents__find(dwarf->extents, dwarf->nr_extents, address, extent);
+		if (!extent || (search.best && matches_symbol(dwarf, search.best)))
 			break;
-		said = search_unit(&search, dwarf->main_units[span->owner]);
+		said = search_unit(&search, dwarf->main_units[extent->owner]);
 		if (coverage == TF_CODE_UNDESCRIBED)
 			coverage = said;
 	}

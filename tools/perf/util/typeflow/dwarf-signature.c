@@ -239,7 +239,7 @@ static bool has_sibling_at(const struct tf_function *function, u64 address)
 	const struct tf_routine *routine = function ? function->routine : NULL;
 	const struct tf_survey *survey = routine ? routine->die.unit->survey : NULL;
 
-	return survey && tf_spans__find(survey->spans, survey->nr_spans, address, NULL);
+	return survey && tf_extents__find(survey->extents, survey->nr_extents, address, NULL);
 }
 
 /* gcc declares its built-in functions without parameters. */

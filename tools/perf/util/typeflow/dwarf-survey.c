@@ -125,7 +125,7 @@ static void note_variable(struct walk *walk, const struct tf_die *die)
 static void note_function(struct walk *walk, const struct tf_die *die)
 {
 	struct tf_survey *survey = walk->survey;
-	size_t nr_spans = survey->nr_spans;
+	size_t nr_extents = survey->nr_extents;
 	struct tf_routine *routine;
 	u64 entry;
 
@@ -136,7 +136,7 @@ static void note_function(struct walk *walk, const struct tf_die *die)
 	}
 
 	/* Compilers list the part with the entry first, and cold parts after it. */
-	entry = tf_spans__add(&survey->spans, &survey->nr_spans, walk->arena, die,
+	entry = tf_extents__add(&survey->extents, &survey->nr_extents, walk->arena, die,
 			      survey->nr_routines);
 	if (!entry)
 		return;
@@ -144,7 +144,7 @@ static void note_function(struct walk *walk, const struct tf_die *die)
 	if (routine)
 		*routine = (struct tf_routine){ .die = die->ref, .entry = entry };
 	else
-		survey->nr_spans = nr_spans;
+		survey->nr_extents = nr_extents;
 }
 
 static void note_typedef(struct walk *walk, const struct tf_die *die)
@@ -373,18 +373,18 @@ struct tf_survey *tf_unit__survey(struct tf_unit *unit)
 
 	walk.survey = survey;
 	walk_unit(&walk);
-	tf_spans__sort(survey->spans, survey->nr_spans);
+	tf_extents__sort(survey->extents, survey->nr_extents);
 	tf_data__sort(survey->data, survey->nr_data);
 
 	keep_array(dwarf, survey->nests, survey->nr_nests);
 	keep_array(dwarf, survey->routines, survey->nr_routines);
-	keep_array(dwarf, survey->spans, survey->nr_spans);
+	keep_array(dwarf, survey->extents, survey->nr_extents);
 	keep_array(dwarf, survey->data, survey->nr_data);
 	keep_array(dwarf, survey->definitions.dies, survey->definitions.count);
 	keep_array(dwarf, survey->declarations.dies, survey->declarations.count);
 	keep_array(dwarf, survey->imports.dies, survey->imports.count);
 	if (!survey->nr_routines)
-		survey->nr_spans = 0;
+		survey->nr_extents = 0;
 	tf_dwarf__release(dwarf, &scratch);
 
 	unit->survey = survey;

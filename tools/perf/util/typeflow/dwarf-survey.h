@@ -53,12 +53,12 @@ struct tf_die_list {
  * struct tf_survey - the contents of a unit
  * @nests: in the order of their DIEs; C has none
  * @routines: in the order of their DIEs
- * @spans: their code, sorted
+ * @extents: their code, sorted
  * @data: sorted by address
  * @containments: see dwarf-container.c; NULL until they are needed
  * @nr_nests: how many
  * @nr_routines: how many
- * @nr_spans: how many
+ * @nr_extents: how many
  * @nr_data: how many
  * @nr_containments: how many
  * @definitions: of structs, classes and unions
@@ -75,12 +75,12 @@ struct tf_die_list {
 struct tf_survey {
 	struct tf_nest *nests;
 	struct tf_routine *routines;
-	struct tf_span *spans;
+	struct tf_extent *extents;
 	struct tf_datum *data;
 	struct tf_containment *containments;
 	size_t nr_nests;
 	size_t nr_routines;
-	size_t nr_spans;
+	size_t nr_extents;
 	size_t nr_data;
 	size_t nr_containments;
 	struct tf_die_list definitions;

@@ -19,14 +19,14 @@
 #define MAX_RESIDENT_BYTES	(48 << 20)
 
 static const char * const section_names[TF_NR_DEBUG_SECTIONS] = {
-	[TF_DEBUG_INFO]	= "info",
+	[TF_DEBUG_INFO]		= "info",
 	[TF_DEBUG_TYPES]	= "types",
 	[TF_DEBUG_ABBREV]	= "abbrev",
-	[TF_DEBUG_STR]	= "str",
+	[TF_DEBUG_STR]		= "str",
 	[TF_DEBUG_LINE_STR]	= "line_str",
-	[TF_DEBUG_LINE]	= "line",
-	[TF_DEBUG_ADDR]	= "addr",
-	[TF_DEBUG_LOC]	= "loc",
+	[TF_DEBUG_LINE]		= "line",
+	[TF_DEBUG_ADDR]		= "addr",
+	[TF_DEBUG_LOC]		= "loc",
 	[TF_DEBUG_LOCLISTS]	= "loclists",
 	[TF_DEBUG_RANGES]	= "ranges",
 	[TF_DEBUG_RNGLISTS]	= "rnglists",
@@ -108,8 +108,8 @@ struct tf_cursor tf_unit__section(const struct tf_unit *unit, enum tf_debug_sect
 
 #if _ELFUTILS_PREREQ(0, 191)
 	static const unsigned int columns[TF_NR_DEBUG_SECTIONS] = {
-		[TF_DEBUG_LINE]	= DW_SECT_LINE,
-		[TF_DEBUG_LOC]	= DW_SECT_LOCLISTS,
+		[TF_DEBUG_LINE]		= DW_SECT_LINE,
+		[TF_DEBUG_LOC]		= DW_SECT_LOCLISTS,
 		[TF_DEBUG_LOCLISTS]	= DW_SECT_LOCLISTS,
 		[TF_DEBUG_RNGLISTS]	= DW_SECT_RNGLISTS,
 	};
@@ -327,9 +327,9 @@ static int next_handle(struct tf_dwarf *dwarf, Dwarf_CU **handle)
 /* .debug_aranges is of no use: clang leaves it out, so it may list only some units. */
 void tf_dwarf__list_units(struct tf_dwarf *dwarf)
 {
-	size_t nr_units = 0, nr_spans = 0;
+	size_t nr_units = 0, nr_extents = 0;
 	struct tf_unit **units = NULL;
-	struct tf_span *spans = NULL;
+	struct tf_extent *extents = NULL;
 	struct tf_arena scratch = {};
 	Dwarf_CU *handle = NULL;
 	int result;
@@ -346,17 +346,17 @@ void tf_dwarf__list_units(struct tf_dwarf *dwarf)
 		    !tf_arena__append(&scratch, units, nr_units))
 			continue;
 		units[nr_units - 1] = unit;
-		tf_spans__add(&spans, &nr_spans, &scratch, &root, nr_units - 1);
+		tf_extents__add(&extents, &nr_extents, &scratch, &root, nr_units - 1);
 	}
 	if (result < 0 || !nr_units)
 		tf_dwarf__damaged(dwarf, "a unit's header cannot be decoded");
 
-	tf_spans__sort(spans, nr_spans);
+	tf_extents__sort(extents, nr_extents);
 	dwarf->main_units = tf_dwarf__keep(dwarf, units, nr_units, sizeof(*units));
-	dwarf->spans = tf_dwarf__keep(dwarf, spans, nr_spans, sizeof(*spans));
-	if (dwarf->main_units && dwarf->spans) {
+	dwarf->extents = tf_dwarf__keep(dwarf, extents, nr_extents, sizeof(*extents));
+	if (dwarf->main_units && dwarf->extents) {
 		dwarf->nr_main_units = nr_units;
-		dwarf->nr_spans = nr_spans;
+		dwarf->nr_extents = nr_extents;
 	}
 	tf_dwarf__release(dwarf, &scratch);
 }

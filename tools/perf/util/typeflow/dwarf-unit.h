@@ -16,7 +16,7 @@ struct tf_abbrevs;
 struct tf_arch;
 struct tf_index;
 struct tf_member_source;
-struct tf_span;
+struct tf_extent;
 struct tf_survey;
 
 /* The size of an address; the engine has only 64-bit architectures. */
@@ -132,9 +132,9 @@ struct tf_unit {
  * @current: the unit of the function that was read last
  * @typed_members: those that were given their types since then
  * @main_units: those of the main file, in order; see tf_dwarf__list_units()
- * @spans: their code
+ * @extents: their code
  * @nr_main_units: how many
- * @nr_spans: how many
+ * @nr_extents: how many
  * @listed: @main_units is complete
  * @index: see dwarf-index.c
  * @resident: about how many bytes were read since the file's pages were dropped
@@ -159,9 +159,9 @@ struct tf_dwarf {
 	struct tf_unit *current;
 	struct tf_member_source *typed_members;
 	struct tf_unit **main_units;
-	struct tf_span *spans;
+	struct tf_extent *extents;
 	size_t nr_main_units;
-	size_t nr_spans;
+	size_t nr_extents;
 	bool listed;
 	struct tf_index *index;
 	size_t resident;
@@ -188,7 +188,7 @@ const struct tf_dwarf_file *tf_dwarf__file(struct tf_dwarf *dwarf, Dwarf *handle
 struct tf_unit *tf_dwarf__unit(struct tf_dwarf *dwarf, Dwarf_CU *handle,
 			       const struct tf_unit *user);
 
-/* Fills in @main_units and @spans. */
+/* Fills in @main_units and @extents. */
 void tf_dwarf__list_units(struct tf_dwarf *dwarf);
 
 /* The unit with @unit's DIEs: itself or its split unit; NULL after a warning. */

@@ -90,7 +90,7 @@ static void tell_hint(struct teller *teller, const struct tf_hint *hint, u32 ins
 		[TF_SOURCE_SHAPE]	= "used in a way that fits only the type of",
 		[TF_SOURCE_UNIT]	= "typed like this unit's other uses of",
 	};
-	const struct tf_span *span, *nearest = hint->spans;
+	const struct tf_hint_span *span, *nearest = hint->spans;
 
 	for (span = hint->spans; span; span = span->next) {
 		if (tf_distance(span->first, instr) < tf_distance(nearest->first, instr))

@@ -23,7 +23,7 @@ u64 tf_type__extent(const struct tf_type *type)
 struct tf_frame_object *tf_frame__add(struct tf_frame *frame, struct tf_arena *arena, s64 offset,
 				      const struct tf_claim *claim)
 {
-	struct tf_span *span = tf_arena__alloc(arena, sizeof(*span));
+	struct tf_hint_span *span = tf_arena__alloc(arena, sizeof(*span));
 	s64 start = tf_subtract(offset, claim->object.offset);
 	struct tf_frame_object *object;
 
@@ -31,7 +31,7 @@ struct tf_frame_object *tf_frame__add(struct tf_frame *frame, struct tf_arena *a
 	if (!object)
 		return NULL;
 
-	*span = (struct tf_span){ NULL, claim->first, claim->end, claim->depth };
+	*span = (struct tf_hint_span){ NULL, claim->first, claim->end, claim->depth };
 	*object = (struct tf_frame_object){
 		.hint = {
 			.object = tf_value__plus(claim->object, tf_subtract(0, offset)),

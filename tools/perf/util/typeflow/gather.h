@@ -28,7 +28,7 @@ struct tf_gather {
 
 /* In standing.c: these set @view's standing, distance and depth. */
 
-void tf_gather__weigh_spans(const struct tf_gather *gather, const struct tf_span *spans,
+void tf_gather__weigh_spans(const struct tf_gather *gather, const struct tf_hint_span *spans,
 			    struct tf_view *view);
 void tf_gather__weigh_scope(const struct tf_gather *gather, const struct tf_scope *scope,
 			    struct tf_view *view);

@@ -47,7 +47,7 @@ enum tf_evidence tf_source__evidence(enum tf_source source)
 
 static bool add_span(struct tf_arena *arena, struct tf_hint *hint, const struct tf_claim *claim)
 {
-	struct tf_span *span;
+	struct tf_hint_span *span;
 
 	for (span = hint->spans; span; span = span->next) {
 		if (span->first <= claim->first && claim->first <= span->end) {
@@ -62,7 +62,7 @@ static bool add_span(struct tf_arena *arena, struct tf_hint *hint, const struct 
 	if (!span)
 		return false;
 
-	*span = (struct tf_span){ hint->spans, claim->first, claim->end, claim->depth };
+	*span = (struct tf_hint_span){ hint->spans, claim->first, claim->end, claim->depth };
 	hint->spans = span;
 	hint->nr_spans++;
 	return true;

@@ -8,8 +8,8 @@
 #include "value.h"
 
 /* Instructions [@first, @end).  Of two scopes that hold them, the inner has the higher @depth. */
-struct tf_span {
-	struct tf_span *next;
+struct tf_hint_span {
+	struct tf_hint_span *next;
 	u32 first;
 	u32 end;
 	u32 depth;
@@ -44,7 +44,7 @@ struct tf_hint {
 	struct tf_hint *next;
 	struct tf_value object;
 	const char *name;
-	struct tf_span *spans;
+	struct tf_hint_span *spans;
 	u16 nr_spans;
 	u8 source;
 	bool weak;

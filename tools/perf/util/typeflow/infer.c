@@ -137,7 +137,8 @@ static void infer_from_result(struct inference *inference, const struct tf_node 
 	if (!merges && node->kind != TF_NODE_SUM)
 		return;
 
-	for (struct tf_hint *hint = solver->hints.of_node[node->id].first; hint; hint = hint->next) {
+	for (struct tf_hint *hint = solver->hints.of_node[node->id].first; hint;
+	     hint = hint->next) {
 		if (hint->passed_back)
 			continue;
 		/* That the pointer leads to a member adds nothing to the object around it. */

@@ -73,6 +73,13 @@ static struct tf_term steady_frame_address(struct reader *reader, u8 reg)
 	return *leader;
 }
 
+/* The address of the piece of the variable that the location is about. */
+static struct tf_value piece_at_hand(const struct reader *reader)
+{
+	return tf_value__object(tf_variable__type(reader->variable),
+				reader->location->piece_offset, 0);
+}
+
 static struct tf_claim claim_pointee(const struct reader *reader, u32 first, u32 end)
 {
 	const struct tf_type *pointer = tf_type__pointer_at(tf_variable__type(reader->variable),
@@ -134,7 +141,7 @@ static void variable_is_at(struct reader *reader, struct tf_term address, u32 fi
 {
 	const struct tf_location *location = reader->location;
 	struct tf_claim claim = {
-		.object = tf_value__object(tf_variable__type(reader->variable), location->piece_offset, 0),
+		.object = piece_at_hand(reader),
 		.name = tf_variable__name(reader->variable),
 		.first = first,
 		.end = end,
@@ -160,7 +167,7 @@ static void word_at(struct reader *reader, struct tf_term address, u32 first, u3
 	struct tf_claim claim = claim_pointee(reader, first, end);
 
 	if (!location->is_value)
-		claim.object = tf_value__object(tf_variable__type(reader->variable), location->piece_offset, 0);
+		claim.object = piece_at_hand(reader);
 	if (!location->is_value && !tf_type__is_aggregate(tf_type__element(claim.object.type)))
 		return;
 	claim.object.offset -= location->addend;
@@ -181,9 +188,12 @@ static void apply(struct reader *reader, struct tf_term term, u32 first, u32 end
 	if (reader->frame_only) {
 		if (!location->deref && tf_term__is(term, TF_NODE_FRAME))
 			add_frame_extent(reader, term.offset);
-	} else if (!tf_hints__are_wanted(reader->hints, term.node) || !tf_variable__type(variable)) {
 		return;
-	} else if (location->deref) {
+	}
+	if (!tf_hints__are_wanted(reader->hints, term.node) || !tf_variable__type(variable))
+		return;
+
+	if (location->deref) {
 		word_at(reader, term, first, end);
 	} else if (!location->is_value) {
 		variable_is_at(reader, term, first, end);
@@ -227,8 +237,10 @@ static void apply_register(struct reader *reader, u32 first, u32 end)
 	for (holding = tf_graph__holding(reader->graph, reader->location->reg, first);
 	     holding <= last && holding->from < end && ++reader->steps < TF_MAX_FLOW_CELLS;
 	     holding++) {
-		if (!holding->term.node || (reader->location->index == TF_REG_NONE &&
-					    !tf_hints__are_wanted(reader->hints, holding->term.node)))
+		const struct tf_node *node = holding->term.node;
+
+		if (!node || (reader->location->index == TF_REG_NONE &&
+			      !tf_hints__are_wanted(reader->hints, node)))
 			continue;
 		/* One location for a whole scope does not mean that a local is set on entry. */
 		if (reader->location->whole_scope && !reader->variable->parameter &&

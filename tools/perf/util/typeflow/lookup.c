@@ -105,7 +105,9 @@ static void look_up_in_function(struct tf_store *store, u64 entry, const struct 
 			tf_store__end_step(store, 0);
 			return;
 		}
-		tf_store__keep(store, record, &analysis, err ?: tf_analysis__solve(&analysis, NULL));
+		if (!err)
+			err = tf_analysis__solve(&analysis, NULL);
+		tf_store__keep(store, record, &analysis, err);
 	}
 	record = tf_store__analysed(store, entry);
 	for (size_t i = 0; record && i < count; i++)

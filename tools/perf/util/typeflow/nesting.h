@@ -39,8 +39,8 @@ bool tf_member__runs_on(const struct tf_member *member, const struct tf_type *ow
 static inline bool tf_member__holds(const struct tf_member *member, const struct tf_type *owner,
 				    u64 offset)
 {
-	return offset >= member->offset &&
-	       (offset - member->offset < member->size || tf_member__runs_on(member, owner, offset));
+	return offset >= member->offset && (offset - member->offset < member->size ||
+					    tf_member__runs_on(member, owner, offset));
 }
 
 /* The offset in [0, @size) that is a whole number of @size away from @offset. */

@@ -30,7 +30,8 @@ static int spell(const struct tf_place *place, struct strbuf *text)
 
 		if (!member->name || (member->flags & TF_MEMBER_BASE))
 			continue;
-		err = strbuf_addstr(text, text->len ? "." : "") ?: strbuf_addstr(text, member->name);
+		err = strbuf_addstr(text, text->len ? "." : "") ?:
+								  strbuf_addstr(text, member->name);
 		/* A member that is just an array of scalars reads best as its name alone. */
 		for (int dimension = 0; i + 1 < place->depth && tf_type__is(type, TF_KIND_ARRAY) &&
 		     dimension < TF_MAX_TYPE_DEPTH && !err; dimension++) {

@@ -109,7 +109,8 @@ void tf_slice__add(struct tf_slice *slice, const struct tf_node *node)
 		const struct tf_informant *informant;
 
 		node = slice->stack[--depth];
-		for (informant = slice->informants[node->id]; informant; informant = informant->next)
+		for (informant = slice->informants[node->id]; informant;
+		     informant = informant->next)
 			push(slice, &depth, informant->node);
 
 		/* Most merges are of dead registers, and the solver leaves those alone. */

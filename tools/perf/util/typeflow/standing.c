@@ -30,10 +30,10 @@ static void weigh_point(const struct tf_gather *gather, u32 first, struct tf_vie
 	}
 }
 
-void tf_gather__weigh_spans(const struct tf_gather *gather, const struct tf_span *spans,
-			struct tf_view *view)
+void tf_gather__weigh_spans(const struct tf_gather *gather, const struct tf_hint_span *spans,
+			    struct tf_view *view)
 {
-	const struct tf_span *span;
+	const struct tf_hint_span *span;
 
 	for (span = spans; span; span = span->next) {
 		if (span->first <= gather->instr && gather->instr < span->end) {
@@ -47,7 +47,7 @@ void tf_gather__weigh_spans(const struct tf_gather *gather, const struct tf_span
 }
 
 void tf_gather__weigh_scope(const struct tf_gather *gather, const struct tf_scope *scope,
-			struct tf_view *view)
+			    struct tf_view *view)
 {
 	const struct tf_code *code = gather->solver->code;
 

@@ -44,8 +44,8 @@ enum tf_op {
 
 enum tf_uop_flag {
 	TF_UOP_SIGNED	= 1 << 0,	/* LOAD, SET: sign-extends; SHR: arithmetic */
-	TF_UOP_FLOAT	= 1 << 1,	/* LOAD, STORE: made for floats, though it may copy others */
-	TF_UOP_VECTOR	= 1 << 2,	/* LOAD, STORE: to or from a register that is not followed */
+	TF_UOP_FLOAT	= 1 << 1,	/* LOAD, STORE: made for floats, but may copy others */
+	TF_UOP_VECTOR	= 1 << 2,	/* LOAD, STORE: with a register that is not followed */
 	TF_UOP_IMPLICIT	= 1 << 3,	/* LOAD, STORE: the stack access of a push or a pop */
 	TF_UOP_ATOMIC	= 1 << 4,	/* LOAD, STORE: locked or exclusive */
 	TF_UOP_PREFETCH	= 1 << 5,	/* LOAD: touches a cache line, and reads no member */
@@ -96,7 +96,7 @@ enum tf_flow {
 enum tf_insn_flag {
 	TF_INSN_NOP		= 1 << 0,	/* may be padding */
 	TF_INSN_REPEATS		= 1 << 1,	/* an interrupt leaves the PC on it: rep movs */
-	TF_INSN_FUSES		= 1 << 2,	/* a compare that runs as one with a branch after it */
+	TF_INSN_FUSES		= 1 << 2,	/* a compare that runs as one with its branch */
 	TF_INSN_UNMASKS_IRQ	= 1 << 3,	/* may enable interrupts: sti, popf */
 	TF_INSN_HALTS		= 1 << 4,	/* waits for an interrupt: hlt, mwait, wfi */
 	TF_INSN_SERVES_CALLER	= 1 << 5,	/* a call that keeps every register: __fentry__ */

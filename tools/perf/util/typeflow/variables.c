@@ -19,7 +19,7 @@ typedef void (*gather_fn)(struct tf_gather *gather, struct tf_value address);
 static bool is_spill_of(const struct tf_gather *gather, const struct tf_frame_object *object,
 			const struct tf_view *view)
 {
-	const struct tf_span *span = object->hint.spans;
+	const struct tf_hint_span *span = object->hint.spans;
 
 	if (!gather->stores)
 		return view->standing == TF_STANDING_LIVE;
@@ -63,7 +63,7 @@ static bool is_spill_slot(const struct tf_frame_object *object)
 }
 
 /* A slot has many spills, and this is quick to rule most out. */
-static bool is_near(const struct tf_gather *gather, const struct tf_span *span)
+static bool is_near(const struct tf_gather *gather, const struct tf_hint_span *span)
 {
 	u32 lead = gather->stores ? MAX_SPILL_LEAD : 0;
 
