@@ -12,7 +12,7 @@
 #define PORTABLE	" $S/arrays.c $S/backward.c $S/control.c $S/globals.c $S/lore.c" \
 			" $S/members.c $S/pointers.c $S/stack.c $S/traps.c" LIBRARY
 /* So far apart, they are enough for three threads. */
-#define SPREAD(source)	" -O1 -falign-functions=256 $S/" source LIBRARY
+#define MANY(compiler)	"sh $S/many.sh | " compiler " -O1 -falign-functions=256 -" LIBRARY
 
 #define NR_ROUNDS	12
 #define MAX_QUERIES	8192
@@ -148,9 +148,9 @@ static int threads_agree(void)
 
 static int test__threads(struct test_suite *t __maybe_unused, int subtest __maybe_unused)
 {
-	return FOR_ENGINE(threads_agree, "gcc" SPREAD("many.c"),
-			  "g++ -x c++ -femit-class-debug-always" SPREAD("many.c"),
-			  "gcc" SPREAD("many.c") " && cp t u && dwz -m common t u");
+	return FOR_ENGINE(threads_agree, MANY("gcc -x c"),
+			  MANY("g++ -x c++ -femit-class-debug-always"),
+			  MANY("gcc -x c") " && cp t u && dwz -m common t u");
 }
 
 static struct test_case cases[] = {

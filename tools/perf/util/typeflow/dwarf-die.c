@@ -253,7 +253,7 @@ const char *tf_encoded__string(const struct tf_unit *unit, struct tf_encoded *va
 		return string_elsewhere(unit, value);
 
 	text = tf_cursor__from(unit->file->sections[section],
-			      tf_cursor__unsigned(&value->bytes, unit->offset_size));
+			       tf_cursor__unsigned(&value->bytes, unit->offset_size));
 	return tf_cursor__left(&text) ? (const char *)text.at : NULL;
 }
 

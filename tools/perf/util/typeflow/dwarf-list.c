@@ -22,7 +22,7 @@ static void set_base(struct tf_list *list, u64 base)
 
 /* Finds a DWARF 5 list, directly or through the offsets after its unit's header. */
 static struct tf_cursor find_tagged(struct tf_unit *unit, enum tf_debug_section section, u64 form,
-				   u64 number)
+				    u64 number)
 {
 	int attribute = section == TF_DEBUG_LOCLISTS ? DW_AT_loclists_base : DW_AT_rnglists_base;
 	struct tf_cursor bytes = tf_unit__section(unit, section), offsets;
@@ -202,7 +202,7 @@ bool tf_list__next_code(struct tf_list *list)
 }
 
 u64 tf_extents__add(struct tf_extent **extents, size_t *count, struct tf_arena *arena,
-		  const struct tf_die *die, size_t owner)
+		    const struct tf_die *die, size_t owner)
 {
 	struct tf_list list;
 	u64 first = 0;
@@ -242,7 +242,7 @@ void tf_extents__sort(struct tf_extent *extents, size_t count)
 }
 
 const struct tf_extent *tf_extents__find(const struct tf_extent *extents, size_t count, u64 address,
-				     const struct tf_extent *previous)
+					 const struct tf_extent *previous)
 {
 	size_t low = previous ? (size_t)(previous - extents) :
 				tf_count_below(extents, count, sizeof(*extents), address + 1);

@@ -57,7 +57,7 @@ struct tf_extent {
 
 /* Appends an extent for each range of @die's code.  Return: the first range's start, or 0. */
 u64 tf_extents__add(struct tf_extent **extents, size_t *count, struct tf_arena *arena,
-		  const struct tf_die *die, size_t owner);
+		    const struct tf_die *die, size_t owner);
 void tf_extents__sort(struct tf_extent *extents, size_t count);
 
 /*
@@ -65,6 +65,6 @@ void tf_extents__sort(struct tf_extent *extents, size_t count);
  * the latest start first, and of equal ones the lowest owner.
  */
 const struct tf_extent *tf_extents__find(const struct tf_extent *extents, size_t count, u64 address,
-				     const struct tf_extent *previous);
+					 const struct tf_extent *previous);
 
 #endif /* __PERF_TYPEFLOW_DWARF_LIST_H */

@@ -137,7 +137,7 @@ static void note_function(struct walk *walk, const struct tf_die *die)
 
 	/* Compilers list the part with the entry first, and cold parts after it. */
 	entry = tf_extents__add(&survey->extents, &survey->nr_extents, walk->arena, die,
-			      survey->nr_routines);
+				survey->nr_routines);
 	if (!entry)
 		return;
 	routine = tf_arena__append(walk->arena, survey->routines, survey->nr_routines);

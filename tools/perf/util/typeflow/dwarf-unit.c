@@ -221,7 +221,7 @@ static bool open_unit(struct tf_unit *unit, const struct tf_unit *user)
 	unit->is_skeleton = tf_die__has(&root, DW_AT_dwo_name) &&
 			    unit->file->handle == unit->dwarf->handle;
 	unit->addresses = tf_cursor__from(unit->file->sections[TF_DEBUG_ADDR],
-					 tf_die__number(&root, DW_AT_addr_base, 0));
+					  tf_die__number(&root, DW_AT_addr_base, 0));
 	tf_die__address(&root, DW_AT_low_pc, &unit->base);
 	return true;
 }

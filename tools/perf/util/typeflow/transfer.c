@@ -75,7 +75,7 @@ static struct tf_term read_operand(struct tf_state *state, u8 reg, u32 size)
 }
 
 static inline struct tf_term add_operand(struct tf_state *state, struct tf_term base,
-				  const struct tf_uop *uop, u32 size)
+					 const struct tf_uop *uop, u32 size)
 {
 	if (uop->index != TF_REG_NONE)
 		base = tf_graph__sum(state->graph, base, read_operand(state, uop->index, size),
