@@ -142,14 +142,24 @@ static u64 format_of(const struct tf_unit *unit)
 /* Return: how many attributes it has. */
 static inline size_t skip_abbrev(struct tf_cursor *table)
 {
+	struct tf_cursor bytes = *table;
 	size_t count = 0;
 	u64 name, form;
 	s64 constant;
 
-	tf_cursor__uleb(table);
-	tf_cursor__byte(table);
-	while (read_attribute(table, &name, &form, &constant))
-		count++;
+	tf_cursor__uleb(&bytes);
+	tf_cursor__byte(&bytes);
+	for (;; count++) {
+		const u8 *at = bytes.at;
+
+		/* Most are a name and a form of one byte each. */
+		if (tf_cursor__left(&bytes) > 2 && at[0] && (at[0] | at[1]) < 0x80 &&
+		    at[1] != DW_FORM_implicit_const)
+			bytes.at += 2;
+		else if (!read_attribute(&bytes, &name, &form, &constant))
+			break;
+	}
+	*table = bytes;
 	return count;
 }
 

@@ -26,6 +26,19 @@ struct tf_gather {
 	bool counts_up;
 };
 
+static inline struct tf_view tf_hint__view(const struct tf_hint *hint, const struct tf_node *node)
+{
+	return (struct tf_view){
+		.object = hint->object,
+		.hint = hint,
+		.node = node,
+		.variable = hint->source == TF_SOURCE_VARIABLE ? hint->name : NULL,
+		.distance = ~0U,
+		.evidence = tf_source__evidence(hint->source),
+		.weak = hint->weak,
+	};
+}
+
 /* In standing.c: these set @view's standing, distance and depth. */
 
 void tf_gather__weigh_spans(const struct tf_gather *gather, const struct tf_hint_span *spans,
@@ -39,8 +52,6 @@ void tf_gather__frame(struct tf_gather *gather, struct tf_value address);
 void tf_gather__globals(struct tf_gather *gather, struct tf_value address);
 
 /* In views.c. */
-
-struct tf_view tf_hint__view(const struct tf_hint *hint, const struct tf_node *node);
 
 /* Moves @view by the number @step.  Return: whether it is still worth a look. */
 bool tf_view__move(struct tf_view *view, struct tf_value step);

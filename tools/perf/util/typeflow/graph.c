@@ -27,6 +27,7 @@ struct block_state {
 	u64 merged[TF_MAX_CELLS / 64];		/* may differ among its predecessors */
 	struct tf_term *in;
 	struct tf_term *out;
+	u64 changed_last;		/* the registers that its last instruction wrote */
 	u32 first_write;
 	u32 end_write;
 	u32 climbed_for;
@@ -213,8 +214,11 @@ static struct tf_node *new_phi(struct builder *builder, u32 index, u32 cell)
 	return phi;
 }
 
-/* Merges the 64 cells from @base on, which so far are as the first predecessor left them. */
-static void merge_cells(struct builder *builder, u32 index, u32 base)
+/*
+ * Merges the 64 cells from @base on, which so far are as the first predecessor
+ * left them.  Return: whether any differ.
+ */
+static bool merge_cells(struct builder *builder, u32 index, u32 base)
 {
 	const struct tf_block *block = &builder->cfg->blocks[index];
 	const struct tf_term *first = builder->blocks[block->preds[0]].out, *other;
@@ -225,8 +229,8 @@ static void merge_cells(struct builder *builder, u32 index, u32 base)
 	for (u32 i = 1; i < block->nr_preds && (other = builder->blocks[block->preds[i]].out); i++)
 		differing |= differences(first + base, other + base, builder->nr_cells - base);
 
-	for (; differing; differing &= differing - 1) {
-		u32 cell = base + __builtin_ctzll(differing);
+	for (u64 left = differing; left; left &= left - 1) {
+		u32 cell = base + __builtin_ctzll(left);
 
 		/* All paths to one instruction leave the stack equally deep. */
 		if (cell == builder->cfg->code->arch->stack_pointer)
@@ -235,6 +239,7 @@ static void merge_cells(struct builder *builder, u32 index, u32 base)
 			has_ended(builder, index, cell) ? NULL : new_phi(builder, index, cell), 0
 		};
 	}
+	return differing;
 }
 
 static void enter_root(struct builder *builder, u32 index)
@@ -314,6 +319,7 @@ static void run_block(struct builder *builder, u32 index)
 	const struct tf_block *block = &builder->cfg->blocks[index];
 	const struct tf_instr *instrs = builder->cfg->code->instrs;
 	struct block_state *state = &builder->blocks[index];
+	bool merged = false;
 	u32 rule = 0;
 
 	if (!block->nr_preds)
@@ -321,10 +327,10 @@ static void run_block(struct builder *builder, u32 index)
 	else if (block->preds[0] != builder->last_run)
 		restore_cells(builder, builder->blocks[block->preds[0]].out);
 	for (u32 base = 0; block->nr_preds > 1 && base < builder->nr_cells; base += 64)
-		merge_cells(builder, index, base);
+		merged |= merge_cells(builder, index, base);
 
-	state->in = block->nr_preds == 1 ? builder->blocks[block->preds[0]].out :
-					   save_cells(builder);
+	state->in = merged || !block->nr_preds ? save_cells(builder) :
+						 builder->blocks[block->preds[0]].out;
 	state->first_write = builder->nr_writes;
 	builder->state.changed = 0;
 	if (block->first < block->end)
@@ -340,6 +346,7 @@ static void run_block(struct builder *builder, u32 index)
 		tf_state__transfer(&builder->state, i);
 	}
 	state->end_write = builder->nr_writes;
+	state->changed_last = builder->state.changed & ((1ULL << builder->nr_regs) - 1);
 	state->out = save_cells(builder);
 	builder->last_run = index;
 }
@@ -354,12 +361,18 @@ static void close_loop(struct builder *builder, u32 index)
 	}
 }
 
-static void hold(struct builder *builder, u8 reg, struct tf_holding holding)
+/* @held has the last term of each timeline. */
+static inline void hold(struct builder *builder, struct tf_term *held, u8 reg,
+			struct tf_holding holding)
 {
 	struct tf_timeline *timeline = &builder->graph->registers[reg];
-	struct tf_holding *last = timeline->count ? &timeline->holdings[timeline->count - 1] : NULL;
+	struct tf_holding *last = &timeline->holdings[timeline->count - 1];
 
-	if (!last || last->from != holding.from)
+	if (tf_term__equal(held[reg], holding.term))
+		return;
+
+	held[reg] = holding.term;
+	if (last->from != holding.from)
 		last = tf_arena__append(builder->arena, timeline->holdings, timeline->count);
 	if (last)
 		*last = holding;
@@ -369,31 +382,34 @@ static void lay_out_timelines(struct builder *builder)
 {
 	static const struct tf_term unreached[TF_MAX_MACHINE_REGS];
 	struct tf_term held[TF_MAX_MACHINE_REGS] = {};
+	const struct block_state *before = NULL;
 
-	for (u32 reg = 0; reg < builder->nr_regs; reg++)
-		hold(builder, reg, (struct tf_holding){});
+	for (u32 reg = 0; reg < builder->nr_regs; reg++) {
+		struct tf_timeline *timeline = &builder->graph->registers[reg];
 
+		if (!tf_arena__append(builder->arena, timeline->holdings, timeline->count))
+			return;
+	}
 	for (u32 index = 0; index < builder->cfg->nr_blocks; index++) {
 		const struct tf_block *block = &builder->cfg->blocks[index];
 		const struct block_state *state = &builder->blocks[index];
 		const struct tf_term *in = state->in ?: unreached;
+		u64 regs;
 
 		if (block->first == block->end)
 			continue;
-		for (u64 regs = differences(held, in, builder->nr_regs); regs; regs &= regs - 1) {
+
+		/* Half of all blocks go on from the one before. */
+		regs = before && in == before->out ? before->changed_last :
+						     differences(held, in, builder->nr_regs);
+		for (; regs; regs &= regs - 1) {
 			u8 reg = __builtin_ctzll(regs);
 
-			held[reg] = in[reg];
-			hold(builder, reg, (struct tf_holding){ block->first, in[reg] });
+			hold(builder, held, reg, (struct tf_holding){ block->first, in[reg] });
 		}
-		for (u32 i = state->first_write; i < state->end_write; i++) {
-			const struct write *write = &builder->writes[i];
-
-			if (tf_term__equal(held[write->reg], write->holding.term))
-				continue;
-			held[write->reg] = write->holding.term;
-			hold(builder, write->reg, write->holding);
-		}
+		for (u32 i = state->first_write; i < state->end_write; i++)
+			hold(builder, held, builder->writes[i].reg, builder->writes[i].holding);
+		before = state;
 	}
 }
 

@@ -23,28 +23,6 @@ int tf_hints__init(struct tf_hints *hints, struct tf_graph *graph, const bool *w
 	return hints->of_node ? 0 : -ENOMEM;
 }
 
-enum tf_evidence tf_source__evidence(enum tf_source source)
-{
-	switch (source) {
-	case TF_SOURCE_VARIABLE:
-		return TF_EVIDENCE_LOCATION;
-	case TF_SOURCE_PARAMETER:
-		return TF_EVIDENCE_FORWARD;
-	case TF_SOURCE_SHAPE:
-		return TF_EVIDENCE_SHAPE;
-	case TF_SOURCE_UNIT:
-		return TF_EVIDENCE_UNIT;
-	case TF_SOURCE_ARGUMENT:
-	case TF_SOURCE_RETURN:
-	case TF_SOURCE_INLINE:
-	case TF_SOURCE_MEMBER:
-	case TF_SOURCE_MERGE:
-	case TF_SOURCE_TWIN:
-	default:
-		return TF_EVIDENCE_BACKWARD;
-	}
-}
-
 static bool add_span(struct tf_arena *arena, struct tf_hint *hint, const struct tf_claim *claim)
 {
 	struct tf_hint_span *span;

@@ -115,7 +115,16 @@ bool tf_hints__add(struct tf_hints *hints, struct tf_term term, const struct tf_
 
 void tf_hints__label(struct tf_hints *hints, struct tf_term term, struct tf_label label);
 
-enum tf_evidence tf_source__evidence(enum tf_source source);
+static inline enum tf_evidence tf_source__evidence(enum tf_source source)
+{
+	if (source == TF_SOURCE_VARIABLE)
+		return TF_EVIDENCE_LOCATION;
+	if (source == TF_SOURCE_PARAMETER)
+		return TF_EVIDENCE_FORWARD;
+	if (source == TF_SOURCE_SHAPE)
+		return TF_EVIDENCE_SHAPE;
+	return source == TF_SOURCE_UNIT ? TF_EVIDENCE_UNIT : TF_EVIDENCE_BACKWARD;
+}
 
 /* In frame.c. */
 

@@ -87,19 +87,6 @@ bool tf_view__move(struct tf_view *view, struct tf_value step)
 	return true;
 }
 
-struct tf_view tf_hint__view(const struct tf_hint *hint, const struct tf_node *node)
-{
-	return (struct tf_view){
-		.object = hint->object,
-		.hint = hint,
-		.node = node,
-		.variable = hint->source == TF_SOURCE_VARIABLE ? hint->name : NULL,
-		.distance = ~0U,
-		.evidence = tf_source__evidence(hint->source),
-		.weak = hint->weak,
-	};
-}
-
 /* Most hints are about other members, so this is quick to say no. */
 static bool is_worth_a_look(const struct tf_views *views, const struct tf_hint *hint,
 			    struct tf_value step, bool shared)
