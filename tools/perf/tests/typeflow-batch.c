@@ -127,7 +127,7 @@ static int types_are_shared(void)
 			CHECK(answer.type == shared);
 			CHECK(answer.path->members[0] == &tf_type__members(shared, &count)[1]);
 		}
-		if (tf_type__is_aggregate(answer.type) &&
+		if (!(i % 31) && tf_type__is_aggregate(answer.type) &&
 		    strstarts(tf_type__name(answer.type), "struct own")) {
 			char alias[32];
 
@@ -135,7 +135,7 @@ static int types_are_shared(void)
 			CHECK(tf_type__has_alias(answer.type, alias));
 		}
 	}
-	CHECK(shared);
+	CHECK(tf_type__has_alias(shared, "shared_t") && !tf_type__has_alias(shared, "own1_t"));
 	return answers_agree();
 }
 

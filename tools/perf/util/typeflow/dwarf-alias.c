@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * Tells by which typedefs a type has been reached.  Each unit's origins already
- * hold that, so the names are read only if somebody asks.
+ * Tells whether a typedef names a type, in the units that have been read.  Each
+ * unit's origins hold the typedefs that were passed on the way to a type; the
+ * others are loaded when somebody asks for their name.
  */
 #include <linux/kernel.h>
 
@@ -65,6 +66,40 @@ void tf_dwarf__adopt_aliases(struct tf_dwarf *dwarf, const struct tf_dwarf *othe
 			tf_dwarf__remember(dwarf, &dwarf->aliases, other->aliases.slots[i].key,
 					   true);
 	}
+	for (size_t i = 0; i < min(dwarf->nr_main_units, other->nr_main_units); i++)
+		dwarf->main_units[i]->read_by_twin |= !!other->main_units[i]->survey;
+}
+
+static void load_typedefs(const struct tf_die *parent, const char *name, int depth)
+{
+	struct tf_die die;
+
+	tf_die__for_each_child(&die, parent) {
+		if (tf_die__tag(&die) == DW_TAG_typedef && !strcmp(tf_die__name(&die) ?: "", name))
+			tf_origin__of(die.ref);
+		else if (die.ref.unit->language != TF_LANGUAGE_C && depth < TF_MAX_SCOPE_DEPTH &&
+			 (tf_die__tag(&die) == DW_TAG_namespace || tf_die__is_aggregate(&die)))
+			load_typedefs(&die, name, depth + 1);
+	}
+}
+
+static void look_for_name(struct tf_dwarf *dwarf, const char *name)
+{
+	u64 key = alias_key(NULL, tf_name_hash(name));
+	const char *colon = strrchr(name, ':');
+	struct tf_die root;
+
+	if (tf_table__get(&dwarf->aliases, key))
+		return;
+
+	tf_dwarf__remember(dwarf, &dwarf->aliases, key, true);
+	for (struct tf_unit *unit = dwarf->opened; unit; unit = unit->next) {
+		if ((!unit->survey && !unit->read_by_twin) ||
+		    !tf_die__read(&root, unit, unit->root))
+			continue;
+		tf_unit__touch(unit);
+		load_typedefs(&root, colon ? colon + 1 : name, 0);
+	}
 }
 
 bool tf_type__has_alias(const struct tf_type *type, const char *name)
@@ -75,6 +110,7 @@ bool tf_type__has_alias(const struct tf_type *type, const char *name)
 		return false;
 
 	dwarf = container_of(tf_type__node(type)->types, struct tf_dwarf, types);
+	look_for_name(dwarf, name);
 	tf_dwarf__list_aliases(dwarf);
 	return tf_table__get(&dwarf->aliases, alias_key(type, tf_name_hash(name)));
 }

@@ -404,7 +404,7 @@ static void warn_of_refusal(struct tf_dwarf *dwarf, const struct tf_die *die)
 {
 	tf_log__warn(
 		dwarf->log, TF_WARN_LIMIT,
-		"%.200s has more than %d variables, %d locations or %d nested scopes; its accesses get no type",
+		"%.200s has more than %d variables, %d locations or %d nested scopes; its accesses may get no type",
 		tf_die__name(die) ?: "a function", TF_MAX_VARIABLES, TF_MAX_LOCATIONS,
 		TF_MAX_SCOPE_DEPTH);
 }

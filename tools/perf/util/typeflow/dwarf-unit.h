@@ -80,6 +80,7 @@ enum tf_language {
  * @from_gcc: gcc compiled it
  * @self_contained: see describes_all_it_uses()
  * @is_skeleton: its DIEs are in a split unit
+ * @read_by_twin: see tf_dwarf__adopt_aliases()
  * @indexed: tf_index has been through it
  */
 struct tf_unit {
@@ -110,6 +111,7 @@ struct tf_unit {
 	bool from_gcc;
 	bool self_contained;
 	bool is_skeleton;
+	bool read_by_twin;
 	bool indexed;
 };
 

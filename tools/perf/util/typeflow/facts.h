@@ -244,7 +244,7 @@ size_t tf_dwarf__siblings(struct tf_dwarf *dwarf, const struct tf_function *func
 /* @dwarf's own equal of the other's @type, or NULL. */
 const struct tf_type *tf_dwarf__adopt_type(struct tf_dwarf *dwarf, const struct tf_type *type);
 
-/* Takes on what tf_dwarf__list_aliases() found, for tf_type__has_alias(). */
+/* For tf_type__has_alias(): takes on the aliases that @other has listed, and the units it read. */
 void tf_dwarf__adopt_aliases(struct tf_dwarf *dwarf, const struct tf_dwarf *other);
 
 /* Notes the typedefs through which types have been reached so far. */

@@ -122,7 +122,7 @@ static inline bool tf_type__is_aggregate(const struct tf_type *type)
  */
 const char *tf_type__name(const struct tf_type *type);
 
-/* Whether it has been reached through a typedef of this name, qualified or not. */
+/* Whether a unit that has been read has a typedef of this name for it, qualified or not. */
 bool tf_type__has_alias(const struct tf_type *type, const char *name);
 
 /* A hash of the qualified name and the layout, the same in every file. */

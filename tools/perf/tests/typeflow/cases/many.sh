@@ -4,6 +4,8 @@
 # Prints 640 functions, each with types of its own and one that all share, as C and C++.
 
 echo 'struct shared { long first, second; };'
+echo 'typedef struct shared shared_t;'
+echo 'shared_t never_sampled;'
 for n in $(seq 640); do
 	cat <<END
 typedef struct own$n {
