@@ -127,6 +127,9 @@ static void work(const struct hand *hand)
 		crew->takers[share] = hand;
 		if (!answer_share(hand, share))
 			break;
+		/* Now, while the share's units are in the caches. */
+		if (hand->is_helper)
+			tf_dwarf__list_aliases(hand->store->workshop.dwarf);
 	}
 	/* If the caller has had enough, so have its helpers. */
 	if (!hand->is_helper)
@@ -135,10 +138,7 @@ static void work(const struct hand *hand)
 
 static void *help(void *context)
 {
-	struct helper *helper = context;
-
-	work(&helper->hand);
-	tf_dwarf__list_aliases(helper->store.workshop.dwarf);
+	work(context);
 	return NULL;
 }
 
@@ -162,7 +162,7 @@ static int start_thread(struct helper *helper)
 	pthread_attr_setstacksize(&attributes, STACK_BYTES);
 	sigfillset(&all);
 	pthread_sigmask(SIG_BLOCK, &all, &before);
-	err = pthread_create(&helper->thread, &attributes, help, helper);
+	err = pthread_create(&helper->thread, &attributes, help, &helper->hand);
 	pthread_sigmask(SIG_SETMASK, &before, NULL);
 	pthread_attr_destroy(&attributes);
 	return err;
