@@ -18,7 +18,7 @@ struct tf_paths;
  * @class_before: an enum tf_class
  * @class_within: the same for a late sample in the middle of the instruction
  * @before_guessed: there were other sites to blame
- * @improved: its answer was made with the lore of its unit
+ * @wants_lore: the lore of its unit may improve its answer
  */
 struct tf_site {
 	u64 address;
@@ -28,7 +28,7 @@ struct tf_site {
 	u8 class_before;
 	u8 class_within;
 	bool before_guessed:1;
-	bool improved:1;
+	bool wants_lore:1;
 };
 
 #define TF_NR_TOPICS 1024
@@ -128,9 +128,6 @@ const struct tf_access *tf_analysis__answer(struct tf_analysis *analysis, u64 ad
 /* Fills in what @answer says of the object that was chosen for @access. */
 void tf_answer__describe(struct tf_answer *answer, const struct tf_access *access,
 			 const struct tf_choice *choice);
-
-/* Whether the unit's lore might improve @answer. */
-bool tf_answer__wants_lore(const struct tf_answer *answer);
 
 /* In handoff.c: see typeflow__handoffs().  Return: 0 or -ENOMEM. */
 int tf_analysis__handoffs(struct tf_analysis *analysis, struct tf_arena *arena,

@@ -182,7 +182,7 @@ const struct tf_access *tf_analysis__answer(struct tf_analysis *analysis, u64 ad
 	return NULL;
 }
 
-bool tf_answer__wants_lore(const struct tf_answer *answer)
+static bool may_gain_by_lore(const struct tf_answer *answer)
 {
 	return answer->reason == TF_REASON_UNTYPED_MEMBER || answer->reason == TF_REASON_UNION ||
 	       answer->reason == TF_REASON_MISFIT;
@@ -271,14 +271,30 @@ static void add_topic(struct tf_analysis *analysis, const struct tf_access *acce
 		*added = topic;
 }
 
+/* Lore is about structs, members and globals, and so says nothing of a bare buffer. */
+static bool has_subject(struct tf_solver *solver, const struct tf_access *access)
+{
+	const struct tf_node *node = access->address.node;
+	const struct tf_view *view;
+	struct tf_views views;
+	const char *name;
+
+	tf_solver__access_views(solver, access, &views);
+	tf_views__for_each(&views, view) {
+		if (view->global || tf_view__has_members(view))
+			return true;
+	}
+	return !views.count || tf_solver__holder(solver, node, &name);
+}
+
 /* What is wanted is lore about the first access on the way here that went wrong. */
 static void note_topics(struct tf_analysis *analysis, const struct tf_access *access)
 {
-	const struct tf_results *results = &analysis->results;
-	const struct tf_answer *answer = &results->answers[results->sites[access->instr].answer];
+	struct tf_site *site = &analysis->results.sites[access->instr];
+	const struct tf_answer *answer = &analysis->results.answers[site->answer];
 	const struct tf_node *node = access->address.node;
 
-	if (!tf_answer__wants_lore(answer))
+	if (!may_gain_by_lore(answer))
 		return;
 
 	for (int steps = 0; node && steps < MAX_TOPIC_STEPS; steps++) {
@@ -291,7 +307,9 @@ static void note_topics(struct tf_analysis *analysis, const struct tf_access *ac
 			access = &analysis->graph.accesses[node->link];
 		node = node->nr_inputs ? node->inputs[0].node : NULL;
 	}
-	add_topic(analysis, access);
+	site->wants_lore = has_subject(&analysis->solver, access);
+	if (site->wants_lore)
+		add_topic(analysis, access);
 }
 
 /* What the sure answers teach may settle the others, which are then answered again. */

@@ -73,8 +73,13 @@ static void read_answer(const struct tf_results *results, struct tf_query query,
 static void read_record(struct tf_store *store, struct tf_record *record, struct tf_query query,
 			struct tf_answer *answer)
 {
+	const struct tf_site *site;
+
 	read_answer(&record->results, query, answer);
-	if (!tf_answer__wants_lore(answer) || record->knows_unit)
+	if (answer->class != TF_CLASS_UNKNOWN || record->knows_unit)
+		return;
+	site = tf_results__site(&record->results, answer->instruction);
+	if (!site || !site->wants_lore)
 		return;
 	tf_store__consult_unit(store, record);
 	read_answer(&record->results, query, answer);

@@ -111,12 +111,10 @@ static void improve(struct tf_results *results, const struct tf_results *better)
 {
 	for (struct tf_site *site = results->sites; site < results->sites + results->nr_sites;
 	     site++) {
-		if (site->answer == TF_NOWHERE ||
-		    !tf_answer__wants_lore(&results->answers[site->answer]))
+		if (!site->wants_lore)
 			continue;
 		results->answers[site->answer] = better->answers[site->answer];
 		site->class = better->answers[site->answer].class;
-		site->improved = true;
 	}
 }
 
@@ -156,8 +154,7 @@ int tf_store__explain(struct tf_store *store, struct tf_record *record, u64 addr
 	struct tf_arena arena = {};
 	int err;
 
-	if (site && site->answer != TF_NOWHERE &&
-	    (site->improved || tf_answer__wants_lore(&record->results.answers[site->answer])))
+	if (site && site->wants_lore)
 		err = analyse_with_unit(store, record, &arena, &analysis);
 	else
 		err = tf_analysis__run(&analysis, &store->workshop, record->entry, NULL);
