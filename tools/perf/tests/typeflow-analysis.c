@@ -36,6 +36,27 @@ static int test__no_access(struct test_suite *t __maybe_unused, int subtest __ma
 			  INLINE("void idle(void) { for (;;); }"));
 }
 
+static int finds_one_int(void)
+{
+	const struct tf_answer *answers;
+	size_t count;
+
+	CHECK(!typeflow__accesses(recipe_flow, recipe__address("far"), &answers, &count));
+	CHECK(count == 1 && answers->class == TF_CLASS_TYPED);
+	CHECK_TEXT(tf_type__name(answers->type), "int");
+	return TEST_OK;
+}
+
+#define MULTIPLY "to *= 2000000001; asm(\"\" : \"+r\"(to));"
+
+/* It looks like a jump table's entry, whose factors must wrap around as the machine's do. */
+static int test__huge_factor(struct test_suite *t __maybe_unused, int subtest __maybe_unused)
+{
+	return FOR_ENGINE(finds_one_int,
+			  INLINE("void far(int *table, long i) { long to = table[i];"
+				 MULTIPLY MULTIPLY MULTIPLY "((void (*)(void))to)(); }"));
+}
+
 static int check_function(u64 entry, FILE *explanations, size_t *nr_typed, size_t *nr_unknown)
 {
 	const struct tf_answer *answers;
@@ -141,6 +162,7 @@ static int test__twins(struct test_suite *t __maybe_unused, int subtest __maybe_
 
 static struct test_case cases[] = {
 	TEST_CASE("a function that accesses no memory", no_access),
+	TEST_CASE("a jump to a product that overflows", huge_factor),
 	TEST_CASE("every function of the idioms", idioms),
 	TEST_CASE("a twin of the image on another thread", twins),
 	{ .name = NULL }

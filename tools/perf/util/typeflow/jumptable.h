@@ -9,7 +9,7 @@
 struct tf_jump_table {
 	u64 address;
 	u64 origin;
-	s32 scale;
+	u64 scale;
 	u32 limit;		/* on its entries, or 0 */
 	u8 entry_size;
 	bool is_signed;
