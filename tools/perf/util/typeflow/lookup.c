@@ -1,8 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
 /* From an address to its function, and to the answer among that function's results. */
-#include <errno.h>
-
-#include "log.h"
 #include "store.h"
 
 static void answer_class(struct tf_answer *answer, u64 instruction, enum tf_class class)

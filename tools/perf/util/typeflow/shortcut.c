@@ -9,7 +9,7 @@
 /* A slice grows when the solver looks outside it, and is then solved again. */
 #define MAX_ATTEMPTS 3
 
-/* With more of a function's accesses than this, one is sure to take the whole. */
+/* Among more queries than this, one is likely to need the whole function. */
 #define MAX_QUERIES 16
 
 static u32 site_of(const struct tf_analysis *analysis, u64 address)
