@@ -90,10 +90,10 @@ static void model_scalar(const struct tf_die *die, struct tf_type *model)
 			encoded = *die;
 	}
 
-	switch (tf_die__number(&encoded, DW_AT_encoding, 0)) {
-	case DW_ATE_float: case DW_ATE_complex_float: case DW_ATE_decimal_float:
+	if (tf_die__is_float(&encoded))
 		model->kind = TF_KIND_FLOAT;
-		break;
+
+	switch (tf_die__number(&encoded, DW_AT_encoding, 0)) {
 	case DW_ATE_signed: case DW_ATE_signed_char:
 		model->flags |= TF_TYPE_SIGNED;
 		break;

@@ -72,6 +72,12 @@ struct tf_node {
 	struct tf_term inputs[];
 };
 
+/* Whether its value is one or another of its inputs. */
+static inline bool tf_node__merges(const struct tf_node *node)
+{
+	return node->kind == TF_NODE_PHI || node->kind == TF_NODE_SELECT;
+}
+
 #define tf_node__for_each_input(node, input)			\
 	for (const struct tf_term *input = (node)->inputs;	\
 	     input < (node)->inputs + (node)->nr_inputs; input++)

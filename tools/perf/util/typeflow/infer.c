@@ -132,7 +132,7 @@ static void infer_from_result(struct inference *inference, const struct tf_node 
 {
 	struct tf_solver *solver = inference->solver;
 	const struct tf_fact *fact = &solver->facts[node->id];
-	bool merges = node->kind == TF_NODE_PHI || node->kind == TF_NODE_SELECT;
+	bool merges = tf_node__merges(node);
 
 	if (!merges && node->kind != TF_NODE_SUM)
 		return;

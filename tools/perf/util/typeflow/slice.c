@@ -42,11 +42,6 @@ static void inform_arguments(struct tf_slice *slice, const struct tf_graph *grap
 	}
 }
 
-static bool is_merge(const struct tf_node *node)
-{
-	return node->kind == TF_NODE_PHI || node->kind == TF_NODE_SELECT;
-}
-
 static bool is_direct_call(const struct tf_node *node)
 {
 	return node->kind == TF_NODE_RESULT && tf_term__is(node->inputs[0], TF_NODE_IMAGE);
@@ -58,7 +53,7 @@ static void inform_from_node(struct tf_slice *slice, const struct tf_graph *grap
 	if (node->kind == TF_NODE_RESULT && node->reg == graph->code->arch->abi.results[0] &&
 	    !is_direct_call(node))
 		inform_arguments(slice, graph, node);
-	if (!is_merge(node) && node->kind != TF_NODE_SUM)
+	if (!tf_node__merges(node) && node->kind != TF_NODE_SUM)
 		return;
 
 	tf_node__for_each_input(node, input) {
@@ -115,7 +110,7 @@ void tf_slice__add(struct tf_slice *slice, const struct tf_node *node)
 
 		/* Most merges are of dead registers, and the solver leaves those alone. */
 		if (is_direct_call(node) ||
-		    (is_merge(node) && !slice->uses->of_node[node->id].needed))
+		    (tf_node__merges(node) && !slice->uses->of_node[node->id].needed))
 			continue;
 		tf_node__for_each_input(node, input)
 			push(slice, &depth, input->node);

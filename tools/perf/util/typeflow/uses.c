@@ -98,8 +98,7 @@ static void note_operands(struct tf_uses *uses, const struct tf_node *node)
 
 static void note_merges(struct tf_uses *uses, const struct tf_node *node)
 {
-	if ((node->kind != TF_NODE_PHI && node->kind != TF_NODE_SELECT) ||
-	    !tf_use__is_followed(&uses->of_node[node->id]))
+	if (!tf_node__merges(node) || !tf_use__is_followed(&uses->of_node[node->id]))
 		return;
 
 	tf_node__for_each_input(node, input) {
