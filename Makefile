@@ -62,7 +62,7 @@ link_default = $(if $(filter $(DEFAULT_BASE),$(BASE)),ln -sfn $(BASE)/$(1) build
 use_event_tables = [ -e $(OUT)/pmu-events/$(1) ] || \
 	{ rm -rf $(OUT)/pmu-events && mkdir $(OUT)/pmu-events && touch $(OUT)/pmu-events/$(1); }
 
-.PHONY: all source tree refresh demo test fuzz accuracy bench
+.PHONY: all source tree refresh demo test fuzz accuracy answers bench
 .PHONY: series check-series install deb lint clean
 .DELETE_ON_ERROR:
 .NOTPARALLEL:
@@ -120,11 +120,16 @@ export CORPUS ?= $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/type-corpus
 PROGRAMS ?= kernel debian-kernel ld lua lua-clang leveldb
 STOCK := $(CORPUS)/perf-$(BASE)
 
-accuracy bench: export PERF_FLAGS := $(PERF_FLAGS)
+accuracy answers bench: export PERF_FLAGS := $(PERF_FLAGS)
 accuracy: all
 	@scripts/packages measure
 	@scripts/measure/corpus $(notdir $(STOCK)) $(PROGRAMS)
 	@scripts/measure/judge.py $(PERF) $(PROGRAMS) --stock $(STOCK) $(ARGS)
+
+answers: all
+	@scripts/packages measure
+	@scripts/measure/corpus $(PROGRAMS)
+	@scripts/measure/answers.py $(PERF) $(BUILD)/answers $(PROGRAMS)
 
 bench: all
 	@scripts/packages measure

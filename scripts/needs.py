@@ -24,7 +24,7 @@ def is_build_file(name: str) -> bool:
 
 def is_stand_in(name: str) -> bool:
     """Whether this file holds stubs for the builds that lack a library, as perf names those."""
-    return name.endswith("-minimal.c")
+    return name.endswith("minimal.c")
 
 
 def beside(name: str, other: str) -> str:

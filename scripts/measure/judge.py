@@ -32,14 +32,15 @@ class Draw:
     labels: dict[int, MemberPath]
 
     @classmethod
-    def of(cls, name: str, count: int, seed: int = 1) -> "Draw":
+    def of(cls, name: str, count: int, seed: int = 1, with_stack: bool = False) -> "Draw":
         binary = (Path(name) if "/" in name else CORPUS / name).resolve()
         if not binary.is_file():
             sys.exit(f"error: there is no program {binary}.")
         labels = read_labels(binary.with_name(binary.name + ".truth"))
         listed = census.disassemble(binary) if "/" in name else \
             census.list_sites(binary, CORPUS / f"{name}.sites")
-        sites = [site for site in listed if site.address in labels or not site.on_stack]
+        sites = [site for site in listed
+                 if with_stack or site.address in labels or not site.on_stack]
         if not sites:
             sys.exit(f"error: {binary} has no memory instruction to judge.")
         if 0 < count < len(sites):

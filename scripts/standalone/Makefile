@@ -48,11 +48,11 @@ $(O)/%.o: $(HERE)%.c
 
 $(call objects,$(HELPERS)): WARNINGS := -w -fno-sanitize=undefined
 # Tracing comparisons finds the magic numbers of file formats.  Elsewhere it only costs time.
-READERS := $(filter $(addprefix util/typeflow/,image% debugfile% dwarf-expr%),$(ENGINE))
+READERS := $(filter $(addprefix util/typeflow/,elf/% dwarf/expr%),$(ENGINE))
 $(call objects,$(filter-out $(READERS),$(ENGINE)) $(HELPERS)): UNTRACED := \
 	$(if $(INSTRUMENT),-fno-sanitize-coverage=trace-cmp)
 # Small chunks give most arrays bounds of their own, and are quicker to poison.
-$(O)/util/typeflow/arena.o: WARNINGS += -DCHUNK_BYTES=1024UL
+$(O)/util/typeflow/base/arena.o: WARNINGS += -DCHUNK_BYTES=1024UL
 $(O)/lib/str_error_r.o: WARNINGS += -U_GNU_SOURCE
 $(O)/arch/x86/lib/inat.o: $(O)/inat-tables.c
 $(O)/inat-tables.c: ../arch/x86/tools/gen-insn-attr-x86.awk ../arch/x86/lib/x86-opcode-map.txt

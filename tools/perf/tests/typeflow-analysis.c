@@ -7,9 +7,9 @@
 #include <stdio.h>
 
 #include "typeflow-recipe.h"
-#include "util/typeflow/arena.h"
-#include "util/typeflow/image-internal.h"
-#include "util/typeflow/table.h"
+#include "util/typeflow/base/arena.h"
+#include "util/typeflow/base/table.h"
+#include "util/typeflow/elf/internal.h"
 #include "util/typeflow/typeflow.h"
 
 #define LIBRARY		" -g -fPIC -shared -nostdlib -o t"
@@ -63,7 +63,7 @@ static int check_function(u64 entry, FILE *explanations, size_t *nr_typed, size_
 	struct tf_answer *handoffs, again;
 	struct tf_arena arena = {};
 	size_t count;
-	int err = typeflow__handoffs(recipe_flow, entry, &arena, &handoffs, &count);
+	int err = typeflow__escapes(recipe_flow, entry, &arena, &handoffs, &count);
 
 	tf_arena__exit(&arena);
 	CHECK(!err && !typeflow__accesses(recipe_flow, entry, &answers, &count));
@@ -129,15 +129,15 @@ static void *tally_answers(void *context)
 	return NULL;
 }
 
-static int twin_agrees(void)
+static int clone_agrees(void)
 {
 	struct tf_log log = {};
-	struct tf_image *twin = tf_image__twin(recipe_image, &log);
+	struct tf_image *clone = tf_image__clone(recipe_image, &log);
 	struct tally own = { .flow = recipe_flow }, other = {};
 	pthread_t thread;
 
-	CHECK(twin);
-	other.flow = typeflow__new(twin, &log);
+	CHECK(clone);
+	other.flow = typeflow__new(clone, &log);
 	CHECK(other.flow && !pthread_create(&thread, NULL, tally_answers, &other));
 	tally_answers(&own);
 	pthread_join(thread, NULL);
@@ -146,17 +146,17 @@ static int twin_agrees(void)
 	return TEST_OK;
 }
 
-static int has_no_twin(void)
+static int has_no_clone(void)
 {
-	CHECK(!tf_image__twin(recipe_image, &recipe_log) && !recipe_warning[0]);
+	CHECK(!tf_image__clone(recipe_image, &recipe_log) && !recipe_warning[0]);
 	return TEST_OK;
 }
 
-static int test__twins(struct test_suite *t __maybe_unused, int subtest __maybe_unused)
+static int test__clones(struct test_suite *t __maybe_unused, int subtest __maybe_unused)
 {
-	return FOR_ENGINE(twin_agrees, "gcc -O2 -gz" PORTABLE,
+	return FOR_ENGINE(clone_agrees, "gcc -O2 -gz" PORTABLE,
 			  "gcc -O2" PORTABLE " && cp t u && dwz -m common t u") ?:
-	       FOR_ENGINE(has_no_twin, "gcc -O2 -gsplit-dwarf $S/pointers.c" LIBRARY,
+	       FOR_ENGINE(has_no_clone, "gcc -O2 -gsplit-dwarf $S/pointers.c" LIBRARY,
 			  "gcc -O2 -g -fno-pic -c $S/pointers.c -o t");
 }
 
@@ -164,7 +164,7 @@ static struct test_case cases[] = {
 	TEST_CASE("a function that accesses no memory", no_access),
 	TEST_CASE("a jump to a product that overflows", huge_factor),
 	TEST_CASE("every function of the idioms", idioms),
-	TEST_CASE("a twin of the image on another thread", twins),
+	TEST_CASE("a twin of the image on another thread", clones),
 	{ .name = NULL }
 };
 

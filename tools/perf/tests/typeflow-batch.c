@@ -5,7 +5,7 @@
 #include <stdio.h>
 
 #include "typeflow-recipe.h"
-#include "util/typeflow/image-internal.h"
+#include "util/typeflow/elf/internal.h"
 #include "util/typeflow/typeflow.h"
 
 #define LIBRARY		" -g -fPIC -shared -nostdlib -o t"
@@ -63,14 +63,14 @@ static int with_batch(unsigned int nr_threads, bool (*progress)(size_t done), in
 {
 	struct tf_batch batch = { reordered, nr_queries, nr_threads, progress };
 	struct tf_log log = {};
-	struct tf_image *twin = tf_image__twin(typeflow__image(recipe_flow), &log);
+	struct tf_image *clone = tf_image__clone(typeflow__image(recipe_flow), &log);
 	int result;
 
-	CHECK(twin && nr_queries);
+	CHECK(clone && nr_queries);
 	for (size_t i = 0; i < nr_queries; i++)
 		reordered[i] = queries[nr_queries - 1 - i];
 	nr_reported = 0;
-	batched = typeflow__new(twin, &log);
+	batched = typeflow__new(clone, &log);
 	result = batched && !typeflow__prepare(batched, &batch) ? check() : TEST_FAIL;
 	typeflow__delete(batched);
 	return result;

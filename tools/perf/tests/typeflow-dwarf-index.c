@@ -2,16 +2,16 @@
 /* Tests of finding globals, functions and signatures by address, and of bad DWARF. */
 #include <string.h>
 
-#include "typeflow-facts.h"
-#include "util/typeflow/arena.h"
-#include "util/typeflow/budget.h"
-#include "util/typeflow/image.h"
+#include "typeflow-debuginfo.h"
+#include "util/typeflow/base/arena.h"
+#include "util/typeflow/base/budget.h"
+#include "util/typeflow/elf/image.h"
 
 static const struct tf_global *global_at(u64 address)
 {
 	static const struct tf_global none;
 
-	return tf_dwarf__global(facts_dwarf, &facts_function, address) ?: &none;
+	return fixture_info->ops->global(fixture_info, &fixture_function, address) ?: &none;
 }
 
 static const char *global_type(const char *symbol, u64 offset)
@@ -21,7 +21,7 @@ static const char *global_type(const char *symbol, u64 offset)
 
 static const struct tf_signature *callee(const char *symbol)
 {
-	return tf_dwarf__callee(facts_dwarf, &facts_function, recipe__address(symbol));
+	return fixture_info->ops->callee(fixture_info, &fixture_function, recipe__address(symbol));
 }
 
 static int check_globals(void)
@@ -29,7 +29,7 @@ static int check_globals(void)
 	bool from_gcc = recipe__address("calls.0") != ~0ULL;
 	const struct tf_global *hidden;
 
-	CHECK(facts__read("globals") == TF_CODE_DESCRIBED);
+	CHECK(fixture__read("globals") == TF_CODE_DESCRIBED);
 	CHECK_TEXT(global_type("here", 15), "struct config");
 	CHECK_TEXT(global_type("there", 8), "struct config");
 	CHECK_TEXT(global_type("per_thread", 8), "struct config");
@@ -63,7 +63,7 @@ static int test__globals(struct test_suite *t __maybe_unused, int subtest __mayb
 
 static int check_thread_locals(void)
 {
-	CHECK(facts__read("thread_locals") == TF_CODE_DESCRIBED);
+	CHECK(fixture__read("thread_locals") == TF_CODE_DESCRIBED);
 	CHECK_TEXT(global_type("per_thread", 8), "struct config");
 	CHECK_TEXT(global_type("own_per_thread", 0), "struct secret");
 	CHECK_TEXT(global_type("thread_locals.local", 8), "ring_t");
@@ -78,7 +78,7 @@ static int test__thread_locals(struct test_suite *t __maybe_unused, int subtest 
 
 static int check_copy(void)
 {
-	CHECK(facts__read("globals") == TF_CODE_DESCRIBED);
+	CHECK(fixture__read("globals") == TF_CODE_DESCRIBED);
 	CHECK(tf_image__region(recipe_image, recipe__address("imported")) == TF_REGION_DATA);
 	CHECK_TEXT(global_type("imported", 8), "struct config");
 	return TEST_OK;
@@ -114,23 +114,23 @@ static int check_self_contained(void)
 {
 	const struct tf_type *result;
 
-	CHECK(facts__read("second_unit") == TF_CODE_DESCRIBED);
+	CHECK(fixture__read("second_unit") == TF_CODE_DESCRIBED);
 	CHECK_TEXT(global_at(recipe__address("ticks_64"))->name, "ticks");
-	CHECK(facts__type("secret*")->kind == TF_KIND_OPAQUE && !global_at(16)->type);
+	CHECK(fixture__type("secret*")->kind == TF_KIND_OPAQUE && !global_at(16)->type);
 
 	/* What the other unit only declares is what this one defines. */
-	CHECK(facts__read("_text") == TF_CODE_DESCRIBED);
+	CHECK(fixture__read("_text") == TF_CODE_DESCRIBED);
 	result = tf_type__target(callee("second_unit")->type);
-	CHECK(tf_type__target(result) == facts__type("secret"));
-	CHECK(tf_member__type(facts__member(callee("second_unit")->type, "secret")) ==
-	      facts__type("secret"));
+	CHECK(tf_type__target(result) == fixture__type("secret"));
+	CHECK(tf_member__type(fixture__member(callee("second_unit")->type, "secret")) ==
+	      fixture__type("secret"));
 	return TEST_OK;
 }
 
 static int check_reduced(void)
 {
-	CHECK(facts__read("second_unit") == TF_CODE_DESCRIBED);
-	CHECK_TEXT(facts__layout(facts__type("secret*")), "key@0/8");
+	CHECK(fixture__read("second_unit") == TF_CODE_DESCRIBED);
+	CHECK_TEXT(fixture__layout(fixture__type("secret*")), "key@0/8");
 	return TEST_OK;
 }
 
@@ -145,11 +145,11 @@ static int check_discarded(void)
 	u64 entry;
 
 	CHECK(recipe__address("dropped_code") == ~0ULL);
-	CHECK(facts__read("third_unit") == TF_CODE_DESCRIBED);
-	CHECK_TEXT(facts_function.signature.name, "third_unit");
-	CHECK(facts_source.nr_variables == 2 && !facts__type("holder"));
+	CHECK(fixture__read("third_unit") == TF_CODE_DESCRIBED);
+	CHECK_TEXT(fixture_function.signature.name, "third_unit");
+	CHECK(fixture_source.nr_variables == 2 && !fixture__type("holder"));
 	CHECK_TEXT(global_at(recipe__address("kept_per_thread"))->name, "kept_per_thread");
-	CHECK(tf_dwarf__find_function(facts_dwarf, 8, &entry) == TF_CODE_UNDESCRIBED);
+	CHECK(fixture_info->ops->find_function(fixture_info, 8, &entry) == TF_CODE_UNDESCRIBED);
 	CHECK(!global_at(8)->type);
 	return TEST_OK;
 }
@@ -169,8 +169,8 @@ static int check_folded(void)
 	u64 address = recipe__address("twin_ring");
 
 	CHECK(address == recipe__address("twin_config"));
-	CHECK(facts__read("twin_ring") == TF_CODE_DESCRIBED);
-	CHECK_TEXT(facts_function.signature.name, tf_image__symbol(recipe_image, address)->name);
+	CHECK(fixture__read("twin_ring") == TF_CODE_DESCRIBED);
+	CHECK_TEXT(fixture_function.signature.name, tf_image__symbol(recipe_image, address)->name);
 	return TEST_OK;
 }
 
@@ -184,10 +184,11 @@ static int test__folded(struct test_suite *t __maybe_unused, int subtest __maybe
 
 static int check_copied(void)
 {
-	CHECK(facts__read("copy") == TF_CODE_DESCRIBED && facts_function.signature.intact);
-	CHECK(facts_function.entry == recipe__address("copy") && facts_function.scopes->nr_ranges);
-	CHECK_TEXT(facts_function.signature.name, "copy");
-	CHECK_TEXT(tf_type__name(facts__type("holder")), "struct holder*");
+	CHECK(fixture__read("copy") == TF_CODE_DESCRIBED && fixture_function.signature.intact);
+	CHECK(fixture_function.entry == recipe__address("copy") &&
+	      fixture_function.scopes->nr_ranges);
+	CHECK_TEXT(fixture_function.signature.name, "copy");
+	CHECK_TEXT(tf_type__name(fixture__type("holder")), "struct holder*");
 	return TEST_OK;
 }
 
@@ -203,9 +204,9 @@ static int check_signatures(void)
 	const u64 *entries;
 	size_t count;
 
-	CHECK(facts__read("calls_rewritten") == TF_CODE_DESCRIBED);
-	CHECK(facts_function.signature.intact);
-	count = tf_dwarf__siblings(facts_dwarf, &facts_function, &arena, &entries);
+	CHECK(fixture__read("calls_rewritten") == TF_CODE_DESCRIBED);
+	CHECK(fixture_function.signature.intact);
+	count = fixture_info->ops->siblings(fixture_info, &fixture_function, &arena, &entries);
 	tf_arena__exit(&arena);
 	CHECK(count == 6);
 
@@ -214,7 +215,7 @@ static int check_signatures(void)
 		    callee("rewritten.constprop.0") ?: callee("rewritten.isra.0");
 	CHECK(rewritten && !rewritten->intact && rewritten->nr_arguments == 2);
 	CHECK(rewritten->arguments[0].reg == 5);
-	CHECK(rewritten->arguments[0].type == facts__type("config"));
+	CHECK(rewritten->arguments[0].type == fixture__type("config"));
 	return TEST_OK;
 }
 
@@ -226,35 +227,36 @@ static int test__signatures(struct test_suite *t __maybe_unused, int subtest __m
 
 static int check_line_tables(void)
 {
-	CHECK(facts__read("scopes") == TF_CODE_UNDESCRIBED &&
+	CHECK(fixture__read("scopes") == TF_CODE_UNDESCRIBED &&
 	      strstr(recipe_warning, "line tables"));
 	return TEST_OK;
 }
 
 static int check_limited(void)
 {
-	CHECK(facts__read("variants") == TF_CODE_UNDESCRIBED &&
+	CHECK(fixture__read("variants") == TF_CODE_UNDESCRIBED &&
 	      strstr(recipe_warning, "debug = 2"));
 	return TEST_OK;
 }
 
 static int check_missing_dwo(void)
 {
-	CHECK(facts__read("scopes") == TF_CODE_UNDESCRIBED && strstr(recipe_warning, "first.dwo"));
+	CHECK(fixture__read("scopes") == TF_CODE_UNDESCRIBED &&
+	      strstr(recipe_warning, "first.dwo"));
 	return TEST_OK;
 }
 
 /* A libdw that is new enough reads the package. */
 static int check_package(void)
 {
-	CHECK(facts__read("scopes") == TF_CODE_DESCRIBED ? facts_function.nr_locations :
+	CHECK(fixture__read("scopes") == TF_CODE_DESCRIBED ? fixture_function.nr_locations :
 							  !!strstr(recipe_warning, ".dwp"));
 	return TEST_OK;
 }
 
 static int check_assembly(void)
 {
-	CHECK(facts__read("f") == TF_CODE_ASSEMBLY);
+	CHECK(fixture__read("f") == TF_CODE_ASSEMBLY);
 	return TEST_OK;
 }
 
@@ -273,20 +275,20 @@ static int test__undescribed(struct test_suite *t __maybe_unused, int subtest __
 
 static const struct tf_type *type_in(const char *function)
 {
-	facts__read(function);
-	return facts__type("v");
+	fixture__read(function);
+	return fixture__type("v");
 }
 
 static int check_cycles(void)
 {
-	CHECK(facts__read("typedef_loop") == TF_CODE_DESCRIBED && !facts__type("v"));
+	CHECK(fixture__read("typedef_loop") == TF_CODE_DESCRIBED && !fixture__type("v"));
 	CHECK(strstr(recipe_warning, "damaged"));
 	CHECK(!type_in("array_loop") && type_in("pointer_loop")->kind == TF_KIND_POINTER);
 	CHECK(type_in("holds_itself")->kind == TF_KIND_OPAQUE);
 	CHECK(strstr(recipe_warning, "struct self"));
-	CHECK_TEXT(facts__layout(type_in("stray_member")), "inside@0/8");
-	CHECK(facts__read("origin_loop") == TF_CODE_DESCRIBED);
-	CHECK(facts__read("undecodable") == TF_CODE_REFUSED);
+	CHECK_TEXT(fixture__layout(type_in("stray_member")), "inside@0/8");
+	CHECK(fixture__read("origin_loop") == TF_CODE_DESCRIBED);
+	CHECK(fixture__read("undecodable") == TF_CODE_REFUSED);
 	return TEST_OK;
 }
 
@@ -302,14 +304,14 @@ static int check_budgets(void)
 	CHECK(strlen(name) <= TF_MAX_NAME_BYTES && !strncmp(name, "head", 4));
 	CHECK(strstr(name, "x...x") && strstr(name, "xtail"));
 	CHECK_TEXT(tf_type__name(type_in("escapes")), "struct a?[2J");
-	CHECK_TEXT(facts__layout(facts__type("v")), "b?@0/8");
+	CHECK_TEXT(fixture__layout(fixture__type("v")), "b?@0/8");
 
 	/* The second has 2^500 leaves, and is the tail of the first. */
 	CHECK(type_in("too_deep")->kind == TF_KIND_OPAQUE && strstr(recipe_warning, "struct n "));
-	CHECK_TEXT(facts__layout(type_in("deep")), "left@0/8 right@0/8");
-	CHECK(tf_type__alignment(facts__type("v")) == 8);
+	CHECK_TEXT(fixture__layout(type_in("deep")), "left@0/8 right@0/8");
+	CHECK(tf_type__alignment(fixture__type("v")) == 8);
 
-	CHECK(facts__read("deep_scopes") == TF_CODE_REFUSED &&
+	CHECK(fixture__read("deep_scopes") == TF_CODE_REFUSED &&
 	      strstr(recipe_warning, "deep_scopes"));
 	return TEST_OK;
 }

@@ -5,9 +5,9 @@
 #include <linux/kernel.h>
 #include <stdio.h>
 
-#include "typeflow-facts.h"
-#include "util/typeflow/arch.h"
-#include "util/typeflow/dwarf-expr.h"
+#include "typeflow-debuginfo.h"
+#include "util/typeflow/arch/arch.h"
+#include "util/typeflow/dwarf/expr.h"
 
 #define MINUS_8		0x78
 
@@ -30,7 +30,7 @@ static const char *reduce(const u8 *code, size_t size)
 	text[0] = '\0';
 	while (tf_pieces__next(&pieces, &location))
 		length += scnprintf(text + length, sizeof(text) - length, "%s%s", length ? " " : "",
-				    facts__location(&location));
+				    fixture__location(&location));
 	return text;
 }
 
@@ -108,7 +108,7 @@ static int test__pieces(struct test_suite *t __maybe_unused, int subtest __maybe
 /* Each location of @name, after its range from the function's entry if that is wanted. */
 static const char *locations_of(const char *name, bool with_ranges)
 {
-	const struct tf_function *function = &facts_function;
+	const struct tf_function *function = &fixture_function;
 	static char text[512];
 	size_t length = 0;
 
@@ -116,21 +116,21 @@ static const char *locations_of(const char *name, bool with_ranges)
 	for (u32 i = 0; i < function->nr_locations; i++) {
 		const struct tf_location *at = &function->locations[i];
 
-		if (function->variables[at->variable].die.at != facts__variable(name)->die.at)
+		if (function->variables[at->variable].die.at != fixture__variable(name)->die.at)
 			continue;
 		if (with_ranges)
 			length += scnprintf(text + length, sizeof(text) - length, "%d-%d",
 					    (int)(at->start - function->entry),
 					    (int)(at->end - function->entry));
-		length +=
-			scnprintf(text + length, sizeof(text) - length, "%s ", facts__location(at));
+		length += scnprintf(text + length, sizeof(text) - length, "%s ",
+				    fixture__location(at));
 	}
 	return text;
 }
 
 static int check_list(void)
 {
-	CHECK(facts__read("listed") == TF_CODE_DESCRIBED);
+	CHECK(fixture__read("listed") == TF_CODE_DESCRIBED);
 	CHECK_TEXT(locations_of("v", true), "0-4=r0 4-4=r1 4-8=r2 12-16=r3 16-20=r4 32-36=r6 ");
 	return TEST_OK;
 }
@@ -150,27 +150,27 @@ static int check_compiled(void)
 	const struct tf_variable *unused, *owner;
 	const struct tf_scope *inlined;
 
-	CHECK(facts__read("in_pieces") == TF_CODE_DESCRIBED);
+	CHECK(fixture__read("in_pieces") == TF_CODE_DESCRIBED);
 	CHECK(strstr(locations_of("pair", false), "[0+8]=r5 [8+8]=r4 "));
 
-	CHECK(facts__read("scopes") == TF_CODE_DESCRIBED);
+	CHECK(fixture__read("scopes") == TF_CODE_DESCRIBED);
 	CHECK(!strncmp(locations_of("layout", true), "0-", 2));
 	CHECK(!strncmp(locations_of("layout", false), "=r5 =r", 6));
 	CHECK(is_rooted("on_stack", TF_ROOT_CFA) || is_rooted("on_stack", TF_ROOT_REGISTER));
-	CHECK(facts__variable("layout") + 1 == facts__variable("count"));
-	CHECK(facts__variable("count")->parameter && !facts__variable("on_stack")->parameter);
+	CHECK(fixture__variable("layout") + 1 == fixture__variable("count"));
+	CHECK(fixture__variable("count")->parameter && !fixture__variable("on_stack")->parameter);
 
-	owner = facts__variable("owner");
-	inlined = &facts_source.scopes[owner->scope];
+	owner = fixture__variable("owner");
+	inlined = &fixture_source.scopes[owner->scope];
 	CHECK_TEXT(tf_scope__inlined(inlined), "ring_of");
 	CHECK_TEXT(tf_type__name(tf_scope__result(inlined)), "ring_t*");
-	CHECK(!inlined->parent && inlined->nr_ranges && inlined->entry > facts_function.entry);
-	CHECK(inlined->ranges[0].end < facts_function.scopes[0].ranges[0].end);
+	CHECK(!inlined->parent && inlined->nr_ranges && inlined->entry > fixture_function.entry);
+	CHECK(inlined->ranges[0].end < fixture_function.scopes[0].ranges[0].end);
 
-	unused = facts__variable("unused");
+	unused = fixture__variable("unused");
 	CHECK_TEXT(tf_type__name(tf_variable__type(unused)), "struct node*");
 	CHECK_TEXT(locations_of("unused", false), "");
-	CHECK(!unused->located && facts__variable("layout")->located);
+	CHECK(!unused->located && fixture__variable("layout")->located);
 	CHECK(!recipe_log.warned);
 	return TEST_OK;
 }

@@ -4,18 +4,18 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "typeflow-facts.h"
-#include "util/typeflow/arena.h"
+#include "typeflow-debuginfo.h"
+#include "util/typeflow/base/arena.h"
 
-#define NAME(path)	tf_type__name(facts__type(path))
-#define LAYOUT(path)	facts__layout(facts__type(path))
+#define NAME(path)	tf_type__name(fixture__type(path))
+#define LAYOUT(path)	fixture__layout(fixture__type(path))
 
 static const char *declaration(const char *path, const char *name)
 {
 	const char *before, *after;
 	static char text[256];
 
-	tf_member__spelling(facts__member(facts__type(path), name), &before, &after);
+	tf_member__spelling(fixture__member(fixture__type(path), name), &before, &after);
 	snprintf(text, sizeof(text), "%s|%s", before, after);
 	return text;
 }
@@ -26,13 +26,13 @@ static int check_layouts(void)
 	const struct tf_type *layout;
 	u32 count;
 
-	CHECK(facts__read("layouts") == TF_CODE_DESCRIBED);
-	layout = facts__type("layout*");
-	CHECK_TEXT(facts__layout(layout),
+	CHECK(fixture__read("layouts") == TF_CODE_DESCRIBED);
+	layout = fixture__type("layout*");
+	CHECK_TEXT(fixture__layout(layout),
 		   "tag@0/6 low@4/4:16+3 high@8/4:0+17 ?@16/8 call@24/8 state@32/4 inner@36/2 ring@40/16 rest@56/0");
 	CHECK_TEXT(LAYOUT("packed*"), "first@0/1 low@0/4:8+7 wide@1/5:7+30 last@6/4");
-	CHECK(tf_type__alignment(layout) == 8 && tf_type__alignment(facts__type("packed*")) <= 2);
-	CHECK(tf_type__alignment(facts__type("aligned*")) == 64);
+	CHECK(tf_type__alignment(layout) == 8 && tf_type__alignment(fixture__type("packed*")) <= 2);
+	CHECK(tf_type__alignment(fixture__type("aligned*")) == 64);
 
 	CHECK_TEXT(NAME("layout"), "struct layout*");
 	CHECK_TEXT(NAME("layout*.tag"), "unsigned char[2][3]");
@@ -40,15 +40,15 @@ static int check_layouts(void)
 	CHECK_TEXT(NAME("layout*.ring"), "ring_t");
 	CHECK_TEXT(NAME("layout*.state"), "enum (anonymous first.c:22)");
 	CHECK_TEXT(NAME("layout*.call**"), "int");
-	CHECK(facts__type("layout*.call*")->flags & TF_TYPE_VARIADIC);
-	CHECK(facts__type("layout*.tag*")->count == 3);
+	CHECK(fixture__type("layout*.call*")->flags & TF_TYPE_VARIADIC);
+	CHECK(fixture__type("layout*.tag*")->count == 3);
 
 	CHECK_TEXT(declaration("layout*", "tag"), "const unsigned char|[2][3]");
 	CHECK_TEXT(declaration("layout*", "call"), "int (*|)(struct layout *, const char *, ...)");
-	CHECK(tf_member__defines_type(layout, facts__member(layout, "inner")));
-	CHECK(!tf_member__defines_type(layout, facts__member(layout, "ring")));
+	CHECK(tf_member__defines_type(layout, fixture__member(layout, "inner")));
+	CHECK(!tf_member__defines_type(layout, fixture__member(layout, "ring")));
 
-	states = tf_type__enumerators(facts__type("layout*.state"), &count);
+	states = tf_type__enumerators(fixture__type("layout*.state"), &count);
 	CHECK(count == 2 && states[1].value == 7 && !strcmp(states[1].name, "BUSY"));
 	return TEST_OK;
 }
@@ -68,28 +68,29 @@ static int check_identity(void)
 {
 	const struct tf_type *outer, *node, *ring;
 
-	CHECK(facts__read("first_unit") == TF_CODE_DESCRIBED);
-	outer = facts__type("outer");
-	node = facts__type("node*");
-	ring = facts__type("ring*");
+	CHECK(fixture__read("first_unit") == TF_CODE_DESCRIBED);
+	outer = fixture__type("outer");
+	node = fixture__type("node*");
+	ring = fixture__type("ring*");
 	CHECK_TEXT(tf_type__name(ring), "ring_t");
-	CHECK(facts__type("outer*.holder*.node*") == node);
+	CHECK(fixture__type("outer*.holder*.node*") == node);
 	CHECK_TEXT(LAYOUT("outer*.holder*.secret*"), "key@0/8");
-	CHECK(facts__type("outer*.holder*.nowhere*")->kind == TF_KIND_OPAQUE);
+	CHECK(fixture__type("outer*.holder*.nowhere*")->kind == TF_KIND_OPAQUE);
 
-	CHECK(facts__read("second_unit") == TF_CODE_DESCRIBED);
-	CHECK(facts__type("outer") == outer && facts__type("ring*") == ring);
-	CHECK(tf_type__identity(facts__type("node*")) != tf_type__identity(node));
+	CHECK(fixture__read("second_unit") == TF_CODE_DESCRIBED);
+	CHECK(fixture__type("outer") == outer && fixture__type("ring*") == ring);
+	CHECK(tf_type__identity(fixture__type("node*")) != tf_type__identity(node));
 	CHECK_TEXT(LAYOUT("outer*.holder*.node*"), "down@0/8 above@8/8");
-	CHECK(tf_dwarf__struct_named(facts_dwarf, &facts_function, "node") == facts__type("node*"));
+	CHECK(fixture_info->ops->struct_named(fixture_info, &fixture_function, "node") ==
+	      fixture__type("node*"));
 
 	/* The two definitions disagree, and this unit has neither. */
-	CHECK(facts__read("third_unit") == TF_CODE_DESCRIBED);
-	CHECK(facts__type("node*")->kind == TF_KIND_OPAQUE);
-	CHECK(facts__type("outer*.holder*.node*") == facts__type("node*"));
-	CHECK(!tf_dwarf__struct_named(facts_dwarf, &facts_function, "node"));
+	CHECK(fixture__read("third_unit") == TF_CODE_DESCRIBED);
+	CHECK(fixture__type("node*")->kind == TF_KIND_OPAQUE);
+	CHECK(fixture__type("outer*.holder*.node*") == fixture__type("node*"));
+	CHECK(!fixture_info->ops->struct_named(fixture_info, &fixture_function, "node"));
 
-	CHECK(facts__read("first_unit") == TF_CODE_DESCRIBED);
+	CHECK(fixture__read("first_unit") == TF_CODE_DESCRIBED);
 	CHECK_TEXT(LAYOUT("outer*.holder*.node*"), "left@0/8 right@8/8");
 	return TEST_OK;
 }
@@ -110,8 +111,8 @@ static const char *containers_of(const char *path)
 	size_t count, length = 0;
 
 	text[0] = '\0';
-	count = tf_dwarf__containers(facts_dwarf, &facts_function, facts__type(path), &arena,
-				     &types);
+	count = fixture_info->ops->containers(fixture_info, &fixture_function, fixture__type(path),
+					      &arena, &types);
 	for (size_t i = 0; i < count; i++)
 		length += scnprintf(text + length, sizeof(text) - length, "%s;",
 				    tf_type__name(types[i]));
@@ -121,7 +122,7 @@ static const char *containers_of(const char *path)
 
 static int check_containers(void)
 {
-	CHECK(facts__read("walk") == TF_CODE_DESCRIBED);
+	CHECK(fixture__read("walk") == TF_CODE_DESCRIBED);
 	CHECK_TEXT(containers_of("head*"), "struct item;struct shelf;");
 	CHECK_TEXT(containers_of("array*"), "struct shelf;");
 	CHECK_TEXT(containers_of("count"), "");
@@ -141,41 +142,43 @@ static int check_classes(void)
 	u64 totals;
 	u32 count;
 
-	CHECK(facts__read("classes") == TF_CODE_DESCRIBED);
+	CHECK(fixture__read("classes") == TF_CODE_DESCRIBED);
 	CHECK_TEXT(NAME("net"), "struct net::Stats*");
 	CHECK_TEXT(NAME("disk"), "struct disk::Stats&");
 	CHECK_TEXT(NAME("queue*"), "struct net::Stats::Queue");
 	CHECK_TEXT(LAYOUT("net*"), "rx@0/8 tx@8/8");
-	CHECK(facts__type("net*") != facts__type("disk*"));
-	CHECK(tf_type__has_alias(facts__type("queue*"), "Backlog"));
-	CHECK(tf_type__has_alias(facts__type("queue*"), "net::queue_t"));
-	CHECK(tf_type__has_alias(facts__type("queue*"), "queue_t"));
-	CHECK(!tf_type__has_alias(facts__type("net*"), "queue_t"));
-	CHECK(tf_type__parameter(facts__type("box")) == facts__type("disk*"));
-	CHECK(tf_dwarf__struct_named(facts_dwarf, NULL, "Box<disk::Stats>") == facts__type("box"));
+	CHECK(fixture__type("net*") != fixture__type("disk*"));
+	CHECK(tf_type__has_alias(fixture__type("queue*"), "Backlog"));
+	CHECK(tf_type__has_alias(fixture__type("queue*"), "net::queue_t"));
+	CHECK(tf_type__has_alias(fixture__type("queue*"), "queue_t"));
+	CHECK(!tf_type__has_alias(fixture__type("net*"), "queue_t"));
+	CHECK(tf_type__parameter(fixture__type("box")) == fixture__type("disk*"));
+	CHECK(fixture_info->ops->struct_named(fixture_info, NULL, "Box<disk::Stats>") ==
+	      fixture__type("box"));
 
 	CHECK_TEXT(LAYOUT("derived*"), "Base@0/16 Empty@0/1 remote@16/16");
 	CHECK_TEXT(LAYOUT("derived*.remote"), "vptr@0/8 far@8/8");
 	CHECK_TEXT(NAME("derived*.Base"), "class Base");
-	bases = tf_type__virtual_bases(facts__type("derived*"), &count);
+	bases = tf_type__virtual_bases(fixture__type("derived*"), &count);
 	CHECK(count == 1 && bases->vtable_offset == -24);
 	CHECK_TEXT(tf_type__name(bases->type), "struct Shared");
 
-	vtable = tf_type__vtable(facts__type("derived*"));
+	vtable = tf_type__vtable(fixture__type("derived*"));
 	CHECK_TEXT(tf_type__name(vtable), "vtable for Derived");
-	CHECK(facts__member(vtable, "more")->offset == 24 && vtable->size == 32);
-	method = tf_type__target(tf_member__type(facts__member(vtable, "more")));
-	CHECK(tf_type__target(tf_type__target(method)) == facts__type("disk*"));
-	CHECK(!tf_type__vtable(facts__type("net*")));
+	CHECK(fixture__member(vtable, "more")->offset == 24 && vtable->size == 32);
+	method = tf_type__target(tf_member__type(fixture__member(vtable, "more")));
+	CHECK(tf_type__target(tf_type__target(method)) == fixture__type("disk*"));
+	CHECK(!tf_type__vtable(fixture__type("net*")));
 
-	CHECK(tf_type__passed_by_address(facts__type("wrapper*")));
-	CHECK(!tf_type__passed_by_address(facts__type("box")));
+	CHECK(tf_type__passed_by_address(fixture__type("wrapper*")));
+	CHECK(!tf_type__passed_by_address(fixture__type("box")));
 
-	CHECK(facts__read("_ZNK3net5Stats3sumEv") == TF_CODE_DESCRIBED);
+	CHECK(fixture__read("_ZNK3net5Stats3sumEv") == TF_CODE_DESCRIBED);
 	CHECK_TEXT(NAME("this"), "struct net::Stats*");
-	CHECK(tf_type__target(facts_function.signature.type) == facts__type("this*.rx"));
+	CHECK(tf_type__target(fixture_function.signature.type) == fixture__type("this*.rx"));
 	totals = recipe__address("_ZN3net5Stats6totalsE");
-	CHECK_TEXT(tf_dwarf__global(facts_dwarf, NULL, totals)->name, "net::Stats::totals");
+	CHECK_TEXT(fixture_info->ops->global(fixture_info, NULL, totals)->name,
+		   "net::Stats::totals");
 	return TEST_OK;
 }
 
@@ -196,15 +199,15 @@ static int check_variants(void)
 {
 	const struct tf_type *shape;
 
-	CHECK(facts__read("variants") == TF_CODE_DESCRIBED);
-	CHECK(!facts_function.signature.intact && facts_function.signature.nr_arguments == 2);
+	CHECK(fixture__read("variants") == TF_CODE_DESCRIBED);
+	CHECK(!fixture_function.signature.intact && fixture_function.signature.nr_arguments == 2);
 	CHECK_TEXT(NAME("packet*"), "struct variants::net::Packet");
 	CHECK_TEXT(LAYOUT("packet*"), "length@0/8 flag@8/1");
 
-	shape = facts__type("shape*");
-	CHECK_TEXT(facts__layout(shape), "discriminant@0/4 Circle@0/16 Line@0/16");
-	CHECK(facts__member(shape, "discriminant")->flags == TF_MEMBER_DISCRIMINANT);
-	CHECK(facts__member(shape, "Line")->flags == TF_MEMBER_VARIANT);
+	shape = fixture__type("shape*");
+	CHECK_TEXT(fixture__layout(shape), "discriminant@0/4 Circle@0/16 Line@0/16");
+	CHECK(fixture__member(shape, "discriminant")->flags == TF_MEMBER_DISCRIMINANT);
+	CHECK(fixture__member(shape, "Line")->flags == TF_MEMBER_VARIANT);
 	CHECK(shape->flags & TF_TYPE_RUST);
 	CHECK_TEXT(LAYOUT("shape*.Line"), "length@8/8");
 	return TEST_OK;

@@ -8,10 +8,10 @@
 #include <string.h>
 
 #include "typeflow-recipe.h"
-#include "util/typeflow/arch.h"
-#include "util/typeflow/arena.h"
-#include "util/typeflow/debugfile.h"
-#include "util/typeflow/image-internal.h"
+#include "util/typeflow/arch/arch.h"
+#include "util/typeflow/base/arena.h"
+#include "util/typeflow/elf/debugfile.h"
+#include "util/typeflow/elf/internal.h"
 
 #define ARM64	"clang --target=aarch64-linux-gnu -fuse-ld=lld "
 #define LIBRARY	" -O1 -fexceptions -fPIC -shared -nostdlib $S/library.c -o t"

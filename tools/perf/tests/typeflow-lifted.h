@@ -6,7 +6,7 @@
 #include <stdio.h>
 #include <linux/kernel.h>
 
-#include "typeflow/arch.h"
+#include "util/typeflow/arch/arch.h"
 
 /**
  * lifted__print - write an instruction's effects on one line

@@ -9,7 +9,7 @@
 #include <sys/wait.h>
 
 #include "typeflow-recipe.h"
-#include "util/typeflow/image.h"
+#include "util/typeflow/elf/image.h"
 #include "util/typeflow/typeflow.h"
 
 #define COMMAND_NOT_FOUND 127

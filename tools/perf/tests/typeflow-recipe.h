@@ -8,7 +8,7 @@
 
 #include "typeflow-suite.h"
 #include "util/debug.h"
-#include "util/typeflow/log.h"
+#include "util/typeflow/base/log.h"
 
 #define CHECK(condition)	TEST_ASSERT_VAL(#condition, condition)
 #define CHECK_TEXT(got, wanted)	TEST_ASSERT_VAL(#got, recipe__same_text(got, wanted))

@@ -4,7 +4,7 @@
 #include <stdlib.h>
 
 #include "typeflow-recipe.h"
-#include "util/typeflow/value.h"
+#include "util/typeflow/types/value.h"
 
 #define NR_DRAWS 200000
 

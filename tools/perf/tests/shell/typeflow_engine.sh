@@ -66,12 +66,12 @@ test_interrupts() {
 test_any_order() {
 	local function
 
-	must gcc -O2 -g -fPIC -shared "$fixtures/cases/lore.c" -o lore
-	samples lore all
+	must gcc -O2 -g -fPIC -shared "$fixtures/cases/summaries.c" -o summaries
+	samples summaries all
 	ok perf report --stdio -q -t '|' -s symoff,typeoff -F symoff,typeoff
 	tr -d ' ' <out >together
 	for function in payload_from_unit unit_disagrees arm_unknown only_container; do
-		samples lore "$function/all"
+		samples summaries "$function/all"
 		ok perf report --stdio -q -t '|' -s symoff,typeoff -F symoff,typeoff
 		has "$function"
 		tr -d ' ' <out | grep -vFxf together && fail "$function alone has other answers"

@@ -10,12 +10,12 @@
 
 #include "ui/browser.h"
 #include "ui/keysyms.h"
-#include "util/annotate-label.h"
-#include "util/annotate-members.h"
-#include "util/annotate-stat.h"
-#include "util/annotate-views.h"
 #include "util/debug.h"
 #include "util/hist.h"
+#include "util/type-profile/label.h"
+#include "util/type-profile/members.h"
+#include "util/type-profile/stat.h"
+#include "util/type-views/views.h"
 
 #define COUNT_WIDTH 10
 

@@ -11,14 +11,14 @@
 #include "ui/browser.h"
 #include "ui/keysyms.h"
 #include "ui/util.h"
-#include "util/annotate-compat.h"
-#include "util/annotate-stat.h"
-#include "util/annotate-views.h"
 #include "util/debug.h"
 #include "util/evlist.h"
 #include "util/hist.h"
 #include "util/symbol.h"
-#include "util/type-views/layout.h"
+#include "util/type-profile/compat.h"
+#include "util/type-profile/stat.h"
+#include "util/type-views/layout/layout.h"
+#include "util/type-views/views.h"
 
 /* A list whose lines are made only when they are on the screen. */
 struct line_browser {

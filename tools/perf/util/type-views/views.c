@@ -6,19 +6,19 @@
 #include <linux/string.h>
 #include <unistd.h>
 
-#include "advice.h"
-#include "export.h"
-#include "layout.h"
-#include "output-file.h"
-#include "sharing.h"
 #include "ui/ui.h"
-#include "util/annotate-stat.h"
-#include "util/annotate-views.h"
 #include "util/debug.h"
 #include "util/evlist.h"
 #include "util/evsel.h"
 #include "util/session.h"
+#include "util/type-profile/stat.h"
+#include "util/type-views/advice/advice.h"
+#include "util/type-views/export/export.h"
+#include "util/type-views/export/output-file.h"
+#include "util/type-views/layout/layout.h"
+#include "util/type-views/sharing/sharing.h"
 #include "util/util.h"
+#include "views.h"
 
 struct export {
 	const char *const *path;

@@ -8,7 +8,7 @@
 
 cases=$fixtures/cases
 # shellcheck disable=SC2034 # for the tests
-portable=("$cases"/{arrays,backward,control,globals,lore,members,pointers,stack,traps,other-unit}.c)
+portable=("$cases"/{arrays,backward,control,globals,summaries,members,pointers,stack,traps,other-unit}.c)
 
 # check COMPILER ARGUMENT...
 check() {

@@ -3,9 +3,9 @@
 #include <elf.h>
 
 #include "fuzz.h"
-#include "util/typeflow/arch.h"
-#include "util/typeflow/dwarf-function.h"
-#include "util/typeflow/log.h"
+#include "util/typeflow/arch/arch.h"
+#include "util/typeflow/dwarf/function.h"
+#include "util/typeflow/base/log.h"
 
 static void read_places(struct tf_places *places)
 {
@@ -26,7 +26,7 @@ static void read_places(struct tf_places *places)
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
 	static const struct tf_frame_base frame = { -16, TF_ROOT_CFA, TF_REG_NONE, true };
-	static struct tf_dwarf dwarf;
+	static struct tf_debuginfo dwarf;
 	static struct tf_log log;
 	struct tf_unit unit = {
 		.dwarf = &dwarf,

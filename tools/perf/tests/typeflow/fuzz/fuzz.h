@@ -9,7 +9,7 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-#include "util/typeflow/image.h"
+#include "util/typeflow/elf/image.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 

@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "fuzz.h"
-#include "util/typeflow/arch.h"
+#include "util/typeflow/arch/arch.h"
 
 static bool is_register(const struct tf_arch *arch, u8 reg)
 {

@@ -7,11 +7,12 @@
 #include <string.h>
 #include <linux/kernel.h>
 
+#include "util/typeflow/dwarf/reader.h"
 #include "fuzz.h"
-#include "util/typeflow/arena.h"
-#include "util/typeflow/facts.h"
-#include "util/typeflow/image-internal.h"
-#include "util/typeflow/log.h"
+#include "util/typeflow/base/arena.h"
+#include "util/typeflow/types/debuginfo.h"
+#include "util/typeflow/elf/internal.h"
+#include "util/typeflow/base/log.h"
 #include "util/typeflow/typeflow.h"
 
 #define MAX_TYPES	256
@@ -133,19 +134,19 @@ static void check_function(const struct tf_function *function)
 	}
 }
 
-static void check_containers(struct tf_dwarf *dwarf, const struct tf_function *function,
+static void check_containers(struct tf_debuginfo *dwarf, const struct tf_function *function,
 			     struct tf_arena *arena)
 {
 	const struct tf_type *inner = NULL, **types;
 
 	if (function->nr_variables)
 		inner = tf_type__target(tf_variable__type(function->variables));
-	for (size_t i = tf_dwarf__containers(dwarf, function, inner, arena, &types); i--;)
+	for (size_t i = dwarf->ops->containers(dwarf, function, inner, arena, &types); i--;)
 		check_type(types[i]);
 }
 
 /* Return: how many functions were found, whose @entries are filled in. */
-static size_t check_facts(struct tf_image *image, struct tf_dwarf *dwarf, u64 *entries)
+static size_t check_facts(struct tf_image *image, struct tf_debuginfo *dwarf, u64 *entries)
 {
 	struct tf_function function = {}, source;
 	struct tf_arena arena = {};
@@ -161,15 +162,16 @@ static size_t check_facts(struct tf_image *image, struct tf_dwarf *dwarf, u64 *e
 		for (u64 n = 0; n < PROBES && n * 16 < section->size; n++) {
 			u64 address = section->address + n * 16, entry;
 			const struct tf_global *global =
-				tf_dwarf__global(dwarf, &function, address);
+				dwarf->ops->global(dwarf, &function, address);
 
 			check_type(global ? global->type : NULL);
-			tf_dwarf__callee(dwarf, &function, address);
-			if (tf_dwarf__find_function(dwarf, address, &entry) != TF_CODE_DESCRIBED ||
+			dwarf->ops->callee(dwarf, &function, address);
+			if (dwarf->ops->find_function(dwarf, address, &entry) !=
+				    TF_CODE_DESCRIBED ||
 			    entry == function.entry || count == MAX_FUNCTIONS)
 				continue;
 			entries[count++] = entry;
-			if (tf_dwarf__read_function(dwarf, address, &arena, &function) !=
+			if (dwarf->ops->read_function(dwarf, address, &arena, &function) !=
 			    TF_CODE_DESCRIBED)
 				continue;
 			check_function(&function);
@@ -179,7 +181,7 @@ static size_t check_facts(struct tf_image *image, struct tf_dwarf *dwarf, u64 *e
 			check_containers(dwarf, &function, &arena);
 		}
 	}
-	check_type(tf_dwarf__struct_named(dwarf, &function, "net::Stats"));
+	check_type(dwarf->ops->struct_named(dwarf, &function, "net::Stats"));
 	tf_arena__exit(&arena);
 	return count;
 }
@@ -215,7 +217,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
 	struct tf_log log = {};
 	struct tf_image *image = open_input(data, size, &log);
-	struct tf_dwarf *dwarf = image ? tf_dwarf__new(image, &log) : NULL;
+	struct tf_debuginfo *dwarf = image ? tf_dwarf__new(image, &log) : NULL;
 	u64 entries[MAX_FUNCTIONS];
 	struct typeflow *flow;
 	static FILE *sink;
@@ -227,7 +229,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 	}
 	memset(visited, 0, sizeof(visited));
 	count = check_facts(image, dwarf, entries);
-	tf_dwarf__delete(dwarf);
+	if (dwarf)
+		dwarf->ops->delete(dwarf);
 
 	sink = sink ?: fopen("/dev/null", "w");
 	flow = typeflow__new(image, &log);

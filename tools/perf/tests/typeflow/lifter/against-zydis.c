@@ -15,7 +15,7 @@
 #include <Zydis/Zydis.h>
 
 #include "tests/typeflow-lifted.h"
-#include "typeflow/arch/x86/x86.h"
+#include "util/typeflow/arch/x86/x86.h"
 
 #define ADDRESS 0x400000
 

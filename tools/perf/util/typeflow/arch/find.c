@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The list of architectures.  The ELF file chooses one, never the host. */
-#include "../image-arch.h"
+#include "elf-arch.h"
 #include "lifter.h"
 
 static const struct tf_arch * const architectures[] = {

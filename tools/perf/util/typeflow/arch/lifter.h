@@ -5,7 +5,7 @@
 
 #include <assert.h>
 
-#include "../arch.h"
+#include "arch.h"
 
 extern const struct tf_arch tf_arch_arm64;
 extern const struct tf_arch tf_arch_x86;

@@ -7,7 +7,7 @@
 #ifndef __PERF_TYPEFLOW_ARM64_H
 #define __PERF_TYPEFLOW_ARM64_H
 
-#include "../lifter.h"
+#include "typeflow/arch/lifter.h"
 
 enum {
 	ARM64_FP = 29,

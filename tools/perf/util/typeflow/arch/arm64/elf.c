@@ -3,7 +3,7 @@
 #include <elf.h>
 #include <linux/kernel.h>
 
-#include "../../image-arch.h"
+#include "typeflow/arch/elf-arch.h"
 #include "arm64.h"
 
 /* adr and adrp keep the two low bits of their immediate apart from the other 19. */

@@ -3,7 +3,7 @@
 #include <elf.h>
 #include <linux/kernel.h>
 
-#include "../../image-arch.h"
+#include "typeflow/arch/elf-arch.h"
 #include "x86.h"
 
 #define WHOLE(what, bytes)	{ .kind = TF_RELOC_##what, .size = bytes }

@@ -6,7 +6,7 @@
  */
 #include <errno.h>
 
-#include "../../cursor.h"
+#include "typeflow/base/cursor.h"
 #include "fields.h"
 
 #define ESCAPE		0x0f

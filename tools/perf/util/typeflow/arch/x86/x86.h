@@ -7,7 +7,7 @@
 #ifndef __PERF_TYPEFLOW_X86_H
 #define __PERF_TYPEFLOW_X86_H
 
-#include "../lifter.h"
+#include "typeflow/arch/lifter.h"
 
 /* In DWARF's order, which is not that of the encoding. */
 enum x86_reg {

@@ -1,0 +1,79 @@
+#!/usr/bin/env python3
+# SPDX-License-Identifier: GPL-2.0
+"""Check that each folder uses only those before it, in its includes and in its symbols."""
+
+import os
+from collections import Counter
+
+from checkout import TOP, Failure, own_files, run_main
+from needs import PERF, Needs, code_only, headers_of, is_stand_in
+
+UTIL = PERF + "util/"
+ENGINE = UTIL + "typeflow/"
+PUBLIC_HEADER = ENGINE + "typeflow.h"
+# The solver has a reader's operations, and must not learn which reader that is.
+READERS = [ENGINE + "dwarf/", ENGINE + "btf/"]
+# A file belongs to the first of these that holds it.
+LAYERS = [
+    *(f"{ENGINE}{name}/" for name in "base arch elf types dwarf btf ir solve guess query".split()),
+    ENGINE,
+    UTIL + "type-profile/",
+    *(f"{UTIL}type-views/{name}/" for name in "common layout sharing advice export".split()),
+    UTIL + "type-views/",
+    PERF + "ui/",
+]
+MAX_CYCLE = 4
+MAX_FOLDER = 42
+
+Graph = dict[str, set[str]]
+
+
+def layer_of(name: str) -> str:
+    return next(layer for layer in LAYERS if name.startswith(layer))
+
+
+def may_use(user: str, used: str) -> bool:
+    if layer_of(used) in READERS:
+        return layer_of(user) in (layer_of(used), ENGINE)
+    return LAYERS.index(layer_of(used)) <= LAYERS.index(layer_of(user))
+
+
+def reached_from(start: str, graph: Graph) -> set[str]:
+    seen: set[str] = set()
+    fresh = graph[start]
+    while fresh:
+        seen |= fresh
+        fresh = {used for name in fresh for used in graph[name]} - seen
+    return seen
+
+
+def cycles(graph: Graph) -> set[tuple[str, ...]]:
+    reach = {name: reached_from(name, graph) for name in graph}
+    return {tuple(sorted(other for other in reach[name] if name in reach[other])) for name in graph}
+
+
+def main() -> None:
+    texts = {name: (TOP / name).read_text() for name in own_files()
+             if name.startswith(tuple(LAYERS)) and name.endswith((".c", ".h"))}
+    needs = Needs(texts)
+    includes = {name: headers_of(name, text) & texts.keys() for name, text in texts.items()}
+    calls = {name: set() if is_stand_in(name) or name.endswith(".h") else
+             needs.linked_with(code_only(text)) - {name} for name, text in texts.items()}
+
+    faults = [f"{name} uses {used}, against the order of the folders"
+              for name in texts if not is_stand_in(name)
+              for used in includes[name] | calls[name] if not may_use(name, used)]
+    faults += [f"{name} includes {used}, and not typeflow.h"
+               for name in texts if not name.startswith(ENGINE)
+               for used in includes[name] if used.startswith(ENGINE) and used != PUBLIC_HEADER]
+    faults += [f"{len(cycle)} files call each other: {' '.join(cycle)}"
+               for cycle in cycles(calls) if len(cycle) > MAX_CYCLE]
+    faults += [f"{folder} has {count} files"
+               for folder, count in Counter(map(os.path.dirname, texts)).items()
+               if count > MAX_FOLDER]
+    if faults:
+        raise Failure("\n  ".join(["these break the layering:", *sorted(faults)]).replace(UTIL, ""))
+
+
+if __name__ == "__main__":
+    run_main(main)

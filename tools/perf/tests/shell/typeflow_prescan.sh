@@ -1,0 +1,50 @@
+#!/bin/bash
+# typeflow: the prescan and threads change no answer
+# SPDX-License-Identifier: GPL-2.0
+
+# shellcheck source=lib/typeflow_cases.sh
+. "$(dirname "$0")/lib/typeflow_cases.sh"
+
+need_x86_64
+must gcc -O2 -g -fPIC -shared "${portable[@]}" -o cases.so
+build_conn conn
+report=(perf report --stdio -vv -s "symoff,typeoff,typevar")
+
+# same_without_prescan OPTION...: a filter stops the prescan, also if all samples pass it
+same_without_prescan() {
+	local threads
+
+	ok "${report[@]}" --tid 4242 "$@"
+	lacks foreseen err
+	has 'struct leaf'
+	grep -vv '^#' out >expected
+
+	for threads in 1 4; do
+		must perf config annotate.type_threads=$threads
+		ok "${report[@]}" "$@"
+		count 1 "[0-9]{3} instructions of cases.so are foreseen; threads: $threads" err
+		count 1 'instructions of conn are foreseen' err
+		grep -vv '^#' out | diff -u expected - || fail "other rows with $threads threads"
+	done
+}
+
+samples cases.so all all all,binary=conn
+same_without_prescan
+samples --event cpu-clock cases.so all,next=1 all,binary=conn
+same_without_prescan
+same_without_prescan --no-type-skid
+
+echo "== filters still skip the work"
+ok "${report[@]}" -d conn
+has 'of conn are foreseen' err
+lacks 'cases.so are foreseen' err
+for filter in "-S chain" "--time 0%-10%" "--comms none"; do
+	read -ra filter <<<"$filter"
+	run "${report[@]}" "${filter[@]}"
+	lacks foreseen err
+done
+ok perf annotate --stdio -vv --data-type
+has foreseen err
+ok perf annotate --stdio -vv --data-type -s chain
+lacks foreseen err
+finish

@@ -1,0 +1,113 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * Feeds the type profile into annotate-data.c's own statistics, which count each
+ * sampled instruction once: by the reason for its failure, and by its mnemonic.
+ */
+#include <string.h>
+
+#include "util/annotate-data.h"
+#include "util/annotate.h"
+#include "util/disasm.h"
+#include "util/evsel.h"
+#include "util/map_symbol.h"
+#include "util/symbol.h"
+#include "compat.h"
+#include "profile.h"
+#include "stat.h"
+
+static int *unknown_counter(enum tf_reason reason)
+{
+	if (reason == TF_REASON_UNTYPED_MEMBER || reason == TF_REASON_UNTYPED_RESULT)
+		return &ann_data_stat.no_typeinfo;
+	if (reason == TF_REASON_MISFIT)
+		return &ann_data_stat.bad_offset;
+	if (reason == TF_REASON_REFUSED)
+		return &ann_data_stat.no_insn;
+	return &ann_data_stat.no_var;
+}
+
+/* The line of ann_data_stat that is nearest in meaning; NULL for what has an answer. */
+static int *type_site__failure_counter(const struct type_site *site)
+{
+	switch (site->outcome) {
+	case TF_CLASS_UNKNOWN:
+		return unknown_counter(site->answer.reason);
+	case TF_CLASS_NO_ACCESS:
+	case TF_CLASS_INTERRUPTS_OFF:
+	case TF_CLASS_IDLE:
+		return &ann_data_stat.no_mem_ops;
+	case TF_CLASS_PATCHED_CODE:
+		return &ann_data_stat.no_insn;
+	case TF_CLASS_ASSEMBLY:
+		return &ann_data_stat.no_cuinfo;
+	case TF_CLASS_NO_DEBUG_INFO:
+		return &ann_data_stat.no_dbginfo;
+	case TYPE_OUTCOME_NO_SYMBOL:
+		return &ann_data_stat.no_sym;
+	case TYPE_OUTCOME_CONTRADICTED:
+		return &ann_data_stat.bad_offset;
+	default:
+		return NULL;
+	}
+}
+
+static int count_site(struct type_site *site, void *context __maybe_unused)
+{
+	int *counter = type_site__failure_counter(site);
+
+	ann_data_stat.total++;
+	if (counter)
+		++*counter;
+	else if (site->type && site->answer.evidence >= TF_EVIDENCE_FORWARD)
+		ann_data_stat.insn_track++;
+	return 0;
+}
+
+void type_profile__count_sites(void)
+{
+	type_profile__visit_sites(count_site, NULL);
+}
+
+static const char *type_site__mnemonic(struct type_site *site)
+{
+	struct evsel *evsel = symbol_conf.event_group ? evsel__leader(site->evsel) : site->evsel;
+	struct annotation_line *line;
+	struct disasm_line *instruction;
+	struct map_symbol place = { .map = site->map, .sym = site->sym };
+
+	map_symbol__set_thread(&place, site->thread);
+	if (symbol__annotate(&place, evsel, NULL))
+		return NULL;
+	line = annotated_source__get_line(symbol__annotation(site->sym)->src,
+					  site->ip - site->sym->start);
+	if (!line)
+		return NULL;
+
+	instruction = disasm_line(line);
+	if (!strcmp(instruction->ins.name, "lock") && instruction->ops.locked.ins.name)
+		return instruction->ops.locked.ins.name;
+	return instruction->ins.name;
+}
+
+static int count_mnemonic(struct type_site *site, void *context __maybe_unused)
+{
+	struct annotated_item_stat *row;
+	const char *mnemonic;
+
+	/* Without debug info, no instruction could have done better than another. */
+	if (!site->sym || site->outcome == TF_CLASS_NO_DEBUG_INFO)
+		return 0;
+
+	mnemonic = type_site__mnemonic(site);
+	row = annotate_data_stat(&ann_insn_stat, mnemonic && *mnemonic ? mnemonic : "(unknown)");
+	if (row && type_site__failure_counter(site))
+		row->bad++;
+	else if (row)
+		row->good++;
+	return 0;
+}
+
+void type_profile__count_mnemonics(void)
+{
+	type_profile__visit_sites(count_mnemonic, NULL);
+}

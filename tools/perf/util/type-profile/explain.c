@@ -1,0 +1,132 @@
+// SPDX-License-Identifier: GPL-2.0
+/* --type-explain: finds the instruction that the user names, and has the engine explain it. */
+#include <errno.h>
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+#include <linux/ctype.h>
+#include <linux/err.h>
+
+#include "util/debug.h"
+#include "util/dso.h"
+#include "util/map.h"
+#include "util/symbol.h"
+#include "code.h"
+#include "files.h"
+#include "profile.h"
+
+/* The instruction that the user named, and what the samples say about it. */
+struct named_instruction {
+	char *function;
+	u64 offset;
+	struct map *map;
+	struct symbol *sym;
+	const struct type_site *stepped_back;
+};
+
+/* The last '+' ends the name, which may be that of a C++ operator. */
+static int named_instruction__parse(struct named_instruction *named, const char *place)
+{
+	const char *plus = strrchr(place, '+');
+	char *end = NULL;
+
+	errno = 0;
+	if (plus && plus != place && isdigit(plus[1]))
+		named->offset = strtoull(plus + 1, &end, 0);
+	if (!end || *end || errno) {
+		ui__error("--type-explain takes SYMBOL+0xOFFSET, as 'perf report -s symoff' prints it, not '%s'.\n",
+			  place);
+		return -EINVAL;
+	}
+
+	named->function = strndup(place, plus - place);
+	return named->function ? 0 : -ENOMEM;
+}
+
+/* Several functions may have the name: one that was sampled at the offset wins. */
+static int find_sampled(struct type_site *site, void *context)
+{
+	struct named_instruction *named = context;
+	bool here;
+
+	if (!site->sym || strcmp(site->sym->name, named->function))
+		return 0;
+
+	here = site->sampled_ip - site->sym->start == named->offset;
+	if (here || !named->sym) {
+		named->map = site->map;
+		named->sym = site->sym;
+	}
+	if (here && site->ip != site->sampled_ip)
+		named->stepped_back = site;
+	return named->stepped_back != NULL;
+}
+
+static void named_instruction__find(struct named_instruction *named)
+{
+	struct sampled_dso *dso;
+
+	type_profile__visit_sites(find_sampled, named);
+
+	list_for_each_entry(dso, &type_profile.dsos, node) {
+		if (named->sym)
+			return;
+		if (dso->map && !dso->tracked) {
+			named->map = dso->map;
+			named->sym = map__find_symbol_by_name(dso->map, named->function);
+		}
+	}
+}
+
+static int explain(struct map *map, struct symbol *sym, u64 ip)
+{
+	const char *file = dso__short_name(map__dso(map));
+	u64 address;
+	struct typeflow *flow = map__typeflow(map, ip, &address);
+	int err = flow ? -ENOMEM : -ENOENT;
+
+	if (!IS_ERR_OR_NULL(flow)) {
+		printf("%s+%#" PRIx64 " in %s:\n", sym->name, ip - sym->start, file);
+		err = typeflow__explain(flow, address, stdout);
+	}
+	if (err)
+		ui__error("Cannot analyse %s%s.\n", file, err == -ENOMEM ? ": out of memory" : "");
+	return err;
+}
+
+static int named_instruction__explain(const struct named_instruction *named)
+{
+	const struct type_site *site = named->stepped_back;
+	int err;
+
+	if (!named->sym) {
+		ui__error("No x86-64 or arm64 file that was sampled has a function '%s'.\n",
+			  named->function);
+		return -ENOENT;
+	}
+	if (named->offset >= symbol__size(named->sym)) {
+		ui__error("The offset %#" PRIx64 " is past the end of %s, which has %#zx bytes.\n",
+			  named->offset, named->function, symbol__size(named->sym));
+		return -EINVAL;
+	}
+
+	err = explain(named->map, named->sym, named->sym->start + named->offset);
+	if (err || !site)
+		return err;
+
+	printf("\nThe samples that landed here have skidded, and take their type from\n");
+	return explain(site->map, site->sym, site->ip);
+}
+
+int type_profile__explain(const char *place)
+{
+	struct named_instruction named = {};
+	int err = named_instruction__parse(&named, place);
+
+	if (!err) {
+		named_instruction__find(&named);
+		err = named_instruction__explain(&named);
+	}
+	free(named.function);
+	return err;
+}

@@ -1,0 +1,278 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * Keeps one typeflow engine for each DSO that has samples, translates a map's
+ * addresses into the engine's, and tells the user, once for each file, why a
+ * DSO cannot have types.
+ */
+#include <errno.h>
+#include <internal/rc_check.h>
+#include <linux/err.h>
+#include <linux/kernel.h>
+#include <linux/string.h>
+#include <linux/zalloc.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "util/dso.h"
+#include "util/hashmap.h"
+#include "util/machine.h"
+#include "util/map.h"
+#include "util/maps.h"
+#include "util/symbol.h"
+#include "util/typeflow/typeflow.h"
+#include "util/vdso.h"
+#include "files.h"
+#include "kcore.h"
+#include "search.h"
+#include "warnings.h"
+
+/**
+ * struct dso_engine - what has been opened for one DSO
+ * @dso: a reference, so that no other DSO takes its place in the table
+ * @flow: NULL if the DSO cannot be analysed
+ * @log: the engine's
+ * @name: the file's name in warnings
+ * @slide: by how much KASLR has moved a kernel
+ */
+struct dso_engine {
+	struct dso *dso;
+	struct typeflow *flow;
+	struct tf_log log;
+	char *name;
+	u64 slide;
+};
+
+static struct hashmap *engines;
+
+static void pass_warning_on(void *context, const char *message)
+{
+	const struct dso_engine *engine = context;
+
+	/* What could not be read for lack of memory is not damaged. */
+	if (!engine->log.out_of_memory)
+		type_warnings__add(message);
+}
+
+static bool is_vmlinux(const struct dso *dso)
+{
+	return dso__kernel(dso) && !dso__is_kmod(dso);
+}
+
+/* Code that was made at run time, which no file describes. */
+static bool is_generated(const struct dso *dso)
+{
+	enum dso_binary_type type = dso__binary_type(dso);
+
+	return type == DSO_BINARY_TYPE__BPF_PROG_INFO || type == DSO_BINARY_TYPE__BPF_IMAGE ||
+	       type == DSO_BINARY_TYPE__OOL || dso__symtab_type(dso) == DSO_BINARY_TYPE__JAVA_JIT;
+}
+
+/* Whether the user could do something about its lack of DWARF. */
+static bool deserves_warning(struct dso *dso)
+{
+	const char *name = dso__long_name(dso);
+
+	if (dso__kernel(dso))
+		return true;
+	if (name[0] != '/' || dso__is_vdso(dso))
+		return false;
+
+	/* Nor for what a JIT compiler has made. */
+	return !strstarts(name, "//anon") && !strstarts(name, "/memfd:") &&
+	       !strstr(name, "/jitted-") && !is_perf_pid_map_name(name);
+}
+
+static void explain_absence(struct tf_log *log, const struct dso_search *search)
+{
+	bool vmlinux = is_vmlinux(search->dso);
+
+	if (search->mismatch)
+		tf_log__warn(log, TF_WARN_BUILD_ID,
+			     "build-id mismatch: %s is from another build; %s", search->mismatch,
+			     vmlinux ? "name the recorded kernel with --vmlinux" :
+			     search->code ? "install the debug file of this build" :
+			     "record again, or add the old file with 'perf buildid-cache -a'");
+	else if (search->unreadable)
+		tf_log__warn(log, TF_WARN_UNREADABLE,
+			     "%s is unreadable or not a sound ELF file; %s",
+			     strcmp(search->unreadable, log->file) ? search->unreadable : "it",
+			     "restore it, or its permissions");
+	else if (vmlinux)
+		tf_log__warn(log, TF_WARN_NO_DEBUG_INFO, "no debug info: no vmlinux was found; %s",
+			     "install the kernel's debug package, or name the file with --vmlinux");
+	else
+		tf_log__warn(log, TF_WARN_UNREADABLE, "%s; %s",
+			     search->debug ? "only its debug info was found, not its code" :
+					     "the file was not found",
+			     "bring it here with 'perf archive', or name its root with --symfs");
+}
+
+static struct tf_image *open_image(struct dso_engine *engine, struct dso_search *search)
+{
+	struct tf_image *image;
+
+	if (!search->debug && !deserves_warning(search->dso))
+		return NULL;
+	if (!search->code || (!search->debug && (search->mismatch || search->unreadable))) {
+		explain_absence(&engine->log, search);
+		return NULL;
+	}
+	image = tf_image__new(search->code, search->debug, &engine->log);
+	if (!image)
+		return NULL;
+
+	tf_image__set_finder(image, (struct tf_finder){ dso_search__dwz_path, search });
+	if (tf_image__dwarf(image))
+		return image;
+
+	tf_image__delete(image);
+	return NULL;
+}
+
+/* The recording says where one symbol was, wherever perf's own symbols have come from. */
+static u64 kernel_slide(struct map *map, struct tf_image *image)
+{
+	const struct ref_reloc_sym *reference = map__kmap(map)->ref_reloc_sym;
+	const struct tf_symbol *symbol;
+
+	if (!reference || !reference->name || !reference->addr)
+		return 0;
+
+	symbol = tf_image__symbol_named(image, reference->name);
+	return symbol ? reference->addr - symbol->address : map__reloc(map);
+}
+
+static void dso_engine__open(struct dso_engine *engine, struct map *map)
+{
+	struct dso_search search = { .dso = engine->dso };
+	struct tf_image *image = NULL;
+
+	engine->name = strdup(dso__long_name(engine->dso));
+	engine->log = (struct tf_log){
+		.warn = pass_warning_on, .context = engine, .file = engine->name,
+	};
+
+	dso_search__run(&search);
+	if (search.out_of_memory || !engine->name)
+		engine->log.out_of_memory = true;
+	else
+		image = open_image(engine, &search);
+	dso_search__exit(&search);
+	if (!image)
+		return;
+
+	if (is_vmlinux(engine->dso))
+		engine->slide = kernel_slide(map, image);
+	engine->flow = typeflow__new(image, &engine->log);
+	engine->log.out_of_memory |= !engine->flow;
+}
+
+static size_t hash_pointer(long key, void *context __maybe_unused)
+{
+	return key;
+}
+
+static bool same_pointer(long a, long b, void *context __maybe_unused)
+{
+	return a == b;
+}
+
+static struct dso_engine *map__engine(struct map *map)
+{
+	struct dso *dso = map__dso(map);
+	struct dso_engine *engine;
+
+	engines = engines ?: hashmap__new(hash_pointer, same_pointer, NULL);
+	if (IS_ERR(engines)) {
+		engines = NULL;
+		return NULL;
+	}
+	if (hashmap__find(engines, RC_CHK_ACCESS(dso), &engine))
+		return engine;
+
+	engine = zalloc(sizeof(*engine));
+	if (!engine || hashmap__add(engines, RC_CHK_ACCESS(dso), engine)) {
+		free(engine);
+		return NULL;
+	}
+	engine->dso = dso__get(dso);
+	dso_engine__open(engine, map);
+	return engine;
+}
+
+/* perf gives .init.text, entry trampolines and the ranges of kcore maps of their own. */
+static struct map *main_kernel_map(struct map *map)
+{
+	struct maps *maps = map__kmaps(map);
+	struct machine *machine = maps ? maps__machine(maps) : NULL;
+
+	return machine ? machine__kernel_map(machine) : NULL;
+}
+
+static bool translate(const struct dso_engine *engine, struct map *map, struct map *owner, u64 ip,
+		      u64 *address)
+{
+	struct tf_image *image = typeflow__image(engine->flow);
+	struct dso *dso = map__dso(map);
+
+	if (dso__is_kmod(dso))
+		return tf_image__address_of_offset(image, map__unmap_ip(map, ip) - map__start(map),
+						   address);
+	if (!dso__kernel(dso))
+		return tf_image__address_of_offset(image, ip, address);
+
+	/* A trampoline is another view of the main map's code. */
+	if (is_entry_trampoline(map__kmap(map)->name))
+		map = owner;
+	*address = map__unmap_ip(map, ip) - engine->slide;
+	return tf_image__region(image, *address) == TF_REGION_CODE;
+}
+
+struct typeflow *map__typeflow(struct map *map, u64 ip, u64 *address)
+{
+	struct dso *dso = map__dso(map);
+	struct dso_engine *engine;
+	struct map *owner;
+
+	if (!dso || is_generated(dso))
+		return NULL;
+
+	owner = kcore_modules__find(map, ip);
+	if (owner) {
+		ip = map__map_ip(owner, map__unmap_ip(map, ip));
+		map = owner;
+	} else {
+		owner = is_vmlinux(dso) ? main_kernel_map(map) : map;
+		if (!owner)
+			return NULL;
+		/* This settles the DSO's name and build-id. */
+		map__load(owner);
+	}
+
+	engine = map__engine(owner);
+	if (!engine || engine->log.out_of_memory)
+		return ERR_PTR(-ENOMEM);
+	return engine->flow && translate(engine, map, owner, ip, address) ? engine->flow : NULL;
+}
+
+void typeflow_files__exit(void)
+{
+	struct hashmap_entry *entry;
+	size_t bucket;
+
+	kcore_modules__exit();
+	if (!engines)
+		return;
+
+	hashmap__for_each_entry(engines, entry, bucket) {
+		struct dso_engine *engine = entry->pvalue;
+
+		if (engine->flow)
+			typeflow__delete(engine->flow);
+		dso__put(engine->dso);
+		free(engine->name);
+		free(engine);
+	}
+	hashmap__free(engines);
+	engines = NULL;
+}

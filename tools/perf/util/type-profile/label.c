@@ -1,0 +1,155 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * How a site is spelled, and which sites share a row.  report, diff, script and
+ * c2c all come here, so that they agree.
+ */
+#include <inttypes.h>
+#include <string.h>
+#include <linux/kernel.h>
+
+#include "label.h"
+#include "profile.h"
+
+#define ELLIPSIS	"..."
+/* A type's name is not cut below this to make room for the member. */
+#define SHORTEST_NAME	24
+
+#define CMP(left, right) (((left) > (right)) - ((left) < (right)))
+
+static bool continues_utf8(char byte)
+{
+	return (byte & 0xc0) == 0x80;
+}
+
+size_t scnprintf_shortened(char *buf, size_t size, const char *text)
+{
+	size_t length = strlen(text), room, head, tail;
+
+	if (length < size || size <= sizeof(ELLIPSIS))
+		return size ? scnprintf(buf, size, "%s", text) : 0;
+
+	room = size - sizeof(ELLIPSIS);
+	head = (room + 1) / 2;
+	tail = length - room / 2;
+	while (head && continues_utf8(text[head]))
+		head--;
+	while (continues_utf8(text[tail]))
+		tail++;
+	return scnprintf(buf, size, "%.*s" ELLIPSIS "%s", (int)head, text, text + tail);
+}
+
+static const char *type_site__member(const struct type_site *site)
+{
+	const struct tf_path *path = site->answer.path;
+
+	return path && *path->text ? path->text : "no field";
+}
+
+static const char *type_site__variable(const struct type_site *site)
+{
+	return site->answer.variable ?: "(no variable)";
+}
+
+static u64 type_site__cacheline(const struct type_site *site)
+{
+	return site->answer.offset / type_profile__cacheline_size();
+}
+
+static bool type_site__is_guess(const struct type_site *site)
+{
+	return site->answer.flags & TF_ANSWER_ARM_GUESSED;
+}
+
+/* Joins four parts, of which only @name and @member may be shortened. */
+static size_t join(char *buf, size_t size, const char *name, const char *middle,
+		   const char *member, const char *end)
+{
+	size_t fixed = strlen(middle) + strlen(end) + 1;
+	size_t room = size > fixed ? size - fixed : 0;
+	size_t for_name = min_t(size_t, room / 2, SHORTEST_NAME);
+	size_t for_member = min(strlen(member), room - for_name);
+	size_t length = scnprintf_shortened(buf, room - for_member + 1, name);
+
+	room -= length;
+	length += scnprintf(buf + length, size - length, "%s", middle);
+	length += scnprintf_shortened(buf + length, room + 1, member);
+	return length + scnprintf(buf + length, size - length, "%s", end);
+}
+
+size_t type_site__scnprintf(const struct type_site *site, enum type_label label,
+			    char *buf, size_t size)
+{
+	char middle[48];
+
+	if (!size || !site->type || label == TYPE_LABEL_TYPE)
+		return scnprintf_shortened(buf, size, site->name);
+	if (label == TYPE_LABEL_VARIABLE)
+		return scnprintf_shortened(buf, size, type_site__variable(site));
+
+	if (label == TYPE_LABEL_CACHELINE) {
+		scnprintf(middle, sizeof(middle), ": cache-line %" PRIu64,
+			  type_site__cacheline(site));
+		return join(buf, size, site->name, middle, "", "");
+	}
+
+	scnprintf(middle, sizeof(middle), " +%#" PRIx64 " (", site->answer.offset);
+	return join(buf, size, site->name, middle, type_site__member(site),
+		    type_site__is_guess(site) ? "?)" : ")");
+}
+
+static int cmp_text(const char *left, const char *right)
+{
+	return left == right ? 0 : strcmp(left, right);
+}
+
+int type_site__cmp_names(const struct type_site *left, const struct type_site *right,
+			 enum type_label label)
+{
+	if (!left->type || !right->type)
+		return CMP(!right->type, !left->type) ?: cmp_text(left->name, right->name);
+
+	switch (label) {
+	case TYPE_LABEL_OFFSET:
+		return cmp_text(left->name, right->name) ?:
+		       cmp_text(type_site__member(left), type_site__member(right));
+	case TYPE_LABEL_CACHELINE:
+		return cmp_text(left->name, right->name) ?:
+		       CMP(type_site__cacheline(left), type_site__cacheline(right));
+	case TYPE_LABEL_VARIABLE:
+		return cmp_text(type_site__variable(left), type_site__variable(right));
+	case TYPE_LABEL_TYPE:
+	default:
+		return cmp_text(left->name, right->name);
+	}
+}
+
+/* Two units may each have a static variable of one name. */
+static int cmp_globals(const struct type_site *left, const struct type_site *right)
+{
+	u64 a = left->answer.storage == TF_STORAGE_GLOBAL ? left->answer.global_address : 0;
+	u64 b = right->answer.storage == TF_STORAGE_GLOBAL ? right->answer.global_address : 0;
+
+	return CMP(a, b);
+}
+
+int type_site__cmp(const struct type_site *left, const struct type_site *right,
+		   enum type_label label)
+{
+	int order;
+
+	if (!left->type || !right->type)
+		return type_site__cmp_names(left, right, label);
+	if (label == TYPE_LABEL_VARIABLE)
+		return type_site__cmp_names(left, right, label) ?: cmp_globals(left, right);
+
+	order = cmp_text(left->name, right->name) ?:
+		CMP(left->type->identity, right->type->identity);
+	if (order || label == TYPE_LABEL_TYPE)
+		return order;
+	if (label == TYPE_LABEL_CACHELINE)
+		return CMP(type_site__cacheline(left), type_site__cacheline(right));
+
+	return CMP(left->answer.offset, right->answer.offset) ?:
+	       cmp_text(type_site__member(left), type_site__member(right)) ?:
+	       CMP(type_site__is_guess(left), type_site__is_guess(right));
+}

@@ -1,0 +1,184 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * Matches the name that a user typed against the names of the sampled types, and
+ * offers the nearest ones if none matches.
+ */
+#include <string.h>
+#include <linux/kernel.h>
+#include <linux/string.h>
+
+#include "util/debug.h"
+#include "util/levenshtein.h"
+#include "label.h"
+#include "match.h"
+#include "profile.h"
+
+#define NR_OFFERS	5
+#define NAME_SIZE	100
+#define FAR		1000
+
+struct offer {
+	const struct sampled_type *type;
+	int distance;
+};
+
+static const char *skip_word(const char *text, const char *word)
+{
+	size_t length = strlen(word);
+
+	return !strncmp(text, word, length) && text[length] == ' ' ? text + length + 1 : text;
+}
+
+/* C++ makes no difference between "struct" and "class" in a name. */
+static const char *skip_keyword(const char *name, char *kind)
+{
+	static const struct {
+		const char *word;
+		char kind;
+	} keywords[] = { { "struct", 's' }, { "class", 's' }, { "union", 'u' }, { "enum", 'e' } };
+
+	name = skip_word(skip_word(name, "const"), "volatile");
+	*kind = 0;
+	for (size_t i = 0; i < ARRAY_SIZE(keywords); i++) {
+		const char *rest = skip_word(name, keywords[i].word);
+
+		if (rest != name) {
+			*kind = keywords[i].kind;
+			return rest;
+		}
+	}
+	return name;
+}
+
+/* What follows the next "::" that is outside all brackets, or NULL. */
+static const char *next_scope(const char *name)
+{
+	for (int depth = 0; *name; name++) {
+		depth += !!strchr("<([", *name) - !!strchr(">)]", *name);
+		if (!depth && strstarts(name, "::"))
+			return name + 2;
+	}
+	return NULL;
+}
+
+static bool is_name(const char *scoped, const char *wanted)
+{
+	const char *rest;
+
+	if (!strstarts(scoped, wanted))
+		return false;
+
+	rest = scoped + strlen(wanted);
+	return !*rest || (*rest == '<' && !next_scope(rest) && rest[strlen(rest) - 1] == '>');
+}
+
+static bool has_own_name(const struct sampled_type *type, const char *name)
+{
+	char kind, wanted_kind;
+	const char *scoped = skip_keyword(type->name, &kind);
+
+	name = skip_keyword(name, &wanted_kind);
+	if (kind && wanted_kind && kind != wanted_kind)
+		return false;
+	if (strstarts(name, "::"))
+		return is_name(scoped, name + 2);
+
+	while (scoped && !is_name(scoped, name))
+		scoped = next_scope(scoped);
+	return scoped;
+}
+
+bool sampled_type__matches(const struct sampled_type *type, const char *name)
+{
+	return !name || has_own_name(type, name) || tf_type__has_alias(type->type, name);
+}
+
+/* Without keyword, scopes and template arguments. */
+static void copy_bare_name(char *bare, const char *name)
+{
+	char kind;
+
+	name = skip_keyword(name, &kind);
+	while (next_scope(name))
+		name = next_scope(name);
+	scnprintf(bare, NAME_SIZE, "%.*s", (int)strcspn(name, "<"), name);
+}
+
+static int distance(const char *name, const char *wanted)
+{
+	char a[NAME_SIZE], b[NAME_SIZE];
+	int edits;
+
+	copy_bare_name(a, name);
+	copy_bare_name(b, wanted);
+	if (!strcasecmp(a, b))
+		return 0;
+
+	edits = levenshtein(a, b, 1, 1, 1, 1);
+	if (edits <= 1 + (int)strlen(b) / 4 || (strlen(b) > 2 && strcasestr(a, b)))
+		return edits;
+	return FAR;
+}
+
+static bool offer__is_better(const struct offer *offer, const struct offer *other)
+{
+	if (!other->type)
+		return true;
+	if (offer->distance != other->distance)
+		return offer->distance < other->distance;
+	return offer->type->count.period > other->type->count.period;
+}
+
+/* Keeps @offers in order, the best first, with each name once. */
+static void offers__add(struct offer *offers, struct offer offer)
+{
+	for (int i = 0; i < NR_OFFERS && offers[i].type; i++) {
+		if (!strcmp(offers[i].type->name, offer.type->name))
+			return;
+	}
+	for (int i = 0; i < NR_OFFERS; i++) {
+		if (offer__is_better(&offer, &offers[i])) {
+			memmove(&offers[i + 1], &offers[i], (NR_OFFERS - 1 - i) * sizeof(offer));
+			offers[i] = offer;
+			return;
+		}
+	}
+}
+
+static void offers__show(const struct offer *offers, const char *name)
+{
+	char list[NR_OFFERS * (NAME_SIZE + 4)] = "", shortened[NAME_SIZE];
+	bool near = offers[0].distance < FAR;
+	size_t length = 0;
+
+	for (int i = 0; i < NR_OFFERS && offers[i].type; i++) {
+		if (near && offers[i].distance == FAR)
+			break;
+		scnprintf_shortened(shortened, sizeof(shortened), offers[i].type->name);
+		length += scnprintf(list + length, sizeof(list) - length, "  %s\n", shortened);
+	}
+
+	ui__error("No data type '%s' was sampled.%s\n%s", name,
+		  !length ? "" : near ? " Did you mean:" : " The most sampled are:", list);
+}
+
+bool type_profile__has_match(const char *name)
+{
+	struct offer offers[NR_OFFERS] = {};
+	struct sampled_type *type;
+	struct sampled_dso *dso;
+
+	list_for_each_entry(dso, &type_profile.dsos, node) {
+		/* Its types are not known yet. */
+		if (dso->tracked)
+			return true;
+
+		list_for_each_entry(type, &dso->types, node) {
+			if (sampled_type__matches(type, name))
+				return true;
+			offers__add(offers, (struct offer){ type, distance(type->name, name) });
+		}
+	}
+	offers__show(offers, name);
+	return false;
+}

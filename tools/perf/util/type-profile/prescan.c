@@ -1,0 +1,251 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * The engine is much faster if it knows all its questions at once.  So skim the
+ * recording for the sampled addresses of each process, and hand over those of a
+ * map when its first sample is processed: only then is it known what is mapped
+ * there.  This is a hint.  It changes no answer, and may be incomplete or wrong.
+ */
+#include <errno.h>
+#include <sched.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <linux/err.h>
+#include <linux/kernel.h>
+
+#include "util/addr_location.h"
+#include "util/config.h"
+#include "util/data.h"
+#include "util/debug.h"
+#include "util/dso.h"
+#include "util/evlist.h"
+#include "util/evsel.h"
+#include "util/map.h"
+#include "util/sample.h"
+#include "util/session.h"
+#include "util/symbol_conf.h"
+#include "util/typeflow/typeflow.h"
+#include "files.h"
+#include "kcore.h"
+#include "prescan.h"
+#include "profile.h"
+#include "progress.h"
+#include "skid.h"
+
+#define USUAL_THREADS	4
+#define MAX_THREADS	64
+/* Bounds the memory; a kernel has half a million instructions that access memory. */
+#define MAX_PRESCANNED	(1 << 22)
+/* In place of a pid. */
+#define KERNEL_SPACE	(1ULL << 32)
+
+struct prescanned {
+	u64 ip;
+	bool late;
+	bool handed_over;
+};
+
+/* What will be sampled in one process, or in the kernel. */
+struct space {
+	struct prescanned *samples;
+	size_t count;
+	bool sorted;
+};
+
+static struct {
+	struct perf_session *session;
+	struct tf_table spaces;
+	struct tf_arena arena;
+	int nr_threads;
+	bool skimmed;
+} prescan;
+
+/* The state of the one pass over the recording. */
+struct skimmer {
+	struct tf_table seen;
+	struct evsel *evsel;
+	bool steps_back;
+};
+
+/* Return: false for a guest's sample and its like. */
+static bool space_key(u8 cpumode, u32 pid, u64 *key)
+{
+	*key = cpumode == PERF_RECORD_MISC_KERNEL ? KERNEL_SPACE : pid;
+	return cpumode == PERF_RECORD_MISC_KERNEL || cpumode == PERF_RECORD_MISC_USER;
+}
+
+static bool add_sample(u64 key, u64 ip, bool late)
+{
+	struct space *space = tf_table__pointer(&prescan.spaces, key);
+	struct prescanned *entry;
+
+	if (!space) {
+		space = tf_arena__alloc(&prescan.arena, sizeof(*space));
+		if (!space || !tf_table__set(&prescan.spaces, key, (uintptr_t)space))
+			return false;
+	}
+	entry = tf_arena__append(&prescan.arena, space->samples, space->count);
+	if (entry)
+		*entry = (struct prescanned){ .ip = ip, .late = late };
+	return entry;
+}
+
+/* Only the first fields are wanted, which lie at fixed places.  Return: whether to go on. */
+static bool skim_sample(struct skimmer *skimmer, union perf_event *event)
+{
+	struct evsel *evsel = evlist__event2evsel(prescan.session->evlist, event);
+	u64 recorded = evsel ? evsel->core.attr.sample_type : 0, key, hash;
+	const __u64 *field = event->sample.array + !!(recorded & PERF_SAMPLE_IDENTIFIER);
+	bool late;
+
+	if (!(recorded & PERF_SAMPLE_IP) || !(recorded & PERF_SAMPLE_TID) ||
+	    (void *)(field + 2) > (void *)event + event->header.size ||
+	    !space_key(event->header.misc & PERF_RECORD_MISC_CPUMODE_MASK,
+		       *(const u32 *)&field[1], &key))
+		return true;
+
+	if (evsel != skimmer->evsel) {
+		skimmer->evsel = evsel;
+		skimmer->steps_back = type_profile.correct_skid &&
+			evsel__type_skid(evsel, &prescan.session->header.env) == TYPE_SKID_ONE;
+	}
+	late = skimmer->steps_back && !(event->header.misc & PERF_RECORD_MISC_EXACT_IP);
+	hash = tf_hash__mix(tf_hash__mix(late, key), field[0]);
+	if (tf_table__get(&skimmer->seen, hash))
+		return true;
+	return skimmer->seen.count < MAX_PRESCANNED && tf_table__set(&skimmer->seen, hash, 1) &&
+	       add_sample(key, field[0], late);
+}
+
+/* What is wrong with the file is left for the session to find and to say. */
+static void skim(struct perf_session *session)
+{
+	u64 at = session->header.data_offset, end = at + session->header.data_size;
+	struct skimmer skimmer = {};
+	struct stat file;
+
+	if (!session->one_mmap || session->header.needs_swap || session->auxtrace ||
+	    at < session->one_mmap_offset || at % sizeof(u64) ||
+	    fstat(perf_data__fd(session->data), &file))
+		return;
+
+	end = min_t(u64, end, file.st_size);
+	while (at + sizeof(struct perf_event_header) <= end) {
+		union perf_event *event = session->one_mmap_addr + (at - session->one_mmap_offset);
+		u16 size = event->header.size;
+
+		at += size;
+		if (!size || size % sizeof(u64) || at > end ||
+		    event->header.type == PERF_RECORD_AUXTRACE ||
+		    (event->header.type == PERF_RECORD_SAMPLE && !skim_sample(&skimmer, event)))
+			break;
+	}
+	tf_table__exit(&skimmer.seen);
+}
+
+static int read_config(const char *key, const char *value, void *context __maybe_unused)
+{
+	if (!strcmp(key, "annotate.type_threads"))
+		return perf_config_int(&prescan.nr_threads, key, value);
+	return 0;
+}
+
+static void choose_threads(void)
+{
+	cpu_set_t cpus;
+
+	perf_config(read_config, NULL);
+	if (prescan.nr_threads > 0)
+		prescan.nr_threads = min(prescan.nr_threads, MAX_THREADS);
+	else if (sched_getaffinity(0, sizeof(cpus), &cpus))
+		prescan.nr_threads = USUAL_THREADS;	/* there are too many for the set */
+	else
+		prescan.nr_threads = min(CPU_COUNT(&cpus), USUAL_THREADS);
+}
+
+void type_prescan__allow(struct perf_session *session)
+{
+	/* A filter by DSO is no obstacle: a map is handed over at its first unfiltered sample. */
+	if (!symbol_conf.sym_list && !symbol_conf.addr_list && !symbol_conf.comm_list &&
+	    !symbol_conf.pid_list && !symbol_conf.tid_list)
+		prescan.session = session;
+}
+
+static size_t space__count_below(const struct space *space, u64 ip)
+{
+	return tf_count_below(space->samples, space->count, sizeof(*space->samples), ip);
+}
+
+static bool show_progress(size_t done)
+{
+	type_progress__step(done);
+	return !session_done();
+}
+
+/* One of kcore's maps holds many modules: only that of @al is meant. */
+static int space__hand_over(struct space *space, struct addr_location *al)
+{
+	struct map *module = kcore_modules__find(al->map, al->addr);
+	size_t first = space__count_below(space, map__start(module ?: al->map));
+	size_t end = space__count_below(space, map__end(module ?: al->map));
+	struct tf_batch batch = { .nr_threads = prescan.nr_threads, .progress = show_progress };
+	u64 address;
+	struct typeflow *flow = map__typeflow(al->map, al->addr, &address);
+	int err;
+
+	if (IS_ERR_OR_NULL(flow) || first >= end)
+		return IS_ERR(flow) ? -ENOMEM : 0;
+
+	batch.queries = malloc((end - first) * sizeof(*batch.queries));
+	if (!batch.queries)
+		return -ENOMEM;
+
+	for (struct prescanned *next = &space->samples[first]; next < &space->samples[end];
+	     next++) {
+		u64 ip = map__map_ip(al->map, next->ip);
+
+		if (!next->handed_over && map__typeflow(al->map, ip, &address) == flow)
+			batch.queries[batch.count++] = (struct tf_query){ address, next->late };
+		next->handed_over = true;
+	}
+	pr_debug2("Data types: %zu instructions of %s are foreseen; threads: %u\n", batch.count,
+		  dso__short_name(map__dso(module ?: al->map)), batch.nr_threads);
+	type_progress__expect(batch.count);
+	err = typeflow__prepare(flow, &batch);
+	free(batch.queries);
+	return err ?: 1;
+}
+
+int type_prescan__prepare(struct addr_location *al, const struct perf_sample *sample)
+{
+	struct space *space;
+	size_t index;
+	u64 key;
+
+	if (!prescan.session || !al->map || !space_key(sample->cpumode, sample->pid, &key))
+		return 0;
+
+	if (!prescan.skimmed) {
+		prescan.skimmed = true;
+		choose_threads();
+		skim(prescan.session);
+	}
+	space = tf_table__pointer(&prescan.spaces, key);
+	if (!space)
+		return 0;
+	if (!space->sorted)
+		tf_sort_by_address(space->samples, space->count, sizeof(*space->samples));
+	space->sorted = true;
+
+	index = space__count_below(space, sample->ip);
+	if (index == space->count || space->samples[index].ip != sample->ip)
+		return 0;
+	return space->samples[index].handed_over ? 1 : space__hand_over(space, al);
+}
+
+void type_prescan__exit(void)
+{
+	tf_table__exit(&prescan.spaces);
+	tf_arena__exit(&prescan.arena);
+	memset(&prescan, 0, sizeof(prescan));
+}

@@ -1,0 +1,243 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/*
+ * The samples of a session by what they access: DSOs hold types, types hold
+ * the instructions that were sampled, and those hold the counts.  Only what was
+ * sampled takes memory.  Everything lasts until type_profile__exit().
+ */
+#ifndef __PERF_TYPE_PROFILE_PROFILE_H
+#define __PERF_TYPE_PROFILE_PROFILE_H
+
+#include <linux/list.h>
+#include <linux/types.h>
+#include <stdbool.h>
+
+#include "util/typeflow/typeflow.h"
+
+struct addr_location;
+struct dso;
+struct evsel;
+struct map;
+struct perf_sample;
+struct perf_session;
+struct symbol;
+struct thread;
+
+/* What became of a sample: an enum tf_class, or one of these. */
+enum type_outcome {
+	TYPE_OUTCOME_NO_SYMBOL = TF_NR_CLASSES,
+	TYPE_OUTCOME_CONTRADICTED,	/* its data address rules the answer out */
+	TYPE_OUTCOME_EXCLUDED,		/* filtered out, and so never analysed */
+	TYPE_NR_OUTCOMES
+};
+
+/* @weight sums the samples' latencies, and is 0 if they have none. */
+struct type_count {
+	u64 nr_samples;
+	u64 period;
+	u64 weight;
+};
+
+/**
+ * struct type_detail - the samples of one site that agree in all of these fields
+ * @next: of the same site
+ * @address: of the data, in process @pid; 0 if it was not recorded
+ * @phys_address: likewise, in the machine
+ * @data_src: a union perf_mem_data_src; 0 if it was not recorded
+ * @first_time: of the earliest sample, and no part of the key; 0 if it was not recorded
+ * @last_time: likewise, of the latest
+ * @pid: the process
+ * @tid: the thread
+ * @cpu: -1 if it was not recorded
+ * @count: the samples
+ */
+struct type_detail {
+	struct type_detail *next;
+	u64 address;
+	u64 phys_address;
+	u64 data_src;
+	u64 first_time;
+	u64 last_time;
+	s32 pid;
+	s32 tid;
+	s32 cpu;
+	struct type_count count;
+};
+
+/**
+ * struct type_site - the samples of one event at one instruction
+ * @next: of the same type, or of the same DSO's untyped sites; in no order
+ * @same_ip: another site of the DSO with this @sampled_ip
+ * @type: NULL unless @outcome is TF_CLASS_TYPED
+ * @name: of the type, or of the row that stands for @outcome
+ * @evsel: the event
+ * @map: the first map in which it was sampled, or NULL
+ * @sym: the function, or NULL
+ * @thread: the first that was sampled there
+ * @ip: the instruction that is blamed, relative to @map as symbol::start is
+ * @sampled_ip: where the samples landed; several of these may blame one @ip
+ * @answer: offset, member path, load or store, storage and so on
+ * @count: the samples
+ * @details: NULL unless type_profile::keep_details is set
+ * @outcome: an enum tf_class or an enum type_outcome
+ * @stepped_back: the samples were taken after their instruction
+ */
+struct type_site {
+	struct type_site *next;
+	struct type_site *same_ip;
+	struct sampled_type *type;
+	const char *name;
+	struct evsel *evsel;
+	struct map *map;
+	struct symbol *sym;
+	struct thread *thread;
+	u64 ip;
+	u64 sampled_ip;
+	struct tf_answer answer;
+	struct type_count count;
+	struct type_detail *details;
+	u8 outcome;
+	bool stepped_back;
+};
+
+/**
+ * struct sampled_type - a type of one DSO that has samples
+ * @node: in sampled_dso::types
+ * @dso: where it was sampled
+ * @flow: the engine that @type belongs to; its addresses are tf_answer::instruction
+ * @type: the layout
+ * @name: tf_type__name()
+ * @identity: tf_type__identity()
+ * @sites: of all events
+ * @count: of all events; see sampled_type__count()
+ */
+struct sampled_type {
+	struct list_head node;
+	struct sampled_dso *dso;
+	struct typeflow *flow;
+	const struct tf_type *type;
+	const char *name;
+	u64 identity;
+	struct type_site *sites;
+	struct type_count count;
+};
+
+/**
+ * struct sampled_dso - a DSO that has samples
+ * @node: in type_profile::dsos
+ * @dso: NULL for the samples that lie in no map
+ * @map: the first in which it was sampled, or NULL
+ * @types: its struct sampled_type; there may be none
+ * @untyped: its other sites
+ * @sites: all of them, by type_site::sampled_ip
+ * @count: of all events and outcomes
+ * @tracked: annotate-data.c answers for it, and so it has no sites
+ */
+struct sampled_dso {
+	struct list_head node;
+	struct dso *dso;
+	struct map *map;
+	struct list_head types;
+	struct type_site *untyped;
+	struct tf_table sites;
+	struct type_count count;
+	bool tracked;
+};
+
+/*
+ * One event's samples that passed the filters: all, by outcome, and those moved
+ * for skid.  @recording is the file's name, from type_profile__finish() on.
+ */
+struct type_totals {
+	const char *recording;
+	struct type_count all;
+	struct type_count outcomes[TYPE_NR_OUTCOMES];
+	struct type_count stepped_back;
+};
+
+/**
+ * struct type_profile - the profile of the session that is being read
+ * @enabled: set before the first sample by whatever needs types
+ * @keep_details: likewise, for type_site::details
+ * @correct_skid: blame the instruction before a timer's or a breakpoint's sample
+ * @correct_skid_set: the command line has decided that, and the config file must not
+ * @nr_sessions: how many have been finished; perf diff reads several
+ * @session: for the events and the recorded machine; set by type_profile__finish()
+ * @dsos: its struct sampled_dso; they and their types are by falling period
+ *	after type_profile__finish()
+ */
+struct type_profile {
+	bool enabled;
+	bool keep_details;
+	bool correct_skid;
+	bool correct_skid_set;
+	u32 nr_sessions;
+	struct perf_session *session;
+	struct list_head dsos;
+};
+
+extern struct type_profile type_profile;
+
+#define OPT_TYPE_SKID()									\
+	OPT_BOOLEAN_SET(0, "type-skid", &type_profile.correct_skid,			\
+			&type_profile.correct_skid_set,					\
+			"Take a timer sample's data type from the instruction before it (default)")
+
+/* The event alone; or, if it leads a group that is shown as one, all of that. */
+#define for_each_shown_evsel(pos, evsel) \
+	for (pos = (evsel); pos; pos = evsel__next_shown(evsel, pos))
+
+#define sampled_type__for_each_site(type, site) \
+	for (site = (type)->sites; site; site = site->next)
+
+#define type_site__for_each_detail(site, detail) \
+	for (detail = (site)->details; detail; detail = detail->next)
+
+static inline void type_count__add(struct type_count *sum, const struct type_count *count)
+{
+	sum->nr_samples += count->nr_samples;
+	sum->period += count->period;
+	sum->weight += count->weight;
+}
+
+/* A read-modify-write counts as a store. */
+static inline bool type_site__is_store(const struct type_site *site)
+{
+	return site->answer.flags & TF_ANSWER_STORE;
+}
+
+/**
+ * type_profile__add_sample - find out what a sample accesses, and count it
+ * @al: the resolved sample.  Its type_site is set, unless the profile is off or
+ *	the code is of an architecture that annotate-data.c tracks.
+ * @evsel: its event
+ * @sample: the sample
+ *
+ * Return: 0, or -ENOMEM after a message.
+ */
+int type_profile__add_sample(struct addr_location *al, struct evsel *evsel,
+			     struct perf_sample *sample);
+
+/* After the last sample. */
+void type_profile__finish(struct perf_session *session);
+/* Before the session is deleted. */
+void type_profile__exit(void);
+
+/* Never NULL. */
+const struct type_totals *type_profile__totals(const struct evsel *evsel);
+/* The recorded machine's, or 64. */
+u32 type_profile__cacheline_size(void);
+
+struct evsel *evsel__next_shown(struct evsel *leader, struct evsel *pos);
+
+typedef int (*type_site_visitor)(struct type_site *site, void *context);
+
+/* Calls @visit for every site of every event, until it returns other than 0. */
+int type_profile__visit_sites(type_site_visitor visit, void *context);
+
+/* The samples of one event.  This walks the type's sites. */
+struct type_count sampled_type__count(const struct sampled_type *type, const struct evsel *evsel);
+
+/* "(no debug info)" and so on; NULL for TF_CLASS_TYPED. */
+const char *type_outcome__name(u8 outcome);
+
+#endif /* __PERF_TYPE_PROFILE_PROFILE_H */

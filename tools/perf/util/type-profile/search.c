@@ -1,0 +1,430 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * Tries each place where a DSO's code and its DWARF may be, as perf does for its
+ * symbols.  The two are often in different files, and neither need be the one
+ * that the symbols came from.  A file counts only if it is from the same build.
+ */
+#include <errno.h>
+#include <glob.h>
+#include <linux/kernel.h>
+#include <linux/string.h>
+#include <linux/zalloc.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+#ifdef HAVE_DEBUGINFOD_SUPPORT
+#include <elfutils/debuginfod.h>
+#endif
+#ifdef HAVE_ZLIB_SUPPORT
+#include <zlib.h>
+#endif
+
+#include "util/debug.h"
+#include "util/dso.h"
+#include "util/namespaces.h"
+#include "util/path.h"
+#include "util/strlist.h"
+#include "util/symbol.h"
+#include "util/typeflow/typeflow.h"
+#include "search.h"
+
+#define DEBUG_ROOT "/usr/lib/debug"
+
+static bool is_done(const struct dso_search *search)
+{
+	return (search->code && search->debug) || search->out_of_memory;
+}
+
+static void keep_first(struct dso_search *search, char **slot, const char *text)
+{
+	if (*slot)
+		return;
+
+	*slot = strdup(text);
+	search->out_of_memory |= !*slot;
+}
+
+static bool has_linked_checksum(const struct dso_search *search __maybe_unused,
+				const struct tf_file *file __maybe_unused)
+{
+#ifdef HAVE_ZLIB_SUPPORT
+	if (search->link)
+		return crc32_z(0, file->start, file->size) == search->link_crc;
+#endif
+	return true;
+}
+
+static struct build_id build_id_of(const struct tf_file *file)
+{
+	struct build_id id = { .size = 0 };
+	const u8 *bytes;
+	size_t size = tf_file__build_id(file, &bytes);
+
+	if (size)
+		build_id__init(&id, bytes, min(size, sizeof(id.data)));
+	return id;
+}
+
+static bool is_same_build(const struct dso_search *search, const struct tf_file *file)
+{
+	struct build_id id = build_id_of(file);
+
+	if (dso__has_build_id(search->dso))
+		return id.size && dso__build_id_equal(search->dso, &id);
+	if (!search->code)
+		return tf_file__has_code(file);
+	if (id.size || search->id.size)
+		return id.size == search->id.size && !memcmp(id.data, search->id.data, id.size);
+	return has_linked_checksum(search, file);
+}
+
+static void take_code(struct dso_search *search, const struct tf_file *file)
+{
+	const struct tf_section *link = tf_file__section(file, ".gnu_debuglink");
+
+	keep_first(search, &search->code, file->path);
+	search->id = build_id_of(file);
+	if (link) {
+		struct tf_cursor cursor = tf_cursor(link->bytes, link->size);
+		const char *name = tf_cursor__string(&cursor);
+
+		tf_cursor__skip(&cursor, 3 - strlen(name) % 4);
+		search->link_crc = tf_cursor__unsigned(&cursor, 4);
+		if (!cursor.failed)
+			keep_first(search, &search->link, name);
+	}
+}
+
+static void examine(struct dso_search *search, const struct tf_file *file, const char *name)
+{
+	bool new_code = !search->code && tf_file__has_code(file);
+	bool new_debug = !search->debug && tf_file__has_dwarf(file);
+
+	if (!file->nr_sections)
+		keep_first(search, &search->unreadable, name);
+	if (!new_code && !new_debug)
+		return;
+
+	if (!is_same_build(search, file)) {
+		if (search->code || new_code || dso__has_build_id(search->dso))
+			keep_first(search, &search->mismatch, name);
+		return;
+	}
+	pr_debug("Data types: using %s\n", name);
+	if (new_code) {
+		take_code(search, file);
+		zfree(&search->mismatch);
+	}
+	if (new_debug)
+		keep_first(search, &search->debug, file->path);
+}
+
+/* Gives @path, or @copy once that names an uncompressed copy of it. */
+static const char *uncompressed(struct dso_search *search, const char *path, char *copy)
+{
+	int fd, error;
+
+	if (!dso__comp(search->dso))
+		return path;
+
+	copy[0] = '\0';
+	fd = filename__decompress(path, copy, PATH_MAX, dso__comp(search->dso), &error);
+	if (fd >= 0)
+		close(fd);
+	if (fd < 0 || !copy[0])
+		return path;
+
+	search->temporaries = search->temporaries ?: strlist__new(NULL, NULL);
+	if (search->temporaries && !strlist__add(search->temporaries, copy))
+		return copy;
+
+	unlink(copy);
+	search->out_of_memory = true;
+	return path;
+}
+
+static void try_file(struct dso_search *search, const char *path)
+{
+	char copy[PATH_MAX];
+	struct tf_file *file;
+
+	if (!path || is_done(search) || !is_regular_file(path))
+		return;
+
+	file = tf_file__open(uncompressed(search, path, copy));
+	if (file)
+		examine(search, file, path);
+	else if (errno == ENOMEM)
+		search->out_of_memory = true;
+	else
+		keep_first(search, &search->unreadable, path);
+	tf_file__close(file);
+}
+
+/* @path as a process that is still running in a container or a chroot sees it; or NULL. */
+static char *in_process_root(const struct dso_search *search, const char *path)
+{
+	struct nsinfo *namespaces = dso__nsinfo(search->dso);
+	char *full;
+
+	if (!namespaces || symbol_conf.symfs[0])
+		return NULL;
+	if (!nsinfo__need_setns(namespaces))
+		return dso__filename_with_chroot(search->dso, path);
+	return asprintf(&full, "/proc/%d/root%s", nsinfo__pid(namespaces), path) < 0 ? NULL : full;
+}
+
+static void try_in_each_root(struct dso_search *search, const char *path)
+{
+	char *inside = is_done(search) ? NULL : in_process_root(search, path);
+
+	try_file(search, inside);
+	try_file(search, path);
+	free(inside);
+}
+
+/* For a path on the machine that was recorded. */
+static void __printf(2, 3) try_recorded(struct dso_search *search, const char *format, ...)
+{
+	char path[PATH_MAX], joined[PATH_MAX];
+	va_list args;
+
+	va_start(args, format);
+	vsnprintf(path, sizeof(path), format, args);
+	va_end(args);
+	symbol__join_symfs(joined, path);
+	try_in_each_root(search, joined);
+}
+
+static void try_type(struct dso_search *search, enum dso_binary_type type)
+{
+	char path[PATH_MAX], root[] = "";
+
+	if (!dso__read_binary_type_filename(search->dso, type, root, path, sizeof(path)))
+		try_in_each_root(search, path);
+}
+
+static void try_cache(struct dso_search *search)
+{
+	/* Not as kallsyms, which is what a kernel's entry would otherwise mean. */
+	for (int is_debug = 0; is_debug < 2; is_debug++) {
+		char path[PATH_MAX];
+
+		try_file(search, __dso__build_id_filename(search->dso, path, sizeof(path), is_debug,
+							  false));
+	}
+}
+
+static void format_build_id_path(char *path, const u8 *id, size_t size)
+{
+	int length = scnprintf(path, PATH_MAX, DEBUG_ROOT "/.build-id/");
+
+	for (size_t i = 0; i < size; i++)
+		length += scnprintf(path + length, PATH_MAX - length, i ? "%02x" : "%02x/", id[i]);
+	scnprintf(path + length, PATH_MAX - length, ".debug");
+}
+
+static void try_build_id(struct dso_search *search)
+{
+	char path[PATH_MAX];
+
+	if (!search->id.size)
+		return;
+
+	format_build_id_path(path, search->id.data, search->id.size);
+	try_recorded(search, "%s", path);
+}
+
+static void try_debuglink(struct dso_search *search)
+{
+	const char *name = dso__long_name(search->dso), *slash = strrchr(name, '/');
+	int length = slash ? slash + 1 - name : 0;
+
+	if (!search->link)
+		return;
+
+	try_recorded(search, "%.*s%s", length, name, search->link);
+	try_recorded(search, "%.*s.debug/%s", length, name, search->link);
+	try_recorded(search, DEBUG_ROOT "%.*s%s", length, name, search->link);
+}
+
+/* Only a build-id tells which of the files that match is the right one. */
+static void try_matches(struct dso_search *search, const char *pattern)
+{
+	char joined[PATH_MAX];
+	glob_t found;
+
+	symbol__join_symfs(joined, pattern);
+	if (!search->id.size || is_done(search) || glob(joined, 0, NULL, &found))
+		return;
+
+	for (size_t i = 0; i < found.gl_pathc; i++)
+		try_file(search, found.gl_pathv[i]);
+	globfree(&found);
+}
+
+/* Of a module whose file it cannot read, such as "xfs.ko.zst", perf records only "[xfs]". */
+static void try_module_by_name(struct dso_search *search)
+{
+	static const char folders[] = "*/*/*/*/*/*/*/*/";
+	char name[NAME_MAX], pattern[PATH_MAX];
+
+	if (sscanf(dso__short_name(search->dso), "[%200[^]]", name) != 1)
+		return;
+
+	/* An underscore may be a hyphen in the file's name. */
+	strreplace(name, '_', '?');
+	for (size_t length = 2; length < sizeof(folders); length += 2) {
+		scnprintf(pattern, sizeof(pattern), DEBUG_ROOT "/lib/modules/%.*s%s.ko*",
+			  (int)length, folders, name);
+		try_matches(search, pattern);
+	}
+}
+
+/* The debug file of "xfs.ko.xz" is "xfs.ko" or "xfs.ko.debug", under /lib or /usr/lib. */
+static void try_module(struct dso_search *search)
+{
+	const char *name = dso__long_name(search->dso), *slash = strrchr(name, '/');
+	const char *suffix = slash ? strstr(slash, ".ko") : NULL;
+	int length;
+
+	if (!suffix) {
+		try_module_by_name(search);
+		return;
+	}
+	name += strstarts(name, "/usr/lib/") ? strlen("/usr") : 0;
+	length = suffix + strlen(".ko") - name;
+	try_recorded(search, "%.*s", length, name);
+	for (int usr = 0; usr < 2; usr++) {
+		try_recorded(search, DEBUG_ROOT "%s%.*s", usr ? "/usr" : "", length, name);
+		try_recorded(search, DEBUG_ROOT "%s%.*s.debug", usr ? "/usr" : "", length, name);
+	}
+}
+
+/* perf takes an absolute path to a kernel as it is, also with --symfs. */
+static void try_vmlinux(struct dso_search *search, const char *name)
+{
+	if (name[0] == '/')
+		try_file(search, name);
+	try_recorded(search, "%s", name);
+}
+
+static void try_kernel(struct dso_search *search)
+{
+	enum dso_binary_type type = dso__binary_type(search->dso);
+
+	if (type == DSO_BINARY_TYPE__VMLINUX || type == DSO_BINARY_TYPE__GUEST_VMLINUX)
+		try_vmlinux(search, dso__long_name(search->dso));
+	if (symbol_conf.ignore_vmlinux)
+		return;
+
+	if (symbol_conf.vmlinux_name && dso__kernel(search->dso) == DSO_SPACE__KERNEL)
+		try_vmlinux(search, symbol_conf.vmlinux_name);
+	/* Only a build-id tells that a file which nobody has named is the right one. */
+	for (int i = 0; i < vmlinux_path__nr_entries && search->id.size; i++)
+		try_vmlinux(search, vmlinux_path[i]);
+	/* With --symfs, that list lacks the places where distributions put it. */
+	try_matches(search, DEBUG_ROOT "/boot/vmlinux-*");
+	try_matches(search, DEBUG_ROOT "/lib/modules/*/vmlinux");
+}
+
+/* Return: a path in debuginfod's cache, or NULL. */
+static char *download(const u8 *id __maybe_unused, size_t size __maybe_unused,
+		      bool code __maybe_unused)
+{
+	char *path = NULL;
+#ifdef HAVE_DEBUGINFOD_SUPPORT
+	const char *servers = getenv("DEBUGINFOD_URLS");
+	debuginfod_client *client = size && servers && *servers ? debuginfod_begin() : NULL;
+	int fd;
+
+	if (!client)
+		return NULL;
+
+	fd = code ? debuginfod_find_executable(client, id, size, &path) :
+		    debuginfod_find_debuginfo(client, id, size, &path);
+	debuginfod_end(client);
+	if (fd < 0)
+		return NULL;
+	close(fd);
+#endif
+	return path;
+}
+
+static void try_download(struct dso_search *search, bool code)
+{
+	char *path = download(search->id.data, search->id.size, code);
+
+	try_file(search, path);
+	free(path);
+}
+
+void dso_search__run(struct dso_search *search)
+{
+	static const enum dso_binary_type distributions[] = {
+		DSO_BINARY_TYPE__FEDORA_DEBUGINFO,
+		DSO_BINARY_TYPE__UBUNTU_DEBUGINFO,
+		DSO_BINARY_TYPE__MIXEDUP_UBUNTU_DEBUGINFO,
+		DSO_BINARY_TYPE__OPENEMBEDDED_DEBUGINFO,
+	};
+	struct dso *dso = search->dso;
+
+	if (dso__has_build_id(dso))
+		search->id = *dso__bid(dso);
+
+	/* The original comes before the cache's copy: its .dwo and .dwp files lie beside it. */
+	if (dso__kernel(dso) && !dso__is_kmod(dso))
+		try_kernel(search);
+	else
+		try_type(search, DSO_BINARY_TYPE__SYSTEM_PATH_DSO);
+	try_cache(search);
+	try_build_id(search);
+	if (dso__is_kmod(dso))
+		try_module(search);
+	try_debuglink(search);
+	for (size_t i = 0; i < ARRAY_SIZE(distributions) && dso__long_name(dso)[0] == '/'; i++)
+		try_type(search, distributions[i]);
+
+	if (!search->debug)
+		try_download(search, false);
+	if (search->debug && !search->code)
+		try_download(search, true);
+}
+
+void dso_search__exit(struct dso_search *search)
+{
+	struct str_node *node;
+
+	if (search->temporaries) {
+		strlist__for_each_entry(node, search->temporaries)
+			unlink(node->s);
+		strlist__delete(search->temporaries);
+	}
+	free(search->code);
+	free(search->debug);
+	free(search->mismatch);
+	free(search->unreadable);
+	free(search->link);
+}
+
+char *dso_search__dwz_path(void *context, int attempt, const char *name, const u8 *id,
+			   size_t id_size)
+{
+	const struct dso_search *search = context;
+	const char *own = dso__long_name(search->dso), *slash = strrchr(own, '/');
+	char path[PATH_MAX], joined[PATH_MAX];
+
+	if (attempt >= 4)
+		return attempt == 4 ? download(id, id_size, false) : NULL;
+
+	/* By name and then by build-id; each here and in the process's own root. */
+	if (attempt >= 2)
+		format_build_id_path(path, id, id_size);
+	else
+		scnprintf(path, sizeof(path), "%.*s%s",
+			  name[0] != '/' && slash ? (int)(slash + 1 - own) : 0, own, name);
+	symbol__join_symfs(joined, path);
+	return (attempt % 2 ? in_process_root(search, joined) : NULL) ?: strdup(joined);
+}

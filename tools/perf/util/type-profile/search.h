@@ -1,0 +1,48 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* Looks for the file that a DSO ran from, and for its DWARF. */
+#ifndef __PERF_TYPE_PROFILE_SEARCH_H
+#define __PERF_TYPE_PROFILE_SEARCH_H
+
+#include <linux/types.h>
+#include <stdbool.h>
+
+#include "util/build-id.h"
+
+struct dso;
+struct strlist;
+
+/**
+ * struct dso_search - what has been found of a DSO
+ * @dso: the DSO; for a kernel, that of its main map
+ * @code: the path of a file with its code, or NULL
+ * @debug: the path of a file with its DWARF, or NULL
+ * @mismatch: the path of a file that would have served but is from another build, or NULL
+ * @unreadable: the path of a file that is there but is not sound, or NULL
+ * @link: the name that @code gives for its debug file, or NULL
+ * @link_crc: the checksum that it gives
+ * @id: the build-id to look for; empty if there is none
+ * @temporaries: uncompressed copies of modules
+ * @out_of_memory: the search was cut short
+ */
+struct dso_search {
+	struct dso *dso;
+	char *code;
+	char *debug;
+	char *mismatch;
+	char *unreadable;
+	char *link;
+	u32 link_crc;
+	struct build_id id;
+	struct strlist *temporaries;
+	bool out_of_memory;
+};
+
+/* @search is zeroed but for its DSO.  Its paths are good until dso_search__exit(). */
+void dso_search__run(struct dso_search *search);
+void dso_search__exit(struct dso_search *search);
+
+/* The function of a struct tf_finder whose context is a struct dso_search. */
+char *dso_search__dwz_path(void *search, int attempt, const char *name, const u8 *id,
+			   size_t id_size);
+
+#endif /* __PERF_TYPE_PROFILE_SEARCH_H */

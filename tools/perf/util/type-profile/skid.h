@@ -1,0 +1,23 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* Where an event's samples land, relative to the instruction that caused them. */
+#ifndef __PERF_TYPE_PROFILE_SKID_H
+#define __PERF_TYPE_PROFILE_SKID_H
+
+struct evsel;
+struct perf_env;
+
+enum type_skid {
+	TYPE_SKID_NONE,		/* on the instruction itself */
+	TYPE_SKID_ONE,		/* on the one that runs next */
+	TYPE_SKID_UNKNOWN,	/* some way further on */
+};
+
+enum type_skid evsel__type_skid(struct evsel *evsel, struct perf_env *env);
+
+/* Sets type_profile::correct_skid from the config file, unless an option has. */
+void type_skid__config(void);
+
+/* Says that the types of this event are not to be trusted, and what to record instead. */
+void type_skid__warn(struct evsel *evsel);
+
+#endif /* __PERF_TYPE_PROFILE_SKID_H */

@@ -1,0 +1,270 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * Says how far a data type profile can be trusted: a line for the header of each
+ * view, and the tables of --type-stat.  Every sample has one outcome, so
+ * nothing is counted as a success for want of being counted.
+ */
+#include <errno.h>
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+#include <linux/kernel.h>
+
+#include "util/debug.h"
+#include "util/dso.h"
+#include "util/evsel.h"
+#include "util/map.h"
+#include "util/sort.h"
+#include "util/symbol.h"
+#include "util/typeflow/typeflow.h"
+#include "profile.h"
+#include "stat.h"
+
+#define NR_WORST_FUNCTIONS 10
+#define SKID_NOTE \
+	"# Skid correction is on: a sample has the type of the instruction before it (see --no-type-skid)"
+
+struct untyped_function {
+	const struct symbol *sym;
+	const struct dso *dso;
+	u64 nr_samples;
+};
+
+/* One event's samples, sorted in the ways that the totals do not. */
+struct breakdown {
+	const struct evsel *evsel;
+	u64 reasons[TF_NR_REASONS];
+	u64 evidence[TF_NR_EVIDENCE];
+	u64 arm_guessed;
+	u64 skid_guessed;
+	struct untyped_function *functions;
+	size_t nr_functions;
+	struct tf_arena arena;
+};
+
+static double percent(u64 part, u64 whole)
+{
+	return whole ? 100.0 * part / whole : 0;
+}
+
+static u64 type_totals__unknown(const struct type_totals *totals)
+{
+	return totals->outcomes[TF_CLASS_UNKNOWN].nr_samples +
+	       totals->outcomes[TYPE_OUTCOME_CONTRADICTED].nr_samples;
+}
+
+void type_profile__fprintf_coverage(FILE *out, struct evsel *evsel)
+{
+	bool compared = type_profile.nr_sessions > 1;
+	struct evsel *pos;
+
+	if (quiet)
+		return;
+
+	for_each_shown_evsel(pos, evsel) {
+		const struct type_totals *totals = type_profile__totals(pos);
+		u64 typed = totals->outcomes[TF_CLASS_TYPED].nr_samples;
+		u64 all = totals->all.nr_samples;
+
+		if (!all)
+			continue;
+		fprintf(out, "# Data types cover %.1f%% of the samples of '%s'",
+			percent(typed, all), evsel__name(pos));
+		if (compared)
+			fprintf(out, " in %s", totals->recording);
+		fprintf(out, " (%" PRIu64 " of %" PRIu64 "); %.1f%% are unknown",
+			typed, all, percent(type_totals__unknown(totals), all));
+		if (totals->stepped_back.nr_samples)
+			fputs(compared ? "; skid correction is on" : "\n" SKID_NOTE, out);
+		fputc('\n', out);
+	}
+}
+
+int type_profile__scnprintf_coverage(char *buf, size_t size, struct evsel *evsel)
+{
+	u64 typed = 0, all = 0, stepped_back = 0;
+	struct evsel *pos;
+
+	/* The totals do not decay as perf top's rows do, and another thread writes them. */
+	if (sort__mode == SORT_MODE__TOP)
+		return 0;
+
+	for_each_shown_evsel(pos, evsel) {
+		const struct type_totals *totals = type_profile__totals(pos);
+
+		typed += totals->outcomes[TF_CLASS_TYPED].nr_samples;
+		all += totals->all.nr_samples;
+		stepped_back += totals->stepped_back.nr_samples;
+	}
+	if (!all)
+		return 0;
+	return scnprintf(buf, size, ", types cover %.1f%%%s", percent(typed, all),
+			 stepped_back ? ", skid corrected" : "");
+}
+
+/* Whether better debug info, or a better analysis, might give the site a type. */
+static bool type_site__lacks_type(const struct type_site *site)
+{
+	switch (site->outcome) {
+	case TF_CLASS_UNKNOWN:
+	case TF_CLASS_ASSEMBLY:
+	case TF_CLASS_NO_DEBUG_INFO:
+	case TYPE_OUTCOME_NO_SYMBOL:
+	case TYPE_OUTCOME_CONTRADICTED:
+		return true;
+	default:
+		return false;
+	}
+}
+
+static int breakdown__add(struct type_site *site, void *context)
+{
+	struct breakdown *breakdown = context;
+	u64 nr_samples = site->count.nr_samples;
+	struct untyped_function *function;
+
+	if (site->evsel != breakdown->evsel)
+		return 0;
+
+	if (site->outcome == TF_CLASS_TYPED)
+		breakdown->evidence[site->answer.evidence] += nr_samples;
+	if (site->outcome == TF_CLASS_UNKNOWN)
+		breakdown->reasons[site->answer.reason] += nr_samples;
+	if (site->answer.flags & TF_ANSWER_ARM_GUESSED)
+		breakdown->arm_guessed += nr_samples;
+	if (site->answer.flags & TF_ANSWER_SKID_GUESSED)
+		breakdown->skid_guessed += nr_samples;
+	if (!site->sym || !type_site__lacks_type(site))
+		return 0;
+
+	function = tf_arena__append(&breakdown->arena, breakdown->functions,
+				    breakdown->nr_functions);
+	if (!function)
+		return -ENOMEM;
+	*function = (struct untyped_function){ site->sym, map__dso(site->map), nr_samples };
+	return 0;
+}
+
+static int compare_symbols(const void *left, const void *right)
+{
+	const struct untyped_function *a = left, *b = right;
+
+	return (a->sym > b->sym) - (a->sym < b->sym);
+}
+
+static int compare_samples(const void *left, const void *right)
+{
+	const struct untyped_function *a = left, *b = right;
+
+	return (a->nr_samples < b->nr_samples) - (a->nr_samples > b->nr_samples) ?:
+	       strcmp(a->sym->name, b->sym->name);
+}
+
+/* From one element a site to one a function, the worst first. */
+static void breakdown__rank_functions(struct breakdown *breakdown)
+{
+	struct untyped_function *functions = breakdown->functions;
+	size_t kept = 0;
+
+	if (!functions)
+		return;
+
+	qsort(functions, breakdown->nr_functions, sizeof(*functions), compare_symbols);
+	for (size_t i = 0; i < breakdown->nr_functions; i++) {
+		if (kept && functions[kept - 1].sym == functions[i].sym)
+			functions[kept - 1].nr_samples += functions[i].nr_samples;
+		else
+			functions[kept++] = functions[i];
+	}
+	qsort(functions, kept, sizeof(*functions), compare_samples);
+	breakdown->nr_functions = min_t(size_t, kept, NR_WORST_FUNCTIONS);
+}
+
+/* A table's title is printed with its first row, so that an empty table leaves no trace. */
+struct table {
+	FILE *out;
+	const char *title;
+	u64 all;
+};
+
+static bool table__start_row(struct table *table, u64 nr_samples)
+{
+	if (!nr_samples)
+		return false;
+	if (table->title)
+		fprintf(table->out, "\n%s:\n", table->title);
+	table->title = NULL;
+	fprintf(table->out, "%10" PRIu64 " %6.2f%%  ", nr_samples, percent(nr_samples, table->all));
+	return true;
+}
+
+static void table__add(struct table *table, u64 nr_samples, const char *name)
+{
+	if (table__start_row(table, nr_samples))
+		fprintf(table->out, "%s\n", name);
+}
+
+static void breakdown__fprintf(const struct breakdown *breakdown,
+			       const struct type_totals *totals, FILE *out)
+{
+	struct table table = { .out = out, .all = totals->all.nr_samples };
+	const struct type_count *outcomes = totals->outcomes;
+
+	table__add(&table, outcomes[TF_CLASS_TYPED].nr_samples, "with a type");
+	table__add(&table, type_totals__unknown(totals), type_outcome__name(TF_CLASS_UNKNOWN));
+	for (int i = TF_CLASS_UNKNOWN + 1; i <= TYPE_OUTCOME_NO_SYMBOL; i++)
+		table__add(&table, outcomes[i].nr_samples, type_outcome__name(i));
+
+	table.title = "Reasons for (unknown)";
+	for (int i = 0; i < TF_NR_REASONS; i++)
+		table__add(&table, breakdown->reasons[i], tf_reason__name(i));
+	table__add(&table, outcomes[TYPE_OUTCOME_CONTRADICTED].nr_samples,
+		   "contradicted by the data address");
+
+	table.title = "Evidence for the types";
+	for (int i = 0; i < TF_NR_EVIDENCE; i++)
+		table__add(&table, breakdown->evidence[i], tf_evidence__name(i));
+
+	table.title = "Uncertain";
+	table__add(&table, breakdown->arm_guessed, "several union arms or bit-fields fit");
+	table__add(&table, breakdown->skid_guessed, "several instructions lead to the sample");
+
+	table.title = "Functions with the most untyped samples";
+	for (size_t i = 0; i < breakdown->nr_functions; i++) {
+		const struct untyped_function *function = &breakdown->functions[i];
+
+		if (table__start_row(&table, function->nr_samples))
+			fprintf(out, "%s in %s\n", function->sym->name,
+				dso__short_name(function->dso));
+	}
+}
+
+static int evsel__fprintf_type_stat(struct evsel *evsel, FILE *out)
+{
+	const struct type_totals *totals = type_profile__totals(evsel);
+	struct breakdown breakdown = { .evsel = evsel };
+	int err = type_profile__visit_sites(breakdown__add, &breakdown);
+
+	if (err) {
+		ui__error("Out of memory for the data type stats.\n");
+	} else if (totals->all.nr_samples) {
+		breakdown__rank_functions(&breakdown);
+		fprintf(out, "Data type stats by samples, %" PRIu64 " of '%s':\n",
+			totals->all.nr_samples, evsel__name(evsel));
+		fputs("-----------------------------------------------------------\n", out);
+		breakdown__fprintf(&breakdown, totals, out);
+		fputc('\n', out);
+	}
+	tf_arena__exit(&breakdown.arena);
+	return err;
+}
+
+int type_profile__fprintf_stat(FILE *out, struct evsel *evsel)
+{
+	struct evsel *pos;
+	int err = 0;
+
+	for_each_shown_evsel(pos, evsel)
+		err = err ?: evsel__fprintf_type_stat(pos, out);
+	return err;
+}

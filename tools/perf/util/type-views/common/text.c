@@ -1,0 +1,28 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Text that lasts as long as a view's arena, and is safe to print whatever names went into it. */
+#include <stdarg.h>
+#include <stdio.h>
+
+#include "util/typeflow/typeflow.h"
+#include "text.h"
+
+const char *view_text(struct tf_arena *arena, const char *format, ...)
+{
+	va_list args;
+	char *text;
+	int length;
+
+	va_start(args, format);
+	length = vsnprintf(NULL, 0, format, args);
+	va_end(args);
+
+	text = length < 0 ? NULL : tf_arena__alloc(arena, length + 1);
+	if (!text)
+		return "";
+
+	va_start(args, format);
+	vsnprintf(text, length + 1, format, args);
+	va_end(args);
+	tf_make_printable(text);
+	return text;
+}

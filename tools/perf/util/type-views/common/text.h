@@ -1,0 +1,19 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* How the views put their lines together. */
+#ifndef __PERF_TYPE_VIEWS_COMMON_TEXT_H
+#define __PERF_TYPE_VIEWS_COMMON_TEXT_H
+
+#include <linux/compiler.h>
+#include <linux/types.h>
+
+#include "util/typeflow/typeflow.h"
+
+/* Formats printable text into @arena; gives "" if that is exhausted. */
+const char *view_text(struct tf_arena *arena, const char *format, ...) __printf(2, 3);
+
+static inline const char *plural(u64 count)
+{
+	return count == 1 ? "" : "s";
+}
+
+#endif /* __PERF_TYPE_VIEWS_COMMON_TEXT_H */

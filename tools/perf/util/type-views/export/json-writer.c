@@ -1,0 +1,88 @@
+// SPDX-License-Identifier: GPL-2.0
+/* The commas and the escapes of JSON.  Each object starts a line, so that diff and grep work. */
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "util/typeflow/typeflow.h"
+#include "json-writer.h"
+
+static void begin_value(struct json_writer *json, const char *key, bool own_line)
+{
+	if (json->needs_comma)
+		fputs(own_line ? ",\n" : ", ", json->out);
+	if (key)
+		fprintf(json->out, "\"%s\": ", key);
+	json->needs_comma = true;
+}
+
+void json__open(struct json_writer *json, const char *key, char bracket)
+{
+	begin_value(json, key, /*own_line=*/true);
+	fputc(bracket, json->out);
+	json->needs_comma = false;
+}
+
+void json__close(struct json_writer *json, char bracket)
+{
+	fputc(bracket, json->out);
+	json->needs_comma = true;
+}
+
+/* Changes @text where it is not printable. */
+static void write_escaped(const struct json_writer *json, char *text)
+{
+	tf_make_printable(text);
+	for (; *text; text++) {
+		if (*text == '<' && json->in_html)
+			fputs("\\u003c", json->out);
+		else if (*text == '"' || *text == '\\')
+			fprintf(json->out, "\\%c", *text);
+		else
+			fputc(*text, json->out);
+	}
+}
+
+void json__string(struct json_writer *json, const char *key, const char *text)
+{
+	char *copy = text ? strdup(text) : NULL;
+
+	begin_value(json, key, /*own_line=*/false);
+	if (!copy) {
+		json->out_of_memory |= !!text;
+		fputs("null", json->out);
+		return;
+	}
+	fputc('"', json->out);
+	write_escaped(json, copy);
+	fputc('"', json->out);
+	free(copy);
+}
+
+void json__number(struct json_writer *json, const char *key, u64 number)
+{
+	begin_value(json, key, /*own_line=*/false);
+	fprintf(json->out, "%" PRIu64, number);
+}
+
+void json__bool(struct json_writer *json, const char *key, bool truth)
+{
+	begin_value(json, key, /*own_line=*/false);
+	fputs(truth ? "true" : "false", json->out);
+}
+
+void json__lines(struct json_writer *json, const char *key, char *text)
+{
+	json__open(json, key, '[');
+	while (text && *text) {
+		char *line = strsep(&text, "\n");
+
+		begin_value(json, NULL, /*own_line=*/true);
+		fputc('"', json->out);
+		while (line) {
+			write_escaped(json, strsep(&line, "\t"));
+			fputs(line ? "\\t" : "\"", json->out);
+		}
+	}
+	json__close(json, ']');
+}

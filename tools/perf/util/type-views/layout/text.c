@@ -1,0 +1,121 @@
+// SPDX-License-Identifier: GPL-2.0
+/* The text form of a layout: columns of samples, and beside them the declaration. */
+#include <errno.h>
+#include <inttypes.h>
+#include <linux/kernel.h>
+
+#include "util/debug.h"
+#include "util/evsel.h"
+#include "layout.h"
+
+#define INDENT		4
+#define DEEPEST_INDENT	12U
+
+struct columns {
+	const char *of_type, *of_profile, *loads, *stores;
+	const char *latency, *misses, *hitm;
+	const char *offset, *size;
+};
+
+/* Latencies and data sources get their columns only if some sample has them. */
+static const char *join_columns(const struct type_layout *layout, const struct columns *columns,
+				u32 depth, const char *text)
+{
+	const struct access_tally *whole = &layout->rows[0].tally;
+	const char *latency = "", *sources = "";
+
+	if (access_tally__total(whole).weight)
+		latency = view_text(layout->arena, " %8s", columns->latency ?: "");
+	if (whole->nr_sourced || whole->nr_hitm) {
+		sources = view_text(layout->arena, " %8s %6s", columns->misses ?: "",
+				    columns->hitm ?: "");
+	}
+	return view_text(layout->arena, "%8s %8s %7s %7s%s%s %8s %6s  %*s%s",
+			 columns->of_type ?: "", columns->of_profile ?: "", columns->loads ?: "",
+			 columns->stores ?: "", latency, sources, columns->offset ?: "",
+			 columns->size ?: "", INDENT * min(depth, DEEPEST_INDENT), "", text);
+}
+
+static void fill_samples(const struct type_layout *layout, const struct access_tally *tally,
+			 struct columns *columns)
+{
+	u64 type_period = access_tally__total(&layout->rows[0].tally).period;
+	u64 all_period = type_profile__totals(layout->slice.evsel)->all.period;
+	struct type_count total = access_tally__total(tally);
+	struct tf_arena *arena = layout->arena;
+
+	if (!total.nr_samples)
+		return;
+
+	columns->of_type = view_text(arena, "%.2f%%", percent_of(total.period, type_period));
+	columns->of_profile = view_text(arena, "%.2f%%", percent_of(total.period, all_period));
+	columns->loads = view_text(arena, "%" PRIu64, tally->loads.nr_samples);
+	columns->stores = view_text(arena, "%" PRIu64, tally->stores.nr_samples);
+	columns->latency = view_text(arena, "%" PRIu64, total.weight / total.nr_samples);
+	columns->hitm = view_text(arena, "%" PRIu64, tally->nr_hitm);
+	if (tally->nr_sourced) {
+		columns->misses = view_text(arena, "%.1f%%",
+					    percent_of(tally->nr_misses, tally->nr_sourced));
+	}
+}
+
+/* In bytes, and as "bytes:bits" where that is not whole. */
+static const char *place_text(struct tf_arena *arena, u64 bits, bool bit_field)
+{
+	if (bit_field || bits % 8)
+		return view_text(arena, "%" PRIu64 ":%" PRIu64, bits / 8, bits % 8);
+	return view_text(arena, "%" PRIu64, bits / 8);
+}
+
+const char *type_layout__line(const struct type_layout *layout, const struct layout_row *row)
+{
+	bool bit_field = row->member && row->member->bit_size;
+	struct columns columns = {};
+
+	fill_samples(layout, &row->tally, &columns);
+	if (row->kind != LAYOUT_CLOSE && row->kind != LAYOUT_NOTE) {
+		columns.offset = place_text(layout->arena, row->first_bit, bit_field);
+		columns.size = place_text(layout->arena, row->bits, bit_field);
+	}
+	return join_columns(layout, &columns, row->depth, row->text);
+}
+
+const char *type_layout__heading(const struct type_layout *layout)
+{
+	static const struct columns heading = {
+		"Type", "Profile", "Loads", "Stores",
+		"Latency", "L1 miss", "HITM",
+		"Offset", "Size",
+	};
+
+	return join_columns(layout, &heading, 0, "Member");
+}
+
+const char *type_layout__title(const struct type_layout *layout)
+{
+	const struct type_slice *slice = &layout->slice;
+	u64 nr_samples = access_tally__total(&layout->rows[0].tally).nr_samples;
+
+	return view_text(layout->arena, "Layout of '%s'%s in %s (%" PRIu64 " sample%s of %s)",
+			 slice->type->name, slice->on_stack ? " on the stack" : "",
+			 sampled_type__dso_name(slice->type), nr_samples, plural(nr_samples),
+			 evsel__name(slice->evsel));
+}
+
+int type_layout__fprintf(struct sampled_type *type, FILE *out, struct tf_arena *arena)
+{
+	struct type_slice slice = { .type = type };
+	struct type_layout layout;
+
+	while (type_slice__next(&slice)) {
+		if (type_layout__init(&layout, &slice, /*fold=*/verbose <= 0, arena))
+			return -ENOMEM;
+
+		fprintf(out, "%s:\n", type_layout__title(&layout));
+		fprintf(out, "%s\n", type_layout__heading(&layout));
+		for (size_t i = 0; i < layout.nr_rows; i++)
+			fprintf(out, "%s\n", type_layout__line(&layout, &layout.rows[i]));
+		fputc('\n', out);
+	}
+	return arena->exhausted ? -ENOMEM : 0;
+}

@@ -1,0 +1,92 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* Where perf report and perf annotate call the views that are built on the type profile. */
+#ifndef __PERF_TYPE_VIEWS_VIEWS_H
+#define __PERF_TYPE_VIEWS_VIEWS_H
+
+#include <linux/compiler.h>
+#include <stdbool.h>
+
+struct evsel;
+struct hist_browser_timer;
+struct sampled_type;
+
+/* In the TUI, a key toggles @layout. */
+struct type_view_options {
+	const char *json;
+	const char *html;
+	bool layout;
+	bool sharing;
+	bool advice;
+};
+
+#ifdef HAVE_LIBDW_SUPPORT
+
+extern struct type_view_options type_view_options;
+
+#define OPTION_LIST(...) __VA_ARGS__,
+
+/* Entries for the option tables of both commands, each with its comma. */
+#define TYPE_VIEW_OPTIONS OPTION_LIST(							\
+	OPT_BOOLEAN(0, "type-layout", &type_view_options.layout,			\
+		    "Show data types with their cache lines, holes, loads and stores"),	\
+	OPT_BOOLEAN(0, "type-sharing", &type_view_options.sharing,			\
+		    "Show false and true sharing of the cache lines of data types"),	\
+	OPT_BOOLEAN(0, "type-advice", &type_view_options.advice,			\
+		    "Suggest a better order for the members of structs"),		\
+	OPT_STRING(0, "data-type-json", &type_view_options.json, "file",		\
+		   "Write the data type profile as JSON ('-' for stdout)"),		\
+	OPT_STRING(0, "data-type-html", &type_view_options.html, "file",		\
+		   "Write the data type profile as a web page ('-' for stdout)"))
+
+/**
+ * type_views__setup - act on the options, before the user interface starts
+ * @data_type: annotate's --data-type, which a view implies; NULL in report
+ * @preempted: another option ends the command before any view could be shown
+ *
+ * It sets type_profile::enabled and ::keep_details as the views need them, and
+ * may set use_browser to 0.
+ *
+ * Return: 0, or a negative error after a message; the command then fails.
+ */
+int type_views__setup(bool *data_type, bool preempted);
+
+/**
+ * type_views__show - print and export what was asked for, after the last sample
+ * @name: only the types that this matches, or NULL for all
+ * @min_percent: only the types with this share of some event
+ *
+ * Return: 0; 1 if the command is to print nothing more; or a negative error
+ * after a message.
+ */
+int type_views__show(const char *name, float min_percent);
+
+/* Whether an export was asked for. */
+bool type_views__wants_files(void);
+
+/* The TUI's layout of @type.  Return: the key that ended it, or a negative error. */
+int sampled_type__browse_layout(struct sampled_type *type, struct evsel *evsel,
+				struct hist_browser_timer *hbt);
+
+#else /* HAVE_LIBDW_SUPPORT */
+
+#define TYPE_VIEW_OPTIONS
+
+static inline int type_views__setup(bool *data_type __maybe_unused, bool preempted __maybe_unused)
+{
+	return 0;
+}
+
+static inline int type_views__show(const char *name __maybe_unused,
+				   float min_percent __maybe_unused)
+{
+	return 0;
+}
+
+static inline bool type_views__wants_files(void)
+{
+	return false;
+}
+
+#endif /* HAVE_LIBDW_SUPPORT */
+
+#endif /* __PERF_TYPE_VIEWS_VIEWS_H */

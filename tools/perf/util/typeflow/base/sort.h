@@ -1,0 +1,31 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* For arrays whose elements start with a u64 address. */
+#ifndef __PERF_TYPEFLOW_BASE_SORT_H
+#define __PERF_TYPEFLOW_BASE_SORT_H
+
+#include <linux/types.h>
+#include <stddef.h>
+
+static inline u64 tf_address_of(const void *array, size_t index, size_t size)
+{
+	return *(const u64 *)(array + index * size);
+}
+
+void tf_sort_by_address(void *array, size_t count, size_t size);
+
+/* How many elements of a sorted @array come before @address. */
+static inline size_t tf_count_below(const void *array, size_t count, size_t size, u64 address)
+{
+	size_t low = 0;
+
+	/* A select and not a branch, which would be mispredicted every other time. */
+	while (count > 1) {
+		size_t half = count / 2;
+
+		low = tf_address_of(array, low + half, size) < address ? low + half : low;
+		count -= half;
+	}
+	return low + (count && tf_address_of(array, low, size) < address);
+}
+
+#endif /* __PERF_TYPEFLOW_BASE_SORT_H */

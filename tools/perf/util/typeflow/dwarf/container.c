@@ -1,0 +1,137 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Finds the structs of a unit that hold a given one by value, without loading the others. */
+#include <linux/kernel.h>
+
+#include "typeflow/base/log.h"
+#include "type.h"
+#include "unit-index.h"
+
+#define MAX_LEVELS	4
+#define MAX_CONTAINERS	32
+/* Anonymous structs and unions are passed on the way, but not reported. */
+#define MAX_FOUND	(4 * MAX_CONTAINERS)
+
+/* The aggregate whose key is @inner is a member or a base of the one at @outer. */
+struct tf_containment {
+	u64 inner;
+	const u8 *outer;
+};
+
+struct found {
+	struct tf_die die;
+	int level;
+};
+
+/* A name stands for a definition and for its declarations alike. */
+static u64 key_of(const struct tf_die *aggregate)
+{
+	return tf_die__name_hash(aggregate) ?: tf_die__key(aggregate);
+}
+
+static bool aggregate_in(struct tf_die *type, const struct tf_die *field)
+{
+	if (!tf_die__peel(type, tf_die__ref(field, DW_AT_type), NULL))
+		return false;
+	if (tf_die__tag(type) == DW_TAG_array_type && !tf_die__peel(type, tf_die__type(type), NULL))
+		return false;
+	return tf_die__is_aggregate(type);
+}
+
+static void list_containments(struct tf_unit *unit, struct tf_unit_index *unit_index)
+{
+	struct tf_containment *list = NULL, *entry;
+	struct tf_arena scratch = {};
+	struct tf_die outer, inner;
+	struct tf_fields fields;
+	size_t count = 0;
+
+	tf_unit__touch(unit);
+	for (size_t i = 0; i < unit_index->definitions.count; i++) {
+		if (!tf_die__read(&outer, unit, unit_index->definitions.dies[i]))
+			continue;
+		tf_die__for_each_field(&fields, &outer) {
+			if ((fields.flags & TF_FIELD_VIRTUAL) || !aggregate_in(&inner, fields.die))
+				continue;
+			entry = tf_arena__append(&scratch, list, count);
+			if (entry)
+				*entry = (struct tf_containment){ key_of(&inner), outer.ref.at };
+		}
+	}
+	unit_index->containments = tf_dwarf__keep(unit->dwarf, list, count, sizeof(*list));
+	unit_index->nr_containments = unit_index->containments ? count : 0;
+	tf_dwarf__release(unit->dwarf, &scratch);
+}
+
+static bool is_found(const struct found *found, size_t count, const u8 *at)
+{
+	while (count--) {
+		if (found[count].die.ref.at == at)
+			return true;
+	}
+	return false;
+}
+
+/* Goes outwards from @found[0], breadth first.  Return: how many, or 0 if they are too many. */
+static size_t find_outwards(struct tf_unit *unit, struct found *found)
+{
+	const struct tf_unit_index *unit_index = unit->unit_index;
+	size_t count = 1;
+
+	for (size_t next = 0; next < count; next++) {
+		u64 key = key_of(&found[next].die);
+
+		for (size_t i = 0;
+		     i < unit_index->nr_containments && found[next].level < MAX_LEVELS; i++) {
+			const struct tf_containment *entry = &unit_index->containments[i];
+
+			if (entry->inner != key || is_found(found, count, entry->outer))
+				continue;
+			if (count == MAX_FOUND ||
+			    !tf_die__read(&found[count].die, unit, entry->outer))
+				return 0;
+			found[count].level = found[next].level + !!tf_die__name(&found[count].die);
+			count++;
+		}
+	}
+	return count;
+}
+
+size_t tf_dwarf__containers(struct tf_debuginfo *info, const struct tf_function *function,
+			    const struct tf_type *inner, struct tf_arena *arena,
+			    const struct tf_type ***types)
+{
+	struct tf_dwarf *dwarf = tf_dwarf__of(info);
+	const struct tf_routine *routine = function->routine;
+	size_t nr_found, named = 0, count = 0;
+	struct found found[MAX_FOUND];
+	struct tf_unit_index *unit_index;
+	struct tf_die source;
+
+	*types = NULL;
+	found[0].level = 0;
+	if (!tf_type__is_aggregate(inner) || !tf_type__die(inner, &found[0].die) ||
+	    !tf_die__at(&source, routine->die))
+		return 0;
+
+	/* After LTO, the types are in the unit that the function was written in. */
+	tf_die__abstract(&source, &source);
+	unit_index = tf_unit__index(source.ref.unit);
+	if (!unit_index)
+		return 0;
+	if (!unit_index->containments)
+		list_containments(source.ref.unit, unit_index);
+
+	nr_found = find_outwards(source.ref.unit, found);
+	for (size_t i = 1; i < nr_found; i++)
+		named += !!tf_die__name(&found[i].die);
+
+	for (size_t i = 1; i < nr_found && named <= MAX_CONTAINERS; i++) {
+		const struct tf_type *type = tf_origin__enter(tf_origin__of(found[i].die.ref));
+
+		if (tf_type__is_aggregate(type) && !(type->flags & TF_TYPE_ANONYMOUS) &&
+		    tf_arena__append(arena, *types, count))
+			(*types)[count - 1] = type;
+	}
+	dwarf->log->out_of_memory |= arena->exhausted;
+	return count <= MAX_CONTAINERS ? count : 0;
+}

@@ -1,0 +1,289 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/*
+ * A cursor over DIEs.  libdw decodes a DIE's abbreviation again for each
+ * attribute and for each step to a sibling, which would be most of a report's
+ * time.  Here an abbreviation is decoded once, into the offsets of its values.
+ * What leads out of the unit, to another unit or another file, is left to libdw.
+ */
+#ifndef __PERF_TYPEFLOW_DWARF_DIE_H
+#define __PERF_TYPEFLOW_DWARF_DIE_H
+
+#include <dwarf.h>
+#include <linux/compiler.h>
+
+#include "unit.h"
+
+/* GNU's attributes go by their standard names, or else by codes that DWARF leaves unused. */
+#define TF_AT_GNU_VECTOR	0x04
+#define TF_AT_GNU_RANGES_BASE	0x05
+#define TF_NR_ATTRIBUTES	(DW_AT_loclists_base + 1)
+
+#define TF_SIZE_VARIES		(-1)
+#define TF_SIZE_UNKNOWN		(-2)
+
+/**
+ * struct tf_attribute - how an abbreviation stores one attribute
+ * @constant: for DW_FORM_implicit_const
+ * @form: a DW_FORM
+ * @size: of its value, or TF_SIZE_VARIES
+ * @offset: of its value, from the end of the last before it whose size varies
+ * @next_varying: the index of the next whose size does, or else the attributes' count
+ */
+struct tf_attribute {
+	s64 constant;
+	u16 form;
+	s16 size;
+	u16 offset;
+	u8 next_varying;
+};
+
+/* DIEs with a code of one byte can be passed by looking at nothing but this. */
+#define TF_NR_STRIDES 128
+
+/**
+ * struct tf_stride - how to get from a DIE to its sibling
+ * @length: of the DIE, or up to its DW_AT_sibling; 0 if that varies
+ * @tag: its tag, or 0 if that is 64 or more
+ * @jumps: its DW_AT_sibling, of four bytes, comes after @length
+ */
+struct tf_stride {
+	u8 length;
+	u8 tag;
+	bool jumps;
+} __aligned(4);
+
+/**
+ * struct tf_abbrev - a decoded abbreviation, shared by all units that have it
+ * @stride: the way past its DIEs
+ * @tag: a DW_TAG
+ * @fixed_size: of the first @nr_fixed values
+ * @tail_size: of the values after the last whose size varies
+ * @has_children: children follow the DIE
+ * @nr_fixed: the attributes before the first whose size varies
+ * @nr_attributes: all of them
+ * @position: for each DW_AT, its index in @attributes plus one, or 0
+ * @attributes: in order
+ */
+struct tf_abbrev {
+	struct tf_stride stride;
+	u16 tag;
+	u16 fixed_size;
+	u16 tail_size;
+	bool has_children;
+	u8 nr_fixed;
+	u8 nr_attributes;
+	u8 position[TF_NR_ATTRIBUTES];
+	struct tf_attribute attributes[];
+};
+
+struct tf_abbrevs {
+	struct tf_stride strides[TF_NR_STRIDES];
+	size_t count;
+	const struct tf_abbrev *by_code[];
+};
+
+/* Finds only the first DIE's abbreviation, since most units are never read beyond that. */
+void tf_unit__open_abbrevs(struct tf_unit *unit, u64 offset);
+/* The abbreviation with this code, or NULL. */
+const struct tf_abbrev *tf_unit__abbrev(struct tf_unit *unit, u64 code);
+
+/* The size of a value of this form, TF_SIZE_VARIES or TF_SIZE_UNKNOWN. */
+int tf_unit__form_size(const struct tf_unit *unit, u64 form);
+/* Steps over one value. */
+void tf_unit__skip_value(const struct tf_unit *unit, u64 form, struct tf_cursor *bytes);
+
+/**
+ * struct tf_die - a DIE
+ * @ref: where it is
+ * @abbrev: its abbreviation
+ * @values: its attributes' values
+ * @end: what follows these.  After a read that failed, what follows the end of
+ *	the list of siblings, or NULL if the DWARF is damaged there.
+ */
+struct tf_die {
+	struct tf_ref ref;
+	const struct tf_abbrev *abbrev;
+	const u8 *values;
+	const u8 *end;
+};
+
+/* The general case of tf_die__read(). */
+bool tf_die__decode(struct tf_die *die, struct tf_unit *unit, const u8 *at);
+
+static inline bool tf_die__read(struct tf_die *die, struct tf_unit *unit, const u8 *at)
+{
+	const struct tf_abbrevs *abbrevs = unit->abbrevs;
+	const struct tf_abbrev *abbrev = NULL;
+
+	if (at && at < unit->bytes.end && *at < 0x80 && *at < abbrevs->count) {
+		if (!*at) {
+			die->end = at + 1;
+			return false;
+		}
+		abbrev = abbrevs->by_code[*at];
+	}
+	if (!abbrev || abbrev->nr_fixed != abbrev->nr_attributes ||
+	    abbrev->fixed_size >= unit->bytes.end - at)
+		return tf_die__decode(die, unit, at);
+
+	*die = (struct tf_die){ { unit, at }, abbrev, at + 1, at + 1 + abbrev->fixed_size };
+	return true;
+}
+
+#define TF_TAG(name) (1ULL << DW_TAG_##name)
+
+/* Passes the siblings from @at on that have none of the @tags, as far as that is quick. */
+const u8 *tf_unit__seek(const struct tf_unit *unit, const u8 *at, u64 tags);
+
+static inline bool tf_die__at(struct tf_die *die, struct tf_ref ref)
+{
+	return ref.at && tf_die__read(die, ref.unit, ref.at);
+}
+
+static inline u64 tf_die__key(const struct tf_die *die)
+{
+	return (uintptr_t)die->ref.at;
+}
+
+static inline int tf_die__tag(const struct tf_die *die)
+{
+	return die->abbrev->tag;
+}
+
+static inline bool tf_die__has(const struct tf_die *die, int attribute)
+{
+	return die->abbrev->position[attribute];
+}
+
+static inline bool tf_die__is_aggregate(const struct tf_die *die)
+{
+	return tf_die__tag(die) == DW_TAG_structure_type || tf_die__tag(die) == DW_TAG_class_type ||
+	       tf_die__tag(die) == DW_TAG_union_type;
+}
+
+/* What follows @die and all its descendants, or NULL if the DWARF is damaged. */
+const u8 *tf_die__skip(const struct tf_die *die);
+
+static inline bool tf_die__first_child(struct tf_die *child, const struct tf_die *parent)
+{
+	child->end = parent->end;
+	return parent->abbrev->has_children && tf_die__read(child, parent->ref.unit, parent->end);
+}
+
+static inline bool tf_die__next(struct tf_die *die)
+{
+	return tf_die__read(die, die->ref.unit,
+			    die->abbrev->has_children ? tf_die__skip(die) : die->end);
+}
+
+#define tf_die__for_each_child(child, parent)						\
+	for (bool __more = tf_die__first_child(child, parent); __more; __more = tf_die__next(child))
+
+/* The commonest values: four bytes of this @form, at a fixed offset.  Return: ~0 otherwise. */
+static inline u64 tf_die__plain_word(const struct tf_die *die, int attribute, u16 form)
+{
+	const struct tf_abbrev *abbrev = die->abbrev;
+	unsigned int index = abbrev->position[attribute] - 1;
+
+	if (index >= abbrev->nr_fixed || abbrev->attributes[index].form != form ||
+	    abbrev->attributes[index].size != 4)
+		return ~0ULL;
+	return tf_read_le(die->values + abbrev->attributes[index].offset, 4);
+}
+
+/*
+ * Names lie scattered over megabytes, and waiting for each in turn is the largest
+ * single cost.  gcc would drop a call to this as having no effect.
+ */
+static __always_inline void tf_die__prefetch_name(const struct tf_die *die)
+{
+	const struct tf_cursor *strings = &die->ref.unit->file->sections[TF_DEBUG_STR];
+	u64 offset = tf_die__plain_word(die, DW_AT_name, DW_FORM_strp);
+
+	if (offset < tf_cursor__left(strings))
+		__builtin_prefetch(strings->at + offset);
+}
+
+/* An attribute's form, and the bytes from its value to the end of the unit. */
+struct tf_encoded {
+	struct tf_cursor bytes;
+	s64 constant;
+	u64 form;
+};
+
+bool tf_die__value(const struct tf_die *die, int attribute, struct tf_encoded *value);
+
+/* A constant, a flag, a section offset or a list's index; false for anything else. */
+bool tf_encoded__number(const struct tf_unit *unit, struct tf_encoded *value, u64 *number);
+const char *tf_encoded__string(const struct tf_unit *unit, struct tf_encoded *value);
+
+/* The general case of tf_die__number(). */
+u64 tf_die__decode_number(const struct tf_die *die, int attribute, u64 otherwise);
+
+static inline u64 tf_die__number(const struct tf_die *die, int attribute, u64 otherwise)
+{
+	const struct tf_abbrev *abbrev = die->abbrev;
+	unsigned int position = abbrev->position[attribute];
+	const struct tf_attribute *stored;
+
+	if (!position)
+		return otherwise;
+
+	stored = &abbrev->attributes[position - 1];
+	if (position <= abbrev->nr_fixed && stored->form == DW_FORM_data1)
+		return die->values[stored->offset];
+	if (position <= abbrev->nr_fixed && stored->form == DW_FORM_data2)
+		return tf_read_le(die->values + stored->offset, 2);
+	return tf_die__decode_number(die, attribute, otherwise);
+}
+
+bool tf_die__address(const struct tf_die *die, int attribute, u64 *address);
+bool tf_die__expression(const struct tf_die *die, int attribute, struct tf_cursor *expression);
+const char *tf_die__string(const struct tf_die *die, int attribute);
+
+static inline bool tf_die__flag(const struct tf_die *die, int attribute)
+{
+	return tf_die__number(die, attribute, 0);
+}
+
+/* The general case of tf_die__ref(). */
+struct tf_ref tf_die__resolve(const struct tf_die *die, int attribute);
+
+/* The DIE that @attribute refers to; its @at is NULL if there is none. */
+static inline struct tf_ref tf_die__ref(const struct tf_die *die, int attribute)
+{
+	struct tf_unit *unit = die->ref.unit;
+	u64 offset = tf_die__plain_word(die, attribute, DW_FORM_ref4);
+
+	if (offset >= tf_cursor__left(&unit->bytes))
+		return tf_die__has(die, attribute) ? tf_die__resolve(die, attribute) :
+						     (struct tf_ref){};
+	return (struct tf_ref){ unit, unit->bytes.at + offset };
+}
+
+/* @target may be @die. */
+static inline bool tf_die__follow(struct tf_die *target, const struct tf_die *die, int attribute)
+{
+	struct tf_die found;
+
+	if (!tf_die__has(die, attribute) || !tf_die__at(&found, tf_die__ref(die, attribute)))
+		return false;
+	*target = found;
+	return true;
+}
+
+/* Finds the @holder of @attribute: @die, or else its abstract origin or its declaration. */
+bool tf_die__inherit(struct tf_die *holder, const struct tf_die *die, int attribute);
+
+/* These look wherever tf_die__inherit() does. */
+const char *tf_die__name(const struct tf_die *die);
+const char *tf_die__symbol_name(const struct tf_die *die);
+struct tf_ref tf_die__type(const struct tf_die *die);
+
+/* The source file that declares @die, without its folders; or "?". */
+const char *tf_die__file_name(const struct tf_die *die);
+
+/* The last of @die's abstract origins, or @die. */
+void tf_die__abstract(struct tf_die *abstract, const struct tf_die *die);
+
+#endif /* __PERF_TYPEFLOW_DWARF_DIE_H */

@@ -1,0 +1,201 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * The index of all units: variables by address, and aggregates by name.  It
+ * takes a walk over the whole file, so it is built only when some unit does not
+ * have what is looked for.
+ */
+#include <stdlib.h>
+
+#include "typeflow/base/budget.h"
+#include "typeflow/base/log.h"
+#include "type.h"
+#include "unit-index.h"
+
+/*
+ * A header's struct is defined again by each unit that includes it.  Of those
+ * that agree in name, size and line, only so many are kept and compared.
+ */
+#define KEPT_DEFINITIONS 4
+
+enum verdict {
+	VERDICT_OPEN,
+	VERDICT_AGREED,
+	VERDICT_DISPUTED,
+};
+
+/* One of a name's definitions.  The first has the @verdict on all of them. */
+struct definition {
+	struct tf_ref die;
+	struct definition *next;
+	enum verdict verdict;
+};
+
+/**
+ * struct tf_file_index - the index
+ * @definitions: the hash of a qualified name -> struct definition
+ * @repeats: the hash of a name, a size and a line -> how many definitions were kept
+ * @data: sorted by address
+ * @nr_data: how many
+ * @pending: units that are yet to be walked
+ * @nr_pending: how many there have been
+ * @arena: for @data and @pending
+ */
+struct tf_file_index {
+	struct tf_table definitions;
+	struct tf_table repeats;
+	struct tf_datum *data;
+	size_t nr_data;
+	struct tf_unit **pending;
+	size_t nr_pending;
+	struct tf_arena arena;
+};
+
+static bool is_repeat(struct tf_dwarf *dwarf, u64 name, u64 traits)
+{
+	u64 key = tf_hash__mix(name, traits), seen = tf_table__get(&dwarf->index->repeats, key);
+
+	if (seen < KEPT_DEFINITIONS)
+		tf_dwarf__remember(dwarf, &dwarf->index->repeats, key, seen + 1);
+	return seen == KEPT_DEFINITIONS;
+}
+
+static void add_definition(struct tf_dwarf *dwarf, const struct tf_die *die)
+{
+	struct tf_file_index *index = dwarf->index;
+	u64 size = tf_die__number(die, DW_AT_byte_size, 0), name, shared;
+	u64 traits = size << 24 ^ tf_die__number(die, DW_AT_decl_line, 0);
+	struct definition *first, *definition;
+
+	/* The linker stores each name once, so most repeats are known without reading it. */
+	shared = tf_die__plain_word(die, DW_AT_name, DW_FORM_strp);
+	if (die->ref.unit->language == TF_LANGUAGE_C && shared != ~0ULL &&
+	    is_repeat(dwarf, (uintptr_t)die->ref.unit->file + (shared << 32), traits))
+		return;
+
+	name = tf_die__name_hash(die);
+	if (!name || is_repeat(dwarf, name, traits))
+		return;
+
+	definition = tf_dwarf__alloc(dwarf, 1, sizeof(*definition));
+	if (!definition)
+		return;
+	definition->die = die->ref;
+
+	first = tf_table__pointer(&index->definitions, name);
+	if (first) {
+		definition->next = first->next;
+		first->next = definition;
+	} else {
+		tf_dwarf__remember(dwarf, &index->definitions, name, (uintptr_t)definition);
+	}
+}
+
+static void add_pending(struct tf_file_index *index, struct tf_unit *unit)
+{
+	if (!unit || unit->indexed ||
+	    !tf_arena__append(&index->arena, index->pending, index->nr_pending))
+		return;
+	index->pending[index->nr_pending - 1] = unit;
+	unit->indexed = true;
+}
+
+static void add_unit(struct tf_dwarf *dwarf, struct tf_unit *unit, struct tf_arena *scratch)
+{
+	struct tf_unit_index outline, *unit_index = unit->unit_index;
+	struct tf_file_index *index = dwarf->index;
+	struct tf_die die;
+
+	/* Even a indexed unit is outlined: the index must not depend on what came before. */
+	tf_unit__outline(unit, scratch, &outline);
+	unit->unit_index = &outline;
+	for (size_t i = 0; i < outline.definitions.count; i++) {
+		if (tf_die__read(&die, unit, outline.definitions.dies[i]))
+			add_definition(dwarf, &die);
+	}
+	unit->unit_index = unit_index;
+
+	for (size_t i = 0; i < outline.nr_data; i++) {
+		if (tf_arena__append(&index->arena, index->data, index->nr_data))
+			index->data[index->nr_data - 1] = outline.data[i];
+	}
+	for (size_t i = 0; i < outline.imports.count; i++) {
+		if (tf_die__read(&die, unit, outline.imports.dies[i]))
+			add_pending(index, tf_die__ref(&die, DW_AT_import).unit);
+	}
+}
+
+static struct tf_file_index *get_index(struct tf_dwarf *dwarf)
+{
+	struct tf_arena scratch = {};
+	struct tf_file_index *index;
+
+	if (dwarf->index)
+		return dwarf->index;
+	index = tf_dwarf__alloc(dwarf, 1, sizeof(*index));
+	if (!index)
+		return NULL;
+	dwarf->index = index;
+
+	tf_dwarf__list_units(dwarf);
+	for (size_t i = 0; i < dwarf->nr_main_units; i++)
+		add_pending(index, tf_unit__full(dwarf->main_units[i]));
+	for (size_t i = 0; i < index->nr_pending; i++) {
+		add_unit(dwarf, index->pending[i], &scratch);
+		dwarf->log->out_of_memory |= scratch.exhausted;
+		tf_arena__reset(&scratch);
+	}
+	tf_data__sort(index->data, index->nr_data);
+
+	dwarf->log->out_of_memory |= index->arena.exhausted;
+	tf_table__exit(&index->repeats);
+	tf_arena__exit(&scratch);
+	return index;
+}
+
+static bool all_agree(const struct definition *first)
+{
+	u64 agreed = 0;
+
+	for (const struct definition *each = first; each; each = each->next) {
+		struct tf_die die;
+		u64 hash = tf_die__at(&die, each->die) ? tf_die__type_hash(&die) : 0;
+
+		if (!hash || (agreed && hash != agreed))
+			return false;
+		agreed = hash;
+	}
+	return true;
+}
+
+bool tf_file_index__definition(struct tf_dwarf *dwarf, u64 name_hash, struct tf_die *die)
+{
+	struct tf_file_index *index = get_index(dwarf);
+	struct definition *first = index ? tf_table__pointer(&index->definitions, name_hash) : NULL;
+
+	if (!first)
+		return false;
+
+	if (first->verdict == VERDICT_OPEN) {
+		/* Meanwhile, a type that holds itself finds no definition. */
+		first->verdict = VERDICT_DISPUTED;
+		if (!first->next || all_agree(first))
+			first->verdict = VERDICT_AGREED;
+	}
+	return first->verdict == VERDICT_AGREED && tf_die__at(die, first->die);
+}
+
+struct tf_datum *tf_file_index__data(struct tf_dwarf *dwarf, size_t *count)
+{
+	struct tf_file_index *index = get_index(dwarf);
+
+	*count = index ? index->nr_data : 0;
+	return index ? index->data : NULL;
+}
+
+void tf_file_index__delete(struct tf_file_index *index)
+{
+	if (!index)
+		return;
+	tf_table__exit(&index->definitions);
+	tf_arena__exit(&index->arena);
+}

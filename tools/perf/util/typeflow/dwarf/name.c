@@ -1,0 +1,193 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * Qualifies names with the namespaces, classes and functions around them, and
+ * finds a unit's definitions and declarations by name.  Names are compared by
+ * hash; their text is put together only when it is to be printed.
+ */
+#include <linux/kernel.h>
+
+#include "typeflow/base/budget.h"
+#include "unit-index.h"
+
+#define UNNAMED_SCOPE	"{anonymous}"
+#define READ_AHEAD	8
+
+/* The innermost nest around @die, or around the DIE that declared it; or NULL. */
+static struct tf_nest *find_nest(const struct tf_die *die, struct tf_die *outer)
+{
+	struct tf_die first = *die;
+	struct tf_unit_index *unit_index;
+	long low = 0, high;
+
+	if (die->ref.unit->language == TF_LANGUAGE_C && !tf_die__has(die, DW_AT_abstract_origin))
+		return NULL;
+
+	/* A type unit's type may lead back to itself, through a declaration with its signature. */
+	tf_die__follow(&first, &first, DW_AT_signature);
+	tf_die__abstract(&first, &first);
+	tf_die__follow(&first, &first, DW_AT_specification);
+	unit_index = tf_unit__index(first.ref.unit);
+	if (!unit_index)
+		return NULL;
+
+	for (high = unit_index->nr_nests; low < high;) {
+		long middle = low + (high - low) / 2;
+
+		if (unit_index->nests[middle].start < first.ref.at)
+			low = middle + 1;
+		else
+			high = middle;
+	}
+	for (low--; low >= 0 && unit_index->nests[low].end <= first.ref.at;)
+		low = unit_index->nests[low].parent;
+
+	if (low < 0 || !tf_die__read(outer, first.ref.unit, unit_index->nests[low].start))
+		return NULL;
+	return &unit_index->nests[low];
+}
+
+static u64 hash_qualified(const struct tf_die *die, const char *name, int depth)
+{
+	struct tf_die outer;
+	struct tf_nest *nest = depth < TF_MAX_SCOPE_DEPTH ? find_nest(die, &outer) : NULL;
+
+	if (nest && !nest->hash)
+		nest->hash =
+			hash_qualified(&outer, tf_die__name(&outer) ?: UNNAMED_SCOPE, depth + 1);
+	return tf_hash__mix(nest ? nest->hash : 0, tf_hash__string(name));
+}
+
+u64 tf_die__name_hash(const struct tf_die *die)
+{
+	const char *name = tf_die__name(die);
+
+	return name ? hash_qualified(die, name, 0) : 0;
+}
+
+u64 tf_name_hash(const char *qualified)
+{
+	const char *start = qualified;
+	int brackets = 0;
+	u64 hash = 0;
+
+	for (const char *at = qualified; *at; at++) {
+		brackets += (*at == '<' || *at == '(') - (*at == '>' || *at == ')');
+		if (!brackets && at[0] == ':' && at[1] == ':') {
+			hash = tf_hash__mix(hash, tf_hash__bytes(start, at - start));
+			start = ++at + 1;
+		}
+	}
+	return tf_hash__mix(hash, tf_hash__string(start));
+}
+
+const char *tf_die__qualified_name(const struct tf_die *die, const char *prefix)
+{
+	const char *parts[2 * TF_MAX_SCOPE_DEPTH + 2];
+	size_t first = ARRAY_SIZE(parts);
+	struct tf_die scope = *die;
+
+	parts[--first] = tf_die__name(die) ?: UNNAMED_SCOPE;
+	while (first > 2 && find_nest(&scope, &scope)) {
+		parts[--first] = "::";
+		parts[--first] = tf_die__name(&scope) ?: UNNAMED_SCOPE;
+	}
+	parts[--first] = prefix;
+	return tf_types__join(&die->ref.unit->dwarf->types, parts + first,
+			      ARRAY_SIZE(parts) - first);
+}
+
+static u64 hash_symbol_name(const struct tf_die *die)
+{
+	return tf_hash__string(tf_die__symbol_name(die));
+}
+
+/* A search for a DIE by name, in a unit and in those that it imports. */
+struct search {
+	u64 key;
+	int imports;
+	bool for_definition;
+};
+
+/* The first DIE of a name is the one that counts, so the table is filled backwards. */
+static const u8 *find_listed(struct tf_unit *unit, struct tf_die_list *list, struct search *search)
+{
+	struct tf_die die;
+
+	for (size_t i = list->by_name.count ? 0 : list->count; i--;) {
+		if (i >= READ_AHEAD && tf_die__read(&die, unit, list->dies[i - READ_AHEAD]))
+			tf_die__prefetch_name(&die);
+		if (tf_die__read(&die, unit, list->dies[i]))
+			tf_dwarf__remember(unit->dwarf, &list->by_name, search->for_definition ?
+					   tf_die__name_hash(&die) : hash_symbol_name(&die),
+					   tf_die__key(&die));
+	}
+	return tf_table__pointer(&list->by_name, search->key);
+}
+
+/* dwz moves what units share to partial units, which may import one another. */
+static bool search_unit(struct search *search, struct tf_unit *unit, struct tf_die *die, int depth)
+{
+	struct tf_unit_index *unit_index = depth < TF_MAX_ORIGIN_HOPS ? tf_unit__index(unit) : NULL;
+	struct tf_die_list *list;
+
+	if (!unit_index)
+		return false;
+	list = search->for_definition ? &unit_index->definitions : &unit_index->declarations;
+	if (tf_die__read(die, unit, find_listed(unit, list, search)))
+		return true;
+
+	for (size_t i = 0; i < unit_index->imports.count && search->imports++ < TF_MAX_IMPORTS;
+	     i++) {
+		if (tf_die__read(die, unit, unit_index->imports.dies[i]) &&
+		    tf_die__follow(die, die, DW_AT_import) &&
+		    search_unit(search, die->ref.unit, die, depth + 1))
+			return true;
+	}
+	return false;
+}
+
+static bool search_function(struct search *search, const struct tf_function *user,
+			    struct tf_die *die)
+{
+	const struct tf_routine *routine = user ? user->routine : NULL;
+
+	if (!routine)
+		return false;
+	if (search_unit(search, routine->die.unit, die, 0))
+		return true;
+
+	/* After LTO, the unit that the function was written in knows more. */
+	if (!tf_die__at(die, routine->die))
+		return false;
+	tf_die__abstract(die, die);
+	return die->ref.unit != routine->die.unit && search_unit(search, die->ref.unit, die, 0);
+}
+
+bool tf_unit__definition(struct tf_unit *unit, u64 name_hash, struct tf_die *die)
+{
+	struct search search = { .key = name_hash, .for_definition = true };
+
+	return search_unit(&search, unit, die, 0);
+}
+
+bool tf_function__definition(const struct tf_function *user, u64 name_hash, struct tf_die *die)
+{
+	struct search search = { .key = name_hash, .for_definition = true };
+
+	return search_function(&search, user, die);
+}
+
+bool tf_unit__declaration(struct tf_unit *unit, const char *symbol, struct tf_die *die)
+{
+	struct search search = { .key = tf_hash__string(symbol) };
+
+	return search_unit(&search, unit, die, 0);
+}
+
+bool tf_function__declaration(const struct tf_function *user, const char *symbol,
+			      struct tf_die *die)
+{
+	struct search search = { .key = tf_hash__string(symbol) };
+
+	return search_function(&search, user, die);
+}

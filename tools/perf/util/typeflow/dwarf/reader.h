@@ -1,0 +1,11 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* The DWARF reader. */
+#ifndef __PERF_TYPEFLOW_DWARF_READER_H
+#define __PERF_TYPEFLOW_DWARF_READER_H
+
+#include "typeflow/types/debuginfo.h"
+
+/* Return: NULL, after a warning, if the image has no DWARF.  Reads next to nothing yet. */
+struct tf_debuginfo *tf_dwarf__new(struct tf_image *image, struct tf_log *log);
+
+#endif /* __PERF_TYPEFLOW_DWARF_READER_H */

@@ -1,0 +1,232 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Writes a member's declaration back as C, with its typedefs and qualifiers. */
+#include <linux/kernel.h>
+#include <linux/string.h>
+#include <stdio.h>
+
+#include "typeflow/base/budget.h"
+#include "type.h"
+#include "unit-index.h"
+
+/* The text on either side of the declared name. */
+struct spelling {
+	const char *before;
+	const char *after;
+};
+
+struct speller {
+	struct tf_types *types;
+	int steps;
+	int depth;
+};
+
+static struct spelling spell(struct speller *speller, struct tf_ref type);
+
+static const char *qualifier_of(const struct tf_die *die)
+{
+	switch (tf_die__tag(die)) {
+	case DW_TAG_const_type:
+		return "const";
+	case DW_TAG_volatile_type:
+		return "volatile";
+	case DW_TAG_restrict_type:
+		return "__restrict";
+	case DW_TAG_atomic_type:
+		return "_Atomic";
+	default:
+		return NULL;
+	}
+}
+
+/* Follows DW_AT_type from @die past qualifiers, and past arrays if they are wanted too. */
+static bool unqualified_target(struct tf_die *target, const struct tf_die *die, bool past_arrays)
+{
+	*target = *die;
+	for (int i = 0; i < TF_MAX_DECLARATORS && tf_die__follow(target, target, DW_AT_type); i++) {
+		if (!qualifier_of(target) &&
+		    !(past_arrays && tf_die__tag(target) == DW_TAG_array_type))
+			return true;
+	}
+	return false;
+}
+
+static const char *space_after(const char *text)
+{
+	size_t length = strlen(text);
+
+	return length && strchr("*&(", text[length - 1]) ? "" : " ";
+}
+
+static struct spelling spell_qualified(struct speller *speller, const struct tf_die *die)
+{
+	struct spelling inner = spell(speller, tf_die__type(die));
+	const char *word = qualifier_of(die), *last = strrchr(inner.before, '*');
+	struct tf_die target;
+
+	/* gcc qualifies both an array and its elements. */
+	if (unqualified_target(&target, die, true) && tf_die__is_pointer(&target)) {
+		if (!last || !strstr(last, word))
+			inner.before = tf_types__concat(speller->types, inner.before,
+							space_after(inner.before), word);
+	} else if (!strstarts(inner.before, word) || inner.before[strlen(word)] != ' ') {
+		inner.before = tf_types__concat(speller->types, word, " ", inner.before);
+	}
+	return inner;
+}
+
+static struct spelling spell_pointer(struct speller *speller, const struct tf_die *die)
+{
+	struct spelling inner = spell(speller, tf_die__type(die));
+	bool bracketed = inner.after[0] == '[' || inner.after[0] == '(';
+	const char *sign = "*";
+	struct tf_die class;
+
+	if (tf_die__tag(die) == DW_TAG_reference_type)
+		sign = "&";
+	else if (tf_die__tag(die) == DW_TAG_rvalue_reference_type)
+		sign = "&&";
+	else if (tf_die__follow(&class, die, DW_AT_containing_type))
+		sign = tf_types__concat(speller->types, tf_die__qualified_name(&class, ""), "::*");
+
+	return (struct spelling){
+		tf_types__concat(speller->types, inner.before, space_after(inner.before),
+				 bracketed ? "(" : "", sign),
+		bracketed ? tf_types__concat(speller->types, ")", inner.after) : inner.after,
+	};
+}
+
+static struct spelling spell_array(struct speller *speller, const struct tf_die *die)
+{
+	struct spelling inner = spell(speller, tf_die__type(die));
+	u64 counts[TF_MAX_DECLARATORS];
+	char text[64];
+
+	if (tf_die__has(die, TF_AT_GNU_VECTOR)) {
+		snprintf(text, sizeof(text), " __attribute__((vector_size(%llu)))",
+			 (unsigned long long)tf_ref__size(die->ref));
+		inner.before = tf_types__concat(speller->types, inner.before, text);
+		return inner;
+	}
+
+	for (int i = tf_die__dimensions(die, counts); i--;) {
+		snprintf(text, sizeof(text), "[%llu]", (unsigned long long)counts[i]);
+		if (counts[i] == TF_UNBOUNDED)
+			strcpy(text, "[]");
+		inner.after = tf_types__concat(speller->types, text, inner.after);
+	}
+	return inner;
+}
+
+static struct spelling spell_function(struct speller *speller, const struct tf_die *die)
+{
+	struct spelling result = spell(speller, tf_die__type(die));
+	struct tf_fields fields;
+	const char *list = "";
+
+	tf_die__for_each_field(&fields, die) {
+		struct spelling parameter;
+
+		if (tf_die__flag(fields.die, DW_AT_artificial) ||
+		    speller->steps > TF_MAX_SPELLING_STEPS)
+			continue;
+		parameter = spell(speller, tf_die__type(fields.die));
+		list = tf_types__concat(speller->types, list, *list ? ", " : "", parameter.before,
+					parameter.after);
+	}
+
+	if (*list && fields.variadic)
+		list = tf_types__concat(speller->types, list, ", ...");
+	else if (!*list && tf_die__flag(die, DW_AT_prototyped))
+		list = "void";
+	result.after = tf_types__concat(speller->types, "(", list, ")", result.after);
+	return result;
+}
+
+static const char *spell_name(const struct tf_die *die)
+{
+	/* Compilers call these "complex float", or just "complex". */
+	if (tf_die__number(die, DW_AT_encoding, 0) == DW_ATE_complex_float) {
+		u64 size = tf_die__own_size(die);
+
+		return size == 8 ? "_Complex float" :
+		       size == 16 ? "_Complex double" : "_Complex long double";
+	}
+	if (tf_die__name(die))
+		return tf_die__qualified_name(die, tf_die__keyword(die));
+	return tf_type__name(tf_origin__enter(tf_origin__of(die->ref)));
+}
+
+static struct spelling spell(struct speller *speller, struct tf_ref type)
+{
+	struct spelling result = { "void", "" };
+	struct tf_die die;
+
+	if (++speller->steps > TF_MAX_SPELLING_STEPS || speller->depth == TF_MAX_DECLARATORS)
+		return (struct spelling){ "...", "" };
+	if (!tf_die__at(&die, type))
+		return result;
+
+	speller->depth++;
+	if (qualifier_of(&die))
+		result = spell_qualified(speller, &die);
+	else if (die.ref.unit->language == TF_LANGUAGE_RUST && tf_die__name(&die))
+		result.before = tf_die__qualified_name(&die, "");
+	else if (tf_die__is_pointer(&die) || tf_die__tag(&die) == DW_TAG_ptr_to_member_type)
+		result = spell_pointer(speller, &die);
+	else if (tf_die__tag(&die) == DW_TAG_array_type)
+		result = spell_array(speller, &die);
+	else if (tf_die__tag(&die) == DW_TAG_subroutine_type)
+		result = spell_function(speller, &die);
+	else
+		result.before = spell_name(&die);
+	speller->depth--;
+	return result;
+}
+
+void tf_member__spelling(const struct tf_member *member, const char **before, const char **after)
+{
+	struct spelling result = { tf_type__name(member->type), "" };
+	struct speller speller = {};
+	struct tf_die die;
+
+	if (tf_member__die(member, &die)) {
+		speller.types = &die.ref.unit->dwarf->types;
+		result = spell(&speller, tf_die__type(&die));
+	}
+	*before = result.before;
+	*after = result.after;
+}
+
+/* Orders declarations within one source file. */
+static u64 source_position(const struct tf_die *die)
+{
+	return tf_die__number(die, DW_AT_decl_line, 0) << 32 |
+	       tf_die__number(die, DW_AT_decl_column, 0);
+}
+
+bool tf_member__defines_type(const struct tf_type *owner, const struct tf_member *member)
+{
+	struct tf_die outer, field, type;
+	int steps = 0;
+
+	if (!tf_type__die(owner, &outer) || !tf_member__die(member, &field))
+		return false;
+
+	type = field;
+	do {
+		if (steps++ == TF_MAX_DECLARATORS || !unqualified_target(&type, &type, true))
+			return false;
+	} while (tf_die__is_pointer(&type));
+
+	tf_die__follow(&type, &type, DW_AT_signature);
+	if (!*tf_die__keyword(&type) || !tf_die__name(&type) ||
+	    tf_die__has(&type, DW_AT_declaration))
+		return false;
+	if (type.ref.unit == outer.ref.unit && type.ref.at > outer.ref.at &&
+	    type.ref.at < tf_die__skip(&outer))
+		return true;
+
+	return !strcmp(tf_die__file_name(&type), tf_die__file_name(&field)) &&
+	       source_position(&type) > source_position(&outer) &&
+	       source_position(&type) <= source_position(&field);
+}

@@ -1,0 +1,418 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * Turns a type's DIE into a type.  Units that describe the same type get the
+ * same one, but each keeps an origin of its own, from which the members' types
+ * are read: what "struct node *next" points to depends on the unit.
+ */
+#include <linux/kernel.h>
+#include <stdio.h>
+
+#include "typeflow/base/budget.h"
+#include "typeflow/base/log.h"
+#include "type.h"
+#include "unit-index.h"
+
+static struct tf_origin *origin_at(struct tf_ref type, int depth);
+
+static u16 language_flags(const struct tf_unit *unit)
+{
+	if (unit->language == TF_LANGUAGE_CXX)
+		return TF_TYPE_CXX;
+	return unit->language == TF_LANGUAGE_RUST ? TF_TYPE_RUST : 0;
+}
+
+static struct tf_origin *new_origin(const struct tf_die *die, struct tf_type_node *node)
+{
+	struct tf_origin *origin;
+
+	origin = node ? tf_dwarf__alloc(die->ref.unit->dwarf, 1, sizeof(*origin)) : NULL;
+	if (!origin)
+		return NULL;
+	origin->node = node;
+	origin->die = die->ref;
+	if (node->type.kind != TF_KIND_POINTER && node->type.kind != TF_KIND_ARRAY) {
+		origin->core = origin;
+		node->origin = node->origin ?: origin;
+	}
+	return origin;
+}
+
+/* A pointer or an array. */
+static struct tf_origin *load_derived(const struct tf_die *die, int depth)
+{
+	struct tf_origin *inner = origin_at(tf_die__type(die), depth + 1), *origin;
+	struct tf_types *types = &die->ref.unit->dwarf->types;
+	struct tf_type_node *node = inner ? inner->node : NULL;
+	u64 counts[TF_MAX_DECLARATORS];
+
+	if (tf_die__is_pointer(die)) {
+		u16 flags = tf_die__tag(die) == DW_TAG_pointer_type ? 0 : TF_TYPE_REFERENCE;
+
+		node = tf_types__pointer(types, node ? &node->type : NULL, flags);
+	} else {
+		for (int i = tf_die__dimensions(die, counts); i-- && node;)
+			node = tf_types__array(types, &node->type,
+					       counts[i] == TF_UNBOUNDED ? 0 : counts[i],
+					       tf_die__has(die, TF_AT_GNU_VECTOR));
+	}
+
+	origin = new_origin(die, node);
+	if (origin && inner)
+		origin->core = inner->core;
+	return origin;
+}
+
+static struct tf_origin *load_function(const struct tf_die *die)
+{
+	struct tf_types *types = &die->ref.unit->dwarf->types;
+	struct tf_type model = { .kind = TF_KIND_FUNCTION };
+	bool variadic;
+	u64 identity;
+
+	model.flags = language_flags(die->ref.unit);
+	model.flags |= tf_ref__is_word(tf_die__type(die)) ? TF_TYPE_RETURNS_WORD : 0;
+	if (tf_die__tag(die) == DW_TAG_subprogram)
+		return new_origin(die, tf_types__add(types, 0, &model));
+
+	identity = tf_die__prototype_hash(die, &variadic);
+	model.flags |= variadic ? TF_TYPE_VARIADIC : 0;
+	return new_origin(die, tf_types__intern(types, identity, &model));
+}
+
+static void model_scalar(const struct tf_die *die, struct tf_type *model)
+{
+	struct tf_die encoded = *die;
+
+	if (tf_die__tag(die) == DW_TAG_enumeration_type) {
+		model->flags |= TF_TYPE_ENUM;
+		if (tf_die__has(die, DW_AT_encoding) ||
+		    !tf_die__peel(&encoded, tf_die__type(die), NULL))
+			encoded = *die;
+	}
+
+	if (tf_die__is_float(&encoded))
+		model->kind = TF_KIND_FLOAT;
+
+	switch (tf_die__number(&encoded, DW_AT_encoding, 0)) {
+	case DW_ATE_signed: case DW_ATE_signed_char:
+		model->flags |= TF_TYPE_SIGNED;
+		break;
+	case DW_ATE_boolean:
+		model->flags |= TF_TYPE_BOOL;
+		break;
+	default:
+		break;
+	}
+}
+
+static u64 declared_alignment(const struct tf_die *die)
+{
+	u64 alignment = tf_die__number(die, DW_AT_alignment, 0);
+
+	if (!alignment && tf_die__number(die, DW_AT_encoding, 0) == DW_ATE_complex_float)
+		alignment = tf_die__own_size(die) / 2;
+	if (!alignment && tf_die__tag(die) == DW_TAG_ptr_to_member_type)
+		alignment = TF_WORD;
+	return alignment & -alignment;
+}
+
+/* What tells anonymous types apart: a typedef, or else the place in the source. */
+static u64 hash_anonymous(const struct tf_die *die, struct tf_ref alias)
+{
+	u64 line = tf_die__number(die, DW_AT_decl_line, 0);
+	struct tf_die name;
+
+	if (tf_die__at(&name, alias))
+		return tf_die__name_hash(&name);
+	return tf_hash__mix(tf_hash__string(tf_die__file_name(die)),
+			    line << 32 | tf_die__number(die, DW_AT_decl_column, 0));
+}
+
+static void warn_of_refusal(struct tf_type_node *node)
+{
+	tf_log__warn(node->types->log, TF_WARN_LIMIT,
+		     "%.200s holds itself, nests more than %d deep or has more than %d members; accesses to it get no type",
+		     tf_type__name(&node->type), TF_MAX_TYPE_DEPTH, TF_MAX_MEMBERS);
+}
+
+/* An aggregate, an enum or a scalar. */
+static struct tf_origin *load_named(const struct tf_die *die, struct tf_ref alias)
+{
+	struct tf_type model = { .size = tf_die__own_size(die) };
+	struct tf_types *types = &die->ref.unit->dwarf->types;
+	u64 identity = tf_die__name_hash(die), hash = 0;
+	u32 nr_known = types->count;
+	struct tf_origin *origin;
+	bool refused = false;
+
+	if (!tf_die__is_aggregate(die)) {
+		model_scalar(die, &model);
+		hash = tf_hash__mix(model.size, model.flags);
+	} else if (!tf_die__has(die, DW_AT_declaration)) {
+		hash = tf_die__type_hash(die);
+		refused = !hash;
+		model.kind = tf_die__tag(die) == DW_TAG_union_type ? TF_KIND_UNION : TF_KIND_STRUCT;
+		model.flags = language_flags(die->ref.unit);
+	}
+	if (!hash)
+		model = (struct tf_type){ .kind = TF_KIND_OPAQUE };
+
+	if (!identity && *tf_die__keyword(die)) {
+		identity = hash_anonymous(die, alias);
+		model.flags |= alias.at ? 0 : TF_TYPE_ANONYMOUS;
+	}
+
+	origin = new_origin(die, tf_types__intern(types, tf_hash__mix(identity, hash), &model));
+	if (!origin)
+		return NULL;
+	origin->alias = alias;
+	if (die->ref.unit->self_contained && !hash && !refused)
+		origin->deferred = tf_die__name_hash(die);
+	if (origin->node->type.id >= nr_known) {
+		origin->node->alignment = declared_alignment(die);
+		if (refused)
+			warn_of_refusal(origin->node);
+	}
+	return origin;
+}
+
+static struct tf_origin *load(const struct tf_die *die, struct tf_ref alias, int depth)
+{
+	switch (tf_die__tag(die)) {
+	case DW_TAG_pointer_type: case DW_TAG_reference_type: case DW_TAG_rvalue_reference_type:
+	case DW_TAG_array_type:
+		return load_derived(die, depth);
+	case DW_TAG_subroutine_type:
+		return load_function(die);
+	case DW_TAG_structure_type: case DW_TAG_class_type: case DW_TAG_union_type:
+	case DW_TAG_base_type: case DW_TAG_enumeration_type: case DW_TAG_ptr_to_member_type:
+		return load_named(die, alias);
+	case DW_TAG_unspecified_type:
+		return tf_die__own_size(die) ? load_named(die, alias) : NULL;
+	default:
+		return NULL;
+	}
+}
+
+/* The first typedef that an anonymous type's own unit has for it. */
+static struct tf_ref own_alias(const struct tf_die *die)
+{
+	struct tf_unit_index *unit_index = tf_unit__index(die->ref.unit);
+
+	return (struct tf_ref){ die->ref.unit, unit_index ? tf_table__pointer(&unit_index->aliases,
+									      tf_die__key(die)) :
+							    NULL };
+}
+
+static struct tf_origin *origin_at(struct tf_ref type, int depth)
+{
+	struct tf_origin *origin;
+	struct tf_ref passed, alias = {};
+	struct tf_die die;
+	bool borrowed;
+
+	if (!type.at)
+		return NULL;
+	origin = tf_table__pointer(&type.unit->origins, (uintptr_t)type.at);
+	if (origin || !tf_die__peel(&die, type, &passed))
+		return origin;
+	if (depth == TF_MAX_DECLARATORS) {
+		tf_dwarf__damaged(type.unit->dwarf, "a pointer or an array leads back to itself");
+		return NULL;
+	}
+
+	/* With type units or dwz, the typedef may be in another unit than the type. */
+	tf_die__complete(&die);
+	borrowed = *tf_die__keyword(&die) && !tf_die__name(&die);
+	if (borrowed) {
+		alias = own_alias(&die);
+		borrowed = !alias.at && passed.at;
+	}
+
+	if (die.ref.at == type.at || borrowed)
+		origin = load(&die, borrowed ? passed : alias, depth);
+	else
+		origin = origin_at(die.ref, depth);
+	if (origin)
+		tf_dwarf__remember(type.unit->dwarf, &type.unit->origins, (uintptr_t)type.at,
+				   (uintptr_t)origin);
+	return origin;
+}
+
+struct tf_origin *tf_origin__of(struct tf_ref type)
+{
+	return origin_at(type, 0);
+}
+
+struct tf_origin *tf_origin__of_function(const struct tf_die *subprogram)
+{
+	return load_function(subprogram);
+}
+
+/* The definition that the current function sees of a struct that is only @declared, or NULL. */
+static struct tf_origin *visible_definition(const struct tf_origin *declared)
+{
+	struct tf_dwarf *dwarf = declared->die.unit->dwarf;
+	struct tf_unit *unit = dwarf->current;
+	u64 name = declared->deferred;
+	struct tf_die die;
+
+	if (unit == declared->die.unit)
+		return NULL;
+	if ((unit && tf_unit__definition(unit, name, &die)) ||
+	    (!(unit && unit->self_contained) && tf_file_index__definition(dwarf, name, &die)))
+		return tf_origin__of(die.ref);
+	return NULL;
+}
+
+/* The same pointers and arrays as in @type, around another @core. */
+static const struct tf_type *replace_core(const struct tf_type *type, const struct tf_type *core)
+{
+	struct tf_type_node *node = tf_type__node(type);
+
+	if (type->kind == TF_KIND_POINTER)
+		node = tf_types__pointer(node->types, replace_core(type->target, core),
+					 type->flags);
+	else if (type->kind == TF_KIND_ARRAY)
+		node = tf_types__array(node->types, replace_core(type->target, core), type->count,
+				       false);
+	else
+		return core;
+	return node ? &node->type : NULL;
+}
+
+/* The current unit's own origin for the same aggregate, if it has one; or else @origin. */
+static struct tf_origin *nearest_origin(struct tf_origin *origin)
+{
+	struct tf_unit *current = origin->die.unit->dwarf->current;
+	struct tf_origin *own;
+	struct tf_die die;
+	u64 name;
+
+	if (!current || origin->die.unit == current || !tf_die__at(&die, origin->die))
+		return origin;
+
+	name = tf_die__name_hash(&die);
+	own = name && tf_unit__definition(current, name, &die) ? tf_origin__of(die.ref) : NULL;
+	return own && own->node == origin->node ? own : origin;
+}
+
+const struct tf_type *tf_origin__enter(struct tf_origin *origin)
+{
+	struct tf_origin *defined;
+	struct tf_type_node *core;
+
+	if (!origin)
+		return NULL;
+
+	defined = origin->core && origin->core->deferred ? visible_definition(origin->core) : NULL;
+	if (defined)
+		return replace_core(&origin->node->type, tf_origin__enter(defined));
+
+	core = origin->core ? origin->core->node : NULL;
+	if (core && core->epoch != core->types->epoch) {
+		core->epoch = core->types->epoch;
+		core->origin = origin->core;
+
+		if (tf_type__is_aggregate(&core->type)) {
+			core->origin = nearest_origin(core->origin);
+			/* C and C++ may share a struct. */
+			core->type.flags &= ~(TF_TYPE_CXX | TF_TYPE_RUST);
+			core->type.flags |= language_flags(core->origin->die.unit);
+		}
+	}
+	return &origin->node->type;
+}
+
+bool tf_type__die(const struct tf_type *type, struct tf_die *die)
+{
+	const struct tf_origin *origin = type ? tf_type__node(type)->origin : NULL;
+
+	return origin && tf_die__at(die, origin->die);
+}
+
+const char *tf_die__keyword(const struct tf_die *die)
+{
+	switch (tf_die__tag(die)) {
+	case DW_TAG_structure_type:
+		return "struct ";
+	case DW_TAG_class_type:
+		return "class ";
+	case DW_TAG_union_type:
+		return "union ";
+	case DW_TAG_enumeration_type:
+		return "enum ";
+	default:
+		return "";
+	}
+}
+
+const char *tf_loader__name(struct tf_type_node *node)
+{
+	struct tf_die die, alias;
+	char line[24];
+
+	if (!tf_type__die(&node->type, &die))
+		return "?";
+	if (tf_die__name(&die))
+		return tf_die__qualified_name(&die, tf_die__keyword(&die));
+	if (!*tf_die__keyword(&die))
+		return tf_die__tag(&die) == DW_TAG_ptr_to_member_type ? "pointer to member" : "?";
+	if (tf_die__at(&alias, node->origin->alias))
+		return tf_die__qualified_name(&alias, "");
+
+	snprintf(line, sizeof(line), ":%u)",
+		 (unsigned int)tf_die__number(&die, DW_AT_decl_line, 0));
+	return tf_types__concat(node->types, tf_die__keyword(&die), "(anonymous ",
+				tf_die__file_name(&die), line);
+}
+
+const struct tf_type *tf_type__load_result(const struct tf_type *function)
+{
+	struct tf_die die;
+
+	return tf_type__die(function, &die) ? tf_die__load_type(&die) : NULL;
+}
+
+const struct tf_enumerator *tf_type__enumerators(const struct tf_type *type, u32 *count)
+{
+	struct tf_enumerator *list = NULL;
+	struct tf_die die, child;
+
+	*count = 0;
+	if (!tf_type__die(type, &die))
+		return NULL;
+
+	tf_die__for_each_child(&child, &die) {
+		struct tf_dwarf *dwarf = die.ref.unit->dwarf;
+		struct tf_enumerator *each;
+
+		if (tf_die__tag(&child) != DW_TAG_enumerator)
+			continue;
+		each = tf_arena__append(&dwarf->arena, list, *count);
+		dwarf->log->out_of_memory |= !each;
+		if (each) {
+			each->name = tf_dwarf__printable(dwarf, tf_die__name(&child) ?: "?");
+			each->value = tf_die__number(&child, DW_AT_const_value, 0);
+		}
+	}
+	return list;
+}
+
+const struct tf_type *tf_dwarf__struct_named(struct tf_debuginfo *info,
+					     const struct tf_function *user, const char *name)
+{
+	struct tf_dwarf *dwarf = tf_dwarf__of(info);
+	const struct tf_routine *routine = user ? user->routine : NULL;
+	u64 hash = tf_name_hash(name);
+	const struct tf_type *type;
+	struct tf_die die;
+
+	if (!tf_function__definition(user, hash, &die) &&
+	    ((routine && routine->die.unit->self_contained) ||
+	     !tf_file_index__definition(dwarf, hash, &die)))
+		return NULL;
+
+	type = tf_origin__enter(tf_origin__of(die.ref));
+	return tf_type__is_aggregate(type) ? type : NULL;
+}

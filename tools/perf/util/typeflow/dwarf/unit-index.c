@@ -1,0 +1,403 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Walks a unit once, and notes where its functions, variables and types are. */
+#include <linux/kernel.h>
+#include <stdlib.h>
+
+#include "typeflow/base/budget.h"
+#include "typeflow/base/log.h"
+#include "typeflow/elf/image.h"
+#include "expr.h"
+#include "unit-index.h"
+
+/**
+ * struct walk - a walk over one unit
+ * @unit: the unit
+ * @unit_index: the result
+ * @arena: for its arrays
+ * @nest: the index of the innermost nest, or -1
+ * @depth: of DIEs within DIEs
+ * @functions: how many of those are functions
+ * @outline: see tf_unit__outline()
+ * @enters_functions: their bodies are walked too
+ * @enters_inlined: and those of inlined calls
+ */
+struct walk {
+	struct tf_unit *unit;
+	struct tf_unit_index *unit_index;
+	struct tf_arena *arena;
+	long nest;
+	int depth;
+	int functions;
+	bool outline;
+	bool enters_functions;
+	bool enters_inlined;
+};
+
+static void add_die(struct walk *walk, struct tf_die_list *list, const struct tf_die *die)
+{
+	const u8 **slot = tf_arena__append(walk->arena, list->dies, list->count);
+
+	if (slot)
+		*slot = die->ref.at;
+}
+
+/*
+ * A discarded variable is given address 0, or thread-local offset 0.  So is a
+ * real one, first in thread-local or zero-based per-CPU data; its symbol tells.
+ */
+static bool is_kept(const struct tf_die *die, u64 address)
+{
+	struct tf_image *image = die->ref.unit->dwarf->image;
+	const struct tf_symbol *symbol;
+	const char *name;
+
+	if (tf_image__region(image, address) == TF_REGION_NONE)
+		return false;
+	if (address && address != tf_image__tls_address(image, 0))
+		return true;
+
+	symbol = tf_image__symbol(image, address);
+	name = tf_die__name(die);
+	return symbol ? name && strstr(symbol->name, name) : address != 0;
+}
+
+static void add_datum(struct walk *walk, const struct tf_die *die, const struct tf_location *place)
+{
+	struct tf_unit_index *unit_index = walk->unit_index;
+	struct tf_datum *datum = tf_arena__append(walk->arena, unit_index->data,
+						  unit_index->nr_data);
+
+	if (datum)
+		*datum = (struct tf_datum){
+			.address = place->offset,
+			.die = die->ref,
+			.piece_offset = place->piece_offset,
+			.piece_size = place->piece_size,
+		};
+}
+
+/*
+ * On arm64, compilers give thread-local variables no location.  Their symbols
+ * place them, but only an external one's name is sure to be unique.
+ */
+static void note_unlocated(struct walk *walk, const struct tf_die *die)
+{
+	struct tf_image *image = walk->unit->dwarf->image;
+	const struct tf_symbol *symbol;
+	struct tf_die holder;
+
+	if (tf_image__region(image, tf_image__tls_address(image, 0)) != TF_REGION_TLS)
+		return;
+	if (!walk->outline)
+		add_die(walk, &walk->unit_index->declarations, die);
+	if (!tf_die__inherit(&holder, die, DW_AT_external))
+		return;
+
+	symbol = tf_image__symbol_named(image, tf_die__symbol_name(die) ?: "");
+	if (symbol && tf_image__region(image, symbol->address) == TF_REGION_TLS)
+		add_datum(walk, die, &(struct tf_location){ .offset = symbol->address });
+}
+
+static void note_located(struct walk *walk, const struct tf_die *die)
+{
+	struct tf_pieces pieces = { .unit = walk->unit };
+	struct tf_location place;
+
+	if (!tf_die__expression(die, DW_AT_location, &pieces.bytes))
+		return;
+	while (tf_pieces__next(&pieces, &place)) {
+		if (place.root == TF_ROOT_IMAGE && place.index == TF_REG_NONE && !place.deref &&
+		    !place.is_value && is_kept(die, place.offset))
+			add_datum(walk, die, &place);
+	}
+}
+
+static void note_variable(struct walk *walk, const struct tf_die *die)
+{
+	if (tf_die__has(die, DW_AT_location))
+		note_located(walk, die);
+	else if (tf_die__has(die, DW_AT_declaration) && !walk->outline)
+		add_die(walk, &walk->unit_index->declarations, die);
+	else if (tf_die__tag(die) == DW_TAG_variable && !walk->functions &&
+		 !tf_die__has(die, DW_AT_declaration) && !tf_die__has(die, DW_AT_const_value))
+		note_unlocated(walk, die);
+}
+
+static void note_function(struct walk *walk, const struct tf_die *die)
+{
+	struct tf_unit_index *unit_index = walk->unit_index;
+	size_t nr_extents = unit_index->nr_extents;
+	struct tf_routine *routine;
+	u64 entry;
+
+	if (!tf_die__has_code(die)) {
+		if (!tf_die__has(die, DW_AT_inline) || tf_die__has(die, DW_AT_external))
+			add_die(walk, &unit_index->declarations, die);
+		return;
+	}
+
+	/* Compilers list the part with the entry first, and cold parts after it. */
+	entry = tf_extents__add(&unit_index->extents, &unit_index->nr_extents, walk->arena, die,
+				unit_index->nr_routines);
+	if (!entry)
+		return;
+	routine = tf_arena__append(walk->arena, unit_index->routines, unit_index->nr_routines);
+	if (routine)
+		*routine = (struct tf_routine){ .die = die->ref, .entry = entry };
+	else
+		unit_index->nr_extents = nr_extents;
+}
+
+static void note_typedef(struct walk *walk, const struct tf_die *die)
+{
+	struct tf_table *aliases = &walk->unit_index->aliases;
+	struct tf_die type;
+
+	if (tf_die__follow(&type, die, DW_AT_type) && type.ref.unit == walk->unit &&
+	    (tf_die__is_aggregate(&type) || tf_die__tag(&type) == DW_TAG_enumeration_type) &&
+	    !tf_die__has(&type, DW_AT_name) && !tf_table__get(aliases, tf_die__key(&type)))
+		tf_dwarf__remember(walk->unit->dwarf, aliases, tf_die__key(&type),
+				   tf_die__key(die));
+}
+
+static const u8 *walk_children(struct walk *walk, const struct tf_die *parent);
+
+static const u8 *walk_nest(struct walk *walk, const struct tf_die *die)
+{
+	struct tf_unit_index *unit_index = walk->unit_index;
+	long outer = walk->nest, index = unit_index->nr_nests;
+	const u8 *end;
+
+	if (walk->unit->language == TF_LANGUAGE_C || !die->abbrev->has_children ||
+	    !tf_arena__append(walk->arena, unit_index->nests, unit_index->nr_nests))
+		return walk_children(walk, die);
+
+	walk->nest = index;
+	end = walk_children(walk, die);
+	walk->nest = outer;
+	unit_index->nests[index] = (struct tf_nest){
+		.start = die->ref.at,
+		.end = end ?: walk->unit->bytes.end,
+		.parent = outer,
+	};
+	return end;
+}
+
+static const u8 *walk_function(struct walk *walk, const struct tf_die *die)
+{
+	const u8 *end;
+
+	if (!walk->outline)
+		note_function(walk, die);
+	if (!walk->enters_functions || tf_die__has(die, DW_AT_declaration))
+		return tf_die__skip(die);
+
+	walk->functions++;
+	end = walk_nest(walk, die);
+	walk->functions--;
+	return end;
+}
+
+static const u8 *walk_aggregate(struct walk *walk, const struct tf_die *die)
+{
+	if (!tf_die__has(die, DW_AT_declaration) && !walk->functions &&
+	    (!walk->outline || tf_die__has(die, DW_AT_name) ||
+	     tf_die__has(die, DW_AT_specification)))
+		add_die(walk, &walk->unit_index->definitions, die);
+
+	/* In C, only clang describes a type within another. */
+	if (walk->unit->language == TF_LANGUAGE_C && walk->unit->from_gcc)
+		return tf_die__skip(die);
+	return walk_nest(walk, die);
+}
+
+/* Return: what follows @die and its descendants. */
+static const u8 *walk_die(struct walk *walk, const struct tf_die *die)
+{
+	switch (tf_die__tag(die)) {
+	case DW_TAG_structure_type: case DW_TAG_class_type: case DW_TAG_union_type:
+		return walk_aggregate(walk, die);
+	case DW_TAG_subprogram:
+		return walk_function(walk, die);
+	case DW_TAG_namespace: case DW_TAG_module:
+		return walk_nest(walk, die);
+	case DW_TAG_inlined_subroutine:
+		if (!walk->enters_inlined)
+			break;
+		fallthrough;
+	case DW_TAG_lexical_block: case DW_TAG_try_block: case DW_TAG_catch_block:
+		return walk_children(walk, die);
+	case DW_TAG_enumeration_type:
+		/* Rust gives these methods. */
+		if (walk->unit->language == TF_LANGUAGE_RUST)
+			return walk_nest(walk, die);
+		break;
+	case DW_TAG_variable: case DW_TAG_member:
+		note_variable(walk, die);
+		break;
+	case DW_TAG_typedef:
+		if (!walk->outline && !walk->functions)
+			note_typedef(walk, die);
+		break;
+	case DW_TAG_imported_unit:
+		add_die(walk, &walk->unit_index->imports, die);
+		break;
+	default:
+		break;
+	}
+	return die->abbrev->has_children ? tf_die__skip(die) : die->end;
+}
+
+/*
+ * With gcc's -g1 there are functions, inlined calls and globals, but no types and
+ * no parameters.  clang may describe callees even then, but gives no frame bases.
+ * rustc's limited debug info, which its standard library has, lacks only variables.
+ */
+static bool shows_types(const struct tf_die *die)
+{
+	if (die->ref.unit->language == TF_LANGUAGE_RUST)
+		return tf_die__tag(die) == DW_TAG_formal_parameter ||
+		       tf_die__tag(die) == DW_TAG_variable || tf_die__tag(die) == DW_TAG_base_type;
+	if (!die->ref.unit->from_gcc)
+		return tf_die__has(die, DW_AT_frame_base) || tf_die__tag(die) == DW_TAG_variable;
+	return tf_die__has(die, DW_AT_type) || tf_die__has(die, DW_AT_prototyped) ||
+	       tf_die__tag(die) == DW_TAG_formal_parameter ||
+	       tf_die__tag(die) == DW_TAG_imported_unit;
+}
+
+/* The DIEs that walk_die() does not just pass. */
+static u64 tags_of_interest(const struct walk *walk)
+{
+	u64 tags = TF_TAG(structure_type) | TF_TAG(class_type) | TF_TAG(union_type) |
+		   TF_TAG(namespace) | TF_TAG(module) | TF_TAG(variable) | TF_TAG(imported_unit);
+
+	if (walk->enters_functions)
+		tags |= TF_TAG(subprogram) | TF_TAG(lexical_block) | TF_TAG(try_block) |
+			TF_TAG(catch_block);
+	if (walk->enters_inlined)
+		tags |= TF_TAG(inlined_subroutine);
+	if (!walk->outline && !walk->functions)
+		tags |= TF_TAG(typedef) | TF_TAG(member);
+	if (walk->unit->language == TF_LANGUAGE_RUST)
+		tags |= TF_TAG(enumeration_type);
+	return tags;
+}
+
+static const u8 *walk_children(struct walk *walk, const struct tf_die *parent)
+{
+	struct tf_unit_index *unit_index = walk->unit_index;
+	struct tf_unit *unit = walk->unit;
+	u64 tags = tags_of_interest(walk);
+	const u8 *next = parent->end;
+	struct tf_die die;
+
+	if (walk->depth >= TF_MAX_SCOPE_DEPTH || !parent->abbrev->has_children)
+		return tf_die__skip(parent);
+
+	walk->depth++;
+	while (tf_die__read(&die, unit,
+			    unit_index->has_types ? tf_unit__seek(unit, next, tags) : next)) {
+		unit_index->has_types = unit_index->has_types || shows_types(&die);
+		next = walk_die(walk, &die);
+	}
+	walk->depth--;
+	return die.end;
+}
+
+static void walk_unit(struct walk *walk)
+{
+	struct tf_die root;
+	const char *name;
+	bool lto;
+
+	tf_unit__touch(walk->unit);
+	if (!tf_die__read(&root, walk->unit, walk->unit->root))
+		return;
+
+	/* gcc's LTO has its types elsewhere, and shares a function's statics among units. */
+	name = tf_die__string(&root, DW_AT_name);
+	lto = name && !strcmp(name, "<artificial>");
+	walk->unit_index->has_types = lto || walk->outline;
+	walk->enters_functions = lto || !walk->outline;
+	/* gcc otherwise describes an inlined function's statics once, with the function. */
+	walk->enters_inlined = lto || !walk->unit->from_gcc;
+	walk->nest = -1;
+	walk->unit_index->damaged = !walk_children(walk, &root);
+}
+
+void tf_unit__outline(struct tf_unit *unit, struct tf_arena *arena, struct tf_unit_index *outline)
+{
+	struct walk walk = { .unit = unit, .unit_index = outline, .arena = arena, .outline = true };
+
+	*outline = (struct tf_unit_index){};
+	walk_unit(&walk);
+}
+
+static int compare_data(const void *left, const void *right)
+{
+	const struct tf_datum *a = left, *b = right;
+
+	if (a->address != b->address)
+		return a->address < b->address ? -1 : 1;
+	return (a->order < b->order) - (a->order > b->order);
+}
+
+/* A search goes backwards, and so meets the earliest of equal ones first. */
+void tf_data__sort(struct tf_datum *data, size_t count)
+{
+	for (size_t i = 0; i < count; i++)
+		data[i].order = i;
+	if (count)
+		qsort(data, count, sizeof(*data), compare_data);
+}
+
+#define keep_array(dwarf, array, count) ({					\
+	typeof(array) __kept = tf_dwarf__keep(dwarf, array, count, sizeof(*(array)));	\
+										\
+	(array) = __kept;							\
+	if (!__kept)								\
+		(count) = 0;							\
+})
+
+struct tf_unit_index *tf_unit__index(struct tf_unit *unit)
+{
+	struct tf_dwarf *dwarf = unit->dwarf;
+	struct tf_arena scratch = {};
+	struct walk walk = { .unit = unit, .arena = &scratch };
+	struct tf_unit_index *unit_index;
+
+	if (unit->unit_index)
+		return unit->unit_index;
+	unit_index = tf_dwarf__alloc(dwarf, 1, sizeof(*unit_index));
+	if (!unit_index)
+		return NULL;
+
+	walk.unit_index = unit_index;
+	walk_unit(&walk);
+	tf_extents__sort(unit_index->extents, unit_index->nr_extents);
+	tf_data__sort(unit_index->data, unit_index->nr_data);
+
+	keep_array(dwarf, unit_index->nests, unit_index->nr_nests);
+	keep_array(dwarf, unit_index->routines, unit_index->nr_routines);
+	keep_array(dwarf, unit_index->extents, unit_index->nr_extents);
+	keep_array(dwarf, unit_index->data, unit_index->nr_data);
+	keep_array(dwarf, unit_index->definitions.dies, unit_index->definitions.count);
+	keep_array(dwarf, unit_index->declarations.dies, unit_index->declarations.count);
+	keep_array(dwarf, unit_index->imports.dies, unit_index->imports.count);
+	if (!unit_index->nr_routines)
+		unit_index->nr_extents = 0;
+	tf_dwarf__release(dwarf, &scratch);
+
+	unit->unit_index = unit_index;
+	return unit_index;
+}
+
+void tf_unit_index__exit(struct tf_unit_index *unit_index)
+{
+	tf_table__exit(&unit_index->aliases);
+	tf_table__exit(&unit_index->definitions.by_name);
+	tf_table__exit(&unit_index->declarations.by_name);
+	tf_table__exit(&unit_index->callees);
+	tf_table__exit(&unit_index->globals);
+	tf_table__exit(&unit_index->declared_at);
+}

@@ -1,0 +1,362 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Opens files and units through libdw, as they are needed, and maps addresses to units. */
+#include <elfutils/version.h>
+#include <errno.h>
+#include <gelf.h>
+#include <limits.h>
+#include <linux/kernel.h>
+#include <linux/string.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "typeflow/base/log.h"
+#include "typeflow/elf/image.h"
+#include "list.h"
+
+/* The kernel maps this much of a file around each page that is touched. */
+#define FAULT_AROUND_BYTES	(64 << 10)
+#define MAX_RESIDENT_BYTES	(48 << 20)
+
+static const char * const section_names[TF_NR_DEBUG_SECTIONS] = {
+	[TF_DEBUG_INFO]		= "info",
+	[TF_DEBUG_TYPES]	= "types",
+	[TF_DEBUG_ABBREV]	= "abbrev",
+	[TF_DEBUG_STR]		= "str",
+	[TF_DEBUG_LINE_STR]	= "line_str",
+	[TF_DEBUG_LINE]		= "line",
+	[TF_DEBUG_ADDR]		= "addr",
+	[TF_DEBUG_LOC]		= "loc",
+	[TF_DEBUG_LOCLISTS]	= "loclists",
+	[TF_DEBUG_RANGES]	= "ranges",
+	[TF_DEBUG_RNGLISTS]	= "rnglists",
+};
+
+/* Which section is called @name, or TF_NR_DEBUG_SECTIONS. */
+static enum tf_debug_section section_named(const char *name)
+{
+	enum tf_debug_section section;
+
+	if (!name || (!strstarts(name, ".debug_") && !strstarts(name, ".zdebug_")))
+		return TF_NR_DEBUG_SECTIONS;
+
+	name = strchr(name, '_') + 1;
+	for (section = 0; section < TF_NR_DEBUG_SECTIONS; section++) {
+		size_t length = strlen(section_names[section]);
+
+		if (!strncmp(name, section_names[section], length) &&
+		    (!name[length] || !strcmp(name + length, ".dwo")))
+			break;
+	}
+	return section;
+}
+
+static void trim_to_last_string(struct tf_cursor *strings)
+{
+	while (strings->end > strings->at && strings->end[-1])
+		strings->end--;
+}
+
+static void find_sections(struct tf_dwarf_file *file)
+{
+	Elf *elf = dwarf_getelf(file->handle);
+	Elf_Scn *scn = NULL;
+	size_t names;
+
+	if (!elf || elf_getshdrstrndx(elf, &names))
+		return;
+
+	while ((scn = elf_nextscn(elf, scn))) {
+		enum tf_debug_section section;
+		GElf_Shdr header;
+		Elf_Data *data;
+
+		if (!gelf_getshdr(scn, &header) || (header.sh_flags & (SHF_GROUP | SHF_COMPRESSED)))
+			continue;
+		section = section_named(elf_strptr(elf, names, header.sh_name));
+		if (section == TF_NR_DEBUG_SECTIONS || file->sections[section].at)
+			continue;
+		data = elf_getdata(scn, NULL);
+		if (data && data->d_buf) {
+			file->sections[section].at = data->d_buf;
+			file->sections[section].end = file->sections[section].at + data->d_size;
+		}
+	}
+	trim_to_last_string(&file->sections[TF_DEBUG_STR]);
+	trim_to_last_string(&file->sections[TF_DEBUG_LINE_STR]);
+}
+
+const struct tf_dwarf_file *tf_dwarf__file(struct tf_dwarf *dwarf, Dwarf *handle)
+{
+	struct tf_dwarf_file *file = tf_table__pointer(&dwarf->files, (uintptr_t)handle);
+
+	if (file || !handle)
+		return file;
+
+	file = tf_dwarf__alloc(dwarf, 1, sizeof(*file));
+	if (file) {
+		file->handle = handle;
+		find_sections(file);
+		tf_dwarf__remember(dwarf, &dwarf->files, (uintptr_t)handle, (uintptr_t)file);
+	}
+	return file;
+}
+
+struct tf_cursor tf_unit__section(const struct tf_unit *unit, enum tf_debug_section section)
+{
+	Dwarf_Off offset = 0;
+
+#if _ELFUTILS_PREREQ(0, 191)
+	static const unsigned int columns[TF_NR_DEBUG_SECTIONS] = {
+		[TF_DEBUG_LINE]		= DW_SECT_LINE,
+		[TF_DEBUG_LOC]		= DW_SECT_LOCLISTS,
+		[TF_DEBUG_LOCLISTS]	= DW_SECT_LOCLISTS,
+		[TF_DEBUG_RNGLISTS]	= DW_SECT_RNGLISTS,
+	};
+
+	if (unit->file->handle != unit->dwarf->handle && columns[section])
+		dwarf_cu_dwp_section_info(unit->handle, columns[section], &offset, NULL);
+#endif
+	return tf_cursor__from(unit->file->sections[section], offset);
+}
+
+static void count_resident(struct tf_dwarf *dwarf, size_t bytes)
+{
+	if (dwarf->resident > MAX_RESIDENT_BYTES) {
+		tf_image__drop_pages(dwarf->image);
+		dwarf->resident = 0;
+		dwarf->visits++;
+	}
+	dwarf->resident += bytes;
+}
+
+void tf_unit__touch(struct tf_unit *unit)
+{
+	if (unit->visit == unit->dwarf->visits)
+		return;
+	count_resident(unit->dwarf, tf_cursor__left(&unit->bytes));
+	unit->visit = unit->dwarf->visits;
+}
+
+static enum tf_language language_of(u64 code, enum tf_language otherwise)
+{
+	switch (code) {
+	case 0:
+		return otherwise;
+	case DW_LANG_C89: case DW_LANG_C: case DW_LANG_C99: case DW_LANG_C11:
+	case 0x2c: case 0x3e:			/* C17 and C23 */
+		return TF_LANGUAGE_C;
+	case DW_LANG_C_plus_plus: case DW_LANG_C_plus_plus_03:
+	case DW_LANG_C_plus_plus_11: case DW_LANG_C_plus_plus_14:
+	case 0x2a: case 0x2b: case 0x3a:	/* C++17, C++20 and C++23 */
+		return TF_LANGUAGE_CXX;
+	case DW_LANG_Rust:
+		return TF_LANGUAGE_RUST;
+	case DW_LANG_Mips_Assembler:
+	case 0x31:				/* DW_LANG_Assembly */
+		return TF_LANGUAGE_ASSEMBLY;
+	default:
+		return TF_LANGUAGE_OTHER;
+	}
+}
+
+/* Finds the unit's bytes from its first DIE, and keeps them within their section. */
+static bool find_bytes(struct tf_unit *unit, Dwarf_Die *root)
+{
+	struct tf_cursor bytes = unit->file->sections[TF_DEBUG_INFO];
+	u64 length;
+
+	if (!tf_cursor__holds(&bytes, root->addr))
+		bytes = unit->file->sections[TF_DEBUG_TYPES];
+	if (!tf_cursor__holds(&bytes, root->addr))
+		return false;
+
+	unit->root = root->addr;
+	unit->bytes = tf_cursor__from(bytes, unit->root - bytes.at - dwarf_cuoffset(root));
+	bytes = tf_cursor__from(unit->bytes, unit->offset_size == 8 ? 4 : 0);
+	length = tf_cursor__unsigned(&bytes, unit->offset_size);
+	unit->bytes.end = tf_cursor__from(bytes, length).at;
+	return tf_cursor__holds(&unit->bytes, unit->root);
+}
+
+/*
+ * C code cannot reach into a struct or a variable that its unit does not
+ * describe, and gcc describes all that a unit uses, unless it is told not to.
+ * Other units then add only what casts and assembly code hide.  In a kernel that
+ * is next to nothing, and a walk over all units would cost more than the rest.
+ */
+static bool describes_all_it_uses(const struct tf_unit *unit, const char *producer)
+{
+	return tf_image__is_kernel(unit->dwarf->image) && unit->language == TF_LANGUAGE_C &&
+	       strstarts(producer, "GNU C") && strstr(producer, " -g") &&
+	       !strstr(producer, "-femit-struct-debug");
+}
+
+static bool open_unit(struct tf_unit *unit, const struct tf_unit *user)
+{
+	Dwarf_Off abbrev_offset;
+	const char *producer;
+	Dwarf_Half version;
+	struct tf_die root;
+	u8 address_size;
+	Dwarf_Die die;
+
+	unit->file = tf_dwarf__file(unit->dwarf, dwarf_cu_getdwarf(unit->handle));
+	if (!unit->file ||
+	    !dwarf_cu_die(unit->handle, &die, &version, &abbrev_offset, &address_size,
+			  &unit->offset_size, NULL, NULL) ||
+	    version < 2 || version > 5 || address_size != TF_WORD || !find_bytes(unit, &die))
+		return false;
+
+	unit->version = version;
+	tf_unit__open_abbrevs(unit, abbrev_offset);
+	if (!tf_die__read(&root, unit, unit->root))
+		return false;
+
+	unit->language = language_of(tf_die__number(&root, DW_AT_language, 0),
+				     user ? user->language : TF_LANGUAGE_OTHER);
+	producer = tf_die__string(&root, DW_AT_producer) ?: "";
+	unit->from_gcc = strstarts(producer, "GNU ");
+	unit->self_contained = describes_all_it_uses(unit, producer);
+	unit->is_skeleton = tf_die__has(&root, DW_AT_dwo_name) &&
+			    unit->file->handle == unit->dwarf->handle;
+	unit->addresses = tf_cursor__from(unit->file->sections[TF_DEBUG_ADDR],
+					  tf_die__number(&root, DW_AT_addr_base, 0));
+	tf_die__address(&root, DW_AT_low_pc, &unit->base);
+	return true;
+}
+
+struct tf_unit *tf_dwarf__unit(struct tf_dwarf *dwarf, Dwarf_CU *handle, const struct tf_unit *user)
+{
+	struct tf_unit *unit = tf_table__pointer(&dwarf->units, (uintptr_t)handle);
+
+	if (unit)
+		return unit->root ? unit : NULL;
+
+	unit = tf_dwarf__alloc(dwarf, 1, sizeof(*unit));
+	if (!unit)
+		return NULL;
+	*unit = (struct tf_unit){ .dwarf = dwarf, .handle = handle, .next = dwarf->opened };
+	dwarf->opened = unit;
+	tf_dwarf__remember(dwarf, &dwarf->units, (uintptr_t)handle, (uintptr_t)unit);
+
+	if (!open_unit(unit, user)) {
+		tf_dwarf__damaged(dwarf, "a unit's header cannot be decoded");
+		unit->root = NULL;
+		return NULL;
+	}
+	count_resident(dwarf, min_t(size_t, tf_cursor__left(&unit->bytes), FAULT_AROUND_BYTES));
+	return unit;
+}
+
+static void warn_of_missing_split(struct tf_unit *skeleton)
+{
+	struct tf_log *log = skeleton->dwarf->log;
+	char package[PATH_MAX];
+	struct tf_die root;
+	const char *name;
+
+	if (!tf_die__read(&root, skeleton, skeleton->root))
+		return;
+	name = tf_die__string(&root, DW_AT_dwo_name) ?: "a .dwo file";
+
+	snprintf(package, sizeof(package), "%s.dwp", log->file ?: "");
+	if (!_ELFUTILS_PREREQ(0, 191) && !access(package, F_OK))
+		tf_log__warn(log, TF_WARN_MISSING_PART,
+			     "this libdw cannot read .dwp packages, and %s is missing; put the .dwo files back, or build perf with elfutils 0.191 or later",
+			     name);
+	else
+		tf_log__warn(log, TF_WARN_MISSING_PART,
+			     "split debug info %s is missing or from another build; put it back in %s, or build without -gsplit-dwarf",
+			     name, tf_die__string(&root, DW_AT_comp_dir) ?: "its folder");
+}
+
+static u64 tls_segment_address(Elf *elf)
+{
+	GElf_Phdr segment;
+
+	for (int i = 0; gelf_getphdr(elf, i, &segment); i++) {
+		if (segment.p_type == PT_TLS)
+			return segment.p_vaddr;
+	}
+	return 0;
+}
+
+static struct tf_unit *open_split(struct tf_unit *skeleton)
+{
+	struct tf_unit *split = NULL;
+	Dwarf_Die root = {};
+
+	if (!dwarf_cu_info(skeleton->handle, NULL, NULL, NULL, &root, NULL, NULL, NULL) && root.cu)
+		split = tf_dwarf__unit(skeleton->dwarf, root.cu, skeleton);
+	if (!split || split->file == skeleton->file) {
+		warn_of_missing_split(skeleton);
+		return skeleton;
+	}
+	split->skeleton = skeleton;
+	split->base = skeleton->base;
+	split->addresses = skeleton->addresses;
+
+	/* gcc puts a thread-local variable's address in .debug_addr, where its offset belongs. */
+	if (split->from_gcc)
+		split->tls_bias = tls_segment_address(dwarf_getelf(skeleton->file->handle));
+	return split;
+}
+
+struct tf_unit *tf_unit__full(struct tf_unit *unit)
+{
+	if (!unit->is_skeleton)
+		return unit;
+	if (!unit->split)
+		unit->split = open_split(unit);
+	return unit->split == unit ? NULL : unit->split;
+}
+
+/* Return: 0, 1 after the last unit, or -1.  It does not open split units. */
+static int next_handle(struct tf_dwarf *dwarf, Dwarf_CU **handle)
+{
+	int result;
+
+	/* libdw takes a failed allocation for the end. */
+	errno = 0;
+	result = dwarf_get_units(dwarf->handle, *handle, handle, NULL, NULL, NULL, NULL);
+	dwarf->log->out_of_memory |= result && errno == ENOMEM;
+	return result;
+}
+
+/* .debug_aranges is of no use: clang leaves it out, so it may list only some units. */
+void tf_dwarf__list_units(struct tf_dwarf *dwarf)
+{
+	size_t nr_units = 0, nr_extents = 0;
+	struct tf_unit **units = NULL;
+	struct tf_extent *extents = NULL;
+	struct tf_arena scratch = {};
+	Dwarf_CU *handle = NULL;
+	int result;
+
+	if (dwarf->listed)
+		return;
+	dwarf->listed = true;
+
+	while (!(result = next_handle(dwarf, &handle))) {
+		struct tf_unit *unit = tf_dwarf__unit(dwarf, handle, NULL);
+		struct tf_die root;
+
+		if (!unit || !tf_die__read(&root, unit, unit->root) ||
+		    !tf_arena__append(&scratch, units, nr_units))
+			continue;
+		units[nr_units - 1] = unit;
+		tf_extents__add(&extents, &nr_extents, &scratch, &root, nr_units - 1);
+	}
+	if (result < 0 || !nr_units)
+		tf_dwarf__damaged(dwarf, "a unit's header cannot be decoded");
+
+	tf_extents__sort(extents, nr_extents);
+	dwarf->main_units = tf_dwarf__keep(dwarf, units, nr_units, sizeof(*units));
+	dwarf->extents = tf_dwarf__keep(dwarf, extents, nr_extents, sizeof(*extents));
+	if (dwarf->main_units && dwarf->extents) {
+		dwarf->nr_main_units = nr_units;
+		dwarf->nr_extents = nr_extents;
+	}
+	tf_dwarf__release(dwarf, &scratch);
+}

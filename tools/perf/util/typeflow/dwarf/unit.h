@@ -1,0 +1,238 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* The state that the DWARF layer's files share: the reader, its files and their units. */
+#ifndef __PERF_TYPEFLOW_DWARF_UNIT_H
+#define __PERF_TYPEFLOW_DWARF_UNIT_H
+
+#include <elfutils/libdw.h>
+#include <linux/kernel.h>
+
+#include "typeflow/base/arena.h"
+#include "typeflow/base/cursor.h"
+#include "typeflow/base/table.h"
+#include "typeflow/types/debuginfo.h"
+#include "typeflow/types/store.h"
+
+struct tf_abbrev;
+struct tf_abbrevs;
+struct tf_arch;
+struct tf_file_index;
+struct tf_member_source;
+struct tf_extent;
+struct tf_unit_index;
+
+/* The size of an address; the engine has only 64-bit architectures. */
+#define TF_WORD 8
+
+enum tf_debug_section {
+	TF_DEBUG_INFO,
+	TF_DEBUG_TYPES,
+	TF_DEBUG_ABBREV,
+	TF_DEBUG_STR,
+	TF_DEBUG_LINE_STR,
+	TF_DEBUG_LINE,
+	TF_DEBUG_ADDR,
+	TF_DEBUG_LOC,
+	TF_DEBUG_LOCLISTS,
+	TF_DEBUG_RANGES,
+	TF_DEBUG_RNGLISTS,
+	TF_NR_DEBUG_SECTIONS
+};
+
+/* The main file, dwz's common file, a .dwo or a .dwp.  String sections end with a NUL. */
+struct tf_dwarf_file {
+	Dwarf *handle;
+	struct tf_cursor sections[TF_NR_DEBUG_SECTIONS];
+};
+
+enum tf_language {
+	TF_LANGUAGE_OTHER,
+	TF_LANGUAGE_C,
+	TF_LANGUAGE_CXX,
+	TF_LANGUAGE_RUST,
+	TF_LANGUAGE_ASSEMBLY,
+};
+
+/**
+ * struct tf_unit - a compile, partial, type, skeleton or split unit
+ * @dwarf: the reader
+ * @file: the file that holds it
+ * @handle: libdw's
+ * @bytes: all of it, from its header on
+ * @root: its first DIE
+ * @abbrevs: its abbreviations; none until more than @root is read
+ * @abbrev_bytes: where they are
+ * @root_abbrev: that of @root
+ * @base: the address that its lists start from
+ * @tls_bias: what it may have added to thread-local offsets
+ * @addresses: its part of .debug_addr
+ * @skeleton: of a split unit
+ * @split: of a skeleton, once that has been looked for; itself if it is missing
+ * @unit_index: see tf_unit__index()
+ * @type_hashes: type DIE -> its shape; see dwarf-shape.c
+ * @origins: type DIE -> struct tf_origin
+ * @file_names: of its line table, without folders, once they have been read
+ * @nr_file_names: how many
+ * @nr_aliased: how many @origins there were when dwarf-alias.c last read them
+ * @next: the unit that was opened before it
+ * @visit: the reader's @visits when it was last read
+ * @version: of DWARF
+ * @offset_size: 4, or 8 for DWARF64
+ * @language: an enum tf_language
+ * @from_gcc: gcc compiled it
+ * @self_contained: see describes_all_it_uses()
+ * @is_skeleton: its DIEs are in a split unit
+ * @read_by_clone: see tf_dwarf__import_aliases()
+ * @indexed: tf_file_index has been through it
+ */
+struct tf_unit {
+	struct tf_dwarf *dwarf;
+	const struct tf_dwarf_file *file;
+	Dwarf_CU *handle;
+	struct tf_cursor bytes;
+	const u8 *root;
+	const struct tf_abbrevs *abbrevs;
+	struct tf_cursor abbrev_bytes;
+	const struct tf_abbrev *root_abbrev;
+	u64 base;
+	u64 tls_bias;
+	struct tf_cursor addresses;
+	struct tf_unit *skeleton;
+	struct tf_unit *split;
+	struct tf_unit_index *unit_index;
+	struct tf_table type_hashes;
+	struct tf_table origins;
+	const char **file_names;
+	u32 nr_file_names;
+	u32 nr_aliased;
+	struct tf_unit *next;
+	u32 visit;
+	u8 version;
+	u8 offset_size;
+	u8 language;
+	bool from_gcc;
+	bool self_contained;
+	bool is_skeleton;
+	bool read_by_clone;
+	bool indexed;
+};
+
+/**
+ * struct tf_dwarf - the reader of one image's DWARF
+ * @info: what its users see
+ * @image: the image
+ * @arch: its architecture
+ * @log: for warnings
+ * @handle: libdw's, for the main file
+ * @arena: for all that lasts
+ * @types: the types that have been read
+ * @files: libdw's handle -> struct tf_dwarf_file
+ * @units: libdw's handle -> struct tf_unit
+ * @abbrev_tables: where a table starts -> struct tf_abbrevs
+ * @abbrevs: the hash of an abbreviation's bytes -> struct tf_abbrev
+ * @unlocated: an address and a type -> struct tf_global, for what has no location
+ * @copied: an entry -> struct tf_routine, for functions whose DIEs have no code
+ * @aliases: a set of types with the names of their typedefs
+ * @opened: the latest unit
+ * @current: the unit of the function that was read last
+ * @typed_members: those that were given their types since then
+ * @main_units: those of the main file, in order; see tf_dwarf__list_units()
+ * @extents: their code
+ * @nr_main_units: how many
+ * @nr_extents: how many
+ * @listed: @main_units is complete
+ * @index: see dwarf-index.c
+ * @resident: about how many bytes were read since the file's pages were dropped
+ * @visits: how often they were dropped, plus one
+ * @depth: of types within types, now
+ */
+struct tf_dwarf {
+	struct tf_debuginfo info;
+	struct tf_image *image;
+	const struct tf_arch *arch;
+	struct tf_log *log;
+	Dwarf *handle;
+	struct tf_arena arena;
+	struct tf_types types;
+	struct tf_table files;
+	struct tf_table units;
+	struct tf_table abbrev_tables;
+	struct tf_table abbrevs;
+	struct tf_table unlocated;
+	struct tf_table copied;
+	struct tf_table aliases;
+	struct tf_unit *opened;
+	struct tf_unit *current;
+	struct tf_member_source *typed_members;
+	struct tf_unit **main_units;
+	struct tf_extent *extents;
+	size_t nr_main_units;
+	size_t nr_extents;
+	bool listed;
+	struct tf_file_index *index;
+	size_t resident;
+	u32 visits;
+	u32 depth;
+};
+
+#define tf_dwarf__of(debuginfo) container_of(debuginfo, struct tf_dwarf, info)
+
+/* See struct tf_debuginfo_ops. */
+enum tf_coverage tf_dwarf__find_function(struct tf_debuginfo *info, u64 address, u64 *entry);
+enum tf_coverage tf_dwarf__read_function(struct tf_debuginfo *info, u64 address,
+					 struct tf_arena *arena, struct tf_function *function);
+const struct tf_signature *tf_dwarf__callee(struct tf_debuginfo *info,
+					    const struct tf_function *caller, u64 target);
+const struct tf_global *tf_dwarf__global(struct tf_debuginfo *info, const struct tf_function *user,
+					 u64 address);
+const struct tf_type *tf_dwarf__struct_named(struct tf_debuginfo *info,
+					     const struct tf_function *user, const char *name);
+size_t tf_dwarf__containers(struct tf_debuginfo *info, const struct tf_function *function,
+			    const struct tf_type *inner, struct tf_arena *arena,
+			    const struct tf_type ***types);
+size_t tf_dwarf__siblings(struct tf_debuginfo *info, const struct tf_function *function,
+			  struct tf_arena *arena, const u64 **entries);
+const struct tf_type *tf_dwarf__import_type(struct tf_debuginfo *info, const struct tf_type *type);
+void tf_dwarf__import_aliases(struct tf_debuginfo *info, const struct tf_debuginfo *from);
+void tf_dwarf__list_aliases(struct tf_debuginfo *info);
+void tf_dwarf__delete(struct tf_debuginfo *info);
+
+/* Zeroed memory that lasts as long as @dwarf.  These note a failure in the log. */
+void *tf_dwarf__alloc(struct tf_dwarf *dwarf, size_t count, size_t size);
+void *tf_dwarf__keep(struct tf_dwarf *dwarf, const void *array, size_t count, size_t size);
+void tf_dwarf__remember(struct tf_dwarf *dwarf, struct tf_table *table, u64 key, u64 value);
+/* Gives back a temporary arena, and notes whether it had run out. */
+void tf_dwarf__release(struct tf_dwarf *dwarf, struct tf_arena *arena);
+
+/* Warns once. */
+void tf_dwarf__damaged(struct tf_dwarf *dwarf, const char *what);
+
+/* @text, or a copy if it is not printable or too long.  NULL stays NULL. */
+const char *tf_dwarf__printable(struct tf_dwarf *dwarf, const char *text);
+
+const struct tf_dwarf_file *tf_dwarf__file(struct tf_dwarf *dwarf, Dwarf *handle);
+
+/* The unit with this handle, or NULL.  One that names no language has that of its @user. */
+struct tf_unit *tf_dwarf__unit(struct tf_dwarf *dwarf, Dwarf_CU *handle,
+			       const struct tf_unit *user);
+
+/* Fills in @main_units and @extents. */
+void tf_dwarf__list_units(struct tf_dwarf *dwarf);
+
+/* The unit with @unit's DIEs: itself or its split unit; NULL after a warning. */
+struct tf_unit *tf_unit__full(struct tf_unit *unit);
+
+/* The unit's part of a section: all of it, except in a .dwp. */
+struct tf_cursor tf_unit__section(const struct tf_unit *unit, enum tf_debug_section section);
+
+/* Says that @unit is about to be read, so that the mapped pages do not pile up. */
+void tf_unit__touch(struct tf_unit *unit);
+
+/* An entry of .debug_addr, or 0. */
+static inline u64 tf_unit__address(const struct tf_unit *unit, u64 index)
+{
+	struct tf_cursor entry = tf_cursor__from(unit->addresses, index * TF_WORD);
+
+	return tf_cursor__unsigned(&entry, TF_WORD);
+}
+
+#endif /* __PERF_TYPEFLOW_DWARF_UNIT_H */

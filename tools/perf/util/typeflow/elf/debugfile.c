@@ -1,0 +1,187 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * Hands libdw a file whose debug sections are ready to read, and finds the file
+ * to which dwz has moved what it has in common with others.
+ */
+#include <errno.h>
+#include <linux/string.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "typeflow/base/cursor.h"
+#include "typeflow/base/log.h"
+#include "debugfile.h"
+#include "internal.h"
+
+/* A reference to the dwz file. */
+struct link {
+	const char *name;
+	const u8 *id;
+	size_t id_size;
+};
+
+static Dwarf *begin_dwarf(struct tf_image *image, struct tf_file *file)
+{
+	Dwarf *dwarf;
+
+	for (size_t i = 0; i < file->nr_sections; i++) {
+		struct tf_section *section = &file->sections[i];
+
+		if ((strstarts(section->name, ".debug_") || strstarts(section->name, ".zdebug_")) &&
+		    section->type != SHT_NOBITS && section->size &&
+		    !tf_image__contents(image, file, section))
+			return NULL;
+	}
+	errno = 0;
+	dwarf = dwarf_begin_elf(file->elf, DWARF_C_READ, NULL);
+	if (!dwarf && errno == ENOMEM)
+		image->log->out_of_memory = true;
+	else if (!dwarf)
+		tf_log__warn(image->log, TF_WARN_DAMAGED,
+			     "damaged DWARF in %s: %s; rebuild or reinstall the file", file->path,
+			     dwarf_errmsg(-1));
+	return dwarf;
+}
+
+/* DWARF 5's .debug_sup: a version, a flag, a name and a checksum. */
+static bool read_standard_link(struct tf_image *image, struct tf_file *file, struct link *link)
+{
+	struct tf_section *section = tf_file__debug_section(file, "sup");
+	struct tf_cursor cursor;
+
+	if (!section || !tf_image__contents(image, file, section))
+		return false;
+
+	cursor = tf_cursor(section->bytes, section->size);
+	tf_cursor__skip(&cursor, 3);
+	link->name = tf_cursor__string(&cursor);
+	link->id_size = tf_cursor__uleb(&cursor);
+	link->id = tf_cursor__skip(&cursor, link->id_size);
+	return !cursor.failed;
+}
+
+/* .gnu_debugaltlink: a name and a build-id. */
+static bool read_gnu_link(struct tf_image *image, struct tf_file *file, struct link *link)
+{
+	struct tf_section *section = tf_file__section(file, ".gnu_debugaltlink");
+	struct tf_cursor cursor;
+
+	if (!section || !tf_image__contents(image, file, section))
+		return false;
+
+	cursor = tf_cursor(section->bytes, section->size);
+	link->name = tf_cursor__string(&cursor);
+	link->id = cursor.at;
+	link->id_size = cursor.end - cursor.at;
+	return !cursor.failed;
+}
+
+/* Opens the file at @path, which is freed, if it is the one that @link means. */
+static bool try_shared(struct tf_image *image, const struct link *link, char *path)
+{
+	struct tf_file *file = path ? tf_file__open(path) : NULL;
+	struct link own;
+
+	if (!file && errno == ENOMEM)
+		image->log->out_of_memory = true;
+	free(path);
+	if (!file)
+		return false;
+
+	if (!read_standard_link(image, file, &own))
+		own.id_size = tf_file__build_id(file, &own.id);
+	if (!own.id_size || own.id_size != link->id_size || memcmp(own.id, link->id, own.id_size)) {
+		tf_file__close(file);
+		return false;
+	}
+	image->shared = file;
+	return true;
+}
+
+/* @name in the folder that really holds the debug file, which is often reached by a link. */
+static char *beside_debug_file(const struct tf_image *image, const char *name)
+{
+	char *real = realpath(image->debug->path, NULL), *path = NULL;
+
+	if (real && asprintf(&path, "%.*s/%s", (int)(strrchr(real, '/') - real), real, name) < 0)
+		path = NULL;
+	free(real);
+	return path;
+}
+
+static bool find_shared(struct tf_image *image, const struct link *link)
+{
+	const struct tf_finder *finder = &image->finder;
+	const char *slash = strrchr(link->name, '/');
+
+	if (try_shared(image, link, link->name[0] == '/' ? strdup(link->name) :
+						      beside_debug_file(image, link->name)) ||
+	    (slash && try_shared(image, link, beside_debug_file(image, slash + 1))))
+		return true;
+
+	for (int attempt = 0; finder->find; attempt++) {
+		char *path = finder->find(finder->context, attempt, link->name, link->id,
+					  link->id_size);
+
+		if (!path)
+			break;
+		if (try_shared(image, link, path))
+			return true;
+	}
+	return false;
+}
+
+/* Left to itself, libdw would take any file of the right name. */
+static bool attach_shared(struct tf_image *image)
+{
+	struct link link;
+
+	if (!read_gnu_link(image, image->debug, &link) &&
+	    !read_standard_link(image, image->debug, &link))
+		return true;
+
+	if (!find_shared(image, &link)) {
+		tf_log__warn(image->log, TF_WARN_MISSING_PART,
+			     "its dwz file %s is missing or from another build; %s", link.name,
+			     "install it, or put it beside the debug file");
+		return false;
+	}
+	image->shared_dwarf = begin_dwarf(image, image->shared);
+	tf_file__detach(image->shared);
+	if (image->shared_dwarf)
+		dwarf_setalt(image->dwarf, image->shared_dwarf);
+	return image->shared_dwarf;
+}
+
+static void warn_no_dwarf(struct tf_image *image)
+{
+	if (tf_file__debug_section(image->debug, "line"))
+		tf_log__warn(image->log, TF_WARN_LINE_TABLES_ONLY,
+			     "its debug info has line tables only; rebuild it with -g");
+	else
+		tf_log__warn(image->log, TF_WARN_NO_DEBUG_INFO, "no debug info; %s",
+			     image->kernel ?
+			     "install the kernel's debug package, or build with CONFIG_DEBUG_INFO" :
+			     "install its debug package, or rebuild it with -g");
+}
+
+Dwarf *tf_image__dwarf(struct tf_image *image)
+{
+	if (image->dwarf_tried)
+		return image->dwarf;
+
+	image->dwarf_tried = true;
+	if (tf_file__has_dwarf(image->debug))
+		image->dwarf = begin_dwarf(image, image->debug);
+	else
+		warn_no_dwarf(image);
+
+	/* By now libdw has learnt from the descriptor where to look for .dwo files. */
+	tf_file__detach(image->debug);
+	if (image->dwarf && !attach_shared(image)) {
+		dwarf_end(image->dwarf);
+		image->dwarf = NULL;
+	}
+	return image->dwarf;
+}

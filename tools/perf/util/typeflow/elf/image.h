@@ -1,0 +1,154 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/*
+ * A program, library, kernel or module as it would be in memory.
+ *
+ * Everything has an address in one space, that of the ELF file.  What has none
+ * there is given one that collides with nothing else: a module's sections,
+ * thread-local data, and each symbol that the file imports.
+ */
+#ifndef __PERF_TYPEFLOW_ELF_IMAGE_H
+#define __PERF_TYPEFLOW_ELF_IMAGE_H
+
+#include <linux/types.h>
+#include <stdbool.h>
+#include <stddef.h>
+
+struct tf_arch;
+struct tf_arena;
+struct tf_image;
+struct tf_log;
+
+enum tf_region {
+	TF_REGION_NONE,
+	TF_REGION_CODE,
+	TF_REGION_CONSTANT,	/* .rodata, .data.rel.ro and their like */
+	TF_REGION_DATA,
+	TF_REGION_GOT,
+	TF_REGION_PERCPU,	/* may start at address 0 */
+	TF_REGION_TLS,
+	TF_REGION_IMPORT,
+};
+
+struct tf_symbol {
+	const char *name;	/* as linked, without a version */
+	u64 address;
+	u64 size;		/* of an import: the room that it was given */
+	bool function;
+	bool imported;
+};
+
+/* From @address on, up to the next rule, CFA = @reg + @offset; @reg may be TF_REG_NONE. */
+struct tf_cfa_rule {
+	u64 address;
+	s32 offset;
+	u8 reg;
+};
+
+enum tf_mark_kind {
+	TF_MARK_STATIC_KEY,	/* a nop or a jump that may go to @target, or on */
+	TF_MARK_FIXUP,		/* an instruction that goes to @target if it faults */
+	TF_MARK_LANDING_PAD,	/* calls in these bytes go to @target if they throw */
+	TF_MARK_WARNING,	/* a trap that execution resumes after */
+	TF_MARK_PATCHED,	/* bytes that the kernel may replace: alternatives, paravirt */
+	TF_MARK_PATCHED_UNMASK,	/* the same, and a replacement may enable interrupts */
+	TF_MARK_PATCHED_HALT,	/* the same, and a replacement waits for an interrupt */
+};
+
+/* What a side table says about @length bytes of code. */
+struct tf_mark {
+	u64 address;
+	u64 target;
+	u32 length;
+	u8 kind;
+};
+
+/**
+ * tf_image__new - open a file
+ * @path: the file that ran
+ * @debug_path: the file with its DWARF and full symbol table, or NULL if that is @path
+ * @log: for warnings; it must outlive the image
+ *
+ * Return: the image, or NULL after a warning.
+ */
+struct tf_image *tf_image__new(const char *path, const char *debug_path, struct tf_log *log);
+void tf_image__delete(struct tf_image *image);
+
+/**
+ * tf_image__clone - make a second handle on an image, which another thread may use
+ * @image: the original, which no other thread is using now; it must outlive the clone
+ * @log: the clone's own
+ *
+ * Bytes, names and symbols are at the same addresses in both, and last as long as @image.
+ *
+ * Return: the clone; or NULL, silently, for a module, split DWARF or lack of memory.
+ */
+struct tf_image *tf_image__clone(struct tf_image *image, struct tf_log *log);
+
+/**
+ * struct tf_finder - knows more places where a dwz file may be
+ * @find: gives the @attempt'th path, from 0 on, at which the file called @name
+ *	with this build-id may be, for the caller to free; or NULL after the last
+ * @context: passed to @find
+ */
+struct tf_finder {
+	char *(*find)(void *context, int attempt, const char *name, const u8 *id, size_t id_size);
+	void *context;
+};
+
+/* Takes effect if it is called before the DWARF is first used. */
+void tf_image__set_finder(struct tf_image *image, struct tf_finder finder);
+
+/* Gives the files' pages back to the kernel.  Every pointer into them stays good. */
+void tf_image__drop_pages(struct tf_image *image);
+
+/* The address of the code at @offset in the file that ran, or in a loaded module's text. */
+bool tf_image__address_of_offset(const struct tf_image *image, u64 offset, u64 *address);
+
+const struct tf_arch *tf_image__arch(const struct tf_image *image);
+/* vmlinux or a module. */
+bool tf_image__is_kernel(const struct tf_image *image);
+/* Whether a plain constant in the code can be an address: not in a PIE or a library. */
+bool tf_image__has_absolute_addresses(const struct tf_image *image);
+
+enum tf_region tf_image__region(const struct tf_image *image, u64 address);
+
+/* The bytes at @address, relocated in a module, and how many follow; or NULL. */
+const u8 *tf_image__bytes(struct tf_image *image, u64 address, size_t *available);
+
+/*
+ * The 8 bytes at @address as the loader would leave them.  @is_address tells
+ * an address from a number, such as an offset from the thread pointer.
+ */
+bool tf_image__word(struct tf_image *image, u64 address, u64 *value, bool *is_address);
+
+/* The symbol whose bytes hold @address, or that has no size and is right there; or NULL. */
+const struct tf_symbol *tf_image__symbol(struct tf_image *image, u64 address);
+const struct tf_symbol *tf_image__symbol_named(struct tf_image *image, const char *name);
+
+/* Where a call to @address ends up: past a PLT stub, at a function or an import. */
+u64 tf_image__call_target(struct tf_image *image, u64 address);
+
+/* The address of the thread-local data that DWARF places at @offset. */
+u64 tf_image__tls_address(const struct tf_image *image, u64 offset);
+/* The address that the thread pointer stands for, also in a file without such data. */
+u64 tf_image__thread_pointer(const struct tf_image *image);
+
+enum tf_tls_slot {
+	TF_TLS_NONE,
+	TF_TLS_INDEX,		/* an argument for __tls_get_addr() */
+	TF_TLS_DESCRIPTOR,
+};
+
+/* What the GOT entry at @slot is, and the @address of the thread-local data that it names. */
+enum tf_tls_slot tf_image__tls_slot(struct tf_image *image, u64 slot, u64 *address);
+
+/*
+ * These give what concerns the code in [@start, @end), sorted by address, in
+ * memory from @arena or from the image, and return how many there are.
+ */
+size_t tf_image__cfa_rules(struct tf_image *image, u64 start, u64 end, struct tf_arena *arena,
+			   const struct tf_cfa_rule **rules);
+size_t tf_image__marks(struct tf_image *image, u64 start, u64 end, struct tf_arena *arena,
+		       const struct tf_mark **marks);
+
+#endif /* __PERF_TYPEFLOW_ELF_IMAGE_H */

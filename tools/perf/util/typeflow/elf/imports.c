@@ -1,0 +1,143 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * Gives an address to each symbol whose definition only the loader knows: those
+ * of other files, and IFUNCs, whose own address is that of a resolver with
+ * another signature.  They lie far apart, so that an import plus an offset is
+ * still in that import.
+ */
+#include <linux/kernel.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "internal.h"
+
+#define FEWEST_ROOMS ((size_t)16)
+
+struct tf_import {
+	struct tf_symbol symbol;
+	u64 resolver;		/* of an IFUNC, else 0 */
+};
+
+const char *tf_image__unversioned(struct tf_image *image, const char *name)
+{
+	const char *version = strchr(name, '@');
+	char *copy;
+
+	if (!version)
+		return name;
+
+	copy = tf_image__check_memory(image, tf_arena__alloc(&image->arena, version - name + 1));
+	return copy ? memcpy(copy, name, version - name) : name;
+}
+
+static bool add_imports(struct tf_image *image, struct tf_symtab table)
+{
+	struct tf_import_index *imports = &image->imports;
+
+	for (size_t i = 1; i < table.count; i++) {
+		GElf_Sym symbol;
+		const char *name = tf_symtab__get(&table, i, &symbol);
+		struct tf_import *import;
+		int type;
+
+		if (!name)
+			continue;
+
+		type = GELF_ST_TYPE(symbol.st_info);
+		if ((symbol.st_shndx != SHN_UNDEF && type != STT_GNU_IFUNC) || !*name)
+			continue;
+
+		import = tf_image__append(image, &image->arena, imports->entries, imports->count);
+		if (!import)
+			return false;
+
+		import->symbol.name = tf_image__unversioned(image, name);
+		import->symbol.function = type == STT_FUNC || type == STT_GNU_IFUNC;
+		import->symbol.imported = true;
+		if (symbol.st_shndx != SHN_UNDEF)
+			import->resolver = symbol.st_value + table.file->bias;
+	}
+	return true;
+}
+
+static int compare_names(const void *a, const void *b)
+{
+	return strcmp(((const struct tf_import *)a)->symbol.name,
+		      ((const struct tf_import *)b)->symbol.name);
+}
+
+static void place_imports(struct tf_import_index *imports)
+{
+	size_t kept = 0;
+
+	qsort(imports->entries, imports->count, sizeof(*imports->entries), compare_names);
+	for (size_t i = 0; i < imports->count; i++) {
+		if (!kept || compare_names(&imports->entries[kept - 1], &imports->entries[i]))
+			imports->entries[kept++] = imports->entries[i];
+	}
+	imports->count = kept;
+
+	/* The last eighth of each room stays free, for addresses just before the next. */
+	imports->spacing = imports->span.size / max(kept, FEWEST_ROOMS) / 64 * 64 ?: 64;
+	for (size_t i = 0; i < kept; i++) {
+		imports->entries[i].symbol.address = imports->span.start + i * imports->spacing;
+		imports->entries[i].symbol.size = imports->spacing - imports->spacing / 8;
+	}
+}
+
+bool tf_image__load_imports(struct tf_image *image)
+{
+	struct tf_import_index *imports = &image->imports;
+	bool module = tf_image__is_module(image);
+
+	if (!add_imports(image, tf_file__symtab(image->code, module ? SHT_SYMTAB : SHT_DYNSYM)))
+		return false;
+
+	/* Only the full table names the IFUNCs of a static program, and hidden ones. */
+	if (!image->kernel && !add_imports(image, tf_file__symtab(image->debug, SHT_SYMTAB)))
+		return false;
+
+	if (imports->count)
+		place_imports(imports);
+	imports->span.size = imports->count * imports->spacing;
+	return true;
+}
+
+const struct tf_symbol *tf_image__import_named(const struct tf_image *image, const char *name)
+{
+	const struct tf_import_index *imports = &image->imports;
+	const struct tf_import key = { .symbol.name = name }, *import;
+
+	if (!imports->count)
+		return NULL;
+
+	import = bsearch(&key, imports->entries, imports->count, sizeof(key), compare_names);
+	return import ? &import->symbol : NULL;
+}
+
+const struct tf_symbol *tf_image__import_at(const struct tf_image *image, u64 address)
+{
+	const struct tf_import_index *imports = &image->imports;
+	const struct tf_symbol *symbol;
+
+	if (!tf_span__holds(imports->span, address))
+		return NULL;
+
+	symbol = &imports->entries[(address - imports->span.start) / imports->spacing].symbol;
+	return address - symbol->address < symbol->size ? symbol : NULL;
+}
+
+const struct tf_symbol *tf_image__import_chosen_by(const struct tf_image *image, u64 resolver)
+{
+	const struct tf_symbol *best = NULL;
+
+	for (size_t i = 0; resolver && i < image->imports.count; i++) {
+		const struct tf_import *import = &image->imports.entries[i];
+
+		/* Of several aliases, the shortest is the one that programs declare. */
+		if (import->resolver == resolver &&
+		    (!best || strlen(import->symbol.name) < strlen(best->name)))
+			best = &import->symbol;
+	}
+	return best;
+}

@@ -1,0 +1,208 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* What the files that make up an image share.  Every index is built on first use. */
+#ifndef __PERF_TYPEFLOW_ELF_INTERNAL_H
+#define __PERF_TYPEFLOW_ELF_INTERNAL_H
+
+#include <elfutils/libdw.h>
+
+#include "typeflow/arch/arch.h"
+#include "typeflow/arch/elf-arch.h"
+#include "typeflow/base/arena.h"
+#include "typeflow/base/sort.h"
+#include "file.h"
+#include "image.h"
+
+struct tf_fde;
+struct tf_import;
+struct tf_relocation;
+struct tf_patch_site;
+struct tf_symbol_entry;
+struct tf_symbol_memo;
+struct tf_symbol_place;
+
+struct tf_span {
+	u64 start;
+	u64 size;
+};
+
+static inline bool tf_span__holds(struct tf_span span, u64 address)
+{
+	return address - span.start < span.size;
+}
+
+struct tf_symbol_index {
+	struct tf_symbol_entry *entries;	/* as in the file */
+	struct tf_symbol_place *places;		/* by address */
+	size_t count;
+	u32 *buckets;				/* by name: one more than an index, or 0 */
+	size_t nr_buckets;
+	struct tf_symbol_memo *memos;		/* by a hash of the address */
+	size_t nr_memos;
+	bool loaded;
+};
+
+struct tf_import_index {
+	struct tf_import *entries;		/* by name, and so by address */
+	size_t count;
+	struct tf_span span;
+	u64 spacing;
+};
+
+struct tf_relocation_index {
+	struct tf_relocation *entries;		/* by address */
+	size_t count;
+	struct tf_symtab symbols;
+	bool loaded;
+};
+
+/* The FDEs of .eh_frame or of .debug_frame. */
+struct tf_frame_index {
+	const struct tf_section *section;
+	struct tf_fde *entries;			/* by address */
+	size_t count;
+	bool for_exceptions;
+	bool loaded;
+};
+
+struct tf_patch_site_index {
+	struct tf_patch_site *entries;		/* by address */
+	size_t count;
+	bool loaded;
+};
+
+/**
+ * struct tf_image - a file as it would be in memory
+ * @log: for warnings
+ * @arch: its instruction set
+ * @code: the file that ran
+ * @debug: the file with the DWARF, which may be @code
+ * @shared: the dwz file, or NULL
+ * @arena: holds the indices
+ * @layout: the sections of @code that are in memory, by address
+ * @nr_layout: how many there are
+ * @set_at_boot: a kernel's variables amid its constants
+ * @tls: the thread-local block
+ * @tls_template: the address in the file of its initial contents
+ * @thread_pointer: where that points
+ * @kernel: it is vmlinux or a module
+ * @symbols: the defined symbols
+ * @imports: the others
+ * @relocations: what the loader would do
+ * @eh_frame: call frame information in @code
+ * @debug_frame: the same in @debug
+ * @sites: the entries of a kernel's side tables
+ * @finder: looks for @shared
+ * @dwarf: libdw's handle for @debug
+ * @shared_dwarf: and for @shared
+ * @dwarf_tried: tf_image__dwarf() has been called
+ * @is_clone: the files and the indices are those of another image
+ */
+struct tf_image {
+	struct tf_log *log;
+	const struct tf_arch *arch;
+	struct tf_file *code;
+	struct tf_file *debug;
+	struct tf_file *shared;
+	struct tf_arena arena;
+	struct tf_section **layout;
+	size_t nr_layout;
+	struct tf_span set_at_boot;
+	struct tf_span tls;
+	u64 tls_template;
+	u64 thread_pointer;
+	bool kernel;
+	struct tf_symbol_index symbols;
+	struct tf_import_index imports;
+	struct tf_relocation_index relocations;
+	struct tf_frame_index eh_frame;
+	struct tf_frame_index debug_frame;
+	struct tf_patch_site_index sites;
+	struct tf_finder finder;
+	Dwarf *dwarf;
+	Dwarf *shared_dwarf;
+	bool dwarf_tried;
+	bool is_clone;
+};
+
+static inline bool tf_image__is_module(const struct tf_image *image)
+{
+	return image->code->header.e_type == ET_REL;
+}
+
+/* Gives @memory back, and notes that there was none if it is NULL. */
+void *tf_image__check_memory(struct tf_image *image, void *memory);
+
+#define tf_image__append(image, arena, array, count) \
+	((typeof(array))tf_image__check_memory(image, tf_arena__append(arena, array, count)))
+
+/* The bytes of a section of @file, uncompressed and relocated; or NULL. */
+const u8 *tf_image__contents(struct tf_image *image, const struct tf_file *file,
+			     struct tf_section *section);
+struct tf_section *tf_image__section_at(const struct tf_image *image, u64 address);
+bool tf_image__lift(struct tf_image *image, u64 address, struct tf_insn *insn);
+
+/* image-layout.c */
+bool tf_image__lay_out(struct tf_image *image);
+
+/* image-symbols.c */
+const struct tf_symbol_index *tf_image__load_names(struct tf_image *image);
+/* Where a defined, an undefined or an absolute symbol of @table is in the image. */
+bool tf_image__resolve(struct tf_image *image, const struct tf_symtab *table, size_t index,
+		       u64 *address);
+/* The span between two symbols; empty if either is missing. */
+struct tf_span tf_image__between(struct tf_image *image, const char *start, const char *end);
+
+/* image-imports.c */
+bool tf_image__load_imports(struct tf_image *image);
+const char *tf_image__unversioned(struct tf_image *image, const char *name);
+const struct tf_symbol *tf_image__import_named(const struct tf_image *image, const char *name);
+const struct tf_symbol *tf_image__import_at(const struct tf_image *image, u64 address);
+const struct tf_symbol *tf_image__import_chosen_by(const struct tf_image *image, u64 resolver);
+
+/* image-relocate.c */
+int tf_image__relocate(struct tf_image *image, const struct tf_file *file,
+		       struct tf_section *section);
+const struct tf_relocation_type *tf_image__relocation_type(const struct tf_image *image, u64 info);
+
+/* image-dynamic.c */
+void tf_image__load_relocations(struct tf_image *image);
+/* The fixed address that the straight code at @address first loads a word from. */
+bool tf_image__first_slot(struct tf_image *image, u64 address, u64 *slot);
+
+/* The marks that one call of tf_image__marks() has found so far. */
+struct tf_mark_list {
+	struct tf_image *image;
+	struct tf_arena *arena;
+	struct tf_span code;
+	struct tf_mark *marks;
+	size_t count;
+};
+
+/* image-marks.c */
+void tf_mark_list__add(struct tf_mark_list *list, enum tf_mark_kind kind, u64 address, u64 length,
+		       u64 target);
+
+/* image-lsda.c */
+void tf_mark_list__add_landing_pads(struct tf_mark_list *list);
+
+/* One way in which a kernel may rewrite its code. */
+struct tf_patch_site {
+	u64 address;
+	u64 target;		/* of a jump; or the replacement, for TF_SITE_ALTERNATIVE */
+	u8 length;
+	u8 replacement_length;
+	u8 kind;
+};
+
+enum tf_site_kind {
+	TF_SITE_STATIC_KEY,
+	TF_SITE_FIXUP,
+	TF_SITE_WARNING,
+	TF_SITE_CALL,		/* a static or a paravirt call */
+	TF_SITE_ALTERNATIVE,
+};
+
+/* image-tables.c */
+const struct tf_patch_site_index *tf_image__sites(struct tf_image *image);
+
+#endif /* __PERF_TYPEFLOW_ELF_INTERNAL_H */

@@ -1,0 +1,200 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * Turns a kernel's patch sites into marks.  Most alternatives swap one barrier
+ * or nop for another, which changes no answer.  So the original and each
+ * replacement are lifted, and a site is marked only where they differ in what
+ * they access, in where their instructions start, or in their effect on interrupts.
+ */
+#include <linux/kernel.h>
+
+#include "typeflow/base/budget.h"
+#include "internal.h"
+
+#define INTERRUPT_FLAGS (TF_INSN_UNMASKS_IRQ | TF_INSN_HALTS)
+
+/* What a run of instructions does, as far as it matters here. */
+struct summary {
+	u64 accesses;	/* a hash of each one's place in the run and its address */
+	u64 last_operand;
+	u64 starts;	/* a bit for each offset, modulo 64, at which an instruction starts */
+	u64 jump;	/* where it goes, if its first instruction is a direct jump */
+	u8 first_length;
+	u8 flags;
+};
+
+void tf_mark_list__add(struct tf_mark_list *list, enum tf_mark_kind kind, u64 address, u64 length,
+		       u64 target)
+{
+	struct tf_mark *mark;
+
+	if (!tf_span__holds(list->code, address) || !length || length > TF_MAX_FUNCTION_BYTES)
+		return;
+
+	mark = tf_image__append(list->image, list->arena, list->marks, list->count);
+	if (mark)
+		*mark = (struct tf_mark){ address, target, length, kind };
+}
+
+static u64 mix(u64 hash, u64 part)
+{
+	return (hash + part + 1) * 0x100000001b3ULL;
+}
+
+/* Further accesses to one address do not count: an exclusive loop equals one atomic instruction. */
+static void note_accesses(struct summary *summary, const struct tf_insn *insn, u64 offset)
+{
+	for (const struct tf_uop *uop = insn->uops; uop < insn->uops + insn->nr_uops; uop++) {
+		u64 registers = uop->segment << 16 | uop->base << 8 | uop->index;
+		u64 operand = mix(mix(mix(0, registers), uop->scale), uop->disp);
+
+		if ((uop->op != TF_OP_LOAD && uop->op != TF_OP_STORE) ||
+		    (uop->flags & TF_UOP_IMPLICIT) || operand == summary->last_operand)
+			continue;
+
+		summary->accesses = mix(mix(summary->accesses, offset), operand);
+		summary->last_operand = operand;
+	}
+}
+
+static struct summary summarise(struct tf_image *image, u64 address, u64 length)
+{
+	struct summary summary = { 0 };
+	struct tf_insn insn;
+
+	for (u64 at = 0; at < length && tf_image__lift(image, address + at, &insn);
+	     at += insn.length) {
+		note_accesses(&summary, &insn, at);
+		summary.starts |= 1ULL << at % 64;
+		summary.flags |= insn.flags & INTERRUPT_FLAGS;
+		if (at)
+			continue;
+
+		summary.first_length = insn.length;
+		if (insn.flow == TF_FLOW_JUMP && insn.via == TF_REG_NONE)
+			summary.jump = insn.target;
+	}
+	return summary;
+}
+
+/*
+ * A paravirt call goes through a slot that starts out with the native function.
+ * That is a few instructions, which may skip a mitigation on the way.
+ */
+static u8 flags_of_default_function(struct tf_image *image, u64 site)
+{
+	struct tf_insn insn;
+	bool is_address;
+	u64 slot, address;
+	u8 flags = 0;
+
+	if (!tf_image__lift(image, site, &insn) || insn.via == TF_REG_NONE ||
+	    !tf_image__first_slot(image, site, &slot) ||
+	    !tf_image__word(image, slot, &address, &is_address))
+		return 0;
+
+	for (int n = 0; n < TF_MAX_STUB_INSNS && tf_image__lift(image, address, &insn); n++) {
+		flags |= insn.flags & INTERRUPT_FLAGS;
+		if (insn.flow == TF_FLOW_RETURN || insn.flow == TF_FLOW_TRAP ||
+		    insn.via != TF_REG_NONE)
+			break;
+		address = insn.flow == TF_FLOW_JUMP ? insn.target : address + insn.length;
+	}
+	return flags;
+}
+
+static void mark_patched(struct tf_mark_list *list, u64 address, u8 length, u8 flags)
+{
+	flags |= flags_of_default_function(list->image, address);
+	tf_mark_list__add(list, flags & TF_INSN_HALTS ? TF_MARK_PATCHED_HALT :
+				flags & TF_INSN_UNMASKS_IRQ ? TF_MARK_PATCHED_UNMASK :
+				TF_MARK_PATCHED, address, length, 0);
+}
+
+/* Takes all sites at one address together: a site has an entry for each replacement. */
+static void mark_replacements(struct tf_mark_list *list, const struct tf_patch_site *site,
+			      const struct tf_patch_site *end, u8 length, bool differs)
+{
+	struct summary original = summarise(list->image, site->address, length);
+	u64 address = site->address, jump = 0;
+	u8 flags = 0;
+
+	for (; site < end; site++) {
+		struct summary other;
+
+		if (site->kind != TF_SITE_ALTERNATIVE)
+			continue;
+
+		other = summarise(list->image, site->target, site->replacement_length);
+		differs |= other.accesses != original.accesses || other.flags != original.flags ||
+			   (other.starts & ~original.starts);
+		flags |= other.flags;
+		jump = other.jump ?: jump;
+	}
+	if (differs)
+		mark_patched(list, address, length, flags | original.flags);
+	/* A test for a CPU feature is patched into a jump or a nop, like a static key. */
+	if (jump || original.jump)
+		tf_mark_list__add(list, TF_MARK_STATIC_KEY, address, original.first_length,
+				  jump ?: original.jump);
+}
+
+static void mark_address(struct tf_mark_list *list, const struct tf_patch_site *first,
+			 const struct tf_patch_site *end)
+{
+	u64 address = first->address;
+	struct tf_insn insn;
+	bool is_call = false;
+	u8 replaced = 0;
+
+	if (!tf_image__lift(list->image, address, &insn))
+		return;
+
+	for (const struct tf_patch_site *site = first; site < end; site++) {
+		if (site->kind == TF_SITE_STATIC_KEY)
+			tf_mark_list__add(list, TF_MARK_STATIC_KEY, address, insn.length,
+					  site->target);
+		else if (site->kind == TF_SITE_FIXUP)
+			tf_mark_list__add(list, TF_MARK_FIXUP, address, insn.length, site->target);
+		else if (site->kind == TF_SITE_WARNING && insn.flow == TF_FLOW_TRAP)
+			tf_mark_list__add(list, TF_MARK_WARNING, address, insn.length, 0);
+		is_call |= site->kind == TF_SITE_CALL;
+		replaced = max(replaced, site->length);
+	}
+	if (replaced)
+		mark_replacements(list, first, end, replaced, is_call);
+	else if (is_call)
+		mark_patched(list, address, insn.length, 0);
+}
+
+static void add_kernel_marks(struct tf_mark_list *list)
+{
+	const struct tf_patch_site_index *index = tf_image__sites(list->image);
+	const struct tf_patch_site *sites = index->entries;
+	size_t i = tf_count_below(sites, index->count, sizeof(*sites), list->code.start);
+
+	while (i < index->count && tf_span__holds(list->code, sites[i].address)) {
+		size_t first = i;
+
+		while (i < index->count && sites[i].address == sites[first].address)
+			i++;
+		mark_address(list, sites + first, sites + i);
+	}
+}
+
+size_t tf_image__marks(struct tf_image *image, u64 start, u64 end, struct tf_arena *arena,
+		       const struct tf_mark **marks)
+{
+	struct tf_mark_list list = {
+		.image = image,
+		.arena = arena,
+		.code = { start, end - start },
+	};
+
+	if (image->kernel)
+		add_kernel_marks(&list);
+	else
+		tf_mark_list__add_landing_pads(&list);
+	tf_sort_by_address(list.marks, list.count, sizeof(*list.marks));
+	*marks = list.marks;
+	return list.count;
+}

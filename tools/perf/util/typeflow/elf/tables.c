@@ -1,0 +1,190 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * Reads the tables in which a kernel lists the code that it patches or resumes,
+ * into one sorted array.  Entries have changed size over the versions and with
+ * the configuration; the right size is the one at which they all point to code.
+ */
+#include <linux/kernel.h>
+
+#include "typeflow/base/cursor.h"
+#include "internal.h"
+
+#define BUG_IS_WARNING	1
+#define TRIAL_ENTRIES	64
+
+struct entry {
+	u64 address;
+	const u8 *bytes;
+	const struct tf_entry_layout *layout;
+};
+
+/**
+ * struct table - one kind of side table
+ * @section: its name in a module, and often in vmlinux
+ * @start: the symbol before it, where vmlinux has merged it into another section
+ * @end: the symbol after it
+ * @layouts: the likeliest first; NULL if the architecture has its own
+ * @read: fills in the site; false if the entry is of no interest
+ */
+struct table {
+	const char *section;
+	const char *start;
+	const char *end;
+	const struct tf_entry_layout *layouts;
+	bool (*read)(const struct entry *entry, struct tf_patch_site *site);
+};
+
+/* Most fields hold the distance from themselves to what they mean. */
+static u64 relative(const struct entry *entry, int offset)
+{
+	return entry->address + offset + (s32)tf_read_le(entry->bytes + offset, 4);
+}
+
+static bool read_static_key(const struct entry *entry, struct tf_patch_site *site)
+{
+	*site = (struct tf_patch_site){ relative(entry, 0), relative(entry, 4),
+				  .kind = TF_SITE_STATIC_KEY };
+	return true;
+}
+
+static bool read_fixup(const struct entry *entry, struct tf_patch_site *site)
+{
+	*site = (struct tf_patch_site){ relative(entry, 0), relative(entry, 4),
+					.kind = TF_SITE_FIXUP };
+	return true;
+}
+
+static bool read_bug(const struct entry *entry, struct tf_patch_site *site)
+{
+	*site = (struct tf_patch_site){ relative(entry, 0), .kind = TF_SITE_WARNING };
+	return entry->bytes[entry->layout->detail] & BUG_IS_WARNING;
+}
+
+static bool read_static_call(const struct entry *entry, struct tf_patch_site *site)
+{
+	*site = (struct tf_patch_site){ relative(entry, 0), .kind = TF_SITE_CALL };
+	return true;
+}
+
+static bool read_paravirt_call(const struct entry *entry, struct tf_patch_site *site)
+{
+	*site = (struct tf_patch_site){ tf_read_le(entry->bytes, 8), .kind = TF_SITE_CALL };
+	return true;
+}
+
+static bool read_alternative(const struct entry *entry, struct tf_patch_site *site)
+{
+	*site = (struct tf_patch_site){
+		.address = relative(entry, 0),
+		.target = relative(entry, 4),
+		.length = entry->bytes[entry->layout->detail],
+		.replacement_length = entry->bytes[entry->layout->detail + 1],
+		.kind = TF_SITE_ALTERNATIVE,
+	};
+	return site->length;
+}
+
+#define LAYOUTS(...) ((const struct tf_entry_layout []){ __VA_ARGS__, { .size = 0 } })
+
+static const struct table tables[] = {
+	{ "__jump_table", "__start___jump_table", "__stop___jump_table",
+	  LAYOUTS({ .size = 16 }), read_static_key },
+	{ "__ex_table", "__start___ex_table", "__stop___ex_table",
+	  LAYOUTS({ .size = 12 }, { .size = 8 }), read_fixup },
+	{ "__bug_table", "__start___bug_table", "__stop___bug_table",
+	  LAYOUTS({ 12, 10 }, { 16, 14 }, { 8, 4 }), read_bug },
+	{ ".static_call_sites", "__start_static_call_sites", "__stop_static_call_sites",
+	  LAYOUTS({ .size = 8 }), read_static_call },
+	{ ".parainstructions", "__parainstructions", "__parainstructions_end",
+	  LAYOUTS({ .size = 16 }, { .size = 10 }), read_paravirt_call },
+	{ ".altinstructions", "__alt_instructions", "__alt_instructions_end",
+	  NULL, read_alternative },
+};
+
+static struct tf_span find_table(struct tf_image *image, const struct table *table)
+{
+	const struct tf_section *section = tf_file__section(image->code, table->section);
+
+	if (section && (section->flags & SHF_ALLOC))
+		return (struct tf_span){ section->address, section->size };
+	return tf_image__between(image, table->start, table->end);
+}
+
+static void step(struct entry *entry)
+{
+	entry->address += entry->layout->size;
+	entry->bytes += entry->layout->size;
+}
+
+/* How many in a hundred of the first entries point to code. */
+static size_t plausibility(struct tf_image *image, const struct table *table, struct entry entry,
+			   size_t size)
+{
+	size_t count = min_t(size_t, size / entry.layout->size, TRIAL_ENTRIES), good = 0;
+	struct tf_patch_site site;
+
+	for (size_t i = 0; i < count; i++, step(&entry)) {
+		table->read(&entry, &site);
+		good += tf_image__region(image, site.address) == TF_REGION_CODE;
+	}
+	return count ? good * 100 / count : 0;
+}
+
+static const struct tf_entry_layout *choose_layout(struct tf_image *image,
+						   const struct table *table, struct entry entry,
+						   size_t size)
+{
+	const struct tf_entry_layout *best = NULL;
+	size_t best_score = 75;
+
+	entry.layout = table->layouts ?: image->arch->elf->alternatives;
+	for (; entry.layout->size; entry.layout++) {
+		size_t score = plausibility(image, table, entry, size);
+
+		if (score > best_score) {
+			best_score = score;
+			best = entry.layout;
+		}
+	}
+	return best;
+}
+
+static void read_table(struct tf_image *image, const struct table *table)
+{
+	struct tf_span span = find_table(image, table);
+	struct tf_patch_site_index *index = &image->sites;
+	struct entry entry = { .address = span.start };
+	size_t size;
+
+	entry.bytes = tf_image__bytes(image, span.start, &size);
+	size = min_t(u64, size, span.size);
+	entry.layout = choose_layout(image, table, entry, size);
+	if (!entry.layout)
+		return;
+
+	for (size_t left = size / entry.layout->size; left; left--, step(&entry)) {
+		struct tf_patch_site site, *slot;
+
+		if (!table->read(&entry, &site))
+			continue;
+
+		slot = tf_image__append(image, &image->arena, index->entries, index->count);
+		if (!slot)
+			return;
+		*slot = site;
+	}
+}
+
+const struct tf_patch_site_index *tf_image__sites(struct tf_image *image)
+{
+	struct tf_patch_site_index *index = &image->sites;
+
+	if (index->loaded)
+		return index;
+
+	index->loaded = true;
+	for (size_t i = 0; i < ARRAY_SIZE(tables); i++)
+		read_table(image, &tables[i]);
+	tf_sort_by_address(index->entries, index->count, sizeof(*index->entries));
+	return index;
+}

@@ -1,0 +1,125 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * Tests a guess at a pointer's type against all that the code does with the
+ * pointer: where it reads and how much, and what it then does with what it read.
+ */
+#include <linux/kernel.h>
+#include <string.h>
+
+#include "typeflow/solve/solver.h"
+#include "typeflow/types/nesting.h"
+
+#define MAX_ACCESSES	24
+#define MAX_DEPTH	2
+#define MAX_MERGES	3
+
+static int fit_score(struct tf_solver *solver, const struct tf_node *node, struct tf_value object,
+		     struct tf_value known, int depth);
+
+static int score_labels(const struct tf_label *label, const struct tf_place *place)
+{
+	const char *name = place->depth ? place->members[place->depth - 1]->name : NULL;
+
+	for (int i = 0; label && name && i < TF_MAX_EVIDENCE; i++, label = label->next) {
+		if (label->name && !strcmp(label->name, name))
+			return 4;
+	}
+	return 0;
+}
+
+static int score_constraints(const struct tf_constraint *constraint, const struct tf_type *target,
+			     s64 offset)
+{
+	struct tf_value start = tf_value__object(target, 0, 0);
+	int score = 0;
+
+	for (; constraint; constraint = constraint->next) {
+		struct tf_value said = tf_value__plus(constraint->object, offset);
+
+		if (constraint->source >= TF_SOURCE_MERGE)
+			continue;
+		if (tf_object__extends(said, start) || tf_object__extends(start, said))
+			return tf_type__is_bytes(target) ? 3 : 6;
+		if (!constraint->weak && !said.offset && tf_type__is_aggregate(said.type))
+			score = -6;
+	}
+	return score;
+}
+
+/* How well the member at @place suits what is done with its @value. */
+static int score_value(struct tf_solver *solver, struct tf_term value, bool loaded,
+		       const struct tf_place *place, int depth)
+{
+	const struct tf_node_constraints *constraints =
+		&solver->constraints.of_node[value.node->id];
+	const struct tf_use *use = &solver->uses.of_node[value.node->id];
+	bool followed = loaded && (tf_use__is_followed(use) || use->is_called);
+	int score = score_labels(constraints->labels, place), below;
+	const struct tf_type *target;
+
+	tf_solver__depend_on(solver, value.node);
+	if (place->leaf->kind != TF_KIND_POINTER || place->fit != TF_FIT_WHOLE)
+		return score -
+		       (followed || (constraints->first && !constraints->first->weak) ? 6 : 0);
+
+	target = tf_type__target(place->leaf);
+	if (loaded && use->is_called)
+		return score + (tf_type__is(target, TF_KIND_FUNCTION) ? 4 : -8);
+	if (loaded && use->is_number)
+		score -= 3;
+	if (!target || target->kind == TF_KIND_OPAQUE)
+		return score + followed;
+
+	score += score_constraints(constraints->first, target, value.offset);
+	if (!followed || depth == MAX_DEPTH)
+		return score + followed;
+	below = fit_score(solver, value.node, tf_value__object(target, 0, 0), (struct tf_value){},
+			  depth + 1);
+	return score + (below < 0 ? -2 : 2 + min(below, 8) / 2);
+}
+
+static int fit_score(struct tf_solver *solver, const struct tf_node *node, struct tf_value object,
+		     struct tf_value known, int depth)
+{
+	int score = 0, seen = 0, looked_at = 0;
+	struct tf_place place;
+	u32 index;
+
+	for (int i = 0; i < MAX_MERGES; i++) {
+		const struct tf_use *use = &solver->uses.of_node[node->id];
+
+		if (use->first_access == TF_NOWHERE && use->becomes)
+			node = use->becomes;
+	}
+	tf_uses__for_each_access(&solver->uses, node, index) {
+		const struct tf_access *access = &solver->graph->accesses[index];
+		struct tf_probe probe = { .size = access->uop->size, .flags = access->uop->flags };
+
+		if (++looked_at > 8 * MAX_ACCESSES)
+			break;
+		if (known.type &&
+		    tf_place__find(&place, tf_value__plus(known, access->address.offset), &probe) >=
+		    TF_FIT_PART && !place.in_bytes)
+			continue;
+		if (++seen > MAX_ACCESSES >> depth)
+			break;
+		tf_place__find(&place, tf_value__plus(object, access->address.offset), &probe);
+		tf_place__open_storage(&place, &probe);
+		if (place.fit == TF_FIT_NONE || (place.fit <= TF_FIT_RAGGED && probe.size < 16))
+			return TF_MISFIT;
+
+		/* Nearly everything has a word at any offset, so that a narrower fit says more. */
+		score += place.fit != TF_FIT_WHOLE ? 0 : probe.size == 8 ? 2 : 4;
+		if (probe.size == 8 && (!place.had_choice || place.fit != TF_FIT_WHOLE) &&
+		    access->value.node && access->value.node->kind >= TF_NR_FIXED_NODES)
+			score += score_value(solver, access->value, access->uop->op == TF_OP_LOAD,
+					     &place, depth);
+	}
+	return max(score, TF_MISFIT);
+}
+
+int tf_solver__fit_score(struct tf_solver *solver, const struct tf_node *node,
+			 struct tf_value object, struct tf_value known)
+{
+	return fit_score(solver, node, object, known, 0);
+}

@@ -1,0 +1,199 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Draws observations from a solved function: see summary.h. */
+#include <linux/kernel.h>
+
+#include "typeflow/solve/solver.h"
+#include "typeflow/types/nesting.h"
+
+static void observe(struct tf_solver *solver, enum tf_observation_kind kind, const void *subject,
+		    struct tf_value object)
+{
+	struct tf_observation observation = {
+		.subject = subject, .object = object, .count = 1, .kind = kind,
+	};
+
+	tf_summary__add(&solver->summary, solver->code->arena, &observation);
+}
+
+static void observe_step(struct tf_solver *solver, const struct tf_type *type, u64 step)
+{
+	if (step && tf_type__is_aggregate(type) && type->size &&
+	    (type->size > TF_TINY_STRUCT ? !(step % type->size) : step == type->size))
+		observe(solver, TF_OBSERVED_ARRAY, type, (struct tf_value){});
+}
+
+static bool is_firm(const struct tf_constraint *constraint)
+{
+	return !constraint->weak && constraint->source < TF_SOURCE_MERGE &&
+	       tf_type__is_aggregate(constraint->object.type);
+}
+
+static bool is_in_bytes(struct tf_value object)
+{
+	struct tf_probe probe = { .size = 1 };
+	struct tf_place place;
+
+	return tf_place__find(&place, object, &probe) && place.in_bytes;
+}
+
+/* @other is around a @known that starts at the same pointer, or in a buffer of it. */
+static bool tells_more(const struct tf_type *known, struct tf_value other)
+{
+	if (other.offset < 0)
+		return is_in_bytes(tf_value__object(known, tf_subtract(0, other.offset), 0));
+	return other.type->size > known->size &&
+	       tf_object__extends(other, tf_value__object(known, 0, 0));
+}
+
+/* One value is at the start of a @known, and is also @other. */
+static void observe_pair(struct tf_solver *solver, const struct tf_type *known,
+			 struct tf_value other)
+{
+	if (other.type == known)
+		observe_step(solver, known, tf_distance(other.offset, 0));
+	else if (!other.stride && tells_more(known, other))
+		observe(solver, TF_OBSERVED_CONTAINER, known, other);
+}
+
+const struct tf_access *tf_solver__deciding_load(const struct tf_solver *solver,
+						 const struct tf_node *node)
+{
+	const struct tf_fact *fact = &solver->facts[node->id];
+
+	if (node->kind == TF_NODE_SUM) {
+		if (node->scale != 1 || !fact->through ||
+		    !tf_type__is_bytes(fact->cand.object.type))
+			return NULL;
+		node = node->inputs[node->inputs[0].node == fact->through].node;
+		while ((node->kind == TF_NODE_NARROW || node->kind == TF_NODE_AND) &&
+		       !node->inputs[0].offset)
+			node = node->inputs[0].node;
+	} else if (fact->reason != TF_REASON_UNTYPED_MEMBER) {
+		return NULL;
+	}
+	return node->kind == TF_NODE_LOAD ? &solver->graph->accesses[node->link] : NULL;
+}
+
+static const void *holder_of(const struct tf_choice *choice)
+{
+	const struct tf_place *place = &choice->place;
+
+	if (place->fit != TF_FIT_WHOLE || place->guessed)
+		return NULL;
+	return place->depth ? (const void *)place->members[place->depth - 1] : choice->cand.global;
+}
+
+const void *tf_solver__holder(struct tf_solver *solver, const struct tf_node *node,
+			      const char **name)
+{
+	const struct tf_access *load = tf_solver__deciding_load(solver, node);
+	struct tf_choice choice;
+
+	if (!load || !tf_solver__choose(solver, load, &choice))
+		return NULL;
+	*name = tf_choice__name(&choice);
+	return holder_of(&choice);
+}
+
+void tf_solver__observe_pointee(struct tf_solver *solver, const struct tf_node *node,
+				struct tf_value known, struct tf_value object)
+{
+	const char *name;
+	const void *holder = tf_solver__holder(solver, node, &name);
+
+	if (holder)
+		observe(solver, TF_OBSERVED_PAYLOAD, holder, object);
+	else if (known.type && !known.stride)
+		observe_pair(solver, known.type,
+			     tf_value__plus(object, tf_subtract(0, known.offset)));
+}
+
+static void observe_node(struct tf_solver *solver, const struct tf_node *node)
+{
+	const struct tf_cand *own = &solver->facts[node->id].cand;
+	const struct tf_constraint *constraint,
+		*first = solver->constraints.of_node[node->id].first;
+	const struct tf_type *declared = NULL;
+
+	if (own->object.base == TF_BASE_OBJECT && !own->weak) {
+		observe_step(solver, own->object.type, own->object.stride);
+		if (!own->object.offset && tf_type__is_aggregate(own->object.type))
+			declared = own->object.type;
+	}
+	for (constraint = first; constraint && !declared; constraint = constraint->next) {
+		if (!is_firm(constraint) || constraint->object.offset)
+			continue;
+		declared = constraint->object.type;
+		if (node->kind == TF_NODE_SUM)
+			tf_solver__observe_pointee(solver, node, (struct tf_value){},
+						   constraint->object);
+	}
+	for (constraint = first; constraint && declared; constraint = constraint->next) {
+		if (is_firm(constraint))
+			observe_pair(solver, declared, constraint->object);
+	}
+}
+
+static bool says_no_pointee(const struct tf_type *type)
+{
+	if (type->kind != TF_KIND_POINTER)
+		return type->size == 8;
+	type = tf_type__target(type);
+	return !type || type->kind == TF_KIND_OPAQUE;
+}
+
+static void observe_payload(struct tf_solver *solver, const struct tf_access *access,
+			    const void *holder)
+{
+	struct tf_cand cand;
+
+	if (tf_solver__best_cand(solver, access->value, access->instr, &cand) && !cand.weak &&
+	    cand.inside && cand.evidence < TF_EVIDENCE_SCOPE &&
+	    tf_type__is_aggregate(cand.object.type))
+		observe(solver, TF_OBSERVED_PAYLOAD, holder,
+			tf_value__object(cand.object.type, cand.object.offset, 0));
+}
+
+static void observe_arms(struct tf_solver *solver, const struct tf_place *place)
+{
+	const struct tf_type *owner = place->type;
+
+	for (u32 i = 0; i < place->depth; i++) {
+		if (owner->kind == TF_KIND_UNION)
+			observe(solver, TF_OBSERVED_ARM, place->members[i], (struct tf_value){});
+		owner = tf_type__element(tf_member__type(place->members[i]));
+	}
+}
+
+void tf_solver__observe_access(struct tf_solver *solver, const struct tf_access *access,
+			       const struct tf_choice *choice)
+{
+	const struct tf_place *place = &choice->place;
+	const void *holder = holder_of(choice);
+	struct tf_value value;
+
+	if (!place->guessed && !choice->cand.weak && place->fit == TF_FIT_WHOLE)
+		observe_arms(solver, place);
+	if (access->uop->size != 8 || !access->value.node)
+		return;
+
+	if (holder && says_no_pointee(place->leaf))
+		observe_payload(solver, access, holder);
+	/* top++ and the like */
+	if (access->uop->op == TF_OP_STORE && access->value.offset &&
+	    place->leaf->kind == TF_KIND_POINTER) {
+		value = tf_solver__value(solver, access->value);
+		if (value.type && value.type == tf_type__target(place->leaf))
+			observe_step(solver, value.type, tf_distance(value.offset, 0));
+	}
+}
+
+void tf_solver__observe_nodes(struct tf_solver *solver)
+{
+	const struct tf_node *node;
+
+	tf_graph__for_each_node(solver->graph, node) {
+		if (node->kind >= TF_NODE_TASK)
+			observe_node(solver, node);
+	}
+}

@@ -1,0 +1,89 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Keeps observations by their subject, with equal ones counted. */
+#include <linux/hash.h>
+
+#include "typeflow/base/arena.h"
+#include "summary.h"
+
+#define FIRST_BUCKETS 4
+
+static struct tf_observation **bucket_of(const struct tf_summary *summary, const void *subject)
+{
+	return &summary->buckets[hash_64((unsigned long)subject, 32) & (summary->nr_buckets - 1)];
+}
+
+static void insert(struct tf_summary *summary, struct tf_observation *observation)
+{
+	struct tf_observation **bucket = bucket_of(summary, observation->subject);
+
+	observation->next = *bucket;
+	*bucket = observation;
+}
+
+static bool grow(struct tf_summary *summary, struct tf_arena *arena)
+{
+	struct tf_summary larger = { .nr_buckets = summary->nr_buckets * 4 ?: FIRST_BUCKETS };
+	struct tf_observation *observation, *next;
+
+	larger.buckets = tf_arena__array(arena, larger.nr_buckets, sizeof(*larger.buckets));
+	if (!larger.buckets)
+		return false;
+
+	for (u32 i = 0; i < summary->nr_buckets; i++) {
+		for (observation = summary->buckets[i]; observation; observation = next) {
+			next = observation->next;
+			insert(&larger, observation);
+		}
+	}
+	larger.count = summary->count;
+	*summary = larger;
+	return true;
+}
+
+bool tf_summary__add(struct tf_summary *summary, struct tf_arena *arena,
+		     const struct tf_observation *observation)
+{
+	struct tf_observation *known;
+
+	if (summary->count >= 2 * summary->nr_buckets && !grow(summary, arena))
+		return false;
+
+	for (known = *bucket_of(summary, observation->subject); known; known = known->next) {
+		if (known->subject == observation->subject && known->kind == observation->kind &&
+		    tf_value__equal(known->object, observation->object)) {
+			known->count += observation->count;
+			return false;
+		}
+	}
+	known = tf_arena__dup(arena, observation, sizeof(*observation));
+	if (!known)
+		return false;
+	insert(summary, known);
+	summary->count++;
+	return true;
+}
+
+void tf_summary__add_all(struct tf_summary *summary, struct tf_arena *arena,
+			 const struct tf_summary *from)
+{
+	for (u32 i = 0; i < from->nr_buckets; i++) {
+		for (const struct tf_observation *observation = from->buckets[i]; observation;
+		     observation = observation->next)
+			tf_summary__add(summary, arena, observation);
+	}
+}
+
+const struct tf_observation *tf_summary__next(const struct tf_summary *summary,
+					      enum tf_observation_kind kind, const void *subject,
+					      const struct tf_observation *after)
+{
+	const struct tf_observation *observation;
+
+	if (!summary || !summary->count)
+		return NULL;
+
+	observation = after ? after->next : *bucket_of(summary, subject);
+	while (observation && (observation->subject != subject || observation->kind != kind))
+		observation = observation->next;
+	return observation;
+}

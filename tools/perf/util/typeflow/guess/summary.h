@@ -1,0 +1,62 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/*
+ * What code shows about types that their declarations do not: what a void
+ * pointer member points to, which union arm is in use, and the like.  A
+ * function learns it in one place and uses it in another, and so does a unit.
+ */
+#ifndef __PERF_TYPEFLOW_GUESS_SUMMARY_H
+#define __PERF_TYPEFLOW_GUESS_SUMMARY_H
+
+#include "typeflow/types/value.h"
+
+struct tf_arena;
+
+enum tf_observation_kind {
+	TF_OBSERVED_PAYLOAD,	/* this untyped member or global points to @object */
+	TF_OBSERVED_ARM,		/* this member of a union is used */
+	TF_OBSERVED_CONTAINER,	/* a pointer to this type is also @object */
+	TF_OBSERVED_ARRAY,	/* this type is kept in arrays */
+};
+
+/* @count is how often it was seen. */
+struct tf_observation {
+	struct tf_observation *next;
+	const void *subject;
+	struct tf_value object;
+	u32 count;
+	u8 kind;
+};
+
+/* A hash table.  A zeroed struct is empty. */
+struct tf_summary {
+	struct tf_observation **buckets;
+	u32 nr_buckets;
+	u32 count;
+};
+
+/* Return: whether the observation is new. */
+bool tf_summary__add(struct tf_summary *summary, struct tf_arena *arena,
+		     const struct tf_observation *observation);
+
+void tf_summary__add_all(struct tf_summary *summary, struct tf_arena *arena,
+			 const struct tf_summary *from);
+
+/* The observation of this @kind about @subject that follows @after, which may be NULL; or NULL. */
+const struct tf_observation *tf_summary__next(const struct tf_summary *summary,
+					      enum tf_observation_kind kind, const void *subject,
+					      const struct tf_observation *after);
+
+#define tf_summary__for_each(summary, kind, subject, observation)                                  \
+	for (observation = NULL;                                                                   \
+	     (observation = tf_summary__next(summary, kind, subject, observation));)
+
+/* How often a observation without an object was seen.  @summary may be NULL. */
+static inline u32 tf_summary__count(const struct tf_summary *summary, enum tf_observation_kind kind,
+				    const void *subject)
+{
+	const struct tf_observation *observation = tf_summary__next(summary, kind, subject, NULL);
+
+	return observation ? observation->count : 0;
+}
+
+#endif /* __PERF_TYPEFLOW_GUESS_SUMMARY_H */

@@ -1,0 +1,92 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* A function's control-flow graph, its order and its dominators. */
+#ifndef __PERF_TYPEFLOW_IR_CFG_H
+#define __PERF_TYPEFLOW_IR_CFG_H
+
+#include "code.h"
+
+/**
+ * struct tf_block - instructions that always run together
+ * @first: its first instruction
+ * @end: the one after its last; equal to @first for the start block and for the
+ *	hubs that stand between indirect jumps and their targets
+ * @preds: the blocks that lead here, in the order of @rank; none for a root
+ * @succs: the blocks that it leads to
+ * @nr_preds: how many
+ * @nr_succs: how many
+ * @rank: its place in reverse postorder, or TF_NOWHERE for padding
+ * @position: how many instructions the blocks of lower rank have
+ * @dominator: the immediate one, or TF_NOWHERE for a root
+ * @tree_first: its number in a preorder walk of the dominator tree
+ * @tree_size: how many blocks it dominates, itself included
+ * @loop_depth: how many loops are around it
+ */
+struct tf_block {
+	u32 first;
+	u32 end;
+	u32 *preds;
+	u32 *succs;
+	u32 nr_preds;
+	u32 nr_succs;
+	u32 rank;
+	u32 position;
+	u32 dominator;
+	u32 tree_first;
+	u32 tree_size;
+	u8 loop_depth;
+};
+
+/* Block 0 is empty and leads to the function's entry. */
+#define TF_START_BLOCK 0
+
+/*
+ * Code that no known edge reaches starts a root of its own, and its edges into
+ * the rest are left out.
+ */
+struct tf_cfg {
+	struct tf_code *code;
+	struct tf_block *blocks;
+	u32 *block_of;		/* for each instruction */
+	u32 *order;		/* blocks by rank */
+	u32 nr_blocks;
+	u32 nr_ordered;
+};
+
+/* Return: 0 or -ENOMEM. */
+int tf_cfg__build(struct tf_cfg *cfg, struct tf_code *code);
+
+/* The second half of tf_cfg__build(): from @succs to all that follows it in struct tf_block. */
+int tf_cfg__order(struct tf_cfg *cfg);
+
+bool tf_cfg__is_padding(const struct tf_cfg *cfg, const struct tf_block *block);
+
+static inline const struct tf_block *tf_cfg__block(const struct tf_cfg *cfg, u32 instr)
+{
+	return &cfg->blocks[cfg->block_of[instr]];
+}
+
+static inline bool tf_block__dominates(const struct tf_block *a, const struct tf_block *b)
+{
+	return b->tree_first - a->tree_first < a->tree_size;
+}
+
+/* Whether every path to instruction @b passes instruction @a. */
+static inline bool tf_cfg__dominates(const struct tf_cfg *cfg, u32 a, u32 b)
+{
+	if (cfg->block_of[a] == cfg->block_of[b])
+		return a <= b;
+	return tf_block__dominates(tf_cfg__block(cfg, a), tf_cfg__block(cfg, b));
+}
+
+/* Grows along every path that takes no back edge. */
+static inline u32 tf_cfg__position(const struct tf_cfg *cfg, u32 instr)
+{
+	const struct tf_block *block = tf_cfg__block(cfg, instr);
+
+	return block->position + instr - block->first;
+}
+
+/* The last instruction that surely ran when @block ends. */
+u32 tf_cfg__last_instr(const struct tf_cfg *cfg, u32 block);
+
+#endif /* __PERF_TYPEFLOW_IR_CFG_H */

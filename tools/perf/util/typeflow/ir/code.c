@@ -1,0 +1,217 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * Lifts every instruction of a function, and notes what the image's side
+ * tables and the variables' locations say about single instructions.
+ */
+#include <errno.h>
+#include <linux/kernel.h>
+
+#include "typeflow/arch/arch.h"
+#include "typeflow/base/arena.h"
+#include "typeflow/base/budget.h"
+#include "typeflow/elf/image.h"
+#include "code.h"
+
+u32 tf_code__at(const struct tf_code *code, u64 address)
+{
+	u32 index = tf_code__from(code, address);
+
+	return index < code->nr_instrs && code->instrs[index].address == address ?
+	       index : TF_NOWHERE;
+}
+
+bool tf_scope__holds(const struct tf_scope *scope, u64 address)
+{
+	const struct tf_range *ranges = scope->ranges;
+	size_t started = tf_count_below(ranges, scope->nr_ranges, sizeof(*ranges), address + 1);
+
+	return started &&
+	       (ranges[started - 1].start == address || address < ranges[started - 1].end);
+}
+
+const char *tf_code__symbol_at(const struct tf_code *code, u64 address)
+{
+	const struct tf_symbol *symbol = tf_image__symbol(code->image, address);
+
+	return symbol && symbol->address == address ? symbol->name : "";
+}
+
+static void follow_stubs(const struct tf_code *code, const struct tf_range *range,
+			 struct tf_insn *insn)
+{
+	if (insn->flow != TF_FLOW_CALL && insn->flow != TF_FLOW_JUMP &&
+	    insn->flow != TF_FLOW_BRANCH)
+		return;
+	if (insn->via != TF_REG_NONE || (insn->target >= range->start && insn->target < range->end))
+		return;
+
+	insn->target = tf_image__call_target(code->image, insn->target);
+	if (code->arch->lift_thunk)
+		code->arch->lift_thunk(tf_code__symbol_at(code, insn->target), insn);
+}
+
+static int add_instr(struct tf_code *code, u64 address, const struct tf_insn *insn)
+{
+	struct tf_instr *instr = tf_arena__append(code->arena, code->instrs, code->nr_instrs);
+	struct tf_uop *uops = tf_arena__take(code->arena, insn->nr_uops * sizeof(*uops));
+	bool clobbers = insn->flow == TF_FLOW_CALL && !(insn->flags & TF_INSN_SERVES_CALLER);
+
+	if (!instr || !uops)
+		return -ENOMEM;
+
+	for (u32 i = 0; i < insn->nr_uops; i++) {
+		uops[i] = insn->uops[i];
+		code->nr_accesses += uops[i].op == TF_OP_LOAD || uops[i].op == TF_OP_STORE;
+	}
+	*instr = (struct tf_instr){
+		.address = address,
+		.target = insn->target,
+		.uops = uops,
+		.clobbered = clobbers ? code->arch->abi.clobbered : 0,
+		.nr_uops = insn->nr_uops,
+		.length = insn->length,
+		.flow = insn->flow,
+		.via = insn->via,
+		.flags = insn->flags,
+	};
+	return 0;
+}
+
+/* Every location and every jump is looked up by its address. */
+static int index_bytes(struct tf_code *code, u32 first, u32 size)
+{
+	u32 *from_byte = tf_arena__array(code->arena, size + 1, sizeof(*from_byte));
+
+	if (!from_byte)
+		return -ENOMEM;
+
+	code->first_byte = code->instrs[first].address;
+	for (u32 i = first; i < code->nr_instrs; i++)
+		from_byte[code->instrs[i].address - code->first_byte + 1] = 1;
+	for (u32 byte = 0; byte < size; byte++)
+		from_byte[byte] = first += from_byte[byte];
+	code->from_byte = from_byte;
+	code->nr_bytes = size;
+	return 0;
+}
+
+static int decode_range(struct tf_code *code, const struct tf_range *range)
+{
+	size_t size, done = 0;
+	const u8 *bytes = tf_image__bytes(code->image, range->start, &size);
+	u32 first = code->nr_instrs;
+	struct tf_insn insn;
+	int err = 0;
+
+	if (!bytes)
+		return 0;
+
+	size = min_t(u64, size, range->end - range->start);
+	for (; done < size && !err; done += insn.length ?: 1) {
+		code->arch->lift(bytes + done, size - done, range->start + done, &insn);
+		follow_stubs(code, range, &insn);
+		err = add_instr(code, range->start + done, &insn);
+	}
+	return err || size <= code->nr_bytes ? err : index_bytes(code, first, size);
+}
+
+static void apply_patch_mark(struct tf_code *code, const struct tf_mark *mark)
+{
+	for (u32 i = tf_code__from(code, mark->address);
+	     i < code->nr_instrs && code->instrs[i].address - mark->address < mark->length; i++) {
+		struct tf_instr *instr = &code->instrs[i];
+
+		instr->patched = true;
+		if (mark->kind == TF_MARK_PATCHED_UNMASK)
+			instr->flags |= TF_INSN_UNMASKS_IRQ;
+		if (mark->kind == TF_MARK_PATCHED_HALT)
+			instr->flags |= TF_INSN_HALTS;
+	}
+}
+
+static int read_marks(struct tf_code *code, const struct tf_range *range)
+{
+	const struct tf_mark *marks;
+	size_t count = tf_image__marks(code->image, range->start, range->end, code->arena, &marks);
+
+	for (const struct tf_mark *mark = marks; count--; mark++) {
+		struct tf_mark *kept;
+
+		if (mark->kind == TF_MARK_PATCHED || mark->kind == TF_MARK_PATCHED_UNMASK ||
+		    mark->kind == TF_MARK_PATCHED_HALT) {
+			apply_patch_mark(code, mark);
+			continue;
+		}
+		kept = tf_arena__append(code->arena, code->marks, code->nr_marks);
+		if (!kept)
+			return -ENOMEM;
+		*kept = *mark;
+	}
+	return 0;
+}
+
+/*
+ * A location that lasts across a call shows that the compiler knew the callee
+ * to leave that register alone.  Locations are sorted by their start.
+ */
+static void keep_located_registers(struct tf_code *code)
+{
+	const struct tf_location *location = code->function->locations;
+	const struct tf_location *last = location + code->function->nr_locations;
+	u64 located_until[TF_MAX_MACHINE_REGS] = {};
+
+	for (struct tf_instr *instr = code->instrs; instr < code->instrs + code->nr_instrs;
+	     instr++) {
+		if (!instr->clobbered)
+			continue;
+
+		for (; location < last && location->start <= instr->address; location++) {
+			const struct tf_variable *variable =
+				&code->function->variables[location->variable];
+
+			if (location->root != TF_ROOT_REGISTER ||
+			    location->reg >= code->arch->nr_regs)
+				continue;
+			/* Other code, with calls of its own, may lie between a scope's ranges. */
+			if (location->whole_scope &&
+			    code->function->scopes[variable->scope].nr_ranges > 1)
+				continue;
+			located_until[location->reg] =
+				max(located_until[location->reg], location->end);
+		}
+		for (u32 regs = instr->clobbered; regs; regs &= regs - 1) {
+			u32 reg = __builtin_ctz(regs);
+
+			if (located_until[reg] > instr->address + instr->length &&
+			    reg != code->arch->abi.results[0])
+				instr->clobbered &= ~(1U << reg);
+		}
+	}
+}
+
+int tf_code__decode(struct tf_code *code)
+{
+	const struct tf_scope *body = &code->function->scopes[0];
+	u64 bytes = 0, decoded_until = 0;
+	int err = 0;
+
+	for (u32 i = 0; i < body->nr_ranges && !err; i++) {
+		const struct tf_range *range = &body->ranges[i];
+
+		if (range->start < decoded_until || range->end <= range->start)
+			continue;
+		if (range->end - range->start > TF_MAX_FUNCTION_BYTES - bytes)
+			return -E2BIG;
+
+		bytes += range->end - range->start;
+		err = decode_range(code, range) ?: read_marks(code, range);
+		decoded_until = range->end;
+	}
+	if (err)
+		return err;
+	if (tf_code__at(code, code->function->entry) == TF_NOWHERE)
+		return -EINVAL;
+
+	keep_located_registers(code);
+	return 0;
+}

@@ -1,0 +1,81 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Takes one function through the engine's stages. */
+#include <errno.h>
+
+#include "typeflow/base/arena.h"
+#include "typeflow/base/sort.h"
+#include "typeflow/elf/image.h"
+#include "analysis.h"
+
+const struct tf_site *tf_results__site(const struct tf_results *results, u64 address)
+{
+	const struct tf_site *sites = results->sites;
+	size_t started = tf_count_below(sites, results->nr_sites, sizeof(*sites), address + 1);
+
+	return started ? &sites[started - 1] : NULL;
+}
+
+/*
+ * Which accesses go to the frame is known only from a graph.  So a first one
+ * follows the registers alone, and a second the spills that it shows as well.
+ */
+static int build_graph(struct tf_analysis *analysis)
+{
+	struct tf_slots slots = { .found_in = &analysis->graph };
+	struct tf_graph without_slots;
+	struct tf_constraints constraints = { .graph = &without_slots };
+	int err;
+
+	err = tf_graph__build(&analysis->graph, &analysis->cfg, &slots);
+	if (err)
+		return err;
+
+	without_slots = analysis->graph;
+	tf_slots__find(&slots, &without_slots);
+	if (!slots.count)
+		return 0;
+
+	tf_constraints__from_locations(&constraints, true);
+	tf_slots__find_exposed(&slots, &constraints.frame);
+	return tf_graph__build(&analysis->graph, &analysis->cfg, &slots);
+}
+
+int tf_analysis__start(struct tf_analysis *analysis, const struct tf_context *context,
+		       u64 address)
+{
+	struct tf_arena *arena = context->scratch;
+	struct tf_debuginfo *info = context->info;
+	int err;
+
+	*analysis = (struct tf_analysis){
+		.code = {
+			.arena = arena,
+			.image = context->image,
+			.info = info,
+			.arch = tf_image__arch(context->image),
+			.function = &analysis->function,
+		},
+		.paths = context->paths,
+	};
+	if (info->ops->read_function(info, address, arena, &analysis->function) !=
+	    TF_CODE_DESCRIBED)
+		return arena->exhausted ? -ENOMEM : -EINVAL;
+
+	err = tf_code__decode(&analysis->code);
+	if (!err)
+		err = tf_cfg__build(&analysis->cfg, &analysis->code);
+	if (!err)
+		err = build_graph(analysis);
+	return err ?: tf_uses__find(&analysis->uses, &analysis->graph);
+}
+
+int tf_analysis__solve(struct tf_analysis *analysis, const struct tf_summary *unit_summary)
+{
+	if (tf_solver__init(&analysis->solver, &analysis->graph, &analysis->uses, NULL))
+		return -ENOMEM;
+
+	analysis->solver.unit_summary = unit_summary;
+	tf_solver__infer(&analysis->solver);
+	tf_analysis__answer_all(analysis);
+	return analysis->code.arena->exhausted ? -ENOMEM : 0;
+}

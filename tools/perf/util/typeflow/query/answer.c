@@ -1,0 +1,352 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Turns the solved graph into one answer for each instruction. */
+#include <linux/kernel.h>
+#include <string.h>
+
+#include "typeflow/arch/arch.h"
+#include "typeflow/base/arena.h"
+#include "typeflow/elf/image.h"
+#include "typeflow/types/path.h"
+#include "analysis.h"
+
+#define MAX_KEYS	12
+#define MAX_KEY_STEPS	8
+
+static bool is_canary_address(const struct tf_solver *solver, struct tf_term address)
+{
+	const struct tf_code *code = solver->code;
+	struct tf_value value = tf_solver__value(solver, address);
+	u8 offset = code->arch->canary_offset;
+	const struct tf_symbol *symbol;
+
+	if (value.stride)
+		return false;
+	if (value.base == TF_BASE_PERCPU)
+		return offset && value.offset == offset;
+	if (value.base != TF_BASE_IMAGE)
+		return false;
+	if (offset && (u64)value.offset == tf_image__thread_pointer(code->image) + offset)
+		return true;
+
+	symbol = tf_image__symbol(code->image, value.offset);
+	return symbol && strstr(symbol->name, "_stack_chk_guard");
+}
+
+/* The canary itself, or the function's copy of it. */
+static bool touches_canary(const struct tf_solver *solver, const struct tf_access *access)
+{
+	if (access->uop->size != 8)
+		return false;
+	if (!tf_term__is(access->address, TF_NODE_FRAME))
+		return is_canary_address(solver, access->address);
+	return tf_term__is(access->value, TF_NODE_LOAD) &&
+	       is_canary_address(solver, access->value.node->inputs[0]);
+}
+
+static enum tf_class class_without_type(const struct tf_solver *solver,
+					const struct tf_access *access,
+					const struct tf_choice *choice)
+{
+	const struct tf_code *code = solver->code;
+
+	if (code->instrs[access->instr].reads_jump_table)
+		return TF_CLASS_JUMP_TABLE;
+	if (tf_term__is(access->address, TF_NODE_FRAME))
+		return TF_CLASS_STACK_OPERATION;
+	if (tf_term__is(access->address, TF_NODE_IMAGE) &&
+	    tf_term__equal(access->address, access->value) &&
+	    (u64)access->address.offset == tf_image__thread_pointer(code->image))
+		return TF_CLASS_CONSTANT;
+	if (choice->region == TF_REGION_GOT)
+		return TF_CLASS_GOT;
+	if (choice->region == TF_REGION_CONSTANT && choice->reason == TF_REASON_NO_GLOBAL)
+		return TF_CLASS_CONSTANT;
+	return TF_CLASS_UNKNOWN;
+}
+
+static enum tf_class classify(struct tf_solver *solver, const struct tf_access *access,
+			      struct tf_choice *choice)
+{
+	if (solver->code->instrs[access->instr].patched)
+		return TF_CLASS_PATCHED_CODE;
+	if (access->uop->flags & TF_UOP_IMPLICIT)
+		return TF_CLASS_STACK_OPERATION;
+	if (touches_canary(solver, access))
+		return TF_CLASS_STACK_CANARY;
+	if (tf_solver__choose(solver, access, choice))
+		return TF_CLASS_TYPED;
+	return class_without_type(solver, access, choice);
+}
+
+void tf_answer__describe(struct tf_answer *answer, const struct tf_access *access,
+			 const struct tf_choice *choice)
+{
+	const struct tf_cand *cand = &choice->cand;
+
+	answer->type = choice->place.type;
+	answer->offset = choice->place.offset;
+	answer->variable = cand->variable;
+	answer->evidence = cand->evidence;
+	answer->storage = cand->storage;
+	/* An import is in no section that would tell. */
+	if (cand->global && access->uop->segment != TF_REG_NONE)
+		answer->storage = access->uop->segment == TF_REG_PERCPU ? TF_STORAGE_PERCPU :
+									  TF_STORAGE_TLS;
+	answer->object = cand->node->id;
+	/* The frame and the image are one node each, with many objects. */
+	if (cand->global)
+		answer->object = cand->global->address | 1U << 31;
+	else if (cand->node->kind == TF_NODE_FRAME)
+		answer->object = cand->constraint->object.offset | 1U << 30;
+
+	if (cand->global && answer->storage == TF_STORAGE_GLOBAL) {
+		answer->global_address = cand->global->address;
+		answer->global_size = cand->global->size;
+	}
+	if (cand->object.stride || !cand->inside)
+		answer->flags |= TF_ANSWER_FLOATING;
+	if (choice->place.guessed)
+		answer->flags |= TF_ANSWER_ARM_GUESSED;
+}
+
+/* [@first, @end) are one instruction's accesses.  Return: the one that it is known by. */
+static const struct tf_access *answer_for(struct tf_analysis *analysis,
+					  const struct tf_access *first,
+					  const struct tf_access *end, struct tf_answer *answer,
+					  struct tf_choice *choice)
+{
+	const struct tf_access *known_by = NULL, *access;
+	enum tf_class class = TF_NR_CLASSES;
+	u8 reason = TF_REASON_NONE;
+
+	/* A string instruction, or a push from memory, goes by the access that says most. */
+	for (access = first; access < end && class != TF_CLASS_TYPED; access++) {
+		enum tf_class own;
+
+		if (known_by && (tf_term__equal(access->address, known_by->address) ||
+				 (access->uop->flags & TF_UOP_IMPLICIT)))
+			continue;
+		own = classify(&analysis->solver, access, choice);
+		if (!known_by || own == TF_CLASS_TYPED ||
+		    (known_by->uop->flags & TF_UOP_IMPLICIT)) {
+			known_by = access;
+			class = own;
+			reason = own == TF_CLASS_UNKNOWN ? choice->reason : TF_REASON_NONE;
+		}
+	}
+
+	*answer = (struct tf_answer){
+		.instruction = analysis->code.instrs[first->instr].address,
+		.class = class,
+		.reason = reason,
+		.loop_depth = tf_cfg__block(&analysis->cfg, first->instr)->loop_depth,
+	};
+	for (access = first; access < end; access++) {
+		u64 past = tf_subtract(access->address.offset, known_by->address.offset);
+
+		/* The second of a pair starts where the first ends. */
+		if (access->address.node != known_by->address.node || past > answer->size ||
+		    (past && access->uop->op != known_by->uop->op))
+			continue;
+		answer->size = max_t(u64, answer->size, past + access->uop->size);
+		answer->flags |= access->uop->op == TF_OP_LOAD ? TF_ANSWER_LOAD : TF_ANSWER_STORE;
+		answer->flags |= access->uop->flags & TF_UOP_ATOMIC ? TF_ANSWER_ATOMIC : 0;
+	}
+	if (class == TF_CLASS_TYPED)
+		tf_answer__describe(answer, known_by, choice);
+	return known_by;
+}
+
+/* The accesses of the same instruction as @first end here. */
+static const struct tf_access *end_of_instr(const struct tf_graph *graph,
+					    const struct tf_access *first)
+{
+	const struct tf_access *end = first;
+
+	while (end < graph->accesses + graph->nr_accesses && end->instr == first->instr)
+		end++;
+	return end;
+}
+
+const struct tf_access *tf_analysis__answer(struct tf_analysis *analysis, u64 address,
+					    struct tf_answer *answer, struct tf_choice *choice)
+{
+	const struct tf_graph *graph = &analysis->graph;
+	const struct tf_access *first;
+
+	tf_graph__for_each_access(graph, first) {
+		if (analysis->code.instrs[first->instr].address == address)
+			return answer_for(analysis, first, end_of_instr(graph, first), answer,
+					  choice);
+	}
+	return NULL;
+}
+
+static bool may_gain_by_summary(const struct tf_answer *answer)
+{
+	return answer->reason == TF_REASON_UNTYPED_MEMBER || answer->reason == TF_REASON_UNION ||
+	       answer->reason == TF_REASON_MISFIT;
+}
+
+bool tf_analysis__list_sites(struct tf_analysis *analysis)
+{
+	struct tf_results *results = &analysis->results;
+	const struct tf_code *code = &analysis->code;
+	const struct tf_access *access;
+
+	*results = (struct tf_results){
+		.sites = tf_arena__array(code->arena, code->nr_instrs, sizeof(*results->sites)),
+		.answers = tf_arena__take_array(code->arena, analysis->graph.nr_accesses,
+						sizeof(*results->answers)),
+	};
+	if (code->arena->exhausted)
+		return false;
+
+	tf_graph__for_each_access(&analysis->graph, access)
+		results->sites[access->instr].answer = TF_NOWHERE;
+
+	for (u32 i = 0; i < code->nr_instrs; i++) {
+		const struct tf_instr *instr = &code->instrs[i];
+		struct tf_site *site = &results->sites[results->nr_sites++];
+
+		site->address = instr->address;
+		site->answer = site->answer == TF_NOWHERE ? results->nr_answers++ : TF_NOWHERE;
+		if (instr->patched)
+			site->class = TF_CLASS_PATCHED_CODE;
+		else if (instr->flow == TF_FLOW_CALL || instr->flow == TF_FLOW_RETURN)
+			site->class = tf_arch__class_of_call(code->arch);
+		else
+			site->class = TF_CLASS_NO_ACCESS;
+	}
+	return true;
+}
+
+/* Return: the access that the instruction of @first is known by. */
+static const struct tf_access *answer_site(struct tf_analysis *analysis,
+					   const struct tf_access *first, struct tf_choice *choice)
+{
+	struct tf_site *site = &analysis->results.sites[first->instr];
+	struct tf_answer *answer = &analysis->results.answers[site->answer];
+	const struct tf_access *known_by;
+
+	known_by =
+		answer_for(analysis, first, end_of_instr(&analysis->graph, first), answer, choice);
+	site->class = answer->class;
+	if (answer->type) {
+		answer->path = tf_paths__intern(analysis->paths, &choice->place);
+		analysis->code.arena->exhausted |= !answer->path;
+	}
+	return known_by;
+}
+
+static bool is_unsure(enum tf_class class, const struct tf_choice *choice)
+{
+	return class == TF_CLASS_UNKNOWN ||
+	       (class == TF_CLASS_TYPED && (choice->place.in_bytes || choice->place.guessed));
+}
+
+bool tf_analysis__answer_site(struct tf_analysis *analysis, const struct tf_access *first)
+{
+	struct tf_choice choice;
+	enum tf_class class;
+
+	answer_site(analysis, first, &choice);
+	class = analysis->results.sites[first->instr].class;
+	return !is_unsure(class, &choice) && !(class == TF_CLASS_TYPED && choice.place.by_prior);
+}
+
+static void add_key(struct tf_analysis *analysis, const struct tf_access *access)
+{
+	struct tf_results *results = &analysis->results;
+	u16 key = tf_uop__access_key(access->uop), *added;
+
+	for (u32 i = 0; i < results->nr_keys; i++) {
+		if (results->keys[i] == key)
+			return;
+	}
+	if (results->nr_keys == MAX_KEYS)
+		return;
+	added = tf_arena__append(analysis->code.arena, results->keys, results->nr_keys);
+	if (added)
+		*added = key;
+}
+
+/* Summary is about structs, members and globals, and so says nothing of a bare buffer. */
+static bool has_subject(struct tf_solver *solver, const struct tf_access *access)
+{
+	const struct tf_node *node = access->address.node;
+	const struct tf_cand *cand;
+	struct tf_cands cands;
+	const char *name;
+
+	tf_solver__access_cands(solver, access, &cands);
+	tf_cands__for_each(&cands, cand) {
+		if (cand->global || tf_cand__has_members(cand))
+			return true;
+	}
+	return !cands.count || tf_solver__holder(solver, node, &name);
+}
+
+/* What is wanted is summary about the first access on the way here that went wrong. */
+static void note_keys(struct tf_analysis *analysis, const struct tf_access *access)
+{
+	struct tf_site *site = &analysis->results.sites[access->instr];
+	const struct tf_answer *answer = &analysis->results.answers[site->answer];
+	const struct tf_node *node = access->address.node;
+
+	if (!may_gain_by_summary(answer))
+		return;
+
+	for (int steps = 0; node && steps < MAX_KEY_STEPS; steps++) {
+		if (node->kind == TF_NODE_SUM && tf_solver__deciding_load(&analysis->solver, node))
+			access = tf_solver__deciding_load(&analysis->solver, node);
+		if (analysis->solver.facts[node->id].reason != answer->reason ||
+		    analysis->solver.facts[node->id].through)
+			break;
+		if (node->kind == TF_NODE_LOAD)
+			access = &analysis->graph.accesses[node->link];
+		node = node->nr_inputs ? node->inputs[0].node : NULL;
+	}
+	site->wants_summary = has_subject(&analysis->solver, access);
+	if (site->wants_summary)
+		add_key(analysis, access);
+}
+
+/* What the sure answers teach may settle the others, which are then answered again. */
+void tf_analysis__answer_all(struct tf_analysis *analysis)
+{
+	const struct tf_graph *graph = &analysis->graph;
+	struct tf_results *results = &analysis->results;
+	struct tf_solver *solver = &analysis->solver;
+	struct tf_arena *arena = analysis->code.arena;
+	u32 *unsure = tf_arena__array(arena, graph->nr_accesses, sizeof(*unsure));
+	u32 *untyped = tf_arena__array(arena, graph->nr_accesses, sizeof(*untyped));
+	u32 nr_unsure = 0, nr_untyped = 0;
+	struct tf_choice choice;
+
+	if (!tf_analysis__list_sites(analysis))
+		return;
+
+	tf_solver__observe_nodes(solver);
+	for (u32 i = 0; i < graph->nr_accesses;
+	     i = end_of_instr(graph, &graph->accesses[i]) - graph->accesses) {
+		const struct tf_access *access =
+			answer_site(analysis, &graph->accesses[i], &choice);
+		enum tf_class class = results->sites[access->instr].class;
+
+		if (class == TF_CLASS_UNKNOWN ||
+		    (class == TF_CLASS_TYPED && choice.place.fit == TF_FIT_RAW))
+			untyped[nr_untyped++] = access - graph->accesses;
+		else if (class == TF_CLASS_TYPED)
+			tf_solver__observe_access(solver, access, &choice);
+
+		if (is_unsure(class, &choice))
+			unsure[nr_unsure++] = i;
+	}
+	if (nr_untyped)
+		tf_solver__fill_gaps(solver, untyped, nr_untyped);
+	for (u32 i = 0; i < nr_unsure; i++)
+		note_keys(analysis, answer_site(analysis, &graph->accesses[unsure[i]], &choice));
+
+	tf_results__blame(results, &analysis->cfg, 0, results->nr_sites);
+}

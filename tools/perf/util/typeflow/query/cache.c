@@ -1,0 +1,165 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * Runs the analyses and keeps their results.
+ *
+ * A function is first analysed by itself.  Other functions of its unit are costly,
+ * so they wait until someone asks for an answer that may gain by them.  Only such
+ * answers change then, so that none depends on what else was sampled.
+ */
+#include <errno.h>
+#include <linux/kernel.h>
+
+#include "typeflow/base/log.h"
+#include "cache.h"
+
+void tf_cache__init(struct tf_cache *cache, struct tf_image *image, struct tf_debuginfo *info,
+		    struct tf_log *log)
+{
+	*cache = (struct tf_cache){
+		.context = { image, info, &cache->paths, &cache->scratch },
+		.log = log,
+	};
+	tf_paths__init(&cache->paths, &cache->kept);
+}
+
+void tf_cache__exit(struct tf_cache *cache)
+{
+	tf_table__exit(&cache->records);
+	tf_paths__exit(&cache->paths);
+	tf_arena__exit(&cache->scratch);
+	tf_arena__exit(&cache->kept);
+}
+
+int tf_cache__end_step(struct tf_cache *cache, int err)
+{
+	tf_arena__reset(&cache->scratch);
+	cache->log->out_of_memory |= err == -ENOMEM || cache->kept.exhausted;
+	return cache->log->out_of_memory ? -ENOMEM : 0;
+}
+
+struct tf_record *tf_cache__record(struct tf_cache *cache, u64 entry)
+{
+	struct tf_record *record = tf_table__pointer(&cache->records, entry);
+
+	if (record)
+		return record;
+
+	record = tf_arena__alloc(&cache->kept, sizeof(*record));
+	if (!record || !tf_table__set(&cache->records, entry, (uintptr_t)record)) {
+		cache->log->out_of_memory = true;
+		return NULL;
+	}
+	record->entry = entry;
+	return record;
+}
+
+static void keep_results(struct tf_cache *cache, const struct tf_analysis *analysis,
+			 struct tf_record *record)
+{
+	struct tf_results results = analysis->results;
+
+	results.sites = tf_arena__dup(&cache->kept, results.sites,
+				      results.nr_sites * sizeof(*results.sites));
+	results.answers = tf_arena__dup(&cache->kept, results.answers,
+					results.nr_answers * sizeof(*results.answers));
+	results.keys = tf_arena__dup(&cache->kept, results.keys,
+				     results.nr_keys * sizeof(*results.keys));
+	tf_summary__add_all(&record->summary, &cache->kept, &analysis->solver.summary);
+	record->routine = analysis->function.routine;
+	if (!cache->kept.exhausted)
+		record->results = results;
+}
+
+int tf_cache__keep(struct tf_cache *cache, struct tf_record *record,
+		   const struct tf_analysis *analysis, int err)
+{
+	record->analysed = true;
+	if (!err)
+		keep_results(cache, analysis, record);
+	if (err == -E2BIG)
+		tf_log__warn(cache->log, TF_WARN_LIMIT,
+			     "function %s is too large to analyse, so its samples get no type",
+			     analysis->function.signature.name ?: "without a name");
+	return tf_cache__end_step(cache, err);
+}
+
+struct tf_record *tf_cache__analysed(struct tf_cache *cache, u64 entry)
+{
+	struct tf_record *record = tf_cache__record(cache, entry);
+	struct tf_analysis analysis;
+	int err;
+
+	if (!record || record->analysed)
+		return record;
+
+	err = tf_analysis__run(&analysis, &cache->context, entry, NULL);
+	return tf_cache__keep(cache, record, &analysis, err) ? NULL : record;
+}
+
+/* @arena is for the summary, which the analysis refers to. */
+static int analyse_with_unit(struct tf_cache *cache, const struct tf_record *record,
+			     struct tf_arena *arena, struct tf_analysis *analysis)
+{
+	struct tf_summary *summary = tf_arena__alloc(arena, sizeof(*summary));
+
+	if (!summary || tf_cache__gather_summary(cache, record, arena, summary))
+		return -ENOMEM;
+	return tf_analysis__run(analysis, &cache->context, record->entry, summary);
+}
+
+static void improve(struct tf_results *results, const struct tf_results *better)
+{
+	for (struct tf_site *site = results->sites; site < results->sites + results->nr_sites;
+	     site++) {
+		if (!site->wants_summary)
+			continue;
+		results->answers[site->answer] = better->answers[site->answer];
+		site->class = better->answers[site->answer].class;
+	}
+}
+
+int tf_cache__consult_unit(struct tf_cache *cache, struct tf_record *record)
+{
+	struct tf_analysis analysis;
+	struct tf_arena arena = {};
+	int err;
+
+	if (record->knows_unit)
+		return 0;
+
+	record->knows_unit = true;
+	err = analyse_with_unit(cache, record, &arena, &analysis);
+	if (!err && analysis.results.nr_answers == record->results.nr_answers)
+		improve(&record->results, &analysis.results);
+	tf_arena__exit(&arena);
+	return tf_cache__end_step(cache, err);
+}
+
+int tf_cache__escapes(struct tf_cache *cache, const struct tf_record *record,
+		      struct tf_arena *arena, struct tf_answer **answers, size_t *count)
+{
+	struct tf_analysis analysis;
+	int err = tf_analysis__run(&analysis, &cache->context, record->entry, NULL);
+
+	if (!err)
+		err = tf_analysis__escapes(&analysis, arena, answers, count);
+	return tf_cache__end_step(cache, err);
+}
+
+/* Only the answers were kept, not the graph that they came from. */
+int tf_cache__explain(struct tf_cache *cache, struct tf_record *record, u64 address, FILE *out)
+{
+	const struct tf_site *site = tf_results__site(&record->results, address);
+	struct tf_analysis analysis;
+	struct tf_arena arena = {};
+	int err;
+
+	if (site && site->wants_summary)
+		err = analyse_with_unit(cache, record, &arena, &analysis);
+	else
+		err = tf_analysis__run(&analysis, &cache->context, record->entry, NULL);
+	if (!err)
+		tf_analysis__explain(&analysis, address, out);
+	tf_arena__exit(&arena);
+	return tf_cache__end_step(cache, err);
+}

@@ -1,0 +1,89 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* Analyses each function of a file when it is first asked about, and keeps the results. */
+#ifndef __PERF_TYPEFLOW_QUERY_CACHE_H
+#define __PERF_TYPEFLOW_QUERY_CACHE_H
+
+#include "typeflow/base/arena.h"
+#include "typeflow/base/table.h"
+#include "typeflow/types/path.h"
+#include "analysis.h"
+
+struct tf_log;
+
+/**
+ * struct tf_record - what is kept of a function
+ * @results: without sites if it was refused, or is not @analysed yet
+ * @summary: what it teaches by itself
+ * @entry: its entry point
+ * @routine: as in struct tf_function
+ * @size: of its code, if @keys is known
+ * @keys: a bit for the key of each access that it makes
+ * @sliced: a batch has asked about it
+ * @analysed: @results, @summary and @routine are valid
+ * @knows_unit: the answers that its unit's summary can improve have been improved
+ */
+struct tf_record {
+	struct tf_results results;
+	struct tf_summary summary;
+	u64 entry;
+	struct tf_routine *routine;
+	u32 size;
+	unsigned long *keys;
+	bool sliced;
+	bool analysed;
+	bool knows_unit;
+};
+
+struct tf_cache {
+	struct tf_context context;
+	struct tf_log *log;
+	struct tf_arena kept;
+	struct tf_arena scratch;
+	struct tf_paths paths;
+	struct tf_table records;	/* by entry */
+};
+
+/* When memory runs out, these set it in the log, and return NULL or -ENOMEM. */
+
+void tf_cache__init(struct tf_cache *cache, struct tf_image *image, struct tf_debuginfo *info,
+		    struct tf_log *log);
+void tf_cache__exit(struct tf_cache *cache);
+
+/* The record for @entry, which may be a new and empty one. */
+struct tf_record *tf_cache__record(struct tf_cache *cache, u64 entry);
+
+/* The same, analysed. */
+struct tf_record *tf_cache__analysed(struct tf_cache *cache, u64 entry);
+
+/* Ends a step that gave @err, and frees its scratch memory. */
+int tf_cache__end_step(struct tf_cache *cache, int err);
+
+/* The same for @record's own @analysis, whose results it keeps. */
+int tf_cache__keep(struct tf_cache *cache, struct tf_record *record,
+		   const struct tf_analysis *analysis, int err);
+
+/* Brings the unit's summary to bear on @record's answers, once. */
+int tf_cache__consult_unit(struct tf_cache *cache, struct tf_record *record);
+
+/* Analyses @record's function again; see typeflow__escapes(). */
+int tf_cache__escapes(struct tf_cache *cache, const struct tf_record *record,
+		      struct tf_arena *arena, struct tf_answer **answers, size_t *count);
+
+int tf_cache__explain(struct tf_cache *cache, struct tf_record *record, u64 address, FILE *out);
+
+/* In lookup.c. */
+
+/* The analysed function at @address; or NULL, and @why not. */
+struct tf_record *tf_cache__find(struct tf_cache *cache, u64 address, struct tf_answer *why);
+
+void tf_cache__look_up(struct tf_cache *cache, struct tf_query query, struct tf_answer *answer);
+
+/* Answers the first of the @queries, and those after it in its function.  Return: how many. */
+size_t tf_cache__look_up_next(struct tf_cache *cache, const struct tf_query *queries, size_t count,
+			      struct tf_answer *answers);
+
+/* In siblings.c: adds to @summary what the unit teaches about the keys that @record asks about. */
+int tf_cache__gather_summary(struct tf_cache *cache, const struct tf_record *record,
+			     struct tf_arena *arena, struct tf_summary *summary);
+
+#endif /* __PERF_TYPEFLOW_QUERY_CACHE_H */

@@ -1,0 +1,332 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * Tells how an answer came about: from where the type was first known, through
+ * each instruction that carried it, to the access.  Without an answer, the same
+ * walk ends where the trail was lost.
+ */
+#include <inttypes.h>
+#include <linux/kernel.h>
+#include <stdarg.h>
+
+#include "typeflow/base/log.h"
+#include "typeflow/elf/image.h"
+#include "typeflow/types/nesting.h"
+#include "typeflow/types/path.h"
+#include "analysis.h"
+
+#define MAX_TRAIL 24
+
+struct explainer {
+	struct tf_analysis *analysis;
+	struct tf_solver *solver;
+	FILE *out;
+	const struct tf_node *trail[MAX_TRAIL];
+	u32 depth;
+	char where[160];
+	char what[1024];
+};
+
+/* Each of these gives text that lasts until its next call. */
+
+static const char *symbol_of(struct explainer *explainer, u64 address)
+{
+	const struct tf_symbol *symbol = tf_image__symbol(explainer->analysis->code.image, address);
+
+	if (symbol)
+		snprintf(explainer->where, sizeof(explainer->where), "%.128s+%#" PRIx64,
+			 symbol->name, (uint64_t)(address - symbol->address));
+	else
+		snprintf(explainer->where, sizeof(explainer->where), "%#" PRIx64,
+			 (uint64_t)address);
+	tf_make_printable(explainer->where);
+	return explainer->where;
+}
+
+static const char *place_of(struct explainer *explainer, const struct tf_place *place)
+{
+	const struct tf_path *path = tf_paths__intern(explainer->analysis->paths, place);
+
+	snprintf(explainer->what, sizeof(explainer->what), "%.500s +%#" PRIx64 " (%.400s%s)",
+		 tf_type__name(place->type), (uint64_t)place->offset,
+		 path && *path->text ? path->text : "no field", place->guessed ? "?" : "");
+	return explainer->what;
+}
+
+static const char *object_of(struct explainer *explainer, struct tf_value object)
+{
+	int length = snprintf(explainer->what, sizeof(explainer->what), "%.900s %c%#" PRIx64,
+			      tf_type__name(object.type), object.offset < 0 ? '-' : '+',
+			      (uint64_t)tf_distance(object.offset, 0));
+
+	if (object.stride)
+		snprintf(explainer->what + length, sizeof(explainer->what) - length,
+			 " + n * %" PRIu64, (uint64_t)object.stride);
+	return explainer->what;
+}
+
+static __printf(3, 4) void step(struct explainer *explainer, u32 instr, const char *format, ...)
+{
+	va_list args;
+
+	fprintf(explainer->out, "  %-28s ",
+		symbol_of(explainer, explainer->analysis->code.instrs[instr].address));
+	va_start(args, format);
+	vfprintf(explainer->out, format, args);
+	va_end(args);
+	fputc('\n', explainer->out);
+}
+
+static void explain_constraint(struct explainer *explainer, const struct tf_constraint *constraint,
+			       u32 instr, struct tf_value object)
+{
+	static const char * const says[] = {
+		[TF_SOURCE_VARIABLE]	= "DWARF locates variable",
+		[TF_SOURCE_PARAMETER]	= "a parameter, by the ABI, of",
+		[TF_SOURCE_ARGUMENT]	= "an argument of",
+		[TF_SOURCE_RETURN]	= "returned from",
+		[TF_SOURCE_INLINE]	= "the result of inlined",
+		[TF_SOURCE_MEMBER]	= "kept in",
+		[TF_SOURCE_MERGE]	= "goes on to become",
+		[TF_SOURCE_FUNCTION]	= "typed like this function's other uses of",
+		[TF_SOURCE_SCOPE]	= "used in a way that fits only the type of",
+		[TF_SOURCE_UNIT]	= "typed like this unit's other uses of",
+	};
+	const struct tf_span *span, *nearest = constraint->spans;
+
+	for (span = constraint->spans; span; span = span->next) {
+		if (tf_distance(span->first, instr) < tf_distance(nearest->first, instr))
+			nearest = span;
+	}
+	if (nearest && nearest->first < explainer->analysis->code.nr_instrs)
+		instr = nearest->first;
+	step(explainer, instr, "%s '%s': %s", says[constraint->source],
+	     constraint->name ?: "(unnamed)", object_of(explainer, object));
+}
+
+/* The graph has no nodes for moves, but the registers' timelines show them. */
+static void explain_moves(struct explainer *explainer, const struct tf_node *node, u32 used_at)
+{
+	const struct tf_graph *graph = &explainer->analysis->graph;
+	const struct tf_code *code = graph->code;
+
+	for (u32 i = 0; node->kind >= TF_NR_FIXED_NODES && i + 1 < code->nr_instrs; i++) {
+		const struct tf_instr *instr = &code->instrs[i];
+
+		if (i == used_at || (i == node->instr && node->kind != TF_NODE_ENTRY) ||
+		    !tf_cfg__dominates(graph->cfg, i, used_at))
+			continue;
+		tf_instr__for_each_uop(instr, uop) {
+			struct tf_term held = {};
+
+			if (uop->dst < code->arch->nr_regs)
+				held = tf_graph__register(graph, uop->dst, i + 1);
+			if (held.node == node)
+				step(explainer, i, "%s into %s%s",
+				     uop->op == TF_OP_LOAD ? "reloaded" : "moved",
+				     code->arch->reg_names[uop->dst],
+				     held.offset ? ", with a constant added" : "");
+		}
+	}
+}
+
+static void explain_term(struct explainer *explainer, struct tf_term term, u32 instr,
+			 const struct tf_cand *cand);
+
+static void explain_best(struct explainer *explainer, struct tf_term term, u32 instr)
+{
+	struct tf_cand cand;
+	bool typed = tf_solver__best_cand(explainer->solver, term, instr, &cand);
+
+	explain_term(explainer, term, instr, typed ? &cand : NULL);
+}
+
+static void explain_load(struct explainer *explainer, const struct tf_node *node)
+{
+	const struct tf_access *access = &explainer->analysis->graph.accesses[node->link];
+	struct tf_choice choice;
+
+	if (tf_solver__choose(explainer->solver, access, &choice)) {
+		explain_term(explainer, access->address, access->instr, &choice.cand);
+		step(explainer, node->instr, "loaded from %s, which is %s",
+		     place_of(explainer, &choice.place), tf_type__name(choice.place.leaf));
+	} else {
+		explain_best(explainer, access->address, node->instr);
+		step(explainer, node->instr, "loaded from memory with no type: %s",
+		     tf_reason__name(choice.reason));
+	}
+}
+
+static bool is_on_trail(const struct explainer *explainer, const struct tf_node *node)
+{
+	for (u32 i = 0; i < explainer->depth; i++) {
+		if (explainer->trail[i] == node)
+			return true;
+	}
+	return false;
+}
+
+static void explain_merge(struct explainer *explainer, const struct tf_node *node)
+{
+	const struct tf_fact *fact = &explainer->solver->facts[node->id];
+	const struct tf_term *followed = NULL;
+	struct tf_cand cand;
+
+	tf_node__for_each_input(node, input) {
+		if (!input->node || is_on_trail(explainer, input->node))
+			continue;
+		if (tf_solver__best_cand(explainer->solver, *input, node->instr, &cand)) {
+			followed = input;
+			break;
+		}
+		followed = followed ?: input;
+	}
+	if (followed)
+		explain_best(explainer, *followed, node->instr);
+	step(explainer, node->instr, "one of %u values that meet here%s", node->nr_inputs,
+	     fact->reason == TF_REASON_CONFLICT ? ", which disagree" : "");
+}
+
+static void explain_result(struct explainer *explainer, const struct tf_node *node)
+{
+	struct tf_value value = explainer->solver->facts[node->id].cand.object;
+	struct tf_term target = node->inputs[0];
+	char callee[sizeof(explainer->where)] = "a function pointer";
+
+	if (tf_term__is(target, TF_NODE_IMAGE))
+		snprintf(callee, sizeof(callee), "%s", symbol_of(explainer, target.offset));
+	else
+		explain_best(explainer, target, node->instr);
+	step(explainer, node->instr, "returned by %s: %s", callee,
+	     value.base == TF_BASE_OBJECT ? object_of(explainer, value) : "no pointer type");
+}
+
+static void explain_node(struct explainer *explainer, const struct tf_node *node, u32 instr)
+{
+	const struct tf_arch *arch = explainer->analysis->code.arch;
+
+	switch (node->kind) {
+	case TF_NODE_ZERO ... TF_NODE_PERCPU:
+		step(explainer, instr, "an address %s, where no variable is",
+		     node->kind == TF_NODE_FRAME ? "in the frame" : "in the image");
+		break;
+	case TF_NODE_TASK:
+		step(explainer, instr, "the running task");
+		break;
+	case TF_NODE_ENTRY:
+		step(explainer, node->instr, "in %s on entry, which no parameter describes",
+		     arch->reg_names[node->reg]);
+		break;
+	case TF_NODE_LOAD:
+		explain_load(explainer, node);
+		break;
+	case TF_NODE_RESULT:
+		explain_result(explainer, node);
+		break;
+	case TF_NODE_SELECT:
+	case TF_NODE_PHI:
+		explain_merge(explainer, node);
+		break;
+	case TF_NODE_SUM:
+		explain_best(explainer, node->inputs[tf_term__is(node->inputs[0], TF_NODE_ZERO)],
+			     node->instr);
+		step(explainer, node->instr, "added to another value");
+		break;
+	default:
+		step(explainer, node->instr, "written by an instruction that ends its type");
+	}
+}
+
+static void explain_term(struct explainer *explainer, struct tf_term term, u32 instr,
+			 const struct tf_cand *cand)
+{
+	const struct tf_node *node = term.node;
+	const struct tf_fact *fact = &explainer->solver->facts[node->id];
+
+	if (explainer->depth == MAX_TRAIL || is_on_trail(explainer, node))
+		return;
+
+	explainer->trail[explainer->depth++] = node;
+	if (fact->through && (!cand || cand->node != node)) {
+		explain_term(explainer, (struct tf_term){ (struct tf_node *)fact->through, 0 },
+			     node->instr, cand);
+		step(explainer, node->instr, node->kind == TF_NODE_SUM ? "indexed" :
+		     node->kind == TF_NODE_PHI ? "carried round a loop" : "stripped of a tag");
+	} else if (cand && cand->constraint) {
+		explain_constraint(explainer, cand->constraint, instr,
+				   cand->node->kind < TF_NR_FIXED_NODES ? cand->object :
+									  cand->constraint->object);
+	} else if (cand && cand->global && cand->node->kind == TF_NODE_IMAGE) {
+		step(explainer, instr, "the address of global '%s': %s",
+		     cand->variable ?: "(unnamed)", object_of(explainer, cand->object));
+	} else {
+		explain_node(explainer, node, instr);
+	}
+	explain_moves(explainer, node, instr);
+	explainer->depth--;
+}
+
+static void explain_candidates(struct explainer *explainer, const struct tf_access *access,
+			       const struct tf_cand *chosen)
+{
+	static const char * const dominances[] = {
+		[TF_DOM_NONE]	= "on another path",
+		[TF_DOM_DOMINATED]	= "further on",
+		[TF_DOM_LATER_IN_BLOCK]	= "later in this block",
+		[TF_DOM_DOMINATES]	= "earlier",
+		[TF_DOM_LIVE]	= "here",
+	};
+	const struct tf_cand *cand;
+	struct tf_cands cands;
+	bool any = false;
+
+	tf_solver__access_cands(explainer->solver, access, &cands);
+	tf_cands__for_each(&cands, cand) {
+		if (chosen && tf_value__equal(cand->object, chosen->object))
+			continue;
+		if (!any)
+			fputs(chosen ? "Other candidates:\n" : "Candidates that do not fit:\n",
+			      explainer->out);
+		any = true;
+		fprintf(explainer->out, "  %s, from %s%s%s%s, known %s%s%s\n",
+			object_of(explainer, cand->object), tf_evidence__name(cand->evidence),
+			cand->variable ? " '" : "", cand->variable ?: "", cand->variable ? "'" : "",
+			dominances[cand->dominance], cand->weak ? ", weakly" : "",
+			cand->inside ? "" : "; the access is outside it");
+	}
+	if (!any)
+		fputs("Other candidates: none\n", explainer->out);
+}
+
+void tf_analysis__explain(struct tf_analysis *analysis, u64 address, FILE *out)
+{
+	struct explainer explainer = { .analysis = analysis,
+				       .solver = &analysis->solver,
+				       .out = out };
+	const struct tf_access *access;
+	u32 instr = tf_code__at(&analysis->code, address);
+	struct tf_choice choice;
+	struct tf_answer answer;
+
+	access = tf_analysis__answer(analysis, address, &answer, &choice);
+	if (!access) {
+		fputs(instr == TF_NOWHERE ? "No instruction starts at this address.\n" :
+					    "The instruction has no memory operand.\n", out);
+		return;
+	}
+
+	fprintf(out, "%s of %u bytes: %s\n", !(answer.flags & TF_ANSWER_STORE) ? "Load" :
+		answer.flags & TF_ANSWER_LOAD ? "Load and store" : "Store", answer.size,
+		answer.type ? place_of(&explainer, &choice.place) : tf_class__name(answer.class));
+	if (answer.type) {
+		fprintf(out, "Evidence: %s\nTrail:\n", tf_evidence__name(answer.evidence));
+		explain_term(&explainer, access->address, instr, &choice.cand);
+	} else if (answer.class == TF_CLASS_UNKNOWN) {
+		fprintf(out, "Reason: %s\nTrail, up to where it was lost:\n",
+			tf_reason__name(answer.reason));
+		explain_best(&explainer, access->address, instr);
+	} else {
+		return;
+	}
+	step(&explainer, instr, "the access");
+	explain_candidates(&explainer, access, answer.type ? &choice.cand : NULL);
+}

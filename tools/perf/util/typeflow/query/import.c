@@ -1,0 +1,79 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Finds one engine's equals of the type, the members and the name in another's answer. */
+#include "typeflow/types/nesting.h"
+#include "import.h"
+
+/* Without memory for that, it is only found again. */
+static const void *remember(struct tf_importer *importer, u64 key, const void *own)
+{
+	if (own)
+		tf_table__set(&importer->known, key, (uintptr_t)own);
+	return own;
+}
+
+static const struct tf_type *import_type(struct tf_importer *importer, const struct tf_type *type)
+{
+	struct tf_debuginfo *info = importer->cache->context.info;
+	u64 key = (uintptr_t)type;
+
+	return tf_table__pointer(&importer->known, key) ?:
+	       remember(importer, key, info->ops->import_type(info, type));
+}
+
+/* Equal types have their members in the same order. */
+static bool find_members(struct tf_place *place, const struct tf_type *own,
+			 const struct tf_type *other, const struct tf_path *path)
+{
+	for (place->depth = 0; place->depth < path->depth; place->depth++) {
+		const struct tf_member *member = path->members[place->depth];
+		const struct tf_member *own_members, *members;
+		u32 count, nr_own;
+
+		if (place->depth) {
+			own = tf_type__element(tf_member__type(place->members[place->depth - 1]));
+			other = tf_type__element(tf_member__type(path->members[place->depth - 1]));
+		}
+		members = tf_type__members(other, &count);
+		own_members = tf_type__members(own, &nr_own);
+		if (!count || count != nr_own || member < members || member >= members + count)
+			return false;
+		place->members[place->depth] = &own_members[member - members];
+	}
+	return true;
+}
+
+static const struct tf_path *import_path(struct tf_importer *importer, const struct tf_type *own,
+					 const struct tf_answer *answer)
+{
+	u64 key = (uintptr_t)answer->path;
+	const struct tf_path *path = tf_table__pointer(&importer->known, key);
+	struct tf_place place;
+
+	if (path || !find_members(&place, own, answer->type, answer->path))
+		return path;
+	return remember(importer, key, tf_paths__intern(&importer->cache->paths, &place));
+}
+
+static const char *import_name(struct tf_importer *importer, const char *name)
+{
+	u64 key = (uintptr_t)name;
+
+	return tf_table__pointer(&importer->known, key) ?:
+	       remember(importer, key, tf_arena__strdup(&importer->cache->kept, name));
+}
+
+bool tf_importer__import(struct tf_importer *importer, struct tf_answer *answer)
+{
+	const struct tf_type *type = import_type(importer, answer->type);
+	const char *variable = answer->variable;
+
+	answer->path = type ? import_path(importer, type, answer) : NULL;
+	answer->type = type;
+	answer->variable = variable ? import_name(importer, variable) : NULL;
+	return answer->path && (answer->variable || !variable);
+}
+
+void tf_importer__exit(struct tf_importer *importer)
+{
+	tf_table__exit(&importer->known);
+}

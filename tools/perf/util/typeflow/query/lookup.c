@@ -1,0 +1,134 @@
+// SPDX-License-Identifier: GPL-2.0
+/* From an address to its function, and to the answer among that function's results. */
+#include "cache.h"
+
+static void answer_class(struct tf_answer *answer, u64 instruction, enum tf_class class)
+{
+	*answer = (struct tf_answer){
+		.instruction = instruction,
+		.class = class,
+		.reason = class == TF_CLASS_UNKNOWN ? TF_REASON_REFUSED : TF_REASON_NONE,
+	};
+}
+
+/* Return: whether there is a function at @address; @otherwise is the answer if not. */
+static bool find_function(struct tf_cache *cache, u64 address, u64 *entry,
+			  struct tf_answer *otherwise)
+{
+	enum tf_coverage coverage = TF_CODE_UNDESCRIBED;
+
+	if (cache->context.info)
+		coverage = cache->context.info->ops->find_function(cache->context.info, address,
+								   entry);
+	answer_class(otherwise, address, coverage == TF_CODE_ASSEMBLY ? TF_CLASS_ASSEMBLY :
+		     coverage == TF_CODE_UNDESCRIBED ? TF_CLASS_NO_DEBUG_INFO : TF_CLASS_UNKNOWN);
+	return coverage == TF_CODE_DESCRIBED;
+}
+
+struct tf_record *tf_cache__find(struct tf_cache *cache, u64 address, struct tf_answer *why)
+{
+	struct tf_record *record = NULL;
+	u64 entry;
+
+	if (find_function(cache, address, &entry, why))
+		record = tf_cache__analysed(cache, entry);
+	return record && record->results.nr_sites ? record : NULL;
+}
+
+static void answer_site(const struct tf_results *results, const struct tf_site *site,
+			struct tf_answer *answer)
+{
+	if (site->answer == TF_NOWHERE)
+		answer_class(answer, site->address, site->class);
+	else
+		*answer = results->answers[site->answer];
+}
+
+/* Leaves @answer alone if no instruction is there. */
+static void read_answer(const struct tf_results *results, struct tf_query query,
+			struct tf_answer *answer)
+{
+	const struct tf_site *site = tf_results__site(results, query.address);
+
+	if (!site)
+		return;
+
+	if (!query.late) {
+		/* A kernel patches lock prefixes out, and a branch may skip one. */
+		if (query.address - site->address <= 1 || site->class == TF_CLASS_PATCHED_CODE)
+			answer_site(results, site, answer);
+	} else if (site->address != query.address) {
+		answer_class(answer, query.address, site->class_within);
+	} else {
+		if (site->before == TF_NOWHERE)
+			answer_class(answer, query.address, site->class_before);
+		else
+			answer_site(results, &results->sites[site->before], answer);
+		answer->flags |= site->before_guessed ? TF_ANSWER_SKID_GUESSED : 0;
+	}
+}
+
+static void read_record(struct tf_cache *cache, struct tf_record *record, struct tf_query query,
+			struct tf_answer *answer)
+{
+	const struct tf_site *site;
+
+	read_answer(&record->results, query, answer);
+	if (answer->class != TF_CLASS_UNKNOWN || record->knows_unit)
+		return;
+	site = tf_results__site(&record->results, answer->instruction);
+	if (!site || !site->wants_summary)
+		return;
+	tf_cache__consult_unit(cache, record);
+	read_answer(&record->results, query, answer);
+}
+
+void tf_cache__look_up(struct tf_cache *cache, struct tf_query query, struct tf_answer *answer)
+{
+	struct tf_record *record = tf_cache__find(cache, query.address, answer);
+
+	if (record)
+		read_record(cache, record, query, answer);
+}
+
+/* A function that comes up in a second batch is likely to in a third, and so is kept whole. */
+static void look_up_in_function(struct tf_cache *cache, u64 entry, const struct tf_query *queries,
+				size_t count, struct tf_answer *answers)
+{
+	struct tf_record *record = tf_cache__record(cache, entry);
+	struct tf_analysis analysis;
+	int err;
+
+	if (record && !record->analysed && !record->sliced) {
+		record->sliced = true;
+		err = tf_analysis__start(&analysis, &cache->context, entry);
+		if (!err && tf_analysis__solve_for(&analysis, queries, count)) {
+			for (size_t i = 0; i < count; i++)
+				read_answer(&analysis.results, queries[i], &answers[i]);
+			tf_cache__end_step(cache, 0);
+			return;
+		}
+		if (!err)
+			err = tf_analysis__solve(&analysis, NULL);
+		tf_cache__keep(cache, record, &analysis, err);
+	}
+	record = tf_cache__analysed(cache, entry);
+	for (size_t i = 0; record && i < count; i++)
+		read_record(cache, record, queries[i], &answers[i]);
+}
+
+size_t tf_cache__look_up_next(struct tf_cache *cache, const struct tf_query *queries, size_t count,
+			      struct tf_answer *answers)
+{
+	struct tf_answer otherwise;
+	size_t done = 1;
+	u64 entry, next;
+
+	if (!find_function(cache, queries->address, &entry, answers))
+		return done;
+	while (done < count && find_function(cache, queries[done].address, &next, &otherwise) &&
+	       next == entry)
+		answers[done++] = otherwise;
+	look_up_in_function(cache, entry, queries, done, answers);
+	return done;
+}

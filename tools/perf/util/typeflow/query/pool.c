@@ -1,0 +1,241 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * Shares a batch among threads.  Types and DWARF are loaded as they are needed,
+ * which no lock could make cheap, so each helper has a whole engine of its own on
+ * a clone of the image.  When all are done, the caller's engine imports the answers.
+ *
+ * A helper never reports anything.  It drops the answers that came with a
+ * warning or a failure, and the caller's engine meets the same trouble itself.
+ */
+#include <linux/kernel.h>
+#include <pthread.h>
+#include <signal.h>
+#include <stdlib.h>
+
+#include "typeflow/base/log.h"
+#include "typeflow/elf/image.h"
+#include "import.h"
+#include "pool.h"
+
+/* A helper is worth it for samples in so many stretches of about a function's size. */
+#define STRETCH_BYTES		256
+#define STRETCHES_PER_THREAD	200
+
+/* More shares even out the threads' ends, but each splits a unit, which both then read. */
+#define CHUNKS_PER_THREAD	32
+
+/* The walks over types and scopes are recursive, and musl's stacks are small. */
+#define STACK_BYTES		(8 << 20)
+
+/* One thread and its engine: the caller, or a helper. */
+struct worker {
+	struct pool *pool;
+	struct tf_cache *cache;
+	bool is_helper;
+};
+
+struct helper {
+	struct worker worker;
+	struct tf_log log;
+	struct tf_cache cache;
+	pthread_t thread;
+};
+
+/**
+ * struct pool - the work that all workers share
+ * @batch: the queries
+ * @answers: for each
+ * @owners: for each share, the worker that took it, or NULL
+ * @chunk_size: how many queries a share has
+ * @nr_chunks: how many shares there are
+ * @nr_reported: how many queries the caller has been told of
+ * @next_chunk: atomic: the first that nobody has taken
+ * @nr_done: atomic: how many queries are done
+ */
+struct pool {
+	const struct tf_batch *batch;
+	struct tf_answer *answers;
+	const struct worker **owners;
+	size_t chunk_size;
+	size_t nr_chunks;
+	size_t nr_reported;
+	size_t next_chunk;
+	size_t nr_done;
+};
+
+unsigned int tf_batch__useful_threads(const struct tf_batch *batch)
+{
+	const struct tf_query *queries = batch->queries;
+	size_t nr_stretches = 0;
+
+	for (size_t i = 1; i < batch->count; i++)
+		nr_stretches += queries[i].address / STRETCH_BYTES !=
+				queries[i - 1].address / STRETCH_BYTES;
+	return max_t(size_t, min_t(size_t, nr_stretches / STRETCHES_PER_THREAD, batch->nr_threads),
+		     1);
+}
+
+static void drop(struct tf_answer *answers, size_t count)
+{
+	while (count--)
+		answers[count].class = TF_UNANSWERED;
+}
+
+static size_t chunk_end(const struct pool *pool, size_t chunk)
+{
+	return min((chunk + 1) * pool->chunk_size, pool->batch->count);
+}
+
+/* Return: whether to go on. */
+static bool report(struct pool *pool, size_t nr_done)
+{
+	size_t news = nr_done - pool->nr_reported;
+
+	pool->nr_reported = nr_done;
+	return !pool->batch->progress || pool->batch->progress(news);
+}
+
+/* Return: whether to go on. */
+static bool answer_chunk(const struct worker *worker, size_t chunk)
+{
+	struct tf_log *log = worker->cache->log;
+	struct pool *pool = worker->pool;
+	size_t end = chunk_end(pool, chunk), step, nr_done;
+
+	for (size_t at = chunk * pool->chunk_size; at < end; at += step) {
+		step = tf_cache__look_up_next(worker->cache, pool->batch->queries + at, end - at,
+					      pool->answers + at);
+		if (log->out_of_memory || (worker->is_helper && log->warned))
+			drop(pool->answers + at, step);
+		if (worker->is_helper)
+			log->warned = 0;
+
+		nr_done = __atomic_add_fetch(&pool->nr_done, step, __ATOMIC_RELAXED);
+		if (log->out_of_memory || (!worker->is_helper && !report(pool, nr_done)))
+			return false;
+	}
+	return true;
+}
+
+static void work(const struct worker *worker)
+{
+	struct pool *pool = worker->pool;
+	size_t chunk;
+
+	while ((chunk = __atomic_fetch_add(&pool->next_chunk, 1, __ATOMIC_RELAXED)) <
+	       pool->nr_chunks) {
+		pool->owners[chunk] = worker;
+		if (!answer_chunk(worker, chunk))
+			break;
+		/* Now, while the share's units are in the caches. */
+		if (worker->is_helper)
+			worker->cache->context.info->ops->list_aliases(worker->cache->context.info);
+	}
+	/* If the caller has had enough, so have its helpers. */
+	if (!worker->is_helper)
+		__atomic_store_n(&pool->next_chunk, pool->nr_chunks, __ATOMIC_RELAXED);
+}
+
+static void *help(void *context)
+{
+	work(context);
+	return NULL;
+}
+
+static void helper__exit(struct helper *helper)
+{
+	const struct tf_context *context = &helper->cache.context;
+
+	tf_cache__exit(&helper->cache);
+	if (context->info)
+		context->info->ops->delete(context->info);
+	tf_image__delete(context->image);
+}
+
+/* perf's signal handlers expect to run on its own thread. */
+static int start_thread(struct helper *helper)
+{
+	pthread_attr_t attributes;
+	sigset_t all, before;
+	int err = pthread_attr_init(&attributes);
+
+	if (err)
+		return err;
+
+	pthread_attr_setstacksize(&attributes, STACK_BYTES);
+	sigfillset(&all);
+	pthread_sigmask(SIG_BLOCK, &all, &before);
+	err = pthread_create(&helper->thread, &attributes, help, &helper->worker);
+	pthread_sigmask(SIG_SETMASK, &before, NULL);
+	pthread_attr_destroy(&attributes);
+	return err;
+}
+
+static bool helper__start(struct helper *helper, struct pool *pool, const struct tf_context *own)
+{
+	struct tf_image *clone = tf_image__clone(own->image, &helper->log);
+
+	if (!clone)
+		return false;
+
+	helper->worker = (struct worker){ pool, &helper->cache, true };
+	tf_cache__init(&helper->cache, clone, own->info->ops->open(clone, &helper->log),
+		       &helper->log);
+	if (helper->cache.context.info && !start_thread(helper))
+		return true;
+	helper__exit(helper);
+	return false;
+}
+
+static void import_chunks(struct helper *helper, struct tf_cache *cache)
+{
+	const struct pool *pool = helper->worker.pool;
+	struct tf_importer importer = { .cache = cache };
+
+	for (size_t chunk = 0; chunk < pool->nr_chunks; chunk++) {
+		if (pool->owners[chunk] != &helper->worker)
+			continue;
+		for (size_t i = chunk * pool->chunk_size; i < chunk_end(pool, chunk); i++) {
+			struct tf_answer *answer = &pool->answers[i];
+
+			if (answer->class == TF_CLASS_TYPED &&
+			    !tf_importer__import(&importer, answer))
+				drop(answer, 1);
+		}
+	}
+	cache->context.info->ops->import_aliases(cache->context.info, helper->cache.context.info);
+	tf_importer__exit(&importer);
+}
+
+void tf_cache__look_up_batch(struct tf_cache *cache, const struct tf_batch *batch,
+			     struct tf_answer *answers)
+{
+	size_t nr_chunks = batch->nr_threads > 1 ? batch->nr_threads * CHUNKS_PER_THREAD : 1;
+	struct helper *helpers = calloc(batch->nr_threads, sizeof(*helpers));
+	struct pool pool = {
+		.batch = batch,
+		.answers = answers,
+		.owners = calloc(nr_chunks, sizeof(*pool.owners)),
+		.chunk_size = DIV_ROUND_UP(batch->count, nr_chunks),
+		.nr_chunks = nr_chunks,
+	};
+	struct worker own = { &pool, cache, false };
+	unsigned int count = 0;
+
+	drop(answers, batch->count);
+	if (helpers && pool.owners) {
+		while (count + 1 < batch->nr_threads &&
+		       helper__start(&helpers[count], &pool, &cache->context))
+			count++;
+		work(&own);
+	}
+	for (unsigned int i = 0; i < count; i++)
+		pthread_join(helpers[i].thread, NULL);
+	for (unsigned int i = 0; i < count; i++) {
+		import_chunks(&helpers[i], cache);
+		helper__exit(&helpers[i]);
+	}
+	report(&pool, pool.nr_done);
+	free(pool.owners);
+	free(helpers);
+}

@@ -1,0 +1,124 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Keeps each node's constraints, with equal ones merged. */
+#include <errno.h>
+#include <linux/kernel.h>
+
+#include "typeflow/base/arena.h"
+#include "typeflow/types/nesting.h"
+#include "constraints.h"
+
+/* Beyond these, a value is so well known that more would only cost time. */
+#define MAX_CONSTRAINTS	192
+#define MAX_SPANS	96
+
+int tf_constraints__init(struct tf_constraints *constraints, struct tf_graph *graph,
+			 const bool *wanted)
+{
+	*constraints = (struct tf_constraints){
+		.graph = graph,
+		.wanted = wanted,
+		.of_node = tf_arena__array(graph->code->arena, graph->nr_nodes,
+					   sizeof(*constraints->of_node)),
+		.clock = 1,
+	};
+	return constraints->of_node ? 0 : -ENOMEM;
+}
+
+static bool add_span(struct tf_arena *arena, struct tf_constraint *constraint,
+		     const struct tf_constraint_spec *spec)
+{
+	struct tf_span *span;
+
+	for (span = constraint->spans; span; span = span->next) {
+		if (span->first <= spec->first && spec->first <= span->end) {
+			bool longer = spec->end > span->end;
+
+			span->end = max(span->end, spec->end);
+			span->depth = min(span->depth, spec->depth);
+			return longer;
+		}
+	}
+	span = constraint->nr_spans < MAX_SPANS ? tf_arena__alloc(arena, sizeof(*span)) : NULL;
+	if (!span)
+		return false;
+
+	*span = (struct tf_span){ constraint->spans, spec->first, spec->end, spec->depth };
+	constraint->spans = span;
+	constraint->nr_spans++;
+	return true;
+}
+
+static struct tf_constraint *find_constraint(struct tf_node_constraints *known,
+					     struct tf_arena *arena,
+					     const struct tf_constraint_spec *spec,
+					     struct tf_value object)
+{
+	struct tf_constraint **link, *constraint;
+
+	for (link = &known->first; *link; link = &constraint->next) {
+		constraint = *link;
+		if (constraint->object.type == object.type &&
+		    constraint->object.offset == object.offset &&
+		    constraint->object.stride == object.stride && constraint->weak <= spec->weak)
+			return constraint;
+	}
+	constraint = known->count < MAX_CONSTRAINTS ? tf_arena__alloc(arena, sizeof(*constraint)) :
+						      NULL;
+	if (constraint) {
+		constraint->object = object;
+		constraint->source = spec->source;
+		constraint->name = spec->name;
+		constraint->weak = spec->weak;
+		*link = constraint;
+		known->count++;
+	}
+	return constraint;
+}
+
+bool tf_constraints__add(struct tf_constraints *constraints, struct tf_term term,
+			 const struct tf_constraint_spec *spec)
+{
+	struct tf_arena *arena = constraints->graph->code->arena;
+	const struct tf_type *type = spec->object.type;
+	struct tf_node_constraints *known;
+	struct tf_constraint *constraint;
+
+	if (!term.node || !type || type->kind == TF_KIND_OPAQUE || term.node->narrow ||
+	    term.node->kind == TF_NODE_ZERO || !tf_constraints__are_wanted(constraints, term.node))
+		return false;
+
+	/* Strings and functions, which a program has many of, gain nothing by it. */
+	if (term.node->kind == TF_NODE_IMAGE && (type->kind == TF_KIND_FUNCTION || type->size == 1))
+		return false;
+
+	known = &constraints->of_node[term.node->id];
+	if (term.node->kind == TF_NODE_FRAME) {
+		if (!tf_frame__add(&constraints->frame, arena, term.offset, spec))
+			return false;
+	} else {
+		constraint = find_constraint(known, arena, spec,
+					     tf_value__plus(spec->object,
+							    tf_subtract(0, term.offset)));
+		if (!constraint || constraint->weak < spec->weak ||
+		    !add_span(arena, constraint, spec))
+			return false;
+	}
+	known->changed = ++constraints->clock;
+	return true;
+}
+
+void tf_constraints__label(struct tf_constraints *constraints, struct tf_term term,
+			   struct tf_label label)
+{
+	struct tf_node_constraints *known;
+
+	if (!term.node || term.offset || term.node->kind < TF_NR_FIXED_NODES || !label.type ||
+	    !tf_constraints__are_wanted(constraints, term.node))
+		return;
+
+	known = &constraints->of_node[term.node->id];
+	label.next = known->labels;
+	if (!label.next || label.next->name != label.name || label.next->scope != label.scope)
+		known->labels = tf_arena__dup(constraints->graph->code->arena, &label,
+					      sizeof(label));
+}

@@ -1,0 +1,158 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* What is said about the objects that values point to, and where it is said. */
+#ifndef __PERF_TYPEFLOW_SOLVE_CONSTRAINTS_H
+#define __PERF_TYPEFLOW_SOLVE_CONSTRAINTS_H
+
+#include "typeflow/ir/graph.h"
+#include "typeflow/types/answer.h"
+#include "typeflow/types/value.h"
+
+/* Instructions [@first, @end).  Of two scopes that hold them, the inner has the higher @depth. */
+struct tf_span {
+	struct tf_span *next;
+	u32 first;
+	u32 end;
+	u32 depth;
+};
+
+/* Who says so. */
+enum tf_source {
+	TF_SOURCE_VARIABLE,	/* a DWARF location */
+	TF_SOURCE_PARAMETER,	/* the calling convention, on entry */
+	TF_SOURCE_ARGUMENT,
+	TF_SOURCE_RETURN,
+	TF_SOURCE_MEMBER,	/* stored in a typed member, or reloaded from one */
+	TF_SOURCE_MERGE,	/* flows into a typed value */
+	TF_SOURCE_INLINE,	/* an inlined function's result */
+	TF_SOURCE_FUNCTION,		/* the function's own summary */
+	TF_SOURCE_SCOPE,	/* a variable without a location */
+	TF_SOURCE_UNIT,		/* the unit's summary */
+};
+
+/**
+ * struct tf_constraint - "this node points into such an object"
+ * @next: the node's next constraint
+ * @object: the node's value
+ * @name: of the variable or function that says so, or NULL
+ * @spans: where it is said
+ * @nr_spans: how many
+ * @source: an enum tf_source, the lowest of those that say so
+ * @weak: it counts only where nothing else is known
+ * @passed_back: the inputs of its node, a merge, have been given it
+ */
+struct tf_constraint {
+	struct tf_constraint *next;
+	struct tf_value object;
+	const char *name;
+	struct tf_span *spans;
+	u16 nr_spans;
+	u8 source;
+	bool weak;
+	bool passed_back;
+};
+
+/* An object in the frame: the CFA plus [@start, @end) holds it, or a piece of it. */
+struct tf_frame_object {
+	struct tf_constraint constraint;
+	s64 start;
+	s64 end;
+	s64 reach;			/* the highest @end, up to this one */
+	const struct tf_scope *scope;	/* if it has one place throughout; then it has no spans */
+	bool is_variable;		/* else only a pointer to it is typed */
+};
+
+struct tf_frame {
+	struct tf_frame_object *objects;
+	u32 count;
+	bool sorted;
+};
+
+/* A variable, a parameter or a member that holds a node's value.  Only @type is never NULL. */
+struct tf_label {
+	struct tf_label *next;
+	const char *name;
+	const struct tf_type *type;
+	const struct tf_scope *scope;	/* of which it is a parameter */
+};
+
+struct tf_node_constraints {
+	struct tf_constraint *first;
+	struct tf_label *labels;
+	u32 count;
+	u32 changed;		/* the clock, when it got its last constraint */
+};
+
+/* @wanted tells for each node whether its constraints are of use; NULL stands for all. */
+struct tf_constraints {
+	struct tf_graph *graph;
+	const bool *wanted;
+	struct tf_node_constraints *of_node;
+	struct tf_frame frame;
+	u32 clock;
+};
+
+static inline bool tf_constraints__are_wanted(const struct tf_constraints *constraints,
+					      const struct tf_node *node)
+{
+	return !constraints->wanted || constraints->wanted[node->id];
+}
+
+/* What to say, with tf_constraints__add().  @first, @end and @depth are its span. */
+struct tf_constraint_spec {
+	struct tf_value object;
+	const char *name;
+	u32 first;
+	u32 end;
+	u32 depth;
+	u8 source;
+	bool weak;
+};
+
+/* Return: 0 or -ENOMEM. */
+int tf_constraints__init(struct tf_constraints *constraints, struct tf_graph *graph,
+			 const bool *wanted);
+
+/* Notes that the value of @term is @spec->object.  Return: whether that is news. */
+bool tf_constraints__add(struct tf_constraints *constraints, struct tf_term term,
+			 const struct tf_constraint_spec *spec);
+
+void tf_constraints__label(struct tf_constraints *constraints, struct tf_term term,
+			   struct tf_label label);
+
+static inline enum tf_evidence tf_source__evidence(enum tf_source source)
+{
+	if (source == TF_SOURCE_VARIABLE)
+		return TF_EVIDENCE_LOCATION;
+	if (source == TF_SOURCE_PARAMETER)
+		return TF_EVIDENCE_FORWARD;
+	if (source == TF_SOURCE_SCOPE)
+		return TF_EVIDENCE_SCOPE;
+	return source == TF_SOURCE_UNIT ? TF_EVIDENCE_UNIT : TF_EVIDENCE_BACKWARD;
+}
+
+/* In frame.c. */
+
+/* An object with @spec's type starts at CFA + @offset - @spec->object.offset. */
+struct tf_frame_object *tf_frame__add(struct tf_frame *frame, struct tf_arena *arena, s64 offset,
+				      const struct tf_constraint_spec *spec);
+
+/* The same, with no constraint. */
+void tf_frame__add_extent(struct tf_frame *frame, struct tf_arena *arena, s64 offset, u64 size);
+
+/* How many bytes of the frame an object of @type is taken to fill. */
+u64 tf_type__extent(const struct tf_type *type);
+
+/* The objects [*@first, returned) include all that overlap [@start, @end). */
+const struct tf_frame_object *tf_frame__find(struct tf_frame *frame, s64 start, s64 end,
+					     const struct tf_frame_object **first);
+
+/* Lists the words of the frame that are worth following. */
+void tf_slots__find(struct tf_slots *slots, const struct tf_graph *graph);
+
+/* Marks the slots that lie in a variable whose address is taken. */
+void tf_slots__find_exposed(struct tf_slots *slots, struct tf_frame *frame);
+
+/* In locations.c: adds what DWARF says about the variables, or only where they are in the frame. */
+void tf_constraints__from_locations(struct tf_constraints *constraints, bool frame_only);
+
+#endif /* __PERF_TYPEFLOW_SOLVE_CONSTRAINTS_H */

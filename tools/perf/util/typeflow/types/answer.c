@@ -1,0 +1,55 @@
+// SPDX-License-Identifier: GPL-2.0
+/* The words for the parts of an answer. */
+#include "answer.h"
+
+const char *tf_class__name(enum tf_class class)
+{
+	static const char * const names[TF_NR_CLASSES] = {
+		[TF_CLASS_UNKNOWN]		= "(unknown)",
+		[TF_CLASS_NO_ACCESS]		= "(no memory access)",
+		[TF_CLASS_STACK_OPERATION]	= "(stack operation)",
+		[TF_CLASS_STACK_CANARY]		= "(stack canary)",
+		[TF_CLASS_CONSTANT]		= "(constant)",
+		[TF_CLASS_GOT]			= "(GOT)",
+		[TF_CLASS_JUMP_TABLE]		= "(jump table)",
+		[TF_CLASS_PATCHED_CODE]		= "(patched code)",
+		[TF_CLASS_INTERRUPTS_OFF]	= "(interrupts off)",
+		[TF_CLASS_IDLE]			= "(idle)",
+		[TF_CLASS_ASSEMBLY]		= "(assembly)",
+		[TF_CLASS_NO_DEBUG_INFO]	= "(no debug info)",
+	};
+
+	return names[class];
+}
+
+const char *tf_evidence__name(enum tf_evidence evidence)
+{
+	static const char * const names[TF_NR_EVIDENCE] = {
+		[TF_EVIDENCE_LOCATION]	= "a variable's location",
+		[TF_EVIDENCE_GLOBAL]	= "a global's address",
+		[TF_EVIDENCE_FORWARD]	= "forward flow",
+		[TF_EVIDENCE_BACKWARD]	= "backward flow",
+		[TF_EVIDENCE_SCOPE]	= "the only type in scope that fits",
+		[TF_EVIDENCE_UNIT]	= "other uses in the compile unit",
+	};
+
+	return names[evidence];
+}
+
+const char *tf_reason__name(enum tf_reason reason)
+{
+	static const char * const names[TF_NR_REASONS] = {
+		[TF_REASON_NONE]		= "none",
+		[TF_REASON_NO_VARIABLE]		= "nothing describes the pointer",
+		[TF_REASON_UNTYPED_MEMBER]	= "pointer loaded from a void* or an integer",
+		[TF_REASON_UNION]		= "pointer loaded from an unknown arm of a union",
+		[TF_REASON_UNTYPED_RESULT]	= "pointer returned without a type",
+		[TF_REASON_COMPUTED]		= "pointer computed in a way that is not followed",
+		[TF_REASON_CONFLICT]		= "paths disagree about the pointer",
+		[TF_REASON_MISFIT]		= "access does not fit the pointer's type",
+		[TF_REASON_NO_GLOBAL]		= "no variable at the address",
+		[TF_REASON_REFUSED]		= "code damaged, too large or not as in the file",
+	};
+
+	return names[reason];
+}

@@ -1,0 +1,144 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* The questions that the engine takes, and its answers. */
+#ifndef __PERF_TYPEFLOW_TYPES_ANSWER_H
+#define __PERF_TYPEFLOW_TYPES_ANSWER_H
+
+#include "types.h"
+
+/* What an instruction accesses, or why it has no type. */
+enum tf_class {
+	TF_CLASS_TYPED,
+	TF_CLASS_UNKNOWN,		/* memory, in described code, that we could not type */
+	TF_CLASS_NO_ACCESS,
+	TF_CLASS_STACK_OPERATION,	/* push, pop, call, return, a spill */
+	TF_CLASS_STACK_CANARY,
+	TF_CLASS_CONSTANT,
+	TF_CLASS_GOT,
+	TF_CLASS_JUMP_TABLE,
+	TF_CLASS_PATCHED_CODE,
+	TF_CLASS_INTERRUPTS_OFF,
+	TF_CLASS_IDLE,
+	TF_CLASS_ASSEMBLY,
+	TF_CLASS_NO_DEBUG_INFO,
+	TF_NR_CLASSES
+};
+
+/* What a type rests on, strongest first. */
+enum tf_evidence {
+	TF_EVIDENCE_LOCATION,	/* DWARF locates a variable here */
+	TF_EVIDENCE_GLOBAL,	/* the address is that of a global */
+	TF_EVIDENCE_FORWARD,	/* a typed member, parameter or result led here */
+	TF_EVIDENCE_BACKWARD,	/* the pointer is used as this type elsewhere in the function */
+	TF_EVIDENCE_SCOPE,	/* one type in scope fits all that is done with the pointer */
+	TF_EVIDENCE_UNIT,	/* the compile unit always uses this void pointer so */
+	TF_NR_EVIDENCE
+};
+
+/* Why an access is TF_CLASS_UNKNOWN. */
+enum tf_reason {
+	TF_REASON_NONE,
+	TF_REASON_NO_VARIABLE,		/* nothing describes the pointer */
+	TF_REASON_UNTYPED_MEMBER,	/* loaded from a void pointer or an integer */
+	TF_REASON_UNION,		/* loaded from a union whose arm is not known */
+	TF_REASON_UNTYPED_RESULT,	/* returned by a call with no pointer type */
+	TF_REASON_COMPUTED,		/* made by arithmetic that is not followed */
+	TF_REASON_CONFLICT,		/* paths or variables disagree */
+	TF_REASON_MISFIT,		/* the access does not fit the pointer's type */
+	TF_REASON_NO_GLOBAL,		/* an address that no variable covers */
+	TF_REASON_REFUSED,		/* the function is damaged or over a budget */
+	TF_NR_REASONS
+};
+
+enum tf_storage {
+	TF_STORAGE_POINTER,	/* wherever some pointer leads */
+	TF_STORAGE_STACK,	/* in this function's frame */
+	TF_STORAGE_GLOBAL,
+	TF_STORAGE_PERCPU,
+	TF_STORAGE_TLS,
+};
+
+enum tf_answer_flag {
+	TF_ANSWER_LOAD		= 1 << 0,
+	TF_ANSWER_STORE		= 1 << 1,	/* a read-modify-write has both */
+	TF_ANSWER_ATOMIC	= 1 << 2,
+	TF_ANSWER_FLOATING	= 1 << 3,	/* indexed: at @offset of an unknown element */
+	TF_ANSWER_ARM_GUESSED	= 1 << 4,	/* other union arms or bit-fields fit too: "?" */
+	TF_ANSWER_SKID_GUESSED	= 1 << 5,	/* predecessors disagree; this is the likeliest */
+};
+
+/**
+ * struct tf_path - the way from a type down to one member; equal paths are one object
+ * @text: as in "cfs.load.weight", "pool[].alive" or "Base::refs"; empty for a scalar
+ * @depth: how many @members there are
+ * @members: outermost first, with anonymous ones and base classes.  Each is a
+ *	member of the type of the one before, or of its elements.
+ */
+struct tf_path {
+	const char *text;
+	u32 depth;
+	const struct tf_member *members[];
+};
+
+/**
+ * struct tf_answer - what one instruction accesses
+ * @instruction: its address
+ * @type: the outermost known type; never an array.  NULL unless TF_CLASS_TYPED.
+ * @path: the member, if there is a @type
+ * @variable: the name of the global, the local or the pointer that holds the object, or NULL
+ * @offset: in @type, with every array folded onto its element 0
+ * @global_address: for TF_STORAGE_GLOBAL, where the variable starts
+ * @global_size: and its size
+ * @object: equal for the accesses that one function makes through one pointer
+ * @size: the bytes accessed, from @offset on; they may span several members
+ * @class: an enum tf_class
+ * @evidence: an enum tf_evidence, if there is a @type
+ * @reason: an enum tf_reason, for TF_CLASS_UNKNOWN
+ * @storage: an enum tf_storage
+ * @flags: enum tf_answer_flag bits
+ * @loop_depth: how many loops are around the instruction
+ */
+struct tf_answer {
+	u64 instruction;
+	const struct tf_type *type;
+	const struct tf_path *path;
+	const char *variable;
+	u64 offset;
+	u64 global_address;
+	u64 global_size;
+	u32 object;
+	u16 size;
+	u8 class;
+	u8 evidence;
+	u8 reason;
+	u8 storage;
+	u8 flags;
+	u8 loop_depth;
+};
+
+/* A look-up to come; a @late one is typeflow__lookup_before(). */
+struct tf_query {
+	u64 address;
+	bool late;
+};
+
+/**
+ * struct tf_batch - look-ups that are known in advance
+ * @queries: in any order, and with any repeats; the engine reorders them
+ * @count: how many
+ * @nr_threads: the most that may work at once, the caller's included
+ * @progress: called on the caller's thread, with how many more are done; it gives
+ *	false to leave the rest for later.  May be NULL.
+ */
+struct tf_batch {
+	struct tf_query *queries;
+	size_t count;
+	unsigned int nr_threads;
+	bool (*progress)(size_t done);
+};
+
+/* "(stack canary)" and so on; NULL for TF_CLASS_TYPED. */
+const char *tf_class__name(enum tf_class class);
+const char *tf_evidence__name(enum tf_evidence evidence);
+const char *tf_reason__name(enum tf_reason reason);
+
+#endif /* __PERF_TYPEFLOW_TYPES_ANSWER_H */

@@ -1,0 +1,243 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* What debug info says about functions and variables, whatever its format. */
+#ifndef __PERF_TYPEFLOW_TYPES_DEBUGINFO_H
+#define __PERF_TYPEFLOW_TYPES_DEBUGINFO_H
+
+#include <linux/types.h>
+#include <stdbool.h>
+#include <stddef.h>
+
+#include "typeflow/arch/uop.h"
+#include "types.h"
+
+struct tf_arena;
+struct tf_debuginfo;
+struct tf_image;
+struct tf_log;
+struct tf_routine;
+struct tf_unit;
+
+/* Private: where a DIE is.  An offset alone would be ambiguous among several files. */
+struct tf_ref {
+	struct tf_unit *unit;
+	const u8 *at;
+};
+
+struct tf_range {
+	u64 start;
+	u64 end;
+};
+
+/**
+ * struct tf_scope - a function's body, a block in it, or an inlined call
+ * @ranges: its code, sorted; there may be none, or empty ones
+ * @nr_ranges: how many
+ * @parent: the index of the scope around it; scope 0 is the function and its own parent
+ * @entry: where an inlined call starts, or 0
+ * @die: private
+ */
+struct tf_scope {
+	const struct tf_range *ranges;
+	u32 nr_ranges;
+	u32 parent;
+	u64 entry;
+	struct tf_ref die;
+};
+
+/* The name of the function that is inlined there, and the type that it returns; or NULL. */
+const char *tf_scope__inlined(const struct tf_scope *scope);
+const struct tf_type *tf_scope__result(const struct tf_scope *scope);
+
+/* A local variable or a parameter.  Most never matter, so the rest is private until asked for. */
+struct tf_variable {
+	u32 scope;
+	bool parameter;
+	bool located;
+
+	bool loaded;
+	struct tf_ref die;
+	const char *name;
+	const struct tf_type *type;
+};
+
+const struct tf_variable *tf_variable__load(const struct tf_variable *variable);
+
+static inline const char *tf_variable__name(const struct tf_variable *variable)
+{
+	return (variable->loaded ? variable : tf_variable__load(variable))->name;
+}
+
+static inline const struct tf_type *tf_variable__type(const struct tf_variable *variable)
+{
+	return (variable->loaded ? variable : tf_variable__load(variable))->type;
+}
+
+/* The size of its type, or 0.  That of a pointer is known without what it points to. */
+u64 tf_variable__size(const struct tf_variable *variable);
+
+enum tf_root {
+	TF_ROOT_REGISTER,	/* the value of @reg */
+	TF_ROOT_ENTRY,		/* the value that @reg had when the function was entered */
+	TF_ROOT_CFA,
+	TF_ROOT_IMAGE,		/* zero, so that @offset is an address in the image */
+};
+
+/**
+ * struct tf_location - where a variable, or one piece of it, is for a while
+ * @start: the first address; it equals @end if the location holds only at one point
+ * @end: the address after the last
+ * @offset: see below
+ * @addend: see below
+ * @variable: an index into the function's variables
+ * @piece_offset: where this piece starts in the variable, in bytes
+ * @piece_size: in bytes, or 0 for the whole variable
+ * @scale: see below
+ * @root: an enum tf_root
+ * @reg: for TF_ROOT_REGISTER and TF_ROOT_ENTRY: a general register
+ * @index: a general register, or TF_REG_NONE
+ * @deref: see below
+ * @is_value: X is the piece's value; otherwise X is its address
+ * @whole_scope: DWARF gave one location and no range.  It holds throughout the
+ *	variable's scope, and @start and @end are the lowest and highest address of that.
+ *
+ * X is root + @index * @scale + @offset; with @deref, it is the word at that
+ * address, plus @addend.  The frame base is already resolved.  Expressions of
+ * any other shape are left out.
+ */
+struct tf_location {
+	u64 start;
+	u64 end;
+	s64 offset;
+	s32 addend;
+	u32 variable;
+	u32 piece_offset;
+	u32 piece_size;
+	s32 scale;
+	u8 root;
+	u8 reg;
+	u8 index;
+	bool deref;
+	bool is_value;
+	bool whole_scope;
+};
+
+/* On entry, @reg holds the word at @piece_offset of a parameter of @type. */
+struct tf_argument {
+	const struct tf_type *type;
+	u32 piece_offset;
+	u8 reg;
+};
+
+/**
+ * struct tf_signature - how a function is called
+ * @name: its name
+ * @type: a TF_KIND_FUNCTION, or NULL if it is not known
+ * @arguments: what its parameters' locations at its entry show, if it is not @intact
+ * @nr_arguments: how many
+ * @intact: it surely takes its declared parameters as the C ABI says: no clone,
+ *	nothing that LTO or clang may have rewritten, not Rust
+ * @noreturn: it never returns
+ */
+struct tf_signature {
+	const char *name;
+	const struct tf_type *type;
+	const struct tf_argument *arguments;
+	u32 nr_arguments;
+	bool intact;
+	bool noreturn;
+};
+
+/**
+ * struct tf_function - a function's facts
+ * @entry: its entry point, which identifies it
+ * @signature: how it is called
+ * @scopes: parents before children; @scopes[0].ranges is all its code, cold parts included
+ * @variables: those of one scope are adjacent, in the order of declaration
+ * @locations: sorted by start
+ * @nr_scopes: how many
+ * @nr_variables: how many
+ * @nr_locations: how many
+ * @routine: private
+ */
+struct tf_function {
+	u64 entry;
+	struct tf_signature signature;
+	const struct tf_scope *scopes;
+	const struct tf_variable *variables;
+	const struct tf_location *locations;
+	u32 nr_scopes;
+	u32 nr_variables;
+	u32 nr_locations;
+	struct tf_routine *routine;
+};
+
+/* A variable with an address, or a piece of one that the compiler split. */
+struct tf_global {
+	const char *name;
+	const struct tf_type *type;
+	u64 address;
+	u64 size;		/* the symbol's, if that is larger than the type's */
+	u64 piece_offset;	/* of @address in the variable */
+};
+
+/* What there is to know about the code at an address. */
+enum tf_coverage {
+	TF_CODE_DESCRIBED,
+	TF_CODE_ASSEMBLY,
+	TF_CODE_UNDESCRIBED,	/* no unit covers it, or one with line tables only */
+	TF_CODE_REFUSED,	/* damaged, or over a budget */
+};
+
+/* Gives @source all of @function's variables and ranges, but no locations; or else nothing. */
+void tf_function__read_source(const struct tf_function *function, struct tf_arena *arena,
+			      struct tf_function *source);
+
+/**
+ * struct tf_debuginfo_ops - what a reader offers.  Its results last as long as it does.
+ * @open: makes another reader of this kind, for a clone of the image
+ * @delete: frees the reader
+ * @find_function: finds the entry of the function whose code holds an address, cheaply
+ * @read_function: reads that function, into arrays from the arena.  It gets only
+ *	the variables that have locations, and ranges only for the body and for the
+ *	scopes that a location spans.
+ * @callee: the signature of the function at an address, which may be an import
+ *	that the caller's unit only declares; or NULL
+ * @global: the variable that holds an address, or NULL: static, thread-local or
+ *	per-CPU, of any unit, or an import or a copy of one that the user's unit declares
+ * @struct_named: the struct or class with this qualified name, preferably of the
+ *	user's unit; or NULL
+ * @containers: the aggregates that the function's unit defines and that hold a type
+ *	by value, up to four levels down, nearest first; none if there are more than 32
+ * @siblings: the entries of all functions in the function's unit
+ * @import_type: this reader's equal of a type that a clone's reader loaded, or NULL
+ * @import_aliases: takes on the typedefs that a clone's reader has listed
+ * @list_aliases: notes the typedefs through which types have been reached so far
+ */
+struct tf_debuginfo_ops {
+	struct tf_debuginfo *(*open)(struct tf_image *image, struct tf_log *log);
+	void (*delete)(struct tf_debuginfo *info);
+	enum tf_coverage (*find_function)(struct tf_debuginfo *info, u64 address, u64 *entry);
+	enum tf_coverage (*read_function)(struct tf_debuginfo *info, u64 address,
+					  struct tf_arena *arena, struct tf_function *function);
+	const struct tf_signature *(*callee)(struct tf_debuginfo *info,
+					     const struct tf_function *caller, u64 target);
+	const struct tf_global *(*global)(struct tf_debuginfo *info, const struct tf_function *user,
+					  u64 address);
+	const struct tf_type *(*struct_named)(struct tf_debuginfo *info,
+					      const struct tf_function *user, const char *name);
+	size_t (*containers)(struct tf_debuginfo *info, const struct tf_function *function,
+			     const struct tf_type *inner, struct tf_arena *arena,
+			     const struct tf_type ***types);
+	size_t (*siblings)(struct tf_debuginfo *info, const struct tf_function *function,
+			   struct tf_arena *arena, const u64 **entries);
+	const struct tf_type *(*import_type)(struct tf_debuginfo *info, const struct tf_type *type);
+	void (*import_aliases)(struct tf_debuginfo *info, const struct tf_debuginfo *from);
+	void (*list_aliases)(struct tf_debuginfo *info);
+};
+
+/* The start of every reader's own state. */
+struct tf_debuginfo {
+	const struct tf_debuginfo_ops *ops;
+};
+
+#endif /* __PERF_TYPEFLOW_TYPES_DEBUGINFO_H */

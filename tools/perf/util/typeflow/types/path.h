@@ -1,0 +1,23 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* Member paths, each kept once. */
+#ifndef __PERF_TYPEFLOW_TYPES_PATH_H
+#define __PERF_TYPEFLOW_TYPES_PATH_H
+
+#include "typeflow/base/table.h"
+#include "answer.h"
+#include "member.h"
+
+struct tf_arena;
+
+struct tf_paths {
+	struct tf_table known;		/* by the hash of their members */
+	struct tf_arena *arena;
+};
+
+void tf_paths__init(struct tf_paths *paths, struct tf_arena *arena);
+void tf_paths__exit(struct tf_paths *paths);
+
+/* Return: the path to @place, or NULL if memory ran out. */
+const struct tf_path *tf_paths__intern(struct tf_paths *paths, const struct tf_place *place);
+
+#endif /* __PERF_TYPEFLOW_TYPES_PATH_H */
