@@ -13,7 +13,7 @@
 #include "util/typeflow/typeflow.h"
 
 #define LIBRARY		" -g -fPIC -shared -nostdlib -o t"
-#define PORTABLE	" $S/arrays.c $S/backward.c $S/control.c $S/globals.c $S/lore.c" \
+#define PORTABLE	" $S/arrays.c $S/backward.c $S/control.c $S/globals.c $S/summaries.c" \
 			" $S/members.c $S/pointers.c $S/stack.c $S/traps.c" LIBRARY
 #define INLINE(code)	"echo '" code "' | gcc -O2 -x c -" LIBRARY
 
@@ -164,7 +164,7 @@ static struct test_case cases[] = {
 	TEST_CASE("a function that accesses no memory", no_access),
 	TEST_CASE("a jump to a product that overflows", huge_factor),
 	TEST_CASE("every function of the idioms", idioms),
-	TEST_CASE("a twin of the image on another thread", clones),
+	TEST_CASE("a clone of the image on another thread", clones),
 	{ .name = NULL }
 };
 

@@ -9,7 +9,7 @@
 #include "util/typeflow/typeflow.h"
 
 #define LIBRARY		" -g -fPIC -shared -nostdlib -o t"
-#define PORTABLE	" $S/arrays.c $S/backward.c $S/control.c $S/globals.c $S/lore.c" \
+#define PORTABLE	" $S/arrays.c $S/backward.c $S/control.c $S/globals.c $S/summaries.c" \
 			" $S/members.c $S/pointers.c $S/stack.c $S/traps.c" LIBRARY
 /* So far apart, they are enough for three threads. */
 #define MANY(compiler)	"sh $S/many.sh | " compiler " -O1 -falign-functions=256 -" LIBRARY
