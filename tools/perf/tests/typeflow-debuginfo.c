@@ -91,7 +91,8 @@ const struct tf_type *fixture__type(const char *path)
 		if (*path == '*')
 			type = tf_type__target(type);
 		else if (*path == '.')
-			type = tf_member__type(fixture__member(type, path + 1));
+			type = fixture__member(type, path + 1)->owner ?
+			       tf_member__type(fixture__member(type, path + 1)) : NULL;
 	}
 	return type;
 }

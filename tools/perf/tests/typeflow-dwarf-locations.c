@@ -116,7 +116,8 @@ static const char *locations_of(const char *name, bool with_ranges)
 	for (u32 i = 0; i < function->nr_locations; i++) {
 		const struct tf_location *at = &function->locations[i];
 
-		if (function->variables[at->variable].die.at != fixture__variable(name)->die.at)
+		if (function->variables[at->variable].handle.entry !=
+		    fixture__variable(name)->handle.entry)
 			continue;
 		if (with_ranges)
 			length += scnprintf(text + length, sizeof(text) - length, "%d-%d",

@@ -7,12 +7,12 @@
 #include "util/typeflow/dwarf/function.h"
 #include "util/typeflow/base/log.h"
 
-static void read_places(struct tf_places *places)
+static void read_locations(struct tf_locations *locations)
 {
-	const struct tf_arch *arch = places->pieces.unit->dwarf->arch;
+	const struct tf_arch *arch = locations->pieces.unit->dwarf->arch;
 	struct tf_location at;
 
-	while (tf_places__next(places, &at)) {
+	while (tf_locations__next(locations, &at)) {
 		bool has_register = at.root == TF_ROOT_REGISTER || at.root == TF_ROOT_ENTRY;
 
 		REQUIRE(at.start <= at.end && at.root <= TF_ROOT_IMAGE);
@@ -26,7 +26,7 @@ static void read_places(struct tf_places *places)
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
 	static const struct tf_frame_base frame = { -16, TF_ROOT_CFA, TF_REG_NONE, true };
-	static struct tf_debuginfo dwarf;
+	static struct tf_dwarf dwarf;
 	static struct tf_log log;
 	struct tf_unit unit = {
 		.dwarf = &dwarf,
@@ -44,16 +44,16 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 	}
 
 	for (int format = TF_LIST_DONE; format <= TF_LIST_TAGGED; format++) {
-		struct tf_places places = {
+		struct tf_locations locations = {
 			.list = { .unit = &unit, .format = format, .has_expressions = true },
 			.pieces = { .unit = &unit, .frame = &frame },
 		};
 
 		if (format == TF_LIST_DONE)
-			places.pieces.bytes = tf_cursor(data, size);
+			locations.pieces.bytes = tf_cursor(data, size);
 		else
-			places.list.bytes = tf_cursor(data, size);
-		read_places(&places);
+			locations.list.bytes = tf_cursor(data, size);
+		read_locations(&locations);
 	}
 	return 0;
 }

@@ -40,15 +40,15 @@ static void add_aliases(struct tf_ref ref, const struct tf_type *type)
 static void add_unit(struct tf_unit *unit)
 {
 	tf_unit__touch(unit);
-	for (u32 i = 0; i < unit->origins.capacity; i++) {
-		const struct tf_table_slot *slot = &unit->origins.slots[i];
-		const struct tf_origin *origin = (void *)(uintptr_t)slot->value;
+	for (u32 i = 0; i < unit->type_descs.capacity; i++) {
+		const struct tf_table_slot *slot = &unit->type_descs.slots[i];
+		const struct tf_type_desc *desc = (void *)(uintptr_t)slot->value;
 
-		if (origin)
+		if (desc)
 			add_aliases((struct tf_ref){ unit, (void *)(uintptr_t)slot->key },
-				    &origin->node->type);
+				    &desc->node->type);
 	}
-	unit->nr_aliased = unit->origins.count;
+	unit->nr_aliased = unit->type_descs.count;
 }
 
 void tf_dwarf__list_aliases(struct tf_debuginfo *info)
@@ -56,7 +56,7 @@ void tf_dwarf__list_aliases(struct tf_debuginfo *info)
 	struct tf_dwarf *dwarf = tf_dwarf__of(info);
 
 	for (struct tf_unit *unit = dwarf->opened; unit; unit = unit->next) {
-		if (unit->nr_aliased != unit->origins.count)
+		if (unit->nr_aliased != unit->type_descs.count)
 			add_unit(unit);
 	}
 }
@@ -72,7 +72,7 @@ void tf_dwarf__import_aliases(struct tf_debuginfo *info, const struct tf_debugin
 					   true);
 	}
 	for (size_t i = 0; i < min(dwarf->nr_main_units, other->nr_main_units); i++)
-		dwarf->main_units[i]->read_by_clone |= !!other->main_units[i]->unit_index;
+		dwarf->main_units[i]->read_by_clone |= !!other->main_units[i]->index;
 }
 
 static void load_typedefs(const struct tf_die *parent, const char *name, int depth)
@@ -81,7 +81,7 @@ static void load_typedefs(const struct tf_die *parent, const char *name, int dep
 
 	tf_die__for_each_child(&die, parent) {
 		if (tf_die__tag(&die) == DW_TAG_typedef && !strcmp(tf_die__name(&die) ?: "", name))
-			tf_origin__of(die.ref);
+			tf_type_desc__at(die.ref);
 		else if (die.ref.unit->language != TF_LANGUAGE_C && depth < TF_MAX_SCOPE_DEPTH &&
 			 (tf_die__tag(&die) == DW_TAG_namespace || tf_die__is_aggregate(&die)))
 			load_typedefs(&die, name, depth + 1);
@@ -99,7 +99,7 @@ static void look_for_name(struct tf_dwarf *dwarf, const char *name)
 
 	tf_dwarf__remember(dwarf, &dwarf->aliases, key, true);
 	for (struct tf_unit *unit = dwarf->opened; unit; unit = unit->next) {
-		if ((!unit->unit_index && !unit->read_by_clone) ||
+		if ((!unit->index && !unit->read_by_clone) ||
 		    !tf_die__read(&root, unit, unit->root))
 			continue;
 		tf_unit__touch(unit);
@@ -107,14 +107,10 @@ static void look_for_name(struct tf_dwarf *dwarf, const char *name)
 	}
 }
 
-bool tf_type__has_alias(const struct tf_type *type, const char *name)
+bool tf_dwarf__has_alias(const struct tf_type *type, const char *name)
 {
-	struct tf_dwarf *dwarf;
+	struct tf_dwarf *dwarf = container_of(type->node->types, struct tf_dwarf, types);
 
-	if (!type)
-		return false;
-
-	dwarf = container_of(tf_type__node(type)->types, struct tf_dwarf, types);
 	look_for_name(dwarf, name);
 	tf_dwarf__list_aliases(&dwarf->info);
 	return tf_table__get(&dwarf->aliases, alias_key(type, tf_name_hash(name)));

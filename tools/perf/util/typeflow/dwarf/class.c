@@ -26,7 +26,7 @@ struct tf_class_info {
 	bool knows_passing;
 };
 
-static struct tf_class_info *facts_of(const struct tf_type *type, struct tf_die *die);
+static struct tf_class_info *class_info_of(const struct tf_type *type, struct tf_die *die);
 
 /* The base that shares the class's vptr, or NULL. */
 static const struct tf_type *primary_base(const struct tf_type *type, bool *has_vptr)
@@ -38,12 +38,12 @@ static const struct tf_type *primary_base(const struct tf_type *type, bool *has_
 	members = tf_type__members(type, &count);
 	for (u32 i = 0; i < count && !members[i].offset; i++) {
 		const struct tf_type *base = NULL;
-		const struct tf_class_info *facts;
+		const struct tf_class_info *info;
 
 		if (members[i].flags & TF_MEMBER_BASE)
 			base = tf_member__type(&members[i]);
-		facts = facts_of(base, &die);
-		if ((members[i].flags & TF_MEMBER_VPTR) || (facts && facts->has_vptr)) {
+		info = class_info_of(base, &die);
+		if ((members[i].flags & TF_MEMBER_VPTR) || (info && info->has_vptr)) {
 			*has_vptr = true;
 			return base;
 		}
@@ -73,50 +73,51 @@ static bool read_vtable_offset(const struct tf_die *base, s64 *offset)
 	return tf_cursor__byte(&code) == DW_OP_minus;
 }
 
-static void add_virtual_base(struct tf_dwarf *dwarf, struct tf_class_info *facts,
+static void add_virtual_base(struct tf_dwarf *dwarf, struct tf_class_info *info,
 			     struct tf_virtual_base base)
 {
-	if (!base.type || facts->nr_virtual_bases == TF_MAX_TYPE_DEPTH)
+	if (!base.type || info->nr_virtual_bases == TF_MAX_TYPE_DEPTH)
 		return;
-	for (u32 i = 0; i < facts->nr_virtual_bases; i++) {
-		if (facts->virtual_bases[i].type == base.type)
+	for (u32 i = 0; i < info->nr_virtual_bases; i++) {
+		if (info->virtual_bases[i].type == base.type)
 			return;
 	}
-	if (tf_arena__append(&dwarf->arena, facts->virtual_bases, facts->nr_virtual_bases))
-		facts->virtual_bases[facts->nr_virtual_bases - 1] = base;
+	if (tf_arena__append(&dwarf->arena, info->virtual_bases, info->nr_virtual_bases))
+		info->virtual_bases[info->nr_virtual_bases - 1] = base;
 }
 
 static void find_virtual_bases(const struct tf_type *type, const struct tf_die *die,
-			       struct tf_class_info *facts)
+			       struct tf_class_info *info)
 {
 	const struct tf_virtual_base *inherited;
 	struct tf_virtual_base base;
 	struct tf_fields fields;
 	u32 count;
 
-	inherited = tf_type__virtual_bases(primary_base(type, &facts->has_vptr), &count);
+	inherited = tf_dwarf__virtual_bases(primary_base(type, &info->has_vptr), &count);
 	for (u32 i = 0; i < count; i++)
-		add_virtual_base(die->ref.unit->dwarf, facts, inherited[i]);
+		add_virtual_base(die->ref.unit->dwarf, info, inherited[i]);
 
 	tf_die__for_each_field(&fields, die) {
 		if (!(fields.flags & TF_FIELD_VIRTUAL))
 			continue;
-		facts->has_vptr = true;
+		info->has_vptr = true;
 		base.type = tf_die__load_type(fields.die);
 		if (read_vtable_offset(fields.die, &base.vtable_offset))
-			add_virtual_base(die->ref.unit->dwarf, facts, base);
+			add_virtual_base(die->ref.unit->dwarf, info, base);
 	}
 }
 
 /* Gives the class's @die too.  Return: NULL for anything but a C++ aggregate. */
-static struct tf_class_info *facts_of(const struct tf_type *type, struct tf_die *die)
+static struct tf_class_info *class_info_of(const struct tf_type *type, struct tf_die *die)
 {
-	struct tf_type_node *node = tf_type__node(type);
+	struct tf_dwarf_type *node;
 
 	if (!tf_type__is_aggregate(type) || !(type->flags & TF_TYPE_CXX) ||
 	    !tf_type__die(type, die))
 		return NULL;
 
+	node = tf_dwarf_type(type);
 	if (!node->class_info) {
 		node->class_info =
 			tf_dwarf__alloc(die->ref.unit->dwarf, 1, sizeof(*node->class_info));
@@ -126,13 +127,13 @@ static struct tf_class_info *facts_of(const struct tf_type *type, struct tf_die 
 	return node->class_info;
 }
 
-const struct tf_virtual_base *tf_type__virtual_bases(const struct tf_type *type, u32 *count)
+const struct tf_virtual_base *tf_dwarf__virtual_bases(const struct tf_type *type, u32 *count)
 {
 	struct tf_die die;
-	const struct tf_class_info *facts = facts_of(type, &die);
+	const struct tf_class_info *info = class_info_of(type, &die);
 
-	*count = facts ? facts->nr_virtual_bases : 0;
-	return facts ? facts->virtual_bases : NULL;
+	*count = info ? info->nr_virtual_bases : 0;
+	return info ? info->virtual_bases : NULL;
 }
 
 static bool is_destructor(const struct tf_die *method)
@@ -158,19 +159,21 @@ static bool slot_of(const struct tf_die *method, u64 *slot)
 static void fill_slot(struct tf_member *slots, u64 slot, const struct tf_die *method)
 {
 	struct tf_dwarf *dwarf = method->ref.unit->dwarf;
-	const struct tf_type *function = tf_origin__enter(tf_origin__of_function(method));
-	struct tf_type model = { .kind = TF_KIND_POINTER, .size = TF_WORD };
+	const struct tf_type *function = tf_type_desc__use(tf_type_desc__of_function(method));
+	struct tf_type model = { .kind = TF_KIND_POINTER, .size = TF_WORD, .target = function };
+	struct tf_member_type *cache = tf_dwarf__alloc(dwarf, 1, sizeof(*cache));
 	struct tf_type_node *pointer;
 
 	/* Equal prototypes may mean different types, so the pointer is not shared. */
 	pointer = tf_types__add(&dwarf->types, tf_type__identity(function) + 1, &model);
-	if (pointer)
-		pointer->type.target = function;
+	if (!pointer || !cache)
+		return;
+	*cache = (struct tf_member_type){ &pointer->type, TF_FOR_GOOD };
 	slots[slot] = (struct tf_member){
-		.name = tf_dwarf__printable(dwarf, tf_die__name(method) ?: "?"),
+		.name = tf_types__printable(&dwarf->types, tf_die__name(method) ?: "?"),
 		.offset = slot * TF_WORD,
 		.size = TF_WORD,
-		.type = pointer ? &pointer->type : NULL,
+		.cache = cache,
 	};
 }
 
@@ -229,35 +232,37 @@ static u32 fill_slots(const struct tf_type *inherited, const struct tf_die *die,
 static const struct tf_type *make_vtable(const struct tf_type *type, const struct tf_die *die)
 {
 	struct tf_type model = { .kind = TF_KIND_STRUCT, .flags = TF_TYPE_VTABLE };
-	struct tf_types *types = tf_type__node(type)->types;
+	struct tf_types *types = type->node->types;
 	struct tf_type_node *node;
 	struct tf_member *slots;
 	bool has_vptr;
-	u32 count = fill_slots(tf_type__vtable(primary_base(type, &has_vptr)), die, &slots);
+	u32 count = fill_slots(tf_dwarf__vtable(primary_base(type, &has_vptr)), die, &slots);
 
 	model.size = count ? slots[count - 1].offset + TF_WORD : 0;
 	node = tf_types__add(types, tf_hash__mix(tf_type__identity(type), TF_TYPE_VTABLE), &model);
 	if (!node)
 		return NULL;
 	node->name = tf_die__qualified_name(die, "vtable for ");
-	node->vtable_of = type;
-	node->type.members = slots;
-	node->type.nr_members = count;
+	tf_dwarf_type(&node->type)->vtable_of = type;
+	node->members = slots;
+	node->nr_members = count;
+	for (u32 i = 0; i < count; i++)
+		slots[i].owner = &node->type;
 	return &node->type;
 }
 
-const struct tf_type *tf_type__vtable(const struct tf_type *type)
+const struct tf_type *tf_dwarf__vtable(const struct tf_type *type)
 {
 	struct tf_die die;
-	struct tf_class_info *facts = facts_of(type, &die);
+	struct tf_class_info *info = class_info_of(type, &die);
 
-	if (!facts || !facts->has_vptr)
+	if (!info || !info->has_vptr)
 		return NULL;
-	if (!facts->has_vtable) {
-		facts->has_vtable = true;
-		facts->vtable = make_vtable(type, &die);
+	if (!info->has_vtable) {
+		info->has_vtable = true;
+		info->vtable = make_vtable(type, &die);
 	}
-	return facts->vtable;
+	return info->vtable;
 }
 
 /* Whether @method takes "this" and a reference to the class, and is named like the class. */
@@ -305,31 +310,31 @@ static bool holds_one_passed_by_address(const struct tf_type *type)
 
 		while (part && part->kind == TF_KIND_ARRAY)
 			part = tf_type__target(part);
-		if (tf_type__passed_by_address(part))
+		if (tf_dwarf__passed_by_address(part))
 			return true;
 	}
 	return false;
 }
 
-bool tf_type__passed_by_address(const struct tf_type *type)
+bool tf_dwarf__passed_by_address(const struct tf_type *type)
 {
 	struct tf_die die;
-	struct tf_class_info *facts = facts_of(type, &die);
+	struct tf_class_info *info = class_info_of(type, &die);
 
-	if (!facts || facts->knows_passing)
-		return facts && facts->by_address;
+	if (!info || info->knows_passing)
+		return info && info->by_address;
 
-	facts->knows_passing = true;
+	info->knows_passing = true;
 	if (tf_die__has(&die, DW_AT_calling_convention))
-		facts->by_address = tf_die__number(&die, DW_AT_calling_convention, 0) ==
+		info->by_address = tf_die__number(&die, DW_AT_calling_convention, 0) ==
 				    DW_CC_pass_by_reference;
 	else
-		facts->by_address = facts->has_vptr || has_own_copy_or_destructor(&die) ||
+		info->by_address = info->has_vptr || has_own_copy_or_destructor(&die) ||
 				    holds_one_passed_by_address(type);
-	return facts->by_address;
+	return info->by_address;
 }
 
-const struct tf_type *tf_type__parameter(const struct tf_type *type)
+const struct tf_type *tf_dwarf__parameter(const struct tf_type *type)
 {
 	struct tf_die die, child;
 

@@ -37,7 +37,7 @@ static bool aggregate_in(struct tf_die *type, const struct tf_die *field)
 	return tf_die__is_aggregate(type);
 }
 
-static void list_containments(struct tf_unit *unit, struct tf_unit_index *unit_index)
+static void list_containments(struct tf_unit *unit, struct tf_unit_index *index)
 {
 	struct tf_containment *list = NULL, *entry;
 	struct tf_arena scratch = {};
@@ -46,8 +46,8 @@ static void list_containments(struct tf_unit *unit, struct tf_unit_index *unit_i
 	size_t count = 0;
 
 	tf_unit__touch(unit);
-	for (size_t i = 0; i < unit_index->definitions.count; i++) {
-		if (!tf_die__read(&outer, unit, unit_index->definitions.dies[i]))
+	for (size_t i = 0; i < index->definitions.count; i++) {
+		if (!tf_die__read(&outer, unit, index->definitions.dies[i]))
 			continue;
 		tf_die__for_each_field(&fields, &outer) {
 			if ((fields.flags & TF_FIELD_VIRTUAL) || !aggregate_in(&inner, fields.die))
@@ -57,8 +57,8 @@ static void list_containments(struct tf_unit *unit, struct tf_unit_index *unit_i
 				*entry = (struct tf_containment){ key_of(&inner), outer.ref.at };
 		}
 	}
-	unit_index->containments = tf_dwarf__keep(unit->dwarf, list, count, sizeof(*list));
-	unit_index->nr_containments = unit_index->containments ? count : 0;
+	index->containments = tf_dwarf__keep(unit->dwarf, list, count, sizeof(*list));
+	index->nr_containments = index->containments ? count : 0;
 	tf_dwarf__release(unit->dwarf, &scratch);
 }
 
@@ -74,15 +74,15 @@ static bool is_found(const struct found *found, size_t count, const u8 *at)
 /* Goes outwards from @found[0], breadth first.  Return: how many, or 0 if they are too many. */
 static size_t find_outwards(struct tf_unit *unit, struct found *found)
 {
-	const struct tf_unit_index *unit_index = unit->unit_index;
+	const struct tf_unit_index *index = unit->index;
 	size_t count = 1;
 
 	for (size_t next = 0; next < count; next++) {
 		u64 key = key_of(&found[next].die);
 
 		for (size_t i = 0;
-		     i < unit_index->nr_containments && found[next].level < MAX_LEVELS; i++) {
-			const struct tf_containment *entry = &unit_index->containments[i];
+		     i < index->nr_containments && found[next].level < MAX_LEVELS; i++) {
+			const struct tf_containment *entry = &index->containments[i];
 
 			if (entry->inner != key || is_found(found, count, entry->outer))
 				continue;
@@ -101,32 +101,32 @@ size_t tf_dwarf__containers(struct tf_debuginfo *info, const struct tf_function 
 			    const struct tf_type ***types)
 {
 	struct tf_dwarf *dwarf = tf_dwarf__of(info);
-	const struct tf_routine *routine = function->routine;
+	const struct tf_subprogram *subprogram = function->routine;
 	size_t nr_found, named = 0, count = 0;
 	struct found found[MAX_FOUND];
-	struct tf_unit_index *unit_index;
+	struct tf_unit_index *index;
 	struct tf_die source;
 
 	*types = NULL;
 	found[0].level = 0;
 	if (!tf_type__is_aggregate(inner) || !tf_type__die(inner, &found[0].die) ||
-	    !tf_die__at(&source, routine->die))
+	    !tf_die__at(&source, subprogram->die))
 		return 0;
 
 	/* After LTO, the types are in the unit that the function was written in. */
 	tf_die__abstract(&source, &source);
-	unit_index = tf_unit__index(source.ref.unit);
-	if (!unit_index)
+	index = tf_unit__index(source.ref.unit);
+	if (!index)
 		return 0;
-	if (!unit_index->containments)
-		list_containments(source.ref.unit, unit_index);
+	if (!index->containments)
+		list_containments(source.ref.unit, index);
 
 	nr_found = find_outwards(source.ref.unit, found);
 	for (size_t i = 1; i < nr_found; i++)
 		named += !!tf_die__name(&found[i].die);
 
 	for (size_t i = 1; i < nr_found && named <= MAX_CONTAINERS; i++) {
-		const struct tf_type *type = tf_origin__enter(tf_origin__of(found[i].die.ref));
+		const struct tf_type *type = tf_type_desc__use(tf_type_desc__at(found[i].die.ref));
 
 		if (tf_type__is_aggregate(type) && !(type->flags & TF_TYPE_ANONYMOUS) &&
 		    tf_arena__append(arena, *types, count))

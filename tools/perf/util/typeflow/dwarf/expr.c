@@ -44,7 +44,7 @@ struct machine {
 	struct sum stack[STACK_DEPTH];
 	int depth;
 	bool is_value;
-	bool spoilt;
+	bool failed;
 };
 
 static bool is_constant(const struct sum *sum)
@@ -343,7 +343,7 @@ static bool to_location(const struct machine *machine, struct tf_location *locat
 	const struct sum *sum;
 	const struct term *index, *root;
 
-	if (machine->spoilt || !machine->depth)
+	if (machine->failed || !machine->depth)
 		return false;
 	sum = &machine->stack[machine->depth - 1];
 	if (sum->addresses < 0 || sum->addresses + sum->nr_terms > 2 ||
@@ -419,12 +419,12 @@ static noinline bool run_piece(struct tf_pieces *pieces, struct tf_location *loc
 
 		machine.depth = 0;
 		machine.is_value = false;
-		machine.spoilt = false;
+		machine.failed = false;
 		while (tf_cursor__left(bytes)) {
 			op = tf_cursor__byte(bytes);
 			if (op == DW_OP_piece || op == DW_OP_bit_piece)
 				break;
-			machine.spoilt |= !run(&machine, op);
+			machine.failed |= !run(&machine, op);
 		}
 
 		found = !bytes->failed && to_location(&machine, location);

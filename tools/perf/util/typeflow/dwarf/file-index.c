@@ -34,17 +34,17 @@ struct definition {
  * struct tf_file_index - the index
  * @definitions: the hash of a qualified name -> struct definition
  * @repeats: the hash of a name, a size and a line -> how many definitions were kept
- * @data: sorted by address
- * @nr_data: how many
+ * @statics: sorted by address
+ * @nr_statics: how many
  * @pending: units that are yet to be walked
  * @nr_pending: how many there have been
- * @arena: for @data and @pending
+ * @arena: for @statics and @pending
  */
 struct tf_file_index {
 	struct tf_table definitions;
 	struct tf_table repeats;
-	struct tf_datum *data;
-	size_t nr_data;
+	struct tf_static *statics;
+	size_t nr_statics;
 	struct tf_unit **pending;
 	size_t nr_pending;
 	struct tf_arena arena;
@@ -52,16 +52,17 @@ struct tf_file_index {
 
 static bool is_repeat(struct tf_dwarf *dwarf, u64 name, u64 traits)
 {
-	u64 key = tf_hash__mix(name, traits), seen = tf_table__get(&dwarf->index->repeats, key);
+	u64 key = tf_hash__mix(name, traits),
+	    seen = tf_table__get(&dwarf->file_index->repeats, key);
 
 	if (seen < KEPT_DEFINITIONS)
-		tf_dwarf__remember(dwarf, &dwarf->index->repeats, key, seen + 1);
+		tf_dwarf__remember(dwarf, &dwarf->file_index->repeats, key, seen + 1);
 	return seen == KEPT_DEFINITIONS;
 }
 
 static void add_definition(struct tf_dwarf *dwarf, const struct tf_die *die)
 {
-	struct tf_file_index *index = dwarf->index;
+	struct tf_file_index *index = dwarf->file_index;
 	u64 size = tf_die__number(die, DW_AT_byte_size, 0), name, shared;
 	u64 traits = size << 24 ^ tf_die__number(die, DW_AT_decl_line, 0);
 	struct definition *first, *definition;
@@ -101,25 +102,25 @@ static void add_pending(struct tf_file_index *index, struct tf_unit *unit)
 
 static void add_unit(struct tf_dwarf *dwarf, struct tf_unit *unit, struct tf_arena *scratch)
 {
-	struct tf_unit_index outline, *unit_index = unit->unit_index;
-	struct tf_file_index *index = dwarf->index;
+	struct tf_unit_index shallow, *full = unit->index;
+	struct tf_file_index *index = dwarf->file_index;
 	struct tf_die die;
 
-	/* Even a indexed unit is outlined: the index must not depend on what came before. */
-	tf_unit__outline(unit, scratch, &outline);
-	unit->unit_index = &outline;
-	for (size_t i = 0; i < outline.definitions.count; i++) {
-		if (tf_die__read(&die, unit, outline.definitions.dies[i]))
+	/* Even an indexed unit is walked again: the index must not depend on what came before. */
+	tf_unit__shallow_index(unit, scratch, &shallow);
+	unit->index = &shallow;
+	for (size_t i = 0; i < shallow.definitions.count; i++) {
+		if (tf_die__read(&die, unit, shallow.definitions.dies[i]))
 			add_definition(dwarf, &die);
 	}
-	unit->unit_index = unit_index;
+	unit->index = full;
 
-	for (size_t i = 0; i < outline.nr_data; i++) {
-		if (tf_arena__append(&index->arena, index->data, index->nr_data))
-			index->data[index->nr_data - 1] = outline.data[i];
+	for (size_t i = 0; i < shallow.nr_statics; i++) {
+		if (tf_arena__append(&index->arena, index->statics, index->nr_statics))
+			index->statics[index->nr_statics - 1] = shallow.statics[i];
 	}
-	for (size_t i = 0; i < outline.imports.count; i++) {
-		if (tf_die__read(&die, unit, outline.imports.dies[i]))
+	for (size_t i = 0; i < shallow.imports.count; i++) {
+		if (tf_die__read(&die, unit, shallow.imports.dies[i]))
 			add_pending(index, tf_die__ref(&die, DW_AT_import).unit);
 	}
 }
@@ -129,12 +130,12 @@ static struct tf_file_index *get_index(struct tf_dwarf *dwarf)
 	struct tf_arena scratch = {};
 	struct tf_file_index *index;
 
-	if (dwarf->index)
-		return dwarf->index;
+	if (dwarf->file_index)
+		return dwarf->file_index;
 	index = tf_dwarf__alloc(dwarf, 1, sizeof(*index));
 	if (!index)
 		return NULL;
-	dwarf->index = index;
+	dwarf->file_index = index;
 
 	tf_dwarf__list_units(dwarf);
 	for (size_t i = 0; i < dwarf->nr_main_units; i++)
@@ -144,7 +145,7 @@ static struct tf_file_index *get_index(struct tf_dwarf *dwarf)
 		dwarf->log->out_of_memory |= scratch.exhausted;
 		tf_arena__reset(&scratch);
 	}
-	tf_data__sort(index->data, index->nr_data);
+	tf_statics__sort(index->statics, index->nr_statics);
 
 	dwarf->log->out_of_memory |= index->arena.exhausted;
 	tf_table__exit(&index->repeats);
@@ -184,12 +185,12 @@ bool tf_file_index__definition(struct tf_dwarf *dwarf, u64 name_hash, struct tf_
 	return first->verdict == VERDICT_AGREED && tf_die__at(die, first->die);
 }
 
-struct tf_datum *tf_file_index__data(struct tf_dwarf *dwarf, size_t *count)
+struct tf_static *tf_file_index__statics(struct tf_dwarf *dwarf, size_t *count)
 {
 	struct tf_file_index *index = get_index(dwarf);
 
-	*count = index ? index->nr_data : 0;
-	return index ? index->data : NULL;
+	*count = index ? index->nr_statics : 0;
+	return index ? index->statics : NULL;
 }
 
 void tf_file_index__delete(struct tf_file_index *index)

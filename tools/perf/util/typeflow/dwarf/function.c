@@ -69,10 +69,10 @@ static void read_frame_base(struct body *body, const struct tf_die *die, u64 ent
 {
 	const struct tf_arch *arch = body->dwarf->arch;
 	struct tf_location base;
-	struct tf_places places;
+	struct tf_locations locations;
 
-	tf_places__open(&places, die, DW_AT_frame_base, NULL);
-	while (tf_places__next(&places, &base)) {
+	tf_locations__open(&locations, die, DW_AT_frame_base, NULL);
+	while (tf_locations__next(&locations, &base)) {
 		if (base.deref || base.index != TF_REG_NONE)
 			continue;
 		if (base.whole_scope)
@@ -190,7 +190,7 @@ static bool open_scope(struct body *body, struct open_scope *open)
 		return false;
 
 	scope->parent = open->outer ? open->outer->index : 0;
-	scope->die = open->die->ref;
+	scope->handle = tf_ref__handle(open->die->ref);
 	if (!open->outer)
 		body->extent = extent_of(with_ranges(body, open));
 	else if (body->as_source)
@@ -265,11 +265,11 @@ static bool read_locations(struct body *body, const struct tf_die *die, struct o
 {
 	struct tf_location location;
 	struct tf_range extent = {};
-	struct tf_places places;
+	struct tf_locations locations;
 	bool located = false;
 
-	tf_places__open(&places, die, DW_AT_location, &body->frame);
-	while (tf_places__next(&places, &location) && spend_entries(body, 1)) {
+	tf_locations__open(&locations, die, DW_AT_location, &body->frame);
+	while (tf_locations__next(&locations, &location) && spend_entries(body, 1)) {
 		if (location.whole_scope) {
 			if (!extent.end)
 				extent = extent_of(with_ranges(body, open));
@@ -286,7 +286,7 @@ static bool read_locations(struct body *body, const struct tf_die *die, struct o
 		body->locations[body->nr_locations - 1] = location;
 	}
 	/* Entries that gave no location took time too. */
-	spend_entries(body, places.nr_entries / 4);
+	spend_entries(body, locations.nr_entries / 4);
 	return located;
 }
 
@@ -305,7 +305,7 @@ static void close_scope(struct body *body, struct open_scope *open)
 		variable->scope = open->index;
 		variable->parameter = tf_die__tag(die) == DW_TAG_formal_parameter;
 		variable->located = located;
-		variable->die = die->ref;
+		variable->handle = tf_ref__handle(die->ref);
 	}
 	body->nr_pending = open->first;
 }
@@ -410,16 +410,17 @@ static void warn_of_refusal(struct tf_dwarf *dwarf, const struct tf_die *die)
 }
 
 /* Return: false if it is refused. */
-static bool read_body(struct body *body, struct tf_routine *routine, struct tf_function *function)
+static bool read_body(struct body *body, struct tf_subprogram *subprogram,
+		      struct tf_function *function)
 {
 	struct tf_die die;
 	bool complete;
 
-	if (!tf_die__at(&die, routine->die))
+	if (!tf_die__at(&die, subprogram->die))
 		return false;
 
-	body->extent = (struct tf_range){ routine->entry, routine->entry + routine->size };
-	read_frame_base(body, &die, routine->entry);
+	body->extent = (struct tf_range){ subprogram->entry, subprogram->entry + subprogram->size };
+	read_frame_base(body, &die, subprogram->entry);
 	complete = read_scope(body, &die, NULL, 0);
 	sort_locations(body);
 
@@ -430,14 +431,15 @@ static bool read_body(struct body *body, struct tf_routine *routine, struct tf_f
 		return false;
 
 	*function = (struct tf_function){
-		.entry = routine->entry,
+		.entry = subprogram->entry,
 		.scopes = body->scopes,
 		.variables = body->variables,
 		.locations = body->locations,
 		.nr_scopes = body->nr_scopes,
 		.nr_variables = body->nr_variables,
 		.nr_locations = body->nr_locations,
-		.routine = routine,
+		.info = &body->dwarf->info,
+		.routine = subprogram,
 	};
 	return true;
 }
@@ -448,35 +450,36 @@ enum tf_coverage tf_dwarf__read_function(struct tf_debuginfo *info, u64 address,
 	struct tf_dwarf *dwarf = tf_dwarf__of(info);
 	struct body body = { .dwarf = dwarf, .arena = arena };
 	const struct tf_signature *signature;
-	struct tf_routine *routine;
-	enum tf_coverage coverage = tf_dwarf__find_routine(dwarf, address, &routine);
+	struct tf_subprogram *subprogram;
+	enum tf_coverage coverage = tf_dwarf__find_subprogram(dwarf, address, &subprogram);
 
 	*function = (struct tf_function){};
 	if (coverage != TF_CODE_DESCRIBED)
 		return coverage;
-	if (routine->refused)
+	if (subprogram->refused)
 		return TF_CODE_REFUSED;
 
-	tf_dwarf__start_epoch(dwarf, routine->die.unit);
-	tf_unit__touch(routine->die.unit);
-	signature = tf_routine__signature(routine);
-	routine->refused = !signature || !read_body(&body, routine, function);
-	if (routine->refused)
+	/* From now on, types are followed as this unit describes them. */
+	dwarf->current = subprogram->die.unit;
+	dwarf->types.generation++;
+	tf_unit__touch(subprogram->die.unit);
+	signature = tf_subprogram__signature(subprogram);
+	subprogram->refused = !signature || !read_body(&body, subprogram, function);
+	if (subprogram->refused)
 		return TF_CODE_REFUSED;
 
 	function->signature = *signature;
 	return TF_CODE_DESCRIBED;
 }
 
-void tf_function__read_source(const struct tf_function *function, struct tf_arena *arena,
-			      struct tf_function *source)
+void tf_dwarf__read_source(const struct tf_function *function, struct tf_arena *arena,
+			   struct tf_function *source)
 {
 	struct body body = {
-		.dwarf = function->routine->die.unit->dwarf,
+		.dwarf = tf_dwarf__of(function->info),
 		.arena = arena,
 		.as_source = true,
 	};
 
-	*source = (struct tf_function){};
 	read_body(&body, function->routine, source);
 }

@@ -6,21 +6,21 @@
 #include "expr.h"
 #include "unit-index.h"
 
-/* Finds the function whose code holds @address; @routine is set if it is described. */
-enum tf_coverage tf_dwarf__find_routine(struct tf_dwarf *dwarf, u64 address,
-					struct tf_routine **routine);
+/* Finds the function whose code holds @address; @subprogram is set if it is described. */
+enum tf_coverage tf_dwarf__find_subprogram(struct tf_dwarf *dwarf, u64 address,
+					   struct tf_subprogram **subprogram);
 
 /* Return: NULL if memory ran out. */
-const struct tf_signature *tf_routine__signature(struct tf_routine *routine);
+const struct tf_signature *tf_subprogram__signature(struct tf_subprogram *subprogram);
 
 /**
- * struct tf_places - a cursor over the pieces of all of a variable's locations
+ * struct tf_locations - a cursor over the pieces of all of a variable's locations
  * @list: the list of locations, whose range is that of the current piece
  * @pieces: within the current location
  * @nr_entries: how many of the list's entries were read
  * @whole_scope: there is one location and no list
  */
-struct tf_places {
+struct tf_locations {
 	struct tf_list list;
 	struct tf_pieces pieces;
 	u64 nr_entries;
@@ -28,9 +28,9 @@ struct tf_places {
 };
 
 /* @frame may be NULL. */
-void tf_places__open(struct tf_places *places, const struct tf_die *die, int attribute,
-		     const struct tf_frame_base *frame);
+void tf_locations__open(struct tf_locations *locations, const struct tf_die *die, int attribute,
+			const struct tf_frame_base *frame);
 /* Fills in all but the variable, and but the range if the location is for the whole scope. */
-bool tf_places__next(struct tf_places *places, struct tf_location *location);
+bool tf_locations__next(struct tf_locations *locations, struct tf_location *location);
 
 #endif /* __PERF_TYPEFLOW_DWARF_FUNCTION_H */

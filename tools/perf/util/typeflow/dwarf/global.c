@@ -15,96 +15,96 @@
 /* Empty variables and aliases may stand between an address and the variable that holds it. */
 #define MAX_PASSED 16
 
-struct tf_known_global {
+struct tf_cached_global {
 	struct tf_global global;
-	struct tf_origin *type;
+	struct tf_type_desc *type;
 	bool has_symbol;
 };
 
-static const struct tf_global *hand_out(struct tf_known_global *known, const struct tf_die *die)
+static const struct tf_global *hand_out(struct tf_cached_global *cached, const struct tf_die *die)
 {
-	if (!known->global.name) {
-		known->type = tf_origin__of(tf_die__type(die));
-		known->global.name = tf_die__qualified_name(die, "");
+	if (!cached->global.name) {
+		cached->type = tf_type_desc__at(tf_die__type(die));
+		cached->global.name = tf_die__qualified_name(die, "");
 	}
-	known->global.type = tf_origin__enter(known->type);
-	return known->global.type ? &known->global : NULL;
+	cached->global.type = tf_type_desc__use(cached->type);
+	return cached->global.type ? &cached->global : NULL;
 }
 
 /* Works out the extent only: most variables that a search passes are not the one. */
-static struct tf_known_global *measure(const struct tf_die *die, u64 address, u64 piece_size)
+static struct tf_cached_global *measure(const struct tf_die *die, u64 address, u64 piece_size)
 {
 	struct tf_dwarf *dwarf = die->ref.unit->dwarf;
-	struct tf_known_global *known = tf_dwarf__alloc(dwarf, 1, sizeof(*known));
+	struct tf_cached_global *cached = tf_dwarf__alloc(dwarf, 1, sizeof(*cached));
 	const struct tf_symbol *symbol = tf_image__symbol(dwarf->image, address);
 	const char *name = tf_die__name(die);
 
-	if (!known)
+	if (!cached)
 		return NULL;
 
-	known->global.address = address;
-	known->global.size = piece_size ?: tf_ref__size(tf_die__type(die));
-	known->has_symbol = symbol && symbol->address == address && name &&
+	cached->global.address = address;
+	cached->global.size = piece_size ?: tf_ref__size(tf_die__type(die));
+	cached->has_symbol = symbol && symbol->address == address && name &&
 			    strstr(symbol->name, name);
-	if (known->has_symbol && !piece_size && !(symbol->imported && known->global.size))
-		known->global.size = max(known->global.size, symbol->size);
-	return known;
+	if (cached->has_symbol && !piece_size && !(symbol->imported && cached->global.size))
+		cached->global.size = max(cached->global.size, symbol->size);
+	return cached;
 }
 
-static bool holds(const struct tf_known_global *known, u64 address)
+static bool holds(const struct tf_cached_global *cached, u64 address)
 {
-	return known && address - known->global.address < known->global.size;
+	return cached && address - cached->global.address < cached->global.size;
 }
 
-static const struct tf_global *find_defined(struct tf_datum *data, size_t count, u64 address)
+static const struct tf_global *find_defined(struct tf_static *statics, size_t count, u64 address)
 {
-	size_t low = tf_count_below(data, count, sizeof(*data), address + 1);
-	struct tf_datum *best = NULL;
+	size_t low = tf_count_below(statics, count, sizeof(*statics), address + 1);
+	struct tf_static *best = NULL;
 	struct tf_die die;
 
 	for (int passed = 0; low-- && passed < MAX_PASSED; passed++) {
-		struct tf_datum *datum = &data[low];
+		struct tf_static *variable = &statics[low];
 
-		if (best && (best->known->has_symbol || best->address != datum->address))
+		if (best && (best->cached->has_symbol || best->address != variable->address))
 			break;
-		if (!datum->known && tf_die__at(&die, datum->die))
-			datum->known = measure(&die, datum->address, datum->piece_size);
-		if (holds(datum->known, address) && (!best || datum->known->has_symbol))
-			best = datum;
-		else if (!best && datum->known && datum->known->global.size && low &&
-			 datum[-1].address != datum->address)
+		if (!variable->cached && tf_die__at(&die, variable->die))
+			variable->cached = measure(&die, variable->address, variable->piece_size);
+		if (holds(variable->cached, address) && (!best || variable->cached->has_symbol))
+			best = variable;
+		else if (!best && variable->cached && variable->cached->global.size && low &&
+			 variable[-1].address != variable->address)
 			break;
 	}
 
 	if (!best || !tf_die__at(&die, best->die))
 		return NULL;
-	best->known->global.piece_offset = best->piece_offset;
-	return hand_out(best->known, &die);
+	best->cached->global.piece_offset = best->piece_offset;
+	return hand_out(best->cached, &die);
 }
 
 /* The unit may know the data by another of its names, as "jiffies" for "jiffies_64". */
 static bool find_by_alias(const struct tf_function *user, u64 address, struct tf_die *die)
 {
-	const struct tf_routine *routine = user ? user->routine : NULL;
-	struct tf_unit *unit = routine ? routine->die.unit : NULL;
-	struct tf_unit_index *unit_index = unit ? unit->unit_index : NULL;
+	const struct tf_subprogram *subprogram = tf_function__subprogram(user);
+	struct tf_unit *unit = subprogram ? subprogram->die.unit : NULL;
+	struct tf_unit_index *index = unit ? unit->index : NULL;
 
-	if (!unit_index)
+	if (!index)
 		return false;
 
-	for (size_t i = unit_index->knows_addresses ? 0 : unit_index->declarations.count; i--;) {
+	for (size_t i = index->knows_addresses ? 0 : index->declarations.count; i--;) {
 		const struct tf_symbol *symbol;
 
-		if (!tf_die__read(die, unit, unit_index->declarations.dies[i]) ||
+		if (!tf_die__read(die, unit, index->declarations.dies[i]) ||
 		    tf_die__tag(die) != DW_TAG_variable || !tf_die__has(die, DW_AT_external))
 			continue;
 		symbol = tf_image__symbol_named(unit->dwarf->image, tf_die__symbol_name(die) ?: "");
 		if (symbol)
-			tf_dwarf__remember(unit->dwarf, &unit_index->declared_at, symbol->address,
+			tf_dwarf__remember(unit->dwarf, &index->declared_at, symbol->address,
 					   tf_die__key(die));
 	}
-	unit_index->knows_addresses = true;
-	return tf_die__read(die, unit, tf_table__pointer(&unit_index->declared_at, address));
+	index->knows_addresses = true;
+	return tf_die__read(die, unit, tf_table__pointer(&index->declared_at, address));
 }
 
 /* Imports, copy relocations, and data that assembly code or the linker defines. */
@@ -112,8 +112,8 @@ static const struct tf_global *find_declared(struct tf_dwarf *dwarf, const struc
 					     u64 address)
 {
 	const struct tf_symbol *symbol = tf_image__symbol(dwarf->image, address);
-	struct tf_known_global *known;
-	struct tf_unit_index *unit_index;
+	struct tf_cached_global *cached;
+	struct tf_unit_index *index;
 	struct tf_die die;
 
 	if (!symbol || symbol->function ||
@@ -121,18 +121,18 @@ static const struct tf_global *find_declared(struct tf_dwarf *dwarf, const struc
 	      find_by_alias(user, symbol->address, &die)) ||
 	    tf_die__tag(&die) == DW_TAG_subprogram)
 		return NULL;
-	unit_index = tf_unit__index(die.ref.unit);
-	if (!unit_index)
+	index = tf_unit__index(die.ref.unit);
+	if (!index)
 		return NULL;
 
-	known = tf_table__pointer(&unit_index->globals, symbol->address);
-	if (!known) {
-		known = measure(&die, symbol->address, 0);
-		if (!known)
+	cached = tf_table__pointer(&index->globals, symbol->address);
+	if (!cached) {
+		cached = measure(&die, symbol->address, 0);
+		if (!cached)
 			return NULL;
-		tf_dwarf__remember(dwarf, &unit_index->globals, symbol->address, (uintptr_t)known);
+		tf_dwarf__remember(dwarf, &index->globals, symbol->address, (uintptr_t)cached);
 	}
-	return holds(known, address) || address == symbol->address ? hand_out(known, &die) : NULL;
+	return holds(cached, address) || address == symbol->address ? hand_out(cached, &die) : NULL;
 }
 
 /* The symbol of "x" in "f" is "x.0" from gcc, "f.x" from clang, and "_ZZ1fvE1x" in C++. */
@@ -198,43 +198,45 @@ static bool is_complete(const struct tf_type *type)
 }
 
 /* Functions, literals and jump tables are not worth a walk over all units. */
-static bool may_be_defined(struct tf_dwarf *dwarf, const struct tf_routine *routine, u64 address)
+static bool may_be_defined(struct tf_dwarf *dwarf, const struct tf_subprogram *subprogram,
+			   u64 address)
 {
 	const struct tf_symbol *symbol = tf_image__symbol(dwarf->image, address);
 	enum tf_region region = tf_image__region(dwarf->image, address);
 
-	if (routine && routine->die.unit->self_contained)
+	if (subprogram && subprogram->die.unit->self_contained)
 		return false;
 	if (symbol)
 		return !symbol->function && !symbol->imported;
-	return region != TF_REGION_CONSTANT || !routine ||
-	       !tf_image__symbol(dwarf->image, routine->entry);
+	return region != TF_REGION_CONSTANT || !subprogram ||
+	       !tf_image__symbol(dwarf->image, subprogram->entry);
 }
 
 const struct tf_global *tf_dwarf__global(struct tf_debuginfo *info, const struct tf_function *user,
 					 u64 address)
 {
 	struct tf_dwarf *dwarf = tf_dwarf__of(info);
-	const struct tf_routine *routine = user ? user->routine : NULL;
+	const struct tf_subprogram *subprogram = tf_function__subprogram(user);
 	enum tf_region region = tf_image__region(dwarf->image, address);
 	const struct tf_global *found = NULL, *declared;
-	struct tf_datum *data;
+	struct tf_static *statics;
 	size_t count;
 
 	if (region == TF_REGION_NONE || region == TF_REGION_GOT)
 		return NULL;
 
-	if (routine)
-		found = find_defined(routine->die.unit->unit_index->data,
-				     routine->die.unit->unit_index->nr_data, address);
+	if (subprogram)
+		found = find_defined(subprogram->die.unit->index->statics,
+				     subprogram->die.unit->index->nr_statics, address);
 	if (found)
 		return found;
 
 	declared = find_declared(dwarf, user, address);
-	if ((declared && is_complete(declared->type)) || !may_be_defined(dwarf, routine, address))
+	if ((declared && is_complete(declared->type)) ||
+	    !may_be_defined(dwarf, subprogram, address))
 		return declared;
 
-	data = tf_file_index__data(dwarf, &count);
-	found = find_defined(data, count, address) ?: declared;
+	statics = tf_file_index__statics(dwarf, &count);
+	found = find_defined(statics, count, address) ?: declared;
 	return found || region != TF_REGION_TLS ? found : find_unlocated(dwarf, user, address);
 }

@@ -5,10 +5,10 @@
  */
 #include "type.h"
 
-static const struct tf_type *load_again(struct tf_dwarf *dwarf, const struct tf_origin *origin)
+static const struct tf_type *load_again(struct tf_dwarf *dwarf, const struct tf_type_desc *desc)
 {
-	struct tf_ref ref = origin->alias.at ? origin->alias : origin->die;
-	struct tf_origin *own;
+	struct tf_ref ref = desc->alias.at ? desc->alias : desc->die;
+	struct tf_type_desc *own;
 	Dwarf_Die die;
 
 	tf_dwarf__list_units(dwarf);
@@ -18,19 +18,20 @@ static const struct tf_type *load_again(struct tf_dwarf *dwarf, const struct tf_
 	ref.unit = tf_dwarf__unit(dwarf, die.cu, ref.unit);
 	if (!ref.unit || !tf_cursor__holds(&ref.unit->bytes, ref.at))
 		return NULL;
-	own = tf_origin__of(ref);
+	own = tf_type_desc__at(ref);
 	return own ? &own->node->type : NULL;
 }
 
 static const struct tf_type *make_again(struct tf_dwarf *dwarf, const struct tf_type *type)
 {
-	const struct tf_type_node *node = tf_type__node(type), *made;
+	const struct tf_dwarf_type *node = tf_dwarf_type(type);
+	const struct tf_type_node *made;
 	const struct tf_type *target;
 
 	if (node->vtable_of)
-		return tf_type__vtable(tf_dwarf__import_type(&dwarf->info, node->vtable_of));
-	if (node->origin)
-		return load_again(dwarf, node->origin);
+		return tf_dwarf__vtable(tf_dwarf__import_type(&dwarf->info, node->vtable_of));
+	if (node->desc)
+		return load_again(dwarf, node->desc);
 
 	target = type->target ? tf_dwarf__import_type(&dwarf->info, type->target) : NULL;
 	if (type->kind == TF_KIND_POINTER)

@@ -4,9 +4,6 @@
  * dwarf_getlocations() keeps every expression that it has parsed, and gives up
  * on the rest of a list at the first operation that it does not know.
  */
-#include <stdlib.h>
-
-#include "typeflow/base/sort.h"
 #include "typeflow/elf/image.h"
 #include "list.h"
 
@@ -199,57 +196,4 @@ bool tf_list__next_code(struct tf_list *list)
 			return true;
 	}
 	return false;
-}
-
-u64 tf_extents__add(struct tf_extent **extents, size_t *count, struct tf_arena *arena,
-		    const struct tf_die *die, size_t owner)
-{
-	struct tf_list list;
-	u64 first = 0;
-
-	tf_list__open_ranges(&list, die);
-	while (tf_list__next_code(&list)) {
-		struct tf_extent *extent = tf_arena__append(arena, *extents, *count);
-
-		if (!extent)
-			break;
-		*extent = (struct tf_extent){ .range = list.range, .owner = owner };
-		first = first ?: list.range.start;
-	}
-	return first;
-}
-
-static int compare_extents(const void *left, const void *right)
-{
-	const struct tf_extent *a = left, *b = right;
-
-	if (a->range.start != b->range.start)
-		return a->range.start < b->range.start ? -1 : 1;
-	return (a->owner < b->owner) - (a->owner > b->owner);
-}
-
-void tf_extents__sort(struct tf_extent *extents, size_t count)
-{
-	u64 reach = 0;
-
-	if (count)
-		qsort(extents, count, sizeof(*extents), compare_extents);
-	for (size_t i = 0; i < count; i++) {
-		if (extents[i].range.end > reach)
-			reach = extents[i].range.end;
-		extents[i].reach = reach;
-	}
-}
-
-const struct tf_extent *tf_extents__find(const struct tf_extent *extents, size_t count, u64 address,
-					 const struct tf_extent *previous)
-{
-	size_t low = previous ? (size_t)(previous - extents) :
-				tf_count_below(extents, count, sizeof(*extents), address + 1);
-
-	while (low-- && extents[low].reach > address) {
-		if (extents[low].range.end > address)
-			return &extents[low];
-	}
-	return NULL;
 }

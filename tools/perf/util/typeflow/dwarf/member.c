@@ -5,24 +5,6 @@
 #include "typeflow/base/budget.h"
 #include "type.h"
 
-/**
- * struct tf_member_source - where the rest of a member is found
- * @owner: its aggregate or function
- * @seen: the owner's origin when @type was looked up
- * @type: its type, as that origin describes it
- * @member: the member, while it holds its type
- * @next: another such member's
- * @index: which of the owner's fields it is
- */
-struct tf_member_source {
-	struct tf_type_node *owner;
-	const struct tf_origin *seen;
-	struct tf_origin *type;
-	struct tf_member *member;
-	struct tf_member_source *next;
-	u32 index;
-};
-
 static u32 count_fields(const struct tf_die *owner)
 {
 	struct tf_fields fields;
@@ -94,10 +76,11 @@ static bool fill_member(struct tf_member *member, const struct tf_fields *fields
 	}
 
 	*member = (struct tf_member){
-		.name = tf_dwarf__printable(dwarf, name_of(fields)),
+		.name = tf_types__printable(&dwarf->types, name_of(fields)),
 		.offset = fields->bit / 8,
 		.size = size_of(fields, limit - fields->bit / 8),
 		.flags = fields->flags,
+		.index = fields->index,
 	};
 	if (fields->of_function && tf_ref__is_word(tf_die__type(fields->die)))
 		member->flags |= TF_MEMBER_WORD;
@@ -107,23 +90,21 @@ static bool fill_member(struct tf_member *member, const struct tf_fields *fields
 	return true;
 }
 
-struct tf_member *tf_loader__members(struct tf_type_node *node, u32 *count)
+struct tf_member *tf_dwarf__members(const struct tf_type *type, u32 *count)
 {
-	struct tf_member_source *sources;
 	struct tf_member *members;
 	struct tf_fields fields;
-	u64 limit = node->type.size;
+	u64 limit = type->size;
 	struct tf_die die;
 	u32 nr_fields;
 
 	*count = 0;
-	if (!tf_type__die(&node->type, &die))
+	if (!tf_type__die(type, &die))
 		return NULL;
 
 	nr_fields = count_fields(&die);
 	members = tf_dwarf__alloc(die.ref.unit->dwarf, nr_fields, sizeof(*members));
-	sources = tf_dwarf__alloc(die.ref.unit->dwarf, nr_fields, sizeof(*sources));
-	if (!members || !sources)
+	if (!members)
 		return NULL;
 
 	/* A function has no size, nor has a struct with a member of variable length. */
@@ -131,82 +112,51 @@ struct tf_member *tf_loader__members(struct tf_type_node *node, u32 *count)
 		limit = TF_MAX_TYPE_BYTES;
 
 	tf_die__for_each_field(&fields, &die) {
-		if (fields.index >= nr_fields || !fill_member(&members[*count], &fields, limit))
-			continue;
-		sources[fields.index] =
-			(struct tf_member_source){ .owner = node, .index = fields.index };
-		members[(*count)++].source = &sources[fields.index];
+		if (fields.index < nr_fields && fill_member(&members[*count], &fields, limit))
+			++*count;
 	}
 	return members;
 }
 
-static void list_fields(struct tf_origin *origin)
+static void list_fields(struct tf_type_desc *desc)
 {
 	struct tf_fields fields;
 	struct tf_die die;
 	u32 count;
 
-	if (!tf_die__at(&die, origin->die))
+	if (!tf_die__at(&die, desc->die))
 		return;
 
 	count = count_fields(&die);
-	origin->fields = tf_dwarf__alloc(die.ref.unit->dwarf, count, sizeof(*origin->fields));
-	if (!origin->fields)
+	desc->fields = tf_dwarf__alloc(die.ref.unit->dwarf, count, sizeof(*desc->fields));
+	if (!desc->fields)
 		return;
 	tf_die__for_each_field(&fields, &die) {
-		if (origin->nr_fields < count)
-			origin->fields[origin->nr_fields++] = fields.die->ref.at;
+		if (desc->nr_fields < count)
+			desc->fields[desc->nr_fields++] = fields.die->ref.at;
 	}
 }
 
 bool tf_member__die(const struct tf_member *member, struct tf_die *die)
 {
-	const struct tf_member_source *source = member->source;
-	struct tf_origin *origin = source ? source->owner->origin : NULL;
+	struct tf_type_desc *desc = tf_dwarf_type(member->owner)->desc;
 
-	if (!origin)
+	if (!desc)
 		return false;
-	if (!origin->fields)
-		list_fields(origin);
-	return source->index < origin->nr_fields &&
-	       tf_die__read(die, origin->die.unit, origin->fields[source->index]);
+	if (!desc->fields)
+		list_fields(desc);
+	return member->index < desc->nr_fields &&
+	       tf_die__read(die, desc->die.unit, desc->fields[member->index]);
 }
 
-const struct tf_type *tf_member__load_type(const struct tf_member *member)
+const struct tf_type *tf_dwarf__member_type(const struct tf_member *member)
 {
-	struct tf_member_source *source = member->source;
-	struct tf_dwarf *dwarf;
 	struct tf_die die;
 
-	if (!source || source->member)
-		return member->type;
-
-	if (source->seen != source->owner->origin) {
-		source->seen = source->owner->origin;
-		if (tf_member__die(member, &die))
-			source->type = tf_origin__of(tf_die__type(&die));
-	}
-	dwarf = container_of(source->owner->types, struct tf_dwarf, types);
-	source->member = (struct tf_member *)member;
-	source->next = dwarf->typed_members;
-	dwarf->typed_members = source;
-	source->member->type = tf_origin__enter(source->type);
-	return member->type;
+	return tf_member__die(member, &die) ? tf_die__load_type(&die) : NULL;
 }
 
-void tf_dwarf__start_epoch(struct tf_dwarf *dwarf, struct tf_unit *unit)
-{
-	for (struct tf_member_source *source = dwarf->typed_members; source;
-	     source = source->next) {
-		source->member->type = NULL;
-		source->member = NULL;
-	}
-	dwarf->typed_members = NULL;
-	dwarf->types.epoch++;
-	dwarf->current = unit;
-}
-
-u64 tf_loader__member_alignment(const struct tf_member *member)
+u64 tf_dwarf__member_alignment(const struct tf_member *member)
 {
 	struct tf_die die;
 

@@ -13,10 +13,10 @@
 #define READ_AHEAD	8
 
 /* The innermost nest around @die, or around the DIE that declared it; or NULL. */
-static struct tf_nest *find_nest(const struct tf_die *die, struct tf_die *outer)
+static struct tf_name_scope *enclosing_scope(const struct tf_die *die, struct tf_die *outer)
 {
 	struct tf_die first = *die;
-	struct tf_unit_index *unit_index;
+	struct tf_unit_index *index;
 	long low = 0, high;
 
 	if (die->ref.unit->language == TF_LANGUAGE_C && !tf_die__has(die, DW_AT_abstract_origin))
@@ -26,35 +26,36 @@ static struct tf_nest *find_nest(const struct tf_die *die, struct tf_die *outer)
 	tf_die__follow(&first, &first, DW_AT_signature);
 	tf_die__abstract(&first, &first);
 	tf_die__follow(&first, &first, DW_AT_specification);
-	unit_index = tf_unit__index(first.ref.unit);
-	if (!unit_index)
+	index = tf_unit__index(first.ref.unit);
+	if (!index)
 		return NULL;
 
-	for (high = unit_index->nr_nests; low < high;) {
+	for (high = index->nr_scopes; low < high;) {
 		long middle = low + (high - low) / 2;
 
-		if (unit_index->nests[middle].start < first.ref.at)
+		if (index->scopes[middle].start < first.ref.at)
 			low = middle + 1;
 		else
 			high = middle;
 	}
-	for (low--; low >= 0 && unit_index->nests[low].end <= first.ref.at;)
-		low = unit_index->nests[low].parent;
+	for (low--; low >= 0 && index->scopes[low].end <= first.ref.at;)
+		low = index->scopes[low].parent;
 
-	if (low < 0 || !tf_die__read(outer, first.ref.unit, unit_index->nests[low].start))
+	if (low < 0 || !tf_die__read(outer, first.ref.unit, index->scopes[low].start))
 		return NULL;
-	return &unit_index->nests[low];
+	return &index->scopes[low];
 }
 
 static u64 hash_qualified(const struct tf_die *die, const char *name, int depth)
 {
 	struct tf_die outer;
-	struct tf_nest *nest = depth < TF_MAX_SCOPE_DEPTH ? find_nest(die, &outer) : NULL;
+	struct tf_name_scope *scope = depth < TF_MAX_SCOPE_DEPTH ? enclosing_scope(die, &outer) :
+								   NULL;
 
-	if (nest && !nest->hash)
-		nest->hash =
+	if (scope && !scope->hash)
+		scope->hash =
 			hash_qualified(&outer, tf_die__name(&outer) ?: UNNAMED_SCOPE, depth + 1);
-	return tf_hash__mix(nest ? nest->hash : 0, tf_hash__string(name));
+	return tf_hash__mix(scope ? scope->hash : 0, tf_hash__string(name));
 }
 
 u64 tf_die__name_hash(const struct tf_die *die)
@@ -87,7 +88,7 @@ const char *tf_die__qualified_name(const struct tf_die *die, const char *prefix)
 	struct tf_die scope = *die;
 
 	parts[--first] = tf_die__name(die) ?: UNNAMED_SCOPE;
-	while (first > 2 && find_nest(&scope, &scope)) {
+	while (first > 2 && enclosing_scope(&scope, &scope)) {
 		parts[--first] = "::";
 		parts[--first] = tf_die__name(&scope) ?: UNNAMED_SCOPE;
 	}
@@ -127,18 +128,18 @@ static const u8 *find_listed(struct tf_unit *unit, struct tf_die_list *list, str
 /* dwz moves what units share to partial units, which may import one another. */
 static bool search_unit(struct search *search, struct tf_unit *unit, struct tf_die *die, int depth)
 {
-	struct tf_unit_index *unit_index = depth < TF_MAX_ORIGIN_HOPS ? tf_unit__index(unit) : NULL;
+	struct tf_unit_index *index = depth < TF_MAX_ORIGIN_HOPS ? tf_unit__index(unit) : NULL;
 	struct tf_die_list *list;
 
-	if (!unit_index)
+	if (!index)
 		return false;
-	list = search->for_definition ? &unit_index->definitions : &unit_index->declarations;
+	list = search->for_definition ? &index->definitions : &index->declarations;
 	if (tf_die__read(die, unit, find_listed(unit, list, search)))
 		return true;
 
-	for (size_t i = 0; i < unit_index->imports.count && search->imports++ < TF_MAX_IMPORTS;
+	for (size_t i = 0; i < index->imports.count && search->imports++ < TF_MAX_IMPORTS;
 	     i++) {
-		if (tf_die__read(die, unit, unit_index->imports.dies[i]) &&
+		if (tf_die__read(die, unit, index->imports.dies[i]) &&
 		    tf_die__follow(die, die, DW_AT_import) &&
 		    search_unit(search, die->ref.unit, die, depth + 1))
 			return true;
@@ -149,18 +150,18 @@ static bool search_unit(struct search *search, struct tf_unit *unit, struct tf_d
 static bool search_function(struct search *search, const struct tf_function *user,
 			    struct tf_die *die)
 {
-	const struct tf_routine *routine = user ? user->routine : NULL;
+	const struct tf_subprogram *subprogram = tf_function__subprogram(user);
 
-	if (!routine)
+	if (!subprogram)
 		return false;
-	if (search_unit(search, routine->die.unit, die, 0))
+	if (search_unit(search, subprogram->die.unit, die, 0))
 		return true;
 
 	/* After LTO, the unit that the function was written in knows more. */
-	if (!tf_die__at(die, routine->die))
+	if (!tf_die__at(die, subprogram->die))
 		return false;
 	tf_die__abstract(die, die);
-	return die->ref.unit != routine->die.unit && search_unit(search, die->ref.unit, die, 0);
+	return die->ref.unit != subprogram->die.unit && search_unit(search, die->ref.unit, die, 0);
 }
 
 bool tf_unit__definition(struct tf_unit *unit, u64 name_hash, struct tf_die *die)

@@ -1,63 +1,25 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The reader's life: its creation, its memory, its warnings and its end. */
+/* Makes and frees the reader, and lists its operations. */
 #include <stdlib.h>
 
 #include "typeflow/base/log.h"
 #include "typeflow/elf/debugfile.h"
 #include "typeflow/elf/image.h"
 #include "reader.h"
+#include "type.h"
 #include "unit-index.h"
 
-void *tf_dwarf__alloc(struct tf_dwarf *dwarf, size_t count, size_t size)
-{
-	void *memory = tf_arena__array(&dwarf->arena, count, size);
-
-	dwarf->log->out_of_memory |= !memory;
-	return memory;
-}
-
-void *tf_dwarf__keep(struct tf_dwarf *dwarf, const void *array, size_t count, size_t size)
-{
-	void *memory = tf_arena__dup(&dwarf->arena, array, count * size);
-
-	dwarf->log->out_of_memory |= !memory;
-	return memory;
-}
-
-void tf_dwarf__remember(struct tf_dwarf *dwarf, struct tf_table *table, u64 key, u64 value)
-{
-	dwarf->log->out_of_memory |= !tf_table__set(table, key, value);
-}
-
-void tf_dwarf__release(struct tf_dwarf *dwarf, struct tf_arena *arena)
-{
-	dwarf->log->out_of_memory |= arena->exhausted;
-	tf_arena__exit(arena);
-}
-
-void tf_dwarf__damaged(struct tf_dwarf *dwarf, const char *what)
-{
-	tf_log__warn(dwarf->log, TF_WARN_DAMAGED,
-		     "the DWARF is damaged (%s), so some types are missing; rebuild it, or reinstall its debug info",
-		     what);
-}
-
-const char *tf_dwarf__printable(struct tf_dwarf *dwarf, const char *text)
-{
-	return text ? tf_types__printable(&dwarf->types, text) : NULL;
-}
-
-void tf_dwarf__delete(struct tf_debuginfo *info)
+static void delete_reader(struct tf_debuginfo *info)
 {
 	struct tf_dwarf *dwarf = tf_dwarf__of(info);
 
 	for (struct tf_unit *unit = dwarf->opened; unit; unit = unit->next) {
-		if (unit->unit_index)
-			tf_unit_index__exit(unit->unit_index);
+		if (unit->index)
+			tf_unit_index__exit(unit->index);
 		tf_table__exit(&unit->type_hashes);
-		tf_table__exit(&unit->origins);
+		tf_table__exit(&unit->type_descs);
 	}
-	tf_file_index__delete(dwarf->index);
+	tf_file_index__delete(dwarf->file_index);
 	tf_types__exit(&dwarf->types);
 	tf_table__exit(&dwarf->files);
 	tf_table__exit(&dwarf->units);
@@ -72,6 +34,7 @@ void tf_dwarf__delete(struct tf_debuginfo *info)
 
 static const struct tf_debuginfo_ops dwarf_ops = {
 	.open = tf_dwarf__new,
+	.delete = delete_reader,
 	.find_function = tf_dwarf__find_function,
 	.read_function = tf_dwarf__read_function,
 	.callee = tf_dwarf__callee,
@@ -82,7 +45,28 @@ static const struct tf_debuginfo_ops dwarf_ops = {
 	.import_type = tf_dwarf__import_type,
 	.import_aliases = tf_dwarf__import_aliases,
 	.list_aliases = tf_dwarf__list_aliases,
-	.delete = tf_dwarf__delete,
+	.read_source = tf_dwarf__read_source,
+	.load_variable = tf_dwarf__load_variable,
+	.variable_size = tf_dwarf__variable_size,
+	.inlined = tf_dwarf__inlined,
+	.inlined_result = tf_dwarf__inlined_result,
+};
+
+static const struct tf_type_ops type_ops = {
+	.node_size = sizeof(struct tf_dwarf_type),
+	.name = tf_dwarf__type_name,
+	.members = tf_dwarf__members,
+	.member_type = tf_dwarf__member_type,
+	.result = tf_dwarf__result,
+	.member_alignment = tf_dwarf__member_alignment,
+	.spelling = tf_dwarf__spelling,
+	.defines_type = tf_dwarf__defines_type,
+	.has_alias = tf_dwarf__has_alias,
+	.enumerators = tf_dwarf__enumerators,
+	.parameter = tf_dwarf__parameter,
+	.vtable = tf_dwarf__vtable,
+	.virtual_bases = tf_dwarf__virtual_bases,
+	.passed_by_address = tf_dwarf__passed_by_address,
 };
 
 struct tf_debuginfo *tf_dwarf__new(struct tf_image *image, struct tf_log *log)
@@ -100,6 +84,6 @@ struct tf_debuginfo *tf_dwarf__new(struct tf_image *image, struct tf_log *log)
 	dwarf->log = log;
 	dwarf->handle = handle;
 	dwarf->visits = 1;
-	tf_types__init(&dwarf->types, &dwarf->arena, log);
+	tf_types__init(&dwarf->types, &type_ops, &dwarf->arena, log);
 	return &dwarf->info;
 }

@@ -15,9 +15,9 @@
 /* A signature, and the origins of its types, which are entered whenever it is handed out. */
 struct tf_callee {
 	struct tf_signature signature;
-	struct tf_origin *type;
+	struct tf_type_desc *type;
 	struct tf_argument *arguments;
-	struct tf_origin **argument_types;
+	struct tf_type_desc **argument_types;
 };
 
 /* The registers that hold parameters at a function's entry. */
@@ -34,9 +34,9 @@ static const struct tf_signature *hand_out(struct tf_callee *callee)
 	if (!callee)
 		return NULL;
 
-	tf_origin__enter(callee->type);
+	tf_type_desc__use(callee->type);
 	for (u32 i = 0; i < callee->signature.nr_arguments; i++)
-		callee->arguments[i].type = tf_origin__enter(callee->argument_types[i]);
+		callee->arguments[i].type = tf_type_desc__use(callee->argument_types[i]);
 	return &callee->signature;
 }
 
@@ -58,9 +58,9 @@ static struct tf_callee *new_callee(const struct tf_die *die)
 
 	tf_die__abstract(&declared, die);
 	if (tf_die__tag(&declared) == DW_TAG_subprogram)
-		callee->type = tf_origin__of_function(&declared);
+		callee->type = tf_type_desc__of_function(&declared);
 	callee->signature = (struct tf_signature){
-		.name = tf_dwarf__printable(dwarf, tf_die__name(die) ?: "?"),
+		.name = tf_types__printable(&dwarf->types, tf_die__name(die) ?: "?"),
 		.type = callee->type ? &callee->type->node->type : NULL,
 		.noreturn = inherits_flag(die, DW_AT_noreturn),
 		.intact = callee->type && declared.ref.unit->language != TF_LANGUAGE_RUST,
@@ -102,12 +102,12 @@ static u32 argument_registers(const struct tf_abi *abi)
 static void locate_parameter(struct entry_state *state, const struct tf_die *die, u64 entry)
 {
 	struct tf_location location;
-	struct tf_places places;
+	struct tf_locations locations;
 	struct tf_die declared;
 
 	tf_die__abstract(&declared, die);
-	tf_places__open(&places, die, DW_AT_location, NULL);
-	while (tf_places__next(&places, &location)) {
+	tf_locations__open(&locations, die, DW_AT_location, NULL);
+	while (tf_locations__next(&locations, &location)) {
 		if (!is_entry_register(&location, entry) || (state->taken & 1U << location.reg) ||
 		    is_located(state, declared.ref.at, location.piece_offset))
 			continue;
@@ -178,7 +178,7 @@ static void keep_arguments(struct tf_dwarf *dwarf, struct tf_callee *callee,
 		return;
 
 	for (u32 i = 0; i < state->count; i++)
-		callee->argument_types[i] = tf_origin__of(state->types[i]);
+		callee->argument_types[i] = tf_type_desc__at(state->types[i]);
 	callee->signature.arguments = callee->arguments;
 	callee->signature.nr_arguments = state->count;
 }
@@ -205,30 +205,30 @@ static struct tf_callee *read_definition(const struct tf_die *die, u64 entry)
 	return callee;
 }
 
-const struct tf_signature *tf_routine__signature(struct tf_routine *routine)
+const struct tf_signature *tf_subprogram__signature(struct tf_subprogram *subprogram)
 {
 	struct tf_die die;
 
-	if (!routine->callee && tf_die__at(&die, routine->die)) {
+	if (!subprogram->callee && tf_die__at(&die, subprogram->die)) {
 		tf_unit__touch(die.ref.unit);
-		routine->callee = read_definition(&die, routine->entry);
+		subprogram->callee = read_definition(&die, subprogram->entry);
 	}
-	return hand_out(routine->callee);
+	return hand_out(subprogram->callee);
 }
 
 static const struct tf_signature *declared_signature(const struct tf_die *die)
 {
-	struct tf_unit_index *unit_index = tf_unit__index(die->ref.unit);
+	struct tf_unit_index *index = tf_unit__index(die->ref.unit);
 	struct tf_callee *callee;
 
-	if (!unit_index || tf_die__tag(die) != DW_TAG_subprogram)
+	if (!index || tf_die__tag(die) != DW_TAG_subprogram)
 		return NULL;
 
-	callee = tf_table__pointer(&unit_index->callees, tf_die__key(die));
+	callee = tf_table__pointer(&index->callees, tf_die__key(die));
 	if (!callee) {
 		callee = new_callee(die);
 		if (callee)
-			tf_dwarf__remember(die->ref.unit->dwarf, &unit_index->callees,
+			tf_dwarf__remember(die->ref.unit->dwarf, &index->callees,
 					   tf_die__key(die), (uintptr_t)callee);
 	}
 	return hand_out(callee);
@@ -236,11 +236,11 @@ static const struct tf_signature *declared_signature(const struct tf_die *die)
 
 static bool has_sibling_at(const struct tf_function *function, u64 address)
 {
-	const struct tf_routine *routine = function ? function->routine : NULL;
-	const struct tf_unit_index *unit_index = routine ? routine->die.unit->unit_index : NULL;
+	const struct tf_subprogram *subprogram = tf_function__subprogram(function);
+	const struct tf_unit_index *index = subprogram ? subprogram->die.unit->index : NULL;
 
-	return unit_index &&
-	       tf_extents__find(unit_index->extents, unit_index->nr_extents, address, NULL);
+	return index &&
+	       tf_extents__find(index->extents, index->nr_extents, address, NULL);
 }
 
 /* gcc declares its built-in functions without parameters. */
@@ -257,7 +257,7 @@ const struct tf_signature *tf_dwarf__callee(struct tf_debuginfo *info,
 {
 	struct tf_dwarf *dwarf = tf_dwarf__of(info);
 	const struct tf_symbol *symbol;
-	struct tf_routine *routine;
+	struct tf_subprogram *subprogram;
 	struct tf_die die;
 	bool declared;
 
@@ -269,8 +269,8 @@ const struct tf_signature *tf_dwarf__callee(struct tf_debuginfo *info,
 	if (declared && is_prototype(&die))
 		return declared_signature(&die);
 
-	tf_dwarf__find_routine(dwarf, target, &routine);
-	if (routine && routine->entry == target)
-		return tf_routine__signature(routine);
+	tf_dwarf__find_subprogram(dwarf, target, &subprogram);
+	if (subprogram && subprogram->entry == target)
+		return tf_subprogram__signature(subprogram);
 	return declared ? declared_signature(&die) : NULL;
 }

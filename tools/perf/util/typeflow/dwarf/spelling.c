@@ -153,7 +153,7 @@ static const char *spell_name(const struct tf_die *die)
 	}
 	if (tf_die__name(die))
 		return tf_die__qualified_name(die, tf_die__keyword(die));
-	return tf_type__name(tf_origin__enter(tf_origin__of(die->ref)));
+	return tf_type__name(tf_type_desc__use(tf_type_desc__at(die->ref)));
 }
 
 static struct spelling spell(struct speller *speller, struct tf_ref type)
@@ -183,16 +183,15 @@ static struct spelling spell(struct speller *speller, struct tf_ref type)
 	return result;
 }
 
-void tf_member__spelling(const struct tf_member *member, const char **before, const char **after)
+void tf_dwarf__spelling(const struct tf_member *member, const char **before, const char **after)
 {
-	struct spelling result = { tf_type__name(member->type), "" };
-	struct speller speller = {};
+	struct speller speller = { .types = member->owner->node->types };
+	struct spelling result;
 	struct tf_die die;
 
-	if (tf_member__die(member, &die)) {
-		speller.types = &die.ref.unit->dwarf->types;
-		result = spell(&speller, tf_die__type(&die));
-	}
+	if (!tf_member__die(member, &die))
+		return;
+	result = spell(&speller, tf_die__type(&die));
 	*before = result.before;
 	*after = result.after;
 }
@@ -204,7 +203,7 @@ static u64 source_position(const struct tf_die *die)
 	       tf_die__number(die, DW_AT_decl_column, 0);
 }
 
-bool tf_member__defines_type(const struct tf_type *owner, const struct tf_member *member)
+bool tf_dwarf__defines_type(const struct tf_type *owner, const struct tf_member *member)
 {
 	struct tf_die outer, field, type;
 	int steps = 0;

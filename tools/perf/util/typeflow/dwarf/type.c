@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
  * Turns a type's DIE into a type.  Units that describe the same type get the
- * same one, but each keeps an origin of its own, from which the members' types
+ * same one, but each keeps an desc of its own, from which the members' types
  * are read: what "struct node *next" points to depends on the unit.
  */
 #include <linux/kernel.h>
@@ -12,7 +12,7 @@
 #include "type.h"
 #include "unit-index.h"
 
-static struct tf_origin *origin_at(struct tf_ref type, int depth);
+static struct tf_type_desc *desc_at(struct tf_ref type, int depth);
 
 static u16 language_flags(const struct tf_unit *unit)
 {
@@ -21,26 +21,27 @@ static u16 language_flags(const struct tf_unit *unit)
 	return unit->language == TF_LANGUAGE_RUST ? TF_TYPE_RUST : 0;
 }
 
-static struct tf_origin *new_origin(const struct tf_die *die, struct tf_type_node *node)
+static struct tf_type_desc *new_desc(const struct tf_die *die, struct tf_type_node *node)
 {
-	struct tf_origin *origin;
+	struct tf_type_desc *desc;
 
-	origin = node ? tf_dwarf__alloc(die->ref.unit->dwarf, 1, sizeof(*origin)) : NULL;
-	if (!origin)
+	desc = node ? tf_dwarf__alloc(die->ref.unit->dwarf, 1, sizeof(*desc)) : NULL;
+	if (!desc)
 		return NULL;
-	origin->node = node;
-	origin->die = die->ref;
+	desc->node = node;
+	desc->die = die->ref;
 	if (node->type.kind != TF_KIND_POINTER && node->type.kind != TF_KIND_ARRAY) {
-		origin->core = origin;
-		node->origin = node->origin ?: origin;
+		desc->core = desc;
+		if (!tf_dwarf_type(&node->type)->desc)
+			tf_dwarf_type(&node->type)->desc = desc;
 	}
-	return origin;
+	return desc;
 }
 
 /* A pointer or an array. */
-static struct tf_origin *load_derived(const struct tf_die *die, int depth)
+static struct tf_type_desc *load_derived(const struct tf_die *die, int depth)
 {
-	struct tf_origin *inner = origin_at(tf_die__type(die), depth + 1), *origin;
+	struct tf_type_desc *inner = desc_at(tf_die__type(die), depth + 1), *desc;
 	struct tf_types *types = &die->ref.unit->dwarf->types;
 	struct tf_type_node *node = inner ? inner->node : NULL;
 	u64 counts[TF_MAX_DECLARATORS];
@@ -56,13 +57,13 @@ static struct tf_origin *load_derived(const struct tf_die *die, int depth)
 					       tf_die__has(die, TF_AT_GNU_VECTOR));
 	}
 
-	origin = new_origin(die, node);
-	if (origin && inner)
-		origin->core = inner->core;
-	return origin;
+	desc = new_desc(die, node);
+	if (desc && inner)
+		desc->core = inner->core;
+	return desc;
 }
 
-static struct tf_origin *load_function(const struct tf_die *die)
+static struct tf_type_desc *load_function(const struct tf_die *die)
 {
 	struct tf_types *types = &die->ref.unit->dwarf->types;
 	struct tf_type model = { .kind = TF_KIND_FUNCTION };
@@ -72,11 +73,11 @@ static struct tf_origin *load_function(const struct tf_die *die)
 	model.flags = language_flags(die->ref.unit);
 	model.flags |= tf_ref__is_word(tf_die__type(die)) ? TF_TYPE_RETURNS_WORD : 0;
 	if (tf_die__tag(die) == DW_TAG_subprogram)
-		return new_origin(die, tf_types__add(types, 0, &model));
+		return new_desc(die, tf_types__add(types, 0, &model));
 
 	identity = tf_die__prototype_hash(die, &variadic);
 	model.flags |= variadic ? TF_TYPE_VARIADIC : 0;
-	return new_origin(die, tf_types__intern(types, identity, &model));
+	return new_desc(die, tf_types__intern(types, identity, &model));
 }
 
 static void model_scalar(const struct tf_die *die, struct tf_type *model)
@@ -136,13 +137,13 @@ static void warn_of_refusal(struct tf_type_node *node)
 }
 
 /* An aggregate, an enum or a scalar. */
-static struct tf_origin *load_named(const struct tf_die *die, struct tf_ref alias)
+static struct tf_type_desc *load_named(const struct tf_die *die, struct tf_ref alias)
 {
 	struct tf_type model = { .size = tf_die__own_size(die) };
 	struct tf_types *types = &die->ref.unit->dwarf->types;
 	u64 identity = tf_die__name_hash(die), hash = 0;
 	u32 nr_known = types->count;
-	struct tf_origin *origin;
+	struct tf_type_desc *desc;
 	bool refused = false;
 
 	if (!tf_die__is_aggregate(die)) {
@@ -162,21 +163,21 @@ static struct tf_origin *load_named(const struct tf_die *die, struct tf_ref alia
 		model.flags |= alias.at ? 0 : TF_TYPE_ANONYMOUS;
 	}
 
-	origin = new_origin(die, tf_types__intern(types, tf_hash__mix(identity, hash), &model));
-	if (!origin)
+	desc = new_desc(die, tf_types__intern(types, tf_hash__mix(identity, hash), &model));
+	if (!desc)
 		return NULL;
-	origin->alias = alias;
+	desc->alias = alias;
 	if (die->ref.unit->self_contained && !hash && !refused)
-		origin->deferred = tf_die__name_hash(die);
-	if (origin->node->type.id >= nr_known) {
-		origin->node->alignment = declared_alignment(die);
+		desc->deferred = tf_die__name_hash(die);
+	if (desc->node->type.id >= nr_known) {
+		desc->node->alignment = declared_alignment(die);
 		if (refused)
-			warn_of_refusal(origin->node);
+			warn_of_refusal(desc->node);
 	}
-	return origin;
+	return desc;
 }
 
-static struct tf_origin *load(const struct tf_die *die, struct tf_ref alias, int depth)
+static struct tf_type_desc *load(const struct tf_die *die, struct tf_ref alias, int depth)
 {
 	switch (tf_die__tag(die)) {
 	case DW_TAG_pointer_type: case DW_TAG_reference_type: case DW_TAG_rvalue_reference_type:
@@ -197,25 +198,25 @@ static struct tf_origin *load(const struct tf_die *die, struct tf_ref alias, int
 /* The first typedef that an anonymous type's own unit has for it. */
 static struct tf_ref own_alias(const struct tf_die *die)
 {
-	struct tf_unit_index *unit_index = tf_unit__index(die->ref.unit);
+	struct tf_unit_index *index = tf_unit__index(die->ref.unit);
 
-	return (struct tf_ref){ die->ref.unit, unit_index ? tf_table__pointer(&unit_index->aliases,
-									      tf_die__key(die)) :
+	return (struct tf_ref){ die->ref.unit, index ? tf_table__pointer(&index->aliases,
+									 tf_die__key(die)) :
 							    NULL };
 }
 
-static struct tf_origin *origin_at(struct tf_ref type, int depth)
+static struct tf_type_desc *desc_at(struct tf_ref type, int depth)
 {
-	struct tf_origin *origin;
+	struct tf_type_desc *desc;
 	struct tf_ref passed, alias = {};
 	struct tf_die die;
 	bool borrowed;
 
 	if (!type.at)
 		return NULL;
-	origin = tf_table__pointer(&type.unit->origins, (uintptr_t)type.at);
-	if (origin || !tf_die__peel(&die, type, &passed))
-		return origin;
+	desc = tf_table__pointer(&type.unit->type_descs, (uintptr_t)type.at);
+	if (desc || !tf_die__peel(&die, type, &passed))
+		return desc;
 	if (depth == TF_MAX_DECLARATORS) {
 		tf_dwarf__damaged(type.unit->dwarf, "a pointer or an array leads back to itself");
 		return NULL;
@@ -230,27 +231,27 @@ static struct tf_origin *origin_at(struct tf_ref type, int depth)
 	}
 
 	if (die.ref.at == type.at || borrowed)
-		origin = load(&die, borrowed ? passed : alias, depth);
+		desc = load(&die, borrowed ? passed : alias, depth);
 	else
-		origin = origin_at(die.ref, depth);
-	if (origin)
-		tf_dwarf__remember(type.unit->dwarf, &type.unit->origins, (uintptr_t)type.at,
-				   (uintptr_t)origin);
-	return origin;
+		desc = desc_at(die.ref, depth);
+	if (desc)
+		tf_dwarf__remember(type.unit->dwarf, &type.unit->type_descs, (uintptr_t)type.at,
+				   (uintptr_t)desc);
+	return desc;
 }
 
-struct tf_origin *tf_origin__of(struct tf_ref type)
+struct tf_type_desc *tf_type_desc__at(struct tf_ref type)
 {
-	return origin_at(type, 0);
+	return desc_at(type, 0);
 }
 
-struct tf_origin *tf_origin__of_function(const struct tf_die *subprogram)
+struct tf_type_desc *tf_type_desc__of_function(const struct tf_die *subprogram)
 {
 	return load_function(subprogram);
 }
 
 /* The definition that the current function sees of a struct that is only @declared, or NULL. */
-static struct tf_origin *visible_definition(const struct tf_origin *declared)
+static struct tf_type_desc *visible_definition(const struct tf_type_desc *declared)
 {
 	struct tf_dwarf *dwarf = declared->die.unit->dwarf;
 	struct tf_unit *unit = dwarf->current;
@@ -261,14 +262,14 @@ static struct tf_origin *visible_definition(const struct tf_origin *declared)
 		return NULL;
 	if ((unit && tf_unit__definition(unit, name, &die)) ||
 	    (!(unit && unit->self_contained) && tf_file_index__definition(dwarf, name, &die)))
-		return tf_origin__of(die.ref);
+		return tf_type_desc__at(die.ref);
 	return NULL;
 }
 
 /* The same pointers and arrays as in @type, around another @core. */
 static const struct tf_type *replace_core(const struct tf_type *type, const struct tf_type *core)
 {
-	struct tf_type_node *node = tf_type__node(type);
+	struct tf_type_node *node = type->node;
 
 	if (type->kind == TF_KIND_POINTER)
 		node = tf_types__pointer(node->types, replace_core(type->target, core),
@@ -281,54 +282,54 @@ static const struct tf_type *replace_core(const struct tf_type *type, const stru
 	return node ? &node->type : NULL;
 }
 
-/* The current unit's own origin for the same aggregate, if it has one; or else @origin. */
-static struct tf_origin *nearest_origin(struct tf_origin *origin)
+/* The current unit's own desc for the same aggregate, if it has one; or else @desc. */
+static struct tf_type_desc *nearest_desc(struct tf_type_desc *desc)
 {
-	struct tf_unit *current = origin->die.unit->dwarf->current;
-	struct tf_origin *own;
+	struct tf_unit *current = desc->die.unit->dwarf->current;
+	struct tf_type_desc *own;
 	struct tf_die die;
 	u64 name;
 
-	if (!current || origin->die.unit == current || !tf_die__at(&die, origin->die))
-		return origin;
+	if (!current || desc->die.unit == current || !tf_die__at(&die, desc->die))
+		return desc;
 
 	name = tf_die__name_hash(&die);
-	own = name && tf_unit__definition(current, name, &die) ? tf_origin__of(die.ref) : NULL;
-	return own && own->node == origin->node ? own : origin;
+	own = name && tf_unit__definition(current, name, &die) ? tf_type_desc__at(die.ref) : NULL;
+	return own && own->node == desc->node ? own : desc;
 }
 
-const struct tf_type *tf_origin__enter(struct tf_origin *origin)
+const struct tf_type *tf_type_desc__use(struct tf_type_desc *desc)
 {
-	struct tf_origin *defined;
-	struct tf_type_node *core;
+	struct tf_type_desc *defined;
+	struct tf_dwarf_type *core;
 
-	if (!origin)
+	if (!desc)
 		return NULL;
 
-	defined = origin->core && origin->core->deferred ? visible_definition(origin->core) : NULL;
+	defined = desc->core && desc->core->deferred ? visible_definition(desc->core) : NULL;
 	if (defined)
-		return replace_core(&origin->node->type, tf_origin__enter(defined));
+		return replace_core(&desc->node->type, tf_type_desc__use(defined));
 
-	core = origin->core ? origin->core->node : NULL;
-	if (core && core->epoch != core->types->epoch) {
-		core->epoch = core->types->epoch;
-		core->origin = origin->core;
+	core = desc->core ? tf_dwarf_type(&desc->core->node->type) : NULL;
+	if (core && core->generation != core->node.types->generation) {
+		core->generation = core->node.types->generation;
+		core->desc = desc->core;
 
-		if (tf_type__is_aggregate(&core->type)) {
-			core->origin = nearest_origin(core->origin);
+		if (tf_type__is_aggregate(&core->node.type)) {
+			core->desc = nearest_desc(core->desc);
 			/* C and C++ may share a struct. */
-			core->type.flags &= ~(TF_TYPE_CXX | TF_TYPE_RUST);
-			core->type.flags |= language_flags(core->origin->die.unit);
+			core->node.type.flags &= ~(TF_TYPE_CXX | TF_TYPE_RUST);
+			core->node.type.flags |= language_flags(core->desc->die.unit);
 		}
 	}
-	return &origin->node->type;
+	return &desc->node->type;
 }
 
 bool tf_type__die(const struct tf_type *type, struct tf_die *die)
 {
-	const struct tf_origin *origin = type ? tf_type__node(type)->origin : NULL;
+	const struct tf_type_desc *desc = type ? tf_dwarf_type(type)->desc : NULL;
 
-	return origin && tf_die__at(die, origin->die);
+	return desc && tf_die__at(die, desc->die);
 }
 
 const char *tf_die__keyword(const struct tf_die *die)
@@ -347,34 +348,34 @@ const char *tf_die__keyword(const struct tf_die *die)
 	}
 }
 
-const char *tf_loader__name(struct tf_type_node *node)
+const char *tf_dwarf__type_name(const struct tf_type *type)
 {
 	struct tf_die die, alias;
 	char line[24];
 
-	if (!tf_type__die(&node->type, &die))
+	if (!tf_type__die(type, &die))
 		return "?";
 	if (tf_die__name(&die))
 		return tf_die__qualified_name(&die, tf_die__keyword(&die));
 	if (!*tf_die__keyword(&die))
 		return tf_die__tag(&die) == DW_TAG_ptr_to_member_type ? "pointer to member" : "?";
-	if (tf_die__at(&alias, node->origin->alias))
+	if (tf_die__at(&alias, tf_dwarf_type(type)->desc->alias))
 		return tf_die__qualified_name(&alias, "");
 
 	snprintf(line, sizeof(line), ":%u)",
 		 (unsigned int)tf_die__number(&die, DW_AT_decl_line, 0));
-	return tf_types__concat(node->types, tf_die__keyword(&die), "(anonymous ",
+	return tf_types__concat(type->node->types, tf_die__keyword(&die), "(anonymous ",
 				tf_die__file_name(&die), line);
 }
 
-const struct tf_type *tf_type__load_result(const struct tf_type *function)
+const struct tf_type *tf_dwarf__result(const struct tf_type *function)
 {
 	struct tf_die die;
 
 	return tf_type__die(function, &die) ? tf_die__load_type(&die) : NULL;
 }
 
-const struct tf_enumerator *tf_type__enumerators(const struct tf_type *type, u32 *count)
+const struct tf_enumerator *tf_dwarf__enumerators(const struct tf_type *type, u32 *count)
 {
 	struct tf_enumerator *list = NULL;
 	struct tf_die die, child;
@@ -392,7 +393,8 @@ const struct tf_enumerator *tf_type__enumerators(const struct tf_type *type, u32
 		each = tf_arena__append(&dwarf->arena, list, *count);
 		dwarf->log->out_of_memory |= !each;
 		if (each) {
-			each->name = tf_dwarf__printable(dwarf, tf_die__name(&child) ?: "?");
+			each->name = tf_types__printable(&dwarf->types,
+							 tf_die__name(&child) ?: "?");
 			each->value = tf_die__number(&child, DW_AT_const_value, 0);
 		}
 	}
@@ -403,16 +405,16 @@ const struct tf_type *tf_dwarf__struct_named(struct tf_debuginfo *info,
 					     const struct tf_function *user, const char *name)
 {
 	struct tf_dwarf *dwarf = tf_dwarf__of(info);
-	const struct tf_routine *routine = user ? user->routine : NULL;
+	const struct tf_subprogram *subprogram = tf_function__subprogram(user);
 	u64 hash = tf_name_hash(name);
 	const struct tf_type *type;
 	struct tf_die die;
 
 	if (!tf_function__definition(user, hash, &die) &&
-	    ((routine && routine->die.unit->self_contained) ||
+	    ((subprogram && subprogram->die.unit->self_contained) ||
 	     !tf_file_index__definition(dwarf, hash, &die)))
 		return NULL;
 
-	type = tf_origin__enter(tf_origin__of(die.ref));
+	type = tf_type_desc__use(tf_type_desc__at(die.ref));
 	return tf_type__is_aggregate(type) ? type : NULL;
 }

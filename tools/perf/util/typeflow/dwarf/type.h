@@ -84,18 +84,18 @@ u64 tf_die__type_hash(const struct tf_die *die);
 u64 tf_die__prototype_hash(const struct tf_die *die, bool *variadic);
 
 /**
- * struct tf_origin - one unit's description of a type
+ * struct tf_type_desc - one unit's description of a type
  * @node: the type
- * @core: the origin of the type that it is, points to or is an array of, in the end
+ * @core: the description of what is left of it without pointers and arrays
  * @die: its DIE
  * @alias: the typedef that names it, if it is anonymous
  * @deferred: the hash of its name, if a self-contained unit only declares it
  * @fields: the DIEs of its fields, once one is needed
  * @nr_fields: how many
  */
-struct tf_origin {
+struct tf_type_desc {
 	struct tf_type_node *node;
-	struct tf_origin *core;
+	struct tf_type_desc *core;
 	struct tf_ref die;
 	struct tf_ref alias;
 	u64 deferred;
@@ -103,23 +103,34 @@ struct tf_origin {
 	u32 nr_fields;
 };
 
-/* NULL for void. */
-struct tf_origin *tf_origin__of(struct tf_ref type);
-/* The type of a DW_TAG_subprogram, which is not shared with any other. */
-struct tf_origin *tf_origin__of_function(const struct tf_die *subprogram);
+/* A type, as the reader keeps it. */
+struct tf_dwarf_type {
+	struct tf_type_node node;
+	struct tf_type_desc *desc;		/* which the rest is loaded from */
+	u32 generation;				/* the store's, when @desc was chosen */
+	struct tf_class_info *class_info;
+	const struct tf_type *vtable_of;	/* the class, for a TF_TYPE_VTABLE */
+};
 
-/* From now on, types are followed as @unit's code sees them. */
-void tf_dwarf__start_epoch(struct tf_dwarf *dwarf, struct tf_unit *unit);
+static inline struct tf_dwarf_type *tf_dwarf_type(const struct tf_type *type)
+{
+	return container_of(type->node, struct tf_dwarf_type, node);
+}
+
+/* NULL for void. */
+struct tf_type_desc *tf_type_desc__at(struct tf_ref type);
+/* The type of a DW_TAG_subprogram, which is not shared with any other. */
+struct tf_type_desc *tf_type_desc__of_function(const struct tf_die *subprogram);
 
 /*
- * Hands a type out.  Its members are followed through the current unit's
- * origin or, if that has none, through the first to do so in this epoch.
+ * Gives the type to a user.  Until another function is read, its members are followed
+ * through the current unit's description or, if that has none, through the first one used.
  */
-const struct tf_type *tf_origin__enter(struct tf_origin *origin);
+const struct tf_type *tf_type_desc__use(struct tf_type_desc *desc);
 
 static inline const struct tf_type *tf_die__load_type(const struct tf_die *die)
 {
-	return tf_origin__enter(tf_origin__of(tf_die__type(die)));
+	return tf_type_desc__use(tf_type_desc__at(tf_die__type(die)));
 }
 
 /* The DIE that a type is being read from; false for a pointer, an array or a vtable. */

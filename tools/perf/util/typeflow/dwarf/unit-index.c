@@ -12,23 +12,23 @@
 /**
  * struct walk - a walk over one unit
  * @unit: the unit
- * @unit_index: the result
+ * @index: the result
  * @arena: for its arrays
- * @nest: the index of the innermost nest, or -1
+ * @scope: the index of the innermost nest, or -1
  * @depth: of DIEs within DIEs
  * @functions: how many of those are functions
- * @outline: see tf_unit__outline()
+ * @shallow: see tf_unit__shallow_index()
  * @enters_functions: their bodies are walked too
  * @enters_inlined: and those of inlined calls
  */
 struct walk {
 	struct tf_unit *unit;
-	struct tf_unit_index *unit_index;
+	struct tf_unit_index *index;
 	struct tf_arena *arena;
-	long nest;
+	long scope;
 	int depth;
 	int functions;
-	bool outline;
+	bool shallow;
 	bool enters_functions;
 	bool enters_inlined;
 };
@@ -61,14 +61,14 @@ static bool is_kept(const struct tf_die *die, u64 address)
 	return symbol ? name && strstr(symbol->name, name) : address != 0;
 }
 
-static void add_datum(struct walk *walk, const struct tf_die *die, const struct tf_location *place)
+static void add_static(struct walk *walk, const struct tf_die *die, const struct tf_location *place)
 {
-	struct tf_unit_index *unit_index = walk->unit_index;
-	struct tf_datum *datum = tf_arena__append(walk->arena, unit_index->data,
-						  unit_index->nr_data);
+	struct tf_unit_index *index = walk->index;
+	struct tf_static *variable = tf_arena__append(walk->arena, index->statics,
+						      index->nr_statics);
 
-	if (datum)
-		*datum = (struct tf_datum){
+	if (variable)
+		*variable = (struct tf_static){
 			.address = place->offset,
 			.die = die->ref,
 			.piece_offset = place->piece_offset,
@@ -88,14 +88,14 @@ static void note_unlocated(struct walk *walk, const struct tf_die *die)
 
 	if (tf_image__region(image, tf_image__tls_address(image, 0)) != TF_REGION_TLS)
 		return;
-	if (!walk->outline)
-		add_die(walk, &walk->unit_index->declarations, die);
+	if (!walk->shallow)
+		add_die(walk, &walk->index->declarations, die);
 	if (!tf_die__inherit(&holder, die, DW_AT_external))
 		return;
 
 	symbol = tf_image__symbol_named(image, tf_die__symbol_name(die) ?: "");
 	if (symbol && tf_image__region(image, symbol->address) == TF_REGION_TLS)
-		add_datum(walk, die, &(struct tf_location){ .offset = symbol->address });
+		add_static(walk, die, &(struct tf_location){ .offset = symbol->address });
 }
 
 static void note_located(struct walk *walk, const struct tf_die *die)
@@ -108,7 +108,7 @@ static void note_located(struct walk *walk, const struct tf_die *die)
 	while (tf_pieces__next(&pieces, &place)) {
 		if (place.root == TF_ROOT_IMAGE && place.index == TF_REG_NONE && !place.deref &&
 		    !place.is_value && is_kept(die, place.offset))
-			add_datum(walk, die, &place);
+			add_static(walk, die, &place);
 	}
 }
 
@@ -116,8 +116,8 @@ static void note_variable(struct walk *walk, const struct tf_die *die)
 {
 	if (tf_die__has(die, DW_AT_location))
 		note_located(walk, die);
-	else if (tf_die__has(die, DW_AT_declaration) && !walk->outline)
-		add_die(walk, &walk->unit_index->declarations, die);
+	else if (tf_die__has(die, DW_AT_declaration) && !walk->shallow)
+		add_die(walk, &walk->index->declarations, die);
 	else if (tf_die__tag(die) == DW_TAG_variable && !walk->functions &&
 		 !tf_die__has(die, DW_AT_declaration) && !tf_die__has(die, DW_AT_const_value))
 		note_unlocated(walk, die);
@@ -125,32 +125,32 @@ static void note_variable(struct walk *walk, const struct tf_die *die)
 
 static void note_function(struct walk *walk, const struct tf_die *die)
 {
-	struct tf_unit_index *unit_index = walk->unit_index;
-	size_t nr_extents = unit_index->nr_extents;
-	struct tf_routine *routine;
+	struct tf_unit_index *index = walk->index;
+	size_t nr_extents = index->nr_extents;
+	struct tf_subprogram *subprogram;
 	u64 entry;
 
 	if (!tf_die__has_code(die)) {
 		if (!tf_die__has(die, DW_AT_inline) || tf_die__has(die, DW_AT_external))
-			add_die(walk, &unit_index->declarations, die);
+			add_die(walk, &index->declarations, die);
 		return;
 	}
 
 	/* Compilers list the part with the entry first, and cold parts after it. */
-	entry = tf_extents__add(&unit_index->extents, &unit_index->nr_extents, walk->arena, die,
-				unit_index->nr_routines);
+	entry = tf_extents__add(&index->extents, &index->nr_extents, walk->arena, die,
+				index->nr_subprograms);
 	if (!entry)
 		return;
-	routine = tf_arena__append(walk->arena, unit_index->routines, unit_index->nr_routines);
-	if (routine)
-		*routine = (struct tf_routine){ .die = die->ref, .entry = entry };
+	subprogram = tf_arena__append(walk->arena, index->subprograms, index->nr_subprograms);
+	if (subprogram)
+		*subprogram = (struct tf_subprogram){ .die = die->ref, .entry = entry };
 	else
-		unit_index->nr_extents = nr_extents;
+		index->nr_extents = nr_extents;
 }
 
 static void note_typedef(struct walk *walk, const struct tf_die *die)
 {
-	struct tf_table *aliases = &walk->unit_index->aliases;
+	struct tf_table *aliases = &walk->index->aliases;
 	struct tf_die type;
 
 	if (tf_die__follow(&type, die, DW_AT_type) && type.ref.unit == walk->unit &&
@@ -162,20 +162,20 @@ static void note_typedef(struct walk *walk, const struct tf_die *die)
 
 static const u8 *walk_children(struct walk *walk, const struct tf_die *parent);
 
-static const u8 *walk_nest(struct walk *walk, const struct tf_die *die)
+static const u8 *walk_scope(struct walk *walk, const struct tf_die *die)
 {
-	struct tf_unit_index *unit_index = walk->unit_index;
-	long outer = walk->nest, index = unit_index->nr_nests;
+	struct tf_unit_index *index = walk->index;
+	long outer = walk->scope, inner = index->nr_scopes;
 	const u8 *end;
 
 	if (walk->unit->language == TF_LANGUAGE_C || !die->abbrev->has_children ||
-	    !tf_arena__append(walk->arena, unit_index->nests, unit_index->nr_nests))
+	    !tf_arena__append(walk->arena, index->scopes, index->nr_scopes))
 		return walk_children(walk, die);
 
-	walk->nest = index;
+	walk->scope = inner;
 	end = walk_children(walk, die);
-	walk->nest = outer;
-	unit_index->nests[index] = (struct tf_nest){
+	walk->scope = outer;
+	index->scopes[inner] = (struct tf_name_scope){
 		.start = die->ref.at,
 		.end = end ?: walk->unit->bytes.end,
 		.parent = outer,
@@ -187,13 +187,13 @@ static const u8 *walk_function(struct walk *walk, const struct tf_die *die)
 {
 	const u8 *end;
 
-	if (!walk->outline)
+	if (!walk->shallow)
 		note_function(walk, die);
 	if (!walk->enters_functions || tf_die__has(die, DW_AT_declaration))
 		return tf_die__skip(die);
 
 	walk->functions++;
-	end = walk_nest(walk, die);
+	end = walk_scope(walk, die);
 	walk->functions--;
 	return end;
 }
@@ -201,14 +201,14 @@ static const u8 *walk_function(struct walk *walk, const struct tf_die *die)
 static const u8 *walk_aggregate(struct walk *walk, const struct tf_die *die)
 {
 	if (!tf_die__has(die, DW_AT_declaration) && !walk->functions &&
-	    (!walk->outline || tf_die__has(die, DW_AT_name) ||
+	    (!walk->shallow || tf_die__has(die, DW_AT_name) ||
 	     tf_die__has(die, DW_AT_specification)))
-		add_die(walk, &walk->unit_index->definitions, die);
+		add_die(walk, &walk->index->definitions, die);
 
 	/* In C, only clang describes a type within another. */
 	if (walk->unit->language == TF_LANGUAGE_C && walk->unit->from_gcc)
 		return tf_die__skip(die);
-	return walk_nest(walk, die);
+	return walk_scope(walk, die);
 }
 
 /* Return: what follows @die and its descendants. */
@@ -220,7 +220,7 @@ static const u8 *walk_die(struct walk *walk, const struct tf_die *die)
 	case DW_TAG_subprogram:
 		return walk_function(walk, die);
 	case DW_TAG_namespace: case DW_TAG_module:
-		return walk_nest(walk, die);
+		return walk_scope(walk, die);
 	case DW_TAG_inlined_subroutine:
 		if (!walk->enters_inlined)
 			break;
@@ -230,17 +230,17 @@ static const u8 *walk_die(struct walk *walk, const struct tf_die *die)
 	case DW_TAG_enumeration_type:
 		/* Rust gives these methods. */
 		if (walk->unit->language == TF_LANGUAGE_RUST)
-			return walk_nest(walk, die);
+			return walk_scope(walk, die);
 		break;
 	case DW_TAG_variable: case DW_TAG_member:
 		note_variable(walk, die);
 		break;
 	case DW_TAG_typedef:
-		if (!walk->outline && !walk->functions)
+		if (!walk->shallow && !walk->functions)
 			note_typedef(walk, die);
 		break;
 	case DW_TAG_imported_unit:
-		add_die(walk, &walk->unit_index->imports, die);
+		add_die(walk, &walk->index->imports, die);
 		break;
 	default:
 		break;
@@ -276,7 +276,7 @@ static u64 tags_of_interest(const struct walk *walk)
 			TF_TAG(catch_block);
 	if (walk->enters_inlined)
 		tags |= TF_TAG(inlined_subroutine);
-	if (!walk->outline && !walk->functions)
+	if (!walk->shallow && !walk->functions)
 		tags |= TF_TAG(typedef) | TF_TAG(member);
 	if (walk->unit->language == TF_LANGUAGE_RUST)
 		tags |= TF_TAG(enumeration_type);
@@ -285,7 +285,7 @@ static u64 tags_of_interest(const struct walk *walk)
 
 static const u8 *walk_children(struct walk *walk, const struct tf_die *parent)
 {
-	struct tf_unit_index *unit_index = walk->unit_index;
+	struct tf_unit_index *index = walk->index;
 	struct tf_unit *unit = walk->unit;
 	u64 tags = tags_of_interest(walk);
 	const u8 *next = parent->end;
@@ -296,8 +296,8 @@ static const u8 *walk_children(struct walk *walk, const struct tf_die *parent)
 
 	walk->depth++;
 	while (tf_die__read(&die, unit,
-			    unit_index->has_types ? tf_unit__seek(unit, next, tags) : next)) {
-		unit_index->has_types = unit_index->has_types || shows_types(&die);
+			    index->has_types ? tf_unit__seek(unit, next, tags) : next)) {
+		index->has_types = index->has_types || shows_types(&die);
 		next = walk_die(walk, &die);
 	}
 	walk->depth--;
@@ -317,25 +317,26 @@ static void walk_unit(struct walk *walk)
 	/* gcc's LTO has its types elsewhere, and shares a function's statics among units. */
 	name = tf_die__string(&root, DW_AT_name);
 	lto = name && !strcmp(name, "<artificial>");
-	walk->unit_index->has_types = lto || walk->outline;
-	walk->enters_functions = lto || !walk->outline;
+	walk->index->has_types = lto || walk->shallow;
+	walk->enters_functions = lto || !walk->shallow;
 	/* gcc otherwise describes an inlined function's statics once, with the function. */
 	walk->enters_inlined = lto || !walk->unit->from_gcc;
-	walk->nest = -1;
-	walk->unit_index->damaged = !walk_children(walk, &root);
+	walk->scope = -1;
+	walk->index->damaged = !walk_children(walk, &root);
 }
 
-void tf_unit__outline(struct tf_unit *unit, struct tf_arena *arena, struct tf_unit_index *outline)
+void tf_unit__shallow_index(struct tf_unit *unit, struct tf_arena *arena,
+			    struct tf_unit_index *shallow)
 {
-	struct walk walk = { .unit = unit, .unit_index = outline, .arena = arena, .outline = true };
+	struct walk walk = { .unit = unit, .index = shallow, .arena = arena, .shallow = true };
 
-	*outline = (struct tf_unit_index){};
+	*shallow = (struct tf_unit_index){};
 	walk_unit(&walk);
 }
 
-static int compare_data(const void *left, const void *right)
+static int compare_statics(const void *left, const void *right)
 {
-	const struct tf_datum *a = left, *b = right;
+	const struct tf_static *a = left, *b = right;
 
 	if (a->address != b->address)
 		return a->address < b->address ? -1 : 1;
@@ -343,12 +344,12 @@ static int compare_data(const void *left, const void *right)
 }
 
 /* A search goes backwards, and so meets the earliest of equal ones first. */
-void tf_data__sort(struct tf_datum *data, size_t count)
+void tf_statics__sort(struct tf_static *statics, size_t count)
 {
 	for (size_t i = 0; i < count; i++)
-		data[i].order = i;
+		statics[i].order = i;
 	if (count)
-		qsort(data, count, sizeof(*data), compare_data);
+		qsort(statics, count, sizeof(*statics), compare_statics);
 }
 
 #define keep_array(dwarf, array, count) ({					\
@@ -364,40 +365,40 @@ struct tf_unit_index *tf_unit__index(struct tf_unit *unit)
 	struct tf_dwarf *dwarf = unit->dwarf;
 	struct tf_arena scratch = {};
 	struct walk walk = { .unit = unit, .arena = &scratch };
-	struct tf_unit_index *unit_index;
+	struct tf_unit_index *index;
 
-	if (unit->unit_index)
-		return unit->unit_index;
-	unit_index = tf_dwarf__alloc(dwarf, 1, sizeof(*unit_index));
-	if (!unit_index)
+	if (unit->index)
+		return unit->index;
+	index = tf_dwarf__alloc(dwarf, 1, sizeof(*index));
+	if (!index)
 		return NULL;
 
-	walk.unit_index = unit_index;
+	walk.index = index;
 	walk_unit(&walk);
-	tf_extents__sort(unit_index->extents, unit_index->nr_extents);
-	tf_data__sort(unit_index->data, unit_index->nr_data);
+	tf_extents__sort(index->extents, index->nr_extents);
+	tf_statics__sort(index->statics, index->nr_statics);
 
-	keep_array(dwarf, unit_index->nests, unit_index->nr_nests);
-	keep_array(dwarf, unit_index->routines, unit_index->nr_routines);
-	keep_array(dwarf, unit_index->extents, unit_index->nr_extents);
-	keep_array(dwarf, unit_index->data, unit_index->nr_data);
-	keep_array(dwarf, unit_index->definitions.dies, unit_index->definitions.count);
-	keep_array(dwarf, unit_index->declarations.dies, unit_index->declarations.count);
-	keep_array(dwarf, unit_index->imports.dies, unit_index->imports.count);
-	if (!unit_index->nr_routines)
-		unit_index->nr_extents = 0;
+	keep_array(dwarf, index->scopes, index->nr_scopes);
+	keep_array(dwarf, index->subprograms, index->nr_subprograms);
+	keep_array(dwarf, index->extents, index->nr_extents);
+	keep_array(dwarf, index->statics, index->nr_statics);
+	keep_array(dwarf, index->definitions.dies, index->definitions.count);
+	keep_array(dwarf, index->declarations.dies, index->declarations.count);
+	keep_array(dwarf, index->imports.dies, index->imports.count);
+	if (!index->nr_subprograms)
+		index->nr_extents = 0;
 	tf_dwarf__release(dwarf, &scratch);
 
-	unit->unit_index = unit_index;
-	return unit_index;
+	unit->index = index;
+	return index;
 }
 
-void tf_unit_index__exit(struct tf_unit_index *unit_index)
+void tf_unit_index__exit(struct tf_unit_index *index)
 {
-	tf_table__exit(&unit_index->aliases);
-	tf_table__exit(&unit_index->definitions.by_name);
-	tf_table__exit(&unit_index->declarations.by_name);
-	tf_table__exit(&unit_index->callees);
-	tf_table__exit(&unit_index->globals);
-	tf_table__exit(&unit_index->declared_at);
+	tf_table__exit(&index->aliases);
+	tf_table__exit(&index->definitions.by_name);
+	tf_table__exit(&index->declarations.by_name);
+	tf_table__exit(&index->callees);
+	tf_table__exit(&index->globals);
+	tf_table__exit(&index->declared_at);
 }

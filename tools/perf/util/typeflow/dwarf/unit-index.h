@@ -7,16 +7,16 @@
 
 struct tf_callee;
 struct tf_containment;
-struct tf_known_global;
+struct tf_cached_global;
 
 /**
- * struct tf_nest - a namespace, a class or a function, which qualifies the names in it
+ * struct tf_name_scope - a namespace, a class or a function, which qualifies the names in it
  * @start: its DIE
  * @end: what follows its descendants
  * @hash: of its qualified name, or 0 until that is needed
  * @parent: the index of the nest around it, or -1
  */
-struct tf_nest {
+struct tf_name_scope {
 	const u8 *start;
 	const u8 *end;
 	u64 hash;
@@ -24,7 +24,7 @@ struct tf_nest {
 };
 
 /* A function with code.  @size is 0 unless only its symbol tells where that is. */
-struct tf_routine {
+struct tf_subprogram {
 	struct tf_ref die;
 	u64 entry;
 	u64 size;
@@ -32,11 +32,17 @@ struct tf_routine {
 	bool refused;
 };
 
+/* @function may be NULL. */
+static inline struct tf_subprogram *tf_function__subprogram(const struct tf_function *function)
+{
+	return function ? function->routine : NULL;
+}
+
 /* A variable with an address, or a piece of one. */
-struct tf_datum {
+struct tf_static {
 	u64 address;
 	struct tf_ref die;
-	struct tf_known_global *known;
+	struct tf_cached_global *cached;
 	u32 piece_offset;
 	u32 piece_size;
 	u32 order;
@@ -51,37 +57,37 @@ struct tf_die_list {
 
 /**
  * struct tf_unit_index - the contents of a unit
- * @nests: in the order of their DIEs; C has none
- * @routines: in the order of their DIEs
+ * @scopes: in the order of their DIEs; C has none
+ * @subprograms: in the order of their DIEs
  * @extents: their code, sorted
- * @data: sorted by address
+ * @statics: sorted by address
  * @containments: see dwarf-container.c; NULL until they are needed
- * @nr_nests: how many
- * @nr_routines: how many
+ * @nr_scopes: how many
+ * @nr_subprograms: how many
  * @nr_extents: how many
- * @nr_data: how many
+ * @nr_statics: how many
  * @nr_containments: how many
  * @definitions: of structs, classes and unions
  * @declarations: of functions and variables
  * @imports: DW_TAG_imported_unit
  * @aliases: an anonymous type -> its first typedef
  * @callees: a declaration -> struct tf_callee
- * @globals: a declaration -> struct tf_known_global
+ * @globals: a declaration -> struct tf_cached_global
  * @declared_at: an address -> the declaration of a variable there
  * @knows_addresses: @declared_at has been filled
  * @has_types: it was not compiled for line tables only
  * @damaged: the walk did not reach the end
  */
 struct tf_unit_index {
-	struct tf_nest *nests;
-	struct tf_routine *routines;
+	struct tf_name_scope *scopes;
+	struct tf_subprogram *subprograms;
 	struct tf_extent *extents;
-	struct tf_datum *data;
+	struct tf_static *statics;
 	struct tf_containment *containments;
-	size_t nr_nests;
-	size_t nr_routines;
+	size_t nr_scopes;
+	size_t nr_subprograms;
 	size_t nr_extents;
-	size_t nr_data;
+	size_t nr_statics;
 	size_t nr_containments;
 	struct tf_die_list definitions;
 	struct tf_die_list declarations;
@@ -97,12 +103,13 @@ struct tf_unit_index {
 
 /* Walks @unit the first time.  Return: NULL if memory ran out. */
 struct tf_unit_index *tf_unit__index(struct tf_unit *unit);
-void tf_unit_index__exit(struct tf_unit_index *unit_index);
+void tf_unit_index__exit(struct tf_unit_index *index);
 
-/* Finds only what other units can refer to: @nests, @data, @definitions and @imports. */
-void tf_unit__outline(struct tf_unit *unit, struct tf_arena *arena, struct tf_unit_index *outline);
+/* Finds only what other units can refer to: @scopes, @statics, @definitions and @imports. */
+void tf_unit__shallow_index(struct tf_unit *unit, struct tf_arena *arena,
+			    struct tf_unit_index *shallow);
 
-void tf_data__sort(struct tf_datum *data, size_t count);
+void tf_statics__sort(struct tf_static *statics, size_t count);
 
 /* The hash of @die's qualified name, or 0 if it has no name. */
 u64 tf_die__name_hash(const struct tf_die *die);
@@ -126,7 +133,7 @@ bool tf_function__declaration(const struct tf_function *user, const char *symbol
 /* Finds the aggregate with this name in any unit, if all that define it agree. */
 bool tf_file_index__definition(struct tf_dwarf *dwarf, u64 name_hash, struct tf_die *die);
 /* The variables of all units, sorted by address. */
-struct tf_datum *tf_file_index__data(struct tf_dwarf *dwarf, size_t *count);
+struct tf_static *tf_file_index__statics(struct tf_dwarf *dwarf, size_t *count);
 void tf_file_index__delete(struct tf_file_index *index);
 
 #endif /* __PERF_TYPEFLOW_DWARF_UNIT_INDEX_H */

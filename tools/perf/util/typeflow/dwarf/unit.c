@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Opens files and units through libdw, as they are needed, and maps addresses to units. */
+/* Opens units through libdw, as they are needed, and finds the split units of skeletons. */
 #include <elfutils/version.h>
-#include <errno.h>
 #include <gelf.h>
 #include <limits.h>
 #include <linux/kernel.h>
@@ -12,113 +11,11 @@
 
 #include "typeflow/base/log.h"
 #include "typeflow/elf/image.h"
-#include "list.h"
+#include "die.h"
 
 /* The kernel maps this much of a file around each page that is touched. */
 #define FAULT_AROUND_BYTES	(64 << 10)
 #define MAX_RESIDENT_BYTES	(48 << 20)
-
-static const char * const section_names[TF_NR_DEBUG_SECTIONS] = {
-	[TF_DEBUG_INFO]		= "info",
-	[TF_DEBUG_TYPES]	= "types",
-	[TF_DEBUG_ABBREV]	= "abbrev",
-	[TF_DEBUG_STR]		= "str",
-	[TF_DEBUG_LINE_STR]	= "line_str",
-	[TF_DEBUG_LINE]		= "line",
-	[TF_DEBUG_ADDR]		= "addr",
-	[TF_DEBUG_LOC]		= "loc",
-	[TF_DEBUG_LOCLISTS]	= "loclists",
-	[TF_DEBUG_RANGES]	= "ranges",
-	[TF_DEBUG_RNGLISTS]	= "rnglists",
-};
-
-/* Which section is called @name, or TF_NR_DEBUG_SECTIONS. */
-static enum tf_debug_section section_named(const char *name)
-{
-	enum tf_debug_section section;
-
-	if (!name || (!strstarts(name, ".debug_") && !strstarts(name, ".zdebug_")))
-		return TF_NR_DEBUG_SECTIONS;
-
-	name = strchr(name, '_') + 1;
-	for (section = 0; section < TF_NR_DEBUG_SECTIONS; section++) {
-		size_t length = strlen(section_names[section]);
-
-		if (!strncmp(name, section_names[section], length) &&
-		    (!name[length] || !strcmp(name + length, ".dwo")))
-			break;
-	}
-	return section;
-}
-
-static void trim_to_last_string(struct tf_cursor *strings)
-{
-	while (strings->end > strings->at && strings->end[-1])
-		strings->end--;
-}
-
-static void find_sections(struct tf_dwarf_file *file)
-{
-	Elf *elf = dwarf_getelf(file->handle);
-	Elf_Scn *scn = NULL;
-	size_t names;
-
-	if (!elf || elf_getshdrstrndx(elf, &names))
-		return;
-
-	while ((scn = elf_nextscn(elf, scn))) {
-		enum tf_debug_section section;
-		GElf_Shdr header;
-		Elf_Data *data;
-
-		if (!gelf_getshdr(scn, &header) || (header.sh_flags & (SHF_GROUP | SHF_COMPRESSED)))
-			continue;
-		section = section_named(elf_strptr(elf, names, header.sh_name));
-		if (section == TF_NR_DEBUG_SECTIONS || file->sections[section].at)
-			continue;
-		data = elf_getdata(scn, NULL);
-		if (data && data->d_buf) {
-			file->sections[section].at = data->d_buf;
-			file->sections[section].end = file->sections[section].at + data->d_size;
-		}
-	}
-	trim_to_last_string(&file->sections[TF_DEBUG_STR]);
-	trim_to_last_string(&file->sections[TF_DEBUG_LINE_STR]);
-}
-
-const struct tf_dwarf_file *tf_dwarf__file(struct tf_dwarf *dwarf, Dwarf *handle)
-{
-	struct tf_dwarf_file *file = tf_table__pointer(&dwarf->files, (uintptr_t)handle);
-
-	if (file || !handle)
-		return file;
-
-	file = tf_dwarf__alloc(dwarf, 1, sizeof(*file));
-	if (file) {
-		file->handle = handle;
-		find_sections(file);
-		tf_dwarf__remember(dwarf, &dwarf->files, (uintptr_t)handle, (uintptr_t)file);
-	}
-	return file;
-}
-
-struct tf_cursor tf_unit__section(const struct tf_unit *unit, enum tf_debug_section section)
-{
-	Dwarf_Off offset = 0;
-
-#if _ELFUTILS_PREREQ(0, 191)
-	static const unsigned int columns[TF_NR_DEBUG_SECTIONS] = {
-		[TF_DEBUG_LINE]		= DW_SECT_LINE,
-		[TF_DEBUG_LOC]		= DW_SECT_LOCLISTS,
-		[TF_DEBUG_LOCLISTS]	= DW_SECT_LOCLISTS,
-		[TF_DEBUG_RNGLISTS]	= DW_SECT_RNGLISTS,
-	};
-
-	if (unit->file->handle != unit->dwarf->handle && columns[section])
-		dwarf_cu_dwp_section_info(unit->handle, columns[section], &offset, NULL);
-#endif
-	return tf_cursor__from(unit->file->sections[section], offset);
-}
 
 static void count_resident(struct tf_dwarf *dwarf, size_t bytes)
 {
@@ -310,53 +207,4 @@ struct tf_unit *tf_unit__full(struct tf_unit *unit)
 	if (!unit->split)
 		unit->split = open_split(unit);
 	return unit->split == unit ? NULL : unit->split;
-}
-
-/* Return: 0, 1 after the last unit, or -1.  It does not open split units. */
-static int next_handle(struct tf_dwarf *dwarf, Dwarf_CU **handle)
-{
-	int result;
-
-	/* libdw takes a failed allocation for the end. */
-	errno = 0;
-	result = dwarf_get_units(dwarf->handle, *handle, handle, NULL, NULL, NULL, NULL);
-	dwarf->log->out_of_memory |= result && errno == ENOMEM;
-	return result;
-}
-
-/* .debug_aranges is of no use: clang leaves it out, so it may list only some units. */
-void tf_dwarf__list_units(struct tf_dwarf *dwarf)
-{
-	size_t nr_units = 0, nr_extents = 0;
-	struct tf_unit **units = NULL;
-	struct tf_extent *extents = NULL;
-	struct tf_arena scratch = {};
-	Dwarf_CU *handle = NULL;
-	int result;
-
-	if (dwarf->listed)
-		return;
-	dwarf->listed = true;
-
-	while (!(result = next_handle(dwarf, &handle))) {
-		struct tf_unit *unit = tf_dwarf__unit(dwarf, handle, NULL);
-		struct tf_die root;
-
-		if (!unit || !tf_die__read(&root, unit, unit->root) ||
-		    !tf_arena__append(&scratch, units, nr_units))
-			continue;
-		units[nr_units - 1] = unit;
-		tf_extents__add(&extents, &nr_extents, &scratch, &root, nr_units - 1);
-	}
-	if (result < 0 || !nr_units)
-		tf_dwarf__damaged(dwarf, "a unit's header cannot be decoded");
-
-	tf_extents__sort(extents, nr_extents);
-	dwarf->main_units = tf_dwarf__keep(dwarf, units, nr_units, sizeof(*units));
-	dwarf->extents = tf_dwarf__keep(dwarf, extents, nr_extents, sizeof(*extents));
-	if (dwarf->main_units && dwarf->extents) {
-		dwarf->nr_main_units = nr_units;
-		dwarf->nr_extents = nr_extents;
-	}
-	tf_dwarf__release(dwarf, &scratch);
 }

@@ -9,14 +9,13 @@
 #include "typeflow/base/arena.h"
 #include "typeflow/base/cursor.h"
 #include "typeflow/base/table.h"
-#include "typeflow/types/debuginfo.h"
 #include "typeflow/types/store.h"
+#include "ops.h"
 
 struct tf_abbrev;
 struct tf_abbrevs;
 struct tf_arch;
 struct tf_file_index;
-struct tf_member_source;
 struct tf_extent;
 struct tf_unit_index;
 
@@ -67,12 +66,12 @@ enum tf_language {
  * @addresses: its part of .debug_addr
  * @skeleton: of a split unit
  * @split: of a skeleton, once that has been looked for; itself if it is missing
- * @unit_index: see tf_unit__index()
+ * @index: see tf_unit__index()
  * @type_hashes: type DIE -> its shape; see dwarf-shape.c
- * @origins: type DIE -> struct tf_origin
+ * @type_descs: type DIE -> struct tf_type_desc
  * @file_names: of its line table, without folders, once they have been read
  * @nr_file_names: how many
- * @nr_aliased: how many @origins there were when dwarf-alias.c last read them
+ * @nr_aliased: how many @type_descs there were when dwarf-alias.c last read them
  * @next: the unit that was opened before it
  * @visit: the reader's @visits when it was last read
  * @version: of DWARF
@@ -98,9 +97,9 @@ struct tf_unit {
 	struct tf_cursor addresses;
 	struct tf_unit *skeleton;
 	struct tf_unit *split;
-	struct tf_unit_index *unit_index;
+	struct tf_unit_index *index;
 	struct tf_table type_hashes;
-	struct tf_table origins;
+	struct tf_table type_descs;
 	const char **file_names;
 	u32 nr_file_names;
 	u32 nr_aliased;
@@ -130,17 +129,16 @@ struct tf_unit {
  * @abbrev_tables: where a table starts -> struct tf_abbrevs
  * @abbrevs: the hash of an abbreviation's bytes -> struct tf_abbrev
  * @unlocated: an address and a type -> struct tf_global, for what has no location
- * @copied: an entry -> struct tf_routine, for functions whose DIEs have no code
+ * @copied: an entry -> struct tf_subprogram, for functions whose DIEs have no code
  * @aliases: a set of types with the names of their typedefs
  * @opened: the latest unit
  * @current: the unit of the function that was read last
- * @typed_members: those that were given their types since then
  * @main_units: those of the main file, in order; see tf_dwarf__list_units()
  * @extents: their code
  * @nr_main_units: how many
  * @nr_extents: how many
  * @listed: @main_units is complete
- * @index: see dwarf-index.c
+ * @file_index: NULL until it is needed
  * @resident: about how many bytes were read since the file's pages were dropped
  * @visits: how often they were dropped, plus one
  * @depth: of types within types, now
@@ -162,39 +160,34 @@ struct tf_dwarf {
 	struct tf_table aliases;
 	struct tf_unit *opened;
 	struct tf_unit *current;
-	struct tf_member_source *typed_members;
 	struct tf_unit **main_units;
 	struct tf_extent *extents;
 	size_t nr_main_units;
 	size_t nr_extents;
 	bool listed;
-	struct tf_file_index *index;
+	struct tf_file_index *file_index;
 	size_t resident;
 	u32 visits;
 	u32 depth;
 };
 
-#define tf_dwarf__of(debuginfo) container_of(debuginfo, struct tf_dwarf, info)
+/* Where a DIE is.  An offset alone would be ambiguous among several files. */
+struct tf_ref {
+	struct tf_unit *unit;
+	const u8 *at;
+};
 
-/* See struct tf_debuginfo_ops. */
-enum tf_coverage tf_dwarf__find_function(struct tf_debuginfo *info, u64 address, u64 *entry);
-enum tf_coverage tf_dwarf__read_function(struct tf_debuginfo *info, u64 address,
-					 struct tf_arena *arena, struct tf_function *function);
-const struct tf_signature *tf_dwarf__callee(struct tf_debuginfo *info,
-					    const struct tf_function *caller, u64 target);
-const struct tf_global *tf_dwarf__global(struct tf_debuginfo *info, const struct tf_function *user,
-					 u64 address);
-const struct tf_type *tf_dwarf__struct_named(struct tf_debuginfo *info,
-					     const struct tf_function *user, const char *name);
-size_t tf_dwarf__containers(struct tf_debuginfo *info, const struct tf_function *function,
-			    const struct tf_type *inner, struct tf_arena *arena,
-			    const struct tf_type ***types);
-size_t tf_dwarf__siblings(struct tf_debuginfo *info, const struct tf_function *function,
-			  struct tf_arena *arena, const u64 **entries);
-const struct tf_type *tf_dwarf__import_type(struct tf_debuginfo *info, const struct tf_type *type);
-void tf_dwarf__import_aliases(struct tf_debuginfo *info, const struct tf_debuginfo *from);
-void tf_dwarf__list_aliases(struct tf_debuginfo *info);
-void tf_dwarf__delete(struct tf_debuginfo *info);
+static inline struct tf_handle tf_ref__handle(struct tf_ref ref)
+{
+	return (struct tf_handle){ &ref.unit->dwarf->info, ref.unit, ref.at };
+}
+
+static inline struct tf_ref tf_handle__ref(struct tf_handle handle)
+{
+	return (struct tf_ref){ handle.context, handle.entry };
+}
+
+#define tf_dwarf__of(debuginfo) container_of(debuginfo, struct tf_dwarf, info)
 
 /* Zeroed memory that lasts as long as @dwarf.  These note a failure in the log. */
 void *tf_dwarf__alloc(struct tf_dwarf *dwarf, size_t count, size_t size);
@@ -205,9 +198,6 @@ void tf_dwarf__release(struct tf_dwarf *dwarf, struct tf_arena *arena);
 
 /* Warns once. */
 void tf_dwarf__damaged(struct tf_dwarf *dwarf, const char *what);
-
-/* @text, or a copy if it is not printable or too long.  NULL stays NULL. */
-const char *tf_dwarf__printable(struct tf_dwarf *dwarf, const char *text);
 
 const struct tf_dwarf_file *tf_dwarf__file(struct tf_dwarf *dwarf, Dwarf *handle);
 

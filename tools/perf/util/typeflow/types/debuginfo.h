@@ -14,13 +14,12 @@ struct tf_arena;
 struct tf_debuginfo;
 struct tf_image;
 struct tf_log;
-struct tf_routine;
-struct tf_unit;
 
-/* Private: where a DIE is.  An offset alone would be ambiguous among several files. */
-struct tf_ref {
-	struct tf_unit *unit;
-	const u8 *at;
+/* Where a reader finds the rest of a scope or a variable.  Only it knows what the parts mean. */
+struct tf_handle {
+	struct tf_debuginfo *info;
+	void *context;
+	const void *entry;
 };
 
 struct tf_range {
@@ -34,19 +33,15 @@ struct tf_range {
  * @nr_ranges: how many
  * @parent: the index of the scope around it; scope 0 is the function and its own parent
  * @entry: where an inlined call starts, or 0
- * @die: private
+ * @handle: private
  */
 struct tf_scope {
 	const struct tf_range *ranges;
 	u32 nr_ranges;
 	u32 parent;
 	u64 entry;
-	struct tf_ref die;
+	struct tf_handle handle;
 };
-
-/* The name of the function that is inlined there, and the type that it returns; or NULL. */
-const char *tf_scope__inlined(const struct tf_scope *scope);
-const struct tf_type *tf_scope__result(const struct tf_scope *scope);
 
 /* A local variable or a parameter.  Most never matter, so the rest is private until asked for. */
 struct tf_variable {
@@ -55,25 +50,10 @@ struct tf_variable {
 	bool located;
 
 	bool loaded;
-	struct tf_ref die;
+	struct tf_handle handle;
 	const char *name;
 	const struct tf_type *type;
 };
-
-const struct tf_variable *tf_variable__load(const struct tf_variable *variable);
-
-static inline const char *tf_variable__name(const struct tf_variable *variable)
-{
-	return (variable->loaded ? variable : tf_variable__load(variable))->name;
-}
-
-static inline const struct tf_type *tf_variable__type(const struct tf_variable *variable)
-{
-	return (variable->loaded ? variable : tf_variable__load(variable))->type;
-}
-
-/* The size of its type, or 0.  That of a pointer is known without what it points to. */
-u64 tf_variable__size(const struct tf_variable *variable);
 
 enum tf_root {
 	TF_ROOT_REGISTER,	/* the value of @reg */
@@ -97,12 +77,12 @@ enum tf_root {
  * @index: a general register, or TF_REG_NONE
  * @deref: see below
  * @is_value: X is the piece's value; otherwise X is its address
- * @whole_scope: DWARF gave one location and no range.  It holds throughout the
+ * @whole_scope: there is one location and no range.  It holds throughout the
  *	variable's scope, and @start and @end are the lowest and highest address of that.
  *
  * X is root + @index * @scale + @offset; with @deref, it is the word at that
  * address, plus @addend.  The frame base is already resolved.  Expressions of
- * any other shape are left out.
+ * any other form are left out.
  */
 struct tf_location {
 	u64 start;
@@ -148,7 +128,7 @@ struct tf_signature {
 };
 
 /**
- * struct tf_function - a function's facts
+ * struct tf_function - what is known of a function
  * @entry: its entry point, which identifies it
  * @signature: how it is called
  * @scopes: parents before children; @scopes[0].ranges is all its code, cold parts included
@@ -157,7 +137,8 @@ struct tf_signature {
  * @nr_scopes: how many
  * @nr_variables: how many
  * @nr_locations: how many
- * @routine: private
+ * @info: its reader
+ * @routine: the reader's own record of it, which is all that its @siblings looks at
  */
 struct tf_function {
 	u64 entry;
@@ -168,7 +149,8 @@ struct tf_function {
 	u32 nr_scopes;
 	u32 nr_variables;
 	u32 nr_locations;
-	struct tf_routine *routine;
+	struct tf_debuginfo *info;
+	void *routine;
 };
 
 /* A variable with an address, or a piece of one that the compiler split. */
@@ -187,10 +169,6 @@ enum tf_coverage {
 	TF_CODE_UNDESCRIBED,	/* no unit covers it, or one with line tables only */
 	TF_CODE_REFUSED,	/* damaged, or over a budget */
 };
-
-/* Gives @source all of @function's variables and ranges, but no locations; or else nothing. */
-void tf_function__read_source(const struct tf_function *function, struct tf_arena *arena,
-			      struct tf_function *source);
 
 /**
  * struct tf_debuginfo_ops - what a reader offers.  Its results last as long as it does.
@@ -212,6 +190,13 @@ void tf_function__read_source(const struct tf_function *function, struct tf_aren
  * @import_type: this reader's equal of a type that a clone's reader loaded, or NULL
  * @import_aliases: takes on the typedefs that a clone's reader has listed
  * @list_aliases: notes the typedefs through which types have been reached so far
+ * @read_source: see tf_function__read_source()
+ * @load_variable: fills in the name and the type of one that is not @loaded
+ * @variable_size: see tf_variable__size()
+ * @inlined: see tf_scope__inlined()
+ * @inlined_result: see tf_scope__result()
+ *
+ * Those from @read_source on may be NULL.  What is asked of a type goes to struct tf_type_ops.
  */
 struct tf_debuginfo_ops {
 	struct tf_debuginfo *(*open)(struct tf_image *image, struct tf_log *log);
@@ -233,11 +218,70 @@ struct tf_debuginfo_ops {
 	const struct tf_type *(*import_type)(struct tf_debuginfo *info, const struct tf_type *type);
 	void (*import_aliases)(struct tf_debuginfo *info, const struct tf_debuginfo *from);
 	void (*list_aliases)(struct tf_debuginfo *info);
+	void (*read_source)(const struct tf_function *function, struct tf_arena *arena,
+			    struct tf_function *source);
+	void (*load_variable)(struct tf_variable *variable);
+	u64 (*variable_size)(const struct tf_variable *variable);
+	const char *(*inlined)(const struct tf_scope *scope);
+	const struct tf_type *(*inlined_result)(const struct tf_scope *scope);
 };
 
 /* The start of every reader's own state. */
 struct tf_debuginfo {
 	const struct tf_debuginfo_ops *ops;
 };
+
+/* Gives @source all of @function's variables and ranges, but no locations; or else nothing. */
+static inline void tf_function__read_source(const struct tf_function *function,
+					    struct tf_arena *arena, struct tf_function *source)
+{
+	*source = (struct tf_function){};
+	if (function->info->ops->read_source)
+		function->info->ops->read_source(function, arena, source);
+}
+
+/* The variables are the function's own, in its arena: const only keeps others from writing. */
+static inline const struct tf_variable *tf_variable__load(const struct tf_variable *variable)
+{
+	if (!variable->loaded)
+		variable->handle.info->ops->load_variable((struct tf_variable *)variable);
+	return variable;
+}
+
+static inline const char *tf_variable__name(const struct tf_variable *variable)
+{
+	return tf_variable__load(variable)->name;
+}
+
+static inline const struct tf_type *tf_variable__type(const struct tf_variable *variable)
+{
+	return tf_variable__load(variable)->type;
+}
+
+/* The size of its type, or 0.  That of a pointer is known without what it points to. */
+static inline u64 tf_variable__size(const struct tf_variable *variable)
+{
+	const struct tf_debuginfo *info = variable->handle.info;
+
+	if (info && info->ops->variable_size)
+		return info->ops->variable_size(variable);
+	return tf_variable__type(variable) ? variable->type->size : 0;
+}
+
+/* The name of the function that is inlined there, or NULL. */
+static inline const char *tf_scope__inlined(const struct tf_scope *scope)
+{
+	const struct tf_debuginfo *info = scope->handle.info;
+
+	return info && info->ops->inlined ? info->ops->inlined(scope) : NULL;
+}
+
+/* The type that this function returns, or NULL. */
+static inline const struct tf_type *tf_scope__result(const struct tf_scope *scope)
+{
+	const struct tf_debuginfo *info = scope->handle.info;
+
+	return info && info->ops->inlined_result ? info->ops->inlined_result(scope) : NULL;
+}
 
 #endif /* __PERF_TYPEFLOW_TYPES_DEBUGINFO_H */

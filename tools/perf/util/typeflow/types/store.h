@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* The store of a file's types, and what it asks of the loader that fills it. */
+/* For readers of debug info: the store of a file's types, and what it asks of its reader. */
 #ifndef __PERF_TYPEFLOW_TYPES_STORE_H
 #define __PERF_TYPEFLOW_TYPES_STORE_H
 
@@ -7,56 +7,68 @@
 #include "types.h"
 
 struct tf_arena;
-struct tf_class_info;
 struct tf_log;
-struct tf_origin;
 
 /**
- * struct tf_types - all types of one file
- * @arena: holds them
- * @log: notes when memory runs out
- * @by_identity: identity -> struct tf_type_node
- * @count: how many there are
- * @epoch: counts the functions that were read; see tf_origin__enter()
+ * struct tf_type_ops - how a reader loads the rest of a type, when that is first asked for
+ * @node_size: of the reader's own struct for a type, which starts with a struct tf_type_node
+ * @name: of any type but a pointer, an array or a function
+ * @members: of an aggregate or a function, from the store's arena, with rising @index.
+ *	The store fills in @owner and @cache, and sorts them.
+ * @member_type: asked once in each generation
+ * @result: a function's
+ * @member_alignment: what an aligned attribute asks for, or 0
+ * @spelling: may leave the two parts as they are: the type's name, and ""
+ *
+ * Those from @member_alignment on may be NULL; the rest of them are as in types.h.
  */
-struct tf_types {
-	struct tf_arena *arena;
-	struct tf_log *log;
-	struct tf_table by_identity;
-	u32 count;
-	u32 epoch;
+struct tf_type_ops {
+	size_t node_size;
+	const char *(*name)(const struct tf_type *type);
+	struct tf_member *(*members)(const struct tf_type *type, u32 *count);
+	const struct tf_type *(*member_type)(const struct tf_member *member);
+	const struct tf_type *(*result)(const struct tf_type *function);
+	u64 (*member_alignment)(const struct tf_member *member);
+	void (*spelling)(const struct tf_member *member, const char **before, const char **after);
+	bool (*defines_type)(const struct tf_type *owner, const struct tf_member *member);
+	bool (*has_alias)(const struct tf_type *type, const char *name);
+	const struct tf_enumerator *(*enumerators)(const struct tf_type *type, u32 *count);
+	const struct tf_type *(*parameter)(const struct tf_type *type);
+	const struct tf_type *(*vtable)(const struct tf_type *type);
+	const struct tf_virtual_base *(*virtual_bases)(const struct tf_type *type, u32 *count);
+	bool (*passed_by_address)(const struct tf_type *type);
 };
 
-/**
- * struct tf_type_node - a type, and what has been loaded of it
- * @type: the public part
- * @types: its store
- * @identity: see tf_type__identity()
- * @alignment: 0 until it is known
- * @name: NULL until it is known
- * @vtable_of: the class, for a TF_TYPE_VTABLE
- * @origin: the loader's: the description that the rest is loaded from
- * @class_info: the loader's
- * @epoch: the loader's: when @origin was chosen
- */
+/* All types of one file. */
+struct tf_types {
+	const struct tf_type_ops *ops;
+	struct tf_arena *arena;
+	struct tf_log *log;
+	struct tf_table by_identity;	/* -> struct tf_type_node */
+	u32 count;
+	u32 generation;			/* a reader raises it to have members' types asked again */
+};
+
+struct tf_member_type {
+	const struct tf_type *type;
+	u32 generation;			/* the store's when @type was loaded, or TF_FOR_GOOD */
+};
+
+#define TF_FOR_GOOD UINT32_MAX
+
+/* A type, and what has been loaded of it. */
 struct tf_type_node {
 	struct tf_type type;
 	struct tf_types *types;
 	u64 identity;
-	u64 alignment;
-	const char *name;
-	const struct tf_type *vtable_of;
-	struct tf_origin *origin;
-	struct tf_class_info *class_info;
-	u32 epoch;
+	u64 alignment;			/* 0 until it is known */
+	const char *name;		/* NULL until it is known */
+	const struct tf_member *members;
+	u32 nr_members;
 };
 
-static inline struct tf_type_node *tf_type__node(const struct tf_type *type)
-{
-	return (struct tf_type_node *)type;
-}
-
-void tf_types__init(struct tf_types *types, struct tf_arena *arena, struct tf_log *log);
+void tf_types__init(struct tf_types *types, const struct tf_type_ops *ops, struct tf_arena *arena,
+		    struct tf_log *log);
 void tf_types__exit(struct tf_types *types);
 
 /* These return NULL only if memory ran out. */
@@ -80,14 +92,7 @@ const char *tf_types__join(struct tf_types *types, const char * const *parts, si
 	tf_types__join(types, (const char *[]){ __VA_ARGS__ },				\
 		       sizeof((const char *[]){ __VA_ARGS__ }) / sizeof(char *))
 
-/* @text itself if it is fit to print, or else a copy that is. */
+/* @text itself if it is NULL or fit to print, or else a copy that is. */
 const char *tf_types__printable(struct tf_types *types, const char *text);
-
-/* The loader's side, for all types but pointers and arrays. */
-const char *tf_loader__name(struct tf_type_node *node);
-/* In the order of declaration, each with a @source that is greater than the last one's. */
-struct tf_member *tf_loader__members(struct tf_type_node *node, u32 *count);
-/* What an aligned attribute asks for, or 0. */
-u64 tf_loader__member_alignment(const struct tf_member *member);
 
 #endif /* __PERF_TYPEFLOW_TYPES_STORE_H */

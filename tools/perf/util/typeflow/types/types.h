@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
- * Types and their layouts, without libdw.
+ * Types and their layouts, whatever format of debug info they come from.
  *
  * Typedefs and qualifiers are stripped, and a declaration stands for its
  * definition wherever that is.  Within one file each type exists once, so
@@ -19,8 +19,8 @@
 #include <stdbool.h>
 #include <stddef.h>
 
-struct tf_member;
-struct tf_types;
+struct tf_member_type;
+struct tf_type_node;
 
 enum tf_kind {
 	TF_KIND_INTEGER,	/* also bool, char, enums and pointers to members */
@@ -51,8 +51,7 @@ enum tf_type_flag {
  * @size: in bytes; 0 for a function, an opaque type or an array with no bound
  * @count: an array's elements, or 0
  * @target: private: use tf_type__target()
- * @members: private: use tf_type__members()
- * @nr_members: private
+ * @node: private: what has been loaded of it
  * @id: dense, from 0, within its file
  * @flags: enum tf_type_flag bits
  * @kind: an enum tf_kind
@@ -61,8 +60,7 @@ struct tf_type {
 	u64 size;
 	u64 count;
 	const struct tf_type *target;
-	const struct tf_member *members;
-	u32 nr_members;
+	struct tf_type_node *node;
 	u32 id;
 	u16 flags;
 	u8 kind;
@@ -84,8 +82,9 @@ enum tf_member_flag {
  * @bit_offset: of a bit-field's lowest bit, from @offset
  * @bit_size: 0 unless it is a bit-field
  * @flags: enum tf_member_flag bits
- * @type: private: use tf_member__type()
- * @source: private: where the loader finds the rest
+ * @index: private: its place in the order of declaration
+ * @owner: private: the type that it is a member of
+ * @cache: private: use tf_member__type()
  *
  * A Rust enum is a struct whose members overlap: its discriminant, and each variant.
  */
@@ -96,8 +95,9 @@ struct tf_member {
 	u16 bit_offset;
 	u16 bit_size;
 	u16 flags;
-	const struct tf_type *type;
-	void *source;
+	u32 index;
+	const struct tf_type *owner;
+	struct tf_member_type *cache;
 };
 
 /* A virtual base class: the word at @vtable_offset from the vptr holds its offset. */
@@ -131,36 +131,17 @@ u64 tf_type__identity(const struct tf_type *type);
 /* As declared, or else that of its members; less if it is evidently packed. */
 u64 tf_type__alignment(const struct tf_type *type);
 
-/* The next three call these for what has yet to be loaded. */
-const struct tf_type *tf_type__load_result(const struct tf_type *function);
-void tf_type__load_members(const struct tf_type *type);
-const struct tf_type *tf_member__load_type(const struct tf_member *member);
-
 /* What a pointer points to, an array's element or a function's result. */
-static inline const struct tf_type *tf_type__target(const struct tf_type *type)
-{
-	if (!type)
-		return NULL;
-	return type->kind == TF_KIND_FUNCTION ? tf_type__load_result(type) : type->target;
-}
+const struct tf_type *tf_type__target(const struct tf_type *type);
 
 /*
  * An aggregate's members in offset order, equal offsets as they were declared,
  * without static members and virtual bases.  A function's parameters, "this"
- * included.  No type holds itself by value, even if damaged DWARF says so.
+ * included.  No type holds itself by value, even if damaged debug info says so.
  */
-static inline const struct tf_member *tf_type__members(const struct tf_type *type, u32 *count)
-{
-	if (type && !type->members)
-		tf_type__load_members(type);
-	*count = type ? type->nr_members : 0;
-	return type ? type->members : NULL;
-}
+const struct tf_member *tf_type__members(const struct tf_type *type, u32 *count);
 
-static inline const struct tf_type *tf_member__type(const struct tf_member *member)
-{
-	return member->type ?: tf_member__load_type(member);
-}
+const struct tf_type *tf_member__type(const struct tf_member *member);
 
 /*
  * The member's type as it was declared, with typedefs and qualifiers, in the

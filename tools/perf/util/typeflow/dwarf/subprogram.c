@@ -5,23 +5,23 @@
 #include "function.h"
 
 /* A function that was folded with others is looked for in so many units, at most. */
-#define MAX_RIVALS 8
+#define MAX_FOLDED 8
 
 struct search {
 	struct tf_dwarf *dwarf;
 	u64 address;
-	struct tf_routine *best;
-	struct tf_routine *copy;
-	int rivals;
+	struct tf_subprogram *best;
+	struct tf_subprogram *copy;
+	int nr_folded;
 	bool settled;
 };
 
-static bool matches_symbol(struct tf_dwarf *dwarf, const struct tf_routine *routine)
+static bool matches_symbol(struct tf_dwarf *dwarf, const struct tf_subprogram *subprogram)
 {
-	const struct tf_symbol *symbol = tf_image__symbol(dwarf->image, routine->entry);
+	const struct tf_symbol *symbol = tf_image__symbol(dwarf->image, subprogram->entry);
 	struct tf_die die;
 
-	return symbol && tf_die__at(&die, routine->die) &&
+	return symbol && tf_die__at(&die, subprogram->die) &&
 	       !strcmp(tf_die__symbol_name(&die) ?: "", symbol->name);
 }
 
@@ -30,58 +30,58 @@ static bool matches_symbol(struct tf_dwarf *dwarf, const struct tf_routine *rout
  * the others at it.  Where they fold functions that merely have the same code,
  * the one that is named like the symbol is what the user expects.
  */
-static void consider(struct search *search, struct tf_routine *routine)
+static void consider(struct search *search, struct tf_subprogram *subprogram)
 {
 	if (!search->best) {
-		search->best = routine;
-	} else if (routine->entry != search->best->entry || ++search->rivals == MAX_RIVALS ||
+		search->best = subprogram;
+	} else if (subprogram->entry != search->best->entry || ++search->nr_folded == MAX_FOLDED ||
 		   matches_symbol(search->dwarf, search->best)) {
 		search->settled = true;
-	} else if (matches_symbol(search->dwarf, routine)) {
-		search->best = routine;
+	} else if (matches_symbol(search->dwarf, subprogram)) {
+		search->best = subprogram;
 		search->settled = true;
 	}
 }
 
 /* Where gcc finds two functions to be the same, it may copy the code but describe only one. */
-static struct tf_routine *routine_of_symbol(struct tf_unit *unit, u64 address)
+static struct tf_subprogram *subprogram_of_symbol(struct tf_unit *unit, u64 address)
 {
 	struct tf_dwarf *dwarf = unit->dwarf;
 	const struct tf_symbol *symbol = tf_image__symbol(dwarf->image, address);
-	struct tf_routine *routine;
+	struct tf_subprogram *subprogram;
 	struct tf_die die;
 
 	if (!symbol || !symbol->function || !symbol->size)
 		return NULL;
 
-	routine = tf_table__pointer(&dwarf->copied, symbol->address);
-	if (routine || !tf_unit__declaration(unit, symbol->name, &die) ||
+	subprogram = tf_table__pointer(&dwarf->copied, symbol->address);
+	if (subprogram || !tf_unit__declaration(unit, symbol->name, &die) ||
 	    tf_die__tag(&die) != DW_TAG_subprogram)
-		return routine;
+		return subprogram;
 
-	routine = tf_dwarf__alloc(dwarf, 1, sizeof(*routine));
-	if (routine) {
-		*routine =
-			(struct tf_routine){ die.ref, symbol->address, symbol->size, NULL, false };
-		tf_dwarf__remember(dwarf, &dwarf->copied, symbol->address, (uintptr_t)routine);
+	subprogram = tf_dwarf__alloc(dwarf, 1, sizeof(*subprogram));
+	if (subprogram) {
+		*subprogram = (struct tf_subprogram){ die.ref, symbol->address, symbol->size, NULL,
+						      false };
+		tf_dwarf__remember(dwarf, &dwarf->copied, symbol->address, (uintptr_t)subprogram);
 	}
-	return routine;
+	return subprogram;
 }
 
 /* Return: what the unit says of code that none of its functions has. */
 static enum tf_coverage search_unit(struct search *search, struct tf_unit *unit)
 {
 	const struct tf_extent *extent = NULL;
-	struct tf_unit_index *unit_index;
+	struct tf_unit_index *index;
 
 	if (unit->language == TF_LANGUAGE_ASSEMBLY)
 		return TF_CODE_ASSEMBLY;
 
 	unit = tf_unit__full(unit);
-	unit_index = unit ? tf_unit__index(unit) : NULL;
-	if (!unit_index)
+	index = unit ? tf_unit__index(unit) : NULL;
+	if (!index)
 		return TF_CODE_UNDESCRIBED;
-	if (!unit_index->has_types && !unit_index->damaged) {
+	if (!index->has_types && !index->damaged) {
 		tf_log__warn(search->dwarf->log, TF_WARN_LINE_TABLES_ONLY,
 			     "some of its code has line tables but no types; %s",
 			     unit->language == TF_LANGUAGE_RUST ?
@@ -91,23 +91,23 @@ static enum tf_coverage search_unit(struct search *search, struct tf_unit *unit)
 	}
 
 	while (!search->settled &&
-	       (extent = tf_extents__find(unit_index->extents, unit_index->nr_extents,
+	       (extent = tf_extents__find(index->extents, index->nr_extents,
 					  search->address, extent)))
-		consider(search, &unit_index->routines[extent->owner]);
-	if (!search->best && !unit_index->damaged)
-		search->copy = search->copy ?: routine_of_symbol(unit, search->address);
-	return unit_index->damaged ? TF_CODE_REFUSED : TF_CODE_UNDESCRIBED;
+		consider(search, &index->subprograms[extent->owner]);
+	if (!search->best && !index->damaged)
+		search->copy = search->copy ?: subprogram_of_symbol(unit, search->address);
+	return index->damaged ? TF_CODE_REFUSED : TF_CODE_UNDESCRIBED;
 }
 
-enum tf_coverage tf_dwarf__find_routine(struct tf_dwarf *dwarf, u64 address,
-					struct tf_routine **routine)
+enum tf_coverage tf_dwarf__find_subprogram(struct tf_dwarf *dwarf, u64 address,
+					   struct tf_subprogram **subprogram)
 {
 	struct search search = { .dwarf = dwarf, .address = address };
 	enum tf_coverage coverage = TF_CODE_UNDESCRIBED;
 	const struct tf_extent *extent = NULL;
 
 	tf_dwarf__list_units(dwarf);
-	for (int units = 0; units < MAX_RIVALS && !search.settled; units++) {
+	for (int units = 0; units < MAX_FOLDED && !search.settled; units++) {
 		enum tf_coverage said;
 
 		extent = tf_extents__find(dwarf->extents, dwarf->nr_extents, address, extent);
@@ -118,17 +118,17 @@ enum tf_coverage tf_dwarf__find_routine(struct tf_dwarf *dwarf, u64 address,
 			coverage = said;
 	}
 
-	*routine = search.best ?: search.copy;
-	return *routine ? TF_CODE_DESCRIBED : coverage;
+	*subprogram = search.best ?: search.copy;
+	return *subprogram ? TF_CODE_DESCRIBED : coverage;
 }
 
 enum tf_coverage tf_dwarf__find_function(struct tf_debuginfo *info, u64 address, u64 *entry)
 {
 	struct tf_dwarf *dwarf = tf_dwarf__of(info);
-	struct tf_routine *routine;
-	enum tf_coverage coverage = tf_dwarf__find_routine(dwarf, address, &routine);
+	struct tf_subprogram *subprogram;
+	enum tf_coverage coverage = tf_dwarf__find_subprogram(dwarf, address, &subprogram);
 
-	*entry = routine ? routine->entry : 0;
+	*entry = subprogram ? subprogram->entry : 0;
 	return coverage;
 }
 
@@ -136,16 +136,16 @@ size_t tf_dwarf__siblings(struct tf_debuginfo *info, const struct tf_function *f
 			  struct tf_arena *arena, const u64 **entries)
 {
 	struct tf_dwarf *dwarf = tf_dwarf__of(info);
-	const struct tf_routine *routine = function->routine;
-	const struct tf_unit_index *unit_index = routine->die.unit->unit_index;
-	u64 *list = tf_arena__array(arena, unit_index->nr_routines, sizeof(*list));
+	const struct tf_subprogram *subprogram = function->routine;
+	const struct tf_unit_index *index = subprogram->die.unit->index;
+	u64 *list = tf_arena__array(arena, index->nr_subprograms, sizeof(*list));
 
 	*entries = list;
 	dwarf->log->out_of_memory |= !list;
 	if (!list)
 		return 0;
 
-	for (size_t i = 0; i < unit_index->nr_routines; i++)
-		list[i] = unit_index->routines[i].entry;
-	return unit_index->nr_routines;
+	for (size_t i = 0; i < index->nr_subprograms; i++)
+		list[i] = index->subprograms[i].entry;
+	return index->nr_subprograms;
 }

@@ -1,0 +1,145 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Keeps each of a file's types once, by its identity, and the text of their names. */
+#include <linux/kernel.h>
+#include <string.h>
+
+#include "typeflow/base/arena.h"
+#include "typeflow/base/budget.h"
+#include "typeflow/base/log.h"
+#include "store.h"
+
+#define POINTER_SIZE	8
+#define ELLIPSIS	"..."
+
+void tf_types__init(struct tf_types *types, const struct tf_type_ops *ops, struct tf_arena *arena,
+		    struct tf_log *log)
+{
+	*types = (struct tf_types){ .ops = ops, .arena = arena, .log = log, .generation = 1 };
+}
+
+void tf_types__exit(struct tf_types *types)
+{
+	tf_table__exit(&types->by_identity);
+}
+
+static void *allocate(struct tf_types *types, size_t size)
+{
+	void *memory = tf_arena__alloc(types->arena, size);
+
+	types->log->out_of_memory |= !memory;
+	return memory;
+}
+
+u64 tf_type__identity(const struct tf_type *type)
+{
+	return type ? type->node->identity : 0;
+}
+
+struct tf_type_node *tf_types__add(struct tf_types *types, u64 identity,
+				   const struct tf_type *model)
+{
+	struct tf_type_node *node = allocate(types, types->ops->node_size);
+
+	if (node) {
+		node->type = *model;
+		node->type.id = types->count++;
+		node->type.node = node;
+		node->types = types;
+		node->identity = identity;
+	}
+	return node;
+}
+
+struct tf_type_node *tf_types__intern(struct tf_types *types, u64 identity,
+				      const struct tf_type *model)
+{
+	struct tf_type_node *node;
+
+	identity = tf_hash__mix(identity, model->kind);
+	node = tf_table__pointer(&types->by_identity, identity);
+	if (node)
+		return node;
+
+	node = tf_types__add(types, identity, model);
+	if (node && !tf_table__set(&types->by_identity, identity, (uintptr_t)node))
+		types->log->out_of_memory = true;
+	return node;
+}
+
+struct tf_type_node *tf_types__pointer(struct tf_types *types, const struct tf_type *target,
+				       u16 flags)
+{
+	struct tf_type model = {
+		.kind = TF_KIND_POINTER, .size = POINTER_SIZE, .target = target, .flags = flags,
+	};
+
+	return tf_types__intern(types, tf_hash__mix(tf_type__identity(target), flags), &model);
+}
+
+struct tf_type_node *tf_types__array(struct tf_types *types, const struct tf_type *element,
+				     u64 count, bool vector)
+{
+	struct tf_type model = { .kind = TF_KIND_ARRAY, .target = element };
+	struct tf_type_node *node;
+
+	if (element && element->size && count > TF_MAX_TYPE_BYTES / element->size)
+		count = 0;
+	model.count = count;
+	model.size = element ? element->size * count : 0;
+
+	node = tf_types__intern(types, tf_hash__mix(tf_type__identity(element) + vector, count),
+				&model);
+	if (node && vector)
+		node->alignment = model.size & -model.size;
+	return node;
+}
+
+/* Copies the bytes of the joined @parts that lie in [@from, @to). */
+static char *copy_span(char *out, const char * const *parts, size_t count, size_t from, size_t to)
+{
+	size_t start = 0;
+
+	for (size_t i = 0; i < count && start < to; i++) {
+		size_t end = start + strlen(parts[i]);
+		size_t first = max(start, from), last = min(end, to);
+
+		if (first < last)
+			out = mempcpy(out, parts[i] + first - start, last - first);
+		start = end;
+	}
+	return out;
+}
+
+const char *tf_types__join(struct tf_types *types, const char * const *parts, size_t count)
+{
+	const size_t half = (TF_MAX_NAME_BYTES - strlen(ELLIPSIS)) / 2;
+	size_t length = 0;
+	char *text, *out;
+
+	for (size_t i = 0; i < count; i++)
+		length += strlen(parts[i]);
+
+	text = allocate(types, min_t(size_t, length, TF_MAX_NAME_BYTES) + 1);
+	if (!text)
+		return "?";
+
+	if (length <= TF_MAX_NAME_BYTES) {
+		copy_span(text, parts, count, 0, length);
+	} else {
+		out = stpcpy(copy_span(text, parts, count, 0, half), ELLIPSIS);
+		copy_span(out, parts, count, length - half, length);
+	}
+	tf_make_printable(text);
+	return text;
+}
+
+const char *tf_types__printable(struct tf_types *types, const char *text)
+{
+	const char *at = text;
+
+	if (!text)
+		return NULL;
+	while ((unsigned char)(*at - ' ') <= '~' - ' ')
+		at++;
+	return *at || at - text > TF_MAX_NAME_BYTES ? tf_types__concat(types, text) : text;
+}
