@@ -18,7 +18,7 @@ LAYERS = [
     *(f"{ENGINE}{name}/" for name in "base arch elf types dwarf btf ir solve guess query".split()),
     ENGINE,
     UTIL + "type-profile/",
-    *(f"{UTIL}type-views/{name}/" for name in "common layout sharing advice export".split()),
+    *(f"{UTIL}type-views/{name}/" for name in "common listing layout sharing advice export".split()),
     UTIL + "type-views/",
     PERF + "ui/",
 ]

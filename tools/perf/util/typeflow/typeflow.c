@@ -8,6 +8,7 @@
 #include "typeflow/elf/image.h"
 #include "typeflow/query/batch.h"
 #include "typeflow/query/cache.h"
+#include "typeflow/query/rules.h"
 #include "typeflow.h"
 
 struct typeflow {
@@ -122,4 +123,14 @@ int typeflow__explain(struct typeflow *flow, u64 address, FILE *out)
 	fprintf(out, "%s: %s\n", tf_class__name(why.class),
 		why.reason ? tf_reason__name(why.reason) : "DWARF describes no function here");
 	return status(flow);
+}
+
+const char *typeflow__rule_name(unsigned int index)
+{
+	return tf_rule__name(index);
+}
+
+int typeflow__disable_rule(const char *name)
+{
+	return tf_rule__disable(name);
 }

@@ -84,4 +84,10 @@ int typeflow__escapes(struct typeflow *flow, u64 address, struct tf_arena *arena
 /* Prints how the answer for @address came about, or where the trail was lost. */
 int typeflow__explain(struct typeflow *flow, u64 address, FILE *out);
 
+/* The name of a rule of inference, counting from 0; NULL after the last. */
+const char *typeflow__rule_name(unsigned int index);
+
+/* Switches a rule off, to measure it, before any engine is made.  Return: 0 or -ENOENT. */
+int typeflow__disable_rule(const char *name);
+
 #endif /* __PERF_TYPEFLOW_H */

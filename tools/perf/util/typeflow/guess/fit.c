@@ -6,8 +6,8 @@
 #include <linux/kernel.h>
 #include <string.h>
 
-#include "typeflow/solve/solver.h"
-#include "typeflow/types/nesting.h"
+#include "typeflow/types/weights.h"
+#include "guess.h"
 
 #define MAX_ACCESSES	24
 #define MAX_DEPTH	2
@@ -22,7 +22,7 @@ static int score_labels(const struct tf_label *label, const struct tf_place *pla
 
 	for (int i = 0; label && name && i < TF_MAX_EVIDENCE; i++, label = label->next) {
 		if (label->name && !strcmp(label->name, name))
-			return 4;
+			return TF_POINTS_SAME_NAME;
 	}
 	return 0;
 }
@@ -39,19 +39,20 @@ static int score_constraints(const struct tf_constraint *constraint, const struc
 		if (constraint->source >= TF_SOURCE_MERGE)
 			continue;
 		if (tf_object__extends(said, start) || tf_object__extends(start, said))
-			return tf_type__is_bytes(target) ? 3 : 6;
+			return tf_type__is_bytes(target) ? TF_POINTS_SAME_BYTES :
+							   TF_POINTS_SAME_POINTEE;
 		if (!constraint->weak && !said.offset && tf_type__is_aggregate(said.type))
-			score = -6;
+			score = TF_POINTS_OTHER_POINTEE;
 	}
 	return score;
 }
 
-/* How well the member at @place suits what is done with its @value. */
+/* How well the member at @place fits what is done with its @value. */
 static int score_value(struct tf_solver *solver, struct tf_term value, bool loaded,
 		       const struct tf_place *place, int depth)
 {
 	const struct tf_node_constraints *constraints =
-		&solver->constraints.of_node[value.node->id];
+		tf_solver__known(solver, value.node);
 	const struct tf_use *use = &solver->uses.of_node[value.node->id];
 	bool followed = loaded && (tf_use__is_followed(use) || use->is_called);
 	int score = score_labels(constraints->labels, place), below;
@@ -59,23 +60,26 @@ static int score_value(struct tf_solver *solver, struct tf_term value, bool load
 
 	tf_solver__depend_on(solver, value.node);
 	if (place->leaf->kind != TF_KIND_POINTER || place->fit != TF_FIT_WHOLE)
-		return score -
-		       (followed || (constraints->first && !constraints->first->weak) ? 6 : 0);
+		return score + (followed || (constraints->first && !constraints->first->weak) ?
+				TF_POINTS_NUMBER_AS_POINTER : 0);
 
 	target = tf_type__target(place->leaf);
 	if (loaded && use->is_called)
-		return score + (tf_type__is(target, TF_KIND_FUNCTION) ? 4 : -8);
+		return score + (tf_type__is(target, TF_KIND_FUNCTION) ? TF_POINTS_CALLED :
+									TF_POINTS_DATA_CALLED);
 	if (loaded && use->is_number)
-		score -= 3;
+		score += TF_POINTS_POINTER_AS_NUMBER;
 	if (!target || target->kind == TF_KIND_OPAQUE)
-		return score + followed;
+		return score + followed * TF_POINTS_FOLLOWED;
 
 	score += score_constraints(constraints->first, target, value.offset);
 	if (!followed || depth == MAX_DEPTH)
-		return score + followed;
+		return score + followed * TF_POINTS_FOLLOWED;
 	below = fit_score(solver, value.node, tf_value__object(target, 0, 0), (struct tf_value){},
 			  depth + 1);
-	return score + (below < 0 ? -2 : 2 + min(below, 8) / 2);
+	if (below < 0)
+		return score - TF_POINTS_TARGET_FITS;
+	return score + TF_POINTS_TARGET_FITS + min_t(int, below / 2, TF_POINTS_MAX_FROM_TARGET);
 }
 
 static int fit_score(struct tf_solver *solver, const struct tf_node *node, struct tf_value object,
@@ -104,18 +108,18 @@ static int fit_score(struct tf_solver *solver, const struct tf_node *node, struc
 		if (++seen > MAX_ACCESSES >> depth)
 			break;
 		tf_place__find(&place, tf_value__plus(object, access->address.offset), &probe);
-		tf_place__open_storage(&place, &probe);
+		tf_rules__first(solver->rules, TF_STAGE_PLACE, place, &place, &probe);
 		if (place.fit == TF_FIT_NONE || (place.fit <= TF_FIT_RAGGED && probe.size < 16))
-			return TF_MISFIT;
+			return TF_POINTS_MISFIT;
 
-		/* Nearly everything has a word at any offset, so that a narrower fit says more. */
-		score += place.fit != TF_FIT_WHOLE ? 0 : probe.size == 8 ? 2 : 4;
+		if (place.fit == TF_FIT_WHOLE)
+			score += probe.size == 8 ? TF_POINTS_WORD : TF_POINTS_OTHER_SIZE;
 		if (probe.size == 8 && (!place.had_choice || place.fit != TF_FIT_WHOLE) &&
 		    access->value.node && access->value.node->kind >= TF_NR_FIXED_NODES)
 			score += score_value(solver, access->value, access->uop->op == TF_OP_LOAD,
 					     &place, depth);
 	}
-	return max(score, TF_MISFIT);
+	return max_t(int, score, TF_POINTS_MISFIT);
 }
 
 int tf_solver__fit_score(struct tf_solver *solver, const struct tf_node *node,

@@ -1,9 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Draws observations from a solved function: see summary.h. */
+/* Fills a function's usage summary from its solved graph. */
 #include <linux/kernel.h>
 
-#include "typeflow/solve/solver.h"
-#include "typeflow/types/nesting.h"
+#include "typeflow/solve/gather.h"
+#include "guess.h"
 
 static void observe(struct tf_solver *solver, enum tf_observation_kind kind, const void *subject,
 		    struct tf_value object)
@@ -12,7 +12,7 @@ static void observe(struct tf_solver *solver, enum tf_observation_kind kind, con
 		.subject = subject, .object = object, .count = 1, .kind = kind,
 	};
 
-	tf_summary__add(&solver->summary, solver->code->arena, &observation);
+	tf_summary__add(&solver->summaries->own, solver->code->arena, &observation);
 }
 
 static void observe_step(struct tf_solver *solver, const struct tf_type *type, u64 step)
@@ -55,25 +55,6 @@ static void observe_pair(struct tf_solver *solver, const struct tf_type *known,
 		observe(solver, TF_OBSERVED_CONTAINER, known, other);
 }
 
-const struct tf_access *tf_solver__deciding_load(const struct tf_solver *solver,
-						 const struct tf_node *node)
-{
-	const struct tf_fact *fact = &solver->facts[node->id];
-
-	if (node->kind == TF_NODE_SUM) {
-		if (node->scale != 1 || !fact->through ||
-		    !tf_type__is_bytes(fact->cand.object.type))
-			return NULL;
-		node = node->inputs[node->inputs[0].node == fact->through].node;
-		while ((node->kind == TF_NODE_NARROW || node->kind == TF_NODE_AND) &&
-		       !node->inputs[0].offset)
-			node = node->inputs[0].node;
-	} else if (fact->reason != TF_REASON_UNTYPED_MEMBER) {
-		return NULL;
-	}
-	return node->kind == TF_NODE_LOAD ? &solver->graph->accesses[node->link] : NULL;
-}
-
 static const void *holder_of(const struct tf_choice *choice)
 {
 	const struct tf_place *place = &choice->place;
@@ -112,7 +93,7 @@ static void observe_node(struct tf_solver *solver, const struct tf_node *node)
 {
 	const struct tf_cand *own = &solver->facts[node->id].cand;
 	const struct tf_constraint *constraint,
-		*first = solver->constraints.of_node[node->id].first;
+		*first = tf_solver__known(solver, node)->first;
 	const struct tf_type *declared = NULL;
 
 	if (own->object.base == TF_BASE_OBJECT && !own->weak) {

@@ -1,12 +1,13 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
- * What code shows about types that their declarations do not: what a void
- * pointer member points to, which union arm is in use, and the like.  A
- * function learns it in one place and uses it in another, and so does a unit.
+ * A usage summary is what code shows about types and their declarations do not:
+ * what a void pointer member points to, which union arm is in use, and the like.
+ * It is observed in one place of a function or a unit, and used in another.
  */
 #ifndef __PERF_TYPEFLOW_GUESS_SUMMARY_H
 #define __PERF_TYPEFLOW_GUESS_SUMMARY_H
 
+#include "typeflow/types/debuginfo.h"
 #include "typeflow/types/value.h"
 
 struct tf_arena;
@@ -58,5 +59,23 @@ static inline u32 tf_summary__count(const struct tf_summary *summary, enum tf_ob
 
 	return observation ? observation->count : 0;
 }
+
+/**
+ * struct tf_summaries - what guesses draw on
+ * @own: what the function itself shows
+ * @unit: what other functions of its unit do, or NULL
+ * @source: see tf_function__read_source()
+ * @has_source: @source has been read
+ * @assumes_arrays: for a slice, which has no @own: whether every type is kept in arrays
+ * @asked_arrays: that was made use of
+ */
+struct tf_summaries {
+	struct tf_summary own;
+	const struct tf_summary *unit;
+	struct tf_function source;
+	bool has_source;
+	bool assumes_arrays;
+	bool asked_arrays;
+};
 
 #endif /* __PERF_TYPEFLOW_GUESS_SUMMARY_H */

@@ -5,6 +5,7 @@
 #include "typeflow/base/arena.h"
 #include "typeflow/base/sort.h"
 #include "typeflow/elf/image.h"
+#include "typeflow/solve/fixpoint.h"
 #include "analysis.h"
 
 const struct tf_site *tf_results__site(const struct tf_results *results, u64 address)
@@ -56,6 +57,7 @@ int tf_analysis__start(struct tf_analysis *analysis, const struct tf_context *co
 			.function = &analysis->function,
 		},
 		.paths = context->paths,
+		.rules = &context->rules,
 	};
 	if (info->ops->read_function(info, address, arena, &analysis->function) !=
 	    TF_CODE_DESCRIBED)
@@ -69,13 +71,25 @@ int tf_analysis__start(struct tf_analysis *analysis, const struct tf_context *co
 	return err ?: tf_uses__find(&analysis->uses, &analysis->graph);
 }
 
+int tf_analysis__infer(struct tf_analysis *analysis, struct tf_slice *slice,
+		       const struct tf_summary *unit_summary)
+{
+	analysis->summaries = (struct tf_summaries){ .unit = unit_summary };
+	analysis->solver = (struct tf_solver){
+		.rules = analysis->rules,
+		.graph = &analysis->graph,
+		.uses = analysis->uses,
+		.slice = slice,
+		.summaries = &analysis->summaries,
+	};
+	return tf_solver__solve(&analysis->solver);
+}
+
 int tf_analysis__solve(struct tf_analysis *analysis, const struct tf_summary *unit_summary)
 {
-	if (tf_solver__init(&analysis->solver, &analysis->graph, &analysis->uses, NULL))
+	if (tf_analysis__infer(analysis, NULL, unit_summary))
 		return -ENOMEM;
 
-	analysis->solver.unit_summary = unit_summary;
-	tf_solver__infer(&analysis->solver);
 	tf_analysis__answer_all(analysis);
 	return analysis->code.arena->exhausted ? -ENOMEM : 0;
 }

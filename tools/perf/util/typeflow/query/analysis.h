@@ -6,7 +6,7 @@
 #include <stdio.h>
 
 #include "typeflow/arch/arch.h"
-#include "typeflow/solve/solver.h"
+#include "typeflow/guess/guess.h"
 
 struct tf_paths;
 
@@ -41,7 +41,7 @@ static inline u16 tf_uop__access_key(const struct tf_uop *uop)
 	return ((u64)uop->disp * 16 + uop->size) * 0x9e3779b97f4a7c15ULL >> 54;
 }
 
-/* The first two are in address order.  @keys are those on which summary is wanted. */
+/* The first two are in address order.  @keys are those to ask the unit about. */
 struct tf_results {
 	struct tf_site *sites;
 	struct tf_answer *answers;
@@ -60,6 +60,7 @@ struct tf_context {
 	struct tf_debuginfo *info;
 	struct tf_paths *paths;
 	struct tf_arena *scratch;
+	struct tf_rules rules;
 };
 
 /* Every stage, each of which refers to the one before.  Only paths outlast the scratch memory. */
@@ -70,8 +71,10 @@ struct tf_analysis {
 	struct tf_graph graph;
 	struct tf_uses uses;
 	struct tf_solver solver;
+	struct tf_summaries summaries;
 	struct tf_results results;
 	struct tf_paths *paths;
+	const struct tf_rules *rules;
 };
 
 /*
@@ -80,6 +83,10 @@ struct tf_analysis {
  */
 int tf_analysis__start(struct tf_analysis *analysis, const struct tf_context *context,
 		       u64 address);
+
+/* Solves its graph, or just a @slice of it.  Return: 0 or -ENOMEM. */
+int tf_analysis__infer(struct tf_analysis *analysis, struct tf_slice *slice,
+		       const struct tf_summary *unit_summary);
 
 /* Goes on to all its results.  @unit_summary may be NULL.  Return: 0 or -ENOMEM. */
 int tf_analysis__solve(struct tf_analysis *analysis, const struct tf_summary *unit_summary);
@@ -92,7 +99,7 @@ static inline int tf_analysis__run(struct tf_analysis *analysis, const struct tf
 }
 
 /*
- * In shortcut.c: goes on to just the results that these @queries need.
+ * In solve-slice.c: goes on to just the results that these @queries need.
  * Return: false if they take tf_analysis__solve(), or if memory ran out.
  */
 bool tf_analysis__solve_for(struct tf_analysis *analysis, const struct tf_query *queries,
@@ -111,7 +118,7 @@ bool tf_analysis__list_sites(struct tf_analysis *analysis);
 
 /*
  * Answers the instruction whose accesses start at @first.
- * Return: false if a guess, or summary on the arms of unions, might change that.
+ * Return: false if a guess, or a usage summary, might change that.
  */
 bool tf_analysis__answer_site(struct tf_analysis *analysis, const struct tf_access *first);
 
@@ -131,7 +138,7 @@ const struct tf_access *tf_analysis__answer(struct tf_analysis *analysis, u64 ad
 void tf_answer__describe(struct tf_answer *answer, const struct tf_access *access,
 			 const struct tf_choice *choice);
 
-/* In handoff.c: see typeflow__escapes().  Return: 0 or -ENOMEM. */
+/* In escape.c: see typeflow__escapes().  Return: 0 or -ENOMEM. */
 int tf_analysis__escapes(struct tf_analysis *analysis, struct tf_arena *arena,
 			 struct tf_answer **answers, size_t *count);
 

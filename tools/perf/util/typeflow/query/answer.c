@@ -6,6 +6,7 @@
 #include "typeflow/arch/arch.h"
 #include "typeflow/base/arena.h"
 #include "typeflow/elf/image.h"
+#include "typeflow/solve/gather.h"
 #include "typeflow/types/path.h"
 #include "analysis.h"
 
@@ -294,7 +295,7 @@ static void note_keys(struct tf_analysis *analysis, const struct tf_access *acce
 	const struct tf_answer *answer = &analysis->results.answers[site->answer];
 	const struct tf_node *node = access->address.node;
 
-	if (!may_gain_by_summary(answer))
+	if (!(analysis->rules->needs & TF_NEEDS_UNIT) || !may_gain_by_summary(answer))
 		return;
 
 	for (int steps = 0; node && steps < MAX_KEY_STEPS; steps++) {
@@ -344,7 +345,7 @@ void tf_analysis__answer_all(struct tf_analysis *analysis)
 			unsure[nr_unsure++] = i;
 	}
 	if (nr_untyped)
-		tf_solver__fill_gaps(solver, untyped, nr_untyped);
+		tf_solver__guess(solver, untyped, nr_untyped);
 	for (u32 i = 0; i < nr_unsure; i++)
 		note_keys(analysis, answer_site(analysis, &graph->accesses[unsure[i]], &choice));
 

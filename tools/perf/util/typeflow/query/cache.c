@@ -11,14 +11,21 @@
 
 #include "typeflow/base/log.h"
 #include "cache.h"
+#include "rules.h"
 
 void tf_cache__init(struct tf_cache *cache, struct tf_image *image, struct tf_debuginfo *info,
 		    struct tf_log *log)
 {
 	*cache = (struct tf_cache){
-		.context = { image, info, &cache->paths, &cache->scratch },
+		.context = {
+			.image = image,
+			.info = info,
+			.paths = &cache->paths,
+			.scratch = &cache->scratch,
+		},
 		.log = log,
 	};
+	tf_rules__init(&cache->context.rules, 0);
 	tf_paths__init(&cache->paths, &cache->kept);
 }
 
@@ -64,7 +71,7 @@ static void keep_results(struct tf_cache *cache, const struct tf_analysis *analy
 					results.nr_answers * sizeof(*results.answers));
 	results.keys = tf_arena__dup(&cache->kept, results.keys,
 				     results.nr_keys * sizeof(*results.keys));
-	tf_summary__add_all(&record->summary, &cache->kept, &analysis->solver.summary);
+	tf_summary__add_all(&record->summary, &cache->kept, &analysis->summaries.own);
 	record->routine = analysis->function.routine;
 	if (!cache->kept.exhausted)
 		record->results = results;
@@ -160,6 +167,7 @@ int tf_cache__explain(struct tf_cache *cache, struct tf_record *record, u64 addr
 		err = tf_analysis__run(&analysis, &cache->context, record->entry, NULL);
 	if (!err)
 		tf_analysis__explain(&analysis, address, out);
+	cache->log->out_of_memory |= cache->scratch.exhausted;
 	tf_arena__exit(&arena);
 	return tf_cache__end_step(cache, err);
 }

@@ -7,6 +7,8 @@
 #include <linux/kernel.h>
 
 #include "typeflow/base/arena.h"
+#include "typeflow/solve/calls.h"
+#include "typeflow/solve/gather.h"
 #include "typeflow/types/path.h"
 #include "analysis.h"
 

@@ -10,9 +10,10 @@
 
 #include "typeflow/base/log.h"
 #include "typeflow/elf/image.h"
-#include "typeflow/types/nesting.h"
+#include "typeflow/solve/gather.h"
 #include "typeflow/types/path.h"
 #include "analysis.h"
+#include "rules.h"
 
 #define MAX_TRAIL 24
 
@@ -269,14 +270,20 @@ static void explain_candidates(struct explainer *explainer, const struct tf_acce
 			       const struct tf_cand *chosen)
 {
 	static const char * const dominances[] = {
-		[TF_DOM_NONE]	= "on another path",
+		[TF_DOM_NONE]		= "on another path",
 		[TF_DOM_DOMINATED]	= "further on",
 		[TF_DOM_LATER_IN_BLOCK]	= "later in this block",
 		[TF_DOM_DOMINATES]	= "earlier",
-		[TF_DOM_LIVE]	= "here",
+		[TF_DOM_LIVE]		= "here",
 	};
+	const struct tf_rule *rejected_by;
 	const struct tf_cand *cand;
 	struct tf_cands cands;
+	struct tf_place place;
+	struct tf_trial trial = {
+		.solver = explainer->solver, .access = access, .cands = &cands, .place = &place,
+	};
+	FILE *out = explainer->out;
 	bool any = false;
 
 	tf_solver__access_cands(explainer->solver, access, &cands);
@@ -285,16 +292,62 @@ static void explain_candidates(struct explainer *explainer, const struct tf_acce
 			continue;
 		if (!any)
 			fputs(chosen ? "Other candidates:\n" : "Candidates that do not fit:\n",
-			      explainer->out);
+			      out);
 		any = true;
-		fprintf(explainer->out, "  %s, from %s%s%s%s, known %s%s%s\n",
-			object_of(explainer, cand->object), tf_evidence__name(cand->evidence),
-			cand->variable ? " '" : "", cand->variable ?: "", cand->variable ? "'" : "",
-			dominances[cand->dominance], cand->weak ? ", weakly" : "",
+		fprintf(out, "  %s, from %s", object_of(explainer, cand->object),
+			tf_evidence__name(cand->evidence));
+		if (cand->variable)
+			fprintf(out, " '%s'", cand->variable);
+		fprintf(out, ", known %s%s%s", dominances[cand->dominance],
+			cand->weak ? ", weakly" : "",
 			cand->inside ? "" : "; the access is outside it");
+		trial.cand = cand;
+		if (!tf_trial__run(&trial, &rejected_by) && rejected_by)
+			fprintf(out, "; rejected by rule %s", rejected_by->name);
+		fputc('\n', out);
 	}
 	if (!any)
-		fputs("Other candidates: none\n", explainer->out);
+		fputs("Other candidates: none\n", out);
+}
+
+static const char *answer_of(struct explainer *explainer, const struct tf_answer *answer,
+			     const struct tf_choice *choice)
+{
+	return answer->type ? place_of(explainer, &choice->place) : tf_class__name(answer->class);
+}
+
+/* A rule decides if the answer is another without it.  This uses up the solver. */
+static void explain_rules(struct explainer *explainer, u64 address, const char *text)
+{
+	struct tf_analysis *analysis = explainer->analysis;
+	const struct tf_summary *unit = analysis->summaries.unit;
+	struct tf_arena *kept = analysis->code.arena, arena = {};
+	char own[sizeof(explainer->what)];
+	struct tf_choice choice;
+	struct tf_answer answer;
+	struct tf_rules rules;
+	bool any = false;
+
+	snprintf(own, sizeof(own), "%s", text);
+	analysis->code.arena = &arena;
+	analysis->rules = &rules;
+	for (unsigned int i = 0; tf_rule__name(i); i++, tf_arena__reset(&arena)) {
+		tf_rules__init(&rules, 1ULL << i);
+		if (tf_analysis__solve(analysis, unit))
+			break;
+		tf_analysis__answer(analysis, address, &answer, &choice);
+		text = answer_of(explainer, &answer, &choice);
+		if (!strcmp(text, own))
+			continue;
+		fprintf(explainer->out, "%s  %-28s without it: %s\n",
+			any ? "" : "Rules that decided:\n", tf_rule__name(i), text);
+		any = true;
+	}
+	if (!any)
+		fputs("Rules that decided: no single one\n", explainer->out);
+	kept->exhausted |= arena.exhausted;
+	analysis->code.arena = kept;
+	tf_arena__exit(&arena);
 }
 
 void tf_analysis__explain(struct tf_analysis *analysis, u64 address, FILE *out)
@@ -316,7 +369,7 @@ void tf_analysis__explain(struct tf_analysis *analysis, u64 address, FILE *out)
 
 	fprintf(out, "%s of %u bytes: %s\n", !(answer.flags & TF_ANSWER_STORE) ? "Load" :
 		answer.flags & TF_ANSWER_LOAD ? "Load and store" : "Store", answer.size,
-		answer.type ? place_of(&explainer, &choice.place) : tf_class__name(answer.class));
+		answer_of(&explainer, &answer, &choice));
 	if (answer.type) {
 		fprintf(out, "Evidence: %s\nTrail:\n", tf_evidence__name(answer.evidence));
 		explain_term(&explainer, access->address, instr, &choice.cand);
@@ -329,4 +382,5 @@ void tf_analysis__explain(struct tf_analysis *analysis, u64 address, FILE *out)
 	}
 	step(&explainer, instr, "the access");
 	explain_candidates(&explainer, access, answer.type ? &choice.cand : NULL);
+	explain_rules(&explainer, address, answer_of(&explainer, &answer, &choice));
 }

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * Answers a few instructions of a function by solving only their slice.  Summary
+ * Answers a few instructions of a function by solving only their slice.  Summaries
  * and guesses draw on the whole function, so this gives up on any answer that
  * they could change.  The answers that it does give are those of the whole.
  */
@@ -41,19 +41,21 @@ static bool answer_surely(struct tf_analysis *analysis, const struct tf_access *
 {
 	const struct tf_results *results = &analysis->results;
 	const struct tf_answer *answer = &results->answers[results->sites[first->instr].answer];
-	struct tf_slice *slice = analysis->solver.slice;
-	struct tf_answer without_steps;
+	struct tf_summaries *summaries = &analysis->summaries;
+	struct tf_answer without_arrays;
 	bool sure;
 
-	slice->asked_steps = false;
+	summaries->asked_arrays = false;
 	sure = tf_analysis__answer_site(analysis, first);
-	if (!sure || !slice->asked_steps)
+	if (!(analysis->rules->needs & (TF_NEEDS_FUNCTION | TF_NEEDS_UNIT)))
+		return true;
+	if (!sure || !summaries->asked_arrays)
 		return sure;
 
-	without_steps = *answer;
-	slice->assumes_steps = true;
-	sure = tf_analysis__answer_site(analysis, first) && same_answer(answer, &without_steps);
-	slice->assumes_steps = false;
+	without_arrays = *answer;
+	summaries->assumes_arrays = true;
+	sure = tf_analysis__answer_site(analysis, first) && same_answer(answer, &without_arrays);
+	summaries->assumes_arrays = false;
 	return sure;
 }
 
@@ -76,7 +78,8 @@ static bool solve_slice(struct tf_analysis *analysis, const bool *asked)
 	struct tf_slice *slice = tf_arena__take(analysis->code.arena, sizeof(*slice));
 	const struct tf_access *access;
 
-	if (!slice || tf_slice__init(slice, &analysis->graph, &analysis->uses))
+	if (!slice ||
+	    tf_slice__init(slice, &analysis->graph, &analysis->uses, analysis->rules->needs))
 		return false;
 	tf_graph__for_each_access(&analysis->graph, access) {
 		if (asked[access->instr])
@@ -87,10 +90,8 @@ static bool solve_slice(struct tf_analysis *analysis, const bool *asked)
 		u32 size = slice->size;
 		bool sure;
 
-		if (tf_solver__init(&analysis->solver, &analysis->graph, &analysis->uses, slice))
+		if (tf_analysis__infer(analysis, slice, NULL))
 			return false;
-		if (size)
-			tf_solver__infer(&analysis->solver);
 		sure = answer_asked(analysis, asked);
 		if (slice->size == size)
 			return sure;

@@ -1,12 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0
-/* What signatures say about the values that cross a call: parameters, arguments and results. */
+/* Rules from signatures, for the values that cross a call: parameters, arguments and results. */
 #include <linux/kernel.h>
 
 #include "typeflow/arch/arch.h"
 #include "typeflow/elf/image.h"
 #include "typeflow/ir/abi.h"
-#include "typeflow/types/nesting.h"
-#include "solver.h"
+#include "calls.h"
+#include "gather.h"
 
 static bool constrain_pointer(struct tf_solver *solver, struct tf_term term,
 			      const struct tf_type *type, struct tf_constraint_spec spec)
@@ -21,11 +21,10 @@ static bool constrain_pointer(struct tf_solver *solver, struct tf_term term,
 	return tf_constraints__add(&solver->constraints, term, &spec);
 }
 
-void tf_solver__constrain_signature(struct tf_solver *solver)
+bool tf_rule__parameter(struct tf_solver *solver)
 {
 	const struct tf_code *code = solver->code;
 	const struct tf_signature *signature = &code->function->signature;
-	const struct tf_abi *abi = &code->arch->abi;
 	struct tf_constraint_spec spec = {
 		.name = signature->name,
 		.first = solver->graph->fixed[0]->instr,
@@ -49,20 +48,31 @@ void tf_solver__constrain_signature(struct tf_solver *solver)
 						    passed.stack_offset[i]),
 				    &spec);
 	}
+	return true;
+}
+
+bool tf_rule__return(struct tf_solver *solver)
+{
+	const struct tf_code *code = solver->code;
+	const struct tf_signature *signature = &code->function->signature;
+	const struct tf_abi *abi = &code->arch->abi;
+	struct tf_constraint_spec spec = { .name = signature->name, .source = TF_SOURCE_RETURN };
+	u8 reg = abi->results[0];
+	bool news = false;
 
 	/* A clone may have lost its result. */
-	spec.source = TF_SOURCE_RETURN;
-	for (spec.first = 0; signature->intact && spec.first < code->nr_instrs; spec.first++) {
+	for (; signature->intact && spec.first < code->nr_instrs; spec.first++) {
 		struct tf_term term;
 
 		if (code->instrs[spec.first].flow != TF_FLOW_RETURN)
 			continue;
-		term = tf_graph__register(solver->graph, abi->results[0], spec.first);
+		term = tf_graph__register(solver->graph, reg, spec.first);
 		if (term.node && tf_constraints__are_wanted(&solver->constraints, term.node))
-			constrain_pointer(solver, term,
-					  tf_abi__returned_pointee(abi, signature, abi->results[0]),
-					  spec);
+			news |= constrain_pointer(solver, term,
+						  tf_abi__returned_pointee(abi, signature, reg),
+						  spec);
 	}
+	return news;
 }
 
 /* @indirect is room for the signature of a function pointer. */
@@ -90,16 +100,24 @@ static const struct tf_signature *callee_of(struct tf_solver *solver, const stru
 	return indirect;
 }
 
-const struct tf_type *tf_solver__result_type(struct tf_solver *solver, const struct tf_node *result,
-					     const struct tf_type **pointee)
+bool tf_rule__call_result(struct tf_solver *solver, const struct tf_node *node,
+			  struct tf_fact *fact)
 {
 	const struct tf_abi *abi = &solver->code->arch->abi;
+	const struct tf_signature *callee;
 	struct tf_signature indirect;
-	const struct tf_signature *callee = callee_of(solver, result, &indirect);
-	const struct tf_type *type = callee && callee->type ? tf_type__target(callee->type) : NULL;
+	const struct tf_type *type;
 
-	*pointee = type ? tf_abi__returned_pointee(abi, callee, result->reg) : NULL;
-	return tf_type__is_aggregate(type) || result->reg != abi->results[0] ? NULL : type;
+	if (node->kind != TF_NODE_RESULT)
+		return false;
+
+	callee = callee_of(solver, node, &indirect);
+	type = callee && callee->type ? tf_type__target(callee->type) : NULL;
+	if (!tf_type__is_aggregate(type) && node->reg == abi->results[0])
+		fact->holder.type = type;
+	tf_fact__point_to(fact, type ? tf_abi__returned_pointee(abi, callee, node->reg) : NULL,
+			  TF_REASON_UNTYPED_RESULT);
+	return true;
 }
 
 const struct tf_type *tf_solver__argument_type(struct tf_solver *solver,
@@ -125,7 +143,7 @@ static bool may_matter(const struct tf_solver *solver, struct tf_term term)
 	       (solver->uses.of_node[term.node->id].needed && !term.node->narrow);
 }
 
-bool tf_solver__constrain_arguments(struct tf_solver *solver, const struct tf_node *result)
+static bool constrain_arguments(struct tf_solver *solver, const struct tf_node *result)
 {
 	const struct tf_arch *arch = solver->code->arch;
 	struct tf_constraint_spec spec = { .first = result->instr, .source = TF_SOURCE_ARGUMENT };
@@ -160,4 +178,26 @@ bool tf_solver__constrain_arguments(struct tf_solver *solver, const struct tf_no
 			});
 	}
 	return news;
+}
+
+/* A call has a node for each word of its result, and the first stands for the call. */
+static bool is_call(const struct tf_solver *solver, const struct tf_node *node, bool direct)
+{
+	return node->kind == TF_NODE_RESULT && node->reg == solver->code->arch->abi.results[0] &&
+	       tf_term__is(node->inputs[0], TF_NODE_IMAGE) == direct;
+}
+
+bool tf_rule__argument(struct tf_solver *solver)
+{
+	const struct tf_node *node;
+	bool news = false;
+
+	tf_graph__for_each_node(solver->graph, node)
+		news |= is_call(solver, node, true) && constrain_arguments(solver, node);
+	return news;
+}
+
+bool tf_rule__indirect_argument(struct tf_solver *solver, const struct tf_node *node)
+{
+	return is_call(solver, node, false) && constrain_arguments(solver, node);
 }

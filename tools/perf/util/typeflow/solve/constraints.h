@@ -17,14 +17,14 @@ struct tf_span {
 
 /* Who says so. */
 enum tf_source {
-	TF_SOURCE_VARIABLE,	/* a DWARF location */
+	TF_SOURCE_VARIABLE,	/* a variable's location */
 	TF_SOURCE_PARAMETER,	/* the calling convention, on entry */
 	TF_SOURCE_ARGUMENT,
 	TF_SOURCE_RETURN,
 	TF_SOURCE_MEMBER,	/* stored in a typed member, or reloaded from one */
 	TF_SOURCE_MERGE,	/* flows into a typed value */
 	TF_SOURCE_INLINE,	/* an inlined function's result */
-	TF_SOURCE_FUNCTION,		/* the function's own summary */
+	TF_SOURCE_FUNCTION,	/* the function's own summary */
 	TF_SOURCE_SCOPE,	/* a variable without a location */
 	TF_SOURCE_UNIT,		/* the unit's summary */
 };
@@ -152,7 +152,7 @@ void tf_slots__find(struct tf_slots *slots, const struct tf_graph *graph);
 /* Marks the slots that lie in a variable whose address is taken. */
 void tf_slots__find_exposed(struct tf_slots *slots, struct tf_frame *frame);
 
-/* In locations.c: adds what DWARF says about the variables, or only where they are in the frame. */
+/* In locations.c: adds what the variables' locations say, or only where these are in the frame. */
 void tf_constraints__from_locations(struct tf_constraints *constraints, bool frame_only);
 
 #endif /* __PERF_TYPEFLOW_SOLVE_CONSTRAINTS_H */

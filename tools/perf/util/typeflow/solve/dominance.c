@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* How what is said in one part of a function stands at an instruction in another. */
+/* Finds how far a constraint from one part of a function holds at an instruction in another. */
 #include <linux/kernel.h>
 
 #include "gather.h"

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * Turns the locations of DWARF's variables into constraints about the values that
+ * Turns the locations of variables into constraints about the values that
  * their registers hold, each over its whole range.
  */
 #include <linux/kernel.h>
@@ -10,7 +10,7 @@
 #include "typeflow/base/budget.h"
 #include "typeflow/types/member.h"
 #include "typeflow/types/nesting.h"
-#include "constraints.h"
+#include "solver.h"
 
 /* "The word at this address is a pointer": about whatever is loaded from there. */
 struct cell {
@@ -359,4 +359,10 @@ void tf_constraints__from_locations(struct tf_constraints *constraints, bool fra
 	}
 	if (reader.cells)
 		apply_cells(&reader);
+}
+
+bool tf_rule__location(struct tf_solver *solver)
+{
+	tf_constraints__from_locations(&solver->constraints, false);
+	return true;
 }

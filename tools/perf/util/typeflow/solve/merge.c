@@ -8,8 +8,8 @@
  */
 #include <linux/kernel.h>
 
-#include "typeflow/types/nesting.h"
-#include "solver.h"
+#include "fixpoint.h"
+#include "gather.h"
 
 /* How many candidates of the first input are tried against the others. */
 #define MAX_ATTEMPTS 3

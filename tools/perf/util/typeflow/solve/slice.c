@@ -1,35 +1,36 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * Follows the ways in which one node's type depends on another's.  They mirror
- * the solver: forwards from a node's inputs, and backwards as in infer.c.
+ * Follows the ways in which one node's type depends on another's: on its inputs,
+ * and on whatever the rules say that they need.
  */
 #include <errno.h>
 
 #include "typeflow/arch/arch.h"
+#include "rules.h"
 #include "slice.h"
 
-struct tf_informant {
-	struct tf_informant *next;
+struct tf_edge {
+	struct tf_edge *next;
 	const struct tf_node *node;
 };
 
-static void inform(struct tf_slice *slice, struct tf_arena *arena, const struct tf_node *node,
-		   const struct tf_node *from)
+static void add_edge(struct tf_slice *slice, struct tf_arena *arena, const struct tf_node *node,
+		     const struct tf_node *from)
 {
-	struct tf_informant *informant;
+	struct tf_edge *edge;
 
 	if (!node || node == from || node->kind == TF_NODE_ZERO)
 		return;
-	informant = tf_arena__take(arena, sizeof(*informant));
-	if (!informant)
+	edge = tf_arena__take(arena, sizeof(*edge));
+	if (!edge)
 		return;
-	*informant = (struct tf_informant){ slice->informants[node->id], from };
-	slice->informants[node->id] = informant;
+	*edge = (struct tf_edge){ slice->edges[node->id], from };
+	slice->edges[node->id] = edge;
 }
 
 /* A function pointer's type gives those of its arguments. */
-static void inform_arguments(struct tf_slice *slice, const struct tf_graph *graph,
-			     const struct tf_node *result)
+static void add_argument_edges(struct tf_slice *slice, const struct tf_graph *graph,
+			       const struct tf_node *result)
 {
 	const struct tf_abi *abi = &graph->code->arch->abi;
 
@@ -38,7 +39,7 @@ static void inform_arguments(struct tf_slice *slice, const struct tf_graph *grap
 		struct tf_term argument = tf_graph__register(graph, reg, result->instr);
 
 		if (!tf_term__is(argument, TF_NODE_IMAGE))
-			inform(slice, graph->code->arena, argument.node, result->inputs[0].node);
+			add_edge(slice, graph->code->arena, argument.node, result->inputs[0].node);
 	}
 }
 
@@ -47,23 +48,25 @@ static bool is_direct_call(const struct tf_node *node)
 	return node->kind == TF_NODE_RESULT && tf_term__is(node->inputs[0], TF_NODE_IMAGE);
 }
 
-static void inform_from_node(struct tf_slice *slice, const struct tf_graph *graph,
-			     const struct tf_node *node)
+static void add_node_edges(struct tf_slice *slice, const struct tf_graph *graph,
+			   const struct tf_node *node, u8 needs)
 {
-	if (node->kind == TF_NODE_RESULT && node->reg == graph->code->arch->abi.results[0] &&
-	    !is_direct_call(node))
-		inform_arguments(slice, graph, node);
-	if (!tf_node__merges(node) && node->kind != TF_NODE_SUM)
+	if ((needs & TF_NEEDS_CALLEE) && node->kind == TF_NODE_RESULT &&
+	    node->reg == graph->code->arch->abi.results[0] && !is_direct_call(node))
+		add_argument_edges(slice, graph, node);
+	if (!((needs & TF_NEEDS_MERGE) && tf_node__merges(node)) &&
+	    !((needs & TF_NEEDS_SUM) && node->kind == TF_NODE_SUM))
 		return;
 
 	tf_node__for_each_input(node, input) {
 		if (tf_uses__leads_somewhere(slice->uses, *input) &&
 		    input->node->kind != TF_NODE_FRAME)
-			inform(slice, graph->code->arena, input->node, node);
+			add_edge(slice, graph->code->arena, input->node, node);
 	}
 }
 
-int tf_slice__init(struct tf_slice *slice, const struct tf_graph *graph, const struct tf_uses *uses)
+int tf_slice__init(struct tf_slice *slice, const struct tf_graph *graph, const struct tf_uses *uses,
+		   u8 needs)
 {
 	struct tf_arena *arena = graph->code->arena;
 	const struct tf_access *access;
@@ -72,18 +75,18 @@ int tf_slice__init(struct tf_slice *slice, const struct tf_graph *graph, const s
 	*slice = (struct tf_slice){
 		.uses = uses,
 		.holds = tf_arena__array(arena, graph->nr_nodes, sizeof(*slice->holds)),
-		.informants = tf_arena__array(arena, graph->nr_nodes, sizeof(*slice->informants)),
+		.edges = tf_arena__array(arena, graph->nr_nodes, sizeof(*slice->edges)),
 		.stack = tf_arena__take_array(arena, graph->nr_nodes, sizeof(*slice->stack)),
 	};
 	if (arena->exhausted)
 		return -ENOMEM;
 
 	tf_graph__for_each_access(graph, access) {
-		if (access->uop->size == 8)
-			inform(slice, arena, access->value.node, access->address.node);
+		if ((needs & TF_NEEDS_ADDRESS) && access->uop->size == 8)
+			add_edge(slice, arena, access->value.node, access->address.node);
 	}
 	tf_graph__for_each_node(graph, node)
-		inform_from_node(slice, graph, node);
+		add_node_edges(slice, graph, node, needs);
 	return arena->exhausted ? -ENOMEM : 0;
 }
 
@@ -101,12 +104,12 @@ void tf_slice__add(struct tf_slice *slice, const struct tf_node *node)
 	u32 depth = 0;
 
 	for (push(slice, &depth, node); depth;) {
-		const struct tf_informant *informant;
+		const struct tf_edge *edge;
 
 		node = slice->stack[--depth];
-		for (informant = slice->informants[node->id]; informant;
-		     informant = informant->next)
-			push(slice, &depth, informant->node);
+		for (edge = slice->edges[node->id]; edge;
+		     edge = edge->next)
+			push(slice, &depth, edge->node);
 
 		/* Most merges are of dead registers, and the solver leaves those alone. */
 		if (is_direct_call(node) ||

@@ -8,32 +8,27 @@
 
 #include "typeflow/ir/uses.h"
 
-struct tf_informant;
+struct tf_edge;
 
 /**
  * struct tf_slice - a slice of a graph
  * @uses: of that graph
  * @holds: for each node, whether it is in the slice
- * @informants: for each node, those that types flow back to it from
+ * @edges: for each node, those that types flow back to it from
  * @stack: room for each node
  * @size: how many nodes it holds
- * @assumes_steps: stands in for the summary on which types are kept in arrays,
- *	which only the whole function teaches
- * @asked_steps: that was made use of
  */
 struct tf_slice {
 	const struct tf_uses *uses;
 	bool *holds;
-	struct tf_informant **informants;
+	struct tf_edge **edges;
 	const struct tf_node **stack;
 	u32 size;
-	bool assumes_steps;
-	bool asked_steps;
 };
 
-/* Makes an empty slice.  Return: 0 or -ENOMEM. */
+/* Makes an empty slice, for rules with these enum tf_dependency bits.  Return: 0 or -ENOMEM. */
 int tf_slice__init(struct tf_slice *slice, const struct tf_graph *graph,
-		   const struct tf_uses *uses);
+		   const struct tf_uses *uses, u8 needs);
 
 /* @node may be NULL. */
 void tf_slice__add(struct tf_slice *slice, const struct tf_node *node);

@@ -3,19 +3,10 @@
 #include <linux/kernel.h>
 
 #include "typeflow/elf/image.h"
-#include "typeflow/types/nesting.h"
+#include "typeflow/types/weights.h"
 #include "gather.h"
 
-/* How many instructions a spill may come before the location that describes it. */
-#define MAX_SPILL_LEAD 12
-
-/* Being in scope counts like having its address used this many instructions away. */
-#define SCOPE_DISTANCE 40
-
-/* Adds the variables at an address, of the frame or of the image. */
-typedef void (*gather_fn)(struct tf_gather *gather, struct tf_value address);
-
-/* A variable that moves about is in a spill slot only as long as DWARF says. */
+/* A variable that moves about is in a spill slot only as long as its location says. */
 static bool is_spill_of(const struct tf_gather *gather, const struct tf_frame_object *object,
 			const struct tf_cand *cand)
 {
@@ -24,7 +15,7 @@ static bool is_spill_of(const struct tf_gather *gather, const struct tf_frame_ob
 	if (!gather->stores)
 		return cand->dominance == TF_DOM_LIVE;
 	if (cand->dominance == TF_DOM_LATER_IN_BLOCK)
-		return cand->distance <= MAX_SPILL_LEAD;
+		return cand->distance <= TF_DISTANCE_MAX_SPILL_LEAD;
 	return span->first <= gather->instr + 1 && gather->instr + 1 < span->end;
 }
 
@@ -41,16 +32,16 @@ static void weigh_frame_object(const struct tf_gather *gather, const struct tf_f
 
 	if (object->scope && cand->dominance == TF_DOM_LIVE) {
 		cand->depth = 1 + (object->scope - gather->solver->code->function->scopes);
-		cand->distance = SCOPE_DISTANCE;
+		cand->distance = TF_DISTANCE_IN_SCOPE;
 		cand->dominance = TF_DOM_DOMINATES;
 	} else if (object->scope) {
-		cand->distance = 4 * (cand->distance + SCOPE_DISTANCE);
+		cand->distance = TF_DISTANCE_OUT_OF_SCOPE * (cand->distance + TF_DISTANCE_IN_SCOPE);
 		cand->dominance = TF_DOM_LATER_IN_BLOCK;
 	} else if (cand->dominance == TF_DOM_LIVE) {
 		cand->distance = 0;
 	} else if (cand->dominance != TF_DOM_NONE) {
 		cand->dominance = TF_DOM_DOMINATES;
-		cand->distance *= ahead == gather->stores ? 1 : 3;
+		cand->distance *= ahead == gather->stores ? 1 : TF_DISTANCE_WRONG_SIDE;
 	}
 }
 
@@ -66,7 +57,7 @@ static bool is_spill_slot(const struct tf_frame_object *object)
 /* A slot has many spills, and this is quick to rule most out. */
 static bool is_near(const struct tf_gather *gather, const struct tf_span *span)
 {
-	u32 lead = gather->stores ? MAX_SPILL_LEAD : 0;
+	u32 lead = gather->stores ? TF_DISTANCE_MAX_SPILL_LEAD : 0;
 
 	return span->first <= gather->instr + lead &&
 	       (gather->instr < span->end || (gather->stores && gather->instr < span->first));
@@ -79,7 +70,7 @@ static void gather_frame_object(struct tf_gather *gather, const struct tf_frame_
 						  gather->solver->graph->fixed[TF_NODE_FRAME]);
 
 	cand.storage = TF_STORAGE_STACK;
-	if (!tf_cand__move(&cand, address))
+	if (!tf_gather__move(gather, &cand, address))
 		return;
 
 	if (object->scope)
@@ -132,104 +123,20 @@ static void gather_global_at(struct tf_gather *gather, struct tf_value address)
 		.storage = region == TF_REGION_PERCPU ? TF_STORAGE_PERCPU :
 			   region == TF_REGION_TLS ? TF_STORAGE_TLS : TF_STORAGE_GLOBAL,
 	};
-	if (tf_cand__move(&cand, address))
+	if (tf_gather__move(gather, &cand, address))
 		tf_cands__add(gather->cands, &cand);
 }
 
-static bool has_array(const struct tf_cands *cands, u32 from)
+static bool gather_array(struct tf_gather *gather, struct tf_value address)
 {
-	for (u32 i = from; i < cands->count; i++) {
-		struct tf_value object = cands->cands[i].object;
-
-		/* A pointer may lead to an array of its type, but a variable is what it is. */
-		if (cands->cands[i].constraint &&
-		    cands->cands[i].constraint->source != TF_SOURCE_VARIABLE)
-			continue;
-		if ((object.type->kind == TF_KIND_ARRAY ||
-		     (tf_type__is_aggregate(object.type) && object.stride < object.type->size)) &&
-		    tf_object__has_array(object))
-			return true;
-	}
-	return false;
-}
-
-static bool is_in_large_symbol(const struct tf_gather *gather, struct tf_value address)
-{
-	const struct tf_symbol *symbol = NULL;
-
-	if (address.base != TF_BASE_FRAME)
-		symbol = tf_image__symbol(gather->solver->code->image, address.offset);
-	return symbol && symbol->address + symbol->size - address.offset > 2 * address.stride;
-}
-
-/* Code that indexes up from an array's last element means a[i - 1] of the variable after it. */
-static void prefer_next_array(struct tf_gather *gather, struct tf_value address, u32 before,
-			      gather_fn gather_at)
-{
-	struct tf_cands *cands = gather->cands;
-	struct tf_cand last = cands->cands[before];
-
-	if (cands->count != before + 1 ||
-	    last.object.type->size - last.object.offset > address.stride ||
-	    !tf_object__ends_array(last.object))
-		return;
-
-	cands->count = before;
-	gather_at(gather, tf_value__plus(address, address.stride));
-	if (!has_array(cands, before)) {
-		cands->count = before;
-		tf_cands__add(cands, &last);
-	}
-}
-
-/* An array's very start is not in the code by chance, wherever a loop begins. */
-static bool gather_at_constant(struct tf_gather *gather, struct tf_value address,
-			       gather_fn gather_at)
-{
-	u64 apart = tf_distance(address.offset, gather->constant);
-	struct tf_cands *cands = gather->cands;
-	u32 before = cands->count;
-
-	if (!apart || apart >= TF_MAX_STRAY_BYTES || apart % address.stride)
-		return false;
-
-	gather_at(gather, tf_value__number(gather->constant, address.stride));
-	if (has_array(cands, before) && !cands->cands[before].object.offset)
-		return true;
-	cands->count = before;
-	return false;
-}
-
-/*
- * With an index, the constant may lie just outside its array: a[i - 1] has it in
- * the variable before, and a loop that counts down in the one after.
- */
-static bool gather_array(struct tf_gather *gather, struct tf_value address, gather_fn gather_at)
-{
-	static const s8 steps[] = { 0, 1, -1, 2, 3, 4 };
-	struct tf_cands *cands = gather->cands;
-	u32 before = cands->count;
-
-	if (gather_at_constant(gather, address, gather_at))
-		return true;
-
-	for (size_t i = 0; i < ARRAY_SIZE(steps); i++) {
-		gather_at(gather, tf_value__plus(address, steps[i] * address.stride));
-		if (has_array(cands, before)) {
-			if (!i && gather->counts_up)
-				prefer_next_array(gather, address, before, gather_at);
-			return true;
-		}
-		if (!i && cands->count == before && is_in_large_symbol(gather, address))
-			break;
-		cands->count = before;
-	}
-	return false;
+	return address.stride &&
+	       tf_rules__first(gather->solver->rules, TF_STAGE_ARRAY, array, gather, address);
 }
 
 void tf_gather__frame(struct tf_gather *gather, struct tf_value address)
 {
-	if (!address.stride || !gather_array(gather, address, gather_frame_at))
+	gather->variables_at = gather_frame_at;
+	if (!gather_array(gather, address))
 		gather_frame_at(gather, address);
 }
 
@@ -238,7 +145,8 @@ void tf_gather__globals(struct tf_gather *gather, struct tf_value address)
 	struct tf_cands *cands = gather->cands;
 	struct tf_cand *found = &cands->cands[cands->count];
 
-	if (address.stride && gather_array(gather, address, gather_global_at))
+	gather->variables_at = gather_global_at;
+	if (gather_array(gather, address))
 		return;
 
 	gather_global_at(gather, address);

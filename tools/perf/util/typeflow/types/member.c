@@ -6,17 +6,17 @@
  */
 #include <limits.h>
 #include <linux/kernel.h>
+#include <linux/string.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "typeflow/arch/uop.h"
 #include "member.h"
 #include "nesting.h"
+#include "weights.h"
 
-/* A member that leads the next by less than this is only the likeliest. */
-#define CLEAR_LEAD 8
-
-#define MAX_NAME_COST 6
+/* Below this depth, names no longer count against a member. */
+#define MAX_NAMED_DEPTH 6
 
 /* One way down, so far. */
 struct descent {
@@ -24,7 +24,7 @@ struct descent {
 	u64 folded;		/* where that type starts in the object */
 	u32 depth;
 	int score;
-	int prior;		/* of the least favoured arm on the way */
+	int prior;		/* of the least likely arm on the way */
 	bool indexed;		/* and no array has explained it yet */
 	bool in_array;
 	bool fills_member;	/* some aggregate on the way has just the access's extent */
@@ -115,11 +115,11 @@ static int score_bit_field(const struct tf_member_evidence *evidence, u64 bits)
 	if (!evidence || !evidence->bits)
 		return 0;
 	if (!(evidence->bits & bits))
-		return -45;
+		return TF_SCORE_OTHER_BITS;
 	if (evidence->bits == bits)
-		return 40;
+		return TF_SCORE_SAME_BITS;
 	/* Of several fields that are touched at once, the first counts. */
-	return (evidence->bits & -evidence->bits & bits) ? 25 : 10;
+	return (evidence->bits & -evidence->bits & bits) ? TF_SCORE_FIRST_BITS : TF_SCORE_SOME_BITS;
 }
 
 static int score_pointee(struct tf_value pointee, const struct tf_type *target)
@@ -127,31 +127,34 @@ static int score_pointee(struct tf_value pointee, const struct tf_type *target)
 	struct tf_value start = tf_value__object(target, 0, 0);
 
 	if (pointee.type == target && !pointee.offset)
-		return 44;
+		return TF_SCORE_SAME_POINTEE;
 	if (tf_object__extends(pointee, start))
-		return 32;
-	return tf_object__extends(start, pointee) ? 24 : 4;
+		return TF_SCORE_OUTER_POINTEE;
+	return tf_object__extends(start, pointee) ? TF_SCORE_INNER_POINTEE : TF_SCORE_OTHER_POINTEE;
 }
 
 static int score_pointer(const struct tf_member_evidence *evidence, const struct tf_type *target)
 {
 	bool is_data = evidence->is_followed || evidence->nr_pointees;
-	int score = 0, fit_score;
+	int score = 0, fit;
 
 	if (evidence->is_called)
-		return tf_type__is(target, TF_KIND_FUNCTION) ? 40 : 0;
+		return tf_type__is(target, TF_KIND_FUNCTION) ? TF_SCORE_CALLED : 0;
 	if (tf_type__is(target, TF_KIND_FUNCTION))
-		return is_data ? -10 : 0;
+		return is_data ? TF_SCORE_CODE_AS_DATA : 0;
 	if (!target || target->kind == TF_KIND_OPAQUE)
-		return !is_data ? 0 : target ? 10 : 12;
+		return !is_data ? 0 : target ? TF_SCORE_OPAQUE_POINTER : TF_SCORE_VOID_POINTER;
 
 	for (int i = 0; i < evidence->nr_pointees; i++)
 		score = max(score, score_pointee(evidence->pointees[i], target));
-	if (!evidence->is_followed)
+	if (!evidence->is_followed || !evidence->fit_score)
 		return score;
 
-	fit_score = evidence->fit_score(evidence, target);
-	return fit_score < 0 ? score ?: 4 : (score ?: 10) + 6 + 2 * min(fit_score, 24);
+	fit = evidence->fit_score(evidence, target);
+	if (fit < 0)
+		return score ?: TF_SCORE_OTHER_POINTEE;
+	return (score ?: TF_SCORE_FOLLOWED) + TF_SCORE_FOLLOWED_AND_FITS +
+	       TF_SCORE_PER_FIT_POINT * min_t(int, fit, TF_SCORE_MAX_FIT_POINTS);
 }
 
 static int score_use(const struct tf_probe *probe, const struct tf_type *leaf)
@@ -160,35 +163,35 @@ static int score_use(const struct tf_probe *probe, const struct tf_type *leaf)
 	int score = 0;
 
 	if (probe->flags & TF_UOP_FLOAT)
-		score += leaf->kind == TF_KIND_FLOAT ? 30 : 0;
+		score += leaf->kind == TF_KIND_FLOAT ? TF_SCORE_FLOAT : 0;
 	else if (!(probe->flags & TF_UOP_VECTOR))
-		score -= leaf->kind == TF_KIND_FLOAT ? 10 : 0;
+		score += leaf->kind == TF_KIND_FLOAT ? TF_SCORE_FLOAT_AS_INTEGER : 0;
 	if (!evidence)
 		return score;
 
 	if ((leaf->flags & TF_TYPE_BOOL) && (evidence->bits & ~1ULL))
-		score -= 20;
-	/* A word of flags may be a pointer with tags, which a pointer to something else is not. */
+		score += TF_SCORE_BITS_OF_BOOL;
 	if (leaf->kind == TF_KIND_INTEGER && leaf->size == 8 && evidence->nr_pointees)
-		score += 6;
+		score += TF_SCORE_TAGGED_POINTER;
 
 	for (int i = 0; i < evidence->nr_types; i++) {
 		if (evidence->types[i] == leaf) {
-			score += leaf->kind == TF_KIND_FLOAT ? 20 : 7;
+			score += leaf->kind == TF_KIND_FLOAT ? TF_SCORE_SAME_FLOAT_TYPE :
+							       TF_SCORE_SAME_TYPE;
 			break;
 		}
 	}
 	if (leaf->kind != TF_KIND_POINTER || probe->size != leaf->size)
 		return score;
-	return score + score_pointer(evidence, tf_type__target(leaf)) -
-	       (evidence->is_number ? 10 : 0);
+	return score + score_pointer(evidence, tf_type__target(leaf)) +
+	       (evidence->is_number ? TF_SCORE_POINTER_AS_NUMBER : 0);
 }
 
 static int score_name(const struct tf_member_evidence *evidence, const char *name)
 {
 	for (int i = 0; evidence && name && i < evidence->nr_names; i++) {
 		if (!strcmp(name, evidence->names[i]))
-			return 12;
+			return TF_SCORE_SAME_NAME;
 	}
 	return 0;
 }
@@ -198,7 +201,8 @@ static int score_object(const struct tf_member_evidence *evidence, const struct 
 {
 	for (int i = 0; evidence && i < evidence->nr_objects; i++) {
 		if (evidence->objects[i].type == type && (u64)evidence->objects[i].offset == offset)
-			return tf_type__is_aggregate(type) ? 60 : 20;
+			return tf_type__is_aggregate(type) ? TF_SCORE_KNOWN_AGGREGATE :
+							     TF_SCORE_KNOWN_SCALAR;
 	}
 	return 0;
 }
@@ -223,9 +227,10 @@ static bool tests_bits(const struct tf_probe *probe, const struct tf_type *leaf)
 
 static void reach_leaf(struct search *search, const struct tf_type *leaf, struct descent at)
 {
-	static const int worth[] = {
-		[TF_FIT_RAW] = 110, [TF_FIT_RAGGED] = 100, [TF_FIT_PART] = 160,
-		[TF_FIT_RUN] = 150, [TF_FIT_WHOLE] = 200,
+	static const int scores[] = {
+		[TF_FIT_RAW] = TF_SCORE_RAW, [TF_FIT_RAGGED] = TF_SCORE_RAGGED,
+		[TF_FIT_PART] = TF_SCORE_PART, [TF_FIT_RUN] = TF_SCORE_RUN,
+		[TF_FIT_WHOLE] = TF_SCORE_WHOLE,
 	};
 	const struct tf_member *member = at.depth ? search->trail[at.depth - 1] : NULL;
 	enum tf_fit fit = fit_scalar(search, leaf, &at);
@@ -236,22 +241,23 @@ static void reach_leaf(struct search *search, const struct tf_type *leaf, struct
 		u64 bits = field_bits(member, at.offset, probe->size);
 
 		fit = !bits ? TF_FIT_NONE : probe->size <= 8 ? TF_FIT_WHOLE : fit;
-		at.score += score_bit_field(probe->evidence, bits) - 5;
+		at.score += score_bit_field(probe->evidence, bits) + TF_SCORE_BIT_FIELD;
 	}
 	if (fit == TF_FIT_NONE)
 		return;
 
-	at.score += worth[fit] + score_use(probe, leaf) - (at.indexed ? 70 : 0);
-	at.score += fit == TF_FIT_PART && tests_bits(probe, leaf) ? 36 : 0;
-	at.score += at.fills_member && fit != TF_FIT_WHOLE ? 30 : 0;
+	at.score += scores[fit] + score_use(probe, leaf) +
+		    (at.indexed ? TF_SCORE_UNEXPLAINED_INDEX : 0);
+	at.score += fit == TF_FIT_PART && tests_bits(probe, leaf) ? TF_SCORE_NARROWED_TEST : 0;
+	at.score += at.fills_member && fit != TF_FIT_WHOLE ? TF_SCORE_FILLS_MEMBER : 0;
 	at.score += at.prior == INT_MAX ? 0 : at.prior;
 	/* Arrays, and most of all those of bytes, are what a union is padded with. */
 	if (at.in_array && !search->stride)
-		at.score -= leaf->size == 1 ? 6 : 3;
+		at.score += leaf->size == 1 ? TF_SCORE_PADDING_BYTES : TF_SCORE_PADDING_ARRAY;
 
 	best->had_choice = best->fit != TF_FIT_NONE;
 	if (best->had_choice && probe->evidence && probe->evidence->is_followed &&
-	    abs(at.score - search->best_score) < CLEAR_LEAD) {
+	    abs(at.score - search->best_score) < TF_SCORE_CLEAR_LEAD) {
 		/* Between pointers to a struct and to its first member, the second is safe. */
 		if (points_into(leaf, best->leaf)) {
 			search->second_score = search->best_score;
@@ -298,11 +304,12 @@ static void descend_members(struct search *search, const struct tf_type *type, s
 		below.in_array = false;
 		below.score += score_name(evidence, member->name);
 		/* Among aliases, code mostly uses the one with the plainest name. */
-		if (member->name && at.depth < MAX_NAME_COST)
-			below.score -= member->name[0] == '_' && member->name[1] == '_' ? 2 : 1;
+		if (member->name && at.depth < MAX_NAMED_DEPTH)
+			below.score += strstarts(member->name, "__") ? TF_SCORE_RESERVED_NAME :
+								       TF_SCORE_NAME;
 		if (!member->size && type->kind == TF_KIND_UNION && !search->stride)
-			below.score -= CLEAR_LEAD;
-		if (type->kind == TF_KIND_UNION && evidence) {
+			below.score -= TF_SCORE_CLEAR_LEAD;
+		if (type->kind == TF_KIND_UNION && evidence && evidence->prior) {
 			below.prior = min(at.prior, evidence->prior(evidence, member));
 			search->weighed_arms = true;
 		}
@@ -388,38 +395,13 @@ enum tf_fit tf_place__find(struct tf_place *place, struct tf_value object,
 	    tf_type__is_aggregate(top))
 		search_nearby(&search, object.offset);
 
-	place->guessed = search.best_score - search.second_score < CLEAR_LEAD && place->fit;
-	place->rivals_differ = search.best_score - search.rival_score < CLEAR_LEAD && place->fit;
+	place->guessed = search.best_score - search.second_score < TF_SCORE_CLEAR_LEAD &&
+			 place->fit;
+	place->rivals_differ = search.best_score - search.rival_score < TF_SCORE_CLEAR_LEAD &&
+			       place->fit;
 	place->by_prior = search.weighed_arms && search.best_score - search.second_score <
-						  CLEAR_LEAD + probe->evidence->max_prior;
+						  TF_SCORE_CLEAR_LEAD + probe->evidence->max_prior;
 	return place->fit;
-}
-
-bool tf_place__open_storage(struct tf_place *place, const struct tf_probe *probe)
-{
-	struct tf_value object = tf_value__object(NULL, place->top_offset, 0);
-	struct tf_place within;
-
-	if (!place->in_bytes || !(place->type->flags & TF_TYPE_CXX))
-		return false;
-
-	for (u32 i = 0; i < place->depth; i++) {
-		const struct tf_type *storage = tf_member__type(place->members[i]);
-
-		if (!tf_type__is_aggregate(storage))
-			break;
-		object.offset -= place->members[i]->offset;
-		object.type = tf_type__parameter(storage);
-		if (tf_type__is_aggregate(object.type) && object.type->size == storage->size &&
-		    tf_place__find(&within, object, probe) >= TF_FIT_PART) {
-			bool by_prior = place->by_prior;
-
-			tf_place__find(place, object, probe);
-			place->by_prior |= by_prior;
-			return true;
-		}
-	}
-	return false;
 }
 
 const struct tf_type *tf_type__pointer_at(const struct tf_type *type, s64 offset)

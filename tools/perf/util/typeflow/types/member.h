@@ -33,8 +33,8 @@ enum tf_fit {
  * @is_called: the value is the address of code
  * @is_number: the value takes part in arithmetic that no pointer would
  * @is_followed: accesses are made through the value
- * @fit_score: how well those accesses suit a pointer to @target: 0 or more, if at all
- * @prior: a few points, if other code is seen to use this arm of a union
+ * @fit_score: how well those accesses fit a pointer to @target; may be NULL
+ * @prior: a few points, if other code is seen to use this arm of a union; may be NULL
  */
 struct tf_member_evidence {
 	u64 bits;
@@ -96,12 +96,6 @@ struct tf_place {
 /* Finds what @probe touches at @object, a TF_BASE_OBJECT.  Return: @place->fit. */
 enum tf_fit tf_place__find(struct tf_place *place, struct tf_value object,
 			   const struct tf_probe *probe);
-
-/*
- * C++ containers keep an element in bytes, within a template whose parameter is
- * its type.  Moves a @place in such bytes into the element.  Return: whether it did.
- */
-bool tf_place__open_storage(struct tf_place *place, const struct tf_probe *probe);
 
 /* The type of a pointer member that surely lies at @offset of @type, or NULL. */
 const struct tf_type *tf_type__pointer_at(const struct tf_type *type, s64 offset);

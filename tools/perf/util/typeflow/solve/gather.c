@@ -9,58 +9,7 @@
 /* Additions and masks between a pointer and the address that is made from it. */
 #define MAX_STEPS 8
 
-static bool says_more(const struct tf_cand *a, const struct tf_cand *b)
-{
-	if (a->weak != b->weak)
-		return b->weak;
-	return a->dominance != b->dominance ? a->dominance > b->dominance :
-					      a->distance < b->distance;
-}
-
-static void merge_cands(struct tf_cand *kept, const struct tf_cand *cand)
-{
-	if (says_more(cand, kept)) {
-		kept->dominance = cand->dominance;
-		kept->distance = cand->distance;
-	}
-	if (cand->evidence < kept->evidence) {
-		kept->evidence = cand->evidence;
-		kept->constraint = cand->constraint;
-		kept->node = cand->node;
-	}
-	kept->weak &= cand->weak;
-	kept->depth = max(kept->depth, cand->depth);
-	if (cand->storage != TF_STORAGE_POINTER && kept->storage == TF_STORAGE_POINTER) {
-		kept->storage = cand->storage;
-		kept->global = cand->global;
-		kept->variable = cand->variable ?: kept->variable;
-	}
-	kept->variable = kept->variable ?: cand->variable;
-}
-
-/* When the list is full, an object that the pointer is not in makes room. */
-void tf_cands__add(struct tf_cands *cands, const struct tf_cand *cand)
-{
-	struct tf_cand *other, *spare = NULL;
-
-	tf_cands__for_each(cands, other) {
-		if (other->object.type == cand->object.type &&
-		    other->object.offset == cand->object.offset &&
-		    other->object.stride == cand->object.stride) {
-			merge_cands(other, cand);
-			return;
-		}
-		if (!other->inside &&
-		    (!spare || other->object.type->size < spare->object.type->size))
-			spare = other;
-	}
-	if (cands->count < TF_MAX_CANDS)
-		cands->cands[cands->count++] = *cand;
-	else if (spare && cand->inside)
-		*spare = *cand;
-}
-
-bool tf_cand__move(struct tf_cand *cand, struct tf_value step)
+bool tf_gather__move(const struct tf_gather *gather, struct tf_cand *cand, struct tf_value step)
 {
 	const struct tf_type *type = cand->object.type;
 
@@ -73,18 +22,8 @@ bool tf_cand__move(struct tf_cand *cand, struct tf_value step)
 	    (cand->constraint || !tf_object__is_inside(cand->object)))
 		return false;
 
-	/* a[i - 1], where the array is near the object's start */
-	if (cand->object.offset < 0 && tf_type__is_aggregate(type) &&
-	    tf_distance(cand->object.offset, 0) <= cand->object.stride &&
-	    !tf_object__is_inside(cand->object) &&
-	    tf_object__has_array(tf_value__plus(cand->object, cand->object.stride)))
-		cand->object.offset += cand->object.stride;
-
 	cand->inside = tf_object__is_inside(cand->object) || type->kind == TF_KIND_FUNCTION;
-	/* Every stride is a multiple of a tiny header's size, whatever follows the header. */
-	if (tf_type__is(type, TF_KIND_STRUCT) && type->size <= TF_TINY_STRUCT &&
-	    cand->object.stride > type->size && (u64)cand->object.offset >= type->size)
-		cand->inside = tf_type__is_flexible(type);
+	tf_rules__all(gather->solver->rules, TF_STAGE_OUTSIDE, outside, cand);
 	return true;
 }
 
@@ -115,14 +54,14 @@ static void gather_constraints(struct tf_gather *gather, const struct tf_node *n
 	struct tf_cands *cands = gather->cands;
 
 	for (const struct tf_constraint *constraint =
-		     gather->solver->constraints.of_node[node->id].first;
+		     tf_solver__known(gather->solver, node)->first;
 	     constraint; constraint = constraint->next) {
 		struct tf_cand cand;
 
 		if (!is_worth_a_look(cands, constraint, step, shared))
 			continue;
 		cand = tf_constraint__cand(constraint, node);
-		if (!tf_cand__move(&cand, step))
+		if (!tf_gather__move(gather, &cand, step))
 			continue;
 		if (!cand.inside &&
 		    ((constraint->object.offset && constraint->source != TF_SOURCE_VARIABLE) ||
@@ -131,17 +70,6 @@ static void gather_constraints(struct tf_gather *gather, const struct tf_node *n
 		tf_gather__weigh_spans(gather, constraint->spans, &cand);
 		tf_cands__add(cands, &cand);
 	}
-}
-
-bool tf_solver__is_address(const struct tf_solver *solver, u64 constant)
-{
-	const struct tf_image *image = solver->code->image;
-
-	/* A kernel's per-CPU data may start at 0, but small constants are just numbers. */
-	if (tf_distance(constant, 0) < 0x10000 || (tf_image__is_kernel(image) && (s64)constant > 0))
-		return false;
-	return tf_image__has_absolute_addresses(image) &&
-	       tf_image__region(image, constant) != TF_REGION_NONE;
 }
 
 static void gather_fact(struct tf_gather *gather, const struct tf_node *node, struct tf_value step)
@@ -160,7 +88,7 @@ static void gather_fact(struct tf_gather *gather, const struct tf_node *node, st
 		cand.distance = tf_distance(tf_cfg__position(solver->graph->cfg, node->instr),
 					    tf_cfg__position(solver->graph->cfg, gather->instr)) +
 				1;
-		if (tf_cand__move(&cand, step))
+		if (tf_gather__move(gather, &cand, step))
 			tf_cands__add(gather->cands, &cand);
 		break;
 	case TF_BASE_FRAME:
@@ -188,43 +116,6 @@ static void gather_fact(struct tf_gather *gather, const struct tf_node *node, st
 	}
 }
 
-/* Code that indexes up from an array's last element means a[i - 1] of the array after it. */
-static void undo_bias(struct tf_cands *cands)
-{
-	struct tf_cand *cand;
-
-	tf_cands__for_each(cands, cand) {
-		struct tf_value next = tf_value__plus(cand->object, cand->object.stride);
-
-		if (tf_type__is_aggregate(next.type) && (u64)next.offset < next.type->size &&
-		    tf_object__ends_array(cand->object) && tf_object__has_array(next))
-			cand->object = next;
-	}
-}
-
-/* Where the compiler knows a whole object's class, it finds a virtual base at its end. */
-static void add_virtual_base(struct tf_cands *cands, const struct tf_cand *whole)
-{
-	const struct tf_type *class = whole->object.type;
-	const struct tf_virtual_base *base;
-	struct tf_cand cand = *whole;
-	u32 count;
-
-	if (!(class->flags & TF_TYPE_CXX) || class->kind != TF_KIND_STRUCT ||
-	    (u64)whole->object.offset >= class->size)
-		return;
-	base = tf_type__virtual_bases(class, &count);
-	if (count != 1 || !base->type || base->type->size >= class->size ||
-	    base->type->size % (tf_type__alignment(class) ?: 1))
-		return;
-
-	cand.object.type = base->type;
-	cand.object.offset -= class->size - base->type->size;
-	cand.weak = true;
-	if (cand.object.offset >= 0)
-		tf_cands__add(cands, &cand);
-}
-
 static void gather_all(struct tf_gather gather, struct tf_term term)
 {
 	const struct tf_solver *solver = gather.solver;
@@ -248,10 +139,8 @@ static void gather_all(struct tf_gather gather, struct tf_term term)
 				   step.offset == term.offset;
 		node = fact->through;
 	}
-	if (gather.counts_up)
-		undo_bias(cands);
 	if (cands->count)
-		add_virtual_base(cands, cands->cands);
+		tf_rules__all(solver->rules, TF_STAGE_CANDIDATES, cands, &gather);
 }
 
 void tf_solver__cands(struct tf_solver *solver, struct tf_term term, u32 instr,
@@ -267,4 +156,16 @@ void tf_solver__access_cands(struct tf_solver *solver, const struct tf_access *a
 
 	gather.stores = access->uop->op == TF_OP_STORE;
 	gather_all(gather, access->address);
+}
+
+bool tf_solver__best_cand(struct tf_solver *solver, struct tf_term term, u32 instr,
+			  struct tf_cand *best)
+{
+	struct tf_cands cands;
+
+	tf_solver__cands(solver, term, instr, &cands);
+	tf_cands__rank(&cands);
+	if (cands.count)
+		*best = cands.cands[0];
+	return cands.count;
 }

@@ -1,0 +1,38 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* Guesses at the types of the pointers that the solver has left without one. */
+#ifndef __PERF_TYPEFLOW_GUESS_GUESS_H
+#define __PERF_TYPEFLOW_GUESS_GUESS_H
+
+#include "typeflow/solve/choose.h"
+#include "summary.h"
+
+/*
+ * How well it fits the accesses through @node that it is @object: 0 or more, or
+ * TF_POINTS_MISFIT.  Accesses to members of @known, which may be no object, do not count.
+ */
+int tf_solver__fit_score(struct tf_solver *solver, const struct tf_node *node,
+			 struct tf_value object, struct tf_value known);
+
+/* These three add to the function's own summary. */
+
+void tf_solver__observe_nodes(struct tf_solver *solver);
+void tf_solver__observe_access(struct tf_solver *solver, const struct tf_access *access,
+			       const struct tf_choice *choice);
+/* That @node is @object, and so more than @known, which may be no object. */
+void tf_solver__observe_pointee(struct tf_solver *solver, const struct tf_node *node,
+				struct tf_value known, struct tf_value object);
+
+/* The member or the global that @node's deciding load is from, and its @name; or NULL. */
+const void *tf_solver__holder(struct tf_solver *solver, const struct tf_node *node,
+			      const char **name);
+
+/* Guesses and solves in turns, for the sake of these accesses.  It changes @untyped. */
+void tf_solver__guess(struct tf_solver *solver, u32 *untyped, u32 count);
+
+tf_filter_fn tf_rule__outside_object, tf_rule__unexplained_index;
+tf_evidence_fn tf_rule__arm_by_fit, tf_rule__arm_by_prior;
+tf_guess_fn tf_rule__inlined_result, tf_rule__inlined_cast, tf_rule__function_payload,
+	tf_rule__function_container, tf_rule__unlocated_variable, tf_rule__unit_payload,
+	tf_rule__unit_container, tf_rule__defined_container, tf_rule__array_element;
+
+#endif /* __PERF_TYPEFLOW_GUESS_GUESS_H */

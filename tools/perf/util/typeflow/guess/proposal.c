@@ -1,0 +1,367 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * Rules that guess a pointer's type.  Each proposes a few, and one counts only if
+ * it alone fits all the accesses.
+ */
+#include <limits.h>
+#include <linux/kernel.h>
+
+#include "typeflow/base/arena.h"
+#include "typeflow/types/weights.h"
+#include "proposal.h"
+
+/* A larger struct is seldom reached as p[-1]. */
+#define SMALL_ELEMENT 128
+
+/* A struct of up to three words is a part of too many types to tell by the few that are seen. */
+#define SMALL_PART 24
+
+static const struct tf_function *source_of(struct tf_guess *guess)
+{
+	struct tf_summaries *summaries = guess->solver->summaries;
+	const struct tf_code *code = guess->solver->code;
+
+	if (!summaries->has_source)
+		tf_function__read_source(code->function, code->arena, &summaries->source);
+	summaries->has_source = true;
+	return &summaries->source;
+}
+
+static bool scope_holds(struct tf_guess *guess, const struct tf_scope *scope, u32 instr)
+{
+	u64 address = guess->solver->code->instrs[instr].address;
+
+	guess->steps++;
+	return scope->entry == address || tf_scope__holds(scope, address);
+}
+
+static void propose(struct tf_guess *guess, struct tf_value object, const char *name)
+{
+	int fit_score;
+
+	for (u32 i = 0; i < guess->nr_proposals; i++) {
+		if (tf_value__equal(guess->proposals[i].object, object))
+			return;
+	}
+	guess->steps += 64;
+	fit_score = tf_solver__fit_score(guess->solver, guess->node, object, guess->known);
+	if (fit_score != TF_POINTS_MISFIT && guess->nr_proposals < TF_MAX_PROPOSALS)
+		guess->proposals[guess->nr_proposals++] =
+			(struct tf_proposal){ object, name, fit_score };
+}
+
+/* Proposes that the pointer is to a @type, or to what it is known to be within a @type. */
+static void propose_type(struct tf_guess *guess, const struct tf_type *type, const char *name)
+{
+	struct tf_value known = guess->known;
+	struct tf_embedded places = { .count = 1 };
+
+	if (!tf_type__is_aggregate(type))
+		return;
+	if (known.type && !tf_type__starts_like(type, known.type))
+		tf_type__find_embedded(type, known.type, &places);
+	for (u32 i = 0; i < places.count; i++)
+		propose(guess, tf_value__object(type, places.offsets[i] + known.offset, 0), name);
+}
+
+static void propose_pointer(struct tf_guess *guess, const struct tf_type *pointer,
+			    const char *name)
+{
+	if (tf_type__is(pointer, TF_KIND_POINTER))
+		propose_type(guess, tf_type__target(pointer), name);
+}
+
+static void propose_result(struct tf_guess *guess, const struct tf_scope *scope)
+{
+	propose_pointer(guess, tf_scope__result(scope), tf_scope__inlined(scope));
+}
+
+/* Of related proposals the smallest says least, and so is the safest. */
+static bool accept(struct tf_guess *guess, enum tf_source source, int min_score)
+{
+	const struct tf_proposal *end = guess->proposals + guess->nr_proposals, *rivals = end;
+	const struct tf_proposal *proposal, *best = NULL;
+
+	if (guess->nr_eligible)
+		rivals = guess->proposals + guess->nr_eligible;
+	guess->nr_proposals = guess->nr_eligible = 0;
+	for (proposal = guess->proposals; proposal < rivals; proposal++) {
+		if (!best || proposal->fit_score > best->fit_score ||
+		    (proposal->fit_score == best->fit_score &&
+		     proposal->object.type->size < best->object.type->size))
+			best = proposal;
+	}
+	if (!best || best->fit_score < min_score)
+		return false;
+
+	for (proposal = guess->proposals; proposal < end; proposal++) {
+		if (proposal != best &&
+		    proposal->fit_score + TF_POINTS_CLEAR_LEAD > best->fit_score &&
+		    !tf_object__embeds(proposal->object, best->object) &&
+		    !tf_object__embeds(best->object, proposal->object))
+			return false;
+	}
+	if (source == TF_SOURCE_INLINE)
+		tf_solver__observe_pointee(guess->solver, guess->node, guess->known,
+					   best->object);
+	return tf_constraints__add(&guess->solver->constraints,
+				   (struct tf_term){ (struct tf_node *)guess->node, 0 },
+				   &(struct tf_constraint_spec){
+				.object = best->object,
+				.name = best->name,
+				.first = guess->node->instr,
+				.end = guess->node->instr + 1,
+				.source = source,
+			     });
+}
+
+/* A value that inlined code computes, and that is used outside it, is its result. */
+bool tf_rule__inlined_result(struct tf_guess *guess)
+{
+	const struct tf_function *function;
+
+	if (guess->node->kind == TF_NODE_ENTRY)
+		return false;
+
+	function = source_of(guess);
+	for (u32 i = 1; i < function->nr_scopes && guess->steps < TF_MAX_GUESS_STEPS; i++) {
+		const struct tf_scope *scope = &function->scopes[i];
+
+		if (scope_holds(guess, scope, guess->node->instr) &&
+		    !scope_holds(guess, scope, guess->access->instr)) {
+			propose_result(guess, scope);
+			/* Of nested calls, the outermost gives the value its last type. */
+			if (guess->nr_proposals)
+				break;
+		}
+	}
+	return accept(guess, TF_SOURCE_INLINE, 0);
+}
+
+/* A cast in an inlined function leaves no code, only a scope around its parameter. */
+bool tf_rule__inlined_cast(struct tf_guess *guess)
+{
+	const struct tf_function *function = guess->solver->code->function;
+	const struct tf_label *label =
+		tf_solver__known(guess->solver, guess->node)->labels;
+
+	for (; label && ++guess->steps < TF_MAX_GUESS_STEPS; label = label->next) {
+		const struct tf_scope *scope = label->scope;
+
+		if (scope && scope != function->scopes && guess->known.type)
+			propose_result(guess, scope);
+	}
+	return accept(guess, TF_SOURCE_INLINE, 0);
+}
+
+static void propose_variables(struct tf_guess *guess, bool located)
+{
+	const struct tf_function *function = source_of(guess);
+	u32 scope = TF_NOWHERE;
+	bool in_scope = false;
+
+	for (u32 i = 0; i < function->nr_variables && ++guess->steps < TF_MAX_GUESS_STEPS; i++) {
+		const struct tf_variable *variable = &function->variables[i];
+
+		if (variable->located != located)
+			continue;
+		if (variable->scope != scope) {
+			scope = variable->scope;
+			in_scope = scope_holds(guess, &function->scopes[scope],
+					       guess->access->instr);
+		}
+		if (in_scope)
+			propose_pointer(guess, tf_variable__type(variable),
+					tf_variable__name(variable));
+	}
+}
+
+/* The other types in scope cannot win, but can show that the accesses fit more than one. */
+static void propose_rivals(struct tf_guess *guess)
+{
+	guess->nr_eligible = guess->nr_proposals;
+	if (!guess->nr_proposals)
+		return;
+	propose_variables(guess, false);
+	propose_variables(guess, true);
+}
+
+/* The variable that holds it may be there, but without a location. */
+bool tf_rule__unlocated_variable(struct tf_guess *guess)
+{
+	if (guess->solver->facts[guess->node->id].reason == TF_REASON_UNION)
+		return false;
+
+	propose_variables(guess, false);
+	propose_rivals(guess);
+	return accept(guess, TF_SOURCE_SCOPE,
+		      guess->known.type ? TF_POINTS_FOR_CONTAINER : TF_POINTS_FOR_WHOLE);
+}
+
+static bool guess_from_payloads(struct tf_guess *guess, const struct tf_summary *summary,
+				enum tf_source source)
+{
+	const struct tf_observation *observation;
+	u32 nr_observations = 0;
+	const char *name;
+	const void *holder = tf_solver__holder(guess->solver, guess->node, &name);
+
+	if (!holder)
+		return false;
+
+	tf_summary__for_each(summary, TF_OBSERVED_PAYLOAD, holder, observation) {
+		propose(guess, observation->object, name);
+		nr_observations++;
+	}
+	if (nr_observations > TF_MAX_PROPOSALS)
+		return accept(guess, source, INT_MAX);
+	return accept(guess, source,
+		      nr_observations > guess->nr_proposals ? TF_POINTS_FOR_WHOLE : 0);
+}
+
+static bool guess_from_containers(struct tf_guess *guess, const struct tf_summary *summary,
+				  enum tf_source source)
+{
+	const struct tf_observation *observation;
+	u32 nr_observations = 0;
+
+	tf_summary__for_each(summary, TF_OBSERVED_CONTAINER, guess->known.type, observation) {
+		propose(guess, tf_value__plus(observation->object, guess->known.offset),
+			tf_type__name(guess->known.type));
+		nr_observations++;
+	}
+	if (!nr_observations)
+		return false;
+
+	propose_rivals(guess);
+	/* A link is in too many types for a few of them to rule out the rest. */
+	return accept(guess, source,
+		      nr_observations > TF_MAX_PROPOSALS			     ? INT_MAX :
+		      guess->known.type->size <= 24 && nr_observations > 1 ? 8 :
+									       2);
+}
+
+/* How well it fits that the known object is one of an array. */
+static int score_as_array(struct tf_guess *guess)
+{
+	struct tf_value element = guess->known;
+
+	element.stride = element.type->size;
+	if (element.type->size <= TF_TINY_STRUCT)
+		return TF_POINTS_MISFIT;
+	return tf_solver__fit_score(guess->solver, guess->node, element, guess->known);
+}
+
+static bool derives_from(const struct tf_type *class, const struct tf_type *base, int *steps)
+{
+	const struct tf_member *member;
+	u32 count = 0;
+
+	if (class == base)
+		return true;
+	member = tf_type__is_aggregate(class) ? tf_type__members(class, &count) : NULL;
+	for (; count-- && --*steps > 0; member++) {
+		if ((member->flags & TF_MEMBER_BASE) &&
+		    derives_from(tf_member__type(member), base, steps))
+			return true;
+	}
+	return false;
+}
+
+/* A node of a list or a tree, which is in too many structs to name them. */
+static bool is_link(const struct tf_type *type)
+{
+	for (u64 offset = 0; type->size <= 32 && offset < type->size; offset += 8) {
+		const struct tf_type *pointer = tf_type__pointer_at(type, offset);
+
+		if (pointer && tf_type__target(pointer) == type)
+			return true;
+	}
+	return false;
+}
+
+/* A macro may cast to any struct that holds the known one; C++ only to a derived class. */
+static u32 propose_containers(struct tf_guess *guess)
+{
+	const struct tf_code *code = guess->solver->code;
+	const struct tf_type **types, *known = guess->known.type;
+	size_t count =
+		code->info->ops->containers(code->info, code->function, known, code->arena, &types);
+	u32 nr_possible = 0;
+
+	for (size_t i = 0; i < count; i++) {
+		int steps = TF_MAX_TYPE_DEPTH;
+
+		if ((known->flags & TF_TYPE_CXX) && !derives_from(types[i], known, &steps))
+			continue;
+		propose_type(guess, types[i], tf_type__name(known));
+		nr_possible++;
+	}
+	return nr_possible;
+}
+
+bool tf_rule__function_payload(struct tf_guess *guess)
+{
+	return guess_from_payloads(guess, &guess->solver->summaries->own, TF_SOURCE_FUNCTION);
+}
+
+bool tf_rule__function_container(struct tf_guess *guess)
+{
+	return guess_from_containers(guess, &guess->solver->summaries->own, TF_SOURCE_FUNCTION);
+}
+
+bool tf_rule__unit_payload(struct tf_guess *guess)
+{
+	const struct tf_summary *unit = guess->solver->summaries->unit;
+
+	return unit && guess_from_payloads(guess, unit, TF_SOURCE_UNIT);
+}
+
+bool tf_rule__unit_container(struct tf_guess *guess)
+{
+	return guess_from_containers(guess, guess->solver->summaries->unit, TF_SOURCE_UNIT);
+}
+
+/* An access outside an object may be to the only struct of the unit that holds it and fits. */
+bool tf_rule__defined_container(struct tf_guess *guess)
+{
+	s64 offset = tf_add(guess->known.offset, guess->access->address.offset);
+	const struct tf_type *known = guess->known.type;
+	int min_score = TF_POINTS_FOR_CONTAINER;
+
+	if (!known || !guess->solver->summaries->unit)
+		return false;
+
+	guess->has_containers = propose_containers(guess);
+	propose_rivals(guess);
+	if (offset < 0 && tf_distance(offset, 0) <= known->size && known->size <= SMALL_ELEMENT)
+		min_score = max(min_score, score_as_array(guess) + 1);
+	return accept(guess, TF_SOURCE_UNIT,
+		      guess->nr_proposals == TF_MAX_PROPOSALS ? INT_MAX : min_score);
+}
+
+/* Or else it is to another element of an array, unless it may be to a container or a payload. */
+bool tf_rule__array_element(struct tf_guess *guess)
+{
+	s64 offset = tf_add(guess->known.offset, guess->access->address.offset);
+	struct tf_summaries *summaries = guess->solver->summaries;
+	const struct tf_type *known = guess->known.type;
+	bool is_contained, is_next;
+
+	if (!known || !summaries->unit || score_as_array(guess) < TF_POINTS_FOR_CONTAINER ||
+	    tf_summary__next(&summaries->own, TF_OBSERVED_CONTAINER, known, NULL))
+		return false;
+
+	is_contained = guess->has_containers || is_link(known) ||
+		       tf_summary__next(summaries->unit, TF_OBSERVED_CONTAINER, known, NULL);
+	is_next = offset >= 0 && (u64)offset / 2 < known->size;
+	/* In C, what comes right after an object is as often a payload. */
+	if ((is_contained && (offset < 0 || is_next)) || (is_next && !(known->flags & TF_TYPE_CXX)))
+		return false;
+	return tf_summary__add(&summaries->own, guess->solver->code->arena,
+			       &(struct tf_observation){
+				       .subject = known,
+				       .count = 1,
+				       .kind = TF_OBSERVED_ARRAY,
+			       });
+}

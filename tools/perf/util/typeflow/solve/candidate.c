@@ -1,0 +1,143 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Keeps a pointer's candidates, with equal ones merged, and ranks them. */
+#include <linux/kernel.h>
+
+#include "typeflow/types/weights.h"
+#include "candidate.h"
+
+static bool says_more(const struct tf_cand *a, const struct tf_cand *b)
+{
+	if (a->weak != b->weak)
+		return b->weak;
+	return a->dominance != b->dominance ? a->dominance > b->dominance :
+					      a->distance < b->distance;
+}
+
+static void merge_cands(struct tf_cand *kept, const struct tf_cand *cand)
+{
+	if (says_more(cand, kept)) {
+		kept->dominance = cand->dominance;
+		kept->distance = cand->distance;
+	}
+	if (cand->evidence < kept->evidence) {
+		kept->evidence = cand->evidence;
+		kept->constraint = cand->constraint;
+		kept->node = cand->node;
+	}
+	kept->weak &= cand->weak;
+	kept->depth = max(kept->depth, cand->depth);
+	if (cand->storage != TF_STORAGE_POINTER && kept->storage == TF_STORAGE_POINTER) {
+		kept->storage = cand->storage;
+		kept->global = cand->global;
+		kept->variable = cand->variable ?: kept->variable;
+	}
+	kept->variable = kept->variable ?: cand->variable;
+}
+
+/* When the list is full, an object that the pointer is not in makes room. */
+void tf_cands__add(struct tf_cands *cands, const struct tf_cand *cand)
+{
+	struct tf_cand *other, *spare = NULL;
+
+	tf_cands__for_each(cands, other) {
+		if (other->object.type == cand->object.type &&
+		    other->object.offset == cand->object.offset &&
+		    other->object.stride == cand->object.stride) {
+			merge_cands(other, cand);
+			return;
+		}
+		if (!other->inside &&
+		    (!spare || other->object.type->size < spare->object.type->size))
+			spare = other;
+	}
+	if (cands->count < TF_MAX_CANDS)
+		cands->cands[cands->count++] = *cand;
+	else if (spare && cand->inside)
+		*spare = *cand;
+}
+
+int tf_cand__certainty(const struct tf_cand *cand)
+{
+	static const u8 ranks[] = {
+		[TF_DOM_DOMINATED]	= TF_RANK_DOMINATED,
+		[TF_DOM_LATER_IN_BLOCK]	= TF_RANK_LATER_IN_BLOCK,
+		[TF_DOM_DOMINATES]	= TF_RANK_DOMINATES,
+		[TF_DOM_LIVE]		= TF_RANK_LIVE,
+	};
+	int rank = ranks[cand->dominance];
+
+	return cand->weak ? rank / TF_RANK_WEAK_DIVISOR + TF_RANK_WEAK : rank;
+}
+
+/* A cast gives a pointer a new type, so what was said last is said best. */
+bool tf_cand__is_nearer(const struct tf_cand *a, const struct tf_cand *b)
+{
+	if (a->depth != b->depth && a->depth && b->depth)
+		return a->depth > b->depth;
+	return a->distance < b->distance;
+}
+
+static bool may_own(const struct tf_cand *outer, const struct tf_cand *inner)
+{
+	if (outer == inner || !outer->inside || (outer->weak && !inner->weak) ||
+	    outer->dominance < min_t(u8, inner->dominance, TF_DOM_LATER_IN_BLOCK))
+		return false;
+	/* The same object, but as a variable, or with its array known. */
+	if (outer->object.type == inner->object.type)
+		return outer->storage > inner->storage;
+	return outer->object.type->size >= inner->object.type->size ||
+	       tf_type__is_flexible(outer->object.type);
+}
+
+struct tf_cand *tf_cands__owner(struct tf_cands *cands, struct tf_cand *inner)
+{
+	struct tf_cand *cand, *owner = inner;
+
+	for (int depth = 0; depth < TF_MAX_CANDS; depth++, inner = owner) {
+		tf_cands__for_each(cands, cand) {
+			if (may_own(cand, inner) &&
+			    (owner == inner || cand->dominance > owner->dominance) &&
+			    tf_object__embeds(cand->object, inner->object))
+				owner = cand;
+		}
+		if (owner == inner)
+			break;
+	}
+	return owner;
+}
+
+static int rank_pointer(const struct tf_cand *cand)
+{
+	int rank = tf_type__is_bytes(cand->object.type) ? TF_RANK_BYTES : TF_RANK_SCALAR;
+
+	if (tf_cand__has_members(cand))
+		rank = TF_RANK_MEMBER;
+	return rank + (cand->inside ? 0 : TF_RANK_OUTSIDE) + tf_cand__certainty(cand);
+}
+
+static bool outranks(const struct tf_cand *a, const struct tf_cand *b)
+{
+	int lead = rank_pointer(a) - rank_pointer(b);
+
+	return lead ? lead > 0 : tf_cand__is_nearer(a, b);
+}
+
+void tf_cands__rank(struct tf_cands *cands)
+{
+	struct tf_cand *list = cands->cands, *owner, moved;
+	u32 i, k;
+
+	if (cands->count < 2)
+		return;
+
+	for (i = 1; i < cands->count; i++) {
+		moved = list[i];
+		for (k = i; k && outranks(&moved, &list[k - 1]); k--)
+			list[k] = list[k - 1];
+		list[k] = moved;
+	}
+	owner = tf_cands__owner(cands, list);
+	for (moved = *owner; owner > list; owner--)
+		*owner = owner[-1];
+	*list = moved;
+}

@@ -1,0 +1,52 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* Which object, and which member of it, an access touches. */
+#ifndef __PERF_TYPEFLOW_SOLVE_CHOOSE_H
+#define __PERF_TYPEFLOW_SOLVE_CHOOSE_H
+
+#include "solver.h"
+
+/**
+ * struct tf_trial - one candidate, tried for one access
+ * @solver: the function's
+ * @access: the access
+ * @cands: all candidates of its address
+ * @cand: the one that is tried
+ * @place: the member that it gives, from TF_STAGE_PLACE_FILTER on
+ * @evidence: what TF_STAGE_EVIDENCE fills in
+ */
+struct tf_trial {
+	struct tf_solver *solver;
+	const struct tf_access *access;
+	const struct tf_cands *cands;
+	const struct tf_cand *cand;
+	struct tf_place *place;
+	struct tf_member_evidence evidence;
+};
+
+/* The candidate and the member that were chosen for an access; or the @reason that none was. */
+struct tf_choice {
+	struct tf_cand cand;
+	u8 reason;
+	u8 region;
+	struct tf_place place;
+};
+
+/* The name of the member that was chosen, or of the variable if it has no members; or NULL. */
+static inline const char *tf_choice__name(const struct tf_choice *choice)
+{
+	const struct tf_place *place = &choice->place;
+
+	return place->depth ? place->members[place->depth - 1]->name : choice->cand.variable;
+}
+
+/*
+ * Finds @trial->place.  Return: whether the candidate may be right.  If a rule
+ * rejects it, that goes to @rejected_by.
+ */
+bool tf_trial__run(struct tf_trial *trial, const struct tf_rule **rejected_by);
+
+/* Return: whether @access has a type. */
+bool tf_solver__choose(struct tf_solver *solver, const struct tf_access *access,
+		       struct tf_choice *choice);
+
+#endif /* __PERF_TYPEFLOW_SOLVE_CHOOSE_H */

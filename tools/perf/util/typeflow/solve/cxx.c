@@ -1,0 +1,167 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Rules for C++'s vtables, virtual bases and containers, and for Rust's containers. */
+#include <linux/kernel.h>
+#include <linux/string.h>
+
+#include "typeflow/elf/image.h"
+#include "choose.h"
+#include "gather.h"
+
+static bool is_vptr(const struct tf_place *place)
+{
+	return place->depth && (place->members[place->depth - 1]->flags & TF_MEMBER_VPTR);
+}
+
+/* The most derived class that is known to have the vptr at @place as its first word. */
+static const struct tf_type *class_of_vptr(const struct tf_place *place)
+{
+	u32 depth = place->depth - 1;
+
+	while (depth && !place->members[depth]->offset &&
+	       (place->members[depth - 1]->flags & TF_MEMBER_BASE))
+		depth--;
+	if (place->members[depth]->offset)
+		depth++;
+	return depth ? tf_type__element(tf_member__type(place->members[depth - 1])) : place->type;
+}
+
+bool tf_rule__vtable(struct tf_solver *solver __maybe_unused, const struct tf_choice *from,
+		     struct tf_fact *fact)
+{
+	const struct tf_type *vtable;
+
+	if (!is_vptr(&from->place) || from->place.leaf->kind != TF_KIND_POINTER)
+		return false;
+
+	fact->vptr_of = class_of_vptr(&from->place);
+	vtable = tf_type__vtable(fact->vptr_of);
+	if (vtable)
+		tf_fact__point_to(fact, vtable, TF_REASON_UNTYPED_MEMBER);
+	return true;
+}
+
+/* Such a store starts the life of some object, and so shows what is no longer in its place. */
+bool tf_rule__vptr_store(const struct tf_trial *trial)
+{
+	const struct tf_access *access = trial->access;
+	const struct tf_symbol *symbol;
+
+	if (trial->cand->storage != TF_STORAGE_STACK || access->uop->op != TF_OP_STORE ||
+	    !tf_term__is(access->value, TF_NODE_IMAGE) || is_vptr(trial->place))
+		return false;
+	symbol = tf_image__symbol(trial->solver->code->image, access->value.offset);
+	return symbol && (strstarts(symbol->name, "_ZTV") || strstarts(symbol->name, "_ZTC"));
+}
+
+/* A class finds a virtual base by an offset that it loads from its vtable. */
+bool tf_rule__virtual_base(struct tf_solver *solver, const struct tf_node *node,
+			   struct tf_fact *fact)
+{
+	if (node->kind != TF_NODE_SUM || node->scale != 1)
+		return false;
+
+	tf_node__for_each_input(node, input) {
+		const struct tf_term *slot = input->node->inputs;
+		const struct tf_virtual_base *base;
+		u32 count;
+
+		if (input->node->kind != TF_NODE_LOAD || !solver->facts[slot->node->id].vptr_of)
+			continue;
+		base = tf_type__virtual_bases(solver->facts[slot->node->id].vptr_of, &count);
+		for (; count--; base++) {
+			if (base->vtable_offset == slot->offset && base->type) {
+				tf_fact__point_to(fact, base->type, TF_REASON_COMPUTED);
+				return true;
+			}
+		}
+	}
+	return false;
+}
+
+/* Where the compiler knows a whole object's class, it finds a virtual base at its end. */
+bool tf_rule__virtual_base_at_end(struct tf_gather *gather)
+{
+	const struct tf_type *class = gather->cands->cands[0].object.type;
+	const struct tf_virtual_base *base;
+	struct tf_cand cand;
+	u32 count;
+
+	if (!(class->flags & TF_TYPE_CXX) || class->kind != TF_KIND_STRUCT)
+		return false;
+	cand = gather->cands->cands[0];
+	base = tf_type__virtual_bases(class, &count);
+	if ((u64)cand.object.offset >= class->size || count != 1 || !base->type ||
+	    base->type->size >= class->size || base->type->size % (tf_type__alignment(class) ?: 1))
+		return false;
+
+	cand.object.type = base->type;
+	cand.object.offset -= class->size - base->type->size;
+	cand.weak = true;
+	if (cand.object.offset >= 0)
+		tf_cands__add(gather->cands, &cand);
+	return cand.object.offset >= 0;
+}
+
+/* C++ containers keep an element in bytes, within a template whose parameter is its type. */
+bool tf_rule__template_storage(struct tf_place *place, const struct tf_probe *probe)
+{
+	struct tf_value object = tf_value__object(NULL, place->top_offset, 0);
+	struct tf_place within;
+
+	if (!place->in_bytes || !(place->type->flags & TF_TYPE_CXX))
+		return false;
+
+	for (u32 i = 0; i < place->depth; i++) {
+		const struct tf_type *storage = tf_member__type(place->members[i]);
+
+		if (!tf_type__is_aggregate(storage))
+			break;
+		object.offset -= place->members[i]->offset;
+		object.type = tf_type__parameter(storage);
+		if (tf_type__is_aggregate(object.type) && object.type->size == storage->size &&
+		    tf_place__find(&within, object, probe) >= TF_FIT_PART) {
+			bool by_prior = place->by_prior;
+
+			tf_place__find(place, object, probe);
+			place->by_prior |= by_prior;
+			return true;
+		}
+	}
+	return false;
+}
+
+static const struct tf_type *erased_element(const struct tf_place *place)
+{
+	for (u32 depth = place->depth; depth--;) {
+		const struct tf_type *owner = depth ? tf_member__type(place->members[depth - 1]) :
+						      place->type;
+		const struct tf_type *element = tf_type__parameter(owner);
+		const struct tf_member *member;
+		u32 count;
+
+		if (!tf_type__is(owner, TF_KIND_STRUCT) || !element || !element->size ||
+		    tf_type__is_bytes(element))
+			continue;
+		for (member = tf_type__members(owner, &count); count--; member++) {
+			if (!member->size && tf_type__parameter(tf_member__type(member)) == element)
+				return element;
+		}
+		break;
+	}
+	return NULL;
+}
+
+/* Rust's Vec<T> and its kin erase T from their pointer, and keep it in a PhantomData<T> beside. */
+bool tf_rule__erased_element(struct tf_solver *solver __maybe_unused, const struct tf_choice *from,
+			     struct tf_fact *fact)
+{
+	const struct tf_place *place = &from->place;
+	const struct tf_type *element = NULL;
+
+	if ((place->type->flags & TF_TYPE_RUST) && place->leaf->kind == TF_KIND_POINTER &&
+	    tf_type__is_bytes(tf_type__target(place->leaf)))
+		element = erased_element(place);
+	if (element)
+		tf_fact__point_to(fact, element, TF_REASON_UNTYPED_MEMBER);
+	return element;
+}
