@@ -62,7 +62,7 @@ link_default = $(if $(filter $(DEFAULT_BASE),$(BASE)),ln -sfn $(BASE)/$(1) build
 use_event_tables = [ -e $(OUT)/pmu-events/$(1) ] || \
 	{ rm -rf $(OUT)/pmu-events && mkdir $(OUT)/pmu-events && touch $(OUT)/pmu-events/$(1); }
 
-.PHONY: all source tree refresh demo test fuzz accuracy answers bench
+.PHONY: all source tree refresh demo test fuzz accuracy answers ablate bench
 .PHONY: series check-series install deb lint clean
 .DELETE_ON_ERROR:
 .NOTPARALLEL:
@@ -117,10 +117,10 @@ fuzz: tree
 	@scripts/fuzz $(BUILD)/fuzz $(FUZZ_SECONDS)
 
 export CORPUS ?= $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/type-corpus
-PROGRAMS ?= kernel debian-kernel ld lua lua-clang leveldb
+PROGRAMS ?= kernel debian-kernel ld lua lua-clang sqlite zstd cpython leveldb re2
 STOCK := $(CORPUS)/perf-$(BASE)
 
-accuracy answers bench: export PERF_FLAGS := $(PERF_FLAGS)
+accuracy answers ablate bench: export PERF_FLAGS := $(PERF_FLAGS)
 accuracy: all
 	@scripts/packages measure
 	@scripts/measure/corpus $(notdir $(STOCK)) $(PROGRAMS)
@@ -130,6 +130,11 @@ answers: all
 	@scripts/packages measure
 	@scripts/measure/corpus $(PROGRAMS)
 	@scripts/measure/answers.py $(PERF) $(BUILD)/answers $(PROGRAMS)
+
+ablate: all
+	@scripts/packages measure
+	@scripts/measure/corpus $(PROGRAMS)
+	@scripts/measure/ablate.py $(PERF) $(PROGRAMS) --only "$$ONLY" $(ARGS)
 
 bench: all
 	@scripts/packages measure

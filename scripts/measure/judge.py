@@ -47,12 +47,14 @@ class Draw:
             sites = random.Random(seed).sample(sites, count)
         return cls(binary, sites, labels)
 
+    def vmlinux(self) -> Path | None:
+        return self.binary if self.sites[0].in_kernel() else None
+
     def ask(self, perf: Path, keep: Path | None = None) -> report.Report:
         with tempfile.TemporaryDirectory() as folder:
             data = keep or Path(folder, "perf.data")
             perf_data.write(data, {self.binary: self.sites})
-            return report.run(perf, data, report.BY_SITE,
-                              self.binary if self.sites[0].in_kernel() else None)
+            return report.run(perf, data, report.BY_SITE, self.vmlinux())
 
 
 def share(part: int, whole: int) -> float | None:

@@ -22,9 +22,11 @@ class Report:
     peak_mib: float
 
 
-def run(perf: Path, data: Path, options: list[str], vmlinux: Path | None = None) -> Report:
-    """perf gets an empty home, so no cache and no settings."""
+def run(perf: Path, data: Path, options: list[str], vmlinux: Path | None = None,
+        setting: str = "") -> Report:
+    """perf gets an empty home, so no cache, and no setting but this one of [annotate]."""
     with tempfile.TemporaryDirectory() as home:
+        Path(home, ".perfconfig").write_text(f"[annotate]\n{setting}\n")
         # A child's peak memory starts at its parent's, so the parent must be small.
         command = ["time", "-f%e %U %S %M", "-o", f"{home}/cost", str(perf), "report", "--stdio",
                    "-f", "-i", str(data), *options, *([f"--vmlinux={vmlinux}"] if vmlinux else [])]
