@@ -5,6 +5,7 @@
 These are: our suites and shell tests, through `perf test`; perf's own tests of
 the code that we hook; the engine's suites again under the sanitizers; and the
 tests of these scripts.  $ONLY, a regular expression, picks tests by their names.
+With CI=true, a skip that is not in EXPECTED_SKIPS is a failure.
 """
 
 import argparse
@@ -39,6 +40,15 @@ HOOKED = {
     "perf report --hierarchy": "-e task-clock:u",
     "perf script tests": "-e task-clock:u",
 }
+# What may be skipped in CI, which runs as root and has no PMU.  Our shell tests print their
+# reasons, and one that is not the reason given here is unexpected too.
+EXPECTED_SKIPS = {
+    "perf c2c tests": "it needs a PMU that samples memory accesses",
+    "perf data type profiling tests": "it needs a PMU that samples memory accesses",
+    "perf script tests": "we build perf without Python scripting",
+    "typeflow: types beside the disassembly": "this perf has no --code-with-type",  # 6.12
+}
+SKIP_REASON = re.compile(r"^Skip: (.*)", re.M)
 RESULT = re.compile(r"^ *\d+(?:\.\d+)?: (.*?) *: (Ok|Skip|FAILED)", re.M)
 
 
@@ -60,7 +70,7 @@ def listed_suites(command: list[str], prefix: str = "") -> list[Suite]:
     """The suites of a program that speaks as `perf test` does."""
     listing = subprocess.run([*command, "list"], stdout=subprocess.PIPE, stderr=subprocess.STDOUT,
                              text=True, check=True).stdout
-    return [Suite(prefix + name.strip(), [*command, "-v", "-S", number])
+    return [Suite(prefix + name.strip(), [*command, "-vv", "-S", number])
             for number, name in re.findall(r"^ *(\d+): (.*)", listing, re.M)
             if "typeflow" in name.lower() or name.strip() in HOOKED]
 
@@ -88,7 +98,7 @@ def is_forbidden(options: str) -> bool:
 
 def run(suite: Suite) -> Outcome:
     if (options := HOOKED.get(suite.name)) and is_forbidden(options):
-        return Outcome(suite, Counter(Skip=1), f"this user may not 'perf record {options}'", 0)
+        return Outcome(suite, Counter(Skip=1), f"Skip: this user may not 'perf record {options}'", 0)
     start = time.monotonic()
     with tempfile.TemporaryFile("w+", errors="replace") as log:
         child = subprocess.Popen(suite.command, stdin=subprocess.DEVNULL, stdout=log,
@@ -108,6 +118,19 @@ def run(suite: Suite) -> Outcome:
     return Outcome(suite, counts, output, time.monotonic() - start)
 
 
+def is_expected_skip(outcome: Outcome) -> bool:
+    expected = EXPECTED_SKIPS.get(outcome.suite.name)
+    return expected is not None and set(SKIP_REASON.findall(outcome.output)) <= {expected}
+
+
+def run_strictly(suite: Suite) -> Outcome:
+    outcome = run(suite)
+    if outcome.counts["Skip"] and not is_expected_skip(outcome):
+        outcome.counts["FAILED"] += outcome.counts.pop("Skip")
+        outcome.output += "\nwith CI=true, this skip is a failure\n"
+    return outcome
+
+
 def summary(counts: Counter[str]) -> str:
     skipped = f", {counts['Skip']} skipped" if counts["Skip"] else ""
     return f"{counts['Ok']} passed, {counts['FAILED']} failed{skipped}"
@@ -120,6 +143,9 @@ def report(outcome: Outcome) -> None:
           flush=True)
     if counts["FAILED"] or os.environ.get("V"):
         print("".join(f"      | {line}\n" for line in outcome.output.splitlines()), flush=True)
+    else:
+        for reason in sorted(set(SKIP_REASON.findall(outcome.output))):
+            print(f"      skipped: {reason}", flush=True)
 
 
 def isolate(build: Path, scratch: str) -> None:
@@ -151,11 +177,15 @@ def main() -> int:
         suites = listed_suites([str(build / "perf"), "test"]) + script_suites()
         if sanitized:
             suites += listed_suites([str(sanitized)], "sanitized ")
+            # ThreadSanitizer's shadow memory does not fit every random address space.
+            suites += listed_suites(["setarch", "-R", str(sanitized.parent / "threads/suites")],
+                                    "thread-sanitized ")
         suites = [suite for suite in suites if only.search(suite.name)]
         if not suites:
             sys.exit(f"error: no test matches '{only.pattern}'.")
         with ThreadPoolExecutor(int(os.environ.get("JOBS") or 1)) as pool:
-            for outcome in pool.map(run, suites):
+            in_ci = os.environ.get("CI") == "true"
+            for outcome in pool.map(run_strictly if in_ci else run, suites):
                 report(outcome)
                 total += outcome.counts
     print(summary(total))

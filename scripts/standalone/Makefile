@@ -1,7 +1,10 @@
 # SPDX-License-Identifier: GPL-2.0
 #
 # Links the engine without perf, under ASan and UBSan: with its suites, or with
-# the fuzzers.  It runs in the build tree's tools/perf, with a relative O=, since
+# the fuzzers.  The suite that starts threads is linked again under ThreadSanitizer,
+# in $(O)/threads.
+#
+# It runs in the build tree's tools/perf, with a relative O=, since
 # ccache writes relative names in the dependency files.
 
 HERE := $(dir $(lastword $(MAKEFILE_LIST)))
@@ -24,11 +27,14 @@ override CFLAGS := -std=gnu11 -O1 -g -fno-omit-frame-pointer -fno-strict-aliasin
 WARNINGS := -Wall -Wextra -Wshadow -Werror
 LIBS := -ldw -lelf -lzstd -llzma -lz -lm -ldl
 
-.PHONY: suites fuzzers FORCE
+.PHONY: suites runner fuzzers FORCE
 .DELETE_ON_ERROR:
 .SECONDARY:
 
-suites: $(O)/suites
+suites: runner
+	@$(MAKE) -f $(HERE)Makefile runner O=$(O)/threads SANITIZERS=-fsanitize=thread \
+		SUITES="$(addprefix tests/typeflow-,batch.c recipe.c suite.c)"
+runner: $(O)/suites
 	@:
 fuzzers: $(FUZZERS)
 	@:

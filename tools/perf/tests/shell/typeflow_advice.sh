@@ -135,7 +135,7 @@ test_classes() {
 }
 
 test_awkward gcc
-! command -v clang >/dev/null || test_awkward clang
+have clang && test_awkward clang
 test_wording
 test_maybe_packed
 test_handed_on

@@ -111,19 +111,6 @@ test_stats() {
 	done
 }
 
-test_code_with_type() {
-	perf annotate -h 2>&1 | grep -q code-with-type || return
-	samples conn next_id/0 count_miss/0 get_raw/0
-	for style in --stdio --stdio2; do
-		ok perf annotate "$style" --code-with-type --insn-stat
-		has 'mov.*# data-type: struct conn \+0x88 \(next\) *$'
-		has 'mov.*# data-type: struct conn \+0 \(id\) *$'
-		has 'mov.*# data-type: long int \+0 *$'
-		count 3 '# data-type'
-		has '^total 3, ok 2 '
-	done
-}
-
 test_explain() {
 	samples -e cpu-clock conn next_id/1
 	ok perf annotate --type-explain=get_id+0x0
@@ -141,8 +128,9 @@ test_explain() {
 
 # With nothing on the PATH, there is no objdump for arm64.
 test_other_architecture() {
-	clang --target=aarch64-linux-gnu -O2 -g -w -nostdlib -static -fuse-ld=lld -Wl,-e,main \
-		"$fixtures/conn.c" -o conn64 2>/dev/null || return
+	have clang ld.lld || return
+	must clang --target=aarch64-linux-gnu -O2 -g -w -nostdlib -static -fuse-ld=lld -Wl,-e,main \
+		"$fixtures/conn.c" -o conn64
 	samples -e cpu-clock -e breakpoint conn64 next_id+4 next_id+4,event=1,count=2
 	ok env PATH=/nonexistent "$(command -v perf)" annotate --stdio --data-type --group -n
 	has '^ +1 +0 .*	next;'
@@ -157,7 +145,6 @@ test_names
 test_typedefs
 test_large_types
 test_stats
-test_code_with_type
 test_explain
 test_other_architecture
 finish

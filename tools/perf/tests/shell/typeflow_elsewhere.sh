@@ -11,10 +11,6 @@ cleanup() {
 	((${#started[@]} == 0)) || kill "${started[@]}" 2>/dev/null
 }
 
-record() {
-	perf record -q -o perf.data -e page-faults:u -c 1 "$@" || skip "perf cannot record here"
-}
-
 finds_the_fault() {
 	ok perf report --stdio -s typeoff -d t
 	has 'struct account \+0x8 \(balance\)'
@@ -22,14 +18,15 @@ finds_the_fault() {
 
 echo "== the build-id cache, while another build has taken the file's place"
 program gcc
-record ./t
+can_record || finish
+must perf record -q -o perf.data -e page-faults:u -c 1 ./t
 must perf buildid-cache -a t
 must mv t recorded
 must gcc -O0 -g "$fixtures/image/program.c" -o t
 finds_the_fault
 
 echo "== an archive, on a machine that has nothing else"
-if command -v bzip2 >/dev/null; then
+if have bzip2; then
 	# Only an installed perf has this as a command.
 	perf archive 2>/dev/null ||
 		PERF_BUILDID_DIR=~/.debug must bash "$lib/../../../perf-archive.sh"
@@ -41,7 +38,7 @@ fi
 must rm -r ~/.debug
 
 echo "== debuginfod, which has both the code and the DWARF"
-if perf check -q feature debuginfod; then
+if perf check -q feature debuginfod || skip_part "perf was built without debuginfod"; then
 	must mv recorded t
 	split_debug_info
 	served=served/buildid/$(build_id t)
@@ -55,7 +52,7 @@ if perf check -q feature debuginfod; then
 fi
 
 echo "== a process whose file only its own mount namespace has"
-if unshare -m mount -t tmpfs none "$work" 2>/dev/null; then
+if unshare -m mount -t tmpfs none "$work" 2>/dev/null || skip_part "this user may not mount"; then
 	program gcc
 	must mkdir inside
 	exec {container}< <(exec unshare -m sh -c \

@@ -61,7 +61,8 @@ test_format() {
 }
 
 test_recorded() {
-	perf record -q -e page-faults:u -c 1 -o - ./layout >pipe.data || return
+	can_record || return
+	must perf record -q -e page-faults:u -c 1 -o - ./layout >pipe.data
 	ok sh -c 'cat pipe.data | perf report -i - --data-type-json=-'
 	json out <<<'assert top["machine"]["captured_on"] is None'
 

@@ -53,11 +53,14 @@ test_stack() {
 }
 
 test_recorded_line_size() {
-	reads_cacheline_size || return
 	samples --cacheline 128 layout get_id/0 get_real/0
 	layout
-	has 'cacheline 1 boundary \(128 bytes\)'
-	has 'cachelines: 2,'
+	if reads_cacheline_size; then
+		has 'cacheline 1 boundary \(128 bytes\)'
+		has 'cachelines: 2,'
+	else
+		has 'cachelines: 4,'
+	fi
 }
 
 test_memory_samples() {

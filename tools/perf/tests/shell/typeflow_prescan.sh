@@ -15,15 +15,15 @@ same_without_prescan() {
 	local threads
 
 	ok "${report[@]}" --tid 4242 "$@"
-	lacks foreseen err
+	lacks prescanned err
 	has 'struct leaf'
 	grep -vv '^#' out >expected
 
 	for threads in 1 4; do
 		must perf config annotate.type_threads=$threads
 		ok "${report[@]}" "$@"
-		count 1 "[0-9]{3} instructions of cases.so are foreseen; threads: $threads" err
-		count 1 'instructions of conn are foreseen' err
+		count 1 "[0-9]{3} instructions of cases.so are prescanned; threads: $threads" err
+		count 1 'instructions of conn are prescanned' err
 		grep -vv '^#' out | diff -u expected - || fail "other rows with $threads threads"
 	done
 }
@@ -36,15 +36,15 @@ same_without_prescan --no-type-skid
 
 echo "== filters still skip the work"
 ok "${report[@]}" -d conn
-has 'of conn are foreseen' err
-lacks 'cases.so are foreseen' err
+has 'of conn are prescanned' err
+lacks 'cases.so are prescanned' err
 for filter in "-S chain" "--time 0%-10%" "--comms none"; do
 	read -ra filter <<<"$filter"
 	run "${report[@]}" "${filter[@]}"
-	lacks foreseen err
+	lacks prescanned err
 done
 ok perf annotate --stdio -vv --data-type
-has foreseen err
+has prescanned err
 ok perf annotate --stdio -vv --data-type -s chain
-lacks foreseen err
+lacks prescanned err
 finish

@@ -30,12 +30,15 @@ test_keys() {
 
 # A line that is shorter than usual parts rows too, and a size that no line has is not believed.
 test_odd_cache_lines() {
-	reads_cacheline_size || return
 	samples --cacheline 16 conn get_id/0 set_tx/0,count=2
-	rows typecln <<-END
-		1|struct conn: cache-line 0
-		2|struct conn: cache-line 1
-	END
+	if reads_cacheline_size; then
+		rows typecln <<-END
+			1|struct conn: cache-line 0
+			2|struct conn: cache-line 1
+		END
+	else
+		rows typecln <<<'3|struct conn: cache-line 0'
+	fi
 	samples --cacheline 100 conn get_next/0
 	rows typecln <<<'1|struct conn: cache-line 2'
 }
@@ -157,8 +160,7 @@ test_no_disassembler() {
 
 # The engine would warn of the architecture, and give no type.
 test_i386_keeps_the_tracker() {
-	gcc -m32 -mregparm=3 -O2 -g -nostdlib -static -e main "$fixtures/conn.c" -o conn32 \
-		2>/dev/null || return
+	must gcc -m32 -mregparm=3 -O2 -g -w -nostdlib -static -e main "$fixtures/conn.c" -o conn32
 	samples conn32 get_id/0 multiply
 	ok perf report --stdio -s typeoff,typevar -w 9,40,20
 	has 'struct conn \+0 \(id\)'
@@ -167,7 +169,8 @@ test_i386_keeps_the_tracker() {
 }
 
 test_real_recording() {
-	perf record -q -N -g -e page-faults:u -c 1 -d -o - ./conn >pipe.data 2>/dev/null || return
+	can_record || return
+	must perf record -q -N -g -e page-faults:u -c 1 -d -o - ./conn >pipe.data
 	ok sh -c 'perf report -i - --stdio -n -g none -s sym,typeoff <pipe.data'
 	has ' 64 +\[\.\] set_tx +struct conn \+0x10 \(stats.tx\)'
 	ok sh -c 'perf annotate -i - --stdio -n --data-type=conn <pipe.data'

@@ -113,7 +113,8 @@ test_cpus() {
 }
 
 test_recorded() {
-	perf record -q -N -o perf.data -e page-faults:u -c 1 -d ./together || return
+	can_record || return
+	must perf record -q -N -o perf.data -e page-faults:u -c 1 -d ./together
 	ok perf annotate --stdio --data-type=counters --type-sharing
 	has '^ +false sharing: rx .* tx '
 	must perf record -q -N -o perf.data -e page-faults:u -c 1 -d ./apart

@@ -16,7 +16,7 @@ done
 program clang -fuse-ld=lld -gdwarf64
 typed
 
-if perf check -q feature zstd; then
+if perf check -q feature zstd || skip_part "perf was built without zstd"; then
 	program gcc -Wl,--compress-debug-sections=zstd
 	typed
 fi

@@ -2,45 +2,10 @@
 # typeflow: the TUI's browsers of data types
 # SPDX-License-Identifier: GPL-2.0
 
-# shellcheck source=lib/typeflow_check.sh
-. "$(dirname "$0")/lib/typeflow_check.sh"
+# shellcheck source=lib/typeflow_terminal.sh
+. "$(dirname "$0")/lib/typeflow_terminal.sh"
 
-need_x86_64
-need tmux
-perf annotate -h 2>&1 | grep -q -- --tui || skip "perf was built without the TUI"
 build_conn conn
-
-terminal() {
-	tmux -S "$work/tmux" -f /dev/null "$@"
-}
-
-# shellcheck disable=SC2317 # called at exit
-cleanup() {
-	terminal kill-server 2>/dev/null
-}
-
-# Each command has a session of its own, so that none waits for the last to end.
-start() {
-	echo "+ $*"
-	session=$((${session:-0} + 1))
-	must terminal new-session -d -s "$session" -x 260 -y 50 "$* 2>err"
-}
-
-# press KEY...
-press() {
-	terminal send-keys -t "$session:" "$@"
-}
-
-# shows REGEX: waits for the screen, however loaded the machine is
-shows() {
-	for _ in $(seq 600); do
-		terminal capture-pane -p -t "$session:" >out || break
-		grep -Eq -- "$1" out && return
-		sleep 0.05
-	done
-	fail "the screen never showed: $1"
-	finish
-}
 
 test_annotate() {
 	samples conn get_id/0 set_tx/0,count=3 set_right/0
@@ -70,15 +35,6 @@ test_report() {
 	press Enter
 	shows "Annotate type: 'struct conn' \(4 samples\)"
 	shows '25.00 .*\sid;'
-}
-
-test_code() {
-	perf annotate -h 2>&1 | grep -q code-with-type || return
-	samples conn next_id/0
-	start perf annotate --tui --no-source
-	shows 'mov'
-	press T
-	shows '# data-type: struct conn \+0x88 \(next\)'
 }
 
 test_c2c() {
@@ -123,6 +79,5 @@ test_layout() {
 test_annotate
 test_layout
 test_report
-test_code
 test_c2c
 finish

@@ -50,7 +50,8 @@ must objcopy --update-section .debug_abbrev=abbreviations t
 warned "$PWD/t: .*damaged"
 
 program gcc
-if perf record -q -N --buildid-mmap -o perf.data -e page-faults:u -c 1 ./t; then
+if can_record; then
+	must perf record -q -N --buildid-mmap -o perf.data -e page-faults:u -c 1 ./t
 	must gcc -O0 -g "$fixtures/image/program.c" -o t
 	ok perf report --stdio -s typeoff
 	count 1 "^Warning: $PWD/t: build-id mismatch" err

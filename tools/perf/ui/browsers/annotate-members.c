@@ -11,11 +11,14 @@
 #include "ui/browser.h"
 #include "ui/keysyms.h"
 #include "util/debug.h"
+#include "util/evsel.h"
 #include "util/hist.h"
 #include "util/type-profile/label.h"
-#include "util/type-profile/members.h"
 #include "util/type-profile/stat.h"
+#include "util/type-views/listing/list.h"
+#include "util/type-views/listing/tree.h"
 #include "util/type-views/views.h"
+#include "annotate-members.h"
 
 #define COUNT_WIDTH 10
 
@@ -255,4 +258,28 @@ int sampled_type__browse(struct sampled_type *type, struct evsel *evsel, bool al
 			return key;
 		type_view_options.layout = !type_view_options.layout;
 	}
+}
+
+int evsel__browse_types(struct evsel *evsel, const char *name, float min_percent)
+{
+	struct type_list list;
+	int err = type_list__init(&list, evsel, name, min_percent);
+
+	if (err)
+		ui__error("Out of memory for the list of data types.\n");
+	else if (!list.count && type_profile__totals(evsel)->all.nr_samples)
+		ui__warning("There is no data type to show for '%s'.\n", evsel__name(evsel));
+
+	for (size_t i = 0; !err && i < list.count;) {
+		int key = sampled_type__browse(list.types[i].type, evsel, /*all_dsos=*/false, NULL);
+
+		if (key == K_RIGHT || key == '>')
+			i += i + 1 < list.count;
+		else if (key == K_LEFT || key == '<')
+			i -= i > 0;
+		else
+			break;
+	}
+	tf_arena__exit(&list.arena);
+	return err;
 }

@@ -18,7 +18,7 @@
 #include "util/type-profile/compat.h"
 #include "util/type-profile/stat.h"
 #include "util/type-views/layout/layout.h"
-#include "util/type-views/views.h"
+#include "annotate-members.h"
 
 /* A list whose lines are made only when they are on the screen. */
 struct line_browser {

@@ -4,10 +4,10 @@
 #include <linux/compiler.h>
 
 #include "util/debug.h"
+#include "util/type-views/common/match.h"
+#include "util/type-views/listing/list.h"
 #include "code.h"
 #include "kcore.h"
-#include "list.h"
-#include "match.h"
 #include "prescan.h"
 #include "profile.h"
 #include "progress.h"
@@ -92,8 +92,8 @@ bool type_profile__has_match(const char *name __maybe_unused)
 	return true;
 }
 
-int type_profile__annotate(struct evsel *evsel __maybe_unused, const char *name __maybe_unused,
-			   float min_percent __maybe_unused)
+int evsel__print_types(struct evsel *evsel __maybe_unused, const char *name __maybe_unused,
+		       float min_percent __maybe_unused)
 {
 	return 0;
 }

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * The engine is much faster if it knows all its questions at once.  So skim the
- * recording for the sampled addresses of each process, and hand over those of a
+ * The engine is much faster if it knows all its questions at once.  So scan the
+ * recording for the sampled addresses of each process, and submit those of a
  * map when its first sample is processed: only then is it known what is mapped
  * there.  This is a hint.  It changes no answer, and may be incomplete or wrong.
  */
@@ -35,19 +35,19 @@
 #define USUAL_THREADS	4
 #define MAX_THREADS	64
 /* Bounds the memory; a kernel has half a million instructions that access memory. */
-#define MAX_PRESCANNED	(1 << 22)
+#define MAX_SAMPLED_IPS	(1 << 22)
 /* In place of a pid. */
 #define KERNEL_SPACE	(1ULL << 32)
 
-struct prescanned {
+struct sampled_ip {
 	u64 ip;
 	bool late;
-	bool handed_over;
+	bool submitted;
 };
 
 /* What will be sampled in one process, or in the kernel. */
 struct space {
-	struct prescanned *samples;
+	struct sampled_ip *samples;
 	size_t count;
 	bool sorted;
 };
@@ -57,11 +57,11 @@ static struct {
 	struct tf_table spaces;
 	struct tf_arena arena;
 	int nr_threads;
-	bool skimmed;
+	bool scanned;
 } prescan;
 
 /* The state of the one pass over the recording. */
-struct skimmer {
+struct scanner {
 	struct tf_table seen;
 	struct evsel *evsel;
 	bool steps_back;
@@ -77,7 +77,7 @@ static bool space_key(u8 cpumode, u32 pid, u64 *key)
 static bool add_sample(u64 key, u64 ip, bool late)
 {
 	struct space *space = tf_table__pointer(&prescan.spaces, key);
-	struct prescanned *entry;
+	struct sampled_ip *entry;
 
 	if (!space) {
 		space = tf_arena__alloc(&prescan.arena, sizeof(*space));
@@ -86,12 +86,12 @@ static bool add_sample(u64 key, u64 ip, bool late)
 	}
 	entry = tf_arena__append(&prescan.arena, space->samples, space->count);
 	if (entry)
-		*entry = (struct prescanned){ .ip = ip, .late = late };
+		*entry = (struct sampled_ip){ .ip = ip, .late = late };
 	return entry;
 }
 
 /* Only the first fields are wanted, which lie at fixed places.  Return: whether to go on. */
-static bool skim_sample(struct skimmer *skimmer, union perf_event *event)
+static bool scan_sample(struct scanner *scanner, union perf_event *event)
 {
 	struct evsel *evsel = evlist__event2evsel(prescan.session->evlist, event);
 	u64 recorded = evsel ? evsel->core.attr.sample_type : 0, key, hash;
@@ -104,24 +104,24 @@ static bool skim_sample(struct skimmer *skimmer, union perf_event *event)
 		       *(const u32 *)&field[1], &key))
 		return true;
 
-	if (evsel != skimmer->evsel) {
-		skimmer->evsel = evsel;
-		skimmer->steps_back = type_profile.correct_skid &&
+	if (evsel != scanner->evsel) {
+		scanner->evsel = evsel;
+		scanner->steps_back = type_profile.correct_skid &&
 			evsel__type_skid(evsel, &prescan.session->header.env) == TYPE_SKID_ONE;
 	}
-	late = skimmer->steps_back && !(event->header.misc & PERF_RECORD_MISC_EXACT_IP);
+	late = scanner->steps_back && !(event->header.misc & PERF_RECORD_MISC_EXACT_IP);
 	hash = tf_hash__mix(tf_hash__mix(late, key), field[0]);
-	if (tf_table__get(&skimmer->seen, hash))
+	if (tf_table__get(&scanner->seen, hash))
 		return true;
-	return skimmer->seen.count < MAX_PRESCANNED && tf_table__set(&skimmer->seen, hash, 1) &&
+	return scanner->seen.count < MAX_SAMPLED_IPS && tf_table__set(&scanner->seen, hash, 1) &&
 	       add_sample(key, field[0], late);
 }
 
 /* What is wrong with the file is left for the session to find and to say. */
-static void skim(struct perf_session *session)
+static void scan(struct perf_session *session)
 {
 	u64 at = session->header.data_offset, end = at + session->header.data_size;
-	struct skimmer skimmer = {};
+	struct scanner scanner = {};
 	struct stat file;
 
 	if (!session->one_mmap || session->header.needs_swap || session->auxtrace ||
@@ -137,10 +137,10 @@ static void skim(struct perf_session *session)
 		at += size;
 		if (!size || size % sizeof(u64) || at > end ||
 		    event->header.type == PERF_RECORD_AUXTRACE ||
-		    (event->header.type == PERF_RECORD_SAMPLE && !skim_sample(&skimmer, event)))
+		    (event->header.type == PERF_RECORD_SAMPLE && !scan_sample(&scanner, event)))
 			break;
 	}
-	tf_table__exit(&skimmer.seen);
+	tf_table__exit(&scanner.seen);
 }
 
 static int read_config(const char *key, const char *value, void *context __maybe_unused)
@@ -165,7 +165,7 @@ static void choose_threads(void)
 
 void type_prescan__allow(struct perf_session *session)
 {
-	/* A filter by DSO is no obstacle: a map is handed over at its first unfiltered sample. */
+	/* A filter by DSO is no obstacle: a map is submitted at its first unfiltered sample. */
 	if (!symbol_conf.sym_list && !symbol_conf.addr_list && !symbol_conf.comm_list &&
 	    !symbol_conf.pid_list && !symbol_conf.tid_list)
 		prescan.session = session;
@@ -183,7 +183,7 @@ static bool show_progress(size_t done)
 }
 
 /* One of kcore's maps holds many modules: only that of @al is meant. */
-static int space__hand_over(struct space *space, struct addr_location *al)
+static int space__submit(struct space *space, struct addr_location *al)
 {
 	struct map *module = kcore_modules__find(al->map, al->addr);
 	size_t first = space__count_below(space, map__start(module ?: al->map));
@@ -200,15 +200,15 @@ static int space__hand_over(struct space *space, struct addr_location *al)
 	if (!batch.queries)
 		return -ENOMEM;
 
-	for (struct prescanned *next = &space->samples[first]; next < &space->samples[end];
+	for (struct sampled_ip *next = &space->samples[first]; next < &space->samples[end];
 	     next++) {
 		u64 ip = map__map_ip(al->map, next->ip);
 
-		if (!next->handed_over && map__typeflow(al->map, ip, &address) == flow)
+		if (!next->submitted && map__typeflow(al->map, ip, &address) == flow)
 			batch.queries[batch.count++] = (struct tf_query){ address, next->late };
-		next->handed_over = true;
+		next->submitted = true;
 	}
-	pr_debug2("Data types: %zu instructions of %s are foreseen; threads: %u\n", batch.count,
+	pr_debug2("Data types: %zu instructions of %s are prescanned; threads: %u\n", batch.count,
 		  dso__short_name(map__dso(module ?: al->map)), batch.nr_threads);
 	type_progress__expect(batch.count);
 	err = typeflow__prepare(flow, &batch);
@@ -225,10 +225,10 @@ int type_prescan__prepare(struct addr_location *al, const struct perf_sample *sa
 	if (!prescan.session || !al->map || !space_key(sample->cpumode, sample->pid, &key))
 		return 0;
 
-	if (!prescan.skimmed) {
-		prescan.skimmed = true;
+	if (!prescan.scanned) {
+		prescan.scanned = true;
 		choose_threads();
-		skim(prescan.session);
+		scan(prescan.session);
 	}
 	space = tf_table__pointer(&prescan.spaces, key);
 	if (!space)
@@ -240,7 +240,7 @@ int type_prescan__prepare(struct addr_location *al, const struct perf_sample *sa
 	index = space__count_below(space, sample->ip);
 	if (index == space->count || space->samples[index].ip != sample->ip)
 		return 0;
-	return space->samples[index].handed_over ? 1 : space__hand_over(space, al);
+	return space->samples[index].submitted ? 1 : space__submit(space, al);
 }
 
 void type_prescan__exit(void)

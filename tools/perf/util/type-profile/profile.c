@@ -234,7 +234,7 @@ static struct type_site *new_site(struct sampled_dso *dso, struct type_site *key
 	return add_site(dso, key);
 }
 
-/* The twin of a typed site that takes the samples whose addresses rule its type out. */
+/* The site for those samples of @typed whose data addresses rule its type out. */
 static struct type_site *findnew_contradicted(struct sampled_dso *dso,
 					      const struct type_site *typed)
 {

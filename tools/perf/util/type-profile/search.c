@@ -4,7 +4,10 @@
  * symbols.  The two are often in different files, and neither need be the one
  * that the symbols came from.  A file counts only if it is from the same build.
  */
+#include <elfutils/libdwelf.h>
 #include <errno.h>
+#include <fcntl.h>
+#include <gelf.h>
 #include <glob.h>
 #include <linux/kernel.h>
 #include <linux/string.h>
@@ -27,10 +30,18 @@
 #include "util/path.h"
 #include "util/strlist.h"
 #include "util/symbol.h"
-#include "util/typeflow/typeflow.h"
 #include "search.h"
 
 #define DEBUG_ROOT "/usr/lib/debug"
+
+/* A file that may be one of those that are looked for. */
+struct candidate {
+	const char *path;
+	Elf *elf;
+	struct build_id id;
+	bool has_code;
+	bool has_dwarf;
+};
 
 static bool is_done(const struct dso_search *search)
 {
@@ -46,64 +57,76 @@ static void keep_first(struct dso_search *search, char **slot, const char *text)
 	search->out_of_memory |= !*slot;
 }
 
+/* Return: false if it is not a sound ELF file. */
+static bool candidate__read(struct candidate *file)
+{
+	size_t names, size, count = 0;
+	Elf_Scn *section = NULL;
+	const void *id;
+	ssize_t id_size;
+
+	if (!elf_rawfile(file->elf, &size) || elf_getshdrstrndx(file->elf, &names))
+		return false;
+
+	for (; (section = elf_nextscn(file->elf, section)); count++) {
+		const char *name;
+		GElf_Shdr header;
+
+		if (!gelf_getshdr(section, &header) || header.sh_type == SHT_NOBITS ||
+		    !header.sh_size)
+			continue;
+		name = elf_strptr(file->elf, names, header.sh_name) ?: "";
+		file->has_code |= (header.sh_flags & SHF_EXECINSTR) && header.sh_offset < size;
+		file->has_dwarf |= !strcmp(name, ".debug_info") || !strcmp(name, ".zdebug_info");
+	}
+	id_size = dwelf_elf_gnu_build_id(file->elf, &id);
+	if (id_size > 0)
+		build_id__init(&file->id, id, min_t(size_t, id_size, sizeof(file->id.data)));
+	return count;
+}
+
 static bool has_linked_checksum(const struct dso_search *search __maybe_unused,
-				const struct tf_file *file __maybe_unused)
+				const struct candidate *file __maybe_unused)
 {
 #ifdef HAVE_ZLIB_SUPPORT
+	size_t size;
+	const void *bytes = elf_rawfile(file->elf, &size);
+
 	if (search->link)
-		return crc32_z(0, file->start, file->size) == search->link_crc;
+		return crc32_z(0, bytes, size) == search->link_crc;
 #endif
 	return true;
 }
 
-static struct build_id build_id_of(const struct tf_file *file)
+static bool is_same_build(const struct dso_search *search, struct candidate *file)
 {
-	struct build_id id = { .size = 0 };
-	const u8 *bytes;
-	size_t size = tf_file__build_id(file, &bytes);
-
-	if (size)
-		build_id__init(&id, bytes, min(size, sizeof(id.data)));
-	return id;
-}
-
-static bool is_same_build(const struct dso_search *search, const struct tf_file *file)
-{
-	struct build_id id = build_id_of(file);
+	struct build_id *id = &file->id;
 
 	if (dso__has_build_id(search->dso))
-		return id.size && dso__build_id_equal(search->dso, &id);
+		return id->size && dso__build_id_equal(search->dso, id);
 	if (!search->code)
-		return tf_file__has_code(file);
-	if (id.size || search->id.size)
-		return id.size == search->id.size && !memcmp(id.data, search->id.data, id.size);
+		return file->has_code;
+	if (id->size || search->id.size)
+		return id->size == search->id.size && !memcmp(id->data, search->id.data, id->size);
 	return has_linked_checksum(search, file);
 }
 
-static void take_code(struct dso_search *search, const struct tf_file *file)
+static void take_code(struct dso_search *search, const struct candidate *file)
 {
-	const struct tf_section *link = tf_file__section(file, ".gnu_debuglink");
+	const char *link = dwelf_elf_gnu_debuglink(file->elf, &search->link_crc);
 
 	keep_first(search, &search->code, file->path);
-	search->id = build_id_of(file);
-	if (link) {
-		struct tf_cursor cursor = tf_cursor(link->bytes, link->size);
-		const char *name = tf_cursor__string(&cursor);
-
-		tf_cursor__skip(&cursor, 3 - strlen(name) % 4);
-		search->link_crc = tf_cursor__unsigned(&cursor, 4);
-		if (!cursor.failed)
-			keep_first(search, &search->link, name);
-	}
+	search->id = file->id;
+	zfree(&search->mismatch);
+	if (link)
+		keep_first(search, &search->link, link);
 }
 
-static void examine(struct dso_search *search, const struct tf_file *file, const char *name)
+static void examine(struct dso_search *search, struct candidate *file, const char *name)
 {
-	bool new_code = !search->code && tf_file__has_code(file);
-	bool new_debug = !search->debug && tf_file__has_dwarf(file);
+	bool new_code = !search->code && file->has_code;
+	bool new_debug = !search->debug && file->has_dwarf;
 
-	if (!file->nr_sections)
-		keep_first(search, &search->unreadable, name);
 	if (!new_code && !new_debug)
 		return;
 
@@ -113,10 +136,8 @@ static void examine(struct dso_search *search, const struct tf_file *file, const
 		return;
 	}
 	pr_debug("Data types: using %s\n", name);
-	if (new_code) {
+	if (new_code)
 		take_code(search, file);
-		zfree(&search->mismatch);
-	}
 	if (new_debug)
 		keep_first(search, &search->debug, file->path);
 }
@@ -148,19 +169,25 @@ static const char *uncompressed(struct dso_search *search, const char *path, cha
 static void try_file(struct dso_search *search, const char *path)
 {
 	char copy[PATH_MAX];
-	struct tf_file *file;
+	struct candidate file = {};
+	int fd;
 
 	if (!path || is_done(search) || !is_regular_file(path))
 		return;
 
-	file = tf_file__open(uncompressed(search, path, copy));
-	if (file)
-		examine(search, file, path);
-	else if (errno == ENOMEM)
-		search->out_of_memory = true;
+	file.path = uncompressed(search, path, copy);
+	fd = open(file.path, O_RDONLY | O_CLOEXEC);
+	/* libelf tells a lack of memory from a damaged file only by what malloc() leaves here. */
+	errno = 0;
+	file.elf = elf_begin(fd, ELF_C_READ_MMAP, NULL);
+	if (candidate__read(&file))
+		examine(search, &file, path);
 	else
 		keep_first(search, &search->unreadable, path);
-	tf_file__close(file);
+	search->out_of_memory |= errno == ENOMEM;
+	elf_end(file.elf);
+	if (fd >= 0)
+		close(fd);
 }
 
 /* @path as a process that is still running in a container or a chroot sees it; or NULL. */

@@ -31,7 +31,7 @@ struct dso_search {
 	char *mismatch;
 	char *unreadable;
 	char *link;
-	u32 link_crc;
+	uint32_t link_crc;
 	struct build_id id;
 	struct strlist *temporaries;
 	bool out_of_memory;

@@ -6,10 +6,6 @@
 #include <linux/compiler.h>
 #include <stdbool.h>
 
-struct evsel;
-struct hist_browser_timer;
-struct sampled_type;
-
 /* In the TUI, a key toggles @layout. */
 struct type_view_options {
 	const char *json;
@@ -62,10 +58,6 @@ int type_views__show(const char *name, float min_percent);
 
 /* Whether an export was asked for. */
 bool type_views__wants_files(void);
-
-/* The TUI's layout of @type.  Return: the key that ended it, or a negative error. */
-int sampled_type__browse_layout(struct sampled_type *type, struct evsel *evsel,
-				struct hist_browser_timer *hbt);
 
 #else /* HAVE_LIBDW_SUPPORT */
 

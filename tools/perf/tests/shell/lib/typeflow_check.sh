@@ -7,6 +7,7 @@
 lib=$(cd "$(dirname "$0")/lib" && pwd)
 fixtures=$(cd "$(dirname "$0")/../typeflow" && pwd)
 failures=0
+skipped_parts=0
 
 work=$(mktemp -d "${TMPDIR:-/tmp}/__perf_test.typeflow.XXXXXX") || exit 1
 trap 'cleanup; rm -rf "$work"' EXIT
@@ -21,14 +22,31 @@ cleanup() {
 }
 
 skip() {
+	skip_part "$@"
+	finish
+}
+
+# The test goes on, but ends as skipped if it does not fail.  This gives false.
+skip_part() {
 	echo "Skip: $*"
-	exit 2
+	skipped_parts=$((skipped_parts + 1))
+	false
+}
+
+# These two are conditions for a part of a test.
+can_record() {
+	perf record -q -N -e page-faults:u -o /dev/null true >/dev/null 2>&1 ||
+		skip_part "this user may not record"
+}
+
+have() {
+	for program; do
+		command -v "$program" >/dev/null || skip_part "$program is not installed" || return
+	done
 }
 
 need() {
-	for program; do
-		command -v "$program" >/dev/null || skip "$program is not installed"
-	done
+	have "$@" || finish
 }
 
 # A perf from before --code-with-type neither records nor reads the size of a cache line.
@@ -116,5 +134,5 @@ rows() {
 }
 
 finish() {
-	exit $((failures > 0))
+	exit $((failures ? 1 : skipped_parts ? 2 : 0))
 }

@@ -6,7 +6,7 @@
  *
  * Members that the same accessors write form a group, with those that only they
  * read.  Group 0 is the rest.  Lines cost memory, so the groups are dropped
- * unless the samples clearly show a accessor in the way of another's writes.
+ * unless the samples clearly show one accessor using a line that another writes.
  */
 #include <errno.h>
 #include <linux/bitops.h>
@@ -46,7 +46,7 @@ struct block_users {
 
 struct grouper {
 	struct struct_model *model;
-	struct accessor_accesses list;
+	struct access_list list;
 	struct accessor *accessors;
 	u32 nr_accessors;
 	struct block_users *blocks;
@@ -57,7 +57,7 @@ struct grouper {
 
 static int by_accessor(const void *left, const void *right)
 {
-	const struct accessor_access *a = left, *b = right;
+	const struct data_access *a = left, *b = right;
 
 	return compare_values(a->accessor, b->accessor);
 }
@@ -75,7 +75,7 @@ static int find_accessors(struct grouper *grouper)
 
 	sort_array(grouper->list.accesses, grouper->list.count, by_accessor);
 	for (size_t i = 0; i < grouper->list.count; i++) {
-		const struct accessor_access *access = &grouper->list.accesses[i];
+		const struct data_access *access = &grouper->list.accesses[i];
 
 		if (!accessor || accessor->id != access->accessor)
 			accessor = tf_arena__append(grouper->model->arena, grouper->accessors,
@@ -102,14 +102,14 @@ static u64 accessor_bit(const struct grouper *grouper, u32 id)
 	return 0;
 }
 
-static bool tells_object(const struct accessor_access *access)
+static bool tells_object(const struct data_access *access)
 {
 	return access->located && !path_array_size(access->site->answer.path);
 }
 
 static int by_object(const void *left, const void *right)
 {
-	const struct accessor_access *a = left, *b = right;
+	const struct data_access *a = left, *b = right;
 
 	return compare_values(tells_object(b), tells_object(a)) ?:
 	       address_space__compare(&a->space, &b->space) ?:
@@ -139,7 +139,7 @@ static bool make_rivals(struct grouper *grouper, u64 set)
 
 static void find_rivals(struct grouper *grouper)
 {
-	const struct accessor_access *accesses = grouper->list.accesses;
+	const struct data_access *accesses = grouper->list.accesses;
 	size_t count = grouper->list.count;
 	u64 set = 0;
 
@@ -168,7 +168,7 @@ static int count_samples(struct grouper *grouper)
 	struct struct_model *model = grouper->model;
 
 	for (size_t i = 0; i < grouper->list.count; i++) {
-		const struct accessor_access *access = &grouper->list.accesses[i];
+		const struct data_access *access = &grouper->list.accesses[i];
 		const struct block *block = struct_model__block_of(model, &access->site->answer);
 		u64 bit = accessor_bit(grouper, access->accessor), *counts;
 		struct block_accessors **samples;
@@ -335,7 +335,7 @@ int struct_model__find_groups(struct struct_model *model)
 {
 	struct grouper grouper = { .model = model, .nr_groups = 1 };
 
-	if (accessor_accesses__add(&grouper.list, model->type, model->arena) ||
+	if (access_list__add(&grouper.list, model->type, model->arena) ||
 	    find_accessors(&grouper))
 		return -ENOMEM;
 	if (grouper.nr_accessors < 2)

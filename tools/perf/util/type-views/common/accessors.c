@@ -50,7 +50,7 @@ static bool has_fixed_place(const struct type_site *site)
 	       TF_REGION_IMPORT;
 }
 
-static void locate(struct accessor_access *access, const struct type_detail *detail)
+static void locate(struct data_access *access, const struct type_detail *detail)
 {
 	const struct tf_answer *answer = &access->site->answer;
 
@@ -70,10 +70,10 @@ static void locate(struct accessor_access *access, const struct type_detail *det
 	}
 }
 
-static int add_detail(struct accessor_accesses *list, const struct type_site *site,
+static int add_detail(struct access_list *list, const struct type_site *site,
 		      const struct type_detail *detail, struct tf_arena *arena)
 {
-	struct accessor_access *entry, access = {
+	struct data_access *entry, access = {
 		.site = site,
 		.time = { detail->first_time, detail->last_time },
 		.nr_samples = detail->count.nr_samples,
@@ -94,8 +94,8 @@ static int add_detail(struct accessor_accesses *list, const struct type_site *si
 	return 0;
 }
 
-int accessor_accesses__add(struct accessor_accesses *list, const struct sampled_type *type,
-			   struct tf_arena *arena)
+int access_list__add(struct access_list *list, const struct sampled_type *type,
+		     struct tf_arena *arena)
 {
 	const struct type_detail *detail;
 	const struct type_site *site;

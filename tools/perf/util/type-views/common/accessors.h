@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
- * Who accessed which data, and when.  A accessor is a thread, or in the kernel a
+ * Who accessed which data, and when.  An accessor is a thread, or in the kernel a
  * CPU if the samples name one: threads on one CPU do not take lines from each other.
  */
 #ifndef __PERF_TYPE_VIEWS_COMMON_ACCESSORS_H
@@ -11,7 +11,7 @@
 #define ACCESSOR_IS_CPU		(1U << 31)
 #define ACCESSOR_SET_CAPACITY	16
 
-/* The lowest few of some accessors, in order. */
+/* A sorted set that keeps only its lowest few accessors. */
 struct accessor_set {
 	u32 accessors[ACCESSOR_SET_CAPACITY];
 	u32 count;
@@ -31,7 +31,7 @@ struct address_space {
 };
 
 /**
- * struct accessor_access - some samples of one accessor at one site
+ * struct data_access - some samples of one accessor at one site
  * @site: the site
  * @space: of @address
  * @address: of the data, if @located
@@ -42,7 +42,7 @@ struct address_space {
  * @accessor: a thread's id, or a CPU's number with ACCESSOR_IS_CPU
  * @located: the samples have an address, or the data is a global
  */
-struct accessor_access {
+struct data_access {
 	const struct type_site *site;
 	struct address_space space;
 	u64 address;
@@ -54,14 +54,14 @@ struct accessor_access {
 	bool located;
 };
 
-struct accessor_accesses {
-	struct accessor_access *accesses;
+struct access_list {
+	struct data_access *accesses;
 	size_t count;
 };
 
-/* Appends the accesses to @type, but not those that only their own accessor can make. */
-int accessor_accesses__add(struct accessor_accesses *list, const struct sampled_type *type,
-			   struct tf_arena *arena);
+/* Appends the accesses to @type, but for those to private data that have no address. */
+int access_list__add(struct access_list *list, const struct sampled_type *type,
+		     struct tf_arena *arena);
 
 u32 type_detail__accessor(const struct type_detail *detail, const struct type_site *site);
 

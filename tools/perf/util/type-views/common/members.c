@@ -8,7 +8,6 @@
 #include <stdint.h>
 #include <string.h>
 
-#include "util/type-profile/members.h"
 #include "members.h"
 
 int compare_members(const struct tf_member *a, const struct tf_member *b)
@@ -96,6 +95,13 @@ bool site_span__goes_below(struct site_span span, u32 depth)
 {
 	/* A path sorts before those that continue it. */
 	return span.nr_sites && step_at(span.sites[span.nr_sites - 1], depth);
+}
+
+const struct tf_type *aggregate_in(const struct tf_type *type)
+{
+	for (int i = 0; i < TF_MAX_TYPE_DEPTH && type && type->kind == TF_KIND_ARRAY; i++)
+		type = tf_type__target(type);
+	return tf_type__is_aggregate(type) ? type : NULL;
 }
 
 const struct tf_type *member_aggregate(const struct tf_member *member)

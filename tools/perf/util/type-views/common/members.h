@@ -5,7 +5,7 @@
 
 #include "tally.h"
 
-/* The engine sorts a bit-field by its unit, which may start before the members ahead of it. */
+/* The engine sorts a bit-field by its unit, which may start before earlier members. */
 int compare_members(const struct tf_member *a, const struct tf_member *b);
 
 /* An aggregate's members in that order; none if @arena is exhausted. */
@@ -41,7 +41,9 @@ static inline u64 member_bits(const struct tf_member *member)
 	return member->bit_size ?: member->size * 8;
 }
 
-/* The struct or union that a member is, or is an array of; else NULL. */
+/* The struct or union that @type is, or is an array of; else NULL. */
+const struct tf_type *aggregate_in(const struct tf_type *type);
+/* The same for the type of @member. */
 const struct tf_type *member_aggregate(const struct tf_member *member);
 
 /* What stands between the spelling of a type and a name: a space, or nothing. */

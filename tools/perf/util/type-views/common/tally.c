@@ -10,7 +10,7 @@
 #include "util/evlist.h"
 #include "util/evsel.h"
 #include "util/session.h"
-#include "util/type-profile/match.h"
+#include "match.h"
 #include "tally.h"
 
 struct ranked_type {

@@ -131,7 +131,7 @@ static void write_findings(struct page *page, const struct sampled_type *type)
 		const struct sharing_finding *finding = page->sharing.findings[i];
 
 		if (sharing_finding__concerns(finding, type) && ++count <= FINDINGS_PER_TYPE &&
-		    !finding->faint)
+		    !finding->negligible)
 			json__string(json, NULL, sharing_finding__text(finding, &page->arena));
 	}
 	json__close(json, ']');

@@ -24,7 +24,7 @@
 
 /* An access, and where this pass puts it. */
 struct placed_access {
-	const struct accessor_access *access;
+	const struct data_access *access;
 	struct address_space space;
 	const struct sampled_type *type;	/* NULL for real lines */
 	u64 variable;
@@ -105,7 +105,7 @@ static int by_hottest_user(const void *left, const void *right)
 	const struct user *a = left, *b = right;
 
 	return compare_values(b->nr_samples, a->nr_samples) ?:
-		       compare_values(a->accessor, b->accessor);
+	       compare_values(a->accessor, b->accessor);
 }
 
 static int by_hottest_cell(const void *left, const void *right)
@@ -317,7 +317,7 @@ static int examine_pair(struct finder *finder, struct cell *a, struct cell *b)
 static int add_to_cell(struct cell *cell, const struct placed_access *place, bool new_user,
 		       struct tf_arena *arena)
 {
-	const struct accessor_access *access = place->access;
+	const struct data_access *access = place->access;
 	struct user *user;
 
 	if (new_user && !tf_arena__append(arena, cell->users, cell->nr_users))
@@ -371,7 +371,7 @@ static int examine_line(struct finder *finder, const struct placed_access *place
 	return arena->exhausted ? -ENOMEM : err;
 }
 
-static bool place_access(const struct finder *finder, const struct accessor_access *access,
+static bool place_access(const struct finder *finder, const struct data_access *access,
 			 struct placed_access *place)
 {
 	const struct tf_answer *answer = &access->site->answer;
@@ -394,7 +394,7 @@ static bool place_access(const struct finder *finder, const struct accessor_acce
 	return access->located;
 }
 
-static int examine_lines(struct finder *finder, const struct accessor_accesses *list,
+static int examine_lines(struct finder *finder, const struct access_list *list,
 			 struct placed_access *places)
 {
 	size_t count = 0, end;
@@ -435,7 +435,7 @@ static int by_falling_severity(const void *left, const void *right)
 
 static int find_all(struct finder *finder, struct tf_arena *scratch)
 {
-	struct accessor_accesses list = {};
+	struct access_list list = {};
 	const struct sampled_type *type;
 	const struct sampled_dso *dso;
 	struct placed_access *places;
@@ -443,7 +443,7 @@ static int find_all(struct finder *finder, struct tf_arena *scratch)
 
 	list_for_each_entry(dso, &type_profile.dsos, node) {
 		list_for_each_entry(type, &dso->types, node) {
-			if (accessor_accesses__add(&list, type, scratch))
+			if (access_list__add(&list, type, scratch))
 				return -ENOMEM;
 			nr_samples += type->count.nr_samples;
 		}
@@ -479,7 +479,8 @@ int type_sharing__init(struct type_sharing *sharing, struct tf_arena *arena)
 	for (size_t i = 0; i < sharing->nr_findings; i++) {
 		struct sharing_finding *finding = sharing->findings[i];
 
-		finding->faint = !finding->certain && severity(finding) < sharing->least_samples;
+		finding->negligible = !finding->certain &&
+				      severity(finding) < sharing->least_samples;
 	}
 	sort_array(sharing->findings, sharing->nr_findings, by_falling_severity);
 	return 0;

@@ -26,7 +26,7 @@ struct sharing_side {
  * @counted_cells: a bit for each cell of @last_line whose samples have been added
  * @is_false: the members do not overlap
  * @certain: the addresses are known
- * @faint: it is only possible, and rests on a negligible part of the profile
+ * @negligible: it is only possible, and rests on a negligible part of the profile
  */
 struct sharing_finding {
 	struct sharing_side sides[2];
@@ -37,7 +37,7 @@ struct sharing_finding {
 	u32 counted_cells;
 	bool is_false;
 	bool certain;
-	bool faint;
+	bool negligible;
 };
 
 /*
@@ -63,9 +63,9 @@ bool sharing_finding__concerns(const struct sharing_finding *finding,
 const char *sharing_finding__text(const struct sharing_finding *finding, struct tf_arena *arena);
 
 /*
- * Prints who uses each line of @type, and the findings.  Unless @always, what is
- * faint is passed over, and so is a type without findings if only one accessor uses
- * it, or it is a scalar or negligible.  Return: whether it printed, or -ENOMEM.
+ * Prints who uses each line of @type, and the findings.  Unless @always, it leaves
+ * out negligible findings, and a type without findings that is a scalar, has few
+ * samples or has one accessor.  Return: whether it printed, or -ENOMEM.
  */
 int type_sharing__fprintf(const struct type_sharing *sharing, const struct sampled_type *type,
 			  bool always, FILE *out, struct tf_arena *arena);

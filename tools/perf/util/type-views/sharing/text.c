@@ -82,20 +82,20 @@ static u64 member_start(const struct tf_answer *answer)
 
 static int by_data(const void *left, const void *right)
 {
-	const struct tf_answer *a = &((const struct accessor_access *)left)->site->answer;
-	const struct tf_answer *b = &((const struct accessor_access *)right)->site->answer;
+	const struct tf_answer *a = &((const struct data_access *)left)->site->answer;
+	const struct tf_answer *b = &((const struct data_access *)right)->site->answer;
 
 	return compare_values(member_start(a), member_start(b)) ?: compare_names(a, b);
 }
 
 /* How far into a cache line the type starts, if that is known and the same for all instances. */
-static u64 find_skew(const struct accessor_accesses *list, u32 line_size)
+static u64 find_skew(const struct access_list *list, u32 line_size)
 {
 	bool found = false;
 	u64 skew = 0;
 
 	for (size_t i = 0; i < list->count; i++) {
-		const struct accessor_access *access = &list->accesses[i];
+		const struct data_access *access = &list->accesses[i];
 		u64 own = (access->address - access->site->answer.offset) % line_size;
 
 		if (!access->located || type_site__array_size(access->site))
@@ -108,7 +108,7 @@ static u64 find_skew(const struct accessor_accesses *list, u32 line_size)
 	return skew;
 }
 
-static void print_member(const struct accessor_access *accesses, size_t count, FILE *out,
+static void print_member(const struct data_access *accesses, size_t count, FILE *out,
 			 struct tf_arena *arena)
 {
 	struct accessor_set writers = {}, readers = {};
@@ -124,12 +124,12 @@ static void print_member(const struct accessor_access *accesses, size_t count, F
 		describe_accessors(&writers, &readers, arena));
 }
 
-static void print_lines(const struct sampled_type *type, const struct accessor_accesses *list,
+static void print_lines(const struct sampled_type *type, const struct access_list *list,
 			FILE *out, struct tf_arena *arena)
 {
 	u32 line_size = type_profile__cacheline_size();
 	u64 skew = find_skew(list, line_size), line_end = 0;
-	const struct accessor_access *accesses = list->accesses;
+	const struct data_access *accesses = list->accesses;
 	size_t end;
 
 	for (size_t first = 0; first < list->count; first = end) {
@@ -151,7 +151,7 @@ static void print_lines(const struct sampled_type *type, const struct accessor_a
 }
 
 static void print_findings(const struct type_sharing *sharing, const struct sampled_type *type,
-			   bool faint_too, FILE *out, struct tf_arena *arena)
+			   bool all, FILE *out, struct tf_arena *arena)
 {
 	size_t count = 0, shown = 0;
 
@@ -161,7 +161,7 @@ static void print_findings(const struct type_sharing *sharing, const struct samp
 		if (!sharing_finding__concerns(finding, type))
 			continue;
 		count++;
-		if (verbose > 0 || (shown < FINDINGS_SHOWN && (faint_too || !finding->faint))) {
+		if (verbose > 0 || (shown < FINDINGS_SHOWN && (all || !finding->negligible))) {
 			fprintf(out, "  %s\n", sharing_finding__text(finding, arena));
 			shown++;
 		}
@@ -176,11 +176,11 @@ static void print_findings(const struct type_sharing *sharing, const struct samp
 }
 
 static bool is_worth_showing(const struct type_sharing *sharing, const struct sampled_type *type,
-			     const struct accessor_accesses *list)
+			     const struct access_list *list)
 {
 	for (size_t i = 0; i < sharing->nr_findings; i++) {
 		if (sharing_finding__concerns(sharing->findings[i], type) &&
-		    (!sharing->findings[i]->faint || verbose > 0))
+		    (!sharing->findings[i]->negligible || verbose > 0))
 			return true;
 	}
 	if (!tf_type__is_aggregate(type->type) ||
@@ -197,9 +197,9 @@ static bool is_worth_showing(const struct type_sharing *sharing, const struct sa
 int type_sharing__fprintf(const struct type_sharing *sharing, const struct sampled_type *type,
 			  bool always, FILE *out, struct tf_arena *arena)
 {
-	struct accessor_accesses list = {};
+	struct access_list list = {};
 
-	if (accessor_accesses__add(&list, type, arena))
+	if (access_list__add(&list, type, arena))
 		return -ENOMEM;
 	if (!always && !is_worth_showing(sharing, type, &list))
 		return 0;

@@ -1,15 +1,9 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /* A sampled type as a tree of members with their counts, for perf annotate --data-type. */
-#ifndef __PERF_TYPE_PROFILE_MEMBERS_H
-#define __PERF_TYPE_PROFILE_MEMBERS_H
+#ifndef __PERF_TYPE_VIEWS_LISTING_TREE_H
+#define __PERF_TYPE_VIEWS_LISTING_TREE_H
 
-#include <errno.h>
-#include <linux/compiler.h>
-
-#include "util/typeflow/typeflow.h"
-#include "profile.h"
-
-struct hist_browser_timer;
+#include "util/type-profile/profile.h"
 
 /**
  * struct member_node - the type itself, or a member at some depth
@@ -83,24 +77,7 @@ const char *member_tree__count_title(void);
 void member_tree__scnprintf_member(const struct member_tree *tree, const struct member_node *node,
 				   char *buf, size_t size);
 
-/* The struct or union that @type is, or is an array of; else NULL. */
-const struct tf_type *aggregate_in(const struct tf_type *type);
-
 /* Prints the whole table on stdout.  Return: 0 or -ENOMEM. */
 int sampled_type__print(struct sampled_type *type, struct evsel *evsel);
 
-#if defined(HAVE_SLANG_SUPPORT) && defined(HAVE_LIBDW_SUPPORT)
-/* Shows it in the TUI.  Return: the key that left it, or a negative error. */
-int sampled_type__browse(struct sampled_type *type, struct evsel *evsel, bool all_dsos,
-			 struct hist_browser_timer *hbt);
-#else
-static inline int sampled_type__browse(struct sampled_type *type __maybe_unused,
-				       struct evsel *evsel __maybe_unused,
-				       bool all_dsos __maybe_unused,
-				       struct hist_browser_timer *hbt __maybe_unused)
-{
-	return -ENOTSUP;
-}
-#endif
-
-#endif /* __PERF_TYPE_PROFILE_MEMBERS_H */
+#endif /* __PERF_TYPE_VIEWS_LISTING_TREE_H */

@@ -5,6 +5,7 @@
  * are made only when they are counted or shown: a type can have more members,
  * all told, than there is memory.
  */
+#include <errno.h>
 #include <inttypes.h>
 #include <stdio.h>
 #include <string.h>
@@ -15,18 +16,11 @@
 #include "util/evsel.h"
 #include "util/hist.h"
 #include "util/symbol_conf.h"
-#include "util/typeflow/typeflow.h"
-#include "label.h"
-#include "members.h"
+#include "util/type-profile/label.h"
+#include "util/type-views/common/members.h"
+#include "tree.h"
 
 #define INDENT 4
-
-const struct tf_type *aggregate_in(const struct tf_type *type)
-{
-	for (int i = 0; i < TF_MAX_TYPE_DEPTH && type && type->kind == TF_KIND_ARRAY; i++)
-		type = tf_type__target(type);
-	return tf_type__is_aggregate(type) ? type : NULL;
-}
 
 static void member_node__set_type(struct member_node *node, const struct tf_type *type)
 {
@@ -107,7 +101,7 @@ static int member_tree__add_type(struct member_tree *tree, const struct sampled_
 	return 0;
 }
 
-static int member_tree__add_twins(struct member_tree *tree)
+static int member_tree__add_all_dsos(struct member_tree *tree)
 {
 	struct sampled_type *type;
 	struct sampled_dso *dso;
@@ -144,7 +138,7 @@ int member_tree__init(struct member_tree *tree, struct sampled_type *type, struc
 	member_node__set_type(&tree->root, type->type);
 	if (member_tree__set_columns(tree, evsel))
 		return -ENOMEM;
-	return all_dsos ? member_tree__add_twins(tree) : member_tree__add_type(tree, type);
+	return all_dsos ? member_tree__add_all_dsos(tree) : member_tree__add_type(tree, type);
 }
 
 void member_tree__exit(struct member_tree *tree)

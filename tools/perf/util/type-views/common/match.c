@@ -9,9 +9,9 @@
 
 #include "util/debug.h"
 #include "util/levenshtein.h"
-#include "label.h"
+#include "util/type-profile/label.h"
+#include "util/type-profile/profile.h"
 #include "match.h"
-#include "profile.h"
 
 #define NR_OFFERS	5
 #define NAME_SIZE	100
