@@ -40,11 +40,11 @@ HOOKED = {
     "perf report --hierarchy": "-e task-clock:u",
     "perf script tests": "-e task-clock:u",
 }
-# What may be skipped in CI, which runs as root and has no PMU.  Our shell tests print their
-# reasons, and one that is not the reason given here is unexpected too.
+# What may be skipped in CI, which runs as root and has no PMU.  If a test prints reasons,
+# after "Skip: ", each must be the one given here.
 EXPECTED_SKIPS = {
     "perf c2c tests": "it needs a PMU that samples memory accesses",
-    "perf data type profiling tests": "it needs a PMU that samples memory accesses",
+    "perf data type profiling tests": "cannot record memory events on this PMU",
     "perf script tests": "we build perf without Python scripting",
     "typeflow: types beside the disassembly": "this perf has no --code-with-type",  # 6.12
 }

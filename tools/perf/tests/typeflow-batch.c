@@ -18,7 +18,8 @@
 #define MAX_QUERIES	8192
 
 static struct tf_query queries[MAX_QUERIES], reordered[MAX_QUERIES];
-static size_t nr_queries, nr_reported;
+static size_t nr_queries, nr_reported, slices_used;
+static unsigned int threads_used;
 static struct typeflow *batched;
 
 static const char *describe(struct typeflow *flow, struct tf_query query, char *text, size_t size)
@@ -61,7 +62,12 @@ static int answers_agree(void)
 /* Runs @check on a new engine that has been given the queries. */
 static int with_batch(unsigned int nr_threads, bool (*progress)(size_t done), int (*check)(void))
 {
-	struct tf_batch batch = { reordered, nr_queries, nr_threads, progress };
+	struct tf_batch batch = {
+		.queries = reordered,
+		.count = nr_queries,
+		.nr_threads = nr_threads,
+		.progress = progress,
+	};
 	struct tf_log log = {};
 	struct tf_image *clone = tf_image__clone(typeflow__image(recipe_flow), &log);
 	int result;
@@ -72,6 +78,8 @@ static int with_batch(unsigned int nr_threads, bool (*progress)(size_t done), in
 	nr_reported = 0;
 	batched = typeflow__new(clone, &log);
 	result = batched && !typeflow__prepare(batched, &batch) ? check() : TEST_FAIL;
+	slices_used += batch.slices_used;
+	threads_used = batch.threads_used;
 	typeflow__delete(batched);
 	return result;
 }
@@ -98,11 +106,13 @@ static void pick_queries(size_t first, size_t step, bool late)
 
 static int slices_agree(void)
 {
+	slices_used = 0;
 	for (size_t round = 0; round < 2 * NR_ROUNDS; round++) {
 		pick_queries(round / 2, NR_ROUNDS, round % 2);
 		if (nr_queries && with_batch(1, NULL, answers_agree))
 			return TEST_FAIL;
 	}
+	CHECK(slices_used >= 20);
 	return TEST_OK;
 }
 
@@ -142,8 +152,9 @@ static int types_are_shared(void)
 static int threads_agree(void)
 {
 	pick_queries(0, 1, false);
-	return with_batch(3, count_progress, types_are_shared) ?:
-	       with_batch(3, give_up, answers_agree);
+	CHECK(!with_batch(3, count_progress, types_are_shared));
+	CHECK(threads_used == 3);
+	return with_batch(3, give_up, answers_agree);
 }
 
 static int test__threads(struct test_suite *t __maybe_unused, int subtest __maybe_unused)

@@ -6,7 +6,10 @@
 . "$(dirname "$0")/lib/typeflow_cases.sh"
 
 need_x86_64
-must gcc -O2 -g -fPIC -shared "${portable[@]}" -o cases.so
+# So far apart, these functions are enough for three threads.
+must sh "$cases/many.sh" >many.c
+must gcc -O1 -g -falign-functions=256 -c many.c
+must gcc -O2 -g -fPIC -shared "${portable[@]}" many.o -o cases.so
 build_conn conn
 report=(perf report --stdio -vv -s "symoff,typeoff,typevar")
 
@@ -17,14 +20,14 @@ same_without_prescan() {
 	ok "${report[@]}" --tid 4242 "$@"
 	lacks prescanned err
 	has 'struct leaf'
-	grep -vv '^#' out >expected
+	grep -v '^#' out >expected
 
-	for threads in 1 4; do
+	for threads in 1 3; do
 		must perf config annotate.type_threads=$threads
 		ok "${report[@]}" "$@"
-		count 1 "[0-9]{3} instructions of cases.so are prescanned; threads: $threads" err
+		count 1 "of cases.so are prescanned; threads: $threads, slices: [1-9]" err
 		count 1 'instructions of conn are prescanned' err
-		grep -vv '^#' out | diff -u expected - || fail "other rows with $threads threads"
+		grep -v '^#' out | diff -u expected - || fail "other rows with $threads threads"
 	done
 }
 

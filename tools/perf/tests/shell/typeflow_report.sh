@@ -168,6 +168,16 @@ test_i386_keeps_the_tracker() {
 	lacks 'architecture' err
 }
 
+test_rules_off() {
+	samples conn get_id/0
+	printf '[annotate]\ntype_rules_off = location, nosuch\n' >.perfconfig
+	refused "there is no rule 'nosuch'" perf report --stdio -s type
+	has '^parameter$' err
+	printf '[annotate]\ntype_rules_off = %s\n' "$(grep -Ex '[a-z-]+' err | paste -sd,)" >.perfconfig
+	rows type <<<'1|(unknown)'
+	rm .perfconfig
+}
+
 test_real_recording() {
 	can_record || return
 	must perf record -q -N -g -e page-faults:u -c 1 -d -o - ./conn >pipe.data
@@ -187,5 +197,6 @@ test_long_names
 test_events
 test_no_disassembler
 test_i386_keeps_the_tracker
+test_rules_off
 test_real_recording
 finish

@@ -13,6 +13,7 @@
 #include "util/sort.h"
 #include "util/symbol.h"
 #include "code.h"
+#include "config.h"
 #include "files.h"
 #include "label.h"
 #include "profile.h"
@@ -67,6 +68,8 @@ int map_symbol__scnprintf_type(struct map_symbol *ms, s64 offset, char *buf, siz
 	/* When perf top sorts by type, the engine belongs to the thread that takes the samples. */
 	if (offset < 0 || (sort__mode == SORT_MODE__TOP && type_profile.enabled))
 		return 0;
+	if (type_profile__read_config())
+		return -EINVAL;
 
 	flow = map__typeflow(ms->map, ms->sym->start + offset, &address);
 	if (!flow)

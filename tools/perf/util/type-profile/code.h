@@ -15,7 +15,7 @@ struct map_symbol;
  * @buf: the comment, which is empty if there is nothing to say
  * @size: of @buf
  *
- * Return: its length, or -ENOMEM.
+ * Return: its length, or a negative error.
  */
 int map_symbol__scnprintf_type(struct map_symbol *ms, s64 offset, char *buf, size_t size);
 

@@ -14,7 +14,6 @@
 #include <linux/kernel.h>
 
 #include "util/addr_location.h"
-#include "util/config.h"
 #include "util/data.h"
 #include "util/debug.h"
 #include "util/dso.h"
@@ -56,7 +55,6 @@ static struct {
 	struct perf_session *session;
 	struct tf_table spaces;
 	struct tf_arena arena;
-	int nr_threads;
 	bool scanned;
 } prescan;
 
@@ -143,24 +141,15 @@ static void scan(struct perf_session *session)
 	tf_table__exit(&scanner.seen);
 }
 
-static int read_config(const char *key, const char *value, void *context __maybe_unused)
-{
-	if (!strcmp(key, "annotate.type_threads"))
-		return perf_config_int(&prescan.nr_threads, key, value);
-	return 0;
-}
-
-static void choose_threads(void)
+static unsigned int choose_threads(void)
 {
 	cpu_set_t cpus;
 
-	perf_config(read_config, NULL);
-	if (prescan.nr_threads > 0)
-		prescan.nr_threads = min(prescan.nr_threads, MAX_THREADS);
-	else if (sched_getaffinity(0, sizeof(cpus), &cpus))
-		prescan.nr_threads = USUAL_THREADS;	/* there are too many for the set */
-	else
-		prescan.nr_threads = min(CPU_COUNT(&cpus), USUAL_THREADS);
+	if (type_profile.nr_threads > 0)
+		return min(type_profile.nr_threads, MAX_THREADS);
+	if (sched_getaffinity(0, sizeof(cpus), &cpus))
+		return USUAL_THREADS;	/* there are too many for the set */
+	return min(CPU_COUNT(&cpus), USUAL_THREADS);
 }
 
 void type_prescan__allow(struct perf_session *session)
@@ -188,7 +177,7 @@ static int space__submit(struct space *space, struct addr_location *al)
 	struct map *module = kcore_modules__find(al->map, al->addr);
 	size_t first = space__count_below(space, map__start(module ?: al->map));
 	size_t end = space__count_below(space, map__end(module ?: al->map));
-	struct tf_batch batch = { .nr_threads = prescan.nr_threads, .progress = show_progress };
+	struct tf_batch batch = { .nr_threads = choose_threads(), .progress = show_progress };
 	u64 address;
 	struct typeflow *flow = map__typeflow(al->map, al->addr, &address);
 	int err;
@@ -208,10 +197,11 @@ static int space__submit(struct space *space, struct addr_location *al)
 			batch.queries[batch.count++] = (struct tf_query){ address, next->late };
 		next->submitted = true;
 	}
-	pr_debug2("Data types: %zu instructions of %s are prescanned; threads: %u\n", batch.count,
-		  dso__short_name(map__dso(module ?: al->map)), batch.nr_threads);
 	type_progress__expect(batch.count);
 	err = typeflow__prepare(flow, &batch);
+	pr_debug2("Data types: %zu instructions of %s are prescanned; threads: %u, slices: %zu\n",
+		  batch.count, dso__short_name(map__dso(module ?: al->map)), batch.threads_used,
+		  batch.slices_used);
 	free(batch.queries);
 	return err ?: 1;
 }
@@ -227,7 +217,6 @@ int type_prescan__prepare(struct addr_location *al, const struct perf_sample *sa
 
 	if (!prescan.scanned) {
 		prescan.scanned = true;
-		choose_threads();
 		scan(prescan.session);
 	}
 	space = tf_table__pointer(&prescan.spaces, key);

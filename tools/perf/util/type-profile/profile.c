@@ -29,6 +29,7 @@
 #include "util/thread.h"
 #include "util/typeflow/typeflow.h"
 #include "compat.h"
+#include "config.h"
 #include "files.h"
 #include "kcore.h"
 #include "prescan.h"
@@ -133,7 +134,6 @@ static struct sampled_event *findnew_event(struct evsel *evsel, struct thread *t
 
 	env = maps__machine(thread__maps(thread))->env;
 	set_cacheline_size(env);
-	type_skid__config();
 	event = add_object(&events, evsel, sizeof(*event));
 	if (event)
 		event->skid = evsel__type_skid(evsel, env);
@@ -360,6 +360,8 @@ int type_profile__add_sample(struct addr_location *al, struct evsel *evsel,
 
 	if (!type_profile.enabled)
 		return 0;
+	if (type_profile__read_config())
+		return -EINVAL;
 	if (al->filtered) {
 		al->type_site = &excluded_site;
 		return 0;

@@ -160,6 +160,7 @@ struct type_totals {
  * @keep_details: likewise, for type_site::details
  * @correct_skid: blame the instruction before a timer's or a breakpoint's sample
  * @correct_skid_set: the command line has decided that, and the config file must not
+ * @nr_threads: the most that the engine may use; 0 leaves the choice to the prescan
  * @nr_sessions: how many have been finished; perf diff reads several
  * @session: for the events and the recorded machine; set by type_profile__finish()
  * @dsos: its struct sampled_dso; they and their types are by falling period
@@ -170,6 +171,7 @@ struct type_profile {
 	bool keep_details;
 	bool correct_skid;
 	bool correct_skid_set;
+	int nr_threads;
 	u32 nr_sessions;
 	struct perf_session *session;
 	struct list_head dsos;
@@ -212,7 +214,7 @@ static inline bool type_site__is_store(const struct type_site *site)
  * @evsel: its event
  * @sample: the sample
  *
- * Return: 0, or -ENOMEM after a message.
+ * Return: 0, or a negative error after a message.
  */
 int type_profile__add_sample(struct addr_location *al, struct evsel *evsel,
 			     struct perf_sample *sample);

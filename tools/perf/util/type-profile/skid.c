@@ -9,11 +9,9 @@
 #include <linux/hw_breakpoint.h>
 #include <linux/string.h>
 
-#include "util/config.h"
 #include "util/debug.h"
 #include "util/env.h"
 #include "util/evsel.h"
-#include "profile.h"
 #include "skid.h"
 
 /* The recorded PMUs are listed as "type:name", each with its NUL. */
@@ -60,22 +58,6 @@ enum type_skid evsel__type_skid(struct evsel *evsel, struct perf_env *env)
 			return TYPE_SKID_NONE;
 	}
 	return attr->precise_ip ? TYPE_SKID_NONE : TYPE_SKID_UNKNOWN;
-}
-
-static int read_config(const char *key, const char *value, void *context __maybe_unused)
-{
-	if (!strcmp(key, "annotate.type_skid"))
-		type_profile.correct_skid = perf_config_bool(key, value);
-	return 0;
-}
-
-void type_skid__config(void)
-{
-	if (type_profile.correct_skid_set)
-		return;
-	type_profile.correct_skid = true;
-	type_profile.correct_skid_set = true;
-	perf_config(read_config, NULL);
 }
 
 void type_skid__warn(struct evsel *evsel)

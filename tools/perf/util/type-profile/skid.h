@@ -14,9 +14,6 @@ enum type_skid {
 
 enum type_skid evsel__type_skid(struct evsel *evsel, struct perf_env *env);
 
-/* Sets type_profile::correct_skid from the config file, unless an option has. */
-void type_skid__config(void);
-
 /* Says that the types of this event are not to be trusted, and what to record instead. */
 void type_skid__warn(struct evsel *evsel);
 

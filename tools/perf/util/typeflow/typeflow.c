@@ -80,7 +80,7 @@ int typeflow__lookup_before(struct typeflow *flow, u64 address, struct tf_answer
 	return look_up(flow, (struct tf_query){ address, true }, answer);
 }
 
-int typeflow__prepare(struct typeflow *flow, const struct tf_batch *batch)
+int typeflow__prepare(struct typeflow *flow, struct tf_batch *batch)
 {
 	if (flow->info)
 		tf_prepared__add(&flow->prepared, &flow->cache, batch);

@@ -13,12 +13,10 @@
 
 #include "typeflow/base/arena.h"
 #include "typeflow/base/budget.h"
-#include "typeflow/base/cursor.h"
 #include "typeflow/base/log.h"
 #include "typeflow/base/sort.h"
 #include "typeflow/base/table.h"
 #include "typeflow/elf/debugfile.h"
-#include "typeflow/elf/file.h"
 #include "typeflow/elf/image.h"
 #include "typeflow/types/answer.h"
 
@@ -60,7 +58,7 @@ int typeflow__lookup_before(struct typeflow *flow, u64 address, struct tf_answer
  *
  * Return: 0, or -ENOMEM.
  */
-int typeflow__prepare(struct typeflow *flow, const struct tf_batch *batch);
+int typeflow__prepare(struct typeflow *flow, struct tf_batch *batch);
 
 /* All memory accesses of the function that holds @address, in order.  Return: 0 or -ENOMEM. */
 int typeflow__accesses(struct typeflow *flow, u64 address, const struct tf_answer **answers,

@@ -17,6 +17,7 @@ Python tests can use Binary, Sample and write() directly.
 """
 
 import argparse
+import bisect
 import re
 import shutil
 import struct
@@ -123,7 +124,8 @@ class Binary:
                 if function in (None, insn.function) and insn.accesses_data()]
 
     def after(self, address: int) -> int:
-        return next(insn.address for insn in self.instructions if insn.address > address)
+        index = bisect.bisect(self.instructions, address, key=lambda insn: insn.address)
+        return self.instructions[index].address
 
     def address(self, text: str) -> int:
         name, _, offset = text.partition("+")

@@ -35,7 +35,7 @@ struct tf_site {
 
 #define TF_NR_ACCESS_KEYS 1024
 
-/* Accesses to one member mostly have the same key, and others mostly do not. */
+/* A hash of displacement and size, to find the functions that may access the same member. */
 static inline u16 tf_uop__access_key(const struct tf_uop *uop)
 {
 	return ((u64)uop->disp * 16 + uop->size) * 0x9e3779b97f4a7c15ULL >> 54;

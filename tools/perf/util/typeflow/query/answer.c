@@ -272,7 +272,7 @@ static void add_key(struct tf_analysis *analysis, const struct tf_access *access
 		*added = key;
 }
 
-/* Summary is about structs, members and globals, and so says nothing of a bare buffer. */
+/* A summary is about structs, members and globals, and so says nothing of a bare buffer. */
 static bool has_subject(struct tf_solver *solver, const struct tf_access *access)
 {
 	const struct tf_node *node = access->address.node;
@@ -288,7 +288,7 @@ static bool has_subject(struct tf_solver *solver, const struct tf_access *access
 	return !cands.count || tf_solver__holder(solver, node, &name);
 }
 
-/* What is wanted is summary about the first access on the way here that went wrong. */
+/* The unit is to be asked about the first access on the way here that lost the type. */
 static void note_keys(struct tf_analysis *analysis, const struct tf_access *access)
 {
 	struct tf_site *site = &analysis->results.sites[access->instr];
@@ -313,7 +313,7 @@ static void note_keys(struct tf_analysis *analysis, const struct tf_access *acce
 		add_key(analysis, access);
 }
 
-/* What the sure answers teach may settle the others, which are then answered again. */
+/* The summary of the sure answers may settle the others, which are then answered again. */
 void tf_analysis__answer_all(struct tf_analysis *analysis)
 {
 	const struct tf_graph *graph = &analysis->graph;

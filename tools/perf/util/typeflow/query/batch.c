@@ -26,25 +26,27 @@ static size_t list_new(const struct tf_prepared *prepared, const struct tf_batch
 }
 
 void tf_prepared__add(struct tf_prepared *prepared, struct tf_cache *cache,
-		      const struct tf_batch *batch)
+		      struct tf_batch *batch)
 {
 	struct tf_log *log = cache->log;
-	struct tf_batch news = *batch;
+	struct tf_batch fresh = *batch;
 	struct tf_answer *answers;
 
-	news.count = list_new(prepared, batch);
-	answers = tf_arena__take_array(&cache->kept, news.count, sizeof(*answers));
+	fresh.count = list_new(prepared, batch);
+	answers = tf_arena__take_array(&cache->kept, fresh.count, sizeof(*answers));
 	log->out_of_memory |= !answers;
 	if (log->out_of_memory)
 		return;
 
 	/* Helpers keep nothing, so those of one batch after another would repeat their work. */
-	news.nr_threads = prepared->had_helpers ? 1 : tf_batch__useful_threads(&news);
-	prepared->had_helpers |= news.nr_threads > 1;
-	tf_cache__look_up_batch(cache, &news, answers);
+	fresh.nr_threads = prepared->had_helpers ? 1 : tf_batch__useful_threads(&fresh);
+	prepared->had_helpers |= fresh.nr_threads > 1;
+	tf_cache__look_up_batch(cache, &fresh, answers);
+	batch->threads_used = fresh.threads_used;
+	batch->slices_used = fresh.slices_used;
 
-	for (size_t i = 0; i < news.count && !log->out_of_memory; i++) {
-		const struct tf_query *query = &news.queries[i];
+	for (size_t i = 0; i < fresh.count && !log->out_of_memory; i++) {
+		const struct tf_query *query = &fresh.queries[i];
 
 		if (answers[i].class != TF_UNANSWERED)
 			log->out_of_memory = !tf_table__set(&prepared->answers[query->late],

@@ -19,7 +19,7 @@ static inline const struct tf_answer *tf_prepared__find(const struct tf_prepared
 
 /* Adds the answers to @batch, in @cache's memory.  If that runs out, its log says so. */
 void tf_prepared__add(struct tf_prepared *prepared, struct tf_cache *cache,
-		      const struct tf_batch *batch);
+		      struct tf_batch *batch);
 void tf_prepared__exit(struct tf_prepared *prepared);
 
 #endif /* __PERF_TYPEFLOW_QUERY_BATCH_H */

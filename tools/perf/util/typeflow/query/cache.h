@@ -13,7 +13,7 @@ struct tf_log;
 /**
  * struct tf_record - what is kept of a function
  * @results: without sites if it was refused, or is not @analysed yet
- * @summary: what it teaches by itself
+ * @summary: the usage summary of this function alone
  * @entry: its entry point
  * @routine: as in struct tf_function
  * @size: of its code, if @keys is known
@@ -41,6 +41,7 @@ struct tf_cache {
 	struct tf_arena scratch;
 	struct tf_paths paths;
 	struct tf_table records;	/* by entry */
+	size_t nr_slices;		/* solved in this batch */
 };
 
 /* When memory runs out, these set it in the log, and return NULL or -ENOMEM. */
@@ -62,7 +63,7 @@ int tf_cache__end_step(struct tf_cache *cache, int err);
 int tf_cache__keep(struct tf_cache *cache, struct tf_record *record,
 		   const struct tf_analysis *analysis, int err);
 
-/* Brings the unit's summary to bear on @record's answers, once. */
+/* Improves @record's answers with the usage summary of its unit, once. */
 int tf_cache__consult_unit(struct tf_cache *cache, struct tf_record *record);
 
 /* Analyses @record's function again; see typeflow__escapes(). */
@@ -82,7 +83,7 @@ void tf_cache__look_up(struct tf_cache *cache, struct tf_query query, struct tf_
 size_t tf_cache__look_up_next(struct tf_cache *cache, const struct tf_query *queries, size_t count,
 			      struct tf_answer *answers);
 
-/* In siblings.c: adds to @summary what the unit teaches about the keys that @record asks about. */
+/* In siblings.c: adds to @summary the unit's uses of the keys that @record asks about. */
 int tf_cache__gather_summary(struct tf_cache *cache, const struct tf_record *record,
 			     struct tf_arena *arena, struct tf_summary *summary);
 

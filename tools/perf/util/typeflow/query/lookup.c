@@ -105,6 +105,7 @@ static void look_up_in_function(struct tf_cache *cache, u64 entry, const struct 
 		if (!err && tf_analysis__solve_for(&analysis, queries, count)) {
 			for (size_t i = 0; i < count; i++)
 				read_answer(&analysis.results, queries[i], &answers[i]);
+			cache->nr_slices++;
 			tf_cache__end_step(cache, 0);
 			return;
 		}

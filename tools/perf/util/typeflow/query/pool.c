@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * Shares a batch among threads.  Types and DWARF are loaded as they are needed,
+ * Divides a batch among threads.  Types and DWARF are loaded as they are needed,
  * which no lock could make cheap, so each helper has a whole engine of its own on
  * a clone of the image.  When all are done, the caller's engine imports the answers.
  *
@@ -21,7 +21,7 @@
 #define STRETCH_BYTES		256
 #define STRETCHES_PER_THREAD	200
 
-/* More shares even out the threads' ends, but each splits a unit, which both then read. */
+/* More chunks balance the load, but two threads must read a unit that a boundary splits. */
 #define CHUNKS_PER_THREAD	32
 
 /* The walks over types and scopes are recursive, and musl's stacks are small. */
@@ -45,9 +45,9 @@ struct helper {
  * struct pool - the work that all workers share
  * @batch: the queries
  * @answers: for each
- * @owners: for each share, the worker that took it, or NULL
- * @chunk_size: how many queries a share has
- * @nr_chunks: how many shares there are
+ * @owners: for each chunk, the worker that took it, or NULL
+ * @chunk_size: how many queries a chunk has
+ * @nr_chunks: how many chunks there are
  * @nr_reported: how many queries the caller has been told of
  * @next_chunk: atomic: the first that nobody has taken
  * @nr_done: atomic: how many queries are done
@@ -89,10 +89,10 @@ static size_t chunk_end(const struct pool *pool, size_t chunk)
 /* Return: whether to go on. */
 static bool report(struct pool *pool, size_t nr_done)
 {
-	size_t news = nr_done - pool->nr_reported;
+	size_t nr_new = nr_done - pool->nr_reported;
 
 	pool->nr_reported = nr_done;
-	return !pool->batch->progress || pool->batch->progress(news);
+	return !pool->batch->progress || pool->batch->progress(nr_new);
 }
 
 /* Return: whether to go on. */
@@ -127,11 +127,11 @@ static void work(const struct worker *worker)
 		pool->owners[chunk] = worker;
 		if (!answer_chunk(worker, chunk))
 			break;
-		/* Now, while the share's units are in the caches. */
+		/* Now, while the chunk's units are in the caches. */
 		if (worker->is_helper)
 			worker->cache->context.info->ops->list_aliases(worker->cache->context.info);
 	}
-	/* If the caller has had enough, so have its helpers. */
+	/* When the caller stops, its helpers take no further chunk. */
 	if (!worker->is_helper)
 		__atomic_store_n(&pool->next_chunk, pool->nr_chunks, __ATOMIC_RELAXED);
 }
@@ -207,7 +207,7 @@ static void import_chunks(struct helper *helper, struct tf_cache *cache)
 	tf_importer__exit(&importer);
 }
 
-void tf_cache__look_up_batch(struct tf_cache *cache, const struct tf_batch *batch,
+void tf_cache__look_up_batch(struct tf_cache *cache, struct tf_batch *batch,
 			     struct tf_answer *answers)
 {
 	size_t nr_chunks = batch->nr_threads > 1 ? batch->nr_threads * CHUNKS_PER_THREAD : 1;
@@ -222,6 +222,7 @@ void tf_cache__look_up_batch(struct tf_cache *cache, const struct tf_batch *batc
 	struct worker own = { &pool, cache, false };
 	unsigned int count = 0;
 
+	cache->nr_slices = 0;
 	drop(answers, batch->count);
 	if (helpers && pool.owners) {
 		while (count + 1 < batch->nr_threads &&
@@ -231,7 +232,10 @@ void tf_cache__look_up_batch(struct tf_cache *cache, const struct tf_batch *batc
 	}
 	for (unsigned int i = 0; i < count; i++)
 		pthread_join(helpers[i].thread, NULL);
+	batch->threads_used = count + 1;
+	batch->slices_used = cache->nr_slices;
 	for (unsigned int i = 0; i < count; i++) {
+		batch->slices_used += helpers[i].cache.nr_slices;
 		import_chunks(&helpers[i], cache);
 		helper__exit(&helpers[i]);
 	}

@@ -12,7 +12,7 @@
 unsigned int tf_batch__useful_threads(const struct tf_batch *batch);
 
 /* Gives each of @batch's queries an answer with @cache's own types, or TF_UNANSWERED. */
-void tf_cache__look_up_batch(struct tf_cache *cache, const struct tf_batch *batch,
+void tf_cache__look_up_batch(struct tf_cache *cache, struct tf_batch *batch,
 			     struct tf_answer *answers);
 
 #endif /* __PERF_TYPEFLOW_QUERY_POOL_H */
