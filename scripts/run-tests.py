@@ -98,7 +98,7 @@ def is_forbidden(options: str) -> bool:
 
 def run(suite: Suite) -> Outcome:
     if (options := HOOKED.get(suite.name)) and is_forbidden(options):
-        return Outcome(suite, Counter(Skip=1), f"Skip: this user may not 'perf record {options}'", 0)
+        return Outcome(suite, Counter(Skip=1), f"Skip: this user may not record {options}", 0)
     start = time.monotonic()
     with tempfile.TemporaryFile("w+", errors="replace") as log:
         child = subprocess.Popen(suite.command, stdin=subprocess.DEVNULL, stdout=log,

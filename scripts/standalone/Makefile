@@ -4,8 +4,8 @@
 # the fuzzers.  The suite that starts threads is linked again under ThreadSanitizer,
 # in $(O)/threads.
 #
-# It runs in the build tree's tools/perf, with a relative O=, since
-# ccache writes relative names in the dependency files.
+# It runs in the build tree's tools/perf, with a relative O=, since ccache
+# writes relative names in the dependency files.
 
 HERE := $(dir $(lastword $(MAKEFILE_LIST)))
 

@@ -26,7 +26,7 @@ struct tf_record {
 	struct tf_results results;
 	struct tf_summary summary;
 	u64 entry;
-	struct tf_routine *routine;
+	void *routine;
 	u32 size;
 	unsigned long *keys;
 	bool sliced;
