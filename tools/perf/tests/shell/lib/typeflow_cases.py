@@ -13,6 +13,8 @@ some instruction of that function, or of a clone or a part of it, answers so:
     $jiffies        that variable, whatever its qualifiers
     /REGEX/         any answer that matches, as typeoff prints it
     !CLAIM          no instruction answers so
+    ?CLAIM          an instruction may answer so
+Any other answer with a type fails the function, unless it is a scalar variable on the stack.
 Words in brackets before the claims limit a comment to some builds: with "[clang !-O0]",
 the command must hold the first word and not the second.
 """
@@ -29,6 +31,7 @@ from typeflow_data import Binary, Sample, write
 OUTPUT = Path("cases.out")
 COMMENT = re.compile(r"(?:/\*|//) => (?:\[(.*?)\] )?(.*?)(?: \*/)?$")
 DEFINITION = re.compile(r"\b(?!__)(\w+)\(")
+STACK_OPERAND = re.compile(r"\(%r[sb]p\)|\[(sp|x29)")
 TYPED = re.compile(r"(.*) \+(?:0x[0-9a-f]+|0)(?: \((.*)\))?$")
 
 
@@ -36,6 +39,15 @@ TYPED = re.compile(r"(.*) \+(?:0x[0-9a-f]+|0)(?: \((.*)\))?$")
 class Answer:
     text: str
     variable: str
+    on_stack: bool
+
+    def needs_claim(self):
+        typed = TYPED.match(self.text)
+        return typed and not (self.on_stack and self.variable[0] != "(" and typed[2] == "no field")
+
+    def is_allowed_by(self, claim):
+        """A wildcard or a variable's name does not say which type is right."""
+        return claim not in ("*", "?*") and claim[0] not in "!$" and self.satisfies(claim.lstrip("?"))
 
     def satisfies(self, claim):
         if claim[0] == "$":
@@ -68,8 +80,10 @@ def read_claims(source, command):
     waiting = []
     for number, line in enumerate(source.read_text().splitlines(), 1):
         if comment := COMMENT.search(line):
-            if applies(comment[1] or "", command):
-                waiting += [(f"{source.name}:{number}", c) for c in comment[2].split(", ")]
+            claims = comment[2].split(", ")
+            if not applies(comment[1] or "", command):
+                claims = ["?" + claim.lstrip("?") for claim in claims if claim[0] not in "!$"]
+            waiting += [(f"{source.name}:{number}", claim) for claim in claims]
         elif waiting and not re.match(r"\s*(/?\*|//|#\w)", line) and \
                 (definition := DEFINITION.search(line)):
             yield from ((place, claim, definition[1]) for place, claim in waiting)
@@ -82,16 +96,20 @@ def function_of(symbol):
 
 def ask_perf(functions, is_kernel):
     binary = Binary(OUTPUT, is_kernel)
-    write(Path("perf.data"), [Sample(binary, insn.address) for insn in binary.instructions
-                              if function_of(insn.function) in functions])
-    keys = "sym,typeoff,typevar"
+    sampled = [insn for insn in binary.instructions if function_of(insn.function) in functions]
+    # The period tells which instruction a row is about.
+    write(Path("perf.data"), [Sample(binary, insn.address, period=number)
+                              for number, insn in enumerate(sampled, 1)])
+    keys = "symoff,typeoff,typevar"
     report = subprocess.check_output(
-        ["perf", "report", "--stdio", "-q", "-t", "|", "-s", keys, "-F", f"sample,{keys}",
+        ["perf", "report", "--stdio", "-q", "-t", "|", "-s", keys, "-F", f"period,{keys}",
          *(["--vmlinux", OUTPUT.resolve()] if is_kernel else [])], text=True)
 
     answers = defaultdict(set)
     for row in (line.split("|") for line in report.splitlines() if line.strip()):
-        answers[function_of(row[1].split()[-1])].add(Answer(row[2].strip(), row[3].strip()))
+        insn = sampled[int(row[0]) - 1]
+        answers[function_of(insn.function)].add(
+            Answer(row[2].strip(), row[3].strip(), bool(STACK_OPERAND.search(insn.text))))
     return answers
 
 
@@ -100,16 +118,26 @@ def main(arguments):
     command = " ".join(Path(word).name for word in arguments if Path(word) not in sources)
     subprocess.run([*arguments, "-o", OUTPUT], check=True)
     claims = [claim for source in sources for claim in read_claims(source, command)]
-    answers = ask_perf({function for _, _, function in claims}, "-DKERNEL" in arguments)
+    answers = ask_perf({function for _, claim, function in claims if claim[0] != "?"},
+                       "-DKERNEL" in arguments)
 
     failures = 0
+    allowed = defaultdict(list)
     for place, claim, function in claims:
+        allowed[function].append(claim)
+        if claim[0] == "?":
+            continue
         found = any(answer.satisfies(claim.lstrip("!")) for answer in answers[function])
         if found == claim.startswith("!") or not answers[function]:
             texts = {answer.text for answer in answers[function]} - {"(no memory access)"}
             print(f"FAIL: {place}: {function}: {claim}; it has: {', '.join(sorted(texts))}")
             failures += 1
-    print(f"{len(claims) - failures} of {len(claims)} claims hold with {command}")
+    for function, found in answers.items():
+        for text in {answer.text for answer in found if answer.needs_claim() and
+                     not any(map(answer.is_allowed_by, allowed[function]))}:
+            print(f"FAIL: {function}: no claim allows {text}")
+            failures += 1
+    print(f"{len(claims)} claims, {failures} failures with {command}")
     return 1 if failures or not claims else 0
 
 

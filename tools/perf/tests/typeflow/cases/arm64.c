@@ -7,7 +7,7 @@
 		     "x9", "x10", "x11", "x19", "x30", "memory");	\
 })
 
-/* => branch.leaf, leaf.hits, !branch.id */
+/* => branch.leaf, leaf.hits, !branch.id, ?root.branch */
 void pre_indexed(struct root *root)
 {
 	RUN("ldr x9, [%0, #16];"
@@ -16,7 +16,7 @@ void pre_indexed(struct root *root)
 	    "ldr x10, [x10, #8]");
 }
 
-/* => branch.id, branch.leaf */
+/* => branch.id, branch.leaf, ?root.branch */
 void post_indexed(struct root *root)
 {
 	RUN("ldr x9, [%0, #16];"
@@ -24,7 +24,7 @@ void post_indexed(struct root *root)
 	    "ldr x10, [x9]");
 }
 
-/* => branch.leaf, !branch.id */
+/* => branch.leaf, !branch.id, ?root.branch */
 void unscaled(struct root *root)
 {
 	RUN("ldr x9, [%0, #16];"
@@ -40,7 +40,7 @@ void pair(struct root *root)
 	    "ldr x10, [x10, #8]");
 }
 
-/* => branch.id, leaf.hits */
+/* => branch.id, leaf.hits, ?root.branch */
 void pair_over_its_base(struct root *root)
 {
 	RUN("mov x9, %0;"
@@ -49,7 +49,7 @@ void pair_over_its_base(struct root *root)
 	    "ldr x10, [x10, #8]");
 }
 
-/* => branch.id, leaf.hits, (stack operation) */
+/* => branch.id, leaf.hits, (stack operation), ?root.branch */
 void pair_spilled(struct root *root)
 {
 	RUN("ldp x9, x10, [%0, #16];"
@@ -59,7 +59,7 @@ void pair_spilled(struct root *root)
 	    "ldr x9, [x9, #8]");
 }
 
-/* => leaf.hits, !leaf.key */
+/* => leaf.hits, !leaf.key, ?root.spare */
 void extended_index(struct root *root)
 {
 	RUN("ldr x9, [%0, #24];"
@@ -67,7 +67,7 @@ void extended_index(struct root *root)
 	    "ldr x9, [x9, #8]");
 }
 
-/* => leaf.hits, !leaf.key */
+/* => leaf.hits, !leaf.key, ?root.spare */
 void multiplied_index(struct root *root)
 {
 	RUN("ldr x9, [%0, #24];"
@@ -76,7 +76,7 @@ void multiplied_index(struct root *root)
 	    "ldr x9, [x9, #8]");
 }
 
-/* => leaf.hits, !leaf.key */
+/* => leaf.hits, !leaf.key, ?root.spare */
 void wide_constant(struct root *root)
 {
 	RUN("ldr x9, [%0, #24];"
@@ -86,7 +86,7 @@ void wide_constant(struct root *root)
 	    "ldr x9, [x9, x10]");
 }
 
-/* => leaf.hits */
+/* => leaf.hits, ?root.spare */
 void selected(struct root *root)
 {
 	RUN("ldr x9, [%0, #24];"
@@ -94,7 +94,7 @@ void selected(struct root *root)
 	    "ldr x9, [x9, #8]");
 }
 
-/* => (unknown), !leaf, !branch */
+/* => (unknown), !leaf, !branch, ?root.branch, ?root.spare */
 void each_different(struct root *root)
 {
 	RUN("ldp x9, x10, [%0, #16];"
@@ -102,7 +102,7 @@ void each_different(struct root *root)
 	    "ldr x9, [x9, #8]");
 }
 
-/* => branch.leaf, leaf.hits */
+/* => branch.leaf, leaf.hits, ?root.branch */
 void exclusive(struct root *root)
 {
 	RUN("ldr x9, [%0, #16];"
@@ -113,7 +113,7 @@ void exclusive(struct root *root)
 	    "ldr x10, [x10, #8]");
 }
 
-/* => branch.leaf, leaf.hits */
+/* => branch.leaf, leaf.hits, ?root.branch */
 void swapped(struct root *root)
 {
 	RUN("ldr x9, [%0, #16];"
@@ -122,7 +122,7 @@ void swapped(struct root *root)
 	    "ldr x10, [x10, #8]");
 }
 
-/* => branch.leaf */
+/* => branch.leaf, ?root.branch */
 void authenticated(struct root *root)
 {
 	RUN("ldr x9, [%0, #16];"
@@ -130,7 +130,7 @@ void authenticated(struct root *root)
 	    "ldr x9, [x9, #8]");
 }
 
-/* => leaf.key, !leaf.hits */
+/* => leaf.key, !leaf.hits, ?root.spare */
 void structures(struct root *root)
 {
 	RUN("ldr x9, [%0, #24];"
@@ -138,7 +138,7 @@ void structures(struct root *root)
 	    "b.ne 1b");
 }
 
-/* => (unknown), !leaf */
+/* => (unknown), !leaf, ?root.spare */
 void scalable(struct root *root)
 {
 	RUN("ldr x9, [%0, #24];"
@@ -147,7 +147,7 @@ void scalable(struct root *root)
 	    "ldr x9, [x9, #8]");
 }
 
-/* => (unknown), !branch, leaf.hits */
+/* => (unknown), !branch, leaf.hits, ?root.branch, ?root.spare */
 void unknown_callee(struct root *root)
 {
 	RUN("ldp x9, x19, [%0, #16];"

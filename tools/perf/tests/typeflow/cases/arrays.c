@@ -78,6 +78,7 @@ long unrolled(struct particle *all, long count)
 }
 
 /* => particle.x, particle.vx, !particle.alive, !(unknown) */
+/* => ?particle.z, ?particle.vy, ?particle.y */
 void vectorised(struct particle *all, long count)
 {
 	for (long i = 0; i < count; i++) {
@@ -86,7 +87,7 @@ void vectorised(struct particle *all, long count)
 	}
 }
 
-/* => message.data, !message.kind, !(unknown) */
+/* => message.data, !message.kind, !(unknown), ?message.length */
 long vectorised_member(struct message *message)
 {
 	long sum = 0;
@@ -96,7 +97,7 @@ long vectorised_member(struct message *message)
 	return sum;
 }
 
-/* => particle.alive, !particle.x */
+/* => particle.alive, !particle.x, ?/int / */
 long gathered(struct particle *all, int *at, int count)
 {
 	long sum = 0;
@@ -106,7 +107,7 @@ long gathered(struct particle *all, int *at, int count)
 	return sum;
 }
 
-/* => world.moving, particle.alive */
+/* => world.moving, particle.alive, ?world.count */
 long through_member(struct world *world)
 {
 	long sum = 0;
@@ -146,7 +147,7 @@ long flexible_far(struct message *message)
 	return message->data[3];
 }
 
-/* => leaf.hits */
+/* => leaf.hits, ?/leaf\* / */
 long of_pointers(struct leaf **leaves, long i)
 {
 	return leaves[i]->hits;

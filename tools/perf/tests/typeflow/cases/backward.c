@@ -32,6 +32,7 @@ static inline always_inline struct config *device_config(struct device *device)
 }
 
 /* => [!-O0] config.hot */
+/* => ?device.private */
 long accessor(struct device *device)
 {
 	return device_config(device)->hot;
@@ -45,6 +46,7 @@ void passed_on(void *opaque)
 }
 
 /* => [!-O0] task.vruntime */
+/* => ?device.owner */
 void stored(struct device *device, void *opaque)
 {
 	((struct task *)opaque)->vruntime = 0;

@@ -48,7 +48,7 @@ long inherited(Rect *rect) { return rect->refs; }
 long second_base(Rect *rect) { return rect->tag; }
 // => Rect.height
 long downcast(Tagged *tagged) { Rect *rect = static_cast<Rect *>(tagged); return rect->height; }
-// => *.count
+// => *.count, ?/_vptr/
 long virtual_base(Left *left) { return left->count; }
 // => *.count
 long virtual_base_of_final(Diamond *diamond) { return diamond->count; }
@@ -60,7 +60,7 @@ char tail_padding(InPadding *object) { return object->reused; }
 long beside_static(WithStatic *object) { return object->first; }
 // => /instances|^long/
 long static_member() { return WithStatic::instances; }
-// => /^struct Base \+0 \(_vptr/, Item.quantity
+// => /^struct Base \+0 \(_vptr/, Item.quantity, ?*.item
 long virtual_result(Base *base) { return base->item()->quantity; }
 // => Item.quantity
 long by_reference(const Item &item) { return item.quantity; }
@@ -78,5 +78,5 @@ void landing_pad(Order *order) { Guard guard{order}; may_throw(); }
 
 static auto capture(Item *item, long extra) { return [=] { return item->quantity + extra; }; }
 
-// => Item.quantity, /item/
+// => Item.quantity, /item/, ?/extra/
 extern "C" long lambda(decltype(capture(nullptr, 0)) *closure) { return (*closure)(); }

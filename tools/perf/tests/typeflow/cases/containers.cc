@@ -44,21 +44,23 @@ long optional_member(Book *book) { return book->last->quantity; }
 // => [!clang] *._M_start, Item.quantity
 long vector_index(const std::vector<Item> &items, long i) { return items[i].quantity; }
 // => [!clang] Item.quantity, !*.first
+// => ?vector, ?/Item\* /
 long vector_back(const std::vector<Item> &items) { return items.back().quantity; }
 // => [!clang] *.quantity
+// => ?map
 long map_front(const std::map<long, Item> &items) { return items.begin()->second.quantity; }
-// => Item.quantity, !Item.id
+// => Item.quantity, !Item.id, ?vector, ?/Item\* /
 long in_vector(const std::vector<Item> &items) { return total(items, itself); }
-// => Item.quantity, !Item.id
+// => Item.quantity, !Item.id, ?deque, ?/Item\* /
 long in_deque(const std::deque<Item> &items) { return total(items, itself); }
-// => *.quantity
+// => *.quantity, ?list, ?_List_node_base
 long in_list(const std::list<Item> &items) { return total(items, itself); }
-// => *.quantity
+// => *.quantity, ?map, ?_Rb_tree_node_base
 long in_map(const std::map<long, Item> &items) { return total(items, mapped); }
-// => *.quantity
+// => *.quantity, ?unordered_map, ?_Hash_node
 long in_hash_map(const std::unordered_map<long, Item> &items) { return total(items, mapped); }
-// => Item.quantity
+// => Item.quantity, ?unique_ptr, ?/unique_ptr\* /, ?vector
 long in_unique(const std::vector<std::unique_ptr<Item>> &items) { return total(items, pointee); }
-// => Item.quantity
+// => Item.quantity, ?shared_ptr
 long in_shared(const std::shared_ptr<Item> &item) { return item->quantity; }
 }

@@ -18,6 +18,7 @@ struct vm {
 
 /* => frame.acc, frame.scratch, frame.depth, frame.pc, heap.used, heap.limit, !(unknown) */
 /* => [!retpoline !thunk] (jump table) */
+/* => ?vm.heap, ?vm.frame */
 long jump_table(struct vm *vm, int op)
 {
 	switch (op) {
@@ -43,6 +44,7 @@ long jump_table(struct vm *vm, int op)
 /* => [!retpoline] frame.acc, heap.used */
 /* => frame.depth */
 /* => [!-O0] !/^long/ */
+/* => ?vm.heap, ?vm.frame, ?/char /, ?/void\* / */
 long computed_goto(struct vm *vm, const unsigned char *code)
 {
 	static const void * const labels[] = { &&add, &&grow, &&stop };
@@ -58,7 +60,7 @@ stop:
 	return vm->frame->depth;
 }
 
-/* => frame.depth, vm.steps, !(unknown) */
+/* => frame.depth, vm.steps, !(unknown), ?vm.frame */
 long cold_part(struct vm *vm, int op)
 {
 	if (op >= 0) {
@@ -68,7 +70,7 @@ long cold_part(struct vm *vm, int op)
 	return 0;
 }
 
-/* => frame.depth, !(unknown) */
+/* => frame.depth, !(unknown), ?vm.frame */
 long after_noreturn(struct vm *vm, int op)
 {
 	if (__builtin_expect(op, 1))
@@ -77,14 +79,14 @@ long after_noreturn(struct vm *vm, int op)
 }
 
 /* The clone is handed vm->heap, where the ABI would have vm. */
-/* => !vm.steps, !vm.frame */
+/* => !vm.steps, !vm.frame, ?heap.limit, ?leaf.key, ?vm.heap */
 static noinline long scalar_clone(struct vm *vm)
 {
 	return vm->heap->limit + find_leaf(0)->key;
 }
 
 /* The clone lacks its first parameter. */
-/* => frame.acc, !heap.limit */
+/* => frame.acc, !heap.limit, ?heap.used */
 static noinline long constant_clone(struct heap *heap, struct frame *frame)
 {
 	use(frame);
@@ -99,6 +101,7 @@ long call_clones(struct vm *a, struct vm *b)
 
 /* gcc inlines the test into callers, and leaves the rest as a part. */
 /* => frame.pc, frame.depth, heap.used, !(unknown) */
+/* => ?leaf.key, ?leaf.hits, ?vm.steps, ?vm.heap, ?vm.frame */
 long partly_inlined(struct vm *vm)
 {
 	if (__builtin_expect(!vm->steps, 1))

@@ -21,13 +21,13 @@ void global(void)
 	config.hot++;
 }
 
-/* => $config_pointer, config.hot */
+/* => $config_pointer, config.hot, ?/config\* / */
 void global_pointer(void)
 {
 	config_pointer->hot++;
 }
 
-/* => $received, $sent */
+/* => $received, $sent, ?/^long/ */
 void two_counters(void)
 {
 	received++;
@@ -55,14 +55,14 @@ void local_static(void)
 	mine.hot++;
 }
 
-/* => $classes */
+/* => $classes, ?/char / */
 int index_plus_address(unsigned char c)
 {
 	return classes[c];
 }
 
 /* The compiler may fold the bias into the address, which then lies before the array. */
-/* => $classes */
+/* => $classes, ?/char / */
 int biased_index(long c)
 {
 	return classes[c - 2];

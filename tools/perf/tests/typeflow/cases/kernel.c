@@ -30,31 +30,31 @@ unsigned long __per_cpu_offset[64];
 unsigned char ctype[256];
 struct task_struct init_task;
 
-/* => $ctype */
+/* => $ctype, ?/char / */
 int index_plus_address(unsigned char c)
 {
 	return ctype[c];
 }
 
-/* => task_struct.files, leaf.hits */
+/* => task_struct.files, leaf.hits, ?/task_struct\* / */
 long running_task(void)
 {
 	return CURRENT->files->hits;
 }
 
-/* => rq.nr_running, $runqueues */
+/* => rq.nr_running, $runqueues, ?/^(long )?unsigned/ */
 long on_this_cpu(void)
 {
 	return SHIFTED(&runqueues, MY_CPU_OFFSET)->nr_running;
 }
 
-/* => $__per_cpu_offset, rq.curr, task_struct.flags */
+/* => $__per_cpu_offset, rq.curr, task_struct.flags, ?/^(long )?unsigned/ */
 long on_another_cpu(int cpu)
 {
 	return SHIFTED(&runqueues, __per_cpu_offset[cpu])->curr->flags;
 }
 
-/* => counter.per_cpu, config.hot */
+/* => counter.per_cpu, config.hot, ?/^(long )?unsigned/ */
 long allocated_per_cpu(struct counter *counter, int cpu)
 {
 	return SHIFTED(counter->per_cpu, __per_cpu_offset[cpu])->hot;
@@ -73,7 +73,7 @@ long through_retpoline(struct ops *ops)
 	return ops->get()->hits;
 }
 
-/* => branch.leaf, leaf.hits, !(unknown) */
+/* => branch.leaf, leaf.hits, !(unknown), ?root.branch */
 long static_key(struct root *root)
 {
 	asm goto("1: " PATCHABLE_NOP TABLE("__jump_table", ".long %l0 - .; .quad 0") : : : : on);
@@ -82,7 +82,7 @@ on:
 	return root->branch->leaf->hits;
 }
 
-/* => branch.leaf, leaf.hits, !(unknown) */
+/* => branch.leaf, leaf.hits, !(unknown), ?root.branch */
 long fixed_up(struct root *root)
 {
 	asm goto("1: nop;" TABLE("__ex_table", ".long %l0 - ., 0") : : : : fault);
@@ -91,7 +91,7 @@ fault:
 	return root->branch->leaf->hits;
 }
 
-/* => branch.leaf, leaf.hits, !(unknown) */
+/* => branch.leaf, leaf.hits, !(unknown), ?root.branch */
 long after_warning(struct root *root)
 {
 	asm volatile("1: " TRAP TABLE("__bug_table", ".long 0; .short 1, 1") : : : "memory");
@@ -121,6 +121,7 @@ void in_segment(void)
 }
 
 /* => [!aarch64] config.hot */
+/* => ?counter.per_cpu */
 void pointer_in_segment(struct counter *counter)
 {
 	asm volatile("incq %%gs:%0" : "+m"(counter->per_cpu->hot));
@@ -142,6 +143,7 @@ void replaced(struct leaf *leaf)
 }
 
 /* => [!aarch64] branch.leaf, !(patched code) */
+/* => ?root.branch */
 void kept_by_helper(struct root *root)
 {
 	asm volatile("mov 16(%0),%%rcx; call __sw_hweight64; mov 8(%%rcx),%%rcx"

@@ -14,7 +14,7 @@ long returned(long key)
 	return find_leaf(key)->hits;
 }
 
-/* => branch.leaf, leaf.hits */
+/* => branch.leaf, leaf.hits, ?root.branch */
 long across_call(struct root *root)
 {
 	struct branch *branch = root->branch;
@@ -35,7 +35,7 @@ long either(struct branch *left, struct branch *right, int which)
 	return (which ? left : right)->leaf->hits;
 }
 
-/* => leaf.hits */
+/* => leaf.hits, ?branch.leaf */
 long maybe_null(struct branch *branch, int which)
 {
 	struct leaf *leaf = which ? branch->leaf : NULL;
@@ -88,13 +88,13 @@ struct both {
 	struct branch *branch;
 };
 
-/* => leaf.hits, branch.id, !leaf.key */
+/* => leaf.hits, branch.id, !leaf.key, ?both.leaf, ?both.branch */
 long in_pieces(struct both both)
 {
 	return both.leaf->hits + both.branch->id;
 }
 
-/* => leaf.hits */
+/* => leaf.hits, ?pair.leaf */
 long after_empty_piece(long address)
 {
 	struct pair pair;

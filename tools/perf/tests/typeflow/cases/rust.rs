@@ -17,7 +17,7 @@ pub static TOTALS: Counters = Counters { rx: AtomicU64::new(0), tx: AtomicU64::n
 #[no_mangle] pub fn by_reference(item: &Item) -> u64 { item.quantity }
 // => Item.flag, Item.kind
 #[no_mangle] pub fn reordered(item: &Item) -> u16 { item.flag as u16 + item.kind }
-// => *.radius, *.height
+// => *.radius, *.height, ?Shape.discriminant, ?Shape.Rect
 #[no_mangle] pub fn variants(shape: &Shape) -> u64 {
     match shape {
         Shape::Circle { radius } => *radius as u64 * 3,
@@ -37,7 +37,7 @@ pub static TOTALS: Counters = Counters { rx: AtomicU64::new(0), tx: AtomicU64::n
 #[no_mangle] pub fn unsized_tail(packet: &Packet<[u8]>) -> u64 { packet.length + 9 }
 // => Book.items, Item.quantity
 #[no_mangle] pub fn vec_index(book: &Book, i: usize) -> u64 { book.items[i].quantity }
-// => Item.flag, !/^u8/
+// => Item.flag, !/^u8/, ?Book.items, ?Book.count, ?Item.id, ?Item.price, ?Item.kind, ?Item.quantity
 #[no_mangle] pub fn vec_push(book: &mut Book) {
     book.items.push(Item { flag: 1, id: 2, quantity: book.count, kind: 3, price: 1.0 })
 }
@@ -51,7 +51,7 @@ pub static TOTALS: Counters = Counters { rx: AtomicU64::new(0), tx: AtomicU64::n
         match &node.next { Some(next) => node = next, None => return sum }
     }
 }
-// => ArcInner.data.tx
+// => ArcInner.data.tx, ?Arc
 #[no_mangle] pub fn in_arc(counters: &Arc<Counters>) { counters.tx.fetch_add(1, Relaxed); }
 // => Counters.tx, $TOTALS
 #[no_mangle] pub fn in_static() { TOTALS.tx.fetch_add(1, Relaxed); }

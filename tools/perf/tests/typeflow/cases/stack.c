@@ -77,14 +77,14 @@ long passed_in_memory(struct config config)
 	return config.hot;
 }
 
-/* => leaf.hits */
+/* => leaf.hits, ?/leaf\* / */
 long ninth_argument(long a, long b, long c, long d, long e, long f, long g, long h,
 		    struct leaf *leaf)
 {
 	return leaf->hits;
 }
 
-/* => config.hot */
+/* => config.hot, ?config.first, ?config.second, ?leaf.key */
 struct config returned_in_memory(long hot)
 {
 	struct config config;

@@ -36,19 +36,20 @@ void teach(struct mount *mount)
 	use(NULL);
 }
 
-/* => volume.kind */
+/* => volume.kind, ?mount.info */
 int payload_from_unit(struct mount *mount)
 {
 	return VOLUME(mount)->kind;
 }
 
-/* => !volume */
+/* => !volume, ?mount.info */
 int payload_that_misfits(struct mount *mount)
 {
 	return ((int *)mount->info)[9];
 }
 
 /* => [gcc !-O0] cursor.column */
+/* => ?mount.buffer, ?mount.trailer_at */
 int trailer_from_unit(struct mount *mount)
 {
 	return TRAILER(mount)->column;
@@ -70,7 +71,7 @@ void teach_another(struct mount *mount)
 	cursor->row--;
 }
 
-/* => !volume, !cursor */
+/* => !volume, !cursor, ?mount.anything */
 int unit_disagrees(struct mount *mount)
 {
 	return ((struct cursor *)mount->anything)->column;
@@ -100,7 +101,7 @@ struct machine {
 	struct cell *top;
 };
 
-/* => cell.tag */
+/* => cell.tag, ?machine.top */
 int below_top(struct machine *machine)
 {
 	return (machine->top--)[-2].tag;

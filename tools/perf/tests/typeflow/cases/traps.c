@@ -30,7 +30,7 @@ long at_stored_offset(struct header *header)
 	return ((struct leaf *)((char *)header + header->length))->hits;
 }
 
-/* => !leaf.hits */
+/* => !leaf.hits, ?header.owner */
 long moved_by_difference(struct leaf *from, struct leaf *to, struct header *header)
 {
 	return ((struct header *)((char *)header + ((char *)to - (char *)from)))->owner;
@@ -42,7 +42,7 @@ long obfuscated(struct leaf *leaf, unsigned long secret)
 	return ((struct header *)((unsigned long)leaf ^ secret))->owner;
 }
 
-/* => !task.id, !task.prio */
+/* => !task.id, !task.prio, ?/^long/ */
 long hashed(struct task *task, long *table)
 {
 	return table[((unsigned long)task >> 6) & 63];
@@ -63,7 +63,7 @@ void carry_header(struct carrier *carrier, struct header *header)
 	carrier->payload = header;
 }
 
-/* => !leaf, !header */
+/* => !leaf, !header, ?carrier.payload */
 long carried(struct carrier *carrier)
 {
 	return ((struct slab *)carrier->payload)->in_use;
@@ -86,13 +86,13 @@ struct tagged {
 	};
 };
 
-/* => !leaf.hits */
+/* => !leaf.hits, ?tagged.leaf */
 long other_arm(struct tagged *tagged)
 {
 	return tagged->header->owner;
 }
 
-/* => !header */
+/* => !header, ?/va_list/, ?leaf.hits */
 long variadic(struct header *header, ...)
 {
 	struct leaf *leaf;
@@ -113,13 +113,13 @@ struct mixed {
 	struct header *header;
 };
 
-/* => leaf.hits, !header.owner */
+/* => leaf.hits, !header.owner, ?point.x, ?point.y */
 long after_floats(double scale, struct point point, struct leaf *leaf, struct header *header)
 {
 	return leaf->hits;
 }
 
-/* => header.owner, leaf.key, !leaf.hits */
+/* => header.owner, leaf.key, !leaf.hits, ?mixed.weight, ?mixed.header */
 long after_mixed(struct mixed mixed, __int128 wide, struct leaf *leaf)
 {
 	return mixed.header->owner + leaf->key;
@@ -145,7 +145,7 @@ long second_result(void)
 struct leaf low_leaves[32] = { { 1 } };
 struct header high_headers[32] = { { 1 } };
 
-/* => leaf.hits, !header */
+/* => leaf.hits, !header, ?/^long/ */
 long down_from_the_end(long count)
 {
 	struct leaf *leaf = low_leaves + 32;
@@ -167,13 +167,13 @@ long down_from_other_end(long count)
 	return sum;
 }
 
-/* => !header */
+/* => !header, ?leaf.hits */
 long one_based(long i)
 {
 	return low_leaves[i - 1].hits;
 }
 
-/* => !leaf */
+/* => !leaf, ?header.owner */
 long other_one_based(long i)
 {
 	return high_headers[i - 1].owner;
@@ -185,7 +185,7 @@ struct text {
 };
 
 /* The displacement alone would name hash. */
-/* => text.letters, !text.hash */
+/* => text.letters, !text.hash, ?text.length */
 char last_letter(struct text *text)
 {
 	return text->letters[text->length - 1L];
@@ -196,7 +196,7 @@ struct stacks {
 	long above[8];
 };
 
-/* => !/\(below\[?\]?\)$/ */
+/* => !/\(below\[?\]?\)$/, ?stacks.above */
 long top_of_stack(struct stacks *stacks, long depth)
 {
 	return stacks->above[depth - 1];
@@ -210,7 +210,7 @@ struct old_style {
 	long items[ANY_LENGTH];
 };
 
-/* => !old_style.count */
+/* => !old_style.count, ?old_style.items */
 long past_declared_size(struct old_style *list)
 {
 	return list->items[1] + list->items[3];
@@ -222,7 +222,7 @@ long as_bytes(struct text *text, long i)
 	return ((unsigned char *)text)[i + 4];
 }
 
-/* => leaf.hits */
+/* => leaf.hits, ?branch.leaf */
 long error_pointer(struct branch *branch, long which)
 {
 	struct leaf *leaf = which ? branch->leaf : (void *)-22L;
@@ -230,7 +230,7 @@ long error_pointer(struct branch *branch, long which)
 	return (unsigned long)leaf > -4096UL ? (long)leaf : leaf->hits;
 }
 
-/* => !config */
+/* => !config, ?/^long/ */
 long beyond_stack_object(long count)
 {
 	struct config config;

@@ -7,7 +7,7 @@
 	asm volatile(code : : "D"(root) : "rax", "rbx", "rcx", "rdx", "rsi", "memory");	\
 })
 
-/* => branch.leaf, !branch.id */
+/* => branch.leaf, !branch.id, ?root.branch */
 void added(struct root *root)
 {
 	RUN("mov 16(%%rdi),%%rax;"
@@ -19,7 +19,7 @@ void added(struct root *root)
 	    "mov (%%rax),%%rax");
 }
 
-/* => branch.leaf, leaf.hits */
+/* => branch.leaf, leaf.hits, ?root.branch */
 void copied(struct root *root)
 {
 	RUN("mov 16(%%rdi),%%rax;"
@@ -30,7 +30,7 @@ void copied(struct root *root)
 	    "mov 8(%%rax),%%rax");
 }
 
-/* => branch.leaf */
+/* => branch.leaf, ?root.branch */
 void pointer_as_index(struct root *root)
 {
 	RUN("mov 16(%%rdi),%%rax;"
@@ -38,7 +38,7 @@ void pointer_as_index(struct root *root)
 	    "mov 8(%%rcx,%%rax),%%rax");
 }
 
-/* => leaf.hits */
+/* => leaf.hits, ?branch.leaf, ?root.branch, ?root.spare */
 void both_alike(struct root *root)
 {
 	RUN("mov 16(%%rdi),%%rax;"
@@ -47,7 +47,7 @@ void both_alike(struct root *root)
 	    "mov 8(%%rax),%%rax");
 }
 
-/* => (unknown), !leaf, !branch */
+/* => (unknown), !leaf, !branch, ?root.branch, ?root.spare */
 void each_different(struct root *root)
 {
 	RUN("mov 16(%%rdi),%%rax;"
@@ -56,7 +56,7 @@ void each_different(struct root *root)
 	    "mov 8(%%rax),%%rax");
 }
 
-/* => (unknown), !leaf, !branch */
+/* => (unknown), !leaf, !branch, ?root.branch, ?root.spare */
 void paths_differ(struct root *root)
 {
 	RUN("mov 16(%%rdi),%%rax;"
@@ -65,7 +65,7 @@ void paths_differ(struct root *root)
 	    "1: mov 8(%%rax),%%rax");
 }
 
-/* => (unknown), !branch */
+/* => (unknown), !branch, ?root.branch */
 void not_modelled(struct root *root)
 {
 	RUN("mov 16(%%rdi),%%rax;"
@@ -73,7 +73,7 @@ void not_modelled(struct root *root)
 	    "mov 8(%%rax),%%rax");
 }
 
-/* => (unknown), !branch */
+/* => (unknown), !branch, ?root.branch */
 void written_unnamed(struct root *root)
 {
 	RUN("mov 16(%%rdi),%%rax;"
@@ -81,7 +81,7 @@ void written_unnamed(struct root *root)
 	    "mov 8(%%rax),%%rax");
 }
 
-/* => (unknown), !branch */
+/* => (unknown), !branch, ?root.branch */
 void truncated(struct root *root)
 {
 	RUN("mov 16(%%rdi),%%rax;"
@@ -89,7 +89,7 @@ void truncated(struct root *root)
 	    "mov 8(%%rax),%%rax");
 }
 
-/* => !branch, !(unknown) */
+/* => !branch, !(unknown), ?root.branch */
 void no_access(struct root *root)
 {
 	RUN("mov 16(%%rdi),%%rax;"
@@ -97,14 +97,14 @@ void no_access(struct root *root)
 	    "nopl 8(%%rax)");
 }
 
-/* => (unknown), !branch */
+/* => (unknown), !branch, ?root.branch */
 void misfit(struct root *root)
 {
 	RUN("mov 16(%%rdi),%%rax;"
 	    "mov 4(%%rax),%%rax");
 }
 
-/* => branch.leaf */
+/* => branch.leaf, ?root.branch */
 void spilled(struct root *root)
 {
 	RUN("mov 16(%%rdi),%%rax;"
@@ -114,7 +114,7 @@ void spilled(struct root *root)
 	    "mov 8(%%rcx),%%rax");
 }
 
-/* => (unknown), !branch */
+/* => (unknown), !branch, ?root.branch */
 void spill_overwritten(struct root *root)
 {
 	RUN("mov 16(%%rdi),%%rax;"
@@ -124,7 +124,7 @@ void spill_overwritten(struct root *root)
 	    "mov 8(%%rcx),%%rax");
 }
 
-/* => (unknown), !branch */
+/* => (unknown), !branch, ?root.branch */
 void spill_partly_overwritten(struct root *root)
 {
 	RUN("mov 16(%%rdi),%%rax;"
@@ -141,7 +141,7 @@ void pushed_and_popped(struct root *root)
 	    "pop %%rcx");
 }
 
-/* => (unknown), !branch, leaf.hits */
+/* => (unknown), !branch, leaf.hits, ?root.branch, ?root.spare */
 void unknown_callee(struct root *root)
 {
 	RUN("mov 16(%%rdi),%%rcx;"
@@ -151,7 +151,7 @@ void unknown_callee(struct root *root)
 	    "mov 8(%%rbx),%%rax");
 }
 
-/* => branch.leaf, leaf.hits */
+/* => branch.leaf, leaf.hits, ?root.branch */
 void compared_and_swapped(struct root *root)
 {
 	RUN("mov 16(%%rdi),%%rcx;"
@@ -159,13 +159,13 @@ void compared_and_swapped(struct root *root)
 	    "mov 8(%%rax),%%rax");
 }
 
-/* => leaf.key, !leaf.hits */
+/* => leaf.key, !leaf.hits, ?root.spare */
 void string_store(struct root *root)
 {
 	asm volatile("rep stosq" : : "D"(root->spare), "c"(2), "a"(0) : "memory");
 }
 
-/* => leaf.key, leaf.hits */
+/* => leaf.key, leaf.hits, ?root.spare */
 void string_load(struct root *root)
 {
 	RUN("mov 24(%%rdi),%%rsi;"
@@ -173,7 +173,7 @@ void string_load(struct root *root)
 	    "lodsq");
 }
 
-/* => leaf.key, !leaf.hits */
+/* => leaf.key, !leaf.hits, ?root.spare */
 void whole_vector(struct root *root)
 {
 	RUN("mov 24(%%rdi),%%rax;"
@@ -181,7 +181,7 @@ void whole_vector(struct root *root)
 }
 
 /* The displacement is encoded as 1. */
-/* => leaf.hits */
+/* => leaf.hits, ?root.spare */
 void scaled_displacement(struct root *root)
 {
 	RUN("mov 24(%%rdi),%%rax;"
