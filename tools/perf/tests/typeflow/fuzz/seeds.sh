@@ -32,7 +32,7 @@ function_seeds() {
 		      "${arm64[*]} -O2 -gdwarf-4" "gcc -O1 -gdwarf-2" "clang -O0 -gdwarf-5"
 		      "gcc -O3 -g -gdwarf64")
 
-	for file in "$cases"/{arrays,backward,control,globals,lore,members,pointers,stack}.c; do
+	for file in "$cases"/{arrays,backward,control,globals,summaries,members,pointers,stack}.c; do
 		gcc -c "$file" -o unit
 		for name in $(nm unit | sed -n 's/.* T //p'); do
 			read -ra build <<<"${builds[n++ % ${#builds[@]}]}"
