@@ -8,8 +8,8 @@
 #include "constraints.h"
 
 /* Beyond these, a value is so well known that more would only cost time. */
-#define MAX_CONSTRAINTS	192
-#define MAX_SPANS	96
+#define TF_MAX_CONSTRAINTS	192
+#define MAX_SPANS		96
 
 int tf_constraints__init(struct tf_constraints *constraints, struct tf_graph *graph,
 			 const bool *wanted)
@@ -62,8 +62,10 @@ static struct tf_constraint *find_constraint(struct tf_node_constraints *known,
 		    constraint->object.stride == object.stride && constraint->weak <= spec->weak)
 			return constraint;
 	}
-	constraint = known->count < MAX_CONSTRAINTS ? tf_arena__alloc(arena, sizeof(*constraint)) :
-						      NULL;
+	if (known->count == TF_MAX_CONSTRAINTS)
+		return NULL;
+
+	constraint = tf_arena__alloc(arena, sizeof(*constraint));
 	if (constraint) {
 		constraint->object = object;
 		constraint->source = spec->source;
