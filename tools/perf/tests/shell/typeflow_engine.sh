@@ -50,9 +50,19 @@ test_explanations() {
 	has "DWARF locates variable 'item'"
 	has 'loaded from struct item \+0x18 \(next\)'
 	has 'moved into %?rcx'
+	has 'Rules that decided: no single one'
 	ok perf annotate --type-explain="chain+$(printf %#x $(($(address_of at_lost) - start)))"
 	has 'Reason: pointer loaded from a void\* or an integer'
 	has 'loaded from struct item \+0x10 \(count\), which is long'
+}
+
+test_deciding_rules() {
+	must gcc -O2 -g -fcf-protection=none -fPIC -shared "$fixtures/cases/summaries.c" -o summaries
+	samples summaries only_container/all
+	ok perf annotate --type-explain=only_container+0
+	has 'struct watchdog \+0 \(strikes\)'
+	has '^  defined-container +without it: \(unknown\)'
+	has 'struct timer -0x8, .*rejected by rule outside-object'
 }
 
 test_interrupts() {
@@ -62,7 +72,7 @@ test_interrupts() {
 	blamed halt '(idle)' --kernel
 }
 
-# What a unit teaches must not depend on which of its functions were sampled.
+# What a unit shows must not depend on which of its functions were sampled.
 test_any_order() {
 	local function
 
@@ -81,6 +91,7 @@ test_any_order() {
 build_late -fPIC -shared
 test_stepping_back
 test_explanations
+test_deciding_rules
 test_interrupts
 test_any_order
 finish

@@ -30,7 +30,8 @@ long indexed(struct leaf *leaves, long i)
 	return leaves[i].hits;
 }
 
-/* => leaf.hits, !leaf.key */
+/* Once optimised, this looks like a member of a struct that starts with a leaf. */
+/* => ?leaf.hits, !leaf.key */
 long constant_index(struct leaf *leaves)
 {
 	return leaves[3].hits;

@@ -59,7 +59,7 @@ long in_list(const std::list<Item> &items) { return total(items, itself); }
 long in_map(const std::map<long, Item> &items) { return total(items, mapped); }
 // => *.quantity, ?unordered_map, ?_Hash_node
 long in_hash_map(const std::unordered_map<long, Item> &items) { return total(items, mapped); }
-// => Item.quantity, ?unique_ptr, ?/unique_ptr\* /, ?vector
+// => Item.quantity, ?unique_ptr, ?/unique_ptr(<.*>)?\* /, ?vector
 long in_unique(const std::vector<std::unique_ptr<Item>> &items) { return total(items, pointee); }
 // => Item.quantity, ?shared_ptr
 long in_shared(const std::shared_ptr<Item> &item) { return item->quantity; }

@@ -51,8 +51,7 @@ static int score_constraints(const struct tf_constraint *constraint, const struc
 static int score_value(struct tf_solver *solver, struct tf_term value, bool loaded,
 		       const struct tf_place *place, int depth)
 {
-	const struct tf_node_constraints *constraints =
-		tf_solver__known(solver, value.node);
+	const struct tf_node_constraints *constraints = tf_solver__known(solver, value.node);
 	const struct tf_use *use = &solver->uses.of_node[value.node->id];
 	bool followed = loaded && (tf_use__is_followed(use) || use->is_called);
 	int score = score_labels(constraints->labels, place), below;

@@ -12,7 +12,6 @@ static bool guess_at(struct tf_guess *guess, const struct tf_access *access, enu
 	guess->access = access;
 	guess->node = pointer.node;
 	guess->known = (struct tf_value){};
-	guess->has_containers = false;
 	if (tf_solver__best_cand(guess->solver, pointer, access->instr, &cand) &&
 	    tf_type__is_aggregate(cand.object.type) && !cand.weak)
 		guess->known = cand.object;

@@ -18,9 +18,8 @@ int tf_solver__fit_score(struct tf_solver *solver, const struct tf_node *node,
 void tf_solver__observe_nodes(struct tf_solver *solver);
 void tf_solver__observe_access(struct tf_solver *solver, const struct tf_access *access,
 			       const struct tf_choice *choice);
-/* That @node is @object, and so more than @known, which may be no object. */
 void tf_solver__observe_pointee(struct tf_solver *solver, const struct tf_node *node,
-				struct tf_value known, struct tf_value object);
+				struct tf_value object);
 
 /* The member or the global that @node's deciding load is from, and its @name; or NULL. */
 const void *tf_solver__holder(struct tf_solver *solver, const struct tf_node *node,
@@ -31,8 +30,7 @@ void tf_solver__guess(struct tf_solver *solver, u32 *untyped, u32 count);
 
 tf_filter_fn tf_rule__outside_object, tf_rule__unexplained_index;
 tf_evidence_fn tf_rule__arm_by_fit, tf_rule__arm_by_prior;
-tf_guess_fn tf_rule__inlined_result, tf_rule__inlined_cast, tf_rule__function_payload,
-	tf_rule__function_container, tf_rule__unlocated_variable, tf_rule__unit_payload,
-	tf_rule__unit_container, tf_rule__defined_container, tf_rule__array_element;
+tf_guess_fn tf_rule__inlined_result, tf_rule__function_payload, tf_rule__unlocated_variable,
+	tf_rule__unit_payload, tf_rule__defined_container;
 
 #endif /* __PERF_TYPEFLOW_GUESS_GUESS_H */

@@ -28,33 +28,6 @@ static bool is_firm(const struct tf_constraint *constraint)
 	       tf_type__is_aggregate(constraint->object.type);
 }
 
-static bool is_in_bytes(struct tf_value object)
-{
-	struct tf_probe probe = { .size = 1 };
-	struct tf_place place;
-
-	return tf_place__find(&place, object, &probe) && place.in_bytes;
-}
-
-/* @other is around a @known that starts at the same pointer, or in a buffer of it. */
-static bool tells_more(const struct tf_type *known, struct tf_value other)
-{
-	if (other.offset < 0)
-		return is_in_bytes(tf_value__object(known, tf_subtract(0, other.offset), 0));
-	return other.type->size > known->size &&
-	       tf_object__extends(other, tf_value__object(known, 0, 0));
-}
-
-/* One value is at the start of a @known, and is also @other. */
-static void observe_pair(struct tf_solver *solver, const struct tf_type *known,
-			 struct tf_value other)
-{
-	if (other.type == known)
-		observe_step(solver, known, tf_distance(other.offset, 0));
-	else if (!other.stride && tells_more(known, other))
-		observe(solver, TF_OBSERVED_CONTAINER, known, other);
-}
-
 static const void *holder_of(const struct tf_choice *choice)
 {
 	const struct tf_place *place = &choice->place;
@@ -77,23 +50,19 @@ const void *tf_solver__holder(struct tf_solver *solver, const struct tf_node *no
 }
 
 void tf_solver__observe_pointee(struct tf_solver *solver, const struct tf_node *node,
-				struct tf_value known, struct tf_value object)
+				struct tf_value object)
 {
 	const char *name;
 	const void *holder = tf_solver__holder(solver, node, &name);
 
 	if (holder)
 		observe(solver, TF_OBSERVED_PAYLOAD, holder, object);
-	else if (known.type && !known.stride)
-		observe_pair(solver, known.type,
-			     tf_value__plus(object, tf_subtract(0, known.offset)));
 }
 
 static void observe_node(struct tf_solver *solver, const struct tf_node *node)
 {
 	const struct tf_cand *own = &solver->facts[node->id].cand;
-	const struct tf_constraint *constraint,
-		*first = tf_solver__known(solver, node)->first;
+	const struct tf_constraint *constraint, *first = tf_solver__known(solver, node)->first;
 	const struct tf_type *declared = NULL;
 
 	if (own->object.base == TF_BASE_OBJECT && !own->weak) {
@@ -106,12 +75,11 @@ static void observe_node(struct tf_solver *solver, const struct tf_node *node)
 			continue;
 		declared = constraint->object.type;
 		if (node->kind == TF_NODE_SUM)
-			tf_solver__observe_pointee(solver, node, (struct tf_value){},
-						   constraint->object);
+			tf_solver__observe_pointee(solver, node, constraint->object);
 	}
 	for (constraint = first; constraint && declared; constraint = constraint->next) {
-		if (is_firm(constraint))
-			observe_pair(solver, declared, constraint->object);
+		if (is_firm(constraint) && constraint->object.type == declared)
+			observe_step(solver, declared, tf_distance(constraint->object.offset, 0));
 	}
 }
 

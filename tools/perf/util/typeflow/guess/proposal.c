@@ -13,9 +13,6 @@
 /* A larger struct is seldom reached as p[-1]. */
 #define SMALL_ELEMENT 128
 
-/* A struct of up to three words is a part of too many types to tell by the few that are seen. */
-#define SMALL_PART 24
-
 static const struct tf_function *source_of(struct tf_guess *guess)
 {
 	struct tf_summaries *summaries = guess->solver->summaries;
@@ -71,11 +68,6 @@ static void propose_pointer(struct tf_guess *guess, const struct tf_type *pointe
 		propose_type(guess, tf_type__target(pointer), name);
 }
 
-static void propose_result(struct tf_guess *guess, const struct tf_scope *scope)
-{
-	propose_pointer(guess, tf_scope__result(scope), tf_scope__inlined(scope));
-}
-
 /* Of related proposals the smallest says least, and so is the safest. */
 static bool accept(struct tf_guess *guess, enum tf_source source, int min_score)
 {
@@ -102,17 +94,16 @@ static bool accept(struct tf_guess *guess, enum tf_source source, int min_score)
 			return false;
 	}
 	if (source == TF_SOURCE_INLINE)
-		tf_solver__observe_pointee(guess->solver, guess->node, guess->known,
-					   best->object);
+		tf_solver__observe_pointee(guess->solver, guess->node, best->object);
 	return tf_constraints__add(&guess->solver->constraints,
 				   (struct tf_term){ (struct tf_node *)guess->node, 0 },
 				   &(struct tf_constraint_spec){
-				.object = best->object,
-				.name = best->name,
-				.first = guess->node->instr,
-				.end = guess->node->instr + 1,
-				.source = source,
-			     });
+					   .object = best->object,
+					   .name = best->name,
+					   .first = guess->node->instr,
+					   .end = guess->node->instr + 1,
+					   .source = source,
+				   });
 }
 
 /* A value that inlined code computes, and that is used outside it, is its result. */
@@ -129,27 +120,11 @@ bool tf_rule__inlined_result(struct tf_guess *guess)
 
 		if (scope_holds(guess, scope, guess->node->instr) &&
 		    !scope_holds(guess, scope, guess->access->instr)) {
-			propose_result(guess, scope);
+			propose_pointer(guess, tf_scope__result(scope), tf_scope__inlined(scope));
 			/* Of nested calls, the outermost gives the value its last type. */
 			if (guess->nr_proposals)
 				break;
 		}
-	}
-	return accept(guess, TF_SOURCE_INLINE, 0);
-}
-
-/* A cast in an inlined function leaves no code, only a scope around its parameter. */
-bool tf_rule__inlined_cast(struct tf_guess *guess)
-{
-	const struct tf_function *function = guess->solver->code->function;
-	const struct tf_label *label =
-		tf_solver__known(guess->solver, guess->node)->labels;
-
-	for (; label && ++guess->steps < TF_MAX_GUESS_STEPS; label = label->next) {
-		const struct tf_scope *scope = label->scope;
-
-		if (scope && scope != function->scopes && guess->known.type)
-			propose_result(guess, scope);
 	}
 	return accept(guess, TF_SOURCE_INLINE, 0);
 }
@@ -219,28 +194,6 @@ static bool guess_from_payloads(struct tf_guess *guess, const struct tf_summary 
 		      nr_observations > guess->nr_proposals ? TF_POINTS_FOR_WHOLE : 0);
 }
 
-static bool guess_from_containers(struct tf_guess *guess, const struct tf_summary *summary,
-				  enum tf_source source)
-{
-	const struct tf_observation *observation;
-	u32 nr_observations = 0;
-
-	tf_summary__for_each(summary, TF_OBSERVED_CONTAINER, guess->known.type, observation) {
-		propose(guess, tf_value__plus(observation->object, guess->known.offset),
-			tf_type__name(guess->known.type));
-		nr_observations++;
-	}
-	if (!nr_observations)
-		return false;
-
-	propose_rivals(guess);
-	/* A link is in too many types for a few of them to rule out the rest. */
-	return accept(guess, source,
-		      nr_observations > TF_MAX_PROPOSALS			     ? INT_MAX :
-		      guess->known.type->size <= 24 && nr_observations > 1 ? 8 :
-									       2);
-}
-
 /* How well it fits that the known object is one of an array. */
 static int score_as_array(struct tf_guess *guess)
 {
@@ -268,26 +221,13 @@ static bool derives_from(const struct tf_type *class, const struct tf_type *base
 	return false;
 }
 
-/* A node of a list or a tree, which is in too many structs to name them. */
-static bool is_link(const struct tf_type *type)
-{
-	for (u64 offset = 0; type->size <= 32 && offset < type->size; offset += 8) {
-		const struct tf_type *pointer = tf_type__pointer_at(type, offset);
-
-		if (pointer && tf_type__target(pointer) == type)
-			return true;
-	}
-	return false;
-}
-
 /* A macro may cast to any struct that holds the known one; C++ only to a derived class. */
-static u32 propose_containers(struct tf_guess *guess)
+static void propose_containers(struct tf_guess *guess)
 {
 	const struct tf_code *code = guess->solver->code;
 	const struct tf_type **types, *known = guess->known.type;
 	size_t count =
 		code->info->ops->containers(code->info, code->function, known, code->arena, &types);
-	u32 nr_possible = 0;
 
 	for (size_t i = 0; i < count; i++) {
 		int steps = TF_MAX_TYPE_DEPTH;
@@ -295,9 +235,7 @@ static u32 propose_containers(struct tf_guess *guess)
 		if ((known->flags & TF_TYPE_CXX) && !derives_from(types[i], known, &steps))
 			continue;
 		propose_type(guess, types[i], tf_type__name(known));
-		nr_possible++;
 	}
-	return nr_possible;
 }
 
 bool tf_rule__function_payload(struct tf_guess *guess)
@@ -305,21 +243,11 @@ bool tf_rule__function_payload(struct tf_guess *guess)
 	return guess_from_payloads(guess, &guess->solver->summaries->own, TF_SOURCE_FUNCTION);
 }
 
-bool tf_rule__function_container(struct tf_guess *guess)
-{
-	return guess_from_containers(guess, &guess->solver->summaries->own, TF_SOURCE_FUNCTION);
-}
-
 bool tf_rule__unit_payload(struct tf_guess *guess)
 {
 	const struct tf_summary *unit = guess->solver->summaries->unit;
 
 	return unit && guess_from_payloads(guess, unit, TF_SOURCE_UNIT);
-}
-
-bool tf_rule__unit_container(struct tf_guess *guess)
-{
-	return guess_from_containers(guess, guess->solver->summaries->unit, TF_SOURCE_UNIT);
 }
 
 /* An access outside an object may be to the only struct of the unit that holds it and fits. */
@@ -332,36 +260,10 @@ bool tf_rule__defined_container(struct tf_guess *guess)
 	if (!known || !guess->solver->summaries->unit)
 		return false;
 
-	guess->has_containers = propose_containers(guess);
+	propose_containers(guess);
 	propose_rivals(guess);
 	if (offset < 0 && tf_distance(offset, 0) <= known->size && known->size <= SMALL_ELEMENT)
 		min_score = max(min_score, score_as_array(guess) + 1);
 	return accept(guess, TF_SOURCE_UNIT,
 		      guess->nr_proposals == TF_MAX_PROPOSALS ? INT_MAX : min_score);
-}
-
-/* Or else it is to another element of an array, unless it may be to a container or a payload. */
-bool tf_rule__array_element(struct tf_guess *guess)
-{
-	s64 offset = tf_add(guess->known.offset, guess->access->address.offset);
-	struct tf_summaries *summaries = guess->solver->summaries;
-	const struct tf_type *known = guess->known.type;
-	bool is_contained, is_next;
-
-	if (!known || !summaries->unit || score_as_array(guess) < TF_POINTS_FOR_CONTAINER ||
-	    tf_summary__next(&summaries->own, TF_OBSERVED_CONTAINER, known, NULL))
-		return false;
-
-	is_contained = guess->has_containers || is_link(known) ||
-		       tf_summary__next(summaries->unit, TF_OBSERVED_CONTAINER, known, NULL);
-	is_next = offset >= 0 && (u64)offset / 2 < known->size;
-	/* In C, what comes right after an object is as often a payload. */
-	if ((is_contained && (offset < 0 || is_next)) || (is_next && !(known->flags & TF_TYPE_CXX)))
-		return false;
-	return tf_summary__add(&summaries->own, guess->solver->code->arena,
-			       &(struct tf_observation){
-				       .subject = known,
-				       .count = 1,
-				       .kind = TF_OBSERVED_ARRAY,
-			       });
 }

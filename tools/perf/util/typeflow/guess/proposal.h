@@ -26,7 +26,6 @@ struct tf_proposal {
  * @nr_proposals: how many
  * @nr_eligible: the proposals after these cannot win, but can tie; 0 stands for all
  * @steps: counts up to TF_MAX_GUESS_STEPS
- * @has_containers: some struct of the unit holds @known
  */
 struct tf_guess {
 	struct tf_solver *solver;
@@ -37,7 +36,6 @@ struct tf_guess {
 	u32 nr_proposals;
 	u32 nr_eligible;
 	u32 steps;
-	bool has_containers;
 };
 
 #endif /* __PERF_TYPEFLOW_GUESS_PROPOSAL_H */

@@ -14,8 +14,7 @@ struct tf_arena;
 
 enum tf_observation_kind {
 	TF_OBSERVED_PAYLOAD,	/* this untyped member or global points to @object */
-	TF_OBSERVED_ARM,		/* this member of a union is used */
-	TF_OBSERVED_CONTAINER,	/* a pointer to this type is also @object */
+	TF_OBSERVED_ARM,	/* this member of a union is used */
 	TF_OBSERVED_ARRAY,	/* this type is kept in arrays */
 };
 
@@ -51,7 +50,7 @@ const struct tf_observation *tf_summary__next(const struct tf_summary *summary,
 	for (observation = NULL;                                                                   \
 	     (observation = tf_summary__next(summary, kind, subject, observation));)
 
-/* How often a observation without an object was seen.  @summary may be NULL. */
+/* How often an observation without an object was seen.  @summary may be NULL. */
 static inline u32 tf_summary__count(const struct tf_summary *summary, enum tf_observation_kind kind,
 				    const void *subject)
 {

@@ -31,7 +31,6 @@ static const struct tf_rule table[] = {
 	{ "merge-input", TF_STAGE_BACK_NODE, TF_NEEDS_MERGE, .node = tf_rule__merge_input },
 	{ "sum-base", TF_STAGE_BACK_NODE, TF_NEEDS_SUM, .node = tf_rule__sum_base },
 
-	{ "array-start", TF_STAGE_ARRAY, 0, .array = tf_rule__array_start },
 	{ "next-variable", TF_STAGE_ARRAY, 0, .array = tf_rule__next_variable },
 	{ "nearby-array", TF_STAGE_ARRAY, 0, .array = tf_rule__nearby_array },
 
@@ -41,7 +40,6 @@ static const struct tf_rule table[] = {
 	{ "next-member-array", TF_STAGE_CANDIDATES, 0, .cands = tf_rule__next_member_array },
 	{ "virtual-base-at-end", TF_STAGE_CANDIDATES, 0, .cands = tf_rule__virtual_base_at_end },
 
-	{ "contested-temporary", TF_STAGE_FILTER, 0, .filter = tf_rule__contested_temporary },
 	{ "list-head", TF_STAGE_FILTER, 0, .filter = tf_rule__list_head },
 	{ "outside-object", TF_STAGE_FILTER, TF_NEEDS_UNIT, .filter = tf_rule__outside_object },
 
@@ -66,18 +64,13 @@ static const struct tf_rule table[] = {
 	{ "arm-by-prior", TF_STAGE_EVIDENCE, TF_NEEDS_UNIT, .evidence = tf_rule__arm_by_prior },
 
 	{ "inlined-result", TF_STAGE_INLINED, TF_NEEDS_FUNCTION, .guess = tf_rule__inlined_result },
-	{ "inlined-cast", TF_STAGE_INLINED, TF_NEEDS_FUNCTION, .guess = tf_rule__inlined_cast },
 
 	{ "function-payload", TF_STAGE_GUESS, TF_NEEDS_FUNCTION,
 	  .guess = tf_rule__function_payload },
-	{ "function-container", TF_STAGE_GUESS, TF_NEEDS_FUNCTION,
-	  .guess = tf_rule__function_container },
 	{ "unlocated-variable", TF_STAGE_GUESS, TF_NEEDS_FUNCTION,
 	  .guess = tf_rule__unlocated_variable },
 	{ "unit-payload", TF_STAGE_GUESS, TF_NEEDS_UNIT, .guess = tf_rule__unit_payload },
-	{ "unit-container", TF_STAGE_GUESS, TF_NEEDS_UNIT, .guess = tf_rule__unit_container },
 	{ "defined-container", TF_STAGE_GUESS, TF_NEEDS_UNIT, .guess = tf_rule__defined_container },
-	{ "array-element", TF_STAGE_GUESS, TF_NEEDS_UNIT, .guess = tf_rule__array_element },
 };
 
 /* Set before any thread starts. */

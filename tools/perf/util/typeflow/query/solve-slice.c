@@ -36,7 +36,7 @@ static bool same_answer(const struct tf_answer *a, const struct tf_answer *b)
 	       a->evidence == b->evidence && a->storage == b->storage && a->flags == b->flags;
 }
 
-/* Return: whether nothing that the rest of the function teaches could change the answer. */
+/* Return: whether nothing that the rest of the function shows could change the answer. */
 static bool answer_surely(struct tf_analysis *analysis, const struct tf_access *first)
 {
 	const struct tf_results *results = &analysis->results;

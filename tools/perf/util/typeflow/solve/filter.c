@@ -10,21 +10,6 @@
 /* How far from its cursor a parser reads words. */
 #define MAX_CURSOR_LEAD 16
 
-/* Several temporaries may have had this place, and some of them without a trace. */
-bool tf_rule__contested_temporary(const struct tf_trial *trial)
-{
-	const struct tf_cand *cand = trial->cand, *other;
-
-	if (cand->storage != TF_STORAGE_STACK || cand->dominance != TF_DOM_NONE)
-		return false;
-	tf_cands__for_each(trial->cands, other) {
-		if (!tf_object__embeds(cand->object, other->object) &&
-		    !tf_object__embeds(other->object, cand->object))
-			return true;
-	}
-	return false;
-}
-
 /*
  * A cursor that has come round to its list's head is described as pointing to an
  * entry, which would lie across the object that the head is really in.

@@ -52,10 +52,9 @@ static void gather_constraints(struct tf_gather *gather, const struct tf_node *n
 	/* All addresses in the image are one node, so a constraint must be about this very one. */
 	bool shared = node->kind < TF_NR_FIXED_NODES && node->kind != TF_NODE_TASK;
 	struct tf_cands *cands = gather->cands;
+	const struct tf_constraint *constraint;
 
-	for (const struct tf_constraint *constraint =
-		     tf_solver__known(gather->solver, node)->first;
-	     constraint; constraint = constraint->next) {
+	tf_solver__for_each_constraint(gather->solver, node, constraint) {
 		struct tf_cand cand;
 
 		if (!is_worth_a_look(cands, constraint, step, shared))

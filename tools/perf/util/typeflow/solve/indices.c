@@ -38,22 +38,6 @@ static bool try_array_at(struct tf_gather *gather, struct tf_value address)
 	return false;
 }
 
-/* An array's very start is not in the code by chance, wherever a loop begins. */
-bool tf_rule__array_start(struct tf_gather *gather, struct tf_value address)
-{
-	u64 apart = tf_distance(address.offset, gather->constant);
-	struct tf_cands *cands = gather->cands;
-	u32 before = cands->count;
-
-	if (!apart || apart >= TF_MAX_STRAY_BYTES || apart % address.stride)
-		return false;
-	if (try_array_at(gather, tf_value__number(gather->constant, address.stride)) &&
-	    !cands->cands[before].object.offset)
-		return true;
-	cands->count = before;
-	return false;
-}
-
 /* Code that indexes up from an array's last element means a[i - 1] of the variable after it. */
 bool tf_rule__next_variable(struct tf_gather *gather, struct tf_value address)
 {

@@ -29,7 +29,7 @@ struct reader {
 	u64 steps;
 	bool frame_only;
 
-	/* The location at worker. */
+	/* The location at hand. */
 	const struct tf_location *location;
 	const struct tf_variable *variable;
 };

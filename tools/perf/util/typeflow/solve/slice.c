@@ -107,8 +107,7 @@ void tf_slice__add(struct tf_slice *slice, const struct tf_node *node)
 		const struct tf_edge *edge;
 
 		node = slice->stack[--depth];
-		for (edge = slice->edges[node->id]; edge;
-		     edge = edge->next)
+		for (edge = slice->edges[node->id]; edge; edge = edge->next)
 			push(slice, &depth, edge->node);
 
 		/* Most merges are of dead registers, and the solver leaves those alone. */

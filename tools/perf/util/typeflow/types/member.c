@@ -20,7 +20,7 @@
 
 /* One way down, so far. */
 struct descent {
-	u64 offset;		/* in the type at worker */
+	u64 offset;		/* in the type at hand */
 	u64 folded;		/* where that type starts in the object */
 	u32 depth;
 	int score;

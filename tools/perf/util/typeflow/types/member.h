@@ -74,7 +74,7 @@ struct tf_probe {
  * @guessed: another member fits as well
  * @rivals_differ: and it has another type
  * @had_choice: another member lies there, whether or not it fits as well
- * @by_prior: other points of tf_member_evidence::favour could have changed any of this
+ * @by_prior: other points from tf_member_evidence::prior could have changed any of this
  * @members: the way down to it
  */
 struct tf_place {

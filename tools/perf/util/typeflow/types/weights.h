@@ -125,7 +125,6 @@ enum {
 	TF_POINTS_CLEAR_LEAD		= 5,	/* over any unrelated type */
 	TF_POINTS_FOR_CONTAINER		= 2,	/* a part of the object is known */
 	TF_POINTS_FOR_WHOLE		= 4,
-	TF_POINTS_FOR_LINK		= 8,	/* that part is one that many types have */
 };
 
 #endif /* __PERF_TYPEFLOW_TYPES_WEIGHTS_H */
