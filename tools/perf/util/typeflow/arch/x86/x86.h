@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
- * The x86-64 lifter has four parts.  opcodes.c says what each opcode does and
- * where its operands are, fields.c finds the row of one instruction, decode.c
- * its operands, and lift.c turns those into micro-operations.
+ * The x86-64 lifter has three parts.  opcodes.c says what each opcode does and
+ * where its operands are, decode.c finds the row and the operands of one
+ * instruction, and lift.c turns those into micro-operations.
  */
 #ifndef __PERF_TYPEFLOW_X86_H
 #define __PERF_TYPEFLOW_X86_H
