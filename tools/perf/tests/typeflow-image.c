@@ -70,6 +70,9 @@ static int check_library(void)
 	CHECK(tf_image__region(image, at("imported_data") + (1 << 24)) == TF_REGION_IMPORT);
 	CHECK(tf_image__symbol(image, at("own_data") + 31)->address == at("own_data"));
 
+	CHECK(tf_image__is_library(image));
+	CHECK(tf_image__symbol(image, at("calls_import"))->exported);
+
 	CHECK(holds(at("pointers"), at("own_data") + 8, true));
 	CHECK(holds(at("pointers") + 8, at("own_data") + 16, true));
 	CHECK(holds(at("pointers") + 16, 0x40, false));
@@ -86,6 +89,26 @@ static int test__loader(struct test_suite *test __maybe_unused, int subtest __ma
 			 "gcc -fcf-protection -Wl,-z,ibtplt,-z,now" LIBRARY,
 			 "clang -fuse-ld=lld -Wl,--pack-dyn-relocs=relr,-z,retpolineplt" LIBRARY,
 			 ARM64 "-mbranch-protection=standard -Wl,-z,pac-plt" LIBRARY);
+}
+
+static int check_program(void)
+{
+	CHECK(image && !tf_image__is_library(image));
+	CHECK(!tf_image__symbol(image, at("main"))->exported);
+	CHECK(tf_image__role(image, at("main")) == TF_ROLE_NONE);
+	CHECK(tf_image__role(image, at("__stack_chk_guard")) == TF_ROLE_CANARY);
+	CHECK(tf_image__role(image, tf_image__thread_pointer(image) + 0x28) == TF_ROLE_CANARY);
+	CHECK(tf_image__role(image, at("__per_cpu_offset") + 8) == TF_ROLE_PERCPU_OFFSET);
+	return TEST_OK;
+}
+
+#define PROGRAM(options)							\
+	"echo 'long __stack_chk_guard, __per_cpu_offset[2]; int main() {}' | "	\
+	"gcc -xc - -o t " options
+
+static int test__program(struct test_suite *test __maybe_unused, int subtest __maybe_unused)
+{
+	return FOR_FILES(check_program, PROGRAM("-fPIE -pie"), PROGRAM("-no-pie"));
 }
 
 /* The library as prelink would leave it, with the debug file that it had before. */
@@ -182,7 +205,8 @@ static int test__frames(struct test_suite *test __maybe_unused, int subtest __ma
 {
 	return FOR_FILES(check_frames,
 			 "gcc -DSECTION=.eh_frame -shared -nostdlib $S/frames.S -o t" APART,
-			 "gcc -DSECTION=.debug_frame -gz -shared -nostdlib $S/frames.S -o t" APART,
+			 "gcc -DSECTION=.debug_frame -g -gz -shared -nostdlib $S/frames.S -o t" APART,
+			 "clang -DSECTION=.eh_frame -c $S/frames.S -o t",
 			 "clang -DSECTION=.debug_frame -gdwarf-5 -gdwarf64 -c $S/frames.S -o t");
 }
 
@@ -371,30 +395,9 @@ static int test__refusals(struct test_suite *test __maybe_unused, int subtest __
 	return result;
 }
 
-static int test__sort(struct test_suite *test __maybe_unused, int subtest __maybe_unused)
-{
-	static struct tf_span spans[5000];
-	u64 random = 1, sum = 0;
-
-	for (size_t i = 0; i < ARRAY_SIZE(spans); i++) {
-		random = random * 6364136223846793005ULL + 1442695040888963407ULL;
-		spans[i].start = random & 0xf0000000ff00f000;
-		spans[i].size = ~spans[i].start;
-		sum += spans[i].start;
-	}
-	tf_sort_by_address(spans, ARRAY_SIZE(spans), sizeof(*spans));
-	for (size_t i = 0; i < ARRAY_SIZE(spans); i++) {
-		CHECK(spans[i].size == ~spans[i].start);
-		CHECK(!i || spans[i - 1].start <= spans[i].start);
-		sum -= spans[i].start;
-	}
-	CHECK(!sum);
-	return TEST_OK;
-}
-
 static struct test_case cases[] = {
-	TEST_CASE("Sorting by address", sort),
 	TEST_CASE("Relocations, imports and PLT stubs", loader),
+	TEST_CASE("Programs, and the roles of addresses", program),
 	TEST_CASE("A prelinked library", prelink),
 	TEST_CASE("Thread-local data", tls),
 	TEST_CASE("Rules for the CFA", frames),

@@ -9,7 +9,7 @@
 #define TF_MAX_FUNCTION_BYTES	(16 << 20)	/* code in one function */
 #define TF_MAX_FLOW_CELLS	(16 << 20)	/* blocks times registers and stack slots */
 #define TF_MAX_SWEEPS		64		/* over one function, towards its fixpoint */
-#define TF_MAX_SIBLINGS		256		/* functions on each side that are asked for lore */
+#define TF_MAX_SIBLINGS		256		/* functions on each side, for usage summaries */
 #define TF_MAX_SIBLING_BYTES	(12 << 10)	/* their code that is analysed, for one member */
 #define TF_MAX_MEMBER_STEPS	2048		/* members tried for one access */
 #define TF_MAX_FLEXIBLE_BYTES	(1 << 24)	/* constant offset into a flexible array */
@@ -38,8 +38,7 @@
 #define TF_MAX_RELOCATIONS	(1 << 25)	/* dynamic relocations in one file */
 #define TF_MAX_MODULE_BYTES	(1 << 30)	/* a module's size in memory */
 #define TF_MAX_SYMBOL_DEPTH	64		/* symbols within symbols */
-#define TF_MAX_CFA_DEPTH	64		/* remembered states in one FDE */
-#define TF_MAX_CIE_BYTES	4096		/* one CIE */
+#define TF_MAX_CFI_BYTES	(16 << 10)	/* a CIE or an FDE; libdw reruns it for each row */
 #define TF_MAX_STUB_INSNS	24		/* a PLT stub, or a paravirt function */
 
 #endif /* __PERF_TYPEFLOW_BASE_BUDGET_H */

@@ -4,14 +4,25 @@
 #define __PERF_TYPEFLOW_BASE_SORT_H
 
 #include <linux/types.h>
-#include <stddef.h>
+#include <stdlib.h>
 
 static inline u64 tf_address_of(const void *array, size_t index, size_t size)
 {
 	return *(const u64 *)(array + index * size);
 }
 
-void tf_sort_by_address(void *array, size_t count, size_t size);
+static inline int tf_compare_addresses(const void *a, const void *b)
+{
+	u64 left = *(const u64 *)a, right = *(const u64 *)b;
+
+	return (left > right) - (left < right);
+}
+
+static inline void tf_sort_by_address(void *array, size_t count, size_t size)
+{
+	if (count)
+		qsort(array, count, size, tf_compare_addresses);
+}
 
 /* How many elements of a sorted @array come before @address. */
 static inline size_t tf_count_below(const void *array, size_t count, size_t size, u64 address)

@@ -3,14 +3,13 @@
  * Hands libdw a file whose debug sections are ready to read, and finds the file
  * to which dwz has moved what it has in common with others.
  */
+#include <elfutils/libdwelf.h>
 #include <errno.h>
 #include <linux/string.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include "typeflow/base/cursor.h"
-#include "typeflow/base/log.h"
 #include "debugfile.h"
 #include "internal.h"
 
@@ -58,22 +57,6 @@ static bool read_standard_link(struct tf_image *image, struct tf_file *file, str
 	link->name = tf_cursor__string(&cursor);
 	link->id_size = tf_cursor__uleb(&cursor);
 	link->id = tf_cursor__skip(&cursor, link->id_size);
-	return !cursor.failed;
-}
-
-/* .gnu_debugaltlink: a name and a build-id. */
-static bool read_gnu_link(struct tf_image *image, struct tf_file *file, struct link *link)
-{
-	struct tf_section *section = tf_file__section(file, ".gnu_debugaltlink");
-	struct tf_cursor cursor;
-
-	if (!section || !tf_image__contents(image, file, section))
-		return false;
-
-	cursor = tf_cursor(section->bytes, section->size);
-	link->name = tf_cursor__string(&cursor);
-	link->id = cursor.at;
-	link->id_size = cursor.end - cursor.at;
 	return !cursor.failed;
 }
 
@@ -136,9 +119,11 @@ static bool find_shared(struct tf_image *image, const struct link *link)
 static bool attach_shared(struct tf_image *image)
 {
 	struct link link;
+	ssize_t size = dwelf_dwarf_gnu_debugaltlink(image->dwarf, &link.name,
+						    (const void **)&link.id);
 
-	if (!read_gnu_link(image, image->debug, &link) &&
-	    !read_standard_link(image, image->debug, &link))
+	link.id_size = size;
+	if (size <= 0 && !read_standard_link(image, image->debug, &link))
 		return true;
 
 	if (!find_shared(image, &link)) {

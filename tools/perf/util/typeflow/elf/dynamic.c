@@ -8,8 +8,6 @@
 #include <string.h>
 
 #include "typeflow/base/budget.h"
-#include "typeflow/base/cursor.h"
-#include "typeflow/base/log.h"
 #include "internal.h"
 
 #ifndef SHT_RELR

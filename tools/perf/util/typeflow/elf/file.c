@@ -259,7 +259,7 @@ void tf_section__replace(struct tf_section *section, u8 *copy, size_t size)
 }
 
 #ifdef HAVE_ZSTD_SUPPORT
-/* libelf has learnt this only in 0.189. */
+/* libelf can do this only from 0.189 on, and Debian 12 has 0.188. */
 static int uncompress_zstd(struct tf_section *section, size_t size)
 {
 	u8 *copy = malloc(size ?: 1);

@@ -1,26 +1,31 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * Indexes and parses the entries of .eh_frame, which is in the file that ran,
- * and of .debug_frame, which is with the DWARF.  The two formats differ in how
- * an FDE names its CIE, and in that the first has encodings for addresses.
+ * Call frame information: .eh_frame, which is in the file that ran, and
+ * .debug_frame, which is with the DWARF.  libdw parses the entries and runs their
+ * instructions.  It tells neither the code that an FDE covers nor its LSDA, so
+ * those are indexed here.
  */
 #include <dwarf.h>
+#include <errno.h>
+#include <linux/kernel.h>
+#include <stdlib.h>
 
 #include "typeflow/base/budget.h"
-#include "frames.h"
+#include "debugfile.h"
+#include "internal.h"
 
-struct tf_fde {
-	u64 address;
-	u64 end;
-	u64 offset;
+/* How the FDEs of one CIE are written.  The encodings are DW_EH_PE_* values. */
+struct format {
+	u8 encoding;
+	u8 lsda_encoding;
 };
 
-/* The start of a CIE or an FDE. */
-struct entry {
-	struct tf_cursor body;
-	u64 cie;	/* the offset of an FDE's CIE */
-	u64 next;	/* the offset of the entry after it */
-	bool is_cie;
+struct rule_list {
+	struct tf_image *image;
+	struct tf_arena *arena;
+	u64 start, end;			/* of the code that was asked about */
+	struct tf_cfa_rule *rules;
+	size_t count;
 };
 
 static u64 read_number(struct tf_cursor *cursor, u8 format)
@@ -61,160 +66,167 @@ u64 tf_cursor__encoded(struct tf_cursor *cursor, u8 encoding, const struct tf_se
 	return value;
 }
 
-static bool read_entry(const struct tf_frame_index *index, u64 offset, struct entry *entry)
+static struct format format_of(const Dwarf_CIE *cie)
 {
-	struct tf_cursor cursor = tf_cursor(index->section->bytes, index->section->size);
-	size_t id_size = 4;
-	u64 length, id;
+	struct tf_cursor data = tf_cursor(cie->augmentation_data, cie->augmentation_data_size);
+	struct format format = { DW_EH_PE_absptr, DW_EH_PE_omit };
 
-	tf_cursor__skip(&cursor, offset);
-	length = tf_cursor__unsigned(&cursor, 4);
-	if (length == 0xffffffff) {
-		length = tf_cursor__unsigned(&cursor, 8);
-		id_size = index->for_exceptions ? 4 : 8;
+	for (const char *letter = cie->augmentation; *cie->augmentation == 'z' && *letter;
+	     letter++) {
+		if (*letter == 'R')
+			format.encoding = tf_cursor__byte(&data);
+		else if (*letter == 'L')
+			format.lsda_encoding = tf_cursor__byte(&data);
+		else if (*letter == 'P')
+			read_number(&data, tf_cursor__byte(&data) & 0x0f);
 	}
-	entry->body = tf_cursor__take(&cursor, length);
-	if (cursor.failed)
-		return false;
-
-	entry->next = cursor.at - index->section->bytes;
-	id = tf_cursor__unsigned(&entry->body, id_size);
-	entry->is_cie = id == (index->for_exceptions ? 0 : ~0ULL >> (64 - 8 * id_size));
-	entry->cie = index->for_exceptions ? entry->next - length - id : id;
-	return true;
+	return format;
 }
 
-static bool read_augmentation(struct tf_frame *frame, const char *letters, struct tf_cursor data)
+static void add_fde(struct tf_image *image, struct tf_fde_index *index, const Dwarf_FDE *entry,
+		    struct format format)
 {
-	for (; *letters; letters++) {
-		if (*letters == 'R')
-			frame->encoding = tf_cursor__unsigned(&data, 1);
-		else if (*letters == 'L')
-			frame->lsda_encoding = tf_cursor__unsigned(&data, 1);
-		else if (*letters == 'P')
-			read_number(&data, tf_cursor__unsigned(&data, 1) & 0x0f);
-	}
-	return !data.failed;
+	struct tf_cursor body = tf_cursor(entry->start, entry->end - entry->start);
+	struct tf_fde fde = { .too_long = tf_cursor__left(&body) > TF_MAX_CFI_BYTES }, *slot;
+
+	fde.code.start = tf_cursor__encoded(&body, format.encoding, index->section);
+	fde.code.size = read_number(&body, format.encoding & 0x0f);
+	if (format.lsda_encoding != DW_EH_PE_omit && tf_cursor__uleb(&body))
+		fde.lsda = tf_cursor__encoded(&body, format.lsda_encoding, index->section);
+
+	/* The linker leaves the FDEs of discarded functions at 0 or at -1. */
+	if (body.failed || fde.code.start + fde.code.size <= fde.code.start ||
+	    tf_image__region(image, fde.code.start) != TF_REGION_CODE)
+		return;
+
+	slot = tf_image__append(image, &image->arena, index->entries, index->count);
+	if (slot)
+		*slot = fde;
 }
 
-static bool read_cie(const struct tf_frame_index *index, u64 offset, struct tf_frame *frame)
+void tf_image__load_fdes(struct tf_image *image, struct tf_fde_index *index)
 {
-	struct tf_cursor *body = &frame->common;
-	const char *augmentation;
-	struct entry entry;
-	u8 version;
-
-	if (!read_entry(index, offset, &entry) || !entry.is_cie ||
-	    entry.next - offset > TF_MAX_CIE_BYTES)
-		return false;
-
-	*frame = (struct tf_frame){
-		.section = index->section,
-		.common = entry.body,
-		.encoding = DW_EH_PE_absptr,
-		.lsda_encoding = DW_EH_PE_omit,
-	};
-	version = tf_cursor__unsigned(body, 1);
-	augmentation = tf_cursor__string(body);
-	if (version >= 4)
-		tf_cursor__skip(body, 2);	/* the sizes of an address and of a segment */
-	frame->code_factor = tf_cursor__uleb(body);
-	frame->data_factor = tf_cursor__sleb(body);
-	if (version == 1)			/* the return address's register */
-		tf_cursor__skip(body, 1);
-	else
-		tf_cursor__uleb(body);
-
-	frame->augmented = *augmentation == 'z';
-	if (frame->augmented)
-		return read_augmentation(frame, augmentation,
-					 tf_cursor__take(body, tf_cursor__uleb(body)));
-	return !body->failed;
-}
-
-/* @frame already has what the CIE says. */
-static bool read_fde(struct tf_cursor body, struct tf_frame *frame)
-{
-	frame->code.start = tf_cursor__encoded(&body, frame->encoding, frame->section);
-	frame->code.size = read_number(&body, frame->encoding & 0x0f);
-	if (frame->augmented) {
-		struct tf_cursor data = tf_cursor__take(&body, tf_cursor__uleb(&body));
-
-		frame->lsda = tf_cursor__encoded(&data, frame->lsda_encoding, frame->section);
-	}
-	frame->own = body;
-	return !body.failed && frame->code.start + frame->code.size > frame->code.start;
-}
-
-static void index_entries(struct tf_image *image, struct tf_frame_index *index)
-{
-	struct tf_frame frame;
-	struct entry entry;
-	u64 cie = ~0ULL;
-	bool usable = false;
-
-	for (u64 offset = 0; read_entry(index, offset, &entry); offset = entry.next) {
-		struct tf_fde *fde;
-
-		if (entry.is_cie || entry.body.failed)
-			continue;
-		if (entry.cie != cie)
-			usable = read_cie(index, entry.cie, &frame);
-		cie = entry.cie;
-
-		/* The linker leaves the FDEs of discarded functions at 0 or at -1. */
-		if (!usable || !read_fde(entry.body, &frame) ||
-		    tf_image__region(image, frame.code.start) != TF_REGION_CODE)
-			continue;
-
-		fde = tf_image__append(image, &image->arena, index->entries, index->count);
-		if (!fde)
-			return;
-		fde->address = frame.code.start;
-		fde->end = frame.code.start + frame.code.size;
-		fde->offset = offset;
-	}
-}
-
-void tf_image__load_frames(struct tf_image *image, struct tf_frame_index *index)
-{
-	bool for_exceptions = index == &image->eh_frame;
-	struct tf_file *file = for_exceptions ? image->code : image->debug;
-	struct tf_section *section;
+	bool is_eh = index == &image->eh_frame;
+	struct tf_file *file = is_eh ? image->code : image->debug;
+	const unsigned char *ident = file->header.e_ident;
+	Dwarf_CFI_Entry entry, cie;
+	Dwarf_Off at = 0, cie_end;
+	Elf_Data data = { 0 };
 
 	if (index->loaded)
 		return;
 
 	index->loaded = true;
-	section = for_exceptions ? tf_file__section(file, ".eh_frame") :
-				   tf_file__debug_section(file, "frame");
-	if (!section || !tf_image__contents(image, file, section))
+	index->section = is_eh ? tf_file__section(file, ".eh_frame") :
+				 tf_file__debug_section(file, "frame");
+	if (!index->section || !tf_image__contents(image, file, index->section))
 		return;
 
-	index->section = section;
-	index->for_exceptions = for_exceptions;
-	index_entries(image, index);
+	data.d_buf = (void *)index->section->bytes;
+	data.d_size = index->section->size;
+	while (!dwarf_next_cfi(ident, &data, is_eh, at, &at, &entry)) {
+		if (dwarf_cfi_cie_p(&entry))
+			continue;
+		if (dwarf_next_cfi(ident, &data, is_eh, entry.fde.CIE_pointer, &cie_end, &cie) ||
+		    !dwarf_cfi_cie_p(&cie) || cie_end - entry.fde.CIE_pointer > TF_MAX_CFI_BYTES)
+			break;
+		add_fde(image, index, &entry.fde, format_of(&cie.cie));
+	}
 	tf_sort_by_address(index->entries, index->count, sizeof(*index->entries));
 }
 
-struct tf_frame_walk tf_image__walk_frames(struct tf_image *image, struct tf_frame_index *index,
-					   u64 start, u64 end)
+size_t tf_image__fdes(struct tf_image *image, struct tf_fde_index *index, u64 start, u64 end,
+		      const struct tf_fde **fdes)
 {
-	struct tf_frame_walk walk = { .index = index, .end = end };
+	size_t first, last;
 
-	tf_image__load_frames(image, index);
-	walk.next = tf_count_below(index->entries, index->count, sizeof(*index->entries), start);
-	if (walk.next && index->entries[walk.next - 1].end > start)
-		walk.next--;
-	return walk;
+	tf_image__load_fdes(image, index);
+	first = tf_count_below(index->entries, index->count, sizeof(**fdes), start);
+	last = tf_count_below(index->entries, index->count, sizeof(**fdes), end);
+	if (first && tf_span__holds(index->entries[first - 1].code, start))
+		first--;
+	if (first >= last)
+		return 0;
+
+	*fdes = &index->entries[first];
+	return last - first;
 }
 
-bool tf_frame_walk__next(struct tf_frame_walk *walk, struct tf_frame *frame)
+static void add_rule(struct rule_list *list, struct tf_cfa_rule rule)
 {
-	const struct tf_frame_index *index = walk->index;
-	struct entry entry;
+	struct tf_cfa_rule *last = list->count ? &list->rules[list->count - 1] : NULL;
 
-	return walk->next < index->count && index->entries[walk->next].address < walk->end &&
-	       read_entry(index, index->entries[walk->next++].offset, &entry) &&
-	       read_cie(index, entry.cie, frame) && read_fde(entry.body, frame);
+	rule.address = max(rule.address, list->start);
+	if (rule.address >= list->end || (last && rule.address < last->address) ||
+	    (last && last->reg == rule.reg && last->offset == rule.offset))
+		return;
+
+	if (!last || last->address != rule.address)
+		last = tf_image__append(list->image, list->arena, list->rules, list->count);
+	if (last)
+		*last = rule;
+}
+
+static struct tf_cfa_rule rule_of(Dwarf_Frame *frame, u64 address)
+{
+	size_t count;
+	Dwarf_Op *op;
+
+	if (!frame || dwarf_frame_cfa(frame, &op, &count) || count != 1 ||
+	    op->atom != DW_OP_bregx || op->number >= TF_MAX_MACHINE_REGS ||
+	    (s64)op->number2 != (s32)op->number2)
+		return (struct tf_cfa_rule){ .address = address, .reg = TF_REG_NONE };
+	return (struct tf_cfa_rule){ address, op->number2, op->number };
+}
+
+/* @bias is what the image adds to the addresses that @cfi has. */
+static void add_rules(struct rule_list *list, const struct tf_fde *fde, Dwarf_CFI *cfi, u64 bias)
+{
+	u64 address = fde->code.start;
+
+	while (!fde->too_long && tf_span__holds(fde->code, address) && address < list->end) {
+		Dwarf_Addr from, to;
+		Dwarf_Frame *frame;
+		bool sound;
+
+		errno = 0;
+		if (dwarf_cfi_addrframe(cfi, address - bias, &frame)) {
+			list->image->log->out_of_memory |= errno == ENOMEM;
+			break;
+		}
+		/* libdw may find the FDE of a discarded function, which starts earlier. */
+		dwarf_frame_info(frame, &from, &to, NULL);
+		sound = tf_span__holds(fde->code, from + bias) && to + bias > address;
+		if (sound)
+			add_rule(list, rule_of(frame, address));
+		free(frame);
+		if (!sound)
+			break;
+		address = to + bias;
+	}
+	add_rule(list, rule_of(NULL, address));
+}
+
+size_t tf_image__cfa_rules(struct tf_image *image, u64 start, u64 end, struct tf_arena *arena,
+			   const struct tf_cfa_rule **rules)
+{
+	struct rule_list list = { .image = image, .arena = arena, .start = start, .end = end };
+	const struct tf_fde *fdes = NULL;
+	size_t count = tf_image__fdes(image, &image->eh_frame, start, end, &fdes);
+	Dwarf_CFI *cfi = NULL;
+	u64 bias = 0;
+
+	if (count) {
+		cfi = image->eh_cfi = image->eh_cfi ?: dwarf_getcfi_elf(image->code->elf);
+		bias = tf_image__is_module(image) ? image->eh_frame.section->address :
+						    image->code->bias;
+	} else {
+		count = tf_image__fdes(image, &image->debug_frame, start, end, &fdes);
+		if (count)
+			cfi = dwarf_getcfi(tf_image__dwarf(image));
+	}
+	for (size_t i = 0; i < count; i++)
+		add_rules(&list, &fdes[i], cfi, bias);
+	*rules = list.rules;
+	return list.count;
 }

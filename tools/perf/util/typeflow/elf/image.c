@@ -1,24 +1,17 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * Opens an image, and says what is at an address: which region, which bytes.
- * Opening reads little more than the section headers and the imports' names.
+ * Opens, clones and closes an image.  Opening reads little more than the section
+ * headers and the imports' names.
  */
+#include <dwarf.h>
 #include <errno.h>
 #include <linux/kernel.h>
 #include <linux/string.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include "typeflow/arch/arch.h"
-#include "typeflow/base/log.h"
+#include "debugfile.h"
 #include "internal.h"
-
-void *tf_image__check_memory(struct tf_image *image, void *memory)
-{
-	if (!memory)
-		image->log->out_of_memory = true;
-	return memory;
-}
 
 static struct tf_file *open_file(const char *path, struct tf_log *log)
 {
@@ -125,9 +118,11 @@ void tf_image__delete(struct tf_image *image)
 	if (!image)
 		return;
 
+	dwarf_cfi_end(image->eh_cfi);
 	dwarf_end(image->dwarf);
 	dwarf_end(image->shared_dwarf);
 	if (!image->is_clone) {
+		tf_table__exit(&image->symbols.by_name);
 		tf_file__close(image->shared);
 		if (image->debug != image->code)
 			tf_file__close(image->debug);
@@ -158,104 +153,89 @@ bool tf_image__is_kernel(const struct tf_image *image)
 	return image->kernel;
 }
 
-bool tf_image__has_absolute_addresses(const struct tf_image *image)
+bool tf_image__is_library(const struct tf_image *image)
 {
-	return image->code->header.e_type != ET_DYN;
-}
+	const struct tf_section *section = tf_file__section(image->code, ".dynamic");
+	Elf_Data *entries = section ? elf_getdata(section->scn, NULL) : NULL;
+	GElf_Dyn entry;
 
-u64 tf_image__tls_address(const struct tf_image *image, u64 offset)
-{
-	/* In split DWARF, gcc gives the address of the variable's initial value instead. */
-	if (offset >= image->tls.size && offset - image->tls_template < image->tls.size)
-		offset -= image->tls_template;
-	return image->tls.start + offset;
-}
-
-u64 tf_image__thread_pointer(const struct tf_image *image)
-{
-	return image->thread_pointer;
-}
-
-struct tf_section *tf_image__section_at(const struct tf_image *image, u64 address)
-{
-	size_t low = 0, high = image->nr_layout;
-
-	while (low < high) {
-		size_t middle = (low + high) / 2;
-		struct tf_section *section = image->layout[middle];
-
-		if (address < section->address)
-			high = middle;
-		else if (address - section->address >= section->size)
-			low = middle + 1;
-		else
-			return section;
+	for (int i = 0; gelf_getdyn(entries, i, &entry); i++) {
+		if (entry.d_tag == DT_FLAGS_1 && (entry.d_un.d_val & DF_1_PIE))
+			return false;
 	}
-	return NULL;
+	return image->code->header.e_type == ET_DYN;
 }
 
-enum tf_region tf_image__region(const struct tf_image *image, u64 address)
+/* Each handle would map the .dwo files for itself, and take their names with it. */
+static bool is_split(Dwarf *dwarf)
 {
-	const struct tf_section *section = tf_image__section_at(image, address);
+	Dwarf_CU *unit = NULL;
+	u8 type;
 
-	if (section)
-		return tf_span__holds(image->set_at_boot, address) ? TF_REGION_DATA :
-								     section->region;
-	if (tf_span__holds(image->tls, address))
-		return TF_REGION_TLS;
-	return tf_span__holds(image->imports.span, address) ? TF_REGION_IMPORT : TF_REGION_NONE;
-}
-
-static void warn_about_section(struct tf_image *image, const struct tf_section *section, int error)
-{
-	if (error == -ENOMEM)
-		image->log->out_of_memory = true;
-	else if (error == -ENOTSUP)
-		tf_log__warn(image->log, TF_WARN_UNREADABLE,
-			     "%s is compressed with zstd; build perf with libzstd", section->name);
-	else
-		tf_log__warn(image->log, TF_WARN_DAMAGED,
-			     "section %s is damaged; rebuild or reinstall the file", section->name);
-}
-
-const u8 *tf_image__contents(struct tf_image *image, const struct tf_file *file,
-			     struct tf_section *section)
-{
-	int error = 0;
-
-	if (section->ready || section->type == SHT_NOBITS)
-		return section->bytes;
-
-	section->ready = true;
-	if (!section->bytes)
-		error = -EINVAL;
-	else if (!(section->flags & SHF_ALLOC))
-		error = tf_section__uncompress(section);
-	if (!error && section->relocations)
-		error = tf_image__relocate(image, file, section);
-	if (error) {
-		warn_about_section(image, section, error);
-		section->bytes = NULL;
+	while (!dwarf_get_units(dwarf, unit, &unit, NULL, &type, NULL, NULL)) {
+		if (type == DW_UT_skeleton)
+			return true;
 	}
-	return section->bytes;
+	return false;
 }
 
-const u8 *tf_image__bytes(struct tf_image *image, u64 address, size_t *available)
+static bool load_sections(struct tf_image *image)
 {
-	struct tf_section *section = tf_image__section_at(image, address);
+	for (size_t i = 0; i < image->nr_layout; i++) {
+		struct tf_section *section = image->layout[i];
 
-	*available = 0;
-	if (!section || !tf_image__contents(image, image->code, section))
+		/* It is cut short, which deserves a warning only if it is needed. */
+		if (!section->bytes && section->type != SHT_NOBITS)
+			return false;
+		tf_image__contents(image, image->code, section);
+	}
+	return true;
+}
+
+/* Builds all that is built on first use, so that clones only read what they share. */
+static bool load_all(struct tf_image *image)
+{
+	if (tf_image__is_module(image) || !tf_image__dwarf(image) || is_split(image->dwarf) ||
+	    !load_sections(image))
+		return false;
+
+	tf_image__load_names(image);
+	tf_image__load_relocations(image);
+	tf_image__load_fdes(image, &image->eh_frame);
+	tf_image__load_fdes(image, &image->debug_frame);
+	if (image->kernel)
+		tf_image__sites(image);
+	return !image->log->out_of_memory;
+}
+
+/* libdw's handles change as they are read, so a clone has its own. */
+static bool begin_dwarf(struct tf_image *clone)
+{
+	clone->dwarf = dwarf_begin_elf(clone->debug->elf, DWARF_C_READ, NULL);
+	if (!clone->dwarf || !clone->shared)
+		return clone->dwarf;
+
+	clone->shared_dwarf = dwarf_begin_elf(clone->shared->elf, DWARF_C_READ, NULL);
+	dwarf_setalt(clone->dwarf, clone->shared_dwarf);
+	return clone->shared_dwarf;
+}
+
+struct tf_image *tf_image__clone(struct tf_image *image, struct tf_log *log)
+{
+	struct tf_image *clone = load_all(image) ? malloc(sizeof(*clone)) : NULL;
+
+	if (!clone)
 		return NULL;
 
-	*available = section->size - (address - section->address);
-	return section->bytes + (address - section->address);
-}
+	*clone = *image;
+	clone->is_clone = true;
+	clone->log = log;
+	clone->arena = (struct tf_arena){};
+	clone->eh_cfi = NULL;
+	clone->shared_dwarf = NULL;
+	if (begin_dwarf(clone))
+		return clone;
 
-bool tf_image__lift(struct tf_image *image, u64 address, struct tf_insn *insn)
-{
-	size_t available;
-	const u8 *code = tf_image__bytes(image, address, &available);
-
-	return code && !image->arch->lift(code, available, address, insn);
+	tf_image__delete(clone);
+	return NULL;
 }

@@ -30,11 +30,12 @@ enum tf_region {
 };
 
 struct tf_symbol {
-	const char *name;	/* as linked, without a version */
 	u64 address;
+	const char *name;	/* as linked, without a version */
 	u64 size;		/* of an import: the room that it was given */
 	bool function;
 	bool imported;
+	bool exported;		/* other files may bind to it */
 };
 
 /* From @address on, up to the next rule, CFA = @reg + @offset; @reg may be TF_REG_NONE. */
@@ -107,6 +108,8 @@ bool tf_image__address_of_offset(const struct tf_image *image, u64 offset, u64 *
 const struct tf_arch *tf_image__arch(const struct tf_image *image);
 /* vmlinux or a module. */
 bool tf_image__is_kernel(const struct tf_image *image);
+/* A shared object, whatever its name, and not a program. */
+bool tf_image__is_library(const struct tf_image *image);
 /* Whether a plain constant in the code can be an address: not in a PIE or a library. */
 bool tf_image__has_absolute_addresses(const struct tf_image *image);
 
@@ -124,6 +127,15 @@ bool tf_image__word(struct tf_image *image, u64 address, u64 *value, bool *is_ad
 /* The symbol whose bytes hold @address, or that has no size and is right there; or NULL. */
 const struct tf_symbol *tf_image__symbol(struct tf_image *image, u64 address);
 const struct tf_symbol *tf_image__symbol_named(struct tf_image *image, const char *name);
+
+/* What the compiler or the kernel keeps at an address, whatever type it is declared with. */
+enum tf_role {
+	TF_ROLE_NONE,
+	TF_ROLE_CANARY,		/* the stack protector's value */
+	TF_ROLE_PERCPU_OFFSET,	/* the offset of some CPU's per-CPU data */
+};
+
+enum tf_role tf_image__role(struct tf_image *image, u64 address);
 
 /* Where a call to @address ends up: past a PLT stub, at a function or an import. */
 u64 tf_image__call_target(struct tf_image *image, u64 address);

@@ -8,17 +8,16 @@
 #include "typeflow/arch/arch.h"
 #include "typeflow/arch/elf-arch.h"
 #include "typeflow/base/arena.h"
+#include "typeflow/base/cursor.h"
+#include "typeflow/base/log.h"
 #include "typeflow/base/sort.h"
+#include "typeflow/base/table.h"
 #include "file.h"
 #include "image.h"
 
-struct tf_fde;
 struct tf_import;
 struct tf_relocation;
-struct tf_patch_site;
 struct tf_symbol_entry;
-struct tf_symbol_memo;
-struct tf_symbol_place;
 
 struct tf_span {
 	u64 start;
@@ -31,13 +30,9 @@ static inline bool tf_span__holds(struct tf_span span, u64 address)
 }
 
 struct tf_symbol_index {
-	struct tf_symbol_entry *entries;	/* as in the file */
-	struct tf_symbol_place *places;		/* by address */
+	struct tf_symbol_entry *entries;	/* by address */
 	size_t count;
-	u32 *buckets;				/* by name: one more than an index, or 0 */
-	size_t nr_buckets;
-	struct tf_symbol_memo *memos;		/* by a hash of the address */
-	size_t nr_memos;
+	struct tf_table by_name;		/* from a hash to an entry */
 	bool loaded;
 };
 
@@ -55,13 +50,36 @@ struct tf_relocation_index {
 	bool loaded;
 };
 
+/* The call frame information of one function, or of one part of it. */
+struct tf_fde {
+	struct tf_span code;
+	u64 lsda;				/* its table of exception handlers, or 0 */
+	bool too_long;				/* for its instructions to be run */
+};
+
 /* The FDEs of .eh_frame or of .debug_frame. */
-struct tf_frame_index {
-	const struct tf_section *section;
+struct tf_fde_index {
+	struct tf_section *section;
 	struct tf_fde *entries;			/* by address */
 	size_t count;
-	bool for_exceptions;
 	bool loaded;
+};
+
+/* One way in which a kernel may rewrite its code. */
+struct tf_patch_site {
+	u64 address;
+	u64 target;		/* of a jump; or the replacement, for TF_SITE_ALTERNATIVE */
+	u8 length;
+	u8 replacement_length;
+	u8 kind;
+};
+
+enum tf_site_kind {
+	TF_SITE_STATIC_KEY,
+	TF_SITE_FIXUP,
+	TF_SITE_WARNING,
+	TF_SITE_CALL,		/* a static or a paravirt call */
+	TF_SITE_ALTERNATIVE,
 };
 
 struct tf_patch_site_index {
@@ -94,6 +112,7 @@ struct tf_patch_site_index {
  * @finder: looks for @shared
  * @dwarf: libdw's handle for @debug
  * @shared_dwarf: and for @shared
+ * @eh_cfi: and for @eh_frame
  * @dwarf_tried: tf_image__dwarf() has been called
  * @is_clone: the files and the indices are those of another image
  */
@@ -114,12 +133,13 @@ struct tf_image {
 	struct tf_symbol_index symbols;
 	struct tf_import_index imports;
 	struct tf_relocation_index relocations;
-	struct tf_frame_index eh_frame;
-	struct tf_frame_index debug_frame;
+	struct tf_fde_index eh_frame;
+	struct tf_fde_index debug_frame;
 	struct tf_patch_site_index sites;
 	struct tf_finder finder;
 	Dwarf *dwarf;
 	Dwarf *shared_dwarf;
+	Dwarf_CFI *eh_cfi;
 	bool dwarf_tried;
 	bool is_clone;
 };
@@ -130,21 +150,29 @@ static inline bool tf_image__is_module(const struct tf_image *image)
 }
 
 /* Gives @memory back, and notes that there was none if it is NULL. */
-void *tf_image__check_memory(struct tf_image *image, void *memory);
+static inline void *tf_image__check_memory(struct tf_image *image, void *memory)
+{
+	image->log->out_of_memory |= !memory;
+	return memory;
+}
 
 #define tf_image__append(image, arena, array, count) \
 	((typeof(array))tf_image__check_memory(image, tf_arena__append(arena, array, count)))
 
-/* The bytes of a section of @file, uncompressed and relocated; or NULL. */
-const u8 *tf_image__contents(struct tf_image *image, const struct tf_file *file,
-			     struct tf_section *section);
-struct tf_section *tf_image__section_at(const struct tf_image *image, u64 address);
-bool tf_image__lift(struct tf_image *image, u64 address, struct tf_insn *insn);
+/* Each of these files uses only those before it. */
 
-/* image-layout.c */
+/* layout.c */
 bool tf_image__lay_out(struct tf_image *image);
+struct tf_section *tf_image__section_at(const struct tf_image *image, u64 address);
 
-/* image-symbols.c */
+/* imports.c */
+bool tf_image__load_imports(struct tf_image *image);
+const char *tf_image__unversioned(struct tf_image *image, const char *name);
+const struct tf_symbol *tf_image__import_named(const struct tf_image *image, const char *name);
+const struct tf_symbol *tf_image__import_at(const struct tf_image *image, u64 address);
+const struct tf_symbol *tf_image__import_chosen_by(const struct tf_image *image, u64 resolver);
+
+/* symbols.c */
 const struct tf_symbol_index *tf_image__load_names(struct tf_image *image);
 /* Where a defined, an undefined or an absolute symbol of @table is in the image. */
 bool tf_image__resolve(struct tf_image *image, const struct tf_symtab *table, size_t index,
@@ -152,57 +180,27 @@ bool tf_image__resolve(struct tf_image *image, const struct tf_symtab *table, si
 /* The span between two symbols; empty if either is missing. */
 struct tf_span tf_image__between(struct tf_image *image, const char *start, const char *end);
 
-/* image-imports.c */
-bool tf_image__load_imports(struct tf_image *image);
-const char *tf_image__unversioned(struct tf_image *image, const char *name);
-const struct tf_symbol *tf_image__import_named(const struct tf_image *image, const char *name);
-const struct tf_symbol *tf_image__import_at(const struct tf_image *image, u64 address);
-const struct tf_symbol *tf_image__import_chosen_by(const struct tf_image *image, u64 resolver);
-
-/* image-relocate.c */
-int tf_image__relocate(struct tf_image *image, const struct tf_file *file,
-		       struct tf_section *section);
+/* contents.c */
 const struct tf_relocation_type *tf_image__relocation_type(const struct tf_image *image, u64 info);
+/* The bytes of a section of @file, uncompressed and relocated; or NULL. */
+const u8 *tf_image__contents(struct tf_image *image, const struct tf_file *file,
+			     struct tf_section *section);
+bool tf_image__lift(struct tf_image *image, u64 address, struct tf_insn *insn);
 
-/* image-dynamic.c */
+/* dynamic.c */
 void tf_image__load_relocations(struct tf_image *image);
 /* The fixed address that the straight code at @address first loads a word from. */
 bool tf_image__first_slot(struct tf_image *image, u64 address, u64 *slot);
 
-/* The marks that one call of tf_image__marks() has found so far. */
-struct tf_mark_list {
-	struct tf_image *image;
-	struct tf_arena *arena;
-	struct tf_span code;
-	struct tf_mark *marks;
-	size_t count;
-};
+/* frames.c; @index is one of the two of @image */
+void tf_image__load_fdes(struct tf_image *image, struct tf_fde_index *index);
+/* Return: how many FDEs, from *@fdes on, cover some of the code in [@start, @end). */
+size_t tf_image__fdes(struct tf_image *image, struct tf_fde_index *index, u64 start, u64 end,
+		      const struct tf_fde **fdes);
+/* Reads an address with a DW_EH_PE_* @encoding from a @cursor that is in @section. */
+u64 tf_cursor__encoded(struct tf_cursor *cursor, u8 encoding, const struct tf_section *section);
 
-/* image-marks.c */
-void tf_mark_list__add(struct tf_mark_list *list, enum tf_mark_kind kind, u64 address, u64 length,
-		       u64 target);
-
-/* image-lsda.c */
-void tf_mark_list__add_landing_pads(struct tf_mark_list *list);
-
-/* One way in which a kernel may rewrite its code. */
-struct tf_patch_site {
-	u64 address;
-	u64 target;		/* of a jump; or the replacement, for TF_SITE_ALTERNATIVE */
-	u8 length;
-	u8 replacement_length;
-	u8 kind;
-};
-
-enum tf_site_kind {
-	TF_SITE_STATIC_KEY,
-	TF_SITE_FIXUP,
-	TF_SITE_WARNING,
-	TF_SITE_CALL,		/* a static or a paravirt call */
-	TF_SITE_ALTERNATIVE,
-};
-
-/* image-tables.c */
+/* tables.c */
 const struct tf_patch_site_index *tf_image__sites(struct tf_image *image);
 
 #endif /* __PERF_TYPEFLOW_ELF_INTERNAL_H */

@@ -9,7 +9,6 @@
 #include <string.h>
 
 #include "typeflow/base/budget.h"
-#include "typeflow/base/log.h"
 #include "internal.h"
 
 /* No program is linked here, and no mask or magic number looks like these. */
@@ -246,4 +245,52 @@ bool tf_image__address_of_offset(const struct tf_image *image, u64 offset, u64 *
 		}
 	}
 	return false;
+}
+
+u64 tf_image__tls_address(const struct tf_image *image, u64 offset)
+{
+	/* In split DWARF, gcc gives the address of the variable's initial value instead. */
+	if (offset >= image->tls.size && offset - image->tls_template < image->tls.size)
+		offset -= image->tls_template;
+	return image->tls.start + offset;
+}
+
+u64 tf_image__thread_pointer(const struct tf_image *image)
+{
+	return image->thread_pointer;
+}
+
+struct tf_section *tf_image__section_at(const struct tf_image *image, u64 address)
+{
+	size_t low = 0, high = image->nr_layout;
+
+	while (low < high) {
+		size_t middle = (low + high) / 2;
+		struct tf_section *section = image->layout[middle];
+
+		if (address < section->address)
+			high = middle;
+		else if (address - section->address >= section->size)
+			low = middle + 1;
+		else
+			return section;
+	}
+	return NULL;
+}
+
+enum tf_region tf_image__region(const struct tf_image *image, u64 address)
+{
+	const struct tf_section *section = tf_image__section_at(image, address);
+
+	if (section)
+		return tf_span__holds(image->set_at_boot, address) ? TF_REGION_DATA :
+								     section->region;
+	if (tf_span__holds(image->tls, address))
+		return TF_REGION_TLS;
+	return tf_span__holds(image->imports.span, address) ? TF_REGION_IMPORT : TF_REGION_NONE;
+}
+
+bool tf_image__has_absolute_addresses(const struct tf_image *image)
+{
+	return image->code->header.e_type != ET_DYN;
 }

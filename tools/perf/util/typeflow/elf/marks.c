@@ -1,16 +1,27 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * Turns a kernel's patch sites into marks.  Most alternatives swap one barrier
- * or nop for another, which changes no answer.  So the original and each
- * replacement are lifted, and a site is marked only where they differ in what
- * they access, in where their instructions start, or in their effect on interrupts.
+ * Makes the marks for a function: from its exception tables or, in a kernel, from
+ * the patch sites.  Most alternatives swap one barrier or nop for another, which
+ * changes no answer.  So the original and each replacement are lifted, and a site
+ * is marked only where they differ in what they access, in where their instructions
+ * start, or in their effect on interrupts.
  */
+#include <dwarf.h>
 #include <linux/kernel.h>
 
 #include "typeflow/base/budget.h"
 #include "internal.h"
 
 #define INTERRUPT_FLAGS (TF_INSN_UNMASKS_IRQ | TF_INSN_HALTS)
+
+/* The marks that have been found so far. */
+struct mark_list {
+	struct tf_image *image;
+	struct tf_arena *arena;
+	struct tf_span code;
+	struct tf_mark *marks;
+	size_t count;
+};
 
 /* What a run of instructions does, as far as it matters here. */
 struct summary {
@@ -22,8 +33,8 @@ struct summary {
 	u8 flags;
 };
 
-void tf_mark_list__add(struct tf_mark_list *list, enum tf_mark_kind kind, u64 address, u64 length,
-		       u64 target)
+static void add_mark(struct mark_list *list, enum tf_mark_kind kind, u64 address, u64 length,
+		     u64 target)
 {
 	struct tf_mark *mark;
 
@@ -35,9 +46,54 @@ void tf_mark_list__add(struct tf_mark_list *list, enum tf_mark_kind kind, u64 ad
 		*mark = (struct tf_mark){ address, target, length, kind };
 }
 
-static u64 mix(u64 hash, u64 part)
+/*
+ * A landing pad runs when a call throws, and no branch leads to it.  The LSDA lists
+ * them, in the same form for C++, for Rust and for C's cleanup attribute.
+ */
+static void read_lsda(struct mark_list *list, const struct tf_fde *fde)
 {
-	return (hash + part + 1) * 0x100000001b3ULL;
+	const struct tf_section *section = tf_image__section_at(list->image, fde->lsda);
+	u64 origin = fde->code.start;
+	struct tf_cursor cursor, sites;
+	const u8 *bytes;
+	size_t available;
+	u8 encoding;
+
+	bytes = tf_image__bytes(list->image, fde->lsda, &available);
+	cursor = tf_cursor(bytes, available);
+	encoding = tf_cursor__byte(&cursor);
+	if (encoding != DW_EH_PE_omit)
+		origin = tf_cursor__encoded(&cursor, encoding, section);
+	if (tf_cursor__byte(&cursor) != DW_EH_PE_omit)
+		tf_cursor__uleb(&cursor);	/* the way to the table of types */
+	encoding = tf_cursor__byte(&cursor);
+	sites = tf_cursor__take(&cursor, tf_cursor__uleb(&cursor));
+
+	/* Sites are in order, and cannot outnumber the bytes of code. */
+	for (u64 n = 0; tf_cursor__more(&sites) && n < fde->code.size; n++) {
+		u64 offset = tf_cursor__encoded(&sites, encoding, section);
+		u64 length = tf_cursor__encoded(&sites, encoding, section);
+		u64 pad = tf_cursor__encoded(&sites, encoding, section);
+
+		tf_cursor__uleb(&sites);	/* the action */
+		if (sites.failed || offset >= fde->code.size)
+			break;
+		if (pad)
+			add_mark(list, TF_MARK_LANDING_PAD, fde->code.start + offset,
+				 length, origin + pad);
+	}
+}
+
+static void add_landing_pads(struct mark_list *list)
+{
+	const struct tf_fde *fdes = NULL;
+	size_t count = tf_image__fdes(list->image, &list->image->eh_frame, list->code.start,
+				      list->code.start + list->code.size, &fdes);
+
+	for (size_t i = 0; i < count; i++) {
+		if (fdes[i].lsda)
+			read_lsda(list, &fdes[i]);
+	}
 }
 
 /* Further accesses to one address do not count: an exclusive loop equals one atomic instruction. */
@@ -45,13 +101,14 @@ static void note_accesses(struct summary *summary, const struct tf_insn *insn, u
 {
 	for (const struct tf_uop *uop = insn->uops; uop < insn->uops + insn->nr_uops; uop++) {
 		u64 registers = uop->segment << 16 | uop->base << 8 | uop->index;
-		u64 operand = mix(mix(mix(0, registers), uop->scale), uop->disp);
+		u64 operand = tf_hash__mix(tf_hash__mix(0, registers << 32 | (u32)uop->scale),
+					   uop->disp);
 
 		if ((uop->op != TF_OP_LOAD && uop->op != TF_OP_STORE) ||
 		    (uop->flags & TF_UOP_IMPLICIT) || operand == summary->last_operand)
 			continue;
 
-		summary->accesses = mix(mix(summary->accesses, offset), operand);
+		summary->accesses = tf_hash__mix(tf_hash__mix(summary->accesses, offset), operand);
 		summary->last_operand = operand;
 	}
 }
@@ -102,16 +159,16 @@ static u8 flags_of_default_function(struct tf_image *image, u64 site)
 	return flags;
 }
 
-static void mark_patched(struct tf_mark_list *list, u64 address, u8 length, u8 flags)
+static void mark_patched(struct mark_list *list, u64 address, u8 length, u8 flags)
 {
 	flags |= flags_of_default_function(list->image, address);
-	tf_mark_list__add(list, flags & TF_INSN_HALTS ? TF_MARK_PATCHED_HALT :
-				flags & TF_INSN_UNMASKS_IRQ ? TF_MARK_PATCHED_UNMASK :
-				TF_MARK_PATCHED, address, length, 0);
+	add_mark(list, flags & TF_INSN_HALTS ? TF_MARK_PATCHED_HALT :
+		       flags & TF_INSN_UNMASKS_IRQ ? TF_MARK_PATCHED_UNMASK : TF_MARK_PATCHED,
+		 address, length, 0);
 }
 
 /* Takes all sites at one address together: a site has an entry for each replacement. */
-static void mark_replacements(struct tf_mark_list *list, const struct tf_patch_site *site,
+static void mark_replacements(struct mark_list *list, const struct tf_patch_site *site,
 			      const struct tf_patch_site *end, u8 length, bool differs)
 {
 	struct summary original = summarise(list->image, site->address, length);
@@ -134,11 +191,11 @@ static void mark_replacements(struct tf_mark_list *list, const struct tf_patch_s
 		mark_patched(list, address, length, flags | original.flags);
 	/* A test for a CPU feature is patched into a jump or a nop, like a static key. */
 	if (jump || original.jump)
-		tf_mark_list__add(list, TF_MARK_STATIC_KEY, address, original.first_length,
-				  jump ?: original.jump);
+		add_mark(list, TF_MARK_STATIC_KEY, address, original.first_length,
+			 jump ?: original.jump);
 }
 
-static void mark_address(struct tf_mark_list *list, const struct tf_patch_site *first,
+static void mark_address(struct mark_list *list, const struct tf_patch_site *first,
 			 const struct tf_patch_site *end)
 {
 	u64 address = first->address;
@@ -151,12 +208,11 @@ static void mark_address(struct tf_mark_list *list, const struct tf_patch_site *
 
 	for (const struct tf_patch_site *site = first; site < end; site++) {
 		if (site->kind == TF_SITE_STATIC_KEY)
-			tf_mark_list__add(list, TF_MARK_STATIC_KEY, address, insn.length,
-					  site->target);
+			add_mark(list, TF_MARK_STATIC_KEY, address, insn.length, site->target);
 		else if (site->kind == TF_SITE_FIXUP)
-			tf_mark_list__add(list, TF_MARK_FIXUP, address, insn.length, site->target);
+			add_mark(list, TF_MARK_FIXUP, address, insn.length, site->target);
 		else if (site->kind == TF_SITE_WARNING && insn.flow == TF_FLOW_TRAP)
-			tf_mark_list__add(list, TF_MARK_WARNING, address, insn.length, 0);
+			add_mark(list, TF_MARK_WARNING, address, insn.length, 0);
 		is_call |= site->kind == TF_SITE_CALL;
 		replaced = max(replaced, site->length);
 	}
@@ -166,7 +222,7 @@ static void mark_address(struct tf_mark_list *list, const struct tf_patch_site *
 		mark_patched(list, address, insn.length, 0);
 }
 
-static void add_kernel_marks(struct tf_mark_list *list)
+static void add_kernel_marks(struct mark_list *list)
 {
 	const struct tf_patch_site_index *index = tf_image__sites(list->image);
 	const struct tf_patch_site *sites = index->entries;
@@ -184,7 +240,7 @@ static void add_kernel_marks(struct tf_mark_list *list)
 size_t tf_image__marks(struct tf_image *image, u64 start, u64 end, struct tf_arena *arena,
 		       const struct tf_mark **marks)
 {
-	struct tf_mark_list list = {
+	struct mark_list list = {
 		.image = image,
 		.arena = arena,
 		.code = { start, end - start },
@@ -193,7 +249,7 @@ size_t tf_image__marks(struct tf_image *image, u64 start, u64 end, struct tf_are
 	if (image->kernel)
 		add_kernel_marks(&list);
 	else
-		tf_mark_list__add_landing_pads(&list);
+		add_landing_pads(&list);
 	tf_sort_by_address(list.marks, list.count, sizeof(*list.marks));
 	*marks = list.marks;
 	return list.count;

@@ -3,18 +3,13 @@
  * Finds symbols by address and by name.  They come from the fullest table that
  * the image's files have.  Symbols may share an address or lie within another.
  */
-#include <linux/hash.h>
 #include <linux/kernel.h>
-#include <linux/log2.h>
 #include <linux/string.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "typeflow/base/budget.h"
-#include "typeflow/base/cursor.h"
 #include "internal.h"
-
-#define SYMBOLS_PER_MEMO 8
 
 /* Which of several symbols stands for an address, worst first. */
 enum rank {
@@ -28,21 +23,8 @@ enum rank {
 struct tf_symbol_entry {
 	struct tf_symbol symbol;
 	const struct tf_symbol_entry *outer;	/* an earlier one that holds this, or NULL */
-	u32 hash;				/* of the name */
 	u8 rank;
 	bool local;
-};
-
-/* Small, and apart from the entries, so that sorting and searching touch little memory. */
-struct tf_symbol_place {
-	u64 address;
-	struct tf_symbol_entry *entry;
-};
-
-/* Most calls go to few functions, and a search of a kernel's symbols misses the CPU's caches. */
-struct tf_symbol_memo {
-	u64 address;
-	const struct tf_symbol *symbol;
 };
 
 static bool defined_address(const struct tf_image *image, const struct tf_file *file,
@@ -89,7 +71,7 @@ bool tf_image__resolve(struct tf_image *image, const struct tf_symtab *table, si
 	return import;
 }
 
-/* Not the marks that assemblers and the kernel's build leave for other tools. */
+/* Not the labels that assemblers and the kernel's build leave for other tools. */
 static bool is_wanted(const char *name, const GElf_Sym *symbol)
 {
 	int type = GELF_ST_TYPE(symbol->st_info);
@@ -112,43 +94,18 @@ static enum rank rank_of(const GElf_Sym *symbol)
 	return binding == STB_LOCAL ? RANK_LOCAL : binding == STB_WEAK ? RANK_WEAK : RANK_GLOBAL;
 }
 
-static int compare_aliases(const void *a, const void *b)
+static int compare_entries(const void *a, const void *b)
 {
-	const struct tf_symbol_entry *left = ((const struct tf_symbol_place *)a)->entry;
-	const struct tf_symbol_entry *right = ((const struct tf_symbol_place *)b)->entry;
+	const struct tf_symbol_entry *left = a, *right = b;
 
+	if (left->symbol.address != right->symbol.address)
+		return tf_compare_addresses(a, b);
 	if (left->rank != right->rank)
 		return left->rank - right->rank;
 	if (left->symbol.function != right->symbol.function)
 		return left->symbol.function - right->symbol.function;
 	/* The order of the string table keeps the choice the same from run to run. */
 	return (left->symbol.name < right->symbol.name) - (left->symbol.name > right->symbol.name);
-}
-
-static void sort_places(struct tf_symbol_index *index)
-{
-	struct tf_symbol_place *places = index->places;
-
-	tf_sort_by_address(places, index->count, sizeof(*places));
-	for (size_t first = 0, end; first < index->count; first = end) {
-		end = first + 1;
-		while (end < index->count && places[end].address == places[first].address)
-			end++;
-		if (end - first > 1)
-			qsort(places + first, end - first, sizeof(*places), compare_aliases);
-	}
-}
-
-static u32 hash_name(const char *name)
-{
-	size_t left = strlen(name);
-	u64 hash = 0;
-
-	for (; left >= 8; left -= 8, name += 8)
-		hash = (hash ^ hash >> 29 ^ tf_read_le(name, 8)) * GOLDEN_RATIO_64;
-	while (*name)
-		hash = hash * 257 + *name++;
-	return (hash ^ hash >> 29) * GOLDEN_RATIO_64 >> 32;
 }
 
 /* From @entry outwards to one that holds @address, or NULL. */
@@ -190,10 +147,30 @@ static void read_table(struct tf_image *image, const struct tf_symtab *table)
 			.size = symbol.st_size,
 			.function = GELF_ST_TYPE(symbol.st_info) == STT_FUNC,
 		};
-		entry->hash = hash_name(entry->symbol.name);
 		entry->rank = rank_of(&symbol);
 		entry->local = GELF_ST_BIND(symbol.st_info) == STB_LOCAL;
-		index->places[index->count++] = (struct tf_symbol_place){ address, entry };
+		index->count++;
+	}
+}
+
+static void find_exports(struct tf_image *image, struct tf_symbol_index *index)
+{
+	struct tf_symtab table = tf_file__symtab(image->code, SHT_DYNSYM);
+
+	for (size_t i = 1; i < table.count; i++) {
+		GElf_Sym symbol;
+		const char *name = tf_symtab__get(&table, i, &symbol);
+		u64 address;
+		size_t at;
+
+		if (!name || !is_wanted(name, &symbol) ||
+		    !defined_address(image, table.file, &symbol, &address))
+			continue;
+
+		at = tf_count_below(index->entries, index->count, sizeof(*index->entries), address);
+		for (; at < index->count && index->entries[at].symbol.address == address &&
+		     !index->entries[at].symbol.exported; at++)
+			index->entries[at].symbol.exported = true;
 	}
 }
 
@@ -208,116 +185,65 @@ static struct tf_symbol_index *load_symbols(struct tf_image *image)
 	index->loaded = true;
 	table = fullest_table(image);
 	index->entries = tf_arena__array(&image->arena, table.count + 1, sizeof(*index->entries));
-	index->places = tf_arena__array(&image->arena, table.count + 1, sizeof(*index->places));
-	if (!tf_image__check_memory(image, index->places ? index->entries : NULL))
+	if (!tf_image__check_memory(image, index->entries))
 		return index;
 
 	read_table(image, &table);
-	sort_places(index);
-	for (size_t i = 1; i < index->count; i++) {
-		const struct tf_symbol_place *place = &index->places[i];
-
-		place->entry->outer = find_holder(place[-1].entry, place->address);
-	}
+	qsort(index->entries, index->count, sizeof(*index->entries), compare_entries);
+	for (struct tf_symbol_entry *entry = index->entries + 1;
+	     entry < index->entries + index->count; entry++)
+		entry->outer = find_holder(entry - 1, entry->symbol.address);
+	find_exports(image, index);
 	return index;
 }
 
-static const struct tf_symbol *search(const struct tf_symbol_index *index, u64 address)
+const struct tf_symbol *tf_image__symbol(struct tf_image *image, u64 address)
 {
-	const struct tf_symbol_place *places = index->places;
-	size_t started = tf_count_below(places, index->count, sizeof(*places), address + 1);
 	const struct tf_symbol_entry *last, *holder;
+	const struct tf_symbol_index *index;
+	size_t started;
 
+	if (tf_span__holds(image->imports.span, address))
+		return tf_image__import_at(image, address);
+
+	index = load_symbols(image);
+	started = tf_count_below(index->entries, index->count, sizeof(*last), address + 1);
 	if (!started)
 		return NULL;
 
-	last = places[started - 1].entry;
+	last = &index->entries[started - 1];
 	holder = find_holder(last, address);
 	if (last->symbol.address == address && (!holder || holder->rank == RANK_BLOCK))
 		return &last->symbol;
 	return holder ? &holder->symbol : NULL;
 }
 
-const struct tf_symbol *tf_image__symbol(struct tf_image *image, u64 address)
-{
-	struct tf_symbol_index *index;
-	struct tf_symbol_memo *memo;
-
-	if (tf_span__holds(image->imports.span, address))
-		return tf_image__import_at(image, address);
-
-	index = load_symbols(image);
-	if (!index->memos) {
-		index->nr_memos = roundup_pow_of_two(index->count / SYMBOLS_PER_MEMO + 1);
-		index->memos = tf_arena__array(&image->arena, index->nr_memos, sizeof(*memo));
-		if (!tf_image__check_memory(image, index->memos))
-			return NULL;
-	}
-
-	memo = &index->memos[hash_64(address, 32) & (index->nr_memos - 1)];
-	if (memo->address != address || !memo->symbol)
-		*memo = (struct tf_symbol_memo){ address, search(index, address) };
-	return memo->symbol;
-}
-
-/* The bucket that holds @name, or the free one where it belongs. */
-static u32 *find_bucket(const struct tf_symbol_index *index, const char *name, u32 hash)
-{
-	for (size_t i = hash;; i++) {
-		u32 *bucket = &index->buckets[i & (index->nr_buckets - 1)];
-
-		if (!*bucket || (index->entries[*bucket - 1].hash == hash &&
-				 !strcmp(index->entries[*bucket - 1].symbol.name, name)))
-			return bucket;
-	}
-}
-
-/* A declaration in another unit can only mean the global one. */
-static bool is_better_namesake(const struct tf_symbol_entry *entry,
-			       const struct tf_symbol_entry *other)
-{
-	if (entry->local != other->local)
-		return other->local;
-	return entry->symbol.address < other->symbol.address;
-}
-
-static void index_names(struct tf_image *image, struct tf_symbol_index *index)
-{
-	index->nr_buckets = roundup_pow_of_two(2 * index->count + 1);
-	index->buckets = tf_arena__array(&image->arena, index->nr_buckets, sizeof(u32));
-	if (!tf_image__check_memory(image, index->buckets))
-		return;
-
-	for (size_t i = 0; i < index->count; i++) {
-		const struct tf_symbol_entry *entry = &index->entries[i];
-		u32 *bucket = find_bucket(index, entry->symbol.name, entry->hash);
-
-		if (!*bucket || is_better_namesake(entry, &index->entries[*bucket - 1]))
-			*bucket = i + 1;
-	}
-}
-
 const struct tf_symbol_index *tf_image__load_names(struct tf_image *image)
 {
 	struct tf_symbol_index *index = load_symbols(image);
 
-	if (!index->nr_buckets)
-		index_names(image, index);
+	if (index->by_name.count)
+		return index;
+
+	for (size_t i = 0; i < index->count; i++) {
+		const struct tf_symbol_entry *entry = &index->entries[i], *other;
+		u64 hash = tf_hash__string(entry->symbol.name);
+
+		/* A declaration in another unit can only mean the global one. */
+		other = tf_table__pointer(&index->by_name, hash);
+		if ((!other || (other->local && !entry->local)) &&
+		    !tf_table__set(&index->by_name, hash, (uintptr_t)entry))
+			image->log->out_of_memory = true;
+	}
 	return index;
 }
 
 const struct tf_symbol *tf_image__symbol_named(struct tf_image *image, const char *name)
 {
-	const struct tf_symbol *import = tf_image__import_named(image, name);
-	const struct tf_symbol_index *index;
-	u32 number;
+	const struct tf_symbol *symbol = tf_image__import_named(image, name) ?:
+		tf_table__pointer(&tf_image__load_names(image)->by_name, tf_hash__string(name));
 
-	if (import)
-		return import;
-
-	index = tf_image__load_names(image);
-	number = index->buckets ? *find_bucket(index, name, hash_name(name)) : 0;
-	return number ? &index->entries[number - 1].symbol : NULL;
+	return symbol && !strcmp(symbol->name, name) ? symbol : NULL;
 }
 
 struct tf_span tf_image__between(struct tf_image *image, const char *start, const char *end)
@@ -328,4 +254,20 @@ struct tf_span tf_image__between(struct tf_image *image, const char *start, cons
 	if (!first || !last || first->imported || last->imported || last->address < first->address)
 		return (struct tf_span){ 0, 0 };
 	return (struct tf_span){ first->address, last->address - first->address };
+}
+
+enum tf_role tf_image__role(struct tf_image *image, u64 address)
+{
+	const struct tf_symbol *symbol = tf_image__symbol(image, address);
+	u8 canary = image->arch->canary_offset;
+
+	if (canary && address == image->thread_pointer + canary)
+		return TF_ROLE_CANARY;
+	if (!symbol)
+		return TF_ROLE_NONE;
+	if (strstr(symbol->name, "_stack_chk_guard"))
+		return TF_ROLE_CANARY;
+	if (!strcmp(symbol->name, "__per_cpu_offset") || !strcmp(symbol->name, "this_cpu_off"))
+		return TF_ROLE_PERCPU_OFFSET;
+	return TF_ROLE_NONE;
 }

@@ -6,7 +6,6 @@
  */
 #include <linux/kernel.h>
 
-#include "typeflow/base/cursor.h"
 #include "internal.h"
 
 #define BUG_IS_WARNING	1
@@ -24,14 +23,16 @@ struct entry {
  * @start: the symbol before it, where vmlinux has merged it into another section
  * @end: the symbol after it
  * @layouts: the likeliest first; NULL if the architecture has its own
- * @read: fills in the site; false if the entry is of no interest
+ * @kind: of its sites
+ * @absolute: an entry starts with the site's address, and not with its distance
  */
 struct table {
 	const char *section;
 	const char *start;
 	const char *end;
 	const struct tf_entry_layout *layouts;
-	bool (*read)(const struct entry *entry, struct tf_patch_site *site);
+	enum tf_site_kind kind;
+	bool absolute;
 };
 
 /* Most fields hold the distance from themselves to what they mean. */
@@ -40,65 +41,40 @@ static u64 relative(const struct entry *entry, int offset)
 	return entry->address + offset + (s32)tf_read_le(entry->bytes + offset, 4);
 }
 
-static bool read_static_key(const struct entry *entry, struct tf_patch_site *site)
+/* Return: false if the entry is of no interest. */
+static bool read_site(const struct table *table, const struct entry *entry,
+		      struct tf_patch_site *site)
 {
-	*site = (struct tf_patch_site){ relative(entry, 0), relative(entry, 4),
-				  .kind = TF_SITE_STATIC_KEY };
-	return true;
-}
+	const u8 *detail = entry->bytes + entry->layout->detail;
 
-static bool read_fixup(const struct entry *entry, struct tf_patch_site *site)
-{
-	*site = (struct tf_patch_site){ relative(entry, 0), relative(entry, 4),
-					.kind = TF_SITE_FIXUP };
-	return true;
-}
-
-static bool read_bug(const struct entry *entry, struct tf_patch_site *site)
-{
-	*site = (struct tf_patch_site){ relative(entry, 0), .kind = TF_SITE_WARNING };
-	return entry->bytes[entry->layout->detail] & BUG_IS_WARNING;
-}
-
-static bool read_static_call(const struct entry *entry, struct tf_patch_site *site)
-{
-	*site = (struct tf_patch_site){ relative(entry, 0), .kind = TF_SITE_CALL };
-	return true;
-}
-
-static bool read_paravirt_call(const struct entry *entry, struct tf_patch_site *site)
-{
-	*site = (struct tf_patch_site){ tf_read_le(entry->bytes, 8), .kind = TF_SITE_CALL };
-	return true;
-}
-
-static bool read_alternative(const struct entry *entry, struct tf_patch_site *site)
-{
 	*site = (struct tf_patch_site){
-		.address = relative(entry, 0),
+		.address = table->absolute ? tf_read_le(entry->bytes, 8) : relative(entry, 0),
 		.target = relative(entry, 4),
-		.length = entry->bytes[entry->layout->detail],
-		.replacement_length = entry->bytes[entry->layout->detail + 1],
-		.kind = TF_SITE_ALTERNATIVE,
+		.kind = table->kind,
 	};
-	return site->length;
+	if (table->kind == TF_SITE_ALTERNATIVE) {
+		site->length = detail[0];
+		site->replacement_length = detail[1];
+		return site->length;
+	}
+	return table->kind != TF_SITE_WARNING || (*detail & BUG_IS_WARNING);
 }
 
 #define LAYOUTS(...) ((const struct tf_entry_layout []){ __VA_ARGS__, { .size = 0 } })
 
 static const struct table tables[] = {
 	{ "__jump_table", "__start___jump_table", "__stop___jump_table",
-	  LAYOUTS({ .size = 16 }), read_static_key },
+	  LAYOUTS({ .size = 16 }), TF_SITE_STATIC_KEY, false },
 	{ "__ex_table", "__start___ex_table", "__stop___ex_table",
-	  LAYOUTS({ .size = 12 }, { .size = 8 }), read_fixup },
+	  LAYOUTS({ .size = 12 }, { .size = 8 }), TF_SITE_FIXUP, false },
 	{ "__bug_table", "__start___bug_table", "__stop___bug_table",
-	  LAYOUTS({ 12, 10 }, { 16, 14 }, { 8, 4 }), read_bug },
+	  LAYOUTS({ 12, 10 }, { 16, 14 }, { 8, 4 }), TF_SITE_WARNING, false },
 	{ ".static_call_sites", "__start_static_call_sites", "__stop_static_call_sites",
-	  LAYOUTS({ .size = 8 }), read_static_call },
+	  LAYOUTS({ .size = 8 }), TF_SITE_CALL, false },
 	{ ".parainstructions", "__parainstructions", "__parainstructions_end",
-	  LAYOUTS({ .size = 16 }, { .size = 10 }), read_paravirt_call },
+	  LAYOUTS({ .size = 16 }, { .size = 10 }), TF_SITE_CALL, true },
 	{ ".altinstructions", "__alt_instructions", "__alt_instructions_end",
-	  NULL, read_alternative },
+	  NULL, TF_SITE_ALTERNATIVE, false },
 };
 
 static struct tf_span find_table(struct tf_image *image, const struct table *table)
@@ -124,7 +100,7 @@ static size_t plausibility(struct tf_image *image, const struct table *table, st
 	struct tf_patch_site site;
 
 	for (size_t i = 0; i < count; i++, step(&entry)) {
-		table->read(&entry, &site);
+		read_site(table, &entry, &site);
 		good += tf_image__region(image, site.address) == TF_REGION_CODE;
 	}
 	return count ? good * 100 / count : 0;
@@ -165,7 +141,7 @@ static void read_table(struct tf_image *image, const struct table *table)
 	for (size_t left = size / entry.layout->size; left; left--, step(&entry)) {
 		struct tf_patch_site site, *slot;
 
-		if (!table->read(&entry, &site))
+		if (!read_site(table, &entry, &site))
 			continue;
 
 		slot = tf_image__append(image, &image->arena, index->entries, index->count);

@@ -1,10 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Links one section of a module, code or DWARF, to the addresses that the image has chosen. */
+/*
+ * Gives a section's bytes: uncompressed and, in a module, relocated to the addresses
+ * that the image has chosen.  libdwfl would relocate the DWARF, but not the code.
+ */
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include "typeflow/base/cursor.h"
 #include "internal.h"
 
 #define PAGE_OF(address) ((address) & ~0xfffULL)
@@ -59,8 +61,7 @@ static bool apply(struct tf_image *image, const struct tf_symtab *symbols,
 	return true;
 }
 
-int tf_image__relocate(struct tf_image *image, const struct tf_file *file,
-		       struct tf_section *section)
+static int relocate(struct tf_image *image, const struct tf_file *file, struct tf_section *section)
 {
 	struct tf_symtab symbols = tf_file__symtab(file, SHT_SYMTAB);
 	Elf_Data *entries = elf_getdata(section->relocations->scn, NULL);
@@ -85,4 +86,58 @@ int tf_image__relocate(struct tf_image *image, const struct tf_file *file,
 			return -EINVAL;
 	}
 	return 0;
+}
+
+static void warn_about_section(struct tf_image *image, const struct tf_section *section, int error)
+{
+	if (error == -ENOMEM)
+		image->log->out_of_memory = true;
+	else if (error == -ENOTSUP)
+		tf_log__warn(image->log, TF_WARN_UNREADABLE,
+			     "%s is compressed with zstd; build perf with libzstd", section->name);
+	else
+		tf_log__warn(image->log, TF_WARN_DAMAGED,
+			     "section %s is damaged; rebuild or reinstall the file", section->name);
+}
+
+const u8 *tf_image__contents(struct tf_image *image, const struct tf_file *file,
+			     struct tf_section *section)
+{
+	int error = 0;
+
+	if (section->ready || section->type == SHT_NOBITS)
+		return section->bytes;
+
+	section->ready = true;
+	if (!section->bytes)
+		error = -EINVAL;
+	else if (!(section->flags & SHF_ALLOC))
+		error = tf_section__uncompress(section);
+	if (!error && section->relocations)
+		error = relocate(image, file, section);
+	if (error) {
+		warn_about_section(image, section, error);
+		section->bytes = NULL;
+	}
+	return section->bytes;
+}
+
+const u8 *tf_image__bytes(struct tf_image *image, u64 address, size_t *available)
+{
+	struct tf_section *section = tf_image__section_at(image, address);
+
+	*available = 0;
+	if (!section || !tf_image__contents(image, image->code, section))
+		return NULL;
+
+	*available = section->size - (address - section->address);
+	return section->bytes + (address - section->address);
+}
+
+bool tf_image__lift(struct tf_image *image, u64 address, struct tf_insn *insn)
+{
+	size_t available;
+	const u8 *code = tf_image__bytes(image, address, &available);
+
+	return code && !image->arch->lift(code, available, address, insn);
 }
