@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* What an architecture gives the engine.  Nothing else may depend on which one it is. */
+/* What an architecture gives the engine, which then need not know which one it has. */
 #ifndef __PERF_TYPEFLOW_ARCH_ARCH_H
 #define __PERF_TYPEFLOW_ARCH_ARCH_H
 
