@@ -1,64 +1,21 @@
 // SPDX-License-Identifier: GPL-2.0
-/*
- * Tells whether a typedef names a type, in the units that have been read.  Each
- * unit's origins hold the typedefs that were passed on the way to a type; the
- * others are loaded when somebody asks for their name.
- */
+/* Tells whether a typedef names a type, in the units that have been read. */
 #include <linux/kernel.h>
 
 #include "typeflow/base/budget.h"
 #include "type.h"
 #include "unit-index.h"
 
-static u64 alias_key(const struct tf_type *type, u64 name_hash)
+/* @last is the last part of the wanted name, and @hash is that of all of it. */
+struct search {
+	struct tf_dwarf *dwarf;
+	const char *last;
+	u64 hash;
+};
+
+static bool was_read(const struct tf_unit *unit)
 {
-	return tf_hash__mix(name_hash, tf_type__identity(type));
-}
-
-static void add_alias(struct tf_dwarf *dwarf, const struct tf_type *type, u64 name_hash)
-{
-	tf_dwarf__remember(dwarf, &dwarf->aliases, alias_key(type, name_hash), true);
-}
-
-/* Each typedef on the way from @ref to @type counts, with and without its qualifiers. */
-static void add_aliases(struct tf_ref ref, const struct tf_type *type)
-{
-	struct tf_dwarf *dwarf = ref.unit->dwarf;
-	struct tf_die die;
-
-	for (int i = 0; i < TF_MAX_TYPEDEFS && tf_die__at(&die, ref); i++) {
-		if (!tf_die__is_transparent(&die))
-			break;
-		if (tf_die__name(&die)) {
-			add_alias(dwarf, type, tf_die__name_hash(&die));
-			add_alias(dwarf, type, tf_name_hash(tf_die__name(&die)));
-		}
-		ref = tf_die__ref(&die, DW_AT_type);
-	}
-}
-
-static void add_unit(struct tf_unit *unit)
-{
-	tf_unit__touch(unit);
-	for (u32 i = 0; i < unit->type_descs.capacity; i++) {
-		const struct tf_table_slot *slot = &unit->type_descs.slots[i];
-		const struct tf_type_desc *desc = (void *)(uintptr_t)slot->value;
-
-		if (desc)
-			add_aliases((struct tf_ref){ unit, (void *)(uintptr_t)slot->key },
-				    &desc->node->type);
-	}
-	unit->nr_aliased = unit->type_descs.count;
-}
-
-void tf_dwarf__list_aliases(struct tf_debuginfo *info)
-{
-	struct tf_dwarf *dwarf = tf_dwarf__of(info);
-
-	for (struct tf_unit *unit = dwarf->opened; unit; unit = unit->next) {
-		if (unit->nr_aliased != unit->type_descs.count)
-			add_unit(unit);
-	}
+	return unit->index || unit->type_descs.count || unit->read_by_clone;
 }
 
 void tf_dwarf__import_aliases(struct tf_debuginfo *info, const struct tf_debuginfo *from)
@@ -66,52 +23,68 @@ void tf_dwarf__import_aliases(struct tf_debuginfo *info, const struct tf_debugin
 	const struct tf_dwarf *other = tf_dwarf__of(from);
 	struct tf_dwarf *dwarf = tf_dwarf__of(info);
 
-	for (u32 i = 0; i < other->aliases.capacity; i++) {
-		if (other->aliases.slots[i].value)
-			tf_dwarf__remember(dwarf, &dwarf->aliases, other->aliases.slots[i].key,
-					   true);
-	}
 	for (size_t i = 0; i < min(dwarf->nr_main_units, other->nr_main_units); i++)
-		dwarf->main_units[i]->read_by_clone |= !!other->main_units[i]->index;
+		dwarf->main_units[i]->read_by_clone |= was_read(other->main_units[i]);
 }
 
-static void load_typedefs(const struct tf_die *parent, const char *name, int depth)
+void tf_dwarf__list_aliases(struct tf_debuginfo *info __maybe_unused)
+{
+}
+
+/* A typedef counts with and without the scopes around it. */
+static void note_typedef(const struct search *search, const struct tf_die *die)
+{
+	const struct tf_type_desc *desc;
+
+	if (strcmp(tf_die__name(die) ?: "", search->last) ||
+	    (search->hash != tf_name_hash(search->last) && search->hash != tf_die__name_hash(die)))
+		return;
+	desc = tf_type_desc__at(die->ref);
+	if (desc)
+		tf_dwarf__remember(search->dwarf, &search->dwarf->aliases,
+				   tf_hash__mix(search->hash, desc->node->identity), true);
+}
+
+static void search_unit(const struct search *search, struct tf_unit *unit, int depth);
+
+static void search_children(const struct search *search, const struct tf_die *parent, int depth)
 {
 	struct tf_die die;
 
 	tf_die__for_each_child(&die, parent) {
-		if (tf_die__tag(&die) == DW_TAG_typedef && !strcmp(tf_die__name(&die) ?: "", name))
-			tf_type_desc__at(die.ref);
-		else if (die.ref.unit->language != TF_LANGUAGE_C && depth < TF_MAX_SCOPE_DEPTH &&
-			 (tf_die__tag(&die) == DW_TAG_namespace || tf_die__is_aggregate(&die)))
-			load_typedefs(&die, name, depth + 1);
+		if (tf_die__is_transparent(&die))
+			note_typedef(search, &die);
+		else if (depth == TF_MAX_SCOPE_DEPTH)
+			break;
+		else if (tf_die__tag(&die) == DW_TAG_imported_unit)
+			search_unit(search, tf_die__ref(&die, DW_AT_import).unit, depth + 1);
+		else if (tf_die__tag(&die) != DW_TAG_inlined_subroutine)
+			search_children(search, &die, depth + 1);
 	}
 }
 
-static void look_for_name(struct tf_dwarf *dwarf, const char *name)
+static void search_unit(const struct search *search, struct tf_unit *unit, int depth)
 {
-	u64 key = alias_key(NULL, tf_name_hash(name));
-	const char *colon = strrchr(name, ':');
+	u64 key = tf_hash__mix(search->hash, (uintptr_t)unit);
 	struct tf_die root;
 
-	if (tf_table__get(&dwarf->aliases, key))
+	if (!unit || tf_table__get(&search->dwarf->aliases, key) ||
+	    !tf_die__read(&root, unit, unit->root))
 		return;
-
-	tf_dwarf__remember(dwarf, &dwarf->aliases, key, true);
-	for (struct tf_unit *unit = dwarf->opened; unit; unit = unit->next) {
-		if ((!unit->index && !unit->read_by_clone) ||
-		    !tf_die__read(&root, unit, unit->root))
-			continue;
-		tf_unit__touch(unit);
-		load_typedefs(&root, colon ? colon + 1 : name, 0);
-	}
+	tf_dwarf__remember(search->dwarf, &search->dwarf->aliases, key, true);
+	tf_unit__touch(unit);
+	search_children(search, &root, depth);
 }
 
 bool tf_dwarf__has_alias(const struct tf_type *type, const char *name)
 {
 	struct tf_dwarf *dwarf = container_of(type->node->types, struct tf_dwarf, types);
+	const char *colon = strrchr(name, ':');
+	struct search search = { dwarf, colon ? colon + 1 : name, tf_name_hash(name) };
 
-	look_for_name(dwarf, name);
-	tf_dwarf__list_aliases(&dwarf->info);
-	return tf_table__get(&dwarf->aliases, alias_key(type, tf_name_hash(name)));
+	for (struct tf_unit *unit = dwarf->opened; unit; unit = unit->next) {
+		if (was_read(unit))
+			search_unit(&search, unit, 0);
+	}
+	return tf_table__get(&dwarf->aliases, tf_hash__mix(search.hash, tf_type__identity(type)));
 }

@@ -71,7 +71,6 @@ enum tf_language {
  * @type_descs: type DIE -> struct tf_type_desc
  * @file_names: of its line table, without folders, once they have been read
  * @nr_file_names: how many
- * @nr_aliased: how many @type_descs there were when dwarf-alias.c last read them
  * @next: the unit that was opened before it
  * @visit: the reader's @visits when it was last read
  * @version: of DWARF
@@ -102,7 +101,6 @@ struct tf_unit {
 	struct tf_table type_descs;
 	const char **file_names;
 	u32 nr_file_names;
-	u32 nr_aliased;
 	struct tf_unit *next;
 	u32 visit;
 	u8 version;

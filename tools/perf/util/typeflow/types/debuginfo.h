@@ -188,7 +188,7 @@ enum tf_coverage {
  *	by value, up to four levels down, nearest first; none if there are more than 32
  * @siblings: the entries of all functions in the function's unit
  * @import_type: this reader's equal of a type that a clone's reader loaded, or NULL
- * @import_aliases: takes on the typedefs that a clone's reader has listed
+ * @import_aliases: lets tf_type__has_alias() look also at what a clone's reader has read
  * @list_aliases: notes the typedefs through which types have been reached so far
  * @read_source: see tf_function__read_source()
  * @load_variable: fills in the name and the type of one that is not @loaded
