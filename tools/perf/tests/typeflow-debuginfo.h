@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* For the DWARF layer's suites: builds a fixture, and writes its facts down as text. */
+/* For the DWARF layer's suites: builds a fixture, and writes what is read of it as text. */
 #ifndef __PERF_TESTS_TYPEFLOW_DEBUGINFO_H
 #define __PERF_TESTS_TYPEFLOW_DEBUGINFO_H
 

@@ -58,7 +58,7 @@ static int test__globals(struct test_suite *t __maybe_unused, int subtest __mayb
 {
 	return FOR_DWARF(check_globals, "gcc -O2 -g" C_UNITS, "clang -O2 -g" C_UNITS,
 			 "gcc -O2 -gdwarf-4 -gsplit-dwarf" C_UNITS,
-			 "gcc -O2 -g" C_UNITS " && cp t twin && dwz -m $PWD/common t twin");
+			 "gcc -O2 -g" C_UNITS " && cp t other && dwz -m $PWD/common t other");
 }
 
 static int check_thread_locals(void)
@@ -166,10 +166,10 @@ static int test__discarded(struct test_suite *t __maybe_unused, int subtest __ma
 
 static int check_folded(void)
 {
-	u64 address = recipe__address("twin_ring");
+	u64 address = recipe__address("folded_ring");
 
-	CHECK(address == recipe__address("twin_config"));
-	CHECK(fixture__read("twin_ring") == TF_CODE_DESCRIBED);
+	CHECK(address == recipe__address("folded_config"));
+	CHECK(fixture__read("folded_ring") == TF_CODE_DESCRIBED);
 	CHECK_TEXT(fixture_function.signature.name, tf_image__symbol(recipe_image, address)->name);
 	return TEST_OK;
 }
@@ -178,8 +178,8 @@ static int check_folded(void)
 
 static int test__folded(struct test_suite *t __maybe_unused, int subtest __maybe_unused)
 {
-	return FOR_DWARF(check_folded, FOLDED " && objcopy -L twin_ring t",
-			 FOLDED " && objcopy -L twin_config t");
+	return FOR_DWARF(check_folded, FOLDED " && objcopy -L folded_ring t",
+			 FOLDED " && objcopy -L folded_config t");
 }
 
 static int check_copied(void)

@@ -193,7 +193,7 @@ static int test__formats(struct test_suite *t __maybe_unused, int subtest __mayb
 static struct test_case cases[] = {
 	TEST_CASE("registers, addresses and values", simple),
 	TEST_CASE("linear expressions", linear),
-	TEST_CASE("expressions of other shapes", left_out),
+	TEST_CASE("expressions of other forms", left_out),
 	TEST_CASE("pieces", pieces),
 	TEST_CASE("each kind of entry in a list", lists),
 	TEST_CASE("scopes and lists in each format", formats),

@@ -100,7 +100,7 @@ static int test__identity(struct test_suite *t __maybe_unused, int subtest __may
 	return FOR_DWARF(check_identity, "gcc -g" C_UNITS, "gcc -g -O2 -flto" C_UNITS,
 			 "gcc -g -fPIC -c $S/first.c && clang -g first.o $S/second.c $S/third.c"
 			 LIBRARY,
-			 "gcc -g" C_UNITS " && cp t twin && dwz -m $PWD/common t twin");
+			 "gcc -g" C_UNITS " && cp t other && dwz -m $PWD/common t other");
 }
 
 static const char *containers_of(const char *path)
@@ -190,7 +190,7 @@ static int test__classes(struct test_suite *t __maybe_unused, int subtest __mayb
 {
 	return FOR_DWARF(check_classes, CLASSES("g++ -g"), CLASSES("g++ -gdwarf-2"),
 			 CLASSES("g++ -g -flto"), CLASSES("g++ -g -fdebug-types-section"),
-			 CLASSES("g++ -g") " && cp t twin && dwz -m $PWD/common t twin",
+			 CLASSES("g++ -g") " && cp t other && dwz -m $PWD/common t other",
 			 CLASSES("clang++ -g -fstandalone-debug"),
 			 CLASSES("clang++ -gdwarf-4 -fstandalone-debug -fdebug-types-section"));
 }

@@ -37,12 +37,12 @@ void dropped_code(volatile struct holder *holder)
 	use(&dropped_per_thread);
 }
 
-KEEP long twin_config(struct config *config)
+KEEP long folded_config(struct config *config)
 {
 	return config->hot;
 }
 
-KEEP long twin_ring(ring_t *ring)
+KEEP long folded_ring(ring_t *ring)
 {
 	return ring->tail;
 }

@@ -146,7 +146,7 @@ static void check_containers(struct tf_debuginfo *dwarf, const struct tf_functio
 }
 
 /* Return: how many functions were found, whose @entries are filled in. */
-static size_t check_facts(struct tf_image *image, struct tf_debuginfo *dwarf, u64 *entries)
+static size_t check_reader(struct tf_image *image, struct tf_debuginfo *dwarf, u64 *entries)
 {
 	struct tf_function function = {}, source;
 	struct tf_arena arena = {};
@@ -228,7 +228,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 		return 0;
 	}
 	memset(visited, 0, sizeof(visited));
-	count = check_facts(image, dwarf, entries);
+	count = check_reader(image, dwarf, entries);
 	if (dwarf)
 		dwarf->ops->delete(dwarf);
 

@@ -6,23 +6,13 @@
 #include "type.h"
 #include "unit-index.h"
 
-/**
- * struct tf_class_info - what was found out about a class, all at once
- * @vtable: see tf_type__vtable()
- * @virtual_bases: see tf_type__virtual_bases()
- * @nr_virtual_bases: how many
- * @has_vptr: at its start
- * @has_vtable: @vtable has been made
- * @by_address: see tf_type__passed_by_address()
- * @knows_passing: @by_address has been worked out
- */
 struct tf_class_info {
 	const struct tf_type *vtable;
 	struct tf_virtual_base *virtual_bases;
 	u32 nr_virtual_bases;
-	bool has_vptr;
-	bool has_vtable;
-	bool by_address;
+	bool has_vptr;		/* at its start */
+	bool knows_vtable;
+	bool by_address;	/* see tf_type__passed_by_address() */
 	bool knows_passing;
 };
 
@@ -258,8 +248,8 @@ const struct tf_type *tf_dwarf__vtable(const struct tf_type *type)
 
 	if (!info || !info->has_vptr)
 		return NULL;
-	if (!info->has_vtable) {
-		info->has_vtable = true;
+	if (!info->knows_vtable) {
+		info->knows_vtable = true;
 		info->vtable = make_vtable(type, &die);
 	}
 	return info->vtable;

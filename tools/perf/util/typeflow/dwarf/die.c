@@ -55,18 +55,8 @@ static inline void skip_values(const struct tf_unit *unit, const struct tf_abbre
 			       unsigned int index, struct tf_cursor *bytes)
 {
 	for (unsigned int i = abbrev->nr_fixed; i < index; i = abbrev->attributes[i].next_varying) {
-		struct tf_cursor value = tf_cursor__from(*bytes, abbrev->attributes[i].offset);
-		u64 form = abbrev->attributes[i].form;
-
-		/* Only a copy goes to the general case, so that @bytes can stay in registers. */
-		if (form == DW_FORM_exprloc && tf_cursor__more(&value) && *value.at < 0x80) {
-			*bytes = tf_cursor__from(value, 1 + *value.at);
-		} else {
-			struct tf_cursor rest = value;
-
-			skip_varying(unit, form, &rest);
-			*bytes = rest;
-		}
+		tf_cursor__skip(bytes, abbrev->attributes[i].offset);
+		skip_varying(unit, abbrev->attributes[i].form, bytes);
 	}
 }
 
@@ -176,7 +166,7 @@ bool tf_encoded__number(const struct tf_unit *unit, struct tf_encoded *value, u6
 	}
 }
 
-u64 tf_die__decode_number(const struct tf_die *die, int attribute, u64 otherwise)
+u64 tf_die__number(const struct tf_die *die, int attribute, u64 otherwise)
 {
 	struct tf_encoded value;
 	u64 number;
@@ -320,10 +310,10 @@ static const u8 *sibling_of(const struct tf_die *die)
 	return sibling.unit == die->ref.unit && sibling.at >= die->end ? sibling.at : NULL;
 }
 
-const u8 *tf_die__skip(const struct tf_die *die)
+const u8 *tf_die__skip_children(const struct tf_die *die)
 {
 	struct tf_unit *unit = die->ref.unit;
-	const u8 *next = die->abbrev->has_children ? sibling_of(die) : die->end;
+	const u8 *next = sibling_of(die);
 	struct tf_die inner;
 	size_t depth = 1;
 

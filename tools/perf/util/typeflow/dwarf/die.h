@@ -21,58 +21,35 @@
 #define TF_SIZE_VARIES		(-1)
 #define TF_SIZE_UNKNOWN		(-2)
 
-/**
- * struct tf_attribute - how an abbreviation stores one attribute
- * @constant: for DW_FORM_implicit_const
- * @form: a DW_FORM
- * @size: of its value, or TF_SIZE_VARIES
- * @offset: of its value, from the end of the last before it whose size varies
- * @next_varying: the index of the next whose size does, or else the attributes' count
- */
+/* How an abbreviation stores one attribute. */
 struct tf_attribute {
-	s64 constant;
+	s64 constant;		/* for DW_FORM_implicit_const */
 	u16 form;
-	s16 size;
-	u16 offset;
-	u8 next_varying;
+	s16 size;		/* of its value, or TF_SIZE_VARIES */
+	u16 offset;		/* from the end of the last value before it whose size varies */
+	u8 next_varying;	/* the index of the next such value, or the attributes' count */
 };
 
 /* DIEs with a code of one byte can be passed by looking at nothing but this. */
 #define TF_NR_STRIDES 128
 
-/**
- * struct tf_stride - how to get from a DIE to its sibling
- * @length: of the DIE, or up to its DW_AT_sibling; 0 if that varies
- * @tag: its tag, or 0 if that is 64 or more
- * @jumps: its DW_AT_sibling, of four bytes, comes after @length
- */
+/* How to get from a DIE to its sibling. */
 struct tf_stride {
-	u8 length;
-	u8 tag;
-	bool jumps;
+	u8 length;	/* of the DIE, or up to its DW_AT_sibling; 0 if that varies */
+	u8 tag;		/* 0 if it is 64 or more */
+	bool jumps;	/* its DW_AT_sibling, of four bytes, comes after @length */
 } __aligned(4);
 
-/**
- * struct tf_abbrev - a decoded abbreviation, shared by all units that have it
- * @stride: the way past its DIEs
- * @tag: a DW_TAG
- * @fixed_size: of the first @nr_fixed values
- * @tail_size: of the values after the last whose size varies
- * @has_children: children follow the DIE
- * @nr_fixed: the attributes before the first whose size varies
- * @nr_attributes: all of them
- * @position: for each DW_AT, its index in @attributes plus one, or 0
- * @attributes: in order
- */
+/* A decoded abbreviation, shared by all units that have it. */
 struct tf_abbrev {
 	struct tf_stride stride;
 	u16 tag;
-	u16 fixed_size;
-	u16 tail_size;
+	u16 fixed_size;			/* of the first @nr_fixed values */
+	u16 tail_size;			/* of the values after the last whose size varies */
 	bool has_children;
-	u8 nr_fixed;
+	u8 nr_fixed;			/* the attributes before the first whose size varies */
 	u8 nr_attributes;
-	u8 position[TF_NR_ATTRIBUTES];
+	u8 position[TF_NR_ATTRIBUTES];	/* for each DW_AT, its index plus one, or 0 */
 	struct tf_attribute attributes[];
 };
 
@@ -92,19 +69,15 @@ int tf_unit__form_size(const struct tf_unit *unit, u64 form);
 /* Steps over one value. */
 void tf_unit__skip_value(const struct tf_unit *unit, u64 form, struct tf_cursor *bytes);
 
-/**
- * struct tf_die - a DIE
- * @ref: where it is
- * @abbrev: its abbreviation
- * @values: its attributes' values
- * @end: what follows these.  After a read that failed, what follows the end of
- *	the list of siblings, or NULL if the DWARF is damaged there.
+/*
+ * After a read that failed, @end is what follows the end of the list of
+ * siblings, or NULL if the DWARF is damaged there.
  */
 struct tf_die {
 	struct tf_ref ref;
 	const struct tf_abbrev *abbrev;
 	const u8 *values;
-	const u8 *end;
+	const u8 *end;		/* of its values */
 };
 
 /* The general case of tf_die__read(). */
@@ -161,8 +134,13 @@ static inline bool tf_die__is_aggregate(const struct tf_die *die)
 	       tf_die__tag(die) == DW_TAG_union_type;
 }
 
+const u8 *tf_die__skip_children(const struct tf_die *die);
+
 /* What follows @die and all its descendants, or NULL if the DWARF is damaged. */
-const u8 *tf_die__skip(const struct tf_die *die);
+static inline const u8 *tf_die__skip(const struct tf_die *die)
+{
+	return die->abbrev->has_children ? tf_die__skip_children(die) : die->end;
+}
 
 static inline bool tf_die__first_child(struct tf_die *child, const struct tf_die *parent)
 {
@@ -172,8 +150,7 @@ static inline bool tf_die__first_child(struct tf_die *child, const struct tf_die
 
 static inline bool tf_die__next(struct tf_die *die)
 {
-	return tf_die__read(die, die->ref.unit,
-			    die->abbrev->has_children ? tf_die__skip(die) : die->end);
+	return tf_die__read(die, die->ref.unit, tf_die__skip(die));
 }
 
 #define tf_die__for_each_child(child, parent)						\
@@ -191,19 +168,6 @@ static inline u64 tf_die__plain_word(const struct tf_die *die, int attribute, u1
 	return tf_read_le(die->values + abbrev->attributes[index].offset, 4);
 }
 
-/*
- * Names lie scattered over megabytes, and waiting for each in turn is the largest
- * single cost.  gcc would drop a call to this as having no effect.
- */
-static __always_inline void tf_die__prefetch_name(const struct tf_die *die)
-{
-	const struct tf_cursor *strings = &die->ref.unit->file->sections[TF_DEBUG_STR];
-	u64 offset = tf_die__plain_word(die, DW_AT_name, DW_FORM_strp);
-
-	if (offset < tf_cursor__left(strings))
-		__builtin_prefetch(strings->at + offset);
-}
-
 /* An attribute's form, and the bytes from its value to the end of the unit. */
 struct tf_encoded {
 	struct tf_cursor bytes;
@@ -217,26 +181,7 @@ bool tf_die__value(const struct tf_die *die, int attribute, struct tf_encoded *v
 bool tf_encoded__number(const struct tf_unit *unit, struct tf_encoded *value, u64 *number);
 const char *tf_encoded__string(const struct tf_unit *unit, struct tf_encoded *value);
 
-/* The general case of tf_die__number(). */
-u64 tf_die__decode_number(const struct tf_die *die, int attribute, u64 otherwise);
-
-static inline u64 tf_die__number(const struct tf_die *die, int attribute, u64 otherwise)
-{
-	const struct tf_abbrev *abbrev = die->abbrev;
-	unsigned int position = abbrev->position[attribute];
-	const struct tf_attribute *stored;
-
-	if (!position)
-		return otherwise;
-
-	stored = &abbrev->attributes[position - 1];
-	if (position <= abbrev->nr_fixed && stored->form == DW_FORM_data1)
-		return die->values[stored->offset];
-	if (position <= abbrev->nr_fixed && stored->form == DW_FORM_data2)
-		return tf_read_le(die->values + stored->offset, 2);
-	return tf_die__decode_number(die, attribute, otherwise);
-}
-
+u64 tf_die__number(const struct tf_die *die, int attribute, u64 otherwise);
 bool tf_die__address(const struct tf_die *die, int attribute, u64 *address);
 bool tf_die__expression(const struct tf_die *die, int attribute, struct tf_cursor *expression);
 const char *tf_die__string(const struct tf_die *die, int attribute);

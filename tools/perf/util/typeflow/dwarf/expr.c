@@ -2,8 +2,8 @@
 /*
  * Runs a location expression symbolically.  Each value on the stack is a sum of
  * a constant and up to two scaled unknowns, or a word loaded from such a sum.
- * An operation that leads out of that shape spoils its piece, but not the
- * pieces after it.
+ * Any other operation makes its piece unknown, but not the pieces after it.
+ * For why libdw does not parse them, see list.c.
  */
 #include <linux/kernel.h>
 
@@ -21,22 +21,14 @@ struct term {
 	u8 reg;
 };
 
-/**
- * struct sum - a value on the stack
- * @terms: the unknowns
- * @constant: added to them
- * @addend: added to the loaded word
- * @nr_terms: how many unknowns
- * @addresses: how many addresses in the image were added to @constant, less those subtracted
- * @loaded: the value is the word at the sum
- */
+/* A value on the stack: @constant plus the unknown @terms. */
 struct sum {
 	struct term terms[MAX_TERMS];
 	u64 constant;
-	u64 addend;
+	u64 addend;	/* added to the loaded word */
 	int nr_terms;
-	int addresses;
-	bool loaded;
+	int addresses;	/* in the image, that were added to @constant, less those subtracted */
+	bool loaded;	/* the value is the word at the sum */
 };
 
 struct machine {
@@ -389,25 +381,7 @@ static bool place_piece(struct tf_pieces *pieces, u8 op, struct tf_location *loc
 	return size && !shift && !(start % 8) && !(size % 8) && !pieces->bytes.failed;
 }
 
-/* Most expressions are one register and nothing else. */
-static bool is_plain_register(struct tf_pieces *pieces, struct tf_location *location)
-{
-	unsigned int reg;
-
-	if (tf_cursor__left(&pieces->bytes) != 1 || pieces->bit)
-		return false;
-	reg = *pieces->bytes.at - DW_OP_reg0;
-	if (reg >= pieces->unit->dwarf->arch->nr_regs)
-		return false;
-
-	pieces->bytes.at++;
-	*location = (struct tf_location){
-		.root = TF_ROOT_REGISTER, .reg = reg, .index = TF_REG_NONE, .is_value = true,
-	};
-	return true;
-}
-
-static noinline bool run_piece(struct tf_pieces *pieces, struct tf_location *location)
+bool tf_pieces__next(struct tf_pieces *pieces, struct tf_location *location)
 {
 	struct tf_cursor *bytes = &pieces->bytes;
 	struct machine machine;
@@ -434,10 +408,4 @@ static noinline bool run_piece(struct tf_pieces *pieces, struct tf_location *loc
 			return true;
 	}
 	return false;
-}
-
-bool tf_pieces__next(struct tf_pieces *pieces, struct tf_location *location)
-{
-	return tf_cursor__more(&pieces->bytes) &&
-	       (is_plain_register(pieces, location) || run_piece(pieces, location));
 }

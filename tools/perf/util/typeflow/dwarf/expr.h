@@ -13,18 +13,12 @@ struct tf_frame_base {
 	bool known;
 };
 
-/**
- * struct tf_pieces - a cursor over the pieces of an expression
- * @unit: whose expression it is
- * @frame: the function's frame base, or NULL
- * @bytes: what is left of the expression
- * @bit: where the next piece starts in the variable; 0 at first
- */
+/* A cursor over the pieces of an expression. */
 struct tf_pieces {
 	const struct tf_unit *unit;
-	const struct tf_frame_base *frame;
-	struct tf_cursor bytes;
-	u64 bit;
+	const struct tf_frame_base *frame;	/* may be NULL */
+	struct tf_cursor bytes;			/* what is left of the expression */
+	u64 bit;				/* where the next piece starts in the variable */
 };
 
 /*

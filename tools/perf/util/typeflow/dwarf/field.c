@@ -57,9 +57,9 @@ bool tf_die__complete(struct tf_die *die)
 
 	/* A C compiler never describes both the declaration and the definition. */
 	name = tf_die__name_hash(die);
-	if (!name ||
-	    !((unit->language != TF_LANGUAGE_C && tf_unit__definition(unit, name, &found)) ||
-	      tf_file_index__definition(unit->dwarf, name, &found)))
+	if (!name || !((unit->language != TF_LANGUAGE_C &&
+			tf_unit__find(unit, tf_type_name(name), &found)) ||
+		       tf_file_index__definition(unit->dwarf, name, &found)))
 		return false;
 	*die = found;
 	return true;
@@ -219,7 +219,7 @@ static bool holds_fields(const struct tf_die *die)
 }
 
 /* Goes on to the first field, from a DIE that was @found or from the end of a list. */
-static bool settle(struct tf_fields *fields, bool found)
+static bool find_field(struct tf_fields *fields, bool found)
 {
 	for (;;) {
 		struct tf_die *die = &fields->path[fields->depth];
@@ -245,11 +245,11 @@ bool tf_fields__first(struct tf_fields *fields, const struct tf_die *owner)
 	fields->depth = 0;
 	fields->variadic = false;
 	fields->of_function = !tf_die__is_aggregate(owner);
-	return settle(fields, tf_die__first_child(&fields->path[0], owner));
+	return find_field(fields, tf_die__first_child(&fields->path[0], owner));
 }
 
 bool tf_fields__next(struct tf_fields *fields)
 {
 	fields->index++;
-	return settle(fields, tf_die__next(&fields->path[fields->depth]));
+	return find_field(fields, tf_die__next(&fields->path[fields->depth]));
 }

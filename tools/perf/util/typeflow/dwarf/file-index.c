@@ -17,35 +17,20 @@
  */
 #define KEPT_DEFINITIONS 4
 
-enum verdict {
-	VERDICT_OPEN,
-	VERDICT_AGREED,
-	VERDICT_DISPUTED,
-};
-
-/* One of a name's definitions.  The first has the @verdict on all of them. */
+/* One of a name's definitions.  The first tells whether all are equal, once they are @compared. */
 struct definition {
 	struct tf_ref die;
 	struct definition *next;
-	enum verdict verdict;
+	bool compared;
+	bool all_equal;
 };
 
-/**
- * struct tf_file_index - the index
- * @definitions: the hash of a qualified name -> struct definition
- * @repeats: the hash of a name, a size and a line -> how many definitions were kept
- * @statics: sorted by address
- * @nr_statics: how many
- * @pending: units that are yet to be walked
- * @nr_pending: how many there have been
- * @arena: for @statics and @pending
- */
 struct tf_file_index {
-	struct tf_table definitions;
-	struct tf_table repeats;
-	struct tf_static *statics;
+	struct tf_table definitions;	/* the hash of a qualified name -> struct definition */
+	struct tf_table repeats;	/* a name, a size and a line -> how many were kept */
+	struct tf_static *statics;	/* sorted by address */
 	size_t nr_statics;
-	struct tf_unit **pending;
+	struct tf_unit **pending;	/* the units to walk */
 	size_t nr_pending;
 	struct tf_arena arena;
 };
@@ -93,11 +78,11 @@ static void add_definition(struct tf_dwarf *dwarf, const struct tf_die *die)
 
 static void add_pending(struct tf_file_index *index, struct tf_unit *unit)
 {
-	if (!unit || unit->indexed ||
+	if (!unit || unit->in_file_index ||
 	    !tf_arena__append(&index->arena, index->pending, index->nr_pending))
 		return;
 	index->pending[index->nr_pending - 1] = unit;
-	unit->indexed = true;
+	unit->in_file_index = true;
 }
 
 static void add_unit(struct tf_dwarf *dwarf, struct tf_unit *unit, struct tf_arena *scratch)
@@ -176,13 +161,12 @@ bool tf_file_index__definition(struct tf_dwarf *dwarf, u64 name_hash, struct tf_
 	if (!first)
 		return false;
 
-	if (first->verdict == VERDICT_OPEN) {
+	if (!first->compared) {
 		/* Meanwhile, a type that holds itself finds no definition. */
-		first->verdict = VERDICT_DISPUTED;
-		if (!first->next || all_agree(first))
-			first->verdict = VERDICT_AGREED;
+		first->compared = true;
+		first->all_equal = !first->next || all_agree(first);
 	}
-	return first->verdict == VERDICT_AGREED && tf_die__at(die, first->die);
+	return first->all_equal && tf_die__at(die, first->die);
 }
 
 struct tf_static *tf_file_index__statics(struct tf_dwarf *dwarf, size_t *count)

@@ -24,43 +24,24 @@ struct open_scope {
 	bool has_ranges;
 };
 
-/**
- * struct body - a function while it is read
- * @dwarf: the reader
- * @arena: the caller's
- * @frame: its frame base
- * @extent: from its lowest to its highest address
- * @scopes: so far
- * @variables: those of the closed scopes
- * @locations: theirs
- * @pending: a stack of the open scopes' variables
- * @nr_scopes: how many
- * @nr_variables: how many
- * @nr_locations: how many
- * @nr_pending: how many
- * @pending_room: how many there have been at most
- * @nr_entries: how many entries of lists were read
- * @nr_dies: how many scopes and variables were read
- * @as_source: see tf_function__read_source()
- * @over_budget: it is to be refused
- */
+/* A function while it is read. */
 struct body {
 	struct tf_dwarf *dwarf;
 	struct tf_arena *arena;
 	struct tf_frame_base frame;
-	struct tf_range extent;
+	struct tf_range extent;		/* from its lowest to its highest address */
 	struct tf_scope *scopes;
-	struct tf_variable *variables;
+	struct tf_variable *variables;	/* of the scopes that are closed */
 	struct tf_location *locations;
-	struct pending *pending;
+	struct pending *pending;	/* a stack of the open scopes' variables */
 	u32 nr_scopes;
 	u32 nr_variables;
 	u32 nr_locations;
 	u32 nr_pending;
-	u32 pending_room;
-	u64 nr_entries;
-	u64 nr_dies;
-	bool as_source;
+	u32 pending_room;		/* how many there have been at most */
+	u64 nr_entries;			/* of lists, read so far */
+	u64 nr_dies;			/* scopes and variables, read so far */
+	bool as_source;			/* see tf_function__read_source() */
 	bool over_budget;
 };
 
@@ -338,7 +319,7 @@ static const u8 *read_children(struct body *body, const struct tf_die *parent,
 			if (is_variable(&die) &&
 			    (body->as_source || tf_die__has(&die, DW_AT_location)))
 				add_pending(body, &die, open->first);
-			next = die.abbrev->has_children ? tf_die__skip(&die) : die.end;
+			next = tf_die__skip(&die);
 		}
 	}
 	return die.end;

@@ -13,18 +13,12 @@ enum tf_coverage tf_dwarf__find_subprogram(struct tf_dwarf *dwarf, u64 address,
 /* Return: NULL if memory ran out. */
 const struct tf_signature *tf_subprogram__signature(struct tf_subprogram *subprogram);
 
-/**
- * struct tf_locations - a cursor over the pieces of all of a variable's locations
- * @list: the list of locations, whose range is that of the current piece
- * @pieces: within the current location
- * @nr_entries: how many of the list's entries were read
- * @whole_scope: there is one location and no list
- */
+/* A cursor over the pieces of all of a variable's locations. */
 struct tf_locations {
 	struct tf_list list;
-	struct tf_pieces pieces;
-	u64 nr_entries;
-	bool whole_scope;
+	struct tf_pieces pieces;	/* within the list's current entry */
+	u64 nr_entries;			/* read so far */
+	bool whole_scope;		/* there is one location and no list */
 };
 
 /* @frame may be NULL. */

@@ -21,7 +21,7 @@ struct tf_cached_global {
 	bool has_symbol;
 };
 
-static const struct tf_global *hand_out(struct tf_cached_global *cached, const struct tf_die *die)
+static const struct tf_global *use_global(struct tf_cached_global *cached, const struct tf_die *die)
 {
 	if (!cached->global.name) {
 		cached->type = tf_type_desc__at(tf_die__type(die));
@@ -79,7 +79,7 @@ static const struct tf_global *find_defined(struct tf_static *statics, size_t co
 	if (!best || !tf_die__at(&die, best->die))
 		return NULL;
 	best->cached->global.piece_offset = best->piece_offset;
-	return hand_out(best->cached, &die);
+	return use_global(best->cached, &die);
 }
 
 /* The unit may know the data by another of its names, as "jiffies" for "jiffies_64". */
@@ -107,32 +107,37 @@ static bool find_by_alias(const struct tf_function *user, u64 address, struct tf
 	return tf_die__read(die, unit, tf_table__pointer(&index->declared_at, address));
 }
 
+/* The variable that @die describes with no location is at @symbol. */
+static const struct tf_global *place_at_symbol(const struct tf_die *die,
+					       const struct tf_symbol *symbol, u64 address)
+{
+	struct tf_dwarf *dwarf = die->ref.unit->dwarf;
+	u64 key = tf_hash__mix(tf_die__key(die), symbol->address);
+	struct tf_cached_global *cached = tf_table__pointer(&dwarf->unlocated, key);
+
+	if (!cached) {
+		cached = measure(die, symbol->address, 0);
+		if (!cached)
+			return NULL;
+		tf_dwarf__remember(dwarf, &dwarf->unlocated, key, (uintptr_t)cached);
+	}
+	return holds(cached, address) || address == symbol->address ? use_global(cached, die) :
+								      NULL;
+}
+
 /* Imports, copy relocations, and data that assembly code or the linker defines. */
 static const struct tf_global *find_declared(struct tf_dwarf *dwarf, const struct tf_function *user,
 					     u64 address)
 {
 	const struct tf_symbol *symbol = tf_image__symbol(dwarf->image, address);
-	struct tf_cached_global *cached;
-	struct tf_unit_index *index;
 	struct tf_die die;
 
 	if (!symbol || symbol->function ||
-	    !(tf_function__declaration(user, symbol->name, &die) ||
+	    !(tf_function__find(user, tf_symbol_name(symbol->name), &die) ||
 	      find_by_alias(user, symbol->address, &die)) ||
 	    tf_die__tag(&die) == DW_TAG_subprogram)
 		return NULL;
-	index = tf_unit__index(die.ref.unit);
-	if (!index)
-		return NULL;
-
-	cached = tf_table__pointer(&index->globals, symbol->address);
-	if (!cached) {
-		cached = measure(&die, symbol->address, 0);
-		if (!cached)
-			return NULL;
-		tf_dwarf__remember(dwarf, &index->globals, symbol->address, (uintptr_t)cached);
-	}
-	return holds(cached, address) || address == symbol->address ? hand_out(cached, &die) : NULL;
+	return place_at_symbol(&die, symbol, address);
 }
 
 /* The symbol of "x" in "f" is "x.0" from gcc, "f.x" from clang, and "_ZZ1fvE1x" in C++. */
@@ -148,24 +153,6 @@ static bool is_symbol_of_local(const char *symbol, const char *name)
 		(strstarts(symbol, "_ZZ") && isdigit(symbol[total - length - 1])));
 }
 
-static const struct tf_global *place_local(struct tf_dwarf *dwarf, const struct tf_variable *local,
-					   const struct tf_symbol *symbol)
-{
-	const struct tf_type *type = tf_variable__type(local);
-	u64 key = tf_hash__mix(symbol->address, tf_type__identity(type));
-	struct tf_global *global = tf_table__pointer(&dwarf->unlocated, key);
-
-	if (global)
-		return global;
-	global = tf_dwarf__alloc(dwarf, 1, sizeof(*global));
-	if (global) {
-		*global = (struct tf_global){ tf_variable__name(local), type, symbol->address,
-					      symbol->size, 0 };
-		tf_dwarf__remember(dwarf, &dwarf->unlocated, key, (uintptr_t)global);
-	}
-	return global;
-}
-
 /* On arm64 a function's thread-local static has no location, like one that is optimised away. */
 static const struct tf_global *find_unlocated(struct tf_dwarf *dwarf,
 					      const struct tf_function *user, u64 address)
@@ -174,6 +161,7 @@ static const struct tf_global *find_unlocated(struct tf_dwarf *dwarf,
 	const struct tf_global *found = NULL;
 	struct tf_arena scratch = {};
 	struct tf_function source;
+	struct tf_die die;
 
 	if (!user || !user->routine || !symbol)
 		return NULL;
@@ -183,9 +171,9 @@ static const struct tf_global *find_unlocated(struct tf_dwarf *dwarf,
 		const struct tf_variable *local = &source.variables[i];
 
 		if (!local->parameter && tf_variable__size(local) == symbol->size &&
-		    tf_variable__name(local) && tf_variable__type(local) &&
+		    tf_variable__name(local) && tf_die__at(&die, tf_handle__ref(local->handle)) &&
 		    is_symbol_of_local(symbol->name, tf_variable__name(local)))
-			found = place_local(dwarf, local, symbol);
+			found = place_at_symbol(&die, symbol, address);
 	}
 	tf_dwarf__release(dwarf, &scratch);
 	return found;

@@ -13,26 +13,16 @@ enum tf_list_format {
 	TF_LIST_TAGGED,
 };
 
-/**
- * struct tf_list - a cursor over a list of ranges or of locations
- * @range: the current entry's addresses; it may be empty, but is never reversed
- * @expression: the current location
- * @unit: private
- * @bytes: private
- * @base: private
- * @format: private
- * @has_expressions: private
- * @discarded: private: the linker dropped the code that @base stood for
- */
+/* A cursor over a list of ranges or of locations.  The first two are its current entry. */
 struct tf_list {
-	struct tf_range range;
+	struct tf_range range;		/* it may be empty, but is never reversed */
 	struct tf_cursor expression;
 	struct tf_unit *unit;
 	struct tf_cursor bytes;
 	u64 base;
 	enum tf_list_format format;
 	bool has_expressions;
-	bool discarded;
+	bool discarded;			/* the linker dropped the code that @base stood for */
 };
 
 static inline bool tf_die__has_code(const struct tf_die *die)

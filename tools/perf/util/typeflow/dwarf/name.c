@@ -10,9 +10,8 @@
 #include "unit-index.h"
 
 #define UNNAMED_SCOPE	"{anonymous}"
-#define READ_AHEAD	8
 
-/* The innermost nest around @die, or around the DIE that declared it; or NULL. */
+/* The innermost scope around @die, or around the DIE that declared it; or NULL. */
 static struct tf_name_scope *enclosing_scope(const struct tf_die *die, struct tf_die *outer)
 {
 	struct tf_die first = *die;
@@ -97,98 +96,62 @@ const char *tf_die__qualified_name(const struct tf_die *die, const char *prefix)
 			      ARRAY_SIZE(parts) - first);
 }
 
-static u64 hash_symbol_name(const struct tf_die *die)
-{
-	return tf_hash__string(tf_die__symbol_name(die));
-}
-
-/* A search for a DIE by name, in a unit and in those that it imports. */
-struct search {
-	u64 key;
-	int imports;
-	bool for_definition;
-};
-
 /* The first DIE of a name is the one that counts, so the table is filled backwards. */
-static const u8 *find_listed(struct tf_unit *unit, struct tf_die_list *list, struct search *search)
+static const u8 *find_listed(struct tf_unit *unit, struct tf_die_list *list, struct tf_name name)
 {
 	struct tf_die die;
 
 	for (size_t i = list->by_name.count ? 0 : list->count; i--;) {
-		if (i >= READ_AHEAD && tf_die__read(&die, unit, list->dies[i - READ_AHEAD]))
-			tf_die__prefetch_name(&die);
 		if (tf_die__read(&die, unit, list->dies[i]))
-			tf_dwarf__remember(unit->dwarf, &list->by_name, search->for_definition ?
-					   tf_die__name_hash(&die) : hash_symbol_name(&die),
+			tf_dwarf__remember(unit->dwarf, &list->by_name,
+					   name.of_type ? tf_die__name_hash(&die) :
+					   tf_hash__string(tf_die__symbol_name(&die)),
 					   tf_die__key(&die));
 	}
-	return tf_table__pointer(&list->by_name, search->key);
+	return tf_table__pointer(&list->by_name, name.hash);
 }
 
 /* dwz moves what units share to partial units, which may import one another. */
-static bool search_unit(struct search *search, struct tf_unit *unit, struct tf_die *die, int depth)
+static bool search_unit(struct tf_unit *unit, struct tf_name name, struct tf_die *die, int depth,
+			int *nr_imports)
 {
 	struct tf_unit_index *index = depth < TF_MAX_ORIGIN_HOPS ? tf_unit__index(unit) : NULL;
 	struct tf_die_list *list;
 
 	if (!index)
 		return false;
-	list = search->for_definition ? &index->definitions : &index->declarations;
-	if (tf_die__read(die, unit, find_listed(unit, list, search)))
+	list = name.of_type ? &index->definitions : &index->declarations;
+	if (tf_die__read(die, unit, find_listed(unit, list, name)))
 		return true;
 
-	for (size_t i = 0; i < index->imports.count && search->imports++ < TF_MAX_IMPORTS;
-	     i++) {
+	for (size_t i = 0; i < index->imports.count && (*nr_imports)++ < TF_MAX_IMPORTS; i++) {
 		if (tf_die__read(die, unit, index->imports.dies[i]) &&
 		    tf_die__follow(die, die, DW_AT_import) &&
-		    search_unit(search, die->ref.unit, die, depth + 1))
+		    search_unit(die->ref.unit, name, die, depth + 1, nr_imports))
 			return true;
 	}
 	return false;
 }
 
-static bool search_function(struct search *search, const struct tf_function *user,
-			    struct tf_die *die)
+bool tf_unit__find(struct tf_unit *unit, struct tf_name name, struct tf_die *die)
+{
+	int nr_imports = 0;
+
+	return search_unit(unit, name, die, 0, &nr_imports);
+}
+
+bool tf_function__find(const struct tf_function *user, struct tf_name name, struct tf_die *die)
 {
 	const struct tf_subprogram *subprogram = tf_function__subprogram(user);
 
 	if (!subprogram)
 		return false;
-	if (search_unit(search, subprogram->die.unit, die, 0))
+	if (tf_unit__find(subprogram->die.unit, name, die))
 		return true;
 
 	/* After LTO, the unit that the function was written in knows more. */
 	if (!tf_die__at(die, subprogram->die))
 		return false;
 	tf_die__abstract(die, die);
-	return die->ref.unit != subprogram->die.unit && search_unit(search, die->ref.unit, die, 0);
-}
-
-bool tf_unit__definition(struct tf_unit *unit, u64 name_hash, struct tf_die *die)
-{
-	struct search search = { .key = name_hash, .for_definition = true };
-
-	return search_unit(&search, unit, die, 0);
-}
-
-bool tf_function__definition(const struct tf_function *user, u64 name_hash, struct tf_die *die)
-{
-	struct search search = { .key = name_hash, .for_definition = true };
-
-	return search_function(&search, user, die);
-}
-
-bool tf_unit__declaration(struct tf_unit *unit, const char *symbol, struct tf_die *die)
-{
-	struct search search = { .key = tf_hash__string(symbol) };
-
-	return search_unit(&search, unit, die, 0);
-}
-
-bool tf_function__declaration(const struct tf_function *user, const char *symbol,
-			      struct tf_die *die)
-{
-	struct search search = { .key = tf_hash__string(symbol) };
-
-	return search_function(&search, user, die);
+	return die->ref.unit != subprogram->die.unit && tf_unit__find(die->ref.unit, name, die);
 }

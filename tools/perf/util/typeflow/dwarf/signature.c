@@ -12,7 +12,7 @@
 #include "function.h"
 #include "type.h"
 
-/* A signature, and the origins of its types, which are entered whenever it is handed out. */
+/* A signature, and the descriptions of its types, which are used anew each time it is asked for. */
 struct tf_callee {
 	struct tf_signature signature;
 	struct tf_type_desc *type;
@@ -29,7 +29,7 @@ struct entry_state {
 	u32 taken;
 };
 
-static const struct tf_signature *hand_out(struct tf_callee *callee)
+static const struct tf_signature *use_callee(struct tf_callee *callee)
 {
 	if (!callee)
 		return NULL;
@@ -213,25 +213,21 @@ const struct tf_signature *tf_subprogram__signature(struct tf_subprogram *subpro
 		tf_unit__touch(die.ref.unit);
 		subprogram->callee = read_definition(&die, subprogram->entry);
 	}
-	return hand_out(subprogram->callee);
+	return use_callee(subprogram->callee);
 }
 
 static const struct tf_signature *declared_signature(const struct tf_die *die)
 {
-	struct tf_unit_index *index = tf_unit__index(die->ref.unit);
-	struct tf_callee *callee;
+	struct tf_dwarf *dwarf = die->ref.unit->dwarf;
+	struct tf_callee *callee = tf_table__pointer(&dwarf->callees, tf_die__key(die));
 
-	if (!index || tf_die__tag(die) != DW_TAG_subprogram)
-		return NULL;
-
-	callee = tf_table__pointer(&index->callees, tf_die__key(die));
-	if (!callee) {
+	if (!callee && tf_die__tag(die) == DW_TAG_subprogram) {
 		callee = new_callee(die);
 		if (callee)
-			tf_dwarf__remember(die->ref.unit->dwarf, &index->callees,
-					   tf_die__key(die), (uintptr_t)callee);
+			tf_dwarf__remember(dwarf, &dwarf->callees, tf_die__key(die),
+					   (uintptr_t)callee);
 	}
-	return hand_out(callee);
+	return use_callee(callee);
 }
 
 static bool has_sibling_at(const struct tf_function *function, u64 address)
@@ -263,7 +259,7 @@ const struct tf_signature *tf_dwarf__callee(struct tf_debuginfo *info,
 
 	symbol = tf_image__symbol(dwarf->image, target);
 	declared = symbol && symbol->address == target && !has_sibling_at(caller, target) &&
-		   tf_function__declaration(caller, symbol->name, &die);
+		   tf_function__find(caller, tf_symbol_name(symbol->name), &die);
 
 	/* The caller's own prototype is what it goes by, and saves a walk over another unit. */
 	if (declared && is_prototype(&die))

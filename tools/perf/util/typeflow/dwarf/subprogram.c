@@ -13,7 +13,7 @@ struct search {
 	struct tf_subprogram *best;
 	struct tf_subprogram *copy;
 	int nr_folded;
-	bool settled;
+	bool done;
 };
 
 static bool matches_symbol(struct tf_dwarf *dwarf, const struct tf_subprogram *subprogram)
@@ -36,10 +36,10 @@ static void consider(struct search *search, struct tf_subprogram *subprogram)
 		search->best = subprogram;
 	} else if (subprogram->entry != search->best->entry || ++search->nr_folded == MAX_FOLDED ||
 		   matches_symbol(search->dwarf, search->best)) {
-		search->settled = true;
+		search->done = true;
 	} else if (matches_symbol(search->dwarf, subprogram)) {
 		search->best = subprogram;
-		search->settled = true;
+		search->done = true;
 	}
 }
 
@@ -55,7 +55,7 @@ static struct tf_subprogram *subprogram_of_symbol(struct tf_unit *unit, u64 addr
 		return NULL;
 
 	subprogram = tf_table__pointer(&dwarf->copied, symbol->address);
-	if (subprogram || !tf_unit__declaration(unit, symbol->name, &die) ||
+	if (subprogram || !tf_unit__find(unit, tf_symbol_name(symbol->name), &die) ||
 	    tf_die__tag(&die) != DW_TAG_subprogram)
 		return subprogram;
 
@@ -90,7 +90,7 @@ static enum tf_coverage search_unit(struct search *search, struct tf_unit *unit)
 		return TF_CODE_UNDESCRIBED;
 	}
 
-	while (!search->settled &&
+	while (!search->done &&
 	       (extent = tf_extents__find(index->extents, index->nr_extents,
 					  search->address, extent)))
 		consider(search, &index->subprograms[extent->owner]);
@@ -107,7 +107,7 @@ enum tf_coverage tf_dwarf__find_subprogram(struct tf_dwarf *dwarf, u64 address,
 	const struct tf_extent *extent = NULL;
 
 	tf_dwarf__list_units(dwarf);
-	for (int units = 0; units < MAX_FOLDED && !search.settled; units++) {
+	for (int units = 0; units < MAX_FOLDED && !search.done; units++) {
 		enum tf_coverage said;
 
 		extent = tf_extents__find(dwarf->extents, dwarf->nr_extents, address, extent);

@@ -4,7 +4,7 @@
  * known as one.  What it holds by value counts in full.  What it points to
  * counts by name only: one unit may define that, and another only declare it.
  *
- * The low bits of a shape hold how deeply the type nests.  Whether a type is
+ * The low bits of a hash hold how deeply the type nests.  Whether a type is
  * over that budget thus does not depend on which of its parts were seen before.
  */
 #include <linux/kernel.h>
@@ -80,23 +80,11 @@ static u64 hash_of_array(const struct tf_die *die)
 	return element ? with_height(hash, (element & HEIGHT_MASK) + rank) : 0;
 }
 
-static void prefetch_names(const struct tf_die *aggregate)
-{
-	struct tf_die member;
-
-	tf_die__for_each_child(&member, aggregate) {
-		if (member.abbrev->has_children)
-			break;
-		tf_die__prefetch_name(&member);
-	}
-}
-
 static u64 hash_of_aggregate(const struct tf_die *die)
 {
 	u64 hash = tf_die__name_hash(die) + (tf_die__tag(die) == DW_TAG_union_type), height = 0;
 	struct tf_fields fields;
 
-	prefetch_names(die);
 	hash = tf_hash__mix(hash, tf_die__own_size(die));
 	tf_die__for_each_field(&fields, die) {
 		u64 part = hash_at(tf_die__ref(fields.die, DW_AT_type));

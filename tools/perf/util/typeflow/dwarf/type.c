@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
  * Turns a type's DIE into a type.  Units that describe the same type get the
- * same one, but each keeps an desc of its own, from which the members' types
- * are read: what "struct node *next" points to depends on the unit.
+ * same one, but each keeps a description of its own, from which the members'
+ * types are read: what "struct node *next" points to depends on the unit.
  */
 #include <linux/kernel.h>
 #include <stdio.h>
@@ -200,7 +200,7 @@ static struct tf_ref own_alias(const struct tf_die *die)
 {
 	struct tf_unit_index *index = tf_unit__index(die->ref.unit);
 
-	return (struct tf_ref){ die->ref.unit, index ? tf_table__pointer(&index->aliases,
+	return (struct tf_ref){ die->ref.unit, index ? tf_table__pointer(&index->typedefs,
 									 tf_die__key(die)) :
 							    NULL };
 }
@@ -260,7 +260,7 @@ static struct tf_type_desc *visible_definition(const struct tf_type_desc *declar
 
 	if (unit == declared->die.unit)
 		return NULL;
-	if ((unit && tf_unit__definition(unit, name, &die)) ||
+	if ((unit && tf_unit__find(unit, tf_type_name(name), &die)) ||
 	    (!(unit && unit->self_contained) && tf_file_index__definition(dwarf, name, &die)))
 		return tf_type_desc__at(die.ref);
 	return NULL;
@@ -282,7 +282,7 @@ static const struct tf_type *replace_core(const struct tf_type *type, const stru
 	return node ? &node->type : NULL;
 }
 
-/* The current unit's own desc for the same aggregate, if it has one; or else @desc. */
+/* The current unit's own description of the same aggregate, if it has one; or else @desc. */
 static struct tf_type_desc *nearest_desc(struct tf_type_desc *desc)
 {
 	struct tf_unit *current = desc->die.unit->dwarf->current;
@@ -294,7 +294,8 @@ static struct tf_type_desc *nearest_desc(struct tf_type_desc *desc)
 		return desc;
 
 	name = tf_die__name_hash(&die);
-	own = name && tf_unit__definition(current, name, &die) ? tf_type_desc__at(die.ref) : NULL;
+	own = name && tf_unit__find(current, tf_type_name(name), &die) ? tf_type_desc__at(die.ref) :
+									 NULL;
 	return own && own->node == desc->node ? own : desc;
 }
 
@@ -410,7 +411,7 @@ const struct tf_type *tf_dwarf__struct_named(struct tf_debuginfo *info,
 	const struct tf_type *type;
 	struct tf_die die;
 
-	if (!tf_function__definition(user, hash, &die) &&
+	if (!tf_function__find(user, tf_type_name(hash), &die) &&
 	    ((subprogram && subprogram->die.unit->self_contained) ||
 	     !tf_file_index__definition(dwarf, hash, &die)))
 		return NULL;

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* How DIEs become types: their fields, their shapes, and each unit's view of them. */
+/* How DIEs become types: their fields, their hashes, and each unit's view of them. */
 #ifndef __PERF_TYPEFLOW_DWARF_TYPE_H
 #define __PERF_TYPEFLOW_DWARF_TYPE_H
 
@@ -48,28 +48,17 @@ int tf_die__dimensions(const struct tf_die *array, u64 *counts);
 /* Only among fields: a virtual base class, which has no fixed offset. */
 #define TF_FIELD_VIRTUAL (1 << 15)
 
-/**
- * struct tf_fields - a cursor over an aggregate's members and bases, or a function's parameters
- * @die: the current field
- * @bit: where it starts
- * @bit_size: 0 unless it is a bit-field
- * @index: counts the fields from 0
- * @flags: enum tf_member_flag bits and TF_FIELD_VIRTUAL
- * @variadic: "..." has been passed
- * @of_function: private
- * @depth: private
- * @path: private: a child of the owner, and what is open within that
- */
+/* A cursor over an aggregate's members and bases, or a function's parameters. */
 struct tf_fields {
-	const struct tf_die *die;
-	u64 bit;
-	u64 bit_size;
+	const struct tf_die *die;	/* the current field */
+	u64 bit;			/* where it starts */
+	u64 bit_size;			/* 0 unless it is a bit-field */
 	u32 index;
-	u16 flags;
-	bool variadic;
+	u16 flags;			/* enum tf_member_flag bits and TF_FIELD_VIRTUAL */
+	bool variadic;			/* "..." has been passed */
 	bool of_function;
 	int depth;
-	struct tf_die path[3];
+	struct tf_die path[3];		/* a child of the owner, and what is open within that */
 };
 
 bool tf_fields__first(struct tf_fields *fields, const struct tf_die *owner);
@@ -83,23 +72,14 @@ u64 tf_die__type_hash(const struct tf_die *die);
 /* A hash of the names of a function type's result and parameters. */
 u64 tf_die__prototype_hash(const struct tf_die *die, bool *variadic);
 
-/**
- * struct tf_type_desc - one unit's description of a type
- * @node: the type
- * @core: the description of what is left of it without pointers and arrays
- * @die: its DIE
- * @alias: the typedef that names it, if it is anonymous
- * @deferred: the hash of its name, if a self-contained unit only declares it
- * @fields: the DIEs of its fields, once one is needed
- * @nr_fields: how many
- */
+/* One unit's description of a type. */
 struct tf_type_desc {
 	struct tf_type_node *node;
-	struct tf_type_desc *core;
+	struct tf_type_desc *core;	/* of what is left of it without pointers and arrays */
 	struct tf_ref die;
-	struct tf_ref alias;
-	u64 deferred;
-	const u8 **fields;
+	struct tf_ref alias;		/* the typedef that names it, if it is anonymous */
+	u64 deferred;			/* its name's hash, if a self-contained unit lacks it */
+	const u8 **fields;		/* their DIEs, once one is needed */
 	u32 nr_fields;
 };
 

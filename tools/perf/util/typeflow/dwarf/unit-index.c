@@ -9,28 +9,16 @@
 #include "expr.h"
 #include "unit-index.h"
 
-/**
- * struct walk - a walk over one unit
- * @unit: the unit
- * @index: the result
- * @arena: for its arrays
- * @scope: the index of the innermost nest, or -1
- * @depth: of DIEs within DIEs
- * @functions: how many of those are functions
- * @shallow: see tf_unit__shallow_index()
- * @enters_functions: their bodies are walked too
- * @enters_inlined: and those of inlined calls
- */
 struct walk {
 	struct tf_unit *unit;
 	struct tf_unit_index *index;
 	struct tf_arena *arena;
-	long scope;
-	int depth;
-	int functions;
-	bool shallow;
-	bool enters_functions;
-	bool enters_inlined;
+	long scope;		/* the index of the innermost name scope, or -1 */
+	int depth;		/* of DIEs within DIEs */
+	int functions;		/* how many of those are functions */
+	bool shallow;		/* see tf_unit__shallow_index() */
+	bool enters_functions;	/* their bodies are walked too */
+	bool enters_inlined;	/* and those of inlined calls */
 };
 
 static void add_die(struct walk *walk, struct tf_die_list *list, const struct tf_die *die)
@@ -150,13 +138,13 @@ static void note_function(struct walk *walk, const struct tf_die *die)
 
 static void note_typedef(struct walk *walk, const struct tf_die *die)
 {
-	struct tf_table *aliases = &walk->index->aliases;
+	struct tf_table *typedefs = &walk->index->typedefs;
 	struct tf_die type;
 
 	if (tf_die__follow(&type, die, DW_AT_type) && type.ref.unit == walk->unit &&
 	    (tf_die__is_aggregate(&type) || tf_die__tag(&type) == DW_TAG_enumeration_type) &&
-	    !tf_die__has(&type, DW_AT_name) && !tf_table__get(aliases, tf_die__key(&type)))
-		tf_dwarf__remember(walk->unit->dwarf, aliases, tf_die__key(&type),
+	    !tf_die__has(&type, DW_AT_name) && !tf_table__get(typedefs, tf_die__key(&type)))
+		tf_dwarf__remember(walk->unit->dwarf, typedefs, tf_die__key(&type),
 				   tf_die__key(die));
 }
 
@@ -245,7 +233,7 @@ static const u8 *walk_die(struct walk *walk, const struct tf_die *die)
 	default:
 		break;
 	}
-	return die->abbrev->has_children ? tf_die__skip(die) : die->end;
+	return tf_die__skip(die);
 }
 
 /*
@@ -395,10 +383,8 @@ struct tf_unit_index *tf_unit__index(struct tf_unit *unit)
 
 void tf_unit_index__exit(struct tf_unit_index *index)
 {
-	tf_table__exit(&index->aliases);
+	tf_table__exit(&index->typedefs);
 	tf_table__exit(&index->definitions.by_name);
 	tf_table__exit(&index->declarations.by_name);
-	tf_table__exit(&index->callees);
-	tf_table__exit(&index->globals);
 	tf_table__exit(&index->declared_at);
 }

@@ -9,18 +9,12 @@ struct tf_callee;
 struct tf_containment;
 struct tf_cached_global;
 
-/**
- * struct tf_name_scope - a namespace, a class or a function, which qualifies the names in it
- * @start: its DIE
- * @end: what follows its descendants
- * @hash: of its qualified name, or 0 until that is needed
- * @parent: the index of the nest around it, or -1
- */
+/* A namespace, a class or a function, which qualifies the names in it. */
 struct tf_name_scope {
-	const u8 *start;
-	const u8 *end;
-	u64 hash;
-	long parent;
+	const u8 *start;	/* its DIE */
+	const u8 *end;		/* what follows its descendants */
+	u64 hash;		/* of its qualified name, or 0 until that is needed */
+	long parent;		/* the index of the scope around it, or -1 */
 };
 
 /* A function with code.  @size is 0 unless only its symbol tells where that is. */
@@ -55,50 +49,25 @@ struct tf_die_list {
 	struct tf_table by_name;
 };
 
-/**
- * struct tf_unit_index - the contents of a unit
- * @scopes: in the order of their DIEs; C has none
- * @subprograms: in the order of their DIEs
- * @extents: their code, sorted
- * @statics: sorted by address
- * @containments: see dwarf-container.c; NULL until they are needed
- * @nr_scopes: how many
- * @nr_subprograms: how many
- * @nr_extents: how many
- * @nr_statics: how many
- * @nr_containments: how many
- * @definitions: of structs, classes and unions
- * @declarations: of functions and variables
- * @imports: DW_TAG_imported_unit
- * @aliases: an anonymous type -> its first typedef
- * @callees: a declaration -> struct tf_callee
- * @globals: a declaration -> struct tf_cached_global
- * @declared_at: an address -> the declaration of a variable there
- * @knows_addresses: @declared_at has been filled
- * @has_types: it was not compiled for line tables only
- * @damaged: the walk did not reach the end
- */
 struct tf_unit_index {
-	struct tf_name_scope *scopes;
-	struct tf_subprogram *subprograms;
-	struct tf_extent *extents;
-	struct tf_static *statics;
-	struct tf_containment *containments;
+	struct tf_name_scope *scopes;		/* in the order of their DIEs; C has none */
+	struct tf_subprogram *subprograms;	/* in the order of their DIEs */
+	struct tf_extent *extents;		/* their code, sorted */
+	struct tf_static *statics;		/* sorted by address */
+	struct tf_containment *containments;	/* NULL until container.c needs them */
 	size_t nr_scopes;
 	size_t nr_subprograms;
 	size_t nr_extents;
 	size_t nr_statics;
 	size_t nr_containments;
-	struct tf_die_list definitions;
-	struct tf_die_list declarations;
-	struct tf_die_list imports;
-	struct tf_table aliases;
-	struct tf_table callees;
-	struct tf_table globals;
-	struct tf_table declared_at;
-	bool knows_addresses;
-	bool has_types;
-	bool damaged;
+	struct tf_die_list definitions;		/* of structs, classes and unions */
+	struct tf_die_list declarations;	/* of functions and variables */
+	struct tf_die_list imports;		/* DW_TAG_imported_unit */
+	struct tf_table typedefs;		/* an anonymous type -> its first typedef */
+	struct tf_table declared_at;		/* an address -> the variable declared there */
+	bool knows_addresses;			/* @declared_at has been filled */
+	bool has_types;				/* it has more than line tables */
+	bool damaged;				/* the walk did not reach the end */
 };
 
 /* Walks @unit the first time.  Return: NULL if memory ran out. */
@@ -119,16 +88,18 @@ u64 tf_name_hash(const char *qualified);
 /* @prefix and @die's qualified name, printable; it lasts as long as the reader. */
 const char *tf_die__qualified_name(const struct tf_die *die, const char *prefix);
 
-/* Finds the aggregate that @unit defines with this name. */
-bool tf_unit__definition(struct tf_unit *unit, u64 name_hash, struct tf_die *die);
-/* The same for @user's unit; @user may be NULL. */
-bool tf_function__definition(const struct tf_function *user, u64 name_hash, struct tf_die *die);
+/* An aggregate's definition, or a function or variable that has no code and no location. */
+struct tf_name {
+	u64 hash;
+	bool of_type;
+};
 
-/* Finds the function or variable, without code or a location, that @unit knows as @symbol. */
-bool tf_unit__declaration(struct tf_unit *unit, const char *symbol, struct tf_die *die);
-/* The same for @user's unit; @user may be NULL. */
-bool tf_function__declaration(const struct tf_function *user, const char *symbol,
-			      struct tf_die *die);
+#define tf_type_name(hash)	((struct tf_name){ hash, true })
+#define tf_symbol_name(text)	((struct tf_name){ tf_hash__string(text), false })
+
+bool tf_unit__find(struct tf_unit *unit, struct tf_name name, struct tf_die *die);
+/* The same in @user's unit; @user may be NULL. */
+bool tf_function__find(const struct tf_function *user, struct tf_name name, struct tf_die *die);
 
 /* Finds the aggregate with this name in any unit, if all that define it agree. */
 bool tf_file_index__definition(struct tf_dwarf *dwarf, u64 name_hash, struct tf_die *die);

@@ -51,122 +51,66 @@ enum tf_language {
 	TF_LANGUAGE_ASSEMBLY,
 };
 
-/**
- * struct tf_unit - a compile, partial, type, skeleton or split unit
- * @dwarf: the reader
- * @file: the file that holds it
- * @handle: libdw's
- * @bytes: all of it, from its header on
- * @root: its first DIE
- * @abbrevs: its abbreviations; none until more than @root is read
- * @abbrev_bytes: where they are
- * @root_abbrev: that of @root
- * @base: the address that its lists start from
- * @tls_bias: what it may have added to thread-local offsets
- * @addresses: its part of .debug_addr
- * @skeleton: of a split unit
- * @split: of a skeleton, once that has been looked for; itself if it is missing
- * @index: see tf_unit__index()
- * @type_hashes: type DIE -> its shape; see dwarf-shape.c
- * @type_descs: type DIE -> struct tf_type_desc
- * @file_names: of its line table, without folders, once they have been read
- * @nr_file_names: how many
- * @next: the unit that was opened before it
- * @visit: the reader's @visits when it was last read
- * @version: of DWARF
- * @offset_size: 4, or 8 for DWARF64
- * @language: an enum tf_language
- * @from_gcc: gcc compiled it
- * @self_contained: see describes_all_it_uses()
- * @is_skeleton: its DIEs are in a split unit
- * @read_by_clone: see tf_dwarf__import_aliases()
- * @indexed: tf_file_index has been through it
- */
+/* A compile, partial, type, skeleton or split unit. */
 struct tf_unit {
 	struct tf_dwarf *dwarf;
 	const struct tf_dwarf_file *file;
 	Dwarf_CU *handle;
-	struct tf_cursor bytes;
-	const u8 *root;
-	const struct tf_abbrevs *abbrevs;
-	struct tf_cursor abbrev_bytes;
+	struct tf_cursor bytes;			/* all of it, from its header on */
+	const u8 *root;				/* its first DIE */
 	const struct tf_abbrev *root_abbrev;
-	u64 base;
-	u64 tls_bias;
-	struct tf_cursor addresses;
-	struct tf_unit *skeleton;
-	struct tf_unit *split;
-	struct tf_unit_index *index;
-	struct tf_table type_hashes;
-	struct tf_table type_descs;
-	const char **file_names;
+	const struct tf_abbrevs *abbrevs;	/* none until more than @root is read */
+	struct tf_cursor abbrev_bytes;
+	u64 base;				/* the address that its lists start from */
+	u64 tls_bias;				/* what it may have added to TLS offsets */
+	struct tf_cursor addresses;		/* its part of .debug_addr */
+	struct tf_unit *skeleton;		/* of a split unit */
+	struct tf_unit *split;			/* of a skeleton; itself if that is missing */
+	struct tf_unit_index *index;		/* see tf_unit__index() */
+	struct tf_table type_hashes;		/* a type's DIE -> its hash */
+	struct tf_table type_descs;		/* a type's DIE -> struct tf_type_desc */
+	const char **file_names;		/* of its line table, once they are read */
 	u32 nr_file_names;
-	struct tf_unit *next;
-	u32 visit;
+	struct tf_unit *next;			/* the unit that was opened before it */
+	u32 visit;				/* the reader's @visits when it was last read */
 	u8 version;
-	u8 offset_size;
-	u8 language;
+	u8 offset_size;				/* 4, or 8 for DWARF64 */
+	u8 language;				/* an enum tf_language */
 	bool from_gcc;
-	bool self_contained;
+	bool self_contained;			/* see describes_all_it_uses() */
 	bool is_skeleton;
 	bool read_by_clone;
-	bool indexed;
+	bool in_file_index;
 };
 
-/**
- * struct tf_dwarf - the reader of one image's DWARF
- * @info: what its users see
- * @image: the image
- * @arch: its architecture
- * @log: for warnings
- * @handle: libdw's, for the main file
- * @arena: for all that lasts
- * @types: the types that have been read
- * @files: libdw's handle -> struct tf_dwarf_file
- * @units: libdw's handle -> struct tf_unit
- * @abbrev_tables: where a table starts -> struct tf_abbrevs
- * @abbrevs: the hash of an abbreviation's bytes -> struct tf_abbrev
- * @unlocated: an address and a type -> struct tf_global, for what has no location
- * @copied: an entry -> struct tf_subprogram, for functions whose DIEs have no code
- * @aliases: a set of types with the names of their typedefs
- * @opened: the latest unit
- * @current: the unit of the function that was read last
- * @main_units: those of the main file, in order; see tf_dwarf__list_units()
- * @extents: their code
- * @nr_main_units: how many
- * @nr_extents: how many
- * @listed: @main_units is complete
- * @file_index: NULL until it is needed
- * @resident: about how many bytes were read since the file's pages were dropped
- * @visits: how often they were dropped, plus one
- * @depth: of types within types, now
- */
+/* The reader of one image's DWARF. */
 struct tf_dwarf {
 	struct tf_debuginfo info;
 	struct tf_image *image;
 	const struct tf_arch *arch;
 	struct tf_log *log;
-	Dwarf *handle;
+	Dwarf *handle;			/* of the main file */
 	struct tf_arena arena;
 	struct tf_types types;
-	struct tf_table files;
-	struct tf_table units;
-	struct tf_table abbrev_tables;
-	struct tf_table abbrevs;
-	struct tf_table unlocated;
-	struct tf_table copied;
-	struct tf_table aliases;
-	struct tf_unit *opened;
-	struct tf_unit *current;
-	struct tf_unit **main_units;
-	struct tf_extent *extents;
+	struct tf_table files;		/* libdw's handle -> struct tf_dwarf_file */
+	struct tf_table units;		/* libdw's handle -> struct tf_unit */
+	struct tf_table abbrev_tables;	/* where a table starts -> struct tf_abbrevs */
+	struct tf_table abbrevs;	/* the hash of one's bytes -> struct tf_abbrev */
+	struct tf_table unlocated;	/* a DIE and its symbol -> struct tf_cached_global */
+	struct tf_table callees;	/* a declaration -> struct tf_callee */
+	struct tf_table copied;		/* an entry -> struct tf_subprogram whose DIE has no code */
+	struct tf_table aliases;	/* a name with a type that has it, or a unit searched for it */
+	struct tf_unit *opened;		/* the latest unit */
+	struct tf_unit *current;	/* that of the function that was read last */
+	struct tf_unit **main_units;	/* of the main file, in order */
 	size_t nr_main_units;
+	struct tf_extent *extents;	/* their code */
 	size_t nr_extents;
-	bool listed;
+	bool listed;			/* see tf_dwarf__list_units() */
 	struct tf_file_index *file_index;
-	size_t resident;
-	u32 visits;
-	u32 depth;
+	size_t resident;		/* bytes read since the file's pages were dropped */
+	u32 visits;			/* how often they were dropped, plus one */
+	u32 depth;			/* of types within the type that is being hashed */
 };
 
 /* Where a DIE is.  An offset alone would be ambiguous among several files. */
