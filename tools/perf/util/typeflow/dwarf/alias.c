@@ -27,10 +27,6 @@ void tf_dwarf__import_aliases(struct tf_debuginfo *info, const struct tf_debugin
 		dwarf->main_units[i]->read_by_clone |= was_read(other->main_units[i]);
 }
 
-void tf_dwarf__list_aliases(struct tf_debuginfo *info __maybe_unused)
-{
-}
-
 /* A typedef counts with and without the scopes around it. */
 static void note_typedef(const struct search *search, const struct tf_die *die)
 {

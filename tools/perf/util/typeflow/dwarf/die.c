@@ -22,32 +22,23 @@ static inline bool block_length(u64 form, struct tf_cursor *bytes, u64 *length)
 	return true;
 }
 
-static inline void skip_varying(const struct tf_unit *unit, u64 form, struct tf_cursor *bytes)
+static void skip_varying(const struct tf_unit *unit, u64 form, struct tf_cursor *bytes)
 {
+	int size = TF_SIZE_VARIES;
 	u64 length;
 
-	if (block_length(form, bytes, &length)) {
-		tf_cursor__skip(bytes, length);
-	} else if (form == DW_FORM_string) {
-		tf_cursor__string(bytes);
-	} else if (form == DW_FORM_indirect) {
+	if (form == DW_FORM_indirect) {
 		form = tf_cursor__uleb(bytes);
-		tf_unit__skip_value(unit, form == DW_FORM_indirect ? 0 : form, bytes);
-	} else {
-		tf_cursor__uleb(bytes);
+		size = form == DW_FORM_indirect ? TF_SIZE_UNKNOWN : tf_unit__form_size(unit, form);
 	}
-}
-
-void tf_unit__skip_value(const struct tf_unit *unit, u64 form, struct tf_cursor *bytes)
-{
-	int size = tf_unit__form_size(unit, form);
-
-	if (size == TF_SIZE_VARIES)
-		skip_varying(unit, form, bytes);
-	else if (size == TF_SIZE_UNKNOWN)
-		tf_cursor__fail(bytes);
+	if (size != TF_SIZE_VARIES)
+		tf_cursor__skip(bytes, size == TF_SIZE_UNKNOWN ? ~0ULL : (u64)size);
+	else if (block_length(form, bytes, &length))
+		tf_cursor__skip(bytes, length);
+	else if (form == DW_FORM_string)
+		tf_cursor__string(bytes);
 	else
-		tf_cursor__skip(bytes, size);
+		tf_cursor__uleb(bytes);
 }
 
 /* Steps over the values before number @index whose sizes vary, and over those before them. */
@@ -232,7 +223,7 @@ static const char *string_elsewhere(const struct tf_unit *unit, const struct tf_
 	return text && file && tf_cursor__holds(&file->sections[TF_DEBUG_STR], text) ? text : NULL;
 }
 
-const char *tf_encoded__string(const struct tf_unit *unit, struct tf_encoded *value)
+static const char *string_of(const struct tf_unit *unit, struct tf_encoded *value)
 {
 	int section = value->form == DW_FORM_strp ? TF_DEBUG_STR : TF_DEBUG_LINE_STR;
 	struct tf_cursor text;
@@ -257,7 +248,7 @@ const char *tf_die__string(const struct tf_die *die, int attribute)
 	if (offset < tf_cursor__left(strings))
 		text = (const char *)strings->at + offset;
 	else if (find_value(die, attribute, &value))
-		text = tf_encoded__string(die->ref.unit, &value);
+		text = string_of(die->ref.unit, &value);
 	return text && *text ? text : NULL;
 }
 
@@ -386,4 +377,16 @@ void tf_die__abstract(struct tf_die *abstract, const struct tf_die *die)
 		if (!tf_die__follow(abstract, abstract, DW_AT_abstract_origin))
 			break;
 	}
+}
+
+const char *tf_die__file(const struct tf_die *die)
+{
+	/* A split unit's files are its skeleton's. */
+	const struct tf_unit *unit = die->ref.unit->skeleton ?: die->ref.unit;
+	Dwarf_Die root = { .addr = (void *)unit->root, .cu = unit->handle };
+	Dwarf_Files *files;
+
+	if (dwarf_getsrcfiles(&root, &files, NULL))
+		return "?";
+	return dwarf_filesrc(files, tf_die__number(die, DW_AT_decl_file, -1), NULL, NULL) ?: "?";
 }

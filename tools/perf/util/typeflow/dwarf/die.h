@@ -66,8 +66,6 @@ const struct tf_abbrev *tf_unit__abbrev(struct tf_unit *unit, u64 code);
 
 /* The size of a value of this form, TF_SIZE_VARIES or TF_SIZE_UNKNOWN. */
 int tf_unit__form_size(const struct tf_unit *unit, u64 form);
-/* Steps over one value. */
-void tf_unit__skip_value(const struct tf_unit *unit, u64 form, struct tf_cursor *bytes);
 
 /*
  * After a read that failed, @end is what follows the end of the list of
@@ -179,7 +177,6 @@ bool tf_die__value(const struct tf_die *die, int attribute, struct tf_encoded *v
 
 /* A constant, a flag, a section offset or a list's index; false for anything else. */
 bool tf_encoded__number(const struct tf_unit *unit, struct tf_encoded *value, u64 *number);
-const char *tf_encoded__string(const struct tf_unit *unit, struct tf_encoded *value);
 
 u64 tf_die__number(const struct tf_die *die, int attribute, u64 otherwise);
 bool tf_die__address(const struct tf_die *die, int attribute, u64 *address);
@@ -225,8 +222,8 @@ const char *tf_die__name(const struct tf_die *die);
 const char *tf_die__symbol_name(const struct tf_die *die);
 struct tf_ref tf_die__type(const struct tf_die *die);
 
-/* The source file that declares @die, without its folders; or "?". */
-const char *tf_die__file_name(const struct tf_die *die);
+/* The source file that declares @die, or "?".  This has libdw run the unit's line program. */
+const char *tf_die__file(const struct tf_die *die);
 
 /* The last of @die's abstract origins, or @die. */
 void tf_die__abstract(struct tf_die *abstract, const struct tf_die *die);

@@ -48,7 +48,6 @@ static const char * const section_names[TF_NR_DEBUG_SECTIONS] = {
 	[TF_DEBUG_ABBREV]	= "abbrev",
 	[TF_DEBUG_STR]		= "str",
 	[TF_DEBUG_LINE_STR]	= "line_str",
-	[TF_DEBUG_LINE]		= "line",
 	[TF_DEBUG_ADDR]		= "addr",
 	[TF_DEBUG_LOC]		= "loc",
 	[TF_DEBUG_LOCLISTS]	= "loclists",
@@ -132,7 +131,6 @@ struct tf_cursor tf_unit__section(const struct tf_unit *unit, enum tf_debug_sect
 
 #if _ELFUTILS_PREREQ(0, 191)
 	static const unsigned int columns[TF_NR_DEBUG_SECTIONS] = {
-		[TF_DEBUG_LINE]		= DW_SECT_LINE,
 		[TF_DEBUG_LOC]		= DW_SECT_LOCLISTS,
 		[TF_DEBUG_LOCLISTS]	= DW_SECT_LOCLISTS,
 		[TF_DEBUG_RNGLISTS]	= DW_SECT_RNGLISTS,

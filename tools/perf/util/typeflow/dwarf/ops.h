@@ -22,7 +22,6 @@ size_t tf_dwarf__siblings(struct tf_debuginfo *info, const struct tf_function *f
 			  struct tf_arena *arena, const u64 **entries);
 const struct tf_type *tf_dwarf__import_type(struct tf_debuginfo *info, const struct tf_type *type);
 void tf_dwarf__import_aliases(struct tf_debuginfo *info, const struct tf_debuginfo *from);
-void tf_dwarf__list_aliases(struct tf_debuginfo *info);
 void tf_dwarf__read_source(const struct tf_function *function, struct tf_arena *arena,
 			   struct tf_function *source);
 void tf_dwarf__load_variable(struct tf_variable *variable);

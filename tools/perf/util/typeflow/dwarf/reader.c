@@ -45,7 +45,6 @@ static const struct tf_debuginfo_ops dwarf_ops = {
 	.siblings = tf_dwarf__siblings,
 	.import_type = tf_dwarf__import_type,
 	.import_aliases = tf_dwarf__import_aliases,
-	.list_aliases = tf_dwarf__list_aliases,
 	.read_source = tf_dwarf__read_source,
 	.load_variable = tf_dwarf__load_variable,
 	.variable_size = tf_dwarf__variable_size,

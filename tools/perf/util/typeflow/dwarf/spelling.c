@@ -225,7 +225,7 @@ bool tf_dwarf__defines_type(const struct tf_type *owner, const struct tf_member 
 	    type.ref.at < tf_die__skip(&outer))
 		return true;
 
-	return !strcmp(tf_die__file_name(&type), tf_die__file_name(&field)) &&
-	       source_position(&type) > source_position(&outer) &&
-	       source_position(&type) <= source_position(&field);
+	return source_position(&type) > source_position(&outer) &&
+	       source_position(&type) <= source_position(&field) &&
+	       !strcmp(tf_die__file(&type), tf_die__file(&field));
 }

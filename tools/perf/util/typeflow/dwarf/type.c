@@ -117,16 +117,15 @@ static u64 declared_alignment(const struct tf_die *die)
 	return alignment & -alignment;
 }
 
-/* What tells anonymous types apart: a typedef, or else the place in the source. */
+/* What tells anonymous types apart: a typedef, or else the line and the first name in it. */
 static u64 hash_anonymous(const struct tf_die *die, struct tf_ref alias)
 {
-	u64 line = tf_die__number(die, DW_AT_decl_line, 0);
 	struct tf_die name;
 
 	if (tf_die__at(&name, alias))
 		return tf_die__name_hash(&name);
-	return tf_hash__mix(tf_hash__string(tf_die__file_name(die)),
-			    line << 32 | tf_die__number(die, DW_AT_decl_column, 0));
+	return tf_hash__mix(tf_die__number(die, DW_AT_decl_line, 0),
+			    tf_die__first_child(&name, die) ? tf_hash__string(tf_die__name(&name)) : 0);
 }
 
 static void warn_of_refusal(struct tf_type_node *node)
@@ -352,6 +351,7 @@ const char *tf_die__keyword(const struct tf_die *die)
 const char *tf_dwarf__type_name(const struct tf_type *type)
 {
 	struct tf_die die, alias;
+	const char *file;
 	char line[24];
 
 	if (!tf_type__die(type, &die))
@@ -363,10 +363,11 @@ const char *tf_dwarf__type_name(const struct tf_type *type)
 	if (tf_die__at(&alias, tf_dwarf_type(type)->desc->alias))
 		return tf_die__qualified_name(&alias, "");
 
+	file = tf_die__file(&die);
 	snprintf(line, sizeof(line), ":%u)",
 		 (unsigned int)tf_die__number(&die, DW_AT_decl_line, 0));
 	return tf_types__concat(type->node->types, tf_die__keyword(&die), "(anonymous ",
-				tf_die__file_name(&die), line);
+				strchr(file, '/') ? strrchr(file, '/') + 1 : file, line);
 }
 
 const struct tf_type *tf_dwarf__result(const struct tf_type *function)

@@ -28,7 +28,6 @@ enum tf_debug_section {
 	TF_DEBUG_ABBREV,
 	TF_DEBUG_STR,
 	TF_DEBUG_LINE_STR,
-	TF_DEBUG_LINE,
 	TF_DEBUG_ADDR,
 	TF_DEBUG_LOC,
 	TF_DEBUG_LOCLISTS,
@@ -69,8 +68,6 @@ struct tf_unit {
 	struct tf_unit_index *index;		/* see tf_unit__index() */
 	struct tf_table type_hashes;		/* a type's DIE -> its hash */
 	struct tf_table type_descs;		/* a type's DIE -> struct tf_type_desc */
-	const char **file_names;		/* of its line table, once they are read */
-	u32 nr_file_names;
 	struct tf_unit *next;			/* the unit that was opened before it */
 	u32 visit;				/* the reader's @visits when it was last read */
 	u8 version;

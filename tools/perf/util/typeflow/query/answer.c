@@ -15,22 +15,14 @@
 
 static bool is_canary_address(const struct tf_solver *solver, struct tf_term address)
 {
-	const struct tf_code *code = solver->code;
 	struct tf_value value = tf_solver__value(solver, address);
-	u8 offset = code->arch->canary_offset;
-	const struct tf_symbol *symbol;
 
 	if (value.stride)
 		return false;
 	if (value.base == TF_BASE_PERCPU)
-		return offset && value.offset == offset;
-	if (value.base != TF_BASE_IMAGE)
-		return false;
-	if (offset && (u64)value.offset == tf_image__thread_pointer(code->image) + offset)
-		return true;
-
-	symbol = tf_image__symbol(code->image, value.offset);
-	return symbol && strstr(symbol->name, "_stack_chk_guard");
+		return value.offset && value.offset == solver->code->arch->canary_offset;
+	return value.base == TF_BASE_IMAGE &&
+	       tf_image__role(solver->code->image, value.offset) == TF_ROLE_CANARY;
 }
 
 /* The canary itself, or the function's copy of it. */

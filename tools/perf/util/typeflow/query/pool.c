@@ -127,9 +127,6 @@ static void work(const struct worker *worker)
 		pool->owners[chunk] = worker;
 		if (!answer_chunk(worker, chunk))
 			break;
-		/* Now, while the chunk's units are in the caches. */
-		if (worker->is_helper)
-			worker->cache->context.info->ops->list_aliases(worker->cache->context.info);
 	}
 	/* When the caller stops, its helpers take no further chunk. */
 	if (!worker->is_helper)

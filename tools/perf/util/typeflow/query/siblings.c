@@ -25,13 +25,6 @@ struct unit {
 	size_t own;
 };
 
-static int compare_entries(const void *left, const void *right)
-{
-	const u64 *a = left, *b = right;
-
-	return *a < *b ? -1 : *a > *b;
-}
-
 /* Without a symbol, a function is taken to reach up to the next. */
 static u32 size_of(const struct unit *unit, size_t index)
 {
@@ -117,7 +110,7 @@ int tf_cache__gather_summary(struct tf_cache *cache, const struct tf_record *rec
 	if (arena->exhausted)
 		return -ENOMEM;
 
-	qsort(unit.entries, unit.count, sizeof(*unit.entries), compare_entries);
+	tf_sort_by_address(unit.entries, unit.count, sizeof(*unit.entries));
 	while (unit.own + 1 < unit.count && unit.entries[unit.own] < record->entry)
 		unit.own++;
 	for (u32 i = 0; i < record->results.nr_keys && !err; i++)

@@ -120,7 +120,7 @@ void tf_constraints__label(struct tf_constraints *constraints, struct tf_term te
 
 	known = &constraints->of_node[term.node->id];
 	label.next = known->labels;
-	if (!label.next || label.next->name != label.name || label.next->scope != label.scope)
+	if (!label.next || label.next->name != label.name || label.next->type != label.type)
 		known->labels = tf_arena__dup(constraints->graph->code->arena, &label,
 					      sizeof(label));
 }

@@ -72,7 +72,6 @@ struct tf_label {
 	struct tf_label *next;
 	const char *name;
 	const struct tf_type *type;
-	const struct tf_scope *scope;	/* of which it is a parameter */
 };
 
 struct tf_node_constraints {

@@ -3,17 +3,17 @@
 #include <linux/kernel.h>
 #include <string.h>
 
+#include "typeflow/elf/image.h"
 #include "choose.h"
 #include "fixpoint.h"
 
-/* The kernel keeps each CPU's offset in these. */
-bool tf_rule__cpu_offset(struct tf_solver *solver __maybe_unused, const struct tf_choice *from,
+bool tf_rule__cpu_offset(struct tf_solver *solver, const struct tf_choice *from,
 			 struct tf_fact *fact)
 {
 	const struct tf_global *global = from->cand.global;
 
-	if (!global || !global->name ||
-	    (strcmp(global->name, "__per_cpu_offset") && strcmp(global->name, "this_cpu_off")))
+	if (!global ||
+	    tf_image__role(solver->code->image, global->address) != TF_ROLE_PERCPU_OFFSET)
 		return false;
 	fact->cand.object = (struct tf_value){ .base = TF_BASE_PERCPU };
 	return true;

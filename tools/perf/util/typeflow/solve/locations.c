@@ -205,8 +205,6 @@ static void apply(struct reader *reader, struct tf_term term, u32 first, u32 end
 		tf_constraints__label(reader->constraints, term, (struct tf_label){
 			.name = tf_variable__name(variable),
 			.type = tf_variable__type(variable),
-			.scope = variable->parameter ?
-				 &reader->code->function->scopes[variable->scope] : NULL,
 		});
 	}
 }

@@ -189,7 +189,6 @@ enum tf_coverage {
  * @siblings: the entries of all functions in the function's unit
  * @import_type: this reader's equal of a type that a clone's reader loaded, or NULL
  * @import_aliases: lets tf_type__has_alias() look also at what a clone's reader has read
- * @list_aliases: notes the typedefs through which types have been reached so far
  * @read_source: see tf_function__read_source()
  * @load_variable: fills in the name and the type of one that is not @loaded
  * @variable_size: see tf_variable__size()
@@ -217,7 +216,6 @@ struct tf_debuginfo_ops {
 			   struct tf_arena *arena, const u64 **entries);
 	const struct tf_type *(*import_type)(struct tf_debuginfo *info, const struct tf_type *type);
 	void (*import_aliases)(struct tf_debuginfo *info, const struct tf_debuginfo *from);
-	void (*list_aliases)(struct tf_debuginfo *info);
 	void (*read_source)(const struct tf_function *function, struct tf_arena *arena,
 			    struct tf_function *source);
 	void (*load_variable)(struct tf_variable *variable);
