@@ -80,6 +80,25 @@ int typeflow__lookup_before(struct typeflow *flow, u64 address, struct tf_answer
 	return look_up(flow, (struct tf_query){ address, true }, answer);
 }
 
+int typeflow__lookup_trap(struct typeflow *flow, u64 address, struct tf_answer *answer)
+{
+	tf_cache__look_up_trap(&flow->cache, address, answer);
+	return status(flow);
+}
+
+int typeflow__other_operand(struct typeflow *flow, const struct tf_answer *known,
+			    struct tf_answer *answer)
+{
+	*answer = (struct tf_answer){
+		.instruction = known->instruction,
+		.class = TF_CLASS_STACK_OPERATION,
+		.flags = known->flags & TF_ANSWER_STORE ? TF_ANSWER_LOAD : TF_ANSWER_STORE,
+	};
+	if (known->flags & TF_ANSWER_ALSO_STACK)
+		return 0;
+	return tf_cache__other_operand(&flow->cache, known, answer);
+}
+
 int typeflow__prepare(struct typeflow *flow, struct tf_batch *batch)
 {
 	if (flow->info)

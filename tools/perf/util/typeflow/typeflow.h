@@ -46,8 +46,18 @@ struct tf_image *typeflow__image(struct typeflow *flow);
  */
 int typeflow__lookup(struct typeflow *flow, u64 address, struct tf_answer *answer);
 
-/* The same for a sample that was taken after its instruction: a timer's or a breakpoint's. */
+/* The same for a timer's sample, which is taken after its instruction. */
 int typeflow__lookup_before(struct typeflow *flow, u64 address, struct tf_answer *answer);
+
+/* The same for a data breakpoint's trap, which is taken after an access. */
+int typeflow__lookup_trap(struct typeflow *flow, u64 address, struct tf_answer *answer);
+
+/*
+ * A look-up answers for the operand that says most.  If tf_answer__has_other_operand(@known),
+ * this gives the other.  It may analyse the function again.  Return: 0 or -ENOMEM.
+ */
+int typeflow__other_operand(struct typeflow *flow, const struct tf_answer *known,
+			    struct tf_answer *answer);
 
 /**
  * typeflow__prepare - work out the answers to many look-ups at once

@@ -20,6 +20,8 @@ struct tf_paths;
  * @class_before: an enum tf_class
  * @class_within: the same for a late sample in the middle of the instruction
  * @before_guessed: there were other sites to blame
+ * @repeats: it can be interrupted while it runs
+ * @follows: the site before it runs on into it, and is no branch or call
  * @wants_summary: the summary of its unit may improve its answer
  */
 struct tf_site {
@@ -30,6 +32,8 @@ struct tf_site {
 	u8 class_before;
 	u8 class_within;
 	bool before_guessed:1;
+	bool repeats:1;
+	bool follows:1;
 	bool wants_summary:1;
 };
 
@@ -133,6 +137,10 @@ void tf_analysis__answer_all(struct tf_analysis *analysis);
  */
 const struct tf_access *tf_analysis__answer(struct tf_analysis *analysis, u64 address,
 					    struct tf_answer *answer, struct tf_choice *choice);
+
+/* Answers for the operand that @known, which has TF_ANSWER_ALSO_MEMORY, is not about. */
+void tf_analysis__other_operand(struct tf_analysis *analysis, const struct tf_answer *known,
+				struct tf_answer *answer);
 
 /* Fills in what @answer says of the object that was chosen for @access. */
 void tf_answer__describe(struct tf_answer *answer, const struct tf_access *access,

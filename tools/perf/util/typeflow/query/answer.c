@@ -102,13 +102,55 @@ void tf_answer__describe(struct tf_answer *answer, const struct tf_access *acces
 		answer->flags |= TF_ANSWER_ARM_GUESSED;
 }
 
-/* [@first, @end) are one instruction's accesses.  Return: the one that it is known by. */
+/* In these three, [@first, @end) are one instruction's accesses. */
+static void describe_operand(const struct tf_analysis *analysis, const struct tf_access *first,
+			     const struct tf_access *end, const struct tf_access *operand,
+			     enum tf_class class, const struct tf_choice *choice,
+			     struct tf_answer *answer)
+{
+	*answer = (struct tf_answer){
+		.instruction = analysis->code.instrs[first->instr].address,
+		.class = class,
+		.loop_depth = tf_cfg__block(&analysis->cfg, first->instr)->loop_depth,
+	};
+	for (const struct tf_access *access = first; access < end; access++) {
+		u64 past = tf_subtract(access->address.offset, operand->address.offset);
+
+		/* The second of a pair starts where the first ends. */
+		if (access->address.node != operand->address.node || past > answer->size ||
+		    (past && access->uop->op != operand->uop->op))
+			continue;
+		answer->size = max_t(u64, answer->size, past + access->uop->size);
+		answer->flags |= access->uop->op == TF_OP_LOAD ? TF_ANSWER_LOAD : TF_ANSWER_STORE;
+		answer->flags |= access->uop->flags & TF_UOP_ATOMIC ? TF_ANSWER_ATOMIC : 0;
+	}
+	if (class == TF_CLASS_TYPED)
+		tf_answer__describe(answer, operand, choice);
+}
+
+/* An access that is neither to the same place as @operand, nor the rest of its pair; or NULL. */
+static const struct tf_access *other_operand(const struct tf_access *first,
+					     const struct tf_access *end,
+					     const struct tf_access *operand)
+{
+	for (const struct tf_access *access = first; access < end; access++) {
+		u64 past = tf_subtract(access->address.offset, operand->address.offset);
+
+		if (access->address.node != operand->address.node ||
+		    (past && access->uop->op != operand->uop->op) ||
+		    min(past, -past) > operand->uop->size)
+			return access;
+	}
+	return NULL;
+}
+
+/* Return: the one that it is known by. */
 static const struct tf_access *answer_for(struct tf_analysis *analysis,
 					  const struct tf_access *first,
 					  const struct tf_access *end, struct tf_answer *answer,
 					  struct tf_choice *choice)
 {
-	const struct tf_access *known_by = NULL, *access;
+	const struct tf_access *known_by = NULL, *access, *other;
 	enum tf_class class = TF_NR_CLASSES;
 	u8 reason = TF_REASON_NONE;
 
@@ -128,25 +170,14 @@ static const struct tf_access *answer_for(struct tf_analysis *analysis,
 		}
 	}
 
-	*answer = (struct tf_answer){
-		.instruction = analysis->code.instrs[first->instr].address,
-		.class = class,
-		.reason = reason,
-		.loop_depth = tf_cfg__block(&analysis->cfg, first->instr)->loop_depth,
-	};
-	for (access = first; access < end; access++) {
-		u64 past = tf_subtract(access->address.offset, known_by->address.offset);
-
-		/* The second of a pair starts where the first ends. */
-		if (access->address.node != known_by->address.node || past > answer->size ||
-		    (past && access->uop->op != known_by->uop->op))
-			continue;
-		answer->size = max_t(u64, answer->size, past + access->uop->size);
-		answer->flags |= access->uop->op == TF_OP_LOAD ? TF_ANSWER_LOAD : TF_ANSWER_STORE;
-		answer->flags |= access->uop->flags & TF_UOP_ATOMIC ? TF_ANSWER_ATOMIC : 0;
-	}
-	if (class == TF_CLASS_TYPED)
-		tf_answer__describe(answer, known_by, choice);
+	describe_operand(analysis, first, end, known_by, class, choice, answer);
+	answer->reason = reason;
+	other = other_operand(first, end, known_by);
+	if (other && !(other->uop->flags & TF_UOP_IMPLICIT))
+		answer->flags |= TF_ANSWER_ALSO_MEMORY;
+	else if (other || (analysis->code.instrs[first->instr].flow == TF_FLOW_CALL &&
+			   analysis->code.arch->entry_cfa))
+		answer->flags |= TF_ANSWER_ALSO_STACK;
 	return known_by;
 }
 
@@ -173,6 +204,31 @@ const struct tf_access *tf_analysis__answer(struct tf_analysis *analysis, u64 ad
 					  choice);
 	}
 	return NULL;
+}
+
+void tf_analysis__other_operand(struct tf_analysis *analysis, const struct tf_answer *known,
+				struct tf_answer *answer)
+{
+	const struct tf_access *first, *end, *operand;
+	struct tf_choice choice;
+
+	first = operand = tf_analysis__answer(analysis, known->instruction, answer, &choice);
+	while (first > analysis->graph.accesses && first[-1].instr == operand->instr)
+		first--;
+	end = end_of_instr(&analysis->graph, first);
+
+	/* With its unit's summary, the instruction may have been known by the other one. */
+	if (!((answer->flags ^ known->flags) & TF_ANSWER_STORE)) {
+		operand = other_operand(first, end, operand) ?: operand;
+		describe_operand(analysis, first, end, operand,
+				 classify(&analysis->solver, operand, &choice), &choice, answer);
+		if (answer->class == TF_CLASS_UNKNOWN)
+			answer->reason = choice.reason;
+	}
+	if (answer->type) {
+		answer->path = tf_paths__intern(analysis->paths, &choice.place);
+		analysis->code.arena->exhausted |= !answer->path;
+	}
 }
 
 static bool may_gain_by_summary(const struct tf_answer *answer)

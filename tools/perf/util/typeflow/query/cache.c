@@ -153,6 +153,17 @@ int tf_cache__escapes(struct tf_cache *cache, const struct tf_record *record,
 	return tf_cache__end_step(cache, err);
 }
 
+int tf_cache__other_operand(struct tf_cache *cache, const struct tf_answer *known,
+			    struct tf_answer *answer)
+{
+	struct tf_analysis analysis;
+	int err = tf_analysis__run(&analysis, &cache->context, known->instruction, NULL);
+
+	if (!err)
+		tf_analysis__other_operand(&analysis, known, answer);
+	return tf_cache__end_step(cache, cache->scratch.exhausted ? -ENOMEM : err);
+}
+
 /* Only the answers were kept, not the graph that they came from. */
 int tf_cache__explain(struct tf_cache *cache, struct tf_record *record, u64 address, FILE *out)
 {

@@ -70,6 +70,10 @@ int tf_cache__consult_unit(struct tf_cache *cache, struct tf_record *record);
 int tf_cache__escapes(struct tf_cache *cache, const struct tf_record *record,
 		      struct tf_arena *arena, struct tf_answer **answers, size_t *count);
 
+/* The same for typeflow__other_operand(). */
+int tf_cache__other_operand(struct tf_cache *cache, const struct tf_answer *known,
+			    struct tf_answer *answer);
+
 int tf_cache__explain(struct tf_cache *cache, struct tf_record *record, u64 address, FILE *out);
 
 /* In lookup.c. */
@@ -78,6 +82,7 @@ int tf_cache__explain(struct tf_cache *cache, struct tf_record *record, u64 addr
 struct tf_record *tf_cache__find(struct tf_cache *cache, u64 address, struct tf_answer *why);
 
 void tf_cache__look_up(struct tf_cache *cache, struct tf_query query, struct tf_answer *answer);
+void tf_cache__look_up_trap(struct tf_cache *cache, u64 address, struct tf_answer *answer);
 
 /* Answers the first of the @queries, and those after it in its function.  Return: how many. */
 size_t tf_cache__look_up_next(struct tf_cache *cache, const struct tf_query *queries, size_t count,

@@ -91,6 +91,24 @@ void tf_cache__look_up(struct tf_cache *cache, struct tf_query query, struct tf_
 		read_record(cache, record, query, answer);
 }
 
+/* Only an access raises the trap, so a branch that skips the access is no candidate. */
+void tf_cache__look_up_trap(struct tf_cache *cache, u64 address, struct tf_answer *answer)
+{
+	struct tf_record *record = tf_cache__find(cache, address, answer);
+	const struct tf_site *site = record ? tf_results__site(&record->results, address) : NULL;
+
+	if (!site || site->address != address)
+		return;
+
+	if (site->repeats)
+		read_record(cache, record, (struct tf_query){ .address = address }, answer);
+	else if (site->follows && site[-1].answer != TF_NOWHERE)
+		read_record(cache, record, (struct tf_query){ .address = site[-1].address },
+			    answer);
+	else
+		answer->reason = TF_REASON_TRAP_AFTER_JUMP;
+}
+
 /* A function that comes up in a second batch is likely to in a third, and so is kept whole. */
 static void look_up_in_function(struct tf_cache *cache, u64 entry, const struct tf_query *queries,
 				size_t count, struct tf_answer *answers)

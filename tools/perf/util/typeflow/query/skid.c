@@ -169,6 +169,9 @@ void tf_results__blame(struct tf_results *results, const struct tf_cfg *cfg, u32
 		site->before = blamer.best.site;
 		site->class_before = blamer.best.class;
 		site->before_guessed = blamer.disagree;
+		site->repeats = blamer.instrs[i].flags & TF_INSN_REPEATS;
+		site->follows = i && blamer.instrs[i - 1].flow == TF_FLOW_NEXT &&
+				tf_code__continues(cfg->code, i - 1);
 		site->class_within = interrupt_class(&blamer, i);
 		if (site->class_within == TF_CLASS_TYPED)
 			site->class_within = blamer.instrs[i].patched ? TF_CLASS_PATCHED_CODE :

@@ -49,6 +49,7 @@ const char *tf_reason__name(enum tf_reason reason)
 		[TF_REASON_MISFIT]		= "access does not fit the pointer's type",
 		[TF_REASON_NO_GLOBAL]		= "no variable at the address",
 		[TF_REASON_REFUSED]		= "code damaged, too large or not as in the file",
+		[TF_REASON_TRAP_AFTER_JUMP]	= "breakpoint hit by a call, a return or a jump",
 	};
 
 	return names[reason];

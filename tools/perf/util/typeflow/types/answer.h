@@ -46,6 +46,7 @@ enum tf_reason {
 	TF_REASON_MISFIT,		/* the access does not fit the pointer's type */
 	TF_REASON_NO_GLOBAL,		/* an address that no variable covers */
 	TF_REASON_REFUSED,		/* the function is damaged or over a budget */
+	TF_REASON_TRAP_AFTER_JUMP,	/* which call or jump hit a breakpoint is not known */
 	TF_NR_REASONS
 };
 
@@ -64,6 +65,8 @@ enum tf_answer_flag {
 	TF_ANSWER_FLOATING	= 1 << 3,	/* indexed: at @offset of an unknown element */
 	TF_ANSWER_ARM_GUESSED	= 1 << 4,	/* other union arms or bit-fields fit too: "?" */
 	TF_ANSWER_SKID_GUESSED	= 1 << 5,	/* predecessors disagree; this is the likeliest */
+	TF_ANSWER_ALSO_STACK	= 1 << 6,	/* the other operand is a push or a pop: call *m */
+	TF_ANSWER_ALSO_MEMORY	= 1 << 7,	/* it is explicit: movs, cmps */
 };
 
 /**
@@ -114,6 +117,11 @@ struct tf_answer {
 	u8 flags;
 	u8 loop_depth;
 };
+
+static inline bool tf_answer__has_other_operand(const struct tf_answer *answer)
+{
+	return answer->flags & (TF_ANSWER_ALSO_STACK | TF_ANSWER_ALSO_MEMORY);
+}
 
 /* A look-up to come; a @late one is typeflow__lookup_before(). */
 struct tf_query {
