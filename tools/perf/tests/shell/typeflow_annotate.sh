@@ -58,14 +58,13 @@ test_names() {
 	has '100.00 .*	refs;'
 
 	for name in Stat et::Stats 'union Stats'; do
-		ok perf annotate --stdio --data-type="$name"
+		refused "No data type '$name' was sampled. Did you mean" \
+			perf annotate --stdio --data-type="$name"
 		lacks 'Annotate type'
-		has "No data type '$name' was sampled. Did you mean" err
 		has 'struct net::Stats' err
 		lacks 'Derived' err
 	done
-	ok perf annotate --stdio --data-type=nosuch
-	has 'The most sampled are' err
+	refused 'The most sampled are' perf annotate --stdio --data-type=nosuch
 	refused 'No data type' perf annotate --stdio --data-type=nosuch --data-type-json=none.json
 }
 
@@ -126,6 +125,34 @@ test_explain() {
 	refused 'past the end of get_id' perf annotate --type-explain=get_id+0x400
 }
 
+# Only its mangled name tells an overload from the others.
+test_explain_mangled() {
+	cat >overloads.cc <<-EOF
+	struct Left { long a; }; struct Right { long b; };
+	long get(Left *left) { return left->a; }
+	long get(Right *right) { return right->b; }
+	EOF
+	must g++ -O2 -g -fcf-protection=none -fno-ipa-icf -fPIC -shared overloads.cc -o overloads.so
+	samples overloads.so _Z3getP4Left/0
+	ok perf annotate --type-explain=_Z3getP4Left+0x0
+	has 'struct Left'
+	ok perf annotate --type-explain=_Z3getP5Right+0x0
+	has 'struct Right'
+	lacks 'struct Left'
+}
+
+test_escapes_in_paths() {
+	local name=$'a\e[2Jb'
+
+	must cp conn "$name"
+	samples "$name" get_id/0 get_raw/0
+	for option in --data-type --type-stat --type-layout --type-explain=get_id+0x0; do
+		ok perf annotate --stdio --data-type "$option"
+		has 'a\?\[2Jb'
+		lacks $'\e'
+	done
+}
+
 # With nothing on the PATH, there is no objdump for arm64.
 test_other_architecture() {
 	have clang ld.lld || return
@@ -146,5 +173,7 @@ test_typedefs
 test_large_types
 test_stats
 test_explain
+test_explain_mangled
+test_escapes_in_paths
 test_other_architecture
 finish

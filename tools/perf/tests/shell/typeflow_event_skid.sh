@@ -69,7 +69,30 @@ test_warning() {
 	lacks 'precise' err
 }
 
+# Only the sample says whether it is exact.
+test_exactness() {
+	for event in precise-in-name unknown-pmu; do
+		samples -e "$event" conn get_id/0
+		ok perf report --stdio -s type
+		has 'is not precise: 100% of its samples' err
+		samples -e "$event" conn get_id/0,exact=1,count=200 get_id/0
+		ok perf report --stdio -s type
+		lacks precise err
+	done
+	samples conn get_id/0,count=3 get_id/0,exact=0
+	ok perf report --stdio -s type
+	has 'is not precise: 25% of its samples' err
+
+	samples -e from-trace conn get_id/0
+	ok perf report --stdio -s type
+	lacks precise err
+	samples -e from-trace -e imprecise conn get_id/0 get_id/0,event=1
+	ok perf report --stdio -s type
+	has "event '(cpu-)?cycles.*' is not precise" err
+}
+
 test_each_event
+test_exactness
 test_mixed_recording
 test_no_falling_back
 test_turning_it_off

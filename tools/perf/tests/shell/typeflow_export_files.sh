@@ -56,7 +56,41 @@ test_targets() {
 	has '^<!DOCTYPE html>' two
 }
 
+test_nothing_is_lost() {
+	refused 'both the JSON and the HTML' perf report --data-type-json=new --data-type-html=./new
+	refused 'Standard output cannot take' perf report --data-type-json=- --data-type-html=out
+	must mkdir folder
+	must cp perf.data folder/data
+	for file in folder/data folder/data.0; do
+		refused 'it is a recording' perf report --data-type-json=$file
+	done
+	cmp perf.data folder/data || fail "the recording has changed"
+}
+
+# The rest of the pipe comes only after the signal.
+test_interrupt() {
+	can_record || return
+	must perf record -q -N -e page-faults:u -c 1 -o - ./layout >pipe.data
+	echo old >kept
+	refused Interrupted python3 -c 'import signal, subprocess, sys, time
+data = open("pipe.data", "rb").read()
+perf = subprocess.Popen("perf report -i - --data-type-json=kept".split(), stdin=subprocess.PIPE)
+perf.stdin.write(data[:-8])
+perf.stdin.flush()
+def caught():
+    line, = (line for line in open(f"/proc/{perf.pid}/status") if line.startswith("SigCgt"))
+    return int(line.split()[1], 16) >> signal.SIGINT - 1 & 1
+while perf.poll() is None and not caught():
+    time.sleep(0.05)
+perf.send_signal(signal.SIGINT)
+perf.communicate(data[-8:])
+sys.exit(perf.returncode)'
+	has '^old$' kept
+}
+
 test_refusals report --data-type-json
 test_refusals annotate --data-type-html
 test_targets
+test_nothing_is_lost
+test_interrupt
 finish

@@ -80,6 +80,17 @@ test_recorded() {
 	EOF
 }
 
+test_periods_in_mem_mode() {
+	samples layout get_id/0,period=5,weight=300,addr=0x7000000,src=load-ram \
+		get_id/0,period=5,weight=0,addr=0x7000000,src=load-l1
+	ok perf report --mem-mode --data-type-json=-
+	json out <<-'EOF'
+	sample, = types["struct conn"]["histograms"][0]["samples"]
+	assert top["events"][0]["total_period"] == sample["period_load"] == 10
+	assert (sample["weight_load"], sample["nr_weighted_load"]) == (300, 1)
+	EOF
+}
+
 test_no_types() {
 	must gcc -O2 "$fixtures/views/layout.c" -o plain
 	samples plain get_id/0
@@ -89,5 +100,6 @@ test_no_types() {
 
 test_format
 test_recorded
+test_periods_in_mem_mode
 test_no_types
 finish

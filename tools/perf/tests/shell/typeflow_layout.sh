@@ -68,6 +68,11 @@ test_memory_samples() {
 	layout
 	has 'Stores +Latency +L1 miss +HITM +Offset'
 	has ' 4 +0 +30 +25.0% +1 +0 +4 +int id;$'
+
+	# IBS gives a latency only to the loads that miss.
+	samples layout get_id/0,src=load-l1,weight=0,count=3 get_id/0,src=load-forwarded,weight=108
+	layout
+	has ' 4 +0 +108 +25.0% +1 +0 +4 +int id;$'
 }
 
 test_events() {

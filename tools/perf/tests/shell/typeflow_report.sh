@@ -109,11 +109,11 @@ test_data_addresses() {
 		set_rx/0,addr=set_rx,count=5
 	rows typeoff <<-END
 		4|struct conn +0 (id)
-		2|struct conn +0x10 (stats.tx)
-		9|(unknown)
+		3|struct conn +0x10 (stats.tx)
+		8|(unknown)
 	END
 	ok perf report --stdio --type-stat
-	has '^ +9 +60.00% +contradicted by the data address'
+	has '^ +8 +53.33% +contradicted by the data address'
 }
 
 test_long_names() {

@@ -76,8 +76,19 @@ test_layout() {
 	shows "Layout of 'struct conn' .*1 sample of .*faults"
 }
 
+test_top_warns() {
+	can_record || return
+	echo 'int main(void) { for (;;) continue; }' >spin.c
+	must gcc spin.c -o spin
+	./spin &
+	start perf top --tui -d 1 -e cpu-clock:u -p $! -s type
+	shows 'spin: no debug info'
+	press Space q
+}
+
 test_annotate
 test_layout
 test_report
 test_c2c
+test_top_warns
 finish

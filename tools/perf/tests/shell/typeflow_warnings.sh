@@ -59,4 +59,31 @@ if can_record; then
 	lacks vdso err
 fi
 
+echo "== a file without a build-id that has changed since"
+program gcc -Wl,--build-id=none
+typed
+lacks Warning err
+must touch -d '-1 minute' perf.data
+ok perf report --stdio -s typeoff
+has "^Warning: $PWD/t: it is newer than the recording.*100.0% of the samples" err
+
+echo "== only the files that cost the most are named"
+program gcc -g0
+places=()
+for n in 1 2 3 4 5 6; do
+	must cp t "copy$n"
+	places+=("by_pointer/0,binary=copy$n,count=$n")
+done
+samples t by_pointer/0,count=79 "${places[@]}"
+ok perf report --stdio -s type
+sed "s|^Warning: $PWD/||; s/: no debug info.*(/ (/" err | diff -u - <(cat <<-EOF
+	t (79.0% of the samples)
+	copy6 (6.0% of the samples)
+	copy5 (5.0% of the samples)
+	... and 4 more (10.0% of the samples); -v lists all
+EOF
+) || fail "other warnings"
+ok perf report --stdio -s type -v
+count 7 '^Warning: .*no debug info' err
+
 finish

@@ -219,8 +219,8 @@ static int member_browser__run(struct member_browser *browser, struct hist_brows
 	}
 }
 
-static int browse_members(struct sampled_type *type, struct evsel *evsel, bool all_dsos,
-			  struct hist_browser_timer *hbt)
+static int browse_members(struct sampled_type *type, struct evsel *evsel,
+			  const struct sampled_dso *dso, struct hist_browser_timer *hbt)
 {
 	struct member_browser browser = {
 		.b = {
@@ -230,7 +230,7 @@ static int browse_members(struct sampled_type *type, struct evsel *evsel, bool a
 		},
 		.evsel = evsel,
 	};
-	int key = member_tree__init(&browser.tree, type, evsel, all_dsos) ?:
+	int key = member_tree__init(&browser.tree, type, evsel, dso) ?:
 		  member_browser__list_rows(&browser) ?:
 		  member_browser__toggle(&browser, /*all=*/false) ?:
 		  member_browser__show(&browser);
@@ -247,12 +247,12 @@ static int browse_members(struct sampled_type *type, struct evsel *evsel, bool a
 	return key;
 }
 
-int sampled_type__browse(struct sampled_type *type, struct evsel *evsel, bool all_dsos,
-			 struct hist_browser_timer *hbt)
+int sampled_type__browse(struct sampled_type *type, struct evsel *evsel,
+			 const struct sampled_dso *dso, struct hist_browser_timer *hbt)
 {
 	for (;;) {
 		int key = type_view_options.layout ? sampled_type__browse_layout(type, evsel, hbt) :
-						     browse_members(type, evsel, all_dsos, hbt);
+						     browse_members(type, evsel, dso, hbt);
 
 		if (key != 'L')
 			return key;
@@ -263,7 +263,8 @@ int sampled_type__browse(struct sampled_type *type, struct evsel *evsel, bool al
 int evsel__browse_types(struct evsel *evsel, const char *name, float min_percent)
 {
 	struct type_list list;
-	int err = type_list__init(&list, evsel, name, min_percent);
+	int err = type_list__init(&list, evsel, name, min_percent,
+				  /*by_dso=*/!type_view_options.layout);
 
 	if (err)
 		ui__error("Out of memory for the list of data types.\n");
@@ -271,7 +272,7 @@ int evsel__browse_types(struct evsel *evsel, const char *name, float min_percent
 		ui__warning("There is no data type to show for '%s'.\n", evsel__name(evsel));
 
 	for (size_t i = 0; !err && i < list.count;) {
-		int key = sampled_type__browse(list.types[i].type, evsel, /*all_dsos=*/false, NULL);
+		int key = sampled_type__browse(list.types[i].type, evsel, list.types[i].dso, NULL);
 
 		if (key == K_RIGHT || key == '>')
 			i += i + 1 < list.count;

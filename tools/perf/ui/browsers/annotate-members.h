@@ -15,9 +15,12 @@ struct hist_browser_timer;
 /* As evsel__print_types(). */
 int evsel__browse_types(struct evsel *evsel, const char *name, float min_percent);
 
-/* These two return the key that ended them, or a negative error. */
-int sampled_type__browse(struct sampled_type *type, struct evsel *evsel, bool all_dsos,
-			 struct hist_browser_timer *hbt);
+/*
+ * The members count the samples in @dso, or in all if that is NULL; the layout always
+ * in all.  Both return the key that ended them, or a negative error.
+ */
+int sampled_type__browse(struct sampled_type *type, struct evsel *evsel,
+			 const struct sampled_dso *dso, struct hist_browser_timer *hbt);
 int sampled_type__browse_layout(struct sampled_type *type, struct evsel *evsel,
 				struct hist_browser_timer *hbt);
 
@@ -32,7 +35,7 @@ static inline int evsel__browse_types(struct evsel *evsel __maybe_unused,
 
 static inline int sampled_type__browse(struct sampled_type *type __maybe_unused,
 				       struct evsel *evsel __maybe_unused,
-				       bool all_dsos __maybe_unused,
+				       const struct sampled_dso *dso __maybe_unused,
 				       struct hist_browser_timer *hbt __maybe_unused)
 {
 	return -ENOTSUP;

@@ -86,5 +86,7 @@ void map_symbol__warn_of_types(struct map_symbol *ms)
 	char comment[TYPE_LABEL_MAX];
 
 	map_symbol__scnprintf_type(ms, 0, comment, sizeof(comment));
-	type_warnings__show();
+	/* In perf top the profile belongs to another thread, and type_profile__warn() does this. */
+	if (sort__mode != SORT_MODE__TOP || !type_profile.enabled)
+		type_warnings__show(type_warnings__take(&type_profile.dsos));
 }

@@ -10,6 +10,11 @@
 #include "config.h"
 #include "profile.h"
 
+struct type_profile type_profile = {
+	.dsos = LIST_HEAD_INIT(type_profile.dsos),
+	.types = LIST_HEAD_INIT(type_profile.types),
+};
+
 static void complain_of_rule(const char *name)
 {
 	struct strbuf names = STRBUF_INIT;

@@ -13,6 +13,7 @@
 #include "util/symbol.h"
 #include "code.h"
 #include "files.h"
+#include "printable.h"
 #include "profile.h"
 
 /* The instruction that the user named, and what the samples say about it. */
@@ -22,6 +23,7 @@ struct named_instruction {
 	struct map *map;
 	struct symbol *sym;
 	const struct type_site *stepped_back;
+	bool mangled;
 };
 
 /* The last '+' ends the name, which may be that of a C++ operator. */
@@ -34,8 +36,9 @@ static int named_instruction__parse(struct named_instruction *named, const char 
 	if (plus && plus != place && isdigit(plus[1]))
 		named->offset = strtoull(plus + 1, &end, 0);
 	if (!end || *end || errno) {
-		ui__error("--type-explain takes SYMBOL+0xOFFSET, as 'perf report -s symoff' prints it, not '%s'.\n",
-			  place);
+		ui__error(
+			"--type-explain takes SYMBOL+0xOFFSET, as 'perf report -s symoff' prints it, not '%s'.\n",
+			place);
 		return -EINVAL;
 	}
 
@@ -49,7 +52,8 @@ static int find_sampled(struct type_site *site, void *context)
 	struct named_instruction *named = context;
 	bool here;
 
-	if (!site->sym || strcmp(site->sym->name, named->function))
+	if (!site->sym ||
+	    (named->mangled ? site->sym != named->sym : strcmp(site->sym->name, named->function)))
 		return 0;
 
 	here = site->sampled_ip - site->sym->start == named->offset;
@@ -60,6 +64,22 @@ static int find_sampled(struct type_site *site, void *context)
 	if (here && site->ip != site->sampled_ip)
 		named->stepped_back = site;
 	return named->stepped_back != NULL;
+}
+
+/* perf has demangled its symbols, and made overloads alike.  The engine has them as linked. */
+static void find_mangled(struct named_instruction *named, const struct type_site *site)
+{
+	const struct tf_symbol *symbol = tf_image__symbol_named(typeflow__image(site->flow),
+								named->function);
+
+	if (!symbol || symbol->imported)
+		return;
+
+	named->map = site->map;
+	named->sym = map__find_symbol(site->map,
+				      site->ip + (symbol->address - site->answer.instruction));
+	named->mangled = true;
+	type_profile__visit_sites(find_sampled, named);
 }
 
 static void named_instruction__find(struct named_instruction *named)
@@ -75,18 +95,20 @@ static void named_instruction__find(struct named_instruction *named)
 			named->map = dso->map;
 			named->sym = map__find_symbol_by_name(dso->map, named->function);
 		}
+		if (!named->sym && dso->analysed)
+			find_mangled(named, dso->analysed);
 	}
 }
 
 static int explain(struct map *map, struct symbol *sym, u64 ip)
 {
-	const char *file = dso__short_name(map__dso(map));
+	const char *file = printable(dso__short_name(map__dso(map)));
 	u64 address;
 	struct typeflow *flow = map__typeflow(map, ip, &address);
 	int err = flow ? -ENOMEM : -ENOENT;
 
 	if (!IS_ERR_OR_NULL(flow)) {
-		printf("%s+%#" PRIx64 " in %s:\n", sym->name, ip - sym->start, file);
+		printf("%s+%#" PRIx64 " in %s:\n", printable(sym->name), ip - sym->start, file);
 		err = typeflow__explain(flow, address, stdout);
 	}
 	if (err)

@@ -12,17 +12,23 @@
 #include <linux/zalloc.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 
+#include "util/data.h"
 #include "util/dso.h"
+#include "util/evlist.h"
+#include "util/evsel.h"
 #include "util/hashmap.h"
 #include "util/machine.h"
 #include "util/map.h"
 #include "util/maps.h"
+#include "util/session.h"
 #include "util/symbol.h"
 #include "util/typeflow/typeflow.h"
 #include "util/vdso.h"
 #include "files.h"
 #include "kcore.h"
+#include "printable.h"
 #include "search.h"
 #include "warnings.h"
 
@@ -32,6 +38,7 @@
  * @flow: NULL if the DSO cannot be analysed
  * @log: the engine's
  * @name: the file's name in warnings
+ * @modified: when the file with its code was last written; 0 once that has been checked
  * @slide: by how much KASLR has moved a kernel
  */
 struct dso_engine {
@@ -39,6 +46,7 @@ struct dso_engine {
 	struct typeflow *flow;
 	struct tf_log log;
 	char *name;
+	time_t modified;
 	u64 slide;
 };
 
@@ -50,7 +58,7 @@ static void pass_warning_on(void *context, const char *message)
 
 	/* What could not be read for lack of memory is not damaged. */
 	if (!engine->log.out_of_memory)
-		type_warnings__add(message);
+		type_warnings__add(engine->dso, message, /*doubt=*/false);
 }
 
 static bool is_vmlinux(const struct dso *dso)
@@ -110,6 +118,7 @@ static void explain_absence(struct tf_log *log, const struct dso_search *search)
 static struct tf_image *open_image(struct dso_engine *engine, struct dso_search *search)
 {
 	struct tf_image *image;
+	bool has_dwarf;
 
 	if (!search->debug && !deserves_warning(search->dso))
 		return NULL;
@@ -122,7 +131,10 @@ static struct tf_image *open_image(struct dso_engine *engine, struct dso_search 
 		return NULL;
 
 	tf_image__set_finder(image, (struct tf_finder){ dso_search__dwz_path, search });
-	if (tf_image__dwarf(image))
+	has_dwarf = tf_image__dwarf(image);
+	/* The search ends before the image does. */
+	tf_image__set_finder(image, (struct tf_finder){});
+	if (has_dwarf)
 		return image;
 
 	tf_image__delete(image);
@@ -161,6 +173,7 @@ static void dso_engine__open(struct dso_engine *engine, struct map *map)
 	if (!image)
 		return;
 
+	engine->modified = search.modified;
 	if (is_vmlinux(engine->dso))
 		engine->slide = kernel_slide(map, image);
 	engine->flow = typeflow__new(image, &engine->log);
@@ -253,6 +266,43 @@ struct typeflow *map__typeflow(struct map *map, u64 ip, u64 *address)
 	if (!engine || engine->log.out_of_memory)
 		return ERR_PTR(-ENOMEM);
 	return engine->flow && translate(engine, map, owner, ip, address) ? engine->flow : NULL;
+}
+
+/* If the recording has none, perf gives a DSO the build-id of the file that it finds. */
+static bool has_recorded_build_id(struct dso *dso, struct evlist *evlist)
+{
+	struct evsel *evsel;
+	bool recorded = dso__header_build_id(dso);
+
+	evlist__for_each_entry(evlist, evsel)
+		recorded |= evsel->core.attr.build_id;
+	return recorded && dso__has_build_id(dso);
+}
+
+void typeflow_files__warn_of_stale(struct perf_session *session)
+{
+	struct hashmap_entry *entry;
+	struct stat recording;
+	size_t bucket;
+
+	if (!engines || fstat(perf_data__fd(session->data), &recording) ||
+	    !S_ISREG(recording.st_mode))
+		return;
+
+	hashmap__for_each_entry(engines, entry, bucket) {
+		struct dso_engine *engine = entry->pvalue;
+		char message[PATH_MAX + 256];
+
+		/* Files that are copied together get times that differ a little. */
+		if (engine->modified > recording.st_mtime + 1 &&
+		    !has_recorded_build_id(engine->dso, session->evlist)) {
+			scnprintf(message, sizeof(message),
+				  "%s: it is newer than the recording, which has no build-id for it; if it was rebuilt, its types are wrong: record again",
+				  printable(engine->name));
+			type_warnings__add(engine->dso, message, /*doubt=*/true);
+		}
+		engine->modified = 0;
+	}
 }
 
 void typeflow_files__exit(void)

@@ -6,6 +6,7 @@
 #include <linux/types.h>
 
 struct map;
+struct perf_session;
 struct typeflow;
 
 /**
@@ -18,6 +19,9 @@ struct typeflow;
  * be analysed, and without one if @ip is in no file's code; or ERR_PTR(-ENOMEM).
  */
 struct typeflow *map__typeflow(struct map *map, u64 ip, u64 *address);
+
+/* Warns of the files that may have been rebuilt since @session was recorded. */
+void typeflow_files__warn_of_stale(struct perf_session *session);
 
 /* Deletes every engine, and with them all their types and answers. */
 void typeflow_files__exit(void);

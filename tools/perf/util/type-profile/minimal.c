@@ -38,6 +38,16 @@ int type_profile__add_sample(struct addr_location *al __maybe_unused,
 	return -ENOTSUP;
 }
 
+int type_profile__add_hidden_sample(struct addr_location *al, struct evsel *evsel,
+				    struct perf_sample *sample)
+{
+	return type_profile__add_sample(al, evsel, sample);
+}
+
+void type_profile__warn(struct evlist *evlist __maybe_unused)
+{
+}
+
 void type_profile__finish(struct perf_session *session __maybe_unused)
 {
 }

@@ -27,6 +27,7 @@
 #include "files.h"
 #include "kcore.h"
 #include "prescan.h"
+#include "printable.h"
 #include "profile.h"
 #include "progress.h"
 #include "skid.h"
@@ -62,7 +63,7 @@ static struct {
 struct scanner {
 	struct tf_table seen;
 	struct evsel *evsel;
-	bool steps_back;
+	enum type_skid skid;
 };
 
 /* Return: false for a guest's sample and its like. */
@@ -104,10 +105,13 @@ static bool scan_sample(struct scanner *scanner, union perf_event *event)
 
 	if (evsel != scanner->evsel) {
 		scanner->evsel = evsel;
-		scanner->steps_back = type_profile.correct_skid &&
-			evsel__type_skid(evsel, &prescan.session->header.env) == TYPE_SKID_ONE;
+		scanner->skid = evsel__type_skid(evsel, &prescan.session->header.env);
 	}
-	late = scanner->steps_back && !(event->header.misc & PERF_RECORD_MISC_EXACT_IP);
+	if (scanner->skid == TYPE_SKID_TRAP)
+		return true;
+
+	late = scanner->skid == TYPE_SKID_ONE && type_profile.correct_skid &&
+	       !(event->header.misc & PERF_RECORD_MISC_EXACT_IP);
 	hash = tf_hash__mix(tf_hash__mix(late, key), field[0]);
 	if (tf_table__get(&scanner->seen, hash))
 		return true;
@@ -200,8 +204,8 @@ static int space__submit(struct space *space, struct addr_location *al)
 	type_progress__expect(batch.count);
 	err = typeflow__prepare(flow, &batch);
 	pr_debug2("Data types: %zu instructions of %s are prescanned; threads: %u, slices: %zu\n",
-		  batch.count, dso__short_name(map__dso(module ?: al->map)), batch.threads_used,
-		  batch.slices_used);
+		  batch.count, printable(dso__short_name(map__dso(module ?: al->map))),
+		  batch.threads_used, batch.slices_used);
 	free(batch.queries);
 	return err ?: 1;
 }

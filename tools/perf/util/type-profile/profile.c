@@ -4,6 +4,7 @@
  * asked once per site, so that a further sample costs one look-up in a hash table.
  */
 #include <errno.h>
+#include <pthread.h>
 #include <string.h>
 #include <linux/kernel.h>
 #include <linux/list_sort.h>
@@ -17,7 +18,6 @@
 #include "util/dso.h"
 #include "util/evlist.h"
 #include "util/evsel.h"
-#include "util/hashmap.h"
 #include "util/machine.h"
 #include "util/map.h"
 #include "util/map_symbol.h"
@@ -27,61 +27,39 @@
 #include "util/sort.h"
 #include "util/symbol.h"
 #include "util/thread.h"
-#include "util/typeflow/typeflow.h"
 #include "compat.h"
 #include "config.h"
+#include "details.h"
 #include "files.h"
 #include "kcore.h"
+#include "operand.h"
 #include "prescan.h"
+#include "printable.h"
 #include "profile.h"
 #include "progress.h"
 #include "site.h"
 #include "skid.h"
+#include "types.h"
 #include "warnings.h"
 
-#define USUAL_CACHELINE_SIZE 64
+#define USUAL_CACHELINE_SIZE	64
+/* Precise events have a few inexact samples too. */
+#define TOLERATED_SKID_PERCENT	1
 
 struct sampled_event {
 	struct type_totals totals;
 	enum type_skid skid;
-	bool has_inexact_samples;
+	u64 nr_inexact;
+	bool warned;
 };
-
-/* A detail and the site that it is of, which together are its key. */
-struct site_detail {
-	const struct type_site *site;
-	struct type_detail detail;
-};
-
-struct type_profile type_profile = {
-	.dsos = LIST_HEAD_INIT(type_profile.dsos),
-};
-
-static size_t detail_hash(long key, void *context __maybe_unused)
-{
-	const struct site_detail *entry = (const void *)key;
-	const struct type_detail *detail = &entry->detail;
-	u64 hash = tf_hash__mix((uintptr_t)entry->site, detail->address);
-
-	return tf_hash__mix(hash ^ detail->data_src, (u64)detail->tid << 32 | (u32)detail->cpu);
-}
-
-static bool detail_equal(long left, long right, void *context __maybe_unused)
-{
-	const struct site_detail *a = (const void *)left, *b = (const void *)right;
-
-	return a->site == b->site && a->detail.address == b->detail.address &&
-	       a->detail.phys_address == b->detail.phys_address &&
-	       a->detail.data_src == b->detail.data_src && a->detail.pid == b->detail.pid &&
-	       a->detail.tid == b->detail.tid && a->detail.cpu == b->detail.cpu;
-}
 
 static u32 cacheline_size = USUAL_CACHELINE_SIZE;
 static struct tf_arena arena;
-/* By evsel, by dso and by tf_type. */
-static struct tf_table events, dsos, types;
-/* Each is its own key. */
-static struct hashmap details = { .hash_fn = detail_hash, .equal_fn = detail_equal };
+/* By evsel and by dso. */
+static struct tf_table events, dsos;
+
+/* perf top warns from its display thread. */
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 
 /* All that the filters exclude is one row, which the TUI shows if a filter is lifted. */
 static struct type_site excluded_site = {
@@ -159,46 +137,24 @@ static struct sampled_dso *findnew_dso(struct addr_location *al)
 	dso->map = map__get(al->map);
 	dso->dso = key;
 	dso->tracked = map__has_type_tracker(al->map, al->thread);
-	INIT_LIST_HEAD(&dso->types);
 	list_add_tail(&dso->node, &type_profile.dsos);
 	return dso;
 }
 
-static struct sampled_type *findnew_type(struct sampled_dso *dso, struct typeflow *flow,
-					 const struct tf_type *layout)
+static struct type_site *find_site(const struct type_site *key)
 {
-	struct sampled_type *type = find_object(&types, layout);
-
-	if (type)
-		return type;
-
-	type = add_object(&types, layout, sizeof(*type));
-	if (!type)
-		return NULL;
-	type->dso = dso;
-	type->flow = flow;
-	type->type = layout;
-	type->name = tf_type__name(layout);
-	type->identity = tf_type__identity(layout);
-	list_add_tail(&type->node, &dso->types);
-	return type;
-}
-
-static struct type_site *find_site(const struct sampled_dso *dso, const struct type_site *key)
-{
-	bool contradicted = key->outcome == TYPE_OUTCOME_CONTRADICTED;
-	struct type_site *site = tf_table__pointer(&dso->sites, key->sampled_ip);
+	struct type_site *site = tf_table__pointer(&key->dso->sites, key->sampled_ip);
 
 	while (site && (site->evsel != key->evsel || site->stepped_back != key->stepped_back ||
-			(site->outcome == TYPE_OUTCOME_CONTRADICTED) != contradicted))
+			site->variant != key->variant))
 		site = site->same_ip;
 	return site;
 }
 
-static struct type_site *add_site(struct sampled_dso *dso, const struct type_site *key)
+static struct type_site *add_site(const struct type_site *key)
 {
 	struct type_site *site = tf_arena__dup(&arena, key, sizeof(*key));
-	struct type_site **list = key->type ? &key->type->sites : &dso->untyped;
+	struct sampled_dso *dso = key->dso;
 
 	if (!site)
 		return NULL;
@@ -208,94 +164,85 @@ static struct type_site *add_site(struct sampled_dso *dso, const struct type_sit
 
 	site->map = map__get(key->map);
 	site->thread = thread__get(key->thread);
-	site->name = site->type ? site->type->name : type_outcome__name(site->outcome);
-	site->next = *list;
-	*list = site;
+	if (site->flow)
+		dso->analysed = site;
+	if (site->outcome == TF_CLASS_TYPED)
+		return sampled_types__add_site(site) ? NULL : site;
+
+	site->name = type_outcome__name(site->outcome);
+	site->next = dso->untyped;
+	dso->untyped = site;
 	return site;
 }
 
-static struct type_site *new_site(struct sampled_dso *dso, struct type_site *key,
-				  struct addr_location *al, const struct perf_sample *sample)
+static struct type_site *new_site(struct type_site *key, struct addr_location *al,
+				  const struct perf_sample *sample)
 {
 	int prescanned = type_prescan__prepare(al, sample);
-	struct typeflow *flow;
 
 	if (prescanned < 0)
 		return NULL;
 
 	type_progress__step(!prescanned);
-	if (type_site__look_up(key, &flow))
-		return NULL;
-	if (key->outcome == TF_CLASS_TYPED) {
-		key->type = findnew_type(dso, flow, key->answer.type);
-		if (!key->type)
-			return NULL;
-	}
-	return add_site(dso, key);
+	return type_site__look_up(key) ? NULL : add_site(key);
 }
 
-/* The site for those samples of @typed whose data addresses rule its type out. */
-static struct type_site *findnew_contradicted(struct sampled_dso *dso,
-					      const struct type_site *typed)
+static struct type_site *findnew_variant(const struct type_site *site, enum site_variant variant)
 {
-	struct type_site key = {
-		.evsel = typed->evsel,
-		.map = typed->map,
-		.sym = typed->sym,
-		.thread = typed->thread,
-		.ip = typed->ip,
-		.sampled_ip = typed->sampled_ip,
-		.answer = { .instruction = typed->answer.instruction, .class = TF_CLASS_UNKNOWN },
+	struct type_site *found, key = {
+		.evsel = site->evsel,
+		.dso = site->dso,
+		.flow = site->flow,
+		.map = site->map,
+		.sym = site->sym,
+		.thread = site->thread,
+		.ip = site->ip,
+		.sampled_ip = site->sampled_ip,
+		.answer = { .instruction = site->answer.instruction, .class = TF_CLASS_UNKNOWN },
 		.outcome = TYPE_OUTCOME_CONTRADICTED,
-		.stepped_back = typed->stepped_back,
+		.variant = variant,
+		.stepped_back = site->stepped_back,
 	};
 
-	return find_site(dso, &key) ?: add_site(dso, &key);
+	found = find_site(&key);
+	if (found || (variant == SITE_OTHER_OPERAND && type_site__look_up_other(&key, site)))
+		return found;
+	return add_site(&key);
 }
 
-static int add_detail(struct type_site *site, const struct perf_sample *sample,
-		      const struct type_count *count)
+/* The site that the sample's data source and address agree with; @site is the instruction's. */
+static struct type_site *choose_variant(struct type_site *site, const struct perf_sample *sample,
+					struct thread *thread)
 {
-	u64 recorded = site->evsel->core.attr.sample_type;
-	u64 time = recorded & PERF_SAMPLE_TIME ? sample->time : 0;
-	struct site_detail *entry, key = {
-		.site = site,
-		.detail = {
-			.next = site->details,
-			.address = recorded & PERF_SAMPLE_ADDR ? sample->addr : 0,
-			.phys_address = recorded & PERF_SAMPLE_PHYS_ADDR ? sample->phys_addr : 0,
-			.data_src = recorded & PERF_SAMPLE_DATA_SRC ? sample->data_src : 0,
-			.first_time = time,
-			.pid = sample->pid,
-			.tid = sample->tid,
-			.cpu = recorded & PERF_SAMPLE_CPU ? (s32)sample->cpu : -1,
-		},
-	};
+	if (tf_answer__has_other_operand(&site->answer) &&
+	    sample__describes_operand(sample, site)) {
+		struct type_site *other = findnew_variant(site, SITE_OTHER_OPERAND);
 
-	if (!hashmap__find(&details, &key, &entry)) {
-		entry = tf_arena__dup(&arena, &key, sizeof(key));
-		if (!entry || hashmap__add(&details, entry, entry))
-			return -ENOMEM;
-		site->details = &entry->detail;
+		if (!other)
+			return NULL;
+		if (sample__prefers_operand(sample, thread, site, other))
+			site = other;
 	}
-	entry->detail.first_time = min(entry->detail.first_time, time);
-	entry->detail.last_time = max(entry->detail.last_time, time);
-	type_count__add(&entry->detail.count, count);
-	return 0;
+	return sample__contradicts(sample, site) ? findnew_variant(site, SITE_CONTRADICTED) : site;
 }
 
-static int count_sample(struct sampled_event *event, struct sampled_dso *dso,
-			struct type_site *site, const struct perf_sample *sample)
+static int count_sample(struct sampled_event *event, struct type_site *site,
+			const struct perf_sample *sample)
 {
 	struct type_count count = {
 		.nr_samples = 1,
 		/* perf mem report weighs its rows by latency, and members must add up to them. */
 		.period = sort__mode == SORT_MODE__MEMORY ? sample->weight ?: 1 : sample->period,
+		.raw_period = sample->period,
 		.weight = sample->weight,
+		.nr_weighted = sample->weight > 0,
 	};
 
 	type_count__add(&site->count, &count);
-	type_count__add(&dso->count, &count);
+	type_count__add(&site->dso->count, &count);
+	site->dso->nr_typed += !!site->type;
+	site->dso->nr_lost += type_site__lacks_type(site);
+	event->nr_inexact += !(sample->misc & PERF_RECORD_MISC_EXACT_IP);
 	type_count__add(&event->totals.all, &count);
 	type_count__add(&event->totals.outcomes[site->outcome], &count);
 	if (site->stepped_back)
@@ -304,7 +251,7 @@ static int count_sample(struct sampled_event *event, struct sampled_dso *dso,
 		return 0;
 
 	type_count__add(&site->type->count, &count);
-	return type_profile.keep_details ? add_detail(site, sample, &count) : 0;
+	return type_profile.keep_details ? type_site__add_detail(site, sample, &count) : 0;
 }
 
 /* The TUI leads from a member to its code, also where no sort key has it count by symbol. */
@@ -320,41 +267,39 @@ static void count_for_code_view(struct addr_location *al, struct evsel *evsel,
 		addr_map_symbol__count(&place, evsel, sample);
 }
 
-static int add_sample(struct addr_location *al, struct evsel *evsel, struct perf_sample *sample)
+static int add_sample(struct addr_location *al, struct evsel *evsel, struct perf_sample *sample,
+		      bool hidden)
 {
 	struct sampled_event *event = findnew_event(evsel, al->thread);
-	struct sampled_dso *dso = findnew_dso(al);
 	struct type_site *site, key = {
 		.evsel = evsel,
+		.dso = findnew_dso(al),
 		.map = al->map,
 		.sym = al->sym,
 		.thread = al->thread,
 		.sampled_ip = al->addr,
 	};
 
-	if (!event || !dso)
+	if (!event || !key.dso)
 		return -ENOMEM;
-	if (dso->tracked)
+	if (key.dso->tracked)
 		return 0;
 
-	if (!(sample->misc & PERF_RECORD_MISC_EXACT_IP)) {
-		event->has_inexact_samples = true;
-		key.stepped_back = event->skid == TYPE_SKID_ONE && type_profile.correct_skid;
-	}
-
-	site = find_site(dso, &key) ?: new_site(dso, &key, al, sample);
-	if (site && type_site__is_contradicted(site, sample))
-		site = findnew_contradicted(dso, site);
-	if (!site)
+	key.stepped_back = (event->skid == TYPE_SKID_ONE || event->skid == TYPE_SKID_TRAP) &&
+			   type_profile.correct_skid && !(sample->misc & PERF_RECORD_MISC_EXACT_IP);
+	site = find_site(&key) ?: new_site(&key, al, sample);
+	al->type_site = site ? choose_variant(site, sample, al->thread) : NULL;
+	if (!al->type_site)
 		return -ENOMEM;
+	if (hidden)
+		return 0;
 
-	al->type_site = site;
 	count_for_code_view(al, evsel, sample);
-	return count_sample(event, dso, site, sample);
+	return count_sample(event, al->type_site, sample);
 }
 
-int type_profile__add_sample(struct addr_location *al, struct evsel *evsel,
-			     struct perf_sample *sample)
+static int take_sample(struct addr_location *al, struct evsel *evsel, struct perf_sample *sample,
+		       bool hidden)
 {
 	int err;
 
@@ -367,73 +312,73 @@ int type_profile__add_sample(struct addr_location *al, struct evsel *evsel,
 		return 0;
 	}
 
-	err = add_sample(al, evsel, sample);
+	pthread_mutex_lock(&lock);
+	err = add_sample(al, evsel, sample, hidden);
+	pthread_mutex_unlock(&lock);
 	if (err) {
 		type_progress__hide();
 		ui__error("Out of memory while finding the data types of %s.\n",
-			  al->map ? dso__long_name(map__dso(al->map)) : "the samples");
+			  al->map ? printable(dso__long_name(map__dso(al->map))) : "the samples");
 	}
 	return err;
 }
 
-static int compare_periods(const struct type_count *left, const struct type_count *right)
+int type_profile__add_sample(struct addr_location *al, struct evsel *evsel,
+			     struct perf_sample *sample)
 {
-	return (left->period < right->period) - (left->period > right->period);
+	return take_sample(al, evsel, sample, /*hidden=*/false);
+}
+
+int type_profile__add_hidden_sample(struct addr_location *al, struct evsel *evsel,
+				    struct perf_sample *sample)
+{
+	return take_sample(al, evsel, sample, /*hidden=*/true);
 }
 
 static int compare_dsos(void *context __maybe_unused, const struct list_head *left,
 			const struct list_head *right)
 {
-	return compare_periods(&list_entry(left, struct sampled_dso, node)->count,
-			       &list_entry(right, struct sampled_dso, node)->count);
+	return type_count__compare(&list_entry(left, struct sampled_dso, node)->count,
+				   &list_entry(right, struct sampled_dso, node)->count);
 }
 
-static int compare_types(void *context __maybe_unused, const struct list_head *left,
-			 const struct list_head *right)
+/* Notes each event with samples that skid, unless that was said before. */
+static struct skid_warning take_skid_warning(struct evlist *evlist)
 {
-	const struct sampled_type *a = list_entry(left, struct sampled_type, node);
-	const struct sampled_type *b = list_entry(right, struct sampled_type, node);
-
-	return compare_periods(&a->count, &b->count) ?: strcmp(a->name, b->name);
-}
-
-/* A site whose samples were all contradicted has none, and then its type may have none. */
-static void sampled_dso__drop_empty(struct sampled_dso *dso)
-{
-	struct sampled_type *type, *next;
-
-	list_for_each_entry_safe(type, next, &dso->types, node) {
-		struct type_site **link = &type->sites;
-
-		while (*link) {
-			if ((*link)->count.nr_samples)
-				link = &(*link)->next;
-			else
-				*link = (*link)->next;
-		}
-		if (!type->sites)
-			list_del_init(&type->node);
-	}
-}
-
-static void warn_of_imprecise_event(struct perf_session *session)
-{
-	static bool warned;
+	struct skid_warning warning = {};
 	struct evsel *evsel;
 
-	/* Samples that are decoded from a hardware trace are exact, and do not say so. */
-	if (warned || session->auxtrace)
-		return;
+	evlist__for_each_entry(evlist, evsel) {
+		struct sampled_event *event = find_object(&events, evsel);
 
-	evlist__for_each_entry(session->evlist, evsel) {
-		const struct sampled_event *event = find_object(&events, evsel);
+		if (!event || event->skid != TYPE_SKID_UNKNOWN || event->warned ||
+		    event->nr_inexact * 100 <=
+			    TOLERATED_SKID_PERCENT * event->totals.all.nr_samples)
+			continue;
 
-		if (event && event->has_inexact_samples && event->skid == TYPE_SKID_UNKNOWN) {
-			type_skid__warn(evsel);
-			warned = true;
-			return;
+		event->warned = true;
+		if (!warning.nr_events++) {
+			warning.evsel = evsel;
+			warning.percent = 100.0 * event->nr_inexact / event->totals.all.nr_samples;
 		}
 	}
+	return warning;
+}
+
+/* A window waits for a key, so the lock is not held while one is shown. */
+void type_profile__warn(struct evlist *evlist)
+{
+	struct skid_warning skid;
+	char *text;
+
+	pthread_mutex_lock(&lock);
+	text = type_warnings__take(&type_profile.dsos);
+	skid = take_skid_warning(evlist);
+	pthread_mutex_unlock(&lock);
+
+	type_warnings__show(text);
+	if (skid.nr_events)
+		skid_warning__show(&skid);
 }
 
 static void name_recording(struct perf_session *session)
@@ -458,14 +403,14 @@ void type_profile__finish(struct perf_session *session)
 	name_recording(session);
 	type_progress__hide();
 	type_prescan__exit();
-	type_warnings__show();
-	warn_of_imprecise_event(session);
+	typeflow_files__warn_of_stale(session);
+	type_profile__warn(session->evlist);
 
+	/* A site has no samples if they were hidden, or all went to another variant. */
+	list_for_each_entry(dso, &type_profile.dsos, node)
+		type_sites__drop_empty(&dso->untyped);
 	list_sort(NULL, &type_profile.dsos, compare_dsos);
-	list_for_each_entry(dso, &type_profile.dsos, node) {
-		sampled_dso__drop_empty(dso);
-		list_sort(NULL, &dso->types, compare_types);
-	}
+	sampled_types__finish();
 }
 
 static void sampled_dso__exit(struct sampled_dso *dso)
@@ -486,6 +431,7 @@ void type_profile__exit(void)
 {
 	struct sampled_dso *dso;
 
+	type_warnings__exit(&type_profile.dsos);
 	list_for_each_entry(dso, &type_profile.dsos, node)
 		sampled_dso__exit(dso);
 
@@ -494,12 +440,11 @@ void type_profile__exit(void)
 	type_profile.nr_sessions = 0;
 	tf_table__exit(&events);
 	tf_table__exit(&dsos);
-	tf_table__exit(&types);
-	hashmap__clear(&details);
+	sampled_types__exit();
+	type_details__exit();
 	tf_arena__exit(&arena);
 	type_prescan__exit();
 	typeflow_files__exit();
-	type_warnings__exit();
 }
 
 const struct type_totals *type_profile__totals(const struct evsel *evsel)
@@ -538,22 +483,9 @@ int type_profile__visit_sites(type_site_visitor visit, void *context)
 	struct sampled_dso *dso;
 	int ret = 0;
 
-	list_for_each_entry(dso, &type_profile.dsos, node) {
+	list_for_each_entry(dso, &type_profile.dsos, node)
 		ret = ret ?: visit_sites(dso->untyped, visit, context);
-		list_for_each_entry(type, &dso->types, node)
-			ret = ret ?: visit_sites(type->sites, visit, context);
-	}
+	list_for_each_entry(type, &type_profile.types, node)
+		ret = ret ?: visit_sites(type->sites, visit, context);
 	return ret;
-}
-
-struct type_count sampled_type__count(const struct sampled_type *type, const struct evsel *evsel)
-{
-	struct type_count count = {};
-	struct type_site *site;
-
-	sampled_type__for_each_site(type, site) {
-		if (site->evsel == evsel)
-			type_count__add(&count, &site->count);
-	}
-	return count;
 }

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
- * The samples of a session by what they access: DSOs hold types, types hold
- * the instructions that were sampled, and those hold the counts.  Only what was
+ * The samples of a session by what they access: types hold the instructions
+ * that were sampled, in whichever DSO, and those hold the counts.  Only what was
  * sampled takes memory.  Everything lasts until type_profile__exit().
  */
 #ifndef __PERF_TYPE_PROFILE_PROFILE_H
@@ -15,6 +15,7 @@
 
 struct addr_location;
 struct dso;
+struct evlist;
 struct evsel;
 struct map;
 struct perf_sample;
@@ -30,17 +31,33 @@ enum type_outcome {
 	TYPE_NR_OUTCOMES
 };
 
-/* @weight sums the samples' latencies, and is 0 if they have none. */
+/* Which of the sites of one sampled instruction a sample belongs to. */
+enum site_variant {
+	SITE_MAIN_OPERAND,
+	SITE_OTHER_OPERAND,	/* as its data source or its address shows */
+	SITE_CONTRADICTED,
+};
+
+/**
+ * struct type_count - some samples
+ * @nr_samples: how many
+ * @period: what shares are taken of: their periods, or in perf mem report their latencies
+ * @raw_period: their periods, in any report
+ * @weight: the sum of their latencies
+ * @nr_weighted: how many have a latency; with IBS, only the loads that miss do
+ */
 struct type_count {
 	u64 nr_samples;
 	u64 period;
+	u64 raw_period;
 	u64 weight;
+	u64 nr_weighted;
 };
 
 /**
  * struct type_detail - the samples of one site that agree in all of these fields
  * @next: of the same site
- * @address: of the data, in process @pid; 0 if it was not recorded
+ * @address: of the data, in process @pid; 0 if it is not known
  * @phys_address: likewise, in the machine
  * @data_src: a union perf_mem_data_src; 0 if it was not recorded
  * @first_time: of the earliest sample, and no part of the key; 0 if it was not recorded
@@ -70,15 +87,21 @@ struct type_detail {
  * @type: NULL unless @outcome is TF_CLASS_TYPED
  * @name: of the type, or of the row that stands for @outcome
  * @evsel: the event
+ * @dso: of the instruction
+ * @flow: the engine that has answered, or NULL
+ * @global: for a global variable, the one site of all that access it whose @dso and
+ *	@answer say where it is; set by type_profile__link_globals()
  * @map: the first map in which it was sampled, or NULL
  * @sym: the function, or NULL
  * @thread: the first that was sampled there
  * @ip: the instruction that is blamed, relative to @map as symbol::start is
  * @sampled_ip: where the samples landed; several of these may blame one @ip
- * @answer: offset, member path, load or store, storage and so on
+ * @answer: offset, member path, load or store, storage and so on.  Its type and
+ *	its members are those of @type; its addresses are those of @flow.
  * @count: the samples
  * @details: NULL unless type_profile::keep_details is set
  * @outcome: an enum tf_class or an enum type_outcome
+ * @variant: an enum site_variant
  * @stepped_back: the samples were taken after their instruction
  */
 struct type_site {
@@ -87,6 +110,9 @@ struct type_site {
 	struct sampled_type *type;
 	const char *name;
 	struct evsel *evsel;
+	struct sampled_dso *dso;
+	struct typeflow *flow;
+	const struct type_site *global;
 	struct map *map;
 	struct symbol *sym;
 	struct thread *thread;
@@ -96,28 +122,36 @@ struct type_site {
 	struct type_count count;
 	struct type_detail *details;
 	u8 outcome;
+	u8 variant;
 	bool stepped_back;
 };
 
+/* A type as one DSO defines it, and its samples there. */
+struct type_part {
+	struct sampled_dso *dso;
+	const struct tf_type *type;
+	struct type_count count;
+};
+
 /**
- * struct sampled_type - a type of one DSO that has samples
- * @node: in sampled_dso::types
- * @dso: where it was sampled
- * @flow: the engine that @type belongs to; its addresses are tf_answer::instruction
- * @type: the layout
+ * struct sampled_type - a type that has samples; one for all DSOs that define it alike
+ * @node: in type_profile::types
+ * @type: the layout, from the first of those DSOs
  * @name: tf_type__name()
  * @identity: tf_type__identity()
- * @sites: of all events
+ * @sites: of all events and DSOs
+ * @parts: counted, and by falling period, after type_profile__finish()
+ * @nr_parts: how many
  * @count: of all events; see sampled_type__count()
  */
 struct sampled_type {
 	struct list_head node;
-	struct sampled_dso *dso;
-	struct typeflow *flow;
 	const struct tf_type *type;
 	const char *name;
 	u64 identity;
 	struct type_site *sites;
+	struct type_part *parts;
+	size_t nr_parts;
 	struct type_count count;
 };
 
@@ -126,20 +160,24 @@ struct sampled_type {
  * @node: in type_profile::dsos
  * @dso: NULL for the samples that lie in no map
  * @map: the first in which it was sampled, or NULL
- * @types: its struct sampled_type; there may be none
- * @untyped: its other sites
+ * @analysed: any site that the engine has answered for, or NULL
+ * @untyped: its sites that have no type
  * @sites: all of them, by type_site::sampled_ip
  * @count: of all events and outcomes
+ * @nr_typed: samples with a type
+ * @nr_lost: samples that lack one, and that better debug info might give one
  * @tracked: annotate-data.c answers for it, and so it has no sites
  */
 struct sampled_dso {
 	struct list_head node;
 	struct dso *dso;
 	struct map *map;
-	struct list_head types;
+	const struct type_site *analysed;
 	struct type_site *untyped;
 	struct tf_table sites;
 	struct type_count count;
+	u64 nr_typed;
+	u64 nr_lost;
 	bool tracked;
 };
 
@@ -163,8 +201,8 @@ struct type_totals {
  * @nr_threads: the most that the engine may use; 0 leaves the choice to the prescan
  * @nr_sessions: how many have been finished; perf diff reads several
  * @session: for the events and the recorded machine; set by type_profile__finish()
- * @dsos: its struct sampled_dso; they and their types are by falling period
- *	after type_profile__finish()
+ * @dsos: its struct sampled_dso; by falling period after type_profile__finish()
+ * @types: its struct sampled_type; likewise
  */
 struct type_profile {
 	bool enabled;
@@ -175,6 +213,7 @@ struct type_profile {
 	u32 nr_sessions;
 	struct perf_session *session;
 	struct list_head dsos;
+	struct list_head types;
 };
 
 extern struct type_profile type_profile;
@@ -198,7 +237,30 @@ static inline void type_count__add(struct type_count *sum, const struct type_cou
 {
 	sum->nr_samples += count->nr_samples;
 	sum->period += count->period;
+	sum->raw_period += count->raw_period;
 	sum->weight += count->weight;
+	sum->nr_weighted += count->nr_weighted;
+}
+
+/* For sorting by falling period. */
+static inline int type_count__compare(const struct type_count *a, const struct type_count *b)
+{
+	return (a->period < b->period) - (a->period > b->period);
+}
+
+/* Whether better debug info, or a better analysis, might give the site a type. */
+static inline bool type_site__lacks_type(const struct type_site *site)
+{
+	switch (site->outcome) {
+	case TF_CLASS_UNKNOWN:
+	case TF_CLASS_ASSEMBLY:
+	case TF_CLASS_NO_DEBUG_INFO:
+	case TYPE_OUTCOME_NO_SYMBOL:
+	case TYPE_OUTCOME_CONTRADICTED:
+		return true;
+	default:
+		return false;
+	}
 }
 
 /* A read-modify-write counts as a store. */
@@ -219,6 +281,13 @@ static inline bool type_site__is_store(const struct type_site *site)
 int type_profile__add_sample(struct addr_location *al, struct evsel *evsel,
 			     struct perf_sample *sample);
 
+/* The same without counting it, for a sample whose row the report has but hides. */
+int type_profile__add_hidden_sample(struct addr_location *al, struct evsel *evsel,
+				    struct perf_sample *sample);
+
+/* Gives the warnings that are due.  perf top, which has no last sample, calls it as it goes. */
+void type_profile__warn(struct evlist *evlist);
+
 /* After the last sample. */
 void type_profile__finish(struct perf_session *session);
 /* Before the session is deleted. */
@@ -236,8 +305,13 @@ typedef int (*type_site_visitor)(struct type_site *site, void *context);
 /* Calls @visit for every site of every event, until it returns other than 0. */
 int type_profile__visit_sites(type_site_visitor visit, void *context);
 
-/* The samples of one event.  This walks the type's sites. */
-struct type_count sampled_type__count(const struct sampled_type *type, const struct evsel *evsel);
+/* NULL if @type has no samples in @dso. */
+struct type_part *sampled_type__part(const struct sampled_type *type,
+				     const struct sampled_dso *dso);
+
+/* The samples of one event, in @dso or, if that is NULL, in all.  This walks the type's sites. */
+struct type_count sampled_type__count(const struct sampled_type *type, const struct evsel *evsel,
+				      const struct sampled_dso *dso);
 
 /* "(no debug info)" and so on; NULL for TF_CLASS_TYPED. */
 const char *type_outcome__name(u8 outcome);

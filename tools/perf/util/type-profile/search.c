@@ -16,6 +16,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 #ifdef HAVE_DEBUGINFOD_SUPPORT
 #include <elfutils/debuginfod.h>
@@ -30,6 +31,7 @@
 #include "util/path.h"
 #include "util/strlist.h"
 #include "util/symbol.h"
+#include "printable.h"
 #include "search.h"
 
 #define DEBUG_ROOT "/usr/lib/debug"
@@ -126,6 +128,7 @@ static void examine(struct dso_search *search, struct candidate *file, const cha
 {
 	bool new_code = !search->code && file->has_code;
 	bool new_debug = !search->debug && file->has_dwarf;
+	struct stat status;
 
 	if (!new_code && !new_debug)
 		return;
@@ -135,7 +138,9 @@ static void examine(struct dso_search *search, struct candidate *file, const cha
 			keep_first(search, &search->mismatch, name);
 		return;
 	}
-	pr_debug("Data types: using %s\n", name);
+	pr_debug("Data types: using %s\n", printable(name));
+	if (new_code && !stat(name, &status))
+		search->modified = status.st_mtime;
 	if (new_code)
 		take_code(search, file);
 	if (new_debug)

@@ -5,6 +5,7 @@
 
 #include <linux/types.h>
 #include <stdbool.h>
+#include <time.h>
 
 #include "util/build-id.h"
 
@@ -18,6 +19,7 @@ struct strlist;
  * @debug: the path of a file with its DWARF, or NULL
  * @mismatch: the path of a file that would have served but is from another build, or NULL
  * @unreadable: the path of a file that is there but is not sound, or NULL
+ * @modified: when the file with the code was last written
  * @link: the name that @code gives for its debug file, or NULL
  * @link_crc: the checksum that it gives
  * @id: the build-id to look for; empty if there is none
@@ -30,6 +32,7 @@ struct dso_search {
 	char *debug;
 	char *mismatch;
 	char *unreadable;
+	time_t modified;
 	char *link;
 	uint32_t link_crc;
 	struct build_id id;

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* Asks the engine about a sampled instruction, and checks its answer against the sample. */
+/* Asks the engine about a sampled instruction. */
 #ifndef __PERF_TYPE_PROFILE_SITE_H
 #define __PERF_TYPE_PROFILE_SITE_H
 
@@ -8,10 +8,8 @@
 
 struct map;
 struct perf_env;
-struct perf_sample;
 struct thread;
 struct type_site;
-struct typeflow;
 
 /* Whether the engine knows the architecture of the recorded machine. */
 bool perf_env__has_typeflow(struct perf_env *env);
@@ -19,16 +17,13 @@ bool perf_env__has_typeflow(struct perf_env *env);
 /* Whether annotate-data.c answers for this code, and not the engine: powerpc and i386. */
 bool map__has_type_tracker(struct map *map, struct thread *thread);
 
-/**
- * type_site__look_up - fill in a site's answer, outcome and blamed instruction
- * @site: with its map, symbol, sampled_ip and stepped_back
- * @flow: set to the engine that answered, or NULL
- *
- * Return: 0 or -ENOMEM.
+/*
+ * From its event, map, symbol, sampled_ip and stepped_back, fills in a site's engine,
+ * answer, outcome and blamed instruction.  Return: 0 or -ENOMEM.
  */
-int type_site__look_up(struct type_site *site, struct typeflow **flow);
+int type_site__look_up(struct type_site *site);
 
-/* Whether the data address of @sample shows that the type of @site is not what it accessed. */
-bool type_site__is_contradicted(const struct type_site *site, const struct perf_sample *sample);
+/* Gives @other the answer and the outcome for the second operand of @site.  Return: the same. */
+int type_site__look_up_other(struct type_site *other, const struct type_site *site);
 
 #endif /* __PERF_TYPE_PROFILE_SITE_H */

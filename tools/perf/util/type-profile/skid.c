@@ -7,15 +7,19 @@
 #include <stdlib.h>
 #include <string.h>
 #include <linux/hw_breakpoint.h>
-#include <linux/string.h>
+#include <linux/kernel.h>
 
 #include "util/debug.h"
 #include "util/env.h"
 #include "util/evsel.h"
+#include "printable.h"
 #include "skid.h"
 
+/* The ids of the events that perf decodes from a hardware trace start here. */
+#define FIRST_SYNTHESIZED_ID 1000000000
+
 /* The recorded PMUs are listed as "type:name", each with its NUL. */
-static bool is_core_pmu(const struct perf_env *env, u32 type)
+static bool is_probe_pmu(const struct perf_env *env, u32 type)
 {
 	const char *mapping = env ? env->pmu_mappings : NULL;
 
@@ -23,7 +27,7 @@ static bool is_core_pmu(const struct perf_env *env, u32 type)
 		char *name;
 
 		if (strtoul(mapping, &name, 10) == type)
-			return strstarts(name, ":cpu") || strstarts(name, ":armv");
+			return !strcmp(name, ":kprobe") || !strcmp(name, ":uprobe");
 		mapping += strlen(mapping) + 1;
 	}
 	return false;
@@ -32,6 +36,10 @@ static bool is_core_pmu(const struct perf_env *env, u32 type)
 enum type_skid evsel__type_skid(struct evsel *evsel, struct perf_env *env)
 {
 	const struct perf_event_attr *attr = &evsel->core.attr;
+
+	/* Samples that are decoded from a trace are exact, and do not say so. */
+	if (evsel->core.ids && evsel->core.id[0] >= FIRST_SYNTHESIZED_ID)
+		return TYPE_SKID_NONE;
 
 	/* A member that does not sample is read whenever its leader does. */
 	if (!attr->sample_period)
@@ -47,23 +55,25 @@ enum type_skid evsel__type_skid(struct evsel *evsel, struct perf_env *env)
 	case PERF_TYPE_BREAKPOINT:
 		/* On x86 it is a trap; elsewhere the access has not happened yet. */
 		if ((attr->bp_type & HW_BREAKPOINT_RW) && !strcmp(perf_env__arch(env), "x86"))
-			return TYPE_SKID_ONE;
+			return TYPE_SKID_TRAP;
 		return TYPE_SKID_NONE;
-	case PERF_TYPE_HARDWARE:
-	case PERF_TYPE_HW_CACHE:
-	case PERF_TYPE_RAW:
-		break;
+	case PERF_TYPE_TRACEPOINT:
+		return TYPE_SKID_NONE;
 	default:
-		if (!is_core_pmu(env, attr->type))
-			return TYPE_SKID_NONE;
+		/* precise_ip is only a request: arm64's PMUs ignore it, and ':p' allows skid. */
+		return is_probe_pmu(env, attr->type) ? TYPE_SKID_NONE : TYPE_SKID_UNKNOWN;
 	}
-	return attr->precise_ip ? TYPE_SKID_NONE : TYPE_SKID_UNKNOWN;
 }
 
-void type_skid__warn(struct evsel *evsel)
+void skid_warning__show(const struct skid_warning *warning)
 {
-	ui__warning("The event '%s' is not precise: its samples skid by an unknown number of\n"
-		    "instructions, so their data types may be those of other accesses.\n"
-		    "Record with 'perf mem record', add ':pp' to the event, or use cpu-clock.\n",
-		    evsel__name(evsel));
+	char others[64] = "";
+
+	if (warning->nr_events > 1)
+		scnprintf(others, sizeof(others), "That holds for %u of the events.\n",
+			  warning->nr_events);
+	ui__warning("The event '%s' is not precise: %.0f%% of its samples skid by an unknown\n"
+		    "number of instructions, so their data types may be those of other accesses.\n%s"
+		    "Record with 'perf mem record', add ':pp' to the event on x86, or use cpu-clock.\n",
+		    printable(evsel__name(warning->evsel)), warning->percent, others);
 }

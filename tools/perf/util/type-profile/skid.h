@@ -6,15 +6,24 @@
 struct evsel;
 struct perf_env;
 
+/* For the samples that lack PERF_RECORD_MISC_EXACT_IP. */
 enum type_skid {
 	TYPE_SKID_NONE,		/* on the instruction itself */
 	TYPE_SKID_ONE,		/* on the one that runs next */
+	TYPE_SKID_TRAP,		/* the same, and only an access can cause it */
 	TYPE_SKID_UNKNOWN,	/* some way further on */
 };
 
 enum type_skid evsel__type_skid(struct evsel *evsel, struct perf_env *env);
 
-/* Says that the types of this event are not to be trusted, and what to record instead. */
-void type_skid__warn(struct evsel *evsel);
+/* @percent of the samples of @evsel skid, and it is the first of @nr_events such events. */
+struct skid_warning {
+	struct evsel *evsel;
+	double percent;
+	unsigned int nr_events;
+};
+
+/* Says so, and what to record instead. */
+void skid_warning__show(const struct skid_warning *warning);
 
 #endif /* __PERF_TYPE_PROFILE_SKID_H */

@@ -17,6 +17,7 @@
 #include "util/sort.h"
 #include "util/symbol.h"
 #include "util/typeflow/typeflow.h"
+#include "printable.h"
 #include "profile.h"
 #include "stat.h"
 
@@ -69,9 +70,9 @@ void type_profile__fprintf_coverage(FILE *out, struct evsel *evsel)
 		if (!all)
 			continue;
 		fprintf(out, "# Data types cover %.1f%% of the samples of '%s'",
-			percent(typed, all), evsel__name(pos));
+			percent(typed, all), printable(evsel__name(pos)));
 		if (compared)
-			fprintf(out, " in %s", totals->recording);
+			fprintf(out, " in %s", printable(totals->recording));
 		fprintf(out, " (%" PRIu64 " of %" PRIu64 "); %.1f%% are unknown",
 			typed, all, percent(type_totals__unknown(totals), all));
 		if (totals->stepped_back.nr_samples)
@@ -100,21 +101,6 @@ int type_profile__scnprintf_coverage(char *buf, size_t size, struct evsel *evsel
 		return 0;
 	return scnprintf(buf, size, ", types cover %.1f%%%s", percent(typed, all),
 			 stepped_back ? ", skid corrected" : "");
-}
-
-/* Whether better debug info, or a better analysis, might give the site a type. */
-static bool type_site__lacks_type(const struct type_site *site)
-{
-	switch (site->outcome) {
-	case TF_CLASS_UNKNOWN:
-	case TF_CLASS_ASSEMBLY:
-	case TF_CLASS_NO_DEBUG_INFO:
-	case TYPE_OUTCOME_NO_SYMBOL:
-	case TYPE_OUTCOME_CONTRADICTED:
-		return true;
-	default:
-		return false;
-	}
 }
 
 static int breakdown__add(struct type_site *site, void *context)
@@ -234,8 +220,8 @@ static void breakdown__fprintf(const struct breakdown *breakdown,
 		const struct untyped_function *function = &breakdown->functions[i];
 
 		if (table__start_row(&table, function->nr_samples))
-			fprintf(out, "%s in %s\n", function->sym->name,
-				dso__short_name(function->dso));
+			fprintf(out, "%s in %s\n", printable(function->sym->name),
+				printable(dso__short_name(function->dso)));
 	}
 }
 
@@ -250,7 +236,7 @@ static int evsel__fprintf_type_stat(struct evsel *evsel, FILE *out)
 	} else if (totals->all.nr_samples) {
 		breakdown__rank_functions(&breakdown);
 		fprintf(out, "Data type stats by samples, %" PRIu64 " of '%s':\n",
-			totals->all.nr_samples, evsel__name(evsel));
+			totals->all.nr_samples, printable(evsel__name(evsel)));
 		fputs("-----------------------------------------------------------\n", out);
 		breakdown__fprintf(&breakdown, totals, out);
 		fputc('\n', out);

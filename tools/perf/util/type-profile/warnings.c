@@ -1,76 +1,175 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * Gives each warning once.  They go to stderr as they arise; but the TUI would
- * stop at a window for each, so there they are held until the samples are read.
+ * A profile of a whole system has dozens of files without debug info, most of
+ * them with a sample or two.  So warnings wait until the samples are counted,
+ * and only those that concern the most are spelled out.
  */
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
+#include <linux/list_sort.h>
 
 #include "ui/ui.h"
 #include "util/debug.h"
+#include "util/sort.h"
 #include "util/strbuf.h"
-#include "util/strlist.h"
-#include "progress.h"
+#include "profile.h"
 #include "warnings.h"
 
-#define WARNINGS_IN_WINDOW 8
+#define WARNINGS_SHOWN		3
+/* perf top is interrupted only for so many samples, and this share of them. */
+#define LEAST_SAMPLES_IN_TOP	10
+#define LEAST_PERCENT_IN_TOP	5
 
-static struct strlist *warnings_given;	/* a file may be several DSOs */
-static struct strlist *warnings_held;
+struct warning {
+	struct list_head node;
+	const struct dso *dso;
+	u64 nr_samples;
+	bool doubt;
+	bool given;
+	char message[];
+};
 
-static bool remember(struct strlist **list, const char *message)
+static LIST_HEAD(warnings);
+
+void type_warnings__add(const struct dso *dso, const char *message, bool doubt)
 {
-	*list = *list ?: strlist__new(NULL, NULL);
-	return *list && !strlist__add(*list, message);
-}
+	struct warning *warning = malloc(sizeof(*warning) + strlen(message) + 1);
 
-void type_warnings__add(const char *message)
-{
-	if (warnings_given && strlist__has_entry(warnings_given, message))
-		return;
-
-	remember(&warnings_given, message);
-	type_progress__hide();
-	if (use_browser <= 0 || !remember(&warnings_held, message))
+	if (!warning) {
 		pr_warning("Warning: %s\n", message);
-}
-
-void type_warnings__show(void)
-{
-	struct strbuf text = STRBUF_INIT;
-	struct str_node *node;
-	int count = 0;
-
-	if (!warnings_held)
 		return;
-
-	strlist__for_each_entry(node, warnings_held) {
-		/* The window does not wrap its lines; the remedy follows a semicolon. */
-		int cause = strcspn(node->s, ";");
-
-		if (count++ < WARNINGS_IN_WINDOW)
-			strbuf_addf(&text, "%.*s\n   %s\n", cause, node->s,
-				    node->s + cause + !!node->s[cause]);
 	}
-	if (count > WARNINGS_IN_WINDOW)
-		strbuf_addf(&text, "... and %d more, which --stdio lists\n",
-			    count - WARNINGS_IN_WINDOW);
-	ui__warning("%s", text.buf);
-	strbuf_release(&text);
-	strlist__delete(warnings_held);
-	warnings_held = NULL;
+	*warning = (struct warning){ .dso = dso, .doubt = doubt };
+	strcpy(warning->message, message);
+	list_add_tail(&warning->node, &warnings);
 }
 
-void type_warnings__exit(void)
+/* A file may be several DSOs: the first warning with its message stands for all. */
+static struct warning *first_like(const struct warning *warning)
 {
-	struct str_node *node;
+	struct warning *first;
 
-	if (warnings_held && !quiet) {
-		strlist__for_each_entry(node, warnings_held)
-			fprintf(stderr, "Warning: %s\n", node->s);
+	list_for_each_entry(first, &warnings, node) {
+		if (!strcmp(first->message, warning->message))
+			break;
 	}
-	strlist__delete(warnings_held);
-	strlist__delete(warnings_given);
-	warnings_held = NULL;
-	warnings_given = NULL;
+	return first;
+}
+
+/* Return: how many samples there are in all. */
+static u64 count_samples(const struct list_head *dsos)
+{
+	const struct sampled_dso *dso;
+	struct warning *warning;
+	u64 all = 0;
+
+	list_for_each_entry(dso, dsos, node)
+		all += dso->count.nr_samples;
+
+	list_for_each_entry(warning, &warnings, node) {
+		struct warning *first = first_like(warning);
+
+		warning->nr_samples = 0;
+		warning->given |= first != warning;
+		list_for_each_entry(dso, dsos, node) {
+			if (dso->dso == warning->dso)
+				first->nr_samples += warning->doubt ? dso->nr_typed : dso->nr_lost;
+		}
+	}
+	return all;
+}
+
+static int by_falling_samples(void *context __maybe_unused, const struct list_head *left,
+			      const struct list_head *right)
+{
+	return list_entry(left, struct warning, node)->nr_samples <
+	       list_entry(right, struct warning, node)->nr_samples;
+}
+
+static void add_share(struct strbuf *text, u64 nr_samples, u64 all)
+{
+	if (nr_samples * 1000 >= all && all)
+		strbuf_addf(text, " (%.1f%% of the samples)", 100.0 * nr_samples / all);
+	else if (nr_samples)
+		strbuf_addstr(text, " (under 0.1% of the samples)");
+}
+
+/* A window has a title, and does not wrap its lines. */
+static void add_warning(struct strbuf *text, const struct warning *warning, u64 all, bool window)
+{
+	const char *remedy = window ? strstr(warning->message, "; ") : NULL;
+
+	if (remedy)
+		strbuf_addf(text, "%.*s\n   %s", (int)(remedy - warning->message), warning->message,
+			    remedy + 2);
+	else
+		strbuf_addf(text, "%s%s", window ? "" : "Warning: ", warning->message);
+	add_share(text, warning->nr_samples, all);
+	strbuf_addch(text, '\n');
+}
+
+static char *take(const struct list_head *dsos, bool window, bool running)
+{
+	u64 all = count_samples(dsos), other_samples = 0;
+	struct strbuf text = STRBUF_INIT;
+	unsigned int shown = 0, others = 0;
+	struct warning *warning;
+
+	list_sort(NULL, &warnings, by_falling_samples);
+	list_for_each_entry(warning, &warnings, node) {
+		if (warning->given || (warning->doubt && !warning->nr_samples))
+			continue;
+		if (running && (warning->nr_samples < LEAST_SAMPLES_IN_TOP ||
+				warning->nr_samples * 100 < LEAST_PERCENT_IN_TOP * all))
+			break;
+
+		warning->given = true;
+		/* A wrong type is worse than a missing one. */
+		if (verbose > 0 || warning->doubt || shown++ < WARNINGS_SHOWN) {
+			add_warning(&text, warning, all, window);
+		} else {
+			others++;
+			other_samples += warning->nr_samples;
+		}
+	}
+	if (others) {
+		strbuf_addf(&text, "... and %u more", others);
+		add_share(&text, other_samples, all);
+		strbuf_addstr(&text, "; -v lists all\n");
+	}
+	return text.alloc ? text.buf : NULL;
+}
+
+char *type_warnings__take(const struct list_head *dsos)
+{
+	return take(dsos, use_browser > 0, sort__mode == SORT_MODE__TOP && type_profile.enabled);
+}
+
+static void print(char *text)
+{
+	if (text && !quiet)
+		fputs(text, stderr);
+	free(text);
+}
+
+void type_warnings__show(char *text)
+{
+	if (text && use_browser > 0) {
+		ui__warning("%s", text);
+		free(text);
+	} else {
+		print(text);
+	}
+}
+
+void type_warnings__exit(const struct list_head *dsos)
+{
+	struct warning *warning, *next;
+
+	print(take(dsos, /*window=*/false, /*running=*/false));
+	list_for_each_entry_safe(warning, next, &warnings, node) {
+		list_del(&warning->node);
+		free(warning);
+	}
 }

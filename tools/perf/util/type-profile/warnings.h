@@ -1,15 +1,28 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* What the user is told about files that cannot have data types. */
+/* What the user is told about files that cannot have data types, or may have wrong ones. */
 #ifndef __PERF_TYPE_PROFILE_WARNINGS_H
 #define __PERF_TYPE_PROFILE_WARNINGS_H
 
-/* @message is a cause, a semicolon and a remedy.  One that was given before is dropped. */
-void type_warnings__add(const char *message);
+#include <stdbool.h>
 
-/* In the TUI, shows those that it has not shown yet, in one window. */
-void type_warnings__show(void);
+struct dso;
+struct list_head;
 
-/* Prints those that are still to be shown. */
-void type_warnings__exit(void);
+/**
+ * type_warnings__add - keep a warning until it is known how many samples it concerns
+ * @dso: what it is about
+ * @message: printable: a cause, a semicolon and a remedy
+ * @doubt: it is about the samples that have types, not about those that lack them
+ */
+void type_warnings__add(const struct dso *dso, const char *message, bool doubt);
+
+/* The text for those not given yet, or NULL.  @dsos lists each struct sampled_dso. */
+char *type_warnings__take(const struct list_head *dsos);
+
+/* Prints that text, or shows it in a window; and frees it. */
+void type_warnings__show(char *text);
+
+/* Prints those that are still to be given. */
+void type_warnings__exit(const struct list_head *dsos);
 
 #endif /* __PERF_TYPE_PROFILE_WARNINGS_H */

@@ -11,6 +11,7 @@
 #include "util/evlist.h"
 #include "util/evsel.h"
 #include "util/session.h"
+#include "util/type-profile/globals.h"
 #include "util/type-profile/stat.h"
 #include "util/type-views/advice/advice.h"
 #include "util/type-views/export/export.h"
@@ -48,7 +49,7 @@ static bool wants_text(void)
 	return type_view_options.layout || type_view_options.sharing || type_view_options.advice;
 }
 
-bool type_views__wants_files(void)
+static bool wants_files(void)
 {
 	return type_view_options.json || type_view_options.html;
 }
@@ -81,7 +82,7 @@ static int take_stdout(struct export *export)
 	return 0;
 }
 
-static int prepare_export(struct export *export)
+static int prepare_export(struct export *export, bool to_stdout)
 {
 	const char *path = *export->path;
 	int err;
@@ -90,10 +91,11 @@ static int prepare_export(struct export *export)
 		ui__error("An export needs the name of a file, or '-' for standard output.\n");
 		return -EINVAL;
 	}
-	if (output_file__is_stdout(path))
+	if (to_stdout)
 		return take_stdout(export);
-	if (output_file__is_same(path, input_name ?: "perf.data")) {
-		ui__error("Cannot write %s: it is the recording.\n", path);
+	if (output_file__is_recording(path)) {
+		ui__error("Cannot write %s: it is %s recording.\n", path,
+			  output_file__is_same(path, input_name ?: "perf.data") ? "the" : "a");
 		return -EINVAL;
 	}
 	if (export != exports && *exports->path && output_file__is_same(path, *exports->path)) {
@@ -106,9 +108,11 @@ static int prepare_export(struct export *export)
 
 int type_views__setup(bool *data_type, bool preempted)
 {
+	bool to_stdout[ARRAY_SIZE(exports)];
+
 	/* The browser's layout shows data sources, and a key can bring it up at any time. */
 	type_profile.keep_details |= use_browser && isatty(STDOUT_FILENO);
-	if (!wants_text() && !type_views__wants_files())
+	if (!wants_text() && !wants_files())
 		return 0;
 	if (preempted || dump_trace) {
 		ui__error("A view or an export of data types cannot be combined with %s.\n",
@@ -117,8 +121,11 @@ int type_views__setup(bool *data_type, bool preempted)
 		return -EINVAL;
 	}
 
+	/* Once an export has taken standard output, its other names cannot be told. */
+	for (size_t i = 0; i < ARRAY_SIZE(exports); i++)
+		to_stdout[i] = *exports[i].path && output_file__is_stdout(*exports[i].path);
 	for (size_t i = 0; i < ARRAY_SIZE(exports); i++) {
-		int err = *exports[i].path ? prepare_export(&exports[i]) : 0;
+		int err = *exports[i].path ? prepare_export(&exports[i], to_stdout[i]) : 0;
 
 		if (err)
 			return err;
@@ -127,7 +134,7 @@ int type_views__setup(bool *data_type, bool preempted)
 	/* Only annotate's layout has a browser. */
 	if (type_view_options.sharing || type_view_options.advice || is_stdout_taken() ||
 	    (type_view_options.layout && !data_type) ||
-	    (type_views__wants_files() && use_browser < 0))
+	    (wants_files() && use_browser < 0))
 		use_browser = 0;
 	if (data_type) {
 		export_only = !*data_type && !wants_text();
@@ -215,10 +222,15 @@ int type_views__show(const char *name, float min_percent)
 	struct tf_arena arena = {};
 	int err;
 
-	if (!prints && !type_views__wants_files())
+	if (!prints && !wants_files())
 		return 0;
+	if (session_done()) {
+		ui__error("Interrupted before all samples were read: no view or export is made.\n");
+		return -EINTR;
+	}
 
-	err = type_ranking__init(&ranking, name, min_percent, &arena);
+	err = type_profile__link_globals() ?:
+	      type_ranking__init(&ranking, name, min_percent, &arena);
 	if (!err && prints)
 		err = print_views(&ranking, name, &arena);
 	if (err)

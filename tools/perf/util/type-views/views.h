@@ -56,9 +56,6 @@ int type_views__setup(bool *data_type, bool preempted);
  */
 int type_views__show(const char *name, float min_percent);
 
-/* Whether an export was asked for. */
-bool type_views__wants_files(void);
-
 #else /* HAVE_LIBDW_SUPPORT */
 
 #define TYPE_VIEW_OPTIONS
@@ -72,11 +69,6 @@ static inline int type_views__show(const char *name __maybe_unused,
 				   float min_percent __maybe_unused)
 {
 	return 0;
-}
-
-static inline bool type_views__wants_files(void)
-{
-	return false;
 }
 
 #endif /* HAVE_LIBDW_SUPPORT */

@@ -29,6 +29,7 @@ from typing import Iterator, Optional, Sequence
 
 PID = 4242
 PAGE = 4096
+WATCHED_BYTES = 8
 LOAD_BASE, LOAD_STRIDE = 0x555555554000, 1 << 32
 MACHINES = {3: "i686", 21: "ppc64le", 62: "x86_64", 183: "aarch64", 243: "riscv64"}
 
@@ -40,11 +41,13 @@ SAMPLE_CPU, SAMPLE_PERIOD, SAMPLE_WEIGHT, SAMPLE_DATA_SRC = 1 << 7, 1 << 8, 1 <<
 
 LOAD, STORE, HIT, MISS = 2, 4, 2 << 5, 4 << 5
 L1, L3, RAM, HITM = 0x8 << 5, 0x40 << 5, 0x80 << 5, 0x10 << 19
+FORWARDED = 1 << 38
 DATA_SOURCES = {
     "load-l1": LOAD | L1 | HIT,
     "load-l3": LOAD | L3 | HIT,
     "load-ram": LOAD | RAM | HIT,
     "load-hitm": LOAD | L3 | HIT | HITM,
+    "load-forwarded": LOAD | L3 | HIT | FORWARDED,
     "store-l1": STORE | L1 | HIT,
     "store-miss": STORE | L1 | MISS,
 }
@@ -61,16 +64,21 @@ class Event:
     precise: int = 0
     breakpoint_type: int = 0
     exact: bool = False
+    first_id: int = 1
 
 
 EVENTS = {
     "precise": Event(0, 0, precise=3, exact=True),
     "precise-misses": Event(0, 3, precise=3, exact=True),
     "imprecise": Event(0, 0),
+    "precise-in-name": Event(0, 0, precise=3),
+    "unknown-pmu": Event(42, 2),
+    "from-trace": Event(0, 1, first_id=1000000000),
     "cpu-clock": Event(1, 0),
     "task-clock": Event(1, 1, precise=3),
     "page-faults": Event(1, 2),
     "breakpoint": Event(5, 0, breakpoint_type=3),
+    "write-breakpoint": Event(5, 0, breakpoint_type=2),
 }
 
 
@@ -175,17 +183,19 @@ class Sample:
     addr: Optional[int] = None
     weight: Optional[int] = None
     src: Optional[int] = None
+    exact: Optional[int] = None
 
-    def fields(self) -> list[tuple[int, Optional[int]]]:
+    def fields(self, first_id: int = 1) -> list[tuple[int, Optional[int]]]:
         """Each is eight bytes, and they are in the kernel's order."""
         return [(SAMPLE_IP, self.binary.bias + self.address), (SAMPLE_TID, self.tid << 32 | PID),
-                (SAMPLE_TIME, self.time), (SAMPLE_ADDR, self.addr), (SAMPLE_ID, self.event + 1),
-                (SAMPLE_CPU, self.cpu), (SAMPLE_PERIOD, self.period),
+                (SAMPLE_TIME, self.time), (SAMPLE_ADDR, self.addr),
+                (SAMPLE_ID, first_id + self.event), (SAMPLE_CPU, self.cpu), (SAMPLE_PERIOD, self.period),
                 (SAMPLE_WEIGHT, self.weight), (SAMPLE_DATA_SRC, self.src)]
 
     def records(self, sample_type: int, event: Event) -> bytes:
-        misc = (MISC_KERNEL if self.binary.kernel else MISC_USER) | MISC_EXACT_IP * event.exact
-        values = [value or 0 for bit, value in self.fields() if bit & sample_type]
+        exact = event.exact if self.exact is None else self.exact
+        misc = (MISC_KERNEL if self.binary.kernel else MISC_USER) | MISC_EXACT_IP * exact
+        values = [value or 0 for bit, value in self.fields(event.first_id) if bit & sample_type]
         return record(RECORD_SAMPLE, misc, struct.pack(f"<{len(values)}Q", *values)) * self.count
 
 
@@ -212,8 +222,9 @@ def features(machine: str, cpus: int, cacheline: Optional[int]) -> dict[int, byt
 
 
 def attribute(event: Event, sample_type: int, id_at: int) -> bytes:
-    attr = struct.pack("<IIQQQQQII", event.type, 128, event.config, 1, sample_type, 0,
-                       event.precise << 15, 0, event.breakpoint_type)
+    attr = struct.pack("<IIQQQQQIIQQ", event.type, 128, event.config, 1, sample_type, 0,
+                       event.precise << 15, 0, event.breakpoint_type,
+                       0, WATCHED_BYTES if event.breakpoint_type else 0)
     return attr.ljust(128, b"\0") + struct.pack("<QQ", id_at, 8)
 
 
@@ -234,7 +245,8 @@ def write(path: Path, samples: Sequence[Sample], events: Sequence[str] = ("preci
     sample_type = sum({bit for sample in samples for bit, value in sample.fields()
                        if value is not None})
     header_size = 104
-    ids = b"".join(struct.pack("<Q", number + 1) for number in range(len(events)))
+    ids = b"".join(struct.pack("<Q", EVENTS[name].first_id + number)
+                   for number, name in enumerate(events))
     attrs = b"".join(attribute(EVENTS[name], sample_type, header_size + 8 * number)
                      for number, name in enumerate(events))
     data = data_section(samples, [EVENTS[name] for name in events], sample_type)

@@ -16,6 +16,7 @@ terminal() {
 # shellcheck disable=SC2317 # called at exit
 cleanup() {
 	terminal kill-server 2>/dev/null
+	jobs -p | xargs -r kill
 }
 
 # Each command has a session of its own, so that none waits for the last to end.

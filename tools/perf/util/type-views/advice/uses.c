@@ -10,6 +10,7 @@
 #include <string.h>
 
 #include "util/symbol.h"
+#include "util/type-profile/types.h"
 #include "advice.h"
 
 #define MOST_USES		256U
@@ -35,34 +36,30 @@ struct indexed_access {
 struct function_site {
 	struct sampled_function function;
 	const struct type_site *site;
-	struct typeflow *flow;
 };
 
 struct function_sites {
 	struct function_site *sites;
 	size_t count;
+	struct tf_arena *arena;
 };
 
-static int add_sites(struct function_sites *list, struct typeflow *flow,
-		     const struct type_site *site, struct tf_arena *arena)
+static int add_site(struct type_site *site, void *context)
 {
-	for (; site; site = site->next) {
-		struct function_site *entry;
+	struct function_sites *list = context;
+	struct function_site *entry;
 
-		if (!site->sym || site->outcome >= TF_NR_CLASSES ||
-		    site->outcome == TF_CLASS_ASSEMBLY || site->outcome == TF_CLASS_NO_DEBUG_INFO)
-			continue;
+	if (!site->sym || !site->dso->nr_typed || site->outcome >= TF_NR_CLASSES ||
+	    site->outcome == TF_CLASS_ASSEMBLY || site->outcome == TF_CLASS_NO_DEBUG_INFO)
+		return 0;
 
-		entry = tf_arena__append(arena, list->sites, list->count);
-		if (!entry || typeflow__accesses(flow, site->answer.instruction,
-						 &entry->function.answers,
-						 &entry->function.nr_answers))
-			return -ENOMEM;
-		entry->function.name = site->sym->name;
-		entry->site = site;
-		entry->flow = flow;
-	}
-	return 0;
+	entry = tf_arena__append(list->arena, list->sites, list->count);
+	if (!entry)
+		return -ENOMEM;
+	entry->function.name = site->sym->name;
+	entry->site = site;
+	return typeflow__accesses(site->flow, site->answer.instruction, &entry->function.answers,
+				  &entry->function.nr_answers);
 }
 
 static int by_function(const void *left, const void *right)
@@ -87,6 +84,22 @@ static void index_access(struct use_index *index, const struct tf_answer *answer
 		*entry = (struct indexed_access){ answer, function, site };
 }
 
+static int index_unsampled(struct use_index *index, const struct tf_answer *answers, size_t count,
+			   const struct sampled_function *function, struct tf_arena *arena)
+{
+	for (size_t i = 0; i < count; i++) {
+		struct tf_answer answer = answers[i], *kept;
+		struct sampled_type *type;
+
+		if (sampled_types__import(&answer, &type))
+			return -ENOMEM;
+		kept = type ? tf_arena__dup(arena, &answer, sizeof(answer)) : NULL;
+		if (kept)
+			index_access(index, kept, function, NULL, arena);
+	}
+	return 0;
+}
+
 static int index_function(struct use_index *index, const struct function_site *entry,
 			  struct tf_arena *arena)
 {
@@ -94,14 +107,10 @@ static int index_function(struct use_index *index, const struct function_site *e
 	struct tf_answer *escapes;
 	size_t nr_escapes;
 
-	if (typeflow__escapes(entry->flow, entry->site->answer.instruction, arena, &escapes,
-			      &nr_escapes))
-		return -ENOMEM;
-	for (size_t i = 0; i < function->nr_answers; i++)
-		index_access(index, &function->answers[i], function, NULL, arena);
-	for (size_t i = 0; i < nr_escapes; i++)
-		index_access(index, &escapes[i], function, NULL, arena);
-	return 0;
+	return typeflow__escapes(entry->site->flow, entry->site->answer.instruction, arena,
+				 &escapes, &nr_escapes) ?:
+	       index_unsampled(index, function->answers, function->nr_answers, function, arena) ?:
+	       index_unsampled(index, escapes, nr_escapes, function, arena);
 }
 
 static int index_functions(struct use_index *index, struct function_sites *list,
@@ -136,23 +145,10 @@ static int by_use(const void *left, const void *right)
 
 int use_index__init(struct use_index *index, struct tf_arena *arena)
 {
-	struct function_sites list = {};
-	const struct sampled_type *type;
-	const struct sampled_dso *dso;
+	struct function_sites list = { .arena = arena };
 
 	*index = (struct use_index){};
-	list_for_each_entry(dso, &type_profile.dsos, node) {
-		struct typeflow *flow = NULL;
-
-		list_for_each_entry(type, &dso->types, node) {
-			flow = type->flow;
-			if (add_sites(&list, flow, type->sites, arena))
-				return -ENOMEM;
-		}
-		if (flow && add_sites(&list, flow, dso->untyped, arena))
-			return -ENOMEM;
-	}
-	if (index_functions(index, &list, arena))
+	if (type_profile__visit_sites(add_site, &list) || index_functions(index, &list, arena))
 		return -ENOMEM;
 	sort_array(index->accesses, index->count, by_use);
 	return arena->exhausted ? -ENOMEM : 0;

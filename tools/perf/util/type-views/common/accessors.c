@@ -20,7 +20,7 @@
 
 static bool is_in_kernel(const struct type_site *site)
 {
-	return dso__kernel(site->type->dso->dso) != DSO_SPACE__USER;
+	return dso__kernel(site->dso->dso) != DSO_SPACE__USER;
 }
 
 u32 type_detail__accessor(const struct type_detail *detail, const struct type_site *site)
@@ -39,20 +39,19 @@ u64 type_site__array_size(const struct type_site *site)
 	return path_array_size(answer->path);
 }
 
-/* The address of a global that the file imports is made up. */
+/* The address of a global that no sampled code defines is made up. */
 static bool has_fixed_place(const struct type_site *site)
 {
-	const struct tf_answer *answer = &site->answer;
+	const struct type_site *global = site->global;
 
-	return answer->storage == TF_STORAGE_GLOBAL && answer->global_size &&
-	       !type_site__array_size(site) &&
-	       tf_image__region(typeflow__image(site->type->flow), answer->global_address) !=
+	return global && global->answer.global_size && !type_site__array_size(site) &&
+	       tf_image__region(typeflow__image(global->flow), global->answer.global_address) !=
 	       TF_REGION_IMPORT;
 }
 
 static void locate(struct data_access *access, const struct type_detail *detail)
 {
-	const struct tf_answer *answer = &access->site->answer;
+	const struct type_site *site = access->site;
 
 	access->located = true;
 	access->space.owner = access->process;
@@ -61,10 +60,10 @@ static void locate(struct data_access *access, const struct type_detail *detail)
 		access->address = detail->phys_address;
 	} else if (detail->address) {
 		access->address = detail->address;
-	} else if (has_fixed_place(access->site)) {
+	} else if (has_fixed_place(site)) {
 		/* Files are loaded at page boundaries, so their lines are those of memory. */
-		access->space.file = access->site->type->dso->dso;
-		access->address = answer->global_address + answer->offset;
+		access->space.file = site->global->dso->dso;
+		access->address = site->global->answer.global_address + site->answer.offset;
 	} else {
 		access->located = false;
 	}

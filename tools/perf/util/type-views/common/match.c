@@ -90,7 +90,14 @@ static bool has_own_name(const struct sampled_type *type, const char *name)
 
 bool sampled_type__matches(const struct sampled_type *type, const char *name)
 {
-	return !name || has_own_name(type, name) || tf_type__has_alias(type->type, name);
+	if (!name || has_own_name(type, name))
+		return true;
+
+	for (size_t i = 0; i < type->nr_parts; i++) {
+		if (tf_type__has_alias(type->parts[i].type, name))
+			return true;
+	}
+	return false;
 }
 
 /* Without keyword, scopes and template arguments. */
@@ -172,12 +179,11 @@ bool type_profile__has_match(const char *name)
 		/* Its types are not known yet. */
 		if (dso->tracked)
 			return true;
-
-		list_for_each_entry(type, &dso->types, node) {
-			if (sampled_type__matches(type, name))
-				return true;
-			offers__add(offers, (struct offer){ type, distance(type->name, name) });
-		}
+	}
+	list_for_each_entry(type, &type_profile.types, node) {
+		if (sampled_type__matches(type, name))
+			return true;
+		offers__add(offers, (struct offer){ type, distance(type->name, name) });
 	}
 	offers__show(offers, name);
 	return false;

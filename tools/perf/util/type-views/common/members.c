@@ -8,6 +8,7 @@
 #include <stdint.h>
 #include <string.h>
 
+#include "util/type-profile/types.h"
 #include "members.h"
 
 int compare_members(const struct tf_member *a, const struct tf_member *b)
@@ -61,13 +62,14 @@ static int by_path(const void *left, const void *right)
 }
 
 int site_span__init(struct site_span *span, const struct sampled_type *type,
-		    const struct type_slice *slice, struct tf_arena *arena)
+		    const struct type_slice *slice, const struct sampled_dso *dso,
+		    struct tf_arena *arena)
 {
 	const struct type_site *site, **entry;
 
 	*span = (struct site_span){};
 	sampled_type__for_each_site(type, site) {
-		if (slice && !type_slice__has(slice, site))
+		if ((slice && !type_slice__has(slice, site)) || (dso && site->dso != dso))
 			continue;
 		entry = tf_arena__append(arena, span->sites, span->nr_sites);
 		if (!entry)
@@ -95,13 +97,6 @@ bool site_span__goes_below(struct site_span span, u32 depth)
 {
 	/* A path sorts before those that continue it. */
 	return span.nr_sites && step_at(span.sites[span.nr_sites - 1], depth);
-}
-
-const struct tf_type *aggregate_in(const struct tf_type *type)
-{
-	for (int i = 0; i < TF_MAX_TYPE_DEPTH && type && type->kind == TF_KIND_ARRAY; i++)
-		type = tf_type__target(type);
-	return tf_type__is_aggregate(type) ? type : NULL;
 }
 
 const struct tf_type *member_aggregate(const struct tf_member *member)

@@ -18,9 +18,10 @@ struct site_span {
 	size_t nr_sites;
 };
 
-/* The sites of @type, or only those of @slice if it is given. */
+/* The sites of @type, only those of @slice and of @dso where these are given. */
 int site_span__init(struct site_span *span, const struct sampled_type *type,
-		    const struct type_slice *slice, struct tf_arena *arena);
+		    const struct type_slice *slice, const struct sampled_dso *dso,
+		    struct tf_arena *arena);
 
 /*
  * Takes from the front of @span the sites whose paths have @member at @depth.
@@ -41,9 +42,7 @@ static inline u64 member_bits(const struct tf_member *member)
 	return member->bit_size ?: member->size * 8;
 }
 
-/* The struct or union that @type is, or is an array of; else NULL. */
-const struct tf_type *aggregate_in(const struct tf_type *type);
-/* The same for the type of @member. */
+/* The struct or union that a member is, or is an array of; else NULL. */
 const struct tf_type *member_aggregate(const struct tf_member *member);
 
 /* What stands between the spelling of a type and a name: a space, or nothing. */

@@ -5,6 +5,7 @@
  * .debug_aranges, which clang omits, so the units' ranges are gathered here.
  */
 #include <elfutils/libdw.h>
+#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -98,7 +99,10 @@ const char *source_lines__find(struct source_lines *lines, struct typeflow *flow
 	if (table && table->nr_ranges)
 		range = bsearch(&address, table->ranges, table->nr_ranges, sizeof(*range), locate);
 
+	/* libdw does not tell a lack of memory from a lack of lines, but malloc() does. */
+	errno = 0;
 	line = range ? dwarf_getsrc_die(&range->unit, address) : NULL;
+	arena->exhausted |= !line && errno == ENOMEM;
 	file = line ? dwarf_linesrc(line, NULL, NULL) : NULL;
 	if (!file || dwarf_lineno(line, &number))
 		return "";

@@ -2,6 +2,7 @@
 /* Adds up the profile's samples, and ranks and slices its types for the views. */
 #include <errno.h>
 #include <inttypes.h>
+#include <linux/kernel.h>
 #include <linux/perf_event.h>
 #include <stdlib.h>
 #include <string.h>
@@ -13,6 +14,8 @@
 #include "match.h"
 #include "tally.h"
 
+#define DSOS_NAMED 3
+
 struct ranked_type {
 	struct sampled_type *type;
 	double percent;
@@ -23,7 +26,7 @@ bool type_detail__is_hitm(const struct type_detail *detail)
 	union perf_mem_data_src source = { .val = detail->data_src };
 
 	return (source.mem_snoop & PERF_MEM_SNOOP_HITM) ||
-	       (source.mem_snoopx & PERF_MEM_SNOOPX_PEER);
+	       (source.mem_snoopx & (PERF_MEM_SNOOPX_PEER | PERF_MEM_SNOOPX_FWD));
 }
 
 static void add_data_source(struct access_tally *tally, const struct type_detail *detail)
@@ -95,7 +98,7 @@ static double largest_share(const struct sampled_type *type)
 	double largest = 0;
 
 	evlist__for_each_entry(type_profile.session->evlist, evsel) {
-		double share = percent_of(sampled_type__count(type, evsel).period,
+		double share = percent_of(sampled_type__count(type, evsel, NULL).period,
 					  type_profile__totals(evsel)->all.period);
 
 		largest = max(largest, share);
@@ -116,20 +119,17 @@ int type_ranking__init(struct type_ranking *ranking, const char *name, float min
 {
 	struct ranked_type *ranked = NULL, *entry;
 	struct sampled_type *type;
-	struct sampled_dso *dso;
 	size_t count = 0;
 
-	list_for_each_entry(dso, &type_profile.dsos, node) {
-		list_for_each_entry(type, &dso->types, node) {
-			double percent = largest_share(type);
+	list_for_each_entry(type, &type_profile.types, node) {
+		double percent = largest_share(type);
 
-			if (percent < min_percent || (name && !sampled_type__matches(type, name)))
-				continue;
-			entry = tf_arena__append(arena, ranked, count);
-			if (!entry)
-				return -ENOMEM;
-			*entry = (struct ranked_type){ type, percent };
-		}
+		if (percent < min_percent || !sampled_type__matches(type, name))
+			continue;
+		entry = tf_arena__append(arena, ranked, count);
+		if (!entry)
+			return -ENOMEM;
+		*entry = (struct ranked_type){ type, percent };
 	}
 	sort_array(ranked, count, by_falling_share);
 
@@ -142,16 +142,24 @@ int type_ranking__init(struct type_ranking *ranking, const char *name, float min
 	return 0;
 }
 
-const char *sampled_type__dso_name(const struct sampled_type *type)
+const char *sampled_type__dso_names(const struct sampled_type *type, struct tf_arena *arena)
 {
-	return dso__long_name(type->dso->dso);
+	size_t named = min_t(size_t, type->nr_parts, DSOS_NAMED);
+	const char *text = "";
+
+	for (size_t i = 0; i < named; i++)
+		text = view_text(arena, "%s%s%s", text, i ? ", " : "",
+				 dso__long_name(type->parts[i].dso->dso));
+	if (named == type->nr_parts)
+		return text;
+	return view_text(arena, "%s and %zu more", text, type->nr_parts - named);
 }
 
 const char *sampled_type__title(const struct sampled_type *type, const char *view,
 				struct tf_arena *arena)
 {
 	return view_text(arena, "%s '%s' in %s (%" PRIu64 " sample%s):", view, type->name,
-			 sampled_type__dso_name(type), type->count.nr_samples,
+			 sampled_type__dso_names(type, arena), type->count.nr_samples,
 			 plural(type->count.nr_samples));
 }
 

@@ -57,7 +57,8 @@ bool type_slice__next(struct type_slice *slice);
 int type_ranking__init(struct type_ranking *ranking, const char *name, float min_percent,
 		       struct tf_arena *arena);
 
-const char *sampled_type__dso_name(const struct sampled_type *type);
+/* The paths of the DSOs in which it has the most samples. */
+const char *sampled_type__dso_names(const struct sampled_type *type, struct tf_arena *arena);
 
 /* "Advice for 'struct conn' in /bin/server (12 samples):", where @view is the first two words. */
 const char *sampled_type__title(const struct sampled_type *type, const char *view,

@@ -37,8 +37,10 @@ static void write_tally(struct json_writer *json, const struct access_tally *tal
 	json__number(json, "loads", tally->loads.nr_samples);
 	json__number(json, "stores", tally->stores.nr_samples);
 	json__number(json, "period", total.period);
-	if (total.weight)
+	if (total.weight) {
 		json__number(json, "weight", total.weight);
+		json__number(json, "weighted", total.nr_weighted);
+	}
 	if (tally->nr_sourced || tally->nr_hitm) {
 		json__number(json, "sourced", tally->nr_sourced);
 		json__number(json, "misses", tally->nr_misses);
@@ -165,7 +167,7 @@ static int write_type(struct page *page, struct sampled_type *type)
 	tf_arena__reset(&page->arena);
 	json__open(json, NULL, '{');
 	json__string(json, "name", type->name);
-	json__string(json, "dso", sampled_type__dso_name(type));
+	json__string(json, "dso", sampled_type__dso_names(type, &page->arena));
 	json__number(json, "size", type->type->size);
 	write_findings(page, type);
 	err = write_slices(page, type) ?: write_advice(page, type);

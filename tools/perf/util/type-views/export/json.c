@@ -65,7 +65,7 @@ static void write_event_totals(struct json_writer *json, struct evsel *evsel,
 {
 	json__string(json, "event", evsel__name(evsel));
 	json__number(json, "total_samples", count->nr_samples);
-	json__number(json, "total_period", count->period);
+	json__number(json, "total_period", count->raw_period);
 }
 
 void json__recording(struct json_writer *json)
@@ -82,7 +82,7 @@ void json__recording(struct json_writer *json)
 		json__open(json, NULL, '{');
 		write_event_totals(json, evsel, &totals->all);
 		json__number(json, "typed_samples", totals->outcomes[TF_CLASS_TYPED].nr_samples);
-		json__number(json, "typed_period", totals->outcomes[TF_CLASS_TYPED].period);
+		json__number(json, "typed_period", totals->outcomes[TF_CLASS_TYPED].raw_period);
 		json__close(json, '}');
 	}
 	json__close(json, ']');
@@ -163,16 +163,18 @@ static void write_sample(struct json_writer *json, struct site_span *span)
 	json__number(json, "offset", first->answer.offset);
 	json__number(json, "nr_samples_load", tally.loads.nr_samples);
 	json__number(json, "nr_samples_store", tally.stores.nr_samples);
-	json__number(json, "period_load", tally.loads.period);
-	json__number(json, "period_store", tally.stores.period);
+	json__number(json, "period_load", tally.loads.raw_period);
+	json__number(json, "period_store", tally.stores.raw_period);
 	json__string(json, "member", hottest->answer.path->text);
 	if (on_stack.nr_samples) {
 		json__number(json, "nr_samples_stack", on_stack.nr_samples);
-		json__number(json, "period_stack", on_stack.period);
+		json__number(json, "period_stack", on_stack.raw_period);
 	}
 	if (tally.loads.weight || tally.stores.weight) {
 		json__number(json, "weight_load", tally.loads.weight);
 		json__number(json, "weight_store", tally.stores.weight);
+		json__number(json, "nr_weighted_load", tally.loads.nr_weighted);
+		json__number(json, "nr_weighted_store", tally.stores.nr_weighted);
 	}
 	if (tally.nr_sourced || tally.nr_hitm) {
 		json__number(json, "nr_samples_sourced", tally.nr_sourced);
@@ -189,7 +191,7 @@ static void write_histograms(struct json_writer *json, const struct sampled_type
 	json__open(json, "histograms", '[');
 	while (span.nr_sites) {
 		struct evsel *evsel = span.sites[0]->evsel;
-		struct type_count count = sampled_type__count(type, evsel);
+		struct type_count count = sampled_type__count(type, evsel, span.sites[0]->dso);
 
 		json__open(json, NULL, '{');
 		write_event_totals(json, evsel, &count);
@@ -202,14 +204,15 @@ static void write_histograms(struct json_writer *json, const struct sampled_type
 	json__close(json, ']');
 }
 
-static int write_type(struct exporter *exporter, const struct sampled_type *type)
+static int write_type(struct exporter *exporter, const struct sampled_type *type,
+		      const struct sampled_dso *dso)
 {
 	struct json_writer *json = &exporter->json;
 	struct site_span sites;
 
 	tf_arena__reset(&exporter->arena);
 	exporter->nr_members = 0;
-	if (site_span__init(&sites, type, NULL, &exporter->arena))
+	if (site_span__init(&sites, type, NULL, dso, &exporter->arena))
 		return -ENOMEM;
 
 	json__open(json, NULL, '{');
@@ -242,12 +245,12 @@ static int write_dso(struct exporter *exporter, const struct sampled_dso *dso,
 	bool opened = false;
 
 	for (size_t i = 0; i < ranking->nr_types; i++) {
-		if (ranking->types[i]->dso != dso)
+		if (!sampled_type__part(ranking->types[i], dso))
 			continue;
 		if (!opened)
 			open_dso(&exporter->json, dso->dso);
 		opened = true;
-		if (write_type(exporter, ranking->types[i]))
+		if (write_type(exporter, ranking->types[i], dso))
 			return -ENOMEM;
 	}
 	if (opened) {

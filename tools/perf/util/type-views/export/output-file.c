@@ -12,10 +12,16 @@
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
+#include <linux/ctype.h>
+#include <linux/string.h>
 
+#include "util/header.h"
 #include "output-file.h"
 
 #define MOST_LINKS	40
+
+/* The file that is being written, or "". */
+static char temporary[PATH_MAX];
 
 static bool is_same_inode(const struct stat *a, const struct stat *b)
 {
@@ -28,15 +34,6 @@ bool output_file__is_stdout(const char *path)
 
 	return !strcmp(path, "-") ||
 	       (!stat(path, &file) && !fstat(STDOUT_FILENO, &out) && is_same_inode(&file, &out));
-}
-
-bool output_file__is_same(const char *path, const char *other)
-{
-	struct stat a, b;
-
-	if (stat(path, &a) || stat(other, &b))
-		return !strcmp(path, other);
-	return S_ISREG(a.st_mode) && is_same_inode(&a, &b);
 }
 
 /* The file called @name in the folder of @path; both buffers hold PATH_MAX bytes. */
@@ -74,6 +71,50 @@ static bool is_special(const char *path)
 	struct stat file;
 
 	return !stat(path, &file) && !S_ISREG(file.st_mode);
+}
+
+/* Where @path leads, whether or not a file is there yet: a folder, and a name in @target. */
+static const char *locate(const char *path, char *target, struct stat *folder)
+{
+	char name[PATH_MAX];
+
+	if (follow_links(path, target) || sibling(name, target, ".") || stat(name, folder))
+		return NULL;
+	return strrchr(target, '/') ? strrchr(target, '/') + 1 : target;
+}
+
+bool output_file__is_same(const char *path, const char *other)
+{
+	char target[PATH_MAX], other_target[PATH_MAX];
+	struct stat a, b;
+	const char *name = locate(path, target, &a), *other_name = locate(other, other_target, &b);
+
+	return name && other_name && is_same_inode(&a, &b) && !strcmp(name, other_name) &&
+	       !is_special(path);
+}
+
+static bool has_perf_magic(const char *path)
+{
+	FILE *file = is_special(path) ? NULL : fopen(path, "re");
+	u64 magic;
+	bool found = file && fread(&magic, sizeof(magic), 1, file) && is_perf_magic(magic);
+
+	if (file)
+		fclose(file);
+	return found;
+}
+
+bool output_file__is_recording(const char *path)
+{
+	char target[PATH_MAX], header[PATH_MAX];
+	struct stat folder;
+	const char *name = locate(path, target, &folder);
+
+	/* A recording with --threads is a folder: "data", and "data.N" with the bare samples. */
+	if (name && strstarts(name, "data.") && isdigit(name[strlen("data.")]) &&
+	    !sibling(header, target, "data"))
+		return has_perf_magic(header) || has_perf_magic(path);
+	return has_perf_magic(path);
 }
 
 int output_file__check(const char *path)
@@ -118,7 +159,7 @@ int output_file__write_fd(int fd, output_writer_t writer, void *context)
 	return err;
 }
 
-static int inherit_mode(const char *temporary, const char *target)
+static int inherit_mode(const char *target)
 {
 	mode_t mask = umask(0);
 	struct stat old;
@@ -133,22 +174,28 @@ static int inherit_mode(const char *temporary, const char *target)
 	return chmod(temporary, old.st_mode & 0777) ? -errno : 0;
 }
 
+static void remove_temporary(void)
+{
+	if (*temporary)
+		unlink(temporary);
+	*temporary = '\0';
+}
+
 static int replace(const char *target, output_writer_t writer, void *context)
 {
-	char temporary[PATH_MAX];
 	int fd, err = sibling(temporary, target, ".perf-export-XXXXXX");
 
-	if (err)
-		return err;
-	fd = mkostemp(temporary, O_CLOEXEC);
-	if (fd < 0)
-		return -errno;
+	/* libdw calls exit() when it runs out of memory. */
+	if (err || atexit(remove_temporary))
+		return err ?: -ENOMEM;
 
-	err = output_file__write_fd(fd, writer, context) ?: inherit_mode(temporary, target);
+	fd = mkostemp(temporary, O_CLOEXEC);
+	err = output_file__write_fd(fd, writer, context) ?: inherit_mode(target);
 	if (!err && rename(temporary, target))
 		err = -errno;
-	if (err)
-		unlink(temporary);
+	if (!err || fd < 0)
+		*temporary = '\0';
+	remove_temporary();
 	return err;
 }
 

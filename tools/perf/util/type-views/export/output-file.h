@@ -15,6 +15,9 @@ bool output_file__is_stdout(const char *path);
 /* Whether both paths lead to one file, or would. */
 bool output_file__is_same(const char *path, const char *other);
 
+/* Whether @path is a perf.data, or a part of one that is a folder. */
+bool output_file__is_recording(const char *path);
+
 /* Finds out early, and without changing it, whether @path can be written. */
 int output_file__check(const char *path);
 

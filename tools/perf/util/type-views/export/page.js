@@ -33,6 +33,7 @@ const sum = (items, value) => items.reduce((total, item) => total + value(item),
 const percent = share => (100 * share).toFixed(share < 0.001 ? 2 : 1) + "%";
 const counted = (n, noun) => `${numbers.format(n)} ${noun}${n === 1 ? "" : "s"}`;
 const place = bits => bits % 8 ? `${Math.floor(bits / 8)}:${bits % 8}` : `${bits / 8}`;
+const withoutFolders = paths => paths.replace(/[^,]*\//g, " ").trim();
 const samples = tally => (tally.loads || 0) + (tally.stores || 0);
 const ratio = (part, whole) => whole ? part / whole : 0;
 const shareOfType = row => ratio(row.period || 0, view.slice.rows[0].period);
@@ -80,7 +81,7 @@ function typeButton(type, largest) {
 		element("span", { class: "about" },
 			tag(type.findings.length, certain ? "sharing" : "sharing?"),
 			tag(type.advised, "advice"),
-			`${counted(type.size, "byte")}, ${type.dso.split("/").pop()}`),
+			`${counted(type.size, "byte")}, ${withoutFolders(type.dso)}`),
 		element("span", { class: "bar", style: `width: ${100 * ratio(share, largest)}%` }));
 }
 
@@ -224,7 +225,8 @@ function tallyColumns() {
 		["Loads", tally => tally.loads],
 		["Stores", tally => tally.stores],
 		whole.weight &&
-			["Latency", tally => Math.round((tally.weight || 0) / samples(tally))],
+			["Latency", tally =>
+				tally.weighted ? Math.round(tally.weight / tally.weighted) : ""],
 		whole.sourced && ["L1 miss",
 			tally => tally.sourced ? percent(tally.misses / tally.sourced) : ""],
 		whole.hitm && ["HITM", tally => tally.hitm || 0],

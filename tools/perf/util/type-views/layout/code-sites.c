@@ -6,6 +6,7 @@
 #include <stdlib.h>
 
 #include "util/symbol.h"
+#include "util/type-profile/types.h"
 #include "layout.h"
 
 static int by_place(const void *left, const void *right)
@@ -54,15 +55,19 @@ static int add_function(struct code_sites *code, const struct type_layout *layou
 	const struct tf_answer *answers;
 	size_t count;
 
-	if (typeflow__accesses(site->type->flow, site->answer.instruction, &answers, &count))
+	if (typeflow__accesses(site->flow, site->answer.instruction, &answers, &count))
 		return -ENOMEM;
 
 	for (size_t i = 0; i < count; i++) {
 		u64 ip = site->ip + answers[i].instruction - site->answer.instruction;
+		struct tf_answer answer = answers[i];
+		struct sampled_type *type;
 
+		if (sampled_types__import(&answer, &type))
+			return -ENOMEM;
 		/* A function's cold part is another symbol. */
 		if (ip >= site->sym->start && ip < site->sym->end &&
-		    row_holds(layout, row, &answers[i]))
+		    row_holds(layout, row, &answer))
 			append(code, site, ip, layout->arena);
 	}
 	return 0;
@@ -137,6 +142,6 @@ const char *code_site__source(const struct code_site *code, struct source_lines 
 {
 	const struct type_site *site = code->site;
 
-	return source_lines__find(lines, site->type->flow,
+	return source_lines__find(lines, site->flow,
 				  site->answer.instruction + code->ip - site->ip, arena);
 }

@@ -278,7 +278,7 @@ int type_layout__init(struct type_layout *layout, const struct type_slice *slice
 	bool aggregate = tf_type__is_aggregate(scope.type);
 
 	*layout = (struct type_layout){ .slice = *slice, .arena = arena };
-	if (site_span__init(&scope.sites, slice->type, slice, arena))
+	if (site_span__init(&scope.sites, slice->type, slice, /*dso=*/NULL, arena))
 		return -ENOMEM;
 
 	add_row(&builder, NULL, (struct layout_row){

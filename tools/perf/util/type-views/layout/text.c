@@ -51,7 +51,8 @@ static void fill_samples(const struct type_layout *layout, const struct access_t
 	columns->of_profile = view_text(arena, "%.2f%%", percent_of(total.period, all_period));
 	columns->loads = view_text(arena, "%" PRIu64, tally->loads.nr_samples);
 	columns->stores = view_text(arena, "%" PRIu64, tally->stores.nr_samples);
-	columns->latency = view_text(arena, "%" PRIu64, total.weight / total.nr_samples);
+	if (total.nr_weighted)
+		columns->latency = view_text(arena, "%" PRIu64, total.weight / total.nr_weighted);
 	columns->hitm = view_text(arena, "%" PRIu64, tally->nr_hitm);
 	if (tally->nr_sourced) {
 		columns->misses = view_text(arena, "%.1f%%",
@@ -98,8 +99,8 @@ const char *type_layout__title(const struct type_layout *layout)
 
 	return view_text(layout->arena, "Layout of '%s'%s in %s (%" PRIu64 " sample%s of %s)",
 			 slice->type->name, slice->on_stack ? " on the stack" : "",
-			 sampled_type__dso_name(slice->type), nr_samples, plural(nr_samples),
-			 evsel__name(slice->evsel));
+			 sampled_type__dso_names(slice->type, layout->arena), nr_samples,
+			 plural(nr_samples), evsel__name(slice->evsel));
 }
 
 int type_layout__fprintf(struct sampled_type *type, FILE *out, struct tf_arena *arena)

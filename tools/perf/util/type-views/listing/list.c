@@ -22,39 +22,40 @@ static int compare_listed(const void *left, const void *right)
 }
 
 static int type_list__add(struct type_list *list, struct sampled_type *type, struct evsel *evsel,
-			  float min_percent)
+			  const struct sampled_dso *dso)
 {
-	struct type_count own = sampled_type__count(type, evsel), group = {};
+	struct type_count own = sampled_type__count(type, evsel, dso), group = {};
 	struct listed_type *listed;
 	struct evsel *member;
 
 	for_each_shown_evsel(member, evsel) {
-		struct type_count count = sampled_type__count(type, member);
+		struct type_count count = sampled_type__count(type, member, dso);
 
 		type_count__add(&group, &count);
 	}
-	if (!group.nr_samples ||
-	    100.0 * own.period < min_percent * type_profile__totals(evsel)->all.period)
+	if (!group.nr_samples)
 		return 0;
 
 	listed = tf_arena__append(&list->arena, list->types, list->count);
 	if (!listed)
 		return -ENOMEM;
-	*listed = (struct listed_type){ type, own.period, group.period };
+	*listed = (struct listed_type){ type, dso, own.period, group.period };
 	return 0;
 }
 
 int type_list__init(struct type_list *list, struct evsel *evsel, const char *name,
-		    float min_percent)
+		    float min_percent, bool by_dso)
 {
+	double least = min_percent * type_profile__totals(evsel)->all.period / 100.0;
 	struct sampled_type *type;
-	struct sampled_dso *dso;
 
 	*list = (struct type_list){};
-	list_for_each_entry(dso, &type_profile.dsos, node) {
-		list_for_each_entry(type, &dso->types, node) {
-			if (sampled_type__matches(type, name) &&
-			    type_list__add(list, type, evsel, min_percent))
+	list_for_each_entry(type, &type_profile.types, node) {
+		if (sampled_type__count(type, evsel, NULL).period < least ||
+		    !sampled_type__matches(type, name))
+			continue;
+		for (size_t i = 0; i < (by_dso ? type->nr_parts : 1); i++) {
+			if (type_list__add(list, type, evsel, by_dso ? type->parts[i].dso : NULL))
 				return -ENOMEM;
 		}
 	}
@@ -65,11 +66,11 @@ int type_list__init(struct type_list *list, struct evsel *evsel, const char *nam
 int evsel__print_types(struct evsel *evsel, const char *name, float min_percent)
 {
 	struct type_list list;
-	int err = type_list__init(&list, evsel, name, min_percent);
+	int err = type_list__init(&list, evsel, name, min_percent, /*by_dso=*/true);
 
 	type_profile__fprintf_coverage(stdout, evsel);
 	for (size_t i = 0; !err && i < list.count; i++)
-		err = sampled_type__print(list.types[i].type, evsel);
+		err = sampled_type__print(list.types[i].type, evsel, list.types[i].dso);
 	if (err)
 		ui__error("Out of memory for the list of data types.\n");
 	tf_arena__exit(&list.arena);

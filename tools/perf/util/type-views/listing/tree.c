@@ -17,7 +17,8 @@
 #include "util/hist.h"
 #include "util/symbol_conf.h"
 #include "util/type-profile/label.h"
-#include "util/type-views/common/members.h"
+#include "util/type-profile/printable.h"
+#include "util/type-profile/types.h"
 #include "tree.h"
 
 #define INDENT 4
@@ -64,52 +65,34 @@ static int member_tree__count(struct member_tree *tree, struct member_node *node
 	return 0;
 }
 
-/* The site may be of another DSO, so members are matched by their places in their lists. */
 static int member_tree__add_site(struct member_tree *tree, const struct type_site *site, int column)
 {
 	const struct tf_path *path = site->answer.path;
-	const struct tf_type *container = aggregate_in(site->answer.type);
 	struct member_node *node = &tree->root;
 	int err = member_tree__count(tree, node, column, &site->count);
 
 	tree->nr_samples += site->count.nr_samples;
-	for (u32 i = 0; !err && container && path && i < path->depth; i++) {
+	for (u32 i = 0; !err && node->aggregate && i < path->depth; i++) {
 		u32 count;
-		size_t index = path->members[i] - tf_type__members(container, &count);
+		size_t index = path->members[i] - tf_type__members(node->aggregate, &count);
 
-		if (index >= count || index >= node->nr_children)
-			break;
 		if (member_tree__expand(tree, node))
 			return -ENOMEM;
 		node = &node->children[index];
-		container = aggregate_in(tf_member__type(path->members[i]));
 		err = member_tree__count(tree, node, column, &site->count);
 	}
 	return err;
 }
 
-static int member_tree__add_type(struct member_tree *tree, const struct sampled_type *type)
+static int member_tree__add_sites(struct member_tree *tree)
 {
 	struct type_site *site;
 
-	sampled_type__for_each_site(type, site) {
+	sampled_type__for_each_site(tree->type, site) {
+		if (tree->dso && site->dso != tree->dso)
+			continue;
 		for (int i = 0; i < tree->nr_columns; i++) {
 			if (tree->columns[i] == site->evsel && member_tree__add_site(tree, site, i))
-				return -ENOMEM;
-		}
-	}
-	return 0;
-}
-
-static int member_tree__add_all_dsos(struct member_tree *tree)
-{
-	struct sampled_type *type;
-	struct sampled_dso *dso;
-
-	list_for_each_entry(dso, &type_profile.dsos, node) {
-		list_for_each_entry(type, &dso->types, node) {
-			if (type->identity == tree->type->identity &&
-			    member_tree__add_type(tree, type))
 				return -ENOMEM;
 		}
 	}
@@ -132,13 +115,11 @@ static int member_tree__set_columns(struct member_tree *tree, struct evsel *evse
 }
 
 int member_tree__init(struct member_tree *tree, struct sampled_type *type, struct evsel *evsel,
-		      bool all_dsos)
+		      const struct sampled_dso *dso)
 {
-	*tree = (struct member_tree){ .type = type };
+	*tree = (struct member_tree){ .type = type, .dso = dso };
 	member_node__set_type(&tree->root, type->type);
-	if (member_tree__set_columns(tree, evsel))
-		return -ENOMEM;
-	return all_dsos ? member_tree__add_all_dsos(tree) : member_tree__add_type(tree, type);
+	return member_tree__set_columns(tree, evsel) ?: member_tree__add_sites(tree);
 }
 
 void member_tree__exit(struct member_tree *tree)
@@ -296,9 +277,9 @@ static void member_tree__print_node(const struct member_tree *tree, const struct
 static void member_tree__print(const struct member_tree *tree, bool group)
 {
 	printf("Annotate type: '%s' in %s (%" PRIu64 " samples):\n", tree->type->name,
-	       dso__name(tree->type->dso->dso), tree->nr_samples);
+	       printable(dso__name(tree->dso->dso)), tree->nr_samples);
 	for (int i = 0; group && i < tree->nr_columns; i++)
-		printf(" event[%d] = %s\n", i, evsel__name(tree->columns[i]));
+		printf(" event[%d] = %s\n", i, printable(evsel__name(tree->columns[i])));
 
 	for (int i = 0; i < 76; i++)
 		putchar('=');
@@ -308,10 +289,11 @@ static void member_tree__print(const struct member_tree *tree, bool group)
 	putchar('\n');
 }
 
-int sampled_type__print(struct sampled_type *type, struct evsel *evsel)
+int sampled_type__print(struct sampled_type *type, struct evsel *evsel,
+			const struct sampled_dso *dso)
 {
 	struct member_tree tree;
-	int err = member_tree__init(&tree, type, evsel, /*all_dsos=*/false) ?:
+	int err = member_tree__init(&tree, type, evsel, dso) ?:
 		  member_tree__unfold_all(&tree, &tree.root);
 
 	if (!err)

@@ -30,6 +30,7 @@ struct member_node {
 /**
  * struct member_tree - the tree
  * @type: what it shows
+ * @dso: whose samples it counts; NULL for all
  * @root: its top
  * @columns: the events that it counts
  * @nr_columns: how many
@@ -38,6 +39,7 @@ struct member_node {
  */
 struct member_tree {
 	struct sampled_type *type;
+	const struct sampled_dso *dso;
 	struct member_node root;
 	struct evsel **columns;
 	int nr_columns;
@@ -50,12 +52,12 @@ struct member_tree {
  * @tree: the result, with only the sampled members expanded
  * @type: the type
  * @evsel: the event, or the leader of a group that is shown as one
- * @all_dsos: add the samples of the same type in other DSOs
+ * @dso: count only the samples in it; or NULL
  *
  * Return: 0, or -ENOMEM.  Either way, call member_tree__exit().
  */
 int member_tree__init(struct member_tree *tree, struct sampled_type *type, struct evsel *evsel,
-		      bool all_dsos);
+		      const struct sampled_dso *dso);
 void member_tree__exit(struct member_tree *tree);
 
 /* Makes the children of @node, if they are not there.  Return: 0 or -ENOMEM. */
@@ -77,7 +79,8 @@ const char *member_tree__count_title(void);
 void member_tree__scnprintf_member(const struct member_tree *tree, const struct member_node *node,
 				   char *buf, size_t size);
 
-/* Prints the whole table on stdout.  Return: 0 or -ENOMEM. */
-int sampled_type__print(struct sampled_type *type, struct evsel *evsel);
+/* Prints the table for one DSO on stdout.  Return: 0 or -ENOMEM. */
+int sampled_type__print(struct sampled_type *type, struct evsel *evsel,
+			const struct sampled_dso *dso);
 
 #endif /* __PERF_TYPE_VIEWS_LISTING_TREE_H */

@@ -27,7 +27,7 @@ struct placed_access {
 	const struct data_access *access;
 	struct address_space space;
 	const struct sampled_type *type;	/* NULL for real lines */
-	u64 variable;
+	uintptr_t variable;
 	u64 line;
 	u64 position;
 };
@@ -68,9 +68,9 @@ static const struct tf_answer *answer_of(const struct placed_access *place)
 	return &place->access->site->answer;
 }
 
-static u64 global_of(const struct tf_answer *answer)
+static uintptr_t global_of(const struct placed_access *place)
 {
-	return answer->storage == TF_STORAGE_GLOBAL ? answer->global_address : 0;
+	return (uintptr_t)place->access->site->global;
 }
 
 static int compare_lines(const struct placed_access *a, const struct placed_access *b)
@@ -87,7 +87,7 @@ static int compare_cells(const struct placed_access *a, const struct placed_acce
 
 	if (order || !a->type)
 		return order;
-	return compare_values(global_of(answer_of(a)), global_of(answer_of(b))) ?:
+	return compare_values(global_of(a), global_of(b)) ?:
 	       compare_values(a->access->located, b->access->located);
 }
 
@@ -270,7 +270,7 @@ static bool are_distinct_data(const struct cell *a, const struct cell *b)
 /* Without addresses: could these two lie in one line of one object? */
 static bool may_meet(const struct finder *finder, const struct cell *a, const struct cell *b)
 {
-	u64 a_global = global_of(answer_of(a->place)), b_global = global_of(answer_of(b->place));
+	uintptr_t a_global = global_of(a->place), b_global = global_of(b->place);
 
 	if ((a->place->access->located && b->place->access->located) ||
 	    (a_global && b_global && a_global != b_global))
@@ -331,7 +331,7 @@ static int add_to_cell(struct cell *cell, const struct placed_access *place, boo
 	time_span__extend(&user->time, access->time);
 
 	/* A global's name says more than a pointer's. */
-	if (!cell->place || global_of(answer_of(place)))
+	if (!cell->place || global_of(place))
 		cell->place = place;
 	cell->nr_samples += access->nr_samples;
 	cell->written |= user->writes;
@@ -383,7 +383,7 @@ static bool place_access(const struct finder *finder, const struct data_access *
 	} else {
 		place->space.owner = access->process;
 		place->type = access->site->type;
-		place->variable = tf_type__is_aggregate(answer->type) ? 0 : global_of(answer);
+		place->variable = tf_type__is_aggregate(answer->type) ? 0 : global_of(place);
 		place->position = answer->offset;
 	}
 	place->line = place->position / finder->line_size;
@@ -437,16 +437,13 @@ static int find_all(struct finder *finder, struct tf_arena *scratch)
 {
 	struct access_list list = {};
 	const struct sampled_type *type;
-	const struct sampled_dso *dso;
 	struct placed_access *places;
 	u64 nr_samples = 0;
 
-	list_for_each_entry(dso, &type_profile.dsos, node) {
-		list_for_each_entry(type, &dso->types, node) {
-			if (access_list__add(&list, type, scratch))
-				return -ENOMEM;
-			nr_samples += type->count.nr_samples;
-		}
+	list_for_each_entry(type, &type_profile.types, node) {
+		if (access_list__add(&list, type, scratch))
+			return -ENOMEM;
+		nr_samples += type->count.nr_samples;
 	}
 	finder->sharing->least_samples = nr_samples / NEGLIGIBLE_PART;
 	places = tf_arena__array(scratch, list.count, sizeof(*places));

@@ -1,0 +1,83 @@
+#!/bin/bash
+# typeflow: data sources, data addresses and breakpoints pick the access
+# SPDX-License-Identifier: GPL-2.0
+
+# shellcheck source=lib/typeflow_check.sh
+. "$(dirname "$0")/lib/typeflow_check.sh"
+
+need_x86_64
+must gcc -Os -g -fcf-protection=none "$fixtures/operands.c" -o t
+
+SAVED='struct to +0x10 (saved.words)'
+PAYLOAD='struct from +0x8 (payload.words)'
+
+# copy_in FUNCTION: the address of its string instruction
+copy_in() {
+	objdump -d --disassemble="$1" t | awk '/rep movs/ { print "0x" $1 }' | tr -d :
+}
+
+test_data_source() {
+	samples t invoke/0,src=store-l1 invoke/0,src=load-l1,count=2 \
+		"$(copy_in save),src=store-l1,count=3" "$(copy_in save),src=load-l1,count=4"
+	rows typeoff <<-END
+		1|(stack operation)
+		2|struct ops +0x8 (run)
+		3|$SAVED
+		4|$PAYLOAD
+	END
+	ok perf annotate --data-type=to --data-type-json=-
+	has '"nr_samples_load": 0, "nr_samples_store": 3,'
+}
+
+test_data_address() {
+	samples -e page-faults t "$(copy_in save_globals),addr=target+200" \
+		"$(copy_in save_globals),addr=source+200,count=2" \
+		"$(copy_in save_source),addr=0x7000000,count=4" \
+		"$(copy_in save_globals),addr=0x7000000,count=8"
+	rows typeoff <<-END
+		5|$SAVED
+		2|$PAYLOAD
+		8|(unknown)
+	END
+
+	can_record || return
+	must perf record -q -N -e page-faults:u -c 1 -d -o perf.data ./t
+	rows typeoff -S save_source <<<"20|$SAVED"
+}
+
+# The trap lands where the branch that skips the store joins.
+test_breakpoint_at_join() {
+	samples -e write-breakpoint t note/1,next=1,addr=pair invoke,count=2
+	rows typeoff <<-END
+		1|struct pair +0x4 (high)
+		2|(unknown)
+	END
+	ok perf report --type-stat
+	has ' 2 .*breakpoint hit by a call'
+}
+
+# sharing SAMPLE SAMPLE: of two threads, on the same eight watched bytes
+sharing() {
+	samples -e write-breakpoint t "$1,next=1,tid=1" "$2,next=1,tid=2"
+	ok perf report --type-sharing
+}
+
+test_breakpoint_sharing() {
+	sharing set_low/0,addr=0x7000000 set_high/0,addr=0x7000000
+	has '^ +false sharing: low .* high '
+	lacks 'true sharing'
+	sharing set_global_low/0,addr=pair set_global_high/0,addr=pair
+	has '^ +false sharing: pair.low .* pair.high '
+	lacks 'true sharing'
+	sharing set_high/0,addr=0x7000000 set_high/0,addr=0x7000000
+	has '^ +true sharing: high '
+	# It may be one int, or two.
+	sharing set_int/0,addr=0x7000000 set_int/0,addr=0x7000000
+	lacks '(true|false) sharing'
+}
+
+test_data_source
+test_data_address
+test_breakpoint_at_join
+test_breakpoint_sharing
+finish

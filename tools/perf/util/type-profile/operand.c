@@ -1,0 +1,181 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * Checks the engine's answer against what the sample itself says of the access.
+ * An address says nothing about a pointer's type: any object may lie anywhere,
+ * aligned or not.  A breakpoint's address is that of the bytes that it watches,
+ * which the access only overlaps.
+ */
+#include <linux/hw_breakpoint.h>
+#include <linux/kernel.h>
+#include <linux/log2.h>
+
+#include "util/dso.h"
+#include "util/evsel.h"
+#include "util/map.h"
+#include "util/maps.h"
+#include "util/sample.h"
+#include "util/thread.h"
+#include "kcore.h"
+#include "operand.h"
+#include "profile.h"
+
+#define MAX_INSTRUCTION_BYTES	15
+/* The kernel maps nothing else this near the end of the main thread's stack. */
+#define STACK_REACH		(64 << 20)
+
+enum fit { RULED_OUT = -1, POSSIBLE, CONFIRMED };
+
+/* The bytes that a sample names; @start is 0 if it names none. */
+struct range {
+	u64 start;
+	u64 size;
+};
+
+static bool is_breakpoint(const struct type_site *site)
+{
+	return site->evsel->core.attr.type == PERF_TYPE_BREAKPOINT;
+}
+
+static struct range data_range(const struct perf_sample *sample, const struct type_site *site)
+{
+	const struct perf_event_attr *attr = &site->evsel->core.attr;
+
+	if (!(attr->sample_type & PERF_SAMPLE_ADDR) ||
+	    (is_breakpoint(site) && !(attr->bp_type & HW_BREAKPOINT_RW)))
+		return (struct range){};
+	return (struct range){ sample->addr, is_breakpoint(site) ? attr->bp_len ?: 1 : 1 };
+}
+
+static bool overlaps(struct range range, u64 start, u64 size)
+{
+	return range.start - start < size || start - range.start < range.size;
+}
+
+/* TF_ANSWER_LOAD or TF_ANSWER_STORE if the sample is of just one of them, else 0. */
+static u8 direction(const struct perf_sample *sample, const struct type_site *site)
+{
+	const struct perf_event_attr *attr = &site->evsel->core.attr;
+	union perf_mem_data_src source = { .val = sample->data_src };
+	bool load = source.mem_op & PERF_MEM_OP_LOAD, store = source.mem_op & PERF_MEM_OP_STORE;
+
+	if (is_breakpoint(site)) {
+		load = attr->bp_type & HW_BREAKPOINT_R;
+		store = attr->bp_type & HW_BREAKPOINT_W;
+	} else if (!(attr->sample_type & PERF_SAMPLE_DATA_SRC)) {
+		return 0;
+	}
+	return load == store ? 0 : load ? TF_ANSWER_LOAD : TF_ANSWER_STORE;
+}
+
+/* From the engine's addresses to the process's.  It holds for data too, except in a module. */
+static u64 load_bias(const struct perf_sample *sample, const struct type_site *site)
+{
+	return sample->ip + (site->ip - site->sampled_ip) - site->answer.instruction;
+}
+
+static enum fit fit_to_global(const struct perf_sample *sample, const struct type_site *site)
+{
+	const struct tf_answer *answer = &site->answer;
+	struct range data = data_range(sample, site);
+	struct tf_image *image;
+
+	if (!data.start || !site->type || answer->storage != TF_STORAGE_GLOBAL ||
+	    !answer->global_size)
+		return POSSIBLE;
+
+	data.start -= load_bias(sample, site);
+	if (overlaps(data, answer->global_address, answer->global_size))
+		return CONFIRMED;
+
+	image = typeflow__image(site->flow);
+	if (tf_image__region(image, answer->global_address) == TF_REGION_IMPORT)
+		return POSSIBLE;
+	if (dso__kernel(map__dso(site->map)) &&
+	    (!__map__is_kernel(site->map) || kcore_modules__find(site->map, site->ip)))
+		return POSSIBLE;
+
+	/* The program may hold the copy of a library's global that is in use. */
+	if (tf_image__is_library(image) && tf_image__region(image, data.start) == TF_REGION_NONE)
+		return POSSIBLE;
+	return RULED_OUT;
+}
+
+/* Only the main thread's stack has a name.  A fault that makes it grow lies below its map. */
+static enum fit fit_to_stack(const struct perf_sample *sample, struct thread *thread, u64 address)
+{
+	enum fit fit = POSSIBLE;
+	struct map *stack;
+
+	if (!address || sample->cpumode != PERF_RECORD_MISC_USER || sample->tid != sample->pid)
+		return fit;
+
+	stack = maps__find_by_name(thread__maps(thread), "[stack]");
+	if (stack)
+		fit = overlaps((struct range){ address, 1 }, map__end(stack) - STACK_REACH,
+			       2 * STACK_REACH) ? CONFIRMED : RULED_OUT;
+	map__put(stack);
+	return fit;
+}
+
+static enum fit fit_to_address(const struct perf_sample *sample, struct thread *thread,
+			       const struct type_site *site)
+{
+	if (site->outcome == TF_CLASS_STACK_OPERATION ||
+	    (site->type && site->answer.storage == TF_STORAGE_STACK))
+		return fit_to_stack(sample, thread, data_range(sample, site).start);
+	return fit_to_global(sample, site);
+}
+
+bool sample__describes_operand(const struct perf_sample *sample, const struct type_site *site)
+{
+	return direction(sample, site) || data_range(sample, site).start;
+}
+
+bool sample__prefers_operand(const struct perf_sample *sample, struct thread *thread,
+			     const struct type_site *site, const struct type_site *other)
+{
+	u8 wanted = direction(sample, site);
+
+	if ((site->answer.flags ^ other->answer.flags) & wanted)
+		return other->answer.flags & wanted;
+	return fit_to_address(sample, thread, other) > fit_to_address(sample, thread, site);
+}
+
+bool sample__contradicts(const struct perf_sample *sample, const struct type_site *site)
+{
+	u64 address = data_range(sample, site).start;
+
+	/* A page fault on the instruction's own bytes says nothing about its operand. */
+	return site->type && address && (address - sample->ip < MAX_INSTRUCTION_BYTES ||
+					 fit_to_global(sample, site) == RULED_OUT);
+}
+
+/* Its offset is then that of element 0, and not the one that was accessed. */
+static bool is_in_array(const struct tf_answer *answer)
+{
+	for (u32 i = 0; i < answer->path->depth; i++) {
+		const struct tf_type *type = tf_member__type(answer->path->members[i]);
+
+		if (type && type->kind == TF_KIND_ARRAY)
+			return true;
+	}
+	return answer->storage == TF_STORAGE_GLOBAL && answer->global_size > answer->type->size;
+}
+
+u64 sample__access_address(const struct perf_sample *sample, const struct type_site *site)
+{
+	const struct tf_answer *answer = &site->answer;
+	struct range data = data_range(sample, site);
+
+	if (!data.start || !is_breakpoint(site))
+		return data.start;
+	if (fit_to_global(sample, site) == CONFIRMED && !is_in_array(answer))
+		return load_bias(sample, site) + answer->global_address + answer->offset;
+	if (answer->size >= data.size)
+		return is_power_of_2(answer->size) ? data.start & -(u64)answer->size : data.start;
+
+	/* Members of one object keep their distances; two small objects cannot be told apart. */
+	if (is_in_array(answer) || answer->type->size < data.size)
+		return 0;
+	return data.start + answer->offset % data.size;
+}

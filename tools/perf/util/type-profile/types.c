@@ -1,0 +1,202 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * Each DSO has its own engine, and so its own copy of a struct that a program
+ * shares with its libraries.  The copy that is sampled first stands for all with
+ * its identity, and answers about the others are translated to its members.
+ */
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+#include <linux/kernel.h>
+#include <linux/list_sort.h>
+
+#include "profile.h"
+#include "types.h"
+
+static struct tf_arena arena;
+/* A struct sampled_type by identity; a path by a hash of its members and its text. */
+static struct tf_table types, paths;
+
+const struct tf_type *aggregate_in(const struct tf_type *type)
+{
+	for (int i = 0; i < TF_MAX_TYPE_DEPTH && type && type->kind == TF_KIND_ARRAY; i++)
+		type = tf_type__target(type);
+	return tf_type__is_aggregate(type) ? type : NULL;
+}
+
+/* Equal types have their members in the same order.  Return: how many were found. */
+static u32 find_members(const struct tf_type *own, const struct tf_answer *answer,
+			const struct tf_member **found)
+{
+	const struct tf_path *path = answer->path;
+	const struct tf_type *other = answer->type;
+	u32 depth;
+
+	for (depth = 0; depth < path->depth && depth < TF_MAX_TYPE_DEPTH; depth++) {
+		u32 count, nr_own;
+		const struct tf_member *members = tf_type__members(own, &nr_own);
+		size_t index = path->members[depth] - tf_type__members(other, &count);
+
+		if (count != nr_own || index >= count)
+			break;
+		found[depth] = &members[index];
+		own = aggregate_in(tf_member__type(found[depth]));
+		other = aggregate_in(tf_member__type(path->members[depth]));
+	}
+	return depth;
+}
+
+static int sampled_type__import(const struct sampled_type *type, struct tf_answer *answer)
+{
+	const struct tf_member *members[TF_MAX_TYPE_DEPTH];
+	u32 depth = find_members(type->type, answer, members);
+	u64 key = tf_hash__string(answer->path->text);
+	struct tf_path *path;
+
+	for (u32 i = 0; i < depth; i++)
+		key = tf_hash__mix(key, (uintptr_t)members[i]);
+
+	path = tf_table__pointer(&paths, key);
+	if (!path) {
+		path = tf_arena__alloc(&arena, sizeof(*path) + depth * sizeof(*members));
+		if (!path || !tf_table__set(&paths, key, (uintptr_t)path))
+			return -ENOMEM;
+		path->text = answer->path->text;
+		path->depth = depth;
+		memcpy(path->members, members, depth * sizeof(*members));
+	}
+	answer->type = type->type;
+	answer->path = path;
+	return 0;
+}
+
+int sampled_types__import(struct tf_answer *answer, struct sampled_type **type)
+{
+	*type = answer->type ? tf_table__pointer(&types, tf_type__identity(answer->type)) : NULL;
+	return *type ? sampled_type__import(*type, answer) : 0;
+}
+
+static struct sampled_type *findnew_type(const struct tf_type *layout)
+{
+	u64 identity = tf_type__identity(layout);
+	struct sampled_type *type = tf_table__pointer(&types, identity);
+
+	if (type)
+		return type;
+
+	type = tf_arena__alloc(&arena, sizeof(*type));
+	if (!type || !tf_table__set(&types, identity, (uintptr_t)type))
+		return NULL;
+	INIT_LIST_HEAD(&type->node);
+	type->type = layout;
+	type->name = tf_type__name(layout);
+	type->identity = identity;
+	return type;
+}
+
+struct type_part *sampled_type__part(const struct sampled_type *type, const struct sampled_dso *dso)
+{
+	for (size_t i = 0; i < type->nr_parts; i++) {
+		if (type->parts[i].dso == dso)
+			return &type->parts[i];
+	}
+	return NULL;
+}
+
+int sampled_types__add_site(struct type_site *site)
+{
+	struct sampled_type *type = findnew_type(site->answer.type);
+
+	if (!type)
+		return -ENOMEM;
+	if (!sampled_type__part(type, site->dso)) {
+		struct type_part *part = tf_arena__append(&arena, type->parts, type->nr_parts);
+
+		if (!part)
+			return -ENOMEM;
+		*part = (struct type_part){ .dso = site->dso, .type = site->answer.type };
+	}
+	if (list_empty(&type->node))
+		list_add_tail(&type->node, &type_profile.types);
+
+	site->type = type;
+	site->name = type->name;
+	site->next = type->sites;
+	type->sites = site;
+	return sampled_type__import(type, &site->answer);
+}
+
+struct type_count sampled_type__count(const struct sampled_type *type, const struct evsel *evsel,
+				      const struct sampled_dso *dso)
+{
+	struct type_count count = {};
+	struct type_site *site;
+
+	sampled_type__for_each_site(type, site) {
+		if (site->evsel == evsel && (!dso || site->dso == dso))
+			type_count__add(&count, &site->count);
+	}
+	return count;
+}
+
+void type_sites__drop_empty(struct type_site **list)
+{
+	while (*list) {
+		if ((*list)->count.nr_samples)
+			list = &(*list)->next;
+		else
+			*list = (*list)->next;
+	}
+}
+
+static int compare_parts(const void *left, const void *right)
+{
+	const struct type_part *a = left, *b = right;
+
+	return !a->count.nr_samples - !b->count.nr_samples ?:
+	       type_count__compare(&a->count, &b->count);
+}
+
+static void count_parts(struct sampled_type *type)
+{
+	struct type_site *site;
+
+	for (size_t i = 0; i < type->nr_parts; i++)
+		type->parts[i].count = (struct type_count){};
+	sampled_type__for_each_site(type, site)
+		type_count__add(&sampled_type__part(type, site->dso)->count, &site->count);
+
+	qsort(type->parts, type->nr_parts, sizeof(*type->parts), compare_parts);
+	while (type->nr_parts && !type->parts[type->nr_parts - 1].count.nr_samples)
+		type->nr_parts--;
+}
+
+static int compare_types(void *context __maybe_unused, const struct list_head *left,
+			 const struct list_head *right)
+{
+	const struct sampled_type *a = list_entry(left, struct sampled_type, node);
+	const struct sampled_type *b = list_entry(right, struct sampled_type, node);
+
+	return type_count__compare(&a->count, &b->count) ?: strcmp(a->name, b->name);
+}
+
+void sampled_types__finish(void)
+{
+	struct sampled_type *type, *next;
+
+	list_for_each_entry_safe(type, next, &type_profile.types, node) {
+		type_sites__drop_empty(&type->sites);
+		count_parts(type);
+		if (!type->sites)
+			list_del_init(&type->node);
+	}
+	list_sort(NULL, &type_profile.types, compare_types);
+}
+
+void sampled_types__exit(void)
+{
+	INIT_LIST_HEAD(&type_profile.types);
+	tf_table__exit(&types);
+	tf_table__exit(&paths);
+	tf_arena__exit(&arena);
+}
