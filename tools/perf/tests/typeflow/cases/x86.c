@@ -205,3 +205,25 @@ void without_symbol(void)
 {
 	asm volatile("incq .Lnameless+16(%%rip)" : : "m"(nameless));
 }
+
+typedef __attribute__((ms_abi)) void ms_handler(struct leaf *leaf, void *a, void *b,
+						struct branch *branch);
+
+/* The leaf is in rcx, where System V has the branch. */
+/* => !branch, ?leaf.hits, ?/void/ */
+void calls_ms_abi(void **slot, ms_handler *handler)
+{
+	void *pointer = *slot;
+
+	((struct leaf *)pointer)->hits = 1;
+	handler(pointer, 0, 0, 0);
+}
+
+/* => !branch, ?leaf.hits, ?/void/ */
+__attribute__((ms_abi)) void jumps_to_ms_abi(void **slot, void *a, ms_handler *handler)
+{
+	void *pointer = *slot;
+
+	((struct leaf *)pointer)->hits = 1;
+	handler(pointer, a, 0, 0);
+}

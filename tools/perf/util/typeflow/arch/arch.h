@@ -12,6 +12,12 @@
 
 struct tf_elf_arch;
 
+/* How aggregates and floats are passed. */
+enum tf_abi_rules {
+	TF_ABI_SYSV,		/* each word of a small value goes to a register of its own class */
+	TF_ABI_AAPCS64,		/* only a value of nothing but like floats goes to vector registers */
+};
+
 /**
  * struct tf_abi - the calling convention
  * @clobbered: a bit for each register that a call may change
@@ -20,10 +26,10 @@ struct tf_elf_arch;
  * @results: the registers for the first and the second word of a result
  * @result_address: the register that points to a result in memory; if it is
  *	also @args[0], the arguments start at @args[1]
- * @large_args_by_address: an aggregate of over two words is passed as a pointer
- *	to a copy, not on the stack
- * @floats_by_word: each word of a small aggregate goes to a register of its own
- *	class; otherwise only an aggregate of nothing but floats avoids @args
+ * @nr_vector_args: how many registers there are for floats and vectors
+ * @home_bytes: if programs may use a second convention, the stack that this one has a
+ *	caller leave to the callee
+ * @rules: an enum tf_abi_rules
  */
 struct tf_abi {
 	u32 clobbered;
@@ -31,8 +37,9 @@ struct tf_abi {
 	u8 nr_args;
 	u8 results[2];
 	u8 result_address;
-	bool large_args_by_address;
-	bool floats_by_word;
+	u8 nr_vector_args;
+	u8 home_bytes;
+	u8 rules;
 };
 
 /**

@@ -1,12 +1,24 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Classifies parameters and results, as a calling convention does. */
+/*
+ * Gives parameters and results their registers and their places on the stack.  It
+ * stops at the first parameter whose place is not certain.
+ */
 #include <linux/kernel.h>
 
 #include "typeflow/types/member.h"
 #include "typeflow/types/nesting.h"
 #include "abi.h"
+#include "classify.h"
 
-#define MAX_SURE_FLOATS 8
+#define WORD 8
+
+/* What the parameters so far have taken. */
+struct assignment {
+	const struct tf_abi *abi;
+	struct tf_passed *passed;
+	u32 nr_general;
+	u32 nr_vector;
+};
 
 static const struct tf_type *pointee_at(const struct tf_type *type, u32 offset)
 {
@@ -33,58 +45,82 @@ const struct tf_type *tf_passed__pointee(const struct tf_passed *passed, u8 reg)
 	return passed->in[reg];
 }
 
-static bool is_returned_in_memory(const struct tf_type *type)
+static void put_on_stack(struct tf_passed *passed, const struct tf_member *parameter, u64 alignment)
 {
-	return tf_type__is_aggregate(type) && (type->size > 16 || tf_type__passed_by_address(type));
-}
-
-static bool is_float_at(const struct tf_type *type, u32 offset)
-{
-	struct tf_probe probe = { .size = 1 };
-	struct tf_place place;
-
-	return tf_place__find(&place, tf_value__object(type, offset, 0), &probe) &&
-	       place.leaf->kind == TF_KIND_FLOAT;
-}
-
-static bool is_float_word(const struct tf_type *type, u32 offset)
-{
-	return is_float_at(type, offset) &&
-	       (offset + 4 >= type->size || is_float_at(type, offset + 4));
-}
-
-/* Lists the offsets of the words of a small value that travel in general registers. */
-static u32 general_words(const struct tf_abi *abi, const struct tf_type *type, u32 offsets[2])
-{
-	u32 count = 0, nr_words = DIV_ROUND_UP(type->size, 8), nr_members = 1;
-
-	if (tf_type__is_aggregate(type))
-		tf_type__members(type, &nr_members);
-	if (type->kind == TF_KIND_FLOAT || type->kind == TF_KIND_ARRAY || type->size > 16 ||
-	    (!nr_members && abi->floats_by_word))
-		return 0;
-
-	for (u32 word = 0; word < nr_words; word++) {
-		if (!tf_type__is_aggregate(type) || !is_float_word(type, 8 * word))
-			offsets[count++] = 8 * word;
-	}
-	if (count && !abi->floats_by_word) {
-		for (count = 0; count < nr_words; count++)
-			offsets[count] = 8 * count;
-	}
-	return count;
-}
-
-static void put_on_stack(struct tf_passed *passed, const struct tf_member *parameter)
-{
-	const struct tf_type *type = tf_member__type(parameter);
-
-	passed->stack_bytes = roundup(passed->stack_bytes, max_t(u64, tf_type__alignment(type), 8));
+	passed->stack_bytes = roundup(passed->stack_bytes, max_t(u64, alignment, WORD));
 	if (passed->nr_on_stack < TF_MAX_ON_STACK) {
 		passed->on_stack[passed->nr_on_stack] = parameter;
 		passed->stack_offset[passed->nr_on_stack++] = passed->stack_bytes;
 	}
-	passed->stack_bytes += type->size;
+	passed->stack_bytes += tf_member__type(parameter)->size;
+}
+
+static void pass_by_address(struct assignment *state, const struct tf_type *type)
+{
+	if (state->nr_general < state->abi->nr_args)
+		pass(state->passed, state->abi->args[state->nr_general++], type, NULL);
+	else
+		state->passed->stack_bytes = roundup(state->passed->stack_bytes, WORD) + WORD;
+}
+
+/* A value is never split between registers and the stack.  Return: false if it did not fit. */
+static bool pass_in_registers(struct assignment *state, const struct tf_member *parameter,
+			      const struct tf_passing *how)
+{
+	const struct tf_abi *abi = state->abi;
+	bool aapcs = abi->rules == TF_ABI_AAPCS64;
+
+	if (aapcs && how->nr_general && how->alignment > WORD)
+		state->nr_general = roundup(state->nr_general, 2);
+	if (state->nr_general + how->nr_general > abi->nr_args ||
+	    state->nr_vector + how->nr_vector > abi->nr_vector_args) {
+		/* System V leaves the remaining registers to later parameters. */
+		if (aapcs && how->nr_general)
+			state->nr_general = abi->nr_args;
+		if (aapcs && how->nr_vector)
+			state->nr_vector = abi->nr_vector_args;
+		return false;
+	}
+	state->nr_vector += how->nr_vector;
+	for (u32 i = 0; i < how->nr_general; i++)
+		pass(state->passed, abi->args[state->nr_general++],
+		     pointee_at(tf_member__type(parameter), how->offsets[i]),
+		     how->nr_general == 1 && !how->offsets[0] ? parameter : NULL);
+	return true;
+}
+
+/* Before version 18, it spread an __int128 over the last register and an unaligned slot. */
+static bool is_split_by_clang(const struct assignment *state, const struct tf_member *parameter)
+{
+	const struct tf_type *type = tf_member__type(parameter);
+
+	return state->abi->rules == TF_ABI_SYSV && type->kind == TF_KIND_INTEGER &&
+	       type->size > WORD && state->nr_general + 2 > state->abi->nr_args;
+}
+
+/* Return: false if its place is not certain. */
+static bool assign_parameter(struct assignment *state, const struct tf_member *parameter)
+{
+	const struct tf_abi *abi = state->abi;
+	struct tf_passing how;
+
+	if ((parameter->flags & TF_MEMBER_WORD) && state->nr_general < abi->nr_args) {
+		pass(state->passed, abi->args[state->nr_general++], NULL, parameter);
+		return true;
+	}
+	how = tf_abi__classify(abi, tf_member__type(parameter), false);
+	if (how.mode == TF_PASS_UNCERTAIN || is_split_by_clang(state, parameter))
+		return false;
+	if (how.mode == TF_PASS_BY_ADDRESS)
+		pass_by_address(state, tf_member__type(parameter));
+	else if (how.mode == TF_PASS_IN_MEMORY || !pass_in_registers(state, parameter, &how))
+		put_on_stack(state->passed, parameter, how.alignment);
+	return true;
+}
+
+static bool is_in_memory(struct tf_passing result)
+{
+	return result.mode == TF_PASS_IN_MEMORY || result.mode == TF_PASS_BY_ADDRESS;
 }
 
 static void assign_by_abi(const struct tf_abi *abi, const struct tf_type *function,
@@ -92,50 +128,24 @@ static void assign_by_abi(const struct tf_abi *abi, const struct tf_type *functi
 {
 	bool returns_word = function->flags & TF_TYPE_RETURNS_WORD;
 	const struct tf_type *result = returns_word ? NULL : tf_type__target(function);
+	bool shifts_args = abi->result_address == abi->args[0];
+	struct assignment state = { .abi = abi, .passed = passed };
 	const struct tf_member *parameter;
-	u32 next = 0, count, nr_floats = 0;
+	u32 count;
 
-	if (tf_type__is(result, TF_KIND_OPAQUE))
-		return;
-	if (is_returned_in_memory(result)) {
-		pass(passed, abi->result_address, result, NULL);
-		next = abi->result_address == abi->args[0];
-	}
-	for (parameter = tf_type__members(function, &count); count--; parameter++) {
-		const struct tf_type *type;
-		u32 offsets[2], nr_words;
+	if (result) {
+		struct tf_passing how = tf_abi__classify(abi, result, true);
 
-		if ((parameter->flags & TF_MEMBER_WORD) && next < abi->nr_args) {
-			pass(passed, abi->args[next++], NULL, parameter);
-			continue;
-		}
-		type = tf_member__type(parameter);
-		if (!type || type->kind == TF_KIND_OPAQUE)
+		if (how.mode == TF_PASS_UNCERTAIN && shifts_args)
 			return;
-		if (tf_type__is_aggregate(type) &&
-		    (tf_type__passed_by_address(type) ||
-		     (type->size > 16 && abi->large_args_by_address))) {
-			if (next == abi->nr_args)
-				return;
-			pass(passed, abi->args[next++], type, NULL);
-			continue;
+		if (is_in_memory(how)) {
+			pass(passed, abi->result_address, result, NULL);
+			state.nr_general = shifts_args;
 		}
-
-		nr_words = general_words(abi, type, offsets);
-		if (next + nr_words > abi->nr_args ||
-		    (type->size > 16 && tf_type__is_aggregate(type))) {
-			/* Floats that ran out of registers would come before it. */
-			if (nr_floats > MAX_SURE_FLOATS || (nr_words > 1 && next < abi->nr_args))
-				return;
-			put_on_stack(passed, parameter);
-			continue;
-		}
-		if (!nr_words)
-			nr_floats += type->size > 8 ? MAX_SURE_FLOATS + 1 : 2;
-		for (u32 i = 0; i < nr_words; i++)
-			pass(passed, abi->args[next++], pointee_at(type, offsets[i]),
-			     nr_words == 1 ? parameter : NULL);
 	}
+	parameter = tf_type__members(function, &count);
+	while (count-- && assign_parameter(&state, parameter))
+		parameter++;
 }
 
 void tf_abi__assign(const struct tf_arch *arch, const struct tf_signature *signature,
@@ -159,14 +169,17 @@ const struct tf_type *tf_abi__returned_pointee(const struct tf_abi *abi,
 					       const struct tf_signature *signature, u8 reg)
 {
 	const struct tf_type *type = signature->type ? tf_type__target(signature->type) : NULL;
-	u32 offsets[2], word = reg != abi->results[0];
+	u32 word = reg != abi->results[0];
+	struct tf_passing how;
 
-	if (!type)
-		return NULL;
+	if (tf_type__is(type, TF_KIND_POINTER))
+		return word ? NULL : tf_type__target(type);
 	/* Rust has a convention of its own for aggregates. */
-	if (type->kind != TF_KIND_POINTER && !signature->intact)
+	if (!tf_type__is_aggregate(type) || !signature->intact)
 		return NULL;
-	if (is_returned_in_memory(type))
+
+	how = tf_abi__classify(abi, type, true);
+	if (is_in_memory(how))
 		return !word && abi->result_address == abi->args[0] ? type : NULL;
-	return word < general_words(abi, type, offsets) ? pointee_at(type, offsets[word]) : NULL;
+	return word < how.nr_general ? pointee_at(type, how.offsets[word]) : NULL;
 }

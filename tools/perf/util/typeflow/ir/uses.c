@@ -4,6 +4,7 @@
 #include <linux/kernel.h>
 
 #include "typeflow/base/arena.h"
+#include "convention.h"
 #include "uses.h"
 
 /* How many masks lie between the load and the store of a bit-field's unit. */
@@ -173,5 +174,6 @@ int tf_uses__find(struct tf_uses *uses, const struct tf_graph *graph)
 	}
 	for (node = graph->last_node; node; node = node->previous)
 		note_merges(uses, node);
+	uses->foreign_calls = tf_graph__has_foreign_calls(graph);
 	return 0;
 }

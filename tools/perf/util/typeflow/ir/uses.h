@@ -31,10 +31,11 @@ static inline bool tf_use__is_followed(const struct tf_use *use)
 	return use->first_access != TF_NOWHERE || use->becomes;
 }
 
-/* @next_access chains the accesses through one node. */
+/* @next_access chains the accesses through one node; for @foreign_calls, see convention.h. */
 struct tf_uses {
 	struct tf_use *of_node;
 	u32 *next_access;
+	bool foreign_calls;
 };
 
 #define tf_uses__for_each_access(uses, node, index)					\

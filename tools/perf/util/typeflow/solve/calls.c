@@ -127,7 +127,7 @@ const struct tf_type *tf_solver__argument_type(struct tf_solver *solver,
 	const struct tf_signature *callee = callee_of(solver, result, &indirect);
 	struct tf_passed passed;
 
-	if (!callee)
+	if (!callee || solver->uses.foreign_calls)
 		return NULL;
 	tf_abi__assign(solver->code->arch, callee, &passed);
 	return tf_passed__pointee(&passed, reg);
@@ -158,7 +158,7 @@ static bool constrain_arguments(struct tf_solver *solver, const struct tf_node *
 		wanted = may_matter(solver, tf_graph__register(solver->graph, reg, result->instr));
 	}
 	callee = wanted ? callee_of(solver, result, &indirect) : NULL;
-	if (!callee)
+	if (!callee || solver->uses.foreign_calls)
 		return false;
 
 	spec.name = callee->name;

@@ -110,7 +110,9 @@ const struct tf_arch tf_arch_x86 = {
 		.nr_args = 6,
 		.results = { X86_RAX, X86_RDX },
 		.result_address = X86_RDI,
-		.floats_by_word = true,
+		.nr_vector_args = 8,
+		.home_bytes = 32,	/* ms_abi */
+		.rules = TF_ABI_SYSV,
 	},
 	.lift = x86__lift,
 	.lift_thunk = x86__lift_thunk,
