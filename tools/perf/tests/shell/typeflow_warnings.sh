@@ -44,6 +44,12 @@ for id in sha1 none; do
 	warned "$PWD/t: build-id mismatch: $PWD/t.debug is from another build"
 done
 
+program clang
+must clang -O2 -g -gsplit-dwarf=single -c "$fixtures/image/program.c" -o t.o
+must gcc t.o -o t
+samples t by_pointer/0
+warned "$PWD/t: libdw finds no unit of this build in t.o"
+
 program gcc
 echo nonsense >abbreviations
 must objcopy --update-section .debug_abbrev=abbreviations t

@@ -8,6 +8,9 @@ struct Rect : Base, Tagged { long width, height; Item *item() const override; };
 struct Shared { long pad, count; };
 struct Left : virtual Shared { long left; virtual void key_function(); };
 struct Diamond final : Left { long own; void key_function() override; };
+struct Leaf : Left { long hits, misses; };
+struct Undefined { virtual void key_function(); long first, second; };
+struct Log { long lines; Undefined out; long bytes; };
 struct Empty {};
 struct OnEmpty : Empty { long first; };
 struct Padded { virtual void key_function(); long wide; char narrow; };
@@ -25,6 +28,7 @@ void Diamond::key_function() {}
 void Padded::key_function() {}
 void InPadding::key_function() {}
 long WithStatic::instances;
+Diamond a_diamond;
 
 namespace net {
 struct Stats { long rx, tx; };
@@ -48,10 +52,15 @@ long inherited(Rect *rect) { return rect->refs; }
 long second_base(Rect *rect) { return rect->tag; }
 // => Rect.height
 long downcast(Tagged *tagged) { Rect *rect = static_cast<Rect *>(tagged); return rect->height; }
-// => *.count, ?/_vptr/
+// => *.count, (constant), !/vtable for/, ?/_vptr/
 long virtual_base(Left *left) { return left->count; }
 // => *.count
-long virtual_base_of_final(Diamond *diamond) { return diamond->count; }
+long virtual_base_of_variable() { return a_diamond.count; }
+// Leaf's own members lie where a lone Left has its virtual base.
+// => !*.count, !*.pad, ?Leaf.misses
+long past_base(Left *left) { return static_cast<Leaf *>(left)->misses; }
+// => Log.out
+long declared_member(Log *log) { return *(long *)((char *)&log->out + 16); }
 // => OnEmpty.first
 long empty_base(OnEmpty *object) { return object->first; }
 // => InPadding.reused

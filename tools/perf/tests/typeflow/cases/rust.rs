@@ -2,6 +2,7 @@
 // Rust: reordered members, fat pointers, enums and the standard library's owners.
 #![allow(dead_code)]
 
+use std::collections::HashMap;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::Arc;
 
@@ -53,6 +54,14 @@ pub static TOTALS: Counters = Counters { rx: AtomicU64::new(0), tx: AtomicU64::n
 }
 // => ArcInner.data.tx, ?Arc
 #[no_mangle] pub fn in_arc(counters: &Arc<Counters>) { counters.tx.fetch_add(1, Relaxed); }
+// => /ArcInner<\[u64\]> .*\(data|^u64/, !*.strong, !*.weak, ?Arc
+#[no_mangle] pub fn in_arc_slice(slice: &Arc<[u64]>) -> u64 { slice.get(2048).map_or(0, |n| n + 3) }
+// The table's control bytes lie just past its last bucket.
+// => *.quantity, !/Item.*__0/, ?HashMap, ?/m128|Tag|u8|Group/
+#[no_mangle] pub fn map_values(map: &HashMap<u64, Item>) -> u64 { map.values().map(|i| i.quantity).sum() }
+#[no_mangle] #[inline(never)] pub fn find(items: &mut [Item]) -> Option<&mut Item> { items.iter_mut().find(|i| i.id == 7) }
+// => Item.quantity
+#[no_mangle] pub fn found(items: &mut [Item], n: &u64) { find(items).unwrap().quantity += 5; std::hint::black_box(n); }
 // => Counters.tx, $TOTALS
 #[no_mangle] pub fn in_static() { TOTALS.tx.fetch_add(1, Relaxed); }
 

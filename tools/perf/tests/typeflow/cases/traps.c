@@ -240,3 +240,26 @@ long beyond_stack_object(long count)
 	use(words);
 	return words[2];
 }
+
+struct object {
+	long refs;
+	void *class;
+};
+
+struct boxed {
+	struct object head;
+	long value, other;
+} a_boxed;
+
+/* Objects are also kept in an array, but what follows this one is the rest of a larger struct. */
+/* => !object.class, ?boxed, ?object.refs */
+long past_a_header(struct object *object, struct object *array, long i)
+{
+	return ((long *)object)[3] + array[i].refs;
+}
+
+/* => !/^char \+/ */
+int before_a_string(const char *text)
+{
+	return text[-1];
+}

@@ -7,9 +7,8 @@
 #include "unit-index.h"
 
 #define MAX_LEVELS	4
-#define MAX_CONTAINERS	32
 /* Anonymous structs and unions are passed on the way, but not reported. */
-#define MAX_FOUND	(4 * MAX_CONTAINERS)
+#define MAX_FOUND	(4 * TF_MAX_CONTAINERS)
 
 /* The aggregate whose key is @inner is a member or a base of the one at @outer. */
 struct tf_containment {
@@ -71,7 +70,7 @@ static bool is_found(const struct found *found, size_t count, const u8 *at)
 	return false;
 }
 
-/* Goes outwards from @found[0], breadth first.  Return: how many, or 0 if they are too many. */
+/* Goes outwards from @found[0], breadth first.  Return: how many. */
 static size_t find_outwards(struct tf_unit *unit, struct found *found)
 {
 	const struct tf_unit_index *index = unit->index;
@@ -88,7 +87,7 @@ static size_t find_outwards(struct tf_unit *unit, struct found *found)
 				continue;
 			if (count == MAX_FOUND ||
 			    !tf_die__read(&found[count].die, unit, entry->outer))
-				return 0;
+				return count;
 			found[count].level = found[next].level + !!tf_die__name(&found[count].die);
 			count++;
 		}
@@ -102,7 +101,7 @@ size_t tf_dwarf__containers(struct tf_debuginfo *info, const struct tf_function 
 {
 	struct tf_dwarf *dwarf = tf_dwarf__of(info);
 	const struct tf_subprogram *subprogram = function->routine;
-	size_t nr_found, named = 0, count = 0;
+	size_t nr_found, count = 0;
 	struct found found[MAX_FOUND];
 	struct tf_unit_index *index;
 	struct tf_die source;
@@ -122,10 +121,7 @@ size_t tf_dwarf__containers(struct tf_debuginfo *info, const struct tf_function 
 		list_containments(source.ref.unit, index);
 
 	nr_found = find_outwards(source.ref.unit, found);
-	for (size_t i = 1; i < nr_found; i++)
-		named += !!tf_die__name(&found[i].die);
-
-	for (size_t i = 1; i < nr_found && named <= MAX_CONTAINERS; i++) {
+	for (size_t i = 1; i < nr_found && count <= TF_MAX_CONTAINERS; i++) {
 		const struct tf_type *type = tf_type_desc__use(tf_type_desc__at(found[i].die.ref));
 
 		if (tf_type__is_aggregate(type) && !(type->flags & TF_TYPE_ANONYMOUS) &&
@@ -133,5 +129,5 @@ size_t tf_dwarf__containers(struct tf_debuginfo *info, const struct tf_function 
 			(*types)[count - 1] = type;
 	}
 	dwarf->log->out_of_memory |= arena->exhausted;
-	return count <= MAX_CONTAINERS ? count : 0;
+	return count;
 }

@@ -3,6 +3,7 @@
 #include <linux/kernel.h>
 
 #include "typeflow/base/budget.h"
+#include "typeflow/base/log.h"
 #include "die.h"
 
 /* A walk from sibling to sibling is too irregular for the CPU to read ahead by itself. */
@@ -258,8 +259,12 @@ static struct tf_ref ref_elsewhere(struct tf_unit *unit, const struct tf_encoded
 	struct tf_unit *other;
 	Dwarf_Die die;
 
-	if (!dwarf_formref_die(&attribute, &die))
+	if (!dwarf_formref_die(&attribute, &die)) {
+		if (value->form == DW_FORM_ref_sig8)
+			tf_log__warn(unit->dwarf->log, TF_WARN_MISSING_PART,
+				     "libdw does not find some of its type units; build it without -fdebug-types-section, or without -gsplit-dwarf");
 		return (struct tf_ref){};
+	}
 
 	other = tf_dwarf__unit(unit->dwarf, die.cu, unit);
 	if (!other || !tf_cursor__holds(&other->bytes, die.addr))

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Reads layouts straight from DIEs: sizes, dimensions, and where each field lies. */
 #include <linux/kernel.h>
+#include <linux/log2.h>
 #include <linux/string.h>
 
 #include "typeflow/base/budget.h"
@@ -50,6 +51,8 @@ bool tf_die__complete(struct tf_die *die)
 	struct tf_die found;
 	u64 name;
 
+	if (tf_die__is_descriptor(die))
+		return false;
 	if (!tf_die__is_aggregate(die) || !tf_die__has(die, DW_AT_declaration))
 		return true;
 	if (unit->self_contained)
@@ -97,11 +100,15 @@ int tf_die__dimensions(const struct tf_die *array, u64 *counts)
 		if (tf_die__tag(&bound) != DW_TAG_subrange_type || rank == TF_MAX_DECLARATORS)
 			break;
 		if (upper != TF_UNBOUNDED - 1)
-			upper -= tf_die__number(&bound, DW_AT_lower_bound, 0);
+			upper -= tf_die__number(&bound, DW_AT_lower_bound,
+						array->ref.unit->language == TF_LANGUAGE_FORTRAN);
 		counts[rank++] = tf_die__number(&bound, DW_AT_count, upper + 1);
 	}
 	if (!rank)
 		counts[rank++] = TF_UNBOUNDED;
+	/* A vector of three lanes has room for four. */
+	else if (tf_die__has(array, TF_AT_GNU_VECTOR) && counts[0] && counts[0] < UINT_MAX)
+		counts[0] = roundup_pow_of_two(counts[0]);
 	return rank;
 }
 
@@ -118,7 +125,7 @@ u64 tf_ref__size(struct tf_ref type)
 	for (int i = 0; i < TF_MAX_DECLARATORS && tf_die__peel(&die, type, NULL); i++) {
 		if (tf_die__is_pointer(&die))
 			return times(elements, TF_WORD);
-		if (tf_die__tag(&die) != DW_TAG_array_type)
+		if (tf_die__tag(&die) != DW_TAG_array_type || tf_die__is_descriptor(&die))
 			return tf_die__complete(&die) ? times(elements, tf_die__own_size(&die)) : 0;
 
 		for (int rank = tf_die__dimensions(&die, counts); rank--;)

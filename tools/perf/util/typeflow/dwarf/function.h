@@ -10,6 +10,12 @@
 enum tf_coverage tf_dwarf__find_subprogram(struct tf_dwarf *dwarf, u64 address,
 					   struct tf_subprogram **subprogram);
 
+/*
+ * Finds the @method that the thunk called @symbol, of @unit, moves "this" for.
+ * Return: by how many bytes, or 0 if it is no such thunk.
+ */
+u32 tf_unit__find_thunk(struct tf_unit *unit, const char *symbol, struct tf_die *method);
+
 /* Return: NULL if memory ran out. */
 const struct tf_signature *tf_subprogram__signature(struct tf_subprogram *subprogram);
 

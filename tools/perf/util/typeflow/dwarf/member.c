@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Makes a type's members from its fields, and finds their types when these are asked for. */
+#include <linux/ctype.h>
 #include <linux/kernel.h>
 
 #include "typeflow/base/budget.h"
@@ -22,7 +23,9 @@ static const char *name_of(const struct tf_fields *fields)
 
 	if (fields->flags & TF_MEMBER_DISCRIMINANT)
 		return tf_die__name(fields->die) ?: "discriminant";
-	if (!(fields->flags & TF_MEMBER_BASE))
+	/* The states of a Rust future are numbered, but their types are "Suspend0" and so on. */
+	if (!(fields->flags & TF_MEMBER_BASE) &&
+	    !((fields->flags & TF_MEMBER_VARIANT) && isdigit(*(tf_die__name(fields->die) ?: ""))))
 		return tf_die__name(fields->die);
 
 	if (!tf_die__peel(&base, tf_die__type(fields->die), &alias))
@@ -151,9 +154,18 @@ bool tf_member__die(const struct tf_member *member, struct tf_die *die)
 
 const struct tf_type *tf_dwarf__member_type(const struct tf_member *member)
 {
+	const struct tf_type *owner = member->owner, *type;
+	struct tf_type_node *slice;
 	struct tf_die die;
 
-	return tf_member__die(member, &die) ? tf_die__load_type(&die) : NULL;
+	type = tf_member__die(member, &die) ? tf_die__load_type(&die) : NULL;
+	if (!(owner->flags & TF_TYPE_RUST) || owner->kind != TF_KIND_STRUCT ||
+	    member->offset < owner->size || !type || !type->size)
+		return type;
+
+	/* rustc describes an unsized slice at a struct's end as its first element. */
+	slice = tf_types__array(owner->node->types, type, 0, false);
+	return slice ? &slice->type : NULL;
 }
 
 u64 tf_dwarf__member_alignment(const struct tf_member *member)

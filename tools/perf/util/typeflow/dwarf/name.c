@@ -45,6 +45,89 @@ static struct tf_name_scope *enclosing_scope(const struct tf_die *die, struct tf
 	return &index->scopes[low];
 }
 
+static const char *spell_argument(struct tf_ref type, int depth)
+{
+	struct tf_types *types;
+	struct tf_die die;
+
+	if (!tf_die__at(&die, type))
+		return "void";
+	if (tf_die__name(&die) || depth == TF_MAX_DECLARATORS)
+		return tf_die__qualified_name(&die, "");
+
+	types = &type.unit->dwarf->types;
+	type = tf_die__type(&die);
+	switch (tf_die__tag(&die)) {
+	case DW_TAG_const_type:
+		return tf_types__concat(types, "const ", spell_argument(type, depth + 1));
+	case DW_TAG_pointer_type:
+		return tf_types__concat(types, spell_argument(type, depth + 1), " *");
+	case DW_TAG_reference_type: case DW_TAG_rvalue_reference_type:
+		return tf_types__concat(types, spell_argument(type, depth + 1), " &");
+	default:
+		return tf_types__concat(types, spell_argument(type, depth + 1), " ...");
+	}
+}
+
+static bool is_template_argument(const struct tf_die *die)
+{
+	return tf_die__tag(die) == DW_TAG_template_type_parameter ||
+	       tf_die__tag(die) == DW_TAG_template_value_parameter ||
+	       tf_die__tag(die) == DW_TAG_GNU_template_parameter_pack;
+}
+
+static const char *add_arguments(const char *list, const struct tf_die *owner, bool in_pack)
+{
+	struct tf_types *types = &owner->ref.unit->dwarf->types;
+	struct tf_die die;
+	char number[24];
+
+	tf_die__for_each_child(&die, owner) {
+		const char *text = number;
+
+		if (!is_template_argument(&die))
+			break;
+		if (tf_die__tag(&die) == DW_TAG_GNU_template_parameter_pack) {
+			list = in_pack ? list : add_arguments(list, &die, true);
+			continue;
+		}
+		if (tf_die__tag(&die) == DW_TAG_template_type_parameter)
+			text = spell_argument(tf_die__type(&die), 0);
+		else
+			snprintf(number, sizeof(number), "%lld",
+				 (long long)tf_die__number(&die, DW_AT_const_value, 0));
+		list = tf_types__concat(types, list, *list ? ", " : "", text);
+	}
+	return list;
+}
+
+/* With clang's -gsimple-template-names, a class has its arguments only as its first children. */
+static const char *own_name(const struct tf_die *die)
+{
+	struct tf_dwarf *dwarf = die->ref.unit->dwarf;
+	const char *name = tf_die__name(die), *full;
+	struct tf_die child;
+
+	if (!name || die->ref.unit->from_gcc || die->ref.unit->language != TF_LANGUAGE_CXX ||
+	    !tf_die__is_aggregate(die) || strchr(name, '<') ||
+	    !tf_die__first_child(&child, die) || !is_template_argument(&child))
+		return name;
+
+	full = tf_table__pointer(&dwarf->full_names, tf_die__key(die));
+	if (full || dwarf->name_depth > TF_MAX_TYPE_DEPTH / 8)
+		return full ?: name;
+
+	/* Damaged DWARF may make it its own argument. */
+	tf_dwarf__remember(dwarf, &dwarf->full_names, tf_die__key(die), (uintptr_t)name);
+	dwarf->name_depth++;
+	full = add_arguments("", die, false);
+	dwarf->name_depth--;
+	full = tf_types__concat(&dwarf->types, name, "<", full,
+				*full && full[strlen(full) - 1] == '>' ? " >" : ">");
+	tf_dwarf__remember(dwarf, &dwarf->full_names, tf_die__key(die), (uintptr_t)full);
+	return full;
+}
+
 static u64 hash_qualified(const struct tf_die *die, const char *name, int depth)
 {
 	struct tf_die outer;
@@ -53,13 +136,13 @@ static u64 hash_qualified(const struct tf_die *die, const char *name, int depth)
 
 	if (scope && !scope->hash)
 		scope->hash =
-			hash_qualified(&outer, tf_die__name(&outer) ?: UNNAMED_SCOPE, depth + 1);
+			hash_qualified(&outer, own_name(&outer) ?: UNNAMED_SCOPE, depth + 1);
 	return tf_hash__mix(scope ? scope->hash : 0, tf_hash__string(name));
 }
 
 u64 tf_die__name_hash(const struct tf_die *die)
 {
-	const char *name = tf_die__name(die);
+	const char *name = own_name(die);
 
 	return name ? hash_qualified(die, name, 0) : 0;
 }
@@ -86,10 +169,10 @@ const char *tf_die__qualified_name(const struct tf_die *die, const char *prefix)
 	size_t first = ARRAY_SIZE(parts);
 	struct tf_die scope = *die;
 
-	parts[--first] = tf_die__name(die) ?: UNNAMED_SCOPE;
+	parts[--first] = own_name(die) ?: UNNAMED_SCOPE;
 	while (first > 2 && enclosing_scope(&scope, &scope)) {
 		parts[--first] = "::";
-		parts[--first] = tf_die__name(&scope) ?: UNNAMED_SCOPE;
+		parts[--first] = own_name(&scope) ?: UNNAMED_SCOPE;
 	}
 	parts[--first] = prefix;
 	return tf_types__join(&die->ref.unit->dwarf->types, parts + first,

@@ -63,7 +63,7 @@ static struct tf_callee *new_callee(const struct tf_die *die)
 		.name = tf_types__printable(&dwarf->types, tf_die__name(die) ?: "?"),
 		.type = callee->type ? &callee->type->node->type : NULL,
 		.noreturn = inherits_flag(die, DW_AT_noreturn),
-		.intact = callee->type && declared.ref.unit->language != TF_LANGUAGE_RUST,
+		.intact = callee->type && !(callee->type->node->type.flags & TF_TYPE_FOREIGN),
 	};
 	if (tf_die__inherit(&holder, die, DW_AT_calling_convention) &&
 	    tf_die__number(&holder, DW_AT_calling_convention, 0) != DW_CC_normal)
@@ -207,12 +207,22 @@ static struct tf_callee *read_definition(const struct tf_die *die, u64 entry)
 
 const struct tf_signature *tf_subprogram__signature(struct tf_subprogram *subprogram)
 {
-	struct tf_die die;
+	struct tf_unit *unit = subprogram->die.unit;
+	const struct tf_symbol *symbol = NULL;
+	struct tf_die die, method;
+	u32 this_offset;
 
-	if (!subprogram->callee && tf_die__at(&die, subprogram->die)) {
-		tf_unit__touch(die.ref.unit);
-		subprogram->callee = read_definition(&die, subprogram->entry);
-	}
+	if (subprogram->callee || !tf_die__at(&die, subprogram->die))
+		return use_callee(subprogram->callee);
+
+	tf_unit__touch(unit);
+	if (unit->language == TF_LANGUAGE_CXX)
+		symbol = tf_image__symbol(unit->dwarf->image, subprogram->entry);
+	this_offset = symbol ? tf_unit__find_thunk(unit, symbol->name, &method) : 0;
+	subprogram->callee = this_offset ? new_callee(&method) :
+					   read_definition(&die, subprogram->entry);
+	if (subprogram->callee)
+		subprogram->callee->signature.this_offset = this_offset;
 	return use_callee(subprogram->callee);
 }
 

@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Finds the function at an address, among the several that DWARF may claim are there. */
+#include <stdio.h>
+
+#include "typeflow/base/budget.h"
 #include "typeflow/base/log.h"
 #include "typeflow/elf/image.h"
 #include "function.h"
@@ -43,7 +46,19 @@ static void consider(struct search *search, struct tf_subprogram *subprogram)
 	}
 }
 
-/* Where gcc finds two functions to be the same, it may copy the code but describe only one. */
+u32 tf_unit__find_thunk(struct tf_unit *unit, const char *symbol, struct tf_die *method)
+{
+	char name[TF_MAX_NAME_BYTES];
+	unsigned int offset;
+	int length = 0;
+
+	if (!symbol || sscanf(symbol, "_ZThn%u_%n", &offset, &length) != 1 || !length)
+		return 0;
+	snprintf(name, sizeof(name), "_Z%s", symbol + length);
+	return tf_unit__find(unit, tf_symbol_name(name), method) ? offset : 0;
+}
+
+/* gcc may copy a function's code, to an equal function or to a thunk, and describe only one. */
 static struct tf_subprogram *subprogram_of_symbol(struct tf_unit *unit, u64 address)
 {
 	struct tf_dwarf *dwarf = unit->dwarf;
@@ -55,7 +70,9 @@ static struct tf_subprogram *subprogram_of_symbol(struct tf_unit *unit, u64 addr
 		return NULL;
 
 	subprogram = tf_table__pointer(&dwarf->copied, symbol->address);
-	if (subprogram || !tf_unit__find(unit, tf_symbol_name(symbol->name), &die) ||
+	if (subprogram ||
+	    !(tf_unit__find_thunk(unit, symbol->name, &die) ||
+	      tf_unit__find(unit, tf_symbol_name(symbol->name), &die)) ||
 	    tf_die__tag(&die) != DW_TAG_subprogram)
 		return subprogram;
 

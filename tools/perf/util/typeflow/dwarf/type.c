@@ -67,15 +67,19 @@ static struct tf_type_desc *load_function(const struct tf_die *die)
 {
 	struct tf_types *types = &die->ref.unit->dwarf->types;
 	struct tf_type model = { .kind = TF_KIND_FUNCTION };
+	u8 language = die->ref.unit->language;
 	bool variadic;
 	u64 identity;
 
 	model.flags = language_flags(die->ref.unit);
 	model.flags |= tf_ref__is_word(tf_die__type(die)) ? TF_TYPE_RETURNS_WORD : 0;
+	if ((language != TF_LANGUAGE_C && language != TF_LANGUAGE_CXX) ||
+	    tf_die__number(die, DW_AT_calling_convention, DW_CC_normal) != DW_CC_normal)
+		model.flags |= TF_TYPE_FOREIGN;
 	if (tf_die__tag(die) == DW_TAG_subprogram)
 		return new_desc(die, tf_types__add(types, 0, &model));
 
-	identity = tf_die__prototype_hash(die, &variadic);
+	identity = tf_die__prototype_hash(die, &variadic) + (model.flags & TF_TYPE_FOREIGN);
 	model.flags |= variadic ? TF_TYPE_VARIADIC : 0;
 	return new_desc(die, tf_types__intern(types, identity, &model));
 }
@@ -128,6 +132,20 @@ static u64 hash_anonymous(const struct tf_die *die, struct tf_ref alias)
 			    tf_die__first_child(&name, die) ? tf_hash__string(tf_die__name(&name)) : 0);
 }
 
+/* gcc writes "long unsigned int" and "_Bool" where clang has "unsigned long" and "bool". */
+static u64 hash_words(const char *name)
+{
+	u64 hash = 0;
+
+	for (size_t length; *name; name += length + !!name[length]) {
+		length = strcspn(name, " ");
+		if (strncmp(name, "int", length) && strncmp(name, "_Bool", length) &&
+		    strncmp(name, "bool", length))
+			hash += tf_hash__bytes(name, length);
+	}
+	return hash;
+}
+
 static void warn_of_refusal(struct tf_type_node *node)
 {
 	tf_log__warn(node->types->log, TF_WARN_LIMIT,
@@ -148,6 +166,8 @@ static struct tf_type_desc *load_named(const struct tf_die *die, struct tf_ref a
 	if (!tf_die__is_aggregate(die)) {
 		model_scalar(die, &model);
 		hash = tf_hash__mix(model.size, model.flags);
+		if (tf_die__tag(die) == DW_TAG_base_type)
+			identity = hash_words(tf_die__name(die) ?: "");
 	} else if (!tf_die__has(die, DW_AT_declaration)) {
 		hash = tf_die__type_hash(die);
 		refused = !hash;
@@ -178,6 +198,11 @@ static struct tf_type_desc *load_named(const struct tf_die *die, struct tf_ref a
 
 static struct tf_type_desc *load(const struct tf_die *die, struct tf_ref alias, int depth)
 {
+	const struct tf_type opaque = { .kind = TF_KIND_OPAQUE };
+
+	if (tf_die__is_descriptor(die))
+		return new_desc(die, tf_types__intern(&die->ref.unit->dwarf->types, 0, &opaque));
+
 	switch (tf_die__tag(die)) {
 	case DW_TAG_pointer_type: case DW_TAG_reference_type: case DW_TAG_rvalue_reference_type:
 	case DW_TAG_array_type:
@@ -348,6 +373,23 @@ const char *tf_die__keyword(const struct tf_die *die)
 	}
 }
 
+/* The function that is passed a pointer to @type, as an OpenMP region is its shared data. */
+static const char *taker_of(const struct tf_die *type)
+{
+	const struct tf_unit_index *index = tf_unit__index(type->ref.unit);
+	struct tf_die function, die;
+	struct tf_fields fields;
+
+	for (size_t i = 0; index && i < index->nr_subprograms; i++) {
+		if (tf_die__at(&function, index->subprograms[i].die) &&
+		    tf_fields__first(&fields, &function) &&
+		    tf_die__peel(&die, tf_die__type(fields.die), NULL) &&
+		    tf_die__peel(&die, tf_die__type(&die), NULL) && die.ref.at == type->ref.at)
+			return tf_die__symbol_name(&function);
+	}
+	return NULL;
+}
+
 const char *tf_dwarf__type_name(const struct tf_type *type)
 {
 	struct tf_die die, alias;
@@ -356,12 +398,18 @@ const char *tf_dwarf__type_name(const struct tf_type *type)
 
 	if (!tf_type__die(type, &die))
 		return "?";
+	if (tf_die__is_descriptor(&die))
+		return "array descriptor";
 	if (tf_die__name(&die))
 		return tf_die__qualified_name(&die, tf_die__keyword(&die));
 	if (!*tf_die__keyword(&die))
 		return tf_die__tag(&die) == DW_TAG_ptr_to_member_type ? "pointer to member" : "?";
 	if (tf_die__at(&alias, tf_dwarf_type(type)->desc->alias))
 		return tf_die__qualified_name(&alias, "");
+
+	if (!tf_die__has(&die, DW_AT_decl_line) && taker_of(&die))
+		return tf_types__concat(type->node->types, tf_die__keyword(&die), "(anonymous in ",
+					taker_of(&die), ")");
 
 	file = tf_die__file(&die);
 	snprintf(line, sizeof(line), ":%u)",

@@ -15,6 +15,12 @@ static inline bool tf_die__is_pointer(const struct tf_die *die)
 	       tf_die__tag(die) == DW_TAG_rvalue_reference_type;
 }
 
+/* Fortran keeps an array's bounds and address in bytes that DWARF does not lay out. */
+static inline bool tf_die__is_descriptor(const struct tf_die *die)
+{
+	return tf_die__has(die, DW_AT_data_location);
+}
+
 static inline bool tf_die__is_float(const struct tf_die *die)
 {
 	u64 encoding = tf_die__number(die, DW_AT_encoding, 0);

@@ -49,6 +49,10 @@ static enum tf_language language_of(u64 code, enum tf_language otherwise)
 		return TF_LANGUAGE_CXX;
 	case DW_LANG_Rust:
 		return TF_LANGUAGE_RUST;
+	case DW_LANG_Fortran77: case DW_LANG_Fortran90: case DW_LANG_Fortran95:
+	case DW_LANG_Fortran03: case DW_LANG_Fortran08:
+	case 0x2d:				/* Fortran 2018 */
+		return TF_LANGUAGE_FORTRAN;
 	case DW_LANG_Mips_Assembler:
 	case 0x31:				/* DW_LANG_Assembly */
 		return TF_LANGUAGE_ASSEMBLY;
@@ -149,23 +153,29 @@ struct tf_unit *tf_dwarf__unit(struct tf_dwarf *dwarf, Dwarf_CU *handle, const s
 static void warn_of_missing_split(struct tf_unit *skeleton)
 {
 	struct tf_log *log = skeleton->dwarf->log;
-	char package[PATH_MAX];
+	char package[PATH_MAX], path[PATH_MAX];
+	const char *name, *folder;
 	struct tf_die root;
-	const char *name;
 
 	if (!tf_die__read(&root, skeleton, skeleton->root))
 		return;
 	name = tf_die__string(&root, DW_AT_dwo_name) ?: "a .dwo file";
+	folder = tf_die__string(&root, DW_AT_comp_dir) ?: ".";
 
+	snprintf(path, sizeof(path), "%s/%s", *name == '/' ? "" : folder, name);
 	snprintf(package, sizeof(package), "%s.dwp", log->file ?: "");
-	if (!_ELFUTILS_PREREQ(0, 191) && !access(package, F_OK))
+	if (!access(path, F_OK))
+		tf_log__warn(log, TF_WARN_MISSING_PART,
+			     "libdw finds no unit of this build in %s; rebuild both, without -gsplit-dwarf=single and -fdebug-types-section",
+			     name);
+	else if (!_ELFUTILS_PREREQ(0, 191) && !access(package, F_OK))
 		tf_log__warn(log, TF_WARN_MISSING_PART,
 			     "this libdw cannot read .dwp packages, and %s is missing; put the .dwo files back, or build perf with elfutils 0.191 or later",
 			     name);
 	else
 		tf_log__warn(log, TF_WARN_MISSING_PART,
-			     "split debug info %s is missing or from another build; put it back in %s, or build without -gsplit-dwarf",
-			     name, tf_die__string(&root, DW_AT_comp_dir) ?: "its folder");
+			     "split debug info %s is missing; put it back in %s, or build without -gsplit-dwarf",
+			     name, folder);
 }
 
 static u64 tls_segment_address(Elf *elf)

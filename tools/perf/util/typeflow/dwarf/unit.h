@@ -47,6 +47,7 @@ enum tf_language {
 	TF_LANGUAGE_C,
 	TF_LANGUAGE_CXX,
 	TF_LANGUAGE_RUST,
+	TF_LANGUAGE_FORTRAN,
 	TF_LANGUAGE_ASSEMBLY,
 };
 
@@ -96,6 +97,7 @@ struct tf_dwarf {
 	struct tf_table unlocated;	/* a DIE and its symbol -> struct tf_cached_global */
 	struct tf_table callees;	/* a declaration -> struct tf_callee */
 	struct tf_table copied;		/* an entry -> struct tf_subprogram whose DIE has no code */
+	struct tf_table full_names;	/* a template's DIE -> its name with its arguments */
 	struct tf_table aliases;	/* a name with a type that has it, or a unit searched for it */
 	struct tf_unit *opened;		/* the latest unit */
 	struct tf_unit *current;	/* that of the function that was read last */
@@ -108,6 +110,7 @@ struct tf_dwarf {
 	size_t resident;		/* bytes read since the file's pages were dropped */
 	u32 visits;			/* how often they were dropped, plus one */
 	u32 depth;			/* of types within the type that is being hashed */
+	u32 name_depth;			/* of templates within the name that is being spelled */
 };
 
 /* Where a DIE is.  An offset alone would be ambiguous among several files. */

@@ -13,8 +13,15 @@
 #define MAX_DEPTH	2
 #define MAX_MERGES	3
 
-static int fit_score(struct tf_solver *solver, const struct tf_node *node, struct tf_value object,
-		     struct tf_value known, int depth);
+/* @known and @may_cast say which accesses do not count; @depth counts the pointers followed. */
+struct fitting {
+	struct tf_solver *solver;
+	struct tf_value known;
+	bool may_cast;
+	int depth;
+};
+
+static int fit_score(struct fitting fitting, const struct tf_node *node, struct tf_value object);
 
 static int score_labels(const struct tf_label *label, const struct tf_place *place)
 {
@@ -48,9 +55,10 @@ static int score_constraints(const struct tf_constraint *constraint, const struc
 }
 
 /* How well the member at @place fits what is done with its @value. */
-static int score_value(struct tf_solver *solver, struct tf_term value, bool loaded,
-		       const struct tf_place *place, int depth)
+static int score_value(struct fitting fitting, struct tf_term value, bool loaded,
+		       const struct tf_place *place)
 {
+	struct tf_solver *solver = fitting.solver;
 	const struct tf_node_constraints *constraints = tf_solver__known(solver, value.node);
 	const struct tf_use *use = &solver->uses.of_node[value.node->id];
 	bool followed = loaded && (tf_use__is_followed(use) || use->is_called);
@@ -72,18 +80,19 @@ static int score_value(struct tf_solver *solver, struct tf_term value, bool load
 		return score + followed * TF_POINTS_FOLLOWED;
 
 	score += score_constraints(constraints->first, target, value.offset);
-	if (!followed || depth == MAX_DEPTH)
+	if (!followed || fitting.depth++ == MAX_DEPTH)
 		return score + followed * TF_POINTS_FOLLOWED;
-	below = fit_score(solver, value.node, tf_value__object(target, 0, 0), (struct tf_value){},
-			  depth + 1);
+	fitting.known = (struct tf_value){};
+	below = fit_score(fitting, value.node, tf_value__object(target, 0, 0));
 	if (below < 0)
 		return score - TF_POINTS_TARGET_FITS;
 	return score + TF_POINTS_TARGET_FITS + min_t(int, below / 2, TF_POINTS_MAX_FROM_TARGET);
 }
 
-static int fit_score(struct tf_solver *solver, const struct tf_node *node, struct tf_value object,
-		     struct tf_value known, int depth)
+static int fit_score(struct fitting fitting, const struct tf_node *node, struct tf_value object)
 {
+	struct tf_solver *solver = fitting.solver;
+	struct tf_value known = fitting.known;
 	int score = 0, seen = 0, looked_at = 0;
 	struct tf_place place;
 	u32 index;
@@ -97,6 +106,7 @@ static int fit_score(struct tf_solver *solver, const struct tf_node *node, struc
 	tf_uses__for_each_access(&solver->uses, node, index) {
 		const struct tf_access *access = &solver->graph->accesses[index];
 		struct tf_probe probe = { .size = access->uop->size, .flags = access->uop->flags };
+		s64 offset = tf_add(object.offset, access->address.offset);
 
 		if (++looked_at > 8 * MAX_ACCESSES)
 			break;
@@ -104,8 +114,11 @@ static int fit_score(struct tf_solver *solver, const struct tf_node *node, struc
 		    tf_place__find(&place, tf_value__plus(known, access->address.offset), &probe) >=
 		    TF_FIT_PART && !place.in_bytes)
 			continue;
-		if (++seen > MAX_ACCESSES >> depth)
+		if (++seen > MAX_ACCESSES >> fitting.depth)
 			break;
+		if (fitting.may_cast && offset >= (s64)object.type->size &&
+		    tf_solver__count_subtypes(solver, object.type))
+			continue;
 		tf_place__find(&place, tf_value__plus(object, access->address.offset), &probe);
 		tf_rules__first(solver->rules, TF_STAGE_PLACE, place, &place, &probe);
 		if (place.fit == TF_FIT_NONE || (place.fit <= TF_FIT_RAGGED && probe.size < 16))
@@ -115,8 +128,8 @@ static int fit_score(struct tf_solver *solver, const struct tf_node *node, struc
 			score += probe.size == 8 ? TF_POINTS_WORD : TF_POINTS_OTHER_SIZE;
 		if (probe.size == 8 && (!place.had_choice || place.fit != TF_FIT_WHOLE) &&
 		    access->value.node && access->value.node->kind >= TF_NR_FIXED_NODES)
-			score += score_value(solver, access->value, access->uop->op == TF_OP_LOAD,
-					     &place, depth);
+			score += score_value(fitting, access->value, access->uop->op == TF_OP_LOAD,
+					     &place);
 	}
 	return max_t(int, score, TF_POINTS_MISFIT);
 }
@@ -124,5 +137,11 @@ static int fit_score(struct tf_solver *solver, const struct tf_node *node, struc
 int tf_solver__fit_score(struct tf_solver *solver, const struct tf_node *node,
 			 struct tf_value object, struct tf_value known)
 {
-	return fit_score(solver, node, object, known, 0);
+	return fit_score((struct fitting){ .solver = solver, .known = known }, node, object);
+}
+
+int tf_solver__pointee_score(struct tf_solver *solver, const struct tf_node *node,
+			     struct tf_value object)
+{
+	return fit_score((struct fitting){ .solver = solver, .may_cast = true }, node, object);
 }

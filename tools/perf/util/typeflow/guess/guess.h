@@ -13,6 +13,16 @@
 int tf_solver__fit_score(struct tf_solver *solver, const struct tf_node *node,
 			 struct tf_value object, struct tf_value known);
 
+/* The same for a declared pointer, which code may cast: accesses past a header do not count. */
+int tf_solver__pointee_score(struct tf_solver *solver, const struct tf_node *node,
+			     struct tf_value object);
+
+/* How many larger types of the unit start with @type, which may thus be just their header. */
+u32 tf_solver__count_subtypes(const struct tf_solver *solver, const struct tf_type *type);
+
+/* With more than these, a type is a base for others to build on, and no more than that. */
+#define TF_FEW_SUBTYPES 6
+
 /* These three add to the function's own summary. */
 
 void tf_solver__observe_nodes(struct tf_solver *solver);
@@ -28,8 +38,8 @@ const void *tf_solver__holder(struct tf_solver *solver, const struct tf_node *no
 /* Guesses and solves in turns, for the sake of these accesses.  It changes @untyped. */
 void tf_solver__guess(struct tf_solver *solver, u32 *untyped, u32 count);
 
-tf_filter_fn tf_rule__outside_object, tf_rule__unexplained_index;
-tf_evidence_fn tf_rule__arm_by_fit, tf_rule__arm_by_prior;
+tf_filter_fn tf_rule__outside_object, tf_rule__past_header, tf_rule__unexplained_index;
+tf_evidence_fn tf_rule__arm_by_fit, tf_rule__arm_by_neighbours, tf_rule__arm_by_prior;
 tf_guess_fn tf_rule__inlined_result, tf_rule__function_payload, tf_rule__unlocated_variable,
 	tf_rule__unit_payload, tf_rule__defined_container;
 

@@ -5,6 +5,31 @@
 #include "typeflow/types/weights.h"
 #include "guess.h"
 
+#define MAX_NEIGHBOURS 8
+
+u32 tf_solver__count_subtypes(const struct tf_solver *solver, const struct tf_type *type)
+{
+	struct tf_observation seen = { .subject = type, .count = 1, .kind = TF_OBSERVED_HEADER };
+	u32 known = tf_summary__count(&solver->summaries->headers, seen.kind, type);
+	const struct tf_code *code = solver->code;
+	const struct tf_type **types;
+	size_t count;
+
+	if (known)
+		return known - 1;
+
+	count = code->info->ops->containers(code->info, code->function, type, code->arena, &types);
+	while (count--) {
+		struct tf_embedded places;
+
+		tf_type__find_embedded(types[count], type, &places);
+		seen.count += places.count == 1 && !places.offsets[0] &&
+			      types[count]->size > type->size;
+	}
+	tf_summary__add(&solver->summaries->headers, code->arena, &seen);
+	return seen.count - 1;
+}
+
 /* Whether the function itself shows that @type is kept in arrays. */
 static bool sees_arrays(const struct tf_solver *solver, const struct tf_type *type)
 {
@@ -34,11 +59,34 @@ bool tf_rule__outside_object(const struct tf_trial *trial)
 	if (cand->inside)
 		return false;
 	if (!type->size || cand->weak || cand->storage != TF_STORAGE_POINTER ||
+	    (type->flags & TF_TYPE_VTABLE) ||
 	    (cand->constraint && cand->constraint->object.offset &&
 	     !is_in_arrays(trial->solver, type)))
 		return true;
-	return tf_cand__has_members(cand) && !(type->flags & TF_TYPE_RUST) &&
-	       !is_in_arrays(trial->solver, type);
+	/* Allocators and string libraries keep a header before the bytes that they hand out. */
+	if (!tf_cand__has_members(cand))
+		return tf_type__is_bytes(type) && cand->object.offset < 0 && !cand->object.stride;
+	return !is_in_arrays(trial->solver, type);
+}
+
+/* What lies past a header is the rest of some larger struct, however the code steps there. */
+bool tf_rule__past_header(const struct tf_trial *trial)
+{
+	const struct tf_cand *cand = trial->cand;
+	const struct tf_type *type = cand->object.type;
+	const struct tf_cand *other;
+
+	/* Another path casts the header to another struct, for all that is known. */
+	tf_cands__for_each(trial->cands, other) {
+		if (cand->dominance == TF_DOM_NONE && other->dominance == TF_DOM_LIVE &&
+		    !other->inside && other->object.offset == cand->object.offset &&
+		    other->object.type != type && tf_cand__has_members(other) &&
+		    tf_solver__count_subtypes(trial->solver, other->object.type))
+			return true;
+	}
+	return cand->storage == TF_STORAGE_POINTER && type->kind == TF_KIND_STRUCT &&
+	       cand->object.offset >= (s64)type->size && !tf_type__is_flexible(type) &&
+	       tf_solver__count_subtypes(trial->solver, type) > (cand->inside ? TF_FEW_SUBTYPES : 0);
 }
 
 /*
@@ -66,15 +114,53 @@ static int score_target(const struct tf_member_evidence *evidence, const struct 
 	const struct tf_trial *trial = container_of(evidence, struct tf_trial, evidence);
 	struct tf_term value = trial->access->value;
 
-	return tf_solver__fit_score(trial->solver, value.node,
-				    tf_value__object(target, tf_subtract(0, value.offset), 0),
-				    (struct tf_value){});
+	return tf_solver__pointee_score(trial->solver, value.node,
+					tf_value__object(target, tf_subtract(0, value.offset), 0));
 }
 
 /* Among arms that are pointers, the one whose target fits the accesses through the value. */
 bool tf_rule__arm_by_fit(struct tf_trial *trial)
 {
 	trial->evidence.fit_score = score_target;
+	return true;
+}
+
+static int score_neighbours(const struct tf_member_evidence *evidence, struct tf_value arm)
+{
+	const struct tf_trial *trial = container_of(evidence, struct tf_trial, evidence);
+	const struct tf_solver *solver = trial->solver;
+	struct tf_term address = trial->access->address;
+	int looked_at = 0;
+	struct tf_place place;
+	u64 fitting = 0;
+	u32 index;
+
+	if (!tf_type__is(arm.type, TF_KIND_STRUCT) || address.node->kind < TF_NR_FIXED_NODES)
+		return 0;
+
+	tf_uses__for_each_access(&solver->uses, address.node, index) {
+		const struct tf_access *other = &solver->graph->accesses[index];
+		struct tf_probe probe = { .size = other->uop->size, .flags = other->uop->flags };
+		struct tf_value at = tf_value__plus(arm, other->address.offset - address.offset);
+
+		if (at.offset == arm.offset || (u64)at.offset >= arm.type->size)
+			continue;
+		if (!tf_cfg__dominates(solver->graph->cfg, other->instr, trial->access->instr) &&
+		    !tf_cfg__dominates(solver->graph->cfg, trial->access->instr, other->instr))
+			continue;
+		if (++looked_at > MAX_NEIGHBOURS)
+			break;
+		if (tf_place__find(&place, at, &probe) == TF_FIT_WHOLE)
+			fitting |= 1ULL << at.offset % 64;
+	}
+	return min_t(int, TF_SCORE_PER_NEIGHBOUR * __builtin_popcountll(fitting),
+		     TF_SCORE_MAX_NEIGHBOURS);
+}
+
+/* Code that uses one member of a struct in a union mostly uses others of it too. */
+bool tf_rule__arm_by_neighbours(struct tf_trial *trial)
+{
+	trial->evidence.neighbours = score_neighbours;
 	return true;
 }
 

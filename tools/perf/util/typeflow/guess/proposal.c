@@ -229,7 +229,7 @@ static void propose_containers(struct tf_guess *guess)
 	size_t count =
 		code->info->ops->containers(code->info, code->function, known, code->arena, &types);
 
-	for (size_t i = 0; i < count; i++) {
+	for (size_t i = 0; i < count && count <= TF_MAX_CONTAINERS; i++) {
 		int steps = TF_MAX_TYPE_DEPTH;
 
 		if ((known->flags & TF_TYPE_CXX) && !derives_from(types[i], known, &steps))
@@ -257,7 +257,9 @@ bool tf_rule__defined_container(struct tf_guess *guess)
 	const struct tf_type *known = guess->known.type;
 	int min_score = TF_POINTS_FOR_CONTAINER;
 
-	if (!known || !guess->solver->summaries->unit)
+	/* Of many subtypes, some would fit by chance. */
+	if (!known || !guess->solver->summaries->unit ||
+	    tf_solver__count_subtypes(guess->solver, known) > TF_FEW_SUBTYPES)
 		return false;
 
 	propose_containers(guess);

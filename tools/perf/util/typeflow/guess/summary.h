@@ -16,6 +16,7 @@ enum tf_observation_kind {
 	TF_OBSERVED_PAYLOAD,	/* this untyped member or global points to @object */
 	TF_OBSERVED_ARM,	/* this member of a union is used */
 	TF_OBSERVED_ARRAY,	/* this type is kept in arrays */
+	TF_OBSERVED_HEADER,	/* once, and once more for each struct that starts with this type */
 };
 
 /* @count is how often it was seen. */
@@ -63,6 +64,7 @@ static inline u32 tf_summary__count(const struct tf_summary *summary, enum tf_ob
  * struct tf_summaries - what guesses draw on
  * @own: what the function itself shows
  * @unit: what other functions of its unit do, or NULL
+ * @headers: the types that tf_solver__count_subtypes() was asked about
  * @source: see tf_function__read_source()
  * @has_source: @source has been read
  * @assumes_arrays: for a slice, which has no @own: whether every type is kept in arrays
@@ -71,6 +73,7 @@ static inline u32 tf_summary__count(const struct tf_summary *summary, enum tf_ob
 struct tf_summaries {
 	struct tf_summary own;
 	const struct tf_summary *unit;
+	struct tf_summary headers;
 	struct tf_function source;
 	bool has_source;
 	bool assumes_arrays;

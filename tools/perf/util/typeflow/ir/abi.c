@@ -174,7 +174,9 @@ const struct tf_type *tf_abi__returned_pointee(const struct tf_abi *abi,
 
 	if (tf_type__is(type, TF_KIND_POINTER))
 		return word ? NULL : tf_type__target(type);
-	/* Rust has a convention of its own for aggregates. */
+	/* Rust has a convention of its own, but an Option<&T> is just the pointer. */
+	if (tf_type__is_aggregate(type) && (type->flags & TF_TYPE_RUST) && type->size == WORD)
+		return word ? NULL : pointee_at(type, 0);
 	if (!tf_type__is_aggregate(type) || !signature->intact)
 		return NULL;
 

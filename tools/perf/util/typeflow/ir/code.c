@@ -12,6 +12,9 @@
 #include "typeflow/elf/image.h"
 #include "code.h"
 
+/* Optimised code this long always has a variable that moves. */
+#define MIN_UNTRACKED_INSNS 1000
+
 u32 tf_code__at(const struct tf_code *code, u64 address)
 {
 	u32 index = tf_code__from(code, address);
@@ -189,6 +192,16 @@ static void keep_located_registers(struct tf_code *code)
 	}
 }
 
+/* gcc gives up on tracking variables in a huge function, and then writes no location lists. */
+static bool is_untracked(const struct tf_code *code)
+{
+	for (u32 i = 0; i < code->function->nr_locations; i++) {
+		if (!code->function->locations[i].whole_scope)
+			return false;
+	}
+	return code->nr_instrs > MIN_UNTRACKED_INSNS;
+}
+
 int tf_code__decode(struct tf_code *code)
 {
 	const struct tf_scope *body = &code->function->scopes[0];
@@ -212,6 +225,8 @@ int tf_code__decode(struct tf_code *code)
 	if (tf_code__at(code, code->function->entry) == TF_NOWHERE)
 		return -EINVAL;
 
-	keep_located_registers(code);
+	code->untracked = is_untracked(code);
+	if (!code->untracked)
+		keep_located_registers(code);
 	return 0;
 }

@@ -59,6 +59,7 @@ struct tf_code {
 	u32 nr_instrs;
 	u32 nr_marks;
 	u32 nr_accesses;	/* loads and stores */
+	bool untracked;		/* a variable has one location, which holds only for a while */
 };
 
 /*

@@ -56,6 +56,7 @@ struct tf_term {
  * @kind: an enum tf_node_kind
  * @reg: of a TF_NODE_ENTRY or a TF_NODE_RESULT
  * @narrow: it has fewer bits than a pointer
+ * @counted: it goes into arithmetic, or a comparison, that no pointer would
  * @inputs: see enum tf_node_kind
  */
 struct tf_node {
@@ -69,6 +70,7 @@ struct tf_node {
 	u8 kind;
 	u8 reg;
 	bool narrow;
+	bool counted;
 	struct tf_term inputs[];
 };
 

@@ -8,6 +8,9 @@
 #include "typeflow/elf/image.h"
 #include "transfer.h"
 
+/* No pointer is compared with a positive constant below this. */
+#define MAX_COUNT 4096
+
 static struct tf_term constant(const struct tf_state *state, s64 value)
 {
 	return tf_graph__fixed(state->graph, TF_NODE_ZERO, value);
@@ -83,6 +86,16 @@ static inline struct tf_term add_operand(struct tf_state *state, struct tf_term 
 	return tf_term__plus(base, uop->disp);
 }
 
+static void count_with(struct tf_state *state, const struct tf_uop *uop)
+{
+	struct tf_node *operands[] = { state->regs[uop->base].node, state->regs[uop->index].node };
+
+	for (int i = 0; i < 2; i++) {
+		if (operands[i] && operands[i]->kind >= TF_NR_FIXED_NODES)
+			operands[i]->counted = true;
+	}
+}
+
 static struct tf_term compute(struct tf_state *state, const struct tf_uop *uop)
 {
 	static const u8 bitwise[] = {
@@ -102,6 +115,7 @@ static struct tf_term compute(struct tf_state *state, const struct tf_uop *uop)
 
 	if (uop->op == TF_OP_MUL) {
 		inputs[1] = read_operand(state, uop->index, uop->size);
+		count_with(state, uop);
 		for (int i = 0; i < 2; i++) {
 			if (tf_term__is(inputs[i], TF_NODE_ZERO))
 				return tf_graph__sum(state->graph, zero, inputs[!i],
@@ -244,9 +258,12 @@ static void run_uop(struct tf_state *state, const struct tf_uop *uop)
 		clobber(state, uop->disp, true);
 		break;
 	case TF_OP_NUMBER:
+		count_with(state, uop);
 		tf_state__write(state, uop->dst, new_value(state, TF_NODE_NUMBER, 0, NULL));
 		break;
 	case TF_OP_COMPARE:
+		if (uop->index == TF_REG_NONE && uop->disp > 0 && uop->disp < MAX_COUNT)
+			count_with(state, uop);
 		break;
 	default:
 		result = compute(state, uop);

@@ -83,6 +83,13 @@ static void pass_bits_down(struct tf_uses *uses, const struct tf_node *node)
 
 static void note_operands(struct tf_uses *uses, const struct tf_node *node)
 {
+	uses->of_node[node->id].is_number |= node->counted;
+	if (uses->of_node[node->id].is_number && tf_node__merges(node)) {
+		tf_node__for_each_input(node, input) {
+			if (input->node && input->node->kind == TF_NODE_LOAD)
+				uses->of_node[input->node->id].is_number = true;
+		}
+	}
 	if (node->kind == TF_NODE_RESULT)
 		uses->of_node[node->inputs[0].node->id].is_called = true;
 	if (node->kind < TF_NODE_SUM || node->kind > TF_NODE_SHR)

@@ -50,6 +50,9 @@ static enum tf_class class_without_type(const struct tf_solver *solver,
 	    tf_term__equal(access->address, access->value) &&
 	    (u64)access->address.offset == tf_image__thread_pointer(code->image))
 		return TF_CLASS_CONSTANT;
+	/* Offsets to virtual bases, and the type's info, lie before a vtable's functions. */
+	if (solver->facts[access->address.node->id].vptr_of && access->address.offset < 0)
+		return TF_CLASS_CONSTANT;
 	if (choice->region == TF_REGION_GOT)
 		return TF_CLASS_GOT;
 	if (choice->region == TF_REGION_CONSTANT && choice->reason == TF_REASON_NO_GLOBAL)

@@ -21,6 +21,7 @@ static const struct tf_rule table[] = {
 
 	{ "cpu-offset", TF_STAGE_LOAD, 0, .load = tf_rule__cpu_offset },
 	{ "vtable", TF_STAGE_LOAD, 0, .load = tf_rule__vtable },
+	{ "coroutine-promise", TF_STAGE_LOAD, 0, .load = tf_rule__coroutine_promise },
 	{ "erased-element", TF_STAGE_LOAD, 0, .load = tf_rule__erased_element },
 
 	{ "stored-in-member", TF_STAGE_BACK_ACCESS, TF_NEEDS_ADDRESS,
@@ -42,6 +43,7 @@ static const struct tf_rule table[] = {
 
 	{ "list-head", TF_STAGE_FILTER, 0, .filter = tf_rule__list_head },
 	{ "outside-object", TF_STAGE_FILTER, TF_NEEDS_UNIT, .filter = tf_rule__outside_object },
+	{ "past-header", TF_STAGE_FILTER, 0, .filter = tf_rule__past_header },
 
 	{ "template-storage", TF_STAGE_PLACE, 0, .place = tf_rule__template_storage },
 
@@ -61,6 +63,7 @@ static const struct tf_rule table[] = {
 	{ "arm-by-variable", TF_STAGE_EVIDENCE, TF_NEEDS_VALUE,
 	  .evidence = tf_rule__arm_by_variable },
 	{ "arm-by-fit", TF_STAGE_EVIDENCE, TF_NEEDS_VALUE, .evidence = tf_rule__arm_by_fit },
+	{ "arm-by-neighbours", TF_STAGE_EVIDENCE, 0, .evidence = tf_rule__arm_by_neighbours },
 	{ "arm-by-prior", TF_STAGE_EVIDENCE, TF_NEEDS_UNIT, .evidence = tf_rule__arm_by_prior },
 
 	{ "inlined-result", TF_STAGE_INLINED, TF_NEEDS_FUNCTION, .guess = tf_rule__inlined_result },

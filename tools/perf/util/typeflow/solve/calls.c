@@ -21,6 +21,14 @@ static bool constrain_pointer(struct tf_solver *solver, struct tf_term term,
 	return tf_constraints__add(&solver->constraints, term, &spec);
 }
 
+/* What the parameter in a register is, if that holds @term: a thunk moves "this" first. */
+static struct tf_term as_declared(struct tf_term term, const struct tf_signature *signature,
+				  const struct tf_member *parameter)
+{
+	return parameter && !parameter->index ? tf_term__plus(term, -(s64)signature->this_offset) :
+						term;
+}
+
 bool tf_rule__parameter(struct tf_solver *solver)
 {
 	const struct tf_code *code = solver->code;
@@ -36,8 +44,10 @@ bool tf_rule__parameter(struct tf_solver *solver)
 	for (u32 reg = 0; reg < code->arch->nr_regs; reg++) {
 		struct tf_term term = { solver->graph->entry[reg], 0 };
 
-		if (tf_constraints__are_wanted(&solver->constraints, term.node))
-			constrain_pointer(solver, term, tf_passed__pointee(&passed, reg), spec);
+		if ((passed.regs & 1U << reg) &&
+		    tf_constraints__are_wanted(&solver->constraints, term.node))
+			constrain_pointer(solver, as_declared(term, signature, passed.parameter[reg]),
+					  tf_passed__pointee(&passed, reg), spec);
 	}
 
 	spec.end = code->nr_instrs;
@@ -95,7 +105,7 @@ static const struct tf_signature *callee_of(struct tf_solver *solver, const stru
 
 	*indirect = (struct tf_signature){
 		.type = cand.object.type,
-		.intact = !(cand.object.type->flags & TF_TYPE_RUST),
+		.intact = !(cand.object.type->flags & TF_TYPE_FOREIGN),
 	};
 	return indirect;
 }
@@ -170,7 +180,8 @@ static bool constrain_arguments(struct tf_solver *solver, const struct tf_node *
 
 		if (!may_matter(solver, term))
 			continue;
-		news |= constrain_pointer(solver, term, tf_passed__pointee(&passed, reg), spec);
+		news |= constrain_pointer(solver, as_declared(term, callee, parameter),
+					  tf_passed__pointee(&passed, reg), spec);
 		if (parameter && term.node->kind == TF_NODE_LOAD)
 			tf_constraints__label(&solver->constraints, term, (struct tf_label){
 				.name = parameter->name,

@@ -62,7 +62,8 @@ static u32 count_embedded(const struct tf_cands *cands, const struct tf_cand *ou
 	u32 count = 0;
 
 	tf_cands__for_each(cands, cand)
-		count += cand != outer && tf_cand__has_members(cand) &&
+		count += cand->object.type != outer->object.type && !cand->weak &&
+			 tf_cand__has_members(cand) &&
 			 tf_object__embeds(outer->object, cand->object);
 	return count;
 }
@@ -127,6 +128,27 @@ static struct tf_cand *find_best(struct tf_trial *trial, struct tf_cands *cands,
 	return best;
 }
 
+/* The pointer to an array's element may be to a neighbour of the one that is around @inner. */
+static struct tf_cand *neighbour_around(struct tf_trial *trial, struct tf_cands *cands,
+					struct tf_cand *inner)
+{
+	const struct tf_rule *rejected_by;
+	struct tf_place *kept = trial->place, place;
+	struct tf_cand *cand, *owner = inner;
+
+	trial->place = &place;
+	tf_cands__for_each(cands, cand) {
+		trial->cand = cand;
+		if (!cand->inside && cand->dominance == TF_DOM_LIVE &&
+		    cand->object.type->size > owner->object.type->size &&
+		    tf_object__embeds(tf_cand__object(cand), inner->object) &&
+		    tf_trial__run(trial, &rejected_by))
+			owner = cand;
+	}
+	trial->place = kept;
+	return owner;
+}
+
 static void collect_evidence(struct tf_trial *trial)
 {
 	struct tf_member_evidence *evidence = &trial->evidence;
@@ -165,6 +187,8 @@ bool tf_solver__choose(struct tf_solver *solver, const struct tf_access *access,
 	}
 
 	owner = cands.count > 1 ? tf_cands__owner(&cands, best) : best;
+	if (owner->storage == TF_STORAGE_POINTER && cands.count > 1)
+		owner = neighbour_around(&trial, &cands, owner);
 	if (owner != placed && (!tf_place__find(place, tf_cand__object(owner), &probe) ||
 				(owner != best && place->loose))) {
 		owner = best;

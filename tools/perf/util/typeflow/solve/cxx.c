@@ -43,14 +43,20 @@ bool tf_rule__vtable(struct tf_solver *solver __maybe_unused, const struct tf_ch
 /* Such a store starts the life of some object, and so shows what is no longer in its place. */
 bool tf_rule__vptr_store(const struct tf_trial *trial)
 {
-	const struct tf_access *access = trial->access;
+	struct tf_term value = trial->access->value;
 	const struct tf_symbol *symbol;
 
-	if (trial->cand->storage != TF_STORAGE_STACK || access->uop->op != TF_OP_STORE ||
-	    !tf_term__is(access->value, TF_NODE_IMAGE) || is_vptr(trial->place))
+	if (trial->cand->storage != TF_STORAGE_STACK || trial->access->uop->op != TF_OP_STORE ||
+	    is_vptr(trial->place))
 		return false;
-	symbol = tf_image__symbol(trial->solver->code->image, access->value.offset);
-	return symbol && (strstarts(symbol->name, "_ZTV") || strstarts(symbol->name, "_ZTC"));
+	/* A class with virtual bases takes its vptrs from a table. */
+	if (tf_term__is(value, TF_NODE_LOAD))
+		value = value.node->inputs[0];
+	if (!tf_term__is(value, TF_NODE_IMAGE))
+		return false;
+	symbol = tf_image__symbol(trial->solver->code->image, value.offset);
+	return symbol && (strstarts(symbol->name, "_ZTV") || strstarts(symbol->name, "_ZTC") ||
+			  strstarts(symbol->name, "_ZTT"));
 }
 
 /* A class finds a virtual base by an offset that it loads from its vtable. */
@@ -78,7 +84,7 @@ bool tf_rule__virtual_base(struct tf_solver *solver, const struct tf_node *node,
 	return false;
 }
 
-/* Where the compiler knows a whole object's class, it finds a virtual base at its end. */
+/* A variable is of no derived class, so the compiler finds a virtual base at its end. */
 bool tf_rule__virtual_base_at_end(struct tf_gather *gather)
 {
 	const struct tf_type *class = gather->cands->cands[0].object.type;
@@ -86,7 +92,8 @@ bool tf_rule__virtual_base_at_end(struct tf_gather *gather)
 	struct tf_cand cand;
 	u32 count;
 
-	if (!(class->flags & TF_TYPE_CXX) || class->kind != TF_KIND_STRUCT)
+	if (!(class->flags & TF_TYPE_CXX) || class->kind != TF_KIND_STRUCT ||
+	    gather->cands->cands[0].storage == TF_STORAGE_POINTER)
 		return false;
 	cand = gather->cands->cands[0];
 	base = tf_type__virtual_bases(class, &count);
@@ -128,6 +135,26 @@ bool tf_rule__template_storage(struct tf_place *place, const struct tf_probe *pr
 		}
 	}
 	return false;
+}
+
+/* A coroutine's frame starts with two function pointers, and its promise comes next. */
+bool tf_rule__coroutine_promise(struct tf_solver *solver __maybe_unused,
+				const struct tf_choice *from, struct tf_fact *fact)
+{
+	const struct tf_place *place = &from->place;
+	const struct tf_type *handle, *promise;
+
+	if (!(place->type->flags & TF_TYPE_CXX) || !place->depth ||
+	    place->leaf->kind != TF_KIND_POINTER || tf_type__target(place->leaf))
+		return false;
+
+	handle = place->members[place->depth - 1]->owner;
+	promise = tf_type__parameter(handle);
+	if (!tf_type__is_aggregate(promise) || !strstr(tf_type__name(handle), "::coroutine_handle<"))
+		return false;
+	tf_fact__point_to(fact, promise, TF_REASON_UNTYPED_MEMBER);
+	fact->cand.object.offset = -max(tf_type__alignment(promise), 2 * place->leaf->size);
+	return true;
 }
 
 static const struct tf_type *erased_element(const struct tf_place *place)

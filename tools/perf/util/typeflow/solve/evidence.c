@@ -73,6 +73,7 @@ bool tf_rule__arm_by_use(struct tf_trial *trial)
 	if (!value.node)
 		return false;
 	if (value.node->kind < TF_NR_FIXED_NODES) {
+		evidence->is_null = tf_term__is(value, TF_NODE_ZERO) && !value.offset;
 		evidence->is_number = tf_term__is(value, TF_NODE_ZERO) && value.offset &&
 				      !tf_solver__is_address(solver, value.offset);
 		return true;

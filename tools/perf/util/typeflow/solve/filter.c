@@ -48,6 +48,9 @@ bool tf_rule__poor_fit(const struct tf_trial *trial)
 
 	if (!cand->inside && cand->dominance < TF_DOM_DOMINATES)
 		return true;
+	/* Anything fits a class that is only declared, so nothing shows that a slot is still its. */
+	if (place->leaf->kind == TF_KIND_OPAQUE && cand->storage == TF_STORAGE_STACK)
+		return true;
 	if (place->fit == TF_FIT_WHOLE || is_sure(cand))
 		return false;
 	if (place->fit == TF_FIT_RAW && !place->depth && size <= 8)

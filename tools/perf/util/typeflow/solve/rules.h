@@ -129,7 +129,8 @@ struct tf_rules {
 tf_seed_fn tf_rule__location, tf_rule__parameter, tf_rule__return, tf_rule__argument;
 tf_forward_fn tf_rule__current_task, tf_rule__call_result, tf_rule__virtual_base,
 	tf_rule__tagged_pointer;
-tf_load_fn tf_rule__cpu_offset, tf_rule__vtable, tf_rule__erased_element;
+tf_load_fn tf_rule__cpu_offset, tf_rule__vtable, tf_rule__coroutine_promise,
+	tf_rule__erased_element;
 tf_access_fn tf_rule__stored_in_member;
 tf_node_fn tf_rule__indirect_argument, tf_rule__merge_input, tf_rule__sum_base;
 tf_array_fn tf_rule__next_variable, tf_rule__nearby_array;

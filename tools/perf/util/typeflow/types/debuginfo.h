@@ -114,8 +114,9 @@ struct tf_argument {
  * @type: a TF_KIND_FUNCTION, or NULL if it is not known
  * @arguments: what its parameters' locations at its entry show, if it is not @intact
  * @nr_arguments: how many
+ * @this_offset: for a C++ thunk, how far into its object "this" points
  * @intact: it surely takes its declared parameters as the C ABI says: no clone,
- *	nothing that LTO or clang may have rewritten, not Rust
+ *	nothing that LTO or clang may have rewritten, and C or C++
  * @noreturn: it never returns
  */
 struct tf_signature {
@@ -123,6 +124,7 @@ struct tf_signature {
 	const struct tf_type *type;
 	const struct tf_argument *arguments;
 	u32 nr_arguments;
+	u32 this_offset;
 	bool intact;
 	bool noreturn;
 };
@@ -162,6 +164,8 @@ struct tf_global {
 	u64 piece_offset;	/* of @address in the variable */
 };
 
+#define TF_MAX_CONTAINERS 32
+
 /* What there is to know about the code at an address. */
 enum tf_coverage {
 	TF_CODE_DESCRIBED,
@@ -185,7 +189,8 @@ enum tf_coverage {
  * @struct_named: the struct or class with this qualified name, preferably of the
  *	user's unit; or NULL
  * @containers: the aggregates that the function's unit defines and that hold a type
- *	by value, up to four levels down, nearest first; none if there are more than 32
+ *	by value, up to four levels down, nearest first; only some, if there are more than
+ *	TF_MAX_CONTAINERS
  * @siblings: the entries of all functions in the function's unit
  * @import_type: this reader's equal of a type that a clone's reader loaded, or NULL
  * @import_aliases: lets tf_type__has_alias() look also at what a clone's reader has read

@@ -95,6 +95,13 @@ static enum tf_fit fit_scalar(const struct search *search, const struct tf_type 
 
 	if (search->probe->flags & TF_UOP_PREFETCH)
 		return TF_FIT_WHOLE;
+	/* A member whose class is only declared reaches up to the next. */
+	if (leaf->kind == TF_KIND_OPAQUE) {
+		const struct tf_member *member = search->trail[at->depth - 1];
+
+		return at->offset + size <= member->size && !(member->flags & TF_MEMBER_BASE) ?
+		       TF_FIT_PART : TF_FIT_NONE;
+	}
 	if (at->offset + size > leaf->size)
 		return fit_across(search, leaf, at);
 	return size == leaf->size ? TF_FIT_WHOLE : TF_FIT_PART;
@@ -142,6 +149,8 @@ static int score_pointer(const struct tf_member_evidence *evidence, const struct
 		return tf_type__is(target, TF_KIND_FUNCTION) ? TF_SCORE_CALLED : 0;
 	if (tf_type__is(target, TF_KIND_FUNCTION))
 		return is_data ? TF_SCORE_CODE_AS_DATA : 0;
+	if (!target && evidence->is_null)
+		return TF_SCORE_NULL_AS_VOID;
 	if (!target || target->kind == TF_KIND_OPAQUE)
 		return !is_data ? 0 : target ? TF_SCORE_OPAQUE_POINTER : TF_SCORE_VOID_POINTER;
 
@@ -307,12 +316,18 @@ static void descend_members(struct search *search, const struct tf_type *type, s
 		if (member->name && at.depth < MAX_NAMED_DEPTH)
 			below.score += strstarts(member->name, "__") ? TF_SCORE_RESERVED_NAME :
 								       TF_SCORE_NAME;
+		/* A tag that a variant's member overlaps is a value that this member cannot have. */
+		if (member->flags & TF_MEMBER_DISCRIMINANT && member->size == type->size)
+			below.score -= 2 * TF_SCORE_CLEAR_LEAD;
 		if (!member->size && type->kind == TF_KIND_UNION && !search->stride)
 			below.score -= TF_SCORE_CLEAR_LEAD;
 		if (type->kind == TF_KIND_UNION && evidence && evidence->prior) {
 			below.prior = min(at.prior, evidence->prior(evidence, member));
 			search->weighed_arms = true;
 		}
+		if (type->kind == TF_KIND_UNION && evidence && evidence->neighbours)
+			below.score += evidence->neighbours(evidence,
+				tf_value__object(tf_member__type(member), below.offset, 0));
 		search->trail[below.depth++] = member;
 		descend(search, tf_member__type(member), below);
 	}
@@ -325,7 +340,8 @@ static void descend(struct search *search, const struct tf_type *type, struct de
 		if (tf_type__is_aggregate(type))
 			return descend_members(search, type, at);
 		if (type->kind != TF_KIND_ARRAY)
-			return type->size ? reach_leaf(search, type, at) : (void)0;
+			return type->size || (type->kind == TF_KIND_OPAQUE && at.depth) ?
+			       reach_leaf(search, type, at) : (void)0;
 
 		type = tf_type__target(type);
 		if (!type || !type->size)

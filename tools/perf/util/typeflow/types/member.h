@@ -33,7 +33,9 @@ enum tf_fit {
  * @is_called: the value is the address of code
  * @is_number: the value takes part in arithmetic that no pointer would
  * @is_followed: accesses are made through the value
+ * @is_null: the value is zero
  * @fit_score: how well those accesses fit a pointer to @target; may be NULL
+ * @neighbours: a few points, if other accesses through the pointer fit this arm; may be NULL
  * @prior: a few points, if other code is seen to use this arm of a union; may be NULL
  */
 struct tf_member_evidence {
@@ -50,7 +52,9 @@ struct tf_member_evidence {
 	bool is_called;
 	bool is_number;
 	bool is_followed;
+	bool is_null;
 	int (*fit_score)(const struct tf_member_evidence *evidence, const struct tf_type *target);
+	int (*neighbours)(const struct tf_member_evidence *evidence, struct tf_value arm);
 	int (*prior)(const struct tf_member_evidence *evidence, const struct tf_member *arm);
 };
 

@@ -44,6 +44,7 @@ enum tf_type_flag {
 	TF_TYPE_CXX		= 1 << 7,
 	TF_TYPE_RUST		= 1 << 8,
 	TF_TYPE_RETURNS_WORD	= 1 << 9,	/* a function; see TF_MEMBER_WORD */
+	TF_TYPE_FOREIGN		= 1 << 10,	/* a function that may not follow the C ABI */
 };
 
 /**

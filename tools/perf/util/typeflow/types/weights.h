@@ -43,6 +43,7 @@ enum {
 	TF_SCORE_INNER_POINTEE		= 24,
 	TF_SCORE_OTHER_POINTEE		= 4,
 	TF_SCORE_VOID_POINTER		= 12,
+	TF_SCORE_NULL_AS_VOID		= 4,
 	TF_SCORE_OPAQUE_POINTER		= 10,
 	TF_SCORE_TAGGED_POINTER		= 6,	/* an integer member may hold a pointer with tags */
 
@@ -63,6 +64,8 @@ enum {
 	TF_SCORE_KNOWN_SCALAR		= 20,
 
 	/* The union arms that other code uses. */
+	TF_SCORE_PER_NEIGHBOUR		= 3,
+	TF_SCORE_MAX_NEIGHBOURS		= 6,
 	TF_SCORE_MAX_PRIOR_USES		= 4,
 	TF_SCORE_PRIOR_IN_FUNCTION	= 3,
 	TF_SCORE_PRIOR_FOLLOWED		= 6,
