@@ -18,7 +18,8 @@ LAYERS = [
     *(f"{ENGINE}{name}/" for name in "base arch elf types dwarf btf ir solve guess query".split()),
     ENGINE,
     UTIL + "type-profile/",
-    *(f"{UTIL}type-views/{name}/" for name in "common listing layout sharing advice export".split()),
+    *(f"{UTIL}type-views/{name}/"
+      for name in "common listing layout sharing advice export".split()),
     UTIL + "type-views/",
     PERF + "ui/",
 ]
@@ -68,9 +69,8 @@ def main() -> None:
                for used in includes[name] if used.startswith(ENGINE) and used != PUBLIC_HEADER]
     faults += [f"{len(cycle)} files call each other: {' '.join(cycle)}"
                for cycle in cycles(calls) if len(cycle) > MAX_CYCLE]
-    faults += [f"{folder} has {count} files"
-               for folder, count in Counter(map(os.path.dirname, texts)).items()
-               if count > MAX_FOLDER]
+    sizes = Counter(os.path.dirname(name) for name in texts)
+    faults += [f"{folder} has {size} files" for folder, size in sizes.items() if size > MAX_FOLDER]
     if faults:
         raise Failure("\n  ".join(["these break the layering:", *sorted(faults)]).replace(UTIL, ""))
 

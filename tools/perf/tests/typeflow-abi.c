@@ -10,6 +10,7 @@
 #define RANDOM(compiler, seed)							\
 	"python3 $S/signatures.py " #seed " >s.c && " compiler " -O1 -g -w -Wno-psabi s.c" LIBRARY
 #define CLANG_ARM64 "clang --target=aarch64-linux-gnu -fuse-ld=lld"
+#define AS_CXX " -xc++ -fstandalone-debug"
 
 static unsigned int nr_located, nr_placed;
 
@@ -83,12 +84,12 @@ static int check_signatures(void)
 static int test__sysv(struct test_suite *test __maybe_unused, int subtest __maybe_unused)
 {
 	return FOR_DWARF(check_signatures, RANDOM("gcc", 1), RANDOM("gcc -xc++", 2),
-			 RANDOM("clang", 3), RANDOM("clang -xc++", 4));
+			 RANDOM("clang", 3), RANDOM("clang" AS_CXX, 4));
 }
 
 static int test__aapcs64(struct test_suite *test __maybe_unused, int subtest __maybe_unused)
 {
-	return FOR_DWARF(check_signatures, RANDOM(CLANG_ARM64, 5), RANDOM(CLANG_ARM64 " -xc++", 6));
+	return FOR_DWARF(check_signatures, RANDOM(CLANG_ARM64, 5), RANDOM(CLANG_ARM64 AS_CXX, 6));
 }
 
 static struct test_case cases[] = {

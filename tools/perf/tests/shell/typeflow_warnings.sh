@@ -67,7 +67,7 @@ fi
 
 echo "== a file without a build-id that has changed since"
 program gcc -Wl,--build-id=none
-typed
+typed -i perf.data
 lacks Warning err
 must touch -d '-1 minute' perf.data
 ok perf report --stdio -s typeoff

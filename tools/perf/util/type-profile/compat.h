@@ -19,6 +19,10 @@
 	((void)(evsel), addr_map_symbol__inc_samples(place, sample))
 #endif
 
+/* A sample's registers, or NULL.  They became a pointer in the middle of a stable series. */
+#define sample__regs(regs) \
+	((struct regs_dump *)_Generic(regs, struct regs_dump : &(regs), default : (regs)))
+
 #ifndef map_symbol__set_thread
 #define map_symbol__set_thread(place, value) ((place)->thread = (value))
 #endif

@@ -47,6 +47,8 @@ static int read_key(const char *key, const char *value, void *rules_off)
 {
 	if (!strcmp(key, "annotate.type_skid") && !type_profile.correct_skid_set)
 		type_profile.correct_skid = perf_config_bool(key, value);
+	if (!strcmp(key, "annotate.type_callers") && !type_profile.follow_callers_set)
+		type_profile.follow_callers = perf_config_bool(key, value);
 	if (!strcmp(key, "annotate.type_rules_off"))
 		*(const char **)rules_off = value;
 	if (!strcmp(key, "annotate.type_threads"))
@@ -64,6 +66,7 @@ int type_profile__read_config(void)
 
 		done = true;
 		type_profile.correct_skid |= !type_profile.correct_skid_set;
+		type_profile.follow_callers |= !type_profile.follow_callers_set;
 		perf_config(read_key, &rules_off);
 		err = disable_rules(rules_off ?: "");
 	}

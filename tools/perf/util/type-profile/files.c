@@ -29,6 +29,7 @@
 #include "files.h"
 #include "kcore.h"
 #include "printable.h"
+#include "profile.h"
 #include "search.h"
 #include "warnings.h"
 
@@ -118,7 +119,6 @@ static void explain_absence(struct tf_log *log, const struct dso_search *search)
 static struct tf_image *open_image(struct dso_engine *engine, struct dso_search *search)
 {
 	struct tf_image *image;
-	bool has_dwarf;
 
 	if (!search->debug && !deserves_warning(search->dso))
 		return NULL;
@@ -131,14 +131,11 @@ static struct tf_image *open_image(struct dso_engine *engine, struct dso_search 
 		return NULL;
 
 	tf_image__set_finder(image, (struct tf_finder){ dso_search__dwz_path, search });
-	has_dwarf = tf_image__dwarf(image);
+	tf_image__dwarf(image);
 	/* The search ends before the image does. */
 	tf_image__set_finder(image, (struct tf_finder){});
-	if (has_dwarf)
-		return image;
-
-	tf_image__delete(image);
-	return NULL;
+	/* Even without DWARF, its code tells where pointers come from. */
+	return image;
 }
 
 /* The recording says where one symbol was, wherever perf's own symbols have come from. */
@@ -178,6 +175,8 @@ static void dso_engine__open(struct dso_engine *engine, struct map *map)
 		engine->slide = kernel_slide(map, image);
 	engine->flow = typeflow__new(image, &engine->log);
 	engine->log.out_of_memory |= !engine->flow;
+	if (engine->flow && type_profile.wants_vias)
+		typeflow__want_vias(engine->flow);
 }
 
 static size_t hash_pointer(long key, void *context __maybe_unused)

@@ -4,7 +4,9 @@
 #define __PERF_TYPE_PROFILE_LABEL_H
 
 #include <stddef.h>
+#include <stdio.h>
 
+struct type_instance;
 struct type_site;
 
 /* No label is longer than this, even where no column limits it. */
@@ -16,6 +18,7 @@ enum type_label {
 	TYPE_LABEL_OFFSET,	/* struct rq +0x80 (cfs.load.weight) */
 	TYPE_LABEL_CACHELINE,	/* struct rq: cache-line 2 */
 	TYPE_LABEL_VARIABLE,	/* runqueues */
+	TYPE_LABEL_VIA,		/* struct rq +0x10 (curr) */
 };
 
 /**
@@ -30,6 +33,9 @@ enum type_label {
 size_t type_site__scnprintf(const struct type_site *site, enum type_label label,
 			    char *buf, size_t size);
 
+/* A space and the label, for perf script.  @site may be NULL. */
+void type_site__fprintf(const struct type_site *site, enum type_label label, FILE *out);
+
 /* Orders sites so that those are equal that make one row. */
 int type_site__cmp(const struct type_site *left, const struct type_site *right,
 		   enum type_label label);
@@ -37,6 +43,10 @@ int type_site__cmp(const struct type_site *left, const struct type_site *right,
 /* The same by names alone, for programs whose layouts differ. */
 int type_site__cmp_names(const struct type_site *left, const struct type_site *right,
 			 enum type_label label);
+
+/* "0x4c2080 (slots[2])", for a sample of @site; @instance may be NULL. */
+size_t type_instance__scnprintf(const struct type_instance *instance, const struct type_site *site,
+				char *buf, size_t size);
 
 /* Copies @text, with "..." for its middle if it must.  Return: the length of the copy. */
 size_t scnprintf_shortened(char *buf, size_t size, const char *text);

@@ -30,7 +30,7 @@
 #include "printable.h"
 #include "profile.h"
 #include "progress.h"
-#include "skid.h"
+#include "sample/skid.h"
 
 #define USUAL_THREADS	4
 #define MAX_THREADS	64

@@ -16,6 +16,6 @@ static inline const char *copy_printable(char *copy, size_t size, const char *te
 }
 
 /* A copy of @text that lasts to the end of the block. */
-#define printable(text) copy_printable((char [PATH_MAX]){}, PATH_MAX, text)
+#define printable(text) copy_printable((char [PATH_MAX]) {}, PATH_MAX, text)
 
 #endif /* __PERF_TYPE_PROFILE_PRINTABLE_H */

@@ -29,16 +29,20 @@
 #include "util/thread.h"
 #include "compat.h"
 #include "config.h"
-#include "details.h"
 #include "files.h"
 #include "kcore.h"
-#include "operand.h"
 #include "prescan.h"
 #include "printable.h"
 #include "profile.h"
 #include "progress.h"
+#include "sample/address.h"
+#include "sample/callers.h"
+#include "sample/details.h"
+#include "sample/instances.h"
+#include "sample/lines.h"
+#include "sample/operand.h"
+#include "sample/skid.h"
 #include "site.h"
-#include "skid.h"
 #include "types.h"
 #include "warnings.h"
 
@@ -118,7 +122,7 @@ static struct sampled_event *findnew_event(struct evsel *evsel, struct thread *t
 	return event;
 }
 
-static struct sampled_dso *findnew_dso(struct addr_location *al)
+struct sampled_dso *sampled_dsos__findnew(struct addr_location *al)
 {
 	struct dso *key = al->map ? map__dso(kcore_modules__find(al->map, al->addr) ?: al->map) :
 				    NULL;
@@ -151,20 +155,23 @@ static struct type_site *find_site(const struct type_site *key)
 	return site;
 }
 
-static struct type_site *add_site(const struct type_site *key)
+struct type_site *type_sites__add(const struct type_site *key)
 {
 	struct type_site *site = tf_arena__dup(&arena, key, sizeof(*key));
+	/* Nobody looks for those from callers here, and a routine may have thousands. */
+	u64 place = key->inner ? ~0ULL : key->sampled_ip;
 	struct sampled_dso *dso = key->dso;
 
 	if (!site)
 		return NULL;
-	site->same_ip = tf_table__pointer(&dso->sites, key->sampled_ip);
-	if (!tf_table__set(&dso->sites, key->sampled_ip, (uintptr_t)site))
+	site->same_ip = tf_table__pointer(&dso->sites, place);
+	if (!tf_table__set(&dso->sites, place, (uintptr_t)site))
 		return NULL;
 
 	site->map = map__get(key->map);
 	site->thread = thread__get(key->thread);
-	if (site->flow)
+	if (site->flow && site->outcome != TF_CLASS_NO_DEBUG_INFO &&
+	    site->outcome != TYPE_OUTCOME_NO_SYMBOL)
 		dso->analysed = site;
 	if (site->outcome == TF_CLASS_TYPED)
 		return sampled_types__add_site(site) ? NULL : site;
@@ -184,7 +191,7 @@ static struct type_site *new_site(struct type_site *key, struct addr_location *a
 		return NULL;
 
 	type_progress__step(!prescanned);
-	return type_site__look_up(key) ? NULL : add_site(key);
+	return type_site__look_up(key) ? NULL : type_sites__add(key);
 }
 
 static struct type_site *findnew_variant(const struct type_site *site, enum site_variant variant)
@@ -207,7 +214,7 @@ static struct type_site *findnew_variant(const struct type_site *site, enum site
 	found = find_site(&key);
 	if (found || (variant == SITE_OTHER_OPERAND && type_site__look_up_other(&key, site)))
 		return found;
-	return add_site(&key);
+	return type_sites__add(&key);
 }
 
 /* The site that the sample's data source and address agree with; @site is the instruction's. */
@@ -227,7 +234,7 @@ static struct type_site *choose_variant(struct type_site *site, const struct per
 }
 
 static int count_sample(struct sampled_event *event, struct type_site *site,
-			const struct perf_sample *sample)
+			const struct perf_sample *sample, u64 address)
 {
 	struct type_count count = {
 		.nr_samples = 1,
@@ -250,8 +257,12 @@ static int count_sample(struct sampled_event *event, struct type_site *site,
 	if (!site->type)
 		return 0;
 
+	event->totals.nr_owned += site->inner && site->inner->answer.path != site->answer.path;
 	type_count__add(&site->type->count, &count);
-	return type_profile.keep_details ? type_site__add_detail(site, sample, &count) : 0;
+	if (!type_profile.keep_details)
+		return 0;
+	return type_site__add_detail(site, sample, &count, address) ?:
+	       address ? type_lines__add(site, sample, &count, address) : 0;
 }
 
 /* The TUI leads from a member to its code, also where no sort key has it count by symbol. */
@@ -273,7 +284,7 @@ static int add_sample(struct addr_location *al, struct evsel *evsel, struct perf
 	struct sampled_event *event = findnew_event(evsel, al->thread);
 	struct type_site *site, key = {
 		.evsel = evsel,
-		.dso = findnew_dso(al),
+		.dso = sampled_dsos__findnew(al),
 		.map = al->map,
 		.sym = al->sym,
 		.thread = al->thread,
@@ -288,14 +299,18 @@ static int add_sample(struct addr_location *al, struct evsel *evsel, struct perf
 	key.stepped_back = (event->skid == TYPE_SKID_ONE || event->skid == TYPE_SKID_TRAP) &&
 			   type_profile.correct_skid && !(sample->misc & PERF_RECORD_MISC_EXACT_IP);
 	site = find_site(&key) ?: new_site(&key, al, sample);
-	al->type_site = site ? choose_variant(site, sample, al->thread) : NULL;
-	if (!al->type_site)
+	site = site ? choose_variant(site, sample, al->thread) : NULL;
+	if (!site || type_site__locate(site, sample, &event->totals, &al->type_address))
+		return -ENOMEM;
+
+	al->type_site = type_site__follow_callers(site, sample, al->thread);
+	if (!al->type_site || addr_location__find_instance(al, sample))
 		return -ENOMEM;
 	if (hidden)
 		return 0;
 
 	count_for_code_view(al, evsel, sample);
-	return count_sample(event, al->type_site, sample);
+	return count_sample(event, al->type_site, sample, al->type_address);
 }
 
 static int take_sample(struct addr_location *al, struct evsel *evsel, struct perf_sample *sample,
@@ -381,15 +396,17 @@ void type_profile__warn(struct evlist *evlist)
 		skid_warning__show(&skid);
 }
 
-static void name_recording(struct perf_session *session)
+static void finish_events(struct perf_session *session)
 {
 	struct evsel *evsel;
 
 	evlist__for_each_entry(session->evlist, evsel) {
 		struct sampled_event *event = find_object(&events, evsel);
 
-		if (event)
-			event->totals.recording = session->data->path;
+		if (!event)
+			continue;
+		event->totals.recording = session->data->path;
+		evsel__count_ownable(evsel, &event->totals);
 	}
 }
 
@@ -400,7 +417,7 @@ void type_profile__finish(struct perf_session *session)
 	type_profile.session = session;
 	type_profile.nr_sessions++;
 	set_cacheline_size(&session->header.env);
-	name_recording(session);
+	finish_events(session);
 	type_progress__hide();
 	type_prescan__exit();
 	typeflow_files__warn_of_stale(session);
@@ -411,6 +428,8 @@ void type_profile__finish(struct perf_session *session)
 		type_sites__drop_empty(&dso->untyped);
 	list_sort(NULL, &type_profile.dsos, compare_dsos);
 	sampled_types__finish();
+	if (type_profile.keep_details)
+		type_profile__visit_sites(sampled_types__count_behind, NULL);
 }
 
 static void sampled_dso__exit(struct sampled_dso *dso)
@@ -442,6 +461,10 @@ void type_profile__exit(void)
 	tf_table__exit(&dsos);
 	sampled_types__exit();
 	type_details__exit();
+	type_callers__exit();
+	type_addresses__exit();
+	type_lines__exit();
+	type_instances__exit();
 	tf_arena__exit(&arena);
 	type_prescan__exit();
 	typeflow_files__exit();

@@ -14,6 +14,7 @@
 #include "util/typeflow/typeflow.h"
 
 struct addr_location;
+struct climb;
 struct dso;
 struct evlist;
 struct evsel;
@@ -36,6 +37,7 @@ enum site_variant {
 	SITE_MAIN_OPERAND,
 	SITE_OTHER_OPERAND,	/* as its data source or its address shows */
 	SITE_CONTRADICTED,
+	SITE_FROM_CALLER,	/* its call chain has said more */
 };
 
 /**
@@ -57,26 +59,24 @@ struct type_count {
 /**
  * struct type_detail - the samples of one site that agree in all of these fields
  * @next: of the same site
- * @address: of the data, in process @pid; 0 if it is not known
- * @phys_address: likewise, in the machine
  * @data_src: a union perf_mem_data_src; 0 if it was not recorded
  * @first_time: of the earliest sample, and no part of the key; 0 if it was not recorded
  * @last_time: likewise, of the latest
  * @pid: the process
  * @tid: the thread
  * @cpu: -1 if it was not recorded
+ * @located: the samples have data addresses, which are kept in lines.h
  * @count: the samples
  */
 struct type_detail {
 	struct type_detail *next;
-	u64 address;
-	u64 phys_address;
 	u64 data_src;
 	u64 first_time;
 	u64 last_time;
 	s32 pid;
 	s32 tid;
 	s32 cpu;
+	bool located;
 	struct type_count count;
 };
 
@@ -84,6 +84,10 @@ struct type_detail {
  * struct type_site - the samples of one event at one instruction
  * @next: of the same type, or of the same DSO's untyped sites; in no order
  * @same_ip: another site of the DSO with this @sampled_ip
+ * @inner: for SITE_FROM_CALLER, the site of the sampled instruction.  If a caller has
+ *	named the object, this one's @dso, @map, @sym and @ip are those of the call.
+ * @climb: where its call chains lead, once one was followed
+ * @recipes: for the data address and the CPU's offset, once a sample had registers
  * @type: NULL unless @outcome is TF_CLASS_TYPED
  * @name: of the type, or of the row that stands for @outcome
  * @evsel: the event
@@ -107,6 +111,9 @@ struct type_detail {
 struct type_site {
 	struct type_site *next;
 	struct type_site *same_ip;
+	const struct type_site *inner;
+	struct climb *climb;
+	struct tf_recipe *recipes;
 	struct sampled_type *type;
 	const char *name;
 	struct evsel *evsel;
@@ -126,6 +133,28 @@ struct type_site {
 	bool stepped_back;
 };
 
+/* The samples of one event on the objects that are reached through the member at @offset. */
+struct type_behind {
+	struct type_behind *next;
+	const struct evsel *evsel;
+	u64 offset;
+	struct type_count count;
+};
+
+#define TYPE_START_PLACES 32
+
+/**
+ * struct type_placement - what data addresses show of a type
+ * @nr_located: its samples that have one
+ * @nr_fresh: those of them in a cache line that had no sample yet
+ * @starts: samples by where in a line their instance starts, in even steps
+ */
+struct type_placement {
+	u64 nr_located;
+	u64 nr_fresh;
+	u32 starts[TYPE_START_PLACES];
+};
+
 /* A type as one DSO defines it, and its samples there. */
 struct type_part {
 	struct sampled_dso *dso;
@@ -142,6 +171,8 @@ struct type_part {
  * @sites: of all events and DSOs
  * @parts: counted, and by falling period, after type_profile__finish()
  * @nr_parts: how many
+ * @behind: for its pointers and containers, after type_profile__finish()
+ * @placement: if type_profile::keep_details is set
  * @count: of all events; see sampled_type__count()
  */
 struct sampled_type {
@@ -152,6 +183,8 @@ struct sampled_type {
 	struct type_site *sites;
 	struct type_part *parts;
 	size_t nr_parts;
+	struct type_behind *behind;
+	struct type_placement placement;
 	struct type_count count;
 };
 
@@ -181,21 +214,42 @@ struct sampled_dso {
 	bool tracked;
 };
 
-/*
- * One event's samples that passed the filters: all, by outcome, and those moved
- * for skid.  @recording is the file's name, from type_profile__finish() on.
+/**
+ * struct type_totals - one event's samples that passed the filters
+ * @recording: the file's name, from type_profile__finish() on
+ * @all: all of them
+ * @outcomes: by outcome
+ * @stepped_back: those that were moved for skid
+ * @nr_owned: those whose object a caller has named
+ * @nr_ownable: without call chains, those for which they might; after type_profile__finish()
+ * @nr_computed: those whose registers gave a data address
+ * @nr_checked: those of them that also had one from the hardware
+ * @nr_agreed: those of these where the two agree
+ * @ownable_in_kernel: most of @nr_ownable are the kernel's
  */
 struct type_totals {
 	const char *recording;
 	struct type_count all;
 	struct type_count outcomes[TYPE_NR_OUTCOMES];
 	struct type_count stepped_back;
+	u64 nr_owned;
+	u64 nr_ownable;
+	u64 nr_computed;
+	u64 nr_checked;
+	u64 nr_agreed;
+	bool ownable_in_kernel;
 };
 
 /**
  * struct type_profile - the profile of the session that is being read
  * @enabled: set before the first sample by whatever needs types
  * @keep_details: likewise, for type_site::details
+ * @wants_vias: likewise, for tf_answer::via
+ * @wants_addresses: likewise, for addr_location::type_address
+ * @wants_instances: likewise, for addr_location::type_instance
+ * @follow_callers: go on in the caller if a sample has a call chain
+ * @follow_callers_set: as @correct_skid_set
+ * @is_named: if set, tells the types that the user has named; their samples stay theirs
  * @correct_skid: blame the instruction before a timer's or a breakpoint's sample
  * @correct_skid_set: the command line has decided that, and the config file must not
  * @nr_threads: the most that the engine may use; 0 leaves the choice to the prescan
@@ -207,6 +261,12 @@ struct type_totals {
 struct type_profile {
 	bool enabled;
 	bool keep_details;
+	bool wants_vias;
+	bool wants_addresses;
+	bool wants_instances;
+	bool follow_callers;
+	bool follow_callers_set;
+	bool (*is_named)(const struct sampled_type *type);
 	bool correct_skid;
 	bool correct_skid_set;
 	int nr_threads;
@@ -218,10 +278,13 @@ struct type_profile {
 
 extern struct type_profile type_profile;
 
-#define OPT_TYPE_SKID()									\
+#define OPT_TYPE_PROFILE()								\
 	OPT_BOOLEAN_SET(0, "type-skid", &type_profile.correct_skid,			\
 			&type_profile.correct_skid_set,					\
-			"Take a timer sample's data type from the instruction before it (default)")
+			"Take a timer sample's data type from the instruction before it (default)"), \
+	OPT_BOOLEAN_SET(0, "type-callers", &type_profile.follow_callers,		\
+			&type_profile.follow_callers_set,				\
+			"Follow a sample's call chain to the object around its data (default)")
 
 /* The event alone; or, if it leads a group that is shown as one, all of that. */
 #define for_each_shown_evsel(pos, evsel) \
@@ -263,6 +326,12 @@ static inline bool type_site__lacks_type(const struct type_site *site)
 	}
 }
 
+/* The site of the instruction that was sampled, whatever a caller has said. */
+static inline const struct type_site *type_site__sampled(const struct type_site *site)
+{
+	return site->inner ?: site;
+}
+
 /* A read-modify-write counts as a store. */
 static inline bool type_site__is_store(const struct type_site *site)
 {
@@ -284,6 +353,10 @@ int type_profile__add_sample(struct addr_location *al, struct evsel *evsel,
 /* The same without counting it, for a sample whose row the report has but hides. */
 int type_profile__add_hidden_sample(struct addr_location *al, struct evsel *evsel,
 				    struct perf_sample *sample);
+
+/* These two are for callers.c.  They give NULL if memory ran out. */
+struct sampled_dso *sampled_dsos__findnew(struct addr_location *al);
+struct type_site *type_sites__add(const struct type_site *model);
 
 /* Gives the warnings that are due.  perf top, which has no last sample, calls it as it goes. */
 void type_profile__warn(struct evlist *evlist);

@@ -13,6 +13,7 @@
 #include "util/symbol_conf.h"
 #include "label.h"
 #include "profile.h"
+#include "sample/instances.h"
 #include "sort.h"
 
 struct type_key {
@@ -28,6 +29,7 @@ static struct type_key keys[] = {
 	[TYPE_LABEL_OFFSET]	= { &sort_site_offset, &sort_type_offset, 160, false },
 	[TYPE_LABEL_CACHELINE]	= { &sort_site_cacheline, &sort_type_cacheline, 100, false },
 	[TYPE_LABEL_VARIABLE]	= { &sort_site_variable, NULL, 80, false },
+	[TYPE_LABEL_VIA]	= { &sort_site_via, NULL, 160, false },
 };
 
 /* The tracker needs the entry's event, and perf c2c's own hists have none. */
@@ -110,9 +112,44 @@ TYPE_SORT_ENTRY(sort_site_offset, TYPE_LABEL_OFFSET, "Data Type Offset", HISTC_T
 TYPE_SORT_ENTRY(sort_site_cacheline, TYPE_LABEL_CACHELINE, "Data Type Cacheline",
 		HISTC_TYPE_CACHELINE);
 TYPE_SORT_ENTRY(sort_site_variable, TYPE_LABEL_VARIABLE, "Data Variable", HISTC_TYPE_VARIABLE);
+TYPE_SORT_ENTRY(sort_site_via, TYPE_LABEL_VIA, "Data Reached Through", HISTC_TYPE_VIA);
+
+/* Those without an instance are one row for each class, and one for all that are typed. */
+static int64_t instance__cmp(struct hist_entry *left, struct hist_entry *right)
+{
+	const struct type_instance *a = left->type_instance, *b = right->type_instance;
+
+	if (a && b)
+		return a->address != b->address ? (a->address > b->address ? 1 : -1) :
+		       sort__mode == SORT_MODE__DIFF ? 0 : a->pid - b->pid;
+	if (a || b || !left->type_site || !right->type_site)
+		return !a - !b ?: !left->type_site - !right->type_site;
+	if (left->type_site->type && right->type_site->type)
+		return 0;
+	return type_site__cmp_names(left->type_site, right->type_site, TYPE_LABEL_TYPE);
+}
+
+static int instance__snprintf(struct hist_entry *he, char *buf, size_t size, unsigned int width)
+{
+	if (!he->type_site)
+		return scnprintf(buf, size, "(unknown)");
+	return type_instance__scnprintf(he->type_instance, he->type_site, buf,
+					symbol_conf.field_sep ? size : min_t(size_t, size, width + 1));
+}
+
+struct sort_entry sort_site_instance = {
+	.se_header	= "Data Object",
+	.se_cmp		= instance__cmp,
+	.se_snprintf	= instance__snprintf,
+	.se_width_idx	= HISTC_TYPE_INSTANCE,
+};
 
 void sort_entry__need_types(const struct sort_entry *entry)
 {
+	type_profile.wants_vias |= entry == &sort_site_via;
+	if (entry == &sort_site_instance)
+		type_profile.enabled = type_profile.wants_addresses = type_profile.wants_instances = true;
+
 	for (size_t i = 0; i < ARRAY_SIZE(keys); i++) {
 		if (keys[i].entry != entry)
 			continue;
@@ -129,6 +166,10 @@ void hists__calc_type_col_len(struct hists *hists, struct hist_entry *he)
 	if (!he->type_site || symbol_conf.field_sep)
 		return;
 
+	if (type_profile.wants_instances)
+		hists__new_col_len(hists, HISTC_TYPE_INSTANCE,
+				   type_instance__scnprintf(he->type_instance, he->type_site, text,
+							    keys[TYPE_LABEL_VARIABLE].max_width));
 	for (size_t i = 0; i < ARRAY_SIZE(keys); i++) {
 		size_t size = verbose > 0 ? sizeof(text) : keys[i].max_width + 1;
 

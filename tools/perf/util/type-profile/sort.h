@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* The sort keys type, typeoff, typecln and typevar. */
+/* The sort keys type, typeoff, typecln, typevar, typevia and typeobj. */
 #ifndef __PERF_TYPE_PROFILE_SORT_H
 #define __PERF_TYPE_PROFILE_SORT_H
 
@@ -11,6 +11,8 @@ extern struct sort_entry sort_site_type;
 extern struct sort_entry sort_site_offset;
 extern struct sort_entry sort_site_cacheline;
 extern struct sort_entry sort_site_variable;
+extern struct sort_entry sort_site_via;
+extern struct sort_entry sort_site_instance;
 
 /* Turns the type profile on if @entry is one of these keys. */
 void sort_entry__need_types(const struct sort_entry *entry);

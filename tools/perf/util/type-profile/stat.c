@@ -78,6 +78,10 @@ void type_profile__fprintf_coverage(FILE *out, struct evsel *evsel)
 		if (totals->stepped_back.nr_samples)
 			fputs(compared ? "; skid correction is on" : "\n" SKID_NOTE, out);
 		fputc('\n', out);
+		if (totals->nr_ownable && !compared)
+			fprintf(out, "# Call chains could say whose data up to %.0f%% of the samples touch: record with %s\n",
+				percent(totals->nr_ownable, all),
+				totals->ownable_in_kernel ? "-g" : "--call-graph dwarf,1024");
 	}
 }
 
@@ -210,6 +214,12 @@ static void breakdown__fprintf(const struct breakdown *breakdown,
 	table.title = "Evidence for the types";
 	for (int i = 0; i < TF_NR_EVIDENCE; i++)
 		table__add(&table, breakdown->evidence[i], tf_evidence__name(i));
+
+	table.title = "From the rest of the sample";
+	table__add(&table, totals->nr_owned, "a caller named the object");
+	table__add(&table, totals->nr_computed, "registers gave the data address");
+	table__add(&table, totals->nr_checked, "the hardware gave one too");
+	table__add(&table, totals->nr_agreed, "and the two agree");
 
 	table.title = "Uncertain";
 	table__add(&table, breakdown->arm_guessed, "several union arms or bit-fields fit");

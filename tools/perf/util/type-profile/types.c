@@ -139,6 +139,31 @@ struct type_count sampled_type__count(const struct sampled_type *type, const str
 	return count;
 }
 
+int sampled_types__count_behind(struct type_site *site, void *unused __maybe_unused)
+{
+	const struct tf_via *via = site->answer.via;
+	struct sampled_type *type = NULL;
+	struct type_behind *behind;
+
+	if (via && via->type)
+		type = tf_table__pointer(&types, tf_type__identity(via->type));
+	if (!type)
+		return 0;
+
+	behind = type->behind;
+	while (behind && (behind->evsel != site->evsel || behind->offset != via->offset))
+		behind = behind->next;
+	if (!behind) {
+		behind = tf_arena__alloc(&arena, sizeof(*behind));
+		if (!behind)
+			return -ENOMEM;
+		*behind = (struct type_behind){ type->behind, site->evsel, .offset = via->offset };
+		type->behind = behind;
+	}
+	type_count__add(&behind->count, &site->count);
+	return 0;
+}
+
 void type_sites__drop_empty(struct type_site **list)
 {
 	while (*list) {

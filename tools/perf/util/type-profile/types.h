@@ -21,6 +21,9 @@ int sampled_types__add_site(struct type_site *site);
  */
 int sampled_types__import(struct tf_answer *answer, struct sampled_type **type);
 
+/* Counts a site for the member that leads to it, if its type has samples. */
+int sampled_types__count_behind(struct type_site *site, void *unused);
+
 /* Drops what has no samples, counts the parts, and sorts all by falling period. */
 void sampled_types__finish(void);
 void sampled_types__exit(void);

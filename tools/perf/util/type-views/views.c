@@ -14,6 +14,7 @@
 #include "util/type-profile/globals.h"
 #include "util/type-profile/stat.h"
 #include "util/type-views/advice/advice.h"
+#include "util/type-views/common/match.h"
 #include "util/type-views/export/export.h"
 #include "util/type-views/export/output-file.h"
 #include "util/type-views/layout/layout.h"
@@ -43,6 +44,7 @@ static struct export exports[] = {
 
 /* annotate was asked for files alone, and so has nothing to list. */
 static bool export_only;
+static const char *named_types;
 
 static bool wants_text(void)
 {
@@ -106,12 +108,27 @@ static int prepare_export(struct export *export, bool to_stdout)
 	return err ? cannot_write(export, err) : 0;
 }
 
-int type_views__setup(bool *data_type, bool preempted)
+static bool is_named(const struct sampled_type *type)
+{
+	return sampled_type__matches(type, named_types);
+}
+
+static void keep_everything(void)
+{
+	type_profile.keep_details = true;
+	type_profile.wants_vias = true;
+	type_profile.wants_addresses = true;
+}
+
+int type_views__setup(bool *data_type, const char *name, bool preempted)
 {
 	bool to_stdout[ARRAY_SIZE(exports)];
 
 	/* The browser's layout shows data sources, and a key can bring it up at any time. */
-	type_profile.keep_details |= use_browser && isatty(STDOUT_FILENO);
+	if (use_browser && isatty(STDOUT_FILENO))
+		keep_everything();
+	named_types = name;
+	type_profile.is_named = name ? is_named : NULL;
 	if (!wants_text() && !wants_files())
 		return 0;
 	if (preempted || dump_trace) {
@@ -141,7 +158,7 @@ int type_views__setup(bool *data_type, bool preempted)
 		*data_type = true;
 	}
 	type_profile.enabled = true;
-	type_profile.keep_details = true;
+	keep_everything();
 	return 0;
 }
 
@@ -209,6 +226,8 @@ static int print_views(const struct type_ranking *ranking, bool named, struct tf
 
 	if (!ranking->nr_types)
 		puts("No data type has samples enough to be shown.");
+	if (type_view_options.sharing)
+		type_sharing__fprintf_limits(&printing.sharing, stdout);
 	if (printing.nr_unshared)
 		printf("Not shown, as only one thread or CPU used each, or little points to contention: %zu type%s.\n",
 		       printing.nr_unshared, plural(printing.nr_unshared));

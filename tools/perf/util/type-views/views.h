@@ -19,10 +19,8 @@ struct type_view_options {
 
 extern struct type_view_options type_view_options;
 
-#define OPTION_LIST(...) __VA_ARGS__,
-
 /* Entries for the option tables of both commands, each with its comma. */
-#define TYPE_VIEW_OPTIONS OPTION_LIST(							\
+#define TYPE_VIEW_OPTIONS								\
 	OPT_BOOLEAN(0, "type-layout", &type_view_options.layout,			\
 		    "Show data types with their cache lines, holes, loads and stores"),	\
 	OPT_BOOLEAN(0, "type-sharing", &type_view_options.sharing,			\
@@ -32,11 +30,12 @@ extern struct type_view_options type_view_options;
 	OPT_STRING(0, "data-type-json", &type_view_options.json, "file",		\
 		   "Write the data type profile as JSON ('-' for stdout)"),		\
 	OPT_STRING(0, "data-type-html", &type_view_options.html, "file",		\
-		   "Write the data type profile as a web page ('-' for stdout)"))
+		   "Write the data type profile as a web page ('-' for stdout)"),
 
 /**
  * type_views__setup - act on the options, before the user interface starts
  * @data_type: annotate's --data-type, which a view implies; NULL in report
+ * @name: its argument, or NULL
  * @preempted: another option ends the command before any view could be shown
  *
  * It sets type_profile::enabled and ::keep_details as the views need them, and
@@ -44,7 +43,7 @@ extern struct type_view_options type_view_options;
  *
  * Return: 0, or a negative error after a message; the command then fails.
  */
-int type_views__setup(bool *data_type, bool preempted);
+int type_views__setup(bool *data_type, const char *name, bool preempted);
 
 /**
  * type_views__show - print and export what was asked for, after the last sample
@@ -60,7 +59,8 @@ int type_views__show(const char *name, float min_percent);
 
 #define TYPE_VIEW_OPTIONS
 
-static inline int type_views__setup(bool *data_type __maybe_unused, bool preempted __maybe_unused)
+static inline int type_views__setup(bool *data_type __maybe_unused,
+				    const char *name __maybe_unused, bool preempted __maybe_unused)
 {
 	return 0;
 }

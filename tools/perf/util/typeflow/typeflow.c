@@ -8,6 +8,8 @@
 #include "typeflow/elf/image.h"
 #include "typeflow/query/batch.h"
 #include "typeflow/query/cache.h"
+#include "typeflow/query/callers.h"
+#include "typeflow/query/passed.h"
 #include "typeflow/query/rules.h"
 #include "typeflow.h"
 
@@ -29,6 +31,7 @@ struct typeflow *typeflow__new(struct tf_image *image, struct tf_log *log)
 	flow->image = image;
 	flow->info = tf_dwarf__new(image, log);
 	tf_cache__init(&flow->cache, image, flow->info, log);
+	flow->cache.flow = flow;
 	if (log->out_of_memory) {
 		typeflow__delete(flow);
 		return NULL;
@@ -122,25 +125,63 @@ int typeflow__accesses(struct typeflow *flow, u64 address, const struct tf_answe
 int typeflow__escapes(struct typeflow *flow, u64 address, struct tf_arena *arena,
 		      struct tf_answer **answers, size_t *count)
 {
-	struct tf_answer why;
-	struct tf_record *record = tf_cache__find(&flow->cache, address, &why);
-
 	*answers = NULL;
 	*count = 0;
-	return record ? tf_cache__escapes(&flow->cache, record, arena, answers, count) :
-			status(flow);
+	return tf_cache__escapes(&flow->cache, address, arena, answers, count);
+}
+
+void typeflow__want_vias(struct typeflow *flow)
+{
+	flow->cache.context.wants_vias = true;
+}
+
+int typeflow__trace(struct typeflow *flow, struct tf_query query, const struct tf_answer *known,
+		    struct tf_trace *trace)
+{
+	tf_trace__start(trace, &flow->cache, query, known);
+	return status(flow);
+}
+
+int typeflow__follow(struct typeflow *caller, u64 address, bool by_frame_pointers,
+		     struct tf_trace *trace)
+{
+	struct typeflow *callee = trace->cache->flow;
+
+	tf_trace__follow(trace, &caller->cache, address, by_frame_pointers);
+	return status(caller) ?: status(callee);
+}
+
+int typeflow__recipes(struct typeflow *flow, struct tf_query query, const struct tf_answer *known,
+		      struct tf_recipe *address, struct tf_recipe *cpu)
+{
+	tf_cache__recipes(&flow->cache, query, known, address, cpu);
+	return status(flow);
+}
+
+int typeflow__sampled_register(const struct typeflow *flow, u8 reg)
+{
+	const struct tf_arch *arch = tf_image__arch(flow->image);
+
+	return arch->sampled_regs && reg < arch->nr_regs ? arch->sampled_regs[reg] : reg;
 }
 
 int typeflow__explain(struct typeflow *flow, u64 address, FILE *out)
 {
+	const struct tf_arch *arch = tf_image__arch(flow->image);
+	const struct tf_operand *operand;
 	struct tf_answer why;
 	struct tf_record *record = tf_cache__find(&flow->cache, address, &why);
 
 	if (record)
-		return tf_cache__explain(&flow->cache, record, address, out);
+		tf_cache__explain(&flow->cache, record, address, out);
+	else
+		fprintf(out, "%s: %s\n", tf_class__name(why.class),
+			why.reason ? tf_reason__name(why.reason) : "DWARF describes no function here");
 
-	fprintf(out, "%s: %s\n", tf_class__name(why.class),
-		why.reason ? tf_reason__name(why.reason) : "DWARF describes no function here");
+	operand = tf_outline__operand(tf_cache__outline_at(&flow->cache, address), address);
+	if (operand && operand->origin.args && !operand->origin.loads)
+		fprintf(out, "It depends on the caller, which passed the pointer in %s: a call chain may name an object around it.\n",
+			arch->reg_names[tf_abi__passed_reg(&arch->abi, __builtin_ctz(operand->origin.args))]);
 	return status(flow);
 }
 

@@ -19,6 +19,7 @@
 #include "typeflow/elf/debugfile.h"
 #include "typeflow/elf/image.h"
 #include "typeflow/types/answer.h"
+#include "typeflow/types/generic.h"
 
 struct typeflow;
 
@@ -82,12 +83,53 @@ int typeflow__accesses(struct typeflow *flow, u64 address, const struct tf_answe
  * @answers: one for each, as in lock(&p->lock), that is neither a load nor a store
  * @count: how many
  *
- * Nothing of this is kept, so each call analyses the function.
- *
  * Return: 0, or -ENOMEM.
  */
 int typeflow__escapes(struct typeflow *flow, u64 address, struct tf_arena *arena,
 		      struct tf_answer **answers, size_t *count);
+
+/* Has every answer say how its object was reached.  This comes before the first look-up. */
+void typeflow__want_vias(struct typeflow *flow);
+
+/**
+ * typeflow__trace - start to follow an access to its function's callers
+ * @flow: the engine; its file needs no debug info
+ * @query: the sample
+ * @known: the answer to that.  If it has no size, it may ask for the load of two operands.
+ * @trace: the result
+ *
+ * Return: 0, or -ENOMEM.
+ */
+int typeflow__trace(struct typeflow *flow, struct tf_query query, const struct tf_answer *known,
+		    struct tf_trace *trace);
+
+/**
+ * typeflow__follow - take an open trace to the next frame of a call chain
+ * @caller: the engine of that frame
+ * @address: within the call
+ * @by_frame_pointers: the chain lacks the caller of a function that has no frame pointer
+ * @trace: keeps its answer, and is closed, if the call cannot have led to it
+ *
+ * Return: 0, or -ENOMEM.
+ */
+int typeflow__follow(struct typeflow *caller, u64 address, bool by_frame_pointers,
+		     struct tf_trace *trace);
+
+/**
+ * typeflow__recipes - what a sample's registers tell
+ * @flow: the engine; its file needs no debug info
+ * @query: the sample
+ * @known: the answer to that
+ * @address: set to the recipe for its data address, which may not be valid
+ * @cpu: likewise; in a kernel, its base register is this CPU's offset plus the rest
+ *
+ * Return: 0, or -ENOMEM.
+ */
+int typeflow__recipes(struct typeflow *flow, struct tf_query query, const struct tf_answer *known,
+		      struct tf_recipe *address, struct tf_recipe *cpu);
+
+/* The number that perf_event_open() has for a register of a recipe. */
+int typeflow__sampled_register(const struct typeflow *flow, u8 reg);
 
 /* Prints how the answer for @address came about, or where the trail was lost. */
 int typeflow__explain(struct typeflow *flow, u64 address, FILE *out);

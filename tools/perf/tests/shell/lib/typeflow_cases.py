@@ -47,7 +47,8 @@ class Answer:
 
     def is_allowed_by(self, claim):
         """A wildcard or a variable's name does not say which type is right."""
-        return claim not in ("*", "?*") and claim[0] not in "!$" and self.satisfies(claim.lstrip("?"))
+        return (claim not in ("*", "?*") and claim[0] not in "!$" and
+                self.satisfies(claim.lstrip("?")))
 
     def satisfies(self, claim):
         if claim[0] == "$":

@@ -12,6 +12,8 @@ The keys are the fields of Sample, and
     next=1      lands on the following instruction, as a timer's sample does
     addr=       also takes SYMBOL+OFFSET
     src=        also takes a name from DATA_SOURCES
+    chain=      return addresses, with colons between them
+    r5=         a register, by its DWARF number
     binary=     another file, which is mapped as well
 Python tests can use Binary, Sample and write() directly.
 """
@@ -38,6 +40,10 @@ MISC_KERNEL, MISC_USER, MISC_MMAP_DATA, MISC_EXACT_IP = 1, 2, 1 << 13, 1 << 14
 FEATURE_ARCH, FEATURE_NRCPUS, FEATURE_NUMA, FEATURE_CACHELINE = 6, 7, 14, 34
 SAMPLE_IP, SAMPLE_TID, SAMPLE_TIME, SAMPLE_ADDR, SAMPLE_ID = 1, 2, 4, 8, 1 << 6
 SAMPLE_CPU, SAMPLE_PERIOD, SAMPLE_WEIGHT, SAMPLE_DATA_SRC = 1 << 7, 1 << 8, 1 << 14, 1 << 15
+SAMPLE_CALLCHAIN, SAMPLE_BRANCH_STACK, SAMPLE_REGS_USER = 1 << 5, 1 << 11, 1 << 12
+CONTEXT_USER, BRANCH_CALL_STACK = 2**64 - 512, 1 << 11
+# The DWARF numbers of the eight registers that a sample holds, in its order.
+REGISTERS = {"x86_64": [0, 3, 2, 1, 4, 5, 6, 7], "aarch64": list(range(8))}
 
 LOAD, STORE, HIT, MISS = 2, 4, 2 << 5, 4 << 5
 L1, L3, RAM, HITM = 0x8 << 5, 0x40 << 5, 0x80 << 5, 0x10 << 19
@@ -184,18 +190,34 @@ class Sample:
     weight: Optional[int] = None
     src: Optional[int] = None
     exact: Optional[int] = None
+    chain: Optional[tuple[int, ...]] = None
+    lbr: bool = False
+    regs: Optional[tuple[tuple[int, int], ...]] = None
 
-    def fields(self, first_id: int = 1) -> list[tuple[int, Optional[int]]]:
-        """Each is eight bytes, and they are in the kernel's order."""
-        return [(SAMPLE_IP, self.binary.bias + self.address), (SAMPLE_TID, self.tid << 32 | PID),
-                (SAMPLE_TIME, self.time), (SAMPLE_ADDR, self.addr),
-                (SAMPLE_ID, first_id + self.event), (SAMPLE_CPU, self.cpu), (SAMPLE_PERIOD, self.period),
-                (SAMPLE_WEIGHT, self.weight), (SAMPLE_DATA_SRC, self.src)]
+    def fields(self, first_id: int = 1) -> list[tuple[int, Optional[list[int]]]]:
+        """Each is some words of eight bytes, and they are in the kernel's order."""
+        def word(value: Optional[int]) -> Optional[list[int]]:
+            return None if value is None else [value]
+
+        ip = self.binary.bias + self.address
+        returns = [self.binary.bias + address for address in self.chain or ()]
+        chain = [CONTEXT_USER, ip, *([] if self.lbr else returns)]
+        calls = [value for address in returns for value in (address - 4, ip, 0)]
+        regs = self.regs and [dict(self.regs).get(n, 0) for n in REGISTERS[self.binary.machine]]
+        return [(SAMPLE_IP, [ip]), (SAMPLE_TID, [self.tid << 32 | PID]),
+                (SAMPLE_TIME, word(self.time)), (SAMPLE_ADDR, word(self.addr)),
+                (SAMPLE_ID, [first_id + self.event]), (SAMPLE_CPU, word(self.cpu)),
+                (SAMPLE_PERIOD, [self.period]),
+                (SAMPLE_CALLCHAIN, [len(chain), *chain] if self.chain else None),
+                (SAMPLE_BRANCH_STACK, [len(returns), *calls] if self.lbr else None),
+                (SAMPLE_REGS_USER, [2, *regs] if regs else None),
+                (SAMPLE_WEIGHT, word(self.weight)), (SAMPLE_DATA_SRC, word(self.src))]
 
     def records(self, sample_type: int, event: Event) -> bytes:
         exact = event.exact if self.exact is None else self.exact
         misc = (MISC_KERNEL if self.binary.kernel else MISC_USER) | MISC_EXACT_IP * exact
-        values = [value or 0 for bit, value in self.fields(event.first_id) if bit & sample_type]
+        values = [value for bit, words in self.fields(event.first_id) if bit & sample_type
+                  for value in words or [0]]
         return record(RECORD_SAMPLE, misc, struct.pack(f"<{len(values)}Q", *values)) * self.count
 
 
@@ -222,9 +244,11 @@ def features(machine: str, cpus: int, cacheline: Optional[int]) -> dict[int, byt
 
 
 def attribute(event: Event, sample_type: int, id_at: int) -> bytes:
-    attr = struct.pack("<IIQQQQQIIQQ", event.type, 128, event.config, 1, sample_type, 0,
+    attr = struct.pack("<IIQQQQQIIQQQQ", event.type, 128, event.config, 1, sample_type, 0,
                        event.precise << 15, 0, event.breakpoint_type,
-                       0, WATCHED_BYTES if event.breakpoint_type else 0)
+                       0, WATCHED_BYTES if event.breakpoint_type else 0,
+                       BRANCH_CALL_STACK if sample_type & SAMPLE_BRANCH_STACK else 0,
+                       0xff if sample_type & SAMPLE_REGS_USER else 0)
     return attr.ljust(128, b"\0") + struct.pack("<QQ", id_at, 8)
 
 
@@ -278,9 +302,12 @@ def parse_sample(text: str, binaries: dict[str, Binary]) -> Iterator[Sample]:
     if path not in binaries:
         binaries[path] = Binary(Path(path), slot=len(binaries))
     binary, lands_after = binaries[path], keys.pop("next", "0") != "0"
+    chain = tuple(map(binary.address, keys.pop("chain").split(":"))) if "chain" in keys else None
+    regs = tuple((int(key[1:]), int(keys.pop(key), 0)) for key in list(keys) if key[1:].isdigit())
     values = {key: parse_value(binary, key, value) for key, value in keys.items()}
     for address in binary.places(place):
-        sample = Sample(binary, binary.after(address) if lands_after else address)
+        sample = Sample(binary, binary.after(address) if lands_after else address,
+                        chain=chain, regs=regs or None)
         yield replace(sample, **values)  # type: ignore[arg-type]
 
 
@@ -289,13 +316,15 @@ def main() -> None:
     parser.add_argument("-e", "--event", action="append", choices=EVENTS,
                         help="once for each event; the default is precise")
     parser.add_argument("--kernel", action="store_true", help="BINARY is a vmlinux")
+    parser.add_argument("--lbr", action="store_true", help="chains are from the LBR")
     parser.add_argument("--cacheline", type=int, help="the recorded size of a cache line")
     parser.add_argument("output", type=Path)
     parser.add_argument("binary")
     parser.add_argument("samples", nargs="+")
     args = parser.parse_args()
     binaries = {args.binary: Binary(Path(args.binary), args.kernel)}
-    samples = [sample for text in args.samples for sample in parse_sample(text, binaries)]
+    samples = [replace(sample, lbr=args.lbr)
+               for text in args.samples for sample in parse_sample(text, binaries)]
     write(args.output, samples, args.event or ["precise"], args.cacheline)
 
 

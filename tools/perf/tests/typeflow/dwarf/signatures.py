@@ -41,7 +41,7 @@ def value():
 
 def function(number):
     is_pointer = [rng.random() < 0.45 for _ in range(rng.randrange(2, MAX_PARAMETERS))] + [True]
-    parameters = [f"struct p{n} *p{n}" if pointer else f"{value()} v{n}"
+    parameters = [f"struct p{n} *p{n}" if pointer else f"{value()} x{n}"
                   for n, pointer in enumerate(is_pointer)]
     body = "".join(f"sink = p{n}; " for n, pointer in enumerate(is_pointer) if pointer)
     result = rng.choice(["void", value()])

@@ -210,7 +210,8 @@ static u64 use_accessors(const struct grouper *grouper, const struct use *use)
 	for (size_t i = 0; i < use->sites.nr_sites; i++) {
 		type_site__for_each_detail(use->sites.sites[i], detail)
 			set |= accessor_bit(grouper,
-					    type_detail__accessor(detail, use->sites.sites[i]));
+					    type_site__accessor(use->sites.sites[i], detail->tid,
+								detail->cpu));
 	}
 	return set;
 }

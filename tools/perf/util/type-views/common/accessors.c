@@ -11,24 +11,10 @@
 #include "accessors.h"
 #include "members.h"
 
-#define KERNEL_PROCESS		(-2)
-#define PHYSICAL_MEMORY		(-3)
 #define ACCESSORS_NAMED		4U
 
 /* Threads that do run together can miss each other for a few time slices. */
 #define SHORTEST_PHASE_NS	(50 * NSEC_PER_MSEC)
-
-static bool is_in_kernel(const struct type_site *site)
-{
-	return dso__kernel(site->dso->dso) != DSO_SPACE__USER;
-}
-
-u32 type_detail__accessor(const struct type_detail *detail, const struct type_site *site)
-{
-	if (is_in_kernel(site) && detail->cpu >= 0)
-		return detail->cpu | ACCESSOR_IS_CPU;
-	return detail->tid & ~ACCESSOR_IS_CPU;
-}
 
 u64 type_site__array_size(const struct type_site *site)
 {
@@ -49,63 +35,83 @@ static bool has_fixed_place(const struct type_site *site)
 	       TF_REGION_IMPORT;
 }
 
-static void locate(struct data_access *access, const struct type_detail *detail)
+static void append(struct access_list *list, struct data_access access, struct tf_arena *arena)
 {
-	const struct type_site *site = access->site;
+	struct data_access *entry = tf_arena__append(arena, list->accesses, list->count);
 
-	access->located = true;
-	access->space.owner = access->process;
-	if (detail->phys_address) {
-		access->space.owner = PHYSICAL_MEMORY;
-		access->address = detail->phys_address;
-	} else if (detail->address) {
-		access->address = detail->address;
-	} else if (has_fixed_place(site)) {
-		/* Files are loaded at page boundaries, so their lines are those of memory. */
-		access->space.file = site->global->dso->dso;
-		access->address = site->global->answer.global_address + site->answer.offset;
-	} else {
-		access->located = false;
-	}
+	if (entry)
+		*entry = access;
 }
 
-static int add_detail(struct access_list *list, const struct type_site *site,
-		      const struct type_detail *detail, struct tf_arena *arena)
+static void add_unlocated(struct access_list *list, const struct type_site *site,
+			  const struct type_detail *detail, struct tf_arena *arena)
 {
-	struct data_access *entry, access = {
+	s32 process = dso__kernel(site->dso->dso) ? TYPE_SPACE_KERNEL : detail->pid;
+	struct data_access access = {
 		.site = site,
+		.space.owner = process,
 		.time = { detail->first_time, detail->last_time },
 		.nr_samples = detail->count.nr_samples,
-		.nr_hitm = type_detail__is_hitm(detail) ? detail->count.nr_samples : 0,
-		.process = is_in_kernel(site) ? KERNEL_PROCESS : detail->pid,
-		.accessor = type_detail__accessor(detail, site),
+		.percent = type_site__percent(site, detail->count.period),
+		.nr_hitm = data_src__is_hitm(detail->data_src) ? detail->count.nr_samples : 0,
+		.process = process,
+		.accessor = type_site__accessor(site, detail->tid, detail->cpu),
+		.located = has_fixed_place(site),
 	};
-	u8 storage = site->answer.storage;
 
-	locate(&access, detail);
-	if (!access.located && storage != TF_STORAGE_POINTER && storage != TF_STORAGE_GLOBAL)
-		return 0;
-
-	entry = tf_arena__append(arena, list->accesses, list->count);
-	if (!entry)
-		return -ENOMEM;
-	*entry = access;
-	return 0;
+	/* Files are loaded at page boundaries, so their lines are those of memory. */
+	if (access.located) {
+		access.space.file = site->global->dso->dso;
+		access.address = site->global->answer.global_address + site->answer.offset;
+	}
+	if (site->answer.storage == TF_STORAGE_POINTER || site->answer.storage == TF_STORAGE_GLOBAL)
+		append(list, access, arena);
 }
 
-int access_list__add(struct access_list *list, const struct sampled_type *type,
+static void add_located(struct access_list *list, const struct sampled_line *line,
+			const struct line_use *use, struct tf_arena *arena)
+{
+	append(list, (struct data_access){
+		.site = use->site,
+		.space.owner = line->space,
+		.address = line->address + use->offset,
+		.time = { use->first_time, use->last_time },
+		.nr_samples = use->nr_samples,
+		.percent = type_site__percent(use->site, use->period),
+		.nr_meetings = use->nr_meetings,
+		.nr_hitm = use->nr_hitm,
+		.process = line->space,
+		.accessor = use->accessor,
+		.located = true,
+	}, arena);
+}
+
+int access_list__add(struct access_list *list, const struct sampled_type *only,
 		     struct tf_arena *arena)
 {
 	const struct type_detail *detail;
+	const struct sampled_line *line;
+	const struct sampled_type *type;
 	const struct type_site *site;
+	const struct line_use *use;
 
-	sampled_type__for_each_site(type, site) {
-		type_site__for_each_detail(site, detail) {
-			if (add_detail(list, site, detail, arena))
-				return -ENOMEM;
+	list_for_each_entry(type, &type_profile.types, node) {
+		if (only && type != only)
+			continue;
+		sampled_type__for_each_site(type, site) {
+			type_site__for_each_detail(site, detail) {
+				if (!detail->located)
+					add_unlocated(list, site, detail, arena);
+			}
 		}
 	}
-	return 0;
+	if (!only || only->placement.nr_located) {
+		type_lines__for_each_use(line, use) {
+			if (!only || use->site->type == only)
+				add_located(list, line, use, arena);
+		}
+	}
+	return arena->exhausted ? -ENOMEM : 0;
 }
 
 int address_space__compare(const struct address_space *a, const struct address_space *b)

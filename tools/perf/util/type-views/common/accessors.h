@@ -8,7 +8,6 @@
 
 #include "tally.h"
 
-#define ACCESSOR_IS_CPU		(1U << 31)
 #define ACCESSOR_SET_CAPACITY	16
 
 /* A sorted set that keeps only its lowest few accessors. */
@@ -37,10 +36,13 @@ struct address_space {
  * @address: of the data, if @located
  * @time: when
  * @nr_samples: how many
+ * @percent: of the profile
+ * @nr_meetings: as in struct line_use
  * @nr_hitm: as in struct access_tally
  * @process: the pid, or one value for all of the kernel
  * @accessor: a thread's id, or a CPU's number with ACCESSOR_IS_CPU
  * @located: the samples have an address, or the data is a global
+ * @implied: it is a store without samples; the counts are of an access that it runs with
  */
 struct data_access {
 	const struct type_site *site;
@@ -48,10 +50,13 @@ struct data_access {
 	u64 address;
 	struct time_span time;
 	u64 nr_samples;
+	double percent;
+	u64 nr_meetings;
 	u64 nr_hitm;
 	s32 process;
 	u32 accessor;
 	bool located;
+	bool implied;
 };
 
 struct access_list {
@@ -59,11 +64,9 @@ struct access_list {
 	size_t count;
 };
 
-/* Appends the accesses to @type, but for those to private data that have no address. */
+/* Appends the accesses to @type, or to all if it is NULL, but for unlocated private data. */
 int access_list__add(struct access_list *list, const struct sampled_type *type,
 		     struct tf_arena *arena);
-
-u32 type_detail__accessor(const struct type_detail *detail, const struct type_site *site);
 
 /* The size of the array whose unknown element @site accesses, or 0. */
 u64 type_site__array_size(const struct type_site *site);

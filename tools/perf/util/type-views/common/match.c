@@ -88,9 +88,9 @@ static bool has_own_name(const struct sampled_type *type, const char *name)
 	return scoped;
 }
 
-bool sampled_type__matches(const struct sampled_type *type, const char *name)
+static bool has_name(const struct sampled_type *type, const char *name)
 {
-	if (!name || has_own_name(type, name))
+	if (has_own_name(type, name))
 		return true;
 
 	for (size_t i = 0; i < type->nr_parts; i++) {
@@ -98,6 +98,29 @@ bool sampled_type__matches(const struct sampled_type *type, const char *name)
 			return true;
 	}
 	return false;
+}
+
+/* Copies the first of a list of names.  Return: the rest, or NULL.  Templates have commas too. */
+static const char *take_name(const char *names, char name[TYPE_LABEL_MAX])
+{
+	const char *end = names += strspn(names, " ");
+
+	for (int depth = 0; *end && (depth || *end != ','); end++)
+		depth += !!strchr("<([", *end) - !!strchr(">)]", *end);
+	scnprintf(name, TYPE_LABEL_MAX, "%.*s", (int)(end - names), names);
+	return *end ? end + 1 : NULL;
+}
+
+bool sampled_type__matches(const struct sampled_type *type, const char *names)
+{
+	char name[TYPE_LABEL_MAX];
+	bool found = !names;
+
+	while (names && !found) {
+		names = take_name(names, name);
+		found = has_name(type, name);
+	}
+	return found;
 }
 
 /* Without keyword, scopes and template arguments. */
@@ -169,10 +192,23 @@ static void offers__show(const struct offer *offers, const char *name)
 		  !length ? "" : near ? " Did you mean:" : " The most sampled are:", list);
 }
 
-bool type_profile__has_match(const char *name)
+static bool is_sampled(const char *name)
 {
 	struct offer offers[NR_OFFERS] = {};
 	struct sampled_type *type;
+
+	list_for_each_entry(type, &type_profile.types, node) {
+		if (has_name(type, name))
+			return true;
+		offers__add(offers, (struct offer){ type, distance(type->name, name) });
+	}
+	offers__show(offers, name);
+	return false;
+}
+
+bool type_profile__has_match(const char *names)
+{
+	char name[TYPE_LABEL_MAX];
 	struct sampled_dso *dso;
 
 	list_for_each_entry(dso, &type_profile.dsos, node) {
@@ -180,11 +216,10 @@ bool type_profile__has_match(const char *name)
 		if (dso->tracked)
 			return true;
 	}
-	list_for_each_entry(type, &type_profile.types, node) {
-		if (sampled_type__matches(type, name))
-			return true;
-		offers__add(offers, (struct offer){ type, distance(type->name, name) });
+	while (names) {
+		names = take_name(names, name);
+		if (!is_sampled(name))
+			return false;
 	}
-	offers__show(offers, name);
-	return false;
+	return true;
 }

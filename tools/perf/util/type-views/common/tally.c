@@ -21,14 +21,6 @@ struct ranked_type {
 	double percent;
 };
 
-bool type_detail__is_hitm(const struct type_detail *detail)
-{
-	union perf_mem_data_src source = { .val = detail->data_src };
-
-	return (source.mem_snoop & PERF_MEM_SNOOP_HITM) ||
-	       (source.mem_snoopx & (PERF_MEM_SNOOPX_PEER | PERF_MEM_SNOOPX_FWD));
-}
-
 static void add_data_source(struct access_tally *tally, const struct type_detail *detail)
 {
 	union perf_mem_data_src source = { .val = detail->data_src };
@@ -36,7 +28,7 @@ static void add_data_source(struct access_tally *tally, const struct type_detail
 	bool first_level = numbered ? source.mem_lvl_num == PERF_MEM_LVLNUM_L1 :
 				      source.mem_lvl & PERF_MEM_LVL_L1;
 
-	if (type_detail__is_hitm(detail))
+	if (data_src__is_hitm(detail->data_src))
 		tally->nr_hitm += detail->count.nr_samples;
 	if (!numbered && !(source.mem_lvl & (PERF_MEM_LVL_HIT | PERF_MEM_LVL_MISS)))
 		return;
@@ -66,6 +58,11 @@ struct type_count access_tally__total(const struct access_tally *tally)
 bool type_slice__has(const struct type_slice *slice, const struct type_site *site)
 {
 	return site->evsel == slice->evsel && type_site__is_on_stack(site) == slice->on_stack;
+}
+
+double type_site__percent(const struct type_site *site, u64 period)
+{
+	return percent_of(period, type_profile__totals(site->evsel)->all.period);
 }
 
 static int slice_rank(const struct evsel *evsel, bool on_stack)

@@ -3,7 +3,7 @@
 #ifndef __PERF_TYPE_VIEWS_COMMON_TALLY_H
 #define __PERF_TYPE_VIEWS_COMMON_TALLY_H
 
-#include "util/type-profile/profile.h"
+#include "util/type-profile/sample/lines.h"
 #include "util/typeflow/typeflow.h"
 #include "text.h"
 
@@ -38,7 +38,6 @@ struct type_ranking {
 
 void access_tally__add_site(struct access_tally *tally, const struct type_site *site);
 struct type_count access_tally__total(const struct access_tally *tally);
-bool type_detail__is_hitm(const struct type_detail *detail);
 
 static inline bool type_site__is_on_stack(const struct type_site *site)
 {
@@ -63,6 +62,9 @@ const char *sampled_type__dso_names(const struct sampled_type *type, struct tf_a
 /* "Advice for 'struct conn' in /bin/server (12 samples):", where @view is the first two words. */
 const char *sampled_type__title(const struct sampled_type *type, const char *view,
 				struct tf_arena *arena);
+
+/* The part of its event's profile that some @period of @site is, in percent. */
+double type_site__percent(const struct type_site *site, u64 period);
 
 static inline double percent_of(u64 part, u64 whole)
 {

@@ -10,6 +10,7 @@
 #include <string.h>
 
 #include "util/typeflow/typeflow.h"
+#include "util/type-views/common/population.h"
 #include "layout.h"
 
 #define SHORTEST_COLD_RUN	5
@@ -18,6 +19,7 @@ struct builder {
 	struct type_layout *layout;
 	struct tf_arena *arena;
 	u32 line_size;
+	u32 start;		/* of the instances, in a cache line */
 	u64 line;		/* the last cache line that was announced */
 	bool fold;
 };
@@ -34,6 +36,7 @@ struct scope {
 	u64 used_bits;		/* up to the end of the members so far */
 	u64 hole_bits;
 	u32 nr_holes;
+	bool in_container;	/* whose holder has the note on what is behind it */
 };
 
 static void add_members(struct builder *builder, struct scope *scope);
@@ -73,8 +76,8 @@ static const char *amount(struct builder *builder, u64 bits)
 
 static void announce_line(struct builder *builder, const struct scope *scope, u64 bit)
 {
-	u64 offset = (scope->first_bit + bit) / 8;
-	u64 line = offset / builder->line_size, past = offset % builder->line_size;
+	u64 offset = (scope->first_bit + bit) / 8, in_lines = builder->start + offset;
+	u64 line = in_lines / builder->line_size, past = in_lines % builder->line_size;
 
 	if (line > builder->line) {
 		struct tf_arena *arena = builder->arena;
@@ -145,12 +148,35 @@ static void add_cold_run(struct builder *builder, struct scope *scope,
 	});
 }
 
+/* The period of the samples on the objects that are reached through @member. */
+static u64 period_behind(const struct builder *builder, const struct scope *scope,
+			 const struct tf_member *member)
+{
+	const struct type_slice *slice = &builder->layout->slice;
+	u64 start = scope->first_bit / 8 + member->offset, period = 0;
+
+	for (const struct type_behind *behind = slice->type->behind; behind; behind = behind->next) {
+		if (behind->evsel == slice->evsel && behind->offset - start < member->size)
+			period += behind->count.period;
+	}
+	return period;
+}
+
+static bool is_pointer_or_container(const struct tf_member *member)
+{
+	const struct tf_type *aggregate = member_aggregate(member);
+
+	return member->name && !(member->flags & TF_MEMBER_BASE) &&
+	       (!aggregate || tf_type__is_generic(aggregate));
+}
+
 static bool is_worth_opening(const struct builder *builder, const struct scope *scope,
 			     const struct tf_member *member, struct site_span sites)
 {
 	if (!member_aggregate(member) || scope->depth >= TF_MAX_TYPE_DEPTH)
 		return false;
 	return site_span__goes_below(sites, scope->depth + 1) ||
+	       (!is_pointer_or_container(member) && period_behind(builder, scope, member)) ||
 	       (!member->name && builder->layout->nr_rows < TF_MAX_COLD_MEMBERS);
 }
 
@@ -164,6 +190,7 @@ static void open_member(struct builder *builder, struct scope *scope, struct lay
 		.row = builder->layout->nr_rows,
 		.depth = scope->depth + 1,
 		.first_bit = scope->first_bit + row.first_bit,
+		.in_container = scope->in_container || is_pointer_or_container(member),
 	};
 	const char *before, *after;
 
@@ -191,15 +218,22 @@ static void add_member(struct builder *builder, struct scope *scope,
 		.first_bit = member_first_bit(member),
 		.bits = member_bits(member),
 		.sites = sites,
+		.period_behind = period_behind(builder, scope, member),
 	};
 
 	begin_member(builder, scope, member);
 	if (is_worth_opening(builder, scope, member, sites)) {
 		open_member(builder, scope, row);
-		return;
+	} else {
+		row.text = view_text(builder->arena, "%s;", member_declarator(member, builder->arena));
+		add_row(builder, scope, row);
 	}
-	row.text = view_text(builder->arena, "%s;", member_declarator(member, builder->arena));
-	add_row(builder, scope, row);
+	if (is_pointer_or_container(member) && row.period_behind && !scope->in_container) {
+		u64 all = type_profile__totals(builder->layout->slice.evsel)->all.period;
+
+		add_note(builder, scope, view_text(builder->arena, "/* behind %s: %.2f%% of the profile */",
+						   member->name, percent_of(row.period_behind, all)));
+	}
 }
 
 static void add_cold_members(struct builder *builder, struct scope *scope, u32 first, u32 end)
@@ -240,7 +274,7 @@ static void add_members(struct builder *builder, struct scope *scope)
 		const struct tf_member *member = scope->members[i];
 		struct site_span sites = site_span__take(&scope->sites, member, scope->depth);
 
-		if (!sites.nr_sites)
+		if (!sites.nr_sites && !period_behind(builder, scope, member))
 			continue;
 		add_cold_members(builder, scope, first_cold, i);
 		add_member(builder, scope, member, sites);
@@ -252,17 +286,21 @@ static void add_members(struct builder *builder, struct scope *scope)
 
 static void add_summary(struct builder *builder, const struct scope *scope)
 {
+	const char *population = sampled_type__population(builder->layout->slice.type, builder->arena);
 	u64 size = scope->type->size;
 
 	add_note(builder, scope,
 		 view_text(builder->arena,
 			   "/* size: %" PRIu64 ", cachelines: %" PRIu64 ", members: %u */",
-			   size, DIV_ROUND_UP(size, builder->line_size), scope->nr_members));
+			   size, DIV_ROUND_UP(builder->start + size, builder->line_size),
+			   scope->nr_members));
 	if (scope->nr_holes) {
 		add_note(builder, scope, view_text(builder->arena, "/* holes: %u, sum holes: %s */",
 						   scope->nr_holes,
 						   amount(builder, scope->hole_bits)));
 	}
+	if (population)
+		add_note(builder, scope, view_text(builder->arena, "/* %s */", population));
 }
 
 int type_layout__init(struct type_layout *layout, const struct type_slice *slice, bool fold,
@@ -272,6 +310,7 @@ int type_layout__init(struct type_layout *layout, const struct type_slice *slice
 		.layout = layout,
 		.arena = arena,
 		.line_size = type_profile__cacheline_size(),
+		.start = sampled_type__start(slice->type),
 		.fold = fold,
 	};
 	struct scope scope = { .type = slice->type->type };

@@ -26,6 +26,7 @@ enum layout_row_kind {
  * @bits: how many it covers
  * @sites: all that lie within it
  * @tally: their samples
+ * @period_behind: of the samples on the objects that are reached through it
  * @depth: how many LAYOUT_OPEN are around it
  * @kind: what it shows
  */
@@ -37,6 +38,7 @@ struct layout_row {
 	u64 bits;
 	struct site_span sites;
 	struct access_tally tally;
+	u64 period_behind;
 	u32 depth;
 	enum layout_row_kind kind;
 };

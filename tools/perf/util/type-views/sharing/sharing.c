@@ -13,14 +13,22 @@
 #include <string.h>
 
 #include "util/hashmap.h"
+#include "util/type-profile/sample/address.h"
 #include "util/type-views/common/members.h"
 #include "sharing.h"
+#include "stores.h"
 
 /* Only the hottest are paired, which keeps the work linear in the samples. */
 #define MOST_CELLS	32UL
 #define MOST_USERS	32UL
 /* Any two CPUs that run the same code "possibly" share, so below this part it is noise. */
 #define NEGLIGIBLE_PART	500
+/*
+ * Threads that contend have their samples in a line by turns.  One that takes over freed
+ * memory meets the last owner only once, and so in less than this part of its samples.
+ */
+#define MEETING_PART	24
+#define LEAST_MEETINGS	3
 
 /* An access, and where this pass puts it. */
 struct placed_access {
@@ -36,8 +44,12 @@ struct placed_access {
 struct user {
 	struct time_span time;
 	u64 nr_samples;
+	double percent;
+	u64 nr_meetings;
 	u64 nr_hitm;
 	u32 accessor;
+	bool implied;
+	bool untimed;
 	bool writes;
 	bool contends;
 };
@@ -97,7 +109,8 @@ static int by_user(const void *left, const void *right)
 
 	return compare_cells(a, b) ?: compare_values(a->access->accessor, b->access->accessor) ?:
 	       compare_values(type_site__is_store(a->access->site),
-			      type_site__is_store(b->access->site));
+			      type_site__is_store(b->access->site)) ?:
+	       compare_values(a->access->implied, b->access->implied);
 }
 
 static int by_hottest_user(const void *left, const void *right)
@@ -175,7 +188,9 @@ static void count_cell(struct sharing_finding *finding, struct sharing_side *sid
 		if (!user->contends)
 			continue;
 		accessor_set__add(user->writes ? &side->writers : &side->readers, user->accessor);
-		if (!(finding->counted_cells & cell->bit)) {
+		side->implied |= user->implied;
+		if (!(finding->counted_cells & cell->bit) && !user->implied) {
+			finding->percent += user->percent;
 			side->nr_samples += user->nr_samples;
 			finding->nr_hitm += user->nr_hitm;
 		}
@@ -213,6 +228,22 @@ static int record(struct finder *finder, struct cell *a, struct cell *b, bool is
 	return 0;
 }
 
+static bool take_turns(const struct user *a, const struct user *b)
+{
+	const struct user *rarer = a->nr_samples < b->nr_samples ? a : b;
+	u64 nr_meetings = min(a->nr_meetings, b->nr_meetings);
+
+	if (!time_span__may_overlap(a->time, b->time))
+		return false;
+	/* An unsampled store may be in another line, and so has met nobody in its own. */
+	if (a->implied || b->implied)
+		return a->time.first <= b->time.last && b->time.first <= a->time.last &&
+		       rarer->nr_samples >= LEAST_MEETINGS;
+	if (a->nr_hitm || b->nr_hitm || (a->untimed && b->untimed))
+		return true;
+	return nr_meetings >= LEAST_MEETINGS && nr_meetings * MEETING_PART >= rarer->nr_samples;
+}
+
 /* Marks the users of either cell that get in the way of a user of the other. */
 static bool mark_contenders(struct cell *a, struct cell *b)
 {
@@ -228,7 +259,7 @@ static bool mark_contenders(struct cell *a, struct cell *b)
 			struct user *one = &a->users[i], *other = &b->users[j];
 
 			if (one->accessor == other->accessor || !(one->writes || other->writes) ||
-			    !time_span__may_overlap(one->time, other->time))
+			    !take_turns(one, other))
 				continue;
 			one->contends = true;
 			other->contends = true;
@@ -326,7 +357,11 @@ static int add_to_cell(struct cell *cell, const struct placed_access *place, boo
 	user = &cell->users[cell->nr_users - 1];
 	user->accessor = access->accessor;
 	user->writes = type_site__is_store(access->site);
+	user->implied = access->implied;
+	user->untimed = !access->located || access->space.file || !access->time.last;
 	user->nr_samples += access->nr_samples;
+	user->nr_meetings += access->nr_meetings;
+	user->percent += access->percent;
 	user->nr_hitm += access->nr_hitm;
 	time_span__extend(&user->time, access->time);
 
@@ -388,10 +423,13 @@ static bool place_access(const struct finder *finder, const struct data_access *
 	}
 	place->line = place->position / finder->line_size;
 
+	if (finder->certain)
+		return access->located;
+	/* Where there are addresses, they would have shown it. */
+	if (access->implied || evsel__gives_addresses(access->site->evsel))
+		return false;
 	/* That two threads use some long through some pointers says nothing. */
-	if (!finder->certain)
-		return tf_type__is_aggregate(answer->type) || place->variable;
-	return access->located;
+	return tf_type__is_aggregate(answer->type) || place->variable;
 }
 
 static int examine_lines(struct finder *finder, const struct access_list *list,
@@ -420,7 +458,7 @@ static u64 severity(const struct sharing_finding *finding)
 {
 	u64 first = finding->sides[0].nr_samples, second = finding->sides[1].nr_samples;
 
-	return second ? 2 * min(first, second) : first;
+	return first && second ? 2 * min(first, second) : first + second;
 }
 
 static int by_falling_severity(const void *left, const void *right)
@@ -428,7 +466,8 @@ static int by_falling_severity(const void *left, const void *right)
 	const struct sharing_finding *const *a = left, *const *b = right;
 
 	return compare_values((*b)->certain, (*a)->certain) ?:
-	       compare_values(severity(*b), severity(*a)) ?:
+	       ((*a)->certain ? compare_values((*b)->percent, (*a)->percent) :
+				compare_values(severity(*b), severity(*a))) ?:
 	       strcmp((*a)->sides[0].name, (*b)->sides[0].name) ?:
 	       strcmp((*a)->sides[1].name, (*b)->sides[1].name);
 }
@@ -440,11 +479,11 @@ static int find_all(struct finder *finder, struct tf_arena *scratch)
 	struct placed_access *places;
 	u64 nr_samples = 0;
 
-	list_for_each_entry(type, &type_profile.types, node) {
-		if (access_list__add(&list, type, scratch))
-			return -ENOMEM;
+	if (access_list__add(&list, NULL, scratch) ||
+	    access_list__add_unsampled_stores(&list, scratch, finder->arena))
+		return -ENOMEM;
+	list_for_each_entry(type, &type_profile.types, node)
 		nr_samples += type->count.nr_samples;
-	}
 	finder->sharing->least_samples = nr_samples / NEGLIGIBLE_PART;
 	places = tf_arena__array(scratch, list.count, sizeof(*places));
 	if (!places || examine_lines(finder, &list, places))
@@ -476,8 +515,8 @@ int type_sharing__init(struct type_sharing *sharing, struct tf_arena *arena)
 	for (size_t i = 0; i < sharing->nr_findings; i++) {
 		struct sharing_finding *finding = sharing->findings[i];
 
-		finding->negligible = !finding->certain &&
-				      severity(finding) < sharing->least_samples;
+		finding->negligible = severity(finding) < sharing->least_samples &&
+				      (!finding->certain || finding->percent * NEGLIGIBLE_PART < 100);
 	}
 	sort_array(sharing->findings, sharing->nr_findings, by_falling_severity);
 	return 0;

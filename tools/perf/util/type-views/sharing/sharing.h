@@ -7,13 +7,14 @@
 
 #include "util/type-views/common/accessors.h"
 
-/* One of the two members of a finding; @site is any that accesses it. */
+/* One of the two members of a finding.  @site is any that accesses it; see stores.h for @implied. */
 struct sharing_side {
 	const struct type_site *site;
 	const char *name;
 	struct accessor_set writers;
 	struct accessor_set readers;
 	u64 nr_samples;
+	bool implied;
 };
 
 /**
@@ -22,17 +23,19 @@ struct sharing_side {
  * @line: the first such line: its address if @certain, else its offset in the type
  * @nr_lines: how many there are
  * @last_line: the latest of them, while lines are examined
+ * @percent: the part of the profile that its samples are
  * @nr_hitm: as in struct access_tally
  * @counted_cells: a bit for each cell of @last_line whose samples have been added
  * @is_false: the members do not overlap
  * @certain: the addresses are known
- * @negligible: it is only possible, and rests on a negligible part of the profile
+ * @negligible: it rests on a negligible part of the profile
  */
 struct sharing_finding {
 	struct sharing_side sides[2];
 	u64 line;
 	u64 nr_lines;
 	u64 last_line;
+	double percent;
 	u64 nr_hitm;
 	u32 counted_cells;
 	bool is_false;
@@ -69,5 +72,8 @@ const char *sharing_finding__text(const struct sharing_finding *finding, struct 
  */
 int type_sharing__fprintf(const struct type_sharing *sharing, const struct sampled_type *type,
 			  bool always, FILE *out, struct tf_arena *arena);
+
+/* Says what would make the findings certain, or complete, if they are not. */
+void type_sharing__fprintf_limits(const struct type_sharing *sharing, FILE *out);
 
 #endif /* __PERF_TYPE_VIEWS_SHARING_SHARING_H */

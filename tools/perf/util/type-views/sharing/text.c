@@ -6,6 +6,8 @@
 #include <string.h>
 
 #include "util/debug.h"
+#include "util/dso.h"
+#include "util/type-views/common/population.h"
 #include "sharing.h"
 
 #define FINDINGS_SHOWN	12
@@ -88,17 +90,20 @@ static int by_data(const void *left, const void *right)
 	return compare_values(member_start(a), member_start(b)) ?: compare_names(a, b);
 }
 
-/* How far into a cache line the type starts, if that is known and the same for all instances. */
-static u64 find_skew(const struct access_list *list, u32 line_size)
+/* Where in a line the type starts.  That of a global is known even without addresses. */
+static u64 find_skew(const struct sampled_type *type, const struct access_list *list, u32 line_size)
 {
 	bool found = false;
 	u64 skew = 0;
+
+	if (type->placement.nr_located)
+		return sampled_type__start(type);
 
 	for (size_t i = 0; i < list->count; i++) {
 		const struct data_access *access = &list->accesses[i];
 		u64 own = (access->address - access->site->answer.offset) % line_size;
 
-		if (!access->located || type_site__array_size(access->site))
+		if (!access->located)
 			continue;
 		if (found && own != skew)
 			return 0;
@@ -128,7 +133,7 @@ static void print_lines(const struct sampled_type *type, const struct access_lis
 			FILE *out, struct tf_arena *arena)
 {
 	u32 line_size = type_profile__cacheline_size();
-	u64 skew = find_skew(list, line_size), line_end = 0;
+	u64 skew = find_skew(type, list, line_size), line_end = 0;
 	const struct data_access *accesses = list->accesses;
 	size_t end;
 
@@ -162,7 +167,8 @@ static void print_findings(const struct type_sharing *sharing, const struct samp
 			continue;
 		count++;
 		if (verbose > 0 || (shown < FINDINGS_SHOWN && (all || !finding->negligible))) {
-			fprintf(out, "  %s\n", sharing_finding__text(finding, arena));
+			fprintf(out, "  %s\n      %.1f%% of the profile\n",
+				sharing_finding__text(finding, arena), finding->percent);
 			shown++;
 		}
 	}
@@ -210,4 +216,20 @@ int type_sharing__fprintf(const struct type_sharing *sharing, const struct sampl
 	print_findings(sharing, type, always, out, arena);
 	fputc('\n', out);
 	return arena->exhausted ? -ENOMEM : 1;
+}
+
+void type_sharing__fprintf_limits(const struct type_sharing *sharing, FILE *out)
+{
+	for (size_t i = 0; i < sharing->nr_findings; i++) {
+		const struct sharing_finding *finding = sharing->findings[i];
+
+		if (finding->certain)
+			continue;
+		fprintf(out, "To settle what is only possible, record the registers too: perf record %s\n",
+			dso__kernel(finding->sides[0].site->dso->dso) ? "-I" : "--user-regs");
+		break;
+	}
+	if (type_lines__are_partial())
+		fprintf(out, "Over %d cache lines had samples; only the hottest were kept.\n",
+			TYPE_MAX_LINES);
 }

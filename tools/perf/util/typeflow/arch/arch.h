@@ -47,6 +47,7 @@ struct tf_abi {
  * @name: for messages
  * @elf: what its files look like
  * @reg_names: of the general registers, for explanations
+ * @sampled_regs: their numbers in a perf sample, or NULL if those are the same
  * @nr_regs: general registers, at most TF_MAX_MACHINE_REGS
  * @stack_pointer: its register
  * @frame_pointer: its register, where a function has one
@@ -66,6 +67,7 @@ struct tf_arch {
 	const char *name;
 	const struct tf_elf_arch *elf;
 	const char * const *reg_names;
+	const u8 *sampled_regs;
 	u8 nr_regs;
 	u8 stack_pointer;
 	u8 frame_pointer;

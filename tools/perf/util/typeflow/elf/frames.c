@@ -152,6 +152,24 @@ size_t tf_image__fdes(struct tf_image *image, struct tf_fde_index *index, u64 st
 	return last - first;
 }
 
+bool tf_image__code_at(struct tf_image *image, u64 address, u64 *start, u64 *end)
+{
+	const struct tf_symbol *symbol = tf_image__symbol(image, address);
+	const struct tf_fde *fde;
+	struct tf_span code;
+
+	if (symbol && symbol->size && tf_image__region(image, address) == TF_REGION_CODE)
+		code = (struct tf_span){ symbol->address, symbol->size };
+	else if (tf_image__fdes(image, &image->eh_frame, address, address + 1, &fde))
+		code = fde->code;
+	else
+		return false;
+
+	*start = code.start;
+	*end = code.start + code.size;
+	return true;
+}
+
 static void add_rule(struct rule_list *list, struct tf_cfa_rule rule)
 {
 	struct tf_cfa_rule *last = list->count ? &list->rules[list->count - 1] : NULL;

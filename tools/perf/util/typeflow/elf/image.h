@@ -128,6 +128,12 @@ bool tf_image__word(struct tf_image *image, u64 address, u64 *value, bool *is_ad
 const struct tf_symbol *tf_image__symbol(struct tf_image *image, u64 address);
 const struct tf_symbol *tf_image__symbol_named(struct tf_image *image, const char *name);
 
+/* Finds the function, or the part of one, that holds @address: by its symbol or its FDE. */
+bool tf_image__code_at(struct tf_image *image, u64 address, u64 *start, u64 *end);
+
+/* The function that chooses an IFUNC's code, or 0 if @symbol is no IFUNC of this file. */
+u64 tf_symbol__resolver(const struct tf_symbol *symbol);
+
 /* What the compiler or the kernel keeps at an address, whatever type it is declared with. */
 enum tf_role {
 	TF_ROLE_NONE,

@@ -141,3 +141,8 @@ const struct tf_symbol *tf_image__import_chosen_by(const struct tf_image *image,
 	}
 	return best;
 }
+
+u64 tf_symbol__resolver(const struct tf_symbol *symbol)
+{
+	return symbol->imported ? container_of(symbol, struct tf_import, symbol)->resolver : 0;
+}

@@ -96,8 +96,9 @@ static void add_direct_edges(struct builder *builder)
 		struct tf_instr *instr = &code->instrs[i];
 		u32 target;
 
-		if (instr->flow != TF_FLOW_JUMP && instr->flow != TF_FLOW_RETURN &&
-		    instr->flow != TF_FLOW_TRAP)
+		/* A jump that the kernel may replace can become a nop. */
+		if ((instr->flow != TF_FLOW_JUMP || (instr->patched && instr->via == TF_REG_NONE)) &&
+		    instr->flow != TF_FLOW_RETURN && instr->flow != TF_FLOW_TRAP)
 			builder->traits[i] |= FALLS_THROUGH;
 
 		if ((instr->flow != TF_FLOW_JUMP && instr->flow != TF_FLOW_BRANCH) ||
@@ -167,7 +168,8 @@ static bool never_returns(const struct tf_code *code, const struct tf_instr *cal
 		if (!strcmp(name, built_in[i]))
 			return true;
 	}
-	callee = code->info->ops->callee(code->info, code->function, call->target);
+	callee = code->info ? code->info->ops->callee(code->info, code->function, call->target) :
+			      NULL;
 	return callee && callee->noreturn;
 }
 

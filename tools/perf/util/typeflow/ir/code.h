@@ -44,7 +44,7 @@ struct tf_instr {
 	for (const struct tf_uop *uop = (instr)->uops; uop < (instr)->uops + (instr)->nr_uops;	\
 	     uop++)
 
-/* @arena holds all that is derived from the code, and tells if memory ran out. */
+/* @arena holds all that is derived from it, and tells if memory ran out.  @info may be NULL. */
 struct tf_code {
 	struct tf_arena *arena;
 	struct tf_image *image;

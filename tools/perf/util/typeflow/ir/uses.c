@@ -116,9 +116,9 @@ static void note_merges(struct tf_uses *uses, const struct tf_node *node)
 }
 
 /* Marks @first and all that goes into it. */
-static void mark_from(struct tf_uses *uses, struct tf_node **stack, struct tf_node *first,
-		      bool as_address)
+static void mark_from(struct tf_uses *uses, struct tf_node *first, bool as_address)
 {
+	struct tf_node **stack = uses->stack;
 	u32 depth = 0;
 
 	if (!first || (as_address ? uses->of_node[first->id].is_address :
@@ -144,13 +144,18 @@ static void mark_from(struct tf_uses *uses, struct tf_node **stack, struct tf_no
 	}
 }
 
+void tf_uses__need(struct tf_uses *uses, struct tf_node *node)
+{
+	mark_from(uses, node, true);
+}
+
 int tf_uses__find(struct tf_uses *uses, const struct tf_graph *graph)
 {
 	struct tf_arena *arena = graph->code->arena;
-	struct tf_node **stack = tf_arena__array(arena, graph->nr_nodes, sizeof(*stack));
 	const struct tf_access *access;
 	struct tf_node *node;
 
+	uses->stack = tf_arena__take_array(arena, graph->nr_nodes, sizeof(*uses->stack));
 	uses->of_node = tf_arena__array(arena, graph->nr_nodes, sizeof(*uses->of_node));
 	uses->next_access = tf_arena__array(arena, graph->nr_accesses, sizeof(*uses->next_access));
 	if (arena->exhausted)
@@ -166,7 +171,7 @@ int tf_uses__find(struct tf_uses *uses, const struct tf_graph *graph)
 
 		uses->next_access[i] = use->first_access;
 		use->first_access = i;
-		mark_from(uses, stack, graph->accesses[i].address.node, true);
+		mark_from(uses, graph->accesses[i].address.node, true);
 	}
 	tf_graph__for_each_access(graph, access) {
 		u64 bits = 0;
@@ -174,7 +179,7 @@ int tf_uses__find(struct tf_uses *uses, const struct tf_graph *graph)
 		if (access->uop->op != TF_OP_STORE)
 			continue;
 		if (access->uop->size == 8)
-			mark_from(uses, stack, access->value.node, false);
+			mark_from(uses, access->value.node, false);
 		/* The load of a read-modify-write is about the bits that change. */
 		if (changed_bits(access->value, access->address, 0, &bits, &node) && bits)
 			uses->of_node[node->id].bits = bits;

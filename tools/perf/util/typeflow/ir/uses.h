@@ -35,6 +35,7 @@ static inline bool tf_use__is_followed(const struct tf_use *use)
 struct tf_uses {
 	struct tf_use *of_node;
 	u32 *next_access;
+	struct tf_node **stack;
 	bool foreign_calls;
 };
 
@@ -51,6 +52,9 @@ static inline bool tf_uses__leads_somewhere(const struct tf_uses *uses, struct t
 
 /* Return: 0 or -ENOMEM. */
 int tf_uses__find(struct tf_uses *uses, const struct tf_graph *graph);
+
+/* Has the type of @node worked out, as if it were an address. */
+void tf_uses__need(struct tf_uses *uses, struct tf_node *node);
 
 /* The bits of its operand that an access is there to read or to change, or 0. */
 u64 tf_uses__bits(const struct tf_uses *uses, const struct tf_access *access);

@@ -41,39 +41,58 @@ static int build_graph(struct tf_analysis *analysis)
 	return tf_graph__build(&analysis->graph, &analysis->cfg, &slots);
 }
 
-int tf_analysis__start(struct tf_analysis *analysis, const struct tf_context *context,
-		       u64 address)
+static void init(struct tf_analysis *analysis, const struct tf_context *context)
 {
-	struct tf_arena *arena = context->scratch;
-	struct tf_debuginfo *info = context->info;
-	int err;
-
 	*analysis = (struct tf_analysis){
 		.code = {
-			.arena = arena,
+			.arena = context->scratch,
 			.image = context->image,
-			.info = info,
 			.arch = tf_image__arch(context->image),
 			.function = &analysis->function,
 		},
 		.paths = context->paths,
 		.rules = &context->rules,
+		.wants_vias = context->wants_vias,
 	};
-	if (info->ops->read_function(info, address, arena, &analysis->function) !=
-	    TF_CODE_DESCRIBED)
-		return arena->exhausted ? -ENOMEM : -EINVAL;
+}
 
-	err = tf_code__decode(&analysis->code);
-	if (!err)
-		err = tf_cfg__build(&analysis->cfg, &analysis->code);
-	if (!err)
-		err = build_graph(analysis);
-	return err ?: tf_uses__find(&analysis->uses, &analysis->graph);
+static int lift(struct tf_analysis *analysis)
+{
+	return tf_code__decode(&analysis->code) ?: tf_cfg__build(&analysis->cfg, &analysis->code) ?:
+	       build_graph(analysis);
+}
+
+int tf_analysis__start(struct tf_analysis *analysis, const struct tf_context *context,
+		       u64 address)
+{
+	struct tf_debuginfo *info = context->info;
+
+	init(analysis, context);
+	analysis->code.info = info;
+	if (info->ops->read_function(info, address, context->scratch, &analysis->function) !=
+	    TF_CODE_DESCRIBED)
+		return context->scratch->exhausted ? -ENOMEM : -EINVAL;
+	return lift(analysis) ?: tf_uses__find(&analysis->uses, &analysis->graph);
+}
+
+int tf_analysis__start_bare(struct tf_analysis *analysis, const struct tf_context *context,
+			    u64 entry, const struct tf_range *ranges, u32 nr_ranges)
+{
+	struct tf_scope body = { .ranges = ranges, .nr_ranges = nr_ranges };
+
+	init(analysis, context);
+	analysis->function = (struct tf_function){
+		.entry = entry,
+		.scopes = tf_arena__dup(context->scratch, &body, sizeof(body)),
+		.nr_scopes = 1,
+	};
+	return analysis->function.scopes ? lift(analysis) : -ENOMEM;
 }
 
 int tf_analysis__infer(struct tf_analysis *analysis, struct tf_slice *slice,
 		       const struct tf_summary *unit_summary)
 {
+	analysis->vias = NULL;
 	analysis->summaries = (struct tf_summaries){ .unit = unit_summary };
 	analysis->solver = (struct tf_solver){
 		.rules = analysis->rules,

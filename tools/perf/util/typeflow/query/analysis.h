@@ -22,6 +22,7 @@ struct tf_paths;
  * @before_guessed: there were other sites to blame
  * @repeats: it can be interrupted while it runs
  * @follows: the site before it runs on into it, and is no branch or call
+ * @one_way: only one instruction leads here
  * @wants_summary: the summary of its unit may improve its answer
  */
 struct tf_site {
@@ -34,6 +35,7 @@ struct tf_site {
 	bool before_guessed:1;
 	bool repeats:1;
 	bool follows:1;
+	bool one_way:1;
 	bool wants_summary:1;
 };
 
@@ -65,6 +67,7 @@ struct tf_context {
 	struct tf_paths *paths;
 	struct tf_arena *scratch;
 	struct tf_rules rules;
+	bool wants_vias;
 };
 
 /* Every stage, each of which refers to the one before.  Only paths outlast the scratch memory. */
@@ -79,6 +82,9 @@ struct tf_analysis {
 	struct tf_results results;
 	struct tf_paths *paths;
 	const struct tf_rules *rules;
+	const struct tf_via **vias;	/* for each node; NULL if none are wanted */
+	bool unsure_via;		/* a guess might change one of those */
+	bool wants_vias;
 };
 
 /*
@@ -87,6 +93,10 @@ struct tf_analysis {
  */
 int tf_analysis__start(struct tf_analysis *analysis, const struct tf_context *context,
 		       u64 address);
+
+/* The same without debug info, for the code in these sorted @ranges, and without its uses. */
+int tf_analysis__start_bare(struct tf_analysis *analysis, const struct tf_context *context,
+			    u64 entry, const struct tf_range *ranges, u32 nr_ranges);
 
 /* Solves its graph, or just a @slice of it.  Return: 0 or -ENOMEM. */
 int tf_analysis__infer(struct tf_analysis *analysis, struct tf_slice *slice,
@@ -142,13 +152,23 @@ const struct tf_access *tf_analysis__answer(struct tf_analysis *analysis, u64 ad
 void tf_analysis__other_operand(struct tf_analysis *analysis, const struct tf_answer *known,
 				struct tf_answer *answer);
 
-/* Fills in what @answer says of the object that was chosen for @access. */
-void tf_answer__describe(struct tf_answer *answer, const struct tf_access *access,
-			 const struct tf_choice *choice);
+/* An answer that says only where its instruction is. */
+struct tf_answer tf_analysis__blank_answer(const struct tf_analysis *analysis, u32 instr);
 
-/* In escape.c: see typeflow__escapes().  Return: 0 or -ENOMEM. */
-int tf_analysis__escapes(struct tf_analysis *analysis, struct tf_arena *arena,
-			 struct tf_answer **answers, size_t *count);
+/* These fill in what @answer says of the object of @access, and of its member but for the path. */
+void tf_answer__describe_object(struct tf_answer *answer, const struct tf_access *access,
+				const struct tf_cand *cand);
+void tf_answer__describe_place(struct tf_answer *answer, const struct tf_place *place, u64 stride);
+
+/* In via.c.  These give NULL if memory ran out. */
+
+/* The way to the object that @pointer leads to, which is @cand unless that is NULL. */
+const struct tf_via *tf_analysis__via(struct tf_analysis *analysis, struct tf_term pointer,
+				      const struct tf_cand *cand);
+
+/* The way through the member at @place, of an object that is reached by @outer. */
+const struct tf_via *tf_paths__via_member(struct tf_paths *paths, struct tf_place *place,
+					  const struct tf_via *outer, const char *variable);
 
 /* In skid.c. */
 

@@ -74,13 +74,36 @@ static enum tf_class classify(struct tf_solver *solver, const struct tf_access *
 	return class_without_type(solver, access, choice);
 }
 
-void tf_answer__describe(struct tf_answer *answer, const struct tf_access *access,
-			 const struct tf_choice *choice)
+struct tf_answer tf_analysis__blank_answer(const struct tf_analysis *analysis, u32 instr)
 {
-	const struct tf_cand *cand = &choice->cand;
+	const struct tf_block *block = tf_cfg__block(&analysis->cfg, instr);
 
-	answer->type = choice->place.type;
-	answer->offset = choice->place.offset;
+	return (struct tf_answer){
+		.instruction = analysis->code.instrs[instr].address,
+		.block = block->tree_first,
+		.nr_dominated = block->tree_size,
+		.loop_depth = block->loop_depth,
+	};
+}
+
+void tf_answer__describe_place(struct tf_answer *answer, const struct tf_place *place, u64 stride)
+{
+	const struct tf_type *type = place->type;
+
+	answer->class = TF_CLASS_TYPED;
+	answer->type = type;
+	answer->offset = place->offset;
+	answer->stride = min_t(u64, stride, UINT_MAX);
+	answer->distance = min_t(u64, place->top_offset, TF_UNKNOWN_DISTANCE);
+	if (stride && (!type->size || stride % type->size || tf_type__is_flexible(type)))
+		answer->distance = TF_UNKNOWN_DISTANCE;
+	answer->flags |= (stride ? TF_ANSWER_FLOATING : 0) |
+			 (place->guessed ? TF_ANSWER_ARM_GUESSED : 0);
+}
+
+void tf_answer__describe_object(struct tf_answer *answer, const struct tf_access *access,
+				const struct tf_cand *cand)
+{
 	answer->variable = cand->variable;
 	answer->evidence = cand->evidence;
 	answer->storage = cand->storage;
@@ -99,10 +122,8 @@ void tf_answer__describe(struct tf_answer *answer, const struct tf_access *acces
 		answer->global_address = cand->global->address;
 		answer->global_size = cand->global->size;
 	}
-	if (cand->object.stride || !cand->inside)
+	if (!cand->inside)
 		answer->flags |= TF_ANSWER_FLOATING;
-	if (choice->place.guessed)
-		answer->flags |= TF_ANSWER_ARM_GUESSED;
 }
 
 /* In these three, [@first, @end) are one instruction's accesses. */
@@ -111,11 +132,8 @@ static void describe_operand(const struct tf_analysis *analysis, const struct tf
 			     enum tf_class class, const struct tf_choice *choice,
 			     struct tf_answer *answer)
 {
-	*answer = (struct tf_answer){
-		.instruction = analysis->code.instrs[first->instr].address,
-		.class = class,
-		.loop_depth = tf_cfg__block(&analysis->cfg, first->instr)->loop_depth,
-	};
+	*answer = tf_analysis__blank_answer(analysis, first->instr);
+	answer->class = class;
 	for (const struct tf_access *access = first; access < end; access++) {
 		u64 past = tf_subtract(access->address.offset, operand->address.offset);
 
@@ -127,8 +145,10 @@ static void describe_operand(const struct tf_analysis *analysis, const struct tf
 		answer->flags |= access->uop->op == TF_OP_LOAD ? TF_ANSWER_LOAD : TF_ANSWER_STORE;
 		answer->flags |= access->uop->flags & TF_UOP_ATOMIC ? TF_ANSWER_ATOMIC : 0;
 	}
-	if (class == TF_CLASS_TYPED)
-		tf_answer__describe(answer, operand, choice);
+	if (class == TF_CLASS_TYPED) {
+		tf_answer__describe_object(answer, operand, &choice->cand);
+		tf_answer__describe_place(answer, &choice->place, choice->cand.object.stride);
+	}
 }
 
 /* An access that is neither to the same place as @operand, nor the rest of its pair; or NULL. */
@@ -288,6 +308,9 @@ static const struct tf_access *answer_site(struct tf_analysis *analysis,
 		answer->path = tf_paths__intern(analysis->paths, &choice->place);
 		analysis->code.arena->exhausted |= !answer->path;
 	}
+	if (analysis->wants_vias && (answer->type || answer->class == TF_CLASS_UNKNOWN))
+		answer->via = tf_analysis__via(analysis, known_by->address,
+					       answer->type ? &choice->cand : NULL);
 	return known_by;
 }
 
@@ -304,7 +327,8 @@ bool tf_analysis__answer_site(struct tf_analysis *analysis, const struct tf_acce
 
 	answer_site(analysis, first, &choice);
 	class = analysis->results.sites[first->instr].class;
-	return !is_unsure(class, &choice) && !(class == TF_CLASS_TYPED && choice.place.by_prior);
+	return !is_unsure(class, &choice) && !(class == TF_CLASS_TYPED && choice.place.by_prior) &&
+	       !analysis->unsure_via;
 }
 
 static void add_key(struct tf_analysis *analysis, const struct tf_access *access)
@@ -397,6 +421,7 @@ void tf_analysis__answer_all(struct tf_analysis *analysis)
 	}
 	if (nr_untyped)
 		tf_solver__guess(solver, untyped, nr_untyped);
+	analysis->vias = NULL;
 	for (u32 i = 0; i < nr_unsure; i++)
 		note_keys(analysis, answer_site(analysis, &graph->accesses[unsure[i]], &choice));
 

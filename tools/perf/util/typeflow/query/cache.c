@@ -32,6 +32,7 @@ void tf_cache__init(struct tf_cache *cache, struct tf_image *image, struct tf_de
 void tf_cache__exit(struct tf_cache *cache)
 {
 	tf_table__exit(&cache->records);
+	tf_table__exit(&cache->outlines);
 	tf_paths__exit(&cache->paths);
 	tf_arena__exit(&cache->scratch);
 	tf_arena__exit(&cache->kept);
@@ -139,17 +140,6 @@ int tf_cache__consult_unit(struct tf_cache *cache, struct tf_record *record)
 	if (!err && analysis.results.nr_answers == record->results.nr_answers)
 		improve(&record->results, &analysis.results);
 	tf_arena__exit(&arena);
-	return tf_cache__end_step(cache, err);
-}
-
-int tf_cache__escapes(struct tf_cache *cache, const struct tf_record *record,
-		      struct tf_arena *arena, struct tf_answer **answers, size_t *count)
-{
-	struct tf_analysis analysis;
-	int err = tf_analysis__run(&analysis, &cache->context, record->entry, NULL);
-
-	if (!err)
-		err = tf_analysis__escapes(&analysis, arena, answers, count);
 	return tf_cache__end_step(cache, err);
 }
 

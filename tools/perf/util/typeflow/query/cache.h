@@ -9,11 +9,15 @@
 #include "analysis.h"
 
 struct tf_log;
+struct tf_passed_object;
 
 /**
  * struct tf_record - what is kept of a function
  * @results: without sites if it was refused, or is not @analysed yet
  * @summary: the usage summary of this function alone
+ * @passed: the objects that it passes to others, once a caller's are asked for
+ * @nr_passed: how many
+ * @knows_passed: those are valid
  * @entry: its entry point
  * @routine: as in struct tf_function
  * @size: of its code, if @keys is known
@@ -25,6 +29,9 @@ struct tf_log;
 struct tf_record {
 	struct tf_results results;
 	struct tf_summary summary;
+	struct tf_passed_object *passed;
+	u32 nr_passed;
+	bool knows_passed;
 	u64 entry;
 	void *routine;
 	u32 size;
@@ -36,11 +43,13 @@ struct tf_record {
 
 struct tf_cache {
 	struct tf_context context;
+	struct typeflow *flow;		/* NULL for a helper's */
 	struct tf_log *log;
 	struct tf_arena kept;
 	struct tf_arena scratch;
 	struct tf_paths paths;
 	struct tf_table records;	/* by entry */
+	struct tf_table outlines;	/* by entry */
 	size_t nr_slices;		/* solved in this batch */
 };
 
@@ -65,10 +74,6 @@ int tf_cache__keep(struct tf_cache *cache, struct tf_record *record,
 
 /* Improves @record's answers with the usage summary of its unit, once. */
 int tf_cache__consult_unit(struct tf_cache *cache, struct tf_record *record);
-
-/* Analyses @record's function again; see typeflow__escapes(). */
-int tf_cache__escapes(struct tf_cache *cache, const struct tf_record *record,
-		      struct tf_arena *arena, struct tf_answer **answers, size_t *count);
 
 /* The same for typeflow__other_operand(). */
 int tf_cache__other_operand(struct tf_cache *cache, const struct tf_answer *known,

@@ -43,13 +43,13 @@ static bool find_members(struct tf_place *place, const struct tf_type *own,
 }
 
 static const struct tf_path *import_path(struct tf_importer *importer, const struct tf_type *own,
-					 const struct tf_answer *answer)
+					 const struct tf_type *other, const struct tf_path *others)
 {
-	u64 key = (uintptr_t)answer->path;
+	u64 key = (uintptr_t)others;
 	const struct tf_path *path = tf_table__pointer(&importer->known, key);
 	struct tf_place place;
 
-	if (path || !find_members(&place, own, answer->type, answer->path))
+	if (path || !find_members(&place, own, other, others))
 		return path;
 	return remember(importer, key, tf_paths__intern(&importer->cache->paths, &place));
 }
@@ -62,15 +62,36 @@ static const char *import_name(struct tf_importer *importer, const char *name)
 	       remember(importer, key, tf_arena__strdup(&importer->cache->kept, name));
 }
 
+/* Each of these three may be NULL. */
+static bool import_parts(struct tf_importer *importer, const struct tf_type **type,
+			 const struct tf_path **path, const char **variable)
+{
+	const struct tf_type *other = *type;
+
+	if (other) {
+		*type = import_type(importer, other);
+		*path = *type ? import_path(importer, *type, other, *path) : NULL;
+		if (!*path)
+			return false;
+	}
+	if (!*variable)
+		return true;
+	*variable = import_name(importer, *variable);
+	return *variable;
+}
+
 bool tf_importer__import(struct tf_importer *importer, struct tf_answer *answer)
 {
-	const struct tf_type *type = import_type(importer, answer->type);
-	const char *variable = answer->variable;
+	if (answer->via) {
+		struct tf_via via = *answer->via;
 
-	answer->path = type ? import_path(importer, type, answer) : NULL;
-	answer->type = type;
-	answer->variable = variable ? import_name(importer, variable) : NULL;
-	return answer->path && (answer->variable || !variable);
+		if (!import_parts(importer, &via.type, &via.path, &via.variable))
+			return false;
+		answer->via = tf_paths__intern_via(&importer->cache->paths, via);
+		if (!answer->via)
+			return false;
+	}
+	return import_parts(importer, &answer->type, &answer->path, &answer->variable);
 }
 
 void tf_importer__exit(struct tf_importer *importer)

@@ -11,7 +11,7 @@ struct tf_importer {
 	struct tf_table known;
 };
 
-/* Makes a typed @answer refer to nothing of the other engine.  Return: false if it cannot. */
+/* Makes @answer refer to nothing of the other engine.  Return: false if it cannot. */
 bool tf_importer__import(struct tf_importer *importer, struct tf_answer *answer);
 void tf_importer__exit(struct tf_importer *importer);
 

@@ -178,6 +178,7 @@ static bool helper__start(struct helper *helper, struct pool *pool, const struct
 	helper->worker = (struct worker){ pool, &helper->cache, true };
 	tf_cache__init(&helper->cache, clone, own->info->ops->open(clone, &helper->log),
 		       &helper->log);
+	helper->cache.context.wants_vias = own->wants_vias;
 	if (helper->cache.context.info && !start_thread(helper))
 		return true;
 	helper__exit(helper);
@@ -195,8 +196,7 @@ static void import_chunks(struct helper *helper, struct tf_cache *cache)
 		for (size_t i = chunk * pool->chunk_size; i < chunk_end(pool, chunk); i++) {
 			struct tf_answer *answer = &pool->answers[i];
 
-			if (answer->class == TF_CLASS_TYPED &&
-			    !tf_importer__import(&importer, answer))
+			if (answer->class != TF_UNANSWERED && !tf_importer__import(&importer, answer))
 				drop(answer, 1);
 		}
 	}

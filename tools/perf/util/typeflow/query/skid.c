@@ -169,6 +169,7 @@ void tf_results__blame(struct tf_results *results, const struct tf_cfg *cfg, u32
 		site->before = blamer.best.site;
 		site->class_before = blamer.best.class;
 		site->before_guessed = blamer.disagree;
+		site->one_way = follows_in_block(&blamer, i) || tf_cfg__block(cfg, i)->nr_preds == 1;
 		site->repeats = blamer.instrs[i].flags & TF_INSN_REPEATS;
 		site->follows = i && blamer.instrs[i - 1].flow == TF_FLOW_NEXT &&
 				tf_code__continues(cfg->code, i - 1);

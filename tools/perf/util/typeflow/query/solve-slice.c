@@ -33,6 +33,7 @@ static bool same_answer(const struct tf_answer *a, const struct tf_answer *b)
 {
 	return a->class == b->class && a->type == b->type && a->path == b->path &&
 	       a->offset == b->offset && a->variable == b->variable && a->object == b->object &&
+	       a->via == b->via &&
 	       a->evidence == b->evidence && a->storage == b->storage && a->flags == b->flags;
 }
 
@@ -54,8 +55,10 @@ static bool answer_surely(struct tf_analysis *analysis, const struct tf_access *
 
 	without_arrays = *answer;
 	summaries->assumes_arrays = true;
+	analysis->vias = NULL;
 	sure = tf_analysis__answer_site(analysis, first) && same_answer(answer, &without_arrays);
 	summaries->assumes_arrays = false;
+	analysis->vias = NULL;
 	return sure;
 }
 

@@ -22,6 +22,19 @@ const char *tf_class__name(enum tf_class class)
 	return names[class];
 }
 
+const char *tf_via_kind__name(enum tf_via_kind kind)
+{
+	static const char * const names[] = {
+		[TF_VIA_UNKNOWN]	= "(unknown)",
+		[TF_VIA_ARGUMENT]	= "(argument)",
+		[TF_VIA_RESULT]		= "(result of a call)",
+		[TF_VIA_STACK]		= "(stack)",
+		[TF_VIA_SEVERAL]	= "(several members)",
+	};
+
+	return names[kind];
+}
+
 const char *tf_evidence__name(enum tf_evidence evidence)
 {
 	static const char * const names[TF_NR_EVIDENCE] = {

@@ -228,10 +228,13 @@ static bool points_into(const struct tf_type *outer, const struct tf_type *inner
 	       tf_object__embeds(tf_value__object(outer, 0, 0), tf_value__object(inner, 0, 0));
 }
 
-/* Compilers narrow the test of a flag to the byte that holds it. */
-static bool tests_bits(const struct tf_probe *probe, const struct tf_type *leaf)
+/* Compilers narrow the test of a flag, or of a pointer's tag, to the byte that holds it. */
+static bool tests_bits(const struct tf_probe *probe, const struct tf_type *leaf, u64 offset)
 {
-	return probe->evidence && probe->evidence->bits && leaf->kind == TF_KIND_INTEGER;
+	u64 bits = probe->evidence ? probe->evidence->bits : 0;
+
+	return bits && (leaf->kind == TF_KIND_INTEGER ||
+			(leaf->kind == TF_KIND_POINTER && !offset && bits < leaf->size));
 }
 
 static void reach_leaf(struct search *search, const struct tf_type *leaf, struct descent at)
@@ -257,7 +260,8 @@ static void reach_leaf(struct search *search, const struct tf_type *leaf, struct
 
 	at.score += scores[fit] + score_use(probe, leaf) +
 		    (at.indexed ? TF_SCORE_UNEXPLAINED_INDEX : 0);
-	at.score += fit == TF_FIT_PART && tests_bits(probe, leaf) ? TF_SCORE_NARROWED_TEST : 0;
+	at.score += fit == TF_FIT_PART && tests_bits(probe, leaf, at.offset) ?
+		    TF_SCORE_NARROWED_TEST : 0;
 	at.score += at.fills_member && fit != TF_FIT_WHOLE ? TF_SCORE_FILLS_MEMBER : 0;
 	at.score += at.prior == INT_MAX ? 0 : at.prior;
 	/* Arrays, and most of all those of bytes, are what a union is padded with. */
@@ -295,6 +299,19 @@ static void reach_leaf(struct search *search, const struct tf_type *leaf, struct
 
 static void descend(struct search *search, const struct tf_type *type, struct descent at);
 
+/* As a tagged union has, and not one that gives a struct's members other names. */
+static bool has_only_structs(const struct tf_type *type)
+{
+	const struct tf_member *member;
+	u32 count;
+
+	for (member = tf_type__members(type, &count); count--; member++) {
+		if (!member->name || !tf_type__is(tf_member__type(member), TF_KIND_STRUCT))
+			return false;
+	}
+	return true;
+}
+
 static void descend_members(struct search *search, const struct tf_type *type, struct descent at)
 {
 	const struct tf_member *member, *end = tf_type__members_at(type, at.offset, &member);
@@ -325,7 +342,8 @@ static void descend_members(struct search *search, const struct tf_type *type, s
 			below.prior = min(at.prior, evidence->prior(evidence, member));
 			search->weighed_arms = true;
 		}
-		if (type->kind == TF_KIND_UNION && evidence && evidence->neighbours)
+		if (type->kind == TF_KIND_UNION && evidence && evidence->neighbours &&
+		    has_only_structs(type))
 			below.score += evidence->neighbours(evidence,
 				tf_value__object(tf_member__type(member), below.offset, 0));
 		search->trail[below.depth++] = member;

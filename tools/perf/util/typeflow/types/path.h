@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* Member paths, each kept once. */
+/* Member paths, and the ways to objects, each kept once. */
 #ifndef __PERF_TYPEFLOW_TYPES_PATH_H
 #define __PERF_TYPEFLOW_TYPES_PATH_H
 
@@ -10,7 +10,7 @@
 struct tf_arena;
 
 struct tf_paths {
-	struct tf_table known;		/* by the hash of their members */
+	struct tf_table known;		/* by the hash of their parts */
 	struct tf_arena *arena;
 };
 
@@ -19,5 +19,6 @@ void tf_paths__exit(struct tf_paths *paths);
 
 /* Return: the path to @place, or NULL if memory ran out. */
 const struct tf_path *tf_paths__intern(struct tf_paths *paths, const struct tf_place *place);
+const struct tf_via *tf_paths__intern_via(struct tf_paths *paths, struct tf_via via);
 
 #endif /* __PERF_TYPEFLOW_TYPES_PATH_H */

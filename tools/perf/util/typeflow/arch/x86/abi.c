@@ -97,6 +97,7 @@ const struct tf_arch tf_arch_x86 = {
 	.name = "x86-64",
 	.elf = &x86_elf,
 	.reg_names = reg_names,
+	.sampled_regs = (const u8[]){ 0, 3, 2, 1, 4, 5, 6, 7, 16, 17, 18, 19, 20, 21, 22, 23 },
 	.nr_regs = X86_NR_REGS,
 	.stack_pointer = X86_RSP,
 	.frame_pointer = X86_RBP,

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /* Where an event's samples land, relative to the instruction that caused them. */
-#ifndef __PERF_TYPE_PROFILE_SKID_H
-#define __PERF_TYPE_PROFILE_SKID_H
+#ifndef __PERF_TYPE_PROFILE_SAMPLE_SKID_H
+#define __PERF_TYPE_PROFILE_SAMPLE_SKID_H
 
 struct evsel;
 struct perf_env;
@@ -26,4 +26,4 @@ struct skid_warning {
 /* Says so, and what to record instead. */
 void skid_warning__show(const struct skid_warning *warning);
 
-#endif /* __PERF_TYPE_PROFILE_SKID_H */
+#endif /* __PERF_TYPE_PROFILE_SAMPLE_SKID_H */

@@ -15,11 +15,10 @@
 #include "util/maps.h"
 #include "util/sample.h"
 #include "util/thread.h"
-#include "kcore.h"
+#include "util/type-profile/kcore.h"
+#include "util/type-profile/profile.h"
 #include "operand.h"
-#include "profile.h"
 
-#define MAX_INSTRUCTION_BYTES	15
 /* The kernel maps nothing else this near the end of the main thread's stack. */
 #define STACK_REACH		(64 << 20)
 
@@ -67,10 +66,15 @@ static u8 direction(const struct perf_sample *sample, const struct type_site *si
 	return load == store ? 0 : load ? TF_ANSWER_LOAD : TF_ANSWER_STORE;
 }
 
-/* From the engine's addresses to the process's.  It holds for data too, except in a module. */
-static u64 load_bias(const struct perf_sample *sample, const struct type_site *site)
+u64 sample__load_bias(const struct perf_sample *sample, const struct type_site *site)
 {
 	return sample->ip + (site->ip - site->sampled_ip) - site->answer.instruction;
+}
+
+bool type_site__is_in_module(const struct type_site *site)
+{
+	return dso__kernel(map__dso(site->map)) &&
+	       (!__map__is_kernel(site->map) || kcore_modules__find(site->map, site->ip));
 }
 
 static enum fit fit_to_global(const struct perf_sample *sample, const struct type_site *site)
@@ -83,15 +87,14 @@ static enum fit fit_to_global(const struct perf_sample *sample, const struct typ
 	    !answer->global_size)
 		return POSSIBLE;
 
-	data.start -= load_bias(sample, site);
+	data.start -= sample__load_bias(sample, site);
 	if (overlaps(data, answer->global_address, answer->global_size))
 		return CONFIRMED;
 
 	image = typeflow__image(site->flow);
 	if (tf_image__region(image, answer->global_address) == TF_REGION_IMPORT)
 		return POSSIBLE;
-	if (dso__kernel(map__dso(site->map)) &&
-	    (!__map__is_kernel(site->map) || kcore_modules__find(site->map, site->ip)))
+	if (type_site__is_in_module(site))
 		return POSSIBLE;
 
 	/* The program may hold the copy of a library's global that is in use. */
@@ -167,10 +170,10 @@ u64 sample__access_address(const struct perf_sample *sample, const struct type_s
 	const struct tf_answer *answer = &site->answer;
 	struct range data = data_range(sample, site);
 
-	if (!data.start || !is_breakpoint(site))
+	if (!data.start || !is_breakpoint(site) || !site->type)
 		return data.start;
 	if (fit_to_global(sample, site) == CONFIRMED && !is_in_array(answer))
-		return load_bias(sample, site) + answer->global_address + answer->offset;
+		return sample__load_bias(sample, site) + answer->global_address + answer->offset;
 	if (answer->size >= data.size)
 		return is_power_of_2(answer->size) ? data.start & -(u64)answer->size : data.start;
 

@@ -12,7 +12,7 @@
 #include "util/debug.h"
 #include "util/env.h"
 #include "util/evsel.h"
-#include "printable.h"
+#include "util/type-profile/printable.h"
 #include "skid.h"
 
 /* The ids of the events that perf decodes from a hardware trace start here. */
@@ -73,7 +73,7 @@ void skid_warning__show(const struct skid_warning *warning)
 		scnprintf(others, sizeof(others), "That holds for %u of the events.\n",
 			  warning->nr_events);
 	ui__warning("The event '%s' is not precise: %.0f%% of its samples skid by an unknown\n"
-		    "number of instructions, so their data types may be those of other accesses.\n%s"
-		    "Record with 'perf mem record', add ':pp' to the event on x86, or use cpu-clock.\n",
+		    "number of instructions, so their data types may be those of other accesses.\n"
+		    "%sRecord with 'perf mem record', add ':pp' to the event on x86, or use cpu-clock.\n",
 		    printable(evsel__name(warning->evsel)), warning->percent, others);
 }

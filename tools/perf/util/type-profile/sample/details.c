@@ -1,14 +1,13 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Counts a site's samples by thread, CPU, data address and data source, for the views. */
+/* Counts a site's samples by thread, CPU and data source, for the views. */
 #include <errno.h>
 #include <linux/kernel.h>
 
 #include "util/evsel.h"
 #include "util/hashmap.h"
 #include "util/sample.h"
+#include "util/type-profile/profile.h"
 #include "details.h"
-#include "operand.h"
-#include "profile.h"
 
 /* A detail and the site that it is of, which together are its key. */
 struct site_detail {
@@ -20,7 +19,7 @@ static size_t detail_hash(long key, void *context __maybe_unused)
 {
 	const struct site_detail *entry = (const void *)key;
 	const struct type_detail *detail = &entry->detail;
-	u64 hash = tf_hash__mix((uintptr_t)entry->site, detail->address);
+	u64 hash = tf_hash__mix((uintptr_t)entry->site, detail->located);
 
 	return tf_hash__mix(hash ^ detail->data_src, (u64)detail->tid << 32 | (u32)detail->cpu);
 }
@@ -29,8 +28,7 @@ static bool detail_equal(long left, long right, void *context __maybe_unused)
 {
 	const struct site_detail *a = (const void *)left, *b = (const void *)right;
 
-	return a->site == b->site && a->detail.address == b->detail.address &&
-	       a->detail.phys_address == b->detail.phys_address &&
+	return a->site == b->site && a->detail.located == b->detail.located &&
 	       a->detail.data_src == b->detail.data_src && a->detail.pid == b->detail.pid &&
 	       a->detail.tid == b->detail.tid && a->detail.cpu == b->detail.cpu;
 }
@@ -40,18 +38,15 @@ static struct hashmap details = { .hash_fn = detail_hash, .equal_fn = detail_equ
 static struct tf_arena arena;
 
 int type_site__add_detail(struct type_site *site, const struct perf_sample *sample,
-			  const struct type_count *count)
+			  const struct type_count *count, bool located)
 {
 	u64 recorded = site->evsel->core.attr.sample_type;
 	u64 time = recorded & PERF_SAMPLE_TIME ? sample->time : 0;
-	u64 physical = recorded & PERF_SAMPLE_PHYS_ADDR ? sample->phys_addr : 0;
-	u64 address = sample__access_address(sample, site);
 	struct site_detail *entry, key = {
 		.site = site,
 		.detail = {
 			.next = site->details,
-			.address = address,
-			.phys_address = physical,
+			.located = located,
 			.data_src = recorded & PERF_SAMPLE_DATA_SRC ? sample->data_src : 0,
 			.first_time = time,
 			.pid = sample->pid,
@@ -59,10 +54,6 @@ int type_site__add_detail(struct type_site *site, const struct perf_sample *samp
 			.cpu = recorded & PERF_SAMPLE_CPU ? (s32)sample->cpu : -1,
 		},
 	};
-
-	/* A breakpoint has given that of the bytes that it watches. */
-	if (physical && address != sample->addr)
-		key.detail.phys_address = address ? physical + address - sample->addr : 0;
 
 	if (!hashmap__find(&details, &key, &entry)) {
 		entry = tf_arena__dup(&arena, &key, sizeof(key));

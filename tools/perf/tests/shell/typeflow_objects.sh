@@ -1,0 +1,114 @@
+#!/bin/bash
+# typeflow: data addresses from registers, instances, and sharing for certain
+# SPDX-License-Identifier: GPL-2.0
+
+# shellcheck source=lib/typeflow_check.sh
+. "$(dirname "$0")/lib/typeflow_check.sh"
+
+need_x86_64
+need clang ld.lld
+
+# addresses SAMPLE... <EXPECTED
+addresses() {
+	sort >expected
+	samples "${event[@]}" t "$@"
+	ok perf script -F ip,typeaddr
+	awk '{ print $NF }' out | sort | diff -u expected - || fail "other addresses than expected"
+}
+
+# in_turns FIRST SECOND [GAP]: samples of two threads, one after the other
+in_turns() {
+	for ((i = 1; i <= 40; i++)); do
+		echo "$1,tid=1,time=$((i * 250000)) $2,tid=2,time=$((i * 250000 + ${3:-1000}))"
+	done
+}
+
+sharing() {
+	# shellcheck disable=SC2046
+	samples -e page-faults t $(in_turns "$@")
+	ok perf annotate --stdio --data-type --type-sharing
+}
+
+test_x86_addresses() {
+	event=(-e page-faults)
+	addresses count_rx/0,r5=0x5000 third_id/1,r0=0x7000 <<<$'0x5008\n0x7018'
+	event=(-e cpu-clock)
+	addresses read_rx/0,next=1,r5=0x5000 element/0,next=1,r5=0x6000,r4=3 <<<$'0x5008\n0x6018'
+	# The load has overwritten its own base.
+	addresses third_id/1,next=1,r0=0x7000 <<<-
+	# A precise PMU's registers are from after the instruction.
+	event=(-e precise)
+	addresses count_rx/0,r5=0x5000 <<<-
+	event=(-e page-faults)
+	addresses count_rx/0,r5=0x5000,addr=0x9008 <<<0x9008
+}
+
+test_instances() {
+	local pairs
+
+	pairs=$((0x$(nm t | awk '$3 == "pairs" { print $1 }')))
+	samples -e page-faults t count_rx/0,r5=0x5010,count=6 count_tx/0,r5=0x5010,count=3 \
+		count_rx/0,r5=0x9010
+	rows type,typeobj <<<$'9|struct pair|0x5010\n1|struct pair|0x9010'
+	ok perf annotate --stdio --data-type --type-layout
+	has '2 instances in 2 cache lines, the hottest with 90.0%; they start at byte 16 of a line'
+
+	samples -e page-faults t count_rx/0,r5=0x5030 count_tx/0,r5=0x5030
+	ok perf annotate --stdio --data-type --type-layout
+	has 'cacheline 1 boundary \(16 bytes\)'
+
+	samples -e page-faults t global_id/0,r5=64,r0=64
+	rows typeobj <<<"1|$(printf %#x $((pairs + 64))) (pairs[2])"
+}
+
+test_sharing() {
+	sharing count_rx/0,r5=0x5000 count_tx/0,r5=0x5000
+	has '^  false sharing: rx .*thread 1.* and tx .*thread 2'
+	has '^ +100.0% of the profile'
+	sharing count_rx/0,r5=0x5000 count_rx/0,r5=0x5000
+	has '^  true sharing: rx'
+	sharing count_rx/0,r5=0x5000 count_rx/0,r5=0x5020
+	has '^  false sharing: neighbouring instances of rx'
+	sharing count_rx/0,r5=0x5000 count_tx/0,r5=0x6000
+	lacks 'sharing:'
+	# The second thread has the memory only after the first has finished with it.
+	sharing count_rx/0,r5=0x5000 count_tx/0,r5=0x5000 10000000
+	lacks 'sharing:'
+	# No sample falls on the store to tx.
+	sharing read_rx/0,r5=0x5000 set_tx_by_id/0,r5=0x5000
+	has '^  false sharing: rx \(read by thread 1\) and tx \(written by thread 2\)'
+
+	samples -e page-faults t count_rx/0,tid=1 count_tx/0,tid=2
+	ok perf annotate --stdio --data-type --type-sharing
+	has 'possible false sharing'
+	has 'perf record --user-regs'
+}
+
+test_many_lines() {
+	must env PYTHONPATH="$lib" python3 -B - <<-'EOF'
+		from typeflow_data import Binary, Sample, write, Path
+		t = Binary(Path("t"))
+		rx, tx = t.places("count_rx/0")[0], t.places("count_tx/0")[0]
+		cold = [Sample(t, rx, regs=((5, 0x100000 + 64 * n),)) for n in range(100000)]
+		hot = [Sample(t, at, tid=tid, count=500, regs=((5, 0x5000),)) for at, tid in ((rx, 1), (tx, 2))]
+		write(Path("perf.data"), hot + cold, ["page-faults"])
+	EOF
+	ok perf annotate --stdio --data-type --type-sharing --type-layout
+	has '^  false sharing: rx'
+	has 'Over 65536 cache lines had samples; only the hottest were kept'
+	has 'seen: at least [0-9]+ instances'
+}
+
+must gcc -O2 -g -fcf-protection=none -fno-pie -static -nostdlib -Wl,-e,count_rx "$fixtures/objects.c" -o t
+test_x86_addresses
+test_instances
+test_sharing
+test_many_lines
+
+must clang --target=aarch64-linux-gnu -fuse-ld=lld -O2 -g -static -nostdlib -Wl,-e,count_rx \
+	"$fixtures/objects.c" -o t
+event=(-e page-faults)
+addresses count_rx/0,r0=0x5000 element/0,r0=0x6000,r1=0xffffffff <<<$'0x5008\n0x5ff8'
+event=(-e cpu-clock)
+addresses count_rx/0,next=1,r0=0x5000 read_rx/0,next=1,r0=7 <<<$'0x5008\n-'
+finish

@@ -1,0 +1,46 @@
+#!/bin/bash
+# typeflow: the member that leads to an object
+# SPDX-License-Identifier: GPL-2.0
+
+export RUSTUP_HOME=${RUSTUP_HOME:-$HOME/.rustup}
+
+# shellcheck source=lib/typeflow_check.sh
+. "$(dirname "$0")/lib/typeflow_check.sh"
+
+need_x86_64
+need g++ clang++ rustc
+
+answers() {
+	must "$@" -g -o library
+	samples library all
+	ok perf report --stdio -q -t '|' -s sym,typeoff,typevia -F sym,typeoff,typevia
+	sed -Ei 's/ *\| */|/g; s/ +$//' out
+}
+
+for compiler in g++ 'clang++ -fstandalone-debug'; do
+	# shellcheck disable=SC2086
+	answers $compiler -O2 -fPIC -shared "$fixtures/via.cc"
+	has 'bucket\|struct Conn\* .*\|struct Server \+0x8 \(buckets\)'
+	has 'bucket\|struct Conn \+0 \(id\)\|struct Server \+0x8 \(buckets\)'
+	has 'bucket\|struct Server \+0x8 \(buckets\)\|\(argument\)'
+	has 'second\|struct Conn \+0 \(id\)\|struct Conn \+0x10 \(next\)'
+	has 'walk\|struct Conn \+0 \(id\)\|struct Server \+0x10 \(first\)'
+	has 'global\|long( int)? \+0 .*\|table$'
+	has 'argument\|char \+0 .*\|\(argument\)'
+	has 'edge\|int \+0 .*\|struct Graph \+0 \(edges\)'
+	has 'letter\|char \+0 .*\|struct Graph \+0x18 \(name\)'
+	has 'in_order\|.*_List_node.*\|struct Graph \+0x38 \(order\)'
+	has 'in_tree\|.*_Rb_tree_node.*\|struct Graph \+0x50 \(sorted\)'
+	has 'in_hash\|.*_Hash_node.*\|struct Graph \+0x80 \(hashed\)'
+done
+
+samples library bucket/0 bucket/1,count=2 bucket/2,count=7
+ok perf annotate --stdio --data-type=Server --type-layout
+has '/\* behind buckets: 90.00% of the profile'
+
+answers rustc -Copt-level=2 --crate-type=cdylib "$fixtures/via.rs"
+has 'element\|.*\(quantity\)\|struct via::Shop .*\(items\)'
+has 'letter\|u8 .*\|struct via::Shop .*\(name\)'
+has 'in_hash\|.*quantity\)\|struct via::Shop .*\(by_id\)'
+has 'boxed\|.*\(id\)\|struct via::Shop .*\(best\)'
+finish

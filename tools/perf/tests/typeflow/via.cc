@@ -1,0 +1,31 @@
+// SPDX-License-Identifier: GPL-2.0
+// Accesses whose own type says little: an element, a pointer in an array, a container's node.
+#include <list>
+#include <map>
+#include <string>
+#include <unordered_map>
+#include <vector>
+
+struct Conn { long id; char *buffer; Conn *next; };
+struct Server { long mask; Conn **buckets; Conn *first; };
+struct Graph {
+	std::vector<std::vector<int>> edges;
+	std::string name;
+	std::list<long> order;
+	std::map<int, long> sorted;
+	std::unordered_map<int, long> hashed;
+};
+long *table;
+
+extern "C" {
+long bucket(Server *server, long key) { return server->buckets[key]->id; }
+long second(Conn *conn) { return conn->next->id; }
+long walk(Server *server) { long n = 0; for (Conn *c = server->first; c; c = c->next) n += c->id; return n; }
+long global(long i) { return table[i]; }
+char argument(Conn *conn, char *other) { return other[conn->id]; }
+int edge(Graph &graph, int i, int j) { return graph.edges[i][j]; }
+char letter(Graph &graph, int i) { return graph.name[i]; }
+long in_order(Graph &graph) { long sum = 0; for (long n : graph.order) sum += n; return sum; }
+bool in_tree(Graph &graph, int key) { return graph.sorted.lower_bound(key) != graph.sorted.end(); }
+long in_hash(Graph &graph) { long sum = 0; for (auto &e : graph.hashed) sum += e.second; return sum; }
+}

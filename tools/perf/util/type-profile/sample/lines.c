@@ -1,0 +1,199 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Memory grows with the distinct lines, up to a limit, and not with the samples. */
+#include <errno.h>
+#include <linux/bitops.h>
+#include <linux/kernel.h>
+#include <linux/perf_event.h>
+#include <linux/time64.h>
+
+#include "util/dso.h"
+#include "util/evsel.h"
+#include "util/sample.h"
+#include "lines.h"
+
+/* Two samples meet if they are this close, or within two periods of a timer. */
+#define MEETING_NS (2 * NSEC_PER_MSEC)
+
+/* A line with more uses than these gets no further ones, which keeps a sample cheap. */
+#define MOST_USES_OF_LINE 512
+
+struct line_table {
+	struct tf_arena arena;
+	struct tf_table by_address;
+	struct sampled_line *first;
+	u32 nr_uses;
+};
+
+static struct line_table table;
+static bool partial;
+
+u32 type_site__accessor(const struct type_site *site, s32 tid, s32 cpu)
+{
+	return dso__kernel(site->dso->dso) && cpu >= 0 ? cpu | ACCESSOR_IS_CPU :
+							 tid & ~ACCESSOR_IS_CPU;
+}
+
+bool data_src__is_hitm(u64 data_src)
+{
+	union perf_mem_data_src source = { .val = data_src };
+
+	return (source.mem_snoop & PERF_MEM_SNOOP_HITM) ||
+	       (source.mem_snoopx & (PERF_MEM_SNOOPX_PEER | PERF_MEM_SNOOPX_FWD));
+}
+
+static u64 key_of(const struct sampled_line *line)
+{
+	return tf_hash__mix(line->address, line->space);
+}
+
+/* Adds a copy of @model, and of its uses. */
+static struct sampled_line *add_line(struct line_table *to, const struct sampled_line *model)
+{
+	struct sampled_line *line = tf_arena__dup(&to->arena, model, sizeof(*model));
+
+	if (!line || !tf_table__set(&to->by_address, key_of(line), (uintptr_t)line))
+		return NULL;
+	for (struct line_use **use = &line->uses; *use; use = &(*use)->next, to->nr_uses++) {
+		*use = tf_arena__dup(&to->arena, *use, sizeof(**use));
+		if (!*use)
+			return NULL;
+	}
+	line->next = to->first;
+	return to->first = line;
+}
+
+static u32 heat_of(const struct sampled_line *line)
+{
+	return fls(line->nr_samples);
+}
+
+static int drop_colder_half(void)
+{
+	u32 nr_lines[33] = {}, nr_uses[33] = {}, least = ARRAY_SIZE(nr_lines), lines = 0, uses = 0;
+	const struct sampled_line *line;
+	struct line_table kept = {};
+	const struct line_use *use;
+	int err = 0;
+
+	type_lines__for_each_use(line, use) {
+		nr_lines[heat_of(line)] += use == line->uses;
+		nr_uses[heat_of(line)]++;
+	}
+	while (least && (lines += nr_lines[least - 1]) <= TYPE_MAX_LINES / 2 &&
+	       (uses += nr_uses[least - 1]) <= TYPE_MAX_LINE_USES / 2)
+		least--;
+
+	for (line = table.first; line && !err; line = line->next) {
+		bool has_room = kept.by_address.count < TYPE_MAX_LINES / 4 &&
+				kept.nr_uses < TYPE_MAX_LINE_USES / 4;
+
+		if ((heat_of(line) >= least || (heat_of(line) + 1 == least && has_room)) &&
+		    !add_line(&kept, line))
+			err = -ENOMEM;
+	}
+	type_lines__exit();
+	table = kept;
+	partial = true;
+	return err;
+}
+
+/* Moves the use to the front of its line.  Return: NULL if there is no room or no memory. */
+static struct line_use *findnew_use(struct sampled_line *line, const struct line_use *key)
+{
+	struct line_use **link = &line->uses, *use;
+	int passed = 0;
+
+	for (; (use = *link); link = &use->next, passed++) {
+		if (use->site == key->site && use->accessor == key->accessor &&
+		    use->offset == key->offset)
+			break;
+	}
+	if (use)
+		*link = use->next;
+	else if (passed < MOST_USES_OF_LINE && ++table.nr_uses)
+		use = tf_arena__dup(&table.arena, key, sizeof(*key));
+	if (use) {
+		use->next = line->uses;
+		line->uses = use;
+	}
+	return use;
+}
+
+static void count_placement(const struct type_site *site, u64 address, bool fresh)
+{
+	struct type_placement *placement = &site->type->placement;
+	u32 size = type_profile__cacheline_size();
+
+	placement->nr_located++;
+	placement->nr_fresh += fresh;
+	if (site->answer.distance != TF_UNKNOWN_DISTANCE)
+		placement->starts[(address - site->answer.distance) % size * TYPE_START_PLACES / size]++;
+}
+
+int type_lines__add(const struct type_site *site, const struct perf_sample *sample,
+		    const struct type_count *count, u64 address)
+{
+	const struct perf_event_attr *attr = &site->evsel->core.attr;
+	u64 recorded = attr->sample_type, window = MEETING_NS;
+	struct line_use *use, *before, key = {
+		.site = site,
+		.first_time = recorded & PERF_SAMPLE_TIME ? sample->time : 0,
+		.accessor = type_site__accessor(site, sample->tid,
+						recorded & PERF_SAMPLE_CPU ? (s32)sample->cpu : -1),
+		.offset = address % type_profile__cacheline_size(),
+	};
+	struct sampled_line *line, place = {
+		.address = address - key.offset,
+		.space = dso__kernel(site->dso->dso) ? TYPE_SPACE_KERNEL : (s32)sample->pid,
+	};
+
+	if ((recorded & PERF_SAMPLE_PHYS_ADDR) && sample->phys_addr) {
+		place.address += sample->phys_addr - sample->addr;
+		place.space = TYPE_SPACE_PHYSICAL;
+	}
+	if ((table.by_address.count >= TYPE_MAX_LINES || table.nr_uses >= TYPE_MAX_LINE_USES) &&
+	    drop_colder_half())
+		return -ENOMEM;
+
+	line = tf_table__pointer(&table.by_address, key_of(&place));
+	count_placement(site, address, !line);
+	line = line ?: add_line(&table, &place);
+	if (!line)
+		return -ENOMEM;
+
+	before = line->uses;
+	use = findnew_use(line, &key);
+	if (!use)
+		return table.arena.exhausted ? -ENOMEM : 0;
+
+	if (attr->type == PERF_TYPE_SOFTWARE && attr->config <= PERF_COUNT_SW_TASK_CLOCK)
+		window = max(window, 2 * sample->period);
+	if (before && before->accessor != use->accessor && key.first_time - before->last_time <= window) {
+		before->nr_meetings++;
+		use->nr_meetings++;
+	}
+	line->nr_samples++;
+	use->nr_samples++;
+	use->period += count->period;
+	use->last_time = max(use->last_time, key.first_time);
+	use->nr_hitm += (recorded & PERF_SAMPLE_DATA_SRC) && data_src__is_hitm(sample->data_src);
+	return 0;
+}
+
+const struct sampled_line *type_lines__first(void)
+{
+	return table.first;
+}
+
+bool type_lines__are_partial(void)
+{
+	return partial;
+}
+
+void type_lines__exit(void)
+{
+	tf_table__exit(&table.by_address);
+	tf_arena__exit(&table.arena);
+	table = (struct line_table){};
+	partial = false;
+}

@@ -1,0 +1,29 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* The objects that a function passes pointers into, at each of its calls. */
+#ifndef __PERF_TYPEFLOW_QUERY_PASSED_H
+#define __PERF_TYPEFLOW_QUERY_PASSED_H
+
+#include "cache.h"
+
+/**
+ * struct tf_passed_object - one argument of one call
+ * @answer: as far as it is about the call and the object, and not about a member
+ * @object: the pointer; without a type, only @answer.via is known
+ * @taken_as: what the callee declares it to point to, or NULL
+ * @index: of the argument, for tf_abi__passed_reg()
+ */
+struct tf_passed_object {
+	struct tf_answer answer;
+	struct tf_value object;
+	const struct tf_type *taken_as;
+	u8 index;
+};
+
+/* The function at @address, with its @passed filled in and sorted; or NULL. */
+const struct tf_record *tf_cache__passed(struct tf_cache *cache, u64 address);
+
+/* See typeflow__escapes(). */
+int tf_cache__escapes(struct tf_cache *cache, u64 address, struct tf_arena *arena,
+		      struct tf_answer **answers, size_t *count);
+
+#endif /* __PERF_TYPEFLOW_QUERY_PASSED_H */

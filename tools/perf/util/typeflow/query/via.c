@@ -1,0 +1,192 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * Walks back from a pointer to the member that it was loaded from.  Arrays of
+ * pointers and the parts of containers are passed, up to the member that holds them.
+ */
+#include <linux/kernel.h>
+
+#include "typeflow/solve/calls.h"
+#include "typeflow/solve/gather.h"
+#include "typeflow/types/generic.h"
+#include "typeflow/types/path.h"
+#include "analysis.h"
+
+/* Values between a member and the pointer, in straight code. */
+#define MAX_STEPS 256
+
+struct walk {
+	struct tf_analysis *analysis;
+	struct tf_solver *solver;
+	int depth;
+};
+
+static const struct tf_via *follow(struct walk walk, const struct tf_node *node,
+				   const struct tf_cand *cand);
+
+static const struct tf_via *plain(struct walk walk, enum tf_via_kind kind, const char *variable)
+{
+	return tf_paths__intern_via(walk.analysis->paths, (struct tf_via){
+		.kind = kind, .variable = variable, .open = kind == TF_VIA_ARGUMENT,
+	});
+}
+
+static bool names_something(const struct tf_via *via)
+{
+	return via->kind == TF_VIA_MEMBER || via->kind == TF_VIA_VARIABLE;
+}
+
+const struct tf_via *tf_paths__via_member(struct tf_paths *paths, struct tf_place *place,
+					  const struct tf_via *outer, const char *variable)
+{
+	u32 own = tf_type__own_depth(place->type, place->members, place->depth);
+	struct tf_via via = { .kind = TF_VIA_MEMBER, .type = place->type };
+	bool in_container = own < place->depth;
+
+	if (!own && (!outer || names_something(outer) || !place->depth)) {
+		if (!outer || !in_container || outer->through_nodes)
+			return outer;
+		via = *outer;
+	} else if (!own && outer->kind == TF_VIA_STACK && variable) {
+		via = (struct tf_via){ .kind = TF_VIA_VARIABLE, .variable = variable };
+	} else {
+		/* Without an owner, the container itself is the best that there is. */
+		via.open = !own && outer->open;
+		place->depth = own ?: place->depth;
+		for (u32 i = 0; i < place->depth; i++)
+			via.offset += place->members[i]->offset;
+		via.path = tf_paths__intern(paths, place);
+		if (!via.path)
+			return NULL;
+	}
+	via.through_nodes = in_container;
+	return tf_paths__intern_via(paths, via);
+}
+
+static const struct tf_via *through(struct walk walk, struct tf_term address,
+				    struct tf_choice *choice)
+{
+	struct tf_place *place = &choice->place;
+	const struct tf_via *outer = NULL;
+
+	if (!tf_type__own_depth(place->type, place->members, place->depth))
+		outer = follow(walk, address.node, &choice->cand);
+	return tf_paths__via_member(walk.analysis->paths, place, outer, choice->cand.variable);
+}
+
+static const struct tf_via *follow_load(struct walk walk, const struct tf_node *node)
+{
+	const struct tf_access *load = &walk.analysis->graph.accesses[node->link];
+	struct tf_choice *choice = tf_arena__take(walk.analysis->code.arena, sizeof(*choice));
+	bool typed = choice && tf_solver__choose(walk.solver, load, choice);
+
+	walk.analysis->unsure_via |= !typed || choice->place.had_choice || choice->place.in_bytes;
+	/* A spilled pointer may be from anywhere. */
+	if (tf_term__is(load->address, TF_NODE_FRAME) && !(typed && choice->place.depth))
+		return plain(walk, TF_VIA_UNKNOWN, NULL);
+	return typed ? through(walk, load->address, choice) : plain(walk, TF_VIA_UNKNOWN, NULL);
+}
+
+/* What a function returns for a container, such as find(), is in that container. */
+static const struct tf_via *follow_call(struct walk walk, const struct tf_node *node)
+{
+	u8 reg = walk.analysis->code.arch->abi.args[0];
+	struct tf_term first = tf_graph__register(&walk.analysis->graph, reg, node->instr);
+	struct tf_choice *choice = tf_arena__take(walk.analysis->code.arena, sizeof(*choice));
+	struct tf_probe probe = { .size = 1 };
+
+	if (!choice || !first.node ||
+	    !tf_type__is_generic(tf_solver__argument_type(walk.solver, node, reg)))
+		return plain(walk, TF_VIA_RESULT, NULL);
+
+	tf_solver__depend_on(walk.solver, first.node);
+	if (tf_solver__best_cand(walk.solver, first, node->instr, &choice->cand) &&
+	    tf_place__find(&choice->place, choice->cand.object, &probe))
+		return through(walk, first, choice);
+	return plain(walk, TF_VIA_RESULT, NULL);
+}
+
+static bool is_own_link(const struct tf_via *via)
+{
+	const struct tf_member *member = via->path ? via->path->members[via->path->depth - 1] : NULL;
+
+	return member && tf_type__target(tf_member__type(member)) == member->owner;
+}
+
+/* A loop over a list is about the member that it started from, and not about "next". */
+static const struct tf_via *follow_merge(struct walk walk, const struct tf_node *node)
+{
+	const struct tf_via *joined = NULL, *via;
+
+	tf_node__for_each_input(node, input) {
+		if (!input->node || input->node->id >= node->id || input->node->kind == TF_NODE_ZERO)
+			continue;
+		via = follow(walk, input->node, NULL);
+		if (!via)
+			return NULL;
+		if (!joined || is_own_link(joined) || (via->through_nodes && via->path == joined->path))
+			joined = via;
+		else if (!is_own_link(via) && (via->kind != joined->kind || via->path != joined->path ||
+					       via->variable != joined->variable))
+			return plain(walk, TF_VIA_SEVERAL, NULL);
+	}
+	return joined ?: plain(walk, TF_VIA_UNKNOWN, NULL);
+}
+
+static const struct tf_via *follow_node(struct walk walk, const struct tf_node *node)
+{
+	const struct tf_fact *fact = &walk.solver->facts[node->id];
+
+	if (fact->through)
+		return follow(walk, fact->through, NULL);
+
+	switch (node->kind) {
+	case TF_NODE_FRAME:
+		return plain(walk, TF_VIA_STACK, NULL);
+	case TF_NODE_ENTRY:
+		return plain(walk, TF_VIA_ARGUMENT, NULL);
+	case TF_NODE_LOAD:
+		return follow_load(walk, node);
+	case TF_NODE_RESULT:
+		return follow_call(walk, node);
+	case TF_NODE_SELECT:
+	case TF_NODE_PHI:
+		return follow_merge(walk, node);
+	case TF_NODE_SUM:
+		/* No type tells the pointer from the index, but a scale or a width may. */
+		if (node->scale != 1 || node->inputs[1].node->narrow)
+			return follow(walk, node->inputs[0].node, NULL);
+		if (node->inputs[0].node->narrow)
+			return follow(walk, node->inputs[1].node, NULL);
+		fallthrough;
+	default:
+		return plain(walk, TF_VIA_UNKNOWN, NULL);
+	}
+}
+
+static const struct tf_via *follow(struct walk walk, const struct tf_node *node,
+				   const struct tf_cand *cand)
+{
+	const struct tf_via **known = &walk.analysis->vias[node->id];
+
+	if (cand && cand->storage == TF_STORAGE_STACK)
+		return plain(walk, TF_VIA_STACK, NULL);
+	if (cand && cand->storage != TF_STORAGE_POINTER && cand->variable)
+		return plain(walk, TF_VIA_VARIABLE, cand->variable);
+	if (++walk.depth > MAX_STEPS)
+		return plain(walk, TF_VIA_UNKNOWN, NULL);
+	return *known = *known ?: follow_node(walk, node);
+}
+
+const struct tf_via *tf_analysis__via(struct tf_analysis *analysis, struct tf_term pointer,
+				      const struct tf_cand *cand)
+{
+	struct walk walk = { .analysis = analysis, .solver = &analysis->solver };
+	struct tf_arena *arena = analysis->code.arena;
+	const struct tf_via *via;
+
+	if (!analysis->vias)
+		analysis->vias = tf_arena__array(arena, analysis->graph.nr_nodes, sizeof(via));
+	via = analysis->vias ? follow(walk, pointer.node, cand) : NULL;
+	arena->exhausted |= !via;
+	return via;
+}
