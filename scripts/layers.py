@@ -15,7 +15,8 @@ PUBLIC_HEADER = ENGINE + "typeflow.h"
 READERS = [ENGINE + "dwarf/", ENGINE + "btf/"]
 # A file belongs to the first of these that holds it.
 LAYERS = [
-    *(f"{ENGINE}{name}/" for name in "base arch elf types dwarf btf ir solve guess query".split()),
+    *(f"{ENGINE}{name}/"
+      for name in "base arch elf types dwarf btf ir solve guess query contact".split()),
     ENGINE,
     UTIL + "type-profile/",
     *(f"{UTIL}type-views/{name}/"

@@ -43,6 +43,7 @@ static const char help[] =
 	"e             Unfold or fold this member\n"
 	"E             Unfold or fold this member and all in it\n"
 	"L             Show the layout: cache lines, holes, loads, stores and code\n"
+	TYPE_TEXT_HELP
 	"q/ESC/CTRL+C  Exit\n\n";
 
 static struct member_browser *member_browser(struct ui_browser *b)
@@ -203,7 +204,10 @@ static int member_browser__run(struct member_browser *browser, struct hist_brows
 			if (member_browser__toggle(browser, key == 'E'))
 				return -ENOMEM;
 			break;
+		case 'A':
+		case 'F':
 		case 'L':
+		case 'S':
 		case K_LEFT:
 		case K_RIGHT:
 		case '<':
@@ -254,6 +258,8 @@ int sampled_type__browse(struct sampled_type *type, struct evsel *evsel,
 		int key = type_view_options.layout ? sampled_type__browse_layout(type, evsel, hbt) :
 						     browse_members(type, evsel, dso, hbt);
 
+		if (sampled_type__browse_text(type, key))
+			continue;
 		if (key != 'L')
 			return key;
 		type_view_options.layout = !type_view_options.layout;

@@ -24,6 +24,14 @@ int sampled_type__browse(struct sampled_type *type, struct evsel *evsel,
 int sampled_type__browse_layout(struct sampled_type *type, struct evsel *evsel,
 				struct hist_browser_timer *hbt);
 
+#define TYPE_TEXT_HELP								\
+	"S             Show which threads share its cache lines\n"		\
+	"A             Show the advice for this type\n"				\
+	"F             Show the findings for all types, best first\n"
+
+/* If @key is one of those, this shows its text.  Return: whether it was. */
+bool sampled_type__browse_text(struct sampled_type *type, int key);
+
 #else
 
 static inline int evsel__browse_types(struct evsel *evsel __maybe_unused,

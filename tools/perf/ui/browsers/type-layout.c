@@ -6,10 +6,14 @@
 #include <errno.h>
 #include <inttypes.h>
 #include <linux/kernel.h>
+#include <stdlib.h>
+#include <string.h>
 #include <sys/ttydefaults.h>
 
 #include "ui/browser.h"
+#include "ui/helpline.h"
 #include "ui/keysyms.h"
+#include "ui/libslang.h"
 #include "ui/util.h"
 #include "util/debug.h"
 #include "util/evlist.h"
@@ -18,6 +22,7 @@
 #include "util/type-profile/compat.h"
 #include "util/type-profile/stat.h"
 #include "util/type-views/layout/layout.h"
+#include "util/type-views/views.h"
 #include "annotate-members.h"
 
 /* A list whose lines are made only when they are on the screen. */
@@ -44,6 +49,12 @@ struct code_browser {
 	u64 period;
 };
 
+struct text_browser {
+	struct line_browser lines;
+	const char **texts;
+	struct tf_arena arena;
+};
+
 static const char layout_help[] =
 	"UP/DOWN/PGUP\n"
 	"PGDN/SPACE    Navigate\n"
@@ -51,6 +62,7 @@ static const char layout_help[] =
 	"e             Unfold or fold the cold members\n"
 	"TAB           Go to the stack instances, or to the next event\n"
 	"L             Go back to the plain list of members\n"
+	TYPE_TEXT_HELP
 	"</>           Go to the previous or the next type\n"
 	"q/ESC/CTRL+C  Exit\n\n";
 
@@ -168,6 +180,63 @@ static int browse_code(struct layout_browser *parent, const struct layout_row *r
 	}
 }
 
+static const char *text_browser__line(struct line_browser *lines, size_t index, double *percent)
+{
+	*percent = 0;
+	return container_of(lines, struct text_browser, lines)->texts[index];
+}
+
+/* Findings are sentences, so what does not fit goes on in the next row. */
+static void text_browser__add(struct text_browser *browser, const char *line)
+{
+	int indent = 8 * strspn(line, "\t");
+
+	line += indent / 8;
+	do {
+		int room = max(SLtt_Screen_Cols - 1 - indent, 20), length = strlen(line);
+		const char *space = length > room ? memrchr(line, ' ', room) : NULL;
+		const char **text = tf_arena__append(&browser->arena, browser->texts,
+						     browser->lines.b.nr_entries);
+
+		length = space && space - line > room / 2 ? space + 1 - line : min(length, room);
+		if (text)
+			*text = view_text(&browser->arena, "%*s%.*s", indent, "", length, line);
+		line += length;
+		indent = 8;
+	} while (*line);
+}
+
+bool sampled_type__browse_text(struct sampled_type *type, int key)
+{
+	struct text_browser browser = { .lines = { .line = text_browser__line, .heading = "" } };
+	const char *title = key == 'S' ? "Sharing" : key == 'A' ? "Advice" : "Findings";
+	char *text = NULL, *rest;
+	size_t length;
+	FILE *out;
+	int err;
+
+	/* perf top never has all its samples. */
+	if ((key != 'S' && key != 'A' && key != 'F') || !type_profile.session)
+		return false;
+
+	ui_helpline__push("Working...");
+	SLsmg_refresh();
+	out = open_memstream(&text, &length);
+	err = out ? type_views__fprintf(key == 'F' ? NULL : type, key != 'S', out) : 0;
+	browser.arena.exhausted = !out || (ferror(out) | fclose(out));
+	for (rest = text; !err && rest;)
+		text_browser__add(&browser, strsep(&rest, "\n"));
+
+	if (browser.arena.exhausted)
+		ui__error("Out of memory for the text.\n");
+	while (!err && !browser.arena.exhausted &&
+	       !is_exit_key(line_browser__run(&browser.lines, title, "Press ESC to go back")))
+		continue;
+	tf_arena__exit(&browser.arena);
+	free(text);
+	return true;
+}
+
 static const char *layout_browser__line(struct line_browser *lines, size_t index, double *percent)
 {
 	struct type_layout layout = container_of(lines, struct layout_browser, lines)->layout;
@@ -217,6 +286,7 @@ static int layout_browser__act(struct layout_browser *browser, int key)
 		return browse_code(browser, row);
 	if (key == 'h' || key == K_F1)
 		ui__help_window(layout_help);
+	sampled_type__browse_text(slice.type, key);
 	return 0;
 }
 
@@ -234,8 +304,8 @@ static int layout_browser__run(struct layout_browser *browser)
 	type_profile__scnprintf_coverage(title + length, sizeof(title) - length,
 					 browser->layout.slice.evsel);
 	return line_browser__run(&browser->lines, title, several ?
-				 "ENTER: code, TAB: stack or other event, L: plain list, h: help" :
-				 "ENTER: code, L: plain list, h: help");
+				 "ENTER: code, TAB: stack or other event, L: plain list, A: advice, h: help" :
+				 "ENTER: code, L: plain list, A: advice, h: help");
 }
 
 int sampled_type__browse_layout(struct sampled_type *type, struct evsel *evsel,
@@ -264,7 +334,7 @@ int sampled_type__browse_layout(struct sampled_type *type, struct evsel *evsel,
 	}
 	if (err)
 		ui__error("Out of memory for the layout of the type.\n");
-	tf_arena__exit(&browser.sources.arena);
+	source_lines__exit(&browser.sources);
 	tf_arena__exit(&browser.arena);
 	return err ?: key;
 }

@@ -42,6 +42,7 @@
 #include "sample/lines.h"
 #include "sample/operand.h"
 #include "sample/skid.h"
+#include "sample/stacks.h"
 #include "site.h"
 #include "types.h"
 #include "warnings.h"
@@ -233,9 +234,11 @@ static struct type_site *choose_variant(struct type_site *site, const struct per
 	return sample__contradicts(sample, site) ? findnew_variant(site, SITE_CONTRADICTED) : site;
 }
 
-static int count_sample(struct sampled_event *event, struct type_site *site,
-			const struct perf_sample *sample, u64 address)
+static int count_sample(struct sampled_event *event, const struct addr_location *al,
+			struct perf_sample *sample)
 {
+	struct type_site *site = al->type_site;
+	u64 address = al->type_address;
 	struct type_count count = {
 		.nr_samples = 1,
 		/* perf mem report weighs its rows by latency, and members must add up to them. */
@@ -254,6 +257,12 @@ static int count_sample(struct sampled_event *event, struct type_site *site,
 	type_count__add(&event->totals.outcomes[site->outcome], &count);
 	if (site->stepped_back)
 		type_count__add(&event->totals.stepped_back, &count);
+	if (site->evsel->core.attr.sample_type & PERF_SAMPLE_TIME) {
+		event->totals.first_time = min(event->totals.first_time ?: sample->time, sample->time);
+		event->totals.last_time = max(event->totals.last_time, sample->time);
+	}
+	if (type_profile.keep_stacks && type_site__add_stack(site, al->thread, sample, &count))
+		return -ENOMEM;
 	if (!site->type)
 		return 0;
 
@@ -310,7 +319,7 @@ static int add_sample(struct addr_location *al, struct evsel *evsel, struct perf
 		return 0;
 
 	count_for_code_view(al, evsel, sample);
-	return count_sample(event, al->type_site, sample, al->type_address);
+	return count_sample(event, al, sample);
 }
 
 static int take_sample(struct addr_location *al, struct evsel *evsel, struct perf_sample *sample,
@@ -465,6 +474,7 @@ void type_profile__exit(void)
 	type_addresses__exit();
 	type_lines__exit();
 	type_instances__exit();
+	type_stacks__exit();
 	tf_arena__exit(&arena);
 	type_prescan__exit();
 	typeflow_files__exit();

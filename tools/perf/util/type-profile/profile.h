@@ -23,6 +23,7 @@ struct perf_sample;
 struct perf_session;
 struct symbol;
 struct thread;
+struct type_stack;
 
 /* What became of a sample: an enum tf_class, or one of these. */
 enum type_outcome {
@@ -104,6 +105,7 @@ struct type_detail {
  *	its members are those of @type; its addresses are those of @flow.
  * @count: the samples
  * @details: NULL unless type_profile::keep_details is set
+ * @stacks: NULL unless type_profile::keep_stacks is set
  * @outcome: an enum tf_class or an enum type_outcome
  * @variant: an enum site_variant
  * @stepped_back: the samples were taken after their instruction
@@ -128,6 +130,7 @@ struct type_site {
 	struct tf_answer answer;
 	struct type_count count;
 	struct type_detail *details;
+	struct type_stack *stacks;
 	u8 outcome;
 	u8 variant;
 	bool stepped_back;
@@ -220,6 +223,8 @@ struct sampled_dso {
  * @all: all of them
  * @outcomes: by outcome
  * @stepped_back: those that were moved for skid
+ * @first_time: of the earliest; 0 if that was not recorded
+ * @last_time: likewise, of the latest
  * @nr_owned: those whose object a caller has named
  * @nr_ownable: without call chains, those for which they might; after type_profile__finish()
  * @nr_computed: those whose registers gave a data address
@@ -232,6 +237,8 @@ struct type_totals {
 	struct type_count all;
 	struct type_count outcomes[TYPE_NR_OUTCOMES];
 	struct type_count stepped_back;
+	u64 first_time;
+	u64 last_time;
 	u64 nr_owned;
 	u64 nr_ownable;
 	u64 nr_computed;
@@ -244,6 +251,7 @@ struct type_totals {
  * struct type_profile - the profile of the session that is being read
  * @enabled: set before the first sample by whatever needs types
  * @keep_details: likewise, for type_site::details
+ * @keep_stacks: likewise, for type_site::stacks
  * @wants_vias: likewise, for tf_answer::via
  * @wants_addresses: likewise, for addr_location::type_address
  * @wants_instances: likewise, for addr_location::type_instance
@@ -261,6 +269,7 @@ struct type_totals {
 struct type_profile {
 	bool enabled;
 	bool keep_details;
+	bool keep_stacks;
 	bool wants_vias;
 	bool wants_addresses;
 	bool wants_instances;

@@ -13,7 +13,6 @@
 #include "util/session.h"
 #include "util/type-profile/globals.h"
 #include "util/type-profile/stat.h"
-#include "util/type-views/advice/advice.h"
 #include "util/type-views/common/match.h"
 #include "util/type-views/export/export.h"
 #include "util/type-views/export/output-file.h"
@@ -22,24 +21,22 @@
 #include "util/util.h"
 #include "views.h"
 
+/* For the JSON alone, no search of more functions is made. */
+#define MOST_FUNCTIONS_UNASKED 2000
+
 struct export {
+	const char *name;
 	const char *const *path;
 	output_writer_t writer;
 	int stdout_fd;		/* where standard output was, if this export has taken it */
 };
 
-struct printing {
-	struct type_sharing sharing;
-	struct use_index uses;
-	bool named;
-	size_t nr_unshared;
-};
-
 struct type_view_options type_view_options;
 
 static struct export exports[] = {
-	{ &type_view_options.json, type_ranking__write_json, -1 },
-	{ &type_view_options.html, type_ranking__write_html, -1 },
+	{ "JSON", &type_view_options.json, type_export__write_json, -1 },
+	{ "HTML", &type_view_options.html, type_export__write_html, -1 },
+	{ "pprof profile", &type_view_options.pprof, type_export__write_pprof, -1 },
 };
 
 /* annotate was asked for files alone, and so has nothing to list. */
@@ -53,12 +50,16 @@ static bool wants_text(void)
 
 static bool wants_files(void)
 {
-	return type_view_options.json || type_view_options.html;
+	return type_view_options.json || type_view_options.html || type_view_options.pprof;
 }
 
 static bool is_stdout_taken(void)
 {
-	return exports[0].stdout_fd >= 0 || exports[1].stdout_fd >= 0;
+	for (size_t i = 0; i < ARRAY_SIZE(exports); i++) {
+		if (exports[i].stdout_fd >= 0)
+			return true;
+	}
+	return false;
 }
 
 static int cannot_write(const struct export *export, int err)
@@ -100,9 +101,12 @@ static int prepare_export(struct export *export, bool to_stdout)
 			  output_file__is_same(path, input_name ?: "perf.data") ? "the" : "a");
 		return -EINVAL;
 	}
-	if (export != exports && *exports->path && output_file__is_same(path, *exports->path)) {
-		ui__error("Cannot write both the JSON and the HTML to %s.\n", path);
-		return -EINVAL;
+	for (const struct export *other = exports; other < export; other++) {
+		if (*other->path && output_file__is_same(path, *other->path)) {
+			ui__error("Cannot write both the %s and the %s to %s.\n", other->name,
+				  export->name, path);
+			return -EINVAL;
+		}
 	}
 	err = output_file__check(path);
 	return err ? cannot_write(export, err) : 0;
@@ -129,6 +133,8 @@ int type_views__setup(bool *data_type, const char *name, bool preempted)
 		keep_everything();
 	named_types = name;
 	type_profile.is_named = name ? is_named : NULL;
+	/* Pins are for the advice, which the JSON and the page have too. */
+	type_view_options.advice |= type_view_options.pins && !wants_files();
 	if (!wants_text() && !wants_files())
 		return 0;
 	if (preempted || dump_trace) {
@@ -158,41 +164,29 @@ int type_views__setup(bool *data_type, const char *name, bool preempted)
 		*data_type = true;
 	}
 	type_profile.enabled = true;
-	keep_everything();
+	type_profile.wants_vias = true;
+	type_profile.keep_stacks = type_view_options.pprof;
+	if (wants_text() || type_view_options.json || type_view_options.html)
+		keep_everything();
 	return 0;
 }
 
-static int write_export(const struct export *export, struct type_ranking *ranking)
+static int write_export(const struct export *export, struct type_export *shown)
 {
+	size_t nr_types = shown->ranking.nr_types;
 	int err;
 
 	if (export->stdout_fd >= 0)
-		err = output_file__write_fd(export->stdout_fd, export->writer, ranking);
+		err = output_file__write_fd(export->stdout_fd, export->writer, shown);
 	else
-		err = output_file__write(*export->path, export->writer, ranking);
+		err = output_file__write(*export->path, export->writer, shown);
 	if (err)
 		return cannot_write(export, err);
 
 	if (export->stdout_fd < 0 && !quiet && use_browser <= 0)
-		fprintf(stderr, "Wrote %zu data type%s to %s\n", ranking->nr_types,
-			plural(ranking->nr_types), *export->path);
+		fprintf(stderr, "Wrote %zu data type%s to %s\n", nr_types, plural(nr_types),
+			*export->path);
 	return 0;
-}
-
-static int print_type(struct printing *printing, struct sampled_type *type, struct tf_arena *arena)
-{
-	bool named = printing->named;
-	int result = 0;
-
-	if (type_view_options.layout)
-		result = type_layout__fprintf(type, stdout, arena);
-	if (result >= 0 && type_view_options.sharing) {
-		result = type_sharing__fprintf(&printing->sharing, type, named, stdout, arena);
-		printing->nr_unshared += !result;
-	}
-	if (result >= 0 && type_view_options.advice)
-		result = type_advice__fprintf(&printing->uses, type, named, stdout, arena);
-	return min(result, 0);
 }
 
 static void print_coverage(void)
@@ -207,37 +201,91 @@ static void print_coverage(void)
 		putchar('\n');
 }
 
-static int print_views(const struct type_ranking *ranking, bool named, struct tf_arena *arena)
+/* Beside other views, the advice for a type follows them; alone, the best comes first. */
+static int print_views(const struct type_export *shown, const struct type_view_options *views,
+		       FILE *out)
 {
-	struct printing printing = { .named = named };
-	struct tf_arena type_arena = {};
-	int err = 0;
+	bool by_type = views->layout || views->sharing, named = shown->name;
+	struct tf_arena arena = {};
+	size_t nr_unshared = 0;
+	int result = 0;
 
-	if ((type_view_options.sharing && type_sharing__init(&printing.sharing, arena)) ||
-	    (type_view_options.advice && use_index__init(&printing.uses, arena)))
-		return -ENOMEM;
+	if (views->advice && shown->ranking.nr_types)
+		advice_report__fprintf(&shown->advice, out, &arena);
+	if (views->advice && !by_type)
+		advice_report__fprintf_types(&shown->advice, NULL, out, &arena);
 
-	print_coverage();
-	for (size_t i = 0; !err && i < ranking->nr_types; i++) {
-		tf_arena__reset(&type_arena);
-		err = print_type(&printing, ranking->types[i], &type_arena);
+	for (size_t i = 0; by_type && result >= 0 && !arena.exhausted && i < shown->ranking.nr_types;
+	     i++) {
+		struct sampled_type *type = shown->ranking.types[i];
+
+		tf_arena__reset(&arena);
+		result = views->layout ? type_layout__fprintf(type, out, &arena) : 0;
+		if (!result && views->sharing) {
+			result = type_sharing__fprintf(&shown->sharing, type, named, out, &arena);
+			nr_unshared += !result;
+		}
+		if (views->advice)
+			advice_report__fprintf_types(&shown->advice, type, out, &arena);
 	}
-	tf_arena__exit(&type_arena);
+	if (arena.exhausted)
+		result = -ENOMEM;
+	tf_arena__exit(&arena);
 
-	if (!ranking->nr_types)
-		puts("No data type has samples enough to be shown.");
-	if (type_view_options.sharing)
-		type_sharing__fprintf_limits(&printing.sharing, stdout);
-	if (printing.nr_unshared)
-		printf("Not shown, as only one thread or CPU used each, or little points to contention: %zu type%s.\n",
-		       printing.nr_unshared, plural(printing.nr_unshared));
+	if (!shown->ranking.nr_types)
+		fputs("No data type has samples enough to be shown.\n", out);
+	if (views->sharing)
+		type_sharing__fprintf_limits(&shown->sharing, out);
+	if (nr_unshared)
+		fprintf(out, "Not shown, as only one thread or CPU used each, or little points to contention: %zu type%s.\n",
+			nr_unshared, plural(nr_unshared));
+	return min(result, 0);
+}
+
+/* Works out what the @views need for the ranking of @shown, and prints them if there is an @out. */
+static int analyse(struct type_export *shown, const struct type_view_options *views, FILE *out,
+		   struct tf_arena *arena)
+{
+	bool advises = views->advice || views->html || views->json;
+	int err = type_profile__link_globals();
+
+	shown->advice = (struct advice_report){
+		.named = shown->name,
+		.pins = views->pins,
+		.most_functions = views->advice || views->html ? 0 : MOST_FUNCTIONS_UNASKED,
+	};
+	if (!err && (advises || views->sharing))
+		err = type_sharing__init(&shown->sharing, arena);
+	if (!err && advises)
+		err = advice_report__init(&shown->advice, &shown->ranking, &shown->sharing, arena);
+	if (!err && out == stdout)
+		print_coverage();
+	return err ?: out ? print_views(shown, views, out) : 0;
+}
+
+static int report_error(int err)
+{
+	if (err == -ENOMEM)
+		ui__error("Out of memory for the views of the data types.\n");
 	return err;
+}
+
+int type_views__fprintf(struct sampled_type *type, bool advice, FILE *out)
+{
+	struct type_view_options views = { .sharing = !advice, .advice = advice };
+	struct type_export shown = { .name = type ? type->name : NULL, .ranking = { &type, 1 } };
+	struct tf_arena arena = {};
+	int err = type ? 0 : type_ranking__init(&shown.ranking, NULL, 0, &arena);
+
+	err = err ?: analyse(&shown, &views, out, &arena);
+	tf_arena__exit(&arena);
+	return report_error(err);
 }
 
 int type_views__show(const char *name, float min_percent)
 {
+	struct type_export shown = { .name = name, .min_percent = min_percent };
 	bool prints = wants_text() && use_browser <= 0;
-	struct type_ranking ranking;
 	struct tf_arena arena = {};
 	int err;
 
@@ -248,15 +296,10 @@ int type_views__show(const char *name, float min_percent)
 		return -EINTR;
 	}
 
-	err = type_profile__link_globals() ?:
-	      type_ranking__init(&ranking, name, min_percent, &arena);
-	if (!err && prints)
-		err = print_views(&ranking, name, &arena);
-	if (err)
-		ui__error("Out of memory for the views of the data types.\n");
-
+	err = report_error(type_ranking__init(&shown.ranking, name, min_percent, &arena) ?:
+			   analyse(&shown, &type_view_options, prints ? stdout : NULL, &arena));
 	for (size_t i = 0; !err && i < ARRAY_SIZE(exports); i++)
-		err = *exports[i].path ? write_export(&exports[i], &ranking) : 0;
+		err = *exports[i].path ? write_export(&exports[i], &shown) : 0;
 	tf_arena__exit(&arena);
 	return err ?: prints || export_only || is_stdout_taken();
 }

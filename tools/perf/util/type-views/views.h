@@ -5,11 +5,16 @@
 
 #include <linux/compiler.h>
 #include <stdbool.h>
+#include <stdio.h>
+
+struct sampled_type;
 
 /* In the TUI, a key toggles @layout. */
 struct type_view_options {
 	const char *json;
 	const char *html;
+	const char *pprof;
+	const char *pins;
 	bool layout;
 	bool sharing;
 	bool advice;
@@ -26,11 +31,15 @@ extern struct type_view_options type_view_options;
 	OPT_BOOLEAN(0, "type-sharing", &type_view_options.sharing,			\
 		    "Show false and true sharing of the cache lines of data types"),	\
 	OPT_BOOLEAN(0, "type-advice", &type_view_options.advice,			\
-		    "Suggest a better order for the members of structs"),		\
+		    "Rank the changes to data types that would save most"),		\
+	OPT_STRING(0, "type-pin", &type_view_options.pins, "member[,member...]",	\
+		   "Have the advice keep these members where they are"),		\
 	OPT_STRING(0, "data-type-json", &type_view_options.json, "file",		\
 		   "Write the data type profile as JSON ('-' for stdout)"),		\
 	OPT_STRING(0, "data-type-html", &type_view_options.html, "file",		\
-		   "Write the data type profile as a web page ('-' for stdout)"),
+		   "Write the data type profile as a web page ('-' for stdout)"),	\
+	OPT_STRING(0, "data-type-pprof", &type_view_options.pprof, "file",		\
+		   "Write the data type profile for pprof ('-' for stdout)"),
 
 /**
  * type_views__setup - act on the options, before the user interface starts
@@ -54,6 +63,12 @@ int type_views__setup(bool *data_type, const char *name, bool preempted);
  * after a message.
  */
 int type_views__show(const char *name, float min_percent);
+
+/*
+ * For the TUI: prints the sharing or the advice of @type, or of all if that is NULL.
+ * Return: 0, or a negative error after a message.
+ */
+int type_views__fprintf(struct sampled_type *type, bool advice, FILE *out);
 
 #else /* HAVE_LIBDW_SUPPORT */
 

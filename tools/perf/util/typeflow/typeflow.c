@@ -5,11 +5,11 @@
 
 #include "typeflow/dwarf/reader.h"
 #include "typeflow/base/log.h"
+#include "typeflow/contact/contacts.h"
 #include "typeflow/elf/image.h"
 #include "typeflow/query/batch.h"
 #include "typeflow/query/cache.h"
 #include "typeflow/query/callers.h"
-#include "typeflow/query/passed.h"
 #include "typeflow/query/rules.h"
 #include "typeflow.h"
 
@@ -122,12 +122,26 @@ int typeflow__accesses(struct typeflow *flow, u64 address, const struct tf_answe
 	return status(flow);
 }
 
-int typeflow__escapes(struct typeflow *flow, u64 address, struct tf_arena *arena,
-		      struct tf_answer **answers, size_t *count)
+int typeflow__contacts(struct typeflow *flow, struct tf_contacts *list)
 {
-	*answers = NULL;
-	*count = 0;
-	return tf_cache__escapes(&flow->cache, address, arena, answers, count);
+	if (!flow->info)
+		return 0;
+	return tf_cache__end_step(&flow->cache, tf_context__contacts(&flow->cache.context, list));
+}
+
+bool typeflow__next_function(struct typeflow *flow, u64 *entry)
+{
+	const struct tf_symbol *symbol;
+	u64 own;
+
+	while (flow->info && (symbol = tf_image__next_symbol(flow->image, *entry))) {
+		*entry = symbol->address;
+		if (symbol->function &&
+		    flow->info->ops->find_function(flow->info, *entry, &own) == TF_CODE_DESCRIBED &&
+		    own == *entry)
+			return true;
+	}
+	return false;
 }
 
 void typeflow__want_vias(struct typeflow *flow)

@@ -19,6 +19,7 @@
 #include "typeflow/elf/debugfile.h"
 #include "typeflow/elf/image.h"
 #include "typeflow/types/answer.h"
+#include "typeflow/types/contact.h"
 #include "typeflow/types/generic.h"
 
 struct typeflow;
@@ -75,18 +76,11 @@ int typeflow__prepare(struct typeflow *flow, struct tf_batch *batch);
 int typeflow__accesses(struct typeflow *flow, u64 address, const struct tf_answer **answers,
 		       size_t *count);
 
-/**
- * typeflow__escapes - the members whose addresses a function passes to others
- * @flow: the engine
- * @address: in the function
- * @arena: for @answers
- * @answers: one for each, as in lock(&p->lock), that is neither a load nor a store
- * @count: how many
- *
- * Return: 0, or -ENOMEM.
- */
-int typeflow__escapes(struct typeflow *flow, u64 address, struct tf_arena *arena,
-		      struct tf_answer **answers, size_t *count);
+/* Fills in the rest of @list, which stays empty for code that is not described.  0 or -ENOMEM. */
+int typeflow__contacts(struct typeflow *flow, struct tf_contacts *list);
+
+/* Moves @entry, which starts at 0, to the next function.  Return: false after the last. */
+bool typeflow__next_function(struct typeflow *flow, u64 *entry);
 
 /* Has every answer say how its object was reached.  This comes before the first look-up. */
 void typeflow__want_vias(struct typeflow *flow);

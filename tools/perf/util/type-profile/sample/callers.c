@@ -103,6 +103,7 @@ static struct type_site *site_for(const struct climb *before, const struct tf_tr
 	model.answer = *answer;
 	model.count = (struct type_count){};
 	model.details = NULL;
+	model.stacks = NULL;
 	if (answer->type)
 		model.outcome = TF_CLASS_TYPED;
 	if (answer->type && (trace->flow != before->trace.flow || answer->instruction != old->instruction)) {

@@ -1,134 +1,48 @@
 // SPDX-License-Identifier: GPL-2.0
-/*
- * Lays blocks out as a compiler would, and counts the cache lines that each use
- * then touches.  The struct is taken to start on a line.
- */
-#include <errno.h>
+/* Lays blocks out as a compiler would, and counts the cache lines that each use then touches. */
 #include <linux/kernel.h>
+#include <string.h>
 
 #include "arrangement.h"
 
-#define SEVERAL_GROUPS	(~0U)
+/* Lines that are this far apart count as one, which few structs are large enough to feel. */
+#define LINES_TOLD_APART 1024
 
-struct line_slot {
-	u64 line;
-	u64 round;
-	u32 group;
-};
-
-int line_counter__init(struct line_counter *counter, const struct struct_model *model)
+bool arrangement__init(struct arrangement *arrangement, const struct struct_model *model)
 {
-	u64 nr_touches = 0, nr_slots = 1;
+	struct tf_arena *arena = model->arena;
 
-	for (u32 i = 0; i < model->nr_uses; i++)
-		nr_touches += model->uses[i].nr_touches;
-
-	/* A touch counts for two lines at most, and the table stays half empty. */
-	while (nr_slots < 4 * nr_touches)
-		nr_slots *= 2;
-	*counter = (struct line_counter){
-		.slots = tf_arena__array(model->arena, nr_slots, sizeof(*counter->slots)),
-		.mask = nr_slots - 1,
+	*arrangement = (struct arrangement){
+		.order = tf_arena__array(arena, model->nr_blocks, sizeof(u32)),
+		.starts_line = tf_arena__array(arena, model->nr_blocks, sizeof(bool)),
+		.offsets = tf_arena__array(arena, model->nr_blocks, sizeof(u64)),
+		.use_lines = tf_arena__array(arena, model->nr_uses, sizeof(double)),
+		.size = model->subject->type->size,
+		.alignment = model->packing.alignment,
 	};
-	return counter->slots ? 0 : -ENOMEM;
-}
-
-/* Return: whether @line is new in this round. */
-static bool add_line(struct line_counter *counter, u64 line, struct line_slot **slot)
-{
-	for (u64 hash = line * 0x9e3779b97f4a7c15ULL >> 32; ; hash++) {
-		*slot = &counter->slots[hash & counter->mask];
-		if ((*slot)->round != counter->round)
-			break;
-		if ((*slot)->line == line)
-			return false;
-	}
-	**slot = (struct line_slot){ .line = line, .round = counter->round };
-	return true;
-}
-
-static u64 line_of(const struct arrangement *arrangement, const struct struct_model *model,
-		   const struct touch *touch, bool last)
-{
-	u64 offset = arrangement->offsets[touch->block] + touch->offset;
-
-	return (offset + (last ? touch->size - 1 : 0)) >> __builtin_ctz(model->line_size);
-}
-
-static u32 count_lines(const struct arrangement *arrangement, const struct struct_model *model,
-		       const struct use *use, struct line_counter *counter)
-{
-	struct line_slot *slot;
-	u32 count = 0;
-
-	counter->round++;
-	counter->nr_steps += use->nr_touches;
-	for (u32 i = 0; i < use->nr_touches; i++) {
-		const struct touch *touch = &use->touches[i];
-		u64 first = line_of(arrangement, model, touch, false);
-		u64 last = line_of(arrangement, model, touch, true);
-
-		/* Somewhere in a long array is one line more, wherever the array is. */
-		if (touch->scattered) {
-			count += !i || !touch[-1].scattered || touch[-1].block != touch->block;
-			continue;
-		}
-		count += add_line(counter, first, &slot);
-		if (last != first)
-			count += add_line(counter, last, &slot);
-	}
-	return count;
-}
-
-static void weigh_uses(struct arrangement *arrangement, const struct struct_model *model,
-		       struct line_counter *counter)
-{
-	double lines = 0, weight = 0;
-
-	for (u32 i = 0; i < model->nr_uses; i++) {
-		const struct use *use = &model->uses[i];
-
-		arrangement->use_lines[i] = count_lines(arrangement, model, use, counter);
-		lines += use->weight * arrangement->use_lines[i];
-		weight += use->weight;
-	}
-	arrangement->lines = weight > 0 ? lines / weight : 0;
-}
-
-/* Return: whether this makes @line contended. */
-static bool claim_line(struct line_counter *counter, u64 line, u32 group)
-{
-	struct line_slot *slot;
-
-	if (add_line(counter, line, &slot))
-		slot->group = group;
-	if (slot->group == group || slot->group == SEVERAL_GROUPS)
+	if (arena->exhausted)
 		return false;
-	slot->group = SEVERAL_GROUPS;
+
+	for (u32 i = 0; i < model->nr_blocks; i++) {
+		arrangement->order[i] = i;
+		arrangement->offsets[i] = model->blocks[i].offset;
+		arrangement->end = model->blocks[i].offset + model->blocks[i].size;
+	}
+	arrangement__weigh(arrangement, model);
 	return true;
 }
 
-static u32 count_contended(const struct arrangement *arrangement, const struct struct_model *model,
-			   struct line_counter *counter)
+void arrangement__copy(struct arrangement *to, const struct arrangement *from,
+		       const struct struct_model *model)
 {
-	u32 count = 0;
-
-	counter->round++;
-	for (const struct use *use = model->uses; use < model->uses + model->nr_uses; use++) {
-		/* Code that drew no sample disturbs nobody much. */
-		for (u32 i = 0; use->sites.nr_sites && i < use->nr_touches; i++) {
-			const struct touch *touch = &use->touches[i];
-
-			if (touch->scattered || touch->block >= model->end_movable)
-				continue;
-			count += claim_line(counter, line_of(arrangement, model, touch, false),
-					    model->blocks[touch->block].group);
-		}
-	}
-	return count;
+	memcpy(to->order, from->order, model->nr_blocks * sizeof(*to->order));
+	memcpy(to->starts_line, from->starts_line, model->nr_blocks * sizeof(*to->starts_line));
+	arrangement__place(to, model);
+	arrangement__weigh(to, model);
 }
 
-u64 struct_model__movable_start(const struct struct_model *model)
+/* Where the base classes end. */
+static u64 movable_start(const struct struct_model *model)
 {
 	u64 end = 0;
 
@@ -141,52 +55,154 @@ u64 struct_model__movable_start(const struct struct_model *model)
 	return end;
 }
 
-void arrangement__evaluate(struct arrangement *arrangement, const struct struct_model *model,
-			   struct line_counter *counter)
+void arrangement__place(struct arrangement *arrangement, const struct struct_model *model)
 {
-	u64 offset = struct_model__movable_start(model), alignment = model->packing.alignment;
-	const struct block *last_hot = model->first_movable ? model->blocks : NULL;
+	u64 offset = movable_start(model);
 
+	arrangement->alignment = model->packing.alignment;
 	for (u32 i = model->first_movable; i < model->nr_blocks; i++) {
 		u32 index = arrangement->order[i];
-		const struct block *block = &model->blocks[index];
-		bool hot = block->heat > 0 && i < model->end_movable;
 
-		arrangement->starts_line[index] = hot && last_hot &&
-						  last_hot->group != block->group;
 		if (arrangement->starts_line[index]) {
 			offset = align_up(offset, model->line_size);
-			alignment = max_t(u64, alignment, model->line_size);
+			arrangement->alignment = max_t(u64, arrangement->alignment, model->line_size);
 		}
-		arrangement->offsets[index] = struct_model__place(model, block, offset, &offset);
-		last_hot = hot ? block : last_hot;
+		arrangement->offsets[index] = struct_model__place(model, &model->blocks[index], offset,
+								  &offset);
 	}
-	counter->nr_steps += model->nr_blocks;
-	arrangement->size = align_up(offset, alignment);
-	arrangement->nr_contended = 0;
-	weigh_uses(arrangement, model, counter);
+	arrangement->end = offset;
+	arrangement->size = align_up(offset, arrangement->alignment ?: 1);
 }
 
-int arrangement__init(struct arrangement *arrangement, const struct struct_model *model,
-		      struct line_counter *counter)
+static u32 count_lines(const struct arrangement *arrangement, const struct struct_model *model,
+		       const struct use *use, u64 start)
 {
-	struct tf_arena *arena = model->arena;
+	u64 seen[LINES_TOLD_APART / 64] = {};
+	int shift = __builtin_ctz(model->line_size);
+	u32 count = 0;
 
-	*arrangement = (struct arrangement){
-		.order = tf_arena__array(arena, model->nr_blocks, sizeof(u32)),
-		.offsets = tf_arena__array(arena, model->nr_blocks, sizeof(u64)),
-		.starts_line = tf_arena__array(arena, model->nr_blocks, sizeof(bool)),
-		.use_lines = tf_arena__array(arena, model->nr_uses, sizeof(u32)),
-		.size = model->type->type->size,
-	};
-	if (arena->exhausted)
-		return -ENOMEM;
+	for (const struct touch *touch = use->touches; touch < use->touches + use->nr_touches;
+	     touch++) {
+		u64 offset = start + arrangement->offsets[touch->block] + touch->offset;
+
+		/* Somewhere in a long array is one line more, wherever the array is. */
+		if (touch->scattered) {
+			count += touch == use->touches || touch[-1].block != touch->block;
+			continue;
+		}
+		for (u64 line = offset >> shift; line <= (offset + touch->size - 1) >> shift; line++) {
+			u64 *word = &seen[line % LINES_TOLD_APART / 64], bit = 1ULL << line % 64;
+
+			count += !(*word & bit);
+			*word |= bit;
+		}
+	}
+	return count;
+}
+
+double arrangement__use_lines(const struct arrangement *arrangement,
+			      const struct struct_model *model, const struct use *use)
+{
+	double lines = 0;
+
+	if (arrangement->alignment >= model->line_size)
+		return count_lines(arrangement, model, use, 0);
+	if (!model->nr_starts)
+		return count_lines(arrangement, model, use, use->base);
+
+	for (u32 i = 0; i < model->nr_starts; i++)
+		lines += model->start_parts[i] *
+			 count_lines(arrangement, model, use, model->starts[i] + use->base);
+	return lines;
+}
+
+void arrangement__weigh(struct arrangement *arrangement, const struct struct_model *model)
+{
+	arrangement->lines = 0;
+	for (u32 i = 0; i < model->nr_uses; i++) {
+		const struct use *use = &model->uses[i];
+
+		arrangement->use_lines[i] = arrangement__use_lines(arrangement, model, use);
+		if (use->weight > 0)
+			arrangement->lines += use->weight / model->weight * arrangement->use_lines[i];
+	}
+}
+
+bool arrangement__shares_line(const struct arrangement *arrangement,
+			      const struct struct_model *model, u32 a, u32 b)
+{
+	u32 first = arrangement->offsets[a] < arrangement->offsets[b] ? a : b;
+	u64 last_byte = arrangement->offsets[first] + (model->blocks[first].size ?: 1) - 1;
+	u64 next = arrangement->offsets[first == a ? b : a];
+	u64 step = min_t(u64, (arrangement->alignment ?: 1), model->line_size);
+
+	for (u64 start = 0; start < model->line_size; start += step) {
+		if ((start + last_byte) / model->line_size == (start + next) / model->line_size)
+			return true;
+	}
+	return false;
+}
+
+static bool move__has(const struct move *move, u32 block)
+{
+	for (u32 i = 0; i < move->count; i++) {
+		if (move->blocks[i] == block)
+			return true;
+	}
+	return false;
+}
+
+static bool may_go_between(const struct struct_model *model, const struct move *move, u32 next)
+{
+	const struct block *before = move->after == NO_BLOCK ? NULL : &model->blocks[move->after];
+	u64 zones = (before ? before->zones : 0) &
+		    (next == NO_BLOCK ? model->tail_zones : model->blocks[next].zones);
+
+	for (u32 i = 0; i < move->count; i++) {
+		const struct block *block = &model->blocks[move->blocks[i]];
+
+		if (block->anchored || block->zones != zones || move->blocks[i] < model->first_movable ||
+		    move->blocks[i] >= model->end_movable)
+			return false;
+	}
+	return !before || !before->glued;
+}
+
+bool arrangement__move(struct arrangement *to, const struct arrangement *from,
+		       const struct struct_model *model, const struct move *move)
+{
+	u32 count = 0, gap = move->after == NO_BLOCK ? 0 : NO_BLOCK;
 
 	for (u32 i = 0; i < model->nr_blocks; i++) {
-		arrangement->order[i] = i;
-		arrangement->offsets[i] = model->blocks[i].offset;
+		if (move__has(move, from->order[i]))
+			continue;
+		to->order[count++] = from->order[i];
+		gap = from->order[i] == move->after ? count : gap;
 	}
-	weigh_uses(arrangement, model, counter);
-	arrangement->nr_contended = count_contended(arrangement, model, counter);
-	return 0;
+	if (gap < model->first_movable || gap > model->end_movable - move->count ||
+	    !may_go_between(model, move, gap < count ? to->order[gap] : NO_BLOCK))
+		return false;
+
+	memmove(&to->order[gap + move->count], &to->order[gap], (count - gap) * sizeof(u32));
+	memcpy(&to->order[gap], move->blocks, move->count * sizeof(u32));
+	memcpy(to->starts_line, from->starts_line, model->nr_blocks * sizeof(*to->starts_line));
+	arrangement__place(to, model);
+	return true;
+}
+
+bool arrangement__keeps_pins(const struct arrangement *arrangement,
+			     const struct struct_model *model)
+{
+	u32 last_ordered = 0;
+
+	for (u32 i = 0; i < model->nr_blocks; i++) {
+		u32 index = arrangement->order[i];
+		const struct block *block = &model->blocks[index];
+
+		if ((block->fixed && arrangement->offsets[index] != block->offset) ||
+		    (block->ordered && index < last_ordered))
+			return false;
+		last_ordered = block->ordered ? index : last_ordered;
+	}
+	return true;
 }

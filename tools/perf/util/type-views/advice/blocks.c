@@ -1,15 +1,15 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Cuts a struct into the blocks that may be moved, and finds those that must stay. */
-#include <errno.h>
+/* Cuts a struct into the blocks that move as one. */
 #include <linux/kernel.h>
+#include <string.h>
 
-#include "util/typeflow/typeflow.h"
-#include "advice.h"
+#include "util/srcline.h"
+#include "model.h"
 
 /* Sums of sizes in bits must not overflow. */
 #define LARGEST_STRUCT	(1ULL << 48)
 
-static bool is_pinned(const struct tf_member *member)
+static bool comes_first(const struct tf_member *member)
 {
 	return member->flags & (TF_MEMBER_BASE | TF_MEMBER_VPTR);
 }
@@ -40,24 +40,22 @@ static const char *find_obstacle(const struct tf_type *type, struct tf_arena *ar
 
 	if (type->kind != TF_KIND_STRUCT)
 		return "only the members of a struct have an order";
-	if (type->flags & TF_TYPE_RUST)
-		return "rustc chooses the order of the fields itself";
 	tf_type__virtual_bases(type, &nr_virtual_bases);
 	if (nr_virtual_bases)
 		return "it has virtual base classes";
 	if (type->size > LARGEST_STRUCT)
 		return "it is too large";
 
-	members = ordered_members(type, &count, arena);
+	members = placed_members(type, &count, arena);
 	for (u32 i = 0; i < count; i++) {
 		const struct tf_member *member = members[i];
 
 		if (member->offset > type->size || member->size > LARGEST_STRUCT ||
 		    !tf_member__type(member))
 			return "its debug info is damaged";
-		if (is_pinned(member) && (!i || is_pinned(members[i - 1])))
+		if (comes_first(member) && (!i || comes_first(members[i - 1])))
 			continue;
-		if (member_first_bit(member) < bit || is_pinned(member))
+		if (member_first_bit(member) < bit || comes_first(member))
 			return "its members overlap";
 		bit = member_first_bit(member) + member_bits(member);
 	}
@@ -76,22 +74,15 @@ static bool continues_bit_fields(const struct packing *packing, u32 index)
 	       member_first_bit(member);
 }
 
-int struct_model__init(struct struct_model *model, const struct sampled_type *type,
-		       const char **obstacle, struct tf_arena *arena)
+void struct_model__find_blocks(struct struct_model *model)
 {
 	const struct packing *packing = &model->packing;
+	struct tf_arena *arena = model->arena;
 	struct block *block = NULL;
 
-	*model = (struct struct_model){
-		.type = type,
-		.line_size = type_profile__cacheline_size(),
-		.arena = arena,
-	};
-	*obstacle = find_obstacle(type->type, arena);
-	if (*obstacle)
-		return 0;
-	if (packing__init(&model->packing, type->type, /*limit=*/0, arena))
-		return -ENOMEM;
+	model->obstacle = find_obstacle(model->subject->type, arena);
+	if (model->obstacle || packing__init(&model->packing, model->subject->type, /*limit=*/0, arena))
+		return;
 
 	for (u32 i = 0; i < packing->nr_members; i++) {
 		const struct tf_member *member = packing->members[i];
@@ -99,7 +90,7 @@ int struct_model__init(struct struct_model *model, const struct sampled_type *ty
 		if (!continues_bit_fields(packing, i)) {
 			block = tf_arena__append(arena, model->blocks, model->nr_blocks);
 			if (!block)
-				return -ENOMEM;
+				return;
 			block->first = i;
 			block->offset = member_first_bit(member) / 8;
 		}
@@ -107,36 +98,35 @@ int struct_model__init(struct struct_model *model, const struct sampled_type *ty
 		block->size = bytes_for_bits(member_first_bit(member) + member_bits(member)) -
 			      block->offset;
 		block->alignment = max(block->alignment, packing->rules[i].alignment);
-		model->first_movable += is_pinned(member);
+		block->ordered = member_aggregate(member) &&
+				 tf_type__passed_by_address(member_aggregate(member));
+		model->first_movable += comes_first(member);
 	}
 
 	model->end_movable = model->nr_blocks;
 	if (model->nr_blocks > model->first_movable &&
 	    ends_in_flexible_array(packing->members[block->first]))
 		model->end_movable--;
-	return 0;
 }
 
-struct block *struct_model__block_of(const struct struct_model *model,
-				     const struct tf_answer *answer)
+const struct block *struct_model__block_of(const struct struct_model *model,
+					   const struct tf_answer *answer, struct nesting nesting)
 {
-	const struct tf_member *member = answer->path->depth ? answer->path->members[0] : NULL;
+	u64 bit = nesting.depth < answer->path->depth ?
+		  member_first_bit(answer->path->members[nesting.depth]) :
+		  (answer->offset - nesting.base) * 8;
 	u32 low = 0, high = model->nr_blocks;
 
+	/* Of the blocks that start at one place, only the last can have a size. */
 	while (low < high) {
-		struct block *block = &model->blocks[(low + high) / 2];
-		const struct tf_member **members = &model->packing.members[block->first];
+		u32 middle = (low + high) / 2;
 
-		if (member ? compare_members(member, members[0]) < 0 :
-			     answer->offset < block->offset)
-			high = (low + high) / 2;
-		else if (member ? compare_members(member, members[block->count - 1]) > 0 :
-				  answer->offset >= block->offset + block->size)
-			low = (low + high) / 2 + 1;
+		if (member_first_bit(model->packing.members[model->blocks[middle].first]) <= bit)
+			low = middle + 1;
 		else
-			return block;
+			high = middle;
 	}
-	return NULL;
+	return low ? &model->blocks[low - 1] : NULL;
 }
 
 u64 struct_model__place(const struct struct_model *model, const struct block *block, u64 offset,
@@ -153,4 +143,40 @@ u64 struct_model__place(const struct struct_model *model, const struct block *bl
 	}
 	*end = bytes_for_bits(bit);
 	return offset;
+}
+
+static const struct tf_member *first_named(const struct tf_member *member)
+{
+	for (int depth = 0; !member->name && depth < TF_MAX_TYPE_DEPTH; depth++) {
+		u32 count;
+		const struct tf_member *members = tf_type__members(member_aggregate(member), &count);
+
+		member = count ? members : member;
+	}
+	return member;
+}
+
+const char *struct_model__name(const struct struct_model *model, const struct block *block,
+			       bool last)
+{
+	const struct tf_member *member = model->packing.members[block->first +
+								 (last ? block->count - 1 : 0)];
+
+	if (member->name || !member_aggregate(member))
+		return view_text(model->arena, "`%s`", member->name ?: "");
+	return view_text(model->arena, "the %s that holds `%s`",
+			 member_aggregate(member)->kind == TF_KIND_UNION ? "union" : "struct",
+			 first_named(member)->name ?: "");
+}
+
+const char *struct_model__source(const struct struct_model *model, const struct block *block)
+{
+	const struct tf_type *type = model->subject->type;
+	struct tf_source_place place =
+		tf_type__source(type, block ? model->packing.members[block->first] : NULL);
+	const char *slash = srcline_full_filename ? NULL : strrchr(place.path, '/');
+
+	if (!place.line)
+		return block ? struct_model__source(model, NULL) : "";
+	return view_text(model->arena, "%s:%u", slash ? slash + 1 : place.path, place.line);
 }

@@ -4,14 +4,13 @@
  * that the original defined within its braces are defined again, and its
  * attributes go on its members, so that it starts and ends plainly.
  */
-#include <errno.h>
 #include <inttypes.h>
 #include <linux/kernel.h>
 #include <linux/string.h>
+#include <stdlib.h>
 #include <string.h>
 
-#include "util/typeflow/typeflow.h"
-#include "advice.h"
+#include "remedies.h"
 
 #define DEEPEST_INDENT		16U
 #define UNNAMED_NAMESPACE	"{anonymous}::"
@@ -20,16 +19,18 @@
 struct inner_type {
 	const struct tf_type *type;
 	const char *name;
-	u32 nr_members;		/* that are declared with it */
+	u32 nr_members;		/* that are declared with it, and have names */
 };
 
 struct printer {
 	FILE *out;
 	struct tf_arena *arena;
 	const char *tag;
+	const char *access;
 	struct inner_type *inner_types;
 	u32 nr_inner_types;
 	u32 nr_paddings;
+	const bool *part;	/* for each block, whether it is hot; NULL for the whole */
 	bool cxx;
 };
 
@@ -93,7 +94,7 @@ static void collect_inner_types(struct printer *printer, const struct tf_type *o
 		struct inner_type *inner = find_inner_type(printer, type);
 
 		if (inner) {
-			inner->nr_members++;
+			inner->nr_members += !!members[i].name;
 			continue;
 		}
 		if (!type || (members[i].flags & TF_MEMBER_BASE))
@@ -106,7 +107,7 @@ static void collect_inner_types(struct printer *printer, const struct tf_type *o
 					 printer->nr_inner_types);
 		if (!inner)
 			return;
-		*inner = (struct inner_type){ .type = type, .nr_members = 1 };
+		*inner = (struct inner_type){ .type = type, .nr_members = !!members[i].name };
 		if (tf_type__is_aggregate(type))
 			collect_inner_types(printer, type, depth + 1);
 	}
@@ -206,7 +207,7 @@ static void print_definition(struct printer *printer, struct inner_type *inner,
 		head = view_text(printer->arena, "%s %s", keyword, bare_name(tf_type__name(type)));
 	else if (member->name && inner->nr_members > 1)
 		head = view_text(printer->arena, "%s %s_%s", keyword, printer->tag, member->name);
-	inner->name = head;
+	inner->name = head == keyword ? NULL : head;
 
 	fprintf(printer->out, "%s {\n", head);
 	if (tf_type__is_aggregate(type))
@@ -234,7 +235,7 @@ static const char *print_specifier(struct printer *printer, const struct tf_memb
 	name = tf_type__name(inner->type);
 	place = strstr(before, name);
 	fprintf(printer->out, "%.*s", (int)(place - before), before);
-	if (inner->name)
+	if (inner->name && member->name)
 		fputs(inner->name, printer->out);
 	else
 		print_definition(printer, inner, member, limit, depth);
@@ -284,12 +285,44 @@ static void print_member(struct printer *printer, const struct packing *packing,
 	fputc(';', printer->out);
 }
 
-static void print_head(struct printer *printer, const struct struct_model *model)
+static const char *access_of(const struct tf_member *member)
 {
-	const char *name = model->type->name, *joint = " :";
-	bool anonymous = model->type->type->flags & TF_TYPE_ANONYMOUS;
+	return tf_type__source(member->owner, member).access;
+}
 
-	printer->tag = anonymous ? "anonymous" : bare_name(name);
+static void print_access(struct printer *printer, const struct tf_member *member)
+{
+	if (!printer->cxx || !strcmp(access_of(member), printer->access))
+		return;
+	printer->access = access_of(member);
+	fprintf(printer->out, "%s:\n", printer->access);
+}
+
+/* The empty members that were declared next after @previous, or first of all if that is NULL. */
+static void print_empty_members(struct printer *printer, const struct struct_model *model,
+				const struct tf_member *previous)
+{
+	u32 count, index = previous ? previous->index + 1 : model->first_movable;
+	const struct tf_member *members = tf_type__members(model->subject->type, &count);
+
+	for (u32 i = 0; count > model->packing.nr_members && i < count; i++) {
+		if (members[i].index != index || !member_takes_no_room(&members[i]))
+			continue;
+		print_access(printer, &members[i]);
+		fputs("\t[[no_unique_address]] ", printer->out);
+		print_spelling(printer, member_declarator(&members[i], printer->arena));
+		fputs(";\n", printer->out);
+		print_empty_members(printer, model, &members[i]);
+	}
+}
+
+static void print_head(struct printer *printer, const struct struct_model *model, const char *suffix)
+{
+	const char *name = model->advice->name, *joint = " :";
+	bool anonymous = (model->subject->type->flags & TF_TYPE_ANONYMOUS) && !*suffix;
+
+	printer->tag = view_text(printer->arena, "%s%s", model->subject->type->flags & TF_TYPE_ANONYMOUS ?
+				 "anonymous" : bare_name(name), suffix);
 	if (!anonymous && !strstarts(name, "struct ") && !strstarts(name, "class "))
 		fprintf(printer->out, "typedef struct %s %s;\n", printer->tag, printer->tag);
 
@@ -303,6 +336,8 @@ static void print_head(struct printer *printer, const struct struct_model *model
 		if (strstarts(spelling, "struct ") || strstarts(spelling, "class "))
 			spelling = strchr(spelling, ' ') + 1;
 		fprintf(printer->out, "%s ", joint);
+		if (strcmp(access_of(base), "public"))
+			fprintf(printer->out, "%s ", access_of(base));
 		print_spelling(printer, spelling);
 		joint = ",";
 	}
@@ -318,13 +353,15 @@ static void print_block(struct printer *printer, const struct struct_model *mode
 
 	for (u32 i = block->first; i < block->first + block->count; i++) {
 		bool leads = i == block->first;
-		struct member_rule rule = leads && !position ? leading_rule(packing, i) :
-							       packing->rules[i];
+		struct member_rule rule = leads && !position && !printer->part ?
+					  leading_rule(packing, i) : packing->rules[i];
 
 		if (leads && arrangement->starts_line[index])
 			rule.alignment = max_t(u64, rule.alignment, model->line_size);
+		print_access(printer, packing->members[i]);
 		print_member(printer, packing, i, rule, 1);
-		fputs(block->heat > 0 ? " /* hot */\n" : "\n", printer->out);
+		fputs(struct_model__is_hot(model, block->heat) ? " /* hot */\n" : "\n", printer->out);
+		print_empty_members(printer, model, packing->members[i]);
 	}
 }
 
@@ -333,31 +370,67 @@ static bool is_bit_fields(const struct struct_model *model, u32 index)
 	return model->packing.members[model->blocks[index].first]->bit_size;
 }
 
-int struct_model__declare(const struct struct_model *model, const struct arrangement *arrangement,
-			  FILE *out)
+/* Of a struct that is split, this prints the part that is @hot, or the other. */
+static void print_struct(const struct redesign *redesign, const bool *part, bool hot, FILE *out)
 {
+	const struct arrangement *arrangement = &redesign->advised;
+	const struct struct_model *model = redesign->model;
+	const char *suffix = !part ? "" : hot ? "_hot" : "_cold";
 	struct printer printer = {
 		.out = out,
 		.arena = model->arena,
-		.cxx = model->type->type->flags & TF_TYPE_CXX,
+		.access = "public",
+		.part = part,
+		.cxx = model->subject->type->flags & TF_TYPE_CXX,
 	};
+	bool after_bit_fields = false;
 	u64 line = 0;
 
-	collect_inner_types(&printer, model->type->type, 0);
-	print_head(&printer, model);
+	if (model->subject->type->flags & TF_TYPE_RUST) {
+		redesign__declare_rust(redesign, part, hot, view_text(model->arena, "%s%s",
+				       bare_name(model->advice->name), suffix), out);
+		return;
+	}
+
+	collect_inner_types(&printer, model->subject->type, 0);
+	print_head(&printer, model, suffix);
+	if (!hot)
+		print_empty_members(&printer, model, NULL);
 	for (u32 i = model->first_movable; i < model->nr_blocks; i++) {
 		u32 index = arrangement->order[i];
 
-		if (arrangement->offsets[index] / model->line_size > line) {
+		if (part && part[index] != hot)
+			continue;
+		if (!part && arrangement->offsets[index] / model->line_size > line) {
 			line = arrangement->offsets[index] / model->line_size;
 			fprintf(out, "\t/* --- in cacheline %" PRIu64 " --- */\n", line);
 		}
 		/* Runs that were apart must not become one location, which one lock would guard. */
-		if (i && is_bit_fields(model, index) &&
-		    is_bit_fields(model, arrangement->order[i - 1]))
+		if (after_bit_fields && is_bit_fields(model, index))
 			fputs("\tunsigned char :0;\n", out);
+		after_bit_fields = is_bit_fields(model, index);
 		print_block(&printer, model, arrangement, i);
 	}
 	fputs("};\n", out);
-	return model->arena->exhausted ? -ENOMEM : 0;
+}
+
+const char *redesign__declare(const struct redesign *redesign)
+{
+	struct tf_arena *arena = redesign->model->arena;
+	const char *kept = NULL;
+	char *text = NULL;
+	size_t length;
+	FILE *out = open_memstream(&text, &length);
+
+	if (out && redesign->is_changed)
+		print_struct(redesign, NULL, /*hot=*/false, out);
+	if (out && redesign->split) {
+		print_struct(redesign, redesign->split, /*hot=*/true, out);
+		print_struct(redesign, redesign->split, /*hot=*/false, out);
+	}
+	if (out && !(ferror(out) | fclose(out)))
+		kept = tf_arena__strdup(arena, text);
+	free(text);
+	arena->exhausted |= !kept;
+	return kept;
 }

@@ -20,6 +20,13 @@ struct packing {
 	u64 alignment;
 };
 
+/* An empty [[no_unique_address]] member, which lies within another. */
+bool member_takes_no_room(const struct tf_member *member);
+
+/* ordered_members() without those. */
+const struct tf_member **placed_members(const struct tf_type *type, u32 *count,
+					struct tf_arena *arena);
+
 /* No member gets an alignment above @limit, unless that is 0.  Return: 0 or -ENOMEM. */
 int packing__init(struct packing *packing, const struct tf_type *type, u64 limit,
 		  struct tf_arena *arena);

@@ -1,175 +1,36 @@
 // SPDX-License-Identifier: GPL-2.0
-/*
- * Finds which members are used together.  Samples show only the access that
- * missed the cache, and not those that then found the line there.  So they
- * just weigh a function; what it touches, or hands to a callee, comes from the engine.
- */
-#include <errno.h>
+/* Finds which members are used together, and which are kept apart by the threads that use them. */
 #include <linux/kernel.h>
 #include <stdint.h>
 #include <string.h>
 
-#include "util/symbol.h"
-#include "util/type-profile/types.h"
-#include "advice.h"
+#include "model.h"
 
-#define MOST_USES		256U
-/* A function with this many samples, none on a use, lends that use half a sample. */
-#define HALF_SAMPLE_FUNCTION	16.0
+#define MOST_USES		128U
+#define MOST_CONFLICTS		4096
 /* Code around a loop is a use of its own if it has less than 1 in this many samples. */
 #define RARE_OUTSIDE_LOOP	20
+/* With fewer samples, it is chance which threads were seen in a function. */
+#define SHOWS_ACCESSORS		8
+#define SHOWS_STARTS		30
 
-struct sampled_function {
-	const struct tf_answer *answers;
-	size_t nr_answers;
-	const char *name;
-	u64 nr_samples;
-};
-
-/* Every access is here once without a site, and again for each site that sampled it. */
-struct indexed_access {
-	const struct tf_answer *answer;
-	const struct sampled_function *function;
-	const struct type_site *site;
-};
-
-struct function_site {
-	struct sampled_function function;
-	const struct type_site *site;
-};
-
-struct function_sites {
-	struct function_site *sites;
-	size_t count;
-	struct tf_arena *arena;
-};
-
-static int add_site(struct type_site *site, void *context)
+static bool is_in_long_array(const struct struct_model *model, const struct subject_access *access)
 {
-	struct function_sites *list = context;
-	struct function_site *entry;
-
-	if (!site->sym || !site->dso->nr_typed || site->outcome >= TF_NR_CLASSES ||
-	    site->outcome == TF_CLASS_ASSEMBLY || site->outcome == TF_CLASS_NO_DEBUG_INFO)
-		return 0;
-
-	entry = tf_arena__append(list->arena, list->sites, list->count);
-	if (!entry)
-		return -ENOMEM;
-	entry->function.name = site->sym->name;
-	entry->site = site;
-	return typeflow__accesses(site->flow, site->answer.instruction, &entry->function.answers,
-				  &entry->function.nr_answers);
-}
-
-static int by_function(const void *left, const void *right)
-{
-	const struct function_site *a = left, *b = right;
-
-	return compare_values((uintptr_t)a->function.answers, (uintptr_t)b->function.answers) ?:
-	       compare_values(a->function.nr_answers, b->function.nr_answers);
-}
-
-/* An instance on the stack is in the cache whatever its layout. */
-static void index_access(struct use_index *index, const struct tf_answer *answer,
-			 const struct sampled_function *function, const struct type_site *site,
-			 struct tf_arena *arena)
-{
-	struct indexed_access *entry;
-
-	if (!tf_type__is_aggregate(answer->type) || answer->storage == TF_STORAGE_STACK)
-		return;
-	entry = tf_arena__append(arena, index->accesses, index->count);
-	if (entry)
-		*entry = (struct indexed_access){ answer, function, site };
-}
-
-static int index_unsampled(struct use_index *index, const struct tf_answer *answers, size_t count,
-			   const struct sampled_function *function, struct tf_arena *arena)
-{
-	for (size_t i = 0; i < count; i++) {
-		struct tf_answer answer = answers[i], *kept;
-		struct sampled_type *type;
-
-		if (sampled_types__import(&answer, &type))
-			return -ENOMEM;
-		kept = type ? tf_arena__dup(arena, &answer, sizeof(answer)) : NULL;
-		if (kept)
-			index_access(index, kept, function, NULL, arena);
-	}
-	return 0;
-}
-
-static int index_function(struct use_index *index, const struct function_site *entry,
-			  struct tf_arena *arena)
-{
-	const struct sampled_function *function = &entry->function;
-	struct tf_answer *escapes;
-	size_t nr_escapes;
-
-	return typeflow__escapes(entry->site->flow, entry->site->answer.instruction, arena,
-				 &escapes, &nr_escapes) ?:
-	       index_unsampled(index, function->answers, function->nr_answers, function, arena) ?:
-	       index_unsampled(index, escapes, nr_escapes, function, arena);
-}
-
-static int index_functions(struct use_index *index, struct function_sites *list,
-			   struct tf_arena *arena)
-{
-	struct sampled_function *function = NULL;
-
-	sort_array(list->sites, list->count, by_function);
-	for (size_t i = 0; i < list->count; i++) {
-		const struct type_site *site = list->sites[i].site;
-
-		if (!i || by_function(&list->sites[i - 1], &list->sites[i])) {
-			function = &list->sites[i].function;
-			if (index_function(index, &list->sites[i], arena))
-				return -ENOMEM;
-		}
-		function->nr_samples += site->count.nr_samples;
-		if (site->type)
-			index_access(index, &site->answer, function, site, arena);
-	}
-	return 0;
-}
-
-static int by_use(const void *left, const void *right)
-{
-	const struct indexed_access *a = left, *b = right;
-
-	return compare_values((uintptr_t)a->answer->type, (uintptr_t)b->answer->type) ?:
-	       compare_values((uintptr_t)a->function, (uintptr_t)b->function) ?:
-	       compare_values(a->answer->object, b->answer->object);
-}
-
-int use_index__init(struct use_index *index, struct tf_arena *arena)
-{
-	struct function_sites list = { .arena = arena };
-
-	*index = (struct use_index){};
-	if (type_profile__visit_sites(add_site, &list) || index_functions(index, &list, arena))
-		return -ENOMEM;
-	sort_array(index->accesses, index->count, by_use);
-	return arena->exhausted ? -ENOMEM : 0;
-}
-
-static void add_touch(struct struct_model *model, struct use *use, struct touch touch)
-{
-	struct touch *entry = tf_arena__append(model->arena, use->touches, use->nr_touches);
-
-	if (entry)
-		*entry = touch;
+	return path_array_size_from(access->answer->path, access->nesting.depth) > model->line_size;
 }
 
 /* A wide access may run on into the blocks that follow. */
-static void add_touches(struct struct_model *model, struct use *use, const struct tf_answer *answer)
+static void add_touches(struct struct_model *model, struct use *use,
+			const struct subject_access *access, double weight)
 {
-	const struct block *block = struct_model__block_of(model, answer);
-	u64 start = answer->offset, end = start + (answer->size ?: 1);
-	struct touch touch = {
+	const struct tf_answer *answer = access->answer;
+	const struct block *block = struct_model__block_of(model, answer, access->nesting);
+	u64 start = answer->offset - access->nesting.base, end = start + (answer->size ?: 1);
+	struct touch *entry, touch = {
+		.weight = weight,
 		.store = answer->flags & TF_ANSWER_STORE,
-		.scattered = path_array_size(answer->path) > model->line_size,
+		.atomic = answer->flags & TF_ANSWER_ATOMIC,
+		.scattered = (answer->flags & TF_ANSWER_FLOATING) && is_in_long_array(model, access),
 	};
 
 	if (!block)
@@ -181,7 +42,10 @@ static void add_touches(struct struct_model *model, struct use *use, const struc
 		touch.offset = start > block->offset ? start - block->offset : 0;
 		touch.size = min(end, block_end) > block->offset + touch.offset ?
 			     min(end, block_end) - block->offset - touch.offset : 1;
-		add_touch(model, use, touch);
+		entry = tf_arena__append(model->arena, use->touches, use->nr_touches);
+		if (entry)
+			*entry = touch;
+		touch.weight = 0;
 	} while (!touch.scattered && ++block < model->blocks + model->nr_blocks &&
 		 block->offset < end);
 }
@@ -202,39 +66,52 @@ static void merge_touches(struct use *use)
 		struct touch touch = use->touches[i];
 
 		if (kept && !by_place(&use->touches[kept - 1], &touch)) {
-			kept--;
-			touch.store |= use->touches[kept].store;
-			touch.size = max(touch.size, use->touches[kept].size);
+			const struct touch *same = &use->touches[--kept];
+
+			touch.weight += same->weight;
+			touch.store |= same->store;
+			touch.atomic |= same->atomic;
+			touch.scattered |= same->scattered;
+			touch.size = max(touch.size, same->size);
 		}
 		use->touches[kept++] = touch;
 	}
 	use->nr_touches = kept;
 }
 
+static void note_walk(const struct struct_model *model, struct use *use,
+		      const struct subject_access *access)
+{
+	u64 size = model->subject->type->size, stride = access->answer->stride;
+
+	use->walk = access->contact ? access->contact->walk.kind : TF_WALK_NONE;
+	use->steps_over = size && stride && !(stride % size) && !is_in_long_array(model, access) &&
+			  (!access->nesting.depth || path_array_size(access->answer->path));
+}
+
 /* The use of the accesses from @loop_depth on, with the samples above @sampled_until. */
-static void add_use(struct struct_model *model, const struct indexed_access *accesses, size_t count,
+static void add_use(struct struct_model *model, const struct subject_access *accesses, size_t count,
 		    u32 loop_depth, u32 sampled_until)
 {
-	double nr_samples = accesses->function->nr_samples;
-	struct use *entry, use = { .function = accesses->function->name };
+	struct use *entry, use = { .function = accesses->function, .base = accesses->nesting.base };
+	double hottest = 0;
 
-	for (size_t i = 0; i < count; i++) {
-		const struct type_site *site = accesses[i].site, **slot;
-		u32 depth = accesses[i].answer->loop_depth;
+	for (const struct subject_access *access = accesses; access < accesses + count; access++) {
+		u32 depth = access->answer->loop_depth;
+		bool counts = access->site && depth < sampled_until;
 
 		if (depth < loop_depth)
 			continue;
-		add_touches(model, &use, accesses[i].answer);
-		if (!site || depth >= sampled_until)
+		add_touches(model, &use, access, counts ? access->percent : 0);
+		if (!counts)
 			continue;
-		slot = tf_arena__append(model->arena, use.sites.sites, use.sites.nr_sites);
-		if (slot)
-			*slot = site;
-		use.weight += site->count.nr_samples;
+		use.weight += access->percent;
+		use.nr_samples += access->site->count.nr_samples;
+		if (access->percent > hottest)
+			note_walk(model, &use, access);
+		hottest = max(hottest, access->percent);
 	}
 	merge_touches(&use);
-	if (!use.sites.nr_sites)
-		use.weight = nr_samples / (nr_samples + HALF_SAMPLE_FUNCTION);
 
 	entry = use.nr_touches ? tf_arena__append(model->arena, model->uses, model->nr_uses) : NULL;
 	if (entry)
@@ -242,7 +119,7 @@ static void add_use(struct struct_model *model, const struct indexed_access *acc
 }
 
 /* The depth of the loops that hold nearly all of the samples. */
-static u32 hot_loop_depth(const struct indexed_access *accesses, size_t count)
+static u32 hot_loop_depth(const struct subject_access *accesses, size_t count)
 {
 	u64 at_depth[UINT8_MAX + 1] = {}, total = 0, outside = 0;
 	u32 depth = 0;
@@ -258,7 +135,7 @@ static u32 hot_loop_depth(const struct indexed_access *accesses, size_t count)
 	return depth;
 }
 
-static void add_uses(struct struct_model *model, const struct indexed_access *accesses,
+static void add_uses(struct struct_model *model, const struct subject_access *accesses,
 		     size_t count)
 {
 	u32 depth = hot_loop_depth(accesses, count);
@@ -276,61 +153,105 @@ static int by_falling_weight(const void *left, const void *right)
 {
 	const struct use *a = left, *b = right;
 
-	return compare_values(b->weight, a->weight) ?: strcmp(a->function, b->function) ?:
-	       by_place(a->touches, b->touches) ?: compare_values(a->nr_touches, b->nr_touches);
+	return compare_values(b->weight, a->weight) ?:
+	       compare_values(b->function->nr_samples, a->function->nr_samples) ?:
+	       strcmp(a->function->name, b->function->name) ?: by_place(a->touches, b->touches) ?:
+	       compare_values(a->nr_touches, b->nr_touches);
 }
 
-/* A use shares its weight among its blocks, and a block's own samples count on top. */
-static void add_heat(struct struct_model *model, const struct use *use)
+static bool use_stores(const struct use *use, u32 block)
 {
 	for (u32 i = 0; i < use->nr_touches; i++) {
-		if (!use->touches[i].scattered)
-			model->blocks[use->touches[i].block].heat += use->weight / use->nr_touches;
+		if (use->touches[i].block == block && use->touches[i].store)
+			return true;
 	}
-	for (size_t i = 0; i < use->sites.nr_sites; i++) {
-		const struct type_site *site = use->sites.sites[i];
-		struct block *block = struct_model__block_of(model, &site->answer);
+	return false;
+}
 
-		if (block && block->heat > 0)
-			block->heat += site->count.nr_samples;
+/* Whether @reader may run on another CPU while @writer makes the store @written. */
+static bool disturbs(const struct use *writer, const struct touch *written, const struct use *reader)
+{
+	const struct sampled_function *a = writer->function, *b = reader->function;
+	u64 both = a->accessors | b->accessors;
+
+	if (min(a->nr_samples, b->nr_samples) < SHOWS_ACCESSORS ||
+	    !time_span__may_overlap(a->time, b->time) || use_stores(reader, written->block))
+		return false;
+	/* Threads that all run the same code may each have an object, unless it takes atomics. */
+	return (b->accessors & ~a->accessors) || (written->atomic && (both & (both - 1)));
+}
+
+/* Stores draw few samples, so this goes by the code that each thread runs. */
+static void add_conflicts(struct struct_model *model, const struct use *writer,
+			  const struct touch *written, struct tf_table *known)
+{
+	for (const struct use *reader = model->uses; reader < model->uses + model->nr_uses; reader++) {
+		if (!disturbs(writer, written, reader))
+			continue;
+		for (u32 i = 0; i < reader->nr_touches && model->nr_conflicts < MOST_CONFLICTS; i++) {
+			struct conflict *entry, pair = { written->block, reader->touches[i].block };
+			u64 key = (u64)pair.written << 32 | pair.used;
+
+			if (pair.written == pair.used || tf_table__get(known, key))
+				continue;
+			entry = tf_arena__append(model->arena, model->conflicts, model->nr_conflicts);
+			if (entry)
+				*entry = pair;
+			model->arena->exhausted |= !tf_table__set(known, key, true);
+		}
 	}
 }
 
-static size_t first_access_to(const struct use_index *index, const struct tf_type *type)
+static void find_starts(struct struct_model *model)
 {
-	size_t low = 0, high = index->count;
+	const struct type_placement *placement = &model->subject->sampled->placement;
+	u64 all = 0, kept = 0;
 
-	while (low < high) {
-		size_t middle = (low + high) / 2;
-
-		if ((uintptr_t)index->accesses[middle].answer->type < (uintptr_t)type)
-			low = middle + 1;
-		else
-			high = middle;
+	for (u32 i = 0; i < TYPE_START_PLACES; i++)
+		all += placement->starts[i];
+	for (u32 i = 0; all >= SHOWS_STARTS && i < TYPE_START_PLACES; i++) {
+		if (placement->starts[i] * 2ULL * MOST_STARTS < all || model->nr_starts == MOST_STARTS)
+			continue;
+		model->starts[model->nr_starts] = i * model->line_size / TYPE_START_PLACES;
+		model->start_parts[model->nr_starts++] = placement->starts[i];
+		kept += placement->starts[i];
 	}
-	return low;
+	for (u32 i = 0; i < model->nr_starts; i++)
+		model->start_parts[i] /= kept;
 }
 
-int struct_model__find_uses(struct struct_model *model, const struct use_index *index)
+static bool is_same_use(const struct subject_access *a, const struct subject_access *b)
 {
-	const struct indexed_access *accesses = index->accesses;
-	const struct tf_type *type = model->type->type;
-	size_t first = first_access_to(index, type);
+	return a->function == b->function && a->answer->object == b->answer->object &&
+	       a->nesting.base == b->nesting.base;
+}
 
-	while (first < index->count && accesses[first].answer->type == type) {
-		size_t end = first + 1;
+void struct_model__find_uses(struct struct_model *model)
+{
+	const struct subject_access *accesses = model->subject->accesses;
+	size_t count = model->subject->nr_accesses;
+	struct tf_table known = {};
 
-		while (end < index->count && !by_use(&accesses[first], &accesses[end]))
+	for (size_t first = 0, end; first < count; first = end) {
+		end = first + 1;
+		while (end < count && is_same_use(&accesses[first], &accesses[end]))
 			end++;
 		add_uses(model, &accesses[first], end - first);
-		first = end;
 	}
-	if (model->arena->exhausted)
-		return -ENOMEM;
-
 	sort_array(model->uses, model->nr_uses, by_falling_weight);
 	model->nr_uses = min(model->nr_uses, MOST_USES);
-	for (u32 i = 0; i < model->nr_uses; i++)
-		add_heat(model, &model->uses[i]);
-	return 0;
+
+	for (const struct use *use = model->uses; use != model->uses + model->nr_uses; use++) {
+		const struct touch *touches = use->touches;
+
+		model->weight += use->weight;
+		for (u32 i = 0; i < use->nr_touches; i++) {
+			if (!i || touches[i].block != touches[i - 1].block)
+				model->blocks[touches[i].block].heat += use->weight;
+			if (touches[i].store && !touches[i].scattered)
+				add_conflicts(model, use, &touches[i], &known);
+		}
+	}
+	tf_table__exit(&known);
+	find_starts(model);
 }

@@ -72,10 +72,10 @@ static bool is_name(const char *scoped, const char *wanted)
 	return !*rest || (*rest == '<' && !next_scope(rest) && rest[strlen(rest) - 1] == '>');
 }
 
-static bool has_own_name(const struct sampled_type *type, const char *name)
+static bool has_own_name(const struct tf_type *type, const char *name)
 {
 	char kind, wanted_kind;
-	const char *scoped = skip_keyword(type->name, &kind);
+	const char *scoped = skip_keyword(tf_type__name(type), &kind);
 
 	name = skip_keyword(name, &wanted_kind);
 	if (kind && wanted_kind && kind != wanted_kind)
@@ -88,20 +88,21 @@ static bool has_own_name(const struct sampled_type *type, const char *name)
 	return scoped;
 }
 
+bool tf_type__is_called(const struct tf_type *type, const char *name)
+{
+	return has_own_name(type, name) || tf_type__has_alias(type, name);
+}
+
 static bool has_name(const struct sampled_type *type, const char *name)
 {
-	if (has_own_name(type, name))
-		return true;
-
 	for (size_t i = 0; i < type->nr_parts; i++) {
-		if (tf_type__has_alias(type->parts[i].type, name))
+		if (tf_type__is_called(type->parts[i].type, name))
 			return true;
 	}
 	return false;
 }
 
-/* Copies the first of a list of names.  Return: the rest, or NULL.  Templates have commas too. */
-static const char *take_name(const char *names, char name[TYPE_LABEL_MAX])
+const char *take_name(const char *names, char name[TYPE_LABEL_MAX])
 {
 	const char *end = names += strspn(names, " ");
 

@@ -5,7 +5,16 @@
 
 #include <stdbool.h>
 
+#include "util/type-profile/label.h"
+
 struct sampled_type;
+struct tf_type;
+
+/* Copies the first of a list of names.  Return: the rest, or NULL.  Templates have commas too. */
+const char *take_name(const char *names, char name[TYPE_LABEL_MAX]);
+
+/* As sampled_type__matches(), for one name. */
+bool tf_type__is_called(const struct tf_type *type, const char *name);
 
 /*
  * "class net::Ring<int>" goes by that name, and without its keyword, its outer

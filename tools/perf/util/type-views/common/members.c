@@ -125,11 +125,11 @@ const char *member_declarator(const struct tf_member *member, struct tf_arena *a
 	return view_text(arena, "%s%s%s%s", before, space_after(before), member->name, after);
 }
 
-u64 path_array_size(const struct tf_path *path)
+u64 path_array_size_from(const struct tf_path *path, u32 depth)
 {
 	u64 largest = 0;
 
-	for (u32 i = 0; i < path->depth; i++) {
+	for (u32 i = depth; i < path->depth; i++) {
 		const struct tf_type *type = tf_member__type(path->members[i]);
 
 		if (type && type->kind == TF_KIND_ARRAY)

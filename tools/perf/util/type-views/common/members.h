@@ -51,7 +51,12 @@ const char *space_after(const char *spelling);
 /* "const u8 *name[4]" or "unsigned int flags:3". */
 const char *member_declarator(const struct tf_member *member, struct tf_arena *arena);
 
-/* The size of the largest array on the way to what is accessed, or 0. */
-u64 path_array_size(const struct tf_path *path);
+/* The size of the largest array on the way from @depth to what is accessed, or 0. */
+u64 path_array_size_from(const struct tf_path *path, u32 depth);
+
+static inline u64 path_array_size(const struct tf_path *path)
+{
+	return path_array_size_from(path, 0);
+}
 
 #endif /* __PERF_TYPE_VIEWS_COMMON_MEMBERS_H */

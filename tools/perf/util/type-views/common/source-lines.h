@@ -5,14 +5,33 @@
 
 #include "tally.h"
 
-/* It starts zeroed, and ends with its arena. */
+/* It starts zeroed. */
 struct source_lines {
-	struct unit_table *tables;
+	struct tf_table tables;	/* by engine, and by unit */
 	struct tf_arena arena;
 };
 
-/* "reorder.c:18", in @arena; or "" if that is not known. */
+/* @function is NULL unless it was inlined; @file is a path, or "". */
+struct source_frame {
+	const char *function;
+	const char *file;
+	int line;
+};
+
+#define MOST_SOURCE_FRAMES 64
+
+/*
+ * The line at @address, and then the calls that it was inlined into.
+ * Return: how many @frames there are; at least one, even without DWARF.
+ */
+size_t source_lines__frames(struct source_lines *lines, struct typeflow *flow, u64 address,
+			    struct source_frame frames[MOST_SOURCE_FRAMES], struct tf_arena *arena);
+
+/* These two give "reorder.c:18", in @arena; or "" if that is not known. */
+const char *source_frame__place(const struct source_frame *frame, struct tf_arena *arena);
 const char *source_lines__find(struct source_lines *lines, struct typeflow *flow, u64 address,
 			       struct tf_arena *arena);
+
+void source_lines__exit(struct source_lines *lines);
 
 #endif /* __PERF_TYPE_VIEWS_COMMON_SOURCE_LINES_H */

@@ -2,6 +2,7 @@
 /* Text that lasts as long as a view's arena, and is safe to print whatever names went into it. */
 #include <stdarg.h>
 #include <stdio.h>
+#include <string.h>
 
 #include "util/typeflow/typeflow.h"
 #include "text.h"
@@ -25,4 +26,11 @@ const char *view_text(struct tf_arena *arena, const char *format, ...)
 	va_end(args);
 	tf_make_printable(text);
 	return text;
+}
+
+bool has_any_word(const char *text, const char * const *words)
+{
+	while (*words && !strcasestr(text, *words))
+		words++;
+	return *words;
 }

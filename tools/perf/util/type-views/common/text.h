@@ -11,6 +11,9 @@
 /* Formats printable text into @arena; gives "" if that is exhausted. */
 const char *view_text(struct tf_arena *arena, const char *format, ...) __printf(2, 3);
 
+/* Whether @text holds one of the @words, which end in NULL. */
+bool has_any_word(const char *text, const char * const *words);
+
 static inline const char *plural(u64 count)
 {
 	return count == 1 ? "" : "s";

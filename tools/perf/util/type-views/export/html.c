@@ -1,31 +1,36 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * --data-type-html: page.html, then the profile as JSON, then page.js, which
- * draws only the type that is being looked at.  Names never become markup.
+ * --data-type-html: the files in page/, and among them the profile as JSON.  The
+ * scripts draw only what is being looked at.  Names never become markup.
  */
 #include <errno.h>
-#include <stdlib.h>
+#include <inttypes.h>
+#include <linux/kernel.h>
 
+#include "util/evlist.h"
 #include "util/evsel.h"
-#include "util/type-views/advice/advice.h"
+#include "util/session.h"
+#include "util/symbol.h"
+#include "util/type-views/common/population.h"
 #include "util/type-views/layout/layout.h"
-#include "util/type-views/sharing/sharing.h"
 #include "export.h"
+#include "recording.h"
 
-#define SITES_PER_MEMBER	16
 #define FINDINGS_PER_TYPE	100
 
 /* The path is from tools/perf, where the compiler runs. */
-#define EMBED(symbol, path) \
-	asm(".pushsection .rodata\n" #symbol ": .incbin \"" path "\"\n.byte 0\n.popsection")
+#define PART(name) ".incbin \"util/type-views/export/page/" name "\"\n"
+#define EMBED(symbol, parts)								\
+	extern const char symbol[];							\
+	asm(".pushsection .rodata\n" #symbol ":\n" parts ".byte 0\n.popsection")
 
-EMBED(type_page_html, "util/type-views/export/page.html");
-EMBED(type_page_js, "util/type-views/export/page.js");
+EMBED(page_head, PART("head.html") PART("style.css") PART("body.html"));
+EMBED(page_script, PART("common.js") PART("heat-map.js") PART("type.js") PART("overview.js")
+		   PART("list.js") PART("route.js"));
 
 struct page {
 	struct json_writer json;
-	struct type_sharing sharing;
-	struct use_index uses;
+	const struct type_export *export;
 	struct source_lines lines;
 	struct tf_arena arena;	/* for one type */
 };
@@ -57,18 +62,37 @@ static int write_sites(struct page *page, const struct type_layout *layout,
 	if (code_sites__init(&code, layout, row, /*unsampled=*/false))
 		return -ENOMEM;
 
-	json__number(json, "nr_sites", code.nr_sites);
 	json__open(json, "sites", '[');
-	for (size_t i = 0; i < code.nr_sites && i < SITES_PER_MEMBER; i++) {
+	for (size_t i = 0; i < code.nr_sites; i++) {
+		const struct type_site *site = code.sites[i].site, *inner = site->inner;
+
 		json__open(json, NULL, '{');
 		json__string(json, "code", code_site__function(&code.sites[i], &page->arena));
 		json__string(json, "source",
 			     code_site__source(&code.sites[i], &page->lines, &page->arena));
+		if (inner && inner->sym != site->sym)
+			json__string(json, "callee", inner->sym ? inner->sym->name : "(no symbol)");
 		write_tally(json, &code.sites[i].tally);
 		json__close(json, '}');
 	}
 	json__close(json, ']');
 	return 0;
+}
+
+/* An opened member has only the samples that none of its own has, so that all add up. */
+static struct layout_row own_part(const struct layout_row *row)
+{
+	struct layout_row own = *row;
+
+	own.tally = (struct access_tally){};
+	for (own.sites.nr_sites = 0; own.sites.nr_sites < row->sites.nr_sites; own.sites.nr_sites++) {
+		const struct type_site *site = row->sites.sites[own.sites.nr_sites];
+
+		if (row->kind == LAYOUT_OPEN && site->answer.path->depth > row->depth)
+			break;
+		access_tally__add_site(&own.tally, site);
+	}
+	return own;
 }
 
 static int write_row(struct page *page, const struct type_layout *layout,
@@ -78,6 +102,7 @@ static int write_row(struct page *page, const struct type_layout *layout,
 		[LAYOUT_MEMBER] = "member", [LAYOUT_OPEN] = "open", [LAYOUT_COLD] = "member",
 		[LAYOUT_HOLE] = "hole", [LAYOUT_CLOSE] = NULL, [LAYOUT_NOTE] = NULL,
 	};
+	struct layout_row own = own_part(row);
 	struct json_writer *json = &page->json;
 	int err = 0;
 
@@ -89,11 +114,16 @@ static int write_row(struct page *page, const struct type_layout *layout,
 	json__string(json, "text", row->text);
 	json__number(json, "bit", row->first_bit);
 	json__number(json, "bits", row->bits);
-	if (row->member || row == layout->rows)
+	if (row->member ? !!row->member->name : row == layout->rows)
 		json__string(json, "path", type_layout__path(layout, row));
-	if (row->sites.nr_sites) {
-		write_tally(json, &row->tally);
-		err = write_sites(page, layout, row);
+	else if (own.sites.nr_sites)
+		json__string(json, "path",
+			     view_text(&page->arena, "(anonymous at %" PRIu64 ")", row->first_bit / 8));
+	if (row->period_behind && row->kind != LAYOUT_OPEN)
+		json__number(json, "behind", row->period_behind);
+	if (own.sites.nr_sites) {
+		write_tally(json, &own.tally);
+		err = write_sites(page, layout, &own);
 	}
 	json__close(json, '}');
 	return err;
@@ -108,92 +138,106 @@ static int write_slices(struct page *page, struct sampled_type *type)
 
 	json__open(json, "slices", '[');
 	while (!err && type_slice__next(&slice)) {
-		err = type_layout__init(&layout, &slice, /*fold=*/false, &page->arena);
+		if (type_layout__init(&layout, &slice, /*fold=*/false, &page->arena))
+			return -ENOMEM;
 		json__open(json, NULL, '{');
-		json__string(json, "event", evsel__name(slice.evsel));
-		json__number(json, "event_period", type_profile__totals(slice.evsel)->all.period);
+		json__string(json, "event", evsel__unique_name(slice.evsel, &page->arena));
 		json__bool(json, "on_stack", slice.on_stack);
+		write_tally(json, &layout.rows->tally);
 		json__open(json, "rows", '[');
 		for (size_t i = 0; !err && i < layout.nr_rows; i++)
 			err = write_row(page, &layout, &layout.rows[i]);
 		json__close(json, ']');
+		json__owners(json, layout.rows->sites, &page->arena);
 		json__close(json, '}');
 	}
 	json__close(json, ']');
 	return err;
 }
 
-static void write_findings(struct page *page, const struct sampled_type *type)
+static void write_sharing(struct page *page, const struct sampled_type *type)
 {
+	const struct type_sharing *sharing = &page->export->sharing;
 	struct json_writer *json = &page->json;
 	size_t count = 0;
 
-	json__open(json, "findings", '[');
-	for (size_t i = 0; i < page->sharing.nr_findings; i++) {
-		const struct sharing_finding *finding = page->sharing.findings[i];
+	json__open(json, "sharing", '[');
+	for (size_t i = 0; i < sharing->nr_findings; i++) {
+		const struct sharing_finding *finding = sharing->findings[i];
 
 		if (sharing_finding__concerns(finding, type) && ++count <= FINDINGS_PER_TYPE &&
 		    !finding->negligible)
 			json__string(json, NULL, sharing_finding__text(finding, &page->arena));
 	}
 	json__close(json, ']');
-	json__number(json, "nr_findings", count);
-}
-
-static int write_advice(struct page *page, const struct sampled_type *type)
-{
-	char *text = NULL;
-	size_t length;
-	FILE *out = open_memstream(&text, &length);
-	int result;
-
-	if (!out)
-		return -ENOMEM;
-	result = type_advice__fprintf(&page->uses, type, /*always=*/true, out, &page->arena);
-	if (ferror(out) | fclose(out))
-		result = -ENOMEM;
-
-	json__bool(&page->json, "advised", result > 0);
-	json__lines(&page->json, "advice", result < 0 ? NULL : text);
-	free(text);
-	return result < 0 ? result : 0;
+	json__number(json, "nr_sharing", count);
 }
 
 static int write_type(struct page *page, struct sampled_type *type)
 {
+	struct tf_source_place place = tf_type__source(type->type, NULL);
 	struct json_writer *json = &page->json;
+	struct tf_arena *arena = &page->arena;
 	int err;
 
-	tf_arena__reset(&page->arena);
+	tf_arena__reset(arena);
 	json__open(json, NULL, '{');
 	json__string(json, "name", type->name);
-	json__string(json, "dso", sampled_type__dso_names(type, &page->arena));
+	json__string(json, "identity", view_text(arena, "%016" PRIx64, type->identity));
+	json__string(json, "source", place.line ? view_text(arena, "%s:%u", place.path, place.line) : "");
+	json__string(json, "dso", sampled_type__dso_names(type, arena));
 	json__number(json, "size", type->type->size);
-	write_findings(page, type);
-	err = write_slices(page, type) ?: write_advice(page, type);
+	json__number(json, "start", sampled_type__start(type));
+	json__string(json, "instances", sampled_type__population(type, arena));
+	write_sharing(page, type);
+	err = write_slices(page, type);
 	json__close(json, '}');
-	return page->arena.exhausted || json->out_of_memory ? -ENOMEM : err;
+	return arena->exhausted || json->out_of_memory ? -ENOMEM : err;
 }
 
-int type_ranking__write_html(FILE *out, void *context)
+static void write_recording(struct page *page)
 {
-	struct page page = { .json = { .out = out, .in_html = true } };
-	const struct type_ranking *ranking = context;
-	struct tf_arena arena = {};
-	int err = type_sharing__init(&page.sharing, &arena) ?: use_index__init(&page.uses, &arena);
+	struct json_writer *json = &page->json;
+	struct evsel *evsel;
 
-	fprintf(out, "%s<script id=\"profile\" type=\"application/json\">\n", type_page_html);
+	json__machine(json);
+	json__number(json, "workload", recording__workload());
+	json__number(json, "duration", recording__duration());
+	json__open(json, "events", '[');
+	evlist__for_each_entry(type_profile.session->evlist, evsel) {
+		const struct type_totals *totals = type_profile__totals(evsel);
+
+		if (!totals->all.nr_samples)
+			continue;
+		json__open(json, NULL, '{');
+		json__string(json, "name", evsel__unique_name(evsel, &page->arena));
+		json__number(json, "nr_samples", totals->all.nr_samples);
+		json__number(json, "nr_typed", totals->outcomes[TF_CLASS_TYPED].nr_samples);
+		json__number(json, "period", totals->all.period);
+		json__number(json, "raw_period", totals->all.raw_period);
+		json__close(json, '}');
+	}
+	json__close(json, ']');
+}
+
+int type_export__write_html(FILE *out, void *context)
+{
+	struct page page = { .json = { .out = out, .in_html = true }, .export = context };
+	const struct type_ranking *ranking = &page.export->ranking;
+	int err = 0;
+
+	fprintf(out, "%s<script id=\"profile\" type=\"application/json\">\n", page_head);
 	json__open(&page.json, NULL, '{');
-	json__recording(&page.json);
+	write_recording(&page);
+	json__advice(&page.json, &page.export->advice, &page.arena);
 	json__open(&page.json, "types", '[');
 	for (size_t i = 0; !err && i < ranking->nr_types; i++)
 		err = write_type(&page, ranking->types[i]);
 	json__close(&page.json, ']');
 	json__close(&page.json, '}');
-	fprintf(out, "\n</script>\n<script>\n%s</script>\n</body>\n</html>\n", type_page_js);
+	fprintf(out, "\n</script>\n<script>\n%s</script>\n</body>\n</html>\n", page_script);
 
-	tf_arena__exit(&page.lines.arena);
+	source_lines__exit(&page.lines);
 	tf_arena__exit(&page.arena);
-	tf_arena__exit(&arena);
-	return err;
+	return page.json.out_of_memory ? -ENOMEM : err;
 }

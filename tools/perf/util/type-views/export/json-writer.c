@@ -65,6 +65,15 @@ void json__number(struct json_writer *json, const char *key, u64 number)
 	fprintf(json->out, "%" PRIu64, number);
 }
 
+void json__real(struct json_writer *json, const char *key, double number)
+{
+	u64 hundredths = number * 100 + 0.5;
+
+	/* perf has set the locale, in which %f may print a comma. */
+	begin_value(json, key, /*own_line=*/false);
+	fprintf(json->out, "%" PRIu64 ".%02" PRIu64, hundredths / 100, hundredths % 100);
+}
+
 void json__bool(struct json_writer *json, const char *key, bool truth)
 {
 	begin_value(json, key, /*own_line=*/false);

@@ -28,6 +28,8 @@ void json__close(struct json_writer *json, char bracket);
 /* NULL gives null.  Control characters and broken UTF-8 become '?'. */
 void json__string(struct json_writer *json, const char *key, const char *text);
 void json__number(struct json_writer *json, const char *key, u64 number);
+/* To two places; it is not negative. */
+void json__real(struct json_writer *json, const char *key, double number);
 void json__bool(struct json_writer *json, const char *key, bool truth);
 
 /* An array of the lines of @text, which is cut up.  Here tabs are kept. */

@@ -3,19 +3,13 @@
 #include <errno.h>
 #include <linux/kernel.h>
 #include <inttypes.h>
-#include <sys/stat.h>
-#include <time.h>
 
-#include "util/build-id.h"
-#include "util/data.h"
 #include "util/dso.h"
-#include "util/env.h"
 #include "util/evlist.h"
 #include "util/evsel.h"
 #include "util/session.h"
-#include "util/type-views/common/members.h"
-#include "util/typeflow/typeflow.h"
 #include "export.h"
+#include "recording.h"
 
 #define FORMAT_VERSION	1
 
@@ -25,41 +19,6 @@ struct exporter {
 	u64 nr_members;		/* of this type, so far */
 };
 
-/* As in perf report --header, this is when the file was last written. */
-static void write_capture_time(struct json_writer *json, struct perf_data *data)
-{
-	char text[sizeof("-2147483648-12-31T23:59:59Z")];
-	struct stat file;
-	struct tm utc;
-	bool known = !fstat(perf_data__fd(data), &file) && S_ISREG(file.st_mode) &&
-		     gmtime_r(&file.st_mtime, &utc) && strftime(text, sizeof(text), "%FT%TZ", &utc);
-
-	json__string(json, "captured_on", known ? text : NULL);
-}
-
-static void write_machine(struct json_writer *json, struct perf_session *session)
-{
-	const struct perf_env *env = &session->header.env;
-
-	json__open(json, "machine", '{');
-	json__string(json, "hostname", env->hostname);
-	json__string(json, "os_release", env->os_release);
-	json__string(json, "perf_version", env->version);
-	json__string(json, "arch", env->arch);
-	json__number(json, "nrcpus_online", env->nr_cpus_online);
-	json__number(json, "nrcpus_avail", env->nr_cpus_avail);
-	json__string(json, "cpudesc", env->cpu_desc);
-	json__string(json, "cpuid", env->cpuid);
-	json__number(json, "total_memory_kb", env->total_mem);
-	json__open(json, "cmdline", '[');
-	for (int i = 0; env->cmdline_argv && i < env->nr_cmdline; i++)
-		json__string(json, NULL, env->cmdline_argv[i]);
-	json__close(json, ']');
-	write_capture_time(json, session->data);
-	json__number(json, "cacheline_size", type_profile__cacheline_size());
-	json__close(json, '}');
-}
-
 static void write_event_totals(struct json_writer *json, struct evsel *evsel,
 			       const struct type_count *count)
 {
@@ -68,11 +27,10 @@ static void write_event_totals(struct json_writer *json, struct evsel *evsel,
 	json__number(json, "total_period", count->raw_period);
 }
 
-void json__recording(struct json_writer *json)
+static void write_events(struct json_writer *json)
 {
 	struct evsel *evsel;
 
-	write_machine(json, type_profile.session);
 	json__open(json, "events", '[');
 	evlist__for_each_entry(type_profile.session->evlist, evsel) {
 		const struct type_totals *totals = type_profile__totals(evsel);
@@ -221,21 +179,20 @@ static int write_type(struct exporter *exporter, const struct sampled_type *type
 	json__string(json, "identity", view_text(&exporter->arena, "%016" PRIx64, type->identity));
 	write_members(exporter, type->type, 0, sites, 0);
 	write_histograms(json, type, sites);
+	json__owners(json, sites, &exporter->arena);
+	json__instances(json, type, &exporter->arena);
 	json__close(json, '}');
 	return exporter->arena.exhausted ? -ENOMEM : 0;
 }
 
-static void open_dso(struct json_writer *json, struct dso *dso)
+static void open_dso(struct exporter *exporter, struct dso *dso)
 {
-	const struct build_id *id = dso__bid(dso);
-	char hex[2 * sizeof(id->data) + 1];
-
-	for (size_t i = 0; i < id->size && i < sizeof(id->data); i++)
-		sprintf(hex + 2 * i, "%02x", id->data[i]);
+	struct json_writer *json = &exporter->json;
 
 	json__open(json, NULL, '{');
 	json__string(json, "dso", dso__long_name(dso));
-	json__string(json, "build_id", build_id__is_defined(id) ? hex : NULL);
+	json__string(json, "build_id", dso__build_id_text(dso, &exporter->arena));
+	json->out_of_memory |= exporter->arena.exhausted;
 	json__open(json, "types", '[');
 }
 
@@ -248,7 +205,7 @@ static int write_dso(struct exporter *exporter, const struct sampled_dso *dso,
 		if (!sampled_type__part(ranking->types[i], dso))
 			continue;
 		if (!opened)
-			open_dso(&exporter->json, dso->dso);
+			open_dso(exporter, dso->dso);
 		opened = true;
 		if (write_type(exporter, ranking->types[i], dso))
 			return -ENOMEM;
@@ -260,8 +217,9 @@ static int write_dso(struct exporter *exporter, const struct sampled_dso *dso,
 	return 0;
 }
 
-int type_ranking__write_json(FILE *out, void *ranking)
+int type_export__write_json(FILE *out, void *context)
 {
+	const struct type_export *export = context;
 	struct exporter exporter = { .json.out = out };
 	struct json_writer *json = &exporter.json;
 	const struct sampled_dso *dso;
@@ -269,11 +227,13 @@ int type_ranking__write_json(FILE *out, void *ranking)
 
 	json__open(json, NULL, '{');
 	json__number(json, "version", FORMAT_VERSION);
-	json__recording(json);
+	json__machine(json);
+	write_events(json);
 	json__open(json, "dsos", '[');
 	list_for_each_entry(dso, &type_profile.dsos, node)
-		err = err ?: write_dso(&exporter, dso, ranking);
+		err = err ?: write_dso(&exporter, dso, &export->ranking);
 	json__close(json, ']');
+	json__advice(json, &export->advice, &exporter.arena);
 	json__close(json, '}');
 	fputc('\n', out);
 

@@ -205,6 +205,7 @@ static int record(struct finder *finder, struct cell *a, struct cell *b, bool is
 	struct cell *cells[] = { swapped ? b : a, swapped ? a : b };
 	struct sharing_finding *finding, key = {
 		.line = a->place->line * finder->line_size,
+		.distance = cells[1]->place->position - cells[0]->place->position,
 		.is_false = is_false,
 		.certain = finder->certain,
 	};

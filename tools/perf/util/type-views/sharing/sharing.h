@@ -21,6 +21,7 @@ struct sharing_side {
  * struct sharing_finding - two members that were contended, in one cache line or in many
  * @sides: the same member twice for most true sharing, and for neighbouring elements
  * @line: the first such line: its address if @certain, else its offset in the type
+ * @distance: there, from the first side to the second, in bytes
  * @nr_lines: how many there are
  * @last_line: the latest of them, while lines are examined
  * @percent: the part of the profile that its samples are
@@ -33,6 +34,7 @@ struct sharing_side {
 struct sharing_finding {
 	struct sharing_side sides[2];
 	u64 line;
+	s64 distance;
 	u64 nr_lines;
 	u64 last_line;
 	double percent;

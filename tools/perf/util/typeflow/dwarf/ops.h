@@ -36,6 +36,8 @@ const struct tf_type *tf_dwarf__member_type(const struct tf_member *member);
 const struct tf_type *tf_dwarf__result(const struct tf_type *function);
 u64 tf_dwarf__member_alignment(const struct tf_member *member);
 void tf_dwarf__spelling(const struct tf_member *member, const char **before, const char **after);
+void tf_dwarf__source(const struct tf_type *type, const struct tf_member *member,
+		      struct tf_source_place *place);
 bool tf_dwarf__defines_type(const struct tf_type *owner, const struct tf_member *member);
 bool tf_dwarf__has_alias(const struct tf_type *type, const char *name);
 const struct tf_enumerator *tf_dwarf__enumerators(const struct tf_type *type, u32 *count);

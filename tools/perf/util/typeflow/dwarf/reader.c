@@ -61,6 +61,7 @@ static const struct tf_type_ops type_ops = {
 	.result = tf_dwarf__result,
 	.member_alignment = tf_dwarf__member_alignment,
 	.spelling = tf_dwarf__spelling,
+	.source = tf_dwarf__source,
 	.defines_type = tf_dwarf__defines_type,
 	.has_alias = tf_dwarf__has_alias,
 	.enumerators = tf_dwarf__enumerators,

@@ -126,6 +126,8 @@ bool tf_image__word(struct tf_image *image, u64 address, u64 *value, bool *is_ad
 
 /* The symbol whose bytes hold @address, or that has no size and is right there; or NULL. */
 const struct tf_symbol *tf_image__symbol(struct tf_image *image, u64 address);
+/* The symbol that stands for the lowest address above @address, or NULL. */
+const struct tf_symbol *tf_image__next_symbol(struct tf_image *image, u64 address);
 const struct tf_symbol *tf_image__symbol_named(struct tf_image *image, const char *name);
 
 /* Finds the function, or the part of one, that holds @address: by its symbol or its FDE. */

@@ -218,6 +218,19 @@ const struct tf_symbol *tf_image__symbol(struct tf_image *image, u64 address)
 	return holder ? &holder->symbol : NULL;
 }
 
+const struct tf_symbol *tf_image__next_symbol(struct tf_image *image, u64 address)
+{
+	const struct tf_symbol_index *index = load_symbols(image);
+	size_t at = tf_count_below(index->entries, index->count, sizeof(*index->entries), address + 1);
+
+	if (at == index->count || address == UINT64_MAX)
+		return NULL;
+	while (at + 1 < index->count &&
+	       index->entries[at + 1].symbol.address == index->entries[at].symbol.address)
+		at++;
+	return &index->entries[at].symbol;
+}
+
 const struct tf_symbol_index *tf_image__load_names(struct tf_image *image)
 {
 	struct tf_symbol_index *index = load_symbols(image);

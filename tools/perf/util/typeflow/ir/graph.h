@@ -217,6 +217,11 @@ static inline bool tf_term__is(struct tf_term term, enum tf_node_kind kind)
 	return term.node && term.node->kind == kind;
 }
 
+static inline bool tf_term__may_be_pointer(struct tf_term term)
+{
+	return term.node && !term.node->narrow && (term.node->kind != TF_NODE_ZERO || term.offset);
+}
+
 static inline bool tf_term__equal(struct tf_term a, struct tf_term b)
 {
 	return a.node == b.node && a.offset == b.offset;

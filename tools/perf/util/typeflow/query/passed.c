@@ -10,16 +10,6 @@
 #include "typeflow/solve/gather.h"
 #include "passed.h"
 
-static bool is_call(const struct tf_graph *graph, const struct tf_node *node)
-{
-	return node->kind == TF_NODE_RESULT && node->reg == graph->code->arch->abi.results[0];
-}
-
-static bool may_be_pointer(struct tf_term term)
-{
-	return term.node && !term.node->narrow && (term.node->kind != TF_NODE_ZERO || term.offset);
-}
-
 #define for_each_argument(graph, call, index, term)						\
 	for (index = 0; tf_abi__passed_reg(&(graph)->code->arch->abi, index) != TF_REG_NONE &&	\
 	     (term = tf_graph__register(graph, tf_abi__passed_reg(&(graph)->code->arch->abi, index),\
@@ -36,8 +26,8 @@ static void add_passed(struct tf_analysis *analysis, struct tf_record *record,
 		.index = index,
 	};
 	struct tf_cand cand;
-	bool typed = tf_solver__best_cand(solver, term, call->instr, &cand) && cand.inside &&
-		     !cand.weak && cand.dominance >= TF_DOM_LATER_IN_BLOCK;
+	bool typed = tf_solver__best_cand(solver, term, call->instr, &cand) &&
+		     tf_cand__is_firm(&cand);
 
 	if (typed) {
 		passed.object = cand.object;
@@ -62,11 +52,30 @@ static int compare_passed(const void *left, const void *right)
 	return tf_compare_addresses(a, b) ?: a->index - b->index;
 }
 
+int tf_analysis__solve_with_arguments(struct tf_analysis *analysis)
+{
+	const struct tf_graph *graph = &analysis->graph;
+	const struct tf_node *node;
+	struct tf_term term;
+	u32 index;
+
+	tf_graph__for_each_node(graph, node) {
+		for_each_argument(graph, node, index, term) {
+			if (!tf_graph__is_call(graph, node))
+				break;
+			if (tf_term__may_be_pointer(term))
+				tf_uses__need(&analysis->uses, term.node);
+		}
+	}
+	return tf_analysis__solve(analysis, NULL);
+}
+
 static int find_passed(struct tf_cache *cache, struct tf_record *record)
 {
 	struct tf_analysis analysis;
 	const struct tf_graph *graph = &analysis.graph;
-	int err = tf_analysis__start(&analysis, &cache->context, record->entry);
+	int err = tf_analysis__start(&analysis, &cache->context, record->entry) ?:
+		  tf_analysis__solve_with_arguments(&analysis);
 	const struct tf_node *node;
 	struct tf_term term;
 	u32 index;
@@ -74,21 +83,11 @@ static int find_passed(struct tf_cache *cache, struct tf_record *record)
 	if (err)
 		return err;
 
-	/* Otherwise only the values that this function itself follows are solved. */
 	tf_graph__for_each_node(graph, node) {
 		for_each_argument(graph, node, index, term) {
-			if (!is_call(graph, node))
+			if (!tf_graph__is_call(graph, node))
 				break;
-			if (may_be_pointer(term))
-				tf_uses__need(&analysis.uses, term.node);
-		}
-	}
-	err = tf_analysis__solve(&analysis, NULL);
-	tf_graph__for_each_node(graph, node) {
-		for_each_argument(graph, node, index, term) {
-			if (err || !is_call(graph, node))
-				break;
-			if (may_be_pointer(term))
+			if (tf_term__may_be_pointer(term))
 				add_passed(&analysis, record, node, index, term);
 		}
 	}
@@ -96,7 +95,7 @@ static int find_passed(struct tf_cache *cache, struct tf_record *record)
 		qsort(record->passed, record->nr_passed, sizeof(*record->passed), compare_passed);
 	record->passed = tf_arena__dup(&cache->kept, record->passed,
 				       record->nr_passed * sizeof(*record->passed));
-	return cache->scratch.exhausted ? -ENOMEM : err;
+	return cache->scratch.exhausted ? -ENOMEM : 0;
 }
 
 const struct tf_record *tf_cache__passed(struct tf_cache *cache, u64 address)
@@ -115,35 +114,4 @@ const struct tf_record *tf_cache__passed(struct tf_cache *cache, u64 address)
 			record->nr_passed = 0;
 	}
 	return record;
-}
-
-/* What the callee touches is not known, so this takes it to be the first byte. */
-int tf_cache__escapes(struct tf_cache *cache, u64 address, struct tf_arena *arena,
-		      struct tf_answer **answers, size_t *count)
-{
-	const struct tf_record *record = tf_cache__passed(cache, address);
-	struct tf_probe probe = { .size = 1 };
-	struct tf_place place;
-
-	for (u32 i = 0; record && i < record->nr_passed; i++) {
-		const struct tf_passed_object *passed = &record->passed[i];
-		struct tf_answer *answer;
-
-		if (!passed->taken_as || !tf_type__is_aggregate(passed->object.type) ||
-		    passed->object.type->size <= passed->taken_as->size ||
-		    !tf_place__find(&place, passed->object, &probe))
-			continue;
-		/* As bytes, or as a type that is only declared, it may be the whole that is passed. */
-		if (!place.offset && passed->taken_as->size <= 1)
-			continue;
-
-		answer = tf_arena__append(arena, *answers, *count);
-		if (!answer)
-			return -ENOMEM;
-		*answer = passed->answer;
-		answer->size = probe.size;
-		tf_answer__describe_place(answer, &place, passed->object.stride);
-		answer->path = tf_paths__intern(&cache->paths, &place);
-	}
-	return tf_cache__end_step(cache, 0);
 }

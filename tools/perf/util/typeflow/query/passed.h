@@ -19,11 +19,16 @@ struct tf_passed_object {
 	u8 index;
 };
 
+/* A call has a node for each word of its result, and the first stands for the call. */
+static inline bool tf_graph__is_call(const struct tf_graph *graph, const struct tf_node *node)
+{
+	return node->kind == TF_NODE_RESULT && node->reg == graph->code->arch->abi.results[0];
+}
+
 /* The function at @address, with its @passed filled in and sorted; or NULL. */
 const struct tf_record *tf_cache__passed(struct tf_cache *cache, u64 address);
 
-/* See typeflow__escapes(). */
-int tf_cache__escapes(struct tf_cache *cache, u64 address, struct tf_arena *arena,
-		      struct tf_answer **answers, size_t *count);
+/* tf_analysis__solve(), also for the values that the function only passes on. */
+int tf_analysis__solve_with_arguments(struct tf_analysis *analysis);
 
 #endif /* __PERF_TYPEFLOW_QUERY_PASSED_H */

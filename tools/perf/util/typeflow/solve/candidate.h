@@ -53,6 +53,12 @@ static inline bool tf_cand__has_members(const struct tf_cand *cand)
 	return tf_type__is_aggregate(tf_type__element(cand->object.type));
 }
 
+/* Whether it can be believed without an access that fits it. */
+static inline bool tf_cand__is_firm(const struct tf_cand *cand)
+{
+	return cand->inside && !cand->weak && cand->dominance >= TF_DOM_LATER_IN_BLOCK;
+}
+
 /* The object that an access is in: outside the candidate's own, the like of it in an array. */
 static inline struct tf_value tf_cand__object(const struct tf_cand *cand)
 {

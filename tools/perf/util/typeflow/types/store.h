@@ -30,6 +30,8 @@ struct tf_type_ops {
 	const struct tf_type *(*result)(const struct tf_type *function);
 	u64 (*member_alignment)(const struct tf_member *member);
 	void (*spelling)(const struct tf_member *member, const char **before, const char **after);
+	void (*source)(const struct tf_type *type, const struct tf_member *member,
+		       struct tf_source_place *place);
 	bool (*defines_type)(const struct tf_type *owner, const struct tf_member *member);
 	bool (*has_alias)(const struct tf_type *type, const char *name);
 	const struct tf_enumerator *(*enumerators)(const struct tf_type *type, u32 *count);

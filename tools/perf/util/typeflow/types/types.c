@@ -164,6 +164,15 @@ void tf_member__spelling(const struct tf_member *member, const char **before, co
 		ops_of(member->owner)->spelling(member, before, after);
 }
 
+struct tf_source_place tf_type__source(const struct tf_type *type, const struct tf_member *member)
+{
+	struct tf_source_place place = { .path = "", .access = "public" };
+
+	if (ops_of(type)->source)
+		ops_of(type)->source(type, member, &place);
+	return place;
+}
+
 bool tf_member__defines_type(const struct tf_type *owner, const struct tf_member *member)
 {
 	return ops_of(owner)->defines_type && ops_of(owner)->defines_type(owner, member);

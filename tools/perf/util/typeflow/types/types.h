@@ -83,7 +83,7 @@ enum tf_member_flag {
  * @bit_offset: of a bit-field's lowest bit, from @offset
  * @bit_size: 0 unless it is a bit-field
  * @flags: enum tf_member_flag bits
- * @index: private: its place in the order of declaration
+ * @index: its place in the order of declaration
  * @owner: private: the type that it is a member of
  * @cache: private: use tf_member__type()
  *
@@ -110,6 +110,13 @@ struct tf_virtual_base {
 struct tf_enumerator {
 	const char *name;
 	s64 value;
+};
+
+/* Where something is written.  @path is "" if that is not known; @access is as C++ spells it. */
+struct tf_source_place {
+	const char *path;
+	const char *access;
+	u32 line;
 };
 
 static inline bool tf_type__is_aggregate(const struct tf_type *type)
@@ -152,6 +159,9 @@ void tf_member__spelling(const struct tf_member *member, const char **before, co
 
 /* With an aligned attribute on the member or on one of its typedefs. */
 u64 tf_member__alignment(const struct tf_member *member);
+
+/* The place of @member, or of @type itself if that is NULL. */
+struct tf_source_place tf_type__source(const struct tf_type *type, const struct tf_member *member);
 
 /* Whether the tagged type that @member's declaration ends in is defined inside @owner. */
 bool tf_member__defines_type(const struct tf_type *owner, const struct tf_member *member);

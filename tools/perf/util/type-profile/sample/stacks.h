@@ -1,0 +1,28 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* Keeps type_site::stacks. */
+#ifndef __PERF_TYPE_PROFILE_SAMPLE_STACKS_H
+#define __PERF_TYPE_PROFILE_SAMPLE_STACKS_H
+
+#include "util/type-profile/profile.h"
+
+/* @ip is relative to @map.  Chains that start alike share their outer frames. */
+struct stack_frame {
+	const struct stack_frame *caller;
+	struct map *map;
+	struct symbol *sym;
+	u64 ip;
+};
+
+/* The samples of a site with one chain of @callers, innermost first. */
+struct type_stack {
+	struct type_stack *next;
+	const struct stack_frame *callers;
+	struct type_count count;
+};
+
+/* @count is that of @sample.  Return: 0 or -ENOMEM. */
+int type_site__add_stack(struct type_site *site, struct thread *thread, struct perf_sample *sample,
+			 const struct type_count *count);
+void type_stacks__exit(void);
+
+#endif /* __PERF_TYPE_PROFILE_SAMPLE_STACKS_H */

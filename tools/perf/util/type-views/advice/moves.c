@@ -1,0 +1,234 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * Searches for the one move that helps most.  A use may gain nothing until several of
+ * its members have moved, so those that share a line, and all of them, are tried as one.
+ * A move is judged by the struct as it then is, so advice that was taken does not recur.
+ */
+#include <linux/kernel.h>
+#include <string.h>
+
+#include "arrangement.h"
+
+/* A smaller part of the lines per use is within the noise of the samples. */
+#define LEAST_GAIN		0.04
+/* A use with this part of the samples leads the search, and must not get worse with twice it. */
+#define LEADING_PART		0.03
+#define WORSE_BY		0.1
+/* In a larger struct, members go only next to those of the same use. */
+#define SMALL_STRUCT		48
+#define MOST_WORK		(1 << 22)
+/* What each further member that moves must gain, as a part of the first one's gain. */
+#define COST_OF_MEMBER		0.25
+#define TIE_BREAK		1e-3
+
+struct mover {
+	const struct struct_model *model;
+	const struct arrangement *original;
+	const struct arrangement *current;
+	struct arrangement trial;
+	const struct use *use;		/* that is to gain, for GOAL_FEWER_LINES */
+	bool *in_use;			/* by block */
+	struct move best;
+	double best_gain;
+	double best_score;
+	u64 work;
+};
+
+static bool does_harm(const struct mover *mover)
+{
+	const struct struct_model *model = mover->model;
+	const struct arrangement *trial = &mover->trial;
+
+	for (u32 i = 0; i < model->nr_uses && model->uses[i].weight >= 2 * LEADING_PART * model->weight;
+	     i++) {
+		if (trial->use_lines[i] > mover->original->use_lines[i] + WORSE_BY)
+			return true;
+	}
+	for (u32 i = 0; i < model->nr_conflicts; i++) {
+		struct conflict pair = model->conflicts[i];
+
+		if (arrangement__shares_line(trial, model, pair.written, pair.used) &&
+		    !arrangement__shares_line(mover->current, model, pair.written, pair.used))
+			return true;
+	}
+	return !arrangement__keeps_pins(trial, model);
+}
+
+/* Of equal moves, the best keeps the use closest, wherever lines begin, and shifts the least. */
+static double disturbance(const struct mover *mover)
+{
+	const struct struct_model *model = mover->model;
+	u64 low = ~0ULL, high = 0;
+	double shifted = 0;
+
+	for (u32 i = 0; i < model->nr_blocks; i++) {
+		shifted += mover->trial.offsets[i] != mover->current->offsets[i];
+		if (mover->in_use[i]) {
+			low = min(low, mover->trial.offsets[i]);
+			high = max(high, mover->trial.offsets[i]);
+		}
+	}
+	return (low < high ? min((double)(high - low) / model->line_size, 2.0) * 4 : 0) +
+	       shifted / model->nr_blocks;
+}
+
+static void try_move(struct mover *mover, const struct move *move)
+{
+	const struct struct_model *model = mover->model;
+	const struct arrangement *current = mover->current;
+	struct arrangement *trial = &mover->trial;
+	double gain, score;
+
+	mover->work += model->nr_blocks;
+	if (mover->work > MOST_WORK || !arrangement__move(trial, current, model, move) ||
+	    trial->size > current->size)
+		return;
+	if (mover->use ? arrangement__use_lines(trial, model, mover->use) >=
+			 current->use_lines[mover->use - model->uses] : trial->end >= current->end)
+		return;
+
+	arrangement__weigh(trial, model);
+	mover->work += 4 * model->nr_uses;
+	gain = mover->use ? current->lines - trial->lines : current->end - trial->end;
+	if (mover->use ? gain < LEAST_GAIN * current->lines :
+			 trial->lines > mover->original->lines * (1 + LEAST_GAIN / 2))
+		return;
+
+	score = gain / (1 + COST_OF_MEMBER * (move->count - 1)) - TIE_BREAK * disturbance(mover);
+	if (score > mover->best_score && !does_harm(mover)) {
+		mover->best = *move;
+		mover->best_gain = gain;
+		mover->best_score = score;
+	}
+}
+
+static bool has_hole_after(const struct mover *mover, u32 position)
+{
+	const struct arrangement *current = mover->current;
+	u32 index = current->order[position];
+
+	return position + 1 == mover->model->nr_blocks ||
+	       current->offsets[index] + mover->model->blocks[index].size <
+	       current->offsets[current->order[position + 1]];
+}
+
+static bool is_beside_use(const struct mover *mover, u32 position)
+{
+	const u32 *order = mover->current->order;
+
+	return mover->in_use[order[position]] ||
+	       (position + 1 < mover->model->nr_blocks && mover->in_use[order[position + 1]]);
+}
+
+static void try_everywhere(struct mover *mover, struct move move)
+{
+	const struct struct_model *model = mover->model;
+
+	for (u32 i = 0; move.count && i < model->end_movable; i++) {
+		move.after = mover->current->order[i];
+		if (model->nr_blocks <= SMALL_STRUCT ||
+		    (mover->use ? is_beside_use(mover, i) : has_hole_after(mover, i)))
+			try_move(mover, &move);
+	}
+	move.after = NO_BLOCK;
+	if (move.count)
+		try_move(mover, &move);
+}
+
+/* The most aligned come first, which leaves no holes among them. */
+static void add_to_move(struct move *move, const struct struct_model *model, u32 index)
+{
+	u32 at = move->count;
+
+	if (at == MOST_MOVED || model->blocks[index].anchored || index < model->first_movable ||
+	    index >= model->end_movable)
+		return;
+	for (; at && model->blocks[move->blocks[at - 1]].alignment < model->blocks[index].alignment; at--)
+		move->blocks[at] = move->blocks[at - 1];
+	move->blocks[at] = index;
+	move->count++;
+}
+
+/* The use's blocks that start in @line, or those that do not. */
+static struct move gather(const struct mover *mover, u64 line, bool inside)
+{
+	const struct struct_model *model = mover->model;
+	struct move move = {};
+
+	for (u32 i = 0; i < model->nr_blocks; i++) {
+		u32 index = mover->current->order[i];
+
+		if (mover->in_use[index] &&
+		    (mover->current->offsets[index] / model->line_size == line) == inside)
+			add_to_move(&move, model, index);
+	}
+	return move;
+}
+
+static void try_for_use(struct mover *mover, const struct use *use)
+{
+	const struct struct_model *model = mover->model;
+	u64 last_line = ~0ULL;
+
+	mover->use = use;
+	memset(mover->in_use, 0, model->nr_blocks);
+	for (u32 i = 0; i < use->nr_touches; i++)
+		mover->in_use[use->touches[i].block] |= !use->touches[i].scattered;
+
+	for (u32 i = 0; i < model->nr_blocks; i++) {
+		u32 index = mover->current->order[i];
+		u64 line = mover->current->offsets[index] / model->line_size;
+		struct move single = {};
+
+		if (model->nr_blocks <= SMALL_STRUCT || is_beside_use(mover, i) ||
+		    (i && is_beside_use(mover, i - 1)))
+			add_to_move(&single, model, index);
+		try_everywhere(mover, single);
+		if (!mover->in_use[index] || line == last_line)
+			continue;
+		try_everywhere(mover, gather(mover, line, /*inside=*/true));
+		try_everywhere(mover, gather(mover, line, /*inside=*/false));
+		last_line = line;
+	}
+	try_everywhere(mover, gather(mover, ~0ULL, /*inside=*/false));
+}
+
+static void try_for_size(struct mover *mover)
+{
+	for (u32 i = 0; i < mover->model->nr_blocks; i++) {
+		struct move single = {};
+
+		if (mover->model->nr_blocks <= SMALL_STRUCT || has_hole_after(mover, i))
+			add_to_move(&single, mover->model, mover->current->order[i]);
+		try_everywhere(mover, single);
+	}
+}
+
+double arrangement__improve(struct arrangement *arrangement, const struct arrangement *original,
+			    const struct struct_model *model, enum move_goal goal,
+			    struct move *move)
+{
+	struct mover mover = {
+		.model = model,
+		.original = original,
+		.current = arrangement,
+		.in_use = tf_arena__array(model->arena, model->nr_blocks, sizeof(bool)),
+	};
+
+	if (!arrangement__init(&mover.trial, model))
+		return 0;
+
+	if (goal == GOAL_SMALLER)
+		try_for_size(&mover);
+	for (u32 i = 0; goal == GOAL_FEWER_LINES && i < model->nr_uses; i++) {
+		if (model->uses[i].weight > LEADING_PART * model->weight && arrangement->use_lines[i] > 1)
+			try_for_use(&mover, &model->uses[i]);
+	}
+	if (!mover.best.count)
+		return 0;
+
+	*move = mover.best;
+	arrangement__move(&mover.trial, arrangement, model, move);
+	arrangement__copy(arrangement, &mover.trial, model);
+	return mover.best_gain;
+}

@@ -1,0 +1,202 @@
+// SPDX-License-Identifier: GPL-2.0
+/* The words of the advice for one type: its steps, its doubts, its figures and its warnings. */
+#include <inttypes.h>
+#include <linux/kernel.h>
+
+#include "util/dso.h"
+#include "util/type-views/common/population.h"
+#include "remedies.h"
+
+#define USES_SHOWN		5
+#define STAYS_SHOWN		8
+/* A use that gets worse is shown, unless it has less than this part of the samples. */
+#define NOTABLE_PART		0.01
+/* With this many addresses, and each line seen this often, there are no other lines. */
+#define SHOWS_LINES		100
+#define SAMPLES_PER_LINE	4
+#define CACHED_LINES		512
+
+#define add_note(model, ...) keep_note(model, view_text((model)->arena, __VA_ARGS__))
+
+static void keep_note(const struct struct_model *model, const char *text)
+{
+	const char **line = tf_arena__append(model->arena, model->advice->notes,
+					     model->advice->nr_notes);
+
+	if (line)
+		*line = text;
+}
+
+void advice_finding__add_step(struct advice_finding *finding, const struct struct_model *model,
+			      const struct block *block, double percent, const char *text)
+{
+	struct advice_step *step = tf_arena__append(model->arena, finding->steps, finding->nr_steps);
+
+	if (step)
+		*step = (struct advice_step){ text, struct_model__source(model, block), percent };
+}
+
+static const char *all_names(const struct struct_model *model, const struct block *block)
+{
+	const char *first = struct_model__name(model, block, /*last=*/false);
+
+	if (block->count == 1)
+		return first;
+	return view_text(model->arena, "the bit-fields %s to %s", first,
+			 struct_model__name(model, block, /*last=*/true));
+}
+
+void advice_finding__add_move(struct advice_finding *finding, const struct struct_model *model,
+			      const struct arrangement *after, const struct move *move,
+			      double percent)
+{
+	for (u32 i = 0; i < move->count; i++) {
+		const struct block *block = &model->blocks[move->blocks[i]];
+		u32 previous = i ? move->blocks[i - 1] : move->after;
+		bool leads = previous == NO_BLOCK || previous < model->first_movable;
+		u32 neighbour = leads ? after->order[model->first_movable + move->count] : previous;
+
+		advice_finding__add_step(finding, model, block, percent / move->count,
+			view_text(model->arena, "move %s %s %s", all_names(model, block),
+				  leads ? "before" : "after",
+				  struct_model__name(model, &model->blocks[neighbour], /*last=*/!leads)));
+	}
+}
+
+bool struct_model__offer(struct struct_model *model, struct advice_finding *finding)
+{
+	struct type_advice *advice = model->advice;
+	bool few = finding->nr_samples < ADVICE_LEAST_SAMPLES ||
+		   finding->percent < ADVICE_LEAST_PERCENT;
+
+	if (few && !finding->doubt)
+		finding->doubt = "it rests on few samples";
+	/* False sharing that is only possible is shown, for the user to settle, but not ranked. */
+	if (finding->doubt && !model->named && (few || finding->kind != ADVICE_PAD)) {
+		advice->verdict = few ? ADVICE_FEW_SAMPLES : ADVICE_DOUBTFUL;
+		return false;
+	}
+	finding->advice = advice;
+	advice->findings[advice->nr_findings++] = *finding;
+	return true;
+}
+
+static bool is_one_variable(const struct subject *subject)
+{
+	for (size_t i = 0; i < subject->nr_accesses; i++) {
+		const struct type_site *site = subject->accesses[i].site;
+
+		if (site && (site->answer.storage != TF_STORAGE_GLOBAL || type_site__array_size(site)))
+			return false;
+	}
+	return true;
+}
+
+/* Between a kernel's visits, the program may have put anything in the cache. */
+const char *struct_model__why_cached(const struct struct_model *model)
+{
+	const struct sampled_type *type = model->subject->sampled;
+	const struct type_placement *placement = &type->placement;
+	struct population population;
+
+	if (dso__kernel(type->parts->dso->dso))
+		return NULL;
+	if (is_one_variable(model->subject))
+		return "it is one variable, which stays in the cache";
+	if (placement->nr_located < SHOWS_LINES || 2 * placement->nr_located < type->count.nr_samples)
+		return NULL;
+
+	model->arena->exhausted |= population__init(&population, type);
+	if (type_lines__are_partial() || population.nr_lines > CACHED_LINES ||
+	    population.nr_lines * SAMPLES_PER_LINE > placement->nr_located)
+		return NULL;
+	return view_text(model->arena, "its samples are in %" PRIu64 " line%s, which stay in the cache",
+			 population.nr_lines, plural(population.nr_lines));
+}
+
+static void add_figures(const struct redesign *redesign)
+{
+	const struct arrangement *before = &redesign->original, *after = &redesign->advised;
+	const struct struct_model *model = redesign->model;
+	int digits = model->nr_starts > 1;
+
+	if (model->weight > 0)
+		add_note(model, "cache lines touched per use: %.1f before, %.1f after", before->lines,
+			 after->lines);
+	for (u32 i = 0; i < model->nr_uses && model->uses[i].weight > 0; i++) {
+		double part = model->uses[i].weight / model->weight;
+		bool worse = after->use_lines[i] > before->use_lines[i] + 0.05;
+
+		if (i < USES_SHOWN || (worse && part >= NOTABLE_PART))
+			add_note(model, "  %5.1f%%  %s: %.*f before, %.*f after%s", 100 * part,
+				 model->uses[i].function->name, digits, before->use_lines[i], digits,
+				 after->use_lines[i], worse ? ", which is worse" : "");
+	}
+	if (redesign->nr_contended)
+		add_note(model, "lines that threads contend for: %u before, 0 after%s",
+			 redesign->nr_contended,
+			 redesign->is_certain ? "" : " (if they use the same object)");
+	add_note(model, "size: %" PRIu64 " bytes before, %" PRIu64 " bytes after", before->size,
+		 after->size);
+}
+
+/* DWARF does not say "packed", and a struct without a gap looks the same either way. */
+static bool may_be_packed(const struct packing *packing)
+{
+	u64 bits = 0;
+
+	for (u32 i = 0; i < packing->nr_members; i++) {
+		if (packing->rules[i].packed)
+			return false;
+		bits += member_bits(packing->members[i]);
+	}
+	return packing->alignment > 1 && bytes_for_bits(bits) == packing->type->size;
+}
+
+static void add_warnings(const struct redesign *redesign)
+{
+	const struct struct_model *model = redesign->model;
+	u16 flags = model->subject->type->flags;
+
+	add_note(model, "Warning: perf cannot know of an ABI, or of casts, that fix the order.");
+	if (!(flags & TF_TYPE_RUST))
+		add_note(model, "An initialiser that lists values without names must follow the moves.");
+	if (redesign->advised.alignment > redesign->original.alignment)
+		add_note(model, "Instances must now be allocated with an alignment of %u.",
+			 model->line_size);
+	else if (model->packing.alignment < model->line_size && !model->nr_starts)
+		add_note(model, "The figures are for instances that start on a cache line.");
+	if (may_be_packed(&model->packing))
+		add_note(model, "If the original is packed, add that again: DWARF does not tell.");
+	if (flags & TF_TYPE_CXX) {
+		add_note(model, "These are the data members alone; constructors follow their order.");
+		add_note(model, "perf cannot see whether a moved member is initialised from another.");
+	}
+}
+
+void redesign__add_notes(const struct redesign *redesign)
+{
+	const struct struct_model *model = redesign->model;
+	struct tf_source_place place = tf_type__source(model->subject->type, NULL);
+
+	if (place.line && model->advice->nr_findings)
+		add_note(model, "defined at %s:%u", place.path, place.line);
+
+	if (redesign->is_changed)
+		add_figures(redesign);
+	else if (model->obstacle)
+		add_note(model, "No order is suggested: %s.", model->obstacle);
+	else if (model->weight > 0)
+		add_note(model, "There is nothing to gain from another order: %.1f cache lines touched per use, size %" PRIu64 " bytes.",
+			 redesign->original.lines, redesign->original.size);
+	else
+		add_note(model, "There is nothing to gain from another order: size %" PRIu64 " bytes.",
+			 redesign->original.size);
+
+	for (u32 i = 0; !model->obstacle && i < min_t(u32, model->nr_stays, STAYS_SHOWN); i++)
+		add_note(model, "kept in place: %s", model->stays[i]);
+	if (!model->obstacle && model->nr_stays > STAYS_SHOWN)
+		add_note(model, "kept in place: %u more such", model->nr_stays - STAYS_SHOWN);
+	if (redesign->is_changed)
+		add_warnings(redesign);
+}

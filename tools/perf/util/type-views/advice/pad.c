@@ -1,0 +1,311 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * Turns false sharing into edits.  Members of one object that contend are sorted into
+ * groups, each of which starts a line; neighbouring objects get an alignment.
+ */
+#include <linux/kernel.h>
+#include <string.h>
+
+#include "util/dso.h"
+#include "util/type-views/common/population.h"
+#include "remedies.h"
+
+/* Without addresses, each side needs this many samples, from threads of its own. */
+#define CONVINCING		8
+#define MOST_GROUPS		64
+/* To grow this many instances may cost more misses than it saves. */
+#define MANY_INSTANCES		1000
+
+struct padder {
+	struct struct_model *model;
+	struct advice_finding finding;
+	struct conflict *pairs;
+	u32 nr_pairs;
+	double pair_percent;
+	double neighbour_percent;
+};
+
+static bool has_accessor(const struct sharing_side *side, u32 accessor)
+{
+	for (u32 i = 0; i < ACCESSOR_SET_CAPACITY; i++) {
+		if ((i < side->writers.count && side->writers.accessors[i] == accessor) ||
+		    (i < side->readers.count && side->readers.accessors[i] == accessor))
+			return true;
+	}
+	return false;
+}
+
+/* A thread tends to have one job, whereas any CPU may do any. */
+static bool is_convincing(const struct sharing_finding *finding)
+{
+	for (int i = 0; i < 2; i++) {
+		const struct sharing_side *side = &finding->sides[i];
+
+		if (side->nr_samples < CONVINCING)
+			return false;
+		for (u32 k = 0; k < side->writers.count; k++) {
+			if ((side->writers.accessors[k] & ACCESSOR_IS_CPU) ||
+			    has_accessor(&finding->sides[!i], side->writers.accessors[k]))
+				return false;
+		}
+	}
+	return true;
+}
+
+static bool find_nesting(const struct struct_model *model, const struct tf_answer *answer,
+			 struct nesting *found)
+{
+	tf_answer__for_each_nesting(answer, nesting) {
+		*found = nesting;
+		if (tf_type__identity(nesting.type) == tf_type__identity(model->subject->type))
+			return true;
+	}
+	return false;
+}
+
+static void add_text_step(struct padder *padder, const struct block *block, double percent,
+			  const char *text)
+{
+	struct advice_finding *finding = &padder->finding;
+
+	for (u32 i = 0; i < finding->nr_steps; i++) {
+		if (!strcmp(finding->steps[i].text, text)) {
+			finding->steps[i].percent += percent;
+			return;
+		}
+	}
+	advice_finding__add_step(finding, padder->model, block, percent, text);
+}
+
+/* What a side has in its line is outside the object.  Return: whether this type is the cure. */
+static bool pad_outside(struct padder *padder, const struct tf_answer *answer,
+			struct nesting nesting, double percent)
+{
+	struct struct_model *model = padder->model;
+	const struct block *block = struct_model__block_of(model, answer, nesting);
+	const struct tf_path *path = answer->path;
+	bool is_global = answer->storage == TF_STORAGE_GLOBAL && answer->variable;
+	bool is_array = is_global && answer->global_size / 2 >= answer->type->size;
+	const char *text = NULL;
+
+	/* An array of structs is cured in those. */
+	if (path_array_size_from(path, nesting.depth)) {
+		if (!block || member_aggregate(path->members[nesting.depth]))
+			return false;
+		text = view_text(model->arena, "give each element of %s a cache line of its own",
+				 struct_model__name(model, block, /*last=*/false));
+	} else if (nesting.depth && !path_array_size(path)) {
+		return false;
+	} else if (is_global && !nesting.depth && !is_array) {
+		text = view_text(model->arena, "give the variable `%s` a cache line of its own",
+				 answer->variable);
+	} else if (model->obstacle || model->first_movable == model->nr_blocks) {
+		text = is_array ? view_text(model->arena, "give each element of `%s` a cache line of its own",
+					    answer->variable) :
+				  "give each thread's instance a cache line of its own";
+	}
+
+	if (text)
+		add_text_step(padder, block, percent, text);
+	else
+		padder->neighbour_percent += percent;
+	return true;
+}
+
+static bool pad_inside(struct padder *padder, const struct tf_answer **answers,
+		       const struct nesting *nestings, double percent)
+{
+	struct struct_model *model = padder->model;
+	const struct block *a = struct_model__block_of(model, answers[0], nestings[0]);
+	const struct block *b = struct_model__block_of(model, answers[1], nestings[1]);
+	struct conflict *pair;
+
+	if (!a || !b || a == b || model->obstacle)
+		return false;
+	pair = tf_arena__append(model->arena, padder->pairs, padder->nr_pairs);
+	if (pair)
+		*pair = (struct conflict){ a - model->blocks, b - model->blocks };
+	padder->pair_percent += percent;
+	return true;
+}
+
+static void add_sharing(struct padder *padder, const struct sharing_finding *sharing)
+{
+	const struct tf_answer *answers[] = {
+		&sharing->sides[0].site->answer, &sharing->sides[1].site->answer
+	};
+	struct nesting nestings[2];
+	bool found[2], counts = false;
+
+	for (int i = 0; i < 2; i++)
+		found[i] = find_nesting(padder->model, answers[i], &nestings[i]);
+
+	if (found[0] && found[1] && nestings[0].base == nestings[1].base &&
+	    (u64)sharing->distance == answers[1]->offset - answers[0]->offset) {
+		counts = pad_inside(padder, answers, nestings, sharing->percent);
+	} else {
+		for (int i = 0; i < 2 && !counts; i++) {
+			if (found[i] && sharing->sides[i].writers.count)
+				counts = pad_outside(padder, answers[i], nestings[i], sharing->percent);
+		}
+	}
+	if (counts) {
+		padder->finding.percent += sharing->percent;
+		padder->finding.nr_samples += sharing->sides[0].nr_samples + sharing->sides[1].nr_samples;
+	}
+}
+
+/* Gives each block that contends the lowest group, from 1 on, that none of its rivals has. */
+static void find_groups(const struct padder *padder, u8 *groups)
+{
+	for (u32 i = 0; i < padder->model->nr_blocks; i++) {
+		u64 taken = 0;
+
+		for (const struct conflict *pair = padder->pairs; pair < padder->pairs + padder->nr_pairs;
+		     pair++) {
+			if (pair->written == i || pair->used == i)
+				taken |= 1 | 1ULL << groups[pair->written == i ? pair->used : pair->written];
+		}
+		if (taken)
+			groups[i] = __builtin_ctzll(~taken | 1ULL << (MOST_GROUPS - 1));
+	}
+}
+
+/* Moves each block to the last one of its group, where another group lies between them. */
+static void gather_groups(struct padder *padder, struct arrangement *padded, const u8 *groups)
+{
+	const struct struct_model *model = padder->model;
+	u32 last[MOST_GROUPS] = {}, latest = 0;
+	struct arrangement trial;
+
+	for (u32 i = 0; i < model->nr_blocks && (i || arrangement__init(&trial, model)); i++) {
+		struct move move = { .blocks = { i }, .count = 1, .after = last[groups[i]] - 1 };
+
+		if (!groups[i])
+			continue;
+		if (last[groups[i]] && latest != groups[i] &&
+		    arrangement__move(&trial, padded, model, &move) &&
+		    arrangement__keeps_pins(&trial, model)) {
+			arrangement__copy(padded, &trial, model);
+			advice_finding__add_move(&padder->finding, model, padded, &move, 0);
+		} else {
+			latest = groups[i];
+		}
+		last[groups[i]] = i + 1;
+	}
+}
+
+static void separate_members(struct padder *padder, struct arrangement *padded)
+{
+	const struct struct_model *model = padder->model;
+	u8 *groups = tf_arena__array(model->arena, model->nr_blocks, sizeof(*groups)), latest = 0;
+	u32 first_step = padder->finding.nr_steps;
+
+	if (!groups)
+		return;
+	find_groups(padder, groups);
+	gather_groups(padder, padded, groups);
+
+	for (u32 i = 0; i < model->nr_blocks; i++) {
+		u32 index = padded->order[i];
+
+		if (groups[index] && latest && groups[index] != latest && i >= model->first_movable) {
+			padded->starts_line[index] = true;
+			advice_finding__add_step(&padder->finding, model, &model->blocks[index], 0,
+				view_text(model->arena, "align %s to %u bytes",
+					  struct_model__name(model, &model->blocks[index], /*last=*/false),
+					  model->line_size));
+		}
+		latest = groups[index] ?: latest;
+	}
+	for (u32 i = first_step; i < padder->finding.nr_steps; i++)
+		padder->finding.steps[i].percent = padder->pair_percent /
+						   (padder->finding.nr_steps - first_step);
+}
+
+static u32 count_contended(const struct padder *padder)
+{
+	const struct struct_model *model = padder->model;
+	u32 count = 0;
+
+	for (u32 i = 0; i < padder->nr_pairs; i++) {
+		u64 line = model->blocks[padder->pairs[i].written].offset / model->line_size;
+		u32 same = 0;
+
+		while (model->blocks[padder->pairs[same].written].offset / model->line_size != line)
+			same++;
+		count += same == i;
+	}
+	return count ?: 1;
+}
+
+static const char *why_doubtful(const struct padder *padder, const struct arrangement *padded,
+				bool certain)
+{
+	const struct sampled_type *type = padder->model->subject->sampled;
+	struct population population;
+
+	if (!certain)
+		return view_text(padder->model->arena,
+				 "the threads may each have an object of their own; perf record %s would tell",
+				 dso__kernel(type->parts->dso->dso) ? "-I" : "--user-regs");
+	padder->model->arena->exhausted |= population__init(&population, type);
+	if (population.nr_instances >= MANY_INSTANCES && padded->size > 2 * type->type->size)
+		return "it has many instances, and they would take over twice the memory";
+	return NULL;
+}
+
+void redesign__pad(struct redesign *redesign, const struct type_sharing *sharing, bool certain)
+{
+	struct struct_model *model = redesign->model;
+	struct padder padder = { .model = model, .finding.kind = ADVICE_PAD };
+	struct advice_finding *finding = &padder.finding;
+	struct arrangement padded;
+
+	for (size_t i = 0; i < sharing->nr_findings; i++) {
+		const struct sharing_finding *found = sharing->findings[i];
+
+		if (found->is_false && !found->negligible && found->certain == certain &&
+		    (certain || is_convincing(found)))
+			add_sharing(&padder, found);
+	}
+	if (!finding->nr_samples || !arrangement__init(&padded, model))
+		return;
+
+	if (padder.nr_pairs)
+		separate_members(&padder, &padded);
+	if (padder.neighbour_percent > 0) {
+		padded.starts_line[model->first_movable] = true;
+		advice_finding__add_step(finding, model, NULL, padder.neighbour_percent,
+					 view_text(model->arena, "align it to %u bytes", model->line_size));
+	}
+	if (padder.nr_pairs || padder.neighbour_percent > 0)
+		arrangement__place(&padded, model);
+	if (!finding->nr_steps || !arrangement__keeps_pins(&padded, model))
+		return;
+
+	/* A member that contends with two others was counted twice. */
+	finding->percent = min(finding->percent, model->subject->percent);
+	finding->expected = finding->percent;
+	finding->doubt = why_doubtful(&padder, &padded, certain);
+	finding->summary = view_text(model->arena, "%s%s: threads contend for %s", finding->steps->text,
+				     finding->nr_steps > 1 ? ", and more" : "",
+				     certain ? "the line" : "the line, if they use the same object");
+	if (!struct_model__offer(model, finding) || padded.alignment < model->line_size ||
+	    !(padder.nr_pairs || padder.neighbour_percent > 0))
+		return;
+
+	for (u32 i = 0; i < padder.nr_pairs; i++) {
+		struct conflict *entry = tf_arena__append(model->arena, model->conflicts,
+							  model->nr_conflicts);
+
+		if (entry)
+			*entry = padder.pairs[i];
+	}
+	for (u32 i = 0; i < model->nr_blocks; i++)
+		model->blocks[i].anchored |= padded.starts_line[i];
+	arrangement__copy(&redesign->advised, &padded, model);
+	redesign->nr_contended = count_contended(&padder);
+	redesign->is_certain = certain;
+	redesign->is_changed = true;
+}

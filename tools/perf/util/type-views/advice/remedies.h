@@ -1,0 +1,61 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* The five kinds of finding.  Each adds to the model's advice, if it has something to say. */
+#ifndef __PERF_TYPE_VIEWS_ADVICE_REMEDIES_H
+#define __PERF_TYPE_VIEWS_ADVICE_REMEDIES_H
+
+#include "util/type-views/common/source-lines.h"
+#include "arrangement.h"
+
+/**
+ * struct redesign - the changes to one struct's declaration, so far
+ * @model: the struct
+ * @original: as it is
+ * @advised: with the changes
+ * @nr_contended: the lines that threads contend for, which the changes end
+ * @is_certain: addresses show that contention
+ * @is_changed: there are changes
+ * @split: for each block whether it goes into the hot part; or NULL
+ */
+struct redesign {
+	struct struct_model *model;
+	struct arrangement original;
+	struct arrangement advised;
+	u32 nr_contended;
+	bool is_certain;
+	bool is_changed;
+	bool *split;
+};
+
+void redesign__pad(struct redesign *redesign, const struct type_sharing *sharing, bool certain);
+void redesign__reorder(struct redesign *redesign);
+void redesign__shrink(struct redesign *redesign);
+void redesign__split(struct redesign *redesign);
+void struct_model__prefetch(struct struct_model *model, const struct subjects *subjects,
+			    struct source_lines *lines);
+
+/* In declaration.c: the text of type_advice::declaration. */
+const char *redesign__declare(const struct redesign *redesign);
+
+/* In rust.c: the whole struct or, with @part, the blocks for which that is @hot. */
+void redesign__declare_rust(const struct redesign *redesign, const bool *part, bool hot,
+			    const char *name, FILE *out);
+
+/* In notes.c. */
+
+/* Adds the figures, what stays in place, and the warnings. */
+void redesign__add_notes(const struct redesign *redesign);
+
+void advice_finding__add_step(struct advice_finding *finding, const struct struct_model *model,
+			      const struct block *block, double percent, const char *text);
+/* A step for each block of @move, which has led to @after. */
+void advice_finding__add_move(struct advice_finding *finding, const struct struct_model *model,
+			      const struct arrangement *after, const struct move *move,
+			      double percent);
+
+/* Adds @finding, unless it has a doubt and the type was not named.  Return: whether it did. */
+bool struct_model__offer(struct struct_model *model, struct advice_finding *finding);
+
+/* Why layout cannot matter much: all its instances stay in the cache.  Or NULL. */
+const char *struct_model__why_cached(const struct struct_model *model);
+
+#endif /* __PERF_TYPE_VIEWS_ADVICE_REMEDIES_H */

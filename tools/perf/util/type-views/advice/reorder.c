@@ -1,0 +1,161 @@
+// SPDX-License-Identifier: GPL-2.0
+/* The two findings that only move members: for fewer lines in each use, and for a smaller size. */
+#include <inttypes.h>
+#include <linux/kernel.h>
+
+#include "remedies.h"
+
+#define MOST_MOVES		12
+/* A struct must shrink by one part in this many. */
+#define LEAST_SHRINKING		10
+/* A smaller struct of its own allocation may well get the same chunk. */
+#define MALLOC_GRAIN		16
+
+/* The weight of its hottest touches, in as many lines as go away and the one that they join. */
+static double use_bound(const struct use *use, const struct redesign *redesign, double saved)
+{
+	const struct struct_model *model = redesign->model;
+	double *weights = tf_arena__array(model->arena, use->nr_touches, sizeof(*weights));
+	double bound = 0;
+	u64 last = ~0ULL;
+	u32 count = 0;
+
+	for (u32 i = 0; weights && i < use->nr_touches; i++) {
+		const struct touch *touch = &use->touches[i];
+		u64 line = (model->blocks[touch->block].offset + touch->offset) / model->line_size;
+
+		if (touch->scattered)
+			continue;
+		count += line != last;
+		weights[count - 1] += touch->weight;
+		last = line;
+	}
+	for (u32 taken = 0; taken < count && taken < saved + 1; taken++) {
+		double *hottest = weights;
+
+		for (u32 i = 1; i < count; i++)
+			hottest = weights[i] > *hottest ? &weights[i] : hottest;
+		bound += *hottest;
+		*hottest = 0;
+	}
+	return bound;
+}
+
+/* Steps have their gains in lines or bytes until this. */
+static void share_out(struct advice_finding *finding)
+{
+	double total = 0;
+
+	for (u32 i = 0; i < finding->nr_steps; i++)
+		total += finding->steps[i].percent;
+	for (u32 i = 0; i < finding->nr_steps; i++)
+		finding->steps[i].percent *= finding->percent / total;
+}
+
+static void take(struct redesign *redesign, struct advice_finding *finding,
+		 const struct arrangement *result, const char *effect)
+{
+	struct struct_model *model = redesign->model;
+	u32 more = finding->nr_steps - 1;
+
+	share_out(finding);
+	finding->summary = !more ? finding->steps->text :
+			   view_text(model->arena, "%s, and %u more move%s", finding->steps->text, more,
+				     plural(more));
+	finding->summary = view_text(model->arena, "%s: %s", finding->summary, effect);
+	finding->doubt = finding->doubt ?: struct_model__why_cached(model);
+	if (struct_model__offer(model, finding)) {
+		arrangement__copy(&redesign->advised, result, model);
+		redesign->is_changed = true;
+	}
+}
+
+void redesign__reorder(struct redesign *redesign)
+{
+	struct advice_finding finding = { .kind = ADVICE_REORDER };
+	const struct arrangement *before = &redesign->advised;
+	struct struct_model *model = redesign->model;
+	struct arrangement after;
+	struct move move;
+	double gain;
+
+	if (!arrangement__init(&after, model))
+		return;
+	arrangement__copy(&after, before, model);
+	while (finding.nr_steps < MOST_MOVES &&
+	       (gain = arrangement__improve(&after, before, model, GOAL_FEWER_LINES, &move)) > 0)
+		advice_finding__add_move(&finding, model, &after, &move, gain);
+	if (!finding.nr_steps)
+		return;
+
+	for (u32 i = 0; i < model->nr_uses; i++) {
+		const struct use *use = &model->uses[i];
+		double saved = before->use_lines[i] - after.use_lines[i];
+
+		if (saved <= 0)
+			continue;
+		finding.percent += use_bound(use, redesign, saved);
+		finding.expected += use->weight * saved / before->use_lines[i];
+		finding.nr_samples += use->nr_samples;
+	}
+	take(redesign, &finding, &after, view_text(model->arena, "%.1f cache lines per use, not %.1f",
+						   after.lines, before->lines));
+}
+
+/* A loop that goes from one instance to the next shows that there are many. */
+static bool count_walks(const struct struct_model *model, struct advice_finding *finding)
+{
+	double in_arrays = 0;
+
+	for (const struct use *use = model->uses; use != model->uses + model->nr_uses; use++) {
+		if (use->walk == TF_WALK_NONE && !use->steps_over)
+			continue;
+		finding->percent += use->weight;
+		finding->nr_samples += use->nr_samples;
+		in_arrays += use->steps_over ? use->weight : 0;
+	}
+	return 2 * in_arrays > finding->percent;
+}
+
+void redesign__shrink(struct redesign *redesign)
+{
+	struct advice_finding finding = { .kind = ADVICE_SHRINK };
+	const struct arrangement *before = &redesign->advised;
+	struct struct_model *model = redesign->model;
+	struct arrangement trial, after;
+	u64 used = 0, least = max_t(u64, before->size / LEAST_SHRINKING, 1);
+	u32 nr_steps = 0;
+	struct move move;
+	bool in_arrays;
+	double gain;
+
+	for (u32 i = 0; i < model->nr_blocks; i++)
+		used += model->blocks[i].size;
+	if (redesign->nr_contended || align_up(used, before->alignment ?: 1) + least > before->size ||
+	    !arrangement__init(&trial, model) || !arrangement__init(&after, model))
+		return;
+
+	/* Moves after the last that changes the size only gather the padding at the end. */
+	arrangement__copy(&trial, before, model);
+	arrangement__copy(&after, before, model);
+	while (finding.nr_steps < MOST_MOVES &&
+	       (gain = arrangement__improve(&trial, before, model, GOAL_SMALLER, &move)) > 0) {
+		advice_finding__add_move(&finding, model, &trial, &move, gain);
+		if (trial.size < after.size) {
+			arrangement__copy(&after, &trial, model);
+			nr_steps = finding.nr_steps;
+		}
+	}
+	finding.nr_steps = nr_steps;
+	if (!nr_steps || after.size + least > before->size)
+		return;
+
+	in_arrays = count_walks(model, &finding);
+	finding.expected = finding.percent * (before->size - after.size) / before->size;
+	if (!struct_model__is_hot(model, finding.percent))
+		finding.doubt = "no loop was seen to go over many instances";
+	else if (!in_arrays && before->size - after.size < MALLOC_GRAIN)
+		finding.doubt = "an allocator may round both sizes to the same";
+	take(redesign, &finding, &after, view_text(model->arena, "%" PRIu64 " bytes, not %" PRIu64,
+						   after.size, before->size));
+}

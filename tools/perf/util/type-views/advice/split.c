@@ -1,0 +1,105 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Finds arrays of structs of which loops use little, so that most of each line is fetched in vain. */
+#include <inttypes.h>
+#include <linux/kernel.h>
+
+#include "remedies.h"
+
+/* The hot part must make a scan fetch at most one part in this many. */
+#define SCAN_GAIN	2
+/* An index that jumps about gains only as the whole array comes to fit a cache. */
+#define INDEX_GAIN	4
+#define NAMES_SHOWN	4
+
+static bool is_candidate(const struct struct_model *model, const struct use *use)
+{
+	return use->steps_over && use->walk != TF_WALK_NONE && struct_model__is_hot(model, use->weight);
+}
+
+static bool keeps_to(const struct use *use, const bool *hot)
+{
+	for (u32 i = 0; i < use->nr_touches; i++) {
+		if (!hot[use->touches[i].block])
+			return false;
+	}
+	return true;
+}
+
+/* Return: the size of the hot part; @names lists it. */
+static u64 measure(const struct struct_model *model, const bool *hot, const char **names)
+{
+	u64 size = 0, alignment = 1;
+	u32 count = 0;
+
+	for (u32 i = 0; i < model->nr_blocks; i++) {
+		if (!hot[i])
+			continue;
+		struct_model__place(model, &model->blocks[i], size, &size);
+		alignment = max(alignment, model->blocks[i].alignment);
+		if (count++ < NAMES_SHOWN)
+			*names = view_text(model->arena, "%s%s%s", *names, **names ? ", " : "",
+					   struct_model__name(model, &model->blocks[i], /*last=*/false));
+	}
+	if (count > NAMES_SHOWN)
+		*names = view_text(model->arena, "%s and %u more", *names, count - NAMES_SHOWN);
+	return align_up(size, alignment);
+}
+
+static bool has_many_instances(const struct struct_model *model)
+{
+	const struct type_placement *placement = &model->subject->sampled->placement;
+
+	return placement->nr_located >= ADVICE_LEAST_SAMPLES &&
+	       2 * placement->nr_fresh > placement->nr_located;
+}
+
+void redesign__split(struct redesign *redesign)
+{
+	struct advice_finding finding = { .kind = ADVICE_SPLIT };
+	struct struct_model *model = redesign->model;
+	bool *hot = tf_arena__array(model->arena, model->nr_blocks, sizeof(*hot));
+	double fetched = 0, scanned = 0;
+	const char *names = "";
+	u64 size;
+
+	if (!hot || model->first_movable || model->end_movable < model->nr_blocks ||
+	    model->subject->nr_pins || model->nr_zones)
+		return;
+
+	for (const struct use *use = model->uses; use != model->uses + model->nr_uses; use++) {
+		for (u32 i = 0; is_candidate(model, use) && i < use->nr_touches; i++)
+			hot[use->touches[i].block] = true;
+	}
+	for (u32 i = 0; i < model->nr_uses; i++) {
+		const struct use *use = &model->uses[i];
+
+		if (!use->steps_over || !keeps_to(use, hot))
+			continue;
+		finding.percent += use->weight;
+		finding.nr_samples += use->nr_samples;
+		scanned += use->walk == TF_WALK_STRIDED ? use->weight : 0;
+		fetched += use->weight * min((double)redesign->advised.size,
+					     redesign->advised.use_lines[i] * model->line_size);
+	}
+	/* The other uses would touch both parts. */
+	size = measure(model, hot, &names);
+	if (!size || 4 * finding.percent < 3 * model->weight)
+		return;
+
+	fetched /= finding.percent;
+	if (2 * scanned > finding.percent ? size * SCAN_GAIN > fetched :
+					    size * INDEX_GAIN > fetched || !has_many_instances(model))
+		return;
+
+	finding.expected = finding.percent * (1 - size / fetched) * (scanned > 0 ? 1 : 0.25);
+	finding.doubt = struct_model__why_cached(model);
+	finding.summary = view_text(model->arena,
+				    "keep %s in an array of their own: loops use %" PRIu64 " of its %" PRIu64 " bytes",
+				    names, size, redesign->original.size);
+	advice_finding__add_step(&finding, model, NULL, finding.percent,
+				 view_text(model->arena,
+					   "make one array of %s, and another with the same index of the rest",
+					   names));
+	if (struct_model__offer(model, &finding))
+		redesign->split = hot;
+}

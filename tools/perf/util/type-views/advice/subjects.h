@@ -1,0 +1,116 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* The types to advise on, with all that the sampled functions, and all others, do to them. */
+#ifndef __PERF_TYPE_VIEWS_ADVICE_SUBJECTS_H
+#define __PERF_TYPE_VIEWS_ADVICE_SUBJECTS_H
+
+#include "util/type-views/common/accessors.h"
+#include "util/type-views/common/members.h"
+
+/* A finding on fewer samples, or on less of the profile, is noise. */
+#define ADVICE_LEAST_SAMPLES	10
+#define ADVICE_LEAST_PERCENT	0.1
+
+/* @accessors has a bit for each that ran it; past 64 of them, bits are shared. */
+struct sampled_function {
+	const char *name;
+	struct typeflow *flow;
+	struct tf_contacts contacts;
+	u64 nr_samples;
+	u64 accessors;
+	struct time_span time;
+};
+
+/* One of the types around an accessed member: it is at @depth of the path, and at offset @base. */
+struct nesting {
+	const struct tf_type *type;
+	u64 base;
+	u32 depth;
+};
+
+static inline void nesting__next(struct nesting *nesting, const struct tf_path *path)
+{
+	const struct tf_member *member = nesting->depth < path->depth ?
+					 path->members[nesting->depth++] : NULL;
+
+	nesting->base += member ? member->offset : 0;
+	nesting->type = member ? member_aggregate(member) : NULL;
+}
+
+#define tf_answer__for_each_nesting(answer, nesting)					\
+	for (struct nesting nesting = { (answer)->type, 0, 0 }; nesting.type;		\
+	     nesting__next(&nesting, (answer)->path))
+
+/* Each likely contact is one of these without a @site, and each site one more. */
+struct subject_access {
+	const struct sampled_function *function;
+	const struct tf_answer *answer;
+	const struct tf_contact *contact;	/* may be NULL for a site */
+	const struct type_site *site;
+	struct nesting nesting;
+	double percent;
+};
+
+enum pin_kind {
+	PIN_RANGE,	/* its members stay in it, and its ends stay its ends */
+	PIN_RUN,	/* its members stay together, in their order */
+	PIN_OFFSETS,	/* its members keep their offsets */
+	PIN_WHOLE,	/* nothing may change */
+};
+
+/* Something relies on the bytes [@start, @end) of a type; @reason completes "because ...". */
+struct pin {
+	enum pin_kind kind;
+	u64 start;
+	u64 end;
+	const char *reason;
+};
+
+/**
+ * struct subject - a sampled type, or a base class or a struct within one
+ * @type: the layout
+ * @sampled: itself, or the busiest that holds it
+ * @accesses: those of one function through one pointer are adjacent
+ * @nr_accesses: how many
+ * @pins: what the binaries show to be fixed
+ * @nr_pins: how many
+ * @nr_samples: of all events
+ * @percent: of the profile; of several events, the mean
+ * @is_weighed: it has samples enough, or was named
+ */
+struct subject {
+	const struct tf_type *type;
+	const struct sampled_type *sampled;
+	struct subject_access *accesses;
+	size_t nr_accesses;
+	struct pin *pins;
+	u32 nr_pins;
+	u64 nr_samples;
+	double percent;
+	bool is_weighed;
+};
+
+/* It starts zeroed but for @arena. */
+struct subjects {
+	struct subject **all;
+	size_t count;
+	struct tf_table by_identity;
+	struct sampled_function **functions;
+	size_t nr_functions;
+	u32 nr_events;
+	struct tf_arena *arena;
+};
+
+/* These return 0 or -ENOMEM.  The first finds the types and their samples, the second the rest. */
+int subjects__init(struct subjects *subjects, const struct type_ranking *ranking, bool named);
+int subjects__find_accesses(struct subjects *subjects);
+
+/* NULL unless @type is a subject that is weighed. */
+struct subject *subjects__find(const struct subjects *subjects, const struct tf_type *type);
+
+/* In search.c: how many functions there are to search, counting no further than past @most. */
+size_t subjects__count_functions(const struct subjects *subjects, size_t most);
+
+/* Adds the pins that any function of the binaries shows.  Return: 0, -ENOMEM or -EINTR. */
+int subjects__search(struct subjects *subjects);
+
+#endif /* __PERF_TYPE_VIEWS_ADVICE_SUBJECTS_H */

@@ -1,0 +1,133 @@
+// SPDX-License-Identifier: GPL-2.0
+// Draws a type's cache lines, with its members coloured by their samples.
+
+const LINES_AT_ONCE = 64;
+const SHORTEST_FOLD = 3;
+const NARROW_STRIP_BITS = 128;
+// From light to dark, so that heat can be read by lightness alone.
+const HEAT = [[255, 240, 179], [253, 187, 90], [214, 96, 62], [128, 37, 96], [45, 17, 84]];
+
+// There a cache line is cut into strips, so that its members have room for their names.
+const narrowWindow = matchMedia("(max-width: 600px)");
+
+// Lines begin where they do in the instances that were seen.
+const firstBit = row => row.bit + 8 * view.type.start;
+const lineOf = row => Math.floor(firstBit(row) / lineBits);
+const isLeaf = row => row.kind !== "open";
+
+function heatStyle(heat) {
+	const position = Math.min(Math.sqrt(heat), 0.9999) * (HEAT.length - 1);
+	const low = HEAT[Math.floor(position)], high = HEAT[Math.floor(position) + 1];
+	const colour = low.map((part, i) => Math.round(part + (high[i] - part) * (position % 1)));
+
+	return `background: rgb(${colour}); color: ${position > 2.15 ? "#fff" : "#000"};`;
+}
+
+// Members that overlap, as in a union, go into lanes; cold ones give way instead.
+function lanesOf(rows) {
+	const lanes = [[]];
+
+	for (const row of [...rows].sort((a, b) => samples(b) - samples(a))) {
+		const isFree = lane => lane.every(other =>
+			other.bit >= row.bit + row.bits || row.bit >= other.bit + other.bits);
+		const lane = lanes.find(isFree);
+
+		if (lane)
+			lane.push(row);
+		else if (samples(row))
+			lanes.push([row]);
+	}
+	return lanes;
+}
+
+function describe(row) {
+	const where = `offset ${place(row.bit)}, size ${place(row.bits)}`;
+	const heat = `${percent(shareOfType(row))} of the type, ` +
+		`${counted(row.loads || 0, "load")}, ${counted(row.stores || 0, "store")}`;
+
+	return [row.path, row.text, where, samples(row) ? heat : null].filter(Boolean).join("\n");
+}
+
+// A member's samples are drawn where it starts: an array's stand for all of its elements.
+function cell(row, from, bits, hottest) {
+	const start = Math.max(firstBit(row) - from, 0);
+	const width = (Math.min(firstBit(row) + row.bits - from, bits) - start) / bits;
+	const first = firstBit(row) >= from, hot = first && samples(row) > 0;
+	const name = row.kind !== "hole" && (first ? "" : "\u2026") + (row.path || row.text);
+	const label = percent(shareOfType(row)) + (row.stores * 10 >= samples(row) ? " W" : "");
+	const node = element("div", {
+		class: `cell ${row.kind} ${row.path ? "pick" : ""} ${width < 0.025 ? "narrow" : ""}`,
+		style: `left: ${100 * start / bits}%; width: ${100 * width}%; ` +
+			(hot ? heatStyle(ratio(row.period, hottest)) : ""),
+		title: describe(row),
+		"aria-selected": row === view.row,
+		click: () => row.path && pickMember(row),
+	}, element("span", null, name), hot && element("span", null, label));
+
+	return Object.assign(node, { row });
+}
+
+// Opened members lie behind their own, and show in the rest of an array or of a union.
+function drawStrip(from, bits, hottest) {
+	const rows = view.slice.rows.filter(row => firstBit(row) < from + bits &&
+		firstBit(row) + Math.max(row.bits, 1) > from);
+	// A flexible array has no size, but its samples must be seen.
+	const lanes = lanesOf(rows.filter(row => isLeaf(row) && (row.bits || samples(row))));
+
+	lanes[0].unshift(...rows.filter(row => !isLeaf(row) && row !== view.slice.rows[0]));
+	return lanes.filter(lane => lane.length).map(lane => element("div", { class: "lane" },
+		lane.map(row => cell(row, from, bits, hottest))));
+}
+
+const lineName = line => element("span", null,
+	`line ${line} (+${Math.max(line * lineBits / 8 - view.type.start, 0)})`);
+
+function drawLine(line, hottest) {
+	const bits = narrowWindow.matches ? Math.min(NARROW_STRIP_BITS, lineBits) : lineBits;
+	const share = sum(view.slice.rows.filter(row => lineOf(row) === line), shareOfType);
+
+	return element("div", { class: "line" }, lineName(line),
+		element("div", null, Array.from({ length: lineBits / bits },
+			(unused, i) => drawStrip(line * lineBits + i * bits, bits, hottest))),
+		element("span", null, share && percent(share)));
+}
+
+// Lines first..end-1 have few samples or none.  There may be millions, so few open at a time.
+function coldLines(first, end, draw, count) {
+	const folds = narrowWindow.matches || end - first >= SHORTEST_FOLD;
+	const shown = count ?? (folds ? 0 : end - first), rest = first + shown;
+	const nodes = Array.from({ length: shown }, (unused, i) => draw(first + i));
+	const open = () => fold.replaceWith(...coldLines(rest, end, draw,
+		Math.min(end - rest, LINES_AT_ONCE)));
+	const fold = element("div", { class: "line" }, lineName(rest),
+		element("button", { class: "plain", tabindex: -1, click: open },
+			counted(end - rest, "colder line")));
+
+	return rest < end ? [...nodes, fold] : nodes;
+}
+
+function heatMap() {
+	const hot = view.slice.rows.filter(samples).sort(byPeriod);
+	const hottestLines = [...new Set(hot.map(lineOf))].slice(0, LINES_AT_ONCE);
+	const end = Math.ceil((view.type.start + view.type.size) * 8 / lineBits);
+	const draw = line => drawLine(line, hot[0]?.period);
+	const map = element("div", { id: "map", class: "scroll" });
+	let next = 0;
+
+	for (const line of hottestLines.sort((a, b) => a - b)) {
+		map.append(...coldLines(next, line, draw), draw(line));
+		next = line + 1;
+	}
+	map.append(...coldLines(next, Math.max(next, end), draw));
+	return map;
+}
+
+function legend() {
+	const key = (attributes, text) => element("span", null, element("i", attributes), text);
+	const scale = `background: linear-gradient(90deg, ${HEAT.map(colour => `rgb(${colour})`)})`;
+
+	return element("div", { class: "legend" },
+		key({ class: "scale", style: scale }, "few to most samples"),
+		key({ class: "cold" }, "no samples"), key({ class: "hole" }, "hole or padding"),
+		element("span", null, "W: a tenth or more are stores"));
+}

@@ -1,0 +1,27 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* Lists what a function does with typed objects. */
+#ifndef __PERF_TYPEFLOW_CONTACT_CONTACTS_H
+#define __PERF_TYPEFLOW_CONTACT_CONTACTS_H
+
+#include "typeflow/query/analysis.h"
+#include "walk.h"
+
+/* @likely tells for each block what tf_contact::likely does; it is NULL without samples. */
+struct tf_lister {
+	struct tf_analysis *analysis;
+	struct tf_contacts *list;
+	struct tf_walks walks;
+	bool *likely;
+};
+
+/* See typeflow__contacts().  Return: as tf_analysis__start(). */
+int tf_context__contacts(const struct tf_context *context, struct tf_contacts *list);
+
+/* In escape.c.  The first two give NULL if there is no contact, or no memory for it. */
+struct tf_contact *tf_lister__add(struct tf_lister *lister, const struct tf_node *pointer,
+				  u32 instr);
+struct tf_contact *tf_lister__add_pointer(struct tf_lister *lister, struct tf_term pointer,
+					  u32 instr);
+void tf_lister__add_escapes(struct tf_lister *lister);
+
+#endif /* __PERF_TYPEFLOW_CONTACT_CONTACTS_H */
