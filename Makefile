@@ -30,7 +30,7 @@ PERF := $(BUILD)/perf
 SOURCE = "$$(cat $(BUILD)/source)"
 
 # What has no bearing on data types, and needs large packages or a long build.
-PERF_FLAGS := NO_LIBPYTHON=1 NO_LIBPERL=1 NO_LIBBPF=1 BUILD_BPF_SKEL=0 NO_JEVENTS=1 \
+PERF_FLAGS := NO_LIBPYTHON=1 NO_LIBPERL=1 BUILD_BPF_SKEL=0 NO_JEVENTS=1 \
 	      NO_LIBLLVM=1 NO_JVMTI=1 NO_SHELLCHECK=1 NO_RUST=1
 # The vendors' event names.  perf finds their generator's Python only through python3-config,
 # which comes with the headers, unless it is told both.

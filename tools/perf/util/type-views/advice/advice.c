@@ -34,6 +34,15 @@ static const char *why_not_declarable(struct redesign *redesign)
 	return NULL;
 }
 
+static bool is_mostly_scanned(const struct struct_model *model)
+{
+	double scanned = 0;
+
+	for (const struct use *use = model->uses; use != model->uses + model->nr_uses; use++)
+		scanned += use->steps_over && use->walk == TF_WALK_STRIDED ? use->weight : 0;
+	return 2 * scanned > model->weight;
+}
+
 static void find_remedies(struct adviser *adviser, struct redesign *redesign)
 {
 	struct struct_model *model = redesign->model;
@@ -46,8 +55,15 @@ static void find_remedies(struct adviser *adviser, struct redesign *redesign)
 
 	redesign__pad(redesign, adviser->sharing, /*certain=*/true);
 	if (!model->obstacle && model->first_movable < model->nr_blocks) {
-		redesign__reorder(redesign);
-		redesign__shrink(redesign);
+		bool scanned = is_mostly_scanned(model);
+
+		/* A scan fetches every line of a small struct, in whichever order. */
+		if (scanned)
+			redesign__shrink(redesign);
+		if (!scanned || redesign->advised.size > model->line_size)
+			redesign__reorder(redesign);
+		if (!scanned)
+			redesign__shrink(redesign);
 	}
 	/* A guess must not get into the declaration for what is known. */
 	if (!model->advice->nr_findings)

@@ -398,6 +398,7 @@ static void print_struct(const struct redesign *redesign, const bool *part, bool
 		print_empty_members(&printer, model, NULL);
 	for (u32 i = model->first_movable; i < model->nr_blocks; i++) {
 		u32 index = arrangement->order[i];
+		u64 boundary = model->blocks[index].boundary;
 
 		if (part && part[index] != hot)
 			continue;
@@ -406,8 +407,9 @@ static void print_struct(const struct redesign *redesign, const bool *part, bool
 			fprintf(out, "\t/* --- in cacheline %" PRIu64 " --- */\n", line);
 		}
 		/* Runs that were apart must not become one location, which one lock would guard. */
-		if (after_bit_fields && is_bit_fields(model, index))
-			fputs("\tunsigned char :0;\n", out);
+		if (boundary > 1 || (after_bit_fields && is_bit_fields(model, index)))
+			fprintf(out, "\tunsigned %s :0;\n", boundary == 1 ? "char" :
+				boundary == 2 ? "short" : boundary == 4 ? "int" : "long");
 		after_bit_fields = is_bit_fields(model, index);
 		print_block(&printer, model, arrangement, i);
 	}

@@ -18,6 +18,7 @@
  * @offset: where it is now
  * @size: in bytes
  * @alignment: the largest of its members'
+ * @boundary: that an unnamed bit-field of width 0 before it moves on to, or 1
  * @heat: the weight of the uses that touch it
  * @zones: a bit for each range that it must stay in, and that others must stay out of
  * @anchored: it is not to be moved, though it may shift when others are
@@ -31,6 +32,7 @@ struct block {
 	u64 offset;
 	u64 size;
 	u64 alignment;
+	u64 boundary;
 	double heat;
 	u64 zones;
 	bool anchored;

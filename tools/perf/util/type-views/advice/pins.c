@@ -133,7 +133,7 @@ static bool is_hand_padding(const struct struct_model *model, u32 index)
 	const struct block *block = &model->blocks[index];
 
 	if (!member->name || !has_any_word(member->name, padding_words) || block->heat > 0 ||
-	    index + 1 >= model->nr_blocks)
+	    !block->size || index + 1 >= model->nr_blocks)
 		return false;
 	return !(block[1].offset % model->line_size) ||
 	       (strcasestr(member->name, "pad") && block->size >= model->line_size / 2 &&
@@ -208,12 +208,12 @@ static const char *why_wholly_fixed(const struct struct_model *model)
 	const struct subject *subject = model->subject;
 	const char *path = tf_type__source(subject->type, NULL).path, *before, *after;
 
+	if (has_any_word(path, foreign_folders))
+		return view_text(model->arena, "%s belongs to the system, its ABI or its hardware", path);
 	for (u32 i = 0; i < subject->nr_pins; i++) {
 		if (subject->pins[i].kind == PIN_WHOLE)
 			return subject->pins[i].reason;
 	}
-	if (has_any_word(path, foreign_folders))
-		return view_text(model->arena, "%s belongs to the system, its ABI or its hardware", path);
 	if (is_in_several_binaries(subject->sampled))
 		return "several binaries share it";
 

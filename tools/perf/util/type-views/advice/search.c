@@ -158,7 +158,9 @@ static void examine_argument(struct search *search, const struct tf_contact *con
 	const struct tf_call_site *call = contact->call;
 	const struct tf_type *shared = contact->other;
 
-	if (has_any_word(call->name, memory_routines)) {
+	if (has_any_word(call->name, memory_routines) ||
+	    (strstr(call->name, "copy") && !strstr(call->name, "user") &&
+	     call->constants[2] != TF_NOT_CONSTANT)) {
 		examine_memory_call(search, contact);
 		return;
 	}

@@ -35,12 +35,15 @@ void tf_solver__observe_pointee(struct tf_solver *solver, const struct tf_node *
 const void *tf_solver__holder(struct tf_solver *solver, const struct tf_node *node,
 			      const char **name);
 
+/* Whether the parameter in @reg is a void pointer.  @signature may be NULL. */
+bool tf_signature__takes_void(const struct tf_signature *signature, const struct tf_arch *arch, u8 reg);
+
 /* Guesses and solves in turns, for the sake of these accesses.  It changes @untyped. */
 void tf_solver__guess(struct tf_solver *solver, u32 *untyped, u32 count);
 
 tf_filter_fn tf_rule__outside_object, tf_rule__past_header, tf_rule__unexplained_index;
 tf_evidence_fn tf_rule__arm_by_fit, tf_rule__arm_by_neighbours, tf_rule__arm_by_prior;
 tf_guess_fn tf_rule__inlined_result, tf_rule__function_payload, tf_rule__unlocated_variable,
-	tf_rule__unit_payload, tf_rule__defined_container;
+	tf_rule__unit_payload, tf_rule__unit_argument, tf_rule__defined_container;
 
 #endif /* __PERF_TYPEFLOW_GUESS_GUESS_H */

@@ -250,6 +250,23 @@ bool tf_rule__unit_payload(struct tf_guess *guess)
 	return unit && guess_from_payloads(guess, unit, TF_SOURCE_UNIT);
 }
 
+/* A function that is given several types is a generic one, and knows none of them. */
+bool tf_rule__unit_argument(struct tf_guess *guess)
+{
+	const struct tf_function *function = guess->solver->code->function;
+	const struct tf_summary *unit = guess->solver->summaries->unit;
+	const void *subject = tf_parameter_subject(function->entry, guess->node->reg);
+	const struct tf_observation *only;
+
+	if (guess->node->kind != TF_NODE_ENTRY)
+		return false;
+	only = tf_summary__next(unit, TF_OBSERVED_ARGUMENT, subject, NULL);
+	if (!only || tf_summary__next(unit, TF_OBSERVED_ARGUMENT, subject, only))
+		return false;
+	propose(guess, only->object, NULL);
+	return accept(guess, TF_SOURCE_UNIT, 0);
+}
+
 /* An access outside an object may be to the only struct of the unit that holds it and fits. */
 bool tf_rule__defined_container(struct tf_guess *guess)
 {

@@ -7,6 +7,8 @@
 #ifndef __PERF_TYPEFLOW_GUESS_SUMMARY_H
 #define __PERF_TYPEFLOW_GUESS_SUMMARY_H
 
+#include <stdint.h>
+
 #include "typeflow/types/debuginfo.h"
 #include "typeflow/types/value.h"
 
@@ -14,6 +16,7 @@ struct tf_arena;
 
 enum tf_observation_kind {
 	TF_OBSERVED_PAYLOAD,	/* this untyped member or global points to @object */
+	TF_OBSERVED_ARGUMENT,	/* this void pointer parameter is given @object */
 	TF_OBSERVED_ARM,	/* this member of a union is used */
 	TF_OBSERVED_ARRAY,	/* this type is kept in arrays */
 	TF_OBSERVED_HEADER,	/* once, and once more for each struct that starts with this type */
@@ -27,6 +30,12 @@ struct tf_observation {
 	u32 count;
 	u8 kind;
 };
+
+/* The subject for the parameter in @reg of the function at @entry. */
+static inline const void *tf_parameter_subject(u64 entry, u8 reg)
+{
+	return (const void *)(uintptr_t)(entry * TF_MAX_MACHINE_REGS + reg);
+}
 
 /* A hash table.  A zeroed struct is empty. */
 struct tf_summary {

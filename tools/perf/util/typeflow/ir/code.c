@@ -14,6 +14,7 @@
 
 /* Optimised code this long always has a variable that moves. */
 #define MIN_UNTRACKED_INSNS 1000
+#define MAX_STEPS_AFTER_CALL 16
 
 u32 tf_code__at(const struct tf_code *code, u64 address)
 {
@@ -192,6 +193,42 @@ static void keep_located_registers(struct tf_code *code)
 	}
 }
 
+/* Which of @regs are used as addresses from instruction @index on, before they are written. */
+static u32 used_as_addresses(const struct tf_code *code, u32 index, u32 regs)
+{
+	u32 used = 0;
+
+	for (int steps = 0; regs && index < code->nr_instrs && steps < MAX_STEPS_AFTER_CALL; steps++) {
+		const struct tf_instr *instr = &code->instrs[index];
+
+		tf_instr__for_each_uop(instr, uop) {
+			if ((uop->op == TF_OP_LOAD || uop->op == TF_OP_STORE) &&
+			    uop->base < TF_MAX_MACHINE_REGS)
+				used |= regs & 1U << uop->base;
+			regs &= ~(uop->op == TF_OP_CLOBBER ? (u64)uop->disp : 1ULL << uop->dst);
+		}
+		if (instr->flow == TF_FLOW_BRANCH && instr->target < instr->address)
+			index = tf_code__at(code, instr->target);
+		else
+			index = instr->flow <= TF_FLOW_BRANCH ? index + 1 : TF_NOWHERE;
+	}
+	return used;
+}
+
+/* Without a variable, the loop around a call shows the same by going on to use the register. */
+static void keep_used_registers(struct tf_code *code)
+{
+	const u8 *results = code->arch->abi.results;
+
+	for (u32 i = 0; i < code->nr_instrs; i++) {
+		struct tf_instr *instr = &code->instrs[i];
+
+		if (instr->clobbered && instr->via == TF_REG_NONE)
+			instr->clobbered &= ~used_as_addresses(code, i + 1, instr->clobbered &
+							       ~(1U << results[0] | 1U << results[1]));
+	}
+}
+
 /* gcc gives up on tracking variables in a huge function, and then writes no location lists. */
 static bool is_untracked(const struct tf_code *code)
 {
@@ -228,5 +265,6 @@ int tf_code__decode(struct tf_code *code)
 	code->untracked = is_untracked(code);
 	if (!code->untracked)
 		keep_located_registers(code);
+	keep_used_registers(code);
 	return 0;
 }

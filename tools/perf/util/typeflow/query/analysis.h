@@ -39,12 +39,18 @@ struct tf_site {
 	bool wants_summary:1;
 };
 
-#define TF_NR_ACCESS_KEYS 1024
+#define TF_NR_ACCESS_KEYS 2048
 
 /* A hash of displacement and size, to find the functions that may access the same member. */
 static inline u16 tf_uop__access_key(const struct tf_uop *uop)
 {
 	return ((u64)uop->disp * 16 + uop->size) * 0x9e3779b97f4a7c15ULL >> 54;
+}
+
+/* The upper half of the keys finds the functions that call the one at @entry, or point to it. */
+static inline u16 tf_function_key(u64 entry)
+{
+	return entry * 0x9e3779b97f4a7c15ULL >> 54 | TF_NR_ACCESS_KEYS / 2;
 }
 
 /* The first two are in address order.  @keys are those to ask the unit about. */

@@ -331,10 +331,10 @@ bool tf_analysis__answer_site(struct tf_analysis *analysis, const struct tf_acce
 	       !analysis->unsure_via;
 }
 
-static void add_key(struct tf_analysis *analysis, const struct tf_access *access)
+static void add_key(struct tf_analysis *analysis, u16 key)
 {
 	struct tf_results *results = &analysis->results;
-	u16 key = tf_uop__access_key(access->uop), *added;
+	u16 *added;
 
 	for (u32 i = 0; i < results->nr_keys; i++) {
 		if (results->keys[i] == key)
@@ -363,6 +363,15 @@ static bool has_subject(struct tf_solver *solver, const struct tf_access *access
 	return !cands.count || tf_solver__holder(solver, node, &name);
 }
 
+/* Or what is loaded from one, or indexed. */
+static bool is_void_parameter(const struct tf_analysis *analysis, const struct tf_node *node)
+{
+	for (int steps = 0; node && node->nr_inputs && steps < MAX_KEY_STEPS; steps++)
+		node = node->inputs[0].node;
+	return node && node->kind == TF_NODE_ENTRY &&
+	       tf_signature__takes_void(&analysis->function.signature, analysis->code.arch, node->reg);
+}
+
 /* The unit is to be asked about the first access on the way here that lost the type. */
 static void note_keys(struct tf_analysis *analysis, const struct tf_access *access)
 {
@@ -370,7 +379,13 @@ static void note_keys(struct tf_analysis *analysis, const struct tf_access *acce
 	const struct tf_answer *answer = &analysis->results.answers[site->answer];
 	const struct tf_node *node = access->address.node;
 
-	if (!(analysis->rules->needs & TF_NEEDS_UNIT) || !may_gain_by_summary(answer))
+	if (!(analysis->rules->needs & TF_NEEDS_UNIT))
+		return;
+	if (answer->reason == TF_REASON_NO_VARIABLE && is_void_parameter(analysis, node)) {
+		site->wants_summary = true;
+		add_key(analysis, tf_function_key(analysis->function.entry));
+	}
+	if (!may_gain_by_summary(answer))
 		return;
 
 	for (int steps = 0; node && steps < MAX_KEY_STEPS; steps++) {
@@ -385,7 +400,7 @@ static void note_keys(struct tf_analysis *analysis, const struct tf_access *acce
 	}
 	site->wants_summary = has_subject(&analysis->solver, access);
 	if (site->wants_summary)
-		add_key(analysis, access);
+		add_key(analysis, tf_uop__access_key(access->uop));
 }
 
 /* The summary of the sure answers may settle the others, which are then answered again. */

@@ -19,12 +19,6 @@ struct tf_passed_object {
 	u8 index;
 };
 
-/* A call has a node for each word of its result, and the first stands for the call. */
-static inline bool tf_graph__is_call(const struct tf_graph *graph, const struct tf_node *node)
-{
-	return node->kind == TF_NODE_RESULT && node->reg == graph->code->arch->abi.results[0];
-}
-
 /* The function at @address, with its @passed filled in and sorted; or NULL. */
 const struct tf_record *tf_cache__passed(struct tf_cache *cache, u64 address);
 

@@ -73,6 +73,7 @@ static const struct tf_rule table[] = {
 	{ "unlocated-variable", TF_STAGE_GUESS, TF_NEEDS_FUNCTION,
 	  .guess = tf_rule__unlocated_variable },
 	{ "unit-payload", TF_STAGE_GUESS, TF_NEEDS_UNIT, .guess = tf_rule__unit_payload },
+	{ "unit-argument", TF_STAGE_GUESS, TF_NEEDS_UNIT, .guess = tf_rule__unit_argument },
 	{ "defined-container", TF_STAGE_GUESS, TF_NEEDS_UNIT, .guess = tf_rule__defined_container },
 };
 

@@ -51,7 +51,11 @@ static void find_keys(struct tf_cache *cache, struct tf_record *record)
 			if ((uop->op == TF_OP_LOAD || uop->op == TF_OP_STORE) &&
 			    uop->base != arch->stack_pointer)
 				__set_bit(tf_uop__access_key(uop), record->keys);
+			if (uop->op == TF_OP_SET && uop->base >= TF_REG_IMAGE)
+				__set_bit(tf_function_key(uop->disp), record->keys);
 		}
+		if (insn.flow == TF_FLOW_CALL || insn.flow == TF_FLOW_JUMP)
+			__set_bit(tf_function_key(insn.target), record->keys);
 	}
 }
 

@@ -191,10 +191,9 @@ static bool constrain_arguments(struct tf_solver *solver, const struct tf_node *
 	return news;
 }
 
-/* A call has a node for each word of its result, and the first stands for the call. */
 static bool is_call(const struct tf_solver *solver, const struct tf_node *node, bool direct)
 {
-	return node->kind == TF_NODE_RESULT && node->reg == solver->code->arch->abi.results[0] &&
+	return tf_graph__is_call(solver->graph, node) &&
 	       tf_term__is(node->inputs[0], TF_NODE_IMAGE) == direct;
 }
 

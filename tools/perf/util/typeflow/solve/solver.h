@@ -3,6 +3,7 @@
 #ifndef __PERF_TYPEFLOW_SOLVE_SOLVER_H
 #define __PERF_TYPEFLOW_SOLVE_SOLVER_H
 
+#include "typeflow/arch/arch.h"
 #include "rules.h"
 #include "slice.h"
 
@@ -62,6 +63,12 @@ struct tf_solver {
 	u32 last_round;
 	struct tf_summaries *summaries;
 };
+
+/* A call has a node for each word of its result, and the first stands for the call. */
+static inline bool tf_graph__is_call(const struct tf_graph *graph, const struct tf_node *node)
+{
+	return node->kind == TF_NODE_RESULT && node->reg == graph->code->arch->abi.results[0];
+}
 
 static inline struct tf_node_constraints *tf_solver__known(const struct tf_solver *solver,
 							   const struct tf_node *node)
