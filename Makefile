@@ -111,7 +111,7 @@ else
 	@scripts/run-tests.py $(BUILD) --sanitized $(BUILD)/sanitized/suites
 endif
 
-fuzz: tree
+fuzz: all
 	@scripts/packages fuzz
 	@$(STANDALONE_MAKE) O=../../../fuzz INSTRUMENT=-fsanitize=fuzzer-no-link fuzzers
 	@scripts/fuzz $(BUILD)/fuzz $(FUZZ_SECONDS)

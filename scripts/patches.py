@@ -4,6 +4,9 @@
 A patch is a subject, a body and a unified diff of files that perf already has.
 Patches apply in the order of their names.  Everything here works on snapshots,
 which hold only the files that some patch touches.
+
+The newest base has all the patches.  An older one takes those hunks of them that
+apply, and a patch of the same name there has only what it needs besides.
 """
 
 import re
@@ -27,28 +30,33 @@ class Patch:
     path: Path
     message: str
     diff: bytes
+    # The newest base's diff of this name, which comes first.
+    shared: bytes = b""
 
     @classmethod
     def read(cls, path: Path) -> "Patch":
         text = path.read_bytes()
         start = re.search(rb"^(diff --git|---) a/", text, re.M)
-        if not start:
+        at = start.start() if start else len(text)
+        if not start and text != b"---\n":
             raise Failure(f"{path} holds no diff.")
-        message = text[:start.start()].decode().strip().removesuffix("---").strip()
-        return cls(path, message.removeprefix("Subject: "), text[start.start():])
+        message = text[:at].decode().strip().removesuffix("---").strip()
+        return cls(path, message.removeprefix("Subject: "), text[at:])
 
     def write(self) -> None:
-        # A link to another base's patch becomes a file; that base's patch stays as it is.
-        self.path.unlink(missing_ok=True)
-        self.path.write_bytes(f"Subject: {self.message}\n---\n".encode() + self.diff)
+        head = "" if self.shared else f"Subject: {self.message}\n"
+        self.path.write_bytes(f"{head}---\n".encode() + self.diff)
 
     def files(self) -> list[str]:
-        return [name.decode() for name in re.findall(rb"^\+\+\+ b/(\S+)", self.diff, re.M)]
+        return list(dict.fromkeys(files_of(self.shared) + files_of(self.diff)))
 
     def still_gives(self, before: Snapshot, after: Snapshot) -> bool:
-        """Whether the diff can stay.  Only one that is shared between bases may need fuzz."""
-        step = apply(self, before, fuzz=FUZZ if self.path.is_symlink() else 0)
+        """Whether the diff can stay."""
+        step = apply(self, before, fuzz=0)
         return not step.rejects and step.after == after
+
+    def rewrite(self, before: Snapshot, after: Snapshot) -> None:
+        self.diff = diff(run_patch(self.shared, before, FUZZ)[0], after)
 
 
 @dataclass
@@ -69,8 +77,20 @@ def commit_message(subject: str, body: str) -> str:
     return "\n\n".join([subject, *map(fill, body.split("\n\n"))]).strip()
 
 
+def files_of(diff: bytes) -> list[str]:
+    return [name.decode() for name in re.findall(rb"^\+\+\+ b/(\S+)", diff, re.M)]
+
+
 def read_all(base: str) -> list[Patch]:
-    return [Patch.read(path) for path in sorted((TOP / "patches" / base).glob("*.patch"))]
+    folder = TOP / "patches" / base
+    newest = max((path.parent for path in (TOP / "patches").glob("*/debian-suite")),
+                 key=lambda path: [int(part) for part in path.name.split(".")])
+    found = {path.name: Patch.read(path) for path in folder.glob("*.patch")}
+    for shared in map(Patch.read, newest.glob("*.patch") if folder != newest else []):
+        name = shared.path.name
+        own = found.setdefault(name, Patch(folder / name, shared.message, b""))
+        own.message, own.shared = own.message or shared.message, shared.diff
+    return [found[name] for name in sorted(found)]
 
 
 def pristine(source: Path, patches: list[Patch], extra: Iterable[str] = ()) -> Snapshot:
@@ -78,10 +98,11 @@ def pristine(source: Path, patches: list[Patch], extra: Iterable[str] = ()) -> S
     files = {name: (source / name).read_bytes() for name in extra}
     for patch in patches:
         for name in patch.files():
-            if not (source / name).is_file():
+            if (source / name).is_file():
+                files[name] = (source / name).read_bytes()
+            elif name in files_of(patch.diff):
                 raise Failure(f"{patch.path} changes {name}, which {source} does not have.\n"
                               "New files go under tools/, not in a patch.")
-            files[name] = (source / name).read_bytes()
     return files
 
 
@@ -91,22 +112,31 @@ def write_snapshot(folder: Path, files: Snapshot) -> None:
         (folder / name).write_bytes(text)
 
 
-def apply(patch: Patch, before: Snapshot, fuzz: int = FUZZ) -> Step:
-    if not patch.diff:
-        return Step(patch, before, "")
+def run_patch(diff: bytes, before: Snapshot, fuzz: int) -> tuple[Snapshot, str]:
+    """The files with the hunks that apply, and the others."""
+    if not diff:
+        return before, ""
+    names = [name for name in files_of(diff) if name in before]
     with tempfile.TemporaryDirectory() as scratch:
         folder = Path(scratch)
-        write_snapshot(folder, {name: before[name] for name in patch.files()})
+        write_snapshot(folder, {name: before[name] for name in names})
         result = subprocess.run(["patch", "-p1", "--silent", "--force", f"--fuzz={fuzz}",
                                  "--reject-file=rejects"],
-                                input=patch.diff, cwd=folder, capture_output=True)
-        after = before | {name: (folder / name).read_bytes() for name in patch.files()}
+                                input=diff, cwd=folder, capture_output=True)
+        after = before | {name: (folder / name).read_bytes() for name in names}
         rejects = b""
         if (folder / "rejects").exists():
             rejects = (folder / "rejects").read_bytes()
         elif result.returncode:
             rejects = result.stdout + result.stderr
-    return Step(patch, after, rejects.decode(errors="replace"))
+    return after, rejects.decode(errors="replace")
+
+
+def apply(patch: Patch, before: Snapshot, fuzz: int = FUZZ) -> Step:
+    """A base's own patch, even one without a diff, makes up for the shared hunks that fail."""
+    between, unshared = run_patch(patch.shared, before, FUZZ)
+    after, rejects = run_patch(patch.diff, between, fuzz)
+    return Step(patch, after, rejects if patch.path.exists() else unshared)
 
 
 def apply_all(patches: list[Patch], files: Snapshot) -> list[Step]:

@@ -69,14 +69,19 @@ def read_edits(section: configparser.SectionProxy) -> list[Edit]:
     return edits
 
 
-def read_commits(plan: configparser.ConfigParser, steps: list[patches.Step]) -> list[Commit]:
+def read_commits(plan: configparser.ConfigParser, before: Snapshot,
+                 steps: list[patches.Step]) -> list[Commit]:
     commits = {}
     for step in steps:
         if step.rejects:
             raise Failure(f"{step.patch.path} does not apply.")
+        diff = patches.diff(before, step.after)
+        before = step.after
+        if not diff:
+            continue
         commits[step.patch.path.stem] = Commit(
-            step.patch.path.stem, step.patch.message, patched_lines=added_lines(step.patch.diff),
-            patched={name: step.after[name] for name in step.patch.files()})
+            step.patch.path.stem, step.patch.message, patched_lines=added_lines(diff),
+            patched={name: step.after[name] for name in patches.files_of(diff)})
     for name in plan.sections():
         section = plan[name]
         if "subject" in section:
@@ -192,12 +197,12 @@ def split_parts(plan: configparser.ConfigParser, commits: list[Commit]) -> list[
     return [part for part in parts if part.commits]
 
 
-def read_parts(steps: list[patches.Step]) -> list[Part]:
+def read_parts(pristine: Snapshot, steps: list[patches.Step]) -> list[Part]:
     plan = configparser.ConfigParser(interpolation=None)
     try:
         plan.read_string((TOP / PLAN).read_text(), PLAN)
     except configparser.Error as error:
         raise Failure(error) from error
-    commits = read_commits(plan, steps)
+    commits = read_commits(plan, pristine, steps)
     assign_files(commits)
     return split_parts(plan, commits)

@@ -54,11 +54,11 @@ def find_patch(base: str, series: list[Patch], name: str, message: str) -> Patch
 
 
 def save(patch: Patch) -> None:
-    if patch.diff:
+    if patch.diff or patch.shared:
         patch.write()
     else:
         patch.path.unlink(missing_ok=True)
-    note(f"  {'SAVE  ' if patch.diff else 'REMOVE'}  {patch.path.relative_to(TOP)}")
+    note(f"  {'SAVE  ' if patch.path.exists() else 'REMOVE'}  {patch.path.relative_to(TOP)}")
 
 
 def refresh(tree: Tree, name: str, message: str, only: list[str]) -> None:
@@ -76,7 +76,7 @@ def refresh(tree: Tree, name: str, message: str, only: list[str]) -> None:
         if patch.path >= target.path:
             after = with_edits(tree, step, names)
             if patch is target or not (step.rejects or patch.still_gives(before, after)):
-                patch.diff = patches.diff(before, after)
+                patch.rewrite(before, after)
                 changed.append(patch)
         before = after
     for patch in changed:

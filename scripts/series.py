@@ -84,7 +84,7 @@ class Repository:
 def write_series(base: str, source: Path, output: Path, prefix: str) -> None:
     topics = patches.read_all(base)
     pristine = patches.pristine(source, topics)
-    parts = read_parts(patches.apply_all(topics, pristine))
+    parts = read_parts(pristine, patches.apply_all(topics, pristine))
 
     with tempfile.TemporaryDirectory() as scratch:
         mails, history = Path(scratch, "mails"), Path(scratch, "history")

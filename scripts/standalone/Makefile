@@ -21,11 +21,12 @@ objects = $(patsubst %.c,$(O)/%.o,$(subst ../,,$(1)))
 SANITIZERS := -fsanitize=address,undefined -fno-sanitize-recover=all
 override CFLAGS := -std=gnu11 -O1 -g -fno-omit-frame-pointer -fno-strict-aliasing \
 	-funsigned-char -MMD -MP -D_GNU_SOURCE $(SANITIZERS) $(INSTRUMENT) \
-	$(patsubst %,-DHAVE_%_SUPPORT,DWARF LIBDW LIBELF LZMA ZLIB ZSTD) \
+	$(patsubst %,-DHAVE_%_SUPPORT,DWARF LIBBPF LIBDW LIBELF LZMA ZLIB ZSTD) \
 	$(addprefix -I,util/include arch/x86/include ../include ../arch/x86/include/uapi \
 		       ../include/uapi ../arch/x86/include util . ../lib ../lib/perf/include $(O))
 WARNINGS := -Wall -Wextra -Wshadow -Werror
-LIBS := -ldw -lelf -lzstd -llzma -lz -lm -ldl
+# libbpf is the one that was built for perf, without the sanitizers.
+LIBS := ../../../out/libbpf/libbpf.a -ldw -lelf -lzstd -llzma -lz -lm -ldl
 
 .PHONY: suites runner fuzzers FORCE
 .DELETE_ON_ERROR:
@@ -54,7 +55,7 @@ $(O)/%.o: $(HERE)%.c
 
 $(call objects,$(HELPERS)): WARNINGS := -w -fno-sanitize=undefined
 # Tracing comparisons finds the magic numbers of file formats.  Elsewhere it only costs time.
-READERS := $(filter $(addprefix util/typeflow/,elf/% dwarf/expr%),$(ENGINE))
+READERS := $(filter $(addprefix util/typeflow/,elf/% btf/% dwarf/expr%),$(ENGINE))
 $(call objects,$(filter-out $(READERS),$(ENGINE)) $(HELPERS)): UNTRACED := \
 	$(if $(INSTRUMENT),-fno-sanitize-coverage=trace-cmp)
 # Small chunks give most arrays bounds of their own, and are quicker to poison.

@@ -39,7 +39,7 @@ test_wording() {
 advise_on_members() {
 	echo "struct s { $1 }; long use(struct s *s) { return s->a + s->b; } int main(void) {}" >s.c
 	must gcc -O2 -g s.c -o s
-	samples s use/0
+	samples s use/0,count=20
 	advise
 	has '^struct s \{$'
 }
@@ -66,7 +66,7 @@ test_handed_on() {
 	int main(void) {}
 	EOF
 	must gcc -O2 -g locks.c -o locks
-	samples locks use_first/0 use_last/0 use_whole/0
+	samples locks use_{first,last,whole}/0,count=20
 	advise
 	count 2 '2.0 before, 1.0 after'
 	count 2 'struct lock lock; /\* hot'
@@ -103,7 +103,7 @@ test_threads() {
 	separated add_rx/0,tid=1,count=20 add_tx/0,tid=2,count=20
 	separated add_rx/0,tid=1,count=20 add_tx/0,tid=2,count=20 get_limit/0,tid=1,count=9 \
 		get_limit/0,tid=2,count=9
-	separated shared_rx/0,tid=1,count=3 shared_tx/0,tid=2,count=3
+	separated shared_rx/0,tid=1,count=9 shared_tx/0,tid=2,count=9
 	together add_rx/0,tid=1,count=20 add_tx/0,tid=1,count=20
 	together add_rx/0,tid=1,count=20,addr=0x1008 add_tx/0,tid=2,count=20,addr=0x2010
 	together add_rx/0,tid=1 add_tx/0,tid=2
@@ -125,7 +125,7 @@ test_classes() {
 	int main() { return sizeof(Shape) != 128 || (char *)&(new Shape)->last == 0; }
 	EOF
 	must g++ -O2 -g shape.cc -o shape
-	samples shape use/0
+	samples shape use/0,count=20
 	advise
 	has '2.0 before, 1.0 after'
 	has 'data members alone'

@@ -68,21 +68,15 @@ test_views() {
 	count 1 '^# Call chains could .* --call-graph dwarf'
 }
 
-# after FUNCTION REGEX: the address after the first such instruction
-after() {
-	llvm-objdump -d --no-show-raw-insn --disassemble-symbols="$1" t |
-		grep -E -m1 -A1 -- "$2" | awk 'END { sub(":", "", $1); print "0x" $1 }'
-}
-
 # test_written_chains CALL COMPILER...
 test_written_chains() {
 	local in_slow in_deep in_other
 
 	must "${@:2}" -O2 -g -fPIC -shared -nostdlib -Wl,-Bsymbolic -fno-omit-frame-pointer \
 		-DHELPERS_ONLY "$fixtures/origins.c" -o t
-	in_slow=$(after slow_lock "$1.*spin_lock")
-	in_deep=$(after two_deep "$1.*slow_lock")
-	in_other=$(after two_owners "$1.*spin_lock")
+	in_slow=$(after_call t slow_lock "$1.*spin_lock")
+	in_deep=$(after_call t two_deep "$1.*slow_lock")
+	in_other=$(after_call t two_owners "$1.*spin_lock")
 	samples t "spin_lock/0,chain=$in_slow:$in_deep" "spin_lock/0,chain=$in_slow:$in_other,count=2"
 	rows typeoff --no-children -g none <<-'EOF'
 		1|struct queue +0x8 (guard.word)

@@ -25,6 +25,13 @@ test_diff() {
 	has '80.00% +-20.00% +struct conn'
 	ok perf diff -s typeoff -c wdiff:1,1 -p
 	has ' 600 +-500 +100 +struct conn \+0 \(id\)'
+
+	samples conn get_id/0,count=500 set_tx/0,count=300 set_right/0,count=200
+	mv perf.data perf.data.old
+	samples moved get_id/0,count=490 set_tx/0,count=410 set_right/0,count=100
+	ok perf diff -s typeoff
+	has '\(id\) +\+/-6.71% noise$'
+	has '\(stats.tx\) +\+/-6.[0-9]+% real$'
 }
 
 test_script() {

@@ -76,6 +76,19 @@ test_layout() {
 	shows "Layout of 'struct conn' .*1 sample of .*faults"
 }
 
+test_findings() {
+	samples conn next_id/0,count=20 set_rx/0,tid=1,addr=listener+8,count=20 \
+		set_tx/0,tid=2,addr=listener+16,count=20
+	start perf annotate --tui --type-layout
+	shows "Layout of 'struct conn'"
+	press S
+	shows 'false sharing'
+	press q A
+	shows "Advice for 'struct conn'"
+	press q F
+	shows 'Findings, best first'
+}
+
 test_top_warns() {
 	can_record || return
 	echo 'int main(void) { for (;;) continue; }' >spin.c
@@ -88,6 +101,7 @@ test_top_warns() {
 
 test_annotate
 test_layout
+test_findings
 test_report
 test_c2c
 test_top_warns

@@ -43,14 +43,33 @@ static int disable_rules(const char *names)
 	return 0;
 }
 
-static int read_key(const char *key, const char *value, void *rules_off)
+/* These are checked once perf_config() is done, which takes an error for the end of the file. */
+struct settings {
+	const char *rules_off;
+	const char *source;
+};
+
+static int choose_source(const char *source)
 {
+	type_profile.prefer_btf = !strcmp(source, "btf");
+	if (type_profile.prefer_btf || !strcmp(source, "dwarf"))
+		return 0;
+	ui__error("annotate.type_source is 'dwarf' or 'btf', and not '%s'.\n", source);
+	return -EINVAL;
+}
+
+static int read_key(const char *key, const char *value, void *context)
+{
+	struct settings *settings = context;
+
 	if (!strcmp(key, "annotate.type_skid") && !type_profile.correct_skid_set)
 		type_profile.correct_skid = perf_config_bool(key, value);
 	if (!strcmp(key, "annotate.type_callers") && !type_profile.follow_callers_set)
 		type_profile.follow_callers = perf_config_bool(key, value);
 	if (!strcmp(key, "annotate.type_rules_off"))
-		*(const char **)rules_off = value;
+		settings->rules_off = value;
+	if (!strcmp(key, "annotate.type_source"))
+		settings->source = value;
 	if (!strcmp(key, "annotate.type_threads"))
 		return perf_config_int(&type_profile.nr_threads, key, value);
 	return 0;
@@ -62,13 +81,14 @@ int type_profile__read_config(void)
 	static int err;
 
 	if (!done) {
-		const char *rules_off = NULL;
+		struct settings settings = {};
 
 		done = true;
 		type_profile.correct_skid |= !type_profile.correct_skid_set;
 		type_profile.follow_callers |= !type_profile.follow_callers_set;
-		perf_config(read_key, &rules_off);
-		err = disable_rules(rules_off ?: "");
+		perf_config(read_key, &settings);
+		err = disable_rules(settings.rules_off ?: "") ?:
+		      choose_source(settings.source ?: "dwarf");
 	}
 	return err;
 }

@@ -13,9 +13,11 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <sys/utsname.h>
 
 #include "util/data.h"
 #include "util/dso.h"
+#include "util/env.h"
 #include "util/evlist.h"
 #include "util/evsel.h"
 #include "util/hashmap.h"
@@ -27,7 +29,7 @@
 #include "util/typeflow/typeflow.h"
 #include "util/vdso.h"
 #include "files.h"
-#include "kcore.h"
+#include "kernel/kcore.h"
 #include "printable.h"
 #include "profile.h"
 #include "search.h"
@@ -95,7 +97,10 @@ static void explain_absence(struct tf_log *log, const struct dso_search *search)
 {
 	bool vmlinux = is_vmlinux(search->dso);
 
-	if (search->mismatch)
+	if (search->lack && !search->code)
+		tf_log__warn(log, TF_WARN_NO_DEBUG_INFO, "no debug info: no vmlinux was found, and %s",
+			     search->lack);
+	else if (search->mismatch)
 		tf_log__warn(log, TF_WARN_BUILD_ID,
 			     "build-id mismatch: %s is from another build; %s", search->mismatch,
 			     vmlinux ? "name the recorded kernel with --vmlinux" :
@@ -122,11 +127,12 @@ static struct tf_image *open_image(struct dso_engine *engine, struct dso_search 
 
 	if (!search->debug && !deserves_warning(search->dso))
 		return NULL;
-	if (!search->code || (!search->debug && (search->mismatch || search->unreadable))) {
+	if (!search->code ||
+	    (!search->debug && !search->has_btf && (search->mismatch || search->unreadable))) {
 		explain_absence(&engine->log, search);
 		return NULL;
 	}
-	image = tf_image__new(search->code, search->debug, &engine->log);
+	image = tf_image__new(search->code, search->debug ?: search->symbols, &engine->log);
 	if (!image)
 		return NULL;
 
@@ -151,6 +157,39 @@ static u64 kernel_slide(struct map *map, struct tf_image *image)
 	return symbol ? reference->addr - symbol->address : map__reloc(map);
 }
 
+/* perf gives .init.text, entry trampolines and the ranges of kcore maps of their own. */
+static struct map *main_kernel_map(struct map *map)
+{
+	struct maps *maps = map__kmaps(map);
+	struct machine *machine = maps ? maps__machine(maps) : NULL;
+
+	return machine ? machine__kernel_map(machine) : NULL;
+}
+
+static const char *kernel_release(struct map *map)
+{
+	struct machine *machine = maps__machine(map__kmaps(map));
+	static struct utsname system;
+
+	if (!machine__is_host(machine))
+		return NULL;
+	/* perf top has no recording. */
+	return machine->env && machine->env->os_release ? machine->env->os_release :
+	       uname(&system) ? NULL : system.release;
+}
+
+static struct dso_engine *map__engine(struct map *map);
+
+/* A module's BTF builds on the kernel's. */
+static struct typeflow *engine_of_kernel(struct map *module, struct tf_image *image)
+{
+	struct map *map = tf_image__is_module(image) && typeflow__would_read_btf(image, type_profile.prefer_btf) ?
+			  main_kernel_map(module) : NULL;
+	struct dso_engine *engine = map && map__load(map) >= 0 ? map__engine(map) : NULL;
+
+	return engine ? engine->flow : NULL;
+}
+
 static void dso_engine__open(struct dso_engine *engine, struct map *map)
 {
 	struct dso_search search = { .dso = engine->dso };
@@ -162,6 +201,10 @@ static void dso_engine__open(struct dso_engine *engine, struct map *map)
 	};
 
 	dso_search__run(&search);
+	if (is_vmlinux(engine->dso) && !search.code && !search.debug && search.id.size) {
+		search.release = kernel_release(map);
+		dso_search__assemble_kernel(&search);
+	}
 	if (search.out_of_memory || !engine->name)
 		engine->log.out_of_memory = true;
 	else
@@ -173,7 +216,8 @@ static void dso_engine__open(struct dso_engine *engine, struct map *map)
 	engine->modified = search.modified;
 	if (is_vmlinux(engine->dso))
 		engine->slide = kernel_slide(map, image);
-	engine->flow = typeflow__new(image, &engine->log);
+	engine->flow = typeflow__new_with(image, &engine->log, type_profile.prefer_btf,
+					  engine_of_kernel(map, image));
 	engine->log.out_of_memory |= !engine->flow;
 	if (engine->flow && type_profile.wants_vias)
 		typeflow__want_vias(engine->flow);
@@ -210,15 +254,6 @@ static struct dso_engine *map__engine(struct map *map)
 	engine->dso = dso__get(dso);
 	dso_engine__open(engine, map);
 	return engine;
-}
-
-/* perf gives .init.text, entry trampolines and the ranges of kcore maps of their own. */
-static struct map *main_kernel_map(struct map *map)
-{
-	struct maps *maps = map__kmaps(map);
-	struct machine *machine = maps ? maps__machine(maps) : NULL;
-
-	return machine ? machine__kernel_map(machine) : NULL;
 }
 
 static bool translate(const struct dso_engine *engine, struct map *map, struct map *owner, u64 ip,

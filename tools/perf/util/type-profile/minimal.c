@@ -7,7 +7,8 @@
 #include "util/type-views/common/match.h"
 #include "util/type-views/listing/list.h"
 #include "code.h"
-#include "kcore.h"
+#include "kernel/kcore.h"
+#include "kernel/snapshot.h"
 #include "prescan.h"
 #include "profile.h"
 #include "progress.h"
@@ -68,6 +69,10 @@ void type_prescan__allow(struct perf_session *session __maybe_unused)
 int kcore_modules__save(struct maps *kmaps __maybe_unused)
 {
 	return 0;
+}
+
+void kernel_snapshot__cache(const char *folder __maybe_unused)
+{
 }
 
 void type_progress__disable(void)

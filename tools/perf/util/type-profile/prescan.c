@@ -25,7 +25,7 @@
 #include "util/symbol_conf.h"
 #include "util/typeflow/typeflow.h"
 #include "files.h"
-#include "kcore.h"
+#include "kernel/kcore.h"
 #include "prescan.h"
 #include "printable.h"
 #include "profile.h"

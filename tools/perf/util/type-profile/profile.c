@@ -30,7 +30,7 @@
 #include "compat.h"
 #include "config.h"
 #include "files.h"
-#include "kcore.h"
+#include "kernel/kcore.h"
 #include "prescan.h"
 #include "printable.h"
 #include "profile.h"

@@ -43,6 +43,7 @@ struct candidate {
 	struct build_id id;
 	bool has_code;
 	bool has_dwarf;
+	bool has_btf;
 };
 
 static bool is_done(const struct dso_search *search)
@@ -79,6 +80,7 @@ static bool candidate__read(struct candidate *file)
 			continue;
 		name = elf_strptr(file->elf, names, header.sh_name) ?: "";
 		file->has_code |= (header.sh_flags & SHF_EXECINSTR) && header.sh_offset < size;
+		file->has_btf |= !strcmp(name, ".BTF");
 		file->has_dwarf |= !strcmp(name, ".debug_info") || !strcmp(name, ".zdebug_info");
 	}
 	id_size = dwelf_elf_gnu_build_id(file->elf, &id);
@@ -119,6 +121,7 @@ static void take_code(struct dso_search *search, const struct candidate *file)
 
 	keep_first(search, &search->code, file->path);
 	search->id = file->id;
+	search->has_btf = file->has_btf;
 	zfree(&search->mismatch);
 	if (link)
 		keep_first(search, &search->link, link);
@@ -147,6 +150,17 @@ static void examine(struct dso_search *search, struct candidate *file, const cha
 		keep_first(search, &search->debug, file->path);
 }
 
+bool dso_search__keep_temporary(struct dso_search *search, const char *path)
+{
+	search->temporaries = search->temporaries ?: strlist__new(NULL, NULL);
+	if (search->temporaries && !strlist__add(search->temporaries, path))
+		return true;
+
+	unlink(path);
+	search->out_of_memory = true;
+	return false;
+}
+
 /* Gives @path, or @copy once that names an uncompressed copy of it. */
 static const char *uncompressed(struct dso_search *search, const char *path, char *copy)
 {
@@ -162,16 +176,10 @@ static const char *uncompressed(struct dso_search *search, const char *path, cha
 	if (fd < 0 || !copy[0])
 		return path;
 
-	search->temporaries = search->temporaries ?: strlist__new(NULL, NULL);
-	if (search->temporaries && !strlist__add(search->temporaries, copy))
-		return copy;
-
-	unlink(copy);
-	search->out_of_memory = true;
-	return path;
+	return dso_search__keep_temporary(search, copy) ? copy : path;
 }
 
-static void try_file(struct dso_search *search, const char *path)
+void dso_search__try(struct dso_search *search, const char *path)
 {
 	char copy[PATH_MAX];
 	struct candidate file = {};
@@ -212,8 +220,8 @@ static void try_in_each_root(struct dso_search *search, const char *path)
 {
 	char *inside = is_done(search) ? NULL : in_process_root(search, path);
 
-	try_file(search, inside);
-	try_file(search, path);
+	dso_search__try(search, inside);
+	dso_search__try(search, path);
 	free(inside);
 }
 
@@ -244,8 +252,8 @@ static void try_cache(struct dso_search *search)
 	for (int is_debug = 0; is_debug < 2; is_debug++) {
 		char path[PATH_MAX];
 
-		try_file(search, __dso__build_id_filename(search->dso, path, sizeof(path), is_debug,
-							  false));
+		dso_search__try(search, __dso__build_id_filename(search->dso, path, sizeof(path),
+								 is_debug, false));
 	}
 }
 
@@ -293,7 +301,7 @@ static void try_matches(struct dso_search *search, const char *pattern)
 		return;
 
 	for (size_t i = 0; i < found.gl_pathc; i++)
-		try_file(search, found.gl_pathv[i]);
+		dso_search__try(search, found.gl_pathv[i]);
 	globfree(&found);
 }
 
@@ -312,6 +320,9 @@ static void try_module_by_name(struct dso_search *search)
 		scnprintf(pattern, sizeof(pattern), DEBUG_ROOT "/lib/modules/%.*s%s.ko*",
 			  (int)length, folders, name);
 		try_matches(search, pattern);
+		/* The module itself has BTF. */
+		if (!search->code)
+			try_matches(search, pattern + strlen(DEBUG_ROOT));
 	}
 }
 
@@ -339,7 +350,7 @@ static void try_module(struct dso_search *search)
 static void try_vmlinux(struct dso_search *search, const char *name)
 {
 	if (name[0] == '/')
-		try_file(search, name);
+		dso_search__try(search, name);
 	try_recorded(search, "%s", name);
 }
 
@@ -389,7 +400,7 @@ static void try_download(struct dso_search *search, bool code)
 {
 	char *path = download(search->id.data, search->id.size, code);
 
-	try_file(search, path);
+	dso_search__try(search, path);
 	free(path);
 }
 
@@ -436,6 +447,7 @@ void dso_search__exit(struct dso_search *search)
 	}
 	free(search->code);
 	free(search->debug);
+	free(search->symbols);
 	free(search->mismatch);
 	free(search->unreadable);
 	free(search->link);

@@ -15,21 +15,28 @@ struct strlist;
 /**
  * struct dso_search - what has been found of a DSO
  * @dso: the DSO; for a kernel, that of its main map
+ * @release: for a kernel, as uname has it; or NULL
  * @code: the path of a file with its code, or NULL
  * @debug: the path of a file with its DWARF, or NULL
+ * @symbols: the path of a file with the symbols that @code lacks, or NULL
+ * @lack: why no kernel could be put together, and the remedy; or NULL
  * @mismatch: the path of a file that would have served but is from another build, or NULL
  * @unreadable: the path of a file that is there but is not sound, or NULL
  * @modified: when the file with the code was last written
  * @link: the name that @code gives for its debug file, or NULL
  * @link_crc: the checksum that it gives
  * @id: the build-id to look for; empty if there is none
- * @temporaries: uncompressed copies of modules
+ * @temporaries: uncompressed copies of modules, and what is made for a kernel
+ * @has_btf: @code has BTF
  * @out_of_memory: the search was cut short
  */
 struct dso_search {
 	struct dso *dso;
+	const char *release;
 	char *code;
 	char *debug;
+	char *symbols;
+	const char *lack;
 	char *mismatch;
 	char *unreadable;
 	time_t modified;
@@ -37,12 +44,22 @@ struct dso_search {
 	uint32_t link_crc;
 	struct build_id id;
 	struct strlist *temporaries;
+	bool has_btf;
 	bool out_of_memory;
 };
 
 /* @search is zeroed but for its DSO.  Its paths are good until dso_search__exit(). */
 void dso_search__run(struct dso_search *search);
 void dso_search__exit(struct dso_search *search);
+
+/* Takes from the file at @path, which may be NULL, what it has and is still looked for. */
+void dso_search__try(struct dso_search *search, const char *path);
+
+/* Has the file removed when the search ends.  Return: false, with it gone, if memory ran out. */
+bool dso_search__keep_temporary(struct dso_search *search, const char *path);
+
+/* In kernel-search.c: for a kernel with a build-id, of which no code has been found. */
+void dso_search__assemble_kernel(struct dso_search *search);
 
 /* The function of a struct tf_finder whose context is a struct dso_search. */
 char *dso_search__dwz_path(void *search, int attempt, const char *name, const u8 *id,

@@ -3,9 +3,10 @@
 #include <errno.h>
 #include <stdlib.h>
 
-#include "typeflow/dwarf/reader.h"
 #include "typeflow/base/log.h"
+#include "typeflow/btf/reader.h"
 #include "typeflow/contact/contacts.h"
+#include "typeflow/dwarf/reader.h"
 #include "typeflow/elf/image.h"
 #include "typeflow/query/batch.h"
 #include "typeflow/query/cache.h"
@@ -16,11 +17,45 @@
 struct typeflow {
 	struct tf_image *image;
 	struct tf_debuginfo *info;
+	struct tf_debuginfo *btf;	/* may be @info, or only serve the modules */
+	bool btf_tried;
 	struct tf_cache cache;
 	struct tf_prepared prepared;
 };
 
+static bool has_btf(struct tf_image *image)
+{
+	size_t size;
+
+	return tf_image__section(image, ".BTF", &size);
+}
+
+static struct tf_debuginfo *open_btf(struct typeflow *flow, struct typeflow *kernel,
+				     struct tf_log *log)
+{
+	struct tf_debuginfo *base = kernel ? open_btf(kernel, NULL, kernel->cache.log) : NULL;
+
+	if (!flow->btf_tried && tf_image__is_module(flow->image) && !base)
+		tf_log__warn(log, TF_WARN_MISSING_PART, "its BTF builds on the kernel's; %s",
+			     "that has to be found first");
+	else if (!flow->btf_tried && has_btf(flow->image))
+		flow->btf = tf_btf__new(flow->image, base, log);
+	flow->btf_tried = true;
+	return flow->btf;
+}
+
+bool typeflow__would_read_btf(struct tf_image *image, bool prefer_btf)
+{
+	return (prefer_btf || !tf_image__has_dwarf(image)) && has_btf(image);
+}
+
 struct typeflow *typeflow__new(struct tf_image *image, struct tf_log *log)
+{
+	return typeflow__new_with(image, log, /*prefer_btf=*/false, /*kernel=*/NULL);
+}
+
+struct typeflow *typeflow__new_with(struct tf_image *image, struct tf_log *log, bool prefer_btf,
+				    struct typeflow *kernel)
 {
 	struct typeflow *flow = calloc(1, sizeof(*flow));
 
@@ -29,7 +64,8 @@ struct typeflow *typeflow__new(struct tf_image *image, struct tf_log *log)
 		return NULL;
 	}
 	flow->image = image;
-	flow->info = tf_dwarf__new(image, log);
+	flow->info = typeflow__would_read_btf(image, prefer_btf) ? open_btf(flow, kernel, log) :
+								   tf_dwarf__new(image, log);
 	tf_cache__init(&flow->cache, image, flow->info, log);
 	flow->cache.flow = flow;
 	if (log->out_of_memory) {
@@ -48,6 +84,8 @@ void typeflow__delete(struct typeflow *flow)
 	tf_cache__exit(&flow->cache);
 	if (flow->info)
 		flow->info->ops->delete(flow->info);
+	if (flow->btf && flow->btf != flow->info)
+		flow->btf->ops->delete(flow->btf);
 	tf_image__delete(flow->image);
 	free(flow);
 }
@@ -55,6 +93,11 @@ void typeflow__delete(struct typeflow *flow)
 struct tf_image *typeflow__image(struct typeflow *flow)
 {
 	return flow->image;
+}
+
+bool typeflow__reads_btf(const struct typeflow *flow)
+{
+	return flow->info && flow->info == flow->btf;
 }
 
 static int status(const struct typeflow *flow)
@@ -190,7 +233,7 @@ int typeflow__explain(struct typeflow *flow, u64 address, FILE *out)
 		tf_cache__explain(&flow->cache, record, address, out);
 	else
 		fprintf(out, "%s: %s\n", tf_class__name(why.class),
-			why.reason ? tf_reason__name(why.reason) : "DWARF describes no function here");
+			why.reason ? tf_reason__name(why.reason) : "debug info describes no function here");
 
 	operand = tf_outline__operand(tf_cache__outline_at(&flow->cache, address), address);
 	if (operand && operand->origin.args && !operand->origin.loads)

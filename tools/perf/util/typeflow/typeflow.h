@@ -32,7 +32,17 @@ struct typeflow;
  * Return: the engine, also for a file without DWARF; NULL if memory ran out.
  */
 struct typeflow *typeflow__new(struct tf_image *image, struct tf_log *log);
+
+/*
+ * The same with a choice: DWARF wins over BTF, unless @prefer_btf.  A module's BTF needs
+ * the engine of its @kernel, which must be there for as long as the module's is asked.
+ */
+struct typeflow *typeflow__new_with(struct tf_image *image, struct tf_log *log, bool prefer_btf,
+				    struct typeflow *kernel);
 void typeflow__delete(struct typeflow *flow);
+
+bool typeflow__would_read_btf(struct tf_image *image, bool prefer_btf);
+bool typeflow__reads_btf(const struct typeflow *flow);
 
 struct tf_image *typeflow__image(struct typeflow *flow);
 

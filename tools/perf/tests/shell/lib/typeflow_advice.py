@@ -44,7 +44,8 @@ class Build:
         binary = Binary(Path("awkward"))
         write(Path("perf.data"), [Sample(binary, binary.accesses(f"use_{name}")[0])
                                   for name in self.sizes])
-        sections = run("perf", "annotate", "--stdio", "--type-advice").split("Advice for '")[1:]
+        sections = run("perf", "annotate", "--stdio", "--type-advice",
+                       "--data-type=" + ",".join(self.sizes)).split("Advice for '")[1:]
         self.advice = {text.split("'")[0].split()[-1]: text for text in sections}
         export = json.loads(run("perf", "annotate", "--data-type-json=-"))
         self.members = {kind["type"].split()[-1]: kind["members"]

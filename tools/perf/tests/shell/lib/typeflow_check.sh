@@ -78,6 +78,12 @@ samples() {
 	must python3 "$lib/typeflow_data.py" perf.data "$@"
 }
 
+# after_call BINARY FUNCTION REGEX: the return address of the first such call
+after_call() {
+	llvm-objdump -d --no-show-raw-insn --disassemble-symbols="$2" "$1" |
+		grep -E -m1 -A1 -- "$3" | awk 'END { sub(":", "", $1); print "0x" $1 }'
+}
+
 fail() {
 	echo "FAIL: $1"
 	sed 's/^/    /' out err

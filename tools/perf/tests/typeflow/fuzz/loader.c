@@ -1,12 +1,13 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * Fuzzes the loaders of types and functions, and the analysis that rests on
- * them.  The input is an ELF file, of which only the DWARF and the code change.
+ * Fuzzes the readers of types and functions, and the analysis that rests on them.
+ * The input is an ELF file, of which only the DWARF, the BTF and the code change.
  */
 #include <elf.h>
 #include <string.h>
 #include <linux/kernel.h>
 
+#include "util/typeflow/btf/reader.h"
 #include "util/typeflow/dwarf/reader.h"
 #include "fuzz.h"
 #include "util/typeflow/base/arena.h"
@@ -134,19 +135,19 @@ static void check_function(const struct tf_function *function)
 	}
 }
 
-static void check_containers(struct tf_debuginfo *dwarf, const struct tf_function *function,
+static void check_containers(struct tf_debuginfo *info, const struct tf_function *function,
 			     struct tf_arena *arena)
 {
 	const struct tf_type *inner = NULL, **types;
 
 	if (function->nr_variables)
 		inner = tf_type__target(tf_variable__type(function->variables));
-	for (size_t i = dwarf->ops->containers(dwarf, function, inner, arena, &types); i--;)
+	for (size_t i = info->ops->containers(info, function, inner, arena, &types); i--;)
 		check_type(types[i]);
 }
 
 /* Return: how many functions were found, whose @entries are filled in. */
-static size_t check_reader(struct tf_image *image, struct tf_debuginfo *dwarf, u64 *entries)
+static size_t check_reader(struct tf_image *image, struct tf_debuginfo *info, u64 *entries)
 {
 	struct tf_function function = {}, source;
 	struct tf_arena arena = {};
@@ -162,26 +163,26 @@ static size_t check_reader(struct tf_image *image, struct tf_debuginfo *dwarf, u
 		for (u64 n = 0; n < PROBES && n * 16 < section->size; n++) {
 			u64 address = section->address + n * 16, entry;
 			const struct tf_global *global =
-				dwarf->ops->global(dwarf, &function, address);
+				info->ops->global(info, &function, address);
 
 			check_type(global ? global->type : NULL);
-			dwarf->ops->callee(dwarf, &function, address);
-			if (dwarf->ops->find_function(dwarf, address, &entry) !=
+			info->ops->callee(info, &function, address);
+			if (info->ops->find_function(info, address, &entry) !=
 				    TF_CODE_DESCRIBED ||
 			    entry == function.entry || count == MAX_FUNCTIONS)
 				continue;
 			entries[count++] = entry;
-			if (dwarf->ops->read_function(dwarf, address, &arena, &function) !=
+			if (info->ops->read_function(info, address, &arena, &function) !=
 			    TF_CODE_DESCRIBED)
 				continue;
 			check_function(&function);
 			tf_function__read_source(&function, &arena, &source);
 			if (source.nr_scopes)
 				check_function(&source);
-			check_containers(dwarf, &function, &arena);
+			check_containers(info, &function, &arena);
 		}
 	}
-	check_type(dwarf->ops->struct_named(dwarf, &function, "net::Stats"));
+	check_type(info->ops->struct_named(info, &function, "net::Stats"));
 	tf_arena__exit(&arena);
 	return count;
 }
@@ -213,24 +214,30 @@ static void check_answers(struct typeflow *flow, u64 entry, FILE *sink)
 	}
 }
 
+static struct tf_debuginfo *open_reader(struct tf_image *image, struct tf_log *log)
+{
+	if (typeflow__would_read_btf(image, /*prefer_btf=*/false))
+		return tf_btf__new(image, /*kernel=*/NULL, log);
+	return tf_dwarf__new(image, log);
+}
+
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
 	struct tf_log log = {};
 	struct tf_image *image = open_input(data, size, &log);
-	struct tf_debuginfo *dwarf = image ? tf_dwarf__new(image, &log) : NULL;
+	struct tf_debuginfo *info = image ? open_reader(image, &log) : NULL;
 	u64 entries[MAX_FUNCTIONS];
 	struct typeflow *flow;
 	static FILE *sink;
 	size_t count;
 
-	if (!dwarf) {
+	if (!info) {
 		tf_image__delete(image);
 		return 0;
 	}
 	memset(visited, 0, sizeof(visited));
-	count = check_reader(image, dwarf, entries);
-	if (dwarf)
-		dwarf->ops->delete(dwarf);
+	count = check_reader(image, info, entries);
+	info->ops->delete(info);
 
 	sink = sink ?: fopen("/dev/null", "w");
 	flow = typeflow__new(image, &log);

@@ -66,6 +66,17 @@ program_seeds() {
 	fi
 }
 
+btf_seeds() {
+	local file name
+
+	for file in "$here/../btf.c" "$cases"/{arrays,members,pointers}.c "${c[@]}"; do
+		name=btf-$(basename "$file" .c)
+		gcc -O2 -g "${small[@]}" "$file" -o "$name"
+		LLVM_OBJCOPY=objcopy pahole -J "$name"
+		strip -g "$name"
+	done
+}
+
 case $1 in
 image)
 	exec "$here/image-seeds.sh" .
@@ -84,6 +95,7 @@ expression)
 loader)
 	function_seeds
 	program_seeds
+	btf_seeds
 	;;
 *)
 	echo "seeds.sh: no seeds for $1" >&2

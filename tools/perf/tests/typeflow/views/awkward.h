@@ -70,9 +70,10 @@ struct functions {
 };
 
 struct aligned {
-	char first;
+	char flag;
 
 	long line __attribute__((aligned(64)));
+	char first;
 	wide_t wide;
 	vector_t vector;
 

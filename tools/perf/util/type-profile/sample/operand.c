@@ -15,7 +15,7 @@
 #include "util/maps.h"
 #include "util/sample.h"
 #include "util/thread.h"
-#include "util/type-profile/kcore.h"
+#include "util/type-profile/kernel/kcore.h"
 #include "util/type-profile/profile.h"
 #include "operand.h"
 

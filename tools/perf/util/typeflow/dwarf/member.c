@@ -33,21 +33,6 @@ static const char *name_of(const struct tf_fields *fields)
 	return tf_die__name(&base) ?: tf_die__at(&base, alias) ? tf_die__name(&base) : NULL;
 }
 
-/* In a packed struct, a bit-field may straddle the units of its type. */
-static void place_bit_field(struct tf_member *member, const struct tf_fields *fields)
-{
-	u64 unit = member->size && member->size <= 16 ? member->size : 1;
-
-	member->offset -= member->offset % unit;
-	member->size = unit;
-	member->bit_size = min_t(u64, fields->bit_size, 128);
-	if (fields->bit - member->offset * 8 + member->bit_size > unit * 8) {
-		member->offset = fields->bit / 8;
-		member->size = DIV_ROUND_UP(fields->bit % 8 + member->bit_size, 8);
-	}
-	member->bit_offset = fields->bit - member->offset * 8;
-}
-
 /* A class that no unit defines is taken to reach up to whatever follows it. */
 static u64 size_of(const struct tf_fields *fields, u64 room)
 {
@@ -88,7 +73,7 @@ static bool fill_member(struct tf_member *member, const struct tf_fields *fields
 	if (fields->of_function && tf_ref__is_word(tf_die__type(fields->die)))
 		member->flags |= TF_MEMBER_WORD;
 	if (fields->bit_size)
-		place_bit_field(member, fields);
+		tf_member__place_bits(member, fields->bit, fields->bit_size);
 	member->size = min(member->size, limit - member->offset);
 	return true;
 }

@@ -5,14 +5,9 @@
 #include <stdio.h>
 
 #include "typeflow/base/budget.h"
+#include "typeflow/types/spelling.h"
 #include "type.h"
 #include "unit-index.h"
-
-/* The text on either side of the declared name. */
-struct spelling {
-	const char *before;
-	const char *after;
-};
 
 struct speller {
 	struct tf_types *types;
@@ -20,7 +15,7 @@ struct speller {
 	int depth;
 };
 
-static struct spelling spell(struct speller *speller, struct tf_ref type);
+static struct tf_spelling spell(struct speller *speller, struct tf_ref type);
 
 static const char *qualifier_of(const struct tf_die *die)
 {
@@ -50,34 +45,18 @@ static bool unqualified_target(struct tf_die *target, const struct tf_die *die, 
 	return false;
 }
 
-static const char *space_after(const char *text)
+static struct tf_spelling spell_qualified(struct speller *speller, const struct tf_die *die)
 {
-	size_t length = strlen(text);
-
-	return length && strchr("*&(", text[length - 1]) ? "" : " ";
-}
-
-static struct spelling spell_qualified(struct speller *speller, const struct tf_die *die)
-{
-	struct spelling inner = spell(speller, tf_die__type(die));
-	const char *word = qualifier_of(die), *last = strrchr(inner.before, '*');
 	struct tf_die target;
 
-	/* gcc qualifies both an array and its elements. */
-	if (unqualified_target(&target, die, true) && tf_die__is_pointer(&target)) {
-		if (!last || !strstr(last, word))
-			inner.before = tf_types__concat(speller->types, inner.before,
-							space_after(inner.before), word);
-	} else if (!strstarts(inner.before, word) || inner.before[strlen(word)] != ' ') {
-		inner.before = tf_types__concat(speller->types, word, " ", inner.before);
-	}
-	return inner;
+	return tf_spelling__qualify(speller->types, spell(speller, tf_die__type(die)), qualifier_of(die),
+				    unqualified_target(&target, die, true) &&
+				    tf_die__is_pointer(&target));
 }
 
-static struct spelling spell_pointer(struct speller *speller, const struct tf_die *die)
+static struct tf_spelling spell_pointer(struct speller *speller, const struct tf_die *die)
 {
-	struct spelling inner = spell(speller, tf_die__type(die));
-	bool bracketed = inner.after[0] == '[' || inner.after[0] == '(';
+	struct tf_spelling inner = spell(speller, tf_die__type(die));
 	const char *sign = "*";
 	struct tf_die class;
 
@@ -88,16 +67,12 @@ static struct spelling spell_pointer(struct speller *speller, const struct tf_di
 	else if (tf_die__follow(&class, die, DW_AT_containing_type))
 		sign = tf_types__concat(speller->types, tf_die__qualified_name(&class, ""), "::*");
 
-	return (struct spelling){
-		tf_types__concat(speller->types, inner.before, space_after(inner.before),
-				 bracketed ? "(" : "", sign),
-		bracketed ? tf_types__concat(speller->types, ")", inner.after) : inner.after,
-	};
+	return tf_spelling__point_to(speller->types, inner, sign);
 }
 
-static struct spelling spell_array(struct speller *speller, const struct tf_die *die)
+static struct tf_spelling spell_array(struct speller *speller, const struct tf_die *die)
 {
-	struct spelling inner = spell(speller, tf_die__type(die));
+	struct tf_spelling inner = spell(speller, tf_die__type(die));
 	u64 counts[TF_MAX_DECLARATORS];
 	char text[64];
 
@@ -117,14 +92,14 @@ static struct spelling spell_array(struct speller *speller, const struct tf_die 
 	return inner;
 }
 
-static struct spelling spell_function(struct speller *speller, const struct tf_die *die)
+static struct tf_spelling spell_function(struct speller *speller, const struct tf_die *die)
 {
-	struct spelling result = spell(speller, tf_die__type(die));
+	struct tf_spelling result = spell(speller, tf_die__type(die));
 	struct tf_fields fields;
 	const char *list = "";
 
 	tf_die__for_each_field(&fields, die) {
-		struct spelling parameter;
+		struct tf_spelling parameter;
 
 		if (tf_die__flag(fields.die, DW_AT_artificial) ||
 		    speller->steps > TF_MAX_SPELLING_STEPS)
@@ -156,13 +131,13 @@ static const char *spell_name(const struct tf_die *die)
 	return tf_type__name(tf_type_desc__use(tf_type_desc__at(die->ref)));
 }
 
-static struct spelling spell(struct speller *speller, struct tf_ref type)
+static struct tf_spelling spell(struct speller *speller, struct tf_ref type)
 {
-	struct spelling result = { "void", "" };
+	struct tf_spelling result = { "void", "" };
 	struct tf_die die;
 
 	if (++speller->steps > TF_MAX_SPELLING_STEPS || speller->depth == TF_MAX_DECLARATORS)
-		return (struct spelling){ "...", "" };
+		return (struct tf_spelling){ "...", "" };
 	if (!tf_die__at(&die, type))
 		return result;
 
@@ -186,7 +161,7 @@ static struct spelling spell(struct speller *speller, struct tf_ref type)
 void tf_dwarf__spelling(const struct tf_member *member, const char **before, const char **after)
 {
 	struct speller speller = { .types = member->owner->node->types };
-	struct spelling result;
+	struct tf_spelling result;
 	struct tf_die die;
 
 	if (!tf_member__die(member, &die))

@@ -122,6 +122,22 @@ const u8 *tf_image__contents(struct tf_image *image, const struct tf_file *file,
 	return section->bytes;
 }
 
+const u8 *tf_image__section(struct tf_image *image, const char *name, size_t *size)
+{
+	struct tf_file *files[] = { image->code, image->debug };
+
+	for (int i = 0; i < 2; i++) {
+		struct tf_section *section = tf_file__section(files[i], name);
+
+		if (section && section->size && tf_image__contents(image, files[i], section)) {
+			*size = section->size;
+			return section->bytes;
+		}
+	}
+	*size = 0;
+	return NULL;
+}
+
 const u8 *tf_image__bytes(struct tf_image *image, u64 address, size_t *available)
 {
 	struct tf_section *section = tf_image__section_at(image, address);

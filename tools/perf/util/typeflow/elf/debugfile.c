@@ -159,7 +159,7 @@ Dwarf *tf_image__dwarf(struct tf_image *image)
 	image->dwarf_tried = true;
 	if (tf_file__has_dwarf(image->debug))
 		image->dwarf = begin_dwarf(image, image->debug);
-	else
+	else if (!tf_file__section(image->code, ".BTF"))
 		warn_no_dwarf(image);
 
 	/* By now libdw has learnt from the descriptor where to look for .dwo files. */

@@ -148,6 +148,11 @@ const struct tf_arch *tf_image__arch(const struct tf_image *image)
 	return image->arch;
 }
 
+bool tf_image__has_dwarf(const struct tf_image *image)
+{
+	return tf_file__has_dwarf(image->debug);
+}
+
 bool tf_image__is_kernel(const struct tf_image *image)
 {
 	return image->kernel;
@@ -195,7 +200,7 @@ static bool load_sections(struct tf_image *image)
 /* Builds all that is built on first use, so that clones only read what they share. */
 static bool load_all(struct tf_image *image)
 {
-	if (tf_image__is_module(image) || !tf_image__dwarf(image) || is_split(image->dwarf) ||
+	if (tf_image__is_module(image) || (tf_image__dwarf(image) && is_split(image->dwarf)) ||
 	    !load_sections(image))
 		return false;
 
@@ -233,7 +238,7 @@ struct tf_image *tf_image__clone(struct tf_image *image, struct tf_log *log)
 	clone->arena = (struct tf_arena){};
 	clone->eh_cfi = NULL;
 	clone->shared_dwarf = NULL;
-	if (begin_dwarf(clone))
+	if (!image->dwarf || begin_dwarf(clone))
 		return clone;
 
 	tf_image__delete(clone);

@@ -106,14 +106,19 @@ void tf_image__drop_pages(struct tf_image *image);
 bool tf_image__address_of_offset(const struct tf_image *image, u64 offset, u64 *address);
 
 const struct tf_arch *tf_image__arch(const struct tf_image *image);
+bool tf_image__has_dwarf(const struct tf_image *image);
 /* vmlinux or a module. */
 bool tf_image__is_kernel(const struct tf_image *image);
+bool tf_image__is_module(const struct tf_image *image);
 /* A shared object, whatever its name, and not a program. */
 bool tf_image__is_library(const struct tf_image *image);
 /* Whether a plain constant in the code can be an address: not in a PIE or a library. */
 bool tf_image__has_absolute_addresses(const struct tf_image *image);
 
 enum tf_region tf_image__region(const struct tf_image *image, u64 address);
+
+/* The bytes of the section with this @name, in either of its files; or NULL. */
+const u8 *tf_image__section(struct tf_image *image, const char *name, size_t *size);
 
 /* The bytes at @address, relocated in a module, and how many follow; or NULL. */
 const u8 *tf_image__bytes(struct tf_image *image, u64 address, size_t *available);

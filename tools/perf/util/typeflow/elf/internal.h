@@ -144,11 +144,6 @@ struct tf_image {
 	bool is_clone;
 };
 
-static inline bool tf_image__is_module(const struct tf_image *image)
-{
-	return image->code->header.e_type == ET_REL;
-}
-
 /* Gives @memory back, and notes that there was none if it is NULL. */
 static inline void *tf_image__check_memory(struct tf_image *image, void *memory)
 {

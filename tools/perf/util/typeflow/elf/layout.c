@@ -27,6 +27,11 @@
 /* Keeps the address just past one section from being that of the next. */
 #define MODULE_GAP		4096
 
+bool tf_image__is_module(const struct tf_image *image)
+{
+	return image->code->header.e_type == ET_REL;
+}
+
 static enum tf_region region_of(const struct tf_section *section)
 {
 	const char *name = section->name;

@@ -35,8 +35,8 @@ void tf_solver__observe_pointee(struct tf_solver *solver, const struct tf_node *
 const void *tf_solver__holder(struct tf_solver *solver, const struct tf_node *node,
 			      const char **name);
 
-/* Whether the parameter in @reg is a void pointer.  @signature may be NULL. */
-bool tf_signature__takes_void(const struct tf_signature *signature, const struct tf_arch *arch, u8 reg);
+/* Whether the parameter in @reg is a void pointer, or not known.  @signature may be NULL. */
+bool tf_signature__takes_any(const struct tf_signature *signature, const struct tf_arch *arch, u8 reg);
 
 /* Guesses and solves in turns, for the sake of these accesses.  It changes @untyped. */
 void tf_solver__guess(struct tf_solver *solver, u32 *untyped, u32 count);

@@ -139,27 +139,28 @@ void tf_solver__observe_access(struct tf_solver *solver, const struct tf_access 
 	}
 }
 
-bool tf_signature__takes_void(const struct tf_signature *signature, const struct tf_arch *arch, u8 reg)
+bool tf_signature__takes_any(const struct tf_signature *signature, const struct tf_arch *arch, u8 reg)
 {
 	const struct tf_type *type;
 	struct tf_passed passed;
 
 	if (!signature)
 		return false;
+	if (!signature->intact && !signature->nr_arguments)
+		return true;
 	tf_abi__assign(arch, signature, &passed);
 	type = (passed.regs & 1U << reg) && passed.parameter[reg] ?
 	       tf_member__type(passed.parameter[reg]) : NULL;
 	return tf_type__is(type, TF_KIND_POINTER) && !tf_type__target(type);
 }
 
-static void observe_argument(struct tf_solver *solver, u64 target, u8 reg, struct tf_value object)
+static bool takes_any(struct tf_solver *solver, u64 target, u8 reg)
 {
 	const struct tf_code *code = solver->code;
 
-	if (tf_image__region(code->image, target) == TF_REGION_CODE &&
-	    tf_signature__takes_void(code->info->ops->callee(code->info, code->function, target),
-				     code->arch, reg))
-		observe(solver, TF_OBSERVED_ARGUMENT, tf_parameter_subject(target, reg), object);
+	return tf_image__region(code->image, target) == TF_REGION_CODE &&
+	       tf_signature__takes_any(code->info->ops->callee(code->info, code->function, target),
+				       code->arch, reg);
 }
 
 /* A function that is passed just before a pointer, as to pthread_create(), is called with it. */
@@ -170,21 +171,24 @@ static void observe_call(struct tf_solver *solver, const struct tf_node *call)
 
 	for (u32 i = 0; i < abi->nr_args; i++) {
 		struct tf_term term = tf_graph__register(solver->graph, abi->args[i], call->instr);
-		const struct tf_constraint *first = term.node ? tf_solver__known(solver, term.node)->first :
-								NULL;
+		bool direct = tf_term__may_be_pointer(term) && takes_any(solver, call->inputs[0].offset, abi->args[i]);
+		bool handed = callback.base == TF_BASE_IMAGE &&
+			      takes_any(solver, callback.offset, abi->args[0]);
 		struct tf_cand cand;
 
-		if (((first && is_firm(first)) || tf_term__is(term, TF_NODE_SUM) ||
-		     tf_term__is(term, TF_NODE_FRAME) || callback.base == TF_BASE_IMAGE) && term.node &&
+		if ((direct || handed) && tf_term__may_be_pointer(term) &&
 		    tf_solver__best_cand(solver, term, call->instr, &cand) && !cand.weak &&
 		    cand.evidence < TF_EVIDENCE_SCOPE && tf_cand__has_members(&cand)) {
 			const struct tf_type *type = tf_type__element(cand.object.type);
 			struct tf_value object = tf_value__object(type, 0, 0);
 
 			object.offset = tf_fold(cand.object.offset, type->size ?: 1);
-			observe_argument(solver, call->inputs[0].offset, abi->args[i], object);
-			if (callback.base == TF_BASE_IMAGE)
-				observe_argument(solver, callback.offset, abi->args[0], object);
+			if (direct)
+				observe(solver, TF_OBSERVED_ARGUMENT,
+					tf_parameter_subject(call->inputs[0].offset, abi->args[i]), object);
+			if (handed)
+				observe(solver, TF_OBSERVED_ARGUMENT,
+					tf_parameter_subject(callback.offset, abi->args[0]), object);
 		}
 		callback = term.node ? tf_solver__value(solver, term) : (struct tf_value){};
 	}

@@ -369,7 +369,7 @@ static bool is_void_parameter(const struct tf_analysis *analysis, const struct t
 	for (int steps = 0; node && node->nr_inputs && steps < MAX_KEY_STEPS; steps++)
 		node = node->inputs[0].node;
 	return node && node->kind == TF_NODE_ENTRY &&
-	       tf_signature__takes_void(&analysis->function.signature, analysis->code.arch, node->reg);
+	       tf_signature__takes_any(&analysis->function.signature, analysis->code.arch, node->reg);
 }
 
 /* The unit is to be asked about the first access on the way here that lost the type. */

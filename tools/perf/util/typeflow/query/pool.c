@@ -200,7 +200,8 @@ static void import_chunks(struct helper *helper, struct tf_cache *cache)
 				drop(answer, 1);
 		}
 	}
-	cache->context.info->ops->import_aliases(cache->context.info, helper->cache.context.info);
+	if (cache->context.info->ops->import_aliases)
+		cache->context.info->ops->import_aliases(cache->context.info, helper->cache.context.info);
 	tf_importer__exit(&importer);
 }
 

@@ -200,7 +200,7 @@ enum tf_coverage {
  * @inlined: see tf_scope__inlined()
  * @inlined_result: see tf_scope__result()
  *
- * Those from @read_source on may be NULL.  What is asked of a type goes to struct tf_type_ops.
+ * Those from @import_aliases on may be NULL.  What is asked of a type goes to struct tf_type_ops.
  */
 struct tf_debuginfo_ops {
 	struct tf_debuginfo *(*open)(struct tf_image *image, struct tf_log *log);

@@ -94,6 +94,21 @@ struct tf_type_node *tf_types__array(struct tf_types *types, const struct tf_typ
 	return node;
 }
 
+/* In a packed struct, a bit-field may straddle the units of its type. */
+void tf_member__place_bits(struct tf_member *member, u64 bit, u64 bit_size)
+{
+	u64 unit = member->size && member->size <= 16 ? member->size : 1;
+
+	member->offset = bit / 8 - bit / 8 % unit;
+	member->size = unit;
+	member->bit_size = min_t(u64, bit_size, 128);
+	if (bit - member->offset * 8 + member->bit_size > unit * 8) {
+		member->offset = bit / 8;
+		member->size = DIV_ROUND_UP(bit % 8 + member->bit_size, 8);
+	}
+	member->bit_offset = bit - member->offset * 8;
+}
+
 /* Copies the bytes of the joined @parts that lie in [@from, @to). */
 static char *copy_span(char *out, const char * const *parts, size_t count, size_t from, size_t to)
 {

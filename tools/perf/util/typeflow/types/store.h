@@ -87,6 +87,9 @@ struct tf_type_node *tf_types__pointer(struct tf_types *types, const struct tf_t
 struct tf_type_node *tf_types__array(struct tf_types *types, const struct tf_type *element,
 				     u64 count, bool vector);
 
+/* Makes @member, whose @size is that of its type, a bit-field that starts at @bit. */
+void tf_member__place_bits(struct tf_member *member, u64 bit, u64 bit_size);
+
 /* @parts end to end, printable, and shortened in the middle if too long.  Never NULL. */
 const char *tf_types__join(struct tf_types *types, const char * const *parts, size_t count);
 

@@ -1,0 +1,160 @@
+# SPDX-License-Identifier: GPL-2.0
+"""Uses the pages that typeflow_html.sh has written in this folder, as a person would.
+
+usage: python3 typeflow_page.py HOSTILE-NAME
+"""
+
+import sys
+from pathlib import Path
+
+from typeflow_browser import Browser
+
+
+def page(name):
+    return Path(name + ".html").resolve().as_uri()
+
+
+def same(actual, expected):
+    assert actual == expected, f"{actual!r} is not {expected!r}"
+
+
+def holds(texts, *parts):
+    for part in parts:
+        assert part in "\n".join(texts), f"{part!r} is not in {texts!r}"
+
+
+def open_conn(browser, name="plain", **window):
+    browser.open(page(name), **window)
+    browser.click("#types .name", "struct conn")
+
+
+def test_overview(browser):
+    browser.open(page("plain"))
+    same(browser.texts("h2"), ["Overview"])
+    holds(browser.texts("main dd"), "cycles", "x86_64")
+    holds(browser.texts("#guide"), "no samples", "Stores")
+    holds(browser.texts("#findings li"), "reorder", "struct conn")
+    browser.click("#findings a")
+    same(browser.texts("h2"), ["struct conn"])
+    holds([browser.value("document.title")], "struct conn")
+
+
+def test_addresses(browser):
+    open_conn(browser)
+    browser.click("#members tr.pick", "id")
+    browser.reload()
+    same(browser.texts("#sites h3"), ["Code that accesses id"])
+    address = browser.value("location.href")
+    browser.click("#types .name", "long")
+    browser.back()
+    same(browser.texts("#sites h3"), ["Code that accesses id"])
+    browser.open(address)
+    same(browser.texts("h2, #sites h3"), ["struct conn", "Code that accesses id"])
+
+
+def test_figures(browser):
+    open_conn(browser)
+    same(browser.texts("#members td:first-child"), ["stats.tx", "id", "real", "last"])
+    shares = browser.texts("#members td:nth-child(3)")
+    assert abs(sum(float(share[:-1]) for share in shares) - 100) < 0.2, shares
+    listed = browser.texts("#types [aria-current=true] .share")[0]
+    holds(browser.texts("#facts"), f"{listed} of the profile")
+    same(len(browser.texts("#map .line")), 4)
+    assert browser.texts("#map .hole")
+    holds(browser.texts("#sharing li"), "possible true sharing: id ")
+    browser.click(".cell", "id")
+    holds(browser.texts("#sites td"), "get_id+0x", "layout.c:", "set_id")
+    browser.click("main a", "On the stack")
+    holds(browser.texts("#sites td"), "layout.c:")
+    same(browser.texts("#members td:first-child"), ["id"])
+
+
+def test_search(browser):
+    for words, found, member in [("STATS.tx", ["struct conn"], "stats.tx"),
+                                 ("get_real", ["struct conn"], "real"),
+                                 ("views", [], None)]:
+        browser.open(page("plain"))
+        browser.press("/", *words)
+        same(browser.texts("#types .name"), found)
+        if member:
+            browser.press("Enter")
+            same(browser.texts("#sites h3"), [f"Code that accesses {member}"])
+    browser.open(page("plain"))
+    browser.press("/", *"layout.c")
+    same(len(browser.texts("#types .name")), 2)
+
+
+def test_keys(browser):
+    browser.open(page("plain"))
+    browser.press("Tab", "Enter")
+    same(browser.value("document.activeElement.tagName"), "MAIN")
+    browser.press("/", "ArrowDown", "Enter")
+    same(browser.texts("h2"), ["struct conn"])
+    for _ in range(5):
+        if not browser.texts("tr:focus"):
+            browser.press("Tab")
+    browser.press("ArrowDown")
+    same(browser.texts("#sites h3"), ["Code that accesses id"])
+
+
+def test_small_windows(browser):
+    for width in 1100, 390:
+        open_conn(browser, width=width, height=500)
+        browser.click(".cell", "id")
+        assert browser.is_in_view("#sites h3"), width
+        same(browser.value("document.documentElement.scrollWidth <= innerWidth"), True)
+    assert browser.box(".cell", "id")["width"] > 40
+    assert browser.box("#sites td", "get_id")["width"] > 60
+
+
+def test_copy(browser):
+    open_conn(browser)
+    browser.click("button", "Copy")
+    copied = browser.value("navigator.clipboard.readText()")
+    assert copied.startswith("struct conn {\n") and copied.endswith("\n};\n"), copied
+
+
+def test_events(browser):
+    open_conn(browser, "memory")
+    holds(browser.texts("#members th"), "Latency", "L1 miss", "HITM")
+    same(browser.texts("#members tr.pick:nth-child(2) td"),
+         ["id", "0", "75.0%", "3", "0", "200", "100.0%", "3"])
+    holds(browser.texts("#instances"), "seen")
+    browser.press("/", "Tab", "ArrowDown")
+    holds(browser.texts("header"), "faults")
+    same(browser.texts("#members td:first-child"), ["last"])
+
+
+def test_owners(browser):
+    browser.open(page("origins"))
+    holds(browser.texts("#owners td"), "struct link +0 (next)")
+    browser.click("#types .name", "struct account")
+    holds(browser.texts("#sites td"), "\u2192")
+
+
+def test_empty(browser):
+    browser.open(page("empty"))
+    holds(browser.texts("main"), "No sample has a data type.")
+    browser.press("/", "x", "Enter")
+
+
+def test_names(browser):
+    browser.open(page("names"))
+    browser.click("#types a")
+    same(browser.texts("h2"), ["struct vector<int>"])
+    holds(browser.texts(".cell"), sys.argv[1])
+    same(browser.texts("img"), [])
+
+
+def main():
+    browser = Browser(Path("chromium").resolve())
+    try:
+        for name, test in globals().items():
+            if name.startswith("test_"):
+                test(browser)
+    finally:
+        browser.close()
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,58 @@
+#!/bin/bash
+# typeflow: the profile for pprof
+# SPDX-License-Identifier: GPL-2.0
+
+# shellcheck source=lib/typeflow_check.sh
+. "$(dirname "$0")/lib/typeflow_check.sh"
+
+need_x86_64
+need go
+
+pprof() {
+	ok go tool pprof -symbolize=none "$@"
+}
+
+build_conn conn
+build_conn moved -DMOVED
+
+samples conn get_id/0,period=600 set_tx/0,period=100,count=2 multiply,period=200
+ok perf report --data-type-pprof=one.pb.gz
+pprof -top one.pb.gz
+has ' of 1000 total$'
+has '^ +600 +60.00% .* struct conn.id$'
+has '^ +200 +20.00% .* struct conn.stats.tx$'
+has '^ +0 .* 800 +80.00% +struct conn$'
+has '^ +200 +20.00% .* \(no memory access\)$'
+pprof -top -sample_index=1 one.pb.gz
+has ' of 4 total$'
+pprof -top -tagfocus=access=store one.pb.gz
+has 'stats.tx$'
+lacks 'conn.id$'
+pprof -traces -lines one.pb.gz
+has 'get_id .*conn.c:[0-9]+'
+has 'typevia: +\(argument\)'
+pprof -raw one.pb.gz
+has "/conn $(readelf -n conn | awk '/Build ID/ { print $3 }') "
+
+echo "== another build, in which the members have moved"
+samples moved get_id/0,period=400 set_right/0,period=100
+ok perf annotate --data-type-pprof=two.pb.gz
+pprof -top one.pb.gz two.pb.gz
+has ' of 1500 total$'
+has '^ +1000 +66.67% .* struct conn.id$'
+
+echo "== call chains, several events, and a filter"
+samples -e precise -e page-faults conn get_id/0,chain=main+1,period=7 set_tx/0,event=1,period=3
+ok perf report --data-type-pprof=chains.pb.gz
+pprof -top chains.pb.gz
+has '^ +0 .* 7 +100% +main$'
+pprof -top -sample_index=1 chains.pb.gz
+has '^ +3 +100% .* struct conn.stats.tx$'
+ok perf report --symbols set_tx --data-type-pprof=filtered.pb.gz
+pprof -raw filtered.pb.gz
+lacks 'get_id'
+
+refused 'it is the recording' perf report --data-type-pprof=perf.data
+refused 'both the JSON and the pprof' perf report --data-type-json=x --data-type-pprof=x
+refused 'No space left' perf report --data-type-pprof=/dev/full
+finish

@@ -1,0 +1,65 @@
+#!/bin/bash
+# typeflow: the kinds of advice, and what it keeps in place
+# SPDX-License-Identifier: GPL-2.0
+
+export RUSTUP_HOME=${RUSTUP_HOME:-$HOME/.rustup}
+
+# shellcheck source=lib/typeflow_check.sh
+. "$(dirname "$0")/lib/typeflow_check.sh"
+
+need_x86_64
+must gcc -O2 -g "$fixtures/views/remedies.c" -o t
+
+# advise SAMPLE [OPTION...]
+advise() {
+	samples t "$1,count=20"
+	ok perf annotate --stdio --type-advice "${@:2}"
+}
+
+test_ranking() {
+	samples t scan/0,count=40 scan_holed/0,count=30 visit/2,count=15 use_free_to_move/0,count=14 \
+		use_derived/0
+	ok perf report --type-advice
+	grep -E '^ *[0-9.]+%  [a-z]+  ' out | awk '{ print $1, $2, $4 }' | xargs >ranked
+	has '^40.0% split particle [0-9.]+% shrink holed 15.0% prefetch record 7.0% reorder free_to_move$' \
+		ranked
+	has 'in visit\(\), prefetch what .rows. of struct table leads to'
+	has '1\. move .last. after .first. \(remedies.c:[0-9]+, 7.0%\)'
+	has '^Not shown: 1 type with too few samples'
+	ok perf annotate --stdio --type-advice --data-type=particle,holed
+	count 2 '^Advice for'
+	ok perf annotate --data-type-json=-
+	has '"kind": ?"prefetch"'
+}
+
+test_pins() {
+	advise use_cleared/0 --data-type=cleared
+	has 'kept in place: .from. to .last.: .*clear'
+	lacks 'move .(from|middle|last).'
+	advise use_derived/0
+	has 'kept in place: .base.: it is first'
+	lacks 'before .base.|move .base.'
+	advise use_marked/0
+	has 'kept in place: .begin. to .end.'
+	lacks 'move .(begin|inside|last|end).'
+	advise use_free_to_move/0 --type-pin=last
+	has 'kept in place: .last.: --type-pin names it'
+	lacks 'move .last.'
+	refused "has a member 'lsat'" perf annotate --stdio --type-advice --type-pin=lsat
+}
+
+test_rust() {
+	cat >lib.rs <<-EOF
+	#[repr(C)] pub struct Ordered { first: u64, gap: [u8; 104], last: u64 }
+	#[no_mangle] pub fn ordered(p: &Ordered) -> u64 { p.first + p.last + 1 }
+	EOF
+	must rustc -g -Copt-level=2 --crate-type=cdylib -Awarnings lib.rs -o t
+	advise ordered/0
+	has '^#\[repr\(C\)\]'
+	has '^\s+(pub )?gap: \[u8; 104\],'
+}
+
+test_ranking
+test_pins
+have rustc && test_rust
+finish

@@ -1,0 +1,108 @@
+// SPDX-License-Identifier: GPL-2.0
+/* One struct for each kind of advice, and one for each thing that fixes a member's place. */
+#include <stddef.h>
+#include <string.h>
+
+#define KEEP __attribute__((noipa))
+
+struct particle {
+	double x;
+	char cold[120];
+};
+
+KEEP double scan(struct particle *particles, long count)
+{
+	double sum = 0;
+
+	for (long i = 0; i < count; i++)
+		sum += particles[i].x;
+	return sum;
+}
+
+struct holed {
+	char a;
+	long b;
+	char c;
+	long d;
+	char e;
+};
+
+KEEP long scan_holed(struct holed *all, long count)
+{
+	long sum = 0;
+
+	for (long i = 0; i < count; i++)
+		sum += all[i].b + all[i].a + all[i].c + all[i].d + all[i].e;
+	return sum;
+}
+
+struct record {
+	unsigned long key;
+};
+
+struct table {
+	struct record **rows;
+};
+
+KEEP unsigned long visit(struct table *table, long count)
+{
+	unsigned long hash = 0;
+
+	for (long i = 0; i < count; i++) {
+		hash ^= table->rows[i]->key;
+#pragma GCC unroll 20
+		for (int round = 0; round < 20; round++)
+			hash = (hash ^ hash >> 29) * 0x9e3779b97f4a7c15;
+	}
+	return hash;
+}
+
+#define USE(name) KEEP long use_##name(struct name *p) { return p->first + p->last; }
+
+struct cleared {
+	long first;
+	char gap[100];
+	long from, middle[30], last;
+};
+USE(cleared)
+
+/* No sample falls here. */
+KEEP void clear(struct cleared *p)
+{
+	memset(&p->from, 0, sizeof(*p) - offsetof(struct cleared, from));
+}
+
+struct base {
+	long kind;
+	char name[80];
+};
+
+struct derived {
+	struct base base;
+	long first;
+	char gap[100];
+	long last;
+};
+USE(derived)
+
+struct marked {
+	long first;
+	char gap[100];
+	char begin[0];
+	long inside, last;
+	char end[0];
+	long after;
+};
+USE(marked)
+
+struct free_to_move {
+	long first;
+	char gap[100];
+	long last;
+};
+USE(free_to_move)
+
+int main(void)
+{
+	return 0;
+}

@@ -1,0 +1,143 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* What the parts of the BTF reader share.  libbpf has checked every id and every name. */
+#ifndef __PERF_TYPEFLOW_BTF_INTERNAL_H
+#define __PERF_TYPEFLOW_BTF_INTERNAL_H
+
+#include <bpf/btf.h>
+#include <linux/kernel.h>
+
+#include "typeflow/base/arena.h"
+#include "typeflow/base/budget.h"
+#include "typeflow/base/log.h"
+#include "typeflow/elf/image.h"
+#include "typeflow/types/debuginfo.h"
+#include "typeflow/types/store.h"
+
+/* In place of an id: several entries of that name disagree. */
+#define TF_BTF_AMBIGUOUS (~0U)
+
+/**
+ * struct tf_btf - the reader
+ * @info: its operations
+ * @image: the file
+ * @log: for warnings
+ * @handle: libbpf's
+ * @distilled: the stand-in for the kernel's BTF that a module from outside its tree has
+ * @kernel: for a module, the reader of the ids below its own
+ * @types: those that are loaded
+ * @arena: holds them, and all else
+ * @named: an id by its kind and its name
+ * @aliases: for a type without a name, a typedef of it
+ * @loaded: a struct tf_type by its id
+ * @heights: how deeply an aggregate nests, by its id
+ * @routines: by entry
+ * @globals: by address
+ * @holders: from an id to those of the aggregates that have such a member
+ */
+struct tf_btf {
+	struct tf_debuginfo info;
+	struct tf_image *image;
+	struct tf_log *log;
+	struct btf *handle;
+	struct btf *distilled;
+	const struct tf_btf *kernel;
+	struct tf_types types;
+	struct tf_arena arena;
+	struct tf_table named;
+	struct tf_table aliases;
+	struct tf_table loaded;
+	struct tf_table heights;
+	struct tf_table routines;
+	struct tf_table globals;
+	struct tf_table holders;
+};
+
+/* @id is 0 for what was not read from BTF. */
+struct tf_btf_type {
+	struct tf_type_node node;
+	u32 id;
+};
+
+static inline struct tf_btf *tf_btf__of(const struct tf_debuginfo *info)
+{
+	return container_of(info, struct tf_btf, info);
+}
+
+static inline struct tf_btf *tf_type__btf(const struct tf_type *type)
+{
+	return container_of(type->node->types, struct tf_btf, types);
+}
+
+static inline u32 tf_type__btf_id(const struct tf_type *type)
+{
+	return container_of(type->node, struct tf_btf_type, node)->id;
+}
+
+static inline const struct btf_type *tf_btf__entry(const struct tf_btf *btf, u32 id)
+{
+	return btf__type_by_id(btf->handle, id);
+}
+
+static inline const char *tf_btf__string(const struct tf_btf *btf, u32 offset)
+{
+	return btf__name_by_offset(btf->handle, offset) ?: "";
+}
+
+static inline void tf_btf__remember(struct tf_btf *btf, struct tf_table *table, u64 key, u64 value)
+{
+	btf->log->out_of_memory |= !tf_table__set(table, key, value);
+}
+
+static inline void *tf_btf__alloc(struct tf_btf *btf, size_t count, size_t size)
+{
+	void *memory = tf_arena__array(&btf->arena, count, size);
+
+	btf->log->out_of_memory |= !memory;
+	return memory;
+}
+
+/* In type.c. */
+
+/* Fills in @named and @aliases. */
+void tf_btf__index(struct tf_btf *btf);
+/* The entry of this @kind whose name is the first @length bytes of @name; or 0. */
+u32 tf_btf__named(const struct tf_btf *btf, u32 kind, const char *name, size_t length);
+/* Past typedefs and qualifiers; 0 for void. */
+u32 tf_btf__peel(const struct tf_btf *btf, u32 id);
+/* NULL for void. */
+const struct tf_type *tf_btf__type(struct tf_btf *btf, u32 id);
+/* An integer that stands for a variable of which only the @size is known. */
+const struct tf_type *tf_btf__untyped(struct tf_btf *btf, u64 size);
+
+/* See struct tf_type_ops and struct tf_debuginfo_ops. */
+const char *tf_btf__type_name(const struct tf_type *type);
+struct tf_member *tf_btf__members(const struct tf_type *type, u32 *count);
+u32 tf_member__btf_id(const struct tf_member *member);
+const struct tf_type *tf_btf__member_type(const struct tf_member *member);
+const struct tf_type *tf_btf__result(const struct tf_type *function);
+u64 tf_btf__member_alignment(const struct tf_member *member);
+const struct tf_type *tf_btf__import_type(struct tf_debuginfo *info, const struct tf_type *type);
+const struct tf_type *tf_btf__struct_named(struct tf_debuginfo *info, const struct tf_function *user,
+					   const char *name);
+
+void tf_btf__spelling(const struct tf_member *member, const char **before, const char **after);
+bool tf_btf__has_alias(const struct tf_type *type, const char *name);
+const struct tf_enumerator *tf_btf__enumerators(const struct tf_type *type, u32 *count);
+
+enum tf_coverage tf_btf__find_function(struct tf_debuginfo *info, u64 address, u64 *entry);
+enum tf_coverage tf_btf__read_function(struct tf_debuginfo *info, u64 address,
+				       struct tf_arena *arena, struct tf_function *function);
+const struct tf_signature *tf_btf__callee(struct tf_debuginfo *info,
+					  const struct tf_function *caller, u64 target);
+size_t tf_btf__siblings(struct tf_debuginfo *info, const struct tf_function *function,
+			struct tf_arena *arena, const u64 **entries);
+void tf_btf__read_source(const struct tf_function *function, struct tf_arena *arena,
+			 struct tf_function *source);
+
+const struct tf_global *tf_btf__global(struct tf_debuginfo *info, const struct tf_function *user,
+				       u64 address);
+size_t tf_btf__containers(struct tf_debuginfo *info, const struct tf_function *function,
+			  const struct tf_type *inner, struct tf_arena *arena,
+			  const struct tf_type ***types);
+
+#endif /* __PERF_TYPEFLOW_BTF_INTERNAL_H */

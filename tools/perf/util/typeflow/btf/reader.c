@@ -1,0 +1,105 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Makes and frees the reader, and lists its operations. */
+#include <errno.h>
+#include <stdlib.h>
+
+#include "internal.h"
+#include "reader.h"
+
+static void delete_reader(struct tf_debuginfo *info)
+{
+	struct tf_btf *btf = tf_btf__of(info);
+
+	btf__free(btf->handle);
+	btf__free(btf->distilled);
+	tf_types__exit(&btf->types);
+	tf_table__exit(&btf->named);
+	tf_table__exit(&btf->aliases);
+	tf_table__exit(&btf->loaded);
+	tf_table__exit(&btf->heights);
+	tf_table__exit(&btf->routines);
+	tf_table__exit(&btf->globals);
+	tf_table__exit(&btf->holders);
+	tf_arena__exit(&btf->arena);
+	free(btf);
+}
+
+/* A module has no clones. */
+static struct tf_debuginfo *open_clone(struct tf_image *image, struct tf_log *log)
+{
+	return tf_btf__new(image, NULL, log);
+}
+
+static const struct tf_debuginfo_ops btf_ops = {
+	.open = open_clone,
+	.delete = delete_reader,
+	.find_function = tf_btf__find_function,
+	.read_function = tf_btf__read_function,
+	.callee = tf_btf__callee,
+	.global = tf_btf__global,
+	.struct_named = tf_btf__struct_named,
+	.containers = tf_btf__containers,
+	.siblings = tf_btf__siblings,
+	.import_type = tf_btf__import_type,
+	.read_source = tf_btf__read_source,
+};
+
+static const struct tf_type_ops type_ops = {
+	.node_size = sizeof(struct tf_btf_type),
+	.name = tf_btf__type_name,
+	.members = tf_btf__members,
+	.member_type = tf_btf__member_type,
+	.result = tf_btf__result,
+	.member_alignment = tf_btf__member_alignment,
+	.spelling = tf_btf__spelling,
+	.has_alias = tf_btf__has_alias,
+	.enumerators = tf_btf__enumerators,
+};
+
+/* Return: 0, or a negative error. */
+static int parse(struct tf_btf *btf)
+{
+	struct btf *base = btf->kernel ? btf->kernel->handle : NULL;
+	size_t size;
+	const u8 *bytes = tf_image__section(btf->image, ".BTF.base", &size);
+
+	if (bytes && base) {
+		btf->distilled = btf__new(bytes, size);
+		if (!btf->distilled)
+			return -errno;
+	}
+	bytes = tf_image__section(btf->image, ".BTF", &size);
+	btf->handle = btf__new_split(bytes, size, btf->distilled ?: base);
+	if (!btf->handle)
+		return -errno;
+	return btf->distilled ? btf__relocate(btf->handle, base) : 0;
+}
+
+struct tf_debuginfo *tf_btf__new(struct tf_image *image, struct tf_debuginfo *kernel,
+				 struct tf_log *log)
+{
+	struct tf_btf *btf = calloc(1, sizeof(*btf));
+	int err = -ENOMEM;
+
+	if (btf) {
+		btf->info.ops = &btf_ops;
+		btf->image = image;
+		btf->log = log;
+		btf->kernel = kernel ? tf_btf__of(kernel) : NULL;
+		tf_types__init(&btf->types, &type_ops, &btf->arena, log);
+		err = parse(btf);
+	}
+	if (!err) {
+		tf_btf__index(btf);
+		return &btf->info;
+	}
+
+	if (err == -ENOMEM)
+		log->out_of_memory = true;
+	else
+		tf_log__warn(log, TF_WARN_DAMAGED, "its BTF is damaged, or newer than this perf; %s",
+			     "reinstall the file, or install its debug package");
+	if (btf)
+		delete_reader(&btf->info);
+	return NULL;
+}
