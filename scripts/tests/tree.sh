@@ -49,16 +49,16 @@ test_edit_of_a_later_patch_is_refused() {
 	grep -q changed $PERF/a.c
 }
 
-test_shared_patch_is_changed_for_one_base_alone() {
+test_older_base_keeps_only_what_differs() {
 	two_patches
 	toy_linux ../linux-6.12 6.12
-	ln -s ../7.3/{100-first,200-second}.patch patches/6.12
 	make tree BASE=6.12 KERNEL_SRC=../linux-6.12
 	sed -i s/first/older/ build/6.12/linux/tools/perf/a.c
 	make refresh BASE=6.12 KERNEL_SRC=../linux-6.12 PATCH=100
 	grep -q ^+older patches/6.12/100-first.patch
 	grep -q ^+first patches/7.3/100-first.patch
-	test -L patches/6.12/200-second.patch
+	test ! -e patches/6.12/200-second.patch
+	grep -q second build/6.12/linux/tools/perf/a.c
 }
 
 test_undone_patch_is_removed() {

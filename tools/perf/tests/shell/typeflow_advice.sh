@@ -55,7 +55,7 @@ test_maybe_packed() {
 test_handed_on() {
 	cat >locks.c <<-EOF
 	struct lock { int word; };
-	struct first { struct lock lock; char gap[100]; long count; };
+	struct first { struct lock lock; char gap[104]; long count; };
 	struct last { long count; char gap[100]; struct lock lock; };
 	struct whole { long cold; char gap[100]; long count; };
 	__attribute__((noipa)) void take(struct lock *lock) { lock->word = 1; }
@@ -95,7 +95,7 @@ together() {
 	must gcc -O2 -g -pthread sharing.c -o sharing
 	samples sharing "$@"
 	advise
-	has 'nothing to gain'
+	has '^No change of layout is known to help'
 	lacks '^struct'
 }
 

@@ -17,7 +17,7 @@ report=(perf report --stdio -vv -s "symoff,typeoff,typevar")
 same_without_prescan() {
 	local threads
 
-	ok "${report[@]}" --tid 4242 "$@"
+	ok "${report[@]}" --comms test "$@"
 	lacks prescanned err
 	has 'struct leaf'
 	grep -v '^#' out >expected
@@ -41,7 +41,7 @@ echo "== filters still skip the work"
 ok "${report[@]}" -d conn
 has 'of conn are prescanned' err
 lacks 'cases.so are prescanned' err
-for filter in "-S chain" "--time 0%-10%" "--comms none"; do
+for filter in "-S chain" "--time 0%-10%" "--comms none" "--tid 1"; do
 	read -ra filter <<<"$filter"
 	run "${report[@]}" "${filter[@]}"
 	lacks prescanned err
@@ -50,4 +50,22 @@ ok perf annotate --stdio -vv --data-type
 has prescanned err
 ok perf annotate --stdio -vv --data-type -s chain
 lacks prescanned err
+
+echo "== other commands, and recordings that cannot be skimmed"
+ok perf script -vv -F typeoff
+has prescanned err
+ok perf diff -vv -s typeoff perf.data perf.data
+has prescanned err
+if can_record; then
+	must gcc -O2 -g -pthread "$fixtures/origins.c" -o t
+	record=(perf record -q -N -e page-faults:u -c 1)
+	must "${record[@]}" -z ./t two_deep
+	ok "${report[@]}"
+	has 'of t are prescanned' err
+	has 'struct spin \+0 \(word\)'
+	"${record[@]}" -o - ./t two_deep >piped
+	ok "${report[@]}" -i piped
+	has 'of t are prescanned' err
+	has 'struct spin \+0 \(word\)'
+fi
 finish

@@ -21,10 +21,9 @@ test_ranking() {
 		use_derived/0
 	ok perf report --type-advice
 	grep -E '^ *[0-9.]+%  [a-z]+  ' out | awk '{ print $1, $2, $4 }' | xargs >ranked
-	has '^40.0% split particle [0-9.]+% shrink holed 15.0% prefetch record 7.0% reorder free_to_move$' \
-		ranked
+	has '^40.0% split particle 30.0% shrink holed 15.0% prefetch record 14.0% reorder free' ranked
 	has 'in visit\(\), prefetch what .rows. of struct table leads to'
-	has '1\. move .last. after .first. \(remedies.c:[0-9]+, 7.0%\)'
+	has '1\. move .first. after .gap. \(remedies.c:[0-9]+, 14.0%\)'
 	has '^Not shown: 1 type with too few samples'
 	ok perf annotate --stdio --type-advice --data-type=particle,holed
 	count 2 '^Advice for'
@@ -39,10 +38,10 @@ test_pins() {
 	advise use_derived/0
 	has 'kept in place: .base.: it is first'
 	lacks 'before .base.|move .base.'
-	advise use_marked/0
+	advise use_marked/0 --data-type=marked
 	has 'kept in place: .begin. to .end.'
 	lacks 'move .(begin|inside|last|end).'
-	advise use_free_to_move/0 --type-pin=last
+	advise use_free_to_move/0 --type-pin=last --data-type=free_to_move
 	has 'kept in place: .last.: --type-pin names it'
 	lacks 'move .last.'
 	refused "has a member 'lsat'" perf annotate --stdio --type-advice --type-pin=lsat

@@ -3,7 +3,8 @@
  * The engine is much faster if it knows all its questions at once.  So scan the
  * recording for the sampled addresses of each process, and submit those of a
  * map when its first sample is processed: only then is it known what is mapped
- * there.  This is a hint.  It changes no answer, and may be incomplete or wrong.
+ * there.  Of a pipe or a compressed file, only the samples are known that wait to be
+ * put in order.  This is a hint.  It changes no answer, and may be incomplete or wrong.
  */
 #include <errno.h>
 #include <sched.h>
@@ -19,6 +20,7 @@
 #include "util/dso.h"
 #include "util/evlist.h"
 #include "util/evsel.h"
+#include "util/intlist.h"
 #include "util/map.h"
 #include "util/sample.h"
 #include "util/session.h"
@@ -52,19 +54,17 @@ struct space {
 	bool sorted;
 };
 
+/* @seen has a hash of each address.  @skid is that of @evsel, the last sample's. */
 static struct {
 	struct perf_session *session;
 	struct tf_table spaces;
-	struct tf_arena arena;
-	bool scanned;
-} prescan;
-
-/* The state of the one pass over the recording. */
-struct scanner {
 	struct tf_table seen;
+	struct tf_arena arena;
 	struct evsel *evsel;
 	enum type_skid skid;
-};
+	u64 scanned_flush;
+	bool scanned;
+} prescan;
 
 /* Return: false for a guest's sample and its like. */
 static bool space_key(u8 cpumode, u32 pid, u64 *key)
@@ -86,49 +86,61 @@ static bool add_sample(u64 key, u64 ip, bool late)
 	entry = tf_arena__append(&prescan.arena, space->samples, space->count);
 	if (entry)
 		*entry = (struct sampled_ip){ .ip = ip, .late = late };
+	space->sorted = false;
 	return entry;
 }
 
-/* Only the first fields are wanted, which lie at fixed places.  Return: whether to go on. */
-static bool scan_sample(struct scanner *scanner, union perf_event *event)
+static bool is_filtered(struct intlist *wanted, u32 id)
 {
-	struct evsel *evsel = evlist__event2evsel(prescan.session->evlist, event);
+	return wanted && !intlist__has_entry(wanted, id);
+}
+
+/* Only the first fields are wanted, which lie at fixed places.  Return: whether to go on. */
+static bool scan_sample(union perf_event *event)
+{
+	struct evsel *evsel = event->header.type != PERF_RECORD_SAMPLE ? NULL :
+			      evlist__event2evsel(prescan.session->evlist, event);
 	u64 recorded = evsel ? evsel->core.attr.sample_type : 0, key, hash;
 	const __u64 *field = event->sample.array + !!(recorded & PERF_SAMPLE_IDENTIFIER);
+	const u32 *ids = (const u32 *)&field[1];
 	bool late;
 
 	if (!(recorded & PERF_SAMPLE_IP) || !(recorded & PERF_SAMPLE_TID) ||
 	    (void *)(field + 2) > (void *)event + event->header.size ||
-	    !space_key(event->header.misc & PERF_RECORD_MISC_CPUMODE_MASK,
-		       *(const u32 *)&field[1], &key))
+	    !space_key(event->header.misc & PERF_RECORD_MISC_CPUMODE_MASK, ids[0], &key) ||
+	    is_filtered(symbol_conf.pid_list, ids[0]) || is_filtered(symbol_conf.tid_list, ids[1]))
 		return true;
 
-	if (evsel != scanner->evsel) {
-		scanner->evsel = evsel;
-		scanner->skid = evsel__type_skid(evsel, &prescan.session->header.env);
+	if (evsel != prescan.evsel) {
+		prescan.evsel = evsel;
+		prescan.skid = evsel__type_skid(evsel, &prescan.session->header.env);
 	}
-	if (scanner->skid == TYPE_SKID_TRAP)
+	if (prescan.skid == TYPE_SKID_TRAP)
 		return true;
 
-	late = scanner->skid == TYPE_SKID_ONE && type_profile.correct_skid &&
+	late = prescan.skid == TYPE_SKID_ONE && type_profile.correct_skid &&
 	       !(event->header.misc & PERF_RECORD_MISC_EXACT_IP);
 	hash = tf_hash__mix(tf_hash__mix(late, key), field[0]);
-	if (tf_table__get(&scanner->seen, hash))
+	if (tf_table__get(&prescan.seen, hash))
 		return true;
-	return scanner->seen.count < MAX_SAMPLED_IPS && tf_table__set(&scanner->seen, hash, 1) &&
+	return prescan.seen.count < MAX_SAMPLED_IPS && tf_table__set(&prescan.seen, hash, 1) &&
 	       add_sample(key, field[0], late);
 }
 
+static bool is_mapped_whole(struct perf_session *session)
+{
+	return session->one_mmap && !session->header.needs_swap && !session->auxtrace &&
+	       !perf_header__has_feat(&session->header, HEADER_COMPRESSED) &&
+	       session->header.data_offset >= session->one_mmap_offset;
+}
+
 /* What is wrong with the file is left for the session to find and to say. */
-static void scan(struct perf_session *session)
+static void scan_file(struct perf_session *session)
 {
 	u64 at = session->header.data_offset, end = at + session->header.data_size;
-	struct scanner scanner = {};
 	struct stat file;
 
-	if (!session->one_mmap || session->header.needs_swap || session->auxtrace ||
-	    at < session->one_mmap_offset || at % sizeof(u64) ||
-	    fstat(perf_data__fd(session->data), &file))
+	if (at % sizeof(u64) || fstat(perf_data__fd(session->data), &file))
 		return;
 
 	end = min_t(u64, end, file.st_size);
@@ -138,11 +150,28 @@ static void scan(struct perf_session *session)
 
 		at += size;
 		if (!size || size % sizeof(u64) || at > end ||
-		    event->header.type == PERF_RECORD_AUXTRACE ||
-		    (event->header.type == PERF_RECORD_SAMPLE && !scan_sample(&scanner, event)))
+		    event->header.type == PERF_RECORD_AUXTRACE || !scan_sample(event))
 			break;
 	}
-	tf_table__exit(&scanner.seen);
+	tf_table__exit(&prescan.seen);
+}
+
+static void scan(struct perf_session *session)
+{
+	struct ordered_events *queue = &session->ordered_events;
+	struct ordered_event *waiting;
+
+	if (is_mapped_whole(session)) {
+		if (!prescan.scanned)
+			scan_file(session);
+	} else if (!prescan.scanned || prescan.scanned_flush != queue->next_flush) {
+		list_for_each_entry(waiting, &queue->events, list) {
+			if (!scan_sample(waiting->event))
+				break;
+		}
+	}
+	prescan.scanned = true;
+	prescan.scanned_flush = queue->next_flush;
 }
 
 static unsigned int choose_threads(void)
@@ -159,8 +188,7 @@ static unsigned int choose_threads(void)
 void type_prescan__allow(struct perf_session *session)
 {
 	/* A filter by DSO is no obstacle: a map is submitted at its first unfiltered sample. */
-	if (!symbol_conf.sym_list && !symbol_conf.addr_list && !symbol_conf.comm_list &&
-	    !symbol_conf.pid_list && !symbol_conf.tid_list)
+	if (!symbol_conf.sym_list && !symbol_conf.addr_list && !symbol_conf.comm_list)
 		prescan.session = session;
 }
 
@@ -219,10 +247,7 @@ int type_prescan__prepare(struct addr_location *al, const struct perf_sample *sa
 	if (!prescan.session || !al->map || !space_key(sample->cpumode, sample->pid, &key))
 		return 0;
 
-	if (!prescan.scanned) {
-		prescan.scanned = true;
-		scan(prescan.session);
-	}
+	scan(prescan.session);
 	space = tf_table__pointer(&prescan.spaces, key);
 	if (!space)
 		return 0;
@@ -239,6 +264,7 @@ int type_prescan__prepare(struct addr_location *al, const struct perf_sample *sa
 void type_prescan__exit(void)
 {
 	tf_table__exit(&prescan.spaces);
+	tf_table__exit(&prescan.seen);
 	tf_arena__exit(&prescan.arena);
 	memset(&prescan, 0, sizeof(prescan));
 }

@@ -132,10 +132,6 @@ struct sampled_dso *sampled_dsos__findnew(struct addr_location *al)
 	if (dso)
 		return dso;
 
-	/* Without its symbols, its samples would be put down to a lack of debug info. */
-	if (key && *dso__load_errno(key) == ENOMEM)
-		return NULL;
-
 	dso = add_object(&dsos, key, sizeof(*dso));
 	if (!dso)
 		return NULL;

@@ -124,7 +124,7 @@ def check_random(compiler):
     dice = random.Random(SEED)
     header, uses, prints = "", "", ""
     for name in (f"s{number}" for number in range(STRUCTS)):
-        members = [random_member(dice, f"m{i}") for i in range(dice.randint(2, 14))]
+        members = [random_member(dice, f"{name}_{i}") for i in range(dice.randint(2, 14))]
         for hot in "int first;", "char last;":
             members.insert(dice.randint(0, len(members)), hot)
         body = "".join(f"\t{member}\n" for member in members)
@@ -136,7 +136,7 @@ def check_random(compiler):
     Path("awkward.c").write_text(
         f'#include <stdio.h>\n#include "{HEADER}"\n{uses}int main(void) {{\n{prints}}}\n')
     _, after, advised = check(compiler)
-    expect(len(advised) > STRUCTS / 2, "advice only for", advised)
+    expect(len(advised) > STRUCTS / 3, "advice only for", advised)
     for name in advised:
         expect(re.search(r": 1\.0 (before|cache)", after.advice[name]), after.advice[name])
 

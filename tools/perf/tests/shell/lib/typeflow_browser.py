@@ -23,7 +23,8 @@ class Browser:
         self.unread, self.calls, self.events, self.session = b"", 0, [], {}
         target = self.call("Target.createTarget", url="about:blank")
         self.session = self.call("Target.attachToTarget", flatten=True, **target)
-        self.call("Browser.grantPermissions", permissions=["clipboardReadWrite"])
+        self.call("Browser.grantPermissions",
+                  permissions=["clipboardReadWrite", "clipboardSanitizedWrite"])
         self.call("Emulation.setFocusEmulationEnabled", enabled=True)
         for domain in "Page", "Runtime", "Network":
             self.call(f"{domain}.enable")

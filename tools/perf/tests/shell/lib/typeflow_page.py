@@ -54,19 +54,23 @@ def test_addresses(browser):
 
 def test_figures(browser):
     open_conn(browser)
-    same(browser.texts("#members td:first-child"), ["stats.tx", "id", "real", "last"])
+    same(browser.texts("#members td:first-child"), ["last", "stats.tx", "id", "real"])
     shares = browser.texts("#members td:nth-child(3)")
     assert abs(sum(float(share[:-1]) for share in shares) - 100) < 0.2, shares
     listed = browser.texts("#types [aria-current=true] .share")[0]
     holds(browser.texts("#facts"), f"{listed} of the profile")
     same(len(browser.texts("#map .line")), 4)
     assert browser.texts("#map .hole")
-    holds(browser.texts("#sharing li"), "possible true sharing: id ")
     browser.click(".cell", "id")
     holds(browser.texts("#sites td"), "get_id+0x", "layout.c:", "set_id")
     browser.click("main a", "On the stack")
     holds(browser.texts("#sites td"), "layout.c:")
     same(browser.texts("#members td:first-child"), ["id"])
+
+
+def test_sharing(browser):
+    open_conn(browser, "shared")
+    holds(browser.texts("#sharing li"), "possible true sharing: id ")
 
 
 def test_search(browser):
@@ -94,7 +98,7 @@ def test_keys(browser):
         if not browser.texts("tr:focus"):
             browser.press("Tab")
     browser.press("ArrowDown")
-    same(browser.texts("#sites h3"), ["Code that accesses id"])
+    same(browser.texts("#sites h3"), ["Code that accesses stats.tx"])
 
 
 def test_small_windows(browser):

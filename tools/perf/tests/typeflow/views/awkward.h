@@ -103,14 +103,14 @@ struct partly_packed {
 
 struct flexible {
 	int first;
-	char gap[100];
+	char room[100];
 	short last;
 	long data[];
 };
 
 struct old_flexible {
 	int first;
-	char gap[100];
+	char space[100];
 	short last;
 	struct {
 		long length;

@@ -61,7 +61,7 @@ KEEP unsigned long visit(struct table *table, long count)
 
 struct cleared {
 	long first;
-	char gap[100];
+	char before[100];
 	long from, middle[30], last;
 };
 USE(cleared)
@@ -87,7 +87,7 @@ USE(derived)
 
 struct marked {
 	long first;
-	char gap[100];
+	char outside[100];
 	char begin[0];
 	long inside, last;
 	char end[0];

@@ -111,6 +111,8 @@ struct type_advice *adviser__advise(struct adviser *adviser, const struct subjec
 	find_remedies(adviser, &redesign);
 	if (arena->exhausted)
 		return NULL;
+	if (advice->verdict == ADVICE_NO_GAIN && model.nr_stays && redesign.original.lines > 1)
+		advice->verdict = ADVICE_FIXED;
 	redesign__add_notes(&redesign);
 	advice->declaration = redesign__declare(&redesign);
 	return arena->exhausted ? NULL : advice;

@@ -94,7 +94,7 @@ void redesign__split(struct redesign *redesign)
 	finding.expected = finding.percent * (1 - size / fetched) * (scanned > 0 ? 1 : 0.25);
 	finding.doubt = struct_model__why_cached(model);
 	finding.summary = view_text(model->arena,
-				    "keep %s in an array of their own: loops use %" PRIu64 " of its %" PRIu64 " bytes",
+				    "keep %s in a separate array: loops use %" PRIu64 " of its %" PRIu64 " bytes",
 				    names, size, redesign->original.size);
 	advice_finding__add_step(&finding, model, NULL, finding.percent,
 				 view_text(model->arena,

@@ -32,4 +32,7 @@ void json__owners(struct json_writer *json, struct site_span span, struct tf_are
 void json__instances(struct json_writer *json, const struct sampled_type *type,
 		     struct tf_arena *arena);
 
+/* The parts of the page, which html.c has the assembler include. */
+extern const char page_head[], page_script[];
+
 #endif /* __PERF_TYPE_VIEWS_EXPORT_EXPORT_H */

@@ -20,8 +20,7 @@
 
 /* The path is from tools/perf, where the compiler runs. */
 #define PART(name) ".incbin \"util/type-views/export/page/" name "\"\n"
-#define EMBED(symbol, parts)								\
-	extern const char symbol[];							\
+#define EMBED(symbol, parts) \
 	asm(".pushsection .rodata\n" #symbol ":\n" parts ".byte 0\n.popsection")
 
 EMBED(page_head, PART("head.html") PART("style.css") PART("body.html"));

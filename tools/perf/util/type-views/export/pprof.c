@@ -57,7 +57,9 @@ static const char *event_name(struct evsel *evsel, struct tf_arena *arena)
 {
 	char *name = tf_arena__strdup(arena, evsel__unique_name(evsel, arena));
 
-	return name ? strreplace(name, ':', '_') : "";
+	if (name)
+		strreplace(name, ':', '_');
+	return name ?: "";
 }
 
 static void add_sample_type(struct pprof *pprof, struct evsel *evsel, enum measure measure)

@@ -174,7 +174,9 @@ void tf_lister__add_escapes(struct tf_lister *lister)
 		if (!tf_graph__is_call(graph, node))
 			continue;
 		call = tf_arena__append(list->arena, list->calls, list->nr_calls);
-		if (call && (*call = tf_arena__alloc(list->arena, sizeof(**call))))
+		if (call)
+			*call = tf_arena__alloc(list->arena, sizeof(**call));
+		if (call && *call)
 			add_call(lister, node, *call);
 	}
 }
