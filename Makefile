@@ -62,7 +62,7 @@ link_default = $(if $(filter $(DEFAULT_BASE),$(BASE)),ln -sfn $(BASE)/$(1) build
 use_event_tables = [ -e $(OUT)/pmu-events/$(1) ] || \
 	{ rm -rf $(OUT)/pmu-events && mkdir $(OUT)/pmu-events && touch $(OUT)/pmu-events/$(1); }
 
-.PHONY: all source tree refresh demo test fuzz accuracy answers ablate bench
+.PHONY: all source tree refresh demo test fuzz accuracy answers ablate bench bench-advice
 .PHONY: series check-series install deb lint clean
 .DELETE_ON_ERROR:
 .NOTPARALLEL:
@@ -140,6 +140,10 @@ bench: all
 	@scripts/packages measure
 	@scripts/measure/corpus $(notdir $(STOCK)) debian-kernel kernel-recording
 	@scripts/measure/bench.py $(PERF) $(STOCK) build/bench --only "$$ONLY" $(ARGS)
+
+bench-advice: all
+	@scripts/packages measure advice
+	@scripts/measure/advice/follow.py $(PERF) build/bench-advice --only "$$ONLY" $(ARGS)
 
 series: tree
 	@scripts/tree.py check-saved $(BUILD)

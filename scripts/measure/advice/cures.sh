@@ -1,0 +1,83 @@
+# SPDX-License-Identifier: GPL-2.0
+# shellcheck shell=bash
+#
+# The first finding for each program, as edits.  A cure prints the finding that it follows.
+
+# move FILE MEMBER-REGEX AFTER-REGEX: moves the first such line to after the other
+move() {
+	local line
+
+	line=$(grep -m1 -- "$2" "$1")
+	sed -i "0,/$2/{//d}" "$1"
+	sed -i "0,/$3/s//&\n$line/" "$1"
+}
+
+reorder_cure() {
+	move small.c 'long amount;' 'long price;'
+	move small.c 'long tax;' 'long amount;'
+	echo 'reorder struct order'
+}
+
+# Nothing here uses the other part.
+split_cure() {
+	sed -i '/char history/d' small.c
+	echo 'split struct particle'
+}
+
+shrink_cure() {
+	move small.c 'char flags;' 'char kind;'
+	move small.c 'char age;' 'char flags;'
+	move small.c 'char owner;' 'char age;'
+	echo 'shrink struct entry'
+}
+
+pad_cure() {
+	sed -i 's/^struct tally {/struct __attribute__((aligned(64))) tally {/' small.c
+	echo 'pad struct tally'
+}
+
+prefetch_cure() {
+	sed -i 's/^\t\tsum += hash;/&\n__builtin_prefetch(all[i + 4]);/' small.c
+	echo 'prefetch struct item'
+}
+
+memcached_cure() {
+	echo 'void assoc_prefetch(uint32_t hv);' >>assoc.h
+	echo 'void assoc_prefetch(uint32_t hv)
+		{ __builtin_prefetch(&primary_hashtable[hv & hashmask(hashpower)]); }' >>assoc.c
+	sed -i '/^item \*item_get(/,/^}/s/item_lock(hv);/assoc_prefetch(hv); &/
+		/^enum store_item_type store_item(/,/^}/s/item_lock(hv);/assoc_prefetch(hv); &/' thread.c
+	echo 'prefetch struct _stritem*'
+}
+
+ninja_cure() {
+	sed -i '/^void PrintCommands(/,/^}/s/PrintCommands((\*in).*/{ \
+		if (edge->inputs_.end() - in > 10) __builtin_prefetch(\&in[10]->edge_member()); & }/' \
+		src/ninja.cc
+	sed -i 's/Edge\* in_edge() const.*/& Edge* const\& edge_member() const { return in_edge_; }/' \
+		src/graph.h
+	echo 'prefetch struct Node'
+}
+
+# As the advice warns, the initialisers must follow.
+mawk_cure() {
+	move types.h 'PTR ptr;' '^typedef struct cell {'
+	sed -Ei 's/^(\s+)(C_[A-Z]+), 0, 0, ([0-9.]+)$/\10, \2, 0, \3/' ./*.c
+	echo 'reorder struct cell'
+}
+
+jansson_cure() {
+	move src/hashtable.h 'hashtable_list ordered_list;' 'json_t \*value;'
+	echo 'reorder struct hashtable_pair'
+}
+
+tinyxml2_cure() {
+	sed -i '/^class TINYXML2_LIB XMLNode/,/^};/{ /XMLNode\*\s*_parent;/d
+		s/int\s*_parseLineNum;/& XMLNode* _parent;/ }' tinyxml2.h
+	echo 'reorder class tinyxml2::XMLNode'
+}
+
+# It has no finding, so this measures the noise.
+pugixml_cure() {
+	echo none
+}

@@ -37,6 +37,17 @@ starved() {
 	[ -e failed ]
 }
 
+# perf does not tell why it has no symbols for a file, and then says so in the rows.
+only_lacks_symbols() {
+	local name
+
+	for name in out whole; do
+		sed -E 's/^ *[0-9.]+%//; s/ +/ /g' $name | sort -u >$name.rows
+	done
+	grep -q '(no symbol)\|(no debug info)' out &&
+		! comm -23 out.rows whole.rows | grep -v '(no symbol)\|(no debug info)'
+}
+
 # test_memory SIZE COMMAND...: whichever allocation fails, the output is whole or there is an error
 test_memory() {
 	local size=$1 n=${skipped:-0}
@@ -47,7 +58,7 @@ test_memory() {
 	: >errors
 	while starved "$size" $((++n)) "$@"; do
 		if [ "$status" = 0 ]; then
-			cmp -s out whole || fail "wrong output with status 0"
+			cmp -s out whole || only_lacks_symbols || fail "wrong output with status 0"
 		elif [ "$status" -gt 128 ] && [ "$status" -lt 160 ]; then
 			fail "status $status"
 		fi

@@ -11,7 +11,7 @@ need_x86_64
 views() {
 	echo "$1 void work($2 *p) { $3 } int main(void) { return 0; }" >huge.c
 	must gcc -O1 -g huge.c -o huge
-	samples huge work/all,tid=1 work/all,tid=2
+	samples huge work/all,tid=1,count=10
 	ulimit -f 20000
 	ok perf annotate --stdio --type-layout --type-sharing --type-advice \
 		--data-type-json=huge.json --data-type-html=huge.html

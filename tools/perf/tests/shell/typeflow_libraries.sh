@@ -39,9 +39,9 @@ test_views() {
 	has '33.33% .* head;$'
 	has '66.67% .* tail;$'
 	has 'possible false sharing: head .* end.tail '
-	has 'contend for: 1 before, 0 after'
-	has 'produce: 2 before, 1 after'
 	lacks 'struct other'
+	ok perf annotate --stdio --type-advice --data-type=queue
+	has 'No order is suggested: (several binaries share it|it goes to .* in another binary)'
 
 	ok perf annotate --stdio --data-type=queue_t --percent-limit 60
 	has "^Annotate type: 'struct queue' in $PWD/plugin \(20 samples"

@@ -59,7 +59,7 @@ has prescanned err
 if can_record; then
 	must gcc -O2 -g -pthread "$fixtures/origins.c" -o t
 	record=(perf record -q -N -e page-faults:u -c 1)
-	must "${record[@]}" -z ./t two_deep
+	must "${record[@]}" -o perf.data -z ./t two_deep
 	ok "${report[@]}"
 	has 'of t are prescanned' err
 	has 'struct spin \+0 \(word\)'

@@ -2,6 +2,7 @@
 /* The words of the advice for one type: its steps, its doubts, its figures and its warnings. */
 #include <inttypes.h>
 #include <linux/kernel.h>
+#include <linux/string.h>
 
 #include "util/dso.h"
 #include "util/type-views/common/population.h"
@@ -63,12 +64,23 @@ void advice_finding__add_move(struct advice_finding *finding, const struct struc
 	}
 }
 
+/* Its user cannot well change it, and an allocator's structs are not what they seem. */
+static bool is_in_system_library(const struct struct_model *model)
+{
+	const struct dso *dso = model->subject->sampled->parts->dso->dso;
+
+	return !dso__kernel(dso) && (strstarts(dso__long_name(dso), "/usr/lib") ||
+				     strstarts(dso__long_name(dso), "/lib"));
+}
+
 bool struct_model__offer(struct struct_model *model, struct advice_finding *finding)
 {
 	struct type_advice *advice = model->advice;
 	bool few = finding->nr_samples < ADVICE_LEAST_SAMPLES ||
 		   finding->percent < ADVICE_LEAST_PERCENT;
 
+	if (is_in_system_library(model))
+		finding->doubt = "the type belongs to a library of the system";
 	if (few && !finding->doubt)
 		finding->doubt = "it rests on few samples";
 	/* False sharing that is only possible is shown, for the user to settle, but not ranked. */

@@ -9,10 +9,12 @@
 
 /* In instructions.  A CPU overlaps the misses of shorter rounds by itself. */
 #define LEAST_WORK		40
+#define LEAST_LINKED_WORK	200
 #define LEAST_WAIT		50
 #define MISS_WORK		400
 #define MOST_ROUNDS_AHEAD	16U
 #define MOST_CALLERS		3
+#define MOST_LEADS		3
 #define MOST_STEPS		4
 /* One instruction with this part of its function's samples is waiting for something. */
 #define STALL_PART		8
@@ -24,10 +26,16 @@ struct lead {
 	struct tf_walk walk;
 };
 
+/* One for each function, the busiest first. */
+struct leads {
+	struct lead all[MOST_LEADS + 1];
+	u32 count;
+};
+
 static bool is_in_loop(struct tf_walk walk)
 {
-	return (walk.kind == TF_WALK_INDIRECT || walk.kind == TF_WALK_LINKED) &&
-	       walk.work >= LEAST_WORK;
+	return (walk.kind == TF_WALK_INDIRECT && walk.work >= LEAST_WORK) ||
+	       (walk.kind == TF_WALK_LINKED && walk.work >= LEAST_LINKED_WORK);
 }
 
 static bool is_early(struct tf_walk walk)
@@ -56,38 +64,48 @@ static struct tf_walk walk_at_call(const struct tf_call_site *call, u8 parameter
 	return joined.known || joined.kind ? joined : (struct tf_walk){};
 }
 
-/* Takes @lead to the busiest caller that knows the address early. */
-static bool find_lead(const struct subjects *subjects, struct lead *lead, int depth)
+static void add_lead(struct leads *leads, const struct lead *lead)
 {
-	const struct lead callee = *lead;
-	bool found = false;
+	u32 at = leads->count;
 
-	if (callee.function->contacts.prefetches)
-		return false;
-	if (is_early(callee.walk))
-		return true;
-	if (!callee.walk.parameters || callee.walk.kind || depth == MOST_CALLERS)
-		return false;
+	for (u32 i = 0; i < leads->count; i++) {
+		if (leads->all[i].function == lead->function)
+			return;
+	}
+	for (; at && leads->all[at - 1].function->nr_samples < lead->function->nr_samples; at--)
+		leads->all[at] = leads->all[at - 1];
+	leads->all[at] = *lead;
+	leads->count += leads->count < MOST_LEADS;
+}
+
+/* Finds where the address is known early: in the function of @callee, or in its callers. */
+static void find_leads(const struct subjects *subjects, const struct lead *callee, int depth,
+		       struct leads *leads)
+{
+	const struct sampled_function *function = callee->function;
+
+	if (function->contacts.prefetches)
+		return;
+	if (is_early(callee->walk)) {
+		add_lead(leads, callee);
+		return;
+	}
+	if (!callee->walk.parameters || callee->walk.kind || depth == MOST_CALLERS)
+		return;
 
 	for (size_t i = 0; i < subjects->nr_functions; i++) {
 		const struct sampled_function *caller = subjects->functions[i];
 
-		for (size_t k = 0; caller->flow == callee.function->flow && k < caller->contacts.nr_calls;
-		     k++) {
+		for (size_t k = 0; caller->flow == function->flow && k < caller->contacts.nr_calls; k++) {
 			const struct tf_call_site *call = caller->contacts.calls[k];
 			struct lead outer = { .function = caller, .instruction = call->instruction };
 
-			if (call->target != callee.function->contacts.entry || caller == callee.function)
+			if (call->target != function->contacts.entry || caller == function)
 				continue;
-			outer.walk = walk_at_call(call, callee.walk.parameters);
-			if (find_lead(subjects, &outer, depth + 1) &&
-			    (!found || outer.function->nr_samples > lead->function->nr_samples)) {
-				*lead = outer;
-				found = true;
-			}
+			outer.walk = walk_at_call(call, callee->walk.parameters);
+			find_leads(subjects, &outer, depth + 1, leads);
 		}
 	}
-	return found;
 }
 
 static const char *describe_object(const struct type_site *site, struct tf_arena *arena)
@@ -103,9 +121,10 @@ static const char *describe_object(const struct type_site *site, struct tf_arena
 }
 
 static void add_step(struct advice_finding *finding, struct struct_model *model,
-		     const struct subject_access *access, const struct lead *lead,
+		     const struct subject_access *access, const struct leads *leads,
 		     struct source_lines *lines, double percent)
 {
+	const struct lead *lead = leads->all;
 	struct tf_arena *arena = model->arena;
 	const char *when = "as soon as its address is known", *text;
 	u64 place = is_in_loop(lead->walk) ? lead->instruction : lead->walk.known;
@@ -116,8 +135,13 @@ static void add_step(struct advice_finding *finding, struct struct_model *model,
 		when = view_text(arena, "%u rounds ahead in the loop",
 				 min(MISS_WORK / lead->walk.work + 3, MOST_ROUNDS_AHEAD));
 
-	text = view_text(arena, "in %s(), prefetch %s %s", lead->function->name,
-			 describe_object(access->site, arena), when);
+	text = lead->function->name;
+	for (u32 i = 1; i < leads->count; i++) {
+		if (is_in_loop(leads->all[i].walk) == is_in_loop(lead->walk))
+			text = view_text(arena, "%s() and %s", text, leads->all[i].function->name);
+	}
+	text = view_text(arena, "in %s(), prefetch %s %s", text, describe_object(access->site, arena),
+			 when);
 	if (!finding->nr_steps)
 		finding->summary = text;
 	text = view_text(arena, "%s; %s() waits for `%s` at %s", text, access->function->name,
@@ -178,13 +202,16 @@ void struct_model__prefetch(struct struct_model *model, const struct subjects *s
 	for (size_t i = 0; i < count && finding.nr_steps < MOST_STEPS; i++) {
 		const struct subject_access *access = stalls[i].access;
 		struct lead lead = { access->function, access->answer->instruction, access->contact->walk };
+		struct leads leads = {};
 
 		if (stalls[i].nr_samples < ADVICE_LEAST_SAMPLES ||
 		    stalls[i].percent < HOT_PART * model->subject->percent ||
-		    stalls[i].nr_samples * STALL_PART < access->function->nr_samples ||
-		    !find_lead(subjects, &lead, 0))
+		    stalls[i].nr_samples * STALL_PART < access->function->nr_samples)
 			continue;
-		add_step(&finding, model, access, &lead, lines, stalls[i].percent);
+		find_leads(subjects, &lead, 0, &leads);
+		if (!leads.count)
+			continue;
+		add_step(&finding, model, access, &leads, lines, stalls[i].percent);
 		finding.percent += stalls[i].percent;
 		finding.nr_samples += stalls[i].nr_samples;
 	}

@@ -6,9 +6,11 @@
  */
 #include <errno.h>
 #include <linux/kernel.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "util/session.h"
+#include "util/symbol.h"
 #include "util/type-profile/progress.h"
 #include "util/type-views/common/source-lines.h"
 #include "subjects.h"
@@ -33,12 +35,16 @@ static const char * const opaque_routines[] = {
 };
 static const char * const system_calls[] = { "ioctl", "syscall", "prctl", "fcntl", NULL };
 
-static const char *function_name(const struct search *search)
+static const char *function_name(struct search *search)
 {
 	const struct tf_symbol *symbol = tf_image__symbol(typeflow__image(search->flow),
 							  search->list.entry);
+	char *demangled = symbol ? dso__demangle_sym(NULL, /*kmodule=*/0, symbol->name) : NULL;
+	const char *name = symbol ? function_title(&search->arena, demangled ?: symbol->name) :
+				    "a function";
 
-	return symbol ? symbol->name : "a function";
+	free(demangled);
+	return name;
 }
 
 static void add_pin(struct search *search, struct subject *subject, struct pin pin)

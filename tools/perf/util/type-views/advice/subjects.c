@@ -209,7 +209,7 @@ static int add_function(struct indexer *indexer, const struct type_site **sites,
 			return -ENOMEM;
 	}
 	*entry = function;
-	function->name = sites[0]->sym->name;
+	function->name = function_title(arena, sites[0]->sym->name);
 	function->flow = sites[0]->flow;
 	list = &function->contacts;
 	*list = (struct tf_contacts){

@@ -87,6 +87,9 @@ static void note_walk(const struct struct_model *model, struct use *use,
 	use->walk = access->contact ? access->contact->walk.kind : TF_WALK_NONE;
 	use->steps_over = size && stride && !(stride % size) && !is_in_long_array(model, access) &&
 			  (!access->nesting.depth || path_array_size(access->answer->path));
+	/* A variable such as p in "for (p = all; p < end; p++)" has no stride. */
+	use->steps_over |= use->walk == TF_WALK_STRIDED && !stride && !access->nesting.depth &&
+			   !path_array_size(access->answer->path);
 }
 
 /* The use of the accesses from @loop_depth on, with the samples above @sampled_until. */

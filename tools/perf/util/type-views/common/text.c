@@ -4,8 +4,11 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "util/type-profile/label.h"
 #include "util/typeflow/typeflow.h"
 #include "text.h"
+
+#define LONGEST_TITLE 70
 
 const char *view_text(struct tf_arena *arena, const char *format, ...)
 {
@@ -26,6 +29,23 @@ const char *view_text(struct tf_arena *arena, const char *format, ...)
 	va_end(args);
 	tf_make_printable(text);
 	return text;
+}
+
+const char *function_title(struct tf_arena *arena, const char *symbol)
+{
+	const char *end = strrchr(symbol, ')');
+	char name[LONGEST_TITLE + 1];
+
+	for (int depth = 0; end && end > symbol; end--) {
+		depth += (*end == ')') - (*end == '(');
+		if (!depth)
+			break;
+	}
+	/* "(anonymous namespace)::f" has no parameters to lose. */
+	if (end && end > symbol && !strstr(strrchr(symbol, ')'), "::"))
+		symbol = view_text(arena, "%.*s", (int)(end - symbol), symbol);
+	scnprintf_shortened(name, sizeof(name), symbol);
+	return view_text(arena, "%s", name);
 }
 
 bool has_any_word(const char *text, const char * const *words)

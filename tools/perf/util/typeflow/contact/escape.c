@@ -105,7 +105,7 @@ static void add_call(struct tf_lister *lister, const struct tf_node *node, struc
 
 		call->constants[i] = (regs & 1U << reg) && tf_term__is(term, TF_NODE_ZERO) ?
 				     (u64)term.offset : TF_NOT_CONSTANT;
-		if (lister->likely)
+		if (lister->likely && lister->likely[analysis->cfg.block_of[node->instr]])
 			call->walks[i] = tf_walks__of(&lister->walks, term.node, node->instr);
 
 		contact = regs & 1U << reg ? tf_lister__add_pointer(lister, term, node->instr) : NULL;

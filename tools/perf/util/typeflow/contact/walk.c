@@ -12,6 +12,7 @@
 
 #define MAX_DEPTH		24
 #define MAX_BLOCKS_WAITED	32
+#define MAX_SPILL_DISTANCE	32
 /* What a call and an instruction of an inner loop are taken to cost, in instructions. */
 #define CALL_WORK		50
 #define INNER_LOOP_WORK		8
@@ -38,7 +39,22 @@ static u32 work_of(const struct tf_code *code, u32 first, u32 end)
 	return work;
 }
 
-/* The loop is taken to be what its header dominates, and is as deeply nested. */
+static bool runs_every_round(const struct tf_cfg *cfg, const struct tf_block *header,
+			     const struct tf_block *block)
+{
+	for (u32 i = 0; i < header->nr_preds; i++) {
+		const struct tf_block *latch = &cfg->blocks[header->preds[i]];
+
+		if (tf_block__dominates(header, latch) && !tf_block__dominates(block, latch))
+			return false;
+	}
+	return true;
+}
+
+/*
+ * The loop is taken to be what its header dominates, and is as deeply nested.  A search
+ * of a list does its real work only once, so what a round can skip does not count.
+ */
 static u32 loop_work(struct tf_walks *walks, u32 index)
 {
 	const struct tf_cfg *cfg = walks->graph->cfg;
@@ -48,7 +64,8 @@ static u32 loop_work(struct tf_walks *walks, u32 index)
 		return walks->loop_work[index];
 
 	for (block = cfg->blocks; block < cfg->blocks + cfg->nr_blocks; block++) {
-		if (block->loop_depth < header->loop_depth || !tf_block__dominates(header, block))
+		if (block->loop_depth < header->loop_depth || !tf_block__dominates(header, block) ||
+		    (block->loop_depth == header->loop_depth && !runs_every_round(cfg, header, block)))
 			continue;
 		walks->loop_work[index] += work_of(cfg->code, block->first, block->end) *
 			(block->loop_depth > header->loop_depth ? INNER_LOOP_WORK : 1);
@@ -192,12 +209,30 @@ struct roots {
 	bool others;		/* some are no parameters */
 };
 
+/* The graph follows only spills as wide as a pointer, and a hash is often narrower. */
+static const struct tf_node *unspilled(const struct tf_graph *graph, const struct tf_node *node)
+{
+	if (!node || node->kind != TF_NODE_LOAD || !tf_term__is(node->inputs[0], TF_NODE_FRAME))
+		return node;
+
+	for (u32 i = node->link; i-- && node->link - i < MAX_SPILL_DISTANCE;) {
+		const struct tf_access *store = &graph->accesses[i];
+
+		if (store->uop->op == TF_OP_STORE && store->address.node == node->inputs[0].node &&
+		    store->address.offset == node->inputs[0].offset)
+			return tf_cfg__dominates(graph->cfg, store->instr, node->instr) ?
+			       store->value.node : node;
+	}
+	return node;
+}
+
 /* A global that is loaded on the way, such as a table or its mask, could be loaded earlier. */
 static void find_roots(const struct tf_graph *graph, const struct tf_node *node, int depth,
 		       struct roots *roots)
 {
 	const struct tf_abi *abi = &graph->code->arch->abi;
 
+	node = unspilled(graph, node);
 	if (!node || node->kind < TF_NODE_ENTRY ||
 	    (node->kind == TF_NODE_LOAD && tf_term__is(node->inputs[0], TF_NODE_IMAGE)))
 		return;
@@ -207,6 +242,16 @@ static void find_roots(const struct tf_graph *graph, const struct tf_node *node,
 			roots->parameters |= (node->reg == abi->args[i]) << i;
 	} else if (node->kind >= TF_NODE_SUM && node->kind <= TF_NODE_SELECT &&
 		   depth < MAX_DEPTH / 4) {
+		/* The mask of a hash follows from a table's size, however it is computed. */
+		for (u32 i = 0; node->kind == TF_NODE_AND && i < node->nr_inputs; i++) {
+			struct roots hash = {};
+
+			find_roots(graph, node->inputs[i].node, depth + 2, &hash);
+			if (hash.parameters && !hash.others) {
+				roots->parameters |= hash.parameters;
+				return;
+			}
+		}
 		tf_node__for_each_input(node, input)
 			find_roots(graph, input->node, depth + 1, roots);
 	} else {

@@ -41,7 +41,7 @@ struct tf_walk {
  * @target: the callee's, or 0 for an indirect call
  * @name: the callee's symbol, or ""
  * @constants: the first arguments, or TF_NOT_CONSTANT
- * @walks: of the same
+ * @walks: of the same, if the call is likely to have run
  * @imported: the callee is in another file
  */
 struct tf_call_site {
