@@ -1,60 +1,68 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * A connection table with a poor layout: each packet touches five members of
- * struct conn, which lie on four cache lines.
+ * A connection table with two faults.  Each packet touches four members of struct conn,
+ * which lie on four cache lines.  And two threads count in one line of struct totals.
  */
+#include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
 #include "conn.h"
 
-#define CONNECTIONS	(1L << 19)
-#define BUCKETS		(CONNECTIONS / 2)
-#define PACKETS		6000000
+#define CONNECTIONS	(1L << 14)
+#define PACKETS		100000000
+#define EVENTS		20000000
 
-struct server {
-	struct conn **buckets;
-	long lookups;
-	long bytes;
-};
+struct totals totals;
 
-__attribute__((noinline)) void on_packet(struct server *server, long key, int length)
+__attribute__((noinline)) void on_packet(struct conn *conn, long key, int length)
 {
-	struct conn *conn = server->buckets[key % BUCKETS];
-
-	server->lookups++;
-	while (conn && conn->key != key)
-		conn = conn->next;
-
-	if (conn && conn->state) {
+	if (conn->key == key && conn->state) {
 		conn->packets++;
 		conn->bytes += length;
-		server->bytes += length;
 	}
 }
 
-int main(void)
+static int serve(void)
 {
-	struct server server = { .buckets = calloc(BUCKETS, sizeof(*server.buckets)) };
 	struct conn *all = aligned_alloc(64, CONNECTIONS * sizeof(*all));
 	unsigned long random = 1;
 
-	if (!server.buckets || !all)
+	if (!all)
 		return 1;
 	memset(all, 0, CONNECTIONS * sizeof(*all));
-
 	for (long key = 0; key < CONNECTIONS; key++) {
-		/* An odd step visits every slot once, in no order that a prefetcher follows. */
-		struct conn *conn = &all[key * 40503 % CONNECTIONS];
-
-		conn->key = key;
-		conn->state = 1;
-		conn->next = server.buckets[key % BUCKETS];
-		server.buckets[key % BUCKETS] = conn;
+		all[key].key = key;
+		all[key].state = 1;
 	}
 
 	for (long i = 0; i < PACKETS; i++) {
+		long key = (random >> 33) % CONNECTIONS;
+
+		on_packet(&all[key], key, 100);
 		random = random * 6364136223846793005UL + 1;
-		on_packet(&server, (random >> 33) % CONNECTIONS, 100);
 	}
-	return server.lookups != PACKETS;
+	return !all->packets;
+}
+
+static void *count_sent(void *unused)
+{
+	for (long i = 0; i < EVENTS; i++)
+		__atomic_fetch_add(&totals.sent, 1, __ATOMIC_RELAXED);
+	return unused;
+}
+
+static int count(void)
+{
+	pthread_t sender;
+
+	if (pthread_create(&sender, NULL, count_sent, NULL))
+		return 1;
+	for (long i = 0; i < EVENTS; i++)
+		__atomic_fetch_add(&totals.received, 1, __ATOMIC_RELAXED);
+	return pthread_join(sender, NULL);
+}
+
+int main(int argc, char **argv)
+{
+	return argc > 1 && !strcmp(argv[1], "count") ? count() : serve();
 }

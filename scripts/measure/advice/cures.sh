@@ -12,28 +12,21 @@ move() {
 	sed -i "0,/$3/s//&\n$line/" "$1"
 }
 
-reorder_cure() {
-	move small.c 'long amount;' 'long price;'
-	move small.c 'long tax;' 'long amount;'
-	echo 'reorder struct order'
+# declare_as_advised KIND TAG: puts the advised declaration in place of the struct in small.c
+declare_as_advised() {
+	sed -n "/^struct $2 {/,/^}/p" ../advice.txt >declaration
+	sed -i -e "/^struct $2 {/r declaration" -e "/^struct $2 {/,/^}/d" small.c
+	echo "$1 struct $2"
 }
+
+reorder_cure() { declare_as_advised reorder order; }
+shrink_cure() { declare_as_advised shrink entry; }
+pad_cure() { declare_as_advised pad tally; }
 
 # Nothing here uses the other part.
 split_cure() {
 	sed -i '/char history/d' small.c
 	echo 'split struct particle'
-}
-
-shrink_cure() {
-	move small.c 'char flags;' 'char kind;'
-	move small.c 'char age;' 'char flags;'
-	move small.c 'char owner;' 'char age;'
-	echo 'shrink struct entry'
-}
-
-pad_cure() {
-	sed -i 's/^struct tally {/struct __attribute__((aligned(64))) tally {/' small.c
-	echo 'pad struct tally'
 }
 
 prefetch_cure() {

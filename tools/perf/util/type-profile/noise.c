@@ -23,12 +23,13 @@ struct estimate {
 
 static double period_scale;
 
-/* A row without samples may have had one by chance. */
-static struct estimate estimate(const struct hist_entry *he, struct hists *hists, double whole)
+/* A row without samples may have had one by chance, which is taken to weigh as the @other's. */
+static struct estimate estimate(const struct hist_entry *he, const struct hist_entry *other,
+				double whole)
 {
-	double total = hists__total_period(hists), all = hists->stats.nr_samples ?: 1;
-	double count = he->stat.nr_events, value = he->stat.period / whole;
-	double variance = count > 0 ? value * value / count : pow(total / all / whole, 2);
+	const struct he_stat *stat = he->stat.nr_events ? &he->stat : &other->stat;
+	double one = stat->period / whole / (stat->nr_events ?: 1), value = he->stat.period / whole;
+	double variance = one * max(value, one);
 
 	return (struct estimate){ value, period_scale > 0 ? variance : variance * (1 - min(value, 1.0)) };
 }
@@ -37,8 +38,8 @@ static int print_pair(struct perf_hpp *hpp, size_t done, struct hist_entry *he,
 		      const struct hist_entry *pair)
 {
 	double whole = hists__total_period(he->hists) ?: 1;
-	struct estimate old = estimate(he, he->hists, whole);
-	struct estimate new = estimate(pair, pair->hists, period_scale > 0 ? whole / period_scale :
+	struct estimate old = estimate(he, pair, whole);
+	struct estimate new = estimate(pair, he, period_scale > 0 ? whole / period_scale :
 				       hists__total_period(pair->hists) ?: 1);
 	double error = DEVIATIONS * sqrt(old.variance + new.variance);
 

@@ -184,7 +184,7 @@ bool tf_image__word(struct tf_image *image, u64 address, u64 *value, bool *is_ad
 	/* Per-CPU data that starts at 0 would make an address of every small number. */
 	section = tf_image__section_at(image, *value);
 	*is_address = tf_image__has_absolute_addresses(image) &&
-		      (section ? section->address : tf_span__holds(image->imports.span, *value));
+		      (section ? section->address : tf_area__holds(image->imports.span, *value));
 	return true;
 }
 

@@ -143,7 +143,7 @@ size_t tf_image__fdes(struct tf_image *image, struct tf_fde_index *index, u64 st
 	tf_image__load_fdes(image, index);
 	first = tf_count_below(index->entries, index->count, sizeof(**fdes), start);
 	last = tf_count_below(index->entries, index->count, sizeof(**fdes), end);
-	if (first && tf_span__holds(index->entries[first - 1].code, start))
+	if (first && tf_area__holds(index->entries[first - 1].code, start))
 		first--;
 	if (first >= last)
 		return 0;
@@ -156,10 +156,10 @@ bool tf_image__code_at(struct tf_image *image, u64 address, u64 *start, u64 *end
 {
 	const struct tf_symbol *symbol = tf_image__symbol(image, address);
 	const struct tf_fde *fde;
-	struct tf_span code;
+	struct tf_area code;
 
 	if (symbol && symbol->size && tf_image__region(image, address) == TF_REGION_CODE)
-		code = (struct tf_span){ symbol->address, symbol->size };
+		code = (struct tf_area){ symbol->address, symbol->size };
 	else if (tf_image__fdes(image, &image->eh_frame, address, address + 1, &fde))
 		code = fde->code;
 	else
@@ -202,7 +202,7 @@ static void add_rules(struct rule_list *list, const struct tf_fde *fde, Dwarf_CF
 {
 	u64 address = fde->code.start;
 
-	while (!fde->too_long && tf_span__holds(fde->code, address) && address < list->end) {
+	while (!fde->too_long && tf_area__holds(fde->code, address) && address < list->end) {
 		Dwarf_Addr from, to;
 		Dwarf_Frame *frame;
 		bool sound;
@@ -214,7 +214,7 @@ static void add_rules(struct rule_list *list, const struct tf_fde *fde, Dwarf_CF
 		}
 		/* libdw may find the FDE of a discarded function, which starts earlier. */
 		dwarf_frame_info(frame, &from, &to, NULL);
-		sound = tf_span__holds(fde->code, from + bias) && to + bias > address;
+		sound = tf_area__holds(fde->code, from + bias) && to + bias > address;
 		if (sound)
 			add_rule(list, rule_of(frame, address));
 		free(frame);

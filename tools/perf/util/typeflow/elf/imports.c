@@ -120,7 +120,7 @@ const struct tf_symbol *tf_image__import_at(const struct tf_image *image, u64 ad
 	const struct tf_import_index *imports = &image->imports;
 	const struct tf_symbol *symbol;
 
-	if (!tf_span__holds(imports->span, address))
+	if (!tf_area__holds(imports->span, address))
 		return NULL;
 
 	symbol = &imports->entries[(address - imports->span.start) / imports->spacing].symbol;

@@ -19,12 +19,12 @@ struct tf_import;
 struct tf_relocation;
 struct tf_symbol_entry;
 
-struct tf_span {
+struct tf_area {
 	u64 start;
 	u64 size;
 };
 
-static inline bool tf_span__holds(struct tf_span span, u64 address)
+static inline bool tf_area__holds(struct tf_area span, u64 address)
 {
 	return address - span.start < span.size;
 }
@@ -39,7 +39,7 @@ struct tf_symbol_index {
 struct tf_import_index {
 	struct tf_import *entries;		/* by name, and so by address */
 	size_t count;
-	struct tf_span span;
+	struct tf_area span;
 	u64 spacing;
 };
 
@@ -52,7 +52,7 @@ struct tf_relocation_index {
 
 /* The call frame information of one function, or of one part of it. */
 struct tf_fde {
-	struct tf_span code;
+	struct tf_area code;
 	u64 lsda;				/* its table of exception handlers, or 0 */
 	bool too_long;				/* for its instructions to be run */
 };
@@ -125,8 +125,8 @@ struct tf_image {
 	struct tf_arena arena;
 	struct tf_section **layout;
 	size_t nr_layout;
-	struct tf_span set_at_boot;
-	struct tf_span tls;
+	struct tf_area set_at_boot;
+	struct tf_area tls;
 	u64 tls_template;
 	u64 thread_pointer;
 	bool kernel;
@@ -173,7 +173,7 @@ const struct tf_symbol_index *tf_image__load_names(struct tf_image *image);
 bool tf_image__resolve(struct tf_image *image, const struct tf_symtab *table, size_t index,
 		       u64 *address);
 /* The span between two symbols; empty if either is missing. */
-struct tf_span tf_image__between(struct tf_image *image, const char *start, const char *end);
+struct tf_area tf_image__between(struct tf_image *image, const char *start, const char *end);
 
 /* contents.c */
 const struct tf_relocation_type *tf_image__relocation_type(const struct tf_image *image, u64 info);

@@ -153,7 +153,7 @@ static void place_tls(struct tf_image *image)
 	/* The thread pointer is aligned, and the block keeps its misalignment in the file. */
 	mask = segment.p_align ? segment.p_align - 1 : 0;
 	skew = segment.p_vaddr;
-	image->tls = (struct tf_span){ TLS_START, segment.p_memsz };
+	image->tls = (struct tf_area){ TLS_START, segment.p_memsz };
 	image->tls_template = segment.p_vaddr + image->code->bias;
 	if (header)
 		image->thread_pointer = TLS_START - header - ((skew - header) & mask);
@@ -203,7 +203,7 @@ bool tf_image__lay_out(struct tf_image *image)
 			return false;
 	} else {
 		undo_prelink(image->code, image->debug);
-		image->imports.span = (struct tf_span){ IMPORTS_START, IMPORTS_ROOM };
+		image->imports.span = (struct tf_area){ IMPORTS_START, IMPORTS_ROOM };
 	}
 	place_tls(image);
 	return list_sections(image);
@@ -288,11 +288,11 @@ enum tf_region tf_image__region(const struct tf_image *image, u64 address)
 	const struct tf_section *section = tf_image__section_at(image, address);
 
 	if (section)
-		return tf_span__holds(image->set_at_boot, address) ? TF_REGION_DATA :
+		return tf_area__holds(image->set_at_boot, address) ? TF_REGION_DATA :
 								     section->region;
-	if (tf_span__holds(image->tls, address))
+	if (tf_area__holds(image->tls, address))
 		return TF_REGION_TLS;
-	return tf_span__holds(image->imports.span, address) ? TF_REGION_IMPORT : TF_REGION_NONE;
+	return tf_area__holds(image->imports.span, address) ? TF_REGION_IMPORT : TF_REGION_NONE;
 }
 
 bool tf_image__has_absolute_addresses(const struct tf_image *image)

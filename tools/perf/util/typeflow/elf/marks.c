@@ -18,7 +18,7 @@
 struct mark_list {
 	struct tf_image *image;
 	struct tf_arena *arena;
-	struct tf_span code;
+	struct tf_area code;
 	struct tf_mark *marks;
 	size_t count;
 };
@@ -38,7 +38,7 @@ static void add_mark(struct mark_list *list, enum tf_mark_kind kind, u64 address
 {
 	struct tf_mark *mark;
 
-	if (!tf_span__holds(list->code, address) || !length || length > TF_MAX_FUNCTION_BYTES)
+	if (!tf_area__holds(list->code, address) || !length || length > TF_MAX_FUNCTION_BYTES)
 		return;
 
 	mark = tf_image__append(list->image, list->arena, list->marks, list->count);
@@ -228,7 +228,7 @@ static void add_kernel_marks(struct mark_list *list)
 	const struct tf_patch_site *sites = index->entries;
 	size_t i = tf_count_below(sites, index->count, sizeof(*sites), list->code.start);
 
-	while (i < index->count && tf_span__holds(list->code, sites[i].address)) {
+	while (i < index->count && tf_area__holds(list->code, sites[i].address)) {
 		size_t first = i;
 
 		while (i < index->count && sites[i].address == sites[first].address)

@@ -203,7 +203,7 @@ const struct tf_symbol *tf_image__symbol(struct tf_image *image, u64 address)
 	const struct tf_symbol_index *index;
 	size_t started;
 
-	if (tf_span__holds(image->imports.span, address))
+	if (tf_area__holds(image->imports.span, address))
 		return tf_image__import_at(image, address);
 
 	index = load_symbols(image);
@@ -259,14 +259,14 @@ const struct tf_symbol *tf_image__symbol_named(struct tf_image *image, const cha
 	return symbol && !strcmp(symbol->name, name) ? symbol : NULL;
 }
 
-struct tf_span tf_image__between(struct tf_image *image, const char *start, const char *end)
+struct tf_area tf_image__between(struct tf_image *image, const char *start, const char *end)
 {
 	const struct tf_symbol *first = tf_image__symbol_named(image, start);
 	const struct tf_symbol *last = tf_image__symbol_named(image, end);
 
 	if (!first || !last || first->imported || last->imported || last->address < first->address)
-		return (struct tf_span){ 0, 0 };
-	return (struct tf_span){ first->address, last->address - first->address };
+		return (struct tf_area){ 0, 0 };
+	return (struct tf_area){ first->address, last->address - first->address };
 }
 
 enum tf_role tf_image__role(struct tf_image *image, u64 address)

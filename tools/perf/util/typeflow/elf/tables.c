@@ -77,12 +77,12 @@ static const struct table tables[] = {
 	  NULL, TF_SITE_ALTERNATIVE, false },
 };
 
-static struct tf_span find_table(struct tf_image *image, const struct table *table)
+static struct tf_area find_table(struct tf_image *image, const struct table *table)
 {
 	const struct tf_section *section = tf_file__section(image->code, table->section);
 
 	if (section && (section->flags & SHF_ALLOC))
-		return (struct tf_span){ section->address, section->size };
+		return (struct tf_area){ section->address, section->size };
 	return tf_image__between(image, table->start, table->end);
 }
 
@@ -127,7 +127,7 @@ static const struct tf_entry_layout *choose_layout(struct tf_image *image,
 
 static void read_table(struct tf_image *image, const struct table *table)
 {
-	struct tf_span span = find_table(image, table);
+	struct tf_area span = find_table(image, table);
 	struct tf_patch_site_index *index = &image->sites;
 	struct entry entry = { .address = span.start };
 	size_t size;

@@ -89,7 +89,11 @@ struct tf_record *tf_cache__find(struct tf_cache *cache, u64 address, struct tf_
 void tf_cache__look_up(struct tf_cache *cache, struct tf_query query, struct tf_answer *answer);
 void tf_cache__look_up_trap(struct tf_cache *cache, u64 address, struct tf_answer *answer);
 
-/* Answers the first of the @queries, and those after it in its function.  Return: how many. */
+/* Counts the first of the @queries, and those after it in its function. */
+size_t tf_cache__count_in_function(struct tf_cache *cache, const struct tf_query *queries,
+				   size_t count);
+
+/* Answers those.  Return: how many. */
 size_t tf_cache__look_up_next(struct tf_cache *cache, const struct tf_query *queries, size_t count,
 			      struct tf_answer *answers);
 

@@ -92,11 +92,11 @@ static void explain_constraint(struct explainer *explainer, const struct tf_cons
 		[TF_SOURCE_SCOPE]	= "used in a way that fits only the type of",
 		[TF_SOURCE_UNIT]	= "typed like this unit's other uses of",
 	};
-	const struct tf_span *span, *nearest = constraint->spans;
+	const struct tf_span *spans = constraint->spans, *nearest = spans;
 
-	for (span = constraint->spans; span; span = span->next) {
-		if (tf_distance(span->first, instr) < tf_distance(nearest->first, instr))
-			nearest = span;
+	for (u32 i = 0; i < constraint->nr_spans; i++) {
+		if (tf_distance(spans[i].first, instr) <= tf_distance(nearest->first, instr))
+			nearest = &spans[i];
 	}
 	if (nearest && nearest->first < explainer->analysis->code.nr_instrs)
 		instr = nearest->first;

@@ -136,18 +136,32 @@ static void look_up_in_function(struct tf_cache *cache, u64 entry, const struct 
 		read_record(cache, record, queries[i], &answers[i]);
 }
 
+size_t tf_cache__count_in_function(struct tf_cache *cache, const struct tf_query *queries,
+				   size_t count)
+{
+	struct tf_answer otherwise;
+	size_t same = 1;
+	u64 entry, next;
+
+	if (!find_function(cache, queries->address, &entry, &otherwise))
+		return same;
+	while (same < count && find_function(cache, queries[same].address, &next, &otherwise) &&
+	       next == entry)
+		same++;
+	return same;
+}
+
 size_t tf_cache__look_up_next(struct tf_cache *cache, const struct tf_query *queries, size_t count,
 			      struct tf_answer *answers)
 {
-	struct tf_answer otherwise;
-	size_t done = 1;
-	u64 entry, next;
+	u64 entry;
 
 	if (!find_function(cache, queries->address, &entry, answers))
-		return done;
-	while (done < count && find_function(cache, queries[done].address, &next, &otherwise) &&
-	       next == entry)
-		answers[done++] = otherwise;
-	look_up_in_function(cache, entry, queries, done, answers);
-	return done;
+		return 1;
+
+	count = tf_cache__count_in_function(cache, queries, count);
+	for (size_t i = 1; i < count; i++)
+		answer_class(&answers[i], queries[i].address, TF_CLASS_UNKNOWN);
+	look_up_in_function(cache, entry, queries, count, answers);
+	return count;
 }

@@ -41,11 +41,18 @@ struct helper {
 	pthread_t thread;
 };
 
+/* The queries [@first, @end).  A function goes whole to the chunk in which it starts. */
+struct chunk {
+	const struct worker *owner;
+	size_t first;
+	size_t end;
+};
+
 /**
  * struct pool - the work that all workers share
  * @batch: the queries
  * @answers: for each
- * @owners: for each chunk, the worker that took it, or NULL
+ * @chunks: who took each, and what of it
  * @chunk_size: how many queries a chunk has
  * @nr_chunks: how many chunks there are
  * @nr_reported: how many queries the caller has been told of
@@ -55,7 +62,7 @@ struct helper {
 struct pool {
 	const struct tf_batch *batch;
 	struct tf_answer *answers;
-	const struct worker **owners;
+	struct chunk *chunks;
 	size_t chunk_size;
 	size_t nr_chunks;
 	size_t nr_reported;
@@ -81,11 +88,6 @@ static void drop(struct tf_answer *answers, size_t count)
 		answers[count].class = TF_UNANSWERED;
 }
 
-static size_t chunk_end(const struct pool *pool, size_t chunk)
-{
-	return min((chunk + 1) * pool->chunk_size, pool->batch->count);
-}
-
 /* Return: whether to go on. */
 static bool report(struct pool *pool, size_t nr_done)
 {
@@ -96,15 +98,22 @@ static bool report(struct pool *pool, size_t nr_done)
 }
 
 /* Return: whether to go on. */
-static bool answer_chunk(const struct worker *worker, size_t chunk)
+static bool answer_chunk(const struct worker *worker, size_t index)
 {
 	struct tf_log *log = worker->cache->log;
 	struct pool *pool = worker->pool;
-	size_t end = chunk_end(pool, chunk), step, nr_done;
+	const struct tf_query *queries = pool->batch->queries;
+	size_t count = pool->batch->count, at = min(index * pool->chunk_size, count);
+	size_t end = min(at + pool->chunk_size, count), step, nr_done;
+	struct chunk *chunk = &pool->chunks[index];
 
-	for (size_t at = chunk * pool->chunk_size; at < end; at += step) {
-		step = tf_cache__look_up_next(worker->cache, pool->batch->queries + at, end - at,
+	if (at && at < end)
+		at += tf_cache__count_in_function(worker->cache, queries + at - 1, end - at + 1) - 1;
+
+	for (*chunk = (struct chunk){ worker, at, at }; at < end; at += step) {
+		step = tf_cache__look_up_next(worker->cache, queries + at, count - at,
 					      pool->answers + at);
+		chunk->end += step;
 		if (log->out_of_memory || (worker->is_helper && log->warned))
 			drop(pool->answers + at, step);
 		if (worker->is_helper)
@@ -124,7 +133,6 @@ static void work(const struct worker *worker)
 
 	while ((chunk = __atomic_fetch_add(&pool->next_chunk, 1, __ATOMIC_RELAXED)) <
 	       pool->nr_chunks) {
-		pool->owners[chunk] = worker;
 		if (!answer_chunk(worker, chunk))
 			break;
 	}
@@ -190,10 +198,8 @@ static void import_chunks(struct helper *helper, struct tf_cache *cache)
 	const struct pool *pool = helper->worker.pool;
 	struct tf_importer importer = { .cache = cache };
 
-	for (size_t chunk = 0; chunk < pool->nr_chunks; chunk++) {
-		if (pool->owners[chunk] != &helper->worker)
-			continue;
-		for (size_t i = chunk * pool->chunk_size; i < chunk_end(pool, chunk); i++) {
+	for (const struct chunk *chunk = pool->chunks; chunk < pool->chunks + pool->nr_chunks; chunk++) {
+		for (size_t i = chunk->first; chunk->owner == &helper->worker && i < chunk->end; i++) {
 			struct tf_answer *answer = &pool->answers[i];
 
 			if (answer->class != TF_UNANSWERED && !tf_importer__import(&importer, answer))
@@ -213,7 +219,7 @@ void tf_cache__look_up_batch(struct tf_cache *cache, struct tf_batch *batch,
 	struct pool pool = {
 		.batch = batch,
 		.answers = answers,
-		.owners = calloc(nr_chunks, sizeof(*pool.owners)),
+		.chunks = calloc(nr_chunks, sizeof(*pool.chunks)),
 		.chunk_size = DIV_ROUND_UP(batch->count, nr_chunks),
 		.nr_chunks = nr_chunks,
 	};
@@ -222,7 +228,7 @@ void tf_cache__look_up_batch(struct tf_cache *cache, struct tf_batch *batch,
 
 	cache->nr_slices = 0;
 	drop(answers, batch->count);
-	if (helpers && pool.owners) {
+	if (helpers && pool.chunks) {
 		while (count + 1 < batch->nr_threads &&
 		       helper__start(&helpers[count], &pool, &cache->context))
 			count++;
@@ -238,6 +244,6 @@ void tf_cache__look_up_batch(struct tf_cache *cache, struct tf_batch *batch,
 		helper__exit(&helpers[i]);
 	}
 	report(&pool, pool.nr_done);
-	free(pool.owners);
+	free(pool.chunks);
 	free(helpers);
 }

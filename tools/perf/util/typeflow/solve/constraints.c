@@ -2,6 +2,7 @@
 /* Keeps each node's constraints, with equal ones merged. */
 #include <errno.h>
 #include <linux/kernel.h>
+#include <string.h>
 
 #include "typeflow/base/arena.h"
 #include "typeflow/types/nesting.h"
@@ -24,12 +25,14 @@ int tf_constraints__init(struct tf_constraints *constraints, struct tf_graph *gr
 	return constraints->of_node ? 0 : -ENOMEM;
 }
 
-static bool add_span(struct tf_arena *arena, struct tf_constraint *constraint,
+static bool add_span(const struct tf_cfg *cfg, struct tf_constraint *constraint,
 		     const struct tf_constraint_spec *spec)
 {
-	struct tf_span *span;
+	struct tf_span *spans = constraint->spans;
+	u32 count = constraint->nr_spans;
 
-	for (span = constraint->spans; span; span = span->next) {
+	for (struct tf_span *span = spans ? spans + count : NULL; span != spans;) {
+		span--;
 		if (span->first <= spec->first && spec->first <= span->end) {
 			bool longer = spec->end > span->end;
 
@@ -38,13 +41,19 @@ static bool add_span(struct tf_arena *arena, struct tf_constraint *constraint,
 			return longer;
 		}
 	}
-	span = constraint->nr_spans < MAX_SPANS ? tf_arena__alloc(arena, sizeof(*span)) : NULL;
-	if (!span)
+	if (count == MAX_SPANS)
 		return false;
 
-	*span = (struct tf_span){ constraint->spans, spec->first, spec->end, spec->depth };
-	constraint->spans = span;
-	constraint->nr_spans++;
+	/* Most have one span, so the array starts with no room to spare. */
+	if (!(count & (count - 1))) {
+		spans = tf_arena__take_array(cfg->code->arena, count ? 2 * count : 1, sizeof(*spans));
+		if (!spans)
+			return false;
+		if (count)
+			memcpy(spans, constraint->spans, count * sizeof(*spans));
+		constraint->spans = spans;
+	}
+	spans[constraint->nr_spans++] = tf_cfg__span(cfg, spec);
 	return true;
 }
 
@@ -95,14 +104,14 @@ bool tf_constraints__add(struct tf_constraints *constraints, struct tf_term term
 
 	known = &constraints->of_node[term.node->id];
 	if (term.node->kind == TF_NODE_FRAME) {
-		if (!tf_frame__add(&constraints->frame, arena, term.offset, spec))
+		if (!tf_frame__add(&constraints->frame, constraints->graph->cfg, term.offset, spec))
 			return false;
 	} else {
 		constraint = find_constraint(known, arena, spec,
 					     tf_value__plus(spec->object,
 							    tf_subtract(0, term.offset)));
 		if (!constraint || constraint->weak < spec->weak ||
-		    !add_span(arena, constraint, spec))
+		    !add_span(constraints->graph->cfg, constraint, spec))
 			return false;
 	}
 	known->changed = ++constraints->clock;

@@ -7,12 +7,29 @@
 #include "typeflow/types/answer.h"
 #include "typeflow/types/value.h"
 
-/* Instructions [@first, @end).  Of two scopes that hold them, the inner has the higher @depth. */
+/* Where an instruction lies in the order of the blocks, and its block in the dominator tree. */
+struct tf_point {
+	u32 position;
+	u32 tree_first;
+	u32 tree_size;
+};
+
+static inline struct tf_point tf_cfg__point(const struct tf_cfg *cfg, u32 instr)
+{
+	const struct tf_block *block = tf_cfg__block(cfg, instr);
+
+	return (struct tf_point){ tf_cfg__position(cfg, instr), block->tree_first, block->tree_size };
+}
+
+/*
+ * Instructions [@first, @end).  Of two scopes that hold them, the inner has the higher @depth.
+ * A large function weighs each span thousands of times, so that of @first is kept in @start.
+ */
 struct tf_span {
-	struct tf_span *next;
 	u32 first;
 	u32 end;
 	u32 depth;
+	struct tf_point start;
 };
 
 /* Who says so. */
@@ -107,6 +124,16 @@ struct tf_constraint_spec {
 	bool weak;
 };
 
+static inline struct tf_span tf_cfg__span(const struct tf_cfg *cfg,
+					  const struct tf_constraint_spec *spec)
+{
+	struct tf_span span = { .first = spec->first, .end = spec->end, .depth = spec->depth };
+
+	if (span.first < cfg->code->nr_instrs)
+		span.start = tf_cfg__point(cfg, span.first);
+	return span;
+}
+
 /* Return: 0 or -ENOMEM. */
 int tf_constraints__init(struct tf_constraints *constraints, struct tf_graph *graph,
 			 const bool *wanted);
@@ -132,7 +159,7 @@ static inline enum tf_evidence tf_source__evidence(enum tf_source source)
 /* In frame.c. */
 
 /* An object with @spec's type starts at CFA + @offset - @spec->object.offset. */
-struct tf_frame_object *tf_frame__add(struct tf_frame *frame, struct tf_arena *arena, s64 offset,
+struct tf_frame_object *tf_frame__add(struct tf_frame *frame, const struct tf_cfg *cfg, s64 offset,
 				      const struct tf_constraint_spec *spec);
 
 /* The same, with no constraint. */

@@ -6,23 +6,18 @@
 
 #define MAX_WEIGHED_RANGES 16U
 
-static void weigh_point(const struct tf_gather *gather, u32 first, struct tf_cand *cand)
+static inline void weigh_point(struct tf_point here, struct tf_point there, struct tf_cand *cand)
 {
-	const struct tf_cfg *cfg = gather->solver->graph->cfg;
-	u32 here = gather->instr, distance;
+	u32 distance = tf_distance(there.position, here.position);
 	enum tf_dominance dominance = TF_DOM_NONE;
 
-	if (first >= cfg->code->nr_instrs)
-		return;
-
-	if (tf_cfg__dominates(cfg, first, here))
+	if (there.tree_first == here.tree_first)
+		dominance = there.position <= here.position ? TF_DOM_DOMINATES : TF_DOM_LATER_IN_BLOCK;
+	else if (here.tree_first - there.tree_first < there.tree_size)
 		dominance = TF_DOM_DOMINATES;
-	else if (cfg->block_of[first] == cfg->block_of[here])
-		dominance = TF_DOM_LATER_IN_BLOCK;
-	else if (tf_cfg__dominates(cfg, here, first))
+	else if (there.tree_first - here.tree_first < here.tree_size)
 		dominance = TF_DOM_DOMINATED;
 
-	distance = tf_distance(tf_cfg__position(cfg, first), tf_cfg__position(cfg, here));
 	if (dominance > cand->dominance ||
 	    (dominance == cand->dominance && distance < cand->distance)) {
 		cand->dominance = dominance;
@@ -30,31 +25,45 @@ static void weigh_point(const struct tf_gather *gather, u32 first, struct tf_can
 	}
 }
 
-void tf_gather__weigh_spans(const struct tf_gather *gather, const struct tf_span *spans,
+void tf_gather__weigh_spans(const struct tf_gather *gather, const struct tf_constraint *constraint,
 			    struct tf_cand *cand)
 {
-	const struct tf_span *span;
+	const struct tf_cfg *cfg = gather->solver->graph->cfg;
+	const struct tf_span *spans = constraint->spans;
+	u32 instr = gather->instr, count = constraint->nr_spans;
+	struct tf_point here;
 
-	for (span = spans; span; span = span->next) {
-		if (span->first <= gather->instr && gather->instr < span->end) {
+	for (u32 i = 0; i < count; i++) {
+		if (spans[i].first <= instr && instr < spans[i].end) {
 			cand->dominance = TF_DOM_LIVE;
-			cand->distance = min(cand->distance, gather->instr - span->first);
-			cand->depth = max(cand->depth, span->depth + 1);
+			cand->distance = min(cand->distance, instr - spans[i].first);
+			cand->depth = max(cand->depth, spans[i].depth + 1);
 		}
 	}
-	for (span = spans; span && cand->dominance != TF_DOM_LIVE; span = span->next)
-		weigh_point(gather, span->first, cand);
+	if (cand->dominance == TF_DOM_LIVE)
+		return;
+
+	here = tf_cfg__point(cfg, instr);
+	for (u32 i = 0; i < count; i++) {
+		if (spans[i].first < cfg->code->nr_instrs)
+			weigh_point(here, spans[i].start, cand);
+	}
 }
 
 void tf_gather__weigh_scope(const struct tf_gather *gather, const struct tf_scope *scope,
 			    struct tf_cand *cand)
 {
-	const struct tf_code *code = gather->solver->code;
+	const struct tf_cfg *cfg = gather->solver->graph->cfg;
+	const struct tf_code *code = cfg->code;
 
 	if (tf_scope__holds(scope, code->instrs[gather->instr].address)) {
 		cand->dominance = TF_DOM_LIVE;
 		return;
 	}
-	for (u32 i = 0; i < min(scope->nr_ranges, MAX_WEIGHED_RANGES); i++)
-		weigh_point(gather, tf_code__from(code, scope->ranges[i].start), cand);
+	for (u32 i = 0; i < min(scope->nr_ranges, MAX_WEIGHED_RANGES); i++) {
+		u32 first = tf_code__from(code, scope->ranges[i].start);
+
+		if (first < code->nr_instrs)
+			weigh_point(tf_cfg__point(cfg, gather->instr), tf_cfg__point(cfg, first), cand);
+	}
 }

@@ -20,9 +20,10 @@ u64 tf_type__extent(const struct tf_type *type)
 	return type->size ?: element && element != type ? 4 * element->size : 1;
 }
 
-struct tf_frame_object *tf_frame__add(struct tf_frame *frame, struct tf_arena *arena, s64 offset,
+struct tf_frame_object *tf_frame__add(struct tf_frame *frame, const struct tf_cfg *cfg, s64 offset,
 				      const struct tf_constraint_spec *spec)
 {
+	struct tf_arena *arena = cfg->code->arena;
 	struct tf_span *span = tf_arena__alloc(arena, sizeof(*span));
 	s64 start = tf_subtract(offset, spec->object.offset);
 	struct tf_frame_object *object;
@@ -31,12 +32,13 @@ struct tf_frame_object *tf_frame__add(struct tf_frame *frame, struct tf_arena *a
 	if (!object)
 		return NULL;
 
-	*span = (struct tf_span){ NULL, spec->first, spec->end, spec->depth };
+	*span = tf_cfg__span(cfg, spec);
 	*object = (struct tf_frame_object){
 		.constraint = {
 			.object = tf_value__plus(spec->object, tf_subtract(0, offset)),
 			.name = spec->name,
 			.spans = span,
+			.nr_spans = 1,
 			.source = spec->source,
 			.weak = spec->weak,
 		},

@@ -66,7 +66,7 @@ static void gather_constraints(struct tf_gather *gather, const struct tf_node *n
 		    ((constraint->object.offset && constraint->source != TF_SOURCE_VARIABLE) ||
 		     cands->count >= TF_MAX_CANDS / 2))
 			continue;
-		tf_gather__weigh_spans(gather, constraint->spans, &cand);
+		tf_gather__weigh_spans(gather, constraint, &cand);
 		tf_cands__add(cands, &cand);
 	}
 }

@@ -42,7 +42,7 @@ bool tf_gather__move(const struct tf_gather *gather, struct tf_cand *cand, struc
 
 /* These set @cand's dominance, distance and depth. */
 
-void tf_gather__weigh_spans(const struct tf_gather *gather, const struct tf_span *spans,
+void tf_gather__weigh_spans(const struct tf_gather *gather, const struct tf_constraint *constraint,
 			    struct tf_cand *cand);
 void tf_gather__weigh_scope(const struct tf_gather *gather, const struct tf_scope *scope,
 			    struct tf_cand *cand);

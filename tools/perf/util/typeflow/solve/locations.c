@@ -113,7 +113,7 @@ static void add_frame_variable(struct reader *reader, s64 offset,
 	const struct tf_location *location = reader->location;
 	struct tf_frame_object *object;
 
-	object = tf_frame__add(&reader->constraints->frame, reader->code->arena, offset, spec);
+	object = tf_frame__add(&reader->constraints->frame, reader->constraints->graph->cfg, offset, spec);
 	if (!object)
 		return;
 

@@ -76,7 +76,7 @@ static void gather_frame_object(struct tf_gather *gather, const struct tf_frame_
 	if (object->scope)
 		tf_gather__weigh_scope(gather, object->scope, &cand);
 	else
-		tf_gather__weigh_spans(gather, object->constraint.spans, &cand);
+		tf_gather__weigh_spans(gather, &object->constraint, &cand);
 
 	if (is_spill_slot(object)) {
 		if (!is_spill_of(gather, object, &cand))
