@@ -1,25 +1,34 @@
 # SPDX-License-Identifier: GPL-2.0
-"""Which of our files a piece of text cannot be built or run without.
-
-This reads the sources and not the objects, so that the series can be written
-without a build.  It counts on the kernel's style: a definition starts its line.
-"""
+"""What of our C files some code needs: each definition comes with its first use."""
 
 import os
 import re
+from collections import defaultdict
 from pathlib import Path
+from typing import Iterable
+
+import items
+from checkout import Failure
+from items import Item
+from withhold import without
 
 PERF = "tools/perf/"
 
-COMMENT_OR_LITERAL = re.compile(r"""/\*.*?\*/|//[^\n]*|"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'""", re.S)
-GLOBAL = re.compile(r"^(?!static|extern|typedef|struct \w+;)\w[\w\s*]*[\s*](\w+)\s*[(\[=;]", re.M)
-STATIC = re.compile(r"^static [\w\s*]*[\s*](\w+)\s*[(\[=;]", re.M)
-INLINE = re.compile(r"^static [\w\s*]*[\s*](\w+)\((.*?)^}", re.M | re.S)
-MACRO = re.compile(r"^#define (\w+)((?:.*\\\n)*.*)", re.M)
+# A file's name, and the place of an item in it.
+Key = tuple[str, int]
 
 
 def is_build_file(name: str) -> bool:
     return Path(name).name == "Build"
+
+
+def is_c(name: str) -> bool:
+    return name.endswith((".c", ".h"))
+
+
+def is_cut(name: str) -> bool:
+    """Whether this file of ours grows from commit to commit.  A test comes whole."""
+    return is_c(name) and not name.startswith(PERF + "tests/")
 
 
 def is_stand_in(name: str) -> bool:
@@ -29,18 +38,6 @@ def is_stand_in(name: str) -> bool:
 
 def beside(name: str, other: str) -> str:
     return os.path.normpath(os.path.join(os.path.dirname(name), other))
-
-
-def code_only(code: str) -> str:
-    return COMMENT_OR_LITERAL.sub(" ", code)
-
-
-def globals_of(code: str) -> list[str]:
-    return GLOBAL.findall(MACRO.sub("", code_only(code)))
-
-
-def words(code: str) -> set[str]:
-    return set(re.findall(r"\w+", code))
 
 
 def headers_of(name: str, text: str) -> set[str]:
@@ -53,45 +50,98 @@ def sources_of(name: str, text: str) -> set[str]:
     return {beside(name, f"{stem}.c") for stem in re.findall(r"([\w/-]+)\.o\b", text)}
 
 
+def exported(text: str) -> set[str]:
+    return {name for one in items.split(text) if one.is_exported for name in one.names}
+
+
+def less(name: str, one: Item, absent: frozenset[str]) -> Item:
+    """That file's item, as it is without those names."""
+    names = absent & (one.words | one.names | one.parts)
+    if not names:
+        return one
+    if one.names and one.names <= names:
+        return items.item("")
+    try:
+        return without(one, names)
+    except (Failure, IndexError, KeyError) as error:
+        raise Failure(f"{name}: {' '.join(sorted(one.names))} cannot be written without "
+                      f"{', '.join(sorted(names))}: {error}") from error
+
+
 class Needs:
-    """Knows what is defined in those of our files that are linked into the commands."""
+    """The items that are needed while the absent names are still to come."""
 
-    def __init__(self, texts: dict[str, str]) -> None:
-        self.definers: dict[str, str] = {}
-        self.expansions: dict[str, set[str]] = {}
-        for name, text in texts.items():
-            if name.startswith(PERF + "tests/") or is_stand_in(name):
-                continue
-            if name.endswith(".c"):
-                self.definers |= dict.fromkeys(globals_of(text), name)
-            elif name.endswith(".h"):
-                code = code_only(text)
-                for word, body in INLINE.findall(code) + MACRO.findall(code):
-                    self.expansions[word] = words(body)
+    def __init__(self, texts: dict[str, str], absent: frozenset[str]) -> None:
+        self.absent = absent
+        self.files = {name: list(items.split(text)) for name, text in texts.items() if is_cut(name)}
+        self.shared: dict[str, list[Key]] = defaultdict(list)
+        self.private: dict[tuple[str, str], list[Key]] = defaultdict(list)
+        for name, all_items in self.files.items():
+            for at, one in enumerate(all_items):
+                for word in one.names if not one.is_forward else ():
+                    is_shared = name.endswith(".h") or one.is_exported
+                    (self.shared[word] if is_shared else self.private[name, word]).append((name, at))
+        self.live: set[Key] = set()
+        self.present: set[str] = set()
+        self.used: set[str] = set()
+        self.members_used: set[str] = set()
 
-    def linked_with(self, code: str) -> set[str]:
-        """The files that define what this code names, itself or through a header."""
-        seen: set[str] = set()
-        fresh = words(code) - set(STATIC.findall(code))
-        while fresh:
-            seen |= fresh
-            fresh = {inner for word in fresh for inner in self.expansions.get(word, ())} - seen
-        return {self.definers[word] for word in seen & self.definers.keys()}
+    def item(self, key: Key) -> Item:
+        return self.files[key[0]][key[1]]
 
-    def stubs_without(self, name: str, text: str, absent: set[str]) -> str:
-        """A stand-in, less its stubs for those files and its includes of them."""
-        paragraphs = [paragraph for paragraph in text.rstrip().split("\n\n")
-                      if not absent & set(map(self.definers.get, globals_of(paragraph)))]
-        return "".join(line + "\n" for line in "\n\n".join(paragraphs).split("\n")
-                       if not absent & headers_of(name, line))
+    def uses(self, name: str, one: Item) -> Iterable[Key]:
+        self.used |= one.words
+        self.members_used |= one.members_used
+        for word in one.words:
+            yield from self.private.get((name, word)) or self.shared.get(word, ())
 
-    def files_for(self, name: str, text: str) -> set[str]:
-        """The files that this text of that file may need; some of them do not exist."""
-        if is_build_file(name):
-            return sources_of(name, text)
-        if is_stand_in(name):
-            return set()
-        if name.endswith(".sh"):
-            return {f"{PERF}tests/shell/lib/{word}" for word in re.findall(r"\w+\.[a-z]+", text)}
-        headers = headers_of(name, text)
-        return headers | self.linked_with(code_only(text)) if name.endswith(".c") else headers
+    def add(self, keys: Iterable[Key]) -> None:
+        fresh = set(keys)
+        while fresh := fresh - self.live:
+            self.live |= fresh
+            for name, at in fresh:
+                self.files[name][at] = less(name, self.files[name][at], self.absent)
+            names = {name for name, _ in fresh} - self.present
+            self.present |= names
+            fresh = {used for key in fresh for used in self.uses(key[0], self.item(key))}
+            fresh |= {(name, at) for name in names for at, one in enumerate(self.files[name])
+                      if not one.names}
+
+    def add_user(self, code: str) -> None:
+        """Adds what some code needs that is not among the items."""
+        self.add(self.uses("", items.item(f"user({code})")))
+
+    def offered(self, name: str) -> set[str]:
+        """The names that this file has for others, as far as they are needed."""
+        return {word for at, one in enumerate(self.files.get(name, ())) if (name, at) in self.live
+                and (name.endswith(".h") or one.is_exported) for word in one.names & self.used}
+
+    def drop_idle_parts(self, goal: "Needs", final: "Needs") -> bool:
+        """Drops the members and the constants that only later parts use, if there are any."""
+        members = frozenset(final.members_used - goal.members_used |
+                            set(filter(str.isupper, final.used - goal.used)))
+        parts = {key: members & self.item(key).parts for key in self.live}
+        idle = frozenset(part for found in parts.values() for part in found)
+        for key in self.live:
+            one = self.item(key)
+            rows = idle & set(re.findall(r"^\t\.(\w+)\s*= \w+,$", one.code, re.M))
+            self.files[key[0]][key[1]] = less(key[0], one, parts[key] | rows)
+        return bool(idle)
+
+    def forget(self) -> None:
+        self.live, self.present, self.used, self.members_used = set(), set(), set(), set()
+
+    def text(self, name: str, missing: set[str]) -> str:
+        """The file, less what is not needed and its includes of the missing files."""
+        live = [one for at, one in enumerate(self.files[name]) if (name, at) in self.live]
+        return items.join([
+            (one, any(one.names & other.words for other in live) if one.is_forward else
+             bool(one.text) and (name, at) in self.live and not headers_of(name, one.text) & missing)
+            for at, one in enumerate(self.files[name])])
+
+
+def hooks_text(name: str, text: str, absent: frozenset[str], missing: set[str]) -> str:
+    """One of perf's files, less the hooks for those names and files."""
+    cut = [less(name, one, absent) for one in items.split(text)]
+    return items.join([(one, bool(one.text) and not headers_of(name, one.text) & missing)
+                       for one in cut])

@@ -1,8 +1,8 @@
 # SPDX-License-Identifier: GPL-2.0
 """What each commit of the series holds, from the topic patches and patches/series.ini.
 
-So that each commit builds, a file comes no later than the first that needs it,
-and our own Build files and stubs grow with the files that they stand for.
+The checkout has only the last state of each file.  An earlier one is that state less what
+later commits bring, and less all that only this needs.
 """
 
 import configparser
@@ -11,8 +11,11 @@ from dataclasses import dataclass, field
 from fnmatch import fnmatch
 
 import patches
-from checkout import TOP, Failure, note, own_files
-from needs import PERF, Needs, beside, is_build_file, is_stand_in, sources_of
+import topics
+from checkout import TOP, Failure, own_files
+from items import mask, words
+from needs import (PERF, Needs, beside, exported, headers_of, hooks_text, is_build_file, is_c,
+                   is_cut, is_stand_in, sources_of)
 from patches import Snapshot, commit_message
 
 PLAN = "patches/series.ini"
@@ -20,22 +23,23 @@ PLAN = "patches/series.ini"
 
 @dataclass
 class Edit:
-    """Lines of one of our files that stand otherwise, or not at all, before some commit."""
+    """Lines of a file that stand otherwise, or not at all, before some commit."""
     file: str
     before: str = ""
     after: str = ""
 
 
-@dataclass
+@dataclass(eq=False)
 class Commit:
     name: str
     message: str
     patterns: list[str] = field(default_factory=list)
+    names: set[str] = field(default_factory=set)
+    topics: set[str] = field(default_factory=set)
     edits: list[Edit] = field(default_factory=list)
     patched: Snapshot = field(default_factory=dict)
-    patched_lines: dict[str, str] = field(default_factory=dict)
-    # Every file of ours that exists after this commit, as it then is.
-    ours: Snapshot = field(default_factory=dict)
+    # Every file that the series has touched so far, as it is after this commit.
+    files: Snapshot = field(default_factory=dict)
 
     def claims(self, name: str) -> bool:
         return any(fnmatch(name, PERF + pattern) for pattern in self.patterns)
@@ -47,12 +51,6 @@ class Part:
     blurb: str
     letter: str | None
     commits: list[Commit]
-
-
-def added_lines(diff: bytes) -> dict[str, str]:
-    pieces = re.split(r"^\+\+\+ b/(\S+).*\n", diff.decode(errors="replace"), flags=re.M)
-    return {name: "\n".join(re.findall(r"^\+(.*)", text, re.M))
-            for name, text in zip(pieces[1::2], pieces[2::2])}
 
 
 def read_edits(section: configparser.SectionProxy) -> list[Edit]:
@@ -80,7 +78,7 @@ def read_commits(plan: configparser.ConfigParser, before: Snapshot,
         if not diff:
             continue
         commits[step.patch.path.stem] = Commit(
-            step.patch.path.stem, step.patch.message, patched_lines=added_lines(diff),
+            step.patch.path.stem, step.patch.message,
             patched={name: step.after[name] for name in patches.files_of(diff)})
     for name in plan.sections():
         section = plan[name]
@@ -89,6 +87,8 @@ def read_commits(plan: configparser.ConfigParser, before: Snapshot,
             commits[name] = Commit(name, message)
         if name in commits:
             commits[name].patterns = section.get("files", "").split()
+            commits[name].names = set(section.get("names", "").split())
+            commits[name].topics = set(section.get("topics", "").split())
             commits[name].edits = read_edits(section)
         elif "part" not in section:
             raise Failure(f"[{name}] of {PLAN} has no subject, and no patch has that name.")
@@ -98,36 +98,21 @@ def read_commits(plan: configparser.ConfigParser, before: Snapshot,
     return [commits[name] for name in sorted(commits)]
 
 
-def without_edits(commit: Commit, texts: dict[str, str]) -> dict[str, str]:
+def decoded(files: Snapshot) -> dict[str, str]:
+    # Fixtures need not be UTF-8, and Latin-1 gives any bytes back as they were.
+    return {name: text.decode("latin-1") for name, text in files.items()}
+
+
+def without_edits(commit: Commit, texts: dict[str, str], stock: dict[str, str]) -> dict[str, str]:
     earlier = dict(texts)
     for edit in commit.edits:
         pieces = ("\n" + earlier.get(edit.file, "")).split("\n" + edit.after)
-        if len(pieces) != 2:
+        if len(pieces) == 2:
+            earlier[edit.file] = ("\n" + edit.before).join(pieces)[1:]
+        elif edit.file not in stock:
             raise Failure(f"[{commit.name}] of {PLAN} quotes these lines, but they are not in "
                           f"{edit.file} exactly once.  Mend the quote:\n{edit.after}")
-        earlier[edit.file] = ("\n" + edit.before).join(pieces)[1:]
     return earlier
-
-
-def texts_after_each(commits: list[Commit], last: dict[str, str]) -> list[dict[str, str]]:
-    versions = [last]
-    for commit in reversed(commits[1:]):
-        versions.insert(0, without_edits(commit, versions[0]))
-    return versions
-
-
-def take_files(commit: Commit, texts: dict[str, str], left: set[str], needs: Needs) -> set[str]:
-    """Those of the files that are left that the commit claims or needs."""
-    wanted = set(filter(commit.claims, left))
-    for name, text in commit.patched_lines.items():
-        wanted |= needs.files_for(name, text)
-    for edit in commit.edits:
-        wanted |= needs.files_for(edit.file, edit.after)
-    taken: set[str] = set()
-    while wanted := (wanted & left) - taken:
-        taken |= wanted
-        wanted = {needed for name in wanted for needed in needs.files_for(name, texts[name])}
-    return taken
 
 
 def build_file(name: str, text: str, left: set[str], present: set[str]) -> str:
@@ -141,50 +126,98 @@ def build_file(name: str, text: str, left: set[str], present: set[str]) -> str:
     return "\n".join(filter(is_ready, text.splitlines())).rstrip() + "\n"
 
 
-def note_early_files(commit: Commit, taken: set[str], commits: list[Commit]) -> None:
-    for name in sorted(name for name in taken if name.endswith(".c")):
-        planned = next((other for other in commits if other.claims(name)), commit)
-        if planned is not commit:
-            note(f"note: {commit.name} needs {name}, which {PLAN} gives to {planned.name}.")
+class Cutter:
+    """Works out the files after each commit."""
 
+    def __init__(self, commits: list[Commit], pristine: Snapshot) -> None:
+        self.commits = commits
+        self.stock = decoded(pristine)
+        self.ours = decoded({name: (TOP / name).read_bytes() for name in own_files()})
+        self.claimed = {name: at for at, commit in reversed(list(enumerate(commits)))
+                        for name in filter(commit.claims, self.ours)}
+        self.final: Needs | None = None
+        self.final = self.state(len(commits) - 1, None)[0]
 
-def check_built_in_time(commit: Commit, taken: set[str], commits: list[Commit]) -> None:
-    """A line in one of perf's Build files cannot move with its file, as ours do."""
-    for later in commits[commits.index(commit) + 1:]:
-        for build in filter(is_build_file, later.patched_lines):
-            for name in sources_of(build, later.patched_lines[build]) & taken:
-                raise Failure(f"{commit.name} needs {name}, which only {later.name} builds.  Move "
-                              f"that line of {build}, or quote the calls as edits in {PLAN}.")
+    def absent(self, at: int) -> frozenset[str]:
+        """The names that later commits bring."""
+        names = {word for name, when in self.claimed.items() if when > at and name.endswith(".c")
+                 and is_cut(name) and not is_stand_in(name) for word in exported(self.ours[name])}
+        return frozenset(names.union(*(commit.names for commit in self.commits[at + 1:])))
 
+    def texts(self, at: int) -> dict[str, str]:
+        """Our files and the patched ones, before the edits of later commits."""
+        texts = dict(self.ours)
+        for commit in self.commits[:at + 1]:
+            texts |= decoded(commit.patched)
+        for commit in reversed(self.commits[at + 1:]):
+            texts = without_edits(commit, texts, self.stock)
+        return texts
 
-def files_after(texts: dict[str, str], left: set[str], needs: Needs) -> Snapshot:
-    """Our files as they are while those that are left are still to come."""
-    present = {name for name in texts.keys() - left if not is_build_file(name)}
-    files = {name: texts[name] for name in present}
-    for name in filter(is_stand_in, present):
-        files[name] = needs.stubs_without(name, texts[name], left)
-    for name in filter(is_build_file, texts):
-        if any(file.startswith(name.removesuffix("Build")) for file in present):
-            files[name] = build_file(name, texts[name], left, present)
-    return {name: text.encode("latin-1") for name, text in files.items()}
+    def whole_files(self, at: int, hooks: dict[str, str]) -> set[str]:
+        """The files that are not cut: those that are claimed, and those that these name."""
+        wanted = {name for name, when in self.claimed.items() if when <= at}
+        wanted = wanted.union(*(headers_of(name, text) | sources_of(name, text)
+                                for name, text in hooks.items()))
+        taken: set[str] = set()
+        while wanted := {name for name in wanted - taken
+                         if name in self.ours and not is_cut(name) and not is_build_file(name)}:
+            taken |= wanted
+            wanted = {needed for name in wanted for needed in headers_of(name, self.ours[name]) | {
+                f"{PERF}tests/shell/lib/{word}"
+                for word in re.findall(r"\w+\.[a-z]+", self.ours[name] * name.endswith(".sh"))}}
+        return taken
 
+    def state(self, at: int, goal: Needs | None) -> tuple[Needs, dict[str, str]]:
+        """A file that has no user yet gets what the goal, the end of its part, needs of it."""
+        texts, absent = self.texts(at), self.absent(at)
+        hooks = {name: texts.pop(name) for name in texts.keys() & self.stock.keys()}
+        new_words = {name: absent - words(self.stock[name]) for name in filter(is_c, hooks)}
+        whole = self.whole_files(at, hooks)
+        users = [mask(texts[name]) for name in filter(is_c, whole)]
+        for name, new in new_words.items():
+            stock_lines = set(self.stock[name].splitlines())
+            users += [line for line in hooks_text(name, hooks[name], new, set()).splitlines()
+                      if line not in stock_lines and not line.startswith("#include")]
+        needs = Needs(texts, absent)
+        while True:
+            needs.add_user("\n".join(users))
+            for name, when in self.claimed.items():
+                if goal and when <= at and not is_stand_in(name):
+                    needs.add_user(" ".join(goal.offered(name)))
+            if not self.final or not needs.drop_idle_parts(goal or needs, self.final):
+                break
+            needs.forget()
 
-def assign_files(commits: list[Commit]) -> None:
-    # Fixtures need not be UTF-8, and Latin-1 gives any bytes back as they were.
-    last = {name: (TOP / name).read_bytes().decode("latin-1") for name in own_files()}
-    needs = Needs(last)
-    left = {name for name in last if not is_build_file(name)}
-    for commit, texts in zip(commits, texts_after_each(commits, last)):
-        taken = take_files(commit, texts, left, needs)
-        if not taken and not commit.patched:
-            raise Failure(f"[{commit.name}] of {PLAN} matches no file that is left for it.")
-        check_built_in_time(commit, taken, commits)
-        note_early_files(commit, taken, commits)
-        left -= taken
-        commit.ours = files_after(texts, left, needs)
-    if left:
-        raise Failure(f"these files are in no patch of the series; add them to {PLAN}:\n  " +
-                      "\n  ".join(sorted(left)))
+        present = whole | needs.present
+        missing = {name for name in texts.keys() - present if not is_build_file(name)}
+        files = {name: needs.text(name, missing) if is_cut(name) else texts[name] for name in present}
+        for name in filter(is_build_file, texts):
+            if any(file.startswith(name.removesuffix("Build")) for file in present):
+                files[name] = build_file(name, texts[name], missing, present)
+        for name, text in hooks.items():
+            files[name] = hooks_text(name, text, new_words[name], missing) if is_c(name) else text
+        later = set[str]().union(*(commit.topics for commit in self.commits[at + 1:]))
+        for name in files:
+            if name.startswith(PERF + "Documentation/"):
+                files[name] = topics.without(files[name], later, self.stock.get(name, ""))
+        return needs, files
+
+    def cut(self, part: "Part") -> None:
+        places = [self.commits.index(commit) for commit in part.commits]
+        goal, last = self.state(places[-1], None)
+        if places[-1] == len(self.commits) - 1:
+            self.check_complete(last)
+            last = self.texts(places[-1])
+        for commit, at in zip(part.commits, places):
+            files = last if at == places[-1] else self.state(at, goal)[1]
+            commit.files = {name: text.encode("latin-1") for name, text in files.items()}
+            if commit.files == (self.commits[at - 1].files if at else {}):
+                raise Failure(f"[{commit.name}] of {PLAN} brings nothing.")
+
+    def check_complete(self, last: dict[str, str]) -> None:
+        if left := self.ours.keys() - last.keys():
+            raise Failure(f"these files are in no patch of the series; add them to {PLAN}:\n  " +
+                          "\n  ".join(sorted(left)))
 
 
 def split_parts(plan: configparser.ConfigParser, commits: list[Commit]) -> list[Part]:
@@ -204,5 +237,7 @@ def read_parts(pristine: Snapshot, steps: list[patches.Step]) -> list[Part]:
     except configparser.Error as error:
         raise Failure(error) from error
     commits = read_commits(plan, pristine, steps)
-    assign_files(commits)
-    return split_parts(plan, commits)
+    parts, cutter = split_parts(plan, commits), Cutter(commits, pristine)
+    for part in parts:
+        cutter.cut(part)
+    return parts

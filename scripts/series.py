@@ -63,8 +63,8 @@ class Repository:
         self.git("commit", "--quiet", "--allow-empty", "--message", message)
 
     def add(self, commit: Commit) -> None:
-        patches.write_snapshot(self.folder, commit.patched | commit.ours)
-        for name in commit.ours:
+        patches.write_snapshot(self.folder, commit.files)
+        for name in commit.files.keys() & own_files():
             (self.folder / name).chmod((TOP / name).stat().st_mode | 0o200)
         self.commit(f"{commit.message}\n\n{TRAILER}")
 
@@ -95,9 +95,6 @@ def write_series(base: str, source: Path, output: Path, prefix: str) -> None:
             for commit in part.commits:
                 repository.add(commit)
             repository.export(parts, number, prefix, mails)
-        for name in own_files():
-            if parts[-1].commits[-1].ours.get(name) != (TOP / name).read_bytes():
-                raise Failure(f"the series does not end with {name} as it is in the checkout.")
         shutil.rmtree(output, ignore_errors=True)
         shutil.move(mails, output)
     print(f"{output}: parts of {', '.join(str(len(part.commits)) for part in parts)} patches")
