@@ -143,12 +143,25 @@ const struct tf_type *tf_solver__argument_type(struct tf_solver *solver,
 	return tf_passed__pointee(&passed, reg);
 }
 
-/* The type of a load matters even if it leads nowhere: it may be from a union. */
-static bool may_matter(const struct tf_solver *solver, struct tf_term term)
+static bool is_untyped_global(const struct tf_code *code, u64 address)
 {
-	if (!term.node || term.node->kind == TF_NODE_ZERO || term.node->kind == TF_NODE_IMAGE ||
+	const struct tf_global *global = code->info->untyped_globals ?
+		code->info->ops->global(code->info, code->function, address) : NULL;
+
+	return global && !global->type;
+}
+
+/* The type of a load matters even if it leads nowhere: it may be from a union. */
+static bool may_matter(const struct tf_solver *solver, const struct tf_node *result,
+		       struct tf_term term)
+{
+	if (!term.node || term.node->kind == TF_NODE_ZERO ||
 	    !tf_constraints__are_wanted(&solver->constraints, term.node))
 		return false;
+	/* A slice does not lead from a global to the function pointers that take it. */
+	if (term.node->kind == TF_NODE_IMAGE)
+		return tf_term__is(result->inputs[0], TF_NODE_IMAGE) &&
+		       is_untyped_global(solver->code, term.offset);
 	return term.node->kind == TF_NODE_LOAD ||
 	       (solver->uses.of_node[term.node->id].needed && !term.node->narrow);
 }
@@ -165,7 +178,8 @@ static bool constrain_arguments(struct tf_solver *solver, const struct tf_node *
 	for (u32 i = 0; i <= arch->abi.nr_args && !wanted; i++) {
 		u8 reg = i < arch->abi.nr_args ? arch->abi.args[i] : arch->abi.result_address;
 
-		wanted = may_matter(solver, tf_graph__register(solver->graph, reg, result->instr));
+		wanted = may_matter(solver, result,
+				    tf_graph__register(solver->graph, reg, result->instr));
 	}
 	callee = wanted ? callee_of(solver, result, &indirect) : NULL;
 	if (!callee || solver->uses.foreign_calls)
@@ -178,7 +192,7 @@ static bool constrain_arguments(struct tf_solver *solver, const struct tf_node *
 		const struct tf_member *parameter = passed.parameter[reg];
 		struct tf_term term = tf_graph__register(solver->graph, reg, result->instr);
 
-		if (!may_matter(solver, term))
+		if (!may_matter(solver, result, term))
 			continue;
 		news |= constrain_pointer(solver, as_declared(term, callee, parameter),
 					  tf_passed__pointee(&passed, reg), spec);

@@ -232,6 +232,7 @@ struct tf_debuginfo_ops {
 /* The start of every reader's own state. */
 struct tf_debuginfo {
 	const struct tf_debuginfo_ops *ops;
+	bool untyped_globals;	/* most come without a type, which their uses must tell */
 };
 
 /* Gives @source all of @function's variables and ranges, but no locations; or else nothing. */
