@@ -138,7 +138,7 @@ ablate: all
 
 bench: all
 	@scripts/packages measure
-	@scripts/measure/corpus $(notdir $(STOCK)) debian-kernel kernel-recording
+	@scripts/measure/corpus $(notdir $(STOCK)) debian-kernel $(addsuffix -recording,kernel cpython ceph)
 	@scripts/measure/bench.py $(PERF) $(STOCK) build/bench --only "$$ONLY" $(ARGS)
 
 bench-advice: all

@@ -6,7 +6,7 @@ import os
 from collections import Counter
 
 from checkout import TOP, Failure, own_files, run_main
-from needs import PERF, Needs, code_only, headers_of, is_stand_in
+from needs import PERF, Needs, headers_of, is_stand_in
 
 UTIL = PERF + "util/"
 ENGINE = UTIL + "typeflow/"
@@ -57,10 +57,11 @@ def cycles(graph: Graph) -> set[tuple[str, ...]]:
 def main() -> None:
     texts = {name: (TOP / name).read_text() for name in own_files()
              if name.startswith(tuple(LAYERS)) and name.endswith((".c", ".h"))}
-    needs = Needs(texts)
+    needs = Needs({name: text for name, text in texts.items() if not is_stand_in(name)},
+                  frozenset())
     includes = {name: headers_of(name, text) & texts.keys() for name, text in texts.items()}
-    calls = {name: set() if is_stand_in(name) or name.endswith(".h") else
-             needs.linked_with(code_only(text)) - {name} for name, text in texts.items()}
+    calls = {name: set() if is_stand_in(name) or name.endswith(".h") else needs.linked_with(name)
+             for name in texts}
 
     faults = [f"{name} uses {used}, against the order of the folders"
               for name in texts if not is_stand_in(name)

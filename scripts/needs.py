@@ -93,7 +93,17 @@ class Needs:
         self.used |= one.words
         self.members_used |= one.members_used
         for word in one.words:
-            yield from self.private.get((name, word)) or self.shared.get(word, ())
+            yield from self.private.get((name, word)) or self.shared.get(word, [])
+
+    def linked_with(self, name: str) -> set[str]:
+        """The other C files that define what this one names, itself or through a header."""
+        seen: set[Key] = set()
+        fresh = {(name, at) for at in range(len(self.files[name]))}
+        while fresh:
+            seen |= fresh
+            fresh = {used for key in fresh if key[0] == name or key[0].endswith(".h")
+                     for used in self.uses(key[0], self.item(key))} - seen
+        return {file for file, _ in seen if file.endswith(".c")} - {name}
 
     def add(self, keys: Iterable[Key]) -> None:
         fresh = set(keys)

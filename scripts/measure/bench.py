@@ -7,6 +7,7 @@ import re
 import subprocess
 import sys
 from functools import partial
+from itertools import product
 from operator import attrgetter
 from pathlib import Path
 from typing import Callable
@@ -18,6 +19,11 @@ from judge import CORPUS, Draw
 from report import Report
 
 BY_TYPE = ["-s", "type,typeoff"]
+VIEWS = ["--type-layout", "--type-sharing", "--type-advice",
+         *(f"--data-type-{name}=/dev/null" for name in ("json", "pprof", "html"))]
+PYTHON_WORK = """import ast, glob
+for name in glob.glob('/usr/lib/python3.11/*.py'):
+    ast.unparse(ast.parse(open(name, encoding='latin-1').read()))"""
 GROWTH = 10
 INSTRUCTIONS_PER_BRANCH = 6
 
@@ -42,16 +48,48 @@ def print_row(name: str, first: Report, second: Report, slower: Report, faster: 
           f"{slower.cpu_seconds / max(faster.cpu_seconds, 0.01):8.1f}x", flush=True)
 
 
-def recording(options: list[str]) -> Work:
-    return lambda perf: report.run(perf, CORPUS / "kernel-recording", options,
-                                   CORPUS / "debian-kernel")
+def recording(name: str, options: list[str], tool: str = "report --stdio") -> Work:
+    vmlinux = CORPUS / "debian-kernel" if name == "kernel" else None
+    return lambda perf: report.run(perf, CORPUS / f"{name}-recording", options, vmlinux, tool=tool)
+
+
+def compare_views(ours: Path, runs: int, only: re.Pattern[str]) -> None:
+    print_heading("kernel-recording, other commands", "-s type,typeoff", "this", "time")
+    works = {option: recording("kernel", [option]) for option in VIEWS}
+    works["script -F +typeoff"] = recording("kernel", ["-F", "+typeoff"], "script")
+    for name, work in works.items():
+        if only.search(name):
+            plain, view = best(runs, partial(recording("kernel", BY_TYPE), ours),
+                               partial(work, ours))
+            print_row(name, plain, view, slower=view, faster=plain)
+
+
+def compare_streams(ours: Path, folder: Path, runs: int, only: re.Pattern[str]) -> None:
+    """Neither a pipe nor a compressed file can be read ahead.  These are runs of one workload."""
+    print_heading("CPython, other recordings", "a plain file", "this", "time")
+    if not only.search("pipe, -z"):
+        return
+    folder.mkdir(parents=True, exist_ok=True)
+    jobs = []
+    for name, options in ("plain", []), ("a pipe", []), ("-z", ["-z"]):
+        data, piped = folder / f"stream{len(jobs)}.data", name == "a pipe"
+        done = subprocess.run([ours, "record", "-q", "-N", "-e", "cpu-clock:u", "-F", "9999",
+                               *options, "-o", "-" if piped else data, "--", CORPUS / "cpython",
+                               "-S", "-c", PYTHON_WORK], check=True, stdout=subprocess.PIPE,
+                              env={"PYTHONHOME": "/usr"})
+        if piped:
+            data.write_bytes(done.stdout)
+        jobs.append(partial(report.run, ours, data, BY_TYPE, piped=piped))
+    plain, *others = best(runs, *jobs)
+    for name, other in zip(["a pipe", "-z"], others):
+        print_row(name, plain, other, slower=other, faster=plain)
 
 
 def compare(ours: Path, stock: Path, runs: int, only: re.Pattern[str]) -> None:
     print_heading("Work", "stock", "typeflow", "faster")
-    for name, options in ("type,typeoff", BY_TYPE), ("sym", ["-s", "sym"]):
-        if only.search(name := f"kernel-recording, -s {name}"):
-            work = recording(options)
+    for program, key in product(["kernel", "cpython", "ceph"], ["type,typeoff", "sym"]):
+        if only.search(name := f"{program}-recording, -s {key}"):
+            work = recording(program, ["-s", key])
             old, new = best(runs, partial(work, stock), partial(work, ours))
             print_row(name, old, new, slower=old, faster=new)
 
@@ -143,6 +181,8 @@ def main() -> None:
     args = parser.parse_args()
     only = re.compile(args.only)
     compare(args.perf.resolve(), args.stock.resolve(), args.runs, only)
+    compare_views(args.perf.resolve(), args.runs, only)
+    compare_streams(args.perf.resolve(), args.folder.resolve(), args.runs, only)
     scale(args.perf.resolve(), args.folder.resolve(), args.runs, only)
 
 

@@ -23,20 +23,22 @@ class Report:
 
 
 def run(perf: Path, data: Path, options: list[str], vmlinux: Path | None = None,
-        setting: str = "") -> Report:
+        setting: str = "", tool: str = "report --stdio", piped: bool = False) -> Report:
     """perf gets an empty home, so no cache, and no setting but this one of [annotate]."""
     with tempfile.TemporaryDirectory() as home:
         Path(home, ".perfconfig").write_text(f"[annotate]\n{setting}\n")
         # A child's peak memory starts at its parent's, so the parent must be small.
-        command = ["time", "-f%e %U %S %M", "-o", f"{home}/cost", str(perf), "report", "--stdio",
-                   "-f", "-i", str(data), *options, *([f"--vmlinux={vmlinux}"] if vmlinux else [])]
+        command = ["time", "-f%e %U %S %M", "-o", f"{home}/cost", str(perf), *tool.split(), "-f",
+                   "-i", "-" if piped else str(data), *options,
+                   *([f"--vmlinux={vmlinux}"] if vmlinux else [])]
         environment = {**os.environ, "HOME": home, "XDG_CACHE_HOME": home, "DEBUGINFOD_URLS": ""}
-        done = subprocess.run(command, env=environment, capture_output=True, text=True,
-                              errors="replace")
+        done = subprocess.run(command, env=environment, capture_output=True,
+                              input=data.read_bytes() if piped else b"")
         if done.returncode:
-            sys.exit(f"error: {perf} ended with {done.returncode} on {data}:\n{done.stderr[-600:]}")
+            sys.exit(f"error: {perf} ended with {done.returncode} on {data}:\n" +
+                     done.stderr[-600:].decode(errors="replace"))
         elapsed, user, system, kib = map(float, Path(home, "cost").read_text().split())
-    return Report(done.stdout, elapsed, user + system, kib / 1024)
+    return Report(done.stdout.decode(errors="replace"), elapsed, user + system, kib / 1024)
 
 
 def answers(report: Report, count: int) -> list[str]:

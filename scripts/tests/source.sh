@@ -107,7 +107,7 @@ test_kernel_org_faults_are_named() {
 
 # A machine that has perl's package, flake8 from elsewhere, and no more; its user has that id.
 mock_machine() {
-	only_commands
+	only_commands awk
 	export PACKAGES=1
 	mock dpkg-query 'echo "<perl installed><mypy not-installed>"'
 	mock flake8 ''
@@ -131,6 +131,19 @@ test_user_installs_through_sudo() {
 test_user_without_sudo_gets_the_install_line() {
 	mock_machine 1000
 	fails_with '^  apt-get update && apt-get install .* shellcheck mypy$' scripts/packages lint
+}
+
+test_other_systems_are_told_their_own_names() {
+	mock_machine 0
+	export OS_RELEASE=$SCRATCH/os-release
+	mock rpm '[[ $3 == perl ]]'
+	mock pacman '[[ $2 == perl ]]'
+	printf 'ID=rocky\nID_LIKE="rhel fedora"\n' >"$OS_RELEASE"
+	says '^  dnf install ShellCheck python3-flake8 python3-mypy$' scripts/packages lint
+	echo ID=arch >"$OS_RELEASE"
+	says '^  pacman -S --needed clang lld compiler-rt pahole$' scripts/packages fuzz
+	echo ID=ubuntu >"$OS_RELEASE"
+	says '^apt-get .* install .* chromium-browser ' scripts/packages test
 }
 
 run_tests

@@ -47,6 +47,13 @@ test_pins() {
 	refused "has a member 'lsat'" perf annotate --stdio --type-advice --type-pin=lsat
 }
 
+# A sample without a type does not tell who ran the function, so it shows no second thread.
+test_untyped_samples_keep_nothing_apart() {
+	samples t use_free_to_move/0,count=20 fill_free_to_move,count=20
+	ok perf annotate --stdio --type-advice
+	has 'reorder +struct free_to_move'
+}
+
 test_rust() {
 	cat >lib.rs <<-EOF
 	#[repr(C)] pub struct Ordered { first: u64, gap: [u8; 104], last: u64 }
@@ -60,5 +67,6 @@ test_rust() {
 
 test_ranking
 test_pins
+test_untyped_samples_keep_nothing_apart
 have rustc && test_rust
 finish

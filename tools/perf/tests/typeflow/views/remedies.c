@@ -106,3 +106,8 @@ int main(void)
 {
 	return 0;
 }
+
+KEEP void fill_free_to_move(struct free_to_move *p, long value)
+{
+	p->first = value * value;
+}

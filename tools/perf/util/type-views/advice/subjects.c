@@ -184,6 +184,7 @@ static int count_accessors(struct indexer *indexer, struct sampled_function *fun
 		if (!tf_table__set(bits, accessor, bit))
 			return -ENOMEM;
 		function->accessors |= bit;
+		function->nr_typed += detail->count.nr_samples;
 		time_span__extend(&function->time,
 				  (struct time_span){ detail->first_time, detail->last_time });
 	}

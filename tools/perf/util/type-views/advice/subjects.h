@@ -16,6 +16,7 @@ struct sampled_function {
 	struct typeflow *flow;
 	struct tf_contacts contacts;
 	u64 nr_samples;
+	u64 nr_typed;		/* only those samples tell their accessor and their time */
 	u64 accessors;
 	struct time_span time;
 };

@@ -177,7 +177,7 @@ static bool disturbs(const struct use *writer, const struct touch *written, cons
 	const struct sampled_function *a = writer->function, *b = reader->function;
 	u64 both = a->accessors | b->accessors;
 
-	if (min(a->nr_samples, b->nr_samples) < SHOWS_ACCESSORS ||
+	if (min(a->nr_typed, b->nr_typed) < SHOWS_ACCESSORS ||
 	    !time_span__may_overlap(a->time, b->time) || use_stores(reader, written->block))
 		return false;
 	/* Threads that all run the same code may each have an object, unless it takes atomics. */
