@@ -28,6 +28,8 @@ class Item:
     parts: frozenset[str]
     words: frozenset[str]
     members_used: frozenset[str]
+    # The words that may name another item.
+    references: frozenset[str]
 
     @property
     def is_exported(self) -> bool:
@@ -61,7 +63,7 @@ def without_groups(code: str, brackets: str) -> str:
 
 def declared(code: str) -> set[str]:
     """The names in one declaration, or in the head of a function."""
-    code = re.sub(r"\(\*(\w+)\)(?=\()", r"\1", code)
+    code = re.sub(r"\(\* ?(?:const )?(\w+)(?:\[\])?\)(?=\()", r"\1", code)
     for brackets in ("{}", "()", "[]"):
         code = without_groups(code, brackets)
     return {found[-1] for piece in code.split(",")
@@ -78,6 +80,8 @@ def names_and_parts(code: str) -> tuple[set[str], set[str]]:
         return {tagged[2]}, {name for member in members for name in declared(member)}
     if code.startswith("#"):
         return set(re.findall(r"^#define (?!\w+_H$)(\w+)", code)), set()
+    if defined := re.match(r"static [A-Z_]+\((\w+)", code):
+        return {defined[1]}, set()
     return set() if re.match(r"\w+\(|$", code) else declared(code), set()
 
 
@@ -88,7 +92,8 @@ def item(text: str) -> Item:
     # Neither is a member used by being declared, nor an operation by being in a table.
     uses = MEMBER_USE.findall(TABLE_ROW.sub("", code)) if not parts else []
     return Item(text, code, frozenset(names), frozenset(parts), words(code) - names - parts,
-                frozenset(name for pair in uses for name in pair))
+                frozenset(name for pair in uses for name in pair),
+                words(re.sub(r"(\.|->)\w+", "", code)) - names - parts)
 
 
 @cache

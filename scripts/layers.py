@@ -6,9 +6,8 @@ import os
 from collections import Counter
 
 from checkout import TOP, Failure, own_files, run_main
-from needs import PERF, Needs, headers_of, is_stand_in
+from needs import PERF, UTIL, Needs, headers_of, is_stand_in
 
-UTIL = PERF + "util/"
 ENGINE = UTIL + "typeflow/"
 PUBLIC_HEADER = ENGINE + "typeflow.h"
 # The solver has a reader's operations, and must not learn which reader that is.

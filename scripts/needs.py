@@ -10,9 +10,10 @@ from typing import Iterable
 import items
 from checkout import Failure
 from items import Item
-from withhold import without
+from withhold import SUCCEEDS, without
 
 PERF = "tools/perf/"
+UTIL = PERF + "util/"
 
 # A file's name, and the place of an item in it.
 Key = tuple[str, int]
@@ -42,7 +43,7 @@ def beside(name: str, other: str) -> str:
 
 def headers_of(name: str, text: str) -> set[str]:
     return {beside(folder, header) for header in re.findall(r'#\s*include "(.+?)"', text)
-            for folder in (name, PERF, PERF + "util/")}
+            for folder in (name, PERF, UTIL)}
 
 
 def sources_of(name: str, text: str) -> set[str]:
@@ -62,8 +63,8 @@ def less(name: str, one: Item, absent: frozenset[str]) -> Item:
     if one.names and one.names <= names:
         return items.item("")
     try:
-        return without(one, names)
-    except (Failure, IndexError, KeyError) as error:
+        return without(one, names | absent & {word + SUCCEEDS for word in names})
+    except (IndexError, KeyError) as error:
         raise Failure(f"{name}: {' '.join(sorted(one.names))} cannot be written without "
                       f"{', '.join(sorted(names))}: {error}") from error
 
@@ -81,6 +82,8 @@ class Needs:
                 for word in one.names if not one.is_forward else ():
                     is_shared = name.endswith(".h") or one.is_exported
                     (self.shared[word] if is_shared else self.private[name, word]).append((name, at))
+        self.includes = {name: headers_of(name, texts[name]) & texts.keys() for name in self.files}
+        self.included: dict[str, set[str]] = {}
         self.live: set[Key] = set()
         self.present: set[str] = set()
         self.used: set[str] = set()
@@ -92,8 +95,16 @@ class Needs:
     def uses(self, name: str, one: Item) -> Iterable[Key]:
         self.used |= one.words
         self.members_used |= one.members_used
-        for word in one.words:
-            yield from self.private.get((name, word)) or self.shared.get(word, [])
+        for word in one.references:
+            yield from self.private.get((name, word)) or (
+                key for key in self.shared.get(word, []) if self.sees(name, key[0]))
+
+    def sees(self, user: str, name: str) -> bool:
+        if user not in self.included:
+            self.included[user] = seen = {user}
+            while fresh := {header for file in seen for header in self.includes.get(file, ())} - seen:
+                seen |= fresh
+        return not user or name.endswith(".c") or name in self.included[user]
 
     def linked_with(self, name: str) -> set[str]:
         """The other C files that define what this one names, itself or through a header."""
@@ -126,11 +137,15 @@ class Needs:
         return {word for at, one in enumerate(self.files.get(name, ())) if (name, at) in self.live
                 and (name.endswith(".h") or one.is_exported) for word in one.names & self.used}
 
-    def drop_idle_parts(self, goal: "Needs", final: "Needs") -> bool:
-        """Drops the members and the constants that only later parts use, if there are any."""
-        members = frozenset(final.members_used - goal.members_used |
-                            set(filter(str.isupper, final.used - goal.used)))
-        parts = {key: members & self.item(key).parts for key in self.live}
+    def drop_idle_parts(self, final: "Needs") -> bool:
+        """Drops the members and the constants that only later commits use, if there are any."""
+        members = {name for name in final.members_used - self.members_used if not name.isupper()}
+        pasted = tuple(word for word in self.used if word.endswith("_"))
+        members |= {name for name in final.used - self.used
+                    if name.isupper() and not name.startswith(pasted)}
+        # Nothing may be left empty.
+        parts = {key: frozenset() if self.item(key).parts <= members else
+                 self.item(key).parts & members for key in self.live}
         idle = frozenset(part for found in parts.values() for part in found)
         for key in self.live:
             one = self.item(key)
@@ -141,13 +156,24 @@ class Needs:
     def forget(self) -> None:
         self.live, self.present, self.used, self.members_used = set(), set(), set(), set()
 
+    def behind(self, headers: set[str], missing: set[str]) -> set[str]:
+        """The headers that are there, among these and what the missing ones include."""
+        return (headers - missing).union(*(self.behind(self.includes[header], missing)
+                                           for header in headers & missing))
+
     def text(self, name: str, missing: set[str]) -> str:
-        """The file, less what is not needed and its includes of the missing files."""
+        """The file, less what is not needed.  A missing header gives way to its includes."""
         live = [one for at, one in enumerate(self.files[name]) if (name, at) in self.live]
-        return items.join([
-            (one, any(one.names & other.words for other in live) if one.is_forward else
-             bool(one.text) and (name, at) in self.live and not headers_of(name, one.text) & missing)
-            for at, one in enumerate(self.files[name])])
+        included = self.includes[name] - missing | {name}
+        marked = []
+        for at, one in enumerate(self.files[name]):
+            gone = headers_of(name, one.text) & missing
+            marked.append((one, any(one.names & other.words for other in live) if one.is_forward
+                           else bool(one.text) and (name, at) in self.live and not gone))
+            for header in sorted(self.behind(gone, missing) - included):
+                included.add(header)
+                marked.append((items.item(f'#include "{header.removeprefix(UTIL)}"\n'), True))
+        return items.join(marked)
 
 
 def hooks_text(name: str, text: str, absent: frozenset[str], missing: set[str]) -> str:

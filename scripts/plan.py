@@ -17,6 +17,7 @@ from items import mask, words
 from needs import (PERF, Needs, beside, exported, headers_of, hooks_text, is_build_file, is_c,
                    is_cut, is_stand_in, sources_of)
 from patches import Snapshot, commit_message
+from withhold import SUCCEEDS
 
 PLAN = "patches/series.ini"
 
@@ -40,6 +41,8 @@ class Commit:
     patched: Snapshot = field(default_factory=dict)
     # Every file that the series has touched so far, as it is after this commit.
     files: Snapshot = field(default_factory=dict)
+    # It takes what it calls from the later commits of its part, which are then not withheld.
+    calls_ahead: bool = False
 
     def claims(self, name: str) -> bool:
         return any(fnmatch(name, PERF + pattern) for pattern in self.patterns)
@@ -88,7 +91,8 @@ def read_commits(plan: configparser.ConfigParser, before: Snapshot,
         if name in commits:
             commits[name].patterns = section.get("files", "").split()
             commits[name].names = set(section.get("names", "").split())
-            commits[name].topics = set(section.get("topics", "").split())
+            commits[name].topics = {" ".join(topic.split()) for topic in
+                                    section.get("topics", "").split(",") if topic}
             commits[name].edits = read_edits(section)
         elif "part" not in section:
             raise Failure(f"[{name}] of {PLAN} has no subject, and no patch has that name.")
@@ -136,13 +140,17 @@ class Cutter:
         self.claimed = {name: at for at, commit in reversed(list(enumerate(commits)))
                         for name in filter(commit.claims, self.ours)}
         self.final: Needs | None = None
-        self.final = self.state(len(commits) - 1, None)[0]
+        self.final = self.state(len(commits) - 1)[0]
 
     def absent(self, at: int) -> frozenset[str]:
         """The names that later commits bring."""
-        names = {word for name, when in self.claimed.items() if when > at and name.endswith(".c")
+        last = at
+        while self.commits[last].calls_ahead:
+            last += 1
+        names = {word for name, when in self.claimed.items() if when > last and name.endswith(".c")
                  and is_cut(name) and not is_stand_in(name) for word in exported(self.ours[name])}
-        return frozenset(names.union(*(commit.names for commit in self.commits[at + 1:])))
+        names = names.union(*(commit.names for commit in self.commits[at + 1:]))
+        return frozenset(names | {name.removesuffix(SUCCEEDS) for name in names})
 
     def texts(self, at: int) -> dict[str, str]:
         """Our files and the patched ones, before the edits of later commits."""
@@ -167,8 +175,9 @@ class Cutter:
                 for word in re.findall(r"\w+\.[a-z]+", self.ours[name] * name.endswith(".sh"))}}
         return taken
 
-    def state(self, at: int, goal: Needs | None) -> tuple[Needs, dict[str, str]]:
-        """A file that has no user yet gets what the goal, the end of its part, needs of it."""
+    def state(self, at: int, goal: Needs | None = None,
+              first: int = 0) -> tuple[Needs, dict[str, str]]:
+        """A file of the part that starts at first has at once what the goal, its end, needs."""
         texts, absent = self.texts(at), self.absent(at)
         hooks = {name: texts.pop(name) for name in texts.keys() & self.stock.keys()}
         new_words = {name: absent - words(self.stock[name]) for name in filter(is_c, hooks)}
@@ -182,9 +191,9 @@ class Cutter:
         while True:
             needs.add_user("\n".join(users))
             for name, when in self.claimed.items():
-                if goal and when <= at and not is_stand_in(name):
+                if goal and first <= when <= at and not is_stand_in(name):
                     needs.add_user(" ".join(goal.offered(name)))
-            if not self.final or not needs.drop_idle_parts(goal or needs, self.final):
+            if not self.final or not needs.drop_idle_parts(self.final):
                 break
             needs.forget()
 
@@ -197,19 +206,21 @@ class Cutter:
         for name, text in hooks.items():
             files[name] = hooks_text(name, text, new_words[name], missing) if is_c(name) else text
         later = set[str]().union(*(commit.topics for commit in self.commits[at + 1:]))
-        for name in files:
+        for name in files if later else ():
             if name.startswith(PERF + "Documentation/"):
-                files[name] = topics.without(files[name], later, self.stock.get(name, ""))
+                files[name] = topics.page_without(files[name], later, self.stock.get(name, ""))
+            elif name.startswith(PERF + "tests/shell/typeflow_"):
+                files[name] = topics.script_without(files[name], later)
         return needs, files
 
     def cut(self, part: "Part") -> None:
         places = [self.commits.index(commit) for commit in part.commits]
-        goal, last = self.state(places[-1], None)
+        goal, last = self.state(places[-1])
         if places[-1] == len(self.commits) - 1:
             self.check_complete(last)
             last = self.texts(places[-1])
         for commit, at in zip(part.commits, places):
-            files = last if at == places[-1] else self.state(at, goal)[1]
+            files = last if at == places[-1] else self.state(at, goal, places[0])[1]
             commit.files = {name: text.encode("latin-1") for name, text in files.items()}
             if commit.files == (self.commits[at - 1].files if at else {}):
                 raise Failure(f"[{commit.name}] of {PLAN} brings nothing.")
@@ -225,6 +236,9 @@ def split_parts(plan: configparser.ConfigParser, commits: list[Commit]) -> list[
     parts = [Part(plan[start]["part"], plan[start].get("blurb", ""), plan[start].get("letter"),
                   [commit for commit in commits if start <= commit.name < end])
              for start, end in zip(starts, starts[1:] + ["~"])]
+    for start, part in zip(starts, parts):
+        for commit in part.commits[:-1]:
+            commit.calls_ahead = plan[start].getboolean("calls-ahead", False)
     if sum(len(part.commits) for part in parts) != len(commits):
         raise Failure(f"{commits[0].name} comes before the first part in {PLAN}.")
     return [part for part in parts if part.commits]

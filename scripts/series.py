@@ -16,6 +16,7 @@ from patches import Snapshot
 from plan import Commit, Part, read_parts
 
 TRAILER = "Assisted-by: LLM"
+RULES = "tools/perf/util/typeflow/query/rules.c"
 
 
 def figures() -> str:
@@ -28,12 +29,23 @@ def figures() -> str:
                        for block in text.split("\n\n"))
 
 
+def gains(before: Snapshot, after: Snapshot) -> str:
+    """The measured gain of each rule that a commit adds."""
+    table = [row.split() for row in (TOP / "patches/rule-gains.txt").read_text().splitlines()[2:]]
+    rows = [f"  {row[0]:<22}{row[-1]:>14}" for row in table[1:]
+            if (name := f'"{row[0]}"'.encode()) in after.get(RULES, b"")
+            and name not in before.get(RULES, b"")]
+    heading = (f"Of {table[0][-1]} instructions that the compiler has labelled, a rule adds "
+               "this many exact/wrong answers to those of all the others:")
+    return f"\n\n{patches.fill(heading)}\n\n" + "\n".join(rows) if rows else ""
+
+
 def cover_text(parts: list[Part], number: int) -> str:
-    this = parts[number - 1]
+    this = parts[number]
     text = patches.fill(this.blurb)
     text += f"\n\nThis is part {number}. Each part needs those before it, and none after it.\n"
-    for at, part in enumerate(parts, 1):
-        text += f"\n {at}. {part.title} ({len(part.commits)} patches)"
+    for at, part in enumerate(parts):
+        text += f"\n{at:3}. {part.title} ({len(part.commits)})"
     if not this.letter:
         return text
     letter = (TOP / "patches" / this.letter).read_text().strip()
@@ -44,7 +56,7 @@ class Repository:
     """A scratch history of just the files that the series touches."""
 
     def __init__(self, folder: Path, source: Path, files: Snapshot) -> None:
-        self.folder = folder
+        self.folder, self.files = folder, files
         self.git("init", "--quiet")
         patches.write_snapshot(folder, files)
         for name in files:
@@ -66,17 +78,18 @@ class Repository:
         patches.write_snapshot(self.folder, commit.files)
         for name in commit.files.keys() & own_files():
             (self.folder / name).chmod((TOP / name).stat().st_mode | 0o200)
-        self.commit(f"{commit.message}\n\n{TRAILER}")
+        self.commit(f"{commit.message}{gains(self.files, commit.files)}\n\n{TRAILER}")
+        self.files = commit.files
 
     def export(self, parts: list[Part], number: int, prefix: str, output: Path) -> None:
-        part = parts[number - 1]
+        part = parts[number]
         cover, *mails = self.git("format-patch", f"-{len(part.commits)}", "--cover-letter",
                                  f"--subject-prefix={prefix} part{number}", "--no-signature",
                                  "--no-renames", "--output-directory=.git/mails").split()
         for mail in mails:
-            shutil.move(self.folder / mail, output / f"{number}-{Path(mail).name}")
+            shutil.move(self.folder / mail, output / f"{number:02}-{Path(mail).name}")
         # Not named *.patch, since git am stops at a mail without a diff.
-        (output / f"{number}-0000-cover-letter.txt").write_text(
+        (output / f"{number:02}-0000-cover-letter.txt").write_text(
             (self.folder / cover).read_text().replace("*** SUBJECT HERE ***", part.title)
             .replace("*** BLURB HERE ***", cover_text(parts, number)))
 
@@ -91,7 +104,7 @@ def write_series(base: str, source: Path, output: Path, prefix: str) -> None:
         mails.mkdir()
         history.mkdir()
         repository = Repository(history, source, pristine)
-        for number, part in enumerate(parts, 1):
+        for number, part in enumerate(parts):
             for commit in part.commits:
                 repository.add(commit)
             repository.export(parts, number, prefix, mails)

@@ -1,14 +1,13 @@
 # SPDX-License-Identifier: GPL-2.0
 """C as it stands before some names exist: what unifdef does, but for statements and operands.
 
-A name that is still to come counts as false, and a call of it as doing nothing.
+A name that is still to come counts as false, unless it is marked; a call of it does nothing.
 """
 
 import re
 from dataclasses import dataclass
 from functools import cache
 
-from checkout import Failure
 from items import Item, item, mask, words
 
 TOKEN = re.compile(r'\w+|" *"|\|\||&&|\?:|->|<<=|>>=|[-+*/%&|^<>=!]=|[^\s\\]')
@@ -16,6 +15,7 @@ ASSIGNMENTS = {"=", "|=", "+=", "-=", "&=", "^=", "*="}
 # Loosest last.  Each takes a false operand as none, but for '&&', which so takes a true one.
 OPERATORS = ["|", "&&", "||", "?:"]
 BOUNDS = {*ASSIGNMENTS, *OPERATORS, *";,?:([{}])", "return", "else", "case", ""}
+SUCCEEDS = "=true"
 CLOSER = {"(": ")", "[": "]", "{": "}"}
 
 
@@ -121,7 +121,8 @@ class Code:
         if not self.ends_head(first - 1):
             return self.drop_lines(first, end)
         if self.tokens[end] == "else":
-            raise Failure(f"the 'if' of '{self.source(first, end)}' would have only an 'else'.")
+            head = self.partner[first - 1]
+            return self.replace(head, end + 1, f"(!{self.source(head, first)})")
         return self.drop_statement(self.partner[first - 1] - 1, end)
 
     def decide(self, head: int, value: bool) -> Cut:
@@ -223,13 +224,18 @@ def reads(name: str, body: str) -> int:
     return len(re.findall(rf"(?<![.\w])(?<!->){name}\b(?! = |:)", body))
 
 
+def is_set(name: str, body: str) -> bool:
+    return bool(re.search(rf"(?<![.\w])(?<!->){name} \|?= |(?<!&)&{name}\b", body))
+
+
 def locals_left_over(before: str, after: str) -> set[str]:
-    """The variables that the function declares, and has stopped reading."""
+    """The variables that the function declares, and has stopped reading or setting."""
     old, new = (mask(text).partition("\n{\n")[2] for text in (before, after))
     lines = "\n".join(re.findall(r"^\t+(?!return|goto|else)\w+ [\w *]+[\[=,;].*", new, re.M))
     return {name for name in words(lines)
             if (found := re.search(rf"[\w,] \**{name}( =|[\[,;])", lines)) and
-            reads(name, new) == (found[1] != " =") < reads(name, old)}
+            (reads(name, new) == (found[1] != " =") < reads(name, old) or
+             not is_set(name, new) and is_set(name, old))}
 
 
 def mark_unused_parameters(before: str, after: str) -> str:
@@ -255,7 +261,7 @@ def without(one: Item, names: frozenset[str]) -> Item:
             continue
         if code.tokens[0] != "#" and "{" not in code.tokens[:at] and len(item(text).names) < 2:
             return item("")
-        cut = code.drop(at, at + 1)
+        cut = code.drop(at, at + 1, code.tokens[at] + SUCCEEDS in names)
         text = cut.text
         local |= {cut.orphan} - {""}
     for name in one.parts - item(text).parts:

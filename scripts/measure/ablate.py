@@ -24,7 +24,7 @@ def count(draw: Draw, answers: list[str], layouts: Layouts | None) -> Counter[st
                    for site, answer in zip(draw.sites, answers))
 
 
-def ablate(perf: Path, draw: Draw, rules: list[str]) -> dict[str, str]:
+def ablate(perf: Path, draw: Draw, rules: list[str]) -> Counter[tuple[str, str]]:
     draw.sites = [site for site in draw.sites if not draw.labels or site.address in draw.labels]
     with tempfile.TemporaryDirectory() as folder:
         data = Path(folder, "perf.data")
@@ -34,12 +34,17 @@ def ablate(perf: Path, draw: Draw, rules: list[str]) -> dict[str, str]:
                                         len(draw.sites)) for rule in ["", *rules]}
     layouts = Layouts(draw.binary, list(set().union(*answers.values()))) if draw.labels else None
     on = count(draw, answers[""], layouts)
-    cells = {"sites": str(len(draw.sites))}
+    added = Counter({("sites", ""): len(draw.sites)})
     for rule in rules:
         off = count(draw, answers[rule], layouts)
-        exact, wrong = on["exact"] - off["exact"], on["wrong"] - off["wrong"]
-        cells[rule] = f"{exact:+}/{wrong:+}" if exact or wrong else "."
-    return cells
+        for verdict in "exact", "wrong":
+            added[rule, verdict] = on[verdict] - off[verdict]
+    return added
+
+
+def cell(added: Counter[tuple[str, str]], row: str) -> str:
+    exact, wrong = added[row, "exact"], added[row, "wrong"]
+    return f"{exact:+}/{wrong:+}" if exact or wrong else str(added[row, ""] or ".")
 
 
 def main() -> None:
@@ -54,10 +59,14 @@ def main() -> None:
              if re.search(args.only, name)]
     columns = {Path(name).name: ablate(args.perf.resolve(), Draw.of(name, args.sites), rules)
                for name in args.programs}
+    total: Counter[tuple[str, str]] = Counter()
+    for added in columns.values():
+        total.update(added)
+    columns["all"] = total
     print("What each rule adds: exact answers / wrong answers")
     print(f"{'':<22}" + "".join(f"{name:>14}" for name in columns))
     for row in ["sites", *rules]:
-        print(f"{row:<22}" + "".join(f"{cells[row]:>14}" for cells in columns.values()))
+        print(f"{row:<22}" + "".join(f"{cell(added, row):>14}" for added in columns.values()))
 
 
 if __name__ == "__main__":

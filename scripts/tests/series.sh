@@ -17,20 +17,33 @@ am() {
 
 owner_may_run() { stat -Lc %A "$1" | cut -c4; }
 
+engine=tools/perf/engine
+
+# A hook calls one(), which calls two() and three().  The second commit claims two.c.
 toy_series() {
 	cp "$TOP"/{README.md,MAINTAINERS} .
-	cp "$TOP/patches/cover-letter.txt" patches
-	mkdir tools/perf/engine
-	printf 'perf-y += %s\n' one.o two.o >tools/perf/engine/Build
-	echo '#include "two.h"' | tee tools/perf/engine/one.c >tools/perf/engine/two.c
-	echo 'int two;' >tools/perf/engine/two.h
+	cp "$TOP"/patches/{cover-letter,rule-gains}.txt patches
+	mkdir $engine
+	rm tools/perf/ours.c
+	printf 'perf-y += %s\n' one.o two.o three.o >$engine/Build
+	printf 'int %s(void);\n' one two three >$engine/all.h
+	printf '#include "all.h"\n\nint two(void)\n{\n\treturn 2;\n}\n' >$engine/two.c
+	sed s/two/three/ $engine/two.c >$engine/three.c
+	cat >$engine/one.c <<-EOF
+	#include "all.h"
+
+	int one(void)
+	{
+	$(printf '\t%s\n' 'if (two() || three())' $'\treturn 1;' 'return 0;')
+	}
+	EOF
 	printf '%s\n' '[000]' 'part = The toy' 'blurb = A toy.' 'letter = cover-letter.txt' \
-		'[100-one]' 'subject = Add one' 'body = Why.' 'files = engine/one.*' \
-		'[200-two]' 'subject = Add two' 'body = Why.' 'files = engine/two.*' \
+		'[100-one]' 'subject = Add one' 'body = Why.' 'files = engine/one.c' \
+		'[200-two]' 'subject = Add two' 'body = Why.' 'files = engine/two.c' \
 		>patches/series.ini
-	echo 'perf-y += a.o' >../linux-7.3/tools/perf/Build
+	echo 'int a;' >../linux-7.3/tools/perf/a.c
 	mk tree
-	echo 'perf-y += ours.o' >>build/7.3/linux/tools/perf/Build
+	printf 'int hook(void)\n{\n\treturn one();\n}\n' >>build/7.3/linux/tools/perf/a.c
 	mk refresh PATCH=300-hook SUBJECT='Hook it' BODY='Why.'
 }
 
@@ -41,6 +54,9 @@ test_real_series_gives_the_tree_that_was_built() {
 	"$TOP/scripts/series.py" "$(basename "$build")" "$source" ../series
 	not grep '^Signed-off-by:' ../series/*
 	test -z "$(grep -L '^Assisted-by: LLM$' ../series/*.patch)"
+	# Only part 1 is longer than the maintainers ask.
+	not grep -P '^Subject: .* part(?!1 )\d+ 0+/(1[6-9]|[2-9]\d)\]' ../series/*.txt
+	not grep -P '^ \d+ files? changed, (?!1000 )\d{4,} insertions' ../series/*.patch
 
 	mkdir -p ../applied/tools
 	cd ../applied
@@ -58,63 +74,49 @@ test_real_series_gives_the_tree_that_was_built() {
 test_each_commit_has_what_it_needs_and_no_more() {
 	toy_series
 	mk series
-	grep -q 'part1 0/3] The toy' build/series/1-0000-cover-letter.txt
-	grep -q '^| Program' build/series/1-0000-cover-letter.txt
-	not grep '@[A-Z]*@\|\*\*\*' build/series/1-0000-cover-letter.txt
+	grep -q 'part0 0/3] The toy' build/series/00-0000-cover-letter.txt
+	grep -q '^| Program' build/series/00-0000-cover-letter.txt
+	not grep '@[A-Z]*@\|\*\*\*' build/series/00-0000-cover-letter.txt
 	cd ../linux-7.3
 	am ../checkout/build/series
-	test "$(git show HEAD~2:tools/perf/engine/Build)" = 'perf-y += one.o'
-	git show HEAD~2:tools/perf/engine/two.h
-	not git show HEAD~1:tools/perf/ours.c
-	cmp tools/perf/engine/Build ../checkout/tools/perf/engine/Build
-	test -f tools/perf/ours.c
+	test "$(git show HEAD~2:$engine/Build | xargs)" = 'perf-y += one.o perf-y += three.o'
+	git show HEAD~2:$engine/one.c | grep -F 'if (three())'
+	git show HEAD~2:$engine/all.h | not grep two
+	diff -r $engine ../checkout/$engine
 }
 
-test_file_comes_with_its_first_caller() {
+test_name_waits_for_its_commit() {
 	toy_series
-	echo 'perf-y += three.o' >>tools/perf/engine/Build
-	printf 'int three(void)\n{\n}\n' >tools/perf/engine/three.c
-	printf 'static inline int thrice(void)\n{\n\treturn three();\n}\n' \
-		>>tools/perf/engine/two.h
-	echo 'static int three; /* Not thrice(). */' >>tools/perf/engine/one.c
-	echo 'int six(void) { return 2 * thrice(); }' >>tools/perf/engine/two.c
+	echo 'names = three' >>patches/series.ini
 	mk series
-	test "$(grep -l '^+++ .*/three.c' build/series/*)" = build/series/1-0002-Add-two.patch
-	test "$(grep -l '^+.*three.o' build/series/*)" = build/series/1-0002-Add-two.patch
+	not grep 'three\|return 1' build/series/00-0001-*
+	grep -P '^\+\treturn 0;' build/series/00-0001-*
 
-	echo 'int nine(void) { return 3 * thrice(); }' >tools/perf/engine/one.c
-	sed -i 's,engine/two.\*,& engine/three.c,' patches/series.ini
-	says '^note: 100-one needs .*/three.c, which .* gives to 200-two' mk series
+	sed -i 's/= three/&=true/' patches/series.ini
+	mk series
+	grep -P '^\+\treturn 1;' build/series/00-0001-*
+	not grep 'return 0' build/series/00-0001-*
 }
 
 test_lines_wait_for_the_commit_that_edits_them() {
 	toy_series
-	printf 'int second(void)\n{\n}\n' >>tools/perf/engine/two.c
-	printf 'int first(void)\n{\n\treturn second();\n}\n' >tools/perf/engine/one.c
-	printf 'edits = engine/one.c\n\t-\treturn 0;\n\t+\treturn second();\n' \
-		>>patches/series.ini
+	printf 'edits = engine/one.c\n\t-\treturn -1;\n\t+\treturn 0;\n' >>patches/series.ini
 	mk series
-	not grep second build/series/1-0001-*
-	grep -P '^-\treturn 0;' build/series/1-0002-*
-	grep -P '^\+\treturn second' build/series/1-0002-*
+	grep -P '^-\treturn -1;' build/series/00-0002-*
 
-	sed -i 's/second()/& + 1/' tools/perf/engine/one.c
+	sed -i 's/return 0/return 4/' $engine/one.c
 	fails_with '200-two.* not in tools/perf/engine/one.c exactly once' mk series
 }
 
-test_stub_comes_with_its_function_and_no_call_before_its_object() {
+test_page_waits_for_its_topic() {
 	toy_series
-	printf 'int ours(void)\n{\n}\n' >tools/perf/ours.c
-	printf '#include "two.h"\nint one;\n\nint ours(void)\n{\n}\n' \
-		>tools/perf/engine/one-minimal.c
-	sed -i 's,engine/one.\*,engine/one*,' patches/series.ini
+	mkdir -p tools/perf/Documentation
+	printf 'About one.\n\nAbout the second.\n' >tools/perf/Documentation/toy.txt
+	sed -i 's,engine/one.c,& Documentation/*,' patches/series.ini
+	echo 'topics = the second, other' >>patches/series.ini
 	mk series
-	grep '^+int one;' build/series/1-0001-*
-	not grep 'ours(' build/series/1-000[12]-*
-	test "$(grep -c '^+int ours' build/series/1-0003-*)" = 2
-
-	echo 'int one(void) { return ours(); }' >tools/perf/engine/one.c
-	fails_with '100-one needs tools/perf/ours.c, which only 300-hook builds' mk series
+	grep '^+About one' build/series/00-0001-*
+	grep '^+About the second' build/series/00-0002-*
 }
 
 test_file_in_no_patch_is_named() {

@@ -278,16 +278,17 @@ static bool translate(const struct dso_engine *engine, struct map *map, struct m
 struct typeflow *map__typeflow(struct map *map, u64 ip, u64 *address)
 {
 	struct dso *dso = map__dso(map);
+	struct map *owner, *module;
 	struct dso_engine *engine;
-	struct map *owner;
 
 	if (!dso || is_generated(dso))
 		return NULL;
 
-	owner = kcore_modules__find(map, ip);
-	if (owner) {
-		ip = map__map_ip(owner, map__unmap_ip(map, ip));
-		map = owner;
+	module = kcore_modules__find(map, ip);
+	if (module) {
+		ip = map__map_ip(module, map__unmap_ip(map, ip));
+		owner = module;
+		map = module;
 	} else {
 		owner = is_vmlinux(dso) ? main_kernel_map(map) : map;
 		if (!owner)

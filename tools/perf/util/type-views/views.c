@@ -134,7 +134,8 @@ int type_views__setup(bool *data_type, const char *name, bool preempted)
 	named_types = name;
 	type_profile.is_named = name ? is_named : NULL;
 	/* Pins are for the advice, which the JSON and the page have too. */
-	type_view_options.advice |= type_view_options.pins && !wants_files();
+	if (type_view_options.pins && !wants_files())
+		type_view_options.advice = true;
 	if (!wants_text() && !wants_files())
 		return 0;
 	if (preempted || dump_trace) {

@@ -3,6 +3,7 @@
 #ifndef __PERF_TYPEFLOW_BASE_ARENA_H
 #define __PERF_TYPEFLOW_BASE_ARENA_H
 
+#include <linux/compiler.h>
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
