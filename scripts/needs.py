@@ -80,8 +80,8 @@ class Needs:
         for name, all_items in self.files.items():
             for at, one in enumerate(all_items):
                 for word in one.names if not one.is_forward else ():
-                    is_shared = name.endswith(".h") or one.is_exported
-                    (self.shared[word] if is_shared else self.private[name, word]).append((name, at))
+                    shared = name.endswith(".h") or one.is_exported
+                    (self.shared[word] if shared else self.private[name, word]).append((name, at))
         self.includes = {name: headers_of(name, texts[name]) & texts.keys() for name in self.files}
         self.included: dict[str, set[str]] = {}
         self.live: set[Key] = set()
@@ -102,7 +102,7 @@ class Needs:
     def sees(self, user: str, name: str) -> bool:
         if user not in self.included:
             self.included[user] = seen = {user}
-            while fresh := {header for file in seen for header in self.includes.get(file, ())} - seen:
+            while fresh := {name for file in seen for name in self.includes.get(file, ())} - seen:
                 seen |= fresh
         return not user or name.endswith(".c") or name in self.included[user]
 

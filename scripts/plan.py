@@ -199,7 +199,8 @@ class Cutter:
 
         present = whole | needs.present
         missing = {name for name in texts.keys() - present if not is_build_file(name)}
-        files = {name: needs.text(name, missing) if is_cut(name) else texts[name] for name in present}
+        files = {name: needs.text(name, missing) if is_cut(name) else texts[name]
+                 for name in present}
         for name in filter(is_build_file, texts):
             if any(file.startswith(name.removesuffix("Build")) for file in present):
                 files[name] = build_file(name, texts[name], missing, present)

@@ -198,7 +198,8 @@ class Code:
                 self.choose(first - 1, False)
         if before == "case":
             return self.drop_case(first - 1, end)
-        if before == ":" and self.tokens[(then := self.widen(first - 1, first - 1, set())[0]) - 1] == "?":
+        then = self.widen(first - 1, first - 1, set())[0] if before == ":" else 0
+        if then and self.tokens[then - 1] == "?":
             return self.choose(then - 1, True)
         if before == "return":
             kind = self.source(0, self.tokens.index("("))
@@ -209,13 +210,14 @@ class Code:
                 self.drop_whole(first, end)
         if self.ends_head(self.partner[outer]):
             return self.decide(outer - 1, value)
-        is_call = re.match(r"[\w)\]]", self.tokens[outer - 1]) and self.tokens[outer - 1] != "return"
+        is_call = re.match(r"(?!return$)[\w)\]]", self.tokens[outer - 1])
         return self.drop(outer, self.partner[outer] + 1, value and not is_call)
 
 
 def tidy(text: str) -> str:
     text = re.sub(r"(?<=\{\n)\n+|(?<=\n\n)\n+|(?<=\n)\n(?=\t*\})", "", text)
     text = re.sub(r"(?<!else if)(?<!else)( \(.*\)) \{\n(.*;\n)\t+\}\n", r"\1\n\2", text)
+    text = re.sub(r"^(\t+)((?:else )?if \(!\(.*\)\)) (?=[*\w])", r"\1\2\n\1\t", text, flags=re.M)
     # What follows a return is never reached.
     return re.sub(r"^(\treturn[^;]*;\n)(?!\w+:).+?^\}", r"\1}", text, flags=re.M | re.S)
 

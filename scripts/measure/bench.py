@@ -70,13 +70,13 @@ def compare_streams(ours: Path, folder: Path, runs: int, only: re.Pattern[str]) 
     if not only.search("pipe, -z"):
         return
     folder.mkdir(parents=True, exist_ok=True)
-    jobs = []
-    for name, options in ("plain", []), ("a pipe", []), ("-z", ["-z"]):
+    jobs: list[Callable[[], Report]] = []
+    for name, options in {"plain": "", "a pipe": "", "-z": "-z"}.items():
         data, piped = folder / f"stream{len(jobs)}.data", name == "a pipe"
         done = subprocess.run([ours, "record", "-q", "-N", "-e", "cpu-clock:u", "-F", "9999",
-                               *options, "-o", "-" if piped else data, "--", CORPUS / "cpython",
-                               "-S", "-c", PYTHON_WORK], check=True, stdout=subprocess.PIPE,
-                              env={"PYTHONHOME": "/usr"})
+                               *options.split(), "-o", "-" if piped else data, "--",
+                               CORPUS / "cpython", "-S", "-c", PYTHON_WORK],
+                              check=True, stdout=subprocess.PIPE, env={"PYTHONHOME": "/usr"})
         if piped:
             data.write_bytes(done.stdout)
         jobs.append(partial(report.run, ours, data, BY_TYPE, piped=piped))

@@ -115,7 +115,8 @@ static const struct tf_abbrev *decode(struct tf_unit *unit, struct tf_cursor byt
 		if (size == TF_SIZE_UNKNOWN)
 			return NULL;
 		abbrev->attributes[abbrev->nr_attributes] = (struct tf_attribute){
-			constant, form, size, abbrev->tail_size, 0
+			.constant = constant, .form = form, .size = size,
+			.offset = abbrev->tail_size,
 		};
 		abbrev->tail_size = size == TF_SIZE_VARIES ? 0 : abbrev->tail_size + size;
 		if (size != TF_SIZE_VARIES && abbrev->nr_fixed == abbrev->nr_attributes) {

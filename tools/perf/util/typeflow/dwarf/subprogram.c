@@ -78,8 +78,9 @@ static struct tf_subprogram *subprogram_of_symbol(struct tf_unit *unit, u64 addr
 
 	subprogram = tf_dwarf__alloc(dwarf, 1, sizeof(*subprogram));
 	if (subprogram) {
-		*subprogram = (struct tf_subprogram){ die.ref, symbol->address, symbol->size, NULL,
-						      false };
+		*subprogram = (struct tf_subprogram){
+			.die = die.ref, .entry = symbol->address, .size = symbol->size,
+		};
 		tf_dwarf__remember(dwarf, &dwarf->copied, symbol->address, (uintptr_t)subprogram);
 	}
 	return subprogram;

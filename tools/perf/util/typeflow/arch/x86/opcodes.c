@@ -19,21 +19,22 @@
 #define FP	X86_WIDTH_FP
 #define DUP	X86_WIDTH_DUP
 
-#define NONE		{ X86_IN_NOTHING, STACK }
-#define E(width)	{ X86_IN_RM, width }
-#define W(width)	{ X86_IN_VECTOR_RM, width }
-#define VSIB(width)	{ X86_IN_VSIB, width }
-#define G(width)	{ X86_IN_REG, width }
-#define B(width)	{ X86_IN_VVVV, width }
-#define OPREG(width)	{ X86_IN_OPCODE, width }
-#define AX(width)	{ X86_IN_RAX, width }
-#define CL		{ X86_IN_RCX, 1 }
-#define DX(width)	{ X86_IN_RDX, width }
-#define I(width)	{ X86_IN_IMMEDIATE, width }
-#define ONE		{ X86_IN_ONE, 1 }
-#define O(width)	{ X86_IN_MOFFSET, width }
-#define AT_SI(width)	{ X86_AT_RSI, width }
-#define AT_DI(width)	{ X86_AT_RDI, width }
+#define ROLE(in, bytes)	{ .place = in, .width = bytes }
+#define NONE		ROLE(X86_IN_NOTHING, STACK)
+#define E(width)	ROLE(X86_IN_RM, width)
+#define W(width)	ROLE(X86_IN_VECTOR_RM, width)
+#define VSIB(width)	ROLE(X86_IN_VSIB, width)
+#define G(width)	ROLE(X86_IN_REG, width)
+#define B(width)	ROLE(X86_IN_VVVV, width)
+#define OPREG(width)	ROLE(X86_IN_OPCODE, width)
+#define AX(width)	ROLE(X86_IN_RAX, width)
+#define CL		ROLE(X86_IN_RCX, 1)
+#define DX(width)	ROLE(X86_IN_RDX, width)
+#define I(width)	ROLE(X86_IN_IMMEDIATE, width)
+#define ONE		ROLE(X86_IN_ONE, 1)
+#define O(width)	ROLE(X86_IN_MOFFSET, width)
+#define AT_SI(width)	ROLE(X86_AT_RSI, width)
+#define AT_DI(width)	ROLE(X86_AT_RDI, width)
 
 #define RAX	TF_REG_BIT(X86_RAX)
 #define RBX	TF_REG_BIT(X86_RBX)
