@@ -15,7 +15,7 @@ ATTRIBUTE = re.compile(r"\b__(attribute__\(\(.*?\)\)|(printf|aligned)\(.*?\)|pac
 TAGGED = re.compile(r"(struct|union|enum) (\w*) ?\{(.*)\}\s*;", re.S)
 # A member is named after '.' or '->', or as the argument of a macro such as list_entry().
 MEMBER_USE = re.compile(r"(?:\.|->)(\w+)|,\s*(\w+)(?=[,)])")
-TABLE_ROW = re.compile(r"^\t\.\w+\s*= \w+,$", re.M)
+TABLE_ROW = re.compile(r"^\t\.(\w+)\s*= (\w+),$", re.M)
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,6 +52,10 @@ def mask(text: str) -> str:
 
 def words(code: str) -> frozenset[str]:
     return frozenset(re.findall(r"[A-Za-z_]\w*", code))
+
+
+def operations(code: str) -> frozenset[str]:
+    return frozenset(re.findall(r"\bops->\w+", code))
 
 
 def without_groups(code: str, brackets: str) -> str:

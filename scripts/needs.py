@@ -57,7 +57,7 @@ def exported(text: str) -> set[str]:
 
 def less(name: str, one: Item, absent: frozenset[str]) -> Item:
     """That file's item, as it is without those names."""
-    names = absent & (one.words | one.names | one.parts)
+    names = absent & (one.words | one.names | one.parts | items.operations(one.code))
     if not names:
         return one
     if one.names and one.names <= names:

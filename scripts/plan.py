@@ -13,7 +13,7 @@ from fnmatch import fnmatch
 import patches
 import topics
 from checkout import TOP, Failure, own_files
-from items import mask, words
+from items import TABLE_ROW, mask, operations, words
 from needs import (PERF, Needs, beside, exported, headers_of, hooks_text, is_build_file, is_c,
                    is_cut, is_stand_in, sources_of)
 from patches import Snapshot, commit_message
@@ -139,6 +139,8 @@ class Cutter:
         self.ours = decoded({name: (TOP / name).read_bytes() for name in own_files()})
         self.claimed = {name: at for at, commit in reversed(list(enumerate(commits)))
                         for name in filter(commit.claims, self.ours)}
+        self.rows = {row for name in filter(is_cut, self.ours)
+                     for row in TABLE_ROW.findall(self.ours[name])}
         self.final: Needs | None = None
         self.final = self.state(len(commits) - 1)[0]
 
@@ -150,7 +152,10 @@ class Cutter:
         names = {word for name, when in self.claimed.items() if when > last and name.endswith(".c")
                  and is_cut(name) and not is_stand_in(name) for word in exported(self.ours[name])}
         names = names.union(*(commit.names for commit in self.commits[at + 1:]))
-        return frozenset(names | {name.removesuffix(SUCCEEDS) for name in names})
+        names |= {name.removesuffix(SUCCEEDS) for name in names}
+        # An operation waits for the first function that a table has for it.
+        return frozenset(names | {f"ops->{member}" for member, _ in self.rows} -
+                         {f"ops->{member}" for member, value in self.rows if value not in names})
 
     def texts(self, at: int) -> dict[str, str]:
         """Our files and the patched ones, before the edits of later commits."""
@@ -180,7 +185,8 @@ class Cutter:
         """A file of the part that starts at first has at once what the goal, its end, needs."""
         texts, absent = self.texts(at), self.absent(at)
         hooks = {name: texts.pop(name) for name in texts.keys() & self.stock.keys()}
-        new_words = {name: absent - words(self.stock[name]) for name in filter(is_c, hooks)}
+        new_words = {name: absent - words(self.stock[name]) - operations(self.stock[name])
+                     for name in filter(is_c, hooks)}
         whole = self.whole_files(at, hooks)
         users = [mask(texts[name]) for name in filter(is_c, whole)]
         for name, new in new_words.items():

@@ -255,6 +255,7 @@ def without(one: Item, names: frozenset[str]) -> Item:
     while True:
         code = Code(text)
         at = next((at for at, token in enumerate(code.tokens) if token in names or
+                   at > 1 and "".join(code.tokens[at - 2:at + 1]) in names or
                    token in local and code.tokens[at - 1] not in (".", "->")), None)
         if at is None:
             if not (more := locals_left_over(one.text, tidy(text)) - local):

@@ -34,9 +34,13 @@ for compiler in g++ 'clang++ -fstandalone-debug'; do
 	has 'in_hash\|.*_Hash_node.*\|struct Graph \+0x80 \(hashed\)'
 done
 
-samples library bucket/0 bucket/1,count=2 bucket/2,count=7
-ok perf annotate --stdio --data-type=Server --type-layout
-has '/\* behind buckets: 90.00% of the profile'
+test_share_behind_a_member() {
+	samples library bucket/0 bucket/1,count=2 bucket/2,count=7
+	ok perf annotate --stdio --data-type=Server --type-layout
+	has '/\* behind buckets: 90.00% of the profile'
+}
+
+test_share_behind_a_member
 
 answers rustc -Copt-level=2 --crate-type=cdylib "$fixtures/via.rs"
 has 'element\|.*\(quantity\)\|struct via::Shop .*\(items\)'

@@ -5,7 +5,7 @@
 # which is also the home, and is removed at exit.  End the test with "finish".
 
 lib=$(cd "$(dirname "$0")/lib" && pwd)
-fixtures=$(cd "$(dirname "$0")/../typeflow" && pwd)
+fixtures=${lib%/shell/lib}/typeflow
 failures=0
 skipped_parts=0
 

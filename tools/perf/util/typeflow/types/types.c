@@ -55,7 +55,7 @@ const struct tf_type *tf_type__target(const struct tf_type *type)
 	return type->kind == TF_KIND_FUNCTION ? ops_of(type)->result(type) : type->target;
 }
 
-static int compare_members(const void *left, const void *right)
+static int compare_places(const void *left, const void *right)
 {
 	const struct tf_member *a = left, *b = right;
 
@@ -84,7 +84,7 @@ static void load_members(struct tf_type_node *node)
 		sorted &= !i || members[i - 1].offset <= members[i].offset;
 	}
 	if (!sorted)
-		qsort(members, count, sizeof(*members), compare_members);
+		qsort(members, count, sizeof(*members), compare_places);
 	node->members = members;
 	node->nr_members = count;
 }
