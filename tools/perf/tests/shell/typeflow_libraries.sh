@@ -41,7 +41,13 @@ test_views() {
 	has 'possible false sharing: head .* end.tail '
 	lacks 'struct other'
 	ok perf annotate --stdio --type-advice --data-type=queue
-	has 'No order is suggested: (several binaries share it|it goes to .* in another binary)'
+	has 'Several binaries share it: rebuild them all'
+	lacks 'To (reorder|shrink|split)'
+	samples my.solver produce/0,count=10 consume/0,binary=plugin,count=20
+	ok perf annotate --stdio --type-advice --data-type=queue
+	has 'No order is suggested: several binaries share it'
+	samples my.solver produce/0,tid=1,count=10 consume/0,binary=plugin,tid=2,count=20 \
+		unrelated/0,count=10
 
 	ok perf annotate --stdio --data-type=queue_t --percent-limit 60
 	has "^Annotate type: 'struct queue' in $PWD/plugin \(20 samples"

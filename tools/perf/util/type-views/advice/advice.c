@@ -46,15 +46,14 @@ static bool is_mostly_scanned(const struct struct_model *model)
 static void find_remedies(struct adviser *adviser, struct redesign *redesign)
 {
 	struct struct_model *model = redesign->model;
-	bool may_split = !model->obstacle && model->nr_blocks;
+	bool may_change = !model->obstacle && model->nr_blocks;
 
-	if (may_split)
+	if (may_change)
 		model->obstacle = why_not_declarable(redesign);
-	if (model->obstacle && model->nr_blocks)
-		model->advice->verdict = ADVICE_FIXED;
 
+	/* Only contention costs enough to change what several binaries agree on. */
 	redesign__pad(redesign, adviser->sharing, /*certain=*/true);
-	if (!model->obstacle && model->first_movable < model->nr_blocks) {
+	if (!model->obstacle && !model->is_shared && model->first_movable < model->nr_blocks) {
 		bool scanned = is_mostly_scanned(model);
 
 		/* A scan fetches every line of a small struct, in whichever order. */
@@ -68,8 +67,12 @@ static void find_remedies(struct adviser *adviser, struct redesign *redesign)
 	/* A guess must not get into the declaration for what is known. */
 	if (!model->advice->nr_findings)
 		redesign__pad(redesign, adviser->sharing, /*certain=*/false);
-	if (may_split)
+	if (may_change && !model->is_shared)
 		redesign__split(redesign);
+	if (!model->obstacle && model->is_shared && !redesign->is_changed)
+		model->obstacle = "several binaries share it";
+	if (model->obstacle && model->nr_blocks)
+		model->advice->verdict = ADVICE_FIXED;
 	struct_model__prefetch(model, &adviser->subjects, &adviser->lines);
 }
 

@@ -86,6 +86,7 @@ struct conflict {
  * @advice: what is said of it
  * @named: by the user
  * @obstacle: why its order cannot change, or NULL
+ * @is_shared: several of the sampled binaries define it
  * @packing: its members
  * @blocks: in their present order; none for what is no plain struct
  * @nr_blocks: how many
@@ -111,6 +112,7 @@ struct struct_model {
 	struct type_advice *advice;
 	bool named;
 	const char *obstacle;
+	bool is_shared;
 	struct packing packing;
 	struct block *blocks;
 	u32 nr_blocks;

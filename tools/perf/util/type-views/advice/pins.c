@@ -81,7 +81,7 @@ static void apply_pin(struct struct_model *model, const struct pin *pin)
 		first++;
 	for (end = first; end < model->nr_blocks && blocks[end].offset < pin->end;)
 		end++;
-	if (end <= max(first, model->first_movable))
+	if (pin->kind == PIN_EXPORTED || end <= max(first, model->first_movable))
 		return;
 
 	if (pin->kind == PIN_OFFSETS)
@@ -211,11 +211,10 @@ static const char *why_wholly_fixed(const struct struct_model *model)
 	if (has_any_word(path, foreign_folders))
 		return view_text(model->arena, "%s belongs to the system, its ABI or its hardware", path);
 	for (u32 i = 0; i < subject->nr_pins; i++) {
-		if (subject->pins[i].kind == PIN_WHOLE)
+		if (subject->pins[i].kind == PIN_WHOLE ||
+		    (subject->pins[i].kind == PIN_EXPORTED && !model->is_shared))
 			return subject->pins[i].reason;
 	}
-	if (is_in_several_binaries(subject->sampled))
-		return "several binaries share it";
 
 	for (u32 i = 0; i < model->packing.nr_members; i++) {
 		tf_member__spelling(model->packing.members[i], &before, &after);
@@ -231,6 +230,7 @@ void struct_model__find_pins(struct struct_model *model, const char *user_pins)
 
 	if (!model->nr_blocks)
 		return;
+	model->is_shared = is_in_several_binaries(subject->sampled);
 	model->obstacle = why_wholly_fixed(model);
 	if (model->obstacle)
 		return;

@@ -66,11 +66,10 @@ static void add_pin(struct search *search, struct subject *subject, struct pin p
 }
 
 /* With all that it holds by value. */
-static void pin_whole(struct search *search, const struct tf_type *type, const char *reason,
-		      int depth)
+static void pin_whole(struct search *search, const struct tf_type *type, struct pin pin, int depth)
 {
 	struct subject *subject = subjects__find(search->subjects, type);
-	u64 key = ~tf_type__identity(type);
+	u64 key = ~tf_type__identity(type) + pin.kind;
 	const struct tf_member *members;
 	u32 count;
 
@@ -78,12 +77,12 @@ static void pin_whole(struct search *search, const struct tf_type *type, const c
 		return;
 	search->arena.exhausted |= !tf_table__set(&search->seen, key, true);
 	if (subject)
-		add_pin(search, subject, (struct pin){ .kind = PIN_WHOLE, .reason = reason });
+		add_pin(search, subject, pin);
 
 	members = tf_type__members(type, &count);
 	for (u32 i = 0; i < count; i++) {
 		if (member_aggregate(&members[i]))
-			pin_whole(search, member_aggregate(&members[i]), reason, depth + 1);
+			pin_whole(search, member_aggregate(&members[i]), pin, depth + 1);
 	}
 }
 
@@ -150,9 +149,11 @@ static void examine_sized_call(struct search *search, const struct tf_contact *c
 
 		tf_answer__for_each_nesting(answer, nesting) {
 			if (answer->offset == nesting.base && length == nesting.type->size)
-				pin_whole(search, nesting.type,
-					  view_text(&search->arena, "%s() passes its bytes to %s()",
-						    function_name(search), call->name), 0);
+				pin_whole(search, nesting.type, (struct pin){
+					.kind = PIN_WHOLE,
+					.reason = view_text(&search->arena, "%s() passes its bytes to %s()",
+							    function_name(search), call->name),
+				}, 0);
 		}
 		if (length <= answer->type->size && is_boundary(answer->type, answer->offset + length))
 			pin_bytes(search, answer, PIN_RANGE, length);
@@ -178,8 +179,11 @@ static void examine_argument(struct search *search, const struct tf_contact *con
 	/* A kernel's modules are built with it. */
 	if (call->imported && tf_type__is_aggregate(shared) &&
 	    !tf_image__is_kernel(typeflow__image(search->flow)))
-		pin_whole(search, shared, view_text(&search->arena, "it goes to %s() in another binary",
-						    call->name), 0);
+		pin_whole(search, shared, (struct pin){
+			.kind = PIN_EXPORTED,
+			.reason = view_text(&search->arena, "it goes to %s() in another binary",
+					    call->name),
+		}, 0);
 }
 
 /* Where the leading members that two structs have alike end.  Return: how many there are. */

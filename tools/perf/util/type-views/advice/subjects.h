@@ -55,6 +55,7 @@ enum pin_kind {
 	PIN_RANGE,	/* its members stay in it, and its ends stay its ends */
 	PIN_RUN,	/* its members stay together, in their order */
 	PIN_OFFSETS,	/* its members keep their offsets */
+	PIN_EXPORTED,	/* it goes to another binary */
 	PIN_WHOLE,	/* nothing may change */
 };
 
