@@ -11,6 +11,7 @@
 #include <limits.h>
 #include <linux/kernel.h>
 #include <stdlib.h>
+#include <sys/stat.h>
 #include <sys/utsname.h>
 #include <unistd.h>
 
@@ -105,18 +106,25 @@ static int read_regions(struct snapshot *snapshot)
 
 static int add_file(struct snapshot *snapshot, const char *name, u32 type, const char *entry)
 {
-	char *bytes;
-	size_t size;
-	int err = sysfs__read_str(entry, &bytes, &size);
+	char path[PATH_MAX];
+	struct stat file;
+	void *bytes;
+	int fd, err;
 
-	if (err)
-		return err;
+	scnprintf(path, sizeof(path), "%s/%s", sysfs__mountpoint(), entry);
+	if (stat(path, &file))
+		return -errno;
+	bytes = tf_arena__alloc(&snapshot->symbols.arena, file.st_size);
+	if (!bytes)
+		return -ENOMEM;
+
+	fd = open(path, O_RDONLY | O_CLOEXEC);
+	err = readn(fd, bytes, file.st_size) == file.st_size ? 0 : -EIO;
+	close(fd);
 	snapshot->sections[snapshot->count++] = (struct kernel_section){
-		name, .size = size, .type = type,
-		.bytes = tf_arena__dup(&snapshot->symbols.arena, bytes, size),
+		name, .size = file.st_size, .type = type, .bytes = bytes,
 	};
-	free(bytes);
-	return snapshot->symbols.arena.exhausted ? -ENOMEM : 0;
+	return err;
 }
 
 static int take(struct snapshot *snapshot, int fd, const char **lack)
