@@ -52,6 +52,16 @@ ninja_cure() {
 	echo 'prefetch struct Node'
 }
 
+# What the advice says of its costliest container.
+ninja_map_cure() {
+	local map='tsl::robin_map<StringPiece, Node*, std::hash<StringPiece>,'
+
+	map+=' std::equal_to<StringPiece>, std::allocator<std::pair<StringPiece, Node*>>, true>'
+	sed -i -e 's/^#include <vector>/&\n#include <tsl\/robin_map.h>/' \
+		-e "s/ExternalStringHashMap<Node\*>::Type/$map/" src/state.h
+	echo "container \`paths_\`"
+}
+
 # As the advice warns, the initialisers must follow.
 mawk_cure() {
 	move types.h 'PTR ptr;' '^typedef struct cell {'

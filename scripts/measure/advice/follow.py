@@ -14,9 +14,10 @@ from pathlib import Path
 
 RECIPES = Path(__file__).resolve().parent / "recipes"
 PROGRAMS = ["reorder", "split", "shrink", "pad", "prefetch",
-            "memcached", "ninja", "mawk", "jansson", "tinyxml2", "pugixml"]
+            "memcached", "ninja", "ninja_map", "mawk", "jansson", "tinyxml2", "pugixml"]
 RECORD = "record -q -N -e cpu-clock:u -F 2000 --user-regs --call-graph dwarf,1024".split()
-FINDING = re.compile(r"^ *([\d.]+)%  (reorder|split|shrink|pad|prefetch) +(.*?)  ", re.M)
+FINDING = re.compile(r"^ *([\d.]+)%  (?:is in the nodes of the )?"
+                     r"(reorder|split|shrink|pad|prefetch|container) +(.*?)(?:  | of )", re.M)
 
 
 def step(folder: Path, *words: object) -> str:
