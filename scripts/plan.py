@@ -233,7 +233,7 @@ class Cutter:
                 raise Failure(f"[{commit.name}] of {PLAN} brings nothing.")
 
     def check_complete(self, last: dict[str, str]) -> None:
-        if left := self.ours.keys() - last.keys():
+        if left := self.ours.keys() - last.keys() - self.claimed.keys():
             raise Failure(f"these files are in no patch of the series; add them to {PLAN}:\n  " +
                           "\n  ".join(sorted(left)))
 

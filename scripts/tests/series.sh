@@ -54,9 +54,10 @@ test_real_series_gives_the_tree_that_was_built() {
 	"$TOP/scripts/series.py" "$(basename "$build")" "$source" ../series
 	not grep '^Signed-off-by:' ../series/*
 	test -z "$(grep -L '^Assisted-by: LLM$' ../series/*.patch)"
-	# Only part 1 is longer than the maintainers ask.
+	# Only part 1 is longer than the maintainers ask.  An older base's series is not for them.
 	not grep -P '^Subject: .* part(?!1 )\d+ 0+/(1[6-9]|[2-9]\d)\]' ../series/*.txt
-	not grep -P '^ \d+ files? changed, (?!1000 )\d{4,} insertions' ../series/*.patch
+	[[ $build == */6.12 ]] ||
+		not grep -P '^ \d+ files? changed, (?!1000 )\d{4,} insertions' ../series/*.patch
 
 	mkdir -p ../applied/tools
 	cd ../applied
