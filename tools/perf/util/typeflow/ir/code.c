@@ -161,7 +161,7 @@ static int read_marks(struct tf_code *code, const struct tf_range *range)
 static void keep_located_registers(struct tf_code *code)
 {
 	const struct tf_location *location = code->function->locations;
-	const struct tf_location *last = location + code->function->nr_locations;
+	const struct tf_location *last = location ? location + code->function->nr_locations : NULL;
 	u64 located_until[TF_MAX_MACHINE_REGS] = {};
 
 	for (struct tf_instr *instr = code->instrs; instr < code->instrs + code->nr_instrs;
