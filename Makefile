@@ -160,7 +160,7 @@ install: tree
 	@scripts/packages install
 	@mkdir -p $(OUT)/man
 	@$(call use_event_tables,vendors)
-	@$(PERF_MAKE) $(addprefix $(OUT)/,perf perf-archive perf-iostat) $(EVENT_NAMES) \
+	@$(PERF_MAKE) $(OUT)/perf $(EVENT_NAMES) \
 		prefix="$(prefix)" perfexecdir=libexec/typeflow-perf tipdir=share/typeflow-perf \
 		mandir=share/typeflow-perf/man STRACE_GROUPS_DIR=share/typeflow-perf/strace/groups
 	@$(MAKE) -C $(TREE)/tools/perf/Documentation -j$(JOBS) O=$(OUT)/man USE_ASCIIDOCTOR=1 man
