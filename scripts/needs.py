@@ -82,6 +82,11 @@ class Needs:
                 for word in one.names if not one.is_forward else ():
                     shared = name.endswith(".h") or one.is_exported
                     (self.shared[word] if shared else self.private[name, word]).append((name, at))
+        # A static is not withheld with another file's function of its name.
+        self.shadowed: dict[str, set[str]] = defaultdict(set)
+        for name, word in self.private:
+            if any(file.endswith(".c") for file, _ in self.shared.get(word, [])):
+                self.shadowed[name].add(word)
         self.includes = {name: headers_of(name, texts[name]) & texts.keys() for name in self.files}
         self.included: dict[str, set[str]] = {}
         self.live: set[Key] = set()
@@ -121,7 +126,8 @@ class Needs:
         while fresh := fresh - self.live:
             self.live |= fresh
             for name, at in fresh:
-                self.files[name][at] = less(name, self.files[name][at], self.absent)
+                self.files[name][at] = less(name, self.files[name][at],
+                                            self.absent - self.shadowed[name])
             names = {name for name, _ in fresh} - self.present
             self.present |= names
             fresh = {used for key in fresh for used in self.uses(key[0], self.item(key))}

@@ -136,6 +136,8 @@ class Cutter:
     def __init__(self, commits: list[Commit], pristine: Snapshot) -> None:
         self.commits = commits
         self.stock = decoded(pristine)
+        self.stock_words = {name: words(text) | operations(text)
+                            for name, text in self.stock.items()}
         self.ours = decoded({name: (TOP / name).read_bytes() for name in own_files()})
         self.claimed = {name: at for at, commit in reversed(list(enumerate(commits)))
                         for name in filter(commit.claims, self.ours)}
@@ -185,8 +187,7 @@ class Cutter:
         """A file of the part that starts at first has at once what the goal, its end, needs."""
         texts, absent = self.texts(at), self.absent(at)
         hooks = {name: texts.pop(name) for name in texts.keys() & self.stock.keys()}
-        new_words = {name: absent - words(self.stock[name]) - operations(self.stock[name])
-                     for name in filter(is_c, hooks)}
+        new_words = {name: absent - self.stock_words[name] for name in filter(is_c, hooks)}
         whole = self.whole_files(at, hooks)
         users = [mask(texts[name]) for name in filter(is_c, whole)]
         for name, new in new_words.items():

@@ -86,6 +86,14 @@ test_each_commit_has_what_it_needs_and_no_more() {
 	diff -r $engine ../checkout/$engine
 }
 
+test_static_stays_when_its_namesake_is_withheld() {
+	toy_series
+	printf 'static int two(void)\n{\n\treturn 3;\n}\n\nint three(void)\n{\n\treturn two();\n}\n' \
+		>$engine/three.c
+	mk series
+	grep '^+static int two' build/series/00-0001-*
+}
+
 test_name_waits_for_its_commit() {
 	toy_series
 	echo 'names = three' >>patches/series.ini
