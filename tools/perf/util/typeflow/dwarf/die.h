@@ -1,9 +1,10 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
  * A cursor over DIEs.  libdw decodes a DIE's abbreviation again for each
- * attribute and for each step to a sibling, which would be most of a report's
- * time.  Here an abbreviation is decoded once, into the offsets of its values.
- * What leads out of the unit, to another unit or another file, is left to libdw.
+ * attribute and for each step to a sibling: with dwarf_attr() and dwarf_siblingof()
+ * behind this interface, make bench's reports on a kernel and on Ceph take 1.3 to
+ * 1.4 times as long.  Here an abbreviation is decoded once, into the offsets of its
+ * values.  What leads out of the unit, to another unit or file, is left to libdw.
  */
 #ifndef __PERF_TYPEFLOW_DWARF_DIE_H
 #define __PERF_TYPEFLOW_DWARF_DIE_H
