@@ -159,7 +159,7 @@ int typeflow__accesses(struct typeflow *flow, u64 address, const struct tf_answe
 	struct tf_record *record = tf_cache__find(&flow->cache, address, &why);
 
 	if (record && record->results.nr_keys)
-		tf_cache__consult_unit(&flow->cache, record);
+		tf_cache__consult_unit(&flow->cache, record, NULL);
 	*answers = record ? record->results.answers : NULL;
 	*count = record ? record->results.nr_answers : 0;
 	return status(flow);

@@ -89,11 +89,10 @@ int tf_analysis__start_bare(struct tf_analysis *analysis, const struct tf_contex
 	return analysis->function.scopes ? lift(analysis) : -ENOMEM;
 }
 
-int tf_analysis__infer(struct tf_analysis *analysis, struct tf_slice *slice,
-		       const struct tf_summary *unit_summary)
+int tf_analysis__infer(struct tf_analysis *analysis, struct tf_slice *slice)
 {
 	analysis->vias = NULL;
-	analysis->summaries = (struct tf_summaries){ .unit = unit_summary };
+	analysis->summaries = (struct tf_summaries){};
 	analysis->solver = (struct tf_solver){
 		.rules = analysis->rules,
 		.graph = &analysis->graph,
@@ -104,9 +103,9 @@ int tf_analysis__infer(struct tf_analysis *analysis, struct tf_slice *slice,
 	return tf_solver__solve(&analysis->solver);
 }
 
-int tf_analysis__solve(struct tf_analysis *analysis, const struct tf_summary *unit_summary)
+int tf_analysis__solve(struct tf_analysis *analysis)
 {
-	if (tf_analysis__infer(analysis, NULL, unit_summary))
+	if (tf_analysis__infer(analysis, NULL))
 		return -ENOMEM;
 
 	tf_analysis__answer_all(analysis);

@@ -105,17 +105,15 @@ int tf_analysis__start_bare(struct tf_analysis *analysis, const struct tf_contex
 			    u64 entry, const struct tf_range *ranges, u32 nr_ranges);
 
 /* Solves its graph, or just a @slice of it.  Return: 0 or -ENOMEM. */
-int tf_analysis__infer(struct tf_analysis *analysis, struct tf_slice *slice,
-		       const struct tf_summary *unit_summary);
+int tf_analysis__infer(struct tf_analysis *analysis, struct tf_slice *slice);
 
-/* Goes on to all its results.  @unit_summary may be NULL.  Return: 0 or -ENOMEM. */
-int tf_analysis__solve(struct tf_analysis *analysis, const struct tf_summary *unit_summary);
+/* Goes on to all its results.  Return: 0 or -ENOMEM. */
+int tf_analysis__solve(struct tf_analysis *analysis);
 
 static inline int tf_analysis__run(struct tf_analysis *analysis, const struct tf_context *context,
-				   u64 address, const struct tf_summary *unit_summary)
+				   u64 address)
 {
-	return tf_analysis__start(analysis, context, address) ?:
-	       tf_analysis__solve(analysis, unit_summary);
+	return tf_analysis__start(analysis, context, address) ?: tf_analysis__solve(analysis);
 }
 
 /*
@@ -144,6 +142,9 @@ bool tf_analysis__answer_site(struct tf_analysis *analysis, const struct tf_acce
 
 /* The last stage: fills in the results. */
 void tf_analysis__answer_all(struct tf_analysis *analysis);
+
+/* Goes on from there, for the sites that want the summary of the @unit.  Return: 0 or -ENOMEM. */
+int tf_analysis__consult(struct tf_analysis *analysis, const struct tf_summary *unit);
 
 /*
  * Works out the answer at @address again, without its path, for the sake of

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Turns the solved graph into one answer for each instruction. */
+#include <errno.h>
 #include <linux/kernel.h>
 #include <string.h>
 
@@ -441,4 +442,31 @@ void tf_analysis__answer_all(struct tf_analysis *analysis)
 		note_keys(analysis, answer_site(analysis, &graph->accesses[unsure[i]], &choice));
 
 	tf_results__blame(results, &analysis->cfg, 0, results->nr_sites);
+}
+
+int tf_analysis__consult(struct tf_analysis *analysis, const struct tf_summary *unit)
+{
+	const struct tf_access *access, *accesses = analysis->graph.accesses;
+	const struct tf_graph *graph = &analysis->graph;
+	const struct tf_site *sites = analysis->results.sites;
+	u32 *untyped = tf_arena__array(analysis->code.arena, graph->nr_accesses, sizeof(*untyped));
+	const struct tf_access *end = accesses + graph->nr_accesses;
+	struct tf_choice choice;
+	u32 count = 0;
+
+	if (!untyped)
+		return -ENOMEM;
+
+	for (access = accesses; access < end; access = end_of_instr(graph, access)) {
+		if (sites[access->instr].wants_summary)
+			untyped[count++] = answer_site(analysis, access, &choice) - accesses;
+	}
+	analysis->summaries.unit = unit;
+	tf_solver__guess(&analysis->solver, untyped, count);
+	analysis->vias = NULL;
+	for (access = accesses; access < end; access = end_of_instr(graph, access)) {
+		if (sites[access->instr].wants_summary)
+			answer_site(analysis, access, &choice);
+	}
+	return analysis->code.arena->exhausted ? -ENOMEM : 0;
 }

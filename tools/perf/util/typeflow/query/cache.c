@@ -78,8 +78,8 @@ static void keep_results(struct tf_cache *cache, const struct tf_analysis *analy
 		record->results = results;
 }
 
-int tf_cache__keep(struct tf_cache *cache, struct tf_record *record,
-		   const struct tf_analysis *analysis, int err)
+void tf_cache__keep(struct tf_cache *cache, struct tf_record *record,
+		    const struct tf_analysis *analysis, int err)
 {
 	record->analysed = true;
 	if (!err)
@@ -88,7 +88,6 @@ int tf_cache__keep(struct tf_cache *cache, struct tf_record *record,
 		tf_log__warn(cache->log, TF_WARN_LIMIT,
 			     "function %s is too large to analyse, so its samples get no type",
 			     analysis->function.signature.name ?: "without a name");
-	return tf_cache__end_step(cache, err);
 }
 
 struct tf_record *tf_cache__analysed(struct tf_cache *cache, u64 entry)
@@ -100,19 +99,25 @@ struct tf_record *tf_cache__analysed(struct tf_cache *cache, u64 entry)
 	if (!record || record->analysed)
 		return record;
 
-	err = tf_analysis__run(&analysis, &cache->context, entry, NULL);
-	return tf_cache__keep(cache, record, &analysis, err) ? NULL : record;
+	err = tf_analysis__run(&analysis, &cache->context, entry);
+	tf_cache__keep(cache, record, &analysis, err);
+	return tf_cache__end_step(cache, err) ? NULL : record;
 }
 
-/* @arena is for the summary, which the analysis refers to. */
-static int analyse_with_unit(struct tf_cache *cache, const struct tf_record *record,
-			     struct tf_arena *arena, struct tf_analysis *analysis)
+/* Takes @record's solved @analysis further, with the summary of its unit. */
+static int consult(struct tf_cache *cache, const struct tf_record *record,
+		   struct tf_analysis *analysis)
 {
-	struct tf_summary *summary = tf_arena__alloc(arena, sizeof(*summary));
+	struct tf_arena own = cache->scratch;
+	struct tf_summary *summary = tf_arena__alloc(&own, sizeof(*summary));
+	int err;
 
-	if (!summary || tf_cache__gather_summary(cache, record, arena, summary))
-		return -ENOMEM;
-	return tf_analysis__run(analysis, &cache->context, record->entry, summary);
+	/* The analysis of each sibling frees the scratch memory. */
+	cache->scratch = (struct tf_arena){};
+	err = summary ? tf_cache__gather_summary(cache, record, &own, summary) : -ENOMEM;
+	tf_arena__exit(&cache->scratch);
+	cache->scratch = own;
+	return err ?: tf_analysis__consult(analysis, summary);
 }
 
 static void improve(struct tf_results *results, const struct tf_results *better)
@@ -126,28 +131,30 @@ static void improve(struct tf_results *results, const struct tf_results *better)
 	}
 }
 
-int tf_cache__consult_unit(struct tf_cache *cache, struct tf_record *record)
+void tf_cache__consult_unit(struct tf_cache *cache, struct tf_record *record,
+			    struct tf_analysis *solved)
 {
-	struct tf_analysis analysis;
-	struct tf_arena arena = {};
+	struct tf_analysis again, *analysis = solved ?: &again;
 	int err;
 
 	if (record->knows_unit)
-		return 0;
+		return;
 
 	record->knows_unit = true;
-	err = analyse_with_unit(cache, record, &arena, &analysis);
-	if (!err && analysis.results.nr_answers == record->results.nr_answers)
-		improve(&record->results, &analysis.results);
-	tf_arena__exit(&arena);
-	return tf_cache__end_step(cache, err);
+	err = solved ? 0 : tf_analysis__run(analysis, &cache->context, record->entry);
+	err = err ?: consult(cache, record, analysis);
+	if (!err && analysis->results.nr_answers == record->results.nr_answers)
+		improve(&record->results, &analysis->results);
+	cache->log->out_of_memory |= err == -ENOMEM;
+	if (!solved)
+		tf_cache__end_step(cache, err);
 }
 
 int tf_cache__other_operand(struct tf_cache *cache, const struct tf_answer *known,
 			    struct tf_answer *answer)
 {
 	struct tf_analysis analysis;
-	int err = tf_analysis__run(&analysis, &cache->context, known->instruction, NULL);
+	int err = tf_analysis__run(&analysis, &cache->context, known->instruction);
 
 	if (!err)
 		tf_analysis__other_operand(&analysis, known, answer);
@@ -159,16 +166,12 @@ int tf_cache__explain(struct tf_cache *cache, struct tf_record *record, u64 addr
 {
 	const struct tf_site *site = tf_results__site(&record->results, address);
 	struct tf_analysis analysis;
-	struct tf_arena arena = {};
-	int err;
+	int err = tf_analysis__run(&analysis, &cache->context, record->entry);
 
-	if (site && site->wants_summary)
-		err = analyse_with_unit(cache, record, &arena, &analysis);
-	else
-		err = tf_analysis__run(&analysis, &cache->context, record->entry, NULL);
+	if (!err && site && site->wants_summary)
+		err = consult(cache, record, &analysis);
 	if (!err)
 		tf_analysis__explain(&analysis, address, out);
 	cache->log->out_of_memory |= cache->scratch.exhausted;
-	tf_arena__exit(&arena);
 	return tf_cache__end_step(cache, err);
 }

@@ -68,12 +68,16 @@ struct tf_record *tf_cache__analysed(struct tf_cache *cache, u64 entry);
 /* Ends a step that gave @err, and frees its scratch memory. */
 int tf_cache__end_step(struct tf_cache *cache, int err);
 
-/* The same for @record's own @analysis, whose results it keeps. */
-int tf_cache__keep(struct tf_cache *cache, struct tf_record *record,
-		   const struct tf_analysis *analysis, int err);
+/* Keeps the results of @record's own @analysis, which gave @err. */
+void tf_cache__keep(struct tf_cache *cache, struct tf_record *record,
+		    const struct tf_analysis *analysis, int err);
 
-/* Improves @record's answers with the usage summary of its unit, once. */
-int tf_cache__consult_unit(struct tf_cache *cache, struct tf_record *record);
+/*
+ * Improves @record's answers with the usage summary of its unit, once.  That is
+ * quicker within the step in which it was @solved; otherwise this is NULL.
+ */
+void tf_cache__consult_unit(struct tf_cache *cache, struct tf_record *record,
+			    struct tf_analysis *solved);
 
 /* The same for typeflow__other_operand(). */
 int tf_cache__other_operand(struct tf_cache *cache, const struct tf_answer *known,

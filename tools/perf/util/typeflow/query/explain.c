@@ -333,7 +333,9 @@ static void explain_rules(struct explainer *explainer, u64 address, const char *
 	analysis->rules = &rules;
 	for (unsigned int i = 0; tf_rule__name(i); i++, tf_arena__reset(&arena)) {
 		tf_rules__init(&rules, 1ULL << i);
-		if (tf_analysis__solve(analysis, unit))
+		if (tf_analysis__solve(analysis))
+			break;
+		if (unit && tf_analysis__consult(analysis, unit))
 			break;
 		tf_analysis__answer(analysis, address, &answer, &choice);
 		text = answer_of(explainer, &answer, &choice);

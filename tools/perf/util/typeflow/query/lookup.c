@@ -69,7 +69,7 @@ static void read_answer(const struct tf_results *results, struct tf_query query,
 }
 
 static void read_record(struct tf_cache *cache, struct tf_record *record, struct tf_query query,
-			struct tf_answer *answer)
+			struct tf_answer *answer, struct tf_analysis *solved)
 {
 	const struct tf_site *site;
 
@@ -79,7 +79,7 @@ static void read_record(struct tf_cache *cache, struct tf_record *record, struct
 	site = tf_results__site(&record->results, answer->instruction);
 	if (!site || !site->wants_summary)
 		return;
-	tf_cache__consult_unit(cache, record);
+	tf_cache__consult_unit(cache, record, solved);
 	read_answer(&record->results, query, answer);
 }
 
@@ -88,7 +88,7 @@ void tf_cache__look_up(struct tf_cache *cache, struct tf_query query, struct tf_
 	struct tf_record *record = tf_cache__find(cache, query.address, answer);
 
 	if (record)
-		read_record(cache, record, query, answer);
+		read_record(cache, record, query, answer, NULL);
 }
 
 /* Only an access raises the trap, so a branch that skips the access is no candidate. */
@@ -101,10 +101,10 @@ void tf_cache__look_up_trap(struct tf_cache *cache, u64 address, struct tf_answe
 		return;
 
 	if (site->repeats)
-		read_record(cache, record, (struct tf_query){ .address = address }, answer);
+		read_record(cache, record, (struct tf_query){ .address = address }, answer, NULL);
 	else if (site->follows && site[-1].answer != TF_NOWHERE)
 		read_record(cache, record, (struct tf_query){ .address = site[-1].address },
-			    answer);
+			    answer, NULL);
 	else
 		answer->reason = TF_REASON_TRAP_AFTER_JUMP;
 }
@@ -114,8 +114,8 @@ static void look_up_in_function(struct tf_cache *cache, u64 entry, const struct 
 				size_t count, struct tf_answer *answers)
 {
 	struct tf_record *record = tf_cache__record(cache, entry);
-	struct tf_analysis analysis;
-	int err;
+	struct tf_analysis analysis, *solved = NULL;
+	int err = 0;
 
 	if (record && !record->analysed && !record->sliced) {
 		record->sliced = true;
@@ -127,13 +127,14 @@ static void look_up_in_function(struct tf_cache *cache, u64 entry, const struct 
 			tf_cache__end_step(cache, 0);
 			return;
 		}
-		if (!err)
-			err = tf_analysis__solve(&analysis, NULL);
+		err = err ?: tf_analysis__solve(&analysis);
 		tf_cache__keep(cache, record, &analysis, err);
+		solved = &analysis;
 	}
 	record = tf_cache__analysed(cache, entry);
 	for (size_t i = 0; record && i < count; i++)
-		read_record(cache, record, queries[i], &answers[i]);
+		read_record(cache, record, queries[i], &answers[i], solved);
+	tf_cache__end_step(cache, err);
 }
 
 size_t tf_cache__count_in_function(struct tf_cache *cache, const struct tf_query *queries,

@@ -67,7 +67,7 @@ int tf_analysis__solve_with_arguments(struct tf_analysis *analysis)
 				tf_uses__need(&analysis->uses, term.node);
 		}
 	}
-	return tf_analysis__solve(analysis, NULL);
+	return tf_analysis__solve(analysis);
 }
 
 static int find_passed(struct tf_cache *cache, struct tf_record *record)

@@ -25,7 +25,7 @@ struct unit {
 	size_t own;
 };
 
-/* Without a symbol, a function is taken to reach up to the next. */
+/* 0 if it is too large to ask.  Without a symbol, a function is taken to reach up to the next. */
 static u32 size_of(const struct unit *unit, size_t index)
 {
 	u64 entry = unit->entries[index];
@@ -34,7 +34,7 @@ static u32 size_of(const struct unit *unit, size_t index)
 
 	if (symbol && symbol->size)
 		size = symbol->address + symbol->size - entry;
-	return min_t(u64, size, TF_MAX_SIBLING_BYTES);
+	return size > TF_MAX_SIBLING_BYTES ? 0 : size;
 }
 
 static void find_keys(struct tf_cache *cache, struct tf_record *record)

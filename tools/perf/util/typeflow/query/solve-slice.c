@@ -93,7 +93,7 @@ static bool solve_slice(struct tf_analysis *analysis, const bool *asked)
 		u32 size = slice->size;
 		bool sure;
 
-		if (tf_analysis__infer(analysis, slice, NULL))
+		if (tf_analysis__infer(analysis, slice))
 			return false;
 		sure = answer_asked(analysis, asked);
 		if (slice->size == size)
