@@ -7,6 +7,8 @@
 
 #include "choose.h"
 
+#define MAX_MERGED_INPUTS 32
+
 bool tf_rule__stored_in_member(struct tf_solver *solver, const struct tf_access *access)
 {
 	const struct tf_node *value = access->value.node;
@@ -81,7 +83,8 @@ bool tf_rule__merge_input(struct tf_solver *solver, const struct tf_node *node)
 	struct tf_constraint *said;
 	bool news = false;
 
-	if (!tf_node__merges(node))
+	/* Where an interpreter dispatches, a register means something else in each handler. */
+	if (!tf_node__merges(node) || node->nr_inputs > MAX_MERGED_INPUTS)
 		return false;
 
 	tf_solver__for_each_constraint(solver, node, said) {
