@@ -15,7 +15,7 @@
 
 /* The kernel maps this much of a file around each page that is touched. */
 #define FAULT_AROUND_BYTES	(64 << 10)
-#define MAX_RESIDENT_BYTES	(48 << 20)
+#define MAX_RESIDENT_BYTES	(16 << 20)
 
 static void count_resident(struct tf_dwarf *dwarf, size_t bytes)
 {

@@ -172,12 +172,16 @@ bool tf_image__is_library(const struct tf_image *image)
 }
 
 /* Each handle would map the .dwo files for itself, and take their names with it. */
-static bool is_split(Dwarf *dwarf)
+static bool is_split(struct tf_image *image)
 {
 	Dwarf_CU *unit = NULL;
 	u8 type;
 
-	while (!dwarf_get_units(dwarf, unit, &unit, NULL, &type, NULL, NULL)) {
+	/* A walk over the units maps most of the file, so first see if there can be any. */
+	if (!tf_file__section(image->debug, ".debug_addr") &&
+	    !tf_file__section(image->debug, ".zdebug_addr"))
+		return false;
+	while (!dwarf_get_units(image->dwarf, unit, &unit, NULL, &type, NULL, NULL)) {
 		if (type == DW_UT_skeleton)
 			return true;
 	}
@@ -200,7 +204,7 @@ static bool load_sections(struct tf_image *image)
 /* Builds all that is built on first use, so that clones only read what they share. */
 static bool load_all(struct tf_image *image)
 {
-	if (tf_image__is_module(image) || (tf_image__dwarf(image) && is_split(image->dwarf)) ||
+	if (tf_image__is_module(image) || (tf_image__dwarf(image) && is_split(image)) ||
 	    !load_sections(image))
 		return false;
 

@@ -243,6 +243,9 @@ void tf_cache__look_up_batch(struct tf_cache *cache, struct tf_batch *batch,
 		import_chunks(&helpers[i], cache);
 		helper__exit(&helpers[i]);
 	}
+	/* Little more will be asked of this file, and others are still to be read. */
+	if (count)
+		tf_image__drop_pages(cache->context.image);
 	report(&pool, pool.nr_done);
 	free(pool.chunks);
 	free(helpers);
