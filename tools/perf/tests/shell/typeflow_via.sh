@@ -40,7 +40,15 @@ test_share_behind_a_member() {
 	has '/\* behind buckets: 90.00% of the profile'
 }
 
+# A map starts with its comparator, which is empty.
+test_map_of_the_caller() {
+	samples --lbr library "search/all,chain=$(after_call library in_callee 'call.*search')"
+	ok perf report --stdio -q --no-children -g none -s typeoff,typevia
+	has '_Rb_tree_node.* struct Graph \+0x50 \(sorted\)'
+}
+
 test_share_behind_a_member
+test_map_of_the_caller
 
 answers rustc -Copt-level=2 --crate-type=cdylib "$fixtures/via.rs"
 has 'element\|.*\(quantity\)\|struct via::Shop .*\(items\)'

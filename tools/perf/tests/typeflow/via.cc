@@ -27,5 +27,7 @@ int edge(Graph &graph, int i, int j) { return graph.edges[i][j]; }
 char letter(Graph &graph, int i) { return graph.name[i]; }
 long in_order(Graph &graph) { long sum = 0; for (long n : graph.order) sum += n; return sum; }
 bool in_tree(Graph &graph, int key) { return graph.sorted.lower_bound(key) != graph.sorted.end(); }
+[[gnu::noinline]] bool search(std::map<int, long> &map, int key) { return map.lower_bound(key) != map.end(); }
+int in_callee(Graph &graph, int key) { return search(graph.sorted, key) + 1; }
 long in_hash(Graph &graph) { long sum = 0; for (auto &e : graph.hashed) sum += e.second; return sum; }
 }

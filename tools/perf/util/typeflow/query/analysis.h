@@ -173,6 +173,9 @@ void tf_answer__describe_place(struct tf_answer *answer, const struct tf_place *
 const struct tf_via *tf_analysis__via(struct tf_analysis *analysis, struct tf_term pointer,
 				      const struct tf_cand *cand);
 
+/* Finds the member that a pointer to @object leads to.  Return: false if there is none. */
+bool tf_place__at_pointer(struct tf_place *place, struct tf_value object);
+
 /* The way through the member at @place, of an object that is reached by @outer. */
 const struct tf_via *tf_paths__via_member(struct tf_paths *paths, struct tf_place *place,
 					  const struct tf_via *outer, const char *variable);

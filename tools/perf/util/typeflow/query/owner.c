@@ -113,12 +113,11 @@ static const struct tf_via *via_behind(const struct tf_trace *trace, struct tf_c
 {
 	bool known_place = trace->origin.loads < TF_MANY_LOADS && !trace->origin.stride;
 	struct tf_value object = tf_value__plus(passed->object, known_place ? trace->origin.offset : 0);
-	struct tf_probe probe = { .size = 1 };
 	struct tf_place place;
 
 	if (!object.type || !tf_type__is_aggregate(tf_type__element(object.type)))
 		return passed->answer.via;
-	if (!tf_place__find(&place, object, &probe) ||
+	if (!tf_place__at_pointer(&place, object) ||
 	    (!known_place && tf_type__own_depth(place.type, place.members, place.depth) == place.depth))
 		return NULL;
 	return tf_paths__via_member(&caller->paths, &place, passed->answer.via,

@@ -35,6 +35,16 @@ static bool names_something(const struct tf_via *via)
 	return via->kind == TF_VIA_MEMBER || via->kind == TF_VIA_VARIABLE;
 }
 
+bool tf_place__at_pointer(struct tf_place *place, struct tf_value object)
+{
+	struct tf_probe probe = { .size = 1 };
+
+	/* A tree's first word holds only its empty comparator. */
+	return tf_place__find(place, object, &probe) ||
+	       (tf_place__find(place, tf_value__plus(object, 8), &probe) &&
+		tf_type__own_depth(place->type, place->members, place->depth) < place->depth);
+}
+
 const struct tf_via *tf_paths__via_member(struct tf_paths *paths, struct tf_place *place,
 					  const struct tf_via *outer, const char *variable)
 {
@@ -92,7 +102,6 @@ static const struct tf_via *follow_call(struct walk walk, const struct tf_node *
 	u8 reg = walk.analysis->code.arch->abi.args[0];
 	struct tf_term first = tf_graph__register(&walk.analysis->graph, reg, node->instr);
 	struct tf_choice *choice = tf_arena__take(walk.analysis->code.arena, sizeof(*choice));
-	struct tf_probe probe = { .size = 1 };
 
 	if (!choice || !first.node ||
 	    !tf_type__is_generic(tf_solver__argument_type(walk.solver, node, reg)))
@@ -100,7 +109,7 @@ static const struct tf_via *follow_call(struct walk walk, const struct tf_node *
 
 	tf_solver__depend_on(walk.solver, first.node);
 	if (tf_solver__best_cand(walk.solver, first, node->instr, &choice->cand) &&
-	    tf_place__find(&choice->place, choice->cand.object, &probe))
+	    tf_place__at_pointer(&choice->place, choice->cand.object))
 		return through(walk, first, choice);
 	return plain(walk, TF_VIA_RESULT, NULL);
 }
