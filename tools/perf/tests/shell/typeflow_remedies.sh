@@ -24,11 +24,21 @@ test_ranking() {
 	has '^40.0% split particle 30.0% shrink holed 15.0% prefetch record 14.0% reorder free' ranked
 	has 'in visit\(\), prefetch what .rows. of struct table leads to'
 	has '1\. move .first. after .gap. \(remedies.c:[0-9]+, 14.0%\)'
+	has 'reorder .*; .[a-z]+. and .[a-z]+. then share one$'
 	has '^Not shown: 1 type with too few samples'
 	ok perf annotate --stdio --type-advice --data-type=particle,holed
 	count 2 '^Advice for'
 	ok perf annotate --data-type-json=-
 	has '"kind": ?"prefetch"'
+}
+
+test_prefetch() {
+	advise digest/0
+	has 'prefetch  struct record  in digest_all\(\), prefetch'
+	samples t translate/1,count=20 visit/2,count=20
+	ok perf report --type-advice
+	has 'in visit\(\), prefetch'
+	lacks 'small_table'
 }
 
 test_pins() {
@@ -66,6 +76,7 @@ test_rust() {
 }
 
 test_ranking
+test_prefetch
 test_pins
 test_untyped_samples_keep_nothing_apart
 have rustc && test_rust

@@ -44,6 +44,39 @@ struct table {
 	struct record **rows;
 };
 
+KEEP unsigned long digest(const struct record *record, unsigned long hash)
+{
+	hash ^= record->key;
+#pragma GCC unroll 20
+	for (int round = 0; round < 20; round++)
+		hash = (hash ^ hash >> 29) * 0x9e3779b97f4a7c15;
+	return hash;
+}
+
+KEEP unsigned long digest_all(struct record **rows, long count)
+{
+	unsigned long hash = 0;
+
+	for (long i = 0; i < count; i++)
+		hash = digest(rows[i], hash);
+	return hash;
+}
+
+unsigned int small_table[256];
+
+KEEP unsigned long translate(const unsigned char *text, long count)
+{
+	unsigned long hash = 0;
+
+	for (long i = 0; i < count; i++) {
+		hash ^= small_table[text[i]];
+#pragma GCC unroll 20
+		for (int round = 0; round < 20; round++)
+			hash = (hash ^ hash >> 29) * 0x9e3779b97f4a7c15;
+	}
+	return hash;
+}
+
 KEEP unsigned long visit(struct table *table, long count)
 {
 	unsigned long hash = 0;

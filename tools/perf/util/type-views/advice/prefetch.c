@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
  * Finds first touches of objects that stall, and whose address could be known long before:
- * in the same function, or in a sampled one that leads to it.
+ * in the same function, or in one that is known to have led to it.
  */
 #include <linux/kernel.h>
 
@@ -18,6 +18,8 @@
 #define MOST_STEPS		4
 /* One instruction with this part of its function's samples is waiting for something. */
 #define STALL_PART		8
+/* A variable of this size stays in the cache while it is in use. */
+#define CACHED_BYTES		(32 << 10)
 
 /* In @function, the value that @instruction uses comes about as @walk says. */
 struct lead {
@@ -178,7 +180,8 @@ static size_t list_stalls(const struct struct_model *model, struct stall **stall
 		const struct subject_access *access = &subject->accesses[i];
 
 		if (!access->site || access->nesting.depth || !access->contact ||
-		    !access->contact->first)
+		    !access->contact->first ||
+		    (access->answer->global_size && access->answer->global_size <= CACHED_BYTES))
 			continue;
 		if (!stall || stall->access->contact != access->contact)
 			stall = tf_arena__append(model->arena, *stalls, count);

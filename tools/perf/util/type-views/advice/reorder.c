@@ -6,6 +6,7 @@
 #include "remedies.h"
 
 #define MOST_MOVES		12
+#define MOST_PAIRED		64U
 /* A struct must shrink by one part in this many. */
 #define LEAST_SHRINKING		10
 /* A smaller struct of its own allocation may well get the same chunk. */
@@ -39,6 +40,40 @@ static double use_bound(const struct use *use, const struct redesign *redesign, 
 		*hottest = 0;
 	}
 	return bound;
+}
+
+static bool share_line(const struct struct_model *model, const struct arrangement *arrangement,
+		       const struct use *use, const struct touch *a, const struct touch *b)
+{
+	return (use->base + arrangement->offsets[a->block] + a->offset) / model->line_size ==
+	       (use->base + arrangement->offsets[b->block] + b->offset) / model->line_size;
+}
+
+/* A move may gain by what it shifts, so name the hottest two members that come to share a line. */
+static const char *describe_pair(const struct struct_model *model, const struct arrangement *before,
+				 const struct arrangement *after)
+{
+	const struct touch *first = NULL, *second = NULL;
+	double best = 0;
+
+	for (const struct use *use = model->uses; use < model->uses + model->nr_uses; use++) {
+		const struct touch *end = use->touches + min(use->nr_touches, MOST_PAIRED);
+
+		for (const struct touch *a = use->touches; a < end; a++) {
+			for (const struct touch *b = a + 1; b < end; b++) {
+				if (a->weight + b->weight <= best || a->block == b->block ||
+				    a->scattered || b->scattered || share_line(model, before, use, a, b) ||
+				    !share_line(model, after, use, a, b))
+					continue;
+				best = a->weight + b->weight;
+				first = a;
+				second = b;
+			}
+		}
+	}
+	return !first ? "" : view_text(model->arena, "; %s and %s then share one",
+				       struct_model__name(model, &model->blocks[first->block], false),
+				       struct_model__name(model, &model->blocks[second->block], false));
 }
 
 /* Steps have their gains in lines or bytes until this. */
@@ -98,8 +133,9 @@ void redesign__reorder(struct redesign *redesign)
 		finding.expected += use->weight * saved / before->use_lines[i];
 		finding.nr_samples += use->nr_samples;
 	}
-	take(redesign, &finding, &after, view_text(model->arena, "%.1f cache lines per use, not %.1f",
-						   after.lines, before->lines));
+	take(redesign, &finding, &after, view_text(model->arena, "%.1f cache lines per use, not %.1f%s",
+						   after.lines, before->lines,
+						   describe_pair(model, before, &after)));
 }
 
 /* A loop that goes from one instance to the next shows that there are many. */

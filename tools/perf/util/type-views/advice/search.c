@@ -22,6 +22,7 @@ struct search {
 	struct typeflow *flow;
 	struct tf_contacts list;
 	struct tf_table seen;		/* types, by identity */
+	struct tf_table sampled;	/* functions, by function_key() */
 	struct source_lines lines;
 	struct tf_arena arena;		/* for one function */
 };
@@ -301,6 +302,59 @@ static void examine_runs(struct search *search, const struct tf_answer **bulk, s
 	}
 }
 
+static u64 function_key(const struct typeflow *flow, u64 entry)
+{
+	return tf_hash__mix((uintptr_t)flow, entry);
+}
+
+static struct sampled_function *find_sampled(const struct search *search, u64 entry)
+{
+	return tf_table__pointer(&search->sampled, function_key(search->flow, entry));
+}
+
+static void count_calls(struct search *search)
+{
+	for (size_t i = 0; i < search->list.nr_calls; i++) {
+		const struct tf_call_site *call = search->list.calls[i];
+		struct sampled_function *callee = find_sampled(search, call->target);
+
+		if (callee && !callee->nr_calls++)
+			callee->first_call = call->instruction;
+	}
+}
+
+/* A loop around a slow function may get no sample.  It has run if it makes the only call. */
+static int add_only_caller(struct search *search, const struct sampled_function *callee)
+{
+	struct subjects *subjects = search->subjects;
+	struct sampled_function *caller, **entry;
+
+	if (callee->nr_calls != 1 || callee->nr_samples < ADVICE_LEAST_SAMPLES)
+		return 0;
+
+	search->flow = callee->flow;
+	search->list = (struct tf_contacts){
+		.entry = callee->first_call,
+		.sampled = &callee->first_call,
+		.nr_sampled = 1,
+		.arena = subjects->arena,
+	};
+	if (typeflow__contacts(search->flow, &search->list))
+		return -ENOMEM;
+	if (find_sampled(search, search->list.entry))
+		return 0;
+
+	caller = tf_arena__alloc(subjects->arena, sizeof(*caller));
+	entry = tf_arena__append(subjects->arena, subjects->functions, subjects->nr_functions);
+	if (!caller || !entry)
+		return -ENOMEM;
+	caller->name = view_text(subjects->arena, "%s", function_name(search));
+	caller->flow = search->flow;
+	caller->contacts = search->list;
+	*entry = caller;
+	return 0;
+}
+
 static int examine_function(struct search *search, u64 entry)
 {
 	const struct tf_answer **bulk = NULL, **slot;
@@ -328,6 +382,7 @@ static int examine_function(struct search *search, u64 entry)
 		}
 	}
 	examine_runs(search, bulk, nr_bulk);
+	count_calls(search);
 	type_progress__step(list->count);
 	if (search->arena.exhausted || search->subjects->arena->exhausted)
 		return -ENOMEM;
@@ -366,13 +421,24 @@ int subjects__search(struct subjects *subjects)
 {
 	struct search search = { .subjects = subjects };
 	const struct sampled_dso *dso;
+	size_t nr_sampled = subjects->nr_functions;
 	int err = 0;
 
+	for (size_t i = 0; !err && i < nr_sampled; i++) {
+		const struct sampled_function *function = subjects->functions[i];
+
+		if (!tf_table__set(&search.sampled, function_key(function->flow, function->contacts.entry),
+				   (uintptr_t)function))
+			err = -ENOMEM;
+	}
 	list_for_each_entry(dso, &type_profile.dsos, node) {
 		search.flow = engine_to_search(subjects, dso);
 		for (u64 entry = 0; !err && search.flow && typeflow__next_function(search.flow, &entry);)
 			err = examine_function(&search, entry);
 	}
+	for (size_t i = 0; !err && i < nr_sampled; i++)
+		err = add_only_caller(&search, subjects->functions[i]);
+	tf_table__exit(&search.sampled);
 	tf_table__exit(&search.seen);
 	source_lines__exit(&search.lines);
 	tf_arena__exit(&search.arena);

@@ -19,6 +19,8 @@ struct sampled_function {
 	u64 nr_typed;		/* only those samples tell their accessor and their time */
 	u64 accessors;
 	struct time_span time;
+	u64 first_call;		/* of it; the search finds these */
+	u32 nr_calls;
 };
 
 /* One of the types around an accessed member: it is at @depth of the path, and at offset @base. */

@@ -43,9 +43,26 @@ static void print_omitted(const struct advice_report *report, FILE *out, struct 
 			text);
 }
 
+/* Prints the containers from @next on that cost more than @percent.  Return: the one after. */
+static size_t print_containers(const struct advice_report *report, size_t next, double percent,
+			       FILE *out)
+{
+	char name[NAME_WIDTH];
+
+	for (; next < report->nr_containers && report->containers[next].percent > percent; next++) {
+		const struct costly_container *container = &report->containers[next];
+
+		scnprintf_shortened(name, sizeof(name), container->node);
+		fprintf(out, "%5.1f%%  is in the nodes of the container %s (%s).  Layout will not help: try a flatter container, or fewer look-ups.\n",
+			container->percent, container->owner, name);
+	}
+	return next;
+}
+
 void advice_report__fprintf(const struct advice_report *report, FILE *out, struct tf_arena *arena)
 {
 	char name[NAME_WIDTH];
+	size_t container = 0;
 
 	if (report->nr_findings)
 		fputs("# Findings, best first, with the share of the profile that each can save at most\n",
@@ -53,6 +70,7 @@ void advice_report__fprintf(const struct advice_report *report, FILE *out, struc
 	for (size_t i = 0; i < report->nr_findings; i++) {
 		const struct advice_finding *finding = report->findings[i];
 
+		container = print_containers(report, container, finding->percent, out);
 		scnprintf_shortened(name, sizeof(name), finding->advice->name);
 		fprintf(out, "%5.1f%%  %-8s  %s  %s%s\n", finding->percent,
 			advice_kind__name(finding->kind), name, finding->summary,
@@ -60,14 +78,7 @@ void advice_report__fprintf(const struct advice_report *report, FILE *out, struc
 	}
 	if (!report->nr_findings && !report->named)
 		fputs("No change of layout is known to help.\n", out);
-
-	for (size_t i = 0; i < report->nr_containers; i++) {
-		const struct costly_container *container = &report->containers[i];
-
-		scnprintf_shortened(name, sizeof(name), container->node);
-		fprintf(out, "%5.1f%%  is in the nodes of the container %s (%s).  Layout will not help: try a flatter container, or fewer look-ups.\n",
-			container->percent, container->owner, name);
-	}
+	print_containers(report, container, 0, out);
 	print_omitted(report, out, arena);
 	if (report->nr_findings || !report->named)
 		fputc('\n', out);
