@@ -18,13 +18,16 @@ configure() {
 }
 
 test_answers() {
-	samples t by_parameter/all by_typedef/0 by_result/0 by_container/0 by_use/0
+	samples t by_parameter/all by_typedef/0 by_result/0 by_container/0 by_use/0 by_subtype/0 \
+		past_bitmap/0
 	rows sym,typeoff <<-'EOF'
 		1|[.] by_parameter|struct job +0x20 (queue)
 		1|[.] by_parameter|struct queue +0 (length)
 		1|[.] by_typedef|struct job +0xc (users.counter)
 		1|[.] by_result|struct job +0x70 (cost)
 		1|[.] by_container|struct job +0x70 (cost)
+		1|[.] by_subtype|struct longest +0x50 (last)
+		1|[.] past_bitmap|(unknown)
 		1|[.] by_use|struct queue +0 (length)
 	EOF
 	samples t cloned.isra.0/0

@@ -263,3 +263,13 @@ int before_a_string(const char *text)
 {
 	return text[-1];
 }
+
+struct ring {
+	struct ring *next, *prev;
+};
+
+/* => ring.next, !ring.prev */
+long past_links_that_are_also_in_an_array(struct ring *buckets, long i)
+{
+	return ((long *)buckets[i].next)[5];
+}

@@ -82,7 +82,9 @@ struct tf_debuginfo *tf_btf__new(struct tf_image *image, struct tf_debuginfo *ke
 	int err = -ENOMEM;
 
 	if (btf) {
-		btf->info = (struct tf_debuginfo){ .ops = &btf_ops, .untyped_globals = true };
+		btf->info = (struct tf_debuginfo){
+			.ops = &btf_ops, .untyped_globals = true, .has_all_types = true,
+		};
 		btf->image = image;
 		btf->log = log;
 		btf->kernel = kernel ? tf_btf__of(kernel) : NULL;

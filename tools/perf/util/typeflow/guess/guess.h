@@ -20,6 +20,9 @@ int tf_solver__pointee_score(struct tf_solver *solver, const struct tf_node *nod
 /* How many larger types of the unit start with @type, which may thus be just their header. */
 u32 tf_solver__count_subtypes(const struct tf_solver *solver, const struct tf_type *type);
 
+/* Of many subtypes some would fit by chance, while the unit may not even define the true one. */
+bool tf_solver__may_name_container(const struct tf_solver *solver, const struct tf_type *type);
+
 /* With more than these, a type is a base for others to build on, and no more than that. */
 #define TF_FEW_SUBTYPES 6
 

@@ -2,6 +2,7 @@
 /* Rules by which usage summaries and fit scores bear on the choice of a member. */
 #include <linux/kernel.h>
 
+#include "typeflow/types/generic.h"
 #include "typeflow/types/weights.h"
 #include "guess.h"
 
@@ -28,6 +29,12 @@ u32 tf_solver__count_subtypes(const struct tf_solver *solver, const struct tf_ty
 	}
 	tf_summary__add(&solver->summaries->headers, code->arena, &seen);
 	return seen.count - 1;
+}
+
+bool tf_solver__may_name_container(const struct tf_solver *solver, const struct tf_type *type)
+{
+	return solver->code->info->has_all_types ||
+	       tf_solver__count_subtypes(solver, type) <= TF_FEW_SUBTYPES;
 }
 
 /* Whether the function itself shows that @type is kept in arrays. */
@@ -66,7 +73,22 @@ bool tf_rule__outside_object(const struct tf_trial *trial)
 	/* Allocators and string libraries keep a header before the bytes that they hand out. */
 	if (!tf_cand__has_members(cand))
 		return tf_type__is_bytes(type) && cand->object.offset < 0 && !cand->object.stride;
+	/* A list's links are seen in arrays, as a hash table's, but are far more often members. */
+	if (!cand->object.stride && !(type->flags & (TF_TYPE_CXX | TF_TYPE_RUST)) &&
+	    tf_type__is_generic(type))
+		return true;
 	return !is_in_arrays(trial->solver, type);
+}
+
+/* A last member of one element may be a flexible array of the old kind, or just a short bitmap. */
+static bool surely_runs_on(const struct tf_type *type)
+{
+	u32 count;
+	const struct tf_member *members = tf_type__members(type, &count);
+
+	return tf_type__is_flexible(type) &&
+	       !(count && members[count - 1].size &&
+		 tf_type__is(tf_member__type(&members[count - 1]), TF_KIND_ARRAY));
 }
 
 /* What lies past a header is the rest of some larger struct, however the code steps there. */
@@ -85,8 +107,9 @@ bool tf_rule__past_header(const struct tf_trial *trial)
 			return true;
 	}
 	return cand->storage == TF_STORAGE_POINTER && type->kind == TF_KIND_STRUCT &&
-	       cand->object.offset >= (s64)type->size && !tf_type__is_flexible(type) &&
-	       tf_solver__count_subtypes(trial->solver, type) > (cand->inside ? TF_FEW_SUBTYPES : 0);
+	       cand->object.offset >= (s64)type->size && !surely_runs_on(type) &&
+	       tf_solver__count_subtypes(trial->solver, type) >
+	       (cand->inside && !tf_type__is_flexible(type) ? TF_FEW_SUBTYPES : 0);
 }
 
 /*

@@ -274,9 +274,8 @@ bool tf_rule__defined_container(struct tf_guess *guess)
 	const struct tf_type *known = guess->known.type;
 	int min_score = TF_POINTS_FOR_CONTAINER;
 
-	/* Of many subtypes, some would fit by chance. */
 	if (!known || !guess->solver->summaries->unit ||
-	    tf_solver__count_subtypes(guess->solver, known) > TF_FEW_SUBTYPES)
+	    !tf_solver__may_name_container(guess->solver, known))
 		return false;
 
 	propose_containers(guess);

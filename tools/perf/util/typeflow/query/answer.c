@@ -358,10 +358,8 @@ static bool has_subject(struct tf_solver *solver, const struct tf_access *access
 
 	tf_solver__access_cands(solver, access, &cands);
 	tf_cands__for_each(&cands, cand) {
-		/* No summary tells which of many structs that start alike is meant. */
 		if (cand->global || tf_cand__has_members(cand))
-			return cand->inside ||
-			       tf_solver__count_subtypes(solver, cand->object.type) <= TF_FEW_SUBTYPES;
+			return cand->inside || tf_solver__may_name_container(solver, cand->object.type);
 	}
 	return !cands.count || tf_solver__holder(solver, node, &name);
 }
