@@ -273,3 +273,9 @@ long past_links_that_are_also_in_an_array(struct ring *buckets, long i)
 {
 	return ((long *)buckets[i].next)[5];
 }
+
+/* => !root.branch */
+void half_of_a_pointer(struct root *root)
+{
+	*(int *)((char *)root + offsetof(struct root, branch)) = 1;
+}

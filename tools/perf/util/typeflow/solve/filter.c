@@ -51,6 +51,14 @@ bool tf_rule__poor_fit(const struct tf_trial *trial)
 	/* Anything fits a class that is only declared, so nothing shows that a slot is still its. */
 	if (place->leaf->kind == TF_KIND_OPAQUE && cand->storage == TF_STORAGE_STACK)
 		return true;
+	/* A pointer from a union may be of another type on each path. */
+	if (cand->constraint && cand->dominance == TF_DOM_NONE && cand->node->kind == TF_NODE_LOAD &&
+	    trial->solver->facts[cand->node->id].reason == TF_REASON_UNION)
+		return true;
+	/* Only a pointer's tag is written by itself. */
+	if (place->fit == TF_FIT_PART && place->leaf->kind == TF_KIND_POINTER && size > 1 &&
+	    trial->access->uop->op == TF_OP_STORE)
+		return true;
 	if (place->fit == TF_FIT_WHOLE || is_sure(cand))
 		return false;
 	if (place->fit == TF_FIT_RAW && !place->depth && size <= 8)
