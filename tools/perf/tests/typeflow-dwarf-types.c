@@ -112,7 +112,7 @@ static const char *containers_of(const char *path)
 
 	text[0] = '\0';
 	count = fixture_info->ops->containers(fixture_info, &fixture_function, fixture__type(path),
-					      &arena, &types);
+					      /*first=*/false, &arena, &types);
 	for (size_t i = 0; i < count; i++)
 		length += scnprintf(text + length, sizeof(text) - length, "%s;",
 				    tf_type__name(types[i]));

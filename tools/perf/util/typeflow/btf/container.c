@@ -124,8 +124,8 @@ static void find_in_prototype(struct finder *finder, u64 entry, const struct tf_
 }
 
 size_t tf_btf__containers(struct tf_debuginfo *info, const struct tf_function *function,
-			  const struct tf_type *inner, struct tf_arena *arena,
-			  const struct tf_type ***types)
+			  const struct tf_type *inner, bool first __maybe_unused,
+			  struct tf_arena *arena, const struct tf_type ***types)
 {
 	struct finder finder = { .btf = tf_btf__of(info), .arena = arena };
 	const u64 *entries;

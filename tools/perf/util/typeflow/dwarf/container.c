@@ -36,7 +36,7 @@ static bool aggregate_in(struct tf_die *type, const struct tf_die *field)
 	return tf_die__is_aggregate(type);
 }
 
-static void list_containments(struct tf_unit *unit, struct tf_unit_index *index)
+static void list_containments(struct tf_unit *unit, struct tf_unit_index *index, bool first)
 {
 	struct tf_containment *list = NULL, *entry;
 	struct tf_arena scratch = {};
@@ -49,6 +49,8 @@ static void list_containments(struct tf_unit *unit, struct tf_unit_index *index)
 		if (!tf_die__read(&outer, unit, index->definitions.dies[i]))
 			continue;
 		tf_die__for_each_field(&fields, &outer) {
+			if (first && fields.bit)
+				break;
 			if ((fields.flags & TF_FIELD_VIRTUAL) || !aggregate_in(&inner, fields.die))
 				continue;
 			entry = tf_arena__append(&scratch, list, count);
@@ -56,8 +58,8 @@ static void list_containments(struct tf_unit *unit, struct tf_unit_index *index)
 				*entry = (struct tf_containment){ key_of(&inner), outer.ref.at };
 		}
 	}
-	index->containments = tf_dwarf__keep(unit->dwarf, list, count, sizeof(*list));
-	index->nr_containments = index->containments ? count : 0;
+	index->containments[first] = tf_dwarf__keep(unit->dwarf, list, count, sizeof(*list));
+	index->nr_containments[first] = index->containments[first] ? count : 0;
 	tf_dwarf__release(unit->dwarf, &scratch);
 }
 
@@ -71,7 +73,7 @@ static bool is_found(const struct found *found, size_t count, const u8 *at)
 }
 
 /* Goes outwards from @found[0], breadth first.  Return: how many. */
-static size_t find_outwards(struct tf_unit *unit, struct found *found)
+static size_t find_outwards(struct tf_unit *unit, struct found *found, bool first)
 {
 	const struct tf_unit_index *index = unit->index;
 	size_t count = 1;
@@ -80,8 +82,8 @@ static size_t find_outwards(struct tf_unit *unit, struct found *found)
 		u64 key = key_of(&found[next].die);
 
 		for (size_t i = 0;
-		     i < index->nr_containments && found[next].level < MAX_LEVELS; i++) {
-			const struct tf_containment *entry = &index->containments[i];
+		     i < index->nr_containments[first] && found[next].level < MAX_LEVELS; i++) {
+			const struct tf_containment *entry = &index->containments[first][i];
 
 			if (entry->inner != key || is_found(found, count, entry->outer))
 				continue;
@@ -96,8 +98,8 @@ static size_t find_outwards(struct tf_unit *unit, struct found *found)
 }
 
 size_t tf_dwarf__containers(struct tf_debuginfo *info, const struct tf_function *function,
-			    const struct tf_type *inner, struct tf_arena *arena,
-			    const struct tf_type ***types)
+			    const struct tf_type *inner, bool first,
+			    struct tf_arena *arena, const struct tf_type ***types)
 {
 	struct tf_dwarf *dwarf = tf_dwarf__of(info);
 	const struct tf_subprogram *subprogram = function->routine;
@@ -117,10 +119,10 @@ size_t tf_dwarf__containers(struct tf_debuginfo *info, const struct tf_function 
 	index = tf_unit__index(source.ref.unit);
 	if (!index)
 		return 0;
-	if (!index->containments)
-		list_containments(source.ref.unit, index);
+	if (!index->containments[first])
+		list_containments(source.ref.unit, index, first);
 
-	nr_found = find_outwards(source.ref.unit, found);
+	nr_found = find_outwards(source.ref.unit, found, first);
 	for (size_t i = 1; i < nr_found && count <= TF_MAX_CONTAINERS; i++) {
 		const struct tf_type *type = tf_type_desc__use(tf_type_desc__at(found[i].die.ref));
 

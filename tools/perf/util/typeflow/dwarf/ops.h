@@ -16,8 +16,8 @@ const struct tf_global *tf_dwarf__global(struct tf_debuginfo *info, const struct
 const struct tf_type *tf_dwarf__struct_named(struct tf_debuginfo *info,
 					     const struct tf_function *user, const char *name);
 size_t tf_dwarf__containers(struct tf_debuginfo *info, const struct tf_function *function,
-			    const struct tf_type *inner, struct tf_arena *arena,
-			    const struct tf_type ***types);
+			    const struct tf_type *inner, bool first,
+			    struct tf_arena *arena, const struct tf_type ***types);
 size_t tf_dwarf__siblings(struct tf_debuginfo *info, const struct tf_function *function,
 			  struct tf_arena *arena, const u64 **entries);
 const struct tf_type *tf_dwarf__import_type(struct tf_debuginfo *info, const struct tf_type *type);

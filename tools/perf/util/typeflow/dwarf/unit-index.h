@@ -54,12 +54,13 @@ struct tf_unit_index {
 	struct tf_subprogram *subprograms;	/* in the order of their DIEs */
 	struct tf_extent *extents;		/* their code, sorted */
 	struct tf_static *statics;		/* sorted by address */
-	struct tf_containment *containments;	/* NULL until container.c needs them */
+	/* All, and only those at offset 0.  NULL until container.c needs them. */
+	struct tf_containment *containments[2];
 	size_t nr_scopes;
 	size_t nr_subprograms;
 	size_t nr_extents;
 	size_t nr_statics;
-	size_t nr_containments;
+	size_t nr_containments[2];
 	struct tf_die_list definitions;		/* of structs, classes and unions */
 	struct tf_die_list declarations;	/* of functions and variables */
 	struct tf_die_list imports;		/* DW_TAG_imported_unit */

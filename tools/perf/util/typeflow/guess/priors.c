@@ -19,7 +19,8 @@ u32 tf_solver__count_subtypes(const struct tf_solver *solver, const struct tf_ty
 	if (known)
 		return known - 1;
 
-	count = code->info->ops->containers(code->info, code->function, type, code->arena, &types);
+	count = code->info->ops->containers(code->info, code->function, type, /*first=*/true,
+					    code->arena, &types);
 	while (count--) {
 		struct tf_embedded places;
 

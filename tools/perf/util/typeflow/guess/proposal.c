@@ -226,8 +226,8 @@ static void propose_containers(struct tf_guess *guess)
 {
 	const struct tf_code *code = guess->solver->code;
 	const struct tf_type **types, *known = guess->known.type;
-	size_t count =
-		code->info->ops->containers(code->info, code->function, known, code->arena, &types);
+	size_t count = code->info->ops->containers(code->info, code->function, known,
+						   /*first=*/false, code->arena, &types);
 
 	for (size_t i = 0; i < count && count <= TF_MAX_CONTAINERS; i++) {
 		int steps = TF_MAX_TYPE_DEPTH;

@@ -190,7 +190,7 @@ enum tf_coverage {
  *	user's unit; or NULL
  * @containers: the aggregates that the function's unit defines and that hold a type
  *	by value, up to four levels down, nearest first; only some, if there are more than
- *	TF_MAX_CONTAINERS
+ *	TF_MAX_CONTAINERS.  With @first, those that do not start with it may be left out
  * @siblings: the entries of all functions in the function's unit
  * @import_type: this reader's equal of a type that a clone's reader loaded, or NULL
  * @import_aliases: lets tf_type__has_alias() look also at what a clone's reader has read
@@ -215,8 +215,8 @@ struct tf_debuginfo_ops {
 	const struct tf_type *(*struct_named)(struct tf_debuginfo *info,
 					      const struct tf_function *user, const char *name);
 	size_t (*containers)(struct tf_debuginfo *info, const struct tf_function *function,
-			     const struct tf_type *inner, struct tf_arena *arena,
-			     const struct tf_type ***types);
+			     const struct tf_type *inner, bool first,
+			     struct tf_arena *arena, const struct tf_type ***types);
 	size_t (*siblings)(struct tf_debuginfo *info, const struct tf_function *function,
 			   struct tf_arena *arena, const u64 **entries);
 	const struct tf_type *(*import_type)(struct tf_debuginfo *info, const struct tf_type *type);
