@@ -24,6 +24,11 @@ CORPUS = Path(os.environ.get("CORPUS") or CACHE / "type-corpus")
 Scores = dict[str, str | int | float | None]
 
 
+def with_dwarf(binary: Path) -> Path:
+    """A kernel with BTF alone is judged by the one that it was stripped from."""
+    return binary.with_name(binary.name.removesuffix("-btf"))
+
+
 @dataclass
 class Draw:
     """Some of a program's memory instructions, and the labels of those that have one."""
@@ -36,9 +41,9 @@ class Draw:
         binary = (Path(name) if "/" in name else CORPUS / name).resolve()
         if not binary.is_file():
             sys.exit(f"error: there is no program {binary}.")
-        labels = read_labels(binary.with_name(binary.name + ".truth"))
+        labels = read_labels(Path(f"{with_dwarf(binary)}.truth"))
         listed = census.disassemble(binary) if "/" in name else \
-            census.list_sites(binary, CORPUS / f"{name}.sites")
+            census.list_sites(binary, Path(f"{with_dwarf(binary)}.sites"))
         sites = [site for site in listed
                  if with_stack or site.address in labels or not site.on_stack]
         if not sites:
@@ -64,7 +69,7 @@ def share(part: int, whole: int) -> float | None:
 def score(draw: Draw, perf: Path, show: str | None, keep: Path | None) -> Scores:
     result = draw.ask(perf, keep)
     answers = report.answers(result, len(draw.sites))
-    layouts = Layouts(draw.binary, answers) if draw.labels else None
+    layouts = Layouts(with_dwarf(draw.binary), answers) if draw.labels else None
     counts: Counter[str] = Counter()
     for site, answer in zip(draw.sites, answers):
         label = draw.labels.get(site.address)

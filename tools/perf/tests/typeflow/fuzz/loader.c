@@ -142,7 +142,7 @@ static void check_containers(struct tf_debuginfo *info, const struct tf_function
 
 	if (function->nr_variables)
 		inner = tf_type__target(tf_variable__type(function->variables));
-	for (size_t i = info->ops->containers(info, function, inner, arena, &types); i--;)
+	for (size_t i = info->ops->containers(info, function, inner, false, arena, &types); i--;)
 		check_type(types[i]);
 }
 
