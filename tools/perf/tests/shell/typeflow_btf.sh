@@ -65,6 +65,13 @@ test_damage() {
 	must objcopy --update-section .BTF=types t damaged
 	samples damaged by_parameter/0
 	warned '.*damaged: its BTF is damaged'
+
+	# A header, and one prototype whose result is type 99.
+	printf '\x9f\xeb\1\0\x18\0\0\0\0\0\0\0\x0c\0\0\0\x0c\0\0\0\1\0\0\0' >types
+	printf '\0\0\0\0\0\0\0\x0d\x63\0\0\0\0' >>types
+	must objcopy --update-section .BTF=types t dangling
+	samples dangling by_parameter/0
+	warned '.*dangling: its BTF is damaged'
 }
 
 # A module's types build on the kernel's.

@@ -57,6 +57,18 @@ static const struct tf_type_ops type_ops = {
 };
 
 /* Return: 0, or a negative error. */
+/* libbpf checks every reference to a type but this. */
+static bool has_sound_results(const struct btf *handle)
+{
+	for (u32 id = 1; id < btf__type_cnt(handle); id++) {
+		const struct btf_type *type = btf__type_by_id(handle, id);
+
+		if (btf_is_func_proto(type) && type->type >= btf__type_cnt(handle))
+			return false;
+	}
+	return true;
+}
+
 static int parse(struct tf_btf *btf)
 {
 	struct btf *base = btf->kernel ? btf->kernel->handle : NULL;
@@ -72,6 +84,8 @@ static int parse(struct tf_btf *btf)
 	btf->handle = btf__new_split(bytes, size, btf->distilled ?: base);
 	if (!btf->handle)
 		return -errno;
+	if (!has_sound_results(btf->handle))
+		return -EINVAL;
 	return btf->distilled ? btf__relocate(btf->handle, base) : 0;
 }
 
