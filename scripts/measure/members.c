@@ -127,6 +127,24 @@ static void resolve(Dwarf_Die *type)
 		*type = entry->die;
 }
 
+static bool ends_in_flexible_array(Dwarf_Die type)
+{
+	Dwarf_Die member, inner;
+
+	resolve(&type);
+	if (dwarf_tag(&type) == DW_TAG_array_type)
+		return !size_of(&type);
+	if (!is_aggregate(&type) || dwarf_child(&type, &member))
+		return false;
+	do {
+		if (dwarf_tag(&member) == DW_TAG_member &&
+		    !dwarf_hasattr(&member, DW_AT_declaration) && type_of(&member, &inner) &&
+		    ends_in_flexible_array(inner))
+			return true;
+	} while (!dwarf_siblingof(&member, &member));
+	return false;
+}
+
 static void descend(struct query *q, Dwarf_Die type, long offset, const char *path)
 {
 	Dwarf_Die member, inner;
@@ -160,9 +178,10 @@ static void descend(struct query *q, Dwarf_Die type, long offset, const char *pa
 		size = size_of(&inner);
 		if (bits && size)		/* a bit-field is loaded with its whole unit */
 			start -= start % size;
-		/* a trailing array may run past its declared size */
-		runs_on = dwarf_tag(&inner) == DW_TAG_array_type &&
-			  start + size + 7 >= size_of(&type);
+		/* a trailing array may run past its declared size, and start in the padding */
+		runs_on = (dwarf_tag(&inner) == DW_TAG_array_type &&
+			   start + size + 7 >= size_of(&type)) ||
+			  (start + size + 63 >= size_of(&type) && ends_in_flexible_array(inner));
 		if (offset < start || (offset >= start + size && !runs_on))
 			continue;
 		snprintf(longer, sizeof(longer), "%s%s%s", path, name && *path ? "." : "",
