@@ -70,7 +70,7 @@ mawk_cure() {
 }
 
 jansson_cure() {
-	move src/hashtable.h 'hashtable_list ordered_list;' 'json_t \*value;'
+	move src/hashtable.h 'json_t \*value;' 'hashtable_list list;'
 	echo 'reorder struct hashtable_pair'
 }
 

@@ -41,6 +41,15 @@ test_prefetch() {
 	lacks 'small_table'
 }
 
+# match() would still touch two lines, but its two hottest members would part.
+test_neighbours() {
+	advise rehash/0 --data-type=chained --type-pin=key
+	has 'move .(hash|title).'
+	samples t match/0,count=60 match/1,count=10 rehash/0,count=30
+	ok perf annotate --stdio --type-advice --data-type=chained --type-pin=key
+	lacks 'move .(hash|title).'
+}
+
 test_pins() {
 	advise use_cleared/0 --data-type=cleared
 	has 'kept in place: .from. to .last.: .*clear'
@@ -77,6 +86,7 @@ test_rust() {
 
 test_ranking
 test_prefetch
+test_neighbours
 test_pins
 test_untyped_samples_keep_nothing_apart
 have rustc && test_rust

@@ -128,6 +128,15 @@ struct marked {
 };
 USE(marked)
 
+struct chained {
+	long next;
+	long title[7];
+	long hash, key;
+} __attribute__((aligned(64)));
+
+KEEP long match(volatile struct chained *p) { return p->hash ^ p->key ^ p->next; }
+KEEP long rehash(volatile struct chained *p) { return p->hash ^ p->next; }
+
 struct free_to_move {
 	long first;
 	char gap[100];

@@ -34,6 +34,28 @@ struct mover {
 	u64 work;
 };
 
+/*
+ * Not every path of a use makes all its touches.  So though it keeps its number of lines,
+ * it may suffer if a member leaves the line of the one that it waits for most.
+ */
+static bool parts_neighbours(const struct mover *mover, const struct use *use)
+{
+	struct touch two[2] = { use->touches[0] };
+	struct use pair = { .base = use->base, .touches = two, .nr_touches = 2 };
+
+	for (u32 i = 1; i < use->nr_touches; i++) {
+		if (use->touches[i].weight > two[0].weight)
+			two[0] = use->touches[i];
+	}
+	for (u32 i = 0; i < use->nr_touches; i++) {
+		two[1] = use->touches[i];
+		if (arrangement__use_lines(&mover->trial, mover->model, &pair) >
+		    arrangement__use_lines(mover->original, mover->model, &pair) + WORSE_BY)
+			return true;
+	}
+	return false;
+}
+
 static bool does_harm(const struct mover *mover)
 {
 	const struct struct_model *model = mover->model;
@@ -41,7 +63,9 @@ static bool does_harm(const struct mover *mover)
 
 	for (u32 i = 0; i < model->nr_uses && model->uses[i].weight >= 2 * LEADING_PART * model->weight;
 	     i++) {
-		if (trial->use_lines[i] > mover->original->use_lines[i] + WORSE_BY)
+		double more = trial->use_lines[i] - mover->original->use_lines[i];
+
+		if (more > WORSE_BY || (more > -WORSE_BY && parts_neighbours(mover, &model->uses[i])))
 			return true;
 	}
 	for (u32 i = 0; i < model->nr_conflicts; i++) {
