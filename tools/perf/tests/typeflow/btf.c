@@ -42,14 +42,14 @@ KEEP long both_ends(struct job *job) { return job->id + job->cost; }
 
 /* Many start alike, but only one is long enough. */
 struct base { long kind; };
-#define SUBTYPE(name, words) struct name { struct base base; long fill[words]; int last; } name
+#define SUBTYPE(name, words) struct name { struct base head; long fill[words]; int last; } name
 SUBTYPE(a, 1); SUBTYPE(b, 1); SUBTYPE(c, 2); SUBTYPE(d, 2); SUBTYPE(e, 3); SUBTYPE(f, 3);
 SUBTYPE(longest, 9);
 
 KEEP int by_subtype(struct base *base) { return ((struct longest *)base)->last; }
 
 struct part { long id; unsigned long bitmap[1]; };
-struct whole { struct part part; long extra, more; } whole;
+struct whole { struct part first; long extra, more; } whole;
 
 KEEP long past_bitmap(struct part *part) { return ((struct whole *)part)->more; }
 
