@@ -117,7 +117,7 @@ fuzz: all
 	@scripts/fuzz $(BUILD)/fuzz $(FUZZ_SECONDS)
 
 export CORPUS ?= $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/type-corpus
-PROGRAMS ?= kernel debian-kernel ld lua lua-clang sqlite zstd cpython leveldb re2
+PROGRAMS ?= kernel debian-kernel ld lua lua-clang sqlite zstd cpython redis leveldb re2
 STOCK := $(CORPUS)/perf-$(BASE)
 
 accuracy answers ablate bench: export PERF_FLAGS := $(PERF_FLAGS)

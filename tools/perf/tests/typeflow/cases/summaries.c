@@ -172,3 +172,35 @@ struct link *cast_but_never_read(struct queue *queue)
 	use(guard);
 	return first;
 }
+
+struct short_header {
+	unsigned char length, kind;
+	char text[];
+} *a_short_header;
+
+struct long_header {
+	unsigned int length;
+	unsigned char kind;
+	char text[];
+} *a_long_header;
+
+#define HEADER(type, bytes) container_of(bytes, struct type, text)
+
+/* Both headers have a byte right before the text, so that one is not told. */
+/* => short_header.length, long_header.length, !*.kind */
+long length_in_either_header(const char *text)
+{
+	return text[-1] ? HEADER(long_header, text)->length : HEADER(short_header, text)->length;
+}
+
+/* => !short_header, !long_header */
+int looks_back(const char *at)
+{
+	return at[-2] == '\\';
+}
+
+/* => !short_header, !long_header, ?char */
+long word_before_the_end(const char *start, long size)
+{
+	return *(const unsigned int *)(start + size - 5);
+}

@@ -2,13 +2,17 @@
 /* Finds the structs of a unit that hold a given one by value, without loading the others. */
 #include <linux/kernel.h>
 
+#include "typeflow/base/budget.h"
 #include "typeflow/base/log.h"
+#include "typeflow/types/nesting.h"
 #include "type.h"
 #include "unit-index.h"
 
 #define MAX_LEVELS	4
 /* Anonymous structs and unions are passed on the way, but not reported. */
 #define MAX_FOUND	(4 * TF_MAX_CONTAINERS)
+/* In place of an aggregate's key: a flexible array of bytes. */
+#define TAIL_KEY	1
 
 /* The aggregate whose key is @inner is a member or a base of the one at @outer. */
 struct tf_containment {
@@ -18,6 +22,7 @@ struct tf_containment {
 
 struct found {
 	struct tf_die die;
+	u64 key;
 	int level;
 };
 
@@ -27,22 +32,38 @@ static u64 key_of(const struct tf_die *aggregate)
 	return tf_die__name_hash(aggregate) ?: tf_die__key(aggregate);
 }
 
-static bool aggregate_in(struct tf_die *type, const struct tf_die *field)
+static bool is_flexible(const struct tf_die *array)
 {
-	if (!tf_die__peel(type, tf_die__ref(field, DW_AT_type), NULL))
-		return false;
-	if (tf_die__tag(type) == DW_TAG_array_type && !tf_die__peel(type, tf_die__type(type), NULL))
-		return false;
-	return tf_die__is_aggregate(type);
+	u64 counts[TF_MAX_DECLARATORS];
+
+	return tf_die__dimensions(array, counts) == 1 && (!counts[0] || counts[0] == TF_UNBOUNDED);
+}
+
+/* The key of what @field holds, or 0. */
+static u64 key_in(const struct tf_die *field)
+{
+	struct tf_die type, array;
+
+	if (!tf_die__peel(&type, tf_die__ref(field, DW_AT_type), NULL))
+		return 0;
+	if (tf_die__tag(&type) == DW_TAG_array_type) {
+		array = type;
+		if (!tf_die__peel(&type, tf_die__type(&array), NULL))
+			return 0;
+		if (tf_die__tag(&type) == DW_TAG_base_type && tf_die__own_size(&type) == 1)
+			return is_flexible(&array) ? TAIL_KEY : 0;
+	}
+	return tf_die__is_aggregate(&type) ? key_of(&type) : 0;
 }
 
 static void list_containments(struct tf_unit *unit, struct tf_unit_index *index, bool first)
 {
 	struct tf_containment *list = NULL, *entry;
 	struct tf_arena scratch = {};
-	struct tf_die outer, inner;
 	struct tf_fields fields;
+	struct tf_die outer;
 	size_t count = 0;
+	u64 inner;
 
 	tf_unit__touch(unit);
 	for (size_t i = 0; i < index->definitions.count; i++) {
@@ -51,11 +72,12 @@ static void list_containments(struct tf_unit *unit, struct tf_unit_index *index,
 		tf_die__for_each_field(&fields, &outer) {
 			if (first && fields.bit)
 				break;
-			if ((fields.flags & TF_FIELD_VIRTUAL) || !aggregate_in(&inner, fields.die))
+			inner = fields.flags & TF_FIELD_VIRTUAL ? 0 : key_in(fields.die);
+			if (!inner)
 				continue;
 			entry = tf_arena__append(&scratch, list, count);
 			if (entry)
-				*entry = (struct tf_containment){ key_of(&inner), outer.ref.at };
+				*entry = (struct tf_containment){ inner, outer.ref.at };
 		}
 	}
 	index->containments[first] = tf_dwarf__keep(unit->dwarf, list, count, sizeof(*list));
@@ -79,17 +101,16 @@ static size_t find_outwards(struct tf_unit *unit, struct found *found, bool firs
 	size_t count = 1;
 
 	for (size_t next = 0; next < count; next++) {
-		u64 key = key_of(&found[next].die);
-
 		for (size_t i = 0;
 		     i < index->nr_containments[first] && found[next].level < MAX_LEVELS; i++) {
 			const struct tf_containment *entry = &index->containments[first][i];
 
-			if (entry->inner != key || is_found(found, count, entry->outer))
+			if (entry->inner != found[next].key || is_found(found, count, entry->outer))
 				continue;
 			if (count == MAX_FOUND ||
 			    !tf_die__read(&found[count].die, unit, entry->outer))
 				return count;
+			found[count].key = key_of(&found[count].die);
 			found[count].level = found[next].level + !!tf_die__name(&found[count].die);
 			count++;
 		}
@@ -109,9 +130,14 @@ size_t tf_dwarf__containers(struct tf_debuginfo *info, const struct tf_function 
 	struct tf_die source;
 
 	*types = NULL;
-	found[0].level = 0;
-	if (!tf_type__is_aggregate(inner) || !tf_type__die(inner, &found[0].die) ||
-	    !tf_die__at(&source, subprogram->die))
+	found[0] = (struct found){ .key = TAIL_KEY, .level = MAX_LEVELS - 1 };
+	if (tf_type__is_aggregate(inner) && tf_type__die(inner, &found[0].die)) {
+		found[0].key = key_of(&found[0].die);
+		found[0].level = 0;
+	} else if (!tf_type__is_bytes(inner)) {
+		return 0;
+	}
+	if (!tf_die__at(&source, subprogram->die))
 		return 0;
 
 	/* After LTO, the types are in the unit that the function was written in. */

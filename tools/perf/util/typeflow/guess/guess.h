@@ -45,6 +45,7 @@ bool tf_signature__takes_any(const struct tf_signature *signature, const struct 
 void tf_solver__guess(struct tf_solver *solver, u32 *untyped, u32 count);
 
 tf_filter_fn tf_rule__outside_object, tf_rule__past_header, tf_rule__unexplained_index;
+tf_cands_fn tf_rule__header_before_bytes;
 tf_evidence_fn tf_rule__arm_by_fit, tf_rule__arm_by_neighbours, tf_rule__arm_by_prior;
 tf_guess_fn tf_rule__inlined_result, tf_rule__function_payload, tf_rule__unlocated_variable,
 	tf_rule__unit_payload, tf_rule__unit_argument, tf_rule__defined_container;

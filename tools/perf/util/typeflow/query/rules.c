@@ -40,6 +40,7 @@ static const struct tf_rule table[] = {
 
 	{ "next-member-array", TF_STAGE_CANDIDATES, 0, .cands = tf_rule__next_member_array },
 	{ "virtual-base-at-end", TF_STAGE_CANDIDATES, 0, .cands = tf_rule__virtual_base_at_end },
+	{ "header-before-bytes", TF_STAGE_CANDIDATES, 0, .cands = tf_rule__header_before_bytes },
 
 	{ "list-head", TF_STAGE_FILTER, 0, .filter = tf_rule__list_head },
 	{ "outside-object", TF_STAGE_FILTER, TF_NEEDS_UNIT, .filter = tf_rule__outside_object },

@@ -151,9 +151,10 @@ void tf_solver__cands(struct tf_solver *solver, struct tf_term term, u32 instr,
 void tf_solver__access_cands(struct tf_solver *solver, const struct tf_access *access,
 			     struct tf_cands *cands)
 {
-	struct tf_gather gather = { .solver = solver, .cands = cands, .instr = access->instr };
+	struct tf_gather gather = {
+		.solver = solver, .cands = cands, .instr = access->instr, .access = access,
+	};
 
-	gather.stores = access->uop->op == TF_OP_STORE;
 	gather_all(gather, access->address);
 }
 

@@ -13,18 +13,18 @@
  * @solver: the function's
  * @cands: what was found so far
  * @variables_at: adds the variables at an address, of the frame or of the image
+ * @access: the access that is made at it, or NULL for a mere pointer
  * @constant: what the code itself adds, without any index's first value
  * @instr: where the address is used
- * @stores: it is stored to
  * @counts_up: an index is added, and nothing is known of where it starts
  */
 struct tf_gather {
 	struct tf_solver *solver;
 	struct tf_cands *cands;
 	void (*variables_at)(struct tf_gather *gather, struct tf_value address);
+	const struct tf_access *access;
 	s64 constant;
 	u32 instr;
-	bool stores;
 	bool counts_up;
 };
 

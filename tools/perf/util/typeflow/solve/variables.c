@@ -6,13 +6,18 @@
 #include "typeflow/types/weights.h"
 #include "gather.h"
 
+static bool stores(const struct tf_gather *gather)
+{
+	return gather->access && gather->access->uop->op == TF_OP_STORE;
+}
+
 /* A variable that moves about is in a spill slot only as long as its location says. */
 static bool is_spill_of(const struct tf_gather *gather, const struct tf_frame_object *object,
 			const struct tf_cand *cand)
 {
 	const struct tf_span *span = object->constraint.spans;
 
-	if (!gather->stores)
+	if (!stores(gather))
 		return cand->dominance == TF_DOM_LIVE;
 	if (cand->dominance == TF_DOM_LATER_IN_BLOCK)
 		return cand->distance <= TF_DISTANCE_MAX_SPILL_LEAD;
@@ -41,7 +46,7 @@ static void weigh_frame_object(const struct tf_gather *gather, const struct tf_f
 		cand->distance = 0;
 	} else if (cand->dominance != TF_DOM_NONE) {
 		cand->dominance = TF_DOM_DOMINATES;
-		cand->distance *= ahead == gather->stores ? 1 : TF_DISTANCE_WRONG_SIDE;
+		cand->distance *= ahead == stores(gather) ? 1 : TF_DISTANCE_WRONG_SIDE;
 	}
 }
 
@@ -57,10 +62,10 @@ static bool is_spill_slot(const struct tf_frame_object *object)
 /* A slot has many spills, and this is quick to rule most out. */
 static bool is_near(const struct tf_gather *gather, const struct tf_span *span)
 {
-	u32 lead = gather->stores ? TF_DISTANCE_MAX_SPILL_LEAD : 0;
+	u32 lead = stores(gather) ? TF_DISTANCE_MAX_SPILL_LEAD : 0;
 
 	return span->first <= gather->instr + lead &&
-	       (gather->instr < span->end || (gather->stores && gather->instr < span->first));
+	       (gather->instr < span->end || (stores(gather) && gather->instr < span->first));
 }
 
 static void gather_frame_object(struct tf_gather *gather, const struct tf_frame_object *object,

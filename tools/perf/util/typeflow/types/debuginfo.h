@@ -190,7 +190,8 @@ enum tf_coverage {
  *	user's unit; or NULL
  * @containers: the aggregates that the function's unit defines and that hold a type
  *	by value, up to four levels down, nearest first; only some, if there are more than
- *	TF_MAX_CONTAINERS.  With @first, those that do not start with it may be left out
+ *	TF_MAX_CONTAINERS.  With @first, those that do not start with it may be left out.
+ *	For a byte, those that end in a flexible array of bytes
  * @siblings: the entries of all functions in the function's unit
  * @import_type: this reader's equal of a type that a clone's reader loaded, or NULL
  * @import_aliases: lets tf_type__has_alias() look also at what a clone's reader has read

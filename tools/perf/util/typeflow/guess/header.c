@@ -1,0 +1,85 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * A string library hands out a pointer to the text, and keeps a header just before it.
+ * Only macros cast to that, and there may be one for each length of string.
+ */
+#include "typeflow/solve/gather.h"
+#include "guess.h"
+
+static bool is_before_bytes(const struct tf_cand *cand)
+{
+	return tf_type__is_bytes(cand->object.type) && !cand->inside && !cand->weak &&
+	       cand->storage == TF_STORAGE_POINTER && cand->dominance >= TF_DOM_DOMINATES &&
+	       cand->object.offset < 0 && !cand->object.stride;
+}
+
+/* Parsers look back at single bytes, so only a wider access shows that there is a header. */
+static bool has_wide_access(const struct tf_solver *solver, struct tf_term text)
+{
+	int looked_at = 0;
+	u32 index;
+
+	tf_uses__for_each_access(&solver->uses, text.node, index) {
+		const struct tf_access *access = &solver->graph->accesses[index];
+
+		if (++looked_at > TF_MAX_MEMBER_STEPS)
+			break;
+		if (access->uop->size > 1 &&
+		    tf_add(access->address.offset, access->uop->size) <= text.offset)
+			return true;
+	}
+	return false;
+}
+
+/* The place @back bytes from @header's flexible array, if a member of just @size lies there. */
+static struct tf_value place_in_header(const struct tf_type *header, s64 back, u32 size)
+{
+	u32 count;
+	const struct tf_member *members = tf_type__members(header, &count);
+
+	for (u32 i = 0; i + 1 < count; i++) {
+		if (members[i].offset == members[count - 1].offset + back &&
+		    members[i].size == size && !members[i].bit_size)
+			return tf_value__object(header, members[i].offset, 0);
+	}
+	return (struct tf_value){};
+}
+
+bool tf_rule__header_before_bytes(struct tf_gather *gather)
+{
+	const struct tf_code *code = gather->solver->code;
+	const struct tf_access *access = gather->access;
+	struct tf_cand *text, header = { .evidence = TF_EVIDENCE_SCOPE, .inside = true };
+	const struct tf_type **types;
+	size_t count;
+
+	tf_cands__for_each(gather->cands, text) {
+		if (is_before_bytes(text))
+			break;
+	}
+	if (!access || text == gather->cands->cands + gather->cands->count ||
+	    !has_wide_access(gather->solver, (struct tf_term){
+		    access->address.node, tf_subtract(access->address.offset, text->object.offset) }))
+		return false;
+
+	count = code->info->ops->containers(code->info, code->function, text->object.type,
+					    /*first=*/false, code->arena, &types);
+	for (size_t i = 0; i < count && count <= TF_MAX_CONTAINERS; i++) {
+		struct tf_value object = place_in_header(types[i], text->object.offset,
+							 access->uop->size);
+
+		if (object.type && header.object.type)
+			return false;
+		if (object.type)
+			header.object = object;
+	}
+	if (!header.object.type)
+		return false;
+
+	header.node = text->node;
+	header.variable = text->variable;
+	header.dominance = text->dominance;
+	header.distance = text->distance;
+	tf_cands__add(gather->cands, &header);
+	return true;
+}
