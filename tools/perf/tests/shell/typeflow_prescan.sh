@@ -10,7 +10,7 @@ need_x86_64
 must sh "$cases/many.sh" >many.c
 must gcc -O1 -g -falign-functions=256 -c many.c
 must gcc -O2 -g -fPIC -shared "${portable[@]}" many.o -o cases.so
-build_conn conn
+build_conn conn -gz
 report=(perf report --stdio -vv -s "symoff,typeoff,typevar")
 
 # same_without_prescan OPTION...: a filter stops the prescan, also if all samples pass it

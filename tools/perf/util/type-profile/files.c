@@ -30,6 +30,7 @@
 #include "util/vdso.h"
 #include "files.h"
 #include "kernel/kcore.h"
+#include "prescan.h"
 #include "printable.h"
 #include "profile.h"
 #include "search.h"
@@ -136,6 +137,8 @@ static struct tf_image *open_image(struct dso_engine *engine, struct dso_search 
 	if (!image)
 		return NULL;
 
+	if (type_prescan__threads() > 1)
+		tf_image__uncompress_dwarf(image);
 	tf_image__set_finder(image, (struct tf_finder){ dso_search__dwz_path, search });
 	tf_image__dwarf(image);
 	/* The search ends before the image does. */

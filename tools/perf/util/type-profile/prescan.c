@@ -174,7 +174,7 @@ static void scan(struct perf_session *session)
 	prescan.scanned_flush = queue->next_flush;
 }
 
-static unsigned int choose_threads(void)
+unsigned int type_prescan__threads(void)
 {
 	cpu_set_t cpus;
 
@@ -209,7 +209,7 @@ static int space__submit(struct space *space, struct addr_location *al)
 	struct map *module = kcore_modules__find(al->map, al->addr);
 	size_t first = space__count_below(space, map__start(module ?: al->map));
 	size_t end = space__count_below(space, map__end(module ?: al->map));
-	struct tf_batch batch = { .nr_threads = choose_threads(), .progress = show_progress };
+	struct tf_batch batch = { .nr_threads = type_prescan__threads(), .progress = show_progress };
 	u64 address;
 	struct typeflow *flow = map__typeflow(al->map, al->addr, &address);
 	int err;

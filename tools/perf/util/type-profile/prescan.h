@@ -24,6 +24,9 @@ void type_prescan__allow(struct perf_session *session);
  */
 int type_prescan__prepare(struct addr_location *al, const struct perf_sample *sample);
 
+/* How many threads may work at once. */
+unsigned int type_prescan__threads(void);
+
 void type_prescan__exit(void);
 
 #endif /* __PERF_TYPE_PROFILE_PRESCAN_H */

@@ -5,7 +5,6 @@
  */
 #include <elfutils/libdwelf.h>
 #include <errno.h>
-#include <linux/string.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -27,8 +26,7 @@ static Dwarf *begin_dwarf(struct tf_image *image, struct tf_file *file)
 	for (size_t i = 0; i < file->nr_sections; i++) {
 		struct tf_section *section = &file->sections[i];
 
-		if ((strstarts(section->name, ".debug_") || strstarts(section->name, ".zdebug_")) &&
-		    section->type != SHT_NOBITS && section->size &&
+		if (tf_section__is_dwarf(section) && section->size &&
 		    !tf_image__contents(image, file, section))
 			return NULL;
 	}

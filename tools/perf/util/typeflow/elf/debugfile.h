@@ -12,5 +12,7 @@ struct tf_image;
  * The image owns it.
  */
 struct Dwarf *tf_image__dwarf(struct tf_image *image);
+/* Called once before that, does its slowest part on two threads. */
+void tf_image__uncompress_dwarf(struct tf_image *image);
 
 #endif /* __PERF_TYPEFLOW_ELF_DEBUGFILE_H */

@@ -133,6 +133,7 @@ void tf_file__close(struct tf_file *file)
 
 	tf_file__detach(file);
 	elf_end(file->elf);
+	tf_file__close(file->reopened);
 	for (size_t i = 0; i < file->nr_sections; i++)
 		free(file->sections[i].copy);
 	free(file->sections);
@@ -155,14 +156,19 @@ struct tf_section *tf_file__section(const struct tf_file *file, const char *name
 	return NULL;
 }
 
+bool tf_section__is_dwarf(const struct tf_section *section)
+{
+	return (strstarts(section->name, ".debug_") || strstarts(section->name, ".zdebug_")) &&
+	       section->type != SHT_NOBITS;
+}
+
 struct tf_section *tf_file__debug_section(const struct tf_file *file, const char *name)
 {
 	for (size_t i = 0; i < file->nr_sections; i++) {
-		const char *full = file->sections[i].name;
+		struct tf_section *section = &file->sections[i];
 
-		if ((strstarts(full, ".debug_") || strstarts(full, ".zdebug_")) &&
-		    !strcmp(strchr(full, '_') + 1, name) && file->sections[i].type != SHT_NOBITS)
-			return &file->sections[i];
+		if (tf_section__is_dwarf(section) && !strcmp(strchr(section->name, '_') + 1, name))
+			return section;
 	}
 	return NULL;
 }
@@ -231,31 +237,37 @@ const char *tf_symtab__get(const struct tf_symtab *table, size_t index, GElf_Sym
 	return (const char *)table->strings->bytes + symbol->st_name;
 }
 
-static void redirect(Elf_Data *data, u8 *bytes, size_t size)
+static void redirect(Elf_Data *data, const u8 *bytes, size_t size)
 {
 	if (!data)
 		return;
 
-	data->d_buf = bytes;
+	data->d_buf = (void *)bytes;
 	data->d_size = size;
 	data->d_type = ELF_T_BYTE;
 }
 
-void tf_section__replace(struct tf_section *section, u8 *copy, size_t size)
+void tf_section__redirect(struct tf_section *section, const u8 *bytes, size_t size)
 {
 	GElf_Shdr header;
 
 	/* Which of the two libdw asks for depends on its version. */
-	redirect(elf_rawdata(section->scn, NULL), copy, size);
-	redirect(elf_getdata(section->scn, NULL), copy, size);
+	redirect(elf_rawdata(section->scn, NULL), bytes, size);
+	redirect(elf_getdata(section->scn, NULL), bytes, size);
 	if (gelf_getshdr(section->scn, &header)) {
 		header.sh_flags &= ~SHF_COMPRESSED;
 		gelf_update_shdr(section->scn, &header);
 	}
+	section->flags &= ~SHF_COMPRESSED;
+	section->bytes = bytes;
+	section->size = size;
+}
+
+void tf_section__replace(struct tf_section *section, u8 *copy, size_t size)
+{
+	tf_section__redirect(section, copy, size);
 	free(section->copy);
 	section->copy = copy;
-	section->bytes = copy;
-	section->size = size;
 }
 
 #ifdef HAVE_ZSTD_SUPPORT

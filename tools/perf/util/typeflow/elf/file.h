@@ -47,6 +47,7 @@ struct tf_section {
  * struct tf_file - an open file
  * @path: its name
  * @elf: libelf's handle
+ * @reopened: the same file once more, if some section's bytes are kept there
  * @header: its ELF header
  * @sections: by their indices
  * @nr_sections: how many there are
@@ -59,6 +60,7 @@ struct tf_section {
 struct tf_file {
 	char *path;
 	Elf *elf;
+	struct tf_file *reopened;
 	GElf_Ehdr header;
 	struct tf_section *sections;
 	size_t nr_sections;
@@ -99,7 +101,10 @@ struct tf_symtab tf_file__symtab(const struct tf_file *file, u32 type);
 /* Return: the name of symbol @index, or NULL if there is no such symbol. */
 const char *tf_symtab__get(const struct tf_symtab *table, size_t index, GElf_Sym *symbol);
 
-/* Replaces the bytes, for libelf's users too, with @size at @copy, which the section then owns. */
+bool tf_section__is_dwarf(const struct tf_section *section);
+/* Replaces the bytes, for libelf's users too, with @size at @bytes. */
+void tf_section__redirect(struct tf_section *section, const u8 *bytes, size_t size);
+/* Likewise, and the section then owns @copy. */
 void tf_section__replace(struct tf_section *section, u8 *copy, size_t size);
 /* Return: 0, also if it was not compressed; -ENOMEM, -ENOTSUP or -EINVAL. */
 int tf_section__uncompress(struct tf_section *section);

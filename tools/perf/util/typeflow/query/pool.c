@@ -8,11 +8,10 @@
  * warning or a failure, and the caller's engine meets the same trouble itself.
  */
 #include <linux/kernel.h>
-#include <pthread.h>
-#include <signal.h>
 #include <stdlib.h>
 
 #include "typeflow/base/log.h"
+#include "typeflow/base/thread.h"
 #include "typeflow/elf/image.h"
 #include "import.h"
 #include "pool.h"
@@ -23,9 +22,6 @@
 
 /* More chunks balance the load, but two threads must read a unit that a boundary splits. */
 #define CHUNKS_PER_THREAD	32
-
-/* The walks over types and scopes are recursive, and musl's stacks are small. */
-#define STACK_BYTES		(8 << 20)
 
 /* One thread and its engine: the caller, or a helper. */
 struct worker {
@@ -157,25 +153,6 @@ static void helper__exit(struct helper *helper)
 	tf_image__delete(context->image);
 }
 
-/* perf's signal handlers expect to run on its own thread. */
-static int start_thread(struct helper *helper)
-{
-	pthread_attr_t attributes;
-	sigset_t all, before;
-	int err = pthread_attr_init(&attributes);
-
-	if (err)
-		return err;
-
-	pthread_attr_setstacksize(&attributes, STACK_BYTES);
-	sigfillset(&all);
-	pthread_sigmask(SIG_BLOCK, &all, &before);
-	err = pthread_create(&helper->thread, &attributes, help, &helper->worker);
-	pthread_sigmask(SIG_SETMASK, &before, NULL);
-	pthread_attr_destroy(&attributes);
-	return err;
-}
-
 static bool helper__start(struct helper *helper, struct pool *pool, const struct tf_context *own)
 {
 	struct tf_image *clone = tf_image__clone(own->image, &helper->log);
@@ -187,7 +164,7 @@ static bool helper__start(struct helper *helper, struct pool *pool, const struct
 	tf_cache__init(&helper->cache, clone, own->info->ops->open(clone, &helper->log),
 		       &helper->log);
 	helper->cache.context.wants_vias = own->wants_vias;
-	if (helper->cache.context.info && !start_thread(helper))
+	if (helper->cache.context.info && !tf_thread__start(&helper->thread, help, &helper->worker))
 		return true;
 	helper__exit(helper);
 	return false;
