@@ -204,3 +204,62 @@ long word_before_the_end(const char *start, long size)
 {
 	return *(const unsigned int *)(start + size - 5);
 }
+
+struct port {
+	void *driver, *twin, *buffer;
+};
+
+/* Only casts mention these, and so no variable has their types. */
+typedef struct {
+	long id;
+	short lanes;
+	char mode;
+	int speed;
+	void (*reset)(void);
+	int errors;
+} driver_t;
+
+struct left {
+	short a, b, c, d, e;
+	char f;
+};
+
+struct right {
+	short v, w, x, y, z;
+	char last;
+};
+
+size_t keep_types(driver_t **driver, struct left **left, struct right **right)
+{
+	return sizeof(**driver) + sizeof(**left) + sizeof(**right);
+}
+
+#define DRIVER(port)	((driver_t *)(port)->driver)
+
+void more_of_the_shape(struct port *port)
+{
+	DRIVER(port)->lanes = 4;
+	DRIVER(port)->mode = 1;
+	DRIVER(port)->errors = 0;
+	DRIVER(port)->reset();
+	use(NULL);
+}
+
+/* => driver_t.speed, ?port.driver */
+int payload_by_shape(struct port *port)
+{
+	return DRIVER(port)->speed;
+}
+
+/* => !left, !right, ?port.twin */
+int shape_of_two_structs(struct port *port)
+{
+	return ((volatile struct left *)port->twin)->a + ((volatile struct left *)port->twin)->c +
+	       ((volatile struct left *)port->twin)->e + ((volatile struct left *)port->twin)->f;
+}
+
+/* => !driver_t, ?port.buffer */
+long shape_too_plain(struct port *port)
+{
+	return ((long *)port->buffer)[0] + ((int *)port->buffer)[3];
+}

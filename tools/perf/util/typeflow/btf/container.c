@@ -148,3 +148,19 @@ size_t tf_btf__containers(struct tf_debuginfo *info, const struct tf_function *f
 	*types = finder.found;
 	return finder.count;
 }
+
+/* BTF knows of no units, so any struct may be meant. */
+size_t tf_btf__structs(struct tf_debuginfo *info, const struct tf_function *function __maybe_unused,
+		       u64 min_size, struct tf_arena *arena, const struct tf_type ***types)
+{
+	struct finder finder = { .btf = tf_btf__of(info), .arena = arena };
+
+	for (u32 id = 1; id < btf__type_cnt(finder.btf->handle); id++) {
+		const struct btf_type *entry = tf_btf__entry(finder.btf, id);
+
+		if (btf_is_struct(entry) && entry->size >= min_size)
+			add_found(&finder, tf_btf__type(finder.btf, id));
+	}
+	*types = finder.found;
+	return finder.count;
+}

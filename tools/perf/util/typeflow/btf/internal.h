@@ -136,6 +136,8 @@ void tf_btf__read_source(const struct tf_function *function, struct tf_arena *ar
 
 const struct tf_global *tf_btf__global(struct tf_debuginfo *info, const struct tf_function *user,
 				       u64 address);
+size_t tf_btf__structs(struct tf_debuginfo *info, const struct tf_function *function,
+		       u64 min_size, struct tf_arena *arena, const struct tf_type ***types);
 size_t tf_btf__containers(struct tf_debuginfo *info, const struct tf_function *function,
 			  const struct tf_type *inner, bool first,
 			  struct tf_arena *arena, const struct tf_type ***types);

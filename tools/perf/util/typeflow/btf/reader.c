@@ -39,6 +39,7 @@ static const struct tf_debuginfo_ops btf_ops = {
 	.global = tf_btf__global,
 	.struct_named = tf_btf__struct_named,
 	.containers = tf_btf__containers,
+	.structs = tf_btf__structs,
 	.siblings = tf_btf__siblings,
 	.import_type = tf_btf__import_type,
 	.read_source = tf_btf__read_source,

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Finds the structs of a unit that hold a given one by value, without loading the others. */
+/* Finds the structs of a unit that hold a given one, or are big enough, and loads no others. */
 #include <linux/kernel.h>
 
 #include "typeflow/base/budget.h"
@@ -157,5 +157,38 @@ size_t tf_dwarf__containers(struct tf_debuginfo *info, const struct tf_function 
 			(*types)[count - 1] = type;
 	}
 	dwarf->log->out_of_memory |= arena->exhausted;
+	return count;
+}
+
+/* A struct without a tag is loaded through its typedef, which names it. */
+size_t tf_dwarf__structs(struct tf_debuginfo *info, const struct tf_function *function,
+			 u64 min_size, struct tf_arena *arena, const struct tf_type ***types)
+{
+	const struct tf_subprogram *subprogram = function->routine;
+	struct tf_die source, root, die, peeled;
+	size_t count = 0;
+
+	*types = NULL;
+	if (!tf_die__at(&source, subprogram->die))
+		return 0;
+	tf_die__abstract(&source, &source);
+	if (!tf_die__read(&root, source.ref.unit, source.ref.unit->root))
+		return 0;
+
+	tf_die__for_each_child(&die, &root) {
+		bool is_typedef = tf_die__tag(&die) == DW_TAG_typedef;
+		const struct tf_type *type;
+
+		if ((!is_typedef && tf_die__tag(&die) != DW_TAG_structure_type) ||
+		    !tf_die__peel(&peeled, die.ref, NULL) ||
+		    tf_die__tag(&peeled) != DW_TAG_structure_type ||
+		    tf_die__own_size(&peeled) < min_size ||
+		    tf_die__has(&peeled, DW_AT_name) == is_typedef)
+			continue;
+		type = tf_type_desc__use(tf_type_desc__at(die.ref));
+		if (tf_type__is_aggregate(type) && tf_arena__append(arena, *types, count))
+			(*types)[count - 1] = type;
+	}
+	tf_dwarf__of(info)->log->out_of_memory |= arena->exhausted;
 	return count;
 }

@@ -15,6 +15,8 @@ const struct tf_global *tf_dwarf__global(struct tf_debuginfo *info, const struct
 					 u64 address);
 const struct tf_type *tf_dwarf__struct_named(struct tf_debuginfo *info,
 					     const struct tf_function *user, const char *name);
+size_t tf_dwarf__structs(struct tf_debuginfo *info, const struct tf_function *function,
+			 u64 min_size, struct tf_arena *arena, const struct tf_type ***types);
 size_t tf_dwarf__containers(struct tf_debuginfo *info, const struct tf_function *function,
 			    const struct tf_type *inner, bool first,
 			    struct tf_arena *arena, const struct tf_type ***types);

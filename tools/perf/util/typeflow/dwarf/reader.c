@@ -43,6 +43,7 @@ static const struct tf_debuginfo_ops dwarf_ops = {
 	.global = tf_dwarf__global,
 	.struct_named = tf_dwarf__struct_named,
 	.containers = tf_dwarf__containers,
+	.structs = tf_dwarf__structs,
 	.siblings = tf_dwarf__siblings,
 	.import_type = tf_dwarf__import_type,
 	.import_aliases = tf_dwarf__import_aliases,

@@ -26,13 +26,17 @@ bool tf_solver__may_name_container(const struct tf_solver *solver, const struct 
 /* With more than these, a type is a base for others to build on, and no more than that. */
 #define TF_FEW_SUBTYPES 6
 
-/* These three add to the function's own summary. */
+/* These four add to the function's own summary. */
 
 void tf_solver__observe_nodes(struct tf_solver *solver);
 void tf_solver__observe_access(struct tf_solver *solver, const struct tf_access *access,
 			       const struct tf_choice *choice);
 void tf_solver__observe_pointee(struct tf_solver *solver, const struct tf_node *node,
 				struct tf_value object);
+void tf_solver__observe_shape(struct tf_solver *solver, const struct tf_access *untyped);
+
+/* The one struct that fits all that the unit does through @holder, an untyped member; or NULL. */
+const struct tf_type *tf_solver__match_shape(struct tf_solver *solver, const void *holder);
 
 /* The member or the global that @node's deciding load is from, and its @name; or NULL. */
 const void *tf_solver__holder(struct tf_solver *solver, const struct tf_node *node,
@@ -48,6 +52,7 @@ tf_filter_fn tf_rule__outside_object, tf_rule__past_header, tf_rule__unexplained
 tf_cands_fn tf_rule__header_before_bytes;
 tf_evidence_fn tf_rule__arm_by_fit, tf_rule__arm_by_neighbours, tf_rule__arm_by_prior;
 tf_guess_fn tf_rule__inlined_result, tf_rule__function_payload, tf_rule__unlocated_variable,
-	tf_rule__unit_payload, tf_rule__unit_argument, tf_rule__defined_container;
+	tf_rule__unit_payload, tf_rule__unit_argument, tf_rule__defined_container,
+	tf_rule__payload_shape;
 
 #endif /* __PERF_TYPEFLOW_GUESS_GUESS_H */

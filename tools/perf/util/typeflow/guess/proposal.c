@@ -250,6 +250,18 @@ bool tf_rule__unit_payload(struct tf_guess *guess)
 	return unit && guess_from_payloads(guess, unit, TF_SOURCE_UNIT);
 }
 
+bool tf_rule__payload_shape(struct tf_guess *guess)
+{
+	struct tf_solver *solver = guess->solver;
+	const char *name;
+	const void *holder = solver->summaries->unit && guess->node->kind == TF_NODE_LOAD ?
+			     tf_solver__holder(solver, guess->node, &name) : NULL;
+
+	if (holder)
+		propose_type(guess, tf_solver__match_shape(solver, holder), name);
+	return accept(guess, TF_SOURCE_UNIT, 0);
+}
+
 /* A function that is given several types is a generic one, and knows none of them. */
 bool tf_rule__unit_argument(struct tf_guess *guess)
 {

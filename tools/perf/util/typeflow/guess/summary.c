@@ -50,6 +50,7 @@ bool tf_summary__add(struct tf_summary *summary, struct tf_arena *arena,
 
 	for (known = *bucket_of(summary, observation->subject); known; known = known->next) {
 		if (known->subject == observation->subject && known->kind == observation->kind &&
+		    known->size == observation->size &&
 		    tf_value__equal(known->object, observation->object)) {
 			known->count += observation->count;
 			return false;

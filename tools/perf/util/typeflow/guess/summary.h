@@ -20,6 +20,10 @@ enum tf_observation_kind {
 	TF_OBSERVED_ARM,	/* this member of a union is used */
 	TF_OBSERVED_ARRAY,	/* this type is kept in arrays */
 	TF_OBSERVED_HEADER,	/* once, and once more for each struct that starts with this type */
+	/* Through this untyped member, @size bytes at @object.offset are: */
+	TF_OBSERVED_CALL,	/* loaded and called */
+	TF_OBSERVED_POINTER,	/* loaded and followed */
+	TF_OBSERVED_TOUCH,	/* otherwise accessed */
 };
 
 /* @count is how often it was seen. */
@@ -29,6 +33,7 @@ struct tf_observation {
 	struct tf_value object;
 	u32 count;
 	u8 kind;
+	u8 size;
 };
 
 /* The subject for the parameter in @reg of the function at @entry. */
@@ -73,7 +78,7 @@ static inline u32 tf_summary__count(const struct tf_summary *summary, enum tf_ob
  * struct tf_summaries - what guesses draw on
  * @own: what the function itself shows
  * @unit: what other functions of its unit do, or NULL
- * @headers: the types that tf_solver__count_subtypes() was asked about
+ * @headers: what tf_solver__count_subtypes() and tf_solver__match_shape() have found
  * @source: see tf_function__read_source()
  * @has_source: @source has been read
  * @assumes_arrays: for a slice, which has no @own: whether every type is kept in arrays

@@ -431,6 +431,8 @@ void tf_analysis__answer_all(struct tf_analysis *analysis)
 			untyped[nr_untyped++] = access - graph->accesses;
 		else if (class == TF_CLASS_TYPED)
 			tf_solver__observe_access(solver, access, &choice);
+		if (class == TF_CLASS_UNKNOWN)
+			tf_solver__observe_shape(solver, access);
 
 		if (is_unsure(class, &choice))
 			unsure[nr_unsure++] = i;

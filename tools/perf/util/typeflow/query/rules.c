@@ -74,6 +74,7 @@ static const struct tf_rule table[] = {
 	{ "unlocated-variable", TF_STAGE_GUESS, TF_NEEDS_FUNCTION,
 	  .guess = tf_rule__unlocated_variable },
 	{ "unit-payload", TF_STAGE_GUESS, TF_NEEDS_UNIT, .guess = tf_rule__unit_payload },
+	{ "payload-shape", TF_STAGE_GUESS, TF_NEEDS_UNIT, .guess = tf_rule__payload_shape },
 	{ "unit-argument", TF_STAGE_GUESS, TF_NEEDS_UNIT, .guess = tf_rule__unit_argument },
 	{ "defined-container", TF_STAGE_GUESS, TF_NEEDS_UNIT, .guess = tf_rule__defined_container },
 };

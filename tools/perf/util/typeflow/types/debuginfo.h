@@ -192,6 +192,7 @@ enum tf_coverage {
  *	by value, up to four levels down, nearest first; only some, if there are more than
  *	TF_MAX_CONTAINERS.  With @first, those that do not start with it may be left out.
  *	For a byte, those that end in a flexible array of bytes
+ * @structs: the named structs, of at least some size, that the function may know
  * @siblings: the entries of all functions in the function's unit
  * @import_type: this reader's equal of a type that a clone's reader loaded, or NULL
  * @import_aliases: lets tf_type__has_alias() look also at what a clone's reader has read
@@ -218,6 +219,8 @@ struct tf_debuginfo_ops {
 	size_t (*containers)(struct tf_debuginfo *info, const struct tf_function *function,
 			     const struct tf_type *inner, bool first,
 			     struct tf_arena *arena, const struct tf_type ***types);
+	size_t (*structs)(struct tf_debuginfo *info, const struct tf_function *function,
+			  u64 min_size, struct tf_arena *arena, const struct tf_type ***types);
 	size_t (*siblings)(struct tf_debuginfo *info, const struct tf_function *function,
 			   struct tf_arena *arena, const u64 **entries);
 	const struct tf_type *(*import_type)(struct tf_debuginfo *info, const struct tf_type *type);

@@ -123,11 +123,15 @@ enum {
 	TF_POINTS_FOLLOWED		= 1,
 	TF_POINTS_TARGET_FITS		= 2,	/* taken off if it does not */
 	TF_POINTS_MAX_FROM_TARGET	= 4,
+	TF_POINTS_OUT_OF_SHAPE		= -8,
 
 	/* What a guess needs. */
 	TF_POINTS_CLEAR_LEAD		= 5,	/* over any unrelated type */
 	TF_POINTS_FOR_CONTAINER		= 2,	/* a part of the object is known */
 	TF_POINTS_FOR_WHOLE		= 4,
+	TF_POINTS_FOR_SHAPE		= 12,	/* nothing in the code names the type */
+	TF_POINTS_SHAPE_LEAD		= 4,
+	TF_PERCENT_OF_SHAPE		= 75,	/* of the points that a perfect fit gets */
 };
 
 #endif /* __PERF_TYPEFLOW_TYPES_WEIGHTS_H */
