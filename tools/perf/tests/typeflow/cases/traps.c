@@ -279,3 +279,9 @@ void half_of_a_pointer(struct root *root)
 {
 	*(int *)((char *)root + offsetof(struct root, branch)) = 1;
 }
+
+/* => !root.branch */
+int middle_of_a_pointer(struct root *root)
+{
+	return *(unsigned short *)((char *)root + offsetof(struct root, branch) + 2);
+}

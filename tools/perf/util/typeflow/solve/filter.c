@@ -55,9 +55,9 @@ bool tf_rule__poor_fit(const struct tf_trial *trial)
 	if (cand->constraint && cand->dominance == TF_DOM_NONE && cand->node->kind == TF_NODE_LOAD &&
 	    trial->solver->facts[cand->node->id].reason == TF_REASON_UNION)
 		return true;
-	/* Only a pointer's tag is written by itself. */
-	if (place->fit == TF_FIT_PART && place->leaf->kind == TF_KIND_POINTER && size > 1 &&
-	    trial->access->uop->op == TF_OP_STORE)
+	/* Only a pointer's tag is written by itself, and only its low bits are read so. */
+	if (place->fit == TF_FIT_PART && place->leaf->kind == TF_KIND_POINTER &&
+	    (place->offset % 8 > 1 || (size > 1 && trial->access->uop->op == TF_OP_STORE)))
 		return true;
 	if (place->fit == TF_FIT_WHOLE || is_sure(cand))
 		return false;
