@@ -263,3 +263,26 @@ long shape_too_plain(struct port *port)
 {
 	return ((long *)port->buffer)[0] + ((int *)port->buffer)[3];
 }
+
+struct frame {
+	unsigned char *start;
+	unsigned int trailer;
+};
+
+#define TRAILER(frame)	((driver_t *)((frame)->start + (frame)->trailer))
+
+void more_of_the_trailer(struct frame *frame)
+{
+	TRAILER(frame)->lanes = 4;
+	use(NULL);
+	TRAILER(frame)->errors = 0;
+	use(NULL);
+	TRAILER(frame)->reset();
+	use(NULL);
+}
+
+/* => driver_t.speed, ?frame.start, ?frame.trailer */
+int shape_in_a_buffer(struct frame *frame)
+{
+	return TRAILER(frame)->speed;
+}

@@ -254,7 +254,7 @@ bool tf_rule__payload_shape(struct tf_guess *guess)
 {
 	struct tf_solver *solver = guess->solver;
 	const char *name;
-	const void *holder = solver->summaries->unit && guess->node->kind == TF_NODE_LOAD ?
+	const void *holder = solver->summaries->unit ?
 			     tf_solver__holder(solver, guess->node, &name) : NULL;
 
 	if (holder)

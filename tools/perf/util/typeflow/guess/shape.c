@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * Only macros may ever cast a void pointer member, so that no code names its type.
- * All the accesses through it still draw a shape, which often just one struct has.
+ * Only macros may ever cast a void pointer member, or what lies at an offset that a member
+ * holds, so that no code names its type.  All the accesses through it still draw a shape,
+ * which often just one struct has.
  */
 #include <linux/kernel.h>
 
@@ -22,7 +23,7 @@ struct shape {
 
 void tf_solver__observe_shape(struct tf_solver *solver, const struct tf_access *access)
 {
-	const struct tf_node *node = access->address.node, *loaded = access->value.node;
+	const struct tf_node *loaded = access->value.node;
 	struct tf_observation touch = {
 		.object = tf_value__number(access->address.offset, 0),
 		.count = 1,
@@ -31,7 +32,7 @@ void tf_solver__observe_shape(struct tf_solver *solver, const struct tf_access *
 	};
 	const char *name;
 
-	if (node->kind != TF_NODE_LOAD || access->address.offset < 0 || access->uop->size > 8)
+	if (access->address.offset < 0 || access->uop->size > 8)
 		return;
 	if (access->uop->op == TF_OP_LOAD && access->uop->size == 8 && loaded) {
 		const struct tf_use *use = &solver->uses.of_node[loaded->id];
@@ -41,7 +42,7 @@ void tf_solver__observe_shape(struct tf_solver *solver, const struct tf_access *
 		else if (use->first_access != TF_NOWHERE)
 			touch.kind = TF_OBSERVED_POINTER;
 	}
-	touch.subject = tf_solver__holder(solver, node, &name);
+	touch.subject = tf_solver__holder(solver, access->address.node, &name);
 	if (touch.subject)
 		tf_summary__add(&solver->summaries->own, solver->code->arena, &touch);
 }
