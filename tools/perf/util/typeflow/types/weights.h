@@ -131,7 +131,7 @@ enum {
 	TF_POINTS_FOR_WHOLE		= 4,
 	TF_POINTS_FOR_SHAPE		= 12,	/* nothing in the code names the type */
 	TF_POINTS_SHAPE_LEAD		= 4,
-	TF_PERCENT_OF_SHAPE		= 75,	/* of the points that a perfect fit gets */
+	TF_PERCENT_OF_SHAPE		= 60,	/* of the points that a perfect fit gets */
 };
 
 #endif /* __PERF_TYPEFLOW_TYPES_WEIGHTS_H */
