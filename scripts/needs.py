@@ -32,6 +32,12 @@ def is_cut(name: str) -> bool:
     return is_c(name) and not name.startswith(PERF + "tests/")
 
 
+def is_fixture(name: str) -> bool:
+    """Whether this is a program for tests to profile, whose names have nothing to do with ours."""
+    return name.startswith(PERF + "tests/typeflow/") and \
+        Path(name).parent.name not in ("fuzz", "lifter")
+
+
 def is_stand_in(name: str) -> bool:
     """Whether this file holds stubs for the builds that lack a library, as perf names those."""
     return name.endswith("minimal.c")

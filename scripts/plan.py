@@ -15,7 +15,7 @@ import topics
 from checkout import TOP, Failure, own_files
 from items import TABLE_ROW, mask, operations, words
 from needs import (PERF, Needs, beside, exported, headers_of, hooks_text, is_build_file, is_c,
-                   is_cut, is_stand_in, sources_of)
+                   is_cut, is_fixture, is_stand_in, sources_of)
 from patches import Snapshot, commit_message
 from withhold import SUCCEEDS
 
@@ -189,7 +189,7 @@ class Cutter:
         hooks = {name: texts.pop(name) for name in texts.keys() & self.stock.keys()}
         new_words = {name: absent - self.stock_words[name] for name in filter(is_c, hooks)}
         whole = self.whole_files(at, hooks)
-        users = [mask(texts[name]) for name in filter(is_c, whole)]
+        users = [mask(texts[name]) for name in filter(is_c, whole) if not is_fixture(name)]
         for name, new in new_words.items():
             stock_lines = set(self.stock[name].splitlines())
             users += [line for line in hooks_text(name, hooks[name], new, set()).splitlines()
