@@ -94,6 +94,19 @@ test_static_stays_when_its_namesake_is_withheld() {
 	grep '^+static int two' build/series/00-0001-*
 }
 
+test_fixture_needs_nothing_of_ours() {
+	toy_series
+	mkdir -p tools/perf/tests/typeflow
+	echo 'int main(void) { return four(); }' >tools/perf/tests/typeflow/fixture.c
+	printf '\nint four(void)\n{\n\treturn 4;\n}\n' >>$engine/three.c
+	sed -i 's/return 2/return four()/' $engine/two.c
+	sed -i 's,engine/one.c,& tests/typeflow/fixture.c,' patches/series.ini
+	mk series
+	grep '^+int main' build/series/00-0001-*
+	not grep '^+int four' build/series/00-0001-*
+	grep '^+int four' build/series/00-000[23]-*
+}
+
 test_name_waits_for_its_commit() {
 	toy_series
 	echo 'names = three' >>patches/series.ini
