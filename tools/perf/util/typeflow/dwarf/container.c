@@ -118,16 +118,27 @@ static size_t find_outwards(struct tf_unit *unit, struct found *found, bool firs
 	return count;
 }
 
+/* After LTO, the types are in the unit that the function was written in. */
+static struct tf_unit *source_unit(const struct tf_function *function)
+{
+	const struct tf_subprogram *subprogram = function->routine;
+	struct tf_die source;
+
+	if (!tf_die__at(&source, subprogram->die))
+		return NULL;
+	tf_die__abstract(&source, &source);
+	return source.ref.unit;
+}
+
 size_t tf_dwarf__containers(struct tf_debuginfo *info, const struct tf_function *function,
 			    const struct tf_type *inner, bool first,
 			    struct tf_arena *arena, const struct tf_type ***types)
 {
 	struct tf_dwarf *dwarf = tf_dwarf__of(info);
-	const struct tf_subprogram *subprogram = function->routine;
 	size_t nr_found, count = 0;
 	struct found found[MAX_FOUND];
 	struct tf_unit_index *index;
-	struct tf_die source;
+	struct tf_unit *unit;
 
 	*types = NULL;
 	found[0] = (struct found){ .key = TAIL_KEY, .level = MAX_LEVELS - 1 };
@@ -137,18 +148,14 @@ size_t tf_dwarf__containers(struct tf_debuginfo *info, const struct tf_function 
 	} else if (!tf_type__is_bytes(inner)) {
 		return 0;
 	}
-	if (!tf_die__at(&source, subprogram->die))
-		return 0;
-
-	/* After LTO, the types are in the unit that the function was written in. */
-	tf_die__abstract(&source, &source);
-	index = tf_unit__index(source.ref.unit);
+	unit = source_unit(function);
+	index = unit ? tf_unit__index(unit) : NULL;
 	if (!index)
 		return 0;
 	if (!index->containments[first])
-		list_containments(source.ref.unit, index, first);
+		list_containments(unit, index, first);
 
-	nr_found = find_outwards(source.ref.unit, found, first);
+	nr_found = find_outwards(unit, found, first);
 	for (size_t i = 1; i < nr_found && count <= TF_MAX_CONTAINERS; i++) {
 		const struct tf_type *type = tf_type_desc__use(tf_type_desc__at(found[i].die.ref));
 
@@ -164,15 +171,12 @@ size_t tf_dwarf__containers(struct tf_debuginfo *info, const struct tf_function 
 size_t tf_dwarf__structs(struct tf_debuginfo *info, const struct tf_function *function,
 			 u64 min_size, struct tf_arena *arena, const struct tf_type ***types)
 {
-	const struct tf_subprogram *subprogram = function->routine;
-	struct tf_die source, root, die, peeled;
+	struct tf_unit *unit = source_unit(function);
+	struct tf_die root, die, peeled;
 	size_t count = 0;
 
 	*types = NULL;
-	if (!tf_die__at(&source, subprogram->die))
-		return 0;
-	tf_die__abstract(&source, &source);
-	if (!tf_die__read(&root, source.ref.unit, source.ref.unit->root))
+	if (!unit || !tf_die__read(&root, unit, unit->root))
 		return 0;
 
 	tf_die__for_each_child(&die, &root) {
