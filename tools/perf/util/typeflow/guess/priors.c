@@ -11,7 +11,7 @@
 u32 tf_solver__count_subtypes(const struct tf_solver *solver, const struct tf_type *type)
 {
 	struct tf_observation seen = { .subject = type, .count = 1, .kind = TF_OBSERVED_HEADER };
-	u32 known = tf_summary__count(&solver->summaries->headers, seen.kind, type);
+	u32 known = tf_summary__count(&solver->summaries->searches, seen.kind, type);
 	const struct tf_code *code = solver->code;
 	const struct tf_type **types;
 	size_t count;
@@ -28,7 +28,7 @@ u32 tf_solver__count_subtypes(const struct tf_solver *solver, const struct tf_ty
 		seen.count += places.count == 1 && !places.offsets[0] &&
 			      types[count]->size > type->size;
 	}
-	tf_summary__add(&solver->summaries->headers, code->arena, &seen);
+	tf_summary__add(&solver->summaries->searches, code->arena, &seen);
 	return seen.count - 1;
 }
 

@@ -136,7 +136,7 @@ const struct tf_type *tf_solver__match_shape(struct tf_solver *solver, const voi
 	struct tf_observation match = { .subject = holder, .kind = TF_OBSERVED_PAYLOAD };
 	struct shape shape = {};
 
-	known = tf_summary__next(&summaries->headers, TF_OBSERVED_PAYLOAD, holder, NULL);
+	known = tf_summary__next(&summaries->searches, TF_OBSERVED_PAYLOAD, holder, NULL);
 	if (known)
 		return known->object.type;
 
@@ -147,6 +147,6 @@ const struct tf_type *tf_solver__match_shape(struct tf_solver *solver, const voi
 			shape__add(&shape, known);
 	}
 	match.object.type = shape__match(&shape, solver->code);
-	tf_summary__add(&summaries->headers, solver->code->arena, &match);
+	tf_summary__add(&summaries->searches, solver->code->arena, &match);
 	return match.object.type;
 }

@@ -78,7 +78,7 @@ static inline u32 tf_summary__count(const struct tf_summary *summary, enum tf_ob
  * struct tf_summaries - what guesses draw on
  * @own: what the function itself shows
  * @unit: what other functions of its unit do, or NULL
- * @headers: what tf_solver__count_subtypes() and tf_solver__match_shape() have found
+ * @searches: what tf_solver__count_subtypes() and tf_solver__match_shape() have found
  * @source: see tf_function__read_source()
  * @has_source: @source has been read
  * @assumes_arrays: for a slice, which has no @own: whether every type is kept in arrays
@@ -87,7 +87,7 @@ static inline u32 tf_summary__count(const struct tf_summary *summary, enum tf_ob
 struct tf_summaries {
 	struct tf_summary own;
 	const struct tf_summary *unit;
-	struct tf_summary headers;
+	struct tf_summary searches;
 	struct tf_function source;
 	bool has_source;
 	bool assumes_arrays;
