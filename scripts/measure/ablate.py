@@ -10,7 +10,7 @@ from pathlib import Path
 
 import perf_data
 import report
-from judge import Draw, with_dwarf
+from judge import Draw
 from verdict import ANSWER, Layouts
 
 RULES = Path(__file__).parents[2] / "tools/perf/util/typeflow/query/rules.c"
@@ -32,8 +32,7 @@ def ablate(perf: Path, draw: Draw, rules: list[str]) -> Counter[tuple[str, str]]
         answers = {rule: report.answers(report.run(perf, data, report.BY_SITE, draw.vmlinux(),
                                                    f"type_rules_off = {rule}" if rule else ""),
                                         len(draw.sites)) for rule in ["", *rules]}
-    named = list(set().union(*answers.values()))
-    layouts = Layouts(with_dwarf(draw.binary), named) if draw.labels else None
+    layouts = draw.layouts(list(set().union(*answers.values())))
     on = count(draw, answers[""], layouts)
     added = Counter({("sites", ""): len(draw.sites)})
     for rule in rules:

@@ -55,6 +55,9 @@ class Draw:
     def vmlinux(self) -> Path | None:
         return self.binary if self.sites[0].in_kernel() else None
 
+    def layouts(self, answers: list[str]) -> Layouts | None:
+        return Layouts(with_dwarf(self.binary), answers) if self.labels else None
+
     def ask(self, perf: Path, keep: Path | None = None) -> report.Report:
         with tempfile.TemporaryDirectory() as folder:
             data = keep or Path(folder, "perf.data")
@@ -69,7 +72,7 @@ def share(part: int, whole: int) -> float | None:
 def score(draw: Draw, perf: Path, show: str | None, keep: Path | None) -> Scores:
     result = draw.ask(perf, keep)
     answers = report.answers(result, len(draw.sites))
-    layouts = Layouts(with_dwarf(draw.binary), answers) if draw.labels else None
+    layouts = draw.layouts(answers)
     counts: Counter[str] = Counter()
     for site, answer in zip(draw.sites, answers):
         label = draw.labels.get(site.address)
