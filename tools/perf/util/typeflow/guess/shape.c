@@ -11,11 +11,11 @@
 #include "typeflow/types/weights.h"
 #include "guess.h"
 
-#define MAX_TOUCHES	64
+#define TF_MAX_TOUCHES	64
 
 /* The distinct accesses through a member.  They could score @most, and end at @reach. */
 struct shape {
-	const struct tf_observation *touches[MAX_TOUCHES];
+	const struct tf_observation *touches[TF_MAX_TOUCHES];
 	u32 count;
 	int most;
 	u64 reach;
@@ -62,7 +62,7 @@ static void shape__add(struct shape *shape, const struct tf_observation *touch)
 		if (shape->touches[i]->object.offset == touch->object.offset)
 			return;
 	}
-	if (shape->count == MAX_TOUCHES)
+	if (shape->count == TF_MAX_TOUCHES)
 		return;
 	shape->touches[shape->count++] = touch;
 	shape->most += points_for(touch);
