@@ -41,7 +41,7 @@ test_views() {
 	has 'possible false sharing: head .* end.tail '
 	lacks 'struct other'
 	ok perf annotate --stdio --type-advice --data-type=queue
-	has 'Several binaries share it: rebuild them all'
+	has 'Several binaries may share it: rebuild them all'
 	lacks 'To (reorder|shrink|split)'
 	samples my.solver produce/0,count=10 consume/0,binary=plugin,count=20
 	ok perf annotate --stdio --type-advice --data-type=queue

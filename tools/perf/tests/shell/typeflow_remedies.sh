@@ -39,6 +39,10 @@ test_prefetch() {
 	ok perf report --type-advice
 	has 'in visit\(\), prefetch'
 	lacks 'small_table'
+	# The caller's samples are all in its first loop.
+	samples t digest_one/0,count=20 fill_and_digest/0,count=5
+	ok perf report --type-advice
+	has 'in fill_and_digest\(\), prefetch'
 }
 
 # match() would still touch two lines, but its two hottest members would part.
@@ -48,6 +52,25 @@ test_neighbours() {
 	samples t match/0,count=60 match/1,count=10 rehash/0,count=30
 	ok perf annotate --stdio --type-advice --data-type=chained --type-pin=key
 	lacks 'move .(hash|title).'
+}
+
+# get_value() reads its member for free, as long as find_pair() has just fetched that line.
+test_caller_keeps_its_line() {
+	samples t find_pair/0,count=60 drop_pair/0,count=30
+	ok perf annotate --stdio --type-advice --data-type=pair --type-pin=link
+	has 'move .value.'
+	samples t find_pair/0,count=60 get_value/0 drop_pair/0,count=30
+	ok perf annotate --stdio --type-advice --data-type=pair --type-pin=link
+	lacks 'move .value.'
+}
+
+test_exported_variable() {
+	advise use_visible/0
+	has 'reorder +struct visible'
+	must gcc -O2 -g -rdynamic "$fixtures/views/remedies.c" -o host
+	samples host use_visible/0,count=20
+	ok perf annotate --stdio --type-advice --data-type=visible
+	has 'No order is suggested: other binaries may use the exported .visible.'
 }
 
 test_pins() {
@@ -87,6 +110,8 @@ test_rust() {
 test_ranking
 test_prefetch
 test_neighbours
+test_caller_keeps_its_line
+test_exported_variable
 test_pins
 test_untyped_samples_keep_nothing_apart
 have rustc && test_rust

@@ -153,3 +153,44 @@ KEEP void fill_free_to_move(struct free_to_move *p, long value)
 {
 	p->first = value * value;
 }
+
+struct pair {
+	long link, title[7];
+	long hash, value, key[6];
+} __attribute__((aligned(64)));
+
+KEEP struct pair *find_pair(struct pair *p) { return p->hash == p->key[5] ? p : NULL; }
+KEEP long get_value(struct pair *p) { return find_pair(p)->value + 1; }
+KEEP long drop_pair(struct pair *p) { return p->link + p->value; }
+
+KEEP unsigned long digest_one(const struct record *record, unsigned long hash)
+{
+	hash ^= record->key;
+#pragma GCC unroll 20
+	for (int round = 0; round < 20; round++)
+		hash = (hash ^ hash >> 31) * 0x9e3779b97f4a7c15;
+	return hash;
+}
+
+KEEP unsigned long fill_and_digest(struct record **rows, struct record *all, long count)
+{
+	unsigned long hash = 0;
+
+	for (long i = 0; i < count; i++)
+		rows[i] = &all[i * i % count];
+	for (long i = 0; i < count; i++)
+		hash = digest_one(rows[i], hash);
+	return hash;
+}
+
+struct visible {
+	long first;
+	char text[100];
+	long last;
+} visible;
+USE(visible)
+
+KEEP void set_visible(long value)
+{
+	visible.first = value;
+}

@@ -53,7 +53,7 @@ static void find_remedies(struct adviser *adviser, struct redesign *redesign)
 
 	/* Only contention costs enough to change what several binaries agree on. */
 	redesign__pad(redesign, adviser->sharing, /*certain=*/true);
-	if (!model->obstacle && !model->is_shared && model->first_movable < model->nr_blocks) {
+	if (!model->obstacle && !model->why_shared && model->first_movable < model->nr_blocks) {
 		bool scanned = is_mostly_scanned(model);
 
 		/* A scan fetches every line of a small struct, in whichever order. */
@@ -67,10 +67,10 @@ static void find_remedies(struct adviser *adviser, struct redesign *redesign)
 	/* A guess must not get into the declaration for what is known. */
 	if (!model->advice->nr_findings)
 		redesign__pad(redesign, adviser->sharing, /*certain=*/false);
-	if (may_change && !model->is_shared)
+	if (may_change && !model->why_shared)
 		redesign__split(redesign);
-	if (!model->obstacle && model->is_shared && !redesign->is_changed)
-		model->obstacle = "several binaries share it";
+	if (!model->obstacle && !redesign->is_changed)
+		model->obstacle = model->why_shared;
 	if (model->obstacle && model->nr_blocks)
 		model->advice->verdict = ADVICE_FIXED;
 	struct_model__prefetch(model, &adviser->subjects, &adviser->lines);

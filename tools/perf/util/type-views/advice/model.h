@@ -86,7 +86,7 @@ struct conflict {
  * @advice: what is said of it
  * @named: by the user
  * @obstacle: why its order cannot change, or NULL
- * @is_shared: several of the sampled binaries define it
+ * @why_shared: how other binaries depend on it, or NULL
  * @packing: its members
  * @blocks: in their present order; none for what is no plain struct
  * @nr_blocks: how many
@@ -99,6 +99,8 @@ struct conflict {
  * @uses: by falling weight
  * @nr_uses: how many
  * @weight: of all uses
+ * @joint_uses: each hot use with the touches of one in a function that it calls, or that calls it
+ * @nr_joint_uses: how many
  * @conflicts: whether or not they share a line now
  * @nr_conflicts: how many
  * @starts: where in a cache line its instances start
@@ -112,7 +114,7 @@ struct struct_model {
 	struct type_advice *advice;
 	bool named;
 	const char *obstacle;
-	bool is_shared;
+	const char *why_shared;
 	struct packing packing;
 	struct block *blocks;
 	u32 nr_blocks;
@@ -125,6 +127,8 @@ struct struct_model {
 	struct use *uses;
 	u32 nr_uses;
 	double weight;
+	struct use *joint_uses;
+	u32 nr_joint_uses;
 	struct conflict *conflicts;
 	u32 nr_conflicts;
 	u32 starts[MOST_STARTS];

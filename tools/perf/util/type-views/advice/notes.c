@@ -171,8 +171,8 @@ static void add_warnings(const struct redesign *redesign)
 	u16 flags = model->subject->type->flags;
 
 	add_note(model, "Warning: perf cannot know of an ABI, or of casts, that fix the order.");
-	if (model->is_shared)
-		add_note(model, "Several binaries share it: rebuild them all, sampled or not.");
+	if (model->why_shared)
+		add_note(model, "Several binaries may share it: rebuild them all, sampled or not.");
 	if (!(flags & TF_TYPE_RUST))
 		add_note(model, "An initialiser that lists values without names must follow the moves.");
 	if (redesign->advised.alignment > redesign->original.alignment)

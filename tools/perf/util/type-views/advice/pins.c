@@ -81,7 +81,8 @@ static void apply_pin(struct struct_model *model, const struct pin *pin)
 		first++;
 	for (end = first; end < model->nr_blocks && blocks[end].offset < pin->end;)
 		end++;
-	if (pin->kind == PIN_EXPORTED || end <= max(first, model->first_movable))
+	if (pin->kind == PIN_EXPORTED || pin->kind == PIN_VISIBLE ||
+	    end <= max(first, model->first_movable))
 		return;
 
 	if (pin->kind == PIN_OFFSETS)
@@ -203,6 +204,17 @@ static bool is_in_several_binaries(const struct sampled_type *type)
 	return type->nr_parts > 1 && !dso__kernel(type->parts->dso->dso);
 }
 
+static const char *why_shared(const struct subject *subject)
+{
+	if (is_in_several_binaries(subject->sampled))
+		return "several binaries share it";
+	for (u32 i = 0; i < subject->nr_pins; i++) {
+		if (subject->pins[i].kind == PIN_VISIBLE)
+			return subject->pins[i].reason;
+	}
+	return NULL;
+}
+
 static const char *why_wholly_fixed(const struct struct_model *model)
 {
 	const struct subject *subject = model->subject;
@@ -212,7 +224,7 @@ static const char *why_wholly_fixed(const struct struct_model *model)
 		return view_text(model->arena, "%s belongs to the system, its ABI or its hardware", path);
 	for (u32 i = 0; i < subject->nr_pins; i++) {
 		if (subject->pins[i].kind == PIN_WHOLE ||
-		    (subject->pins[i].kind == PIN_EXPORTED && !model->is_shared))
+		    (subject->pins[i].kind == PIN_EXPORTED && !is_in_several_binaries(subject->sampled)))
 			return subject->pins[i].reason;
 	}
 
@@ -230,7 +242,7 @@ void struct_model__find_pins(struct struct_model *model, const char *user_pins)
 
 	if (!model->nr_blocks)
 		return;
-	model->is_shared = is_in_several_binaries(subject->sampled);
+	model->why_shared = why_shared(subject);
 	model->obstacle = why_wholly_fixed(model);
 	if (model->obstacle)
 		return;

@@ -71,7 +71,7 @@ static void add_lead(struct leads *leads, const struct lead *lead)
 	u32 at = leads->count;
 
 	for (u32 i = 0; i < leads->count; i++) {
-		if (leads->all[i].function == lead->function)
+		if (leads->all[i].function->contacts.entry == lead->function->contacts.entry)
 			return;
 	}
 	for (; at && leads->all[at - 1].function->nr_samples < lead->function->nr_samples; at--)

@@ -187,6 +187,20 @@ static void examine_argument(struct search *search, const struct tf_contact *con
 		}, 0);
 }
 
+/* Plug-ins that were not even loaded may be built against such a variable. */
+static void examine_variable(struct search *search, const struct tf_answer *answer)
+{
+	const struct tf_symbol *symbol = tf_image__symbol(typeflow__image(search->flow),
+							  answer->global_address);
+
+	if (symbol && symbol->exported)
+		pin_whole(search, answer->type, (struct pin){
+			.kind = PIN_VISIBLE,
+			.reason = view_text(&search->arena, "other binaries may use the exported `%s`",
+					    answer->variable ?: symbol->name),
+		}, 0);
+}
+
 /* Where the leading members that two structs have alike end.  Return: how many there are. */
 static u32 common_start(const struct tf_type *type, const struct tf_type *other, bool by_name,
 			u64 *end)
@@ -323,7 +337,10 @@ static void count_calls(struct search *search)
 	}
 }
 
-/* A loop around a slow function may get no sample.  It has run if it makes the only call. */
+/*
+ * A loop around a slow function may get no sample, whatever the rest of its function gets.
+ * It has run if it makes the only call.
+ */
 static int add_only_caller(struct search *search, const struct sampled_function *callee)
 {
 	struct subjects *subjects = search->subjects;
@@ -341,8 +358,6 @@ static int add_only_caller(struct search *search, const struct sampled_function 
 	};
 	if (typeflow__contacts(search->flow, &search->list))
 		return -ENOMEM;
-	if (find_sampled(search, search->list.entry))
-		return 0;
 
 	caller = tf_arena__alloc(subjects->arena, sizeof(*caller));
 	entry = tf_arena__append(subjects->arena, subjects->functions, subjects->nr_functions);
@@ -369,6 +384,8 @@ static int examine_function(struct search *search, u64 entry)
 	for (const struct tf_contact *contact = list->contacts;
 	     contact != list->contacts + list->count; contact++) {
 		compare_starts(search, contact->answer.type);
+		if (contact->answer.storage == TF_STORAGE_GLOBAL)
+			examine_variable(search, &contact->answer);
 		if (contact->kind == TF_CONTACT_ARGUMENT) {
 			examine_argument(search, contact);
 		} else if (contact->kind == TF_CONTACT_CAST) {

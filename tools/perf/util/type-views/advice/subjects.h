@@ -58,6 +58,7 @@ enum pin_kind {
 	PIN_RUN,	/* its members stay together, in their order */
 	PIN_OFFSETS,	/* its members keep their offsets */
 	PIN_EXPORTED,	/* it goes to another binary */
+	PIN_VISIBLE,	/* other binaries can bind to a variable of it */
 	PIN_WHOLE,	/* nothing may change */
 };
 

@@ -162,6 +162,39 @@ static int by_falling_weight(const void *left, const void *right)
 	       compare_values(a->nr_touches, b->nr_touches);
 }
 
+static bool calls(const struct sampled_function *caller, const struct sampled_function *callee)
+{
+	for (size_t i = 0; caller->flow == callee->flow && i < caller->contacts.nr_calls; i++) {
+		if (caller->contacts.calls[i]->target == callee->contacts.entry)
+			return true;
+	}
+	return false;
+}
+
+/* What a caller reads of the object that a look-up found is free only while it is in that line. */
+static void join_uses(struct struct_model *model, const struct use *use, const struct use *other)
+{
+	struct use *joint;
+
+	if (use->function == other->function || use->base != other->base ||
+	    !(calls(use->function, other->function) || calls(other->function, use->function)))
+		return;
+	joint = tf_arena__append(model->arena, model->joint_uses, model->nr_joint_uses);
+	if (!joint)
+		return;
+
+	*joint = *use;
+	joint->touches = tf_arena__array(model->arena, use->nr_touches + other->nr_touches,
+					 sizeof(*joint->touches));
+	if (!joint->touches)
+		return;
+	memcpy(joint->touches, use->touches, use->nr_touches * sizeof(*use->touches));
+	memcpy(joint->touches + use->nr_touches, other->touches,
+	       other->nr_touches * sizeof(*other->touches));
+	joint->nr_touches += other->nr_touches;
+	merge_touches(joint);
+}
+
 static bool use_stores(const struct use *use, u32 block)
 {
 	for (u32 i = 0; i < use->nr_touches; i++) {
@@ -256,5 +289,10 @@ void struct_model__find_uses(struct struct_model *model)
 		}
 	}
 	tf_table__exit(&known);
+
+	for (u32 i = 0; i < model->nr_uses && struct_model__is_hot(model, model->uses[i].weight); i++) {
+		for (u32 k = i + 1; k < model->nr_uses; k++)
+			join_uses(model, &model->uses[i], &model->uses[k]);
+	}
 	find_starts(model);
 }
