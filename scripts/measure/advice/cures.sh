@@ -3,15 +3,6 @@
 #
 # The first finding for each program, as edits.  A cure prints the finding that it follows.
 
-# move FILE MEMBER-REGEX AFTER-REGEX: moves the first such line to after the other
-move() {
-	local line
-
-	line=$(grep -m1 -- "$2" "$1")
-	sed -i "0,/$2/{//d}" "$1"
-	sed -i "0,/$3/s//&\n$line/" "$1"
-}
-
 # declare_as_advised KIND TAG: puts the advised declaration in place of the struct in small.c
 declare_as_advised() {
 	sed -n "/^struct $2 {/,/^}/p" ../advice.txt >declaration
@@ -62,25 +53,25 @@ ninja_map_cure() {
 	echo "container \`paths_\`"
 }
 
-# As the advice warns, the initialisers must follow.
+# These three hash tables get four times the buckets.
+memcached_map_cure() {
+	sed -i 's/hashpower = hashtable_init;/hashpower = hashtable_init + 2;/' assoc.c
+	echo 'container that assoc_find() walks'
+}
+
 mawk_cure() {
-	move types.h 'PTR ptr;' '^typedef struct cell {'
-	sed -Ei 's/^(\s+)(C_[A-Z]+), 0, 0, ([0-9.]+)$/\10, \2, 0, \3/' ./*.c
-	echo 'reorder struct cell'
+	sed -i 's/\(define MAX_AVE_LIST_LENGTH *\)12/\13/' array.c
+	echo "container \`slink\`"
 }
 
+# The finding is about the one large table, not the many that have three keys.
 jansson_cure() {
-	move src/hashtable.h 'json_t \*value;' 'hashtable_list list;'
-	echo 'reorder struct hashtable_pair'
+	sed -i 's/if (hashtable->size >=/if (hashtable->size * (hashtable->order > 6 ? 4 : 1) >=/' \
+		src/hashtable.c
+	echo "container \`buckets\`"
 }
 
-tinyxml2_cure() {
-	sed -i '/^class TINYXML2_LIB XMLNode/,/^};/{ /XMLNode\*\s*_parent;/d
-		s/int\s*_parseLineNum;/& XMLNode* _parent;/ }' tinyxml2.h
-	echo 'reorder class tinyxml2::XMLNode'
-}
-
-# It has no finding, so this measures the noise.
-pugixml_cure() {
-	echo none
-}
+# Their finding is the list of an element's children, which no small change replaces.
+# So these measure the noise.
+tinyxml2_cure() { echo none; }
+pugixml_cure() { echo none; }

@@ -14,10 +14,11 @@ from pathlib import Path
 
 RECIPES = Path(__file__).resolve().parent / "recipes"
 PROGRAMS = ["reorder", "split", "shrink", "pad", "prefetch",
-            "memcached", "ninja", "ninja_map", "mawk", "jansson", "tinyxml2", "pugixml"]
+            "memcached", "memcached_map", "ninja", "ninja_map", "mawk", "jansson",
+            "tinyxml2", "pugixml"]
 RECORD = "record -q -N -e cpu-clock:u -F 2000 --user-regs --call-graph dwarf,1024".split()
 FINDING = re.compile(r"^ *([\d.]+)%  (?:is in the nodes of the )?"
-                     r"(reorder|split|shrink|pad|prefetch|container) +(.*?)(?:  | of )", re.M)
+                     r"(reorder|split|shrink|pad|prefetch|container) +(.*?)(?:  | of | \(struct)", re.M)
 
 
 def step(folder: Path, *words: object) -> str:
@@ -65,7 +66,7 @@ def measure(perf: Path, folder: Path, pairs: int) -> str:
 
     bounds = {f"{kind} {name}": bound for bound, kind, name in FINDING.findall(advice)}
     rank = list(bounds).index(followed) + 1 if followed in bounds else "-"
-    return (f"{folder.name:<11}{followed:<40}{rank:>5}{bounds.get(followed, '-'):>8}%"
+    return (f"{folder.name:<15}{followed:<40}{rank:>5}{bounds.get(followed, '-'):>8}%"
             f"{100 * (1 - ratio):8.1f}% +/-{100 * error:4.1f}")
 
 
@@ -77,7 +78,7 @@ def main() -> None:
     parser.add_argument("--only", default="", help="the programs to measure")
     args = parser.parse_args()
     os.environ["DEBUGINFOD_URLS"] = ""
-    print(f"{'Program':<11}{'Finding':<40}{'Rank':>5}{'At most':>9}{'Saved':>9}")
+    print(f"{'Program':<15}{'Finding':<40}{'Rank':>5}{'At most':>9}{'Saved':>9}")
     for name in filter(re.compile(args.only).search, PROGRAMS):
         print(measure(args.perf.resolve(), args.folder.resolve() / name, args.pairs), flush=True)
 

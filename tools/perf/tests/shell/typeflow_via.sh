@@ -47,7 +47,19 @@ test_map_of_the_caller() {
 	has '_Rb_tree_node.* struct Graph \+0x50 \(sorted\)'
 }
 
+test_costly_containers() {
+	must g++ -O2 -g -fPIC -shared "$fixtures/via.cc" -o library
+	samples library walk/1,count=50 in_order/1,count=30 second/1,count=20
+	ok perf report --type-advice
+	has '^ 50.0%  is in the nodes of the container .first. of struct Server .*shorter lists'
+	has '^ 30.0%  is in the nodes of the container .order. of struct Graph .*try a flatter'
+	count 2 'is in the nodes'
+	ok perf annotate --data-type-json=-
+	has '"is_list": ?true'
+}
+
 test_share_behind_a_member
+test_costly_containers
 test_map_of_the_caller
 
 answers rustc -Copt-level=2 --crate-type=cdylib "$fixtures/via.rs"

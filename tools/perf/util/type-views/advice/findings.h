@@ -82,11 +82,15 @@ struct type_advice {
 	bool is_nested;
 };
 
-/* @owner holds a container, whose nodes, most of them a @node, have @percent of the profile. */
+/*
+ * @owner holds a container, whose nodes, most of them a @node, have @percent of the profile.
+ * @is_list: the program links them itself.
+ */
 struct costly_container {
 	const char *owner;
 	const char *node;
 	double percent;
+	bool is_list;
 };
 
 /**

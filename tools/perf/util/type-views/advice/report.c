@@ -9,80 +9,6 @@
 #include "util/type-views/common/match.h"
 #include "advice.h"
 
-#define COSTLY_PERCENT	2.0
-
-struct container {
-	struct costly_container costly;
-	double hottest;
-};
-
-struct containers {
-	struct container *all;
-	size_t count;
-	struct tf_table by_owner;	/* index + 1 */
-	const struct subjects *subjects;
-};
-
-/* A list_head lies within the program's own struct, whose layout does matter. */
-static int count_container(struct type_site *site, void *context)
-{
-	const struct tf_via *via = site->answer.via;
-	struct containers *containers = context;
-	struct tf_arena *arena = containers->subjects->arena;
-	struct container *container;
-	const char *owner;
-	double percent;
-	u64 index;
-
-	if (!site->type || !via || !via->through_nodes || (!via->type && !via->variable) ||
-	    tf_type__own_depth(site->answer.type, site->answer.path->members, site->answer.path->depth))
-		return 0;
-
-	owner = via->type ? view_text(arena, "`%s` of %s", via->path->text, tf_type__name(via->type)) :
-			    view_text(arena, "`%s`", via->variable);
-	index = tf_table__get(&containers->by_owner, tf_hash__string(owner));
-	container = index ? &containers->all[index - 1] :
-			    tf_arena__append(arena, containers->all, containers->count);
-	if (!container ||
-	    !tf_table__set(&containers->by_owner, tf_hash__string(owner), container - containers->all + 1))
-		return -ENOMEM;
-
-	percent = type_site__percent(site, site->count.period) / containers->subjects->nr_events;
-	container->costly.owner = owner;
-	container->costly.percent += percent;
-	if (percent >= container->hottest) {
-		container->hottest = percent;
-		container->costly.node = site->type->name;
-	}
-	return 0;
-}
-
-static int by_costliest(const void *left, const void *right)
-{
-	const struct costly_container *a = left, *b = right;
-
-	return compare_values(b->percent, a->percent) ?: strcmp(a->owner, b->owner);
-}
-
-static int find_containers(struct advice_report *report, const struct subjects *subjects)
-{
-	struct containers containers = { .subjects = subjects };
-	int err = type_profile__visit_sites(count_container, &containers);
-
-	for (size_t i = 0; !err && i < containers.count; i++) {
-		struct costly_container *entry;
-
-		if (containers.all[i].costly.percent < COSTLY_PERCENT)
-			continue;
-		entry = tf_arena__append(subjects->arena, report->containers, report->nr_containers);
-		if (entry)
-			*entry = containers.all[i].costly;
-	}
-	sort_array(report->containers, report->nr_containers, by_costliest);
-	tf_table__exit(&containers.by_owner);
-	return err;
-}
-
 static bool has_member(const struct subjects *subjects, const char *name)
 {
 	for (size_t i = 0; i < subjects->count; i++) {
@@ -166,9 +92,11 @@ static int advise_all(struct advice_report *report, struct adviser *adviser)
 				*entry = &advice->findings[k];
 		}
 	}
+	if (report->types && !report->named && advice_report__find_containers(report, subjects))
+		return -ENOMEM;
 	sort_array(report->findings, report->nr_findings, by_best);
 	sort_array(report->types, report->nr_types, by_best_finding);
-	return report->named ? 0 : find_containers(report, subjects);
+	return 0;
 }
 
 int advice_report__init(struct advice_report *report, const struct type_ranking *ranking,

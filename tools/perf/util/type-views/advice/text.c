@@ -53,8 +53,9 @@ static size_t print_containers(const struct advice_report *report, size_t next, 
 		const struct costly_container *container = &report->containers[next];
 
 		scnprintf_shortened(name, sizeof(name), container->node);
-		fprintf(out, "%5.1f%%  is in the nodes of the container %s (%s).  Layout will not help: try a flatter container, or fewer look-ups.\n",
-			container->percent, container->owner, name);
+		fprintf(out, "%5.1f%%  is in the nodes of the container %s (%s).  Layout will not help: try %sa flatter container, or fewer look-ups.\n",
+			container->percent, container->owner, name,
+			container->is_list ? "shorter lists (more buckets, in a hash table), " : "");
 	}
 	return next;
 }

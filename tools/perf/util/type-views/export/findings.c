@@ -80,6 +80,7 @@ void json__advice(struct json_writer *json, const struct advice_report *report,
 		json__string(json, "owner", report->containers[i].owner);
 		json__string(json, "node", report->containers[i].node);
 		json__real(json, "percent", report->containers[i].percent);
+		json__bool(json, "is_list", report->containers[i].is_list);
 		json__close(json, '}');
 	}
 	json__close(json, ']');

@@ -31,8 +31,9 @@ function findingList() {
 	const finding = item => element("li", null, element("b", null, percent(item.percent / 100)),
 		element("span", { class: "tag" }, item.kind), link(item), " ", prose(item.summary));
 	const container = item => element("li", null, element("b", null, percent(item.percent / 100)),
-		prose(`is in the nodes of the container ${item.owner}. Layout will not help: ` +
-		      "try a flatter container, or fewer look-ups."));
+		prose(`is in the nodes of the container ${item.owner}. Layout will not help: try ` +
+		      (item.is_list ? "shorter lists (more buckets, in a hash table), " : "") +
+		      "a flatter container, or fewer look-ups."));
 
 	return [faint(profile.findings.length ?
 			"Best first, with the share of the whole profile that each can save at most." :
