@@ -49,7 +49,7 @@ test_map_of_the_caller() {
 
 test_costly_containers() {
 	must g++ -O2 -g -fPIC -shared "$fixtures/via.cc" -o library
-	samples library walk/1,count=50 in_order/1,count=30 second/1,count=20
+	samples library walk/1,count=50 in_order/2,count=30 second/1,count=20
 	ok perf report --type-advice
 	has '^ 50.0%  is in the nodes of the container .first. of struct Server .*shorter lists'
 	has '^ 30.0%  is in the nodes of the container .order. of struct Graph .*try a flatter'
