@@ -169,3 +169,20 @@ long global_scalars(long i)
 {
 	return totals[i];
 }
+
+struct bucket {
+	long size;
+	struct leaf *slots[];
+};
+
+struct owned_bucket {
+	struct leaf *owner;
+	long bucket[];
+};
+
+/* Structs that end in a flexible array are in no array, however the code steps. */
+/* => [!-O0] ?bucket.size, ?owned_bucket.owner, /unknown|owner/ */
+long before_flexible(struct bucket *bucket, long i)
+{
+	return (long)container_of(bucket, struct owned_bucket, bucket)->owner * bucket[i].size;
+}

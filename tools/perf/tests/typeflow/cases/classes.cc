@@ -71,6 +71,12 @@ long beside_static(WithStatic *object) { return object->first; }
 long static_member() { return WithStatic::instances; }
 // => /^struct Base \+0 \(_vptr/, Item.quantity, ?*.item
 long virtual_result(Base *base) { return base->item()->quantity; }
+struct Span { const char *text; long length; };
+struct Matcher { virtual bool matches(const Span &span) const = 0; virtual void key_function(); };
+void Matcher::key_function() {}
+// Only the virtual function's parameter tells what the temporary is.
+// => Span.text, ?Span.length, ?/_vptr/, ?*.matches
+bool virtual_argument(const Matcher *matcher, long length) { return !matcher->matches({ "", length }); }
 // => Item.quantity
 long by_reference(const Item &item) { return item.quantity; }
 // => Order.item, Item.quantity

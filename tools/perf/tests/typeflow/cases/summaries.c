@@ -269,20 +269,20 @@ struct frame {
 	unsigned int trailer;
 };
 
-#define TRAILER(frame)	((driver_t *)((frame)->start + (frame)->trailer))
+#define DRIVER(frame)	((driver_t *)((frame)->start + (frame)->trailer))
 
 void more_of_the_trailer(struct frame *frame)
 {
-	TRAILER(frame)->lanes = 4;
+	DRIVER(frame)->lanes = 4;
 	use(NULL);
-	TRAILER(frame)->errors = 0;
+	DRIVER(frame)->errors = 0;
 	use(NULL);
-	TRAILER(frame)->reset();
+	DRIVER(frame)->reset();
 	use(NULL);
 }
 
 /* => driver_t.speed, ?frame.start, ?frame.trailer */
 int shape_in_a_buffer(struct frame *frame)
 {
-	return TRAILER(frame)->speed;
+	return DRIVER(frame)->speed;
 }

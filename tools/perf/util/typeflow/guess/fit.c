@@ -123,7 +123,14 @@ static int fit_score(struct fitting fitting, const struct tf_node *node, struct 
 		tf_rules__first(solver->rules, TF_STAGE_PLACE, place, &place, &probe);
 		if (place.fit == TF_FIT_NONE || (place.fit <= TF_FIT_RAGGED && probe.size < 16))
 			return TF_POINTS_MISFIT;
+		/* Of a pointer, only the byte with its tag is read by itself. */
+		if (place.fit == TF_FIT_PART && place.leaf->kind == TF_KIND_POINTER &&
+		    (probe.size > 1 || place.offset % 8))
+			return TF_POINTS_MISFIT;
 
+		/* A flexible array has room for anything, but code seldom names its later elements. */
+		if (place.offset != place.top_offset && offset >= (s64)object.type->size)
+			continue;
 		if (place.fit == TF_FIT_WHOLE)
 			score += probe.size == 8 ? TF_POINTS_WORD : TF_POINTS_OTHER_SIZE;
 		if (probe.size == 8 && (!place.had_choice || place.fit != TF_FIT_WHOLE) &&

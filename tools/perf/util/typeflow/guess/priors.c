@@ -55,6 +55,17 @@ static bool is_in_arrays(const struct tf_solver *solver, const struct tf_type *t
 	       tf_summary__count(solver->summaries->unit, TF_OBSERVED_ARRAY, type);
 }
 
+/* A last member of one element may be a flexible array of the old kind, or just a short bitmap. */
+static bool surely_runs_on(const struct tf_type *type)
+{
+	u32 count;
+	const struct tf_member *members = tf_type__members(type, &count);
+
+	return tf_type__is_flexible(type) &&
+	       !(count && members[count - 1].size &&
+		 tf_type__is(tf_member__type(&members[count - 1]), TF_KIND_ARRAY));
+}
+
 /*
  * An access outside the object is to the next element of an array, or else to
  * some larger object that this one is a member or the header of.
@@ -67,7 +78,7 @@ bool tf_rule__outside_object(const struct tf_trial *trial)
 	if (cand->inside)
 		return false;
 	if (!type->size || cand->weak || cand->storage != TF_STORAGE_POINTER ||
-	    (type->flags & TF_TYPE_VTABLE) ||
+	    (type->flags & TF_TYPE_VTABLE) || surely_runs_on(type) ||
 	    (cand->constraint && cand->constraint->object.offset &&
 	     !is_in_arrays(trial->solver, type)))
 		return true;
@@ -79,17 +90,6 @@ bool tf_rule__outside_object(const struct tf_trial *trial)
 	    tf_type__is_generic(type))
 		return true;
 	return !is_in_arrays(trial->solver, type);
-}
-
-/* A last member of one element may be a flexible array of the old kind, or just a short bitmap. */
-static bool surely_runs_on(const struct tf_type *type)
-{
-	u32 count;
-	const struct tf_member *members = tf_type__members(type, &count);
-
-	return tf_type__is_flexible(type) &&
-	       !(count && members[count - 1].size &&
-		 tf_type__is(tf_member__type(&members[count - 1]), TF_KIND_ARRAY));
 }
 
 /* What lies past a header is the rest of some larger struct, however the code steps there. */

@@ -126,7 +126,7 @@ bool tf_rule__inlined_result(struct tf_guess *guess)
 				break;
 		}
 	}
-	return accept(guess, TF_SOURCE_INLINE, 0);
+	return accept(guess, TF_SOURCE_INLINE, TF_POINTS_FOR_RESULT);
 }
 
 static void propose_variables(struct tf_guess *guess, bool located)

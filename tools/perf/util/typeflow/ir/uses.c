@@ -184,8 +184,12 @@ int tf_uses__find(struct tf_uses *uses, const struct tf_graph *graph)
 		if (changed_bits(access->value, access->address, 0, &bits, &node) && bits)
 			uses->of_node[node->id].bits = bits;
 	}
-	for (node = graph->last_node; node; node = node->previous)
+	for (node = graph->last_node; node; node = node->previous) {
 		note_merges(uses, node);
+		/* The type of a function pointer gives those of its arguments. */
+		if (uses->of_node[node->id].is_called)
+			mark_from(uses, node, false);
+	}
 	uses->foreign_calls = tf_graph__has_foreign_calls(graph);
 	return 0;
 }

@@ -237,6 +237,13 @@ static bool tests_bits(const struct tf_probe *probe, const struct tf_type *leaf,
 			(leaf->kind == TF_KIND_POINTER && !offset && bits < leaf->size));
 }
 
+/* As an atomic_t's counter is.  Only helpers touch it, and their pointer to it is mostly seen. */
+static bool is_wrapped(const struct tf_member *member, const struct tf_type *leaf)
+{
+	return leaf->kind == TF_KIND_INTEGER && !member->bit_size &&
+	       member->owner->kind == TF_KIND_STRUCT && member->owner->size == leaf->size;
+}
+
 static void reach_leaf(struct search *search, const struct tf_type *leaf, struct descent at)
 {
 	static const int scores[] = {
@@ -264,6 +271,8 @@ static void reach_leaf(struct search *search, const struct tf_type *leaf, struct
 		    TF_SCORE_NARROWED_TEST : 0;
 	at.score += at.fills_member && fit != TF_FIT_WHOLE ? TF_SCORE_FILLS_MEMBER : 0;
 	at.score += at.prior == INT_MAX ? 0 : at.prior;
+	if (at.depth > 1 && is_wrapped(member, leaf) && !(probe->flags & TF_UOP_ATOMIC))
+		at.score += TF_SCORE_WRAPPED;
 	/* Arrays, and most of all those of bytes, are what a union is padded with. */
 	if (at.in_array && !search->stride)
 		at.score += leaf->size == 1 ? TF_SCORE_PADDING_BYTES : TF_SCORE_PADDING_ARRAY;

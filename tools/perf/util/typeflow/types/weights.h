@@ -22,6 +22,7 @@ enum {
 	TF_SCORE_UNEXPLAINED_INDEX	= -70,
 	TF_SCORE_PADDING_ARRAY		= -3,	/* an array, but no index */
 	TF_SCORE_PADDING_BYTES		= -6,
+	TF_SCORE_WRAPPED		= -6,	/* the only member of a struct */
 	TF_SCORE_NAME			= -1,	/* each name on the way */
 	TF_SCORE_RESERVED_NAME		= -2,	/* one that starts with "__" */
 
@@ -127,6 +128,7 @@ enum {
 
 	/* What a guess needs. */
 	TF_POINTS_CLEAR_LEAD		= 5,	/* over any unrelated type */
+	TF_POINTS_FOR_RESULT		= 1,	/* of an inlined call: some access is to a whole member */
 	TF_POINTS_FOR_CONTAINER		= 2,	/* a part of the object is known */
 	TF_POINTS_FOR_WHOLE		= 4,
 	TF_POINTS_FOR_SHAPE		= 12,	/* nothing in the code names the type */
