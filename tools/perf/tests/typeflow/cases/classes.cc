@@ -77,6 +77,17 @@ void Matcher::key_function() {}
 // Only the virtual function's parameter tells what the temporary is.
 // => Span.text, ?Span.length, ?/_vptr/, ?*.matches
 bool virtual_argument(const Matcher *matcher, long length) { return !matcher->matches({ "", length }); }
+struct Status { long code; ~Status() {} };
+struct Name { long length; ~Name() {} };
+struct Store { Status add(); Status drop(long key); Name name(); };
+// The two temporaries share a slot, and no one call that fills the first is on every path.
+// => [g++ !clang] Status.code, Name.length
+[[gnu::cold]] long shared_temporary(Store *store, long key)
+{
+	long code = (key ? store->drop(key) : store->add()).code;
+
+	return code ? store->name().length + 1 : 0;
+}
 // => Item.quantity
 long by_reference(const Item &item) { return item.quantity; }
 // => Order.item, Item.quantity

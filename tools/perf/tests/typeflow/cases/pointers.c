@@ -190,3 +190,32 @@ long from_an_integer(long address)
 {
 	return *(long *)(address ^ 0x5550);
 }
+
+struct free_slot {
+	struct free_slot *next;
+};
+
+struct free_list {
+	struct free_slot *first;
+};
+
+static inline always_inline void put_back(struct free_list *list, void *memory)
+{
+	struct free_slot *slot = memory;
+
+	slot->next = list->first;
+	list->first = slot;
+}
+
+static inline always_inline void drop_branch(struct free_list *list, struct branch *branch)
+{
+	use(branch->leaf);
+	put_back(list, branch);
+}
+
+/* Both variables hold the pointer, and the inner one is the one in use. */
+/* => [gcc -O2] free_slot.next, ?free_list.first, ?branch.leaf, !branch.id */
+void recycle(struct free_list *list, void *memory)
+{
+	drop_branch(list, memory);
+}

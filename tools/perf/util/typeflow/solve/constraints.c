@@ -33,12 +33,14 @@ static bool add_span(const struct tf_cfg *cfg, struct tf_constraint *constraint,
 
 	for (struct tf_span *span = spans ? spans + count : NULL; span != spans;) {
 		span--;
-		if (span->first <= spec->first && spec->first <= span->end) {
-			bool longer = spec->end > span->end;
-
-			span->end = max(span->end, spec->end);
-			span->depth = min(span->depth, spec->depth);
-			return longer;
+		if (spec->first < span->first || spec->first > span->end)
+			continue;
+		if (spec->end <= span->end && spec->depth <= span->depth)
+			return false;
+		/* Depth settles ties, so an inlined variable must not lose its own. */
+		if (spec->depth == span->depth) {
+			span->end = spec->end;
+			return true;
 		}
 	}
 	if (count == MAX_SPANS)

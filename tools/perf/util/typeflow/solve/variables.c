@@ -44,6 +44,9 @@ static void weigh_frame_object(const struct tf_gather *gather, const struct tf_f
 		cand->dominance = TF_DOM_LATER_IN_BLOCK;
 	} else if (cand->dominance == TF_DOM_LIVE) {
 		cand->distance = 0;
+	} else if (cand->dominance == TF_DOM_NONE && cand->distance <= TF_DISTANCE_AT_JOIN) {
+		cand->dominance = TF_DOM_DOMINATES;
+		cand->distance *= TF_DISTANCE_WRONG_SIDE;
 	} else if (cand->dominance != TF_DOM_NONE) {
 		cand->dominance = TF_DOM_DOMINATES;
 		cand->distance *= ahead == stores(gather) ? 1 : TF_DISTANCE_WRONG_SIDE;

@@ -105,6 +105,7 @@ enum {
 	TF_DISTANCE_IN_SCOPE		= 40,
 	TF_DISTANCE_OUT_OF_SCOPE	= 4,	/* a factor */
 	TF_DISTANCE_WRONG_SIDE		= 3,	/* a factor: before a store, or after a load */
+	TF_DISTANCE_AT_JOIN		= 12,	/* a use this near counts, though on one of several paths */
 	TF_DISTANCE_MAX_SPILL_LEAD	= 12,	/* from a spill to the location that tells of it */
 };
 
