@@ -77,8 +77,8 @@ void Matcher::key_function() {}
 // Only the virtual function's parameter tells what the temporary is.
 // => Span.text, ?Span.length, ?/_vptr/, ?*.matches
 bool virtual_argument(const Matcher *matcher, long length) { return !matcher->matches({ "", length }); }
-struct Status { long code; ~Status() {} };
-struct Name { long length; ~Name() {} };
+struct Status { long code, details[3]; };
+struct Name { long length; char text[24]; };
 struct Store { Status add(); Status drop(long key); Name name(); };
 // The two temporaries share a slot, and no one call that fills the first is on every path.
 // => [g++ !clang] Status.code, Name.length
