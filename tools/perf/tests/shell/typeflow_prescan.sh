@@ -67,5 +67,20 @@ if can_record; then
 	ok "${report[@]}" -i piped
 	has 'of t are prescanned' err
 	has 'struct spin \+0 \(word\)'
+
+	echo "== the rounds of a stream are one batch"
+	must gcc -O2 -g -x c -o rounds - <<-EOF
+	#include <stdlib.h>
+	#include <unistd.h>
+	struct page { long first, last, rest[510]; };
+	int main(void) {
+		volatile struct page *pages = calloc(600, sizeof(*pages));
+		for (int i = 0; i < 500; i++) { pages[i].first = 1; usleep(100); }
+		pages[599].last = 1;
+	}
+	EOF
+	"${record[@]}" -m 1 -o - ./rounds >piped
+	ok "${report[@]}" -i piped
+	count 1 'of rounds are prescanned' err
 fi
 finish

@@ -66,6 +66,10 @@ void type_prescan__allow(struct perf_session *session __maybe_unused)
 {
 }
 
+void type_prescan__join_rounds(struct perf_tool *tool __maybe_unused)
+{
+}
+
 int kcore_modules__save(struct maps *kmaps __maybe_unused)
 {
 	return 0;

@@ -7,6 +7,7 @@
  * put in order.  This is a hint.  It changes no answer, and may be incomplete or wrong.
  */
 #include <errno.h>
+#include <poll.h>
 #include <sched.h>
 #include <stdlib.h>
 #include <string.h>
@@ -25,6 +26,7 @@
 #include "util/sample.h"
 #include "util/session.h"
 #include "util/symbol_conf.h"
+#include "util/tool.h"
 #include "util/typeflow/typeflow.h"
 #include "files.h"
 #include "kernel/kcore.h"
@@ -38,6 +40,9 @@
 #define MAX_THREADS	64
 /* Bounds the memory; a kernel has half a million instructions that access memory. */
 #define MAX_SAMPLED_IPS	(1 << 22)
+#define MAX_WAITING_BYTES	(64 << 20)
+/* A pipe that is silent for so long comes from a recording that is still being made. */
+#define SILENCE_MS	10
 /* In place of a pid. */
 #define KERNEL_SPACE	(1ULL << 32)
 
@@ -190,6 +195,26 @@ void type_prescan__allow(struct perf_session *session)
 	/* A filter by DSO is no obstacle: a map is submitted at its first unfiltered sample. */
 	if (!symbol_conf.sym_list && !symbol_conf.addr_list && !symbol_conf.comm_list)
 		prescan.session = session;
+}
+
+/* A function that is sampled in many rounds would be analysed in each. */
+static int finish_round(const struct perf_tool *tool, union perf_event *event,
+			struct ordered_events *queue)
+{
+	struct perf_session *session = prescan.session;
+	struct pollfd input = { .fd = perf_data__fd(session->data), .events = POLLIN };
+
+	if (!is_mapped_whole(session) && !session->auxtrace &&
+	    queue->cur_alloc_size < MAX_WAITING_BYTES && poll(&input, 1, SILENCE_MS) > 0)
+		return 0;
+	return perf_event__process_finished_round(tool, event, queue);
+}
+
+void type_prescan__join_rounds(struct perf_tool *tool)
+{
+	if (prescan.session && type_profile.enabled && !dump_trace &&
+	    tool->finished_round == perf_event__process_finished_round)
+		tool->finished_round = finish_round;
 }
 
 static size_t space__count_below(const struct space *space, u64 ip)

@@ -8,12 +8,16 @@
 struct addr_location;
 struct perf_sample;
 struct perf_session;
+struct perf_tool;
 
 /*
  * For a command that will process all of @session, with no filter of its own.
  * Those of symbol_conf are taken care of.
  */
 void type_prescan__allow(struct perf_session *session);
+
+/* For a @tool that shows nothing before the end: lets more of a stream's samples wait. */
+void type_prescan__join_rounds(struct perf_tool *tool);
 
 /**
  * type_prescan__prepare - have the engine work on all that will be sampled in a map
