@@ -56,6 +56,10 @@ test_costly_containers() {
 	count 2 'is in the nodes'
 	ok perf annotate --data-type-json=-
 	has '"is_list": ?true'
+	samples library after_hash/3,count=20 after_hash/4,count=30 descend/0,count=50
+	ok perf report --type-advice
+	has '50.0%  is in the nodes of the container .buckets. of struct Server'
+	has 'nodes of the container .* \(struct Branch\)'
 }
 
 test_share_behind_a_member

@@ -8,6 +8,7 @@
 
 struct Conn { long id; char *buffer; Conn *next; };
 struct Server { long mask; Conn **buckets; Conn *first; };
+struct Branch { long key; Branch *child[2]; };
 struct Graph {
 	std::vector<std::vector<int>> edges;
 	std::string name;
@@ -21,6 +22,13 @@ extern "C" {
 long bucket(Server *server, long key) { return server->buckets[key]->id; }
 long second(Conn *conn) { return conn->next->id; }
 long walk(Server *server) { long n = 0; for (Conn *c = server->first; c; c = c->next) n += c->id; return n; }
+long after_hash(Server *server, const char *name) {
+	long hash = 0, n = 0;
+	while (*name) hash = hash * 33 ^ *name++;
+	for (Conn *c = server->buckets[hash & 63]; c; c = c->next) n += c->id;
+	return n;
+}
+long descend(Branch *at, long key) { long n = 0; for (; at; n++) at = at->child[at->key < key]; return n; }
 long global(long i) { return table[i]; }
 char argument(Conn *conn, char *other) { return other[conn->id]; }
 int edge(Graph &graph, int i, int j) { return graph.edges[i][j]; }

@@ -8,9 +8,11 @@
 
 #define COSTLY_PERCENT	2.0
 
+/* @behind is the share of all that a list's owner leads to, such as a table's buckets too. */
 struct container {
 	struct costly_container costly;
 	double hottest;
+	double behind;
 };
 
 struct containers {
@@ -29,11 +31,16 @@ static const char *owner_of(const struct type_site *site, struct tf_arena *arena
 	return via && via->variable ? view_text(arena, "`%s`", via->variable) : NULL;
 }
 
+static double share_of(const struct containers *containers, const struct type_site *site)
+{
+	return type_site__percent(site, site->count.period) / containers->subjects->nr_events;
+}
+
 static int add_site(struct containers *containers, const struct type_site *site, const char *owner,
 		    bool is_list)
 {
 	u64 key = tf_hash__string(owner), index = tf_table__get(&containers->by_owner, key);
-	double percent = type_site__percent(site, site->count.period) / containers->subjects->nr_events;
+	double percent = share_of(containers, site);
 	struct container *container = index ? &containers->all[index - 1] :
 		tf_arena__append(containers->subjects->arena, containers->all, containers->count);
 
@@ -79,7 +86,16 @@ static bool changes_layout(const struct type_advice *advice)
 	return false;
 }
 
-/* A program's own list shows in its code: each round loads the next node from this one. */
+/* A program's own list or tree shows in its code: each round loads a node from the one before. */
+static bool goes_from_node_to_node(const struct subject_access *access)
+{
+	const struct tf_via *via = access->answer->via;
+	u8 kind = access->contact->walk.kind;
+
+	return kind == TF_WALK_LINKED || kind == TF_WALK_CHASED ||
+	       (kind == TF_WALK_SCATTERED && via && via->type == access->answer->type);
+}
+
 static int add_own_nodes(struct containers *containers, const struct subject *subject)
 {
 	struct tf_arena *arena = containers->subjects->arena;
@@ -90,13 +106,24 @@ static int add_own_nodes(struct containers *containers, const struct subject *su
 		const struct tf_contact *contact = access->contact;
 
 		if (!access->site || access->nesting.depth || !contact || !contact->first ||
-		    contact->walk.kind != TF_WALK_LINKED || is_in_generic_node(access->site))
+		    !goes_from_node_to_node(access) || is_in_generic_node(access->site))
 			continue;
 		err = add_site(containers, access->site, owner_of(access->site, arena) ?:
 			       view_text(arena, "that %s() walks", access->function->name),
 			       /*is_list=*/true);
 	}
 	return err;
+}
+
+static int add_behind(struct type_site *site, void *context)
+{
+	struct containers *containers = context;
+	const char *owner = owner_of(site, containers->subjects->arena);
+	u64 index = owner ? tf_table__get(&containers->by_owner, tf_hash__string(owner)) : 0;
+
+	if (index && containers->all[index - 1].costly.is_list)
+		containers->all[index - 1].behind += share_of(containers, site);
+	return 0;
 }
 
 static int by_costliest(const void *left, const void *right)
@@ -115,14 +142,17 @@ int advice_report__find_containers(struct advice_report *report, const struct su
 		if (!changes_layout(report->types[i]))
 			err = add_own_nodes(&containers, subjects->all[i]);
 	}
+	err = err ?: type_profile__visit_sites(add_behind, &containers);
 	for (size_t i = 0; !err && i < containers.count; i++) {
 		struct costly_container *entry;
 
 		if (containers.all[i].costly.percent < COSTLY_PERCENT)
 			continue;
 		entry = tf_arena__append(subjects->arena, report->containers, report->nr_containers);
-		if (entry)
-			*entry = containers.all[i].costly;
+		if (!entry)
+			break;
+		*entry = containers.all[i].costly;
+		entry->percent = max(entry->percent, containers.all[i].behind);
 	}
 	sort_array(report->containers, report->nr_containers, by_costliest);
 	tf_table__exit(&containers.by_owner);

@@ -12,6 +12,8 @@
 
 #define MAX_DEPTH		24
 #define MAX_BLOCKS_WAITED	32
+#define MAX_CHASE_MERGES	2
+#define MAX_CHASE_INPUTS	8U
 #define MAX_SPILL_DISTANCE	32
 /* What a call and an instruction of an inner loop are taken to cost, in instructions. */
 #define CALL_WORK		50
@@ -111,6 +113,24 @@ static bool advances(const struct tf_walks *walks, const struct tf_node *node,
 		tf_node__merges(node)) && advances(walks, node->inputs[0].node, phi, depth + 1);
 }
 
+/* Whether @node is loaded through @phi, with an index or on only some paths. */
+static bool chases(const struct tf_node *node, const struct tf_node *phi, int depth)
+{
+	const struct tf_node *address;
+
+	if (!node || node == phi || depth > MAX_CHASE_MERGES)
+		return false;
+	if (node->kind == TF_NODE_LOAD) {
+		address = node->inputs[0].node;
+		return address == phi || (address->kind == TF_NODE_SUM && address->inputs[0].node == phi);
+	}
+	for (u32 i = 0; tf_node__merges(node) && i < min(node->nr_inputs, MAX_CHASE_INPUTS); i++) {
+		if (chases(node->inputs[i].node, phi, depth + 1))
+			return true;
+	}
+	return false;
+}
+
 static struct tf_walk walk_of(struct tf_walks *walks, const struct tf_node *node, int depth);
 
 static struct tf_walk round_of(struct tf_walks *walks, const struct tf_node *phi,
@@ -126,6 +146,8 @@ static struct tf_walk round_of(struct tf_walks *walks, const struct tf_node *phi
 		walk.kind = TF_WALK_STRIDED;
 	} else if (tf_term__is(next, TF_NODE_LOAD) && next.node->inputs[0].node == phi) {
 		walk.kind = TF_WALK_LINKED;
+	} else if (chases(next.node, phi, 0)) {
+		walk.kind = TF_WALK_CHASED;
 	} else {
 		/* A rotated loop fetches the next element at its bottom. */
 		computed = walk_of(walks, next.node, depth + 1);
@@ -139,7 +161,7 @@ static struct tf_walk merge(struct tf_walks *walks, const struct tf_node *node, 
 {
 	const struct tf_block *blocks = walks->graph->cfg->blocks;
 	const struct tf_block *block = node->kind == TF_NODE_PHI ? &blocks[node->link] : NULL;
-	struct tf_walk walk = {};
+	struct tf_walk rounds = {}, others = {};
 
 	for (u32 i = 0; i < node->nr_inputs; i++) {
 		struct tf_term input = node->inputs[i];
@@ -147,11 +169,12 @@ static struct tf_walk merge(struct tf_walks *walks, const struct tf_node *node, 
 		if (input.node == node && !input.offset)
 			continue;
 		if (block && tf_block__dominates(block, &blocks[block->preds[i]]))
-			walk = combine(walk, round_of(walks, node, input, depth));
+			rounds = combine(rounds, round_of(walks, node, input, depth));
 		else
-			walk = combine(walk, walk_of(walks, input.node, depth + 1));
+			others = combine(others, walk_of(walks, input.node, depth + 1));
 	}
-	return walk;
+	/* What a loop starts with may come from an earlier loop, which has ended by then. */
+	return rounds.kind ? rounds : others;
 }
 
 static struct tf_walk compute(struct tf_walks *walks, const struct tf_node *node, int depth)

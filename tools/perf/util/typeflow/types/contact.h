@@ -11,6 +11,7 @@ enum tf_walk_kind {
 	TF_WALK_STRIDED,	/* &array[i] */
 	TF_WALK_INDIRECT,	/* pointers[i], or &array[indices[i]] */
 	TF_WALK_LINKED,		/* node = node->next */
+	TF_WALK_CHASED,		/* node = node->child[i], or one of several links */
 	TF_WALK_SCATTERED,
 };
 
