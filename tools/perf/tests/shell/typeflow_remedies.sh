@@ -32,6 +32,12 @@ test_ranking() {
 	has '"kind": ?"prefetch"'
 }
 
+test_one_object_is_not_split() {
+	advise one_particle/1
+	lacks split
+	has 'Not shown: 1 type with nothing to gain'
+}
+
 test_prefetch() {
 	advise digest/0
 	has 'prefetch  struct record  in digest_all\(\), prefetch'
@@ -108,6 +114,7 @@ test_rust() {
 }
 
 test_ranking
+test_one_object_is_not_split
 test_prefetch
 test_neighbours
 test_caller_keeps_its_line

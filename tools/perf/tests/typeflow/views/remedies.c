@@ -194,3 +194,16 @@ KEEP void set_visible(long value)
 {
 	visible.first = value;
 }
+
+/* The register is written in the loops, as a reload would, but holds one object throughout. */
+KEEP double one_particle(volatile struct particle *particle, long count)
+{
+	double sum = 0;
+
+	for (long i = 0; i < count; i++) {
+		sum += particle->x;
+		for (long k = 0; k < i; k++)
+			asm volatile("mov %0, %%rax; mov %%rax, %0" : "+r"(particle) : : "rax");
+	}
+	return sum;
+}

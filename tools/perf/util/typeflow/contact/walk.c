@@ -92,14 +92,17 @@ static u8 depth_of(const struct tf_walks *walks, const struct tf_node *node)
 	return tf_cfg__block(walks->graph->cfg, node->instr)->loop_depth;
 }
 
-/* Whether @node is @phi plus something that its loop does not change. */
-static bool advances(const struct tf_walks *walks, const struct tf_node *node,
-		     const struct tf_node *phi, int depth)
+/* Whether @term is @phi plus something that its loop does not change; unless @moved, not plus 0. */
+static bool advances(const struct tf_walks *walks, struct tf_term term, const struct tf_node *phi,
+		     bool moved, int depth)
 {
+	const struct tf_node *node = term.node;
+
+	moved |= term.offset != 0;
 	if (!node || depth > MAX_DEPTH / 4)
 		return false;
 	if (node == phi)
-		return true;
+		return moved;
 
 	if (node->kind == TF_NODE_SUM) {
 		const struct tf_node *base = node->inputs[0].node, *index = node->inputs[1].node;
@@ -108,9 +111,12 @@ static bool advances(const struct tf_walks *walks, const struct tf_node *node,
 		       index == phi && node->scale == 1 &&
 		       depth_of(walks, base) < depth_of(walks, phi);
 	}
-	/* A counter may be narrowed or wrapped, and advanced on several paths. */
+	/* A counter may be narrowed or wrapped, and advanced on only one of two paths. */
+	if (tf_node__merges(node) && node->nr_inputs == 2 && node->inputs[0].node == phi &&
+	    advances(walks, node->inputs[1], phi, moved, depth + 1))
+		return true;
 	return (node->kind == TF_NODE_NARROW || node->kind == TF_NODE_AND ||
-		tf_node__merges(node)) && advances(walks, node->inputs[0].node, phi, depth + 1);
+		tf_node__merges(node)) && advances(walks, node->inputs[0], phi, moved, depth + 1);
 }
 
 /* Whether @node is loaded through @phi, with an index or on only some paths. */
@@ -142,7 +148,7 @@ static struct tf_walk round_of(struct tf_walks *walks, const struct tf_node *phi
 		.work = loop_work(walks, phi->link),
 	}, computed;
 
-	if (advances(walks, next.node, phi, 0)) {
+	if (advances(walks, next, phi, /*moved=*/false, 0)) {
 		walk.kind = TF_WALK_STRIDED;
 	} else if (tf_term__is(next, TF_NODE_LOAD) && next.node->inputs[0].node == phi) {
 		walk.kind = TF_WALK_LINKED;
