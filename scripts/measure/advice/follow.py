@@ -18,7 +18,8 @@ PROGRAMS = ["reorder", "split", "shrink", "pad", "prefetch",
             "tinyxml2", "pugixml"]
 RECORD = "record -q -N -e cpu-clock:u -F 2000 --user-regs --call-graph dwarf,1024".split()
 FINDING = re.compile(r"^ *([\d.]+)%  (?:is in the nodes of the )?"
-                     r"(reorder|split|shrink|pad|prefetch|container) +(.*?)(?:  | of | \(struct)", re.M)
+                     r"(reorder|split|shrink|pad|prefetch|container) +"
+                     r"(.*?)(?:  | of | \(struct)", re.M)
 
 
 def step(folder: Path, *words: object) -> str:
