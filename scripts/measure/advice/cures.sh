@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0
 # shellcheck shell=bash
 #
-# The first finding for each program, as edits.  A cure prints the finding that it follows.
+# A finding for each program, as edits.  A cure prints the finding that it follows.
 
 # declare_as_advised KIND TAG: puts the advised declaration in place of the struct in small.c
 declare_as_advised() {

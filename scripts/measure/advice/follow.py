@@ -1,6 +1,6 @@
 #!/usr/bin/env python3
 # SPDX-License-Identifier: GPL-2.0
-"""Measure the advice itself: follow the first finding for each program, test it, and time it."""
+"""Measure the advice itself: follow a finding for each program, test it, and time it."""
 
 import argparse
 import os
