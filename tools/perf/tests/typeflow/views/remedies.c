@@ -44,13 +44,18 @@ struct table {
 	struct record **rows;
 };
 
-KEEP unsigned long digest(const struct record *record, unsigned long hash)
+/* Work enough to hide a miss behind. */
+static inline __attribute__((always_inline)) unsigned long mix(unsigned long hash)
 {
-	hash ^= record->key;
 #pragma GCC unroll 20
 	for (int round = 0; round < 20; round++)
 		hash = (hash ^ hash >> 29) * 0x9e3779b97f4a7c15;
 	return hash;
+}
+
+KEEP unsigned long digest(const struct record *record, unsigned long hash)
+{
+	return mix(hash ^ record->key);
 }
 
 KEEP unsigned long digest_all(struct record **rows, long count)
@@ -68,12 +73,8 @@ KEEP unsigned long translate(const unsigned char *text, long count)
 {
 	unsigned long hash = 0;
 
-	for (long i = 0; i < count; i++) {
-		hash ^= small_table[text[i]];
-#pragma GCC unroll 20
-		for (int round = 0; round < 20; round++)
-			hash = (hash ^ hash >> 29) * 0x9e3779b97f4a7c15;
-	}
+	for (long i = 0; i < count; i++)
+		hash = mix(hash ^ small_table[text[i]]);
 	return hash;
 }
 
@@ -81,12 +82,8 @@ KEEP unsigned long visit(struct table *table, long count)
 {
 	unsigned long hash = 0;
 
-	for (long i = 0; i < count; i++) {
-		hash ^= table->rows[i]->key;
-#pragma GCC unroll 20
-		for (int round = 0; round < 20; round++)
-			hash = (hash ^ hash >> 29) * 0x9e3779b97f4a7c15;
-	}
+	for (long i = 0; i < count; i++)
+		hash = mix(hash ^ table->rows[i]->key);
 	return hash;
 }
 
@@ -165,11 +162,7 @@ KEEP long drop_pair(struct pair *p) { return p->link + p->value; }
 
 KEEP unsigned long digest_one(const struct record *record, unsigned long hash)
 {
-	hash ^= record->key;
-#pragma GCC unroll 20
-	for (int round = 0; round < 20; round++)
-		hash = (hash ^ hash >> 31) * 0x9e3779b97f4a7c15;
-	return hash;
+	return mix(hash ^ record->key);
 }
 
 KEEP unsigned long fill_and_digest(struct record **rows, struct record *all, long count)

@@ -31,16 +31,11 @@ static const char *owner_of(const struct type_site *site, struct tf_arena *arena
 	return via && via->variable ? view_text(arena, "`%s`", via->variable) : NULL;
 }
 
-static double share_of(const struct containers *containers, const struct type_site *site)
-{
-	return type_site__percent(site, site->count.period) / containers->subjects->nr_events;
-}
-
 static int add_site(struct containers *containers, const struct type_site *site, const char *owner,
 		    bool is_list)
 {
 	u64 key = tf_hash__string(owner), index = tf_table__get(&containers->by_owner, key);
-	double percent = share_of(containers, site);
+	double percent = subjects__percent(containers->subjects, site);
 	struct container *container = index ? &containers->all[index - 1] :
 		tf_arena__append(containers->subjects->arena, containers->all, containers->count);
 
@@ -122,7 +117,7 @@ static int add_behind(struct type_site *site, void *context)
 	u64 index = owner ? tf_table__get(&containers->by_owner, tf_hash__string(owner)) : 0;
 
 	if (index && containers->all[index - 1].costly.is_list)
-		containers->all[index - 1].behind += share_of(containers, site);
+		containers->all[index - 1].behind += subjects__percent(containers->subjects, site);
 	return 0;
 }
 

@@ -56,11 +56,9 @@ static bool parts_neighbours(const struct mover *mover, const struct use *use)
 	return false;
 }
 
-static bool harms_use(const struct mover *mover, const struct use *use)
+/* @use would touch @more lines than it does. */
+static bool harms_use(const struct mover *mover, const struct use *use, double more)
 {
-	double more = arrangement__use_lines(&mover->trial, mover->model, use) -
-		      arrangement__use_lines(mover->original, mover->model, use);
-
 	return more > WORSE_BY || (more > -WORSE_BY && parts_neighbours(mover, use));
 }
 
@@ -71,11 +69,14 @@ static bool does_harm(const struct mover *mover)
 
 	for (u32 i = 0; i < model->nr_uses && model->uses[i].weight >= 2 * LEADING_PART * model->weight;
 	     i++) {
-		if (harms_use(mover, &model->uses[i]))
+		if (harms_use(mover, &model->uses[i], trial->use_lines[i] - mover->original->use_lines[i]))
 			return true;
 	}
 	for (u32 i = 0; i < model->nr_joint_uses; i++) {
-		if (harms_use(mover, &model->joint_uses[i]))
+		const struct use *joint = &model->joint_uses[i];
+
+		if (harms_use(mover, joint, arrangement__use_lines(trial, model, joint) -
+					    arrangement__use_lines(mover->original, model, joint)))
 			return true;
 	}
 	for (u32 i = 0; i < model->nr_conflicts; i++) {

@@ -62,7 +62,7 @@ static int add_nested(struct subjects *subjects, const struct sampled_type *type
 	return 0;
 }
 
-static double site_percent(const struct subjects *subjects, const struct type_site *site)
+double subjects__percent(const struct subjects *subjects, const struct type_site *site)
 {
 	return type_site__percent(site, site->count.period) / subjects->nr_events;
 }
@@ -77,7 +77,7 @@ static int count_site(struct type_site *site, void *context)
 
 		if (subject) {
 			subject->nr_samples += site->count.nr_samples;
-			subject->percent += site_percent(context, site);
+			subject->percent += subjects__percent(context, site);
 		}
 	}
 	return 0;
@@ -233,7 +233,7 @@ static int add_function(struct indexer *indexer, const struct type_site **sites,
 				.answer = &sites[i]->answer,
 				.contact = contact_at(list, sampled[i]),
 				.site = sites[i],
-				.percent = site_percent(subjects, sites[i]),
+				.percent = subjects__percent(subjects, sites[i]),
 			});
 	}
 	type_progress__step(list->count);

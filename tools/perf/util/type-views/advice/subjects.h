@@ -109,6 +109,9 @@ struct subjects {
 int subjects__init(struct subjects *subjects, const struct type_ranking *ranking, bool named);
 int subjects__find_accesses(struct subjects *subjects);
 
+/* The share of the profile that @site has; of several events, the mean. */
+double subjects__percent(const struct subjects *subjects, const struct type_site *site);
+
 /* NULL unless @type is a subject that is weighed. */
 struct subject *subjects__find(const struct subjects *subjects, const struct tf_type *type);
 
