@@ -37,7 +37,6 @@ struct layout_browser {
 	struct line_browser lines;
 	struct type_layout layout;
 	struct tf_arena arena;
-	struct source_lines sources;
 	struct hist_browser_timer *hbt;
 	bool fold;
 };
@@ -45,7 +44,6 @@ struct layout_browser {
 struct code_browser {
 	struct line_browser lines;
 	struct code_sites code;
-	struct source_lines *sources;
 	u64 period;
 };
 
@@ -144,7 +142,7 @@ static const char *code_browser__line(struct line_browser *lines, size_t index, 
 	*percent = percent_of(access_tally__total(&code->tally).period, browser->period);
 	return view_text(&lines->scratch, "%7.2f%% %7" PRIu64 " %7" PRIu64 "  %-32s  %s", *percent,
 			 code->tally.loads.nr_samples, code->tally.stores.nr_samples,
-			 code_site__source(code, browser->sources, &lines->scratch),
+			 code_site__source(code, &lines->scratch),
 			 code_site__function(code, &lines->scratch));
 }
 
@@ -155,7 +153,6 @@ static int browse_code(struct layout_browser *parent, const struct layout_row *r
 		.lines.line = code_browser__line,
 		.lines.heading = view_text(layout->arena, "%8s %7s %7s  %-32s  %s", "Member",
 					   "Loads", "Stores", "Source", "Function"),
-		.sources = &parent->sources,
 		.period = access_tally__total(&row->tally).period,
 	};
 	const char *title = view_text(layout->arena, "Code that accesses '%s' of '%s'",
@@ -334,7 +331,6 @@ int sampled_type__browse_layout(struct sampled_type *type, struct evsel *evsel,
 	}
 	if (err)
 		ui__error("Out of memory for the layout of the type.\n");
-	source_lines__exit(&browser.sources);
 	tf_arena__exit(&browser.arena);
 	return err ?: key;
 }

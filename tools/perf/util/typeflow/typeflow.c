@@ -16,8 +16,9 @@
 
 struct typeflow {
 	struct tf_image *image;
-	struct tf_debuginfo *info;
-	struct tf_debuginfo *btf;	/* may be @info, or only serve the modules */
+	struct tf_debuginfo *info;	/* one of the next two */
+	struct tf_debuginfo *dwarf;	/* beside BTF, it only serves for source lines */
+	struct tf_debuginfo *btf;	/* beside DWARF, it only serves the modules */
 	bool btf_tried;
 	struct tf_cache cache;
 	struct tf_prepared prepared;
@@ -64,8 +65,10 @@ struct typeflow *typeflow__new_with(struct tf_image *image, struct tf_log *log, 
 		return NULL;
 	}
 	flow->image = image;
-	flow->info = typeflow__would_read_btf(image, prefer_btf) ? open_btf(flow, kernel, log) :
-								   tf_dwarf__new(image, log);
+	if (typeflow__would_read_btf(image, prefer_btf))
+		flow->info = open_btf(flow, kernel, log);
+	else
+		flow->info = flow->dwarf = tf_dwarf__new(image, log);
 	tf_cache__init(&flow->cache, image, flow->info, log);
 	flow->cache.flow = flow;
 	if (log->out_of_memory) {
@@ -82,9 +85,9 @@ void typeflow__delete(struct typeflow *flow)
 
 	tf_prepared__exit(&flow->prepared);
 	tf_cache__exit(&flow->cache);
-	if (flow->info)
-		flow->info->ops->delete(flow->info);
-	if (flow->btf && flow->btf != flow->info)
+	if (flow->dwarf)
+		flow->dwarf->ops->delete(flow->dwarf);
+	if (flow->btf)
 		flow->btf->ops->delete(flow->btf);
 	tf_image__delete(flow->image);
 	free(flow);
@@ -185,6 +188,14 @@ bool typeflow__next_function(struct typeflow *flow, u64 *entry)
 			return true;
 	}
 	return false;
+}
+
+int typeflow__dies(struct typeflow *flow, u64 address, Dwarf_Die *unit, Dwarf_Die *function)
+{
+	flow->dwarf = flow->dwarf ?: tf_dwarf__new(flow->image, flow->cache.log);
+	if (flow->dwarf)
+		tf_dwarf__dies(flow->dwarf, address, unit, function);
+	return status(flow);
 }
 
 void typeflow__want_vias(struct typeflow *flow)

@@ -92,6 +92,17 @@ int typeflow__contacts(struct typeflow *flow, struct tf_contacts *list);
 /* Moves @entry, which starts at 0, to the next function.  Return: false after the last. */
 bool typeflow__next_function(struct typeflow *flow, u64 *entry);
 
+#ifdef HAVE_LIBDW_SUPPORT
+#include <elfutils/libdw.h>
+
+/*
+ * Finds the DIEs of the @unit and the @function whose code holds @address, and leaves alone
+ * what there is none of.  libdw's own search needs .debug_aranges, which clang omits, and
+ * reads all of the unit each time.  Return: 0 or -ENOMEM.
+ */
+int typeflow__dies(struct typeflow *flow, u64 address, Dwarf_Die *unit, Dwarf_Die *function);
+#endif
+
 /* Has every answer say how its object was reached.  This comes before the first look-up. */
 void typeflow__want_vias(struct typeflow *flow);
 

@@ -73,7 +73,7 @@ static void find_remedies(struct adviser *adviser, struct redesign *redesign)
 		model->obstacle = model->why_shared;
 	if (model->obstacle && model->nr_blocks)
 		model->advice->verdict = ADVICE_FIXED;
-	struct_model__prefetch(model, &adviser->subjects, &adviser->lines);
+	struct_model__prefetch(model, &adviser->subjects);
 }
 
 struct type_advice *adviser__advise(struct adviser *adviser, const struct subject *subject)

@@ -10,7 +10,6 @@ struct adviser {
 	const struct advice_report *report;
 	const struct type_sharing *sharing;
 	struct subjects subjects;
-	struct source_lines lines;
 };
 
 /* Return: the advice, or NULL if memory ran out. */

@@ -5,6 +5,7 @@
  */
 #include <linux/kernel.h>
 
+#include "util/type-views/common/source-lines.h"
 #include "remedies.h"
 
 /* In instructions.  A CPU overlaps the misses of shorter rounds by itself. */
@@ -123,8 +124,7 @@ static const char *describe_object(const struct type_site *site, struct tf_arena
 }
 
 static void add_step(struct advice_finding *finding, struct struct_model *model,
-		     const struct subject_access *access, const struct leads *leads,
-		     struct source_lines *lines, double percent)
+		     const struct subject_access *access, const struct leads *leads, double percent)
 {
 	const struct lead *lead = leads->all;
 	struct tf_arena *arena = model->arena;
@@ -148,12 +148,11 @@ static void add_step(struct advice_finding *finding, struct struct_model *model,
 		finding->summary = text;
 	text = view_text(arena, "%s; %s() waits for `%s` at %s", text, access->function->name,
 			 type_site__data_name(access->site, arena),
-			 source_lines__find(lines, access->function->flow, access->answer->instruction,
-					    arena));
+			 source_lines__find(access->function->flow, access->answer->instruction, arena));
 	advice_finding__add_step(finding, model, NULL, percent, text);
 	if (!arena->exhausted)
 		finding->steps[finding->nr_steps - 1].source =
-			source_lines__find(lines, lead->function->flow, place, arena);
+			source_lines__find(lead->function->flow, place, arena);
 }
 
 /* The sites of one instruction, as one. */
@@ -195,8 +194,7 @@ static size_t list_stalls(const struct struct_model *model, struct stall **stall
 	return count;
 }
 
-void struct_model__prefetch(struct struct_model *model, const struct subjects *subjects,
-			    struct source_lines *lines)
+void struct_model__prefetch(struct struct_model *model, const struct subjects *subjects)
 {
 	struct advice_finding finding = { .kind = ADVICE_PREFETCH };
 	struct stall *stalls = NULL;
@@ -214,7 +212,7 @@ void struct_model__prefetch(struct struct_model *model, const struct subjects *s
 		find_leads(subjects, &lead, 0, &leads);
 		if (!leads.count)
 			continue;
-		add_step(&finding, model, access, &leads, lines, stalls[i].percent);
+		add_step(&finding, model, access, &leads, stalls[i].percent);
 		finding.percent += stalls[i].percent;
 		finding.nr_samples += stalls[i].nr_samples;
 	}

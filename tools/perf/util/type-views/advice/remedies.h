@@ -3,7 +3,6 @@
 #ifndef __PERF_TYPE_VIEWS_ADVICE_REMEDIES_H
 #define __PERF_TYPE_VIEWS_ADVICE_REMEDIES_H
 
-#include "util/type-views/common/source-lines.h"
 #include "arrangement.h"
 
 /**
@@ -30,8 +29,7 @@ void redesign__pad(struct redesign *redesign, const struct type_sharing *sharing
 void redesign__reorder(struct redesign *redesign);
 void redesign__shrink(struct redesign *redesign);
 void redesign__split(struct redesign *redesign);
-void struct_model__prefetch(struct struct_model *model, const struct subjects *subjects,
-			    struct source_lines *lines);
+void struct_model__prefetch(struct struct_model *model, const struct subjects *subjects);
 
 /* In declaration.c: the text of type_advice::declaration. */
 const char *redesign__declare(const struct redesign *redesign);

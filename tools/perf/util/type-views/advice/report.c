@@ -116,6 +116,5 @@ int advice_report__init(struct advice_report *report, const struct type_ranking 
 		ui__error("Interrupted before all code was searched: no advice is given.\n");
 
 	tf_table__exit(&subjects->by_identity);
-	source_lines__exit(&adviser.lines);
 	return arena->exhausted ? -ENOMEM : err;
 }

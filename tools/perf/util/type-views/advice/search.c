@@ -23,7 +23,6 @@ struct search {
 	struct tf_contacts list;
 	struct tf_table seen;		/* types, by identity */
 	struct tf_table sampled;	/* functions, by function_key() */
-	struct source_lines lines;
 	struct tf_arena arena;		/* for one function */
 };
 
@@ -291,8 +290,8 @@ static bool shares_source_line(struct search *search, const struct tf_answer **r
 	const char *last = NULL;
 
 	for (size_t i = 0; i < count; i++) {
-		const char *line = source_lines__find(&search->lines, search->flow,
-						      run[i]->instruction, &search->arena);
+		const char *line = source_lines__find(search->flow, run[i]->instruction,
+						      &search->arena);
 
 		if (last && !strcmp(line, last))
 			return true;
@@ -457,7 +456,6 @@ int subjects__search(struct subjects *subjects)
 		err = add_only_caller(&search, subjects->functions[i]);
 	tf_table__exit(&search.sampled);
 	tf_table__exit(&search.seen);
-	source_lines__exit(&search.lines);
 	tf_arena__exit(&search.arena);
 	return err;
 }

@@ -1,9 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
  * get_srcline() would find and open each file again, and not the way the engine
- * does for modules and --symfs.  libdw's own search for a unit needs
- * .debug_aranges, which clang omits, and that for a function reads all of the
- * unit each time, so the ranges of both are gathered here.
+ * does for modules and --symfs.
  */
 #include <dwarf.h>
 #include <elfutils/libdw.h>
@@ -18,96 +16,6 @@
 #include "util/typeflow/typeflow.h"
 #include "source-lines.h"
 
-/* Of a unit or of a function. */
-struct die_range {
-	Dwarf_Addr start;
-	Dwarf_Addr end;
-	Dwarf_Die die;
-};
-
-struct range_table {
-	struct die_range *ranges;
-	size_t nr_ranges;
-	struct tf_arena *arena;
-};
-
-static int add_ranges(Dwarf_Die *die, void *context)
-{
-	struct die_range *entry, range = { .die = *die };
-	struct range_table *table = context;
-	ptrdiff_t cursor = 0;
-	Dwarf_Addr base;
-
-	while (table->nr_ranges < TF_MAX_SOURCE_RANGES) {
-		cursor = dwarf_ranges(die, cursor, &base, &range.start, &range.end);
-		if (cursor <= 0)
-			return DWARF_CB_OK;
-		/* The linker leaves the code that it dropped at address 0. */
-		if (!range.start || range.start >= range.end)
-			continue;
-		entry = tf_arena__append(table->arena, table->ranges, table->nr_ranges);
-		if (!entry)
-			break;
-		*entry = range;
-	}
-	return DWARF_CB_ABORT;
-}
-
-static void add_units(struct range_table *table, void *flow)
-{
-	Dwarf *dwarf = tf_image__dwarf(typeflow__image(flow));
-	Dwarf_CU *unit = NULL;
-	Dwarf_Die die;
-
-	while (dwarf && !dwarf_get_units(dwarf, unit, &unit, NULL, NULL, &die, NULL))
-		add_ranges(&die, table);
-}
-
-static void add_functions(struct range_table *table, void *unit)
-{
-	Dwarf_Die whole, split;
-
-	if (!dwarf_cu_info(unit, NULL, NULL, &whole, &split, NULL, NULL, NULL))
-		dwarf_getfuncs(split.addr ? &split : &whole, add_ranges, table, 0);
-}
-
-static int by_start(const void *left, const void *right)
-{
-	const struct die_range *a = left, *b = right;
-
-	return compare_values(a->start, b->start);
-}
-
-static int locate(const void *key, const void *element)
-{
-	const struct die_range *range = element;
-	const u64 *address = key;
-
-	return *address < range->start ? -1 : *address >= range->end;
-}
-
-/* Looks in the table of @owner, which @fill makes on the first use. */
-static Dwarf_Die *find_die(struct source_lines *lines, void *owner,
-			   void (*fill)(struct range_table *table, void *owner), u64 address)
-{
-	struct range_table *table = tf_table__pointer(&lines->tables, (uintptr_t)owner);
-	struct die_range *range = NULL;
-
-	if (!table) {
-		table = tf_arena__alloc(&lines->arena, sizeof(*table));
-		if (!table || !tf_table__set(&lines->tables, (uintptr_t)owner, (uintptr_t)table)) {
-			lines->arena.exhausted = true;
-			return NULL;
-		}
-		table->arena = &lines->arena;
-		fill(table, owner);
-		sort_array(table->ranges, table->nr_ranges, by_start);
-	}
-	if (table->nr_ranges)
-		range = bsearch(&address, table->ranges, table->nr_ranges, sizeof(*range), locate);
-	return range ? &range->die : NULL;
-}
-
 static struct source_frame find_line(Dwarf_Die *unit, u64 address, struct tf_arena *arena)
 {
 	struct source_frame frame = {};
@@ -115,7 +23,7 @@ static struct source_frame find_line(Dwarf_Die *unit, u64 address, struct tf_are
 
 	/* libdw does not tell a lack of memory from a lack of lines, but malloc() does. */
 	errno = 0;
-	line = unit ? dwarf_getsrc_die(unit, address) : NULL;
+	line = unit->addr ? dwarf_getsrc_die(unit, address) : NULL;
 	arena->exhausted |= !line && errno == ENOMEM;
 	if (line && !dwarf_lineno(line, &frame.line))
 		frame.file = dwarf_linesrc(line, NULL, NULL);
@@ -162,20 +70,18 @@ static struct source_frame place_of_call(Dwarf_Die *call)
 	return frame;
 }
 
-size_t source_lines__frames(struct source_lines *lines, struct typeflow *flow, u64 address,
+size_t source_lines__frames(struct typeflow *flow, u64 address,
 			    struct source_frame frames[MOST_SOURCE_FRAMES], struct tf_arena *arena)
 {
-	Dwarf_Die *unit = flow ? find_die(lines, flow, add_units, address) : NULL;
-	Dwarf_Die *scope = unit ? find_die(lines, unit->cu, add_functions, address) : NULL;
-	Dwarf_Die calls[MOST_SOURCE_FRAMES - 1];
+	Dwarf_Die calls[MOST_SOURCE_FRAMES - 1], unit = {}, function = {}, *scope = &function;
 	size_t depth = 0;
 
-	arena->exhausted |= lines->arena.exhausted;
-	while (scope && depth < ARRAY_SIZE(calls) &&
+	arena->exhausted |= flow && typeflow__dies(flow, address, &unit, &function);
+	while (function.addr && depth < ARRAY_SIZE(calls) &&
 	       die_find_child(scope, is_inlined_at, &address, &calls[depth]))
 		scope = &calls[depth++];
 
-	frames[0] = find_line(unit, address, arena);
+	frames[0] = find_line(&unit, address, arena);
 	for (size_t i = 0; i < depth; i++) {
 		frames[i].function = inlined_name(&calls[depth - 1 - i], arena);
 		frames[i + 1] = place_of_call(&calls[depth - 1 - i]);
@@ -192,18 +98,12 @@ const char *source_frame__place(const struct source_frame *frame, struct tf_aren
 	return view_text(arena, "%s:%d", slash ? slash + 1 : frame->file, frame->line);
 }
 
-const char *source_lines__find(struct source_lines *lines, struct typeflow *flow, u64 address,
-			       struct tf_arena *arena)
+const char *source_lines__find(struct typeflow *flow, u64 address, struct tf_arena *arena)
 {
-	struct source_frame frame = find_line(find_die(lines, flow, add_units, address), address,
-					      arena);
+	Dwarf_Die unit = {}, function = {};
+	struct source_frame frame;
 
-	arena->exhausted |= lines->arena.exhausted;
+	arena->exhausted |= typeflow__dies(flow, address, &unit, &function) < 0;
+	frame = find_line(&unit, address, arena);
 	return source_frame__place(&frame, arena);
-}
-
-void source_lines__exit(struct source_lines *lines)
-{
-	tf_table__exit(&lines->tables);
-	tf_arena__exit(&lines->arena);
 }

@@ -5,12 +5,6 @@
 
 #include "tally.h"
 
-/* It starts zeroed. */
-struct source_lines {
-	struct tf_table tables;	/* by engine, and by unit */
-	struct tf_arena arena;
-};
-
 /* @function is NULL unless it was inlined; @file is a path, or "". */
 struct source_frame {
 	const char *function;
@@ -24,14 +18,11 @@ struct source_frame {
  * The line at @address, and then the calls that it was inlined into.
  * Return: how many @frames there are; at least one, even without DWARF.
  */
-size_t source_lines__frames(struct source_lines *lines, struct typeflow *flow, u64 address,
+size_t source_lines__frames(struct typeflow *flow, u64 address,
 			    struct source_frame frames[MOST_SOURCE_FRAMES], struct tf_arena *arena);
 
 /* These two give "reorder.c:18", in @arena; or "" if that is not known. */
 const char *source_frame__place(const struct source_frame *frame, struct tf_arena *arena);
-const char *source_lines__find(struct source_lines *lines, struct typeflow *flow, u64 address,
-			       struct tf_arena *arena);
-
-void source_lines__exit(struct source_lines *lines);
+const char *source_lines__find(struct typeflow *flow, u64 address, struct tf_arena *arena);
 
 #endif /* __PERF_TYPE_VIEWS_COMMON_SOURCE_LINES_H */

@@ -30,7 +30,6 @@ EMBED(page_script, PART("common.js") PART("heat-map.js") PART("type.js") PART("o
 struct page {
 	struct json_writer json;
 	const struct type_export *export;
-	struct source_lines lines;
 	struct tf_arena arena;	/* for one type */
 };
 
@@ -68,7 +67,7 @@ static int write_sites(struct page *page, const struct type_layout *layout,
 		json__open(json, NULL, '{');
 		json__string(json, "code", code_site__function(&code.sites[i], &page->arena));
 		json__string(json, "source",
-			     code_site__source(&code.sites[i], &page->lines, &page->arena));
+			     code_site__source(&code.sites[i], &page->arena));
 		if (inner && inner->sym != site->sym)
 			json__string(json, "callee", inner->sym ? inner->sym->name : "(no symbol)");
 		write_tally(json, &code.sites[i].tally);
@@ -236,7 +235,6 @@ int type_export__write_html(FILE *out, void *context)
 	json__close(&page.json, '}');
 	fprintf(out, "\n</script>\n<script>\n%s</script>\n</body>\n</html>\n", page_script);
 
-	source_lines__exit(&page.lines);
 	tf_arena__exit(&page.arena);
 	return page.json.out_of_memory ? -ENOMEM : err;
 }

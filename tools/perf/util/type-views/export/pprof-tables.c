@@ -154,7 +154,7 @@ static void write_lines(struct pprof_tables *tables, struct proto_writer *proto,
 	struct source_frame frames[MOST_SOURCE_FRAMES];
 	u64 address = 0;
 	struct typeflow *flow = find_engine(tables, place->map, place->ip, &address);
-	size_t count = source_lines__frames(&tables->lines, flow, address, frames, &tables->arena);
+	size_t count = source_lines__frames(flow, address, frames, &tables->arena);
 
 	for (size_t i = 0; i < count; i++) {
 		const char *name = frames[i].function ?: place->sym->name;
@@ -215,6 +215,5 @@ void pprof_tables__exit(struct pprof_tables *tables)
 		hashmap__clear(&tables->tables[i].numbers);
 		strbuf_release(&tables->tables[i].proto.bytes);
 	}
-	source_lines__exit(&tables->lines);
 	tf_arena__exit(&tables->arena);
 }

@@ -40,7 +40,6 @@ struct pprof_table {
 /* When memory runs out, that shows in @arena or in a writer, and the numbers mean nothing. */
 struct pprof_tables {
 	struct pprof_table tables[PPROF_NR_TABLES];
-	struct source_lines lines;
 	struct tf_arena arena;
 };
 

@@ -7,6 +7,7 @@
 
 #include "util/symbol.h"
 #include "util/type-profile/types.h"
+#include "util/type-views/common/source-lines.h"
 #include "layout.h"
 
 static int by_place(const void *left, const void *right)
@@ -137,11 +138,9 @@ const char *code_site__function(const struct code_site *code, struct tf_arena *a
 	return view_text(arena, "%s+0x%" PRIx64, sym->name, code->ip - sym->start);
 }
 
-const char *code_site__source(const struct code_site *code, struct source_lines *lines,
-			      struct tf_arena *arena)
+const char *code_site__source(const struct code_site *code, struct tf_arena *arena)
 {
 	const struct type_site *site = code->site;
 
-	return source_lines__find(lines, site->flow,
-				  site->answer.instruction + code->ip - site->ip, arena);
+	return source_lines__find(site->flow, site->answer.instruction + code->ip - site->ip, arena);
 }

@@ -6,7 +6,6 @@
 #include <stdio.h>
 
 #include "util/type-views/common/members.h"
-#include "util/type-views/common/source-lines.h"
 
 enum layout_row_kind {
 	LAYOUT_MEMBER,
@@ -92,7 +91,6 @@ int code_sites__init(struct code_sites *code, const struct type_layout *layout,
 
 /* "on_packet+0x1c" and "reorder.c:18"; the latter is "" if it is not known. */
 const char *code_site__function(const struct code_site *code, struct tf_arena *arena);
-const char *code_site__source(const struct code_site *code, struct source_lines *lines,
-			      struct tf_arena *arena);
+const char *code_site__source(const struct code_site *code, struct tf_arena *arena);
 
 #endif /* __PERF_TYPE_VIEWS_LAYOUT_LAYOUT_H */

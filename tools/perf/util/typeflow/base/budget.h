@@ -32,7 +32,6 @@
 #define TF_MAX_LISTED_MEMBERS	20000		/* in a listing; past it, cold ones stay folded */
 #define TF_MAX_COLD_MEMBERS	4096		/* listed before only sampled ones are opened */
 #define TF_MAX_EXPORTED_DEPTH	64		/* members within members in JSON */
-#define TF_MAX_SOURCE_RANGES	(1 << 22)	/* of the units of one file, for source lines */
 
 #define TF_MAX_COMPRESSION	(1 << 16)	/* a section's size over its compressed size */
 #define TF_MAX_RELOCATIONS	(1 << 25)	/* dynamic relocations in one file */

@@ -387,8 +387,8 @@ void tf_die__abstract(struct tf_die *abstract, const struct tf_die *die)
 const char *tf_die__file(const struct tf_die *die)
 {
 	/* A split unit's files are its skeleton's. */
-	const struct tf_unit *unit = die->ref.unit->skeleton ?: die->ref.unit;
-	Dwarf_Die root = { .addr = (void *)unit->root, .cu = unit->handle };
+	struct tf_unit *unit = die->ref.unit->skeleton ?: die->ref.unit;
+	Dwarf_Die root = tf_ref__for_libdw((struct tf_ref){ unit, unit->root });
 	Dwarf_Files *files;
 
 	if (dwarf_getsrcfiles(&root, &files, NULL))

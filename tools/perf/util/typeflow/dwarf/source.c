@@ -1,9 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Where a type or a member is written, and who may use the member. */
+/* Where a type, a member or an instruction is written, and who may use the member. */
 #include <dwarf.h>
 
 #include "ops.h"
+#include "reader.h"
 #include "type.h"
+#include "unit-index.h"
 
 static const char *access_of(const struct tf_die *member, const struct tf_die *owner)
 {
@@ -33,4 +35,25 @@ void tf_dwarf__source(const struct tf_type *type, const struct tf_member *member
 	place->line = tf_die__number(&die, DW_AT_decl_line, 0);
 	if (place->line)
 		place->path = tf_types__printable(type->node->types, tf_die__file(&die));
+}
+
+void tf_dwarf__dies(struct tf_debuginfo *info, u64 address, Dwarf_Die *unit, Dwarf_Die *function)
+{
+	struct tf_dwarf *dwarf = tf_dwarf__of(info);
+	const struct tf_unit_index *index;
+	const struct tf_extent *extent;
+	struct tf_unit *holder;
+
+	tf_dwarf__list_units(dwarf);
+	extent = tf_extents__find(dwarf->extents, dwarf->nr_extents, address, NULL);
+	if (!extent)
+		return;
+	holder = dwarf->main_units[extent->owner];
+	*unit = tf_ref__for_libdw((struct tf_ref){ holder, holder->root });
+
+	holder = tf_unit__full(holder);
+	index = holder ? tf_unit__index(holder) : NULL;
+	extent = index ? tf_extents__find(index->extents, index->nr_extents, address, NULL) : NULL;
+	if (extent)
+		*function = tf_ref__for_libdw(index->subprograms[extent->owner].die);
 }

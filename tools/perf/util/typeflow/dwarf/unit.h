@@ -129,6 +129,11 @@ static inline struct tf_ref tf_handle__ref(struct tf_handle handle)
 	return (struct tf_ref){ handle.context, handle.entry };
 }
 
+static inline Dwarf_Die tf_ref__for_libdw(struct tf_ref ref)
+{
+	return (Dwarf_Die){ .addr = (void *)ref.at, .cu = ref.unit->handle };
+}
+
 #define tf_dwarf__of(debuginfo) container_of(debuginfo, struct tf_dwarf, info)
 
 /* Zeroed memory that lasts as long as @dwarf.  These note a failure in the log. */
