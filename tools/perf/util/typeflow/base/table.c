@@ -36,11 +36,19 @@ u64 tf_hash__string(const char *text)
 	return text ? tf_hash__bytes(text, strlen(text)) : 0;
 }
 
-static bool grow(struct tf_table *table)
+static bool has_room(const struct tf_table *table, size_t count)
 {
-	struct tf_table larger = {};
+	return count <= table->capacity / 4 * 3;
+}
 
-	larger.capacity = table->slots ? table->capacity * 2 : FIRST_CAPACITY;
+bool tf_table__reserve(struct tf_table *table, size_t count)
+{
+	struct tf_table larger = { .capacity = FIRST_CAPACITY };
+
+	if (has_room(table, count))
+		return true;
+	while (larger.capacity && !has_room(&larger, count))
+		larger.capacity *= 2;
 	larger.slots = larger.capacity ? calloc(larger.capacity, sizeof(*larger.slots)) : NULL;
 	if (!larger.slots)
 		return false;
@@ -59,7 +67,7 @@ bool tf_table__set(struct tf_table *table, u64 key, u64 value)
 {
 	struct tf_table_slot *slot;
 
-	if (table->count >= table->capacity / 4 * 3 && !grow(table))
+	if (!tf_table__reserve(table, table->count + 1))
 		return false;
 
 	slot = tf_table__slot(table, key);

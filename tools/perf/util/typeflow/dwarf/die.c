@@ -43,8 +43,8 @@ static void skip_varying(const struct tf_unit *unit, u64 form, struct tf_cursor 
 }
 
 /* Steps over the values before number @index whose sizes vary, and over those before them. */
-static inline void skip_values(const struct tf_unit *unit, const struct tf_abbrev *abbrev,
-			       unsigned int index, struct tf_cursor *bytes)
+static __always_inline void skip_values(const struct tf_unit *unit, const struct tf_abbrev *abbrev,
+					unsigned int index, struct tf_cursor *bytes)
 {
 	for (unsigned int i = abbrev->nr_fixed; i < index; i = abbrev->attributes[i].next_varying) {
 		tf_cursor__skip(bytes, abbrev->attributes[i].offset);
@@ -106,7 +106,8 @@ const u8 *tf_unit__seek(const struct tf_unit *unit, const u8 *at, u64 tags)
 	return at;
 }
 
-static inline bool find_value(const struct tf_die *die, int attribute, struct tf_encoded *value)
+static __always_inline bool find_value(const struct tf_die *die, int attribute,
+				       struct tf_encoded *value)
 {
 	const struct tf_abbrev *abbrev = die->abbrev;
 	unsigned int index = abbrev->position[attribute];

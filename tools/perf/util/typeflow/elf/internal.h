@@ -31,6 +31,7 @@ static inline bool tf_area__holds(struct tf_area span, u64 address)
 
 struct tf_symbol_index {
 	struct tf_symbol_entry *entries;	/* by address */
+	u64 *addresses;				/* theirs: a search of these stays in the cache */
 	size_t count;
 	struct tf_table by_name;		/* from a hash to an entry */
 	bool loaded;

@@ -132,7 +132,6 @@ static void read_table(struct tf_image *image, const struct tf_symtab *table)
 	struct tf_symbol_index *index = &image->symbols;
 
 	for (size_t i = 1; i < table->count; i++) {
-		struct tf_symbol_entry *entry = &index->entries[index->count];
 		GElf_Sym symbol;
 		const char *name = tf_symtab__get(table, i, &symbol);
 		u64 address;
@@ -141,16 +140,22 @@ static void read_table(struct tf_image *image, const struct tf_symtab *table)
 		    !defined_address(image, table->file, &symbol, &address))
 			continue;
 
-		entry->symbol = (struct tf_symbol){
-			.name = tf_image__unversioned(image, name),
-			.address = address,
-			.size = symbol.st_size,
-			.function = GELF_ST_TYPE(symbol.st_info) == STT_FUNC,
+		index->entries[index->count++] = (struct tf_symbol_entry){
+			.symbol = {
+				.name = tf_image__unversioned(image, name),
+				.address = address,
+				.size = symbol.st_size,
+				.function = GELF_ST_TYPE(symbol.st_info) == STT_FUNC,
+			},
+			.rank = rank_of(&symbol),
+			.local = GELF_ST_BIND(symbol.st_info) == STB_LOCAL,
 		};
-		entry->rank = rank_of(&symbol);
-		entry->local = GELF_ST_BIND(symbol.st_info) == STB_LOCAL;
-		index->count++;
 	}
+}
+
+static size_t count_below(const struct tf_symbol_index *index, u64 address)
+{
+	return tf_count_below(index->addresses, index->count, sizeof(*index->addresses), address);
 }
 
 static void find_exports(struct tf_image *image, struct tf_symbol_index *index)
@@ -167,7 +172,7 @@ static void find_exports(struct tf_image *image, struct tf_symbol_index *index)
 		    !defined_address(image, table.file, &symbol, &address))
 			continue;
 
-		at = tf_count_below(index->entries, index->count, sizeof(*index->entries), address);
+		at = count_below(index, address);
 		for (; at < index->count && index->entries[at].symbol.address == address &&
 		     !index->entries[at].symbol.exported; at++)
 			index->entries[at].symbol.exported = true;
@@ -184,15 +189,20 @@ static struct tf_symbol_index *load_symbols(struct tf_image *image)
 
 	index->loaded = true;
 	table = fullest_table(image);
-	index->entries = tf_arena__array(&image->arena, table.count + 1, sizeof(*index->entries));
-	if (!tf_image__check_memory(image, index->entries))
+	index->entries = tf_arena__take_array(&image->arena, table.count, sizeof(*index->entries));
+	index->addresses = tf_arena__take_array(&image->arena, table.count, sizeof(u64));
+	if (!tf_image__check_memory(image, index->entries) ||
+	    !tf_image__check_memory(image, index->addresses))
 		return index;
 
 	read_table(image, &table);
 	qsort(index->entries, index->count, sizeof(*index->entries), compare_entries);
-	for (struct tf_symbol_entry *entry = index->entries + 1;
-	     entry < index->entries + index->count; entry++)
-		entry->outer = find_holder(entry - 1, entry->symbol.address);
+	for (size_t i = 0; i < index->count; i++) {
+		struct tf_symbol_entry *entry = &index->entries[i];
+
+		index->addresses[i] = entry->symbol.address;
+		entry->outer = i ? find_holder(entry - 1, entry->symbol.address) : NULL;
+	}
 	find_exports(image, index);
 	return index;
 }
@@ -207,7 +217,7 @@ const struct tf_symbol *tf_image__symbol(struct tf_image *image, u64 address)
 		return tf_image__import_at(image, address);
 
 	index = load_symbols(image);
-	started = tf_count_below(index->entries, index->count, sizeof(*last), address + 1);
+	started = count_below(index, address + 1);
 	if (!started)
 		return NULL;
 
@@ -221,7 +231,7 @@ const struct tf_symbol *tf_image__symbol(struct tf_image *image, u64 address)
 const struct tf_symbol *tf_image__next_symbol(struct tf_image *image, u64 address)
 {
 	const struct tf_symbol_index *index = load_symbols(image);
-	size_t at = tf_count_below(index->entries, index->count, sizeof(*index->entries), address + 1);
+	size_t at = count_below(index, address + 1);
 
 	if (at == index->count || address == UINT64_MAX)
 		return NULL;
@@ -238,6 +248,7 @@ const struct tf_symbol_index *tf_image__load_names(struct tf_image *image)
 	if (index->by_name.count)
 		return index;
 
+	image->log->out_of_memory |= !tf_table__reserve(&index->by_name, index->count);
 	for (size_t i = 0; i < index->count; i++) {
 		const struct tf_symbol_entry *entry = &index->entries[i], *other;
 		u64 hash = tf_hash__string(entry->symbol.name);

@@ -154,6 +154,24 @@ static int read_marks(struct tf_code *code, const struct tf_range *range)
 	return 0;
 }
 
+/* Each range starts without a rule, so that none reaches over from the one before. */
+static int read_cfa_rules(struct tf_code *code, const struct tf_range *range)
+{
+	const struct tf_cfa_rule none = { .address = range->start, .reg = TF_REG_NONE }, *rules;
+	size_t count = tf_image__cfa_rules(code->image, range->start, range->end, code->arena,
+					   &rules);
+
+	for (size_t i = 0; i <= count; i++) {
+		struct tf_cfa_rule *kept = tf_arena__append(code->arena, code->cfa_rules,
+							    code->nr_cfa_rules);
+
+		if (!kept)
+			return -ENOMEM;
+		*kept = i ? rules[i - 1] : none;
+	}
+	return 0;
+}
+
 /*
  * A location that lasts across a call shows that the compiler knew the callee
  * to leave that register alone.  Locations are sorted by their start.
@@ -254,7 +272,8 @@ int tf_code__decode(struct tf_code *code)
 			return -E2BIG;
 
 		bytes += range->end - range->start;
-		err = decode_range(code, range) ?: read_marks(code, range);
+		err = decode_range(code, range) ?: read_marks(code, range) ?:
+		      read_cfa_rules(code, range);
 		decoded_until = range->end;
 	}
 	if (err)

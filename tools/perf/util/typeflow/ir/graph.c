@@ -38,10 +38,8 @@ struct builder {
 	const struct tf_cfg *cfg;
 	struct tf_arena *arena;
 	struct block_state *blocks;
-	struct tf_cfa_rule *rules;
 	struct write *writes;
 	u64 nr_phi_inputs;
-	u32 nr_rules;
 	u32 nr_writes;
 	u32 nr_regs;
 	u32 nr_cells;
@@ -286,9 +284,9 @@ static void restore_cells(struct builder *builder, const struct tf_term *cells)
 }
 
 /* How many CFA rules start at or before @address. */
-static u32 rules_up_to(const struct builder *builder, u64 address)
+static u32 rules_up_to(const struct tf_code *code, u64 address)
 {
-	return tf_count_below(builder->rules, builder->nr_rules, sizeof(*builder->rules),
+	return tf_count_below(code->cfa_rules, code->nr_cfa_rules, sizeof(*code->cfa_rules),
 			      address + 1);
 }
 
@@ -317,7 +315,7 @@ static void note_writes(struct builder *builder, u32 from)
 static void run_block(struct builder *builder, u32 index)
 {
 	const struct tf_block *block = &builder->cfg->blocks[index];
-	const struct tf_instr *instrs = builder->cfg->code->instrs;
+	const struct tf_code *code = builder->cfg->code;
 	struct block_state *state = &builder->blocks[index];
 	bool merged = false;
 	u32 rule = 0;
@@ -334,14 +332,14 @@ static void run_block(struct builder *builder, u32 index)
 	state->first_write = builder->nr_writes;
 	builder->state.changed = 0;
 	if (block->first < block->end)
-		rule = rules_up_to(builder, instrs[block->first].address);
+		rule = rules_up_to(code, code->instrs[block->first].address);
 	if (rule)
-		apply_rule(builder, &builder->rules[rule - 1]);
+		apply_rule(builder, &code->cfa_rules[rule - 1]);
 
 	for (u32 i = block->first; i < block->end; i++) {
-		while (rule < builder->nr_rules &&
-		       builder->rules[rule].address <= instrs[i].address)
-			apply_rule(builder, &builder->rules[rule++]);
+		while (rule < code->nr_cfa_rules &&
+		       code->cfa_rules[rule].address <= code->instrs[i].address)
+			apply_rule(builder, &code->cfa_rules[rule++]);
 		note_writes(builder, i);
 		tf_state__transfer(&builder->state, i);
 	}
@@ -420,31 +418,6 @@ u32 tf_graph__input_instr(const struct tf_graph *graph, const struct tf_node *no
 	return tf_cfg__last_instr(graph->cfg, graph->cfg->blocks[node->link].preds[input]);
 }
 
-/* Each range starts without a rule, so that none reaches over from the one before. */
-static void read_cfa_rules(struct builder *builder)
-{
-	const struct tf_code *code = builder->cfg->code;
-	const struct tf_scope *body = &code->function->scopes[0];
-
-	for (const struct tf_range *range = body->ranges; range < body->ranges + body->nr_ranges;
-	     range++) {
-		const struct tf_cfa_rule none = { .address = range->start, .reg = TF_REG_NONE };
-		const struct tf_cfa_rule *rules;
-		size_t count = tf_image__cfa_rules(code->image, range->start, range->end,
-						   builder->arena, &rules);
-
-		for (size_t i = 0; i <= count; i++) {
-			struct tf_cfa_rule *rule = tf_arena__append(builder->arena, builder->rules,
-								    builder->nr_rules);
-
-			if (!rule)
-				return;
-			*rule = i ? rules[i - 1] : none;
-			rule->address = max(rule->address, range->start);
-		}
-	}
-}
-
 int tf_graph__build(struct tf_graph *graph, const struct tf_cfg *cfg, const struct tf_slots *slots)
 {
 	struct tf_arena *arena = cfg->code->arena;
@@ -466,7 +439,6 @@ int tf_graph__build(struct tf_graph *graph, const struct tf_cfg *cfg, const stru
 		return -ENOMEM;
 
 	tf_state__init(&builder->state, graph, slots);
-	read_cfa_rules(builder);
 	find_merged_cells(builder);
 	for (u32 rank = 0; rank < cfg->nr_ordered && !arena->exhausted; rank++) {
 		run_block(builder, cfg->order[rank]);
