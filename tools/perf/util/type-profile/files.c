@@ -30,6 +30,7 @@
 #include "util/vdso.h"
 #include "files.h"
 #include "kernel/kcore.h"
+#include "preload.h"
 #include "prescan.h"
 #include "printable.h"
 #include "profile.h"
@@ -124,6 +125,7 @@ static void explain_absence(struct tf_log *log, const struct dso_search *search)
 
 static struct tf_image *open_image(struct dso_engine *engine, struct dso_search *search)
 {
+	const char *debug = search->debug ?: search->symbols;
 	struct tf_image *image;
 
 	if (!search->debug && !deserves_warning(search->dso))
@@ -133,7 +135,11 @@ static struct tf_image *open_image(struct dso_engine *engine, struct dso_search 
 		explain_absence(&engine->log, search);
 		return NULL;
 	}
-	image = tf_image__new(search->code, search->debug ?: search->symbols, &engine->log);
+	image = type_preload__take(search->code, debug, &engine->log);
+	if (image)
+		return image;
+
+	image = tf_image__new(search->code, debug, &engine->log);
 	if (!image)
 		return NULL;
 
@@ -349,6 +355,7 @@ void typeflow_files__exit(void)
 	size_t bucket;
 
 	kcore_modules__exit();
+	type_preload__exit();
 	if (!engines)
 		return;
 

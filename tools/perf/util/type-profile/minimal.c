@@ -9,6 +9,7 @@
 #include "code.h"
 #include "kernel/kcore.h"
 #include "kernel/snapshot.h"
+#include "preload.h"
 #include "prescan.h"
 #include "profile.h"
 #include "progress.h"
@@ -60,6 +61,14 @@ void type_profile__exit(void)
 u32 type_profile__cacheline_size(void)
 {
 	return 1;
+}
+
+void type_preload__start(const char *vmlinux __maybe_unused)
+{
+}
+
+void type_preload__wait(void)
+{
 }
 
 void type_prescan__allow(struct perf_session *session __maybe_unused)

@@ -16,6 +16,7 @@
 #include "typeflow/base/log.h"
 #include "typeflow/base/sort.h"
 #include "typeflow/base/table.h"
+#include "typeflow/base/thread.h"
 #include "typeflow/elf/debugfile.h"
 #include "typeflow/elf/image.h"
 #include "typeflow/types/answer.h"

@@ -132,6 +132,11 @@ void tf_image__delete(struct tf_image *image)
 	free(image);
 }
 
+void tf_image__set_log(struct tf_image *image, struct tf_log *log)
+{
+	image->log = log;
+}
+
 void tf_image__set_finder(struct tf_image *image, struct tf_finder finder)
 {
 	image->finder = finder;
@@ -201,8 +206,7 @@ static bool load_sections(struct tf_image *image)
 	return true;
 }
 
-/* Builds all that is built on first use, so that clones only read what they share. */
-static bool load_all(struct tf_image *image)
+bool tf_image__load_all(struct tf_image *image)
 {
 	if (tf_image__is_module(image) || (tf_image__dwarf(image) && is_split(image)) ||
 	    !load_sections(image))
@@ -231,7 +235,7 @@ static bool begin_dwarf(struct tf_image *clone)
 
 struct tf_image *tf_image__clone(struct tf_image *image, struct tf_log *log)
 {
-	struct tf_image *clone = load_all(image) ? malloc(sizeof(*clone)) : NULL;
+	struct tf_image *clone = tf_image__load_all(image) ? malloc(sizeof(*clone)) : NULL;
 
 	if (!clone)
 		return NULL;

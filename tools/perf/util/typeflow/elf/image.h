@@ -73,6 +73,10 @@ struct tf_mark {
  */
 struct tf_image *tf_image__new(const char *path, const char *debug_path, struct tf_log *log);
 void tf_image__delete(struct tf_image *image);
+void tf_image__set_log(struct tf_image *image, struct tf_log *log);
+
+/* Builds all that is built on first use.  Return: whether clones can share that. */
+bool tf_image__load_all(struct tf_image *image);
 
 /**
  * tf_image__clone - make a second handle on an image, which another thread may use
