@@ -269,20 +269,20 @@ struct frame {
 	unsigned int trailer;
 };
 
-#define DRIVER(frame)	((driver_t *)((frame)->start + (frame)->trailer))
+#define DRIVER_IN(frame)	((driver_t *)((frame)->start + (frame)->trailer))
 
 void more_of_the_trailer(struct frame *frame)
 {
-	DRIVER(frame)->lanes = 4;
+	DRIVER_IN(frame)->lanes = 4;
 	use(NULL);
-	DRIVER(frame)->errors = 0;
+	DRIVER_IN(frame)->errors = 0;
 	use(NULL);
-	DRIVER(frame)->reset();
+	DRIVER_IN(frame)->reset();
 	use(NULL);
 }
 
 /* => driver_t.speed, ?frame.start, ?frame.trailer */
 int shape_in_a_buffer(struct frame *frame)
 {
-	return DRIVER(frame)->speed;
+	return DRIVER_IN(frame)->speed;
 }

@@ -285,3 +285,86 @@ int middle_of_a_pointer(struct root *root)
 {
 	return *(unsigned short *)((char *)root + offsetof(struct root, branch) + 2);
 }
+
+/* => [!-O0] !leaf.hits, !branch.leaf, ?leaf.key, ?branch.id */
+long cast_on_other_paths(void *node, int tag)
+{
+	if (tag == 1) {
+		struct leaf *leaf = node;
+
+		use(leaf);
+		leaf->key++;
+	} else if (tag == 2) {
+		struct branch *branch = node;
+
+		use(branch);
+		branch->id--;
+	} else {
+		return ((long *)node)[1];
+	}
+	return 0;
+}
+
+#define SIXTEEN(each, high)								\
+	each(high##0) each(high##1) each(high##2) each(high##3) each(high##4) each(high##5)	\
+	each(high##6) each(high##7) each(high##8) each(high##9) each(high##a) each(high##b)	\
+	each(high##c) each(high##d) each(high##e) each(high##f)
+#define VISIT(number)					\
+	case 0x##number: {				\
+		struct kind##number {			\
+			long tag, value;		\
+		} *kind = node;				\
+							\
+		use(kind);				\
+		kind->value += 0x##number;		\
+		use(kind);				\
+		return 0x##number;			\
+	}
+
+/* => [gcc -O2] /kind10 /, /kind27 /, /kind3f /, ?/kind/ */
+int more_casts_than_candidates(void *node, int tag)
+{
+	switch (tag) {
+	SIXTEEN(VISIT, 1) SIXTEEN(VISIT, 2) SIXTEEN(VISIT, 3)
+	}
+	return 0;
+}
+
+struct counts {
+	int used, room;
+};
+
+/* => !counts */
+long pointer_from_two_numbers(struct counts *counts)
+{
+	return **(long **)counts;
+}
+
+struct slot {
+	short start, length;
+};
+
+/* => slot.length, !slot.start, ?/^char / */
+int header_before_slots(char *page, long i)
+{
+	struct slot *slot = (struct slot *)(page + 24) + i;
+
+	use(slot);
+	return *(short *)(page + 12) + slot->length;
+}
+
+struct vector {
+	long x, y;
+};
+
+struct glyph {
+	struct vector advance;
+	int format, flags;
+	long rows;
+} a_glyph;
+
+/* => !glyph, ?vector */
+long constant_indices(struct vector *vectors)
+{
+	return vectors[1].x * vectors[1].y;
+}

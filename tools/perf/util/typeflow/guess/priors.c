@@ -101,7 +101,7 @@ bool tf_rule__past_header(const struct tf_trial *trial)
 
 	/* Another path casts the header to another struct, for all that is known. */
 	tf_cands__for_each(trial->cands, other) {
-		if (cand->dominance == TF_DOM_NONE && other->dominance == TF_DOM_LIVE &&
+		if (cand->dominance == TF_DOM_NONE && other->dominance >= TF_DOM_DOMINATES &&
 		    !other->inside && other->object.offset == cand->object.offset &&
 		    other->object.type != type && tf_cand__has_members(other) &&
 		    tf_solver__count_subtypes(trial->solver, other->object.type))

@@ -7,10 +7,11 @@
 #include <linux/kernel.h>
 
 #include "typeflow/base/arena.h"
+#include "typeflow/types/generic.h"
 #include "typeflow/types/weights.h"
 #include "proposal.h"
 
-/* A larger struct is seldom reached as p[-1]. */
+/* A larger struct is seldom reached by a constant index. */
 #define SMALL_ELEMENT 128
 
 static const struct tf_function *source_of(struct tf_guess *guess)
@@ -292,8 +293,10 @@ bool tf_rule__defined_container(struct tf_guess *guess)
 
 	propose_containers(guess);
 	propose_rivals(guess);
-	if (offset < 0 && tf_distance(offset, 0) <= known->size && known->size <= SMALL_ELEMENT)
-		min_score = max(min_score, score_as_array(guess) + 1);
+	/* It may be p[-1] or p[2] instead; what follows a list's links is seldom more links. */
+	if (known->size <= SMALL_ELEMENT &&
+	    (offset < 0 ? tf_distance(offset, 0) <= known->size : !tf_type__is_generic(known)))
+		min_score = max(min_score, score_as_array(guess) + (offset < 0));
 	return accept(guess, TF_SOURCE_UNIT,
 		      guess->nr_proposals == TF_MAX_PROPOSALS ? INT_MAX : min_score);
 }

@@ -43,6 +43,7 @@ static const struct tf_rule table[] = {
 	{ "header-before-bytes", TF_STAGE_CANDIDATES, 0, .cands = tf_rule__header_before_bytes },
 
 	{ "list-head", TF_STAGE_FILTER, 0, .filter = tf_rule__list_head },
+	{ "cast-elsewhere", TF_STAGE_FILTER, 0, .filter = tf_rule__cast_elsewhere },
 	{ "outside-object", TF_STAGE_FILTER, TF_NEEDS_UNIT, .filter = tf_rule__outside_object },
 	{ "past-header", TF_STAGE_FILTER, 0, .filter = tf_rule__past_header },
 

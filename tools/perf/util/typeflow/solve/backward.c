@@ -6,6 +6,7 @@
 #include <linux/kernel.h>
 
 #include "choose.h"
+#include "gather.h"
 
 #define MAX_MERGED_INPUTS 32
 
@@ -122,6 +123,7 @@ bool tf_rule__sum_base(struct tf_solver *solver, const struct tf_node *sum)
 {
 	const struct tf_constraint *said;
 	struct tf_value index;
+	struct tf_cand known;
 	bool news = false;
 	int base;
 
@@ -129,6 +131,10 @@ bool tf_rule__sum_base(struct tf_solver *solver, const struct tf_node *sum)
 		return false;
 	base = base_of_sum(solver, sum);
 	if (base < 0)
+		return false;
+	/* A buffer of bytes holds more than that array. */
+	if (tf_solver__best_cand(solver, sum->inputs[base], sum->instr, &known) &&
+	    tf_type__is_bytes(known.object.type))
 		return false;
 
 	index = tf_solver__value(solver, sum->inputs[!base]);

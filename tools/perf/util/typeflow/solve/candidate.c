@@ -34,10 +34,17 @@ static void merge_cands(struct tf_cand *kept, const struct tf_cand *cand)
 	kept->variable = kept->variable ?: cand->variable;
 }
 
-/* When the list is full, an object that the pointer is not in makes room. */
+static bool is_worth_more(const struct tf_cand *a, const struct tf_cand *b)
+{
+	if (a->inside != b->inside)
+		return a->inside;
+	return a->inside ? says_more(a, b) : a->object.type->size > b->object.type->size;
+}
+
+/* A switch over a tag may cast one pointer to hundreds of types, so the least makes room. */
 void tf_cands__add(struct tf_cands *cands, const struct tf_cand *cand)
 {
-	struct tf_cand *other, *spare = NULL;
+	struct tf_cand *other, *least = cands->cands;
 
 	tf_cands__for_each(cands, other) {
 		if (other->object.type == cand->object.type &&
@@ -46,14 +53,15 @@ void tf_cands__add(struct tf_cands *cands, const struct tf_cand *cand)
 			merge_cands(other, cand);
 			return;
 		}
-		if (!other->inside &&
-		    (!spare || other->object.type->size < spare->object.type->size))
-			spare = other;
 	}
-	if (cands->count < TF_MAX_CANDS)
+	if (cands->count < TF_MAX_CANDS) {
 		cands->cands[cands->count++] = *cand;
-	else if (spare && cand->inside)
-		*spare = *cand;
+		return;
+	}
+	tf_cands__for_each(cands, other)
+		least = is_worth_more(least, other) ? other : least;
+	if (cand->inside && is_worth_more(cand, least))
+		*least = *cand;
 }
 
 int tf_cand__certainty(const struct tf_cand *cand)

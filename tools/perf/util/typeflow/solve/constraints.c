@@ -9,7 +9,7 @@
 #include "constraints.h"
 
 /* Beyond these, a value is so well known that more would only cost time. */
-#define TF_MAX_CONSTRAINTS	192
+#define TF_MAX_CONSTRAINTS	1024
 #define MAX_SPANS		96
 
 int tf_constraints__init(struct tf_constraints *constraints, struct tf_graph *graph,

@@ -32,11 +32,37 @@ bool tf_rule__list_head(const struct tf_trial *trial)
 	return false;
 }
 
+/* A pointer that is cast to several structs on other paths may be to yet another on this one. */
+bool tf_rule__cast_elsewhere(const struct tf_trial *trial)
+{
+	const struct tf_cand *cand = trial->cand, *other;
+
+	if (cand->dominance != TF_DOM_NONE || cand->storage != TF_STORAGE_POINTER ||
+	    !tf_cand__has_members(cand))
+		return false;
+	tf_cands__for_each(trial->cands, other) {
+		if (!other->weak && !other->object.stride &&
+		    other->object.offset == cand->object.offset && tf_cand__has_members(other) &&
+		    !tf_object__extends(cand->object, other->object) &&
+		    !tf_object__extends(other->object, cand->object))
+			return true;
+	}
+	return false;
+}
+
 static bool is_sure(const struct tf_cand *cand)
 {
 	return cand->inside && !tf_cand__is_later_element(cand) && !cand->weak &&
 	       cand->dominance >= TF_DOM_LATER_IN_BLOCK && cand->evidence < TF_EVIDENCE_SCOPE &&
 	       !(cand->constraint && cand->constraint->source == TF_SOURCE_INLINE);
+}
+
+static bool loads_pointer(const struct tf_trial *trial)
+{
+	const struct tf_access *access = trial->access;
+
+	return access->uop->op == TF_OP_LOAD && access->uop->size == 8 && access->value.node &&
+	       tf_use__is_followed(&trial->solver->uses.of_node[access->value.node->id]);
 }
 
 /* A candidate that may well be about something else has to fit better than a sure one. */
@@ -58,6 +84,9 @@ bool tf_rule__poor_fit(const struct tf_trial *trial)
 	/* Only a pointer's tag is written by itself, and only its low bits are read so. */
 	if (place->fit == TF_FIT_PART && place->leaf->kind == TF_KIND_POINTER &&
 	    (place->offset % 8 > 1 || (size > 1 && trial->access->uop->op == TF_OP_STORE)))
+		return true;
+	/* Nor is one pieced together from smaller members. */
+	if (place->fit == TF_FIT_RUN && place->depth && loads_pointer(trial))
 		return true;
 	if (place->fit == TF_FIT_WHOLE || is_sure(cand))
 		return false;

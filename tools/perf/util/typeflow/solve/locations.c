@@ -320,6 +320,13 @@ static void read_location(struct reader *reader)
 		read_range(reader, scope->ranges[i].start, scope->ranges[i].end);
 }
 
+/* On another path the word may hold something else, as a union or a parser's stack does. */
+static bool shares_path(const struct tf_cfg *cfg, const struct tf_constraint_spec *spec, u32 instr)
+{
+	return spec->first >= cfg->code->nr_instrs || (spec->first <= instr && instr < spec->end) ||
+	       tf_cfg__dominates(cfg, spec->first, instr) || tf_cfg__dominates(cfg, instr, spec->first);
+}
+
 static void apply_cells(struct reader *reader)
 {
 	const struct tf_access *access;
@@ -329,7 +336,8 @@ static void apply_cells(struct reader *reader)
 			continue;
 		for (struct cell *cell = reader->cells[access->address.node->id];
 		     cell && ++reader->steps < TF_MAX_FLOW_CELLS; cell = cell->next) {
-			if (cell->offset == access->address.offset)
+			if (cell->offset == access->address.offset &&
+			    shares_path(reader->graph->cfg, &cell->spec, access->instr))
 				tf_constraints__add(reader->constraints, access->value,
 						    &cell->spec);
 		}

@@ -136,7 +136,8 @@ tf_node_fn tf_rule__indirect_argument, tf_rule__merge_input, tf_rule__sum_base;
 tf_array_fn tf_rule__next_variable, tf_rule__nearby_array;
 tf_outside_fn tf_rule__index_before_object, tf_rule__tiny_header;
 tf_cands_fn tf_rule__next_member_array, tf_rule__virtual_base_at_end;
-tf_filter_fn tf_rule__list_head, tf_rule__poor_fit, tf_rule__vptr_store, tf_rule__struct_in_bytes;
+tf_filter_fn tf_rule__list_head, tf_rule__cast_elsewhere, tf_rule__poor_fit, tf_rule__vptr_store,
+	tf_rule__struct_in_bytes;
 tf_place_fn tf_rule__template_storage;
 tf_tie_fn tf_rule__corroborated;
 tf_evidence_fn tf_rule__arm_by_bits, tf_rule__arm_by_candidate, tf_rule__arm_by_pointee,

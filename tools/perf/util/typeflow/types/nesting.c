@@ -65,14 +65,22 @@ const struct tf_member *tf_type__members_at(const struct tf_type *type, u64 offs
 	return members + end;
 }
 
+static bool is_byte_array(const struct tf_member *member)
+{
+	return tf_type__is_bytes(tf_type__element(tf_member__type(member)));
+}
+
 bool tf_member__runs_on(const struct tf_member *member, const struct tf_type *owner, u64 offset)
 {
 	u32 count;
 	const struct tf_member *members = tf_type__members(owner, &count);
+	bool has_room = member == &members[count - 1];
 
-	return (owner->kind == TF_KIND_UNION ? offset >= owner->size || !member->size :
-					       member == &members[count - 1]) &&
-	       tf_type__is_flexible(tf_member__type(member));
+	/* A union of a struct and bytes is there to give the struct's array some room. */
+	if (owner->kind == TF_KIND_UNION)
+		has_room = offset >= owner->size || !member->size ||
+			   (count == 2 && is_byte_array(&members[member == members]));
+	return has_room && tf_type__is_flexible(tf_member__type(member));
 }
 
 u64 tf_fold(s64 offset, u64 size)
