@@ -12,12 +12,15 @@ static struct tf_observation **bucket_of(const struct tf_summary *summary, const
 	return &summary->buckets[hash_64((unsigned long)subject, 32) & (summary->nr_buckets - 1)];
 }
 
+/* At the end: growing must keep a subject's order, since when that happens goes by addresses. */
 static void insert(struct tf_summary *summary, struct tf_observation *observation)
 {
-	struct tf_observation **bucket = bucket_of(summary, observation->subject);
+	struct tf_observation **link = bucket_of(summary, observation->subject);
 
-	observation->next = *bucket;
-	*bucket = observation;
+	while (*link)
+		link = &(*link)->next;
+	observation->next = NULL;
+	*link = observation;
 }
 
 static bool grow(struct tf_summary *summary, struct tf_arena *arena)
