@@ -9,7 +9,7 @@ need_x86_64
 sources=("${portable[@]}" "$cases/x86.c")
 must gcc -g -O2 -fPIC -shared -o libshared.so "$cases/library.c"
 
-check gcc -O2 -fPIC -shared -fstack-protector-strong "${sources[@]}"
+check gcc -O2 -fPIC -shared -fstack-protector-strong "${sources[@]}" "$cases/register.c"
 check gcc -O0 -fPIE -pie "${sources[@]}" ./libshared.so
 check gcc -O3 -mavx2 -fno-pie -no-pie "${sources[@]}" ./libshared.so
 check gcc -O2 -flto -fPIC -shared -mtls-dialect=gnu2 -mindirect-branch=thunk \

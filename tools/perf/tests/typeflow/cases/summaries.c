@@ -286,3 +286,35 @@ int shape_in_a_buffer(struct frame *frame)
 {
 	return DRIVER_IN(frame)->speed;
 }
+
+struct head {
+	void *body;
+	long references;
+};
+
+void chain_as_free(struct head *head, struct head *free_list)
+{
+	head->body = free_list;
+	free_list->references = 0;
+}
+
+/* => head.body, !head.references */
+long payload_of_a_free_list(struct head *head)
+{
+	return ((long *)head->body)[1];
+}
+
+struct scalar {
+	void *any;
+};
+
+void hold_a_branch(struct scalar *scalar, struct branch *branch)
+{
+	scalar->any = branch;
+}
+
+/* => scalar.any, !branch */
+double float_is_no_pointer(struct scalar *scalar)
+{
+	return 2 * ((double *)scalar->any)[1];
+}

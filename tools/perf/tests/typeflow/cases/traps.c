@@ -368,3 +368,20 @@ long constant_indices(struct vector *vectors)
 {
 	return vectors[1].x * vectors[1].y;
 }
+
+struct opcode {
+	long handler;
+	int to_operand, line;
+};
+
+struct program {
+	struct opcode *next;
+};
+
+/* => opcode.to_operand, !opcode.handler, ?program.next */
+long self_relative(struct program *program)
+{
+	struct opcode *opcode = program->next++;
+
+	return *(long *)((char *)opcode + opcode->to_operand);
+}

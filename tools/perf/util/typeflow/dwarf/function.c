@@ -291,6 +291,23 @@ static void close_scope(struct body *body, struct open_scope *open)
 	body->nr_pending = open->first;
 }
 
+/* Interpreters keep their state in global register variables. */
+static void add_reserved(struct body *body, struct open_scope *open)
+{
+	struct tf_unit *unit = open->die->ref.unit;
+	const struct tf_die_list *reserved = &unit->index->reserved;
+	u32 first = body->nr_variables;
+	struct tf_die die;
+
+	for (size_t i = 0; i < reserved->count; i++) {
+		if (tf_die__read(&die, unit, reserved->dies[i]))
+			add_pending(body, &die, open->first);
+	}
+	close_scope(body, open);
+	while (first < body->nr_variables)
+		body->variables[first++].reserved = true;
+}
+
 static const u8 *read_scope(struct body *body, const struct tf_die *die, struct open_scope *outer,
 			    int depth);
 
@@ -337,6 +354,8 @@ static const u8 *read_scope(struct body *body, const struct tf_die *die, struct 
 	if (body->as_source)
 		add_abstract_variables(body, die, open.first);
 	close_scope(body, &open);
+	if (!outer)
+		add_reserved(body, &open);
 	return end;
 }
 

@@ -7,6 +7,7 @@
 #include "typeflow/base/log.h"
 #include "typeflow/elf/image.h"
 #include "expr.h"
+#include "type.h"
 #include "unit-index.h"
 
 struct walk {
@@ -90,6 +91,7 @@ static void note_located(struct walk *walk, const struct tf_die *die)
 {
 	struct tf_pieces pieces = { .unit = walk->unit };
 	struct tf_location place;
+	struct tf_die type;
 
 	if (!tf_die__expression(die, DW_AT_location, &pieces.bytes))
 		return;
@@ -97,6 +99,9 @@ static void note_located(struct walk *walk, const struct tf_die *die)
 		if (place.root == TF_ROOT_IMAGE && place.index == TF_REG_NONE && !place.deref &&
 		    !place.is_value && is_kept(die, place.offset))
 			add_static(walk, die, &place);
+		else if (place.root == TF_ROOT_REGISTER && !walk->functions && !walk->shallow &&
+			 tf_die__peel(&type, tf_die__type(die), NULL) && tf_die__is_pointer(&type))
+			add_die(walk, &walk->index->reserved, die);
 	}
 }
 
@@ -372,6 +377,7 @@ struct tf_unit_index *tf_unit__index(struct tf_unit *unit)
 	keep_array(dwarf, index->statics, index->nr_statics);
 	keep_array(dwarf, index->definitions.dies, index->definitions.count);
 	keep_array(dwarf, index->declarations.dies, index->declarations.count);
+	keep_array(dwarf, index->reserved.dies, index->reserved.count);
 	keep_array(dwarf, index->imports.dies, index->imports.count);
 	if (!index->nr_subprograms)
 		index->nr_extents = 0;

@@ -127,6 +127,9 @@ static int fit_score(struct fitting fitting, const struct tf_node *node, struct 
 		if (place.fit == TF_FIT_PART && place.leaf->kind == TF_KIND_POINTER &&
 		    (probe.size > 1 || place.offset % 8))
 			return TF_POINTS_MISFIT;
+		if ((probe.flags & TF_UOP_FLOAT) && probe.size <= 8 &&
+		    place.leaf->kind == TF_KIND_POINTER)
+			return TF_POINTS_MISFIT;
 
 		/* A flexible array has room for anything, but code seldom names its later elements. */
 		if (place.offset != place.top_offset && offset >= (s64)object.type->size)

@@ -93,14 +93,15 @@ static bool says_no_pointee(const struct tf_type *type)
 	return !type || type->kind == TF_KIND_OPAQUE;
 }
 
+/* A member that points to its @owner's own type may just chain the free ones. */
 static void observe_payload(struct tf_solver *solver, const struct tf_access *access,
-			    const void *holder)
+			    const void *holder, const struct tf_type *owner)
 {
 	struct tf_cand cand;
 
 	if (tf_solver__best_cand(solver, access->value, access->instr, &cand) && !cand.weak &&
 	    cand.inside && cand.evidence < TF_EVIDENCE_SCOPE &&
-	    tf_type__is_aggregate(cand.object.type))
+	    tf_type__is_aggregate(cand.object.type) && cand.object.type != owner)
 		observe(solver, TF_OBSERVED_PAYLOAD, holder,
 			tf_value__object(cand.object.type, cand.object.offset, 0));
 }
@@ -129,7 +130,7 @@ void tf_solver__observe_access(struct tf_solver *solver, const struct tf_access 
 		return;
 
 	if (holder && says_no_pointee(place->leaf))
-		observe_payload(solver, access, holder);
+		observe_payload(solver, access, holder, place->type);
 	/* top++ and the like */
 	if (access->uop->op == TF_OP_STORE && access->value.offset &&
 	    place->leaf->kind == TF_KIND_POINTER) {

@@ -97,20 +97,20 @@ bool tf_rule__past_header(const struct tf_trial *trial)
 {
 	const struct tf_cand *cand = trial->cand;
 	const struct tf_type *type = cand->object.type;
-	const struct tf_cand *other;
 
-	/* Another path casts the header to another struct, for all that is known. */
-	tf_cands__for_each(trial->cands, other) {
-		if (cand->dominance == TF_DOM_NONE && other->dominance >= TF_DOM_DOMINATES &&
-		    !other->inside && other->object.offset == cand->object.offset &&
-		    other->object.type != type && tf_cand__has_members(other) &&
-		    tf_solver__count_subtypes(trial->solver, other->object.type))
-			return true;
-	}
 	return cand->storage == TF_STORAGE_POINTER && type->kind == TF_KIND_STRUCT &&
 	       cand->object.offset >= (s64)type->size && !surely_runs_on(type) &&
 	       tf_solver__count_subtypes(trial->solver, type) >
 	       (cand->inside && !tf_type__is_flexible(type) ? TF_FEW_SUBTYPES : 0);
+}
+
+/* Whether the index is an offset that the object itself holds. */
+static bool is_self_relative(const struct tf_trial *trial)
+{
+	const struct tf_access *load = tf_solver__offset_load(trial->solver,
+							      trial->access->address.node);
+
+	return load && load->address.node == trial->cand->node;
 }
 
 /*
@@ -130,7 +130,7 @@ bool tf_rule__unexplained_index(const struct tf_trial *trial)
 		return false;
 	return cand->storage != TF_STORAGE_POINTER ||
 	       (place->depth && cand->object.stride <= 1 &&
-		!sees_arrays(trial->solver, cand->object.type));
+		(is_self_relative(trial) || !sees_arrays(trial->solver, cand->object.type)));
 }
 
 static int score_target(const struct tf_member_evidence *evidence, const struct tf_type *target)

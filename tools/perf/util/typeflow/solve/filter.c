@@ -41,9 +41,14 @@ bool tf_rule__cast_elsewhere(const struct tf_trial *trial)
 	    !tf_cand__has_members(cand))
 		return false;
 	tf_cands__for_each(trial->cands, other) {
-		if (!other->weak && !other->object.stride &&
-		    other->object.offset == cand->object.offset && tf_cand__has_members(other) &&
-		    !tf_object__extends(cand->object, other->object) &&
+		if (other->weak || other->object.stride || !tf_cand__has_members(other) ||
+		    other->object.offset != cand->object.offset ||
+		    other->object.type == cand->object.type)
+			continue;
+		/* What is known here is a header, and others may start with it too. */
+		if (!other->inside && other->dominance >= TF_DOM_DOMINATES)
+			return true;
+		if (!tf_object__extends(cand->object, other->object) &&
 		    !tf_object__extends(other->object, cand->object))
 			return true;
 	}

@@ -232,6 +232,7 @@ static void apply_register(struct reader *reader, u32 first, u32 end)
 {
 	const struct tf_timeline *timeline = &reader->graph->registers[reader->location->reg];
 	const struct tf_holding *last = &timeline->holdings[timeline->count - 1];
+	bool always = reader->variable->reserved;
 	const struct tf_holding *holding;
 
 	for (holding = tf_graph__holding(reader->graph, reader->location->reg, first);
@@ -243,12 +244,12 @@ static void apply_register(struct reader *reader, u32 first, u32 end)
 			      !tf_constraints__are_wanted(reader->constraints, node)))
 			continue;
 		/* One location for a whole scope does not mean that a local is set on entry. */
-		if (reader->location->whole_scope && !reader->variable->parameter &&
+		if (reader->location->whole_scope && !reader->variable->parameter && !always &&
 		    tf_term__is(holding->term, TF_NODE_ENTRY) && holding < last &&
 		    holding[1].from < end)
 			continue;
 		/* The register is the variable's somewhere in the scope, but where is not known. */
-		if (reader->code->untracked && node->kind != TF_NODE_ENTRY &&
+		if (reader->code->untracked && node->kind != TF_NODE_ENTRY && !always &&
 		    (holding->from > first || (holding < last && holding[1].from < end)))
 			continue;
 		apply_indexed(reader, holding->term, max_t(u32, first, holding->from),

@@ -32,23 +32,33 @@ struct tf_value tf_solver__value(const struct tf_solver *solver, struct tf_term 
 	return value;
 }
 
+static const struct tf_access *load_of(const struct tf_solver *solver, const struct tf_node *node)
+{
+	return node->kind == TF_NODE_LOAD ? &solver->graph->accesses[node->link] : NULL;
+}
+
+const struct tf_access *tf_solver__offset_load(const struct tf_solver *solver,
+					       const struct tf_node *node)
+{
+	const struct tf_node *base = solver->facts[node->id].through;
+
+	if (node->kind != TF_NODE_SUM || node->scale != 1 || !base)
+		return NULL;
+	node = node->inputs[node->inputs[0].node == base].node;
+	while ((node->kind == TF_NODE_NARROW || node->kind == TF_NODE_AND) && !node->inputs[0].offset)
+		node = node->inputs[0].node;
+	return load_of(solver, node);
+}
+
 const struct tf_access *tf_solver__deciding_load(const struct tf_solver *solver,
 						 const struct tf_node *node)
 {
 	const struct tf_fact *fact = &solver->facts[node->id];
 
-	if (node->kind == TF_NODE_SUM) {
-		if (node->scale != 1 || !fact->through ||
-		    !tf_type__is_bytes(fact->cand.object.type))
-			return NULL;
-		node = node->inputs[node->inputs[0].node == fact->through].node;
-		while ((node->kind == TF_NODE_NARROW || node->kind == TF_NODE_AND) &&
-		       !node->inputs[0].offset)
-			node = node->inputs[0].node;
-	} else if (fact->reason != TF_REASON_UNTYPED_MEMBER) {
-		return NULL;
-	}
-	return node->kind == TF_NODE_LOAD ? &solver->graph->accesses[node->link] : NULL;
+	if (node->kind == TF_NODE_SUM)
+		return tf_type__is_bytes(fact->cand.object.type) ?
+		       tf_solver__offset_load(solver, node) : NULL;
+	return fact->reason == TF_REASON_UNTYPED_MEMBER ? load_of(solver, node) : NULL;
 }
 
 void tf_fact__point_to(struct tf_fact *fact, const struct tf_type *type, enum tf_reason otherwise)

@@ -108,6 +108,9 @@ bool tf_solver__is_address(const struct tf_solver *solver, u64 constant);
  */
 const struct tf_access *tf_solver__deciding_load(const struct tf_solver *solver,
 						 const struct tf_node *node);
+/* The load of the number of bytes that @node adds to a pointer, or NULL. */
+const struct tf_access *tf_solver__offset_load(const struct tf_solver *solver,
+					       const struct tf_node *node);
 
 /* Makes @fact a pointer to the start of a @type or, without one, unknown for this reason. */
 void tf_fact__point_to(struct tf_fact *fact, const struct tf_type *type, enum tf_reason otherwise);

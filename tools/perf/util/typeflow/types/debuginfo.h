@@ -46,6 +46,7 @@ struct tf_scope {
 /* A local variable or a parameter.  Most never matter, so the rest is private until asked for. */
 struct tf_variable {
 	u32 scope;
+	bool reserved;		/* it is global, and its register holds nothing else */
 	bool parameter;
 	bool located;
 
