@@ -87,11 +87,20 @@ static void note_unlocated(struct walk *walk, const struct tf_die *die)
 		add_static(walk, die, &(struct tf_location){ .offset = symbol->address });
 }
 
+static void note_reserved(struct walk *walk, const struct tf_die *die,
+			  const struct tf_location *place)
+{
+	struct tf_die type;
+
+	if (place->root == TF_ROOT_REGISTER && !walk->functions && !walk->shallow &&
+	    tf_die__peel(&type, tf_die__type(die), NULL) && tf_die__is_pointer(&type))
+		add_die(walk, &walk->index->reserved, die);
+}
+
 static void note_located(struct walk *walk, const struct tf_die *die)
 {
 	struct tf_pieces pieces = { .unit = walk->unit };
 	struct tf_location place;
-	struct tf_die type;
 
 	if (!tf_die__expression(die, DW_AT_location, &pieces.bytes))
 		return;
@@ -99,9 +108,7 @@ static void note_located(struct walk *walk, const struct tf_die *die)
 		if (place.root == TF_ROOT_IMAGE && place.index == TF_REG_NONE && !place.deref &&
 		    !place.is_value && is_kept(die, place.offset))
 			add_static(walk, die, &place);
-		else if (place.root == TF_ROOT_REGISTER && !walk->functions && !walk->shallow &&
-			 tf_die__peel(&type, tf_die__type(die), NULL) && tf_die__is_pointer(&type))
-			add_die(walk, &walk->index->reserved, die);
+		note_reserved(walk, die, &place);
 	}
 }
 
