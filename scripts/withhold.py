@@ -233,7 +233,7 @@ def is_set(name: str, body: str) -> bool:
 def locals_left_over(before: str, after: str) -> set[str]:
     """The variables that the function declares, and has stopped reading or setting."""
     old, new = (mask(text).partition("\n{\n")[2] for text in (before, after))
-    lines = "\n".join(re.findall(r"^\t+(?!return|goto|else)\w+ [\w *]+[\[=,;].*", new, re.M))
+    lines = "\n".join(re.findall(r"^\t+(?!return|goto|else)\w+ [\w *]+[\[=,;][^{\n]*", new, re.M))
     return {name for name in words(lines)
             if (found := re.search(rf"[\w,] \**{name}( =|[\[,;])", lines)) and
             (reads(name, new) == (found[1] != " =") < reads(name, old) or
