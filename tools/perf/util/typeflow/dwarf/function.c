@@ -297,10 +297,11 @@ static void add_reserved(struct body *body, struct open_scope *open)
 	struct tf_unit *unit = open->die->ref.unit;
 	const struct tf_die_list *reserved = &unit->index->reserved;
 	u32 first = body->nr_variables;
-	struct tf_die die;
+	struct tf_die die, type;
 
 	for (size_t i = 0; i < reserved->count; i++) {
-		if (tf_die__read(&die, unit, reserved->dies[i]))
+		if (tf_die__read(&die, unit, reserved->dies[i]) &&
+		    tf_die__peel(&type, tf_die__type(&die), NULL) && tf_die__is_pointer(&type))
 			add_pending(body, &die, open->first);
 	}
 	close_scope(body, open);

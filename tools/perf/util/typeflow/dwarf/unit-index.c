@@ -7,7 +7,6 @@
 #include "typeflow/base/log.h"
 #include "typeflow/elf/image.h"
 #include "expr.h"
-#include "type.h"
 #include "unit-index.h"
 
 struct walk {
@@ -87,16 +86,6 @@ static void note_unlocated(struct walk *walk, const struct tf_die *die)
 		add_static(walk, die, &(struct tf_location){ .offset = symbol->address });
 }
 
-static void note_reserved(struct walk *walk, const struct tf_die *die,
-			  const struct tf_location *place)
-{
-	struct tf_die type;
-
-	if (place->root == TF_ROOT_REGISTER && !walk->functions && !walk->shallow &&
-	    tf_die__peel(&type, tf_die__type(die), NULL) && tf_die__is_pointer(&type))
-		add_die(walk, &walk->index->reserved, die);
-}
-
 static void note_located(struct walk *walk, const struct tf_die *die)
 {
 	struct tf_pieces pieces = { .unit = walk->unit };
@@ -108,7 +97,8 @@ static void note_located(struct walk *walk, const struct tf_die *die)
 		if (place.root == TF_ROOT_IMAGE && place.index == TF_REG_NONE && !place.deref &&
 		    !place.is_value && is_kept(die, place.offset))
 			add_static(walk, die, &place);
-		note_reserved(walk, die, &place);
+		if (place.root == TF_ROOT_REGISTER && !walk->functions && !walk->shallow)
+			add_die(walk, &walk->index->reserved, die);
 	}
 }
 

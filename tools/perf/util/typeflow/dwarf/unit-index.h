@@ -63,7 +63,7 @@ struct tf_unit_index {
 	size_t nr_containments[2];
 	struct tf_die_list definitions;		/* of structs, classes and unions */
 	struct tf_die_list declarations;	/* of functions and variables */
-	struct tf_die_list reserved;		/* global pointers that live in registers */
+	struct tf_die_list reserved;		/* global variables that live in registers */
 	struct tf_die_list imports;		/* DW_TAG_imported_unit */
 	struct tf_table typedefs;		/* an anonymous type -> its first typedef */
 	struct tf_table declared_at;		/* an address -> the variable declared there */
