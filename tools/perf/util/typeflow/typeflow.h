@@ -90,11 +90,11 @@ int typeflow__accesses(struct typeflow *flow, u64 address, const struct tf_answe
 /* Fills in the rest of @list, which stays empty for code that is not described.  0 or -ENOMEM. */
 int typeflow__contacts(struct typeflow *flow, struct tf_contacts *list);
 
-/* Moves @entry, which starts at 0, to the next function.  Return: false after the last. */
-bool typeflow__next_function(struct typeflow *flow, u64 *entry);
-
 #ifdef HAVE_LIBDW_SUPPORT
 #include <elfutils/libdw.h>
+
+/* Moves @entry, which starts at 0, to the next function.  Return: false after the last. */
+bool typeflow__next_function(struct typeflow *flow, u64 *entry);
 
 /*
  * Finds the DIEs of the @unit and the @function whose code holds @address, and leaves alone

@@ -162,12 +162,37 @@ static void propose_rivals(struct tf_guess *guess)
 	propose_variables(guess, true);
 }
 
+/* The variables that are in the pointer's register at some time or other. */
+static void propose_untracked(struct tf_guess *guess)
+{
+	const struct tf_code *code = guess->solver->code;
+	const struct tf_function *function = code->function;
+	u32 instr = guess->access->instr;
+
+	for (u32 i = 0; i < function->nr_locations && ++guess->steps < TF_MAX_GUESS_STEPS; i++) {
+		const struct tf_location *location = &function->locations[i];
+		const struct tf_variable *variable = &function->variables[location->variable];
+		struct tf_term held;
+
+		if (location->root != TF_ROOT_REGISTER || !location->is_value ||
+		    location->reg >= code->arch->nr_regs)
+			continue;
+		held = tf_graph__register(guess->solver->graph, location->reg, instr);
+		if (held.node == guess->node && !held.offset &&
+		    scope_holds(guess, &function->scopes[variable->scope], instr))
+			propose_pointer(guess, tf_variable__type(variable),
+					tf_variable__name(variable));
+	}
+}
+
 /* The variable that holds it may be there, but without a location. */
 bool tf_rule__unlocated_variable(struct tf_guess *guess)
 {
 	if (guess->solver->facts[guess->node->id].reason == TF_REASON_UNION)
 		return false;
 
+	if (guess->solver->code->untracked)
+		propose_untracked(guess);
 	propose_variables(guess, false);
 	propose_rivals(guess);
 	return accept(guess, TF_SOURCE_SCOPE,

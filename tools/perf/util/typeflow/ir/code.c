@@ -12,8 +12,6 @@
 #include "typeflow/elf/image.h"
 #include "code.h"
 
-/* Optimised code this long always has a variable that moves. */
-#define MIN_UNTRACKED_INSNS 1000
 #define MAX_STEPS_AFTER_CALL 16
 
 u32 tf_code__at(const struct tf_code *code, u64 address)
@@ -247,14 +245,17 @@ static void keep_used_registers(struct tf_code *code)
 	}
 }
 
-/* gcc gives up on tracking variables in a huge function, and then writes no location lists. */
+/*
+ * gcc gives up on tracking variables in a huge function or with an odd stack frame, and then
+ * writes no location lists.  Where it does track and needs none, the flow of types does as well.
+ */
 static bool is_untracked(const struct tf_code *code)
 {
 	for (u32 i = 0; i < code->function->nr_locations; i++) {
 		if (!code->function->locations[i].whole_scope)
 			return false;
 	}
-	return code->nr_instrs > MIN_UNTRACKED_INSNS;
+	return true;
 }
 
 int tf_code__decode(struct tf_code *code)

@@ -249,8 +249,7 @@ static void apply_register(struct reader *reader, u32 first, u32 end)
 		    holding[1].from < end)
 			continue;
 		/* The register is the variable's somewhere in the scope, but where is not known. */
-		if (reader->code->untracked && node->kind != TF_NODE_ENTRY && !always &&
-		    (holding->from > first || (holding < last && holding[1].from < end)))
+		if (reader->code->untracked && node->kind != TF_NODE_ENTRY && !always)
 			continue;
 		apply_indexed(reader, holding->term, max_t(u32, first, holding->from),
 			      holding < last ? min_t(u32, end, holding[1].from) : end);
