@@ -227,3 +227,17 @@ __attribute__((ms_abi)) void jumps_to_ms_abi(void **slot, void *a, ms_handler *h
 	((struct leaf *)pointer)->hits = 1;
 	handler(pointer, a, 0, 0);
 }
+
+__attribute__((used)) void __asan_report_load8(void)
+{
+}
+
+/* => leaf.hits, ?root.spare, ?root.branch */
+void after_sanitizer_report(struct root *root)
+{
+	RUN("mov 24(%%rdi),%%rbx;"
+	    "jne 1f;"
+	    "mov 16(%%rdi),%%rbx;"
+	    "call __asan_report_load8@PLT;"
+	    "1: mov 8(%%rbx),%%rax");
+}

@@ -8,6 +8,7 @@
  */
 #include <errno.h>
 #include <linux/kernel.h>
+#include <linux/string.h>
 #include <string.h>
 
 #include "typeflow/arch/arch.h"
@@ -168,6 +169,8 @@ static bool never_returns(const struct tf_code *code, const struct tf_instr *cal
 		if (!strcmp(name, built_in[i]))
 			return true;
 	}
+	if (strstarts(name, "__asan_report_") && !strstr(name, "_noabort"))
+		return true;
 	callee = code->info ? code->info->ops->callee(code->info, code->function, call->target) :
 			      NULL;
 	return callee && callee->noreturn;

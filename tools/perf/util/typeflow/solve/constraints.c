@@ -11,6 +11,8 @@
 /* Beyond these, a value is so well known that more would only cost time. */
 #define TF_MAX_CONSTRAINTS	1024
 #define MAX_SPANS		96
+/* What is passed back round a loop may come again and again, each time at another offset. */
+#define TF_MAX_PASSED_BACK	32
 
 int tf_constraints__init(struct tf_constraints *constraints, struct tf_graph *graph,
 			 const bool *wanted)
@@ -73,7 +75,8 @@ static struct tf_constraint *find_constraint(struct tf_node_constraints *known,
 		    constraint->object.stride == object.stride && constraint->weak <= spec->weak)
 			return constraint;
 	}
-	if (known->count == TF_MAX_CONSTRAINTS)
+	if (known->count >=
+	    (spec->source == TF_SOURCE_MERGE ? TF_MAX_PASSED_BACK : TF_MAX_CONSTRAINTS))
 		return NULL;
 
 	constraint = tf_arena__alloc(arena, sizeof(*constraint));
