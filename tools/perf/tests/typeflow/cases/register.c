@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Variables that gcc gives one register for good.  LTO allows no global one. */
+/* Where gcc -O2 keeps variables on x86-64.  LTO allows no global one in a register. */
 #include "cases.h"
 
 register struct branch *running asm("r14");
@@ -9,6 +9,24 @@ long global_register_variable(void)
 {
 	use(NULL);
 	return running->leaf->hits;
+}
+
+#define SPILL()	asm volatile("call rare@PLT" : : : "rax", "rbx", "rcx", "rdx", "rsi", "rdi", "r8", \
+			     "r9", "r10", "r11", "r12", "r13", "r15", "rbp", "memory")
+
+/* gcc locates the task through the slot that holds the link, and then uses the slot again. */
+/* => !task.run */
+long spill_slot_used_again(struct task *task)
+{
+	struct link *link = &task->run;
+	long *words;
+
+	use(link);
+	SPILL();
+	use(link);
+	words = allocate(16);
+	SPILL();
+	return words[1];
 }
 
 #pragma GCC optimize("no-var-tracking")

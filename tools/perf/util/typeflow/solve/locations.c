@@ -320,9 +320,17 @@ static void read_location(struct reader *reader)
 		read_range(reader, scope->ranges[i].start, scope->ranges[i].end);
 }
 
-/* On another path the word may hold something else, as a union or a parser's stack does. */
-static bool shares_path(const struct tf_cfg *cfg, const struct tf_constraint_spec *spec, u32 instr)
+/*
+ * On another path the word may hold something else, as a union or a parser's stack does.
+ * A spill slot does so at any other time.
+ */
+static bool holds_at(const struct tf_cfg *cfg, const struct tf_constraint_spec *spec,
+		     const struct tf_access *access)
 {
+	u32 instr = access->instr, from = instr + (access->uop->op == TF_OP_STORE);
+
+	if (tf_term__is(access->address, TF_NODE_FRAME))
+		return spec->first <= from && from < spec->end;
 	return spec->first >= cfg->code->nr_instrs || (spec->first <= instr && instr < spec->end) ||
 	       tf_cfg__dominates(cfg, spec->first, instr) || tf_cfg__dominates(cfg, instr, spec->first);
 }
@@ -337,7 +345,7 @@ static void apply_cells(struct reader *reader)
 		for (struct cell *cell = reader->cells[access->address.node->id];
 		     cell && ++reader->steps < TF_MAX_FLOW_CELLS; cell = cell->next) {
 			if (cell->offset == access->address.offset &&
-			    shares_path(reader->graph->cfg, &cell->spec, access->instr))
+			    holds_at(reader->graph->cfg, &cell->spec, access))
 				tf_constraints__add(reader->constraints, access->value,
 						    &cell->spec);
 		}
