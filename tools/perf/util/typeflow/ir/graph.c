@@ -36,7 +36,7 @@ struct block_state {
 struct builder {
 	struct tf_graph *graph;
 	const struct tf_cfg *cfg;
-	struct tf_arena *arena;
+	struct tf_arena scratch;	/* for each block's cells, which may take megabytes */
 	struct block_state *blocks;
 	struct write *writes;
 	u64 nr_phi_inputs;
@@ -266,7 +266,7 @@ static void enter_root(struct builder *builder, u32 index)
 
 static struct tf_term *save_cells(struct builder *builder)
 {
-	struct tf_term *cells = tf_arena__take(builder->arena, builder->nr_cells * sizeof(*cells));
+	struct tf_term *cells = tf_arena__take(&builder->scratch, builder->nr_cells * sizeof(*cells));
 
 	if (cells) {
 		memcpy(cells, builder->state.regs, builder->nr_regs * sizeof(*cells));
@@ -303,7 +303,7 @@ static void note_writes(struct builder *builder, u32 from)
 
 	for (; changed; changed &= changed - 1) {
 		u8 reg = __builtin_ctzll(changed);
-		struct write *write = tf_arena__append(builder->arena, builder->writes,
+		struct write *write = tf_arena__append(&builder->scratch, builder->writes,
 						       builder->nr_writes);
 
 		if (write)
@@ -371,7 +371,7 @@ static inline void hold(struct builder *builder, struct tf_term *held, u8 reg,
 
 	held[reg] = holding.term;
 	if (last->from != holding.from)
-		last = tf_arena__append(builder->arena, timeline->holdings, timeline->count);
+		last = tf_arena__append(builder->graph->code->arena, timeline->holdings, timeline->count);
 	if (last)
 		*last = holding;
 }
@@ -385,7 +385,7 @@ static void lay_out_timelines(struct builder *builder)
 	for (u32 reg = 0; reg < builder->nr_regs; reg++) {
 		struct tf_timeline *timeline = &builder->graph->registers[reg];
 
-		if (!tf_arena__append(builder->arena, timeline->holdings, timeline->count))
+		if (!tf_arena__append(builder->graph->code->arena, timeline->holdings, timeline->count))
 			return;
 	}
 	for (u32 index = 0; index < builder->cfg->nr_blocks; index++) {
@@ -418,10 +418,40 @@ u32 tf_graph__input_instr(const struct tf_graph *graph, const struct tf_node *no
 	return tf_cfg__last_instr(graph->cfg, graph->cfg->blocks[node->link].preds[input]);
 }
 
+static bool is_exhausted(const struct builder *builder)
+{
+	builder->graph->code->arena->exhausted |= builder->scratch.exhausted;
+	return builder->graph->code->arena->exhausted;
+}
+
+static int run_blocks(struct builder *builder)
+{
+	const struct tf_cfg *cfg = builder->cfg;
+
+	builder->blocks = tf_arena__array(&builder->scratch, cfg->nr_blocks, sizeof(*builder->blocks));
+	if (is_exhausted(builder))
+		return -ENOMEM;
+
+	find_merged_cells(builder);
+	for (u32 rank = 0; rank < cfg->nr_ordered; rank++) {
+		run_block(builder, cfg->order[rank]);
+		if (is_exhausted(builder))
+			return -ENOMEM;
+		if (builder->nr_phi_inputs > TF_MAX_FLOW_CELLS)
+			return -E2BIG;
+	}
+	for (u32 index = 0; index < cfg->nr_blocks; index++) {
+		if (heads_loop(cfg, &cfg->blocks[index]))
+			close_loop(builder, index);
+	}
+	lay_out_timelines(builder);
+	return is_exhausted(builder) ? -ENOMEM : 0;
+}
+
 int tf_graph__build(struct tf_graph *graph, const struct tf_cfg *cfg, const struct tf_slots *slots)
 {
-	struct tf_arena *arena = cfg->code->arena;
-	struct builder *builder = tf_arena__alloc(arena, sizeof(*builder));
+	struct builder *builder = tf_arena__alloc(cfg->code->arena, sizeof(*builder));
+	int err;
 
 	*graph = (struct tf_graph){ .cfg = cfg, .code = cfg->code };
 	if (!builder || tf_graph__init_nodes(graph))
@@ -429,29 +459,13 @@ int tf_graph__build(struct tf_graph *graph, const struct tf_cfg *cfg, const stru
 
 	builder->graph = graph;
 	builder->cfg = cfg;
-	builder->arena = arena;
 	builder->nr_regs = cfg->code->arch->nr_regs;
 	builder->nr_cells = builder->nr_regs + slots->count;
 	if ((u64)cfg->nr_blocks * builder->nr_cells > TF_MAX_FLOW_CELLS)
 		return -E2BIG;
-	builder->blocks = tf_arena__array(arena, cfg->nr_blocks, sizeof(*builder->blocks));
-	if (!builder->blocks)
-		return -ENOMEM;
 
 	tf_state__init(&builder->state, graph, slots);
-	find_merged_cells(builder);
-	for (u32 rank = 0; rank < cfg->nr_ordered && !arena->exhausted; rank++) {
-		run_block(builder, cfg->order[rank]);
-		if (builder->nr_phi_inputs > TF_MAX_FLOW_CELLS)
-			return -E2BIG;
-	}
-	if (arena->exhausted)
-		return -ENOMEM;
-
-	for (u32 index = 0; index < cfg->nr_blocks; index++) {
-		if (heads_loop(cfg, &cfg->blocks[index]))
-			close_loop(builder, index);
-	}
-	lay_out_timelines(builder);
-	return arena->exhausted ? -ENOMEM : 0;
+	err = run_blocks(builder);
+	tf_arena__exit(&builder->scratch);
+	return err;
 }
