@@ -29,6 +29,13 @@ long spill_slot_used_again(struct task *task)
 	return words[1];
 }
 
+/* As -pg -mfentry calls its hook in a PIE.  The parameter's location shows that rdi is kept. */
+/* => root.branch */
+void kept_across_a_call(struct root *root)
+{
+	asm volatile("call *rare@GOTPCREL(%%rip); mov 16(%%rdi),%%rax" : : "D"(root) : "rax");
+}
+
 #pragma GCC optimize("no-var-tracking")
 
 struct tally {

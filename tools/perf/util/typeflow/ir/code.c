@@ -283,8 +283,7 @@ int tf_code__decode(struct tf_code *code)
 		return -EINVAL;
 
 	code->untracked = is_untracked(code);
-	if (!code->untracked)
-		keep_located_registers(code);
+	keep_located_registers(code);
 	keep_used_registers(code);
 	return 0;
 }
