@@ -12,15 +12,22 @@ static struct tf_observation **bucket_of(const struct tf_summary *summary, const
 	return &summary->buckets[hash_64((unsigned long)subject, 32) & (summary->nr_buckets - 1)];
 }
 
-/* At the end: growing must keep a subject's order, since when that happens goes by addresses. */
-static void insert(struct tf_summary *summary, struct tf_observation *observation)
+/*
+ * The link to an equal observation, or else the end of the bucket.  New ones go there so that
+ * growing keeps a subject's order: when a summary grows goes by the subjects' addresses.
+ */
+static struct tf_observation **link_for(const struct tf_summary *summary,
+					const struct tf_observation *observation)
 {
-	struct tf_observation **link = bucket_of(summary, observation->subject);
+	struct tf_observation **link = bucket_of(summary, observation->subject), *known;
 
-	while (*link)
-		link = &(*link)->next;
-	observation->next = NULL;
-	*link = observation;
+	for (; (known = *link); link = &known->next) {
+		if (known->subject == observation->subject && known->kind == observation->kind &&
+		    known->size == observation->size &&
+		    tf_value__equal(known->object, observation->object))
+			break;
+	}
+	return link;
 }
 
 static bool grow(struct tf_summary *summary, struct tf_arena *arena)
@@ -35,7 +42,8 @@ static bool grow(struct tf_summary *summary, struct tf_arena *arena)
 	for (u32 i = 0; i < summary->nr_buckets; i++) {
 		for (observation = summary->buckets[i]; observation; observation = next) {
 			next = observation->next;
-			insert(&larger, observation);
+			observation->next = NULL;
+			*link_for(&larger, observation) = observation;
 		}
 	}
 	larger.count = summary->count;
@@ -46,23 +54,20 @@ static bool grow(struct tf_summary *summary, struct tf_arena *arena)
 bool tf_summary__add(struct tf_summary *summary, struct tf_arena *arena,
 		     const struct tf_observation *observation)
 {
-	struct tf_observation *known;
+	struct tf_observation **link;
 
 	if (summary->count >= 2 * summary->nr_buckets && !grow(summary, arena))
 		return false;
 
-	for (known = *bucket_of(summary, observation->subject); known; known = known->next) {
-		if (known->subject == observation->subject && known->kind == observation->kind &&
-		    known->size == observation->size &&
-		    tf_value__equal(known->object, observation->object)) {
-			known->count += observation->count;
-			return false;
-		}
-	}
-	known = tf_arena__dup(arena, observation, sizeof(*observation));
-	if (!known)
+	link = link_for(summary, observation);
+	if (*link) {
+		(*link)->count += observation->count;
 		return false;
-	insert(summary, known);
+	}
+	*link = tf_arena__dup(arena, observation, sizeof(*observation));
+	if (!*link)
+		return false;
+	(*link)->next = NULL;
 	summary->count++;
 	return true;
 }

@@ -247,7 +247,7 @@ static void keep_used_registers(struct tf_code *code)
 
 /*
  * gcc gives up on tracking variables in a huge function or with an odd stack frame, and then
- * writes no location lists.  Where it does track and needs none, the flow of types does as well.
+ * writes no location lists.  A tracked function that needs none loses little by looking the same.
  */
 static bool is_untracked(const struct tf_code *code)
 {

@@ -36,6 +36,7 @@ struct block_state {
 struct builder {
 	struct tf_graph *graph;
 	const struct tf_cfg *cfg;
+	struct tf_arena *arena;
 	struct tf_arena scratch;	/* for each block's cells, which may take megabytes */
 	struct block_state *blocks;
 	struct write *writes;
@@ -371,7 +372,7 @@ static inline void hold(struct builder *builder, struct tf_term *held, u8 reg,
 
 	held[reg] = holding.term;
 	if (last->from != holding.from)
-		last = tf_arena__append(builder->graph->code->arena, timeline->holdings, timeline->count);
+		last = tf_arena__append(builder->arena, timeline->holdings, timeline->count);
 	if (last)
 		*last = holding;
 }
@@ -385,7 +386,7 @@ static void lay_out_timelines(struct builder *builder)
 	for (u32 reg = 0; reg < builder->nr_regs; reg++) {
 		struct tf_timeline *timeline = &builder->graph->registers[reg];
 
-		if (!tf_arena__append(builder->graph->code->arena, timeline->holdings, timeline->count))
+		if (!tf_arena__append(builder->arena, timeline->holdings, timeline->count))
 			return;
 	}
 	for (u32 index = 0; index < builder->cfg->nr_blocks; index++) {
@@ -420,8 +421,7 @@ u32 tf_graph__input_instr(const struct tf_graph *graph, const struct tf_node *no
 
 static bool is_exhausted(const struct builder *builder)
 {
-	builder->graph->code->arena->exhausted |= builder->scratch.exhausted;
-	return builder->graph->code->arena->exhausted;
+	return builder->arena->exhausted || builder->scratch.exhausted;
 }
 
 static int run_blocks(struct builder *builder)
@@ -459,6 +459,7 @@ int tf_graph__build(struct tf_graph *graph, const struct tf_cfg *cfg, const stru
 
 	builder->graph = graph;
 	builder->cfg = cfg;
+	builder->arena = cfg->code->arena;
 	builder->nr_regs = cfg->code->arch->nr_regs;
 	builder->nr_cells = builder->nr_regs + slots->count;
 	if ((u64)cfg->nr_blocks * builder->nr_cells > TF_MAX_FLOW_CELLS)
@@ -466,6 +467,7 @@ int tf_graph__build(struct tf_graph *graph, const struct tf_cfg *cfg, const stru
 
 	tf_state__init(&builder->state, graph, slots);
 	err = run_blocks(builder);
+	builder->arena->exhausted |= builder->scratch.exhausted;
 	tf_arena__exit(&builder->scratch);
 	return err;
 }
