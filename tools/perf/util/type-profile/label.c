@@ -58,7 +58,7 @@ static u64 type_site__cacheline(const struct type_site *site)
 
 static bool type_site__is_guess(const struct type_site *site)
 {
-	return site->answer.flags & TF_ANSWER_ARM_GUESSED;
+	return site->answer.doubts & 1 << TF_DOUBT_OVERLAP;
 }
 
 /* Joins four parts, of which only @name and @member may be shortened. */

@@ -159,7 +159,7 @@ static void write_labels(struct pprof *pprof, const struct type_site *site)
 		type_site__scnprintf(site, TYPE_LABEL_VIA, via, sizeof(via));
 	write_label(pprof, "typevia", via);
 	write_label(pprof, "variable", global_name(site));
-	if (site->answer.flags & TF_ANSWER_ARM_GUESSED)
+	if (site->answer.doubts & 1 << TF_DOUBT_OVERLAP)
 		write_label(pprof, "guessed", "member");
 }
 

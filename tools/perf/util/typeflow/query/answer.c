@@ -100,6 +100,7 @@ void tf_answer__describe_place(struct tf_answer *answer, const struct tf_place *
 		answer->distance = TF_UNKNOWN_DISTANCE;
 	answer->flags |= (stride ? TF_ANSWER_FLOATING : 0) |
 			 (place->guessed ? TF_ANSWER_ARM_GUESSED : 0);
+	answer->doubts |= place->guessed << TF_DOUBT_OVERLAP;
 }
 
 void tf_answer__describe_object(struct tf_answer *answer, const struct tf_access *access,

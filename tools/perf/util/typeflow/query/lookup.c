@@ -65,6 +65,7 @@ static void read_answer(const struct tf_results *results, struct tf_query query,
 		else
 			answer_site(results, &results->sites[site->before], answer);
 		answer->flags |= site->before_guessed ? TF_ANSWER_SKID_GUESSED : 0;
+		answer->doubts |= site->before_guessed << TF_DOUBT_JOIN;
 	}
 }
 

@@ -38,7 +38,7 @@ static bool find_around(struct tf_place *place, struct tf_value object, const st
 	}
 	if (!tf_place__find(place, object, &probe) || !ends_like(place, inner))
 		return false;
-	place->guessed = inner->flags & TF_ANSWER_ARM_GUESSED;
+	place->guessed = false;
 	return true;
 }
 
@@ -95,8 +95,8 @@ static bool improve_answer(struct tf_trace *trace, struct tf_cache *caller,
 
 	outer.via = inner->via;
 	outer.size = inner->size;
-	outer.flags |= inner->flags & (TF_ANSWER_LOAD | TF_ANSWER_STORE | TF_ANSWER_ATOMIC |
-				       TF_ANSWER_SKID_GUESSED);
+	outer.doubts |= inner->doubts;
+	outer.flags |= inner->flags & (TF_ANSWER_LOAD | TF_ANSWER_STORE | TF_ANSWER_ATOMIC);
 	outer.loop_depth = min(outer.loop_depth + inner->loop_depth, 255);
 	tf_answer__describe_place(&outer, &place, tf_gcd(object.stride, trace->origin.stride));
 	outer.path = tf_paths__intern(&caller->paths, &place);

@@ -67,3 +67,27 @@ const char *tf_reason__name(enum tf_reason reason)
 
 	return names[reason];
 }
+
+static const struct {
+	const char *key;
+	const char *name;
+} doubts[TF_NR_DOUBTS] = {
+	[TF_DOUBT_OVERLAP]	= { "overlap", "several union arms or bit-fields fit" },
+	[TF_DOUBT_CAST]		= { "cast", "the pointer may have been cast to another type" },
+	[TF_DOUBT_GUESS]	= { "guess", "the pointer's type is a guess" },
+	[TF_DOUBT_JOIN]		= { "join", "several instructions lead to the sample" },
+	[TF_DOUBT_LATE]		= { "late", "the hardware took the sample late" },
+	[TF_DOUBT_FOLDED]	= { "folded", "functions with other types share this code" },
+	[TF_DOUBT_LIMIT]	= { "limit", "a limit cut the analysis short" },
+	[TF_DOUBT_NO_LOCATIONS]	= { "no_locations", "the debug info locates no variables" },
+};
+
+const char *tf_doubt__name(enum tf_doubt doubt)
+{
+	return doubts[doubt].name;
+}
+
+const char *tf_doubt__key(enum tf_doubt doubt)
+{
+	return doubts[doubt].key;
+}

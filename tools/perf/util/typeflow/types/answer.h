@@ -50,6 +50,19 @@ enum tf_reason {
 	TF_NR_REASONS
 };
 
+/* Why an answer is not sure, and is printed with a "?". */
+enum tf_doubt {
+	TF_DOUBT_OVERLAP,	/* another union arm or bit-field fits as well */
+	TF_DOUBT_CAST,		/* the code may treat the object as another type */
+	TF_DOUBT_GUESS,		/* nothing declares the pointer's type */
+	TF_DOUBT_JOIN,		/* several instructions lead to a sample with skid */
+	TF_DOUBT_LATE,		/* the hardware took the sample some instructions later */
+	TF_DOUBT_FOLDED,	/* the linker has merged functions with other types */
+	TF_DOUBT_LIMIT,		/* a limit cut the analysis short */
+	TF_DOUBT_NO_LOCATIONS,	/* the debug info, as BTF, does not say where variables are */
+	TF_NR_DOUBTS
+};
+
 enum tf_storage {
 	TF_STORAGE_POINTER,	/* wherever some pointer leads */
 	TF_STORAGE_STACK,	/* in this function's frame */
@@ -129,6 +142,7 @@ struct tf_via {
  * @block: private: its block's number in the tree of dominators
  * @nr_dominated: private: how many blocks that dominates
  * @size: the bytes accessed, from @offset on; they may span several members
+ * @doubts: a bit for each enum tf_doubt that applies; 0 if the answer is sure
  * @class: an enum tf_class
  * @evidence: an enum tf_evidence, if there is a @type
  * @reason: an enum tf_reason, for TF_CLASS_UNKNOWN
@@ -151,6 +165,7 @@ struct tf_answer {
 	u32 block;
 	u32 nr_dominated;
 	u16 size;
+	u16 doubts;
 	u8 class;
 	u8 evidence;
 	u8 reason;
@@ -258,5 +273,9 @@ const char *tf_class__name(enum tf_class class);
 const char *tf_via_kind__name(enum tf_via_kind kind);
 const char *tf_evidence__name(enum tf_evidence evidence);
 const char *tf_reason__name(enum tf_reason reason);
+
+/* A phrase for people, and one word for programs. */
+const char *tf_doubt__name(enum tf_doubt doubt);
+const char *tf_doubt__key(enum tf_doubt doubt);
 
 #endif /* __PERF_TYPEFLOW_TYPES_ANSWER_H */
