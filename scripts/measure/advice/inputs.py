@@ -5,6 +5,7 @@
 import json
 import random
 import sys
+from itertools import count
 from typing import Iterator
 
 dice = random.Random(1)
@@ -46,6 +47,74 @@ def xml() -> Iterator[str]:
         yield (f'<item id="{number}" kind="{word(9)}"><name>{word(10**6)}</name>'
                f"<cost>{dice.randrange(999)}</cost><note/></item>")
     yield "</shop>"
+
+
+def miter() -> Iterator[str]:
+    """Is a * b ever not b * a?  Two multipliers of 128 bits, as gates, in DIMACS."""
+    bits = 128
+    fresh = count(2)
+    false = 1
+    clauses: list[tuple[int, ...]] = [(-false,)]
+
+    def both(x: int, y: int) -> int:
+        out = next(fresh)
+        clauses.extend([(-out, x), (-out, y), (out, -x, -y)])
+        return out
+
+    def differ(x: int, y: int) -> int:
+        out = next(fresh)
+        clauses.extend([(-out, x, y), (-out, -x, -y), (out, -x, y), (out, x, -y)])
+        return out
+
+    def product(left: list[int], right: list[int]) -> list[int]:
+        total = [both(bit, right[0]) for bit in left] + [false] * bits
+        for shift in range(1, bits):
+            carry = false
+            for place, bit in enumerate(left, shift):
+                old, term = total[place], both(bit, right[shift])
+                half = differ(old, term)
+                total[place] = differ(half, carry)
+                carry = -both(-both(old, term), -both(half, carry))
+            total[bits + shift] = carry
+        return total
+
+    a, b = ([next(fresh) for _ in range(bits)] for _ in "ab")
+    clauses.append(tuple(map(differ, product(a, b), product(b, a))))
+    yield f"p cnf {next(fresh) - 1} {len(clauses)}"
+    for clause in clauses:
+        yield " ".join(map(str, (*clause, 0)))
+
+
+def points() -> Iterator[str]:
+    yield "3\n300000"
+    for _ in range(300000):
+        yield " ".join(f"{dice.random():.15f}" for _ in "xyz")
+
+
+def markdown() -> Iterator[str]:
+    for number in range(150000):
+        yield (f"## {word(999)}\n\nSome *{word(10**6)}* and `{word(999)}`, see [{word(99)}]"
+               f"[r{dice.randrange(150000)}].\n\n- {word(999)}\n- **{word(999)}**\n\n"
+               f"[r{number}]: /{word(10**6)}\n")
+
+
+def vocabulary() -> Iterator[str]:
+    yield "<all>"
+    for _ in range(2000000):
+        yield f'<{word(300000)} {word(300000)}="1"/>'
+    yield "</all>"
+
+
+def lines() -> Iterator[str]:
+    for _ in range(3000000):
+        yield f"{word(10**6)} = {word(3)};"
+
+
+def functions() -> Iterator[str]:
+    yield "int f0(int x) { return x; }"
+    for number in range(1, 300000):
+        first, second = dice.randrange(number), dice.randrange(number)
+        yield f"int f{number}(int x) {{ return f{first}(x + 1) * f{second}(x); }}"
 
 
 if __name__ == "__main__":
