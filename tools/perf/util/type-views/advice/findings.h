@@ -66,6 +66,7 @@ enum advice_verdict {
  * @notes: lines of figures, of what stays in place, and of warnings
  * @nr_notes: how many
  * @declaration: source code with all the moves and alignments, then any split; or ""
+ * @withheld: why a change of layout that would gain is not advised, after "because"; or NULL
  * @verdict: if there are no @findings
  * @is_nested: it has no samples but within other types
  */
@@ -78,6 +79,7 @@ struct type_advice {
 	const char **notes;
 	u32 nr_notes;
 	const char *declaration;
+	const char *withheld;
 	enum advice_verdict verdict;
 	bool is_nested;
 };

@@ -6,7 +6,7 @@
 #include <linux/kernel.h>
 
 #include "util/type-views/common/source-lines.h"
-#include "remedies.h"
+#include "layout/redesign.h"
 
 /* In instructions.  A CPU overlaps the misses of shorter rounds by itself. */
 #define LEAST_WORK		40

@@ -102,6 +102,7 @@ int subjects__init(struct subjects *subjects, const struct type_ranking *ranking
 	for (size_t i = 0; i < subjects->count; i++) {
 		struct subject *subject = subjects->all[i];
 
+		subject->wanted = ~0U;
 		subject->is_weighed = named || (subject->nr_samples >= ADVICE_LEAST_SAMPLES &&
 						subject->percent >= ADVICE_LEAST_PERCENT);
 	}

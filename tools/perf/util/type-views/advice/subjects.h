@@ -80,6 +80,7 @@ struct pin {
  * @nr_pins: how many
  * @nr_samples: of all events
  * @percent: of the profile; of several events, the mean
+ * @wanted: a bit for each enum advice_kind of a change of layout that is worth a try
  * @is_weighed: it has samples enough, or was named
  */
 struct subject {
@@ -91,6 +92,7 @@ struct subject {
 	u32 nr_pins;
 	u64 nr_samples;
 	double percent;
+	u32 wanted;
 	bool is_weighed;
 };
 

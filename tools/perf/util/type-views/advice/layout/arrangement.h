@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /* An order of a struct's blocks, what it costs, and the moves that lead from one to another. */
-#ifndef __PERF_TYPE_VIEWS_ADVICE_ARRANGEMENT_H
-#define __PERF_TYPE_VIEWS_ADVICE_ARRANGEMENT_H
+#ifndef __PERF_TYPE_VIEWS_ADVICE_LAYOUT_ARRANGEMENT_H
+#define __PERF_TYPE_VIEWS_ADVICE_LAYOUT_ARRANGEMENT_H
 
 #include "model.h"
 
@@ -75,4 +75,4 @@ double arrangement__improve(struct arrangement *arrangement, const struct arrang
 			    const struct struct_model *model, enum move_goal goal,
 			    struct move *move);
 
-#endif /* __PERF_TYPE_VIEWS_ADVICE_ARRANGEMENT_H */
+#endif /* __PERF_TYPE_VIEWS_ADVICE_LAYOUT_ARRANGEMENT_H */

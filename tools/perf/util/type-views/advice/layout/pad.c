@@ -8,7 +8,7 @@
 
 #include "util/dso.h"
 #include "util/type-views/common/population.h"
-#include "remedies.h"
+#include "redesign.h"
 
 /* Without addresses, each side needs this many samples, from threads of its own. */
 #define CONVINCING		8

@@ -3,7 +3,7 @@
 #include <inttypes.h>
 #include <linux/kernel.h>
 
-#include "remedies.h"
+#include "redesign.h"
 
 /* The hot part must make a scan fetch at most one part in this many. */
 #define SCAN_GAIN	2

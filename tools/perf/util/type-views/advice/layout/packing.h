@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /* Where a C compiler puts the members of a struct, by the System V rules. */
-#ifndef __PERF_TYPE_VIEWS_ADVICE_PACKING_H
-#define __PERF_TYPE_VIEWS_ADVICE_PACKING_H
+#ifndef __PERF_TYPE_VIEWS_ADVICE_LAYOUT_PACKING_H
+#define __PERF_TYPE_VIEWS_ADVICE_LAYOUT_PACKING_H
 
 #include "util/type-views/common/members.h"
 
@@ -47,4 +47,4 @@ static inline u64 bytes_for_bits(u64 bits)
 	return (bits + 7) / 8;
 }
 
-#endif /* __PERF_TYPE_VIEWS_ADVICE_PACKING_H */
+#endif /* __PERF_TYPE_VIEWS_ADVICE_LAYOUT_PACKING_H */

@@ -3,7 +3,7 @@
 #include <inttypes.h>
 #include <linux/kernel.h>
 
-#include "remedies.h"
+#include "redesign.h"
 
 #define MOST_MOVES		12
 #define MOST_PAIRED		64U

@@ -1,8 +1,20 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Tries each kind of remedy on one type.  Each change to its declaration builds on the last. */
+#include <errno.h>
 #include <string.h>
 
-#include "advice.h"
+#include "util/debug.h"
+#include "util/type-profile/progress.h"
+#include "util/type-views/advice/advice.h"
+#include "util/type-views/common/match.h"
+#include "redesign.h"
+
+/* What the advice for all types has in common. */
+struct adviser {
+	const struct advice_report *report;
+	const struct type_sharing *sharing;
+	struct subjects *subjects;
+};
 
 /* With #[repr(C)], Rust's fields lie in the order of their declaration. */
 static bool is_ordered_by_rustc(const struct struct_model *model)
@@ -43,6 +55,11 @@ static bool is_mostly_scanned(const struct struct_model *model)
 	return 2 * scanned > model->weight;
 }
 
+static bool is_wanted(const struct struct_model *model, enum advice_kind kind)
+{
+	return model->named || (model->subject->wanted & 1U << kind);
+}
+
 static void find_remedies(struct adviser *adviser, struct redesign *redesign)
 {
 	struct struct_model *model = redesign->model;
@@ -57,28 +74,29 @@ static void find_remedies(struct adviser *adviser, struct redesign *redesign)
 		bool scanned = is_mostly_scanned(model);
 
 		/* A scan fetches every line of a small struct, in whichever order. */
-		if (scanned)
+		if (scanned && is_wanted(model, ADVICE_SHRINK))
 			redesign__shrink(redesign);
-		if (!scanned || redesign->advised.size > model->line_size)
+		if ((!scanned || redesign->advised.size > model->line_size) &&
+		    is_wanted(model, ADVICE_REORDER))
 			redesign__reorder(redesign);
-		if (!scanned)
+		if (!scanned && is_wanted(model, ADVICE_SHRINK))
 			redesign__shrink(redesign);
 	}
 	/* A guess must not get into the declaration for what is known. */
 	if (!model->advice->nr_findings)
 		redesign__pad(redesign, adviser->sharing, /*certain=*/false);
-	if (may_change && !model->why_shared)
+	if (may_change && !model->why_shared && is_wanted(model, ADVICE_SPLIT))
 		redesign__split(redesign);
 	if (!model->obstacle && !redesign->is_changed)
 		model->obstacle = model->why_shared;
 	if (model->obstacle && model->nr_blocks)
 		model->advice->verdict = ADVICE_FIXED;
-	struct_model__prefetch(model, &adviser->subjects);
+	struct_model__prefetch(model, adviser->subjects);
 }
 
-struct type_advice *adviser__advise(struct adviser *adviser, const struct subject *subject)
+static struct type_advice *advise(struct adviser *adviser, const struct subject *subject)
 {
-	struct tf_arena *arena = adviser->subjects.arena;
+	struct tf_arena *arena = adviser->subjects->arena;
 	struct type_advice *advice = tf_arena__alloc(arena, sizeof(*advice));
 	struct struct_model model = {
 		.subject = subject,
@@ -119,4 +137,58 @@ struct type_advice *adviser__advise(struct adviser *adviser, const struct subjec
 	redesign__add_notes(&redesign);
 	advice->declaration = redesign__declare(&redesign);
 	return arena->exhausted ? NULL : advice;
+}
+
+static bool has_member(const struct subjects *subjects, const char *name)
+{
+	for (size_t i = 0; i < subjects->count; i++) {
+		const struct tf_type *type = subjects->all[i]->type;
+		u32 count;
+		const struct tf_member *members = tf_type__members(type, &count);
+
+		while (tf_type__is_aggregate(type) && count--) {
+			if (member_has_name(type, &members[count], name))
+				return true;
+		}
+	}
+	return false;
+}
+
+/* A pin with a typing error would silently protect nothing. */
+static int check_pins(const struct subjects *subjects, const char *names)
+{
+	char name[TYPE_LABEL_MAX];
+
+	while (names) {
+		names = take_name(names, name);
+		if (!has_member(subjects, name)) {
+			ui__error("--type-pin: no type that gets advice has a member '%s'.\n", name);
+			return -EINVAL;
+		}
+	}
+	return 0;
+}
+
+int subjects__advise_layouts(struct subjects *subjects, struct advice_report *report,
+			     const struct type_sharing *sharing)
+{
+	struct adviser adviser = { report, sharing, subjects };
+	int err = check_pins(subjects, report->pins);
+
+	report->is_made = !err && (!report->most_functions ||
+		subjects__count_functions(subjects, report->most_functions) <= report->most_functions);
+	if (!report->is_made)
+		return err;
+
+	err = subjects__find_accesses(subjects) ?: subjects__search(subjects);
+	type_progress__hide();
+	if (err == -EINTR)
+		ui__error("Interrupted before all code was searched: no advice is given.\n");
+
+	report->types = tf_arena__array(subjects->arena, subjects->count, sizeof(*report->types));
+	for (; !err && report->types && report->nr_types < subjects->count; report->nr_types++) {
+		report->types[report->nr_types] = advise(&adviser, subjects->all[report->nr_types]);
+		err = subjects->arena->exhausted ? -ENOMEM : 0;
+	}
+	return err;
 }

@@ -3,7 +3,7 @@
 #include <linux/ctype.h>
 #include <linux/string.h>
 
-#include "remedies.h"
+#include "redesign.h"
 
 #define DEFAULT_ALLOCATOR ", alloc::alloc::Global"
 

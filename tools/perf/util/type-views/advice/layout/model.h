@@ -1,11 +1,11 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /* One struct as the advice sees it: what can move, and what is used together. */
-#ifndef __PERF_TYPE_VIEWS_ADVICE_MODEL_H
-#define __PERF_TYPE_VIEWS_ADVICE_MODEL_H
+#ifndef __PERF_TYPE_VIEWS_ADVICE_LAYOUT_MODEL_H
+#define __PERF_TYPE_VIEWS_ADVICE_LAYOUT_MODEL_H
 
-#include "findings.h"
+#include "util/type-views/advice/findings.h"
 #include "packing.h"
-#include "subjects.h"
+#include "util/type-views/advice/subjects.h"
 
 /* A use, or a block, with less than this part of its type's samples is not hot. */
 #define HOT_PART	0.05
@@ -166,4 +166,4 @@ static inline bool struct_model__is_hot(const struct struct_model *model, double
 	return weight > 0 && weight >= HOT_PART * model->weight;
 }
 
-#endif /* __PERF_TYPE_VIEWS_ADVICE_MODEL_H */
+#endif /* __PERF_TYPE_VIEWS_ADVICE_LAYOUT_MODEL_H */

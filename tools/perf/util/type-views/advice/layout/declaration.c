@@ -10,7 +10,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "remedies.h"
+#include "redesign.h"
 
 #define DEEPEST_INDENT		16U
 #define UNNAMED_NAMESPACE	"{anonymous}::"

@@ -6,7 +6,7 @@
 
 #include "util/dso.h"
 #include "util/type-views/common/population.h"
-#include "remedies.h"
+#include "redesign.h"
 
 #define USES_SHOWN		5
 #define STAYS_SHOWN		8

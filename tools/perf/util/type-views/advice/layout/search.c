@@ -13,7 +13,7 @@
 #include "util/symbol.h"
 #include "util/type-profile/progress.h"
 #include "util/type-views/common/source-lines.h"
-#include "subjects.h"
+#include "util/type-views/advice/subjects.h"
 
 #define MOST_PINS 256
 

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /* The five kinds of finding.  Each adds to the model's advice, if it has something to say. */
-#ifndef __PERF_TYPE_VIEWS_ADVICE_REMEDIES_H
-#define __PERF_TYPE_VIEWS_ADVICE_REMEDIES_H
+#ifndef __PERF_TYPE_VIEWS_ADVICE_LAYOUT_REDESIGN_H
+#define __PERF_TYPE_VIEWS_ADVICE_LAYOUT_REDESIGN_H
 
 #include "arrangement.h"
 
@@ -56,4 +56,4 @@ bool struct_model__offer(struct struct_model *model, struct advice_finding *find
 /* Why layout cannot matter much: all its instances stay in the cache.  Or NULL. */
 const char *struct_model__why_cached(const struct struct_model *model);
 
-#endif /* __PERF_TYPE_VIEWS_ADVICE_REMEDIES_H */
+#endif /* __PERF_TYPE_VIEWS_ADVICE_LAYOUT_REDESIGN_H */
