@@ -381,7 +381,6 @@ static int test__refusals(struct test_suite *test __maybe_unused, int subtest __
 		{ "echo text >t", "not a sound ELF file" },
 		{ "mkfifo t", "not a sound ELF file" },
 		{ "clang --target=riscv64" MODULE, "unsupported architecture" },
-		{ "gcc" LIBRARY, "no debug info" },
 		{ "gcc -g" LIBRARY APART " && mv debug t", "only debug info" },
 		{ "gcc -g" LIBRARY APART " && gcc -g -fno-plt" LIBRARY, "build-id mismatch" },
 		{ DWZ("") " && cp u common", "dwz file common is missing or from another build" },

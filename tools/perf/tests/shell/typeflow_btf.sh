@@ -55,7 +55,7 @@ test_source() {
 	has '^# Types came from BTF'
 	has 'struct job \+0x20 \(queue\)'
 	configure 'type_source = ctf'
-	refused "'dwarf' or 'btf', and not 'ctf'" perf report --stdio -s typeoff
+	refused "no format of debug info called 'ctf'" perf report --stdio -s typeoff
 	rm .perfconfig
 }
 

@@ -51,10 +51,10 @@ struct settings {
 
 static int choose_source(const char *source)
 {
-	type_profile.prefer_btf = !strcmp(source, "btf");
-	if (type_profile.prefer_btf || !strcmp(source, "dwarf"))
+	type_profile.reader = source ? tf_reader__named(source) : NULL;
+	if (type_profile.reader || !source)
 		return 0;
-	ui__error("annotate.type_source is 'dwarf' or 'btf', and not '%s'.\n", source);
+	ui__error("annotate.type_source: there is no format of debug info called '%s'.\n", source);
 	return -EINVAL;
 }
 
@@ -88,7 +88,7 @@ int type_profile__read_config(void)
 		type_profile.follow_callers |= !type_profile.follow_callers_set;
 		perf_config(read_key, &settings);
 		err = disable_rules(settings.rules_off ?: "") ?:
-		      choose_source(settings.source ?: "dwarf");
+		      choose_source(settings.source);
 	}
 	return err;
 }

@@ -122,7 +122,7 @@ static int named_instruction__explain(const struct named_instruction *named)
 	int err;
 
 	if (!named->sym) {
-		ui__error("No x86-64 or arm64 file that was sampled has a function '%s'.\n",
+		ui__error("No sampled file of a supported architecture has a function '%s'.\n",
 			  named->function);
 		return -ENOENT;
 	}

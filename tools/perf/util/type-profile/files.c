@@ -13,7 +13,6 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
-#include <sys/utsname.h>
 
 #include "util/data.h"
 #include "util/dso.h"
@@ -130,8 +129,7 @@ static struct tf_image *open_image(struct dso_engine *engine, struct dso_search 
 
 	if (!search->debug && !deserves_warning(search->dso))
 		return NULL;
-	if (!search->code ||
-	    (!search->debug && !search->has_btf && (search->mismatch || search->unreadable))) {
+	if (!search->code) {
 		explain_absence(&engine->log, search);
 		return NULL;
 	}
@@ -142,7 +140,11 @@ static struct tf_image *open_image(struct dso_engine *engine, struct dso_search 
 	image = tf_image__new(search->code, debug, &engine->log);
 	if (!image)
 		return NULL;
-
+	if (!tf_reader__choose(image, NULL) && (search->mismatch || search->unreadable)) {
+		explain_absence(&engine->log, search);
+		tf_image__delete(image);
+		return NULL;
+	}
 	if (type_prescan__threads() > 1)
 		tf_image__uncompress_dwarf(image);
 	tf_image__set_finder(image, (struct tf_finder){ dso_search__dwz_path, search });
@@ -175,24 +177,12 @@ static struct map *main_kernel_map(struct map *map)
 	return machine ? machine__kernel_map(machine) : NULL;
 }
 
-static const char *kernel_release(struct map *map)
-{
-	struct machine *machine = maps__machine(map__kmaps(map));
-	static struct utsname system;
-
-	if (!machine__is_host(machine))
-		return NULL;
-	/* perf top has no recording. */
-	return machine->env && machine->env->os_release ? machine->env->os_release :
-	       uname(&system) ? NULL : system.release;
-}
-
 static struct dso_engine *map__engine(struct map *map);
 
-/* A module's BTF builds on the kernel's. */
 static struct typeflow *engine_of_kernel(struct map *module, struct tf_image *image)
 {
-	struct map *map = tf_image__is_module(image) && typeflow__would_read_btf(image, type_profile.prefer_btf) ?
+	const struct tf_reader *reader = tf_reader__choose(image, type_profile.reader);
+	struct map *map = tf_image__is_module(image) && reader && reader->builds_on_kernel ?
 			  main_kernel_map(module) : NULL;
 	struct dso_engine *engine = map && map__load(map) >= 0 ? map__engine(map) : NULL;
 
@@ -201,7 +191,7 @@ static struct typeflow *engine_of_kernel(struct map *module, struct tf_image *im
 
 static void dso_engine__open(struct dso_engine *engine, struct map *map)
 {
-	struct dso_search search = { .dso = engine->dso };
+	struct dso_search search = { .dso = engine->dso, .map = map };
 	struct tf_image *image = NULL;
 
 	engine->name = strdup(dso__long_name(engine->dso));
@@ -210,10 +200,6 @@ static void dso_engine__open(struct dso_engine *engine, struct map *map)
 	};
 
 	dso_search__run(&search);
-	if (is_vmlinux(engine->dso) && !search.code && !search.debug && search.id.size) {
-		search.release = kernel_release(map);
-		dso_search__assemble_kernel(&search);
-	}
 	if (search.out_of_memory || !engine->name)
 		engine->log.out_of_memory = true;
 	else
@@ -225,7 +211,7 @@ static void dso_engine__open(struct dso_engine *engine, struct map *map)
 	engine->modified = search.modified;
 	if (is_vmlinux(engine->dso))
 		engine->slide = kernel_slide(map, image);
-	engine->flow = typeflow__new_with(image, &engine->log, type_profile.prefer_btf,
+	engine->flow = typeflow__new_with(image, &engine->log, type_profile.reader,
 					  engine_of_kernel(map, image));
 	engine->log.out_of_memory |= !engine->flow;
 	if (engine->flow && type_profile.wants_vias)

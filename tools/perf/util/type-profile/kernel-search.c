@@ -9,14 +9,19 @@
 #include <linux/zalloc.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/utsname.h>
 #include <unistd.h>
 
 #include "util/dso.h"
+#include "util/env.h"
+#include "util/machine.h"
+#include "util/map.h"
+#include "util/maps.h"
 #include "util/path.h"
 #include "util/symbol.h"
+#include "util/type-profile/search.h"
 #include "util/util.h"
 #include "kernel/snapshot.h"
-#include "search.h"
 
 /* Return: its descriptor, or -1. */
 static int make_temporary(struct dso_search *search, char path[PATH_MAX])
@@ -117,19 +122,38 @@ static void try_vmlinuz(struct dso_search *search, const char *vmlinuz)
 	}
 }
 
-void dso_search__assemble_kernel(struct dso_search *search)
+static const char *kernel_release(struct map *map)
+{
+	struct machine *machine = maps__machine(map__kmaps(map));
+	static struct utsname system;
+
+	if (!machine__is_host(machine))
+		return NULL;
+	/* perf top has no recording. */
+	return machine->env && machine->env->os_release ? machine->env->os_release :
+	       uname(&system) ? NULL : system.release;
+}
+
+static void assemble_kernel(struct dso_search *search)
 {
 	char path[PATH_MAX], joined[PATH_MAX];
+
+	if (!dso__kernel(search->dso) || dso__is_kmod(search->dso) || search->code || search->debug ||
+	    !search->id.size)
+		return;
 
 	dso_search__try(search, in_cache(search, KERNEL_SNAPSHOT_NAME, path));
 	if (!search->code && is_running(search))
 		try_running(search);
 
 	try_vmlinuz(search, in_cache(search, KERNEL_VMLINUZ_NAME, path));
-	for (int attempt = 0; vmlinuz__path(path, sizeof(path), search->release, attempt); attempt++) {
+	for (int attempt = 0; vmlinuz__path(path, sizeof(path), kernel_release(search->map), attempt);
+	     attempt++) {
 		symbol__join_symfs(joined, path);
 		try_vmlinuz(search, joined);
 	}
 	if (search->code)
 		search->modified = 0;
 }
+
+const struct dso_finder kernel_finder = { .find = assemble_kernel };

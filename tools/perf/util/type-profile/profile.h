@@ -260,7 +260,7 @@ struct type_totals {
  * @is_named: if set, tells the types that the user has named; their samples stay theirs
  * @correct_skid: blame the instruction before a timer's or a breakpoint's sample
  * @correct_skid_set: the command line has decided that, and the config file must not
- * @prefer_btf: take types from BTF also where there is DWARF
+ * @reader: the format of debug info to take where a file has several, or NULL
  * @nr_threads: the most that the engine may use; 0 leaves the choice to the prescan
  * @nr_sessions: how many have been finished; perf diff reads several
  * @session: for the events and the recorded machine; set by type_profile__finish()
@@ -279,7 +279,7 @@ struct type_profile {
 	bool (*is_named)(const struct sampled_type *type);
 	bool correct_skid;
 	bool correct_skid_set;
-	bool prefer_btf;
+	const struct tf_reader *reader;
 	int nr_threads;
 	u32 nr_sessions;
 	struct perf_session *session;

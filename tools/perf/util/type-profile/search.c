@@ -43,7 +43,6 @@ struct candidate {
 	struct build_id id;
 	bool has_code;
 	bool has_dwarf;
-	bool has_btf;
 };
 
 static bool is_done(const struct dso_search *search)
@@ -80,7 +79,6 @@ static bool candidate__read(struct candidate *file)
 			continue;
 		name = elf_strptr(file->elf, names, header.sh_name) ?: "";
 		file->has_code |= (header.sh_flags & SHF_EXECINSTR) && header.sh_offset < size;
-		file->has_btf |= !strcmp(name, ".BTF");
 		file->has_dwarf |= !strcmp(name, ".debug_info") || !strcmp(name, ".zdebug_info");
 	}
 	id_size = dwelf_elf_gnu_build_id(file->elf, &id);
@@ -121,7 +119,6 @@ static void take_code(struct dso_search *search, const struct candidate *file)
 
 	keep_first(search, &search->code, file->path);
 	search->id = file->id;
-	search->has_btf = file->has_btf;
 	zfree(&search->mismatch);
 	if (link)
 		keep_first(search, &search->link, link);
@@ -320,7 +317,7 @@ static void try_module_by_name(struct dso_search *search)
 		scnprintf(pattern, sizeof(pattern), DEBUG_ROOT "/lib/modules/%.*s%s.ko*",
 			  (int)length, folders, name);
 		try_matches(search, pattern);
-		/* The module itself has BTF. */
+		/* Without a debug package, the module itself has the code. */
 		if (!search->code)
 			try_matches(search, pattern + strlen(DEBUG_ROOT));
 	}
@@ -434,6 +431,8 @@ void dso_search__run(struct dso_search *search)
 		try_download(search, false);
 	if (search->debug && !search->code)
 		try_download(search, true);
+	for (int i = 0; dso_finders[i]; i++)
+		dso_finders[i]->find(search);
 }
 
 void dso_search__exit(struct dso_search *search)

@@ -10,12 +10,13 @@
 #include "util/build-id.h"
 
 struct dso;
+struct map;
 struct strlist;
 
 /**
  * struct dso_search - what has been found of a DSO
  * @dso: the DSO; for a kernel, that of its main map
- * @release: for a kernel, as uname has it; or NULL
+ * @map: that map
  * @code: the path of a file with its code, or NULL
  * @debug: the path of a file with its DWARF, or NULL
  * @symbols: the path of a file with the symbols that @code lacks, or NULL
@@ -27,12 +28,11 @@ struct strlist;
  * @link_crc: the checksum that it gives
  * @id: the build-id to look for; empty if there is none
  * @temporaries: uncompressed copies of modules, and what is made for a kernel
- * @has_btf: @code has BTF
  * @out_of_memory: the search was cut short
  */
 struct dso_search {
 	struct dso *dso;
-	const char *release;
+	struct map *map;
 	char *code;
 	char *debug;
 	char *symbols;
@@ -44,11 +44,10 @@ struct dso_search {
 	uint32_t link_crc;
 	struct build_id id;
 	struct strlist *temporaries;
-	bool has_btf;
 	bool out_of_memory;
 };
 
-/* @search is zeroed but for its DSO.  Its paths are good until dso_search__exit(). */
+/* @search is zeroed but for its DSO and map.  Its paths are good until dso_search__exit(). */
 void dso_search__run(struct dso_search *search);
 void dso_search__exit(struct dso_search *search);
 
@@ -58,8 +57,13 @@ void dso_search__try(struct dso_search *search, const char *path);
 /* Has the file removed when the search ends.  Return: false, with it gone, if memory ran out. */
 bool dso_search__keep_temporary(struct dso_search *search, const char *path);
 
-/* In kernel-search.c: for a kernel with a build-id, of which no code has been found. */
-void dso_search__assemble_kernel(struct dso_search *search);
+/* A further source of files, which is asked when all the usual places have been tried. */
+struct dso_finder {
+	void (*find)(struct dso_search *search);
+};
+
+/* Ends with NULL. */
+extern const struct dso_finder * const dso_finders[];
 
 /* The function of a struct tf_finder whose context is a struct dso_search. */
 char *dso_search__dwz_path(void *search, int attempt, const char *name, const u8 *id,

@@ -26,9 +26,7 @@
 
 bool perf_env__has_typeflow(struct perf_env *env)
 {
-	const char *arch = perf_env__arch(env);
-
-	return !strcmp(arch, "x86") || !strcmp(arch, "arm64");
+	return tf_arch__named(perf_env__arch(env));
 }
 
 bool map__has_type_tracker(struct map *map, struct thread *thread)

@@ -54,15 +54,18 @@ static u64 type_totals__unknown(const struct type_totals *totals)
 	       totals->outcomes[TYPE_OUTCOME_CONTRADICTED].nr_samples;
 }
 
-static bool has_types_from_btf(void)
+static void print_shortfall(FILE *out)
 {
 	const struct sampled_dso *dso;
 
 	list_for_each_entry(dso, &type_profile.dsos, node) {
-		if (dso->analysed && typeflow__reads_btf(dso->analysed->flow))
-			return true;
+		const struct tf_reader *reader = dso->analysed ? typeflow__reader(dso->analysed->flow) : NULL;
+
+		if (reader && reader->shortfall) {
+			fprintf(out, "# %s\n", reader->shortfall);
+			return;
+		}
 	}
-	return false;
 }
 
 void type_profile__fprintf_coverage(FILE *out, struct evsel *evsel)
@@ -94,9 +97,8 @@ void type_profile__fprintf_coverage(FILE *out, struct evsel *evsel)
 				percent(totals->nr_ownable, all),
 				totals->ownable_in_kernel ? "-g" : "--call-graph dwarf,1024");
 	}
-	if (type_profile__totals(evsel)->all.nr_samples && has_types_from_btf())
-		fputs("# Types came from BTF; the debug package would add local and global variables, and source lines\n",
-		      out);
+	if (type_profile__totals(evsel)->all.nr_samples)
+		print_shortfall(out);
 }
 
 int type_profile__scnprintf_coverage(char *buf, size_t size, struct evsel *evsel)

@@ -4,7 +4,6 @@
 #include <stdlib.h>
 
 #include "typeflow/base/log.h"
-#include "typeflow/btf/reader.h"
 #include "typeflow/contact/contacts.h"
 #include "typeflow/dwarf/reader.h"
 #include "typeflow/elf/image.h"
@@ -12,51 +11,25 @@
 #include "typeflow/query/cache.h"
 #include "typeflow/query/callers.h"
 #include "typeflow/query/rules.h"
+#include "formats.h"
 #include "typeflow.h"
 
 struct typeflow {
 	struct tf_image *image;
-	struct tf_debuginfo *info;	/* one of the next two */
-	struct tf_debuginfo *dwarf;	/* beside BTF, it only serves for source lines */
-	struct tf_debuginfo *btf;	/* beside DWARF, it only serves the modules */
-	bool btf_tried;
+	const struct tf_reader *reader;
+	struct tf_debuginfo *info;	/* what that has opened */
+	struct tf_formats formats;
 	struct tf_cache cache;
 	struct tf_prepared prepared;
 };
 
-static bool has_btf(struct tf_image *image)
-{
-	size_t size;
-
-	return tf_image__section(image, ".BTF", &size);
-}
-
-static struct tf_debuginfo *open_btf(struct typeflow *flow, struct typeflow *kernel,
-				     struct tf_log *log)
-{
-	struct tf_debuginfo *base = kernel ? open_btf(kernel, NULL, kernel->cache.log) : NULL;
-
-	if (!flow->btf_tried && tf_image__is_module(flow->image) && !base)
-		tf_log__warn(log, TF_WARN_MISSING_PART, "its BTF builds on the kernel's; %s",
-			     "that has to be found first");
-	else if (!flow->btf_tried && has_btf(flow->image))
-		flow->btf = tf_btf__new(flow->image, base, log);
-	flow->btf_tried = true;
-	return flow->btf;
-}
-
-bool typeflow__would_read_btf(struct tf_image *image, bool prefer_btf)
-{
-	return (prefer_btf || !tf_image__has_dwarf(image)) && has_btf(image);
-}
-
 struct typeflow *typeflow__new(struct tf_image *image, struct tf_log *log)
 {
-	return typeflow__new_with(image, log, /*prefer_btf=*/false, /*kernel=*/NULL);
+	return typeflow__new_with(image, log, /*preferred=*/NULL, /*kernel=*/NULL);
 }
 
-struct typeflow *typeflow__new_with(struct tf_image *image, struct tf_log *log, bool prefer_btf,
-				    struct typeflow *kernel)
+struct typeflow *typeflow__new_with(struct tf_image *image, struct tf_log *log,
+				    const struct tf_reader *preferred, struct typeflow *kernel)
 {
 	struct typeflow *flow = calloc(1, sizeof(*flow));
 
@@ -65,10 +38,9 @@ struct typeflow *typeflow__new_with(struct tf_image *image, struct tf_log *log, 
 		return NULL;
 	}
 	flow->image = image;
-	if (typeflow__would_read_btf(image, prefer_btf))
-		flow->info = open_btf(flow, kernel, log);
-	else
-		flow->info = flow->dwarf = tf_dwarf__new(image, log);
+	flow->formats = (struct tf_formats){ .image = image, .log = log };
+	flow->reader = tf_reader__choose(image, preferred);
+	flow->info = tf_formats__open(&flow->formats, flow->reader, kernel ? &kernel->formats : NULL);
 	tf_cache__init(&flow->cache, image, flow->info, log);
 	flow->cache.flow = flow;
 	if (log->out_of_memory) {
@@ -85,10 +57,7 @@ void typeflow__delete(struct typeflow *flow)
 
 	tf_prepared__exit(&flow->prepared);
 	tf_cache__exit(&flow->cache);
-	if (flow->dwarf)
-		flow->dwarf->ops->delete(flow->dwarf);
-	if (flow->btf)
-		flow->btf->ops->delete(flow->btf);
+	tf_formats__exit(&flow->formats);
 	tf_image__delete(flow->image);
 	free(flow);
 }
@@ -98,9 +67,9 @@ struct tf_image *typeflow__image(struct typeflow *flow)
 	return flow->image;
 }
 
-bool typeflow__reads_btf(const struct typeflow *flow)
+const struct tf_reader *typeflow__reader(const struct typeflow *flow)
 {
-	return flow->info && flow->info == flow->btf;
+	return flow->info ? flow->reader : NULL;
 }
 
 static int status(const struct typeflow *flow)
@@ -192,9 +161,10 @@ bool typeflow__next_function(struct typeflow *flow, u64 *entry)
 
 int typeflow__dies(struct typeflow *flow, u64 address, Dwarf_Die *unit, Dwarf_Die *function)
 {
-	flow->dwarf = flow->dwarf ?: tf_dwarf__new(flow->image, flow->cache.log);
-	if (flow->dwarf)
-		tf_dwarf__dies(flow->dwarf, address, unit, function);
+	struct tf_debuginfo *dwarf = tf_formats__open(&flow->formats, &tf_reader_dwarf, NULL);
+
+	if (dwarf)
+		tf_dwarf__dies(dwarf, address, unit, function);
 	return status(flow);
 }
 

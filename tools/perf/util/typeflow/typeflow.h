@@ -11,6 +11,7 @@
 #include <stdbool.h>
 #include <stdio.h>
 
+#include "typeflow/arch/arch.h"
 #include "typeflow/base/arena.h"
 #include "typeflow/base/budget.h"
 #include "typeflow/base/log.h"
@@ -22,6 +23,7 @@
 #include "typeflow/types/answer.h"
 #include "typeflow/types/contact.h"
 #include "typeflow/types/generic.h"
+#include "typeflow/types/reader.h"
 
 struct typeflow;
 
@@ -35,16 +37,15 @@ struct typeflow;
 struct typeflow *typeflow__new(struct tf_image *image, struct tf_log *log);
 
 /*
- * The same with a choice: DWARF wins over BTF, unless @prefer_btf.  A module's BTF needs
- * the engine of its @kernel, which must be there for as long as the module's is asked.
+ * The same with a @preferred reader, or NULL.  A module whose reader builds on its @kernel
+ * needs that engine, which must be there for as long as the module's is asked.
  */
-struct typeflow *typeflow__new_with(struct tf_image *image, struct tf_log *log, bool prefer_btf,
-				    struct typeflow *kernel);
+struct typeflow *typeflow__new_with(struct tf_image *image, struct tf_log *log,
+				    const struct tf_reader *preferred, struct typeflow *kernel);
 void typeflow__delete(struct typeflow *flow);
 
-bool typeflow__would_read_btf(struct tf_image *image, bool prefer_btf);
-bool typeflow__reads_btf(const struct typeflow *flow);
-
+/* Where its types come from, or NULL. */
+const struct tf_reader *typeflow__reader(const struct typeflow *flow);
 struct tf_image *typeflow__image(struct typeflow *flow);
 
 /**

@@ -7,8 +7,6 @@
 #include <string.h>
 #include <linux/kernel.h>
 
-#include "util/typeflow/btf/reader.h"
-#include "util/typeflow/dwarf/reader.h"
 #include "fuzz.h"
 #include "util/typeflow/base/arena.h"
 #include "util/typeflow/types/debuginfo.h"
@@ -216,9 +214,9 @@ static void check_answers(struct typeflow *flow, u64 entry, FILE *sink)
 
 static struct tf_debuginfo *open_reader(struct tf_image *image, struct tf_log *log)
 {
-	if (typeflow__would_read_btf(image, /*prefer_btf=*/false))
-		return tf_btf__new(image, /*kernel=*/NULL, log);
-	return tf_dwarf__new(image, log);
+	const struct tf_reader *reader = tf_reader__choose(image, NULL);
+
+	return reader ? reader->open(image, /*kernel=*/NULL, log) : NULL;
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Prints the effects of each word of raw arm64 code on standard input, a line for each. */
 #include "tests/typeflow-lifted.h"
-#include "util/typeflow/arch/lifter.h"
+#include "util/typeflow/arch/arm64/arm64.h"
 
 int main(void)
 {

@@ -11,12 +11,8 @@
 #define TF_MAX_ARG_REGS 8
 
 struct tf_elf_arch;
-
-/* How aggregates and floats are passed. */
-enum tf_abi_rules {
-	TF_ABI_SYSV,		/* each word of a small value goes to a register of its own class */
-	TF_ABI_AAPCS64,		/* only a value of nothing but like floats goes to vector registers */
-};
+struct tf_passing;
+struct tf_scalars;
 
 /**
  * struct tf_abi - the calling convention
@@ -29,7 +25,7 @@ enum tf_abi_rules {
  * @nr_vector_args: how many registers there are for floats and vectors
  * @home_bytes: if programs may use a second convention, the stack that this one has a
  *	caller leave to the callee
- * @rules: an enum tf_abi_rules
+ * @classify: says how a parameter or a result travels, and returns an enum tf_pass_mode
  */
 struct tf_abi {
 	u32 clobbered;
@@ -39,12 +35,12 @@ struct tf_abi {
 	u8 result_address;
 	u8 nr_vector_args;
 	u8 home_bytes;
-	u8 rules;
+	int (*classify)(const struct tf_scalars *value, bool is_result, struct tf_passing *how);
 };
 
 /**
  * struct tf_arch - an instruction set and its conventions
- * @name: for messages
+ * @name: as perf_env__arch() has it
  * @elf: what its files look like
  * @reg_names: of the general registers, for explanations
  * @sampled_regs: their numbers in a perf sample, or NULL if those are the same
@@ -80,7 +76,11 @@ struct tf_arch {
 	void (*lift_thunk)(const char *symbol, struct tf_insn *insn);
 };
 
+/* Ends with NULL. */
+extern const struct tf_arch * const tf_architectures[];
+
 /* The architecture of a 64-bit little-endian ELF file with this e_machine, or NULL. */
 const struct tf_arch *tf_arch__find(unsigned int e_machine);
+const struct tf_arch *tf_arch__named(const char *name);
 
 #endif /* __PERF_TYPEFLOW_ARCH_ARCH_H */

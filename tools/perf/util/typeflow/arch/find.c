@@ -1,19 +1,24 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The list of architectures.  The ELF file chooses one, never the host. */
-#include "elf-arch.h"
-#include "lifter.h"
+/* Finds an architecture by what an ELF file or perf calls it. */
+#include <string.h>
 
-static const struct tf_arch * const architectures[] = {
-	&tf_arch_arm64,
-	&tf_arch_x86,
-	NULL
-};
+#include "arch.h"
+#include "elf-arch.h"
 
 const struct tf_arch *tf_arch__find(unsigned int e_machine)
 {
-	const struct tf_arch * const *arch = architectures;
+	const struct tf_arch * const *arch = tf_architectures;
 
 	while (*arch && (*arch)->elf->machine != e_machine)
+		arch++;
+	return *arch;
+}
+
+const struct tf_arch *tf_arch__named(const char *name)
+{
+	const struct tf_arch * const *arch = tf_architectures;
+
+	while (*arch && strcmp((*arch)->name, name))
 		arch++;
 	return *arch;
 }

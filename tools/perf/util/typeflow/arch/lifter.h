@@ -7,9 +7,6 @@
 
 #include "arch.h"
 
-extern const struct tf_arch tf_arch_arm64;
-extern const struct tf_arch tf_arch_x86;
-
 #define TF_REG_BIT(reg) (1ULL << (reg))
 
 /* A scale has 32 bits, and no array has elements as large as the shifts that do not fit. */

@@ -57,7 +57,6 @@ static const struct tf_type_ops type_ops = {
 	.enumerators = tf_btf__enumerators,
 };
 
-/* Return: 0, or a negative error. */
 /* libbpf checks every reference to a type but this. */
 static bool has_sound_results(const struct btf *handle)
 {

@@ -90,3 +90,15 @@ struct tf_debuginfo *tf_dwarf__new(struct tf_image *image, struct tf_log *log)
 	tf_types__init(&dwarf->types, &type_ops, &dwarf->arena, log);
 	return &dwarf->info;
 }
+
+static struct tf_debuginfo *open_dwarf(struct tf_image *image,
+				       struct tf_debuginfo *kernel __maybe_unused, struct tf_log *log)
+{
+	return tf_dwarf__new(image, log);
+}
+
+const struct tf_reader tf_reader_dwarf = {
+	.name = "dwarf",
+	.finds = tf_image__has_dwarf,
+	.open = open_dwarf,
+};

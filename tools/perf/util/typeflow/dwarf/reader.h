@@ -6,8 +6,11 @@
 #include <elfutils/libdw.h>
 
 #include "typeflow/types/debuginfo.h"
+#include "typeflow/types/reader.h"
 
-/* Return: NULL, after a warning, if the image has no DWARF.  Reads next to nothing yet. */
+extern const struct tf_reader tf_reader_dwarf;
+
+/* Return: NULL if the image has no sound DWARF.  Reads next to nothing yet. */
 struct tf_debuginfo *tf_dwarf__new(struct tf_image *image, struct tf_log *log);
 
 /* See typeflow__dies(). */

@@ -122,20 +122,26 @@ const u8 *tf_image__contents(struct tf_image *image, const struct tf_file *file,
 	return section->bytes;
 }
 
+static struct tf_section *filled_section(const struct tf_file *file, const char *name)
+{
+	struct tf_section *section = tf_file__section(file, name);
+
+	return section && section->size && section->type != SHT_NOBITS ? section : NULL;
+}
+
+bool tf_image__has_section(const struct tf_image *image, const char *name)
+{
+	return filled_section(image->code, name) || filled_section(image->debug, name);
+}
+
 const u8 *tf_image__section(struct tf_image *image, const char *name, size_t *size)
 {
-	struct tf_file *files[] = { image->code, image->debug };
+	struct tf_file *file = filled_section(image->code, name) ? image->code : image->debug;
+	struct tf_section *section = filled_section(file, name);
+	const u8 *bytes = section ? tf_image__contents(image, file, section) : NULL;
 
-	for (int i = 0; i < 2; i++) {
-		struct tf_section *section = tf_file__section(files[i], name);
-
-		if (section && section->size && tf_image__contents(image, files[i], section)) {
-			*size = section->size;
-			return section->bytes;
-		}
-	}
-	*size = 0;
-	return NULL;
+	*size = bytes ? section->size : 0;
+	return bytes;
 }
 
 const u8 *tf_image__bytes(struct tf_image *image, u64 address, size_t *available)

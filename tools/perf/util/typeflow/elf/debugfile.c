@@ -137,7 +137,7 @@ static bool attach_shared(struct tf_image *image)
 	return image->shared_dwarf;
 }
 
-static void warn_no_dwarf(struct tf_image *image)
+void tf_image__warn_no_dwarf(struct tf_image *image)
 {
 	if (tf_file__debug_section(image->debug, "line"))
 		tf_log__warn(image->log, TF_WARN_LINE_TABLES_ONLY,
@@ -157,8 +157,6 @@ Dwarf *tf_image__dwarf(struct tf_image *image)
 	image->dwarf_tried = true;
 	if (tf_file__has_dwarf(image->debug))
 		image->dwarf = begin_dwarf(image, image->debug);
-	else if (!tf_file__section(image->code, ".BTF"))
-		warn_no_dwarf(image);
 
 	/* By now libdw has learnt from the descriptor where to look for .dwo files. */
 	tf_file__detach(image->debug);

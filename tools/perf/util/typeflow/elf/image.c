@@ -45,8 +45,8 @@ static bool find_arch(struct tf_image *image)
 		return true;
 
 	tf_log__warn(image->log, TF_WARN_ARCHITECTURE,
-		     "unsupported architecture (ELF machine %u); data types need %s", machine,
-		     "a 64-bit little-endian build for x86-64 or arm64");
+		     "unsupported architecture (%d-bit ELF machine %u); see perf-data-type(1)",
+		     image->code->header.e_ident[EI_CLASS] == ELFCLASS64 ? 64 : 32, machine);
 	return false;
 }
 

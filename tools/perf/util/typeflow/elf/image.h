@@ -121,6 +121,7 @@ bool tf_image__has_absolute_addresses(const struct tf_image *image);
 
 enum tf_region tf_image__region(const struct tf_image *image, u64 address);
 
+bool tf_image__has_section(const struct tf_image *image, const char *name);
 /* The bytes of the section with this @name, in either of its files; or NULL. */
 const u8 *tf_image__section(struct tf_image *image, const char *name, size_t *size);
 

@@ -10,8 +10,6 @@
 #include "abi.h"
 #include "classify.h"
 
-#define WORD 8
-
 /* What the parameters so far have taken. */
 struct assignment {
 	const struct tf_abi *abi;
@@ -47,7 +45,7 @@ const struct tf_type *tf_passed__pointee(const struct tf_passed *passed, u8 reg)
 
 static void put_on_stack(struct tf_passed *passed, const struct tf_member *parameter, u64 alignment)
 {
-	passed->stack_bytes = roundup(passed->stack_bytes, max_t(u64, alignment, WORD));
+	passed->stack_bytes = roundup(passed->stack_bytes, max_t(u64, alignment, TF_WORD));
 	if (passed->nr_on_stack < TF_MAX_ON_STACK) {
 		passed->on_stack[passed->nr_on_stack] = parameter;
 		passed->stack_offset[passed->nr_on_stack++] = passed->stack_bytes;
@@ -60,7 +58,7 @@ static void pass_by_address(struct assignment *state, const struct tf_type *type
 	if (state->nr_general < state->abi->nr_args)
 		pass(state->passed, state->abi->args[state->nr_general++], type, NULL);
 	else
-		state->passed->stack_bytes = roundup(state->passed->stack_bytes, WORD) + WORD;
+		state->passed->stack_bytes = roundup(state->passed->stack_bytes, TF_WORD) + TF_WORD;
 }
 
 /* A value is never split between registers and the stack.  Return: false if it did not fit. */
@@ -68,16 +66,14 @@ static bool pass_in_registers(struct assignment *state, const struct tf_member *
 			      const struct tf_passing *how)
 {
 	const struct tf_abi *abi = state->abi;
-	bool aapcs = abi->rules == TF_ABI_AAPCS64;
 
-	if (aapcs && how->nr_general && how->alignment > WORD)
+	if (how->starts_even)
 		state->nr_general = roundup(state->nr_general, 2);
 	if (state->nr_general + how->nr_general > abi->nr_args ||
 	    state->nr_vector + how->nr_vector > abi->nr_vector_args) {
-		/* System V leaves the remaining registers to later parameters. */
-		if (aapcs && how->nr_general)
+		if (how->takes_rest && how->nr_general)
 			state->nr_general = abi->nr_args;
-		if (aapcs && how->nr_vector)
+		if (how->takes_rest && how->nr_vector)
 			state->nr_vector = abi->nr_vector_args;
 		return false;
 	}
@@ -87,15 +83,6 @@ static bool pass_in_registers(struct assignment *state, const struct tf_member *
 		     pointee_at(tf_member__type(parameter), how->offsets[i]),
 		     how->nr_general == 1 && !how->offsets[0] ? parameter : NULL);
 	return true;
-}
-
-/* Before version 18, it spread an __int128 over the last register and an unaligned slot. */
-static bool is_split_by_clang(const struct assignment *state, const struct tf_member *parameter)
-{
-	const struct tf_type *type = tf_member__type(parameter);
-
-	return state->abi->rules == TF_ABI_SYSV && type->kind == TF_KIND_INTEGER &&
-	       type->size > WORD && state->nr_general + 2 > state->abi->nr_args;
 }
 
 /* Return: false if its place is not certain. */
@@ -109,7 +96,8 @@ static bool assign_parameter(struct assignment *state, const struct tf_member *p
 		return true;
 	}
 	how = tf_abi__classify(abi, tf_member__type(parameter), false);
-	if (how.mode == TF_PASS_UNCERTAIN || is_split_by_clang(state, parameter))
+	if (how.mode == TF_PASS_UNCERTAIN ||
+	    (how.may_be_split && state->nr_general + how.nr_general > abi->nr_args))
 		return false;
 	if (how.mode == TF_PASS_BY_ADDRESS)
 		pass_by_address(state, tf_member__type(parameter));
@@ -175,7 +163,7 @@ const struct tf_type *tf_abi__returned_pointee(const struct tf_abi *abi,
 	if (tf_type__is(type, TF_KIND_POINTER))
 		return word ? NULL : tf_type__target(type);
 	/* Rust has a convention of its own, but an Option<&T> is just the pointer. */
-	if (tf_type__is_aggregate(type) && (type->flags & TF_TYPE_RUST) && type->size == WORD)
+	if (tf_type__is_aggregate(type) && (type->flags & TF_TYPE_RUST) && type->size == TF_WORD)
 		return word ? NULL : pointee_at(type, 0);
 	if (!tf_type__is_aggregate(type) || !signature->intact)
 		return NULL;

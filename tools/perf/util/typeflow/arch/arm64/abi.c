@@ -2,6 +2,7 @@
 /* arm64's conventions: AAPCS64, and the calls that do not follow it. */
 #include <linux/kernel.h>
 
+#include "typeflow/arch/passing.h"
 #include "arm64.h"
 
 /* x0 up to, but without, this one. */
@@ -29,6 +30,31 @@ static void arm64__lift_thunk(const char *symbol, struct tf_insn *insn)
 		tf_insn__call_helper(insn, symbol, helpers, ARRAY_SIZE(helpers));
 }
 
+#define MAX_HOMOGENEOUS 4	/* members of an aggregate in vector registers */
+
+static int classify(const struct tf_scalars *value, bool is_result __maybe_unused,
+		    struct tf_passing *how)
+{
+	bool homogeneous = value->vector == tf_byte_mask(0, value->size) && value->vector &&
+			   !value->general && !value->mixed && value->unit <= TF_MAX_SMALL &&
+			   value->size <= MAX_HOMOGENEOUS * value->unit;
+
+	how->alignment = min_t(u64, value->natural_alignment, TF_MAX_SMALL);
+	if (!homogeneous && value->size > TF_MAX_SMALL)
+		return TF_PASS_BY_ADDRESS;
+	/* gcc gives an empty C++ class a register, and some versions of clang do not. */
+	if (value->size && !value->general && !value->vector)
+		return TF_PASS_UNCERTAIN;
+
+	how->starts_even = !homogeneous && value->size && how->alignment > TF_WORD;
+	how->takes_rest = true;
+	if (homogeneous)
+		how->nr_vector = value->size / value->unit;
+	for (u32 offset = 0; !homogeneous && offset < value->size; offset += TF_WORD)
+		how->offsets[how->nr_general++] = offset;
+	return TF_PASS_IN_REGISTERS;
+}
+
 const struct tf_arch tf_arch_arm64 = {
 	.name = "arm64",
 	.elf = &arm64_elf,
@@ -44,7 +70,7 @@ const struct tf_arch tf_arch_arm64 = {
 		.results = { 0, 1 },
 		.result_address = 8,
 		.nr_vector_args = 8,
-		.rules = TF_ABI_AAPCS64,
+		.classify = classify,
 	},
 	.lift = arm64__lift,
 	.lift_thunk = arm64__lift_thunk,

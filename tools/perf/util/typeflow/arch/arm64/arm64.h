@@ -41,6 +41,7 @@ extern const struct arm64_class arm64_float_classes[];
 extern const struct arm64_class arm64_memory_classes[];
 extern const struct arm64_class arm64_sve_classes[];
 
+extern const struct tf_arch tf_arch_arm64;
 extern const struct tf_elf_arch arm64_elf;
 
 static inline u32 bits(u32 word, unsigned int high, unsigned int low)

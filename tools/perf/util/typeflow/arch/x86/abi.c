@@ -6,6 +6,7 @@
 #include <string.h>
 #include <linux/kernel.h>
 
+#include "typeflow/arch/passing.h"
 #include "x86.h"
 
 static const char * const reg_names[X86_NR_REGS] = {
@@ -93,8 +94,39 @@ static void x86__lift_thunk(const char *symbol, struct tf_insn *insn)
 	}
 }
 
+/* Section 3.2.3 of the System V psABI. */
+static int classify(const struct tf_scalars *value, bool is_result, struct tf_passing *how)
+{
+	/* A wide vector is in a register only if the code was compiled for one that wide. */
+	if (value->size > TF_MAX_SMALL && value->has_vectors && value->unit == value->size)
+		return TF_PASS_UNCERTAIN;
+	/* A result is on the x87 stack, which takes no other register. */
+	if (value->has_x87 && is_result && value->is_scalar)
+		return TF_PASS_IN_REGISTERS;
+	if (value->size > TF_MAX_SMALL || value->unaligned)
+		return TF_PASS_IN_MEMORY;
+	if (value->has_x87 && (value->general || value->mixed))
+		return TF_PASS_UNCERTAIN;
+	if (value->has_x87)
+		return is_result ? TF_PASS_IN_REGISTERS : TF_PASS_IN_MEMORY;
+
+	/* Before version 18, clang spread an __int128 over the last register and the stack. */
+	how->may_be_split = value->is_scalar && value->general && value->size > TF_WORD;
+	for (u32 offset = 0; offset < value->size; offset += TF_WORD) {
+		if (value->general & tf_byte_mask(offset, TF_WORD))
+			how->offsets[how->nr_general++] = offset;
+		else if (value->vector & tf_byte_mask(offset, TF_WORD))
+			how->nr_vector += !offset || how->nr_general ||
+					  (value->starts & tf_byte_mask(offset, TF_WORD));
+		/* A hole may be an unnamed bit-field, which gcc passes and clang does not. */
+		else if (value->size > 1)
+			return TF_PASS_UNCERTAIN;
+	}
+	return TF_PASS_IN_REGISTERS;
+}
+
 const struct tf_arch tf_arch_x86 = {
-	.name = "x86-64",
+	.name = "x86",
 	.elf = &x86_elf,
 	.reg_names = reg_names,
 	.sampled_regs = (const u8[]){ 0, 3, 2, 1, 4, 5, 6, 7, 16, 17, 18, 19, 20, 21, 22, 23 },
@@ -113,7 +145,7 @@ const struct tf_arch tf_arch_x86 = {
 		.result_address = X86_RDI,
 		.nr_vector_args = 8,
 		.home_bytes = 32,	/* ms_abi */
-		.rules = TF_ABI_SYSV,
+		.classify = classify,
 	},
 	.lift = x86__lift,
 	.lift_thunk = x86__lift_thunk,

@@ -145,6 +145,7 @@ struct x86_row {
 #define X86_NR_MAPS 4
 extern const struct x86_row * const x86_opcode_maps[X86_NR_MAPS];
 
+extern const struct tf_arch tf_arch_x86;
 extern const struct tf_elf_arch x86_elf;
 
 enum x86_operand_kind {
