@@ -16,7 +16,7 @@ from patches import Snapshot
 from plan import Commit, Part, read_parts
 
 TRAILER = "Assisted-by: LLM"
-RULES = "tools/perf/util/typeflow/query/rules.c"
+RULES = "tools/perf/util/typeflow/answer/rules.c"
 
 
 def figures() -> str:

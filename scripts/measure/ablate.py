@@ -13,7 +13,7 @@ import report
 from judge import Draw
 from verdict import ANSWER, Layouts
 
-RULES = Path(__file__).parents[2] / "tools/perf/util/typeflow/query/rules.c"
+RULES = Path(__file__).parents[2] / "tools/perf/util/typeflow/answer/rules.c"
 
 
 def count(draw: Draw, answers: list[str], layouts: Layouts | None) -> Counter[str]:

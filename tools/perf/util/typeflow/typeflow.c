@@ -3,14 +3,14 @@
 #include <errno.h>
 #include <stdlib.h>
 
+#include "typeflow/answer/rules.h"
 #include "typeflow/base/log.h"
+#include "typeflow/cache/batch.h"
+#include "typeflow/cache/cache.h"
+#include "typeflow/callers/callers.h"
 #include "typeflow/contact/contacts.h"
 #include "typeflow/dwarf/reader.h"
 #include "typeflow/elf/image.h"
-#include "typeflow/query/batch.h"
-#include "typeflow/query/cache.h"
-#include "typeflow/query/callers.h"
-#include "typeflow/query/rules.h"
 #include "formats.h"
 #include "typeflow.h"
 

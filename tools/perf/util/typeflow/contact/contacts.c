@@ -3,7 +3,7 @@
 #include <errno.h>
 #include <linux/kernel.h>
 
-#include "typeflow/query/passed.h"
+#include "typeflow/callers/passed.h"
 #include "contacts.h"
 
 #define LINE_BYTES		64

@@ -3,7 +3,7 @@
 #ifndef __PERF_TYPEFLOW_CONTACT_CONTACTS_H
 #define __PERF_TYPEFLOW_CONTACT_CONTACTS_H
 
-#include "typeflow/query/analysis.h"
+#include "typeflow/answer/analysis.h"
 #include "walk.h"
 
 /* @likely tells for each block what tf_contact::likely does; it is NULL without samples. */

@@ -6,9 +6,9 @@
  */
 #include <linux/kernel.h>
 
+#include "typeflow/callers/passed.h"
 #include "typeflow/elf/image.h"
 #include "typeflow/ir/abi.h"
-#include "typeflow/query/passed.h"
 #include "typeflow/solve/calls.h"
 #include "typeflow/solve/gather.h"
 #include "contacts.h"

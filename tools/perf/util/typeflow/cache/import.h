@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /* Moves answers from the engine of an image's clone to that of the image. */
-#ifndef __PERF_TYPEFLOW_QUERY_IMPORT_H
-#define __PERF_TYPEFLOW_QUERY_IMPORT_H
+#ifndef __PERF_TYPEFLOW_CACHE_IMPORT_H
+#define __PERF_TYPEFLOW_CACHE_IMPORT_H
 
 #include "cache.h"
 
@@ -15,4 +15,4 @@ struct tf_importer {
 bool tf_importer__import(struct tf_importer *importer, struct tf_answer *answer);
 void tf_importer__exit(struct tf_importer *importer);
 
-#endif /* __PERF_TYPEFLOW_QUERY_IMPORT_H */
+#endif /* __PERF_TYPEFLOW_CACHE_IMPORT_H */

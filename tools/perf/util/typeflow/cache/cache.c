@@ -11,7 +11,7 @@
 
 #include "typeflow/base/log.h"
 #include "cache.h"
-#include "rules.h"
+#include "typeflow/answer/rules.h"
 
 void tf_cache__init(struct tf_cache *cache, struct tf_image *image, struct tf_debuginfo *info,
 		    struct tf_log *log)

@@ -1,12 +1,12 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /* Analyses each function of a file when it is first asked about, and keeps the results. */
-#ifndef __PERF_TYPEFLOW_QUERY_CACHE_H
-#define __PERF_TYPEFLOW_QUERY_CACHE_H
+#ifndef __PERF_TYPEFLOW_CACHE_CACHE_H
+#define __PERF_TYPEFLOW_CACHE_CACHE_H
 
+#include "typeflow/answer/analysis.h"
 #include "typeflow/base/arena.h"
 #include "typeflow/base/table.h"
 #include "typeflow/types/path.h"
-#include "analysis.h"
 
 struct tf_log;
 struct tf_passed_object;
@@ -105,4 +105,4 @@ size_t tf_cache__look_up_next(struct tf_cache *cache, const struct tf_query *que
 int tf_cache__gather_summary(struct tf_cache *cache, const struct tf_record *record,
 			     struct tf_arena *arena, struct tf_summary *summary);
 
-#endif /* __PERF_TYPEFLOW_QUERY_CACHE_H */
+#endif /* __PERF_TYPEFLOW_CACHE_CACHE_H */

@@ -1,9 +1,9 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /* The objects that a function passes pointers into, at each of its calls. */
-#ifndef __PERF_TYPEFLOW_QUERY_PASSED_H
-#define __PERF_TYPEFLOW_QUERY_PASSED_H
+#ifndef __PERF_TYPEFLOW_CALLERS_PASSED_H
+#define __PERF_TYPEFLOW_CALLERS_PASSED_H
 
-#include "cache.h"
+#include "typeflow/cache/cache.h"
 
 /**
  * struct tf_passed_object - one argument of one call
@@ -25,4 +25,4 @@ const struct tf_record *tf_cache__passed(struct tf_cache *cache, u64 address);
 /* tf_analysis__solve(), also for the values that the function only passes on. */
 int tf_analysis__solve_with_arguments(struct tf_analysis *analysis);
 
-#endif /* __PERF_TYPEFLOW_QUERY_PASSED_H */
+#endif /* __PERF_TYPEFLOW_CALLERS_PASSED_H */

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /* Answers sorted queries, on several threads if they are many. */
-#ifndef __PERF_TYPEFLOW_QUERY_POOL_H
-#define __PERF_TYPEFLOW_QUERY_POOL_H
+#ifndef __PERF_TYPEFLOW_CACHE_POOL_H
+#define __PERF_TYPEFLOW_CACHE_POOL_H
 
 #include "cache.h"
 
@@ -15,4 +15,4 @@ unsigned int tf_batch__useful_threads(const struct tf_batch *batch);
 void tf_cache__look_up_batch(struct tf_cache *cache, struct tf_batch *batch,
 			     struct tf_answer *answers);
 
-#endif /* __PERF_TYPEFLOW_QUERY_POOL_H */
+#endif /* __PERF_TYPEFLOW_CACHE_POOL_H */

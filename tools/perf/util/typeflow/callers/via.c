@@ -5,11 +5,11 @@
  */
 #include <linux/kernel.h>
 
+#include "typeflow/answer/analysis.h"
 #include "typeflow/solve/calls.h"
 #include "typeflow/solve/gather.h"
 #include "typeflow/types/generic.h"
 #include "typeflow/types/path.h"
-#include "analysis.h"
 
 /* Values between a member and the pointer, in straight code. */
 #define MAX_STEPS 256

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /* Answers that were worked out ahead of their look-ups. */
-#ifndef __PERF_TYPEFLOW_QUERY_BATCH_H
-#define __PERF_TYPEFLOW_QUERY_BATCH_H
+#ifndef __PERF_TYPEFLOW_CACHE_BATCH_H
+#define __PERF_TYPEFLOW_CACHE_BATCH_H
 
 #include "cache.h"
 
@@ -22,4 +22,4 @@ void tf_prepared__add(struct tf_prepared *prepared, struct tf_cache *cache,
 		      struct tf_batch *batch);
 void tf_prepared__exit(struct tf_prepared *prepared);
 
-#endif /* __PERF_TYPEFLOW_QUERY_BATCH_H */
+#endif /* __PERF_TYPEFLOW_CACHE_BATCH_H */

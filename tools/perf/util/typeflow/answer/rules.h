@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /* Which rules are on. */
-#ifndef __PERF_TYPEFLOW_QUERY_RULES_H
-#define __PERF_TYPEFLOW_QUERY_RULES_H
+#ifndef __PERF_TYPEFLOW_ANSWER_RULES_H
+#define __PERF_TYPEFLOW_ANSWER_RULES_H
 
 #include "typeflow/solve/rules.h"
 
@@ -12,4 +12,4 @@ int tf_rule__disable(const char *name);
 /* All that are not disabled, less those with a bit in @without. */
 void tf_rules__init(struct tf_rules *rules, u64 without);
 
-#endif /* __PERF_TYPEFLOW_QUERY_RULES_H */
+#endif /* __PERF_TYPEFLOW_ANSWER_RULES_H */

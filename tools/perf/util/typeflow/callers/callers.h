@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /* Follows an access from its function to the callers that passed the pointer. */
-#ifndef __PERF_TYPEFLOW_QUERY_CALLERS_H
-#define __PERF_TYPEFLOW_QUERY_CALLERS_H
+#ifndef __PERF_TYPEFLOW_CALLERS_CALLERS_H
+#define __PERF_TYPEFLOW_CALLERS_CALLERS_H
 
 #include "outline.h"
 
@@ -17,4 +17,4 @@ void tf_trace__follow(struct tf_trace *trace, struct tf_cache *caller, u64 addre
  */
 bool tf_trace__ask_caller(struct tf_trace *trace, struct tf_cache *caller);
 
-#endif /* __PERF_TYPEFLOW_QUERY_CALLERS_H */
+#endif /* __PERF_TYPEFLOW_CALLERS_CALLERS_H */

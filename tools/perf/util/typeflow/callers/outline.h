@@ -1,10 +1,10 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /* What a function's bytes alone tell: where its pointers come from, and what it calls. */
-#ifndef __PERF_TYPEFLOW_QUERY_OUTLINE_H
-#define __PERF_TYPEFLOW_QUERY_OUTLINE_H
+#ifndef __PERF_TYPEFLOW_CALLERS_OUTLINE_H
+#define __PERF_TYPEFLOW_CALLERS_OUTLINE_H
 
+#include "typeflow/cache/cache.h"
 #include "typeflow/ir/origin.h"
-#include "cache.h"
 
 /**
  * struct tf_operand - an access that is no push and no pop
@@ -94,4 +94,4 @@ const struct tf_operand *tf_outline__sampled(const struct tf_outline *outline,
 void tf_cache__recipes(struct tf_cache *cache, struct tf_query query, const struct tf_answer *known,
 		       struct tf_recipe *address, struct tf_recipe *cpu);
 
-#endif /* __PERF_TYPEFLOW_QUERY_OUTLINE_H */
+#endif /* __PERF_TYPEFLOW_CALLERS_OUTLINE_H */

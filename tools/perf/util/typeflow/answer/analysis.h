@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /* The analysis of one function, and what comes of it. */
-#ifndef __PERF_TYPEFLOW_QUERY_ANALYSIS_H
-#define __PERF_TYPEFLOW_QUERY_ANALYSIS_H
+#ifndef __PERF_TYPEFLOW_ANSWER_ANALYSIS_H
+#define __PERF_TYPEFLOW_ANSWER_ANALYSIS_H
 
 #include <stdio.h>
 
@@ -191,4 +191,4 @@ void tf_cfg__find_suspects(const struct tf_cfg *cfg, u32 instr, bool *suspects);
 /* In explain.c. */
 void tf_analysis__explain(struct tf_analysis *analysis, u64 address, FILE *out);
 
-#endif /* __PERF_TYPEFLOW_QUERY_ANALYSIS_H */
+#endif /* __PERF_TYPEFLOW_ANSWER_ANALYSIS_H */
