@@ -6,7 +6,8 @@ Patches apply in the order of their names.  Everything here works on snapshots,
 which hold only the files that some patch touches.
 
 The newest base has all the patches.  An older one takes those hunks of them that
-apply, and a patch of the same name there has only what it needs besides.
+apply, and a patch of the same name there has only what it needs besides.  Its
+file `skipped` names the patches of which it takes nothing.
 """
 
 import re
@@ -86,8 +87,11 @@ def read_all(base: str) -> list[Patch]:
     newest = max((path.parent for path in (TOP / "patches").glob("*/debian-suite")),
                  key=lambda path: [int(part) for part in path.name.split(".")])
     found = {path.name: Patch.read(path) for path in folder.glob("*.patch")}
+    skipped = (folder / "skipped").read_text().split() if (folder / "skipped").exists() else []
     for shared in map(Patch.read, newest.glob("*.patch") if folder != newest else []):
         name = shared.path.name
+        if shared.path.stem in skipped:
+            continue
         own = found.setdefault(name, Patch(folder / name, shared.message, b""))
         own.message, own.shared = own.message or shared.message, shared.diff
     return [found[name] for name in sorted(found)]
