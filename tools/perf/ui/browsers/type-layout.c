@@ -15,11 +15,11 @@
 #include "ui/keysyms.h"
 #include "ui/libslang.h"
 #include "ui/util.h"
+#include "util/annotate.h"
 #include "util/debug.h"
 #include "util/evlist.h"
 #include "util/hist.h"
 #include "util/symbol.h"
-#include "util/type-profile/compat.h"
 #include "util/type-profile/stat.h"
 #include "util/type-views/layout/layout.h"
 #include "util/type-views/views.h"
@@ -129,8 +129,8 @@ static void open_code(const struct code_site *code, struct hist_browser_timer *h
 
 	/* Source is turned off for data types, but here it is what the user came for. */
 	annotate_opts.annotate_src = true;
-	map_symbol__set_thread(&entry.ms, site->thread);
-	hist_entry__tui_annotate_at(&entry, site->evsel, hbt, code->ip);
+	entry.ms.thread = site->thread;
+	hist_entry__tui_annotate(&entry, site->evsel, hbt, code->ip);
 	annotate_opts.annotate_src = annotate_src;
 }
 
@@ -213,7 +213,7 @@ bool sampled_type__browse_text(struct sampled_type *type, int key)
 	int err;
 
 	/* perf top never has all its samples. */
-	if ((key != 'S' && key != 'A' && key != 'F') || !type_profile.session)
+	if ((key != 'S' && key != 'A' && key != 'F') || !type_profile.finished)
 		return false;
 
 	ui_helpline__push("Working...");

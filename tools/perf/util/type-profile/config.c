@@ -1,19 +1,27 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Reads the settings of the type profile, for every command that shows data types. */
 #include <errno.h>
+#include <sched.h>
 #include <stdlib.h>
 #include <string.h>
+#include <linux/kernel.h>
 
 #include "util/config.h"
 #include "util/debug.h"
 #include "util/strbuf.h"
+#include "analysis.h"
 #include "config.h"
-#include "profile.h"
 
-struct type_profile type_profile = {
-	.dsos = LIST_HEAD_INIT(type_profile.dsos),
-	.types = LIST_HEAD_INIT(type_profile.types),
-};
+#define USUAL_THREADS	4
+#define MAX_THREADS	64
+
+struct type_conf type_conf = { .skid.on = true };
+
+void type_switch__config(struct type_switch *option, const char *key, const char *value)
+{
+	if (!option->set)
+		option->on = perf_config_bool(key, value);
+}
 
 static void complain_of_rule(const char *name)
 {
@@ -51,8 +59,8 @@ struct settings {
 
 static int choose_source(const char *source)
 {
-	type_profile.reader = source ? tf_reader__named(source) : NULL;
-	if (type_profile.reader || !source)
+	type_conf.reader = source ? tf_reader__named(source) : NULL;
+	if (type_conf.reader || !source)
 		return 0;
 	ui__error("annotate.type_source: there is no format of debug info called '%s'.\n", source);
 	return -EINVAL;
@@ -62,20 +70,20 @@ static int read_key(const char *key, const char *value, void *context)
 {
 	struct settings *settings = context;
 
-	if (!strcmp(key, "annotate.type_skid") && !type_profile.correct_skid_set)
-		type_profile.correct_skid = perf_config_bool(key, value);
-	if (!strcmp(key, "annotate.type_callers") && !type_profile.follow_callers_set)
-		type_profile.follow_callers = perf_config_bool(key, value);
+	for_each_type_analysis(analysis) {
+		if (analysis->config)
+			analysis->config(key, value);
+	}
 	if (!strcmp(key, "annotate.type_rules_off"))
 		settings->rules_off = value;
 	if (!strcmp(key, "annotate.type_source"))
 		settings->source = value;
 	if (!strcmp(key, "annotate.type_threads"))
-		return perf_config_int(&type_profile.nr_threads, key, value);
+		return perf_config_int(&type_conf.nr_threads, key, value);
 	return 0;
 }
 
-int type_profile__read_config(void)
+int type_conf__read(void)
 {
 	static bool done;
 	static int err;
@@ -84,11 +92,20 @@ int type_profile__read_config(void)
 		struct settings settings = {};
 
 		done = true;
-		type_profile.correct_skid |= !type_profile.correct_skid_set;
-		type_profile.follow_callers |= !type_profile.follow_callers_set;
 		perf_config(read_key, &settings);
 		err = disable_rules(settings.rules_off ?: "") ?:
 		      choose_source(settings.source);
 	}
 	return err;
+}
+
+unsigned int type_conf__threads(void)
+{
+	cpu_set_t cpus;
+
+	if (type_conf.nr_threads > 0)
+		return min(type_conf.nr_threads, MAX_THREADS);
+	if (sched_getaffinity(0, sizeof(cpus), &cpus))
+		return USUAL_THREADS;	/* there are too many for the set */
+	return min(CPU_COUNT(&cpus), USUAL_THREADS);
 }

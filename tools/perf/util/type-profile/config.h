@@ -1,9 +1,49 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* The annotate.type_* keys of perf's config file. */
+/* What the command line and the annotate.type_* keys of perf's config file ask for. */
 #ifndef __PERF_TYPE_PROFILE_CONFIG_H
 #define __PERF_TYPE_PROFILE_CONFIG_H
 
-/* Reads them on the first call.  Return: 0, or -EINVAL, which that call has explained. */
-int type_profile__read_config(void);
+#include <stdbool.h>
+
+struct tf_reader;
+
+/* An option that is on unless the command line, or else the config file, turns it off. */
+struct type_switch {
+	bool on;
+	bool set;
+};
+
+#define OPT_TYPE_SWITCH(name, option, help) OPT_BOOLEAN_SET(0, name, &(option).on, &(option).set, help)
+
+/**
+ * struct type_conf - set before the first sample
+ * @enabled: something needs the samples' types
+ * @streaming: each sample is printed as it comes
+ * @skid: blame the instruction before a timer's or a breakpoint's sample
+ * @reader: the format of debug info to take where a file has several, or NULL
+ * @nr_threads: the most that the engine may use; 0 leaves the choice to us
+ */
+struct type_conf {
+	bool enabled;
+	bool streaming;
+	struct type_switch skid;
+	const struct tf_reader *reader;
+	int nr_threads;
+};
+
+extern struct type_conf type_conf;
+
+#define OPT_TYPE_SKID()						\
+	OPT_TYPE_SWITCH("type-skid", type_conf.skid,		\
+			"Take a timer sample's data type from the instruction before it (default)")
+
+/* Reads the file on the first call.  Return: 0, or -EINVAL, which that call has explained. */
+int type_conf__read(void);
+
+/* Takes the @value that the config file has for @option. */
+void type_switch__config(struct type_switch *option, const char *key, const char *value);
+
+/* How many threads may work at once. */
+unsigned int type_conf__threads(void);
 
 #endif /* __PERF_TYPE_PROFILE_CONFIG_H */

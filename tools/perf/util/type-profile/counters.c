@@ -10,8 +10,8 @@
 #include "util/disasm.h"
 #include "util/evsel.h"
 #include "util/map_symbol.h"
+#include "util/session.h"
 #include "util/symbol.h"
-#include "compat.h"
 #include "profile.h"
 #include "stat.h"
 
@@ -63,9 +63,9 @@ static int count_site(struct type_site *site, void *context __maybe_unused)
 	return 0;
 }
 
-void type_profile__count_sites(void)
+void type_profile__count_sites(struct perf_session *session)
 {
-	type_profile__visit_sites(count_site, NULL);
+	type_profile__for_each_site(session->type_profile, count_site, NULL);
 }
 
 static const char *type_site__mnemonic(struct type_site *site)
@@ -73,9 +73,8 @@ static const char *type_site__mnemonic(struct type_site *site)
 	struct evsel *evsel = symbol_conf.event_group ? evsel__leader(site->evsel) : site->evsel;
 	struct annotation_line *line;
 	struct disasm_line *instruction;
-	struct map_symbol place = { .map = site->map, .sym = site->sym };
+	struct map_symbol place = { .map = site->map, .sym = site->sym, .thread = site->thread };
 
-	map_symbol__set_thread(&place, site->thread);
 	if (symbol__annotate(&place, evsel, NULL))
 		return NULL;
 	line = annotated_source__get_line(symbol__annotation(site->sym)->src,
@@ -107,7 +106,7 @@ static int count_mnemonic(struct type_site *site, void *context __maybe_unused)
 	return 0;
 }
 
-void type_profile__count_mnemonics(void)
+void type_profile__count_mnemonics(struct perf_session *session)
 {
-	type_profile__visit_sites(count_mnemonic, NULL);
+	type_profile__for_each_site(session->type_profile, count_mnemonic, NULL);
 }

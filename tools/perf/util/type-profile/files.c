@@ -9,7 +9,6 @@
 #include <linux/err.h>
 #include <linux/kernel.h>
 #include <linux/string.h>
-#include <linux/zalloc.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -19,7 +18,6 @@
 #include "util/env.h"
 #include "util/evlist.h"
 #include "util/evsel.h"
-#include "util/hashmap.h"
 #include "util/machine.h"
 #include "util/map.h"
 #include "util/maps.h"
@@ -27,25 +25,26 @@
 #include "util/symbol.h"
 #include "util/typeflow/typeflow.h"
 #include "util/vdso.h"
+#include "analysis.h"
 #include "files.h"
-#include "kernel/kcore.h"
+#include "kcore.h"
 #include "preload.h"
-#include "prescan.h"
 #include "printable.h"
-#include "profile.h"
 #include "search.h"
 #include "warnings.h"
 
 /**
  * struct dso_engine - what has been opened for one DSO
+ * @profile: that it belongs to
  * @dso: a reference, so that no other DSO takes its place in the table
  * @flow: NULL if the DSO cannot be analysed
  * @log: the engine's
  * @name: the file's name in warnings
- * @modified: when the file with its code was last written; 0 once that has been checked
+ * @modified: when the file with its code was last written
  * @slide: by how much KASLR has moved a kernel
  */
 struct dso_engine {
+	struct type_profile *profile;
 	struct dso *dso;
 	struct typeflow *flow;
 	struct tf_log log;
@@ -54,15 +53,13 @@ struct dso_engine {
 	u64 slide;
 };
 
-static struct hashmap *engines;
-
 static void pass_warning_on(void *context, const char *message)
 {
 	const struct dso_engine *engine = context;
 
 	/* What could not be read for lack of memory is not damaged. */
 	if (!engine->log.out_of_memory)
-		type_warnings__add(engine->dso, message, /*doubt=*/false);
+		type_warnings__add(engine->profile, engine->dso, message, /*doubt=*/false);
 }
 
 static bool is_vmlinux(const struct dso *dso)
@@ -145,7 +142,7 @@ static struct tf_image *open_image(struct dso_engine *engine, struct dso_search 
 		tf_image__delete(image);
 		return NULL;
 	}
-	if (type_prescan__threads() > 1)
+	if (type_conf__threads() > 1)
 		tf_image__uncompress_dwarf(image);
 	tf_image__set_finder(image, (struct tf_finder){ dso_search__dwz_path, search });
 	tf_image__dwarf(image);
@@ -177,14 +174,15 @@ static struct map *main_kernel_map(struct map *map)
 	return machine ? machine__kernel_map(machine) : NULL;
 }
 
-static struct dso_engine *map__engine(struct map *map);
+static struct dso_engine *findnew_engine(struct type_profile *profile, struct map *map);
 
-static struct typeflow *engine_of_kernel(struct map *module, struct tf_image *image)
+static struct typeflow *engine_of_kernel(struct type_profile *profile, struct map *module,
+					 struct tf_image *image)
 {
-	const struct tf_reader *reader = tf_reader__choose(image, type_profile.reader);
+	const struct tf_reader *reader = tf_reader__choose(image, type_conf.reader);
 	struct map *map = tf_image__is_module(image) && reader && reader->builds_on_kernel ?
 			  main_kernel_map(module) : NULL;
-	struct dso_engine *engine = map && map__load(map) >= 0 ? map__engine(map) : NULL;
+	struct dso_engine *engine = map && map__load(map) >= 0 ? findnew_engine(profile, map) : NULL;
 
 	return engine ? engine->flow : NULL;
 }
@@ -194,7 +192,7 @@ static void dso_engine__open(struct dso_engine *engine, struct map *map)
 	struct dso_search search = { .dso = engine->dso, .map = map };
 	struct tf_image *image = NULL;
 
-	engine->name = strdup(dso__long_name(engine->dso));
+	engine->name = tf_arena__strdup(&engine->profile->arena, dso__long_name(engine->dso));
 	engine->log = (struct tf_log){
 		.warn = pass_warning_on, .context = engine, .file = engine->name,
 	};
@@ -211,41 +209,28 @@ static void dso_engine__open(struct dso_engine *engine, struct map *map)
 	engine->modified = search.modified;
 	if (is_vmlinux(engine->dso))
 		engine->slide = kernel_slide(map, image);
-	engine->flow = typeflow__new_with(image, &engine->log, type_profile.reader,
-					  engine_of_kernel(map, image));
+	engine->flow = typeflow__new_with(image, &engine->log, type_conf.reader,
+					  engine_of_kernel(engine->profile, map, image));
 	engine->log.out_of_memory |= !engine->flow;
-	if (engine->flow && type_profile.wants_vias)
-		typeflow__want_vias(engine->flow);
+	for_each_type_analysis_with(analysis, open) {
+		if (engine->flow)
+			analysis->open(engine->flow);
+	}
 }
 
-static size_t hash_pointer(long key, void *context __maybe_unused)
-{
-	return key;
-}
-
-static bool same_pointer(long a, long b, void *context __maybe_unused)
-{
-	return a == b;
-}
-
-static struct dso_engine *map__engine(struct map *map)
+static struct dso_engine *findnew_engine(struct type_profile *profile, struct map *map)
 {
 	struct dso *dso = map__dso(map);
-	struct dso_engine *engine;
+	uintptr_t key = (uintptr_t)RC_CHK_ACCESS(dso);
+	struct dso_engine *engine = tf_table__pointer(&profile->engines, key);
 
-	engines = engines ?: hashmap__new(hash_pointer, same_pointer, NULL);
-	if (IS_ERR(engines)) {
-		engines = NULL;
-		return NULL;
-	}
-	if (hashmap__find(engines, RC_CHK_ACCESS(dso), &engine))
+	if (engine)
 		return engine;
 
-	engine = zalloc(sizeof(*engine));
-	if (!engine || hashmap__add(engines, RC_CHK_ACCESS(dso), engine)) {
-		free(engine);
+	engine = tf_arena__alloc(&profile->arena, sizeof(*engine));
+	if (!engine || !tf_table__set(&profile->engines, key, (uintptr_t)engine))
 		return NULL;
-	}
+	engine->profile = profile;
 	engine->dso = dso__get(dso);
 	dso_engine__open(engine, map);
 	return engine;
@@ -270,7 +255,8 @@ static bool translate(const struct dso_engine *engine, struct map *map, struct m
 	return tf_image__region(image, *address) == TF_REGION_CODE;
 }
 
-struct typeflow *map__typeflow(struct map *map, u64 ip, u64 *address)
+struct typeflow *type_profile__engine(struct type_profile *profile, struct map *map, u64 ip,
+				      u64 *address)
 {
 	struct dso *dso = map__dso(map);
 	struct map *owner, *module;
@@ -292,7 +278,7 @@ struct typeflow *map__typeflow(struct map *map, u64 ip, u64 *address)
 		map__load(owner);
 	}
 
-	engine = map__engine(owner);
+	engine = findnew_engine(profile, owner);
 	if (!engine || engine->log.out_of_memory)
 		return ERR_PTR(-ENOMEM);
 	return engine->flow && translate(engine, map, owner, ip, address) ? engine->flow : NULL;
@@ -309,51 +295,40 @@ static bool has_recorded_build_id(struct dso *dso, struct evlist *evlist)
 	return recorded && dso__has_build_id(dso);
 }
 
-void typeflow_files__warn_of_stale(struct perf_session *session)
+void typeflow_files__warn_of_stale(struct type_profile *profile)
 {
-	struct hashmap_entry *entry;
+	struct perf_session *session = profile->session;
 	struct stat recording;
-	size_t bucket;
 
-	if (!engines || fstat(perf_data__fd(session->data), &recording) ||
-	    !S_ISREG(recording.st_mode))
+	if (fstat(perf_data__fd(session->data), &recording) || !S_ISREG(recording.st_mode))
 		return;
 
-	hashmap__for_each_entry(engines, entry, bucket) {
-		struct dso_engine *engine = entry->pvalue;
+	for (u32 i = 0; i < profile->engines.capacity; i++) {
+		struct dso_engine *engine = (void *)(uintptr_t)profile->engines.slots[i].value;
 		char message[PATH_MAX + 256];
 
 		/* Files that are copied together get times that differ a little. */
-		if (engine->modified > recording.st_mtime + 1 &&
+		if (engine && engine->modified > recording.st_mtime + 1 &&
 		    !has_recorded_build_id(engine->dso, session->evlist)) {
 			scnprintf(message, sizeof(message),
 				  "%s: it is newer than the recording, which has no build-id for it; if it was rebuilt, its types are wrong: record again",
 				  printable(engine->name));
-			type_warnings__add(engine->dso, message, /*doubt=*/true);
+			type_warnings__add(engine->profile, engine->dso, message, /*doubt=*/true);
 		}
-		engine->modified = 0;
 	}
 }
 
-void typeflow_files__exit(void)
+void typeflow_files__exit(struct type_profile *profile)
 {
-	struct hashmap_entry *entry;
-	size_t bucket;
-
 	kcore_modules__exit();
 	type_preload__exit();
-	if (!engines)
-		return;
+	for (u32 i = 0; i < profile->engines.capacity; i++) {
+		struct dso_engine *engine = (void *)(uintptr_t)profile->engines.slots[i].value;
 
-	hashmap__for_each_entry(engines, entry, bucket) {
-		struct dso_engine *engine = entry->pvalue;
-
-		if (engine->flow)
+		if (engine && engine->flow)
 			typeflow__delete(engine->flow);
-		dso__put(engine->dso);
-		free(engine->name);
-		free(engine);
+		if (engine)
+			dso__put(engine->dso);
 	}
-	hashmap__free(engines);
-	engines = NULL;
+	tf_table__exit(&profile->engines);
 }

@@ -6,11 +6,12 @@
 #include <linux/types.h>
 
 struct map;
-struct perf_session;
+struct type_profile;
 struct typeflow;
 
 /**
- * map__typeflow - the engine for an address in a map
+ * type_profile__engine - the engine for an address in a map
+ * @profile: which keeps it
  * @map: the map
  * @ip: relative to the map, as in hist_entry::ip, symbol::start and addr_location::addr
  * @address: set to the same place as the engine knows it
@@ -18,12 +19,13 @@ struct typeflow;
  * Return: the engine; NULL, after one warning for the DSO, if its file cannot
  * be analysed, and without one if @ip is in no file's code; or ERR_PTR(-ENOMEM).
  */
-struct typeflow *map__typeflow(struct map *map, u64 ip, u64 *address);
+struct typeflow *type_profile__engine(struct type_profile *profile, struct map *map, u64 ip,
+				      u64 *address);
 
-/* Warns of the files that may have been rebuilt since @session was recorded. */
-void typeflow_files__warn_of_stale(struct perf_session *session);
+/* Warns of the files that may have been rebuilt since the session was recorded. */
+void typeflow_files__warn_of_stale(struct type_profile *profile);
 
 /* Deletes every engine, and with them all their types and answers. */
-void typeflow_files__exit(void);
+void typeflow_files__exit(struct type_profile *profile);
 
 #endif /* __PERF_TYPE_PROFILE_FILES_H */

@@ -9,7 +9,6 @@
 
 #include "label.h"
 #include "profile.h"
-#include "sample/instances.h"
 
 #define ELLIPSIS	"..."
 /* A type's name is not cut below this to make room for the member. */
@@ -53,7 +52,7 @@ static const char *type_site__variable(const struct type_site *site)
 
 static u64 type_site__cacheline(const struct type_site *site)
 {
-	return site->answer.offset / type_profile__cacheline_size();
+	return site->answer.offset / site->type->profile->cacheline_size;
 }
 
 static bool type_site__is_guess(const struct type_site *site)
@@ -61,9 +60,8 @@ static bool type_site__is_guess(const struct type_site *site)
 	return site->answer.doubts & 1 << TF_DOUBT_OVERLAP;
 }
 
-/* Joins four parts, of which only @name and @member may be shortened. */
-static size_t join(char *buf, size_t size, const char *name, const char *middle,
-		   const char *member, const char *end)
+size_t scnprintf_joined(char *buf, size_t size, const char *name, const char *middle,
+			const char *member, const char *end)
 {
 	size_t fixed = strlen(middle) + strlen(end) + 1;
 	size_t room = size > fixed ? size - fixed : 0;
@@ -77,63 +75,11 @@ static size_t join(char *buf, size_t size, const char *name, const char *middle,
 	return length + scnprintf(buf + length, size - length, "%s", end);
 }
 
-/* The type, the variable, or why there is neither.  Without libdw there are no sites. */
-static const char *type_site__via_name(const struct type_site *site __maybe_unused)
-{
-#ifdef HAVE_LIBDW_SUPPORT
-	const struct tf_via *via = site->answer.via;
-
-	if (via && via->type)
-		return tf_type__name(via->type);
-	if (via && (site->type || via->variable))
-		return via->variable ?: tf_via_kind__name(via->kind);
-	if (site->type)
-		return tf_via_kind__name(TF_VIA_UNKNOWN);
-#endif
-	return site->name;
-}
-
-static const char *type_site__via_member(const struct type_site *site)
-{
-	const struct tf_via *via = site->answer.via;
-
-	return via && via->type ? via->path->text : "";
-}
-
-static size_t type_site__scnprintf_via(const struct type_site *site, char *buf, size_t size)
-{
-	const struct tf_via *via = site->answer.via;
-	char middle[48];
-
-	if (!via || !via->type)
-		return scnprintf_shortened(buf, size, type_site__via_name(site));
-	scnprintf(middle, sizeof(middle), " +%#" PRIx64 " (", via->offset);
-	return join(buf, size, type_site__via_name(site), middle, via->path->text, ")");
-}
-
-size_t type_instance__scnprintf(const struct type_instance *instance, const struct type_site *site,
-				char *buf, size_t size)
-{
-	char address[24], end[24] = ")";
-
-	if (!instance)
-		return scnprintf_shortened(buf, size, site->type ? "(no address)" : site->name);
-
-	scnprintf(address, sizeof(address), "%#" PRIx64, instance->address);
-	if (!size || !instance->variable)
-		return scnprintf_shortened(buf, size, address);
-	if (instance->element >= 0)
-		scnprintf(end, sizeof(end), "[%" PRId64 "])", instance->element);
-	return join(buf, size, address, " (", instance->variable, end);
-}
-
 size_t type_site__scnprintf(const struct type_site *site, enum type_label label,
 			    char *buf, size_t size)
 {
 	char middle[48];
 
-	if (size && label == TYPE_LABEL_VIA)
-		return type_site__scnprintf_via(site, buf, size);
 	if (!size || !site->type || label == TYPE_LABEL_TYPE)
 		return scnprintf_shortened(buf, size, site->name);
 	if (label == TYPE_LABEL_VARIABLE)
@@ -142,21 +88,12 @@ size_t type_site__scnprintf(const struct type_site *site, enum type_label label,
 	if (label == TYPE_LABEL_CACHELINE) {
 		scnprintf(middle, sizeof(middle), ": cache-line %" PRIu64,
 			  type_site__cacheline(site));
-		return join(buf, size, site->name, middle, "", "");
+		return scnprintf_joined(buf, size, site->name, middle, "", "");
 	}
 
 	scnprintf(middle, sizeof(middle), " +%#" PRIx64 " (", site->answer.offset);
-	return join(buf, size, site->name, middle, type_site__member(site),
-		    type_site__is_guess(site) ? "?)" : ")");
-}
-
-void type_site__fprintf(const struct type_site *site, enum type_label label, FILE *out)
-{
-	char text[TYPE_LABEL_MAX] = "(unknown)";
-
-	if (site)
-		type_site__scnprintf(site, label, text, sizeof(text));
-	fprintf(out, " %s", text);
+	return scnprintf_joined(buf, size, site->name, middle, type_site__member(site),
+				type_site__is_guess(site) ? "?)" : ")");
 }
 
 static int cmp_text(const char *left, const char *right)
@@ -167,9 +104,6 @@ static int cmp_text(const char *left, const char *right)
 int type_site__cmp_names(const struct type_site *left, const struct type_site *right,
 			 enum type_label label)
 {
-	if (label == TYPE_LABEL_VIA)
-		return cmp_text(type_site__via_name(left), type_site__via_name(right)) ?:
-		       cmp_text(type_site__via_member(left), type_site__via_member(right));
 	if (!left->type || !right->type)
 		return CMP(!right->type, !left->type) ?: cmp_text(left->name, right->name);
 
@@ -183,7 +117,6 @@ int type_site__cmp_names(const struct type_site *left, const struct type_site *r
 	case TYPE_LABEL_VARIABLE:
 		return cmp_text(type_site__variable(left), type_site__variable(right));
 	case TYPE_LABEL_TYPE:
-	case TYPE_LABEL_VIA:
 	default:
 		return cmp_text(left->name, right->name);
 	}
@@ -203,7 +136,7 @@ int type_site__cmp(const struct type_site *left, const struct type_site *right,
 {
 	int order;
 
-	if (!left->type || !right->type || label == TYPE_LABEL_VIA)
+	if (!left->type || !right->type)
 		return type_site__cmp_names(left, right, label);
 	if (label == TYPE_LABEL_VARIABLE)
 		return type_site__cmp_names(left, right, label) ?: cmp_globals(left, right);

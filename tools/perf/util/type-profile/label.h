@@ -4,9 +4,7 @@
 #define __PERF_TYPE_PROFILE_LABEL_H
 
 #include <stddef.h>
-#include <stdio.h>
 
-struct type_instance;
 struct type_site;
 
 /* No label is longer than this, even where no column limits it. */
@@ -18,7 +16,6 @@ enum type_label {
 	TYPE_LABEL_OFFSET,	/* struct rq +0x80 (cfs.load.weight) */
 	TYPE_LABEL_CACHELINE,	/* struct rq: cache-line 2 */
 	TYPE_LABEL_VARIABLE,	/* runqueues */
-	TYPE_LABEL_VIA,		/* struct rq +0x10 (curr) */
 };
 
 /**
@@ -33,9 +30,6 @@ enum type_label {
 size_t type_site__scnprintf(const struct type_site *site, enum type_label label,
 			    char *buf, size_t size);
 
-/* A space and the label, for perf script.  @site may be NULL. */
-void type_site__fprintf(const struct type_site *site, enum type_label label, FILE *out);
-
 /* Orders sites so that those are equal that make one row. */
 int type_site__cmp(const struct type_site *left, const struct type_site *right,
 		   enum type_label label);
@@ -44,9 +38,9 @@ int type_site__cmp(const struct type_site *left, const struct type_site *right,
 int type_site__cmp_names(const struct type_site *left, const struct type_site *right,
 			 enum type_label label);
 
-/* "0x4c2080 (slots[2])", for a sample of @site; @instance may be NULL. */
-size_t type_instance__scnprintf(const struct type_instance *instance, const struct type_site *site,
-				char *buf, size_t size);
+/* Joins four parts, of which only @name and @member may be shortened.  @size is not 0. */
+size_t scnprintf_joined(char *buf, size_t size, const char *name, const char *middle,
+			const char *member, const char *end);
 
 /* Copies @text, with "..." for its middle if it must.  Return: the length of the copy. */
 size_t scnprintf_shortened(char *buf, size_t size, const char *text);

@@ -4,21 +4,14 @@
 #include <linux/compiler.h>
 
 #include "util/debug.h"
-#include "util/type-views/common/match.h"
-#include "util/type-views/listing/list.h"
-#include "code.h"
-#include "kernel/kcore.h"
-#include "kernel/snapshot.h"
-#include "preload.h"
+#include "kcore.h"
+#include "keys.h"
 #include "prescan.h"
 #include "profile.h"
-#include "progress.h"
 #include "site.h"
 #include "stat.h"
 
-struct type_profile type_profile = {
-	.dsos = LIST_HEAD_INIT(type_profile.dsos),
-};
+struct type_conf type_conf;
 
 bool perf_env__has_typeflow(struct perf_env *env __maybe_unused)
 {
@@ -31,65 +24,55 @@ bool map__has_type_tracker(struct map *map __maybe_unused, struct thread *thread
 }
 
 int type_profile__add_sample(struct addr_location *al __maybe_unused,
-			     struct evsel *evsel __maybe_unused,
-			     struct perf_sample *sample __maybe_unused)
+			     struct perf_sample *sample __maybe_unused, bool hidden __maybe_unused)
 {
-	if (!type_profile.enabled)
+	if (!type_conf.enabled)
 		return 0;
 	ui__error("Data types need DWARF support: this perf was built without libdw.\n");
 	return -ENOTSUP;
 }
 
-int type_profile__add_hidden_sample(struct addr_location *al, struct evsel *evsel,
-				    struct perf_sample *sample)
-{
-	return type_profile__add_sample(al, evsel, sample);
-}
-
-void type_profile__warn(struct evlist *evlist __maybe_unused)
+void type_profile__warn(struct perf_session *session __maybe_unused)
 {
 }
 
-void type_profile__finish(struct perf_session *session __maybe_unused)
+int type_profile__finish(struct perf_session *session __maybe_unused)
+{
+	return 0;
+}
+
+void type_profile__exit(struct perf_session *session __maybe_unused)
 {
 }
 
-void type_profile__exit(void)
+struct type_key *type_keys__get(unsigned int index __maybe_unused)
+{
+	return NULL;
+}
+
+struct type_key *type_keys__use(const char *name __maybe_unused)
+{
+	return NULL;
+}
+
+struct sort_entry *type_key__sort_entry(struct type_key *key __maybe_unused, struct sort_entry *own)
+{
+	return own;
+}
+
+void hists__calc_type_col_len(struct hists *hists __maybe_unused,
+			      struct hist_entry *he __maybe_unused)
 {
 }
 
-u32 type_profile__cacheline_size(void)
-{
-	return 1;
-}
-
-void type_preload__start(const char *vmlinux __maybe_unused)
-{
-}
-
-void type_preload__wait(void)
-{
-}
-
-void type_prescan__allow(struct perf_session *session __maybe_unused)
-{
-}
-
-void type_prescan__join_rounds(struct perf_tool *tool __maybe_unused)
+void type_prescan__allow(struct perf_session *session __maybe_unused,
+			 struct perf_tool *tool __maybe_unused)
 {
 }
 
 int kcore_modules__save(struct maps *kmaps __maybe_unused)
 {
 	return 0;
-}
-
-void kernel_snapshot__cache(const char *folder __maybe_unused)
-{
-}
-
-void type_progress__disable(void)
-{
 }
 
 void type_profile__fprintf_coverage(FILE *out __maybe_unused, struct evsel *evsel __maybe_unused)
@@ -107,36 +90,10 @@ int type_profile__fprintf_stat(FILE *out __maybe_unused, struct evsel *evsel __m
 	return 0;
 }
 
-void type_profile__count_sites(void)
+void type_profile__count_sites(struct perf_session *session __maybe_unused)
 {
 }
 
-void type_profile__count_mnemonics(void)
+void type_profile__count_mnemonics(struct perf_session *session __maybe_unused)
 {
-}
-
-bool type_profile__has_match(const char *name __maybe_unused)
-{
-	return true;
-}
-
-int evsel__print_types(struct evsel *evsel __maybe_unused, const char *name __maybe_unused,
-		       float min_percent __maybe_unused)
-{
-	return 0;
-}
-
-int map_symbol__scnprintf_type(struct map_symbol *ms __maybe_unused, s64 offset __maybe_unused,
-			       char *buf __maybe_unused, size_t size __maybe_unused)
-{
-	return 0;
-}
-
-void map_symbol__warn_of_types(struct map_symbol *ms __maybe_unused)
-{
-}
-
-int type_profile__explain(const char *place __maybe_unused)
-{
-	return -ENOTSUP;
 }

@@ -12,8 +12,6 @@
 #include "util/typeflow/typeflow.h"
 #include "config.h"
 #include "preload.h"
-#include "prescan.h"
-#include "profile.h"
 
 static struct {
 	char *path;
@@ -35,8 +33,8 @@ static void *open_image(void *context __maybe_unused)
 
 void type_preload__start(const char *vmlinux)
 {
-	if (!type_profile.enabled || symbol_conf.dso_list || preload.path ||
-	    type_profile__read_config() || type_prescan__threads() < 2)
+	if (!type_conf.enabled || symbol_conf.dso_list || preload.path ||
+	    type_conf__read() || type_conf__threads() < 2)
 		return;
 
 	preload.path = strdup(vmlinux);

@@ -8,12 +8,12 @@
  */
 #include <errno.h>
 #include <poll.h>
-#include <sched.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <linux/err.h>
 #include <linux/kernel.h>
+#include <linux/zalloc.h>
 
 #include "util/addr_location.h"
 #include "util/data.h"
@@ -29,15 +29,13 @@
 #include "util/tool.h"
 #include "util/typeflow/typeflow.h"
 #include "files.h"
-#include "kernel/kcore.h"
+#include "kcore.h"
 #include "prescan.h"
 #include "printable.h"
 #include "profile.h"
 #include "progress.h"
-#include "sample/skid.h"
+#include "skid.h"
 
-#define USUAL_THREADS	4
-#define MAX_THREADS	64
 /* Bounds the memory; a kernel has half a million instructions that access memory. */
 #define MAX_SAMPLED_IPS	(1 << 22)
 #define MAX_WAITING_BYTES	(64 << 20)
@@ -60,7 +58,7 @@ struct space {
 };
 
 /* @seen has a hash of each address.  @skid is that of @evsel, the last sample's. */
-static struct {
+struct type_prescan {
 	struct perf_session *session;
 	struct tf_table spaces;
 	struct tf_table seen;
@@ -69,7 +67,7 @@ static struct {
 	enum type_skid skid;
 	u64 scanned_flush;
 	bool scanned;
-} prescan;
+};
 
 /* Return: false for a guest's sample and its like. */
 static bool space_key(u8 cpumode, u32 pid, u64 *key)
@@ -78,17 +76,17 @@ static bool space_key(u8 cpumode, u32 pid, u64 *key)
 	return cpumode == PERF_RECORD_MISC_KERNEL || cpumode == PERF_RECORD_MISC_USER;
 }
 
-static bool add_sample(u64 key, u64 ip, bool late)
+static bool add_sample(struct type_prescan *prescan, u64 key, u64 ip, bool late)
 {
-	struct space *space = tf_table__pointer(&prescan.spaces, key);
+	struct space *space = tf_table__pointer(&prescan->spaces, key);
 	struct sampled_ip *entry;
 
 	if (!space) {
-		space = tf_arena__alloc(&prescan.arena, sizeof(*space));
-		if (!space || !tf_table__set(&prescan.spaces, key, (uintptr_t)space))
+		space = tf_arena__alloc(&prescan->arena, sizeof(*space));
+		if (!space || !tf_table__set(&prescan->spaces, key, (uintptr_t)space))
 			return false;
 	}
-	entry = tf_arena__append(&prescan.arena, space->samples, space->count);
+	entry = tf_arena__append(&prescan->arena, space->samples, space->count);
 	if (entry)
 		*entry = (struct sampled_ip){ .ip = ip, .late = late };
 	space->sorted = false;
@@ -101,10 +99,10 @@ static bool is_filtered(struct intlist *wanted, u32 id)
 }
 
 /* Only the first fields are wanted, which lie at fixed places.  Return: whether to go on. */
-static bool scan_sample(union perf_event *event)
+static bool scan_sample(struct type_prescan *prescan, union perf_event *event)
 {
 	struct evsel *evsel = event->header.type != PERF_RECORD_SAMPLE ? NULL :
-			      evlist__event2evsel(prescan.session->evlist, event);
+			      evlist__event2evsel(prescan->session->evlist, event);
 	u64 recorded = evsel ? evsel->core.attr.sample_type : 0, key, hash;
 	const __u64 *field = event->sample.array + !!(recorded & PERF_SAMPLE_IDENTIFIER);
 	const u32 *ids = (const u32 *)&field[1];
@@ -116,20 +114,20 @@ static bool scan_sample(union perf_event *event)
 	    is_filtered(symbol_conf.pid_list, ids[0]) || is_filtered(symbol_conf.tid_list, ids[1]))
 		return true;
 
-	if (evsel != prescan.evsel) {
-		prescan.evsel = evsel;
-		prescan.skid = evsel__type_skid(evsel, &prescan.session->header.env);
+	if (evsel != prescan->evsel) {
+		prescan->evsel = evsel;
+		prescan->skid = evsel__type_skid(evsel, &prescan->session->header.env);
 	}
-	if (prescan.skid == TYPE_SKID_TRAP)
+	if (prescan->skid == TYPE_SKID_TRAP)
 		return true;
 
-	late = prescan.skid == TYPE_SKID_ONE && type_profile.correct_skid &&
+	late = prescan->skid == TYPE_SKID_ONE && type_conf.skid.on &&
 	       !(event->header.misc & PERF_RECORD_MISC_EXACT_IP);
 	hash = tf_hash__mix(tf_hash__mix(late, key), field[0]);
-	if (tf_table__get(&prescan.seen, hash))
+	if (tf_table__get(&prescan->seen, hash))
 		return true;
-	return prescan.seen.count < MAX_SAMPLED_IPS && tf_table__set(&prescan.seen, hash, 1) &&
-	       add_sample(key, field[0], late);
+	return prescan->seen.count < MAX_SAMPLED_IPS && tf_table__set(&prescan->seen, hash, 1) &&
+	       add_sample(prescan, key, field[0], late);
 }
 
 static bool is_mapped_whole(struct perf_session *session)
@@ -140,8 +138,9 @@ static bool is_mapped_whole(struct perf_session *session)
 }
 
 /* What is wrong with the file is left for the session to find and to say. */
-static void scan_file(struct perf_session *session)
+static void scan_file(struct type_prescan *prescan)
 {
+	struct perf_session *session = prescan->session;
 	u64 at = session->header.data_offset, end = at + session->header.data_size;
 	struct stat file;
 
@@ -155,53 +154,36 @@ static void scan_file(struct perf_session *session)
 
 		at += size;
 		if (!size || size % sizeof(u64) || at > end ||
-		    event->header.type == PERF_RECORD_AUXTRACE || !scan_sample(event))
+		    event->header.type == PERF_RECORD_AUXTRACE || !scan_sample(prescan, event))
 			break;
 	}
-	tf_table__exit(&prescan.seen);
+	tf_table__exit(&prescan->seen);
 }
 
-static void scan(struct perf_session *session)
+static void scan(struct type_prescan *prescan)
 {
+	struct perf_session *session = prescan->session;
 	struct ordered_events *queue = &session->ordered_events;
 	struct ordered_event *waiting;
 
 	if (is_mapped_whole(session)) {
-		if (!prescan.scanned)
-			scan_file(session);
-	} else if (!prescan.scanned || prescan.scanned_flush != queue->next_flush) {
+		if (!prescan->scanned)
+			scan_file(prescan);
+	} else if (!prescan->scanned || prescan->scanned_flush != queue->next_flush) {
 		list_for_each_entry(waiting, &queue->events, list) {
-			if (!scan_sample(waiting->event))
+			if (!scan_sample(prescan, waiting->event))
 				break;
 		}
 	}
-	prescan.scanned = true;
-	prescan.scanned_flush = queue->next_flush;
-}
-
-unsigned int type_prescan__threads(void)
-{
-	cpu_set_t cpus;
-
-	if (type_profile.nr_threads > 0)
-		return min(type_profile.nr_threads, MAX_THREADS);
-	if (sched_getaffinity(0, sizeof(cpus), &cpus))
-		return USUAL_THREADS;	/* there are too many for the set */
-	return min(CPU_COUNT(&cpus), USUAL_THREADS);
-}
-
-void type_prescan__allow(struct perf_session *session)
-{
-	/* A filter by DSO is no obstacle: a map is submitted at its first unfiltered sample. */
-	if (!symbol_conf.sym_list && !symbol_conf.addr_list && !symbol_conf.comm_list)
-		prescan.session = session;
+	prescan->scanned = true;
+	prescan->scanned_flush = queue->next_flush;
 }
 
 /* A function that is sampled in many rounds would be analysed in each. */
 static int finish_round(const struct perf_tool *tool, union perf_event *event,
 			struct ordered_events *queue)
 {
-	struct perf_session *session = prescan.session;
+	struct perf_session *session = container_of(queue, struct perf_session, ordered_events);
 	struct pollfd input = { .fd = perf_data__fd(session->data), .events = POLLIN };
 
 	if (!is_mapped_whole(session) && !session->auxtrace &&
@@ -210,10 +192,23 @@ static int finish_round(const struct perf_tool *tool, union perf_event *event,
 	return perf_event__process_finished_round(tool, event, queue);
 }
 
-void type_prescan__join_rounds(struct perf_tool *tool)
+void type_prescan__allow(struct perf_session *session, struct perf_tool *tool)
 {
-	if (prescan.session && type_profile.enabled && !dump_trace &&
-	    tool->finished_round == perf_event__process_finished_round)
+	struct type_profile *profile;
+
+	/* A filter by DSO is no obstacle: a map is submitted at its first unfiltered sample. */
+	if (!type_conf.enabled || symbol_conf.sym_list || symbol_conf.addr_list || symbol_conf.comm_list)
+		return;
+
+	profile = perf_session__type_profile(session);
+	if (!profile)
+		return;
+	profile->prescan = zalloc(sizeof(*profile->prescan));
+	if (!profile->prescan)
+		return;
+
+	profile->prescan->session = session;
+	if (tool && !dump_trace && tool->finished_round == perf_event__process_finished_round)
 		tool->finished_round = finish_round;
 }
 
@@ -229,14 +224,14 @@ static bool show_progress(size_t done)
 }
 
 /* One of kcore's maps holds many modules: only that of @al is meant. */
-static int space__submit(struct space *space, struct addr_location *al)
+static int space__submit(struct space *space, struct type_profile *profile, struct addr_location *al)
 {
 	struct map *module = kcore_modules__find(al->map, al->addr);
 	size_t first = space__count_below(space, map__start(module ?: al->map));
 	size_t end = space__count_below(space, map__end(module ?: al->map));
-	struct tf_batch batch = { .nr_threads = type_prescan__threads(), .progress = show_progress };
+	struct tf_batch batch = { .nr_threads = type_conf__threads(), .progress = show_progress };
 	u64 address;
-	struct typeflow *flow = map__typeflow(al->map, al->addr, &address);
+	struct typeflow *flow = type_profile__engine(profile, al->map, al->addr, &address);
 	int err;
 
 	if (IS_ERR_OR_NULL(flow) || first >= end)
@@ -250,7 +245,7 @@ static int space__submit(struct space *space, struct addr_location *al)
 	     next++) {
 		u64 ip = map__map_ip(al->map, next->ip);
 
-		if (!next->submitted && map__typeflow(al->map, ip, &address) == flow)
+		if (!next->submitted && type_profile__engine(profile, al->map, ip, &address) == flow)
 			batch.queries[batch.count++] = (struct tf_query){ address, next->late };
 		next->submitted = true;
 	}
@@ -263,17 +258,19 @@ static int space__submit(struct space *space, struct addr_location *al)
 	return err ?: 1;
 }
 
-int type_prescan__prepare(struct addr_location *al, const struct perf_sample *sample)
+int type_prescan__prepare(struct type_profile *profile, struct addr_location *al,
+			  const struct perf_sample *sample)
 {
+	struct type_prescan *prescan = profile->prescan;
 	struct space *space;
 	size_t index;
 	u64 key;
 
-	if (!prescan.session || !al->map || !space_key(sample->cpumode, sample->pid, &key))
+	if (!prescan || !al->map || !space_key(sample->cpumode, sample->pid, &key))
 		return 0;
 
-	scan(prescan.session);
-	space = tf_table__pointer(&prescan.spaces, key);
+	scan(prescan);
+	space = tf_table__pointer(&prescan->spaces, key);
 	if (!space)
 		return 0;
 	if (!space->sorted)
@@ -283,13 +280,17 @@ int type_prescan__prepare(struct addr_location *al, const struct perf_sample *sa
 	index = space__count_below(space, sample->ip);
 	if (index == space->count || space->samples[index].ip != sample->ip)
 		return 0;
-	return space->samples[index].submitted ? 1 : space__submit(space, al);
+	return space->samples[index].submitted ? 1 : space__submit(space, profile, al);
 }
 
-void type_prescan__exit(void)
+void type_prescan__exit(struct type_profile *profile)
 {
-	tf_table__exit(&prescan.spaces);
-	tf_table__exit(&prescan.seen);
-	tf_arena__exit(&prescan.arena);
-	memset(&prescan, 0, sizeof(prescan));
+	struct type_prescan *prescan = profile->prescan;
+
+	if (!prescan)
+		return;
+	tf_table__exit(&prescan->spaces);
+	tf_table__exit(&prescan->seen);
+	tf_arena__exit(&prescan->arena);
+	zfree(&profile->prescan);
 }

@@ -1,70 +1,44 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * Counts each sample at its site: the event and the instruction.  The engine is
- * asked once per site, so that a further sample costs one look-up in a hash table.
+ * Takes each sample through the analyses, and counts it at the site that they agree
+ * on: for its event, its DSO and its type.
  */
 #include <errno.h>
-#include <pthread.h>
 #include <string.h>
+#include <asm/barrier.h>
 #include <linux/kernel.h>
 #include <linux/list_sort.h>
 #include <linux/log2.h>
+#include <linux/zalloc.h>
 
 #include "ui/ui.h"
 #include "util/addr_location.h"
 #include "util/annotate.h"
-#include "util/data.h"
 #include "util/debug.h"
 #include "util/dso.h"
 #include "util/evlist.h"
 #include "util/evsel.h"
-#include "util/machine.h"
 #include "util/map.h"
 #include "util/map_symbol.h"
-#include "util/maps.h"
 #include "util/sample.h"
 #include "util/session.h"
 #include "util/sort.h"
 #include "util/symbol.h"
 #include "util/thread.h"
-#include "compat.h"
-#include "config.h"
+#include "analysis.h"
 #include "files.h"
-#include "kernel/kcore.h"
+#include "kcore.h"
+#include "keys.h"
 #include "prescan.h"
 #include "printable.h"
-#include "profile.h"
 #include "progress.h"
-#include "sample/address.h"
-#include "sample/callers.h"
-#include "sample/details.h"
-#include "sample/instances.h"
-#include "sample/lines.h"
-#include "sample/operand.h"
-#include "sample/skid.h"
-#include "sample/stacks.h"
 #include "site.h"
 #include "types.h"
 #include "warnings.h"
 
 #define USUAL_CACHELINE_SIZE	64
-/* Precise events have a few inexact samples too. */
-#define TOLERATED_SKID_PERCENT	1
 
-struct sampled_event {
-	struct type_totals totals;
-	enum type_skid skid;
-	u64 nr_inexact;
-	bool warned;
-};
-
-static u32 cacheline_size = USUAL_CACHELINE_SIZE;
-static struct tf_arena arena;
-/* By evsel and by dso. */
-static struct tf_table events, dsos;
-
-/* perf top warns from its display thread. */
-static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+struct type_profile type_profile;
 
 /* All that the filters exclude is one row, which the TUI shows if a filter is lifted. */
 static struct type_site excluded_site = {
@@ -86,92 +60,116 @@ const char *type_outcome__name(u8 outcome)
 	}
 }
 
-static void *find_object(const struct tf_table *table, const void *key)
+/* Older versions of perf record only the line size of each cache. */
+static u32 perf_env__line_size(const struct perf_env *env)
 {
-	return tf_table__pointer(table, (uintptr_t)key);
+	u32 size = env->cln_size ?: env->caches_cnt ? env->caches[0].line_size : 0;
+
+	return is_power_of_2(size) ? size : USUAL_CACHELINE_SIZE;
+}
+
+struct type_profile *perf_session__type_profile(struct perf_session *session)
+{
+	struct type_profile *profile = session->type_profile;
+
+	if (profile)
+		return profile;
+
+	profile = type_profile.session ? zalloc(sizeof(*profile)) : &type_profile;
+	if (!profile || !type_data__new(profile, &profile->arena)) {
+		if (profile != &type_profile)
+			free(profile);
+		return NULL;
+	}
+	profile->session = session;
+	profile->cacheline_size = USUAL_CACHELINE_SIZE;
+	INIT_LIST_HEAD(&profile->dsos);
+	INIT_LIST_HEAD(&profile->types);
+	INIT_LIST_HEAD(&profile->warnings);
+	mutex_init(&profile->lock);
+	/* perf top's display thread may look at any moment. */
+	smp_store_release(&session->type_profile, profile);
+	return profile;
+}
+
+struct type_profile *evsel__type_profile(const struct evsel *evsel)
+{
+	struct perf_session *session = evsel__session((struct evsel *)evsel);
+
+	return session ? session->type_profile : NULL;
+}
+
+struct sampled_event *type_profile__event(const struct type_profile *profile,
+					  const struct evsel *evsel)
+{
+	return profile ? tf_table__pointer(&profile->events, (uintptr_t)evsel) : NULL;
 }
 
 /* Adds a zeroed object of @size to @table. */
-static void *add_object(struct tf_table *table, const void *key, size_t size)
+static void *add_object(struct type_profile *profile, struct tf_table *table, const void *key,
+			size_t size)
 {
-	void *object = tf_arena__alloc(&arena, size);
+	void *object = tf_arena__alloc(&profile->arena, size);
 
 	return object && tf_table__set(table, (uintptr_t)key, (uintptr_t)object) ? object : NULL;
 }
 
-/* Rows are merged by cache line as the samples come, so this cannot wait for the last. */
-static void set_cacheline_size(struct perf_env *env)
+static struct sampled_event *findnew_event(struct type_profile *profile, struct evsel *evsel)
 {
-	u32 size = env ? perf_env__cacheline_size(env) : 0;
+	struct sampled_event *event = type_profile__event(profile, evsel);
+	struct sampled_event model = { .profile = profile, .evsel = evsel };
 
-	cacheline_size = is_power_of_2(size) ? size : USUAL_CACHELINE_SIZE;
-}
-
-static struct sampled_event *findnew_event(struct evsel *evsel, struct thread *thread)
-{
-	struct sampled_event *event = find_object(&events, evsel);
-	struct perf_env *env;
-
-	if (event)
+	if (event || !type_data__new(&model, &profile->arena))
 		return event;
 
-	env = maps__machine(thread__maps(thread))->env;
-	set_cacheline_size(env);
-	event = add_object(&events, evsel, sizeof(*event));
+	/* A pipe's header comes after the session's start, and rows merge by line as samples come. */
+	profile->cacheline_size = perf_env__line_size(perf_session__env(profile->session));
+	event = add_object(profile, &profile->events, evsel, sizeof(*event));
 	if (event)
-		event->skid = evsel__type_skid(evsel, env);
+		*event = model;
 	return event;
 }
 
-struct sampled_dso *sampled_dsos__findnew(struct addr_location *al)
+struct sampled_dso *type_profile__findnew_dso(struct type_profile *profile, struct addr_location *al)
 {
 	struct dso *key = al->map ? map__dso(kcore_modules__find(al->map, al->addr) ?: al->map) :
 				    NULL;
-	struct sampled_dso *dso = find_object(&dsos, key);
+	struct sampled_dso *dso = tf_table__pointer(&profile->dsos_by_dso, (uintptr_t)key);
 
 	if (dso)
 		return dso;
 
-	dso = add_object(&dsos, key, sizeof(*dso));
+	dso = add_object(profile, &profile->dsos_by_dso, key, sizeof(*dso));
 	if (!dso)
 		return NULL;
+	dso->profile = profile;
 	dso->map = map__get(al->map);
 	dso->dso = key;
 	dso->tracked = map__has_type_tracker(al->map, al->thread);
-	list_add_tail(&dso->node, &type_profile.dsos);
+	list_add_tail(&dso->node, &profile->dsos);
 	return dso;
 }
 
-static struct type_site *find_site(const struct type_site *key)
+struct type_site *type_site__new(const struct type_site *model)
 {
-	struct type_site *site = tf_table__pointer(&key->dso->sites, key->sampled_ip);
+	struct sampled_dso *dso = model->dso;
+	struct type_profile *profile = dso->profile;
+	struct type_site *site = tf_arena__dup(&profile->arena, model, sizeof(*model));
 
-	while (site && (site->evsel != key->evsel || site->stepped_back != key->stepped_back ||
-			site->variant != key->variant))
-		site = site->same_ip;
-	return site;
-}
-
-struct type_site *type_sites__add(const struct type_site *key)
-{
-	struct type_site *site = tf_arena__dup(&arena, key, sizeof(*key));
-	/* Nobody looks for those from callers here, and a routine may have thousands. */
-	u64 place = key->inner ? ~0ULL : key->sampled_ip;
-	struct sampled_dso *dso = key->dso;
-
-	if (!site)
-		return NULL;
-	site->same_ip = tf_table__pointer(&dso->sites, place);
-	if (!tf_table__set(&dso->sites, place, (uintptr_t)site))
+	if (!site || !type_data__new(site, &profile->arena))
 		return NULL;
 
-	site->map = map__get(key->map);
-	site->thread = thread__get(key->thread);
+	site->older = profile->newest_site;
+	profile->newest_site = site;
+	site->map = map__get(model->map);
+	site->thread = thread__get(model->thread);
+	site->count = (struct type_count){};
+	site->stacks = NULL;
 	if (site->flow && site->outcome != TF_CLASS_NO_DEBUG_INFO &&
 	    site->outcome != TYPE_OUTCOME_NO_SYMBOL)
 		dso->analysed = site;
 	if (site->outcome == TF_CLASS_TYPED)
-		return sampled_types__add_site(site) ? NULL : site;
+		return sampled_types__add_site(profile, site) ? NULL : site;
 
 	site->name = type_outcome__name(site->outcome);
 	site->next = dso->untyped;
@@ -179,100 +177,31 @@ struct type_site *type_sites__add(const struct type_site *key)
 	return site;
 }
 
-static struct type_site *new_site(struct type_site *key, struct addr_location *al,
-				  const struct perf_sample *sample)
+static void count_sample(const struct type_sample *sample)
 {
-	int prescanned = type_prescan__prepare(al, sample);
+	struct type_totals *totals = &sample->event->totals;
+	const struct type_count *count = &sample->count;
+	struct type_site *site = sample->site;
+	u64 time = sample->perf->time;
 
-	if (prescanned < 0)
-		return NULL;
-
-	type_progress__step(!prescanned);
-	return type_site__look_up(key) ? NULL : type_sites__add(key);
-}
-
-static struct type_site *findnew_variant(const struct type_site *site, enum site_variant variant)
-{
-	struct type_site *found, key = {
-		.evsel = site->evsel,
-		.dso = site->dso,
-		.flow = site->flow,
-		.map = site->map,
-		.sym = site->sym,
-		.thread = site->thread,
-		.ip = site->ip,
-		.sampled_ip = site->sampled_ip,
-		.answer = { .instruction = site->answer.instruction, .class = TF_CLASS_UNKNOWN },
-		.outcome = TYPE_OUTCOME_CONTRADICTED,
-		.variant = variant,
-		.stepped_back = site->stepped_back,
-	};
-
-	found = find_site(&key);
-	if (found || (variant == SITE_OTHER_OPERAND && type_site__look_up_other(&key, site)))
-		return found;
-	return type_sites__add(&key);
-}
-
-/* The site that the sample's data source and address agree with; @site is the instruction's. */
-static struct type_site *choose_variant(struct type_site *site, const struct perf_sample *sample,
-					struct thread *thread)
-{
-	if (tf_answer__has_other_operand(&site->answer) &&
-	    sample__describes_operand(sample, site)) {
-		struct type_site *other = findnew_variant(site, SITE_OTHER_OPERAND);
-
-		if (!other)
-			return NULL;
-		if (sample__prefers_operand(sample, thread, site, other))
-			site = other;
-	}
-	return sample__contradicts(sample, site) ? findnew_variant(site, SITE_CONTRADICTED) : site;
-}
-
-static int count_sample(struct sampled_event *event, const struct addr_location *al,
-			struct perf_sample *sample)
-{
-	struct type_site *site = al->type_site;
-	u64 address = al->type_address;
-	struct type_count count = {
-		.nr_samples = 1,
-		/* perf mem report weighs its rows by latency, and members must add up to them. */
-		.period = sort__mode == SORT_MODE__MEMORY ? sample->weight ?: 1 : sample->period,
-		.raw_period = sample->period,
-		.weight = sample->weight,
-		.nr_weighted = sample->weight > 0,
-	};
-
-	type_count__add(&site->count, &count);
-	type_count__add(&site->dso->count, &count);
+	type_count__add(&site->count, count);
+	type_count__add(&site->dso->count, count);
 	site->dso->nr_typed += !!site->type;
 	site->dso->nr_lost += type_site__lacks_type(site);
-	event->nr_inexact += !(sample->misc & PERF_RECORD_MISC_EXACT_IP);
-	type_count__add(&event->totals.all, &count);
-	type_count__add(&event->totals.outcomes[site->outcome], &count);
+	if (site->type)
+		type_count__add(&site->type->count, count);
+	type_count__add(&totals->all, count);
+	type_count__add(&totals->outcomes[site->outcome], count);
 	if (site->stepped_back)
-		type_count__add(&event->totals.stepped_back, &count);
+		type_count__add(&totals->stepped_back, count);
 	if (site->evsel->core.attr.sample_type & PERF_SAMPLE_TIME) {
-		event->totals.first_time = min(event->totals.first_time ?: sample->time, sample->time);
-		event->totals.last_time = max(event->totals.last_time, sample->time);
+		totals->first_time = min(totals->first_time ?: time, time);
+		totals->last_time = max(totals->last_time, time);
 	}
-	if (type_profile.keep_stacks && type_site__add_stack(site, al->thread, sample, &count))
-		return -ENOMEM;
-	if (!site->type)
-		return 0;
-
-	event->totals.nr_owned += site->inner && site->inner->answer.path != site->answer.path;
-	type_count__add(&site->type->count, &count);
-	if (!type_profile.keep_details)
-		return 0;
-	return type_site__add_detail(site, sample, &count, address) ?:
-	       address ? type_lines__add(site, sample, &count, address) : 0;
 }
 
 /* The TUI leads from a member to its code, also where no sort key has it count by symbol. */
-static void count_for_code_view(struct addr_location *al, struct evsel *evsel,
-				struct perf_sample *sample)
+static void count_for_code_view(struct addr_location *al, struct perf_sample *sample)
 {
 	struct addr_map_symbol place = {
 		.ms = { .map = al->map, .sym = al->sym },
@@ -280,79 +209,105 @@ static void count_for_code_view(struct addr_location *al, struct evsel *evsel,
 	};
 
 	if (use_browser == 1 && symbol_conf.annotate_data_sample && !ui__has_annotation())
-		addr_map_symbol__count(&place, evsel, sample);
+		addr_map_symbol__inc_samples(&place, sample);
 }
 
-static int add_sample(struct addr_location *al, struct evsel *evsel, struct perf_sample *sample,
-		      bool hidden)
+static int add_sample(struct type_profile *profile, struct addr_location *al,
+		      struct perf_sample *perf, bool hidden)
 {
-	struct sampled_event *event = findnew_event(evsel, al->thread);
-	struct type_site *site, key = {
-		.evsel = evsel,
-		.dso = sampled_dsos__findnew(al),
-		.map = al->map,
-		.sym = al->sym,
-		.thread = al->thread,
-		.sampled_ip = al->addr,
+	struct type_sample sample = {
+		.profile = profile,
+		.event = findnew_event(profile, perf->evsel),
+		.dso = type_profile__findnew_dso(profile, al),
+		.perf = perf,
+		.al = al,
+		.count = {
+			.nr_samples = 1,
+			/* perf mem report weighs its rows by latency, and members must add up to them. */
+			.period = sort__mode == SORT_MODE__MEMORY ? perf->weight ?: 1 : perf->period,
+			.raw_period = perf->period,
+			.weight = perf->weight,
+			.nr_weighted = perf->weight > 0,
+		},
 	};
 
-	if (!event || !key.dso)
+	if (!sample.event || !sample.dso)
 		return -ENOMEM;
-	if (key.dso->tracked)
+	if (sample.dso->tracked)
 		return 0;
 
-	key.stepped_back = (event->skid == TYPE_SKID_ONE || event->skid == TYPE_SKID_TRAP) &&
-			   type_profile.correct_skid && !(sample->misc & PERF_RECORD_MISC_EXACT_IP);
-	site = find_site(&key) ?: new_site(&key, al, sample);
-	site = site ? choose_variant(site, sample, al->thread) : NULL;
-	if (!site || type_site__locate(site, sample, &event->totals, &al->type_address))
-		return -ENOMEM;
-
-	al->type_site = type_site__follow_callers(site, sample, al->thread);
-	if (!al->type_site || addr_location__find_instance(al, sample))
+	for_each_type_analysis_with(analysis, refine) {
+		if (analysis->refine(&sample))
+			return -ENOMEM;
+	}
+	if (type_sample__show(&sample))
 		return -ENOMEM;
 	if (hidden)
 		return 0;
 
-	count_for_code_view(al, evsel, sample);
-	return count_sample(event, al, sample);
+	count_for_code_view(al, perf);
+	count_sample(&sample);
+	for_each_type_analysis_with(analysis, count) {
+		if (analysis->count(&sample))
+			return -ENOMEM;
+	}
+	return 0;
 }
 
-static int take_sample(struct addr_location *al, struct evsel *evsel, struct perf_sample *sample,
-		       bool hidden)
+static int out_of_memory(struct map *map)
 {
+	type_progress__hide();
+	ui__error("Out of memory while finding the data types of %s.\n",
+		  map ? printable(dso__long_name(map__dso(map))) : "the samples");
+	return -ENOMEM;
+}
+
+int type_profile__add_sample(struct addr_location *al, struct perf_sample *sample, bool hidden)
+{
+	struct type_profile *profile;
 	int err;
 
-	if (!type_profile.enabled)
+	if (!type_conf.enabled)
 		return 0;
-	if (type_profile__read_config())
+	if (type_conf__read())
 		return -EINVAL;
 	if (al->filtered) {
 		al->type_site = &excluded_site;
 		return 0;
 	}
 
-	pthread_mutex_lock(&lock);
-	err = add_sample(al, evsel, sample, hidden);
-	pthread_mutex_unlock(&lock);
-	if (err) {
-		type_progress__hide();
-		ui__error("Out of memory while finding the data types of %s.\n",
-			  al->map ? printable(dso__long_name(map__dso(al->map))) : "the samples");
+	profile = perf_session__type_profile(evsel__session(sample->evsel));
+	if (!profile)
+		return out_of_memory(NULL);
+
+	mutex_lock(&profile->lock);
+	err = add_sample(profile, al, sample, hidden);
+	mutex_unlock(&profile->lock);
+	return err ? out_of_memory(al->map) : 0;
+}
+
+/* A window waits for a key, so the lock is not held while one is shown. */
+void type_profile__warn(struct perf_session *session)
+{
+	struct type_profile *profile = smp_load_acquire(&session->type_profile);
+	char *text;
+
+	if (!profile)
+		return;
+
+	mutex_lock(&profile->lock);
+	text = type_warnings__take(profile);
+	mutex_unlock(&profile->lock);
+	type_warnings__show(text);
+
+	for_each_type_analysis_with(analysis, take_warning) {
+		mutex_lock(&profile->lock);
+		text = analysis->take_warning(profile);
+		mutex_unlock(&profile->lock);
+		if (text)
+			ui__warning("%s", text);
+		free(text);
 	}
-	return err;
-}
-
-int type_profile__add_sample(struct addr_location *al, struct evsel *evsel,
-			     struct perf_sample *sample)
-{
-	return take_sample(al, evsel, sample, /*hidden=*/false);
-}
-
-int type_profile__add_hidden_sample(struct addr_location *al, struct evsel *evsel,
-				    struct perf_sample *sample)
-{
-	return take_sample(al, evsel, sample, /*hidden=*/true);
 }
 
 static int compare_dsos(void *context __maybe_unused, const struct list_head *left,
@@ -362,131 +317,78 @@ static int compare_dsos(void *context __maybe_unused, const struct list_head *le
 				   &list_entry(right, struct sampled_dso, node)->count);
 }
 
-/* Notes each event with samples that skid, unless that was said before. */
-static struct skid_warning take_skid_warning(struct evlist *evlist)
+int type_profile__finish(struct perf_session *session)
 {
-	struct skid_warning warning = {};
-	struct evsel *evsel;
-
-	evlist__for_each_entry(evlist, evsel) {
-		struct sampled_event *event = find_object(&events, evsel);
-
-		if (!event || event->skid != TYPE_SKID_UNKNOWN || event->warned ||
-		    event->nr_inexact * 100 <=
-			    TOLERATED_SKID_PERCENT * event->totals.all.nr_samples)
-			continue;
-
-		event->warned = true;
-		if (!warning.nr_events++) {
-			warning.evsel = evsel;
-			warning.percent = 100.0 * event->nr_inexact / event->totals.all.nr_samples;
-		}
-	}
-	return warning;
-}
-
-/* A window waits for a key, so the lock is not held while one is shown. */
-void type_profile__warn(struct evlist *evlist)
-{
-	struct skid_warning skid;
-	char *text;
-
-	pthread_mutex_lock(&lock);
-	text = type_warnings__take(&type_profile.dsos);
-	skid = take_skid_warning(evlist);
-	pthread_mutex_unlock(&lock);
-
-	type_warnings__show(text);
-	if (skid.nr_events)
-		skid_warning__show(&skid);
-}
-
-static void finish_events(struct perf_session *session)
-{
-	struct evsel *evsel;
-
-	evlist__for_each_entry(session->evlist, evsel) {
-		struct sampled_event *event = find_object(&events, evsel);
-
-		if (!event)
-			continue;
-		event->totals.recording = session->data->path;
-		evsel__count_ownable(evsel, &event->totals);
-	}
-}
-
-void type_profile__finish(struct perf_session *session)
-{
+	struct type_profile *profile;
 	struct sampled_dso *dso;
 
-	type_profile.session = session;
-	type_profile.nr_sessions++;
-	set_cacheline_size(&session->header.env);
-	finish_events(session);
-	type_progress__hide();
-	type_prescan__exit();
-	typeflow_files__warn_of_stale(session);
-	type_profile__warn(session->evlist);
+	if (!type_conf.enabled)
+		return 0;
+	profile = perf_session__type_profile(session);
+	if (!profile)
+		return out_of_memory(NULL);
+
+	profile->finished = true;
+	profile->cacheline_size = perf_env__line_size(perf_session__env(session));
+	type_prescan__exit(profile);
 
 	/* A site has no samples if they were hidden, or all went to another variant. */
-	list_for_each_entry(dso, &type_profile.dsos, node)
+	list_for_each_entry(dso, &profile->dsos, node)
 		type_sites__drop_empty(&dso->untyped);
-	list_sort(NULL, &type_profile.dsos, compare_dsos);
-	sampled_types__finish();
-	if (type_profile.keep_details)
-		type_profile__visit_sites(sampled_types__count_behind, NULL);
-}
-
-static void sampled_dso__exit(struct sampled_dso *dso)
-{
-	for (u32 i = 0; i < dso->sites.capacity; i++) {
-		struct type_site *site = (void *)(uintptr_t)dso->sites.slots[i].value;
-
-		for (; site; site = site->same_ip) {
-			map__put(site->map);
-			thread__put(site->thread);
-		}
+	list_sort(NULL, &profile->dsos, compare_dsos);
+	sampled_types__finish(profile);
+	for_each_type_analysis_with(analysis, finish) {
+		if (analysis->finish(profile))
+			return out_of_memory(NULL);
 	}
-	tf_table__exit(&dso->sites);
-	map__put(dso->map);
+	type_progress__hide();
+	typeflow_files__warn_of_stale(profile);
+	type_profile__warn(session);
+	return 0;
 }
 
-void type_profile__exit(void)
+void type_profile__exit(struct perf_session *session)
 {
+	struct type_profile *profile = session->type_profile;
 	struct sampled_dso *dso;
 
-	type_warnings__exit(&type_profile.dsos);
-	list_for_each_entry(dso, &type_profile.dsos, node)
-		sampled_dso__exit(dso);
+	if (!profile)
+		return;
 
-	INIT_LIST_HEAD(&type_profile.dsos);
-	type_profile.session = NULL;
-	type_profile.nr_sessions = 0;
-	tf_table__exit(&events);
-	tf_table__exit(&dsos);
-	sampled_types__exit();
-	type_details__exit();
-	type_callers__exit();
-	type_addresses__exit();
-	type_lines__exit();
-	type_instances__exit();
-	type_stacks__exit();
-	tf_arena__exit(&arena);
-	type_prescan__exit();
-	typeflow_files__exit();
+	type_warnings__flush(profile);
+	for_each_type_analysis(analysis) {
+		if (analysis->exit)
+			analysis->exit(profile);
+	}
+	for (struct type_site *site = profile->newest_site; site; site = site->older) {
+		map__put(site->map);
+		thread__put(site->thread);
+	}
+	list_for_each_entry(dso, &profile->dsos, node) {
+		tf_table__exit(&dso->sites);
+		map__put(dso->map);
+	}
+	type_prescan__exit(profile);
+	typeflow_files__exit(profile);
+	tf_table__exit(&profile->events);
+	tf_table__exit(&profile->dsos_by_dso);
+	tf_table__exit(&profile->types_by_identity);
+	tf_table__exit(&profile->paths);
+	tf_table__exit(&profile->values);
+	tf_arena__exit(&profile->arena);
+	mutex_destroy(&profile->lock);
+	memset(profile, 0, sizeof(*profile));
+	if (profile != &type_profile)
+		free(profile);
+	session->type_profile = NULL;
 }
 
 const struct type_totals *type_profile__totals(const struct evsel *evsel)
 {
 	static const struct type_totals none;
-	struct sampled_event *event = find_object(&events, evsel);
+	struct sampled_event *event = type_profile__event(evsel__type_profile(evsel), evsel);
 
 	return event ? &event->totals : &none;
-}
-
-u32 type_profile__cacheline_size(void)
-{
-	return cacheline_size;
 }
 
 struct evsel *evsel__next_shown(struct evsel *leader, struct evsel *pos)
@@ -506,15 +408,15 @@ static int visit_sites(struct type_site *site, type_site_visitor visit, void *co
 	return ret;
 }
 
-int type_profile__visit_sites(type_site_visitor visit, void *context)
+int type_profile__for_each_site(struct type_profile *profile, type_site_visitor visit, void *context)
 {
 	struct sampled_type *type;
 	struct sampled_dso *dso;
 	int ret = 0;
 
-	list_for_each_entry(dso, &type_profile.dsos, node)
+	list_for_each_entry(dso, &profile->dsos, node)
 		ret = ret ?: visit_sites(dso->untyped, visit, context);
-	list_for_each_entry(type, &type_profile.types, node)
+	list_for_each_entry(type, &profile->types, node)
 		ret = ret ?: visit_sites(type->sites, visit, context);
 	return ret;
 }

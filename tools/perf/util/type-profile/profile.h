@@ -2,7 +2,7 @@
 /*
  * The samples of a session by what they access: types hold the instructions
  * that were sampled, in whichever DSO, and those hold the counts.  Only what was
- * sampled takes memory.  Everything lasts until type_profile__exit().
+ * sampled takes memory.  Everything lasts as long as the session.
  */
 #ifndef __PERF_TYPE_PROFILE_PROFILE_H
 #define __PERF_TYPE_PROFILE_PROFILE_H
@@ -11,18 +11,21 @@
 #include <linux/types.h>
 #include <stdbool.h>
 
+#include "util/mutex.h"
 #include "util/typeflow/typeflow.h"
+#include "config.h"
+
+#define TYPE_MAX_KEYS 16
 
 struct addr_location;
-struct climb;
 struct dso;
-struct evlist;
 struct evsel;
 struct map;
 struct perf_sample;
 struct perf_session;
 struct symbol;
 struct thread;
+struct type_prescan;
 struct type_stack;
 
 /* What became of a sample: an enum tf_class, or one of these. */
@@ -38,7 +41,6 @@ enum site_variant {
 	SITE_MAIN_OPERAND,
 	SITE_OTHER_OPERAND,	/* as its data source or its address shows */
 	SITE_CONTRADICTED,
-	SITE_FROM_CALLER,	/* its call chain has said more */
 };
 
 /**
@@ -58,37 +60,13 @@ struct type_count {
 };
 
 /**
- * struct type_detail - the samples of one site that agree in all of these fields
- * @next: of the same site
- * @data_src: a union perf_mem_data_src; 0 if it was not recorded
- * @first_time: of the earliest sample, and no part of the key; 0 if it was not recorded
- * @last_time: likewise, of the latest
- * @pid: the process
- * @tid: the thread
- * @cpu: -1 if it was not recorded
- * @located: the samples have data addresses, which are kept in lines.h
- * @count: the samples
- */
-struct type_detail {
-	struct type_detail *next;
-	u64 data_src;
-	u64 first_time;
-	u64 last_time;
-	s32 pid;
-	s32 tid;
-	s32 cpu;
-	bool located;
-	struct type_count count;
-};
-
-/**
  * struct type_site - the samples of one event at one instruction
  * @next: of the same type, or of the same DSO's untyped sites; in no order
  * @same_ip: another site of the DSO with this @sampled_ip
- * @inner: for SITE_FROM_CALLER, the site of the sampled instruction.  If a caller has
+ * @older: the one that was added to the profile before it
+ * @data: see type_data()
+ * @inner: if its call chain has said more, the site of the sampled instruction.  If a caller has
  *	named the object, this one's @dso, @map, @sym and @ip are those of the call.
- * @climb: where its call chains lead, once one was followed
- * @recipes: for the data address and the CPU's offset, once a sample had registers
  * @type: NULL unless @outcome is TF_CLASS_TYPED
  * @name: of the type, or of the row that stands for @outcome
  * @evsel: the event
@@ -104,8 +82,7 @@ struct type_detail {
  * @answer: offset, member path, load or store, storage and so on.  Its type and
  *	its members are those of @type; its addresses are those of @flow.
  * @count: the samples
- * @details: NULL unless type_profile::keep_details is set
- * @stacks: NULL unless type_profile::keep_stacks is set
+ * @stacks: see stacks.h
  * @outcome: an enum tf_class or an enum type_outcome
  * @variant: an enum site_variant
  * @stepped_back: the samples were taken after their instruction
@@ -113,9 +90,9 @@ struct type_detail {
 struct type_site {
 	struct type_site *next;
 	struct type_site *same_ip;
+	struct type_site *older;
+	char *data;
 	const struct type_site *inner;
-	struct climb *climb;
-	struct tf_recipe *recipes;
 	struct sampled_type *type;
 	const char *name;
 	struct evsel *evsel;
@@ -129,7 +106,6 @@ struct type_site {
 	u64 sampled_ip;
 	struct tf_answer answer;
 	struct type_count count;
-	struct type_detail *details;
 	struct type_stack *stacks;
 	u8 outcome;
 	u8 variant;
@@ -168,6 +144,8 @@ struct type_part {
 /**
  * struct sampled_type - a type that has samples; one for all DSOs that define it alike
  * @node: in type_profile::types
+ * @profile: that it is in
+ * @data: see type_data()
  * @type: the layout, from the first of those DSOs
  * @name: tf_type__name()
  * @identity: tf_type__identity()
@@ -175,11 +153,13 @@ struct type_part {
  * @parts: counted, and by falling period, after type_profile__finish()
  * @nr_parts: how many
  * @behind: for its pointers and containers, after type_profile__finish()
- * @placement: if type_profile::keep_details is set
+ * @placement: see lines.h
  * @count: of all events; see sampled_type__count()
  */
 struct sampled_type {
 	struct list_head node;
+	struct type_profile *profile;
+	char *data;
 	const struct tf_type *type;
 	const char *name;
 	u64 identity;
@@ -194,6 +174,7 @@ struct sampled_type {
 /**
  * struct sampled_dso - a DSO that has samples
  * @node: in type_profile::dsos
+ * @profile: that it is in
  * @dso: NULL for the samples that lie in no map
  * @map: the first in which it was sampled, or NULL
  * @analysed: any site that the engine has answered for, or NULL
@@ -206,6 +187,7 @@ struct sampled_type {
  */
 struct sampled_dso {
 	struct list_head node;
+	struct type_profile *profile;
 	struct dso *dso;
 	struct map *map;
 	const struct type_site *analysed;
@@ -219,83 +201,60 @@ struct sampled_dso {
 
 /**
  * struct type_totals - one event's samples that passed the filters
- * @recording: the file's name, from type_profile__finish() on
  * @all: all of them
  * @outcomes: by outcome
  * @stepped_back: those that were moved for skid
  * @first_time: of the earliest; 0 if that was not recorded
  * @last_time: likewise, of the latest
- * @nr_owned: those whose object a caller has named
- * @nr_ownable: without call chains, those for which they might; after type_profile__finish()
- * @nr_computed: those whose registers gave a data address
- * @nr_checked: those of them that also had one from the hardware
- * @nr_agreed: those of these where the two agree
- * @ownable_in_kernel: most of @nr_ownable are the kernel's
  */
 struct type_totals {
-	const char *recording;
 	struct type_count all;
 	struct type_count outcomes[TYPE_NR_OUTCOMES];
 	struct type_count stepped_back;
 	u64 first_time;
 	u64 last_time;
-	u64 nr_owned;
-	u64 nr_ownable;
-	u64 nr_computed;
-	u64 nr_checked;
-	u64 nr_agreed;
-	bool ownable_in_kernel;
+};
+
+/* An event that has samples.  For @data, see type_data(). */
+struct sampled_event {
+	struct type_profile *profile;
+	struct evsel *evsel;
+	char *data;
+	struct type_totals totals;
 };
 
 /**
- * struct type_profile - the profile of the session that is being read
- * @enabled: set before the first sample by whatever needs types
- * @keep_details: likewise, for type_site::details
- * @keep_stacks: likewise, for type_site::stacks
- * @wants_vias: likewise, for tf_answer::via
- * @wants_addresses: likewise, for addr_location::type_address
- * @wants_instances: likewise, for addr_location::type_instance
- * @follow_callers: go on in the caller if a sample has a call chain
- * @follow_callers_set: as @correct_skid_set
- * @is_named: if set, tells the types that the user has named; their samples stay theirs
- * @correct_skid: blame the instruction before a timer's or a breakpoint's sample
- * @correct_skid_set: the command line has decided that, and the config file must not
- * @reader: the format of debug info to take where a file has several, or NULL
- * @nr_threads: the most that the engine may use; 0 leaves the choice to the prescan
- * @nr_sessions: how many have been finished; perf diff reads several
- * @session: for the events and the recorded machine; set by type_profile__finish()
+ * struct type_profile - the profile of one session
+ * @session: that one
  * @dsos: its struct sampled_dso; by falling period after type_profile__finish()
  * @types: its struct sampled_type; likewise
+ * @arena: for all that lasts as long as the profile
+ * @data: see type_data()
+ * @cacheline_size: the recorded machine's, or 64
+ * @finished: type_profile__finish() has been called
  */
 struct type_profile {
-	bool enabled;
-	bool keep_details;
-	bool keep_stacks;
-	bool wants_vias;
-	bool wants_addresses;
-	bool wants_instances;
-	bool follow_callers;
-	bool follow_callers_set;
-	bool (*is_named)(const struct sampled_type *type);
-	bool correct_skid;
-	bool correct_skid_set;
-	const struct tf_reader *reader;
-	int nr_threads;
-	u32 nr_sessions;
 	struct perf_session *session;
 	struct list_head dsos;
 	struct list_head types;
+	struct tf_arena arena;
+	char *data;
+	u32 cacheline_size;
+	bool finished;
+
+	/* private: */
+	struct mutex lock;		/* perf top warns from its display thread */
+	struct type_site *newest_site;
+	struct type_prescan *prescan;
+	struct list_head warnings;
+	struct tf_table events;		/* by evsel */
+	struct tf_table dsos_by_dso;
+	struct tf_table engines;	/* by dso */
+	struct tf_table types_by_identity;
+	struct tf_table paths;		/* by a hash of the members and the text */
+	struct tf_table values;		/* each distinct @last_values */
+	u64 last_values[TYPE_MAX_KEYS];
 };
-
-extern struct type_profile type_profile;
-
-#define OPT_TYPE_PROFILE()								\
-	OPT_BOOLEAN_SET(0, "type-skid", &type_profile.correct_skid,			\
-			&type_profile.correct_skid_set,					\
-			"Take a timer sample's data type from the instruction before it (default)"), \
-	OPT_BOOLEAN_SET(0, "type-callers", &type_profile.follow_callers,		\
-			&type_profile.follow_callers_set,				\
-			"Follow a sample's call chain to the object around its data (default)")
 
 /* The event alone; or, if it leads a group that is shown as one, all of that. */
 #define for_each_shown_evsel(pos, evsel) \
@@ -303,9 +262,6 @@ extern struct type_profile type_profile;
 
 #define sampled_type__for_each_site(type, site) \
 	for (site = (type)->sites; site; site = site->next)
-
-#define type_site__for_each_detail(site, detail) \
-	for (detail = (site)->details; detail; detail = detail->next)
 
 static inline void type_count__add(struct type_count *sum, const struct type_count *count)
 {
@@ -353,41 +309,40 @@ static inline bool type_site__is_store(const struct type_site *site)
  * type_profile__add_sample - find out what a sample accesses, and count it
  * @al: the resolved sample.  Its type_site is set, unless the profile is off or
  *	the code is of an architecture that annotate-data.c tracks.
- * @evsel: its event
  * @sample: the sample
+ * @hidden: the report has its row but hides it, so it is not counted
  *
  * Return: 0, or a negative error after a message.
  */
-int type_profile__add_sample(struct addr_location *al, struct evsel *evsel,
-			     struct perf_sample *sample);
+int type_profile__add_sample(struct addr_location *al, struct perf_sample *sample, bool hidden);
 
-/* The same without counting it, for a sample whose row the report has but hides. */
-int type_profile__add_hidden_sample(struct addr_location *al, struct evsel *evsel,
-				    struct perf_sample *sample);
+/* These three give NULL if memory ran out.  The last adds a copy of @model, without samples. */
+struct type_profile *perf_session__type_profile(struct perf_session *session);
+struct sampled_dso *type_profile__findnew_dso(struct type_profile *profile, struct addr_location *al);
+struct type_site *type_site__new(const struct type_site *model);
 
-/* These two are for callers.c.  They give NULL if memory ran out. */
-struct sampled_dso *sampled_dsos__findnew(struct addr_location *al);
-struct type_site *type_sites__add(const struct type_site *model);
+/* These two give NULL if there is none yet. */
+struct type_profile *evsel__type_profile(const struct evsel *evsel);
+struct sampled_event *type_profile__event(const struct type_profile *profile,
+					  const struct evsel *evsel);
 
 /* Gives the warnings that are due.  perf top, which has no last sample, calls it as it goes. */
-void type_profile__warn(struct evlist *evlist);
+void type_profile__warn(struct perf_session *session);
 
-/* After the last sample. */
-void type_profile__finish(struct perf_session *session);
-/* Before the session is deleted. */
-void type_profile__exit(void);
+/* After the last sample.  Return: 0, or a negative error after a message. */
+int type_profile__finish(struct perf_session *session);
+/* Gives the last warnings, and frees the profile if there is one. */
+void type_profile__exit(struct perf_session *session);
 
 /* Never NULL. */
 const struct type_totals *type_profile__totals(const struct evsel *evsel);
-/* The recorded machine's, or 64. */
-u32 type_profile__cacheline_size(void);
 
 struct evsel *evsel__next_shown(struct evsel *leader, struct evsel *pos);
 
 typedef int (*type_site_visitor)(struct type_site *site, void *context);
 
 /* Calls @visit for every site of every event, until it returns other than 0. */
-int type_profile__visit_sites(type_site_visitor visit, void *context);
+int type_profile__for_each_site(struct type_profile *profile, type_site_visitor visit, void *context);
 
 /* NULL if @type has no samples in @dso. */
 struct type_part *sampled_type__part(const struct sampled_type *type,
@@ -399,5 +354,7 @@ struct type_count sampled_type__count(const struct sampled_type *type, const str
 
 /* "(no debug info)" and so on; NULL for TF_CLASS_TYPED. */
 const char *type_outcome__name(u8 outcome);
+
+#include "old-names.h"
 
 #endif /* __PERF_TYPE_PROFILE_PROFILE_H */

@@ -15,6 +15,7 @@
 #include "ui/progress.h"
 #include "ui/ui.h"
 #include "util/debug.h"
+#include "config.h"
 #include "progress.h"
 
 #define FIRST_DELAY_MS	1000
@@ -68,7 +69,7 @@ void type_progress__step(size_t steps)
 
 	if (progress.bar.curr < progress.bar.total)
 		ui_progress__update(&progress.bar, steps);
-	if (progress.disabled || quiet || verbose > 0 || use_browser > 0)
+	if (progress.disabled || type_conf.streaming || quiet || verbose > 0 || use_browser > 0)
 		return;
 
 	now = now_ms();
@@ -89,9 +90,4 @@ void type_progress__hide(void)
 	if (progress.shown)
 		write_line("");
 	progress.shown = false;
-}
-
-void type_progress__disable(void)
-{
-	progress.disabled = true;
 }

@@ -11,7 +11,5 @@ void type_progress__expect(size_t steps);
 void type_progress__step(size_t steps);
 /* Takes the line away, so that something else can be printed. */
 void type_progress__hide(void);
-/* No line from now on: for a command that prints as it goes. */
-void type_progress__disable(void);
 
 #endif /* __PERF_TYPE_PROFILE_PROGRESS_H */

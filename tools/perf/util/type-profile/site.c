@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
  * The step from perf's view of an instruction (a map, a symbol and an address)
- * to the engine's answer.
+ * to the engine's answer.  The engine is asked once for each site, so that a further
+ * sample costs one look-up in a hash table.
  */
 #include <errno.h>
 #include <inttypes.h>
@@ -10,6 +11,7 @@
 #include <linux/err.h>
 #include <linux/kernel.h>
 
+#include "util/addr_location.h"
 #include "util/debug.h"
 #include "util/dso.h"
 #include "util/env.h"
@@ -19,9 +21,13 @@
 #include "util/maps.h"
 #include "util/symbol.h"
 #include "util/thread.h"
+#include "analysis.h"
 #include "files.h"
+#include "keys.h"
+#include "label.h"
+#include "prescan.h"
 #include "printable.h"
-#include "profile.h"
+#include "progress.h"
 #include "site.h"
 
 bool perf_env__has_typeflow(struct perf_env *env)
@@ -84,7 +90,7 @@ static int type_site__ask(struct type_site *site, struct typeflow *flow, u64 add
 	return 0;
 }
 
-int type_site__look_up(struct type_site *site)
+static int type_site__look_up(struct type_site *site)
 {
 	struct typeflow *flow;
 	u64 address;
@@ -92,7 +98,7 @@ int type_site__look_up(struct type_site *site)
 	site->ip = site->sampled_ip;
 	site->answer.class = TF_CLASS_NO_DEBUG_INFO;
 
-	flow = site->map ? map__typeflow(site->map, site->ip, &address) : NULL;
+	flow = site->map ? type_profile__engine(site->dso->profile, site->map, site->ip, &address) : NULL;
 	if (IS_ERR(flow) || (flow && type_site__ask(site, flow, address)))
 		return -ENOMEM;
 
@@ -103,10 +109,70 @@ int type_site__look_up(struct type_site *site)
 	return 0;
 }
 
-int type_site__look_up_other(struct type_site *other, const struct type_site *site)
+struct type_site *type_site__find(const struct type_site *key)
 {
-	int err = typeflow__other_operand(site->flow, &site->answer, &other->answer);
+	struct type_site *site = tf_table__pointer(&key->dso->sites, key->sampled_ip);
 
-	other->outcome = other->answer.class;
-	return err;
+	while (site && (site->evsel != key->evsel || site->stepped_back != key->stepped_back ||
+			site->variant != key->variant))
+		site = site->same_ip;
+	return site;
 }
+
+struct type_site *type_site__add(struct type_site *key)
+{
+	struct type_site *site;
+
+	key->same_ip = tf_table__pointer(&key->dso->sites, key->sampled_ip);
+	site = type_site__new(key);
+	return site && tf_table__set(&key->dso->sites, key->sampled_ip, (uintptr_t)site) ? site : NULL;
+}
+
+static int find_site(struct type_sample *sample)
+{
+	struct addr_location *al = sample->al;
+	struct type_site *site, key = {
+		.evsel = sample->event->evsel,
+		.dso = sample->dso,
+		.map = al->map,
+		.sym = al->sym,
+		.thread = al->thread,
+		.sampled_ip = al->addr,
+		.stepped_back = sample->late,
+	};
+
+	site = type_site__find(&key);
+	if (!site) {
+		int prescanned = type_prescan__prepare(sample->profile, al, sample->perf);
+
+		type_progress__step(!prescanned);
+		site = prescanned < 0 || type_site__look_up(&key) ? NULL : type_site__add(&key);
+	}
+	sample->site = site;
+	sample->sampled = site;
+	return site ? 0 : -ENOMEM;
+}
+
+#define LABEL_KEY(key, label, header, width)							\
+static size_t key##__spell(const struct type_cell *cell, char *buf, size_t size)		\
+{												\
+	return type_site__scnprintf(cell->site, label, buf, size);				\
+}												\
+												\
+static int key##__order(const struct type_cell *a, const struct type_cell *b, bool by_name)	\
+{												\
+	return (by_name ? type_site__cmp_names : type_site__cmp)(a->site, b->site, label);	\
+}												\
+												\
+TYPE_KEY(key, header, .max_width = width, .scnprintf = key##__spell, .cmp = key##__order)
+
+LABEL_KEY(type, TYPE_LABEL_TYPE, "Data Type", 80);
+LABEL_KEY(typeoff, TYPE_LABEL_OFFSET, "Data Type Offset", 160);
+LABEL_KEY(typecln, TYPE_LABEL_CACHELINE, "Data Type Cacheline", 100);
+LABEL_KEY(typevar, TYPE_LABEL_VARIABLE, "Data Variable", 80);
+
+const struct type_analysis type_sites = {
+	.always = true,
+	.keys = TYPE_KEYS(&type, &typeoff, &typecln, &typevar),
+	.refine = find_site,
+};

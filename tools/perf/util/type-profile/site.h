@@ -17,13 +17,10 @@ bool perf_env__has_typeflow(struct perf_env *env);
 /* Whether annotate-data.c answers for this code, and not the engine: powerpc and i386. */
 bool map__has_type_tracker(struct map *map, struct thread *thread);
 
-/*
- * From its event, map, symbol, sampled_ip and stepped_back, fills in a site's engine,
- * answer, outcome and blamed instruction.  Return: 0 or -ENOMEM.
- */
-int type_site__look_up(struct type_site *site);
+/* The site with the event, DSO, sampled_ip, stepped_back and variant of @key; or NULL. */
+struct type_site *type_site__find(const struct type_site *key);
 
-/* Gives @other the answer and the outcome for the second operand of @site.  Return: the same. */
-int type_site__look_up_other(struct type_site *other, const struct type_site *site);
+/* As type_site__new(), for a site that is to be found in that way. */
+struct type_site *type_site__add(struct type_site *key);
 
 #endif /* __PERF_TYPE_PROFILE_SITE_H */

@@ -10,15 +10,17 @@
 #include <string.h>
 #include <linux/kernel.h>
 
+#include "util/data.h"
 #include "util/debug.h"
 #include "util/dso.h"
 #include "util/evsel.h"
 #include "util/map.h"
+#include "util/session.h"
 #include "util/sort.h"
 #include "util/symbol.h"
 #include "util/typeflow/typeflow.h"
+#include "analysis.h"
 #include "printable.h"
-#include "profile.h"
 #include "stat.h"
 
 #define NR_WORST_FUNCTIONS 10
@@ -54,11 +56,11 @@ static u64 type_totals__unknown(const struct type_totals *totals)
 	       totals->outcomes[TYPE_OUTCOME_CONTRADICTED].nr_samples;
 }
 
-static void print_shortfall(FILE *out)
+static void print_shortfall(struct type_profile *profile, FILE *out)
 {
 	const struct sampled_dso *dso;
 
-	list_for_each_entry(dso, &type_profile.dsos, node) {
+	list_for_each_entry(dso, &profile->dsos, node) {
 		const struct tf_reader *reader = dso->analysed ? typeflow__reader(dso->analysed->flow) : NULL;
 
 		if (reader && reader->shortfall) {
@@ -70,7 +72,8 @@ static void print_shortfall(FILE *out)
 
 void type_profile__fprintf_coverage(FILE *out, struct evsel *evsel)
 {
-	bool compared = type_profile.nr_sessions > 1;
+	struct type_profile *profile = evsel__type_profile(evsel);
+	bool compared = sort__mode == SORT_MODE__DIFF;
 	struct evsel *pos;
 
 	if (quiet)
@@ -86,19 +89,19 @@ void type_profile__fprintf_coverage(FILE *out, struct evsel *evsel)
 		fprintf(out, "# Data types cover %.1f%% of the samples of '%s'",
 			percent(typed, all), printable(evsel__name(pos)));
 		if (compared)
-			fprintf(out, " in %s", printable(totals->recording));
+			fprintf(out, " in %s", printable(profile->session->data->path));
 		fprintf(out, " (%" PRIu64 " of %" PRIu64 "); %.1f%% are unknown",
 			typed, all, percent(type_totals__unknown(totals), all));
 		if (totals->stepped_back.nr_samples)
 			fputs(compared ? "; skid correction is on" : "\n" SKID_NOTE, out);
 		fputc('\n', out);
-		if (totals->nr_ownable && !compared)
-			fprintf(out, "# Call chains could say whose data up to %.0f%% of the samples touch: record with %s\n",
-				percent(totals->nr_ownable, all),
-				totals->ownable_in_kernel ? "-g" : "--call-graph dwarf,1024");
+		for_each_type_analysis_with(analysis, describe) {
+			if (!compared)
+				analysis->describe(type_profile__event(profile, pos), out);
+		}
 	}
 	if (type_profile__totals(evsel)->all.nr_samples)
-		print_shortfall(out);
+		print_shortfall(profile, out);
 }
 
 int type_profile__scnprintf_coverage(char *buf, size_t size, struct evsel *evsel)
@@ -187,13 +190,13 @@ static void breakdown__rank_functions(struct breakdown *breakdown)
 }
 
 /* A table's title is printed with its first row, so that an empty table leaves no trace. */
-struct table {
+struct stat_table {
 	FILE *out;
 	const char *title;
 	u64 all;
 };
 
-static bool table__start_row(struct table *table, u64 nr_samples)
+static bool table__start_row(struct stat_table *table, u64 nr_samples)
 {
 	if (!nr_samples)
 		return false;
@@ -204,42 +207,41 @@ static bool table__start_row(struct table *table, u64 nr_samples)
 	return true;
 }
 
-static void table__add(struct table *table, u64 nr_samples, const char *name)
+void stat_table__add(struct stat_table *table, u64 nr_samples, const char *name)
 {
 	if (table__start_row(table, nr_samples))
 		fprintf(table->out, "%s\n", name);
 }
 
 static void breakdown__fprintf(const struct breakdown *breakdown,
-			       const struct type_totals *totals, FILE *out)
+			       const struct sampled_event *event, FILE *out)
 {
-	struct table table = { .out = out, .all = totals->all.nr_samples };
+	const struct type_totals *totals = &event->totals;
+	struct stat_table table = { .out = out, .all = totals->all.nr_samples };
 	const struct type_count *outcomes = totals->outcomes;
 
-	table__add(&table, outcomes[TF_CLASS_TYPED].nr_samples, "with a type");
-	table__add(&table, type_totals__unknown(totals), type_outcome__name(TF_CLASS_UNKNOWN));
+	stat_table__add(&table, outcomes[TF_CLASS_TYPED].nr_samples, "with a type");
+	stat_table__add(&table, type_totals__unknown(totals), type_outcome__name(TF_CLASS_UNKNOWN));
 	for (int i = TF_CLASS_UNKNOWN + 1; i <= TYPE_OUTCOME_NO_SYMBOL; i++)
-		table__add(&table, outcomes[i].nr_samples, type_outcome__name(i));
+		stat_table__add(&table, outcomes[i].nr_samples, type_outcome__name(i));
 
 	table.title = "Reasons for (unknown)";
 	for (int i = 0; i < TF_NR_REASONS; i++)
-		table__add(&table, breakdown->reasons[i], tf_reason__name(i));
-	table__add(&table, outcomes[TYPE_OUTCOME_CONTRADICTED].nr_samples,
+		stat_table__add(&table, breakdown->reasons[i], tf_reason__name(i));
+	stat_table__add(&table, outcomes[TYPE_OUTCOME_CONTRADICTED].nr_samples,
 		   "contradicted by the data address");
 
 	table.title = "Evidence for the types";
 	for (int i = 0; i < TF_NR_EVIDENCE; i++)
-		table__add(&table, breakdown->evidence[i], tf_evidence__name(i));
+		stat_table__add(&table, breakdown->evidence[i], tf_evidence__name(i));
 
 	table.title = "From the rest of the sample";
-	table__add(&table, totals->nr_owned, "a caller named the object");
-	table__add(&table, totals->nr_computed, "registers gave the data address");
-	table__add(&table, totals->nr_checked, "the hardware gave one too");
-	table__add(&table, totals->nr_agreed, "and the two agree");
+	for_each_type_analysis_with(analysis, add_stats)
+		analysis->add_stats(event, &table);
 
 	table.title = "Uncertain";
-	table__add(&table, breakdown->arm_guessed, "several union arms or bit-fields fit");
-	table__add(&table, breakdown->skid_guessed, "several instructions lead to the sample");
+	stat_table__add(&table, breakdown->arm_guessed, "several union arms or bit-fields fit");
+	stat_table__add(&table, breakdown->skid_guessed, "several instructions lead to the sample");
 
 	table.title = "Functions with the most untyped samples";
 	for (size_t i = 0; i < breakdown->nr_functions; i++) {
@@ -253,9 +255,10 @@ static void breakdown__fprintf(const struct breakdown *breakdown,
 
 static int evsel__fprintf_type_stat(struct evsel *evsel, FILE *out)
 {
+	const struct sampled_event *event = type_profile__event(evsel__type_profile(evsel), evsel);
 	const struct type_totals *totals = type_profile__totals(evsel);
 	struct breakdown breakdown = { .evsel = evsel };
-	int err = type_profile__visit_sites(breakdown__add, &breakdown);
+	int err = event ? type_profile__for_each_site(event->profile, breakdown__add, &breakdown) : 0;
 
 	if (err) {
 		ui__error("Out of memory for the data type stats.\n");
@@ -264,7 +267,7 @@ static int evsel__fprintf_type_stat(struct evsel *evsel, FILE *out)
 		fprintf(out, "Data type stats by samples, %" PRIu64 " of '%s':\n",
 			totals->all.nr_samples, printable(evsel__name(evsel)));
 		fputs("-----------------------------------------------------------\n", out);
-		breakdown__fprintf(&breakdown, totals, out);
+		breakdown__fprintf(&breakdown, event, out);
 		fputc('\n', out);
 	}
 	tf_arena__exit(&breakdown.arena);

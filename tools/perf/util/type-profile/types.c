@@ -10,12 +10,8 @@
 #include <linux/kernel.h>
 #include <linux/list_sort.h>
 
-#include "profile.h"
+#include "analysis.h"
 #include "types.h"
-
-static struct tf_arena arena;
-/* A struct sampled_type by identity; a path by a hash of its members and its text. */
-static struct tf_table types, paths;
 
 const struct tf_type *aggregate_in(const struct tf_type *type)
 {
@@ -51,15 +47,16 @@ static int sampled_type__import(const struct sampled_type *type, struct tf_answe
 	const struct tf_member *members[TF_MAX_TYPE_DEPTH];
 	u32 depth = find_members(type->type, answer, members);
 	u64 key = tf_hash__string(answer->path->text);
+	struct type_profile *profile = type->profile;
 	struct tf_path *path;
 
 	for (u32 i = 0; i < depth; i++)
 		key = tf_hash__mix(key, (uintptr_t)members[i]);
 
-	path = tf_table__pointer(&paths, key);
+	path = tf_table__pointer(&profile->paths, key);
 	if (!path) {
-		path = tf_arena__alloc(&arena, sizeof(*path) + depth * sizeof(*members));
-		if (!path || !tf_table__set(&paths, key, (uintptr_t)path))
+		path = tf_arena__alloc(&profile->arena, sizeof(*path) + depth * sizeof(*members));
+		if (!path || !tf_table__set(&profile->paths, key, (uintptr_t)path))
 			return -ENOMEM;
 		path->text = answer->path->text;
 		path->depth = depth;
@@ -70,24 +67,32 @@ static int sampled_type__import(const struct sampled_type *type, struct tf_answe
 	return 0;
 }
 
-int sampled_types__import(struct tf_answer *answer, struct sampled_type **type)
+struct sampled_type *type_profile__find_type(struct type_profile *profile, const struct tf_type *type)
 {
-	*type = answer->type ? tf_table__pointer(&types, tf_type__identity(answer->type)) : NULL;
+	return type ? tf_table__pointer(&profile->types_by_identity, tf_type__identity(type)) : NULL;
+}
+
+int type_profile__import(struct type_profile *profile, struct tf_answer *answer,
+			 struct sampled_type **type)
+{
+	*type = type_profile__find_type(profile, answer->type);
 	return *type ? sampled_type__import(*type, answer) : 0;
 }
 
-static struct sampled_type *findnew_type(const struct tf_type *layout)
+static struct sampled_type *findnew_type(struct type_profile *profile, const struct tf_type *layout)
 {
 	u64 identity = tf_type__identity(layout);
-	struct sampled_type *type = tf_table__pointer(&types, identity);
+	struct sampled_type *type = tf_table__pointer(&profile->types_by_identity, identity);
 
 	if (type)
 		return type;
 
-	type = tf_arena__alloc(&arena, sizeof(*type));
-	if (!type || !tf_table__set(&types, identity, (uintptr_t)type))
+	type = tf_arena__alloc(&profile->arena, sizeof(*type));
+	if (!type || !type_data__new(type, &profile->arena) ||
+	    !tf_table__set(&profile->types_by_identity, identity, (uintptr_t)type))
 		return NULL;
 	INIT_LIST_HEAD(&type->node);
+	type->profile = profile;
 	type->type = layout;
 	type->name = tf_type__name(layout);
 	type->identity = identity;
@@ -103,21 +108,21 @@ struct type_part *sampled_type__part(const struct sampled_type *type, const stru
 	return NULL;
 }
 
-int sampled_types__add_site(struct type_site *site)
+int sampled_types__add_site(struct type_profile *profile, struct type_site *site)
 {
-	struct sampled_type *type = findnew_type(site->answer.type);
+	struct sampled_type *type = findnew_type(profile, site->answer.type);
 
 	if (!type)
 		return -ENOMEM;
 	if (!sampled_type__part(type, site->dso)) {
-		struct type_part *part = tf_arena__append(&arena, type->parts, type->nr_parts);
+		struct type_part *part = tf_arena__append(&profile->arena, type->parts, type->nr_parts);
 
 		if (!part)
 			return -ENOMEM;
 		*part = (struct type_part){ .dso = site->dso, .type = site->answer.type };
 	}
 	if (list_empty(&type->node))
-		list_add_tail(&type->node, &type_profile.types);
+		list_add_tail(&type->node, &profile->types);
 
 	site->type = type;
 	site->name = type->name;
@@ -137,31 +142,6 @@ struct type_count sampled_type__count(const struct sampled_type *type, const str
 			type_count__add(&count, &site->count);
 	}
 	return count;
-}
-
-int sampled_types__count_behind(struct type_site *site, void *unused __maybe_unused)
-{
-	const struct tf_via *via = site->answer.via;
-	struct sampled_type *type = NULL;
-	struct type_behind *behind;
-
-	if (via && via->type)
-		type = tf_table__pointer(&types, tf_type__identity(via->type));
-	if (!type)
-		return 0;
-
-	behind = type->behind;
-	while (behind && (behind->evsel != site->evsel || behind->offset != via->offset))
-		behind = behind->next;
-	if (!behind) {
-		behind = tf_arena__alloc(&arena, sizeof(*behind));
-		if (!behind)
-			return -ENOMEM;
-		*behind = (struct type_behind){ type->behind, site->evsel, .offset = via->offset };
-		type->behind = behind;
-	}
-	type_count__add(&behind->count, &site->count);
-	return 0;
 }
 
 void type_sites__drop_empty(struct type_site **list)
@@ -205,23 +185,15 @@ static int compare_types(void *context __maybe_unused, const struct list_head *l
 	return type_count__compare(&a->count, &b->count) ?: strcmp(a->name, b->name);
 }
 
-void sampled_types__finish(void)
+void sampled_types__finish(struct type_profile *profile)
 {
 	struct sampled_type *type, *next;
 
-	list_for_each_entry_safe(type, next, &type_profile.types, node) {
+	list_for_each_entry_safe(type, next, &profile->types, node) {
 		type_sites__drop_empty(&type->sites);
 		count_parts(type);
 		if (!type->sites)
 			list_del_init(&type->node);
 	}
-	list_sort(NULL, &type_profile.types, compare_types);
-}
-
-void sampled_types__exit(void)
-{
-	INIT_LIST_HEAD(&type_profile.types);
-	tf_table__exit(&types);
-	tf_table__exit(&paths);
-	tf_arena__exit(&arena);
+	list_sort(NULL, &profile->types, compare_types);
 }

@@ -30,11 +30,10 @@ struct warning {
 	char message[];
 };
 
-static LIST_HEAD(warnings);
-
-void type_warnings__add(const struct dso *dso, const char *message, bool doubt)
+void type_warnings__add(struct type_profile *profile, const struct dso *dso, const char *message,
+			bool doubt)
 {
-	struct warning *warning = malloc(sizeof(*warning) + strlen(message) + 1);
+	struct warning *warning = tf_arena__take(&profile->arena, sizeof(*warning) + strlen(message) + 1);
 
 	if (!warning) {
 		pr_warning("Warning: %s\n", message);
@@ -42,15 +41,15 @@ void type_warnings__add(const struct dso *dso, const char *message, bool doubt)
 	}
 	*warning = (struct warning){ .dso = dso, .doubt = doubt };
 	strcpy(warning->message, message);
-	list_add_tail(&warning->node, &warnings);
+	list_add_tail(&warning->node, &profile->warnings);
 }
 
 /* A file may be several DSOs: the first warning with its message stands for all. */
-static struct warning *first_like(const struct warning *warning)
+static struct warning *first_like(struct type_profile *profile, const struct warning *warning)
 {
 	struct warning *first;
 
-	list_for_each_entry(first, &warnings, node) {
+	list_for_each_entry(first, &profile->warnings, node) {
 		if (!strcmp(first->message, warning->message))
 			break;
 	}
@@ -58,21 +57,21 @@ static struct warning *first_like(const struct warning *warning)
 }
 
 /* Return: how many samples there are in all. */
-static u64 count_samples(const struct list_head *dsos)
+static u64 count_samples(struct type_profile *profile)
 {
 	const struct sampled_dso *dso;
 	struct warning *warning;
 	u64 all = 0;
 
-	list_for_each_entry(dso, dsos, node)
+	list_for_each_entry(dso, &profile->dsos, node)
 		all += dso->count.nr_samples;
 
-	list_for_each_entry(warning, &warnings, node) {
-		struct warning *first = first_like(warning);
+	list_for_each_entry(warning, &profile->warnings, node) {
+		struct warning *first = first_like(profile, warning);
 
 		warning->nr_samples = 0;
 		warning->given |= first != warning;
-		list_for_each_entry(dso, dsos, node) {
+		list_for_each_entry(dso, &profile->dsos, node) {
 			if (dso->dso == warning->dso)
 				first->nr_samples += warning->doubt ? dso->nr_typed : dso->nr_lost;
 		}
@@ -109,15 +108,15 @@ static void add_warning(struct strbuf *text, const struct warning *warning, u64 
 	strbuf_addch(text, '\n');
 }
 
-static char *take(const struct list_head *dsos, bool window, bool running)
+static char *take(struct type_profile *profile, bool window, bool running)
 {
-	u64 all = count_samples(dsos), other_samples = 0;
+	u64 all = count_samples(profile), other_samples = 0;
 	struct strbuf text = STRBUF_INIT;
 	unsigned int shown = 0, others = 0;
 	struct warning *warning;
 
-	list_sort(NULL, &warnings, by_falling_samples);
-	list_for_each_entry(warning, &warnings, node) {
+	list_sort(NULL, &profile->warnings, by_falling_samples);
+	list_for_each_entry(warning, &profile->warnings, node) {
 		if (warning->given || (warning->doubt && !warning->nr_samples))
 			continue;
 		if (running && (warning->nr_samples < LEAST_SAMPLES_IN_TOP ||
@@ -141,9 +140,9 @@ static char *take(const struct list_head *dsos, bool window, bool running)
 	return text.alloc ? text.buf : NULL;
 }
 
-char *type_warnings__take(const struct list_head *dsos)
+char *type_warnings__take(struct type_profile *profile)
 {
-	return take(dsos, use_browser > 0, sort__mode == SORT_MODE__TOP && type_profile.enabled);
+	return take(profile, use_browser > 0, sort__mode == SORT_MODE__TOP && type_conf.enabled);
 }
 
 static void print(char *text)
@@ -163,13 +162,7 @@ void type_warnings__show(char *text)
 	}
 }
 
-void type_warnings__exit(const struct list_head *dsos)
+void type_warnings__flush(struct type_profile *profile)
 {
-	struct warning *warning, *next;
-
-	print(take(dsos, /*window=*/false, /*running=*/false));
-	list_for_each_entry_safe(warning, next, &warnings, node) {
-		list_del(&warning->node);
-		free(warning);
-	}
+	print(take(profile, /*window=*/false, /*running=*/false));
 }

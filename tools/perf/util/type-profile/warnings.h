@@ -6,23 +6,25 @@
 #include <stdbool.h>
 
 struct dso;
-struct list_head;
+struct type_profile;
 
 /**
  * type_warnings__add - keep a warning until it is known how many samples it concerns
+ * @profile: which keeps it
  * @dso: what it is about
  * @message: printable: a cause, a semicolon and a remedy
  * @doubt: it is about the samples that have types, not about those that lack them
  */
-void type_warnings__add(const struct dso *dso, const char *message, bool doubt);
+void type_warnings__add(struct type_profile *profile, const struct dso *dso, const char *message,
+			bool doubt);
 
-/* The text for those not given yet, or NULL.  @dsos lists each struct sampled_dso. */
-char *type_warnings__take(const struct list_head *dsos);
+/* The text for those not given yet, or NULL. */
+char *type_warnings__take(struct type_profile *profile);
 
 /* Prints that text, or shows it in a window; and frees it. */
 void type_warnings__show(char *text);
 
 /* Prints those that are still to be given. */
-void type_warnings__exit(const struct list_head *dsos);
+void type_warnings__flush(struct type_profile *profile);
 
 #endif /* __PERF_TYPE_PROFILE_WARNINGS_H */

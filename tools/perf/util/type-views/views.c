@@ -11,7 +11,10 @@
 #include "util/evlist.h"
 #include "util/evsel.h"
 #include "util/session.h"
+#include "util/type-profile/callers/callers.h"
+#include "util/type-profile/callers/via.h"
 #include "util/type-profile/globals.h"
+#include "util/type-profile/sample/stacks.h"
 #include "util/type-profile/stat.h"
 #include "util/type-views/common/match.h"
 #include "util/type-views/export/export.h"
@@ -119,9 +122,9 @@ static bool is_named(const struct sampled_type *type)
 
 static void keep_everything(void)
 {
-	type_profile.keep_details = true;
-	type_profile.wants_vias = true;
-	type_profile.wants_addresses = true;
+	type_analysis__want(&type_details);
+	type_analysis__want(&type_lines);
+	type_analysis__want(&type_vias);
 }
 
 int type_views__setup(bool *data_type, const char *name, bool preempted)
@@ -132,7 +135,7 @@ int type_views__setup(bool *data_type, const char *name, bool preempted)
 	if (use_browser && isatty(STDOUT_FILENO))
 		keep_everything();
 	named_types = name;
-	type_profile.is_named = name ? is_named : NULL;
+	type_callers_stop_at = name ? is_named : NULL;
 	/* Pins are for the advice, which the JSON and the page have too. */
 	if (type_view_options.pins && !wants_files())
 		type_view_options.advice = true;
@@ -164,9 +167,10 @@ int type_views__setup(bool *data_type, const char *name, bool preempted)
 		export_only = !*data_type && !wants_text();
 		*data_type = true;
 	}
-	type_profile.enabled = true;
-	type_profile.wants_vias = true;
-	type_profile.keep_stacks = type_view_options.pprof;
+	type_conf.enabled = true;
+	type_analysis__want(&type_vias);
+	if (type_view_options.pprof)
+		type_analysis__want(&type_stacks);
 	if (wants_text() || type_view_options.json || type_view_options.html)
 		keep_everything();
 	return 0;

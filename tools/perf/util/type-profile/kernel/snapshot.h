@@ -17,7 +17,11 @@
 int kernel_snapshot__write(int fd, const char **lack);
 
 /* For perf record: keeps that, or else the installed vmlinuz, in @folder; once, and if it can. */
+#ifdef HAVE_LIBDW_SUPPORT
 void kernel_snapshot__cache(const char *folder);
+#else
+#define kernel_snapshot__cache(folder) ((void)(folder))
+#endif
 
 /* In vmlinuz.c. */
 

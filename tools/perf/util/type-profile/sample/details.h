@@ -1,17 +1,39 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* Keeps type_site::details. */
+/* The samples of each typed site by thread, CPU and data source. */
 #ifndef __PERF_TYPE_PROFILE_SAMPLE_DETAILS_H
 #define __PERF_TYPE_PROFILE_SAMPLE_DETAILS_H
 
-#include <stdbool.h>
+#include "util/type-profile/analysis.h"
 
-struct perf_sample;
-struct type_count;
-struct type_site;
+/**
+ * struct type_detail - the samples of one site that agree in all of these fields
+ * @next: of the same site
+ * @data_src: a union perf_mem_data_src; 0 if it was not recorded
+ * @first_time: of the earliest sample, and no part of the key; 0 if it was not recorded
+ * @last_time: likewise, of the latest
+ * @pid: the process
+ * @tid: the thread
+ * @cpu: -1 if it was not recorded
+ * @located: the samples have data addresses, which are kept in lines.h
+ * @count: the samples
+ */
+struct type_detail {
+	struct type_detail *next;
+	u64 data_src;
+	u64 first_time;
+	u64 last_time;
+	s32 pid;
+	s32 tid;
+	s32 cpu;
+	bool located;
+	struct type_count count;
+};
 
-/* @count is that of @sample.  Return: 0 or -ENOMEM. */
-int type_site__add_detail(struct type_site *site, const struct perf_sample *sample,
-			  const struct type_count *count, bool located);
-void type_details__exit(void);
+extern const struct type_analysis type_details;
+
+#define type_site__details(site) (*(struct type_detail **)type_data(site, &type_details))
+
+#define type_site__for_each_detail(site, detail) \
+	for (detail = type_site__details(site); detail; detail = detail->next)
 
 #endif /* __PERF_TYPE_PROFILE_SAMPLE_DETAILS_H */

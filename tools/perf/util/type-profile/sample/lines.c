@@ -9,6 +9,7 @@
 #include "util/dso.h"
 #include "util/evsel.h"
 #include "util/sample.h"
+#include "util/type-profile/addresses/address.h"
 #include "lines.h"
 
 /* Two samples meet if they are this close, or within two periods of a timer. */
@@ -22,10 +23,19 @@ struct line_table {
 	struct tf_table by_address;
 	struct sampled_line *first;
 	u32 nr_uses;
+	bool partial;
 };
 
-static struct line_table table;
-static bool partial;
+static struct line_table *table_of(const struct type_profile *profile)
+{
+	return type_data(profile, &type_lines);
+}
+
+static void free_lines(struct type_profile *profile)
+{
+	tf_table__exit(&table_of(profile)->by_address);
+	tf_arena__exit(&table_of(profile)->arena);
+}
 
 u32 type_site__accessor(const struct type_site *site, s32 tid, s32 cpu)
 {
@@ -67,11 +77,12 @@ static u32 heat_of(const struct sampled_line *line)
 	return fls(line->nr_samples);
 }
 
-static int drop_colder_half(void)
+static int drop_colder_half(struct type_profile *profile)
 {
+	struct line_table *table = table_of(profile);
 	u32 nr_lines[33] = {}, nr_uses[33] = {}, least = ARRAY_SIZE(nr_lines), lines = 0, uses = 0;
 	const struct sampled_line *line;
-	struct line_table kept = {};
+	struct line_table kept = { .partial = true };
 	const struct line_use *use;
 	int err = 0;
 
@@ -83,7 +94,7 @@ static int drop_colder_half(void)
 	       (uses += nr_uses[least - 1]) <= TYPE_MAX_LINE_USES / 2)
 		least--;
 
-	for (line = table.first; line && !err; line = line->next) {
+	for (line = table->first; line && !err; line = line->next) {
 		bool has_room = kept.by_address.count < TYPE_MAX_LINES / 4 &&
 				kept.nr_uses < TYPE_MAX_LINE_USES / 4;
 
@@ -91,14 +102,14 @@ static int drop_colder_half(void)
 		    !add_line(&kept, line))
 			err = -ENOMEM;
 	}
-	type_lines__exit();
-	table = kept;
-	partial = true;
+	free_lines(profile);
+	*table = kept;
 	return err;
 }
 
 /* Moves the use to the front of its line.  Return: NULL if there is no room or no memory. */
-static struct line_use *findnew_use(struct sampled_line *line, const struct line_use *key)
+static struct line_use *findnew_use(struct line_table *table, struct sampled_line *line,
+				    const struct line_use *key)
 {
 	struct line_use **link = &line->uses, *use;
 	int passed = 0;
@@ -110,8 +121,8 @@ static struct line_use *findnew_use(struct sampled_line *line, const struct line
 	}
 	if (use)
 		*link = use->next;
-	else if (passed < MOST_USES_OF_LINE && ++table.nr_uses)
-		use = tf_arena__dup(&table.arena, key, sizeof(*key));
+	else if (passed < MOST_USES_OF_LINE && ++table->nr_uses)
+		use = tf_arena__dup(&table->arena, key, sizeof(*key));
 	if (use) {
 		use->next = line->uses;
 		line->uses = use;
@@ -122,7 +133,7 @@ static struct line_use *findnew_use(struct sampled_line *line, const struct line
 static void count_placement(const struct type_site *site, u64 address, bool fresh)
 {
 	struct type_placement *placement = &site->type->placement;
-	u32 size = type_profile__cacheline_size();
+	u32 size = site->dso->profile->cacheline_size;
 
 	placement->nr_located++;
 	placement->nr_fresh += fresh;
@@ -130,9 +141,12 @@ static void count_placement(const struct type_site *site, u64 address, bool fres
 		placement->starts[(address - site->answer.distance) % size * TYPE_START_PLACES / size]++;
 }
 
-int type_lines__add(const struct type_site *site, const struct perf_sample *sample,
-		    const struct type_count *count, u64 address)
+static int add_use(struct type_sample *taken)
 {
+	struct line_table *table = table_of(taken->profile);
+	const struct perf_sample *sample = taken->perf;
+	const struct type_site *site = taken->site;
+	u64 address = type_sample__address(taken);
 	const struct perf_event_attr *attr = &site->evsel->core.attr;
 	u64 recorded = attr->sample_type, window = MEETING_NS;
 	struct line_use *use, *before, key = {
@@ -140,31 +154,33 @@ int type_lines__add(const struct type_site *site, const struct perf_sample *samp
 		.first_time = recorded & PERF_SAMPLE_TIME ? sample->time : 0,
 		.accessor = type_site__accessor(site, sample->tid,
 						recorded & PERF_SAMPLE_CPU ? (s32)sample->cpu : -1),
-		.offset = address % type_profile__cacheline_size(),
+		.offset = address % site->dso->profile->cacheline_size,
 	};
 	struct sampled_line *line, place = {
 		.address = address - key.offset,
 		.space = dso__kernel(site->dso->dso) ? TYPE_SPACE_KERNEL : (s32)sample->pid,
 	};
 
+	if (!site->type || !address)
+		return 0;
 	if ((recorded & PERF_SAMPLE_PHYS_ADDR) && sample->phys_addr) {
 		place.address += sample->phys_addr - sample->addr;
 		place.space = TYPE_SPACE_PHYSICAL;
 	}
-	if ((table.by_address.count >= TYPE_MAX_LINES || table.nr_uses >= TYPE_MAX_LINE_USES) &&
-	    drop_colder_half())
+	if ((table->by_address.count >= TYPE_MAX_LINES || table->nr_uses >= TYPE_MAX_LINE_USES) &&
+	    drop_colder_half(taken->profile))
 		return -ENOMEM;
 
-	line = tf_table__pointer(&table.by_address, key_of(&place));
+	line = tf_table__pointer(&table->by_address, key_of(&place));
 	count_placement(site, address, !line);
-	line = line ?: add_line(&table, &place);
+	line = line ?: add_line(table, &place);
 	if (!line)
 		return -ENOMEM;
 
 	before = line->uses;
-	use = findnew_use(line, &key);
+	use = findnew_use(table, line, &key);
 	if (!use)
-		return table.arena.exhausted ? -ENOMEM : 0;
+		return table->arena.exhausted ? -ENOMEM : 0;
 
 	if (attr->type == PERF_TYPE_SOFTWARE && attr->config <= PERF_COUNT_SW_TASK_CLOCK)
 		window = max(window, 2 * sample->period);
@@ -174,7 +190,7 @@ int type_lines__add(const struct type_site *site, const struct perf_sample *samp
 	}
 	line->nr_samples++;
 	use->nr_samples++;
-	use->period += count->period;
+	use->period += taken->count.period;
 	use->last_time = max(use->last_time, key.first_time);
 	use->nr_hitm += (recorded & PERF_SAMPLE_DATA_SRC) && data_src__is_hitm(sample->data_src);
 	return 0;
@@ -182,18 +198,17 @@ int type_lines__add(const struct type_site *site, const struct perf_sample *samp
 
 const struct sampled_line *type_lines__first(void)
 {
-	return table.first;
+	return table_of(&type_profile)->first;
 }
 
 bool type_lines__are_partial(void)
 {
-	return partial;
+	return table_of(&type_profile)->partial;
 }
 
-void type_lines__exit(void)
-{
-	tf_table__exit(&table.by_address);
-	tf_arena__exit(&table.arena);
-	table = (struct line_table){};
-	partial = false;
-}
+const struct type_analysis type_lines = {
+	.needs = { &type_addresses },
+	.data_size[PER_PROFILE] = sizeof(struct line_table),
+	.count = add_use,
+	.exit = free_lines,
+};

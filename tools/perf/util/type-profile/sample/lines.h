@@ -3,7 +3,7 @@
 #ifndef __PERF_TYPE_PROFILE_SAMPLE_LINES_H
 #define __PERF_TYPE_PROFILE_SAMPLE_LINES_H
 
-#include "util/type-profile/profile.h"
+#include "details.h"
 
 /* Past either, the colder half of the lines is dropped. */
 #define TYPE_MAX_LINES		65536
@@ -54,9 +54,7 @@ struct sampled_line {
 u32 type_site__accessor(const struct type_site *site, s32 tid, s32 cpu);
 bool data_src__is_hitm(u64 data_src);
 
-/* @count is that of @sample.  Return: 0 or -ENOMEM. */
-int type_lines__add(const struct type_site *site, const struct perf_sample *sample,
-		    const struct type_count *count, u64 address);
+extern const struct type_analysis type_lines;
 
 /* In no order. */
 const struct sampled_line *type_lines__first(void);
@@ -66,7 +64,5 @@ bool type_lines__are_partial(void);
 #define type_lines__for_each_use(line, use)				\
 	for (line = type_lines__first(); line; line = line->next)	\
 		for (use = line->uses; use; use = use->next)
-
-void type_lines__exit(void);
 
 #endif /* __PERF_TYPE_PROFILE_SAMPLE_LINES_H */

@@ -3,7 +3,7 @@
 #ifndef __PERF_TYPE_PROFILE_SAMPLE_STACKS_H
 #define __PERF_TYPE_PROFILE_SAMPLE_STACKS_H
 
-#include "util/type-profile/profile.h"
+#include "util/type-profile/analysis.h"
 
 /* @ip is relative to @map.  Chains that start alike share their outer frames. */
 struct stack_frame {
@@ -20,9 +20,6 @@ struct type_stack {
 	struct type_count count;
 };
 
-/* @count is that of @sample.  Return: 0 or -ENOMEM. */
-int type_site__add_stack(struct type_site *site, struct thread *thread, struct perf_sample *sample,
-			 const struct type_count *count);
-void type_stacks__exit(void);
+extern const struct type_analysis type_stacks;
 
 #endif /* __PERF_TYPE_PROFILE_SAMPLE_STACKS_H */

@@ -4,6 +4,7 @@
 #include <linux/kernel.h>
 
 #include "util/evsel.h"
+#include "util/type-profile/callers/via.h"
 #include "util/type-profile/label.h"
 #include "util/type-views/common/population.h"
 #include "export.h"
@@ -101,7 +102,7 @@ static int by_owner(const void *left, const void *right)
 	const struct type_site *const *a = left, *const *b = right;
 
 	return compare_values((*a)->evsel->core.idx, (*b)->evsel->core.idx) ?:
-	       type_site__cmp_names(*a, *b, TYPE_LABEL_VIA);
+	       type_site__cmp_vias(*a, *b);
 }
 
 static int by_falling_period(const void *left, const void *right)
@@ -130,7 +131,7 @@ void json__owners(struct json_writer *json, struct site_span span, struct tf_are
 
 	json__open(json, "reached_through", '[');
 	for (size_t i = 0; i < count; i++) {
-		type_site__scnprintf(owners[i].site, TYPE_LABEL_VIA, label, sizeof(label));
+		type_site__scnprintf_via(owners[i].site, label, sizeof(label));
 		json__open(json, NULL, '{');
 		json__string(json, "via", label);
 		json__string(json, "event", evsel__name(owners[i].site->evsel));

@@ -11,7 +11,7 @@
 #include "util/map.h"
 #include "util/symbol.h"
 #include "util/type-profile/files.h"
-#include "util/type-profile/kernel/kcore.h"
+#include "util/type-profile/kcore.h"
 #include "pprof-tables.h"
 #include "recording.h"
 

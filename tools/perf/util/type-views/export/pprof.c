@@ -17,6 +17,7 @@
 #include "util/evlist.h"
 #include "util/evsel.h"
 #include "util/session.h"
+#include "util/type-profile/callers/via.h"
 #include "util/type-profile/label.h"
 #include "export.h"
 #include "pprof-tables.h"
@@ -156,7 +157,7 @@ static void write_labels(struct pprof *pprof, const struct type_site *site)
 		scnprintf(via, sizeof(via), "%s.%s", tf_type__name(site->answer.via->type),
 			  site->answer.via->path->text);
 	else
-		type_site__scnprintf(site, TYPE_LABEL_VIA, via, sizeof(via));
+		type_site__scnprintf_via(site, via, sizeof(via));
 	write_label(pprof, "typevia", via);
 	write_label(pprof, "variable", global_name(site));
 	if (site->answer.doubts & 1 << TF_DOUBT_OVERLAP)

@@ -13,7 +13,7 @@
 #include <string.h>
 
 #include "util/hashmap.h"
-#include "util/type-profile/sample/address.h"
+#include "util/type-profile/addresses/address.h"
 #include "util/type-views/common/members.h"
 #include "sharing.h"
 #include "stores.h"

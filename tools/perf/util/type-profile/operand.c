@@ -5,19 +5,22 @@
  * aligned or not.  A breakpoint's address is that of the bytes that it watches,
  * which the access only overlaps.
  */
+#include <errno.h>
 #include <linux/hw_breakpoint.h>
 #include <linux/kernel.h>
 #include <linux/log2.h>
 
+#include "util/addr_location.h"
 #include "util/dso.h"
 #include "util/evsel.h"
 #include "util/map.h"
 #include "util/maps.h"
 #include "util/sample.h"
 #include "util/thread.h"
-#include "util/type-profile/kernel/kcore.h"
-#include "util/type-profile/profile.h"
+#include "analysis.h"
+#include "kcore.h"
 #include "operand.h"
+#include "site.h"
 
 /* The kernel maps nothing else this near the end of the main thread's stack. */
 #define STACK_REACH		(64 << 20)
@@ -129,13 +132,14 @@ static enum fit fit_to_address(const struct perf_sample *sample, struct thread *
 	return fit_to_global(sample, site);
 }
 
-bool sample__describes_operand(const struct perf_sample *sample, const struct type_site *site)
+static bool sample__describes_operand(const struct perf_sample *sample, const struct type_site *site)
 {
 	return direction(sample, site) || data_range(sample, site).start;
 }
 
-bool sample__prefers_operand(const struct perf_sample *sample, struct thread *thread,
-			     const struct type_site *site, const struct type_site *other)
+/* Of an instruction's two operands, whether @sample is about @other rather than @site. */
+static bool sample__prefers_operand(const struct perf_sample *sample, struct thread *thread,
+				    const struct type_site *site, const struct type_site *other)
 {
 	u8 wanted = direction(sample, site);
 
@@ -144,7 +148,7 @@ bool sample__prefers_operand(const struct perf_sample *sample, struct thread *th
 	return fit_to_address(sample, thread, other) > fit_to_address(sample, thread, site);
 }
 
-bool sample__contradicts(const struct perf_sample *sample, const struct type_site *site)
+static bool sample__contradicts(const struct perf_sample *sample, const struct type_site *site)
 {
 	u64 address = data_range(sample, site).start;
 
@@ -152,6 +156,51 @@ bool sample__contradicts(const struct perf_sample *sample, const struct type_sit
 	return site->type && address && (address - sample->ip < MAX_INSTRUCTION_BYTES ||
 					 fit_to_global(sample, site) == RULED_OUT);
 }
+
+static struct type_site *findnew_variant(const struct type_site *site, enum site_variant variant)
+{
+	struct type_site *found, key = *site;
+
+	key.variant = variant;
+	found = type_site__find(&key);
+	if (found)
+		return found;
+
+	key.type = NULL;
+	key.answer = (struct tf_answer){ site->answer.instruction, .class = TF_CLASS_UNKNOWN };
+	key.outcome = TYPE_OUTCOME_CONTRADICTED;
+	if (variant == SITE_OTHER_OPERAND) {
+		if (typeflow__other_operand(site->flow, &site->answer, &key.answer))
+			return NULL;
+		key.outcome = key.answer.class;
+	}
+	return type_site__add(&key);
+}
+
+static int choose_variant(struct type_sample *sample)
+{
+	struct type_site *site = sample->sampled;
+
+	if (tf_answer__has_other_operand(&site->answer) &&
+	    sample__describes_operand(sample->perf, site)) {
+		struct type_site *other = findnew_variant(site, SITE_OTHER_OPERAND);
+
+		if (!other)
+			return -ENOMEM;
+		if (sample__prefers_operand(sample->perf, sample->al->thread, site, other))
+			site = other;
+	}
+	if (sample__contradicts(sample->perf, site))
+		site = findnew_variant(site, SITE_CONTRADICTED);
+	sample->site = site;
+	sample->sampled = site;
+	return site ? 0 : -ENOMEM;
+}
+
+const struct type_analysis type_operands = {
+	.always = true,
+	.refine = choose_variant,
+};
 
 /* Its offset is then that of element 0, and not the one that was accessed. */
 static bool is_in_array(const struct tf_answer *answer)

@@ -8,8 +8,8 @@
 
 #include "util/hist.h"
 #include "util/symbol_conf.h"
+#include "util/type-profile/profile.h"
 #include "noise.h"
-#include "profile.h"
 
 /* Standard deviations.  With two, one row in twenty would be marked by chance. */
 #define DEVIATIONS	3
@@ -84,6 +84,6 @@ void type_profile__add_noise_column(double scale)
 	};
 
 	period_scale = scale;
-	if (type_profile.enabled)
+	if (type_conf.enabled)
 		perf_hpp__column_register(&column);
 }

@@ -12,7 +12,8 @@
 #include "util/dso.h"
 #include "util/map.h"
 #include "util/maps.h"
-#include "util/type-profile/profile.h"
+#include "util/typeflow/typeflow.h"
+#include "config.h"
 #include "kcore.h"
 
 /* Those of all machines; guests may have theirs at the same addresses. */
@@ -42,7 +43,7 @@ int kcore_modules__save(struct maps *kmaps)
 	int err;
 
 	/* In the TUI, a key can ask for types at any time. */
-	if (!type_profile.enabled && use_browser <= 0)
+	if (!type_conf.enabled && use_browser <= 0)
 		return 0;
 
 	err = maps__for_each_map(kmaps, save_module, NULL);

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /* A sample's callers, in one form for every kind of call chain. */
-#ifndef __PERF_TYPE_PROFILE_SAMPLE_CHAIN_H
-#define __PERF_TYPE_PROFILE_SAMPLE_CHAIN_H
+#ifndef __PERF_TYPE_PROFILE_CALLERS_CHAIN_H
+#define __PERF_TYPE_PROFILE_CALLERS_CHAIN_H
 
 #include <linux/types.h>
 #include <stdbool.h>
@@ -21,4 +21,4 @@ struct chain_frame {
 int sample__callers(struct perf_sample *sample, const struct evsel *evsel, struct thread *thread,
 		    struct chain_frame *frames, int most);
 
-#endif /* __PERF_TYPE_PROFILE_SAMPLE_CHAIN_H */
+#endif /* __PERF_TYPE_PROFILE_CALLERS_CHAIN_H */

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /* Where an event's samples land, relative to the instruction that caused them. */
-#ifndef __PERF_TYPE_PROFILE_SAMPLE_SKID_H
-#define __PERF_TYPE_PROFILE_SAMPLE_SKID_H
+#ifndef __PERF_TYPE_PROFILE_SKID_H
+#define __PERF_TYPE_PROFILE_SKID_H
 
 struct evsel;
 struct perf_env;
@@ -16,14 +16,4 @@ enum type_skid {
 
 enum type_skid evsel__type_skid(struct evsel *evsel, struct perf_env *env);
 
-/* @percent of the samples of @evsel skid, and it is the first of @nr_events such events. */
-struct skid_warning {
-	struct evsel *evsel;
-	double percent;
-	unsigned int nr_events;
-};
-
-/* Says so, and what to record instead. */
-void skid_warning__show(const struct skid_warning *warning);
-
-#endif /* __PERF_TYPE_PROFILE_SAMPLE_SKID_H */
+#endif /* __PERF_TYPE_PROFILE_SKID_H */

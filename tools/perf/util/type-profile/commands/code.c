@@ -9,15 +9,16 @@
 #include <linux/kernel.h>
 
 #include "util/debug.h"
+#include "util/evsel.h"
 #include "util/map_symbol.h"
 #include "util/sort.h"
 #include "util/symbol.h"
+#include "util/type-profile/config.h"
+#include "util/type-profile/files.h"
+#include "util/type-profile/label.h"
+#include "util/type-profile/profile.h"
+#include "util/type-profile/warnings.h"
 #include "code.h"
-#include "config.h"
-#include "files.h"
-#include "label.h"
-#include "profile.h"
-#include "warnings.h"
 
 #define COMMENT "\t\t# data-type: "
 
@@ -58,20 +59,24 @@ static int tf_answer__scnprintf(const struct tf_answer *answer, char *buf, size_
 	return length + scnprintf(buf + length, size - length, " +%#" PRIx64, answer->offset);
 }
 
-int map_symbol__scnprintf_type(struct map_symbol *ms, s64 offset, char *buf, size_t size)
+int map_symbol__scnprintf_type(struct map_symbol *ms, struct evsel *evsel, s64 offset, char *buf,
+			       size_t size)
 {
+	struct type_profile *profile;
 	struct tf_answer answer;
 	struct typeflow *flow;
 	u64 address;
 
 	*buf = '\0';
 	/* When perf top sorts by type, the engine belongs to the thread that takes the samples. */
-	if (offset < 0 || (sort__mode == SORT_MODE__TOP && type_profile.enabled))
+	if (offset < 0 || (sort__mode == SORT_MODE__TOP && type_conf.enabled))
 		return 0;
-	if (type_profile__read_config())
+	if (type_conf__read())
 		return -EINVAL;
 
-	flow = map__typeflow(ms->map, ms->sym->start + offset, &address);
+	profile = perf_session__type_profile(evsel__session(evsel));
+	flow = profile ? type_profile__engine(profile, ms->map, ms->sym->start + offset, &address) :
+			 ERR_PTR(-ENOMEM);
 	if (!flow)
 		return 0;
 	if (IS_ERR(flow) || typeflow__lookup(flow, address, &answer)) {
@@ -81,12 +86,12 @@ int map_symbol__scnprintf_type(struct map_symbol *ms, s64 offset, char *buf, siz
 	return is_worth_a_comment(&answer) ? tf_answer__scnprintf(&answer, buf, size) : 0;
 }
 
-void map_symbol__warn_of_types(struct map_symbol *ms)
+void map_symbol__warn_of_types(struct map_symbol *ms, struct evsel *evsel)
 {
 	char comment[TYPE_LABEL_MAX];
 
-	map_symbol__scnprintf_type(ms, 0, comment, sizeof(comment));
+	map_symbol__scnprintf_type(ms, evsel, 0, comment, sizeof(comment));
 	/* In perf top the profile belongs to another thread, and type_profile__warn() does this. */
-	if (sort__mode != SORT_MODE__TOP || !type_profile.enabled)
-		type_warnings__show(type_warnings__take(&type_profile.dsos));
+	if (evsel__type_profile(evsel) && (sort__mode != SORT_MODE__TOP || !type_conf.enabled))
+		type_warnings__show(type_warnings__take(evsel__type_profile(evsel)));
 }

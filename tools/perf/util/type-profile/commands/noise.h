@@ -7,6 +7,10 @@
  * Adds it after all other columns, if there is a sort key for data types.  With a
  * @scale of 0 it is about shares; else about periods, the new ones times @scale.
  */
+#ifdef HAVE_LIBDW_SUPPORT
 void type_profile__add_noise_column(double scale);
+#else
+#define type_profile__add_noise_column(scale) ((void)(scale))
+#endif
 
 #endif /* __PERF_TYPE_PROFILE_NOISE_H */

@@ -1,16 +1,17 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The engine gives a recipe for each site, and each sample gives the registers for it. */
 #include <errno.h>
+#include <inttypes.h>
 #include <linux/kernel.h>
 #include <linux/perf_event.h>
 
 #include "util/evsel.h"
 #include "util/perf_regs.h"
 #include "util/sample.h"
-#include "util/type-profile/compat.h"
-#include "util/type-profile/profile.h"
+#include "util/type-profile/keys.h"
+#include "util/type-profile/operand.h"
+#include "util/type-profile/stat.h"
 #include "address.h"
-#include "operand.h"
 
 #define NO_REGISTER	32
 #define WIDEST_ACCESS	64U
@@ -21,8 +22,18 @@ struct cpu_offset {
 	u64 last_seen;
 };
 
-static struct tf_arena arena;
-static struct tf_table cpu_offsets;
+struct site_recipes {
+	struct tf_recipe address;
+	struct tf_recipe cpu;
+	bool known;
+};
+
+/* Samples whose registers gave an address; that also had one from the hardware; where they agree. */
+struct address_counts {
+	u64 nr_computed;
+	u64 nr_checked;
+	u64 nr_agreed;
+};
 
 /* A precise PMU's registers are from after the instruction, or from later still. */
 static bool has_usable_registers(const struct perf_event_attr *attr)
@@ -48,9 +59,9 @@ static struct regs_dump *registers_of(struct perf_sample *sample, const struct e
 	struct regs_dump *regs = NULL;
 
 	if (evsel->core.attr.sample_type & PERF_SAMPLE_REGS_INTR)
-		regs = sample__regs(sample->intr_regs);
+		regs = perf_sample__intr_regs(sample);
 	else if (sample->cpumode == PERF_RECORD_MISC_USER)
-		regs = sample__regs(sample->user_regs);
+		regs = perf_sample__user_regs(sample);
 	return regs && regs->regs && regs->abi == PERF_SAMPLE_REGS_ABI_64 ? regs : NULL;
 }
 
@@ -61,20 +72,22 @@ static bool read_register(const struct type_site *site, struct regs_dump *regs, 
 	       !perf_reg_value(value, regs, typeflow__sampled_register(site->flow, reg));
 }
 
-static struct cpu_offset *cpu_offset_of(const struct perf_sample *sample, const struct evsel *evsel)
+static struct cpu_offset *cpu_offset_of(const struct perf_sample *sample, const struct type_site *site)
 {
-	struct cpu_offset *cpu = tf_table__pointer(&cpu_offsets, sample->cpu);
+	struct type_profile *profile = site->dso->profile;
+	struct tf_table *offsets = type_data(profile, &type_addresses);
+	struct cpu_offset *cpu = tf_table__pointer(offsets, sample->cpu);
 
-	if (cpu || !(evsel->core.attr.sample_type & PERF_SAMPLE_CPU))
+	if (cpu || !(site->evsel->core.attr.sample_type & PERF_SAMPLE_CPU))
 		return cpu;
-	cpu = tf_arena__alloc(&arena, sizeof(*cpu));
-	return cpu && tf_table__set(&cpu_offsets, sample->cpu, (uintptr_t)cpu) ? cpu : NULL;
+	cpu = tf_arena__alloc(&profile->arena, sizeof(*cpu));
+	return cpu && tf_table__set(offsets, sample->cpu, (uintptr_t)cpu) ? cpu : NULL;
 }
 
 static void learn_cpu_offset(const struct type_site *site, const struct perf_sample *sample,
 			     struct regs_dump *regs, const struct tf_recipe *recipe)
 {
-	struct cpu_offset *cpu = cpu_offset_of(sample, site->evsel);
+	struct cpu_offset *cpu = cpu_offset_of(sample, site);
 	u64 offset;
 
 	if (!cpu || type_site__is_in_module(site) || !read_register(site, regs, recipe->base, &offset))
@@ -110,57 +123,85 @@ static u64 compute(const struct type_site *site, const struct perf_sample *sampl
 	if (!(recipe->flags & TF_RECIPE_ADDS_CPU))
 		return address;
 
-	cpu = cpu_offset_of(sample, site->evsel);
+	cpu = cpu_offset_of(sample, site);
 	return cpu && cpu->offset ? address + cpu->offset : 0;
 }
 
-static int find_recipes(struct type_site *site)
+static struct site_recipes *recipes_of(struct type_site *site)
 {
+	struct site_recipes *recipes = type_data(site, &type_addresses);
 	struct tf_query query = { site->answer.instruction + site->sampled_ip - site->ip,
 				  site->stepped_back };
 
-	site->recipes = tf_arena__array(&arena, 2, sizeof(*site->recipes));
-	if (!site->recipes)
-		return -ENOMEM;
-	return typeflow__recipes(site->flow, query, &site->answer, &site->recipes[0],
-				 &site->recipes[1]);
+	if (!recipes->known &&
+	    typeflow__recipes(site->flow, query, &site->answer, &recipes->address, &recipes->cpu))
+		return NULL;
+	recipes->known = true;
+	return recipes;
 }
 
-int type_site__locate(struct type_site *site, struct perf_sample *sample, struct type_totals *totals,
-		      u64 *address)
+static int locate(struct type_sample *sample)
 {
+	struct address_counts *counts = type_data(sample->event, &type_addresses);
+	u64 computed, *address = &type_sample__address(sample);
+	struct type_site *site = sample->sampled;
+	struct perf_sample *perf = sample->perf;
 	struct regs_dump *regs = NULL;
-	u64 computed;
+	struct site_recipes *recipes;
 
-	*address = 0;
-	if (!type_profile.wants_addresses)
-		return 0;
-
-	*address = sample__access_address(sample, site);
+	*address = sample__access_address(perf, site);
 	if (site->flow && site->variant != SITE_CONTRADICTED &&
 	    has_usable_registers(&site->evsel->core.attr))
-		regs = registers_of(sample, site->evsel);
+		regs = registers_of(perf, site->evsel);
 	if (!regs)
 		return 0;
-	if (!site->recipes && find_recipes(site))
+	recipes = recipes_of(site);
+	if (!recipes)
 		return -ENOMEM;
 
-	if (site->recipes[1].flags & TF_RECIPE_VALID)
-		learn_cpu_offset(site, sample, regs, &site->recipes[1]);
-	computed = compute(site, sample, regs, &site->recipes[0]);
-	totals->nr_computed += !!computed;
+	if (recipes->cpu.flags & TF_RECIPE_VALID)
+		learn_cpu_offset(site, perf, regs, &recipes->cpu);
+	computed = compute(site, perf, regs, &recipes->address);
+	counts->nr_computed += !!computed;
 
 	/* A fault on the instruction's own page is not about its operand. */
-	if (computed && *address && *address - sample->ip > MAX_INSTRUCTION_BYTES) {
-		totals->nr_checked++;
-		totals->nr_agreed += *address - computed < ((u32)site->answer.size ?: WIDEST_ACCESS);
+	if (computed && *address && *address - perf->ip > MAX_INSTRUCTION_BYTES) {
+		counts->nr_checked++;
+		counts->nr_agreed += *address - computed < ((u32)site->answer.size ?: WIDEST_ACCESS);
 	}
 	*address = *address ?: computed;
 	return 0;
 }
 
-void type_addresses__exit(void)
+static void add_stats(const struct sampled_event *event, struct stat_table *table)
 {
-	tf_table__exit(&cpu_offsets);
-	tf_arena__exit(&arena);
+	const struct address_counts *counts = type_data(event, &type_addresses);
+
+	stat_table__add(table, counts->nr_computed, "registers gave the data address");
+	stat_table__add(table, counts->nr_checked, "the hardware gave one too");
+	stat_table__add(table, counts->nr_agreed, "and the two agree");
 }
+
+static void free_cpu_offsets(struct type_profile *profile)
+{
+	tf_table__exit(type_data(profile, &type_addresses));
+}
+
+static size_t spell(const struct type_cell *cell, char *buf, size_t size)
+{
+	return cell->value ? scnprintf(buf, size, "%#" PRIx64, cell->value) : scnprintf(buf, size, "-");
+}
+
+static struct type_key typeaddr = { .name = "typeaddr", .has_value = true, .scnprintf = spell };
+
+const struct type_analysis type_addresses = {
+	.keys = TYPE_KEYS(&typeaddr),
+	.data_size = {
+		[PER_PROFILE] = sizeof(struct tf_table),
+		[PER_EVENT] = sizeof(struct address_counts),
+		[PER_SITE] = sizeof(struct site_recipes),
+	},
+	.refine = locate,
+	.add_stats = add_stats,
+	.exit = free_cpu_offsets,
+};

@@ -10,14 +10,16 @@
 #include "util/debug.h"
 #include "util/dso.h"
 #include "util/map.h"
+#include "util/session.h"
 #include "util/symbol.h"
+#include "util/type-profile/files.h"
+#include "util/type-profile/printable.h"
+#include "util/type-profile/profile.h"
 #include "code.h"
-#include "files.h"
-#include "printable.h"
-#include "profile.h"
 
 /* The instruction that the user named, and what the samples say about it. */
 struct named_instruction {
+	struct type_profile *profile;
 	char *function;
 	u64 offset;
 	struct map *map;
@@ -79,16 +81,16 @@ static void find_mangled(struct named_instruction *named, const struct type_site
 	named->sym = map__find_symbol(site->map,
 				      site->ip + (symbol->address - site->answer.instruction));
 	named->mangled = true;
-	type_profile__visit_sites(find_sampled, named);
+	type_profile__for_each_site(named->profile, find_sampled, named);
 }
 
 static void named_instruction__find(struct named_instruction *named)
 {
 	struct sampled_dso *dso;
 
-	type_profile__visit_sites(find_sampled, named);
+	type_profile__for_each_site(named->profile, find_sampled, named);
 
-	list_for_each_entry(dso, &type_profile.dsos, node) {
+	list_for_each_entry(dso, &named->profile->dsos, node) {
 		if (named->sym)
 			return;
 		if (dso->map && !dso->tracked) {
@@ -100,11 +102,11 @@ static void named_instruction__find(struct named_instruction *named)
 	}
 }
 
-static int explain(struct map *map, struct symbol *sym, u64 ip)
+static int explain(struct type_profile *profile, struct map *map, struct symbol *sym, u64 ip)
 {
 	const char *file = printable(dso__short_name(map__dso(map)));
 	u64 address;
-	struct typeflow *flow = map__typeflow(map, ip, &address);
+	struct typeflow *flow = type_profile__engine(profile, map, ip, &address);
 	int err = flow ? -ENOMEM : -ENOENT;
 
 	if (!IS_ERR_OR_NULL(flow)) {
@@ -132,17 +134,17 @@ static int named_instruction__explain(const struct named_instruction *named)
 		return -EINVAL;
 	}
 
-	err = explain(named->map, named->sym, named->sym->start + named->offset);
+	err = explain(named->profile, named->map, named->sym, named->sym->start + named->offset);
 	if (err || !site)
 		return err;
 
 	printf("\nThe samples that landed here have skidded, and take their type from\n");
-	return explain(site->map, site->sym, site->ip);
+	return explain(named->profile, site->map, site->sym, site->ip);
 }
 
-int type_profile__explain(const char *place)
+int type_profile__explain(struct perf_session *session, const char *place)
 {
-	struct named_instruction named = {};
+	struct named_instruction named = { .profile = session->type_profile };
 	int err = named_instruction__parse(&named, place);
 
 	if (!err) {

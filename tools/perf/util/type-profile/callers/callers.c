@@ -9,15 +9,18 @@
 
 #include "util/addr_location.h"
 #include "util/dso.h"
+#include "util/evlist.h"
 #include "util/evsel.h"
 #include "util/machine.h"
 #include "util/map.h"
 #include "util/maps.h"
 #include "util/sample.h"
+#include "util/session.h"
 #include "util/symbol.h"
 #include "util/thread.h"
+#include "util/type-profile/analysis.h"
 #include "util/type-profile/files.h"
-#include "util/type-profile/profile.h"
+#include "util/type-profile/stat.h"
 #include "callers.h"
 #include "chain.h"
 
@@ -43,14 +46,33 @@ struct climb {
 	struct climb *other;
 };
 
-static struct tf_arena arena;
-/* By the climb before and the caller; a site by the sampled one and the answer. */
-static struct tf_table climbs, sites;
+/* A climb by the one before and the caller; a site by the sampled one and the answer. */
+struct caller_tables {
+	struct tf_table climbs;
+	struct tf_table sites;
+};
+
+/**
+ * struct owned_samples - of one event
+ * @nr_owned: those whose object a caller has named
+ * @nr_ownable: without call chains, those for which one might
+ * @in_kernel: most of @nr_ownable are the kernel's
+ */
+struct owned_samples {
+	u64 nr_owned;
+	u64 nr_ownable;
+	bool in_kernel;
+};
+
+extern const struct type_analysis type_callers;
+
+struct type_switch type_callers_option = { .on = true };
+bool (*type_callers_stop_at)(const struct sampled_type *type);
 
 static struct climb *start(struct type_site *site, const struct tf_answer *known)
 {
 	struct tf_query query = { .late = site->stepped_back };
-	struct climb *climb = tf_arena__alloc(&arena, sizeof(*climb));
+	struct climb *climb = tf_arena__alloc(&site->dso->profile->arena, sizeof(*climb));
 
 	if (!climb)
 		return NULL;
@@ -65,20 +87,32 @@ static bool may_have_owner(const struct type_site *site)
 	       site->variant != SITE_CONTRADICTED;
 }
 
+static bool goes_on(const struct climb *climb)
+{
+	return climb->trace.open && !(type_callers_stop_at && climb->site->type &&
+				      type_callers_stop_at(climb->site->type));
+}
+
 static struct climb *first_climb(struct type_site *site)
 {
 	const struct tf_answer load = { .class = site->answer.class, .flags = TF_ANSWER_LOAD };
-	struct climb *climb = site->climb ?: start(site, &site->answer);
+	struct climb **first = type_data(site, &type_callers), *climb;
 
-	if (climb && !site->climb && !site->answer.size &&
-	    (climb->trace.answer.flags & TF_ANSWER_STORE)) {
+	if (*first)
+		return *first;
+
+	climb = start(site, &site->answer);
+	if (!climb)
+		return NULL;
+	if (!site->answer.size && (climb->trace.answer.flags & TF_ANSWER_STORE)) {
 		climb->other = start(site, &load);
 		if (!climb->other)
 			return NULL;
 		if (climb->other->trace.operand == climb->trace.operand)
 			climb->other = NULL;
 	}
-	return site->climb = climb;
+	climb->trace.open = goes_on(climb);
+	return *first = climb;
 }
 
 /* The site for @trace, which @caller has just improved. */
@@ -86,6 +120,8 @@ static struct type_site *site_for(const struct climb *before, const struct tf_tr
 				  struct addr_location *caller, u64 address)
 {
 	const struct tf_answer *answer = &trace->answer, *old = &before->trace.answer;
+	struct type_profile *profile = before->site->dso->profile;
+	struct caller_tables *tables = type_data(profile, &type_callers);
 	struct type_site *site, model = *before->site;
 	const struct type_site *inner = type_site__sampled(before->site);
 	const u64 parts[] = {
@@ -94,24 +130,20 @@ static struct type_site *site_for(const struct climb *before, const struct tf_tr
 	};
 	u64 key = tf_hash__bytes(parts, sizeof(parts));
 
-	site = tf_table__pointer(&sites, key);
+	site = tf_table__pointer(&tables->sites, key);
 	if (site)
 		return site;
 
 	model.inner = inner;
-	model.variant = SITE_FROM_CALLER;
 	model.answer = *answer;
-	model.count = (struct type_count){};
-	model.details = NULL;
-	model.stacks = NULL;
 	if (answer->type)
 		model.outcome = TF_CLASS_TYPED;
 	if (answer->type && (trace->flow != before->trace.flow || answer->instruction != old->instruction)) {
 		u64 in_callee;
 
 		/* A call that the chain does not show is in the caller's file, or in the callee's. */
-		if (map__typeflow(caller->map, caller->addr, &in_callee) == trace->flow) {
-			model.dso = sampled_dsos__findnew(caller);
+		if (type_profile__engine(profile, caller->map, caller->addr, &in_callee) == trace->flow) {
+			model.dso = type_profile__findnew_dso(profile, caller);
 			model.map = caller->map;
 			model.ip = caller->addr + answer->instruction - address;
 		} else {
@@ -122,16 +154,16 @@ static struct type_site *site_for(const struct climb *before, const struct tf_tr
 		model.flow = trace->flow;
 		model.sym = map__find_symbol(model.map, model.ip);
 	}
-	site = model.dso ? type_sites__add(&model) : NULL;
-	return site && tf_table__set(&sites, key, (uintptr_t)site) ? site : NULL;
+	site = model.dso ? type_site__new(&model) : NULL;
+	return site && tf_table__set(&tables->sites, key, (uintptr_t)site) ? site : NULL;
 }
 
 /* A kernel without ORC unwinds by frame pointers. */
-static bool unwinds_by_frame_pointers(struct thread *thread)
+static bool unwinds_by_frame_pointers(struct type_profile *profile, struct thread *thread)
 {
 	struct map *map = machine__kernel_map(maps__machine(thread__maps(thread)));
 	u64 address;
-	struct typeflow *flow = map ? map__typeflow(map, map__map_ip(map, map__start(map)), &address) :
+	struct typeflow *flow = map ? type_profile__engine(profile, map, map__map_ip(map, map__start(map)), &address) :
 				      NULL;
 
 	return IS_ERR_OR_NULL(flow) ||
@@ -141,17 +173,18 @@ static bool unwinds_by_frame_pointers(struct thread *thread)
 static struct climb *new_climb(const struct climb *before, struct addr_location *caller,
 			       const struct chain_frame *frame)
 {
-	struct climb *climb = tf_arena__dup(&arena, before, sizeof(*before));
+	struct type_profile *profile = before->site->dso->profile;
+	struct climb *climb = tf_arena__dup(&profile->arena, before, sizeof(*before));
 	const struct tf_answer *answer, *old = &before->trace.answer;
 	u64 address;
-	struct typeflow *flow = map__typeflow(caller->map, caller->addr, &address);
+	struct typeflow *flow = type_profile__engine(profile, caller->map, caller->addr, &address);
 
 	if (!climb || IS_ERR(flow))
 		return NULL;
 
 	climb->trace.open &= !!flow;
 	if (flow && typeflow__follow(flow, address, frame->cpumode == PERF_RECORD_MISC_KERNEL ?
-				     unwinds_by_frame_pointers(caller->thread) :
+				     unwinds_by_frame_pointers(profile, caller->thread) :
 				     frame->by_frame_pointers, &climb->trace))
 		return NULL;
 
@@ -162,15 +195,10 @@ static struct climb *new_climb(const struct climb *before, struct addr_location 
 	return climb->site ? climb : NULL;
 }
 
-static bool goes_on(const struct climb *climb)
-{
-	return climb->trace.open && !(type_profile.is_named && climb->site->type &&
-				      type_profile.is_named(climb->site->type));
-}
-
 static struct climb *next_climb(struct climb *before, struct thread *thread,
 				const struct chain_frame *frame)
 {
+	struct caller_tables *tables = type_data(before->site->dso->profile, &type_callers);
 	struct addr_location caller;
 	struct climb *climb = before;
 	u64 key;
@@ -181,10 +209,10 @@ static struct climb *next_climb(struct climb *before, struct thread *thread,
 
 		key = tf_hash__mix(tf_hash__mix((uintptr_t)before, (uintptr_t)dso),
 				   caller.addr * 2 + frame->by_frame_pointers);
-		climb = tf_table__pointer(&climbs, key);
+		climb = tf_table__pointer(&tables->climbs, key);
 		if (!climb) {
 			climb = new_climb(before, &caller, frame);
-			if (climb && !tf_table__set(&climbs, key, (uintptr_t)climb))
+			if (climb && !tf_table__set(&tables->climbs, key, (uintptr_t)climb))
 				climb = NULL;
 			if (climb)
 				climb->trace.open = goes_on(climb);
@@ -216,25 +244,30 @@ static struct climb *climb_chain(struct climb *climb, struct perf_sample *sample
 	return climb;
 }
 
-struct type_site *type_site__follow_callers(struct type_site *site, struct perf_sample *sample,
-					    struct thread *thread)
+static int follow_callers(struct type_sample *sample)
 {
 	struct climb *first, *last;
 
-	if (!sample->callchain || !type_profile.follow_callers || !may_have_owner(site))
-		return site;
+	if (!sample->perf->callchain || !type_callers_option.on || !may_have_owner(sample->site))
+		return 0;
 
-	first = site->climb;
-	if (!first) {
-		first = first_climb(site);
-		if (!first)
-			return NULL;
-		first->trace.open = goes_on(first);
-	}
-	last = climb_chain(first, sample, thread);
+	first = first_climb(sample->site);
+	last = climb_chain(first, sample->perf, sample->al->thread);
 	if (last && !last->site->type && first->other)
-		last = climb_chain(first->other, sample, thread);
-	return last ? last->site : NULL;
+		last = climb_chain(first->other, sample->perf, sample->al->thread);
+	if (!last)
+		return -ENOMEM;
+	sample->site = last->site;
+	return 0;
+}
+
+static int count_owned(struct type_sample *sample)
+{
+	struct owned_samples *owned = type_data(sample->event, &type_callers);
+	const struct type_site *site = sample->site;
+
+	owned->nr_owned += site->type && site->answer.path != sample->sampled->answer.path;
+	return 0;
 }
 
 struct ownable {
@@ -259,38 +292,96 @@ static bool is_likely_embedded(const struct type_site *site)
 static int add_ownable(struct type_site *site, void *context)
 {
 	struct ownable *ownable = context;
+	struct climb *climb;
 
 	if (site->evsel != ownable->evsel || site->count.nr_samples < ownable->least ||
 	    !may_have_owner(site) || !is_likely_embedded(site))
 		return 0;
-	if (!ownable->certain || (first_climb(site) && site->climb->trace.open))
+	climb = ownable->certain ? first_climb(site) : NULL;
+	if (ownable->certain && !climb)
+		return -ENOMEM;
+	if (!climb || climb->trace.open)
 		ownable->nr_samples[!!dso__kernel(site->dso->dso)] += site->count.nr_samples;
 	return 0;
 }
 
-void evsel__count_ownable(struct evsel *evsel, struct type_totals *totals)
+static int count_ownable(struct sampled_event *event)
 {
-	struct ownable ownable = { .evsel = evsel, .least = totals->all.nr_samples / SMALLEST_PART };
-
-	if (evsel__has_callchain(evsel) || !type_profile.follow_callers)
-		return;
+	struct owned_samples *owned = type_data(event, &type_callers);
+	u64 all = event->totals.all.nr_samples;
+	struct ownable ownable = { .evsel = event->evsel, .least = all / SMALLEST_PART };
 
 	/* The first count needs no analysis, and is mostly enough to say no. */
 	for (int round = 0; round < 2; round++) {
 		ownable.certain = round;
 		ownable.nr_samples[0] = ownable.nr_samples[1] = 0;
-		type_profile__visit_sites(add_ownable, &ownable);
-		if ((ownable.nr_samples[0] + ownable.nr_samples[1]) * 100 <
-		    WORTH_CHAINS_PERCENT * totals->all.nr_samples)
-			return;
+		if (type_profile__for_each_site(event->profile, add_ownable, &ownable))
+			return -ENOMEM;
+		if ((ownable.nr_samples[0] + ownable.nr_samples[1]) * 100 < WORTH_CHAINS_PERCENT * all)
+			return 0;
 	}
-	totals->nr_ownable = ownable.nr_samples[0] + ownable.nr_samples[1];
-	totals->ownable_in_kernel = ownable.nr_samples[1] > 4 * ownable.nr_samples[0];
+	owned->nr_ownable = ownable.nr_samples[0] + ownable.nr_samples[1];
+	owned->in_kernel = ownable.nr_samples[1] > 4 * ownable.nr_samples[0];
+	return 0;
 }
 
-void type_callers__exit(void)
+static int finish(struct type_profile *profile)
 {
-	tf_table__exit(&climbs);
-	tf_table__exit(&sites);
-	tf_arena__exit(&arena);
+	struct evsel *evsel;
+
+	evlist__for_each_entry(profile->session->evlist, evsel) {
+		struct sampled_event *event = type_profile__event(profile, evsel);
+
+		if (event && type_callers_option.on && !evsel__has_callchain(evsel) &&
+		    count_ownable(event))
+			return -ENOMEM;
+	}
+	return 0;
 }
+
+static void recommend_chains(const struct sampled_event *event, FILE *out)
+{
+	const struct owned_samples *owned = type_data(event, &type_callers);
+
+	if (owned->nr_ownable)
+		fprintf(out, "# Call chains could say whose data up to %.0f%% of the samples touch: record with %s\n",
+			100.0 * owned->nr_ownable / event->totals.all.nr_samples,
+			owned->in_kernel ? "-g" : "--call-graph dwarf,1024");
+}
+
+static void add_stats(const struct sampled_event *event, struct stat_table *table)
+{
+	const struct owned_samples *owned = type_data(event, &type_callers);
+
+	stat_table__add(table, owned->nr_owned, "a caller named the object");
+}
+
+static void config(const char *key, const char *value)
+{
+	if (!strcmp(key, "annotate.type_callers"))
+		type_switch__config(&type_callers_option, key, value);
+}
+
+static void free_tables(struct type_profile *profile)
+{
+	struct caller_tables *tables = type_data(profile, &type_callers);
+
+	tf_table__exit(&tables->climbs);
+	tf_table__exit(&tables->sites);
+}
+
+const struct type_analysis type_callers = {
+	.always = true,
+	.data_size = {
+		[PER_PROFILE] = sizeof(struct caller_tables),
+		[PER_EVENT] = sizeof(struct owned_samples),
+		[PER_SITE] = sizeof(struct climb *),
+	},
+	.config = config,
+	.refine = follow_callers,
+	.count = count_owned,
+	.finish = finish,
+	.describe = recommend_chains,
+	.add_stats = add_stats,
+	.exit = free_tables,
+};

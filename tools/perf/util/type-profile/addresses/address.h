@@ -1,0 +1,16 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* A sample's data address: from the hardware, or else from the recorded registers. */
+#ifndef __PERF_TYPE_PROFILE_ADDRESSES_ADDRESS_H
+#define __PERF_TYPE_PROFILE_ADDRESSES_ADDRESS_H
+
+#include "util/type-profile/analysis.h"
+
+extern const struct type_analysis type_addresses;
+
+/* Where the sample's access starts; 0 if that is not known. */
+#define type_sample__address(sample) type_sample__value(sample, &type_addresses)
+
+/* Whether any of its samples can have one. */
+bool evsel__gives_addresses(const struct evsel *evsel);
+
+#endif /* __PERF_TYPE_PROFILE_ADDRESSES_ADDRESS_H */

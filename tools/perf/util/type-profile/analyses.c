@@ -1,0 +1,27 @@
+// SPDX-License-Identifier: GPL-2.0
+/* The table of what is learnt from a sample, in the order in which it is learnt. */
+#include "analysis.h"
+
+extern const struct type_analysis type_skid;
+extern const struct type_analysis type_sites;
+extern const struct type_analysis type_operands;
+extern const struct type_analysis type_callers;
+extern const struct type_analysis type_vias;
+extern const struct type_analysis type_addresses;
+extern const struct type_analysis type_instances;
+extern const struct type_analysis type_details;
+extern const struct type_analysis type_lines;
+extern const struct type_analysis type_stacks;
+
+const struct type_analysis *const type_analyses[TYPE_MAX_ANALYSES + 1] = {
+	&type_skid,
+	&type_sites,
+	&type_operands,
+	&type_callers,
+	&type_vias,
+	&type_addresses,
+	&type_instances,
+	&type_details,
+	&type_lines,
+	&type_stacks,
+};
