@@ -14,6 +14,7 @@ The keys are the fields of Sample, and
     src=        also takes a name from DATA_SOURCES
     chain=      return addresses, with colons between them
     r5=         a register, by its DWARF number
+    shared=     1 or 0: the page of addr is mapped from one shared file, or privately
     binary=     another file, which is mapped as well
 Python tests can use Binary, Sample and write() directly.
 """
@@ -161,14 +162,14 @@ class Binary:
             if (row := line.split())[:1] == ["LOAD"]:
                 yield int(row[1], 16), int(row[2], 16), int(row[5], 16), "E" in "".join(row[6:-1])
 
-    def map_records(self) -> bytes:
+    def map_records(self, pid: int = PID) -> bytes:
         if self.kernel:
             _, start, size, _ = next(segment for segment in self.segments() if segment[3])
             return kernel_map_record(start, size)
         records = b""
         for offset, address, size, code in self.segments():
             slack = address % PAGE
-            body = struct.pack("<iiQQQ24xII", PID, PID, self.bias + address - slack, size + slack,
+            body = struct.pack("<iiQQQ24xII", pid, pid, self.bias + address - slack, size + slack,
                                offset - slack, 5 if code else 3, 2)
             records += record(RECORD_MMAP2, MISC_USER | (0 if code else MISC_MMAP_DATA),
                               body + bytes(self.path) + b"\0")
@@ -183,6 +184,7 @@ class Sample:
     count: int = 1
     period: int = 1
     event: int = 0
+    pid: int = PID
     tid: int = PID
     cpu: Optional[int] = None
     time: Optional[int] = None
@@ -191,6 +193,7 @@ class Sample:
     src: Optional[int] = None
     exact: Optional[int] = None
     chain: Optional[tuple[int, ...]] = None
+    shared: Optional[int] = None
     lbr: bool = False
     regs: Optional[tuple[tuple[int, int], ...]] = None
 
@@ -204,7 +207,7 @@ class Sample:
         chain = [CONTEXT_USER, ip, *([] if self.lbr else returns)]
         calls = [value for address in returns for value in (address - 4, ip, 0)]
         regs = self.regs and [dict(self.regs).get(n, 0) for n in REGISTERS[self.binary.machine]]
-        return [(SAMPLE_IP, [ip]), (SAMPLE_TID, [self.tid << 32 | PID]),
+        return [(SAMPLE_IP, [ip]), (SAMPLE_TID, [self.tid << 32 | self.pid]),
                 (SAMPLE_TIME, word(self.time)), (SAMPLE_ADDR, word(self.addr)),
                 (SAMPLE_ID, [first_id + self.event]), (SAMPLE_CPU, word(self.cpu)),
                 (SAMPLE_PERIOD, [self.period]),
@@ -253,13 +256,17 @@ def attribute(event: Event, sample_type: int, id_at: int) -> bytes:
 
 
 def data_section(samples: Sequence[Sample], events: Sequence[Event], sample_type: int) -> bytes:
-    threads = sorted({PID} | {sample.tid for sample in samples})
+    threads = sorted({(PID, PID)} | {(sample.pid, sample.tid) for sample in samples})
+    pages = {(s.pid, (s.addr or 0) & -PAGE, s.shared) for s in samples if s.shared is not None}
     binaries = dict.fromkeys(sample.binary for sample in samples)
     has_kernel = any(binary.kernel for binary in binaries)
     return b"".join([
         b"" if has_kernel else kernel_map_record(0xffffffff81000000, PAGE),  # or perf warns
-        *(record(RECORD_COMM, 0, struct.pack("<ii", PID, tid) + b"test\0") for tid in threads),
-        *(binary.map_records() for binary in binaries),
+        *(record(RECORD_COMM, 0, struct.pack("<ii", *thread) + b"test\0") for thread in threads),
+        *(binary.map_records(pid) for binary in binaries for pid in sorted(dict(threads))),
+        *(record(RECORD_MMAP2, MISC_USER | MISC_MMAP_DATA,
+                 struct.pack("<iiQQQ24xII", pid, pid, page, PAGE, 0, 3, 2 - shared) + b"/pool\0")
+          for pid, page, shared in pages),
         *(sample.records(sample_type, events[sample.event]) for sample in samples)])
 
 
