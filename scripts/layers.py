@@ -15,7 +15,8 @@ READERS = [ENGINE + "dwarf/", ENGINE + "btf/"]
 # A file belongs to the first of these that holds it.
 LAYERS = [
     *(f"{ENGINE}{name}/"
-      for name in "base arch elf types dwarf btf ir solve guess answer cache callers contact".split()),
+      for name in ("base arch elf types dwarf btf ir "
+                 "solve rules answer cache guess callers contact").split()),
     ENGINE,
     UTIL + "type-profile/",
     *(f"{UTIL}type-views/{name}/"

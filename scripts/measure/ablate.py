@@ -13,7 +13,7 @@ import report
 from judge import Draw
 from verdict import ANSWER, Layouts
 
-RULES = Path(__file__).parents[2] / "tools/perf/util/typeflow/answer/rules.c"
+ENGINE = Path(__file__).parents[2] / "tools/perf/util/typeflow"
 
 
 def count(draw: Draw, answers: list[str], layouts: Layouts | None) -> Counter[str]:
@@ -55,7 +55,8 @@ def main() -> None:
     parser.add_argument("--only", default="", metavar="REGEX", help="picks rules by name")
     args = parser.parse_args()
 
-    rules = [name for name in re.findall(r'{ "([\w-]+)", TF_STAGE', RULES.read_text())
+    rules = [name for family in sorted(ENGINE.glob("*/*.c"))
+             for name in re.findall(r'{ "([\w-]+)", TF_STAGE', family.read_text())
              if re.search(args.only, name)]
     columns = {Path(name).name: ablate(args.perf.resolve(), Draw.of(name, args.sites), rules)
                for name in args.programs}

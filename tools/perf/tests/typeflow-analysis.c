@@ -162,10 +162,10 @@ static int test__clones(struct test_suite *t __maybe_unused, int subtest __maybe
 			  "gcc -O2 -g -fno-pic -c $S/pointers.c -o t");
 }
 
-/* Subjects are addresses, so when a summary grows differs from run to run. */
+/* Declarations are addresses, so when a summary grows differs from run to run. */
 static int test__order(struct test_suite *t __maybe_unused, int subtest __maybe_unused)
 {
-	struct tf_observation seen = { .subject = &seen };
+	struct tf_observation seen = { .decl = &seen };
 	const struct tf_observation *known;
 	struct tf_summary summary = {};
 	struct tf_arena arena = {};

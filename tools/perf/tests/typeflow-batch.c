@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* A batch is solved in slices and on several threads, and must get plain look-ups' answers. */
+/* A batch is solved in order and on several threads, and must get plain look-ups' answers. */
 #include <linux/kernel.h>
 #include <linux/string.h>
 #include <stdio.h>
@@ -18,7 +18,7 @@
 #define MAX_QUERIES	8192
 
 static struct tf_query queries[MAX_QUERIES], reordered[MAX_QUERIES];
-static size_t nr_queries, nr_reported, slices_used;
+static size_t nr_queries, nr_reported;
 static unsigned int threads_used;
 static struct typeflow *batched;
 
@@ -78,7 +78,6 @@ static int with_batch(unsigned int nr_threads, bool (*progress)(size_t done), in
 	nr_reported = 0;
 	batched = typeflow__new(clone, &log);
 	result = batched && !typeflow__prepare(batched, &batch) ? check() : TEST_FAIL;
-	slices_used += batch.slices_used;
 	threads_used = batch.threads_used;
 	typeflow__delete(batched);
 	return result;
@@ -104,21 +103,19 @@ static void pick_queries(size_t first, size_t step, bool late)
 	}
 }
 
-static int slices_agree(void)
+static int few_agree(void)
 {
-	slices_used = 0;
 	for (size_t round = 0; round < 2 * NR_ROUNDS; round++) {
 		pick_queries(round / 2, NR_ROUNDS, round % 2);
 		if (nr_queries && with_batch(1, NULL, answers_agree))
 			return TEST_FAIL;
 	}
-	CHECK(slices_used >= 20);
 	return TEST_OK;
 }
 
-static int test__slices(struct test_suite *t __maybe_unused, int subtest __maybe_unused)
+static int test__few(struct test_suite *t __maybe_unused, int subtest __maybe_unused)
 {
-	return FOR_ENGINE(slices_agree, "gcc -O2 -fstack-protector-strong" PORTABLE,
+	return FOR_ENGINE(few_agree, "gcc -O2 -fstack-protector-strong" PORTABLE,
 			  "clang -O0" PORTABLE, "g++ -O2 $S/classes.cc $S/containers.cc" LIBRARY);
 }
 
@@ -165,7 +162,7 @@ static int test__threads(struct test_suite *t __maybe_unused, int subtest __mayb
 }
 
 static struct test_case cases[] = {
-	TEST_CASE("a few accesses of each function", slices),
+	TEST_CASE("a few accesses of each function", few),
 	TEST_CASE("many functions on three threads", threads),
 	{ .name = NULL }
 };

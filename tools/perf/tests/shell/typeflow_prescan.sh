@@ -25,7 +25,7 @@ same_without_prescan() {
 	for threads in 1 3; do
 		must perf config annotate.type_threads=$threads
 		ok "${report[@]}" "$@"
-		count 1 "of cases.so are prescanned; threads: $threads, slices: [1-9]" err
+		count 1 "of cases.so are prescanned; threads: $threads" err
 		count 1 'instructions of conn are prescanned' err
 		grep -v '^#' out | diff -u expected - || fail "other rows with $threads threads"
 	done

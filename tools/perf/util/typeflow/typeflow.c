@@ -3,7 +3,6 @@
 #include <errno.h>
 #include <stdlib.h>
 
-#include "typeflow/answer/rules.h"
 #include "typeflow/base/log.h"
 #include "typeflow/cache/batch.h"
 #include "typeflow/cache/cache.h"
@@ -12,6 +11,7 @@
 #include "typeflow/dwarf/reader.h"
 #include "typeflow/elf/image.h"
 #include "formats.h"
+#include "typeflow/rules/rules.h"
 #include "typeflow.h"
 
 struct typeflow {
@@ -130,8 +130,8 @@ int typeflow__accesses(struct typeflow *flow, u64 address, const struct tf_answe
 	struct tf_answer why;
 	struct tf_record *record = tf_cache__find(&flow->cache, address, &why);
 
-	if (record && record->results.nr_keys)
-		tf_cache__consult_unit(&flow->cache, record, NULL);
+	if (record)
+		tf_cache__settle(&flow->cache, record, NULL);
 	*answers = record ? record->results.answers : NULL;
 	*count = record ? record->results.nr_answers : 0;
 	return status(flow);

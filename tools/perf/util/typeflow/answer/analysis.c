@@ -89,25 +89,28 @@ int tf_analysis__start_bare(struct tf_analysis *analysis, const struct tf_contex
 	return analysis->function.scopes ? lift(analysis) : -ENOMEM;
 }
 
-int tf_analysis__infer(struct tf_analysis *analysis, struct tf_slice *slice)
+int tf_analysis__solve(struct tf_analysis *analysis)
 {
+	const struct tf_guesser *guesser = analysis->rules->guesser;
+	const struct tf_access *first;
+	struct tf_choice choice;
+
 	analysis->vias = NULL;
-	analysis->summaries = (struct tf_summaries){};
 	analysis->solver = (struct tf_solver){
 		.rules = analysis->rules,
 		.graph = &analysis->graph,
 		.uses = analysis->uses,
-		.slice = slice,
-		.summaries = &analysis->summaries,
 	};
-	return tf_solver__solve(&analysis->solver);
-}
-
-int tf_analysis__solve(struct tf_analysis *analysis)
-{
-	if (tf_analysis__infer(analysis, NULL))
+	if (tf_solver__solve(&analysis->solver) || !tf_analysis__list_sites(analysis))
 		return -ENOMEM;
 
-	tf_analysis__answer_all(analysis);
+	if (guesser) {
+		guesser->answer(analysis);
+	} else {
+		tf_graph__for_each_instr(&analysis->graph, first)
+			tf_analysis__answer_site(analysis, first, &choice);
+	}
+	if (!analysis->code.arena->exhausted)
+		tf_results__blame(&analysis->results, &analysis->cfg, 0, analysis->results.nr_sites);
 	return analysis->code.arena->exhausted ? -ENOMEM : 0;
 }

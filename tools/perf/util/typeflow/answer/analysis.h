@@ -6,8 +6,9 @@
 #include <stdio.h>
 
 #include "typeflow/arch/arch.h"
-#include "typeflow/guess/guess.h"
+#include "typeflow/solve/choose.h"
 
+struct tf_cache;
 struct tf_paths;
 
 /**
@@ -23,7 +24,7 @@ struct tf_paths;
  * @repeats: it can be interrupted while it runs
  * @follows: the site before it runs on into it, and is no branch or call
  * @one_way: only one instruction leads here
- * @wants_summary: the summary of its unit may improve its answer
+ * @provisional: other functions may improve its answer; see struct tf_guesser
  */
 struct tf_site {
 	u64 address;
@@ -36,31 +37,16 @@ struct tf_site {
 	bool repeats:1;
 	bool follows:1;
 	bool one_way:1;
-	bool wants_summary:1;
+	bool provisional:1;
 };
 
-#define TF_NR_ACCESS_KEYS 2048
-
-/* A hash of displacement and size, to find the functions that may access the same member. */
-static inline u16 tf_uop__access_key(const struct tf_uop *uop)
-{
-	return ((u64)uop->disp * 16 + uop->size) * 0x9e3779b97f4a7c15ULL >> 54;
-}
-
-/* The upper half of the keys finds the functions that call the one at @entry, or point to it. */
-static inline u16 tf_function_key(u64 entry)
-{
-	return entry * 0x9e3779b97f4a7c15ULL >> 54 | TF_NR_ACCESS_KEYS / 2;
-}
-
-/* The first two are in address order.  @keys are those to ask the unit about. */
+/* Both are in address order. */
 struct tf_results {
 	struct tf_site *sites;
 	struct tf_answer *answers;
-	u16 *keys;
 	u32 nr_sites;
 	u32 nr_answers;
-	u32 nr_keys;
+	bool provisional;	/* some site is */
 };
 
 /* The last site that starts at or before @address, or NULL. */
@@ -84,7 +70,6 @@ struct tf_analysis {
 	struct tf_graph graph;
 	struct tf_uses uses;
 	struct tf_solver solver;
-	struct tf_summaries summaries;
 	struct tf_results results;
 	struct tf_paths *paths;
 	const struct tf_rules *rules;
@@ -104,9 +89,6 @@ int tf_analysis__start(struct tf_analysis *analysis, const struct tf_context *co
 int tf_analysis__start_bare(struct tf_analysis *analysis, const struct tf_context *context,
 			    u64 entry, const struct tf_range *ranges, u32 nr_ranges);
 
-/* Solves its graph, or just a @slice of it.  Return: 0 or -ENOMEM. */
-int tf_analysis__infer(struct tf_analysis *analysis, struct tf_slice *slice);
-
 /* Goes on to all its results.  Return: 0 or -ENOMEM. */
 int tf_analysis__solve(struct tf_analysis *analysis);
 
@@ -116,12 +98,19 @@ static inline int tf_analysis__run(struct tf_analysis *analysis, const struct tf
 	return tf_analysis__start(analysis, context, address) ?: tf_analysis__solve(analysis);
 }
 
-/*
- * In solve-slice.c: goes on to just the results that these @queries need.
- * Return: false if they take tf_analysis__solve(), or if memory ran out.
+/**
+ * struct tf_guesser - what runs the rules of TF_STAGE_GUESS
+ * @answer: answers all sites of a solved function, and marks some as provisional
+ * @keep: adds to @kept, which starts as NULL, what other functions can learn from this one.
+ *	Return: that, in memory from @arena.
+ * @settle: answers the provisional sites again, with what other functions show, which
+ *	the cache analyses for it.  Return: 0 or -ENOMEM.
  */
-bool tf_analysis__solve_for(struct tf_analysis *analysis, const struct tf_query *queries,
-			    size_t count);
+struct tf_guesser {
+	void (*answer)(struct tf_analysis *analysis);
+	void *(*keep)(const struct tf_analysis *analysis, void *kept, struct tf_arena *arena);
+	int (*settle)(struct tf_analysis *analysis, struct tf_cache *cache);
+};
 
 /* A call and a return touch memory only where the return address goes on the stack. */
 static inline enum tf_class tf_arch__class_of_call(const struct tf_arch *arch)
@@ -134,17 +123,21 @@ static inline enum tf_class tf_arch__class_of_call(const struct tf_arch *arch)
 /* Starts the results, with a site for each instruction.  Return: false if memory ran out. */
 bool tf_analysis__list_sites(struct tf_analysis *analysis);
 
+/* The accesses of the same instruction as @first end here. */
+const struct tf_access *tf_graph__end_of_instr(const struct tf_graph *graph,
+					       const struct tf_access *first);
+
+#define tf_graph__for_each_instr(graph, first)						\
+	for (first = (graph)->accesses; first != (graph)->accesses + (graph)->nr_accesses;	\
+	     first = tf_graph__end_of_instr(graph, first))
+
 /*
- * Answers the instruction whose accesses start at @first.
- * Return: false if a guess, or a usage summary, might change that.
+ * Puts the answer for the instruction whose accesses start at @first into the results.
+ * Return: the access that it is known by.  @choice is valid for TF_CLASS_TYPED.
  */
-bool tf_analysis__answer_site(struct tf_analysis *analysis, const struct tf_access *first);
-
-/* The last stage: fills in the results. */
-void tf_analysis__answer_all(struct tf_analysis *analysis);
-
-/* Goes on from there, for the sites that want the summary of the @unit.  Return: 0 or -ENOMEM. */
-int tf_analysis__consult(struct tf_analysis *analysis, const struct tf_summary *unit);
+const struct tf_access *tf_analysis__answer_site(struct tf_analysis *analysis,
+						 const struct tf_access *first,
+						 struct tf_choice *choice);
 
 /*
  * Works out the answer at @address again, without its path, for the sake of
@@ -185,10 +178,8 @@ const struct tf_via *tf_paths__via_member(struct tf_paths *paths, struct tf_plac
 /* Fills in what the sites [@first, @end) say about late samples. */
 void tf_results__blame(struct tf_results *results, const struct tf_cfg *cfg, u32 first, u32 end);
 
-/* Marks the instructions whose answers tf_results__blame() needs for @instr. */
-void tf_cfg__find_suspects(const struct tf_cfg *cfg, u32 instr, bool *suspects);
-
-/* In explain.c. */
-void tf_analysis__explain(struct tf_analysis *analysis, u64 address, FILE *out);
+/* In explain.c.  Without a @cache, provisional answers stay as they are. */
+void tf_analysis__explain(struct tf_analysis *analysis, struct tf_cache *cache, u64 address,
+			  FILE *out);
 
 #endif /* __PERF_TYPEFLOW_ANSWER_ANALYSIS_H */

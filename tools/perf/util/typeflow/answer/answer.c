@@ -1,18 +1,13 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Turns the solved graph into one answer for each instruction. */
-#include <errno.h>
 #include <linux/kernel.h>
-#include <string.h>
 
 #include "typeflow/arch/arch.h"
 #include "typeflow/base/arena.h"
 #include "typeflow/elf/image.h"
-#include "typeflow/solve/gather.h"
+#include "typeflow/solve/choose.h"
 #include "typeflow/types/path.h"
 #include "analysis.h"
-
-#define MAX_KEYS	12
-#define MAX_KEY_STEPS	8
 
 static bool is_canary_address(const struct tf_solver *solver, struct tf_term address)
 {
@@ -171,10 +166,10 @@ static const struct tf_access *other_operand(const struct tf_access *first,
 
 /* Return: the one that it is known by. */
 static const struct tf_access *answer_for(struct tf_analysis *analysis,
-					  const struct tf_access *first,
-					  const struct tf_access *end, struct tf_answer *answer,
+					  const struct tf_access *first, struct tf_answer *answer,
 					  struct tf_choice *choice)
 {
+	const struct tf_access *end = tf_graph__end_of_instr(&analysis->graph, first);
 	const struct tf_access *known_by = NULL, *access, *other;
 	enum tf_class class = TF_NR_CLASSES;
 	u8 reason = TF_REASON_NONE;
@@ -206,9 +201,8 @@ static const struct tf_access *answer_for(struct tf_analysis *analysis,
 	return known_by;
 }
 
-/* The accesses of the same instruction as @first end here. */
-static const struct tf_access *end_of_instr(const struct tf_graph *graph,
-					    const struct tf_access *first)
+const struct tf_access *tf_graph__end_of_instr(const struct tf_graph *graph,
+					       const struct tf_access *first)
 {
 	const struct tf_access *end = first;
 
@@ -225,8 +219,7 @@ const struct tf_access *tf_analysis__answer(struct tf_analysis *analysis, u64 ad
 
 	tf_graph__for_each_access(graph, first) {
 		if (analysis->code.instrs[first->instr].address == address)
-			return answer_for(analysis, first, end_of_instr(graph, first), answer,
-					  choice);
+			return answer_for(analysis, first, answer, choice);
 	}
 	return NULL;
 }
@@ -240,7 +233,7 @@ void tf_analysis__other_operand(struct tf_analysis *analysis, const struct tf_an
 	first = operand = tf_analysis__answer(analysis, known->instruction, answer, &choice);
 	while (first > analysis->graph.accesses && first[-1].instr == operand->instr)
 		first--;
-	end = end_of_instr(&analysis->graph, first);
+	end = tf_graph__end_of_instr(&analysis->graph, first);
 
 	/* With its unit's summary, the instruction may have been known by the other one. */
 	if (!((answer->flags ^ known->flags) & TF_ANSWER_STORE)) {
@@ -254,12 +247,6 @@ void tf_analysis__other_operand(struct tf_analysis *analysis, const struct tf_an
 		answer->path = tf_paths__intern(analysis->paths, &choice.place);
 		analysis->code.arena->exhausted |= !answer->path;
 	}
-}
-
-static bool may_gain_by_summary(const struct tf_answer *answer)
-{
-	return answer->reason == TF_REASON_UNTYPED_MEMBER || answer->reason == TF_REASON_UNION ||
-	       answer->reason == TF_REASON_MISFIT;
 }
 
 bool tf_analysis__list_sites(struct tf_analysis *analysis)
@@ -295,16 +282,15 @@ bool tf_analysis__list_sites(struct tf_analysis *analysis)
 	return true;
 }
 
-/* Return: the access that the instruction of @first is known by. */
-static const struct tf_access *answer_site(struct tf_analysis *analysis,
-					   const struct tf_access *first, struct tf_choice *choice)
+const struct tf_access *tf_analysis__answer_site(struct tf_analysis *analysis,
+						 const struct tf_access *first,
+						 struct tf_choice *choice)
 {
 	struct tf_site *site = &analysis->results.sites[first->instr];
 	struct tf_answer *answer = &analysis->results.answers[site->answer];
 	const struct tf_access *known_by;
 
-	known_by =
-		answer_for(analysis, first, end_of_instr(&analysis->graph, first), answer, choice);
+	known_by = answer_for(analysis, first, answer, choice);
 	site->class = answer->class;
 	if (answer->type) {
 		answer->path = tf_paths__intern(analysis->paths, &choice->place);
@@ -314,162 +300,4 @@ static const struct tf_access *answer_site(struct tf_analysis *analysis,
 		answer->via = tf_analysis__via(analysis, known_by->address,
 					       answer->type ? &choice->cand : NULL);
 	return known_by;
-}
-
-static bool is_unsure(enum tf_class class, const struct tf_choice *choice)
-{
-	return class == TF_CLASS_UNKNOWN ||
-	       (class == TF_CLASS_TYPED && (choice->place.in_bytes || choice->place.guessed));
-}
-
-bool tf_analysis__answer_site(struct tf_analysis *analysis, const struct tf_access *first)
-{
-	struct tf_choice choice;
-	enum tf_class class;
-
-	answer_site(analysis, first, &choice);
-	class = analysis->results.sites[first->instr].class;
-	return !is_unsure(class, &choice) && !(class == TF_CLASS_TYPED && choice.place.by_prior) &&
-	       !analysis->unsure_via;
-}
-
-static void add_key(struct tf_analysis *analysis, u16 key)
-{
-	struct tf_results *results = &analysis->results;
-	u16 *added;
-
-	for (u32 i = 0; i < results->nr_keys; i++) {
-		if (results->keys[i] == key)
-			return;
-	}
-	if (results->nr_keys == MAX_KEYS)
-		return;
-	added = tf_arena__append(analysis->code.arena, results->keys, results->nr_keys);
-	if (added)
-		*added = key;
-}
-
-/* A summary is about structs, members and globals, and so says nothing of a bare buffer. */
-static bool has_subject(struct tf_solver *solver, const struct tf_access *access)
-{
-	const struct tf_node *node = access->address.node;
-	const struct tf_cand *cand;
-	struct tf_cands cands;
-	const char *name;
-
-	tf_solver__access_cands(solver, access, &cands);
-	tf_cands__for_each(&cands, cand) {
-		if (cand->global || tf_cand__has_members(cand))
-			return cand->inside || tf_solver__may_name_container(solver, cand->object.type);
-	}
-	return !cands.count || tf_solver__holder(solver, node, &name);
-}
-
-/* Or what is loaded from one, or indexed. */
-static bool is_void_parameter(const struct tf_analysis *analysis, const struct tf_node *node)
-{
-	for (int steps = 0; node && node->nr_inputs && steps < MAX_KEY_STEPS; steps++)
-		node = node->inputs[0].node;
-	return node && node->kind == TF_NODE_ENTRY &&
-	       tf_signature__takes_any(&analysis->function.signature, analysis->code.arch, node->reg);
-}
-
-/* The unit is to be asked about the first access on the way here that lost the type. */
-static void note_keys(struct tf_analysis *analysis, const struct tf_access *access)
-{
-	struct tf_site *site = &analysis->results.sites[access->instr];
-	const struct tf_answer *answer = &analysis->results.answers[site->answer];
-	const struct tf_node *node = access->address.node;
-
-	if (!(analysis->rules->needs & TF_NEEDS_UNIT))
-		return;
-	if (answer->reason == TF_REASON_NO_VARIABLE && is_void_parameter(analysis, node)) {
-		site->wants_summary = true;
-		add_key(analysis, tf_function_key(analysis->function.entry));
-	}
-	if (!may_gain_by_summary(answer))
-		return;
-
-	for (int steps = 0; node && steps < MAX_KEY_STEPS; steps++) {
-		if (node->kind == TF_NODE_SUM && tf_solver__deciding_load(&analysis->solver, node))
-			access = tf_solver__deciding_load(&analysis->solver, node);
-		if (analysis->solver.facts[node->id].reason != answer->reason ||
-		    analysis->solver.facts[node->id].through)
-			break;
-		if (node->kind == TF_NODE_LOAD)
-			access = &analysis->graph.accesses[node->link];
-		node = node->nr_inputs ? node->inputs[0].node : NULL;
-	}
-	site->wants_summary = has_subject(&analysis->solver, access);
-	if (site->wants_summary)
-		add_key(analysis, tf_uop__access_key(access->uop));
-}
-
-/* The summary of the sure answers may settle the others, which are then answered again. */
-void tf_analysis__answer_all(struct tf_analysis *analysis)
-{
-	const struct tf_graph *graph = &analysis->graph;
-	struct tf_results *results = &analysis->results;
-	struct tf_solver *solver = &analysis->solver;
-	struct tf_arena *arena = analysis->code.arena;
-	u32 *unsure = tf_arena__array(arena, graph->nr_accesses, sizeof(*unsure));
-	u32 *untyped = tf_arena__array(arena, graph->nr_accesses, sizeof(*untyped));
-	u32 nr_unsure = 0, nr_untyped = 0;
-	struct tf_choice choice;
-
-	if (!tf_analysis__list_sites(analysis))
-		return;
-
-	tf_solver__observe_nodes(solver);
-	for (u32 i = 0; i < graph->nr_accesses;
-	     i = end_of_instr(graph, &graph->accesses[i]) - graph->accesses) {
-		const struct tf_access *access =
-			answer_site(analysis, &graph->accesses[i], &choice);
-		enum tf_class class = results->sites[access->instr].class;
-
-		if (class == TF_CLASS_UNKNOWN ||
-		    (class == TF_CLASS_TYPED && choice.place.fit == TF_FIT_RAW))
-			untyped[nr_untyped++] = access - graph->accesses;
-		else if (class == TF_CLASS_TYPED)
-			tf_solver__observe_access(solver, access, &choice);
-		if (class == TF_CLASS_UNKNOWN)
-			tf_solver__observe_shape(solver, access);
-
-		if (is_unsure(class, &choice))
-			unsure[nr_unsure++] = i;
-	}
-	if (nr_untyped)
-		tf_solver__guess(solver, untyped, nr_untyped);
-	analysis->vias = NULL;
-	for (u32 i = 0; i < nr_unsure; i++)
-		note_keys(analysis, answer_site(analysis, &graph->accesses[unsure[i]], &choice));
-
-	tf_results__blame(results, &analysis->cfg, 0, results->nr_sites);
-}
-
-int tf_analysis__consult(struct tf_analysis *analysis, const struct tf_summary *unit)
-{
-	const struct tf_access *access, *accesses = analysis->graph.accesses;
-	const struct tf_graph *graph = &analysis->graph;
-	const struct tf_site *sites = analysis->results.sites;
-	u32 *untyped = tf_arena__array(analysis->code.arena, graph->nr_accesses, sizeof(*untyped));
-	const struct tf_access *end = accesses + graph->nr_accesses;
-	struct tf_choice choice;
-	u32 count = 0;
-
-	if (!untyped)
-		return -ENOMEM;
-
-	for (access = accesses; access < end; access = end_of_instr(graph, access)) {
-		if (sites[access->instr].wants_summary)
-			untyped[count++] = answer_site(analysis, access, &choice) - accesses;
-	}
-	analysis->summaries.unit = unit;
-	tf_solver__guess(&analysis->solver, untyped, count);
-	analysis->vias = NULL;
-	for (access = accesses; access < end; access = end_of_instr(graph, access)) {
-		if (sites[access->instr].wants_summary)
-			answer_site(analysis, access, &choice);
-	}
-	return analysis->code.arena->exhausted ? -ENOMEM : 0;
 }

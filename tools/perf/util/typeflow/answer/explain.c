@@ -10,16 +10,18 @@
 
 #include "typeflow/base/log.h"
 #include "typeflow/elf/image.h"
+#include "typeflow/rules/rules.h"
+#include "typeflow/solve/fit.h"
 #include "typeflow/solve/gather.h"
 #include "typeflow/types/path.h"
 #include "analysis.h"
-#include "rules.h"
 
 #define MAX_TRAIL 24
 
 struct explainer {
 	struct tf_analysis *analysis;
 	struct tf_solver *solver;
+	struct tf_cache *cache;
 	FILE *out;
 	const struct tf_node *trail[MAX_TRAIL];
 	u32 depth;
@@ -282,6 +284,7 @@ static void explain_candidates(struct explainer *explainer, const struct tf_acce
 	struct tf_place place;
 	struct tf_trial trial = {
 		.solver = explainer->solver, .access = access, .cands = &cands, .place = &place,
+		.probe = tf_solver__probe(explainer->solver, access),
 	};
 	FILE *out = explainer->out;
 	bool any = false;
@@ -320,7 +323,6 @@ static const char *answer_of(struct explainer *explainer, const struct tf_answer
 static void explain_rules(struct explainer *explainer, u64 address, const char *text)
 {
 	struct tf_analysis *analysis = explainer->analysis;
-	const struct tf_summary *unit = analysis->summaries.unit;
 	struct tf_arena *kept = analysis->code.arena, arena = {};
 	char own[sizeof(explainer->what)];
 	struct tf_choice choice;
@@ -335,7 +337,7 @@ static void explain_rules(struct explainer *explainer, u64 address, const char *
 		tf_rules__init(&rules, 1ULL << i);
 		if (tf_analysis__solve(analysis))
 			break;
-		if (unit && tf_analysis__consult(analysis, unit))
+		if (explainer->cache && rules.guesser->settle(analysis, explainer->cache))
 			break;
 		tf_analysis__answer(analysis, address, &answer, &choice);
 		text = answer_of(explainer, &answer, &choice);
@@ -352,10 +354,12 @@ static void explain_rules(struct explainer *explainer, u64 address, const char *
 	tf_arena__exit(&arena);
 }
 
-void tf_analysis__explain(struct tf_analysis *analysis, u64 address, FILE *out)
+void tf_analysis__explain(struct tf_analysis *analysis, struct tf_cache *cache, u64 address,
+			  FILE *out)
 {
 	struct explainer explainer = { .analysis = analysis,
 				       .solver = &analysis->solver,
+				       .cache = cache,
 				       .out = out };
 	const struct tf_access *access;
 	u32 instr = tf_code__at(&analysis->code, address);

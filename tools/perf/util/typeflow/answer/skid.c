@@ -17,7 +17,6 @@ struct blamer {
 	const struct tf_results *results;
 	const struct tf_cfg *cfg;
 	const struct tf_instr *instrs;
-	bool *suspects;		/* if there are no results yet */
 	bool in_kernel;
 	struct blame best;
 	int likelihood;
@@ -56,11 +55,7 @@ static struct blame blame_call(const struct blamer *blamer)
 
 static struct blame blame_site(const struct blamer *blamer, u32 site)
 {
-	if (blamer->results)
-		return (struct blame){ site, blamer->results->sites[site].class };
-
-	blamer->suspects[site] = true;
-	return (struct blame){ site, TF_CLASS_UNKNOWN };
+	return (struct blame){ site, blamer->results->sites[site].class };
 }
 
 static struct blame blame_for(const struct blamer *blamer, u32 ran)
@@ -126,14 +121,12 @@ static void consider_preds(struct blamer *blamer, const struct tf_block *block, 
 	}
 }
 
-static struct blamer new_blamer(const struct tf_cfg *cfg, const struct tf_results *results,
-				bool *suspects)
+static struct blamer new_blamer(const struct tf_cfg *cfg, const struct tf_results *results)
 {
 	return (struct blamer){
 		.results = results,
 		.cfg = cfg,
 		.instrs = cfg->code->instrs,
-		.suspects = suspects,
 		.in_kernel = tf_image__is_kernel(cfg->code->image),
 	};
 }
@@ -151,16 +144,9 @@ static void find_blame(struct blamer *blamer, u32 instr)
 		consider_preds(blamer, tf_cfg__block(blamer->cfg, instr), true);
 }
 
-void tf_cfg__find_suspects(const struct tf_cfg *cfg, u32 instr, bool *suspects)
-{
-	struct blamer blamer = new_blamer(cfg, NULL, suspects);
-
-	find_blame(&blamer, instr);
-}
-
 void tf_results__blame(struct tf_results *results, const struct tf_cfg *cfg, u32 first, u32 end)
 {
-	struct blamer blamer = new_blamer(cfg, results, NULL);
+	struct blamer blamer = new_blamer(cfg, results);
 
 	for (u32 i = first; i < end; i++) {
 		struct tf_site *site = &results->sites[i];

@@ -43,7 +43,6 @@ void tf_prepared__add(struct tf_prepared *prepared, struct tf_cache *cache,
 	prepared->had_helpers |= fresh.nr_threads > 1;
 	tf_cache__look_up_batch(cache, &fresh, answers);
 	batch->threads_used = fresh.threads_used;
-	batch->slices_used = fresh.slices_used;
 
 	for (size_t i = 0; i < fresh.count && !log->out_of_memory; i++) {
 		const struct tf_query *query = &fresh.queries[i];

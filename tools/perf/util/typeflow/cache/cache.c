@@ -11,7 +11,7 @@
 
 #include "typeflow/base/log.h"
 #include "cache.h"
-#include "typeflow/answer/rules.h"
+#include "typeflow/rules/rules.h"
 
 void tf_cache__init(struct tf_cache *cache, struct tf_image *image, struct tf_debuginfo *info,
 		    struct tf_log *log)
@@ -70,10 +70,9 @@ static void keep_results(struct tf_cache *cache, const struct tf_analysis *analy
 				      results.nr_sites * sizeof(*results.sites));
 	results.answers = tf_arena__dup(&cache->kept, results.answers,
 					results.nr_answers * sizeof(*results.answers));
-	results.keys = tf_arena__dup(&cache->kept, results.keys,
-				     results.nr_keys * sizeof(*results.keys));
-	tf_summary__add_all(&record->summary, &cache->kept, &analysis->summaries.own);
-	record->routine = analysis->function.routine;
+	if (analysis->rules->guesser)
+		record->guesses = analysis->rules->guesser->keep(analysis, record->guesses,
+								 &cache->kept);
 	if (!cache->kept.exhausted)
 		record->results = results;
 }
@@ -104,45 +103,29 @@ struct tf_record *tf_cache__analysed(struct tf_cache *cache, u64 entry)
 	return tf_cache__end_step(cache, err) ? NULL : record;
 }
 
-/* Takes @record's solved @analysis further, with the summary of its unit. */
-static int consult(struct tf_cache *cache, const struct tf_record *record,
-		   struct tf_analysis *analysis)
-{
-	struct tf_arena own = cache->scratch;
-	struct tf_summary *summary = tf_arena__alloc(&own, sizeof(*summary));
-	int err;
-
-	/* The analysis of each sibling frees the scratch memory. */
-	cache->scratch = (struct tf_arena){};
-	err = summary ? tf_cache__gather_summary(cache, record, &own, summary) : -ENOMEM;
-	tf_arena__exit(&cache->scratch);
-	cache->scratch = own;
-	return err ?: tf_analysis__consult(analysis, summary);
-}
-
 static void improve(struct tf_results *results, const struct tf_results *better)
 {
 	for (struct tf_site *site = results->sites; site < results->sites + results->nr_sites;
 	     site++) {
-		if (!site->wants_summary)
+		if (!site->provisional)
 			continue;
 		results->answers[site->answer] = better->answers[site->answer];
 		site->class = better->answers[site->answer].class;
 	}
 }
 
-void tf_cache__consult_unit(struct tf_cache *cache, struct tf_record *record,
-			    struct tf_analysis *solved)
+void tf_cache__settle(struct tf_cache *cache, struct tf_record *record,
+		      struct tf_analysis *solved)
 {
 	struct tf_analysis again, *analysis = solved ?: &again;
 	int err;
 
-	if (record->knows_unit)
+	if (!record->results.provisional)
 		return;
 
-	record->knows_unit = true;
+	record->results.provisional = false;
 	err = solved ? 0 : tf_analysis__run(analysis, &cache->context, record->entry);
-	err = err ?: consult(cache, record, analysis);
+	err = err ?: analysis->rules->guesser->settle(analysis, cache);
 	if (!err && analysis->results.nr_answers == record->results.nr_answers)
 		improve(&record->results, &analysis->results);
 	cache->log->out_of_memory |= err == -ENOMEM;
@@ -165,13 +148,14 @@ int tf_cache__other_operand(struct tf_cache *cache, const struct tf_answer *know
 int tf_cache__explain(struct tf_cache *cache, struct tf_record *record, u64 address, FILE *out)
 {
 	const struct tf_site *site = tf_results__site(&record->results, address);
+	bool provisional = site && site->provisional;
 	struct tf_analysis analysis;
 	int err = tf_analysis__run(&analysis, &cache->context, record->entry);
 
-	if (!err && site && site->wants_summary)
-		err = consult(cache, record, &analysis);
+	if (!err && provisional)
+		err = analysis.rules->guesser->settle(&analysis, cache);
 	if (!err)
-		tf_analysis__explain(&analysis, address, out);
+		tf_analysis__explain(&analysis, provisional ? cache : NULL, address, out);
 	cache->log->out_of_memory |= cache->scratch.exhausted;
 	return tf_cache__end_step(cache, err);
 }

@@ -14,31 +14,21 @@ struct tf_passed_object;
 /**
  * struct tf_record - what is kept of a function
  * @results: without sites if it was refused, or is not @analysed yet
- * @summary: the usage summary of this function alone
+ * @guesses: what the guesser keeps of it, or NULL
  * @passed: the objects that it passes to others, once a caller's are asked for
  * @nr_passed: how many
  * @knows_passed: those are valid
  * @entry: its entry point
- * @routine: as in struct tf_function
- * @size: of its code, if @keys is known
- * @keys: a bit for the key of each access that it makes
- * @sliced: a batch has asked about it
- * @analysed: @results, @summary and @routine are valid
- * @knows_unit: the answers that its unit's summary can improve have been improved
+ * @analysed: @results are valid
  */
 struct tf_record {
 	struct tf_results results;
-	struct tf_summary summary;
+	void *guesses;
 	struct tf_passed_object *passed;
 	u32 nr_passed;
 	bool knows_passed;
 	u64 entry;
-	void *routine;
-	u32 size;
-	unsigned long *keys;
-	bool sliced;
 	bool analysed;
-	bool knows_unit;
 };
 
 struct tf_cache {
@@ -50,7 +40,6 @@ struct tf_cache {
 	struct tf_paths paths;
 	struct tf_table records;	/* by entry */
 	struct tf_table outlines;	/* by entry */
-	size_t nr_slices;		/* solved in this batch */
 };
 
 /* When memory runs out, these set it in the log, and return NULL or -ENOMEM. */
@@ -73,11 +62,11 @@ void tf_cache__keep(struct tf_cache *cache, struct tf_record *record,
 		    const struct tf_analysis *analysis, int err);
 
 /*
- * Improves @record's answers with the usage summary of its unit, once.  That is
+ * Improves @record's provisional answers by what its unit shows, once.  That is
  * quicker within the step in which it was @solved; otherwise this is NULL.
  */
-void tf_cache__consult_unit(struct tf_cache *cache, struct tf_record *record,
-			    struct tf_analysis *solved);
+void tf_cache__settle(struct tf_cache *cache, struct tf_record *record,
+		      struct tf_analysis *solved);
 
 /* The same for typeflow__other_operand(). */
 int tf_cache__other_operand(struct tf_cache *cache, const struct tf_answer *known,
@@ -100,9 +89,5 @@ size_t tf_cache__count_in_function(struct tf_cache *cache, const struct tf_query
 /* Answers those.  Return: how many. */
 size_t tf_cache__look_up_next(struct tf_cache *cache, const struct tf_query *queries, size_t count,
 			      struct tf_answer *answers);
-
-/* In siblings.c: adds to @summary the unit's uses of the keys that @record asks about. */
-int tf_cache__gather_summary(struct tf_cache *cache, const struct tf_record *record,
-			     struct tf_arena *arena, struct tf_summary *summary);
 
 #endif /* __PERF_TYPEFLOW_CACHE_CACHE_H */

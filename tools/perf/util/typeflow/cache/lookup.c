@@ -75,12 +75,12 @@ static void read_record(struct tf_cache *cache, struct tf_record *record, struct
 	const struct tf_site *site;
 
 	read_answer(&record->results, query, answer);
-	if (answer->class != TF_CLASS_UNKNOWN || record->knows_unit)
+	if (answer->class != TF_CLASS_UNKNOWN || !record->results.provisional)
 		return;
 	site = tf_results__site(&record->results, answer->instruction);
-	if (!site || !site->wants_summary)
+	if (!site || !site->provisional)
 		return;
-	tf_cache__consult_unit(cache, record, solved);
+	tf_cache__settle(cache, record, solved);
 	read_answer(&record->results, query, answer);
 }
 
@@ -110,7 +110,6 @@ void tf_cache__look_up_trap(struct tf_cache *cache, u64 address, struct tf_answe
 		answer->reason = TF_REASON_TRAP_AFTER_JUMP;
 }
 
-/* A function that comes up in a second batch is likely to in a third, and so is kept whole. */
 static void look_up_in_function(struct tf_cache *cache, u64 entry, const struct tf_query *queries,
 				size_t count, struct tf_answer *answers)
 {
@@ -118,21 +117,11 @@ static void look_up_in_function(struct tf_cache *cache, u64 entry, const struct 
 	struct tf_analysis analysis, *solved = NULL;
 	int err = 0;
 
-	if (record && !record->analysed && !record->sliced) {
-		record->sliced = true;
-		err = tf_analysis__start(&analysis, &cache->context, entry);
-		if (!err && tf_analysis__solve_for(&analysis, queries, count)) {
-			for (size_t i = 0; i < count; i++)
-				read_answer(&analysis.results, queries[i], &answers[i]);
-			cache->nr_slices++;
-			tf_cache__end_step(cache, 0);
-			return;
-		}
-		err = err ?: tf_analysis__solve(&analysis);
+	if (record && !record->analysed) {
+		err = tf_analysis__run(&analysis, &cache->context, entry);
 		tf_cache__keep(cache, record, &analysis, err);
 		solved = &analysis;
 	}
-	record = tf_cache__analysed(cache, entry);
 	for (size_t i = 0; record && i < count; i++)
 		read_record(cache, record, queries[i], &answers[i], solved);
 	tf_cache__end_step(cache, err);

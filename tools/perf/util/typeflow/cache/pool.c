@@ -203,7 +203,6 @@ void tf_cache__look_up_batch(struct tf_cache *cache, struct tf_batch *batch,
 	struct worker own = { &pool, cache, false };
 	unsigned int count = 0;
 
-	cache->nr_slices = 0;
 	drop(answers, batch->count);
 	if (helpers && pool.chunks) {
 		while (count + 1 < batch->nr_threads &&
@@ -214,9 +213,7 @@ void tf_cache__look_up_batch(struct tf_cache *cache, struct tf_batch *batch,
 	for (unsigned int i = 0; i < count; i++)
 		pthread_join(helpers[i].thread, NULL);
 	batch->threads_used = count + 1;
-	batch->slices_used = cache->nr_slices;
 	for (unsigned int i = 0; i < count; i++) {
-		batch->slices_used += helpers[i].cache.nr_slices;
 		import_chunks(&helpers[i], cache);
 		helper__exit(&helpers[i]);
 	}

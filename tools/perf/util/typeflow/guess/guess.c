@@ -4,7 +4,7 @@
 #include "typeflow/solve/gather.h"
 #include "proposal.h"
 
-static bool guess_at(struct tf_guess *guess, const struct tf_access *access, enum tf_stage stage)
+static bool guess_at(struct tf_guess *guess, const struct tf_access *access, u64 rules)
 {
 	struct tf_term pointer = { access->address.node, 0 };
 	struct tf_cand cand;
@@ -15,11 +15,15 @@ static bool guess_at(struct tf_guess *guess, const struct tf_access *access, enu
 	if (tf_solver__best_cand(guess->solver, pointer, access->instr, &cand) &&
 	    tf_type__is_aggregate(cand.object.type) && !cand.weak)
 		guess->known = cand.object;
-	return tf_rules__first(guess->solver->rules, stage, guess, guess);
+	for (; rules; rules &= rules - 1) {
+		if (guess->solver->rules->table[__builtin_ctzll(rules)]->guess(guess))
+			return true;
+	}
+	return false;
 }
 
 /* Return: whether there are new constraints. */
-static bool run_stage(struct tf_guess *guess, const u32 *accesses, u32 count, enum tf_stage stage)
+static bool run_rules(struct tf_guess *guess, const u32 *accesses, u32 count, u64 rules)
 {
 	struct tf_solver *solver = guess->solver;
 	bool *tried = tf_arena__array(solver->code->arena, solver->graph->nr_nodes, sizeof(*tried));
@@ -37,7 +41,7 @@ static bool run_stage(struct tf_guess *guess, const u32 *accesses, u32 count, en
 		} else if (node->kind >= TF_NR_FIXED_NODES && !tried[node->id] &&
 			   guess->steps < TF_MAX_GUESS_STEPS) {
 			tried[node->id] = true;
-			news |= guess_at(guess, access, stage);
+			news |= guess_at(guess, access, rules);
 		}
 	}
 	return news;
@@ -71,6 +75,8 @@ static void reconsider_loads(struct tf_solver *solver)
 
 void tf_solver__guess(struct tf_solver *solver, u32 *untyped, u32 count)
 {
+	u64 rules = solver->rules->of_stage[TF_STAGE_GUESS], first = rules & -rules;
+
 	solver->last_round = solver->constraints.clock;
 	for (int round = 1;; round++) {
 		struct tf_guess guess = { .solver = solver };
@@ -80,9 +86,9 @@ void tf_solver__guess(struct tf_solver *solver, u32 *untyped, u32 count)
 		count = drop_typed(solver, untyped, count);
 		if (!count || round == TF_MAX_ROUNDS)
 			return;
-		/* Inlined calls are the surest source, and the others draw on what they show. */
-		if (!run_stage(&guess, untyped, count, TF_STAGE_INLINED) &&
-		    !run_stage(&guess, untyped, count, TF_STAGE_GUESS))
+		/* The first rule is the surest, and the others draw on what it shows. */
+		if (!run_rules(&guess, untyped, count, first) &&
+		    !run_rules(&guess, untyped, count, rules - first))
 			return;
 	}
 }

@@ -4,27 +4,40 @@
 #define __PERF_TYPEFLOW_GUESS_GUESS_H
 
 #include "typeflow/solve/choose.h"
+#include "typeflow/solve/fit.h"
 #include "summary.h"
 
-/*
- * How well it fits the accesses through @node that it is @object: 0 or more, or
- * TF_POINTS_MISFIT.  Accesses to members of @known, which may be no object, do not count.
+#define TF_MAX_KEYS 12
+
+/**
+ * struct tf_guesses - what the guesses in one function draw on
+ * @own: what the function itself shows
+ * @unit: what other functions of its unit do, or NULL
+ * @shapes: what tf_solver__match_shape() has found
+ * @source: see tf_function__read_source()
+ * @has_source: @source has been read
+ * @keys: of the accesses that the unit is to be asked about
+ * @nr_keys: how many
  */
-int tf_solver__fit_score(struct tf_solver *solver, const struct tf_node *node,
-			 struct tf_value object, struct tf_value known);
+struct tf_guesses {
+	struct tf_summary own;
+	const struct tf_summary *unit;
+	struct tf_summary shapes;
+	struct tf_function source;
+	bool has_source;
+	u16 keys[TF_MAX_KEYS];
+	u32 nr_keys;
+};
 
-/* The same for a declared pointer, which code may cast: accesses past a header do not count. */
-int tf_solver__pointee_score(struct tf_solver *solver, const struct tf_node *node,
-			     struct tf_value object);
+static inline struct tf_guesses *tf_solver__guesses(const struct tf_solver *solver)
+{
+	return solver->guesses;
+}
 
-/* How many larger types of the unit start with @type, which may thus be just their header. */
-u32 tf_solver__count_subtypes(const struct tf_solver *solver, const struct tf_type *type);
+extern const struct tf_guesser tf_three_passes;
 
 /* Of many subtypes some would fit by chance, while the unit may not even define the true one. */
-bool tf_solver__may_name_container(const struct tf_solver *solver, const struct tf_type *type);
-
-/* With more than these, a type is a base for others to build on, and no more than that. */
-#define TF_FEW_SUBTYPES 6
+bool tf_solver__may_name_outer(struct tf_solver *solver, const struct tf_type *type);
 
 /* These four add to the function's own summary. */
 
@@ -42,17 +55,7 @@ const struct tf_type *tf_solver__match_shape(struct tf_solver *solver, const voi
 const void *tf_solver__holder(struct tf_solver *solver, const struct tf_node *node,
 			      const char **name);
 
-/* Whether the parameter in @reg is a void pointer, or not known.  @signature may be NULL. */
-bool tf_signature__takes_any(const struct tf_signature *signature, const struct tf_arch *arch, u8 reg);
-
 /* Guesses and solves in turns, for the sake of these accesses.  It changes @untyped. */
 void tf_solver__guess(struct tf_solver *solver, u32 *untyped, u32 count);
-
-tf_filter_fn tf_rule__outside_object, tf_rule__past_header, tf_rule__unexplained_index;
-tf_cands_fn tf_rule__header_before_bytes;
-tf_evidence_fn tf_rule__arm_by_fit, tf_rule__arm_by_neighbours, tf_rule__arm_by_prior;
-tf_guess_fn tf_rule__inlined_result, tf_rule__function_payload, tf_rule__unlocated_variable,
-	tf_rule__unit_payload, tf_rule__unit_argument, tf_rule__defined_container,
-	tf_rule__payload_shape;
 
 #endif /* __PERF_TYPEFLOW_GUESS_GUESS_H */

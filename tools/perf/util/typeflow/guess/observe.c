@@ -2,19 +2,18 @@
 /* Fills a function's usage summary from its solved graph. */
 #include <linux/kernel.h>
 
-#include "typeflow/elf/image.h"
-#include "typeflow/ir/abi.h"
 #include "typeflow/solve/gather.h"
+#include "typeflow/types/weights.h"
 #include "guess.h"
 
-static void observe(struct tf_solver *solver, enum tf_observation_kind kind, const void *subject,
+static void observe(struct tf_solver *solver, enum tf_observation_kind kind, const void *decl,
 		    struct tf_value object)
 {
 	struct tf_observation observation = {
-		.subject = subject, .object = object, .count = 1, .kind = kind,
+		.decl = decl, .object = object, .count = 1, .kind = kind,
 	};
 
-	tf_summary__add(&solver->summaries->own, solver->code->arena, &observation);
+	tf_summary__add(&tf_solver__guesses(solver)->own, solver->code->arena, &observation);
 }
 
 static void observe_step(struct tf_solver *solver, const struct tf_type *type, u64 step)
@@ -140,61 +139,6 @@ void tf_solver__observe_access(struct tf_solver *solver, const struct tf_access 
 	}
 }
 
-bool tf_signature__takes_any(const struct tf_signature *signature, const struct tf_arch *arch, u8 reg)
-{
-	const struct tf_type *type;
-	struct tf_passed passed;
-
-	if (!signature)
-		return false;
-	if (!signature->intact && !signature->nr_arguments)
-		return true;
-	tf_abi__assign(arch, signature, &passed);
-	type = (passed.regs & 1U << reg) && passed.parameter[reg] ?
-	       tf_member__type(passed.parameter[reg]) : NULL;
-	return tf_type__is(type, TF_KIND_POINTER) && !tf_type__target(type);
-}
-
-static bool takes_any(struct tf_solver *solver, u64 target, u8 reg)
-{
-	const struct tf_code *code = solver->code;
-
-	return tf_image__region(code->image, target) == TF_REGION_CODE &&
-	       tf_signature__takes_any(code->info->ops->callee(code->info, code->function, target),
-				       code->arch, reg);
-}
-
-/* A function that is passed just before a pointer, as to pthread_create(), is called with it. */
-static void observe_call(struct tf_solver *solver, const struct tf_node *call)
-{
-	const struct tf_abi *abi = &solver->code->arch->abi;
-	struct tf_value callback = {};
-
-	for (u32 i = 0; i < abi->nr_args; i++) {
-		struct tf_term term = tf_graph__register(solver->graph, abi->args[i], call->instr);
-		bool direct = tf_term__may_be_pointer(term) && takes_any(solver, call->inputs[0].offset, abi->args[i]);
-		bool handed = callback.base == TF_BASE_IMAGE &&
-			      takes_any(solver, callback.offset, abi->args[0]);
-		struct tf_cand cand;
-
-		if ((direct || handed) && tf_term__may_be_pointer(term) &&
-		    tf_solver__best_cand(solver, term, call->instr, &cand) && !cand.weak &&
-		    cand.evidence < TF_EVIDENCE_SCOPE && tf_cand__has_members(&cand)) {
-			const struct tf_type *type = tf_type__element(cand.object.type);
-			struct tf_value object = tf_value__object(type, 0, 0);
-
-			object.offset = tf_fold(cand.object.offset, type->size ?: 1);
-			if (direct)
-				observe(solver, TF_OBSERVED_ARGUMENT,
-					tf_parameter_subject(call->inputs[0].offset, abi->args[i]), object);
-			if (handed)
-				observe(solver, TF_OBSERVED_ARGUMENT,
-					tf_parameter_subject(callback.offset, abi->args[0]), object);
-		}
-		callback = term.node ? tf_solver__value(solver, term) : (struct tf_value){};
-	}
-}
-
 void tf_solver__observe_nodes(struct tf_solver *solver)
 {
 	const struct tf_node *node;
@@ -202,7 +146,5 @@ void tf_solver__observe_nodes(struct tf_solver *solver)
 	tf_graph__for_each_node(solver->graph, node) {
 		if (node->kind >= TF_NODE_TASK)
 			observe_node(solver, node);
-		if (tf_graph__is_call(solver->graph, node) && tf_term__is(node->inputs[0], TF_NODE_IMAGE))
-			observe_call(solver, node);
 	}
 }

@@ -1,191 +1,30 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Rules by which usage summaries and fit scores bear on the choice of a member. */
+/* Rules by which the rest of a function, or of its unit, bears on the choice of a member. */
 #include <linux/kernel.h>
 
-#include "typeflow/types/generic.h"
+#include "typeflow/solve/gather.h"
 #include "typeflow/types/weights.h"
 #include "guess.h"
 
-#define MAX_NEIGHBOURS 8
-
-u32 tf_solver__count_subtypes(const struct tf_solver *solver, const struct tf_type *type)
+/* How often the function or its unit shows that.  Until the first answers there is no summary. */
+static u32 count_seen(const struct tf_solver *solver, enum tf_observation_kind kind,
+		      const void *decl)
 {
-	struct tf_observation seen = { .subject = type, .count = 1, .kind = TF_OBSERVED_HEADER };
-	u32 known = tf_summary__count(&solver->summaries->searches, seen.kind, type);
-	const struct tf_code *code = solver->code;
-	const struct tf_type **types;
-	size_t count;
+	const struct tf_guesses *guesses = solver->guesses;
 
-	if (known)
-		return known - 1;
-
-	count = code->info->ops->containers(code->info, code->function, type, /*first=*/true,
-					    code->arena, &types);
-	while (count--) {
-		struct tf_embedded places;
-
-		tf_type__find_embedded(types[count], type, &places);
-		seen.count += places.count == 1 && !places.offsets[0] &&
-			      types[count]->size > type->size;
-	}
-	tf_summary__add(&solver->summaries->searches, code->arena, &seen);
-	return seen.count - 1;
+	return guesses ? tf_summary__count(&guesses->own, kind, decl) +
+			 tf_summary__count(guesses->unit, kind, decl) : 0;
 }
 
-bool tf_solver__may_name_container(const struct tf_solver *solver, const struct tf_type *type)
+/* Where other code steps from one object of a type to the next, this access may too. */
+static bool rule_seen_in_arrays(struct tf_gather *gather)
 {
-	return solver->code->info->has_all_types ||
-	       tf_solver__count_subtypes(solver, type) <= TF_FEW_SUBTYPES;
-}
+	struct tf_cand *cand = gather->cand;
 
-/* Whether the function itself shows that @type is kept in arrays. */
-static bool sees_arrays(const struct tf_solver *solver, const struct tf_type *type)
-{
-	struct tf_summaries *summaries = solver->summaries;
-
-	if (!solver->slice)
-		return tf_summary__count(&summaries->own, TF_OBSERVED_ARRAY, type);
-	summaries->asked_arrays = true;
-	return summaries->assumes_arrays;
-}
-
-static bool is_in_arrays(const struct tf_solver *solver, const struct tf_type *type)
-{
-	return sees_arrays(solver, type) ||
-	       tf_summary__count(solver->summaries->unit, TF_OBSERVED_ARRAY, type);
-}
-
-/* A last member of one element may be a flexible array of the old kind, or just a short bitmap. */
-static bool surely_runs_on(const struct tf_type *type)
-{
-	u32 count;
-	const struct tf_member *members = tf_type__members(type, &count);
-
-	return tf_type__is_flexible(type) &&
-	       !(count && members[count - 1].size &&
-		 tf_type__is(tf_member__type(&members[count - 1]), TF_KIND_ARRAY));
-}
-
-/*
- * An access outside the object is to the next element of an array, or else to
- * some larger object that this one is a member or the header of.
- */
-bool tf_rule__outside_object(const struct tf_trial *trial)
-{
-	const struct tf_cand *cand = trial->cand;
-	const struct tf_type *type = cand->object.type;
-
-	if (cand->inside)
+	if (cand->in_array || (cand->inside && !cand->object.stride))
 		return false;
-	if (!type->size || cand->weak || cand->storage != TF_STORAGE_POINTER ||
-	    (type->flags & TF_TYPE_VTABLE) || surely_runs_on(type) ||
-	    (cand->constraint && cand->constraint->object.offset &&
-	     !is_in_arrays(trial->solver, type)))
-		return true;
-	/* Allocators and string libraries keep a header before the bytes that they hand out. */
-	if (!tf_cand__has_members(cand))
-		return tf_type__is_bytes(type) && cand->object.offset < 0 && !cand->object.stride;
-	/* A list's links are seen in arrays, as a hash table's, but are far more often members. */
-	if (!cand->object.stride && !(type->flags & (TF_TYPE_CXX | TF_TYPE_RUST)) &&
-	    tf_type__is_generic(type))
-		return true;
-	return !is_in_arrays(trial->solver, type);
-}
-
-/* What lies past a header is the rest of some larger struct, however the code steps there. */
-bool tf_rule__past_header(const struct tf_trial *trial)
-{
-	const struct tf_cand *cand = trial->cand;
-	const struct tf_type *type = cand->object.type;
-
-	return cand->storage == TF_STORAGE_POINTER && type->kind == TF_KIND_STRUCT &&
-	       cand->object.offset >= (s64)type->size && !surely_runs_on(type) &&
-	       tf_solver__count_subtypes(trial->solver, type) >
-	       (cand->inside && !tf_type__is_flexible(type) ? TF_FEW_SUBTYPES : 0);
-}
-
-/* Whether the index is an offset that the object itself holds. */
-static bool is_self_relative(const struct tf_trial *trial)
-{
-	const struct tf_access *load = tf_solver__offset_load(trial->solver,
-							      trial->access->address.node);
-
-	return load && load->address.node == trial->cand->node;
-}
-
-/*
- * An index that no array explains may count bytes along an array of such objects,
- * or may lead to something else altogether.
- */
-bool tf_rule__unexplained_index(const struct tf_trial *trial)
-{
-	const struct tf_place *place = trial->place;
-	const struct tf_cand *cand = trial->cand;
-
-	if (!place->loose)
-		return false;
-	if (place->fit != TF_FIT_WHOLE || cand->weak)
-		return true;
-	if (cand->object.type->kind == TF_KIND_ARRAY)
-		return false;
-	return cand->storage != TF_STORAGE_POINTER ||
-	       (place->depth && cand->object.stride <= 1 &&
-		(is_self_relative(trial) || !sees_arrays(trial->solver, cand->object.type)));
-}
-
-static int score_target(const struct tf_member_evidence *evidence, const struct tf_type *target)
-{
-	const struct tf_trial *trial = container_of(evidence, struct tf_trial, evidence);
-	struct tf_term value = trial->access->value;
-
-	return tf_solver__pointee_score(trial->solver, value.node,
-					tf_value__object(target, tf_subtract(0, value.offset), 0));
-}
-
-/* Among arms that are pointers, the one whose target fits the accesses through the value. */
-bool tf_rule__arm_by_fit(struct tf_trial *trial)
-{
-	trial->evidence.fit_score = score_target;
-	return true;
-}
-
-static int score_neighbours(const struct tf_member_evidence *evidence, struct tf_value arm)
-{
-	const struct tf_trial *trial = container_of(evidence, struct tf_trial, evidence);
-	const struct tf_solver *solver = trial->solver;
-	struct tf_term address = trial->access->address;
-	int looked_at = 0;
-	struct tf_place place;
-	u64 fitting = 0;
-	u32 index;
-
-	if (!tf_type__is(arm.type, TF_KIND_STRUCT) || address.node->kind < TF_NR_FIXED_NODES)
-		return 0;
-
-	tf_uses__for_each_access(&solver->uses, address.node, index) {
-		const struct tf_access *other = &solver->graph->accesses[index];
-		struct tf_probe probe = { .size = other->uop->size, .flags = other->uop->flags };
-		struct tf_value at = tf_value__plus(arm, other->address.offset - address.offset);
-
-		if (at.offset == arm.offset || (u64)at.offset >= arm.type->size)
-			continue;
-		if (!tf_cfg__dominates(solver->graph->cfg, other->instr, trial->access->instr) &&
-		    !tf_cfg__dominates(solver->graph->cfg, trial->access->instr, other->instr))
-			continue;
-		if (++looked_at > MAX_NEIGHBOURS)
-			break;
-		if (tf_place__find(&place, at, &probe) == TF_FIT_WHOLE)
-			fitting |= 1ULL << at.offset % 64;
-	}
-	return min_t(int, TF_SCORE_PER_NEIGHBOUR * __builtin_popcountll(fitting),
-		     TF_SCORE_MAX_NEIGHBOURS);
-}
-
-/* Code that uses one member of a struct in a union mostly uses others of it too. */
-bool tf_rule__arm_by_neighbours(struct tf_trial *trial)
-{
-	trial->evidence.neighbours = score_neighbours;
-	return true;
+	cand->in_array = count_seen(gather->solver, TF_OBSERVED_ARRAY, cand->object.type);
+	return cand->in_array;
 }
 
 /*
@@ -195,21 +34,109 @@ bool tf_rule__arm_by_neighbours(struct tf_trial *trial)
 static int prior(const struct tf_member_evidence *evidence, const struct tf_member *arm)
 {
 	const struct tf_trial *trial = container_of(evidence, struct tf_trial, evidence);
-	const struct tf_summaries *summaries = trial->solver->summaries;
-	u32 own = tf_summary__count(&summaries->own, TF_OBSERVED_ARM, arm);
-	u32 uses = own + tf_summary__count(summaries->unit, TF_OBSERVED_ARM, arm);
+	const struct tf_guesses *guesses = trial->solver->guesses;
+	u32 count = count_seen(trial->solver, TF_OBSERVED_ARM, arm);
 
-	if (!uses)
+	if (!count)
 		return 0;
-	return min_t(int, TF_SCORE_MAX_PRIOR_USES, 1 + (31 - __builtin_clz(uses)) / 2) +
-	       (own ? TF_SCORE_PRIOR_IN_FUNCTION : 0) +
+	return min_t(int, TF_SCORE_MAX_PRIOR, 1 + (31 - __builtin_clz(count)) / 2) +
+	       (tf_summary__count(&guesses->own, TF_OBSERVED_ARM, arm) ? TF_SCORE_PRIOR_IN_FUNCTION : 0) +
 	       (evidence->is_followed ? TF_SCORE_PRIOR_FOLLOWED : 0);
 }
 
-bool tf_rule__arm_by_prior(struct tf_trial *trial)
+static bool rule_arm_by_prior(struct tf_trial *trial)
 {
 	trial->evidence.prior = prior;
-	trial->evidence.max_prior = TF_SCORE_MAX_PRIOR_USES + TF_SCORE_PRIOR_IN_FUNCTION +
-				    (trial->evidence.is_followed ? TF_SCORE_PRIOR_FOLLOWED : 0);
 	return true;
 }
+
+static bool is_before_bytes(const struct tf_cand *cand)
+{
+	return tf_type__is_bytes(cand->object.type) && !cand->inside && !cand->weak &&
+	       cand->storage == TF_STORAGE_POINTER && cand->dominance >= TF_DOM_DOMINATES &&
+	       cand->object.offset < 0 && !cand->object.stride;
+}
+
+/* Parsers look back at single bytes, so only a wider access shows that there is a header. */
+static bool has_wide_access(const struct tf_solver *solver, struct tf_term text)
+{
+	int looked_at = 0;
+	u32 index;
+
+	tf_uses__for_each_access(&solver->uses, text.node, index) {
+		const struct tf_access *access = &solver->graph->accesses[index];
+
+		if (++looked_at > TF_MAX_MEMBER_STEPS)
+			break;
+		if (access->uop->size > 1 &&
+		    tf_add(access->address.offset, access->uop->size) <= text.offset)
+			return true;
+	}
+	return false;
+}
+
+/* The place @back bytes from @header's flexible array, if a member of just @size lies there. */
+static struct tf_value place_in_header(const struct tf_type *header, s64 back, u32 size)
+{
+	u32 count;
+	const struct tf_member *members = tf_type__members(header, &count);
+
+	for (u32 i = 0; i + 1 < count; i++) {
+		if (members[i].offset == members[count - 1].offset + back &&
+		    members[i].size == size && !members[i].bit_size)
+			return tf_value__object(header, members[i].offset, 0);
+	}
+	return (struct tf_value){};
+}
+
+/*
+ * A string library hands out a pointer to the text, and keeps a header just before it.
+ * Only macros cast to that, and there may be one for each length of string.
+ */
+static bool rule_header_before_bytes(struct tf_gather *gather)
+{
+	const struct tf_code *code = gather->solver->code;
+	const struct tf_access *access = gather->access;
+	struct tf_cand *text, header = { .evidence = TF_EVIDENCE_SCOPE, .inside = true };
+	const struct tf_type **types;
+	size_t count;
+
+	tf_cands__for_each(gather->cands, text) {
+		if (is_before_bytes(text))
+			break;
+	}
+	if (!access || text == gather->cands->cands + gather->cands->count ||
+	    !has_wide_access(gather->solver, (struct tf_term){
+		    access->address.node, tf_subtract(access->address.offset, text->object.offset) }))
+		return false;
+
+	count = code->info->ops->containers(code->info, code->function, text->object.type,
+					    /*first=*/false, code->arena, &types);
+	for (size_t i = 0; i < count && count <= TF_MAX_CONTAINERS; i++) {
+		struct tf_value object = place_in_header(types[i], text->object.offset,
+							 access->uop->size);
+
+		if (object.type && header.object.type)
+			return false;
+		if (object.type)
+			header.object = object;
+	}
+	if (!header.object.type)
+		return false;
+
+	header.node = text->node;
+	header.variable = text->variable;
+	header.dominance = text->dominance;
+	header.distance = text->distance;
+	tf_cands__add(gather->cands, &header);
+	return true;
+}
+
+static const struct tf_rule rules[] = {
+	{ "seen-in-arrays", TF_STAGE_CANDIDATE, .gather = rule_seen_in_arrays },
+	{ "header-before-bytes", TF_STAGE_GATHER, .gather = rule_header_before_bytes },
+	{ "arm-by-prior", TF_STAGE_EVIDENCE, .trial = rule_arm_by_prior },
+	{}
+};
+
+const struct tf_family tf_summary_rules = { .rules = rules };

@@ -11,18 +11,15 @@
 #include "typeflow/types/weights.h"
 #include "proposal.h"
 
-/* A larger struct is seldom reached by a constant index. */
-#define SMALL_ELEMENT 128
-
 static const struct tf_function *source_of(struct tf_guess *guess)
 {
-	struct tf_summaries *summaries = guess->solver->summaries;
+	struct tf_guesses *guesses = guess->solver->guesses;
 	const struct tf_code *code = guess->solver->code;
 
-	if (!summaries->has_source)
-		tf_function__read_source(code->function, code->arena, &summaries->source);
-	summaries->has_source = true;
-	return &summaries->source;
+	if (!guesses->has_source)
+		tf_function__read_source(code->function, code->arena, &guesses->source);
+	guesses->has_source = true;
+	return &guesses->source;
 }
 
 static bool scope_holds(struct tf_guess *guess, const struct tf_scope *scope, u32 instr)
@@ -89,7 +86,7 @@ static bool accept(struct tf_guess *guess, enum tf_source source, int min_score)
 
 	for (proposal = guess->proposals; proposal < end; proposal++) {
 		if (proposal != best &&
-		    proposal->fit_score + TF_POINTS_CLEAR_LEAD > best->fit_score &&
+		    proposal->fit_score + TF_POINTS_CLEAR_MARGIN > best->fit_score &&
 		    !tf_object__embeds(proposal->object, best->object) &&
 		    !tf_object__embeds(best->object, proposal->object))
 			return false;
@@ -108,7 +105,7 @@ static bool accept(struct tf_guess *guess, enum tf_source source, int min_score)
 }
 
 /* A value that inlined code computes, and that is used outside it, is its result. */
-bool tf_rule__inlined_result(struct tf_guess *guess)
+static bool rule_inlined_result(struct tf_guess *guess)
 {
 	const struct tf_function *function;
 
@@ -186,7 +183,7 @@ static void propose_untracked(struct tf_guess *guess)
 }
 
 /* The variable that holds it may be there, but without a location. */
-bool tf_rule__unlocated_variable(struct tf_guess *guess)
+static bool rule_unlocated_variable(struct tf_guess *guess)
 {
 	if (guess->solver->facts[guess->node->id].reason == TF_REASON_UNION)
 		return false;
@@ -196,7 +193,7 @@ bool tf_rule__unlocated_variable(struct tf_guess *guess)
 	propose_variables(guess, false);
 	propose_rivals(guess);
 	return accept(guess, TF_SOURCE_SCOPE,
-		      guess->known.type ? TF_POINTS_FOR_CONTAINER : TF_POINTS_FOR_WHOLE);
+		      guess->known.type ? TF_POINTS_FOR_ENCLOSING : TF_POINTS_FOR_WHOLE);
 }
 
 static bool guess_from_payloads(struct tf_guess *guess, const struct tf_summary *summary,
@@ -248,7 +245,7 @@ static bool derives_from(const struct tf_type *class, const struct tf_type *base
 }
 
 /* A macro may cast to any struct that holds the known one; C++ only to a derived class. */
-static void propose_containers(struct tf_guess *guess)
+static void propose_outer_types(struct tf_guess *guess)
 {
 	const struct tf_code *code = guess->solver->code;
 	const struct tf_type **types, *known = guess->known.type;
@@ -264,23 +261,24 @@ static void propose_containers(struct tf_guess *guess)
 	}
 }
 
-bool tf_rule__function_payload(struct tf_guess *guess)
+static bool rule_function_payload(struct tf_guess *guess)
 {
-	return guess_from_payloads(guess, &guess->solver->summaries->own, TF_SOURCE_FUNCTION);
+	return guess_from_payloads(guess, &tf_solver__guesses(guess->solver)->own,
+				   TF_SOURCE_FUNCTION);
 }
 
-bool tf_rule__unit_payload(struct tf_guess *guess)
+static bool rule_unit_payload(struct tf_guess *guess)
 {
-	const struct tf_summary *unit = guess->solver->summaries->unit;
+	const struct tf_summary *unit = tf_solver__guesses(guess->solver)->unit;
 
 	return unit && guess_from_payloads(guess, unit, TF_SOURCE_UNIT);
 }
 
-bool tf_rule__payload_shape(struct tf_guess *guess)
+static bool rule_payload_shape(struct tf_guess *guess)
 {
 	struct tf_solver *solver = guess->solver;
 	const char *name;
-	const void *holder = solver->summaries->unit ?
+	const void *holder = tf_solver__guesses(solver)->unit ?
 			     tf_solver__holder(solver, guess->node, &name) : NULL;
 
 	if (holder)
@@ -288,40 +286,41 @@ bool tf_rule__payload_shape(struct tf_guess *guess)
 	return accept(guess, TF_SOURCE_UNIT, 0);
 }
 
-/* A function that is given several types is a generic one, and knows none of them. */
-bool tf_rule__unit_argument(struct tf_guess *guess)
+bool tf_solver__may_name_outer(struct tf_solver *solver, const struct tf_type *type)
 {
-	const struct tf_function *function = guess->solver->code->function;
-	const struct tf_summary *unit = guess->solver->summaries->unit;
-	const void *subject = tf_parameter_subject(function->entry, guess->node->reg);
-	const struct tf_observation *only;
-
-	if (guess->node->kind != TF_NODE_ENTRY)
-		return false;
-	only = tf_summary__next(unit, TF_OBSERVED_ARGUMENT, subject, NULL);
-	if (!only || tf_summary__next(unit, TF_OBSERVED_ARGUMENT, subject, only))
-		return false;
-	propose(guess, only->object, NULL);
-	return accept(guess, TF_SOURCE_UNIT, 0);
+	return solver->code->info->has_all_types ||
+	       tf_solver__count_subtypes(solver, type) <= TF_FEW_SUBTYPES;
 }
 
 /* An access outside an object may be to the only struct of the unit that holds it and fits. */
-bool tf_rule__defined_container(struct tf_guess *guess)
+static bool rule_defined_container(struct tf_guess *guess)
 {
 	s64 offset = tf_add(guess->known.offset, guess->access->address.offset);
 	const struct tf_type *known = guess->known.type;
-	int min_score = TF_POINTS_FOR_CONTAINER;
+	int min_score = TF_POINTS_FOR_ENCLOSING;
 
-	if (!known || !guess->solver->summaries->unit ||
-	    !tf_solver__may_name_container(guess->solver, known))
+	if (!known || !tf_solver__guesses(guess->solver)->unit ||
+	    !tf_solver__may_name_outer(guess->solver, known))
 		return false;
 
-	propose_containers(guess);
+	propose_outer_types(guess);
 	propose_rivals(guess);
 	/* It may be p[-1] or p[2] instead; what follows a list's links is seldom more links. */
-	if (known->size <= SMALL_ELEMENT &&
+	if (known->size <= TF_SMALL_STRUCT &&
 	    (offset < 0 ? tf_distance(offset, 0) <= known->size : !tf_type__is_generic(known)))
 		min_score = max(min_score, score_as_array(guess) + (offset < 0));
 	return accept(guess, TF_SOURCE_UNIT,
 		      guess->nr_proposals == TF_MAX_PROPOSALS ? INT_MAX : min_score);
 }
+
+static const struct tf_rule rules[] = {
+	{ "inlined-result", TF_STAGE_GUESS, .guess = rule_inlined_result },
+	{ "function-payload", TF_STAGE_GUESS, .guess = rule_function_payload },
+	{ "unlocated-variable", TF_STAGE_GUESS, .guess = rule_unlocated_variable },
+	{ "unit-payload", TF_STAGE_GUESS, .guess = rule_unit_payload },
+	{ "payload-shape", TF_STAGE_GUESS, .guess = rule_payload_shape },
+	{ "defined-container", TF_STAGE_GUESS, .guess = rule_defined_container },
+	{}
+};
+
+const struct tf_family tf_proposal_rules = { .rules = rules, .guesser = &tf_three_passes };

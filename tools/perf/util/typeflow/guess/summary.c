@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Keeps observations by their subject, with equal ones counted. */
+/* Keeps observations by their decl, with equal ones counted. */
 #include <linux/hash.h>
 
 #include "typeflow/base/arena.h"
@@ -7,23 +7,23 @@
 
 #define FIRST_BUCKETS 4
 
-static struct tf_observation **bucket_of(const struct tf_summary *summary, const void *subject)
+static struct tf_observation **bucket_of(const struct tf_summary *summary, const void *decl)
 {
-	return &summary->buckets[hash_64((unsigned long)subject, 32) & (summary->nr_buckets - 1)];
+	return &summary->buckets[hash_64((unsigned long)decl, 32) & (summary->nr_buckets - 1)];
 }
 
 /*
  * The link to an equal observation, or else the end of the bucket.  New ones go there so that
- * growing keeps a subject's order: when a summary grows goes by the subjects' addresses.
+ * growing keeps a decl's order: when a summary grows goes by the declarations' addresses.
  */
 static struct tf_observation **link_for(const struct tf_summary *summary,
 					const struct tf_observation *observation)
 {
-	struct tf_observation **link = bucket_of(summary, observation->subject), *known;
+	struct tf_observation **link = bucket_of(summary, observation->decl), *known;
 
 	for (; (known = *link); link = &known->next) {
-		if (known->subject == observation->subject && known->kind == observation->kind &&
-		    known->size == observation->size &&
+		if (known->decl == observation->decl && known->kind == observation->kind &&
+		    known->size == observation->size && known->use == observation->use &&
 		    tf_value__equal(known->object, observation->object))
 			break;
 	}
@@ -83,7 +83,7 @@ void tf_summary__add_all(struct tf_summary *summary, struct tf_arena *arena,
 }
 
 const struct tf_observation *tf_summary__next(const struct tf_summary *summary,
-					      enum tf_observation_kind kind, const void *subject,
+					      enum tf_observation_kind kind, const void *decl,
 					      const struct tf_observation *after)
 {
 	const struct tf_observation *observation;
@@ -91,8 +91,8 @@ const struct tf_observation *tf_summary__next(const struct tf_summary *summary,
 	if (!summary || !summary->count)
 		return NULL;
 
-	observation = after ? after->next : *bucket_of(summary, subject);
-	while (observation && (observation->subject != subject || observation->kind != kind))
+	observation = after ? after->next : *bucket_of(summary, decl);
+	while (observation && (observation->decl != decl || observation->kind != kind))
 		observation = observation->next;
 	return observation;
 }

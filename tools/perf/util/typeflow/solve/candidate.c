@@ -125,9 +125,9 @@ static int rank_pointer(const struct tf_cand *cand)
 
 static bool outranks(const struct tf_cand *a, const struct tf_cand *b)
 {
-	int lead = rank_pointer(a) - rank_pointer(b);
+	int margin = rank_pointer(a) - rank_pointer(b);
 
-	return lead ? lead > 0 : tf_cand__is_nearer(a, b);
+	return margin ? margin > 0 : tf_cand__is_nearer(a, b);
 }
 
 void tf_cands__rank(struct tf_cands *cands)

@@ -31,6 +31,7 @@ enum tf_dominance {
  * @evidence: an enum tf_evidence
  * @storage: an enum tf_storage
  * @inside: the pointer is within the object
+ * @in_array: the object is known to be one of an array
  * @weak: it counts only where nothing else is known
  */
 struct tf_cand {
@@ -45,6 +46,7 @@ struct tf_cand {
 	u8 evidence;
 	u8 storage;
 	bool inside;
+	bool in_array;
 	bool weak;
 };
 
@@ -70,9 +72,6 @@ static inline struct tf_value tf_cand__object(const struct tf_cand *cand)
 }
 
 #define TF_MAX_CANDS 24
-
-/* Up to this many bytes, a struct is more often a header than an array's element. */
-#define TF_TINY_STRUCT 4
 
 /* @region is the enum tf_region of the address, if that is known to be in the image. */
 struct tf_cands {

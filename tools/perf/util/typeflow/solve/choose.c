@@ -8,24 +8,27 @@
 
 #include "typeflow/types/weights.h"
 #include "choose.h"
+#include "fit.h"
 #include "gather.h"
 
-static struct tf_probe probe_of(const struct tf_access *access)
+enum tf_fit tf_solver__place(struct tf_solver *solver, struct tf_place *place,
+			     struct tf_value object, struct tf_probe probe)
 {
-	return (struct tf_probe){ .size = access->uop->size, .flags = access->uop->flags };
+	struct tf_trial trial;
+
+	trial.place = place;
+	trial.probe = probe;
+	if (tf_place__find(place, object, &probe))
+		tf_rules__first(solver->rules, TF_STAGE_PLACE, trial, &trial);
+	return place->fit;
 }
 
 bool tf_trial__run(struct tf_trial *trial, const struct tf_rule **rejected_by)
 {
-	const struct tf_rules *rules = trial->solver->rules;
-	struct tf_probe probe = probe_of(trial->access);
-
-	*rejected_by = tf_rules__first(rules, TF_STAGE_FILTER, filter, trial);
-	if (*rejected_by || !tf_place__find(trial->place, tf_cand__object(trial->cand), &probe))
+	*rejected_by = NULL;
+	if (!tf_solver__place(trial->solver, trial->place, tf_cand__object(trial->cand), trial->probe))
 		return false;
-
-	tf_rules__first(rules, TF_STAGE_PLACE, place, trial->place, &probe);
-	*rejected_by = tf_rules__first(rules, TF_STAGE_PLACE_FILTER, filter, trial);
+	*rejected_by = tf_rules__first(trial->solver->rules, TF_STAGE_FILTER, trial, trial);
 	return !*rejected_by;
 }
 
@@ -54,41 +57,6 @@ static int rank_answer(const struct tf_cand *cand, const struct tf_place *place)
 	if (place->loose)
 		rank += TF_RANK_UNEXPLAINED_INDEX;
 	return max(rank, 1);
-}
-
-static u32 count_embedded(const struct tf_cands *cands, const struct tf_cand *outer)
-{
-	const struct tf_cand *cand;
-	u32 count = 0;
-
-	tf_cands__for_each(cands, cand)
-		count += cand->object.type != outer->object.type && !cand->weak &&
-			 tf_cand__has_members(cand) &&
-			 tf_object__embeds(outer->object, cand->object);
-	return count;
-}
-
-/*
- * Macros cast pointers to types that nothing is ever read as.  So between two
- * variables that disagree, one that the others are members of wins.
- */
-bool tf_rule__corroborated(const struct tf_cands *cands, const struct tf_cand *a,
-			   const struct tf_cand *b)
-{
-	return cands->count > 2 && a->inside && b->inside &&
-	       a->object.type->size > b->object.type->size && a->storage != TF_STORAGE_STACK &&
-	       !tf_object__extends(a->object, b->object) &&
-	       count_embedded(cands, a) > count_embedded(cands, b);
-}
-
-static bool wins_tie(const struct tf_trial *trial, const struct tf_cand *a, const struct tf_cand *b)
-{
-	const struct tf_rules *rules = trial->solver->rules;
-
-	if (tf_rules__first(rules, TF_STAGE_TIE, tie, trial->cands, a, b))
-		return true;
-	return !tf_rules__first(rules, TF_STAGE_TIE, tie, trial->cands, b, a) &&
-	       tf_cand__is_nearer(a, b);
 }
 
 static enum tf_reason reason_for_none(const struct tf_solver *solver, const struct tf_node *node,
@@ -120,7 +88,7 @@ static struct tf_cand *find_best(struct tf_trial *trial, struct tf_cands *cands,
 			continue;
 
 		rank = rank_answer(cand, trial->place);
-		if (rank > best_rank || (rank == best_rank && wins_tie(trial, cand, best))) {
+		if (rank > best_rank || (rank == best_rank && tf_cand__is_nearer(cand, best))) {
 			best = cand;
 			best_rank = rank;
 		}
@@ -152,20 +120,17 @@ static struct tf_cand *neighbour_around(struct tf_trial *trial, struct tf_cands 
 static void collect_evidence(struct tf_trial *trial)
 {
 	struct tf_member_evidence *evidence = &trial->evidence;
-	struct tf_solver *solver = trial->solver;
 
 	*evidence = (struct tf_member_evidence){ .objects[0] = trial->cand->object,
 						 .nr_objects = 1 };
-	if (solver->rules->needs & TF_NEEDS_VALUE)
-		tf_solver__depend_on(solver, trial->access->value.node);
-	tf_rules__all(solver->rules, TF_STAGE_EVIDENCE, evidence, trial);
+	tf_rules__all(trial->solver->rules, TF_STAGE_EVIDENCE, trial, trial);
 	evidence->is_number &= !evidence->is_followed && !evidence->nr_pointees;
 }
 
 bool tf_solver__choose(struct tf_solver *solver, const struct tf_access *access,
 		       struct tf_choice *choice)
 {
-	struct tf_probe probe = probe_of(access);
+	struct tf_probe probe = tf_solver__probe(solver, access);
 	struct tf_place *place = &choice->place;
 	const struct tf_cand *placed = NULL;
 	struct tf_cand *best, *owner;
@@ -177,6 +142,7 @@ bool tf_solver__choose(struct tf_solver *solver, const struct tf_access *access,
 	trial.access = access;
 	trial.cands = &cands;
 	trial.place = place;
+	trial.probe = probe;
 
 	tf_solver__access_cands(solver, access, &cands);
 	choice->region = cands.region;
@@ -197,11 +163,11 @@ bool tf_solver__choose(struct tf_solver *solver, const struct tf_access *access,
 	if (place->had_choice) {
 		trial.cand = best;
 		collect_evidence(&trial);
-		probe.evidence = &trial.evidence;
-		tf_place__find(place, tf_cand__object(owner), &probe);
+		trial.probe.evidence = &trial.evidence;
+		tf_place__find(place, tf_cand__object(owner), &trial.probe);
 	}
 	choice->cand = *owner;
-	tf_rules__first(solver->rules, TF_STAGE_PLACE, place, place, &probe);
+	tf_rules__first(solver->rules, TF_STAGE_PLACE, trial, &trial);
 	if (place->type != tf_type__element(owner->object.type)) {
 		choice->cand.object.type = place->type;
 		choice->cand.object.offset = place->top_offset;

@@ -11,8 +11,11 @@
  * @access: the access
  * @cands: all candidates of its address
  * @cand: the one that is tried
- * @place: the member that it gives, from TF_STAGE_PLACE_FILTER on
+ * @place: the member that it gives
+ * @probe: what the access does
  * @evidence: what TF_STAGE_EVIDENCE fills in
+ *
+ * At TF_STAGE_PLACE, only @place and @probe are set.
  */
 struct tf_trial {
 	struct tf_solver *solver;
@@ -20,6 +23,7 @@ struct tf_trial {
 	const struct tf_cands *cands;
 	const struct tf_cand *cand;
 	struct tf_place *place;
+	struct tf_probe probe;
 	struct tf_member_evidence evidence;
 };
 
@@ -38,6 +42,10 @@ static inline const char *tf_choice__name(const struct tf_choice *choice)
 
 	return place->depth ? place->members[place->depth - 1]->name : choice->cand.variable;
 }
+
+/* Like tf_place__find(), and on to what the rules know to be kept there. */
+enum tf_fit tf_solver__place(struct tf_solver *solver, struct tf_place *place,
+			     struct tf_value object, struct tf_probe probe);
 
 /*
  * Finds @trial->place.  Return: whether the candidate may be right.  If a rule

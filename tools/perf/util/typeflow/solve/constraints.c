@@ -14,12 +14,10 @@
 /* What is passed back round a loop may come again and again, each time at another offset. */
 #define TF_MAX_PASSED_BACK	32
 
-int tf_constraints__init(struct tf_constraints *constraints, struct tf_graph *graph,
-			 const bool *wanted)
+int tf_constraints__init(struct tf_constraints *constraints, struct tf_graph *graph)
 {
 	*constraints = (struct tf_constraints){
 		.graph = graph,
-		.wanted = wanted,
 		.of_node = tf_arena__array(graph->code->arena, graph->nr_nodes,
 					   sizeof(*constraints->of_node)),
 		.clock = 1,
@@ -100,7 +98,7 @@ bool tf_constraints__add(struct tf_constraints *constraints, struct tf_term term
 	struct tf_constraint *constraint;
 
 	if (!term.node || !type || type->kind == TF_KIND_OPAQUE || term.node->narrow ||
-	    term.node->kind == TF_NODE_ZERO || !tf_constraints__are_wanted(constraints, term.node))
+	    term.node->kind == TF_NODE_ZERO)
 		return false;
 
 	/* Strings and functions, which a program has many of, gain nothing by it. */
@@ -128,8 +126,7 @@ void tf_constraints__label(struct tf_constraints *constraints, struct tf_term te
 {
 	struct tf_node_constraints *known;
 
-	if (!term.node || term.offset || term.node->kind < TF_NR_FIXED_NODES || !label.type ||
-	    !tf_constraints__are_wanted(constraints, term.node))
+	if (!term.node || term.offset || term.node->kind < TF_NR_FIXED_NODES || !label.type)
 		return;
 
 	known = &constraints->of_node[term.node->id];

@@ -98,20 +98,12 @@ struct tf_node_constraints {
 	u32 changed;		/* the clock, when it got its last constraint */
 };
 
-/* @wanted tells for each node whether its constraints are of use; NULL stands for all. */
 struct tf_constraints {
 	struct tf_graph *graph;
-	const bool *wanted;
 	struct tf_node_constraints *of_node;
 	struct tf_frame frame;
 	u32 clock;
 };
-
-static inline bool tf_constraints__are_wanted(const struct tf_constraints *constraints,
-					      const struct tf_node *node)
-{
-	return !constraints->wanted || constraints->wanted[node->id];
-}
 
 /* What to say, with tf_constraints__add().  @first, @end and @depth are its span. */
 struct tf_constraint_spec {
@@ -135,8 +127,7 @@ static inline struct tf_span tf_cfg__span(const struct tf_cfg *cfg,
 }
 
 /* Return: 0 or -ENOMEM. */
-int tf_constraints__init(struct tf_constraints *constraints, struct tf_graph *graph,
-			 const bool *wanted);
+int tf_constraints__init(struct tf_constraints *constraints, struct tf_graph *graph);
 
 /* Notes that the value of @term is @spec->object.  Return: whether that is news. */
 bool tf_constraints__add(struct tf_constraints *constraints, struct tf_term term,

@@ -73,32 +73,6 @@ static void flow_forwards(struct tf_solver *solver)
 	}
 }
 
-/* Return: whether there are new constraints. */
-static bool flow_backwards(struct tf_solver *solver)
-{
-	const struct tf_rules *rules = solver->rules;
-	const struct tf_access *access;
-	bool news = false;
-
-	tf_graph__for_each_access(solver->graph, access) {
-		if (access->value.node &&
-		    tf_constraints__are_wanted(&solver->constraints, access->value.node) &&
-		    tf_solver__last_change(solver, access->address.node) > solver->last_round)
-			news |= tf_rules__all(rules, TF_STAGE_BACK_ACCESS, access, solver, access);
-	}
-
-	/* From the last node up, a finding goes all the way back in one round. */
-	for (const struct tf_node *node = solver->graph->last_node; node; node = node->previous) {
-		const struct tf_node *cause = node->kind == TF_NODE_RESULT ? node->inputs[0].node :
-									     node;
-
-		if (node->kind >= TF_NODE_RESULT &&
-		    tf_solver__last_change(solver, cause) > solver->last_round)
-			news |= tf_rules__all(rules, TF_STAGE_BACK_NODE, node, solver, node);
-	}
-	return news;
-}
-
 void tf_solver__resume(struct tf_solver *solver)
 {
 	for (int round = 0; round < TF_MAX_ROUNDS; round++) {
@@ -107,7 +81,8 @@ void tf_solver__resume(struct tf_solver *solver)
 
 		flow_forwards(solver);
 		clock = solver->constraints.clock;
-		news = clock != solver->last_round && flow_backwards(solver);
+		news = clock != solver->last_round &&
+		       tf_rules__all(solver->rules, TF_STAGE_BACKWARD, constrain, solver);
 		solver->last_round = clock;
 		if (!news)
 			return;
@@ -117,7 +92,6 @@ void tf_solver__resume(struct tf_solver *solver)
 
 int tf_solver__solve(struct tf_solver *solver)
 {
-	struct tf_constraints *constraints = &solver->constraints;
 	struct tf_graph *graph = solver->graph;
 	struct tf_arena *arena = graph->code->arena;
 	const struct tf_node *node;
@@ -125,18 +99,14 @@ int tf_solver__solve(struct tf_solver *solver)
 	solver->code = graph->code;
 	solver->facts = tf_arena__array(arena, graph->nr_nodes, sizeof(*solver->facts));
 	solver->needed = tf_arena__take_array(arena, graph->nr_nodes, sizeof(*solver->needed));
-	if (tf_constraints__init(constraints, graph, solver->slice ? solver->slice->holds : NULL) ||
-	    arena->exhausted)
+	if (tf_constraints__init(&solver->constraints, graph) || arena->exhausted)
 		return -ENOMEM;
-	if (solver->slice && !solver->slice->size)
-		return 0;
 
 	tf_graph__for_each_node(graph, node) {
-		if (tf_constraints__are_wanted(constraints, node) &&
-		    solver->uses.of_node[node->id].needed)
+		if (solver->uses.of_node[node->id].needed)
 			solver->needed[solver->nr_needed++] = node;
 	}
-	tf_rules__all(solver->rules, TF_STAGE_SEED, seed, solver);
+	tf_rules__all(solver->rules, TF_STAGE_SEED, constrain, solver);
 	tf_solver__resume(solver);
 	return 0;
 }

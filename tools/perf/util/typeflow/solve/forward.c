@@ -2,35 +2,25 @@
 /* Works out a node's fact from its inputs. */
 #include <linux/kernel.h>
 
-#include "typeflow/arch/arch.h"
+#include "choose.h"
 #include "fixpoint.h"
 #include "gather.h"
 
-/* Tags in a pointer's low bits go up to a cache line's alignment. */
-#define MAX_TAG 63
+/* Of the two inputs of a sum, the stronger is the pointer. */
+enum strength { NO_POINTER, CPU_OFFSET, UNSURE_OBJECT, SCALAR, AGGREGATE, FIXED_ADDRESS };
 
-/* Like tf_solver__value(), but constraints count too. */
-static struct tf_cand operand(struct tf_solver *solver, struct tf_term term, u32 instr)
-{
-	struct tf_cand cand = { .object = tf_solver__value(solver, term) };
-
-	if (cand.object.base == TF_BASE_OBJECT || !tf_value__is_pointer(cand.object))
-		tf_solver__best_cand(solver, term, instr, &cand);
-	return cand;
-}
-
-static int pointer_strength(const struct tf_cand *cand)
+static enum strength pointer_strength(const struct tf_cand *cand)
 {
 	if (cand->object.base != TF_BASE_OBJECT)
-		return cand->object.base == TF_BASE_PERCPU ? 1 :
-		       tf_value__is_pointer(cand->object) ? 5 : 0;
-	return cand->weak || cand->dominance < TF_DOM_DOMINATES ? 2 :
-	       tf_type__is_aggregate(cand->object.type) ? 4 : 3;
+		return cand->object.base == TF_BASE_PERCPU ? CPU_OFFSET :
+		       tf_value__is_pointer(cand->object) ? FIXED_ADDRESS : NO_POINTER;
+	return cand->weak || cand->dominance < TF_DOM_DOMINATES ? UNSURE_OBJECT :
+	       tf_type__is_aggregate(cand->object.type) ? AGGREGATE : SCALAR;
 }
 
 static void evaluate_sum(struct tf_solver *solver, const struct tf_node *node, struct tf_fact *fact)
 {
-	struct tf_cand cands[2] = { operand(solver, node->inputs[0], node->instr) };
+	struct tf_cand cands[2] = { tf_solver__operand(solver, node->inputs[0], node->instr) };
 	bool scaled = node->scale != 1 && node->scale != -1;
 	struct tf_value index;
 	int pointer;
@@ -38,7 +28,7 @@ static void evaluate_sum(struct tf_solver *solver, const struct tf_node *node, s
 	if (scaled)
 		cands[1].object = tf_value__as_number(tf_solver__value(solver, node->inputs[1]));
 	else
-		cands[1] = operand(solver, node->inputs[1], node->instr);
+		cands[1] = tf_solver__operand(solver, node->inputs[1], node->instr);
 
 	pointer = node->scale == 1 && pointer_strength(&cands[1]) > pointer_strength(&cands[0]);
 	index = cands[!pointer].object;
@@ -89,44 +79,34 @@ static void evaluate_bits(struct tf_solver *solver, const struct tf_node *node,
 		fact->cand.object = tf_value__number(0, lowest_bit(left_unit | right_unit) ?: 1);
 }
 
-/* Setting or clearing a tag in its low bits leaves a pointer what it was. */
-bool tf_rule__tagged_pointer(struct tf_solver *solver, const struct tf_node *node,
-			     struct tf_fact *fact)
+/* Return: whether the load is of a whole member, which is then @choice. */
+static bool evaluate_load(struct tf_solver *solver, const struct tf_node *node,
+			  struct tf_choice *choice, struct tf_fact *fact)
 {
-	struct tf_value mask;
-	struct tf_cand cand;
+	const struct tf_place *place = &choice->place;
 
-	if (node->kind < TF_NODE_AND || node->kind > TF_NODE_XOR || node->narrow ||
-	    node->inputs[0].offset)
+	fact->cand.object = tf_value__number(0, 1);
+	fact->reason = TF_REASON_UNTYPED_MEMBER;
+	if (node->narrow)
 		return false;
 
-	mask = tf_solver__value(solver, node->inputs[1]);
-	if (mask.base != TF_BASE_NUMBER || mask.stride ||
-	    (u64)(node->kind == TF_NODE_AND ? ~mask.offset : mask.offset) > MAX_TAG ||
-	    tf_solver__value(solver, node->inputs[0]).base == TF_BASE_UNREACHED)
+	if (!tf_solver__choose(solver, &solver->graph->accesses[node->link], choice)) {
+		tf_fact__point_to(fact, NULL, choice->reason);
+		return false;
+	}
+	if (place->fit == TF_FIT_WHOLE && !place->guessed) {
+		fact->holder.name = tf_choice__name(choice);
+		fact->holder.type = place->leaf;
+	}
+	if (place->rivals_differ)
+		tf_fact__point_to(fact, NULL, TF_REASON_UNION);
+	if (place->rivals_differ || place->fit != TF_FIT_WHOLE)
 		return false;
 
-	cand = operand(solver, node->inputs[0], node->instr);
-	if (cand.object.base != TF_BASE_OBJECT)
-		return false;
-	fact->cand = cand;
-	fact->through = node->inputs[0].node;
-	fact->step = tf_value__number(0, 0);
-	fact->reason = TF_REASON_COMPUTED;
-	return true;
-}
-
-/* Some kernels keep the running task in a register. */
-bool tf_rule__current_task(struct tf_solver *solver, const struct tf_node *node,
-			   struct tf_fact *fact)
-{
-	const struct tf_code *code = solver->code;
-	const char *name = code->arch->task_type;
-
-	if (node->kind != TF_NODE_TASK || !name)
-		return false;
-	tf_fact__point_to(fact, code->info->ops->struct_named(code->info, code->function, name),
-			  TF_REASON_NO_VARIABLE);
+	if (place->leaf->kind == TF_KIND_POINTER) {
+		fact->cand.evidence = choice->cand.evidence;
+		tf_fact__point_to(fact, tf_type__target(place->leaf), TF_REASON_UNTYPED_MEMBER);
+	}
 	return true;
 }
 
@@ -136,13 +116,11 @@ void tf_solver__evaluate(struct tf_solver *solver, const struct tf_node *node, s
 		[TF_NODE_ZERO] = TF_BASE_NUMBER, [TF_NODE_IMAGE] = TF_BASE_IMAGE,
 		[TF_NODE_FRAME] = TF_BASE_FRAME, [TF_NODE_PERCPU] = TF_BASE_PERCPU,
 	};
+	struct tf_forward forward = { .solver = solver, .node = node, .fact = fact };
+	struct tf_choice choice;
 
-	if (node->kind == TF_NODE_LOAD)
-		return tf_solver__load(solver, node, fact);
 	if (tf_node__merges(node))
 		return tf_solver__merge(solver, node, fact);
-	if (tf_rules__first(solver->rules, TF_STAGE_FORWARD, forward, solver, node, fact))
-		return;
 
 	switch (node->kind) {
 	case TF_NODE_ZERO ... TF_NODE_PERCPU:
@@ -154,6 +132,9 @@ void tf_solver__evaluate(struct tf_solver *solver, const struct tf_node *node, s
 	case TF_NODE_NUMBER:
 		fact->cand.object = tf_value__number(0, 1);
 		fact->reason = TF_REASON_COMPUTED;
+		break;
+	case TF_NODE_LOAD:
+		forward.from = evaluate_load(solver, node, &choice, fact) ? &choice : NULL;
 		break;
 	case TF_NODE_NARROW:
 		fact->cand.object = tf_value__as_number(tf_solver__value(solver, node->inputs[0]));
@@ -168,4 +149,5 @@ void tf_solver__evaluate(struct tf_solver *solver, const struct tf_node *node, s
 	default:
 		tf_fact__point_to(fact, NULL, TF_REASON_COMPUTED);
 	}
+	tf_rules__first(solver->rules, TF_STAGE_FORWARD, forward, &forward);
 }

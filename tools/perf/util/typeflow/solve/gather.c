@@ -9,12 +9,13 @@
 /* Additions and masks between a pointer and the address that is made from it. */
 #define MAX_STEPS 8
 
-bool tf_gather__move(const struct tf_gather *gather, struct tf_cand *cand, struct tf_value step)
+bool tf_cand__move(struct tf_cand *cand, struct tf_value step)
 {
 	const struct tf_type *type = cand->object.type;
 
 	cand->object.offset = tf_add(cand->object.offset, step.offset);
 	cand->object.stride = tf_gcd(cand->object.stride, step.stride);
+	cand->in_array = tf_object__steps_over(cand->object);
 	cand->inside = true;
 	if ((u64)cand->object.offset < type->size)
 		return true;
@@ -23,8 +24,20 @@ bool tf_gather__move(const struct tf_gather *gather, struct tf_cand *cand, struc
 		return false;
 
 	cand->inside = tf_object__is_inside(cand->object) || type->kind == TF_KIND_FUNCTION;
-	tf_rules__all(gather->solver->rules, TF_STAGE_OUTSIDE, outside, cand);
 	return true;
+}
+
+void tf_gather__add(struct tf_gather *gather, struct tf_cand *cand)
+{
+	gather->cand = cand;
+	tf_rules__all(gather->solver->rules, TF_STAGE_CANDIDATE, gather, gather);
+	tf_cands__add(gather->cands, cand);
+}
+
+static void gather_variables(struct tf_gather *gather, struct tf_value address)
+{
+	gather->address = address;
+	tf_gather__variables(gather, address);
 }
 
 /* Most constraints are about other members, so this is quick to say no. */
@@ -60,14 +73,14 @@ static void gather_constraints(struct tf_gather *gather, const struct tf_node *n
 		if (!is_worth_a_look(cands, constraint, step, shared))
 			continue;
 		cand = tf_constraint__cand(constraint, node);
-		if (!tf_gather__move(gather, &cand, step))
+		if (!tf_cand__move(&cand, step))
 			continue;
 		if (!cand.inside &&
 		    ((constraint->object.offset && constraint->source != TF_SOURCE_VARIABLE) ||
 		     cands->count >= TF_MAX_CANDS / 2))
 			continue;
 		tf_gather__weigh_spans(gather, constraint, &cand);
-		tf_cands__add(cands, &cand);
+		tf_gather__add(gather, &cand);
 	}
 }
 
@@ -87,28 +100,24 @@ static void gather_fact(struct tf_gather *gather, const struct tf_node *node, st
 		cand.distance = tf_distance(tf_cfg__position(solver->graph->cfg, node->instr),
 					    tf_cfg__position(solver->graph->cfg, gather->instr)) +
 				1;
-		if (tf_gather__move(gather, &cand, step))
-			tf_cands__add(gather->cands, &cand);
-		break;
-	case TF_BASE_FRAME:
-		tf_gather__frame(gather, address);
+		if (tf_cand__move(&cand, step))
+			tf_gather__add(gather, &cand);
 		break;
 	case TF_BASE_PERCPU:
 		if (tf_image__region(solver->code->image, address.offset) != TF_REGION_PERCPU ||
 		    (address.stride && (u64)address.offset < 0x1000))
 			break;
 		fallthrough;
+	case TF_BASE_FRAME:
 	case TF_BASE_IMAGE:
-		tf_gather__globals(gather, address);
+		gather_variables(gather, address);
 		break;
 	case TF_BASE_UNKNOWN:
 		address = tf_value__number(step.offset, 1);
 		fallthrough;
 	case TF_BASE_NUMBER:
-		gather->counts_up |= node->kind == TF_NODE_SUM && node->scale > 1 &&
-				     address.offset == gather->constant;
 		if (tf_solver__is_address(solver, address.offset))
-			tf_gather__globals(gather, address);
+			gather_variables(gather, address);
 		break;
 	default:
 		break;
@@ -122,7 +131,6 @@ static void gather_all(struct tf_gather gather, struct tf_term term)
 	struct tf_value step = tf_value__number(term.offset, 0);
 	const struct tf_node *node = term.node;
 
-	gather.constant = term.offset;
 	cands->count = 0;
 	cands->region = TF_REGION_NONE;
 	for (int steps = 0; node; steps++) {
@@ -134,12 +142,10 @@ static void gather_all(struct tf_gather gather, struct tf_term term)
 		if (!fact->through || steps == MAX_STEPS)
 			break;
 		step = tf_value__sum(step, fact->step, 1);
-		gather.counts_up = node->kind == TF_NODE_SUM && node->scale > 0 && step.stride &&
-				   step.offset == term.offset;
 		node = fact->through;
 	}
-	if (cands->count)
-		tf_rules__all(solver->rules, TF_STAGE_CANDIDATES, cands, &gather);
+	if (cands->count || gather.address.base)
+		tf_rules__all(solver->rules, TF_STAGE_GATHER, gather, &gather);
 }
 
 void tf_solver__cands(struct tf_solver *solver, struct tf_term term, u32 instr,
@@ -168,4 +174,13 @@ bool tf_solver__best_cand(struct tf_solver *solver, struct tf_term term, u32 ins
 	if (cands.count)
 		*best = cands.cands[0];
 	return cands.count;
+}
+
+struct tf_cand tf_solver__operand(struct tf_solver *solver, struct tf_term term, u32 instr)
+{
+	struct tf_cand cand = { .object = tf_solver__value(solver, term) };
+
+	if (cand.object.base == TF_BASE_OBJECT || !tf_value__is_pointer(cand.object))
+		tf_solver__best_cand(solver, term, instr, &cand);
+	return cand;
 }

@@ -12,21 +12,24 @@
  * struct tf_gather - a search for the candidates of one address
  * @solver: the function's
  * @cands: what was found so far
- * @variables_at: adds the variables at an address, of the frame or of the image
+ * @cand: the one that is about to be added, at TF_STAGE_CANDIDATE
+ * @address: the address, if it is in the frame or in the image
  * @access: the access that is made at it, or NULL for a mere pointer
- * @constant: what the code itself adds, without any index's first value
  * @instr: where the address is used
- * @counts_up: an index is added, and nothing is known of where it starts
  */
 struct tf_gather {
 	struct tf_solver *solver;
 	struct tf_cands *cands;
-	void (*variables_at)(struct tf_gather *gather, struct tf_value address);
+	struct tf_cand *cand;
+	struct tf_value address;
 	const struct tf_access *access;
-	s64 constant;
 	u32 instr;
-	bool counts_up;
 };
+
+static inline bool tf_gather__stores(const struct tf_gather *gather)
+{
+	return gather->access && gather->access->uop->op == TF_OP_STORE;
+}
 
 void tf_solver__cands(struct tf_solver *solver, struct tf_term term, u32 instr,
 		      struct tf_cands *cands);
@@ -37,8 +40,14 @@ void tf_solver__access_cands(struct tf_solver *solver, const struct tf_access *a
 bool tf_solver__best_cand(struct tf_solver *solver, struct tf_term term, u32 instr,
 			  struct tf_cand *best);
 
+/* Like tf_solver__value(), but constraints count too. */
+struct tf_cand tf_solver__operand(struct tf_solver *solver, struct tf_term term, u32 instr);
+
 /* Moves @cand by the number @step.  Return: whether it is still worth a look. */
-bool tf_gather__move(const struct tf_gather *gather, struct tf_cand *cand, struct tf_value step);
+bool tf_cand__move(struct tf_cand *cand, struct tf_value step);
+
+/* Adds @cand, as the rules correct it. */
+void tf_gather__add(struct tf_gather *gather, struct tf_cand *cand);
 
 /* These set @cand's dominance, distance and depth. */
 
@@ -47,9 +56,7 @@ void tf_gather__weigh_spans(const struct tf_gather *gather, const struct tf_cons
 void tf_gather__weigh_scope(const struct tf_gather *gather, const struct tf_scope *scope,
 			    struct tf_cand *cand);
 
-/* These add the variables at @address. */
-
-void tf_gather__frame(struct tf_gather *gather, struct tf_value address);
-void tf_gather__globals(struct tf_gather *gather, struct tf_value address);
+/* Adds the variables at @address, which is in the frame or else in the image. */
+void tf_gather__variables(struct tf_gather *gather, struct tf_value address);
 
 #endif /* __PERF_TYPEFLOW_SOLVE_GATHER_H */

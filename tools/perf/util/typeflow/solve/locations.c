@@ -45,7 +45,7 @@ static struct tf_term steady_frame_address(struct reader *reader, u8 reg)
 	const struct tf_timeline *timeline = &reader->graph->registers[reg];
 	struct tf_term *leader = &reader->steady[reg];
 	bool realigned = false;
-	s64 lead = 0;
+	s64 margin = 0;
 
 	if (reader->knows_steady & (1U << reg))
 		return *leader;
@@ -66,9 +66,9 @@ static struct tf_term steady_frame_address(struct reader *reader, u8 reg)
 		/* A frame that is realigned has its variables in the aligned part. */
 		if (!tf_term__is(term, TF_NODE_FRAME) || realigned != is_in_dynamic_area(term))
 			continue;
-		if (!lead)
+		if (!margin)
 			*leader = term;
-		lead += tf_term__equal(term, *leader) ? 1 : -1;
+		margin += tf_term__equal(term, *leader) ? 1 : -1;
 	}
 	return *leader;
 }
@@ -191,8 +191,7 @@ static void apply(struct reader *reader, struct tf_term term, u32 first, u32 end
 			add_frame_extent(reader, term.offset);
 		return;
 	}
-	if (!tf_constraints__are_wanted(reader->constraints, term.node) ||
-	    !tf_variable__type(variable))
+	if (!tf_variable__type(variable))
 		return;
 
 	if (location->deref) {
@@ -240,8 +239,7 @@ static void apply_register(struct reader *reader, u32 first, u32 end)
 	     holding++) {
 		const struct tf_node *node = holding->term.node;
 
-		if (!node || (reader->location->index == TF_REG_NONE &&
-			      !tf_constraints__are_wanted(reader->constraints, node)))
+		if (!node)
 			continue;
 		/* One location for a whole scope does not mean that a local is set on entry. */
 		if (reader->location->whole_scope && !reader->variable->parameter && !always &&
@@ -377,10 +375,4 @@ void tf_constraints__from_locations(struct tf_constraints *constraints, bool fra
 	}
 	if (reader.cells)
 		apply_cells(&reader);
-}
-
-bool tf_rule__location(struct tf_solver *solver)
-{
-	tf_constraints__from_locations(&solver->constraints, false);
-	return true;
 }

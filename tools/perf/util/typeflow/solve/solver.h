@@ -4,10 +4,11 @@
 #define __PERF_TYPEFLOW_SOLVE_SOLVER_H
 
 #include "typeflow/arch/arch.h"
+#include "typeflow/ir/uses.h"
 #include "rules.h"
-#include "slice.h"
 
-struct tf_summaries;
+struct tf_choice;
+struct tf_subtypes;
 
 /**
  * struct tf_fact - what follows for a node from its inputs
@@ -43,12 +44,12 @@ struct tf_fact {
  * @code: its instructions
  * @constraints: what is said of each node
  * @uses: what is done with each
- * @slice: the nodes that are solved, or NULL for all
  * @facts: what follows for each
  * @needed: the nodes whose facts are worked out, in order
  * @nr_needed: how many
  * @last_round: the constraints' clock when types last flowed backwards
- * @summaries: for the rules in guess/
+ * @subtypes: what tf_solver__count_subtypes() has found
+ * @guesses: the state of the rules' guesser, or NULL
  */
 struct tf_solver {
 	const struct tf_rules *rules;
@@ -56,12 +57,20 @@ struct tf_solver {
 	struct tf_code *code;
 	struct tf_constraints constraints;
 	struct tf_uses uses;
-	struct tf_slice *slice;
 	struct tf_fact *facts;
 	const struct tf_node **needed;
 	u32 nr_needed;
 	u32 last_round;
-	struct tf_summaries *summaries;
+	struct tf_subtypes *subtypes;
+	void *guesses;
+};
+
+/* A @node whose @fact is being worked out.  If it is a load of a whole member, that is @from. */
+struct tf_forward {
+	struct tf_solver *solver;
+	const struct tf_node *node;
+	const struct tf_choice *from;
+	struct tf_fact *fact;
 };
 
 /* A call has a node for each word of its result, and the first stands for the call. */
@@ -89,11 +98,15 @@ static inline u32 tf_solver__last_change(const struct tf_solver *solver, const s
 	       fact : tf_solver__known(solver, node)->changed;
 }
 
-/* To be called before looking at a node that the one at hand does not usually depend on. */
-static inline void tf_solver__depend_on(const struct tf_solver *solver, const struct tf_node *node)
+/* Whether that was after types last flowed backwards. */
+static inline bool tf_solver__has_news(const struct tf_solver *solver, const struct tf_node *node)
 {
-	if (solver->slice)
-		tf_slice__add(solver->slice, node);
+	return tf_solver__last_change(solver, node) > solver->last_round;
+}
+
+static inline void tf_solver__depend_on(const struct tf_solver *solver __maybe_unused,
+					const struct tf_node *node __maybe_unused)
+{
 }
 
 /* What @term is, by its node's fact alone. */

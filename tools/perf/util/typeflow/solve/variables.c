@@ -6,51 +6,17 @@
 #include "typeflow/types/weights.h"
 #include "gather.h"
 
-static bool stores(const struct tf_gather *gather)
-{
-	return gather->access && gather->access->uop->op == TF_OP_STORE;
-}
-
 /* A variable that moves about is in a spill slot only as long as its location says. */
 static bool is_spill_of(const struct tf_gather *gather, const struct tf_frame_object *object,
 			const struct tf_cand *cand)
 {
 	const struct tf_span *span = object->constraint.spans;
 
-	if (!stores(gather))
+	if (!tf_gather__stores(gather))
 		return cand->dominance == TF_DOM_LIVE;
 	if (cand->dominance == TF_DOM_LATER_IN_BLOCK)
-		return cand->distance <= TF_DISTANCE_MAX_SPILL_LEAD;
+		return cand->distance <= TF_DISTANCE_MAX_SPILL;
 	return span->first <= gather->instr + 1 && gather->instr + 1 < span->end;
-}
-
-/*
- * Objects share the frame, and a scope is longer than its variables' lives.  What
- * tells best is the nearest use of an object's address: after a store, or
- * before a load.
- */
-static void weigh_frame_object(const struct tf_gather *gather, const struct tf_frame_object *object,
-			       struct tf_cand *cand)
-{
-	bool ahead = cand->dominance == TF_DOM_LATER_IN_BLOCK ||
-		     cand->dominance == TF_DOM_DOMINATED;
-
-	if (object->scope && cand->dominance == TF_DOM_LIVE) {
-		cand->depth = 1 + (object->scope - gather->solver->code->function->scopes);
-		cand->distance = TF_DISTANCE_IN_SCOPE;
-		cand->dominance = TF_DOM_DOMINATES;
-	} else if (object->scope) {
-		cand->distance = TF_DISTANCE_OUT_OF_SCOPE * (cand->distance + TF_DISTANCE_IN_SCOPE);
-		cand->dominance = TF_DOM_LATER_IN_BLOCK;
-	} else if (cand->dominance == TF_DOM_LIVE) {
-		cand->distance = 0;
-	} else if (cand->dominance == TF_DOM_NONE && cand->distance <= TF_DISTANCE_AT_JOIN) {
-		cand->dominance = TF_DOM_DOMINATES;
-		cand->distance *= TF_DISTANCE_WRONG_SIDE;
-	} else if (cand->dominance != TF_DOM_NONE) {
-		cand->dominance = TF_DOM_DOMINATES;
-		cand->distance *= ahead == stores(gather) ? 1 : TF_DISTANCE_WRONG_SIDE;
-	}
 }
 
 static bool is_spill_slot(const struct tf_frame_object *object)
@@ -65,10 +31,11 @@ static bool is_spill_slot(const struct tf_frame_object *object)
 /* A slot has many spills, and this is quick to rule most out. */
 static bool is_near(const struct tf_gather *gather, const struct tf_span *span)
 {
-	u32 lead = stores(gather) ? TF_DISTANCE_MAX_SPILL_LEAD : 0;
+	u32 reach = tf_gather__stores(gather) ? TF_DISTANCE_MAX_SPILL : 0;
 
-	return span->first <= gather->instr + lead &&
-	       (gather->instr < span->end || (stores(gather) && gather->instr < span->first));
+	return span->first <= gather->instr + reach &&
+	       (gather->instr < span->end ||
+		(tf_gather__stores(gather) && gather->instr < span->first));
 }
 
 static void gather_frame_object(struct tf_gather *gather, const struct tf_frame_object *object,
@@ -78,7 +45,7 @@ static void gather_frame_object(struct tf_gather *gather, const struct tf_frame_
 						  gather->solver->graph->fixed[TF_NODE_FRAME]);
 
 	cand.storage = TF_STORAGE_STACK;
-	if (!tf_gather__move(gather, &cand, address))
+	if (!tf_cand__move(&cand, address))
 		return;
 
 	if (object->scope)
@@ -91,8 +58,7 @@ static void gather_frame_object(struct tf_gather *gather, const struct tf_frame_
 			return;
 		cand.dominance = TF_DOM_LIVE;
 	}
-	weigh_frame_object(gather, object, &cand);
-	tf_cands__add(gather->cands, &cand);
+	tf_gather__add(gather, &cand);
 }
 
 static void gather_frame_at(struct tf_gather *gather, struct tf_value address)
@@ -131,38 +97,14 @@ static void gather_global_at(struct tf_gather *gather, struct tf_value address)
 		.storage = region == TF_REGION_PERCPU ? TF_STORAGE_PERCPU :
 			   region == TF_REGION_TLS ? TF_STORAGE_TLS : TF_STORAGE_GLOBAL,
 	};
-	if (tf_gather__move(gather, &cand, address))
-		tf_cands__add(gather->cands, &cand);
+	if (tf_cand__move(&cand, address))
+		tf_gather__add(gather, &cand);
 }
 
-static bool gather_array(struct tf_gather *gather, struct tf_value address)
+void tf_gather__variables(struct tf_gather *gather, struct tf_value address)
 {
-	return address.stride &&
-	       tf_rules__first(gather->solver->rules, TF_STAGE_ARRAY, array, gather, address);
-}
-
-void tf_gather__frame(struct tf_gather *gather, struct tf_value address)
-{
-	gather->variables_at = gather_frame_at;
-	if (!gather_array(gather, address))
+	if (address.base == TF_BASE_FRAME)
 		gather_frame_at(gather, address);
-}
-
-void tf_gather__globals(struct tf_gather *gather, struct tf_value address)
-{
-	struct tf_cands *cands = gather->cands;
-	struct tf_cand *found = &cands->cands[cands->count];
-
-	gather->variables_at = gather_global_at;
-	if (gather_array(gather, address))
-		return;
-
-	gather_global_at(gather, address);
-	if (!address.stride || found == &cands->cands[cands->count])
-		return;
-	/* What is added to a variable that is no array can only be some CPU's offset. */
-	if (found->storage == TF_STORAGE_PERCPU && address.stride == 1)
-		found->object.stride = 0;
-	else if (found->object.type->kind != TF_KIND_ARRAY)
-		cands->count--;
+	else
+		gather_global_at(gather, address);
 }

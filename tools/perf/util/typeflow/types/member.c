@@ -39,7 +39,6 @@ struct search {
 	int second_score;
 	int rival_score;	/* the best with another type */
 	int steps;
-	bool weighed_arms;
 	const struct tf_member *trail[TF_MAX_TYPE_DEPTH];
 };
 
@@ -156,6 +155,8 @@ static int score_pointer(const struct tf_member_evidence *evidence, const struct
 
 	for (int i = 0; i < evidence->nr_pointees; i++)
 		score = max(score, score_pointee(evidence->pointees[i], target));
+	if (evidence->is_indexed)
+		return score ?: TF_SCORE_INDEXED;
 	if (!evidence->is_followed || !evidence->fit_score)
 		return score;
 
@@ -244,6 +245,26 @@ static bool is_wrapped(const struct tf_member *member, const struct tf_type *lea
 	       member->owner->kind == TF_KIND_STRUCT && member->owner->size == leaf->size;
 }
 
+static int score_declaration(const struct search *search, const struct tf_type *leaf,
+			     const struct descent *at)
+{
+	int score = 0;
+
+	/* Among aliases, code mostly uses the one with the plainest name. */
+	for (u32 i = 0; i < at->depth && i < MAX_NAMED_DEPTH; i++) {
+		const char *name = search->trail[i]->name;
+
+		score += !name ? 0 : strstarts(name, "__") ? TF_SCORE_RESERVED_NAME : TF_SCORE_NAME;
+	}
+	if (at->depth > 1 && is_wrapped(search->trail[at->depth - 1], leaf) &&
+	    !(search->probe->flags & TF_UOP_ATOMIC))
+		score += TF_SCORE_WRAPPED;
+	/* Arrays, and most of all those of bytes, are what a union is padded with. */
+	if (at->in_array && !search->stride)
+		score += leaf->size == 1 ? TF_SCORE_PADDING_BYTES : TF_SCORE_PADDING_ARRAY;
+	return score;
+}
+
 static void reach_leaf(struct search *search, const struct tf_type *leaf, struct descent at)
 {
 	static const int scores[] = {
@@ -271,15 +292,12 @@ static void reach_leaf(struct search *search, const struct tf_type *leaf, struct
 		    TF_SCORE_NARROWED_TEST : 0;
 	at.score += at.fills_member && fit != TF_FIT_WHOLE ? TF_SCORE_FILLS_MEMBER : 0;
 	at.score += at.prior == INT_MAX ? 0 : at.prior;
-	if (at.depth > 1 && is_wrapped(member, leaf) && !(probe->flags & TF_UOP_ATOMIC))
-		at.score += TF_SCORE_WRAPPED;
-	/* Arrays, and most of all those of bytes, are what a union is padded with. */
-	if (at.in_array && !search->stride)
-		at.score += leaf->size == 1 ? TF_SCORE_PADDING_BYTES : TF_SCORE_PADDING_ARRAY;
+	if (probe->evidence && probe->evidence->by_declaration)
+		at.score += score_declaration(search, leaf, &at);
 
 	best->had_choice = best->fit != TF_FIT_NONE;
 	if (best->had_choice && probe->evidence && probe->evidence->is_followed &&
-	    abs(at.score - search->best_score) < TF_SCORE_CLEAR_LEAD) {
+	    abs(at.score - search->best_score) < TF_SCORE_CLEAR_MARGIN) {
 		/* Between pointers to a struct and to its first member, the second is safe. */
 		if (points_into(leaf, best->leaf)) {
 			search->second_score = search->best_score;
@@ -338,19 +356,13 @@ static void descend_members(struct search *search, const struct tf_type *type, s
 		below.folded += member->offset;
 		below.in_array = false;
 		below.score += score_name(evidence, member->name);
-		/* Among aliases, code mostly uses the one with the plainest name. */
-		if (member->name && at.depth < MAX_NAMED_DEPTH)
-			below.score += strstarts(member->name, "__") ? TF_SCORE_RESERVED_NAME :
-								       TF_SCORE_NAME;
 		/* A tag that a variant's member overlaps is a value that this member cannot have. */
 		if (member->flags & TF_MEMBER_DISCRIMINANT && member->size == type->size)
-			below.score -= 2 * TF_SCORE_CLEAR_LEAD;
+			below.score += TF_SCORE_NICHE_TAG;
 		if (!member->size && type->kind == TF_KIND_UNION && !search->stride)
-			below.score -= TF_SCORE_CLEAR_LEAD;
-		if (type->kind == TF_KIND_UNION && evidence && evidence->prior) {
+			below.score += TF_SCORE_EMPTY_ARM;
+		if (type->kind == TF_KIND_UNION && evidence && evidence->prior)
 			below.prior = min(at.prior, evidence->prior(evidence, member));
-			search->weighed_arms = true;
-		}
 		if (type->kind == TF_KIND_UNION && evidence && evidence->neighbours &&
 		    has_only_structs(type))
 			below.score += evidence->neighbours(evidence,
@@ -376,33 +388,6 @@ static void descend(struct search *search, const struct tf_type *type, struct de
 		at.offset = tf_fold(at.offset, type->size);
 		at.indexed = at.indexed && search->stride % type->size;
 		at.in_array = true;
-	}
-}
-
-static void search_at(struct search *search, s64 offset, bool indexed)
-{
-	struct descent at = { .offset = offset, .prior = INT_MAX, .indexed = indexed };
-
-	if (offset < 0 || !tf_object__is_inside(tf_value__object(search->top, offset, 0)))
-		return;
-	search->best->top_offset = offset;
-	descend(search, search->top, at);
-}
-
-/* The compiler folds the constant of a[i - 1] into the address, which then misses the array. */
-static void search_nearby(struct search *search, s64 offset)
-{
-	static const s8 steps[] = { 1, -1, 2 };
-
-	for (size_t i = 0; i < ARRAY_SIZE(steps); i++) {
-		s64 moved = (u64)offset + steps[i] * search->stride;
-
-		if (tf_object__has_array(tf_value__object(search->top, moved, search->stride))) {
-			search->best->fit = TF_FIT_NONE;
-			search->best_score = search->second_score = search->rival_score = 0;
-			search_at(search, moved, true);
-			return;
-		}
 	}
 }
 
@@ -433,17 +418,19 @@ enum tf_fit tf_place__find(struct tf_place *place, struct tf_value object,
 	whole_steps = top->size && object.stride && !(object.stride % top->size);
 	if (whole_steps && (object.offset < 0 || !tf_type__is_flexible(top)))
 		object.offset = tf_fold(object.offset, top->size);
-	search_at(&search, object.offset, object.stride && !whole_steps);
-	if (object.stride && !whole_steps && (place->loose || !place->fit) &&
-	    tf_type__is_aggregate(top))
-		search_nearby(&search, object.offset);
+	if (object.offset < 0 || !tf_object__is_inside(tf_value__object(top, object.offset, 0)))
+		return TF_FIT_NONE;
 
-	place->guessed = search.best_score - search.second_score < TF_SCORE_CLEAR_LEAD &&
+	place->top_offset = object.offset;
+	descend(&search, top, (struct descent){
+		.offset = object.offset,
+		.prior = INT_MAX,
+		.indexed = object.stride && !whole_steps,
+	});
+	place->guessed = search.best_score - search.second_score < TF_SCORE_CLEAR_MARGIN &&
 			 place->fit;
-	place->rivals_differ = search.best_score - search.rival_score < TF_SCORE_CLEAR_LEAD &&
+	place->rivals_differ = search.best_score - search.rival_score < TF_SCORE_CLEAR_MARGIN &&
 			       place->fit;
-	place->by_prior = search.weighed_arms && search.best_score - search.second_score <
-						  TF_SCORE_CLEAR_LEAD + probe->evidence->max_prior;
 	return place->fit;
 }
 

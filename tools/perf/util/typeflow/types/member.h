@@ -29,10 +29,11 @@ enum tf_fit {
  * @nr_pointees: how many
  * @nr_names: how many
  * @nr_types: how many
- * @max_prior: the most that @prior gives
+ * @by_declaration: plain names count for more than wrappers and padding
  * @is_called: the value is the address of code
  * @is_number: the value takes part in arithmetic that no pointer would
  * @is_followed: accesses are made through the value
+ * @is_indexed: they are made through its sum with an index
  * @is_null: the value is zero
  * @fit_score: how well those accesses fit a pointer to @target; may be NULL
  * @neighbours: a few points, if other accesses through the pointer fit this arm; may be NULL
@@ -48,21 +49,38 @@ struct tf_member_evidence {
 	u8 nr_pointees;
 	u8 nr_names;
 	u8 nr_types;
-	u8 max_prior;
+	bool by_declaration;
 	bool is_called;
 	bool is_number;
 	bool is_followed;
+	bool is_indexed;
 	bool is_null;
 	int (*fit_score)(const struct tf_member_evidence *evidence, const struct tf_type *target);
 	int (*neighbours)(const struct tf_member_evidence *evidence, struct tf_value arm);
 	int (*prior)(const struct tf_member_evidence *evidence, const struct tf_member *arm);
 };
 
-/* An access of @size bytes, with enum tf_uop_flag @flags.  @evidence may be NULL. */
+/* What an access does with a word, if that shows it to be a pointer. */
+enum tf_word_use {
+	TF_WORD_PLAIN,
+	TF_WORD_FOLLOWED,	/* loaded, and accesses are made through it */
+	TF_WORD_CALLED,
+};
+
+/**
+ * struct tf_probe - an access, whatever its address
+ * @evidence: may be NULL
+ * @size: in bytes
+ * @flags: enum tf_uop_flag bits
+ * @use: an enum tf_word_use
+ * @stores: it is a store
+ */
 struct tf_probe {
 	const struct tf_member_evidence *evidence;
 	u32 size;
 	u8 flags;
+	u8 use;
+	bool stores;
 };
 
 /**
@@ -78,7 +96,6 @@ struct tf_probe {
  * @guessed: another member fits as well
  * @rivals_differ: and it has another type
  * @had_choice: another member lies there, whether or not it fits as well
- * @by_prior: other points from tf_member_evidence::prior could have changed any of this
  * @members: the way down to it
  */
 struct tf_place {
@@ -93,7 +110,6 @@ struct tf_place {
 	bool guessed;
 	bool rivals_differ;
 	bool had_choice;
-	bool by_prior;
 	const struct tf_member *members[TF_MAX_TYPE_DEPTH];
 };
 

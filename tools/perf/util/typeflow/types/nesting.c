@@ -91,22 +91,22 @@ u64 tf_fold(s64 offset, u64 size)
 }
 
 /* Calls @visit for an object and then for those within it, until one returns true. */
-struct walk {
-	bool (*visit)(struct walk *walk, struct tf_value object);
+struct visitor {
+	bool (*visit)(struct visitor *visitor, struct tf_value object);
 	struct tf_value other;
 	struct tf_value found;
 	u64 smallest;
 	int steps;
 };
 
-static bool walk_down(struct walk *walk, struct tf_value object, int depth)
+static bool visit_all(struct visitor *visitor, struct tf_value object, int depth)
 {
 	const struct tf_member *member, *end;
 	const struct tf_type *type = object.type;
 
-	if (!type || depth > TF_MAX_TYPE_DEPTH || ++walk->steps > TF_MAX_MEMBER_STEPS)
+	if (!type || depth > TF_MAX_TYPE_DEPTH || ++visitor->steps > TF_MAX_MEMBER_STEPS)
 		return false;
-	if (walk->visit(walk, object))
+	if (visitor->visit(visitor, object))
 		return true;
 
 	if (type->kind == TF_KIND_ARRAY) {
@@ -115,7 +115,7 @@ static bool walk_down(struct walk *walk, struct tf_value object, int depth)
 			return false;
 		object.offset = tf_fold(object.offset, object.type->size);
 		object.stride = tf_gcd(object.stride, object.type->size);
-		return walk_down(walk, object, depth + 1);
+		return visit_all(visitor, object, depth + 1);
 	}
 	if (!tf_type__is_aggregate(type))
 		return false;
@@ -125,10 +125,10 @@ static bool walk_down(struct walk *walk, struct tf_value object, int depth)
 	if (object.offset < 0)
 		return false;
 	for (end = tf_type__members_at(type, object.offset, &member); member < end; member++) {
-		if ((member->size >= walk->smallest || (u64)object.offset >= type->size ||
+		if ((member->size >= visitor->smallest || (u64)object.offset >= type->size ||
 		     !member->size || member == end - 1) &&
 		    tf_member__holds(member, type, object.offset) &&
-		    walk_down(walk,
+		    visit_all(visitor,
 			      tf_value__object(tf_member__type(member),
 					       object.offset - member->offset, object.stride),
 			      depth + 1))
@@ -137,14 +137,16 @@ static bool walk_down(struct walk *walk, struct tf_value object, int depth)
 	return false;
 }
 
-static bool is_other(struct walk *walk, struct tf_value object)
+static bool is_other(struct visitor *visitor, struct tf_value object)
 {
-	return object.type == walk->other.type && !object.offset;
+	return object.type == visitor->other.type && !object.offset;
 }
 
 bool tf_object__embeds(struct tf_value outer, struct tf_value inner)
 {
-	struct walk walk = { .visit = is_other, .other = inner, .smallest = inner.type->size };
+	struct visitor visitor = {
+		.visit = is_other, .other = inner, .smallest = inner.type->size,
+	};
 
 	if (tf_object__steps_over(inner))
 		inner.offset = tf_fold(inner.offset, inner.type->size);
@@ -153,7 +155,7 @@ bool tf_object__embeds(struct tf_value outer, struct tf_value inner)
 		outer.offset = tf_fold(outer.offset, outer.type->size);
 	if (outer.type->kind == TF_KIND_ARRAY && !tf_object__is_inside(outer))
 		return false;
-	return walk_down(&walk, outer, 0);
+	return visit_all(&visitor, outer, 0);
 }
 
 bool tf_type__starts_like(const struct tf_type *outer, const struct tf_type *inner)
@@ -183,50 +185,50 @@ bool tf_object__extends(struct tf_value outer, struct tf_value inner)
 	       (outer.offset == inner.offset && tf_type__starts_like(outer.type, inner.type));
 }
 
-static bool explains_stride(struct walk *walk, struct tf_value object)
+static bool explains_stride(struct visitor *visitor, struct tf_value object)
 {
 	const struct tf_type *element;
 
 	if (object.type->kind != TF_KIND_ARRAY)
 		return false;
 	element = tf_type__target(object.type);
-	return element && element->size && !(walk->other.stride % element->size) &&
-	       (object.type->count <= 1 || walk->other.stride < object.type->size);
+	return element && element->size && !(visitor->other.stride % element->size) &&
+	       (object.type->count <= 1 || visitor->other.stride < object.type->size);
 }
 
 bool tf_object__has_array(struct tf_value object)
 {
-	struct walk walk = { .visit = explains_stride, .other = object };
+	struct visitor visitor = { .visit = explains_stride, .other = object };
 
-	return !object.stride || tf_object__steps_over(object) || walk_down(&walk, object, 0);
+	return !object.stride || tf_object__steps_over(object) || visit_all(&visitor, object, 0);
 }
 
-static bool is_last_element(struct walk *walk, struct tf_value object)
+static bool is_last_element(struct visitor *visitor, struct tf_value object)
 {
-	return explains_stride(walk, object) && object.type->count > 2 &&
-	       object.type->size - object.offset <= walk->other.stride;
+	return explains_stride(visitor, object) && object.type->count > 2 &&
+	       object.type->size - object.offset <= visitor->other.stride;
 }
 
 bool tf_object__ends_array(struct tf_value object)
 {
-	struct walk walk = { .visit = is_last_element, .other = object };
+	struct visitor visitor = { .visit = is_last_element, .other = object };
 
-	return object.stride && walk_down(&walk, object, 0);
+	return object.stride && visit_all(&visitor, object, 0);
 }
 
-static bool is_in_other(struct walk *walk, struct tf_value object)
+static bool is_in_other(struct visitor *visitor, struct tf_value object)
 {
-	walk->found = object;
-	return tf_object__embeds(walk->other, object);
+	visitor->found = object;
+	return tf_object__embeds(visitor->other, object);
 }
 
 struct tf_value tf_object__common(struct tf_value a, struct tf_value b)
 {
-	struct walk walk = { .visit = is_in_other, .other = b };
+	struct visitor visitor = { .visit = is_in_other, .other = b };
 
 	/* Each step walks the other object, so it gets few of them. */
-	walk.steps = TF_MAX_MEMBER_STEPS - MAX_OVERLAPPING;
-	return walk_down(&walk, a, 0) ? walk.found : tf_value__unknown();
+	visitor.steps = TF_MAX_MEMBER_STEPS - MAX_OVERLAPPING;
+	return visit_all(&visitor, a, 0) ? visitor.found : tf_value__unknown();
 }
 
 static void find_embedded(const struct tf_type *outer, const struct tf_type *inner, u64 start,

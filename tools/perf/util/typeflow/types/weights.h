@@ -8,8 +8,8 @@
 
 /* Scale 1: which of several overlapping members an access touches. */
 enum {
-	/* A member that leads the next by less than this gets a "?". */
-	TF_SCORE_CLEAR_LEAD		= 8,
+	/* A member that beats the next by less than this gets a "?". */
+	TF_SCORE_CLEAR_MARGIN		= 8,
 
 	/* How the access fits the member. */
 	TF_SCORE_WHOLE			= 200,
@@ -20,6 +20,10 @@ enum {
 	TF_SCORE_NARROWED_TEST		= 36,	/* a part of an integer, whose bits are tested */
 	TF_SCORE_FILLS_MEMBER		= 30,	/* an aggregate has just the access's extent */
 	TF_SCORE_UNEXPLAINED_INDEX	= -70,
+	TF_SCORE_NICHE_TAG		= -16,	/* a Rust enum's tag that a member overlaps */
+	TF_SCORE_EMPTY_ARM		= -8,	/* an array of no size, without an index */
+
+	/* How the member is declared. */
 	TF_SCORE_PADDING_ARRAY		= -3,	/* an array, but no index */
 	TF_SCORE_PADDING_BYTES		= -6,
 	TF_SCORE_WRAPPED		= -6,	/* the only member of a struct */
@@ -53,6 +57,7 @@ enum {
 	TF_SCORE_CODE_AS_DATA		= -10,
 	TF_SCORE_POINTER_AS_NUMBER	= -10,
 	TF_SCORE_FOLLOWED		= 10,	/* if nothing is known of the pointee */
+	TF_SCORE_INDEXED		= 4,
 	TF_SCORE_FOLLOWED_AND_FITS	= 6,
 	TF_SCORE_PER_FIT_POINT		= 2,
 	TF_SCORE_MAX_FIT_POINTS		= 24,
@@ -67,7 +72,7 @@ enum {
 	/* The union arms that other code uses. */
 	TF_SCORE_PER_NEIGHBOUR		= 3,
 	TF_SCORE_MAX_NEIGHBOURS		= 6,
-	TF_SCORE_MAX_PRIOR_USES		= 4,
+	TF_SCORE_MAX_PRIOR		= 4,
 	TF_SCORE_PRIOR_IN_FUNCTION	= 3,
 	TF_SCORE_PRIOR_FOLLOWED		= 6,
 };
@@ -106,7 +111,7 @@ enum {
 	TF_DISTANCE_OUT_OF_SCOPE	= 4,	/* a factor */
 	TF_DISTANCE_WRONG_SIDE		= 3,	/* a factor: before a store, or after a load */
 	TF_DISTANCE_AT_JOIN		= 12,	/* a use this near counts, though on one of several paths */
-	TF_DISTANCE_MAX_SPILL_LEAD	= 12,	/* from a spill to the location that tells of it */
+	TF_DISTANCE_MAX_SPILL		= 12,	/* from a spill to the location that tells of it */
 };
 
 /* Scale 4: how well a type fits all that is done through a pointer. */
@@ -125,16 +130,26 @@ enum {
 	TF_POINTS_FOLLOWED		= 1,
 	TF_POINTS_TARGET_FITS		= 2,	/* taken off if it does not */
 	TF_POINTS_MAX_FROM_TARGET	= 4,
-	TF_POINTS_OUT_OF_SHAPE		= -8,
+	TF_POINTS_OUT_OF_SHAPE		= -8,	/* a misfit among the accesses of many functions */
 
 	/* What a guess needs. */
-	TF_POINTS_CLEAR_LEAD		= 5,	/* over any unrelated type */
+	TF_POINTS_CLEAR_MARGIN		= 5,	/* over any unrelated type */
 	TF_POINTS_FOR_RESULT		= 1,	/* of an inlined call: some access is to a whole member */
-	TF_POINTS_FOR_CONTAINER		= 2,	/* a part of the object is known */
+	TF_POINTS_FOR_ENCLOSING		= 2,	/* a part of the object is known */
 	TF_POINTS_FOR_WHOLE		= 4,
 	TF_POINTS_FOR_SHAPE		= 12,	/* nothing in the code names the type */
-	TF_POINTS_SHAPE_LEAD		= 4,
+	TF_POINTS_SHAPE_MARGIN		= 4,
 	TF_PERCENT_OF_SHAPE		= 60,	/* of the points that a perfect fit gets */
+};
+
+/* Where rules draw a line. */
+enum {
+	TF_TINY_STRUCT			= 4,	/* bytes: more often a header than an element */
+	TF_SMALL_STRUCT			= 128,	/* a larger one is seldom reached by a constant index */
+	TF_NEAR_CURSOR			= 16,	/* how far from its cursor a parser reads words */
+	TF_MAX_TAG			= 63,	/* tags go up to a cache line's alignment */
+	TF_FEW_SUBTYPES			= 6,	/* with more, a type is a base and no more than that */
+	TF_MANY_INPUTS			= 32,	/* of a merge where an interpreter dispatches */
 };
 
 #endif /* __PERF_TYPEFLOW_TYPES_WEIGHTS_H */

@@ -4,8 +4,8 @@
 #include <linux/string.h>
 
 #include "typeflow/elf/image.h"
-#include "choose.h"
-#include "gather.h"
+#include "typeflow/solve/choose.h"
+#include "typeflow/solve/gather.h"
 
 static bool is_vptr(const struct tf_place *place)
 {
@@ -25,12 +25,13 @@ static const struct tf_type *class_of_vptr(const struct tf_place *place)
 	return depth ? tf_type__element(tf_member__type(place->members[depth - 1])) : place->type;
 }
 
-bool tf_rule__vtable(struct tf_solver *solver __maybe_unused, const struct tf_choice *from,
-		     struct tf_fact *fact)
+static bool rule_vtable(struct tf_forward *forward)
 {
+	const struct tf_choice *from = forward->from;
+	struct tf_fact *fact = forward->fact;
 	const struct tf_type *vtable;
 
-	if (!is_vptr(&from->place) || from->place.leaf->kind != TF_KIND_POINTER)
+	if (!from || !is_vptr(&from->place) || from->place.leaf->kind != TF_KIND_POINTER)
 		return false;
 
 	fact->vptr_of = class_of_vptr(&from->place);
@@ -41,7 +42,7 @@ bool tf_rule__vtable(struct tf_solver *solver __maybe_unused, const struct tf_ch
 }
 
 /* Such a store starts the life of some object, and so shows what is no longer in its place. */
-bool tf_rule__vptr_store(const struct tf_trial *trial)
+static bool rule_vptr_store(struct tf_trial *trial)
 {
 	struct tf_term value = trial->access->value;
 	const struct tf_symbol *symbol;
@@ -60,9 +61,11 @@ bool tf_rule__vptr_store(const struct tf_trial *trial)
 }
 
 /* A class finds a virtual base by an offset that it loads from its vtable. */
-bool tf_rule__virtual_base(struct tf_solver *solver, const struct tf_node *node,
-			   struct tf_fact *fact)
+static bool rule_virtual_base(struct tf_forward *forward)
 {
+	const struct tf_solver *solver = forward->solver;
+	const struct tf_node *node = forward->node;
+
 	if (node->kind != TF_NODE_SUM || node->scale != 1)
 		return false;
 
@@ -76,7 +79,9 @@ bool tf_rule__virtual_base(struct tf_solver *solver, const struct tf_node *node,
 		base = tf_type__virtual_bases(solver->facts[slot->node->id].vptr_of, &count);
 		for (; count--; base++) {
 			if (base->vtable_offset == slot->offset && base->type) {
-				tf_fact__point_to(fact, base->type, TF_REASON_COMPUTED);
+				forward->fact->cand = (struct tf_cand){};
+				forward->fact->through = NULL;
+				tf_fact__point_to(forward->fact, base->type, TF_REASON_COMPUTED);
 				return true;
 			}
 		}
@@ -85,14 +90,14 @@ bool tf_rule__virtual_base(struct tf_solver *solver, const struct tf_node *node,
 }
 
 /* A variable is of no derived class, so the compiler finds a virtual base at its end. */
-bool tf_rule__virtual_base_at_end(struct tf_gather *gather)
+static bool rule_virtual_base_at_end(struct tf_gather *gather)
 {
-	const struct tf_type *class = gather->cands->cands[0].object.type;
+	const struct tf_type *class = gather->cands->count ? gather->cands->cands[0].object.type : NULL;
 	const struct tf_virtual_base *base;
 	struct tf_cand cand;
 	u32 count;
 
-	if (!(class->flags & TF_TYPE_CXX) || class->kind != TF_KIND_STRUCT ||
+	if (!tf_type__is(class, TF_KIND_STRUCT) || !(class->flags & TF_TYPE_CXX) ||
 	    gather->cands->cands[0].storage == TF_STORAGE_POINTER)
 		return false;
 	cand = gather->cands->cands[0];
@@ -110,10 +115,10 @@ bool tf_rule__virtual_base_at_end(struct tf_gather *gather)
 }
 
 /* C++ containers keep an element in bytes, within a template whose parameter is its type. */
-bool tf_rule__template_storage(struct tf_place *place, const struct tf_probe *probe)
+static bool rule_template_storage(struct tf_trial *trial)
 {
+	struct tf_place *place = trial->place, within;
 	struct tf_value object = tf_value__object(NULL, place->top_offset, 0);
-	struct tf_place within;
 
 	if (!place->in_bytes || !(place->type->flags & TF_TYPE_CXX))
 		return false;
@@ -126,11 +131,8 @@ bool tf_rule__template_storage(struct tf_place *place, const struct tf_probe *pr
 		object.offset -= place->members[i]->offset;
 		object.type = tf_type__parameter(storage);
 		if (tf_type__is_aggregate(object.type) && object.type->size == storage->size &&
-		    tf_place__find(&within, object, probe) >= TF_FIT_PART) {
-			bool by_prior = place->by_prior;
-
-			tf_place__find(place, object, probe);
-			place->by_prior |= by_prior;
+		    tf_place__find(&within, object, &trial->probe) >= TF_FIT_PART) {
+			*place = within;
 			return true;
 		}
 	}
@@ -138,13 +140,13 @@ bool tf_rule__template_storage(struct tf_place *place, const struct tf_probe *pr
 }
 
 /* A coroutine's frame starts with two function pointers, and its promise comes next. */
-bool tf_rule__coroutine_promise(struct tf_solver *solver __maybe_unused,
-				const struct tf_choice *from, struct tf_fact *fact)
+static bool rule_coroutine_promise(struct tf_forward *forward)
 {
-	const struct tf_place *place = &from->place;
+	const struct tf_place *place = forward->from ? &forward->from->place : NULL;
+	struct tf_fact *fact = forward->fact;
 	const struct tf_type *handle, *promise;
 
-	if (!(place->type->flags & TF_TYPE_CXX) || !place->depth ||
+	if (!place || !(place->type->flags & TF_TYPE_CXX) || !place->depth ||
 	    place->leaf->kind != TF_KIND_POINTER || tf_type__target(place->leaf))
 		return false;
 
@@ -179,16 +181,28 @@ static const struct tf_type *erased_element(const struct tf_place *place)
 }
 
 /* Rust's Vec<T> and its kin erase T from their pointer, and keep it in a PhantomData<T> beside. */
-bool tf_rule__erased_element(struct tf_solver *solver __maybe_unused, const struct tf_choice *from,
-			     struct tf_fact *fact)
+static bool rule_erased_element(struct tf_forward *forward)
 {
-	const struct tf_place *place = &from->place;
+	const struct tf_place *place = forward->from ? &forward->from->place : NULL;
 	const struct tf_type *element = NULL;
 
-	if ((place->type->flags & TF_TYPE_RUST) && place->leaf->kind == TF_KIND_POINTER &&
+	if (place && (place->type->flags & TF_TYPE_RUST) && place->leaf->kind == TF_KIND_POINTER &&
 	    tf_type__is_bytes(tf_type__target(place->leaf)))
 		element = erased_element(place);
 	if (element)
-		tf_fact__point_to(fact, element, TF_REASON_UNTYPED_MEMBER);
+		tf_fact__point_to(forward->fact, element, TF_REASON_UNTYPED_MEMBER);
 	return element;
 }
+
+static const struct tf_rule rules[] = {
+	{ "virtual-base", TF_STAGE_FORWARD, .forward = rule_virtual_base },
+	{ "vtable", TF_STAGE_FORWARD, .forward = rule_vtable },
+	{ "coroutine-promise", TF_STAGE_FORWARD, .forward = rule_coroutine_promise },
+	{ "erased-element", TF_STAGE_FORWARD, .forward = rule_erased_element },
+	{ "virtual-base-at-end", TF_STAGE_GATHER, .gather = rule_virtual_base_at_end },
+	{ "template-storage", TF_STAGE_PLACE, .trial = rule_template_storage },
+	{ "vptr-store", TF_STAGE_FILTER, .trial = rule_vptr_store },
+	{}
+};
+
+const struct tf_family tf_cxx_rules = { .rules = rules };

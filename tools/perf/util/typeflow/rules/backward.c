@@ -5,12 +5,10 @@
  */
 #include <linux/kernel.h>
 
-#include "choose.h"
-#include "gather.h"
+#include "typeflow/solve/choose.h"
+#include "typeflow/types/weights.h"
 
-#define MAX_MERGED_INPUTS 32
-
-bool tf_rule__stored_in_member(struct tf_solver *solver, const struct tf_access *access)
+static bool constrain_value(struct tf_solver *solver, const struct tf_access *access)
 {
 	const struct tf_node *value = access->value.node;
 	const struct tf_type *target;
@@ -48,6 +46,18 @@ bool tf_rule__stored_in_member(struct tf_solver *solver, const struct tf_access 
 				   });
 }
 
+static bool rule_stored_in_member(struct tf_solver *solver)
+{
+	const struct tf_access *access;
+	bool news = false;
+
+	tf_graph__for_each_access(solver->graph, access) {
+		if (access->value.node && tf_solver__has_news(solver, access->address.node))
+			news |= constrain_value(solver, access);
+	}
+	return news;
+}
+
 static bool pass_back(struct tf_solver *solver, const struct tf_node *node, u32 input,
 		      struct tf_value object, const char *name)
 {
@@ -78,14 +88,14 @@ static bool says_more(const struct tf_constraint *said, struct tf_value known)
 	       !tf_object__embeds(known, said->object);
 }
 
-bool tf_rule__merge_input(struct tf_solver *solver, const struct tf_node *node)
+static bool constrain_inputs(struct tf_solver *solver, const struct tf_node *node)
 {
 	struct tf_value known = solver->facts[node->id].cand.object;
 	struct tf_constraint *said;
 	bool news = false;
 
 	/* Where an interpreter dispatches, a register means something else in each handler. */
-	if (!tf_node__merges(node) || node->nr_inputs > MAX_MERGED_INPUTS)
+	if (node->nr_inputs > TF_MANY_INPUTS)
 		return false;
 
 	tf_solver__for_each_constraint(solver, node, said) {
@@ -102,51 +112,22 @@ bool tf_rule__merge_input(struct tf_solver *solver, const struct tf_node *node)
 	return news;
 }
 
-/* The input of a sum that is its pointer, where the other is surely an index; or -1. */
-static int base_of_sum(const struct tf_solver *solver, const struct tf_node *sum)
+/* From the last node up, a finding goes all the way back in one round. */
+static bool rule_merge_input(struct tf_solver *solver)
 {
-	bool is_number[2];
-
-	for (int i = 0; i < 2; i++) {
-		struct tf_value value = tf_solver__value(solver, sum->inputs[i]);
-
-		is_number[i] = sum->inputs[i].node->narrow || value.base == TF_BASE_PERCPU ||
-			       (value.base == TF_BASE_NUMBER && value.stride != 1);
-	}
-	if (sum->scale != 1)
-		return sum->scale == -1 && !is_number[1] ? -1 : 0;
-	return is_number[0] == is_number[1] ? -1 : is_number[0];
-}
-
-/* If p + i is an element, then p is in its array. */
-bool tf_rule__sum_base(struct tf_solver *solver, const struct tf_node *sum)
-{
-	const struct tf_constraint *said;
-	struct tf_value index;
-	struct tf_cand known;
 	bool news = false;
-	int base;
 
-	if (sum->kind != TF_NODE_SUM || !tf_solver__known(solver, sum)->first)
-		return false;
-	base = base_of_sum(solver, sum);
-	if (base < 0)
-		return false;
-	/* A buffer of bytes holds more than that array. */
-	if (tf_solver__best_cand(solver, sum->inputs[base], sum->instr, &known) &&
-	    tf_type__is_bytes(known.object.type))
-		return false;
-
-	index = tf_solver__value(solver, sum->inputs[!base]);
-	if (index.base == TF_BASE_PERCPU)
-		index.base = TF_BASE_NUMBER;
-	tf_solver__for_each_constraint(solver, sum, said) {
-		struct tf_value array = tf_value__sum(said->object, tf_value__as_number(index),
-						      tf_subtract(0, sum->scale));
-
-		if (says_more(said, solver->facts[sum->id].cand.object) &&
-		    array.base == TF_BASE_OBJECT && tf_object__has_array(array))
-			news |= pass_back(solver, sum, base, array, said->name);
+	for (const struct tf_node *node = solver->graph->last_node; node; node = node->previous) {
+		if (tf_node__merges(node) && tf_solver__has_news(solver, node))
+			news |= constrain_inputs(solver, node);
 	}
 	return news;
 }
+
+static const struct tf_rule rules[] = {
+	{ "stored-in-member", TF_STAGE_BACKWARD, .constrain = rule_stored_in_member },
+	{ "merge-input", TF_STAGE_BACKWARD, .constrain = rule_merge_input },
+	{}
+};
+
+const struct tf_family tf_backward_rules = { .rules = rules };

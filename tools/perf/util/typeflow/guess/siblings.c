@@ -11,9 +11,16 @@
 #include <linux/kernel.h>
 #include <stdlib.h>
 
-#include "typeflow/base/log.h"
 #include "typeflow/elf/image.h"
-#include "cache.h"
+#include "guess.h"
+#include "siblings.h"
+
+/* What is kept of a function.  @keys has a bit for each access in its @size bytes of code. */
+struct sibling {
+	struct tf_summary summary;
+	unsigned long *keys;
+	u32 size;
+};
 
 struct unit {
 	struct tf_cache *cache;
@@ -37,25 +44,21 @@ static u32 size_of(const struct unit *unit, size_t index)
 	return size > TF_MAX_SIBLING_BYTES ? 0 : size;
 }
 
-static void find_keys(struct tf_cache *cache, struct tf_record *record)
+static void find_keys(struct tf_cache *cache, u64 entry, struct sibling *sibling)
 {
 	const struct tf_arch *arch = tf_image__arch(cache->context.image);
 	struct tf_insn insn;
 	size_t size;
-	const u8 *bytes = tf_image__bytes(cache->context.image, record->entry, &size);
+	const u8 *bytes = tf_image__bytes(cache->context.image, entry, &size);
 
-	size = bytes ? min_t(size_t, size, record->size) : 0;
+	size = bytes ? min_t(size_t, size, sibling->size) : 0;
 	for (size_t done = 0; done < size; done += insn.length ?: 1) {
-		arch->lift(bytes + done, size - done, record->entry + done, &insn);
+		arch->lift(bytes + done, size - done, entry + done, &insn);
 		for (const struct tf_uop *uop = insn.uops; uop < insn.uops + insn.nr_uops; uop++) {
 			if ((uop->op == TF_OP_LOAD || uop->op == TF_OP_STORE) &&
 			    uop->base != arch->stack_pointer)
-				__set_bit(tf_uop__access_key(uop), record->keys);
-			if (uop->op == TF_OP_SET && uop->base >= TF_REG_IMAGE)
-				__set_bit(tf_function_key(uop->disp), record->keys);
+				__set_bit(tf_uop__access_key(uop), sibling->keys);
 		}
-		if (insn.flow == TF_FLOW_CALL || insn.flow == TF_FLOW_JUMP)
-			__set_bit(tf_function_key(insn.target), record->keys);
 	}
 }
 
@@ -63,13 +66,18 @@ static void find_keys(struct tf_cache *cache, struct tf_record *record)
 static int ask(struct unit *unit, size_t index, u16 key)
 {
 	struct tf_cache *cache = unit->cache;
-	struct tf_record *sibling = tf_cache__record(cache, unit->entries[index]);
+	struct tf_record *record = tf_cache__record(cache, unit->entries[index]);
+	struct sibling *sibling = NULL;
 
+	if (record) {
+		sibling = record->guesses ?: tf_arena__alloc(&cache->kept, sizeof(*sibling));
+		record->guesses = sibling;
+	}
 	if (sibling && !sibling->keys) {
 		sibling->size = size_of(unit, index);
-		sibling->keys = tf_arena__alloc(&cache->kept, TF_NR_ACCESS_KEYS / 8);
+		sibling->keys = tf_arena__alloc(&cache->kept, (1 << TF_ACCESS_KEY_BITS) / 8);
 		if (sibling->keys)
-			find_keys(cache, sibling);
+			find_keys(cache, record->entry, sibling);
 	}
 	if (!sibling || !sibling->keys)
 		return -ENOMEM;
@@ -77,7 +85,7 @@ static int ask(struct unit *unit, size_t index, u16 key)
 		return 0;
 
 	if (!unit->asked[index]) {
-		if (!tf_cache__analysed(cache, sibling->entry))
+		if (!tf_cache__analysed(cache, record->entry))
 			return -ENOMEM;
 		tf_summary__add_all(unit->summary, unit->arena, &sibling->summary);
 		unit->asked[index] = true;
@@ -99,25 +107,50 @@ static int ask_nearest(struct unit *unit, u16 key, int budget)
 	return 0;
 }
 
-int tf_cache__gather_summary(struct tf_cache *cache, const struct tf_record *record,
-			     struct tf_arena *arena, struct tf_summary *summary)
+static int ask_unit(struct tf_analysis *analysis, struct tf_cache *cache, struct tf_arena *arena)
 {
-	struct unit unit = { .cache = cache, .arena = arena, .summary = summary };
-	const struct tf_function function = { .routine = record->routine };
+	struct tf_guesses *guesses = analysis->solver.guesses;
+	struct unit unit = { .cache = cache, .arena = arena };
 	const u64 *entries;
 	int err = 0;
 
-	unit.count = cache->context.info->ops->siblings(cache->context.info, &function, arena,
-							&entries);
+	unit.summary = tf_arena__alloc(arena, sizeof(*unit.summary));
+	unit.count = cache->context.info->ops->siblings(cache->context.info, &analysis->function,
+							arena, &entries);
 	unit.entries = tf_arena__dup(arena, entries, unit.count * sizeof(*entries));
 	unit.asked = tf_arena__array(arena, unit.count, sizeof(*unit.asked));
 	if (arena->exhausted)
 		return -ENOMEM;
 
 	tf_sort_by_address(unit.entries, unit.count, sizeof(*unit.entries));
-	while (unit.own + 1 < unit.count && unit.entries[unit.own] < record->entry)
+	while (unit.own + 1 < unit.count && unit.entries[unit.own] < analysis->function.entry)
 		unit.own++;
-	for (u32 i = 0; i < record->results.nr_keys && !err; i++)
-		err = ask_nearest(&unit, record->results.keys[i], TF_MAX_SIBLING_BYTES);
+	for (u32 i = 0; i < guesses->nr_keys && !err; i++)
+		err = ask_nearest(&unit, guesses->keys[i], TF_MAX_SIBLING_BYTES);
+	guesses->unit = unit.summary;
 	return arena->exhausted ? -ENOMEM : err;
+}
+
+int tf_analysis__ask_siblings(struct tf_analysis *analysis, struct tf_cache *cache)
+{
+	struct tf_arena own = cache->scratch;
+	int err;
+
+	/* The analysis of each sibling frees the scratch memory. */
+	cache->scratch = (struct tf_arena){};
+	err = ask_unit(analysis, cache, &own);
+	tf_arena__exit(&cache->scratch);
+	cache->scratch = own;
+	return err;
+}
+
+void *tf_analysis__keep_summary(const struct tf_analysis *analysis, void *kept,
+				struct tf_arena *arena)
+{
+	struct sibling *sibling = kept ?: tf_arena__alloc(arena, sizeof(*sibling));
+
+	if (sibling)
+		tf_summary__add_all(&sibling->summary, arena,
+				    &tf_solver__guesses(&analysis->solver)->own);
+	return sibling;
 }

@@ -3,17 +3,21 @@
 #include <linux/kernel.h>
 
 #include "typeflow/elf/image.h"
-#include "choose.h"
-#include "gather.h"
+#include "typeflow/solve/choose.h"
+#include "typeflow/solve/fit.h"
+#include "typeflow/solve/gather.h"
+#include "typeflow/types/weights.h"
 
-bool tf_rule__arm_by_bits(struct tf_trial *trial)
+#define MAX_NEIGHBOURS 8
+
+static bool rule_arm_by_bits(struct tf_trial *trial)
 {
 	trial->evidence.bits = tf_uses__bits(&trial->solver->uses, trial->access);
 	return trial->evidence.bits;
 }
 
 /* Another variable may point right at one arm. */
-bool tf_rule__arm_by_candidate(struct tf_trial *trial)
+static bool rule_arm_by_candidate(struct tf_trial *trial)
 {
 	struct tf_member_evidence *evidence = &trial->evidence;
 	const struct tf_cand *cand;
@@ -33,7 +37,7 @@ static void add_pointee(struct tf_member_evidence *evidence, struct tf_value obj
 }
 
 /* A load's own fact follows from the choice, so only its constraints may go into that. */
-bool tf_rule__arm_by_pointee(struct tf_trial *trial)
+static bool rule_arm_by_pointee(struct tf_trial *trial)
 {
 	struct tf_member_evidence *evidence = &trial->evidence;
 	const struct tf_access *access = trial->access;
@@ -63,7 +67,7 @@ bool tf_rule__arm_by_pointee(struct tf_trial *trial)
 }
 
 /* The value is called, dereferenced, or used as a number. */
-bool tf_rule__arm_by_use(struct tf_trial *trial)
+static bool rule_arm_by_use(struct tf_trial *trial)
 {
 	struct tf_member_evidence *evidence = &trial->evidence;
 	const struct tf_solver *solver = trial->solver;
@@ -83,6 +87,7 @@ bool tf_rule__arm_by_use(struct tf_trial *trial)
 	evidence->is_called |= use->is_called;
 	evidence->is_followed = tf_use__is_followed(use);
 	evidence->is_number = use->is_number || value.node->narrow;
+	evidence->is_indexed = use->is_address && !evidence->is_followed && !evidence->is_number;
 	if (trial->access->uop->op == TF_OP_STORE && value.node->kind != TF_NODE_LOAD)
 		evidence->is_number |=
 			solver->facts[value.node->id].cand.object.base == TF_BASE_NUMBER;
@@ -100,7 +105,7 @@ static void note_holder(struct tf_member_evidence *evidence, const char *name,
 }
 
 /* The names and types of the variables, parameters and members that hold the value. */
-bool tf_rule__arm_by_variable(struct tf_trial *trial)
+static bool rule_arm_by_variable(struct tf_trial *trial)
 {
 	struct tf_term value = trial->access->value;
 	const struct tf_label *label;
@@ -117,3 +122,79 @@ bool tf_rule__arm_by_variable(struct tf_trial *trial)
 		note_holder(&trial->evidence, label->name, label->type);
 	return trial->evidence.nr_types;
 }
+
+static int score_target(const struct tf_member_evidence *evidence, const struct tf_type *target)
+{
+	const struct tf_trial *trial = container_of(evidence, struct tf_trial, evidence);
+	struct tf_term value = trial->access->value;
+
+	return tf_solver__pointee_score(trial->solver, value.node,
+					tf_value__object(target, tf_subtract(0, value.offset), 0));
+}
+
+/* Among arms that are pointers, the one whose target fits the accesses through the value. */
+static bool rule_arm_by_fit(struct tf_trial *trial)
+{
+	trial->evidence.fit_score = score_target;
+	return true;
+}
+
+static int score_neighbours(const struct tf_member_evidence *evidence, struct tf_value arm)
+{
+	const struct tf_trial *trial = container_of(evidence, struct tf_trial, evidence);
+	struct tf_solver *solver = trial->solver;
+	struct tf_term address = trial->access->address;
+	int looked_at = 0, points;
+	struct tf_place place;
+	u64 fitting = 0;
+	u32 index;
+
+	if (!tf_type__is(arm.type, TF_KIND_STRUCT) || address.node->kind < TF_NR_FIXED_NODES)
+		return 0;
+
+	tf_uses__for_each_access(&solver->uses, address.node, index) {
+		const struct tf_access *other = &solver->graph->accesses[index];
+		struct tf_value at = tf_value__plus(arm, other->address.offset - address.offset);
+
+		if (at.offset == arm.offset || (u64)at.offset >= arm.type->size)
+			continue;
+		if (!tf_cfg__dominates(solver->graph->cfg, other->instr, trial->access->instr) &&
+		    !tf_cfg__dominates(solver->graph->cfg, trial->access->instr, other->instr))
+			continue;
+		if (++looked_at > MAX_NEIGHBOURS)
+			break;
+		if (tf_solver__fits(solver, at, tf_solver__probe(solver, other), &place, &points) &&
+		    points > 0)
+			fitting |= 1ULL << at.offset % 64;
+	}
+	return min_t(int, TF_SCORE_PER_NEIGHBOUR * __builtin_popcountll(fitting),
+		     TF_SCORE_MAX_NEIGHBOURS);
+}
+
+/* Code that uses one member of a struct in a union mostly uses others of it too. */
+static bool rule_arm_by_neighbours(struct tf_trial *trial)
+{
+	trial->evidence.neighbours = score_neighbours;
+	return true;
+}
+
+/* With nothing else to go by, a plain member is likelier than a wrapper or padding. */
+static bool rule_arm_by_declaration(struct tf_trial *trial)
+{
+	trial->evidence.by_declaration = true;
+	return true;
+}
+
+static const struct tf_rule rules[] = {
+	{ "arm-by-bits", TF_STAGE_EVIDENCE, .trial = rule_arm_by_bits },
+	{ "arm-by-candidate", TF_STAGE_EVIDENCE, .trial = rule_arm_by_candidate },
+	{ "arm-by-pointee", TF_STAGE_EVIDENCE, .trial = rule_arm_by_pointee },
+	{ "arm-by-use", TF_STAGE_EVIDENCE, .trial = rule_arm_by_use },
+	{ "arm-by-variable", TF_STAGE_EVIDENCE, .trial = rule_arm_by_variable },
+	{ "arm-by-fit", TF_STAGE_EVIDENCE, .trial = rule_arm_by_fit },
+	{ "arm-by-neighbours", TF_STAGE_EVIDENCE, .trial = rule_arm_by_neighbours },
+	{ "arm-by-declaration", TF_STAGE_EVIDENCE, .trial = rule_arm_by_declaration },
+	{}
+};
+
+const struct tf_family tf_arm_rules = { .rules = rules };

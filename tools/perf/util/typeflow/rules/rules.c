@@ -1,0 +1,44 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Numbers the rules of all families, and switches them off by name. */
+#include <errno.h>
+#include <linux/kernel.h>
+#include <string.h>
+
+#include "rules.h"
+
+/* Set before any thread starts. */
+static u64 disabled;
+
+void tf_rules__init(struct tf_rules *rules, u64 without)
+{
+	unsigned int index = 0;
+
+	*rules = (struct tf_rules){};
+	for (const struct tf_family * const *family = tf_families; *family; family++) {
+		rules->guesser = rules->guesser ?: (*family)->guesser;
+		for (const struct tf_rule *rule = (*family)->rules; rule->name; rule++, index++) {
+			BUG_ON(index == TF_MAX_RULES);
+			rules->table[index] = rule;
+			rules->of_stage[rule->stage] |= ~(disabled | without) & 1ULL << index;
+		}
+	}
+}
+
+const char *tf_rule__name(unsigned int index)
+{
+	struct tf_rules rules;
+
+	tf_rules__init(&rules, 0);
+	return index < TF_MAX_RULES && rules.table[index] ? rules.table[index]->name : NULL;
+}
+
+int tf_rule__disable(const char *name)
+{
+	for (unsigned int i = 0; tf_rule__name(i); i++) {
+		if (!strcmp(tf_rule__name(i), name)) {
+			disabled |= 1ULL << i;
+			return 0;
+		}
+	}
+	return -ENOENT;
+}
