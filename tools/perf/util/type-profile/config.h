@@ -5,6 +5,7 @@
 
 #include <stdbool.h>
 
+struct sampled_type;
 struct tf_reader;
 
 /* An option that is on unless the command line, or else the config file, turns it off. */
@@ -21,6 +22,7 @@ struct type_switch {
  * @streaming: each sample is printed as it comes
  * @skid: blame the instruction before a timer's or a breakpoint's sample
  * @reader: the format of debug info to take where a file has several, or NULL
+ * @is_named: if set, tells the types that the user has named; their samples stay theirs
  * @nr_threads: the most that the engine may use; 0 leaves the choice to us
  */
 struct type_conf {
@@ -28,6 +30,7 @@ struct type_conf {
 	bool streaming;
 	struct type_switch skid;
 	const struct tf_reader *reader;
+	bool (*is_named)(const struct sampled_type *type);
 	int nr_threads;
 };
 

@@ -112,14 +112,6 @@ struct type_site {
 	bool stepped_back;
 };
 
-/* The samples of one event on the objects that are reached through the member at @offset. */
-struct type_behind {
-	struct type_behind *next;
-	const struct evsel *evsel;
-	u64 offset;
-	struct type_count count;
-};
-
 #define TYPE_START_PLACES 32
 
 /**
@@ -152,7 +144,6 @@ struct type_part {
  * @sites: of all events and DSOs
  * @parts: counted, and by falling period, after type_profile__finish()
  * @nr_parts: how many
- * @behind: for its pointers and containers, after type_profile__finish()
  * @placement: see lines.h
  * @count: of all events; see sampled_type__count()
  */
@@ -166,7 +157,6 @@ struct sampled_type {
 	struct type_site *sites;
 	struct type_part *parts;
 	size_t nr_parts;
-	struct type_behind *behind;
 	struct type_placement placement;
 	struct type_count count;
 };

@@ -123,7 +123,6 @@ def test_events(browser):
     holds(browser.texts("#members th"), "Latency", "L1 miss", "HITM")
     same(browser.texts("#members tr.pick:nth-child(2) td"),
          ["id", "0", "75.0%", "3", "0", "200", "100.0%", "3"])
-    holds(browser.texts("#instances"), "seen")
     browser.press("/", "Tab", "ArrowDown")
     holds(browser.texts("header"), "faults")
     same(browser.texts("#members td:first-child"), ["last"])
@@ -131,7 +130,7 @@ def test_events(browser):
 
 def test_owners(browser):
     browser.open(page("origins"))
-    holds(browser.texts("#owners td"), "struct link +0 (next)")
+    holds(browser.texts("#owners td"), "struct link.next")
     browser.click("#types .name", "struct account")
     holds(browser.texts("#sites td"), "\u2192")
 

@@ -67,7 +67,6 @@ struct owned_samples {
 extern const struct type_analysis type_callers;
 
 struct type_switch type_callers_option = { .on = true };
-bool (*type_callers_stop_at)(const struct sampled_type *type);
 
 static struct climb *start(struct type_site *site, const struct tf_answer *known)
 {
@@ -89,8 +88,8 @@ static bool may_have_owner(const struct type_site *site)
 
 static bool goes_on(const struct climb *climb)
 {
-	return climb->trace.open && !(type_callers_stop_at && climb->site->type &&
-				      type_callers_stop_at(climb->site->type));
+	return climb->trace.open && !(type_conf.is_named && climb->site->type &&
+				      type_conf.is_named(climb->site->type));
 }
 
 static struct climb *first_climb(struct type_site *site)

@@ -18,7 +18,4 @@ extern struct type_switch type_callers_option;
 #define TYPE_CALLERS_OPTION
 #endif
 
-/* If set, it tells the types that the user has named.  Their samples stay theirs. */
-extern bool (*type_callers_stop_at)(const struct sampled_type *type);
-
 #endif /* __PERF_TYPE_PROFILE_CALLERS_CALLERS_H */

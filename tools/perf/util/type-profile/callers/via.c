@@ -1,12 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Spells and compares the ways to objects, and adds up what lies behind each member. */
-#include <errno.h>
+/* Spells and compares the ways to objects. */
 #include <inttypes.h>
 #include <linux/kernel.h>
 
 #include "util/type-profile/keys.h"
 #include "util/type-profile/label.h"
-#include "util/type-profile/types.h"
 #include "via.h"
 
 /* The type, the variable, or why there is neither. */
@@ -47,36 +45,6 @@ int type_site__cmp_vias(const struct type_site *left, const struct type_site *ri
 	       strcmp(type_site__via_member(left), type_site__via_member(right));
 }
 
-/* Counts a site for the member that leads to it, if its type has samples. */
-static int count_behind(struct type_site *site, void *context)
-{
-	const struct tf_via *via = site->answer.via;
-	struct type_profile *profile = context;
-	struct sampled_type *type = type_profile__find_type(profile, via ? via->type : NULL);
-	struct type_behind *behind;
-
-	if (!type)
-		return 0;
-
-	behind = type->behind;
-	while (behind && (behind->evsel != site->evsel || behind->offset != via->offset))
-		behind = behind->next;
-	if (!behind) {
-		behind = tf_arena__alloc(&profile->arena, sizeof(*behind));
-		if (!behind)
-			return -ENOMEM;
-		*behind = (struct type_behind){ type->behind, site->evsel, .offset = via->offset };
-		type->behind = behind;
-	}
-	type_count__add(&behind->count, &site->count);
-	return 0;
-}
-
-static int finish(struct type_profile *profile)
-{
-	return type_profile__for_each_site(profile, count_behind, profile);
-}
-
 static size_t spell(const struct type_cell *cell, char *buf, size_t size)
 {
 	return type_site__scnprintf_via(cell->site, buf, size);
@@ -92,5 +60,4 @@ TYPE_KEY(typevia, "Data Reached Through", .max_width = 160, .scnprintf = spell, 
 const struct type_analysis type_vias = {
 	.keys = TYPE_KEYS(&typevia),
 	.open = typeflow__want_vias,
-	.finish = finish,
 };

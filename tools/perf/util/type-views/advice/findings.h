@@ -128,6 +128,9 @@ struct advice_report {
 int advice_report__init(struct advice_report *report, const struct type_ranking *ranking,
 			const struct type_sharing *sharing, struct tf_arena *arena);
 
+/* The same, once for each @report.  Return: it, or an ERR_PTR. */
+const struct advice_report *type_report__advice(struct type_report *report);
+
 /* "reorder" and so on. */
 const char *advice_kind__name(enum advice_kind kind);
 

@@ -62,9 +62,9 @@ static int add_nested(struct subjects *subjects, const struct sampled_type *type
 	return 0;
 }
 
-double subjects__percent(const struct subjects *subjects, const struct type_site *site)
+double subjects__percent(const struct subjects *subjects __maybe_unused, const struct type_site *site)
 {
-	return type_site__percent(site, site->count.period) / subjects->nr_events;
+	return type_site__percent(site, site->count.period);
 }
 
 static int count_site(struct type_site *site, void *context)
@@ -85,11 +85,7 @@ static int count_site(struct type_site *site, void *context)
 
 int subjects__init(struct subjects *subjects, const struct type_ranking *ranking, bool named)
 {
-	struct evsel *evsel;
 	int err = 0;
-
-	evlist__for_each_entry(type_profile.session->evlist, evsel)
-		subjects->nr_events += type_profile__totals(evsel)->all.nr_samples > 0;
 
 	for (size_t i = 0; i < ranking->nr_types; i++)
 		err = err ?: add_subject(subjects, ranking->types[i]->type, ranking->types[i]);

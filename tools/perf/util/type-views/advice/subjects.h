@@ -103,7 +103,6 @@ struct subjects {
 	struct tf_table by_identity;
 	struct sampled_function **functions;
 	size_t nr_functions;
-	u32 nr_events;
 	struct tf_arena *arena;
 };
 

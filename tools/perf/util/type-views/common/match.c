@@ -93,15 +93,6 @@ bool tf_type__is_called(const struct tf_type *type, const char *name)
 	return has_own_name(type, name) || tf_type__has_alias(type, name);
 }
 
-static bool has_name(const struct sampled_type *type, const char *name)
-{
-	for (size_t i = 0; i < type->nr_parts; i++) {
-		if (tf_type__is_called(type->parts[i].type, name))
-			return true;
-	}
-	return false;
-}
-
 const char *take_name(const char *names, char name[TYPE_LABEL_MAX])
 {
 	const char *end = names += strspn(names, " ");
@@ -112,16 +103,26 @@ const char *take_name(const char *names, char name[TYPE_LABEL_MAX])
 	return *end ? end + 1 : NULL;
 }
 
-bool sampled_type__matches(const struct sampled_type *type, const char *names)
+bool tf_type__matches(const struct tf_type *type, const char *names)
 {
 	char name[TYPE_LABEL_MAX];
 	bool found = !names;
 
 	while (names && !found) {
 		names = take_name(names, name);
-		found = has_name(type, name);
+		found = tf_type__is_called(type, name);
 	}
 	return found;
+}
+
+/* Each file has typedefs of its own. */
+bool sampled_type__matches(const struct sampled_type *type, const char *names)
+{
+	for (size_t i = 0; i < type->nr_parts; i++) {
+		if (tf_type__matches(type->parts[i].type, names))
+			return true;
+	}
+	return false;
 }
 
 /* Without keyword, scopes and template arguments. */
@@ -193,13 +194,13 @@ static void offers__show(const struct offer *offers, const char *name)
 		  !length ? "" : near ? " Did you mean:" : " The most sampled are:", list);
 }
 
-static bool is_sampled(const char *name)
+static bool is_sampled(struct type_profile *profile, const char *name)
 {
 	struct offer offers[NR_OFFERS] = {};
 	struct sampled_type *type;
 
-	list_for_each_entry(type, &type_profile.types, node) {
-		if (has_name(type, name))
+	list_for_each_entry(type, &profile->types, node) {
+		if (sampled_type__matches(type, name))
 			return true;
 		offers__add(offers, (struct offer){ type, distance(type->name, name) });
 	}
@@ -207,19 +208,19 @@ static bool is_sampled(const char *name)
 	return false;
 }
 
-bool type_profile__has_match(const char *names)
+bool type_profile__has_match(struct type_profile *profile, const char *names)
 {
 	char name[TYPE_LABEL_MAX];
 	struct sampled_dso *dso;
 
-	list_for_each_entry(dso, &type_profile.dsos, node) {
+	list_for_each_entry(dso, &profile->dsos, node) {
 		/* Its types are not known yet. */
 		if (dso->tracked)
 			return true;
 	}
 	while (names) {
 		names = take_name(names, name);
-		if (!is_sampled(name))
+		if (!is_sampled(profile, name))
 			return false;
 	}
 	return true;

@@ -6,14 +6,16 @@
 #include <dwarf.h>
 #include <elfutils/libdw.h>
 #include <errno.h>
-#include <linux/types.h>
+#include <inttypes.h>
+#include <linux/ctype.h>
+#include <linux/kernel.h>
+#include <linux/string.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "util/dwarf-aux.h"
 #include "util/srcline.h"
 #include "util/symbol.h"
-#include "util/typeflow/typeflow.h"
 #include "source-lines.h"
 
 static struct source_frame find_line(Dwarf_Die *unit, u64 address, struct tf_arena *arena)
@@ -89,7 +91,7 @@ size_t source_lines__frames(struct typeflow *flow, u64 address,
 	return depth + 1;
 }
 
-const char *source_frame__place(const struct source_frame *frame, struct tf_arena *arena)
+static const char *source_frame__place(const struct source_frame *frame, struct tf_arena *arena)
 {
 	const char *slash = srcline_full_filename ? NULL : strrchr(frame->file, '/');
 
@@ -98,12 +100,127 @@ const char *source_frame__place(const struct source_frame *frame, struct tf_aren
 	return view_text(arena, "%s:%d", slash ? slash + 1 : frame->file, frame->line);
 }
 
+enum file_kind { FILE_OF_SYSTEM, FILE_HEADER, FILE_SOURCE };
+
+static enum file_kind file_kind(const char *path)
+{
+	const char *suffix = strrchr(path, '.');
+
+	if (!suffix || strchr(suffix, '/') || strstarts(path, "/usr/include/") ||
+	    strstarts(path, "/usr/lib/") || strstr(path, "/include/c++/") ||
+	    strstarts(path, "/rustc/") || strstarts(path, "/usr/src/rustc") ||
+	    strstr(path, "/.cargo/registry/"))
+		return FILE_OF_SYSTEM;
+	return tolower(suffix[1]) == 'h' || !strcmp(suffix, ".inl") || !strcmp(suffix, ".ipp") ?
+	       FILE_HEADER : FILE_SOURCE;
+}
+
+/* The innermost in a source file; in code that is all in headers, the outermost of its own. */
+static size_t users_frame(const struct source_frame *frames, size_t count)
+{
+	size_t best = 0;
+
+	for (size_t i = 1; i < count && file_kind(frames[best].file) != FILE_SOURCE; i++) {
+		if (*frames[i].file && file_kind(frames[i].file) >= file_kind(frames[best].file))
+			best = i;
+	}
+	return best;
+}
+
+struct source_line source_line__at(struct typeflow *flow, u64 address, const char *function,
+				   struct tf_arena *arena)
+{
+	struct source_frame frames[MOST_SOURCE_FRAMES];
+	size_t user = users_frame(frames, source_lines__frames(flow, address, frames, arena));
+	struct source_line line = {
+		.place = source_frame__place(&frames[user], arena),
+		.helper = user ? source_frame__place(&frames[0], arena) : "",
+		.path = frames[user].file,
+		.function = function_title(arena, frames[user].function ?: function ?: "(no symbol)"),
+	};
+
+	line.text = *line.helper ? view_text(arena, "%s (%s)", line.place, line.helper) :
+		    *line.place ? line.place : line.function;
+	return line;
+}
+
+struct source_line source_line__of_site(const struct type_site *site, struct tf_arena *arena)
+{
+	return source_line__at(site->flow, site->answer.instruction,
+			       site->sym ? site->sym->name : NULL, arena);
+}
+
+const char *type_site__code(const struct type_site *site, u64 ip, struct tf_arena *arena)
+{
+	if (!site->sym)
+		return view_text(arena, "%#" PRIx64, ip);
+	return view_text(arena, "%s+0x%" PRIx64, function_title(arena, site->sym->name),
+			 ip - site->sym->start);
+}
+
 const char *source_lines__find(struct typeflow *flow, u64 address, struct tf_arena *arena)
 {
-	Dwarf_Die unit = {}, function = {};
-	struct source_frame frame;
+	return source_line__at(flow, address, NULL, arena).place;
+}
 
-	arena->exhausted |= typeflow__dies(flow, address, &unit, &function) < 0;
-	frame = find_line(&unit, address, arena);
-	return source_frame__place(&frame, arena);
+const char *type_site__line(const struct type_site *site, struct tf_arena *arena)
+{
+	return source_line__of_site(site, arena).text;
+}
+
+static int by_falling_period(const void *left, const void *right)
+{
+	const struct source_line *a = left, *b = right;
+
+	return type_count__compare(&a->count, &b->count) ?: strcmp(a->text, b->text) ?:
+	       strcmp(a->function, b->function);
+}
+
+/* A line that calls several helpers is one line, with the helper of its hottest site. */
+static void add_site(struct source_lines *lines, struct tf_table *numbers,
+		     const struct type_site *site, struct tf_arena *arena)
+{
+	struct source_line found = source_line__of_site(site, arena), *line;
+	u64 key = tf_hash__mix(tf_hash__string(found.path),
+			       tf_hash__string(*found.place ? found.place : found.function));
+	u64 number = tf_table__get(numbers, key);
+
+	line = number ? &lines->lines[number - 1] : tf_arena__append(arena, lines->lines, lines->count);
+	if (!line || (!number && !tf_table__set(numbers, key, lines->count)))
+		arena->exhausted = true;
+	if (!line)
+		return;
+
+	if (!number || site->count.period > line->site->count.period) {
+		found.site = site;
+		found.sites = line->sites;
+		found.count = line->count;
+		*line = found;
+	}
+	site_span__add(&line->sites, site, arena);
+	type_count__add(&line->count, &site->count);
+}
+
+void source_lines__init(struct source_lines *lines, struct site_span span, struct tf_arena *arena)
+{
+	struct tf_table numbers = {};
+	const struct type_site *site;
+
+	*lines = (struct source_lines){};
+	span = site_span__of_measure(span, site_span__measure(span), arena);
+	site_span__for_each(span, site)
+		add_site(lines, &numbers, site, arena);
+	sort_array(lines->lines, lines->count, by_falling_period);
+	tf_table__exit(&numbers);
+}
+
+const char *source_lines__text(const struct source_lines *lines, size_t most,
+			       struct tf_arena *arena)
+{
+	const char *text = "";
+
+	for (size_t i = 0; i < min(most, lines->count); i++)
+		text = view_text(arena, "%s%s%s", text, i ? ", " : "", lines->lines[i].text);
+	return lines->count > most ? view_text(arena, "%s and %zu more", text, lines->count - most) :
+				     text;
 }

@@ -3,7 +3,8 @@
 #ifndef __PERF_TYPE_VIEWS_COMMON_SOURCE_LINES_H
 #define __PERF_TYPE_VIEWS_COMMON_SOURCE_LINES_H
 
-#include "tally.h"
+#include "text.h"
+#include "tree.h"
 
 /* @function is NULL unless it was inlined; @file is a path, or "". */
 struct source_frame {
@@ -21,8 +22,53 @@ struct source_frame {
 size_t source_lines__frames(struct typeflow *flow, u64 address,
 			    struct source_frame frames[MOST_SOURCE_FRAMES], struct tf_arena *arena);
 
-/* These two give "reorder.c:18", in @arena; or "" if that is not known. */
-const char *source_frame__place(const struct source_frame *frame, struct tf_arena *arena);
+/**
+ * struct source_line - the code of one line in the user's function
+ * @place: as "file.c:12"; "" if that is not known
+ * @helper: the line of an inlined helper that it comes down to, or ""
+ * @text: both, as "file.c:12 (atomic64_64.h:61)"; without a @place, the function
+ * @path: of the file of @place, or ""
+ * @function: that holds @place, inlined or not
+ * @site: its hottest site
+ * @sites: all of them
+ * @count: their samples
+ */
+struct source_line {
+	const char *place;
+	const char *helper;
+	const char *text;
+	const char *path;
+	const char *function;
+	const struct type_site *site;
+	struct site_span sites;
+	struct type_count count;
+};
+
+struct source_lines {
+	struct source_line *lines;
+	size_t count;
+};
+
+/* Of any instruction; the samples are left empty.  @function holds it, and may be NULL. */
+struct source_line source_line__at(struct typeflow *flow, u64 address, const char *function,
+				   struct tf_arena *arena);
+struct source_line source_line__of_site(const struct type_site *site, struct tf_arena *arena);
+
+/* "on_packet+0x1c", for @ip in the function of @site. */
+const char *type_site__code(const struct type_site *site, u64 ip, struct tf_arena *arena);
+
+/* Short for source_line::place, and for source_line::text. */
 const char *source_lines__find(struct typeflow *flow, u64 address, struct tf_arena *arena);
+const char *type_site__line(const struct type_site *site, struct tf_arena *arena);
+
+/*
+ * The lines of @span, the hottest first.  If it has sites of several measures, only
+ * those of the main one count, or else those of the first.
+ */
+void source_lines__init(struct source_lines *lines, struct site_span span, struct tf_arena *arena);
+
+/* "a.c:3, b.c:7 (list.h:20) and 4 more", naming @most of them. */
+const char *source_lines__text(const struct source_lines *lines, size_t most,
+			       struct tf_arena *arena);
 
 #endif /* __PERF_TYPE_VIEWS_COMMON_SOURCE_LINES_H */

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Text that lasts as long as a view's arena, and is safe to print whatever names went into it. */
+#include <linux/ctype.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
@@ -31,21 +32,28 @@ const char *view_text(struct tf_arena *arena, const char *format, ...)
 	return text;
 }
 
+const char *type_title(struct tf_arena *arena, const char *name)
+{
+	char title[LONGEST_TITLE + 1];
+
+	scnprintf_shortened(title, sizeof(title), name);
+	return view_text(arena, "%s", title);
+}
+
 const char *function_title(struct tf_arena *arena, const char *symbol)
 {
-	const char *end = strrchr(symbol, ')');
-	char name[LONGEST_TITLE + 1];
+	const char *end = symbol + strlen(symbol);
 
-	for (int depth = 0; end && end > symbol; end--) {
+	/* Parameters come last, but for qualifiers.  Go has its receiver in the middle. */
+	while (end > symbol && (islower(end[-1]) || strchr(" &", end[-1])))
+		end--;
+	for (int depth = 0; end > symbol && (depth || end[-1] == ')');) {
+		end--;
 		depth += (*end == ')') - (*end == '(');
-		if (!depth)
-			break;
+		if (!depth && end > symbol)
+			return type_title(arena, view_text(arena, "%.*s", (int)(end - symbol), symbol));
 	}
-	/* "(anonymous namespace)::f" has no parameters to lose. */
-	if (end && end > symbol && !strstr(strrchr(symbol, ')'), "::"))
-		symbol = view_text(arena, "%.*s", (int)(end - symbol), symbol);
-	scnprintf_shortened(name, sizeof(name), symbol);
-	return view_text(arena, "%s", name);
+	return type_title(arena, symbol);
 }
 
 bool has_any_word(const char *text, const char * const *words)

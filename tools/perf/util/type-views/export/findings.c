@@ -1,18 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The advice, and what is known of a type's owners and instances, as JSON. */
+/* The advice as JSON. */
 #include <inttypes.h>
-#include <linux/kernel.h>
+#include <linux/err.h>
 
-#include "util/evsel.h"
-#include "util/type-profile/callers/via.h"
-#include "util/type-profile/label.h"
-#include "util/type-views/common/population.h"
+#include "util/type-views/advice/findings.h"
 #include "export.h"
-
-struct owner {
-	const struct type_site *site;
-	struct type_count count;
-};
 
 static void write_subject(struct json_writer *json, const struct type_advice *advice,
 			  struct tf_arena *arena)
@@ -62,13 +54,13 @@ static void write_type_advice(struct json_writer *json, const struct type_advice
 	json__close(json, '}');
 }
 
-void json__advice(struct json_writer *json, const struct advice_report *report,
-		  struct tf_arena *arena)
+int json__advice(struct json_writer *json, struct type_report *types)
 {
-	if (!report->is_made) {
-		json__string(json, "findings", NULL);
-		return;
-	}
+	const struct advice_report *report = type_report__advice(types);
+	struct tf_arena *arena = &json->arena;
+
+	if (IS_ERR(report))
+		return PTR_ERR(report);
 
 	json__open(json, "findings", '[');
 	for (size_t i = 0; i < report->nr_findings; i++)
@@ -94,69 +86,5 @@ void json__advice(struct json_writer *json, const struct advice_report *report,
 			write_type_advice(json, advice, arena);
 	}
 	json__close(json, ']');
-	json->out_of_memory |= arena->exhausted;
-}
-
-static int by_owner(const void *left, const void *right)
-{
-	const struct type_site *const *a = left, *const *b = right;
-
-	return compare_values((*a)->evsel->core.idx, (*b)->evsel->core.idx) ?:
-	       type_site__cmp_vias(*a, *b);
-}
-
-static int by_falling_period(const void *left, const void *right)
-{
-	const struct owner *a = left, *b = right;
-
-	return type_count__compare(&a->count, &b->count) ?: by_owner(&a->site, &b->site);
-}
-
-void json__owners(struct json_writer *json, struct site_span span, struct tf_arena *arena)
-{
-	struct owner *owners = NULL, *owner = NULL;
-	char label[TYPE_LABEL_MAX];
-	size_t count = 0;
-
-	sort_array(span.sites, span.nr_sites, by_owner);
-	for (size_t i = 0; i < span.nr_sites; i++) {
-		if (!owner || by_owner(&owner->site, &span.sites[i]))
-			owner = tf_arena__append(arena, owners, count);
-		if (!owner)
-			break;
-		owner->site = span.sites[i];
-		type_count__add(&owner->count, &span.sites[i]->count);
-	}
-	sort_array(owners, count, by_falling_period);
-
-	json__open(json, "reached_through", '[');
-	for (size_t i = 0; i < count; i++) {
-		type_site__scnprintf_via(owners[i].site, label, sizeof(label));
-		json__open(json, NULL, '{');
-		json__string(json, "via", label);
-		json__string(json, "event", evsel__name(owners[i].site->evsel));
-		json__number(json, "nr_samples", owners[i].count.nr_samples);
-		json__number(json, "period", owners[i].count.raw_period);
-		json__close(json, '}');
-	}
-	json__close(json, ']');
-}
-
-void json__instances(struct json_writer *json, const struct sampled_type *type,
-		     struct tf_arena *arena)
-{
-	struct population population;
-
-	arena->exhausted |= population__init(&population, type);
-	if (!population.nr_lines)
-		return;
-
-	json__open(json, "instances", '{');
-	json__number(json, "nr_instances", population.nr_instances);
-	json__number(json, "nr_lines", population.nr_lines);
-	json__bool(json, "at_least", type_lines__are_partial());
-	json__real(json, "hottest_percent", population.hottest_percent);
-	json__number(json, "start", population.start);
-	json__real(json, "start_percent", population.start_percent);
-	json__close(json, '}');
+	return 0;
 }

@@ -80,6 +80,12 @@ void json__bool(struct json_writer *json, const char *key, bool truth)
 	fputs(truth ? "true" : "false", json->out);
 }
 
+void json__forget(struct json_writer *json)
+{
+	json->out_of_memory |= json->arena.exhausted;
+	tf_arena__reset(&json->arena);
+}
+
 void json__lines(struct json_writer *json, const char *key, char *text)
 {
 	json__open(json, key, '[');

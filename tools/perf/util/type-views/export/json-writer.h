@@ -7,15 +7,19 @@
 #include <stdbool.h>
 #include <stdio.h>
 
+#include "util/typeflow/base/arena.h"
+
 /**
  * struct json_writer - where the text goes, and how far it has come
  * @out: the stream; its errors are the caller's to check
+ * @arena: for what is about to be written
  * @in_html: the text stands in a script element, which a "<" could end
  * @needs_comma: a value has been written in this object or array
  * @out_of_memory: some string could not be written
  */
 struct json_writer {
 	FILE *out;
+	struct tf_arena arena;
 	bool in_html;
 	bool needs_comma;
 	bool out_of_memory;
@@ -31,6 +35,9 @@ void json__number(struct json_writer *json, const char *key, u64 number);
 /* To two places; it is not negative. */
 void json__real(struct json_writer *json, const char *key, double number);
 void json__bool(struct json_writer *json, const char *key, bool truth);
+
+/* Empties the arena, and notes whether it had run out. */
+void json__forget(struct json_writer *json);
 
 /* An array of the lines of @text, which is cut up.  Here tabs are kept. */
 void json__lines(struct json_writer *json, const char *key, char *text);

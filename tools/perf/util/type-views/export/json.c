@@ -1,23 +1,17 @@
 // SPDX-License-Identifier: GPL-2.0
-/* --data-type-json, in the format that the manual describes key by key. */
+/* --data-type-json, in the format that the manual describes key by key.  The page has it too. */
 #include <errno.h>
 #include <linux/kernel.h>
-#include <inttypes.h>
 
 #include "util/dso.h"
 #include "util/evlist.h"
 #include "util/evsel.h"
 #include "util/session.h"
+#include "util/type-views/common/population.h"
 #include "export.h"
 #include "recording.h"
 
 #define FORMAT_VERSION	1
-
-struct exporter {
-	struct json_writer json;
-	struct tf_arena arena;	/* for one type */
-	u64 nr_members;		/* of this type, so far */
-};
 
 static void write_event_totals(struct json_writer *json, struct evsel *evsel,
 			       const struct type_count *count)
@@ -27,12 +21,26 @@ static void write_event_totals(struct json_writer *json, struct evsel *evsel,
 	json__number(json, "total_period", count->raw_period);
 }
 
-static void write_events(struct json_writer *json)
+static void write_untyped(struct json_writer *json, const struct type_totals *totals)
+{
+	json__open(json, "untyped", '[');
+	for (u8 outcome = 0; outcome < TYPE_NR_OUTCOMES; outcome++) {
+		if (outcome == TF_CLASS_TYPED || !totals->outcomes[outcome].nr_samples)
+			continue;
+		json__open(json, NULL, '{');
+		json__string(json, "class", type_outcome__name(outcome));
+		json__count(json, totals->outcomes[outcome]);
+		json__close(json, '}');
+	}
+	json__close(json, ']');
+}
+
+static void write_events(struct json_writer *json, struct evlist *evlist)
 {
 	struct evsel *evsel;
 
 	json__open(json, "events", '[');
-	evlist__for_each_entry(type_profile.session->evlist, evsel) {
+	evlist__for_each_entry(evlist, evsel) {
 		const struct type_totals *totals = type_profile__totals(evsel);
 
 		if (!totals->all.nr_samples)
@@ -41,20 +49,23 @@ static void write_events(struct json_writer *json)
 		write_event_totals(json, evsel, &totals->all);
 		json__number(json, "typed_samples", totals->outcomes[TF_CLASS_TYPED].nr_samples);
 		json__number(json, "typed_period", totals->outcomes[TF_CLASS_TYPED].raw_period);
+		json__measure(json, evsel);
+		json__bool(json, "main", evsel__measure(evsel) == evlist__main_measure(evlist));
+		write_untyped(json, totals);
 		json__close(json, '}');
 	}
 	json__close(json, ']');
 }
 
-static void describe_member(struct exporter *exporter, const struct tf_member *member, u64 base)
+static void describe_member(struct json_writer *json, const struct member_node *node)
 {
-	struct json_writer *json = &exporter->json;
+	const struct tf_member *member = node->member;
 	const char *before, *after;
 
 	tf_member__spelling(member, &before, &after);
-	json__string(json, "type", view_text(&exporter->arena, "%s%s", before, after));
+	json__string(json, "type", view_text(&json->arena, "%s%s", before, after));
 	json__string(json, "name", member->name ?: "");
-	json__number(json, "offset", base + member->offset);
+	json__number(json, "offset", node->offset);
 	json__number(json, "size", member->size);
 	if (member->bit_size) {
 		json__number(json, "bit_offset", member->bit_offset);
@@ -64,32 +75,34 @@ static void describe_member(struct exporter *exporter, const struct tf_member *m
 		json__bool(json, "base_class", true);
 }
 
-static void write_members(struct exporter *exporter, const struct tf_type *type, u64 base,
-			  struct site_span sites, u32 depth)
+/* @nr_listed counts the members of the whole type. */
+static void write_members(struct json_writer *json, struct member_node *node, u64 *nr_listed)
 {
-	struct json_writer *json = &exporter->json;
-	const struct tf_member **members;
-	u32 count;
+	u32 nr_virtual_bases = 0;
 
-	members = ordered_members(type, &count, &exporter->arena);
-	exporter->nr_members += count;
-
-	json__open(json, depth ? "children" : "members", '[');
-	for (u32 i = 0; i < count; i++) {
-		struct site_span within = site_span__take(&sites, members[i], depth);
-		const struct tf_type *inner = member_aggregate(members[i]);
-		bool affordable = within.nr_sites || exporter->nr_members < TF_MAX_COLD_MEMBERS;
+	*nr_listed += member_node__expand(node, &json->arena);
+	json__open(json, node->member ? "children" : "members", '[');
+	for (u32 i = 0; i < node->nr_children; i++) {
+		struct member_node *child = &node->children[i];
+		bool affordable = child->sites.nr_sites || *nr_listed < TF_MAX_COLD_MEMBERS;
 
 		json__open(json, NULL, '{');
-		describe_member(exporter, members[i], base);
-		if (inner && affordable && depth + 1 < TF_MAX_EXPORTED_DEPTH)
-			write_members(exporter, inner, base + members[i]->offset, within,
-				      depth + 1);
-		else if (inner)
-			json__bool(json, "truncated", true);
+		describe_member(json, child);
+		if (child->aggregate && affordable && child->depth < TF_MAX_EXPORTED_DEPTH) {
+			write_members(json, child, nr_listed);
+		} else {
+			if (child->aggregate)
+				json__bool(json, "truncated", true);
+			json__sites(json, child->sites);
+		}
 		json__close(json, '}');
 	}
 	json__close(json, ']');
+	if (node->aggregate)
+		tf_type__virtual_bases(node->aggregate, &nr_virtual_bases);
+	if (nr_virtual_bases)
+		json__bool(json, "virtual_bases", true);
+	json__sites(json, member_node__own_sites(node, &json->arena));
 }
 
 static int by_event_and_offset(const void *left, const void *right)
@@ -104,52 +117,30 @@ static int by_event_and_offset(const void *left, const void *right)
 static void write_sample(struct json_writer *json, struct site_span *span)
 {
 	const struct type_site *first = span->sites[0], *hottest = first;
-	struct access_tally tally = {};
-	struct type_count on_stack = {};
+	struct site_span taken = { span->sites, 0 };
 
 	for (; span->nr_sites && !by_event_and_offset(&first, span->sites); span->nr_sites--) {
 		const struct type_site *site = *span->sites++;
 
-		access_tally__add_site(&tally, site);
-		if (type_site__is_on_stack(site))
-			type_count__add(&on_stack, &site->count);
+		taken.nr_sites++;
 		if (site->count.period > hottest->count.period)
 			hottest = site;
 	}
 
 	json__open(json, NULL, '{');
 	json__number(json, "offset", first->answer.offset);
-	json__number(json, "nr_samples_load", tally.loads.nr_samples);
-	json__number(json, "nr_samples_store", tally.stores.nr_samples);
-	json__number(json, "period_load", tally.loads.raw_period);
-	json__number(json, "period_store", tally.stores.raw_period);
 	json__string(json, "member", hottest->answer.path->text);
-	if (on_stack.nr_samples) {
-		json__number(json, "nr_samples_stack", on_stack.nr_samples);
-		json__number(json, "period_stack", on_stack.raw_period);
-	}
-	if (tally.loads.weight || tally.stores.weight) {
-		json__number(json, "weight_load", tally.loads.weight);
-		json__number(json, "weight_store", tally.stores.weight);
-		json__number(json, "nr_weighted_load", tally.loads.nr_weighted);
-		json__number(json, "nr_weighted_store", tally.stores.nr_weighted);
-	}
-	if (tally.nr_sourced || tally.nr_hitm) {
-		json__number(json, "nr_samples_sourced", tally.nr_sourced);
-		json__number(json, "nr_samples_l1_miss", tally.nr_misses);
-		json__number(json, "nr_samples_hitm", tally.nr_hitm);
-	}
+	json__tally(json, taken);
 	json__close(json, '}');
 }
 
-static void write_histograms(struct json_writer *json, const struct sampled_type *type,
-			     struct site_span span)
+static void write_histograms(struct json_writer *json, struct site_span span)
 {
 	sort_array(span.sites, span.nr_sites, by_event_and_offset);
 	json__open(json, "histograms", '[');
 	while (span.nr_sites) {
 		struct evsel *evsel = span.sites[0]->evsel;
-		struct type_count count = sampled_type__count(type, evsel, span.sites[0]->dso);
+		struct type_count count = site_span__count(span, evsel);
 
 		json__open(json, NULL, '{');
 		write_event_totals(json, evsel, &count);
@@ -162,81 +153,91 @@ static void write_histograms(struct json_writer *json, const struct sampled_type
 	json__close(json, ']');
 }
 
-static int write_type(struct exporter *exporter, const struct sampled_type *type,
-		      const struct sampled_dso *dso)
+static void write_instances(struct json_writer *json, const struct sampled_type *type)
 {
-	struct json_writer *json = &exporter->json;
-	struct site_span sites;
+	struct population population;
 
-	tf_arena__reset(&exporter->arena);
-	exporter->nr_members = 0;
-	if (site_span__init(&sites, type, NULL, dso, &exporter->arena))
-		return -ENOMEM;
+	json->arena.exhausted |= population__init(&population, type);
+	if (!population.nr_lines)
+		return;
 
-	json__open(json, NULL, '{');
-	json__string(json, "type", type->name);
-	json__number(json, "size", type->type->size);
-	json__string(json, "identity", view_text(&exporter->arena, "%016" PRIx64, type->identity));
-	write_members(exporter, type->type, 0, sites, 0);
-	write_histograms(json, type, sites);
-	json__owners(json, sites, &exporter->arena);
-	json__instances(json, type, &exporter->arena);
+	json__open(json, "instances", '{');
+	json__number(json, "nr_instances", population.nr_instances);
+	json__number(json, "nr_lines", population.nr_lines);
+	json__bool(json, "at_least", type_lines__are_partial());
+	json__real(json, "hottest_percent", population.hottest_percent);
+	json__number(json, "start", population.start);
+	json__real(json, "start_percent", population.start_percent);
 	json__close(json, '}');
-	return exporter->arena.exhausted ? -ENOMEM : 0;
 }
 
-static void open_dso(struct exporter *exporter, struct dso *dso)
+static void write_type(struct json_writer *json, const struct sampled_type *type,
+		       const struct sampled_dso *dso)
 {
-	struct json_writer *json = &exporter->json;
+	struct tf_source_place place = tf_type__source(type->type, NULL);
+	struct tf_arena *arena = &json->arena;
+	struct site_span sites = site_span__of_type(type, dso, arena);
+	struct member_node *root = member_node__new(type->type, sites, type_site__path, arena);
+	u64 nr_listed = 0;
 
+	if (!root)
+		return;
 	json__open(json, NULL, '{');
-	json__string(json, "dso", dso__long_name(dso));
-	json__string(json, "build_id", dso__build_id_text(dso, &exporter->arena));
-	json->out_of_memory |= exporter->arena.exhausted;
-	json__open(json, "types", '[');
+	json__type(json, type->type);
+	json__number(json, "size", type->type->size);
+	json__string(json, "source", place.line ? view_text(arena, "%s:%u", place.path, place.line) : NULL);
+	write_members(json, root, &nr_listed);
+	write_histograms(json, sites);
+	json__reached_through(json, sites);
+	json__source_lines(json, "lines", sites);
+	write_instances(json, type);
+	json__close(json, '}');
 }
 
-static int write_dso(struct exporter *exporter, const struct sampled_dso *dso,
-		     const struct type_ranking *ranking)
+static void write_dso(struct json_writer *json, const struct sampled_dso *dso,
+		      const struct type_ranking *ranking)
 {
 	bool opened = false;
 
 	for (size_t i = 0; i < ranking->nr_types; i++) {
 		if (!sampled_type__part(ranking->types[i], dso))
 			continue;
-		if (!opened)
-			open_dso(exporter, dso->dso);
+		if (!opened) {
+			json__open(json, NULL, '{');
+			json__string(json, "dso", dso__export_name(dso->dso));
+			json__string(json, "build_id", dso__build_id_text(dso->dso, &json->arena));
+			json__open(json, "types", '[');
+		}
 		opened = true;
-		if (write_type(exporter, ranking->types[i], dso))
-			return -ENOMEM;
+		write_type(json, ranking->types[i], dso);
+		json__forget(json);
 	}
 	if (opened) {
-		json__close(&exporter->json, ']');
-		json__close(&exporter->json, '}');
+		json__close(json, ']');
+		json__close(json, '}');
 	}
-	return 0;
 }
 
-int type_export__write_json(FILE *out, void *context)
+int type_report__write_json(struct type_report *report, FILE *out, bool in_html)
 {
-	const struct type_export *export = context;
-	struct exporter exporter = { .json.out = out };
-	struct json_writer *json = &exporter.json;
+	struct json_writer json = { .out = out, .in_html = in_html };
 	const struct sampled_dso *dso;
-	int err = 0;
+	int err;
 
-	json__open(json, NULL, '{');
-	json__number(json, "version", FORMAT_VERSION);
-	json__machine(json);
-	write_events(json);
-	json__open(json, "dsos", '[');
-	list_for_each_entry(dso, &type_profile.dsos, node)
-		err = err ?: write_dso(&exporter, dso, &export->ranking);
-	json__close(json, ']');
-	json__advice(json, &export->advice, &exporter.arena);
-	json__close(json, '}');
+	json__open(&json, NULL, '{');
+	json__number(&json, "version", FORMAT_VERSION);
+	json__recording(&json, report->profile);
+	write_events(&json, report->profile->session->evlist);
+	json__open(&json, "dsos", '[');
+	list_for_each_entry(dso, &report->profile->dsos, node)
+		write_dso(&json, dso, &report->ranking);
+	json__close(&json, ']');
+	json__owners(&json, report);
+	err = json__sharing(&json, report) ?: json__advice(&json, report);
+	json__close(&json, '}');
 	fputc('\n', out);
 
-	tf_arena__exit(&exporter.arena);
-	return json->out_of_memory ? -ENOMEM : err;
+	json__forget(&json);
+	tf_arena__exit(&json.arena);
+	return json.out_of_memory ? -ENOMEM : err;
 }

@@ -100,13 +100,13 @@ static u64 function_id(struct pprof_tables *tables, const char *name, const char
 static struct typeflow *find_engine(struct pprof_tables *tables, struct map *map, u64 ip,
 				    u64 *address)
 {
-	struct typeflow *flow = map__typeflow(map, ip, address);
+	struct typeflow *flow = type_profile__engine(tables->profile, map, ip, address);
 
 	tables->arena.exhausted |= IS_ERR(flow);
 	return IS_ERR(flow) ? NULL : flow;
 }
 
-static u64 mapping_id(struct pprof_tables *tables, struct map *map, u64 ip)
+u64 pprof_tables__mapping(struct pprof_tables *tables, struct map *map, u64 ip)
 {
 	struct dso *dso = map__dso(kcore_modules__find(map, ip) ?: map);
 	u64 address, start = map__map_ip(map, map__start(map));
@@ -128,7 +128,7 @@ static u64 mapping_id(struct pprof_tables *tables, struct map *map, u64 ip)
 	proto__number(proto, MAPPING_MEMORY_START, start);
 	proto__number(proto, MAPPING_MEMORY_LIMIT, start + map__size(map));
 	proto__number(proto, MAPPING_FILE_OFFSET, map__pgoff(map));
-	proto__number(proto, MAPPING_FILENAME, pprof_tables__string(tables, dso__long_name(dso)));
+	proto__number(proto, MAPPING_FILENAME, pprof_tables__string(tables, dso__export_name(dso)));
 	proto__number(proto, MAPPING_BUILD_ID,
 		      pprof_tables__string(tables, dso__build_id_text(dso, &tables->arena) ?: ""));
 	proto__number(proto, MAPPING_HAS_FUNCTIONS, dso__has_symbols(map__dso(map)));
@@ -165,7 +165,7 @@ static void write_lines(struct pprof_tables *tables, struct proto_writer *proto,
 
 u64 pprof_tables__code_location(struct pprof_tables *tables, const struct stack_frame *place)
 {
-	u64 mapping = place->map ? mapping_id(tables, place->map, place->ip) : 0;
+	u64 mapping = place->map ? pprof_tables__mapping(tables, place->map, place->ip) : 0;
 	u64 key[] = { mapping, place->ip };
 	long id;
 	struct proto_writer *proto = intern(tables, PPROF_LOCATIONS, key, sizeof(key), &id);
@@ -200,9 +200,9 @@ u64 pprof_tables__data_location(struct pprof_tables *tables, const char *name)
 	return id;
 }
 
-void pprof_tables__init(struct pprof_tables *tables)
+void pprof_tables__init(struct pprof_tables *tables, struct type_profile *profile)
 {
-	*tables = (struct pprof_tables){};
+	*tables = (struct pprof_tables){ .profile = profile };
 	for (int i = 0; i < PPROF_NR_TABLES; i++)
 		hashmap__init(&tables->tables[i].numbers, key_hash, key_equal, NULL);
 	/* The format wants this one first. */

@@ -39,15 +39,17 @@ struct pprof_table {
 
 /* When memory runs out, that shows in @arena or in a writer, and the numbers mean nothing. */
 struct pprof_tables {
+	struct type_profile *profile;
 	struct pprof_table tables[PPROF_NR_TABLES];
 	struct tf_arena arena;
 };
 
-void pprof_tables__init(struct pprof_tables *tables);
+void pprof_tables__init(struct pprof_tables *tables, struct type_profile *profile);
 void pprof_tables__exit(struct pprof_tables *tables);
 
 /* These give the number of an entry, which they add if it is new. */
 u64 pprof_tables__string(struct pprof_tables *tables, const char *text);
+u64 pprof_tables__mapping(struct pprof_tables *tables, struct map *map, u64 ip);
 u64 pprof_tables__code_location(struct pprof_tables *tables, const struct stack_frame *place);
 /* A frame that has only a name, and so is the same in every build. */
 u64 pprof_tables__data_location(struct pprof_tables *tables, const char *name);

@@ -16,6 +16,7 @@
 #include "util/debug.h"
 #include "util/evlist.h"
 #include "util/evsel.h"
+#include "util/map.h"
 #include "util/session.h"
 #include "util/type-profile/callers/via.h"
 #include "util/type-profile/label.h"
@@ -93,16 +94,17 @@ static void write_value_type(struct proto_writer *proto, u32 field, const struct
 	proto__close(proto, value_type);
 }
 
-static void write_header(struct pprof *pprof)
+static void write_header(struct pprof *pprof, struct perf_session *session)
 {
-	u64 duration = recording__duration(), end = recording__capture_time() * NSEC_PER_SEC;
+	u64 duration = recording__duration(session);
+	u64 end = recording__capture_time(session) * NSEC_PER_SEC;
 	struct proto_writer *proto = &pprof->proto;
 	const struct sample_type *first;
 	const struct type_count *all;
 	struct evsel *evsel;
 
 	for (enum measure measure = 0; measure < NR_MEASURES; measure++) {
-		evlist__for_each_entry(type_profile.session->evlist, evsel)
+		evlist__for_each_entry(session->evlist, evsel)
 			add_sample_type(pprof, evsel, measure);
 	}
 	for (size_t i = 0; i < pprof->nr_sample_types; i++)
@@ -261,24 +263,35 @@ static int write_gzip(FILE *out __maybe_unused, const struct proto_writer **part
 }
 #endif
 
-int type_export__write_pprof(FILE *out, void *context)
+void type_pprof__keep_stacks(void)
 {
-	const struct type_export *export = context;
+	type_analysis__want(&type_vias);
+	type_analysis__want(&type_stacks);
+}
+
+int type_report__write_pprof(FILE *out, void *context)
+{
+	const struct type_report *report = context;
+	struct map *program = recording__program(report->profile);
 	struct pprof pprof = {};
 	const struct proto_writer *parts[1 + PPROF_NR_TABLES] = { &pprof.proto };
 	const struct sampled_dso *dso;
 	const struct type_site *site;
 	int err;
 
-	pprof_tables__init(&pprof.tables);
-	write_header(&pprof);
-	for (size_t i = 0; i < export->ranking.nr_types; i++) {
-		sampled_type__for_each_site(export->ranking.types[i], site)
+	pprof_tables__init(&pprof.tables, report->profile);
+	/* The format takes the first mapping for the main program. */
+	if (program)
+		pprof_tables__mapping(&pprof.tables, program, map__map_ip(program, map__start(program)));
+	map__put(program);
+	write_header(&pprof, report->profile->session);
+	for (size_t i = 0; i < report->ranking.nr_types; i++) {
+		sampled_type__for_each_site(report->ranking.types[i], site)
 			write_samples(&pprof, site);
 	}
-	list_for_each_entry(dso, &type_profile.dsos, node) {
-		if (!export->name)
-			write_untyped(&pprof, dso, export->min_percent);
+	list_for_each_entry(dso, &report->profile->dsos, node) {
+		if (!report->name)
+			write_untyped(&pprof, dso, report->min_percent);
 	}
 
 	for (int i = 0; i < PPROF_NR_TABLES; i++)

@@ -2,6 +2,7 @@
 /* Tells where, when and of what a recording was made. */
 #include <linux/kernel.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <sys/stat.h>
 
 #include "util/build-id.h"
@@ -11,8 +12,11 @@
 #include "util/evlist.h"
 #include "util/evsel.h"
 #include "util/machine.h"
+#include "util/map.h"
+#include "util/maps.h"
 #include "util/session.h"
 #include "util/thread.h"
+#include "util/vdso.h"
 #include "recording.h"
 
 /* The kernel keeps this much of a program's name. */
@@ -20,21 +24,21 @@
 /* After "perf record". */
 #define FIRST_ARGUMENT	2
 
-time_t recording__capture_time(void)
+time_t recording__capture_time(struct perf_session *session)
 {
 	struct stat file;
 
-	if (fstat(perf_data__fd(type_profile.session->data), &file) || !S_ISREG(file.st_mode))
+	if (fstat(perf_data__fd(session->data), &file) || !S_ISREG(file.st_mode))
 		return 0;
 	return file.st_mtime;
 }
 
-u64 recording__duration(void)
+u64 recording__duration(struct perf_session *session)
 {
 	u64 first = 0, last = 0;
 	struct evsel *evsel;
 
-	evlist__for_each_entry(type_profile.session->evlist, evsel) {
+	evlist__for_each_entry(session->evlist, evsel) {
 		const struct type_totals *totals = type_profile__totals(evsel);
 
 		if (totals->last_time) {
@@ -53,9 +57,8 @@ static int runs_program(struct thread *thread, void *path)
 }
 
 /* Without "--", only perf record knows where its options end; but the workload names a thread. */
-int recording__workload(void)
+static int find_workload(struct perf_session *session)
 {
-	struct perf_session *session = type_profile.session;
 	const struct perf_env *env = &session->header.env;
 	const char **words = env->cmdline_argv;
 
@@ -70,15 +73,55 @@ int recording__workload(void)
 	return 0;
 }
 
-const char *evsel__unique_name(struct evsel *evsel, struct tf_arena *arena)
-{
-	const char *name = evsel__name(evsel);
-	struct evsel *other;
-	int nth = 1;
+struct program_search {
+	struct thread *thread;
+	struct map *map;
+	int rank;
+	u64 nr_samples;
+};
 
-	evlist__for_each_entry(type_profile.session->evlist, other)
-		nth += other->core.idx < evsel->core.idx && !strcmp(evsel__name(other), name);
-	return nth > 1 ? view_text(arena, "%s#%d", name, nth) : name;
+static int find_busiest(struct type_site *site, void *context)
+{
+	struct program_search *search = context;
+	const struct type_site *sampled = type_site__sampled(site);
+
+	/* A kernel thread has no maps. */
+	if (sampled->thread && site->count.nr_samples > search->nr_samples &&
+	    !maps__empty(thread__maps(sampled->thread))) {
+		search->thread = sampled->thread;
+		search->nr_samples = site->count.nr_samples;
+	}
+	return 0;
+}
+
+/* A thread may have renamed itself.  Then the program is what is not named as a library is. */
+static int find_program(struct map *map, void *context)
+{
+	const char *path = dso__long_name(map__dso(map));
+	struct program_search *search = context;
+	int rank = runs_program(search->thread, (void *)path) ? 2 : !strstr(path, ".so");
+
+	if (*path == '/' && path[1] != '/' && (map__prot(map) & PROT_EXEC) && rank > search->rank) {
+		map__put(search->map);
+		search->map = map__get(map);
+		search->rank = rank;
+	}
+	return 0;
+}
+
+struct map *recording__program(struct type_profile *profile)
+{
+	struct program_search search = {};
+
+	type_profile__for_each_site(profile, find_busiest, &search);
+	if (search.thread)
+		maps__for_each_map(thread__maps(search.thread), find_program, &search);
+	return search.map;
+}
+
+const char *dso__export_name(struct dso *dso)
+{
+	return dso__is_vdso(dso) ? dso__short_name(dso) : dso__long_name(dso);
 }
 
 const char *dso__build_id_text(struct dso *dso, struct tf_arena *arena)
@@ -91,19 +134,34 @@ const char *dso__build_id_text(struct dso *dso, struct tf_arena *arena)
 	return build_id__is_defined(id) ? tf_arena__strdup(arena, hex) : NULL;
 }
 
-static void write_capture_time(struct json_writer *json)
+static void write_capture_time(struct json_writer *json, time_t time)
 {
 	char text[sizeof("-2147483648-12-31T23:59:59Z")];
-	time_t time = recording__capture_time();
 	struct tm utc;
 	bool known = time && gmtime_r(&time, &utc) && strftime(text, sizeof(text), "%FT%TZ", &utc);
 
 	json__string(json, "captured_on", known ? text : NULL);
 }
 
-void json__machine(struct json_writer *json)
+/* Some versions of perf keep no arguments, but the maps still tell the program. */
+static void write_workload(struct json_writer *json, struct type_profile *profile)
 {
-	const struct perf_env *env = &type_profile.session->header.env;
+	const struct perf_env *env = &profile->session->header.env;
+	int first = find_workload(profile->session);
+	struct map *program = first ? NULL : recording__program(profile);
+
+	json__open(json, "workload", '[');
+	for (int i = first; first && i < env->nr_cmdline; i++)
+		json__string(json, NULL, env->cmdline_argv[i]);
+	if (program)
+		json__string(json, NULL, dso__long_name(map__dso(program)));
+	json__close(json, ']');
+	map__put(program);
+}
+
+void json__recording(struct json_writer *json, struct type_profile *profile)
+{
+	const struct perf_env *env = &profile->session->header.env;
 
 	json__open(json, "machine", '{');
 	json__string(json, "hostname", env->hostname);
@@ -119,7 +177,9 @@ void json__machine(struct json_writer *json)
 	for (int i = 0; env->cmdline_argv && i < env->nr_cmdline; i++)
 		json__string(json, NULL, env->cmdline_argv[i]);
 	json__close(json, ']');
-	write_capture_time(json);
-	json__number(json, "cacheline_size", type_profile__cacheline_size());
+	write_capture_time(json, recording__capture_time(profile->session));
+	json__number(json, "cacheline_size", profile->cacheline_size);
 	json__close(json, '}');
+	write_workload(json, profile);
+	json__number(json, "duration_ns", recording__duration(profile->session));
 }

@@ -9,21 +9,21 @@
 #include "json-writer.h"
 
 /* When the file was last written, as in perf report --header; 0 for a pipe. */
-time_t recording__capture_time(void);
+time_t recording__capture_time(struct perf_session *session);
 
 /* Nanoseconds from the first sample to the last; 0 if they have no times. */
-u64 recording__duration(void);
+u64 recording__duration(struct perf_session *session);
 
-/* The index of the workload in the words of the recorded command, or 0 if none is seen. */
-int recording__workload(void);
+/* The map of the executable that ran in the most sampled process, or NULL.  Put it after use. */
+struct map *recording__program(struct type_profile *profile);
 
-/* Its name; with "#2" and so on after it, if earlier events have that too. */
-const char *evsel__unique_name(struct evsel *evsel, struct tf_arena *arena);
+/* Its path, unless that is of a copy which this run has made. */
+const char *dso__export_name(struct dso *dso);
 
 /* In hex, or NULL if it has none. */
 const char *dso__build_id_text(struct dso *dso, struct tf_arena *arena);
 
-/* The object "machine". */
-void json__machine(struct json_writer *json);
+/* The keys "machine", "workload" and "duration_ns". */
+void json__recording(struct json_writer *json, struct type_profile *profile);
 
 #endif /* __PERF_TYPE_VIEWS_EXPORT_RECORDING_H */

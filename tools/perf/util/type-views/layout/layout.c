@@ -9,11 +9,12 @@
 #include <linux/kernel.h>
 #include <string.h>
 
-#include "util/typeflow/typeflow.h"
 #include "util/type-views/common/population.h"
+#include "util/type-views/common/source-lines.h"
 #include "layout.h"
 
 #define SHORTEST_COLD_RUN	5
+#define LINES_BEHIND		2
 
 struct builder {
 	struct type_layout *layout;
@@ -24,15 +25,10 @@ struct builder {
 	bool fold;
 };
 
-/* One struct or union whose members are being listed. */
+/* One struct or union whose members are being listed.  @behind has the sites that they lead to. */
 struct scope {
-	const struct tf_type *type;
-	const struct tf_member **members;
-	u32 nr_members;
-	struct site_span sites;	/* those that no member has taken yet */
-	size_t row;
-	u32 depth;
-	u64 first_bit;
+	struct member_node *node;
+	struct member_node *behind;
 	u64 used_bits;		/* up to the end of the members so far */
 	u64 hole_bits;
 	u32 nr_holes;
@@ -49,12 +45,11 @@ static void add_row(struct builder *builder, const struct scope *scope, struct l
 	if (!entry)
 		return;
 	if (scope) {
-		row.parent = scope->row;
-		row.depth = scope->depth + 1;
-		row.first_bit += scope->first_bit;
+		row.depth = scope->node->depth + 1;
+		row.first_bit += scope->node->offset * 8;
 	}
-	for (size_t i = 0; i < row.sites.nr_sites; i++)
-		access_tally__add_site(&row.tally, row.sites.sites[i]);
+	if (row.node)
+		row.tally = site_span__tally(row.node->sites);
 	*entry = row;
 }
 
@@ -76,7 +71,7 @@ static const char *amount(struct builder *builder, u64 bits)
 
 static void announce_line(struct builder *builder, const struct scope *scope, u64 bit)
 {
-	u64 offset = (scope->first_bit + bit) / 8, in_lines = builder->start + offset;
+	u64 offset = scope->node->offset + bit / 8, in_lines = builder->start + offset;
 	u64 line = in_lines / builder->line_size, past = in_lines % builder->line_size;
 
 	if (line > builder->line) {
@@ -122,15 +117,15 @@ static void begin_member(struct builder *builder, struct scope *scope,
 }
 
 static void add_cold_run(struct builder *builder, struct scope *scope,
-			 const struct tf_member **run, u32 count)
+			 const struct member_node *run, u32 count)
 {
 	const char *holes = "";
 	struct scope before;
 
-	begin_member(builder, scope, run[0]);
+	begin_member(builder, scope, run[0].member);
 	before = *scope;
 	for (u32 i = 1; i < count; i++)
-		pass_member(scope, run[i]);
+		pass_member(scope, run[i].member);
 
 	if (scope->nr_holes > before.nr_holes) {
 		holes = view_text(builder->arena, ", with %s in %u hole%s",
@@ -141,120 +136,114 @@ static void add_cold_run(struct builder *builder, struct scope *scope,
 	add_row(builder, scope, (struct layout_row){
 		.kind = LAYOUT_COLD,
 		.text = view_text(builder->arena, "/* %u cold members, %s ... %s%s */", count,
-				  run[0]->name ?: "(anonymous)",
-				  run[count - 1]->name ?: "(anonymous)", holes),
-		.first_bit = member_first_bit(run[0]),
-		.bits = scope->used_bits - member_first_bit(run[0]),
+				  run[0].member->name ?: "(anonymous)",
+				  run[count - 1].member->name ?: "(anonymous)", holes),
+		.first_bit = member_first_bit(run[0].member),
+		.bits = scope->used_bits - member_first_bit(run[0].member),
 	});
 }
 
-/* The period of the samples on the objects that are reached through @member. */
-static u64 period_behind(const struct builder *builder, const struct scope *scope,
-			 const struct tf_member *member)
+static bool is_pointer_or_container(const struct member_node *node)
 {
-	const struct type_slice *slice = &builder->layout->slice;
-	u64 start = scope->first_bit / 8 + member->offset, period = 0;
-
-	for (const struct type_behind *behind = slice->type->behind; behind; behind = behind->next) {
-		if (behind->evsel == slice->evsel && behind->offset - start < member->size)
-			period += behind->count.period;
-	}
-	return period;
+	return member_is_named(node->member) &&
+	       (!node->aggregate || tf_type__is_generic(node->aggregate));
 }
 
-static bool is_pointer_or_container(const struct tf_member *member)
+static bool is_worth_opening(const struct builder *builder, const struct member_node *node,
+			     const struct member_node *behind)
 {
-	const struct tf_type *aggregate = member_aggregate(member);
-
-	return member->name && !(member->flags & TF_MEMBER_BASE) &&
-	       (!aggregate || tf_type__is_generic(aggregate));
-}
-
-static bool is_worth_opening(const struct builder *builder, const struct scope *scope,
-			     const struct tf_member *member, struct site_span sites)
-{
-	if (!member_aggregate(member) || scope->depth >= TF_MAX_TYPE_DEPTH)
+	if (!node->aggregate)
 		return false;
-	return site_span__goes_below(sites, scope->depth + 1) ||
-	       (!is_pointer_or_container(member) && period_behind(builder, scope, member)) ||
-	       (!member->name && builder->layout->nr_rows < TF_MAX_COLD_MEMBERS);
+	return member_node__own_sites(node, builder->arena).nr_sites < node->sites.nr_sites ||
+	       (!is_pointer_or_container(node) &&
+		member_node__own_sites(behind, builder->arena).nr_sites < behind->sites.nr_sites) ||
+	       (!node->member->name && builder->layout->nr_rows < TF_MAX_COLD_MEMBERS);
 }
 
-static void open_member(struct builder *builder, struct scope *scope, struct layout_row row)
+static void open_member(struct builder *builder, struct scope *scope, struct scope *inner,
+			struct layout_row row)
 {
-	const struct tf_member *member = row.member;
-	bool named = member->name && !(member->flags & TF_MEMBER_BASE);
-	struct scope inner = {
-		.type = member_aggregate(member),
-		.sites = row.sites,
-		.row = builder->layout->nr_rows,
-		.depth = scope->depth + 1,
-		.first_bit = scope->first_bit + row.first_bit,
-		.in_container = scope->in_container || is_pointer_or_container(member),
-	};
+	const struct tf_member *member = inner->node->member;
 	const char *before, *after;
 
 	tf_member__spelling(member, &before, &after);
 	if (!member->name)
-		before = inner.type->kind == TF_KIND_UNION ? "union" : "struct";
+		before = inner->node->aggregate->kind == TF_KIND_UNION ? "union" : "struct";
 
-	row.kind = LAYOUT_OPEN;
 	row.text = view_text(builder->arena, "%s {", before);
 	add_row(builder, scope, row);
-	add_members(builder, &inner);
+	add_members(builder, inner);
+	add_note(builder, scope,
+		 member_is_named(member) ? view_text(builder->arena, "} %s%s;", member->name, after) :
+		 member->name ? "} <ancestor>;" : "};");
+}
+
+static void add_behind(struct builder *builder, const struct scope *scope, const char *name,
+		       struct site_span sites)
+{
+	struct access_tally tally = site_span__tally(sites);
+	struct source_lines lines;
+
+	source_lines__init(&lines, sites, builder->arena);
 	add_row(builder, scope, (struct layout_row){
-		.kind = LAYOUT_CLOSE,
-		.text = named ? view_text(builder->arena, "} %s%s;", member->name, after) :
-			member->name ? "} <ancestor>;" : "};",
+		.kind = LAYOUT_NOTE,
+		.behind = sites,
+		.text = view_text(builder->arena, "/* behind %s: %.2f%% of the profile, at %s */", name,
+				  evsel__percent(builder->layout->slice.evsel,
+						 access_tally__total(&tally).period),
+				  source_lines__text(&lines, LINES_BEHIND, builder->arena)),
 	});
 }
 
-static void add_member(struct builder *builder, struct scope *scope,
-		       const struct tf_member *member, struct site_span sites)
+static void add_member(struct builder *builder, struct scope *scope, u32 index)
 {
+	struct member_node *node = &scope->node->children[index];
+	struct scope inner = {
+		.node = node,
+		.behind = &scope->behind->children[index],
+		.in_container = scope->in_container || is_pointer_or_container(node),
+	};
 	struct layout_row row = {
 		.kind = LAYOUT_MEMBER,
-		.member = member,
-		.first_bit = member_first_bit(member),
-		.bits = member_bits(member),
-		.sites = sites,
-		.period_behind = period_behind(builder, scope, member),
+		.node = node,
+		.behind = inner.behind->sites,
+		.first_bit = member_first_bit(node->member),
+		.bits = member_bits(node->member),
 	};
 
-	begin_member(builder, scope, member);
-	if (is_worth_opening(builder, scope, member, sites)) {
-		open_member(builder, scope, row);
+	begin_member(builder, scope, node->member);
+	if (is_worth_opening(builder, node, inner.behind)) {
+		open_member(builder, scope, &inner, row);
 	} else {
-		row.text = view_text(builder->arena, "%s;", member_declarator(member, builder->arena));
+		row.text = view_text(builder->arena, "%s;",
+				     member_declarator(node->member, builder->arena));
 		add_row(builder, scope, row);
 	}
-	if (is_pointer_or_container(member) && row.period_behind && !scope->in_container) {
-		u64 all = type_profile__totals(builder->layout->slice.evsel)->all.period;
-
-		add_note(builder, scope, view_text(builder->arena, "/* behind %s: %.2f%% of the profile */",
-						   member->name, percent_of(row.period_behind, all)));
-	}
+	if (!inner.in_container)
+		row.behind = member_node__own_sites(inner.behind, builder->arena);
+	if (row.behind.nr_sites && !scope->in_container)
+		add_behind(builder, scope, node->member->name ?: "it", row.behind);
 }
 
 static void add_cold_members(struct builder *builder, struct scope *scope, u32 first, u32 end)
 {
 	if (builder->fold && end - first >= SHORTEST_COLD_RUN) {
-		add_cold_run(builder, scope, &scope->members[first], end - first);
+		add_cold_run(builder, scope, &scope->node->children[first], end - first);
 		return;
 	}
 	for (u32 i = first; i < end; i++)
-		add_member(builder, scope, scope->members[i], (struct site_span){});
+		add_member(builder, scope, i);
 }
 
 static void add_padding(struct builder *builder, const struct scope *scope)
 {
-	u64 bits = scope->type->size * 8 - scope->used_bits;
+	u64 bits = scope->node->aggregate->size * 8 - scope->used_bits;
 	u32 nr_virtual_bases;
 
-	if (scope->type->size * 8 <= scope->used_bits)
+	if (scope->node->aggregate->size * 8 <= scope->used_bits)
 		return;
 
-	tf_type__virtual_bases(scope->type, &nr_virtual_bases);
+	tf_type__virtual_bases(scope->node->aggregate, &nr_virtual_bases);
 	add_row(builder, scope, (struct layout_row){
 		.kind = nr_virtual_bases ? LAYOUT_COLD : LAYOUT_HOLE,
 		.text = view_text(builder->arena, "/* %s: %s */",
@@ -267,33 +256,32 @@ static void add_padding(struct builder *builder, const struct scope *scope)
 
 static void add_members(struct builder *builder, struct scope *scope)
 {
-	u32 first_cold = 0;
+	u32 first_cold = 0, count = member_node__expand(scope->node, builder->arena);
 
-	scope->members = ordered_members(scope->type, &scope->nr_members, builder->arena);
-	for (u32 i = 0; i < scope->nr_members && !builder->arena->exhausted; i++) {
-		const struct tf_member *member = scope->members[i];
-		struct site_span sites = site_span__take(&scope->sites, member, scope->depth);
-
-		if (!sites.nr_sites && !period_behind(builder, scope, member))
+	if (member_node__expand(scope->behind, builder->arena) != count)
+		return;
+	for (u32 i = 0; i < count; i++) {
+		if (!scope->node->children[i].sites.nr_sites &&
+		    !scope->behind->children[i].sites.nr_sites)
 			continue;
 		add_cold_members(builder, scope, first_cold, i);
-		add_member(builder, scope, member, sites);
+		add_member(builder, scope, i);
 		first_cold = i + 1;
 	}
-	add_cold_members(builder, scope, first_cold, scope->nr_members);
+	add_cold_members(builder, scope, first_cold, count);
 	add_padding(builder, scope);
 }
 
 static void add_summary(struct builder *builder, const struct scope *scope)
 {
 	const char *population = sampled_type__population(builder->layout->slice.type, builder->arena);
-	u64 size = scope->type->size;
+	u64 size = scope->node->aggregate->size;
 
 	add_note(builder, scope,
 		 view_text(builder->arena,
 			   "/* size: %" PRIu64 ", cachelines: %" PRIu64 ", members: %u */",
 			   size, DIV_ROUND_UP(builder->start + size, builder->line_size),
-			   scope->nr_members));
+			   scope->node->nr_children));
 	if (scope->nr_holes) {
 		add_note(builder, scope, view_text(builder->arena, "/* holes: %u, sum holes: %s */",
 						   scope->nr_holes,
@@ -303,53 +291,38 @@ static void add_summary(struct builder *builder, const struct scope *scope)
 		add_note(builder, scope, view_text(builder->arena, "/* %s */", population));
 }
 
-int type_layout__init(struct type_layout *layout, const struct type_slice *slice, bool fold,
-		      struct tf_arena *arena)
+int type_layout__init(struct type_layout *layout, const struct type_slice *slice,
+		      const struct owner_list *owners, bool fold, struct tf_arena *arena)
 {
 	struct builder builder = {
 		.layout = layout,
 		.arena = arena,
-		.line_size = type_profile__cacheline_size(),
+		.line_size = slice->type->profile->cacheline_size,
 		.start = sampled_type__start(slice->type),
 		.fold = fold,
 	};
-	struct scope scope = { .type = slice->type->type };
-	bool aggregate = tf_type__is_aggregate(scope.type);
+	const struct tf_type *type = slice->type->type;
+	struct site_span behind = owner_list__sites_behind(owners, slice->type, arena);
+	struct scope scope = {
+		.node = member_node__new(type, type_slice__sites(slice, arena), type_site__path, arena),
+		.behind = member_node__new(type, site_span__of_measure(behind, slice->evsel, arena),
+					   type_site__owner_path, arena),
+	};
 
 	*layout = (struct type_layout){ .slice = *slice, .arena = arena };
-	if (site_span__init(&scope.sites, slice->type, slice, /*dso=*/NULL, arena))
+	if (arena->exhausted)
 		return -ENOMEM;
 
 	add_row(&builder, NULL, (struct layout_row){
-		.kind = aggregate ? LAYOUT_OPEN : LAYOUT_MEMBER,
-		.text = view_text(arena, aggregate ? "%s {" : "%s;", slice->type->name),
-		.bits = scope.type->size * 8,
-		.sites = scope.sites,
+		.kind = LAYOUT_MEMBER,
+		.text = view_text(arena, scope.node->aggregate ? "%s {" : "%s;", slice->type->name),
+		.node = scope.node,
+		.bits = type->size * 8,
 	});
-	if (aggregate) {
+	if (scope.node->aggregate) {
 		add_members(&builder, &scope);
 		add_summary(&builder, &scope);
-		add_row(&builder, NULL, (struct layout_row){ .kind = LAYOUT_CLOSE, .text = "};" });
+		add_note(&builder, NULL, "};");
 	}
 	return arena->exhausted ? -ENOMEM : 0;
-}
-
-const char *type_layout__path(const struct type_layout *layout, const struct layout_row *row)
-{
-	const char *path = NULL;
-
-	if (!row->member)
-		return layout->slice.type->name;
-
-	for (; row->member; row = &layout->rows[row->parent]) {
-		const struct tf_member *member = row->member;
-		bool array = member_aggregate(member) != tf_member__type(member);
-		const char *joint = member->flags & TF_MEMBER_BASE ? "::" : array ? "[]." : ".";
-
-		if (member->name && path)
-			path = view_text(layout->arena, "%s%s%s", member->name, joint, path);
-		else if (member->name)
-			path = member->name;
-	}
-	return path ?: "(anonymous)";
 }

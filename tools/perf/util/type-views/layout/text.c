@@ -1,15 +1,14 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The text form of a layout: columns of samples, and beside them the declaration. */
-#include <errno.h>
 #include <inttypes.h>
 #include <linux/kernel.h>
 
-#include "util/debug.h"
-#include "util/evsel.h"
+#include "util/type-views/common/source-lines.h"
 #include "layout.h"
 
 #define INDENT		4
 #define DEEPEST_INDENT	12U
+#define LINES_SHOWN	5
 
 struct columns {
 	const char *of_type, *of_profile, *loads, *stores;
@@ -40,7 +39,6 @@ static void fill_samples(const struct type_layout *layout, const struct access_t
 			 struct columns *columns)
 {
 	u64 type_period = access_tally__total(&layout->rows[0].tally).period;
-	u64 all_period = type_profile__totals(layout->slice.evsel)->all.period;
 	struct type_count total = access_tally__total(tally);
 	struct tf_arena *arena = layout->arena;
 
@@ -48,7 +46,7 @@ static void fill_samples(const struct type_layout *layout, const struct access_t
 		return;
 
 	columns->of_type = view_text(arena, "%.2f%%", percent_of(total.period, type_period));
-	columns->of_profile = view_text(arena, "%.2f%%", percent_of(total.period, all_period));
+	columns->of_profile = view_text(arena, "%.2f%%", evsel__percent(layout->slice.evsel, total.period));
 	columns->loads = view_text(arena, "%" PRIu64, tally->loads.nr_samples);
 	columns->stores = view_text(arena, "%" PRIu64, tally->stores.nr_samples);
 	if (total.nr_weighted)
@@ -68,55 +66,58 @@ static const char *place_text(struct tf_arena *arena, u64 bits, bool bit_field)
 	return view_text(arena, "%" PRIu64, bits / 8);
 }
 
-const char *type_layout__line(const struct type_layout *layout, const struct layout_row *row)
+static void add_row(const struct type_layout *layout, struct layout_row *row, struct type_page *page)
 {
-	bool bit_field = row->member && row->member->bit_size;
+	bool bit_field = row->node && row->node->member && row->node->member->bit_size;
 	struct columns columns = {};
 
 	fill_samples(layout, &row->tally, &columns);
-	if (row->kind != LAYOUT_CLOSE && row->kind != LAYOUT_NOTE) {
+	if (row->kind != LAYOUT_NOTE) {
 		columns.offset = place_text(layout->arena, row->first_bit, bit_field);
 		columns.size = place_text(layout->arena, row->bits, bit_field);
 	}
-	return join_columns(layout, &columns, row->depth, row->text);
+	type_page__add(page, join_columns(layout, &columns, row->depth, row->text),
+		       percent_of(access_tally__total(&row->tally).period,
+				  access_tally__total(&layout->rows[0].tally).period), row);
 }
 
-const char *type_layout__heading(const struct type_layout *layout)
+static void add_source_lines(const struct type_layout *layout, struct type_page *page)
+{
+	struct tf_arena *arena = layout->arena;
+	struct source_lines lines;
+
+	source_lines__init(&lines, layout->rows[0].node->sites, arena);
+	type_page__add(page, "The lines that wait for it:", 0, NULL);
+	for (size_t i = 0; i < min_t(size_t, lines.count, LINES_SHOWN); i++) {
+		const struct source_line *line = &lines.lines[i];
+		const char *member = line->site->answer.path->text;
+		struct access_tally tally = site_span__tally(line->sites);
+		struct columns columns = {};
+
+		fill_samples(layout, &tally, &columns);
+		type_page__add(page, view_text(arena, "%8s %8s  %s%s%s%s%s", columns.of_type,
+					       columns.of_profile, line->text, *line->place ? " in " : "",
+					       *line->place ? line->function : "", *member ? ": " : "",
+					       member), 0, NULL);
+	}
+}
+
+void type_layout__fill(const struct type_layout *layout, struct type_page *page)
 {
 	static const struct columns heading = {
 		"Type", "Profile", "Loads", "Stores",
 		"Latency", "L1 miss", "HITM",
 		"Offset", "Size",
 	};
-
-	return join_columns(layout, &heading, 0, "Member");
-}
-
-const char *type_layout__title(const struct type_layout *layout)
-{
 	const struct type_slice *slice = &layout->slice;
 	u64 nr_samples = access_tally__total(&layout->rows[0].tally).nr_samples;
 
-	return view_text(layout->arena, "Layout of '%s'%s in %s (%" PRIu64 " sample%s of %s)",
-			 slice->type->name, slice->on_stack ? " on the stack" : "",
-			 sampled_type__dso_names(slice->type, layout->arena), nr_samples,
-			 plural(nr_samples), evsel__name(slice->evsel));
-}
-
-int type_layout__fprintf(struct sampled_type *type, FILE *out, struct tf_arena *arena)
-{
-	struct type_slice slice = { .type = type };
-	struct type_layout layout;
-
-	while (type_slice__next(&slice)) {
-		if (type_layout__init(&layout, &slice, /*fold=*/verbose <= 0, arena))
-			return -ENOMEM;
-
-		fprintf(out, "%s:\n", type_layout__title(&layout));
-		fprintf(out, "%s\n", type_layout__heading(&layout));
-		for (size_t i = 0; i < layout.nr_rows; i++)
-			fprintf(out, "%s\n", type_layout__line(&layout, &layout.rows[i]));
-		fputc('\n', out);
-	}
-	return arena->exhausted ? -ENOMEM : 0;
+	page->title = view_text(layout->arena, "Layout of '%s'%s in %s (%" PRIu64 " sample%s of %s)",
+				slice->type->name, slice->on_stack ? " on the stack" : "",
+				sampled_type__dso_names(slice->type, layout->arena), nr_samples,
+				plural(nr_samples), measure__name(slice->evsel, layout->arena));
+	page->heading = join_columns(layout, &heading, 0, "Member");
+	for (size_t i = 0; i < layout->nr_rows; i++)
+		add_row(layout, &layout->rows[i], page);
+	add_source_lines(layout, page);
 }

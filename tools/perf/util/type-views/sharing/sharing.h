@@ -58,6 +58,9 @@ struct type_sharing {
 /* Return: 0 or -ENOMEM. */
 int type_sharing__init(struct type_sharing *sharing, struct tf_arena *arena);
 
+/* The same, once for each @report.  Return: it, or an ERR_PTR. */
+const struct type_sharing *type_report__sharing(struct type_report *report);
+
 /* "rx", "shared.rx" for a global, or "slots[]". */
 const char *type_site__data_name(const struct type_site *site, struct tf_arena *arena);
 

@@ -13,7 +13,43 @@ const narrowWindow = matchMedia("(max-width: 600px)");
 // Lines begin where they do in the instances that were seen.
 const firstBit = row => row.bit + 8 * view.type.start;
 const lineOf = row => Math.floor(firstBit(row) / lineBits);
-const isLeaf = row => row.kind !== "open";
+
+// Members with samples in them are opened, and so are those that the source does not name.
+function shownMembers(node) {
+	const isOpen = node.children && (!node.parent || !node.isNamed ||
+		node.children.some(child => child.whole.samples));
+
+	return isOpen ? [{ ...node, node, kind: "open" }, ...node.children.flatMap(shownMembers)] :
+			[{ ...node, node, kind: "member" }];
+}
+
+// A base class may be empty, or lend its padding, so a hole is what no member at all covers.
+function holesAmong(rows) {
+	const rest = row => {
+		const end = Math.max(row.bit, ...row.children.map(child => child.bit + child.bits));
+
+		return { bit: end, bits: row.bit + row.bits - end };
+	};
+	const covered = rows.filter(row => row.kind === "member" || row.hasMore)
+		.map(row => row.kind === "open" ? rest(row) : row).sort((a, b) => a.bit - b.bit);
+	const holes = [];
+	let end = 0;
+
+	for (const { bit, bits } of [...covered, { bit: 8 * view.type.size, bits: 0 }]) {
+		if (bit > end)
+			holes.push({ kind: "hole", text: "hole or padding", bit: end, bits: bit - end });
+		end = Math.max(end, bit + bits);
+	}
+	return holes;
+}
+
+// An opened member has only the samples that none of its own has, so that all add up.
+function mapRows() {
+	const rows = shownMembers(view.type.root);
+
+	return [...rows, ...holesAmong(rows)].map(row =>
+		({ ...row, ...row.kind === "open" ? row.own : row.whole || tally([]) }));
+}
 
 function heatStyle(heat) {
 	const position = Math.min(Math.sqrt(heat), 0.9999) * (HEAT.length - 1);
@@ -27,14 +63,14 @@ function heatStyle(heat) {
 function lanesOf(rows) {
 	const lanes = [[]];
 
-	for (const row of [...rows].sort((a, b) => samples(b) - samples(a))) {
+	for (const row of [...rows].sort((a, b) => b.samples - a.samples)) {
 		const isFree = lane => lane.every(other =>
 			other.bit >= row.bit + row.bits || row.bit >= other.bit + other.bits);
 		const lane = lanes.find(isFree);
 
 		if (lane)
 			lane.push(row);
-		else if (samples(row))
+		else if (row.samples)
 			lanes.push([row]);
 	}
 	return lanes;
@@ -43,38 +79,38 @@ function lanesOf(rows) {
 function describe(row) {
 	const where = `offset ${place(row.bit)}, size ${place(row.bits)}`;
 	const heat = `${percent(shareOfType(row))} of the type, ` +
-		`${counted(row.loads || 0, "load")}, ${counted(row.stores || 0, "store")}`;
+		`${counted(row.loads, "load")}, ${counted(row.stores, "store")}`;
 
-	return [row.path, row.text, where, samples(row) ? heat : null].filter(Boolean).join("\n");
+	return [row.path, row.text, where, row.samples ? heat : null].filter(Boolean).join("\n");
 }
 
 // A member's samples are drawn where it starts: an array's stand for all of its elements.
 function cell(row, from, bits, hottest) {
 	const start = Math.max(firstBit(row) - from, 0);
 	const width = (Math.min(firstBit(row) + row.bits - from, bits) - start) / bits;
-	const first = firstBit(row) >= from, hot = first && samples(row) > 0;
+	const first = firstBit(row) >= from, hot = first && row.samples > 0;
 	const name = row.kind !== "hole" && (first ? "" : "\u2026") + (row.path || row.text);
-	const label = percent(shareOfType(row)) + (row.stores * 10 >= samples(row) ? " W" : "");
+	const label = percent(shareOfType(row)) + (row.stores * 10 >= row.samples ? " W" : "");
 	const node = element("div", {
 		class: `cell ${row.kind} ${row.path ? "pick" : ""} ${width < 0.025 ? "narrow" : ""}`,
 		style: `left: ${100 * start / bits}%; width: ${100 * width}%; ` +
 			(hot ? heatStyle(ratio(row.period, hottest)) : ""),
 		title: describe(row),
-		"aria-selected": row === view.row,
-		click: () => row.path && pickMember(row),
+		"aria-selected": !!row.node && row.node === view.member,
+		click: () => row.path && pickMember(row.node),
 	}, element("span", null, name), hot && element("span", null, label));
 
-	return Object.assign(node, { row });
+	return Object.assign(node, { member: row.node });
 }
 
 // Opened members lie behind their own, and show in the rest of an array or of a union.
-function drawStrip(from, bits, hottest) {
-	const rows = view.slice.rows.filter(row => firstBit(row) < from + bits &&
+function drawStrip(all, from, bits, hottest) {
+	const rows = all.filter(row => firstBit(row) < from + bits &&
 		firstBit(row) + Math.max(row.bits, 1) > from);
 	// A flexible array has no size, but its samples must be seen.
-	const lanes = lanesOf(rows.filter(row => isLeaf(row) && (row.bits || samples(row))));
+	const lanes = lanesOf(rows.filter(row => row.kind !== "open" && (row.bits || row.samples)));
 
-	lanes[0].unshift(...rows.filter(row => !isLeaf(row) && row !== view.slice.rows[0]));
+	lanes[0].unshift(...rows.filter(row => row.kind === "open" && row.parent));
 	return lanes.filter(lane => lane.length).map(lane => element("div", { class: "lane" },
 		lane.map(row => cell(row, from, bits, hottest))));
 }
@@ -82,13 +118,13 @@ function drawStrip(from, bits, hottest) {
 const lineName = line => element("span", null,
 	`line ${line} (+${Math.max(line * lineBits / 8 - view.type.start, 0)})`);
 
-function drawLine(line, hottest) {
+function drawLine(rows, line, hottest) {
 	const bits = narrowWindow.matches ? Math.min(NARROW_STRIP_BITS, lineBits) : lineBits;
-	const share = sum(view.slice.rows.filter(row => lineOf(row) === line), shareOfType);
+	const share = sum(rows.filter(row => lineOf(row) === line), shareOfType);
 
 	return element("div", { class: "line" }, lineName(line),
 		element("div", null, Array.from({ length: lineBits / bits },
-			(unused, i) => drawStrip(line * lineBits + i * bits, bits, hottest))),
+			(unused, i) => drawStrip(rows, line * lineBits + i * bits, bits, hottest))),
 		element("span", null, share && percent(share)));
 }
 
@@ -97,20 +133,20 @@ function coldLines(first, end, draw, count) {
 	const folds = narrowWindow.matches || end - first >= SHORTEST_FOLD;
 	const shown = count ?? (folds ? 0 : end - first), rest = first + shown;
 	const nodes = Array.from({ length: shown }, (unused, i) => draw(first + i));
-	const open = () => fold.replaceWith(...coldLines(rest, end, draw,
+	const open = () => replace(fold, ...coldLines(rest, end, draw,
 		Math.min(end - rest, LINES_AT_ONCE)));
 	const fold = element("div", { class: "line" }, lineName(rest),
-		element("button", { class: "plain", tabindex: -1, click: open },
+		element("button", { class: "plain", click: open },
 			counted(end - rest, "colder line")));
 
 	return rest < end ? [...nodes, fold] : nodes;
 }
 
 function heatMap() {
-	const hot = view.slice.rows.filter(samples).sort(byPeriod);
+	const rows = mapRows(), hot = rows.filter(row => row.samples).sort(byPeriod);
 	const hottestLines = [...new Set(hot.map(lineOf))].slice(0, LINES_AT_ONCE);
 	const end = Math.ceil((view.type.start + view.type.size) * 8 / lineBits);
-	const draw = line => drawLine(line, hot[0]?.period);
+	const draw = line => drawLine(rows, line, hot[0]?.period);
 	const map = element("div", { id: "map", class: "scroll" });
 	let next = 0;
 

@@ -4,53 +4,75 @@
 const TYPES_AT_ONCE = 150;
 
 const searchWords = () => find("#search").value.toLowerCase().split(/\s+/).filter(Boolean);
-const holdsAll = (text, words) => words.every(word => text.toLowerCase().includes(word));
+// All files have folders in common, so those count only for a word that names one.
+const pathFor = (word, path) => word.includes("/") ? path : withoutFolder(path);
 
-// Without folders, which all files have in common.
-const textOfRow = row => [row.path, ...(row.sites || []).flatMap(site =>
-	[site.code.replace(/\+0x\w+$/, ""), site.callee, withoutFolders(site.source)])].join("\n");
+function textOfSite(site, word) {
+	const line = site.source?.replace(/.*:/, ":") || "";
 
-// Where a type has all the words: {} for its name, a slice and a member, or nowhere.
-function match(type, words) {
-	const own = `${type.name} ${withoutFolders(type.dso)} ${withoutFolders(type.source)}`;
-	const rest = words.filter(word => !holdsAll(own, [word]));
+	return [site.code.replace(/\+0x\w+$/, ""), site.function, site.callee, site.helper,
+		pathFor(word, site.file || "") + line].join("\n").toLowerCase();
+}
+
+// 2 if @text has @word as a whole name, 1 if as a part of one, else 0.
+function fit(text, word) {
+	const pieces = text.toLowerCase().split(word);
+
+	return pieces.length < 2 ? 0 : 1 + pieces.slice(1).some((after, i) =>
+		!/\w$/.test(pieces[i]) && !/^\w/.test(after));
+}
+
+// A member goes by "type.member" too.  Its code counts for less than its name does.
+function matchMember(type, member, words) {
+	const name = `${titleOf(type)}.${member.path}`, sites = member.sites.filter(isOfEvent);
+	const inCode = words.filter(word => !fit(name, word));
+	const found = sites.filter(site => inCode.every(word => textOfSite(site, word).includes(word)));
+	const below = node => [...node.sites.filter(isOfEvent), ...(node.children || []).flatMap(below)];
+
+	if (!member.path || (inCode.length && !found.length))
+		return null;
+
+	const part = tally(inCode.length ? found : below(member));
+	const rank = Math.min(...words.map(word => fit(name, word) ||
+		Math.max(...found.map(site => fit(textOfSite(site, word), word))) - 0.5));
+
+	return { rank: part.samples ? rank : rank - 2, period: part.period, member: member.path,
+		 search: inCode[0], onStack: part.samples && part.sites.every(site => site.nr_samples_stack) };
+}
+
+// Where a type has all the words: in its own name or files, in a member, or nowhere.
+function match(type, words, period) {
+	const files = word => [...type.dsos, type.source || ""].map(path => pathFor(word, path)).join("\n");
+	const rest = words.filter(word => !fit(type.type, word));
 
 	if (!rest.length)
-		return { rank: holdsAll(type.name, words) ? 2 : 0 };
-	for (const slice of slicesOf(type)) {
-		const rows = slice.rows.filter(row => row.path && holdsAll(row.words ??= textOfRow(row), rest))
-			.sort((a, b) => holdsAll(b.path, rest) - holdsAll(a.path, rest) ||
-					(b.period || 0) - (a.period || 0));
-
-		if (rows.length)
-			return { rank: Number(holdsAll(rows[0].path, rest)), onStack: slice.on_stack,
-				 member: rows[0].path };
-	}
-	return null;
+		return { rank: Math.min(2, ...words.map(word => fit(type.type, word))) + 0.25, period };
+	return type.members.map(member => matchMember(type, member, rest)).filter(Boolean).sort(byRank)[0] ||
+	       (rest.every(word => fit(files(word), word)) && { rank: 0, period });
 }
+
+const byRank = (a, b) => b.rank - a.rank || byPeriod(a, b);
 
 // Namesakes differ in their sizes, their files or their places, or else in their identities.
 function about(type) {
-	const text = other => [counted(other.size, "byte"), withoutFolders(other.source),
-		withoutFolders(other.dso)].filter(Boolean).join(", ");
-	const hasTwin = profile.types.some(other =>
-		other.name === type.name && other !== type && text(other) === text(type));
+	const text = other => [counted(other.size, "byte"),
+		...[other.source, ...other.dsos].filter(Boolean).map(withoutFolder)].join(", ");
+	const hasTwin = [...types.values()].some(other =>
+		titleOf(other) === titleOf(type) && other !== type && text(other) === text(type));
 
 	return hasTwin ? `#${type.identity.slice(0, 6)}, ${text(type)}` : text(type);
 }
 
-function typeLink({ type, found }, largest) {
-	const share = shareOfProfile(type);
-	const certain = type.sharing.some(text => !text.startsWith("possible"));
-	const kinds = adviceFor(type).flatMap(advice => advice.findings.map(finding => finding.kind));
-	const tags = [...new Set(kinds), type.sharing.length && (certain ? "sharing" : "sharing?")];
-	const link = element("a", { title: `${type.name}\n${about(type)}`, tabindex: -1,
-		href: address({ type, ...found }), click: focusContent },
-		element("span", { class: "name" }, type.name),
+function listEntry(hit, largest) {
+	const { type, share, member } = hit, sharing = sharingOf(type);
+	const tags = [...new Set(adviceFor(type).flatMap(advice => advice.findings.map(item => item.kind))),
+		sharing.length && (sharing.some(finding => finding.certain) ? "sharing" : "sharing?")];
+	const link = element("a", { title: `${type.type}\n${about(type)}`, tabindex: -1,
+		href: address(hit), click: focusContent },
+		element("span", { class: "name" }, titleOf(type)),
 		element("span", { class: "share" }, percent(share)),
-		element("span", { class: "about" },
-			tags.map(tag => tag && element("span", { class: "tag" }, tag)),
-			found.member ? `${found.member}; ${about(type)}` : about(type)),
+		element("span", { class: "about" }, view.event.main && tags.filter(Boolean).map(tag),
+			member ? `${member}; ${about(type)}` : about(type)),
 		element("span", { class: "bar", style: `width: ${100 * ratio(share, largest)}%` }));
 
 	return Object.assign(link, { shown: type });
@@ -68,17 +90,22 @@ function markCurrentType() {
 
 function drawList(count = TYPES_AT_ONCE) {
 	const words = searchWords();
-	const hits = profile.types.filter(type => slicesOf(type).length)
-		.map(type => ({ type, found: match(type, words), share: shareOfProfile(type) }))
-		.filter(hit => hit.found)
-		.sort((a, b) => b.found.rank - a.found.rank || b.share - a.share);
-	const largest = hits.reduce((most, hit) => Math.max(most, hit.share), 0);
+	const hits = [...types.values()].flatMap(type => {
+		const total = totalOf(type), found = total.samples && match(type, words, total.period);
 
-	find("#count").textContent = `${counted(hits.length, "type")}, by share of the profile`;
-	find("#types").replaceChildren(...hits.slice(0, count).map(hit => typeLink(hit, largest)));
+		return found ? [{ ...found, type, share: shareOfProfile(total) }] : [];
+	}).sort(byRank);
+	const largest = hits.reduce((most, hit) => Math.max(most, hit.share), 0);
+	const showMore = () => {
+		drawList(2 * count);
+		find("#types").children[count].focus();
+	};
+
+	find("#count").textContent = `${counted(hits.length, "type")}, ` +
+		(words.length ? "the best match first" : "by share of the profile");
+	find("#types").replaceChildren(...hits.slice(0, count).map(hit => listEntry(hit, largest)));
 	if (hits.length > count)
-		find("#types").append(element("button", { class: "plain", click: () => drawList(2 * count) },
-			"Show more"));
+		find("#types").append(element("button", { class: "plain", click: showMore }, "Show more"));
 	if (count === TYPES_AT_ONCE)
 		find("#types").scrollTop = 0;
 	markCurrentType();

@@ -2,59 +2,45 @@
 // Draws the first view: what was recorded, what to change, and how to read the rest.
 
 const OWNERS_SHOWN = 10;
-
-// html.c gives the index of the workload in the recorded command.
-const workload = profile.workload ? profile.machine.cmdline.slice(profile.workload) : [];
+const UNTYPED_HELP = {
+	"(unknown)": "it accesses memory, but the debug info does not lead to a type",
+	"(no memory access)": "it only computes or jumps",
+	"(stack operation)": "a push, a pop, a call, a return or a spilled register",
+	"(stack canary)": "the check of the stack protector",
+	"(constant)": "it reads a literal",
+	"(GOT)": "it reads the address of a symbol in another file",
+	"(jump table)": "it reads the table of a switch",
+	"(patched code)": "the kernel has rewritten it",
+	"(interrupts off)": "the timer had to wait for it, so the time was spent elsewhere",
+	"(idle)": "the CPU had nothing to do",
+	"(assembly)": "it was written by hand, so nothing describes it",
+	"(no debug info)": "its file has none; install that, or build with -g",
+	"(no symbol)": "it lies in no known function",
+};
 
 function recordingFacts() {
 	const { hostname, os_release, arch, cpudesc, captured_on, cmdline } = profile.machine;
-	const { name, nr_samples, nr_typed } = view.event || {};
+	const { measure, total_samples, typed_samples } = view.event || {};
 
 	return terms([
-		["Workload", workload.join(" ")],
-		["Command", cmdline.join(" ")],
-		["Event", name && `${name}: ${counted(nr_samples, "sample")}, ` +
-			`${percent(ratio(nr_typed, nr_samples))} with a data type`],
+		["Workload", profile.workload.join(" ")],
+		["Command", cmdline.length > 1 && cmdline.join(" ")],
+		["Event", measure && `${measure}: ${counted(total_samples, "sample")}, ` +
+			`${percent(ratio(typed_samples, total_samples))} with a data type`],
 		["Date", captured_on?.replace("T", " ").replace("Z", " UTC")],
-		["Duration", profile.duration && `${(profile.duration / 1e9).toFixed(2)} s`],
-		["Kernel", [os_release, arch].filter(Boolean).join(", ")],
-		["Machine", [hostname, cpudesc].filter(Boolean).join(", ")],
+		["Duration", profile.duration_ns && `${(profile.duration_ns / 1e9).toFixed(2)} s`],
+		["Machine", [hostname, os_release, arch, cpudesc].filter(Boolean).join(", ")],
 	]);
 }
 
-function findingList() {
-	const link = ({ identity, type: name }) => {
-		const type = profile.types.find(other => other.identity === identity);
+function untypedSection() {
+	const classes = merged(profile.events.filter(isOfEvent).flatMap(event => event.untyped),
+			       part => part.class).sort(byPeriod);
 
-		return element("a", { href: address({ type }) }, element("code", null, name));
-	};
-	const finding = item => element("li", null, element("b", null, percent(item.percent / 100)),
-		element("span", { class: "tag" }, item.kind), link(item), " ", prose(item.summary));
-	const container = item => element("li", null, element("b", null, percent(item.percent / 100)),
-		prose(`is in the nodes of the container ${item.owner}. Layout will not help: try ` +
-		      (item.is_list ? "shorter lists (more buckets, in a hash table), " : "") +
-		      "a flatter container, or fewer look-ups."));
-
-	return [faint(profile.findings.length ?
-			"Best first, with the share of the whole profile that each can save at most." :
-			"No change of layout is known to help."),
-		element("ol", null, profile.findings.map(finding)),
-		element("ul", null, profile.containers.map(container))];
-}
-
-// The members and the variables that lead to the most samples, of whatever type.
-function topOwners() {
-	const owners = new Map();
-
-	for (const { via, period, nr_samples } of profile.types.flatMap(slicesOf)
-		.flatMap(slice => slice.reached_through).filter(owner => !owner.via.startsWith("("))) {
-		const total = owners.get(via) || { via, period: 0, nr_samples: 0 };
-
-		total.period += period;
-		total.nr_samples += nr_samples;
-		owners.set(via, total);
-	}
-	return [...owners.values()].sort(byPeriod).slice(0, OWNERS_SHOWN);
+	return classes.length && section("untyped", "Samples without a data type", table([
+		{ title: "Class", kind: "text whole", value: part => part.class },
+		{ title: "The sampled instruction", kind: "text", value: part => UNTYPED_HELP[part.class] },
+		...SHARE_COLUMNS], classes));
 }
 
 function guide() {
@@ -62,17 +48,19 @@ function guide() {
 			"instruction reads or writes. Pick a type to see its cache lines: the darker " +
 			"a member, the more samples it has. Pick a member to see its code."),
 		legend(),
-		terms([...TALLY_COLUMNS, BEHIND_COLUMN].map(({ title, help }) => [title, help])),
+		terms([...[...TALLY_COLUMNS, BEHIND_COLUMN].map(({ title, help }) => [title, help]),
+		       ["?", "the member is not sure for most of these samples"]]),
 		faint("Keys: / to search, the arrows to move in a list, Enter to open.")];
 }
 
 function drawOverview() {
-	const owners = view.event ? topOwners() : [];
+	const owners = profile.owners.filter(isOfEvent).slice(0, OWNERS_SHOWN);
 
-	find("main").replaceChildren(element("div", null,
-		element("h2", null, "Overview"), recordingFacts(),
-		profile.types.length ? section("findings", "What to change", findingList()) :
-				       element("p", null, "No sample has a data type."),
+	return [element("h2", null, "Overview"), recordingFacts(),
 		owners.length && section("owners", "The costliest data structures", ownerTable(owners)),
-		section("guide", "How to read this page", guide())));
+		types.size ? [
+			section("sharing", "Sharing", ofMainEvent(() => sharingList(profile.sharing.findings))),
+			section("findings", "What to change", ofMainEvent(findingList)),
+		] : element("p", null, "No sample has a data type."),
+		untypedSection(), section("guide", "How to read this page", guide())];
 }

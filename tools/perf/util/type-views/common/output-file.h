@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /* A file that gets all of its new contents, or keeps the old. */
-#ifndef __PERF_TYPE_VIEWS_EXPORT_OUTPUT_FILE_H
-#define __PERF_TYPE_VIEWS_EXPORT_OUTPUT_FILE_H
+#ifndef __PERF_TYPE_VIEWS_COMMON_OUTPUT_FILE_H
+#define __PERF_TYPE_VIEWS_COMMON_OUTPUT_FILE_H
 
 #include <stdbool.h>
 #include <stdio.h>
@@ -25,4 +25,4 @@ int output_file__check(const char *path);
 int output_file__write(const char *path, output_writer_t writer, void *context);
 int output_file__write_fd(int fd, output_writer_t writer, void *context);
 
-#endif /* __PERF_TYPE_VIEWS_EXPORT_OUTPUT_FILE_H */
+#endif /* __PERF_TYPE_VIEWS_COMMON_OUTPUT_FILE_H */

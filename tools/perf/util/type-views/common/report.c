@@ -1,0 +1,76 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Keeps what one view has worked out for the others, and puts a view's text on a page. */
+#include <errno.h>
+#include <linux/err.h>
+#include <linux/kernel.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "util/type-profile/callers/via.h"
+#include "report.h"
+#include "tally.h"
+
+#define TAB_WIDTH	8
+#define NARROWEST_ROW	20
+
+void *type_report__result(struct type_report *report, type_result_maker_t make, size_t size)
+{
+	void *result = tf_table__pointer(&report->results, (uintptr_t)make);
+	int err;
+
+	if (result)
+		return result;
+	result = tf_arena__alloc(&report->arena, size);
+	if (!result || !tf_table__set(&report->results, (uintptr_t)make, (uintptr_t)result))
+		return ERR_PTR(-ENOMEM);
+	err = make(report, result) ?: report->arena.exhausted ? -ENOMEM : 0;
+	return err ? ERR_PTR(err) : result;
+}
+
+void type_views__keep_details(void)
+{
+	type_analysis__want(&type_details);
+	type_analysis__want(&type_lines);
+	type_analysis__want(&type_vias);
+}
+
+void type_page__add_wrapped(struct type_page *page, const char *line, void *data)
+{
+	int indent = TAB_WIDTH * strspn(line, "\t");
+
+	line += indent / TAB_WIDTH;
+	do {
+		int room = max(page->width - 1 - indent, NARROWEST_ROW), length = strlen(line);
+		const char *space = length > room ? memrchr(line, ' ', room) : NULL;
+
+		length = space && space - line > room / 2 ? space + 1 - line : min(length, room);
+		type_page__add(page, view_text(&page->texts, "%*s%.*s", indent, "", length, line), 0,
+			       data);
+		line += length;
+		indent = TAB_WIDTH;
+	} while (*line);
+}
+
+int type_page__print(struct type_page *page, const char *title, struct sampled_type *type,
+		     type_printer_t print)
+{
+	struct type_report report = {
+		.profile = evsel__type_profile(page->evsel),
+		.name = type ? type->name : NULL,
+		.ranking = { &type, 1 },
+	};
+	char *text = NULL;
+	size_t length;
+	FILE *out = open_memstream(&text, &length);
+	int err = !out ? -ENOMEM : type ? 0 : type_report__init(&report, report.profile, NULL, 0);
+
+	err = err ?: print(&report, out);
+	if (out && (ferror(out) | fclose(out)))
+		err = err ?: -ENOMEM;
+	for (char *rest = text; !err && rest;)
+		type_page__add_wrapped(page, strsep(&rest, "\n"), NULL);
+	page->title = title;
+	type_report__exit(&report);
+	free(text);
+	return err;
+}

@@ -1,0 +1,93 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Chooses and ranks the types that the views show, and holds the rows of a page. */
+#include <errno.h>
+#include <linux/kernel.h>
+#include <string.h>
+
+#include "util/evlist.h"
+#include "util/evsel.h"
+#include "util/session.h"
+#include "match.h"
+#include "view.h"
+
+/* @largest is of any measure; it ranks what the main one has not sampled. */
+struct ranked_type {
+	struct sampled_type *type;
+	double percent;
+	double largest;
+};
+
+static struct ranked_type rank(struct sampled_type *type, struct evlist *evlist,
+			       struct tf_arena *arena)
+{
+	u64 *periods = tf_arena__array(arena, evlist__last(evlist)->core.idx + 1, sizeof(*periods));
+	struct ranked_type ranked = { .type = type };
+	const struct type_site *site;
+	struct evsel *evsel;
+
+	if (!periods)
+		return ranked;
+	sampled_type__for_each_site(type, site)
+		periods[evsel__measure(site->evsel)->core.idx] += site->count.period;
+	evlist__for_each_entry(evlist, evsel)
+		ranked.largest = max(ranked.largest, evsel__percent(evsel, periods[evsel->core.idx]));
+	evsel = evlist__main_measure(evlist);
+	ranked.percent = evsel__percent(evsel, periods[evsel->core.idx]);
+	return ranked;
+}
+
+static int by_falling_share(const void *left, const void *right)
+{
+	const struct ranked_type *a = left, *b = right;
+
+	return compare_values(b->percent, a->percent) ?: compare_values(b->largest, a->largest) ?:
+	       strcmp(a->type->name, b->type->name) ?:
+	       compare_values(a->type->identity, b->type->identity);
+}
+
+int type_report__init(struct type_report *report, struct type_profile *profile, const char *name,
+		      float min_percent)
+{
+	struct type_ranking *ranking = &report->ranking;
+	struct tf_arena *arena = &report->arena;
+	struct ranked_type *all = NULL, *entry;
+	struct sampled_type *type;
+
+	*report = (struct type_report){ .profile = profile, .name = name, .min_percent = min_percent };
+	list_for_each_entry(type, &profile->types, node) {
+		struct ranked_type ranked = rank(type, profile->session->evlist, arena);
+
+		if (ranked.largest < min_percent || !sampled_type__matches(type, name))
+			continue;
+		entry = tf_arena__append(arena, all, ranking->nr_types);
+		if (entry)
+			*entry = ranked;
+	}
+	sort_array(all, ranking->nr_types, by_falling_share);
+
+	ranking->types = tf_arena__array(arena, ranking->nr_types, sizeof(*ranking->types));
+	for (size_t i = 0; ranking->types && i < ranking->nr_types; i++)
+		ranking->types[i] = all[i].type;
+	return arena->exhausted ? -ENOMEM : 0;
+}
+
+void type_report__exit(struct type_report *report)
+{
+	tf_table__exit(&report->results);
+	tf_arena__exit(&report->arena);
+}
+
+void type_page__clear(struct type_page *page)
+{
+	tf_arena__reset(&page->texts);
+	page->rows = NULL;
+	page->nr_rows = 0;
+}
+
+void type_page__add(struct type_page *page, const char *text, double percent, void *data)
+{
+	struct type_page_row *row = tf_arena__append(&page->texts, page->rows, page->nr_rows);
+
+	if (row)
+		*row = (struct type_page_row){ text, percent, data };
+}

@@ -1,0 +1,68 @@
+// SPDX-License-Identifier: GPL-2.0
+// Draws the advice and the sharing, for the whole profile or for a part of it.
+
+// Their shares are of the main event, and mean nothing beside those of another.
+function ofMainEvent(draw) {
+	const link = () => element("a", { href: address({ event: measures[0], type: view.type }) },
+		measures[0].measure);
+
+	return view.event.main ? draw() :
+		element("p", { class: "faint" }, "This is worked out for ", link(), ".");
+}
+
+const rankedList = (items, describe) => element("ol", { class: "ranked" }, items.map(item =>
+	element("li", null, element("b", null, percent(item.percent / 100)), describe(item))));
+
+function findingList() {
+	const findings = [...profile.findings, ...profile.containers.map(container => ({
+		...container, kind: "container", summary: "has most of its cost in its nodes",
+	}))].sort((a, b) => b.percent - a.percent);
+
+	return [faint(findings.length ?
+			"Best first, with the share of the whole profile that each can save at most." :
+			"No change is known to help."),
+		rankedList(findings, item => [tag(item.kind),
+			item.owner ? ownerLink(item.owner) : typeLink(item), " ", prose(item.summary)])];
+}
+
+function sharingList(findings) {
+	const describe = ({ text, sides: [side] }) => [typeLink(side, side.member), " ", prose(text)];
+
+	return findings.length ? element("div", { class: "scroll" }, rankedList(findings, describe)) :
+				 faint("Nothing was found.");
+}
+
+// The text is selected too, for a browser that keeps pages from the clipboard.
+function declaration(lines) {
+	const text = element("pre", null, lines.join("\n") + "\n");
+	const copy = () => {
+		getSelection().selectAllChildren(text);
+		navigator.clipboard?.writeText(text.textContent)
+			.then(() => button.replaceChildren("Copied"), () => {});
+	};
+	const button = element("button", { class: "plain copy", click: copy }, "Copy");
+
+	return [button, text];
+}
+
+function findingSteps(finding) {
+	const step = ({ text, source, percent: gain }) => element("li", null, prose(text), " ",
+		element("span", { class: "faint" },
+			`(${[source, percent(gain / 100)].filter(Boolean).join(", ")})`));
+
+	return element("div", null, element("h4", null,
+		`To ${finding.kind}, which can save at most ${percent(finding.percent / 100)} of the profile`),
+		element("ol", null, finding.steps.map(step)),
+		finding.doubt && faint(`This is doubtful: ${finding.doubt}.`));
+}
+
+function adviceParts(type) {
+	const part = advice => element("div", null,
+		advice.within && element("h4", null, `For ${advice.type}, which lies in it`),
+		advice.findings.map(findingSteps),
+		element("p", { class: "notes faint" }, prose(advice.notes.join("\n"))),
+		advice.declaration.length && declaration(advice.declaration));
+	const parts = adviceFor(type).map(part);
+
+	return parts.length ? parts : faint("It has too few samples.");
+}
