@@ -32,6 +32,14 @@ test_diff() {
 	ok perf diff -s typeoff
 	has '\(id\) +\+/-6.71% noise$'
 	has '\(stats.tx\) +\+/-6.[0-9]+% real$'
+
+	samples conn get_id/0,count=500 set_tx/0,count=470 set_right/0,count=30
+	mv perf.data perf.data.old
+	samples moved get_id/0,count=545 set_tx/0,count=453 set_right/0,count=2
+	ok perf diff -s typeoff -q
+	[[ $(head -1 out) == *'(id)'*noise ]] || fail "the largest change is not first"
+	ok perf diff -s typeoff -q --real-first
+	[[ $(head -1 out) == *real ]] || fail "the real change is not first"
 }
 
 test_script() {

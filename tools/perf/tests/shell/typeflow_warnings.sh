@@ -92,4 +92,13 @@ EOF
 ok perf report --stdio -s type -v
 count 7 '^Warning: .*no debug info' err
 
+echo "== what concerns under 1% of the samples waits for -v"
+program gcc
+must objcopy --strip-debug t copy1
+samples t by_pointer/0,count=199 by_pointer/0,binary=copy1
+ok perf report --stdio -s type
+lacks . err
+ok perf report --stdio -s type -v
+has '^Warning: .*copy1: no debug info' err
+
 finish

@@ -17,6 +17,8 @@
 #include "warnings.h"
 
 #define WARNINGS_SHOWN		3
+/* What concerns less of the samples waits for -v. */
+#define LEAST_PERCENT		1
 /* perf top is interrupted only for so many samples, and this share of them. */
 #define LEAST_SAMPLES_IN_TOP	10
 #define LEAST_PERCENT_IN_TOP	5
@@ -108,6 +110,11 @@ static void add_warning(struct strbuf *text, const struct warning *warning, u64 
 	strbuf_addch(text, '\n');
 }
 
+static bool matters(u64 nr_samples, u64 all)
+{
+	return nr_samples * 100 >= LEAST_PERCENT * all;
+}
+
 static char *take(struct type_profile *profile, bool window, bool running)
 {
 	u64 all = count_samples(profile), other_samples = 0;
@@ -125,15 +132,19 @@ static char *take(struct type_profile *profile, bool window, bool running)
 
 		warning->given = true;
 		/* A wrong type is worse than a missing one. */
-		if (verbose > 0 || warning->doubt || shown++ < WARNINGS_SHOWN) {
+		if (verbose > 0 || (matters(warning->nr_samples, all) &&
+				    (warning->doubt || shown++ < WARNINGS_SHOWN))) {
 			add_warning(&text, warning, all, window);
 		} else {
 			others++;
 			other_samples += warning->nr_samples;
 		}
 	}
-	if (others) {
-		strbuf_addf(&text, "... and %u more", others);
+	if (others && matters(other_samples, all)) {
+		if (text.len)
+			strbuf_addf(&text, "... and %u more", others);
+		else
+			strbuf_addf(&text, "%u files with few samples each have warnings", others);
 		add_share(&text, other_samples, all);
 		strbuf_addstr(&text, "; -v lists all\n");
 	}

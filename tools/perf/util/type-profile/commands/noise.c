@@ -22,6 +22,7 @@ struct estimate {
 };
 
 static double period_scale;
+static u64 baseline_period;
 
 /* A row without samples may have had one by chance, which is taken to weigh as the @other's. */
 static struct estimate estimate(const struct hist_entry *he, const struct hist_entry *other,
@@ -34,17 +35,52 @@ static struct estimate estimate(const struct hist_entry *he, const struct hist_e
 	return (struct estimate){ value, period_scale > 0 ? variance : variance * (1 - min(value, 1.0)) };
 }
 
-static int print_pair(struct perf_hpp *hpp, size_t done, struct hist_entry *he,
-		      const struct hist_entry *pair)
+/* Return: whether the difference of @he and its @pair is more than @error. */
+static bool is_real(const struct hist_entry *he, const struct hist_entry *pair, double *error)
 {
-	double whole = hists__total_period(he->hists) ?: 1;
+	double whole = baseline_period ?: 1;
 	struct estimate old = estimate(he, pair, whole);
 	struct estimate new = estimate(pair, he, period_scale > 0 ? whole / period_scale :
 				       hists__total_period(pair->hists) ?: 1);
-	double error = DEVIATIONS * sqrt(old.variance + new.variance);
+
+	*error = DEVIATIONS * sqrt(old.variance + new.variance);
+	return fabs(new.value - old.value) > *error;
+}
+
+static bool has_changed(const struct hist_entry *he)
+{
+	const struct hist_entry *pair;
+	double error;
+
+	list_for_each_entry(pair, &he->pairs.head, pairs.node) {
+		if (is_real(he, pair, &error))
+			return true;
+	}
+	return false;
+}
+
+static int64_t noise__sort(struct perf_hpp_fmt *fmt __maybe_unused, struct hist_entry *left,
+			   struct hist_entry *right)
+{
+	return has_changed(left) - has_changed(right);
+}
+
+/* Which rows are one does not depend on it. */
+static int64_t noise__cmp(struct perf_hpp_fmt *fmt __maybe_unused,
+			  struct hist_entry *left __maybe_unused,
+			  struct hist_entry *right __maybe_unused)
+{
+	return 0;
+}
+
+static int print_pair(struct perf_hpp *hpp, size_t done, struct hist_entry *he,
+		      const struct hist_entry *pair)
+{
+	double error;
+	bool real = is_real(he, pair, &error);
 
 	return scnprintf(hpp->buf + done, hpp->size - done, "%s+/-%.2f%% %s", done ? " " : "",
-			 100 * error, fabs(new.value - old.value) > error ? "real" : "noise");
+			 100 * error, real ? "real" : "noise");
 }
 
 static int noise__entry(struct perf_hpp_fmt *fmt __maybe_unused, struct perf_hpp *hpp,
@@ -72,18 +108,30 @@ static int noise__width(struct perf_hpp_fmt *fmt __maybe_unused, struct perf_hpp
 	return WIDTH;
 }
 
-void type_profile__add_noise_column(double scale)
+/* Sorting sums the total up anew, so it is not there when two rows are compared. */
+void type_profile__set_baseline(struct hists *hists)
+{
+	baseline_period = hists__total_period(hists);
+}
+
+void type_profile__add_noise_column(double scale, bool real_first)
 {
 	static struct perf_hpp_fmt column = {
 		.name = "Sampling Error",
 		.header = noise__header,
 		.width = noise__width,
 		.entry = noise__entry,
+		.cmp = noise__cmp,
+		.collapse = noise__cmp,
+		.sort = noise__sort,
 		.list = LIST_HEAD_INIT(column.list),
 		.sort_list = LIST_HEAD_INIT(column.sort_list),
 	};
 
 	period_scale = scale;
-	if (type_conf.enabled)
-		perf_hpp__column_register(&column);
+	if (!type_conf.enabled)
+		return;
+	perf_hpp__column_register(&column);
+	if (real_first)
+		perf_hpp__prepend_sort_field(&column);
 }
