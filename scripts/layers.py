@@ -9,14 +9,16 @@ from checkout import TOP, Failure, own_files, run_main
 from needs import PERF, UTIL, Needs, headers_of, is_stand_in
 
 ENGINE = UTIL + "typeflow/"
-PUBLIC_HEADER = ENGINE + "typeflow.h"
+# The interface, the helpers that the rest shares with the engine, and the files that it is given.
+PUBLIC = tuple(ENGINE + name for name in
+               "typeflow.h api/ base/ elf/debugfile.h elf/file.h elf/image.h".split())
 # The solver has a reader's operations, and must not learn which reader that is.
 READERS = [ENGINE + "dwarf/", ENGINE + "btf/"]
 # A file belongs to the first of these that holds it.
 LAYERS = [
     *(f"{ENGINE}{name}/"
-      for name in ("base arch elf types dwarf btf ir "
-                 "solve rules answer cache guess callers contact").split()),
+      for name in ("base api arch elf types dwarf btf ir "
+                 "solve rules answer cache guess callers addresses contact").split()),
     ENGINE,
     UTIL + "type-profile/",
     *(f"{UTIL}type-views/{name}/"
@@ -66,9 +68,9 @@ def main() -> None:
     faults = [f"{name} uses {used}, against the order of the folders"
               for name in texts if not is_stand_in(name)
               for used in includes[name] | calls[name] if not may_use(name, used)]
-    faults += [f"{name} includes {used}, and not typeflow.h"
+    faults += [f"{name} includes {used}, which is no part of the interface"
                for name in texts if not name.startswith(ENGINE)
-               for used in includes[name] if used.startswith(ENGINE) and used != PUBLIC_HEADER]
+               for used in includes[name] if used.startswith(ENGINE) and not used.startswith(PUBLIC)]
     faults += [f"{len(cycle)} files call each other: {' '.join(cycle)}"
                for cycle in cycles(calls) if len(cycle) > MAX_CYCLE]
     sizes = Counter(os.path.dirname(name) for name in texts)

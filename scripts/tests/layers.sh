@@ -27,7 +27,7 @@ test_readers_and_the_engine_stay_hidden() {
 	source_file typeflow/solve/solver.h '#include "typeflow/dwarf/die.h"'
 	source_file type-profile/profile.c '#include "typeflow/solve/solver.h"'
 	fails_with 'solve/solver.h uses typeflow/dwarf/die.h' scripts/layers.py
-	fails_with 'profile.c includes typeflow/solve/solver.h, and not typeflow.h' scripts/layers.py
+	fails_with 'profile.c includes typeflow/solve/solver.h, which is no part of the interface' scripts/layers.py
 }
 
 ring() {

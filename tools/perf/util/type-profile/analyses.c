@@ -5,10 +5,13 @@
 extern const struct type_analysis type_skid;
 extern const struct type_analysis type_sites;
 extern const struct type_analysis type_operands;
+extern const struct type_analysis type_steps;
 extern const struct type_analysis type_callers;
 extern const struct type_analysis type_vias;
 extern const struct type_analysis type_addresses;
 extern const struct type_analysis type_instances;
+extern const struct type_analysis type_patterns;
+extern const struct type_analysis type_site_patterns;
 extern const struct type_analysis type_details;
 extern const struct type_analysis type_lines;
 extern const struct type_analysis type_stacks;
@@ -17,10 +20,13 @@ const struct type_analysis *const type_analyses[TYPE_MAX_ANALYSES + 1] = {
 	&type_skid,
 	&type_sites,
 	&type_operands,
+	&type_steps,
 	&type_callers,
 	&type_vias,
 	&type_addresses,
 	&type_instances,
+	&type_patterns,
+	&type_site_patterns,
 	&type_details,
 	&type_lines,
 	&type_stacks,

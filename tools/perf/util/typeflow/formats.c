@@ -5,7 +5,7 @@
 #include "typeflow/elf/debugfile.h"
 #include "typeflow/elf/image.h"
 #include "typeflow/types/debuginfo.h"
-#include "formats.h"
+#include "typeflow/types/formats.h"
 
 const struct tf_reader *tf_reader__named(const char *name)
 {

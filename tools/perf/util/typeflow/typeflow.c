@@ -4,24 +4,11 @@
 #include <stdlib.h>
 
 #include "typeflow/base/log.h"
-#include "typeflow/cache/batch.h"
-#include "typeflow/cache/cache.h"
-#include "typeflow/callers/callers.h"
-#include "typeflow/contact/contacts.h"
+#include "typeflow/cache/engine.h"
 #include "typeflow/dwarf/reader.h"
 #include "typeflow/elf/image.h"
-#include "formats.h"
 #include "typeflow/rules/rules.h"
 #include "typeflow.h"
-
-struct typeflow {
-	struct tf_image *image;
-	const struct tf_reader *reader;
-	struct tf_debuginfo *info;	/* what that has opened */
-	struct tf_formats formats;
-	struct tf_cache cache;
-	struct tf_prepared prepared;
-};
 
 struct typeflow *typeflow__new(struct tf_image *image, struct tf_log *log)
 {
@@ -72,11 +59,6 @@ const struct tf_reader *typeflow__reader(const struct typeflow *flow)
 	return flow->info ? flow->reader : NULL;
 }
 
-static int status(const struct typeflow *flow)
-{
-	return flow->cache.log->out_of_memory ? -ENOMEM : 0;
-}
-
 static int look_up(struct typeflow *flow, struct tf_query query, struct tf_answer *answer)
 {
 	const struct tf_answer *prepared = tf_prepared__find(&flow->prepared, query);
@@ -85,7 +67,7 @@ static int look_up(struct typeflow *flow, struct tf_query query, struct tf_answe
 		*answer = *prepared;
 	else
 		tf_cache__look_up(&flow->cache, query, answer);
-	return status(flow);
+	return tf_cache__status(&flow->cache);
 }
 
 int typeflow__lookup(struct typeflow *flow, u64 address, struct tf_answer *answer)
@@ -101,7 +83,7 @@ int typeflow__lookup_before(struct typeflow *flow, u64 address, struct tf_answer
 int typeflow__lookup_trap(struct typeflow *flow, u64 address, struct tf_answer *answer)
 {
 	tf_cache__look_up_trap(&flow->cache, address, answer);
-	return status(flow);
+	return tf_cache__status(&flow->cache);
 }
 
 int typeflow__other_operand(struct typeflow *flow, const struct tf_answer *known,
@@ -121,7 +103,7 @@ int typeflow__prepare(struct typeflow *flow, struct tf_batch *batch)
 {
 	if (flow->info)
 		tf_prepared__add(&flow->prepared, &flow->cache, batch);
-	return status(flow);
+	return tf_cache__status(&flow->cache);
 }
 
 int typeflow__accesses(struct typeflow *flow, u64 address, const struct tf_answer **answers,
@@ -134,14 +116,7 @@ int typeflow__accesses(struct typeflow *flow, u64 address, const struct tf_answe
 		tf_cache__settle(&flow->cache, record, NULL);
 	*answers = record ? record->results.answers : NULL;
 	*count = record ? record->results.nr_answers : 0;
-	return status(flow);
-}
-
-int typeflow__contacts(struct typeflow *flow, struct tf_contacts *list)
-{
-	if (!flow->info)
-		return 0;
-	return tf_cache__end_step(&flow->cache, tf_context__contacts(&flow->cache.context, list));
+	return tf_cache__status(&flow->cache);
 }
 
 bool typeflow__next_function(struct typeflow *flow, u64 *entry)
@@ -165,48 +140,11 @@ int typeflow__dies(struct typeflow *flow, u64 address, Dwarf_Die *unit, Dwarf_Di
 
 	if (dwarf)
 		tf_dwarf__dies(dwarf, address, unit, function);
-	return status(flow);
-}
-
-void typeflow__want_vias(struct typeflow *flow)
-{
-	flow->cache.context.wants_vias = true;
-}
-
-int typeflow__trace(struct typeflow *flow, struct tf_query query, const struct tf_answer *known,
-		    struct tf_trace *trace)
-{
-	tf_trace__start(trace, &flow->cache, query, known);
-	return status(flow);
-}
-
-int typeflow__follow(struct typeflow *caller, u64 address, bool by_frame_pointers,
-		     struct tf_trace *trace)
-{
-	struct typeflow *callee = trace->cache->flow;
-
-	tf_trace__follow(trace, &caller->cache, address, by_frame_pointers);
-	return status(caller) ?: status(callee);
-}
-
-int typeflow__recipes(struct typeflow *flow, struct tf_query query, const struct tf_answer *known,
-		      struct tf_recipe *address, struct tf_recipe *cpu)
-{
-	tf_cache__recipes(&flow->cache, query, known, address, cpu);
-	return status(flow);
-}
-
-int typeflow__sampled_register(const struct typeflow *flow, u8 reg)
-{
-	const struct tf_arch *arch = tf_image__arch(flow->image);
-
-	return arch->sampled_regs && reg < arch->nr_regs ? arch->sampled_regs[reg] : reg;
+	return tf_cache__status(&flow->cache);
 }
 
 int typeflow__explain(struct typeflow *flow, u64 address, FILE *out)
 {
-	const struct tf_arch *arch = tf_image__arch(flow->image);
-	const struct tf_operand *operand;
 	struct tf_answer why;
 	struct tf_record *record = tf_cache__find(&flow->cache, address, &why);
 
@@ -215,12 +153,7 @@ int typeflow__explain(struct typeflow *flow, u64 address, FILE *out)
 	else
 		fprintf(out, "%s: %s\n", tf_class__name(why.class),
 			why.reason ? tf_reason__name(why.reason) : "debug info describes no function here");
-
-	operand = tf_outline__operand(tf_cache__outline_at(&flow->cache, address), address);
-	if (operand && operand->origin.args && !operand->origin.loads)
-		fprintf(out, "It depends on the caller, which passed the pointer in %s: a call chain may name an object around it.\n",
-			arch->reg_names[tf_abi__passed_reg(&arch->abi, __builtin_ctz(operand->origin.args))]);
-	return status(flow);
+	return tf_cache__status(&flow->cache);
 }
 
 const char *typeflow__rule_name(unsigned int index)

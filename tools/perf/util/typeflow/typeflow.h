@@ -11,6 +11,10 @@
 #include <stdbool.h>
 #include <stdio.h>
 
+#include "typeflow/api/addresses.h"
+#include "typeflow/api/answer.h"
+#include "typeflow/api/callers.h"
+#include "typeflow/api/contacts.h"
 #include "typeflow/arch/arch.h"
 #include "typeflow/base/arena.h"
 #include "typeflow/base/budget.h"
@@ -20,8 +24,6 @@
 #include "typeflow/base/thread.h"
 #include "typeflow/elf/debugfile.h"
 #include "typeflow/elf/image.h"
-#include "typeflow/types/answer.h"
-#include "typeflow/types/contact.h"
 #include "typeflow/types/generic.h"
 #include "typeflow/types/reader.h"
 
@@ -88,9 +90,6 @@ int typeflow__prepare(struct typeflow *flow, struct tf_batch *batch);
 int typeflow__accesses(struct typeflow *flow, u64 address, const struct tf_answer **answers,
 		       size_t *count);
 
-/* Fills in the rest of @list, which stays empty for code that is not described.  0 or -ENOMEM. */
-int typeflow__contacts(struct typeflow *flow, struct tf_contacts *list);
-
 #ifdef HAVE_LIBDW_SUPPORT
 #include <elfutils/libdw.h>
 
@@ -104,49 +103,6 @@ bool typeflow__next_function(struct typeflow *flow, u64 *entry);
  */
 int typeflow__dies(struct typeflow *flow, u64 address, Dwarf_Die *unit, Dwarf_Die *function);
 #endif
-
-/* Has every answer say how its object was reached.  This comes before the first look-up. */
-void typeflow__want_vias(struct typeflow *flow);
-
-/**
- * typeflow__trace - start to follow an access to its function's callers
- * @flow: the engine; its file needs no debug info
- * @query: the sample
- * @known: the answer to that.  If it has no size, it may ask for the load of two operands.
- * @trace: the result
- *
- * Return: 0, or -ENOMEM.
- */
-int typeflow__trace(struct typeflow *flow, struct tf_query query, const struct tf_answer *known,
-		    struct tf_trace *trace);
-
-/**
- * typeflow__follow - take an open trace to the next frame of a call chain
- * @caller: the engine of that frame
- * @address: within the call
- * @by_frame_pointers: the chain lacks the caller of a function that has no frame pointer
- * @trace: keeps its answer, and is closed, if the call cannot have led to it
- *
- * Return: 0, or -ENOMEM.
- */
-int typeflow__follow(struct typeflow *caller, u64 address, bool by_frame_pointers,
-		     struct tf_trace *trace);
-
-/**
- * typeflow__recipes - what a sample's registers tell
- * @flow: the engine; its file needs no debug info
- * @query: the sample
- * @known: the answer to that
- * @address: set to the recipe for its data address, which may not be valid
- * @cpu: likewise; in a kernel, its base register is this CPU's offset plus the rest
- *
- * Return: 0, or -ENOMEM.
- */
-int typeflow__recipes(struct typeflow *flow, struct tf_query query, const struct tf_answer *known,
-		      struct tf_recipe *address, struct tf_recipe *cpu);
-
-/* The number that perf_event_open() has for a register of a recipe. */
-int typeflow__sampled_register(const struct typeflow *flow, u8 reg);
 
 /* Prints how the answer for @address came about, or where the trail was lost. */
 int typeflow__explain(struct typeflow *flow, u64 address, FILE *out);

@@ -3,22 +3,24 @@
 #ifndef __PERF_TYPE_PROFILE_CALLERS_CHAIN_H
 #define __PERF_TYPE_PROFILE_CALLERS_CHAIN_H
 
-#include <linux/types.h>
-#include <stdbool.h>
+#include "util/typeflow/api/callers.h"
 
 struct evsel;
 struct perf_sample;
 struct thread;
 
-/* @ip lies within the call.  @by_frame_pointers is unknown for the kernel, and false. */
+/* @ip lies within the call.  @unwinding is an enum tf_unwinding, but unknown for the kernel. */
 struct chain_frame {
 	u64 ip;
 	u8 cpumode;
-	bool by_frame_pointers;
+	u8 unwinding;
 };
 
-/* Fills in up to @most callers, innermost first, without inlined ones.  Return: how many. */
+/*
+ * Fills in up to @most callers, innermost first, without inlined ones.  Unless it is NULL,
+ * @start is set to the instruction at which the chain was taken.  Return: how many.
+ */
 int sample__callers(struct perf_sample *sample, const struct evsel *evsel, struct thread *thread,
-		    struct chain_frame *frames, int most);
+		    struct chain_frame *frames, int most, u64 *start);
 
 #endif /* __PERF_TYPE_PROFILE_CALLERS_CHAIN_H */

@@ -12,9 +12,9 @@
 #include "util/map.h"
 #include "util/session.h"
 #include "util/symbol.h"
+#include "util/type-profile/analysis.h"
 #include "util/type-profile/files.h"
 #include "util/type-profile/printable.h"
-#include "util/type-profile/profile.h"
 #include "code.h"
 
 /* The instruction that the user named, and what the samples say about it. */
@@ -112,6 +112,8 @@ static int explain(struct type_profile *profile, struct map *map, struct symbol 
 	if (!IS_ERR_OR_NULL(flow)) {
 		printf("%s+%#" PRIx64 " in %s:\n", printable(sym->name), ip - sym->start, file);
 		err = typeflow__explain(flow, address, stdout);
+		for_each_type_analysis_with(analysis, explain)
+			err = err ?: analysis->explain(flow, address, stdout);
 	}
 	if (err)
 		ui__error("Cannot analyse %s%s.\n", file, err == -ENOMEM ? ": out of memory" : "");

@@ -56,7 +56,7 @@ static int add_stack(struct type_sample *sample)
 	u64 key;
 
 	for (int i = sample__callers(sample->perf, site->evsel, sample->al->thread, chain,
-				     ARRAY_SIZE(chain)); i--;) {
+				     ARRAY_SIZE(chain), NULL); i--;) {
 		callers = findnew_frame(sample, callers, &chain[i]);
 		if (!callers)
 			return -ENOMEM;

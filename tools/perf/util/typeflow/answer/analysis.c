@@ -52,7 +52,7 @@ static void init(struct tf_analysis *analysis, const struct tf_context *context)
 		},
 		.paths = context->paths,
 		.rules = &context->rules,
-		.wants_vias = context->wants_vias,
+		.via_finder = context->vias,
 	};
 }
 

@@ -8,7 +8,9 @@
 #include "typeflow/arch/arch.h"
 #include "typeflow/solve/choose.h"
 
+struct tf_analysis;
 struct tf_cache;
+struct tf_importer;
 struct tf_paths;
 
 /**
@@ -52,6 +54,18 @@ struct tf_results {
 /* The last site that starts at or before @address, or NULL. */
 const struct tf_site *tf_results__site(const struct tf_results *results, u64 address);
 
+/**
+ * struct tf_via_finder - what fills in tf_answer::via
+ * @find: the way to the object that @pointer leads to, which is @cand unless that is NULL.
+ *	Return: NULL if memory ran out.
+ * @import: makes one of another engine's this one's.  Return: false if it cannot.
+ */
+struct tf_via_finder {
+	const struct tf_via *(*find)(struct tf_analysis *analysis, struct tf_term pointer,
+				     const struct tf_cand *cand);
+	bool (*import)(struct tf_importer *importer, const struct tf_via **via);
+};
+
 /* What all analyses of one file share.  @scratch is for one of them at a time. */
 struct tf_context {
 	struct tf_image *image;
@@ -59,7 +73,7 @@ struct tf_context {
 	struct tf_paths *paths;
 	struct tf_arena *scratch;
 	struct tf_rules rules;
-	bool wants_vias;
+	const struct tf_via_finder *vias;	/* or NULL */
 };
 
 /* Every stage, each of which refers to the one before.  Only paths outlast the scratch memory. */
@@ -73,9 +87,8 @@ struct tf_analysis {
 	struct tf_results results;
 	struct tf_paths *paths;
 	const struct tf_rules *rules;
-	const struct tf_via **vias;	/* for each node; NULL if none are wanted */
-	bool unsure_via;		/* a guess might change one of those */
-	bool wants_vias;
+	const struct tf_via_finder *via_finder;
+	const struct tf_via **vias;	/* what that has found for each node, or NULL */
 };
 
 /*
@@ -159,19 +172,6 @@ struct tf_answer tf_analysis__blank_answer(const struct tf_analysis *analysis, u
 void tf_answer__describe_object(struct tf_answer *answer, const struct tf_access *access,
 				const struct tf_cand *cand);
 void tf_answer__describe_place(struct tf_answer *answer, const struct tf_place *place, u64 stride);
-
-/* In via.c.  These give NULL if memory ran out. */
-
-/* The way to the object that @pointer leads to, which is @cand unless that is NULL. */
-const struct tf_via *tf_analysis__via(struct tf_analysis *analysis, struct tf_term pointer,
-				      const struct tf_cand *cand);
-
-/* Finds the member that a pointer to @object leads to.  Return: false if there is none. */
-bool tf_place__at_pointer(struct tf_place *place, struct tf_value object);
-
-/* The way through the member at @place, of an object that is reached by @outer. */
-const struct tf_via *tf_paths__via_member(struct tf_paths *paths, struct tf_place *place,
-					  const struct tf_via *outer, const char *variable);
 
 /* In skid.c. */
 

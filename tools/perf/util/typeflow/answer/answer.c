@@ -296,8 +296,8 @@ const struct tf_access *tf_analysis__answer_site(struct tf_analysis *analysis,
 		answer->path = tf_paths__intern(analysis->paths, &choice->place);
 		analysis->code.arena->exhausted |= !answer->path;
 	}
-	if (analysis->wants_vias && (answer->type || answer->class == TF_CLASS_UNKNOWN))
-		answer->via = tf_analysis__via(analysis, known_by->address,
-					       answer->type ? &choice->cand : NULL);
+	if (analysis->via_finder && (answer->type || answer->class == TF_CLASS_UNKNOWN))
+		answer->via = analysis->via_finder->find(analysis, known_by->address,
+							 answer->type ? &choice->cand : NULL);
 	return known_by;
 }

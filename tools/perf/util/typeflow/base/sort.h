@@ -39,4 +39,12 @@ static inline size_t tf_count_below(const void *array, size_t count, size_t size
 	return low + (count && tf_address_of(array, low, size) < address);
 }
 
+/* The first element of a sorted @array that has this @address, or NULL. */
+#define tf_find_address(array, count, address) ({					\
+	size_t __below = tf_count_below(array, count, sizeof(*(array)), address);	\
+											\
+	__below < (count) && tf_address_of(array, __below, sizeof(*(array))) == (address) ?	\
+		&(array)[__below] : NULL;						\
+})
+
 #endif /* __PERF_TYPEFLOW_BASE_SORT_H */

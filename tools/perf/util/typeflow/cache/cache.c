@@ -31,8 +31,7 @@ void tf_cache__init(struct tf_cache *cache, struct tf_image *image, struct tf_de
 
 void tf_cache__exit(struct tf_cache *cache)
 {
-	tf_table__exit(&cache->records);
-	tf_table__exit(&cache->outlines);
+	tf_table__exit(&cache->index);
 	tf_paths__exit(&cache->paths);
 	tf_arena__exit(&cache->scratch);
 	tf_arena__exit(&cache->kept);
@@ -42,22 +41,32 @@ int tf_cache__end_step(struct tf_cache *cache, int err)
 {
 	tf_arena__reset(&cache->scratch);
 	cache->log->out_of_memory |= err == -ENOMEM || cache->kept.exhausted;
-	return cache->log->out_of_memory ? -ENOMEM : 0;
+	return tf_cache__status(cache);
+}
+
+void *tf_cache__keeps(struct tf_cache *cache, const void *kind, u64 key, size_t size, bool *is_new)
+{
+	u64 hash = tf_hash__mix(tf_hash__mix(0, (uintptr_t)kind), key);
+	void *object = tf_table__pointer(&cache->index, hash);
+
+	if (is_new)
+		*is_new = !object;
+	if (object)
+		return object;
+
+	object = tf_arena__alloc(&cache->kept, size);
+	if (object && tf_table__set(&cache->index, hash, (uintptr_t)object))
+		return object;
+	cache->log->out_of_memory = true;
+	return NULL;
 }
 
 struct tf_record *tf_cache__record(struct tf_cache *cache, u64 entry)
 {
-	struct tf_record *record = tf_table__pointer(&cache->records, entry);
+	struct tf_record *record = tf_cache__keeps(cache, cache, entry, sizeof(*record), NULL);
 
 	if (record)
-		return record;
-
-	record = tf_arena__alloc(&cache->kept, sizeof(*record));
-	if (!record || !tf_table__set(&cache->records, entry, (uintptr_t)record)) {
-		cache->log->out_of_memory = true;
-		return NULL;
-	}
-	record->entry = entry;
+		record->entry = entry;
 	return record;
 }
 

@@ -3,30 +3,24 @@
 #ifndef __PERF_TYPEFLOW_CACHE_CACHE_H
 #define __PERF_TYPEFLOW_CACHE_CACHE_H
 
+#include <errno.h>
+
 #include "typeflow/answer/analysis.h"
 #include "typeflow/base/arena.h"
+#include "typeflow/base/log.h"
 #include "typeflow/base/table.h"
 #include "typeflow/types/path.h"
-
-struct tf_log;
-struct tf_passed_object;
 
 /**
  * struct tf_record - what is kept of a function
  * @results: without sites if it was refused, or is not @analysed yet
  * @guesses: what the guesser keeps of it, or NULL
- * @passed: the objects that it passes to others, once a caller's are asked for
- * @nr_passed: how many
- * @knows_passed: those are valid
  * @entry: its entry point
  * @analysed: @results are valid
  */
 struct tf_record {
 	struct tf_results results;
 	void *guesses;
-	struct tf_passed_object *passed;
-	u32 nr_passed;
-	bool knows_passed;
 	u64 entry;
 	bool analysed;
 };
@@ -38,8 +32,7 @@ struct tf_cache {
 	struct tf_arena kept;
 	struct tf_arena scratch;
 	struct tf_paths paths;
-	struct tf_table records;	/* by entry */
-	struct tf_table outlines;	/* by entry */
+	struct tf_table index;		/* of what tf_cache__keeps() */
 };
 
 /* When memory runs out, these set it in the log, and return NULL or -ENOMEM. */
@@ -47,6 +40,17 @@ struct tf_cache {
 void tf_cache__init(struct tf_cache *cache, struct tf_image *image, struct tf_debuginfo *info,
 		    struct tf_log *log);
 void tf_cache__exit(struct tf_cache *cache);
+
+static inline int tf_cache__status(const struct tf_cache *cache)
+{
+	return cache->log->out_of_memory ? -ENOMEM : 0;
+}
+
+/*
+ * The object of @size bytes that is kept for @key, among those of a @kind, which is any
+ * address of the caller's own.  It starts zeroed; @is_new, unless NULL, tells if it just has.
+ */
+void *tf_cache__keeps(struct tf_cache *cache, const void *kind, u64 key, size_t size, bool *is_new);
 
 /* The record for @entry, which may be a new and empty one. */
 struct tf_record *tf_cache__record(struct tf_cache *cache, u64 entry);

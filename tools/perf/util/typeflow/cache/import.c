@@ -62,9 +62,8 @@ static const char *import_name(struct tf_importer *importer, const char *name)
 	       remember(importer, key, tf_arena__strdup(&importer->cache->kept, name));
 }
 
-/* Each of these three may be NULL. */
-static bool import_parts(struct tf_importer *importer, const struct tf_type **type,
-			 const struct tf_path **path, const char **variable)
+bool tf_importer__import_parts(struct tf_importer *importer, const struct tf_type **type,
+			       const struct tf_path **path, const char **variable)
 {
 	const struct tf_type *other = *type;
 
@@ -82,16 +81,8 @@ static bool import_parts(struct tf_importer *importer, const struct tf_type **ty
 
 bool tf_importer__import(struct tf_importer *importer, struct tf_answer *answer)
 {
-	if (answer->via) {
-		struct tf_via via = *answer->via;
-
-		if (!import_parts(importer, &via.type, &via.path, &via.variable))
-			return false;
-		answer->via = tf_paths__intern_via(&importer->cache->paths, via);
-		if (!answer->via)
-			return false;
-	}
-	return import_parts(importer, &answer->type, &answer->path, &answer->variable);
+	return (!answer->via || importer->cache->context.vias->import(importer, &answer->via)) &&
+	       tf_importer__import_parts(importer, &answer->type, &answer->path, &answer->variable);
 }
 
 void tf_importer__exit(struct tf_importer *importer)

@@ -163,7 +163,7 @@ static bool helper__start(struct helper *helper, struct pool *pool, const struct
 	helper->worker = (struct worker){ pool, &helper->cache, true };
 	tf_cache__init(&helper->cache, clone, own->info->ops->open(clone, &helper->log),
 		       &helper->log);
-	helper->cache.context.wants_vias = own->wants_vias;
+	helper->cache.context.vias = own->vias;
 	if (helper->cache.context.info && !tf_thread__start(&helper->thread, help, &helper->worker))
 		return true;
 	helper__exit(helper);

@@ -5,17 +5,18 @@
  */
 #include <errno.h>
 
-#include "typeflow/ir/origin.h"
+#include "typeflow/ir/abi.h"
 #include "typeflow/solve/calls.h"
 #include "typeflow/solve/gather.h"
 #include "passed.h"
 
+/* Goes through the registers that may pass a pointer, at every call. */
 #define for_each_argument(graph, call, index, term)						\
-	for (index = 0; tf_abi__passed_reg(&(graph)->code->arch->abi, index) != TF_REG_NONE &&	\
-	     (term = tf_graph__register(graph, tf_abi__passed_reg(&(graph)->code->arch->abi, index),\
-					(call)->instr), true); index++)
+	tf_graph__for_each_node(graph, call)							\
+		for (index = 0; tf_graph__is_call(graph, call) && index < TF_NR_PASSED; index++)\
+			if (tf_term__may_be_pointer(term = tf_graph__argument(graph, index, call->instr)))
 
-static void add_passed(struct tf_analysis *analysis, struct tf_record *record,
+static void add_passed(struct tf_analysis *analysis, struct tf_passes *passes,
 		       const struct tf_node *call, u32 index, struct tf_term term)
 {
 	static const struct tf_uop uop = { .segment = TF_REG_NONE };
@@ -35,12 +36,12 @@ static void add_passed(struct tf_analysis *analysis, struct tf_record *record,
 				tf_abi__passed_reg(&analysis->code.arch->abi, index));
 		tf_answer__describe_object(&passed.answer, &access, &cand);
 	}
-	if (analysis->wants_vias)
-		passed.answer.via = tf_analysis__via(analysis, term, typed ? &cand : NULL);
+	if (analysis->via_finder)
+		passed.answer.via = analysis->via_finder->find(analysis, term, typed ? &cand : NULL);
 	if (!typed && !(passed.answer.via && passed.answer.via->kind))
 		return;
 
-	added = tf_arena__append(analysis->code.arena, record->passed, record->nr_passed);
+	added = tf_arena__append(analysis->code.arena, passes->all, passes->count);
 	if (added)
 		*added = passed;
 }
@@ -59,59 +60,48 @@ int tf_analysis__solve_with_arguments(struct tf_analysis *analysis)
 	struct tf_term term;
 	u32 index;
 
-	tf_graph__for_each_node(graph, node) {
-		for_each_argument(graph, node, index, term) {
-			if (!tf_graph__is_call(graph, node))
-				break;
-			if (tf_term__may_be_pointer(term))
-				tf_uses__need(&analysis->uses, term.node);
-		}
-	}
+	for_each_argument(graph, node, index, term)
+		tf_uses__need(&analysis->uses, term.node);
 	return tf_analysis__solve(analysis);
 }
 
-static int find_passed(struct tf_cache *cache, struct tf_record *record)
+static int find_passes(struct tf_cache *cache, u64 entry, struct tf_passes *passes)
 {
 	struct tf_analysis analysis;
-	const struct tf_graph *graph = &analysis.graph;
-	int err = tf_analysis__start(&analysis, &cache->context, record->entry) ?:
+	int err = tf_analysis__start(&analysis, &cache->context, entry) ?:
 		  tf_analysis__solve_with_arguments(&analysis);
 	const struct tf_node *node;
+	struct tf_passed parameters;
 	struct tf_term term;
 	u32 index;
 
 	if (err)
 		return err;
 
-	tf_graph__for_each_node(graph, node) {
-		for_each_argument(graph, node, index, term) {
-			if (!tf_graph__is_call(graph, node))
-				break;
-			if (tf_term__may_be_pointer(term))
-				add_passed(&analysis, record, node, index, term);
-		}
-	}
-	if (record->nr_passed)
-		qsort(record->passed, record->nr_passed, sizeof(*record->passed), compare_passed);
-	record->passed = tf_arena__dup(&cache->kept, record->passed,
-				       record->nr_passed * sizeof(*record->passed));
+	tf_abi__assign(analysis.code.arch, &analysis.function.signature, &parameters);
+	for (index = 0; index < analysis.code.arch->abi.nr_args; index++)
+		passes->takes[index] = tf_passed__pointee(&parameters, analysis.code.arch->abi.args[index]);
+
+	for_each_argument(&analysis.graph, node, index, term)
+		add_passed(&analysis, passes, node, index, term);
+	if (passes->count)
+		qsort(passes->all, passes->count, sizeof(*passes->all), compare_passed);
+	passes->all = tf_arena__dup(&cache->kept, passes->all, passes->count * sizeof(*passes->all));
 	return cache->scratch.exhausted ? -ENOMEM : 0;
 }
 
-const struct tf_record *tf_cache__passed(struct tf_cache *cache, u64 address)
+const struct tf_passes *tf_cache__passes(struct tf_cache *cache, u64 address)
 {
 	struct tf_debuginfo *info = cache->context.info;
-	struct tf_record *record;
+	struct tf_passes *passes;
+	bool is_new;
 	u64 entry;
 
 	if (!info || info->ops->find_function(info, address, &entry) != TF_CODE_DESCRIBED)
 		return NULL;
 
-	record = tf_cache__record(cache, entry);
-	if (record && !record->knows_passed) {
-		record->knows_passed = true;
-		if (tf_cache__end_step(cache, find_passed(cache, record)))
-			record->nr_passed = 0;
-	}
-	return record;
+	passes = tf_cache__keeps(cache, find_passes, entry, sizeof(*passes), &is_new);
+	if (passes && is_new && tf_cache__end_step(cache, find_passes(cache, entry, passes)))
+		passes->count = 0;
+	return passes;
 }

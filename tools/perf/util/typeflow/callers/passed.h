@@ -4,6 +4,7 @@
 #define __PERF_TYPEFLOW_CALLERS_PASSED_H
 
 #include "typeflow/cache/cache.h"
+#include "origin.h"
 
 /**
  * struct tf_passed_object - one argument of one call
@@ -19,8 +20,15 @@ struct tf_passed_object {
 	u8 index;
 };
 
-/* The function at @address, with its @passed filled in and sorted; or NULL. */
-const struct tf_record *tf_cache__passed(struct tf_cache *cache, u64 address);
+/* @all are sorted by their calls.  The function itself @takes pointers to these types. */
+struct tf_passes {
+	struct tf_passed_object *all;
+	u32 count;
+	const struct tf_type *takes[TF_NR_PASSED];
+};
+
+/* Those of the function at @address, or NULL if it is not described. */
+const struct tf_passes *tf_cache__passes(struct tf_cache *cache, u64 address);
 
 /* tf_analysis__solve(), also for the values that the function only passes on. */
 int tf_analysis__solve_with_arguments(struct tf_analysis *analysis);

@@ -5,11 +5,12 @@
  */
 #include <linux/kernel.h>
 
-#include "typeflow/answer/analysis.h"
+#include "typeflow/cache/engine.h"
+#include "typeflow/cache/import.h"
 #include "typeflow/solve/calls.h"
 #include "typeflow/solve/gather.h"
 #include "typeflow/types/generic.h"
-#include "typeflow/types/path.h"
+#include "via.h"
 
 /* Values between a member and the pointer, in straight code. */
 #define MAX_STEPS 256
@@ -23,9 +24,36 @@ struct walk {
 static const struct tf_via *follow(struct walk walk, const struct tf_node *node,
 				   const struct tf_cand *cand);
 
+const char *tf_via_kind__name(enum tf_via_kind kind)
+{
+	static const char * const names[] = {
+		[TF_VIA_UNKNOWN]	= "(unknown)",
+		[TF_VIA_ARGUMENT]	= "(argument)",
+		[TF_VIA_RESULT]		= "(result of a call)",
+		[TF_VIA_STACK]		= "(stack)",
+		[TF_VIA_SEVERAL]	= "(several members)",
+	};
+
+	return names[kind];
+}
+
+static const struct tf_via *intern(struct tf_paths *paths, struct tf_via via)
+{
+	u64 key = tf_hash__mix(tf_hash__mix((uintptr_t)via.type, (uintptr_t)via.path),
+			       tf_hash__string(via.variable) + via.kind * 4 + via.open * 2 +
+			       via.through_nodes);
+	const struct tf_via *kept = tf_table__pointer(&paths->known, key);
+
+	if (kept)
+		return kept;
+
+	kept = tf_arena__dup(paths->arena, &via, sizeof(via));
+	return kept && tf_table__set(&paths->known, key, (uintptr_t)kept) ? kept : NULL;
+}
+
 static const struct tf_via *plain(struct walk walk, enum tf_via_kind kind, const char *variable)
 {
-	return tf_paths__intern_via(walk.analysis->paths, (struct tf_via){
+	return intern(walk.analysis->paths, (struct tf_via){
 		.kind = kind, .variable = variable, .open = kind == TF_VIA_ARGUMENT,
 	});
 }
@@ -69,7 +97,7 @@ const struct tf_via *tf_paths__via_member(struct tf_paths *paths, struct tf_plac
 			return NULL;
 	}
 	via.through_nodes = in_container;
-	return tf_paths__intern_via(paths, via);
+	return intern(paths, via);
 }
 
 static const struct tf_via *through(struct walk walk, struct tf_term address,
@@ -89,7 +117,6 @@ static const struct tf_via *follow_load(struct walk walk, const struct tf_node *
 	struct tf_choice *choice = tf_arena__take(walk.analysis->code.arena, sizeof(*choice));
 	bool typed = choice && tf_solver__choose(walk.solver, load, choice);
 
-	walk.analysis->unsure_via |= !typed || choice->place.had_choice || choice->place.in_bytes;
 	/* A spilled pointer may be from anywhere. */
 	if (tf_term__is(load->address, TF_NODE_FRAME) && !(typed && choice->place.depth))
 		return plain(walk, TF_VIA_UNKNOWN, NULL);
@@ -107,7 +134,6 @@ static const struct tf_via *follow_call(struct walk walk, const struct tf_node *
 	    !tf_type__is_generic(tf_solver__argument_type(walk.solver, node, reg)))
 		return plain(walk, TF_VIA_RESULT, NULL);
 
-	tf_solver__depend_on(walk.solver, first.node);
 	if (tf_solver__best_cand(walk.solver, first, node->instr, &choice->cand) &&
 	    tf_place__at_pointer(&choice->place, choice->cand.object))
 		return through(walk, first, choice);
@@ -186,8 +212,8 @@ static const struct tf_via *follow(struct walk walk, const struct tf_node *node,
 	return *known = *known ?: follow_node(walk, node);
 }
 
-const struct tf_via *tf_analysis__via(struct tf_analysis *analysis, struct tf_term pointer,
-				      const struct tf_cand *cand)
+static const struct tf_via *find(struct tf_analysis *analysis, struct tf_term pointer,
+				 const struct tf_cand *cand)
 {
 	struct walk walk = { .analysis = analysis, .solver = &analysis->solver };
 	struct tf_arena *arena = analysis->code.arena;
@@ -198,4 +224,20 @@ const struct tf_via *tf_analysis__via(struct tf_analysis *analysis, struct tf_te
 	via = analysis->vias ? follow(walk, pointer.node, cand) : NULL;
 	arena->exhausted |= !via;
 	return via;
+}
+
+static bool import(struct tf_importer *importer, const struct tf_via **other)
+{
+	struct tf_via via = **other;
+
+	*other = tf_importer__import_parts(importer, &via.type, &via.path, &via.variable) ?
+		 intern(&importer->cache->paths, via) : NULL;
+	return *other;
+}
+
+void typeflow__want_vias(struct typeflow *flow)
+{
+	static const struct tf_via_finder finder = { find, import };
+
+	flow->cache.context.vias = &finder;
 }

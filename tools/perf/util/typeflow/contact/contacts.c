@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <linux/kernel.h>
 
+#include "typeflow/cache/engine.h"
 #include "typeflow/callers/passed.h"
 #include "contacts.h"
 
@@ -135,7 +136,7 @@ static void add_accesses(struct tf_lister *lister)
 	}
 }
 
-int tf_context__contacts(const struct tf_context *context, struct tf_contacts *list)
+static int list_contacts(const struct tf_context *context, struct tf_contacts *list)
 {
 	struct tf_analysis analysis;
 	struct tf_lister lister = { .analysis = &analysis, .list = list };
@@ -145,7 +146,7 @@ int tf_context__contacts(const struct tf_context *context, struct tf_contacts *l
 		return err;
 
 	list->entry = analysis.function.entry;
-	analysis.wants_vias = false;
+	analysis.via_finder = NULL;
 	if (tf_analysis__solve_with_arguments(&analysis) ||
 	    (list->nr_sampled && find_likely_blocks(&lister)))
 		return -ENOMEM;
@@ -154,4 +155,9 @@ int tf_context__contacts(const struct tf_context *context, struct tf_contacts *l
 	tf_lister__add_escapes(&lister);
 	tf_sort_by_address(list->contacts, list->count, sizeof(*list->contacts));
 	return context->scratch->exhausted || list->arena->exhausted ? -ENOMEM : 0;
+}
+
+int typeflow__contacts(struct typeflow *flow, struct tf_contacts *list)
+{
+	return flow->info ? tf_cache__end_step(&flow->cache, list_contacts(&flow->cache.context, list)) : 0;
 }

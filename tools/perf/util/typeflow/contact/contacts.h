@@ -14,9 +14,6 @@ struct tf_lister {
 	bool *likely;
 };
 
-/* See typeflow__contacts().  Return: as tf_analysis__start(). */
-int tf_context__contacts(const struct tf_context *context, struct tf_contacts *list);
-
 /* In escape.c.  The first two give NULL if there is no contact, or no memory for it. */
 struct tf_contact *tf_lister__add(struct tf_lister *lister, const struct tf_node *pointer,
 				  u32 instr);

@@ -3,8 +3,8 @@
 #ifndef __PERF_TYPEFLOW_CONTACT_WALK_H
 #define __PERF_TYPEFLOW_CONTACT_WALK_H
 
+#include "typeflow/api/contacts.h"
 #include "typeflow/ir/graph.h"
-#include "typeflow/types/contact.h"
 
 /* What has been worked out so far: by node, and by the block that heads a loop. */
 struct tf_walks {

@@ -3,8 +3,8 @@
 #ifndef __PERF_TYPEFLOW_SOLVE_CONSTRAINTS_H
 #define __PERF_TYPEFLOW_SOLVE_CONSTRAINTS_H
 
+#include "typeflow/api/answer.h"
 #include "typeflow/ir/graph.h"
-#include "typeflow/types/answer.h"
 #include "typeflow/types/value.h"
 
 /* Where an instruction lies in the order of the blocks, and its block in the dominator tree. */

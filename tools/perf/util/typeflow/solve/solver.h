@@ -104,11 +104,6 @@ static inline bool tf_solver__has_news(const struct tf_solver *solver, const str
 	return tf_solver__last_change(solver, node) > solver->last_round;
 }
 
-static inline void tf_solver__depend_on(const struct tf_solver *solver __maybe_unused,
-					const struct tf_node *node __maybe_unused)
-{
-}
-
 /* What @term is, by its node's fact alone. */
 struct tf_value tf_solver__value(const struct tf_solver *solver, struct tf_term term);
 

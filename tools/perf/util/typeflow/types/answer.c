@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The words for the parts of an answer. */
-#include "answer.h"
+#include "typeflow/api/answer.h"
 
 const char *tf_class__name(enum tf_class class)
 {
@@ -20,19 +20,6 @@ const char *tf_class__name(enum tf_class class)
 	};
 
 	return names[class];
-}
-
-const char *tf_via_kind__name(enum tf_via_kind kind)
-{
-	static const char * const names[] = {
-		[TF_VIA_UNKNOWN]	= "(unknown)",
-		[TF_VIA_ARGUMENT]	= "(argument)",
-		[TF_VIA_RESULT]		= "(result of a call)",
-		[TF_VIA_STACK]		= "(stack)",
-		[TF_VIA_SEVERAL]	= "(several members)",
-	};
-
-	return names[kind];
 }
 
 const char *tf_evidence__name(enum tf_evidence evidence)

@@ -70,17 +70,3 @@ const struct tf_path *tf_paths__intern(struct tf_paths *paths, const struct tf_p
 	path = new_path(paths->arena, place);
 	return path && tf_table__set(&paths->known, key, (uintptr_t)path) ? path : NULL;
 }
-
-const struct tf_via *tf_paths__intern_via(struct tf_paths *paths, struct tf_via via)
-{
-	u64 key = tf_hash__mix(tf_hash__mix((uintptr_t)via.type, (uintptr_t)via.path),
-			       tf_hash__string(via.variable) + via.kind * 4 + via.open * 2 +
-			       via.through_nodes);
-	const struct tf_via *kept = tf_table__pointer(&paths->known, key);
-
-	if (kept)
-		return kept;
-
-	kept = tf_arena__dup(paths->arena, &via, sizeof(via));
-	return kept && tf_table__set(&paths->known, key, (uintptr_t)kept) ? kept : NULL;
-}

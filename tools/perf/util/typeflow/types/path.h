@@ -1,10 +1,10 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* Member paths, and the ways to objects, each kept once. */
+/* Member paths, each kept once. */
 #ifndef __PERF_TYPEFLOW_TYPES_PATH_H
 #define __PERF_TYPEFLOW_TYPES_PATH_H
 
+#include "typeflow/api/answer.h"
 #include "typeflow/base/table.h"
-#include "answer.h"
 #include "member.h"
 
 struct tf_arena;
@@ -19,6 +19,5 @@ void tf_paths__exit(struct tf_paths *paths);
 
 /* Return: the path to @place, or NULL if memory ran out. */
 const struct tf_path *tf_paths__intern(struct tf_paths *paths, const struct tf_place *place);
-const struct tf_via *tf_paths__intern_via(struct tf_paths *paths, struct tf_via via);
 
 #endif /* __PERF_TYPEFLOW_TYPES_PATH_H */

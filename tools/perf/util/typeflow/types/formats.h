@@ -1,9 +1,9 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /* The debug info of one image, in each format that has been asked for. */
-#ifndef __PERF_TYPEFLOW_FORMATS_H
-#define __PERF_TYPEFLOW_FORMATS_H
+#ifndef __PERF_TYPEFLOW_TYPES_FORMATS_H
+#define __PERF_TYPEFLOW_TYPES_FORMATS_H
 
-#include "typeflow/types/reader.h"
+#include "reader.h"
 
 /* The arrays start zeroed, and go by the rows of tf_readers[]. */
 struct tf_formats {
@@ -21,4 +21,4 @@ struct tf_debuginfo *tf_formats__open(struct tf_formats *formats, const struct t
 				      struct tf_formats *kernel);
 void tf_formats__exit(struct tf_formats *formats);
 
-#endif /* __PERF_TYPEFLOW_FORMATS_H */
+#endif /* __PERF_TYPEFLOW_TYPES_FORMATS_H */

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /* All that a function does with typed objects: what a change of their layout must allow for. */
-#ifndef __PERF_TYPEFLOW_TYPES_CONTACT_H
-#define __PERF_TYPEFLOW_TYPES_CONTACT_H
+#ifndef __PERF_TYPEFLOW_API_CONTACTS_H
+#define __PERF_TYPEFLOW_API_CONTACTS_H
 
 #include "answer.h"
 
@@ -110,4 +110,9 @@ struct tf_contacts {
 	bool prefetches;
 };
 
-#endif /* __PERF_TYPEFLOW_TYPES_CONTACT_H */
+struct typeflow;
+
+/* Fills in the rest of @list, which stays empty for code that is not described.  0 or -ENOMEM. */
+int typeflow__contacts(struct typeflow *flow, struct tf_contacts *list);
+
+#endif /* __PERF_TYPEFLOW_API_CONTACTS_H */

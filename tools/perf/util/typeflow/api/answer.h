@@ -1,9 +1,11 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /* The questions that the engine takes, and its answers. */
-#ifndef __PERF_TYPEFLOW_TYPES_ANSWER_H
-#define __PERF_TYPEFLOW_TYPES_ANSWER_H
+#ifndef __PERF_TYPEFLOW_API_ANSWER_H
+#define __PERF_TYPEFLOW_API_ANSWER_H
 
-#include "types.h"
+#include "typeflow/types/types.h"
+
+struct tf_via;
 
 /* What an instruction accesses, or why it has no type. */
 enum tf_class {
@@ -95,44 +97,13 @@ struct tf_path {
 	const struct tf_member *members[];
 };
 
-/* How an accessed object was reached. */
-enum tf_via_kind {
-	TF_VIA_UNKNOWN,
-	TF_VIA_MEMBER,		/* through a pointer or a container in a struct */
-	TF_VIA_VARIABLE,	/* it is a global, or a variable leads to it */
-	TF_VIA_ARGUMENT,
-	TF_VIA_RESULT,		/* of a call */
-	TF_VIA_STACK,
-	TF_VIA_SEVERAL,		/* paths that meet disagree */
-};
-
-/**
- * struct tf_via - the way to an object; equal ones of one engine are one object
- * @type: for TF_VIA_MEMBER, the struct
- * @path: and its member
- * @variable: for TF_VIA_VARIABLE
- * @offset: of the member
- * @kind: an enum tf_via_kind
- * @open: it starts at an argument, so that a caller may know better
- * @through_nodes: it ends in the nodes of a container
- */
-struct tf_via {
-	const struct tf_type *type;
-	const struct tf_path *path;
-	const char *variable;
-	u64 offset;
-	u8 kind;
-	bool open;
-	bool through_nodes;
-};
-
 /**
  * struct tf_answer - what one instruction accesses
  * @instruction: its address
  * @type: the outermost known type; never an array.  NULL unless TF_CLASS_TYPED.
  * @path: the member, if there is a @type
  * @variable: the name of the global, the local or the pointer that holds the object, or NULL
- * @via: NULL unless typeflow__want_vias() was called
+ * @via: how the object was reached, if the engine was set up to find that; else NULL
  * @offset: in @type, with every array folded onto its element 0
  * @global_address: for TF_STORAGE_GLOBAL, where the variable starts
  * @global_size: and its size
@@ -187,62 +158,6 @@ static inline bool tf_answer__has_other_operand(const struct tf_answer *answer)
 	return answer->flags & (TF_ANSWER_ALSO_STACK | TF_ANSWER_ALSO_MEMORY);
 }
 
-#define TF_MANY_LOADS 2
-
-/**
- * struct tf_origin - where a pointer comes from
- * @offset: the pointer is an argument plus @offset + k * @stride, for some k
- * @stride: see @offset
- * @args: a bit for each argument that may be the one, in the ABI's order; or 0
- * @loads: the pointer is loaded from there, or with TF_MANY_LOADS from further on
- */
-struct tf_origin {
-	s32 offset;
-	u32 stride;
-	u16 args;
-	u8 loads;
-};
-
-enum tf_recipe_flag {
-	TF_RECIPE_VALID			= 1 << 0,
-	TF_RECIPE_ADDS_BIAS		= 1 << 1,	/* by which the image was moved */
-	TF_RECIPE_ADDS_CPU		= 1 << 2,	/* the offset of this CPU's data */
-	TF_RECIPE_INT_INDEX		= 1 << 3,	/* the index has 32 bits */
-	TF_RECIPE_UNSIGNED_INDEX	= 1 << 4,	/* the same, with no sign */
-};
-
-/* An address: @base + @index * @scale + @offset.  Registers have DWARF's numbers, below 32. */
-struct tf_recipe {
-	s64 offset;
-	s32 scale;
-	u8 base;
-	u8 index;
-	u8 flags;
-};
-
-struct tf_cache;
-struct typeflow;
-
-/**
- * struct tf_trace - an access, as it is followed from a function to its callers
- * @answer: the best so far
- * @flow: the engine that @answer is from; its instruction is the call, if a caller gave it
- * @open: a further caller may improve it
- * @cache: private: the engine of @place
- * @place: private: the instruction that has been reached
- * @operand: private: its operand, if @place is the access
- * @origin: private: otherwise the access, from the arguments of the call at @place
- */
-struct tf_trace {
-	struct tf_answer answer;
-	struct typeflow *flow;
-	bool open;
-	struct tf_cache *cache;
-	u64 place;
-	u8 operand;
-	struct tf_origin origin;
-};
-
 /* A look-up to come; a @late one is typeflow__lookup_before(). */
 struct tf_query {
 	u64 address;
@@ -270,7 +185,6 @@ struct tf_batch {
 
 /* "(stack canary)" and so on; NULL for TF_CLASS_TYPED. */
 const char *tf_class__name(enum tf_class class);
-const char *tf_via_kind__name(enum tf_via_kind kind);
 const char *tf_evidence__name(enum tf_evidence evidence);
 const char *tf_reason__name(enum tf_reason reason);
 
@@ -278,4 +192,4 @@ const char *tf_reason__name(enum tf_reason reason);
 const char *tf_doubt__name(enum tf_doubt doubt);
 const char *tf_doubt__key(enum tf_doubt doubt);
 
-#endif /* __PERF_TYPEFLOW_TYPES_ANSWER_H */
+#endif /* __PERF_TYPEFLOW_API_ANSWER_H */

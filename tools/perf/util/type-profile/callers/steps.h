@@ -1,0 +1,37 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* Takes a question about a sample along its call chain, one caller at a time. */
+#ifndef __PERF_TYPE_PROFILE_CALLERS_STEPS_H
+#define __PERF_TYPE_PROFILE_CALLERS_STEPS_H
+
+#include "util/type-profile/analysis.h"
+#include "util/typeflow/api/callers.h"
+
+/* A frame.  @flow is NULL if its file cannot be analysed; @address is that engine's. */
+struct chain_caller {
+	struct type_profile *profile;
+	struct addr_location *al;
+	struct typeflow *flow;
+	u64 address;
+	enum tf_unwinding unwinding;
+};
+
+/**
+ * struct chain_question - what is asked of each caller.  A step is its state at one frame.
+ * @size: of a step
+ * @is_open: whether a further caller is to be asked
+ * @ask: takes @step, which is a copy of the one before, to @caller.  Return: 0 or -ENOMEM.
+ */
+struct chain_question {
+	size_t size;
+	bool (*is_open)(const void *step);
+	int (*ask)(void *step, const struct chain_caller *caller);
+};
+
+/* Keeps the steps, and unwinds each sample once for all questions. */
+extern const struct type_analysis type_steps;
+
+/* The last step from @first on, which must last as long as the profile; NULL if memory ran out. */
+void *type_sample__ask_callers(struct type_sample *sample, const struct chain_question *question,
+			       void *first);
+
+#endif /* __PERF_TYPE_PROFILE_CALLERS_STEPS_H */

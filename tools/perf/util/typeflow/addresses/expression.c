@@ -1,0 +1,211 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * An operand's own registers give its address, unless the instruction overwrites
+ * them.  Then another register may still hold the same value.  In any doubt there
+ * is no expression: no address is better than a wrong one.
+ */
+#include <linux/kernel.h>
+
+#include "typeflow/api/addresses.h"
+#include "typeflow/callers/digest.h"
+#include "typeflow/elf/image.h"
+
+/* An operand's address, from the registers before its instruction and from those after it. */
+struct operand_exprs {
+	struct tf_address_expr before;
+	struct tf_address_expr after;
+};
+
+struct cpu_site {
+	u64 address;
+	struct tf_address_expr expr;
+};
+
+/* What a digest says of addresses. */
+struct exprs {
+	struct operand_exprs *operands;
+	struct cpu_site *cpu_sites;
+	u32 nr_cpu_sites;
+};
+
+static u64 written_by(const struct tf_uop *uop, const struct tf_uop *end)
+{
+	u64 written = 0;
+
+	for (; uop < end; uop++)
+		written |= uop->op == TF_OP_CLOBBER ? (u64)uop->disp : 1ULL << uop->dst;
+	return written & ~(1ULL << TF_REG_NONE);
+}
+
+/* Makes @expr's base a register that holds @term's node before @instr. */
+static bool substitute(const struct tf_graph *graph, struct tf_term term, u32 instr,
+		       struct tf_address_expr *expr)
+{
+	/* A narrow value may be extended in two ways; a fixed node stands for many objects. */
+	if (!term.node || term.node->narrow || term.node->kind < TF_NR_FIXED_NODES)
+		return false;
+
+	for (u8 reg = 0; reg < graph->code->arch->nr_regs; reg++) {
+		struct tf_term held = tf_graph__register(graph, reg, instr);
+
+		if (held.node == term.node) {
+			expr->base = reg;
+			expr->offset = tf_add(expr->offset, tf_subtract(term.offset, held.offset));
+			return true;
+		}
+	}
+	return false;
+}
+
+/* An index of 32 bits is first extended into a scratch register. */
+static void take_short_index(const struct tf_instr *instr, struct tf_address_expr *expr)
+{
+	const struct tf_uop *uop = instr->uops;
+
+	if (uop->op == TF_OP_SET && uop->dst == expr->index && uop->size == 4 && !uop->disp &&
+	    uop->index == TF_REG_NONE) {
+		expr->index = uop->base;
+		expr->flags |= uop->flags & TF_UOP_SIGNED ? TF_ADDRESS_INT_INDEX :
+							      TF_ADDRESS_UNSIGNED_INDEX;
+	}
+}
+
+/* A kernel's constants that are addresses change when it is moved. */
+static u8 relocation_of(const struct tf_code *code, s64 constant)
+{
+	return tf_image__is_kernel(code->image) && constant < 0 &&
+	       tf_image__region(code->image, constant) != TF_REGION_NONE ? TF_ADDRESS_ADDS_BIAS : 0;
+}
+
+static bool is_machine_reg(u8 reg)
+{
+	return reg < TF_MAX_MACHINE_REGS || reg == TF_REG_NONE;
+}
+
+static struct tf_address_expr expr_of(const struct tf_graph *graph, const struct tf_access *access,
+				      bool after)
+{
+	const struct tf_code *code = graph->code;
+	const struct tf_instr *instr = &code->instrs[access->instr];
+	const struct tf_uop *uop = access->uop, *end = instr->uops + instr->nr_uops;
+	u64 early = written_by(instr->uops, uop), changed = after ? written_by(uop, end) : early;
+	struct tf_address_expr expr = { uop->disp, uop->scale, uop->base, uop->index, TF_ADDRESS_VALID };
+	const struct tf_address_expr none = {};
+	u32 at = access->instr + after;
+
+	if (instr->patched || uop->segment == TF_REG_THREAD || (after && instr->flow != TF_FLOW_NEXT))
+		return none;
+
+	if (!is_machine_reg(expr.index))
+		take_short_index(instr, &expr);
+	if (!is_machine_reg(expr.index) || (changed >> expr.index & 1))
+		return none;
+
+	if (expr.base == TF_REG_IMAGE) {
+		if (tf_image__region(code->image, expr.offset) == TF_REGION_IMPORT)
+			return none;
+		expr.base = TF_REG_NONE;
+		expr.flags |= tf_image__is_kernel(code->image) ? 0 : TF_ADDRESS_ADDS_BIAS;
+	} else if (!is_machine_reg(expr.base)) {
+		return none;
+	} else if (changed >> expr.base & 1) {
+		struct tf_term base = tf_graph__register(graph, expr.base, access->instr);
+
+		if (early >> expr.base & 1) {
+			if (expr.index != TF_REG_NONE || uop->segment != TF_REG_NONE)
+				return none;
+			base = tf_term__plus(access->address, tf_subtract(0, uop->disp));
+		}
+		if (!substitute(graph, base, at, &expr) ||
+		    relocation_of(code, tf_subtract(uop->disp, expr.offset)))
+			return none;
+	}
+	expr.flags |= relocation_of(code, expr.offset);
+	expr.flags |= uop->segment == TF_REG_PERCPU ? TF_ADDRESS_ADDS_CPU : 0;
+	return expr;
+}
+
+static bool is_own_cpu_offset(const struct tf_graph *graph, const struct tf_node *node)
+{
+	const struct tf_access *load = node && node->kind == TF_NODE_LOAD ?
+				       &graph->accesses[node->link] : NULL;
+
+	return load && load->uop->segment == TF_REG_PERCPU && load->uop->index == TF_REG_NONE &&
+	       load->uop->base >= TF_REG_IMAGE &&
+	       tf_image__role(graph->code->image, load->uop->disp) == TF_ROLE_PERCPU_OFFSET;
+}
+
+/* A base register that holds this CPU's offset plus a constant, before @instr. */
+static struct tf_address_expr cpu_expr(const struct tf_graph *graph, u32 instr)
+{
+	for (u8 reg = 0; reg < graph->code->arch->nr_regs; reg++) {
+		struct tf_term held = tf_graph__register(graph, reg, instr);
+
+		if (is_own_cpu_offset(graph, held.node))
+			return (struct tf_address_expr){
+				held.offset, 0, reg, TF_REG_NONE,
+				TF_ADDRESS_VALID | relocation_of(graph->code, held.offset),
+			};
+	}
+	return (struct tf_address_expr){};
+}
+
+static const void *write_exprs(const struct tf_digest *digest, const struct tf_graph *graph,
+			       struct tf_arena *kept)
+{
+	const struct tf_code *code = graph->code;
+	struct exprs exprs = {
+		.operands = tf_arena__array(kept, digest->nr_operands, sizeof(*exprs.operands)),
+	};
+	const struct tf_node *node;
+	bool loads_offset = false;
+
+	for (u32 i = 0; exprs.operands && i < digest->nr_operands; i++) {
+		const struct tf_access *access = &graph->accesses[digest->operands[i].access];
+
+		exprs.operands[i].before = expr_of(graph, access, /*after=*/false);
+		exprs.operands[i].after = expr_of(graph, access, /*after=*/true);
+	}
+	tf_graph__for_each_node(graph, node)
+		loads_offset |= is_own_cpu_offset(graph, node);
+	for (u32 i = 0; loads_offset && i < code->nr_instrs; i++) {
+		struct cpu_site site = { code->instrs[i].address, cpu_expr(graph, i) };
+
+		if (site.expr.flags && tf_arena__append(kept, exprs.cpu_sites, exprs.nr_cpu_sites))
+			exprs.cpu_sites[exprs.nr_cpu_sites - 1] = site;
+	}
+	return kept->exhausted ? NULL : tf_arena__dup(kept, &exprs, sizeof(exprs));
+}
+
+int typeflow__address_exprs(struct typeflow *flow, struct tf_query query,
+			    const struct tf_answer *known, struct tf_address_expr *address,
+			    struct tf_address_expr *cpu)
+{
+	const struct tf_digest *digest = tf_cache__digest_at(&flow->cache, query.address);
+	const struct tf_operand *operand = tf_digest__sampled(digest, query, known);
+	const struct tf_site *site = tf_digest__site(digest, query.address);
+	const struct exprs *exprs = tf_digest__chapter(digest, write_exprs);
+	const struct cpu_site *found;
+
+	*address = *cpu = (struct tf_address_expr){};
+	if (!exprs)
+		return tf_cache__status(&flow->cache);
+
+	found = tf_find_address(exprs->cpu_sites, exprs->nr_cpu_sites, query.address);
+	if (found)
+		*cpu = found->expr;
+	if (!operand || !site || known->class == TF_CLASS_STACK_OPERATION)
+		return 0;
+	if (operand->address == query.address)
+		*address = exprs->operands[operand - digest->operands].before;
+	else if (site->one_way)
+		*address = exprs->operands[operand - digest->operands].after;
+	return 0;
+}
+
+int typeflow__sampled_register(const struct typeflow *flow, u8 reg)
+{
+	const struct tf_arch *arch = tf_image__arch(flow->image);
+
+	return arch->sampled_regs && reg < arch->nr_regs ? arch->sampled_regs[reg] : reg;
+}

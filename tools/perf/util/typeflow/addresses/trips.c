@@ -1,0 +1,176 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * A counted loop ends when a counter that moves by a constant reaches a bound that does
+ * not move.  Registers that hold the bound and the counter's first value give its rounds;
+ * with the counter itself instead, they give those that are left.
+ */
+#include <linux/kernel.h>
+
+#include "typeflow/arch/arch.h"
+#include "motion.h"
+
+/* Compilers put a few instructions between a comparison and its branch. */
+#define MAX_FLAGS_DISTANCE 6
+
+/* @bound is the value that the phi node @counter would have in the round after the last. */
+struct count {
+	struct tf_node *counter;
+	struct tf_term start;
+	struct tf_term bound;
+	s32 step;
+	bool narrow;
+};
+
+static struct tf_node *widened(struct tf_node *node)
+{
+	return node && node->kind == TF_NODE_NARROW ? node->inputs[0].node : node;
+}
+
+/* What @reg holds for the micro-operations of @instr, which may have loaded it. */
+static struct tf_term operand_of(const struct tf_graph *graph, u8 reg, u32 instr)
+{
+	if (reg == TF_REG_NONE)
+		return tf_graph__fixed(graph, TF_NODE_ZERO, 0);
+	return reg < graph->code->arch->nr_regs ? tf_graph__register(graph, reg, instr) :
+						  (struct tf_term){};
+}
+
+/* The branch that ends @block tests a comparison, or else the result before it against zero. */
+static u32 find_test(const struct tf_graph *graph, const struct tf_block *block, struct tf_term sides[2])
+{
+	for (u32 i = block->end; i-- > block->first && block->end - i <= MAX_FLAGS_DISTANCE;) {
+		tf_instr__for_each_uop(&graph->code->instrs[i], uop) {
+			if (uop->op != TF_OP_COMPARE)
+				continue;
+			sides[0] = operand_of(graph, uop->base, i);
+			sides[1] = tf_term__plus(operand_of(graph, uop->index, i), uop->disp);
+			/* It may come with a subtraction, or be a test of a register with itself. */
+			if (uop->index == uop->base)
+				sides[1] = operand_of(graph, TF_REG_NONE, i);
+			return uop->size;
+		}
+	}
+	if (block->end - block->first < 2)
+		return 0;
+	tf_instr__for_each_uop(&graph->code->instrs[block->end - 2], uop) {
+		sides[0] = operand_of(graph, uop->dst, block->end - 1);
+		sides[1] = operand_of(graph, TF_REG_NONE, 0);
+		if (uop->op == TF_OP_SET)
+			return uop->size;
+	}
+	return 0;
+}
+
+static bool take_counter(struct count *count, struct tf_motions *motions, u32 loop, bool at_end,
+			 struct tf_term tested, struct tf_term bound)
+{
+	const struct tf_cfg *cfg = motions->graph->cfg;
+	struct tf_node *phi = widened(tested.node);
+	struct tf_recurrence recurrence;
+	struct tf_change change;
+
+	if (!phi || phi->kind != TF_NODE_PHI || phi->link != loop || !bound.node)
+		return false;
+	change = tf_motions__of(motions, bound.node, loop).changes[0];
+	recurrence = tf_recurrences__find(&motions->recurrences, phi, (struct tf_term){}, loop);
+	if ((change.loop == loop && change.kind > TF_PATTERN_RELOADED) ||
+	    recurrence.kind != TF_RECURRENCE_ADDS || !recurrence.step || recurrence.inexact ||
+	    recurrence.uneven || recurrence.wraps || recurrence.step != (s32)recurrence.step)
+		return false;
+
+	count->counter = phi;
+	count->step = recurrence.step;
+	count->start = tf_cfg__goes_back(cfg, loop, 1) ? phi->inputs[0] : (struct tf_term){};
+	count->bound = tf_term__plus(bound, tf_subtract(at_end || tested.offset ? count->step : 0,
+							tested.offset));
+	return true;
+}
+
+/* Takes the test that ends @index, if that leaves the loop around it. */
+static void find_count(struct count *counts, struct tf_motions *motions, u32 index)
+{
+	const struct tf_graph *graph = motions->graph;
+	const struct tf_block *block = &graph->cfg->blocks[index];
+	u32 loop = motions->loops.innermost[index], size;
+	bool leaves = false, at_end = false;
+	struct tf_term sides[2];
+
+	for (u32 i = 0; i < block->nr_succs; i++) {
+		leaves |= tf_loops__common(&motions->loops, loop, motions->loops.innermost[block->succs[i]]) != loop;
+		at_end |= block->succs[i] == loop;
+	}
+	if (!leaves || block->first == block->end || counts[loop].counter ||
+	    graph->code->instrs[block->end - 1].flow != TF_FLOW_BRANCH)
+		return;
+
+	size = find_test(graph, block, sides);
+	counts[loop].narrow = size == 4;
+	if (size >= 4 && !take_counter(&counts[loop], motions, loop, at_end, sides[0], sides[1]))
+		take_counter(&counts[loop], motions, loop, at_end, sides[1], sides[0]);
+}
+
+/* Adds to @offset what @term is more than @reg before @instr.  Return: false if no register has it. */
+static bool find_register(const struct tf_graph *graph, const struct count *count,
+			  struct tf_term term, u32 instr, u8 *reg, s64 *offset)
+{
+	*reg = TF_REG_NONE;
+	*offset = term.offset;
+	for (u8 i = 0; term.node && !tf_term__is(term, TF_NODE_ZERO) && i < graph->code->arch->nr_regs; i++) {
+		struct tf_term held = tf_graph__register(graph, i, instr);
+
+		if (held.node == term.node || (count->narrow && widened(held.node) == widened(term.node))) {
+			*reg = i;
+			*offset = tf_subtract(term.offset, held.offset);
+			return true;
+		}
+	}
+	return tf_term__is(term, TF_NODE_ZERO);
+}
+
+static void add_site(struct tf_trips *trips, const struct tf_graph *graph, const struct count *count,
+		     u32 instr)
+{
+	struct tf_trip_expr expr = {
+		.loop = graph->code->instrs[count->counter->instr].address,
+		.distance = { .scale = -1, .flags = TF_ADDRESS_VALID },
+		.step = count->step,
+		.narrow = count->narrow,
+	};
+	s64 from, to;
+
+	if (!find_register(graph, count, count->bound, instr, &expr.distance.base, &to))
+		return;
+	expr.from_start = find_register(graph, count, count->start, instr, &expr.distance.index, &from);
+	if (!expr.from_start && !find_register(graph, count, (struct tf_term){ count->counter, 0 },
+					       instr, &expr.distance.index, &from))
+		return;
+
+	expr.distance.offset = tf_subtract(to, from);
+	if (tf_arena__append(graph->code->arena, trips->sites, trips->nr_sites))
+		trips->sites[trips->nr_sites - 1] =
+			(struct tf_trip_site){ graph->code->instrs[instr].address, expr };
+}
+
+void tf_trips__find(struct tf_trips *trips, struct tf_motions *motions)
+{
+	const struct tf_graph *graph = motions->graph;
+	u32 nr_blocks = graph->cfg->nr_blocks;
+	struct count *counts = tf_arena__array(graph->code->arena, nr_blocks, sizeof(*counts));
+
+	*trips = (struct tf_trips){ .constant = tf_arena__array(graph->code->arena, nr_blocks, sizeof(u32)) };
+	if (!counts || !trips->constant)
+		return;
+
+	for (u32 i = 0; i < nr_blocks; i++)
+		find_count(counts, motions, i);
+	for (u32 i = 0; i < graph->code->nr_instrs; i++) {
+		u32 loop = tf_loops__at(&motions->loops, i);
+		const struct count *count = &counts[loop];
+		s64 distance = tf_subtract(count->bound.offset, count->start.offset);
+
+		if (count->counter && count->start.node != count->bound.node)
+			add_site(trips, graph, count, i);
+		else if (count->counter && distance > INT64_MIN && (u64)(distance / count->step) <= UINT32_MAX)
+			trips->constant[loop] = distance / count->step;
+	}
+}

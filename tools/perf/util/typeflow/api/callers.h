@@ -1,0 +1,122 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* The engine's interface: through which member an object was reached, and what callers know of it. */
+#ifndef __PERF_TYPEFLOW_API_CALLERS_H
+#define __PERF_TYPEFLOW_API_CALLERS_H
+
+#include <stdio.h>
+
+#include "answer.h"
+
+struct tf_cache;
+struct typeflow;
+
+/* How an accessed object was reached. */
+enum tf_via_kind {
+	TF_VIA_UNKNOWN,
+	TF_VIA_MEMBER,		/* through a pointer or a container in a struct */
+	TF_VIA_VARIABLE,	/* it is a global, or a variable leads to it */
+	TF_VIA_ARGUMENT,
+	TF_VIA_RESULT,		/* of a call */
+	TF_VIA_STACK,
+	TF_VIA_SEVERAL,		/* paths that meet disagree */
+};
+
+/**
+ * struct tf_via - the way to an object; equal ones of one engine are one object
+ * @type: for TF_VIA_MEMBER, the struct
+ * @path: and its member
+ * @variable: for TF_VIA_VARIABLE
+ * @offset: of the member
+ * @kind: an enum tf_via_kind
+ * @open: it starts at an argument, so that a caller may know better
+ * @through_nodes: it ends in the nodes of a container
+ */
+struct tf_via {
+	const struct tf_type *type;
+	const struct tf_path *path;
+	const char *variable;
+	u64 offset;
+	u8 kind;
+	bool open;
+	bool through_nodes;
+};
+
+/* Has every answer say how its object was reached.  This comes before the first look-up. */
+void typeflow__want_vias(struct typeflow *flow);
+
+/* "(argument)" and so on; NULL for a member or a variable. */
+const char *tf_via_kind__name(enum tf_via_kind kind);
+
+#define TF_MANY_LOADS 2
+
+/**
+ * struct tf_origin - where a pointer comes from
+ * @offset: the pointer is an argument plus @offset + k * @stride, for some k
+ * @stride: see @offset
+ * @args: a bit for each argument that may be the one, in the ABI's order; or 0
+ * @loads: the pointer is loaded from there, or with TF_MANY_LOADS from further on
+ */
+struct tf_origin {
+	s32 offset;
+	u32 stride;
+	u16 args;
+	u8 loads;
+};
+
+/**
+ * struct tf_trace - an access, as it is followed from a function to its callers
+ * @answer: the best so far
+ * @flow: the engine that @answer is from; its instruction is the call, if a caller gave it
+ * @open: a further caller may improve it
+ * @at_call: private: @place is a call, and no longer the access
+ * @operand: private: which one of the instruction it is about
+ * @cache: private: the engine of @place
+ * @place: private: the instruction that has been reached
+ * @origin: private: of the access, from the arguments of the call at @place
+ */
+struct tf_trace {
+	struct tf_answer answer;
+	struct typeflow *flow;
+	bool open;
+	bool at_call;
+	u8 operand;
+	struct tf_cache *cache;
+	u64 place;
+	struct tf_origin origin;
+};
+
+/* How a frame of a call chain was found. */
+enum tf_unwinding {
+	TF_BY_UNWIND_TABLES,	/* or by the hardware */
+	TF_BY_FRAME_POINTERS,	/* which miss the caller of a function that has no frame */
+	TF_BY_LINK_REGISTER,	/* which is right only for such a function */
+};
+
+/**
+ * typeflow__trace - start to follow an access to its function's callers
+ * @flow: the engine; its file needs no debug info
+ * @query: the sample
+ * @known: the answer to that.  If it has no size, it may ask for the load of two operands.
+ * @trace: the result
+ *
+ * Return: 0, or -ENOMEM.
+ */
+int typeflow__trace(struct typeflow *flow, struct tf_query query, const struct tf_answer *known,
+		    struct tf_trace *trace);
+
+/**
+ * typeflow__follow - take an open trace to the next frame of a call chain
+ * @caller: the engine of that frame
+ * @address: within the call
+ * @unwinding: how the frame was found
+ * @trace: keeps its answer, and is closed, if the call cannot have led to it
+ *
+ * Return: 0, or -ENOMEM.
+ */
+int typeflow__follow(struct typeflow *caller, u64 address, enum tf_unwinding unwinding,
+		     struct tf_trace *trace);
+
+/* Prints a line if the answer for @address depends on the caller.  Return: 0 or -ENOMEM. */
+int typeflow__explain_callers(struct typeflow *flow, u64 address, FILE *out);
+
+#endif /* __PERF_TYPEFLOW_API_CALLERS_H */

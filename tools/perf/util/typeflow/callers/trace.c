@@ -1,0 +1,350 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Takes an access from its function to the callers, and joins it with the object that they pass. */
+#include <linux/kernel.h>
+
+#include "typeflow/elf/image.h"
+#include "typeflow/types/generic.h"
+#include "passed.h"
+#include "route.h"
+#include "via.h"
+
+static const struct tf_type *type_at_depth(const struct tf_place *place, u32 depth)
+{
+	return depth ? tf_type__element(tf_member__type(place->members[depth - 1])) : place->type;
+}
+
+/* The two may be of different engines. */
+static bool ends_like(const struct tf_place *place, const struct tf_answer *inner)
+{
+	u32 depth = place->depth - inner->path->depth;
+
+	if (place->depth < inner->path->depth ||
+	    tf_type__identity(type_at_depth(place, depth)) != tf_type__identity(inner->type))
+		return false;
+	for (u32 i = 0; i < inner->path->depth; i++) {
+		if (place->members[depth + i]->index != inner->path->members[i]->index)
+			return false;
+	}
+	return true;
+}
+
+static bool find_around(struct tf_place *place, struct tf_value object, const struct tf_answer *inner)
+{
+	struct tf_member_evidence evidence = {};
+	struct tf_probe probe = { .evidence = &evidence, .size = inner->size };
+
+	for (u32 i = inner->path->depth; i-- && evidence.nr_names < TF_MAX_EVIDENCE;) {
+		if (inner->path->members[i]->name)
+			evidence.names[evidence.nr_names++] = inner->path->members[i]->name;
+	}
+	if (!tf_place__find(place, object, &probe) || !ends_like(place, inner))
+		return false;
+	place->guessed = false;
+	return true;
+}
+
+static const struct tf_type *array_at(const struct tf_place *place)
+{
+	const struct tf_type *type = tf_member__type(place->members[place->depth - 1]);
+
+	return tf_type__is(type, TF_KIND_ARRAY) ? type : NULL;
+}
+
+/* The callee knows only bytes or scalars, or nothing at all. */
+static bool find_member(struct tf_place *place, struct tf_value object, struct tf_origin origin,
+			u32 size)
+{
+	struct tf_probe byte = { .size = 1 }, probe = { .size = size };
+	const struct tf_type *array;
+	struct tf_value exact = tf_value__plus(object, origin.offset);
+
+	if (!origin.stride && tf_object__is_inside(exact) &&
+	    tf_place__find(place, exact, &probe) >= TF_FIT_PART && place->depth && !place->in_bytes)
+		return true;
+	if (!tf_place__find(place, object, &byte))
+		return false;
+	if (!place->depth)
+		return true;
+
+	/* A string routine moves about in the array that it was given, unless it got the whole struct. */
+	array = array_at(place);
+	return array && (place->top_offset || !array->size || 2 * array->size > place->type->size ||
+			 (!origin.stride && (u64)origin.offset + size <= array->size));
+}
+
+/* As sem_post() does, a callee may cast the member that it is given to a type of its own. */
+static bool find_cast_member(struct tf_place *place, struct tf_value object, struct tf_origin origin,
+			     const struct tf_answer *inner, const struct tf_type *declared)
+{
+	struct tf_probe byte = { .size = 1 };
+
+	if (inner->distance != (u32)origin.offset || origin.stride || !declared ||
+	    declared == object.type || inner->type->size > declared->size ||
+	    !tf_object__embeds(object, tf_value__object(declared, 0, 0)) ||
+	    !tf_place__find(place, object, &byte))
+		return false;
+
+	/* The members of the declared type mean nothing then. */
+	while (place->depth && type_at_depth(place, place->depth) != declared)
+		place->depth--;
+	place->offset += origin.offset;
+	place->top_offset += origin.offset;
+	place->guessed = false;
+	return place->depth;
+}
+
+static bool improve_answer(struct tf_trace *trace, struct tf_cache *caller,
+			   const struct tf_passed_object *passed)
+{
+	struct tf_answer *inner = &trace->answer, outer = passed->answer;
+	bool has_members = tf_type__is_aggregate(inner->type);
+	struct tf_value object = passed->object;
+	struct tf_place place;
+
+	if (has_members) {
+		object = tf_value__sum(object, tf_value__number(trace->origin.offset,
+								trace->origin.stride), 1);
+		if (!tf_object__is_inside(object) ||
+		    (!find_around(&place, object, inner) &&
+		     !find_cast_member(&place, passed->object, trace->origin, inner, passed->taken_as)))
+			return false;
+	} else if (!find_member(&place, object, trace->origin, inner->size)) {
+		return false;
+	}
+
+	/* The same type is news only if it is now known to be a variable. */
+	if (inner->type && place.depth == inner->path->depth &&
+	    (outer.storage <= inner->storage || (!has_members && !outer.global_size)))
+		return has_members;
+
+	outer.via = inner->via;
+	outer.size = inner->size;
+	outer.doubts |= inner->doubts;
+	outer.flags |= inner->flags & (TF_ANSWER_LOAD | TF_ANSWER_STORE | TF_ANSWER_ATOMIC);
+	outer.loop_depth = min(outer.loop_depth + inner->loop_depth, 255);
+	tf_answer__describe_place(&outer, &place, tf_gcd(object.stride, trace->origin.stride));
+	outer.path = tf_paths__intern(&caller->paths, &place);
+	if (outer.path) {
+		*inner = outer;
+		trace->flow = caller->flow;
+	}
+	return has_members;
+}
+
+/* The callee has loaded the pointer from the object, or from a container in it. */
+static const struct tf_via *via_behind(const struct tf_trace *trace, struct tf_cache *caller,
+				       const struct tf_passed_object *passed)
+{
+	bool known_place = trace->origin.loads < TF_MANY_LOADS && !trace->origin.stride;
+	struct tf_value object = tf_value__plus(passed->object, known_place ? trace->origin.offset : 0);
+	struct tf_place place;
+
+	if (!object.type || !tf_type__is_aggregate(tf_type__element(object.type)))
+		return passed->answer.via;
+	if (!tf_place__at_pointer(&place, object) ||
+	    (!known_place && tf_type__own_depth(place.type, place.members, place.depth) == place.depth))
+		return NULL;
+	return tf_paths__via_member(&caller->paths, &place, passed->answer.via,
+				    passed->answer.variable);
+}
+
+static void improve_via(struct tf_trace *trace, struct tf_cache *caller,
+			const struct tf_passed_object *passed)
+{
+	const struct tf_via *own = trace->answer.via, *via = passed->answer.via;
+
+	if (!via || (own && !own->open))
+		return;
+	if (trace->origin.loads)
+		via = via_behind(trace, caller, passed);
+
+	/* A container without an owner says more than "(stack)" does. */
+	if (via && (!own || own->kind != TF_VIA_MEMBER || via->kind == TF_VIA_MEMBER ||
+		    via->kind == TF_VIA_VARIABLE))
+		trace->answer.via = via;
+	else if (trace->origin.loads && !(via && via->open))
+		trace->origin.args = 0;
+}
+
+/* Of a pointer and an index, only the pointer has an object. */
+static const struct tf_passed_object *find_passed(const struct tf_passes *passes,
+						  const struct tf_trace *trace)
+{
+	const struct tf_passed_object *passed, *found = NULL;
+	u16 args = trace->origin.args;
+
+	if (!passes || !passes->count)
+		return NULL;
+
+	passed = passes->all + tf_count_below(passes->all, passes->count, sizeof(*passed),
+						 trace->place);
+	for (; passed < passes->all + passes->count &&
+	       passed->answer.instruction == trace->place; passed++) {
+		if (!(args >> passed->index & 1) || ((args & (args - 1)) && !passed->object.type))
+			continue;
+		if (found)
+			return NULL;
+		found = passed;
+	}
+	return found;
+}
+
+/* Improves @trace by what is passed at its place.  Return: whether that holds the type that it had. */
+static bool ask_caller(struct tf_trace *trace)
+{
+	struct tf_cache *caller = trace->cache;
+	const struct tf_passed_object *passed = find_passed(tf_cache__passes(caller, trace->place), trace);
+
+	if (!passed)
+		return false;
+	trace->origin.args = 1 << passed->index;
+	improve_via(trace, caller, passed);
+	if (!passed->object.type)
+		return false;
+	if (trace->origin.loads)
+		return tf_type__is_generic(passed->taken_as);
+	return improve_answer(trace, caller, passed);
+}
+
+/* The origin of the access, from the arguments of the @function that holds @trace's place. */
+static struct tf_origin origin_in(const struct tf_digest *function, const struct tf_trace *trace)
+{
+	const struct tf_operand *operand = tf_digest__operand(function, trace->place);
+	const struct tf_call *call = tf_digest__call(function, trace->place);
+	struct tf_origin origin = {};
+
+	if (!trace->at_call)
+		return operand ? operand[trace->operand].origin : origin;
+
+	for (int i = 0; call && i < TF_NR_PASSED; i++) {
+		struct tf_origin own = tf_origin__within(trace->origin, call->origins[i]);
+
+		if (!(trace->origin.args >> i & 1) || !own.args)
+			continue;
+		/* Either may be the pointer, and so the other is an index. */
+		if (origin.args && (own.loads || origin.loads))
+			own.args = 0;
+		else if (origin.args)
+			own = (struct tf_origin){ .stride = 1, .args = own.args | origin.args };
+		origin = own;
+	}
+	return origin;
+}
+
+static bool is_worth_following(const struct tf_trace *trace, struct tf_origin origin)
+{
+	const struct tf_via *via = trace->answer.via;
+
+	return origin.args &&
+	       (!origin.loads || (trace->cache->context.vias && (!via || via->open)));
+}
+
+/* Whether the function that @trace has reached has the pointer from its own caller. */
+static bool goes_on(const struct tf_trace *trace)
+{
+	const struct tf_digest *own = tf_cache__digest_at(trace->cache, trace->place);
+
+	return tf_digest__site(own, trace->place) &&
+	       (is_worth_following(trace, origin_in(own, trace)) ||
+		!tf_cache__is_entry(trace->cache, own->entry));
+}
+
+/* Return: as ask_caller(). */
+static bool take_step(struct tf_trace *trace, const struct tf_step *step)
+{
+	bool confirmed;
+
+	trace->origin = origin_in(step->callee, trace);
+	trace->open = trace->open && is_worth_following(trace, trace->origin);
+	trace->cache = step->caller->cache;
+	trace->place = step->call->address;
+	trace->at_call = true;
+	confirmed = trace->open && ask_caller(trace);
+	trace->open = trace->open && is_worth_following(trace, trace->origin);
+	return confirmed;
+}
+
+struct outcome {
+	const struct tf_trace *start;
+	struct tf_trace end;
+};
+
+/* All routes must give the same answer. */
+static bool take_route(void *context, const struct tf_route *route)
+{
+	struct outcome *outcome = context;
+	struct tf_trace next = *outcome->start, *end = &outcome->end;
+	const struct tf_answer *a = &end->answer, *b = &next.answer;
+
+	for (const struct tf_step *step = route->steps + route->count; step-- > route->steps;) {
+		bool confirmed = take_step(&next, step);
+
+		if (step->call->target)
+			continue;
+		/* A call through a pointer that passes something else went somewhere else. */
+		if (!confirmed)
+			return true;
+		switch (tf_step__find_proxy(step, __builtin_ctz(next.origin.args ?: 1))) {
+		case TF_PROXY_FOUND:
+			return false;
+		case TF_PROXY_NOT_SEARCHED:
+			next.answer.doubts |= 1 << TF_DOUBT_LIMIT;
+			break;
+		case TF_PROXY_NONE:
+		default:
+			break;
+		}
+	}
+	if (end->cache && (a->type != b->type || a->path != b->path || a->offset != b->offset ||
+			   a->via != b->via || a->variable != b->variable))
+		return false;
+	next.open &= !end->cache || (end->open && end->origin.args == next.origin.args &&
+				     end->origin.offset == next.origin.offset);
+	*end = next;
+	return true;
+}
+
+int typeflow__follow(struct typeflow *caller, u64 address, enum tf_unwinding unwinding,
+		     struct tf_trace *trace)
+{
+	struct outcome outcome = { .start = trace };
+	struct tf_cache *callee = trace->cache;
+
+	if (tf_routes__visit(callee, trace->place, &caller->cache, address, unwinding, take_route,
+			     &outcome) && outcome.end.cache)
+		*trace = outcome.end;
+	else
+		trace->open = false;
+	trace->open = trace->open && goes_on(trace);
+	return tf_cache__status(&caller->cache) ?: tf_cache__status(callee);
+}
+
+int typeflow__trace(struct typeflow *flow, struct tf_query query, const struct tf_answer *known,
+		    struct tf_trace *trace)
+{
+	const struct tf_digest *digest = tf_cache__digest_at(&flow->cache, query.address);
+	const struct tf_operand *operand = tf_digest__sampled(digest, query, known);
+
+	*trace = (struct tf_trace){ .answer = *known, .flow = flow, .cache = &flow->cache };
+	if (operand) {
+		trace->place = operand->address;
+		trace->operand = operand - tf_digest__operand(digest, operand->address);
+		trace->answer.size = operand->size;
+		trace->answer.flags &= ~(TF_ANSWER_LOAD | TF_ANSWER_STORE);
+		trace->answer.flags |= operand->flags;
+		trace->open = goes_on(trace);
+	}
+	return tf_cache__status(&flow->cache);
+}
+
+int typeflow__explain_callers(struct typeflow *flow, u64 address, FILE *out)
+{
+	const struct tf_arch *arch = tf_image__arch(flow->image);
+	const struct tf_operand *operand =
+		tf_digest__operand(tf_cache__digest_at(&flow->cache, address), address);
+
+	if (operand && operand->origin.args && !operand->origin.loads)
+		fprintf(out, "It depends on the caller, which passed the pointer in %s: a call chain may name an object around it.\n",
+			arch->reg_names[tf_abi__passed_reg(&arch->abi, __builtin_ctz(operand->origin.args))]);
+	return tf_cache__status(&flow->cache);
+}
