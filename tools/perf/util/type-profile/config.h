@@ -5,8 +5,8 @@
 
 #include <stdbool.h>
 
-struct sampled_type;
 struct tf_reader;
+struct tf_type;
 
 /* An option that is on unless the command line, or else the config file, turns it off. */
 struct type_switch {
@@ -30,7 +30,7 @@ struct type_conf {
 	bool streaming;
 	struct type_switch skid;
 	const struct tf_reader *reader;
-	bool (*is_named)(const struct sampled_type *type);
+	bool (*is_named)(const struct tf_type *type);
 	int nr_threads;
 };
 

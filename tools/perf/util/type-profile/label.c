@@ -78,21 +78,22 @@ size_t scnprintf_joined(char *buf, size_t size, const char *name, const char *mi
 size_t type_site__scnprintf(const struct type_site *site, enum type_label label,
 			    char *buf, size_t size)
 {
+	const char *name = site->type && strlen(site->name) >= size ? site->type->title : site->name;
 	char middle[48];
 
 	if (!size || !site->type || label == TYPE_LABEL_TYPE)
-		return scnprintf_shortened(buf, size, site->name);
+		return scnprintf_shortened(buf, size, name);
 	if (label == TYPE_LABEL_VARIABLE)
 		return scnprintf_shortened(buf, size, type_site__variable(site));
 
 	if (label == TYPE_LABEL_CACHELINE) {
 		scnprintf(middle, sizeof(middle), ": cache-line %" PRIu64,
 			  type_site__cacheline(site));
-		return scnprintf_joined(buf, size, site->name, middle, "", "");
+		return scnprintf_joined(buf, size, name, middle, "", "");
 	}
 
 	scnprintf(middle, sizeof(middle), " +%#" PRIx64 " (", site->answer.offset);
-	return scnprintf_joined(buf, size, site->name, middle, type_site__member(site),
+	return scnprintf_joined(buf, size, name, middle, type_site__member(site),
 				type_site__is_guess(site) ? "?)" : ")");
 }
 

@@ -140,6 +140,7 @@ struct type_part {
  * @data: see type_data()
  * @type: the layout, from the first of those DSOs
  * @name: tf_type__name()
+ * @title: the same, shortened after type_profile__finish() if it is long
  * @identity: tf_type__identity()
  * @sites: of all events and DSOs
  * @parts: counted, and by falling period, after type_profile__finish()
@@ -153,6 +154,7 @@ struct sampled_type {
 	char *data;
 	const struct tf_type *type;
 	const char *name;
+	const char *title;
 	u64 identity;
 	struct type_site *sites;
 	struct type_part *parts;

@@ -11,6 +11,7 @@
 #include <linux/list_sort.h>
 
 #include "analysis.h"
+#include "titles.h"
 #include "types.h"
 
 const struct tf_type *aggregate_in(const struct tf_type *type)
@@ -18,6 +19,13 @@ const struct tf_type *aggregate_in(const struct tf_type *type)
 	for (int i = 0; i < TF_MAX_TYPE_DEPTH && type && type->kind == TF_KIND_ARRAY; i++)
 		type = tf_type__target(type);
 	return tf_type__is_aggregate(type) ? type : NULL;
+}
+
+const struct tf_type *member_element(const struct tf_member *member)
+{
+	const struct tf_type *type = tf_member__type(member);
+
+	return tf_type__is_aggregate(type) ? NULL : aggregate_in(type);
 }
 
 /* Equal types have their members in the same order.  Return: how many were found. */
@@ -67,6 +75,44 @@ static int sampled_type__import(const struct sampled_type *type, struct tf_answe
 	return 0;
 }
 
+/* Makes @answer one about the element of the array that is the last of its first @depth members. */
+static int enter_element(struct tf_answer *answer, u32 depth, struct tf_arena *arena)
+{
+	const struct tf_path *outer = answer->path;
+	size_t bytes = (outer->depth - depth) * sizeof(*outer->members);
+	struct tf_path *path = tf_arena__alloc(arena, sizeof(*path) + bytes);
+
+	if (!path)
+		return -ENOMEM;
+	path->text = outer->text;
+	path->depth = outer->depth - depth;
+	memcpy(path->members, outer->members + depth, bytes);
+	for (u32 i = 0; i < depth; i++) {
+		answer->offset -= outer->members[i]->offset;
+		if (outer->members[i]->name && !(outer->members[i]->flags & TF_MEMBER_BASE))
+			path->text = strchr(path->text, '.') ? strchr(path->text, '.') + 1 : "";
+	}
+	answer->type = member_element(outer->members[depth - 1]);
+	answer->path = path;
+	answer->distance = TF_UNKNOWN_DISTANCE;
+	return 0;
+}
+
+/* An array's elements count as their holder, unless the user has named their type and not it. */
+static int prefer_named_element(struct tf_answer *answer, struct tf_arena *arena)
+{
+	if (!type_conf.is_named || !answer->type || type_conf.is_named(answer->type))
+		return 0;
+
+	for (u32 i = 0; i < answer->path->depth; i++) {
+		const struct tf_type *element = member_element(answer->path->members[i]);
+
+		if (element && type_conf.is_named(element))
+			return enter_element(answer, i + 1, arena);
+	}
+	return 0;
+}
+
 struct sampled_type *type_profile__find_type(struct type_profile *profile, const struct tf_type *type)
 {
 	return type ? tf_table__pointer(&profile->types_by_identity, tf_type__identity(type)) : NULL;
@@ -75,6 +121,8 @@ struct sampled_type *type_profile__find_type(struct type_profile *profile, const
 int type_profile__import(struct type_profile *profile, struct tf_answer *answer,
 			 struct sampled_type **type)
 {
+	if (prefer_named_element(answer, &profile->arena))
+		return -ENOMEM;
 	*type = type_profile__find_type(profile, answer->type);
 	return *type ? sampled_type__import(*type, answer) : 0;
 }
@@ -94,7 +142,7 @@ static struct sampled_type *findnew_type(struct type_profile *profile, const str
 	INIT_LIST_HEAD(&type->node);
 	type->profile = profile;
 	type->type = layout;
-	type->name = tf_type__name(layout);
+	type->name = type->title = tf_type__name(layout);
 	type->identity = identity;
 	return type;
 }
@@ -110,7 +158,8 @@ struct type_part *sampled_type__part(const struct sampled_type *type, const stru
 
 int sampled_types__add_site(struct type_profile *profile, struct type_site *site)
 {
-	struct sampled_type *type = findnew_type(profile, site->answer.type);
+	struct sampled_type *type = prefer_named_element(&site->answer, &profile->arena) ? NULL :
+				    findnew_type(profile, site->answer.type);
 
 	if (!type)
 		return -ENOMEM;
@@ -196,4 +245,5 @@ void sampled_types__finish(struct type_profile *profile)
 			list_del_init(&type->node);
 	}
 	list_sort(NULL, &profile->types, compare_types);
+	sampled_types__find_titles(profile);
 }

@@ -5,6 +5,7 @@
 
 struct sampled_type;
 struct tf_answer;
+struct tf_member;
 struct tf_type;
 struct type_profile;
 struct type_site;
@@ -35,5 +36,7 @@ void type_sites__drop_empty(struct type_site **list);
 
 /* The struct or union that @type is, or is an array of; else NULL. */
 const struct tf_type *aggregate_in(const struct tf_type *type);
+/* The one that @member is an array of, or NULL. */
+const struct tf_type *member_element(const struct tf_member *member);
 
 #endif /* __PERF_TYPE_PROFILE_TYPES_H */

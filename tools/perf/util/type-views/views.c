@@ -50,9 +50,9 @@ const struct option *type_views__options(const struct option *own)
 	return all ?: own;
 }
 
-static bool is_named(const struct sampled_type *type)
+static bool is_named(const struct tf_type *type)
 {
-	return sampled_type__matches(type, named_types);
+	return tf_type__matches(type, named_types);
 }
 
 /* By default, one record of SPE gives a sample in each of several events. */

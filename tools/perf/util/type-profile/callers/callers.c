@@ -55,7 +55,7 @@ struct type_switch type_callers_option = { .on = true };
 /* The samples of a type that the user has named stay its own. */
 static bool is_named(const struct type_site *site)
 {
-	return type_conf.is_named && site->type && type_conf.is_named(site->type);
+	return type_conf.is_named && site->type && type_conf.is_named(site->type->type);
 }
 
 static struct caller_step *start(struct type_site *site, const struct tf_answer *known)

@@ -23,6 +23,7 @@ struct estimate {
 
 static double period_scale;
 static u64 baseline_period;
+static struct hists *(*compared)(int nth);
 
 /* A row without samples may have had one by chance, which is taken to weigh as the @other's. */
 static struct estimate estimate(const struct hist_entry *he, const struct hist_entry *other,
@@ -35,13 +36,26 @@ static struct estimate estimate(const struct hist_entry *he, const struct hist_e
 	return (struct estimate){ value, period_scale > 0 ? variance : variance * (1 - min(value, 1.0)) };
 }
 
-/* Return: whether the difference of @he and its @pair is more than @error. */
-static bool is_real(const struct hist_entry *he, const struct hist_entry *pair, double *error)
+static const struct hist_entry *find_pair(const struct hist_entry *he, struct hists *hists)
 {
+	const struct hist_entry *pair;
+
+	list_for_each_entry(pair, &he->pairs.head, pairs.node) {
+		if (pair->hists == hists)
+			return pair;
+	}
+	return NULL;
+}
+
+/* Return: whether @he differs by more than @error from its row in @hists, which may be gone. */
+static bool is_real(const struct hist_entry *he, struct hists *hists, double *error)
+{
+	static const struct hist_entry gone;
+	const struct hist_entry *pair = find_pair(he, hists) ?: &gone;
 	double whole = baseline_period ?: 1;
 	struct estimate old = estimate(he, pair, whole);
 	struct estimate new = estimate(pair, he, period_scale > 0 ? whole / period_scale :
-				       hists__total_period(pair->hists) ?: 1);
+				       hists__total_period(hists) ?: 1);
 
 	*error = DEVIATIONS * sqrt(old.variance + new.variance);
 	return fabs(new.value - old.value) > *error;
@@ -49,11 +63,10 @@ static bool is_real(const struct hist_entry *he, const struct hist_entry *pair, 
 
 static bool has_changed(const struct hist_entry *he)
 {
-	const struct hist_entry *pair;
 	double error;
 
-	list_for_each_entry(pair, &he->pairs.head, pairs.node) {
-		if (is_real(he, pair, &error))
+	for (int i = 0; compared(i); i++) {
+		if (is_real(he, compared(i), &error))
 			return true;
 	}
 	return false;
@@ -74,10 +87,10 @@ static int64_t noise__cmp(struct perf_hpp_fmt *fmt __maybe_unused,
 }
 
 static int print_pair(struct perf_hpp *hpp, size_t done, struct hist_entry *he,
-		      const struct hist_entry *pair)
+		      struct hists *hists)
 {
 	double error;
-	bool real = is_real(he, pair, &error);
+	bool real = is_real(he, hists, &error);
 
 	return scnprintf(hpp->buf + done, hpp->size - done, "%s+/-%.2f%% %s", done ? " " : "",
 			 100 * error, real ? "real" : "noise");
@@ -86,12 +99,11 @@ static int print_pair(struct perf_hpp *hpp, size_t done, struct hist_entry *he,
 static int noise__entry(struct perf_hpp_fmt *fmt __maybe_unused, struct perf_hpp *hpp,
 			struct hist_entry *he)
 {
-	const struct hist_entry *pair;
 	int length = 0;
 
 	hpp->buf[0] = '\0';
-	list_for_each_entry_reverse(pair, &he->pairs.head, pairs.node)
-		length += print_pair(hpp, length, he, pair);
+	for (int i = 0; compared(i); i++)
+		length += print_pair(hpp, length, he, compared(i));
 	return length;
 }
 
@@ -109,8 +121,9 @@ static int noise__width(struct perf_hpp_fmt *fmt __maybe_unused, struct perf_hpp
 }
 
 /* Sorting sums the total up anew, so it is not there when two rows are compared. */
-void type_profile__set_baseline(struct hists *hists)
+void type_profile__set_baseline(struct hists *hists, struct hists *(*others)(int nth))
 {
+	compared = others;
 	baseline_period = hists__total_period(hists);
 }
 

@@ -14,10 +14,10 @@ struct hists;
  */
 #ifdef HAVE_LIBDW_SUPPORT
 void type_profile__add_noise_column(double scale, bool real_first);
-/* Before each table is sorted. */
-void type_profile__set_baseline(struct hists *hists);
+/* Before each table is sorted.  @others gives those that it is compared with, and then NULL. */
+void type_profile__set_baseline(struct hists *hists, struct hists *(*others)(int nth));
 #else
-#define type_profile__set_baseline(hists) ((void)(hists))
+#define type_profile__set_baseline(hists, others) ((void)(others))
 #define type_profile__add_noise_column(scale, real_first) ((void)(scale), (void)(real_first))
 #endif
 

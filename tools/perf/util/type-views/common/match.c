@@ -11,6 +11,7 @@
 #include "util/levenshtein.h"
 #include "util/type-profile/label.h"
 #include "util/type-profile/profile.h"
+#include "util/type-profile/types.h"
 #include "match.h"
 
 #define NR_OFFERS	5
@@ -179,19 +180,35 @@ static void offers__add(struct offer *offers, struct offer offer)
 
 static void offers__show(const struct offer *offers, const char *name)
 {
-	char list[NR_OFFERS * (NAME_SIZE + 4)] = "", shortened[NAME_SIZE];
+	char list[NR_OFFERS * TYPE_LABEL_MAX] = "";
 	bool near = offers[0].distance < FAR;
 	size_t length = 0;
 
 	for (int i = 0; i < NR_OFFERS && offers[i].type; i++) {
 		if (near && offers[i].distance == FAR)
 			break;
-		scnprintf_shortened(shortened, sizeof(shortened), offers[i].type->name);
-		length += scnprintf(list + length, sizeof(list) - length, "  %s\n", shortened);
+		length += scnprintf(list + length, sizeof(list) - length, "  %s\n",
+				    offers[i].type->title);
 	}
 
 	ui__error("No data type '%s' was sampled.%s\n%s", name,
 		  !length ? "" : near ? " Did you mean:" : " The most sampled are:", list);
+}
+
+/* They still count as @type if that is named too. */
+static bool holds_elements(const struct sampled_type *type, const char *name)
+{
+	const struct type_site *site;
+
+	sampled_type__for_each_site(type, site) {
+		for (u32 i = 0; i < site->answer.path->depth; i++) {
+			const struct tf_type *element = member_element(site->answer.path->members[i]);
+
+			if (element && tf_type__is_called(element, name))
+				return true;
+		}
+	}
+	return false;
 }
 
 static bool is_sampled(struct type_profile *profile, const char *name)
@@ -200,7 +217,7 @@ static bool is_sampled(struct type_profile *profile, const char *name)
 	struct sampled_type *type;
 
 	list_for_each_entry(type, &profile->types, node) {
-		if (sampled_type__matches(type, name))
+		if (sampled_type__matches(type, name) || holds_elements(type, name))
 			return true;
 		offers__add(offers, (struct offer){ type, distance(type->name, name) });
 	}

@@ -5,11 +5,8 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "util/type-profile/label.h"
 #include "util/typeflow/typeflow.h"
 #include "text.h"
-
-#define LONGEST_TITLE 70
 
 const char *view_text(struct tf_arena *arena, const char *format, ...)
 {
@@ -32,14 +29,6 @@ const char *view_text(struct tf_arena *arena, const char *format, ...)
 	return text;
 }
 
-const char *type_title(struct tf_arena *arena, const char *name)
-{
-	char title[LONGEST_TITLE + 1];
-
-	scnprintf_shortened(title, sizeof(title), name);
-	return view_text(arena, "%s", title);
-}
-
 const char *function_title(struct tf_arena *arena, const char *symbol)
 {
 	const char *end = symbol + strlen(symbol);
@@ -53,7 +42,7 @@ const char *function_title(struct tf_arena *arena, const char *symbol)
 		if (!depth && end > symbol)
 			return type_title(arena, view_text(arena, "%.*s", (int)(end - symbol), symbol));
 	}
-	return type_title(arena, symbol);
+	return type_title(arena, view_text(arena, "%s", symbol));
 }
 
 bool has_any_word(const char *text, const char * const *words)

@@ -6,13 +6,11 @@
 #include <linux/compiler.h>
 #include <linux/types.h>
 
+#include "util/type-profile/titles.h"
 #include "util/typeflow/typeflow.h"
 
 /* Formats printable text into @arena; gives "" if that is exhausted. */
 const char *view_text(struct tf_arena *arena, const char *format, ...) __printf(2, 3);
-
-/* A type's name for a title or a list. */
-const char *type_title(struct tf_arena *arena, const char *name);
 
 /* A function's name for a sentence: short, and without the parameters that C++ adds. */
 const char *function_title(struct tf_arena *arena, const char *symbol);

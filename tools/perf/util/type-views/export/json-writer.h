@@ -9,9 +9,12 @@
 
 #include "util/typeflow/base/arena.h"
 
+struct type_profile;
+
 /**
  * struct json_writer - where the text goes, and how far it has come
  * @out: the stream; its errors are the caller's to check
+ * @profile: that it tells of
  * @arena: for what is about to be written
  * @in_html: the text stands in a script element, which a "<" could end
  * @needs_comma: a value has been written in this object or array
@@ -19,6 +22,7 @@
  */
 struct json_writer {
 	FILE *out;
+	struct type_profile *profile;
 	struct tf_arena arena;
 	bool in_html;
 	bool needs_comma;

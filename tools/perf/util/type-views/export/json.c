@@ -220,7 +220,7 @@ static void write_dso(struct json_writer *json, const struct sampled_dso *dso,
 
 int type_report__write_json(struct type_report *report, FILE *out, bool in_html)
 {
-	struct json_writer json = { .out = out, .in_html = in_html };
+	struct json_writer json = { .out = out, .profile = report->profile, .in_html = in_html };
 	const struct sampled_dso *dso;
 	int err;
 

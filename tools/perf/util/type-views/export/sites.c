@@ -5,13 +5,16 @@
 #include <string.h>
 
 #include "util/symbol.h"
+#include "util/type-profile/types.h"
 #include "export.h"
 
 #define LINES_LISTED 10
 
 void json__type(struct json_writer *json, const struct tf_type *type)
 {
-	const char *name = tf_type__name(type), *title = type_title(&json->arena, name);
+	const struct sampled_type *sampled = type_profile__find_type(json->profile, type);
+	const char *name = tf_type__name(type);
+	const char *title = sampled ? sampled->title : type_title(&json->arena, name);
 
 	json__string(json, "type", name);
 	json__string(json, "identity", view_text(&json->arena, "%016" PRIx64, tf_type__identity(type)));

@@ -151,7 +151,7 @@ int layout_row__update_code_page(struct type_page *page, int key)
 	struct site_span sampled = row->node ? row->node->sites : row->behind;
 	struct access_tally whole = site_span__tally(sampled);
 	struct code_sites code = { .arena = &page->arena };
-	const char *name = type_title(&page->arena, page->type->name);
+	const char *name = page->type->title;
 
 	if ((key == K_ENTER || key == K_RIGHT) && page->rows[page->cursor].data)
 		open_code(page->rows[page->cursor].data, page->hbt);

@@ -265,7 +265,7 @@ static int open_page(struct type_page *page)
 	listing->root->unfolded = member_node__expand(listing->root, &page->arena);
 	page->state = listing;
 	page->title = view_text(&page->arena, "Annotate type: '%s' (%" PRIu64 " samples)",
-				type_title(&page->arena, page->type->name), listing->nr_samples);
+				page->type->title, listing->nr_samples);
 	page->heading = view_text(&page->arena, "%*s %10s %10s  Field",
 				  2 + (PAGE_COUNT_WIDTH + 1) * listing->nr_columns, count_title(),
 				  "Offset", "Size");
