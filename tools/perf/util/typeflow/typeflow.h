@@ -11,7 +11,6 @@
 #include <stdbool.h>
 #include <stdio.h>
 
-#include "typeflow/api/addresses.h"
 #include "typeflow/api/answer.h"
 #include "typeflow/api/callers.h"
 #include "typeflow/api/contacts.h"

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The engine gives a recipe for each site, and each sample gives the registers for it. */
+/* The engine gives an expression for each site, and each sample gives the registers for it. */
 #include <errno.h>
 #include <inttypes.h>
 #include <linux/kernel.h>
@@ -11,6 +11,7 @@
 #include "util/type-profile/keys.h"
 #include "util/type-profile/operand.h"
 #include "util/type-profile/stat.h"
+#include "util/typeflow/api/addresses.h"
 #include "address.h"
 
 #define NO_REGISTER	32
@@ -22,9 +23,9 @@ struct cpu_offset {
 	u64 last_seen;
 };
 
-struct site_recipes {
-	struct tf_recipe address;
-	struct tf_recipe cpu;
+struct site_exprs {
+	struct tf_address_expr address;
+	struct tf_address_expr cpu;
 	bool known;
 };
 
@@ -85,16 +86,16 @@ static struct cpu_offset *cpu_offset_of(const struct perf_sample *sample, const 
 }
 
 static void learn_cpu_offset(const struct type_site *site, const struct perf_sample *sample,
-			     struct regs_dump *regs, const struct tf_recipe *recipe)
+			     struct regs_dump *regs, const struct tf_address_expr *expr)
 {
 	struct cpu_offset *cpu = cpu_offset_of(sample, site);
 	u64 offset;
 
-	if (!cpu || type_site__is_in_module(site) || !read_register(site, regs, recipe->base, &offset))
+	if (!cpu || type_site__is_in_module(site) || !read_register(site, regs, expr->base, &offset))
 		return;
 
-	offset -= recipe->offset;
-	if (recipe->flags & TF_RECIPE_ADDS_BIAS)
+	offset -= expr->offset;
+	if (expr->flags & TF_ADDRESS_ADDS_BIAS)
 		offset -= sample__load_bias(sample, site);
 	if (offset == cpu->last_seen && !cpu->offset)
 		cpu->offset = offset;
@@ -102,42 +103,51 @@ static void learn_cpu_offset(const struct type_site *site, const struct perf_sam
 }
 
 static u64 compute(const struct type_site *site, const struct perf_sample *sample,
-		   struct regs_dump *regs, const struct tf_recipe *recipe)
+		   struct regs_dump *regs, const struct tf_address_expr *expr)
 {
 	const struct cpu_offset *cpu;
 	u64 address, index;
 
-	if (!(recipe->flags & TF_RECIPE_VALID) || !read_register(site, regs, recipe->base, &address) ||
-	    !read_register(site, regs, recipe->index, &index))
+	if (!(expr->flags & TF_ADDRESS_VALID) || !read_register(site, regs, expr->base, &address) ||
+	    !read_register(site, regs, expr->index, &index))
 		return 0;
 
-	if (recipe->flags & (TF_RECIPE_INT_INDEX | TF_RECIPE_UNSIGNED_INDEX))
-		index = recipe->flags & TF_RECIPE_INT_INDEX ? (u64)(s32)index : (u32)index;
-	address += index * recipe->scale + recipe->offset;
+	if (expr->flags & (TF_ADDRESS_INT_INDEX | TF_ADDRESS_UNSIGNED_INDEX))
+		index = expr->flags & TF_ADDRESS_INT_INDEX ? (u64)(s32)index : (u32)index;
+	address += index * expr->scale + expr->offset;
 
 	/* A module's data is not where the engine has laid it out. */
-	if (recipe->flags & (TF_RECIPE_ADDS_BIAS | TF_RECIPE_ADDS_CPU) && type_site__is_in_module(site))
+	if (expr->flags & (TF_ADDRESS_ADDS_BIAS | TF_ADDRESS_ADDS_CPU) && type_site__is_in_module(site))
 		return 0;
-	if (recipe->flags & TF_RECIPE_ADDS_BIAS)
+	if (expr->flags & TF_ADDRESS_ADDS_BIAS)
 		address += sample__load_bias(sample, site);
-	if (!(recipe->flags & TF_RECIPE_ADDS_CPU))
+	if (!(expr->flags & TF_ADDRESS_ADDS_CPU))
 		return address;
 
 	cpu = cpu_offset_of(sample, site);
 	return cpu && cpu->offset ? address + cpu->offset : 0;
 }
 
-static struct site_recipes *recipes_of(struct type_site *site)
+bool type_sample__evaluate(const struct type_sample *sample, const struct tf_address_expr *expr,
+			   u64 *value)
 {
-	struct site_recipes *recipes = type_data(site, &type_addresses);
+	struct regs_dump *regs = registers_of(sample->perf, sample->sampled->evsel);
+
+	*value = regs ? compute(sample->sampled, sample->perf, regs, expr) : 0;
+	return *value;
+}
+
+static struct site_exprs *exprs_of(struct type_site *site)
+{
+	struct site_exprs *exprs = type_data(site, &type_addresses);
 	struct tf_query query = { site->answer.instruction + site->sampled_ip - site->ip,
 				  site->stepped_back };
 
-	if (!recipes->known &&
-	    typeflow__recipes(site->flow, query, &site->answer, &recipes->address, &recipes->cpu))
+	if (!exprs->known &&
+	    typeflow__address_exprs(site->flow, query, &site->answer, &exprs->address, &exprs->cpu))
 		return NULL;
-	recipes->known = true;
-	return recipes;
+	exprs->known = true;
+	return exprs;
 }
 
 static int locate(struct type_sample *sample)
@@ -147,7 +157,7 @@ static int locate(struct type_sample *sample)
 	struct type_site *site = sample->sampled;
 	struct perf_sample *perf = sample->perf;
 	struct regs_dump *regs = NULL;
-	struct site_recipes *recipes;
+	struct site_exprs *exprs;
 
 	*address = sample__access_address(perf, site);
 	if (site->flow && site->variant != SITE_CONTRADICTED &&
@@ -155,13 +165,13 @@ static int locate(struct type_sample *sample)
 		regs = registers_of(perf, site->evsel);
 	if (!regs)
 		return 0;
-	recipes = recipes_of(site);
-	if (!recipes)
+	exprs = exprs_of(site);
+	if (!exprs)
 		return -ENOMEM;
 
-	if (recipes->cpu.flags & TF_RECIPE_VALID)
-		learn_cpu_offset(site, perf, regs, &recipes->cpu);
-	computed = compute(site, perf, regs, &recipes->address);
+	if (exprs->cpu.flags & TF_ADDRESS_VALID)
+		learn_cpu_offset(site, perf, regs, &exprs->cpu);
+	computed = compute(site, perf, regs, &exprs->address);
 	counts->nr_computed += !!computed;
 
 	/* A fault on the instruction's own page is not about its operand. */
@@ -199,7 +209,7 @@ const struct type_analysis type_addresses = {
 	.data_size = {
 		[PER_PROFILE] = sizeof(struct tf_table),
 		[PER_EVENT] = sizeof(struct address_counts),
-		[PER_SITE] = sizeof(struct site_recipes),
+		[PER_SITE] = sizeof(struct site_exprs),
 	},
 	.refine = locate,
 	.add_stats = add_stats,

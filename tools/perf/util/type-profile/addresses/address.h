@@ -10,6 +10,12 @@ extern const struct type_analysis type_addresses;
 /* Where the sample's access starts; 0 if that is not known. */
 #define type_sample__address(sample) type_sample__value(sample, &type_addresses)
 
+struct tf_address_expr;
+
+/* What the sample's registers make of @expr.  Return: false if it lacks them. */
+bool type_sample__evaluate(const struct type_sample *sample, const struct tf_address_expr *expr,
+			   u64 *value);
+
 /* Whether any of its samples can have one. */
 bool evsel__gives_addresses(const struct evsel *evsel);
 

@@ -157,6 +157,51 @@ static u64 trips_key(const struct typeflow *flow, u64 loop, bool from_start)
 	return tf_hash__mix(tf_hash__mix(from_start, (uintptr_t)flow), loop);
 }
 
+static void add_trips(struct trip_samples *trips, u32 value)
+{
+	if (trips->nr_seen++ % trips->interval)
+		return;
+	trips->values[trips->count++] = value;
+	if (trips->count < MOST_TRIP_SAMPLES)
+		return;
+
+	trips->count /= 2;
+	trips->interval *= 2;
+	for (u32 i = 0; i < trips->count; i++)
+		trips->values[i] = trips->values[2 * i];
+}
+
+static int count_trips(struct type_sample *sample, struct pattern_tables *tables)
+{
+	struct type_site *site = sample->sampled;
+	struct site_patterns *own = type_data(site, &type_site_patterns);
+	const struct tf_trip_expr *expr = &own->trip;
+	struct trip_samples *trips;
+	u64 distance, key;
+	s64 rounds;
+
+	if (!own->knows_trip && typeflow__trip_expr(site->flow, sampled_address(site), &own->trip))
+		return -ENOMEM;
+	own->knows_trip = true;
+	if (!expr->loop || !type_sample__evaluate(sample, &expr->distance, &distance) ||
+	    (s64)distance == INT64_MIN)
+		return 0;
+	rounds = (expr->narrow ? (s32)distance : (s64)distance) / expr->step;
+	if (rounds <= 0 || rounds > UINT32_MAX)
+		return 0;
+
+	key = trips_key(site->flow, expr->loop, expr->from_start);
+	trips = tf_table__pointer(&tables->trips, key);
+	if (!trips) {
+		trips = tf_arena__alloc(&sample->profile->arena, sizeof(*trips));
+		if (!trips || !tf_table__set(&tables->trips, key, (uintptr_t)trips))
+			return -ENOMEM;
+		trips->interval = 1;
+	}
+	add_trips(trips, rounds);
+	return 0;
+}
+
 static int count_pattern(struct type_sample *sample)
 {
 	struct pattern_tables *tables = type_data(sample->profile, &type_site_patterns);
@@ -165,6 +210,9 @@ static int count_pattern(struct type_sample *sample)
 	struct site_pattern *entry;
 	u64 key;
 
+	if (sample->sampled->flow && sample->sampled->outcome != TYPE_OUTCOME_NO_SYMBOL &&
+	    evsel__gives_addresses(sample->event->evsel) && count_trips(sample, tables))
+		return -ENOMEM;
 	if (!accesses_data(sample->sampled))
 		return 0;
 

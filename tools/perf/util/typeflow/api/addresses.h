@@ -41,12 +41,4 @@ int typeflow__address_exprs(struct typeflow *flow, struct tf_query query,
 /* The number that perf_event_open() has for a register of an expression. */
 int typeflow__sampled_register(const struct typeflow *flow, u8 reg);
 
-#define tf_recipe tf_address_expr
-#define typeflow__recipes typeflow__address_exprs
-#define TF_RECIPE_VALID TF_ADDRESS_VALID
-#define TF_RECIPE_ADDS_BIAS TF_ADDRESS_ADDS_BIAS
-#define TF_RECIPE_ADDS_CPU TF_ADDRESS_ADDS_CPU
-#define TF_RECIPE_INT_INDEX TF_ADDRESS_INT_INDEX
-#define TF_RECIPE_UNSIGNED_INDEX TF_ADDRESS_UNSIGNED_INDEX
-
 #endif /* __PERF_TYPEFLOW_API_ADDRESSES_H */
