@@ -120,7 +120,7 @@ export CORPUS ?= $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/type-corpus
 PROGRAMS ?= kernel debian-kernel ld lua lua-clang sqlite zstd cpython redis leveldb re2
 STOCK := $(CORPUS)/perf-$(BASE)
 
-accuracy answers ablate bench: export PERF_FLAGS := $(PERF_FLAGS)
+accuracy answers ablate bench check-series: export PERF_FLAGS := $(PERF_FLAGS)
 accuracy: all
 	@scripts/packages measure
 	@scripts/measure/corpus $(notdir $(STOCK)) $(PROGRAMS)
@@ -152,8 +152,9 @@ series: tree
 	@$(call link_default,series)
 
 check-series: series
-	@scripts/packages series
-	@scripts/check-series $(SOURCE) $(BUILD) CC="$(strip $(CCACHE) $(CC))" $(PERF_FLAGS)
+	@scripts/packages series test measure
+	@scripts/measure/corpus $(notdir $(STOCK)) lua leveldb re2 kernel-recording
+	@scripts/check-series $(SOURCE) $(BUILD) $(STOCK) CC="$(strip $(CCACHE) $(CC))" $(PERF_FLAGS)
 
 # An installed perf also has the vendors' event names, and folders of its own.
 install: tree

@@ -5,8 +5,10 @@
 import os
 from collections import Counter
 
+import plan
+import uses
 from checkout import TOP, Failure, own_files, run_main
-from needs import PERF, UTIL, Needs, headers_of, is_stand_in
+from uses import PERF, UTIL, Graph
 
 ENGINE = UTIL + "typeflow/"
 # The interface, the helpers that the rest shares with the engine, and the files that it is given.
@@ -16,9 +18,9 @@ PUBLIC = tuple(ENGINE + name for name in
 READERS = [ENGINE + "dwarf/", ENGINE + "btf/"]
 # A file belongs to the first of these that holds it.
 LAYERS = [
-    *(f"{ENGINE}{name}/"
-      for name in ("base api arch elf types dwarf btf ir "
-                 "solve rules answer cache guess callers addresses contact").split()),
+    *(f"{ENGINE}{name}/" for name in """
+      base arch elf types dwarf btf ir solve rules answer cache
+      guess callers addresses allocations contact""".split()),
     ENGINE,
     UTIL + "type-profile/",
     *(f"{UTIL}type-views/{name}/"
@@ -29,10 +31,10 @@ LAYERS = [
 MAX_CYCLE = 4
 MAX_FOLDER = 42
 
-Graph = dict[str, set[str]]
-
 
 def layer_of(name: str) -> str:
+    # The interface is headers alone, in the words of the engine's types.
+    name = name.replace(ENGINE + "api/", ENGINE + "types/")
     return next(layer for layer in LAYERS if name.startswith(layer))
 
 
@@ -59,18 +61,21 @@ def cycles(graph: Graph) -> set[tuple[str, ...]]:
 def main() -> None:
     texts = {name: (TOP / name).read_text() for name in own_files()
              if name.startswith(tuple(LAYERS)) and name.endswith((".c", ".h"))}
-    needs = Needs({name: text for name, text in texts.items() if not is_stand_in(name)},
-                  frozenset())
-    includes = {name: headers_of(name, text) & texts.keys() for name, text in texts.items()}
-    calls = {name: set() if is_stand_in(name) or name.endswith(".h") else needs.linked_with(name)
-             for name in texts}
+    # A table names its rows, wherever they are.  minimal.c stands in for other files.
+    tables = plan.all_tables()
+    defined_in = uses.definitions({name: text for name, text in texts.items()
+                                   if not name.endswith("/minimal.c")})
+    includes = {name: uses.includes(name, text) & texts.keys() for name, text in texts.items()}
+    calls = {name: {used for symbol in uses.symbols(text) for used in defined_in.get(symbol, ())
+                    if name.endswith(".c") and name not in tables}
+             for name, text in texts.items()}
 
     faults = [f"{name} uses {used}, against the order of the folders"
-              for name in texts if not is_stand_in(name)
+              for name in texts.keys() - tables
               for used in includes[name] | calls[name] if not may_use(name, used)]
     faults += [f"{name} includes {used}, which is no part of the interface"
-               for name in texts if not name.startswith(ENGINE)
-               for used in includes[name] if used.startswith(ENGINE) and not used.startswith(PUBLIC)]
+               for name in texts if not name.startswith(ENGINE) for used in includes[name]
+               if used.startswith(ENGINE) and not used.startswith(PUBLIC)]
     faults += [f"{len(cycle)} files call each other: {' '.join(cycle)}"
                for cycle in cycles(calls) if len(cycle) > MAX_CYCLE]
     sizes = Counter(os.path.dirname(name) for name in texts)

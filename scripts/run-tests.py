@@ -155,7 +155,8 @@ def isolate(build: Path, scratch: str) -> None:
     os.environ.update(PATH=f"{build}:{os.environ['PATH']}", PERF_CONFIG=os.devnull,
                       PERF_BUILDID_DIR=f"{scratch}/buildid", DEBUGINFOD_URLS="",
                       TYPEFLOW_BUILD=str(build))
-    os.chdir(build / "linux/tools/perf")
+    # An installed perf has no source beside it, and finds its tests by itself.
+    os.chdir(build / "linux/tools/perf" if (build / "linux").exists() else scratch)
 
 
 def main() -> int:

@@ -11,56 +11,26 @@ import tempfile
 from pathlib import Path
 
 import patches
-from checkout import TOP, Failure, own_files, run_main
+from checkout import TOP, Failure, run_main
 from patches import Snapshot
-from plan import Commit, Part, read_parts
+from plan import Checkout, Part, read_parts
 
 TRAILER = "Assisted-by: LLM"
-RULES = "tools/perf/util/typeflow/answer/rules.c"
-
-
-def figures() -> str:
-    """The README's figures as the text of a mail, which has short lines and no links."""
-    found = re.search(r"^## Figures\n(.*?)^## ", (TOP / "README.md").read_text(), re.M | re.S)
-    if not found:
-        raise Failure("README.md has no section '## Figures' for the cover letter.")
-    text = re.sub(r"\[([^]]*)\]\([^)]*\)", r"\1", found[1].strip())
-    return "\n\n".join(block if block.startswith("|") else patches.fill(block)
-                       for block in text.split("\n\n"))
-
-
-def gains(before: Snapshot, after: Snapshot) -> str:
-    """The measured gain of each rule that a commit adds."""
-    table = [row.split() for row in (TOP / "patches/rule-gains.txt").read_text().splitlines()[2:]]
-    rows = [f"  {row[0]:<22}{row[-1]:>14}" for row in table[1:]
-            if (name := f'"{row[0]}"'.encode()) in after.get(RULES, b"")
-            and name not in before.get(RULES, b"")]
-    heading = (f"Of {table[0][-1]} instructions that the compiler has labelled, a rule adds "
-               "this many exact/wrong answers to those of all the others:")
-    return f"\n\n{patches.fill(heading)}\n\n" + "\n".join(rows) if rows else ""
 
 
 def cover_text(parts: list[Part], number: int) -> str:
-    this = parts[number]
-    text = patches.fill(this.blurb)
-    text += f"\n\nThis is part {number}. Each part needs those before it, and none after it.\n"
-    for at, part in enumerate(parts):
-        text += f"\n{at:3}. {part.title} ({len(part.commits)})"
-    if not this.letter:
-        return text
-    letter = (TOP / "patches" / this.letter).read_text().strip()
-    return letter.replace("@FIGURES@", figures()).replace("@PARTS@", text)
+    listing = "".join(f"\n{at:3}. {part.title}" for at, part in enumerate(parts))
+    return (f"{parts[number].letter}\n\nThis is part {number}. Each part needs those before it, "
+            f"and none after it.\n{listing}")
 
 
 class Repository:
     """A scratch history of just the files that the series touches."""
 
     def __init__(self, folder: Path, source: Path, files: Snapshot) -> None:
-        self.folder, self.files = folder, files
+        self.folder = folder
         self.git("init", "--quiet")
-        patches.write_snapshot(folder, files)
-        for name in files:
-            (folder / name).chmod((source / name).stat().st_mode | 0o200)
+        self.write(files, source)
         self.commit("base")
 
     def git(self, *args: str) -> str:
@@ -70,16 +40,14 @@ class Repository:
                                *args], cwd=self.folder, env=environment, check=True,
                               stdout=subprocess.PIPE, text=True).stdout
 
+    def write(self, files: Snapshot, modes: Path) -> None:
+        patches.write_snapshot(self.folder, files)
+        for name in files:
+            (self.folder / name).chmod((modes / name).stat().st_mode | 0o200)
+
     def commit(self, message: str) -> None:
         self.git("add", "--all", "--force")
-        self.git("commit", "--quiet", "--allow-empty", "--message", message)
-
-    def add(self, commit: Commit) -> None:
-        patches.write_snapshot(self.folder, commit.files)
-        for name in commit.files.keys() & own_files():
-            (self.folder / name).chmod((TOP / name).stat().st_mode | 0o200)
-        self.commit(f"{commit.message}{gains(self.files, commit.files)}\n\n{TRAILER}")
-        self.files = commit.files
+        self.git("commit", "--quiet", "--allow-empty", "--cleanup=whitespace", "--message", message)
 
     def export(self, parts: list[Part], number: int, prefix: str, output: Path) -> None:
         part = parts[number]
@@ -95,9 +63,11 @@ class Repository:
 
 
 def write_series(base: str, source: Path, output: Path, prefix: str) -> None:
-    topics = patches.read_all(base)
-    pristine = patches.pristine(source, topics)
-    parts = read_parts(pristine, patches.apply_all(topics, pristine))
+    hooks = patches.read_all(base)
+    pristine = patches.pristine(source, hooks)
+    parts = read_parts(patches.apply_all(hooks, pristine))
+    checkout = Checkout()
+    faults = []
 
     with tempfile.TemporaryDirectory() as scratch:
         mails, history = Path(scratch, "mails"), Path(scratch, "history")
@@ -106,8 +76,16 @@ def write_series(base: str, source: Path, output: Path, prefix: str) -> None:
         repository = Repository(history, source, pristine)
         for number, part in enumerate(parts):
             for commit in part.commits:
-                repository.add(commit)
+                files = checkout.add(commit)
+                faults += checkout.faults(commit, files)
+                repository.write(files, TOP)
+                if commit.hook:
+                    repository.write({name: commit.hook.after[name] for name in pristine
+                                      if name in commit.hook.patch.files()}, source)
+                repository.commit(f"{commit.message}\n\n{TRAILER}")
             repository.export(parts, number, prefix, mails)
+        if faults:
+            raise Failure("\n  ".join(["these need what only a later patch brings:", *faults]))
         shutil.rmtree(output, ignore_errors=True)
         shutil.move(mails, output)
     print(f"{output}: parts of {', '.join(str(len(part.commits)) for part in parts)} patches")

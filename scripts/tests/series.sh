@@ -19,31 +19,23 @@ owner_may_run() { stat -Lc %A "$1" | cut -c4; }
 
 engine=tools/perf/engine
 
-# A hook calls one(), which calls two() and three().  The second commit claims two.c.
-toy_series() {
-	cp "$TOP"/{README.md,MAINTAINERS} .
-	cp "$TOP"/patches/{cover-letter,rule-gains}.txt patches
-	mkdir $engine
-	rm tools/perf/ours.c
-	printf 'perf-y += %s\n' one.o two.o three.o >$engine/Build
-	printf 'int %s(void);\n' one two three >$engine/all.h
-	printf '#include "all.h"\n\nint two(void)\n{\n\treturn 2;\n}\n' >$engine/two.c
-	sed s/two/three/ $engine/two.c >$engine/three.c
-	cat >$engine/one.c <<-EOF
-	#include "all.h"
+# plan LINE...: the toy's one part
+plan() { printf '%s\n' 'Subject: The toy' '' 'A toy.' "$@" >patches/series/00-toy.txt; }
 
-	int one(void)
-	{
-	$(printf '\t%s\n' 'if (two() || three())' $'\treturn 1;' 'return 0;')
-	}
-	EOF
-	printf '%s\n' '[000]' 'part = The toy' 'blurb = A toy.' 'letter = cover-letter.txt' \
-		'[100-one]' 'subject = Add one' 'body = Why.' 'files = engine/one.c' \
-		'[200-two]' 'subject = Add two' 'body = Why.' 'files = engine/two.c' \
-		>patches/series.ini
-	echo 'int a;' >../linux-7.3/tools/perf/a.c
+# A hook walks a table, which the first patch brings with one row and the second gives another.
+toy_series() {
+	cp "$TOP"/MAINTAINERS .
+	mkdir $engine patches/series
+	rm tools/perf/ours.c
+	printf 'perf-y += %s\n' one.o table.o two.o >$engine/Build
+	echo 'const struct row one = {};' >$engine/one.c
+	echo 'const struct row two = {};' >$engine/two.c
+	printf '%s\n' 'extern const struct row '{one,two}';' 'const struct row *rows[] = {' \
+		'&one,' '#ifdef TWO' '&two,' '#endif' '};' >$engine/table.c
+	plan %% 'Subject: Add one' 'Files: engine/*' 'Tables: engine/table.c' '' Why. \
+		%% 'Hook: 300-hook' %% 'Subject: Add two' 'Files: engine/{two}.c' '' Why.
 	mk tree
-	printf 'int hook(void)\n{\n\treturn one();\n}\n' >>build/7.3/linux/tools/perf/a.c
+	echo 'rows[0]' >>build/7.3/linux/tools/perf/a.c
 	mk refresh PATCH=300-hook SUBJECT='Hook it' BODY='Why.'
 }
 
@@ -54,10 +46,10 @@ test_real_series_gives_the_tree_that_was_built() {
 	"$TOP/scripts/series.py" "$(basename "$build")" "$source" ../series
 	not grep '^Signed-off-by:' ../series/*
 	test -z "$(grep -L '^Assisted-by: LLM$' ../series/*.patch)"
-	# Only part 1 is longer than the maintainers ask.  An older base's series is not for them.
-	not grep -P '^Subject: .* part(?!1 )\d+ 0+/(1[6-9]|[2-9]\d)\]' ../series/*.txt
-	[[ $build == */6.12 ]] ||
-		not grep -P '^ \d+ files? changed, (?!1000 )\d{4,} insertions' ../series/*.patch
+	# Only the tables are touched twice.
+	sed -n 's,^+++ b/,,p' ../series/*.patch | sort | uniq -d |
+		grep -Fxf <(cd "$TOP" && find tools -type f) | tee ../twice
+	test "$(wc -l <../twice)" -le 15
 
 	mkdir -p ../applied/tools
 	cd ../applied
@@ -72,73 +64,29 @@ test_real_series_gives_the_tree_that_was_built() {
 		not grep -v '^Only in tools/'
 }
 
-test_each_commit_has_what_it_needs_and_no_more() {
+test_a_row_comes_with_its_file() {
 	toy_series
 	mk series
 	grep -q 'part0 0/3] The toy' build/series/00-0000-cover-letter.txt
-	grep -q '^| Program' build/series/00-0000-cover-letter.txt
-	not grep '@[A-Z]*@\|\*\*\*' build/series/00-0000-cover-letter.txt
+	not grep '\*\*\*' build/series/00-0000-cover-letter.txt
 	cd ../linux-7.3
 	am ../checkout/build/series
-	test "$(git show HEAD~2:$engine/Build | xargs)" = 'perf-y += one.o perf-y += three.o'
-	git show HEAD~2:$engine/one.c | grep -F 'if (three())'
-	git show HEAD~2:$engine/all.h | not grep two
+	test "$(git show HEAD~2:$engine/Build | xargs)" = 'perf-y += one.o perf-y += table.o'
+	test "$(git show HEAD~2:$engine/table.c | xargs)" = \
+		'extern const struct row one; const struct row *rows[] = { &one, };'
 	diff -r $engine ../checkout/$engine
 }
 
-test_static_stays_when_its_namesake_is_withheld() {
+test_a_file_that_is_no_table_is_never_cut() {
 	toy_series
-	printf 'static int two(void)\n{\n\treturn 3;\n}\n\nint three(void)\n{\n\treturn two();\n}\n' \
-		>$engine/three.c
-	mk series
-	grep '^+static int two' build/series/00-0001-*
+	echo 'const struct row *next = &two;' >>$engine/one.c
+	fails_with 'one.c needs two of tools/perf/engine/two.c' mk series
 }
 
-test_fixture_needs_nothing_of_ours() {
+test_a_hook_out_of_order_is_named() {
 	toy_series
-	mkdir -p tools/perf/tests/typeflow
-	echo 'int main(void) { return four(); }' >tools/perf/tests/typeflow/fixture.c
-	printf '\nint four(void)\n{\n\treturn 4;\n}\n' >>$engine/three.c
-	sed -i 's/return 2/return four()/' $engine/two.c
-	sed -i 's,engine/one.c,& tests/typeflow/fixture.c,' patches/series.ini
-	mk series
-	grep '^+int main' build/series/00-0001-*
-	not grep '^+int four' build/series/00-0001-*
-	grep '^+int four' build/series/00-000[23]-*
-}
-
-test_name_waits_for_its_commit() {
-	toy_series
-	echo 'names = three' >>patches/series.ini
-	mk series
-	not grep 'three\|return 1' build/series/00-0001-*
-	grep -P '^\+\treturn 0;' build/series/00-0001-*
-
-	sed -i 's/= three/&=true/' patches/series.ini
-	mk series
-	grep -P '^\+\treturn 1;' build/series/00-0001-*
-	not grep 'return 0' build/series/00-0001-*
-}
-
-test_lines_wait_for_the_commit_that_edits_them() {
-	toy_series
-	printf 'edits = engine/one.c\n\t-\treturn -1;\n\t+\treturn 0;\n' >>patches/series.ini
-	mk series
-	grep -P '^-\treturn -1;' build/series/00-0002-*
-
-	sed -i 's/return 0/return 4/' $engine/one.c
-	fails_with '200-two.* not in tools/perf/engine/one.c exactly once' mk series
-}
-
-test_page_waits_for_its_topic() {
-	toy_series
-	mkdir -p tools/perf/Documentation
-	printf 'About one.\n\nAbout the second.\n' >tools/perf/Documentation/toy.txt
-	sed -i 's,engine/one.c,& Documentation/*,' patches/series.ini
-	echo 'topics = the second, other' >>patches/series.ini
-	mk series
-	grep '^+About one' build/series/00-0001-*
-	grep '^+About the second' build/series/00-0002-*
+	sed -i s/300-hook/400-other/ patches/series/00-toy.txt
+	fails_with 'the next in order is 300-hook' mk series
 }
 
 test_file_in_no_patch_is_named() {
