@@ -68,7 +68,7 @@ for dso in json.load(open("profile.json"))["dsos"]:
 test_global() {
 	samples my.solver produce_job/0,tid=1 consume_job/1,binary=plugin,tid=2
 	ok perf report --type-sharing
-	has '^ +false sharing: jobs.head .* jobs.end.tail '
+	has '^ +possible false sharing: jobs.head .* jobs.end.tail '
 
 	samples my.solver produce_job/0,addr=0x7000000 consume_job/1,binary=plugin,addr=0x7000000,count=2
 	rows typeoff <<-END

@@ -64,13 +64,13 @@ sharing() {
 
 test_breakpoint_sharing() {
 	sharing set_low/0,addr=0x7000000 set_high/0,addr=0x7000000
-	has '^ +false sharing: low .* high '
+	has '^ +possible false sharing: low .* high '
 	lacks 'true sharing'
 	sharing set_global_low/0,addr=pair set_global_high/0,addr=pair
-	has '^ +false sharing: pair.low .* pair.high '
+	has '^ +possible false sharing: pair.low .* pair.high '
 	lacks 'true sharing'
 	sharing set_high/0,addr=0x7000000 set_high/0,addr=0x7000000
-	has '^ +true sharing: high '
+	has '^ +possible true sharing: high '
 	# It may be one int, or two.
 	sharing set_int/0,addr=0x7000000 set_int/0,addr=0x7000000
 	lacks '(true|false) sharing'

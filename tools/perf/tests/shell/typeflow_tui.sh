@@ -78,7 +78,7 @@ test_layout() {
 
 test_findings() {
 	samples conn next_id/0,count=20 set_rx/0,tid=1,addr=listener+8,count=20 \
-		set_tx/0,tid=2,addr=listener+16,count=20
+		set_tx/0,tid=2,addr=listener+16,count=20,src=load-hitm
 	start perf annotate --tui --type-layout
 	shows "Layout of 'struct conn'"
 	press S

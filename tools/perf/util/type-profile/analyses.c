@@ -14,6 +14,7 @@ extern const struct type_analysis type_patterns;
 extern const struct type_analysis type_site_patterns;
 extern const struct type_analysis type_details;
 extern const struct type_analysis type_lines;
+extern const struct type_analysis type_contention;
 extern const struct type_analysis type_stacks;
 
 const struct type_analysis *const type_analyses[TYPE_MAX_ANALYSES + 1] = {
@@ -29,5 +30,6 @@ const struct type_analysis *const type_analyses[TYPE_MAX_ANALYSES + 1] = {
 	&type_site_patterns,
 	&type_details,
 	&type_lines,
+	&type_contention,
 	&type_stacks,
 };

@@ -63,11 +63,11 @@ static int bind_global(struct type_site *site, void *globals)
 	return 0;
 }
 
-int type_profile__link_globals(void)
+int type_profile__link_globals(struct type_profile *profile)
 {
 	struct tf_table globals = {};
-	int err = type_profile__visit_sites(add_global, &globals) ?:
-		  type_profile__visit_sites(bind_global, &globals);
+	int err = type_profile__for_each_site(profile, add_global, &globals) ?:
+		  type_profile__for_each_site(profile, bind_global, &globals);
 
 	tf_table__exit(&globals);
 	return err;

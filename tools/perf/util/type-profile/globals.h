@@ -3,7 +3,9 @@
 #ifndef __PERF_TYPE_PROFILE_GLOBALS_H
 #define __PERF_TYPE_PROFILE_GLOBALS_H
 
+struct type_profile;
+
 /* Sets type_site::global of every typed site.  Return: 0 or -ENOMEM. */
-int type_profile__link_globals(void);
+int type_profile__link_globals(struct type_profile *profile);
 
 #endif /* __PERF_TYPE_PROFILE_GLOBALS_H */

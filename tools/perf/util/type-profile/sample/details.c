@@ -1,35 +1,31 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Counts a site's samples by thread, CPU and data source, for the views. */
+/* Counts a site's samples by data source, for the views. */
 #include <errno.h>
 #include <linux/kernel.h>
 
 #include "util/evsel.h"
 #include "util/sample.h"
-#include "util/type-profile/addresses/address.h"
 #include "details.h"
+
+bool data_src__is_hitm(u64 data_src)
+{
+	union perf_mem_data_src source = { .val = data_src };
+
+	return (source.mem_snoop & PERF_MEM_SNOOP_HITM) ||
+	       (source.mem_snoopx & (PERF_MEM_SNOOPX_PEER | PERF_MEM_SNOOPX_FWD));
+}
 
 static int add_detail(struct type_sample *sample)
 {
 	struct tf_table *details = type_data(sample->profile, &type_details);
-	const struct perf_sample *perf = sample->perf;
 	struct type_site *site = sample->site;
-	u64 recorded = site->evsel->core.attr.sample_type;
-	u64 time = recorded & PERF_SAMPLE_TIME ? perf->time : 0;
 	struct type_detail *detail, model = {
 		.next = type_site__details(site),
-		.located = type_sample__address(sample),
-		.data_src = recorded & PERF_SAMPLE_DATA_SRC ? perf->data_src : 0,
-		.first_time = time,
-		.pid = perf->pid,
-		.tid = perf->tid,
-		.cpu = recorded & PERF_SAMPLE_CPU ? (s32)perf->cpu : -1,
+		.data_src = sample->perf->data_src,
 	};
-	const u64 parts[] = {
-		(uintptr_t)site, model.located, model.data_src, model.pid, model.tid, model.cpu,
-	};
-	u64 key = tf_hash__bytes(parts, sizeof(parts));
+	u64 key = tf_hash__mix((uintptr_t)site, model.data_src);
 
-	if (!site->type)
+	if (!site->type || !(site->evsel->core.attr.sample_type & PERF_SAMPLE_DATA_SRC))
 		return 0;
 
 	detail = tf_table__pointer(details, key);
@@ -39,8 +35,6 @@ static int add_detail(struct type_sample *sample)
 			return -ENOMEM;
 		type_site__details(site) = detail;
 	}
-	detail->first_time = min(detail->first_time, time);
-	detail->last_time = max(detail->last_time, time);
 	type_count__add(&detail->count, &sample->count);
 	return 0;
 }
@@ -51,7 +45,6 @@ static void free_details(struct type_profile *profile)
 }
 
 const struct type_analysis type_details = {
-	.needs = { &type_addresses },
 	.data_size[PER_PROFILE] = sizeof(struct tf_table),
 	.data_size[PER_SITE] = sizeof(struct type_detail *),
 	.count = add_detail,

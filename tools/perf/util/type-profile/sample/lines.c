@@ -4,16 +4,12 @@
 #include <linux/bitops.h>
 #include <linux/kernel.h>
 #include <linux/perf_event.h>
-#include <linux/time64.h>
 
 #include "util/dso.h"
 #include "util/evsel.h"
 #include "util/sample.h"
 #include "util/type-profile/addresses/address.h"
 #include "lines.h"
-
-/* Two samples meet if they are this close, or within two periods of a timer. */
-#define MEETING_NS (2 * NSEC_PER_MSEC)
 
 /* A line with more uses than these gets no further ones, which keeps a sample cheap. */
 #define MOST_USES_OF_LINE 512
@@ -35,20 +31,6 @@ static void free_lines(struct type_profile *profile)
 {
 	tf_table__exit(&table_of(profile)->by_address);
 	tf_arena__exit(&table_of(profile)->arena);
-}
-
-u32 type_site__accessor(const struct type_site *site, s32 tid, s32 cpu)
-{
-	return dso__kernel(site->dso->dso) && cpu >= 0 ? cpu | ACCESSOR_IS_CPU :
-							 tid & ~ACCESSOR_IS_CPU;
-}
-
-bool data_src__is_hitm(u64 data_src)
-{
-	union perf_mem_data_src source = { .val = data_src };
-
-	return (source.mem_snoop & PERF_MEM_SNOOP_HITM) ||
-	       (source.mem_snoopx & (PERF_MEM_SNOOPX_PEER | PERF_MEM_SNOOPX_FWD));
 }
 
 static u64 key_of(const struct sampled_line *line)
@@ -115,8 +97,7 @@ static struct line_use *findnew_use(struct line_table *table, struct sampled_lin
 	int passed = 0;
 
 	for (; (use = *link); link = &use->next, passed++) {
-		if (use->site == key->site && use->accessor == key->accessor &&
-		    use->offset == key->offset)
+		if (use->site == key->site && use->offset == key->offset)
 			break;
 	}
 	if (use)
@@ -147,15 +128,8 @@ static int add_use(struct type_sample *taken)
 	const struct perf_sample *sample = taken->perf;
 	const struct type_site *site = taken->site;
 	u64 address = type_sample__address(taken);
-	const struct perf_event_attr *attr = &site->evsel->core.attr;
-	u64 recorded = attr->sample_type, window = MEETING_NS;
-	struct line_use *use, *before, key = {
-		.site = site,
-		.first_time = recorded & PERF_SAMPLE_TIME ? sample->time : 0,
-		.accessor = type_site__accessor(site, sample->tid,
-						recorded & PERF_SAMPLE_CPU ? (s32)sample->cpu : -1),
-		.offset = address % site->dso->profile->cacheline_size,
-	};
+	u64 recorded = site->evsel->core.attr.sample_type;
+	struct line_use *use, key = { .site = site, .offset = address % taken->profile->cacheline_size };
 	struct sampled_line *line, place = {
 		.address = address - key.offset,
 		.space = dso__kernel(site->dso->dso) ? TYPE_SPACE_KERNEL : (s32)sample->pid,
@@ -177,22 +151,12 @@ static int add_use(struct type_sample *taken)
 	if (!line)
 		return -ENOMEM;
 
-	before = line->uses;
 	use = findnew_use(table, line, &key);
 	if (!use)
 		return table->arena.exhausted ? -ENOMEM : 0;
 
-	if (attr->type == PERF_TYPE_SOFTWARE && attr->config <= PERF_COUNT_SW_TASK_CLOCK)
-		window = max(window, 2 * sample->period);
-	if (before && before->accessor != use->accessor && key.first_time - before->last_time <= window) {
-		before->nr_meetings++;
-		use->nr_meetings++;
-	}
 	line->nr_samples++;
 	use->nr_samples++;
-	use->period += taken->count.period;
-	use->last_time = max(use->last_time, key.first_time);
-	use->nr_hitm += (recorded & PERF_SAMPLE_DATA_SRC) && data_src__is_hitm(sample->data_src);
 	return 0;
 }
 

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* The cache lines that typed samples with data addresses fell on, and who used them. */
+/* The cache lines that typed samples with data addresses fell on. */
 #ifndef __PERF_TYPE_PROFILE_SAMPLE_LINES_H
 #define __PERF_TYPE_PROFILE_SAMPLE_LINES_H
 
@@ -13,31 +13,11 @@
 #define TYPE_SPACE_KERNEL	(-2)
 #define TYPE_SPACE_PHYSICAL	(-3)
 
-#define ACCESSOR_IS_CPU (1U << 31)
-
-/**
- * struct line_use - the samples of one site and one accessor at one address
- * @next: in the same line
- * @site: the site
- * @period: of the samples
- * @first_time: as in struct type_detail
- * @last_time: likewise
- * @nr_samples: how many
- * @nr_hitm: those that took the line from another CPU's cache
- * @nr_meetings: how often another accessor had a sample in the line just before or after
- * @accessor: see type_site__accessor()
- * @offset: in the line
- */
+/* The samples of one site at @offset in a line. */
 struct line_use {
 	struct line_use *next;
 	const struct type_site *site;
-	u64 period;
-	u64 first_time;
-	u64 last_time;
 	u32 nr_samples;
-	u32 nr_hitm;
-	u32 nr_meetings;
-	u32 accessor;
 	u16 offset;
 };
 
@@ -49,10 +29,6 @@ struct sampled_line {
 	u32 nr_samples;
 	s32 space;
 };
-
-/* A thread; in the kernel a CPU, if that is known: threads on one CPU share its cache. */
-u32 type_site__accessor(const struct type_site *site, s32 tid, s32 cpu);
-bool data_src__is_hitm(u64 data_src);
 
 extern const struct type_analysis type_lines;
 

@@ -5,7 +5,8 @@
 
 #include <stdio.h>
 
-#include "util/type-views/sharing/sharing.h"
+#include "util/type-views/common/tally.h"
+#include "util/type-views/sharing/contention.h"
 
 enum advice_kind {
 	ADVICE_PAD,

@@ -16,7 +16,6 @@
 struct indexer {
 	struct subjects *subjects;
 	struct site_span sites;
-	struct tf_table accessor_bits;
 };
 
 static struct subject *look_up(const struct subjects *subjects, const struct tf_type *type)
@@ -168,27 +167,6 @@ static const struct tf_contact *contact_at(const struct tf_contacts *list, u64 a
 	return NULL;
 }
 
-static int count_accessors(struct indexer *indexer, struct sampled_function *function,
-			   const struct type_site *site)
-{
-	struct tf_table *bits = &indexer->accessor_bits;
-	const struct type_detail *detail;
-
-	type_site__for_each_detail(site, detail) {
-		u32 accessor = type_site__accessor(site, detail->tid, detail->cpu);
-		u64 bit = tf_table__get(bits, accessor) ?: 1ULL << bits->count % 64;
-
-		if (!tf_table__set(bits, accessor, bit))
-			return -ENOMEM;
-		function->accessors |= bit;
-		function->nr_typed += detail->count.nr_samples;
-		time_span__extend(&function->time,
-				  (struct time_span){ detail->first_time, detail->last_time });
-	}
-	function->nr_samples += site->count.nr_samples;
-	return 0;
-}
-
 static int add_function(struct indexer *indexer, const struct type_site **sites, size_t count)
 {
 	struct subjects *subjects = indexer->subjects;
@@ -203,11 +181,11 @@ static int add_function(struct indexer *indexer, const struct type_site **sites,
 
 	for (size_t i = 0; i < count; i++) {
 		sampled[i] = sites[i]->answer.instruction;
-		if (count_accessors(indexer, function, sites[i]))
-			return -ENOMEM;
+		function->nr_samples += sites[i]->count.nr_samples;
 	}
 	*entry = function;
 	function->name = function_title(arena, sites[0]->sym->name);
+	function->sym = sites[0]->sym;
 	function->flow = sites[0]->flow;
 	list = &function->contacts;
 	*list = (struct tf_contacts){
@@ -261,7 +239,6 @@ int subjects__find_accesses(struct subjects *subjects)
 			end++;
 		err = add_function(&indexer, &sites[first], end - first);
 	}
-	tf_table__exit(&indexer.accessor_bits);
 	if (err || subjects->arena->exhausted)
 		return -ENOMEM;
 

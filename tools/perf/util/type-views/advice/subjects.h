@@ -3,22 +3,18 @@
 #ifndef __PERF_TYPE_VIEWS_ADVICE_SUBJECTS_H
 #define __PERF_TYPE_VIEWS_ADVICE_SUBJECTS_H
 
-#include "util/type-views/common/accessors.h"
 #include "util/type-views/common/members.h"
 
 /* A finding on fewer samples, or on less of the profile, is noise. */
 #define ADVICE_LEAST_SAMPLES	10
 #define ADVICE_LEAST_PERCENT	0.1
 
-/* @accessors has a bit for each that ran it; past 64 of them, bits are shared. */
 struct sampled_function {
 	const char *name;
+	const struct symbol *sym;
 	struct typeflow *flow;
 	struct tf_contacts contacts;
 	u64 nr_samples;
-	u64 nr_typed;		/* only those samples tell their accessor and their time */
-	u64 accessors;
-	struct time_span time;
 	u64 first_call;		/* of it; the search finds these */
 	u32 nr_calls;
 };

@@ -11,11 +11,11 @@ static const char *pins;
 
 static int make(struct type_report *report, void *result)
 {
-	const struct type_sharing *sharing = type_report__sharing(report);
+	const struct type_sharing *sharing = type_profile__sharing(report->profile);
 	struct advice_report *advice = result;
 
-	if (IS_ERR(sharing))
-		return PTR_ERR(sharing);
+	if (!sharing)
+		return -ENOMEM;
 	advice->named = report->name;
 	advice->pins = pins;
 	return advice_report__init(advice, &report->ranking, sharing, &report->arena);
@@ -42,8 +42,10 @@ static int setup(struct type_request *request)
 {
 	/* An export has the advice too. */
 	is_asked |= pins && !request->writes;
-	if (is_asked || request->may_browse)
+	if (is_asked || request->may_browse) {
 		type_views__keep_details();
+		type_analysis__want(&type_contention);
+	}
 	request->prints |= is_asked;
 	request->needs_stdio |= is_asked;
 	return 0;

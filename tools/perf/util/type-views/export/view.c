@@ -12,6 +12,7 @@
 #include "util/type-views/advice/findings.h"
 #include "util/type-views/common/output-file.h"
 #include "util/util.h"
+#include "util/type-views/sharing/contention.h"
 #include "export.h"
 
 struct export {
@@ -98,8 +99,10 @@ static int setup(struct type_request *request)
 	for (int i = 0; !err && i < NR_EXPORTS; i++)
 		err = exports[i].path ? prepare(&exports[i], request) : 0;
 
-	if (exports[EXPORT_JSON].path || exports[EXPORT_HTML].path)
+	if (exports[EXPORT_JSON].path || exports[EXPORT_HTML].path) {
 		type_views__keep_details();
+		type_analysis__want(&type_contention);
+	}
 	if (exports[EXPORT_PPROF].path)
 		type_pprof__keep_stacks();
 	return err;

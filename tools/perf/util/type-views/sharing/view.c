@@ -1,53 +1,93 @@
 // SPDX-License-Identifier: GPL-2.0
-/* --type-sharing, on standard output and as a page of the TUI. */
+/* --type-sharing: the verdict, the findings, and for named types who uses each member. */
 #include <errno.h>
-#include <linux/err.h>
 
-#include "util/type-profile/globals.h"
+#include "util/debug.h"
+#include "util/type-profile/analysis.h"
 #include "util/type-views/common/report.h"
-#include "sharing.h"
+#include "contention.h"
+#include "table.h"
+
+#define FINDINGS_SHOWN 10
 
 static bool is_asked;
 
-static int make(struct type_report *report, void *sharing)
+static void print_verdict(const struct type_sharing *sharing, const struct sampled_type *type,
+			  FILE *out, struct tf_arena *arena)
 {
-	return type_profile__link_globals() ?: type_sharing__init(sharing, &report->arena);
+	struct sharing_summary summary = type_sharing__summary(sharing, type, arena);
+
+	fprintf(out, "%s: %s. %s\n", type ? view_text(arena, "Sharing in %s", type->name) : "Sharing",
+		sharing_verdict__name(summary.verdict), summary.reason);
 }
 
-const struct type_sharing *type_report__sharing(struct type_report *report)
+static void print_finding(const struct sharing_finding *finding, FILE *out, struct tf_arena *arena)
 {
-	return type_report__result(report, make, sizeof(struct type_sharing));
+	fprintf(out, "\n  %s\n      %.1f%% of the profile, in %s\n", sharing_finding__text(finding, arena),
+		finding->percent, sharing_finding__types(finding, arena));
+	for (const struct sharing_side *side = finding->sides; side < finding->sides + 2; side++) {
+		if (side->store || side->load)
+			fprintf(out, "      %s is %s\n", side->name, sharing_side__lines(side, arena));
+	}
+}
+
+static bool concerns_report(const struct sharing_finding *finding, const struct type_report *report)
+{
+	for (size_t i = 0; report->name && i < report->ranking.nr_types; i++) {
+		if (sharing_finding__concerns(finding, report->ranking.types[i]))
+			return true;
+	}
+	return !report->name;
+}
+
+static void print_findings(const struct type_sharing *sharing, const struct type_report *report,
+			   FILE *out, struct tf_arena *arena)
+{
+	size_t count = 0, shown = 0;
+
+	for (size_t i = 0; i < sharing->nr_findings; i++) {
+		const struct sharing_finding *finding = sharing->findings[i];
+
+		if (!concerns_report(finding, report))
+			continue;
+		count++;
+		if (verbose > 0 || (shown < FINDINGS_SHOWN && (report->name || !finding->negligible))) {
+			print_finding(finding, out, arena);
+			shown++;
+		}
+	}
+	if (shown < count)
+		fprintf(out, "\n  %zu lesser finding%s not shown; -v shows all.\n", count - shown,
+			count - shown == 1 ? " is" : "s are");
+	fputc('\n', out);
 }
 
 static int print(struct type_report *report, FILE *out)
 {
-	const struct type_sharing *sharing = type_report__sharing(report);
-	struct tf_arena arena = {};
-	size_t nr_unshared = 0;
-	int result = 0;
+	const struct type_sharing *sharing = type_profile__sharing(report->profile);
+	const struct type_ranking *ranking = &report->ranking;
+	struct tf_arena *arena = &report->arena;
+	const char *limits;
 
-	if (IS_ERR(sharing))
-		return PTR_ERR(sharing);
+	if (!sharing)
+		return -ENOMEM;
 
-	for (size_t i = 0; result >= 0 && i < report->ranking.nr_types; i++) {
-		tf_arena__reset(&arena);
-		result = type_sharing__fprintf(sharing, report->ranking.types[i], report->name, out,
-					       &arena);
-		nr_unshared += !result;
-	}
-	tf_arena__exit(&arena);
+	for (size_t i = 0; i < (report->name ? ranking->nr_types : 1); i++)
+		print_verdict(sharing, report->name ? ranking->types[i] : NULL, out, arena);
+	limits = type_sharing__limits(sharing, arena);
+	if (limits)
+		fprintf(out, "%s\n", limits);
+	print_findings(sharing, report, out, arena);
 
-	type_sharing__fprintf_limits(sharing, out);
-	if (nr_unshared)
-		fprintf(out, "Not shown, as only one thread or CPU used each, or little points to contention: %zu type%s.\n",
-			nr_unshared, plural(nr_unshared));
-	return result < 0 ? result : 0;
+	for (size_t i = 0; (report->name || verbose > 0) && i < ranking->nr_types; i++)
+		sampled_type__fprintf_users(ranking->types[i], out, arena);
+	return arena->exhausted ? -ENOMEM : 0;
 }
 
 static int setup(struct type_request *request)
 {
 	if (is_asked || request->may_browse)
-		type_views__keep_details();
+		type_analysis__want(&type_contention);
 	request->prints |= is_asked;
 	request->needs_stdio |= is_asked;
 	return 0;

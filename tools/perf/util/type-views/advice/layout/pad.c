@@ -25,31 +25,11 @@ struct padder {
 	double neighbour_percent;
 };
 
-static bool has_accessor(const struct sharing_side *side, u32 accessor)
-{
-	for (u32 i = 0; i < ACCESSOR_SET_CAPACITY; i++) {
-		if ((i < side->writers.count && side->writers.accessors[i] == accessor) ||
-		    (i < side->readers.count && side->readers.accessors[i] == accessor))
-			return true;
-	}
-	return false;
-}
-
-/* A thread tends to have one job, whereas any CPU may do any. */
 static bool is_convincing(const struct sharing_finding *finding)
 {
-	for (int i = 0; i < 2; i++) {
-		const struct sharing_side *side = &finding->sides[i];
+	const struct sharing_side *sides = finding->sides;
 
-		if (side->nr_samples < CONVINCING)
-			return false;
-		for (u32 k = 0; k < side->writers.count; k++) {
-			if ((side->writers.accessors[k] & ACCESSOR_IS_CPU) ||
-			    has_accessor(&finding->sides[!i], side->writers.accessors[k]))
-				return false;
-		}
-	}
-	return true;
+	return finding->has_roles && min(sides[0].nr_samples, sides[1].nr_samples) >= CONVINCING;
 }
 
 static bool find_nesting(const struct struct_model *model, const struct tf_answer *answer,
@@ -141,7 +121,7 @@ static void add_sharing(struct padder *padder, const struct sharing_finding *sha
 		found[i] = find_nesting(padder->model, answers[i], &nestings[i]);
 
 	if (found[0] && found[1] && nestings[0].base == nestings[1].base &&
-	    (u64)sharing->distance == answers[1]->offset - answers[0]->offset) {
+	    sharing->in_one_object) {
 		counts = pad_inside(padder, answers, nestings, sharing->percent);
 	} else {
 		for (int i = 0; i < 2 && !counts; i++) {

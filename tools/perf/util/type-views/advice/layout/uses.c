@@ -10,8 +10,6 @@
 #define MOST_CONFLICTS		4096
 /* Code around a loop is a use of its own if it has less than 1 in this many samples. */
 #define RARE_OUTSIDE_LOOP	20
-/* With fewer samples, it is chance which threads were seen in a function. */
-#define SHOWS_ACCESSORS		8
 #define SHOWS_STARTS		30
 
 static bool is_in_long_array(const struct struct_model *model, const struct subject_access *access)
@@ -205,16 +203,14 @@ static bool use_stores(const struct use *use, u32 block)
 }
 
 /* Whether @reader may run on another CPU while @writer makes the store @written. */
-static bool disturbs(const struct use *writer, const struct touch *written, const struct use *reader)
+static bool disturbs(const struct struct_model *model, const struct use *writer,
+		     const struct touch *written, const struct use *reader)
 {
-	const struct sampled_function *a = writer->function, *b = reader->function;
-	u64 both = a->accessors | b->accessors;
+	const struct sampled_type *type = model->subject->sampled;
 
-	if (min(a->nr_typed, b->nr_typed) < SHOWS_ACCESSORS ||
-	    !time_span__may_overlap(a->time, b->time) || use_stores(reader, written->block))
-		return false;
-	/* Threads that all run the same code may each have an object, unless it takes atomics. */
-	return (b->accessors & ~a->accessors) || (written->atomic && (both & (both - 1)));
+	return !use_stores(reader, written->block) &&
+	       type_sharing__could_meet(type_profile__sharing(type->profile), type,
+					writer->function->sym, reader->function->sym) != SHARING_ABSENT;
 }
 
 /* Stores draw few samples, so this goes by the code that each thread runs. */
@@ -222,7 +218,7 @@ static void add_conflicts(struct struct_model *model, const struct use *writer,
 			  const struct touch *written, struct tf_table *known)
 {
 	for (const struct use *reader = model->uses; reader < model->uses + model->nr_uses; reader++) {
-		if (!disturbs(writer, written, reader))
+		if (!disturbs(model, writer, written, reader))
 			continue;
 		for (u32 i = 0; i < reader->nr_touches && model->nr_conflicts < MOST_CONFLICTS; i++) {
 			struct conflict *entry, pair = { written->block, reader->touches[i].block };

@@ -1,0 +1,250 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Decides which pairs of words are findings, how sure each is, and what it costs. */
+#include <errno.h>
+#include <linux/kernel.h>
+#include <string.h>
+
+#include "util/type-profile/globals.h"
+#include "util/type-views/common/tally.h"
+#include "pairs.h"
+#include "verdict.h"
+
+struct judge {
+	struct type_sharing *sharing;
+	struct word_pairs pairs;
+	struct word_pair **found;
+	size_t nr_found;
+	struct tf_table known;
+	struct tf_arena *arena;
+};
+
+static bool lacks_addresses(const struct sharing_word *word)
+{
+	return 2 * word->nr_located < word->nr_logged;
+}
+
+static bool has_roles(const struct word_pair *pair)
+{
+	const struct sharing_side *sides = pair->finding.sides;
+
+	for (int i = 0; i < 2; i++) {
+		if (accessor_set__may_meet(&sides[i].writers, &sides[!i].writers) ||
+		    accessor_set__may_meet(&sides[i].writers, &sides[!i].readers))
+			return false;
+	}
+	return true;
+}
+
+/*
+ * Is there a reason to think that the object is the same?  CPUs that all run the same code
+ * mostly do so on objects of their own, or under a lock, unless the code takes atomics.
+ */
+static bool suggests_one_object(const struct word_pair *pair)
+{
+	const struct sharing_side *sides = pair->finding.sides;
+	const struct sharing_word *word = pair->words[0];
+
+	if (pair->basis == PAIR_IN_PROCESSES)
+		return pair->is_atomic || (word != pair->words[1] && has_roles(pair));
+	if (sharing_word__is_private(word) ||
+	    (!tf_type__is_aggregate(word->type->type) && !word->variable))
+		return false;
+	return pair->is_atomic || sides[0].site->global || sides[1].site->global ||
+	       (word->process != SHARING_KERNEL && !sampled_type__lineage(word->family)->is_on_stack);
+}
+
+static struct word_weight weight_of(const struct word_pair *pair, int side)
+{
+	return pair->basis == PAIR_BY_TYPE ? pair->words[side]->all : pair->words[side]->shared;
+}
+
+/* The hardware itself has seen the line move, in more than a stray sample. */
+static bool has_hitm(const struct word_pair *pair)
+{
+	for (int i = 0; i < 2; i++) {
+		if (pair->words[i]->nr_hitm >= SHARING_LEAST_PAIRS &&
+		    10 * pair->words[i]->nr_hitm >= pair->words[i]->nr_logged)
+			return true;
+	}
+	return false;
+}
+
+static enum pair_timing timing_of(const struct judge *judge, const struct word_pair *pair)
+{
+	/* Without times, nothing can be ruled out. */
+	enum pair_timing timing = judge->sharing->log->all.last_time ? word_pair__timing(pair) :
+								       TIMING_CLOSE;
+	const struct word_pair *by_type;
+
+	if (pair->basis == PAIR_BY_TYPE || timing == TIMING_BY_TURNS)
+		return timing;
+	if (timing > TIMING_UNKNOWN && has_hitm(pair))
+		return TIMING_AT_ONCE;
+	if (timing >= TIMING_CLOSE)
+		return timing;
+
+	/* Over very many lines no samples are close.  But the two jobs must be done at once. */
+	by_type = word_pairs__by_type(&judge->pairs, pair);
+	return by_type ? min(timing, word_pair__timing(by_type)) : TIMING_UNKNOWN;
+}
+
+static void note_no_finding(const struct word_pair *pair, enum pair_timing timing)
+{
+	double percent = min(weight_of(pair, 0).percent, weight_of(pair, 1).percent);
+
+	for (int i = 0; i < 2 && pair->basis == PAIR_BY_ADDRESS; i++) {
+		pair->words[i]->changes_hands |= timing == TIMING_BY_TURNS;
+		pair->words[i]->undecided |= timing == TIMING_UNKNOWN && percent >= SHARING_LEAST_PERCENT;
+	}
+}
+
+static int judge_pair(struct judge *judge, struct word_pair *pair)
+{
+	struct sharing_finding *finding = &pair->finding;
+	u64 key = tf_hash__mix((u64)pair->words[0]->id << 32 | pair->words[1]->id,
+			       pair->relation == PAIR_OVERLAPS);
+	enum pair_timing timing = timing_of(judge, pair);
+	struct word_pair **entry;
+
+	if (timing <= TIMING_UNKNOWN) {
+		note_no_finding(pair, timing);
+		return 0;
+	}
+	if (pair->basis != PAIR_BY_ADDRESS &&
+	    (tf_table__get(&judge->known, key) || !suggests_one_object(pair)))
+		return 0;
+	/* Where there are addresses, they would have shown it. */
+	if (pair->basis == PAIR_BY_TYPE && !lacks_addresses(pair->words[0]) &&
+	    !lacks_addresses(pair->words[1]))
+		return 0;
+
+	finding->is_false = pair->relation != PAIR_OVERLAPS;
+	finding->in_one_object = pair->relation != PAIR_OF_NEIGHBOURS;
+	finding->located = pair->basis != PAIR_BY_TYPE;
+	finding->certain = pair->basis == PAIR_BY_ADDRESS && timing == TIMING_AT_ONCE;
+	finding->has_roles = has_roles(pair);
+	if (!finding->certain)
+		finding->doubt = sharing_log__doubt(judge->sharing->log, pair->basis,
+						    pair->words[0]->process == SHARING_KERNEL);
+	if (!finding->is_false && pair->words[0] == pair->words[1])
+		pair->words[0]->itself = finding;
+
+	entry = tf_arena__append(&judge->pairs.arena, judge->found, judge->nr_found);
+	if (entry)
+		*entry = pair;
+	return entry && tf_table__set(&judge->known, key, true) ? 0 : -ENOMEM;
+}
+
+static void merge_sides(struct sharing_side *first, struct sharing_side *second)
+{
+	accessor_set__merge(&first->writers, &second->writers);
+	accessor_set__merge(&first->readers, &second->readers);
+	first->store = first->store ?: second->store;
+	first->load = first->load ?: second->load;
+	*second = (struct sharing_side){ .site = second->site, .name = second->name };
+}
+
+/* What is truly shared goes on waiting when its neighbour is moved away. */
+static bool would_gain(const struct word_pair *pair, int side)
+{
+	const struct sharing_finding *itself = pair->words[side]->itself;
+
+	return !pair->finding.is_false || !itself || itself->certain < pair->finding.certain ||
+	       itself->nr_lines * 4 < pair->finding.nr_lines;
+}
+
+static int add_finding(struct judge *judge, const struct word_pair *pair)
+{
+	struct type_sharing *sharing = judge->sharing;
+	struct sharing_finding *finding, **entry;
+	int nr_words = pair->words[0] == pair->words[1] ? 1 : 2;
+
+	if (!would_gain(pair, 0) && !would_gain(pair, 1))
+		return 0;
+	finding = tf_arena__dup(judge->arena, &pair->finding, sizeof(*finding));
+	entry = tf_arena__append(judge->arena, sharing->findings, sharing->nr_findings);
+	if (!finding || !entry)
+		return -ENOMEM;
+	*entry = finding;
+
+	for (int i = 0; i < 2; i++)
+		finding->sides[i].name = type_site__data_name(finding->sides[i].site, judge->arena);
+	if (nr_words == 1 && (!finding->is_false || !strcmp(finding->sides[0].name, finding->sides[1].name)))
+		merge_sides(&finding->sides[0], &finding->sides[1]);
+	for (int i = 0; i < nr_words; i++) {
+		finding->sides[i].nr_samples = weight_of(pair, i).nr_samples;
+		finding->percent += would_gain(pair, i) ? weight_of(pair, i).percent : 0;
+		finding->nr_hitm += pair->words[i]->nr_hitm;
+	}
+	finding->negligible = weight_of(pair, 0).percent + (nr_words - 1) * weight_of(pair, 1).percent <
+			      SHARING_LEAST_PERCENT;
+	return 0;
+}
+
+static int by_falling_cost(const void *left, const void *right)
+{
+	const struct sharing_finding *const *a = left, *const *b = right;
+
+	return compare_values((*a)->negligible, (*b)->negligible) ?:
+	       compare_values((*b)->certain, (*a)->certain) ?:
+	       compare_values((*b)->percent, (*a)->percent) ?:
+	       strcmp((*a)->sides[0].name, (*b)->sides[0].name) ?:
+	       strcmp((*a)->sides[1].name, (*b)->sides[1].name) ?:
+	       compare_values((*a)->is_false, (*b)->is_false);
+}
+
+static int find_all(struct judge *judge)
+{
+	int err = word_pairs__find(&judge->pairs);
+
+	for (u8 basis = 0; basis < PAIR_NR_BASES; basis++) {
+		for (size_t i = 0; i < judge->pairs.count && !err; i++) {
+			if (judge->pairs.pairs[i]->basis == basis)
+				err = judge_pair(judge, judge->pairs.pairs[i]);
+		}
+	}
+	for (size_t i = 0; i < judge->nr_found && !err; i++)
+		err = add_finding(judge, judge->found[i]);
+	if (err || judge->arena->exhausted)
+		return -ENOMEM;
+	sort_array(judge->sharing->findings, judge->sharing->nr_findings, by_falling_cost);
+	return 0;
+}
+
+const struct type_sharing *type_profile__sharing(struct type_profile *profile)
+{
+	struct sharing_log *log = type_data(profile, &type_contention);
+	struct judge judge = {
+		.sharing = &log->model,
+		.pairs = { .log = log, .line_size = profile->cacheline_size },
+		.arena = &profile->arena,
+	};
+
+	if (log->model.log)
+		return log->model.profile ? &log->model : NULL;
+
+	log->model.log = log;
+	if (!type_profile__link_globals(profile) && !sharing_log__find_words(log, profile) &&
+	    (!sharing_log__is_parallel(log) || !find_all(&judge)))
+		log->model.profile = profile;
+	word_pairs__exit(&judge.pairs);
+	tf_table__exit(&judge.known);
+	return log->model.profile ? &log->model : NULL;
+}
+
+bool sharing_finding__concerns(const struct sharing_finding *finding,
+			       const struct sampled_type *type)
+{
+	for (int i = 0; i < 2; i++) {
+		const struct sampled_type *own = finding->sides[i].site->type;
+		u64 offset = finding->sides[i].site->answer.offset;
+
+		if (own == type || (tf_type__is_aggregate(own->type) && tf_type__is_aggregate(type->type) &&
+				    sampled_type__family(own) == sampled_type__family(type) &&
+				    offset < type->type->size &&
+				    (tf_type__holds(type->type, 0, own->type) ||
+				     tf_type__holds(own->type, 0, type->type))))
+			return true;
+	}
+	return false;
+}

@@ -1,0 +1,236 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Keeps the samples for later: whether two belong together shows only once all types are known. */
+#include <errno.h>
+#include <linux/bitops.h>
+#include <linux/kernel.h>
+#include <linux/zalloc.h>
+#include <stdlib.h>
+#include <sys/mman.h>
+
+#include "util/addr_location.h"
+#include "util/dso.h"
+#include "util/evlist.h"
+#include "util/evsel.h"
+#include "util/machine.h"
+#include "util/map.h"
+#include "util/maps.h"
+#include "util/sample.h"
+#include "util/session.h"
+#include "util/thread.h"
+#include "util/type-profile/addresses/address.h"
+#include "util/type-profile/callers/via.h"
+#include "util/type-profile/sample/details.h"
+#include "log.h"
+
+/* Samples are kept or dropped in stretches of this many, so that each keeps its neighbours. */
+#define STRETCH 16384
+
+enum { SPACE_PROCESS, SPACE_ANY_PROCESS, SPACE_FILE, SPACE_PHYSICAL };
+
+static void activity__add(struct activity *activity, const struct logged_sample *sample)
+{
+	accessor_set__add(&activity->accessors, sample->accessor);
+	activity->first_time = activity->nr_samples++ ? min(activity->first_time, sample->time) :
+							sample->time;
+	activity->last_time = max(activity->last_time, sample->time);
+}
+
+static int count_function(struct sharing_log *log, const struct logged_sample *sample,
+			  struct tf_arena *arena)
+{
+	uintptr_t key = (uintptr_t)sample->site->sym;
+	struct activity *activity = tf_table__pointer(&log->functions, key);
+
+	if (!activity) {
+		activity = tf_arena__alloc(arena, sizeof(*activity));
+		if (!activity || !tf_table__set(&log->functions, key, (uintptr_t)activity))
+			return -ENOMEM;
+	}
+	activity__add(activity, sample);
+	return 0;
+}
+
+static int count_gap(struct sharing_log *log, const struct logged_sample *sample, u64 period)
+{
+	struct evsel *evsel = sample->site->evsel;
+	u64 key = (u64)evsel->core.idx << 32 | sample->accessor, last;
+
+	if (!log->timer && evsel__is_clock(evsel)) {
+		log->timer = evsel;
+		log->timer_period = period;
+	}
+	if (log->timer || !sample->time)
+		return 0;
+
+	last = tf_table__get(&log->last_times, key);
+	if (last && last < sample->time)
+		log->gaps[fls64(sample->time - last)]++;
+	return tf_table__set(&log->last_times, key, sample->time) ? 0 : -ENOMEM;
+}
+
+u64 sharing_log__period(const struct sharing_log *log)
+{
+	u64 all = 0, below = 0;
+	u32 bits = 0;
+
+	if (log->timer)
+		return log->timer_period;
+	for (u32 i = 0; i < ARRAY_SIZE(log->gaps); i++)
+		all += log->gaps[i];
+	while (2 * (below += log->gaps[bits]) < all)
+		bits++;
+	return bits ? 1ULL << (bits - 1) : 0;
+}
+
+static bool records_data_maps(struct evlist *evlist)
+{
+	struct evsel *evsel;
+
+	evlist__for_each_entry(evlist, evsel) {
+		if (evsel->core.attr.mmap_data)
+			return true;
+	}
+	return false;
+}
+
+/* Processes meet in physical memory, and at the same offset of what both have mapped as shared. */
+static void find_space(const struct sharing_log *log, struct logged_sample *entry,
+		       const struct type_sample *sample)
+{
+	const struct perf_sample *perf = sample->perf;
+	struct map *map;
+
+	entry->space = tf_hash__mix(SPACE_PROCESS, entry->process);
+	if ((entry->site->evsel->core.attr.sample_type & PERF_SAMPLE_PHYS_ADDR) && perf->phys_addr) {
+		entry->address += perf->phys_addr - perf->addr;
+		entry->space = tf_hash__mix(SPACE_PHYSICAL, 0);
+		return;
+	}
+	if (entry->process == SHARING_KERNEL || entry->site->answer.storage != TF_STORAGE_POINTER)
+		return;
+
+	map = maps__find(thread__maps(sample->al->thread), entry->address);
+	if (map && (map__flags(map) & MAP_SHARED)) {
+		const struct dso *file = map__dso(map);
+
+		/* The first byte of a file is an address too. */
+		entry->address += (1ULL << 63) + map__pgoff(map) - map__start(map);
+		entry->space = tf_hash__mix(SPACE_FILE, (uintptr_t)file);
+		entry->in_shared_map = true;
+	} else if (!map && !log->has_data_maps) {
+		entry->unmapped = true;
+		entry->space = tf_hash__mix(SPACE_ANY_PROCESS, 0);
+	}
+	map__put(map);
+}
+
+static bool is_kept(const struct sharing_log *log, const struct logged_sample *sample)
+{
+	return !(sample->stretch & ((1U << log->thinning) - 1));
+}
+
+/* The hottest lines have samples in every stretch, and so they stay. */
+static void thin_out(struct sharing_log *log)
+{
+	u32 kept = 0;
+
+	log->thinning++;
+	for (u32 i = 0; i < log->count; i++) {
+		if (is_kept(log, &log->samples[i]))
+			log->samples[kept++] = log->samples[i];
+	}
+	log->count = kept;
+}
+
+static int append(struct sharing_log *log, struct logged_sample *entry)
+{
+	entry->stretch = log->nr_offered++ / STRETCH;
+	if (log->count == SHARING_MOST_SAMPLES && log->thinning < 8 * sizeof(entry->stretch))
+		thin_out(log);
+	if (!is_kept(log, entry) || log->count == SHARING_MOST_SAMPLES)
+		return 0;
+
+	/* Pages that are never written take no memory. */
+	log->samples = log->samples ?: calloc(SHARING_MOST_SAMPLES, sizeof(*entry));
+	if (!log->samples)
+		return -ENOMEM;
+	log->samples[log->count++] = *entry;
+	return 0;
+}
+
+static int log_sample(struct type_sample *sample)
+{
+	struct sharing_log *log = type_data(sample->profile, &type_contention);
+	const struct perf_sample *perf = sample->perf;
+	const struct type_site *site = sample->site;
+	u64 recorded = site->evsel->core.attr.sample_type;
+	bool in_kernel = site->dso->dso && dso__kernel(site->dso->dso);
+	struct logged_sample entry = {
+		.site = site,
+		.time = recorded & PERF_SAMPLE_TIME ? perf->time : 0,
+		.address = type_sample__address(sample),
+		.process = in_kernel ? SHARING_KERNEL : (s32)perf->pid,
+		.accessor = perf->tid & ~ACCESSOR_IS_CPU,
+		.cpu = recorded & PERF_SAMPLE_CPU ? (s16)perf->cpu : -1,
+		.hitm = (recorded & PERF_SAMPLE_DATA_SRC) && data_src__is_hitm(perf->data_src),
+	};
+
+	if (!log->all.nr_samples)
+		log->has_data_maps = records_data_maps(site->evsel->evlist);
+	if (entry.cpu >= 0)
+		accessor_set__add(&log->cpus, entry.cpu);
+	if (entry.cpu >= 0 && in_kernel)
+		entry.accessor = entry.cpu | ACCESSOR_IS_CPU;
+	activity__add(&log->all, &entry);
+	log->nr_lost += type_site__lacks_type(site);
+	if (count_function(log, &entry, &sample->profile->arena) ||
+	    count_gap(log, &entry, perf->period))
+		return -ENOMEM;
+	if (!site->type)
+		return 0;
+
+	accessor_set__add(&type_site__sharing(site)->accessors, entry.accessor);
+	log->has_addresses[in_kernel] |= entry.address && site->answer.storage == TF_STORAGE_POINTER;
+	if (entry.address)
+		find_space(log, &entry, sample);
+	else if (site->answer.storage != TF_STORAGE_POINTER &&
+		 site->answer.storage != TF_STORAGE_GLOBAL)
+		return 0;
+	return append(log, &entry);
+}
+
+static int note_thread(struct thread *thread, void *threaded)
+{
+	if (thread__tid(thread) == thread__pid(thread))
+		return 0;
+	return tf_table__set(threaded, thread__pid(thread), true) ? 0 : -ENOMEM;
+}
+
+static int find_threads(struct type_profile *profile)
+{
+	struct sharing_log *log = type_data(profile, &type_contention);
+
+	return machines__for_each_thread(&profile->session->machines, note_thread, &log->threaded);
+}
+
+static void free_log(struct type_profile *profile)
+{
+	struct sharing_log *log = type_data(profile, &type_contention);
+
+	zfree(&log->samples);
+	tf_table__exit(&log->functions);
+	tf_table__exit(&log->threaded);
+	tf_table__exit(&log->last_times);
+}
+
+const struct type_analysis type_contention = {
+	.needs = { &type_addresses, &type_vias },
+	.data_size = {
+		[PER_PROFILE] = sizeof(struct sharing_log),
+		[PER_TYPE] = sizeof(struct type_lineage),
+		[PER_SITE] = sizeof(struct site_sharing),
+	},
+	.count = log_sample,
+	.finish = find_threads,
+	.exit = free_log,
+};

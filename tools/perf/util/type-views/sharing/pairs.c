@@ -1,0 +1,529 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * Sorts the samples by line and time.  Each write is paired with the nearest sample of
+ * another accessor: at its own time, and some sampling periods earlier and later.
+ * This is done twice, for the lines of memory and for the lines of each type.
+ */
+#include <errno.h>
+#include <linux/bitops.h>
+#include <linux/kernel.h>
+#include <linux/time64.h>
+#include <stdlib.h>
+
+#include "util/type-views/common/events.h"
+#include "util/type-views/common/members.h"
+#include "pairs.h"
+
+/* Taking a sample holds a CPU up for about this long, so smaller gaps say no more. */
+#define LEAST_GAP_NS	(16 * NSEC_PER_USEC)
+#define SEVERAL		(~0ULL)
+#define NONE		(~0U)
+
+/**
+ * struct access - a sample, or a store that runs with it, in its place
+ * @sample: the sample
+ * @site: of the instruction
+ * @object: the site that knows the largest object around this address
+ * @word: of @object
+ * @line: a hash of the line
+ * @position: of the access, in memory or in the type
+ * @shuffled: orders the samples of one time, so that each meets all kinds of others
+ * @before: the last access of the line, up to here, by another accessor; or NONE
+ * @after: likewise, the next
+ * @nr_ticks: the timer's samples in the line before this one
+ */
+struct access {
+	const struct logged_sample *sample;
+	const struct type_site *site;
+	const struct type_site *object;
+	struct sharing_word *word;
+	u64 line;
+	u64 position;
+	u32 shuffled;
+	u32 before;
+	u32 after;
+	u32 nr_ticks;
+};
+
+/* @lag is a whole number of sampling periods. */
+struct pass {
+	struct word_pairs *pairs;
+	bool by_type;
+	u64 period;
+	u64 lag;
+	struct access *accesses;
+	size_t count;
+	struct tf_table users;		/* by line: the one accessor, or SEVERAL */
+	struct tf_table objects;	/* by address: the access that knows the largest */
+	struct tf_table relations;
+	struct tf_arena arena;
+};
+
+static u64 time_of(const struct access *access)
+{
+	return access->sample->time;
+}
+
+static bool is_sampled(const struct access *access)
+{
+	return access->site == access->sample->site;
+}
+
+static u64 start_of_word(const struct access *access)
+{
+	return access->position - (access->object->answer.offset - access->word->offset);
+}
+
+static bool can_place(const struct pass *pass, const struct logged_sample *sample)
+{
+	const struct site_sharing *site = type_site__sharing(sample->site);
+	u8 storage = sample->site->answer.storage;
+
+	if (evsel__is_redundant(sample->site->evsel))
+		return false;
+	if (!pass->by_type)
+		return sample->address;
+	/* That two threads use some long through some pointers says nothing. */
+	return !site->is_own && (storage == TF_STORAGE_POINTER || storage == TF_STORAGE_GLOBAL) &&
+	       (tf_type__is_aggregate(site->word->type->type) || site->word->variable ||
+		sample->address);
+}
+
+static struct access place(const struct pass *pass, const struct logged_sample *sample,
+			   const struct type_site *site, struct sharing_word *word)
+{
+	struct access access = { .sample = sample, .site = site, .object = site, .word = word };
+	u64 space = sample->space;
+
+	if (pass->by_type) {
+		const struct type_lineage *lineage = sampled_type__lineage(word->family);
+
+		access.position = lineage->start + site->answer.offset;
+		space = tf_hash__mix((uintptr_t)word->family ^ (uintptr_t)word->variable,
+				     lineage->in_shared_map ? 0 : sample->process);
+	} else {
+		access.position = sample->address + site->answer.distance - sample->site->answer.distance;
+	}
+	access.shuffled = tf_hash__mix(0, sample - pass->pairs->log->samples);
+	access.line = tf_hash__mix(space, access.position / pass->pairs->line_size);
+	return access;
+}
+
+static int note_user(struct pass *pass, const struct access *access)
+{
+	u64 known = tf_table__get(&pass->users, access->line), own = access->sample->accessor + 1ULL;
+
+	/* Only a line that has samples can show that it is waited for. */
+	if (known == SEVERAL || (!known && !is_sampled(access)))
+		return 0;
+	return tf_table__set(&pass->users, access->line, known && known != own ? SEVERAL : own) ?
+	       0 : -ENOMEM;
+}
+
+static int keep_if_shared(struct pass *pass, const struct access *access)
+{
+	struct access *entry;
+
+	if (tf_table__get(&pass->users, access->line) != SEVERAL)
+		return 0;
+	entry = tf_arena__append(&pass->arena, pass->accesses, pass->count);
+	if (entry)
+		*entry = *access;
+	return entry ? 0 : -ENOMEM;
+}
+
+static int visit_accesses(struct pass *pass, int (*visit)(struct pass *, const struct access *))
+{
+	const struct sharing_log *log = pass->pairs->log;
+	int err = 0;
+
+	for (u32 i = 0; i < log->count && !err; i++) {
+		const struct logged_sample *sample = &log->samples[i];
+		const struct site_sharing *site = type_site__sharing(sample->site);
+		struct access access;
+
+		if (!can_place(pass, sample))
+			continue;
+		access = place(pass, sample, sample->site, site->word);
+		err = visit(pass, &access);
+		for (u32 k = 0; site->stores && k < site->stores->count && !err; k++) {
+			struct unsampled_store *store = &site->stores->stores[k];
+
+			access = place(pass, sample, &store->site, store->word);
+			err = visit(pass, &access);
+		}
+	}
+	return err;
+}
+
+/* How two objects lie, if the second starts @apart bytes after the first. */
+static enum pair_relation relate_types(struct pass *pass, const struct tf_type *a,
+				       const struct tf_type *b, s64 apart)
+{
+	u64 key = tf_hash__mix(tf_hash__mix((uintptr_t)a, (uintptr_t)b), apart);
+	enum pair_relation relation;
+
+	if (apart >= (s64)a->size || -apart >= (s64)b->size)
+		return PAIR_OF_NEIGHBOURS;
+	if (!tf_type__is_aggregate(a) || !tf_type__is_aggregate(b))
+		return PAIR_IN_ONE_OBJECT;
+
+	relation = tf_table__get(&pass->relations, key);
+	if (relation)
+		return relation;
+	relation = (apart >= 0 && tf_type__holds(a, apart, b)) ||
+		   (apart <= 0 && tf_type__holds(b, -apart, a)) ? PAIR_IN_ONE_OBJECT : PAIR_OF_NO_TIME;
+	pass->arena.exhausted |= !tf_table__set(&pass->relations, key, relation);
+	return relation;
+}
+
+static enum pair_relation relate_objects(struct pass *pass, const struct access *a,
+					 const struct access *b)
+{
+	const struct tf_answer *first = &a->object->answer, *second = &b->object->answer;
+	s64 apart = b->position - a->position;
+
+	if (pass->by_type)
+		return relate_types(pass, a->word->type->type, b->word->type->type, 0);
+	if (first->distance != TF_UNKNOWN_DISTANCE && second->distance != TF_UNKNOWN_DISTANCE)
+		return relate_types(pass, first->type, second->type,
+				    apart - second->distance + first->distance);
+	return a->word->family == b->word->family && (u64)apart == second->offset - first->offset ?
+	       PAIR_IN_ONE_OBJECT : PAIR_OF_NEIGHBOURS;
+}
+
+static bool is_bit_field(const struct access *access)
+{
+	const struct tf_path *path = access->object->answer.path;
+
+	return path->depth && path->members[path->depth - 1]->bit_size;
+}
+
+/* Without addresses, element 0 stands for all; and threads mostly write elements of their own. */
+static enum pair_relation relate_elements(const struct pass *pass, const struct access *access)
+{
+	const struct tf_answer *answer = &access->site->answer;
+	u64 stride = answer->type->size;
+
+	for (u32 i = 0; i < answer->path->depth; i++) {
+		const struct tf_type *type = tf_member__type(answer->path->members[i]);
+
+		if (type && type->kind == TF_KIND_ARRAY && tf_type__target(type))
+			stride = tf_type__target(type)->size;
+	}
+	return type_site__array_size(access->site) && stride < pass->pairs->line_size ?
+	       PAIR_OF_NEIGHBOURS : PAIR_OVERLAPS;
+}
+
+static enum pair_relation relate(struct pass *pass, const struct access *a, const struct access *b)
+{
+	enum pair_relation objects = relate_objects(pass, a, b);
+	u64 apart = start_of_word(b) - start_of_word(a), line_size = pass->pairs->line_size;
+
+	if (objects == PAIR_OF_NO_TIME ||
+	    (pass->by_type && a->site->global && b->site->global && a->site->global != b->site->global))
+		return PAIR_OF_NO_TIME;
+	if (a->word == b->word)
+		return pass->by_type ? relate_elements(pass, a) : apart ? PAIR_OF_NEIGHBOURS : PAIR_OVERLAPS;
+	if (pass->by_type && (path_array_size(a->site->answer.path) > line_size ||
+			      path_array_size(b->site->answer.path) > line_size))
+		return PAIR_OF_NO_TIME;
+	if (is_bit_field(a) && is_bit_field(b))
+		return objects;
+	return apart < a->word->size || -apart < b->word->size ? PAIR_OVERLAPS : objects;
+}
+
+/* A lock that a helper sees as a bare spinlock_t is the member that other code sees there. */
+static void widen_objects(struct pass *pass, struct access *line, u32 count)
+{
+	for (struct access *access = line; access < line + count; access++) {
+		u64 key = tf_hash__mix(access->line, access->position);
+		const struct access *known = tf_table__pointer(&pass->objects, key);
+
+		if (!known || known->site->answer.type->size < access->site->answer.type->size)
+			pass->arena.exhausted |= !tf_table__set(&pass->objects, key, (uintptr_t)access);
+	}
+	for (struct access *access = line; access < line + count; access++) {
+		const struct access *wide = tf_table__pointer(&pass->objects,
+							      tf_hash__mix(access->line, access->position));
+
+		if (wide && wide->word != access->word && !is_bit_field(wide) &&
+		    relate_objects(pass, wide, access) == PAIR_IN_ONE_OBJECT) {
+			access->object = wide->object;
+			access->word = wide->word;
+		}
+	}
+}
+
+static u64 key_of(struct sharing_word * const words[2], u8 basis, u8 relation)
+{
+	return tf_hash__mix((u64)words[0]->id << 32 | words[1]->id, basis << 8 | relation);
+}
+
+const struct word_pair *word_pairs__by_type(const struct word_pairs *pairs,
+					    const struct word_pair *pair)
+{
+	const struct word_pair *found = NULL;
+
+	for (u8 relation = PAIR_OVERLAPS; relation <= PAIR_OF_NEIGHBOURS && !found; relation++)
+		found = tf_table__pointer(&pairs->by_key, key_of(pair->words, PAIR_BY_TYPE, relation));
+	return found;
+}
+
+static struct word_pair *findnew_pair(struct pass *pass, const struct access *sides[2], u8 relation)
+{
+	struct word_pairs *pairs = pass->pairs;
+	struct sharing_word *words[] = { sides[0]->word, sides[1]->word };
+	bool unsure = sides[0]->sample->unmapped &&
+		      sides[0]->sample->process != sides[1]->sample->process;
+	u8 basis = pass->by_type ? PAIR_BY_TYPE : unsure ? PAIR_IN_PROCESSES : PAIR_BY_ADDRESS;
+	u64 key = key_of(words, basis, relation);
+	struct word_pair **entry, *pair = tf_table__pointer(&pairs->by_key, key);
+
+	if (pair)
+		return pair;
+	pair = tf_arena__alloc(&pairs->arena, sizeof(*pair));
+	entry = tf_arena__append(&pairs->arena, pairs->pairs, pairs->count);
+	if (!pair || !entry || !tf_table__set(&pairs->by_key, key, (uintptr_t)pair))
+		return NULL;
+
+	*pair = (struct word_pair){
+		.words = { words[0], words[1] },
+		.finding.line = sides[0]->sample->in_shared_map && !pass->by_type ? 0 :
+				sides[0]->position / pairs->line_size * pairs->line_size,
+		.finding.distance = sides[1]->position - sides[0]->position,
+		.basis = basis,
+		.relation = relation,
+	};
+	return *entry = pair;
+}
+
+static const struct type_site *busier(const struct type_site *a, const struct type_site *b)
+{
+	return a && a->count.nr_samples >= b->count.nr_samples ? a : b;
+}
+
+/* A global's name says more than a pointer's, and the type that declares a member says it best. */
+static int rank_as_name(const struct type_site *site, const struct sharing_word *word)
+{
+	return site ? 1 + (site->type == word->type) + 2 * !!site->global : 0;
+}
+
+static void note_side(struct word_pair *pair, int index, const struct access *access)
+{
+	struct sharing_side *side = &pair->finding.sides[index];
+	int order = rank_as_name(access->object, access->word) - rank_as_name(side->site, access->word);
+
+	if (order >= 0)
+		side->site = order ? access->object : busier(side->site, access->object);
+	if (type_site__is_store(access->site)) {
+		side->store = busier(side->store, access->site);
+		accessor_set__add(&side->writers, access->sample->accessor);
+		pair->is_atomic |= !!(access->site->answer.flags & TF_ANSWER_ATOMIC);
+	} else {
+		side->load = busier(side->load, access->site);
+		accessor_set__add(&side->readers, access->sample->accessor);
+	}
+}
+
+static u64 order_of(const struct sharing_word *word)
+{
+	return word->variable ? word->variable->answer.global_address : word->offset;
+}
+
+static bool comes_first(const struct access *a, const struct access *b)
+{
+	return (compare_values(order_of(a->word), order_of(b->word)) ?:
+		compare_values(a->word->id, b->word->id) ?: compare_values(a->position, b->position) ?:
+		compare_values(a->sample->accessor, b->sample->accessor)) < 0;
+}
+
+/* The pair of words of a @write and the access of another accessor, or NULL if they are none. */
+static struct word_pair *pair_up(struct pass *pass, const struct access *write,
+				 const struct access *other)
+{
+	bool swapped = comes_first(other, write);
+	const struct access *sides[] = { swapped ? other : write, swapped ? write : other };
+	enum pair_relation relation = relate(pass, sides[0], sides[1]);
+	struct word_pair *pair;
+
+	if (relation == PAIR_OF_NO_TIME ||
+	    (write->sample->cpu >= 0 && write->sample->cpu == other->sample->cpu))
+		return NULL;
+	pair = findnew_pair(pass, sides, relation);
+	pass->arena.exhausted |= !pair;
+	if (!pair)
+		return NULL;
+
+	pair->finding.nr_lines += pair->last_line != write->line;
+	pair->last_line = write->line;
+	for (int i = 0; i < 2; i++)
+		note_side(pair, i, sides[i]);
+	return pair;
+}
+
+/* Two writes find each other, and so each counts half. */
+static u32 weight_of(const struct access *other)
+{
+	return type_site__is_store(other->site) ? 1 : 2;
+}
+
+/* However long before or after the @write the @other came. */
+static void count_neighbour(struct pass *pass, const struct access *write, const struct access *other,
+			    bool is_mixed)
+{
+	struct word_pair *pair = pair_up(pass, write, other);
+
+	if (pair && is_mixed)
+		*(comes_first(other, write) == (other < write) ? &pair->nr_before : &pair->nr_after) +=
+			weight_of(other);
+}
+
+/* Of the accesses around @at that are not by the accessor of @own, the nearest to @time. */
+static const struct access *find_nearest(const struct access *line, u32 count, u32 at,
+					 const struct access *own, s64 time)
+{
+	u32 before = at ? at - 1 : NONE, after = at < count ? at : NONE;
+
+	if (before != NONE && line[before].sample->accessor == own->sample->accessor)
+		before = line[before].before;
+	if (after != NONE && line[after].sample->accessor == own->sample->accessor)
+		after = line[after].after;
+	if (before == NONE || after == NONE)
+		return &line[min(before, after)];
+	return &line[time - time_of(&line[before]) < time_of(&line[after]) - time ? before : after];
+}
+
+/* @cursors has for each lag the first access that is not earlier; they only move on. */
+static void count_lags(struct pass *pass, const struct access *line, u32 count,
+		       const struct access *write, u32 cursors[PAIR_NR_LAGS])
+{
+	s64 first = time_of(write) - PAIR_MOST_LAG * pass->lag;
+	u32 nr_ticks;
+
+	for (int i = 0; i < PAIR_NR_LAGS; i++) {
+		while (cursors[i] < count && (s64)time_of(&line[cursors[i]]) < (s64)(first + i * pass->lag))
+			cursors[i]++;
+	}
+	nr_ticks = line[min(cursors[PAIR_NR_LAGS - 1], count - 1)].nr_ticks - line[cursors[0]].nr_ticks;
+
+	for (int i = 0; i < PAIR_NR_LAGS; i++) {
+		s64 time = first + i * pass->lag;
+		const struct access *other = find_nearest(line, count, cursors[i], write, time);
+		u64 gap = llabs((s64)time_of(other) - time);
+		struct word_pair *pair = gap <= pass->lag / 2 ? pair_up(pass, write, other) : NULL;
+
+		if (!pair)
+			continue;
+		pair->hits[comes_first(other, write) ? PAIR_NR_LAGS - 1 - i : i]
+			  [min(fls64(gap / LEAST_GAP_NS), PAIR_NR_GAPS - 1)] += weight_of(other);
+		if (i == PAIR_MOST_LAG)
+			pair->occupancy += 1.0 * weight_of(other) * nr_ticks * pass->period /
+					   ((PAIR_NR_LAGS - 1) * pass->lag);
+	}
+}
+
+/*
+ * Return: whether the line changes hands about as often as it would by chance.  Samples can
+ * come in bursts, so less will do for atomics: whoever wrote them expected company.
+ */
+static bool link_accessors(const struct pass *pass, struct access *line, u32 count)
+{
+	u32 nr_changes = 0, nr_ticks = 0, nr_samples = 0, nr_first = 0;
+	bool has_atomics = false;
+
+	for (u32 i = 0; i < count; i++) {
+		bool changes = i && line[i - 1].sample->accessor != line[i].sample->accessor;
+
+		line[i].before = changes ? i - 1 : i ? line[i - 1].before : NONE;
+		line[i].nr_ticks = nr_ticks;
+		nr_changes += changes;
+		has_atomics |= !!(line[i].site->answer.flags & TF_ANSWER_ATOMIC);
+		if (i && line[i - 1].sample == line[i].sample)
+			continue;
+		nr_ticks += line[i].site->evsel == pass->pairs->log->timer;
+		nr_samples++;
+		nr_first += line[i].sample->accessor == line->sample->accessor;
+	}
+	for (u32 i = count; i--;)
+		line[i].after = i + 1 == count ? NONE : line[i + 1].before == i ? i + 1 : line[i + 1].after;
+	return 4 * nr_changes >= min(nr_first, nr_samples - nr_first) ||
+	       (has_atomics && nr_changes >= 2 * SHARING_LEAST_PAIRS);
+}
+
+static void count_shared(const struct access *access)
+{
+	const struct type_site *site = access->site;
+	u32 nr_logged = type_site__sharing(site)->nr_logged;
+
+	access->word->shared.nr_samples++;
+	access->word->shared.percent += type_site__percent(site, site->count.period) / nr_logged;
+}
+
+static void examine_line(struct pass *pass, struct access *line, u32 count)
+{
+	bool is_mixed = link_accessors(pass, line, count);
+	u32 cursors[PAIR_NR_LAGS] = {};
+
+	if (!pass->by_type)
+		widen_objects(pass, line, count);
+
+	for (const struct access *access = line; access < line + count; access++) {
+		if (!pass->by_type && is_sampled(access))
+			count_shared(access);
+		if (!type_site__is_store(access->site))
+			continue;
+		count_lags(pass, line, count, access, cursors);
+		if (access->before != NONE)
+			count_neighbour(pass, access, &line[access->before], is_mixed);
+		if (access->after != NONE)
+			count_neighbour(pass, access, &line[access->after], is_mixed);
+	}
+}
+
+static int by_line_and_time(const void *left, const void *right)
+{
+	const struct access *a = left, *b = right;
+
+	return compare_values(a->line, b->line) ?: compare_values(time_of(a), time_of(b)) ?:
+	       compare_values(a->shuffled, b->shuffled) ?: compare_values(a->position, b->position);
+}
+
+static int run_pass(struct word_pairs *pairs, bool by_type)
+{
+	u64 period = clamp(sharing_log__period(pairs->log), (u64)1, (u64)NSEC_PER_SEC);
+	struct pass pass = {
+		.pairs = pairs,
+		.by_type = by_type,
+		.period = period,
+		.lag = roundup(2 * LEAST_GAP_NS, period),
+	};
+	/* A store without samples counts only where a line has some, so it takes two rounds. */
+	int err = visit_accesses(&pass, note_user) ?: visit_accesses(&pass, note_user) ?:
+		  visit_accesses(&pass, keep_if_shared);
+
+	if (!err)
+		sort_array(pass.accesses, pass.count, by_line_and_time);
+	for (size_t first = 0, end; !err && first < pass.count; first = end) {
+		for (end = first; end < pass.count && pass.accesses[end].line == pass.accesses[first].line;)
+			end++;
+		examine_line(&pass, &pass.accesses[first], end - first);
+		err = pass.arena.exhausted ? -ENOMEM : 0;
+	}
+	tf_table__exit(&pass.users);
+	tf_table__exit(&pass.objects);
+	tf_table__exit(&pass.relations);
+	tf_arena__exit(&pass.arena);
+	return err;
+}
+
+int word_pairs__find(struct word_pairs *pairs)
+{
+	return run_pass(pairs, /*by_type=*/false) ?: run_pass(pairs, /*by_type=*/true);
+}
+
+void word_pairs__exit(struct word_pairs *pairs)
+{
+	tf_table__exit(&pairs->by_key);
+	tf_arena__exit(&pairs->arena);
+}

@@ -1,0 +1,179 @@
+// SPDX-License-Identifier: GPL-2.0
+/* No finding does not mean no sharing.  This tells whether the recording would have shown it. */
+#include <inttypes.h>
+#include <linux/kernel.h>
+
+#include "util/dso.h"
+#include "util/thread.h"
+#include "util/type-views/common/events.h"
+#include "util/type-views/common/text.h"
+#include "verdict.h"
+
+#define SHOWS_ABSENCE		100
+#define SHOWS_ACCESSORS		8
+#define TOLERATED_LOST_PERCENT	20
+
+/* What is known of the words of one type, or of all. */
+struct survey {
+	u64 nr_samples;
+	u64 nr_unlocated;
+	u64 nr_in_kernel;
+	bool in_processes;
+	bool changes_hands;
+	bool undecided;
+};
+
+const char *sharing_verdict__name(enum sharing_verdict verdict)
+{
+	return verdict == SHARING_FOUND ? "found" : verdict == SHARING_ABSENT ? "not there" :
+										"cannot tell";
+}
+
+const char *sharing_log__doubt(const struct sharing_log *log, enum pair_basis basis, bool in_kernel)
+{
+	if (basis == PAIR_BY_TYPE && log->has_addresses[in_kernel])
+		return "Some accesses have no data address, as when a load overwrites its own base register. The events of perf mem record give one.";
+	if (basis == PAIR_BY_TYPE && in_kernel)
+		return "The samples have no data addresses, and each CPU may have an object of its own. Record with perf record -I.";
+	if (basis == PAIR_BY_TYPE)
+		return "The samples have no data addresses, and each thread may have an object of its own. Record with perf record --user-regs.";
+	if (basis == PAIR_IN_PROCESSES)
+		return "The recording does not say which memory the processes share. Record with perf record -d.";
+	if (!log->all.last_time)
+		return "The samples have no times. Record with perf record -T.";
+	return "Too few samples in one cache line are close enough in time to rule out a hand-over. Record for longer, or with a higher -F.";
+}
+
+static void survey_type(struct survey *survey, const struct sampled_type *type)
+{
+	const struct type_site *site;
+
+	sampled_type__for_each_site(type, site) {
+		const struct site_sharing *sharing = type_site__sharing(site);
+		const struct sharing_word *word = sharing->word;
+
+		survey->nr_samples += sharing->nr_logged;
+		survey->nr_in_kernel += word->process == SHARING_KERNEL ? sharing->nr_logged : 0;
+		if (sharing->nr_logged && !sharing_word__is_private(word))
+			survey->nr_unlocated += (u64)sharing->nr_logged *
+						(word->nr_logged - word->nr_located) / word->nr_logged;
+		survey->in_processes |= type_lineage__is_in_processes(sampled_type__lineage(word->family)) &&
+					word->nr_stores && !site->global &&
+					word->all.percent >= SHARING_LEAST_PERCENT;
+		survey->changes_hands |= word->changes_hands;
+		survey->undecided |= word->undecided;
+	}
+}
+
+static const char *why_unknown(const struct sharing_log *log, const struct survey *survey,
+			       bool of_type, struct tf_arena *arena)
+{
+	double lost = percent_of(log->nr_lost, log->all.nr_samples);
+
+	if (!of_type && lost > TOLERATED_LOST_PERCENT)
+		return view_text(arena, "%.0f%% of the samples have no type, and were not compared. Build with -g, or install the debug info.",
+				 lost);
+	if (2 * survey->nr_unlocated > survey->nr_samples)
+		return sharing_log__doubt(log, PAIR_BY_TYPE, 2 * survey->nr_in_kernel > survey->nr_samples);
+	if (survey->in_processes && !log->has_data_maps)
+		return sharing_log__doubt(log, PAIR_IN_PROCESSES, /*in_kernel=*/false);
+	if (survey->undecided || !log->all.last_time ||
+	    (of_type ? survey->nr_samples : log->all.nr_samples) < SHOWS_ABSENCE)
+		return sharing_log__doubt(log, PAIR_BY_ADDRESS, /*in_kernel=*/false);
+	return NULL;
+}
+
+static struct sharing_summary sum_up_findings(const struct type_sharing *sharing,
+					      const struct sampled_type *type, struct tf_arena *arena)
+{
+	const struct sharing_finding *worst = NULL;
+	size_t nr_certain = 0, nr_possible = 0;
+	const char *possible;
+
+	for (size_t i = 0; i < sharing->nr_findings; i++) {
+		const struct sharing_finding *finding = sharing->findings[i];
+
+		if (type ? !sharing_finding__concerns(finding, type) : finding->negligible)
+			continue;
+		worst = worst && worst->certain >= finding->certain ? worst : finding;
+		nr_certain += finding->certain;
+		nr_possible += !finding->certain;
+	}
+	if (!worst)
+		return (struct sharing_summary){};
+
+	possible = view_text(arena, "%zu possible finding%s", nr_possible, plural(nr_possible));
+	if (!nr_certain)
+		return (struct sharing_summary){
+			SHARING_UNKNOWN, view_text(arena, "%s. %s", possible, worst->doubt)
+		};
+	return (struct sharing_summary){
+		SHARING_FOUND, view_text(arena, "%zu certain finding%s%s%s.", nr_certain, plural(nr_certain),
+					 nr_possible ? ", and " : "", nr_possible ? possible : "")
+	};
+}
+
+struct sharing_summary type_sharing__summary(const struct type_sharing *sharing,
+					     const struct sampled_type *type,
+					     struct tf_arena *arena)
+{
+	struct sharing_summary summary = sum_up_findings(sharing, type, arena);
+	const struct sharing_log *log = sharing->log;
+	const struct sampled_type *each;
+	struct survey survey = {};
+
+	if (summary.reason)
+		return summary;
+	if (!log->all.nr_samples)
+		return (struct sharing_summary){ SHARING_UNKNOWN, "There are no samples to compare." };
+	if (!sharing_log__is_parallel(log))
+		return (struct sharing_summary){
+			SHARING_ABSENT, log->cpus.count == 1 && log->all.accessors.count > 1 ?
+					"All samples are from one CPU." : "All samples are from one thread."
+		};
+
+	list_for_each_entry(each, &sharing->profile->types, node) {
+		if (!type || each == type)
+			survey_type(&survey, each);
+	}
+	summary.reason = why_unknown(log, &survey, type, arena);
+	if (summary.reason)
+		return (struct sharing_summary){ SHARING_UNKNOWN, summary.reason };
+	return (struct sharing_summary){
+		SHARING_ABSENT, survey.changes_hands ?
+				"Some cache lines change hands, but their users take turns." :
+				"No cache line that one CPU wrote was in use on another."
+	};
+}
+
+/* A thread that seldom runs may have no samples, but the recording tells that it was there. */
+static bool has_one_user(const struct sharing_log *log, const struct sampled_type *type)
+{
+	const struct type_lineage *lineage = sampled_type__lineage(sampled_type__family(type));
+
+	return !dso__kernel(type->sites->dso->dso) &&
+	       !tf_table__get(&log->threaded, thread__pid(type->sites->thread)) &&
+	       !lineage->is_shared && (log->has_data_maps || !type_lineage__is_in_processes(lineage));
+}
+
+enum sharing_verdict type_sharing__could_meet(const struct type_sharing *sharing,
+					      const struct sampled_type *type,
+					      const struct symbol *writer,
+					      const struct symbol *user)
+{
+	const struct sharing_word *word = type_site__sharing(type->sites)->word;
+	const struct tf_table *functions = &sharing->log->functions;
+	const struct activity *a = writer ? tf_table__pointer(functions, (uintptr_t)writer) : NULL;
+	const struct activity *b = user ? tf_table__pointer(functions, (uintptr_t)user) : NULL;
+
+	if (has_one_user(sharing->log, type))
+		return SHARING_ABSENT;
+	if (!a || !b || min(a->nr_samples, b->nr_samples) < SHOWS_ACCESSORS)
+		return SHARING_UNKNOWN;
+	if (sharing_word__is_private(word) || a->last_time < b->first_time || b->last_time < a->first_time ||
+	    (a->accessors.count == 1 && b->accessors.count == 1 &&
+	     a->accessors.accessors[0] == b->accessors.accessors[0]))
+		return SHARING_ABSENT;
+	return sampled_type__lineage(word->family)->is_shared ||
+	       !accessor_set__may_meet(&a->accessors, &b->accessors) ? SHARING_FOUND : SHARING_UNKNOWN;
+}
