@@ -164,7 +164,6 @@ struct type_site *type_site__new(const struct type_site *model)
 	site->map = map__get(model->map);
 	site->thread = thread__get(model->thread);
 	site->count = (struct type_count){};
-	site->stacks = NULL;
 	if (site->flow && site->outcome != TF_CLASS_NO_DEBUG_INFO &&
 	    site->outcome != TYPE_OUTCOME_NO_SYMBOL)
 		dso->analysed = site;

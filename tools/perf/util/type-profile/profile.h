@@ -26,7 +26,6 @@ struct perf_session;
 struct symbol;
 struct thread;
 struct type_prescan;
-struct type_stack;
 
 /* What became of a sample: an enum tf_class, or one of these. */
 enum type_outcome {
@@ -82,7 +81,6 @@ struct type_count {
  * @answer: offset, member path, load or store, storage and so on.  Its type and
  *	its members are those of @type; its addresses are those of @flow.
  * @count: the samples
- * @stacks: see stacks.h
  * @outcome: an enum tf_class or an enum type_outcome
  * @variant: an enum site_variant
  * @stepped_back: the samples were taken after their instruction
@@ -106,7 +104,6 @@ struct type_site {
 	u64 sampled_ip;
 	struct tf_answer answer;
 	struct type_count count;
-	struct type_stack *stacks;
 	u8 outcome;
 	u8 variant;
 	bool stepped_back;

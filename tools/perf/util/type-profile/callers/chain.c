@@ -3,6 +3,7 @@
  * perf's own resolver looks up every frame's symbol and inlined calls, in the order and
  * to the depth that a report asks for.  Most often only the first caller is needed here.
  */
+#include <linux/err.h>
 #include <linux/perf_event.h>
 #include <string.h>
 
@@ -10,7 +11,13 @@
 #include "util/callchain.h"
 #include "util/event.h"
 #include "util/evsel.h"
+#include "util/map.h"
+#include "util/maps.h"
+#include "util/perf_regs.h"
 #include "util/sample.h"
+#include "util/session.h"
+#include "util/thread.h"
+#include "util/type-profile/files.h"
 #include "util/unwind.h"
 #include "chain.h"
 
@@ -63,14 +70,84 @@ static int add_unwound(struct unwind_entry *entry, void *list)
 	return 0;
 }
 
+/* Return: the rule at @ip, or NULL if that needs perf's unwinder. */
+static const struct tf_frame_rule *find_rule(struct type_profile *profile, struct thread *thread, u64 ip)
+{
+	static const struct tf_frame_rule none;
+	struct tf_table *rules = type_data(profile, &type_frame_rules);
+	struct map *map = maps__find(thread__maps(thread), ip);
+	const struct dso *dso = map ? map__dso(map) : NULL;
+	u64 address, key = map ? tf_hash__mix((uintptr_t)dso, map__map_ip(map, ip)) : 0;
+	const struct tf_frame_rule *known = map ? tf_table__pointer(rules, key) : &none;
+
+	if (!known) {
+		struct typeflow *flow = type_profile__engine(profile, map, map__map_ip(map, ip), &address);
+		struct tf_frame_rule rule;
+
+		if (!IS_ERR_OR_NULL(flow) && tf_image__frame_rule(typeflow__image(flow), address, &rule))
+			known = tf_arena__dup(&profile->arena, &rule, sizeof(rule));
+		tf_table__set(rules, key, (uintptr_t)(known ?: &none));
+	}
+	map__put(map);
+	return known == &none ? NULL : known;
+}
+
+static bool read_stack(const struct stack_dump *stack, u64 offset, u64 *value)
+{
+	if (stack->size < sizeof(*value) || offset > stack->size - sizeof(*value))
+		return false;
+	memcpy(value, stack->data + offset, sizeof(*value));
+	return true;
+}
+
+/* perf's unwinder works each frame's rule out anew for every sample.  Return: false if it must. */
+static bool unwind_by_known_rules(struct frames *list, struct perf_sample *sample,
+				  struct thread *thread)
+{
+	struct type_profile *profile = evsel__type_profile(sample->evsel);
+	const struct tf_arch *arch = tf_arch__named(perf_env__arch(perf_session__env(profile->session)));
+	struct regs_dump *regs = perf_sample__user_regs(sample);
+	u64 ip, top, sp, fp;
+
+	if (!arch || !regs->regs || perf_reg_value(&ip, regs, arch->sampled_ip) ||
+	    perf_reg_value(&top, regs, arch->stack_pointer) || perf_reg_value(&fp, regs, arch->frame_pointer))
+		return false;
+
+	sp = top;
+	for (bool is_first = true; list->count < list->most; is_first = false, ip--) {
+		const struct tf_frame_rule *rule = find_rule(profile, thread, ip);
+
+		if (!rule)
+			return false;
+		add_frame(list, (struct chain_frame){ .ip = ip, .cpumode = PERF_RECORD_MISC_USER });
+		if (rule->is_outermost)
+			break;
+
+		sp = (rule->from_fp ? fp : sp) + rule->offset;
+		if (!rule->saved_ra && (!is_first || perf_reg_value(&ip, regs, rule->link)))
+			return false;
+		if (rule->saved_ra && !read_stack(&sample->user_stack, sp + rule->saved_ra - top, &ip))
+			break;
+		/* An epilogue's rule may still name the slot that it has popped. */
+		if (rule->saved_fp && !read_stack(&sample->user_stack, sp + rule->saved_fp - top, &fp) &&
+		    !is_first)
+			return false;
+	}
+	return true;
+}
+
 static void unwind(struct frames *list, struct perf_sample *sample, struct thread *thread)
 {
 	enum chain_order order = callchain_param.order;
 	int first = list->count;
 
-	callchain_param.order = ORDER_CALLEE;
-	unwind__get_entries(add_unwound, list, thread, sample, list->most - first, /*best_effort=*/false);
-	callchain_param.order = order;
+	if (!unwind_by_known_rules(list, sample, thread)) {
+		list->count = first;
+		callchain_param.order = ORDER_CALLEE;
+		unwind__get_entries(add_unwound, list, thread, sample, list->most - first,
+				    /*best_effort=*/false);
+		callchain_param.order = order;
+	}
 	if (sample->cpumode == PERF_RECORD_MISC_USER && list->count) {
 		list->start = list->frames->ip;
 		memmove(list->frames, list->frames + 1, --list->count * sizeof(*list->frames));
@@ -100,3 +177,13 @@ int sample__callers(struct perf_sample *sample, const struct evsel *evsel, struc
 		*start = list.start;
 	return list.count;
 }
+
+static void free_rules(struct type_profile *profile)
+{
+	tf_table__exit(type_data(profile, &type_frame_rules));
+}
+
+const struct type_analysis type_frame_rules = {
+	.data_size[PER_PROFILE] = sizeof(struct tf_table),
+	.exit = free_rules,
+};

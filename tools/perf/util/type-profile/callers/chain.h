@@ -3,11 +3,15 @@
 #ifndef __PERF_TYPE_PROFILE_CALLERS_CHAIN_H
 #define __PERF_TYPE_PROFILE_CALLERS_CHAIN_H
 
+#include "util/type-profile/analysis.h"
 #include "util/typeflow/api/callers.h"
 
 struct evsel;
 struct perf_sample;
 struct thread;
+
+/* Only holds what has been read of call frame information. */
+extern const struct type_analysis type_frame_rules;
 
 /* @ip lies within the call.  @unwinding is an enum tf_unwinding, but unknown for the kernel. */
 struct chain_frame {

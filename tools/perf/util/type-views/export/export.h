@@ -3,18 +3,73 @@
 #ifndef __PERF_TYPE_VIEWS_EXPORT_EXPORT_H
 #define __PERF_TYPE_VIEWS_EXPORT_EXPORT_H
 
+#include <time.h>
+
+#include "util/type-profile/analysis.h"
 #include "util/type-views/common/report.h"
 #include "util/type-views/common/source-lines.h"
 #include "util/type-views/common/tally.h"
-#include "json-writer.h"
 
 /* Return: 0, or a negative error.  The last two are output_writer_t. */
 int type_report__write_json(struct type_report *report, FILE *out, bool in_html);
 int type_report__write_html(FILE *out, void *report);
 int type_report__write_pprof(FILE *out, void *report);
 
-/* Has the profile keep what pprof shows. */
-void type_pprof__keep_stacks(void);
+/* Keeps what pprof shows. */
+extern const struct type_analysis type_stacks;
+
+/**
+ * struct json_writer - where the text goes, and how far it has come
+ * @out: the stream; its errors are the caller's to check
+ * @profile: that it tells of
+ * @arena: for what is about to be written
+ * @in_html: the text stands in a script element, which a "<" could end
+ * @needs_comma: a value has been written in this object or array
+ * @out_of_memory: some string could not be written
+ */
+struct json_writer {
+	FILE *out;
+	struct type_profile *profile;
+	struct tf_arena arena;
+	bool in_html;
+	bool needs_comma;
+	bool out_of_memory;
+};
+
+/* @key is NULL inside an array, and at the top.  @bracket is one of "{[" or "}]". */
+void json__open(struct json_writer *json, const char *key, char bracket);
+void json__close(struct json_writer *json, char bracket);
+
+/* NULL gives null.  Control characters and broken UTF-8 become '?'. */
+void json__string(struct json_writer *json, const char *key, const char *text);
+void json__number(struct json_writer *json, const char *key, u64 number);
+/* To two places; it is not negative. */
+void json__real(struct json_writer *json, const char *key, double number);
+void json__bool(struct json_writer *json, const char *key, bool truth);
+
+/* Empties the arena, and notes whether it had run out. */
+void json__forget(struct json_writer *json);
+
+/* An array of the lines of @text, which is cut up.  Here tabs are kept. */
+void json__lines(struct json_writer *json, const char *key, char *text);
+
+/* When the file was last written, as in perf report --header; 0 for a pipe. */
+time_t recording__capture_time(struct perf_session *session);
+
+/* Nanoseconds from the first sample to the last; 0 if they have no times. */
+u64 recording__duration(struct perf_session *session);
+
+/* The map of the executable that ran in the most sampled process, or NULL.  Put it after use. */
+struct map *recording__program(struct type_profile *profile);
+
+/* Its path, unless that is of a copy which this run has made. */
+const char *dso__export_name(struct dso *dso);
+
+/* In hex, or NULL if it has none. */
+const char *dso__build_id_text(struct dso *dso, struct tf_arena *arena);
+
+/* The keys "machine", "workload" and "duration_ns". */
+void json__recording(struct json_writer *json, struct type_profile *profile);
 
 /* Parts of the JSON.  Each writes the keys that it is named after, unless it says otherwise. */
 

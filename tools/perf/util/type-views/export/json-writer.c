@@ -4,8 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "util/typeflow/typeflow.h"
-#include "json-writer.h"
+#include "export.h"
 
 static void begin_value(struct json_writer *json, const char *key, bool own_line)
 {

@@ -9,7 +9,6 @@
 #include "util/session.h"
 #include "util/type-views/common/population.h"
 #include "export.h"
-#include "recording.h"
 
 #define FORMAT_VERSION	1
 

@@ -5,133 +5,114 @@
  * types follow from the events alone, so that the files of a fleet can be merged.
  */
 #include <errno.h>
-#include <linux/kernel.h>
 #include <linux/string.h>
 #include <linux/time64.h>
 #include <unistd.h>
-#ifdef HAVE_ZLIB_SUPPORT
 #include <zlib.h>
-#endif
 
-#include "util/debug.h"
 #include "util/evlist.h"
 #include "util/evsel.h"
 #include "util/map.h"
 #include "util/session.h"
 #include "util/type-profile/callers/via.h"
 #include "util/type-profile/label.h"
-#include "export.h"
-#include "pprof-tables.h"
-#include "recording.h"
+#include "pprof.h"
 
 enum { VALUE_TYPE_TYPE = 1, VALUE_TYPE_UNIT };
 enum { SAMPLE_LOCATION_ID = 1, SAMPLE_VALUE, SAMPLE_LABEL };
 enum { LABEL_KEY = 1, LABEL_STR };
 
-enum measure {
-	MEASURE_PERIOD,
-	MEASURE_SAMPLES,
-	MEASURE_LATENCY,
-	NR_MEASURES
-};
+enum { VALUE_PERIOD, VALUE_SAMPLES, VALUE_LATENCY, NR_VALUES };
 
+/* A column of values: of one event, or with @is_sum of all that measure what it does. */
 struct sample_type {
 	struct evsel *evsel;
-	enum measure measure;
-	u64 name;
-	u64 unit;
+	int value;
+	bool is_sum;
 };
 
-struct pprof {
-	struct pprof_tables tables;
-	struct proto_writer proto;	/* all that is in no table */
-	struct sample_type *sample_types;
-	size_t nr_sample_types;
+struct exporter {
+	struct pprof pprof;
+	struct sample_type *types;
+	size_t nr_types;
 };
 
-static u64 string(struct pprof *pprof, const char *text)
+/* Return: the string of its name.  Parca and Pyroscope cannot query one that has a colon in it. */
+static u64 write_value_type(struct pprof *pprof, u32 field, struct sample_type type)
 {
-	return pprof_tables__string(&pprof->tables, text);
+	static const char * const suffixes[NR_VALUES] = { "", "_samples", "_latency" };
+	const char *event = (type.is_sum ? measure__name : evsel__unique_name)(type.evsel, &pprof->arena);
+	char *text = tf_arena__strdup(&pprof->arena, view_text(&pprof->arena, "%s%s", event, suffixes[type.value]));
+	bool is_time = type.value == VALUE_PERIOD && evsel__is_clock(type.evsel);
+	u64 name, unit = pprof__string(pprof, is_time ? "nanoseconds" : "count");
+
+	if (text)
+		strreplace(text, ':', '_');
+	name = pprof__string(pprof, text ?: "");
+	proto__message(pprof, NULL, field, [VALUE_TYPE_TYPE] = name, [VALUE_TYPE_UNIT] = unit);
+	return name;
 }
 
-/* Parca and Pyroscope cannot query a sample type that has a colon in it. */
-static const char *event_name(struct evsel *evsel, struct tf_arena *arena)
+static u64 add_sample_type(struct exporter *exporter, struct sample_type type)
 {
-	char *name = tf_arena__strdup(arena, evsel__unique_name(evsel, arena));
+	struct sample_type *entry = tf_arena__append(&exporter->pprof.arena, exporter->types, exporter->nr_types);
 
-	if (name)
-		strreplace(name, ':', '_');
-	return name ?: "";
+	if (entry)
+		*entry = type;
+	return write_value_type(&exporter->pprof, PROFILE_SAMPLE_TYPE, type);
 }
 
-static void add_sample_type(struct pprof *pprof, struct evsel *evsel, enum measure measure)
+/* Return: the name of the one to show first. */
+static u64 add_sample_types(struct exporter *exporter, struct evlist *evlist)
 {
-	static const char * const suffixes[] = {
-		[MEASURE_PERIOD] = "", [MEASURE_SAMPLES] = "_samples",
-		[MEASURE_LATENCY] = "_latency",
-	};
-	struct tf_arena *arena = &pprof->tables.arena;
-	const char *name = view_text(arena, "%s%s", event_name(evsel, arena), suffixes[measure]);
-	bool is_time = measure == MEASURE_PERIOD && evsel__is_clock(evsel);
-	u64 unit = string(pprof, is_time ? "nanoseconds" : "count");
-	struct sample_type *type;
-
-	if (evsel__is_dummy_event(evsel) ||
-	    (measure == MEASURE_LATENCY && !(evsel->core.attr.sample_type & PERF_SAMPLE_WEIGHT_TYPE)))
-		return;
-
-	type = tf_arena__append(arena, pprof->sample_types, pprof->nr_sample_types);
-	if (type)
-		*type = (struct sample_type){ evsel, measure, string(pprof, name), unit };
-}
-
-static void write_value_type(struct proto_writer *proto, u32 field, const struct sample_type *type)
-{
-	size_t value_type = proto__open(proto, field);
-
-	proto__number(proto, VALUE_TYPE_TYPE, type->name);
-	proto__number(proto, VALUE_TYPE_UNIT, type->unit);
-	proto__close(proto, value_type);
-}
-
-static void write_header(struct pprof *pprof, struct perf_session *session)
-{
-	u64 duration = recording__duration(session);
-	u64 end = recording__capture_time(session) * NSEC_PER_SEC;
-	struct proto_writer *proto = &pprof->proto;
-	const struct sample_type *first;
-	const struct type_count *all;
+	struct tf_arena *arena = &exporter->pprof.arena;
 	struct evsel *evsel;
+	u64 shown = 0;
 
-	for (enum measure measure = 0; measure < NR_MEASURES; measure++) {
-		evlist__for_each_entry(session->evlist, evsel)
-			add_sample_type(pprof, evsel, measure);
+	for (int value = 0; value < NR_VALUES; value++) {
+		evlist__for_each_entry(evlist, evsel) {
+			u64 name;
+
+			if (evsel__is_dummy_event(evsel) ||
+			    (value == VALUE_LATENCY && !(evsel->core.attr.sample_type & PERF_SAMPLE_WEIGHT_TYPE)))
+				continue;
+			name = add_sample_type(exporter, (struct sample_type){ evsel, value, false });
+			if (evsel == evsel__measure(evsel) &&
+			    strcmp(measure__name(evsel, arena), evsel__unique_name(evsel, arena)))
+				name = add_sample_type(exporter, (struct sample_type){ evsel, value, true });
+			if (!shown && evsel == evlist__main_measure(evlist))
+				shown = name;
+		}
 	}
-	for (size_t i = 0; i < pprof->nr_sample_types; i++)
-		write_value_type(proto, PROFILE_SAMPLE_TYPE, &pprof->sample_types[i]);
-
-	proto__number(proto, PROFILE_TIME_NANOS, end > duration ? end - duration : 0);
-	proto__number(proto, PROFILE_DURATION_NANOS, duration);
-	if (!pprof->nr_sample_types)
-		return;
-
-	first = pprof->sample_types;
-	all = &type_profile__totals(first->evsel)->all;
-	write_value_type(proto, PROFILE_PERIOD_TYPE, first);
-	proto__number(proto, PROFILE_PERIOD, all->raw_period / (all->nr_samples ?: 1));
-	proto__number(proto, PROFILE_DEFAULT_SAMPLE_TYPE, first->name);
+	return shown;
 }
 
-static void write_label(struct pprof *pprof, const char *key, const char *text)
+static void write_header(struct exporter *exporter, struct perf_session *session)
 {
-	size_t label;
+	u64 duration = recording__duration(session), end = recording__capture_time(session) * NSEC_PER_SEC;
+	u64 shown = add_sample_types(exporter, session->evlist), period = 0;
+	struct proto header = { &exporter->pprof, STRBUF_INIT };
 
-	if (!text || !*text)
-		return;
-	label = proto__open(&pprof->proto, SAMPLE_LABEL);
-	proto__number(&pprof->proto, LABEL_KEY, string(pprof, key));
-	proto__number(&pprof->proto, LABEL_STR, string(pprof, text));
-	proto__close(&pprof->proto, label);
+	if (exporter->nr_types) {
+		const struct type_count *all = &type_profile__totals(exporter->types->evsel)->all;
+
+		write_value_type(&exporter->pprof, PROFILE_PERIOD_TYPE, *exporter->types);
+		period = all->raw_period / (all->nr_samples ?: 1);
+	}
+	proto__numbers(&header, [PROFILE_TIME_NANOS] = end > duration ? end - duration : 0,
+		       [PROFILE_DURATION_NANOS] = duration, [PROFILE_PERIOD] = period,
+		       [PROFILE_DEFAULT_SAMPLE_TYPE] = shown);
+	proto__flush(&header);
+}
+
+static void add_label(struct proto *sample, const char *key, const char *text)
+{
+	struct pprof *pprof = sample->pprof;
+	u64 value = text ? pprof__string(pprof, text) : 0;
+
+	if (value)
+		proto__message(pprof, sample, SAMPLE_LABEL, [LABEL_KEY] = pprof__string(pprof, key),
+			       [LABEL_STR] = value);
 }
 
 /* A local's name would split a row for no gain. */
@@ -143,45 +124,41 @@ static const char *global_name(const struct type_site *site)
 	       NULL : site->answer.variable;
 }
 
-static void write_labels(struct pprof *pprof, const struct type_site *site)
+static void add_labels(struct proto *sample, const struct type_site *site)
 {
 	char via[TYPE_LABEL_MAX];
 
-	write_label(pprof, "type", site->name);
+	add_label(sample, "type", site->name);
 	if (site->answer.flags & (TF_ANSWER_LOAD | TF_ANSWER_STORE))
-		write_label(pprof, "access", type_site__is_store(site) ? "store" : "load");
+		add_label(sample, "access", type_site__is_store(site) ? "store" : "load");
 	if (!site->type)
 		return;
 
-	write_label(pprof, "member", site->answer.path->text);
+	add_label(sample, "member", site->answer.path->text);
 	/* Without the offset, which another build may have moved. */
 	if (site->answer.via && site->answer.via->type)
 		scnprintf(via, sizeof(via), "%s.%s", tf_type__name(site->answer.via->type),
 			  site->answer.via->path->text);
 	else
 		type_site__scnprintf_via(site, via, sizeof(via));
-	write_label(pprof, "typevia", via);
-	write_label(pprof, "variable", global_name(site));
+	add_label(sample, "typevia", via);
+	add_label(sample, "variable", global_name(site));
 	if (site->answer.doubts & 1 << TF_DOUBT_OVERLAP)
-		write_label(pprof, "guessed", "member");
+		add_label(sample, "guessed", "member");
+	for (int doubt = 0; doubt < TF_NR_DOUBTS; doubt++)
+		add_label(sample, "doubt", site->answer.doubts >> doubt & 1 ? tf_doubt__key(doubt) : NULL);
 }
 
-static void write_values(struct pprof *pprof, const struct evsel *evsel,
-			 const struct type_count *count)
+static void add_values(struct exporter *exporter, struct proto *sample, struct evsel *evsel,
+		       const struct type_count *count)
 {
-	const u64 measures[] = {
-		[MEASURE_PERIOD] = count->raw_period,
-		[MEASURE_SAMPLES] = count->nr_samples,
-		[MEASURE_LATENCY] = count->weight,
-	};
-	size_t values = proto__open(&pprof->proto, SAMPLE_VALUE);
+	const u64 values[NR_VALUES] = { count->raw_period, count->nr_samples, count->weight };
+	struct proto list = { sample->pprof, STRBUF_INIT };
 
-	for (size_t i = 0; i < pprof->nr_sample_types; i++) {
-		const struct sample_type *type = &pprof->sample_types[i];
-
-		proto__element(&pprof->proto, type->evsel == evsel ? measures[type->measure] : 0);
-	}
-	proto__close(&pprof->proto, values);
+	for (const struct sample_type *type = exporter->types; type < exporter->types + exporter->nr_types; type++)
+		proto__element(&list, type->evsel == (type->is_sum ? evsel__measure(evsel) : evsel) ?
+				      values[type->value] : 0);
+	proto__nest(sample, SAMPLE_VALUE, &list);
 }
 
 static const char *member_frame(const struct type_site *site, struct tf_arena *arena)
@@ -191,114 +168,75 @@ static const char *member_frame(const struct type_site *site, struct tf_arena *a
 	return view_text(arena, "%s (%s)", site->name, global_name(site) ?: "no field");
 }
 
-static void write_samples(struct pprof *pprof, const struct type_site *site)
+static void write_samples(struct exporter *exporter, const struct type_site *site)
 {
-	struct pprof_tables *tables = &pprof->tables;
-	struct proto_writer *proto = &pprof->proto;
 	const struct type_site *sampled = type_site__sampled(site);
 	struct stack_frame leaf = { NULL, sampled->map, sampled->sym, sampled->ip };
-	u64 member = 0, type = pprof_tables__data_location(tables, site->name);
+	struct pprof *pprof = &exporter->pprof;
+	u64 type = pprof__data_location(pprof, site->name);
+	u64 member = site->type ? pprof__data_location(pprof, member_frame(site, &pprof->arena)) : 0;
 
-	if (site->type)
-		member = pprof_tables__data_location(tables, member_frame(site, &tables->arena));
-
-	for (const struct type_stack *stack = site->stacks; stack; stack = stack->next) {
-		size_t sample = proto__open(proto, PROFILE_SAMPLE);
-		size_t locations = proto__open(proto, SAMPLE_LOCATION_ID);
+	for (const struct type_stack *stack = type_site__stacks(site); stack; stack = stack->next) {
+		struct proto sample = { pprof, STRBUF_INIT }, locations = sample;
 
 		if (member)
-			proto__element(proto, member);
-		proto__element(proto, type);
+			proto__element(&locations, member);
+		proto__element(&locations, type);
 		leaf.caller = stack->callers;
 		for (const struct stack_frame *frame = &leaf; frame; frame = frame->caller)
-			proto__element(proto, pprof_tables__code_location(tables, frame));
-		proto__close(proto, locations);
-
-		write_values(pprof, site->evsel, &stack->count);
-		write_labels(pprof, site);
-		proto__close(proto, sample);
+			proto__element(&locations, pprof__code_location(pprof, frame));
+		proto__nest(&sample, SAMPLE_LOCATION_ID, &locations);
+		add_values(exporter, &sample, site->evsel, &stack->count);
+		add_labels(&sample, site);
+		add_label(&sample, "typepattern", site->type ? stack->pattern : NULL);
+		proto__nest(NULL, PROFILE_SAMPLE, &sample);
 	}
 }
 
-/* They make the totals those of the report, where each class is a row like a type's. */
-static void write_untyped(struct pprof *pprof, const struct sampled_dso *dso, float min_percent)
+static void write_profile(struct exporter *exporter, const struct type_report *report)
 {
-	for (const struct type_site *site = dso->untyped; site; site = site->next) {
-		const struct type_totals *totals = type_profile__totals(site->evsel);
+	struct map *program = recording__program(report->profile);
+	const struct sampled_dso *dso;
+	const struct type_site *site;
 
-		if (percent_of(totals->outcomes[site->outcome].period, totals->all.period) >=
-		    min_percent)
-			write_samples(pprof, site);
+	/* The format wants this string first, and takes the first mapping for the main program. */
+	pprof__string(&exporter->pprof, "");
+	if (program)
+		pprof__mapping(&exporter->pprof, program, map__map_ip(program, map__start(program)));
+	map__put(program);
+
+	write_header(exporter, report->profile->session);
+	for (size_t i = 0; i < report->ranking.nr_types; i++) {
+		sampled_type__for_each_site(report->ranking.types[i], site)
+			write_samples(exporter, site);
 	}
-}
+	/* These make the totals those of the report, where each class is a row like a type's. */
+	list_for_each_entry(dso, &report->profile->dsos, node) {
+		for (site = report->name ? NULL : dso->untyped; site; site = site->next) {
+			u64 period = type_profile__totals(site->evsel)->outcomes[site->outcome].period;
 
-#ifdef HAVE_ZLIB_SUPPORT
-/* The fields of a message may come in any order, so its parts are simply joined. */
-static int write_gzip(FILE *out, const struct proto_writer **parts, size_t count)
-{
-	int err = 0, fd = dup(fileno(out));
-	gzFile file = fd < 0 ? NULL : gzdopen(fd, "wb");
-
-	if (!file) {
-		err = -errno;
-		close(fd);
-		return err;
+			if (evsel__percent(site->evsel, period) >= report->min_percent)
+				write_samples(exporter, site);
+		}
 	}
-	for (size_t i = 0; !err && i < count; i++) {
-		const struct strbuf *bytes = &parts[i]->bytes;
-
-		if (parts[i]->out_of_memory)
-			err = -ENOMEM;
-		else if (gzfwrite(bytes->buf, 1, bytes->len, file) != bytes->len)
-			err = -errno;
-	}
-	return gzclose(file) == Z_OK ? err : err ?: -errno;
-}
-#else
-static int write_gzip(FILE *out __maybe_unused, const struct proto_writer **parts __maybe_unused,
-		      size_t count __maybe_unused)
-{
-	pr_err("perf was built without zlib, which a pprof profile needs.\n");
-	return -EOPNOTSUPP;
-}
-#endif
-
-void type_pprof__keep_stacks(void)
-{
-	type_analysis__want(&type_vias);
-	type_analysis__want(&type_stacks);
 }
 
 int type_report__write_pprof(FILE *out, void *context)
 {
 	const struct type_report *report = context;
-	struct map *program = recording__program(report->profile);
-	struct pprof pprof = {};
-	const struct proto_writer *parts[1 + PPROF_NR_TABLES] = { &pprof.proto };
-	const struct sampled_dso *dso;
-	const struct type_site *site;
-	int err;
+	int err, fd = dup(fileno(out));
+	struct exporter exporter = { .pprof = { .profile = report->profile, .file = gzdopen(fd, "wb") } };
+	struct pprof *pprof = &exporter.pprof;
 
-	pprof_tables__init(&pprof.tables, report->profile);
-	/* The format takes the first mapping for the main program. */
-	if (program)
-		pprof_tables__mapping(&pprof.tables, program, map__map_ip(program, map__start(program)));
-	map__put(program);
-	write_header(&pprof, report->profile->session);
-	for (size_t i = 0; i < report->ranking.nr_types; i++) {
-		sampled_type__for_each_site(report->ranking.types[i], site)
-			write_samples(&pprof, site);
+	if (!pprof->file) {
+		err = -errno;
+		close(fd);
+		return err;
 	}
-	list_for_each_entry(dso, &report->profile->dsos, node) {
-		if (!report->name)
-			write_untyped(&pprof, dso, report->min_percent);
-	}
-
-	for (int i = 0; i < PPROF_NR_TABLES; i++)
-		parts[1 + i] = &pprof.tables.tables[i].proto;
-	err = pprof.tables.arena.exhausted ? -ENOMEM : write_gzip(out, parts, ARRAY_SIZE(parts));
-
-	strbuf_release(&pprof.proto.bytes);
-	pprof_tables__exit(&pprof.tables);
+	write_profile(&exporter, report);
+	gzerror(pprof->file, &err);
+	err = gzclose(pprof->file) != Z_OK || err ? -(errno ?: EIO) : pprof->arena.exhausted ? -ENOMEM : 0;
+	tf_table__exit(&pprof->numbers);
+	tf_arena__exit(&pprof->arena);
 	return err;
 }

@@ -1,70 +1,51 @@
 // SPDX-License-Identifier: GPL-2.0
 /* A field is a tag, and then a varint or a length and that many bytes. */
-#include <string.h>
+#include <zlib.h>
 
-#include "proto-writer.h"
+#include "pprof.h"
 
-#define LONGEST_VARINT	10
+enum { WIRE_VARINT = 0, WIRE_LENGTH = 2 };
 
-enum wire_type {
-	WIRE_VARINT = 0,
-	WIRE_LENGTH = 2,
-};
-
-static size_t encode_varint(u8 *bytes, u64 number)
+static void append(struct proto *proto, const void *bytes, size_t size)
 {
+	proto->pprof->arena.exhausted |= strbuf_add(&proto->bytes, bytes, size) < 0;
+}
+
+void proto__element(struct proto *proto, u64 number)
+{
+	u8 bytes[DIV_ROUND_UP(64, 7)];
 	size_t size = 0;
 
 	for (; number >= 0x80; number >>= 7)
 		bytes[size++] = number | 0x80;
 	bytes[size++] = number;
-	return size;
+	append(proto, bytes, size);
 }
 
-static void append(struct proto_writer *proto, const void *bytes, size_t size)
+/* 0 is the default, and is left out. */
+void proto__add_numbers(struct proto *proto, const u64 *fields, size_t count)
 {
-	proto->out_of_memory |= strbuf_add(&proto->bytes, bytes, size) < 0;
+	for (size_t i = 0; i < count; i++) {
+		if (!fields[i])
+			continue;
+		proto__element(proto, i << 3 | WIRE_VARINT);
+		proto__element(proto, fields[i]);
+	}
 }
 
-void proto__element(struct proto_writer *proto, u64 number)
+void proto__flush(struct proto *proto)
 {
-	u8 bytes[LONGEST_VARINT];
-
-	append(proto, bytes, encode_varint(bytes, number));
+	gzfwrite(proto->bytes.buf, 1, proto->bytes.len, proto->pprof->file);
+	strbuf_release(&proto->bytes);
 }
 
-void proto__number(struct proto_writer *proto, u32 field, u64 number)
+void proto__nest(struct proto *outer, u32 field, struct proto *inner)
 {
-	if (!number)
-		return;
-	proto__element(proto, field << 3 | WIRE_VARINT);
-	proto__element(proto, number);
-}
+	struct proto top = { inner->pprof, STRBUF_INIT };
 
-size_t proto__open(struct proto_writer *proto, u32 field)
-{
-	proto__element(proto, field << 3 | WIRE_LENGTH);
-	return proto->bytes.len;
-}
-
-/* The length is known only now, so the contents move to make room for it. */
-void proto__close(struct proto_writer *proto, size_t opened)
-{
-	size_t length = proto->bytes.len - opened;
-	u8 prefix[LONGEST_VARINT];
-	size_t size = encode_varint(prefix, length);
-
-	append(proto, prefix, size);
-	if (proto->out_of_memory)
-		return;
-	memmove(proto->bytes.buf + opened + size, proto->bytes.buf + opened, length);
-	memcpy(proto->bytes.buf + opened, prefix, size);
-}
-
-void proto__string(struct proto_writer *proto, u32 field, const char *text)
-{
-	size_t opened = proto__open(proto, field);
-
-	append(proto, text, strlen(text));
-	proto__close(proto, opened);
+	proto__element(outer ?: &top, field << 3 | WIRE_LENGTH);
+	proto__element(outer ?: &top, inner->bytes.len);
+	append(outer ?: &top, inner->bytes.buf, inner->bytes.len);
+	strbuf_release(&inner->bytes);
+	proto__flush(&top);
 }

@@ -17,7 +17,7 @@
 #include "util/session.h"
 #include "util/thread.h"
 #include "util/vdso.h"
-#include "recording.h"
+#include "export.h"
 
 /* The kernel keeps this much of a program's name. */
 #define COMM_LENGTH	15

@@ -32,7 +32,9 @@ static int write_json(FILE *out, void *report)
 static struct export exports[NR_EXPORTS] = {
 	[EXPORT_JSON] = { .name = "JSON", .writer = write_json },
 	[EXPORT_HTML] = { .name = "HTML", .writer = type_report__write_html },
+#ifdef HAVE_ZLIB_SUPPORT
 	[EXPORT_PPROF] = { .name = "pprof profile", .writer = type_report__write_pprof },
+#endif
 };
 
 /* Where standard output was, if an export has taken it. */
@@ -67,6 +69,10 @@ static int prepare(const struct export *export, struct type_request *request)
 	int err;
 
 	request->writes = true;
+	if (!export->writer) {
+		ui__error("perf was built without zlib, which a pprof profile needs.\n");
+		return -EOPNOTSUPP;
+	}
 	if (!*path) {
 		ui__error("An export needs the name of a file, or '-' for standard output.\n");
 		return -EINVAL;
@@ -104,7 +110,7 @@ static int setup(struct type_request *request)
 		type_analysis__want(&type_contention);
 	}
 	if (exports[EXPORT_PPROF].path)
-		type_pprof__keep_stacks();
+		type_analysis__want(&type_stacks);
 	return err;
 }
 

@@ -1,14 +1,15 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Counts a site's samples by call chain.  Memory grows with the distinct chains. */
 #include <errno.h>
-#include <linux/kernel.h>
 #include <linux/perf_event.h>
 
 #include "util/addr_location.h"
 #include "util/map.h"
 #include "util/thread.h"
+#include "util/type-profile/addresses/pattern.h"
 #include "util/type-profile/callers/chain.h"
-#include "stacks.h"
+#include "util/type-profile/callers/via.h"
+#include "pprof.h"
 
 /* A frame by its caller and its place; a stack by its site and its callers. */
 struct stack_tables {
@@ -52,7 +53,7 @@ static int add_stack(struct type_sample *sample)
 	struct type_site *site = sample->site;
 	struct chain_frame chain[PERF_MAX_STACK_DEPTH];
 	const struct stack_frame *callers = NULL;
-	struct type_stack *stack;
+	struct type_stack *stack, labels = { .pattern = tf_pattern_kind__name(type_sample__pattern(sample)) };
 	u64 key;
 
 	for (int i = sample__callers(sample->perf, site->evsel, sample->al->thread, chain,
@@ -62,14 +63,16 @@ static int add_stack(struct type_sample *sample)
 			return -ENOMEM;
 	}
 
-	key = tf_hash__mix((uintptr_t)site, (uintptr_t)callers);
+	key = tf_hash__mix(tf_hash__mix((uintptr_t)site, (uintptr_t)callers), (uintptr_t)labels.pattern);
 	stack = tf_table__pointer(&tables->stacks, key);
 	if (!stack) {
 		stack = tf_arena__alloc(&sample->profile->arena, sizeof(*stack));
 		if (!stack || !tf_table__set(&tables->stacks, key, (uintptr_t)stack))
 			return -ENOMEM;
-		*stack = (struct type_stack){ .next = site->stacks, .callers = callers };
-		site->stacks = stack;
+		*stack = labels;
+		stack->next = type_site__stacks(site);
+		stack->callers = callers;
+		type_site__stacks(site) = stack;
 	}
 	type_count__add(&stack->count, &sample->count);
 	return 0;
@@ -90,7 +93,9 @@ static void free_stacks(struct type_profile *profile)
 }
 
 const struct type_analysis type_stacks = {
+	.needs = { &type_vias, &type_patterns },
 	.data_size[PER_PROFILE] = sizeof(struct stack_tables),
+	.data_size[PER_SITE] = sizeof(struct type_stack *),
 	.count = add_stack,
 	.exit = free_stacks,
 };
