@@ -18,11 +18,6 @@
 #define NAME_SIZE	100
 #define FAR		1000
 
-struct offer {
-	const struct sampled_type *type;
-	int distance;
-};
-
 static const char *skip_word(const char *text, const char *word)
 {
 	size_t length = strlen(word);
@@ -153,46 +148,30 @@ static int distance(const char *name, const char *wanted)
 	return FAR;
 }
 
-static bool offer__is_better(const struct offer *offer, const struct offer *other)
+/* The nearest names or, if none is near, the hottest: the types are in that order. */
+static void show_offers(struct type_profile *profile, const char *name)
 {
-	if (!other->type)
-		return true;
-	if (offer->distance != other->distance)
-		return offer->distance < other->distance;
-	return offer->type->count.period > other->type->count.period;
-}
+	const struct sampled_type *type;
+	int nr_offers = 0, shown = -1;
+	char list[NR_OFFERS * TYPE_LABEL_MAX] = "", line[TYPE_LABEL_MAX];
 
-/* Keeps @offers in order, the best first, with each name once. */
-static void offers__add(struct offer *offers, struct offer offer)
-{
-	for (int i = 0; i < NR_OFFERS && offers[i].type; i++) {
-		if (!strcmp(offers[i].type->name, offer.type->name))
-			return;
-	}
-	for (int i = 0; i < NR_OFFERS; i++) {
-		if (offer__is_better(&offer, &offers[i])) {
-			memmove(&offers[i + 1], &offers[i], (NR_OFFERS - 1 - i) * sizeof(offer));
-			offers[i] = offer;
-			return;
+	for (int next; nr_offers < NR_OFFERS && shown < FAR; shown = next) {
+		next = FAR;
+		list_for_each_entry(type, &profile->types, node) {
+			int edits = distance(type->name, name);
+
+			next = edits > shown ? min(next, edits) : next;
+		}
+		if (next == FAR && nr_offers)
+			break;
+		list_for_each_entry(type, &profile->types, node) {
+			scnprintf(line, sizeof(line), "  %s\n", type->title);
+			if (distance(type->name, name) == next && !strstr(list, line) && nr_offers++ < NR_OFFERS)
+				strcat(list, line);
 		}
 	}
-}
-
-static void offers__show(const struct offer *offers, const char *name)
-{
-	char list[NR_OFFERS * TYPE_LABEL_MAX] = "";
-	bool near = offers[0].distance < FAR;
-	size_t length = 0;
-
-	for (int i = 0; i < NR_OFFERS && offers[i].type; i++) {
-		if (near && offers[i].distance == FAR)
-			break;
-		length += scnprintf(list + length, sizeof(list) - length, "  %s\n",
-				    offers[i].type->title);
-	}
-
 	ui__error("No data type '%s' was sampled.%s\n%s", name,
-		  !length ? "" : near ? " Did you mean:" : " The most sampled are:", list);
+		  !*list ? "" : shown < FAR ? " Did you mean:" : " The most sampled are:", list);
 }
 
 /* They still count as @type if that is named too. */
@@ -213,32 +192,30 @@ static bool holds_elements(const struct sampled_type *type, const char *name)
 
 static bool is_sampled(struct type_profile *profile, const char *name)
 {
-	struct offer offers[NR_OFFERS] = {};
-	struct sampled_type *type;
+	const struct sampled_type *type;
+	const struct sampled_dso *dso;
 
 	list_for_each_entry(type, &profile->types, node) {
 		if (sampled_type__matches(type, name) || holds_elements(type, name))
 			return true;
-		offers__add(offers, (struct offer){ type, distance(type->name, name) });
 	}
-	offers__show(offers, name);
+	list_for_each_entry(dso, &profile->dsos, node) {
+		/* Its types are not known yet. */
+		if (dso->tracked)
+			return true;
+	}
+	show_offers(profile, name);
 	return false;
 }
 
 bool type_profile__has_match(struct type_profile *profile, const char *names)
 {
 	char name[TYPE_LABEL_MAX];
-	struct sampled_dso *dso;
+	bool found = true;
 
-	list_for_each_entry(dso, &profile->dsos, node) {
-		/* Its types are not known yet. */
-		if (dso->tracked)
-			return true;
-	}
-	while (names) {
+	while (names && found) {
 		names = take_name(names, name);
-		if (!is_sampled(profile, name))
-			return false;
+		found = is_sampled(profile, name);
 	}
-	return true;
+	return found;
 }
