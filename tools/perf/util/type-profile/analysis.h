@@ -22,7 +22,8 @@ struct type_key;
  * @sampled: the site of the instruction that it is about
  * @site: the site that it counts for: @sampled, unless an analysis knows better
  * @count: itself, as a count
- * @late: it was taken after its instruction
+ * @late: it was taken right after its instruction
+ * @skidded: it was taken after it by an unknown distance
  * @values: one for each analysis; see type_sample__value()
  */
 struct type_sample {
@@ -35,6 +36,7 @@ struct type_sample {
 	struct type_site *site;
 	struct type_count count;
 	bool late;
+	bool skidded;
 	u64 values[TYPE_MAX_ANALYSES];
 };
 

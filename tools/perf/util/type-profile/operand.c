@@ -12,6 +12,7 @@
 
 #include "util/addr_location.h"
 #include "util/dso.h"
+#include "util/event.h"
 #include "util/evsel.h"
 #include "util/map.h"
 #include "util/maps.h"
@@ -21,6 +22,7 @@
 #include "kcore.h"
 #include "operand.h"
 #include "site.h"
+#include "skid.h"
 
 /* The kernel maps nothing else this near the end of the main thread's stack. */
 #define STACK_REACH		(64 << 20)
@@ -35,14 +37,23 @@ struct range {
 
 static bool is_breakpoint(const struct type_site *site)
 {
-	return site->evsel->core.attr.type == PERF_TYPE_BREAKPOINT;
+	return evsel__sampling_attr(site->evsel)->type == PERF_TYPE_BREAKPOINT;
+}
+
+/* What is decoded from a trace has a branch's target for its address. */
+static bool is_branch(const struct perf_sample *sample, const struct perf_event_attr *attr)
+{
+	return (sample->flags & PERF_IP_FLAG_BRANCH) ||
+	       (attr->type == PERF_TYPE_HARDWARE &&
+		((attr->config & PERF_HW_EVENT_MASK) == PERF_COUNT_HW_BRANCH_INSTRUCTIONS ||
+		 (attr->config & PERF_HW_EVENT_MASK) == PERF_COUNT_HW_BRANCH_MISSES));
 }
 
 static struct range data_range(const struct perf_sample *sample, const struct type_site *site)
 {
-	const struct perf_event_attr *attr = &site->evsel->core.attr;
+	const struct perf_event_attr *attr = evsel__sampling_attr(site->evsel);
 
-	if (!(attr->sample_type & PERF_SAMPLE_ADDR) ||
+	if (!(attr->sample_type & PERF_SAMPLE_ADDR) || is_branch(sample, attr) ||
 	    (is_breakpoint(site) && !(attr->bp_type & HW_BREAKPOINT_RW)))
 		return (struct range){};
 	return (struct range){ sample->addr, is_breakpoint(site) ? attr->bp_len ?: 1 : 1 };
@@ -56,7 +67,7 @@ static bool overlaps(struct range range, u64 start, u64 size)
 /* TF_ANSWER_LOAD or TF_ANSWER_STORE if the sample is of just one of them, else 0. */
 static u8 direction(const struct perf_sample *sample, const struct type_site *site)
 {
-	const struct perf_event_attr *attr = &site->evsel->core.attr;
+	const struct perf_event_attr *attr = evsel__sampling_attr(site->evsel);
 	union perf_mem_data_src source = { .val = sample->data_src };
 	bool load = source.mem_op & PERF_MEM_OP_LOAD, store = source.mem_op & PERF_MEM_OP_STORE;
 

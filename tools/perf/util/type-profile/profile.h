@@ -84,6 +84,7 @@ struct type_count {
  * @outcome: an enum tf_class or an enum type_outcome
  * @variant: an enum site_variant
  * @stepped_back: the samples were taken after their instruction
+ * @skidded: they were taken so much later that it cannot be found
  */
 struct type_site {
 	struct type_site *next;
@@ -107,6 +108,7 @@ struct type_site {
 	u8 outcome;
 	u8 variant;
 	bool stepped_back;
+	bool skidded;
 };
 
 #define TYPE_START_PLACES 32

@@ -29,6 +29,7 @@
 #include "printable.h"
 #include "progress.h"
 #include "site.h"
+#include "skid.h"
 
 bool perf_env__has_typeflow(struct perf_env *env)
 {
@@ -70,7 +71,7 @@ static int type_site__ask(struct type_site *site, struct typeflow *flow, u64 add
 	struct tf_answer *answer = &site->answer;
 	int err;
 
-	if (site->stepped_back && site->evsel->core.attr.type == PERF_TYPE_BREAKPOINT)
+	if (site->stepped_back && evsel__sampling_attr(site->evsel)->type == PERF_TYPE_BREAKPOINT)
 		err = typeflow__lookup_trap(flow, address, answer);
 	else if (site->stepped_back)
 		err = typeflow__lookup_before(flow, address, answer);
@@ -114,7 +115,7 @@ struct type_site *type_site__find(const struct type_site *key)
 	struct type_site *site = tf_table__pointer(&key->dso->sites, key->sampled_ip);
 
 	while (site && (site->evsel != key->evsel || site->stepped_back != key->stepped_back ||
-			site->variant != key->variant))
+			site->skidded != key->skidded || site->variant != key->variant))
 		site = site->same_ip;
 	return site;
 }
@@ -123,6 +124,8 @@ struct type_site *type_site__add(struct type_site *key)
 {
 	struct type_site *site;
 
+	if (key->skidded && key->answer.type)
+		key->answer.doubts |= 1 << TF_DOUBT_LATE;
 	key->same_ip = tf_table__pointer(&key->dso->sites, key->sampled_ip);
 	site = type_site__new(key);
 	return site && tf_table__set(&key->dso->sites, key->sampled_ip, (uintptr_t)site) ? site : NULL;
@@ -139,6 +142,7 @@ static int find_site(struct type_sample *sample)
 		.thread = al->thread,
 		.sampled_ip = al->addr,
 		.stepped_back = sample->late,
+		.skidded = sample->skidded,
 	};
 
 	site = type_site__find(&key);

@@ -17,7 +17,7 @@ bool perf_env__has_typeflow(struct perf_env *env);
 /* Whether annotate-data.c answers for this code, and not the engine: powerpc and i386. */
 bool map__has_type_tracker(struct map *map, struct thread *thread);
 
-/* The site with the event, DSO, sampled_ip, stepped_back and variant of @key; or NULL. */
+/* The site with the event, DSO, sampled_ip, skid and variant of @key; or NULL. */
 struct type_site *type_site__find(const struct type_site *key);
 
 /* As type_site__new(), for a site that is to be found in that way. */

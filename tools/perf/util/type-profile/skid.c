@@ -47,17 +47,21 @@ static bool is_probe_pmu(const struct perf_env *env, u32 type)
 	return false;
 }
 
+const struct perf_event_attr *evsel__sampling_attr(const struct evsel *evsel)
+{
+	return &(evsel->core.attr.sample_period ? evsel : evsel__leader(evsel))->core.attr;
+}
+
+/* The kernel's own ids get that large too, but an event that was opened has more set. */
+static bool is_from_trace(const struct evsel *evsel)
+{
+	return evsel->core.ids == 1 && evsel->core.id[0] >= FIRST_SYNTHESIZED_ID &&
+	       !evsel->core.attr.disabled && !evsel->core.attr.inherit;
+}
+
 enum type_skid evsel__type_skid(struct evsel *evsel, struct perf_env *env)
 {
-	const struct perf_event_attr *attr = &evsel->core.attr;
-
-	/* Samples that are decoded from a trace are exact, and do not say so. */
-	if (evsel->core.ids && evsel->core.id[0] >= FIRST_SYNTHESIZED_ID)
-		return TYPE_SKID_NONE;
-
-	/* A member that does not sample is read whenever its leader does. */
-	if (!attr->sample_period)
-		attr = &evsel__leader(evsel)->core.attr;
+	const struct perf_event_attr *attr = evsel__sampling_attr(evsel);
 
 	switch (attr->type) {
 	case PERF_TYPE_SOFTWARE:
@@ -74,6 +78,9 @@ enum type_skid evsel__type_skid(struct evsel *evsel, struct perf_env *env)
 	case PERF_TYPE_TRACEPOINT:
 		return TYPE_SKID_NONE;
 	default:
+		/* Samples that are decoded from a trace are exact, and do not say so. */
+		if (is_from_trace(evsel))
+			return TYPE_SKID_NONE;
 		/* precise_ip is only a request: arm64's PMUs ignore it, and ':p' allows skid. */
 		return is_probe_pmu(env, attr->type) ? TYPE_SKID_NONE : TYPE_SKID_UNKNOWN;
 	}
@@ -87,8 +94,11 @@ static int note_skid(struct type_sample *sample)
 		event->skid = evsel__type_skid(sample->event->evsel,
 					       perf_session__env(sample->profile->session));
 	event->known = true;
-	sample->late = (event->skid == TYPE_SKID_ONE || event->skid == TYPE_SKID_TRAP) &&
-		       type_conf.skid.on && !(sample->perf->misc & PERF_RECORD_MISC_EXACT_IP);
+	if (sample->perf->misc & PERF_RECORD_MISC_EXACT_IP)
+		return 0;
+
+	sample->skidded = event->skid == TYPE_SKID_UNKNOWN;
+	sample->late = event->skid != TYPE_SKID_NONE && !sample->skidded && type_conf.skid.on;
 	return 0;
 }
 
@@ -96,7 +106,7 @@ static int count_inexact(struct type_sample *sample)
 {
 	struct event_skid *event = type_data(sample->event, &type_skid);
 
-	event->nr_inexact += !(sample->perf->misc & PERF_RECORD_MISC_EXACT_IP);
+	event->nr_inexact += sample->skidded;
 	return 0;
 }
 
@@ -112,7 +122,7 @@ static char *take_warning(struct type_profile *profile)
 		struct sampled_event *sampled = type_profile__event(profile, evsel);
 		struct event_skid *event = sampled ? type_data(sampled, &type_skid) : NULL;
 
-		if (!event || event->skid != TYPE_SKID_UNKNOWN || event->warned ||
+		if (!event || event->warned ||
 		    event->nr_inexact * 100 <= TOLERATED_SKID_PERCENT * sampled->totals.all.nr_samples)
 			continue;
 

@@ -5,6 +5,7 @@
 
 struct evsel;
 struct perf_env;
+struct perf_event_attr;
 
 /* For the samples that lack PERF_RECORD_MISC_EXACT_IP. */
 enum type_skid {
@@ -13,6 +14,9 @@ enum type_skid {
 	TYPE_SKID_TRAP,		/* the same, and only an access can cause it */
 	TYPE_SKID_UNKNOWN,	/* some way further on */
 };
+
+/* Of the event that takes its samples: a member of a group may only be read when its leader does. */
+const struct perf_event_attr *evsel__sampling_attr(const struct evsel *evsel);
 
 enum type_skid evsel__type_skid(struct evsel *evsel, struct perf_env *env);
 

@@ -2,14 +2,17 @@
 /* The engine gives an expression for each site, and each sample gives the registers for it. */
 #include <errno.h>
 #include <inttypes.h>
+#include <string.h>
 #include <linux/kernel.h>
 #include <linux/perf_event.h>
 
 #include "util/evsel.h"
 #include "util/perf_regs.h"
 #include "util/sample.h"
+#include "util/session.h"
 #include "util/type-profile/keys.h"
 #include "util/type-profile/operand.h"
+#include "util/type-profile/skid.h"
 #include "util/type-profile/stat.h"
 #include "util/typeflow/api/addresses.h"
 #include "address.h"
@@ -49,7 +52,7 @@ static bool has_usable_registers(const struct perf_event_attr *attr)
 
 bool evsel__gives_addresses(const struct evsel *evsel)
 {
-	const struct perf_event_attr *attr = &evsel->core.attr;
+	const struct perf_event_attr *attr = evsel__sampling_attr(evsel);
 	bool is_timer = attr->type == PERF_TYPE_SOFTWARE && attr->config <= PERF_COUNT_SW_TASK_CLOCK;
 
 	return has_usable_registers(attr) || ((attr->sample_type & PERF_SAMPLE_ADDR) && !is_timer);
@@ -57,9 +60,16 @@ bool evsel__gives_addresses(const struct evsel *evsel)
 
 static struct regs_dump *registers_of(struct perf_sample *sample, const struct evsel *evsel)
 {
+	const struct perf_event_attr *attr = evsel__sampling_attr(evsel);
 	struct regs_dump *regs = NULL;
 
-	if (evsel->core.attr.sample_type & PERF_SAMPLE_REGS_INTR)
+	/* IBS is exact without being asked to.  A guest's sample has the host's registers. */
+	if (!has_usable_registers(attr) ||
+	    (attr->type != PERF_TYPE_SOFTWARE && (sample->misc & PERF_RECORD_MISC_EXACT_IP)) ||
+	    (sample->cpumode != PERF_RECORD_MISC_USER && sample->cpumode != PERF_RECORD_MISC_KERNEL))
+		return NULL;
+
+	if (attr->sample_type & PERF_SAMPLE_REGS_INTR)
 		regs = perf_sample__intr_regs(sample);
 	else if (sample->cpumode == PERF_RECORD_MISC_USER)
 		regs = perf_sample__user_regs(sample);
@@ -150,6 +160,17 @@ static struct site_exprs *exprs_of(struct type_site *site)
 	return exprs;
 }
 
+/* The top byte may hold a tag, which is no part of the address; x86 has one bit less for it. */
+static u64 untagged(u64 address, struct type_profile *profile)
+{
+	int bits;
+
+	if ((s64)(address << 8) >> 8 == (s64)address)
+		return address;
+	bits = strcmp(perf_env__arch(perf_session__env(profile->session)), "x86") ? 8 : 7;
+	return (s64)(address << bits) >> bits;
+}
+
 static int locate(struct type_sample *sample)
 {
 	struct address_counts *counts = type_data(sample->event, &type_addresses);
@@ -159,9 +180,8 @@ static int locate(struct type_sample *sample)
 	struct regs_dump *regs = NULL;
 	struct site_exprs *exprs;
 
-	*address = sample__access_address(perf, site);
-	if (site->flow && site->variant != SITE_CONTRADICTED &&
-	    has_usable_registers(&site->evsel->core.attr))
+	*address = untagged(sample__access_address(perf, site), sample->profile);
+	if (site->flow && site->variant != SITE_CONTRADICTED)
 		regs = registers_of(perf, site->evsel);
 	if (!regs)
 		return 0;
@@ -171,7 +191,7 @@ static int locate(struct type_sample *sample)
 
 	if (exprs->cpu.flags & TF_ADDRESS_VALID)
 		learn_cpu_offset(site, perf, regs, &exprs->cpu);
-	computed = compute(site, perf, regs, &exprs->address);
+	computed = untagged(compute(site, perf, regs, &exprs->address), sample->profile);
 	counts->nr_computed += !!computed;
 
 	/* A fault on the instruction's own page is not about its operand. */

@@ -101,6 +101,7 @@ enum tf_insn_flag {
 	TF_INSN_HALTS		= 1 << 4,	/* waits for an interrupt: hlt, mwait, wfi */
 	TF_INSN_SERVES_CALLER	= 1 << 5,	/* a call that keeps every register: __fentry__ */
 	TF_INSN_UNLISTED	= 1 << 6,	/* the lifter knows only its length and operands */
+	TF_INSN_DISPLACED	= 1 << 7,	/* it accesses some way past its operand: bts %rax */
 };
 
 #define TF_MAX_UOPS 8

@@ -9,6 +9,8 @@
 #include "arm64.h"
 
 #define INSN_BYTES 4
+/* DCZID_EL0 tells the size of the block that dc zva clears; nearly every core has this one. */
+#define ZVA_BYTES 64
 
 static u64 reg_bit(u32 word, enum arm64_register_field field)
 {
@@ -107,6 +109,12 @@ static void lift_unmask(struct tf_insn *insn, u32 word __maybe_unused)
 	insn->flags |= TF_INSN_UNMASKS_IRQ;
 }
 
+static void lift_zva(struct tf_insn *insn, u32 word)
+{
+	tf_insn__store(insn, TF_REG_NONE, tf_sum__offset(reg_or_zero(word, RT), 0), ZVA_BYTES,
+		       TF_UOP_VECTOR);
+}
+
 static void lift_mrs_thread(struct tf_insn *insn, u32 word)
 {
 	tf_insn__copy(insn, reg_or_zero(word, RT), TF_REG_THREAD, 8);
@@ -139,6 +147,8 @@ static const struct arm64_class control_classes[] = {
 	{ 0xffffffe0, 0xd538d080, lift_mrs_percpu },	/* tpidr_el1 */
 	{ 0xffffffe0, 0xd53cd040, lift_mrs_percpu },	/* tpidr_el2 */
 	{ 0xffffffe0, 0xd5384100, lift_mrs_task },	/* sp_el0 */
+	{ 0xffffffe0, 0xd50b7420, lift_zva },		/* dc zva */
+	{ 0xffffffe0, 0xd50b7480, lift_zva },		/* dc gzva */
 	{ 0xffe00000, 0xd5200000, arm64__clobber_rd },	/* mrs, sysl */
 	{ 0xffe00000, 0xd5000000, NULL },		/* hints, PAC, BTI, barriers, msr, sys */
 	{ 0xffe00000, 0xd4000000, lift_svc },

@@ -368,6 +368,9 @@ static void lift_bit(struct tf_insn *insn, const struct x86_insn *x86)
 			sum.disp = ~sum.disp;
 	} else {
 		op = TF_OP_NUMBER;
+		/* A bit's number in a register is not cut to the size of a word in memory. */
+		if (x86->dst.kind == X86_MEMORY)
+			insn->flags |= TF_INSN_DISPLACED;
 	}
 
 	if (action == X86_BT)
