@@ -13,7 +13,7 @@ BEFORE='1|struct conn +0x88 (next)'
 ITSELF='1|struct conn +0 (id)'
 
 test_each_event() {
-	for event in cpu-clock task-clock breakpoint; do
+	for event in cpu-clock cpu-clock-large-id task-clock breakpoint; do
 		samples -e "$event" conn next_id/1
 		rows typeoff <<<"$BEFORE"
 	done
@@ -91,7 +91,21 @@ test_exactness() {
 	has "event '(cpu-)?cycles.*' is not precise" err
 }
 
+test_joins() {
+	must gcc -O2 -g -static -nostdlib -Wl,-e,joining "$fixtures/late.c" -o late
+	samples -e cpu-clock late at_join,count=100 at_left,count=9 at_left+1,count=40
+	ok perf script -F ip,typeoff
+	count 100 '\(value\)'
+	samples -e cpu-clock late at_join,count=100 at_right+1,count=40
+	ok perf script -F ip,typeoff --symbols joining,at_join
+	count 100 '\(count\)'
+	samples -e cpu-clock late at_stack_join
+	ok perf script -F ip,typeoff
+	has '\(count\??\)'
+}
+
 test_each_event
+test_joins
 test_exactness
 test_mixed_recording
 test_no_falling_back

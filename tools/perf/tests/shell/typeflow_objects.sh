@@ -39,8 +39,16 @@ test_x86_addresses() {
 	# A precise PMU's registers are from after the instruction.
 	event=(-e precise)
 	addresses count_rx/0,r5=0x5000 <<<-
+	event=(-e ibs)
+	addresses count_rx/0,r5=0x5000 <<<-
+	event=(-e branches-from-trace)
+	addresses count_rx/0,addr=0x9008 <<<-
 	event=(-e page-faults)
 	addresses count_rx/0,r5=0x5000,addr=0x9008 <<<0x9008
+	addresses set_bit/0,r5=0x5000,r4=4096 <<<-
+	# The registers have moved on from the start of the object.
+	samples -e page-faults t copy/0,r5=0x5040,r4=0x7040
+	rows type,typeobj <<<'1|struct frame|(no address)'
 }
 
 test_instances() {
@@ -109,6 +117,9 @@ must clang --target=aarch64-linux-gnu -fuse-ld=lld -O2 -g -static -nostdlib -Wl,
 	"$fixtures/objects.c" -o t
 event=(-e page-faults)
 addresses count_rx/0,r0=0x5000 element/0,r0=0x6000,r1=0xffffffff <<<$'0x5008\n0x5ff8'
+addresses count_rx/0,r0=0x0300ffff80001000 <<<0xffff80001008
+samples -e page-faults t clear
+rows type <<<'1|struct frame'
 event=(-e cpu-clock)
 addresses count_rx/0,next=1,r0=0x5000 read_rx/0,next=1,r0=7 <<<$'0x5008\n-'
 finish

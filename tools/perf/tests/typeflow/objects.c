@@ -41,3 +41,26 @@ long global_id(long index)
 {
 	return pairs[index].id;
 }
+
+struct frame {
+	long id, words[120];
+};
+
+#ifdef __x86_64__
+void copy(struct frame *to, struct frame *from)
+{
+	long count = sizeof(*to) / 8;
+
+	asm volatile("rep movsq" : "+D"(to), "+S"(from), "+c"(count) : : "memory");
+}
+
+void set_bit(struct frame *frame, long bit)
+{
+	asm volatile("btsq %1,%0" : "+m"(frame->words[0]) : "r"(bit) : "memory");
+}
+#else
+void clear(struct frame *frame)
+{
+	asm volatile("dc zva, %0" : : "r"(frame) : "memory");
+}
+#endif

@@ -13,6 +13,8 @@ extern const struct type_analysis type_addresses;
 extern const struct type_analysis type_instances;
 extern const struct type_analysis type_patterns;
 extern const struct type_analysis type_site_patterns;
+extern const struct type_analysis type_bytes;
+extern const struct type_analysis type_allocations;
 extern const struct type_analysis type_details;
 extern const struct type_analysis type_lines;
 extern const struct type_analysis type_contention;
@@ -30,6 +32,8 @@ const struct type_analysis *const type_analyses[TYPE_MAX_ANALYSES + 1] = {
 	&type_instances,
 	&type_patterns,
 	&type_site_patterns,
+	&type_bytes,
+	&type_allocations,
 	&type_details,
 	&type_lines,
 	&type_contention,

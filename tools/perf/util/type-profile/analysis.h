@@ -7,7 +7,7 @@
 
 #include "profile.h"
 
-#define TYPE_MAX_ANALYSES 16
+#define TYPE_MAX_ANALYSES 24
 
 struct stat_table;
 struct type_key;

@@ -4,7 +4,8 @@
  * recording for the sampled addresses of each process, and submit those of a
  * map when its first sample is processed: only then is it known what is mapped
  * there.  Of a pipe or a compressed file, only the samples are known that wait to be
- * put in order.  This is a hint.  It changes no answer, and may be incomplete or wrong.
+ * put in order.  The engine is also told how many samples each address has, from which it
+ * learns the way that led into a join.  All of this may be incomplete or wrong.
  */
 #include <errno.h>
 #include <poll.h>
@@ -13,7 +14,6 @@
 #include <sys/stat.h>
 #include <linux/err.h>
 #include <linux/kernel.h>
-#include <linux/zalloc.h>
 
 #include "util/addr_location.h"
 #include "util/data.h"
@@ -57,7 +57,7 @@ struct space {
 	bool sorted;
 };
 
-/* @seen has a hash of each address.  @skid is that of @evsel, the last sample's. */
+/* @seen counts the samples by hash_of().  @skid is that of @evsel, the last sample's. */
 struct type_prescan {
 	struct perf_session *session;
 	struct tf_table spaces;
@@ -67,6 +67,7 @@ struct type_prescan {
 	enum type_skid skid;
 	u64 scanned_flush;
 	bool scanned;
+	bool takes_all;
 };
 
 /* Return: false for a guest's sample and its like. */
@@ -93,6 +94,11 @@ static bool add_sample(struct type_prescan *prescan, u64 key, u64 ip, bool late)
 	return entry;
 }
 
+static u64 hash_of(u64 space, u64 ip, bool late)
+{
+	return tf_hash__mix(tf_hash__mix(late, space), ip);
+}
+
 static bool is_filtered(struct intlist *wanted, u32 id)
 {
 	return wanted && !intlist__has_entry(wanted, id);
@@ -103,7 +109,7 @@ static bool scan_sample(struct type_prescan *prescan, union perf_event *event)
 {
 	struct evsel *evsel = event->header.type != PERF_RECORD_SAMPLE ? NULL :
 			      evlist__event2evsel(prescan->session->evlist, event);
-	u64 recorded = evsel ? evsel->core.attr.sample_type : 0, key, hash;
+	u64 recorded = evsel ? evsel->core.attr.sample_type : 0, key, hash, count;
 	const __u64 *field = event->sample.array + !!(recorded & PERF_SAMPLE_IDENTIFIER);
 	const u32 *ids = (const u32 *)&field[1];
 	bool late;
@@ -123,11 +129,10 @@ static bool scan_sample(struct type_prescan *prescan, union perf_event *event)
 
 	late = prescan->skid == TYPE_SKID_ONE && type_conf.skid.on &&
 	       !(event->header.misc & PERF_RECORD_MISC_EXACT_IP);
-	hash = tf_hash__mix(tf_hash__mix(late, key), field[0]);
-	if (tf_table__get(&prescan->seen, hash))
-		return true;
-	return prescan->seen.count < MAX_SAMPLED_IPS && tf_table__set(&prescan->seen, hash, 1) &&
-	       add_sample(prescan, key, field[0], late);
+	hash = hash_of(key, field[0], late);
+	count = tf_table__get(&prescan->seen, hash);
+	return prescan->seen.count < MAX_SAMPLED_IPS && tf_table__set(&prescan->seen, hash, count + 1) &&
+	       (count || add_sample(prescan, key, field[0], late));
 }
 
 static bool is_mapped_whole(struct perf_session *session)
@@ -157,7 +162,6 @@ static void scan_file(struct type_prescan *prescan)
 		    event->header.type == PERF_RECORD_AUXTRACE || !scan_sample(prescan, event))
 			break;
 	}
-	tf_table__exit(&prescan->seen);
 }
 
 static void scan(struct type_prescan *prescan)
@@ -192,22 +196,22 @@ static int finish_round(const struct perf_tool *tool, union perf_event *event,
 	return perf_event__process_finished_round(tool, event, queue);
 }
 
+static struct type_prescan *prescan_of(struct type_profile *profile)
+{
+	if (profile && !profile->prescan && profile->session->data)
+		profile->prescan = tf_arena__dup(&profile->arena, &(struct type_prescan){ .session = profile->session },
+						 sizeof(struct type_prescan));
+	return profile ? profile->prescan : NULL;
+}
+
 void type_prescan__allow(struct perf_session *session, struct perf_tool *tool)
 {
-	struct type_profile *profile;
-
 	/* A filter by DSO is no obstacle: a map is submitted at its first unfiltered sample. */
-	if (!type_conf.enabled || symbol_conf.sym_list || symbol_conf.addr_list || symbol_conf.comm_list)
+	if (!type_conf.enabled || symbol_conf.sym_list || symbol_conf.addr_list || symbol_conf.comm_list ||
+	    !prescan_of(perf_session__type_profile(session)))
 		return;
 
-	profile = perf_session__type_profile(session);
-	if (!profile)
-		return;
-	profile->prescan = zalloc(sizeof(*profile->prescan));
-	if (!profile->prescan)
-		return;
-
-	profile->prescan->session = session;
+	session->type_profile->prescan->takes_all = true;
 	if (tool && !dump_trace && tool->finished_round == perf_event__process_finished_round)
 		tool->finished_round = finish_round;
 }
@@ -224,15 +228,17 @@ static bool show_progress(size_t done)
 }
 
 /* One of kcore's maps holds many modules: only that of @al is meant. */
-static int space__submit(struct space *space, struct type_profile *profile, struct addr_location *al)
+static int space__submit(struct space *space, u64 key, struct type_profile *profile,
+			 struct addr_location *al)
 {
+	struct type_prescan *prescan = profile->prescan;
 	struct map *module = kcore_modules__find(al->map, al->addr);
 	size_t first = space__count_below(space, map__start(module ?: al->map));
 	size_t end = space__count_below(space, map__end(module ?: al->map));
 	struct tf_batch batch = { .nr_threads = type_conf__threads(), .progress = show_progress };
 	u64 address;
 	struct typeflow *flow = type_profile__engine(profile, al->map, al->addr, &address);
-	int err;
+	int err = 0;
 
 	if (IS_ERR_OR_NULL(flow) || first >= end)
 		return IS_ERR(flow) ? -ENOMEM : 0;
@@ -241,27 +247,31 @@ static int space__submit(struct space *space, struct type_profile *profile, stru
 	if (!batch.queries)
 		return -ENOMEM;
 
-	for (struct sampled_ip *next = &space->samples[first]; next < &space->samples[end];
-	     next++) {
+	for (struct sampled_ip *next = &space->samples[first]; !err && next < &space->samples[end]; next++) {
 		u64 ip = map__map_ip(al->map, next->ip);
 
-		if (!next->submitted && type_profile__engine(profile, al->map, ip, &address) == flow)
+		if (!next->submitted && type_profile__engine(profile, al->map, ip, &address) == flow) {
 			batch.queries[batch.count++] = (struct tf_query){ address, next->late };
+			if (next->late)
+				err = typeflow__expect(flow, address,
+						       tf_table__get(&prescan->seen, hash_of(key, next->ip, true)));
+		}
 		next->submitted = true;
 	}
-	type_progress__expect(batch.count);
-	err = typeflow__prepare(flow, &batch);
-	pr_debug2("Data types: %zu instructions of %s are prescanned; threads: %u, slices: %zu\n",
-		  batch.count, printable(dso__short_name(map__dso(module ?: al->map))),
-		  batch.threads_used, batch.slices_used);
+	if (!err && prescan->takes_all) {
+		type_progress__expect(batch.count);
+		err = typeflow__prepare(flow, &batch);
+		pr_debug2("Data types: %zu instructions of %s are prescanned; threads: %u\n", batch.count,
+			  printable(dso__short_name(map__dso(module ?: al->map))), batch.threads_used);
+	}
 	free(batch.queries);
-	return err ?: 1;
+	return err ?: prescan->takes_all;
 }
 
 int type_prescan__prepare(struct type_profile *profile, struct addr_location *al,
 			  const struct perf_sample *sample)
 {
-	struct type_prescan *prescan = profile->prescan;
+	struct type_prescan *prescan = prescan_of(profile);
 	struct space *space;
 	size_t index;
 	u64 key;
@@ -280,7 +290,7 @@ int type_prescan__prepare(struct type_profile *profile, struct addr_location *al
 	index = space__count_below(space, sample->ip);
 	if (index == space->count || space->samples[index].ip != sample->ip)
 		return 0;
-	return space->samples[index].submitted ? 1 : space__submit(space, profile, al);
+	return space->samples[index].submitted ? prescan->takes_all : space__submit(space, key, profile, al);
 }
 
 void type_prescan__exit(struct type_profile *profile)
@@ -292,5 +302,5 @@ void type_prescan__exit(struct type_profile *profile)
 	tf_table__exit(&prescan->spaces);
 	tf_table__exit(&prescan->seen);
 	tf_arena__exit(&prescan->arena);
-	zfree(&profile->prescan);
+	profile->prescan = NULL;
 }

@@ -99,6 +99,13 @@ int typeflow__other_operand(struct typeflow *flow, const struct tf_answer *known
 	return tf_cache__other_operand(&flow->cache, known, answer);
 }
 
+int typeflow__expect(struct typeflow *flow, u64 address, u64 nr_samples)
+{
+	struct tf_table *landings = &flow->cache.landings;
+
+	return tf_table__set(landings, address, tf_table__get(landings, address) + nr_samples) ? 0 : -ENOMEM;
+}
+
 int typeflow__prepare(struct typeflow *flow, struct tf_batch *batch)
 {
 	if (flow->info)

@@ -74,6 +74,12 @@ int typeflow__lookup_trap(struct typeflow *flow, u64 address, struct tf_answer *
 int typeflow__other_operand(struct typeflow *flow, const struct tf_answer *known,
 			    struct tf_answer *answer);
 
+/*
+ * Says that some late samples land at @address.  Where several ways lead to an instruction,
+ * such counts tell which was taken, if they come before its look-up.  Return: 0 or -ENOMEM.
+ */
+int typeflow__expect(struct typeflow *flow, u64 address, u64 nr_samples);
+
 /**
  * typeflow__prepare - work out the answers to many look-ups at once
  * @flow: the engine

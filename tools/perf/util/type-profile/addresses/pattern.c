@@ -65,7 +65,7 @@ static int ask(void *step, const struct chain_caller *caller)
 	       typeflow__follow_pattern(caller->flow, caller->address, caller->unwinding, trace) : 0;
 }
 
-static const struct chain_question question = { sizeof(struct tf_pattern_trace), is_open, ask };
+static const struct chain_question question = { sizeof(struct tf_pattern_trace), is_open, ask, false };
 
 /* Code without debug info has a pattern too. */
 static bool accesses_data(const struct type_site *site)

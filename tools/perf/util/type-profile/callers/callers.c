@@ -163,7 +163,7 @@ static bool is_open(const void *step)
 
 static int follow_callers(struct type_sample *sample)
 {
-	static const struct chain_question question = { sizeof(struct caller_step), is_open, ask };
+	static const struct chain_question question = { sizeof(struct caller_step), is_open, ask, false };
 	struct caller_step *first, *last;
 
 	if (!sample->perf->callchain || !type_callers_option.on || !may_be_embedded(sample->site))

@@ -135,7 +135,7 @@ void *type_sample__ask_callers(struct type_sample *sample, const struct chain_qu
 		const struct chain_frame *frame = frame_at(sample, i);
 		struct addr_location al;
 
-		if (!frame || frame->cpumode != sample->perf->cpumode)
+		if (!frame || (frame->cpumode != sample->perf->cpumode && !question->leaves_kernel))
 			break;
 		addr_location__init(&al);
 		if (thread__find_map(sample->al->thread, frame->cpumode, frame->ip, &al))
@@ -144,6 +144,19 @@ void *type_sample__ask_callers(struct type_sample *sample, const struct chain_qu
 			goes_on = frame->unwinding == TF_BY_LINK_REGISTER;
 		addr_location__exit(&al);
 	}
+	return step;
+}
+
+void *type_sample__ask_caller(struct type_sample *sample, const struct chain_question *question,
+			      void *step, u64 ip)
+{
+	struct chain_frame frame = { .ip = ip, .cpumode = sample->perf->cpumode };
+	struct addr_location al;
+
+	addr_location__init(&al);
+	if (step && thread__find_map(sample->al->thread, frame.cpumode, ip, &al))
+		step = next_step(sample, question, step, &frame, &al);
+	addr_location__exit(&al);
 	return step;
 }
 

@@ -20,11 +20,13 @@ struct chain_caller {
  * @size: of a step
  * @is_open: whether a further caller is to be asked
  * @ask: takes @step, which is a copy of the one before, to @caller.  Return: 0 or -ENOMEM.
+ * @leaves_kernel: a kernel's sample goes on to the instruction that entered it, and its callers
  */
 struct chain_question {
 	size_t size;
 	bool (*is_open)(const void *step);
 	int (*ask)(void *step, const struct chain_caller *caller);
+	bool leaves_kernel;
 };
 
 /* Keeps the steps, and unwinds each sample once for all questions. */
@@ -33,5 +35,9 @@ extern const struct type_analysis type_steps;
 /* The last step from @first on, which must last as long as the profile; NULL if memory ran out. */
 void *type_sample__ask_callers(struct type_sample *sample, const struct chain_question *question,
 			       void *first);
+
+/* The same for one caller that is known in another way, at @ip within its call. */
+void *type_sample__ask_caller(struct type_sample *sample, const struct chain_question *question,
+			      void *first, u64 ip);
 
 #endif /* __PERF_TYPE_PROFILE_CALLERS_STEPS_H */

@@ -93,7 +93,8 @@ static struct tf_address_expr expr_of(const struct tf_graph *graph, const struct
 	const struct tf_address_expr none = {};
 	u32 at = access->instr + after;
 
-	if (instr->patched || uop->segment == TF_REG_THREAD || (after && instr->flow != TF_FLOW_NEXT))
+	if (instr->patched || (instr->flags & TF_INSN_DISPLACED) || uop->segment == TF_REG_THREAD ||
+	    (after && instr->flow != TF_FLOW_NEXT))
 		return none;
 
 	if (!is_machine_reg(expr.index))

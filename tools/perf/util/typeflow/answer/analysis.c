@@ -52,6 +52,7 @@ static void init(struct tf_analysis *analysis, const struct tf_context *context)
 		},
 		.paths = context->paths,
 		.rules = &context->rules,
+		.landings = context->landings,
 		.via_finder = context->vias,
 	};
 }
@@ -111,6 +112,6 @@ int tf_analysis__solve(struct tf_analysis *analysis)
 			tf_analysis__answer_site(analysis, first, &choice);
 	}
 	if (!analysis->code.arena->exhausted)
-		tf_results__blame(&analysis->results, &analysis->cfg, 0, analysis->results.nr_sites);
+		tf_analysis__blame(analysis);
 	return analysis->code.arena->exhausted ? -ENOMEM : 0;
 }

@@ -12,6 +12,7 @@ struct tf_analysis;
 struct tf_cache;
 struct tf_importer;
 struct tf_paths;
+struct tf_table;
 
 /**
  * struct tf_site - an instruction
@@ -72,6 +73,7 @@ struct tf_context {
 	struct tf_debuginfo *info;
 	struct tf_paths *paths;
 	struct tf_arena *scratch;
+	const struct tf_table *landings;	/* by address, how many late samples land there */
 	struct tf_rules rules;
 	const struct tf_via_finder *vias;	/* or NULL */
 };
@@ -87,6 +89,7 @@ struct tf_analysis {
 	struct tf_results results;
 	struct tf_paths *paths;
 	const struct tf_rules *rules;
+	const struct tf_table *landings;
 	const struct tf_via_finder *via_finder;
 	const struct tf_via **vias;	/* what that has found for each node, or NULL */
 };
@@ -175,8 +178,8 @@ void tf_answer__describe_place(struct tf_answer *answer, const struct tf_place *
 
 /* In skid.c. */
 
-/* Fills in what the sites [@first, @end) say about late samples. */
-void tf_results__blame(struct tf_results *results, const struct tf_cfg *cfg, u32 first, u32 end);
+/* Fills in what the sites say about late samples. */
+void tf_analysis__blame(struct tf_analysis *analysis);
 
 /* In explain.c.  Without a @cache, provisional answers stay as they are. */
 void tf_analysis__explain(struct tf_analysis *analysis, struct tf_cache *cache, u64 address,

@@ -3,9 +3,20 @@
  * An interrupt is taken between two instructions, and reports the second.  The
  * time went into the first: this finds it, for each instruction of a function.
  */
+#include <linux/kernel.h>
+
 #include "typeflow/arch/arch.h"
+#include "typeflow/base/table.h"
 #include "typeflow/elf/image.h"
 #include "analysis.h"
+
+/* How many more samples an instruction draws than one that accesses no memory. */
+#define SLOW_ACCESS	64
+#define STACK_ACCESS	2
+/* A slow block that has no samples of its own may still have run: so many of the join's make up for one. */
+#define SAMPLES_PER_RUN	256
+/* A way into a join with so many samples leaves no doubt, if it is so much likelier than the rest. */
+#define CLEAR_MARGIN	50
 
 /* A site to blame, or else a class. */
 struct blame {
@@ -17,10 +28,11 @@ struct blamer {
 	const struct tf_results *results;
 	const struct tf_cfg *cfg;
 	const struct tf_instr *instrs;
+	const struct tf_table *landings;
 	bool in_kernel;
 	struct blame best;
-	int likelihood;
-	bool disagree;
+	double likelihood;
+	double rival;		/* the greatest likelihood of another answer */
 };
 
 static bool follows_in_block(const struct blamer *blamer, u32 instr)
@@ -87,74 +99,106 @@ static bool agree(const struct tf_results *results, struct blame a, struct blame
 	       first->path == second->path;
 }
 
-/* The likeliest is in the deepest loop, and then one that can have been slow. */
-static void consider(struct blamer *blamer, struct blame blame, u32 loop_depth)
+static u64 landings(const struct blamer *blamer, u32 first, u32 end)
 {
-	int likelihood = 1 + 4 * loop_depth;
+	u64 count = 0;
 
-	if (blame.class == TF_CLASS_INTERRUPTS_OFF || blame.class == TF_CLASS_IDLE)
-		likelihood += 1000;
-	else if (blame.class == TF_CLASS_TYPED || blame.class == TF_CLASS_UNKNOWN)
-		likelihood += 2;
+	for (u32 i = first; i < end; i++)
+		count += tf_table__get(blamer->landings, blamer->instrs[i].address);
+	return count;
+}
 
-	if (blamer->likelihood)
-		blamer->disagree |= !agree(blamer->results, blamer->best, blame);
+static double slowness(const struct blamer *blamer, struct blame blame)
+{
+	const struct tf_results *results = blamer->results;
+
+	switch (blame.class) {
+	case TF_CLASS_INTERRUPTS_OFF:
+	case TF_CLASS_IDLE:
+		return 1e30;
+	case TF_CLASS_TYPED:
+		if (results->answers[results->sites[blame.site].answer].storage == TF_STORAGE_STACK)
+			return STACK_ACCESS;
+		return SLOW_ACCESS;
+	case TF_CLASS_UNKNOWN:
+		return SLOW_ACCESS;
+	default:
+		return 1;
+	}
+}
+
+static void consider(struct blamer *blamer, struct blame blame, double runs)
+{
+	double likelihood = runs * slowness(blamer, blame);
+
+	if (blamer->likelihood && !agree(blamer->results, blamer->best, blame))
+		blamer->rival = max(blamer->rival, min(likelihood, blamer->likelihood));
 	if (likelihood > blamer->likelihood) {
 		blamer->likelihood = likelihood;
 		blamer->best = blame;
 	}
 }
 
-static void consider_preds(struct blamer *blamer, const struct tf_block *block, bool through_hubs)
+/* The samples in a block tell how often it ran.  Without any, the deepest loop is the likeliest. */
+static void consider_preds(struct blamer *blamer, const struct tf_block *block,
+			   const struct tf_block *join, u64 landed)
 {
 	const struct tf_cfg *cfg = blamer->cfg;
 
 	for (u32 i = 0; i < block->nr_preds; i++) {
 		const struct tf_block *pred = &cfg->blocks[block->preds[i]];
+		double runs = (landed + 1.0) / SAMPLES_PER_RUN;
+
+		if (pred->loop_depth != join->loop_depth)
+			runs *= pred->loop_depth > join->loop_depth ? 2 * SLOW_ACCESS : 0.5 / SLOW_ACCESS;
+		/* A loop of one block has the join's own among them. */
+		if (landed && pred->first < pred->end)
+			runs += landings(blamer, pred->first + (pred == join), pred->end);
 
 		if (pred->first < pred->end)
-			consider(blamer, blame_for(blamer, pred->end - 1), pred->loop_depth);
+			consider(blamer, blame_for(blamer, pred->end - 1), runs);
 		else if (block->preds[i] == TF_START_BLOCK)
-			consider(blamer, blame_call(blamer), 0);
-		else if (through_hubs)
-			consider_preds(blamer, pred, false);
+			consider(blamer, blame_call(blamer), runs);
+		else if (block == join)
+			consider_preds(blamer, pred, join, landed);
 	}
-}
-
-static struct blamer new_blamer(const struct tf_cfg *cfg, const struct tf_results *results)
-{
-	return (struct blamer){
-		.results = results,
-		.cfg = cfg,
-		.instrs = cfg->code->instrs,
-		.in_kernel = tf_image__is_kernel(cfg->code->image),
-	};
 }
 
 static void find_blame(struct blamer *blamer, u32 instr)
 {
+	const struct tf_block *block = tf_cfg__block(blamer->cfg, instr);
+
 	blamer->best = (struct blame){ TF_NOWHERE, TF_CLASS_NO_ACCESS };
 	blamer->likelihood = 0;
-	blamer->disagree = false;
+	blamer->rival = 0;
 	if (blamer->instrs[instr].flags & TF_INSN_REPEATS)
 		blamer->best = blame_site(blamer, instr);
 	else if (follows_in_block(blamer, instr))
 		blamer->best = blame_for(blamer, instr - 1);
 	else
-		consider_preds(blamer, tf_cfg__block(blamer->cfg, instr), true);
+		consider_preds(blamer, block, block, block->nr_preds > 1 ? landings(blamer, instr, instr + 1) : 0);
 }
 
-void tf_results__blame(struct tf_results *results, const struct tf_cfg *cfg, u32 first, u32 end)
+void tf_analysis__blame(struct tf_analysis *analysis)
 {
-	struct blamer blamer = new_blamer(cfg, results);
+	struct tf_results *results = &analysis->results;
+	const struct tf_cfg *cfg = &analysis->cfg;
+	struct blamer blamer = {
+		.results = results,
+		.cfg = cfg,
+		.instrs = cfg->code->instrs,
+		.landings = analysis->landings,
+		.in_kernel = tf_image__is_kernel(cfg->code->image),
+	};
 
-	for (u32 i = first; i < end; i++) {
+	for (u32 i = 0; i < results->nr_sites; i++) {
 		struct tf_site *site = &results->sites[i];
 
 		find_blame(&blamer, i);
 		site->before = blamer.best.site;
 		site->class_before = blamer.best.class;
-		site->before_guessed = blamer.disagree;
+		site->before_guessed = blamer.rival && (blamer.rival * CLEAR_MARGIN > blamer.likelihood ||
+							landings(&blamer, i, i + 1) < CLEAR_MARGIN);
 		site->one_way = follows_in_block(&blamer, i) || tf_cfg__block(cfg, i)->nr_preds == 1;
 		site->repeats = blamer.instrs[i].flags & TF_INSN_REPEATS;
 		site->follows = i && blamer.instrs[i - 1].flow == TF_FLOW_NEXT &&

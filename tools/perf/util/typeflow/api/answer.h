@@ -172,7 +172,6 @@ struct tf_query {
  * @progress: called on the caller's thread, with how many more are done; it gives
  *	false to leave the rest for later.  May be NULL.
  * @threads_used: set to how many did work
- * @slices_used: set to how many functions were answered by solving only a slice
  */
 struct tf_batch {
 	struct tf_query *queries;
@@ -180,7 +179,6 @@ struct tf_batch {
 	unsigned int nr_threads;
 	bool (*progress)(size_t done);
 	unsigned int threads_used;
-	size_t slices_used;
 };
 
 /* "(stack canary)" and so on; NULL for TF_CLASS_TYPED. */

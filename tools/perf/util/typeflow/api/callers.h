@@ -69,6 +69,7 @@ struct tf_origin {
  * @flow: the engine that @answer is from; its instruction is the call, if a caller gave it
  * @open: a further caller may improve it
  * @at_call: private: @place is a call, and no longer the access
+ * @repeats: private: the access moves on from where it starts
  * @operand: private: which one of the instruction it is about
  * @cache: private: the engine of @place
  * @place: private: the instruction that has been reached
@@ -79,6 +80,7 @@ struct tf_trace {
 	struct typeflow *flow;
 	bool open;
 	bool at_call;
+	bool repeats;
 	u8 operand;
 	struct tf_cache *cache;
 	u64 place;

@@ -21,6 +21,7 @@ void tf_cache__init(struct tf_cache *cache, struct tf_image *image, struct tf_de
 			.image = image,
 			.info = info,
 			.paths = &cache->paths,
+			.landings = &cache->landings,
 			.scratch = &cache->scratch,
 		},
 		.log = log,
@@ -32,6 +33,7 @@ void tf_cache__init(struct tf_cache *cache, struct tf_image *image, struct tf_de
 void tf_cache__exit(struct tf_cache *cache)
 {
 	tf_table__exit(&cache->index);
+	tf_table__exit(&cache->landings);
 	tf_paths__exit(&cache->paths);
 	tf_arena__exit(&cache->scratch);
 	tf_arena__exit(&cache->kept);

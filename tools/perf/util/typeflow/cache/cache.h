@@ -32,6 +32,7 @@ struct tf_cache {
 	struct tf_arena kept;
 	struct tf_arena scratch;
 	struct tf_paths paths;
+	struct tf_table landings;	/* see struct tf_context */
 	struct tf_table index;		/* of what tf_cache__keeps() */
 };
 

@@ -164,6 +164,7 @@ static bool helper__start(struct helper *helper, struct pool *pool, const struct
 	tf_cache__init(&helper->cache, clone, own->info->ops->open(clone, &helper->log),
 		       &helper->log);
 	helper->cache.context.vias = own->vias;
+	helper->cache.context.landings = own->landings;
 	if (helper->cache.context.info && !tf_thread__start(&helper->thread, help, &helper->worker))
 		return true;
 	helper__exit(helper);

@@ -163,7 +163,7 @@ static int fill(struct tf_digest *kept, struct tf_analysis *analysis, struct tf_
 		if (results->sites[i].answer != TF_NOWHERE)
 			results->sites[i].class = TF_CLASS_UNKNOWN;
 	}
-	tf_results__blame(results, &analysis->cfg, 0, results->nr_sites);
+	tf_analysis__blame(analysis);
 	digest.results = (struct tf_results){ results->sites, .nr_sites = results->nr_sites };
 
 	add_operands(&digest, graph, forms);

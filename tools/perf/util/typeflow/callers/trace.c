@@ -123,6 +123,8 @@ static bool improve_answer(struct tf_trace *trace, struct tf_cache *caller,
 	outer.flags |= inner->flags & (TF_ANSWER_LOAD | TF_ANSWER_STORE | TF_ANSWER_ATOMIC);
 	outer.loop_depth = min(outer.loop_depth + inner->loop_depth, 255);
 	tf_answer__describe_place(&outer, &place, tf_gcd(object.stride, trace->origin.stride));
+	if (trace->repeats)
+		outer.distance = TF_UNKNOWN_DISTANCE;
 	outer.path = tf_paths__intern(&caller->paths, &place);
 	if (outer.path) {
 		*inner = outer;
@@ -328,6 +330,7 @@ int typeflow__trace(struct typeflow *flow, struct tf_query query, const struct t
 	*trace = (struct tf_trace){ .answer = *known, .flow = flow, .cache = &flow->cache };
 	if (operand) {
 		trace->place = operand->address;
+		trace->repeats = tf_digest__site(digest, operand->address)->repeats;
 		trace->operand = operand - tf_digest__operand(digest, operand->address);
 		trace->answer.size = operand->size;
 		trace->answer.flags &= ~(TF_ANSWER_LOAD | TF_ANSWER_STORE);

@@ -1,0 +1,195 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Asks a sample's callers whether it lies under an allocator, and counts it for that call. */
+#include <errno.h>
+#include <string.h>
+#include <linux/kernel.h>
+
+#include "util/addr_location.h"
+#include "util/evsel.h"
+#include "util/sample.h"
+#include "util/type-profile/callers/steps.h"
+#include "util/type-profile/keys.h"
+#include "util/type-profile/label.h"
+#include "allocations.h"
+
+/* Frames that are asked on each side of the kernel's entry.  No allocator is deeper. */
+#define MOST_FRAMES 12
+
+struct allocations {
+	struct sampled_allocation *first;
+	struct tf_table by_call;
+};
+
+struct step {
+	struct tf_ascent ascent;
+	u32 depth;
+	bool in_kernel;
+};
+
+static bool is_open(const void *context)
+{
+	const struct step *step = context;
+
+	return step->ascent.open && (step->depth < MOST_FRAMES || step->in_kernel);
+}
+
+static int ask(void *context, const struct chain_caller *caller)
+{
+	struct step *step = context;
+	struct tf_ascent *ascent = &step->ascent;
+
+	/* The kernel's work on a fault, or on mmap(), may be part of a program's allocation. */
+	if (step->in_kernel && caller->al->cpumode == PERF_RECORD_MISC_USER) {
+		ascent->open = !ascent->found.type;
+		if (ascent->open)
+			*step = (struct step){ .ascent = typeflow__start_ascent(caller->flow, caller->address, false) };
+		return 0;
+	}
+	if (step->depth++ >= MOST_FRAMES)
+		return 0;
+	ascent->open = caller->flow;
+	return caller->flow ? typeflow__ascend(caller->flow, caller->address, caller->unwinding, ascent) : 0;
+}
+
+static const struct tf_ascent *ascend(struct type_sample *sample)
+{
+	static const struct chain_question question = {
+		.size = sizeof(struct step), .is_open = is_open, .ask = ask, .leaves_kernel = true,
+	};
+	const struct type_site *site = sample->sampled;
+	struct step **first = type_data(site, &type_allocations), *last;
+
+	if (!*first) {
+		struct step start = {
+			typeflow__start_ascent(site->flow, site->answer.instruction + site->sampled_ip - site->ip,
+					       evsel__traces_allocations(site->evsel)),
+			.in_kernel = sample->perf->cpumode == PERF_RECORD_MISC_KERNEL,
+		};
+
+		*first = tf_arena__dup(&sample->profile->arena, &start, sizeof(start));
+	}
+	if (!sample->perf->callchain && perf_sample__field(sample->perf, "call_site"))
+		last = type_sample__ask_caller(sample, &question, *first,
+					       perf_sample__field(sample->perf, "call_site") - 1);
+	else
+		last = type_sample__ask_callers(sample, &question, *first);
+	return last ? &last->ascent : NULL;
+}
+
+static struct sampled_allocation describe(const struct type_sample *sample, const struct tf_ascent *ascent)
+{
+	struct sampled_allocation found = { .evsel = sample->event->evsel, .name = tf_class__name(TF_CLASS_UNKNOWN) };
+	const struct type_site *site = sample->site;
+	bool is_fault = evsel__is_page_fault(found.evsel);
+
+	/* Without a type for its result, an allocator looks like any routine that moves a cursor on. */
+	if (ascent->flow && (ascent->found.type || !is_fault || !site->type || ascent->flow != site->flow)) {
+		found.kind = ascent->frees ? ALLOCATION_FREES : ALLOCATION_MAKES;
+		found.flow = ascent->flow;
+		found.call = ascent->found;
+	} else if (is_fault) {
+		found.kind = ALLOCATION_TOUCHES;
+		found.name = site->name;
+		found.flow = site->flow;
+		found.call = (struct tf_allocation){ .call = site->answer.instruction, .type = site->answer.type };
+	} else if (!evsel__traces_allocations(found.evsel)) {
+		found.name = sample->perf->callchain ? "(no allocation)" : "(no call chain)";
+	}
+	return found;
+}
+
+static int find_allocation(struct type_sample *sample)
+{
+	struct allocations *all = type_data(sample->profile, &type_allocations);
+	const struct tf_ascent *ascent = ascend(sample);
+	struct sampled_allocation *kept, found;
+	u64 key;
+
+	if (!ascent)
+		return -ENOMEM;
+
+	found = describe(sample, ascent);
+	key = tf_hash__bytes((u64 []){ (uintptr_t)found.evsel, (uintptr_t)found.name, (uintptr_t)found.flow,
+				       found.call.call, (uintptr_t)found.call.type, found.kind }, 6 * sizeof(u64));
+	kept = tf_table__pointer(&all->by_call, key);
+	if (!kept) {
+		if (found.call.type) {
+			found.name = tf_type__name(found.call.type);
+			found.identity = tf_type__identity(found.call.type);
+		}
+		found.next = all->first;
+		kept = tf_arena__dup(&sample->profile->arena, &found, sizeof(found));
+		if (!kept || !tf_table__set(&all->by_call, key, (uintptr_t)kept))
+			return -ENOMEM;
+		all->first = kept;
+	}
+	type_sample__value(sample, &type_allocations) = (uintptr_t)kept;
+	return 0;
+}
+
+static int count_allocation(struct type_sample *sample)
+{
+	type_count__add(&type_sample__allocation(sample)->count, &sample->count);
+	return 0;
+}
+
+const struct sampled_allocation *type_profile__allocations(const struct type_profile *profile)
+{
+	return ((struct allocations *)type_data(profile, &type_allocations))->first;
+}
+
+static void print_shares(const struct sampled_event *event, FILE *out)
+{
+	double periods[ALLOCATION_FREES + 1] = {}, all = event->totals.all.period ?: 1;
+	struct evsel *evsel = event->evsel;
+
+	for (const struct sampled_allocation *one = type_profile__allocations(event->profile); one; one = one->next)
+		periods[one->kind] += one->evsel == evsel ? one->count.period : 0;
+
+	if (!evsel__has_callchain(evsel))
+		fprintf(out, "# Without call chains, %s: record with %s\n",
+			evsel__traces_allocations(evsel) ? "what goes through a wrapper has no type" :
+							   "what an allocator does cannot be given to a type",
+			evsel__traces_allocations(evsel) ? "-g" : "--call-graph dwarf,1024");
+	else if (!evsel__bytes_per_period(evsel))
+		fprintf(out, "# %.1f%% of the samples allocate, and %.1f%% free\n",
+			100 * periods[ALLOCATION_MAKES] / all, 100 * periods[ALLOCATION_FREES] / all);
+}
+
+static void free_allocations(struct type_profile *profile)
+{
+	tf_table__exit(&((struct allocations *)type_data(profile, &type_allocations))->by_call);
+}
+
+/* A sample that a filter excludes has none. */
+static struct sampled_allocation cell__allocation(const struct type_cell *cell)
+{
+	const struct sampled_allocation *allocation = (void *)(uintptr_t)cell->value;
+
+	return allocation ? *allocation : (struct sampled_allocation){ .name = cell->site->name };
+}
+
+static size_t spell(const struct type_cell *cell, char *buf, size_t size)
+{
+	return scnprintf_shortened(buf, size, cell__allocation(cell).name);
+}
+
+static int order(const struct type_cell *left, const struct type_cell *right, bool by_name)
+{
+	struct sampled_allocation a = cell__allocation(left), b = cell__allocation(right);
+
+	return strcmp(a.name, b.name) ?: by_name ? 0 : (a.identity > b.identity) - (a.identity < b.identity);
+}
+
+TYPE_KEY(typealloc, "Allocated Type", .max_width = 80, .has_value = true, .scnprintf = spell, .cmp = order);
+
+const struct type_analysis type_allocations = {
+	.needs = { &type_bytes },
+	.keys = TYPE_KEYS(&typealloc),
+	.data_size[PER_PROFILE] = sizeof(struct allocations),
+	.data_size[PER_SITE] = sizeof(struct step *),
+	.refine = find_allocation,
+	.count = count_allocation,
+	.describe = print_shares,
+	.exit = free_allocations,
+};

@@ -1,0 +1,190 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * Goes up a call chain to the call that allocates or frees, and on from there for as long
+ * as the block is handed up, or was handed down, without a type.  A pool's own chunks are
+ * allocations too, so the outermost one counts, unless an inner one is sure.
+ */
+#include "typeflow/callers/passed.h"
+#include "typeflow/callers/route.h"
+#include "typeflow/elf/image.h"
+#include "allocator.h"
+
+/* A struct that is mostly bytes, or that ends in them, may be a chunk of some pool. */
+static bool may_be_chunk(const struct tf_type *type)
+{
+	u32 count;
+	const struct tf_member *members = tf_type__members(type, &count);
+
+	for (u32 i = 0; i < count; i++) {
+		const struct tf_type *array = tf_member__type(&members[i]);
+
+		if (tf_type__is(array, TF_KIND_ARRAY) && tf_type__is_bytes(tf_type__element(array)) &&
+		    (array->size <= sizeof(u64) ? i + 1 == count : array->size >= 1024))
+			return true;
+	}
+	return !count && type->kind != TF_KIND_POINTER;
+}
+
+static void found(struct tf_ascent *ascent, const struct tf_step *step, struct tf_allocation allocation,
+		  bool frees)
+{
+	if (allocation.type || !ascent->flow || (!ascent->found.type && !frees)) {
+		ascent->found = allocation;
+		ascent->flow = step->caller->cache->flow;
+		ascent->frees = frees;
+	}
+}
+
+/* Return: whether the call gives a new block. */
+static bool step_allocating(struct tf_ascent *ascent, const struct tf_step *step,
+			    const struct tf_conduct *callee)
+{
+	const struct tf_call_results *results = tf_cache__call_results(step->caller->cache, step->call->address);
+	const struct tf_call_result *result = NULL;
+	const struct tf_type *type, *known = ascent->found.type;
+
+	if (results)
+		result = tf_find_address(results->all, results->count, step->call->address);
+	if (!result || !result->allocation.type) {
+		if (!ascent->fresh && (!callee->carves || (result && result->is_number)))
+			return false;
+		found(ascent, step, (struct tf_allocation){ .call = step->call->address }, /*frees=*/false);
+		return true;
+	}
+	if (!ascent->fresh && !tf_call_result__is_allocation(result, callee))
+		return false;
+
+	/* What the callee has made of the block stands, unless the caller casts it to more. */
+	type = result->allocation.type;
+	if (ascent->fresh && known && !tf_type__is_bytes(known) && result->size_fit != TF_SIZE_EXACT &&
+	    (type == result->declared || (result->declared && type->size <= known->size) ||
+	     tf_type__is_bytes(type)))
+		return true;
+
+	found(ascent, step, result->allocation, /*frees=*/false);
+	ascent->open = result->size_fit < TF_SIZE_MULTIPLE || may_be_chunk(type);
+	return true;
+}
+
+static bool takes_bytes(const struct tf_digest *function, u32 index)
+{
+	const struct tf_passes *passes = tf_cache__passes(function->cache, function->entry);
+
+	return !passes || !passes->takes[index] || tf_type__is_bytes(passes->takes[index]);
+}
+
+static const struct tf_passed_object *passed_at(const struct tf_step *step, u32 index)
+{
+	const struct tf_passes *passes = tf_cache__passes(step->caller->cache, step->call->address);
+
+	for (u32 i = 0; passes && i < passes->count; i++) {
+		if (passes->all[i].answer.instruction == step->call->address && passes->all[i].index == index)
+			return &passes->all[i];
+	}
+	return NULL;
+}
+
+/* Return: the caller's own arguments that it passes on to be freed. */
+static u16 step_freeing(struct tf_ascent *ascent, const struct tf_step *step, u16 freed)
+{
+	u16 own = 0;
+
+	for (u32 i = 0; freed >> i; i++) {
+		struct tf_origin origin = step->call->origins[i];
+		const struct tf_passed_object *passed;
+		const struct tf_type *type;
+
+		if (!(freed >> i & 1) || !takes_bytes(step->callee, i))
+			continue;
+		passed = passed_at(step, i);
+		if (passed && passed->taken_as && !tf_type__is_bytes(passed->taken_as))
+			continue;
+		if (origin.args && !origin.loads && takes_bytes(step->caller, __builtin_ctz(origin.args))) {
+			own |= origin.args;
+			continue;
+		}
+		type = passed && passed->object.type ? tf_type__element(passed->object.type) : NULL;
+		if (type && (passed->answer.storage != TF_STORAGE_POINTER || passed->object.offset > 0))
+			continue;
+		if (type || tf_cache__passes(step->caller->cache, step->call->address))
+			found(ascent, step, (struct tf_allocation){ .call = step->call->address, .type = type }, /*frees=*/true);
+		ascent->open &= !type;
+	}
+	return own;
+}
+
+static void take_step(struct tf_ascent *ascent, const struct tf_step *step)
+{
+	const struct tf_conduct unknown = {}, *caller = tf_digest__conduct(step->caller);
+	const struct tf_conduct *callee = step->callee ? tf_digest__conduct(step->callee) : &unknown;
+	bool allocates = step_allocating(ascent, step, callee);
+
+	ascent->fresh = allocates && caller->returned && caller->returned[step->call - step->caller->calls];
+	/* realloc() does both. */
+	if (step->callee && !(allocates && ascent->found.type))
+		ascent->freed = step_freeing(ascent, step, ascent->freed | callee->frees);
+	else
+		ascent->freed = 0;
+}
+
+struct outcome {
+	const struct tf_ascent *start;
+	struct tf_ascent end;
+	u32 nr_routes;
+};
+
+static bool take_route(void *context, const struct tf_route *route)
+{
+	struct outcome *outcome = context;
+	struct tf_ascent next = *outcome->start;
+
+	for (u32 i = route->count; i-- && next.open;)
+		take_step(&next, &route->steps[i]);
+	/* The chain does not tell which of several tail calls was made. */
+	if (outcome->nr_routes++ && next.found.type != outcome->end.found.type) {
+		next.flow = next.flow ?: outcome->end.flow;
+		next.found.type = NULL;
+		next.open = false;
+	}
+	if (outcome->nr_routes == 1 || !next.open)
+		outcome->end = next;
+	outcome->end.place = route->count ? route->steps->call->address : outcome->start->place;
+	outcome->end.cache = route->count ? route->steps->caller->cache : outcome->start->cache;
+	return true;
+}
+
+int typeflow__ascend(struct typeflow *caller, u64 address, enum tf_unwinding unwinding,
+		     struct tf_ascent *ascent)
+{
+	struct tf_cache *callee = ascent->cache, *cache = &caller->cache;
+	struct outcome outcome = { ascent, *ascent, 0 };
+
+	if (callee)
+		tf_routes__visit(callee, ascent->place, cache, address, unwinding, take_route, &outcome);
+	if (!outcome.nr_routes && unwinding != TF_BY_LINK_REGISTER) {
+		/* The way leads through a third file, as from operator delete to free(). */
+		struct tf_route route = { .steps[0].caller = tf_cache__digest_at(cache, address), .count = 1 };
+		struct tf_step *step = route.steps;
+
+		step->call = tf_digest__call(step->caller, address);
+		if (callee && unwinding == TF_BY_UNWIND_TABLES)
+			step->callee = tf_cache__digest_at(callee, ascent->place);
+		else if (callee)
+			ascent->fresh = false;
+		if (step->callee && !step->callee->cache)
+			step->callee = NULL;
+		if (step->call)
+			take_route(&outcome, &route);
+		else
+			outcome.end.open = false;
+	}
+	*ascent = outcome.end;
+	return tf_cache__status(cache) ?: callee ? tf_cache__status(callee) : 0;
+}
+
+struct tf_ascent typeflow__start_ascent(struct typeflow *flow, u64 address, bool allocates)
+{
+	return (struct tf_ascent){
+		.open = true, .fresh = allocates, .cache = flow ? &flow->cache : NULL, .place = address,
+	};
+}

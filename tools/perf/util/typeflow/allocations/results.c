@@ -1,0 +1,313 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * An allocator returns void *, and its result gets a type in the caller, from what is
+ * done with it there.  So does that of a look-up in a generic container.  But only an
+ * allocator is told the type's size, and only new memory is written before it is read.
+ */
+#include <errno.h>
+#include <linux/kernel.h>
+
+#include "typeflow/callers/passed.h"
+#include "typeflow/elf/image.h"
+#include "typeflow/ir/abi.h"
+#include "typeflow/solve/calls.h"
+#include "typeflow/solve/choose.h"
+#include "typeflow/solve/gather.h"
+#include "allocator.h"
+
+#define SIZE_ARGUMENTS	4
+
+/* How far from a sampled function every other is searched, and those that mention the size. */
+#define NEAR_BYTES	(32 << 10)
+#define FAR_BYTES	(1 << 20)
+
+static const struct tf_type *unless_bytes(const struct tf_type *type)
+{
+	return type && !tf_type__is_bytes(type) ? type : NULL;
+}
+
+/* @object may start some way into the block, after a header. */
+static enum tf_size_fit size_fit(const struct tf_solver *solver, const struct tf_node *call,
+				 struct tf_value object)
+{
+	const struct tf_type *type = tf_type__element(object.type);
+	enum tf_size_fit best = TF_SIZE_NONE, fit;
+	u64 size = type->size;
+
+	for (u32 i = 0; size > 1 && i < SIZE_ARGUMENTS; i++) {
+		struct tf_term term = tf_graph__argument(solver->graph, i, call->instr);
+		struct tf_value asked = term.node ? tf_solver__value(solver, term) : tf_value__unknown();
+
+		/* A length that nothing is known of, plus the size of what comes before the bytes. */
+		if (asked.base == TF_BASE_UNKNOWN)
+			asked = tf_value__number(term.offset, 1);
+		asked.offset += object.offset;
+		if (asked.base != TF_BASE_NUMBER || (!asked.stride && asked.offset < (s64)size))
+			continue;
+
+		if (!asked.stride && asked.offset == (s64)size)
+			fit = TF_SIZE_EXACT;
+		else if (tf_type__is_flexible(type))
+			fit = asked.offset * 2 >= (s64)size ? TF_SIZE_MULTIPLE : TF_SIZE_NONE;
+		else if (asked.stride % size || asked.offset % (s64)size)
+			fit = asked.offset >= (s64)size ? TF_SIZE_LARGER : TF_SIZE_NONE;
+		else
+			fit = asked.stride || size > sizeof(u64) ? TF_SIZE_MULTIPLE : TF_SIZE_LARGER;
+		best = max(best, fit);
+	}
+	return best;
+}
+
+/* Of all that the function takes the @block for, the type of the right size, or else the largest. */
+static void choose_type(struct tf_solver *solver, const struct tf_node *call, struct tf_node *block,
+			struct tf_call_result *result)
+{
+	const struct tf_cand *cand;
+	struct tf_cands cands;
+	u64 best = 0;
+
+	tf_solver__cands(solver, (struct tf_term){ block, 0 }, block->instr + 1, &cands);
+	tf_cands__for_each(&cands, cand) {
+		const struct tf_type *type = tf_type__element(cand->object.type);
+		enum tf_size_fit fit = size_fit(solver, call, cand->object);
+		bool merits[] = {
+			fit == TF_SIZE_EXACT, tf_type__is_aggregate(type), !cand->object.offset,
+			fit > TF_SIZE_NONE, type->kind != TF_KIND_UNION,
+		};
+		u64 score = 0;
+
+		for (size_t i = 0; i < ARRAY_SIZE(merits); i++)
+			score = 2 * score + merits[i];
+		score = (score << 32 | (u32)type->size) * 8 + cand->dominance;
+		if (cand->object.offset <= 0 && type->kind != TF_KIND_FUNCTION && score > best) {
+			best = score;
+			result->allocation.type = type;
+			result->size_fit = fit;
+		}
+	}
+}
+
+static void note_accesses(struct tf_solver *solver, const struct tf_node *block,
+			  struct tf_call_result *result)
+{
+	const struct tf_access *access;
+	struct tf_choice choice;
+	u32 nr_stores = 0;
+	bool is_read = false;
+
+	/* They are in the order of the blocks. */
+	tf_graph__for_each_access(solver->graph, access) {
+		bool stores = access->uop->op == TF_OP_STORE;
+
+		if (access->address.node == block) {
+			is_read |= !stores;
+			nr_stores += !is_read;
+		} else if (stores && access->value.node == block && !result->allocation.owner &&
+			   tf_solver__choose(solver, access, &choice) && choice.place.depth) {
+			result->allocation.owner = choice.place.type;
+			result->allocation.owner_offset = choice.place.offset;
+		}
+	}
+	result->initialised = nr_stores > 1;
+}
+
+/* As posix_memalign() does, a callee may store the block's address through a void **. */
+static struct tf_term out_parameter(struct tf_solver *solver, const struct tf_node *call)
+{
+	for (u32 i = 0; i < SIZE_ARGUMENTS; i++) {
+		const struct tf_type *type = tf_solver__argument_type(solver, call,
+								      solver->code->arch->abi.args[i]);
+
+		if (tf_type__is(type, TF_KIND_POINTER) && !tf_type__target(type))
+			return tf_graph__argument(solver->graph, i, call->instr);
+	}
+	return (struct tf_term){};
+}
+
+static void take_out_parameter(struct tf_solver *solver, const struct tf_node *call,
+			       struct tf_call_result *result)
+{
+	struct tf_term out = out_parameter(solver, call);
+	struct tf_probe probe = { .size = sizeof(u64) };
+	const struct tf_access *access;
+	struct tf_place place;
+	struct tf_cand cand;
+
+	if (!out.node)
+		return;
+	if (tf_solver__best_cand(solver, out, call->instr, &cand) &&
+	    tf_place__find(&place, cand.object, &probe) && tf_type__is(place.leaf, TF_KIND_POINTER) &&
+	    tf_type__target(place.leaf)) {
+		result->allocation.type = tf_type__element(tf_type__target(place.leaf));
+		result->size_fit = size_fit(solver, call, tf_value__object(result->allocation.type, 0, 0));
+	}
+	tf_graph__for_each_access(solver->graph, access) {
+		if (!result->allocation.type && tf_term__equal(access->address, out) &&
+		    tf_term__is(access->value, TF_NODE_LOAD) &&
+		    tf_cfg__dominates(solver->graph->cfg, call->instr, access->instr))
+			choose_type(solver, call, access->value.node, result);
+	}
+}
+
+static struct tf_call_result result_of(struct tf_solver *solver, struct tf_node *call)
+{
+	const struct tf_instr *instr = &solver->code->instrs[call->instr];
+	const struct tf_type *returned = solver->facts[call->id].cand.object.type;
+	struct tf_call_result result = { .allocation.call = instr->address, .declared = unless_bytes(returned) };
+	struct tf_term first = tf_graph__argument(solver->graph, 0, call->instr);
+	struct tf_cand cand;
+
+	result.is_number = solver->facts[call->id].holder.type &&
+			   solver->facts[call->id].holder.type->kind != TF_KIND_POINTER;
+	choose_type(solver, call, call, &result);
+	if (instr->flow != TF_FLOW_CALL && !result.declared && solver->code->function->signature.intact) {
+		const struct tf_abi *abi = &solver->code->arch->abi;
+
+		returned = tf_abi__returned_pointee(abi, &solver->code->function->signature, abi->results[0]);
+		result.allocation.type = returned ? tf_type__element(returned) : NULL;
+		result.size_fit = returned ? size_fit(solver, call, tf_value__object(returned, 0, 0)) : 0;
+	}
+	if (!result.allocation.type) {
+		take_out_parameter(solver, call, &result);
+		return result;
+	}
+	note_accesses(solver, call, &result);
+
+	/* Unlike memcpy(), realloc() has no third argument. */
+	result.echoed = tf_term__may_be_pointer(first) && tf_graph__argument(solver->graph, 2, call->instr).node &&
+			tf_solver__best_cand(solver, first, call->instr, &cand) &&
+			tf_type__element(cand.object.type) == result.allocation.type;
+	return result;
+}
+
+static int find_results(struct tf_cache *cache, u64 entry, struct tf_call_results *results)
+{
+	struct tf_analysis analysis;
+	int err = tf_analysis__start(&analysis, &cache->context, entry);
+	struct tf_call_results found = {};
+	struct tf_node *node;
+
+	if (err)
+		return err;
+	tf_graph__for_each_node(&analysis.graph, node) {
+		if (tf_graph__is_call(&analysis.graph, node))
+			tf_uses__need(&analysis.uses, node);
+	}
+	err = tf_analysis__solve_with_arguments(&analysis);
+	if (err)
+		return err;
+
+	tf_graph__for_each_node(&analysis.graph, node) {
+		if (tf_graph__is_call(&analysis.graph, node) &&
+		    tf_arena__append(&cache->scratch, found.all, found.count))
+			found.all[found.count - 1] = result_of(&analysis.solver, node);
+	}
+	tf_sort_by_address(found.all, found.count, sizeof(*found.all));
+	found.all = tf_arena__dup(&cache->kept, found.all, found.count * sizeof(*found.all));
+	if (cache->scratch.exhausted || cache->kept.exhausted)
+		return -ENOMEM;
+	*results = found;
+	return 0;
+}
+
+const struct tf_call_results *tf_cache__call_results(struct tf_cache *cache, u64 address)
+{
+	struct tf_debuginfo *info = cache->context.info;
+	struct tf_call_results *results;
+	bool is_new;
+	u64 entry;
+
+	if (!info || info->ops->find_function(info, address, &entry) != TF_CODE_DESCRIBED)
+		return NULL;
+
+	results = tf_cache__keeps(cache, find_results, entry, sizeof(*results), &is_new);
+	if (results && is_new)
+		tf_cache__end_step(cache, find_results(cache, entry, results));
+	return results;
+}
+
+bool tf_call_result__is_allocation(const struct tf_call_result *result, const struct tf_conduct *callee)
+{
+	if (!result->allocation.type || (callee->returned ? callee->echoes : result->echoed))
+		return false;
+	/* An interpreter's allocator returns the header that all its objects have. */
+	if (result->declared)
+		return result->declared != result->allocation.type && result->size_fit == TF_SIZE_EXACT;
+	return result->size_fit >= TF_SIZE_MULTIPLE || callee->carves ||
+	       (result->initialised && callee->has_effect);
+}
+
+static u64 constant_bit(u64 constant)
+{
+	return 1ULL << (tf_hash__mix(0, constant) >> 58);
+}
+
+/* A bit for each constant that the function puts in a register, or multiplies by. */
+static u64 constants_of(struct tf_cache *cache, const struct tf_symbol *symbol)
+{
+	struct tf_range range = { symbol->address, symbol->address + symbol->size };
+	struct tf_scope body = { .ranges = &range, .nr_ranges = 1 };
+	struct tf_function function = { .entry = range.start, .scopes = &body, .nr_scopes = 1 };
+	struct tf_code code = {
+		&cache->scratch, cache->context.image, NULL, tf_image__arch(cache->context.image),
+		.function = &function,
+	};
+	bool is_new;
+	u64 recent = 0, *bits = tf_cache__keeps(cache, constants_of, range.start, sizeof(u64), &is_new);
+	int err;
+
+	if (!bits || !is_new)
+		return bits ? *bits : 0;
+
+	err = tf_code__decode(&code);
+	for (const struct tf_instr *instr = code.instrs; !err && instr < code.instrs + code.nr_instrs; instr++) {
+		tf_instr__for_each_uop(instr, uop) {
+			if (uop->op == TF_OP_SET && uop->base == TF_REG_NONE)
+				recent |= constant_bit(uop->index == TF_REG_NONE ? uop->disp : uop->scale);
+		}
+		if (instr->flow == TF_FLOW_CALL || (instr->flow == TF_FLOW_JUMP && instr->target - range.start >= symbol->size))
+			*bits |= recent;
+		if (instr->flow != TF_FLOW_NEXT)
+			recent = 0;
+	}
+	tf_cache__end_step(cache, err);
+	return *bits;
+}
+
+static void visit_function(struct tf_cache *cache, u64 entry, tf_allocation_visitor visit, void *context)
+{
+	const struct tf_call_results *results = tf_cache__call_results(cache, entry);
+
+	for (u32 i = 0; results && i < results->count; i++) {
+		const struct tf_call_result *result = &results->all[i];
+		const struct tf_conduct unknown = {}, *callee = &unknown;
+		const struct tf_call *call;
+
+		if (!result->allocation.type || result->declared == result->allocation.type)
+			continue;
+		call = tf_digest__call(tf_cache__digest_at(cache, entry), result->allocation.call);
+		if (call && call->target)
+			callee = tf_digest__conduct(tf_cache__digest(cache, call->target));
+		if (tf_call_result__is_allocation(result, callee))
+			visit(&result->allocation, /*sized=*/true, context);
+		else if (!result->declared && !result->echoed && !callee->echoes)
+			visit(&result->allocation, /*sized=*/false, context);
+	}
+}
+
+int typeflow__allocations_near(struct typeflow *flow, u64 address, u64 size,
+			       tf_allocation_visitor visit, void *context)
+{
+	struct tf_cache *cache = &flow->cache;
+	const struct tf_symbol *symbol;
+
+	for (u64 at = address - min_t(u64, address, FAR_BYTES);
+	     (symbol = tf_image__next_symbol(flow->image, at)) && symbol->address < address + FAR_BYTES;
+	     at = symbol->address) {
+		if (symbol->function && !symbol->imported && symbol->size &&
+		    (tf_distance(symbol->address, address) < NEAR_BYTES ||
+		     (constants_of(cache, symbol) & constant_bit(size))))
+			visit_function(cache, symbol->address, visit, context);
+	}
+	return tf_cache__status(cache);
+}

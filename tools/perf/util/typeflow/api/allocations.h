@@ -1,0 +1,61 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* The engine's interface: which type a call allocates or frees. */
+#ifndef __PERF_TYPEFLOW_API_ALLOCATIONS_H
+#define __PERF_TYPEFLOW_API_ALLOCATIONS_H
+
+#include "callers.h"
+
+/**
+ * struct tf_allocation - a call that gives or takes back a block of memory
+ * @call: its address
+ * @type: what the caller has in the block, or in each of its elements; NULL if that is not known
+ * @owner: the struct that the caller stores the block's address in, or NULL
+ * @owner_offset: of the member
+ */
+struct tf_allocation {
+	u64 call;
+	const struct tf_type *type;
+	const struct tf_type *owner;
+	u64 owner_offset;
+};
+
+/**
+ * struct tf_ascent - a sample, as it is followed from an allocator to the code that called that
+ * @found: the best so far
+ * @flow: the engine of @found; NULL as long as no allocator has been met
+ * @frees: the block is given back
+ * @open: a further caller may know better
+ * @fresh: private: the function of @place returns a new block
+ * @freed: private: a bit for each of its arguments that it frees
+ * @cache: private: the engine of @place
+ * @place: private: the instruction that has been reached
+ */
+struct tf_ascent {
+	struct tf_allocation found;
+	struct typeflow *flow;
+	bool frees;
+	bool open;
+	bool fresh;
+	u16 freed;
+	struct tf_cache *cache;
+	u64 place;
+};
+
+/* Starts at a sample.  With @allocates, its function is known to be an allocator.  @flow may be NULL. */
+struct tf_ascent typeflow__start_ascent(struct typeflow *flow, u64 address, bool allocates);
+
+/* Takes an open @ascent to the next frame, as typeflow__follow() does.  Return: 0 or -ENOMEM. */
+int typeflow__ascend(struct typeflow *caller, u64 address, enum tf_unwinding unwinding,
+		     struct tf_ascent *ascent);
+
+/* @sized: the size that the call asks for, or what its callee does, shows that it allocates. */
+typedef void (*tf_allocation_visitor)(const struct tf_allocation *allocation, bool sized, void *context);
+
+/*
+ * Calls @visit for what may be an allocation in the code around @address.  Further away, only
+ * the functions that mention @size are looked at.  Return: 0 or -ENOMEM.
+ */
+int typeflow__allocations_near(struct typeflow *flow, u64 address, u64 size,
+			       tf_allocation_visitor visit, void *context);
+
+#endif /* __PERF_TYPEFLOW_API_ALLOCATIONS_H */
