@@ -186,7 +186,7 @@ test_one_finding() {
 
 test_processes() {
 	at_once names sock_queue/0,pid=1,tid=1,addr=0x1000 sock_drop/0,pid=2,tid=2,addr=0x1008
-	has '^Sharing: cannot tell. 1 possible finding.*perf record -d'
+	has '^Sharing: cannot tell.* processes share. Record with perf record -d'
 	at_once names sock_queue/0,pid=1,tid=1,addr=0x1000,shared=1 \
 		sock_drop/0,pid=2,tid=2,addr=0x5008,shared=1
 	has '^ +false sharing: queued .* dropped '

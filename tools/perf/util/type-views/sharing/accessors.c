@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "util/type-views/common/text.h"
-#include "accessors.h"
+#include "model.h"
 
 #define ACCESSORS_NAMED 4U
 

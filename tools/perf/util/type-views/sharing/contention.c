@@ -6,14 +6,11 @@
 
 #include "util/type-profile/globals.h"
 #include "util/type-views/common/tally.h"
-#include "pairs.h"
-#include "verdict.h"
+#include "model.h"
 
 struct judge {
 	struct type_sharing *sharing;
 	struct word_pairs pairs;
-	struct word_pair **found;
-	size_t nr_found;
 	struct tf_table known;
 	struct tf_arena *arena;
 };
@@ -44,8 +41,6 @@ static bool suggests_one_object(const struct word_pair *pair)
 	const struct sharing_side *sides = pair->finding.sides;
 	const struct sharing_word *word = pair->words[0];
 
-	if (pair->basis == PAIR_IN_PROCESSES)
-		return pair->is_atomic || (word != pair->words[1] && has_roles(pair));
 	if (sharing_word__is_private(word) ||
 	    (!tf_type__is_aggregate(word->type->type) && !word->variable))
 		return false;
@@ -55,7 +50,7 @@ static bool suggests_one_object(const struct word_pair *pair)
 
 static struct word_weight weight_of(const struct word_pair *pair, int side)
 {
-	return pair->basis == PAIR_BY_TYPE ? pair->words[side]->all : pair->words[side]->shared;
+	return pair->finding.located ? pair->words[side]->shared : pair->words[side]->all;
 }
 
 /* The hardware itself has seen the line move, in more than a stray sample. */
@@ -76,7 +71,7 @@ static enum pair_timing timing_of(const struct judge *judge, const struct word_p
 								       TIMING_CLOSE;
 	const struct word_pair *by_type;
 
-	if (pair->basis == PAIR_BY_TYPE || timing == TIMING_BY_TURNS)
+	if (!pair->finding.located || timing == TIMING_BY_TURNS)
 		return timing;
 	if (timing > TIMING_UNKNOWN && has_hitm(pair))
 		return TIMING_AT_ONCE;
@@ -92,7 +87,7 @@ static void note_no_finding(const struct word_pair *pair, enum pair_timing timin
 {
 	double percent = min(weight_of(pair, 0).percent, weight_of(pair, 1).percent);
 
-	for (int i = 0; i < 2 && pair->basis == PAIR_BY_ADDRESS; i++) {
+	for (int i = 0; i < 2 && pair->finding.located; i++) {
 		pair->words[i]->changes_hands |= timing == TIMING_BY_TURNS;
 		pair->words[i]->undecided |= timing == TIMING_UNKNOWN && percent >= SHARING_LEAST_PERCENT;
 	}
@@ -104,35 +99,27 @@ static int judge_pair(struct judge *judge, struct word_pair *pair)
 	u64 key = tf_hash__mix((u64)pair->words[0]->id << 32 | pair->words[1]->id,
 			       pair->relation == PAIR_OVERLAPS);
 	enum pair_timing timing = timing_of(judge, pair);
-	struct word_pair **entry;
 
 	if (timing <= TIMING_UNKNOWN) {
 		note_no_finding(pair, timing);
 		return 0;
 	}
-	if (pair->basis != PAIR_BY_ADDRESS &&
-	    (tf_table__get(&judge->known, key) || !suggests_one_object(pair)))
-		return 0;
 	/* Where there are addresses, they would have shown it. */
-	if (pair->basis == PAIR_BY_TYPE && !lacks_addresses(pair->words[0]) &&
-	    !lacks_addresses(pair->words[1]))
+	if (!finding->located && (tf_table__get(&judge->known, key) || !suggests_one_object(pair) ||
+				  !(lacks_addresses(pair->words[0]) || lacks_addresses(pair->words[1]))))
 		return 0;
 
 	finding->is_false = pair->relation != PAIR_OVERLAPS;
 	finding->in_one_object = pair->relation != PAIR_OF_NEIGHBOURS;
-	finding->located = pair->basis != PAIR_BY_TYPE;
-	finding->certain = pair->basis == PAIR_BY_ADDRESS && timing == TIMING_AT_ONCE;
+	finding->certain = finding->located && timing == TIMING_AT_ONCE;
 	finding->has_roles = has_roles(pair);
 	if (!finding->certain)
-		finding->doubt = sharing_log__doubt(judge->sharing->log, pair->basis,
+		finding->doubt = sharing_log__doubt(judge->sharing->log, finding->located,
 						    pair->words[0]->process == SHARING_KERNEL);
 	if (!finding->is_false && pair->words[0] == pair->words[1])
 		pair->words[0]->itself = finding;
-
-	entry = tf_arena__append(&judge->pairs.arena, judge->found, judge->nr_found);
-	if (entry)
-		*entry = pair;
-	return entry && tf_table__set(&judge->known, key, true) ? 0 : -ENOMEM;
+	pair->is_finding = true;
+	return tf_table__set(&judge->known, key, true) ? 0 : -ENOMEM;
 }
 
 static void merge_sides(struct sharing_side *first, struct sharing_side *second)
@@ -197,14 +184,11 @@ static int find_all(struct judge *judge)
 {
 	int err = word_pairs__find(&judge->pairs);
 
-	for (u8 basis = 0; basis < PAIR_NR_BASES; basis++) {
-		for (size_t i = 0; i < judge->pairs.count && !err; i++) {
-			if (judge->pairs.pairs[i]->basis == basis)
-				err = judge_pair(judge, judge->pairs.pairs[i]);
-		}
-	}
-	for (size_t i = 0; i < judge->nr_found && !err; i++)
-		err = add_finding(judge, judge->found[i]);
+	/* Those with addresses come first. */
+	for (size_t i = 0; i < judge->pairs.count && !err; i++)
+		err = judge_pair(judge, judge->pairs.pairs[i]);
+	for (size_t i = 0; i < judge->pairs.count && !err; i++)
+		err = judge->pairs.pairs[i]->is_finding ? add_finding(judge, judge->pairs.pairs[i]) : 0;
 	if (err || judge->arena->exhausted)
 		return -ENOMEM;
 	sort_array(judge->sharing->findings, judge->sharing->nr_findings, by_falling_cost);
@@ -236,14 +220,12 @@ bool sharing_finding__concerns(const struct sharing_finding *finding,
 			       const struct sampled_type *type)
 {
 	for (int i = 0; i < 2; i++) {
-		const struct sampled_type *own = finding->sides[i].site->type;
-		u64 offset = finding->sides[i].site->answer.offset;
+		const struct type_site *site = finding->sides[i].site;
 
-		if (own == type || (tf_type__is_aggregate(own->type) && tf_type__is_aggregate(type->type) &&
-				    sampled_type__family(own) == sampled_type__family(type) &&
-				    offset < type->type->size &&
-				    (tf_type__holds(type->type, 0, own->type) ||
-				     tf_type__holds(own->type, 0, type->type))))
+		/* It may have been seen through a type that starts with this one, or the reverse. */
+		if (site->type == type || tf_type__holds(type->type, 0, site->type->type) ||
+		    (site->answer.offset < type->type->size &&
+		     tf_type__holds(site->type->type, 0, type->type)))
 			return true;
 	}
 	return false;

@@ -7,9 +7,19 @@
 #define __PERF_TYPE_VIEWS_SHARING_CONTENTION_H
 
 #include "util/type-profile/analysis.h"
-#include "accessors.h"
 
 struct sharing_log;
+
+/* An accessor is a thread; or in the kernel, where any thread does any job, a CPU. */
+#define ACCESSOR_IS_CPU		(1U << 31)
+#define ACCESSOR_SET_CAPACITY	16
+
+/* A sorted set that keeps only its lowest few accessors. */
+struct accessor_set {
+	u32 accessors[ACCESSOR_SET_CAPACITY];
+	u32 count;
+	bool overflowed;
+};
 
 enum sharing_verdict {
 	SHARING_ABSENT,

@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Keeps the samples for later: whether two belong together shows only once all types are known. */
 #include <errno.h>
-#include <linux/bitops.h>
 #include <linux/kernel.h>
 #include <linux/zalloc.h>
 #include <stdlib.h>
@@ -16,16 +15,17 @@
 #include "util/maps.h"
 #include "util/sample.h"
 #include "util/session.h"
+#include "util/symbol_conf.h"
 #include "util/thread.h"
 #include "util/type-profile/addresses/address.h"
 #include "util/type-profile/callers/via.h"
 #include "util/type-profile/sample/details.h"
-#include "log.h"
+#include "model.h"
 
 /* Samples are kept or dropped in stretches of this many, so that each keeps its neighbours. */
 #define STRETCH 16384
 
-enum { SPACE_PROCESS, SPACE_ANY_PROCESS, SPACE_FILE, SPACE_PHYSICAL };
+enum { SPACE_PROCESS, SPACE_FILE, SPACE_PHYSICAL };
 
 static void activity__add(struct activity *activity, const struct logged_sample *sample)
 {
@@ -50,38 +50,6 @@ static int count_function(struct sharing_log *log, const struct logged_sample *s
 	return 0;
 }
 
-static int count_gap(struct sharing_log *log, const struct logged_sample *sample, u64 period)
-{
-	struct evsel *evsel = sample->site->evsel;
-	u64 key = (u64)evsel->core.idx << 32 | sample->accessor, last;
-
-	if (!log->timer && evsel__is_clock(evsel)) {
-		log->timer = evsel;
-		log->timer_period = period;
-	}
-	if (log->timer || !sample->time)
-		return 0;
-
-	last = tf_table__get(&log->last_times, key);
-	if (last && last < sample->time)
-		log->gaps[fls64(sample->time - last)]++;
-	return tf_table__set(&log->last_times, key, sample->time) ? 0 : -ENOMEM;
-}
-
-u64 sharing_log__period(const struct sharing_log *log)
-{
-	u64 all = 0, below = 0;
-	u32 bits = 0;
-
-	if (log->timer)
-		return log->timer_period;
-	for (u32 i = 0; i < ARRAY_SIZE(log->gaps); i++)
-		all += log->gaps[i];
-	while (2 * (below += log->gaps[bits]) < all)
-		bits++;
-	return bits ? 1ULL << (bits - 1) : 0;
-}
-
 static bool records_data_maps(struct evlist *evlist)
 {
 	struct evsel *evsel;
@@ -94,8 +62,7 @@ static bool records_data_maps(struct evlist *evlist)
 }
 
 /* Processes meet in physical memory, and at the same offset of what both have mapped as shared. */
-static void find_space(const struct sharing_log *log, struct logged_sample *entry,
-		       const struct type_sample *sample)
+static void find_space(struct logged_sample *entry, const struct type_sample *sample)
 {
 	const struct perf_sample *perf = sample->perf;
 	struct map *map;
@@ -117,9 +84,6 @@ static void find_space(const struct sharing_log *log, struct logged_sample *entr
 		entry->address += (1ULL << 63) + map__pgoff(map) - map__start(map);
 		entry->space = tf_hash__mix(SPACE_FILE, (uintptr_t)file);
 		entry->in_shared_map = true;
-	} else if (!map && !log->has_data_maps) {
-		entry->unmapped = true;
-		entry->space = tf_hash__mix(SPACE_ANY_PROCESS, 0);
 	}
 	map__put(map);
 }
@@ -175,16 +139,22 @@ static int log_sample(struct type_sample *sample)
 		.hitm = (recorded & PERF_SAMPLE_DATA_SRC) && data_src__is_hitm(perf->data_src),
 	};
 
-	if (!log->all.nr_samples)
+	if (!log->all.nr_samples) {
 		log->has_data_maps = records_data_maps(site->evsel->evlist);
+		/* For find_threads(); perf annotate would forget those that have ended. */
+		symbol_conf.keep_exited_threads = true;
+	}
 	if (entry.cpu >= 0)
 		accessor_set__add(&log->cpus, entry.cpu);
 	if (entry.cpu >= 0 && in_kernel)
 		entry.accessor = entry.cpu | ACCESSOR_IS_CPU;
 	activity__add(&log->all, &entry);
 	log->nr_lost += type_site__lacks_type(site);
-	if (count_function(log, &entry, &sample->profile->arena) ||
-	    count_gap(log, &entry, perf->period))
+	if (!log->timer && evsel__is_clock(site->evsel)) {
+		log->timer = site->evsel;
+		log->timer_period = perf->period;
+	}
+	if (count_function(log, &entry, &sample->profile->arena))
 		return -ENOMEM;
 	if (!site->type)
 		return 0;
@@ -192,7 +162,7 @@ static int log_sample(struct type_sample *sample)
 	accessor_set__add(&type_site__sharing(site)->accessors, entry.accessor);
 	log->has_addresses[in_kernel] |= entry.address && site->answer.storage == TF_STORAGE_POINTER;
 	if (entry.address)
-		find_space(log, &entry, sample);
+		find_space(&entry, sample);
 	else if (site->answer.storage != TF_STORAGE_POINTER &&
 		 site->answer.storage != TF_STORAGE_GLOBAL)
 		return 0;
@@ -220,7 +190,6 @@ static void free_log(struct type_profile *profile)
 	zfree(&log->samples);
 	tf_table__exit(&log->functions);
 	tf_table__exit(&log->threaded);
-	tf_table__exit(&log->last_times);
 }
 
 const struct type_analysis type_contention = {

@@ -12,7 +12,7 @@
 
 #include "util/type-views/common/events.h"
 #include "util/type-views/common/members.h"
-#include "pairs.h"
+#include "model.h"
 
 /* Taking a sample holds a CPU up for about this long, so smaller gaps say no more. */
 #define LEAST_GAP_NS	(16 * NSEC_PER_USEC)
@@ -55,7 +55,6 @@ struct pass {
 	size_t count;
 	struct tf_table users;		/* by line: the one accessor, or SEVERAL */
 	struct tf_table objects;	/* by address: the access that knows the largest */
-	struct tf_table relations;
 	struct tf_arena arena;
 };
 
@@ -157,36 +156,26 @@ static int visit_accesses(struct pass *pass, int (*visit)(struct pass *, const s
 }
 
 /* How two objects lie, if the second starts @apart bytes after the first. */
-static enum pair_relation relate_types(struct pass *pass, const struct tf_type *a,
-				       const struct tf_type *b, s64 apart)
+static enum pair_relation relate_types(const struct tf_type *a, const struct tf_type *b, s64 apart)
 {
-	u64 key = tf_hash__mix(tf_hash__mix((uintptr_t)a, (uintptr_t)b), apart);
-	enum pair_relation relation;
-
 	if (apart >= (s64)a->size || -apart >= (s64)b->size)
 		return PAIR_OF_NEIGHBOURS;
 	if (!tf_type__is_aggregate(a) || !tf_type__is_aggregate(b))
 		return PAIR_IN_ONE_OBJECT;
-
-	relation = tf_table__get(&pass->relations, key);
-	if (relation)
-		return relation;
-	relation = (apart >= 0 && tf_type__holds(a, apart, b)) ||
-		   (apart <= 0 && tf_type__holds(b, -apart, a)) ? PAIR_IN_ONE_OBJECT : PAIR_OF_NO_TIME;
-	pass->arena.exhausted |= !tf_table__set(&pass->relations, key, relation);
-	return relation;
+	return (apart >= 0 && tf_type__holds(a, apart, b)) ||
+	       (apart <= 0 && tf_type__holds(b, -apart, a)) ? PAIR_IN_ONE_OBJECT : PAIR_OF_NO_TIME;
 }
 
-static enum pair_relation relate_objects(struct pass *pass, const struct access *a,
+static enum pair_relation relate_objects(const struct pass *pass, const struct access *a,
 					 const struct access *b)
 {
 	const struct tf_answer *first = &a->object->answer, *second = &b->object->answer;
 	s64 apart = b->position - a->position;
 
 	if (pass->by_type)
-		return relate_types(pass, a->word->type->type, b->word->type->type, 0);
+		return relate_types(a->word->type->type, b->word->type->type, 0);
 	if (first->distance != TF_UNKNOWN_DISTANCE && second->distance != TF_UNKNOWN_DISTANCE)
-		return relate_types(pass, first->type, second->type,
+		return relate_types(first->type, second->type,
 				    apart - second->distance + first->distance);
 	return a->word->family == b->word->family && (u64)apart == second->offset - first->offset ?
 	       PAIR_IN_ONE_OBJECT : PAIR_OF_NEIGHBOURS;
@@ -255,9 +244,9 @@ static void widen_objects(struct pass *pass, struct access *line, u32 count)
 	}
 }
 
-static u64 key_of(struct sharing_word * const words[2], u8 basis, u8 relation)
+static u64 key_of(struct sharing_word * const words[2], bool located, u8 relation)
 {
-	return tf_hash__mix((u64)words[0]->id << 32 | words[1]->id, basis << 8 | relation);
+	return tf_hash__mix((u64)words[0]->id << 32 | words[1]->id, located << 8 | relation);
 }
 
 const struct word_pair *word_pairs__by_type(const struct word_pairs *pairs,
@@ -266,7 +255,7 @@ const struct word_pair *word_pairs__by_type(const struct word_pairs *pairs,
 	const struct word_pair *found = NULL;
 
 	for (u8 relation = PAIR_OVERLAPS; relation <= PAIR_OF_NEIGHBOURS && !found; relation++)
-		found = tf_table__pointer(&pairs->by_key, key_of(pair->words, PAIR_BY_TYPE, relation));
+		found = tf_table__pointer(&pairs->by_key, key_of(pair->words, false, relation));
 	return found;
 }
 
@@ -274,10 +263,7 @@ static struct word_pair *findnew_pair(struct pass *pass, const struct access *si
 {
 	struct word_pairs *pairs = pass->pairs;
 	struct sharing_word *words[] = { sides[0]->word, sides[1]->word };
-	bool unsure = sides[0]->sample->unmapped &&
-		      sides[0]->sample->process != sides[1]->sample->process;
-	u8 basis = pass->by_type ? PAIR_BY_TYPE : unsure ? PAIR_IN_PROCESSES : PAIR_BY_ADDRESS;
-	u64 key = key_of(words, basis, relation);
+	u64 key = key_of(words, !pass->by_type, relation);
 	struct word_pair **entry, *pair = tf_table__pointer(&pairs->by_key, key);
 
 	if (pair)
@@ -292,7 +278,7 @@ static struct word_pair *findnew_pair(struct pass *pass, const struct access *si
 		.finding.line = sides[0]->sample->in_shared_map && !pass->by_type ? 0 :
 				sides[0]->position / pairs->line_size * pairs->line_size,
 		.finding.distance = sides[1]->position - sides[0]->position,
-		.basis = basis,
+		.finding.located = !pass->by_type,
 		.relation = relation,
 	};
 	return *entry = pair;
@@ -491,7 +477,9 @@ static int by_line_and_time(const void *left, const void *right)
 
 static int run_pass(struct word_pairs *pairs, bool by_type)
 {
-	u64 period = clamp(sharing_log__period(pairs->log), (u64)1, (u64)NSEC_PER_SEC);
+	const struct activity *all = &pairs->log->all;
+	u64 mean_gap = (all->last_time - all->first_time) / all->nr_samples * all->accessors.count;
+	u64 period = clamp(pairs->log->timer_period ?: mean_gap, (u64)1, (u64)NSEC_PER_SEC);
 	struct pass pass = {
 		.pairs = pairs,
 		.by_type = by_type,
@@ -512,7 +500,6 @@ static int run_pass(struct word_pairs *pairs, bool by_type)
 	}
 	tf_table__exit(&pass.users);
 	tf_table__exit(&pass.objects);
-	tf_table__exit(&pass.relations);
 	tf_arena__exit(&pass.arena);
 	return err;
 }

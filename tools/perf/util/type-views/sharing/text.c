@@ -5,7 +5,7 @@
 
 #include "util/symbol.h"
 #include "util/type-views/common/source-lines.h"
-#include "log.h"
+#include "model.h"
 
 static const char *describe_side(const struct sharing_finding *finding, int index,
 				 struct tf_arena *arena)

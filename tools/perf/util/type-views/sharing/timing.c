@@ -14,7 +14,7 @@
 #include <linux/kernel.h>
 #include <math.h>
 
-#include "pairs.h"
+#include "model.h"
 
 /* Turns cannot keep more than one CPU at a line, however short they are. */
 #define CROWDED			1.25

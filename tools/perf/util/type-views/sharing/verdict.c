@@ -7,7 +7,7 @@
 #include "util/thread.h"
 #include "util/type-views/common/events.h"
 #include "util/type-views/common/text.h"
-#include "verdict.h"
+#include "model.h"
 
 #define SHOWS_ABSENCE		100
 #define SHOWS_ACCESSORS		8
@@ -29,16 +29,14 @@ const char *sharing_verdict__name(enum sharing_verdict verdict)
 										"cannot tell";
 }
 
-const char *sharing_log__doubt(const struct sharing_log *log, enum pair_basis basis, bool in_kernel)
+const char *sharing_log__doubt(const struct sharing_log *log, bool located, bool in_kernel)
 {
-	if (basis == PAIR_BY_TYPE && log->has_addresses[in_kernel])
+	if (!located && log->has_addresses[in_kernel])
 		return "Some accesses have no data address, as when a load overwrites its own base register. The events of perf mem record give one.";
-	if (basis == PAIR_BY_TYPE && in_kernel)
+	if (!located && in_kernel)
 		return "The samples have no data addresses, and each CPU may have an object of its own. Record with perf record -I.";
-	if (basis == PAIR_BY_TYPE)
+	if (!located)
 		return "The samples have no data addresses, and each thread may have an object of its own. Record with perf record --user-regs.";
-	if (basis == PAIR_IN_PROCESSES)
-		return "The recording does not say which memory the processes share. Record with perf record -d.";
 	if (!log->all.last_time)
 		return "The samples have no times. Record with perf record -T.";
 	return "Too few samples in one cache line are close enough in time to rule out a hand-over. Record for longer, or with a higher -F.";
@@ -74,12 +72,12 @@ static const char *why_unknown(const struct sharing_log *log, const struct surve
 		return view_text(arena, "%.0f%% of the samples have no type, and were not compared. Build with -g, or install the debug info.",
 				 lost);
 	if (2 * survey->nr_unlocated > survey->nr_samples)
-		return sharing_log__doubt(log, PAIR_BY_TYPE, 2 * survey->nr_in_kernel > survey->nr_samples);
+		return sharing_log__doubt(log, /*located=*/false, 2 * survey->nr_in_kernel > survey->nr_samples);
 	if (survey->in_processes && !log->has_data_maps)
-		return sharing_log__doubt(log, PAIR_IN_PROCESSES, /*in_kernel=*/false);
+		return "The recording does not say which memory the processes share. Record with perf record -d.";
 	if (survey->undecided || !log->all.last_time ||
 	    (of_type ? survey->nr_samples : log->all.nr_samples) < SHOWS_ABSENCE)
-		return sharing_log__doubt(log, PAIR_BY_ADDRESS, /*in_kernel=*/false);
+		return sharing_log__doubt(log, /*located=*/true, /*in_kernel=*/false);
 	return NULL;
 }
 

@@ -1,12 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0
 /* --type-sharing: the verdict, the findings, and for named types who uses each member. */
 #include <errno.h>
+#include <inttypes.h>
 
 #include "util/debug.h"
-#include "util/type-profile/analysis.h"
 #include "util/type-views/common/report.h"
-#include "contention.h"
-#include "table.h"
+#include "util/type-views/common/tally.h"
+#include "model.h"
 
 #define FINDINGS_SHOWN 10
 
@@ -62,6 +62,63 @@ static void print_findings(const struct type_sharing *sharing, const struct type
 	fputc('\n', out);
 }
 
+static u64 offset_of(const struct type_site *site)
+{
+	return type_site__sharing(site)->word->offset;
+}
+
+static int by_data(const void *left, const void *right)
+{
+	const struct type_site *const *a = left, *const *b = right;
+
+	return compare_values(offset_of(*a), offset_of(*b)) ?:
+	       compare_values(type_site__sharing(*a)->word->id, type_site__sharing(*b)->word->id) ?:
+	       compare_values((uintptr_t)(*a)->global, (uintptr_t)(*b)->global);
+}
+
+static void print_member(const struct type_site **sites, size_t count, FILE *out,
+			 struct tf_arena *arena)
+{
+	struct accessor_set writers = {}, readers = {};
+	u64 nr_samples = 0;
+
+	for (size_t i = 0; i < count; i++) {
+		accessor_set__merge(type_site__is_store(sites[i]) ? &writers : &readers,
+				    &type_site__sharing(sites[i])->accessors);
+		nr_samples += sites[i]->count.nr_samples;
+	}
+	fprintf(out, "  %9" PRIu64 "  %-24s  %s\n", nr_samples, type_site__data_name(*sites, arena),
+		describe_accessors(&writers, &readers, arena));
+}
+
+/* Who wrote and who read each member, cache line by cache line. */
+static void print_users(const struct sampled_type *type, FILE *out, struct tf_arena *arena)
+{
+	struct site_span span = site_span__of_type(type, /*dso=*/NULL, arena);
+	u32 line_size = type->profile->cacheline_size;
+	u64 skew = sampled_type__lineage(sampled_type__family(type))->start, line_end = 0;
+
+	sort_array(span.sites, span.nr_sites, by_data);
+	fprintf(out, "%s\n", sampled_type__title(type, "Sharing of", arena));
+	for (size_t first = 0, end; first < span.nr_sites; first = end) {
+		u64 offset = offset_of(span.sites[first]);
+		u64 line = (offset + skew) / line_size;
+
+		/* Scalars of one type are separate variables, and have no line in common. */
+		if (offset >= line_end && tf_type__is_aggregate(type->type)) {
+			line_end = (line + 1) * line_size - skew;
+			fprintf(out, "  cache line %" PRIu64 " (bytes %" PRIu64 "-%" PRIu64 "):\n",
+				line, line ? line_end - line_size : 0,
+				min(line_end, max(type->type->size, offset + 1)) - 1);
+		}
+		end = first + 1;
+		while (end < span.nr_sites && !by_data(&span.sites[first], &span.sites[end]))
+			end++;
+		print_member(&span.sites[first], end - first, out, arena);
+	}
+	fputc('\n', out);
+}
+
 static int print(struct type_report *report, FILE *out)
 {
 	const struct type_sharing *sharing = type_profile__sharing(report->profile);
@@ -80,7 +137,7 @@ static int print(struct type_report *report, FILE *out)
 	print_findings(sharing, report, out, arena);
 
 	for (size_t i = 0; (report->name || verbose > 0) && i < ranking->nr_types; i++)
-		sampled_type__fprintf_users(ranking->types[i], out, arena);
+		print_users(ranking->types[i], out, arena);
 	return arena->exhausted ? -ENOMEM : 0;
 }
 

@@ -6,7 +6,7 @@
 #include "util/type-profile/types.h"
 #include "util/type-views/common/events.h"
 #include "util/type-views/common/members.h"
-#include "words.h"
+#include "model.h"
 
 #define WORD_SIZE		8
 /* A list's head or a lock may start any struct.  What is larger is the base of those that it starts. */
