@@ -85,6 +85,31 @@ test_typedefs() {
 	lacks job
 }
 
+test_elements() {
+	cat >elements.c <<-EOF
+	struct entry { long key, value; };
+	struct table { long size; struct { struct entry all[100]; } body; };
+	long find(struct table *table, long at) { return table->body.all[at].value + table->size; }
+	int main(void) {}
+	EOF
+	must gcc -O2 -g elements.c -o elements
+	samples elements find/all
+	ok perf annotate --stdio --data-type=entry
+	count 1 "^Annotate type: 'struct entry' .*1 samples"
+	has '100.00 +0x8 .*	value;'
+	ok perf annotate --stdio --data-type=table,entry
+	count 1 '^Annotate type'
+	has '50.00 +0x10 .*	value;'
+}
+
+test_long_names() {
+	must g++ -O2 -g "$fixtures/views/page.cc" -o long-names
+	samples long-names get_apples/0 get_oranges/0
+	ok perf report --stdio -s type
+	has 'struct Outer<std::map<\.\.\., std::vector<std::pair<\.\.\., Apple\*>>'
+	has 'struct Outer<.*Orange'
+}
+
 test_large_types() {
 	samples shapes.so set_first/0 set_leaf/0
 	ok sh -c 'ulimit -v 2000000; exec perf annotate --stdio --data-type'
@@ -170,6 +195,8 @@ test_listing
 test_group
 test_names
 test_typedefs
+test_elements
+test_long_names
 test_large_types
 test_stats
 test_explain

@@ -40,6 +40,10 @@ test_diff() {
 	[[ $(head -1 out) == *'(id)'*noise ]] || fail "the largest change is not first"
 	ok perf diff -s typeoff -q --real-first
 	[[ $(head -1 out) == *real ]] || fail "the real change is not first"
+
+	samples moved get_id/0,count=545
+	ok perf diff -s typeoff
+	has '\(stats.tx\) +\+/-[0-9.]+% real$'
 }
 
 test_script() {

@@ -32,6 +32,15 @@ must gcc -O2 -g -fPIC -shared -nostdlib -Wl,-Bsymbolic -fno-omit-frame-pointer -
 page origins --lbr origins follow/1 \
 	"spin_lock/0,chain=$(after_call origins two_owners 'call.*spin_lock')"
 
+must g++ -O2 -g "$fixtures/views/page.cc" -o state
+page state -e precise -e page-faults state get_second/0,count=30 get_owner/0 get_count/0 get_uses/0 \
+	get_leaf/all,count=9 get_other/0,count=50 get_apples/0 get_oranges/0 get_size/0 main \
+	get_other/0,event=1
+if can_record; then
+	must perf record -q -N -e page-faults:u -c 1 -o perf.data ./layout some words
+	ok perf report --data-type-html=recorded.html
+fi
+
 name="</script><!--<script>\"\\'&amp;<img src=x onerror=say('error')>"
 must g++ -O2 -g "$fixtures/views/names.cc" -o names
 must python3 -c 'import sys

@@ -82,7 +82,21 @@ test_events() {
 	has '^ +100.00% +100.00% .* char last;$'
 }
 
+test_source_lines() {
+	local line
+
+	have g++ || return
+	must g++ -O2 -g "$fixtures/views/page.cc" -o state
+	samples state get_size/0 get_leaf/all
+	layout
+	line=$(grep -n 'all.size()' "$fixtures/views/page.cc" | cut -d: -f1)
+	has "^ 100.00% +33.33% +page.cc:$line \(stl_vector.h:[0-9]+\) in size_of"
+	count 1 'behind '
+	has 'behind left: 33.33% of the profile.* page.cc:[0-9]+'
+}
+
 test_rows
+test_source_lines
 test_stack
 test_recorded_line_size
 test_memory_samples

@@ -52,6 +52,33 @@ ok perf report --symbols set_tx --data-type-pprof=filtered.pb.gz
 pprof -raw filtered.pb.gz
 lacks 'get_id'
 
+echo "== a hybrid CPU's cycles add up"
+must python3 -B "$lib/typeflow_events.py" hybrid conn get_id/0,period=7 get_id/0,event=1,period=3
+ok perf report --data-type-pprof=hybrid.pb.gz
+pprof -top hybrid.pb.gz
+has '^ +10 +100% .* struct conn.id$'
+
+echo "== the program comes first, the vdso keeps its name, and stacks unwind as perf's own do"
+if can_record; then
+	cat >clock.c <<-EOF
+	#include <time.h>
+	struct timespec now;
+	__attribute__((noipa)) void inner(void) { clock_gettime(CLOCK_MONOTONIC, &now); now.tv_sec++; }
+	__attribute__((noipa)) void outer(int size) { char room[size]; inner(); asm("" : : "r"(room)); }
+	int main(void) { for (int i = 0; i < 3000000; i++) outer(1 + i % 100); }
+	EOF
+	must gcc -O2 -g clock.c -o clock
+	must perf record -q -N -e cpu-clock:u -F 999 --call-graph dwarf,1024 -o perf.data ./clock
+	ok perf report --data-type-pprof=clock.pb.gz
+	pprof -raw clock.pb.gz
+	has '^1: .*/clock '
+	lacks perf-vdso
+	ok perf script -F ip,sym --no-inline
+	in_main=$(grep -c ' main$' out)
+	pprof -top -sample_index=1 -nodefraction=0 clock.pb.gz
+	has " $in_main +[0-9.]+% +main$"
+fi
+
 refused 'it is the recording' perf report --data-type-pprof=perf.data
 refused 'both the JSON and the pprof' perf report --data-type-json=x --data-type-pprof=x
 refused 'No space left' perf report --data-type-pprof=/dev/full

@@ -35,6 +35,10 @@ test_report() {
 	press Enter
 	shows "Annotate type: 'struct conn' \(4 samples\)"
 	shows '25.00 .*\sid;'
+	press q L
+	shows "Layout of 'struct conn'"
+	press q %
+	shows 'Percent Limit'
 }
 
 test_c2c() {

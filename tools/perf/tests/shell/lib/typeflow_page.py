@@ -135,6 +135,74 @@ def test_owners(browser):
     holds(browser.texts("#sites td"), "\u2192")
 
 
+def test_workload(browser):
+    if Path("recorded.html").exists():
+        browser.open(page("recorded"))
+        holds(browser.texts("header"), "Data types of layout", "some words")
+    browser.open(page("state"))
+    holds(browser.texts("header"), "Data types of state")
+    holds(browser.texts("#untyped td"), "(no memory access)", "it only computes")
+
+
+def open_state(browser, **window):
+    browser.open(page("state"), **window)
+    browser.click("#types .name", "struct State")
+
+
+def test_members(browser):
+    open_state(browser)
+    same(browser.texts("#map .hole"), [])
+    holds(browser.texts(".cell"), "first", "second")
+    behind = dict(zip(browser.texts("#members td:first-child"),
+                      browser.texts("#members td:last-child")))
+    same([name for name, share in behind.items() if share], ["left"])
+    browser.click("#members tr.pick", "lock.owner")
+    browser.click("#sites a", "lock")
+    holds(browser.texts("#sites td"), "get_owner", "get_count")
+
+
+def test_owner(browser):
+    open_state(browser)
+    browser.click("#members tr.pick", "left")
+    browser.click("#sites h3 a")
+    same(browser.texts("h2"), ["struct State.left"])
+    holds(browser.texts("#behind td"), "struct Leaf", "get_leaf", "page.cc:")
+    assert browser.value("document.activeElement !== document.body")
+
+
+def test_search_ranks(browser):
+    for words, member in [("use_count", "use_count"), ("state.lock", "lock"),
+                          ("views/page.cc", None), ("get_count", "lock.count")]:
+        browser.open(page("state"), height=400)
+        browser.press("/", *words, "Enter")
+        assert browser.is_in_view("h2") and browser.is_in_view("#sites td"), words
+        if member:
+            same(browser.texts("h2, #sites h3"), ["struct State", f"Code that accesses {member}"])
+    holds(browser.texts("tr.marked"), "get_count")
+    assert browser.is_in_view("tr.marked")
+
+
+def test_stale_links(browser):
+    browser.open(page("state") + "#type=struct+State&member=gone")
+    holds(browser.texts("#notice"), "no member gone")
+    browser.open(page("state") + "#type=struct+Gone")
+    holds(browser.texts("#notice"), "struct Gone has no samples")
+    open_state(browser)
+    browser.press("/", "Tab", "ArrowDown")
+    holds(browser.texts("#notice"), "struct State has no samples of", "faults")
+    same(browser.texts("#findings li"), [])
+    holds(browser.texts("header"), "faults")
+
+
+def test_long_names(browser):
+    browser.open(page("state"), width=1280)
+    names = [name for name in browser.texts("#types .name") if "Outer" in name]
+    holds(names, "Apple", "Orange")
+    assert len(names) == 2 and max(map(len, names)) < 100, names
+    browser.click("#types .name", "class std::vector")
+    holds(browser.texts("#sites td"), "page.cc:", "in stl_vector.h:")
+
+
 def test_empty(browser):
     browser.open(page("empty"))
     holds(browser.texts("main"), "No sample has a data type.")
