@@ -243,7 +243,7 @@ enum pair_timing {
  *	left over.  A pair counts twice: once from each side if both write.
  * @nr_before: in lines that keep changing hands, how often the first word's sample came first
  * @nr_after: and how often it came second
- * @occupancy: sums, for each close pair, how many CPUs were at the line around then
+ * @nr_crowded: the close pairs in lines that kept more than one CPU busy
  * @last_line: the latest in which they were seen
  * @relation: an enum pair_relation
  * @is_atomic: some write is
@@ -255,7 +255,7 @@ struct word_pair {
 	u32 hits[PAIR_NR_LAGS][PAIR_NR_GAPS];
 	u32 nr_before;
 	u32 nr_after;
-	double occupancy;
+	u32 nr_crowded;
 	u64 last_line;
 	u8 relation;
 	bool is_atomic;

@@ -16,6 +16,8 @@
 
 /* Taking a sample holds a CPU up for about this long, so smaller gaps say no more. */
 #define LEAST_GAP_NS	(16 * NSEC_PER_USEC)
+#define CROWDED		1.3
+#define CROWDED_TICKS	512
 #define SEVERAL		(~0ULL)
 #define NONE		(~0U)
 
@@ -30,7 +32,6 @@
  * @shuffled: orders the samples of one time, so that each meets all kinds of others
  * @before: the last access of the line, up to here, by another accessor; or NONE
  * @after: likewise, the next
- * @nr_ticks: the timer's samples in the line before this one
  */
 struct access {
 	const struct logged_sample *sample;
@@ -42,13 +43,14 @@ struct access {
 	u32 shuffled;
 	u32 before;
 	u32 after;
-	u32 nr_ticks;
 };
 
 /* @lag is a whole number of sampling periods. */
 struct pass {
 	struct word_pairs *pairs;
 	bool by_type;
+	bool is_mixed;			/* this line changes hands about as often as by chance */
+	bool is_crowded;		/* it has more of the timer's samples than one CPU gives */
 	u64 period;
 	u64 lag;
 	struct access *accesses;
@@ -355,12 +357,11 @@ static u32 weight_of(const struct access *other)
 }
 
 /* However long before or after the @write the @other came. */
-static void count_neighbour(struct pass *pass, const struct access *write, const struct access *other,
-			    bool is_mixed)
+static void count_neighbour(struct pass *pass, const struct access *write, const struct access *other)
 {
 	struct word_pair *pair = pair_up(pass, write, other);
 
-	if (pair && is_mixed)
+	if (pair && pass->is_mixed)
 		*(comes_first(other, write) == (other < write) ? &pair->nr_before : &pair->nr_after) +=
 			weight_of(other);
 }
@@ -385,13 +386,11 @@ static void count_lags(struct pass *pass, const struct access *line, u32 count,
 		       const struct access *write, u32 cursors[PAIR_NR_LAGS])
 {
 	s64 first = time_of(write) - PAIR_MOST_LAG * pass->lag;
-	u32 nr_ticks;
 
 	for (int i = 0; i < PAIR_NR_LAGS; i++) {
 		while (cursors[i] < count && (s64)time_of(&line[cursors[i]]) < (s64)(first + i * pass->lag))
 			cursors[i]++;
 	}
-	nr_ticks = line[min(cursors[PAIR_NR_LAGS - 1], count - 1)].nr_ticks - line[cursors[0]].nr_ticks;
 
 	for (int i = 0; i < PAIR_NR_LAGS; i++) {
 		s64 time = first + i * pass->lag;
@@ -403,38 +402,52 @@ static void count_lags(struct pass *pass, const struct access *line, u32 count,
 			continue;
 		pair->hits[comes_first(other, write) ? PAIR_NR_LAGS - 1 - i : i]
 			  [min(fls64(gap / LEAST_GAP_NS), PAIR_NR_GAPS - 1)] += weight_of(other);
-		if (i == PAIR_MOST_LAG)
-			pair->occupancy += 1.0 * weight_of(other) * nr_ticks * pass->period /
-					   ((PAIR_NR_LAGS - 1) * pass->lag);
+		if (i == PAIR_MOST_LAG && pass->is_crowded)
+			pair->nr_crowded += weight_of(other);
 	}
 }
 
-/*
- * Return: whether the line changes hands about as often as it would by chance.  Samples can
- * come in bursts, so less will do for atomics: whoever wrote them expected company.
- */
-static bool link_accessors(const struct pass *pass, struct access *line, u32 count)
+/* Over a short while, turns that beat with the timer can make a line look crowded. */
+static bool is_crowded(const struct pass *pass, const struct access *line, u32 count)
 {
-	u32 nr_changes = 0, nr_ticks = 0, nr_samples = 0, nr_first = 0;
+	u64 start = time_of(line);
+	u32 nr_ticks = 0;
+
+	for (u32 i = 0; i < count; i++) {
+		nr_ticks += line[i].site->evsel == pass->pairs->log->timer &&
+			    (!i || line[i - 1].sample != line[i].sample);
+		if (nr_ticks < CROWDED_TICKS && (i + 1 < count || start != time_of(line)))
+			continue;
+		if (nr_ticks * pass->period > CROWDED * (time_of(&line[i]) - start + pass->period))
+			return true;
+		start = time_of(&line[i]);
+		nr_ticks = 0;
+	}
+	return false;
+}
+
+static void survey_line(struct pass *pass, struct access *line, u32 count)
+{
+	u32 nr_changes = 0, nr_samples = 0, nr_first = 0;
 	bool has_atomics = false;
 
 	for (u32 i = 0; i < count; i++) {
 		bool changes = i && line[i - 1].sample->accessor != line[i].sample->accessor;
 
 		line[i].before = changes ? i - 1 : i ? line[i - 1].before : NONE;
-		line[i].nr_ticks = nr_ticks;
 		nr_changes += changes;
 		has_atomics |= !!(line[i].site->answer.flags & TF_ANSWER_ATOMIC);
 		if (i && line[i - 1].sample == line[i].sample)
 			continue;
-		nr_ticks += line[i].site->evsel == pass->pairs->log->timer;
 		nr_samples++;
 		nr_first += line[i].sample->accessor == line->sample->accessor;
 	}
 	for (u32 i = count; i--;)
 		line[i].after = i + 1 == count ? NONE : line[i + 1].before == i ? i + 1 : line[i + 1].after;
-	return 4 * nr_changes >= min(nr_first, nr_samples - nr_first) ||
-	       (has_atomics && nr_changes >= 2 * SHARING_LEAST_PAIRS);
+
+	/* Samples can come in bursts, so less will do for atomics: whoever wrote them expected company. */
+	pass->is_mixed = 4 * nr_changes >= min(nr_first, nr_samples - nr_first) ||
+			 (has_atomics && nr_changes >= 2 * SHARING_LEAST_PAIRS);
 }
 
 static void count_shared(const struct access *access)
@@ -448,9 +461,10 @@ static void count_shared(const struct access *access)
 
 static void examine_line(struct pass *pass, struct access *line, u32 count)
 {
-	bool is_mixed = link_accessors(pass, line, count);
 	u32 cursors[PAIR_NR_LAGS] = {};
 
+	survey_line(pass, line, count);
+	pass->is_crowded = is_crowded(pass, line, count);
 	if (!pass->by_type)
 		widen_objects(pass, line, count);
 
@@ -461,9 +475,9 @@ static void examine_line(struct pass *pass, struct access *line, u32 count)
 			continue;
 		count_lags(pass, line, count, access, cursors);
 		if (access->before != NONE)
-			count_neighbour(pass, access, &line[access->before], is_mixed);
+			count_neighbour(pass, access, &line[access->before]);
 		if (access->after != NONE)
-			count_neighbour(pass, access, &line[access->after], is_mixed);
+			count_neighbour(pass, access, &line[access->after]);
 	}
 }
 

@@ -16,9 +16,7 @@
 
 #include "model.h"
 
-/* Turns cannot keep more than one CPU at a line, however short they are. */
-#define CROWDED			1.25
-#define SHOWS_CROWDING		8
+#define SHOWS_CONTENTION	8
 /* Close pairs far beyond those of the periods around them are one pass along a pipeline. */
 #define MOST_EXCESS		3
 
@@ -61,24 +59,28 @@ enum pair_timing word_pair__timing(const struct word_pair *pair)
 	u32 fewer = min(pair->nr_before, pair->nr_after) / 2;
 	u32 more = max(pair->nr_before, pair->nr_after) / 2;
 	bool at_once = false, thins_out = false;
-	double close = 0, expected = 0;
+	double close = 0, expected = 0, all = expected_pairs(pair, PAIR_NR_GAPS - 2);
+
+	/* Turns cannot keep more than one CPU at a line, however short they are. */
+	if (pair->nr_crowded / 2 >= 2 * SHOWS_CONTENTION)
+		return TIMING_AT_ONCE;
 
 	for (int gap = 0; gap < PAIR_NR_GAPS; gap++) {
 		close = count_pairs(pair, 0, gap);
 		expected = expected_pairs(pair, gap);
 		if (is_well_below(close, 0.8 * expected)) {
-			if (2 * close < expected)
+			/* A few pairs may be from a while when the threads had to share a CPU. */
+			if (2 * close < expected && expected * (PAIR_NR_GAPS - gap) * 4 >= all)
 				return TIMING_BY_TURNS;
 			thins_out = true;
 		}
-		at_once |= gap < PAIR_NR_GAPS - 1 && close >= SHOWS_CROWDING &&
+		/* A wide gap counts once there are pairs enough for short turns to show in the narrow ones. */
+		at_once |= gap < PAIR_NR_GAPS - 1 && close >= SHOWS_CONTENTION << gap &&
 			   is_well_above(close, expected / 2) && close <= MOST_EXCESS * expected;
 	}
 
-	if (close >= SHARING_LEAST_PAIRS && 2 * close >= expected) {
-		at_once |= close >= SHOWS_CROWDING && pair->occupancy >= CROWDED * 2 * close;
+	if (close >= SHARING_LEAST_PAIRS && 2 * close >= expected)
 		return at_once && !thins_out ? TIMING_AT_ONCE : TIMING_CLOSE;
-	}
 	if (fewer >= SHARING_LEAST_PAIRS && 4 * fewer >= more)
 		return TIMING_INTERLEAVED;
 	/* What always goes one way is handed over. */
