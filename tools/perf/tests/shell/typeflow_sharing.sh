@@ -99,7 +99,7 @@ stack_store() {
 }
 
 test_timing() {
-	for case in "1 1000 250" "1 1000 10000" "32 1000 250"; do
+	for case in "1 1000 250" "1 1000 10000" "32 1000 250 8000"; do
 		# shellcheck disable=SC2086
 		timed together $case
 		has '^Sharing: found. 1 certain finding.$'

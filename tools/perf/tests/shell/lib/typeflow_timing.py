@@ -23,7 +23,7 @@ def main(path: str, kind: str, objects: int, turn: int, period: int, count: int 
             time += 1000 * period + (rng.randrange(1000 * period) if rng.random() < 0.02 else 0)
             own_turn = (time // (1000 * turn) + thread) % 2
             if kind == "mutex" and not own_turn:
-                time += 1000 * turn
+                continue
             which = {"swap": own_turn, "apart": thread}.get(kind, 0)
             start = 0x10000000 * (1 + which) + 64 * rng.randrange(objects)
             samples.append(Sample(binary, place, period=1000 * period, tid=1 + thread, time=time,
