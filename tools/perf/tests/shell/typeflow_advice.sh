@@ -128,7 +128,7 @@ test_classes() {
 	samples shape use/0,count=20
 	advise
 	has '2.0 before, 1.0 after'
-	has 'data members alone'
+	has 'Constructors follow the order'
 	sed -n '/^struct Shape : Base {/,/^};/p' out >shape.h
 	must g++ -O2 -g shape.cc -o shape
 	ok ./shape

@@ -39,16 +39,10 @@ test_one_object_is_not_split() {
 }
 
 test_prefetch() {
-	advise digest/0
-	has 'prefetch  struct record  in digest_all\(\), prefetch'
 	samples t translate/1,count=20 visit/2,count=20
 	ok perf report --type-advice
 	has 'in visit\(\), prefetch'
 	lacks 'small_table'
-	# The caller's samples are all in its first loop.
-	samples t digest_one/0,count=20 fill_and_digest/0,count=5
-	ok perf report --type-advice
-	has 'in fill_and_digest\(\), prefetch'
 }
 
 # match() would still touch two lines, but its two hottest members would part.

@@ -8,6 +8,8 @@
 #include "util/type-views/common/tally.h"
 #include "util/type-views/sharing/contention.h"
 
+struct redesign;
+
 enum advice_kind {
 	ADVICE_PAD,
 	ADVICE_REORDER,
@@ -67,6 +69,7 @@ enum advice_verdict {
  * @notes: lines of figures, of what stays in place, and of warnings
  * @nr_notes: how many
  * @declaration: source code with all the moves and alignments, then any split; or ""
+ * @redesign: the same as data
  * @withheld: why a change of layout that would gain is not advised, after "because"; or NULL
  * @verdict: if there are no @findings
  * @is_nested: it has no samples but within other types
@@ -80,6 +83,7 @@ struct type_advice {
 	const char **notes;
 	u32 nr_notes;
 	const char *declaration;
+	const struct redesign *redesign;
 	const char *withheld;
 	enum advice_verdict verdict;
 	bool is_nested;
@@ -100,8 +104,7 @@ struct costly_container {
  * struct advice_report - the advice for a profile.  All its text is printable.
  * @named: given: the user has named the types, so nothing is left out
  * @pins: given: the argument of --type-pin, or NULL
- * @most_functions: given: if more would have to be searched, there is no advice; or 0
- * @is_made: there is advice
+ * @unpins: given: likewise, of --type-unpin
  * @findings: best first
  * @nr_findings: how many
  * @containers: the costliest first
@@ -112,8 +115,7 @@ struct costly_container {
 struct advice_report {
 	bool named;
 	const char *pins;
-	size_t most_functions;
-	bool is_made;
+	const char *unpins;
 	const struct advice_finding **findings;
 	size_t nr_findings;
 	struct costly_container *containers;

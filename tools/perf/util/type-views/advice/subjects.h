@@ -4,6 +4,7 @@
 #define __PERF_TYPE_VIEWS_ADVICE_SUBJECTS_H
 
 #include "util/type-views/common/members.h"
+#include "util/typeflow/api/reliances.h"
 
 /* A finding on fewer samples, or on less of the profile, is noise. */
 #define ADVICE_LEAST_SAMPLES	10
@@ -15,8 +16,6 @@ struct sampled_function {
 	struct typeflow *flow;
 	struct tf_contacts contacts;
 	u64 nr_samples;
-	u64 first_call;		/* of it; the search finds these */
-	u32 nr_calls;
 };
 
 /* One of the types around an accessed member: it is at @depth of the path, and at offset @base. */
@@ -49,21 +48,9 @@ struct subject_access {
 	double percent;
 };
 
-enum pin_kind {
-	PIN_RANGE,	/* its members stay in it, and its ends stay its ends */
-	PIN_RUN,	/* its members stay together, in their order */
-	PIN_OFFSETS,	/* its members keep their offsets */
-	PIN_EXPORTED,	/* it goes to another binary */
-	PIN_VISIBLE,	/* other binaries can bind to a variable of it */
-	PIN_WHOLE,	/* nothing may change */
-};
-
-/* Something relies on the bytes [@start, @end) of a type; @reason completes "because ...". */
-struct pin {
-	enum pin_kind kind;
-	u64 start;
-	u64 end;
-	const char *reason;
+struct reliance {
+	struct tf_reliance what;
+	struct typeflow *flow;
 };
 
 /**
@@ -72,11 +59,14 @@ struct pin {
  * @sampled: itself, or the busiest that holds it
  * @accesses: those of one function through one pointer are adjacent
  * @nr_accesses: how many
- * @pins: what the binaries show to be fixed
- * @nr_pins: how many
+ * @reliances: what the search has found
+ * @why_fixed: after that, why no byte of it may move; or NULL
+ * @nr_reliances: how many
  * @nr_samples: of all events
  * @percent: of the profile; of several events, the mean
  * @wanted: a bit for each enum advice_kind of a change of layout that is worth a try
+ * @needs_search: some advice depends on what may move
+ * @may_have_threads: a binary that uses it can start any
  * @is_weighed: it has samples enough, or was named
  */
 struct subject {
@@ -84,11 +74,14 @@ struct subject {
 	const struct sampled_type *sampled;
 	struct subject_access *accesses;
 	size_t nr_accesses;
-	struct pin *pins;
-	u32 nr_pins;
+	struct reliance *reliances;
+	const char *why_fixed;
+	u32 nr_reliances;
 	u64 nr_samples;
 	double percent;
 	u32 wanted;
+	bool needs_search;
+	bool may_have_threads;
 	bool is_weighed;
 };
 
@@ -112,10 +105,7 @@ double subjects__percent(const struct subjects *subjects, const struct type_site
 /* NULL unless @type is a subject that is weighed. */
 struct subject *subjects__find(const struct subjects *subjects, const struct tf_type *type);
 
-/* In search.c: how many functions there are to search, counting no further than past @most. */
-size_t subjects__count_functions(const struct subjects *subjects, size_t most);
-
-/* Adds the pins that any function of the binaries shows.  Return: 0, -ENOMEM or -EINTR. */
+/* Finds the reliances of those that need it.  Return: 0, -ENOMEM or -EINTR. */
 int subjects__search(struct subjects *subjects);
 
 #endif /* __PERF_TYPE_VIEWS_ADVICE_SUBJECTS_H */

@@ -7,7 +7,7 @@
 #include "findings.h"
 
 static bool is_asked;
-static const char *pins;
+static const char *pins, *unpins;
 
 static int make(struct type_report *report, void *result)
 {
@@ -18,6 +18,7 @@ static int make(struct type_report *report, void *result)
 		return -ENOMEM;
 	advice->named = report->name;
 	advice->pins = pins;
+	advice->unpins = unpins;
 	return advice_report__init(advice, &report->ranking, sharing, &report->arena);
 }
 
@@ -41,7 +42,7 @@ static int print(struct type_report *report, FILE *out)
 static int setup(struct type_request *request)
 {
 	/* An export has the advice too. */
-	is_asked |= pins && !request->writes;
+	is_asked |= (pins || unpins) && !request->writes;
 	if (is_asked || request->may_browse) {
 		type_views__keep_details();
 		type_analysis__want(&type_contention);
@@ -72,6 +73,8 @@ const struct type_view advice_view = {
 			    "Rank the changes to data types that would save most"),
 		OPT_STRING(0, "type-pin", &pins, "member[,member...]",
 			   "Have the advice keep these members where they are"),
+		OPT_STRING(0, "type-unpin", &unpins, "name[,name...]",
+			   "Let the advice move these members, or any of these types'"),
 		OPT_END()
 	},
 	.setup = setup,

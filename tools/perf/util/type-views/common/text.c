@@ -44,10 +44,3 @@ const char *function_title(struct tf_arena *arena, const char *symbol)
 	}
 	return type_title(arena, view_text(arena, "%s", symbol));
 }
-
-bool has_any_word(const char *text, const char * const *words)
-{
-	while (*words && !strcasestr(text, *words))
-		words++;
-	return *words;
-}

@@ -15,9 +15,6 @@ const char *view_text(struct tf_arena *arena, const char *format, ...) __printf(
 /* A function's name for a sentence: short, and without the parameters that C++ adds. */
 const char *function_title(struct tf_arena *arena, const char *symbol);
 
-/* Whether @text holds one of the @words, which end in NULL. */
-bool has_any_word(const char *text, const char * const *words);
-
 static inline const char *plural(u64 count)
 {
 	return count == 1 ? "" : "s";

@@ -3,6 +3,7 @@
 #ifndef __PERF_TYPE_VIEWS_COMMON_TREE_H
 #define __PERF_TYPE_VIEWS_COMMON_TREE_H
 
+#include "util/typeflow/base/sort.h"
 #include "events.h"
 
 /* Some sites, in no order.  Where an arena runs out, sites are missing and it says so. */
@@ -95,13 +96,5 @@ static inline u64 member_first_bit(const struct tf_member *member)
 {
 	return member->offset * 8 + member->bit_offset;
 }
-
-/* For qsort(); chain them with ?: to compare by several keys. */
-#define compare_values(a, b) (((a) > (b)) - ((a) < (b)))
-
-/* qsort(), for an array that may be empty and NULL. */
-void sort_elements(void *array, size_t count, size_t size,
-		   int (*compare)(const void *, const void *));
-#define sort_array(array, count, compare) sort_elements(array, count, sizeof(*(array)), compare)
 
 #endif /* __PERF_TYPE_VIEWS_COMMON_TREE_H */

@@ -11,6 +11,7 @@
 #include "util/debug.h"
 #include "util/type-views/advice/findings.h"
 #include "util/type-views/common/output-file.h"
+#include "util/type-views/patch/patch.h"
 #include "util/util.h"
 #include "util/type-views/sharing/contention.h"
 #include "export.h"
@@ -22,7 +23,7 @@ struct export {
 	bool to_stdout;
 };
 
-enum { EXPORT_JSON, EXPORT_HTML, EXPORT_PPROF, NR_EXPORTS };
+enum { EXPORT_JSON, EXPORT_HTML, EXPORT_PPROF, EXPORT_PATCH, NR_EXPORTS };
 
 static int write_json(FILE *out, void *report)
 {
@@ -32,6 +33,7 @@ static int write_json(FILE *out, void *report)
 static struct export exports[NR_EXPORTS] = {
 	[EXPORT_JSON] = { .name = "JSON", .writer = write_json },
 	[EXPORT_HTML] = { .name = "HTML", .writer = type_report__write_html },
+	[EXPORT_PATCH] = { .name = "patch", .writer = type_report__write_patch },
 #ifdef HAVE_ZLIB_SUPPORT
 	[EXPORT_PPROF] = { .name = "pprof profile", .writer = type_report__write_pprof },
 #endif
@@ -84,6 +86,10 @@ static int prepare(const struct export *export, struct type_request *request)
 			  output_file__is_same(path, input_name ?: "perf.data") ? "the" : "a");
 		return -EINVAL;
 	}
+	if (type_patch__is_source(path)) {
+		ui__error("Cannot write %s: it is a source file.\n", path);
+		return -EINVAL;
+	}
 	for (const struct export *other = exports; other < export; other++) {
 		if (other->path && output_file__is_same(path, other->path)) {
 			ui__error("Cannot write both the %s and the %s to %s.\n", other->name,
@@ -105,7 +111,7 @@ static int setup(struct type_request *request)
 	for (int i = 0; !err && i < NR_EXPORTS; i++)
 		err = exports[i].path ? prepare(&exports[i], request) : 0;
 
-	if (exports[EXPORT_JSON].path || exports[EXPORT_HTML].path) {
+	if (exports[EXPORT_JSON].path || exports[EXPORT_HTML].path || exports[EXPORT_PATCH].path) {
 		type_views__keep_details();
 		type_analysis__want(&type_contention);
 	}
@@ -122,7 +128,7 @@ static int write_export(const struct export *export, struct type_report *report)
 
 	if (err)
 		return cannot_write(export, err);
-	if (!export->to_stdout && !quiet && use_browser <= 0)
+	if (!export->to_stdout && export != &exports[EXPORT_PATCH] && !quiet && use_browser <= 0)
 		fprintf(stderr, "Wrote %zu data type%s to %s\n", nr_types, plural(nr_types),
 			export->path);
 	return 0;
@@ -133,7 +139,7 @@ static int show(struct type_report *report)
 {
 	int err = 0;
 
-	if (exports[EXPORT_JSON].path || exports[EXPORT_HTML].path)
+	if (exports[EXPORT_JSON].path || exports[EXPORT_HTML].path || exports[EXPORT_PATCH].path)
 		err = PTR_ERR_OR_ZERO(type_report__advice(report));
 	for (int i = 0; !err && i < NR_EXPORTS; i++)
 		err = exports[i].path ? write_export(&exports[i], report) : 0;
@@ -148,6 +154,8 @@ const struct type_view export_view = {
 			   "Write the data type profile as a web page ('-' for stdout)"),
 		OPT_STRING(0, "data-type-pprof", &exports[EXPORT_PPROF].path, "file",
 			   "Write the data type profile for pprof ('-' for stdout)"),
+		OPT_STRING(0, "type-patch", &exports[EXPORT_PATCH].path, "file",
+			   "Write the advised moves as a patch of the source ('-' for stdout)"),
 		OPT_END()
 	},
 	.setup = setup,

@@ -1,10 +1,18 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* For arrays whose elements start with a u64 address. */
+/* Sorting; and for arrays whose elements start with a u64 address, searching. */
 #ifndef __PERF_TYPEFLOW_BASE_SORT_H
 #define __PERF_TYPEFLOW_BASE_SORT_H
 
 #include <linux/types.h>
 #include <stdlib.h>
+
+/* For qsort(); chain them with ?: to compare by several keys. */
+#define compare_values(a, b) (((a) > (b)) - ((a) < (b)))
+
+/* qsort(), for an array that may be empty and NULL. */
+void sort_elements(void *array, size_t count, size_t size,
+		   int (*compare)(const void *, const void *));
+#define sort_array(array, count, compare) sort_elements(array, count, sizeof(*(array)), compare)
 
 static inline u64 tf_address_of(const void *array, size_t index, size_t size)
 {

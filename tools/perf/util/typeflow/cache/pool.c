@@ -23,15 +23,9 @@
 /* More chunks balance the load, but two threads must read a unit that a boundary splits. */
 #define CHUNKS_PER_THREAD	32
 
-/* One thread and its engine: the caller, or a helper. */
-struct worker {
-	struct pool *pool;
-	struct tf_cache *cache;
-	bool is_helper;
-};
-
 struct helper {
-	struct worker worker;
+	tf_work_t work;
+	void *context;
 	struct tf_log log;
 	struct tf_cache cache;
 	pthread_t thread;
@@ -39,13 +33,14 @@ struct helper {
 
 /* The queries [@first, @end).  A function goes whole to the chunk in which it starts. */
 struct chunk {
-	const struct worker *owner;
+	const struct tf_cache *owner;
 	size_t first;
 	size_t end;
 };
 
 /**
  * struct pool - the work that all workers share
+ * @own: the caller's engine
  * @batch: the queries
  * @answers: for each
  * @chunks: who took each, and what of it
@@ -56,6 +51,7 @@ struct chunk {
  * @nr_done: atomic: how many queries are done
  */
 struct pool {
+	struct tf_cache *own;
 	const struct tf_batch *batch;
 	struct tf_answer *answers;
 	struct chunk *chunks;
@@ -94,52 +90,54 @@ static bool report(struct pool *pool, size_t nr_done)
 }
 
 /* Return: whether to go on. */
-static bool answer_chunk(const struct worker *worker, size_t index)
+static bool answer_chunk(struct pool *pool, struct tf_cache *cache, size_t index)
 {
-	struct tf_log *log = worker->cache->log;
-	struct pool *pool = worker->pool;
+	struct tf_log *log = cache->log;
+	bool is_helper = cache != pool->own;
 	const struct tf_query *queries = pool->batch->queries;
 	size_t count = pool->batch->count, at = min(index * pool->chunk_size, count);
 	size_t end = min(at + pool->chunk_size, count), step, nr_done;
 	struct chunk *chunk = &pool->chunks[index];
 
 	if (at && at < end)
-		at += tf_cache__count_in_function(worker->cache, queries + at - 1, end - at + 1) - 1;
+		at += tf_cache__count_in_function(cache, queries + at - 1, end - at + 1) - 1;
 
-	for (*chunk = (struct chunk){ worker, at, at }; at < end; at += step) {
-		step = tf_cache__look_up_next(worker->cache, queries + at, count - at,
+	for (*chunk = (struct chunk){ cache, at, at }; at < end; at += step) {
+		step = tf_cache__look_up_next(cache, queries + at, count - at,
 					      pool->answers + at);
 		chunk->end += step;
-		if (log->out_of_memory || (worker->is_helper && log->warned))
+		if (log->out_of_memory || (is_helper && log->warned))
 			drop(pool->answers + at, step);
-		if (worker->is_helper)
+		if (is_helper)
 			log->warned = 0;
 
 		nr_done = __atomic_add_fetch(&pool->nr_done, step, __ATOMIC_RELAXED);
-		if (log->out_of_memory || (!worker->is_helper && !report(pool, nr_done)))
+		if (log->out_of_memory || (!is_helper && !report(pool, nr_done)))
 			return false;
 	}
 	return true;
 }
 
-static void work(const struct worker *worker)
+static void answer_chunks(struct tf_cache *cache, void *context)
 {
-	struct pool *pool = worker->pool;
+	struct pool *pool = context;
 	size_t chunk;
 
 	while ((chunk = __atomic_fetch_add(&pool->next_chunk, 1, __ATOMIC_RELAXED)) <
 	       pool->nr_chunks) {
-		if (!answer_chunk(worker, chunk))
+		if (!answer_chunk(pool, cache, chunk))
 			break;
 	}
 	/* When the caller stops, its helpers take no further chunk. */
-	if (!worker->is_helper)
+	if (cache == pool->own)
 		__atomic_store_n(&pool->next_chunk, pool->nr_chunks, __ATOMIC_RELAXED);
 }
 
 static void *help(void *context)
 {
-	work(context);
+	struct helper *helper = context;
+
+	helper->work(&helper->cache, helper->context);
 	return NULL;
 }
 
@@ -153,31 +151,57 @@ static void helper__exit(struct helper *helper)
 	tf_image__delete(context->image);
 }
 
-static bool helper__start(struct helper *helper, struct pool *pool, const struct tf_context *own)
+static bool helper__start(struct helper *helper, const struct tf_context *own)
 {
 	struct tf_image *clone = tf_image__clone(own->image, &helper->log);
 
 	if (!clone)
 		return false;
 
-	helper->worker = (struct worker){ pool, &helper->cache, true };
 	tf_cache__init(&helper->cache, clone, own->info->ops->open(clone, &helper->log),
 		       &helper->log);
 	helper->cache.context.vias = own->vias;
 	helper->cache.context.landings = own->landings;
-	if (helper->cache.context.info && !tf_thread__start(&helper->thread, help, &helper->worker))
+	if (helper->cache.context.info && !tf_thread__start(&helper->thread, help, helper))
 		return true;
 	helper__exit(helper);
 	return false;
 }
 
-static void import_chunks(struct helper *helper, struct tf_cache *cache)
+unsigned int tf_cache__share_work(struct tf_cache *cache, unsigned int nr_threads, tf_work_t work,
+				  tf_work_t finish, void *context)
 {
-	const struct pool *pool = helper->worker.pool;
+	struct helper *helpers = calloc(nr_threads, sizeof(*helpers));
+	unsigned int count = 0;
+
+	for (; helpers && count + 1 < nr_threads; count++) {
+		helpers[count] = (struct helper){ .work = work, .context = context };
+		if (!helper__start(&helpers[count], &cache->context))
+			break;
+	}
+	work(cache, context);
+	for (unsigned int i = 0; i < count; i++)
+		pthread_join(helpers[i].thread, NULL);
+	for (unsigned int i = 0; i < count; i++) {
+		if (finish)
+			finish(&helpers[i].cache, context);
+		helper__exit(&helpers[i]);
+	}
+	/* Little more will be asked of this file, and others are still to be read. */
+	if (count)
+		tf_image__drop_pages(cache->context.image);
+	free(helpers);
+	return count + 1;
+}
+
+static void import_chunks(struct tf_cache *helper, void *context)
+{
+	const struct pool *pool = context;
+	struct tf_cache *cache = pool->own;
 	struct tf_importer importer = { .cache = cache };
 
 	for (const struct chunk *chunk = pool->chunks; chunk < pool->chunks + pool->nr_chunks; chunk++) {
-		for (size_t i = chunk->first; chunk->owner == &helper->worker && i < chunk->end; i++) {
+		for (size_t i = chunk->first; chunk->owner == helper && i < chunk->end; i++) {
 			struct tf_answer *answer = &pool->answers[i];
 
 			if (answer->class != TF_UNANSWERED && !tf_importer__import(&importer, answer))
@@ -185,7 +209,7 @@ static void import_chunks(struct helper *helper, struct tf_cache *cache)
 		}
 	}
 	if (cache->context.info->ops->import_aliases)
-		cache->context.info->ops->import_aliases(cache->context.info, helper->cache.context.info);
+		cache->context.info->ops->import_aliases(cache->context.info, helper->context.info);
 	tf_importer__exit(&importer);
 }
 
@@ -193,35 +217,18 @@ void tf_cache__look_up_batch(struct tf_cache *cache, struct tf_batch *batch,
 			     struct tf_answer *answers)
 {
 	size_t nr_chunks = batch->nr_threads > 1 ? batch->nr_threads * CHUNKS_PER_THREAD : 1;
-	struct helper *helpers = calloc(batch->nr_threads, sizeof(*helpers));
 	struct pool pool = {
+		.own = cache,
 		.batch = batch,
 		.answers = answers,
 		.chunks = calloc(nr_chunks, sizeof(*pool.chunks)),
 		.chunk_size = DIV_ROUND_UP(batch->count, nr_chunks),
 		.nr_chunks = nr_chunks,
 	};
-	struct worker own = { &pool, cache, false };
-	unsigned int count = 0;
 
 	drop(answers, batch->count);
-	if (helpers && pool.chunks) {
-		while (count + 1 < batch->nr_threads &&
-		       helper__start(&helpers[count], &pool, &cache->context))
-			count++;
-		work(&own);
-	}
-	for (unsigned int i = 0; i < count; i++)
-		pthread_join(helpers[i].thread, NULL);
-	batch->threads_used = count + 1;
-	for (unsigned int i = 0; i < count; i++) {
-		import_chunks(&helpers[i], cache);
-		helper__exit(&helpers[i]);
-	}
-	/* Little more will be asked of this file, and others are still to be read. */
-	if (count)
-		tf_image__drop_pages(cache->context.image);
+	batch->threads_used = pool.chunks ? tf_cache__share_work(cache, batch->nr_threads, answer_chunks,
+								 import_chunks, &pool) : 1;
 	report(&pool, pool.nr_done);
 	free(pool.chunks);
-	free(helpers);
 }

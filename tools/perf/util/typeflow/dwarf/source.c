@@ -20,6 +20,22 @@ static const char *access_of(const struct tf_die *member, const struct tf_die *o
 	}
 }
 
+/* A constructor that the compiler makes may stand for default values, unless a base needs it. */
+static bool has_more_than_data(const struct tf_die *class)
+{
+	bool has_base = false;
+	struct tf_die child;
+
+	tf_die__for_each_child(&child, class) {
+		has_base |= tf_die__tag(&child) == DW_TAG_inheritance;
+		if (tf_die__tag(&child) == DW_TAG_member ? tf_die__has(&child, DW_AT_declaration) :
+		    tf_die__tag(&child) == DW_TAG_subprogram ? !has_base || !tf_die__has(&child, DW_AT_artificial) :
+		    tf_die__has(&child, DW_AT_name) || tf_die__tag(&child) == DW_TAG_enumeration_type)
+			return true;
+	}
+	return false;
+}
+
 void tf_dwarf__source(const struct tf_type *type, const struct tf_member *member,
 		      struct tf_source_place *place)
 {
@@ -32,6 +48,10 @@ void tf_dwarf__source(const struct tf_type *type, const struct tf_member *member
 		place->access = access_of(&die, &owner);
 	else
 		die = owner;
+	place->is_in_other_language = owner.ref.unit->language == TF_LANGUAGE_OTHER ||
+				      owner.ref.unit->language == TF_LANGUAGE_FORTRAN;
+	place->has_more_than_data = !member && owner.ref.unit->language == TF_LANGUAGE_CXX &&
+				    has_more_than_data(&owner);
 	place->line = tf_die__number(&die, DW_AT_decl_line, 0);
 	if (place->line)
 		place->path = tf_types__printable(type->node->types, tf_die__file(&die));

@@ -117,6 +117,8 @@ struct tf_source_place {
 	const char *path;
 	const char *access;
 	u32 line;
+	bool is_in_other_language;	/* than C, C++ and Rust */
+	bool has_more_than_data;	/* a class with methods, types or constants of its own */
 };
 
 static inline bool tf_type__is_aggregate(const struct tf_type *type)

@@ -91,61 +91,89 @@ static void find_remedies(struct adviser *adviser, struct redesign *redesign)
 		model->obstacle = model->why_shared;
 	if (model->obstacle && model->nr_blocks)
 		model->advice->verdict = ADVICE_FIXED;
-	struct_model__prefetch(model, adviser->subjects);
 }
 
-static struct type_advice *advise(struct adviser *adviser, const struct subject *subject)
+enum pinning { NO_PINS, ALL_PINS };
+
+/* Return: the changes that are worth making, or NULL if memory ran out. */
+static struct redesign *try_redesign(struct adviser *adviser, const struct subject *subject,
+				     enum pinning pinning)
 {
 	struct tf_arena *arena = adviser->subjects->arena;
 	struct type_advice *advice = tf_arena__alloc(arena, sizeof(*advice));
-	struct struct_model model = {
+	struct struct_model *model = tf_arena__alloc(arena, sizeof(*model));
+	struct redesign *redesign = tf_arena__alloc(arena, sizeof(*redesign));
+
+	if (arena->exhausted)
+		return NULL;
+	redesign->model = model;
+	*model = (struct struct_model){
 		.subject = subject,
 		.advice = advice,
 		.named = adviser->report->named && subject->type == subject->sampled->type,
-		.line_size = type_profile__cacheline_size(),
+		.line_size = subject->sampled->profile->cacheline_size,
 		.arena = arena,
 	};
-	struct redesign redesign = { .model = &model };
-
-	if (!advice)
-		return NULL;
 	*advice = (struct type_advice){
 		.type = subject->sampled,
 		.name = tf_type__name(subject->type),
 		.nr_samples = subject->nr_samples,
 		.declaration = "",
+		.redesign = redesign,
 		.verdict = subject->is_weighed ? ADVICE_NO_GAIN : ADVICE_FEW_SAMPLES,
 		.is_nested = subject->type != subject->sampled->type,
 	};
 	if (!subject->is_weighed)
-		return advice;
+		return redesign;
 
-	struct_model__find_blocks(&model);
+	struct_model__find_blocks(model);
 	if (!arena->exhausted)
-		struct_model__find_uses(&model);
-	if (!arena->exhausted)
-		struct_model__find_pins(&model, adviser->report->pins);
-	if (!arrangement__init(&redesign.original, &model) ||
-	    !arrangement__init(&redesign.advised, &model))
+		struct_model__find_uses(model);
+	if (!arena->exhausted && pinning == ALL_PINS)
+		struct_model__find_pins(model, adviser->report->pins, adviser->report->unpins);
+	if (!arrangement__init(&redesign->original, model) || !arrangement__init(&redesign->advised, model))
 		return NULL;
-
-	find_remedies(adviser, &redesign);
-	if (arena->exhausted)
-		return NULL;
-	if (advice->verdict == ADVICE_NO_GAIN && model.nr_stays && redesign.original.lines > 1)
-		advice->verdict = ADVICE_FIXED;
-	redesign__add_notes(&redesign);
-	advice->declaration = redesign__declare(&redesign);
-	return arena->exhausted ? NULL : advice;
+	find_remedies(adviser, redesign);
+	return arena->exhausted ? NULL : redesign;
 }
 
-static bool has_member(const struct subjects *subjects, const char *name)
+static bool changes_layout(const struct redesign *redesign)
+{
+	return redesign->is_changed || redesign->split;
+}
+
+/* Names what the pins have cost, if the best change that is possible without them is gone. */
+static void find_withheld(struct adviser *adviser, const struct redesign *redesign)
+{
+	const struct struct_model *model = redesign->model;
+	struct type_advice *advice = model->advice;
+	const struct advice_finding *best;
+	const struct redesign *unpinned;
+	const char *why = model->obstacle;
+
+	if (!model->nr_blocks || changes_layout(redesign) || (!why && !model->nr_stays))
+		return;
+	unpinned = try_redesign(adviser, model->subject, NO_PINS);
+	if (!unpinned || !changes_layout(unpinned))
+		return;
+
+	best = unpinned->model->advice->findings;
+	for (u32 i = 0; !why && i < model->nr_stays; i++)
+		why = i + 1 == model->nr_stays || strstr(model->stays[i], "--type-pin") ? model->stays[i] : NULL;
+	advice->withheld = view_text(model->arena, "%s%s%s", model->obstacle ? "" : "it must keep ", why,
+				     best->kind == ADVICE_PAD ? "; so threads go on to contend" : "");
+	advice->verdict = ADVICE_FIXED;
+}
+
+static bool has_member(const struct subjects *subjects, const char *name, bool or_type)
 {
 	for (size_t i = 0; i < subjects->count; i++) {
 		const struct tf_type *type = subjects->all[i]->type;
 		u32 count;
 		const struct tf_member *members = tf_type__members(type, &count);
 
+		if (or_type && tf_type__is_called(type, name))
+			return true;
 		while (tf_type__is_aggregate(type) && count--) {
 			if (member_has_name(type, &members[count], name))
 				return true;
@@ -155,40 +183,60 @@ static bool has_member(const struct subjects *subjects, const char *name)
 }
 
 /* A pin with a typing error would silently protect nothing. */
-static int check_pins(const struct subjects *subjects, const char *names)
+static int check_names(const struct subjects *subjects, const char *names, bool unpins)
 {
 	char name[TYPE_LABEL_MAX];
 
 	while (names) {
 		names = take_name(names, name);
-		if (!has_member(subjects, name)) {
-			ui__error("--type-pin: no type that gets advice has a member '%s'.\n", name);
+		if (!has_member(subjects, name, /*or_type=*/unpins)) {
+			ui__error("--type-%s: no type that gets advice has a member '%s'%s.\n",
+				  unpins ? "unpin" : "pin", name, unpins ? ", or that name" : "");
 			return -EINVAL;
 		}
 	}
 	return 0;
 }
 
+/* Pins only take choices away, so a type that gains nothing before the search is not searched for. */
 int subjects__advise_layouts(struct subjects *subjects, struct advice_report *report,
 			     const struct type_sharing *sharing)
 {
+	struct redesign **redesigns = tf_arena__array(subjects->arena, subjects->count, sizeof(*redesigns));
 	struct adviser adviser = { report, sharing, subjects };
-	int err = check_pins(subjects, report->pins);
+	int err = check_names(subjects, report->pins, false) ?: check_names(subjects, report->unpins, true) ?:
+		  subjects__find_accesses(subjects);
 
-	report->is_made = !err && (!report->most_functions ||
-		subjects__count_functions(subjects, report->most_functions) <= report->most_functions);
-	if (!report->is_made)
-		return err;
+	report->types = tf_arena__array(subjects->arena, subjects->count, sizeof(*report->types));
+	for (size_t i = 0; !err && !subjects->arena->exhausted && i < subjects->count; i++) {
+		struct subject *subject = subjects->all[i];
+		bool is_asked_for = subject->needs_search;
 
-	err = subjects__find_accesses(subjects) ?: subjects__search(subjects);
+		subject->needs_search = false;
+		redesigns[i] = try_redesign(&adviser, subject, ALL_PINS);
+		subject->needs_search = is_asked_for || (redesigns[i] && changes_layout(redesigns[i]));
+	}
+	err = err ?: subjects->arena->exhausted ? -ENOMEM : subjects__search(subjects);
 	type_progress__hide();
 	if (err == -EINTR)
 		ui__error("Interrupted before all code was searched: no advice is given.\n");
 
-	report->types = tf_arena__array(subjects->arena, subjects->count, sizeof(*report->types));
-	for (; !err && report->types && report->nr_types < subjects->count; report->nr_types++) {
-		report->types[report->nr_types] = advise(&adviser, subjects->all[report->nr_types]);
-		err = subjects->arena->exhausted ? -ENOMEM : 0;
+	for (size_t i = 0; !err && i < subjects->count; i++) {
+		struct subject *subject = subjects->all[i];
+		struct redesign *redesign = subject->needs_search ? try_redesign(&adviser, subject, ALL_PINS) :
+								    redesigns[i];
+
+		if (!redesign)
+			return -ENOMEM;
+		report->types[report->nr_types++] = redesign->model->advice;
+		if (!subject->is_weighed)
+			continue;
+		subject->why_fixed = redesign->model->obstacle;
+		find_withheld(&adviser, redesign);
+		struct_model__prefetch(redesign->model, subjects);
+		redesign__add_notes(redesign);
+		if (changes_layout(redesign) && !struct_model__why_unprintable(redesign->model))
+			redesign->model->advice->declaration = redesign__declare(redesign);
 	}
 	return err;
 }

@@ -15,6 +15,8 @@ bool arrangement__init(struct arrangement *arrangement, const struct struct_mode
 	*arrangement = (struct arrangement){
 		.order = tf_arena__array(arena, model->nr_blocks, sizeof(u32)),
 		.starts_line = tf_arena__array(arena, model->nr_blocks, sizeof(bool)),
+		.has_gap = tf_arena__array(arena, model->nr_blocks, sizeof(bool)),
+		.is_moved = tf_arena__array(arena, model->nr_blocks, sizeof(bool)),
 		.offsets = tf_arena__array(arena, model->nr_blocks, sizeof(u64)),
 		.use_lines = tf_arena__array(arena, model->nr_uses, sizeof(double)),
 		.size = model->subject->type->size,
@@ -32,11 +34,18 @@ bool arrangement__init(struct arrangement *arrangement, const struct struct_mode
 	return true;
 }
 
+static void copy_marks(struct arrangement *to, const struct arrangement *from, u32 count)
+{
+	memcpy(to->starts_line, from->starts_line, count * sizeof(bool));
+	memcpy(to->has_gap, from->has_gap, count * sizeof(bool));
+	memcpy(to->is_moved, from->is_moved, count * sizeof(bool));
+}
+
 void arrangement__copy(struct arrangement *to, const struct arrangement *from,
 		       const struct struct_model *model)
 {
 	memcpy(to->order, from->order, model->nr_blocks * sizeof(*to->order));
-	memcpy(to->starts_line, from->starts_line, model->nr_blocks * sizeof(*to->starts_line));
+	copy_marks(to, from, model->nr_blocks);
 	arrangement__place(to, model);
 	arrangement__weigh(to, model);
 }
@@ -69,6 +78,7 @@ void arrangement__place(struct arrangement *arrangement, const struct struct_mod
 		}
 		arrangement->offsets[index] = struct_model__place(model, &model->blocks[index], offset,
 								  &offset);
+		offset += arrangement->has_gap[index] ? model->line_size : 0;
 	}
 	arrangement->end = offset;
 	arrangement->size = align_up(offset, arrangement->alignment ?: 1);
@@ -128,16 +138,33 @@ void arrangement__weigh(struct arrangement *arrangement, const struct struct_mod
 	}
 }
 
-bool arrangement__shares_line(const struct arrangement *arrangement,
-			      const struct struct_model *model, u32 a, u32 b)
+double arrangement__sharing(const struct arrangement *arrangement, const struct struct_model *model,
+			    u32 a, u32 b, bool any_start)
 {
-	u32 first = arrangement->offsets[a] < arrangement->offsets[b] ? a : b;
+	u32 first = arrangement->offsets[a] < arrangement->offsets[b] ? a : b, size = model->line_size;
 	u64 last_byte = arrangement->offsets[first] + (model->blocks[first].size ?: 1) - 1;
 	u64 next = arrangement->offsets[first == a ? b : a];
-	u64 step = min_t(u64, (arrangement->alignment ?: 1), model->line_size);
+	u64 step = min_t(u64, (arrangement->alignment ?: 1), size);
+	double part = 0;
 
-	for (u64 start = 0; start < model->line_size; start += step) {
-		if ((start + last_byte) / model->line_size == (start + next) / model->line_size)
+	any_start |= !model->nr_starts || step == size;
+	for (u32 i = 0; next - last_byte < size && i < (any_start ? size / step : model->nr_starts); i++) {
+		u64 start = any_start ? i * step : model->starts[i];
+
+		if ((start + last_byte) / size == (start + next) / size)
+			part += any_start ? (double)step / size : model->start_parts[i];
+	}
+	return next <= last_byte ? 1 : part;
+}
+
+bool arrangement__joins_rivals(const struct arrangement *arrangement, const struct arrangement *before,
+			       const struct struct_model *model)
+{
+	for (u32 i = 0; i < model->nr_conflicts; i++) {
+		struct conflict pair = model->conflicts[i];
+
+		if (arrangement__sharing(arrangement, model, pair.written, pair.used, false) >
+		    arrangement__sharing(before, model, pair.written, pair.used, false))
 			return true;
 	}
 	return false;
@@ -161,8 +188,8 @@ static bool may_go_between(const struct struct_model *model, const struct move *
 	for (u32 i = 0; i < move->count; i++) {
 		const struct block *block = &model->blocks[move->blocks[i]];
 
-		if (block->anchored || block->zones != zones || move->blocks[i] < model->first_movable ||
-		    move->blocks[i] >= model->end_movable)
+		if (block->anchored || zones != (block->is_unpinned ? zones & block->zones : block->zones) ||
+		    move->blocks[i] < model->first_movable || move->blocks[i] >= model->end_movable)
 			return false;
 	}
 	return !before || !before->glued;
@@ -185,7 +212,9 @@ bool arrangement__move(struct arrangement *to, const struct arrangement *from,
 
 	memmove(&to->order[gap + move->count], &to->order[gap], (count - gap) * sizeof(u32));
 	memcpy(&to->order[gap], move->blocks, move->count * sizeof(u32));
-	memcpy(to->starts_line, from->starts_line, model->nr_blocks * sizeof(*to->starts_line));
+	copy_marks(to, from, model->nr_blocks);
+	for (u32 i = 0; i < move->count; i++)
+		to->is_moved[move->blocks[i]] = true;
 	arrangement__place(to, model);
 	return true;
 }
@@ -193,16 +222,30 @@ bool arrangement__move(struct arrangement *to, const struct arrangement *from,
 bool arrangement__keeps_pins(const struct arrangement *arrangement,
 			     const struct struct_model *model)
 {
+	const struct block *blocks = model->blocks, *last_bits = NULL;
+	const u64 *offsets = arrangement->offsets;
 	u32 last_ordered = 0;
 
 	for (u32 i = 0; i < model->nr_blocks; i++) {
 		u32 index = arrangement->order[i];
-		const struct block *block = &model->blocks[index];
+		const struct block *block = &blocks[index];
+		bool is_bits = model->packing.members[block->first]->bit_size;
 
-		if ((block->fixed && arrangement->offsets[index] != block->offset) ||
-		    (block->ordered && index < last_ordered))
+		/* Runs of bit-fields that were apart must not become one location, with one lock. */
+		if ((block->fixed && offsets[index] != block->offset) ||
+		    (block->is_padded && (offsets[index] - block->offset) % model->line_size) ||
+		    (block->ordered && index < last_ordered) ||
+		    (is_bits && last_bits && block->boundary == 1 && last_bits + 1 != block))
 			return false;
 		last_ordered = block->ordered ? index : last_ordered;
+		last_bits = is_bits ? block : NULL;
+	}
+	for (u32 i = 0; i < model->nr_distances; i++) {
+		struct block_pair pair = model->distances[i];
+
+		if (offsets[pair.last] - offsets[pair.first] != blocks[pair.last].offset - blocks[pair.first].offset &&
+		    !blocks[pair.first].is_unpinned && !blocks[pair.last].is_unpinned)
+			return false;
 	}
 	return true;
 }

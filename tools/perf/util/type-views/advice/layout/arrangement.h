@@ -12,6 +12,8 @@
  * struct arrangement - an order of the blocks, and what follows from it
  * @order: indices of blocks
  * @starts_line: for each block, whether it is newly aligned to a cache line
+ * @has_gap: likewise, whether a line of padding is added after it
+ * @is_moved: likewise, whether a move has taken it
  * @offsets: of each block, by its index
  * @end: of the last block
  * @size: of the struct
@@ -22,6 +24,8 @@
 struct arrangement {
 	u32 *order;
 	bool *starts_line;
+	bool *has_gap;
+	bool *is_moved;
 	u64 *offsets;
 	u64 end;
 	u64 size;
@@ -48,9 +52,13 @@ void arrangement__weigh(struct arrangement *arrangement, const struct struct_mod
 double arrangement__use_lines(const struct arrangement *arrangement,
 			      const struct struct_model *model, const struct use *use);
 
-/* Whether the two blocks can meet in one cache line. */
-bool arrangement__shares_line(const struct arrangement *arrangement,
-			      const struct struct_model *model, u32 a, u32 b);
+/* The part of the instances in which two blocks share a line, as they were seen or at @any_start. */
+double arrangement__sharing(const struct arrangement *arrangement, const struct struct_model *model,
+			    u32 a, u32 b, bool any_start);
+
+/* Whether a conflict's blocks share a line more often than in @before. */
+bool arrangement__joins_rivals(const struct arrangement *arrangement, const struct arrangement *before,
+			       const struct struct_model *model);
 
 /* Makes @to from @from, and places it.  Return: false if a pin forbids the move. */
 bool arrangement__move(struct arrangement *to, const struct arrangement *from,

@@ -14,7 +14,7 @@ static bool comes_first(const struct tf_member *member)
 	return member->flags & (TF_MEMBER_BASE | TF_MEMBER_VPTR);
 }
 
-/* Also "data[0]" and "data[1]", as older code spells it. */
+/* Compilers take any last array for one.  Within a member, only "data[]", "[0]" and "[1]" count. */
 static bool ends_in_flexible_array(const struct tf_member *member)
 {
 	for (int depth = 0; depth < TF_MAX_TYPE_DEPTH; depth++) {
@@ -23,7 +23,7 @@ static bool ends_in_flexible_array(const struct tf_member *member)
 		u32 count;
 
 		if (!tf_type__is_aggregate(type))
-			return type && type->kind == TF_KIND_ARRAY && type->count <= 1;
+			return type && type->kind == TF_KIND_ARRAY && (!depth || type->count <= 1);
 		members = tf_type__members(type, &count);
 		if (!count)
 			break;
@@ -121,7 +121,7 @@ void struct_model__find_blocks(struct struct_model *model)
 	}
 
 	model->end_movable = model->nr_blocks;
-	if (model->nr_blocks > model->first_movable &&
+	if (model->nr_blocks > model->first_movable && !(packing->type->flags & TF_TYPE_RUST) &&
 	    ends_in_flexible_array(packing->members[block->first]))
 		model->end_movable--;
 }
@@ -162,7 +162,7 @@ u64 struct_model__place(const struct struct_model *model, const struct block *bl
 	return offset;
 }
 
-static const struct tf_member *first_named(const struct tf_member *member)
+const struct tf_member *member_first_named(const struct tf_member *member)
 {
 	for (int depth = 0; !member->name && depth < TF_MAX_TYPE_DEPTH; depth++) {
 		u32 count;
@@ -183,7 +183,15 @@ const char *struct_model__name(const struct struct_model *model, const struct bl
 		return view_text(model->arena, "`%s`", member->name ?: "");
 	return view_text(model->arena, "the %s that holds `%s`",
 			 member_aggregate(member)->kind == TF_KIND_UNION ? "union" : "struct",
-			 first_named(member)->name ?: "");
+			 member_first_named(member)->name ?: "");
+}
+
+const char *struct_model__gap(const struct struct_model *model, u32 index)
+{
+	const struct tf_member *member = model->packing.members[model->blocks[index].first];
+
+	return view_text(model->arena, "char pad_after_%s[%u];", member_first_named(member)->name ?: "",
+			 model->line_size);
 }
 
 const char *struct_model__source(const struct struct_model *model, const struct block *block)

@@ -113,20 +113,6 @@ static void collect_inner_types(struct printer *printer, const struct tf_type *o
 	}
 }
 
-/* "Stats" for "class net::Stats". */
-static const char *bare_name(const char *name)
-{
-	const char *bare = name;
-	int nesting = 0;
-
-	for (; *name; name++) {
-		nesting += (*name == '<' || *name == '(') - (*name == '>' || *name == ')');
-		if (!nesting && (*name == ' ' || *name == ':'))
-			bare = name + 1;
-	}
-	return bare;
-}
-
 static void print_enumerators(struct printer *printer, const struct tf_type *type, u32 depth)
 {
 	u32 count;
@@ -204,7 +190,7 @@ static void print_definition(struct printer *printer, struct inner_type *inner,
 
 	/* Members that were declared together may now be apart, and so need a tag. */
 	if (!(type->flags & TF_TYPE_ANONYMOUS))
-		head = view_text(printer->arena, "%s %s", keyword, bare_name(tf_type__name(type)));
+		head = view_text(printer->arena, "%s %s", keyword, tf_type__bare_name(type));
 	else if (member->name && inner->nr_members > 1)
 		head = view_text(printer->arena, "%s %s_%s", keyword, printer->tag, member->name);
 	inner->name = head == keyword ? NULL : head;
@@ -322,7 +308,7 @@ static void print_head(struct printer *printer, const struct struct_model *model
 	bool anonymous = (model->subject->type->flags & TF_TYPE_ANONYMOUS) && !*suffix;
 
 	printer->tag = view_text(printer->arena, "%s%s", model->subject->type->flags & TF_TYPE_ANONYMOUS ?
-				 "anonymous" : bare_name(name), suffix);
+				 "anonymous" : tf_type__bare_name(model->subject->type), suffix);
 	if (!anonymous && !strstarts(name, "struct ") && !strstarts(name, "class "))
 		fprintf(printer->out, "typedef struct %s %s;\n", printer->tag, printer->tag);
 
@@ -365,11 +351,6 @@ static void print_block(struct printer *printer, const struct struct_model *mode
 	}
 }
 
-static bool is_bit_fields(const struct struct_model *model, u32 index)
-{
-	return model->packing.members[model->blocks[index].first]->bit_size;
-}
-
 /* Of a struct that is split, this prints the part that is @hot, or the other. */
 static void print_struct(const struct redesign *redesign, const bool *part, bool hot, FILE *out)
 {
@@ -383,12 +364,11 @@ static void print_struct(const struct redesign *redesign, const bool *part, bool
 		.part = part,
 		.cxx = model->subject->type->flags & TF_TYPE_CXX,
 	};
-	bool after_bit_fields = false;
 	u64 line = 0;
 
 	if (model->subject->type->flags & TF_TYPE_RUST) {
 		redesign__declare_rust(redesign, part, hot, view_text(model->arena, "%s%s",
-				       bare_name(model->advice->name), suffix), out);
+				       tf_type__bare_name(model->subject->type), suffix), out);
 		return;
 	}
 
@@ -406,14 +386,26 @@ static void print_struct(const struct redesign *redesign, const bool *part, bool
 			line = arrangement->offsets[index] / model->line_size;
 			fprintf(out, "\t/* --- in cacheline %" PRIu64 " --- */\n", line);
 		}
-		/* Runs that were apart must not become one location, which one lock would guard. */
-		if (boundary > 1 || (after_bit_fields && is_bit_fields(model, index)))
-			fprintf(out, "\tunsigned %s :0;\n", boundary == 1 ? "char" :
-				boundary == 2 ? "short" : boundary == 4 ? "int" : "long");
-		after_bit_fields = is_bit_fields(model, index);
+		if (boundary > 1)
+			fprintf(out, "\tunsigned %s :0;\n", boundary == 2 ? "short" : boundary == 4 ? "int" : "long");
 		print_block(&printer, model, arrangement, i);
+		if (!part && arrangement->has_gap[index])
+			fprintf(out, "\t%s\n", struct_model__gap(model, index));
 	}
 	fputs("};\n", out);
+}
+
+const char *struct_model__why_unprintable(const struct struct_model *model)
+{
+	const struct tf_type *type = model->subject->type;
+	struct tf_source_place place = tf_type__source(type, NULL);
+
+	if (place.is_in_other_language)
+		return "it is not written in C, C++ or Rust";
+	if (strchr(tf_type__name(type), '<') ||
+	    ((type->flags & TF_TYPE_RUST) && !strcmp(model->packing.members[0]->name ?: "", "__0")))
+		return "it is generic, or its fields have no names";
+	return place.has_more_than_data ? "it has more than data members, which --type-patch would keep" : NULL;
 }
 
 const char *redesign__declare(const struct redesign *redesign)

@@ -19,12 +19,18 @@
  * @size: in bytes
  * @alignment: the largest of its members'
  * @boundary: that an unnamed bit-field of width 0 before it moves on to, or 1
+ * @weight: of its own samples
  * @heat: the weight of the uses that touch it
  * @zones: a bit for each range that it must stay in, and that others must stay out of
  * @anchored: it is not to be moved, though it may shift when others are
  * @fixed: it must keep its offset
  * @glued: nothing may come between it and the next
  * @ordered: it has a constructor or a destructor, and keeps its order with others that do
+ * @is_padded: padding comes before it, so it must keep its place within a line
+ * @is_unpinned: by the user
+ * @is_touched: some code accesses it by itself, or takes its address
+ * @is_atomic: some code accesses it atomically
+ * @is_header: it is a struct, and its address goes to a callee
  */
 struct block {
 	u32 first;
@@ -33,12 +39,18 @@ struct block {
 	u64 size;
 	u64 alignment;
 	u64 boundary;
+	double weight;
 	double heat;
 	u64 zones;
 	bool anchored;
 	bool fixed;
 	bool glued;
 	bool ordered;
+	bool is_padded;
+	bool is_unpinned;
+	bool is_touched;
+	bool is_atomic;
+	bool is_header;
 };
 
 /* Bytes of a block that a use accesses.  @scattered: at any place in a long array. */
@@ -74,6 +86,11 @@ struct use {
 	bool steps_over;
 };
 
+struct block_pair {
+	u32 first;
+	u32 last;
+};
+
 /* Two blocks that must not come to share a line, as threads would contend for it. */
 struct conflict {
 	u32 written;
@@ -87,13 +104,16 @@ struct conflict {
  * @named: by the user
  * @obstacle: why its order cannot change, or NULL
  * @why_shared: how other binaries depend on it, or NULL
+ * @is_from_malloc: so that instances cannot be given more alignment
  * @packing: its members
  * @blocks: in their present order; none for what is no plain struct
  * @nr_blocks: how many
  * @first_movable: the blocks before it are base classes and the vtable pointer
- * @end_movable: a block here is a flexible array, or ends in one
+ * @end_movable: a block here is an array, or ends in one, and so may be allocated short or long
  * @tail_zones: the zones that reach its end
  * @nr_zones: how many bits are in use
+ * @distances: pairs of blocks that must stay as far apart as they are
+ * @nr_distances: how many
  * @stays: a line on each thing that stays in place
  * @nr_stays: how many
  * @uses: by falling weight
@@ -115,6 +135,7 @@ struct struct_model {
 	bool named;
 	const char *obstacle;
 	const char *why_shared;
+	bool is_from_malloc;
 	struct packing packing;
 	struct block *blocks;
 	u32 nr_blocks;
@@ -122,6 +143,8 @@ struct struct_model {
 	u32 end_movable;
 	u64 tail_zones;
 	u32 nr_zones;
+	struct block_pair *distances;
+	u32 nr_distances;
 	const char **stays;
 	u32 nr_stays;
 	struct use *uses;
@@ -140,8 +163,17 @@ struct struct_model {
 
 /* When memory runs out, these and the other stages leave that to be seen in the arena. */
 void struct_model__find_blocks(struct struct_model *model);
-void struct_model__find_pins(struct struct_model *model, const char *user_pins);
+void struct_model__find_pins(struct struct_model *model, const char *pins, const char *unpins);
 void struct_model__find_uses(struct struct_model *model);
+
+/* Whether block @index is a __cacheline_group_@which() of the kernel's. */
+bool struct_model__marks_group(const struct struct_model *model, u32 index, const char *which);
+
+/* The declaration of a line's worth of padding after block @index. */
+const char *struct_model__gap(const struct struct_model *model, u32 index);
+
+/* @member, or the first that has a name within it. */
+const struct tf_member *member_first_named(const struct tf_member *member);
 
 /* Whether @name, which is "member" or "type.member", is @member of @type. */
 bool member_has_name(const struct tf_type *type, const struct tf_member *member, const char *name);

@@ -79,14 +79,8 @@ static bool does_harm(const struct mover *mover)
 					    arrangement__use_lines(mover->original, model, joint)))
 			return true;
 	}
-	for (u32 i = 0; i < model->nr_conflicts; i++) {
-		struct conflict pair = model->conflicts[i];
-
-		if (arrangement__shares_line(trial, model, pair.written, pair.used) &&
-		    !arrangement__shares_line(mover->current, model, pair.written, pair.used))
-			return true;
-	}
-	return !arrangement__keeps_pins(trial, model);
+	return arrangement__joins_rivals(trial, mover->current, model) ||
+	       !arrangement__keeps_pins(trial, model);
 }
 
 /* Of equal moves, the best keeps the use closest, wherever lines begin, and shifts the least. */

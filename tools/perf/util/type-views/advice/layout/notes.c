@@ -170,7 +170,7 @@ static void add_warnings(const struct redesign *redesign)
 	const struct struct_model *model = redesign->model;
 	u16 flags = model->subject->type->flags;
 
-	add_note(model, "Warning: perf cannot know of an ABI, or of casts, that fix the order.");
+	add_note(model, "Warning: perf cannot know of an ABI, or of casts, that leave no trace in these binaries.");
 	if (model->why_shared)
 		add_note(model, "Several binaries may share it: rebuild them all, sampled or not.");
 	if (!(flags & TF_TYPE_RUST))
@@ -182,10 +182,10 @@ static void add_warnings(const struct redesign *redesign)
 		add_note(model, "The figures are for instances that start on a cache line.");
 	if (may_be_packed(&model->packing))
 		add_note(model, "If the original is packed, add that again: DWARF does not tell.");
-	if (flags & TF_TYPE_CXX) {
-		add_note(model, "These are the data members alone; constructors follow their order.");
-		add_note(model, "perf cannot see whether a moved member is initialised from another.");
-	}
+	if (flags & TF_TYPE_CXX)
+		add_note(model, "Constructors follow the order: no member may be initialised from a later one.");
+	if (struct_model__why_unprintable(model))
+		add_note(model, "No declaration is printed: %s.", struct_model__why_unprintable(model));
 }
 
 void redesign__add_notes(const struct redesign *redesign)
@@ -198,8 +198,8 @@ void redesign__add_notes(const struct redesign *redesign)
 
 	if (redesign->is_changed)
 		add_figures(redesign);
-	else if (model->obstacle)
-		add_note(model, "No order is suggested: %s.", model->obstacle);
+	else if (model->advice->withheld || model->obstacle)
+		add_note(model, "No order is suggested: %s.", model->advice->withheld ?: model->obstacle);
 	else if (model->weight > 0)
 		add_note(model, "There is nothing to gain from another order: %.1f cache lines touched per use, size %" PRIu64 " bytes.",
 			 redesign->original.lines, redesign->original.size);

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * Turns false sharing into edits.  Members of one object that contend are sorted into
- * groups, each of which starts a line; neighbouring objects get an alignment.
+ * Turns false sharing into edits.  Members of one object that contend are parted, and
+ * neighbouring objects get a line each.
  */
 #include <linux/kernel.h>
 #include <string.h>
@@ -12,7 +12,6 @@
 
 /* Without addresses, each side needs this many samples, from threads of its own. */
 #define CONVINCING		8
-#define MOST_GROUPS		64
 /* To grow this many instances may cost more misses than it saves. */
 #define MANY_INSTANCES		1000
 
@@ -135,74 +134,6 @@ static void add_sharing(struct padder *padder, const struct sharing_finding *sha
 	}
 }
 
-/* Gives each block that contends the lowest group, from 1 on, that none of its rivals has. */
-static void find_groups(const struct padder *padder, u8 *groups)
-{
-	for (u32 i = 0; i < padder->model->nr_blocks; i++) {
-		u64 taken = 0;
-
-		for (const struct conflict *pair = padder->pairs; pair < padder->pairs + padder->nr_pairs;
-		     pair++) {
-			if (pair->written == i || pair->used == i)
-				taken |= 1 | 1ULL << groups[pair->written == i ? pair->used : pair->written];
-		}
-		if (taken)
-			groups[i] = __builtin_ctzll(~taken | 1ULL << (MOST_GROUPS - 1));
-	}
-}
-
-/* Moves each block to the last one of its group, where another group lies between them. */
-static void gather_groups(struct padder *padder, struct arrangement *padded, const u8 *groups)
-{
-	const struct struct_model *model = padder->model;
-	u32 last[MOST_GROUPS] = {}, latest = 0;
-	struct arrangement trial;
-
-	for (u32 i = 0; i < model->nr_blocks && (i || arrangement__init(&trial, model)); i++) {
-		struct move move = { .blocks = { i }, .count = 1, .after = last[groups[i]] - 1 };
-
-		if (!groups[i])
-			continue;
-		if (last[groups[i]] && latest != groups[i] &&
-		    arrangement__move(&trial, padded, model, &move) &&
-		    arrangement__keeps_pins(&trial, model)) {
-			arrangement__copy(padded, &trial, model);
-			advice_finding__add_move(&padder->finding, model, padded, &move, 0);
-		} else {
-			latest = groups[i];
-		}
-		last[groups[i]] = i + 1;
-	}
-}
-
-static void separate_members(struct padder *padder, struct arrangement *padded)
-{
-	const struct struct_model *model = padder->model;
-	u8 *groups = tf_arena__array(model->arena, model->nr_blocks, sizeof(*groups)), latest = 0;
-	u32 first_step = padder->finding.nr_steps;
-
-	if (!groups)
-		return;
-	find_groups(padder, groups);
-	gather_groups(padder, padded, groups);
-
-	for (u32 i = 0; i < model->nr_blocks; i++) {
-		u32 index = padded->order[i];
-
-		if (groups[index] && latest && groups[index] != latest && i >= model->first_movable) {
-			padded->starts_line[index] = true;
-			advice_finding__add_step(&padder->finding, model, &model->blocks[index], 0,
-				view_text(model->arena, "align %s to %u bytes",
-					  struct_model__name(model, &model->blocks[index], /*last=*/false),
-					  model->line_size));
-		}
-		latest = groups[index] ?: latest;
-	}
-	for (u32 i = first_step; i < padder->finding.nr_steps; i++)
-		padder->finding.steps[i].percent = padder->pair_percent /
-						   (padder->finding.nr_steps - first_step);
-}
-
 static u32 count_contended(const struct padder *padder)
 {
 	const struct struct_model *model = padder->model;
@@ -241,6 +172,7 @@ void redesign__pad(struct redesign *redesign, const struct type_sharing *sharing
 	struct padder padder = { .model = model, .finding.kind = ADVICE_PAD };
 	struct advice_finding *finding = &padder.finding;
 	struct arrangement padded;
+	u32 first_step;
 
 	for (size_t i = 0; i < sharing->nr_findings; i++) {
 		const struct sharing_finding *found = sharing->findings[i];
@@ -252,15 +184,15 @@ void redesign__pad(struct redesign *redesign, const struct type_sharing *sharing
 	if (!finding->nr_samples || !arrangement__init(&padded, model))
 		return;
 
+	first_step = finding->nr_steps;
 	if (padder.nr_pairs)
-		separate_members(&padder, &padded);
-	if (padder.neighbour_percent > 0) {
-		padded.starts_line[model->first_movable] = true;
-		advice_finding__add_step(finding, model, NULL, padder.neighbour_percent,
-					 view_text(model->arena, "align it to %u bytes", model->line_size));
-	}
-	if (padder.nr_pairs || padder.neighbour_percent > 0)
-		arrangement__place(&padded, model);
+		arrangement__separate(&padded, model, padder.pairs, padder.nr_pairs, finding);
+	for (u32 i = first_step; i < finding->nr_steps; i++)
+		finding->steps[i].percent = padder.pair_percent / (finding->nr_steps - first_step);
+	if (padder.neighbour_percent > 0)
+		arrangement__start_line(&padded, model, model->first_movable, finding);
+	if (padder.neighbour_percent > 0 && !model->arena->exhausted)
+		finding->steps[finding->nr_steps - 1].percent = padder.neighbour_percent;
 	if (!finding->nr_steps || !arrangement__keeps_pins(&padded, model))
 		return;
 
@@ -271,8 +203,7 @@ void redesign__pad(struct redesign *redesign, const struct type_sharing *sharing
 	finding->summary = view_text(model->arena, "%s%s: threads contend for %s", finding->steps->text,
 				     finding->nr_steps > 1 ? ", and more" : "",
 				     certain ? "the line" : "the line, if they use the same object");
-	if (!struct_model__offer(model, finding) || padded.alignment < model->line_size ||
-	    !(padder.nr_pairs || padder.neighbour_percent > 0))
+	if (!struct_model__offer(model, finding) || finding->nr_steps == first_step)
 		return;
 
 	for (u32 i = 0; i < padder.nr_pairs; i++) {
@@ -283,7 +214,7 @@ void redesign__pad(struct redesign *redesign, const struct type_sharing *sharing
 			*entry = padder.pairs[i];
 	}
 	for (u32 i = 0; i < model->nr_blocks; i++)
-		model->blocks[i].anchored |= padded.starts_line[i];
+		model->blocks[i].anchored |= padded.starts_line[i] || padded.has_gap[i];
 	arrangement__copy(&redesign->advised, &padded, model);
 	redesign->nr_contended = count_contended(&padder);
 	redesign->is_certain = certain;

@@ -2,19 +2,35 @@
 /* Decides what stays in place: by what the search found, by the declaration, and by the user. */
 #include <linux/kernel.h>
 #include <linux/string.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "util/dso.h"
+#include "util/symbol.h"
 #include "util/type-views/common/match.h"
+#include "util/typeflow/elf/image.h"
 #include "model.h"
 
-#define MOST_ZONES 64
+#define MOST_ZONES	64
+/* Of the kernel's __cacheline_group_begin() and its kin. */
+#define GROUP_MARKER	"__cacheline_group_"
 
-static const char * const foreign_folders[] = {
-	"/usr/include/", "/include/c++/", "/usr/lib/", "/rustc/", "/uapi/", "/include/asm/", NULL
-};
-static const char * const padding_words[] = {
-	"pad", "gap", "fill", "spare", "reserved", "unused", "align", "cacheline", "dummy", NULL
+/* What a function does to the members, and whether they may then change places with each other. */
+static const struct {
+	const char *deed;
+	bool may_permute;
+} deeds[] = {
+	[TF_RELIES_ACCESS]	= { "reads or writes them as one" },
+	[TF_RELIES_ATOMIC]	= { "changes them in one atomic access" },
+	[TF_RELIES_COMPARE]	= { "compares the bytes" },
+	[TF_RELIES_INDEX]	= { "indexes from one member into the next" },
+	[TF_RELIES_FILL]	= { "clears or copies them as one range", true },
+	[TF_RELIES_RAW]		= { "exchanges the bytes with memory of another type" },
+	[TF_RELIES_OUTSIDE]	= { "passes the bytes to " },
+	[TF_RELIES_IMPORT]	= { "passes it to another binary's " },
+	[TF_RELIES_CAST]	= { "also takes it as a " },
+	[TF_RELIES_SHORT]	= { "may allocate no more than these" },
+	[TF_RELIES_UNREAD]	= { "can see it, and could not be analysed" },
 };
 
 static const struct tf_member *member_of(const struct struct_model *model, u32 index)
@@ -35,6 +51,14 @@ static void explain(struct struct_model *model, u32 first, u32 end, const char *
 		*line = view_text(model->arena, "%s: %s", names, reason);
 }
 
+static void keep_distance(struct struct_model *model, u32 first, u32 last)
+{
+	struct block_pair *entry = tf_arena__append(model->arena, model->distances, model->nr_distances);
+
+	if (entry)
+		*entry = (struct block_pair){ first, last };
+}
+
 static void keep_together(struct struct_model *model, u32 first, u32 end)
 {
 	for (u32 i = first; i < end; i++) {
@@ -49,8 +73,8 @@ static void keep_offsets(struct struct_model *model, u32 first, u32 end)
 		model->blocks[i].anchored = model->blocks[i].fixed = true;
 }
 
-/* The source may name the range's first member, and its last or the one after that. */
-static void keep_range(struct struct_model *model, u32 first, u32 end)
+/* Nothing moves into or out of these blocks. */
+static void keep_zone(struct struct_model *model, u32 first, u32 end)
 {
 	u64 zone = model->nr_zones < MOST_ZONES ? 1ULL << model->nr_zones++ : 0;
 
@@ -59,51 +83,189 @@ static void keep_range(struct struct_model *model, u32 first, u32 end)
 	for (u32 i = first; i < end; i++)
 		model->blocks[i].zones |= zone;
 	model->blocks[first].anchored = true;
-	model->blocks[first].fixed |= !first;
-	if (end < model->nr_blocks)
-		keep_together(model, end - 1, end + 1);
-	else
-		model->tail_zones |= zone;
+	model->tail_zones |= end == model->nr_blocks ? zone : 0;
 }
 
 /* Nothing moves from one side of block @index to the other. */
 static void keep_sides(struct struct_model *model, u32 index)
 {
-	keep_range(model, index, model->nr_blocks);
+	keep_zone(model, index, model->nr_blocks);
 }
 
-static void apply_pin(struct struct_model *model, const struct pin *pin)
+/* The source may give the range by its first member, by its last or the next, and by its length. */
+static void keep_range(struct struct_model *model, u32 first, u32 end, bool may_permute)
 {
-	const struct block *blocks = model->blocks;
-	u32 first = 0, end;
-
-	while (first < model->nr_blocks && blocks[first].offset + blocks[first].size <= pin->start)
-		first++;
-	for (end = first; end < model->nr_blocks && blocks[end].offset < pin->end;)
-		end++;
-	if (pin->kind == PIN_EXPORTED || pin->kind == PIN_VISIBLE ||
-	    end <= max(first, model->first_movable))
-		return;
-
-	if (pin->kind == PIN_OFFSETS)
-		keep_offsets(model, first, end);
-	else
-		keep_range(model, first, end);
-	if (pin->kind == PIN_RUN)
-		keep_together(model, first, end);
-	explain(model, first, end, pin->reason);
+	if (may_permute || end == model->nr_blocks)
+		keep_zone(model, first, end);
+	keep_together(model, may_permute ? end - 1 : first, min(end + 1, model->nr_blocks));
+	for (u32 i = may_permute ? end - 1 : first + 1; i < end; i++)
+		keep_distance(model, first, i);
+	model->blocks[first].fixed |= !first;
 }
 
-/* C cannot tell (struct base *)p from &p->base, and the first leaves no trace in the code. */
+static const char *title_of(const char *symbol, struct tf_arena *arena)
+{
+	char *demangled = dso__demangle_sym(NULL, /*kmodule=*/0, symbol);
+	const char *title = *symbol ? view_text(arena, "%s()", function_title(arena, demangled ?: symbol)) :
+				      "a function that is not known";
+
+	free(demangled);
+	return title;
+}
+
+static const char *reason_of(const struct reliance *reliance, struct tf_arena *arena)
+{
+	const struct tf_reliance *what = &reliance->what;
+	const struct tf_symbol *symbol = tf_image__symbol(typeflow__image(reliance->flow), what->function);
+
+	if (what->kind == TF_RELIES_EXPORT)
+		return view_text(arena, "other binaries may use the exported `%s`", what->other);
+	if (what->kind == TF_RELIES_PREFIX)
+		return view_text(arena, "%s starts with the same members", what->other);
+	return view_text(arena, "%s %s%s", title_of(symbol && what->function ? symbol->name : "", arena),
+			 deeds[what->kind].deed, what->kind == TF_RELIES_OUTSIDE ||
+			 what->kind == TF_RELIES_IMPORT ? title_of(what->other, arena) : what->other);
+}
+
+/* A kernel's modules are built with it. */
+static bool is_in_several_binaries(const struct subject *subject)
+{
+	const struct typeflow *flow = NULL;
+	bool several = subject->sampled->nr_parts > 1;
+
+	for (u32 i = 0; i < subject->nr_reliances; i++) {
+		if (subject->reliances[i].what.kind != TF_RELIES_ACCESS)
+			continue;
+		several |= flow && flow != subject->reliances[i].flow;
+		flow = subject->reliances[i].flow;
+	}
+	return several && !dso__kernel(subject->sampled->parts->dso->dso);
+}
+
+/* Whether the same is said again, of a longer range. */
+static bool is_within_another(const struct subject *subject, const struct tf_reliance *what)
+{
+	for (u32 i = 0; i < subject->nr_reliances; i++) {
+		const struct tf_reliance *other = &subject->reliances[i].what;
+
+		if (other->kind == what->kind && other->start == what->start && other->end > what->end &&
+		    (other->start || what->kind == TF_RELIES_CAST || what->kind == TF_RELIES_PREFIX))
+			return true;
+	}
+	return false;
+}
+
+static void apply_reliance(struct struct_model *model, const struct reliance *reliance)
+{
+	const struct tf_reliance *what = &reliance->what;
+	struct block *blocks = model->blocks;
+	u32 first = 0, end;
+	bool is_whole;
+
+	while (first < model->nr_blocks && blocks[first].offset + blocks[first].size <= what->start)
+		first++;
+	for (end = first; end < model->nr_blocks && blocks[end].offset < what->end;)
+		end++;
+	is_whole = !what->start && what->end >= blocks[model->nr_blocks - 1].offset +
+						blocks[model->nr_blocks - 1].size;
+	if (end == first + 1 && what->kind != TF_RELIES_WRITER) {
+		blocks[first].is_touched = true;
+		blocks[first].is_atomic |= what->kind == TF_RELIES_ATOMIC;
+		blocks[first].is_header |= what->kind == TF_RELIES_HEADER;
+	}
+
+	switch (what->kind) {
+	case TF_RELIES_MALLOC:
+		model->is_from_malloc |= !what->start;
+		fallthrough;
+	case TF_RELIES_WRITER: case TF_RELIES_HEADER: case TF_RELIES_SOURCE:
+		return;
+	case TF_RELIES_EXPORT:
+		model->why_shared = model->why_shared ?: reason_of(reliance, model->arena);
+		return;
+	case TF_RELIES_UNREAD:
+		model->obstacle = model->obstacle ?: reason_of(reliance, model->arena);
+		return;
+	case TF_RELIES_CAST: case TF_RELIES_PREFIX:
+		if (end <= max(first, model->first_movable))
+			return;
+		keep_offsets(model, first, end);
+		break;
+	case TF_RELIES_SHORT:
+		if (end == model->nr_blocks)
+			return;
+		keep_sides(model, end);
+		break;
+	default:
+		/* To copy or to clear all of it keeps any layout.  So does any use of one member. */
+		if (is_whole && what->kind != TF_RELIES_ACCESS && what->kind != TF_RELIES_FILL &&
+		    (end > 1 || what->kind == TF_RELIES_OUTSIDE) &&
+		    (what->kind != TF_RELIES_IMPORT || !is_in_several_binaries(model->subject)))
+			model->obstacle = model->obstacle ?: reason_of(reliance, model->arena);
+		if (is_whole || end <= max(first + 1, model->first_movable))
+			return;
+		keep_range(model, first, end, deeds[what->kind].may_permute);
+		if (what->kind == TF_RELIES_ATOMIC)
+			keep_offsets(model, first, end);
+	}
+	if (!is_within_another(model->subject, what))
+		explain(model, first, end, reason_of(reliance, model->arena));
+}
+
+static bool wraps_one_scalar(const struct tf_type *type)
+{
+	u32 count = 1;
+
+	for (int depth = 0; tf_type__is_aggregate(type) && count == 1 && depth < TF_MAX_TYPE_DEPTH; depth++) {
+		const struct tf_member *members = tf_type__members(type, &count);
+
+		type = count == 1 ? tf_member__type(members) : type;
+	}
+	return type && !tf_type__is_aggregate(type) && type->kind != TF_KIND_ARRAY;
+}
+
+/*
+ * C cannot tell (struct base *)p from &p->base, and the first leaves no trace in the code.
+ * But an atomic counter whose address no call takes is no base.
+ */
 static void pin_first_member(struct struct_model *model)
 {
 	const struct tf_type *type = tf_member__type(member_of(model, 0));
+	const struct block *block = model->blocks;
 
-	if (model->first_movable || !tf_type__is_aggregate(type) || model->blocks->fixed ||
-	    (model->subject->type->flags & TF_TYPE_RUST) || model->blocks->ordered)
+	if (model->first_movable || !tf_type__is_aggregate(type) || block->fixed ||
+	    (model->subject->type->flags & TF_TYPE_RUST) || block->ordered ||
+	    (wraps_one_scalar(type) && (!model->subject->needs_search || (block->is_atomic && !block->is_header))))
 		return;
 	keep_offsets(model, 0, 1);
 	explain(model, 0, 1, "it is first, and code may cast to or from it");
+}
+
+bool struct_model__marks_group(const struct struct_model *model, u32 index, const char *which)
+{
+	const char *name = member_of(model, index)->name ?: "";
+
+	return !model->blocks[index].size && strstarts(name, GROUP_MARKER) &&
+	       strstarts(name + strlen(GROUP_MARKER), which);
+}
+
+/* A kernel's build checks which members a group has, and its size, but not their order. */
+static void pin_groups(struct struct_model *model)
+{
+	for (u32 i = 0, begin = 0; i < model->nr_blocks; i++) {
+		model->blocks[i].anchored |= struct_model__marks_group(model, i, "");
+		begin = struct_model__marks_group(model, i, "begin") ? i : begin;
+		if (!struct_model__marks_group(model, i, "end"))
+			continue;
+		keep_zone(model, begin, i + 1);
+		if (i + 1 == model->nr_blocks && model->nr_zones)
+			model->tail_zones &= ~(1ULL << (model->nr_zones - 1));
+		if (i + 1 < model->nr_blocks && struct_model__marks_group(model, i + 1, "pad"))
+			keep_together(model, i, i + 2);
+		if (dso__kernel(model->subject->sampled->parts->dso->dso))
+			keep_distance(model, begin, i);
+		explain(model, begin, i + 1, "they are a cache line group, and move only within it");
+	}
 }
 
 static void pin_markers(struct struct_model *model)
@@ -111,7 +273,8 @@ static void pin_markers(struct struct_model *model)
 	u32 first = model->nr_blocks, last = 0;
 
 	for (u32 i = model->first_movable; i < model->end_movable; i++) {
-		if (!model->blocks[i].size && !(model->subject->type->flags & TF_TYPE_RUST)) {
+		if (!model->blocks[i].size && !(model->subject->type->flags & TF_TYPE_RUST) &&
+		    !struct_model__marks_group(model, i, "")) {
 			first = min(first, i);
 			last = i;
 		}
@@ -128,17 +291,25 @@ static void pin_markers(struct struct_model *model)
 	explain(model, first, last + 1, "members of size 0 mark out a range or a group");
 }
 
-static bool is_hand_padding(const struct struct_model *model, u32 index)
+/*
+ * Padding is what no code touches.  It keeps two sides apart if it reaches to the next
+ * line, threads may run, and some function writes one side and leaves the other alone.
+ */
+static bool is_padding(const struct struct_model *model, const struct block *block)
 {
-	const struct tf_member *member = member_of(model, index);
-	const struct block *block = &model->blocks[index];
+	const struct subject *subject = model->subject;
 
-	if (!member->name || !has_any_word(member->name, padding_words) || block->heat > 0 ||
-	    !block->size || index + 1 >= model->nr_blocks)
+	if (block->is_touched || !block->size || block + 1 == model->blocks + model->nr_blocks ||
+	    (block[1].offset % model->line_size && block->size + sizeof(u64) < model->line_size) ||
+	    (!subject->may_have_threads && model->packing.alignment < model->line_size))
 		return false;
-	return !(block[1].offset % model->line_size) ||
-	       (strcasestr(member->name, "pad") && block->size >= model->line_size / 2 &&
-		!(block->size % sizeof(u64)));
+	for (u32 i = 0; i < subject->nr_reliances; i++) {
+		const struct tf_reliance *what = &subject->reliances[i].what;
+
+		if (what->kind == TF_RELIES_WRITER && (what->end <= block->offset || what->start > block->offset))
+			return true;
+	}
+	return false;
 }
 
 static void pin_separators(struct struct_model *model)
@@ -146,11 +317,11 @@ static void pin_separators(struct struct_model *model)
 	for (u32 i = max(model->first_movable, 1U); i < model->end_movable; i++) {
 		const struct block *block = &model->blocks[i];
 
-		if (is_hand_padding(model, i)) {
+		if (is_padding(model, block)) {
 			keep_sides(model, i + 1);
 			keep_together(model, i, i + 2);
-			keep_offsets(model, i + 1, i + 2);
-			explain(model, i, i + 1, "it is padding, and keeps its two sides apart");
+			model->blocks[i + 1].is_padded = true;
+			explain(model, i, i + 1, "no code touches it, so it is padding, and keeps its two sides apart");
 		} else if (block->size && block->alignment >= model->line_size &&
 			   block->alignment > member_natural_alignment(member_of(model, i))) {
 			keep_sides(model, i);
@@ -179,78 +350,88 @@ bool member_has_name(const struct tf_type *type, const struct tf_member *member,
 	return count;
 }
 
-static void pin_named(struct struct_model *model, const char *names)
+static bool is_named(const struct struct_model *model, const struct block *block, const char *names)
 {
 	char name[TYPE_LABEL_MAX];
 
 	while (names) {
 		names = take_name(names, name);
-		for (u32 i = 0; i < model->nr_blocks; i++) {
-			const struct block *block = &model->blocks[i];
-
-			for (u32 k = block->first; k < block->first + block->count; k++) {
-				if (!member_has_name(model->subject->type, model->packing.members[k], name))
-					continue;
-				keep_offsets(model, i, i + 1);
-				explain(model, i, i + 1, "--type-pin names it");
-			}
+		for (u32 i = block->first; i < block->first + block->count; i++) {
+			if (member_has_name(model->subject->type, model->packing.members[i], name))
+				return true;
 		}
 	}
+	return false;
 }
 
-/* A kernel's modules are built with it. */
-static bool is_in_several_binaries(const struct sampled_type *type)
+/* What held the whole struct goes on to hold the members that are not named. */
+static void unpin(struct struct_model *model, const char *names)
 {
-	return type->nr_parts > 1 && !dso__kernel(type->parts->dso->dso);
-}
+	bool is_whole = false;
 
-static const char *why_shared(const struct subject *subject)
-{
-	if (is_in_several_binaries(subject->sampled))
-		return "several binaries share it";
-	for (u32 i = 0; i < subject->nr_pins; i++) {
-		if (subject->pins[i].kind == PIN_VISIBLE)
-			return subject->pins[i].reason;
+	for (u32 i = 0; i < model->nr_blocks; i++)
+		is_whole |= (model->obstacle || model->why_shared) && is_named(model, &model->blocks[i], names);
+	for (u32 i = model->first_movable; i < model->nr_blocks; i++) {
+		struct block *block = &model->blocks[i];
+
+		block->anchored |= is_whole;
+		if (!is_named(model, block, names))
+			continue;
+		block->anchored = block->boundary > 1 || !block->size;
+		block->fixed = block->glued = block->ordered = block->is_padded = false;
+		block->is_unpinned = true;
+		model->blocks[i - !!i].glued = false;
+		model->end_movable += i == model->end_movable && block->size > sizeof(u64);
+		model->obstacle = model->why_shared = NULL;
+		explain(model, i, i + 1, "not any more, as --type-unpin names it");
 	}
-	return NULL;
 }
 
-static const char *why_wholly_fixed(const struct struct_model *model)
+static const char *why_foreign(const struct struct_model *model)
 {
-	const struct subject *subject = model->subject;
-	const char *path = tf_type__source(subject->type, NULL).path, *before, *after;
+	static const char * const folders[] = {
+		"/usr/include/", "/include/c++/", "/usr/lib/", "/rustc/", "/uapi/", "/include/asm/",
+	};
+	const char *path = tf_type__source(model->subject->type, NULL).path, *before, *after;
 
-	if (has_any_word(path, foreign_folders))
-		return view_text(model->arena, "%s belongs to the system, its ABI or its hardware", path);
-	for (u32 i = 0; i < subject->nr_pins; i++) {
-		if (subject->pins[i].kind == PIN_WHOLE ||
-		    (subject->pins[i].kind == PIN_EXPORTED && !is_in_several_binaries(subject->sampled)))
-			return subject->pins[i].reason;
+	for (size_t i = 0; i < ARRAY_SIZE(folders); i++) {
+		if (strstr(path, folders[i]))
+			return view_text(model->arena, "%s belongs to the system, its ABI or its hardware", path);
 	}
-
 	for (u32 i = 0; i < model->packing.nr_members; i++) {
 		tf_member__spelling(model->packing.members[i], &before, &after);
-		if (strstarts(before, "__be") || strstarts(before, "__le"))
+		if ((strstarts(before, "__be") || strstarts(before, "__le")) && atoi(before + 4))
 			return "its members have a byte order, as in a packet or on a disk";
 	}
 	return NULL;
 }
 
-void struct_model__find_pins(struct struct_model *model, const char *user_pins)
+void struct_model__find_pins(struct struct_model *model, const char *pins, const char *unpins)
 {
 	const struct subject *subject = model->subject;
+	char name[TYPE_LABEL_MAX];
+	bool is_free = false;
 
-	if (!model->nr_blocks)
-		return;
-	model->why_shared = why_shared(subject);
-	model->obstacle = why_wholly_fixed(model);
-	if (model->obstacle)
-		return;
-
-	for (u32 i = 0; i < subject->nr_pins; i++)
-		apply_pin(model, &subject->pins[i]);
-	pin_named(model, user_pins);
-	pin_first_member(model);
-	pin_markers(model);
-	pin_separators(model);
+	for (const char *rest = unpins; rest && !is_free;) {
+		rest = take_name(rest, name);
+		is_free = tf_type__is_called(subject->type, name);
+	}
+	if (model->nr_blocks && !is_free) {
+		model->why_shared = is_in_several_binaries(subject) ? "several binaries share it" : NULL;
+		model->obstacle = why_foreign(model);
+		for (u32 i = 0; i < subject->nr_reliances; i++)
+			apply_reliance(model, &subject->reliances[i]);
+		pin_first_member(model);
+		pin_groups(model);
+		pin_markers(model);
+		pin_separators(model);
+		if (unpins)
+			unpin(model, unpins);
+	}
+	for (u32 i = 0; i < model->nr_blocks; i++) {
+		if (!is_named(model, &model->blocks[i], pins))
+			continue;
+		keep_offsets(model, i, i + 1);
+		explain(model, i, i + 1, "--type-pin names it");
+	}
 }

@@ -31,7 +31,15 @@ void redesign__shrink(struct redesign *redesign);
 void redesign__split(struct redesign *redesign);
 void struct_model__prefetch(struct struct_model *model, const struct subjects *subjects);
 
-/* In declaration.c: the text of type_advice::declaration. */
+/* In separate.c; both add their steps to @finding.  The first parts the blocks of each pair. */
+void arrangement__separate(struct arrangement *padded, const struct struct_model *model,
+			   const struct conflict *pairs, u32 nr_pairs, struct advice_finding *finding);
+/* Keeps the block at @position, or the whole struct if that is its first, from the line before. */
+void arrangement__start_line(struct arrangement *padded, const struct struct_model *model, u32 position,
+			     struct advice_finding *finding);
+
+/* In declaration.c: why none would be right, or NULL; and the text of type_advice::declaration. */
+const char *struct_model__why_unprintable(const struct struct_model *model);
 const char *redesign__declare(const struct redesign *redesign);
 
 /* In rust.c: the whole struct or, with @part, the blocks for which that is @hot. */

@@ -53,6 +53,14 @@ static bool has_many_instances(const struct struct_model *model)
 	       2 * placement->nr_fresh > placement->nr_located;
 }
 
+/* The elements of an array are not allocated short, so only a flexible tail is in the way. */
+static bool is_open_ended(const struct struct_model *model)
+{
+	const struct tf_type *last = tf_member__type(model->packing.members[model->packing.nr_members - 1]);
+
+	return model->end_movable < model->nr_blocks && (last->kind != TF_KIND_ARRAY || last->count <= 1);
+}
+
 void redesign__split(struct redesign *redesign)
 {
 	struct advice_finding finding = { .kind = ADVICE_SPLIT };
@@ -62,8 +70,8 @@ void redesign__split(struct redesign *redesign)
 	const char *names = "";
 	u64 size;
 
-	if (!hot || model->first_movable || model->end_movable < model->nr_blocks ||
-	    model->subject->nr_pins || model->nr_zones)
+	if (!hot || model->first_movable || is_open_ended(model) ||
+	    model->nr_stays)
 		return;
 
 	for (const struct use *use = model->uses; use != model->uses + model->nr_uses; use++) {

@@ -33,6 +33,10 @@ static void add_touches(struct struct_model *model, struct use *use,
 
 	if (!block)
 		return;
+	/* An index may lead to any byte of its array. */
+	if ((answer->flags & TF_ANSWER_FLOATING) && !touch.scattered)
+		end = max(end, min(block->offset + block->size,
+				   start + path_array_size_from(answer->path, access->nesting.depth)));
 	do {
 		u64 block_end = block->offset + block->size;
 
@@ -278,9 +282,10 @@ void struct_model__find_uses(struct struct_model *model)
 
 		model->weight += use->weight;
 		for (u32 i = 0; i < use->nr_touches; i++) {
+			model->blocks[touches[i].block].weight += touches[i].weight;
 			if (!i || touches[i].block != touches[i - 1].block)
 				model->blocks[touches[i].block].heat += use->weight;
-			if (touches[i].store && !touches[i].scattered)
+			if (touches[i].store)
 				add_conflicts(model, use, &touches[i], &known);
 		}
 	}

@@ -1,0 +1,196 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * Parts the members of one object that contend.  Moves into cold space cost nothing, so they
+ * are tried first.  Failing that, the members are sorted into groups, each of which starts a line.
+ */
+#include <linux/kernel.h>
+
+#include "redesign.h"
+
+#define MOST_GROUPS	64
+#define MOST_MOVES	8
+/* Moves are enough if they leave no more than this part of what shares a written line. */
+#define COLD_PART	0.25
+/* What a member weighs that hot code touches, though no sample fell on it; and a shift. */
+#define UNSAMPLED_PART	0.05
+#define TIE_BREAK	1e-6
+
+struct separator {
+	const struct struct_model *model;
+	const struct conflict *pairs;
+	u32 nr_pairs;
+	struct advice_finding *finding;
+	bool any_start;
+};
+
+/* The weight of the members that share a line with one that another thread writes. */
+static double weigh(const struct separator *separator, const struct arrangement *arrangement,
+		    const struct conflict *pairs, u32 count)
+{
+	const struct struct_model *model = separator->model;
+	double weight = 0;
+
+	for (const struct conflict *pair = pairs; pair < pairs + count; pair++) {
+		const struct block *used = &model->blocks[pair->used];
+
+		weight += (used->weight + UNSAMPLED_PART * used->heat + TIE_BREAK * model->nr_blocks) *
+			  arrangement__sharing(arrangement, model, pair->written, pair->used, separator->any_start);
+	}
+	return weight;
+}
+
+static double cost_of(const struct separator *separator, const struct arrangement *arrangement)
+{
+	return weigh(separator, arrangement, separator->pairs, separator->nr_pairs) +
+	       weigh(separator, arrangement, separator->model->conflicts, separator->model->nr_conflicts);
+}
+
+/* Of equal moves, the best is the shortest, and takes a member that is written. */
+static bool move_one(struct separator *separator, struct arrangement *padded, struct arrangement *trial)
+{
+	const struct struct_model *model = separator->model;
+	double least = cost_of(separator, padded);
+	struct move best = {};
+
+	for (u32 i = 0; i < 2 * separator->nr_pairs; i++) {
+		const struct conflict *pair = &separator->pairs[i % separator->nr_pairs];
+		struct move move = { { i < separator->nr_pairs ? pair->written : pair->used }, 1, NO_BLOCK };
+
+		for (; move.after + 1 <= model->nr_blocks; move.after++) {
+			double cost;
+
+			if (!arrangement__move(trial, padded, model, &move) || trial->size > padded->size ||
+			    !arrangement__keeps_pins(trial, model))
+				continue;
+			cost = cost_of(separator, trial);
+			for (u32 k = 0; k < model->nr_blocks; k++)
+				cost += trial->order[k] != padded->order[k] ? TIE_BREAK / 2 : 0;
+			if (cost < least) {
+				least = cost;
+				best = move;
+			}
+		}
+	}
+	if (!best.count)
+		return false;
+	arrangement__move(trial, padded, model, &best);
+	arrangement__copy(padded, trial, model);
+	advice_finding__add_move(separator->finding, model, padded, &best, 0);
+	return true;
+}
+
+static bool move_apart(struct separator *separator, struct arrangement *padded, struct arrangement *trial)
+{
+	double before = cost_of(separator, padded);
+
+	for (int i = 0; i < MOST_MOVES && move_one(separator, padded, trial); i++) {
+		if (!weigh(separator, padded, separator->pairs, separator->nr_pairs) &&
+		    cost_of(separator, padded) <= COLD_PART * before)
+			return true;
+	}
+	return false;
+}
+
+/* Gives each block that contends the lowest group, from 1 on, that none of its rivals has. */
+static void find_groups(const struct separator *separator, u8 *groups)
+{
+	for (u32 i = 0; i < separator->model->nr_blocks; i++) {
+		u64 taken = 0;
+
+		for (const struct conflict *pair = separator->pairs;
+		     pair < separator->pairs + separator->nr_pairs; pair++) {
+			if (pair->written == i || pair->used == i)
+				taken |= 1 | 1ULL << groups[pair->written == i ? pair->used : pair->written];
+		}
+		if (taken)
+			groups[i] = __builtin_ctzll(~taken | 1ULL << (MOST_GROUPS - 1));
+	}
+}
+
+/* Moves each block to the last one of its group, where another group lies between them. */
+static void gather_groups(struct separator *separator, struct arrangement *padded,
+			  struct arrangement *trial, const u8 *groups)
+{
+	const struct struct_model *model = separator->model;
+	u32 last[MOST_GROUPS] = {}, latest = 0;
+
+	for (u32 i = 0; i < model->nr_blocks; i++) {
+		struct move move = { .blocks = { i }, .count = 1, .after = last[groups[i]] - 1 };
+
+		if (!groups[i])
+			continue;
+		if (last[groups[i]] && latest != groups[i] && arrangement__move(trial, padded, model, &move) &&
+		    arrangement__keeps_pins(trial, model)) {
+			arrangement__copy(padded, trial, model);
+			advice_finding__add_move(separator->finding, model, padded, &move, 0);
+		} else {
+			latest = groups[i];
+		}
+		last[groups[i]] = i + 1;
+	}
+}
+
+void arrangement__start_line(struct arrangement *padded, const struct struct_model *model, u32 position,
+			     struct advice_finding *finding)
+{
+	bool is_whole = position == model->first_movable;
+	const char *text;
+	u32 index;
+
+	/* malloc() would not give the alignment, and the compiler would rely on it. */
+	if (model->is_from_malloc) {
+		index = padded->order[(is_whole ? max(model->end_movable, position + 1) : position) - 1];
+		padded->has_gap[index] = true;
+		text = view_text(model->arena, "add %u bytes of padding after %s", model->line_size,
+				 struct_model__name(model, &model->blocks[index], /*last=*/true));
+	} else {
+		index = padded->order[position];
+		padded->starts_line[index] = true;
+		text = view_text(model->arena, "align %s to %u bytes", is_whole ? "it" :
+				 struct_model__name(model, &model->blocks[index], /*last=*/false), model->line_size);
+	}
+	advice_finding__add_step(finding, model, is_whole ? NULL : &model->blocks[index], 0, text);
+	arrangement__place(padded, model);
+}
+
+static void align_groups(struct separator *separator, struct arrangement *padded, const u8 *groups)
+{
+	const struct struct_model *model = separator->model;
+	u32 latest = 0, after_latest = 0;
+
+	for (u32 i = 0; i < model->nr_blocks; i++) {
+		u32 group = groups[padded->order[i]], start = i;
+
+		if (!group)
+			continue;
+		/* One of the kernel's groups starts its line at its marker. */
+		for (u32 k = after_latest; k < i; k++)
+			start = struct_model__marks_group(model, padded->order[k], "begin") ? k :
+				struct_model__marks_group(model, padded->order[k], "end") ? i : start;
+		if (latest && group != latest && i >= model->first_movable)
+			arrangement__start_line(padded, model, start, separator->finding);
+		latest = group;
+		after_latest = i + 1;
+	}
+}
+
+void arrangement__separate(struct arrangement *padded, const struct struct_model *model,
+			   const struct conflict *pairs, u32 nr_pairs, struct advice_finding *finding)
+{
+	struct separator separator = { model, pairs, nr_pairs, finding, true };
+	u8 *groups = tf_arena__array(model->arena, model->nr_blocks, sizeof(*groups));
+	u32 nr_steps = finding->nr_steps;
+	struct arrangement trial;
+
+	if (!arrangement__init(&trial, model))
+		return;
+	/* Where malloc() has put an instance is chance; other allocators tend to keep to a place. */
+	for (int tries = model->nr_starts && !model->is_from_malloc ? 2 : 1; tries--; separator.any_start = false) {
+		if (move_apart(&separator, padded, &trial) || !arrangement__init(padded, model))
+			return;
+		finding->nr_steps = nr_steps;
+	}
+	find_groups(&separator, groups);
+	gather_groups(&separator, padded, &trial, groups);
+	align_groups(&separator, padded, groups);
+}

@@ -1,0 +1,76 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Prints a source's edits as a unified diff. */
+#include <linux/kernel.h>
+#include <string.h>
+
+#include "source.h"
+
+#define CONTEXT 3U
+
+/* git reads any name in C's quotes.  patch(1) needs a tab after one with a space. */
+static void print_name(const char *before, const char *name, const char *after, FILE *out)
+{
+	bool quoted = false;
+
+	for (const char *at = name; *at; at++)
+		quoted |= *at < ' ' || *at > '~' || *at == '"' || *at == '\\';
+
+	fprintf(out, "%s%s", quoted ? "\"" : "", before);
+	for (const u8 *at = (const u8 *)name; *at; at++)
+		fprintf(out, *at < ' ' || *at > '~' || *at == '"' || *at == '\\' ? "\\%03o" : "%c", *at);
+	fprintf(out, "%s%s%s", quoted ? "\"" : "", strchr(name, ' ') ? "\t" : "", after);
+}
+
+/* Without @out, this only counts.  Return: how many lines the text has. */
+static u32 print_lines(char sign, const char *text, size_t length, FILE *out)
+{
+	u32 count = 0;
+
+	for (const char *end = text + length, *next; text < end; text = next, count++) {
+		const char *line_end = memchr(text, '\n', end - text);
+
+		next = line_end ? line_end + 1 : end;
+		if (out)
+			fprintf(out, "%c%.*s%s", sign, (int)(next - text), text,
+				line_end ? "" : "\n\\ No newline at end of file\n");
+	}
+	return count;
+}
+
+/* Likewise.  Return: how many lines these become. */
+static u32 print_hunk(const struct source_row *row, const struct source_row *end, FILE *out)
+{
+	u32 count = 0;
+
+	for (; row < end; row++) {
+		print_lines(row->is_removed ? '-' : ' ', row->text, row->length, out);
+		count += !row->is_removed + print_lines('+', row->added ?: "", strlen(row->added ?: ""), out);
+	}
+	return count;
+}
+
+void source__fprintf_diff(const struct source *source, const char *name, FILE *out)
+{
+	const struct source_row *rows = source->rows;
+	u32 growth = 0, nr_hunks = 0;
+
+	for (u32 at = 0; at < source->nr_rows; at++) {
+		u32 first = at - min(at, CONTEXT), last = at, count;
+
+		if (!rows[at].is_removed && !rows[at].added)
+			continue;
+		for (; at < source->nr_rows && at <= last + 2 * CONTEXT + 1; at++)
+			last = rows[at].is_removed || rows[at].added ? at : last;
+		at = min(last + CONTEXT, source->nr_rows - 1);
+
+		if (!nr_hunks++) {
+			fputs("--- ", out);
+			print_name("a/", name, "\n+++ ", out);
+			print_name("b/", name, "\n", out);
+		}
+		count = print_hunk(rows + first, rows + at + 1, NULL);
+		fprintf(out, "@@ -%u,%u +%u,%u @@\n", first + 1, at + 1 - first, first + 1 + growth, count);
+		print_hunk(rows + first, rows + at + 1, out);
+		growth += count - (at + 1 - first);
+	}
+}

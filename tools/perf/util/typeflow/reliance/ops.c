@@ -1,0 +1,492 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * Lists a function's operations.  Compilers expand a short memset(), memcpy() or memcmp()
+ * into pieces, so adjacent accesses that come from one place in the source are joined again.
+ */
+#include <errno.h>
+#include <linux/kernel.h>
+#include <stdlib.h>
+
+#include "typeflow/elf/image.h"
+#include "typeflow/ir/abi.h"
+#include "typeflow/callers/passed.h"
+#include "typeflow/solve/calls.h"
+#include "typeflow/solve/gather.h"
+#include "ops.h"
+
+/* How many accesses may lie between the load and the store of one copy. */
+#define COPY_DISTANCE	16
+
+/* What is done with a node. */
+enum {
+	RETURNED	= 1 << 0,
+	STORED		= 1 << 1,
+	MIXED		= 1 << 2,
+};
+
+struct lister {
+	struct tf_byte_ops *list;
+	struct tf_watch *watch;
+	struct tf_arena *arena;
+	struct tf_analysis analysis;
+	struct tf_passed takes;
+	const struct tf_type *returns;
+	const struct tf_form *forms;
+	u8 *fates;
+	bool is_followed;
+	bool returns_pointer;
+};
+
+/* An access that may be a part of a longer one. */
+struct piece {
+	const struct tf_access *access;
+	u64 position;
+	bool is_bulk;
+};
+
+static void report(struct lister *lister, struct tf_value object, enum tf_reliance_kind kind,
+		   u64 length, const char *other)
+{
+	tf_watch__cover(lister->watch, object.type, (struct tf_reliance){
+		object.offset, object.offset + length, lister->analysis.function.entry, other, .kind = kind,
+	});
+}
+
+/* What the parameter, the member or the result that a pointer is made from is declared to point to. */
+static const struct tf_type *source_type(const struct lister *lister, const struct tf_node *node)
+{
+	const struct tf_fact *facts = lister->analysis.solver.facts;
+
+	while (facts[node->id].through && facts[node->id].through->id < node->id)
+		node = facts[node->id].through;
+	if (node->kind == TF_NODE_ENTRY)
+		return tf_passed__pointee(&lister->takes, node->reg);
+	return node->kind == TF_NODE_LOAD || node->kind == TF_NODE_RESULT ? facts[node->id].cand.object.type : NULL;
+}
+
+/* Reports what else is known of a pointer into a watched type. */
+static void find_casts(struct lister *lister, struct tf_datum *datum, const struct tf_cands *cands,
+		       const struct tf_node *node)
+{
+	struct tf_value object = datum->object, start = tf_value__object(object.type, 0, 0);
+	const struct tf_type *source = source_type(lister, node);
+	struct tf_probe probe = { .size = 1 };
+	const struct tf_symbol *symbol;
+	const struct tf_cand *cand;
+	struct tf_place place;
+
+	/* An allocator starts from bytes too, but it hands the pointer on. */
+	if (tf_type__is_bytes(source) && !(object.type->flags & TF_TYPE_RUST) &&
+	    !(lister->fates[node->id] & (RETURNED | STORED)) && tf_place__find(&place, object, &probe) &&
+	    !place.in_bytes)
+		report(lister, start, TF_RELIES_RAW, object.type->size, NULL);
+	if (tf_type__is_aggregate(source) && source != object.type &&
+	    tf_object__embeds(start, tf_value__object(source, 0, 0)))
+		report(lister, start, TF_RELIES_HEADER, 1, NULL);
+
+	tf_cands__for_each(cands, cand) {
+		symbol = cand->global ? tf_image__symbol(lister->analysis.code.image, cand->global->address) : NULL;
+		if (symbol && symbol->exported)
+			report(lister, start, TF_RELIES_EXPORT, object.type->size, cand->variable ?: symbol->name);
+		if (tf_cand__is_firm(cand) && tf_cand__has_members(cand) &&
+		    tf_type__element(cand->object.type) != object.type &&
+		    !tf_object__embeds(cand->object, object) && !tf_object__embeds(object, cand->object))
+			datum->rival = cand->object.type;
+	}
+}
+
+/* With @instr TF_NOWHERE, a type that the pointer has anywhere counts. */
+static struct tf_datum describe(struct lister *lister, struct tf_term term, u32 instr)
+{
+	struct tf_datum datum = { .function = lister->analysis.function.entry, .stride = 1 };
+	struct tf_origin origin;
+	struct tf_cands cands;
+	struct tf_cand *cand;
+
+	if (!term.node)
+		return datum;
+
+	/* A length may be an int. */
+	origin = tf_forms__origin(lister->forms, term.node->kind == TF_NODE_NARROW ?
+				  tf_term__plus(term.node->inputs[0], term.offset) : term);
+	if (!origin.loads) {
+		datum.places = origin.args & ((1 << TF_RESULT) - 1);
+		datum.offset = origin.offset;
+		datum.stride = origin.stride;
+	}
+	if ((lister->fates[term.node->id] & RETURNED) && !datum.places) {
+		datum.places = 1 << TF_RESULT;
+		datum.offset = term.offset;
+		datum.stride = 0;
+	}
+	if (!tf_term__may_be_pointer(term))
+		return datum;
+
+	tf_solver__cands(&lister->analysis.solver, term, instr == TF_NOWHERE ? term.node->instr : instr, &cands);
+	datum.is_private = cands.region == TF_REGION_CONSTANT || (!cands.count && term.node->kind == TF_NODE_FRAME);
+	tf_cands__for_each(&cands, cand) {
+		const struct tf_type *type = tf_type__element(cand->object.type);
+		bool is_watched;
+
+		if (instr == TF_NOWHERE)
+			cand->dominance = TF_DOM_DOMINATES;
+		if (!tf_cand__is_firm(cand) || !tf_cand__has_members(cand) || !type->size)
+			continue;
+		tf_watch__compare_starts(lister->watch, type);
+		is_watched = tf_watch__holds(lister->watch, type);
+		if (datum.object.type && (is_watched == datum.is_watched ?
+		    type->size <= datum.object.type->size : datum.is_watched))
+			continue;
+		datum.object = tf_value__object(type, cand->object.offset, cand->object.stride);
+		if (type != cand->object.type || tf_object__steps_over(datum.object))
+			datum.object.offset = tf_fold(cand->object.offset, type->size);
+		datum.is_watched = is_watched;
+	}
+	if (datum.is_watched && instr != TF_NOWHERE)
+		find_casts(lister, &datum, &cands, term.node);
+	return datum;
+}
+
+static bool matters(const struct lister *lister, const struct tf_datum *datum)
+{
+	return lister->is_followed ? datum->places : datum->is_watched;
+}
+
+static void add(struct lister *lister, const struct tf_byte_op *operation)
+{
+	struct tf_byte_op *entry;
+
+	for (int i = 0; i < TF_NR_PLACES; i++) {
+		if (!matters(lister, &operation->data[i]))
+			continue;
+		entry = tf_arena__append(lister->arena, lister->list->all, lister->list->count);
+		if (entry)
+			*entry = *operation;
+		return;
+	}
+}
+
+static void add_call(struct lister *lister, u32 instr, struct tf_node *result)
+{
+	struct tf_analysis *analysis = &lister->analysis;
+	const struct tf_code *code = &analysis->code;
+	struct tf_byte_op call = { .name = result ? "" : "syscall" };
+	const struct tf_signature *callee = NULL;
+	const struct tf_symbol *symbol = NULL;
+	struct tf_signature indirect;
+	struct tf_passed passed = {};
+	const struct tf_type *type;
+
+	if (result && tf_term__is(result->inputs[0], TF_NODE_IMAGE)) {
+		call.target = result->inputs[0].offset;
+		symbol = tf_image__symbol(code->image, call.target);
+	}
+	call.name = symbol ? symbol->name : call.name;
+	call.is_imported = symbol && symbol->imported;
+	for (int i = 0; i < TF_RESULT; i++)
+		call.data[i] = describe(lister, tf_graph__register(&analysis->graph, code->arch->abi.args[i], instr),
+					instr);
+	call.data[TF_RESULT] = describe(lister, (struct tf_term){ result, 0 }, TF_NOWHERE);
+	if (result && code->instrs[instr].flow != TF_FLOW_CALL && tf_type__is_aggregate(lister->returns)) {
+		call.data[TF_RESULT].object = tf_value__object(lister->returns, 0, 0);
+		call.data[TF_RESULT].is_watched = tf_watch__holds(lister->watch, lister->returns);
+	}
+
+	callee = result ? tf_solver__callee(&analysis->solver, result, &indirect) : NULL;
+	if (callee && !analysis->uses.foreign_calls)
+		tf_abi__assign(code->arch, callee, &passed);
+	for (int i = 0; i < TF_RESULT; i++) {
+		u8 reg = code->arch->abi.args[i];
+
+		type = passed.parameter[reg] ? tf_member__type(passed.parameter[reg]) : NULL;
+		call.data[i].is_passed = passed.regs & 1U << reg;
+		call.data[i].taken_as = tf_passed__pointee(&passed, reg);
+		call.data[i].is_opaque = tf_type__is(type, TF_KIND_POINTER) && !tf_type__target(type);
+		/* What is left in the other registers means nothing. */
+		if (!call.data[i].is_passed && callee && callee->type && callee->intact &&
+		    !analysis->uses.foreign_calls && !(callee->type->flags & TF_TYPE_VARIADIC))
+			call.data[i] = (struct tf_datum){ .stride = 1 };
+	}
+	call.data[TF_RESULT].taken_as = callee && callee->type ?
+		tf_abi__returned_pointee(&code->arch->abi, callee, code->arch->abi.results[0]) : NULL;
+	call.routine = tf_routine__find(call.name, tf_image__is_kernel(code->image));
+	/* memcpy() and its like return their first argument. */
+	if (call.routine && call.routine->kind == TF_RELIES_FILL && !call.data[0].places && !call.data[0].object.type &&
+	    (call.data[TF_RESULT].places || call.data[TF_RESULT].is_watched))
+		call.data[0] = call.data[TF_RESULT];
+	add(lister, &call);
+}
+
+static bool is_store(const struct tf_access *access)
+{
+	return access->uop->op == TF_OP_STORE;
+}
+
+/* The store of what a load has loaded, or the reverse; vector registers are not followed. */
+static const struct tf_access *find_partner(const struct tf_graph *graph, const struct tf_access *access)
+{
+	const struct tf_access *other = access;
+
+	for (int i = 0; i < COPY_DISTANCE; i++) {
+		other += is_store(access) ? -1 : 1;
+		if (other < graph->accesses || other >= graph->accesses + graph->nr_accesses)
+			break;
+		if (is_store(other) == is_store(access) || other->uop->size != access->uop->size)
+			continue;
+		if (access->value.node ? tf_term__equal(access->value, other->value) :
+		    !other->value.node && graph->cfg->block_of[other->instr] == graph->cfg->block_of[access->instr])
+			return other;
+	}
+	return NULL;
+}
+
+static bool is_compared(const struct lister *lister, const struct tf_access *access)
+{
+	const struct tf_instr *instr = &lister->analysis.code.instrs[access->instr];
+	const struct tf_uop *last = &instr->uops[instr->nr_uops - 1];
+
+	return !is_store(access) && ((last->op == TF_OP_COMPARE && last->index != TF_REG_NONE) ||
+		(access->value.node && (lister->fates[access->value.node->id] & MIXED)));
+}
+
+/* @length bytes from @start on, of which @access is the first. */
+static void add_bytes(struct lister *lister, const struct tf_access *access, struct tf_term start,
+		      u64 length, bool repeats)
+{
+	static const struct tf_routine routines[][2] = {
+		{ { TF_RELIES_ACCESS, 0, -1, 2, 0 }, { TF_RELIES_ACCESS, 0, 1, 2, 0 } },
+		{ { TF_RELIES_WRITER, 0, -1, 2, 0 }, { TF_RELIES_WRITER, 0, 1, 2, 0 } },
+		{ { TF_RELIES_FILL, 0, -1, 2, 0 }, { TF_RELIES_FILL, 0, 1, 2, 0 } },
+	}, atomic = { TF_RELIES_ATOMIC, 0, -1, 2, 0 }, compare = { TF_RELIES_COMPARE, 0, -1, 2, 0 };
+	const struct tf_access *partner = find_partner(&lister->analysis.graph, access);
+	struct tf_byte_op operation = {
+		.routine = access->uop->flags & TF_UOP_ATOMIC ? &atomic :
+			   is_compared(lister, access) ? &compare :
+			   &routines[repeats ? 2 : is_store(access)][!!partner],
+		.data = { describe(lister, start, access->instr), [2].offset = length },
+	};
+
+	if (partner && matters(lister, operation.data))
+		operation.data[1] = describe(lister, partner->address, partner->instr);
+	if (matters(lister, operation.data))
+		add(lister, &operation);
+}
+
+/*
+ * A string instruction moves its pointers by its count.  gcc may store the first word by
+ * itself, round the next one's address down, and repeat (start + length - rounded) / 8 times.
+ */
+static u64 string_length(const struct lister *lister, const struct tf_access *access, struct tf_term *start)
+{
+	struct tf_term count = {};
+
+	tf_instr__for_each_uop(&lister->analysis.code.instrs[access->instr], uop) {
+		if (uop->op == TF_OP_SET && uop->index < TF_MAX_MACHINE_REGS)
+			count = tf_graph__register(&lister->analysis.graph, uop->index, access->instr);
+	}
+	if (tf_term__is(count, TF_NODE_ZERO))
+		return (u64)count.offset * access->uop->size;
+	if (!tf_term__is(*start, TF_NODE_AND) || !tf_term__is(count, TF_NODE_SHR))
+		return 0;
+	*start = tf_term__plus(start->node->inputs[0], -(s64)access->uop->size);
+	return tf_subtract(count.node->inputs[0].offset, start->offset);
+}
+
+/* As in a struct iovec. */
+static void add_pair(struct lister *lister, const struct tf_access *store)
+{
+	static const struct tf_routine pair = { TF_RELIES_RAW, 0, -1, 1, TF_ROUTINE_PAIRS },
+				       iovec = { TF_RELIES_RAW, 0, -1, 1, 0 };
+	const struct tf_graph *graph = &lister->analysis.graph;
+	struct tf_byte_op operation = { .routine = &pair, .data = { describe(lister, store->value, store->instr) } };
+	struct tf_value place = matters(lister, operation.data) ?
+				describe(lister, store->address, store->instr).object : (struct tf_value){};
+	const struct tf_type *pointer = place.type ? tf_type__pointer_at(place.type, place.offset) : NULL;
+	u32 at = store - graph->accesses;
+
+	if (!matters(lister, operation.data) || (pointer && tf_type__is_aggregate(tf_type__target(pointer))))
+		return;
+	if (place.type && !strcmp(tf_type__name(place.type), "struct iovec"))
+		operation.routine = &iovec;
+	for (u32 i = at - min_t(u32, at, COPY_DISTANCE); i < min(at + COPY_DISTANCE, graph->nr_accesses); i++) {
+		if (is_store(&graph->accesses[i]) &&
+		    tf_term__equal(graph->accesses[i].address, tf_term__plus(store->address, sizeof(u64))))
+			operation.data[1] = describe(lister, graph->accesses[i].value, graph->accesses[i].instr);
+	}
+	add(lister, &operation);
+}
+
+static int compare_runs(const struct piece *a, const struct piece *b)
+{
+	return compare_values(a->access->address.node->id, b->access->address.node->id) ?:
+	       is_store(a->access) - is_store(b->access) ?: compare_values(a->position, b->position);
+}
+
+static int by_run(const void *left, const void *right)
+{
+	const struct piece *a = left, *b = right;
+
+	return compare_runs(a, b) ?: compare_values(a->access->address.offset, b->access->address.offset) ?:
+	       compare_values(a->access, b->access);
+}
+
+/* The end of the run that starts at @first, which goes on across holes.  @reach is where it ends. */
+static struct piece *end_of_run(struct piece *first, struct piece *end, s64 *reach, bool *is_bulk)
+{
+	struct piece *piece = first;
+
+	*reach = first->access->address.offset;
+	for (*is_bulk = false; piece < end && !compare_runs(first, piece); piece++) {
+		const struct tf_access *access = piece->access;
+
+		if (tf_subtract(access->address.offset, *reach) >= min_t(s64, access->uop->size ?: 1, sizeof(u64)))
+			break;
+		*reach = max(*reach, tf_add(access->address.offset, access->uop->size));
+		*is_bulk |= piece->is_bulk;
+	}
+	return piece;
+}
+
+/* Line tables are slow to read, so this first looks for pieces that could be joined at all. */
+static void add_pieces(struct lister *lister, struct piece *pieces, size_t count)
+{
+	const struct tf_analysis *analysis = &lister->analysis;
+	struct piece *piece, *next, *end = pieces + count;
+	bool is_bulk;
+	s64 reach;
+
+	sort_array(pieces, count, by_run);
+	for (piece = pieces; lister->watch->position && piece < end; piece = next) {
+		next = end_of_run(piece, end, &reach, &is_bulk);
+		for (is_bulk &= next[-1].access->address.offset > piece->access->address.offset;
+		     is_bulk && piece < next; piece++)
+			piece->position = lister->watch->position(&analysis->function,
+						analysis->code.instrs[piece->access->instr].address);
+	}
+	sort_array(pieces, count, by_run);
+	for (piece = pieces; piece < end; piece = next) {
+		next = end_of_run(piece, end, &reach, &is_bulk);
+		if (!is_bulk) {
+			next = piece + 1;
+			reach = tf_add(piece->access->address.offset, piece->access->uop->size);
+		}
+		add_bytes(lister, piece->access, piece->access->address,
+			  tf_subtract(reach, piece->access->address.offset), /*repeats=*/false);
+	}
+}
+
+static void add_accesses(struct lister *lister)
+{
+	const struct tf_graph *graph = &lister->analysis.graph;
+	struct piece *pieces = tf_arena__array(graph->code->arena, graph->nr_accesses, sizeof(*pieces));
+	const struct tf_access *access;
+	size_t count = 0;
+
+	tf_graph__for_each_access(graph, access) {
+		struct tf_term start = access->address;
+		struct tf_datum datum;
+		u64 length;
+
+		if (!pieces || (access->uop->flags & (TF_UOP_PREFETCH | TF_UOP_IMPLICIT)))
+			continue;
+		if (is_store(access) && tf_term__may_be_pointer(access->value))
+			add_pair(lister, access);
+		if (graph->code->instrs[access->instr].flags & TF_INSN_REPEATS) {
+			length = string_length(lister, access, &start);
+			add_bytes(lister, access, start, length, /*repeats=*/true);
+			continue;
+		}
+		datum = describe(lister, start, access->instr);
+		if (matters(lister, &datum))
+			pieces[count++] = (struct piece){ .access = access, .is_bulk =
+				((access->uop->flags & TF_UOP_VECTOR) && access->uop->size > sizeof(u64)) ||
+				(is_store(access) && tf_term__is(access->value, TF_NODE_ZERO)) ||
+				find_partner(graph, access) || is_compared(lister, access) };
+	}
+	add_pieces(lister, pieces, count);
+}
+
+/* Also has the solver work out the type of each pointer that goes anywhere. */
+static void seal_fate(struct lister *lister, struct tf_term term, u8 fate)
+{
+	if (!tf_term__may_be_pointer(term))
+		return;
+	tf_uses__need(&lister->analysis.uses, term.node);
+	if (term.node->kind >= TF_NODE_ENTRY)
+		lister->fates[term.node->id] |= fate;
+}
+
+static void find_fates(struct lister *lister)
+{
+	const struct tf_graph *graph = &lister->analysis.graph;
+	const struct tf_code *code = graph->code;
+	const struct tf_access *access;
+
+	tf_graph__for_each_access(graph, access) {
+		if (is_store(access))
+			seal_fate(lister, access->value, tf_term__is(access->address, TF_NODE_FRAME) ? 0 : STORED);
+	}
+	for (u32 i = 0; i < code->nr_instrs; i++) {
+		struct tf_term result = tf_graph__register(graph, code->arch->abi.results[0], i);
+
+		if (code->instrs[i].flow == TF_FLOW_RETURN && lister->returns_pointer && !result.offset)
+			seal_fate(lister, result, RETURNED);
+	}
+	for (struct tf_node *node = graph->last_node; node; node = node->previous) {
+		if (tf_graph__is_call(graph, node) && code->instrs[node->instr].flow != TF_FLOW_CALL)
+			lister->fates[node->id] |= lister->returns_pointer ? RETURNED : 0;
+		tf_node__for_each_input(node, input) {
+			if (input->node && node->kind == TF_NODE_XOR && node->inputs[1].node->kind != TF_NODE_ZERO)
+				lister->fates[input->node->id] |= MIXED;
+			else if (tf_node__merges(node) && !input->offset && lister->fates[node->id])
+				seal_fate(lister, *input, lister->fates[node->id]);
+		}
+	}
+}
+
+/* "syscall" or "svc #0", which the lifters give as a mere loss of registers. */
+static bool is_system_call(const struct tf_code *code, const struct tf_instr *instr)
+{
+	size_t available;
+	const u8 *bytes = instr->nr_uops == 1 && instr->uops->op == TF_OP_CLOBBER ?
+			  tf_image__bytes(code->image, instr->address, &available) : NULL;
+
+	return bytes && (instr->length == 2 || instr->length == 4) &&
+	       !memcmp(bytes, instr->length == 2 ? "\x0f\x05" : "\x01\x00\x00\xd4", instr->length);
+}
+
+void tf_byte_ops__list(struct tf_byte_ops *list, struct tf_watch *watch, u64 entry,
+			 bool is_followed, struct tf_arena *arena)
+{
+	struct lister lister = { .list = list, .watch = watch, .arena = arena, .is_followed = is_followed };
+	struct tf_analysis *analysis = &lister.analysis;
+	int err = tf_analysis__start(analysis, &watch->cache->context, entry);
+	const struct tf_type *type = analysis->function.signature.type;
+	struct tf_node *node;
+
+	if (!err) {
+		lister.returns_pointer = type && tf_type__is(tf_type__target(type), TF_KIND_POINTER);
+		tf_abi__assign(analysis->code.arch, &analysis->function.signature, &lister.takes);
+		lister.returns = lister.returns_pointer ? tf_type__target(tf_type__target(type)) : NULL;
+		lister.forms = tf_graph__forms(&analysis->graph);
+		lister.fates = tf_arena__array(analysis->code.arena, analysis->graph.nr_nodes, 1);
+		err = lister.forms && lister.fates ? 0 : -ENOMEM;
+	}
+	if (!err) {
+		find_fates(&lister);
+		err = tf_analysis__solve_with_arguments(analysis);
+	}
+	*list = (struct tf_byte_ops){ .is_unread = err };
+	if (!err) {
+		add_accesses(&lister);
+		tf_graph__for_each_node(&analysis->graph, node) {
+			if (tf_graph__is_call(&analysis->graph, node))
+				add_call(&lister, node->instr, node);
+		}
+		for (u32 i = 0; i < analysis->code.nr_instrs; i++) {
+			if (is_system_call(&analysis->code, &analysis->code.instrs[i]))
+				add_call(&lister, i, NULL);
+		}
+	}
+	tf_cache__end_step(watch->cache, watch->cache->scratch.exhausted || arena->exhausted ? -ENOMEM : err);
+}
