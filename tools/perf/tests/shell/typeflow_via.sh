@@ -25,6 +25,8 @@ for compiler in g++ 'clang++ -fstandalone-debug'; do
 	has 'bucket\|struct Server \+0x8 \(buckets\)\|\(argument\)'
 	has 'second\|struct Conn \+0 \(id\)\|struct Conn \+0x10 \(next\)'
 	has 'walk\|struct Conn \+0 \(id\)\|struct Server \+0x10 \(first\)'
+	has 'in_set\|[^|]*(Conn|unknown)[^|]*\|struct Facet \+0x8 \(neighbours\)'
+	lacks 'selected\|struct Conn .*\((live|dead)\)'
 	has 'global\|long( int)? \+0 .*\|table$'
 	has 'argument\|char \+0 .*\|\(argument\)'
 	has 'edge\|int \+0 .*\|struct Graph \+0 \(edges\)'
@@ -47,6 +49,19 @@ test_map_of_the_caller() {
 	has '_Rb_tree_node.* struct Graph \+0x50 \(sorted\)'
 }
 
+test_hand_written_containers() {
+	local down
+
+	must g++ -O1 -g -fPIC -shared -Wl,-Bsymbolic "$fixtures/via.cc" -o library
+	down=$(after_call library depth 'call.*depth')
+	samples --lbr library "first_of/1,chain=$(after_call library set_in_callee 'call.*first_of')" \
+		"depth/all,chain=$down:$down:$down:$(after_call library whole_tree 'call.*depth')"
+	ok perf report --stdio -q --no-children -g none -s typevia
+	has 'struct Facet \+0x8 \(neighbours\)'
+	has 'struct Facet \+0x10 \(root\)'
+	lacks 'struct (Set|Branch)'
+}
+
 test_costly_containers() {
 	must g++ -O2 -g -fPIC -shared "$fixtures/via.cc" -o library
 	samples library walk/1,count=50 in_order/2,count=30 second/1,count=20
@@ -65,10 +80,12 @@ test_costly_containers() {
 test_share_behind_a_member
 test_costly_containers
 test_map_of_the_caller
+test_hand_written_containers
 
 answers rustc -Copt-level=2 --crate-type=cdylib "$fixtures/via.rs"
 has 'element\|.*\(quantity\)\|struct via::Shop .*\(items\)'
 has 'letter\|u8 .*\|struct via::Shop .*\(name\)'
 has 'in_hash\|.*quantity\)\|struct via::Shop .*\(by_id\)'
 has 'boxed\|.*\(id\)\|struct via::Shop .*\(best\)'
+has 'generic\|.*\(id\)\|struct via::Graph<.*\(edges\)'
 finish

@@ -16,6 +16,8 @@ struct Graph {
 	std::map<int, long> sorted;
 	std::unordered_map<int, long> hashed;
 };
+struct Set { int size; union { void *p; int i; } e[1]; };
+struct Facet { long id; Set *neighbours; Branch *root; Conn *live, *dead; };
 long *table;
 
 extern "C" {
@@ -29,6 +31,12 @@ long after_hash(Server *server, const char *name) {
 	return n;
 }
 long descend(Branch *at, long key) { long n = 0; for (; at; n++) at = at->child[at->key < key]; return n; }
+long in_set(Facet *facet, long i) { return ((Conn *)facet->neighbours->e[i].p)->id; }
+[[gnu::noinline]] long first_of(Set *set) { return ((Conn *)set->e[0].p)->id; }
+long set_in_callee(Facet *facet) { return first_of(facet->neighbours) + 1; }
+[[gnu::noinline, gnu::visibility("hidden")]] long depth(Branch *at) { return at ? at->key ^ depth(at->child[0]) * depth(at->child[1]) : 1; }
+long whole_tree(Facet *facet) { return depth(facet->root) + 1; }
+long selected(Facet *facet, bool live) { return (live ? facet->live : facet->dead)->id; }
 long global(long i) { return table[i]; }
 char argument(Conn *conn, char *other) { return other[conn->id]; }
 int edge(Graph &graph, int i, int j) { return graph.edges[i][j]; }

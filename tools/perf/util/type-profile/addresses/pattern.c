@@ -15,7 +15,7 @@
 
 /* A trip count rests on this many samples at least, and on this many at most. */
 #define LEAST_TRIP_SAMPLES	5
-#define MOST_TRIP_SAMPLES	64
+#define MOST_TRIP_SAMPLES	48
 
 /* Without chains, so many of the busiest sites are searched for a call, so many callers up. */
 #define MOST_BUSY_SITES		256
@@ -26,29 +26,13 @@ struct first_steps {
 	struct tf_pattern_trace *of[2];
 };
 
-/* A pattern with the last steps that it came from, which are its key. */
+/* A pattern, the last steps that gave it, and a fair choice of its samples' trip counts. */
 struct site_pattern {
 	struct type_pattern pattern;
 	const struct tf_pattern_trace *steps[2];
-};
-
-struct site_patterns {
-	struct type_pattern *list;
 	struct tf_trip_expr trip;
-	bool knows_trip;
-};
-
-/* Every @interval'th of the trip counts that samples gave. */
-struct trip_samples {
-	u32 values[MOST_TRIP_SAMPLES];
-	u32 count;
-	u32 interval;
-	u32 nr_seen;
-};
-
-struct pattern_tables {
-	struct tf_table patterns;	/* by site and steps */
-	struct tf_table trips;		/* by loop, and whether they count from its start */
+	u32 *trips;
+	u32 nr_trips;
 };
 
 static bool is_open(const void *step)
@@ -149,89 +133,71 @@ size_t tf_pattern__scnprintf(const struct tf_pattern *pattern, char *buf, size_t
 
 const struct type_pattern *type_site__patterns(const struct type_site *site)
 {
-	return ((const struct site_patterns *)type_data(site, &type_site_patterns))->list;
+	return *(struct type_pattern **)type_data(site, &type_site_patterns);
 }
 
-static u64 trips_key(const struct typeflow *flow, u64 loop, bool from_start)
+static int add_trips(struct site_pattern *entry, struct type_sample *sample)
 {
-	return tf_hash__mix(tf_hash__mix(from_start, (uintptr_t)flow), loop);
-}
-
-static void add_trips(struct trip_samples *trips, u32 value)
-{
-	if (trips->nr_seen++ % trips->interval)
-		return;
-	trips->values[trips->count++] = value;
-	if (trips->count < MOST_TRIP_SAMPLES)
-		return;
-
-	trips->count /= 2;
-	trips->interval *= 2;
-	for (u32 i = 0; i < trips->count; i++)
-		trips->values[i] = trips->values[2 * i];
-}
-
-static int count_trips(struct type_sample *sample, struct pattern_tables *tables)
-{
-	struct type_site *site = sample->sampled;
-	struct site_patterns *own = type_data(site, &type_site_patterns);
-	const struct tf_trip_expr *expr = &own->trip;
-	struct trip_samples *trips;
-	u64 distance, key;
+	const struct tf_trip_expr *expr = &entry->trip;
+	u64 distance, place = entry->nr_trips;
 	s64 rounds;
 
-	if (!own->knows_trip && typeflow__trip_expr(site->flow, sampled_address(site), &own->trip))
-		return -ENOMEM;
-	own->knows_trip = true;
-	if (!expr->loop || !type_sample__evaluate(sample, &expr->distance, &distance) ||
-	    (s64)distance == INT64_MIN)
+	if (!expr->loop || expr->loop != entry->steps[0]->pattern.loop ||
+	    !type_sample__evaluate(sample, &expr->distance, &distance) || (s64)distance == INT64_MIN)
 		return 0;
 	rounds = (expr->narrow ? (s32)distance : (s64)distance) / expr->step;
 	if (rounds <= 0 || rounds > UINT32_MAX)
 		return 0;
 
-	key = trips_key(site->flow, expr->loop, expr->from_start);
-	trips = tf_table__pointer(&tables->trips, key);
-	if (!trips) {
-		trips = tf_arena__alloc(&sample->profile->arena, sizeof(*trips));
-		if (!trips || !tf_table__set(&tables->trips, key, (uintptr_t)trips))
-			return -ENOMEM;
-		trips->interval = 1;
-	}
-	add_trips(trips, rounds);
+	entry->trips = entry->trips ?: tf_arena__array(&sample->profile->arena, MOST_TRIP_SAMPLES, sizeof(u32));
+	if (!entry->trips)
+		return -ENOMEM;
+	if (entry->nr_trips++ >= MOST_TRIP_SAMPLES)
+		place = tf_hash__mix(0, place) % entry->nr_trips;
+	if (place < MOST_TRIP_SAMPLES)
+		entry->trips[place] = rounds;
 	return 0;
+}
+
+static bool is_alike(const struct tf_pattern_trace *a, const struct tf_pattern_trace *b)
+{
+	return a->pattern.kind == b->pattern.kind && a->pattern.stride == b->pattern.stride &&
+	       a->pattern.instruction == b->pattern.instruction && a->pattern.flow == b->pattern.flow;
 }
 
 static int count_pattern(struct type_sample *sample)
 {
-	struct pattern_tables *tables = type_data(sample->profile, &type_site_patterns);
-	struct site_patterns *patterns = type_data(sample->site, &type_site_patterns);
+	struct type_pattern **list = type_data(sample->site, &type_site_patterns), **link;
 	const struct tf_pattern_trace *own, *start;
-	struct site_pattern *entry;
-	u64 key;
+	struct site_pattern *entry = NULL;
 
-	if (sample->sampled->flow && sample->sampled->outcome != TYPE_OUTCOME_NO_SYMBOL &&
-	    evsel__gives_addresses(sample->event->evsel) && count_trips(sample, tables))
-		return -ENOMEM;
 	if (!accesses_data(sample->sampled))
 		return 0;
-
 	own = last_step(sample, /*of_start=*/false);
 	start = own && own->pattern.kind == TF_PATTERN_STREAM ? last_step(sample, /*of_start=*/true) : own;
 	if (!start)
 		return -ENOMEM;
 
-	key = tf_hash__mix(tf_hash__mix((uintptr_t)sample->site, (uintptr_t)own), (uintptr_t)start);
-	entry = tf_table__pointer(&tables->patterns, key);
-	if (!entry) {
+	for (link = list; *link; link = &(*link)->next) {
+		entry = container_of(*link, struct site_pattern, pattern);
+		if (is_alike(entry->steps[0], own) && is_alike(entry->steps[1], start))
+			break;
+	}
+	if (!*link) {
 		entry = tf_arena__alloc(&sample->profile->arena, sizeof(*entry));
-		if (!entry || !tf_table__set(&tables->patterns, key, (uintptr_t)entry))
+		if (!entry || typeflow__trip_expr(sample->sampled->flow, sampled_address(sample->sampled), &entry->trip))
 			return -ENOMEM;
-		*entry = (struct site_pattern){ .pattern.next = patterns->list, .steps = { own, start } };
-		patterns->list = &entry->pattern;
+		entry->steps[0] = own;
+		entry->steps[1] = start;
+		*link = &entry->pattern;
 	}
 	type_count__add(&entry->pattern.count, &sample->count);
-	return 0;
+	if (entry->pattern.count.period > (*list)->count.period) {
+		*link = entry->pattern.next;
+		entry->pattern.next = *list;
+		*list = &entry->pattern;
+	}
+	return add_trips(entry, sample);
 }
 
 static int compare_trips(const void *left, const void *right)
@@ -245,18 +211,14 @@ static int compare_trips(const void *left, const void *right)
  * The median of whole trip counts.  Of the rounds that are left, a sample sees all if the
  * first one waits, and else half on average: the upper quartile is near the truth for both.
  */
-static u32 usual_trips(struct pattern_tables *tables, const struct tf_pattern *pattern)
+static u32 usual_trips(struct site_pattern *entry)
 {
-	for (int from_start = 1; from_start >= 0; from_start--) {
-		struct trip_samples *trips = tf_table__pointer(
-			&tables->trips, trips_key(pattern->flow, pattern->loop, from_start));
+	u32 count = min_t(u32, entry->nr_trips, MOST_TRIP_SAMPLES);
 
-		if (!trips || trips->count < LEAST_TRIP_SAMPLES)
-			continue;
-		qsort(trips->values, trips->count, sizeof(*trips->values), compare_trips);
-		return trips->values[from_start ? trips->count / 2 : trips->count * 3 / 4];
-	}
-	return 0;
+	if (count < LEAST_TRIP_SAMPLES)
+		return 0;
+	qsort(entry->trips, count, sizeof(*entry->trips), compare_trips);
+	return entry->trips[entry->trip.from_start ? count / 2 : count * 3 / 4];
 }
 
 /* The sites with the most samples, those first. */
@@ -279,75 +241,42 @@ static int add_busy_site(struct type_site *site, void *context)
 	return 0;
 }
 
-/* Return: how many callers were asked, or -ENOMEM. */
-static int ask_busiest_callers(struct tf_pattern_trace *trace, const struct busy_sites *busy)
+static int ask_busiest_callers(struct tf_pattern *pattern, struct tf_pattern_trace trace,
+			       const struct busy_sites *busy)
 {
-	int asked = 0;
-
-	for (u32 i = 0; i < busy->count && asked < MOST_BUSY_CALLERS && is_open(trace); i++) {
+	for (u32 i = 0, asked = 0; busy && i < busy->count && asked < MOST_BUSY_CALLERS && is_open(&trace); i++) {
 		const struct type_site *site = busy->all[i];
-		u64 call = typeflow__find_call(site->flow, site->answer.instruction, trace);
+		u64 call = typeflow__find_call(site->flow, site->answer.instruction, &trace);
 
 		if (!call)
 			continue;
-		if (typeflow__follow_pattern(site->flow, call, TF_BY_UNWIND_TABLES, trace))
+		if (typeflow__follow_pattern(site->flow, call, TF_BY_UNWIND_TABLES, &trace))
 			return -ENOMEM;
 		asked++;
 		i = -1;
 	}
-	return asked;
-}
-
-static bool is_alike(const struct tf_pattern *a, const struct tf_pattern *b)
-{
-	return a->kind == b->kind && a->flow == b->flow && a->instruction == b->instruction &&
-	       a->stride == b->stride;
-}
-
-/* Puts @pattern into a sorted @list, or adds it to its like there. */
-static void insert(struct type_pattern **list, struct type_pattern *pattern)
-{
-	for (struct type_pattern **link = list; *link; link = &(*link)->next) {
-		if (is_alike(&(*link)->own, &pattern->own) && is_alike(&(*link)->start, &pattern->start)) {
-			type_count__add(&pattern->count, &(*link)->count);
-			*link = (*link)->next;
-			break;
-		}
-	}
-	while (*list && type_count__compare(&(*list)->count, &pattern->count) < 0)
-		list = &(*list)->next;
-	pattern->next = *list;
-	*list = pattern;
+	*pattern = trace.pattern;
+	return 0;
 }
 
 static int finish_site(struct type_site *site, void *context)
 {
-	struct pattern_tables *tables = type_data(site->dso->profile, &type_site_patterns);
-	struct site_patterns *patterns = type_data(site, &type_site_patterns);
-	struct type_pattern *pattern = patterns->list, *next;
+	struct type_pattern *pattern = *(struct type_pattern **)type_data(site, &type_site_patterns);
 	const struct busy_sites *busy = context;
-	bool is_busy = busy->count && !evsel__has_callchain(site->evsel) &&
-		       site->count.nr_samples >= busy->all[busy->count - 1]->count.nr_samples;
 
-	for (patterns->list = NULL; pattern; pattern = next) {
-		const struct site_pattern *entry = container_of(pattern, struct site_pattern, pattern);
-		struct tf_pattern *results[] = { &pattern->own, &pattern->start };
+	if (!busy->count || evsel__has_callchain(site->evsel) ||
+	    site->count.nr_samples < busy->all[busy->count - 1]->count.nr_samples)
+		busy = NULL;
+	for (; pattern; pattern = pattern->next) {
+		struct site_pattern *entry = container_of(pattern, struct site_pattern, pattern);
 
-		for (int i = 0; i < 1 + (entry->steps[0] != entry->steps[1]); i++) {
-			struct tf_pattern_trace trace = *entry->steps[i];
-			int asked = is_busy ? ask_busiest_callers(&trace, busy) : 0;
-
-			if (asked < 0)
-				return asked;
-			pattern->by_busiest_caller |= asked && !i;
-			pattern->first_touch = trace.first_touch;
-			*results[i] = trace.pattern;
-			results[i]->trips = trace.pattern.trips ?: usual_trips(tables, &trace.pattern);
-		}
+		if (ask_busiest_callers(&pattern->own, *entry->steps[0], busy) ||
+		    ask_busiest_callers(&pattern->start, *entry->steps[1], busy))
+			return -ENOMEM;
+		pattern->own.trips = usual_trips(entry);
+		pattern->first_touch = entry->steps[0]->first_touch;
 		if (entry->steps[0] == entry->steps[1])
 			pattern->start.kind = TF_PATTERN_UNKNOWN;
-		next = pattern->next;
-		insert(&patterns->list, pattern);
 	}
 	return 0;
 }
@@ -360,21 +289,9 @@ static int finish(struct type_profile *profile)
 	       type_profile__for_each_site(profile, finish_site, &busy);
 }
 
-static void free_tables(struct type_profile *profile)
-{
-	struct pattern_tables *tables = type_data(profile, &type_site_patterns);
-
-	tf_table__exit(&tables->patterns);
-	tf_table__exit(&tables->trips);
-}
-
 const struct type_analysis type_site_patterns = {
 	.needs = { &type_patterns },
-	.data_size = {
-		[PER_PROFILE] = sizeof(struct pattern_tables),
-		[PER_SITE] = sizeof(struct site_patterns),
-	},
+	.data_size[PER_SITE] = sizeof(struct type_pattern *),
 	.count = count_pattern,
 	.finish = finish,
-	.exit = free_tables,
 };

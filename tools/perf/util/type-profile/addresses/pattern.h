@@ -17,12 +17,13 @@ extern const struct type_analysis type_site_patterns;
 
 /**
  * struct type_pattern - the samples of a site whose call chains give one pattern
- * @next: of the same site, with no greater period
- * @own: of the address.  Its @trips is the usual number, if constants or registers tell; else 0.
+ * @next: of the same site
+ * @own: of the address.  Its @trips is the usual number, if registers tell; else 0.
  * @start: likewise, of the address in the first round of @own's loop.  Only for a stream.
  * @count: the samples
  * @first_touch: no other access through its pointer always comes before the sampled one
- * @by_busiest_caller: the samples have no chains, and that one is taken to have called
+ *
+ * For samples without chains, the callers are taken to be those with the most samples.
  */
 struct type_pattern {
 	struct type_pattern *next;
@@ -30,7 +31,6 @@ struct type_pattern {
 	struct tf_pattern start;
 	struct type_count count;
 	bool first_touch;
-	bool by_busiest_caller;
 };
 
 /* After the last sample, the commonest first; NULL if the site accesses no data. */

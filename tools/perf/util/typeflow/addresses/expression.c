@@ -33,7 +33,7 @@ static u64 written_by(const struct tf_uop *uop, const struct tf_uop *end)
 	u64 written = 0;
 
 	for (; uop < end; uop++)
-		written |= uop->op == TF_OP_CLOBBER ? (u64)uop->disp : 1ULL << uop->dst;
+		written |= tf_uop__written(uop);
 	return written & ~(1ULL << TF_REG_NONE);
 }
 

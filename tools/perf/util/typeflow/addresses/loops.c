@@ -27,6 +27,17 @@ static struct tf_work work_after(const struct tf_loops *loops, u32 block)
 		1, loops->cfg->code->instrs[last].flow == TF_FLOW_CALL, 0 });
 }
 
+static u32 outer_loop(const struct tf_loops *loops, u32 loop)
+{
+	const struct tf_block *blocks = loops->cfg->blocks;
+	u32 outer = loop;
+
+	while (outer != TF_NO_LOOP && blocks[outer].loop_depth >= blocks[loop].loop_depth)
+		outer = blocks[loop].loop_depth > 1 ? loops->innermost[blocks[outer].dominator] :
+						      TF_NO_LOOP;
+	return outer;
+}
+
 static void add_block(struct tf_loops *loops, u32 index)
 {
 	const struct tf_cfg *cfg = loops->cfg;
@@ -42,7 +53,7 @@ static void add_block(struct tf_loops *loops, u32 index)
 			work = least(work, work_after(loops, block->preds[i]));
 	}
 	while (loop != TF_NO_LOOP && cfg->blocks[loop].loop_depth > block->loop_depth)
-		loop = tf_loops__outer(loops, loop);
+		loop = outer_loop(loops, loop);
 	loops->innermost[index] = heads_loop ? index : loop;
 
 	work.loops += heads_loop;
@@ -53,9 +64,12 @@ static void add_block(struct tf_loops *loops, u32 index)
 	}
 }
 
-bool tf_loops__find(struct tf_loops *loops, const struct tf_cfg *cfg, struct tf_arena *kept)
+bool tf_loops__find(struct tf_loops *loops, const struct tf_graph *graph, struct tf_arena *kept)
 {
+	const struct tf_cfg *cfg = graph->cfg;
+
 	*loops = (struct tf_loops){
+		.graph = graph,
 		.cfg = cfg,
 		.innermost = tf_arena__array(cfg->code->arena, cfg->nr_blocks, sizeof(u32)),
 		.reach = tf_arena__array(kept, cfg->code->nr_instrs, sizeof(struct tf_work)),
@@ -68,26 +82,15 @@ bool tf_loops__find(struct tf_loops *loops, const struct tf_cfg *cfg, struct tf_
 	return true;
 }
 
-u32 tf_loops__outer(const struct tf_loops *loops, u32 loop)
-{
-	const struct tf_block *blocks = loops->cfg->blocks;
-	u32 outer = loop;
-
-	while (outer != TF_NO_LOOP && blocks[outer].loop_depth >= blocks[loop].loop_depth)
-		outer = blocks[loop].loop_depth > 1 ? loops->innermost[blocks[outer].dominator] :
-						      TF_NO_LOOP;
-	return outer;
-}
-
 u32 tf_loops__common(const struct tf_loops *loops, u32 a, u32 b)
 {
 	const struct tf_block *blocks = loops->cfg->blocks;
 
 	while (a != b) {
 		if (blocks[a].rank > blocks[b].rank)
-			a = tf_loops__outer(loops, a);
+			a = outer_loop(loops, a);
 		else
-			b = tf_loops__outer(loops, b);
+			b = outer_loop(loops, b);
 	}
 	return a;
 }

@@ -4,37 +4,30 @@
 #define __PERF_TYPEFLOW_ADDRESSES_LOOPS_H
 
 #include "typeflow/api/patterns.h"
-#include "typeflow/ir/graph.h"
+#include "typeflow/callers/origin.h"
 
 /* A loop goes by the block that heads it.  The calls of the function are the outermost. */
 #define TF_NO_LOOP TF_START_BLOCK
 
 struct tf_loops {
+	const struct tf_graph *graph;
 	const struct tf_cfg *cfg;
 	u32 *innermost;		/* for each block */
 	struct tf_work *reach;	/* for each instruction, from the entry to just before it */
 };
 
 /* Only @reach is in @kept memory.  Return: false if memory ran out. */
-bool tf_loops__find(struct tf_loops *loops, const struct tf_cfg *cfg, struct tf_arena *kept);
+bool tf_loops__find(struct tf_loops *loops, const struct tf_graph *graph, struct tf_arena *kept);
 
 static inline u32 tf_loops__at(const struct tf_loops *loops, u32 instr)
 {
 	return loops->innermost[loops->cfg->block_of[instr]];
 }
 
-u32 tf_loops__outer(const struct tf_loops *loops, u32 loop);
-
 /* The innermost loop that holds the loops @a and @b, or is one of them. */
 u32 tf_loops__common(const struct tf_loops *loops, u32 a, u32 b);
 
 struct tf_work tf_loops__round(const struct tf_loops *loops, u32 loop);
-
-/* Whether the edge from the predecessor number @index of @block starts another round. */
-static inline bool tf_cfg__goes_back(const struct tf_cfg *cfg, u32 block, u32 index)
-{
-	return cfg->blocks[cfg->blocks[block].preds[index]].rank >= cfg->blocks[block].rank;
-}
 
 static inline struct tf_work tf_work__add(struct tf_work a, struct tf_work b)
 {
@@ -48,5 +41,17 @@ static inline struct tf_work tf_work__subtract(struct tf_work a, struct tf_work 
 		a.calls > b.calls ? a.calls - b.calls : 0, a.loops > b.loops ? a.loops - b.loops : 0,
 	};
 }
+
+/* In trips.c. */
+
+/* The expression for a sample at the instruction at @address. */
+struct tf_trip_site {
+	u64 address;
+	struct tf_trip_expr expr;
+};
+
+/* Sets @sites, in scratch memory, which tells if it ran out.  Return: how many there are. */
+u32 tf_loops__find_trips(const struct tf_loops *loops, const struct tf_form *forms,
+			 struct tf_trip_site **sites);
 
 #endif /* __PERF_TYPEFLOW_ADDRESSES_LOOPS_H */

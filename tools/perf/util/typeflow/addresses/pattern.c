@@ -1,30 +1,49 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * An access's pattern is the change that the innermost loop around it makes to its address.
- * Outside of any loop, the address follows from arguments, and the callers tell.
+ * Each source of an address changes in some loop: as a stream if something is added to it,
+ * as a chase if something is loaded through it, and else at random.  A load makes a stream
+ * indirect, and a hash makes anything random.  The innermost loop decides.  Outside of any
+ * loop the address follows from arguments, and the callers tell.
  */
 #include <linux/kernel.h>
+#include <linux/log2.h>
 
 #include "typeflow/callers/route.h"
-#include "motion.h"
+#include "loops.h"
 
-/* Earlier accesses through a pointer that are looked at. */
-#define MAX_EARLIER 64
+/* A larger step is no stream once it wraps around. */
+#define MAX_WRAPPED_STEP	4096
+/* The accesses through one pointer that are looked at. */
+#define MAX_ACCESSES		64
 
-/* A motion, whose loops go by their first instruction plus 1, and what is known of those. */
-struct movement {
-	struct tf_motion motion;
-	struct tf_work rounds[2];
-	u32 trips[2];
+/* What a loop does to a value.  As in struct tf_pattern, but with an instruction's index plus 1. */
+struct change {
+	s64 step;
+	struct tf_work round;
+	u32 block;		/* that heads the loop */
+	u32 loop;
+	u32 known;
+	u32 stream_load;
+	u32 kind;
+	bool inexact;
+	bool wraps;
+	bool linked;
+	bool branches;
+};
+
+/* The two innermost loops that change a value, the inner first. */
+struct motion {
+	struct change changes[2];
+	struct tf_dependence args[TF_NR_PATTERN_ARGS];
 };
 
 /* An address, or an argument, at one instruction. */
 struct value {
-	const struct movement *movement;
+	const struct motion *motion;
 	bool in_loop;		/* the instruction is */
 	bool stays;		/* the pointer was touched before the innermost loop, which keeps it */
 	bool first_touch;
-	bool may_change;	/* what the pointer leads to, from round to round */
+	bool may_change;	/* what the pointer leads to, unseen */
 };
 
 /* What a digest says of patterns. */
@@ -37,18 +56,23 @@ struct patterns {
 };
 
 struct writer {
-	struct tf_cache *cache;
-	struct tf_motions motions;
-	struct tf_trips trips;
-	u32 *first_access;	/* for each node: an index plus 1 */
-	u32 *next_access;	/* likewise, for each access */
+	const struct tf_digest *digest;
+	const struct tf_graph *graph;
+	const struct tf_form *forms;
+	struct tf_loops loops;
+	const struct tf_access **first_access;	/* through each node */
+	const struct tf_access **next_access;
 };
+
+#define for_each_access_through(writer, node, access)					\
+	for (const struct tf_access *access = (writer)->first_access[(node)->id]; access;	\
+	     access = (writer)->next_access[access - (writer)->graph->accesses])
 
 const char *tf_pattern_kind__name(enum tf_pattern_kind kind)
 {
 	static const char * const names[] = {
 		[TF_PATTERN_FIXED]	= "fixed",
-		[TF_PATTERN_RELOADED]	= "(reloaded)",
+		[TF_PATTERN_UNFOLLOWED]	= "(not followed)",
 		[TF_PATTERN_STREAM]	= "stream",
 		[TF_PATTERN_RESULT]	= "(result of a call)",
 		[TF_PATTERN_INDIRECT]	= "indirect",
@@ -61,87 +85,203 @@ const char *tf_pattern_kind__name(enum tf_pattern_kind kind)
 	return names[kind];
 }
 
-/* Most values move alike, so that each movement is kept once. */
-static const struct movement *keep_movement(struct writer *writer, struct tf_motion motion,
-					    const struct tf_access *string)
+static struct change apply(struct change change, enum tf_effect effect, s64 factor)
 {
-	struct movement *kept, movement = { .motion = motion };
+	bool is_stream = change.kind == TF_PATTERN_STREAM;
 
-	for (int i = 0; i < 2 && motion.changes[i].loop != TF_NO_LOOP; i++) {
-		const struct tf_cfg *cfg = writer->motions.graph->cfg;
-		u32 loop = motion.changes[i].loop;
-
-		movement.rounds[i] = tf_loops__round(&writer->motions.loops, loop);
-		movement.trips[i] = writer->trips.constant[loop];
-		movement.motion.changes[i].loop = 1 + (cfg->blocks[loop].first < cfg->blocks[loop].end ?
-						       cfg->blocks[loop].first : tf_cfg__last_instr(cfg, loop));
-	}
-	/* A string instruction is a loop by itself. */
-	if (string) {
-		movement.motion.changes[1] = movement.motion.changes[0];
-		movement.rounds[1] = movement.rounds[0];
-		movement.trips[1] = movement.trips[0];
-		movement.motion.changes[0] = (struct tf_change){
-			string->uop->size, string->instr + 1, .kind = TF_PATTERN_STREAM,
-		};
-		movement.rounds[0] = (struct tf_work){ .instructions = 1 };
-		movement.trips[0] = 0;
-	}
-	kept = tf_cache__keeps(writer->cache, keep_movement, tf_hash__bytes(&movement, sizeof(movement)),
-			       sizeof(movement), NULL);
-	if (kept)
-		*kept = movement;
-	return kept;
+	change.wraps |= effect == TF_EFFECT_WRAPPED;
+	/* A chase that is no walk over links goes through the hash itself. */
+	if ((effect == TF_EFFECT_HASHED && change.kind && (change.kind != TF_PATTERN_CHASE || change.linked)) ||
+	    (is_stream && change.wraps && tf_distance(change.step, 0) > MAX_WRAPPED_STEP) ||
+	    (change.kind == TF_PATTERN_RESULT && (effect == TF_EFFECT_WRAPPED || factor != 1)))
+		change.kind = TF_PATTERN_RANDOM;
+	else if (is_stream && effect == TF_EFFECT_LOADED)
+		change.kind = TF_PATTERN_INDIRECT;
+	change.step = (u64)change.step * factor;
+	change.inexact |= !factor;
+	change.linked &= effect == TF_EFFECT_SCALED && factor == 1;
+	return change;
 }
 
-static struct value value_of(struct writer *writer, struct tf_term term, u32 instr,
-			     const struct tf_access *string)
+/* Of two changes by one loop. */
+static void combine(struct change *change, struct change other)
 {
-	const struct tf_graph *graph = writer->motions.graph;
-	const struct tf_loops *loops = &writer->motions.loops;
-	u32 loop = tf_loops__at(loops, instr), next = term.node ? writer->first_access[term.node->id] : 0;
-	struct tf_motion motion = tf_motions__of(&writer->motions, term.node, loop);
+	if (other.kind > change->kind) {
+		*change = other;
+	} else if (other.kind == change->kind) {
+		change->step = tf_add(change->step, other.step);
+		change->inexact |= other.inexact;
+		change->linked |= other.linked;
+		change->branches |= other.branches;
+	}
+}
+
+/* What it means that @round is a value's own part in its next one. */
+static struct change recurrence(const struct tf_part *round)
+{
+	struct change change = { .kind = TF_PATTERN_RANDOM };
+
+	if (round->flags & TF_PART_ADVANCES)
+		return (struct change){
+			.kind = TF_PATTERN_STREAM, .wraps = round->effect == TF_EFFECT_WRAPPED,
+			/* A cursor may also stay where it is. */
+			.step = round->added.offset ?: (s64)round->added.stride,
+			.inexact = round->added.stride && round->added.stride != tf_distance(round->added.offset, 0),
+		};
+	if (round->loads || round->effect == TF_EFFECT_PASSED) {
+		change.kind = TF_PATTERN_CHASE;
+		change.linked = round->flags & TF_PART_POINTER;
+		change.branches = round->added.stride;
+	} else if (!round->source || (round->effect == TF_EFFECT_SCALED && round->factor == 1)) {
+		change.kind = TF_PATTERN_FIXED;
+	}
+	return change;
+}
+
+static struct motion motion_of(const struct writer *writer, struct tf_term term, u32 loop, int depth);
+
+/* A word that stays in place is a variable, and the function's stores say how it changes. */
+static struct change load_change(const struct writer *writer, const struct tf_node *load, int depth)
+{
+	u32 own = tf_loops__at(&writer->loops, load->instr);
+	bool has_calls = own != TF_NO_LOOP && tf_loops__round(&writer->loops, own).calls;
+	struct change change = {};
+
+	if (has_calls || tf_term__is(load->inputs[0], TF_NODE_FRAME))
+		change = (struct change){ .kind = TF_PATTERN_UNFOLLOWED, .block = has_calls ? own : TF_NO_LOOP };
+
+	for_each_access_through(writer, load->inputs[0].node, store) {
+		u32 loop = tf_loops__common(&writer->loops, own, tf_loops__at(&writer->loops, store->instr));
+		struct change stored = {};
+		struct tf_form form;
+
+		if (store->uop->op != TF_OP_STORE || store->address.offset != load->inputs[0].offset)
+			continue;
+		form = tf_forms__of(writer->forms, store->value);
+		tf_form__for_each_part(&form, part) {
+			if (part->source->kind == TF_NODE_LOAD && tf_term__equal(part->source->inputs[0], store->address))
+				stored = recurrence(part);
+		}
+		stored.block = loop;
+		if (!stored.kind && !depth && (loop != TF_NO_LOOP || tf_cfg__dominates(writer->graph->cfg, store->instr, load->instr)))
+			stored = motion_of(writer, store->value, own, depth + 1).changes[0];
+		if (stored.kind > change.kind)
+			change = stored;
+	}
+	return change;
+}
+
+/* A function that passes itself a pointer from its own argument walks a tree. */
+static struct change argument_change(const struct writer *writer, u32 index)
+{
+	struct change change = { .kind = index < TF_NR_PATTERN_ARGS ? TF_PATTERN_FIXED : TF_PATTERN_UNFOLLOWED };
+
+	tf_digest__for_each_call(writer->digest, call) {
+		if (index < TF_NR_PATTERN_ARGS && call->target == writer->digest->entry &&
+		    call->origins[index].args == 1 << index && call->origins[index].loads)
+			change = (struct change){ .kind = TF_PATTERN_CHASE, .linked = true, .branches = true };
+	}
+	return change;
+}
+
+static struct change change_of(const struct writer *writer, const struct tf_part *part, int depth)
+{
+	const struct tf_part *round = &writer->forms[part->source->id].round;
+	struct change change = { .kind = TF_PATTERN_UNFOLLOWED };
+
+	if (part->source->kind == TF_NODE_PHI)
+		change = recurrence(round);
+	else if (part->source->kind == TF_NODE_RESULT)
+		change.kind = TF_PATTERN_RESULT;
+	change.block = writer->loops.innermost[part->block];
+
+	if (part->source->kind == TF_NODE_LOAD)
+		change = load_change(writer, part->source, depth);
+	else if (part->source->kind == TF_NODE_ENTRY)
+		change = argument_change(writer, part->argument);
+	/* What a call makes of a cursor is the next node only if it is used as a pointer. */
+	else if (part->source->kind == TF_NODE_PHI && round->effect == TF_EFFECT_PASSED &&
+		 !(part->flags & TF_PART_POINTER))
+		change.kind = TF_PATTERN_RANDOM;
+
+	if (!change.kind && part->effect == TF_EFFECT_HASHED)
+		change = (struct change){ .kind = TF_PATTERN_RANDOM };
+	if (part->source->kind > TF_NODE_ENTRY)
+		change.known = part->last_load ?: change.known ?: part->source->instr + 1;
+	change.stream_load = change.stream_load ?: part->first_load;
+	change.inexact |= part->source->kind == TF_NODE_PHI && part->block != part->source->link;
+	return apply(change, part->effect, part->factor);
+}
+
+static struct motion motion_of(const struct writer *writer, struct tf_term term, u32 loop, int depth)
+{
+	const struct tf_block *blocks = writer->graph->cfg->blocks;
+	struct tf_form form = tf_forms__of(writer->forms, term);
+	struct motion motion = { .changes[0].kind = form.reached && term.node ? 0 : TF_PATTERN_UNKNOWN };
+	struct change *changes = motion.changes;
+
+	tf_form__for_each_part(&form, part) {
+		struct change change = change_of(writer, part, depth), other;
+		u32 index = part->argument, own = change.block;
+
+		if (index < TF_NR_PATTERN_ARGS)
+			motion.args[index] = (struct tf_dependence){
+				part->factor == (s16)part->factor ? part->factor : 0, part->effect };
+
+		/* The value that a loop ends with changes in the loop around that, by no one step. */
+		change.block = tf_loops__common(&writer->loops, own, loop);
+		change.inexact |= change.block != own;
+		for (int i = 0; i < 2 && change.kind && part->effect != TF_EFFECT_PASSED; i++) {
+			other = changes[i];
+			if (!other.kind || other.block == change.block) {
+				combine(&changes[i], change);
+				break;
+			}
+			if (blocks[change.block].rank > blocks[other.block].rank) {
+				changes[i] = change;
+				change = other;
+			}
+		}
+	}
+	/* The probes of a hash table are few, and the first one is what waits. */
+	if (changes[0].kind == TF_PATTERN_STREAM && changes[0].wraps && changes[1].kind == TF_PATTERN_RANDOM)
+		changes[0].kind = TF_PATTERN_RANDOM;
+	return motion;
+}
+
+/* @size is that of an element, for a string instruction, which is a loop by itself. */
+static struct value value_of(const struct writer *writer, struct tf_term term, u32 instr, u32 size)
+{
+	const struct tf_cfg *cfg = writer->graph->cfg;
+	u32 loop = tf_loops__at(&writer->loops, instr);
+	struct motion *kept, motion = motion_of(writer, term, loop, 0);
 	struct value value = {
-		.movement = keep_movement(writer, motion, string),
 		.in_loop = loop != TF_NO_LOOP,
 		.first_touch = true,
-		.may_change = term.node && loop != TF_NO_LOOP &&
-			      tf_motions__may_change(&writer->motions, term, loop),
+		.may_change = tf_term__is(term, TF_NODE_FRAME) ||
+			      (loop != TF_NO_LOOP && tf_loops__round(&writer->loops, loop).calls > 1),
 	};
 
-	for (int steps = 0; next && steps < MAX_EARLIER; steps++, next = writer->next_access[next - 1]) {
-		u32 other = graph->accesses[next - 1].instr;
-
-		if (other == instr || !tf_cfg__dominates(graph->cfg, other, instr))
+	for_each_access_through(writer, term.node ?: writer->graph->fixed[0], other) {
+		if (other->instr == instr || !tf_cfg__dominates(cfg, other->instr, instr))
 			continue;
 		value.first_touch = false;
-		value.stays |= !string && tf_loops__at(loops, other) != loop && motion.changes[0].loop != loop;
+		value.stays |= tf_loops__at(&writer->loops, other->instr) != loop &&
+			       motion.changes[0].block != loop && !size;
 	}
+	for (struct change *change = motion.changes; change < motion.changes + 2 && change->block; change++) {
+		change->round = tf_loops__round(&writer->loops, change->block);
+		change->loop = 1 + min(cfg->blocks[change->block].first, cfg->code->nr_instrs - 1);
+	}
+	if (size) {
+		motion.changes[1] = motion.changes[0];
+		motion.changes[0] = (struct change){ size, { 1, 0, 0 }, .loop = instr + 1, .kind = TF_PATTERN_STREAM };
+	}
+	/* Most values move alike. */
+	kept = tf_cache__keeps(writer->digest->cache, value_of, tf_hash__bytes(&motion, sizeof(motion)),
+			       sizeof(motion), NULL);
+	value.motion = kept ? memcpy(kept, &motion, sizeof(motion)) : NULL;
 	return value;
-}
-
-static void write_values(struct patterns *patterns, struct writer *writer, const struct tf_digest *digest)
-{
-	const struct tf_graph *graph = writer->motions.graph;
-
-	for (u32 i = graph->nr_accesses; i--;) {
-		u32 *first = &writer->first_access[graph->accesses[i].address.node->id];
-
-		writer->next_access[i] = *first;
-		*first = i + 1;
-	}
-	for (u32 i = 0; i < digest->nr_operands; i++) {
-		const struct tf_access *access = &graph->accesses[digest->operands[i].access];
-
-		patterns->operands[i] = value_of(writer, access->address, access->instr,
-			graph->code->instrs[access->instr].flags & TF_INSN_REPEATS ? access : NULL);
-	}
-	for (u32 i = 0; i < digest->nr_calls; i++) {
-		u32 instr = tf_code__at(graph->code, digest->calls[i].address);
-
-		for (u32 k = 0; k < TF_NR_PATTERN_ARGS; k++)
-			patterns->arguments[i][k] = value_of(writer, tf_graph__argument(graph, k, instr), instr, NULL);
-	}
 }
 
 static const void *write_patterns(const struct tf_digest *digest, const struct tf_graph *graph,
@@ -149,110 +289,120 @@ static const void *write_patterns(const struct tf_digest *digest, const struct t
 {
 	struct tf_arena *scratch = graph->code->arena;
 	struct writer writer = {
-		.cache = digest->cache,
-		.first_access = tf_arena__array(scratch, graph->nr_nodes, sizeof(u32)),
-		.next_access = tf_arena__array(scratch, graph->nr_accesses, sizeof(u32)),
+		digest, graph, digest->forms,
+		.first_access = tf_arena__array(scratch, graph->nr_nodes, sizeof(*writer.first_access)),
+		.next_access = tf_arena__array(scratch, graph->nr_accesses, sizeof(*writer.next_access)),
 	};
 	struct patterns patterns = {
 		.operands = tf_arena__array(kept, digest->nr_operands, sizeof(*patterns.operands)),
 		.arguments = tf_arena__array(kept, digest->nr_calls, sizeof(*patterns.arguments)),
 	};
-	bool ready = tf_motions__init(&writer.motions, graph, kept);
+	u32 *counts = tf_arena__array(scratch, graph->nr_nodes, sizeof(*counts));
+	const struct tf_access *access;
 
-	if (ready)
-		tf_trips__find(&writer.trips, &writer.motions);
-	if (ready && !scratch->exhausted && !kept->exhausted)
-		write_values(&patterns, &writer, digest);
-	tf_motions__exit(&writer.motions);
-
-	patterns.reach = writer.motions.loops.reach;
-	patterns.nr_trip_sites = writer.trips.nr_sites;
-	patterns.trip_sites = tf_arena__dup(kept, writer.trips.sites,
-					    writer.trips.nr_sites * sizeof(*writer.trips.sites));
-	if (!ready || scratch->exhausted || kept->exhausted || tf_cache__status(digest->cache))
+	if (!tf_loops__find(&writer.loops, graph, kept) || scratch->exhausted || kept->exhausted)
 		return NULL;
-	return tf_arena__dup(kept, &patterns, sizeof(patterns));
-}
 
-/* What the values at one instruction make of an address.  @change is of the loop that decides. */
-struct verdict {
-	struct tf_change change;
-	struct tf_motion rest;
-	struct tf_work round;
-	u32 trips;
-	bool in_loop;
-	bool passed_loop;
-};
+	tf_graph__for_each_access(graph, access) {
+		u32 id = access->address.node->id;
 
-/* Adds what @value does to the address, through @dependence. */
-static void add_value(struct verdict *verdict, const struct value *value,
-		      struct tf_dependence dependence, bool of_start)
-{
-	struct tf_motion motion = tf_motion__apply(value->movement->motion, dependence.effect,
-						   dependence.factor ?: 1);
-	int level = of_start && motion.changes[0].loop;
-	struct tf_change change = motion.changes[level];
-
-	verdict->passed_loop |= level;
-	verdict->in_loop |= value->in_loop && !level;
-	if (!level && value->in_loop && (value->stays || !change.loop))
-		change = (struct tf_change){};
-	if (!change.kind && value->may_change && dependence.effect >= TF_EFFECT_LOADED)
-		change.kind = TF_PATTERN_RELOADED;
-	change.inexact |= !dependence.factor;
-
-	motion.changes[0] = motion.changes[1] = (struct tf_change){};
-	verdict->rest = tf_motion__add(NULL, verdict->rest, motion);
-	if (change.kind == TF_PATTERN_STREAM && verdict->change.kind == TF_PATTERN_STREAM &&
-	    change.loop == verdict->change.loop) {
-		verdict->change.step += change.step;
-		verdict->change.inexact |= change.inexact;
-	} else if (change.kind > verdict->change.kind) {
-		verdict->change = change;
-		verdict->round = value->movement->rounds[level];
-		verdict->trips = value->movement->trips[level];
+		if ((access->uop->flags & TF_UOP_IMPLICIT) || (id < TF_NR_FIXED_NODES && access->uop->op != TF_OP_STORE) ||
+		    counts[id]++ >= MAX_ACCESSES)
+			continue;
+		writer.next_access[access - graph->accesses] = writer.first_access[id];
+		writer.first_access[id] = access;
 	}
+	for (u32 i = 0; i < digest->nr_operands; i++) {
+		access = &graph->accesses[digest->operands[i].access];
+		patterns.operands[i] = value_of(&writer, access->address, access->instr,
+			graph->code->instrs[access->instr].flags & TF_INSN_REPEATS ? access->uop->size : 0);
+	}
+	for (u32 i = 0; i < digest->nr_calls; i++) {
+		u32 instr = tf_code__at(graph->code, digest->calls[i].address);
+
+		for (u32 k = 0; k < TF_NR_PATTERN_ARGS; k++)
+			patterns.arguments[i][k] = value_of(&writer, tf_graph__argument(graph, k, instr), instr, 0);
+	}
+	patterns.reach = writer.loops.reach;
+	patterns.nr_trip_sites = tf_loops__find_trips(&writer.loops, digest->forms, &patterns.trip_sites);
+	patterns.trip_sites = tf_arena__dup(kept, patterns.trip_sites,
+					    patterns.nr_trip_sites * sizeof(*patterns.trip_sites));
+	return kept->exhausted || tf_cache__status(digest->cache) ? NULL :
+	       tf_arena__dup(kept, &patterns, sizeof(patterns));
 }
 
-static u64 address_of(const struct tf_digest *digest, u32 index_plus_one)
+/* What the loop around the instruction at @address does to an address that follows from its @values. */
+static struct change take_values(struct tf_pattern_trace *trace, u64 address, const struct value *values)
 {
-	return index_plus_one ? digest->results.sites[index_plus_one - 1].address : 0;
+	struct tf_pattern_trace before = *trace;
+	bool in_loop = false, loads = false;
+	struct change all = {};
+
+	memset(trace->args, 0, sizeof(trace->args));
+	trace->open = false;
+	for (int i = 0; i < TF_NR_PATTERN_ARGS; i++) {
+		struct tf_dependence outer = before.args[i];
+		const struct motion *motion = outer.effect ? values[i].motion : NULL;
+		int level = motion && before.of_start && motion->changes[0].loop;
+		struct change change;
+
+		if (!motion)
+			continue;
+		change = apply(motion->changes[level], outer.effect, outer.factor);
+		if (!level && values[i].in_loop && (values[i].stays || !change.loop))
+			change = (struct change){};
+		if (!change.kind && values[i].may_change && outer.effect >= TF_EFFECT_LOADED)
+			change.kind = TF_PATTERN_UNFOLLOWED;
+		combine(&all, change);
+		trace->of_start &= !level;
+		in_loop |= values[i].in_loop && !level;
+
+		for (int k = 0; k < TF_NR_PATTERN_ARGS; k++) {
+			struct tf_dependence inner = motion->args[k];
+
+			loads |= inner.effect == TF_EFFECT_LOADED;
+			trace->open |= inner.effect;
+			if (inner.effect && max(inner.effect, outer.effect) > trace->args[k].effect)
+				trace->args[k] = (struct tf_dependence){
+					inner.factor * outer.factor, max(inner.effect, outer.effect) };
+		}
+	}
+	/* To come back to a call that loads the pointer is to walk by recursion. */
+	if (loads && trace->loading == address)
+		all = (struct change){ .kind = TF_PATTERN_CHASE, .linked = true };
+	if (loads && is_power_of_2(++trace->nr_loading))
+		trace->loading = address;
+	trace->open &= !in_loop && !all.loop && all.kind < TF_PATTERN_CHASE;
+	return all;
 }
 
-/* Takes @trace to the instruction at @address, about which there is this @verdict. */
-static void conclude(struct tf_pattern_trace *trace, const struct tf_digest *digest,
-		     const struct patterns *patterns, u64 address, const struct verdict *verdict)
+/* Takes @trace to the instruction at @address, where the address follows from these @values. */
+static void take_place(struct tf_pattern_trace *trace, const struct tf_digest *digest,
+		       const struct patterns *patterns, u64 address, const struct value *values)
 {
-	struct tf_work here = patterns->reach[tf_digest__site(digest, address) - digest->results.sites];
-	const struct tf_change *change = &verdict->change;
+	const struct tf_site *sites = digest->results.sites;
+	struct tf_work here = patterns->reach[tf_digest__site(digest, address) - sites];
+	struct change change = take_values(trace, address, values);
+	struct tf_work known = change.known ? patterns->reach[change.known - 1] : (struct tf_work){};
 	struct tf_pattern *pattern = &trace->pattern;
-	struct tf_work lead = pattern->lead;
 
 	trace->cache = digest->cache;
 	trace->place = address;
-	trace->of_start &= !verdict->passed_loop;
-	trace->open = false;
-	for (int i = 0; i < TF_NR_PATTERN_ARGS; i++) {
-		trace->args[i] = verdict->rest.args[i];
-		trace->open |= trace->args[i].effect && !verdict->in_loop && !change->loop;
-	}
-	if (change->kind >= trace->own_kind) {
-		struct tf_work known = change->known ? patterns->reach[change->known - 1] : (struct tf_work){};
-
+	if (change.kind >= trace->own_kind) {
 		/* A rotated loop fetches the next round's pointer at its bottom. */
 		if (known.instructions > here.instructions)
-			here = tf_work__add(here, verdict->round);
-		trace->own_kind = change->kind;
+			here = tf_work__add(here, change.round);
+		trace->own_kind = change.kind;
 		*pattern = (struct tf_pattern){
-			.known = address_of(digest, change->known),
-			.stream_load = address_of(digest, change->stream_load),
-			.lead = tf_work__add(lead, tf_work__subtract(here, known)),
-			.stride = change->kind == TF_PATTERN_STREAM && !change->inexact &&
-				  change->step == (s32)change->step ? change->step : 0,
-			.linked = change->kind == TF_PATTERN_CHASE && change->linked,
-			.branches = change->kind == TF_PATTERN_CHASE && change->linked && change->branches,
+			.known = change.known ? sites[change.known - 1].address : 0,
+			.stream_load = change.stream_load ? sites[change.stream_load - 1].address : 0,
+			.lead = tf_work__add(pattern->lead, tf_work__subtract(here, known)),
+			.stride = change.kind == TF_PATTERN_STREAM && !change.inexact &&
+				  change.step == (s32)change.step ? change.step : 0,
+			.linked = change.kind == TF_PATTERN_CHASE && change.linked,
+			.branches = change.kind == TF_PATTERN_CHASE && change.linked && change.branches,
 		};
-	} else if (change->loop) {
+	} else if (change.loop) {
 		/* The callee makes the address, but it is this loop that repeats it. */
 		pattern->known = pattern->stream_load = 0;
 	} else {
@@ -260,9 +410,8 @@ static void conclude(struct tf_pattern_trace *trace, const struct tf_digest *dig
 	}
 	pattern->flow = digest->cache->flow;
 	pattern->instruction = address;
-	pattern->loop = address_of(digest, change->loop);
-	pattern->round = verdict->round;
-	pattern->trips = verdict->trips;
+	pattern->loop = change.loop ? sites[change.loop - 1].address : 0;
+	pattern->round = change.round;
 	pattern->kind = trace->own_kind ?: trace->open ? TF_PATTERN_ARGUMENT : TF_PATTERN_FIXED;
 }
 
@@ -272,57 +421,16 @@ int typeflow__pattern(struct typeflow *flow, struct tf_query query, const struct
 	const struct tf_digest *digest = tf_cache__digest_at(&flow->cache, query.address);
 	const struct tf_operand *operand = tf_digest__sampled(digest, query, known);
 	const struct patterns *patterns = operand ? tf_digest__chapter(digest, write_patterns) : NULL;
-	struct verdict verdict = {};
 
-	*trace = (struct tf_pattern_trace){ .pattern.kind = TF_PATTERN_UNKNOWN, .of_start = of_start };
+	*trace = (struct tf_pattern_trace){
+		.pattern.kind = TF_PATTERN_UNKNOWN, .of_start = of_start, .args[0] = { 1, TF_EFFECT_SCALED },
+	};
 	if (patterns) {
-		const struct value *value = &patterns->operands[operand - digest->operands];
-
-		trace->first_touch = value->first_touch;
-		add_value(&verdict, value, (struct tf_dependence){ 1, TF_EFFECT_SCALED }, of_start);
-		conclude(trace, digest, patterns, operand->address, &verdict);
+		trace->first_touch = patterns->operands[operand - digest->operands].first_touch;
+		take_place(trace, digest, patterns, operand->address,
+			   &patterns->operands[operand - digest->operands]);
 	}
 	return tf_cache__status(&flow->cache);
-}
-
-/* A chain that comes back to a function with a pointer to load from is a walk by recursion. */
-static bool closes_cycle(struct tf_pattern_trace *trace, const struct tf_step *step, bool loads)
-{
-	u64 *last = trace->loaded_in;
-
-	for (size_t i = 0; loads && i < ARRAY_SIZE(trace->loaded_in); i++) {
-		if (last[i] == step->call->address)
-			return true;
-	}
-	if (loads) {
-		memmove(last + 1, last, sizeof(trace->loaded_in) - sizeof(*last));
-		last[0] = step->call->address;
-	}
-	return false;
-}
-
-static void take_step(struct tf_pattern_trace *trace, const struct tf_step *step)
-{
-	const struct patterns *patterns = tf_digest__chapter(step->caller, write_patterns);
-	struct verdict verdict = {};
-	bool loads = false;
-
-	trace->open = patterns;
-	for (int i = 0; patterns && i < TF_NR_PATTERN_ARGS; i++) {
-		const struct value *value = &patterns->arguments[step->call - step->caller->calls][i];
-
-		if (!trace->args[i].effect)
-			continue;
-		add_value(&verdict, value, trace->args[i], trace->of_start);
-		for (int k = 0; k < TF_NR_PATTERN_ARGS; k++)
-			loads |= value->movement->motion.args[k].effect == TF_EFFECT_LOADED;
-	}
-	if (closes_cycle(trace, step, loads)) {
-		verdict.change = (struct tf_change){ .kind = TF_PATTERN_CHASE, .linked = true };
-		verdict.in_loop = true;
-	}
-	if (patterns)
-		conclude(trace, step->caller, patterns, step->call->address, &verdict);
 }
 
 struct outcome {
@@ -338,8 +446,15 @@ static bool take_route(void *context, const struct tf_route *route)
 
 	if (end->cache && !route->steps[route->count - 1].call->target)
 		return true;
-	for (u32 i = route->count; i-- && next.open;)
-		take_step(&next, &route->steps[i]);
+	for (u32 i = route->count; i-- && next.open;) {
+		const struct tf_step *step = &route->steps[i];
+		const struct patterns *patterns = tf_digest__chapter(step->caller, write_patterns);
+
+		if (!patterns)
+			return false;
+		take_place(&next, step->caller, patterns, step->call->address,
+			   patterns->arguments[step->call - step->caller->calls]);
+	}
 	if (end->cache && end->pattern.kind != next.pattern.kind)
 		return false;
 	next.open &= !end->cache || !memcmp(end->args, next.args, sizeof(next.args));

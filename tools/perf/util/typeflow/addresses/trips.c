@@ -6,8 +6,7 @@
  */
 #include <linux/kernel.h>
 
-#include "typeflow/arch/arch.h"
-#include "motion.h"
+#include "loops.h"
 
 /* Compilers put a few instructions between a comparison and its branch. */
 #define MAX_FLAGS_DISTANCE 6
@@ -61,52 +60,51 @@ static u32 find_test(const struct tf_graph *graph, const struct tf_block *block,
 	return 0;
 }
 
-static bool take_counter(struct count *count, struct tf_motions *motions, u32 loop, bool at_end,
+static bool take_counter(struct count *count, const struct tf_form *forms, u32 loop, bool at_end,
 			 struct tf_term tested, struct tf_term bound)
 {
-	const struct tf_cfg *cfg = motions->graph->cfg;
 	struct tf_node *phi = widened(tested.node);
-	struct tf_recurrence recurrence;
-	struct tf_change change;
+	const struct tf_part *round = phi ? &forms[phi->id].round : NULL;
 
-	if (!phi || phi->kind != TF_NODE_PHI || phi->link != loop || !bound.node)
+	if (!phi || phi->kind != TF_NODE_PHI || phi->link != loop || !bound.node ||
+	    round->effect != TF_EFFECT_SCALED || round->factor != 1 || round->added.stride ||
+	    (round->flags & TF_PART_OPTIONAL) || !round->added.offset ||
+	    round->added.offset != (s32)round->added.offset)
 		return false;
-	change = tf_motions__of(motions, bound.node, loop).changes[0];
-	recurrence = tf_recurrences__find(&motions->recurrences, phi, (struct tf_term){}, loop);
-	if ((change.loop == loop && change.kind > TF_PATTERN_RELOADED) ||
-	    recurrence.kind != TF_RECURRENCE_ADDS || !recurrence.step || recurrence.inexact ||
-	    recurrence.uneven || recurrence.wraps || recurrence.step != (s32)recurrence.step)
-		return false;
+	tf_form__for_each_part(&forms[bound.node->id], part) {
+		if (part->source->kind == TF_NODE_PHI && part->block == loop)
+			return false;
+	}
 
 	count->counter = phi;
-	count->step = recurrence.step;
-	count->start = tf_cfg__goes_back(cfg, loop, 1) ? phi->inputs[0] : (struct tf_term){};
+	count->step = round->added.offset;
+	count->start = phi->nr_inputs == 2 ? phi->inputs[0] : (struct tf_term){};
 	count->bound = tf_term__plus(bound, tf_subtract(at_end || tested.offset ? count->step : 0,
 							tested.offset));
 	return true;
 }
 
-/* Takes the test that ends @index, if that leaves the loop around it. */
-static void find_count(struct count *counts, struct tf_motions *motions, u32 index)
+/* Takes the test that ends block number @index, if that leaves the loop around it. */
+static void find_count(struct count *counts, const struct tf_loops *loops,
+		       const struct tf_form *forms, u32 index)
 {
-	const struct tf_graph *graph = motions->graph;
-	const struct tf_block *block = &graph->cfg->blocks[index];
-	u32 loop = motions->loops.innermost[index], size;
+	const struct tf_block *block = &loops->cfg->blocks[index];
+	u32 loop = loops->innermost[index], size;
 	bool leaves = false, at_end = false;
 	struct tf_term sides[2];
 
 	for (u32 i = 0; i < block->nr_succs; i++) {
-		leaves |= tf_loops__common(&motions->loops, loop, motions->loops.innermost[block->succs[i]]) != loop;
+		leaves |= tf_loops__common(loops, loop, loops->innermost[block->succs[i]]) != loop;
 		at_end |= block->succs[i] == loop;
 	}
 	if (!leaves || block->first == block->end || counts[loop].counter ||
-	    graph->code->instrs[block->end - 1].flow != TF_FLOW_BRANCH)
+	    loops->cfg->code->instrs[block->end - 1].flow != TF_FLOW_BRANCH)
 		return;
 
-	size = find_test(graph, block, sides);
+	size = find_test(loops->graph, block, sides);
 	counts[loop].narrow = size == 4;
-	if (size >= 4 && !take_counter(&counts[loop], motions, loop, at_end, sides[0], sides[1]))
-		take_counter(&counts[loop], motions, loop, at_end, sides[1], sides[0]);
+	if (size >= 4 && !take_counter(&counts[loop], forms, loop, at_end, sides[0], sides[1]))
+		take_counter(&counts[loop], forms, loop, at_end, sides[1], sides[0]);
 }
 
 /* Adds to @offset what @term is more than @reg before @instr.  Return: false if no register has it. */
@@ -127,50 +125,41 @@ static bool find_register(const struct tf_graph *graph, const struct count *coun
 	return tf_term__is(term, TF_NODE_ZERO);
 }
 
-static void add_site(struct tf_trips *trips, const struct tf_graph *graph, const struct count *count,
-		     u32 instr)
+static bool find_expr(const struct tf_graph *graph, const struct count *count, u32 instr,
+		      struct tf_trip_expr *expr)
 {
-	struct tf_trip_expr expr = {
-		.loop = graph->code->instrs[count->counter->instr].address,
-		.distance = { .scale = -1, .flags = TF_ADDRESS_VALID },
-		.step = count->step,
-		.narrow = count->narrow,
-	};
+	struct tf_address_expr *distance = &expr->distance;
 	s64 from, to;
 
-	if (!find_register(graph, count, count->bound, instr, &expr.distance.base, &to))
-		return;
-	expr.from_start = find_register(graph, count, count->start, instr, &expr.distance.index, &from);
-	if (!expr.from_start && !find_register(graph, count, (struct tf_term){ count->counter, 0 },
-					       instr, &expr.distance.index, &from))
-		return;
-
-	expr.distance.offset = tf_subtract(to, from);
-	if (tf_arena__append(graph->code->arena, trips->sites, trips->nr_sites))
-		trips->sites[trips->nr_sites - 1] =
-			(struct tf_trip_site){ graph->code->instrs[instr].address, expr };
+	*expr = (struct tf_trip_expr){
+		graph->code->instrs[count->counter->instr].address,
+		{ .scale = -1, .flags = TF_ADDRESS_VALID }, count->step, count->narrow, false,
+	};
+	expr->from_start = find_register(graph, count, count->start, instr, &distance->index, &from);
+	if (!find_register(graph, count, count->bound, instr, &distance->base, &to) ||
+	    (!expr->from_start && !find_register(graph, count, (struct tf_term){ count->counter, 0 },
+						 instr, &distance->index, &from)))
+		return false;
+	distance->offset = tf_subtract(to, from);
+	return true;
 }
 
-void tf_trips__find(struct tf_trips *trips, struct tf_motions *motions)
+u32 tf_loops__find_trips(const struct tf_loops *loops, const struct tf_form *forms,
+			 struct tf_trip_site **sites)
 {
-	const struct tf_graph *graph = motions->graph;
-	u32 nr_blocks = graph->cfg->nr_blocks;
-	struct count *counts = tf_arena__array(graph->code->arena, nr_blocks, sizeof(*counts));
+	const struct tf_code *code = loops->cfg->code;
+	struct count *counts = tf_arena__array(code->arena, loops->cfg->nr_blocks, sizeof(*counts));
+	u32 nr_sites = 0;
 
-	*trips = (struct tf_trips){ .constant = tf_arena__array(graph->code->arena, nr_blocks, sizeof(u32)) };
-	if (!counts || !trips->constant)
-		return;
+	for (u32 i = 0; counts && i < loops->cfg->nr_blocks; i++)
+		find_count(counts, loops, forms, i);
+	for (u32 i = 0; counts && i < code->nr_instrs; i++) {
+		const struct count *count = &counts[tf_loops__at(loops, i)];
+		struct tf_trip_site site = { .address = code->instrs[i].address };
 
-	for (u32 i = 0; i < nr_blocks; i++)
-		find_count(counts, motions, i);
-	for (u32 i = 0; i < graph->code->nr_instrs; i++) {
-		u32 loop = tf_loops__at(&motions->loops, i);
-		const struct count *count = &counts[loop];
-		s64 distance = tf_subtract(count->bound.offset, count->start.offset);
-
-		if (count->counter && count->start.node != count->bound.node)
-			add_site(trips, graph, count, i);
-		else if (count->counter && distance > INT64_MIN && (u64)(distance / count->step) <= UINT32_MAX)
-			trips->constant[loop] = distance / count->step;
+		if (count->counter && find_expr(loops->graph, count, i, &site.expr) &&
+		    tf_arena__append(code->arena, *sites, nr_sites))
+			(*sites)[nr_sites - 1] = site;
 	}
+	return nr_sites;
 }

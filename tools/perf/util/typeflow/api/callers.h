@@ -29,7 +29,8 @@ enum tf_via_kind {
  * @offset: of the member
  * @kind: an enum tf_via_kind
  * @open: it starts at an argument, so that a caller may know better
- * @through_nodes: it ends in the nodes of a container
+ * @through_nodes: it ends in the nodes of a list or a tree that is a container's
+ * @direct: the member is a pointer, plain or smart, to just the object
  */
 struct tf_via {
 	const struct tf_type *type;
@@ -39,6 +40,7 @@ struct tf_via {
 	u8 kind;
 	bool open;
 	bool through_nodes;
+	bool direct;
 };
 
 /* Has every answer say how its object was reached.  This comes before the first look-up. */

@@ -9,7 +9,7 @@
 /* Of the parts of one address, the one that comes last here decides. */
 enum tf_pattern_kind {
 	TF_PATTERN_FIXED,	/* it does not change */
-	TF_PATTERN_RELOADED,	/* it is read from a place that other code may change */
+	TF_PATTERN_UNFOLLOWED,	/* other code may change it, or it comes from a vector register */
 	TF_PATTERN_STREAM,	/* &array[i] */
 	TF_PATTERN_RESULT,	/* a call returns it */
 	TF_PATTERN_INDIRECT,	/* pointers[i], or &array[indices[i]] */
@@ -39,7 +39,7 @@ struct tf_work {
  * @round: one round of @loop
  * @lead: from @known to the access
  * @stride: for TF_PATTERN_STREAM, in bytes; 0 if the code does not tell
- * @trips: the rounds of @loop, if constants say so; else 0
+ * @trips: for the caller to fill in: the usual number of rounds, or 0
  * @kind: an enum tf_pattern_kind
  * @linked: for TF_PATTERN_CHASE, the pointer itself is loaded from the node before
  * @branches: and from one of several links, as in a tree
@@ -74,9 +74,10 @@ struct tf_dependence {
  * @first_touch: no other access through its pointer always comes before the sampled one
  * @of_start: private: the first loop that changes the address is still to be passed over
  * @own_kind: private: the part of the pattern that does not depend on @args
+ * @nr_loading: private: how many callers have loaded the pointer from their own argument
+ * @loading: private: the call of one of them
  * @cache: private: the engine of @place
  * @place: private: the instruction that has been reached
- * @loaded_in: private: the last functions that it has left with a pointer to load from
  * @args: private: how the address follows from the arguments of the function at @place
  */
 struct tf_pattern_trace {
@@ -85,9 +86,10 @@ struct tf_pattern_trace {
 	bool first_touch;
 	bool of_start;
 	u8 own_kind;
+	u8 nr_loading;
 	struct tf_cache *cache;
 	u64 place;
-	u64 loaded_in[4];
+	u64 loading;
 	struct tf_dependence args[TF_NR_PATTERN_ARGS];
 };
 

@@ -66,8 +66,7 @@ static bool add_parts(struct tf_cache *cache, struct parts *parts, const struct 
 	return parts->count > before;
 }
 
-static void add_operands(struct tf_digest *digest, const struct tf_graph *graph,
-			 const struct tf_form *forms)
+static void add_operands(struct tf_digest *digest, const struct tf_graph *graph)
 {
 	const struct tf_access *access, *first = NULL;
 	const struct tf_code *code = graph->code;
@@ -91,7 +90,7 @@ static void add_operands(struct tf_digest *digest, const struct tf_graph *graph,
 			operand->address = code->instrs[access->instr].address;
 			operand->access = access - graph->accesses;
 			if (!code->instrs[access->instr].patched)
-				operand->origin = tf_forms__origin(forms, access->address);
+				operand->origin = tf_forms__origin(digest->forms, access->address);
 		}
 		operand->size = max_t(u64, operand->size, past + uop->size);
 		operand->flags |= uop->op == TF_OP_LOAD ? TF_ANSWER_LOAD : TF_ANSWER_STORE;
@@ -100,7 +99,7 @@ static void add_operands(struct tf_digest *digest, const struct tf_graph *graph,
 }
 
 static void add_call(struct tf_digest *digest, const struct tf_graph *graph,
-		     const struct tf_form *forms, const struct tf_node *result)
+		     const struct tf_node *result)
 {
 	const struct tf_code *code = graph->code;
 	const struct tf_instr *instr = &code->instrs[result->instr];
@@ -116,7 +115,7 @@ static void add_call(struct tf_digest *digest, const struct tf_graph *graph,
 		call->target = tf_image__call_target(code->image, result->inputs[0].offset);
 
 	for (u32 i = 0; i < TF_NR_PASSED; i++)
-		call->origins[i] = tf_forms__origin(forms, tf_graph__argument(graph, i, result->instr));
+		call->origins[i] = tf_forms__origin(digest->forms, tf_graph__argument(graph, i, result->instr));
 }
 
 static void add_mentions(struct tf_digest *digest, const struct tf_graph *graph)
@@ -148,13 +147,12 @@ static int compare_operands(const void *left, const void *right)
 static int fill(struct tf_digest *kept, struct tf_analysis *analysis, struct tf_arena *arena)
 {
 	const struct tf_graph *graph = &analysis->graph;
-	const struct tf_form *forms = tf_graph__forms(graph);
 	struct tf_results *results = &analysis->results;
 	struct tf_digest digest = *kept;
 	const struct tf_node *node;
 
 	digest.has_frame = tf_arena__array(arena, analysis->code.nr_instrs, sizeof(bool));
-	if (!forms || !digest.has_frame || !tf_analysis__list_sites(analysis))
+	if (!digest.has_frame || !tf_analysis__list_sites(analysis))
 		return -ENOMEM;
 
 	for (u32 i = 0; i < results->nr_sites; i++) {
@@ -166,10 +164,10 @@ static int fill(struct tf_digest *kept, struct tf_analysis *analysis, struct tf_
 	tf_analysis__blame(analysis);
 	digest.results = (struct tf_results){ results->sites, .nr_sites = results->nr_sites };
 
-	add_operands(&digest, graph, forms);
+	add_operands(&digest, graph);
 	tf_graph__for_each_node(graph, node) {
 		if (tf_graph__is_call(graph, node))
-			add_call(&digest, graph, forms, node);
+			add_call(&digest, graph, node);
 	}
 	add_mentions(&digest, graph);
 	if (digest.nr_operands)
@@ -205,6 +203,9 @@ static int complete(struct tf_digest *digest)
 		err = tf_analysis__start_bare(&analysis, &cache->context, digest->entry,
 					      parts.ranges, parts.count);
 	while (!err && add_parts(cache, &parts, &analysis.code));
+	digest->forms = err ? NULL : tf_graph__forms(&analysis.graph);
+	if (!err && !digest->forms)
+		err = -ENOMEM;
 	if (!err && !digest->results.nr_sites)
 		err = fill(digest, &analysis, &cache->kept);
 

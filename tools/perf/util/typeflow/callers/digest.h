@@ -35,6 +35,7 @@ struct tf_call {
  * @operands: sorted
  * @calls: sorted
  * @mentions: the code whose address it takes, as an IFUNC's resolver does
+ * @forms: of its graph, only while a chapter is written
  * @chapters: private: use tf_digest__chapter()
  * @nr_operands: how many
  * @nr_calls: how many
@@ -48,6 +49,7 @@ struct tf_digest {
 	struct tf_operand *operands;
 	struct tf_call *calls;
 	u64 *mentions;
+	const struct tf_form *forms;
 	const void *chapters[TF_MAX_CHAPTERS];
 	u32 nr_operands;
 	u32 nr_calls;

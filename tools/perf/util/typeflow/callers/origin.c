@@ -1,8 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * Writes each value as a sum of multiples of the function's arguments, plus a rest.
- * A pointer comes from the argument whose multiple is 1.  So a routine may subtract
- * one pointer from another, align that, and add it back, as memcpy() does.
+ * Writes each value as what has been done to a few sources.  A pointer comes from the
+ * argument whose factor is 1.  So a routine may subtract one pointer from another, align
+ * that, and add it back, as memcpy() does.  A loop's phi node is a source as well as a
+ * merge, and its own part in its next value says how it moves.
  */
 #include <linux/kernel.h>
 #include <string.h>
@@ -12,208 +13,438 @@
 #include "origin.h"
 
 /* Masks that align a pointer, or tag it, change no higher bits than these. */
-#define LOW_BITS 0xfff
+#define LOW_BITS	0xfff
+/* A larger odd factor is a hash's, unless a shift makes a division of it. */
+#define MAX_ODD_FACTOR	(1 << 16)
 
-/**
- * struct tf_form - a value
- * @rest: a number; with @loads, where the first load was
- * @factors: of each argument
- * @spoilt: a bit for each argument whose factor depends on the path
- * @loads: the value is not that sum, but loaded from there; see struct tf_origin
- * @elsewhere: it is an address in the frame or in the image, whatever is added
- */
-struct tf_form {
-	struct tf_value rest;
-	s16 factors[TF_NR_PASSED];
-	u16 spoilt;
-	u8 loads;
-	bool elsewhere;
-};
+static const struct tf_form any_number = { .value.stride = 1, .reached = true };
 
-static const struct tf_form any_number = { .rest = { .base = TF_BASE_NUMBER, .stride = 1 } };
-
-static struct tf_form form_of(const struct tf_form *forms, struct tf_term term)
+static struct tf_offsets add_offsets(struct tf_offsets a, struct tf_offsets b)
 {
-	struct tf_form form = term.node ? forms[term.node->id] : any_number;
-
-	if (!form.loads)
-		form.rest = tf_value__plus(form.rest, term.offset);
-	return form;
+	return (struct tf_offsets){ tf_add(a.offset, b.offset), tf_gcd(a.stride, b.stride) };
 }
 
-static u16 pointers_in(const struct tf_form *form)
+static struct tf_offsets join_offsets(struct tf_offsets a, struct tf_offsets b)
 {
-	u16 mask = 0;
-
-	for (int i = 0; i < TF_NR_PASSED; i++)
-		mask |= (form->factors[i] == 1) << i;
-	return form->elsewhere ? 0 : mask & ~form->spoilt;
-}
-
-static struct tf_form as_index(struct tf_form form)
-{
-	struct tf_form index = { .rest = form.loads ? any_number.rest : form.rest };
-
-	for (int i = 0; i < TF_NR_PASSED; i++)
-		index.rest.stride = tf_gcd(index.rest.stride, abs(form.factors[i]));
-	return index;
-}
-
-static struct tf_form sum(struct tf_form base, struct tf_form index, s64 scale)
-{
-	if (!base.rest.base || !index.rest.base)
-		return (struct tf_form){};
-	if (base.loads && index.loads && scale == 1)
-		return any_number;
-	if (base.loads || (index.loads && scale == 1))
-		return base.loads ? base : index;
-	if (scale != 1 && scale != -1)
-		index = as_index(index);
-	else if (index.loads)
-		index = any_number;
-
-	for (int i = 0; i < TF_NR_PASSED; i++)
-		base.factors[i] += index.factors[i] * scale;
-	base.rest = tf_value__sum(base.rest, index.rest, scale);
-	base.spoilt |= index.spoilt;
-	base.elsewhere |= index.elsewhere;
-	return base;
-}
-
-static struct tf_form masked(struct tf_form form, const struct tf_node *node)
-{
-	u64 mask = node->inputs[1].offset;
-
-	if (node->narrow || !tf_term__is(node->inputs[1], TF_NODE_ZERO) ||
-	    (node->kind == TF_NODE_AND ? ~mask : mask) > LOW_BITS)
-		return any_number;
-	if (form.rest.base && !form.loads)
-		form.rest.stride = 1;
-	return form;
-}
-
-static struct tf_form loaded(struct tf_form address)
-{
-	if (!address.rest.base)
-		return address;
-	if (!pointers_in(&address))
-		return any_number;
-	address.loads = min(address.loads + 1, TF_MANY_LOADS);
-	return address;
-}
-
-static struct tf_form join(struct tf_form a, struct tf_form b)
-{
-	if (!a.rest.base || !b.rest.base)
-		return a.rest.base ? a : b;
-
-	if (a.loads != b.loads || (a.loads && !tf_value__equal(a.rest, b.rest)))
-		a.loads = TF_MANY_LOADS;
-	if (!a.loads)
-		a.rest = tf_value__join(a.rest, b.rest);
-	for (int i = 0; i < TF_NR_PASSED; i++) {
-		if (a.factors[i] == b.factors[i])
-			continue;
-		a.spoilt |= 1 << i;
-		a.rest.stride = 1;
-	}
-	a.spoilt |= b.spoilt;
-	a.elsewhere |= b.elsewhere;
+	a.stride = tf_gcd(tf_gcd(a.stride, b.stride), tf_distance(a.offset, b.offset));
 	return a;
 }
 
-static struct tf_form merge(const struct tf_form *forms, const struct tf_node *node)
+static struct tf_part *find_part(struct tf_form *form, const struct tf_node *source)
 {
-	struct tf_form joined = forms[node->id];
-	bool has_null = false;
+	tf_form__for_each_part(form, part) {
+		if (part->source == source)
+			return part;
+	}
+	return NULL;
+}
 
-	tf_node__for_each_input(node, input) {
-		if (tf_term__is(*input, TF_NODE_ZERO) && !input->offset)
+static void put_part(struct tf_form *form, struct tf_part new)
+{
+	if (form->nr_parts < TF_MAX_PARTS) {
+		form->parts[form->nr_parts++] = new;
+		return;
+	}
+	tf_form__for_each_part(form, part) {
+		if (part->source->kind != TF_NODE_PHI && !(part->flags & TF_PART_POINTER)) {
+			*part = new;
+			return;
+		}
+	}
+}
+
+static void add_number(struct tf_form *form, struct tf_offsets number)
+{
+	if (!number.offset && !number.stride)
+		return;
+
+	form->value = add_offsets(form->value, number);
+	tf_form__for_each_part(form, part) {
+		if (!part->loads)
+			part->added = add_offsets(part->added, number);
+		if (part->effect <= TF_EFFECT_WRAPPED && part->factor == 1)
+			part->flags |= TF_PART_ADVANCES;
+	}
+}
+
+struct tf_form tf_forms__of(const struct tf_form *forms, struct tf_term term)
+{
+	struct tf_form form = term.node ? forms[term.node->id] : any_number;
+
+	add_number(&form, (struct tf_offsets){ term.offset, 0 });
+	return form;
+}
+
+/* Gives every part at least @effect, and of its flags only those to @keep. */
+static void apply(struct tf_form *form, enum tf_effect effect, u8 keep)
+{
+	tf_form__for_each_part(form, part) {
+		part->effect = max_t(u8, part->effect, effect);
+		part->flags &= keep | TF_PART_OPTIONAL;
+	}
+}
+
+static void scale(struct tf_form *form, s64 factor)
+{
+	if (factor == 1)
+		return;
+
+	form->value.offset = (u64)form->value.offset * factor;
+	if (__builtin_mul_overflow(form->value.stride, tf_distance(factor, 0), &form->value.stride))
+		form->value.stride = 1;
+	tf_form__for_each_part(form, part) {
+		part->factor = (u64)part->factor * factor;
+		part->added = (struct tf_offsets){ (u64)part->added.offset * factor, 1 };
+	}
+	apply(form, TF_EFFECT_SCALED, factor == -1 ? TF_PART_POINTER : 0);
+}
+
+static void add_form(struct tf_form *sum, struct tf_form other, bool subtracts)
+{
+	struct tf_form before = *sum;
+
+	add_number(sum, other.value);
+	add_number(&other, before.value);
+	sum->elsewhere |= other.elsewhere;
+	sum->reached &= other.reached;
+	tf_form__for_each_part(&other, part) {
+		struct tf_part *own = find_part(sum, part->source), second = *part;
+		const struct tf_part *old = find_part(&before, part->source);
+
+		if (!own || !old) {
+			put_part(sum, *part);
+			continue;
+		}
+		/* A loaded pointer counts before the one that it is loaded from, and that before an index. */
+		if ((part->flags & TF_PART_POINTER) && (!(own->flags & TF_PART_POINTER) || part->loads > own->loads)) {
+			second = *own;
+			*own = *part;
+		}
+		if (!((own->flags ^ second.flags) & TF_PART_POINTER) && !own->loads == !second.loads)
+			own->factor = tf_add(own->factor, second.factor);
+		own->effect = max(own->effect, second.effect);
+		/* Only x - x / n * n goes on as x did. */
+		if (!subtracts || !(old->flags & TF_PART_ADVANCES))
+			own->flags &= ~TF_PART_ADVANCES;
+	}
+}
+
+static void join_part(struct tf_part *own, const struct tf_part *other)
+{
+	if (own->factor != other->factor)
+		own->factor = 0;
+	if (own->loads != other->loads)
+		own->loads = TF_MANY_LOADS;
+	own->added = join_offsets(own->added, other->added);
+	own->effect = max(own->effect, other->effect);
+	own->last_load = own->last_load ?: other->last_load;
+	own->flags = (own->flags & other->flags) | ((own->flags | other->flags) & ~TF_PART_POINTER);
+}
+
+static void join(struct tf_form *form, struct tf_form other)
+{
+	if (!form->reached || !other.reached) {
+		*form = form->reached ? *form : other;
+		return;
+	}
+	form->value = join_offsets(form->value, other.value);
+	form->elsewhere |= other.elsewhere;
+	tf_form__for_each_part(form, part)
+		part->flags |= find_part(&other, part->source) ? 0 : TF_PART_OPTIONAL;
+	tf_form__for_each_part(&other, part) {
+		struct tf_part *own = find_part(form, part->source);
+
+		part->flags |= own ? 0 : TF_PART_OPTIONAL;
+		if (own)
+			join_part(own, part);
+		else
+			put_part(form, *part);
+	}
+}
+
+static void add_source(struct tf_form *form, const struct tf_graph *graph, const struct tf_node *node,
+		       u32 block)
+{
+	u8 argument = node->kind == TF_NODE_ENTRY ? 0 : TF_NR_PASSED;
+
+	while (argument < TF_NR_PASSED && tf_abi__passed_reg(&graph->code->arch->abi, argument) != node->reg)
+		argument++;
+	put_part(form, (struct tf_part){
+		.argument = argument,
+		.source = node, .factor = 1, .effect = TF_EFFECT_SCALED, .flags = TF_PART_POINTER,
+		.block = block,
+	});
+}
+
+/* Adds to what a loop's @phi starts with what comes @back to it. */
+static void close_loop(struct tf_form *form, struct tf_form back, struct tf_form before,
+		       const struct tf_graph *graph, const struct tf_node *phi)
+{
+	const struct tf_block *blocks = graph->cfg->blocks;
+	const struct tf_part *own = find_part(&back, phi);
+	struct tf_part round = own ? *own : (struct tf_part){};
+	u32 kept = 0;
+
+	tf_form__for_each_part(&back, part) {
+		bool is_step = (round.flags & TF_PART_ADVANCES) && !find_part(form, part->source) &&
+			       (part->loads || part->source->kind != TF_NODE_PHI);
+
+		/* What an inner loop ends with stays as it is for a round of this one. */
+		if (blocks[part->block].rank > blocks[phi->link].rank)
+			part->block = phi->link;
+		if (part->source != phi && !is_step)
+			back.parts[kept++] = *part;
+	}
+	back.nr_parts = kept;
+	join(form, back);
+	if (!before.reached) {
+		form->round = round;
+		form->nr_parts = min_t(u32, form->nr_parts, TF_MAX_PARTS - 1);
+		add_source(form, graph, phi, phi->link);
+		return;
+	}
+	/* What a sweep has found stays, so that the sweeps end. */
+	tf_form__for_each_part(&before, part) {
+		if (find_part(form, part->source))
+			join_part(part, find_part(form, part->source));
+		else if (part->source != phi)
+			part->flags |= TF_PART_OPTIONAL;
+	}
+	tf_form__for_each_part(form, part) {
+		if (!find_part(&before, part->source) && before.nr_parts < TF_MAX_PARTS)
+			put_part(&before, *part);
+	}
+	before.value = join_offsets(before.value, form->value);
+	before.elsewhere |= form->elsewhere;
+	*form = before;
+	form->round = round;
+}
+
+static struct tf_form merge(const struct tf_graph *graph, const struct tf_form *forms,
+			    const struct tf_node *node)
+{
+	struct tf_form joined[2] = {};
+	bool has_null = false, is_loop = false;
+
+	for (u32 i = 0; i < node->nr_inputs; i++) {
+		is_loop = node->kind == TF_NODE_PHI && tf_cfg__goes_back(graph->cfg, node->link, i);
+		if (tf_term__is(node->inputs[i], TF_NODE_ZERO) && !node->inputs[i].offset)
 			has_null = true;
 		else
-			joined = join(joined, form_of(forms, *input));
+			join(&joined[is_loop], tf_forms__of(forms, node->inputs[i]));
+		/* A call has left something unknown there. */
+		if (!node->inputs[i].node && !find_part(&joined[is_loop], graph->fixed[0]))
+			add_source(&joined[is_loop], graph, graph->fixed[0], node->link);
 	}
 	/* Nothing is reached through NULL, but an index may well start at zero. */
-	if (has_null && !pointers_in(&joined))
-		joined = join(joined, (struct tf_form){ .rest = tf_value__number(0, 0) });
-	return joined;
+	if (has_null) {
+		joined->value = joined->reached ? join_offsets((struct tf_offsets){}, joined->value) :
+						  (struct tf_offsets){};
+		joined->reached = true;
+	}
+	if (is_loop)
+		close_loop(&joined[0], joined[1], forms[node->id], graph, node);
+	return joined[0];
+}
+
+static struct tf_form load(struct tf_form form, const struct tf_graph *graph, const struct tf_node *node)
+{
+	bool moves = false;
+
+	tf_form__for_each_part(&form, part) {
+		moves |= part->source->kind == TF_NODE_PHI;
+		if (part->factor != 1 || form.elsewhere)
+			part->flags &= ~TF_PART_POINTER;
+		part->factor = 1;
+		part->loads = min(part->loads + 1, TF_MANY_LOADS);
+		part->last_load = node->instr + 1;
+		part->first_load = part->first_load ?: part->last_load;
+	}
+	apply(&form, TF_EFFECT_LOADED, TF_PART_POINTER);
+	form.value = any_number.value;
+	form.elsewhere = false;
+	if (!moves)
+		add_source(&form, graph, node, graph->cfg->block_of[node->instr]);
+	return form;
+}
+
+/* A mask, or else a shift by @bits. */
+static void wrap(struct tf_form *form, u32 bits)
+{
+	tf_form__for_each_part(form, part) {
+		u64 factor = tf_distance(part->factor, 0);
+
+		if (factor ? (factor & 1) && factor > MAX_ODD_FACTOR && factor >> bits :
+			     part->effect == TF_EFFECT_SCALED)
+			part->effect = max_t(u8, part->effect, TF_EFFECT_HASHED);
+		if (bits)
+			part->factor = 0;
+	}
+	apply(form, TF_EFFECT_WRAPPED, bits ? 0 : TF_PART_ADVANCES);
+}
+
+static struct tf_form bitwise(const struct tf_form *forms, const struct tf_node *node)
+{
+	struct tf_form form = tf_forms__of(forms, node->inputs[0]);
+	bool by_constant = tf_term__is(node->inputs[1], TF_NODE_ZERO);
+	u64 mask = node->inputs[1].offset;
+
+	if (by_constant && (node->kind == TF_NODE_AND ? ~mask : mask) <= LOW_BITS &&
+	    (node->kind == TF_NODE_AND || node->kind == TF_NODE_OR)) {
+		add_number(&form, any_number.value);
+		return form;
+	}
+	if (!by_constant)
+		join(&form, tf_forms__of(forms, node->inputs[1]));
+	if (node->kind == TF_NODE_XOR && !by_constant)
+		apply(&form, TF_EFFECT_HASHED, 0);
+	wrap(&form, node->kind == TF_NODE_SHR ? mask & 63 : 0);
+	form.value = any_number.value;
+	form.elsewhere = false;
+	return form;
+}
+
+/* A product, a quotient and so on have no inputs in the graph, but their instruction reads some. */
+static struct tf_form number(const struct tf_graph *graph, const struct tf_form *forms,
+			     const struct tf_node *node)
+{
+	struct tf_form form = any_number;
+	bool is_product = false;
+
+	tf_instr__for_each_uop(&graph->code->instrs[node->instr], uop) {
+		const u8 regs[] = { uop->base, uop->index };
+
+		is_product |= uop->op == TF_OP_MUL;
+		for (int i = 0; i < 2 && (uop->op == TF_OP_MUL || uop->op == TF_OP_NUMBER); i++) {
+			if (regs[i] < graph->code->arch->nr_regs)
+				join(&form, tf_forms__of(forms, tf_graph__register(graph, regs[i], node->instr)));
+		}
+		if (uop->op == TF_OP_LOAD && node->previous->kind == TF_NODE_LOAD)
+			join(&form, forms[node->previous->id]);
+	}
+	if (!is_product)
+		wrap(&form, 0);
+	apply(&form, TF_EFFECT_SCALED, is_product ? 0 : TF_PART_ADVANCES);
+	tf_form__for_each_part(&form, part)
+		part->factor = 0;
+	form.elsewhere = false;
+	if (!form.nr_parts)
+		add_source(&form, graph, node, graph->cfg->block_of[node->instr]);
+	return form;
+}
+
+/* A loop may hand its cursor to a function, and go on with the result. */
+static struct tf_form result(const struct tf_graph *graph, const struct tf_form *forms,
+			     const struct tf_node *node)
+{
+	struct tf_form form = any_number, first = tf_forms__of(forms, tf_graph__argument(graph, 0, node->instr));
+
+	tf_form__for_each_part(&first, part) {
+		if (part->source->kind == TF_NODE_PHI && (part->flags & TF_PART_POINTER))
+			put_part(&form, *part);
+	}
+	apply(&form, TF_EFFECT_PASSED, TF_PART_POINTER);
+	add_source(&form, graph, node, graph->cfg->block_of[node->instr]);
+	return form;
 }
 
 static struct tf_form evaluate(const struct tf_graph *graph, const struct tf_form *forms,
 			       const struct tf_node *node)
 {
-	struct tf_form form = { .rest = tf_value__number(0, 0) };
+	struct tf_form form = any_number, index;
 
 	switch (node->kind) {
 	case TF_NODE_ZERO ... TF_NODE_TASK:
-		form.elsewhere = node->kind != TF_NODE_ZERO;
-		return form;
-	case TF_NODE_ENTRY:
-		for (int i = 0; i < TF_NR_PASSED; i++)
-			form.factors[i] = tf_abi__passed_reg(&graph->code->arch->abi, i) == node->reg;
-		return pointers_in(&form) ? form : any_number;
+		return (struct tf_form){ .reached = true, .elsewhere = node->kind != TF_NODE_ZERO };
 	case TF_NODE_LOAD:
-		return node->narrow ? any_number : loaded(form_of(forms, node->inputs[0]));
+		return load(tf_forms__of(forms, node->inputs[0]), graph, node);
 	case TF_NODE_SUM:
-		return sum(form_of(forms, node->inputs[0]), form_of(forms, node->inputs[1]),
-			   node->scale);
+		form = tf_forms__of(forms, node->inputs[0]);
+		index = tf_forms__of(forms, node->inputs[1]);
+		scale(&index, node->scale);
+		add_form(&form, index, node->scale < 0);
+		return form;
 	case TF_NODE_NARROW:
-		return as_index(form_of(forms, node->inputs[0]));
-	case TF_NODE_AND:
-	case TF_NODE_OR:
-		return masked(form_of(forms, node->inputs[0]), node);
+		form = tf_forms__of(forms, node->inputs[0]);
+		form.elsewhere = false;
+		return form;
+	case TF_NODE_AND ... TF_NODE_SHR:
+		return bitwise(forms, node);
 	case TF_NODE_SELECT:
 	case TF_NODE_PHI:
-		return merge(forms, node);
+		return merge(graph, forms, node);
+	case TF_NODE_NUMBER:
+		return number(graph, forms, node);
+	case TF_NODE_RESULT:
+		return result(graph, forms, node);
 	default:
-		return any_number;
+		add_source(&form, graph, node, graph->cfg->block_of[node->instr]);
+		return form;
 	}
 }
 
-static bool same_form(const struct tf_form *a, const struct tf_form *b)
+/* Whether an input of @node has changed since the time that it was worked out. */
+static bool is_stale(const struct tf_node *node, const u32 *times)
 {
-	return tf_value__equal(a->rest, b->rest) && a->spoilt == b->spoilt &&
-	       a->loads == b->loads && a->elsewhere == b->elsewhere &&
-	       !memcmp(a->factors, b->factors, sizeof(a->factors));
+	tf_node__for_each_input(node, input) {
+		if (input->node && times[2 * input->node->id + 1] >= times[2 * node->id])
+			return true;
+	}
+	return !times[2 * node->id] || node->kind == TF_NODE_NUMBER || node->kind == TF_NODE_RESULT;
 }
 
 const struct tf_form *tf_graph__forms(const struct tf_graph *graph)
 {
 	struct tf_form *forms = tf_arena__array(graph->code->arena, graph->nr_nodes, sizeof(*forms));
+	/* For each node, when it was last worked out and when that changed it. */
+	u32 *times = tf_arena__array(graph->code->arena, graph->nr_nodes, 2 * sizeof(*times)), now = 0;
 	const struct tf_node *node;
-	bool has_loops = false;
 
-	for (int sweep = 0; forms && sweep < TF_MAX_SWEEPS; sweep++) {
+	for (int sweep = 0; forms && times && sweep < TF_MAX_SWEEPS; sweep++) {
 		bool changed = false;
 
 		tf_graph__for_each_node(graph, node) {
-			struct tf_form form = evaluate(graph, forms, node);
+			struct tf_form form;
 
-			changed |= !same_form(&form, &forms[node->id]);
-			has_loops |= node->kind == TF_NODE_PHI;
+			if (!is_stale(node, times))
+				continue;
+			form = evaluate(graph, forms, node);
+			if (node->narrow)
+				apply(&form, TF_EFFECT_SCALED, TF_PART_ADVANCES);
+			times[2 * node->id] = ++now;
+			if (!memcmp(&form, &forms[node->id], (void *)&form.parts[form.nr_parts] - (void *)&form))
+				continue;
 			forms[node->id] = form;
+			times[2 * node->id + 1] = now;
+			/* Only a loop makes a value depend on a later one. */
+			changed |= sweep || node->kind == TF_NODE_PHI;
 		}
-		if (!changed || !has_loops)
+		if (!changed)
 			return forms;
 	}
-	return forms ? memset(forms, 0, graph->nr_nodes * sizeof(*forms)) : NULL;
+	return forms && times ? memset(forms, 0, graph->nr_nodes * sizeof(*forms)) : NULL;
 }
 
 struct tf_origin tf_forms__origin(const struct tf_form *forms, struct tf_term term)
 {
-	struct tf_form form = form_of(forms, term);
-	struct tf_origin origin = { .args = pointers_in(&form), .loads = form.loads };
-	u64 stride = form.rest.stride;
+	struct tf_form form = tf_forms__of(forms, term);
+	struct tf_origin origin = {};
 
-	/* Whichever argument is the pointer, the others are an index. */
-	for (int i = 0; i < TF_NR_PASSED; i++) {
-		if (origin.args != 1 << i)
-			stride = tf_gcd(stride, abs(form.factors[i]));
+	tf_form__for_each_part(&form, part) {
+		if (part->argument == TF_NR_PASSED || form.elsewhere || part->factor != 1 ||
+		    (part->flags & (TF_PART_POINTER | TF_PART_OPTIONAL)) != TF_PART_POINTER ||
+		    part->added.offset != (s32)part->added.offset || part->added.stride > UINT32_MAX ||
+		    (origin.loads && !part->loads))
+			continue;
+		if (origin.loads)
+			return (struct tf_origin){};
+		/* Of several, any may be the pointer; but one that is loaded is taken for it. */
+		origin = (struct tf_origin){
+			part->added.offset, part->added.stride,
+			(part->loads ? 0 : origin.args) | 1 << part->argument, part->loads,
+		};
 	}
-	origin.offset = form.rest.offset;
-	origin.stride = stride;
-	return origin.offset == form.rest.offset && origin.stride == stride ? origin :
-									      (struct tf_origin){};
+	return origin;
 }
 
 struct tf_origin tf_origin__within(struct tf_origin inner, struct tf_origin outer)

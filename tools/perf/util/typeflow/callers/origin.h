@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* Which of its function's arguments a pointer comes from.  This needs no types. */
+/* Where each value of a function comes from, and how it moves.  This needs no types. */
 #ifndef __PERF_TYPEFLOW_CALLERS_ORIGIN_H
 #define __PERF_TYPEFLOW_CALLERS_ORIGIN_H
 
@@ -27,10 +27,81 @@ static inline struct tf_term tf_graph__argument(const struct tf_graph *graph, u3
 	return reg == TF_REG_NONE ? (struct tf_term){} : tf_graph__register(graph, reg, instr);
 }
 
-struct tf_form;
+/* What is done to a value on its way into another.  Of several, the last one here tells. */
+enum tf_effect {
+	TF_EFFECT_SCALED = 1,
+	TF_EFFECT_WRAPPED,	/* masked, shifted or divided */
+	TF_EFFECT_LOADED,
+	TF_EFFECT_HASHED,
+	TF_EFFECT_PASSED,	/* to the call whose result it is */
+};
 
-/* Works out every node as a sum of arguments.  Return: NULL if memory ran out. */
+enum tf_part_flag {
+	TF_PART_POINTER		= 1 << 0,	/* the value points where the source, or a load from it, does */
+	TF_PART_OPTIONAL	= 1 << 1,	/* some paths lack it */
+	TF_PART_ADVANCES	= 1 << 2,	/* on some path it is only added to */
+};
+
+/* @offset + k * @stride, for some integer k. */
+struct tf_offsets {
+	s64 offset;
+	u64 stride;
+};
+
+/**
+ * struct tf_part - what one source puts into a value
+ * @source: an argument, a phi at the head of a loop, a result, a load from a place that
+ *	no loop moves, or a value that is not followed
+ * @added: to the source, before any load
+ * @factor: of the source, or of what was loaded last; 0 if it is not known
+ * @block: in whose loop the source changes
+ * @first_load: the instruction plus 1, or 0
+ * @last_load: likewise
+ * @effect: an enum tf_effect
+ * @loads: how many there are on the way, up to TF_MANY_LOADS
+ * @flags: enum tf_part_flag bits
+ * @argument: the number of the one that the source is, or TF_NR_PASSED
+ */
+struct tf_part {
+	const struct tf_node *source;
+	struct tf_offsets added;
+	s64 factor;
+	u32 block;
+	u32 first_load;
+	u32 last_load;
+	u8 effect;
+	u8 loads;
+	u8 flags;
+	u8 argument;
+};
+
+#define TF_MAX_PARTS 7
+
+/**
+ * struct tf_form - a value, by its sources
+ * @value: as a number
+ * @nr_parts: how many @parts there are
+ * @reached: it has been worked out
+ * @elsewhere: it is an address in the frame or in the image, whatever is added
+ * @round: for a phi at the head of a loop, its own part in its next value; or no source
+ * @parts: if there are too many, the indices go first
+ */
+struct tf_form {
+	struct tf_offsets value;
+	u32 nr_parts;
+	u16 reached;
+	u16 elsewhere;
+	struct tf_part round;
+	struct tf_part parts[TF_MAX_PARTS];
+};
+
+#define tf_form__for_each_part(form, part) \
+	for (typeof(&(form)->parts[0]) part = (form)->parts; part < (form)->parts + (form)->nr_parts; part++)
+
+/* One for each node.  Return: NULL if memory ran out. */
 const struct tf_form *tf_graph__forms(const struct tf_graph *graph);
+
+struct tf_form tf_forms__of(const struct tf_form *forms, struct tf_term term);
 
 struct tf_origin tf_forms__origin(const struct tf_form *forms, struct tf_term term);
 

@@ -143,6 +143,10 @@ static const struct tf_via *via_behind(const struct tf_trace *trace, struct tf_c
 
 	if (!object.type || !tf_type__is_aggregate(tf_type__element(object.type)))
 		return passed->answer.via;
+	/* So far, it is known only to be behind a link of such a node. */
+	if (trace->answer.via && trace->answer.via->type == object.type && trace->answer.via->path->depth == 1 &&
+	    tf_member__is_link(trace->answer.via->path->members[0]))
+		return passed->answer.via;
 	if (!tf_place__at_pointer(&place, object) ||
 	    (!known_place && tf_type__own_depth(place.type, place.members, place.depth) == place.depth))
 		return NULL;
@@ -204,7 +208,7 @@ static bool ask_caller(struct tf_trace *trace)
 	if (!passed->object.type)
 		return false;
 	if (trace->origin.loads)
-		return tf_type__is_generic(passed->taken_as);
+		return tf_type__is_container(passed->taken_as);
 	return improve_answer(trace, caller, passed);
 }
 

@@ -40,8 +40,8 @@ const char *tf_via_kind__name(enum tf_via_kind kind)
 static const struct tf_via *intern(struct tf_paths *paths, struct tf_via via)
 {
 	u64 key = tf_hash__mix(tf_hash__mix((uintptr_t)via.type, (uintptr_t)via.path),
-			       tf_hash__string(via.variable) + via.kind * 4 + via.open * 2 +
-			       via.through_nodes);
+			       tf_hash__string(via.variable) + via.kind * 8 + via.open * 4 +
+			       via.through_nodes * 2 + via.direct);
 	const struct tf_via *kept = tf_table__pointer(&paths->known, key);
 
 	if (kept)
@@ -73,30 +73,58 @@ bool tf_place__at_pointer(struct tf_place *place, struct tf_value object)
 		tf_type__own_depth(place->type, place->members, place->depth) < place->depth);
 }
 
+/* How many members name the container in which @place lies, if nothing else does. */
+static u32 depth_of_container(const struct tf_place *place)
+{
+	u32 depth = 0;
+
+	while (depth < place->depth) {
+		const struct tf_member *member = place->members[depth++];
+
+		if (member->name && !(member->flags & TF_MEMBER_BASE) && tf_type__is_container(tf_member__type(member)))
+			break;
+	}
+	return depth;
+}
+
+static bool has_nodes(const struct tf_place *place)
+{
+	const struct tf_type *type = place->leaf;
+
+	for (u32 i = 0; i < place->depth; i++) {
+		if (tf_type__is_node(place->members[i]->owner))
+			return true;
+	}
+	for (int i = 0; i < 2 && tf_type__is(type, TF_KIND_POINTER); i++)
+		type = tf_type__target(type);
+	return tf_type__is_aggregate(type) && tf_type__is_node(type);
+}
+
 const struct tf_via *tf_paths__via_member(struct tf_paths *paths, struct tf_place *place,
 					  const struct tf_via *outer, const char *variable)
 {
 	u32 own = tf_type__own_depth(place->type, place->members, place->depth);
 	struct tf_via via = { .kind = TF_VIA_MEMBER, .type = place->type };
-	bool in_container = own < place->depth;
+	bool through_nodes = own < place->depth && has_nodes(place);
 
 	if (!own && (!outer || names_something(outer) || !place->depth)) {
-		if (!outer || !in_container || outer->through_nodes)
-			return outer;
+		if (!outer)
+			return NULL;
 		via = *outer;
 	} else if (!own && outer->kind == TF_VIA_STACK && variable) {
 		via = (struct tf_via){ .kind = TF_VIA_VARIABLE, .variable = variable };
 	} else {
 		/* Without an owner, the container itself is the best that there is. */
 		via.open = !own && outer->open;
-		place->depth = own ?: place->depth;
+		place->depth = own ?: depth_of_container(place);
 		for (u32 i = 0; i < place->depth; i++)
 			via.offset += place->members[i]->offset;
 		via.path = tf_paths__intern(paths, place);
 		if (!via.path)
 			return NULL;
 	}
-	via.through_nodes = in_container;
+	via.through_nodes |= through_nodes;
+	via.direct = false;
 	return intern(paths, via);
 }
 
@@ -120,6 +148,9 @@ static const struct tf_via *follow_load(struct walk walk, const struct tf_node *
 	/* A spilled pointer may be from anywhere. */
 	if (tf_term__is(load->address, TF_NODE_FRAME) && !(typed && choice->place.depth))
 		return plain(walk, TF_VIA_UNKNOWN, NULL);
+	/* An index may choose between two members. */
+	if (typed && choice->place.loose && choice->place.depth)
+		return plain(walk, TF_VIA_SEVERAL, NULL);
 	return typed ? through(walk, load->address, choice) : plain(walk, TF_VIA_UNKNOWN, NULL);
 }
 
@@ -131,7 +162,7 @@ static const struct tf_via *follow_call(struct walk walk, const struct tf_node *
 	struct tf_choice *choice = tf_arena__take(walk.analysis->code.arena, sizeof(*choice));
 
 	if (!choice || !first.node ||
-	    !tf_type__is_generic(tf_solver__argument_type(walk.solver, node, reg)))
+	    !tf_type__is_container(tf_solver__argument_type(walk.solver, node, reg)))
 		return plain(walk, TF_VIA_RESULT, NULL);
 
 	if (tf_solver__best_cand(walk.solver, first, node->instr, &choice->cand) &&
@@ -140,11 +171,14 @@ static const struct tf_via *follow_call(struct walk walk, const struct tf_node *
 	return plain(walk, TF_VIA_RESULT, NULL);
 }
 
+static const struct tf_member *last_member(const struct tf_via *via)
+{
+	return via->path ? via->path->members[via->path->depth - 1] : NULL;
+}
+
 static bool is_own_link(const struct tf_via *via)
 {
-	const struct tf_member *member = via->path ? via->path->members[via->path->depth - 1] : NULL;
-
-	return member && tf_type__target(tf_member__type(member)) == member->owner;
+	return last_member(via) && tf_member__is_link(last_member(via));
 }
 
 /* A loop over a list is about the member that it started from, and not about "next". */
@@ -212,6 +246,16 @@ static const struct tf_via *follow(struct walk walk, const struct tf_node *node,
 	return *known = *known ?: follow_node(walk, node);
 }
 
+static bool points_to(const struct tf_member *member, const struct tf_type *object)
+{
+	const struct tf_type *type = member ? tf_member__type(member) : NULL;
+
+	if (tf_type__is(type, TF_KIND_POINTER))
+		return tf_type__target(type) == object;
+	return tf_type__is_aggregate(type) && type->size <= 2 * sizeof(u64) &&
+	       tf_type__parameter(type) == object;
+}
+
 static const struct tf_via *find(struct tf_analysis *analysis, struct tf_term pointer,
 				 const struct tf_cand *cand)
 {
@@ -222,6 +266,13 @@ static const struct tf_via *find(struct tf_analysis *analysis, struct tf_term po
 	if (!analysis->vias)
 		analysis->vias = tf_arena__array(arena, analysis->graph.nr_nodes, sizeof(via));
 	via = analysis->vias ? follow(walk, pointer.node, cand) : NULL;
+	if (via && cand && !cand->object.stride && tf_term__is(pointer, TF_NODE_LOAD) &&
+	    points_to(last_member(via), cand->object.type)) {
+		struct tf_via direct = *via;
+
+		direct.direct = true;
+		via = intern(analysis->paths, direct);
+	}
 	arena->exhausted |= !via;
 	return via;
 }

@@ -65,6 +65,12 @@ static inline const struct tf_block *tf_cfg__block(const struct tf_cfg *cfg, u32
 	return &cfg->blocks[cfg->block_of[instr]];
 }
 
+/* Whether the edge from the predecessor number @index of @block starts another round.  Those come last. */
+static inline bool tf_cfg__goes_back(const struct tf_cfg *cfg, u32 block, u32 index)
+{
+	return cfg->blocks[cfg->blocks[block].preds[index]].rank >= cfg->blocks[block].rank;
+}
+
 static inline bool tf_block__dominates(const struct tf_block *a, const struct tf_block *b)
 {
 	return b->tree_first - a->tree_first < a->tree_size;

@@ -44,6 +44,12 @@ struct tf_instr {
 	for (const struct tf_uop *uop = (instr)->uops; uop < (instr)->uops + (instr)->nr_uops;	\
 	     uop++)
 
+/* A bit for each register that @uop writes. */
+static inline u64 tf_uop__written(const struct tf_uop *uop)
+{
+	return uop->op == TF_OP_CLOBBER ? (u64)uop->disp : 1ULL << uop->dst;
+}
+
 /* @arena holds all that is derived from it, and tells if memory ran out.  @info may be NULL. */
 struct tf_code {
 	struct tf_arena *arena;

@@ -61,8 +61,7 @@ static void add_cell(u64 *set, u32 cell)
 
 static bool heads_loop(const struct tf_cfg *cfg, const struct tf_block *block)
 {
-	return block->nr_preds &&
-	       cfg->blocks[block->preds[block->nr_preds - 1]].rank >= block->rank;
+	return block->nr_preds && tf_cfg__goes_back(cfg, block - cfg->blocks, block->nr_preds - 1);
 }
 
 static void note_written_slots(struct builder *builder)
@@ -88,7 +87,7 @@ static u64 registers_written(const struct tf_instr *instr)
 	u64 written = instr->clobbered;
 
 	tf_instr__for_each_uop(instr, uop)
-		written |= uop->op == TF_OP_CLOBBER ? (u64)uop->disp : 1ULL << uop->dst;
+		written |= tf_uop__written(uop);
 	return written;
 }
 

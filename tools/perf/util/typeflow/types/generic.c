@@ -5,6 +5,10 @@
 #include "generic.h"
 #include "nesting.h"
 
+/* Structs with more members than a container has, or than a node has beside its data. */
+#define MAX_CONTAINER_MEMBERS	6
+#define MAX_NODE_BYTES		128
+
 static const struct tf_type *pointee_of(const struct tf_member *member)
 {
 	const struct tf_type *type = tf_member__type(member);
@@ -52,6 +56,66 @@ bool tf_type__is_generic(const struct tf_type *type)
 	return false;
 }
 
+bool tf_member__is_link(const struct tf_member *member)
+{
+	const struct tf_type *type = tf_type__element(tf_member__type(member));
+
+	return tf_type__is(type, TF_KIND_POINTER) && tf_type__target(type) == member->owner;
+}
+
+/*
+ * Counts the places where @type can hold many void pointers, itself or in the parts that it
+ * points to.  Return: that, or less than 0 if some pointer says whose data it is.
+ */
+static int count_untyped(const struct tf_type *type, bool many, int depth)
+{
+	const struct tf_member *members;
+	int sum = 0;
+	u32 count;
+
+	members = tf_type__members(type, &count);
+	if (!tf_type__is_aggregate(type) || count > MAX_CONTAINER_MEMBERS || depth > 2)
+		return -1;
+	for (u32 i = 0; i < count; i++)
+		many |= tf_member__is_link(&members[i]);
+
+	for (u32 i = 0; i < count; i++) {
+		const struct tf_type *own = tf_member__type(&members[i]), *target = tf_type__element(own);
+		int found, nr_stars = 0;
+
+		for (; tf_type__is(target, TF_KIND_POINTER) && nr_stars < 3; nr_stars++)
+			target = tf_type__target(target);
+		if (target == type || tf_type__is(target, TF_KIND_FUNCTION) ||
+		    (!nr_stars && !tf_type__is_aggregate(target)))
+			continue;
+		found = many || nr_stars > 1 || tf_type__is(own, TF_KIND_ARRAY);
+		if (target)
+			found = count_untyped(target, found, depth + 1);
+		if (found < 0)
+			return found;
+		sum += found;
+	}
+	return sum;
+}
+
+bool tf_type__is_container(const struct tf_type *type)
+{
+	return tf_type__is_generic(type) || count_untyped(type, /*many=*/false, 0) > 0;
+}
+
+bool tf_type__is_node(const struct tf_type *type)
+{
+	const struct tf_member *members;
+	u32 count;
+
+	members = tf_type__members(type, &count);
+	for (u32 i = 0; i < count && count <= MAX_CONTAINER_MEMBERS; i++) {
+		if (tf_member__is_link(&members[i]))
+			return tf_type__is_container(type);
+	}
+	return false;
+}
+
 /* A library's plain structs lie within its generic ones; the program's are their arguments. */
 static bool is_argument_of(const struct tf_type *type, const struct tf_type *generic)
 {
@@ -67,11 +131,13 @@ u32 tf_type__own_depth(const struct tf_type *type, const struct tf_member * cons
 	u32 own = 0;
 
 	for (u32 i = 0; i < depth; i++) {
-		if (tf_type__is_generic(type))
+		if (tf_type__is_container(type))
 			generic = generic ?: type;
 		else if (generic && is_argument_of(type, generic))
 			generic = NULL;
-		if (!generic && !(members[i]->flags & TF_MEMBER_BASE))
+		/* A small struct's link leads on in the same list or tree. */
+		if (!generic && !(members[i]->flags & TF_MEMBER_BASE) &&
+		    (i || type->size > MAX_NODE_BYTES || !tf_member__is_link(members[i])))
 			own = i + 1;
 		type = tf_type__element(tf_member__type(members[i]));
 	}
