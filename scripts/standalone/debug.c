@@ -4,6 +4,7 @@
  */
 #include <stdarg.h>
 #include <stdio.h>
+#include "ui/ui.h"
 #include "util/debug.h"
 
 int verbose;
@@ -21,4 +22,8 @@ int eprintf(int level, int var, const char *fmt, ...)
 	printed = vfprintf(stderr, fmt, args);
 	va_end(args);
 	return printed;
+}
+
+void exit_browser(bool wait_for_ok __maybe_unused)
+{
 }

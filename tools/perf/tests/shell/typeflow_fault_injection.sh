@@ -66,7 +66,7 @@ test_memory() {
 		cat err >>errors
 		grep -q 'idle task' err && before_events=${before_events:-$n}
 	done
-	has 'Out of memory while finding the data types of .*/(conn|vmlinux)' errors
+	has 'Out of memory while finding data types' errors
 }
 
 test_progress

@@ -1,10 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0
 /* A bump allocator over a list of chunks. */
 #include <linux/kernel.h>
-#include <stdint.h>
+#include <pthread.h>
+#include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
 
+#include "ui/ui.h"
 #include "arena.h"
 
 /* The most.  The sanitizers' build sets it low, so that an array has bounds of its own. */
@@ -20,14 +21,23 @@ struct tf_chunk {
 	char data[];
 };
 
+void tf_out_of_memory(void)
+{
+	/* A second thread that comes here waits for the end. */
+	static pthread_mutex_t once = PTHREAD_MUTEX_INITIALIZER;
+
+	pthread_mutex_lock(&once);
+	exit_browser(false);
+	fputs("Out of memory while finding data types\n", stderr);
+	exit(EXIT_FAILURE);
+}
+
 static struct tf_chunk *add_chunk(struct tf_arena *arena, size_t size)
 {
 	struct tf_chunk *chunk = size < SIZE_MAX / 2 ? malloc(sizeof(*chunk) + size) : NULL;
 
-	if (!chunk) {
-		arena->exhausted = true;
-		return NULL;
-	}
+	if (!chunk)
+		tf_out_of_memory();
 	chunk->next = arena->chunks;
 	chunk->size = size;
 	arena->chunks = chunk;
@@ -47,22 +57,18 @@ void *tf_arena__take_from_new_chunk(struct tf_arena *arena, size_t size)
 	struct tf_chunk *chunk;
 
 	/* A large piece gets its own chunk, so that the current one is not wasted. */
-	if (size > CHUNK_BYTES / 4) {
-		chunk = add_chunk(arena, size);
-	} else {
-		size = PERF_ALIGN(size, 8);
-		chunk = add_chunk(arena, min_t(size_t, 2 * max(last, size), CHUNK_BYTES));
-		if (chunk)
-			take_from(arena, chunk, size);
-	}
-	return chunk ? chunk->data : NULL;
+	if (size > CHUNK_BYTES / 4)
+		return add_chunk(arena, size)->data;
+
+	size = PERF_ALIGN(size, 8);
+	chunk = add_chunk(arena, min_t(size_t, 2 * max(last, size), CHUNK_BYTES));
+	take_from(arena, chunk, size);
+	return chunk->data;
 }
 
 void *tf_arena__array(struct tf_arena *arena, size_t count, size_t size)
 {
-	void *memory = tf_arena__take_array(arena, count, size);
-
-	return memory ? memset(memory, 0, count * size) : NULL;
+	return memset(tf_arena__take_array(arena, count, size), 0, count * size);
 }
 
 char *tf_arena__strdup(struct tf_arena *arena, const char *text)
@@ -74,7 +80,7 @@ void *tf_arena__enlarge(struct tf_arena *arena, void *array, size_t count, size_
 {
 	void *larger = tf_arena__take_array(arena, count ? count * 2 : TF_FIRST_CAPACITY, size);
 
-	return larger && count ? memcpy(larger, array, count * size) : larger;
+	return count ? memcpy(larger, array, count * size) : larger;
 }
 
 static void free_all_but(struct tf_arena *arena, struct tf_chunk *kept)

@@ -1,5 +1,10 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* Memory that is handed out piece by piece and given back all at once. */
+/*
+ * Memory that is handed out piece by piece and given back all at once.
+ *
+ * No allocation returns NULL.  An analysis that went on without some of its facts would give
+ * wrong answers, so a lack of memory ends perf with an error, as it does inside libdw.
+ */
 #ifndef __PERF_TYPEFLOW_BASE_ARENA_H
 #define __PERF_TYPEFLOW_BASE_ARENA_H
 
@@ -17,12 +22,17 @@ struct tf_arena {
 	struct tf_chunk *current;	/* of @next */
 	char *next;
 	size_t left;
-	bool exhausted;		/* some allocation has failed */
+	bool exhausted;		/* never set */
 };
+
+void __noreturn tf_out_of_memory(void);
+
+/* For what malloc(), strdup() and their like return. */
+#define tf_allocated(memory) ((memory) ?: (tf_out_of_memory(), NULL))
 
 void *tf_arena__take_from_new_chunk(struct tf_arena *arena, size_t size);
 
-/* Memory that is aligned to 8 bytes and not initialised, or NULL. */
+/* Memory that is aligned to 8 bytes and not initialised. */
 static inline void *tf_arena__take(struct tf_arena *arena, size_t size)
 {
 	void *memory = arena->next;
@@ -43,13 +53,10 @@ static inline void *tf_arena__take_array(struct tf_arena *arena, size_t count, s
 			      __builtin_mul_overflow(count, size, &bytes) ? SIZE_MAX : bytes);
 }
 
-/* These two return zeroed memory, or NULL. */
-
+/* These two return zeroed memory. */
 static inline void *tf_arena__alloc(struct tf_arena *arena, size_t size)
 {
-	void *memory = tf_arena__take(arena, size);
-
-	return memory ? memset(memory, 0, size) : NULL;
+	return memset(tf_arena__take(arena, size), 0, size);
 }
 
 void *tf_arena__array(struct tf_arena *arena, size_t count, size_t size);
@@ -58,7 +65,7 @@ static inline void *tf_arena__dup(struct tf_arena *arena, const void *data, size
 {
 	void *memory = tf_arena__take(arena, size);
 
-	return memory && size ? memcpy(memory, data, size) : memory;
+	return size ? memcpy(memory, data, size) : memory;
 }
 
 char *tf_arena__strdup(struct tf_arena *arena, const char *text);
@@ -69,24 +76,26 @@ void *tf_arena__enlarge(struct tf_arena *arena, void *array, size_t count, size_
 
 /*
  * Returns @array if it has room for one more element after its @count, else a
- * larger copy, or NULL.  That element is zeroed.  The capacity follows from
+ * larger copy.  That element is zeroed.  The capacity follows from
  * @count, so the array must have started empty and grown only this way.
  */
 static inline void *tf_arena__grow(struct tf_arena *arena, void *array, size_t count, size_t size)
 {
 	if (!count || (count >= TF_FIRST_CAPACITY && !(count & (count - 1))))
 		array = tf_arena__enlarge(arena, array, count, size);
-	if (array)
-		memset((char *)array + count * size, 0, size);
+	memset((char *)array + count * size, 0, size);
 	return array;
 }
 
-/* Appends a zeroed element to @array and gives its address, or NULL. */
-#define tf_arena__append(arena, array, count) ({					\
-	typeof(array) __grown = tf_arena__grow(arena, array, count, sizeof(*(array)));	\
-											\
-	__grown ? &((array) = __grown)[(count)++] : NULL;				\
+/* Appends a zeroed element to @array and gives its address. */
+#define tf_arena__append(arena, array, count) ({				\
+	(array) = tf_arena__grow(arena, array, count, sizeof(*(array)));	\
+	(array) + (count)++;							\
 })
+
+/* Appends a copy of a value, which must not depend on @array or @count. */
+#define tf_arena__push(arena, array, count, ...)				\
+	(*tf_arena__append(arena, array, count) = (__VA_ARGS__))
 
 /* Frees everything, but keeps a chunk for the next use. */
 void tf_arena__reset(struct tf_arena *arena);

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "arena.h"
 #include "table.h"
 
 #define FIRST_CAPACITY 64
@@ -49,9 +50,9 @@ bool tf_table__reserve(struct tf_table *table, size_t count)
 		return true;
 	while (larger.capacity && !has_room(&larger, count))
 		larger.capacity *= 2;
-	larger.slots = larger.capacity ? calloc(larger.capacity, sizeof(*larger.slots)) : NULL;
-	if (!larger.slots)
-		return false;
+	if (!larger.capacity)
+		tf_out_of_memory();
+	larger.slots = tf_allocated(calloc(larger.capacity, sizeof(*larger.slots)));
 
 	for (u32 i = 0; i < table->capacity; i++) {
 		if (table->slots[i].value)
@@ -67,9 +68,7 @@ bool tf_table__set(struct tf_table *table, u64 key, u64 value)
 {
 	struct tf_table_slot *slot;
 
-	if (!tf_table__reserve(table, table->count + 1))
-		return false;
-
+	tf_table__reserve(table, table->count + 1);
 	slot = tf_table__slot(table, key);
 	table->count += !slot->value;
 	*slot = (struct tf_table_slot){ key, value };

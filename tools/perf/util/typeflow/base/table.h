@@ -56,7 +56,7 @@ static inline void *tf_table__pointer(const struct tf_table *table, u64 key)
 	return (void *)(uintptr_t)tf_table__get(table, key);
 }
 
-/* These return false if memory ran out.  The first makes room for @count keys in all. */
+/* Makes room for @count keys in all. */
 bool tf_table__reserve(struct tf_table *table, size_t count);
 bool tf_table__set(struct tf_table *table, u64 key, u64 value);
 void tf_table__exit(struct tf_table *table);
