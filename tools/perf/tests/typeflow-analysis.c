@@ -7,6 +7,7 @@
 #include <stdio.h>
 
 #include "typeflow-recipe.h"
+#include "util/typeflow/api/explain.h"
 #include "util/typeflow/base/arena.h"
 #include "util/typeflow/base/table.h"
 #include "util/typeflow/elf/internal.h"

@@ -33,7 +33,7 @@ test_stepping_back() {
 	blamed agreeing 'struct item +0 (key)'
 	ok perf report --stdio -s typeoff --type-stat
 	lacks 'several instructions lead to the sample'
-	blamed loop_head 'struct item +0x10 (count)'
+	blamed loop_head 'struct item +0x10 (count?)'
 	ok perf report --stdio -s typeoff --type-stat
 	has 'several instructions lead to the sample'
 	# A program cannot mask interrupts.
@@ -60,9 +60,29 @@ test_deciding_rules() {
 	must gcc -O2 -g -fcf-protection=none -fPIC -shared "$fixtures/cases/summaries.c" -o summaries
 	samples summaries only_container/all
 	ok perf annotate --type-explain=only_container+0
-	has 'struct watchdog \+0 \(strikes\)'
+	has 'struct watchdog \+0 \(strikes\?\)'
+	has "^Not sure: the pointer's type is a guess"
 	has '^  defined-container +without it: \(unknown\)'
 	has 'struct timer -0x8, .*rejected by rule outside-object'
+}
+
+# Sure and unsure samples share a row, which has the mark if most of them do.
+test_marked_rows() {
+	must gcc -O2 -g -fPIC -shared -x c -o marks - <<-EOF
+	struct leaf { long key, hits; };
+	long sure(struct leaf *leaf) { return leaf->hits; }
+	long tagged(struct leaf *leaf) { return ((struct leaf *)((long)leaf & ~1L))->hits; }
+	EOF
+	samples marks 'tagged/0x8\(' 'sure/0x8\(' 'sure/0x8\('
+	rows typeoff <<<'3|struct leaf +0x8 (hits)'
+	samples marks 'sure/0x8\(' 'tagged/0x8\(' 'tagged/0x8\('
+	rows typeoff <<<'3|struct leaf +0x8 (hits?)'
+	rows sym,typeoff <<-EOF
+	1|[.] sure|struct leaf +0x8 (hits)
+	2|[.] tagged|struct leaf +0x8 (hits?)
+	EOF
+	ok perf report --stdio -s typeoff --type-stat
+	has '^ +2 +66.67% +the pointer may have been cast to another type'
 }
 
 test_interrupts() {
@@ -92,6 +112,7 @@ build_late -fPIC -shared
 test_stepping_back
 test_explanations
 test_deciding_rules
+test_marked_rows
 test_interrupts
 test_any_order
 finish

@@ -123,20 +123,31 @@ int64_t type_key__cmp(const struct type_key *key, struct hist_entry *left, struc
 	return collapse ? tracker->se_collapse(left, right) : tracker->se_cmp(left, right);
 }
 
+/* A row is spelled as its first sample's site, but is unsure if most of its samples are. */
+static size_t type_key__spell_row(const struct type_key *key, const struct hist_entry *he,
+				  char *buf, size_t size)
+{
+	struct type_site site = *he->type_site;
+	struct type_cell cell = type_key__cell(key, &site, he->type_values);
+
+	if (he->stat.nr_events)
+		site.answer.doubts = he->stat.nr_unsure > he->stat.nr_events / 2;
+	return key->scnprintf(&cell, buf, size);
+}
+
 int type_key__snprintf(const struct type_key *key, struct hist_entry *he, char *buf, size_t size,
 		       unsigned int width)
 {
-	struct type_cell cell = type_key__cell(key, he->type_site, he->type_values);
 	struct sort_entry *tracker = type_key__tracker(key, he);
 	const char *separator = symbol_conf.field_sep;
 	size_t length, limit = separator ? TYPE_LABEL_MAX : width + 1;
 
-	if (!cell.site && tracker)
+	if (!he->type_site && tracker)
 		return tracker->se_snprintf(he, buf, size, width);
-	if (!cell.site || !size)
+	if (!he->type_site || !size)
 		return scnprintf_shortened(buf, size, "(unknown)");
 
-	length = key->scnprintf(&cell, buf, min(size, limit));
+	length = type_key__spell_row(key, he, buf, min(size, limit));
 	for (size_t i = 0; separator && i < length; i++) {
 		if (buf[i] == *separator)
 			buf[i] = '.';
@@ -154,9 +165,9 @@ void hists__calc_type_col_len(struct hists *hists, struct hist_entry *he)
 
 	for (unsigned int i = 0; i < nr_used; i++) {
 		const struct type_key *key = used[i];
-		struct type_cell cell = type_key__cell(key, he->type_site, he->type_values);
 		size_t size = verbose > 0 ? sizeof(text) : key->max_width + 1;
 
-		hists__new_col_len(hists, key->entry.se_width_idx, key->scnprintf(&cell, text, size));
+		hists__new_col_len(hists, key->entry.se_width_idx,
+				   type_key__spell_row(key, he, text, size));
 	}
 }

@@ -7,6 +7,7 @@
 #include <stdbool.h>
 
 #include "util/sort.h"
+#include "profile.h"
 
 struct type_analysis;
 struct type_profile;

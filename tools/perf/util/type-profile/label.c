@@ -55,11 +55,6 @@ static u64 type_site__cacheline(const struct type_site *site)
 	return site->answer.offset / site->type->profile->cacheline_size;
 }
 
-static bool type_site__is_guess(const struct type_site *site)
-{
-	return site->answer.doubts & 1 << TF_DOUBT_OVERLAP;
-}
-
 size_t scnprintf_joined(char *buf, size_t size, const char *name, const char *middle,
 			const char *member, const char *end)
 {
@@ -94,7 +89,7 @@ size_t type_site__scnprintf(const struct type_site *site, enum type_label label,
 
 	scnprintf(middle, sizeof(middle), " +%#" PRIx64 " (", site->answer.offset);
 	return scnprintf_joined(buf, size, name, middle, type_site__member(site),
-				type_site__is_guess(site) ? "?)" : ")");
+				site->answer.doubts ? "?)" : ")");
 }
 
 static int cmp_text(const char *left, const char *right)
@@ -150,6 +145,5 @@ int type_site__cmp(const struct type_site *left, const struct type_site *right,
 		return CMP(type_site__cacheline(left), type_site__cacheline(right));
 
 	return CMP(left->answer.offset, right->answer.offset) ?:
-	       cmp_text(type_site__member(left), type_site__member(right)) ?:
-	       CMP(type_site__is_guess(left), type_site__is_guess(right));
+	       cmp_text(type_site__member(left), type_site__member(right));
 }

@@ -21,6 +21,7 @@
 #include "util/maps.h"
 #include "util/symbol.h"
 #include "util/thread.h"
+#include "util/typeflow/api/explain.h"
 #include "analysis.h"
 #include "files.h"
 #include "keys.h"

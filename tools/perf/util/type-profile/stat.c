@@ -38,8 +38,8 @@ struct breakdown {
 	const struct evsel *evsel;
 	u64 reasons[TF_NR_REASONS];
 	u64 evidence[TF_NR_EVIDENCE];
-	u64 arm_guessed;
-	u64 skid_guessed;
+	u64 doubts[TF_NR_DOUBTS];
+	u64 nr_unsure;
 	struct untyped_function *functions;
 	size_t nr_functions;
 	struct tf_arena arena;
@@ -139,10 +139,10 @@ static int breakdown__add(struct type_site *site, void *context)
 		breakdown->evidence[site->answer.evidence] += nr_samples;
 	if (site->outcome == TF_CLASS_UNKNOWN)
 		breakdown->reasons[site->answer.reason] += nr_samples;
-	if (site->answer.flags & TF_ANSWER_ARM_GUESSED)
-		breakdown->arm_guessed += nr_samples;
-	if (site->answer.flags & TF_ANSWER_SKID_GUESSED)
-		breakdown->skid_guessed += nr_samples;
+	if (site->answer.doubts)
+		breakdown->nr_unsure += nr_samples;
+	for (int i = 0; i < TF_NR_DOUBTS; i++)
+		breakdown->doubts[i] += site->answer.doubts & 1 << i ? nr_samples : 0;
 	if (!site->sym || !type_site__lacks_type(site))
 		return 0;
 
@@ -240,8 +240,9 @@ static void breakdown__fprintf(const struct breakdown *breakdown,
 		analysis->add_stats(event, &table);
 
 	table.title = "Uncertain";
-	stat_table__add(&table, breakdown->arm_guessed, "several union arms or bit-fields fit");
-	stat_table__add(&table, breakdown->skid_guessed, "several instructions lead to the sample");
+	stat_table__add(&table, breakdown->nr_unsure, "not sure (?), for one or more of these causes");
+	for (int i = 0; i < TF_NR_DOUBTS; i++)
+		stat_table__add(&table, breakdown->doubts[i], tf_doubt__name(i));
 
 	table.title = "Functions with the most untyped samples";
 	for (size_t i = 0; i < breakdown->nr_functions; i++) {

@@ -150,19 +150,6 @@ int typeflow__dies(struct typeflow *flow, u64 address, Dwarf_Die *unit, Dwarf_Di
 	return tf_cache__status(&flow->cache);
 }
 
-int typeflow__explain(struct typeflow *flow, u64 address, FILE *out)
-{
-	struct tf_answer why;
-	struct tf_record *record = tf_cache__find(&flow->cache, address, &why);
-
-	if (record)
-		tf_cache__explain(&flow->cache, record, address, out);
-	else
-		fprintf(out, "%s: %s\n", tf_class__name(why.class),
-			why.reason ? tf_reason__name(why.reason) : "debug info describes no function here");
-	return tf_cache__status(&flow->cache);
-}
-
 const char *typeflow__rule_name(unsigned int index)
 {
 	return tf_rule__name(index);

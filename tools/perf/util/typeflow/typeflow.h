@@ -109,9 +109,6 @@ bool typeflow__next_function(struct typeflow *flow, u64 *entry);
 int typeflow__dies(struct typeflow *flow, u64 address, Dwarf_Die *unit, Dwarf_Die *function);
 #endif
 
-/* Prints how the answer for @address came about, or where the trail was lost. */
-int typeflow__explain(struct typeflow *flow, u64 address, FILE *out);
-
 /* The name of a rule of inference, counting from 0; NULL after the last. */
 const char *typeflow__rule_name(unsigned int index);
 

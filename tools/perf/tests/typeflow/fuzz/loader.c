@@ -8,6 +8,7 @@
 #include <linux/kernel.h>
 
 #include "fuzz.h"
+#include "util/typeflow/api/explain.h"
 #include "util/typeflow/base/arena.h"
 #include "util/typeflow/types/debuginfo.h"
 #include "util/typeflow/elf/internal.h"

@@ -15,6 +15,7 @@
 #include "util/type-profile/analysis.h"
 #include "util/type-profile/files.h"
 #include "util/type-profile/printable.h"
+#include "util/typeflow/api/explain.h"
 #include "code.h"
 
 /* The instruction that the user named, and what the samples say about it. */

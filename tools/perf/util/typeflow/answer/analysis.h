@@ -3,8 +3,6 @@
 #ifndef __PERF_TYPEFLOW_ANSWER_ANALYSIS_H
 #define __PERF_TYPEFLOW_ANSWER_ANALYSIS_H
 
-#include <stdio.h>
-
 #include "typeflow/arch/arch.h"
 #include "typeflow/solve/choose.h"
 
@@ -180,9 +178,5 @@ void tf_answer__describe_place(struct tf_answer *answer, const struct tf_place *
 
 /* Fills in what the sites say about late samples. */
 void tf_analysis__blame(struct tf_analysis *analysis);
-
-/* In explain.c.  Without a @cache, provisional answers stay as they are. */
-void tf_analysis__explain(struct tf_analysis *analysis, struct tf_cache *cache, u64 address,
-			  FILE *out);
 
 #endif /* __PERF_TYPEFLOW_ANSWER_ANALYSIS_H */

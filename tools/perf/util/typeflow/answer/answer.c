@@ -93,8 +93,7 @@ void tf_answer__describe_place(struct tf_answer *answer, const struct tf_place *
 	answer->distance = min_t(u64, place->top_offset, TF_UNKNOWN_DISTANCE);
 	if (stride && (!type->size || stride % type->size || tf_type__is_flexible(type)))
 		answer->distance = TF_UNKNOWN_DISTANCE;
-	answer->flags |= (stride ? TF_ANSWER_FLOATING : 0) |
-			 (place->guessed ? TF_ANSWER_ARM_GUESSED : 0);
+	answer->flags |= stride ? TF_ANSWER_FLOATING : 0;
 	answer->doubts |= place->guessed << TF_DOUBT_OVERLAP;
 }
 
@@ -103,6 +102,7 @@ void tf_answer__describe_object(struct tf_answer *answer, const struct tf_access
 {
 	answer->variable = cand->variable;
 	answer->evidence = cand->evidence;
+	answer->doubts |= cand->doubts;
 	answer->storage = cand->storage;
 	/* An import is in no section that would tell. */
 	if (cand->global && access->uop->segment != TF_REG_NONE)

@@ -61,7 +61,7 @@ enum tf_doubt {
 	TF_DOUBT_LATE,		/* the hardware took the sample some instructions later */
 	TF_DOUBT_FOLDED,	/* the linker has merged functions with other types */
 	TF_DOUBT_LIMIT,		/* a limit cut the analysis short */
-	TF_DOUBT_NO_LOCATIONS,	/* the debug info, as BTF, does not say where variables are */
+	TF_DOUBT_DEBUG_INFO,	/* it says too little: BTF, or a class that is only declared */
 	TF_NR_DOUBTS
 };
 
@@ -78,10 +78,8 @@ enum tf_answer_flag {
 	TF_ANSWER_STORE		= 1 << 1,	/* a read-modify-write has both */
 	TF_ANSWER_ATOMIC	= 1 << 2,
 	TF_ANSWER_FLOATING	= 1 << 3,	/* indexed: at @offset of an unknown element */
-	TF_ANSWER_ARM_GUESSED	= 1 << 4,	/* other union arms or bit-fields fit too: "?" */
-	TF_ANSWER_SKID_GUESSED	= 1 << 5,	/* predecessors disagree; this is the likeliest */
-	TF_ANSWER_ALSO_STACK	= 1 << 6,	/* the other operand is a push or a pop: call *m */
-	TF_ANSWER_ALSO_MEMORY	= 1 << 7,	/* it is explicit: movs, cmps */
+	TF_ANSWER_ALSO_STACK	= 1 << 4,	/* the other operand is a push or a pop: call *m */
+	TF_ANSWER_ALSO_MEMORY	= 1 << 5,	/* it is explicit: movs, cmps */
 };
 
 /**

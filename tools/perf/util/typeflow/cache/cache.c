@@ -154,19 +154,3 @@ int tf_cache__other_operand(struct tf_cache *cache, const struct tf_answer *know
 		tf_analysis__other_operand(&analysis, known, answer);
 	return tf_cache__end_step(cache, cache->scratch.exhausted ? -ENOMEM : err);
 }
-
-/* Only the answers were kept, not the graph that they came from. */
-int tf_cache__explain(struct tf_cache *cache, struct tf_record *record, u64 address, FILE *out)
-{
-	const struct tf_site *site = tf_results__site(&record->results, address);
-	bool provisional = site && site->provisional;
-	struct tf_analysis analysis;
-	int err = tf_analysis__run(&analysis, &cache->context, record->entry);
-
-	if (!err && provisional)
-		err = analysis.rules->guesser->settle(&analysis, cache);
-	if (!err)
-		tf_analysis__explain(&analysis, provisional ? cache : NULL, address, out);
-	cache->log->out_of_memory |= cache->scratch.exhausted;
-	return tf_cache__end_step(cache, err);
-}

@@ -77,8 +77,6 @@ void tf_cache__settle(struct tf_cache *cache, struct tf_record *record,
 int tf_cache__other_operand(struct tf_cache *cache, const struct tf_answer *known,
 			    struct tf_answer *answer);
 
-int tf_cache__explain(struct tf_cache *cache, struct tf_record *record, u64 address, FILE *out);
-
 /* In lookup.c. */
 
 /* The analysed function at @address; or NULL, and @why not. */

@@ -64,7 +64,6 @@ static void read_answer(const struct tf_results *results, struct tf_query query,
 			answer_class(answer, query.address, site->class_before);
 		else
 			answer_site(results, &results->sites[site->before], answer);
-		answer->flags |= site->before_guessed ? TF_ANSWER_SKID_GUESSED : 0;
 		answer->doubts |= site->before_guessed << TF_DOUBT_JOIN;
 	}
 }

@@ -87,13 +87,14 @@ static void answer(struct tf_analysis *analysis)
 		enum tf_class class = analysis->results.sites[access->instr].class;
 		bool typed = class == TF_CLASS_TYPED, unknown = class == TF_CLASS_UNKNOWN;
 
-		if (unknown || (typed && choice.place.fit == TF_FIT_RAW))
+		if (unknown || (typed && tf_solver__wants_guess(solver, access, &choice)))
 			untyped[nr_untyped++] = access - graph->accesses;
 		else if (typed)
 			tf_solver__observe_access(solver, access, &choice);
 		if (unknown)
 			tf_solver__observe_shape(solver, access);
-		if (unknown || (typed && (choice.place.in_bytes || choice.place.guessed)))
+		if (unknown || (typed && (choice.place.in_bytes || choice.place.guessed ||
+					  choice.cand.doubts)))
 			unsure[nr_unsure++] = first - graph->accesses;
 	}
 	if (nr_untyped)

@@ -12,9 +12,14 @@ static bool guess_at(struct tf_guess *guess, const struct tf_access *access, u64
 	guess->access = access;
 	guess->node = pointer.node;
 	guess->known = (struct tf_value){};
-	if (tf_solver__best_cand(guess->solver, pointer, access->instr, &cand) &&
-	    tf_type__is_aggregate(cand.object.type) && !cand.weak)
-		guess->known = cand.object;
+	guess->in_bytes = false;
+	if (tf_solver__best_cand(guess->solver, pointer, access->instr, &cand) && !cand.weak) {
+		if (tf_type__is_aggregate(cand.object.type) &&
+		    !guess->solver->facts[pointer.node->id].cast)
+			guess->known = cand.object;
+		guess->in_bytes = tf_type__is_bytes(cand.object.type) &&
+				  pointer.node->kind == TF_NODE_SUM && access->uop->size > 1;
+	}
 	for (; rules; rules &= rules - 1) {
 		if (guess->solver->rules->table[__builtin_ctzll(rules)]->guess(guess))
 			return true;
@@ -47,14 +52,24 @@ static bool run_rules(struct tf_guess *guess, const u32 *accesses, u32 count, u6
 	return news;
 }
 
+bool tf_solver__wants_guess(const struct tf_solver *solver, const struct tf_access *access,
+			    const struct tf_choice *choice)
+{
+	return choice->place.fit == TF_FIT_RAW ||
+	       (solver->facts[access->address.node->id].cast &&
+		choice->cand.node != access->address.node);
+}
+
 static u32 drop_typed(struct tf_solver *solver, u32 *untyped, u32 count)
 {
 	struct tf_choice choice;
 	u32 left = 0;
 
 	for (u32 i = 0; i < count; i++) {
-		if (!tf_solver__choose(solver, &solver->graph->accesses[untyped[i]], &choice) ||
-		    choice.place.fit == TF_FIT_RAW)
+		const struct tf_access *access = &solver->graph->accesses[untyped[i]];
+
+		if (!tf_solver__choose(solver, access, &choice) ||
+		    tf_solver__wants_guess(solver, access, &choice))
 			untyped[left++] = untyped[i];
 	}
 	return left;

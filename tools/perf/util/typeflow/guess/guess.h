@@ -14,8 +14,6 @@
  * @own: what the function itself shows
  * @unit: what other functions of its unit do, or NULL
  * @shapes: what tf_solver__match_shape() has found
- * @source: see tf_function__read_source()
- * @has_source: @source has been read
  * @keys: of the accesses that the unit is to be asked about
  * @nr_keys: how many
  */
@@ -23,8 +21,6 @@ struct tf_guesses {
 	struct tf_summary own;
 	const struct tf_summary *unit;
 	struct tf_summary shapes;
-	struct tf_function source;
-	bool has_source;
 	u16 keys[TF_MAX_KEYS];
 	u32 nr_keys;
 };
@@ -54,6 +50,10 @@ const struct tf_type *tf_solver__match_shape(struct tf_solver *solver, const voi
 /* The member or the global that @node's deciding load is from, and its @name; or NULL. */
 const void *tf_solver__holder(struct tf_solver *solver, const struct tf_node *node,
 			      const char **name);
+
+/* Whether @choice is only what the pointer was before a cast: bytes, or a tagged pointer. */
+bool tf_solver__wants_guess(const struct tf_solver *solver, const struct tf_access *access,
+			    const struct tf_choice *choice);
 
 /* Guesses and solves in turns, for the sake of these accesses.  It changes @untyped. */
 void tf_solver__guess(struct tf_solver *solver, u32 *untyped, u32 count);

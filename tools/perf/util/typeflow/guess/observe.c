@@ -60,6 +60,29 @@ void tf_solver__observe_pointee(struct tf_solver *solver, const struct tf_node *
 		observe(solver, TF_OBSERVED_PAYLOAD, holder, object);
 }
 
+/*
+ * Whether something shows that @node points to @object itself.  What follows a header
+ * steps by its own size, which may be the header's too.
+ */
+static bool is_element(const struct tf_solver *solver, const struct tf_node *node,
+		       struct tf_value object)
+{
+	const struct tf_constraint *said;
+	bool shown = false;
+	u32 index;
+
+	tf_solver__for_each_constraint(solver, node, said) {
+		if (is_firm(said) && !tf_object__extends(object, said->object) &&
+		    !tf_object__extends(said->object, object))
+			return false;
+		shown |= said->object.type == object.type;
+	}
+	tf_uses__for_each_access(&solver->uses, node, index)
+		shown |= tf_add(object.offset, solver->graph->accesses[index].address.offset) <
+			 (s64)object.type->size;
+	return shown;
+}
+
 static void observe_node(struct tf_solver *solver, const struct tf_node *node)
 {
 	const struct tf_cand *own = &solver->facts[node->id].cand;
@@ -67,7 +90,8 @@ static void observe_node(struct tf_solver *solver, const struct tf_node *node)
 	const struct tf_type *declared = NULL;
 
 	if (own->object.base == TF_BASE_OBJECT && !own->weak) {
-		observe_step(solver, own->object.type, own->object.stride);
+		if (own->object.stride && is_element(solver, node, own->object))
+			observe_step(solver, own->object.type, own->object.stride);
 		if (!own->object.offset && tf_type__is_aggregate(own->object.type))
 			declared = own->object.type;
 	}

@@ -11,17 +11,6 @@
 #include "typeflow/types/weights.h"
 #include "proposal.h"
 
-static const struct tf_function *source_of(struct tf_guess *guess)
-{
-	struct tf_guesses *guesses = guess->solver->guesses;
-	const struct tf_code *code = guess->solver->code;
-
-	if (!guesses->has_source)
-		tf_function__read_source(code->function, code->arena, &guesses->source);
-	guesses->has_source = true;
-	return &guesses->source;
-}
-
 static bool scope_holds(struct tf_guess *guess, const struct tf_scope *scope, u32 instr)
 {
 	u64 address = guess->solver->code->instrs[instr].address;
@@ -71,6 +60,8 @@ static bool accept(struct tf_guess *guess, enum tf_source source, int min_score)
 {
 	const struct tf_proposal *end = guess->proposals + guess->nr_proposals, *rivals = end;
 	const struct tf_proposal *proposal, *best = NULL;
+	/* The bytes were surely cast, and just one variable can have taken them. */
+	bool forced = guess->in_bytes && source == TF_SOURCE_SCOPE && guess->nr_proposals == 1;
 
 	if (guess->nr_eligible)
 		rivals = guess->proposals + guess->nr_eligible;
@@ -101,6 +92,7 @@ static bool accept(struct tf_guess *guess, enum tf_source source, int min_score)
 					   .first = guess->node->instr,
 					   .end = guess->node->instr + 1,
 					   .source = source,
+					   .doubts = !forced << TF_DOUBT_GUESS,
 				   });
 }
 
@@ -112,7 +104,7 @@ static bool rule_inlined_result(struct tf_guess *guess)
 	if (guess->node->kind == TF_NODE_ENTRY)
 		return false;
 
-	function = source_of(guess);
+	function = tf_solver__source(guess->solver);
 	for (u32 i = 1; i < function->nr_scopes && guess->steps < TF_MAX_GUESS_STEPS; i++) {
 		const struct tf_scope *scope = &function->scopes[i];
 
@@ -129,7 +121,7 @@ static bool rule_inlined_result(struct tf_guess *guess)
 
 static void propose_variables(struct tf_guess *guess, bool located)
 {
-	const struct tf_function *function = source_of(guess);
+	const struct tf_function *function = tf_solver__source(guess->solver);
 	u32 scope = TF_NOWHERE;
 	bool in_scope = false;
 
@@ -191,6 +183,9 @@ static bool rule_unlocated_variable(struct tf_guess *guess)
 	if (guess->solver->code->untracked)
 		propose_untracked(guess);
 	propose_variables(guess, false);
+	/* Bytes that are read as a word were surely cast, and not to what other variables hold. */
+	if (guess->in_bytes)
+		return accept(guess, TF_SOURCE_SCOPE, TF_POINTS_WORD);
 	propose_rivals(guess);
 	return accept(guess, TF_SOURCE_SCOPE,
 		      guess->known.type ? TF_POINTS_FOR_ENCLOSING : TF_POINTS_FOR_WHOLE);

@@ -22,6 +22,7 @@ struct tf_proposal {
  * @access: which has no type
  * @node: the pointer that it goes through
  * @known: an object that is too small for the access, or no object
+ * @in_bytes: the pointer is an index into bytes, but the access is wider
  * @proposals: those of the rule at hand
  * @nr_proposals: how many
  * @nr_eligible: the proposals after these cannot win, but can tie; 0 stands for all
@@ -32,6 +33,7 @@ struct tf_guess {
 	const struct tf_access *access;
 	const struct tf_node *node;
 	struct tf_value known;
+	bool in_bytes;
 	struct tf_proposal proposals[TF_MAX_PROPOSALS];
 	u32 nr_proposals;
 	u32 nr_eligible;

@@ -231,17 +231,28 @@ static u32 used_as_addresses(const struct tf_code *code, u32 index, u32 regs)
 	return used;
 }
 
+static bool returns_nothing(const struct tf_code *code, const struct tf_instr *call)
+{
+	const struct tf_signature *callee =
+		code->info ? code->info->ops->callee(code->info, code->function, call->target) : NULL;
+
+	return callee && callee->type && !tf_type__target(callee->type) &&
+	       !(callee->type->flags & (TF_TYPE_VARIADIC | TF_TYPE_FOREIGN | TF_TYPE_RETURNS_WORD));
+}
+
 /* Without a variable, the loop around a call shows the same by going on to use the register. */
 static void keep_used_registers(struct tf_code *code)
 {
-	const u8 *results = code->arch->abi.results;
+	u32 results = 1U << code->arch->abi.results[0] | 1U << code->arch->abi.results[1];
 
 	for (u32 i = 0; i < code->nr_instrs; i++) {
 		struct tf_instr *instr = &code->instrs[i];
+		u32 used = instr->via == TF_REG_NONE ?
+			   used_as_addresses(code, i + 1, instr->clobbered) : 0;
 
-		if (instr->clobbered && instr->via == TF_REG_NONE)
-			instr->clobbered &= ~used_as_addresses(code, i + 1, instr->clobbered &
-							       ~(1U << results[0] | 1U << results[1]));
+		if ((used & results) && !returns_nothing(code, instr))
+			used &= ~results;
+		instr->clobbered &= ~used;
 	}
 }
 

@@ -306,7 +306,8 @@ static void call(struct tf_state *state, const struct tf_instr *instr)
 		return;
 
 	clobber(state, instr->clobbered, false);
-	tf_state__write(state, abi->results[0], result);
+	if (instr->clobbered & (1U << abi->results[0]))
+		tf_state__write(state, abi->results[0], result);
 	if (instr->clobbered & (1U << abi->results[1])) {
 		result = new_value(state, TF_NODE_RESULT, 1, &target);
 		result.node->reg = abi->results[1];

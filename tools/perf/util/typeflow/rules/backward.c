@@ -42,6 +42,7 @@ static bool constrain_value(struct tf_solver *solver, const struct tf_access *ac
 					   .first = access->instr,
 					   .end = access->instr + 1,
 					   .source = TF_SOURCE_MEMBER,
+					   .doubts = choice.cand.doubts,
 					   .weak = choice.cand.weak || tf_type__is_bytes(target),
 				   });
 }

@@ -8,7 +8,7 @@
 #include "typeflow/types/generic.h"
 #include "typeflow/types/weights.h"
 
-/* Setting or clearing a tag in its low bits leaves a pointer what it was. */
+/* Setting or clearing a tag leaves a pointer what it was, unless the tag tells its type. */
 static bool rule_tagged_pointer(struct tf_forward *forward)
 {
 	const struct tf_node *node = forward->node;
@@ -33,6 +33,7 @@ static bool rule_tagged_pointer(struct tf_forward *forward)
 	fact->cand = cand;
 	fact->through = node->inputs[0].node;
 	fact->step = tf_value__number(0, 0);
+	fact->cast = true;
 	return true;
 }
 
@@ -54,6 +55,60 @@ static bool rule_cast_elsewhere(struct tf_trial *trial)
 			return true;
 		if (!tf_object__extends(cand->object, other->object) &&
 		    !tf_object__extends(other->object, cand->object))
+			return true;
+	}
+	return false;
+}
+
+static bool is_in_scope(const struct tf_trial *trial, const struct tf_cand *cand)
+{
+	const struct tf_function *source = tf_solver__source(trial->solver);
+
+	return cand->depth > source->nr_scopes ||
+	       tf_scope__holds(&source->scopes[cand->depth - 1],
+			       trial->solver->code->instrs[trial->access->instr].address);
+}
+
+/* Whether variables of two types hold the pointer right here. */
+static bool are_both_live(const struct tf_cand *cand, const struct tf_cand *other)
+{
+	return cand->depth && other->depth && cand->storage == TF_STORAGE_POINTER &&
+	       !other->weak && tf_cand__has_rival(cand, other);
+}
+
+/*
+ * A macro may take a block from another type's free list.  Its own variable
+ * is located for as long as the register lasts, well past the macro's end.
+ */
+static bool rule_out_of_scope(struct tf_trial *trial)
+{
+	const struct tf_cand *cand = trial->cand, *other;
+
+	tf_cands__for_each(trial->cands, other) {
+		if (other->depth != cand->depth && are_both_live(cand, other) &&
+		    !is_in_scope(trial, cand) && is_in_scope(trial, other))
+			return true;
+	}
+	return false;
+}
+
+static bool fits_all(const struct tf_trial *trial, const struct tf_cand *cand)
+{
+	struct tf_term address = trial->access->address;
+
+	return tf_solver__fit_score(trial->solver, address.node,
+				    tf_value__plus(cand->object, tf_subtract(0, address.offset)),
+				    (struct tf_value){}) != TF_POINTS_MISFIT;
+}
+
+/* A function casts the public stand-in for a struct to the private one, and uses only that. */
+static bool rule_stand_in(struct tf_trial *trial)
+{
+	const struct tf_cand *cand = trial->cand, *other;
+
+	tf_cands__for_each(trial->cands, other) {
+		if (other->depth == cand->depth && other->distance == cand->distance &&
+		    are_both_live(cand, other) && !fits_all(trial, cand) && fits_all(trial, other))
 			return true;
 	}
 	return false;
@@ -107,6 +162,32 @@ static bool rule_past_header(struct tf_trial *trial)
 	       (cand->inside && !tf_type__is_flexible(type) ? TF_FEW_SUBTYPES : 0);
 }
 
+/* Where a variable of another type points right past a struct, as in (T *)(h + 1), none follows. */
+static bool rule_after_header(struct tf_trial *trial)
+{
+	const struct tf_cand *cand = trial->cand, *other;
+
+	if (!tf_cand__has_members(cand) || cand->object.offset < (s64)cand->object.type->size ||
+	    tf_type__is_flexible(cand->object.type))
+		return false;
+	tf_cands__for_each(trial->cands, other) {
+		if (other->constraint && !other->weak && other->object.offset < cand->object.offset &&
+		    tf_cand__has_rival(cand, other) &&
+		    !tf_object__embeds(tf_cand__object(cand), other->object))
+			return true;
+	}
+	return false;
+}
+
+/* A last array of one unsigned word is a bitmap, and not a flexible array of the old kind. */
+static bool rule_short_bitmap(struct tf_trial *trial)
+{
+	const struct tf_type *leaf = trial->place->leaf;
+
+	return tf_place__overruns(trial->place) && leaf->kind == TF_KIND_INTEGER && leaf->size == 8 &&
+	       !(leaf->flags & TF_TYPE_SIGNED);
+}
+
 /* Bytes that are read as a word have some other type, unless a variable points right at them. */
 static bool rule_struct_in_bytes(struct tf_trial *trial)
 {
@@ -126,8 +207,12 @@ static bool rule_struct_in_bytes(struct tf_trial *trial)
 static const struct tf_rule rules[] = {
 	{ "tagged-pointer", TF_STAGE_FORWARD, .forward = rule_tagged_pointer },
 	{ "cast-elsewhere", TF_STAGE_FILTER, .trial = rule_cast_elsewhere },
+	{ "out-of-scope", TF_STAGE_FILTER, .trial = rule_out_of_scope },
+	{ "stand-in", TF_STAGE_FILTER, .trial = rule_stand_in },
 	{ "outside-object", TF_STAGE_FILTER, .trial = rule_outside_object },
 	{ "past-header", TF_STAGE_FILTER, .trial = rule_past_header },
+	{ "after-header", TF_STAGE_FILTER, .trial = rule_after_header },
+	{ "short-bitmap", TF_STAGE_FILTER, .trial = rule_short_bitmap },
 	{ "struct-in-bytes", TF_STAGE_FILTER, .trial = rule_struct_in_bytes },
 	{}
 };

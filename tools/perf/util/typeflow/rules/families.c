@@ -11,6 +11,7 @@ extern const struct tf_family tf_cast_rules;
 extern const struct tf_family tf_filter_rules;
 extern const struct tf_family tf_cxx_rules;
 extern const struct tf_family tf_arm_rules;
+extern const struct tf_family tf_doubt_rules;
 extern const struct tf_family tf_summary_rules;
 extern const struct tf_family tf_proposal_rules;
 
@@ -24,6 +25,7 @@ const struct tf_family * const tf_families[] = {
 	&tf_filter_rules,
 	&tf_cxx_rules,
 	&tf_arm_rules,
+	&tf_doubt_rules,
 	&tf_summary_rules,
 	&tf_proposal_rules,
 	NULL

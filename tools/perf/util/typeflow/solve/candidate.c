@@ -15,6 +15,11 @@ static bool says_more(const struct tf_cand *a, const struct tf_cand *b)
 
 static void merge_cands(struct tf_cand *kept, const struct tf_cand *cand)
 {
+	/* A second source lifts a doubt, unless it says too little. */
+	if (tf_cand__is_firm(cand) != tf_cand__is_firm(kept))
+		kept->doubts = tf_cand__is_firm(cand) ? cand->doubts : kept->doubts;
+	else
+		kept->doubts = cand->doubts ? kept->doubts : 0;
 	if (says_more(cand, kept)) {
 		kept->dominance = cand->dominance;
 		kept->distance = cand->distance;
@@ -60,6 +65,7 @@ void tf_cands__add(struct tf_cands *cands, const struct tf_cand *cand)
 	}
 	tf_cands__for_each(cands, other)
 		least = is_worth_more(least, other) ? other : least;
+	cands->overflows |= tf_cand__is_firm(cand) && tf_cand__is_firm(least);
 	if (cand->inside && is_worth_more(cand, least))
 		*least = *cand;
 }
@@ -83,6 +89,13 @@ bool tf_cand__is_nearer(const struct tf_cand *a, const struct tf_cand *b)
 	if (a->depth != b->depth && a->depth && b->depth)
 		return a->depth > b->depth;
 	return a->distance < b->distance;
+}
+
+bool tf_cand__has_rival(const struct tf_cand *cand, const struct tf_cand *other)
+{
+	return other->inside && other->object.type != cand->object.type &&
+	       tf_cand__has_members(other) && !tf_object__extends(other->object, cand->object) &&
+	       !tf_object__extends(cand->object, other->object);
 }
 
 static bool may_own(const struct tf_cand *outer, const struct tf_cand *inner)

@@ -30,6 +30,7 @@ enum tf_dominance {
  * @dominance: an enum tf_dominance
  * @evidence: an enum tf_evidence
  * @storage: an enum tf_storage
+ * @doubts: a bit for each enum tf_doubt, of this pointer or of one that led to it
  * @inside: the pointer is within the object
  * @in_array: the object is known to be one of an array
  * @weak: it counts only where nothing else is known
@@ -45,6 +46,7 @@ struct tf_cand {
 	u8 dominance;
 	u8 evidence;
 	u8 storage;
+	u8 doubts;
 	bool inside;
 	bool in_array;
 	bool weak;
@@ -77,6 +79,7 @@ static inline struct tf_value tf_cand__object(const struct tf_cand *cand)
 struct tf_cands {
 	u32 count;
 	u8 region;
+	bool overflows;		/* one that the address is inside was left out */
 	struct tf_cand cands[TF_MAX_CANDS];
 };
 
@@ -93,6 +96,7 @@ static inline struct tf_cand tf_constraint__cand(const struct tf_constraint *con
 		.variable = constraint->source == TF_SOURCE_VARIABLE ? constraint->name : NULL,
 		.distance = ~0U,
 		.evidence = tf_source__evidence(constraint->source),
+		.doubts = constraint->doubts,
 		.weak = constraint->weak,
 	};
 }
@@ -104,6 +108,9 @@ void tf_cands__rank(struct tf_cands *cands);
 
 /* The largest of @cands that is known to be around @inner; @inner if there is none. */
 struct tf_cand *tf_cands__owner(struct tf_cands *cands, struct tf_cand *inner);
+
+/* Whether @other is a struct that the pointer is inside, and that it cannot be as well as @cand. */
+bool tf_cand__has_rival(const struct tf_cand *cand, const struct tf_cand *other);
 
 /* The points for how well @cand is known. */
 int tf_cand__certainty(const struct tf_cand *cand);

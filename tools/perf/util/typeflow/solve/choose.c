@@ -54,6 +54,8 @@ static int rank_answer(const struct tf_cand *cand, const struct tf_place *place)
 		rank += tf_cand__has_members(cand) ? TF_RANK_NEIGHBOUR : TF_RANK_SCALAR_NEIGHBOUR;
 	if (tf_cand__is_later_element(cand))
 		rank += TF_RANK_LATER_ELEMENT;
+	if (cand->doubts)
+		rank += TF_RANK_DOUBTED;
 	if (place->loose)
 		rank += TF_RANK_UNEXPLAINED_INDEX;
 	return max(rank, 1);
@@ -175,6 +177,12 @@ bool tf_solver__choose(struct tf_solver *solver, const struct tf_access *access,
 		choice->cand.storage = owner->global ? TF_STORAGE_POINTER : owner->storage;
 	}
 	choice->cand.evidence = min(owner->evidence, best->evidence);
+
+	trial.cand = best;
+	trial.doubts = owner->doubts ? best->doubts : 0;
+	tf_rules__all(solver->rules, TF_STAGE_DOUBT, trial, &trial);
+	choice->cand.doubts = trial.doubts |
+			      (cands.overflows || solver->constraints.cut_short) << TF_DOUBT_LIMIT;
 	choice->reason = TF_REASON_NONE;
 	return true;
 }

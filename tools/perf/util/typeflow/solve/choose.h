@@ -13,6 +13,7 @@
  * @cand: the one that is tried
  * @place: the member that it gives
  * @probe: what the access does
+ * @doubts: what TF_STAGE_DOUBT fills in
  * @evidence: what TF_STAGE_EVIDENCE fills in
  *
  * At TF_STAGE_PLACE, only @place and @probe are set.
@@ -24,6 +25,7 @@ struct tf_trial {
 	const struct tf_cand *cand;
 	struct tf_place *place;
 	struct tf_probe probe;
+	u8 doubts;
 	struct tf_member_evidence evidence;
 };
 

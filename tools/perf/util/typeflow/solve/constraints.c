@@ -82,6 +82,7 @@ static struct tf_constraint *find_constraint(struct tf_node_constraints *known,
 		constraint->object = object;
 		constraint->source = spec->source;
 		constraint->name = spec->name;
+		constraint->doubts = spec->doubts;
 		constraint->weak = spec->weak;
 		*link = constraint;
 		known->count++;
@@ -113,8 +114,11 @@ bool tf_constraints__add(struct tf_constraints *constraints, struct tf_term term
 		constraint = find_constraint(known, arena, spec,
 					     tf_value__plus(spec->object,
 							    tf_subtract(0, term.offset)));
-		if (!constraint || constraint->weak < spec->weak ||
-		    !add_span(constraints->graph->cfg, constraint, spec))
+		constraints->cut_short |= !constraint && spec->source != TF_SOURCE_MERGE;
+		if (!constraint || constraint->weak < spec->weak)
+			return false;
+		constraint->doubts = spec->doubts ? constraint->doubts : 0;
+		if (!add_span(constraints->graph->cfg, constraint, spec))
 			return false;
 	}
 	known->changed = ++constraints->clock;

@@ -54,6 +54,7 @@ enum tf_source {
  * @spans: where it is said
  * @nr_spans: how many
  * @source: an enum tf_source, the lowest of those that say so
+ * @doubts: a bit for each enum tf_doubt
  * @weak: it counts only where nothing else is known
  * @passed_back: the inputs of its node, a merge, have been given it
  */
@@ -64,6 +65,7 @@ struct tf_constraint {
 	struct tf_span *spans;
 	u16 nr_spans;
 	u8 source;
+	u8 doubts;
 	bool weak;
 	bool passed_back;
 };
@@ -103,6 +105,7 @@ struct tf_constraints {
 	struct tf_node_constraints *of_node;
 	struct tf_frame frame;
 	u32 clock;
+	bool cut_short;		/* a limit kept some from being found */
 };
 
 /* What to say, with tf_constraints__add().  @first, @end and @depth are its span. */
@@ -113,6 +116,7 @@ struct tf_constraint_spec {
 	u32 end;
 	u32 depth;
 	u8 source;
+	u8 doubts;
 	bool weak;
 };
 

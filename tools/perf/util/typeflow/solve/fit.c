@@ -212,7 +212,7 @@ static int fit_score(struct fitting fitting, const struct tf_node *node, struct 
 			break;
 		if (known.type &&
 		    tf_place__find(&place, tf_value__plus(known, access->address.offset), &probe) >=
-		    TF_FIT_PART && !place.in_bytes)
+		    TF_FIT_PART && !place.in_bytes && !tf_place__overruns(&place))
 			continue;
 		if (++seen > MAX_ACCESSES >> fitting.depth)
 			break;

@@ -33,6 +33,7 @@ static bool is_stale(const struct tf_solver *solver, const struct tf_node *node)
 static bool same_fact(const struct tf_fact *a, const struct tf_fact *b)
 {
 	return tf_value__equal(a->cand.object, b->cand.object) && a->cand.weak == b->cand.weak &&
+	       a->cand.doubts == b->cand.doubts && a->cast == b->cast &&
 	       a->through == b->through && tf_value__equal(a->step, b->step);
 }
 
@@ -71,6 +72,7 @@ static void flow_forwards(struct tf_solver *solver)
 				changed |= update(solver, solver->needed[i]);
 		}
 	}
+	solver->constraints.cut_short |= changed;
 }
 
 void tf_solver__resume(struct tf_solver *solver)

@@ -2,6 +2,7 @@
 /* Works out a node's fact from its inputs. */
 #include <linux/kernel.h>
 
+#include "typeflow/types/weights.h"
 #include "choose.h"
 #include "fixpoint.h"
 #include "gather.h"
@@ -98,13 +99,14 @@ static bool evaluate_load(struct tf_solver *solver, const struct tf_node *node,
 		fact->holder.name = tf_choice__name(choice);
 		fact->holder.type = place->leaf;
 	}
-	if (place->rivals_differ)
+	if (place->margin < TF_SCORE_CLEAR_MARGIN)
 		tf_fact__point_to(fact, NULL, TF_REASON_UNION);
-	if (place->rivals_differ || place->fit != TF_FIT_WHOLE)
+	if (place->margin < TF_SCORE_CLEAR_MARGIN || place->fit != TF_FIT_WHOLE)
 		return false;
 
 	if (place->leaf->kind == TF_KIND_POINTER) {
 		fact->cand.evidence = choice->cand.evidence;
+		fact->cand.doubts = choice->cand.doubts;
 		tf_fact__point_to(fact, tf_type__target(place->leaf), TF_REASON_UNTYPED_MEMBER);
 	}
 	return true;

@@ -30,6 +30,11 @@ bool tf_cand__move(struct tf_cand *cand, struct tf_value step)
 void tf_gather__add(struct tf_gather *gather, struct tf_cand *cand)
 {
 	gather->cand = cand;
+	if (gather->cast) {
+		cand->doubts |= 1 << TF_DOUBT_CAST;
+		cand->dominance = min_t(u8, cand->dominance, TF_DOM_LATER_IN_BLOCK);
+		cand->depth = 0;
+	}
 	tf_rules__all(gather->solver->rules, TF_STAGE_CANDIDATE, gather, gather);
 	tf_cands__add(gather->cands, cand);
 }
@@ -133,6 +138,7 @@ static void gather_all(struct tf_gather gather, struct tf_term term)
 
 	cands->count = 0;
 	cands->region = TF_REGION_NONE;
+	cands->overflows = false;
 	for (int steps = 0; node; steps++) {
 		const struct tf_fact *fact = &solver->facts[node->id];
 
@@ -142,6 +148,7 @@ static void gather_all(struct tf_gather gather, struct tf_term term)
 		if (!fact->through || steps == MAX_STEPS)
 			break;
 		step = tf_value__sum(step, fact->step, 1);
+		gather.cast |= fact->cast;
 		node = fact->through;
 	}
 	if (cands->count || gather.address.base)

@@ -16,6 +16,7 @@
  * @address: the address, if it is in the frame or in the image
  * @access: the access that is made at it, or NULL for a mere pointer
  * @instr: where the address is used
+ * @cast: the candidates that are still to be found are from before a cast
  */
 struct tf_gather {
 	struct tf_solver *solver;
@@ -24,6 +25,7 @@ struct tf_gather {
 	struct tf_value address;
 	const struct tf_access *access;
 	u32 instr;
+	bool cast;
 };
 
 static inline bool tf_gather__stores(const struct tf_gather *gather)

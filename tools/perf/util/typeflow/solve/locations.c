@@ -375,4 +375,5 @@ void tf_constraints__from_locations(struct tf_constraints *constraints, bool fra
 	}
 	if (reader.cells)
 		apply_cells(&reader);
+	constraints->cut_short |= reader.steps >= TF_MAX_FLOW_CELLS;
 }

@@ -97,6 +97,7 @@ static struct tf_value join_objects(struct tf_value a, struct tf_value b)
 static void join_cands(struct tf_cand *joined, const struct tf_cand *cand, struct tf_value object)
 {
 	joined->weak &= cand->weak;
+	joined->doubts = cand->doubts ? joined->doubts : 0;
 	if (object.type != joined->object.type || object.type != cand->object.type ||
 	    joined->storage != cand->storage || joined->variable != cand->variable) {
 		if (joined->storage != TF_STORAGE_STACK || cand->storage != TF_STORAGE_STACK)

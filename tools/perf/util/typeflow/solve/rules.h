@@ -26,6 +26,7 @@ enum tf_stage {
 	TF_STAGE_PLACE,		/* goes on from a member to what is kept in it */
 	TF_STAGE_FILTER,	/* rejects a candidate */
 	TF_STAGE_EVIDENCE,	/* tells union arms and bit-fields apart */
+	TF_STAGE_DOUBT,		/* finds that the chosen member is not sure */
 	TF_STAGE_GUESS,		/* proposes a type for a pointer that is left without one */
 	TF_NR_STAGES
 };
@@ -37,7 +38,7 @@ enum tf_stage {
  * @constrain: for TF_STAGE_SEED and TF_STAGE_BACKWARD
  * @forward: for TF_STAGE_FORWARD
  * @gather: for TF_STAGE_CANDIDATE and TF_STAGE_GATHER
- * @trial: from TF_STAGE_PLACE to TF_STAGE_EVIDENCE
+ * @trial: from TF_STAGE_PLACE to TF_STAGE_DOUBT
  * @guess: for TF_STAGE_GUESS
  */
 struct tf_rule {

@@ -16,6 +16,17 @@ bool tf_solver__is_address(const struct tf_solver *solver, u64 constant)
 	       tf_image__region(image, constant) != TF_REGION_NONE;
 }
 
+const struct tf_function *tf_solver__source(struct tf_solver *solver)
+{
+	const struct tf_code *code = solver->code;
+
+	if (!solver->source.info) {
+		tf_function__read_source(code->function, code->arena, &solver->source);
+		solver->source.info = code->info;
+	}
+	return &solver->source;
+}
+
 struct tf_value tf_solver__value(const struct tf_solver *solver, struct tf_term term)
 {
 	struct tf_value value;

@@ -21,6 +21,7 @@ struct tf_subtypes;
  * @evaluated: the clock, when it was last worked out
  * @nr_changes: how often it changed
  * @reason: an enum tf_reason, should it be no pointer
+ * @cast: the code may have cast @through to another type here
  */
 struct tf_fact {
 	struct tf_cand cand;
@@ -35,6 +36,7 @@ struct tf_fact {
 	u32 evaluated;
 	u8 nr_changes;
 	u8 reason;
+	bool cast;
 };
 
 /**
@@ -48,6 +50,7 @@ struct tf_fact {
  * @needed: the nodes whose facts are worked out, in order
  * @nr_needed: how many
  * @last_round: the constraints' clock when types last flowed backwards
+ * @source: see tf_solver__source()
  * @subtypes: what tf_solver__count_subtypes() has found
  * @guesses: the state of the rules' guesser, or NULL
  */
@@ -61,6 +64,7 @@ struct tf_solver {
 	const struct tf_node **needed;
 	u32 nr_needed;
 	u32 last_round;
+	struct tf_function source;
 	struct tf_subtypes *subtypes;
 	void *guesses;
 };
@@ -103,6 +107,9 @@ static inline bool tf_solver__has_news(const struct tf_solver *solver, const str
 {
 	return tf_solver__last_change(solver, node) > solver->last_round;
 }
+
+/* The function with all its variables and the ranges of all its scopes, which is costly. */
+const struct tf_function *tf_solver__source(struct tf_solver *solver);
 
 /* What @term is, by its node's fact alone. */
 struct tf_value tf_solver__value(const struct tf_solver *solver, struct tf_term term);

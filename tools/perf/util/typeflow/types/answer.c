@@ -66,7 +66,7 @@ static const struct {
 	[TF_DOUBT_LATE]		= { "late", "the hardware took the sample late" },
 	[TF_DOUBT_FOLDED]	= { "folded", "functions with other types share this code" },
 	[TF_DOUBT_LIMIT]	= { "limit", "a limit cut the analysis short" },
-	[TF_DOUBT_NO_LOCATIONS]	= { "no_locations", "the debug info locates no variables" },
+	[TF_DOUBT_DEBUG_INFO]	= { "debug_info", "the debug info says too little" },
 };
 
 const char *tf_doubt__name(enum tf_doubt doubt)

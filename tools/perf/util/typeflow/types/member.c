@@ -429,9 +429,19 @@ enum tf_fit tf_place__find(struct tf_place *place, struct tf_value object,
 	});
 	place->guessed = search.best_score - search.second_score < TF_SCORE_CLEAR_MARGIN &&
 			 place->fit;
-	place->rivals_differ = search.best_score - search.rival_score < TF_SCORE_CLEAR_MARGIN &&
-			       place->fit;
+	place->margin = min(search.best_score - search.rival_score, 255);
 	return place->fit;
+}
+
+bool tf_place__overruns(const struct tf_place *place)
+{
+	for (u32 i = 0; place->top_offset >= place->type->size && i < place->depth; i++) {
+		const struct tf_type *type = tf_member__type(place->members[i]);
+
+		if (tf_type__is(type, TF_KIND_ARRAY))
+			return type->count == 1;
+	}
+	return false;
 }
 
 const struct tf_type *tf_type__pointer_at(const struct tf_type *type, s64 offset)

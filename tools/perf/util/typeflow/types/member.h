@@ -91,10 +91,10 @@ struct tf_probe {
  * @top_offset: the same, with only an array of @type itself folded
  * @depth: how many @members there are
  * @fit: an enum tf_fit
+ * @margin: by how many points it beats the best member of another type, up to 255
  * @in_bytes: it is an array of bytes, or a byte that is no member
  * @loose: an index was added, but no array on the way explains it
  * @guessed: another member fits as well
- * @rivals_differ: and it has another type
  * @had_choice: another member lies there, whether or not it fits as well
  * @members: the way down to it
  */
@@ -105,10 +105,10 @@ struct tf_place {
 	u64 top_offset;
 	u32 depth;
 	u8 fit;
+	u8 margin;
 	bool in_bytes;
 	bool loose;
 	bool guessed;
-	bool rivals_differ;
 	bool had_choice;
 	const struct tf_member *members[TF_MAX_TYPE_DEPTH];
 };
@@ -116,6 +116,9 @@ struct tf_place {
 /* Finds what @probe touches at @object, a TF_BASE_OBJECT.  Return: @place->fit. */
 enum tf_fit tf_place__find(struct tf_place *place, struct tf_value object,
 			   const struct tf_probe *probe);
+
+/* Whether it lies past the end of its type, in a last array that is declared with one element. */
+bool tf_place__overruns(const struct tf_place *place);
 
 /* The type of a pointer member that surely lies at @offset of @type, or NULL. */
 const struct tf_type *tf_type__pointer_at(const struct tf_type *type, s64 offset);

@@ -10,6 +10,8 @@
 enum {
 	/* A member that beats the next by less than this gets a "?". */
 	TF_SCORE_CLEAR_MARGIN		= 8,
+	/* So does one that beats a member of another type by less than this. */
+	TF_SCORE_SAFE_MARGIN		= 16,
 
 	/* How the access fits the member. */
 	TF_SCORE_WHOLE			= 200,
@@ -98,6 +100,7 @@ enum {
 	TF_RANK_WEAK			= -6,
 	TF_RANK_WEAK_DIVISOR		= 6,	/* of the points for dominance */
 
+	TF_RANK_DOUBTED			= -1,
 	TF_RANK_LATER_ELEMENT		= -6,
 	TF_RANK_NEIGHBOUR		= -8,
 	TF_RANK_OUTSIDE			= -16,	/* for a pointer that is not being dereferenced */
@@ -110,6 +113,7 @@ enum {
 	TF_DISTANCE_IN_SCOPE		= 40,
 	TF_DISTANCE_OUT_OF_SCOPE	= 4,	/* a factor */
 	TF_DISTANCE_WRONG_SIDE		= 3,	/* a factor: before a store, or after a load */
+	TF_DISTANCE_RIVAL		= 2,	/* a factor: an object that is nearer casts doubt */
 	TF_DISTANCE_AT_JOIN		= 12,	/* a use this near counts, though on one of several paths */
 	TF_DISTANCE_MAX_SPILL		= 12,	/* from a spill to the location that tells of it */
 };

@@ -8,13 +8,14 @@
 #include <linux/kernel.h>
 #include <stdarg.h>
 
+#include "typeflow/api/explain.h"
 #include "typeflow/base/log.h"
 #include "typeflow/elf/image.h"
 #include "typeflow/rules/rules.h"
 #include "typeflow/solve/fit.h"
 #include "typeflow/solve/gather.h"
 #include "typeflow/types/path.h"
-#include "analysis.h"
+#include "engine.h"
 
 #define MAX_TRAIL 24
 
@@ -45,13 +46,15 @@ static const char *symbol_of(struct explainer *explainer, u64 address)
 	return explainer->where;
 }
 
-static const char *place_of(struct explainer *explainer, const struct tf_place *place)
+static const char *place_of(struct explainer *explainer, const struct tf_choice *choice)
 {
+	const struct tf_place *place = &choice->place;
 	const struct tf_path *path = tf_paths__intern(explainer->analysis->paths, place);
 
 	snprintf(explainer->what, sizeof(explainer->what), "%.500s +%#" PRIx64 " (%.400s%s)",
 		 tf_type__name(place->type), (uint64_t)place->offset,
-		 path && *path->text ? path->text : "no field", place->guessed ? "?" : "");
+		 path && *path->text ? path->text : "no field",
+		 place->guessed || choice->cand.doubts ? "?" : "");
 	return explainer->what;
 }
 
@@ -151,7 +154,7 @@ static void explain_load(struct explainer *explainer, const struct tf_node *node
 	if (tf_solver__choose(explainer->solver, access, &choice)) {
 		explain_term(explainer, access->address, access->instr, &choice.cand);
 		step(explainer, node->instr, "loaded from %s, which is %s",
-		     place_of(explainer, &choice.place), tf_type__name(choice.place.leaf));
+		     place_of(explainer, &choice), tf_type__name(choice.place.leaf));
 	} else {
 		explain_best(explainer, access->address, node->instr);
 		step(explainer, node->instr, "loaded from memory with no type: %s",
@@ -316,7 +319,7 @@ static void explain_candidates(struct explainer *explainer, const struct tf_acce
 static const char *answer_of(struct explainer *explainer, const struct tf_answer *answer,
 			     const struct tf_choice *choice)
 {
-	return answer->type ? place_of(explainer, &choice->place) : tf_class__name(answer->class);
+	return answer->type ? place_of(explainer, choice) : tf_class__name(answer->class);
 }
 
 /* A rule decides if the answer is another without it.  This uses up the solver. */
@@ -354,8 +357,8 @@ static void explain_rules(struct explainer *explainer, u64 address, const char *
 	tf_arena__exit(&arena);
 }
 
-void tf_analysis__explain(struct tf_analysis *analysis, struct tf_cache *cache, u64 address,
-			  FILE *out)
+/* There is a @cache if the answer takes other functions. */
+static void explain(struct tf_analysis *analysis, struct tf_cache *cache, u64 address, FILE *out)
 {
 	struct explainer explainer = { .analysis = analysis,
 				       .solver = &analysis->solver,
@@ -377,6 +380,10 @@ void tf_analysis__explain(struct tf_analysis *analysis, struct tf_cache *cache, 
 		answer.flags & TF_ANSWER_LOAD ? "Load and store" : "Store", answer.size,
 		answer_of(&explainer, &answer, &choice));
 	if (answer.type) {
+		for (int i = 0; i < TF_NR_DOUBTS; i++) {
+			if (answer.doubts & 1 << i)
+				fprintf(out, "Not sure: %s\n", tf_doubt__name(i));
+		}
 		fprintf(out, "Evidence: %s\nTrail:\n", tf_evidence__name(answer.evidence));
 		explain_term(&explainer, access->address, instr, &choice.cand);
 	} else if (answer.class == TF_CLASS_UNKNOWN) {
@@ -389,4 +396,31 @@ void tf_analysis__explain(struct tf_analysis *analysis, struct tf_cache *cache, 
 	step(&explainer, instr, "the access");
 	explain_candidates(&explainer, access, answer.type ? &choice.cand : NULL);
 	explain_rules(&explainer, address, answer_of(&explainer, &answer, &choice));
+}
+
+/* Only the answers were kept, not the graph that they came from. */
+int typeflow__explain(struct typeflow *flow, u64 address, FILE *out)
+{
+	struct tf_cache *cache = &flow->cache;
+	struct tf_analysis analysis;
+	const struct tf_site *site;
+	struct tf_answer why;
+	struct tf_record *record = tf_cache__find(cache, address, &why);
+	bool provisional;
+	int err;
+
+	if (!record) {
+		fprintf(out, "%s: %s\n", tf_class__name(why.class),
+			why.reason ? tf_reason__name(why.reason) : "debug info describes no function here");
+		return tf_cache__status(cache);
+	}
+
+	site = tf_results__site(&record->results, address);
+	provisional = site && site->provisional;
+	err = tf_analysis__run(&analysis, &cache->context, record->entry);
+	if (!err && provisional)
+		err = analysis.rules->guesser->settle(&analysis, cache);
+	if (!err)
+		explain(&analysis, provisional ? cache : NULL, address, out);
+	return tf_cache__end_step(cache, cache->scratch.exhausted ? -ENOMEM : err);
 }

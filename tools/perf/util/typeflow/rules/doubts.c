@@ -1,0 +1,79 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * Rules that put a "?" on an answer.  Each is a kind that the compilers' own labels
+ * show to be wrong far more often than once in a thousand.  A pointer that is loaded
+ * from such a member passes the doubt on.
+ */
+#include "typeflow/solve/choose.h"
+#include "typeflow/types/weights.h"
+
+static bool doubt(struct tf_trial *trial, enum tf_doubt cause, bool applies)
+{
+	trial->doubts |= applies << cause;
+	return applies;
+}
+
+/* Objects share the frame all the time, so there a rival must be used about as near. */
+static bool is_about_as_likely(const struct tf_cand *rival, const struct tf_cand *cand)
+{
+	return cand->storage == TF_STORAGE_POINTER ||
+	       rival->distance / TF_DISTANCE_RIVAL <= cand->distance;
+}
+
+/* Another struct would have been the answer, if this one were not known. */
+static bool rule_doubt_rival(struct tf_trial *trial)
+{
+	const struct tf_rule *rejected_by;
+	struct tf_trial other;
+	struct tf_place place;
+
+	other.solver = trial->solver;
+	other.access = trial->access;
+	other.cands = trial->cands;
+	other.probe = trial->probe;
+	other.place = &place;
+	tf_cands__for_each(trial->cands, other.cand) {
+		if (is_about_as_likely(other.cand, trial->cand) &&
+		    tf_cand__has_rival(trial->cand, other.cand) && tf_trial__run(&other, &rejected_by))
+			return doubt(trial, TF_DOUBT_CAST, true);
+	}
+	return false;
+}
+
+/* The arm wins, so that its pointer is followed, but only just. */
+static bool rule_doubt_arm(struct tf_trial *trial)
+{
+	return doubt(trial, TF_DOUBT_OVERLAP, trial->place->margin < TF_SCORE_SAFE_MARGIN);
+}
+
+/* The pointer has this type only on another path. */
+static bool rule_doubt_other_path(struct tf_trial *trial)
+{
+	return doubt(trial, TF_DOUBT_CAST, trial->cand->dominance == TF_DOM_NONE);
+}
+
+/* What lies past a struct's end, or at an index that no array explains, may be something else. */
+static bool rule_doubt_beyond(struct tf_trial *trial)
+{
+	const struct tf_cand *cand = trial->cand;
+
+	return doubt(trial, TF_DOUBT_CAST, trial->place->loose || tf_cand__is_later_element(cand) ||
+		     (tf_place__overruns(trial->place) && !cand->object.stride));
+}
+
+/* A class that is only declared is taken to reach up to the next member. */
+static bool rule_doubt_declaration(struct tf_trial *trial)
+{
+	return doubt(trial, TF_DOUBT_DEBUG_INFO, trial->place->leaf->kind == TF_KIND_OPAQUE);
+}
+
+static const struct tf_rule rules[] = {
+	{ "doubt-rival", TF_STAGE_DOUBT, .trial = rule_doubt_rival },
+	{ "doubt-arm", TF_STAGE_DOUBT, .trial = rule_doubt_arm },
+	{ "doubt-other-path", TF_STAGE_DOUBT, .trial = rule_doubt_other_path },
+	{ "doubt-beyond", TF_STAGE_DOUBT, .trial = rule_doubt_beyond },
+	{ "doubt-declaration", TF_STAGE_DOUBT, .trial = rule_doubt_declaration },
+	{}
+};
+
+const struct tf_family tf_doubt_rules = { .rules = rules };
