@@ -21,6 +21,9 @@ from verdict import ANSWER, VERDICTS, Layouts, MemberPath, is_covered, read_labe
 CACHE = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache")
 CORPUS = Path(os.environ.get("CORPUS") or CACHE / "type-corpus")
 
+# An answer with a "?", and a wrong one without.
+MARKS = ["marked", "silent"]
+
 Scores = dict[str, str | int | float | None]
 
 
@@ -77,6 +80,8 @@ def score(draw: Draw, perf: Path, show: str | None, keep: Path | None) -> Scores
     for site, answer in zip(draw.sites, answers):
         label = draw.labels.get(site.address)
         tags = ["labelled", layouts.verdict(label, answer)] if label and layouts else []
+        if tags and ANSWER.match(answer):
+            tags += ["marked"] if "?" in answer else ["silent"] if "wrong" in tags else []
         if not site.on_stack:
             tags += ["off stack", "covered" if is_covered(answer, site.text) else "uncovered"]
             tags += ["typed"] if ANSWER.match(answer) else []
@@ -85,7 +90,7 @@ def score(draw: Draw, perf: Path, show: str | None, keep: Path | None) -> Scores
             print(f"{site.where}\t{site.text}\tcompiler: {'.'.join(label or '-')}\tperf: {answer}")
     return {"sites": len(draw.sites), "labelled": counts["labelled"],
             **{tag: share(counts[tag], counts["off stack"]) for tag in ("typed", "covered")},
-            **{tag: share(counts[tag], counts["labelled"]) for tag in VERDICTS},
+            **{tag: share(counts[tag], counts["labelled"]) for tag in [*VERDICTS, *MARKS]},
             "seconds": round(result.cpu_seconds, 2), "MiB": round(result.peak_mib)}
 
 
@@ -98,9 +103,10 @@ def main() -> None:
     parser.add_argument("perf", type=Path)
     parser.add_argument("programs", nargs="+", help="names in the corpus, or paths")
     parser.add_argument("--stock", type=Path, help="a perf to score on the same sites")
-    parser.add_argument("--sites", type=int, default=5000, help="how many to draw; 0: all")
+    parser.add_argument("--sites", type=int, default=0, help="how many to draw; 0: all")
     parser.add_argument("--seed", type=int, default=1)
-    parser.add_argument("--show", choices=[*VERDICTS, "uncovered"], help="list these sites")
+    parser.add_argument("--show", choices=[*VERDICTS, *MARKS, "uncovered"],
+                        help="list these sites")
     parser.add_argument("--keep", type=Path, metavar="FILE", help="keep the perf.data here")
     parser.add_argument("--json", action="store_true")
     args = parser.parse_args()
