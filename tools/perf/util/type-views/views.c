@@ -17,11 +17,13 @@
 #include "listing/listing.h"
 #include "views.h"
 
+const struct type_view *default_type_view;
+
 static struct type_request request;
 static const char *named_types;
-static bool replaces_output;
+static bool replaces_output, shows_default;
 
-static size_t copy_options(struct option *to, size_t count, const struct option *from)
+size_t copy_options(struct option *to, size_t count, const struct option *from)
 {
 	for (; from && from->type != OPTION_END; from++, count++) {
 		if (to)
@@ -76,14 +78,20 @@ int type_views__setup(struct perf_session *session, bool *data_type, const char 
 	bool is_asked;
 	int err;
 
-	request = (struct type_request){ .may_browse = use_browser && isatty(STDOUT_FILENO) };
+	request = (struct type_request){
+		.session = session,
+		.may_browse = default_type_view || (use_browser && isatty(STDOUT_FILENO)),
+	};
 	named_types = name;
 	type_conf.is_named = name ? is_named : NULL;
 	err = ask_views(type_views);
+	shows_default = default_type_view && !request.prints && !request.takes_stdout;
+	if (!err && shows_default)
+		err = default_type_view->setup(&request);
 	if (err)
 		return err;
 
-	is_asked = request.prints || request.writes;
+	is_asked = request.prints || request.writes || shows_default;
 	if (is_asked && preempted) {
 		ui__error("A view of data types cannot be combined with -D, or with another option that shows something in its place.\n");
 		return -EINVAL;
@@ -99,7 +107,7 @@ int type_views__setup(struct perf_session *session, bool *data_type, const char 
 		use_browser = 0;
 	type_browser__open_with(request.first_key);
 
-	replaces_output = request.takes_stdout || (request.prints && !data_type) ||
+	replaces_output = shows_default || request.takes_stdout || (request.prints && !data_type) ||
 			  (request.writes && data_type && !*data_type && !request.prints);
 	type_conf.enabled |= is_asked;
 	if (data_type)
@@ -146,7 +154,7 @@ int type_views__show(struct perf_session *session, const char *function, float m
 			  function, function);
 		return -ENOENT;
 	}
-	if (!prints && !request.writes)
+	if (!prints && !request.writes && !shows_default)
 		return 0;
 	if (session_done()) {
 		ui__error("Interrupted before all samples were read: no view or export is made.\n");
@@ -156,6 +164,8 @@ int type_views__show(struct perf_session *session, const char *function, float m
 	err = type_report__init(&report, profile, named_types, min_percent);
 	if (!err && prints)
 		print_coverage(&report);
+	if (!err && shows_default)
+		err = default_type_view->show(&report);
 	for (size_t i = 0; !err && type_views[i]; i++)
 		err = type_views[i]->show ? type_views[i]->show(&report) : 0;
 	type_report__exit(&report);

@@ -4,12 +4,19 @@
 #define __PERF_TYPE_VIEWS_VIEWS_H
 
 #include <stdbool.h>
+#include <stddef.h>
 
 struct evsel;
 struct option;
 struct perf_session;
 
 #ifdef HAVE_LIBDW_SUPPORT
+
+/* If a command sets it, this is shown where no option asks for a view, and may draw on all. */
+extern const struct type_view *default_type_view;
+
+/* Copies a table of options to @to, if that is given, from @count on.  Return: the new count. */
+size_t copy_options(struct option *to, size_t count, const struct option *from);
 
 /* A command's @own options, and then those of the views.  It lasts until the next call. */
 const struct option *type_views__options(const struct option *own);
@@ -40,6 +47,7 @@ int type_views__list(struct evsel *evsel, float min_percent);
 
 #else /* HAVE_LIBDW_SUPPORT */
 
+#define default_type_view					false
 #define type_views__options(own)				(own)
 #define type_views__setup(session, data_type, name, preempted)	0
 #define type_views__show(session, function, min_percent)	0

@@ -38,7 +38,8 @@ struct type_report {
 
 /**
  * struct type_request - what the options of the views ask for
- * @may_browse: given: there may be a TUI, where a key can bring up any view
+ * @session: given: the recording
+ * @may_browse: given: any view may yet be brought up, as by a key of the TUI
  * @prints: some view takes the place of the command's own output
  * @needs_stdio: and it cannot do so in the TUI
  * @writes: some view goes to a file
@@ -46,6 +47,7 @@ struct type_report {
  * @first_key: of the page on which the TUI opens a type, or 0
  */
 struct type_request {
+	struct perf_session *session;
 	bool may_browse;
 	bool prints;
 	bool needs_stdio;
