@@ -10,7 +10,7 @@
 HERE := $(dir $(lastword $(MAKEFILE_LIST)))
 
 ENGINE := $(shell find util/typeflow -name '*.c')
-HELPERS := util/hashmap.c util/strbuf.c ../arch/x86/lib/insn.c ../arch/x86/lib/inat.c \
+HELPERS := util/hashmap.c util/mutex.c util/strbuf.c ../arch/x86/lib/insn.c ../arch/x86/lib/inat.c \
 	   $(addprefix ../lib/,bitmap.c ctype.c find_bit.c hweight.c list_sort.c rbtree.c \
 			       str_error_r.c string.c vsprintf.c zalloc.c)
 SUITES := $(filter-out tests/typeflow-perf-%,$(wildcard tests/typeflow-*.c))
@@ -21,12 +21,12 @@ objects = $(patsubst %.c,$(O)/%.o,$(subst ../,,$(1)))
 SANITIZERS := -fsanitize=address,undefined -fno-sanitize-recover=all
 override CFLAGS := -std=gnu11 -O1 -g -fno-omit-frame-pointer -fno-strict-aliasing \
 	-funsigned-char -MMD -MP -D_GNU_SOURCE $(SANITIZERS) $(INSTRUMENT) \
-	$(patsubst %,-DHAVE_%_SUPPORT,DWARF LIBBPF LIBDW LIBELF LZMA ZLIB ZSTD) \
+	$(patsubst %,-DHAVE_%_SUPPORT,DWARF LIBBPF LIBDEFLATE LIBDW LIBELF LZMA ZLIB ZSTD) \
 	$(addprefix -I,util/include arch/x86/include ../include ../arch/x86/include/uapi \
 		       ../include/uapi ../arch/x86/include util . ../lib ../lib/perf/include $(O))
 WARNINGS := -Wall -Wextra -Wshadow -Werror
 # libbpf is the one that was built for perf, without the sanitizers.
-LIBS := ../../../out/libbpf/libbpf.a -ldw -lelf -lzstd -llzma -lz -lm -ldl
+LIBS := ../../../out/libbpf/libbpf.a -ldw -lelf -ldeflate -lzstd -llzma -lz -lm -ldl
 
 .PHONY: suites runner fuzzers FORCE
 .DELETE_ON_ERROR:

@@ -7,11 +7,6 @@
 #include "util/typeflow/elf/image.h"
 #include "util/typeflow/ir/abi.h"
 
-#define RANDOM(compiler, seed)							\
-	"python3 $S/signatures.py " #seed " >s.c && " compiler " -O1 -g -w -Wno-psabi s.c" LIBRARY
-#define CLANG_ARM64 "clang --target=aarch64-linux-gnu -fuse-ld=lld"
-#define AS_CXX " -xc++ -fstandalone-debug"
-
 static unsigned int nr_located, nr_placed;
 
 static bool is_marker(const struct tf_type *type)
@@ -65,7 +60,7 @@ static bool check_function(const struct tf_function *function)
 	return right;
 }
 
-static int check_signatures(void)
+int fixture__check_signatures(void)
 {
 	bool right = true;
 	char name[16];
@@ -83,18 +78,12 @@ static int check_signatures(void)
 
 static int test__sysv(struct test_suite *test __maybe_unused, int subtest __maybe_unused)
 {
-	return FOR_DWARF(check_signatures, RANDOM("gcc", 1), RANDOM("gcc -xc++", 2),
-			 RANDOM("clang", 3), RANDOM("clang" AS_CXX, 4));
-}
-
-static int test__aapcs64(struct test_suite *test __maybe_unused, int subtest __maybe_unused)
-{
-	return FOR_DWARF(check_signatures, RANDOM(CLANG_ARM64, 5), RANDOM(CLANG_ARM64 AS_CXX, 6));
+	return FOR_DWARF(fixture__check_signatures, SIGNATURES("gcc", 1), SIGNATURES("gcc -xc++", 2),
+			 SIGNATURES("clang", 3), SIGNATURES("clang" AS_CXX, 4));
 }
 
 static struct test_case cases[] = {
 	TEST_CASE("System V, on random signatures", sysv),
-	TEST_CASE("AAPCS64, on random signatures", aapcs64),
 	{ .name = NULL }
 };
 

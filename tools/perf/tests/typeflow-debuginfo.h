@@ -22,6 +22,14 @@ int fixture__check(const char * const *recipes, int (*check)(void));
 
 #define FOR_DWARF(check, ...) fixture__check((const char * const []){ __VA_ARGS__, NULL }, check)
 
+/* Checks of that kind, which each architecture runs with its own recipes. */
+int fixture__check_thread_locals(void);
+int fixture__check_signatures(void);
+
+#define SIGNATURES(compiler, seed)						\
+	"python3 $S/signatures.py " #seed " >s.c && " compiler " -O1 -g -w -Wno-psabi s.c" LIBRARY
+#define AS_CXX		" -xc++ -fstandalone-debug"
+
 /* Reads the function with this symbol into fixture_function and fixture_source. */
 enum tf_coverage fixture__read(const char *symbol);
 

@@ -58,10 +58,16 @@ static int test__globals(struct test_suite *t __maybe_unused, int subtest __mayb
 {
 	return FOR_DWARF(check_globals, "gcc -O2 -g" C_UNITS, "clang -O2 -g" C_UNITS,
 			 "gcc -O2 -gdwarf-4 -gsplit-dwarf" C_UNITS,
-			 "gcc -O2 -g" C_UNITS " && cp t other && dwz -m $PWD/common t other");
+			 "gcc -O2 -g -gz" C_UNITS,
+#ifdef HAVE_ZSTD_SUPPORT
+			 "gcc -O2 -g -gsplit-dwarf" C_UNITS
+			 " && for f in *.dwo; do objcopy --compress-debug-sections=zstd $f; done",
+#endif
+			 "gcc -O2 -g" C_UNITS " && cp t other && dwz -m $PWD/common t other",
+			 "gcc -O2 -g" C_UNITS " && cp t other && dwz -5 -m common t other");
 }
 
-static int check_thread_locals(void)
+int fixture__check_thread_locals(void)
 {
 	CHECK(fixture__read("thread_locals") == TF_CODE_DESCRIBED);
 	CHECK_TEXT(global_type("per_thread", 8), "struct config");
@@ -72,8 +78,24 @@ static int check_thread_locals(void)
 
 static int test__thread_locals(struct test_suite *t __maybe_unused, int subtest __maybe_unused)
 {
-	return FOR_DWARF(check_thread_locals, "clang -O2 -g" C_UNITS,
-			 "clang --target=aarch64-linux-gnu -fuse-ld=lld -O2 -g" C_UNITS);
+	return FOR_DWARF(fixture__check_thread_locals, "clang -O2 -g" C_UNITS);
+}
+
+static int check_folds_are_told(void)
+{
+	CHECK(fixture__read("disk_size") == TF_CODE_DESCRIBED && fixture_function.folded);
+	CHECK(fixture__read("other_name") == TF_CODE_DESCRIBED && !fixture_function.folded);
+	CHECK(fixture__read("alone") == TF_CODE_DESCRIBED && !fixture_function.folded);
+	return TEST_OK;
+}
+
+#define WITH_ICF(linker) \
+	" -O1 -g -ffunction-sections -fuse-ld=" linker " -Wl,--icf=all -fvisibility=hidden $S/folded.c" LIBRARY
+
+static int test__folds_are_told(struct test_suite *t __maybe_unused, int subtest __maybe_unused)
+{
+	return FOR_DWARF(check_folds_are_told, "clang" WITH_ICF("lld"), "gcc" WITH_ICF("gold"),
+			 "clang -xc++" WITH_ICF("lld"));
 }
 
 static int check_copy(void)
@@ -334,6 +356,7 @@ static struct test_case cases[] = {
 	TEST_CASE("code without types", undescribed),
 	TEST_CASE("cyclic and damaged DWARF", cycles),
 	TEST_CASE("budgets and unprintable names", budgets),
+	TEST_CASE("A fold is told from an alias", folds_are_told),
 	{ .name = NULL }
 };
 

@@ -7,20 +7,15 @@
 #include <linux/kernel.h>
 #include <string.h>
 
-#include "typeflow-recipe.h"
+#include "typeflow-image.h"
 #include "util/typeflow/arch/arch.h"
 #include "util/typeflow/base/arena.h"
 #include "util/typeflow/elf/debugfile.h"
 #include "util/typeflow/elf/internal.h"
 
-#define ARM64	"clang --target=aarch64-linux-gnu -fuse-ld=lld "
-#define LIBRARY	" -O1 -fexceptions -fPIC -shared -nostdlib $S/library.c -o t"
-#define MODULE	" -O1 -g -fno-pic -c $S/module.c -o t"
 #define APART	" && llvm-objcopy --only-keep-debug t debug && llvm-strip -g t"
 #define VMLINUX	" -nostdlib -static $S/tables.S -o t -T $S/kernel.lds"
 
-#define FOR_FILES(check, ...) \
-	recipe__check("image", (const char * const []){ __VA_ARGS__, NULL }, check)
 #define image	recipe_image
 #define at	recipe__address
 
@@ -61,7 +56,7 @@ static bool calls(const char *function, const char *callee)
 	return symbol && symbol->imported && !strcmp(symbol->name, callee);
 }
 
-static int check_library(void)
+int image__check_library(void)
 {
 	CHECK(image && !tf_image__is_kernel(image) && !tf_image__has_absolute_addresses(image));
 	CHECK(tf_image__region(image, at("calls_import")) == TF_REGION_CODE);
@@ -84,11 +79,10 @@ static int check_library(void)
 
 static int test__loader(struct test_suite *test __maybe_unused, int subtest __maybe_unused)
 {
-	return FOR_FILES(check_library,
-			 "gcc" LIBRARY,
-			 "gcc -fcf-protection -Wl,-z,ibtplt,-z,now" LIBRARY,
-			 "clang -fuse-ld=lld -Wl,--pack-dyn-relocs=relr,-z,retpolineplt" LIBRARY,
-			 ARM64 "-mbranch-protection=standard -Wl,-z,pac-plt" LIBRARY);
+	return FOR_FILES(image__check_library,
+			 "gcc" LIBRARY_C,
+			 "gcc -fcf-protection -Wl,-z,ibtplt,-z,now" LIBRARY_C,
+			 "clang -fuse-ld=lld -Wl,--pack-dyn-relocs=relr,-z,retpolineplt" LIBRARY_C);
 }
 
 static int check_program(void)
@@ -114,11 +108,11 @@ static int test__program(struct test_suite *test __maybe_unused, int subtest __m
 /* The library as prelink would leave it, with the debug file that it had before. */
 static int check_prelinked(void)
 {
-	CHECK(check_library() == TEST_OK && at("calls_import") < 0x100000);
+	CHECK(image__check_library() == TEST_OK && at("calls_import") < 0x100000);
 	return TEST_OK;
 }
 
-#define LINKED_AT(address) "gcc -Wl,--build-id=none,-Ttext-segment=" address LIBRARY
+#define LINKED_AT(address) "gcc -Wl,--build-id=none,-Ttext-segment=" address LIBRARY_C
 
 static int test__prelink(struct test_suite *test __maybe_unused, int subtest __maybe_unused)
 {
@@ -148,7 +142,7 @@ static int check_tls(enum tf_tls_slot kind)
 	CHECK(got_leads_to(kind, at("imported_tls")));
 	CHECK(got_leads_to(kind, at("tls_own")) ||
 	      got_leads_to(kind, tf_image__tls_address(image, 0)));
-	/* The block is 64-aligned: x86-64 puts it below the thread pointer, arm64 above. */
+	/* The block is 64-aligned, and lies below a thread pointer that points to itself, else above. */
 	CHECK(tf_image__tls_address(image, 0) - tf_image__thread_pointer(image) ==
 	      (tf_image__arch(image)->thread_points_to_itself ?
 	       -round_up(max(at("tls_own") + 8, at("tls_pair") + 16) -
@@ -156,7 +150,7 @@ static int check_tls(enum tf_tls_slot kind)
 	return TEST_OK;
 }
 
-static int check_tls_offsets(void)
+int image__check_tls_offsets(void)
 {
 	return check_tls(TF_TLS_NONE);
 }
@@ -166,17 +160,16 @@ static int check_tls_indices(void)
 	return check_tls(TF_TLS_INDEX);
 }
 
-static int check_tls_descriptors(void)
+int image__check_tls_descriptors(void)
 {
 	return check_tls(TF_TLS_DESCRIPTOR);
 }
 
 static int test__tls(struct test_suite *test __maybe_unused, int subtest __maybe_unused)
 {
-	return FOR_FILES(check_tls_offsets, "gcc -ftls-model=initial-exec" LIBRARY,
-			 ARM64 "-ftls-model=initial-exec" LIBRARY) ?:
-	       FOR_FILES(check_tls_indices, "gcc -mtls-dialect=gnu" LIBRARY) ?:
-	       FOR_FILES(check_tls_descriptors, "gcc -mtls-dialect=gnu2" LIBRARY, ARM64 LIBRARY);
+	return FOR_FILES(image__check_tls_offsets, "gcc -ftls-model=initial-exec" LIBRARY_C) ?:
+	       FOR_FILES(check_tls_indices, "gcc -mtls-dialect=gnu" LIBRARY_C) ?:
+	       FOR_FILES(image__check_tls_descriptors, "gcc -mtls-dialect=gnu2" LIBRARY_C);
 }
 
 static int check_frames(void)
@@ -210,7 +203,7 @@ static int test__frames(struct test_suite *test __maybe_unused, int subtest __ma
 			 "clang -DSECTION=.debug_frame -gdwarf-5 -gdwarf64 -c $S/frames.S -o t");
 }
 
-static int check_landing_pad(void)
+int image__check_landing_pad(void)
 {
 	const struct tf_symbol *function;
 	const struct tf_mark *mark;
@@ -229,7 +222,7 @@ static int check_landing_pad(void)
 
 static int test__landing_pads(struct test_suite *test __maybe_unused, int subtest __maybe_unused)
 {
-	return FOR_FILES(check_landing_pad, "gcc" LIBRARY, ARM64 LIBRARY);
+	return FOR_FILES(image__check_landing_pad, "gcc" LIBRARY_C);
 }
 
 static int check_tables(void)
@@ -319,7 +312,7 @@ static u64 stores_to(const char *function)
 	return 0;
 }
 
-static int check_module(void)
+int image__check_module(void)
 {
 	u64 address, offset = 0;
 
@@ -340,11 +333,10 @@ static int check_module(void)
 
 static int test__module(struct test_suite *test __maybe_unused, int subtest __maybe_unused)
 {
-	return FOR_FILES(check_module,
-			 "gcc -mcmodel=kernel" MODULE,
-			 "gcc -mcmodel=kernel -gz" MODULE
-			 " && objcopy --only-keep-debug t debug && strip -g t",
-			 "clang --target=aarch64-linux-gnu" MODULE);
+	return FOR_FILES(image__check_module,
+			 "gcc -mcmodel=kernel" MODULE_C,
+			 "gcc -mcmodel=kernel -gz" MODULE_C
+			 " && objcopy --only-keep-debug t debug && strip -g t");
 }
 
 static int check_described(void)
@@ -355,14 +347,14 @@ static int check_described(void)
 	return TEST_OK;
 }
 
-#define DWZ(options) "gcc -g" LIBRARY " && cp t u && dwz -m common " options " t u"
+#define DWZ(options) "gcc -g" LIBRARY_C " && cp t u && dwz -m common " options " t u"
 
 static int test__dwarf(struct test_suite *test __maybe_unused, int subtest __maybe_unused)
 {
 	return FOR_FILES(check_described,
-			 "gcc -g -gz=zlib-gnu" LIBRARY,
+			 "gcc -g -gz=zlib-gnu" LIBRARY_C,
 #ifdef HAVE_ZSTD_SUPPORT
-			 "gcc -g -Wl,--compress-debug-sections=zstd" LIBRARY,
+			 "gcc -g -Wl,--compress-debug-sections=zstd" LIBRARY_C,
 #endif
 			 DWZ("-M /moved/away/common"), DWZ("--dwarf-5"));
 }
@@ -380,9 +372,9 @@ static int test__refusals(struct test_suite *test __maybe_unused, int subtest __
 	static const char * const refusals[][2] = {
 		{ "echo text >t", "not a sound ELF file" },
 		{ "mkfifo t", "not a sound ELF file" },
-		{ "clang --target=riscv64" MODULE, "unsupported architecture" },
-		{ "gcc -g" LIBRARY APART " && mv debug t", "only debug info" },
-		{ "gcc -g" LIBRARY APART " && gcc -g -fno-plt" LIBRARY, "build-id mismatch" },
+		{ "clang --target=riscv64" MODULE_C, "unsupported architecture" },
+		{ "gcc -g" LIBRARY_C APART " && mv debug t", "only debug info" },
+		{ "gcc -g" LIBRARY_C APART " && gcc -g -fno-plt" LIBRARY_C, "build-id mismatch" },
 		{ DWZ("") " && cp u common", "dwz file common is missing or from another build" },
 	};
 	int result = TEST_OK;

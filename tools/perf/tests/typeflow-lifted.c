@@ -134,6 +134,7 @@ void lifted__print(FILE *out, const struct tf_arch *arch, const struct tf_insn *
 	}
 }
 
+/* objdump prints bytes for x86, and a number where instructions have one size. */
 static size_t parse_code(unsigned int e_machine, const char *hex, u8 *code)
 {
 	size_t size = strlen(hex) / 2;
@@ -141,7 +142,7 @@ static size_t parse_code(unsigned int e_machine, const char *hex, u8 *code)
 	for (size_t i = 0; i < size; i++) {
 		char digits[] = { hex[2 * i], hex[2 * i + 1], '\0' };
 
-		code[e_machine == EM_AARCH64 ? size - 1 - i : i] = strtoul(digits, NULL, 16);
+		code[e_machine == EM_X86_64 ? i : size - 1 - i] = strtoul(digits, NULL, 16);
 	}
 	return size;
 }

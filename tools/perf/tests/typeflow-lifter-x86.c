@@ -164,6 +164,10 @@ static const struct lifted_case thunks[] = {
 static const struct lifted_case oddities[] = {
 	{ "mov (%r16),%rax", "d5188b00", "clobber t2; rax = load8 [t2]" },
 	{ "mov %rax,%r17", "d51889c1", "clobber t2; t2 = set8 rax" },
+	{ "shlx %r17,0x8(%rdi),%rax", "62f2f500f74708", "t1 = load8 [rdi+0x8]; rax = number8 t1, 0" },
+	{ "add %rax,0x8(%rdi),%rbx", "62f4e418014708",
+	  "load1 [rdi+0x8]; clobber rax rdx rcx rbx; unlisted" },
+	{ "push2 %rbx,%rbp", "62f45418fff3", "clobber rax rdx rcx rbx rsi rbp rsp; unlisted" },
 	{ "vaddph 0x40(%rdi),%zmm0,%zmm0", "62f57c48584701",
 	  "clobber t2; load1 [t2]; clobber rax rdx rcx; unlisted" },
 	{ "movntsd %xmm0,8(%rdi)", "f20f2b4708", "store8.vector [rdi+0x8] = _" },

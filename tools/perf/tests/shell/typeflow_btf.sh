@@ -74,6 +74,41 @@ test_damage() {
 	warned '.*dangling: its BTF is damaged'
 }
 
+# A pointer to itself, as the only member of the parameter's struct.
+test_cycle() {
+	python3 - >types <<-'EOF'
+		import struct, sys
+		names = b"\0by_parameter\0loop\0"
+		types = struct.pack("<20I", 0, 2 << 24, 1, 14, 4 << 24 | 1, 64, 14, 1, 256,
+		                    0, 2 << 24, 2, 0, 13 << 24 | 1, 0, 14, 3, 1, 12 << 24, 4)
+		header = struct.pack("<HBB5I", 0xeb9f, 1, 0, 24, 0, len(types), len(types), len(names))
+		sys.stdout.buffer.write(header + types + names)
+	EOF
+	must objcopy --update-section .BTF=types t cycle
+	samples cycle by_parameter/0
+	ok perf annotate --stdio --type-layout
+	has 'struct loop'
+	lacks '\*{100}'
+}
+
+# An old pahole describes only the first of two static functions with one name.
+test_namesakes() {
+	local unit
+
+	for unit in disk port; do
+		cat >$unit.c <<-EOF
+			struct $unit { long id, size; };
+			static long show(struct $unit *p) { return p->size; }
+			void *${unit}_show = show;
+		EOF
+	done
+	must gcc -O2 -g "$fixtures/btf.c" disk.c port.c -o namesakes
+	add_btf namesakes
+	must strip -g namesakes
+	samples namesakes show/0
+	rows typeoff <<<'1|(unknown)'
+}
+
 # A module's types build on the kernel's.
 test_kernel() {
 	build_kernel
@@ -94,5 +129,7 @@ test_answers
 test_views
 test_source
 test_damage
+test_cycle
+test_namesakes
 test_kernel
 finish

@@ -142,12 +142,8 @@ static struct tf_image *open_image(struct dso_engine *engine, struct dso_search 
 		tf_image__delete(image);
 		return NULL;
 	}
-	if (type_conf__threads() > 1)
-		tf_image__uncompress_dwarf(image);
-	tf_image__set_finder(image, (struct tf_finder){ dso_search__dwz_path, search });
-	tf_image__dwarf(image);
-	/* The search ends before the image does. */
-	tf_image__set_finder(image, (struct tf_finder){});
+	tf_image__open_dwarf(image, &(struct tf_finder){ dso_search__dwz_path, search },
+			     type_conf__threads() > 1);
 	/* Even without DWARF, its code tells where pointers come from. */
 	return image;
 }

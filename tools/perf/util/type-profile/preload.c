@@ -25,7 +25,7 @@ static void *open_image(void *context __maybe_unused)
 {
 	preload.image = tf_image__new(preload.path, NULL, &preload.log);
 	if (preload.image) {
-		tf_image__uncompress_dwarf(preload.image);
+		tf_image__open_dwarf(preload.image, /*finder=*/NULL, /*use_thread=*/true);
 		tf_image__load_all(preload.image);
 	}
 	return NULL;

@@ -6,7 +6,7 @@
 #include <linux/kernel.h>
 #include <stdbool.h>
 
-#define TF_WORD		8
+#define TF_WORD		8	/* the engine has only 64-bit architectures */
 #define TF_MAX_SMALL	(2 * TF_WORD)
 #define TF_MAX_VECTOR	64	/* no larger value is ever in registers */
 

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
  * Budgets for every walk over data that comes from a user's binary.  Each is
- * far above what real programs need; Documentation/limits.md lists them.
+ * far above what real programs need.
  */
 #ifndef __PERF_TYPEFLOW_BASE_BUDGET_H
 #define __PERF_TYPEFLOW_BASE_BUDGET_H

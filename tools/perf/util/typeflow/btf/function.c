@@ -21,7 +21,6 @@ struct routine {
 static struct routine *routine_of(struct tf_btf *btf, const struct tf_symbol *symbol)
 {
 	struct routine *routine = tf_table__pointer(&btf->routines, symbol->address);
-	size_t length = strcspn(symbol->name, ".");
 	u32 id;
 
 	if (routine)
@@ -30,13 +29,13 @@ static struct routine *routine_of(struct tf_btf *btf, const struct tf_symbol *sy
 	if (!routine)
 		return NULL;
 
-	id = tf_btf__named(btf, BTF_KIND_FUNC, symbol->name, length);
+	id = tf_btf__of_symbol(btf, BTF_KIND_FUNC, symbol);
 	routine->symbol = symbol;
 	routine->signature.name = tf_types__printable(&btf->types, symbol->name);
 	routine->signature.type = id ? tf_btf__type(btf, tf_btf__entry(btf, id)->type) : NULL;
 	if (routine->signature.type && routine->signature.type->kind != TF_KIND_FUNCTION)
 		routine->signature.type = NULL;
-	routine->signature.intact = routine->signature.type && !symbol->name[length];
+	routine->signature.intact = routine->signature.type && !strchr(symbol->name, '.');
 	tf_btf__remember(btf, &btf->routines, symbol->address, (uintptr_t)routine);
 	return routine;
 }
@@ -47,7 +46,8 @@ static const struct tf_symbol *symbol_named(struct tf_btf *btf, const char *name
 	char whole[TF_MAX_NAME_BYTES];
 
 	snprintf(whole, sizeof(whole), "%.*s%s", length, name, suffix);
-	return tf_image__symbol_named(btf->image, whole);
+	return tf_image__has_namesakes(btf->image, whole) ? NULL :
+	       tf_image__symbol_named(btf->image, whole);
 }
 
 /* The symbol of the function that holds @address, or of the one that it is the cold part of. */

@@ -10,7 +10,7 @@
 static const struct tf_type *type_of(struct tf_btf *btf, const struct tf_symbol *symbol)
 {
 	size_t length = strcspn(symbol->name, ".");
-	u32 id = tf_btf__named(btf, BTF_KIND_VAR, symbol->name, length);
+	u32 id = tf_btf__of_symbol(btf, BTF_KIND_VAR, symbol);
 	const struct tf_type *type = id ? tf_btf__type(btf, tf_btf__entry(btf, id)->type) : NULL;
 
 	/* Only one of two static variables of a name may be in BTF. */

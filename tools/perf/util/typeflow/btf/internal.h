@@ -102,6 +102,8 @@ static inline void *tf_btf__alloc(struct tf_btf *btf, size_t count, size_t size)
 void tf_btf__index(struct tf_btf *btf);
 /* The entry of this @kind whose name is the first @length bytes of @name; or 0. */
 u32 tf_btf__named(const struct tf_btf *btf, u32 kind, const char *name, size_t length);
+/* The function or the variable that @symbol stands for; 0 if it may be that of a namesake. */
+u32 tf_btf__of_symbol(const struct tf_btf *btf, u32 kind, const struct tf_symbol *symbol);
 /* Past typedefs and qualifiers; 0 for void. */
 u32 tf_btf__peel(const struct tf_btf *btf, u32 id);
 /* NULL for void. */

@@ -8,6 +8,7 @@
 struct speller {
 	struct tf_btf *btf;
 	int steps;
+	int depth;
 };
 
 static struct tf_spelling spell(struct speller *speller, u32 id);
@@ -28,15 +29,12 @@ static struct tf_spelling spell_function(struct speller *speller, const struct b
 	return result;
 }
 
-static struct tf_spelling spell(struct speller *speller, u32 id)
+static struct tf_spelling spell_entry(struct speller *speller, u32 id)
 {
 	struct tf_btf *btf = speller->btf;
 	const struct btf_type *entry = tf_btf__entry(btf, id);
-	struct tf_spelling inner = { "...", "" };
+	struct tf_spelling inner = { "", "" };
 	char bound[sizeof("[4294967295]")] = "[]";
-
-	if (++speller->steps > TF_MAX_SPELLING_STEPS)
-		return inner;
 
 	switch (btf_kind(entry)) {
 	case BTF_KIND_TYPEDEF:
@@ -63,6 +61,19 @@ static struct tf_spelling spell(struct speller *speller, u32 id)
 		inner.before = tf_type__name(tf_btf__type(btf, id));
 		return inner;
 	}
+}
+
+static struct tf_spelling spell(struct speller *speller, u32 id)
+{
+	struct tf_spelling result = { "...", "" };
+
+	/* Only a cycle goes this deep, and each of its branches would too. */
+	if (speller->depth++ == TF_MAX_DECLARATORS)
+		speller->steps = TF_MAX_SPELLING_STEPS;
+	if (++speller->steps <= TF_MAX_SPELLING_STEPS)
+		result = spell_entry(speller, id);
+	speller->depth--;
+	return result;
 }
 
 void tf_btf__spelling(const struct tf_member *member, const char **before, const char **after)

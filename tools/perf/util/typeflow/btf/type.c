@@ -22,6 +22,24 @@ u32 tf_btf__named(const struct tf_btf *btf, u32 kind, const char *name, size_t l
 	return id == TF_BTF_AMBIGUOUS ? 0 : id;
 }
 
+/* Since the version that tags kfuncs, pahole leaves out functions whose namesakes disagree. */
+static bool has_checked_namesakes(const struct tf_btf *btf)
+{
+	static const char tag[] = "bpf_kfunc";
+
+	return tf_table__get(&(btf->kernel ?: btf)->named, name_key(BTF_KIND_DECL_TAG, tag, strlen(tag)));
+}
+
+u32 tf_btf__of_symbol(const struct tf_btf *btf, u32 kind, const struct tf_symbol *symbol)
+{
+	u32 id = tf_btf__named(btf, kind, symbol->name, strcspn(symbol->name, "."));
+
+	if (symbol->imported)
+		return id;
+	return tf_image__has_namesakes(btf->image, symbol->name) &&
+	       !(kind == BTF_KIND_FUNC && has_checked_namesakes(btf)) ? 0 : id;
+}
+
 u32 tf_btf__peel(const struct tf_btf *btf, u32 id)
 {
 	for (int steps = 0; steps < TF_MAX_TYPEDEFS; steps++) {

@@ -4,6 +4,7 @@
 
 #include "typeflow/base/budget.h"
 #include "typeflow/base/log.h"
+#include "typeflow/elf/debugfile.h"
 #include "die.h"
 
 /* A walk from sibling to sibling is too irregular for the CPU to read ahead by itself. */
@@ -254,13 +255,23 @@ const char *tf_die__string(const struct tf_die *die, int attribute)
 	return text && *text ? text : NULL;
 }
 
+/* libdw takes DWARF 5's references into the dwz file for offsets in the main one. */
+static bool follow_with_libdw(const struct tf_unit *unit, struct tf_encoded value, Dwarf_Die *die)
+{
+	Dwarf_Attribute attribute = for_libdw(unit, &value);
+
+	if (value.form != DW_FORM_ref_sup4 && value.form != DW_FORM_ref_sup8)
+		return dwarf_formref_die(&attribute, die);
+	return dwarf_offdie(dwarf_getalt(unit->file->handle),
+			    tf_cursor__unsigned(&value.bytes, tf_unit__form_size(unit, value.form)), die);
+}
+
 static struct tf_ref ref_elsewhere(struct tf_unit *unit, const struct tf_encoded *value)
 {
-	Dwarf_Attribute attribute = for_libdw(unit, value);
 	struct tf_unit *other;
 	Dwarf_Die die;
 
-	if (!dwarf_formref_die(&attribute, &die)) {
+	if (!follow_with_libdw(unit, *value, &die)) {
 		if (value->form == DW_FORM_ref_sig8)
 			tf_log__warn(unit->dwarf->log, TF_WARN_MISSING_PART,
 				     "libdw does not find some of its type units; build it without -fdebug-types-section, or without -gsplit-dwarf");
@@ -392,6 +403,7 @@ const char *tf_die__file(const struct tf_die *die)
 	Dwarf_Die root = tf_ref__for_libdw((struct tf_ref){ unit, unit->root });
 	Dwarf_Files *files;
 
+	tf_image__load_lines(unit->dwarf->image);
 	if (dwarf_getsrcfiles(&root, &files, NULL))
 		return "?";
 	return dwarf_filesrc(files, tf_die__number(die, DW_AT_decl_file, -1), NULL, NULL) ?: "?";

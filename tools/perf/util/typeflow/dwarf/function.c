@@ -470,6 +470,7 @@ enum tf_coverage tf_dwarf__read_function(struct tf_debuginfo *info, u64 address,
 		return TF_CODE_REFUSED;
 
 	function->signature = *signature;
+	function->folded = tf_subprogram__is_folded(subprogram);
 	return TF_CODE_DESCRIBED;
 }
 

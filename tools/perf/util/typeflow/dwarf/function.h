@@ -33,4 +33,7 @@ void tf_locations__open(struct tf_locations *locations, const struct tf_die *die
 /* Fills in all but the variable, and but the range if the location is for the whole scope. */
 bool tf_locations__next(struct tf_locations *locations, struct tf_location *location);
 
+/* Whether it shares its code with a function that the source defines apart from it. */
+bool tf_subprogram__is_folded(const struct tf_subprogram *subprogram);
+
 #endif /* __PERF_TYPEFLOW_DWARF_FUNCTION_H */

@@ -2,6 +2,7 @@
 /* Where a type, a member or an instruction is written, and who may use the member. */
 #include <dwarf.h>
 
+#include "typeflow/elf/debugfile.h"
 #include "ops.h"
 #include "reader.h"
 #include "type.h"
@@ -64,6 +65,7 @@ void tf_dwarf__dies(struct tf_debuginfo *info, u64 address, Dwarf_Die *unit, Dwa
 	const struct tf_extent *extent;
 	struct tf_unit *holder;
 
+	tf_image__load_lines(dwarf->image);
 	tf_dwarf__list_units(dwarf);
 	extent = tf_extents__find(dwarf->extents, dwarf->nr_extents, address, NULL);
 	if (!extent)

@@ -136,7 +136,10 @@ static struct tf_spelling spell(struct speller *speller, struct tf_ref type)
 	struct tf_spelling result = { "void", "" };
 	struct tf_die die;
 
-	if (++speller->steps > TF_MAX_SPELLING_STEPS || speller->depth == TF_MAX_DECLARATORS)
+	/* Only a cycle goes this deep, and each of its branches would too. */
+	if (speller->depth == TF_MAX_DECLARATORS)
+		speller->steps = TF_MAX_SPELLING_STEPS;
+	if (++speller->steps > TF_MAX_SPELLING_STEPS)
 		return (struct tf_spelling){ "...", "" };
 	if (!tf_die__at(&die, type))
 		return result;

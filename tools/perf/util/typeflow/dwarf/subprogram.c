@@ -1,5 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Finds the function at an address, among the several that DWARF may claim are there. */
+#include <linux/ctype.h>
+#include <linux/string.h>
 #include <stdio.h>
 
 #include "typeflow/base/budget.h"
@@ -138,6 +140,56 @@ enum tf_coverage tf_dwarf__find_subprogram(struct tf_dwarf *dwarf, u64 address,
 
 	*subprogram = search.best ?: search.copy;
 	return *subprogram ? TF_CODE_DESCRIBED : coverage;
+}
+
+/* The variants of a constructor or a destructor differ in one digit, and clones in a suffix. */
+static bool is_variant(const char *a, const char *b)
+{
+	size_t length = strcspn(a, ".");
+
+	for (size_t i = 0; i < length; i++) {
+		if (a[i] != b[i] && !(i && strchr("CDI", a[i - 1]) && isdigit(a[i]) && isdigit(b[i])))
+			return false;
+	}
+	return !b[length] || b[length] == '.';
+}
+
+static bool is_mangled(const char *name)
+{
+	return strstarts(name, "_Z") || strstarts(name, "_R");
+}
+
+/* In C an alias is usual, and only a second definition tells that it is none. */
+static bool defines_apart(const struct tf_subprogram *subprogram, const char *name)
+{
+	struct tf_unit *unit = subprogram->die.unit;
+	const struct tf_extent *extent = NULL;
+	struct tf_die own, die;
+
+	if (!tf_die__at(&own, subprogram->die) || is_variant(name, tf_die__symbol_name(&own) ?: ""))
+		return false;
+	while ((extent = tf_extents__find(unit->index->extents, unit->index->nr_extents,
+					  subprogram->entry, extent))) {
+		if (tf_die__at(&die, unit->index->subprograms[extent->owner].die) &&
+		    is_variant(name, tf_die__symbol_name(&die) ?: ""))
+			return true;
+	}
+	return tf_unit__find(unit, tf_symbol_name(name), &die) && !tf_die__has(&die, DW_AT_declaration);
+}
+
+bool tf_subprogram__is_folded(const struct tf_subprogram *subprogram)
+{
+	struct tf_image *image = subprogram->die.unit->dwarf->image;
+	const struct tf_symbol *first = tf_image__symbol(image, subprogram->entry);
+
+	if (!first || !tf_image__next_alias(image, first))
+		return false;
+	for (const struct tf_symbol *other = first; other; other = tf_image__next_alias(image, other)) {
+		if (is_mangled(first->name) && is_mangled(other->name) ?
+		    !is_variant(first->name, other->name) : defines_apart(subprogram, other->name))
+			return true;
+	}
+	return false;
 }
 
 enum tf_coverage tf_dwarf__find_function(struct tf_debuginfo *info, u64 address, u64 *entry)

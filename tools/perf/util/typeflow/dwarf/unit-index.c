@@ -129,8 +129,13 @@ static void note_function(struct walk *walk, const struct tf_die *die)
 	/* Compilers list the part with the entry first, and cold parts after it. */
 	entry = tf_extents__add(&index->extents, &index->nr_extents, walk->arena, die,
 				index->nr_subprograms);
-	if (!entry)
+	if (!entry) {
+		/* The linker has dropped its code, and may have given its name to an equal one. */
+		if (!tf_die__has(die, DW_AT_specification) && !tf_die__has(die, DW_AT_linkage_name) &&
+		    !tf_die__has(die, DW_AT_abstract_origin))
+			add_die(walk, &index->declarations, die);
 		return;
+	}
 	subprogram = tf_arena__append(walk->arena, index->subprograms, index->nr_subprograms);
 	if (subprogram)
 		*subprogram = (struct tf_subprogram){ .die = die->ref, .entry = entry };

@@ -10,6 +10,7 @@
 #include <unistd.h>
 
 #include "typeflow/base/log.h"
+#include "typeflow/elf/debugfile.h"
 #include "typeflow/elf/image.h"
 #include "die.h"
 
@@ -150,19 +151,11 @@ struct tf_unit *tf_dwarf__unit(struct tf_dwarf *dwarf, Dwarf_CU *handle, const s
 	return unit;
 }
 
-static void warn_of_missing_split(struct tf_unit *skeleton)
+static void warn_of_missing_split(struct tf_log *log, const char *folder, const char *name)
 {
-	struct tf_log *log = skeleton->dwarf->log;
 	char package[PATH_MAX], path[PATH_MAX];
-	const char *name, *folder;
-	struct tf_die root;
 
-	if (!tf_die__read(&root, skeleton, skeleton->root))
-		return;
-	name = tf_die__string(&root, DW_AT_dwo_name) ?: "a .dwo file";
-	folder = tf_die__string(&root, DW_AT_comp_dir) ?: ".";
-
-	snprintf(path, sizeof(path), "%s/%s", *name == '/' ? "" : folder, name);
+	snprintf(path, sizeof(path), "%s/%s", folder, name);
 	snprintf(package, sizeof(package), "%s.dwp", log->file ?: "");
 	if (!access(path, F_OK))
 		tf_log__warn(log, TF_WARN_MISSING_PART,
@@ -178,6 +171,22 @@ static void warn_of_missing_split(struct tf_unit *skeleton)
 			     name, folder);
 }
 
+/* The unit of @dwo that belongs to @skeleton, or NULL. */
+static Dwarf_CU *find_split(Dwarf *dwo, const struct tf_unit *skeleton)
+{
+	uint64_t wanted = 0, id;
+	Dwarf_CU *unit = NULL;
+	u8 type;
+
+	dwarf_cu_info(skeleton->handle, NULL, NULL, NULL, NULL, &wanted, NULL, NULL);
+	while (dwo && !dwarf_get_units(dwo, unit, &unit, NULL, &type, NULL, NULL)) {
+		if (type == DW_UT_split_compile &&
+		    !dwarf_cu_info(unit, NULL, NULL, NULL, NULL, &id, NULL, NULL) && id == wanted)
+			return unit;
+	}
+	return NULL;
+}
+
 static u64 tls_segment_address(Elf *elf)
 {
 	GElf_Phdr segment;
@@ -191,13 +200,24 @@ static u64 tls_segment_address(Elf *elf)
 
 static struct tf_unit *open_split(struct tf_unit *skeleton)
 {
-	struct tf_unit *split = NULL;
-	Dwarf_Die root = {};
+	struct tf_image *image = skeleton->dwarf->image;
+	const char *name, *folder;
+	struct tf_unit *split;
+	Dwarf_Die found = {};
+	struct tf_die root;
 
-	if (!dwarf_cu_info(skeleton->handle, NULL, NULL, NULL, &root, NULL, NULL, NULL) && root.cu)
-		split = tf_dwarf__unit(skeleton->dwarf, root.cu, skeleton);
+	if (!tf_die__read(&root, skeleton, skeleton->root))
+		return skeleton;
+	name = tf_die__string(&root, DW_AT_dwo_name) ?: "a .dwo file";
+	folder = *name == '/' ? "" : tf_die__string(&root, DW_AT_comp_dir) ?: ".";
+
+	/* libdw passes over a file that libelf cannot unpack. */
+	dwarf_cu_info(skeleton->handle, NULL, NULL, NULL, &found, NULL, NULL, NULL);
+	found.cu = found.cu ?: find_split(tf_image__open_dwo(image, NULL, name), skeleton) ?:
+		   find_split(tf_image__open_dwo(image, folder, name), skeleton);
+	split = found.cu ? tf_dwarf__unit(skeleton->dwarf, found.cu, skeleton) : NULL;
 	if (!split || split->file == skeleton->file) {
-		warn_of_missing_split(skeleton);
+		warn_of_missing_split(skeleton->dwarf->log, folder, name);
 		return skeleton;
 	}
 	split->skeleton = skeleton;

@@ -6,6 +6,7 @@
 #include <elfutils/libdw.h>
 #include <linux/kernel.h>
 
+#include "typeflow/arch/passing.h"
 #include "typeflow/base/arena.h"
 #include "typeflow/base/cursor.h"
 #include "typeflow/base/table.h"
@@ -18,9 +19,6 @@ struct tf_arch;
 struct tf_file_index;
 struct tf_extent;
 struct tf_unit_index;
-
-/* The size of an address; the engine has only 64-bit architectures. */
-#define TF_WORD 8
 
 enum tf_debug_section {
 	TF_DEBUG_INFO,

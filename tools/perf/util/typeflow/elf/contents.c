@@ -112,7 +112,7 @@ const u8 *tf_image__contents(struct tf_image *image, const struct tf_file *file,
 	if (!section->bytes)
 		error = -EINVAL;
 	else if (!(section->flags & SHF_ALLOC))
-		error = tf_section__uncompress(section);
+		error = tf_section__make_room(section) ?: tf_section__unpack(section);
 	if (!error && section->relocations)
 		error = relocate(image, file, section);
 	if (error) {

@@ -5,10 +5,13 @@
  */
 #include <elfutils/libdwelf.h>
 #include <errno.h>
+#include <linux/kernel.h>
+#include <linux/string.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
+#include "typeflow/base/thread.h"
 #include "debugfile.h"
 #include "internal.h"
 
@@ -19,17 +22,66 @@ struct link {
 	size_t id_size;
 };
 
-static Dwarf *begin_dwarf(struct tf_image *image, struct tf_file *file)
+/* When a section is first read. */
+enum need { NEED_AT_ONCE, NEED_LATER, NEED_NEVER };
+
+static enum need need_of(const struct tf_section *section)
+{
+	static const char * const unread[] = { "aranges", "mac", "names", "pub", "gnu_pub" };
+	const char *name = strchr(section->name, '_') + 1;
+
+	for (size_t i = 0; i < ARRAY_SIZE(unread); i++) {
+		if (strstarts(name, unread[i]))
+			return NEED_NEVER;
+	}
+	return (section->flags & SHF_COMPRESSED) && (!strcmp(name, "line") || !strcmp(name, "frame")) ?
+	       NEED_LATER : NEED_AT_ONCE;
+}
+
+/* libdw would unpack every section that it is shown, read or not. */
+static bool prepare_section(struct tf_image *image, struct tf_file *file, struct tf_section *section)
+{
+	if (!tf_section__is_dwarf(section) || !section->size)
+		return true;
+	if (need_of(section) == NEED_NEVER) {
+		tf_section__redirect(section, file->start, 0);
+		return true;
+	}
+	if (need_of(section) == NEED_LATER && !tf_section__make_room(section) && section->packed)
+		return true;
+	return tf_image__contents(image, file, section);
+}
+
+/* After a failure the section is still packed, for tf_image__contents() to explain. */
+static void *unpack_section(void *section)
+{
+	tf_section__unpack(section);
+	return NULL;
+}
+
+/* A section is one stream, and .debug_info is about half of all: it gets a thread of its own. */
+static bool prepare_sections(struct tf_image *image, struct tf_file *file, bool use_thread)
+{
+	struct tf_section *info = tf_file__debug_section(file, "info");
+	bool sound = true;
+	pthread_t thread;
+
+	use_thread = use_thread && info && (info->flags & SHF_COMPRESSED) &&
+		     !tf_section__make_room(info) && !tf_thread__start(&thread, unpack_section, info);
+	for (size_t i = 0; i < file->nr_sections && sound; i++)
+		sound = &file->sections[i] == info || prepare_section(image, file, &file->sections[i]);
+	if (use_thread)
+		pthread_join(thread, NULL);
+	return sound && (!info || prepare_section(image, file, info));
+}
+
+static Dwarf *begin_dwarf(struct tf_image *image, struct tf_file *file, bool use_thread)
 {
 	Dwarf *dwarf;
 
-	for (size_t i = 0; i < file->nr_sections; i++) {
-		struct tf_section *section = &file->sections[i];
-
-		if (tf_section__is_dwarf(section) && section->size &&
-		    !tf_image__contents(image, file, section))
-			return NULL;
-	}
+	if (!prepare_sections(image, file, use_thread))
+		return NULL;
+	tf_file__drop_pages(file);
 	errno = 0;
 	dwarf = dwarf_begin_elf(file->elf, DWARF_C_READ, NULL);
 	if (!dwarf && errno == ENOMEM)
@@ -91,9 +143,9 @@ static char *beside_debug_file(const struct tf_image *image, const char *name)
 	return path;
 }
 
-static bool find_shared(struct tf_image *image, const struct link *link)
+static bool find_shared(struct tf_image *image, const struct link *link,
+			const struct tf_finder *finder)
 {
-	const struct tf_finder *finder = &image->finder;
 	const char *slash = strrchr(link->name, '/');
 
 	if (try_shared(image, link, link->name[0] == '/' ? strdup(link->name) :
@@ -101,7 +153,7 @@ static bool find_shared(struct tf_image *image, const struct link *link)
 	    (slash && try_shared(image, link, beside_debug_file(image, slash + 1))))
 		return true;
 
-	for (int attempt = 0; finder->find; attempt++) {
+	for (int attempt = 0; finder; attempt++) {
 		char *path = finder->find(finder->context, attempt, link->name, link->id,
 					  link->id_size);
 
@@ -114,7 +166,7 @@ static bool find_shared(struct tf_image *image, const struct link *link)
 }
 
 /* Left to itself, libdw would take any file of the right name. */
-static bool attach_shared(struct tf_image *image)
+static bool attach_shared(struct tf_image *image, const struct tf_finder *finder, bool use_thread)
 {
 	struct link link;
 	ssize_t size = dwelf_dwarf_gnu_debugaltlink(image->dwarf, &link.name,
@@ -124,13 +176,13 @@ static bool attach_shared(struct tf_image *image)
 	if (size <= 0 && !read_standard_link(image, image->debug, &link))
 		return true;
 
-	if (!find_shared(image, &link)) {
+	if (!find_shared(image, &link, finder)) {
 		tf_log__warn(image->log, TF_WARN_MISSING_PART,
 			     "its dwz file %s is missing or from another build; %s", link.name,
 			     "install it, or put it beside the debug file");
 		return false;
 	}
-	image->shared_dwarf = begin_dwarf(image, image->shared);
+	image->shared_dwarf = begin_dwarf(image, image->shared, use_thread);
 	tf_file__detach(image->shared);
 	if (image->shared_dwarf)
 		dwarf_setalt(image->dwarf, image->shared_dwarf);
@@ -149,20 +201,53 @@ void tf_image__warn_no_dwarf(struct tf_image *image)
 			     "install its debug package, or rebuild it with -g");
 }
 
-Dwarf *tf_image__dwarf(struct tf_image *image)
+Dwarf *tf_image__open_dwarf(struct tf_image *image, const struct tf_finder *finder, bool use_thread)
 {
 	if (image->dwarf_tried)
 		return image->dwarf;
 
 	image->dwarf_tried = true;
 	if (tf_file__has_dwarf(image->debug))
-		image->dwarf = begin_dwarf(image, image->debug);
+		image->dwarf = begin_dwarf(image, image->debug, use_thread);
 
 	/* By now libdw has learnt from the descriptor where to look for .dwo files. */
 	tf_file__detach(image->debug);
-	if (image->dwarf && !attach_shared(image)) {
+	if (image->dwarf && !attach_shared(image, finder, use_thread)) {
 		dwarf_end(image->dwarf);
 		image->dwarf = NULL;
 	}
 	return image->dwarf;
+}
+
+void tf_image__load_lines(struct tf_image *image)
+{
+	struct tf_file *files[] = { image->debug, image->shared };
+
+	for (int i = 0; i < 2 && files[i]; i++) {
+		struct tf_section *section = tf_file__debug_section(files[i], "line");
+
+		mutex_lock(&files[i]->lock);
+		if (section && section->packed)
+			tf_image__contents(image, files[i], section);
+		mutex_unlock(&files[i]->lock);
+	}
+}
+
+Dwarf *tf_image__open_dwo(struct tf_image *image, const char *folder, const char *name)
+{
+	char *path = folder ? NULL : beside_debug_file(image, name);
+	struct tf_file *file = NULL;
+
+	if (path || (folder && asprintf(&path, "%s/%s", folder, name) >= 0)) {
+		file = tf_file__open(path);
+		free(path);
+	}
+	if (!file)
+		return NULL;
+
+	file->next = image->dwo_files;
+	image->dwo_files = file;
+	file->dwarf = begin_dwarf(image, file, /*use_thread=*/false);
+	tf_file__detach(file);
+	return file->dwarf;
 }

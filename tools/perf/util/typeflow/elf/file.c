@@ -12,16 +12,8 @@
 #include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
-#ifdef HAVE_ZSTD_SUPPORT
-#include <zstd.h>
-#endif
 
-#include "typeflow/base/budget.h"
 #include "file.h"
-
-#ifndef ELFCOMPRESS_ZSTD
-#define ELFCOMPRESS_ZSTD 2
-#endif
 
 /* A damaged header leaves the section empty.  Return: 0 or -ENOMEM. */
 static int read_section(struct tf_file *file, size_t index, size_t names)
@@ -102,6 +94,7 @@ struct tf_file *tf_file__open(const char *path)
 	if (!file)
 		return NULL;
 
+	mutex_init(&file->lock);
 	/* A name from a binary may lead to a FIFO. */
 	file->fd = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
 	error = file->fd < 0 ? -errno : read_headers(file);
@@ -132,8 +125,9 @@ void tf_file__close(struct tf_file *file)
 		return;
 
 	tf_file__detach(file);
+	dwarf_end(file->dwarf);
 	elf_end(file->elf);
-	tf_file__close(file->reopened);
+	mutex_destroy(&file->lock);
 	for (size_t i = 0; i < file->nr_sections; i++)
 		free(file->sections[i].copy);
 	free(file->sections);
@@ -268,59 +262,4 @@ void tf_section__replace(struct tf_section *section, u8 *copy, size_t size)
 	tf_section__redirect(section, copy, size);
 	free(section->copy);
 	section->copy = copy;
-}
-
-#ifdef HAVE_ZSTD_SUPPORT
-/* libelf can do this only from 0.189 on, and Debian 12 has 0.188. */
-static int uncompress_zstd(struct tf_section *section, size_t size)
-{
-	u8 *copy = malloc(size ?: 1);
-
-	if (!copy)
-		return -ENOMEM;
-
-	if (ZSTD_decompress(copy, size, section->bytes + sizeof(Elf64_Chdr),
-			    section->size - sizeof(Elf64_Chdr)) != size) {
-		free(copy);
-		return -EINVAL;
-	}
-	tf_section__replace(section, copy, size);
-	return 0;
-}
-#endif
-
-/* Takes over what libelf has uncompressed, if its @status says that it has. */
-static int take_uncompressed(struct tf_section *section, int status)
-{
-	Elf_Data *data = status < 0 ? NULL : elf_getdata(section->scn, NULL);
-
-	if (!data)
-		return errno == ENOMEM ? -ENOMEM : -EINVAL;
-
-	section->bytes = data->d_buf;
-	section->size = data->d_size;
-	return 0;
-}
-
-int tf_section__uncompress(struct tf_section *section)
-{
-	GElf_Chdr header;
-	int error;
-
-	errno = 0;
-	if (strstarts(section->name, ".zdebug_"))
-		return take_uncompressed(section, elf_compress_gnu(section->scn, 0, 0));
-	if (!(section->flags & SHF_COMPRESSED))
-		return 0;
-
-	if (section->size < sizeof(Elf64_Chdr) || !gelf_getchdr(section->scn, &header) ||
-	    header.ch_size / TF_MAX_COMPRESSION > section->size)
-		return -EINVAL;
-
-#ifdef HAVE_ZSTD_SUPPORT
-	if (header.ch_type == ELFCOMPRESS_ZSTD)
-		return uncompress_zstd(section, header.ch_size);
-#endif
-	error = take_uncompressed(section, elf_compress(section->scn, 0, 0));
-	return error == -EINVAL && header.ch_type == ELFCOMPRESS_ZSTD ? -ENOTSUP : error;
 }

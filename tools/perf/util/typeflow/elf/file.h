@@ -3,9 +3,12 @@
 #ifndef __PERF_TYPEFLOW_ELF_FILE_H
 #define __PERF_TYPEFLOW_ELF_FILE_H
 
+#include <elfutils/libdw.h>
 #include <gelf.h>
 #include <linux/types.h>
 #include <stdbool.h>
+
+#include "util/mutex.h"
 
 /**
  * struct tf_section - one section
@@ -13,6 +16,8 @@
  * @scn: libelf's handle
  * @bytes: NULL if the file does not hold them; see also tf_image__contents()
  * @copy: @bytes, if they were allocated
+ * @packed: the compression header and its stream, while @copy waits to be filled; or NULL
+ * @packed_size: of that
  * @relocations: in a module, the section that relocates this one
  * @address: in the image
  * @offset: in the file
@@ -30,6 +35,8 @@ struct tf_section {
 	Elf_Scn *scn;
 	const u8 *bytes;
 	u8 *copy;
+	const u8 *packed;
+	u64 packed_size;
 	struct tf_section *relocations;
 	u64 address;
 	u64 offset;
@@ -47,7 +54,9 @@ struct tf_section {
  * struct tf_file - an open file
  * @path: its name
  * @elf: libelf's handle
- * @reopened: the same file once more, if some section's bytes are kept there
+ * @dwarf: libdw's, if this is a .dwo file
+ * @next: the image's next such file
+ * @lock: for sections that are unpacked when threads already share the file
  * @header: its ELF header
  * @sections: by their indices
  * @nr_sections: how many there are
@@ -60,7 +69,9 @@ struct tf_section {
 struct tf_file {
 	char *path;
 	Elf *elf;
-	struct tf_file *reopened;
+	Dwarf *dwarf;
+	struct tf_file *next;
+	struct mutex lock;
 	GElf_Ehdr header;
 	struct tf_section *sections;
 	size_t nr_sections;
@@ -106,7 +117,13 @@ bool tf_section__is_dwarf(const struct tf_section *section);
 void tf_section__redirect(struct tf_section *section, const u8 *bytes, size_t size);
 /* Likewise, and the section then owns @copy. */
 void tf_section__replace(struct tf_section *section, u8 *copy, size_t size);
-/* Return: 0, also if it was not compressed; -ENOMEM, -ENOTSUP or -EINVAL. */
-int tf_section__uncompress(struct tf_section *section);
+
+/*
+ * Gives a compressed section its true size, and room for its bytes.  Unless it then
+ * is @packed, it has those too.  Return: 0, -ENOMEM, -ENOTSUP or -EINVAL.
+ */
+int tf_section__make_room(struct tf_section *section);
+/* Fills that room; any thread may.  Return: 0, also if it is not @packed; -ENOMEM or -EINVAL. */
+int tf_section__unpack(struct tf_section *section);
 
 #endif /* __PERF_TYPEFLOW_ELF_FILE_H */

@@ -235,7 +235,9 @@ size_t tf_image__cfa_rules(struct tf_image *image, u64 start, u64 end, struct tf
 	u64 bias = 0;
 
 	if (count) {
-		cfi = image->eh_cfi = image->eh_cfi ?: dwarf_getcfi_elf(image->code->elf);
+		if (!image->eh_cfi && !image->is_clone)
+			image->eh_cfi = dwarf_getcfi_elf(image->code->elf);
+		cfi = image->eh_cfi;
 		bias = tf_image__is_module(image) ? image->eh_frame.section->address :
 						    image->code->bias;
 	} else {

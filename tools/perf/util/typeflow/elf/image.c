@@ -93,6 +93,19 @@ static bool open_files(struct tf_image *image, const char *path, const char *deb
 	return false;
 }
 
+static bool is_library(const struct tf_image *image)
+{
+	const struct tf_section *section = tf_file__section(image->code, ".dynamic");
+	Elf_Data *entries = section ? elf_getdata(section->scn, NULL) : NULL;
+	GElf_Dyn entry;
+
+	for (int i = 0; gelf_getdyn(entries, i, &entry); i++) {
+		if (entry.d_tag == DT_FLAGS_1 && (entry.d_un.d_val & DF_1_PIE))
+			return false;
+	}
+	return image->code->header.e_type == ET_DYN;
+}
+
 struct tf_image *tf_image__new(const char *path, const char *debug_path, struct tf_log *log)
 {
 	struct tf_image *image = calloc(1, sizeof(*image));
@@ -107,6 +120,7 @@ struct tf_image *tf_image__new(const char *path, const char *debug_path, struct 
 		tf_image__delete(image);
 		return NULL;
 	}
+	image->library = is_library(image);
 	if (image->kernel && !tf_image__is_module(image))
 		image->set_at_boot = tf_image__between(image, "__start_ro_after_init",
 						       "__end_ro_after_init");
@@ -123,6 +137,10 @@ void tf_image__delete(struct tf_image *image)
 	dwarf_end(image->shared_dwarf);
 	if (!image->is_clone) {
 		tf_table__exit(&image->symbols.by_name);
+		for (struct tf_file *file = image->dwo_files, *next; file; file = next) {
+			next = file->next;
+			tf_file__close(file);
+		}
 		tf_file__close(image->shared);
 		if (image->debug != image->code)
 			tf_file__close(image->debug);
@@ -135,11 +153,6 @@ void tf_image__delete(struct tf_image *image)
 void tf_image__set_log(struct tf_image *image, struct tf_log *log)
 {
 	image->log = log;
-}
-
-void tf_image__set_finder(struct tf_image *image, struct tf_finder finder)
-{
-	image->finder = finder;
 }
 
 void tf_image__drop_pages(struct tf_image *image)
@@ -165,15 +178,7 @@ bool tf_image__is_kernel(const struct tf_image *image)
 
 bool tf_image__is_library(const struct tf_image *image)
 {
-	const struct tf_section *section = tf_file__section(image->code, ".dynamic");
-	Elf_Data *entries = section ? elf_getdata(section->scn, NULL) : NULL;
-	GElf_Dyn entry;
-
-	for (int i = 0; gelf_getdyn(entries, i, &entry); i++) {
-		if (entry.d_tag == DT_FLAGS_1 && (entry.d_un.d_val & DF_1_PIE))
-			return false;
-	}
-	return image->code->header.e_type == ET_DYN;
+	return image->library;
 }
 
 /* Each handle would map the .dwo files for itself, and take their names with it. */
@@ -183,8 +188,7 @@ static bool is_split(struct tf_image *image)
 	u8 type;
 
 	/* A walk over the units maps most of the file, so first see if there can be any. */
-	if (!tf_file__section(image->debug, ".debug_addr") &&
-	    !tf_file__section(image->debug, ".zdebug_addr"))
+	if (!tf_file__debug_section(image->debug, "addr"))
 		return false;
 	while (!dwarf_get_units(image->dwarf, unit, &unit, NULL, &type, NULL, NULL)) {
 		if (type == DW_UT_skeleton)
@@ -216,6 +220,8 @@ bool tf_image__load_all(struct tf_image *image)
 	tf_image__load_relocations(image);
 	tf_image__load_fdes(image, &image->eh_frame);
 	tf_image__load_fdes(image, &image->debug_frame);
+	/* libelf reads a section on first use, and has no lock for that. */
+	image->eh_cfi = image->eh_cfi ?: dwarf_getcfi_elf(image->code->elf);
 	if (image->kernel)
 		tf_image__sites(image);
 	return !image->log->out_of_memory;
@@ -244,9 +250,10 @@ struct tf_image *tf_image__clone(struct tf_image *image, struct tf_log *log)
 	clone->is_clone = true;
 	clone->log = log;
 	clone->arena = (struct tf_arena){};
-	clone->eh_cfi = NULL;
+	clone->eh_cfi = dwarf_getcfi_elf(image->code->elf);
+	clone->dwarf = NULL;
 	clone->shared_dwarf = NULL;
-	if (!image->dwarf || begin_dwarf(clone))
+	if (!clone->eh_cfi == !image->eh_cfi && (!image->dwarf || begin_dwarf(clone)))
 		return clone;
 
 	tf_image__delete(clone);

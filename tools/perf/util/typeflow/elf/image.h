@@ -102,20 +102,6 @@ bool tf_image__load_all(struct tf_image *image);
  */
 struct tf_image *tf_image__clone(struct tf_image *image, struct tf_log *log);
 
-/**
- * struct tf_finder - knows more places where a dwz file may be
- * @find: gives the @attempt'th path, from 0 on, at which the file called @name
- *	with this build-id may be, for the caller to free; or NULL after the last
- * @context: passed to @find
- */
-struct tf_finder {
-	char *(*find)(void *context, int attempt, const char *name, const u8 *id, size_t id_size);
-	void *context;
-};
-
-/* Takes effect if it is called before the DWARF is first used. */
-void tf_image__set_finder(struct tf_image *image, struct tf_finder finder);
-
 /* Gives the files' pages back to the kernel.  Every pointer into them stays good. */
 void tf_image__drop_pages(struct tf_image *image);
 
@@ -152,6 +138,10 @@ const struct tf_symbol *tf_image__symbol(struct tf_image *image, u64 address);
 /* The symbol that stands for the lowest address above @address, or NULL. */
 const struct tf_symbol *tf_image__next_symbol(struct tf_image *image, u64 address);
 const struct tf_symbol *tf_image__symbol_named(struct tf_image *image, const char *name);
+/* The next of the symbols at the address of one that tf_image__symbol() gave, or NULL. */
+const struct tf_symbol *tf_image__next_alias(struct tf_image *image, const struct tf_symbol *symbol);
+/* Whether several addresses have a symbol with this name, as static functions may. */
+bool tf_image__has_namesakes(struct tf_image *image, const char *name);
 
 /* Finds the function, or the part of one, that holds @address: by its symbol or its FDE. */
 bool tf_image__code_at(struct tf_image *image, u64 address, u64 *start, u64 *end);

@@ -96,21 +96,21 @@ struct tf_patch_site_index {
  * @code: the file that ran
  * @debug: the file with the DWARF, which may be @code
  * @shared: the dwz file, or NULL
+ * @dwo_files: the first of those that libdw could not open by itself
  * @arena: holds the indices
  * @layout: the sections of @code that are in memory, by address
  * @nr_layout: how many there are
  * @set_at_boot: a kernel's variables amid its constants
  * @tls: the thread-local block
- * @tls_template: the address in the file of its initial contents
  * @thread_pointer: where that points
  * @kernel: it is vmlinux or a module
+ * @library: see tf_image__is_library()
  * @symbols: the defined symbols
  * @imports: the others
  * @relocations: what the loader would do
  * @eh_frame: call frame information in @code
  * @debug_frame: the same in @debug
  * @sites: the entries of a kernel's side tables
- * @finder: looks for @shared
  * @dwarf: libdw's handle for @debug
  * @shared_dwarf: and for @shared
  * @eh_cfi: and for @eh_frame
@@ -123,21 +123,21 @@ struct tf_image {
 	struct tf_file *code;
 	struct tf_file *debug;
 	struct tf_file *shared;
+	struct tf_file *dwo_files;
 	struct tf_arena arena;
 	struct tf_section **layout;
 	size_t nr_layout;
 	struct tf_area set_at_boot;
 	struct tf_area tls;
-	u64 tls_template;
 	u64 thread_pointer;
 	bool kernel;
+	bool library;
 	struct tf_symbol_index symbols;
 	struct tf_import_index imports;
 	struct tf_relocation_index relocations;
 	struct tf_fde_index eh_frame;
 	struct tf_fde_index debug_frame;
 	struct tf_patch_site_index sites;
-	struct tf_finder finder;
 	Dwarf *dwarf;
 	Dwarf *shared_dwarf;
 	Dwarf_CFI *eh_cfi;

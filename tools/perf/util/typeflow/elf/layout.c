@@ -154,7 +154,6 @@ static void place_tls(struct tf_image *image)
 	mask = segment.p_align ? segment.p_align - 1 : 0;
 	skew = segment.p_vaddr;
 	image->tls = (struct tf_area){ TLS_START, segment.p_memsz };
-	image->tls_template = segment.p_vaddr + image->code->bias;
 	if (header)
 		image->thread_pointer = TLS_START - header - ((skew - header) & mask);
 	else
@@ -254,9 +253,6 @@ bool tf_image__address_of_offset(const struct tf_image *image, u64 offset, u64 *
 
 u64 tf_image__tls_address(const struct tf_image *image, u64 offset)
 {
-	/* In split DWARF, gcc gives the address of the variable's initial value instead. */
-	if (offset >= image->tls.size && offset - image->tls_template < image->tls.size)
-		offset -= image->tls_template;
 	return image->tls.start + offset;
 }
 

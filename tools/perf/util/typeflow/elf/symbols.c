@@ -25,6 +25,7 @@ struct tf_symbol_entry {
 	const struct tf_symbol_entry *outer;	/* an earlier one that holds this, or NULL */
 	u8 rank;
 	bool local;
+	bool has_namesakes;
 };
 
 static bool defined_address(const struct tf_image *image, const struct tf_file *file,
@@ -250,11 +251,13 @@ const struct tf_symbol_index *tf_image__load_names(struct tf_image *image)
 
 	image->log->out_of_memory |= !tf_table__reserve(&index->by_name, index->count);
 	for (size_t i = 0; i < index->count; i++) {
-		const struct tf_symbol_entry *entry = &index->entries[i], *other;
+		struct tf_symbol_entry *entry = &index->entries[i], *other;
 		u64 hash = tf_hash__string(entry->symbol.name);
 
-		/* A declaration in another unit can only mean the global one. */
 		other = tf_table__pointer(&index->by_name, hash);
+		if (other && other->symbol.address != entry->symbol.address)
+			other->has_namesakes = entry->has_namesakes = true;
+		/* A declaration in another unit can only mean the global one. */
 		if ((!other || (other->local && !entry->local)) &&
 		    !tf_table__set(&index->by_name, hash, (uintptr_t)entry))
 			image->log->out_of_memory = true;
@@ -268,6 +271,23 @@ const struct tf_symbol *tf_image__symbol_named(struct tf_image *image, const cha
 		tf_table__pointer(&tf_image__load_names(image)->by_name, tf_hash__string(name));
 
 	return symbol && !strcmp(symbol->name, name) ? symbol : NULL;
+}
+
+const struct tf_symbol *tf_image__next_alias(struct tf_image *image, const struct tf_symbol *symbol)
+{
+	const struct tf_symbol_entry *entry = (const void *)symbol;
+
+	if (symbol->imported || entry == image->symbols.entries)
+		return NULL;
+	return entry[-1].symbol.address == symbol->address ? &entry[-1].symbol : NULL;
+}
+
+bool tf_image__has_namesakes(struct tf_image *image, const char *name)
+{
+	const struct tf_symbol_entry *entry = tf_table__pointer(&tf_image__load_names(image)->by_name,
+								tf_hash__string(name));
+
+	return entry && entry->has_namesakes;
 }
 
 struct tf_area tf_image__between(struct tf_image *image, const char *start, const char *end)

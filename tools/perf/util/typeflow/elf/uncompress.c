@@ -1,44 +1,117 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * zlib is most of the cost of a distribution's debug file, and a section is one stream.
- * So a second thread uncompresses .debug_info, which is about half of it all, while the
- * caller does the rest.  Threads cannot share libelf's handles, so it has its own.
+ * Unpacks compressed sections, which is most of the cost of a distribution's debug file.
+ * libelf can do that, but only at once, on the thread that has its handle, at half of
+ * libdeflate's speed, and for zstd only from version 0.189 on.
  */
-#include "typeflow/base/thread.h"
-#include "debugfile.h"
-#include "internal.h"
+#include <errno.h>
+#include <linux/kernel.h>
+#include <linux/string.h>
+#include <stdlib.h>
+#include <sys/mman.h>
+#ifdef HAVE_LIBDEFLATE_SUPPORT
+#include <libdeflate.h>
+#endif
+#ifdef HAVE_ZSTD_SUPPORT
+#include <zstd.h>
+#endif
 
-static void *uncompress_section(void *section)
+#include "typeflow/base/budget.h"
+#include "typeflow/base/cursor.h"
+#include "file.h"
+
+#ifndef ELFCOMPRESS_ZSTD
+#define ELFCOMPRESS_ZSTD 2
+#endif
+
+#define HUGE_PAGE (2UL << 20)
+
+#ifdef HAVE_LIBDEFLATE_SUPPORT
+static int unpack_zlib(u8 *out, size_t size, const u8 *in, size_t length)
 {
-	return tf_section__uncompress(section) ? NULL : section;
+	struct libdeflate_decompressor *state = libdeflate_alloc_decompressor();
+	int error = -ENOMEM;
+
+	if (state)
+		error = libdeflate_zlib_decompress(state, in, length, out, size, NULL) ? -EINVAL : 0;
+	libdeflate_free_decompressor(state);
+	return error;
+}
+#endif
+
+#ifdef HAVE_ZSTD_SUPPORT
+static int unpack_zstd(u8 *out, size_t size, const u8 *in, size_t length)
+{
+	return ZSTD_decompress(out, size, in, length) == size ? 0 : -EINVAL;
+}
+#endif
+
+static int (* const unpackers[ELFCOMPRESS_ZSTD + 1])(u8 *, size_t, const u8 *, size_t) = {
+	[0] = NULL,
+#ifdef HAVE_LIBDEFLATE_SUPPORT
+	[ELFCOMPRESS_ZLIB] = unpack_zlib,
+#endif
+#ifdef HAVE_ZSTD_SUPPORT
+	[ELFCOMPRESS_ZSTD] = unpack_zstd,
+#endif
+};
+
+/* Takes over what libelf has uncompressed, if its @status says that it has. */
+static int take_from_libelf(struct tf_section *section, int status)
+{
+	Elf_Data *data = status < 0 ? NULL : elf_getdata(section->scn, NULL);
+
+	if (!data)
+		return errno == ENOMEM ? -ENOMEM : -EINVAL;
+
+	section->flags &= ~SHF_COMPRESSED;
+	section->bytes = data->d_buf;
+	section->size = data->d_size;
+	return 0;
 }
 
-/* After any failure the section stays as it was, for tf_image__contents() to explain. */
-void tf_image__uncompress_dwarf(struct tf_image *image)
+int tf_section__make_room(struct tf_section *section)
 {
-	struct tf_file *file = image->debug;
-	struct tf_section *info = tf_file__debug_section(file, "info"), *same;
-	void *done = NULL;
-	pthread_t thread;
+	GElf_Chdr header;
+	u8 *room;
+	int error;
 
-	if (!info || !(info->flags & SHF_COMPRESSED) || !info->bytes)
-		return;
+	errno = 0;
+	if (strstarts(section->name, ".zdebug_"))
+		return take_from_libelf(section, elf_compress_gnu(section->scn, 0, 0));
+	if (!(section->flags & SHF_COMPRESSED))
+		return 0;
 
-	file->reopened = tf_file__open(file->path);
-	same = file->reopened ? tf_file__debug_section(file->reopened, "info") : NULL;
-	if (!same || !same->bytes)
-		return;
+	if (!section->bytes || section->size < sizeof(Elf64_Chdr) ||
+	    !gelf_getchdr(section->scn, &header) || header.ch_size / TF_MAX_COMPRESSION > section->size)
+		return -EINVAL;
 
-	tf_file__detach(file->reopened);
-	if (tf_thread__start(&thread, uncompress_section, same))
-		return;
-
-	for (size_t i = 0; i < file->nr_sections; i++) {
-		if (&file->sections[i] != info && tf_section__is_dwarf(&file->sections[i]))
-			tf_image__contents(image, file, &file->sections[i]);
+	if (header.ch_type >= ARRAY_SIZE(unpackers) || !unpackers[header.ch_type]) {
+		error = take_from_libelf(section, elf_compress(section->scn, 0, 0));
+		return error == -EINVAL && header.ch_type == ELFCOMPRESS_ZSTD ? -ENOTSUP : error;
 	}
-	pthread_join(thread, &done);
-	if (done)
-		tf_section__redirect(info, same->bytes, same->size);
-	tf_file__drop_pages(file->reopened);
+	/* Pages cost nothing until they are filled, and then small ones cost a third of the time. */
+	room = calloc(1, header.ch_size + 1);
+	if (!room)
+		return -ENOMEM;
+	if (header.ch_size > 2 * HUGE_PAGE)
+		madvise(room + -(uintptr_t)room % HUGE_PAGE, header.ch_size - HUGE_PAGE, MADV_HUGEPAGE);
+
+	section->packed = section->bytes;
+	section->packed_size = section->size;
+	tf_section__replace(section, room, header.ch_size);
+	return 0;
+}
+
+int tf_section__unpack(struct tf_section *section)
+{
+	int error = 0;
+
+	if (section->packed)
+		error = unpackers[tf_read_le(section->packed, sizeof(Elf64_Word))](
+			section->copy, section->size, section->packed + sizeof(Elf64_Chdr),
+			section->packed_size - sizeof(Elf64_Chdr));
+	if (!error)
+		section->packed = NULL;
+	return error;
 }

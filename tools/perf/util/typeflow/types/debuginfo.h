@@ -140,6 +140,8 @@ struct tf_signature {
  * @nr_scopes: how many
  * @nr_variables: how many
  * @nr_locations: how many
+ * @folded: the compiler or the linker has made it one with another function, whose
+ *	types may be the ones that ran
  * @info: its reader
  * @routine: the reader's own record of it, which is all that its @siblings looks at
  */
@@ -152,6 +154,7 @@ struct tf_function {
 	u32 nr_scopes;
 	u32 nr_variables;
 	u32 nr_locations;
+	bool folded;
 	struct tf_debuginfo *info;
 	void *routine;
 };

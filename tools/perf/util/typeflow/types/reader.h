@@ -16,6 +16,7 @@ struct tf_log;
  * @name: in lower case, as the user gives it
  * @shortfall: a sentence on what this format cannot tell, or NULL
  * @builds_on_kernel: a module's debug info refers to its kernel's
+ * @flattens_arrays: an array of arrays comes as one
  * @finds: whether an image has debug info in this format
  * @open: starts to read it; returns NULL after a warning.  @kernel is the kernel's
  *	debug info in the same format, or NULL, and outlives the result.
@@ -24,6 +25,7 @@ struct tf_reader {
 	const char *name;
 	const char *shortfall;
 	bool builds_on_kernel;
+	bool flattens_arrays;
 	bool (*finds)(const struct tf_image *image);
 	struct tf_debuginfo *(*open)(struct tf_image *image, struct tf_debuginfo *kernel,
 				     struct tf_log *log);

@@ -8,7 +8,8 @@
 #include "../../../../../arch/x86/include/asm/insn.h"
 #include "x86.h"
 
-#define NO_INDEX 4
+#define NO_INDEX	4
+#define APX_MAP		4	/* of EVEX, for instructions on general registers */
 
 enum x86_encoding { X86_LEGACY, X86_VEX, X86_EVEX };
 enum x86_simd_prefix { X86_PREFIX_NONE, X86_PREFIX_66, X86_PREFIX_F3, X86_PREFIX_F2 };
@@ -99,6 +100,7 @@ static void read_vex(struct x86_fields *f, struct insn *raw)
 	f->r |= inverted & 0x10;
 	f->x |= (~vex[2] & 4) << 2;
 	f->b |= (vex[1] & 8) << 1;
+	f->vvvv |= (~vex[3] & 8) << 1;
 }
 
 /*
@@ -277,11 +279,13 @@ static void set_modrm_memory(struct x86_insn *x86, const struct x86_fields *f,
 {
 	u8 modrm = f->modrm;
 	s64 disp = f->raw->displacement.value;
+	bool is_vector = x86->uop_flags & TF_UOP_VECTOR;
 	struct tf_sum address;
 
-	if (f->broadcasts)
+	/* APX puts other instructions into EVEX too, and their displacements count bytes. */
+	if (is_vector && f->broadcasts)
 		operand->size = f->w ? 8 : 4;
-	if (f->encoding == X86_EVEX && f->raw->displacement.nbytes == 1)
+	if (is_vector && f->encoding == X86_EVEX && f->raw->displacement.nbytes == 1)
 		disp *= operand->size;
 
 	if (f->raw->sib.nbytes)
@@ -348,6 +352,7 @@ static void decode_operand(struct x86_insn *x86, const struct x86_fields *f,
 static void decode_unlisted(struct x86_insn *x86, const struct x86_fields *f)
 {
 	u8 modrm = f->modrm;
+	bool is_apx = f->encoding == X86_EVEX && f->map == APX_MAP;
 	u64 regs = TF_REG_BIT(X86_RAX) | TF_REG_BIT(X86_RCX) | TF_REG_BIT(X86_RDX);
 
 	if (f->raw->modrm.nbytes)
@@ -358,10 +363,12 @@ static void decode_unlisted(struct x86_insn *x86, const struct x86_fields *f)
 		regs |= TF_REG_BIT(general_register(x86, f->vvvv));
 	/* Field value 4 is far more often a vector register, or part of the opcode. */
 	x86->clobbers = regs & ~TF_REG_BIT(X86_RSP);
+	if (is_apx && (f->opcode == 0x8f || (f->opcode == 0xff && X86_MODRM_REG(modrm) == 6)))
+		x86->clobbers |= TF_REG_BIT(X86_RSP);	/* pop2, push2 */
 
 	decode_operand(x86, f, &x86->src, (struct x86_role){ X86_IN_VECTOR_RM, 1 });
 	/* EVEX counts a short displacement in operands, so the address is unknown too. */
-	if (f->in_memory && f->encoding == X86_EVEX)
+	if (f->in_memory && f->encoding == X86_EVEX && !is_apx)
 		x86->src.sum = tf_sum__offset(general_register(x86, X86_NR_REGS), 0);
 }
 
