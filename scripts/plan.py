@@ -6,6 +6,7 @@ or something defined in a file, that has not come yet.
 """
 
 import email
+import os
 import re
 from dataclasses import dataclass, field
 from email.message import Message
@@ -40,7 +41,7 @@ def expand(words: str) -> list[str]:
         if braces := re.fullmatch(r"(.*?)\{([^{}]*)\}(.*)", word):
             found += expand(" ".join(braces[1] + one + braces[3] for one in braces[2].split(",")))
         else:
-            found.append(PERF + word)
+            found.append(os.path.normpath(PERF + word))
     return list(dict.fromkeys(found))
 
 

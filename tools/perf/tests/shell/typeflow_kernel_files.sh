@@ -4,7 +4,7 @@
 
 # shellcheck source=lib/typeflow_files.sh
 . "$(dirname "$0")/lib/typeflow_files.sh"
-need xz
+need xz zstd
 
 installed=/lib/modules/1.0/kernel/demo.ko
 
@@ -78,6 +78,8 @@ all_typed
 echo "== a module of which only the name was recorded"
 kernel_samples '[my_demo]'
 must install -D demo.o root/usr/lib/debug/lib/modules/1.0/kernel/drivers/net/my-demo.ko
+all_typed
+must zstd -q --rm root/usr/lib/debug/lib/modules/1.0/kernel/drivers/net/my-demo.ko
 all_typed
 
 echo "== neither has debug info"

@@ -8,12 +8,10 @@
 #include <stdlib.h>
 #include <linux/zalloc.h>
 
-#include "ui/ui.h"
 #include "util/dso.h"
 #include "util/map.h"
 #include "util/maps.h"
 #include "util/typeflow/typeflow.h"
-#include "config.h"
 #include "kcore.h"
 
 /* Those of all machines; guests may have theirs at the same addresses. */
@@ -40,13 +38,8 @@ static int save_module(struct map *map, void *context __maybe_unused)
 
 int kcore_modules__save(struct maps *kmaps)
 {
-	int err;
+	int err = maps__for_each_map(kmaps, save_module, NULL);
 
-	/* In the TUI, a key can ask for types at any time. */
-	if (!type_conf.enabled && use_browser <= 0)
-		return 0;
-
-	err = maps__for_each_map(kmaps, save_module, NULL);
 	tf_sort_by_address(modules, nr_modules, sizeof(*modules));
 	return err;
 }

@@ -7,8 +7,8 @@
 #include <elfutils/libdwelf.h>
 #include <errno.h>
 #include <fcntl.h>
-#include <gelf.h>
 #include <glob.h>
+#include <internal/lib.h>
 #include <linux/kernel.h>
 #include <linux/string.h>
 #include <linux/zalloc.h>
@@ -25,25 +25,18 @@
 #include <zlib.h>
 #endif
 
+#include "util/compress.h"
 #include "util/debug.h"
 #include "util/dso.h"
 #include "util/namespaces.h"
 #include "util/path.h"
 #include "util/strlist.h"
 #include "util/symbol.h"
+#include "util/typeflow/elf/file.h"
 #include "printable.h"
 #include "search.h"
 
 #define DEBUG_ROOT "/usr/lib/debug"
-
-/* A file that may be one of those that are looked for. */
-struct candidate {
-	const char *path;
-	Elf *elf;
-	struct build_id id;
-	bool has_code;
-	bool has_dwarf;
-};
 
 static bool is_done(const struct dso_search *search)
 {
@@ -59,145 +52,158 @@ static void keep_first(struct dso_search *search, char **slot, const char *text)
 	search->out_of_memory |= !*slot;
 }
 
-/* Return: false if it is not a sound ELF file. */
-static bool candidate__read(struct candidate *file)
-{
-	size_t names, size, count = 0;
-	Elf_Scn *section = NULL;
-	const void *id;
-	ssize_t id_size;
-
-	if (!elf_rawfile(file->elf, &size) || elf_getshdrstrndx(file->elf, &names))
-		return false;
-
-	for (; (section = elf_nextscn(file->elf, section)); count++) {
-		const char *name;
-		GElf_Shdr header;
-
-		if (!gelf_getshdr(section, &header) || header.sh_type == SHT_NOBITS ||
-		    !header.sh_size)
-			continue;
-		name = elf_strptr(file->elf, names, header.sh_name) ?: "";
-		file->has_code |= (header.sh_flags & SHF_EXECINSTR) && header.sh_offset < size;
-		file->has_dwarf |= !strcmp(name, ".debug_info") || !strcmp(name, ".zdebug_info");
-	}
-	id_size = dwelf_elf_gnu_build_id(file->elf, &id);
-	if (id_size > 0)
-		build_id__init(&file->id, id, min_t(size_t, id_size, sizeof(file->id.data)));
-	return count;
-}
-
 static bool has_linked_checksum(const struct dso_search *search __maybe_unused,
-				const struct candidate *file __maybe_unused)
+				const struct tf_file *file __maybe_unused)
 {
 #ifdef HAVE_ZLIB_SUPPORT
-	size_t size;
-	const void *bytes = elf_rawfile(file->elf, &size);
-
 	if (search->link)
-		return crc32_z(0, bytes, size) == search->link_crc;
+		return crc32_z(0, file->start, file->size) == search->link_crc;
 #endif
 	return true;
 }
 
-static bool is_same_build(const struct dso_search *search, struct candidate *file)
+static bool is_same_build(const struct dso_search *search, const struct tf_file *file,
+			  struct build_id *id)
 {
-	struct build_id *id = &file->id;
-
 	if (dso__has_build_id(search->dso))
 		return id->size && dso__build_id_equal(search->dso, id);
 	if (!search->code)
-		return file->has_code;
+		return tf_file__has_code(file);
 	if (id->size || search->id.size)
 		return id->size == search->id.size && !memcmp(id->data, search->id.data, id->size);
 	return has_linked_checksum(search, file);
 }
 
-static void take_code(struct dso_search *search, const struct candidate *file)
+static void take_code(struct dso_search *search, const struct tf_file *file, const char *name)
 {
 	const char *link = dwelf_elf_gnu_debuglink(file->elf, &search->link_crc);
+	struct stat status;
 
 	keep_first(search, &search->code, file->path);
-	search->id = file->id;
 	zfree(&search->mismatch);
 	if (link)
 		keep_first(search, &search->link, link);
+	if (!stat(name, &status))
+		search->modified = status.st_mtime;
 }
 
-static void examine(struct dso_search *search, struct candidate *file, const char *name)
+static void examine(struct dso_search *search, const struct tf_file *file, const char *name)
 {
-	bool new_code = !search->code && file->has_code;
-	bool new_debug = !search->debug && file->has_dwarf;
-	struct stat status;
+	bool new_code = !search->code && tf_file__has_code(file);
+	bool new_debug = !search->debug && tf_file__has_dwarf(file);
+	struct build_id id = { .size = 0 };
+	const u8 *bytes;
+	size_t size = tf_file__build_id(file, &bytes);
 
 	if (!new_code && !new_debug)
 		return;
 
-	if (!is_same_build(search, file)) {
+	if (size)
+		build_id__init(&id, bytes, min(size, sizeof(id.data)));
+	if (!is_same_build(search, file, &id)) {
 		if (search->code || new_code || dso__has_build_id(search->dso))
 			keep_first(search, &search->mismatch, name);
 		return;
 	}
 	pr_debug("Data types: using %s\n", printable(name));
-	if (new_code && !stat(name, &status))
-		search->modified = status.st_mtime;
-	if (new_code)
-		take_code(search, file);
+	if (new_code) {
+		take_code(search, file, name);
+		search->id = id;
+	}
 	if (new_debug)
 		keep_first(search, &search->debug, file->path);
 }
 
-bool dso_search__keep_temporary(struct dso_search *search, const char *path)
+int dso_search__temporary(struct dso_search *search, char path[PATH_MAX])
 {
+	int fd;
+
+	scnprintf(path, PATH_MAX, "%s/perf-types-XXXXXX", getenv("TMPDIR") ?: "/tmp");
+	fd = mkostemp(path, O_CLOEXEC);
 	search->temporaries = search->temporaries ?: strlist__new(NULL, NULL);
-	if (search->temporaries && !strlist__add(search->temporaries, path))
-		return true;
+	if (fd < 0 || (search->temporaries && !strlist__add(search->temporaries, path)))
+		return fd;
 
 	unlink(path);
+	close(fd);
 	search->out_of_memory = true;
-	return false;
+	return -1;
 }
 
-/* Gives @path, or @copy once that names an uncompressed copy of it. */
-static const char *uncompressed(struct dso_search *search, const char *path, char *copy)
+#ifdef HAVE_ZSTD_SUPPORT
+/* Return: whether there was a whole frame. */
+static bool unpack_zstd(const char *path, int fd)
 {
-	int fd, error;
+	ZSTD_DStream *stream = ZSTD_createDStream();
+	int packed = open(path, O_RDONLY | O_CLOEXEC);
+	char input[1 << 15], output[1 << 15];
+	ZSTD_inBuffer in = { input, 0, 0 };
+	bool going = stream;
 
-	if (!dso__comp(search->dso))
-		return path;
+	for (size_t left = 1; going && left;) {
+		ZSTD_outBuffer out = { output, sizeof(output), 0 };
 
-	copy[0] = '\0';
-	fd = filename__decompress(path, copy, PATH_MAX, dso__comp(search->dso), &error);
+		if (in.pos == in.size)
+			in = (ZSTD_inBuffer){ input, max_t(ssize_t, read(packed, input, sizeof(input)), 0), 0 };
+		left = ZSTD_decompressStream(stream, &out, &in);
+		going = !ZSTD_isError(left) && (in.size || out.pos) && writen(fd, output, out.pos) >= 0;
+	}
+	ZSTD_freeDStream(stream);
+	close(packed);
+	return going;
+}
+#endif
+
+/* By its contents: the copy of a module in the build-id cache has no suffix. */
+static bool unpack(const char *path __maybe_unused, int fd __maybe_unused)
+{
+#ifdef HAVE_ZLIB_SUPPORT
+	if (gzip_is_compressed(path))
+		return !gzip_decompress_to_file(path, fd);
+#endif
+#ifdef HAVE_LZMA_SUPPORT
+	if (lzma_is_compressed(path))
+		return !lzma_decompress_to_file(path, fd);
+#endif
+#ifdef HAVE_ZSTD_SUPPORT
+	return unpack_zstd(path, fd);
+#else
+	return false;
+#endif
+}
+
+static struct tf_file *open_file(struct dso_search *search, const char *path)
+{
+	struct tf_file *file = tf_file__open(path);
+	char copy[PATH_MAX];
+	int fd;
+
+	if (file || errno != ENOEXEC || !dso__kernel(search->dso))
+		return file;
+
+	fd = dso_search__temporary(search, copy);
+	file = fd >= 0 && unpack(path, fd) ? tf_file__open(copy) : NULL;
 	if (fd >= 0)
 		close(fd);
-	if (fd < 0 || !copy[0])
-		return path;
-
-	return dso_search__keep_temporary(search, copy) ? copy : path;
+	return file;
 }
 
-void dso_search__try(struct dso_search *search, const char *path)
+void dso_search__try_as(struct dso_search *search, const char *path, const char *name)
 {
-	char copy[PATH_MAX];
-	struct candidate file = {};
-	int fd;
+	struct tf_file *file;
 
 	if (!path || is_done(search) || !is_regular_file(path))
 		return;
 
-	file.path = uncompressed(search, path, copy);
-	fd = open(file.path, O_RDONLY | O_CLOEXEC);
 	/* libelf tells a lack of memory from a damaged file only by what malloc() leaves here. */
 	errno = 0;
-	file.elf = elf_begin(fd, ELF_C_READ_MMAP, NULL);
-	if (candidate__read(&file))
-		examine(search, &file, path);
+	file = open_file(search, path);
+	if (file && file->nr_sections > 1)
+		examine(search, file, name);
 	else
-		keep_first(search, &search->unreadable, path);
+		keep_first(search, &search->unreadable, name);
 	search->out_of_memory |= errno == ENOMEM;
-	elf_end(file.elf);
-	if (fd >= 0)
-		close(fd);
+	tf_file__close(file);
 }
 
 /* @path as a process that is still running in a container or a chroot sees it; or NULL. */
@@ -256,11 +262,12 @@ static void try_cache(struct dso_search *search)
 
 static void format_build_id_path(char *path, const u8 *id, size_t size)
 {
-	int length = scnprintf(path, PATH_MAX, DEBUG_ROOT "/.build-id/");
+	char hex[SBUILD_ID_SIZE] = "";
+	struct build_id bid;
 
-	for (size_t i = 0; i < size; i++)
-		length += scnprintf(path + length, PATH_MAX - length, i ? "%02x" : "%02x/", id[i]);
-	scnprintf(path + length, PATH_MAX - length, ".debug");
+	build_id__init(&bid, id, min(size, sizeof(bid.data)));
+	build_id__snprintf(&bid, hex, sizeof(hex));
+	scnprintf(path, PATH_MAX, DEBUG_ROOT "/.build-id/%.2s/%s.debug", hex, hex + 2);
 }
 
 static void try_build_id(struct dso_search *search)
@@ -302,7 +309,7 @@ static void try_matches(struct dso_search *search, const char *pattern)
 	globfree(&found);
 }
 
-/* Of a module whose file it cannot read, such as "xfs.ko.zst", perf records only "[xfs]". */
+/* Of a module whose suffix it does not know, such as "xfs.ko.zst", perf records only "[xfs]". */
 static void try_module_by_name(struct dso_search *search)
 {
 	static const char folders[] = "*/*/*/*/*/*/*/*/";
@@ -395,7 +402,7 @@ static char *download(const u8 *id __maybe_unused, size_t size __maybe_unused,
 
 static void try_download(struct dso_search *search, bool code)
 {
-	char *path = download(search->id.data, search->id.size, code);
+	char *path = search->local_only ? NULL : download(search->id.data, search->id.size, code);
 
 	dso_search__try(search, path);
 	free(path);
@@ -460,7 +467,7 @@ char *dso_search__dwz_path(void *context, int attempt, const char *name, const u
 	char path[PATH_MAX], joined[PATH_MAX];
 
 	if (attempt >= 4)
-		return attempt == 4 ? download(id, id_size, false) : NULL;
+		return attempt == 4 && !search->local_only ? download(id, id_size, false) : NULL;
 
 	/* By name and then by build-id; each here and in the process's own root. */
 	if (attempt >= 2)

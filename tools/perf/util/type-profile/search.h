@@ -3,6 +3,7 @@
 #ifndef __PERF_TYPE_PROFILE_SEARCH_H
 #define __PERF_TYPE_PROFILE_SEARCH_H
 
+#include <limits.h>
 #include <linux/types.h>
 #include <stdbool.h>
 #include <time.h>
@@ -17,6 +18,7 @@ struct strlist;
  * struct dso_search - what has been found of a DSO
  * @dso: the DSO; for a kernel, that of its main map
  * @map: that map
+ * @local_only: debuginfod is not asked
  * @code: the path of a file with its code, or NULL
  * @debug: the path of a file with its DWARF, or NULL
  * @symbols: the path of a file with the symbols that @code lacks, or NULL
@@ -33,6 +35,7 @@ struct strlist;
 struct dso_search {
 	struct dso *dso;
 	struct map *map;
+	bool local_only;
 	char *code;
 	char *debug;
 	char *symbols;
@@ -51,11 +54,19 @@ struct dso_search {
 void dso_search__run(struct dso_search *search);
 void dso_search__exit(struct dso_search *search);
 
-/* Takes from the file at @path, which may be NULL, what it has and is still looked for. */
-void dso_search__try(struct dso_search *search, const char *path);
+/*
+ * Takes from the file at @path, which may be NULL, what it has and is still looked for.
+ * A kernel's files may be compressed.  The user knows it by @name.
+ */
+void dso_search__try_as(struct dso_search *search, const char *path, const char *name);
 
-/* Has the file removed when the search ends.  Return: false, with it gone, if memory ran out. */
-bool dso_search__keep_temporary(struct dso_search *search, const char *path);
+static inline void dso_search__try(struct dso_search *search, const char *path)
+{
+	dso_search__try_as(search, path, path);
+}
+
+/* Makes a file that is removed when the search ends.  Return: its descriptor, or -1. */
+int dso_search__temporary(struct dso_search *search, char path[PATH_MAX]);
 
 /* A further source of files, which is asked when all the usual places have been tried. */
 struct dso_finder {

@@ -26,7 +26,7 @@ class Loaded(data.Binary):
         super().__init__(Path(path), kernel=True)
         self.name, self.start, self.bias = name, start, bias
 
-    def map_records(self) -> bytes:
+    def map_records(self, pid: int = -1) -> bytes:
         found = re.search(r"Build ID: (\w+)", data.run("readelf", "-n", self.path))
         build_id = bytes.fromhex(found[1]) if found else b""
         offset = self.start if self.name.endswith("_text") else 0

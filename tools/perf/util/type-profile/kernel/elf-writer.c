@@ -7,7 +7,8 @@
 #include <symbol/kallsyms.h>
 
 #include "util/strbuf.h"
-#include "elf-writer.h"
+#include "util/typeflow/base/sort.h"
+#include "internal.h"
 
 struct writer {
 	Elf *elf;

@@ -10,16 +10,11 @@
 #include <internal/lib.h>
 #include <limits.h>
 #include <linux/kernel.h>
-#include <stdlib.h>
 #include <sys/stat.h>
-#include <sys/utsname.h>
 #include <unistd.h>
 
-#include "util/copyfile.h"
-#include "util/debug.h"
 #include "util/symbol.h"
-#include "elf-writer.h"
-#include "snapshot.h"
+#include "internal.h"
 
 #define BTF_FILE	"kernel/btf/vmlinux"
 #define MOST_SECTIONS	32
@@ -101,7 +96,7 @@ static int read_regions(struct snapshot *snapshot)
 			}, 0);
 	}
 	return file__read_maps(snapshot->kcore, /*exe=*/false, read_from_map, snapshot, NULL) ?:
-	       snapshot->sections->bytes ? 0 : -EIO;
+	       snapshot->sections->bytes && (snapshot->sections->flags & SHF_EXECINSTR) ? 0 : -EIO;
 }
 
 static int add_file(struct snapshot *snapshot, const char *name, u32 type, const char *entry)
@@ -129,14 +124,16 @@ static int add_file(struct snapshot *snapshot, const char *name, u32 type, const
 
 static int take(struct snapshot *snapshot, int fd, const char **lack)
 {
+	char kallsyms[PATH_MAX];
 	Elf64_Ehdr core;
 	int err;
 
-	*lack = "/proc/kcore cannot be read, and no vmlinuz was found; run as root, on a kernel that is not locked down";
+	*lack = "neither a vmlinuz nor /proc/kcore can be read; run as root, on a kernel that is not locked down";
 	if (snapshot->kcore < 0 || preadn(snapshot->kcore, &core, sizeof(core), 0) != sizeof(core))
 		return -EPERM;
 
-	err = kernel_symbols__read(&snapshot->symbols, "/proc/kallsyms");
+	scnprintf(kallsyms, sizeof(kallsyms), "%s/kallsyms", procfs__mountpoint());
+	err = kernel_symbols__read(&snapshot->symbols, kallsyms);
 	if (err)
 		*lack = KALLSYMS_LACK;
 	err = err ?: read_regions(snapshot);
@@ -149,6 +146,10 @@ static int take(struct snapshot *snapshot, int fd, const char **lack)
 	if (err)
 		return err;
 
+	*lack = "its architecture is not supported; install its debug package";
+	if (!kernel_text__scrub(snapshot->sections, &snapshot->symbols, core.e_machine))
+		return -ENOTSUP;
+
 	*lack = NULL;
 	return kernel_symbols__write_elf(&snapshot->symbols, /*slide=*/0, core.e_machine,
 					 snapshot->sections, snapshot->count, fd);
@@ -156,40 +157,15 @@ static int take(struct snapshot *snapshot, int fd, const char **lack)
 
 int kernel_snapshot__write(int fd, const char **lack)
 {
-	struct snapshot snapshot = { .kcore = open("/proc/kcore", O_RDONLY | O_CLOEXEC) };
-	int err = take(&snapshot, fd, lack);
+	struct snapshot snapshot = {};
+	char path[PATH_MAX];
+	int err;
 
+	scnprintf(path, sizeof(path), "%s/kcore", procfs__mountpoint());
+	snapshot.kcore = open(path, O_RDONLY | O_CLOEXEC);
+	err = take(&snapshot, fd, lack);
 	if (snapshot.kcore >= 0)
 		close(snapshot.kcore);
 	tf_arena__exit(&snapshot.symbols.arena);
 	return err;
-}
-
-void kernel_snapshot__cache(const char *folder)
-{
-	char snapshot[PATH_MAX], vmlinuz[PATH_MAX], path[PATH_MAX];
-	struct utsname system;
-	const char *lack;
-	int fd, err;
-
-	scnprintf(snapshot, sizeof(snapshot), "%s/" KERNEL_SNAPSHOT_NAME, folder);
-	scnprintf(vmlinuz, sizeof(vmlinuz), "%s/" KERNEL_VMLINUZ_NAME, folder);
-	scnprintf(path, sizeof(path), "%s/" BTF_FILE, sysfs__mountpoint());
-	if (!access(snapshot, F_OK) || !access(vmlinuz, F_OK) || access(path, R_OK) || uname(&system))
-		return;
-
-	scnprintf(path, sizeof(path), "%s/.XXXXXX", folder);
-	fd = mkostemp(path, O_CLOEXEC);
-	if (fd < 0)
-		return;
-	err = kernel_snapshot__write(fd, &lack);
-	if (!close(fd) && !err && !rename(path, snapshot))
-		return;
-	unlink(path);
-
-	for (int attempt = 0; vmlinuz__path(path, sizeof(path), system.release, attempt); attempt++) {
-		if (!access(path, R_OK) && !copyfile(path, vmlinuz))
-			return;
-	}
-	pr_debug("Data types: the kernel's text is not kept in %s\n", folder);
 }

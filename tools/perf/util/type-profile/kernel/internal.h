@@ -1,11 +1,14 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* Writes an ELF file with a kernel's symbols, and any of its sections. */
-#ifndef __PERF_TYPE_PROFILE_KERNEL_ELF_WRITER_H
-#define __PERF_TYPE_PROFILE_KERNEL_ELF_WRITER_H
+/* What the files share that put a kernel together without its debug package. */
+#ifndef __PERF_TYPE_PROFILE_KERNEL_INTERNAL_H
+#define __PERF_TYPE_PROFILE_KERNEL_INTERNAL_H
 
 #include <linux/types.h>
 
-#include "util/typeflow/typeflow.h"
+#include "util/typeflow/base/arena.h"
+
+#define KALLSYMS_LACK \
+	"kallsyms shows no addresses; run as root, or set kernel.kptr_restrict to 0"
 
 struct kernel_symbol {
 	u64 address;
@@ -40,4 +43,14 @@ u64 kernel_symbols__find(const struct kernel_symbols *symbols, const char *name)
 int kernel_symbols__write_elf(struct kernel_symbols *symbols, u64 slide, u16 machine,
 			      const struct kernel_section *sections, size_t nr_sections, int fd);
 
-#endif /* __PERF_TYPE_PROFILE_KERNEL_ELF_WRITER_H */
+/* Takes out of a running kernel's @text the values that it has patched into itself, if it can. */
+bool kernel_text__scrub(struct kernel_section *text, const struct kernel_symbols *symbols,
+			u16 machine);
+
+/*
+ * Writes the running kernel as an ELF file.  Return: 0, or a negative error; @lack
+ * is then set to a cause, a semicolon and a remedy, unless the fault is with @fd.
+ */
+int kernel_snapshot__write(int fd, const char **lack);
+
+#endif /* __PERF_TYPE_PROFILE_KERNEL_INTERNAL_H */
