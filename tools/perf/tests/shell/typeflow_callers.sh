@@ -6,7 +6,7 @@
 . "$(dirname "$0")/lib/typeflow_check.sh"
 
 need_x86_64
-need clang ld.lld
+need g++ clang ld.lld
 
 # record CASE OPTION...
 record() {
@@ -84,6 +84,37 @@ test_written_chains() {
 	EOF
 	samples --lbr t "spin_lock/0,chain=$in_slow:$in_deep"
 	rows typeoff --no-children -g none <<<'1|struct queue +0x8 (guard.word)'
+
+	samples -e precise t "spin_lock/0,chain=$in_slow:$in_deep,taken_at=two_owners" \
+		"spin_lock/0,chain=$in_slow:$in_deep,deferred=1,count=2"
+	rows typeoff --no-children -g none <<-'EOF'
+		1|struct spin +0 (word)
+		2|struct queue +0x8 (guard.word)
+	EOF
+}
+
+# On arm64 the leaf makes no frame.
+test_link_register() {
+	samples t "spin_lock/0,link=$(after_call t two_owners 'bl.*spin_lock'),chain=main"
+	rows typeoff --no-children -g none <<<'1|struct account +0x30 (guard.word)'
+}
+
+test_hidden_calls() {
+	local chains=() pair
+
+	must g++ -O2 -g -fPIC -shared -fno-devirtualize -Wl,-Bsymbolic "$fixtures/hidden.cc" -o t
+	for pair in plain:pointer proxied:proxy _ZN4Sink3addEv:virtual in_cycle:cycle \
+		after_jump:longjmp post:cast; do
+		chains+=("${pair%:*}/all,chain=$(after_call t "by_${pair#*:}" call)")
+	done
+	samples --lbr t "${chains[@]}"
+	ok perf report --stdio -q --no-children -g none -s sym,typeoff,typevia
+	has 'plain +struct Session<0> \+0x8 \(local.value\)'
+	has 'proxied +struct Counter<1> '
+	has 'Sink::add[()]* +struct Sink \+0x8 \(count\) +\(argument\)'
+	has 'in_cycle +struct Counter<2> '
+	lacks 'Session<[123]>'
+	has 'post +struct Pool \+0xc \(ready\)'
 }
 
 if can_record; then
@@ -94,4 +125,6 @@ if can_record; then
 fi
 test_written_chains call gcc
 test_written_chains bl clang --target=aarch64-linux-gnu -fuse-ld=lld -mno-outline-atomics
+test_link_register
+test_hidden_calls
 finish

@@ -13,6 +13,9 @@ The keys are the fields of Sample, and
     addr=       also takes SYMBOL+OFFSET
     src=        also takes a name from DATA_SOURCES
     chain=      return addresses, with colons between them
+    taken_at=   where the chain was taken, if not at the sample
+    deferred=1  the chain is marked as unwound later
+    link=       the return address in arm64's link register
     r5=         a register, by its DWARF number
     shared=     1 or 0: the page of addr is mapped from one shared file, or privately
     binary=     another file, which is mapped as well
@@ -45,6 +48,7 @@ SAMPLE_CALLCHAIN, SAMPLE_BRANCH_STACK, SAMPLE_REGS_USER = 1 << 5, 1 << 11, 1 << 
 CONTEXT_USER, BRANCH_CALL_STACK = 2**64 - 512, 1 << 11
 # The DWARF numbers of the eight registers that a sample holds, in its order.
 REGISTERS = {"x86_64": [0, 3, 2, 1, 4, 5, 6, 7], "aarch64": list(range(8))}
+LINK_REGISTER, CONTEXT_USER_DEFERRED = 30, 2**64 - 640
 
 LOAD, STORE, HIT, MISS = 2, 4, 2 << 5, 4 << 5
 L1, L3, RAM, HITM = 0x8 << 5, 0x40 << 5, 0x80 << 5, 0x10 << 19
@@ -196,6 +200,9 @@ class Sample:
     src: Optional[int] = None
     exact: Optional[int] = None
     chain: Optional[tuple[int, ...]] = None
+    taken_at: Optional[int] = None
+    deferred: int = 0
+    link: Optional[int] = None
     shared: Optional[int] = None
     lbr: bool = False
     regs: Optional[tuple[tuple[int, int], ...]] = None
@@ -207,9 +214,12 @@ class Sample:
 
         ip = self.binary.bias + self.address
         returns = [self.binary.bias + address for address in self.chain or ()]
-        chain = [CONTEXT_USER, ip, *([] if self.lbr else returns)]
-        calls = [value for address in returns for value in (address - 4, ip, 0)]
-        regs = self.regs and [dict(self.regs).get(n, 0) for n in REGISTERS[self.binary.machine]]
+        chain = [CONTEXT_USER_DEFERRED if self.deferred else CONTEXT_USER,
+                 self.binary.bias + (self.taken_at or self.address), *([] if self.lbr else returns)]
+        calls = [value for address in returns for value in (address - 1, ip, 0)]
+        regs = (self.regs or self.link) and [
+            *(dict(self.regs or ()).get(n, 0) for n in REGISTERS[self.binary.machine]),
+            self.binary.bias + (self.link or 0)]
         return [(SAMPLE_IP, [ip]), (SAMPLE_TID, [self.tid << 32 | self.pid]),
                 (SAMPLE_TIME, word(self.time)), (SAMPLE_ADDR, word(self.addr)),
                 (SAMPLE_ID, [first_id + self.event]), (SAMPLE_CPU, word(self.cpu)),
@@ -254,7 +264,7 @@ def attribute(event: Event, sample_type: int, id_at: int) -> bytes:
                        event.precise << 15, 0, event.breakpoint_type,
                        0, WATCHED_BYTES if event.breakpoint_type else 0,
                        BRANCH_CALL_STACK if sample_type & SAMPLE_BRANCH_STACK else 0,
-                       0xff if sample_type & SAMPLE_REGS_USER else 0)
+                       0xff | 1 << LINK_REGISTER if sample_type & SAMPLE_REGS_USER else 0)
     return attr.ljust(128, b"\0") + struct.pack("<QQ", id_at, 8)
 
 
@@ -314,7 +324,8 @@ def parse_sample(text: str, binaries: dict[str, Binary]) -> Iterator[Sample]:
     binary, lands_after = binaries[path], keys.pop("next", "0") != "0"
     chain = tuple(map(binary.address, keys.pop("chain").split(":"))) if "chain" in keys else None
     regs = tuple((int(key[1:]), int(keys.pop(key), 0)) for key in list(keys) if key[1:].isdigit())
-    values = {key: parse_value(binary, key, value) for key, value in keys.items()}
+    values = {key: binary.address(value) if key in ("taken_at", "link") else parse_value(binary, key, value)
+              for key, value in keys.items()}
     for address in binary.places(place):
         sample = Sample(binary, binary.after(address) if lands_after else address,
                         chain=chain, regs=regs or None)

@@ -206,6 +206,9 @@ static struct change change_of(const struct writer *writer, const struct tf_part
 
 	if (!change.kind && part->effect == TF_EFFECT_HASHED)
 		change = (struct change){ .kind = TF_PATTERN_RANDOM };
+	/* Between two calls, a pointer that lies behind another may well be changed. */
+	else if (!change.kind && part->source->kind == TF_NODE_LOAD && part->loads)
+		change = (struct change){ .kind = TF_PATTERN_UNFOLLOWED };
 	if (part->source->kind > TF_NODE_ENTRY)
 		change.known = part->last_load ?: change.known ?: part->source->instr + 1;
 	change.stream_load = change.stream_load ?: part->first_load;
@@ -259,7 +262,8 @@ static struct value value_of(const struct writer *writer, struct tf_term term, u
 		.in_loop = loop != TF_NO_LOOP,
 		.first_touch = true,
 		.may_change = tf_term__is(term, TF_NODE_FRAME) ||
-			      (loop != TF_NO_LOOP && tf_loops__round(&writer->loops, loop).calls > 1),
+			      (loop == TF_NO_LOOP ? tf_term__is(term, TF_NODE_LOAD) :
+						    tf_loops__round(&writer->loops, loop).calls > 1),
 	};
 
 	for_each_access_through(writer, term.node ?: writer->graph->fixed[0], other) {
@@ -282,6 +286,18 @@ static struct value value_of(const struct writer *writer, struct tf_term term, u
 			       sizeof(motion), NULL);
 	value.motion = kept ? memcpy(kept, &motion, sizeof(motion)) : NULL;
 	return value;
+}
+
+/* With a constant count, a string instruction only clears or copies one struct. */
+static bool is_string(const struct tf_graph *graph, u32 index)
+{
+	const struct tf_instr *instr = &graph->code->instrs[index];
+
+	tf_instr__for_each_uop(instr, uop) {
+		if ((instr->flags & TF_INSN_REPEATS) && uop->op == TF_OP_SET && uop->index < TF_MAX_MACHINE_REGS)
+			return !tf_term__is(tf_graph__register(graph, uop->index, index), TF_NODE_ZERO);
+	}
+	return false;
 }
 
 static const void *write_patterns(const struct tf_digest *digest, const struct tf_graph *graph,
@@ -315,7 +331,7 @@ static const void *write_patterns(const struct tf_digest *digest, const struct t
 	for (u32 i = 0; i < digest->nr_operands; i++) {
 		access = &graph->accesses[digest->operands[i].access];
 		patterns.operands[i] = value_of(&writer, access->address, access->instr,
-			graph->code->instrs[access->instr].flags & TF_INSN_REPEATS ? access->uop->size : 0);
+						is_string(graph, access->instr) ? access->uop->size : 0);
 	}
 	for (u32 i = 0; i < digest->nr_calls; i++) {
 		u32 instr = tf_code__at(graph->code, digest->calls[i].address);
@@ -402,7 +418,7 @@ static void take_place(struct tf_pattern_trace *trace, const struct tf_digest *d
 			.linked = change.kind == TF_PATTERN_CHASE && change.linked,
 			.branches = change.kind == TF_PATTERN_CHASE && change.linked && change.branches,
 		};
-	} else if (change.loop) {
+	} else if (change.loop || trace->own_kind < TF_PATTERN_STREAM) {
 		/* The callee makes the address, but it is this loop that repeats it. */
 		pattern->known = pattern->stream_load = 0;
 	} else {
@@ -412,7 +428,8 @@ static void take_place(struct tf_pattern_trace *trace, const struct tf_digest *d
 	pattern->instruction = address;
 	pattern->loop = change.loop ? sites[change.loop - 1].address : 0;
 	pattern->round = change.round;
-	pattern->kind = trace->own_kind ?: trace->open ? TF_PATTERN_ARGUMENT : TF_PATTERN_FIXED;
+	pattern->kind = trace->open && trace->own_kind < TF_PATTERN_STREAM ? TF_PATTERN_ARGUMENT :
+									      trace->own_kind;
 }
 
 int typeflow__pattern(struct typeflow *flow, struct tf_query query, const struct tf_answer *known,

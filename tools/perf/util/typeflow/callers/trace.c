@@ -97,23 +97,23 @@ static bool improve_answer(struct tf_trace *trace, struct tf_cache *caller,
 			   const struct tf_passed_object *passed)
 {
 	struct tf_answer *inner = &trace->answer, outer = passed->answer;
-	bool has_members = tf_type__is_aggregate(inner->type);
+	bool has_members = tf_type__is_aggregate(inner->type), is_cast = false;
 	struct tf_value object = passed->object;
 	struct tf_place place;
 
 	if (has_members) {
 		object = tf_value__sum(object, tf_value__number(trace->origin.offset,
 								trace->origin.stride), 1);
+		is_cast = tf_object__is_inside(object) && !find_around(&place, object, inner);
 		if (!tf_object__is_inside(object) ||
-		    (!find_around(&place, object, inner) &&
-		     !find_cast_member(&place, passed->object, trace->origin, inner, passed->taken_as)))
+		    (is_cast && !find_cast_member(&place, passed->object, trace->origin, inner, passed->taken_as)))
 			return false;
 	} else if (!find_member(&place, object, trace->origin, inner->size)) {
 		return false;
 	}
 
 	/* The same type is news only if it is now known to be a variable. */
-	if (inner->type && place.depth == inner->path->depth &&
+	if (inner->type && !is_cast && place.depth == inner->path->depth &&
 	    (outer.storage <= inner->storage || (!has_members && !outer.global_size)))
 		return has_members;
 
@@ -139,14 +139,14 @@ static const struct tf_via *via_behind(const struct tf_trace *trace, struct tf_c
 {
 	bool known_place = trace->origin.loads < TF_MANY_LOADS && !trace->origin.stride;
 	struct tf_value object = tf_value__plus(passed->object, known_place ? trace->origin.offset : 0);
+	const struct tf_via *own = trace->answer.via;
 	struct tf_place place;
 
 	if (!object.type || !tf_type__is_aggregate(tf_type__element(object.type)))
 		return passed->answer.via;
-	/* So far, it is known only to be behind a link of such a node. */
-	if (trace->answer.via && trace->answer.via->type == object.type && trace->answer.via->path->depth == 1 &&
-	    tf_member__is_link(trace->answer.via->path->members[0]))
-		return passed->answer.via;
+	/* So far, it is known only to lie in this container, or behind a link of such a node. */
+	if (own && own->type == object.type && !tf_type__own_depth(own->type, own->path->members, own->path->depth))
+		return passed->answer.via->open ? own : passed->answer.via;
 	if (!tf_place__at_pointer(&place, object) ||
 	    (!known_place && tf_type__own_depth(place.type, place.members, place.depth) == place.depth))
 		return NULL;

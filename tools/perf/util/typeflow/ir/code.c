@@ -12,6 +12,7 @@
 #include "typeflow/elf/image.h"
 #include "code.h"
 
+#define MAX_LEAF_BYTES 512
 #define MAX_STEPS_AFTER_CALL 16
 
 u32 tf_code__at(const struct tf_code *code, u64 address)
@@ -209,26 +210,26 @@ static void keep_located_registers(struct tf_code *code)
 	}
 }
 
-/* Which of @regs are used as addresses from instruction @index on, before they are written. */
-static u32 used_as_addresses(const struct tf_code *code, u32 index, u32 regs)
+/* Which of @regs are read from instruction @index on, before they are written. */
+static u32 read_next(const struct tf_code *code, u32 index, u32 regs, u32 *passed_again)
 {
-	u32 used = 0;
+	u32 read = 0, call = index - 1;
 
 	for (int steps = 0; regs && index < code->nr_instrs && steps < MAX_STEPS_AFTER_CALL; steps++) {
 		const struct tf_instr *instr = &code->instrs[index];
 
 		tf_instr__for_each_uop(instr, uop) {
-			if ((uop->op == TF_OP_LOAD || uop->op == TF_OP_STORE) &&
-			    uop->base < TF_MAX_MACHINE_REGS)
-				used |= regs & 1U << uop->base;
-			regs &= ~(uop->op == TF_OP_CLOBBER ? (u64)uop->disp : 1ULL << uop->dst);
+			read |= regs & (1ULL << uop->base | 1ULL << uop->index);
+			regs &= ~tf_uop__written(uop);
 		}
 		if (instr->flow == TF_FLOW_BRANCH && instr->target < instr->address)
 			index = tf_code__at(code, instr->target);
 		else
 			index = instr->flow <= TF_FLOW_BRANCH ? index + 1 : TF_NOWHERE;
+		if (index == call)
+			*passed_again = regs;
 	}
-	return used;
+	return read;
 }
 
 static bool returns_nothing(const struct tf_code *code, const struct tf_instr *call)
@@ -240,19 +241,46 @@ static bool returns_nothing(const struct tf_code *code, const struct tf_instr *c
 	       !(callee->type->flags & (TF_TYPE_VARIADIC | TF_TYPE_FOREIGN | TF_TYPE_RETURNS_WORD));
 }
 
-/* Without a variable, the loop around a call shows the same by going on to use the register. */
+/* Which of @regs the function at @address leaves alone, if it is short and calls nothing. */
+static u32 left_alone(const struct tf_code *code, u64 address, u32 regs)
+{
+	struct tf_insn insn;
+	u64 start, end;
+	size_t size;
+
+	if (!tf_image__code_at(code->image, address, &start, &end) || end - start > MAX_LEAF_BYTES)
+		return 0;
+
+	for (; regs && address < end; address += insn.length) {
+		const u8 *bytes = tf_image__bytes(code->image, address, &size);
+
+		if (!bytes || code->arch->lift(bytes, size, address, &insn) || insn.flow == TF_FLOW_CALL ||
+		    ((insn.flow == TF_FLOW_JUMP || insn.flow == TF_FLOW_BRANCH) &&
+		     (insn.via != TF_REG_NONE || insn.target - start >= end - start)))
+			return 0;
+		for (u32 i = 0; i < insn.nr_uops; i++)
+			regs &= ~tf_uop__written(&insn.uops[i]);
+	}
+	return regs;
+}
+
+/* Without a variable, the code shows the same by going on to read the register. */
 static void keep_used_registers(struct tf_code *code)
 {
-	u32 results = 1U << code->arch->abi.results[0] | 1U << code->arch->abi.results[1];
+	const struct tf_abi *abi = &code->arch->abi;
+	u32 results = 1U << abi->results[0] | 1U << abi->results[1], arguments = 0;
 
+	for (u32 i = 0; i < abi->nr_args; i++)
+		arguments |= 1U << abi->args[i];
 	for (u32 i = 0; i < code->nr_instrs; i++) {
 		struct tf_instr *instr = &code->instrs[i];
-		u32 used = instr->via == TF_REG_NONE ?
-			   used_as_addresses(code, i + 1, instr->clobbered) : 0;
+		u32 unsure = 0, read = instr->via == TF_REG_NONE ?
+				       read_next(code, i + 1, instr->clobbered, &unsure) : 0;
 
-		if ((used & results) && !returns_nothing(code, instr))
-			used &= ~results;
-		instr->clobbered &= ~used;
+		instr->clobbered &= ~((read & results) && !returns_nothing(code, instr) ? read & ~results : read);
+		unsure = ((unsure & arguments) | read) & instr->clobbered;
+		if (unsure)
+			instr->clobbered &= ~left_alone(code, instr->target, unsure);
 	}
 }
 

@@ -281,10 +281,21 @@ static enum tf_tls_slot tls_argument(const struct tf_state *state, u8 reg, u64 *
 	return tf_image__tls_slot(state->graph->code->image, state->regs[reg].offset, address);
 }
 
+/* Stack slots may have been written by the time that one of these returns again. */
+static bool returns_twice(const struct tf_code *code, u64 target)
+{
+	const char *name = tf_code__symbol_at(code, target);
+
+	name += strspn(name, "_");
+	return !strcmp(name, "setjmp") || !strcmp(name, "sigsetjmp") || !strcmp(name, "getcontext") ||
+	       !strcmp(name, "vfork");
+}
+
 static void call(struct tf_state *state, const struct tf_instr *instr)
 {
 	const struct tf_abi *abi = &state->graph->code->arch->abi;
 	struct tf_term target, result;
+	bool ends_all;
 	u64 address;
 
 	if (instr->via != TF_REG_NONE &&
@@ -313,8 +324,9 @@ static void call(struct tf_state *state, const struct tf_instr *instr)
 		result.node->reg = abi->results[1];
 		tf_state__write(state, abi->results[1], result);
 	}
+	ends_all = state->slots->count && returns_twice(state->graph->code, instr->target);
 	for (u32 i = 0; i < state->slots->count; i++) {
-		if (state->slots->slots[i].exposed)
+		if (state->slots->slots[i].exposed || ends_all)
 			state->in_slot[i] = (struct tf_term){};
 	}
 }
