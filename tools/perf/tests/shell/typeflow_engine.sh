@@ -73,9 +73,9 @@ test_marked_rows() {
 	long sure(struct leaf *leaf) { return leaf->hits; }
 	long tagged(struct leaf *leaf) { return ((struct leaf *)((long)leaf & ~1L))->hits; }
 	EOF
-	samples marks 'tagged/0x8\(' 'sure/0x8\(' 'sure/0x8\('
+	samples marks tagged/all sure/all sure/all
 	rows typeoff <<<'3|struct leaf +0x8 (hits)'
-	samples marks 'sure/0x8\(' 'tagged/0x8\(' 'tagged/0x8\('
+	samples marks sure/all tagged/all tagged/all
 	rows typeoff <<<'3|struct leaf +0x8 (hits?)'
 	rows sym,typeoff <<-EOF
 	1|[.] sure|struct leaf +0x8 (hits)
