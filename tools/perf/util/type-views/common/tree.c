@@ -11,13 +11,6 @@
 #include "text.h"
 #include "tree.h"
 
-void sort_elements(void *array, size_t count, size_t size,
-		   int (*compare)(const void *, const void *))
-{
-	if (count > 1)
-		qsort(array, count, size, compare);
-}
-
 void site_span__add(struct site_span *span, const struct type_site *site, struct tf_arena *arena)
 {
 	const struct type_site **entry = tf_arena__append(arena, span->sites, span->nr_sites);

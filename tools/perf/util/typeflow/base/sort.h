@@ -10,8 +10,13 @@
 #define compare_values(a, b) (((a) > (b)) - ((a) < (b)))
 
 /* qsort(), for an array that may be empty and NULL. */
-void sort_elements(void *array, size_t count, size_t size,
-		   int (*compare)(const void *, const void *));
+static inline void sort_elements(void *array, size_t count, size_t size,
+				 int (*compare)(const void *, const void *))
+{
+	if (count > 1)
+		qsort(array, count, size, compare);
+}
+
 #define sort_array(array, count, compare) sort_elements(array, count, sizeof(*(array)), compare)
 
 static inline u64 tf_address_of(const void *array, size_t index, size_t size)
@@ -21,15 +26,12 @@ static inline u64 tf_address_of(const void *array, size_t index, size_t size)
 
 static inline int tf_compare_addresses(const void *a, const void *b)
 {
-	u64 left = *(const u64 *)a, right = *(const u64 *)b;
-
-	return (left > right) - (left < right);
+	return compare_values(*(const u64 *)a, *(const u64 *)b);
 }
 
 static inline void tf_sort_by_address(void *array, size_t count, size_t size)
 {
-	if (count)
-		qsort(array, count, size, tf_compare_addresses);
+	sort_elements(array, count, size, tf_compare_addresses);
 }
 
 /* How many elements of a sorted @array come before @address. */

@@ -101,11 +101,8 @@ static const struct tf_abbrev *decode(struct tf_unit *unit, struct tf_cursor byt
 	u64 tag, name, form;
 	s64 constant;
 
-	abbrev = tf_dwarf__alloc(unit->dwarf, 1,
+	abbrev = tf_arena__alloc(&unit->dwarf->arena,
 				 sizeof(*abbrev) + count * sizeof(abbrev->attributes[0]));
-	if (!abbrev)
-		return NULL;
-
 	tag = tf_cursor__uleb(&bytes);
 	abbrev->tag = tag <= DW_TAG_hi_user ? tag : 0;
 	abbrev->has_children = tf_cursor__byte(&bytes);
@@ -181,7 +178,7 @@ static const struct tf_abbrev *read_abbrev(struct tf_unit *unit, struct tf_curso
 	if (!abbrev) {
 		abbrev = decode(unit, bytes, count);
 		if (abbrev)
-			tf_dwarf__remember(dwarf, &dwarf->abbrevs, key, (uintptr_t)abbrev);
+			tf_table__set(&dwarf->abbrevs, key, (uintptr_t)abbrev);
 	}
 	return abbrev;
 }
@@ -198,22 +195,20 @@ static const struct tf_abbrevs *read_table(struct tf_unit *unit, struct tf_curso
 		code = tf_cursor__uleb(&bytes);
 		if (!code || code > seen + MAX_CODE_GAP)
 			break;
-		while (count <= code && tf_arena__append(&scratch, by_code, count))
-			;
-		if (count <= code)
-			break;
+		while (count <= code)
+			tf_arena__append(&scratch, by_code, count);
 		by_code[code] = read_abbrev(unit, &bytes);
 	}
 
-	table = tf_dwarf__alloc(unit->dwarf, 1, sizeof(*table) + count * sizeof(*by_code));
-	for (; table && table->count < count; table->count++) {
+	table = tf_arena__alloc(&unit->dwarf->arena, sizeof(*table) + count * sizeof(*by_code));
+	for (; table->count < count; table->count++) {
 		const struct tf_abbrev *abbrev = by_code[table->count];
 
 		table->by_code[table->count] = abbrev;
 		if (abbrev && table->count < TF_NR_STRIDES)
 			table->strides[table->count] = abbrev->stride;
 	}
-	tf_dwarf__release(unit->dwarf, &scratch);
+	tf_arena__exit(&scratch);
 	return table;
 }
 
@@ -230,9 +225,7 @@ const struct tf_abbrev *tf_unit__abbrev(struct tf_unit *unit, u64 code)
 
 	if (!table) {
 		table = read_table(unit, unit->abbrev_bytes);
-		if (!table)
-			return NULL;
-		tf_dwarf__remember(dwarf, &dwarf->abbrev_tables, table_key(unit), (uintptr_t)table);
+		tf_table__set(&dwarf->abbrev_tables, table_key(unit), (uintptr_t)table);
 	}
 	unit->abbrevs = table;
 	return code < table->count ? table->by_code[code] : NULL;

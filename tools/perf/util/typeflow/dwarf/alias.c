@@ -37,8 +37,8 @@ static void note_typedef(const struct search *search, const struct tf_die *die)
 		return;
 	desc = tf_type_desc__at(die->ref);
 	if (desc)
-		tf_dwarf__remember(search->dwarf, &search->dwarf->aliases,
-				   tf_hash__mix(search->hash, desc->node->identity), true);
+		tf_table__set(&search->dwarf->aliases,
+			      tf_hash__mix(search->hash, desc->node->identity), true);
 }
 
 static void search_unit(const struct search *search, struct tf_unit *unit, int depth);
@@ -67,7 +67,7 @@ static void search_unit(const struct search *search, struct tf_unit *unit, int d
 	if (!unit || tf_table__get(&search->dwarf->aliases, key) ||
 	    !tf_die__read(&root, unit, unit->root))
 		return;
-	tf_dwarf__remember(search->dwarf, &search->dwarf->aliases, key, true);
+	tf_table__set(&search->dwarf->aliases, key, true);
 	tf_unit__touch(unit);
 	search_children(search, &root, depth);
 }

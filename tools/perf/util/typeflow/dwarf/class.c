@@ -72,8 +72,7 @@ static void add_virtual_base(struct tf_dwarf *dwarf, struct tf_class_info *info,
 		if (info->virtual_bases[i].type == base.type)
 			return;
 	}
-	if (tf_arena__append(&dwarf->arena, info->virtual_bases, info->nr_virtual_bases))
-		info->virtual_bases[info->nr_virtual_bases - 1] = base;
+	tf_arena__push(&dwarf->arena, info->virtual_bases, info->nr_virtual_bases, base);
 }
 
 static void find_virtual_bases(const struct tf_type *type, const struct tf_die *die,
@@ -109,10 +108,9 @@ static struct tf_class_info *class_info_of(const struct tf_type *type, struct tf
 
 	node = tf_dwarf_type(type);
 	if (!node->class_info) {
-		node->class_info =
-			tf_dwarf__alloc(die->ref.unit->dwarf, 1, sizeof(*node->class_info));
-		if (node->class_info)
-			find_virtual_bases(type, die, node->class_info);
+		node->class_info = tf_arena__alloc(type->node->types->arena,
+						   sizeof(*node->class_info));
+		find_virtual_bases(type, die, node->class_info);
 	}
 	return node->class_info;
 }
@@ -151,13 +149,11 @@ static void fill_slot(struct tf_member *slots, u64 slot, const struct tf_die *me
 	struct tf_dwarf *dwarf = method->ref.unit->dwarf;
 	const struct tf_type *function = tf_type_desc__use(tf_type_desc__of_function(method));
 	struct tf_type model = { .kind = TF_KIND_POINTER, .size = TF_WORD, .target = function };
-	struct tf_member_type *cache = tf_dwarf__alloc(dwarf, 1, sizeof(*cache));
+	struct tf_member_type *cache = tf_arena__alloc(&dwarf->arena, sizeof(*cache));
 	struct tf_type_node *pointer;
 
 	/* Equal prototypes may mean different types, so the pointer is not shared. */
 	pointer = tf_types__add(&dwarf->types, tf_type__identity(function) + 1, &model);
-	if (!pointer || !cache)
-		return;
 	*cache = (struct tf_member_type){ &pointer->type, TF_FOR_GOOD };
 	slots[slot] = (struct tf_member){
 		.name = tf_types__printable(&dwarf->types, tf_die__name(method) ?: "?"),
@@ -197,11 +193,8 @@ static u32 fill_slots(const struct tf_type *inherited, const struct tf_die *die,
 			destructor = method;
 	}
 	nr_slots += 2;
-	slots = tf_dwarf__alloc(die->ref.unit->dwarf, nr_slots, sizeof(*slots));
+	slots = tf_arena__array(&die->ref.unit->dwarf->arena, nr_slots, sizeof(*slots));
 	*result = slots;
-	if (!slots)
-		return 0;
-
 	for (u32 i = 0; i < count; i++)
 		slots[old[i].offset / TF_WORD] = old[i];
 	tf_die__for_each_child(&method, die) {
@@ -230,8 +223,6 @@ static const struct tf_type *make_vtable(const struct tf_type *type, const struc
 
 	model.size = count ? slots[count - 1].offset + TF_WORD : 0;
 	node = tf_types__add(types, tf_hash__mix(tf_type__identity(type), TF_TYPE_VTABLE), &model);
-	if (!node)
-		return NULL;
 	node->name = tf_die__qualified_name(die, "vtable for ");
 	tf_dwarf_type(&node->type)->vtable_of = type;
 	node->members = slots;

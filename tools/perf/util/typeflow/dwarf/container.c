@@ -58,7 +58,7 @@ static u64 key_in(const struct tf_die *field)
 
 static void list_containments(struct tf_unit *unit, struct tf_unit_index *index, bool first)
 {
-	struct tf_containment *list = NULL, *entry;
+	struct tf_containment *list = NULL;
 	struct tf_arena scratch = {};
 	struct tf_fields fields;
 	struct tf_die outer;
@@ -73,16 +73,14 @@ static void list_containments(struct tf_unit *unit, struct tf_unit_index *index,
 			if (first && fields.bit)
 				break;
 			inner = fields.flags & TF_FIELD_VIRTUAL ? 0 : key_in(fields.die);
-			if (!inner)
-				continue;
-			entry = tf_arena__append(&scratch, list, count);
-			if (entry)
-				*entry = (struct tf_containment){ inner, outer.ref.at };
+			if (inner)
+				tf_arena__push(&scratch, list, count,
+					       (struct tf_containment){ inner, outer.ref.at });
 		}
 	}
-	index->containments[first] = tf_dwarf__keep(unit->dwarf, list, count, sizeof(*list));
-	index->nr_containments[first] = index->containments[first] ? count : 0;
-	tf_dwarf__release(unit->dwarf, &scratch);
+	index->containments[first] = tf_arena__dup(&unit->dwarf->arena, list, count * sizeof(*list));
+	index->nr_containments[first] = count;
+	tf_arena__exit(&scratch);
 }
 
 static bool is_found(const struct found *found, size_t count, const u8 *at)
@@ -130,14 +128,12 @@ static struct tf_unit *source_unit(const struct tf_function *function)
 	return source.ref.unit;
 }
 
-size_t tf_dwarf__containers(struct tf_debuginfo *info, const struct tf_function *function,
-			    const struct tf_type *inner, bool first,
-			    struct tf_arena *arena, const struct tf_type ***types)
+size_t tf_dwarf__containers(struct tf_debuginfo *info __maybe_unused,
+			    const struct tf_function *function, const struct tf_type *inner,
+			    bool first, struct tf_arena *arena, const struct tf_type ***types)
 {
-	struct tf_dwarf *dwarf = tf_dwarf__of(info);
 	size_t nr_found, count = 0;
 	struct found found[MAX_FOUND];
-	struct tf_unit_index *index;
 	struct tf_unit *unit;
 
 	*types = NULL;
@@ -149,27 +145,25 @@ size_t tf_dwarf__containers(struct tf_debuginfo *info, const struct tf_function 
 		return 0;
 	}
 	unit = source_unit(function);
-	index = unit ? tf_unit__index(unit) : NULL;
-	if (!index)
+	if (!unit)
 		return 0;
-	if (!index->containments[first])
-		list_containments(unit, index, first);
+	if (!tf_unit__index(unit)->containments[first])
+		list_containments(unit, unit->index, first);
 
 	nr_found = find_outwards(unit, found, first);
 	for (size_t i = 1; i < nr_found && count <= TF_MAX_CONTAINERS; i++) {
 		const struct tf_type *type = tf_type_desc__use(tf_type_desc__at(found[i].die.ref));
 
-		if (tf_type__is_aggregate(type) && !(type->flags & TF_TYPE_ANONYMOUS) &&
-		    tf_arena__append(arena, *types, count))
-			(*types)[count - 1] = type;
+		if (tf_type__is_aggregate(type) && !(type->flags & TF_TYPE_ANONYMOUS))
+			tf_arena__push(arena, *types, count, type);
 	}
-	dwarf->log->out_of_memory |= arena->exhausted;
 	return count;
 }
 
 /* A struct without a tag is loaded through its typedef, which names it. */
-size_t tf_dwarf__structs(struct tf_debuginfo *info, const struct tf_function *function,
-			 u64 min_size, struct tf_arena *arena, const struct tf_type ***types)
+size_t tf_dwarf__structs(struct tf_debuginfo *info __maybe_unused,
+			 const struct tf_function *function, u64 min_size, struct tf_arena *arena,
+			 const struct tf_type ***types)
 {
 	struct tf_unit *unit = source_unit(function);
 	struct tf_die root, die, peeled;
@@ -190,9 +184,8 @@ size_t tf_dwarf__structs(struct tf_debuginfo *info, const struct tf_function *fu
 		    tf_die__has(&peeled, DW_AT_name) == is_typedef)
 			continue;
 		type = tf_type_desc__use(tf_type_desc__at(die.ref));
-		if (tf_type__is_aggregate(type) && tf_arena__append(arena, *types, count))
-			(*types)[count - 1] = type;
+		if (tf_type__is_aggregate(type))
+			tf_arena__push(arena, *types, count, type);
 	}
-	tf_dwarf__of(info)->log->out_of_memory |= arena->exhausted;
 	return count;
 }

@@ -1,9 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Maps addresses to the units and the functions whose code holds them. */
 #include <errno.h>
-#include <stdlib.h>
 
-#include "typeflow/base/log.h"
 #include "typeflow/base/sort.h"
 #include "list.h"
 
@@ -15,11 +13,8 @@ u64 tf_extents__add(struct tf_extent **extents, size_t *count, struct tf_arena *
 
 	tf_list__open_ranges(&list, die);
 	while (tf_list__next_code(&list)) {
-		struct tf_extent *extent = tf_arena__append(arena, *extents, *count);
-
-		if (!extent)
-			break;
-		*extent = (struct tf_extent){ .range = list.range, .owner = owner };
+		tf_arena__push(arena, *extents, *count,
+			       (struct tf_extent){ .range = list.range, .owner = owner });
 		first = first ?: list.range.start;
 	}
 	return first;
@@ -29,20 +24,16 @@ static int compare_extents(const void *left, const void *right)
 {
 	const struct tf_extent *a = left, *b = right;
 
-	if (a->range.start != b->range.start)
-		return a->range.start < b->range.start ? -1 : 1;
-	return (a->owner < b->owner) - (a->owner > b->owner);
+	return compare_values(a->range.start, b->range.start) ?: compare_values(b->owner, a->owner);
 }
 
 void tf_extents__sort(struct tf_extent *extents, size_t count)
 {
 	u64 reach = 0;
 
-	if (count)
-		qsort(extents, count, sizeof(*extents), compare_extents);
+	sort_array(extents, count, compare_extents);
 	for (size_t i = 0; i < count; i++) {
-		if (extents[i].range.end > reach)
-			reach = extents[i].range.end;
+		reach = max(reach, extents[i].range.end);
 		extents[i].reach = reach;
 	}
 }
@@ -68,17 +59,14 @@ static int next_handle(struct tf_dwarf *dwarf, Dwarf_CU **handle)
 	/* libdw takes a failed allocation for the end. */
 	errno = 0;
 	result = dwarf_get_units(dwarf->handle, *handle, handle, NULL, NULL, NULL, NULL);
-	dwarf->log->out_of_memory |= result && errno == ENOMEM;
+	if (result && errno == ENOMEM)
+		tf_out_of_memory();
 	return result;
 }
 
 /* .debug_aranges is of no use: clang leaves it out, so it may list only some units. */
 void tf_dwarf__list_units(struct tf_dwarf *dwarf)
 {
-	size_t nr_units = 0, nr_extents = 0;
-	struct tf_unit **units = NULL;
-	struct tf_extent *extents = NULL;
-	struct tf_arena scratch = {};
 	Dwarf_CU *handle = NULL;
 	int result;
 
@@ -90,21 +78,13 @@ void tf_dwarf__list_units(struct tf_dwarf *dwarf)
 		struct tf_unit *unit = tf_dwarf__unit(dwarf, handle, NULL);
 		struct tf_die root;
 
-		if (!unit || !tf_die__read(&root, unit, unit->root) ||
-		    !tf_arena__append(&scratch, units, nr_units))
+		if (!unit || !tf_die__read(&root, unit, unit->root))
 			continue;
-		units[nr_units - 1] = unit;
-		tf_extents__add(&extents, &nr_extents, &scratch, &root, nr_units - 1);
+		tf_extents__add(&dwarf->extents, &dwarf->nr_extents, &dwarf->arena, &root,
+				dwarf->nr_main_units);
+		tf_arena__push(&dwarf->arena, dwarf->main_units, dwarf->nr_main_units, unit);
 	}
-	if (result < 0 || !nr_units)
+	if (result < 0 || !dwarf->nr_main_units)
 		tf_dwarf__damaged(dwarf, "a unit's header cannot be decoded");
-
-	tf_extents__sort(extents, nr_extents);
-	dwarf->main_units = tf_dwarf__keep(dwarf, units, nr_units, sizeof(*units));
-	dwarf->extents = tf_dwarf__keep(dwarf, extents, nr_extents, sizeof(*extents));
-	if (dwarf->main_units && dwarf->extents) {
-		dwarf->nr_main_units = nr_units;
-		dwarf->nr_extents = nr_extents;
-	}
-	tf_dwarf__release(dwarf, &scratch);
+	tf_extents__sort(dwarf->extents, dwarf->nr_extents);
 }

@@ -4,10 +4,6 @@
  * takes a walk over the whole file, so it is built only when some unit does not
  * have what is looked for.
  */
-#include <stdlib.h>
-
-#include "typeflow/base/budget.h"
-#include "typeflow/base/log.h"
 #include "type.h"
 #include "unit-index.h"
 
@@ -32,7 +28,6 @@ struct tf_file_index {
 	size_t nr_statics;
 	struct tf_unit **pending;	/* the units to walk */
 	size_t nr_pending;
-	struct tf_arena arena;
 };
 
 static bool is_repeat(struct tf_dwarf *dwarf, u64 name, u64 traits)
@@ -41,7 +36,7 @@ static bool is_repeat(struct tf_dwarf *dwarf, u64 name, u64 traits)
 	    seen = tf_table__get(&dwarf->file_index->repeats, key);
 
 	if (seen < KEPT_DEFINITIONS)
-		tf_dwarf__remember(dwarf, &dwarf->file_index->repeats, key, seen + 1);
+		tf_table__set(&dwarf->file_index->repeats, key, seen + 1);
 	return seen == KEPT_DEFINITIONS;
 }
 
@@ -62,9 +57,7 @@ static void add_definition(struct tf_dwarf *dwarf, const struct tf_die *die)
 	if (!name || is_repeat(dwarf, name, traits))
 		return;
 
-	definition = tf_dwarf__alloc(dwarf, 1, sizeof(*definition));
-	if (!definition)
-		return;
+	definition = tf_arena__alloc(&dwarf->arena, sizeof(*definition));
 	definition->die = die->ref;
 
 	first = tf_table__pointer(&index->definitions, name);
@@ -72,16 +65,15 @@ static void add_definition(struct tf_dwarf *dwarf, const struct tf_die *die)
 		definition->next = first->next;
 		first->next = definition;
 	} else {
-		tf_dwarf__remember(dwarf, &index->definitions, name, (uintptr_t)definition);
+		tf_table__set(&index->definitions, name, (uintptr_t)definition);
 	}
 }
 
 static void add_pending(struct tf_file_index *index, struct tf_unit *unit)
 {
-	if (!unit || unit->in_file_index ||
-	    !tf_arena__append(&index->arena, index->pending, index->nr_pending))
+	if (!unit || unit->in_file_index)
 		return;
-	index->pending[index->nr_pending - 1] = unit;
+	tf_arena__push(&unit->dwarf->arena, index->pending, index->nr_pending, unit);
 	unit->in_file_index = true;
 }
 
@@ -100,10 +92,8 @@ static void add_unit(struct tf_dwarf *dwarf, struct tf_unit *unit, struct tf_are
 	}
 	unit->index = full;
 
-	for (size_t i = 0; i < shallow.nr_statics; i++) {
-		if (tf_arena__append(&index->arena, index->statics, index->nr_statics))
-			index->statics[index->nr_statics - 1] = shallow.statics[i];
-	}
+	for (size_t i = 0; i < shallow.nr_statics; i++)
+		tf_arena__push(&dwarf->arena, index->statics, index->nr_statics, shallow.statics[i]);
 	for (size_t i = 0; i < shallow.imports.count; i++) {
 		if (tf_die__read(&die, unit, shallow.imports.dies[i]))
 			add_pending(index, tf_die__ref(&die, DW_AT_import).unit);
@@ -117,9 +107,7 @@ static struct tf_file_index *get_index(struct tf_dwarf *dwarf)
 
 	if (dwarf->file_index)
 		return dwarf->file_index;
-	index = tf_dwarf__alloc(dwarf, 1, sizeof(*index));
-	if (!index)
-		return NULL;
+	index = tf_arena__alloc(&dwarf->arena, sizeof(*index));
 	dwarf->file_index = index;
 
 	tf_dwarf__list_units(dwarf);
@@ -127,12 +115,10 @@ static struct tf_file_index *get_index(struct tf_dwarf *dwarf)
 		add_pending(index, tf_unit__full(dwarf->main_units[i]));
 	for (size_t i = 0; i < index->nr_pending; i++) {
 		add_unit(dwarf, index->pending[i], &scratch);
-		dwarf->log->out_of_memory |= scratch.exhausted;
 		tf_arena__reset(&scratch);
 	}
 	tf_statics__sort(index->statics, index->nr_statics);
 
-	dwarf->log->out_of_memory |= index->arena.exhausted;
 	tf_table__exit(&index->repeats);
 	tf_arena__exit(&scratch);
 	return index;
@@ -156,7 +142,7 @@ static bool all_agree(const struct definition *first)
 bool tf_file_index__definition(struct tf_dwarf *dwarf, u64 name_hash, struct tf_die *die)
 {
 	struct tf_file_index *index = get_index(dwarf);
-	struct definition *first = index ? tf_table__pointer(&index->definitions, name_hash) : NULL;
+	struct definition *first = tf_table__pointer(&index->definitions, name_hash);
 
 	if (!first)
 		return false;
@@ -173,14 +159,12 @@ struct tf_static *tf_file_index__statics(struct tf_dwarf *dwarf, size_t *count)
 {
 	struct tf_file_index *index = get_index(dwarf);
 
-	*count = index ? index->nr_statics : 0;
-	return index ? index->statics : NULL;
+	*count = index->nr_statics;
+	return index->statics;
 }
 
 void tf_file_index__delete(struct tf_file_index *index)
 {
-	if (!index)
-		return;
-	tf_table__exit(&index->definitions);
-	tf_arena__exit(&index->arena);
+	if (index)
+		tf_table__exit(&index->definitions);
 }

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* What all of the reader rests on: its memory, its warning of damage, and its files' sections. */
+/* What all of the reader rests on: its warning of damage, and its files' sections. */
 #include <elfutils/version.h>
 #include <dwarf.h>
 #include <gelf.h>
@@ -7,33 +7,6 @@
 
 #include "typeflow/base/log.h"
 #include "unit.h"
-
-void *tf_dwarf__alloc(struct tf_dwarf *dwarf, size_t count, size_t size)
-{
-	void *memory = tf_arena__array(&dwarf->arena, count, size);
-
-	dwarf->log->out_of_memory |= !memory;
-	return memory;
-}
-
-void *tf_dwarf__keep(struct tf_dwarf *dwarf, const void *array, size_t count, size_t size)
-{
-	void *memory = tf_arena__dup(&dwarf->arena, array, count * size);
-
-	dwarf->log->out_of_memory |= !memory;
-	return memory;
-}
-
-void tf_dwarf__remember(struct tf_dwarf *dwarf, struct tf_table *table, u64 key, u64 value)
-{
-	dwarf->log->out_of_memory |= !tf_table__set(table, key, value);
-}
-
-void tf_dwarf__release(struct tf_dwarf *dwarf, struct tf_arena *arena)
-{
-	dwarf->log->out_of_memory |= arena->exhausted;
-	tf_arena__exit(arena);
-}
 
 void tf_dwarf__damaged(struct tf_dwarf *dwarf, const char *what)
 {
@@ -116,12 +89,10 @@ const struct tf_dwarf_file *tf_dwarf__file(struct tf_dwarf *dwarf, Dwarf *handle
 	if (file || !handle)
 		return file;
 
-	file = tf_dwarf__alloc(dwarf, 1, sizeof(*file));
-	if (file) {
-		file->handle = handle;
-		find_sections(file);
-		tf_dwarf__remember(dwarf, &dwarf->files, (uintptr_t)handle, (uintptr_t)file);
-	}
+	file = tf_arena__alloc(&dwarf->arena, sizeof(*file));
+	file->handle = handle;
+	find_sections(file);
+	tf_table__set(&dwarf->files, (uintptr_t)handle, (uintptr_t)file);
 	return file;
 }
 

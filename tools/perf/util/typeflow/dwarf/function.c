@@ -1,11 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Reads a function's scopes, their variables, and where these are. */
 #include <linux/kernel.h>
-#include <stdlib.h>
 
 #include "typeflow/arch/arch.h"
 #include "typeflow/base/budget.h"
 #include "typeflow/base/log.h"
+#include "typeflow/base/sort.h"
 #include "function.h"
 #include "type.h"
 
@@ -89,31 +89,23 @@ static int compare_ranges(const void *left, const void *right)
 {
 	const struct tf_range *a = left, *b = right;
 
-	if (a->start != b->start)
-		return a->start < b->start ? -1 : 1;
-	return (a->end > b->end) - (a->end < b->end);
+	return compare_values(a->start, b->start) ?: compare_values(a->end, b->end);
 }
 
 static void read_ranges(struct body *body, const struct tf_die *die, struct tf_scope *scope)
 {
-	bool outermost = scope == body->scopes, sorted = true;
-	struct tf_range *ranges = NULL, *range;
+	bool outermost = scope == body->scopes;
+	struct tf_range *ranges = NULL;
 	struct tf_list list;
 
 	tf_list__open_ranges(&list, die);
 	while (outermost ? tf_list__next_code(&list) : tf_list__next(&list)) {
 		if (!spend_entries(body, 1))
 			break;
-		if (!outermost && !is_within(body, list.range.start, list.range.end))
-			continue;
-		range = tf_arena__append(body->arena, ranges, scope->nr_ranges);
-		if (!range)
-			break;
-		*range = list.range;
-		sorted &= range == ranges || compare_ranges(range - 1, range) <= 0;
+		if (outermost || is_within(body, list.range.start, list.range.end))
+			tf_arena__push(body->arena, ranges, scope->nr_ranges, list.range);
 	}
-	if (!sorted)
-		qsort(ranges, scope->nr_ranges, sizeof(*ranges), compare_ranges);
+	sort_array(ranges, scope->nr_ranges, compare_ranges);
 	scope->ranges = ranges;
 }
 
@@ -139,7 +131,7 @@ static const struct tf_scope *with_ranges(struct body *body, struct open_scope *
 		read_ranges(body, open->die, scope);
 	} else if (!open->outer) {
 		scope->ranges = tf_arena__dup(body->arena, &body->extent, sizeof(body->extent));
-		scope->nr_ranges = !!scope->ranges;
+		scope->nr_ranges = 1;
 	} else if (tf_die__tag(open->die) == DW_TAG_lexical_block) {
 		/* gcc gives no addresses to a block that spans its parent. */
 		outer = with_ranges(body, open->outer);
@@ -167,9 +159,6 @@ static bool open_scope(struct body *body, struct open_scope *open)
 	if (!spend_dies(body, 1))
 		return false;
 	scope = tf_arena__append(body->arena, body->scopes, body->nr_scopes);
-	if (!scope)
-		return false;
-
 	scope->parent = open->outer ? open->outer->index : 0;
 	scope->handle = tf_ref__handle(open->die->ref);
 	if (!open->outer)
@@ -217,9 +206,8 @@ static void add_pending(struct body *body, const struct tf_die *die, u32 first)
 	/* Thousands of variables in reverse order would take quadratic time. */
 	if (!spend_dies(body, (body->nr_pending - at) / 64))
 		return;
-	if (body->nr_pending == body->pending_room &&
-	    !tf_arena__append(body->arena, body->pending, body->pending_room))
-		return;
+	if (body->nr_pending == body->pending_room)
+		tf_arena__append(body->arena, body->pending, body->pending_room);
 	if (at < body->nr_pending++)
 		memmove(&body->pending[at + 1], &body->pending[at],
 			(body->nr_pending - 1 - at) * sizeof(variable));
@@ -261,10 +249,9 @@ static bool read_locations(struct body *body, const struct tf_die *die, struct o
 			continue;
 		located = true;
 		location.variable = body->nr_variables;
-		if (body->as_source ||
-		    !tf_arena__append(body->arena, body->locations, body->nr_locations))
+		if (body->as_source)
 			break;
-		body->locations[body->nr_locations - 1] = location;
+		tf_arena__push(body->arena, body->locations, body->nr_locations, location);
 	}
 	/* Entries that gave no location took time too. */
 	spend_entries(body, locations.nr_entries / 4);
@@ -281,8 +268,6 @@ static void close_scope(struct body *body, struct open_scope *open)
 		if (!located && !body->as_source)
 			continue;
 		variable = tf_arena__append(body->arena, body->variables, body->nr_variables);
-		if (!variable)
-			break;
 		variable->scope = open->index;
 		variable->parameter = tf_die__tag(die) == DW_TAG_formal_parameter;
 		variable->located = located;
@@ -369,9 +354,6 @@ static void sort_locations(struct body *body)
 
 	order = tf_arena__take_array(body->arena, count, 2 * sizeof(*order));
 	sorted = tf_arena__take_array(body->arena, count, sizeof(*sorted));
-	if (!order || !sorted)
-		return;
-
 	other = order + count;
 	for (u32 i = 0; i < count; i++) {
 		order[i] = i;
@@ -401,15 +383,6 @@ static void sort_locations(struct body *body)
 	body->locations = sorted;
 }
 
-static void warn_of_refusal(struct tf_dwarf *dwarf, const struct tf_die *die)
-{
-	tf_log__warn(
-		dwarf->log, TF_WARN_LIMIT,
-		"%.200s has more than %d variables, %d locations or %d nested scopes; its accesses may get no type",
-		tf_die__name(die) ?: "a function", TF_MAX_VARIABLES, TF_MAX_LOCATIONS,
-		TF_MAX_SCOPE_DEPTH);
-}
-
 /* Return: false if it is refused. */
 static bool read_body(struct body *body, struct tf_subprogram *subprogram,
 		      struct tf_function *function)
@@ -425,10 +398,12 @@ static bool read_body(struct body *body, struct tf_subprogram *subprogram,
 	complete = read_scope(body, &die, NULL, 0);
 	sort_locations(body);
 
-	body->dwarf->log->out_of_memory |= body->arena->exhausted;
 	if (body->over_budget)
-		warn_of_refusal(body->dwarf, &die);
-	if (!complete || body->over_budget || body->arena->exhausted)
+		tf_log__warn(body->dwarf->log, TF_WARN_LIMIT,
+			     "%.200s has more than %d variables, %d locations or %d nested scopes; its accesses may get no type",
+			     tf_die__name(&die) ?: "a function", TF_MAX_VARIABLES, TF_MAX_LOCATIONS,
+			     TF_MAX_SCOPE_DEPTH);
+	if (!complete || body->over_budget)
 		return false;
 
 	*function = (struct tf_function){

@@ -16,7 +16,7 @@ enum tf_coverage tf_dwarf__find_subprogram(struct tf_dwarf *dwarf, u64 address,
  */
 u32 tf_unit__find_thunk(struct tf_unit *unit, const char *symbol, struct tf_die *method);
 
-/* Return: NULL if memory ran out. */
+/* Return: NULL if its DIE cannot be read. */
 const struct tf_signature *tf_subprogram__signature(struct tf_subprogram *subprogram);
 
 /* A cursor over the pieces of all of a variable's locations. */

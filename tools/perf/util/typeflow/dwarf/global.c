@@ -35,12 +35,9 @@ static const struct tf_global *use_global(struct tf_cached_global *cached, const
 static struct tf_cached_global *measure(const struct tf_die *die, u64 address, u64 piece_size)
 {
 	struct tf_dwarf *dwarf = die->ref.unit->dwarf;
-	struct tf_cached_global *cached = tf_dwarf__alloc(dwarf, 1, sizeof(*cached));
+	struct tf_cached_global *cached = tf_arena__alloc(&dwarf->arena, sizeof(*cached));
 	const struct tf_symbol *symbol = tf_image__symbol(dwarf->image, address);
 	const char *name = tf_die__name(die);
-
-	if (!cached)
-		return NULL;
 
 	cached->global.address = address;
 	cached->global.size = piece_size ?: tf_ref__size(tf_die__type(die));
@@ -100,8 +97,7 @@ static bool find_by_alias(const struct tf_function *user, u64 address, struct tf
 			continue;
 		symbol = tf_image__symbol_named(unit->dwarf->image, tf_die__symbol_name(die) ?: "");
 		if (symbol)
-			tf_dwarf__remember(unit->dwarf, &index->declared_at, symbol->address,
-					   tf_die__key(die));
+			tf_table__set(&index->declared_at, symbol->address, tf_die__key(die));
 	}
 	index->knows_addresses = true;
 	return tf_die__read(die, unit, tf_table__pointer(&index->declared_at, address));
@@ -117,9 +113,7 @@ static const struct tf_global *place_at_symbol(const struct tf_die *die,
 
 	if (!cached) {
 		cached = measure(die, symbol->address, 0);
-		if (!cached)
-			return NULL;
-		tf_dwarf__remember(dwarf, &dwarf->unlocated, key, (uintptr_t)cached);
+		tf_table__set(&dwarf->unlocated, key, (uintptr_t)cached);
 	}
 	return holds(cached, address) || address == symbol->address ? use_global(cached, die) :
 								      NULL;
@@ -175,7 +169,7 @@ static const struct tf_global *find_unlocated(struct tf_dwarf *dwarf,
 		    is_symbol_of_local(symbol->name, tf_variable__name(local)))
 			found = place_at_symbol(&die, symbol, address);
 	}
-	tf_dwarf__release(dwarf, &scratch);
+	tf_arena__exit(&scratch);
 	return found;
 }
 

@@ -25,7 +25,6 @@ static const struct tf_type *load_again(struct tf_dwarf *dwarf, const struct tf_
 static const struct tf_type *make_again(struct tf_dwarf *dwarf, const struct tf_type *type)
 {
 	const struct tf_dwarf_type *node = tf_dwarf_type(type);
-	const struct tf_type_node *made;
 	const struct tf_type *target;
 
 	if (node->vtable_of)
@@ -35,10 +34,8 @@ static const struct tf_type *make_again(struct tf_dwarf *dwarf, const struct tf_
 
 	target = type->target ? tf_dwarf__import_type(&dwarf->info, type->target) : NULL;
 	if (type->kind == TF_KIND_POINTER)
-		made = tf_types__pointer(&dwarf->types, target, type->flags);
-	else
-		made = tf_types__array(&dwarf->types, target, type->count, false);
-	return made ? &made->type : NULL;
+		return &tf_types__pointer(&dwarf->types, target, type->flags)->type;
+	return &tf_types__array(&dwarf->types, target, type->count, false)->type;
 }
 
 const struct tf_type *tf_dwarf__import_type(struct tf_debuginfo *info, const struct tf_type *type)

@@ -84,55 +84,33 @@ struct tf_member *tf_dwarf__members(const struct tf_type *type, u32 *count)
 	struct tf_fields fields;
 	u64 limit = type->size;
 	struct tf_die die;
-	u32 nr_fields;
 
 	*count = 0;
 	if (!tf_type__die(type, &die))
-		return NULL;
-
-	nr_fields = count_fields(&die);
-	members = tf_dwarf__alloc(die.ref.unit->dwarf, nr_fields, sizeof(*members));
-	if (!members)
 		return NULL;
 
 	/* A function has no size, nor has a struct with a member of variable length. */
 	if (tf_die__number(&die, DW_AT_byte_size, -1) == -1ULL)
 		limit = TF_MAX_TYPE_BYTES;
 
-	tf_die__for_each_field(&fields, &die) {
-		if (fields.index < nr_fields && fill_member(&members[*count], &fields, limit))
-			++*count;
-	}
+	members = tf_arena__array(type->node->types->arena, count_fields(&die), sizeof(*members));
+	tf_die__for_each_field(&fields, &die)
+		*count += fill_member(&members[*count], &fields, limit);
 	return members;
-}
-
-static void list_fields(struct tf_type_desc *desc)
-{
-	struct tf_fields fields;
-	struct tf_die die;
-	u32 count;
-
-	if (!tf_die__at(&die, desc->die))
-		return;
-
-	count = count_fields(&die);
-	desc->fields = tf_dwarf__alloc(die.ref.unit->dwarf, count, sizeof(*desc->fields));
-	if (!desc->fields)
-		return;
-	tf_die__for_each_field(&fields, &die) {
-		if (desc->nr_fields < count)
-			desc->fields[desc->nr_fields++] = fields.die->ref.at;
-	}
 }
 
 bool tf_member__die(const struct tf_member *member, struct tf_die *die)
 {
 	struct tf_type_desc *desc = tf_dwarf_type(member->owner)->desc;
+	struct tf_fields fields;
 
 	if (!desc)
 		return false;
-	if (!desc->fields)
-		list_fields(desc);
+	if (!desc->fields && tf_die__at(die, desc->die)) {
+		tf_die__for_each_field(&fields, die)
+			tf_arena__push(&die->ref.unit->dwarf->arena, desc->fields, desc->nr_fields,
+				       fields.die->ref.at);
+	}
 	return member->index < desc->nr_fields &&
 	       tf_die__read(die, desc->die.unit, desc->fields[member->index]);
 }
@@ -140,7 +118,6 @@ bool tf_member__die(const struct tf_member *member, struct tf_die *die)
 const struct tf_type *tf_dwarf__member_type(const struct tf_member *member)
 {
 	const struct tf_type *owner = member->owner, *type;
-	struct tf_type_node *slice;
 	struct tf_die die;
 
 	type = tf_member__die(member, &die) ? tf_die__load_type(&die) : NULL;
@@ -149,8 +126,7 @@ const struct tf_type *tf_dwarf__member_type(const struct tf_member *member)
 		return type;
 
 	/* rustc describes an unsized slice at a struct's end as its first element. */
-	slice = tf_types__array(owner->node->types, type, 0, false);
-	return slice ? &slice->type : NULL;
+	return &tf_types__array(owner->node->types, type, 0, false)->type;
 }
 
 u64 tf_dwarf__member_alignment(const struct tf_member *member)

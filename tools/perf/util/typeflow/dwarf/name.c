@@ -26,9 +26,6 @@ static struct tf_name_scope *enclosing_scope(const struct tf_die *die, struct tf
 	tf_die__abstract(&first, &first);
 	tf_die__follow(&first, &first, DW_AT_specification);
 	index = tf_unit__index(first.ref.unit);
-	if (!index)
-		return NULL;
-
 	for (high = index->nr_scopes; low < high;) {
 		long middle = low + (high - low) / 2;
 
@@ -118,13 +115,13 @@ static const char *own_name(const struct tf_die *die)
 		return full ?: name;
 
 	/* Damaged DWARF may make it its own argument. */
-	tf_dwarf__remember(dwarf, &dwarf->full_names, tf_die__key(die), (uintptr_t)name);
+	tf_table__set(&dwarf->full_names, tf_die__key(die), (uintptr_t)name);
 	dwarf->name_depth++;
 	full = add_arguments("", die, false);
 	dwarf->name_depth--;
 	full = tf_types__concat(&dwarf->types, name, "<", full,
 				*full && full[strlen(full) - 1] == '>' ? " >" : ">");
-	tf_dwarf__remember(dwarf, &dwarf->full_names, tf_die__key(die), (uintptr_t)full);
+	tf_table__set(&dwarf->full_names, tf_die__key(die), (uintptr_t)full);
 	return full;
 }
 
@@ -186,10 +183,10 @@ static const u8 *find_listed(struct tf_unit *unit, struct tf_die_list *list, str
 
 	for (size_t i = list->by_name.count ? 0 : list->count; i--;) {
 		if (tf_die__read(&die, unit, list->dies[i]))
-			tf_dwarf__remember(unit->dwarf, &list->by_name,
-					   name.of_type ? tf_die__name_hash(&die) :
-					   tf_hash__string(tf_die__symbol_name(&die)),
-					   tf_die__key(&die));
+			tf_table__set(&list->by_name,
+				      name.of_type ? tf_die__name_hash(&die) :
+				      tf_hash__string(tf_die__symbol_name(&die)),
+				      tf_die__key(&die));
 	}
 	return tf_table__pointer(&list->by_name, name.hash);
 }

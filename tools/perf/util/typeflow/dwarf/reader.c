@@ -2,7 +2,6 @@
 /* Makes and frees the reader, and lists its operations. */
 #include <stdlib.h>
 
-#include "typeflow/base/log.h"
 #include "typeflow/elf/debugfile.h"
 #include "typeflow/elf/image.h"
 #include "reader.h"
@@ -75,12 +74,10 @@ static const struct tf_type_ops type_ops = {
 struct tf_debuginfo *tf_dwarf__new(struct tf_image *image, struct tf_log *log)
 {
 	Dwarf *handle = tf_image__dwarf(image);
-	struct tf_dwarf *dwarf = handle ? calloc(1, sizeof(*dwarf)) : NULL;
+	struct tf_dwarf *dwarf = handle ? tf_allocated(calloc(1, sizeof(*dwarf))) : NULL;
 
-	if (!dwarf) {
-		log->out_of_memory |= handle != NULL;
+	if (!dwarf)
 		return NULL;
-	}
 	dwarf->info.ops = &dwarf_ops;
 	dwarf->image = image;
 	dwarf->arch = tf_image__arch(image);

@@ -50,11 +50,8 @@ static bool inherits_flag(const struct tf_die *die, int attribute)
 static struct tf_callee *new_callee(const struct tf_die *die)
 {
 	struct tf_dwarf *dwarf = die->ref.unit->dwarf;
-	struct tf_callee *callee = tf_dwarf__alloc(dwarf, 1, sizeof(*callee));
+	struct tf_callee *callee = tf_arena__alloc(&dwarf->arena, sizeof(*callee));
 	struct tf_die declared, holder;
-
-	if (!callee)
-		return NULL;
 
 	tf_die__abstract(&declared, die);
 	if (tf_die__tag(&declared) == DW_TAG_subprogram)
@@ -170,13 +167,10 @@ static bool may_be_rewritten(const struct tf_die *die, u64 entry)
 static void keep_arguments(struct tf_dwarf *dwarf, struct tf_callee *callee,
 			   const struct entry_state *state)
 {
-	callee->arguments = tf_dwarf__keep(dwarf, state->arguments, state->count,
-					   sizeof(*callee->arguments));
-	callee->argument_types = tf_dwarf__alloc(dwarf, state->count,
+	callee->arguments = tf_arena__dup(&dwarf->arena, state->arguments,
+					  state->count * sizeof(*callee->arguments));
+	callee->argument_types = tf_arena__array(&dwarf->arena, state->count,
 						 sizeof(*callee->argument_types));
-	if (!callee->arguments || !callee->argument_types)
-		return;
-
 	for (u32 i = 0; i < state->count; i++)
 		callee->argument_types[i] = tf_type_desc__at(state->types[i]);
 	callee->signature.arguments = callee->arguments;
@@ -189,9 +183,6 @@ static struct tf_callee *read_definition(const struct tf_die *die, u64 entry)
 	struct tf_callee *callee = new_callee(die);
 	struct entry_state state;
 	struct tf_fields fields;
-
-	if (!callee)
-		return NULL;
 
 	state.count = 0;
 	state.taken = ~argument_registers(&dwarf->arch->abi);
@@ -221,8 +212,7 @@ const struct tf_signature *tf_subprogram__signature(struct tf_subprogram *subpro
 	this_offset = symbol ? tf_unit__find_thunk(unit, symbol->name, &method) : 0;
 	subprogram->callee = this_offset ? new_callee(&method) :
 					   read_definition(&die, subprogram->entry);
-	if (subprogram->callee)
-		subprogram->callee->signature.this_offset = this_offset;
+	subprogram->callee->signature.this_offset = this_offset;
 	return use_callee(subprogram->callee);
 }
 
@@ -233,9 +223,7 @@ static const struct tf_signature *declared_signature(const struct tf_die *die)
 
 	if (!callee && tf_die__tag(die) == DW_TAG_subprogram) {
 		callee = new_callee(die);
-		if (callee)
-			tf_dwarf__remember(dwarf, &dwarf->callees, tf_die__key(die),
-					   (uintptr_t)callee);
+		tf_table__set(&dwarf->callees, tf_die__key(die), (uintptr_t)callee);
 	}
 	return use_callee(callee);
 }

@@ -78,13 +78,9 @@ static struct tf_subprogram *subprogram_of_symbol(struct tf_unit *unit, u64 addr
 	    tf_die__tag(&die) != DW_TAG_subprogram)
 		return subprogram;
 
-	subprogram = tf_dwarf__alloc(dwarf, 1, sizeof(*subprogram));
-	if (subprogram) {
-		*subprogram = (struct tf_subprogram){
-			.die = die.ref, .entry = symbol->address, .size = symbol->size,
-		};
-		tf_dwarf__remember(dwarf, &dwarf->copied, symbol->address, (uintptr_t)subprogram);
-	}
+	subprogram = tf_arena__alloc(&dwarf->arena, sizeof(*subprogram));
+	*subprogram = (struct tf_subprogram){ die.ref, symbol->address, .size = symbol->size };
+	tf_table__set(&dwarf->copied, symbol->address, (uintptr_t)subprogram);
 	return subprogram;
 }
 
@@ -202,19 +198,15 @@ enum tf_coverage tf_dwarf__find_function(struct tf_debuginfo *info, u64 address,
 	return coverage;
 }
 
-size_t tf_dwarf__siblings(struct tf_debuginfo *info, const struct tf_function *function,
-			  struct tf_arena *arena, const u64 **entries)
+size_t tf_dwarf__siblings(struct tf_debuginfo *info __maybe_unused,
+			  const struct tf_function *function, struct tf_arena *arena,
+			  const u64 **entries)
 {
-	struct tf_dwarf *dwarf = tf_dwarf__of(info);
 	const struct tf_subprogram *subprogram = function->routine;
 	const struct tf_unit_index *index = subprogram->die.unit->index;
 	u64 *list = tf_arena__array(arena, index->nr_subprograms, sizeof(*list));
 
 	*entries = list;
-	dwarf->log->out_of_memory |= !list;
-	if (!list)
-		return 0;
-
 	for (size_t i = 0; i < index->nr_subprograms; i++)
 		list[i] = index->subprograms[i].entry;
 	return index->nr_subprograms;

@@ -141,11 +141,11 @@ static u64 hash_at(struct tf_ref type)
 	if (dwarf->depth > 2 * TF_MAX_TYPE_DEPTH)
 		return 0;
 
-	tf_dwarf__remember(dwarf, &type.unit->type_hashes, key, HASH_BUSY);
+	tf_table__set(&type.unit->type_hashes, key, HASH_BUSY);
 	dwarf->depth++;
 	hash = compute_hash(type);
 	dwarf->depth--;
-	tf_dwarf__remember(dwarf, &type.unit->type_hashes, key, hash ?: HASH_FAILED);
+	tf_table__set(&type.unit->type_hashes, key, hash ?: HASH_FAILED);
 	return hash;
 }
 

@@ -23,11 +23,8 @@ static u16 language_flags(const struct tf_unit *unit)
 
 static struct tf_type_desc *new_desc(const struct tf_die *die, struct tf_type_node *node)
 {
-	struct tf_type_desc *desc;
+	struct tf_type_desc *desc = tf_arena__alloc(node->types->arena, sizeof(*desc));
 
-	desc = node ? tf_dwarf__alloc(die->ref.unit->dwarf, 1, sizeof(*desc)) : NULL;
-	if (!desc)
-		return NULL;
 	desc->node = node;
 	desc->die = die->ref;
 	if (node->type.kind != TF_KIND_POINTER && node->type.kind != TF_KIND_ARRAY) {
@@ -50,15 +47,17 @@ static struct tf_type_desc *load_derived(const struct tf_die *die, int depth)
 		u16 flags = tf_die__tag(die) == DW_TAG_pointer_type ? 0 : TF_TYPE_REFERENCE;
 
 		node = tf_types__pointer(types, node ? &node->type : NULL, flags);
+	} else if (!node) {
+		return NULL;
 	} else {
-		for (int i = tf_die__dimensions(die, counts); i-- && node;)
+		for (int i = tf_die__dimensions(die, counts); i--;)
 			node = tf_types__array(types, &node->type,
 					       counts[i] == TF_UNBOUNDED ? 0 : counts[i],
 					       tf_die__has(die, TF_AT_GNU_VECTOR));
 	}
 
 	desc = new_desc(die, node);
-	if (desc && inner)
+	if (inner)
 		desc->core = inner->core;
 	return desc;
 }
@@ -146,13 +145,6 @@ static u64 hash_words(const char *name)
 	return hash;
 }
 
-static void warn_of_refusal(struct tf_type_node *node)
-{
-	tf_log__warn(node->types->log, TF_WARN_LIMIT,
-		     "%.200s holds itself, nests more than %d deep or has more than %d members; accesses to it get no type",
-		     tf_type__name(&node->type), TF_MAX_TYPE_DEPTH, TF_MAX_MEMBERS);
-}
-
 /* An aggregate, an enum or a scalar. */
 static struct tf_type_desc *load_named(const struct tf_die *die, struct tf_ref alias)
 {
@@ -183,15 +175,16 @@ static struct tf_type_desc *load_named(const struct tf_die *die, struct tf_ref a
 	}
 
 	desc = new_desc(die, tf_types__intern(types, tf_hash__mix(identity, hash), &model));
-	if (!desc)
-		return NULL;
 	desc->alias = alias;
 	if (die->ref.unit->self_contained && !hash && !refused)
 		desc->deferred = tf_die__name_hash(die);
 	if (desc->node->type.id >= nr_known) {
 		desc->node->alignment = declared_alignment(die);
 		if (refused)
-			warn_of_refusal(desc->node);
+			tf_log__warn(types->log, TF_WARN_LIMIT,
+				     "%.200s holds itself, nests more than %d deep or has more than %d members; accesses to it get no type",
+				     tf_type__name(&desc->node->type), TF_MAX_TYPE_DEPTH,
+				     TF_MAX_MEMBERS);
 	}
 	return desc;
 }
@@ -219,16 +212,6 @@ static struct tf_type_desc *load(const struct tf_die *die, struct tf_ref alias, 
 	}
 }
 
-/* The first typedef that an anonymous type's own unit has for it. */
-static struct tf_ref own_alias(const struct tf_die *die)
-{
-	struct tf_unit_index *index = tf_unit__index(die->ref.unit);
-
-	return (struct tf_ref){ die->ref.unit, index ? tf_table__pointer(&index->typedefs,
-									 tf_die__key(die)) :
-							    NULL };
-}
-
 static struct tf_type_desc *desc_at(struct tf_ref type, int depth)
 {
 	struct tf_type_desc *desc;
@@ -250,7 +233,10 @@ static struct tf_type_desc *desc_at(struct tf_ref type, int depth)
 	tf_die__complete(&die);
 	borrowed = *tf_die__keyword(&die) && !tf_die__name(&die);
 	if (borrowed) {
-		alias = own_alias(&die);
+		/* The first typedef that its own unit has for it. */
+		alias.unit = die.ref.unit;
+		alias.at = tf_table__pointer(&tf_unit__index(alias.unit)->typedefs,
+					     tf_die__key(&die));
 		borrowed = !alias.at && passed.at;
 	}
 
@@ -259,8 +245,7 @@ static struct tf_type_desc *desc_at(struct tf_ref type, int depth)
 	else
 		desc = desc_at(die.ref, depth);
 	if (desc)
-		tf_dwarf__remember(type.unit->dwarf, &type.unit->type_descs, (uintptr_t)type.at,
-				   (uintptr_t)desc);
+		tf_table__set(&type.unit->type_descs, (uintptr_t)type.at, (uintptr_t)desc);
 	return desc;
 }
 
@@ -293,17 +278,14 @@ static struct tf_type_desc *visible_definition(const struct tf_type_desc *declar
 /* The same pointers and arrays as in @type, around another @core. */
 static const struct tf_type *replace_core(const struct tf_type *type, const struct tf_type *core)
 {
-	struct tf_type_node *node = type->node;
+	struct tf_types *types = type->node->types;
 
-	if (type->kind == TF_KIND_POINTER)
-		node = tf_types__pointer(node->types, replace_core(type->target, core),
-					 type->flags);
-	else if (type->kind == TF_KIND_ARRAY)
-		node = tf_types__array(node->types, replace_core(type->target, core), type->count,
-				       false);
-	else
+	if (type->kind != TF_KIND_POINTER && type->kind != TF_KIND_ARRAY)
 		return core;
-	return node ? &node->type : NULL;
+	core = replace_core(type->target, core);
+	if (type->kind == TF_KIND_POINTER)
+		return &tf_types__pointer(types, core, type->flags)->type;
+	return &tf_types__array(types, core, type->count, false)->type;
 }
 
 /* The current unit's own description of the same aggregate, if it has one; or else @desc. */
@@ -380,7 +362,7 @@ static const char *taker_of(const struct tf_die *type)
 	struct tf_die function, die;
 	struct tf_fields fields;
 
-	for (size_t i = 0; index && i < index->nr_subprograms; i++) {
+	for (size_t i = 0; i < index->nr_subprograms; i++) {
 		if (tf_die__at(&function, index->subprograms[i].die) &&
 		    tf_fields__first(&fields, &function) &&
 		    tf_die__peel(&die, tf_die__type(fields.die), NULL) &&
@@ -435,18 +417,14 @@ const struct tf_enumerator *tf_dwarf__enumerators(const struct tf_type *type, u3
 		return NULL;
 
 	tf_die__for_each_child(&child, &die) {
-		struct tf_dwarf *dwarf = die.ref.unit->dwarf;
+		struct tf_types *types = type->node->types;
 		struct tf_enumerator *each;
 
 		if (tf_die__tag(&child) != DW_TAG_enumerator)
 			continue;
-		each = tf_arena__append(&dwarf->arena, list, *count);
-		dwarf->log->out_of_memory |= !each;
-		if (each) {
-			each->name = tf_types__printable(&dwarf->types,
-							 tf_die__name(&child) ?: "?");
-			each->value = tf_die__number(&child, DW_AT_const_value, 0);
-		}
+		each = tf_arena__append(types->arena, list, *count);
+		each->name = tf_types__printable(types, tf_die__name(&child) ?: "?");
+		each->value = tf_die__number(&child, DW_AT_const_value, 0);
 	}
 	return list;
 }

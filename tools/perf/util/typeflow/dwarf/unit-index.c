@@ -1,10 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Walks a unit once, and notes where its functions, variables and types are. */
 #include <linux/kernel.h>
-#include <stdlib.h>
 
 #include "typeflow/base/budget.h"
-#include "typeflow/base/log.h"
+#include "typeflow/base/sort.h"
 #include "typeflow/elf/image.h"
 #include "expr.h"
 #include "unit-index.h"
@@ -23,10 +22,7 @@ struct walk {
 
 static void add_die(struct walk *walk, struct tf_die_list *list, const struct tf_die *die)
 {
-	const u8 **slot = tf_arena__append(walk->arena, list->dies, list->count);
-
-	if (slot)
-		*slot = die->ref.at;
+	tf_arena__push(walk->arena, list->dies, list->count, die->ref.at);
 }
 
 /*
@@ -52,16 +48,13 @@ static bool is_kept(const struct tf_die *die, u64 address)
 static void add_static(struct walk *walk, const struct tf_die *die, const struct tf_location *place)
 {
 	struct tf_unit_index *index = walk->index;
-	struct tf_static *variable = tf_arena__append(walk->arena, index->statics,
-						      index->nr_statics);
 
-	if (variable)
-		*variable = (struct tf_static){
-			.address = place->offset,
-			.die = die->ref,
-			.piece_offset = place->piece_offset,
-			.piece_size = place->piece_size,
-		};
+	tf_arena__push(walk->arena, index->statics, index->nr_statics, (struct tf_static){
+		.address = place->offset,
+		.die = die->ref,
+		.piece_offset = place->piece_offset,
+		.piece_size = place->piece_size,
+	});
 }
 
 /*
@@ -116,8 +109,6 @@ static void note_variable(struct walk *walk, const struct tf_die *die)
 static void note_function(struct walk *walk, const struct tf_die *die)
 {
 	struct tf_unit_index *index = walk->index;
-	size_t nr_extents = index->nr_extents;
-	struct tf_subprogram *subprogram;
 	u64 entry;
 
 	if (!tf_die__has_code(die)) {
@@ -136,11 +127,8 @@ static void note_function(struct walk *walk, const struct tf_die *die)
 			add_die(walk, &index->declarations, die);
 		return;
 	}
-	subprogram = tf_arena__append(walk->arena, index->subprograms, index->nr_subprograms);
-	if (subprogram)
-		*subprogram = (struct tf_subprogram){ .die = die->ref, .entry = entry };
-	else
-		index->nr_extents = nr_extents;
+	tf_arena__push(walk->arena, index->subprograms, index->nr_subprograms,
+		       (struct tf_subprogram){ .die = die->ref, .entry = entry });
 }
 
 static void note_typedef(struct walk *walk, const struct tf_die *die)
@@ -151,8 +139,7 @@ static void note_typedef(struct walk *walk, const struct tf_die *die)
 	if (tf_die__follow(&type, die, DW_AT_type) && type.ref.unit == walk->unit &&
 	    (tf_die__is_aggregate(&type) || tf_die__tag(&type) == DW_TAG_enumeration_type) &&
 	    !tf_die__has(&type, DW_AT_name) && !tf_table__get(typedefs, tf_die__key(&type)))
-		tf_dwarf__remember(walk->unit->dwarf, typedefs, tf_die__key(&type),
-				   tf_die__key(die));
+		tf_table__set(typedefs, tf_die__key(&type), tf_die__key(die));
 }
 
 static const u8 *walk_children(struct walk *walk, const struct tf_die *parent);
@@ -163,10 +150,10 @@ static const u8 *walk_scope(struct walk *walk, const struct tf_die *die)
 	long outer = walk->scope, inner = index->nr_scopes;
 	const u8 *end;
 
-	if (walk->unit->language == TF_LANGUAGE_C || !die->abbrev->has_children ||
-	    !tf_arena__append(walk->arena, index->scopes, index->nr_scopes))
+	if (walk->unit->language == TF_LANGUAGE_C || !die->abbrev->has_children)
 		return walk_children(walk, die);
 
+	tf_arena__append(walk->arena, index->scopes, index->nr_scopes);
 	walk->scope = inner;
 	end = walk_children(walk, die);
 	walk->scope = outer;
@@ -333,9 +320,7 @@ static int compare_statics(const void *left, const void *right)
 {
 	const struct tf_static *a = left, *b = right;
 
-	if (a->address != b->address)
-		return a->address < b->address ? -1 : 1;
-	return (a->order < b->order) - (a->order > b->order);
+	return compare_values(a->address, b->address) ?: compare_values(b->order, a->order);
 }
 
 /* A search goes backwards, and so meets the earliest of equal ones first. */
@@ -343,17 +328,12 @@ void tf_statics__sort(struct tf_static *statics, size_t count)
 {
 	for (size_t i = 0; i < count; i++)
 		statics[i].order = i;
-	if (count)
-		qsort(statics, count, sizeof(*statics), compare_statics);
+	sort_array(statics, count, compare_statics);
 }
 
-#define keep_array(dwarf, array, count) ({					\
-	typeof(array) __kept = tf_dwarf__keep(dwarf, array, count, sizeof(*(array)));	\
-										\
-	(array) = __kept;							\
-	if (!__kept)								\
-		(count) = 0;							\
-})
+/* An array that has grown holds more memory than it needs. */
+#define keep_array(dwarf, array, count) \
+	((array) = tf_arena__dup(&(dwarf)->arena, array, (count) * sizeof(*(array))))
 
 struct tf_unit_index *tf_unit__index(struct tf_unit *unit)
 {
@@ -364,10 +344,7 @@ struct tf_unit_index *tf_unit__index(struct tf_unit *unit)
 
 	if (unit->index)
 		return unit->index;
-	index = tf_dwarf__alloc(dwarf, 1, sizeof(*index));
-	if (!index)
-		return NULL;
-
+	index = tf_arena__alloc(&dwarf->arena, sizeof(*index));
 	walk.index = index;
 	walk_unit(&walk);
 	tf_extents__sort(index->extents, index->nr_extents);
@@ -381,9 +358,7 @@ struct tf_unit_index *tf_unit__index(struct tf_unit *unit)
 	keep_array(dwarf, index->declarations.dies, index->declarations.count);
 	keep_array(dwarf, index->reserved.dies, index->reserved.count);
 	keep_array(dwarf, index->imports.dies, index->imports.count);
-	if (!index->nr_subprograms)
-		index->nr_extents = 0;
-	tf_dwarf__release(dwarf, &scratch);
+	tf_arena__exit(&scratch);
 
 	unit->index = index;
 	return index;

@@ -72,7 +72,7 @@ struct tf_unit_index {
 	bool damaged;				/* the walk did not reach the end */
 };
 
-/* Walks @unit the first time.  Return: NULL if memory ran out. */
+/* Walks @unit the first time. */
 struct tf_unit_index *tf_unit__index(struct tf_unit *unit);
 void tf_unit_index__exit(struct tf_unit_index *index);
 

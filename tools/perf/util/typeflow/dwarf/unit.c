@@ -135,12 +135,10 @@ struct tf_unit *tf_dwarf__unit(struct tf_dwarf *dwarf, Dwarf_CU *handle, const s
 	if (unit)
 		return unit->root ? unit : NULL;
 
-	unit = tf_dwarf__alloc(dwarf, 1, sizeof(*unit));
-	if (!unit)
-		return NULL;
+	unit = tf_arena__alloc(&dwarf->arena, sizeof(*unit));
 	*unit = (struct tf_unit){ .dwarf = dwarf, .handle = handle, .next = dwarf->opened };
 	dwarf->opened = unit;
-	tf_dwarf__remember(dwarf, &dwarf->units, (uintptr_t)handle, (uintptr_t)unit);
+	tf_table__set(&dwarf->units, (uintptr_t)handle, (uintptr_t)unit);
 
 	if (!open_unit(unit, user)) {
 		tf_dwarf__damaged(dwarf, "a unit's header cannot be decoded");

@@ -134,13 +134,6 @@ static inline Dwarf_Die tf_ref__for_libdw(struct tf_ref ref)
 
 #define tf_dwarf__of(debuginfo) container_of(debuginfo, struct tf_dwarf, info)
 
-/* Zeroed memory that lasts as long as @dwarf.  These note a failure in the log. */
-void *tf_dwarf__alloc(struct tf_dwarf *dwarf, size_t count, size_t size);
-void *tf_dwarf__keep(struct tf_dwarf *dwarf, const void *array, size_t count, size_t size);
-void tf_dwarf__remember(struct tf_dwarf *dwarf, struct tf_table *table, u64 key, u64 value);
-/* Gives back a temporary arena, and notes whether it had run out. */
-void tf_dwarf__release(struct tf_dwarf *dwarf, struct tf_arena *arena);
-
 /* Warns once. */
 void tf_dwarf__damaged(struct tf_dwarf *dwarf, const char *what);
 

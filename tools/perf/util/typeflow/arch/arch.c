@@ -1,8 +1,28 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Lifts a call to a helper that keeps the registers which the ABI would let it change. */
+/* What the architectures share: how one is found, and calls that keep registers. */
+#include <string.h>
 #include <strings.h>
 
+#include "elf-arch.h"
 #include "lifter.h"
+
+const struct tf_arch *tf_arch__find(unsigned int e_machine)
+{
+	const struct tf_arch * const *arch = tf_architectures;
+
+	while (*arch && (*arch)->elf->machine != e_machine)
+		arch++;
+	return *arch;
+}
+
+const struct tf_arch *tf_arch__named(const char *name)
+{
+	const struct tf_arch * const *arch = tf_architectures;
+
+	while (*arch && strcmp((*arch)->name, name))
+		arch++;
+	return *arch;
+}
 
 static bool matches(const char *pattern, const char *symbol)
 {
