@@ -49,18 +49,16 @@ bool accessor_set__may_meet(const struct accessor_set *a, const struct accessor_
 static const char *describe_set(const char *verb, const struct accessor_set *set,
 				struct tf_arena *arena)
 {
-	const char *text = view_text(arena, "%s by", verb);
 	u32 named = set->count > ACCESSORS_NAMED + 1 ? ACCESSORS_NAMED : set->count;
+	const char *text = view_text(arena, "%s by", verb);
 
 	for (u32 i = 0; i < named; i++) {
 		u32 accessor = set->accessors[i];
-		const char *kind = accessor & ACCESSOR_IS_CPU ? "CPU" : "thread";
+		bool goes_on = i && !((accessor ^ set->accessors[i - 1]) & ACCESSOR_IS_CPU);
 
-		if (i && !((accessor ^ set->accessors[i - 1]) & ACCESSOR_IS_CPU))
-			text = view_text(arena, "%s,", text);
-		else
-			text = view_text(arena, "%s %s%s", text, kind, plural(set->count));
-		text = view_text(arena, "%s %u", text, accessor & ~ACCESSOR_IS_CPU);
+		text = view_text(arena, "%s%s%s %u", text,
+				 goes_on ? "," : accessor & ACCESSOR_IS_CPU ? " CPU" : " thread",
+				 goes_on ? "" : plural(set->count), accessor & ~ACCESSOR_IS_CPU);
 	}
 	if (named == set->count)
 		return text;

@@ -1,10 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Decides which pairs of words are findings, how sure each is, and what it costs. */
-#include <errno.h>
 #include <linux/kernel.h>
 #include <string.h>
 
-#include "util/type-profile/globals.h"
 #include "util/type-views/common/tally.h"
 #include "model.h"
 
@@ -44,7 +42,7 @@ static bool suggests_one_object(const struct word_pair *pair)
 	if (sharing_word__is_private(word) ||
 	    (!tf_type__is_aggregate(word->type->type) && !word->variable))
 		return false;
-	return pair->is_atomic || sides[0].site->global || sides[1].site->global ||
+	return pair->is_atomic || type_site__global(sides[0].site) || type_site__global(sides[1].site) ||
 	       (word->process != SHARING_KERNEL && !sampled_type__lineage(word->family)->is_on_stack);
 }
 
@@ -93,7 +91,7 @@ static void note_no_finding(const struct word_pair *pair, enum pair_timing timin
 	}
 }
 
-static int judge_pair(struct judge *judge, struct word_pair *pair)
+static void judge_pair(struct judge *judge, struct word_pair *pair)
 {
 	struct sharing_finding *finding = &pair->finding;
 	u64 key = tf_hash__mix((u64)pair->words[0]->id << 32 | pair->words[1]->id,
@@ -102,12 +100,12 @@ static int judge_pair(struct judge *judge, struct word_pair *pair)
 
 	if (timing <= TIMING_UNKNOWN) {
 		note_no_finding(pair, timing);
-		return 0;
+		return;
 	}
 	/* Where there are addresses, they would have shown it. */
 	if (!finding->located && (tf_table__get(&judge->known, key) || !suggests_one_object(pair) ||
 				  !(lacks_addresses(pair->words[0]) || lacks_addresses(pair->words[1]))))
-		return 0;
+		return;
 
 	finding->is_false = pair->relation != PAIR_OVERLAPS;
 	finding->in_one_object = pair->relation != PAIR_OF_NEIGHBOURS;
@@ -119,7 +117,7 @@ static int judge_pair(struct judge *judge, struct word_pair *pair)
 	if (!finding->is_false && pair->words[0] == pair->words[1])
 		pair->words[0]->itself = finding;
 	pair->is_finding = true;
-	return tf_table__set(&judge->known, key, true) ? 0 : -ENOMEM;
+	tf_table__set(&judge->known, key, true);
 }
 
 static void merge_sides(struct sharing_side *first, struct sharing_side *second)
@@ -140,19 +138,16 @@ static bool would_gain(const struct word_pair *pair, int side)
 	       itself->nr_lines * 4 < pair->finding.nr_lines;
 }
 
-static int add_finding(struct judge *judge, const struct word_pair *pair)
+static void add_finding(struct judge *judge, const struct word_pair *pair)
 {
 	struct type_sharing *sharing = judge->sharing;
-	struct sharing_finding *finding, **entry;
+	struct sharing_finding *finding;
 	int nr_words = pair->words[0] == pair->words[1] ? 1 : 2;
 
-	if (!would_gain(pair, 0) && !would_gain(pair, 1))
-		return 0;
+	if (!pair->is_finding || (!would_gain(pair, 0) && !would_gain(pair, 1)))
+		return;
 	finding = tf_arena__dup(judge->arena, &pair->finding, sizeof(*finding));
-	entry = tf_arena__append(judge->arena, sharing->findings, sharing->nr_findings);
-	if (!finding || !entry)
-		return -ENOMEM;
-	*entry = finding;
+	tf_arena__push(judge->arena, sharing->findings, sharing->nr_findings, finding);
 
 	for (int i = 0; i < 2; i++)
 		finding->sides[i].name = type_site__data_name(finding->sides[i].site, judge->arena);
@@ -165,7 +160,6 @@ static int add_finding(struct judge *judge, const struct word_pair *pair)
 	}
 	finding->negligible = weight_of(pair, 0).percent + (nr_words - 1) * weight_of(pair, 1).percent <
 			      SHARING_LEAST_PERCENT;
-	return 0;
 }
 
 static int by_falling_cost(const void *left, const void *right)
@@ -180,21 +174,6 @@ static int by_falling_cost(const void *left, const void *right)
 	       compare_values((*a)->is_false, (*b)->is_false);
 }
 
-static int find_all(struct judge *judge)
-{
-	int err = word_pairs__find(&judge->pairs);
-
-	/* Those with addresses come first. */
-	for (size_t i = 0; i < judge->pairs.count && !err; i++)
-		err = judge_pair(judge, judge->pairs.pairs[i]);
-	for (size_t i = 0; i < judge->pairs.count && !err; i++)
-		err = judge->pairs.pairs[i]->is_finding ? add_finding(judge, judge->pairs.pairs[i]) : 0;
-	if (err || judge->arena->exhausted)
-		return -ENOMEM;
-	sort_array(judge->sharing->findings, judge->sharing->nr_findings, by_falling_cost);
-	return 0;
-}
-
 const struct type_sharing *type_profile__sharing(struct type_profile *profile)
 {
 	struct sharing_log *log = type_data(profile, &type_contention);
@@ -205,15 +184,24 @@ const struct type_sharing *type_profile__sharing(struct type_profile *profile)
 	};
 
 	if (log->model.log)
-		return log->model.profile ? &log->model : NULL;
+		return &log->model;
 
-	log->model.log = log;
-	if (!type_profile__link_globals(profile) && !sharing_log__find_words(log, profile) &&
-	    (!sharing_log__is_parallel(log) || !find_all(&judge)))
-		log->model.profile = profile;
-	word_pairs__exit(&judge.pairs);
+	log->model = (struct type_sharing){ .log = log, .profile = profile };
+	sharing_log__find_words(log, profile);
+	if (sharing_log__is_parallel(log)) {
+		word_pairs__find(&judge.pairs, /*by_type=*/false);
+		word_pairs__find(&judge.pairs, /*by_type=*/true);
+	}
+	for (size_t i = 0; i < judge.pairs.count; i++)
+		judge_pair(&judge, judge.pairs.pairs[i]);
+	for (size_t i = 0; i < judge.pairs.count; i++)
+		add_finding(&judge, judge.pairs.pairs[i]);
+	sort_array(log->model.findings, log->model.nr_findings, by_falling_cost);
+
+	tf_table__exit(&judge.pairs.by_key);
+	tf_arena__exit(&judge.pairs.arena);
 	tf_table__exit(&judge.known);
-	return log->model.profile ? &log->model : NULL;
+	return &log->model;
 }
 
 bool sharing_finding__concerns(const struct sharing_finding *finding,

@@ -96,7 +96,7 @@ struct sharing_summary {
 /* Whoever will ask for the model must want this before the first sample. */
 extern const struct type_analysis type_contention;
 
-/* It is worked out once, and lasts as long as @profile.  Return: NULL if memory ran out. */
+/* It is worked out once, and lasts as long as @profile. */
 const struct type_sharing *type_profile__sharing(struct type_profile *profile);
 
 /* The verdict on @type, or on the whole profile if that is NULL. */

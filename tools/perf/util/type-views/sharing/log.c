@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Keeps the samples for later: whether two belong together shows only once all types are known. */
-#include <errno.h>
 #include <linux/kernel.h>
 #include <linux/zalloc.h>
 #include <stdlib.h>
@@ -19,6 +18,7 @@
 #include "util/thread.h"
 #include "util/type-profile/addresses/address.h"
 #include "util/type-profile/callers/via.h"
+#include "util/type-profile/operand.h"
 #include "util/type-profile/sample/details.h"
 #include "model.h"
 
@@ -35,19 +35,33 @@ static void activity__add(struct activity *activity, const struct logged_sample 
 	activity->last_time = max(activity->last_time, sample->time);
 }
 
-static int count_function(struct sharing_log *log, const struct logged_sample *sample,
-			  struct tf_arena *arena)
+static struct activity *findnew_function(struct sharing_log *log, const struct type_site *site)
 {
-	uintptr_t key = (uintptr_t)sample->site->sym;
-	struct activity *activity = tf_table__pointer(&log->functions, key);
+	struct activity *activity = tf_table__pointer(&log->functions, (uintptr_t)site->sym) ?:
+				    tf_arena__alloc(&site->dso->profile->arena, sizeof(*activity));
 
-	if (!activity) {
-		activity = tf_arena__alloc(arena, sizeof(*activity));
-		if (!activity || !tf_table__set(&log->functions, key, (uintptr_t)activity))
-			return -ENOMEM;
-	}
-	activity__add(activity, sample);
-	return 0;
+	tf_table__set(&log->functions, (uintptr_t)site->sym, (uintptr_t)activity);
+	return activity;
+}
+
+/* Or 0.  The program may hold the copy of a library's variable that is in use. */
+static u64 address_of_global(const struct type_sample *sample)
+{
+	const struct type_site *site = sample->site;
+	u64 start = site->answer.global_address;
+	const struct tf_symbol *symbol;
+	struct tf_image *image;
+
+	if (site->answer.storage != TF_STORAGE_GLOBAL || !site->answer.global_size ||
+	    site->flow != sample->sampled->flow || type_site__array_size(site) ||
+	    type_site__is_in_module(site))
+		return 0;
+
+	image = typeflow__image(site->flow);
+	symbol = tf_image__symbol(image, start);
+	if (symbol && (symbol->imported || (symbol->exported && tf_image__is_library(image))))
+		return 0;
+	return sample__load_bias(sample->perf, sample->sampled) + start + site->answer.offset;
 }
 
 static bool records_data_maps(struct evlist *evlist)
@@ -68,7 +82,8 @@ static void find_space(struct logged_sample *entry, const struct type_sample *sa
 	struct map *map;
 
 	entry->space = tf_hash__mix(SPACE_PROCESS, entry->process);
-	if ((entry->site->evsel->core.attr.sample_type & PERF_SAMPLE_PHYS_ADDR) && perf->phys_addr) {
+	if ((entry->site->evsel->core.attr.sample_type & PERF_SAMPLE_PHYS_ADDR) && perf->phys_addr &&
+	    perf->addr) {
 		entry->address += perf->phys_addr - perf->addr;
 		entry->space = tf_hash__mix(SPACE_PHYSICAL, 0);
 		return;
@@ -94,32 +109,21 @@ static bool is_kept(const struct sharing_log *log, const struct logged_sample *s
 }
 
 /* The hottest lines have samples in every stretch, and so they stay. */
-static void thin_out(struct sharing_log *log)
-{
-	u32 kept = 0;
-
-	log->thinning++;
-	for (u32 i = 0; i < log->count; i++) {
-		if (is_kept(log, &log->samples[i]))
-			log->samples[kept++] = log->samples[i];
-	}
-	log->count = kept;
-}
-
-static int append(struct sharing_log *log, struct logged_sample *entry)
+static void append(struct sharing_log *log, struct logged_sample *entry)
 {
 	entry->stretch = log->nr_offered++ / STRETCH;
-	if (log->count == SHARING_MOST_SAMPLES && log->thinning < 8 * sizeof(entry->stretch))
-		thin_out(log);
-	if (!is_kept(log, entry) || log->count == SHARING_MOST_SAMPLES)
-		return 0;
-
+	if (log->count == SHARING_MOST_SAMPLES && log->thinning < 8 * sizeof(entry->stretch)) {
+		log->thinning++;
+		log->count = 0;
+		for (u32 i = 0; i < SHARING_MOST_SAMPLES; i++) {
+			if (is_kept(log, &log->samples[i]))
+				log->samples[log->count++] = log->samples[i];
+		}
+	}
 	/* Pages that are never written take no memory. */
-	log->samples = log->samples ?: calloc(SHARING_MOST_SAMPLES, sizeof(*entry));
-	if (!log->samples)
-		return -ENOMEM;
-	log->samples[log->count++] = *entry;
-	return 0;
+	log->samples = log->samples ?: tf_allocated(calloc(SHARING_MOST_SAMPLES, sizeof(*entry)));
+	if (is_kept(log, entry) && log->count < SHARING_MOST_SAMPLES)
+		log->samples[log->count++] = *entry;
 }
 
 static int log_sample(struct type_sample *sample)
@@ -154,26 +158,26 @@ static int log_sample(struct type_sample *sample)
 		log->timer = site->evsel;
 		log->timer_period = perf->period;
 	}
-	if (count_function(log, &entry, &sample->profile->arena))
-		return -ENOMEM;
+	activity__add(findnew_function(log, site), &entry);
 	if (!site->type)
 		return 0;
 
 	accessor_set__add(&type_site__sharing(site)->accessors, entry.accessor);
 	log->has_addresses[in_kernel] |= entry.address && site->answer.storage == TF_STORAGE_POINTER;
+	entry.address = entry.address ?: address_of_global(sample);
 	if (entry.address)
 		find_space(&entry, sample);
-	else if (site->answer.storage != TF_STORAGE_POINTER &&
-		 site->answer.storage != TF_STORAGE_GLOBAL)
-		return 0;
-	return append(log, &entry);
+	if (entry.address || site->answer.storage == TF_STORAGE_POINTER ||
+	    site->answer.storage == TF_STORAGE_GLOBAL)
+		append(log, &entry);
+	return 0;
 }
 
 static int note_thread(struct thread *thread, void *threaded)
 {
-	if (thread__tid(thread) == thread__pid(thread))
-		return 0;
-	return tf_table__set(threaded, thread__pid(thread), true) ? 0 : -ENOMEM;
+	if (thread__tid(thread) != thread__pid(thread))
+		tf_table__set(threaded, thread__pid(thread), true);
+	return 0;
 }
 
 static int find_threads(struct type_profile *profile)

@@ -17,28 +17,16 @@
 #define SHARING_LEAST_PERCENT	0.1
 #define SHARING_KERNEL		(-1)
 
-/**
- * struct logged_sample - a sample with a type
- * @site: its site
- * @time: 0 if that was not recorded
- * @address: of the data; physical or in a shared file where that is known; or 0
- * @space: a hash of what @address is relative to
- * @process: a pid, or SHARING_KERNEL
- * @accessor: a thread, or a CPU with ACCESSOR_IS_CPU
- * @cpu: -1 if it was not recorded
- * @stretch: of the recording
- * @hitm: the line came from another CPU's cache
- * @in_shared_map: @address is an offset in a file that is mapped as shared
- */
+/* A sample with a type. */
 struct logged_sample {
 	const struct type_site *site;
-	u64 time;
-	u64 address;
-	u64 space;
-	s32 process;
+	u64 time;		/* 0 if that was not recorded */
+	u64 address;		/* physical, or in a shared file, where that is known; or 0 */
+	u64 space;		/* a hash of what the address is relative to */
+	s32 process;		/* a pid, or SHARING_KERNEL */
 	u32 accessor;
-	s16 cpu;
-	u16 stretch;
+	s16 cpu;		/* -1 if it was not recorded */
+	u16 stretch;		/* of the recording */
 	bool hitm;
 	bool in_shared_map;
 };
@@ -51,80 +39,60 @@ struct activity {
 	u64 nr_samples;
 };
 
-/* Of a site.  @nr_logged counts its samples in the log. */
+/* A store to the same object that runs whenever some sampled access does. */
+struct unsampled_store {
+	struct type_site site;
+	struct sharing_word *word;
+};
+
 struct site_sharing {
 	struct accessor_set accessors;
 	struct sharing_word *word;
-	struct unsampled_stores *stores;
+	struct unsampled_store *stores;
+	u32 nr_stores;
 	u32 nr_logged;
 	bool is_own;		/* it is reached from a stack, or from a CPU's or a thread's data */
 };
 
-/**
- * struct type_lineage - a type, and those that start with it
- * @holder: a sampled type whose first member it is, or NULL
- * @nr_logged: the samples on all of these types, in user space
- * @nr_switches: those that are from another process than the one before
- * @process: of the latest
- * @nr_located: those that have an address
- * @users: of all of them
- * @located_users: of those with an address
- * @nr_instances: that those fell on
- * @start: where in a cache line all of them start, or else 0
- * @has_holders: it is the first member of several unrelated types
- * @is_on_stack: some instance is
- * @in_shared_map: some instance lies in memory that processes can share
- * @is_shared: two accessors were seen on one instance
- */
+/* A type, and those that start with it. */
 struct type_lineage {
-	const struct tf_type *holder;
-	u32 nr_logged;
-	u32 nr_switches;
-	s32 process;
-	u32 nr_located;
+	const struct tf_type *holder;	/* some type whose first member it is */
+	u32 nr_logged;			/* in user space */
+	u32 nr_switches;		/* those from another process than the one before */
+	s32 process;			/* of the latest */
+	u32 nr_located;			/* samples with an address */
+	u32 nr_instances;		/* that those fell on */
+	u32 start;			/* where in a cache line all of them start, or else 0 */
 	struct accessor_set users;
 	struct accessor_set located_users;
-	u32 nr_instances;
-	u32 start;
-	bool has_holders;
-	bool is_on_stack;
-	bool in_shared_map;
-	bool is_shared;
+	bool has_holders;		/* it is the first member of several unrelated types */
+	bool is_on_stack;		/* some instance is */
+	bool in_shared_map;		/* likewise */
+	bool is_shared;			/* two accessors were seen on one instance */
 };
 
-/**
- * struct sharing_log - the samples of a profile
- * @samples: those with a type, but for private data that has no address
- * @count: how many
- * @nr_offered: how many there would be without SHARING_MOST_SAMPLES
- * @thinning: one stretch in 1 << @thinning is kept
- * @all: every sample, with a type or not
- * @cpus: on which they were taken, if that was recorded
- * @nr_lost: samples that lack a type, but may access data
- * @functions: a struct activity for each symbol
- * @threaded: the processes that have a second thread
- * @timer: the first timer that has a sample, or NULL
- * @timer_period: its period, in nanoseconds
- * @has_addresses: some access through a pointer has one: in user space, and in the kernel
- * @has_data_maps: the recording tells which memory processes share
- * @model: once that was worked out
- */
 struct sharing_log {
-	struct logged_sample *samples;
+	struct logged_sample *samples;	/* all but those on private data with no address */
 	u32 count;
-	u64 nr_offered;
-	u32 thinning;
-	struct activity all;
+	u64 nr_offered;			/* what that would be without SHARING_MOST_SAMPLES */
+	u32 thinning;			/* one stretch in 1 << thinning is kept */
+	struct activity all;		/* every sample, with a type or not */
 	struct accessor_set cpus;
-	u64 nr_lost;
-	struct tf_table functions;
-	struct tf_table threaded;
-	const struct evsel *timer;
+	u64 nr_lost;			/* samples that lack a type, but may access data */
+	struct tf_table functions;	/* a struct activity for each symbol */
+	struct tf_table threaded;	/* the processes that have a second thread */
+	const struct evsel *timer;	/* the first that has a sample, or NULL */
 	u64 timer_period;
-	bool has_addresses[2];
-	bool has_data_maps;
+	bool has_addresses[2];		/* of pointers: in user space, and in the kernel */
+	bool has_data_maps;		/* the recording tells which memory processes share */
 	struct type_sharing model;
 };
+
+/* Stands for the global variable that @site accesses, in any file; or 0. */
+static inline u64 type_site__global(const struct type_site *site)
+{
+	return site->answer.storage == TF_STORAGE_GLOBAL ? tf_hash__string(site->answer.variable) : 0;
+}
 
 static inline struct site_sharing *type_site__sharing(const struct type_site *site)
 {
@@ -143,51 +111,25 @@ struct word_weight {
 	double percent;
 };
 
-/**
- * struct sharing_word - a member, in all instances of its type
- * @type: the innermost type at the object's start that holds it: struct sock in a udp_sock
- * @family: the innermost one there at all: struct sock_common
- * @variable: for a global that is no struct, type_site::global; else NULL
- * @offset: in @type
- * @size: the most that one access covers
- * @id: counts the words
- * @all: its samples
- * @shared: those in lines that several accessors use
- * @nr_logged: its samples in the log
- * @nr_located: those of them that have an address
- * @nr_hitm: those that took the line from another CPU
- * @nr_stores: its samples that write
- * @process: one that uses it
- * @itself: the finding that it is truly shared, or NULL
- * @changes_hands: its line goes from one CPU to another, which use it by turns
- * @undecided: its line is used by several, and the samples do not show when
- */
+/* A member, in all instances of its type. */
 struct sharing_word {
-	const struct sampled_type *type;
-	const struct sampled_type *family;
-	const struct type_site *variable;
+	const struct sampled_type *type;	/* the innermost base that holds it: sock in a udp_sock */
+	const struct sampled_type *family;	/* the innermost base of all: sock_common */
+	u64 variable;				/* for a global that is no struct */
 	u64 offset;
-	u32 size;
+	u64 order;				/* of the two sides of a finding */
+	u32 size;				/* the most that one access covers */
 	u32 id;
 	struct word_weight all;
-	struct word_weight shared;
+	struct word_weight shared;		/* in lines that several accessors use */
 	u32 nr_logged;
 	u32 nr_located;
 	u32 nr_hitm;
 	u64 nr_stores;
-	s32 process;
-	const struct sharing_finding *itself;
-	bool changes_hands;
-	bool undecided;
-};
-
-/* The stores that run whenever some sampled access does, to the same object. */
-struct unsampled_stores {
-	struct unsampled_store {
-		struct type_site site;
-		struct sharing_word *word;
-	} *stores;
-	u32 count;
+	s32 process;				/* one that uses it */
+	const struct sharing_finding *itself;	/* that it is truly shared, or NULL */
+	bool changes_hands;			/* several use its line by turns */
+	bool undecided;				/* several use it, and the samples do not show when */
 };
 
 static inline struct type_lineage *sampled_type__lineage(const struct sampled_type *type)
@@ -206,8 +148,8 @@ static inline bool type_lineage__is_in_processes(const struct type_lineage *line
 	return 8 * lineage->nr_switches > lineage->nr_logged + 8;
 }
 
-/* Gives each site its word and its stores, and each sample what address it can.  0 or -ENOMEM. */
-int sharing_log__find_words(struct sharing_log *log, struct type_profile *profile);
+/* Gives each site its word and its stores. */
+void sharing_log__find_words(struct sharing_log *log, struct type_profile *profile);
 
 /* Whether addresses show that each instance of @word's type belongs to one accessor. */
 bool sharing_word__is_private(const struct sharing_word *word);
@@ -235,31 +177,19 @@ enum pair_timing {
 	TIMING_AT_ONCE,
 };
 
-/**
- * struct word_pair - the pairs of samples on two words, in all lines
- * @words: the one that comes first in its type, and the other; or one word twice
- * @finding: the sides and the first line.  Unless that is located, it is a line of the type.
- * @hits: by the periods from the first word's sample to the second's, and by the gap that is
- *	left over.  A pair counts twice: once from each side if both write.
- * @nr_before: in lines that keep changing hands, how often the first word's sample came first
- * @nr_after: and how often it came second
- * @nr_crowded: the close pairs in lines that kept more than one CPU busy
- * @last_line: the latest in which they were seen
- * @relation: an enum pair_relation
- * @is_atomic: some write is
- * @is_finding: if only a possible one
- */
+/* The pairs of samples on two words, or on one, in all lines.  All its counts are doubled. */
 struct word_pair {
 	struct sharing_word *words[2];
 	struct sharing_finding finding;
+	/* By the periods from the first word's sample to the second's, and by the gap that is left. */
 	u32 hits[PAIR_NR_LAGS][PAIR_NR_GAPS];
-	u32 nr_before;
+	u32 nr_before;		/* in lines that keep changing hands, the first word's sample came first */
 	u32 nr_after;
-	u32 nr_crowded;
+	u32 nr_crowded;		/* close pairs, in lines that kept more than one CPU busy */
 	u64 last_line;
-	u8 relation;
-	bool is_atomic;
-	bool is_finding;
+	u8 relation;		/* an enum pair_relation */
+	bool is_atomic;		/* some write is */
+	bool is_finding;	/* if only a possible one */
 };
 
 /* It starts zeroed but for @log and @line_size. */
@@ -272,9 +202,8 @@ struct word_pairs {
 	struct tf_arena arena;
 };
 
-/* Also sets sharing_word::shared.  Return: 0 or -ENOMEM. */
-int word_pairs__find(struct word_pairs *pairs);
-void word_pairs__exit(struct word_pairs *pairs);
+/* In the lines of memory, which sets sharing_word::shared; or in those of each type. */
+void word_pairs__find(struct word_pairs *pairs, bool by_type);
 
 /* The same two words by their type alone, or NULL. */
 const struct word_pair *word_pairs__by_type(const struct word_pairs *pairs,

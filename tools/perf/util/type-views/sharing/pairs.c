@@ -4,7 +4,6 @@
  * another accessor: at its own time, and some sampling periods earlier and later.
  * This is done twice, for the lines of memory and for the lines of each type.
  */
-#include <errno.h>
 #include <linux/bitops.h>
 #include <linux/kernel.h>
 #include <linux/time64.h>
@@ -21,27 +20,15 @@
 #define SEVERAL		(~0ULL)
 #define NONE		(~0U)
 
-/**
- * struct access - a sample, or a store that runs with it, in its place
- * @sample: the sample
- * @site: of the instruction
- * @object: the site that knows the largest object around this address
- * @word: of @object
- * @line: a hash of the line
- * @position: of the access, in memory or in the type
- * @shuffled: orders the samples of one time, so that each meets all kinds of others
- * @before: the last access of the line, up to here, by another accessor; or NONE
- * @after: likewise, the next
- */
+/* A sample, or a store that runs with it, in its place. */
 struct access {
 	const struct logged_sample *sample;
 	const struct type_site *site;
-	const struct type_site *object;
 	struct sharing_word *word;
-	u64 line;
-	u64 position;
-	u32 shuffled;
-	u32 before;
+	u64 line;	/* a hash */
+	u64 position;	/* in memory, or in the type */
+	u32 shuffled;	/* orders the samples of one time, so that each meets all kinds of others */
+	u32 before;	/* the nearest earlier access of the line by another accessor, or NONE */
 	u32 after;
 };
 
@@ -56,7 +43,6 @@ struct pass {
 	struct access *accesses;
 	size_t count;
 	struct tf_table users;		/* by line: the one accessor, or SEVERAL */
-	struct tf_table objects;	/* by address: the access that knows the largest */
 	struct tf_arena arena;
 };
 
@@ -72,7 +58,7 @@ static bool is_sampled(const struct access *access)
 
 static u64 start_of_word(const struct access *access)
 {
-	return access->position - (access->object->answer.offset - access->word->offset);
+	return access->position - (access->site->answer.offset - access->word->offset);
 }
 
 static bool can_place(const struct pass *pass, const struct logged_sample *sample)
@@ -93,14 +79,14 @@ static bool can_place(const struct pass *pass, const struct logged_sample *sampl
 static struct access place(const struct pass *pass, const struct logged_sample *sample,
 			   const struct type_site *site, struct sharing_word *word)
 {
-	struct access access = { .sample = sample, .site = site, .object = site, .word = word };
+	struct access access = { .sample = sample, .site = site, .word = word };
 	u64 space = sample->space;
 
 	if (pass->by_type) {
 		const struct type_lineage *lineage = sampled_type__lineage(word->family);
 
 		access.position = lineage->start + site->answer.offset;
-		space = tf_hash__mix((uintptr_t)word->family ^ (uintptr_t)word->variable,
+		space = tf_hash__mix((uintptr_t)word->family ^ word->variable,
 				     lineage->in_shared_map ? 0 : sample->process);
 	} else {
 		access.position = sample->address + site->answer.distance - sample->site->answer.distance;
@@ -110,51 +96,35 @@ static struct access place(const struct pass *pass, const struct logged_sample *
 	return access;
 }
 
-static int note_user(struct pass *pass, const struct access *access)
+static void note_user(struct pass *pass, struct access access)
 {
-	u64 known = tf_table__get(&pass->users, access->line), own = access->sample->accessor + 1ULL;
+	u64 known = tf_table__get(&pass->users, access.line), own = access.sample->accessor + 1ULL;
 
 	/* Only a line that has samples can show that it is waited for. */
-	if (known == SEVERAL || (!known && !is_sampled(access)))
-		return 0;
-	return tf_table__set(&pass->users, access->line, known && known != own ? SEVERAL : own) ?
-	       0 : -ENOMEM;
+	if (known || is_sampled(&access))
+		tf_table__set(&pass->users, access.line, known && known != own ? SEVERAL : own);
 }
 
-static int keep_if_shared(struct pass *pass, const struct access *access)
+static void keep_if_shared(struct pass *pass, struct access access)
 {
-	struct access *entry;
-
-	if (tf_table__get(&pass->users, access->line) != SEVERAL)
-		return 0;
-	entry = tf_arena__append(&pass->arena, pass->accesses, pass->count);
-	if (entry)
-		*entry = *access;
-	return entry ? 0 : -ENOMEM;
+	if (tf_table__get(&pass->users, access.line) == SEVERAL)
+		tf_arena__push(&pass->arena, pass->accesses, pass->count, access);
 }
 
-static int visit_accesses(struct pass *pass, int (*visit)(struct pass *, const struct access *))
+static void visit_accesses(struct pass *pass, void (*visit)(struct pass *, struct access))
 {
 	const struct sharing_log *log = pass->pairs->log;
-	int err = 0;
 
-	for (u32 i = 0; i < log->count && !err; i++) {
+	for (u32 i = 0; i < log->count; i++) {
 		const struct logged_sample *sample = &log->samples[i];
 		const struct site_sharing *site = type_site__sharing(sample->site);
-		struct access access;
 
 		if (!can_place(pass, sample))
 			continue;
-		access = place(pass, sample, sample->site, site->word);
-		err = visit(pass, &access);
-		for (u32 k = 0; site->stores && k < site->stores->count && !err; k++) {
-			struct unsampled_store *store = &site->stores->stores[k];
-
-			access = place(pass, sample, &store->site, store->word);
-			err = visit(pass, &access);
-		}
+		visit(pass, place(pass, sample, sample->site, site->word));
+		for (u32 k = 0; k < site->nr_stores; k++)
+			visit(pass, place(pass, sample, &site->stores[k].site, site->stores[k].word));
 	}
-	return err;
 }
 
 /* How two objects lie, if the second starts @apart bytes after the first. */
@@ -171,7 +141,7 @@ static enum pair_relation relate_types(const struct tf_type *a, const struct tf_
 static enum pair_relation relate_objects(const struct pass *pass, const struct access *a,
 					 const struct access *b)
 {
-	const struct tf_answer *first = &a->object->answer, *second = &b->object->answer;
+	const struct tf_answer *first = &a->site->answer, *second = &b->site->answer;
 	s64 apart = b->position - a->position;
 
 	if (pass->by_type)
@@ -185,65 +155,30 @@ static enum pair_relation relate_objects(const struct pass *pass, const struct a
 
 static bool is_bit_field(const struct access *access)
 {
-	const struct tf_path *path = access->object->answer.path;
+	const struct tf_path *path = access->site->answer.path;
 
 	return path->depth && path->members[path->depth - 1]->bit_size;
 }
 
-/* Without addresses, element 0 stands for all; and threads mostly write elements of their own. */
-static enum pair_relation relate_elements(const struct pass *pass, const struct access *access)
-{
-	const struct tf_answer *answer = &access->site->answer;
-	u64 stride = answer->type->size;
-
-	for (u32 i = 0; i < answer->path->depth; i++) {
-		const struct tf_type *type = tf_member__type(answer->path->members[i]);
-
-		if (type && type->kind == TF_KIND_ARRAY && tf_type__target(type))
-			stride = tf_type__target(type)->size;
-	}
-	return type_site__array_size(access->site) && stride < pass->pairs->line_size ?
-	       PAIR_OF_NEIGHBOURS : PAIR_OVERLAPS;
-}
-
-static enum pair_relation relate(struct pass *pass, const struct access *a, const struct access *b)
+static enum pair_relation relate(const struct pass *pass, const struct access *a, const struct access *b)
 {
 	enum pair_relation objects = relate_objects(pass, a, b);
 	u64 apart = start_of_word(b) - start_of_word(a), line_size = pass->pairs->line_size;
+	u64 one = type_site__global(a->site), other = type_site__global(b->site);
 
-	if (objects == PAIR_OF_NO_TIME ||
-	    (pass->by_type && a->site->global && b->site->global && a->site->global != b->site->global))
+	if (objects == PAIR_OF_NO_TIME || (pass->by_type && one && other && one != other))
 		return PAIR_OF_NO_TIME;
+	/* Without addresses, element 0 stands for all; and threads mostly write elements of their own. */
+	if (pass->by_type && a->word == b->word)
+		apart = type_site__array_size(a->site) && a->site->answer.stride < line_size;
 	if (a->word == b->word)
-		return pass->by_type ? relate_elements(pass, a) : apart ? PAIR_OF_NEIGHBOURS : PAIR_OVERLAPS;
-	if (pass->by_type && (path_array_size(a->site->answer.path) > line_size ||
-			      path_array_size(b->site->answer.path) > line_size))
+		return apart ? PAIR_OF_NEIGHBOURS : PAIR_OVERLAPS;
+	if (pass->by_type && max(path_array_size(a->site->answer.path),
+				 path_array_size(b->site->answer.path)) > line_size)
 		return PAIR_OF_NO_TIME;
 	if (is_bit_field(a) && is_bit_field(b))
 		return objects;
 	return apart < a->word->size || -apart < b->word->size ? PAIR_OVERLAPS : objects;
-}
-
-/* A lock that a helper sees as a bare spinlock_t is the member that other code sees there. */
-static void widen_objects(struct pass *pass, struct access *line, u32 count)
-{
-	for (struct access *access = line; access < line + count; access++) {
-		u64 key = tf_hash__mix(access->line, access->position);
-		const struct access *known = tf_table__pointer(&pass->objects, key);
-
-		if (!known || known->site->answer.type->size < access->site->answer.type->size)
-			pass->arena.exhausted |= !tf_table__set(&pass->objects, key, (uintptr_t)access);
-	}
-	for (struct access *access = line; access < line + count; access++) {
-		const struct access *wide = tf_table__pointer(&pass->objects,
-							      tf_hash__mix(access->line, access->position));
-
-		if (wide && wide->word != access->word && !is_bit_field(wide) &&
-		    relate_objects(pass, wide, access) == PAIR_IN_ONE_OBJECT) {
-			access->object = wide->object;
-			access->word = wide->word;
-		}
-	}
 }
 
 static u64 key_of(struct sharing_word * const words[2], bool located, u8 relation)
@@ -266,15 +201,13 @@ static struct word_pair *findnew_pair(struct pass *pass, const struct access *si
 	struct word_pairs *pairs = pass->pairs;
 	struct sharing_word *words[] = { sides[0]->word, sides[1]->word };
 	u64 key = key_of(words, !pass->by_type, relation);
-	struct word_pair **entry, *pair = tf_table__pointer(&pairs->by_key, key);
+	struct word_pair *pair = tf_table__pointer(&pairs->by_key, key);
 
 	if (pair)
 		return pair;
 	pair = tf_arena__alloc(&pairs->arena, sizeof(*pair));
-	entry = tf_arena__append(&pairs->arena, pairs->pairs, pairs->count);
-	if (!pair || !entry || !tf_table__set(&pairs->by_key, key, (uintptr_t)pair))
-		return NULL;
-
+	tf_arena__push(&pairs->arena, pairs->pairs, pairs->count, pair);
+	tf_table__set(&pairs->by_key, key, (uintptr_t)pair);
 	*pair = (struct word_pair){
 		.words = { words[0], words[1] },
 		.finding.line = sides[0]->sample->in_shared_map && !pass->by_type ? 0 :
@@ -283,7 +216,7 @@ static struct word_pair *findnew_pair(struct pass *pass, const struct access *si
 		.finding.located = !pass->by_type,
 		.relation = relation,
 	};
-	return *entry = pair;
+	return pair;
 }
 
 static const struct type_site *busier(const struct type_site *a, const struct type_site *b)
@@ -294,16 +227,16 @@ static const struct type_site *busier(const struct type_site *a, const struct ty
 /* A global's name says more than a pointer's, and the type that declares a member says it best. */
 static int rank_as_name(const struct type_site *site, const struct sharing_word *word)
 {
-	return site ? 1 + (site->type == word->type) + 2 * !!site->global : 0;
+	return site ? 1 + (site->type == word->type) + 2 * (site->answer.storage == TF_STORAGE_GLOBAL) : 0;
 }
 
 static void note_side(struct word_pair *pair, int index, const struct access *access)
 {
 	struct sharing_side *side = &pair->finding.sides[index];
-	int order = rank_as_name(access->object, access->word) - rank_as_name(side->site, access->word);
+	int order = rank_as_name(access->site, access->word) - rank_as_name(side->site, access->word);
 
 	if (order >= 0)
-		side->site = order ? access->object : busier(side->site, access->object);
+		side->site = order ? access->site : busier(side->site, access->site);
 	if (type_site__is_store(access->site)) {
 		side->store = busier(side->store, access->site);
 		accessor_set__add(&side->writers, access->sample->accessor);
@@ -314,14 +247,9 @@ static void note_side(struct word_pair *pair, int index, const struct access *ac
 	}
 }
 
-static u64 order_of(const struct sharing_word *word)
-{
-	return word->variable ? word->variable->answer.global_address : word->offset;
-}
-
 static bool comes_first(const struct access *a, const struct access *b)
 {
-	return (compare_values(order_of(a->word), order_of(b->word)) ?:
+	return (compare_values(a->word->order, b->word->order) ?:
 		compare_values(a->word->id, b->word->id) ?: compare_values(a->position, b->position) ?:
 		compare_values(a->sample->accessor, b->sample->accessor)) < 0;
 }
@@ -339,10 +267,6 @@ static struct word_pair *pair_up(struct pass *pass, const struct access *write,
 	    (write->sample->cpu >= 0 && write->sample->cpu == other->sample->cpu))
 		return NULL;
 	pair = findnew_pair(pass, sides, relation);
-	pass->arena.exhausted |= !pair;
-	if (!pair)
-		return NULL;
-
 	pair->finding.nr_lines += pair->last_line != write->line;
 	pair->last_line = write->line;
 	for (int i = 0; i < 2; i++)
@@ -465,9 +389,6 @@ static void examine_line(struct pass *pass, struct access *line, u32 count)
 
 	survey_line(pass, line, count);
 	pass->is_crowded = is_crowded(pass, line, count);
-	if (!pass->by_type)
-		widen_objects(pass, line, count);
-
 	for (const struct access *access = line; access < line + count; access++) {
 		if (!pass->by_type && is_sampled(access))
 			count_shared(access);
@@ -489,7 +410,7 @@ static int by_line_and_time(const void *left, const void *right)
 	       compare_values(a->shuffled, b->shuffled) ?: compare_values(a->position, b->position);
 }
 
-static int run_pass(struct word_pairs *pairs, bool by_type)
+void word_pairs__find(struct word_pairs *pairs, bool by_type)
 {
 	const struct activity *all = &pairs->log->all;
 	u64 mean_gap = (all->last_time - all->first_time) / all->nr_samples * all->accessors.count;
@@ -500,31 +421,17 @@ static int run_pass(struct word_pairs *pairs, bool by_type)
 		.period = period,
 		.lag = roundup(2 * LEAST_GAP_NS, period),
 	};
-	/* A store without samples counts only where a line has some, so it takes two rounds. */
-	int err = visit_accesses(&pass, note_user) ?: visit_accesses(&pass, note_user) ?:
-		  visit_accesses(&pass, keep_if_shared);
 
-	if (!err)
-		sort_array(pass.accesses, pass.count, by_line_and_time);
-	for (size_t first = 0, end; !err && first < pass.count; first = end) {
+	/* A store without samples counts only where a line has some, so it takes two rounds. */
+	visit_accesses(&pass, note_user);
+	visit_accesses(&pass, note_user);
+	visit_accesses(&pass, keep_if_shared);
+	sort_array(pass.accesses, pass.count, by_line_and_time);
+	for (size_t first = 0, end; first < pass.count; first = end) {
 		for (end = first; end < pass.count && pass.accesses[end].line == pass.accesses[first].line;)
 			end++;
 		examine_line(&pass, &pass.accesses[first], end - first);
-		err = pass.arena.exhausted ? -ENOMEM : 0;
 	}
 	tf_table__exit(&pass.users);
-	tf_table__exit(&pass.objects);
 	tf_arena__exit(&pass.arena);
-	return err;
-}
-
-int word_pairs__find(struct word_pairs *pairs)
-{
-	return run_pass(pairs, /*by_type=*/false) ?: run_pass(pairs, /*by_type=*/true);
-}
-
-void word_pairs__exit(struct word_pairs *pairs)
-{
-	tf_table__exit(&pairs->by_key);
-	tf_arena__exit(&pairs->arena);
 }

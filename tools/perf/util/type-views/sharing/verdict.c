@@ -56,7 +56,7 @@ static void survey_type(struct survey *survey, const struct sampled_type *type)
 			survey->nr_unlocated += (u64)sharing->nr_logged *
 						(word->nr_logged - word->nr_located) / word->nr_logged;
 		survey->in_processes |= type_lineage__is_in_processes(sampled_type__lineage(word->family)) &&
-					word->nr_stores && !site->global &&
+					word->nr_stores && !type_site__global(site) &&
 					word->all.percent >= SHARING_LEAST_PERCENT;
 		survey->changes_hands |= word->changes_hands;
 		survey->undecided |= word->undecided;

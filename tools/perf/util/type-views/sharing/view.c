@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
 /* --type-sharing: the verdict, the findings, and for named types who uses each member. */
-#include <errno.h>
 #include <inttypes.h>
 
 #include "util/debug.h"
@@ -73,7 +72,7 @@ static int by_data(const void *left, const void *right)
 
 	return compare_values(offset_of(*a), offset_of(*b)) ?:
 	       compare_values(type_site__sharing(*a)->word->id, type_site__sharing(*b)->word->id) ?:
-	       compare_values((uintptr_t)(*a)->global, (uintptr_t)(*b)->global);
+	       compare_values(type_site__global(*a), type_site__global(*b));
 }
 
 static void print_member(const struct type_site **sites, size_t count, FILE *out,
@@ -126,9 +125,6 @@ static int print(struct type_report *report, FILE *out)
 	struct tf_arena *arena = &report->arena;
 	const char *limits;
 
-	if (!sharing)
-		return -ENOMEM;
-
 	for (size_t i = 0; i < (report->name ? ranking->nr_types : 1); i++)
 		print_verdict(sharing, report->name ? ranking->types[i] : NULL, out, arena);
 	limits = type_sharing__limits(sharing, arena);
@@ -138,7 +134,7 @@ static int print(struct type_report *report, FILE *out)
 
 	for (size_t i = 0; (report->name || verbose > 0) && i < ranking->nr_types; i++)
 		print_users(ranking->types[i], out, arena);
-	return arena->exhausted ? -ENOMEM : 0;
+	return 0;
 }
 
 static int setup(struct type_request *request)

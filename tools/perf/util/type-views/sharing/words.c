@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Sorts the sites by the data that they access, and finds whose that data can be. */
-#include <errno.h>
 #include <linux/kernel.h>
 
 #include "util/type-profile/types.h"
@@ -14,14 +13,13 @@
 /* To keep the work linear, a site's stores are looked for among this many accesses on each side. */
 #define STORE_REACH		64
 #define MOST_STORES		8
+#define MOST_NESTED		256
 #define SHOWS_PRIVACY		32
 
 struct word_finder {
 	struct type_profile *profile;
-	struct tf_arena *arena;
 	struct tf_table words;
 	struct tf_table own_data;	/* the names and the types of per-CPU and thread-local data */
-	bool is_threaded;
 };
 
 u64 type_site__array_size(const struct type_site *site)
@@ -49,28 +47,23 @@ const char *type_site__data_name(const struct type_site *site, struct tf_arena *
 static bool holds_within(const struct tf_type *outer, u64 offset, const struct tf_type *inner,
 			 int *budget)
 {
-	const struct tf_member *members;
 	u32 count;
+	const struct tf_member *members = tf_type__members(outer, &count);
+	bool holds = !offset && tf_type__identity(outer) == tf_type__identity(inner);
 
-	if (!offset && tf_type__identity(outer) == tf_type__identity(inner))
-		return true;
-	members = tf_type__members(outer, &count);
-	for (const struct tf_member *member = members; member != members + count; member++) {
-		u64 within = offset - member->offset;
-		const struct tf_type *type = within < member->size ? member_aggregate(member) : NULL;
+	for (u32 i = 0; i < count && !holds; i++) {
+		u64 within = offset - members[i].offset;
+		const struct tf_type *type = within < members[i].size ? member_aggregate(&members[i]) : NULL;
 
-		if (type && type->size && (*budget)-- > 0 &&
-		    holds_within(type, within % type->size, inner, budget))
-			return true;
+		holds = type && type->size && (*budget)-- > 0 &&
+			holds_within(type, within % type->size, inner, budget);
 	}
-	return false;
+	return holds;
 }
 
 bool tf_type__holds(const struct tf_type *outer, u64 offset, const struct tf_type *inner)
 {
-	int budget = 256;
-
-	return holds_within(outer, offset, inner, &budget);
+	return holds_within(outer, offset, inner, &(int){ MOST_NESTED });
 }
 
 /* The struct that @type starts with, or NULL. */
@@ -150,31 +143,29 @@ static struct sharing_word *findnew_word(struct word_finder *finder, const struc
 	struct sharing_word *word, model = {
 		.type = site->type,
 		.family = site->type,
-		.variable = tf_type__is_aggregate(site->answer.type) ? NULL : site->global,
+		.variable = tf_type__is_aggregate(site->answer.type) ? 0 : type_site__global(site),
 		.id = finder->words.count,
 	};
 	const struct tf_member *bit_field = find_extent(&site->answer, &model);
 	u64 key;
 
 	find_bases(finder, &model);
-	key = tf_hash__mix(tf_hash__mix((uintptr_t)model.type, (uintptr_t)model.variable), model.offset);
+	model.order = model.variable ? site->answer.global_address : model.offset;
+	key = tf_hash__mix(tf_hash__mix((uintptr_t)model.type, model.variable), model.offset);
 	key = tf_hash__mix(key, bit_field ? 1 + member_first_bit(bit_field) : 0);
 
-	word = tf_table__pointer(&finder->words, key) ?: tf_arena__dup(finder->arena, &model,
-									 sizeof(model));
-	if (!word || !tf_table__set(&finder->words, key, (uintptr_t)word))
-		return NULL;
+	word = tf_table__pointer(&finder->words, key) ?:
+	       tf_arena__dup(&finder->profile->arena, &model, sizeof(model));
+	tf_table__set(&finder->words, key, (uintptr_t)word);
 	word->size = max(word->size, model.size);
 	return word;
 }
 
-static int add_site(struct word_finder *finder, const struct type_site *site)
+static void add_site(struct word_finder *finder, const struct type_site *site)
 {
 	struct sharing_word *word = findnew_word(finder, site);
 	const struct tf_answer *answer = &site->answer;
 
-	if (!word)
-		return -ENOMEM;
 	type_site__sharing(site)->word = word;
 	word->all.nr_samples += site->count.nr_samples;
 	word->all.percent += type_site__percent(site, site->count.period);
@@ -182,10 +173,10 @@ static int add_site(struct word_finder *finder, const struct type_site *site)
 
 	if (answer->storage == TF_STORAGE_STACK || (answer->via && answer->via->kind == TF_VIA_STACK))
 		sampled_type__lineage(word->family)->is_on_stack = true;
-	if (answer->storage != TF_STORAGE_PERCPU && answer->storage != TF_STORAGE_TLS)
-		return 0;
-	return tf_table__set(&finder->own_data, tf_hash__string(answer->variable), true) &&
-	       tf_table__set(&finder->own_data, site->type->identity, true) ? 0 : -ENOMEM;
+	if (answer->storage == TF_STORAGE_PERCPU || answer->storage == TF_STORAGE_TLS) {
+		tf_table__set(&finder->own_data, tf_hash__string(answer->variable), true);
+		tf_table__set(&finder->own_data, site->type->identity, true);
+	}
 }
 
 /* As the running task is, through the kernel's per-CPU pointer to it. */
@@ -206,83 +197,52 @@ static bool runs_with(const struct tf_answer *store, const struct tf_answer *sam
 	       store->loop_depth == sampled->loop_depth && tf_answer__dominates(store, sampled);
 }
 
-static int add_store(struct word_finder *finder, const struct type_site *site,
-		     const struct tf_answer *answer, struct unsampled_stores *found)
+static void add_store(struct word_finder *finder, const struct type_site *site,
+		      const struct tf_answer *answer)
 {
-	struct unsampled_store *entry, store = { .site = *site };
+	struct site_sharing *sharing = type_site__sharing(site);
+	struct unsampled_store store = { .site = *site };
 
 	store.site.answer = *answer;
 	store.site.count = (struct type_count){};
-	if (type_profile__import(finder->profile, &store.site.answer, &store.site.type))
-		return -ENOMEM;
+	type_profile__import(finder->profile, &store.site.answer, &store.site.type);
 	if (store.site.type != site->type || answer->global_address != site->answer.global_address)
-		return 0;
+		return;
 
 	store.word = findnew_word(finder, &store.site);
-	if (!store.word)
-		return -ENOMEM;
-	/* A store that has its share of samples needs no help. */
-	if (4 * store.word->nr_stores >= site->count.nr_samples)
-		return 0;
-	for (u32 i = 0; i < found->count; i++) {
-		if (found->stores[i].word == store.word)
-			return 0;
+	for (u32 i = 0; i < sharing->nr_stores; i++) {
+		if (sharing->stores[i].word == store.word)
+			return;
 	}
-	entry = tf_arena__append(finder->arena, found->stores, found->count);
-	if (entry)
-		*entry = store;
-	return entry ? 0 : -ENOMEM;
+	/* A store that has its share of samples needs no help. */
+	if (4 * store.word->nr_stores < site->count.nr_samples)
+		tf_arena__push(&finder->profile->arena, sharing->stores, sharing->nr_stores, store);
 }
 
 /*
  * A store waits in a buffer while the CPU goes on, so a timer seldom blames one.  But a
  * sample gives an object's address, and the code tells what else is done to that object.
  */
-static int find_stores(struct word_finder *finder, const struct type_site *site)
+static void find_stores(struct word_finder *finder, const struct type_site *site)
 {
-	struct unsampled_stores *found = tf_arena__alloc(finder->arena, sizeof(*found));
 	const struct tf_answer *answers;
 	size_t count, at;
 
-	if (!found || typeflow__accesses(site->flow, site->answer.instruction, &answers, &count))
-		return -ENOMEM;
-	type_site__sharing(site)->stores = found;
+	if (site->count.nr_samples < SHARING_LEAST_PAIRS || site->answer.distance == TF_UNKNOWN_DISTANCE)
+		return;
 
+	typeflow__accesses(site->flow, site->answer.instruction, &answers, &count);
 	at = tf_count_below(answers, count, sizeof(*answers), site->answer.instruction);
-	for (size_t step = 0; step < 2 * STORE_REACH && found->count < MOST_STORES; step++) {
+	for (size_t step = 0; step < 2 * STORE_REACH && type_site__sharing(site)->nr_stores < MOST_STORES;
+	     step++) {
 		size_t i = step % 2 ? at - 1 - step / 2 : at + step / 2;
 
-		if (i < count && runs_with(&answers[i], &site->answer) &&
-		    add_store(finder, site, &answers[i], found))
-			return -ENOMEM;
+		if (i < count && runs_with(&answers[i], &site->answer))
+			add_store(finder, site, &answers[i]);
 	}
-	return 0;
 }
 
-static int finish_site(struct word_finder *finder, const struct type_site *site)
-{
-	type_site__sharing(site)->is_own = site->answer.storage == TF_STORAGE_POINTER &&
-					   is_reached_from_own_data(finder, site->answer.via);
-	if (!finder->is_threaded || site->count.nr_samples < SHARING_LEAST_PAIRS ||
-	    site->answer.distance == TF_UNKNOWN_DISTANCE)
-		return 0;
-	return find_stores(finder, site);
-}
-
-/* Files are loaded at page boundaries, so a global's line in its file is one of memory. */
-static void locate_global(struct logged_sample *sample)
-{
-	const struct type_site *site = sample->site, *global = site->global;
-
-	if (sample->address || !global || !global->answer.global_size || type_site__array_size(site) ||
-	    tf_image__region(typeflow__image(global->flow), global->answer.global_address) ==
-	    TF_REGION_IMPORT)
-		return;
-	sample->address = global->answer.global_address + site->answer.offset;
-	sample->space = tf_hash__mix((uintptr_t)global->dso, sample->process);
-}
-
-static int count_sample(const struct logged_sample *sample, struct tf_table *instances)
+static void count_sample(const struct logged_sample *sample, struct tf_table *instances)
 {
 	struct site_sharing *site = type_site__sharing(sample->site);
 	struct type_lineage *lineage = sampled_type__lineage(site->word->family);
@@ -300,7 +260,7 @@ static int count_sample(const struct logged_sample *sample, struct tf_table *ins
 	lineage->in_shared_map |= sample->in_shared_map;
 	accessor_set__add(&lineage->users, sample->accessor);
 	if (!sample->address || sample->site->answer.distance == TF_UNKNOWN_DISTANCE)
-		return 0;
+		return;
 
 	start = sample->address - sample->site->answer.distance;
 	key = tf_hash__mix(sample->space ^ (uintptr_t)lineage, start);
@@ -310,7 +270,7 @@ static int count_sample(const struct logged_sample *sample, struct tf_table *ins
 	accessor_set__add(&lineage->located_users, sample->accessor);
 	lineage->nr_instances += !owner;
 	lineage->is_shared |= owner && owner != own;
-	return tf_table__set(instances, key, own) ? 0 : -ENOMEM;
+	tf_table__set(instances, key, own);
 }
 
 /* That no instance had two users means something only if instances were seen again and again. */
@@ -322,42 +282,29 @@ bool sharing_word__is_private(const struct sharing_word *word)
 	       lineage->nr_located >= SHOWS_PRIVACY + 2 * lineage->nr_instances;
 }
 
-static int visit_sites(struct word_finder *finder,
-		       int (*visit)(struct word_finder *, const struct type_site *))
+void sharing_log__find_words(struct sharing_log *log, struct type_profile *profile)
 {
+	struct word_finder finder = { .profile = profile };
+	struct tf_table instances = {};
 	const struct sampled_type *type;
 	const struct type_site *site;
 
-	list_for_each_entry(type, &finder->profile->types, node) {
-		sampled_type__for_each_site(type, site) {
-			if (visit(finder, site))
-				return -ENOMEM;
-		}
-	}
-	return 0;
-}
-
-int sharing_log__find_words(struct sharing_log *log, struct type_profile *profile)
-{
-	struct word_finder finder = {
-		.profile = profile,
-		.arena = &profile->arena,
-		.is_threaded = sharing_log__is_parallel(log),
-	};
-	struct tf_table instances = {};
-	struct sampled_type *type;
-	int err;
-
 	list_for_each_entry(type, &profile->types, node)
 		note_holders(&finder, type->type);
-	err = visit_sites(&finder, add_site) ?: visit_sites(&finder, finish_site);
-
-	for (u32 i = 0; !err && finder.is_threaded && i < log->count; i++) {
-		locate_global(&log->samples[i]);
-		err = count_sample(&log->samples[i], &instances);
+	list_for_each_entry(type, &profile->types, node) {
+		sampled_type__for_each_site(type, site)
+			add_site(&finder, site);
+	}
+	for (u32 i = 0; sharing_log__is_parallel(log) && i < log->count; i++) {
+		site = log->samples[i].site;
+		if (!type_site__sharing(site)->nr_logged) {
+			type_site__sharing(site)->is_own = site->answer.storage == TF_STORAGE_POINTER &&
+							   is_reached_from_own_data(&finder, site->answer.via);
+			find_stores(&finder, site);
+		}
+		count_sample(&log->samples[i], &instances);
 	}
 	tf_table__exit(&instances);
 	tf_table__exit(&finder.words);
 	tf_table__exit(&finder.own_data);
-	return err;
 }
