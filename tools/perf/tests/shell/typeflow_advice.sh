@@ -31,6 +31,7 @@ test_wording() {
 	has 'cannot know of an ABI, or of casts'
 	count 1 '^struct flexible \{$'
 	count 1 '^\};$'
+	samples awkward use_flexible/all,count=20
 	ok perf report --type-advice
 	has '^struct flexible \{$'
 }
@@ -39,7 +40,7 @@ test_wording() {
 advise_on_members() {
 	echo "struct s { $1 }; long use(struct s *s) { return s->a + s->b; } int main(void) {}" >s.c
 	must gcc -O2 -g s.c -o s
-	samples s use/0,count=20
+	samples s use/all,count=20
 	advise
 	has '^struct s \{$'
 }
@@ -67,7 +68,7 @@ test_handed_on() {
 	EOF
 	must gcc -O2 -g locks.c -o locks
 	samples locks use_{first,last,whole}/0,count=20
-	advise
+	advise --data-type=first,last,whole
 	count 2 '2.0 before, 1.0 after'
 	count 2 'struct lock lock; /\* hot'
 	count 1 'nothing to gain'
@@ -95,7 +96,7 @@ together() {
 	must gcc -O2 -g -pthread sharing.c -o sharing
 	samples sharing "$@"
 	advise
-	has '^No change of layout is known to help'
+	has '^No finding in the'
 	lacks '^struct'
 }
 
@@ -125,7 +126,7 @@ test_classes() {
 	int main() { return sizeof(Shape) != 128 || (char *)&(new Shape)->last == 0; }
 	EOF
 	must g++ -O2 -g shape.cc -o shape
-	samples shape use/0,count=20
+	samples shape use/all,count=20
 	advise
 	has '2.0 before, 1.0 after'
 	has 'Constructors follow the order'

@@ -36,7 +36,7 @@ test_answers() {
 }
 
 test_views() {
-	samples t both_ends/0,count=20
+	samples t both_ends/all,count=20
 	ok perf annotate --stdio --type-layout --type-advice
 	count 1 '^# Types came from BTF'
 	has 'unsigned int kind:3;'

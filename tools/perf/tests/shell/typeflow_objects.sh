@@ -59,7 +59,10 @@ test_instances() {
 		count_rx/0,r5=0x9010
 	rows type,typeobj <<<$'9|struct pair|0x5010\n1|struct pair|0x9010'
 	ok perf annotate --stdio --data-type --type-layout
-	has '2 instances in 2 cache lines, the hottest with 90.0%; they start at byte 16 of a line'
+	has 'instances start at byte 16 of a line'
+	has '8.0 KiB of pages'
+	ok perf annotate --data-type-json=-
+	has '"nr_instances": ?2, ?"nr_lines": ?2, ?"at_least": ?false, ?"hottest_percent": ?90'
 
 	samples -e page-faults t count_rx/0,r5=0x5030 count_tx/0,r5=0x5030
 	ok perf annotate --stdio --data-type --type-layout
@@ -92,26 +95,10 @@ test_sharing() {
 	has 'perf record --user-regs'
 }
 
-test_many_lines() {
-	must env PYTHONPATH="$lib" python3 -B - <<-'EOF'
-		from typeflow_data import Binary, Sample, write, Path
-		t = Binary(Path("t"))
-		rx, tx = t.places("count_rx/0")[0], t.places("count_tx/0")[0]
-		cold = [Sample(t, rx, regs=((5, 0x100000 + 64 * n),)) for n in range(100000)]
-		hot = [Sample(t, at, tid=tid, count=500, regs=((5, 0x5000),)) for at, tid in ((rx, 1), (tx, 2))]
-		write(Path("perf.data"), hot + cold, ["page-faults"])
-	EOF
-	ok perf annotate --stdio --data-type --type-sharing --type-layout
-	has '^  false sharing: rx'
-	has 'Over 65536 cache lines had samples; only the hottest were kept'
-	has 'seen: at least [0-9]+ instances'
-}
-
 must gcc -O2 -g -fcf-protection=none -fno-pie -static -nostdlib -Wl,-e,count_rx "$fixtures/objects.c" -o t
 test_x86_addresses
 test_instances
 test_sharing
-test_many_lines
 
 must clang --target=aarch64-linux-gnu -fuse-ld=lld -O2 -g -static -nostdlib -Wl,-e,count_rx \
 	"$fixtures/objects.c" -o t

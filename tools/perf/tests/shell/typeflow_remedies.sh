@@ -17,15 +17,15 @@ advise() {
 }
 
 test_ranking() {
-	samples t scan/0,count=40 scan_holed/0,count=30 visit/2,count=15 use_free_to_move/0,count=14 \
+	samples t scan/0,count=40 scan_holed/0,count=30 visit/2,count=15 use_free_to_move/1,count=14 \
 		use_derived/0
 	ok perf report --type-advice
 	grep -E '^ *[0-9.]+%  [a-z]+  ' out | awk '{ print $1, $2, $4 }' | xargs >ranked
 	has '^40.0% split particle 30.0% shrink holed 15.0% prefetch record 14.0% reorder free' ranked
-	has 'in visit\(\), prefetch what .rows. of struct table leads to'
+	has 'in the loop at remedies.c:[0-9]+ in visit\(\), prefetch the struct record that remedies.c:[0-9]+ will read, [0-9]+ iterations early'
 	has '1\. move .first. after .gap. \(remedies.c:[0-9]+, 14.0%\)'
 	has 'reorder .*; .[a-z]+. and .[a-z]+. then share one$'
-	has '^Not shown: 1 type with too few samples'
+	lacks derived
 	ok perf annotate --stdio --type-advice --data-type=particle,holed
 	count 2 '^Advice for'
 	ok perf annotate --data-type-json=-
@@ -35,14 +35,15 @@ test_ranking() {
 test_one_object_is_not_split() {
 	advise one_particle/1
 	lacks split
-	has 'Not shown: 1 type with nothing to gain'
+	has '^struct particle \(100.0%\): .*; no remedy is known'
 }
 
 test_prefetch() {
 	samples t translate/1,count=20 visit/2,count=20
 	ok perf report --type-advice
 	has 'in visit\(\), prefetch'
-	lacks 'small_table'
+	lacks 'prefetch.*unsigned'
+	has 'small_table.*stays in the cache'
 }
 
 # match() would still touch two lines, but its two hottest members would part.
@@ -65,7 +66,7 @@ test_caller_keeps_its_line() {
 }
 
 test_exported_variable() {
-	advise use_visible/0
+	advise use_visible/0 --data-type=visible
 	has 'reorder +struct visible'
 	must gcc -O2 -g -rdynamic "$fixtures/views/remedies.c" -o host
 	samples host use_visible/0,count=20
@@ -77,7 +78,7 @@ test_pins() {
 	advise use_cleared/0 --data-type=cleared
 	has 'kept in place: .from. to .last.: .*clear'
 	lacks 'move .(from|middle|last).'
-	advise use_derived/0
+	advise use_derived/0 --data-type=derived
 	has 'kept in place: .base.: it is first'
 	lacks 'before .base.|move .base.'
 	advise use_marked/0 --data-type=marked
@@ -91,7 +92,7 @@ test_pins() {
 
 # A sample without a type does not tell who ran the function, so it shows no second thread.
 test_untyped_samples_keep_nothing_apart() {
-	samples t use_free_to_move/0,count=20 fill_free_to_move,count=20
+	samples t use_free_to_move/all,count=20 fill_free_to_move,count=20
 	ok perf annotate --stdio --type-advice
 	has 'reorder +struct free_to_move'
 }
@@ -102,7 +103,7 @@ test_rust() {
 	#[no_mangle] pub fn ordered(p: &Ordered) -> u64 { p.first + p.last + 1 }
 	EOF
 	must rustc -g -Copt-level=2 --crate-type=cdylib -Awarnings lib.rs -o t
-	advise ordered/0
+	advise ordered/all
 	has '^#\[repr\(C\)\]'
 	has '^\s+(pub )?gap: \[u8; 104\],'
 }

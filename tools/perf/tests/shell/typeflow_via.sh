@@ -62,23 +62,7 @@ test_hand_written_containers() {
 	lacks 'struct (Set|Branch)'
 }
 
-test_costly_containers() {
-	must g++ -O2 -g -fPIC -shared "$fixtures/via.cc" -o library
-	samples library walk/1,count=50 in_order/2,count=30 second/1,count=20
-	ok perf report --type-advice
-	has '^ 50.0%  is in the nodes of the container .first. of struct Server .*shorter lists'
-	has '^ 30.0%  is in the nodes of the container .order. of struct Graph .*try a flatter'
-	count 2 'is in the nodes'
-	ok perf annotate --data-type-json=-
-	has '"is_list": ?true'
-	samples library after_hash/3,count=20 after_hash/4,count=30 descend/0,count=50
-	ok perf report --type-advice
-	has '50.0%  is in the nodes of the container .buckets. of struct Server'
-	has 'nodes of the container .* \(struct Branch\)'
-}
-
 test_share_behind_a_member
-test_costly_containers
 test_map_of_the_caller
 test_hand_written_containers
 

@@ -111,20 +111,6 @@ struct type_site {
 	bool skidded;
 };
 
-#define TYPE_START_PLACES 32
-
-/**
- * struct type_placement - what data addresses show of a type
- * @nr_located: its samples that have one
- * @nr_fresh: those of them in a cache line that had no sample yet
- * @starts: samples by where in a line their instance starts, in even steps
- */
-struct type_placement {
-	u64 nr_located;
-	u64 nr_fresh;
-	u32 starts[TYPE_START_PLACES];
-};
-
 /* A type as one DSO defines it, and its samples there. */
 struct type_part {
 	struct sampled_dso *dso;
@@ -144,7 +130,6 @@ struct type_part {
  * @sites: of all events and DSOs
  * @parts: counted, and by falling period, after type_profile__finish()
  * @nr_parts: how many
- * @placement: see lines.h
  * @count: of all events; see sampled_type__count()
  */
 struct sampled_type {
@@ -158,7 +143,6 @@ struct sampled_type {
 	struct type_site *sites;
 	struct type_part *parts;
 	size_t nr_parts;
-	struct type_placement placement;
 	struct type_count count;
 };
 

@@ -13,7 +13,4 @@
 int subjects__advise_layouts(struct subjects *subjects, struct advice_report *report,
 			     const struct type_sharing *sharing);
 
-/* @report's types must still be in the order of the @subjects.  Return: 0 or -ENOMEM. */
-int advice_report__find_containers(struct advice_report *report, const struct subjects *subjects);
-
 #endif /* __PERF_TYPE_VIEWS_ADVICE_ADVICE_H */

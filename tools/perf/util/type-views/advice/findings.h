@@ -6,6 +6,7 @@
 #include <stdio.h>
 
 #include "util/type-views/common/tally.h"
+#include "util/type-views/diagnosis/diagnosis.h"
 #include "util/type-views/sharing/contention.h"
 
 struct redesign;
@@ -16,6 +17,13 @@ enum advice_kind {
 	ADVICE_SHRINK,
 	ADVICE_SPLIT,
 	ADVICE_PREFETCH,
+	ADVICE_POOL,
+	ADVICE_EMBED,
+	ADVICE_CACHE_KEY,
+	ADVICE_HUGE_PAGES,
+	ADVICE_PER_THREAD,
+	ADVICE_NARROW,
+	ADVICE_CONTAINER,
 	ADVICE_NR_KINDS
 };
 
@@ -28,10 +36,15 @@ struct advice_step {
 
 /**
  * struct advice_finding - one change to one type
- * @advice: of that type
+ * @type: that type
+ * @advice: of that type, for a change of layout; else NULL
+ * @structure: whose stalls it would end; NULL for contention
+ * @site: of the costliest of those stalls
+ * @alternative: the next remedy for the same cost
+ * @evidence: one line, or NULL
  * @kind: of the change
  * @percent: the share of the whole profile that it can save at most
- * @expected: a guess at what it does save, which only breaks ties
+ * @expected: a guess at what it does save, which chooses among the remedies for one cost
  * @nr_samples: that @percent rests on
  * @summary: one line, without the type's name
  * @doubt: NULL; or why it is ranked only for a type that the user has named
@@ -39,7 +52,12 @@ struct advice_step {
  * @nr_steps: how many
  */
 struct advice_finding {
+	const struct tf_type *type;
 	const struct type_advice *advice;
+	const struct data_structure *structure;
+	const struct type_site *site;
+	struct advice_finding *alternative;
+	const char *evidence;
 	enum advice_kind kind;
 	double percent;
 	double expected;
@@ -50,17 +68,8 @@ struct advice_finding {
 	u32 nr_steps;
 };
 
-/* Why a type has no finding. */
-enum advice_verdict {
-	ADVICE_NO_GAIN,
-	ADVICE_FEW_SAMPLES,
-	ADVICE_DOUBTFUL,
-	ADVICE_FIXED,
-	ADVICE_NR_VERDICTS
-};
-
 /**
- * struct type_advice - all that is said of one type
+ * struct type_advice - all that is said of the layout of one type
  * @type: the sampled type; for a base class or a nested struct, the busiest that holds it
  * @name: of the type that the advice is for
  * @nr_samples: in it
@@ -71,33 +80,25 @@ enum advice_verdict {
  * @declaration: source code with all the moves and alignments, then any split; or ""
  * @redesign: the same as data
  * @withheld: why a change of layout that would gain is not advised, after "because"; or NULL
- * @verdict: if there are no @findings
  * @is_nested: it has no samples but within other types
  */
 struct type_advice {
 	const struct sampled_type *type;
 	const char *name;
 	u64 nr_samples;
-	struct advice_finding findings[ADVICE_NR_KINDS];
+	struct advice_finding findings[ADVICE_SPLIT + 1];
 	u32 nr_findings;
 	const char **notes;
 	u32 nr_notes;
 	const char *declaration;
 	const struct redesign *redesign;
 	const char *withheld;
-	enum advice_verdict verdict;
 	bool is_nested;
 };
 
-/*
- * @owner holds a container, whose nodes, most of them a @node, have @percent of the profile.
- * @is_list: the program links them itself.
- */
-struct costly_container {
-	const char *owner;
-	const char *node;
-	double percent;
-	bool is_list;
+struct advice_lines {
+	const char **lines;
+	size_t count;
 };
 
 /**
@@ -107,8 +108,9 @@ struct costly_container {
  * @unpins: given: likewise, of --type-unpin
  * @findings: best first
  * @nr_findings: how many
- * @containers: the costliest first
- * @nr_containers: how many
+ * @unremedied: the diagnosis of each costly data structure that has no finding
+ * @withheld: the findings that are not given, each with the reason
+ * @covered_percent: the share of the profile that the types have
  * @types: those with findings first, in the order of their best
  * @nr_types: how many
  */
@@ -118,8 +120,9 @@ struct advice_report {
 	const char *unpins;
 	const struct advice_finding **findings;
 	size_t nr_findings;
-	struct costly_container *containers;
-	size_t nr_containers;
+	struct advice_lines unremedied;
+	struct advice_lines withheld;
+	double covered_percent;
 	struct type_advice **types;
 	size_t nr_types;
 };
@@ -128,8 +131,8 @@ struct advice_report {
  * This may search whole binaries, which takes seconds for a kernel.
  * Return: 0, -ENOMEM, or -EINTR or -EINVAL after a message.
  */
-int advice_report__init(struct advice_report *report, const struct type_ranking *ranking,
-			const struct type_sharing *sharing, struct tf_arena *arena);
+int advice_report__init(struct advice_report *report, struct type_report *shown,
+			const struct type_sharing *sharing);
 
 /* The same, once for each @report.  Return: it, or an ERR_PTR. */
 const struct advice_report *type_report__advice(struct type_report *report);
@@ -137,7 +140,7 @@ const struct advice_report *type_report__advice(struct type_report *report);
 /* "reorder" and so on. */
 const char *advice_kind__name(enum advice_kind kind);
 
-/* The ranked list, and one line on what it leaves out. */
+/* The ranked list, and what it leaves out. */
 void advice_report__fprintf(const struct advice_report *report, FILE *out, struct tf_arena *arena);
 
 /* The details for @type and the structs in it, or for all types if that is NULL. */

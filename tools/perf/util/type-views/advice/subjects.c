@@ -9,6 +9,7 @@
 
 #include "util/evlist.h"
 #include "util/session.h"
+#include "util/srcline.h"
 #include "util/symbol.h"
 #include "util/type-profile/progress.h"
 #include "subjects.h"
@@ -17,6 +18,17 @@ struct indexer {
 	struct subjects *subjects;
 	struct site_span sites;
 };
+
+const char *declaration_line(const struct tf_type *type, const struct tf_member *member,
+			     struct tf_arena *arena)
+{
+	struct tf_source_place place = tf_type__source(type, member);
+	const char *slash = srcline_full_filename ? NULL : strrchr(place.path, '/');
+
+	if (!place.line)
+		return member ? declaration_line(type, NULL, arena) : "";
+	return view_text(arena, "%s:%u", slash ? slash + 1 : place.path, place.line);
+}
 
 static struct subject *look_up(const struct subjects *subjects, const struct tf_type *type)
 {
@@ -97,7 +109,6 @@ int subjects__init(struct subjects *subjects, const struct type_ranking *ranking
 	for (size_t i = 0; i < subjects->count; i++) {
 		struct subject *subject = subjects->all[i];
 
-		subject->wanted = ~0U;
 		subject->is_weighed = named || (subject->nr_samples >= ADVICE_LEAST_SAMPLES &&
 						subject->percent >= ADVICE_LEAST_PERCENT);
 	}

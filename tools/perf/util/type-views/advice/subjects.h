@@ -102,6 +102,10 @@ int subjects__find_accesses(struct subjects *subjects);
 /* The share of the profile that @site has; of several events, the mean. */
 double subjects__percent(const struct subjects *subjects, const struct type_site *site);
 
+/* "conn.h:12", or "": of @member, or else of @type. */
+const char *declaration_line(const struct tf_type *type, const struct tf_member *member,
+			     struct tf_arena *arena);
+
 /* NULL unless @type is a subject that is weighed. */
 struct subject *subjects__find(const struct subjects *subjects, const struct tf_type *type);
 

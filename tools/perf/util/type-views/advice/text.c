@@ -11,78 +11,58 @@ const char *advice_kind__name(enum advice_kind kind)
 {
 	static const char * const names[] = {
 		[ADVICE_PAD] = "pad", [ADVICE_REORDER] = "reorder", [ADVICE_SHRINK] = "shrink",
-		[ADVICE_SPLIT] = "split", [ADVICE_PREFETCH] = "prefetch",
+		[ADVICE_SPLIT] = "split", [ADVICE_PREFETCH] = "prefetch", [ADVICE_POOL] = "pool",
+		[ADVICE_EMBED] = "embed", [ADVICE_CACHE_KEY] = "cache-key", [ADVICE_HUGE_PAGES] = "huge-pages",
+		[ADVICE_PER_THREAD] = "per-thread", [ADVICE_NARROW] = "narrow", [ADVICE_CONTAINER] = "container",
 	};
 
 	return names[kind];
 }
 
-static void print_omitted(const struct advice_report *report, FILE *out, struct tf_arena *arena)
+/* The steps of a change of layout come with its declaration, further down. */
+static void print_ranked(const struct advice_finding *finding, FILE *out, struct tf_arena *arena)
 {
-	static const char * const verdicts[] = {
-		[ADVICE_NO_GAIN] = "with nothing to gain",
-		[ADVICE_FEW_SAMPLES] = "with too few samples",
-		[ADVICE_DOUBTFUL] = "with a doubtful gain",
-		[ADVICE_FIXED] = "whose order is fixed",
-	};
-	size_t counts[ADVICE_NR_VERDICTS] = {};
-	const char *text = "";
-
-	for (size_t i = 0; i < report->nr_types; i++) {
-		const struct type_advice *advice = report->types[i];
-
-		counts[advice->verdict] += !advice->nr_findings && !advice->is_nested;
-	}
-	for (int i = 0; i < ADVICE_NR_VERDICTS; i++) {
-		if (counts[i])
-			text = view_text(arena, "%s%s%zu type%s %s", text, *text ? ", " : "", counts[i],
-					 plural(counts[i]), verdicts[i]);
-	}
-	if (*text && !report->named)
-		fprintf(out, "Not shown: %s.  For one of them: perf annotate --type-advice --data-type=NAME\n",
-			text);
-}
-
-/* Prints the containers from @next on that cost more than @percent.  Return: the one after. */
-static size_t print_containers(const struct advice_report *report, size_t next, double percent,
-			       FILE *out)
-{
+	const struct data_structure *structure = finding->structure;
 	char name[NAME_WIDTH];
 
-	for (; next < report->nr_containers && report->containers[next].percent > percent; next++) {
-		const struct costly_container *container = &report->containers[next];
+	scnprintf_shortened(name, sizeof(name), tf_type__name(finding->type));
+	fprintf(out, "%5.1f%%  %-8s  %s  %s%s\n", finding->percent, advice_kind__name(finding->kind), name,
+		finding->summary, finding->doubt ? " (doubtful)" : "");
+	for (u32 i = 1; !finding->advice && i < finding->nr_steps; i++)
+		fprintf(out, "        and (%.1f%%): %s\n", finding->steps[i].percent, finding->steps[i].text);
+	if (structure)
+		scnprintf_shortened(name, sizeof(name), data_structure__name(structure, arena));
+	if (finding->evidence)
+		fprintf(out, "        evidence: %s%s\n", !structure ? "" :
+			view_text(arena, "%s (%.1f%%): ", name, structure->diagnosis.percent), finding->evidence);
+	if (finding->doubt && !finding->advice)
+		fprintf(out, "        doubt: %s\n", finding->doubt);
 
-		scnprintf_shortened(name, sizeof(name), container->node);
-		fprintf(out, "%5.1f%%  is in the nodes of the container %s (%s).  Layout will not help: try %sa flatter container, or fewer look-ups.\n",
-			container->percent, container->owner, name,
-			container->is_list ? "shorter lists (more buckets, in a hash table), " : "");
+	for (const struct advice_finding *other = finding->alternative; other; other = other->alternative) {
+		scnprintf_shortened(name, sizeof(name), tf_type__name(other->type));
+		fprintf(out, "        or %s %s (%.1f%%): %s\n", advice_kind__name(other->kind), name,
+			other->percent, other->summary);
 	}
-	return next;
 }
 
 void advice_report__fprintf(const struct advice_report *report, FILE *out, struct tf_arena *arena)
 {
-	char name[NAME_WIDTH];
-	size_t container = 0;
-
 	if (report->nr_findings)
 		fputs("# Findings, best first, with the share of the profile that each can save at most\n",
 		      out);
-	for (size_t i = 0; i < report->nr_findings; i++) {
-		const struct advice_finding *finding = report->findings[i];
-
-		container = print_containers(report, container, finding->percent, out);
-		scnprintf_shortened(name, sizeof(name), finding->advice->name);
-		fprintf(out, "%5.1f%%  %-8s  %s  %s%s\n", finding->percent,
-			advice_kind__name(finding->kind), name, finding->summary,
-			finding->doubt ? " (doubtful)" : "");
-	}
+	for (size_t i = 0; i < report->nr_findings; i++)
+		print_ranked(report->findings[i], out, arena);
 	if (!report->nr_findings && !report->named)
-		fputs("No change of layout is known to help.\n", out);
-	print_containers(report, container, 0, out);
-	print_omitted(report, out, arena);
-	if (report->nr_findings || !report->named)
-		fputc('\n', out);
+		fprintf(out, "No finding in the %.0f%% of the profile that has a data type.\n",
+			report->covered_percent);
+
+	for (size_t i = 0; i < report->unremedied.count; i++)
+		fprintf(out, "%s; no remedy is known.\n", report->unremedied.lines[i]);
+	for (size_t i = 0; i < report->withheld.count; i++)
+		fprintf(out, "Withheld: %s.\n", report->withheld.lines[i]);
+	if (!report->named)
+		fputs("For any one type: perf annotate --type-advice --data-type=NAME\n", out);
+	fputc('\n', out);
 }
 
 static void print_finding(const struct advice_finding *finding, FILE *out)

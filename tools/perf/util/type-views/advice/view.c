@@ -19,7 +19,7 @@ static int make(struct type_report *report, void *result)
 	advice->named = report->name;
 	advice->pins = pins;
 	advice->unpins = unpins;
-	return advice_report__init(advice, &report->ranking, sharing, &report->arena);
+	return advice_report__init(advice, report, sharing);
 }
 
 const struct advice_report *type_report__advice(struct type_report *report)
@@ -44,7 +44,7 @@ static int setup(struct type_request *request)
 	/* An export has the advice too. */
 	is_asked |= (pins || unpins) && !request->writes;
 	if (is_asked || request->may_browse) {
-		type_views__keep_details();
+		diagnosis__want();
 		type_analysis__want(&type_contention);
 	}
 	request->prints |= is_asked;

@@ -127,6 +127,11 @@ static bool measures_time(struct evsel *evsel, bool has_spe)
 	       (has_spe && config == PERF_COUNT_HW_INSTRUCTIONS);
 }
 
+bool evsel__measures_time(struct evsel *evsel)
+{
+	return measures_time(evsel, evlist__has_arm_spe(evsel->evlist));
+}
+
 struct evsel *evlist__main_measure(struct evlist *evlist)
 {
 	struct evsel *evsel, *best = evlist__first(evlist);

@@ -23,6 +23,8 @@ const char *measure__name(struct evsel *evsel, struct tf_arena *arena);
 /* The part of that total that @period is, in percent. */
 double evsel__percent(struct evsel *evsel, u64 period);
 
+bool evsel__measures_time(struct evsel *evsel);
+
 /* The measure that "the profile" means: time if it was sampled, else the most sampled. */
 struct evsel *evlist__main_measure(struct evlist *evlist);
 

@@ -27,13 +27,6 @@ void *type_report__result(struct type_report *report, type_result_maker_t make, 
 	return err ? ERR_PTR(err) : result;
 }
 
-void type_views__keep_details(void)
-{
-	type_analysis__want(&type_details);
-	type_analysis__want(&type_lines);
-	type_analysis__want(&type_vias);
-}
-
 void type_page__add_wrapped(struct type_page *page, const char *line, void *data)
 {
 	int indent = TAB_WIDTH * strspn(line, "\t");

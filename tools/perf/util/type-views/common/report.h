@@ -12,9 +12,6 @@ typedef int (*type_printer_t)(struct type_report *report, FILE *out);
 /* What @make works out, in @size zeroed bytes, once for each report.  Return: it, or an ERR_PTR. */
 void *type_report__result(struct type_report *report, type_result_maker_t make, size_t size);
 
-/* Has the profile keep the threads, the owners and the addresses of its samples. */
-void type_views__keep_details(void);
-
 /* Fills @page with what @print says of @type, or of all types if that is NULL. */
 int type_page__print(struct type_page *page, const char *title, struct sampled_type *type,
 		     type_printer_t print);

@@ -3,7 +3,7 @@
 #ifndef __PERF_TYPE_VIEWS_COMMON_TALLY_H
 #define __PERF_TYPE_VIEWS_COMMON_TALLY_H
 
-#include "util/type-profile/sample/lines.h"
+#include "util/type-profile/sample/details.h"
 #include "view.h"
 
 /**

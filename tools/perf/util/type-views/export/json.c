@@ -7,7 +7,7 @@
 #include "util/evlist.h"
 #include "util/evsel.h"
 #include "util/session.h"
-#include "util/type-views/common/population.h"
+#include "util/type-views/diagnosis/diagnosis.h"
 #include "export.h"
 
 #define FORMAT_VERSION	1
@@ -154,20 +154,28 @@ static void write_histograms(struct json_writer *json, struct site_span span)
 
 static void write_instances(struct json_writer *json, const struct sampled_type *type)
 {
-	struct population population;
+	struct population population = sampled_type__population(type, &json->arena);
 
-	json->arena.exhausted |= population__init(&population, type);
 	if (!population.nr_lines)
 		return;
 
 	json__open(json, "instances", '{');
 	json__number(json, "nr_instances", population.nr_instances);
 	json__number(json, "nr_lines", population.nr_lines);
-	json__bool(json, "at_least", type_lines__are_partial());
+	json__bool(json, "at_least", type_profile__thinning(type->profile) > 1);
 	json__real(json, "hottest_percent", population.hottest_percent);
 	json__number(json, "start", population.start);
 	json__real(json, "start_percent", population.start_percent);
 	json__close(json, '}');
+}
+
+static void write_working_set(struct json_writer *json, struct site_span sites)
+{
+	struct diagnosis diagnosis;
+
+	diagnosis__init(&diagnosis, sites, &json->arena);
+	if (diagnosis.working_set.bytes)
+		json__number(json, "working_set", diagnosis.working_set.bytes);
 }
 
 static void write_type(struct json_writer *json, const struct sampled_type *type,
@@ -190,6 +198,7 @@ static void write_type(struct json_writer *json, const struct sampled_type *type
 	json__reached_through(json, sites);
 	json__source_lines(json, "lines", sites);
 	write_instances(json, type);
+	write_working_set(json, sites);
 	json__close(json, '}');
 }
 

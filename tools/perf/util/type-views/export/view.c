@@ -14,6 +14,7 @@
 #include "util/type-views/patch/patch.h"
 #include "util/util.h"
 #include "util/type-views/sharing/contention.h"
+#include "util/type-views/diagnosis/diagnosis.h"
 #include "export.h"
 
 struct export {
@@ -112,7 +113,7 @@ static int setup(struct type_request *request)
 		err = exports[i].path ? prepare(&exports[i], request) : 0;
 
 	if (exports[EXPORT_JSON].path || exports[EXPORT_HTML].path || exports[EXPORT_PATCH].path) {
-		type_views__keep_details();
+		diagnosis__want();
 		type_analysis__want(&type_contention);
 	}
 	if (exports[EXPORT_PPROF].path)

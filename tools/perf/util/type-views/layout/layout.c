@@ -9,7 +9,7 @@
 #include <linux/kernel.h>
 #include <string.h>
 
-#include "util/type-views/common/population.h"
+#include "util/type-views/diagnosis/diagnosis.h"
 #include "util/type-views/common/source-lines.h"
 #include "layout.h"
 
@@ -274,7 +274,7 @@ static void add_members(struct builder *builder, struct scope *scope)
 
 static void add_summary(struct builder *builder, const struct scope *scope)
 {
-	const char *population = sampled_type__population(builder->layout->slice.type, builder->arena);
+	struct diagnosis diagnosis;
 	u64 size = scope->node->aggregate->size;
 
 	add_note(builder, scope,
@@ -287,8 +287,11 @@ static void add_summary(struct builder *builder, const struct scope *scope)
 						   scope->nr_holes,
 						   amount(builder, scope->hole_bits)));
 	}
-	if (population)
-		add_note(builder, scope, view_text(builder->arena, "/* %s */", population));
+	if (builder->start)
+		add_note(builder, scope, view_text(builder->arena, "/* instances start at byte %u of a line */",
+						   builder->start));
+	diagnosis__init(&diagnosis, scope->node->sites, builder->arena);
+	add_note(builder, scope, view_text(builder->arena, "/* %s */", diagnosis__text(&diagnosis, builder->arena)));
 }
 
 int type_layout__init(struct type_layout *layout, const struct type_slice *slice,
@@ -298,7 +301,7 @@ int type_layout__init(struct type_layout *layout, const struct type_slice *slice
 		.layout = layout,
 		.arena = arena,
 		.line_size = slice->type->profile->cacheline_size,
-		.start = sampled_type__start(slice->type),
+		.start = sampled_type__start(slice->type, arena),
 		.fold = fold,
 	};
 	const struct tf_type *type = slice->type->type;

@@ -6,6 +6,7 @@
 #include "ui/ui.h"
 #include "util/debug.h"
 #include "util/type-views/common/report.h"
+#include "util/type-views/diagnosis/diagnosis.h"
 #include "layout.h"
 
 struct layout_page {
@@ -111,7 +112,7 @@ static int update_page(struct type_page *page, int key)
 static int setup(struct type_request *request)
 {
 	if (is_asked || request->may_browse)
-		type_views__keep_details();
+		diagnosis__want();
 	if (is_asked) {
 		request->prints = true;
 		request->first_key = 'L';

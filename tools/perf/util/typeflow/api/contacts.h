@@ -5,34 +5,6 @@
 
 #include "answer.h"
 
-/* How a value changes from one round of a loop to the next; the most predictable first. */
-enum tf_walk_kind {
-	TF_WALK_NONE,
-	TF_WALK_STRIDED,	/* &array[i] */
-	TF_WALK_INDIRECT,	/* pointers[i], or &array[indices[i]] */
-	TF_WALK_LINKED,		/* node = node->next */
-	TF_WALK_CHASED,		/* node = node->child[i], or one of several links */
-	TF_WALK_SCATTERED,
-};
-
-/**
- * struct tf_walk - how a value comes about, and how early it could be known
- * @known: the instruction that gives the last of its parts, if it has a @wait
- * @work: roughly, the instructions in one round of the loop
- * @wait: likewise, those that have run since that
- * @parameters: if it follows from the function's arguments and globals alone, a bit for each
- * @loop_depth: of the loop
- * @kind: an enum tf_walk_kind
- */
-struct tf_walk {
-	u64 known;
-	u32 work;
-	u32 wait;
-	u8 parameters;
-	u8 loop_depth;
-	u8 kind;
-};
-
 #define TF_NOT_CONSTANT		(~0ULL)
 #define TF_NR_CALL_ARGUMENTS	6
 
@@ -42,7 +14,6 @@ struct tf_walk {
  * @target: the callee's, or 0 for an indirect call
  * @name: the callee's symbol, or ""
  * @constants: the first arguments, or TF_NOT_CONSTANT
- * @walks: of the same, if the call is likely to have run
  * @imported: the callee is in another file
  */
 struct tf_call_site {
@@ -50,7 +21,6 @@ struct tf_call_site {
 	u64 target;
 	const char *name;
 	u64 constants[TF_NR_CALL_ARGUMENTS];
-	struct tf_walk walks[TF_NR_CALL_ARGUMENTS];
 	bool imported;
 };
 
@@ -63,40 +33,35 @@ enum tf_contact_kind {
 /**
  * struct tf_contact - one thing that is done with one object
  * @answer: the instruction, the type and the member; without an access, the member's first byte
- * @walk: of the address
  * @call: for an argument
  * @other: the type that it is cast to, or that the callee takes it as; or NULL
  * @length: the bytes that a string instruction covers; else 0
  * @kind: an enum tf_contact_kind
  * @argument: which argument of @call it is
  * @likely: it is on the way to a sampled instruction, or one branch away from one
- * @first: no access to the same cache line always comes before it
  * @in_bulk: it stores zero, or goes through a vector register, as an inlined memset() would
  */
 struct tf_contact {
 	struct tf_answer answer;
-	struct tf_walk walk;
 	const struct tf_call_site *call;
 	const struct tf_type *other;
 	u64 length;
 	u8 kind;
 	u8 argument;
 	bool likely;
-	bool first;
 	bool in_bulk;
 };
 
 /**
  * struct tf_contacts - those of one function
  * @entry: given: an address in the function; set to its entry
- * @sampled: given: some of its instructions.  Without any, no walks are worked out.
+ * @sampled: given: some of its instructions
  * @nr_sampled: given: how many
  * @arena: given: for the rest
  * @contacts: in address order
  * @count: how many
  * @calls: all that it makes
  * @nr_calls: how many
- * @prefetches: it has a prefetch instruction
  */
 struct tf_contacts {
 	u64 entry;
@@ -107,7 +72,6 @@ struct tf_contacts {
 	size_t count;
 	struct tf_call_site **calls;
 	size_t nr_calls;
-	bool prefetches;
 };
 
 struct typeflow;

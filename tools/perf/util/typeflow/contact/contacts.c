@@ -7,8 +7,6 @@
 #include "typeflow/callers/passed.h"
 #include "contacts.h"
 
-#define LINE_BYTES		64
-#define MAX_EARLIER_ACCESSES	64
 
 static int find_likely_blocks(struct tf_lister *lister)
 {
@@ -17,7 +15,7 @@ static int find_likely_blocks(struct tf_lister *lister)
 	bool *sampled = tf_arena__array(cfg->code->arena, cfg->nr_blocks, sizeof(bool));
 
 	lister->likely = tf_arena__array(cfg->code->arena, cfg->nr_blocks, sizeof(bool));
-	if (tf_walks__init(&lister->walks, &lister->analysis->graph))
+	if (cfg->code->arena->exhausted)
 		return -ENOMEM;
 
 	for (size_t i = 0; i < list->nr_sampled; i++) {
@@ -39,23 +37,6 @@ static int find_likely_blocks(struct tf_lister *lister)
 			lister->likely[i] = true;
 	}
 	return 0;
-}
-
-static bool is_first(const struct tf_analysis *analysis, const struct tf_access *access)
-{
-	u32 index, steps = 0;
-
-	tf_uses__for_each_access(&analysis->uses, access->address.node, index) {
-		const struct tf_access *other = &analysis->graph.accesses[index];
-
-		if (++steps > MAX_EARLIER_ACCESSES)
-			return false;
-		if (other->instr != access->instr &&
-		    tf_distance(other->address.offset, access->address.offset) < LINE_BYTES &&
-		    tf_cfg__dominates(&analysis->cfg, other->instr, access->instr))
-			return false;
-	}
-	return true;
 }
 
 /* How often a string instruction repeats: it moves its pointers by that many elements. */
@@ -103,7 +84,7 @@ static void add_string(struct tf_lister *lister, const struct tf_access *access)
 static void add_access(struct tf_lister *lister, const struct tf_access *access,
 		       const struct tf_answer *answer)
 {
-	struct tf_contact *contact = tf_lister__add(lister, access->address.node, access->instr);
+	struct tf_contact *contact = tf_lister__add(lister, access->instr);
 
 	if (!contact)
 		return;
@@ -112,7 +93,6 @@ static void add_access(struct tf_lister *lister, const struct tf_access *access,
 	contact->in_bulk = ((access->uop->flags & TF_UOP_VECTOR) && answer->size > sizeof(u64)) ||
 			   (access->uop->op == TF_OP_STORE &&
 			    tf_term__is(access->value, TF_NODE_ZERO) && !access->value.offset);
-	contact->first = contact->likely && is_first(lister->analysis, access);
 }
 
 static void add_accesses(struct tf_lister *lister)
@@ -127,8 +107,8 @@ static void add_accesses(struct tf_lister *lister)
 
 		answer = &results->answers[results->sites[access->instr].answer];
 		if (access->uop->flags & TF_UOP_PREFETCH)
-			lister->list->prefetches = true;
-		else if (graph->code->instrs[access->instr].flags & TF_INSN_REPEATS)
+			continue;
+		if (graph->code->instrs[access->instr].flags & TF_INSN_REPEATS)
 			add_string(lister, access);
 		else if (answer->type && access->instr != last)
 			add_access(lister, access, answer);

@@ -15,16 +15,13 @@
 
 #define MAX_TYPES_OF_POINTER 8
 
-struct tf_contact *tf_lister__add(struct tf_lister *lister, const struct tf_node *pointer,
-				  u32 instr)
+struct tf_contact *tf_lister__add(struct tf_lister *lister, u32 instr)
 {
 	struct tf_contacts *list = lister->list;
 	struct tf_contact *contact = tf_arena__append(list->arena, list->contacts, list->count);
 
-	if (contact && lister->likely) {
-		contact->walk = tf_walks__of(&lister->walks, pointer, instr);
+	if (contact && lister->likely)
 		contact->likely = lister->likely[lister->analysis->cfg.block_of[instr]];
-	}
 	return contact;
 }
 
@@ -39,7 +36,7 @@ static struct tf_contact *add_object(struct tf_lister *lister, struct tf_term po
 
 	if (!tf_place__find(&place, cand->object, &probe))
 		return NULL;
-	contact = tf_lister__add(lister, pointer.node, instr);
+	contact = tf_lister__add(lister, instr);
 	if (!contact)
 		return NULL;
 
@@ -105,8 +102,6 @@ static void add_call(struct tf_lister *lister, const struct tf_node *node, struc
 
 		call->constants[i] = (regs & 1U << reg) && tf_term__is(term, TF_NODE_ZERO) ?
 				     (u64)term.offset : TF_NOT_CONSTANT;
-		if (lister->likely && lister->likely[analysis->cfg.block_of[node->instr]])
-			call->walks[i] = tf_walks__of(&lister->walks, term.node, node->instr);
 
 		contact = regs & 1U << reg ? tf_lister__add_pointer(lister, term, node->instr) : NULL;
 		if (!contact)

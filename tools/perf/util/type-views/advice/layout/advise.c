@@ -51,7 +51,7 @@ static bool is_mostly_scanned(const struct struct_model *model)
 	double scanned = 0;
 
 	for (const struct use *use = model->uses; use != model->uses + model->nr_uses; use++)
-		scanned += use->steps_over && use->walk == TF_WALK_STRIDED ? use->weight : 0;
+		scanned += use->scans ? use->weight : 0;
 	return 2 * scanned > model->weight;
 }
 
@@ -89,8 +89,6 @@ static void find_remedies(struct adviser *adviser, struct redesign *redesign)
 		redesign__split(redesign);
 	if (!model->obstacle && !redesign->is_changed)
 		model->obstacle = model->why_shared;
-	if (model->obstacle && model->nr_blocks)
-		model->advice->verdict = ADVICE_FIXED;
 }
 
 enum pinning { NO_PINS, ALL_PINS };
@@ -120,7 +118,6 @@ static struct redesign *try_redesign(struct adviser *adviser, const struct subje
 		.nr_samples = subject->nr_samples,
 		.declaration = "",
 		.redesign = redesign,
-		.verdict = subject->is_weighed ? ADVICE_NO_GAIN : ADVICE_FEW_SAMPLES,
 		.is_nested = subject->type != subject->sampled->type,
 	};
 	if (!subject->is_weighed)
@@ -162,7 +159,6 @@ static void find_withheld(struct adviser *adviser, const struct redesign *redesi
 		why = i + 1 == model->nr_stays || strstr(model->stays[i], "--type-pin") ? model->stays[i] : NULL;
 	advice->withheld = view_text(model->arena, "%s%s%s", model->obstacle ? "" : "it must keep ", why,
 				     best->kind == ADVICE_PAD ? "; so threads go on to contend" : "");
-	advice->verdict = ADVICE_FIXED;
 }
 
 static bool has_member(const struct subjects *subjects, const char *name, bool or_type)
@@ -233,7 +229,6 @@ int subjects__advise_layouts(struct subjects *subjects, struct advice_report *re
 			continue;
 		subject->why_fixed = redesign->model->obstacle;
 		find_withheld(&adviser, redesign);
-		struct_model__prefetch(redesign->model, subjects);
 		redesign__add_notes(redesign);
 		if (changes_layout(redesign) && !struct_model__why_unprintable(redesign->model))
 			redesign->model->advice->declaration = redesign__declare(redesign);

@@ -3,7 +3,6 @@
 #include <linux/kernel.h>
 #include <string.h>
 
-#include "util/srcline.h"
 #include "model.h"
 
 /* Sums of sizes in bits must not overflow. */
@@ -196,12 +195,6 @@ const char *struct_model__gap(const struct struct_model *model, u32 index)
 
 const char *struct_model__source(const struct struct_model *model, const struct block *block)
 {
-	const struct tf_type *type = model->subject->type;
-	struct tf_source_place place =
-		tf_type__source(type, block ? model->packing.members[block->first] : NULL);
-	const char *slash = srcline_full_filename ? NULL : strrchr(place.path, '/');
-
-	if (!place.line)
-		return block ? struct_model__source(model, NULL) : "";
-	return view_text(model->arena, "%s:%u", slash ? slash + 1 : place.path, place.line);
+	return declaration_line(model->subject->type, block ? model->packing.members[block->first] : NULL,
+				model->arena);
 }

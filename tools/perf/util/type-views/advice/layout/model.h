@@ -72,8 +72,7 @@ struct touch {
  * @base: where the struct lies in the object that the pointer leads to
  * @touches: sampled or not, by block
  * @nr_touches: how many
- * @walk: the enum tf_walk_kind of its hottest access
- * @steps_over: that access is to an element of an array of such structs
+ * @scans: its hottest access is in a pass over an array of such structs
  */
 struct use {
 	const struct sampled_function *function;
@@ -82,8 +81,7 @@ struct use {
 	u64 base;
 	struct touch *touches;
 	u32 nr_touches;
-	u8 walk;
-	bool steps_over;
+	bool scans;
 };
 
 struct block_pair {

@@ -2,20 +2,13 @@
 /* The words of the advice for one type: its steps, its doubts, its figures and its warnings. */
 #include <inttypes.h>
 #include <linux/kernel.h>
-#include <linux/string.h>
 
-#include "util/dso.h"
-#include "util/type-views/common/population.h"
 #include "redesign.h"
 
 #define USES_SHOWN		5
 #define STAYS_SHOWN		8
 /* A use that gets worse is shown, unless it has less than this part of the samples. */
 #define NOTABLE_PART		0.01
-/* With this many addresses, and each line seen this often, there are no other lines. */
-#define SHOWS_LINES		100
-#define SAMPLES_PER_LINE	4
-#define CACHED_LINES		512
 
 #define add_note(model, ...) keep_note(model, view_text((model)->arena, __VA_ARGS__))
 
@@ -64,66 +57,21 @@ void advice_finding__add_move(struct advice_finding *finding, const struct struc
 	}
 }
 
-/* Its user cannot well change it, and an allocator's structs are not what they seem. */
-static bool is_in_system_library(const struct struct_model *model)
-{
-	const struct dso *dso = model->subject->sampled->parts->dso->dso;
-
-	return !dso__kernel(dso) && (strstarts(dso__long_name(dso), "/usr/lib") ||
-				     strstarts(dso__long_name(dso), "/lib"));
-}
-
 bool struct_model__offer(struct struct_model *model, struct advice_finding *finding)
 {
 	struct type_advice *advice = model->advice;
 	bool few = finding->nr_samples < ADVICE_LEAST_SAMPLES ||
 		   finding->percent < ADVICE_LEAST_PERCENT;
 
-	if (is_in_system_library(model))
-		finding->doubt = "the type belongs to a library of the system";
 	if (few && !finding->doubt)
 		finding->doubt = "it rests on few samples";
 	/* False sharing that is only possible is shown, for the user to settle, but not ranked. */
-	if (finding->doubt && !model->named && (few || finding->kind != ADVICE_PAD)) {
-		advice->verdict = few ? ADVICE_FEW_SAMPLES : ADVICE_DOUBTFUL;
+	if (finding->doubt && !model->named && (few || finding->kind != ADVICE_PAD))
 		return false;
-	}
 	finding->advice = advice;
+	finding->type = model->subject->type;
 	advice->findings[advice->nr_findings++] = *finding;
 	return true;
-}
-
-static bool is_one_variable(const struct subject *subject)
-{
-	for (size_t i = 0; i < subject->nr_accesses; i++) {
-		const struct type_site *site = subject->accesses[i].site;
-
-		if (site && (site->answer.storage != TF_STORAGE_GLOBAL || type_site__array_size(site)))
-			return false;
-	}
-	return true;
-}
-
-/* Between a kernel's visits, the program may have put anything in the cache. */
-const char *struct_model__why_cached(const struct struct_model *model)
-{
-	const struct sampled_type *type = model->subject->sampled;
-	const struct type_placement *placement = &type->placement;
-	struct population population;
-
-	if (dso__kernel(type->parts->dso->dso))
-		return NULL;
-	if (is_one_variable(model->subject))
-		return "it is one variable, which stays in the cache";
-	if (placement->nr_located < SHOWS_LINES || 2 * placement->nr_located < type->count.nr_samples)
-		return NULL;
-
-	model->arena->exhausted |= population__init(&population, type);
-	if (type_lines__are_partial() || population.nr_lines > CACHED_LINES ||
-	    population.nr_lines * SAMPLES_PER_LINE > placement->nr_located)
-		return NULL;
-	return view_text(model->arena, "its samples are in %" PRIu64 " line%s, which stay in the cache",
-			 population.nr_lines, plural(population.nr_lines));
 }
 
 static void add_figures(const struct redesign *redesign)

@@ -7,7 +7,6 @@
 #include <string.h>
 
 #include "util/dso.h"
-#include "util/type-views/common/population.h"
 #include "redesign.h"
 
 /* Without addresses, each side needs this many samples, from threads of its own. */
@@ -154,14 +153,13 @@ static const char *why_doubtful(const struct padder *padder, const struct arrang
 				bool certain)
 {
 	const struct sampled_type *type = padder->model->subject->sampled;
-	struct population population;
 
 	if (!certain)
 		return view_text(padder->model->arena,
 				 "the threads may each have an object of their own; perf record %s would tell",
 				 dso__kernel(type->parts->dso->dso) ? "-I" : "--user-regs");
-	padder->model->arena->exhausted |= population__init(&population, type);
-	if (population.nr_instances >= MANY_INSTANCES && padded->size > 2 * type->type->size)
+	if (padded->size > 2 * type->type->size &&
+	    sampled_type__population(type, padder->model->arena).nr_instances >= MANY_INSTANCES)
 		return "it has many instances, and they would take over twice the memory";
 	return NULL;
 }

@@ -29,7 +29,6 @@ void redesign__pad(struct redesign *redesign, const struct type_sharing *sharing
 void redesign__reorder(struct redesign *redesign);
 void redesign__shrink(struct redesign *redesign);
 void redesign__split(struct redesign *redesign);
-void struct_model__prefetch(struct struct_model *model, const struct subjects *subjects);
 
 /* In separate.c; both add their steps to @finding.  The first parts the blocks of each pair. */
 void arrangement__separate(struct arrangement *padded, const struct struct_model *model,
@@ -60,8 +59,5 @@ void advice_finding__add_move(struct advice_finding *finding, const struct struc
 
 /* Adds @finding, unless it has a doubt and the type was not named.  Return: whether it did. */
 bool struct_model__offer(struct struct_model *model, struct advice_finding *finding);
-
-/* Why layout cannot matter much: all its instances stay in the cache.  Or NULL. */
-const char *struct_model__why_cached(const struct struct_model *model);
 
 #endif /* __PERF_TYPE_VIEWS_ADVICE_LAYOUT_REDESIGN_H */

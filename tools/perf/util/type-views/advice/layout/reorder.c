@@ -9,8 +9,6 @@
 #define MOST_PAIRED		64U
 /* A struct must shrink by one part in this many. */
 #define LEAST_SHRINKING		10
-/* A smaller struct of its own allocation may well get the same chunk. */
-#define MALLOC_GRAIN		16
 
 /* The weight of its hottest touches, in as many lines as go away and the one that they join. */
 static double use_bound(const struct use *use, const struct redesign *redesign, double saved)
@@ -98,7 +96,6 @@ static void take(struct redesign *redesign, struct advice_finding *finding,
 			   view_text(model->arena, "%s, and %u more move%s", finding->steps->text, more,
 				     plural(more));
 	finding->summary = view_text(model->arena, "%s: %s", finding->summary, effect);
-	finding->doubt = finding->doubt ?: struct_model__why_cached(model);
 	if (struct_model__offer(model, finding)) {
 		arrangement__copy(&redesign->advised, result, model);
 		redesign->is_changed = true;
@@ -138,21 +135,6 @@ void redesign__reorder(struct redesign *redesign)
 						   describe_pair(model, before, &after)));
 }
 
-/* A loop that goes from one instance to the next shows that there are many. */
-static bool count_walks(const struct struct_model *model, struct advice_finding *finding)
-{
-	double in_arrays = 0;
-
-	for (const struct use *use = model->uses; use != model->uses + model->nr_uses; use++) {
-		if (use->walk == TF_WALK_NONE && !use->steps_over)
-			continue;
-		finding->percent += use->weight;
-		finding->nr_samples += use->nr_samples;
-		in_arrays += use->steps_over ? use->weight : 0;
-	}
-	return 2 * in_arrays > finding->percent;
-}
-
 void redesign__shrink(struct redesign *redesign)
 {
 	struct advice_finding finding = { .kind = ADVICE_SHRINK };
@@ -162,7 +144,6 @@ void redesign__shrink(struct redesign *redesign)
 	u64 used = 0, least = max_t(u64, before->size / LEAST_SHRINKING, 1);
 	u32 nr_steps = 0;
 	struct move move;
-	bool in_arrays;
 	double gain;
 
 	for (u32 i = 0; i < model->nr_blocks; i++)
@@ -186,12 +167,10 @@ void redesign__shrink(struct redesign *redesign)
 	if (!nr_steps || after.size + least > before->size)
 		return;
 
-	in_arrays = count_walks(model, &finding);
-	finding.expected = finding.percent * (before->size - after.size) / before->size;
-	if (!struct_model__is_hot(model, finding.percent))
-		finding.doubt = "no loop was seen to go over many instances";
-	else if (!in_arrays && before->size - after.size < MALLOC_GRAIN)
-		finding.doubt = "an allocator may round both sizes to the same";
+	for (const struct use *use = model->uses; use != model->uses + model->nr_uses; use++) {
+		finding.percent += use->scans ? use->weight : 0;
+		finding.nr_samples += use->scans ? use->nr_samples : 0;
+	}
 	take(redesign, &finding, &after, view_text(model->arena, "%" PRIu64 " bytes, not %" PRIu64,
 						   after.size, before->size));
 }

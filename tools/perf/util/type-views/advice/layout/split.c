@@ -7,13 +7,11 @@
 
 /* The hot part must make a scan fetch at most one part in this many. */
 #define SCAN_GAIN	2
-/* An index that jumps about gains only as the whole array comes to fit a cache. */
-#define INDEX_GAIN	4
 #define NAMES_SHOWN	4
 
 static bool is_candidate(const struct struct_model *model, const struct use *use)
 {
-	return use->steps_over && use->walk != TF_WALK_NONE && struct_model__is_hot(model, use->weight);
+	return use->scans && struct_model__is_hot(model, use->weight);
 }
 
 static bool keeps_to(const struct use *use, const bool *hot)
@@ -45,14 +43,6 @@ static u64 measure(const struct struct_model *model, const bool *hot, const char
 	return align_up(size, alignment);
 }
 
-static bool has_many_instances(const struct struct_model *model)
-{
-	const struct type_placement *placement = &model->subject->sampled->placement;
-
-	return placement->nr_located >= ADVICE_LEAST_SAMPLES &&
-	       2 * placement->nr_fresh > placement->nr_located;
-}
-
 /* The elements of an array are not allocated short, so only a flexible tail is in the way. */
 static bool is_open_ended(const struct struct_model *model)
 {
@@ -66,7 +56,7 @@ void redesign__split(struct redesign *redesign)
 	struct advice_finding finding = { .kind = ADVICE_SPLIT };
 	struct struct_model *model = redesign->model;
 	bool *hot = tf_arena__array(model->arena, model->nr_blocks, sizeof(*hot));
-	double fetched = 0, scanned = 0;
+	double fetched = 0;
 	const char *names = "";
 	u64 size;
 
@@ -81,11 +71,10 @@ void redesign__split(struct redesign *redesign)
 	for (u32 i = 0; i < model->nr_uses; i++) {
 		const struct use *use = &model->uses[i];
 
-		if (!use->steps_over || !keeps_to(use, hot))
+		if (!use->scans || !keeps_to(use, hot))
 			continue;
 		finding.percent += use->weight;
 		finding.nr_samples += use->nr_samples;
-		scanned += use->walk == TF_WALK_STRIDED ? use->weight : 0;
 		fetched += use->weight * min((double)redesign->advised.size,
 					     redesign->advised.use_lines[i] * model->line_size);
 	}
@@ -95,12 +84,9 @@ void redesign__split(struct redesign *redesign)
 		return;
 
 	fetched /= finding.percent;
-	if (2 * scanned > finding.percent ? size * SCAN_GAIN > fetched :
-					    size * INDEX_GAIN > fetched || !has_many_instances(model))
+	if (size * SCAN_GAIN > fetched)
 		return;
 
-	finding.expected = finding.percent * (1 - size / fetched) * (scanned > 0 ? 1 : 0.25);
-	finding.doubt = struct_model__why_cached(model);
 	finding.summary = view_text(model->arena,
 				    "keep %s in a separate array: loops use %" PRIu64 " of its %" PRIu64 " bytes",
 				    names, size, redesign->original.size);

@@ -81,17 +81,11 @@ static void merge_touches(struct use *use)
 	use->nr_touches = kept;
 }
 
-static void note_walk(const struct struct_model *model, struct use *use,
-		      const struct subject_access *access)
+static bool scans(const struct struct_model *model, const struct subject_access *access)
 {
-	u64 size = model->subject->type->size, stride = access->answer->stride;
-
-	use->walk = access->contact ? access->contact->walk.kind : TF_WALK_NONE;
-	use->steps_over = size && stride && !(stride % size) && !is_in_long_array(model, access) &&
-			  (!access->nesting.depth || path_array_size(access->answer->path));
-	/* A variable such as p in "for (p = all; p < end; p++)" has no stride. */
-	use->steps_over |= use->walk == TF_WALK_STRIDED && !stride && !access->nesting.depth &&
-			   !path_array_size(access->answer->path);
+	return type_pattern__scans(type_site__patterns(access->site), model->subject->type->size) &&
+	       !is_in_long_array(model, access) &&
+	       (!access->nesting.depth || path_array_size(access->answer->path));
 }
 
 /* The use of the accesses from @loop_depth on, with the samples above @sampled_until. */
@@ -113,7 +107,7 @@ static void add_use(struct struct_model *model, const struct subject_access *acc
 		use.weight += access->percent;
 		use.nr_samples += access->site->count.nr_samples;
 		if (access->percent > hottest)
-			note_walk(model, &use, access);
+			use.scans = scans(model, access);
 		hottest = max(hottest, access->percent);
 	}
 	merge_touches(&use);
@@ -240,17 +234,17 @@ static void add_conflicts(struct struct_model *model, const struct use *writer,
 
 static void find_starts(struct struct_model *model)
 {
-	const struct type_placement *placement = &model->subject->sampled->placement;
+	struct population population = sampled_type__population(model->subject->sampled, model->arena);
 	u64 all = 0, kept = 0;
 
 	for (u32 i = 0; i < TYPE_START_PLACES; i++)
-		all += placement->starts[i];
+		all += population.starts[i];
 	for (u32 i = 0; all >= SHOWS_STARTS && i < TYPE_START_PLACES; i++) {
-		if (placement->starts[i] * 2ULL * MOST_STARTS < all || model->nr_starts == MOST_STARTS)
+		if (population.starts[i] * 2ULL * MOST_STARTS < all || model->nr_starts == MOST_STARTS)
 			continue;
 		model->starts[model->nr_starts] = i * model->line_size / TYPE_START_PLACES;
-		model->start_parts[model->nr_starts++] = placement->starts[i];
-		kept += placement->starts[i];
+		model->start_parts[model->nr_starts++] = population.starts[i];
+		kept += population.starts[i];
 	}
 	for (u32 i = 0; i < model->nr_starts; i++)
 		model->start_parts[i] /= kept;

@@ -1,0 +1,155 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * Memory grows with the distinct addresses, up to a limit.  Past it, samples are dropped
+ * at random, and not the rare addresses: a working set is told from how rare they are.
+ */
+#include <errno.h>
+#include <linux/bits.h>
+#include <linux/kernel.h>
+#include <linux/perf_event.h>
+
+#include "util/sample.h"
+#include "util/typeflow/api/addresses.h"
+#include "address.h"
+#include "footprint.h"
+
+struct sampler {
+	u64 nr_places;
+	u64 random;
+	u32 nr_halvings;
+};
+
+static bool is_kept(struct sampler *sampler, u32 nr_halvings)
+{
+	return !(tf_hash__mix(0, sampler->random++) & (BIT_ULL(nr_halvings) - 1));
+}
+
+static int halve(struct type_site *site, void *context)
+{
+	struct footprint *footprint = type_data(site, &type_footprints);
+	struct tf_table all = footprint->places;
+	struct sampler *sampler = context;
+	bool ok = true;
+
+	footprint->places = (struct tf_table){};
+	for (u32 i = 0; ok && i < all.capacity; i++) {
+		u64 count = 0;
+
+		for (u64 left = all.slots[i].value; left; left--)
+			count += is_kept(sampler, 1);
+		ok = !count || tf_table__set(&footprint->places, all.slots[i].key, count);
+	}
+	sampler->nr_places -= all.count - footprint->places.count;
+	tf_table__exit(&all);
+	return ok ? 0 : -ENOMEM;
+}
+
+static void add_value(struct footprint *footprint, s64 value)
+{
+	u64 difference;
+
+	if (!footprint->nr_values++)
+		footprint->lowest = footprint->highest = value;
+	footprint->highest = max(footprint->highest, value);
+	difference = (u64)max(footprint->lowest, value) - min(footprint->lowest, value);
+	footprint->lowest = min(footprint->lowest, value);
+
+	while (difference) {
+		u64 rest = footprint->step % difference;
+
+		footprint->step = difference;
+		difference = rest;
+	}
+}
+
+/* p = p->next has overwritten its address, but the next instance stands for this one. */
+static u64 address_in_next(const struct tf_answer *answer, u64 next)
+{
+	const struct tf_member *link = answer->path->depth ?
+				       answer->path->members[answer->path->depth - 1] : NULL;
+	const struct tf_type *type = link ? tf_member__type(link) : NULL;
+
+	while (type && type->kind == TF_KIND_ARRAY)
+		type = tf_type__target(type);
+	if (!next || !type || type->kind != TF_KIND_POINTER || !tf_type__target(type))
+		return 0;
+	if (tf_type__identity(tf_type__target(type)) == tf_type__identity(answer->type))
+		return next + answer->offset;
+	return tf_type__identity(tf_type__target(type)) == tf_type__identity(link->owner) ?
+	       next + link->offset : 0;
+}
+
+static bool read_value(const struct type_sample *sample, const struct tf_operation *load, u64 *value)
+{
+	const struct type_site *site = sample->sampled;
+
+	return load && load->has_value && site->stepped_back && site->sampled_ip - site->ip == load->length &&
+	       type_sample__evaluate(sample, &(struct tf_address_expr){
+			.base = load->value, .index = UINT8_MAX, .flags = TF_ADDRESS_VALID }, value);
+}
+
+static int add_sample(struct type_sample *sample)
+{
+	struct sampler *sampler = type_data(sample->profile, &type_footprints);
+	struct footprint *footprint = type_data(sample->site, &type_footprints);
+	u64 place = type_sample__address(sample), value, count;
+
+	if (!sample->site->type)
+		return 0;
+	if (!footprint->operation && sample->sampled->flow)
+		footprint->operation = typeflow__operation(sample->sampled->flow,
+							   sample->sampled->answer.instruction);
+	if (read_value(sample, footprint->operation, &value)) {
+		add_value(footprint, value);
+		place = place ?: address_in_next(&sample->site->answer, value);
+	}
+	if (!place || !is_kept(sampler, sampler->nr_halvings))
+		return 0;
+
+	place &= BIT_ULL(PLACE_ADDRESS_BITS) - 1;
+	if (sample->perf->cpumode != PERF_RECORD_MISC_KERNEL)
+		place |= (u64)sample->perf->pid << PLACE_ADDRESS_BITS;
+	footprint->nr_steps += place != footprint->last;
+	footprint->nr_ascents += place > footprint->last;
+	footprint->last = place;
+
+	count = tf_table__get(&footprint->places, place);
+	if (!tf_table__set(&footprint->places, place, count + 1))
+		return -ENOMEM;
+
+	sampler->nr_places += !count;
+	if (sampler->nr_places < FOOTPRINT_MAX_ADDRESSES)
+		return 0;
+	sampler->nr_halvings++;
+	return type_profile__for_each_site(sample->profile, halve, sampler);
+}
+
+u64 type_profile__thinning(const struct type_profile *profile)
+{
+	const struct sampler *sampler = type_data(profile, &type_footprints);
+
+	return BIT_ULL(sampler->nr_halvings);
+}
+
+static int free_places(struct type_site *site, void *context __maybe_unused)
+{
+	struct footprint *footprint = type_data(site, &type_footprints);
+
+	tf_table__exit(&footprint->places);
+	return 0;
+}
+
+static void free_footprints(struct type_profile *profile)
+{
+	type_profile__for_each_site(profile, free_places, NULL);
+}
+
+const struct type_analysis type_footprints = {
+	.needs = { &type_addresses },
+	.data_size = {
+		[PER_PROFILE] = sizeof(struct sampler),
+		[PER_SITE] = sizeof(struct footprint),
+	},
+	.count = add_sample,
+	.exit = free_footprints,
+};

@@ -1,0 +1,50 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* The addresses that each typed site has accessed, and the values that it has loaded. */
+#ifndef __PERF_TYPE_PROFILE_ADDRESSES_FOOTPRINT_H
+#define __PERF_TYPE_PROFILE_ADDRESSES_FOOTPRINT_H
+
+#include "util/type-profile/analysis.h"
+#include "util/typeflow/api/operations.h"
+
+/* Whenever all sites together have this many addresses, a random half of the samples goes. */
+#define FOOTPRINT_MAX_ADDRESSES	(1 << 18)
+
+/* A place is an address in these low bits, and its process above them. */
+#define PLACE_ADDRESS_BITS	48
+
+/**
+ * struct footprint - what one site's samples show of its data
+ * @operation: of the sampled instruction, or NULL
+ * @places: the number of samples at each
+ * @last: the place of the latest sample
+ * @nr_steps: how often a sample's place was another one than that of the sample before
+ * @nr_ascents: and a higher one
+ * @nr_values: the samples that show what was loaded
+ * @lowest: of those values
+ * @highest: likewise
+ * @step: the greatest common divisor of their differences
+ */
+struct footprint {
+	const struct tf_operation *operation;
+	struct tf_table places;
+	u64 last;
+	u64 nr_steps;
+	u64 nr_ascents;
+	u64 nr_values;
+	s64 lowest;
+	s64 highest;
+	u64 step;
+};
+
+extern const struct type_analysis type_footprints;
+
+/* Empty unless type_footprints is on. */
+static inline const struct footprint *type_site__footprint(const struct type_site *site)
+{
+	return type_data(site, &type_footprints);
+}
+
+/* The places are those of one sample in this many. */
+u64 type_profile__thinning(const struct type_profile *profile);
+
+#endif /* __PERF_TYPE_PROFILE_ADDRESSES_FOOTPRINT_H */

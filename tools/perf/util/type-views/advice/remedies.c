@@ -1,0 +1,462 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Each function here tests one stall for the evidence that a remedy needs, and words the change. */
+#include <inttypes.h>
+#include <linux/kernel.h>
+#include <stdlib.h>
+
+#include "util/dso.h"
+#include "util/symbol.h"
+#include "util/type-profile/callers/via.h"
+#include "util/type-views/common/members.h"
+#include "util/type-views/common/source-lines.h"
+#include "util/typeflow/elf/image.h"
+#include "remedies.h"
+#include "subjects.h"
+
+/* In instructions: a call or an inner loop; a round that a CPU does not look past; a miss. */
+#define UNSEEN_WORK		50
+#define LONG_ROUND		40
+#define MISS_WORK		400
+#define MOST_ROUNDS_AHEAD	16U
+/* Several times what a TLB reaches with small pages. */
+#define MANY_PAGES_BYTES	(32 << 20)
+#define SMALL_NODE_BYTES	256
+
+static u32 work_of(struct tf_work work)
+{
+	return work.instructions + UNSEEN_WORK * (work.calls + work.loops);
+}
+
+static bool is_short_stream(const struct stall *stall)
+{
+	return stall->pattern->own.kind == TF_PATTERN_STREAM && tf_pattern__is_short(&stall->pattern->own);
+}
+
+/* A short stream waits for its first element, so what counts is how that is found. */
+static const struct tf_pattern *pattern_of(const struct stall *stall)
+{
+	return is_short_stream(stall) ? &stall->pattern->start : &stall->pattern->own;
+}
+
+static bool has_independent_rounds(const struct tf_pattern *pattern)
+{
+	return (pattern->kind == TF_PATTERN_INDIRECT || pattern->kind == TF_PATTERN_RANDOM) && pattern->loop;
+}
+
+/* A path around the short stream itself is no round that waits. */
+static u32 round_work(const struct stall *stall)
+{
+	const struct tf_pattern *pattern = pattern_of(stall);
+
+	return work_of(pattern->round) + (is_short_stream(stall) && !pattern->round.loops ? UNSEEN_WORK : 0);
+}
+
+static bool overlaps(const struct stall *stall)
+{
+	return has_independent_rounds(pattern_of(stall)) && !tf_pattern__is_short(pattern_of(stall)) &&
+	       round_work(stall) < LONG_ROUND;
+}
+
+static bool is_linked(const struct tf_pattern *pattern)
+{
+	return pattern->kind == TF_PATTERN_CHASE && pattern->linked;
+}
+
+/* As in memcpy() or strcmp(), whose own loops say nothing of the type. */
+static bool is_in_helper(const struct stall *stall)
+{
+	return type_site__sampled(stall->site)->type != stall->site->type;
+}
+
+/* A pointer is mostly compared with NULL. */
+static bool compares_key(const struct stall *stall)
+{
+	const struct tf_path *path = stall->site->answer.path;
+	const struct tf_type *key = path->depth ? tf_member__type(path->members[path->depth - 1]) : NULL;
+
+	return stall->operation->compares && !is_in_helper(stall) && key && key->kind == TF_KIND_INTEGER;
+}
+
+static bool is_scan(const struct stall *stall)
+{
+	return !is_in_helper(stall) && type_pattern__scans(stall->pattern, stall->site->answer.type->size);
+}
+
+static const char *waiting_line(const struct change *change)
+{
+	return source_line__of_site(change->stall->site, change->arena).text;
+}
+
+/* Sets the line to change.  Return: "f.c:12 in f()". */
+static const char *change_code(struct change *change, struct typeflow *flow, u64 address)
+{
+	const struct tf_symbol *symbol = tf_image__symbol(typeflow__image(flow), address);
+	char *name = symbol ? dso__demangle_sym(NULL, /*kmodule=*/0, symbol->name) : NULL;
+	struct source_line line = source_line__at(flow, address, name ?: symbol ? symbol->name : NULL, change->arena);
+
+	free(name);
+	change->source = line.place;
+	return view_text(change->arena, "%s in %s()",
+			 *line.place ? line.place : view_text(change->arena, "%#" PRIx64, address), line.function);
+}
+
+/* Likewise.  Return: " (f.h:12)", or "". */
+static const char *change_declaration(struct change *change, const struct tf_type *type,
+				      const struct tf_member *member)
+{
+	change->type = type;
+	change->source = declaration_line(member ? member->owner : type, member, change->arena);
+	return *change->source ? view_text(change->arena, " (%s)", change->source) : "";
+}
+
+/* Likewise.  Return: " (allocated at f.c:12)", or "". */
+static const char *change_allocation(struct change *change)
+{
+	struct source_lines lines = {};
+
+	if (!lines.count)
+		return "";
+	change->source = lines.lines->place;
+	return view_text(change->arena, " (allocated at %s)", source_lines__text(&lines, 2, change->arena));
+}
+
+static bool offer(struct change *change, double gain, const char *text)
+{
+	change->gain = gain;
+	change->text = text;
+	return true;
+}
+
+#define offer(change, gain, ...) offer(change, gain, view_text((change)->arena, __VA_ARGS__))
+
+/* A loop that stores into the array that it reads is working off a queue.  Return: that store. */
+static const struct tf_answer *find_enqueue(const struct tf_pattern *pattern)
+{
+	const struct tf_answer *answers, *load = NULL;
+	size_t count;
+
+	if (!pattern->stream_load)
+		return NULL;
+	typeflow__accesses(pattern->flow, pattern->stream_load, &answers, &count);
+	for (size_t i = 0; i < count; i++)
+		load = answers[i].instruction == pattern->stream_load ? &answers[i] : load;
+	for (size_t i = 0; load && load->via && (load->via->type || load->via->variable) && i < count; i++) {
+		if ((answers[i].flags & TF_ANSWER_STORE) && answers[i].via == load->via &&
+		    answers[i].type == load->type && answers[i].object != load->object &&
+		    answers[i].loop_depth >= load->loop_depth)
+			return &answers[i];
+	}
+	return NULL;
+}
+
+static bool prefetch_in_loop(struct change *change, const struct tf_pattern *pattern, const char *what)
+{
+	u32 ahead = min(MISS_WORK / round_work(change->stall) + 3, MOST_ROUNDS_AHEAD);
+	const struct tf_answer *store = find_enqueue(pattern);
+	struct tf_answer enqueue;
+
+	/* What is far ahead in a queue has not been put there yet. */
+	if (store) {
+		enqueue = *store;
+		return offer(change, 0.5, "at %s, where an entry is added to %s, prefetch %s for that entry",
+			     change_code(change, pattern->flow, enqueue.instruction),
+			     tf_via__name(enqueue.via, change->arena), what);
+	}
+	return offer(change, pattern->kind == TF_PATTERN_INDIRECT ? 0.5 : 0.25,
+		     "in the loop at %s, %sprefetch %s, %u iterations early",
+		     change_code(change, pattern->flow, pattern->instruction),
+		     pattern->kind == TF_PATTERN_INDIRECT ? "" : "compute the index ahead and ", what,
+		     pattern->trips ? min(ahead, pattern->trips / 2) : ahead);
+}
+
+static bool prefetch(struct change *change)
+{
+	const struct stall *stall = change->stall;
+	const struct tf_pattern *pattern = pattern_of(stall);
+	const char *what;
+
+	if (!(stall->site->answer.flags & TF_ANSWER_LOAD) || stall__why_no_prefetch(stall, change->arena))
+		return false;
+	what = view_text(change->arena, "the %s%s that %s will read", is_short_stream(stall) ? "first " : "",
+			 stall->site->type->name, waiting_line(change));
+
+	if (has_independent_rounds(pattern) &&
+	    (pattern->kind == TF_PATTERN_INDIRECT || stall->site->answer.stride))
+		return prefetch_in_loop(change, pattern, what);
+	/* A CPU reaches the load of a list's next node by itself, but not past the choice of a child. */
+	if (is_linked(pattern) && work_of(pattern->round) >= (pattern->branches ? LONG_ROUND : MISS_WORK / 2))
+		return offer(change, 0.35, "at the top of the loop at %s, prefetch %s: one of them is %s next",
+			     change_code(change, pattern->flow, pattern->instruction),
+			     pattern->branches ? "the node's children" : "the nodes that follow", what);
+	if (pattern->known && pattern->kind != TF_PATTERN_STREAM && work_of(pattern->lead) > UNSEEN_WORK)
+		return offer(change, 0.15, "right after %s, where its address is known, prefetch %s",
+			     change_code(change, pattern->flow, pattern->known), what);
+	return false;
+}
+
+const char *stall__why_no_prefetch(const struct stall *stall, struct tf_arena *arena)
+{
+	const struct tf_pattern *pattern = pattern_of(stall);
+
+	if (stall->operation->prefetches)
+		return "its function prefetches already";
+	if (overlaps(stall))
+		return "the loop is so short that the CPU overlaps the misses by itself";
+	if (has_independent_rounds(pattern) && tf_pattern__is_short(pattern))
+		return view_text(arena, "a loop of about %u round%s is too short to prefetch in",
+				 pattern->trips, plural(pattern->trips));
+	return NULL;
+}
+
+/* The member that points straight at the object whose first touch stalls, in another type; or NULL. */
+static const struct tf_member *pointer_to(const struct stall *stall)
+{
+	const struct tf_answer *answer = &stall->site->answer;
+	const struct tf_via *via = answer->via;
+
+	if (!via || !via->type || !via->direct || !via->path->depth || !stall->pattern->first_touch ||
+	    tf_type__identity(via->type) == stall->site->type->identity)
+		return NULL;
+	return via->path->members[via->path->depth - 1];
+}
+
+static bool cache_key(struct change *change)
+{
+	const struct stall *stall = change->stall;
+	const struct tf_answer *answer = &stall->site->answer;
+	const struct tf_member *pointer = pointer_to(stall);
+	const struct type_site *site;
+
+	if (!pointer || !compares_key(stall) || !pattern_of(stall)->loop || (answer->flags & TF_ANSWER_FLOATING))
+		return false;
+	/* A copy of what changes would have to be kept up. */
+	site_span__for_each(change->structure->diagnosis.sites, site) {
+		if (site->answer.path == answer->path && type_site__is_store(site) &&
+		    20 * site->count.nr_samples > stall->site->count.nr_samples)
+			return false;
+	}
+	return offer(change, 0.55, "keep a copy of `%s` next to `%s`%s, and compare that at %s before going to the %s",
+		     answer->path->text, answer->via->path->text,
+		     change_declaration(change, answer->via->type, pointer), waiting_line(change),
+		     stall->site->type->name);
+}
+
+/* Objects that other members lead to as well are not their owner's alone. */
+static bool has_one_owner(const struct change *change)
+{
+	const struct type_site *site, *waiting = change->stall->site;
+	u64 others = 0;
+
+	site_span__for_each(change->structure->diagnosis.sites, site) {
+		if (site->answer.via && site->answer.via->type && type_site__cmp_vias(site, waiting))
+			others += site->count.period;
+	}
+	return 10 * others < change->structure->diagnosis.count.period;
+}
+
+static bool embed(struct change *change)
+{
+	const struct stall *stall = change->stall;
+	const struct tf_answer *answer = &stall->site->answer;
+	const struct tf_member *pointer = pointer_to(stall);
+	bool is_array = is_short_stream(stall) || !tf_type__is_aggregate(answer->type);
+	const char *name = stall->site->type->name, *place;
+
+	if (!pointer || overlaps(stall) || is_linked(&stall->pattern->own) ||
+	    answer->type->size > stall->site->dso->profile->cacheline_size ||
+	    (answer->stride && !is_short_stream(stall) && !is_in_helper(stall)) ||
+	    (!is_array && !has_one_owner(change)) || is_scan(stall))
+		return false;
+	place = change_declaration(change, answer->via->type, pointer);
+	if (is_array)
+		return offer(change, 0.35, "if the %s behind `%s`%s are few and not shared, keep them in the struct itself, and on the heap only when they do not fit",
+			     name, answer->via->path->text, place);
+	return offer(change, 0.5, "if each has a %s of its own, make `%s`%s that struct (%" PRIu64 " bytes) and not a pointer to it",
+		     name, answer->via->path->text, place, answer->type->size);
+}
+
+static bool pool(struct change *change)
+{
+	const struct stall *stall = change->stall;
+	const struct working_set *set = &change->structure->diagnosis.working_set;
+	const struct footprint *order = type_site__footprint(stall->site);
+
+	if (!is_linked(&stall->pattern->own) || stall->site->answer.type->size > SMALL_NODE_BYTES ||
+	    set->spacing != SPACING_STREWN || 2 * set->line_bytes > set->bytes)
+		return false;
+	/* A walk in the order of the addresses becomes a stream.  Another only needs fewer pages. */
+	return offer(change, 5 * min(order->nr_ascents, order->nr_steps - order->nr_ascents) < order->nr_steps ? 0.5 : 0.15,
+		     "other data lies between these nodes%s: take them from large blocks that hold nothing else",
+		     change_allocation(change));
+}
+
+static bool container(struct change *change)
+{
+	const struct stall *stall = change->stall;
+	const struct tf_pattern *pattern = &stall->pattern->own;
+	const struct tf_via *via = stall->site->answer.via;
+	const char *loop;
+
+	if (via && via->through_nodes && tf_via__name(via, change->arena) &&
+	    pattern->kind != TF_PATTERN_STREAM && pattern->kind != TF_PATTERN_FIXED &&
+	    !tf_type__own_depth(stall->site->answer.type, stall->site->answer.path->members,
+				stall->site->answer.path->depth)) {
+		const char *place = via->type && via->path->depth ?
+			change_declaration(change, via->type, via->path->members[via->path->depth - 1]) : "";
+
+		change->type = NULL;
+		return offer(change, 0.45, "%s%s has a node for each element: use a container that keeps them side by side (open addressing, a B-tree or a vector)",
+			     tf_via__name(via, change->arena), place);
+	}
+	if (!is_linked(pattern) || pattern->branches || work_of(pattern->round) >= MISS_WORK / 2)
+		return false;
+	loop = change_code(change, pattern->flow, pattern->instruction);
+	if (compares_key(stall))
+		return offer(change, 0.3, "the loop at %s searches a chain node by node: give its hash table more buckets or, if it is a plain list, index it by `%s`",
+			     loop, stall->site->answer.path->text);
+	return offer(change, 0.15, "the loop at %s finds each node from the one before: keep the nodes, or pointers to them, in an array and go through that",
+		     loop);
+}
+
+static bool huge_pages(struct change *change)
+{
+	const struct stall *stall = change->stall;
+	const struct tf_pattern *pattern = pattern_of(stall);
+
+	/* The kernel maps its own memory with them already. */
+	if (stall->working_set.bytes < MANY_PAGES_BYTES || dso__kernel(stall->site->dso->dso) ||
+	    !(pattern->kind == TF_PATTERN_CHASE || pattern->kind == TF_PATTERN_RANDOM ||
+	      (pattern->kind == TF_PATTERN_INDIRECT && !overlaps(stall))))
+		return false;
+	return offer(change, 0.2, "unless it has huge pages already, call madvise(MADV_HUGEPAGE) on the memory of %s%s; for all of malloc(), run with GLIBC_TUNABLES=glibc.malloc.hugetlb=1",
+		     data_structure__name(change->structure, change->arena), change_allocation(change));
+}
+
+/* What samples have loaded from @member, or from a scalar if that is NULL. */
+static struct footprint values_of(const struct change *change, const struct tf_member *member)
+{
+	struct footprint all = {};
+	const struct type_site *site;
+
+	site_span__for_each(change->structure->diagnosis.sites, site) {
+		const struct footprint *footprint = type_site__footprint(site);
+
+		if (member && (!site->answer.path->depth || site->answer.path->members[0] != member))
+			continue;
+		all.nr_values += footprint->nr_values;
+		all.lowest = min(all.lowest, footprint->lowest);
+		all.highest = max(all.highest, footprint->highest);
+		all.step = all.step ?: footprint->step;
+	}
+	return all;
+}
+
+/* Return: 1 if the values that were seen fit half the size, 0 if they do not, -1 if none was. */
+static int fits_half(const struct tf_type *type, struct footprint values)
+{
+	if (type->kind == TF_KIND_POINTER)
+		return tf_type__target(type) && values.step && values.step == tf_type__target(type)->size;
+	if (type->kind != TF_KIND_INTEGER || type->size < sizeof(u32) || type->size > sizeof(u64))
+		return 0;
+	if (!values.nr_values)
+		return type->size == sizeof(u64) ? -1 : 0;
+	return values.lowest >= -(1LL << (4 * type->size - 1)) && values.highest < 1LL << (4 * type->size - 1);
+}
+
+static bool narrow(struct change *change)
+{
+	const struct tf_type *type = change->stall->site->answer.type;
+	const char *names[2] = { "", "" }, *place;
+	u64 saved[2] = {};
+	bool has_wide = false;
+	u32 count = 0;
+	const struct tf_member *members = type->kind == TF_KIND_STRUCT ? tf_type__members(type, &count) : NULL;
+
+	if (!is_scan(change->stall))
+		return false;
+	if (type->kind == TF_KIND_INTEGER && fits_half(type, values_of(change, NULL)) > 0)
+		return offer(change, 0.25, "the values that %s was seen to read fit half the size: if all do, use a narrower type for the array%s",
+			     waiting_line(change), change_allocation(change));
+
+	for (const struct tf_member *member = members; member != members + count; member++) {
+		struct footprint values = values_of(change, member);
+		int fits = member->name && !member->bit_size && tf_member__type(member) ?
+			   fits_half(tf_member__type(member), values) : 0;
+
+		has_wide |= !fits && values.nr_values && member->size == sizeof(u64);
+		if (!fits)
+			continue;
+		saved[fits > 0] += member->size / 2;
+		names[fits > 0] = view_text(change->arena, "%s%s`%s`%s", names[fits > 0], *names[fits > 0] ? ", " : "",
+					    member->name, tf_member__type(member)->kind == TF_KIND_POINTER ?
+					    " (as an index)" : "");
+	}
+	/* A member that no sample shows is taken to be like those that were seen. */
+	if (has_wide)
+		saved[0] = 0;
+	if (4 * (saved[0] + saved[1]) < type->size)
+		return false;
+	place = change_declaration(change, type, NULL);
+	return offer(change, 0.25, "if their values always fit, halve the size of %s%s%s%s%s%s: about %" PRIu64 " bytes, not %" PRIu64,
+		     names[1], saved[1] ? ", whose sampled values do" : "", saved[0] && saved[1] ? ", and of " : "",
+		     saved[0] ? names[0] : "", saved[0] ? ", whose values no sample shows" : "", place,
+		     type->size - saved[0] - saved[1], type->size);
+}
+
+bool change__init(struct change *change, enum advice_kind kind)
+{
+	const struct stall *stall = change->stall;
+
+	change->source = "";
+	switch (kind) {
+	case ADVICE_REORDER:
+		/* A scan fetches every line of a small struct, in whichever order. */
+		change->gain = 0.3;
+		return is_scan(stall) ? stall->site->answer.type->size > stall->site->dso->profile->cacheline_size :
+					!stall->pattern->first_touch;
+	case ADVICE_SHRINK:
+	case ADVICE_SPLIT:
+		change->gain = kind == ADVICE_SPLIT ? 0.5 : 0.4;
+		return is_scan(stall);
+	case ADVICE_PREFETCH:
+		return prefetch(change);
+	case ADVICE_POOL:
+		return pool(change);
+	case ADVICE_EMBED:
+		return embed(change);
+	case ADVICE_CACHE_KEY:
+		return cache_key(change);
+	case ADVICE_HUGE_PAGES:
+		return huge_pages(change);
+	case ADVICE_NARROW:
+		return narrow(change);
+	case ADVICE_CONTAINER:
+		return container(change);
+	case ADVICE_PAD:
+	case ADVICE_PER_THREAD:
+	case ADVICE_NR_KINDS:
+	default:
+		return false;
+	}
+}
+
+bool change__init_per_thread(struct change *change, const struct sharing_finding *contention)
+{
+	const struct type_site *site, *store = contention->sides[0].store;
+	u64 all = 0, adds = 0;
+
+	if (contention->is_false || !contention->certain || !store)
+		return false;
+	sampled_type__for_each_site(store->type, site) {
+		const struct tf_operation *operation = type_site__footprint(site)->operation;
+
+		if (site->answer.path != store->answer.path || (!store->answer.path->depth && type_site__cmp_vias(site, store)))
+			continue;
+		all += site->count.nr_samples;
+		adds += operation && operation->adds ? site->count.nr_samples : 0;
+	}
+	return 20 * adds > 19 * all &&
+	       offer(change, 0.9, "give each %s a `%s` of its own, in a cache line of its own, for %s to add to; sum them where it is read",
+		     dso__kernel(store->dso->dso) ? "CPU" : "thread", contention->sides[0].name,
+		     change_code(change, store->flow, store->answer.instruction));
+}

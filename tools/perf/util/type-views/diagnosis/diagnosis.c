@@ -1,0 +1,364 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * All instructions of a basic block run equally often, so what an access draws beyond its
+ * neighbours is waiting.  A hit in the cache can look like that too, if all else depends
+ * on it; so the data must not fit the cache.  Latencies and data sources tell directly.
+ */
+#include <linux/kernel.h>
+#include <linux/perf_event.h>
+#include <string.h>
+
+#include "util/evsel.h"
+#include "util/type-profile/callers/via.h"
+#include "util/type-profile/operand.h"
+#include "util/type-views/common/owners.h"
+#include "util/type-views/common/source-lines.h"
+#include "util/type-views/common/tally.h"
+#include "diagnosis.h"
+
+#define LEAST_SAMPLES		10
+#define LEAST_STALL_SAMPLES	3
+/* An access waits if it draws this many times what a neighbour does. */
+#define STALL_FACTOR		4
+/* The neighbours are those within this many bytes. */
+#define NEIGHBOURHOOD		256
+/* The latency of a hit in the second level. */
+#define HIT_CYCLES		16
+
+void diagnosis__want(void)
+{
+	type_analysis__want(&type_details);
+	type_analysis__want(&type_vias);
+	type_analysis__want(&type_footprints);
+	type_analysis__want(&type_site_patterns);
+}
+
+static const struct tf_operation *operation_of(const struct type_site *site)
+{
+	return type_site__footprint(site)->operation;
+}
+
+static int by_instruction(const void *left, const void *right)
+{
+	const struct type_site *a = type_site__sampled(*(struct type_site **)left);
+	const struct type_site *b = type_site__sampled(*(struct type_site **)right);
+
+	return compare_values((uintptr_t)a->dso, (uintptr_t)b->dso) ?: compare_values(a->ip, b->ip);
+}
+
+/* The sites from number @first on that are of one instruction, or of one @block. */
+static struct site_span take_run(struct site_span span, size_t first, bool block)
+{
+	struct site_span run = { &span.sites[first], 1 };
+	const struct tf_operation *operation = operation_of(*run.sites), *next;
+
+	for (; first + run.nr_sites < span.nr_sites; run.nr_sites++) {
+		next = operation_of(run.sites[run.nr_sites]);
+		if (next != operation && !(block && next && operation &&
+					   next->block_start == operation->block_start))
+			break;
+	}
+	return run;
+}
+
+/* Of all the sites of one measure. */
+static struct type_count count_of(struct site_span span, struct evsel *measure)
+{
+	struct type_count count = {};
+	const struct type_site *site;
+
+	site_span__for_each(span, site) {
+		if (evsel__measure(site->evsel) == measure)
+			type_count__add(&count, &site->count);
+	}
+	return count;
+}
+
+/* The mean period of those instructions in the block of @site that access no memory. */
+static double neighbours_period(const struct type_site *site, const struct tf_operation *operation)
+{
+	u64 before = min_t(u64, operation->address - operation->block_start, NEIGHBOURHOOD);
+	u64 after = min_t(u64, operation->block_last - operation->address, NEIGHBOURHOOD);
+	double period = 0;
+
+	/* A late sample lands on the instruction after its own. */
+	for (u64 ip = site->ip - before; ip <= site->ip + after + MAX_INSTRUCTION_BYTES; ip++) {
+		for (const struct type_site *other = tf_table__pointer(&site->dso->sites, ip); other;
+		     other = other->same_ip) {
+			if (other->outcome == TF_CLASS_NO_ACCESS &&
+			    other->ip - (site->ip - before) <= before + after &&
+			    evsel__measure(other->evsel) == evsel__measure(site->evsel))
+				period += other->count.period;
+		}
+	}
+	return period / max(operation->nr_others, 1U) *
+	       (operation->block_last - operation->block_start + 1) / (before + after + 1);
+}
+
+/* The part of one instruction's samples that the hardware saw waiting; negative if it cannot say. */
+static double measured_waiting(struct site_span sites, const struct evsel *evsel)
+{
+	const struct perf_event_attr *attr = &evsel->core.attr;
+	struct access_tally tally = site_span__tally(sites);
+	struct type_count count = access_tally__total(&tally);
+
+	if (count.nr_weighted >= LEAST_STALL_SAMPLES)
+		return count.weight < 2 * HIT_CYCLES * count.nr_weighted ? 0 :
+		       1 - (double)HIT_CYCLES * count.nr_weighted / count.weight;
+	if (tally.nr_sourced >= LEAST_STALL_SAMPLES)
+		return (double)tally.nr_misses / tally.nr_sourced;
+	if (attr->type == PERF_TYPE_HW_CACHE)
+		return (attr->config >> 16 & 0xff) == PERF_COUNT_HW_CACHE_RESULT_MISS ? 1 : -1;
+	return attr->type == PERF_TYPE_HARDWARE && (u32)attr->config == PERF_COUNT_HW_CACHE_MISSES ? 1 : -1;
+}
+
+static bool may_fit(const struct working_set *set, u64 bytes)
+{
+	return set->bytes && (set->line_bytes ?: set->bytes) <= bytes;
+}
+
+/*
+ * Whether the data of @stall lets it wait.  It shares the cache with all else in the @whole
+ * diagnosis.  Without addresses, only some kinds of data are known to be small.
+ */
+static enum stall_verdict judge_data(const struct stall *stall, const struct working_set *whole)
+{
+	const struct working_set *set = &stall->working_set;
+	const struct tf_answer *answer = &stall->site->answer;
+
+	if (stall->pattern->own.kind == TF_PATTERN_FIXED && (!set->bytes || set->at_least))
+		return STALL_CACHED;
+	if (type_site__is_on_stack(stall->site) ||
+	    (answer->global_size && answer->global_size <= set->own_cache_bytes))
+		return STALL_CACHED;
+	if (!may_fit(set, set->own_cache_bytes / (may_fit(whole, set->own_cache_bytes) ? 1 : 4)))
+		return STALL_WAITS;
+	if (!set->at_least)
+		return STALL_CACHED;
+	return 4 * set->nr_addresses * set->thinning < stall->site->count.nr_samples ? STALL_WAITS : STALL_UNKNOWN;
+}
+
+struct diagnoser {
+	struct diagnosis *diagnosis;
+	struct evsel *measure;
+	u64 periods[STALL_WAITS + 1];		/* by verdict */
+	struct tf_arena *arena;
+};
+
+/* @block_period is that of all the diagnosed sites in the instruction's block. */
+static void add_instruction(struct diagnoser *diagnoser, struct site_span sites, u64 block_period)
+{
+	struct type_count count = count_of(sites, diagnoser->measure);
+	struct diagnosis *diagnosis = diagnoser->diagnosis;
+	struct stall *entry, stall = { .operation = operation_of(*sites.sites) };
+	double part = measured_waiting(sites, diagnoser->measure), usual = 0;
+	bool is_measured = part >= 0;
+
+	if (!stall.operation || count.nr_samples < LEAST_STALL_SAMPLES ||
+	    (!is_measured && !evsel__measures_time(diagnoser->measure)))
+		return;
+	stall.working_set = site_span__working_set(sites, diagnoser->arena);
+	if (!stall.working_set.bytes ||
+	    (stall.working_set.at_least && stall.working_set.bytes < diagnosis->working_set.bytes))
+		stall.working_set = diagnosis->working_set;
+
+	site_span__for_each(sites, stall.site) {
+		if (evsel__measure(stall.site->evsel) != diagnoser->measure)
+			continue;
+		if (!is_measured && part < 0) {
+			usual = neighbours_period(type_site__sampled(stall.site), stall.operation);
+			part = count.period < STALL_FACTOR * usual ? 0 : 1 - usual / count.period;
+		}
+		for (stall.pattern = type_site__patterns(stall.site); stall.pattern;
+		     stall.pattern = stall.pattern->next) {
+			u64 period = stall.pattern->count.period;
+			enum stall_verdict verdict = is_measured ? STALL_WAITS :
+						     judge_data(&stall, &diagnosis->working_set);
+			/* The hardware fetches a stream ahead, and so it waits only if little else is done. */
+			bool is_hidden = stall.pattern->own.kind == TF_PATTERN_STREAM &&
+					 block_period < usual * stall.operation->nr_others;
+
+			if (verdict != STALL_CACHED && (!part || is_hidden))
+				verdict = STALL_BUSY;
+			diagnoser->periods[verdict] += period;
+			if (verdict != STALL_WAITS)
+				continue;
+			stall.percent = part * evsel__percent(diagnoser->measure, period);
+			entry = tf_arena__append(diagnoser->arena, diagnosis->stalls, diagnosis->nr_stalls);
+			if (entry)
+				*entry = stall;
+			diagnosis->waiting_percent += stall.percent;
+		}
+	}
+}
+
+static int by_costliest_stall(const void *left, const void *right)
+{
+	const struct stall *a = left, *b = right;
+
+	return compare_values(b->percent, a->percent) ?: compare_values(a->site->ip, b->site->ip) ?:
+	       compare_values(a->pattern->own.instruction, b->pattern->own.instruction);
+}
+
+/* Other events of the same instructions may have the latencies, so @all has theirs too. */
+static void find_stalls(struct diagnoser *diagnoser, struct site_span all)
+{
+	struct diagnosis *diagnosis = diagnoser->diagnosis;
+	const u64 *periods = diagnoser->periods;
+	struct site_span block, sites;
+
+	sort_array(all.sites, all.nr_sites, by_instruction);
+	for (size_t i = 0; i < all.nr_sites; i += block.nr_sites) {
+		u64 block_period;
+
+		block = take_run(all, i, /*block=*/true);
+		block_period = count_of(block, diagnoser->measure).period;
+		for (size_t k = 0; k < block.nr_sites; k += sites.nr_sites) {
+			sites = take_run(block, k, /*block=*/false);
+			add_instruction(diagnoser, sites, block_period);
+		}
+	}
+	sort_array(diagnosis->stalls, diagnosis->nr_stalls, by_costliest_stall);
+
+	if (diagnosis->count.nr_samples < LEAST_SAMPLES)
+		return;
+	if (4 * periods[STALL_WAITS] >= diagnosis->count.period)
+		diagnosis->verdict = STALL_WAITS;
+	else if (2 * (periods[STALL_CACHED] + periods[STALL_BUSY]) >= diagnosis->count.period)
+		diagnosis->verdict = periods[STALL_CACHED] > periods[STALL_BUSY] ? STALL_CACHED : STALL_BUSY;
+}
+
+static void find_pattern(struct diagnosis *diagnosis)
+{
+	const struct type_pattern *hottest[TF_PATTERN_UNKNOWN + 1] = {}, *pattern;
+	u64 periods[ARRAY_SIZE(hottest)] = {};
+	const struct type_site *site;
+	u8 best = TF_PATTERN_UNKNOWN;
+
+	site_span__for_each(diagnosis->sites, site) {
+		for (pattern = type_site__patterns(site); pattern; pattern = pattern->next) {
+			u8 kind = pattern->own.kind;
+
+			periods[kind] += pattern->count.period;
+			if (!hottest[kind] || pattern->count.period > hottest[kind]->count.period)
+				hottest[kind] = pattern;
+			best = periods[kind] > periods[best] ? kind : best;
+		}
+	}
+	diagnosis->pattern = best == TF_PATTERN_UNKNOWN ? NULL : hottest[best];
+	diagnosis->pattern_part = percent_of(periods[best], diagnosis->count.period) / 100;
+}
+
+void diagnosis__init(struct diagnosis *diagnosis, struct site_span sites, struct tf_arena *arena)
+{
+	struct diagnoser diagnoser = { .diagnosis = diagnosis, .arena = arena };
+	struct site_span all = {};
+	const struct type_site *site;
+
+	*diagnosis = (struct diagnosis){};
+	site_span__for_each(sites, site) {
+		if (!diagnoser.measure || type_site__is_main(site))
+			diagnoser.measure = evsel__measure(site->evsel);
+		site_span__add(&all, site, arena);
+	}
+	if (!all.nr_sites)
+		return;
+
+	diagnosis->sites = site_span__of_measure(all, diagnoser.measure, arena);
+	diagnosis->count = count_of(all, diagnoser.measure);
+	diagnosis->percent = evsel__percent(diagnoser.measure, diagnosis->count.period);
+	diagnosis->working_set = site_span__working_set(diagnosis->sites, arena);
+	if (!diagnosis->working_set.bytes)
+		diagnosis->working_set = site_span__working_set(all, arena);
+	find_pattern(diagnosis);
+	find_stalls(&diagnoser, all);
+}
+
+const char *diagnosis__pattern(const struct diagnosis *diagnosis, struct tf_arena *arena)
+{
+	char text[80];
+
+	if (!diagnosis->pattern)
+		return NULL;
+	tf_pattern__scnprintf(&diagnosis->pattern->own, text, sizeof(text));
+	return diagnosis->pattern_part >= 0.8 ? view_text(arena, "%s", text) :
+	       view_text(arena, "%s for %.0f%%", text, 100 * diagnosis->pattern_part);
+}
+
+const char *diagnosis__waiting(const struct diagnosis *diagnosis, struct tf_arena *arena)
+{
+	const struct stall *stall = diagnosis->stalls;
+
+	switch (diagnosis->verdict) {
+	case STALL_WAITS:
+		/* The first member that is touched pays for the whole object, and is not hot for that. */
+		return view_text(arena, "waits for %.0f%% of its time, %sat %s",
+				 100 * diagnosis->waiting_percent / diagnosis->percent,
+				 stall->pattern->first_touch && !type_pattern__scans(stall->pattern, 1) ?
+				 "on first touch " : "",
+				 type_site__line(stall->site, arena));
+	case STALL_CACHED:
+		return "busy, not waiting for memory (unless threads contend): it stays in the cache";
+	case STALL_BUSY:
+		return "busy, not waiting for memory";
+	case STALL_UNKNOWN:
+	default:
+		return "cannot tell whether it waits";
+	}
+}
+
+const char *diagnosis__text(const struct diagnosis *diagnosis, struct tf_arena *arena)
+{
+	const char *pattern = diagnosis__pattern(diagnosis, arena);
+
+	return view_text(arena, "%s%s%s; %s", pattern ?: "", pattern ? "; " : "",
+			 working_set__text(&diagnosis->working_set, arena), diagnosis__waiting(diagnosis, arena));
+}
+
+const char *tf_via__name(const struct tf_via *via, struct tf_arena *arena)
+{
+	if (via && via->type)
+		return view_text(arena, "`%s` of %s", via->path->text, tf_type__name(via->type));
+	return via && via->variable ? view_text(arena, "`%s`", via->variable) : NULL;
+}
+
+static int by_costliest(const void *left, const void *right)
+{
+	const struct data_structure *a = left, *b = right;
+
+	return compare_values(b->diagnosis.percent, a->diagnosis.percent) ?:
+	       strcmp(a->type->name, b->type->name) ?: strcmp(a->owner ?: "", b->owner ?: "");
+}
+
+void data_structures__init(struct data_structures *list, const struct type_ranking *ranking,
+			   double min_percent, struct tf_arena *arena)
+{
+	*list = (struct data_structures){};
+	for (size_t i = 0; i < ranking->nr_types; i++) {
+		const struct sampled_type *type = ranking->types[i];
+		struct site_span sites = site_span__of_type(type, NULL, arena);
+		struct owner_list parts = { &sites, 1 };
+		bool is_scalar = !tf_type__is_aggregate(type->type);
+
+		if (is_scalar)
+			owner_list__init(&parts, sites, arena);
+		for (size_t k = 0; k < parts.count; k++) {
+			double percent = site_span__percent(parts.owners[k]);
+			struct data_structure *structure = percent && percent >= min_percent ?
+				tf_arena__append(arena, list->all, list->count) : NULL;
+
+			if (!structure)
+				continue;
+			structure->type = type;
+			structure->owner = is_scalar ? tf_via__name(parts.owners[k].sites[0]->answer.via, arena) : NULL;
+			diagnosis__init(&structure->diagnosis, parts.owners[k], arena);
+		}
+	}
+	sort_array(list->all, list->count, by_costliest);
+}
+
+const char *data_structure__name(const struct data_structure *structure, struct tf_arena *arena)
+{
+	return structure->owner ? view_text(arena, "%s behind %s", structure->type->name, structure->owner) :
+				  structure->type->name;
+}

@@ -1,0 +1,307 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * Samples see few of a large structure's pages.  But if the accesses spread evenly over
+ * N pages, one pair of samples in N falls on the same page; so count the pairs that do.
+ */
+#include <inttypes.h>
+#include <linux/bitops.h>
+#include <linux/kernel.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "util/env.h"
+#include "util/evsel.h"
+#include "util/session.h"
+#include "util/type-profile/addresses/footprint.h"
+#include "util/type-views/common/text.h"
+#include "working-set.h"
+
+/* With this many repeats, an estimate's standard error is about a third. */
+#define LEAST_REPEATS		8
+/* A page with this many samples is counted, and not estimated. */
+#define WELL_SEEN		10
+#define LARGER_PAGE_STEP	4
+#define LARGEST_PAGE_SHIFT	24
+/* What malloc() adds to a block: its header, and the rounding. */
+#define ALLOCATOR_OVERHEAD	24
+#define DEFAULT_PRIVATE_CACHE	(1 << 20)
+
+/* A sampled address, with its process as in struct footprint. */
+struct place_count {
+	u64 place;
+	u64 count;
+};
+
+/* Of the @pairs of samples that are in one process, @repeats are in one page. */
+struct pairs {
+	double pairs;
+	double repeats;
+	u64 nr_samples;
+	u64 nr_pages;
+};
+
+static int by_place(const void *left, const void *right)
+{
+	const struct place_count *a = left, *b = right;
+
+	return compare_values(a->place, b->place);
+}
+
+/* In their order, and each once.  With @of_objects, where the objects start. */
+static struct place_count *site_span__places(struct site_span span, bool of_objects, size_t *count,
+					     struct tf_arena *arena)
+{
+	const struct type_site *site;
+	struct place_count *all;
+	size_t total = 0;
+
+	site_span__for_each(span, site)
+		total += type_site__footprint(site)->places.count;
+	all = tf_arena__take_array(arena, total, sizeof(*all));
+	*count = total = 0;
+
+	site_span__for_each(span, site) {
+		const struct tf_table *places = &type_site__footprint(site)->places;
+		u32 distance = of_objects ? site->answer.distance : 0;
+
+		if (!all || distance == TF_UNKNOWN_DISTANCE)
+			continue;
+		for (const struct tf_table_slot *slot = places->slots;
+		     slot != places->slots + places->capacity; slot++) {
+			if (slot->value)
+				all[total++] = (struct place_count){ slot->key - distance, slot->value };
+		}
+	}
+	sort_array(all, total, by_place);
+	for (size_t i = 0; i < total; i++) {
+		if (*count && all[*count - 1].place == all[i].place)
+			all[*count - 1].count += all[i].count;
+		else
+			all[(*count)++] = all[i];
+	}
+	return all;
+}
+
+/* Over the pages of 1 << @shift bytes that have fewer than @limit samples. */
+static struct pairs count_pairs(const struct place_count *places, size_t count, int shift, u64 limit)
+{
+	u64 in_page = 0, in_process = 0;
+	struct pairs sum = {};
+
+	for (size_t i = 0; i < count; i++) {
+		u64 changed = i + 1 < count ? places[i].place ^ places[i + 1].place : ~0ULL;
+
+		in_page += places[i].count;
+		if (!(changed >> shift))
+			continue;
+		if (in_page < limit) {
+			sum.pairs += in_page * (in_process + (in_page - 1) / 2.0);
+			sum.repeats += in_page * (in_page - 1.0) / 2;
+			sum.nr_samples += in_page;
+			sum.nr_pages++;
+			in_process += in_page;
+		}
+		in_page = 0;
+		if (changed >> PLACE_ADDRESS_BITS)
+			in_process = 0;
+	}
+	return sum;
+}
+
+/* Return: bytes, in pages of 1 << @shift; a lower bound unless @is_sound. */
+static double estimate(const struct place_count *places, size_t count, int shift, bool *is_sound)
+{
+	struct pairs all = count_pairs(places, count, shift, UINT64_MAX);
+	struct pairs rare = count_pairs(places, count, shift, WELL_SEEN);
+	double pages = 0;
+
+	/* A few hot pages make nearly all repeats, and would hide a large rest that matters too. */
+	if (4 * rare.nr_samples >= all.nr_samples) {
+		pages = all.nr_pages - rare.nr_pages;
+		all = rare;
+	}
+	*is_sound = all.repeats >= LEAST_REPEATS;
+	/* This many would be expected if it is by a 1 in 20 chance that there are so few. */
+	if (!*is_sound)
+		all.repeats += 3 + 2 * sqrt(all.repeats);
+	return ldexp(max(ceil(pages + all.pairs / all.repeats), 1.0), shift);
+}
+
+static void estimate_pages(struct working_set *set, const struct place_count *places, size_t count)
+{
+	bool is_sound;
+	double bytes = estimate(places, count, WORKING_SET_PAGE_SHIFT, &is_sound);
+
+	/*
+	 * A single pass never comes back to a page, however few there are, and so seems to
+	 * have more.  It cannot have more than the larger pages around them hold.
+	 */
+	set->at_least = !is_sound;
+	for (int shift = WORKING_SET_PAGE_SHIFT + LARGER_PAGE_STEP; shift <= LARGEST_PAGE_SHIFT;
+	     shift += LARGER_PAGE_STEP) {
+		double larger = estimate(places, count, shift, &is_sound);
+
+		if (is_sound && larger < bytes) {
+			bytes = larger;
+			set->at_least = false;
+		}
+	}
+	set->bytes = bytes;
+}
+
+static enum object_spacing find_spacing(struct site_span span, struct tf_arena *arena)
+{
+	u64 size = span.sites[0]->answer.type->size, nr_neighbours = 0, best = 0;
+	u64 multiples[ALLOCATOR_OVERHEAD + 1] = {};
+	size_t count;
+	const struct place_count *objects = site_span__places(span, /*of_objects=*/true, &count, arena);
+
+	for (size_t i = 1; size && i < count; i++) {
+		if ((objects[i].place ^ objects[i - 1].place) >> WORKING_SET_PAGE_SHIFT)
+			continue;
+		nr_neighbours++;
+		for (u32 more = 0; more < ARRAY_SIZE(multiples); more++) {
+			multiples[more] += !((objects[i].place - objects[i - 1].place) % (size + more));
+			best = max(best, multiples[more]);
+		}
+	}
+	if (nr_neighbours < 2 * LEAST_REPEATS)
+		return SPACING_UNKNOWN;
+	return 4 * best >= 3 * nr_neighbours ? SPACING_PACKED : SPACING_STREWN;
+}
+
+/*
+ * A long stream waits most where a page begins, so its samples do not show which lines it
+ * uses.  Return: the part of them that its stride gives; 0 if most samples are in no such stream.
+ */
+static double streamed_part(struct site_span span, u32 line_size)
+{
+	double all = 0, streamed = 0, lines = 0;
+	const struct type_site *site;
+
+	site_span__for_each(span, site) {
+		const struct type_pattern *pattern = type_site__patterns(site);
+
+		all += site->count.nr_samples;
+		if (!type_pattern__scans(pattern, 1))
+			continue;
+		streamed += site->count.nr_samples;
+		lines += site->count.nr_samples * (double)line_size / max_t(u32, abs(pattern->own.stride), line_size);
+	}
+	return 2 * streamed > all ? lines / streamed : 0;
+}
+
+static void compare_with_caches(struct working_set *set, const struct perf_env *env)
+{
+	u64 bytes = set->line_bytes ?: set->bytes;
+
+	for (int i = 0; i < env->caches_cnt; i++) {
+		const struct cpu_cache_level *cache = &env->caches[i];
+		u64 size = cache->size ? strtoull(cache->size, NULL, 10) << 10 : 0;
+
+		if (!size || !cache->type || !strcmp(cache->type, "Instruction"))
+			continue;
+		if (cache->level == 2)
+			set->own_cache_bytes = size;
+		if (bytes > size ? !set->exceeds_cache || size > set->cache_bytes :
+				   !set->cache_level && cache->level == 1) {
+			set->cache_level = cache->level;
+			set->cache_bytes = size;
+			set->exceeds_cache = bytes > size;
+		}
+	}
+}
+
+struct working_set site_span__working_set(struct site_span span, struct tf_arena *arena)
+{
+	struct working_set set = { .own_cache_bytes = DEFAULT_PRIVATE_CACHE };
+	struct tf_arena scratch = {};
+	size_t count;
+	const struct place_count *places = site_span__places(span, /*of_objects=*/false, &count, &scratch);
+
+	for (size_t i = 0; i < count; i++)
+		set.nr_addresses += places[i].count;
+	if (count) {
+		const struct type_profile *profile = span.sites[0]->dso->profile;
+		bool is_sound;
+		double lines = estimate(places, count, fls(profile->cacheline_size) - 1, &is_sound);
+
+		estimate_pages(&set, places, count);
+		set.line_bytes = streamed_part(span, profile->cacheline_size) * set.bytes;
+		/* A page fault shows one line of its page. */
+		if (!set.line_bytes && is_sound &&
+		    (span.sites[0]->evsel->core.attr.type != PERF_TYPE_SOFTWARE || evsel__measures_time(span.sites[0]->evsel)))
+			set.line_bytes = min_t(double, lines, set.bytes);
+		set.spacing = find_spacing(span, &scratch);
+		set.thinning = type_profile__thinning(profile);
+	}
+	if (span.nr_sites)
+		compare_with_caches(&set, perf_session__env(span.sites[0]->dso->profile->session));
+	arena->exhausted |= scratch.exhausted;
+	tf_arena__exit(&scratch);
+	return set;
+}
+
+struct population sampled_type__population(const struct sampled_type *type, struct tf_arena *arena)
+{
+	u32 line_size = type->profile->cacheline_size, best = 0;
+	struct population seen = {};
+	struct tf_arena scratch = {};
+	struct site_span span = site_span__of_type(type, NULL, &scratch);
+	u64 hottest = 0, in_objects = 0;
+	size_t count;
+	const struct place_count *places = site_span__places(span, /*of_objects=*/true, &count, &scratch);
+	struct pairs lines;
+
+	seen.nr_instances = count;
+	for (size_t i = 0; i < count; i++) {
+		u32 start = places[i].place % line_size * TYPE_START_PLACES / line_size;
+
+		seen.starts[start] += places[i].count;
+		best = seen.starts[start] > seen.starts[best] ? start : best;
+		hottest = max(hottest, places[i].count);
+		in_objects += places[i].count;
+	}
+	places = site_span__places(span, /*of_objects=*/false, &count, &scratch);
+	lines = count_pairs(places, count, fls(line_size) - 1, UINT64_MAX);
+	seen.nr_lines = lines.nr_pages;
+	seen.hottest_percent = percent_of(hottest, lines.nr_samples);
+	seen.start = best * line_size / TYPE_START_PLACES;
+	seen.start_percent = percent_of(seen.starts[best], in_objects);
+	arena->exhausted |= scratch.exhausted;
+	tf_arena__exit(&scratch);
+	return seen;
+}
+
+/* To two digits, which is more than an estimate knows. */
+static const char *size_text(double size, struct tf_arena *arena)
+{
+	const char *unit = "KMGTPE";
+
+	for (size /= 1024; size >= 995 && unit[1]; unit++)
+		size /= 1024;
+	return view_text(arena, "%.*f %ciB", size < 9.95, size < 100 ? size : 10 * round(size / 10), *unit);
+}
+
+const char *working_set__size(const struct working_set *set, struct tf_arena *arena)
+{
+	return view_text(arena, "%s%s", set->at_least ? "at least " : "", size_text(set->bytes, arena));
+}
+
+const char *working_set__text(const struct working_set *set, struct tf_arena *arena)
+{
+	const char *text = view_text(arena, "%s of pages", working_set__size(set, arena));
+
+	if (!set->bytes)
+		return "working set not known (no data addresses)";
+	if (set->line_bytes)
+		text = view_text(arena, "%s, %.0f%% of their lines in use", text,
+				 max(percent_of(set->line_bytes, set->bytes), 1.0));
+	if (set->exceeds_cache || (set->cache_level && !set->at_least))
+		text = view_text(arena, "%s, %s L%u (%s)", text, set->exceeds_cache ? "beyond" : "within",
+				 set->cache_level, size_text(set->cache_bytes, arena));
+	if (set->thinning > 1)
+		text = view_text(arena, "%s, from 1 sample in %" PRIu64, text, set->thinning);
+	return text;
+}
