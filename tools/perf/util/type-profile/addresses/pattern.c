@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The engine gives each site's pattern, callers complete it, and registers add the trip count. */
-#include <errno.h>
 #include <linux/kernel.h>
 #include <stdlib.h>
 
@@ -45,8 +44,9 @@ static int ask(void *step, const struct chain_caller *caller)
 	struct tf_pattern_trace *trace = step;
 
 	trace->open = caller->flow;
-	return caller->flow ?
-	       typeflow__follow_pattern(caller->flow, caller->address, caller->unwinding, trace) : 0;
+	if (caller->flow)
+		typeflow__follow_pattern(caller->flow, caller->address, caller->unwinding, trace);
+	return 0;
 }
 
 static const struct chain_question question = { sizeof(struct tf_pattern_trace), is_open, ask, false };
@@ -70,24 +70,15 @@ static const struct tf_pattern_trace *last_step(struct type_sample *sample, bool
 
 	if (!first->of[of_start]) {
 		first->of[of_start] = tf_arena__alloc(&sample->profile->arena, question.size);
-		if (!first->of[of_start] ||
-		    typeflow__pattern(site->flow, query, &site->answer, of_start, first->of[of_start]))
-			return NULL;
+		typeflow__pattern(site->flow, query, &site->answer, of_start, first->of[of_start]);
 	}
 	return type_sample__ask_callers(sample, &question, first->of[of_start]);
 }
 
 static int find_pattern(struct type_sample *sample)
 {
-	const struct tf_pattern_trace *trace;
-
-	type_sample__value(sample, &type_patterns) = TF_PATTERN_UNKNOWN;
-	if (!accesses_data(sample->sampled))
-		return 0;
-	trace = last_step(sample, /*of_start=*/false);
-	if (!trace)
-		return -ENOMEM;
-	type_sample__value(sample, &type_patterns) = trace->pattern.kind;
+	type_sample__value(sample, &type_patterns) = accesses_data(sample->sampled) ?
+		last_step(sample, /*of_start=*/false)->pattern.kind : TF_PATTERN_UNKNOWN;
 	return 0;
 }
 
@@ -136,7 +127,7 @@ const struct type_pattern *type_site__patterns(const struct type_site *site)
 	return *(struct type_pattern **)type_data(site, &type_site_patterns);
 }
 
-static int add_trips(struct site_pattern *entry, struct type_sample *sample)
+static void add_trips(struct site_pattern *entry, struct type_sample *sample)
 {
 	const struct tf_trip_expr *expr = &entry->trip;
 	u64 distance, place = entry->nr_trips;
@@ -144,19 +135,16 @@ static int add_trips(struct site_pattern *entry, struct type_sample *sample)
 
 	if (!expr->loop || expr->loop != entry->steps[0]->pattern.loop ||
 	    !type_sample__evaluate(sample, &expr->distance, &distance) || (s64)distance == INT64_MIN)
-		return 0;
+		return;
 	rounds = (expr->narrow ? (s32)distance : (s64)distance) / expr->step;
 	if (rounds <= 0 || rounds > UINT32_MAX)
-		return 0;
+		return;
 
 	entry->trips = entry->trips ?: tf_arena__array(&sample->profile->arena, MOST_TRIP_SAMPLES, sizeof(u32));
-	if (!entry->trips)
-		return -ENOMEM;
 	if (entry->nr_trips++ >= MOST_TRIP_SAMPLES)
 		place = tf_hash__mix(0, place) % entry->nr_trips;
 	if (place < MOST_TRIP_SAMPLES)
 		entry->trips[place] = rounds;
-	return 0;
 }
 
 static bool is_alike(const struct tf_pattern_trace *a, const struct tf_pattern_trace *b)
@@ -174,10 +162,7 @@ static int count_pattern(struct type_sample *sample)
 	if (!accesses_data(sample->sampled))
 		return 0;
 	own = last_step(sample, /*of_start=*/false);
-	start = own && own->pattern.kind == TF_PATTERN_STREAM ? last_step(sample, /*of_start=*/true) : own;
-	if (!start)
-		return -ENOMEM;
-
+	start = own->pattern.kind == TF_PATTERN_STREAM ? last_step(sample, /*of_start=*/true) : own;
 	for (link = list; *link; link = &(*link)->next) {
 		entry = container_of(*link, struct site_pattern, pattern);
 		if (is_alike(entry->steps[0], own) && is_alike(entry->steps[1], start))
@@ -185,8 +170,7 @@ static int count_pattern(struct type_sample *sample)
 	}
 	if (!*link) {
 		entry = tf_arena__alloc(&sample->profile->arena, sizeof(*entry));
-		if (!entry || typeflow__trip_expr(sample->sampled->flow, sampled_address(sample->sampled), &entry->trip))
-			return -ENOMEM;
+		entry->trip = typeflow__trip_expr(sample->sampled->flow, sampled_address(sample->sampled));
 		entry->steps[0] = own;
 		entry->steps[1] = start;
 		*link = &entry->pattern;
@@ -197,7 +181,8 @@ static int count_pattern(struct type_sample *sample)
 		entry->pattern.next = *list;
 		*list = &entry->pattern;
 	}
-	return add_trips(entry, sample);
+	add_trips(entry, sample);
+	return 0;
 }
 
 static int compare_trips(const void *left, const void *right)
@@ -241,8 +226,7 @@ static int add_busy_site(struct type_site *site, void *context)
 	return 0;
 }
 
-static int ask_busiest_callers(struct tf_pattern *pattern, struct tf_pattern_trace trace,
-			       const struct busy_sites *busy)
+static struct tf_pattern ask_busiest_callers(struct tf_pattern_trace trace, const struct busy_sites *busy)
 {
 	for (u32 i = 0, asked = 0; busy && i < busy->count && asked < MOST_BUSY_CALLERS && is_open(&trace); i++) {
 		const struct type_site *site = busy->all[i];
@@ -250,13 +234,11 @@ static int ask_busiest_callers(struct tf_pattern *pattern, struct tf_pattern_tra
 
 		if (!call)
 			continue;
-		if (typeflow__follow_pattern(site->flow, call, TF_BY_UNWIND_TABLES, &trace))
-			return -ENOMEM;
+		typeflow__follow_pattern(site->flow, call, TF_BY_UNWIND_TABLES, &trace);
 		asked++;
 		i = -1;
 	}
-	*pattern = trace.pattern;
-	return 0;
+	return trace.pattern;
 }
 
 static int finish_site(struct type_site *site, void *context)
@@ -270,9 +252,8 @@ static int finish_site(struct type_site *site, void *context)
 	for (; pattern; pattern = pattern->next) {
 		struct site_pattern *entry = container_of(pattern, struct site_pattern, pattern);
 
-		if (ask_busiest_callers(&pattern->own, *entry->steps[0], busy) ||
-		    ask_busiest_callers(&pattern->start, *entry->steps[1], busy))
-			return -ENOMEM;
+		pattern->own = ask_busiest_callers(*entry->steps[0], busy);
+		pattern->start = ask_busiest_callers(*entry->steps[1], busy);
 		pattern->own.trips = usual_trips(entry);
 		pattern->first_touch = entry->steps[0]->first_touch;
 		if (entry->steps[0] == entry->steps[1])

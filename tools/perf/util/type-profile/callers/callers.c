@@ -1,15 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Gives a sample to the object that a caller knows its data to lie in. */
-#include <errno.h>
 #include <linux/kernel.h>
 
 #include "util/addr_location.h"
 #include "util/dso.h"
-#include "util/evlist.h"
 #include "util/evsel.h"
 #include "util/map.h"
 #include "util/sample.h"
-#include "util/session.h"
 #include "util/symbol.h"
 #include "util/type-profile/analysis.h"
 #include "util/type-profile/files.h"
@@ -20,7 +17,7 @@
 
 /* Chains are recommended from this share of the samples on; smaller sites are not looked at. */
 #define WORTH_CHAINS_PERCENT	5
-#define SMALLEST_PART		1000
+#define SMALLEST_PART		500
 /* What lies in other structs is mostly as small as a lock. */
 #define EMBEDDED_BYTES		64
 
@@ -34,18 +31,6 @@ struct caller_step {
 	struct tf_trace trace;
 	struct type_site *site;
 	struct caller_step *other;
-};
-
-/**
- * struct embedded_samples - of one event
- * @nr_named: those whose object a caller has named
- * @nr_likely: without call chains, those for which one might
- * @in_kernel: most of @nr_likely are the kernel's
- */
-struct embedded_samples {
-	u64 nr_named;
-	u64 nr_likely;
-	bool in_kernel;
 };
 
 extern const struct type_analysis type_callers;
@@ -63,11 +48,10 @@ static struct caller_step *start(struct type_site *site, const struct tf_answer 
 	struct tf_query query = { .late = site->stepped_back };
 	struct caller_step *step = tf_arena__alloc(&site->dso->profile->arena, sizeof(*step));
 
-	if (!step)
-		return NULL;
 	step->site = site;
 	query.address = site->answer.instruction + site->sampled_ip - site->ip;
-	return typeflow__trace(site->flow, query, known, &step->trace) ? NULL : step;
+	typeflow__trace(site->flow, query, known, &step->trace);
+	return step;
 }
 
 static bool may_be_embedded(const struct type_site *site)
@@ -85,12 +69,8 @@ static struct caller_step *first_step(struct type_site *site)
 		return *first;
 
 	step = start(site, &site->answer);
-	if (!step)
-		return NULL;
 	if (!site->answer.size && (step->trace.answer.flags & TF_ANSWER_STORE)) {
 		step->other = start(site, &load);
-		if (!step->other)
-			return NULL;
 		if (step->other->trace.operand == step->trace.operand)
 			step->other = NULL;
 	}
@@ -135,8 +115,9 @@ static struct type_site *site_for(const struct caller_step *before, const struct
 		model.flow = trace->flow;
 		model.sym = map__find_symbol(model.map, model.ip);
 	}
-	site = model.dso ? type_site__new(&model) : NULL;
-	return site && tf_table__set(sites, key, (uintptr_t)site) ? site : NULL;
+	site = type_site__new(&model);
+	tf_table__set(sites, key, (uintptr_t)site);
+	return site;
 }
 
 static int ask(void *context, const struct chain_caller *caller)
@@ -145,13 +126,11 @@ static int ask(void *context, const struct chain_caller *caller)
 	const struct tf_answer *answer = &step->trace.answer, *old = &before.trace.answer;
 
 	step->trace.open = caller->flow;
-	if (caller->flow && typeflow__follow(caller->flow, caller->address, caller->unwinding, &step->trace))
-		return -ENOMEM;
+	if (caller->flow)
+		typeflow__follow(caller->flow, caller->address, caller->unwinding, &step->trace);
 	if (answer->path != old->path || answer->type != old->type || answer->via != old->via ||
 	    answer->storage != old->storage)
 		step->site = site_for(&before, &step->trace, caller);
-	if (!step->site)
-		return -ENOMEM;
 	step->trace.open &= !is_named(step->site);
 	return 0;
 }
@@ -171,28 +150,24 @@ static int follow_callers(struct type_sample *sample)
 
 	first = first_step(sample->site);
 	last = type_sample__ask_callers(sample, &question, first);
-	if (last && !last->site->type && first->other)
+	if (!last->site->type && first->other)
 		last = type_sample__ask_callers(sample, &question, first->other);
-	if (!last)
-		return -ENOMEM;
 	sample->site = last->site;
 	return 0;
 }
 
 static int count_named(struct type_sample *sample)
 {
-	struct embedded_samples *embedded = type_data(sample->event, &type_callers);
-	const struct type_site *site = sample->site;
+	u64 *nr_named = type_data(sample->event, &type_callers);
 
-	embedded->nr_named += site->type && site->answer.path != sample->sampled->answer.path;
+	*nr_named += sample->site->type && sample->site->answer.path != sample->sampled->answer.path;
 	return 0;
 }
 
+/* The samples of an @event, in user space and in the kernel, whose objects callers may name. */
 struct likely_samples {
-	struct evsel *evsel;
-	u64 least;
-	u64 nr_samples[2];	/* in user space, and in the kernel */
-	bool certain;
+	const struct sampled_event *event;
+	u64 nr_samples[2];
 };
 
 static bool is_likely_embedded(const struct type_site *site)
@@ -210,68 +185,32 @@ static bool is_likely_embedded(const struct type_site *site)
 static int add_likely(struct type_site *site, void *context)
 {
 	struct likely_samples *likely = context;
-	struct caller_step *step;
 
-	if (site->evsel != likely->evsel || site->count.nr_samples < likely->least ||
-	    !may_be_embedded(site) || !is_likely_embedded(site))
-		return 0;
-	step = likely->certain ? first_step(site) : NULL;
-	if (likely->certain && !step)
-		return -ENOMEM;
-	if (!step || step->trace.open)
+	if (site->evsel == likely->event->evsel &&
+	    site->count.nr_samples >= likely->event->totals.all.nr_samples / SMALLEST_PART &&
+	    may_be_embedded(site) && is_likely_embedded(site) && first_step(site)->trace.open)
 		likely->nr_samples[!!dso__kernel(site->dso->dso)] += site->count.nr_samples;
-	return 0;
-}
-
-static int count_likely(struct sampled_event *event)
-{
-	struct embedded_samples *embedded = type_data(event, &type_callers);
-	u64 all = event->totals.all.nr_samples;
-	struct likely_samples likely = { .evsel = event->evsel, .least = all / SMALLEST_PART };
-
-	/* The first count needs no analysis, and is mostly enough to say no. */
-	for (int round = 0; round < 2; round++) {
-		likely.certain = round;
-		likely.nr_samples[0] = likely.nr_samples[1] = 0;
-		if (type_profile__for_each_site(event->profile, add_likely, &likely))
-			return -ENOMEM;
-		if ((likely.nr_samples[0] + likely.nr_samples[1]) * 100 < WORTH_CHAINS_PERCENT * all)
-			return 0;
-	}
-	embedded->nr_likely = likely.nr_samples[0] + likely.nr_samples[1];
-	embedded->in_kernel = likely.nr_samples[1] > 4 * likely.nr_samples[0];
-	return 0;
-}
-
-static int finish(struct type_profile *profile)
-{
-	struct evsel *evsel;
-
-	evlist__for_each_entry(profile->session->evlist, evsel) {
-		struct sampled_event *event = type_profile__event(profile, evsel);
-
-		if (event && type_callers_option.on && !evsel__has_callchain(evsel) &&
-		    count_likely(event))
-			return -ENOMEM;
-	}
 	return 0;
 }
 
 static void recommend_chains(const struct sampled_event *event, FILE *out)
 {
-	const struct embedded_samples *embedded = type_data(event, &type_callers);
+	struct likely_samples likely = { .event = event };
+	double percent;
 
-	if (embedded->nr_likely)
+	if (!type_callers_option.on || evsel__has_callchain(event->evsel))
+		return;
+
+	type_profile__for_each_site(event->profile, add_likely, &likely);
+	percent = 100.0 * (likely.nr_samples[0] + likely.nr_samples[1]) / event->totals.all.nr_samples;
+	if (percent >= WORTH_CHAINS_PERCENT)
 		fprintf(out, "# Call chains could say whose data up to %.0f%% of the samples touch: record with %s\n",
-			100.0 * embedded->nr_likely / event->totals.all.nr_samples,
-			embedded->in_kernel ? "-g" : "--call-graph dwarf,1024");
+			percent, likely.nr_samples[1] > 4 * likely.nr_samples[0] ? "-g" : "--call-graph dwarf,1024");
 }
 
 static void add_stats(const struct sampled_event *event, struct stat_table *table)
 {
-	const struct embedded_samples *embedded = type_data(event, &type_callers);
-
-	stat_table__add(table, embedded->nr_named, "a caller named the object");
+	stat_table__add(table, *(u64 *)type_data(event, &type_callers), "a caller named the object");
 }
 
 static void config(const char *key, const char *value)
@@ -289,13 +228,12 @@ const struct type_analysis type_callers = {
 	.always = true,
 	.data_size = {
 		[PER_PROFILE] = sizeof(struct tf_table),	/* sites, by the sampled one and the answer */
-		[PER_EVENT] = sizeof(struct embedded_samples),
+		[PER_EVENT] = sizeof(u64),		/* samples whose object a caller has named */
 		[PER_SITE] = sizeof(struct caller_step *),
 	},
 	.config = config,
 	.refine = follow_callers,
 	.count = count_named,
-	.finish = finish,
 	.describe = recommend_chains,
 	.add_stats = add_stats,
 	.explain = typeflow__explain_callers,

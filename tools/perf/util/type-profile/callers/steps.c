@@ -122,8 +122,9 @@ static void *next_step(struct type_sample *sample, const struct chain_question *
 		caller.unwinding = kernel_unwinding(sample);
 	caller.flow = type_profile__engine(sample->profile, al->map, al->addr, &caller.address);
 	step = tf_arena__dup(&sample->profile->arena, before, question->size);
-	return step && !IS_ERR(caller.flow) && !question->ask(step, &caller) &&
-	       tf_table__set(&steps->next, key, (uintptr_t)step) ? step : NULL;
+	question->ask(step, &caller);
+	tf_table__set(&steps->next, key, (uintptr_t)step);
+	return step;
 }
 
 void *type_sample__ask_callers(struct type_sample *sample, const struct chain_question *question,
@@ -131,7 +132,7 @@ void *type_sample__ask_callers(struct type_sample *sample, const struct chain_qu
 {
 	bool goes_on = sample->perf->callchain;
 
-	for (int i = 0; goes_on && step && question->is_open(step); i++) {
+	for (int i = 0; goes_on && question->is_open(step); i++) {
 		const struct chain_frame *frame = frame_at(sample, i);
 		struct addr_location al;
 
@@ -154,7 +155,7 @@ void *type_sample__ask_caller(struct type_sample *sample, const struct chain_que
 	struct addr_location al;
 
 	addr_location__init(&al);
-	if (step && thread__find_map(sample->al->thread, frame.cpumode, ip, &al))
+	if (thread__find_map(sample->al->thread, frame.cpumode, ip, &al))
 		step = next_step(sample, question, step, &frame, &al);
 	addr_location__exit(&al);
 	return step;

@@ -19,7 +19,7 @@ struct chain_caller {
  * struct chain_question - what is asked of each caller.  A step is its state at one frame.
  * @size: of a step
  * @is_open: whether a further caller is to be asked
- * @ask: takes @step, which is a copy of the one before, to @caller.  Return: 0 or -ENOMEM.
+ * @ask: takes @step, which is a copy of the one before, to @caller.
  * @leaves_kernel: a kernel's sample goes on to the instruction that entered it, and its callers
  */
 struct chain_question {
@@ -32,7 +32,7 @@ struct chain_question {
 /* Keeps the steps, and unwinds each sample once for all questions. */
 extern const struct type_analysis type_steps;
 
-/* The last step from @first on, which must last as long as the profile; NULL if memory ran out. */
+/* The last step from @first on, which must last as long as the profile. */
 void *type_sample__ask_callers(struct type_sample *sample, const struct chain_question *question,
 			       void *first);
 

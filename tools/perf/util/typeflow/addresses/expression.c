@@ -161,7 +161,7 @@ static const void *write_exprs(const struct tf_digest *digest, const struct tf_g
 	const struct tf_node *node;
 	bool loads_offset = false;
 
-	for (u32 i = 0; exprs.operands && i < digest->nr_operands; i++) {
+	for (u32 i = 0; i < digest->nr_operands; i++) {
 		const struct tf_access *access = &graph->accesses[digest->operands[i].access];
 
 		exprs.operands[i].before = expr_of(graph, access, /*after=*/false);
@@ -172,10 +172,10 @@ static const void *write_exprs(const struct tf_digest *digest, const struct tf_g
 	for (u32 i = 0; loads_offset && i < code->nr_instrs; i++) {
 		struct cpu_site site = { code->instrs[i].address, cpu_expr(graph, i) };
 
-		if (site.expr.flags && tf_arena__append(kept, exprs.cpu_sites, exprs.nr_cpu_sites))
-			exprs.cpu_sites[exprs.nr_cpu_sites - 1] = site;
+		if (site.expr.flags)
+			tf_arena__push(kept, exprs.cpu_sites, exprs.nr_cpu_sites, site);
 	}
-	return kept->exhausted ? NULL : tf_arena__dup(kept, &exprs, sizeof(exprs));
+	return tf_arena__dup(kept, &exprs, sizeof(exprs));
 }
 
 int typeflow__address_exprs(struct typeflow *flow, struct tf_query query,
@@ -190,7 +190,7 @@ int typeflow__address_exprs(struct typeflow *flow, struct tf_query query,
 
 	*address = *cpu = (struct tf_address_expr){};
 	if (!exprs)
-		return tf_cache__status(&flow->cache);
+		return 0;
 
 	found = tf_find_address(exprs->cpu_sites, exprs->nr_cpu_sites, query.address);
 	if (found)

@@ -64,7 +64,7 @@ static void add_block(struct tf_loops *loops, u32 index)
 	}
 }
 
-bool tf_loops__find(struct tf_loops *loops, const struct tf_graph *graph, struct tf_arena *kept)
+void tf_loops__find(struct tf_loops *loops, const struct tf_graph *graph, struct tf_arena *kept)
 {
 	const struct tf_cfg *cfg = graph->cfg;
 
@@ -74,12 +74,8 @@ bool tf_loops__find(struct tf_loops *loops, const struct tf_graph *graph, struct
 		.innermost = tf_arena__array(cfg->code->arena, cfg->nr_blocks, sizeof(u32)),
 		.reach = tf_arena__array(kept, cfg->code->nr_instrs, sizeof(struct tf_work)),
 	};
-	if (!loops->innermost || !loops->reach)
-		return false;
-
 	for (u32 rank = 0; rank < cfg->nr_ordered; rank++)
 		add_block(loops, cfg->order[rank]);
-	return true;
 }
 
 u32 tf_loops__common(const struct tf_loops *loops, u32 a, u32 b)

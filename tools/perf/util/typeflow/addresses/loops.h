@@ -16,8 +16,8 @@ struct tf_loops {
 	struct tf_work *reach;	/* for each instruction, from the entry to just before it */
 };
 
-/* Only @reach is in @kept memory.  Return: false if memory ran out. */
-bool tf_loops__find(struct tf_loops *loops, const struct tf_graph *graph, struct tf_arena *kept);
+/* Only @reach is in @kept memory. */
+void tf_loops__find(struct tf_loops *loops, const struct tf_graph *graph, struct tf_arena *kept);
 
 static inline u32 tf_loops__at(const struct tf_loops *loops, u32 instr)
 {
@@ -50,7 +50,7 @@ struct tf_trip_site {
 	struct tf_trip_expr expr;
 };
 
-/* Sets @sites, in scratch memory, which tells if it ran out.  Return: how many there are. */
+/* Sets @sites, in scratch memory.  Return: how many there are. */
 u32 tf_loops__find_trips(const struct tf_loops *loops, const struct tf_form *forms,
 			 struct tf_trip_site **sites);
 

@@ -213,6 +213,10 @@ static struct change change_of(const struct writer *writer, const struct tf_part
 		change.known = part->last_load ?: change.known ?: part->source->instr + 1;
 	change.stream_load = change.stream_load ?: part->first_load;
 	change.inexact |= part->source->kind == TF_NODE_PHI && part->block != part->source->link;
+	/* A loop may go on to the next node before it uses that. */
+	if (change.linked && (part->flags & TF_PART_POINTER) && round->source &&
+	    (!part->loads || part->added.offset == round->added.offset))
+		return change;
 	return apply(change, part->effect, part->factor);
 }
 
@@ -284,7 +288,7 @@ static struct value value_of(const struct writer *writer, struct tf_term term, u
 	/* Most values move alike. */
 	kept = tf_cache__keeps(writer->digest->cache, value_of, tf_hash__bytes(&motion, sizeof(motion)),
 			       sizeof(motion), NULL);
-	value.motion = kept ? memcpy(kept, &motion, sizeof(motion)) : NULL;
+	value.motion = memcpy(kept, &motion, sizeof(motion));
 	return value;
 }
 
@@ -316,9 +320,7 @@ static const void *write_patterns(const struct tf_digest *digest, const struct t
 	u32 *counts = tf_arena__array(scratch, graph->nr_nodes, sizeof(*counts));
 	const struct tf_access *access;
 
-	if (!tf_loops__find(&writer.loops, graph, kept) || scratch->exhausted || kept->exhausted)
-		return NULL;
-
+	tf_loops__find(&writer.loops, graph, kept);
 	tf_graph__for_each_access(graph, access) {
 		u32 id = access->address.node->id;
 
@@ -341,10 +343,8 @@ static const void *write_patterns(const struct tf_digest *digest, const struct t
 	}
 	patterns.reach = writer.loops.reach;
 	patterns.nr_trip_sites = tf_loops__find_trips(&writer.loops, digest->forms, &patterns.trip_sites);
-	patterns.trip_sites = tf_arena__dup(kept, patterns.trip_sites,
-					    patterns.nr_trip_sites * sizeof(*patterns.trip_sites));
-	return kept->exhausted || tf_cache__status(digest->cache) ? NULL :
-	       tf_arena__dup(kept, &patterns, sizeof(patterns));
+	tf_arena__keep(kept, patterns.trip_sites, patterns.nr_trip_sites);
+	return tf_arena__dup(kept, &patterns, sizeof(patterns));
 }
 
 /* What the loop around the instruction at @address does to an address that follows from its @values. */
@@ -427,13 +427,17 @@ static void take_place(struct tf_pattern_trace *trace, const struct tf_digest *d
 	pattern->flow = digest->cache->flow;
 	pattern->instruction = address;
 	pattern->loop = change.loop ? sites[change.loop - 1].address : 0;
-	pattern->round = change.round;
+	/* The shortest round may well pass the instruction by. */
+	here = patterns->reach[tf_digest__site(digest, address) - sites];
+	here = tf_work__add(here, (struct tf_work){ 1, !!tf_digest__call(digest, address), 0 });
+	here = tf_work__subtract(here, change.loop ? patterns->reach[change.loop - 1] : here);
+	pattern->round = tf_work__add(change.round, tf_work__subtract(here, change.round));
 	pattern->kind = trace->open && trace->own_kind < TF_PATTERN_STREAM ? TF_PATTERN_ARGUMENT :
 									      trace->own_kind;
 }
 
-int typeflow__pattern(struct typeflow *flow, struct tf_query query, const struct tf_answer *known,
-		      bool of_start, struct tf_pattern_trace *trace)
+void typeflow__pattern(struct typeflow *flow, struct tf_query query, const struct tf_answer *known,
+		       bool of_start, struct tf_pattern_trace *trace)
 {
 	const struct tf_digest *digest = tf_cache__digest_at(&flow->cache, query.address);
 	const struct tf_operand *operand = tf_digest__sampled(digest, query, known);
@@ -447,7 +451,6 @@ int typeflow__pattern(struct typeflow *flow, struct tf_query query, const struct
 		take_place(trace, digest, patterns, operand->address,
 			   &patterns->operands[operand - digest->operands]);
 	}
-	return tf_cache__status(&flow->cache);
 }
 
 struct outcome {
@@ -467,8 +470,6 @@ static bool take_route(void *context, const struct tf_route *route)
 		const struct tf_step *step = &route->steps[i];
 		const struct patterns *patterns = tf_digest__chapter(step->caller, write_patterns);
 
-		if (!patterns)
-			return false;
 		take_place(&next, step->caller, patterns, step->call->address,
 			   patterns->arguments[step->call - step->caller->calls]);
 	}
@@ -479,18 +480,16 @@ static bool take_route(void *context, const struct tf_route *route)
 	return true;
 }
 
-int typeflow__follow_pattern(struct typeflow *caller, u64 address, enum tf_unwinding unwinding,
-			     struct tf_pattern_trace *trace)
+void typeflow__follow_pattern(struct typeflow *caller, u64 address, enum tf_unwinding unwinding,
+			      struct tf_pattern_trace *trace)
 {
 	struct outcome outcome = { .start = trace };
-	struct tf_cache *callee = trace->cache;
 
-	if (tf_routes__visit(callee, trace->place, &caller->cache, address, unwinding, take_route,
+	if (tf_routes__visit(trace->cache, trace->place, &caller->cache, address, unwinding, take_route,
 			     &outcome) && outcome.end.cache)
 		*trace = outcome.end;
 	else
 		trace->open = false;
-	return tf_cache__status(&caller->cache) ?: tf_cache__status(callee);
 }
 
 u64 typeflow__find_call(struct typeflow *caller, u64 address, const struct tf_pattern_trace *trace)
@@ -507,13 +506,12 @@ u64 typeflow__find_call(struct typeflow *caller, u64 address, const struct tf_pa
 	return found;
 }
 
-int typeflow__trip_expr(struct typeflow *flow, u64 address, struct tf_trip_expr *expr)
+struct tf_trip_expr typeflow__trip_expr(struct typeflow *flow, u64 address)
 {
 	const struct patterns *patterns =
 		tf_digest__chapter(tf_cache__digest_at(&flow->cache, address), write_patterns);
 	const struct tf_trip_site *site = patterns ?
 		tf_find_address(patterns->trip_sites, patterns->nr_trip_sites, address) : NULL;
 
-	*expr = site ? site->expr : (struct tf_trip_expr){};
-	return tf_cache__status(&flow->cache);
+	return site ? site->expr : (struct tf_trip_expr){};
 }

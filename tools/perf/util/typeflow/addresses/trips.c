@@ -67,9 +67,8 @@ static bool take_counter(struct count *count, const struct tf_form *forms, u32 l
 	const struct tf_part *round = phi ? &forms[phi->id].round : NULL;
 
 	if (!phi || phi->kind != TF_NODE_PHI || phi->link != loop || !bound.node ||
-	    round->effect != TF_EFFECT_SCALED || round->factor != 1 || round->added.stride ||
-	    (round->flags & TF_PART_OPTIONAL) || !round->added.offset ||
-	    round->added.offset != (s32)round->added.offset)
+	    !(round->flags & TF_PART_ADVANCES) || round->effect == TF_EFFECT_WRAPPED ||
+	    !round->added.offset || round->added.offset != (s32)round->added.offset)
 		return false;
 	tf_form__for_each_part(&forms[bound.node->id], part) {
 		if (part->source->kind == TF_NODE_PHI && part->block == loop)
@@ -151,15 +150,14 @@ u32 tf_loops__find_trips(const struct tf_loops *loops, const struct tf_form *for
 	struct count *counts = tf_arena__array(code->arena, loops->cfg->nr_blocks, sizeof(*counts));
 	u32 nr_sites = 0;
 
-	for (u32 i = 0; counts && i < loops->cfg->nr_blocks; i++)
+	for (u32 i = 0; i < loops->cfg->nr_blocks; i++)
 		find_count(counts, loops, forms, i);
-	for (u32 i = 0; counts && i < code->nr_instrs; i++) {
+	for (u32 i = 0; i < code->nr_instrs; i++) {
 		const struct count *count = &counts[tf_loops__at(loops, i)];
 		struct tf_trip_site site = { .address = code->instrs[i].address };
 
-		if (count->counter && find_expr(loops->graph, count, i, &site.expr) &&
-		    tf_arena__append(code->arena, *sites, nr_sites))
-			(*sites)[nr_sites - 1] = site;
+		if (count->counter && find_expr(loops->graph, count, i, &site.expr))
+			tf_arena__push(code->arena, *sites, nr_sites, site);
 	}
 	return nr_sites;
 }

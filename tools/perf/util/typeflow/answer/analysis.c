@@ -59,8 +59,15 @@ static void init(struct tf_analysis *analysis, const struct tf_context *context)
 
 static int lift(struct tf_analysis *analysis)
 {
-	return tf_code__decode(&analysis->code) ?: tf_cfg__build(&analysis->cfg, &analysis->code) ?:
-	       build_graph(analysis);
+	int err = tf_code__decode(&analysis->code);
+
+	if (err)
+		return err;
+	tf_cfg__build(&analysis->cfg, &analysis->code);
+	err = build_graph(analysis);
+	if (!err && analysis->code.info)
+		tf_uses__find(&analysis->uses, &analysis->graph);
+	return err;
 }
 
 int tf_analysis__start(struct tf_analysis *analysis, const struct tf_context *context,
@@ -72,8 +79,8 @@ int tf_analysis__start(struct tf_analysis *analysis, const struct tf_context *co
 	analysis->code.info = info;
 	if (info->ops->read_function(info, address, context->scratch, &analysis->function) !=
 	    TF_CODE_DESCRIBED)
-		return context->scratch->exhausted ? -ENOMEM : -EINVAL;
-	return lift(analysis) ?: tf_uses__find(&analysis->uses, &analysis->graph);
+		return -EINVAL;
+	return lift(analysis);
 }
 
 int tf_analysis__start_bare(struct tf_analysis *analysis, const struct tf_context *context,
@@ -87,7 +94,7 @@ int tf_analysis__start_bare(struct tf_analysis *analysis, const struct tf_contex
 		.scopes = tf_arena__dup(context->scratch, &body, sizeof(body)),
 		.nr_scopes = 1,
 	};
-	return analysis->function.scopes ? lift(analysis) : -ENOMEM;
+	return lift(analysis);
 }
 
 int tf_analysis__solve(struct tf_analysis *analysis)
@@ -102,16 +109,14 @@ int tf_analysis__solve(struct tf_analysis *analysis)
 		.graph = &analysis->graph,
 		.uses = analysis->uses,
 	};
-	if (tf_solver__solve(&analysis->solver) || !tf_analysis__list_sites(analysis))
-		return -ENOMEM;
-
+	tf_solver__solve(&analysis->solver);
+	tf_analysis__list_sites(analysis);
 	if (guesser) {
 		guesser->answer(analysis);
 	} else {
 		tf_graph__for_each_instr(&analysis->graph, first)
 			tf_analysis__answer_site(analysis, first, &choice);
 	}
-	if (!analysis->code.arena->exhausted)
-		tf_analysis__blame(analysis);
-	return analysis->code.arena->exhausted ? -ENOMEM : 0;
+	tf_analysis__blame(analysis);
+	return 0;
 }

@@ -31,8 +31,6 @@ struct tf_address_expr {
  * @known: the answer to that
  * @address: set to the expression for its data address, which may not be valid
  * @cpu: likewise; in a kernel, its base register is this CPU's offset plus the rest
- *
- * Return: 0, or -ENOMEM.
  */
 int typeflow__address_exprs(struct typeflow *flow, struct tf_query query,
 			    const struct tf_answer *known, struct tf_address_expr *address,

@@ -102,11 +102,9 @@ enum tf_unwinding {
  * @query: the sample
  * @known: the answer to that.  If it has no size, it may ask for the load of two operands.
  * @trace: the result
- *
- * Return: 0, or -ENOMEM.
  */
-int typeflow__trace(struct typeflow *flow, struct tf_query query, const struct tf_answer *known,
-		    struct tf_trace *trace);
+void typeflow__trace(struct typeflow *flow, struct tf_query query, const struct tf_answer *known,
+		     struct tf_trace *trace);
 
 /**
  * typeflow__follow - take an open trace to the next frame of a call chain
@@ -114,13 +112,11 @@ int typeflow__trace(struct typeflow *flow, struct tf_query query, const struct t
  * @address: within the call
  * @unwinding: how the frame was found
  * @trace: keeps its answer, and is closed, if the call cannot have led to it
- *
- * Return: 0, or -ENOMEM.
  */
-int typeflow__follow(struct typeflow *caller, u64 address, enum tf_unwinding unwinding,
-		     struct tf_trace *trace);
+void typeflow__follow(struct typeflow *caller, u64 address, enum tf_unwinding unwinding,
+		      struct tf_trace *trace);
 
-/* Prints a line if the answer for @address depends on the caller.  Return: 0 or -ENOMEM. */
+/* Prints a line if the answer for @address depends on the caller. */
 int typeflow__explain_callers(struct typeflow *flow, u64 address, FILE *out);
 
 #endif /* __PERF_TYPEFLOW_API_CALLERS_H */

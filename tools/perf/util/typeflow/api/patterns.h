@@ -36,7 +36,7 @@ struct tf_work {
  * @loop: the first instruction of the loop that changes it; 0 if only calls of the function do
  * @known: the instruction that gives the last of its parts, or 0
  * @stream_load: for TF_PATTERN_INDIRECT, the load from the stream; 0 if that is in a callee
- * @round: one round of @loop
+ * @round: one round of @loop that reaches @instruction
  * @lead: from @known to the access
  * @stride: for TF_PATTERN_STREAM, in bytes; 0 if the code does not tell
  * @trips: for the caller to fill in: the usual number of rounds, or 0
@@ -100,15 +100,13 @@ struct tf_pattern_trace {
  * @known: the answer to that
  * @of_start: ask instead how the address of the loop's first round changes, further out
  * @trace: the result
- *
- * Return: 0, or -ENOMEM.
  */
-int typeflow__pattern(struct typeflow *flow, struct tf_query query, const struct tf_answer *known,
-		      bool of_start, struct tf_pattern_trace *trace);
+void typeflow__pattern(struct typeflow *flow, struct tf_query query, const struct tf_answer *known,
+		       bool of_start, struct tf_pattern_trace *trace);
 
 /* As typeflow__follow(). */
-int typeflow__follow_pattern(struct typeflow *caller, u64 address, enum tf_unwinding unwinding,
-			     struct tf_pattern_trace *trace);
+void typeflow__follow_pattern(struct typeflow *caller, u64 address, enum tf_unwinding unwinding,
+			      struct tf_pattern_trace *trace);
 
 /* Without a chain: where the function at @address calls the one that @trace has reached, or 0. */
 u64 typeflow__find_call(struct typeflow *caller, u64 address, const struct tf_pattern_trace *trace);
@@ -129,7 +127,7 @@ struct tf_trip_expr {
 	bool from_start;
 };
 
-/* For a sample that was taken just before the instruction at @address.  Return: 0 or -ENOMEM. */
-int typeflow__trip_expr(struct typeflow *flow, u64 address, struct tf_trip_expr *expr);
+/* For a sample that was taken just before the instruction at @address. */
+struct tf_trip_expr typeflow__trip_expr(struct typeflow *flow, u64 address);
 
 #endif /* __PERF_TYPEFLOW_API_PATTERNS_H */

@@ -4,11 +4,9 @@
 #define __PERF_TYPEFLOW_CACHE_CACHE_H
 
 #include <errno.h>
-
 #include "typeflow/answer/analysis.h"
-#include "typeflow/base/arena.h"
 #include "typeflow/base/log.h"
-#include "typeflow/base/table.h"
+#include "typeflow/types/formats.h"
 #include "typeflow/types/path.h"
 
 /**
@@ -25,6 +23,10 @@ struct tf_record {
 	bool analysed;
 };
 
+/* Moves an array of @count elements to @arena. */
+#define tf_arena__keep(arena, array, count) \
+	((array) = tf_arena__dup(arena, array, (count) * sizeof(*(array))))
+
 struct tf_cache {
 	struct tf_context context;
 	struct typeflow *flow;		/* NULL for a helper's */
@@ -36,16 +38,27 @@ struct tf_cache {
 	struct tf_table index;		/* of what tf_cache__keeps() */
 };
 
-/* When memory runs out, these set it in the log, and return NULL or -ENOMEM. */
+struct typeflow {
+	struct tf_image *image;
+	const struct tf_reader *reader;
+	struct tf_debuginfo *info;	/* what that has opened */
+	struct tf_formats formats;
+	struct tf_cache cache;
+	struct tf_table prepared;	/* helpers' answers, by tf_query__key() */
+	bool had_helpers;
+};
+
+static inline u64 tf_query__key(struct tf_query query)
+{
+	return tf_hash__mix(query.late, query.address);
+}
 
 void tf_cache__init(struct tf_cache *cache, struct tf_image *image, struct tf_debuginfo *info,
 		    struct tf_log *log);
 void tf_cache__exit(struct tf_cache *cache);
 
-static inline int tf_cache__status(const struct tf_cache *cache)
-{
-	return cache->log->out_of_memory ? -ENOMEM : 0;
-}
+static inline int tf_cache__status(const struct tf_cache *cache __maybe_unused) { return 0; }
+static inline int tf_cache__end_step(struct tf_cache *cache, int err __maybe_unused) { tf_arena__reset(&cache->scratch); return 0; }
 
 /*
  * The object of @size bytes that is kept for @key, among those of a @kind, which is any
@@ -59,23 +72,8 @@ struct tf_record *tf_cache__record(struct tf_cache *cache, u64 entry);
 /* The same, analysed. */
 struct tf_record *tf_cache__analysed(struct tf_cache *cache, u64 entry);
 
-/* Ends a step that gave @err, and frees its scratch memory. */
-int tf_cache__end_step(struct tf_cache *cache, int err);
-
-/* Keeps the results of @record's own @analysis, which gave @err. */
-void tf_cache__keep(struct tf_cache *cache, struct tf_record *record,
-		    const struct tf_analysis *analysis, int err);
-
-/*
- * Improves @record's provisional answers by what its unit shows, once.  That is
- * quicker within the step in which it was @solved; otherwise this is NULL.
- */
-void tf_cache__settle(struct tf_cache *cache, struct tf_record *record,
-		      struct tf_analysis *solved);
-
-/* The same for typeflow__other_operand(). */
-int tf_cache__other_operand(struct tf_cache *cache, const struct tf_answer *known,
-			    struct tf_answer *answer);
+/* Improves @record's provisional answers by what its unit shows, once. */
+void tf_cache__settle(struct tf_cache *cache, struct tf_record *record);
 
 /* In lookup.c. */
 
@@ -83,14 +81,28 @@ int tf_cache__other_operand(struct tf_cache *cache, const struct tf_answer *know
 struct tf_record *tf_cache__find(struct tf_cache *cache, u64 address, struct tf_answer *why);
 
 void tf_cache__look_up(struct tf_cache *cache, struct tf_query query, struct tf_answer *answer);
-void tf_cache__look_up_trap(struct tf_cache *cache, u64 address, struct tf_answer *answer);
 
-/* Counts the first of the @queries, and those after it in its function. */
-size_t tf_cache__count_in_function(struct tf_cache *cache, const struct tf_query *queries,
-				   size_t count);
+/* In import.c: moves answers from the engine of an image's clone to that of the image. */
 
-/* Answers those.  Return: how many. */
-size_t tf_cache__look_up_next(struct tf_cache *cache, const struct tf_query *queries, size_t count,
-			      struct tf_answer *answers);
+/* For one other engine.  @known leads from its objects to @cache's, and starts zeroed. */
+struct tf_importer {
+	struct tf_cache *cache;
+	struct tf_table known;
+};
+
+/* Makes these three, each of which may lead to NULL, @cache's own.  Return: false if it cannot. */
+bool tf_importer__import(struct tf_importer *importer, const struct tf_type **type,
+			 const struct tf_path **path, const char **variable);
+
+/* In pool.c. */
+
+typedef void (*tf_work_t)(struct tf_cache *cache, void *context);
+
+/*
+ * Runs @work on @cache, and at once on the engines of up to @nr_threads - 1 helpers.  Then
+ * @finish, unless it is NULL, gets each helper's on this thread.  Return: how many did work.
+ */
+unsigned int tf_cache__share_work(struct tf_cache *cache, unsigned int nr_threads, tf_work_t work,
+				  tf_work_t finish, void *context);
 
 #endif /* __PERF_TYPEFLOW_CACHE_CACHE_H */

@@ -1,9 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Finds one engine's equals of the type, the members and the name in another's answer. */
 #include "typeflow/types/nesting.h"
-#include "import.h"
+#include "cache.h"
 
-/* Without memory for that, it is only found again. */
 static const void *remember(struct tf_importer *importer, u64 key, const void *own)
 {
 	if (own)
@@ -62,8 +61,8 @@ static const char *import_name(struct tf_importer *importer, const char *name)
 	       remember(importer, key, tf_arena__strdup(&importer->cache->kept, name));
 }
 
-bool tf_importer__import_parts(struct tf_importer *importer, const struct tf_type **type,
-			       const struct tf_path **path, const char **variable)
+bool tf_importer__import(struct tf_importer *importer, const struct tf_type **type,
+			 const struct tf_path **path, const char **variable)
 {
 	const struct tf_type *other = *type;
 
@@ -73,19 +72,7 @@ bool tf_importer__import_parts(struct tf_importer *importer, const struct tf_typ
 		if (!*path)
 			return false;
 	}
-	if (!*variable)
-		return true;
-	*variable = import_name(importer, *variable);
-	return *variable;
-}
-
-bool tf_importer__import(struct tf_importer *importer, struct tf_answer *answer)
-{
-	return (!answer->via || importer->cache->context.vias->import(importer, &answer->via)) &&
-	       tf_importer__import_parts(importer, &answer->type, &answer->path, &answer->variable);
-}
-
-void tf_importer__exit(struct tf_importer *importer)
-{
-	tf_table__exit(&importer->known);
+	if (*variable)
+		*variable = import_name(importer, *variable);
+	return true;
 }

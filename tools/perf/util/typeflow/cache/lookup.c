@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* From an address to its function, and to the answer among that function's results. */
+#include "typeflow/typeflow.h"
 #include "cache.h"
 
 static void answer_class(struct tf_answer *answer, u64 instruction, enum tf_class class)
@@ -11,27 +12,16 @@ static void answer_class(struct tf_answer *answer, u64 instruction, enum tf_clas
 	};
 }
 
-/* Return: whether there is a function at @address; @otherwise is the answer if not. */
-static bool find_function(struct tf_cache *cache, u64 address, u64 *entry,
-			  struct tf_answer *otherwise)
-{
-	enum tf_coverage coverage = TF_CODE_UNDESCRIBED;
-
-	if (cache->context.info)
-		coverage = cache->context.info->ops->find_function(cache->context.info, address,
-								   entry);
-	answer_class(otherwise, address, coverage == TF_CODE_ASSEMBLY ? TF_CLASS_ASSEMBLY :
-		     coverage == TF_CODE_UNDESCRIBED ? TF_CLASS_NO_DEBUG_INFO : TF_CLASS_UNKNOWN);
-	return coverage == TF_CODE_DESCRIBED;
-}
-
 struct tf_record *tf_cache__find(struct tf_cache *cache, u64 address, struct tf_answer *why)
 {
-	struct tf_record *record = NULL;
+	struct tf_debuginfo *info = cache->context.info;
 	u64 entry;
+	enum tf_coverage coverage = info ? info->ops->find_function(info, address, &entry) :
+					   TF_CODE_UNDESCRIBED;
+	struct tf_record *record = coverage == TF_CODE_DESCRIBED ? tf_cache__analysed(cache, entry) : NULL;
 
-	if (find_function(cache, address, &entry, why))
-		record = tf_cache__analysed(cache, entry);
+	answer_class(why, address, coverage == TF_CODE_ASSEMBLY ? TF_CLASS_ASSEMBLY :
+		     coverage == TF_CODE_UNDESCRIBED ? TF_CLASS_NO_DEBUG_INFO : TF_CLASS_UNKNOWN);
 	return record && record->results.nr_sites ? record : NULL;
 }
 
@@ -68,90 +58,82 @@ static void read_answer(const struct tf_results *results, struct tf_query query,
 	}
 }
 
-static void read_record(struct tf_cache *cache, struct tf_record *record, struct tf_query query,
-			struct tf_answer *answer, struct tf_analysis *solved)
-{
-	const struct tf_site *site;
-
-	read_answer(&record->results, query, answer);
-	if (answer->class != TF_CLASS_UNKNOWN || !record->results.provisional)
-		return;
-	site = tf_results__site(&record->results, answer->instruction);
-	if (!site || !site->provisional)
-		return;
-	tf_cache__settle(cache, record, solved);
-	read_answer(&record->results, query, answer);
-}
-
 void tf_cache__look_up(struct tf_cache *cache, struct tf_query query, struct tf_answer *answer)
 {
 	struct tf_record *record = tf_cache__find(cache, query.address, answer);
+	const struct tf_site *site;
 
-	if (record)
-		read_record(cache, record, query, answer, NULL);
+	if (!record)
+		return;
+	read_answer(&record->results, query, answer);
+	site = answer->class == TF_CLASS_UNKNOWN ? tf_results__site(&record->results, answer->instruction) : NULL;
+	if (site && site->provisional) {
+		tf_cache__settle(cache, record);
+		read_answer(&record->results, query, answer);
+	}
+}
+
+static int look_up(struct typeflow *flow, struct tf_query query, struct tf_answer *answer)
+{
+	const struct tf_answer *prepared = tf_table__pointer(&flow->prepared, tf_query__key(query));
+
+	if (prepared)
+		*answer = *prepared;
+	else
+		tf_cache__look_up(&flow->cache, query, answer);
+	return 0;
+}
+
+int typeflow__lookup(struct typeflow *flow, u64 address, struct tf_answer *answer)
+{
+	return look_up(flow, (struct tf_query){ address, false }, answer);
+}
+
+int typeflow__lookup_before(struct typeflow *flow, u64 address, struct tf_answer *answer)
+{
+	return look_up(flow, (struct tf_query){ address, true }, answer);
 }
 
 /* Only an access raises the trap, so a branch that skips the access is no candidate. */
-void tf_cache__look_up_trap(struct tf_cache *cache, u64 address, struct tf_answer *answer)
+int typeflow__lookup_trap(struct typeflow *flow, u64 address, struct tf_answer *answer)
 {
-	struct tf_record *record = tf_cache__find(cache, address, answer);
+	struct tf_record *record = tf_cache__find(&flow->cache, address, answer);
 	const struct tf_site *site = record ? tf_results__site(&record->results, address) : NULL;
 
 	if (!site || site->address != address)
-		return;
-
+		return 0;
 	if (site->repeats)
-		read_record(cache, record, (struct tf_query){ .address = address }, answer, NULL);
+		typeflow__lookup(flow, address, answer);
 	else if (site->follows && site[-1].answer != TF_NOWHERE)
-		read_record(cache, record, (struct tf_query){ .address = site[-1].address },
-			    answer, NULL);
+		typeflow__lookup(flow, site[-1].address, answer);
 	else
 		answer->reason = TF_REASON_TRAP_AFTER_JUMP;
+	return 0;
 }
 
-static void look_up_in_function(struct tf_cache *cache, u64 entry, const struct tf_query *queries,
-				size_t count, struct tf_answer *answers)
+int typeflow__other_operand(struct typeflow *flow, const struct tf_answer *known,
+			    struct tf_answer *answer)
 {
-	struct tf_record *record = tf_cache__record(cache, entry);
-	struct tf_analysis analysis, *solved = NULL;
-	int err = 0;
+	struct tf_analysis analysis;
 
-	if (record && !record->analysed) {
-		err = tf_analysis__run(&analysis, &cache->context, entry);
-		tf_cache__keep(cache, record, &analysis, err);
-		solved = &analysis;
-	}
-	for (size_t i = 0; record && i < count; i++)
-		read_record(cache, record, queries[i], &answers[i], solved);
-	tf_cache__end_step(cache, err);
+	answer_class(answer, known->instruction, TF_CLASS_STACK_OPERATION);
+	answer->flags = known->flags & TF_ANSWER_STORE ? TF_ANSWER_LOAD : TF_ANSWER_STORE;
+	if (!(known->flags & TF_ANSWER_ALSO_STACK) &&
+	    !tf_analysis__run(&analysis, &flow->cache.context, known->instruction))
+		tf_analysis__other_operand(&analysis, known, answer);
+	tf_arena__reset(&flow->cache.scratch);
+	return 0;
 }
 
-size_t tf_cache__count_in_function(struct tf_cache *cache, const struct tf_query *queries,
-				   size_t count)
+int typeflow__accesses(struct typeflow *flow, u64 address, const struct tf_answer **answers,
+		       size_t *count)
 {
-	struct tf_answer otherwise;
-	size_t same = 1;
-	u64 entry, next;
+	struct tf_answer why;
+	struct tf_record *record = tf_cache__find(&flow->cache, address, &why);
 
-	if (!find_function(cache, queries->address, &entry, &otherwise))
-		return same;
-	while (same < count && find_function(cache, queries[same].address, &next, &otherwise) &&
-	       next == entry)
-		same++;
-	return same;
-}
-
-size_t tf_cache__look_up_next(struct tf_cache *cache, const struct tf_query *queries, size_t count,
-			      struct tf_answer *answers)
-{
-	u64 entry;
-
-	if (!find_function(cache, queries->address, &entry, answers))
-		return 1;
-
-	count = tf_cache__count_in_function(cache, queries, count);
-	for (size_t i = 1; i < count; i++)
-		answer_class(&answers[i], queries[i].address, TF_CLASS_UNKNOWN);
-	look_up_in_function(cache, entry, queries, count, answers);
-	return count;
+	if (record)
+		tf_cache__settle(&flow->cache, record);
+	*answers = record ? record->results.answers : NULL;
+	*count = record ? record->results.nr_answers : 0;
+	return 0;
 }

@@ -1,10 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Makes and keeps digests.  They need no debug info, and no symbols where there is .eh_frame. */
-#include <errno.h>
 #include <linux/kernel.h>
 #include <string.h>
 
-#include "typeflow/base/log.h"
 #include "typeflow/elf/image.h"
 #include "digest.h"
 
@@ -12,12 +10,6 @@
 
 struct parts {
 	struct tf_range ranges[MAX_PARTS];
-	u32 count;
-};
-
-/* The chapters that have been asked for in one file. */
-struct contents {
-	tf_chapter_writer writers[TF_MAX_CHAPTERS];
 	u32 count;
 };
 
@@ -83,8 +75,6 @@ static void add_operands(struct tf_digest *digest, const struct tf_graph *graph)
 		    first->address.node != access->address.node || past > operand->size) {
 			operand = tf_arena__append(code->arena, digest->operands,
 						   digest->nr_operands);
-			if (!operand)
-				return;
 			first = access;
 			past = 0;
 			operand->address = code->instrs[access->instr].address;
@@ -105,8 +95,6 @@ static void add_call(struct tf_digest *digest, const struct tf_graph *graph,
 	const struct tf_instr *instr = &code->instrs[result->instr];
 	struct tf_call *call = tf_arena__append(code->arena, digest->calls, digest->nr_calls);
 
-	if (!call)
-		return;
 	call->address = instr->address;
 	call->length = instr->length;
 	call->is_tail = instr->flow != TF_FLOW_CALL;
@@ -127,9 +115,8 @@ static void add_mentions(struct tf_digest *digest, const struct tf_graph *graph)
 			struct tf_term term = graph->registers[reg].holdings[i].term;
 
 			if (term.node && term.node->kind <= TF_NODE_IMAGE &&
-			    tf_image__region(code->image, term.offset) == TF_REGION_CODE &&
-			    tf_arena__append(code->arena, digest->mentions, digest->nr_mentions))
-				digest->mentions[digest->nr_mentions - 1] = term.offset;
+			    tf_image__region(code->image, term.offset) == TF_REGION_CODE)
+				tf_arena__push(code->arena, digest->mentions, digest->nr_mentions, term.offset);
 		}
 	}
 }
@@ -142,58 +129,50 @@ static int compare_operands(const void *left, const void *right)
 	return tf_compare_addresses(a, b) ?: (b->flags & TF_ANSWER_STORE) - (a->flags & TF_ANSWER_STORE);
 }
 
-#define keep(kept, array, count) ((array) = tf_arena__dup(kept, array, (count) * sizeof(*(array))))
-
-static int fill(struct tf_digest *kept, struct tf_analysis *analysis, struct tf_arena *arena)
+static void fill(struct tf_digest *digest, struct tf_analysis *analysis, struct tf_arena *kept)
 {
 	const struct tf_graph *graph = &analysis->graph;
 	struct tf_results *results = &analysis->results;
-	struct tf_digest digest = *kept;
 	const struct tf_node *node;
 
-	digest.has_frame = tf_arena__array(arena, analysis->code.nr_instrs, sizeof(bool));
-	if (!digest.has_frame || !tf_analysis__list_sites(analysis))
-		return -ENOMEM;
-
+	digest->has_frame = tf_arena__array(kept, analysis->code.nr_instrs, sizeof(bool));
+	tf_analysis__list_sites(analysis);
 	for (u32 i = 0; i < results->nr_sites; i++) {
-		digest.has_frame[i] = tf_term__is(
+		digest->has_frame[i] = tf_term__is(
 			tf_graph__register(graph, graph->code->arch->frame_pointer, i), TF_NODE_FRAME);
 		if (results->sites[i].answer != TF_NOWHERE)
 			results->sites[i].class = TF_CLASS_UNKNOWN;
 	}
 	tf_analysis__blame(analysis);
-	digest.results = (struct tf_results){ results->sites, .nr_sites = results->nr_sites };
+	digest->results = (struct tf_results){ results->sites, .nr_sites = results->nr_sites };
 
-	add_operands(&digest, graph);
+	add_operands(digest, graph);
 	tf_graph__for_each_node(graph, node) {
 		if (tf_graph__is_call(graph, node))
-			add_call(&digest, graph, node);
+			add_call(digest, graph, node);
 	}
-	add_mentions(&digest, graph);
-	if (digest.nr_operands)
-		qsort(digest.operands, digest.nr_operands, sizeof(*digest.operands), compare_operands);
-	tf_sort_by_address(digest.calls, digest.nr_calls, sizeof(*digest.calls));
+	add_mentions(digest, graph);
+	if (digest->nr_operands)
+		qsort(digest->operands, digest->nr_operands, sizeof(*digest->operands), compare_operands);
+	tf_sort_by_address(digest->calls, digest->nr_calls, sizeof(*digest->calls));
 
-	keep(arena, digest.results.sites, digest.results.nr_sites);
-	keep(arena, digest.operands, digest.nr_operands);
-	keep(arena, digest.calls, digest.nr_calls);
-	keep(arena, digest.mentions, digest.nr_mentions);
-	if (arena->exhausted || graph->code->arena->exhausted)
-		return -ENOMEM;
-	*kept = digest;
-	return 0;
+	tf_arena__keep(kept, digest->results.sites, digest->results.nr_sites);
+	tf_arena__keep(kept, digest->operands, digest->nr_operands);
+	tf_arena__keep(kept, digest->calls, digest->nr_calls);
+	tf_arena__keep(kept, digest->mentions, digest->nr_mentions);
 }
 
-static struct contents *contents_of(struct tf_cache *cache)
+/* The chapters that have been asked for in a file, up to a NULL. */
+static tf_chapter_writer *writers_of(struct tf_cache *cache)
 {
-	return tf_cache__keeps(cache, contents_of, 0, sizeof(struct contents), NULL);
+	return tf_cache__keeps(cache, writers_of, 0, (TF_MAX_CHAPTERS + 1) * sizeof(tf_chapter_writer), NULL);
 }
 
 /* Adds all that @digest lacks. */
-static int complete(struct tf_digest *digest)
+static void complete(struct tf_digest *digest)
 {
 	struct tf_cache *cache = digest->cache;
-	const struct contents *contents = contents_of(cache);
+	const tf_chapter_writer *writers = writers_of(cache);
 	struct tf_analysis analysis;
 	struct parts parts = {};
 	int err;
@@ -203,45 +182,39 @@ static int complete(struct tf_digest *digest)
 		err = tf_analysis__start_bare(&analysis, &cache->context, digest->entry,
 					      parts.ranges, parts.count);
 	while (!err && add_parts(cache, &parts, &analysis.code));
-	digest->forms = err ? NULL : tf_graph__forms(&analysis.graph);
-	if (!err && !digest->forms)
-		err = -ENOMEM;
-	if (!err && !digest->results.nr_sites)
-		err = fill(digest, &analysis, &cache->kept);
 
-	for (u32 i = 0; !err && contents && i < contents->count; i++) {
-		if (!digest->chapters[i])
-			digest->chapters[i] = contents->writers[i](digest, &analysis.graph, &cache->kept);
-		err = digest->chapters[i] ? 0 : -ENOMEM;
-	}
-	return tf_cache__end_step(cache, cache->scratch.exhausted ? -ENOMEM : err);
+	digest->forms = err ? NULL : tf_graph__forms(&analysis.graph);
+	if (!err && !digest->results.nr_sites)
+		fill(digest, &analysis, &cache->kept);
+	for (u32 i = 0; !err && writers[i]; i++)
+		digest->chapters[i] = digest->chapters[i] ?: writers[i](digest, &analysis.graph, &cache->kept);
+	tf_arena__reset(&cache->scratch);
 }
 
 static const struct tf_digest empty;
 
 const struct tf_digest *tf_cache__digest(struct tf_cache *cache, u64 entry)
 {
-	bool is_new;
-	struct tf_digest *digest = tf_cache__keeps(cache, &empty, entry, sizeof(*digest), &is_new);
+	struct tf_digest *digest = tf_cache__keeps(cache, &empty, entry, sizeof(*digest), NULL);
 
-	if (digest && is_new) {
-		digest->entry = entry;
-		digest->cache = cache;
+	if (!digest->cache) {
+		*digest = (struct tf_digest){ .entry = entry, .cache = cache };
 		complete(digest);
 	}
-	return digest ?: &empty;
+	return digest;
 }
 
 const void *tf_digest__chapter(const struct tf_digest *digest, tf_chapter_writer write)
 {
-	struct contents *contents = digest->results.nr_sites ? contents_of(digest->cache) : NULL;
+	tf_chapter_writer *writers = digest->results.nr_sites ? writers_of(digest->cache) : NULL;
 
-	for (u32 i = 0; contents && i < TF_MAX_CHAPTERS; i++) {
-		if (i == contents->count)
-			contents->writers[contents->count++] = write;
-		if (contents->writers[i] == write)
-			return digest->chapters[i] || !complete((struct tf_digest *)digest) ?
-			       digest->chapters[i] : NULL;
+	for (u32 i = 0; writers && i < TF_MAX_CHAPTERS; i++) {
+		if (writers[i] && writers[i] != write)
+			continue;
+		writers[i] = write;
+		if (!digest->chapters[i])
+			complete((struct tf_digest *)digest);
+		return digest->chapters[i];
 	}
 	return NULL;
 }

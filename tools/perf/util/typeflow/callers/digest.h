@@ -3,7 +3,7 @@
 #ifndef __PERF_TYPEFLOW_CALLERS_DIGEST_H
 #define __PERF_TYPEFLOW_CALLERS_DIGEST_H
 
-#include "typeflow/cache/engine.h"
+#include "typeflow/cache/cache.h"
 #include "origin.h"
 
 /* An access that is no push and no pop.  @size and @flags are as in struct tf_answer. */
@@ -60,15 +60,15 @@ struct tf_digest {
 	for (const struct tf_call *call = (digest)->calls; \
 	     call && call < (digest)->calls + (digest)->nr_calls; call++)
 
-/* These two give an empty digest for what cannot be analysed, and if memory ran out. */
+/* These two give an empty digest for what cannot be analysed. */
 const struct tf_digest *tf_cache__digest(struct tf_cache *cache, u64 entry);
 const struct tf_digest *tf_cache__digest_at(struct tf_cache *cache, u64 address);
 
-/* Works out more about a function, in @kept memory.  Return: NULL if that ran out. */
+/* Works out more about a function, in @kept memory. */
 typedef const void *(*tf_chapter_writer)(const struct tf_digest *digest,
 					 const struct tf_graph *graph, struct tf_arena *kept);
 
-/* What @write makes of the function, or NULL.  Later digests get it from their own graph. */
+/* What @write makes of the function, or NULL if it is empty.  Later digests get it from their own graph. */
 const void *tf_digest__chapter(const struct tf_digest *digest, tf_chapter_writer write);
 
 /* Whether a call may lead to @address, rather than only a jump from another part. */

@@ -400,7 +400,7 @@ const struct tf_form *tf_graph__forms(const struct tf_graph *graph)
 	u32 *times = tf_arena__array(graph->code->arena, graph->nr_nodes, 2 * sizeof(*times)), now = 0;
 	const struct tf_node *node;
 
-	for (int sweep = 0; forms && times && sweep < TF_MAX_SWEEPS; sweep++) {
+	for (int sweep = 0; sweep < TF_MAX_SWEEPS; sweep++) {
 		bool changed = false;
 
 		tf_graph__for_each_node(graph, node) {
@@ -422,7 +422,7 @@ const struct tf_form *tf_graph__forms(const struct tf_graph *graph)
 		if (!changed)
 			return forms;
 	}
-	return forms && times ? memset(forms, 0, graph->nr_nodes * sizeof(*forms)) : NULL;
+	return memset(forms, 0, graph->nr_nodes * sizeof(*forms));
 }
 
 struct tf_origin tf_forms__origin(const struct tf_form *forms, struct tf_term term)

@@ -98,7 +98,7 @@ struct tf_form {
 #define tf_form__for_each_part(form, part) \
 	for (typeof(&(form)->parts[0]) part = (form)->parts; part < (form)->parts + (form)->nr_parts; part++)
 
-/* One for each node.  Return: NULL if memory ran out. */
+/* One for each node. */
 const struct tf_form *tf_graph__forms(const struct tf_graph *graph);
 
 struct tf_form tf_forms__of(const struct tf_form *forms, struct tf_term term);

@@ -3,8 +3,6 @@
  * The callee of lock(&p->lock) sees only a lock.  Its caller knows whose that is, and
  * for the layout of *p the call is a use of the member.
  */
-#include <errno.h>
-
 #include "typeflow/ir/abi.h"
 #include "typeflow/solve/calls.h"
 #include "typeflow/solve/gather.h"
@@ -22,7 +20,7 @@ static void add_passed(struct tf_analysis *analysis, struct tf_passes *passes,
 	static const struct tf_uop uop = { .segment = TF_REG_NONE };
 	struct tf_access access = { .address = term, .uop = &uop, .instr = call->instr };
 	struct tf_solver *solver = &analysis->solver;
-	struct tf_passed_object *added, passed = {
+	struct tf_passed_object passed = {
 		.answer = tf_analysis__blank_answer(analysis, call->instr),
 		.index = index,
 	};
@@ -38,12 +36,8 @@ static void add_passed(struct tf_analysis *analysis, struct tf_passes *passes,
 	}
 	if (analysis->via_finder)
 		passed.answer.via = analysis->via_finder->find(analysis, term, typed ? &cand : NULL);
-	if (!typed && !(passed.answer.via && passed.answer.via->kind))
-		return;
-
-	added = tf_arena__append(analysis->code.arena, passes->all, passes->count);
-	if (added)
-		*added = passed;
+	if (typed || (passed.answer.via && passed.answer.via->kind))
+		tf_arena__push(analysis->code.arena, passes->all, passes->count, passed);
 }
 
 static int compare_passed(const void *left, const void *right)
@@ -65,19 +59,18 @@ int tf_analysis__solve_with_arguments(struct tf_analysis *analysis)
 	return tf_analysis__solve(analysis);
 }
 
-static int find_passes(struct tf_cache *cache, u64 entry, struct tf_passes *passes)
+static void find_passes(struct tf_cache *cache, u64 entry, struct tf_passes *passes)
 {
 	struct tf_analysis analysis;
-	int err = tf_analysis__start(&analysis, &cache->context, entry) ?:
-		  tf_analysis__solve_with_arguments(&analysis);
 	const struct tf_node *node;
 	struct tf_passed parameters;
 	struct tf_term term;
 	u32 index;
 
-	if (err)
-		return err;
+	if (tf_analysis__start(&analysis, &cache->context, entry))
+		return;
 
+	tf_analysis__solve_with_arguments(&analysis);
 	tf_abi__assign(analysis.code.arch, &analysis.function.signature, &parameters);
 	for (index = 0; index < analysis.code.arch->abi.nr_args; index++)
 		passes->takes[index] = tf_passed__pointee(&parameters, analysis.code.arch->abi.args[index]);
@@ -86,8 +79,7 @@ static int find_passes(struct tf_cache *cache, u64 entry, struct tf_passes *pass
 		add_passed(&analysis, passes, node, index, term);
 	if (passes->count)
 		qsort(passes->all, passes->count, sizeof(*passes->all), compare_passed);
-	passes->all = tf_arena__dup(&cache->kept, passes->all, passes->count * sizeof(*passes->all));
-	return cache->scratch.exhausted ? -ENOMEM : 0;
+	tf_arena__keep(&cache->kept, passes->all, passes->count);
 }
 
 const struct tf_passes *tf_cache__passes(struct tf_cache *cache, u64 address)
@@ -101,7 +93,8 @@ const struct tf_passes *tf_cache__passes(struct tf_cache *cache, u64 address)
 		return NULL;
 
 	passes = tf_cache__keeps(cache, find_passes, entry, sizeof(*passes), &is_new);
-	if (passes && is_new && tf_cache__end_step(cache, find_passes(cache, entry, passes)))
-		passes->count = 0;
+	if (is_new)
+		find_passes(cache, entry, passes);
+	tf_arena__reset(&cache->scratch);
 	return passes;
 }

@@ -33,4 +33,13 @@ const struct tf_passes *tf_cache__passes(struct tf_cache *cache, u64 address);
 /* tf_analysis__solve(), also for the values that the function only passes on. */
 int tf_analysis__solve_with_arguments(struct tf_analysis *analysis);
 
+/* In via.c. */
+
+/* Finds the member that a pointer to @object leads to.  Return: false if there is none. */
+bool tf_place__at_pointer(struct tf_place *place, struct tf_value object);
+
+/* The way through the member at @place, of an object that is reached by @outer. */
+const struct tf_via *tf_paths__via_member(struct tf_paths *paths, struct tf_place *place,
+					  const struct tf_via *outer, const char *variable);
+
 #endif /* __PERF_TYPEFLOW_CALLERS_PASSED_H */

@@ -39,11 +39,10 @@ static void add_jumps(struct jumps *jumps, struct tf_cache *cache, const struct 
 		u64 target = instr->via == TF_REG_NONE ? instr->target : 0;
 
 		if ((instr->flow == TF_FLOW_JUMP || instr->flow == TF_FLOW_BRANCH) &&
-		    target - range.start >= symbol->size &&
-		    tf_arena__append(&cache->kept, jumps->all, jumps->count))
-			jumps->all[jumps->count - 1] = (struct jump){ target, range.start };
+		    target - range.start >= symbol->size)
+			tf_arena__push(&cache->kept, jumps->all, jumps->count, (struct jump){ target, range.start });
 	}
-	tf_cache__end_step(cache, err);
+	tf_arena__reset(&cache->scratch);
 }
 
 static const struct jumps *jumps_of(struct tf_cache *cache)
@@ -57,7 +56,7 @@ static const struct jumps *jumps_of(struct tf_cache *cache)
 		return NULL;
 
 	jumps = tf_cache__keeps(cache, jumps_of, 0, sizeof(*jumps), &is_new);
-	if (!jumps || !is_new)
+	if (!is_new)
 		return jumps;
 
 	for (u64 at = 0; (symbol = tf_image__next_symbol(cache->context.image, at));
@@ -155,10 +154,10 @@ enum tf_proxy tf_step__find_proxy(const struct tf_step *step, u32 index)
 	bool is_new;
 	enum tf_proxy *known = tf_cache__keeps(cache, step->callee, index, sizeof(*known), &is_new);
 
-	if (known && is_new) {
+	if (is_new) {
 		*known = search_file(step->callee->cache, step->callee, index);
 		if (*known == TF_PROXY_NONE && cache != step->callee->cache)
 			*known = search_file(cache, step->callee, index);
 	}
-	return known ? *known : TF_PROXY_NOT_SEARCHED;
+	return *known;
 }

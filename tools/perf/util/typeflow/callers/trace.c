@@ -6,7 +6,6 @@
 #include "typeflow/types/generic.h"
 #include "passed.h"
 #include "route.h"
-#include "via.h"
 
 static const struct tf_type *type_at_depth(const struct tf_place *place, u32 depth)
 {
@@ -126,10 +125,8 @@ static bool improve_answer(struct tf_trace *trace, struct tf_cache *caller,
 	if (trace->repeats)
 		outer.distance = TF_UNKNOWN_DISTANCE;
 	outer.path = tf_paths__intern(&caller->paths, &place);
-	if (outer.path) {
-		*inner = outer;
-		trace->flow = caller->flow;
-	}
+	*inner = outer;
+	trace->flow = caller->flow;
 	return has_members;
 }
 
@@ -310,23 +307,21 @@ static bool take_route(void *context, const struct tf_route *route)
 	return true;
 }
 
-int typeflow__follow(struct typeflow *caller, u64 address, enum tf_unwinding unwinding,
-		     struct tf_trace *trace)
+void typeflow__follow(struct typeflow *caller, u64 address, enum tf_unwinding unwinding,
+		      struct tf_trace *trace)
 {
 	struct outcome outcome = { .start = trace };
-	struct tf_cache *callee = trace->cache;
 
-	if (tf_routes__visit(callee, trace->place, &caller->cache, address, unwinding, take_route,
+	if (tf_routes__visit(trace->cache, trace->place, &caller->cache, address, unwinding, take_route,
 			     &outcome) && outcome.end.cache)
 		*trace = outcome.end;
 	else
 		trace->open = false;
 	trace->open = trace->open && goes_on(trace);
-	return tf_cache__status(&caller->cache) ?: tf_cache__status(callee);
 }
 
-int typeflow__trace(struct typeflow *flow, struct tf_query query, const struct tf_answer *known,
-		    struct tf_trace *trace)
+void typeflow__trace(struct typeflow *flow, struct tf_query query, const struct tf_answer *known,
+		     struct tf_trace *trace)
 {
 	const struct tf_digest *digest = tf_cache__digest_at(&flow->cache, query.address);
 	const struct tf_operand *operand = tf_digest__sampled(digest, query, known);
@@ -341,7 +336,6 @@ int typeflow__trace(struct typeflow *flow, struct tf_query query, const struct t
 		trace->answer.flags |= operand->flags;
 		trace->open = goes_on(trace);
 	}
-	return tf_cache__status(&flow->cache);
 }
 
 int typeflow__explain_callers(struct typeflow *flow, u64 address, FILE *out)
@@ -353,5 +347,5 @@ int typeflow__explain_callers(struct typeflow *flow, u64 address, FILE *out)
 	if (operand && operand->origin.args && !operand->origin.loads)
 		fprintf(out, "It depends on the caller, which passed the pointer in %s: a call chain may name an object around it.\n",
 			arch->reg_names[tf_abi__passed_reg(&arch->abi, __builtin_ctz(operand->origin.args))]);
-	return tf_cache__status(&flow->cache);
+	return 0;
 }

@@ -5,12 +5,10 @@
  */
 #include <linux/kernel.h>
 
-#include "typeflow/cache/engine.h"
-#include "typeflow/cache/import.h"
 #include "typeflow/solve/calls.h"
 #include "typeflow/solve/gather.h"
 #include "typeflow/types/generic.h"
-#include "via.h"
+#include "passed.h"
 
 /* Values between a member and the pointer, in straight code. */
 #define MAX_STEPS 256
@@ -44,11 +42,11 @@ static const struct tf_via *intern(struct tf_paths *paths, struct tf_via via)
 			       via.through_nodes * 2 + via.direct);
 	const struct tf_via *kept = tf_table__pointer(&paths->known, key);
 
-	if (kept)
-		return kept;
-
-	kept = tf_arena__dup(paths->arena, &via, sizeof(via));
-	return kept && tf_table__set(&paths->known, key, (uintptr_t)kept) ? kept : NULL;
+	if (!kept) {
+		kept = tf_arena__dup(paths->arena, &via, sizeof(via));
+		tf_table__set(&paths->known, key, (uintptr_t)kept);
+	}
+	return kept;
 }
 
 static const struct tf_via *plain(struct walk walk, enum tf_via_kind kind, const char *variable)
@@ -107,9 +105,7 @@ const struct tf_via *tf_paths__via_member(struct tf_paths *paths, struct tf_plac
 	struct tf_via via = { .kind = TF_VIA_MEMBER, .type = place->type };
 	bool through_nodes = own < place->depth && has_nodes(place);
 
-	if (!own && (!outer || names_something(outer) || !place->depth)) {
-		if (!outer)
-			return NULL;
+	if (!own && (names_something(outer) || !place->depth)) {
 		via = *outer;
 	} else if (!own && outer->kind == TF_VIA_STACK && variable) {
 		via = (struct tf_via){ .kind = TF_VIA_VARIABLE, .variable = variable };
@@ -120,8 +116,6 @@ const struct tf_via *tf_paths__via_member(struct tf_paths *paths, struct tf_plac
 		for (u32 i = 0; i < place->depth; i++)
 			via.offset += place->members[i]->offset;
 		via.path = tf_paths__intern(paths, place);
-		if (!via.path)
-			return NULL;
 	}
 	via.through_nodes |= through_nodes;
 	via.direct = false;
@@ -143,7 +137,7 @@ static const struct tf_via *follow_load(struct walk walk, const struct tf_node *
 {
 	const struct tf_access *load = &walk.analysis->graph.accesses[node->link];
 	struct tf_choice *choice = tf_arena__take(walk.analysis->code.arena, sizeof(*choice));
-	bool typed = choice && tf_solver__choose(walk.solver, load, choice);
+	bool typed = tf_solver__choose(walk.solver, load, choice);
 
 	/* A spilled pointer may be from anywhere. */
 	if (tf_term__is(load->address, TF_NODE_FRAME) && !(typed && choice->place.depth))
@@ -161,7 +155,7 @@ static const struct tf_via *follow_call(struct walk walk, const struct tf_node *
 	struct tf_term first = tf_graph__register(&walk.analysis->graph, reg, node->instr);
 	struct tf_choice *choice = tf_arena__take(walk.analysis->code.arena, sizeof(*choice));
 
-	if (!choice || !first.node ||
+	if (!first.node ||
 	    !tf_type__is_container(tf_solver__argument_type(walk.solver, node, reg)))
 		return plain(walk, TF_VIA_RESULT, NULL);
 
@@ -190,8 +184,6 @@ static const struct tf_via *follow_merge(struct walk walk, const struct tf_node 
 		if (!input->node || input->node->id >= node->id || input->node->kind == TF_NODE_ZERO)
 			continue;
 		via = follow(walk, input->node, NULL);
-		if (!via)
-			return NULL;
 		if (!joined || is_own_link(joined) || (via->through_nodes && via->path == joined->path))
 			joined = via;
 		else if (!is_own_link(via) && (via->kind != joined->kind || via->path != joined->path ||
@@ -249,7 +241,14 @@ static const struct tf_via *follow(struct walk walk, const struct tf_node *node,
 static bool points_to(const struct tf_member *member, const struct tf_type *object)
 {
 	const struct tf_type *type = member ? tf_member__type(member) : NULL;
+	const struct tf_member *members;
+	u32 count;
 
+	/* A list's head leads to more than one. */
+	for (members = tf_type__members(object, &count); count--; members++) {
+		if (tf_member__is_link(members))
+			return false;
+	}
 	if (tf_type__is(type, TF_KIND_POINTER))
 		return tf_type__target(type) == object;
 	return tf_type__is_aggregate(type) && type->size <= 2 * sizeof(u64) &&
@@ -260,28 +259,21 @@ static const struct tf_via *find(struct tf_analysis *analysis, struct tf_term po
 				 const struct tf_cand *cand)
 {
 	struct walk walk = { .analysis = analysis, .solver = &analysis->solver };
-	struct tf_arena *arena = analysis->code.arena;
-	const struct tf_via *via;
+	struct tf_via via;
 
 	if (!analysis->vias)
-		analysis->vias = tf_arena__array(arena, analysis->graph.nr_nodes, sizeof(via));
-	via = analysis->vias ? follow(walk, pointer.node, cand) : NULL;
-	if (via && cand && !cand->object.stride && tf_term__is(pointer, TF_NODE_LOAD) &&
-	    points_to(last_member(via), cand->object.type)) {
-		struct tf_via direct = *via;
-
-		direct.direct = true;
-		via = intern(analysis->paths, direct);
-	}
-	arena->exhausted |= !via;
-	return via;
+		analysis->vias = tf_arena__array(analysis->code.arena, analysis->graph.nr_nodes,
+						 sizeof(*analysis->vias));
+	via = *follow(walk, pointer.node, cand);
+	via.direct = cand && !cand->object.stride && via.path && points_to(last_member(&via), cand->object.type);
+	return intern(analysis->paths, via);
 }
 
 static bool import(struct tf_importer *importer, const struct tf_via **other)
 {
 	struct tf_via via = **other;
 
-	*other = tf_importer__import_parts(importer, &via.type, &via.path, &via.variable) ?
+	*other = tf_importer__import(importer, &via.type, &via.path, &via.variable) ?
 		 intern(&importer->cache->paths, via) : NULL;
 	return *other;
 }

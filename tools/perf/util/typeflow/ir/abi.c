@@ -8,7 +8,6 @@
 #include "typeflow/types/member.h"
 #include "typeflow/types/nesting.h"
 #include "abi.h"
-#include "classify.h"
 
 /* What the parameters so far have taken. */
 struct assignment {

@@ -4,6 +4,7 @@
 #define __PERF_TYPEFLOW_IR_ABI_H
 
 #include "typeflow/arch/arch.h"
+#include "typeflow/arch/passing.h"
 #include "typeflow/types/debuginfo.h"
 
 #define TF_MAX_ON_STACK 12
@@ -30,5 +31,9 @@ const struct tf_type *tf_passed__pointee(const struct tf_passed *passed, u8 reg)
 /* What the word of a function's result that comes back in @reg points to, or NULL. */
 const struct tf_type *tf_abi__returned_pointee(const struct tf_abi *abi,
 					       const struct tf_signature *signature, u8 reg);
+
+/* In classify.c: how a calling convention passes a value of some type. */
+struct tf_passing tf_abi__classify(const struct tf_abi *abi, const struct tf_type *type,
+				   bool is_result);
 
 #endif /* __PERF_TYPEFLOW_IR_ABI_H */

@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Puts a graph's blocks in reverse postorder, and finds its dominators and loops. */
-#include <errno.h>
 #include <linux/kernel.h>
 #include <string.h>
 
@@ -70,13 +69,11 @@ static void rank_blocks(struct tf_cfg *cfg, struct scratch *scratch)
 }
 
 /* On entry, nr_preds is no less than it will be. */
-static int list_preds(struct tf_cfg *cfg, const u32 *root)
+static void list_preds(struct tf_cfg *cfg, const u32 *root)
 {
 	for (struct tf_block *block = cfg->blocks; block < cfg->blocks + cfg->nr_blocks; block++) {
 		block->preds = tf_arena__array(cfg->code->arena, block->nr_preds, sizeof(u32));
 		block->nr_preds = 0;
-		if (!block->preds)
-			return -ENOMEM;
 	}
 	for (u32 rank = 0; rank < cfg->nr_ordered; rank++) {
 		u32 from = cfg->order[rank];
@@ -90,7 +87,6 @@ static int list_preds(struct tf_cfg *cfg, const u32 *root)
 				succ->preds[succ->nr_preds++] = from;
 		}
 	}
-	return 0;
 }
 
 /*
@@ -184,7 +180,7 @@ static void mark_loop(struct tf_cfg *cfg, u32 head, struct scratch *scratch)
 	}
 }
 
-int tf_cfg__order(struct tf_cfg *cfg)
+void tf_cfg__order(struct tf_cfg *cfg)
 {
 	struct tf_arena *arena = cfg->code->arena;
 	struct scratch scratch = {
@@ -194,12 +190,8 @@ int tf_cfg__order(struct tf_cfg *cfg)
 	};
 
 	cfg->order = tf_arena__array(arena, cfg->nr_blocks, sizeof(u32));
-	if (arena->exhausted)
-		return -ENOMEM;
-
 	rank_blocks(cfg, &scratch);
-	if (list_preds(cfg, scratch.root))
-		return -ENOMEM;
+	list_preds(cfg, scratch.root);
 	find_dominators(cfg, scratch.seen);
 	number_tree(cfg, scratch.seen);
 
@@ -208,7 +200,6 @@ int tf_cfg__order(struct tf_cfg *cfg)
 		if (cfg->blocks[cfg->order[rank]].loop_depth < MAX_LOOP_DEPTH)
 			mark_loop(cfg, cfg->order[rank], &scratch);
 	}
-	return 0;
 }
 
 u32 tf_cfg__last_instr(const struct tf_cfg *cfg, u32 index)

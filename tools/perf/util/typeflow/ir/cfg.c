@@ -6,7 +6,6 @@
  * types at a join.  A false one, such as past a call that never returns, mixes
  * registers that have nothing to do with each other.
  */
-#include <errno.h>
 #include <linux/kernel.h>
 #include <linux/string.h>
 #include <string.h>
@@ -15,7 +14,6 @@
 #include "typeflow/base/arena.h"
 #include "typeflow/elf/image.h"
 #include "cfg.h"
-#include "jumptable.h"
 
 /* How far to follow a jump into a stub outside the function. */
 #define MAX_STUB_INSTRS 4
@@ -44,15 +42,11 @@ enum instr_trait {
 static void add_edge(struct builder *builder, u32 from, u32 to)
 {
 	u32 nr_instrs = builder->code->nr_instrs;
-	struct edge *edge;
 
 	if (from == TF_NOWHERE || to == TF_NOWHERE)
 		return;
-	edge = tf_arena__append(builder->code->arena, builder->edges, builder->nr_edges);
-	if (!edge)
-		return;
 
-	*edge = (struct edge){ from, to };
+	tf_arena__push(builder->code->arena, builder->edges, builder->nr_edges, (struct edge){ from, to });
 	if (from < nr_instrs) {
 		builder->traits[from] |= HAS_EDGE;
 		builder->traits[from + 1] |= STARTS_BLOCK;
@@ -136,12 +130,12 @@ static void add_marked_edges(struct builder *builder, const struct tf_mark *mark
 /* A hub keeps the edges of n jumps through a table of m entries to n + m. */
 static void add_table_edges(struct builder *builder)
 {
-	struct tf_jump_tables found;
+	struct tf_jump_table *tables = NULL;
+	u32 count = tf_code__find_jump_tables(builder->code, &tables);
 
-	tf_jump_tables__find(&found, builder->code);
-	for (u32 i = 0; i < found.count; i++) {
-		const struct tf_jump_table *table = &found.tables[i];
-		u32 hub = add_hub(builder);
+	for (u32 i = 0; i < count; i++) {
+		const struct tf_jump_table *table = &tables[i];
+		u32 hub = table->nr_targets ? add_hub(builder) : TF_NOWHERE;
 
 		for (u32 k = 0; k < table->nr_jumps; k++)
 			add_edge(builder, table->jumps[k], hub);
@@ -206,7 +200,7 @@ bool tf_cfg__is_padding(const struct tf_cfg *cfg, const struct tf_block *block)
 }
 
 /* The hubs come first, from block 1 on; the last is for jumps with no known table. */
-static int cut_blocks(struct builder *builder)
+static void cut_blocks(struct builder *builder)
 {
 	const struct tf_code *code = builder->code;
 	struct tf_cfg *cfg = builder->cfg;
@@ -224,9 +218,6 @@ static int cut_blocks(struct builder *builder)
 
 	cfg->blocks = tf_arena__array(code->arena, count, sizeof(*cfg->blocks));
 	cfg->block_of = tf_arena__array(code->arena, code->nr_instrs, sizeof(*cfg->block_of));
-	if (code->arena->exhausted)
-		return -ENOMEM;
-
 	cfg->nr_blocks = 1 + builder->nr_hubs;
 	for (u32 i = 0; i < code->nr_instrs; i++) {
 		if (builder->traits[i] & STARTS_BLOCK)
@@ -234,7 +225,6 @@ static int cut_blocks(struct builder *builder)
 		cfg->blocks[cfg->nr_blocks - 1].end = i + 1;
 		cfg->block_of[i] = cfg->nr_blocks - 1;
 	}
-	return 0;
 }
 
 static u32 block_at(const struct builder *builder, u32 end_of_edge)
@@ -247,11 +237,7 @@ static u32 block_at(const struct builder *builder, u32 end_of_edge)
 
 static void link_blocks(struct tf_cfg *cfg, u32 from, u32 to)
 {
-	struct tf_block *block = &cfg->blocks[from];
-	u32 *succ = tf_arena__append(cfg->code->arena, block->succs, block->nr_succs);
-
-	if (succ)
-		*succ = to;
+	tf_arena__push(cfg->code->arena, cfg->blocks[from].succs, cfg->blocks[from].nr_succs, to);
 	cfg->blocks[to].nr_preds++;
 }
 
@@ -283,7 +269,7 @@ static void link_all_blocks(struct builder *builder, u32 unknown_hub)
 	}
 }
 
-int tf_cfg__build(struct tf_cfg *cfg, struct tf_code *code)
+void tf_cfg__build(struct tf_cfg *cfg, struct tf_code *code)
 {
 	struct builder builder = {
 		.cfg = cfg,
@@ -293,18 +279,13 @@ int tf_cfg__build(struct tf_cfg *cfg, struct tf_code *code)
 	u32 unknown_hub;
 
 	*cfg = (struct tf_cfg){ .code = code };
-	if (!builder.traits)
-		return -ENOMEM;
-
 	add_direct_edges(&builder);
 	for (u32 i = 0; i < code->nr_marks; i++)
 		add_marked_edges(&builder, &code->marks[i]);
 	add_table_edges(&builder);
 	cut_after_final_calls(&builder);
 	unknown_hub = add_hub(&builder);
-	if (cut_blocks(&builder))
-		return -ENOMEM;
-
+	cut_blocks(&builder);
 	link_all_blocks(&builder, block_at(&builder, unknown_hub));
-	return code->arena->exhausted ? -ENOMEM : tf_cfg__order(cfg);
+	tf_cfg__order(cfg);
 }

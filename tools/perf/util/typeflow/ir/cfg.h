@@ -52,11 +52,21 @@ struct tf_cfg {
 	u32 nr_ordered;
 };
 
-/* Return: 0 or -ENOMEM. */
-int tf_cfg__build(struct tf_cfg *cfg, struct tf_code *code);
+void tf_cfg__build(struct tf_cfg *cfg, struct tf_code *code);
 
 /* The second half of tf_cfg__build(): from @succs to all that follows it in struct tf_block. */
-int tf_cfg__order(struct tf_cfg *cfg);
+void tf_cfg__order(struct tf_cfg *cfg);
+
+/* A table of the instructions that some indirect jumps can go to. */
+struct tf_jump_table {
+	u32 *targets;
+	u32 *jumps;
+	u32 nr_targets;
+	u32 nr_jumps;
+};
+
+/* In jumptable.c.  Return: how many @tables there are. */
+u32 tf_code__find_jump_tables(struct tf_code *code, struct tf_jump_table **tables);
 
 bool tf_cfg__is_padding(const struct tf_cfg *cfg, const struct tf_block *block);
 

@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "typeflow/types/nesting.h"
-#include "classify.h"
+#include "abi.h"
 
 struct walk {
 	struct tf_scalars found;

@@ -53,14 +53,11 @@ static void follow_stubs(const struct tf_code *code, const struct tf_range *rang
 		code->arch->lift_thunk(tf_code__symbol_at(code, insn->target), insn);
 }
 
-static int add_instr(struct tf_code *code, u64 address, const struct tf_insn *insn)
+static void add_instr(struct tf_code *code, u64 address, const struct tf_insn *insn)
 {
 	struct tf_instr *instr = tf_arena__append(code->arena, code->instrs, code->nr_instrs);
 	struct tf_uop *uops = tf_arena__take(code->arena, insn->nr_uops * sizeof(*uops));
 	bool clobbers = insn->flow == TF_FLOW_CALL && !(insn->flags & TF_INSN_SERVES_CALLER);
-
-	if (!instr || !uops)
-		return -ENOMEM;
 
 	for (u32 i = 0; i < insn->nr_uops; i++) {
 		uops[i] = insn->uops[i];
@@ -77,16 +74,12 @@ static int add_instr(struct tf_code *code, u64 address, const struct tf_insn *in
 		.via = insn->via,
 		.flags = insn->flags,
 	};
-	return 0;
 }
 
 /* Every location and every jump is looked up by its address. */
-static int index_bytes(struct tf_code *code, u32 first, u32 size)
+static void index_bytes(struct tf_code *code, u32 first, u32 size)
 {
 	u32 *from_byte = tf_arena__array(code->arena, size + 1, sizeof(*from_byte));
-
-	if (!from_byte)
-		return -ENOMEM;
 
 	code->first_byte = code->instrs[first].address;
 	for (u32 i = first; i < code->nr_instrs; i++)
@@ -95,27 +88,26 @@ static int index_bytes(struct tf_code *code, u32 first, u32 size)
 		from_byte[byte] = first += from_byte[byte];
 	code->from_byte = from_byte;
 	code->nr_bytes = size;
-	return 0;
 }
 
-static int decode_range(struct tf_code *code, const struct tf_range *range)
+static void decode_range(struct tf_code *code, const struct tf_range *range)
 {
 	size_t size, done = 0;
 	const u8 *bytes = tf_image__bytes(code->image, range->start, &size);
 	u32 first = code->nr_instrs;
 	struct tf_insn insn;
-	int err = 0;
 
 	if (!bytes)
-		return 0;
+		return;
 
 	size = min_t(u64, size, range->end - range->start);
-	for (; done < size && !err; done += insn.length ?: 1) {
+	for (; done < size; done += insn.length ?: 1) {
 		code->arch->lift(bytes + done, size - done, range->start + done, &insn);
 		follow_stubs(code, range, &insn);
-		err = add_instr(code, range->start + done, &insn);
+		add_instr(code, range->start + done, &insn);
 	}
-	return err || size <= code->nr_bytes ? err : index_bytes(code, first, size);
+	if (size > code->nr_bytes)
+		index_bytes(code, first, size);
 }
 
 static void apply_patch_mark(struct tf_code *code, const struct tf_mark *mark)
@@ -132,43 +124,29 @@ static void apply_patch_mark(struct tf_code *code, const struct tf_mark *mark)
 	}
 }
 
-static int read_marks(struct tf_code *code, const struct tf_range *range)
+static void read_marks(struct tf_code *code, const struct tf_range *range)
 {
 	const struct tf_mark *marks;
 	size_t count = tf_image__marks(code->image, range->start, range->end, code->arena, &marks);
 
 	for (const struct tf_mark *mark = marks; count--; mark++) {
-		struct tf_mark *kept;
-
 		if (mark->kind == TF_MARK_PATCHED || mark->kind == TF_MARK_PATCHED_UNMASK ||
-		    mark->kind == TF_MARK_PATCHED_HALT) {
+		    mark->kind == TF_MARK_PATCHED_HALT)
 			apply_patch_mark(code, mark);
-			continue;
-		}
-		kept = tf_arena__append(code->arena, code->marks, code->nr_marks);
-		if (!kept)
-			return -ENOMEM;
-		*kept = *mark;
+		else
+			tf_arena__push(code->arena, code->marks, code->nr_marks, *mark);
 	}
-	return 0;
 }
 
 /* Each range starts without a rule, so that none reaches over from the one before. */
-static int read_cfa_rules(struct tf_code *code, const struct tf_range *range)
+static void read_cfa_rules(struct tf_code *code, const struct tf_range *range)
 {
 	const struct tf_cfa_rule none = { .address = range->start, .reg = TF_REG_NONE }, *rules;
 	size_t count = tf_image__cfa_rules(code->image, range->start, range->end, code->arena,
 					   &rules);
 
-	for (size_t i = 0; i <= count; i++) {
-		struct tf_cfa_rule *kept = tf_arena__append(code->arena, code->cfa_rules,
-							    code->nr_cfa_rules);
-
-		if (!kept)
-			return -ENOMEM;
-		*kept = i ? rules[i - 1] : none;
-	}
-	return 0;
+	for (size_t i = 0; i <= count; i++)
+		tf_arena__push(code->arena, code->cfa_rules, code->nr_cfa_rules, i ? rules[i - 1] : none);
 }
 
 /*
@@ -301,9 +279,8 @@ int tf_code__decode(struct tf_code *code)
 {
 	const struct tf_scope *body = &code->function->scopes[0];
 	u64 bytes = 0, decoded_until = 0;
-	int err = 0;
 
-	for (u32 i = 0; i < body->nr_ranges && !err; i++) {
+	for (u32 i = 0; i < body->nr_ranges; i++) {
 		const struct tf_range *range = &body->ranges[i];
 
 		if (range->start < decoded_until || range->end <= range->start)
@@ -312,12 +289,11 @@ int tf_code__decode(struct tf_code *code)
 			return -E2BIG;
 
 		bytes += range->end - range->start;
-		err = decode_range(code, range) ?: read_marks(code, range) ?:
-		      read_cfa_rules(code, range);
+		decode_range(code, range);
+		read_marks(code, range);
+		read_cfa_rules(code, range);
 		decoded_until = range->end;
 	}
-	if (err)
-		return err;
 	if (tf_code__at(code, code->function->entry) == TF_NOWHERE)
 		return -EINVAL;
 

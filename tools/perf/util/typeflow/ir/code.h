@@ -50,7 +50,7 @@ static inline u64 tf_uop__written(const struct tf_uop *uop)
 	return uop->op == TF_OP_CLOBBER ? (u64)uop->disp : 1ULL << uop->dst;
 }
 
-/* @arena holds all that is derived from it, and tells if memory ran out.  @info may be NULL. */
+/* @arena holds all that is derived from it.  @info may be NULL. */
 struct tf_code {
 	struct tf_arena *arena;
 	struct tf_image *image;
@@ -72,7 +72,7 @@ struct tf_code {
 
 /*
  * Fills in the rest of @code from its first five members.
- * Return: 0, -E2BIG, -ENOMEM, or -EINVAL if the image has no such code.
+ * Return: 0, -E2BIG, or -EINVAL if the image has no such code.
  */
 int tf_code__decode(struct tf_code *code);
 

@@ -7,7 +7,7 @@
 #include <linux/kernel.h>
 
 #include "typeflow/arch/arch.h"
-#include "convention.h"
+#include "uses.h"
 
 static void lower(s64 *lowest, struct tf_term term)
 {

@@ -204,11 +204,9 @@ static struct tf_node *new_phi(struct builder *builder, u32 index, u32 cell)
 	phi = tf_graph__new_node(builder->graph, TF_NODE_PHI,
 				 block->first < block->end ? block->first :
 				 tf_cfg__last_instr(builder->cfg, index), block->nr_preds);
-	if (phi) {
-		phi->link = index;
-		if (!heads_loop(builder->cfg, block))
-			fill_phi(builder, phi, cell);
-	}
+	phi->link = index;
+	if (!heads_loop(builder->cfg, block))
+		fill_phi(builder, phi, cell);
 	return phi;
 }
 
@@ -253,7 +251,7 @@ static void enter_root(struct builder *builder, u32 index)
 		struct tf_node *node = tf_graph__new_node(graph, is_start ? TF_NODE_ENTRY :
 							  TF_NODE_OPAQUE, state->instr, 0);
 
-		if (node && is_start) {
+		if (is_start) {
 			node->reg = reg;
 			graph->entry[reg] = node;
 		}
@@ -268,11 +266,9 @@ static struct tf_term *save_cells(struct builder *builder)
 {
 	struct tf_term *cells = tf_arena__take(&builder->scratch, builder->nr_cells * sizeof(*cells));
 
-	if (cells) {
-		memcpy(cells, builder->state.regs, builder->nr_regs * sizeof(*cells));
-		memcpy(cells + builder->nr_regs, builder->state.in_slot,
-		       builder->state.slots->count * sizeof(*cells));
-	}
+	memcpy(cells, builder->state.regs, builder->nr_regs * sizeof(*cells));
+	memcpy(cells + builder->nr_regs, builder->state.in_slot,
+	       builder->state.slots->count * sizeof(*cells));
 	return cells;
 }
 
@@ -303,11 +299,9 @@ static void note_writes(struct builder *builder, u32 from)
 
 	for (; changed; changed &= changed - 1) {
 		u8 reg = __builtin_ctzll(changed);
-		struct write *write = tf_arena__append(&builder->scratch, builder->writes,
-						       builder->nr_writes);
 
-		if (write)
-			*write = (struct write){ { from, builder->state.regs[reg] }, reg };
+		tf_arena__push(&builder->scratch, builder->writes, builder->nr_writes,
+			       (struct write){ { from, builder->state.regs[reg] }, reg });
 	}
 	builder->state.changed = 0;
 }
@@ -372,8 +366,7 @@ static inline void hold(struct builder *builder, struct tf_term *held, u8 reg,
 	held[reg] = holding.term;
 	if (last->from != holding.from)
 		last = tf_arena__append(builder->arena, timeline->holdings, timeline->count);
-	if (last)
-		*last = holding;
+	*last = holding;
 }
 
 static void lay_out_timelines(struct builder *builder)
@@ -382,12 +375,9 @@ static void lay_out_timelines(struct builder *builder)
 	struct tf_term held[TF_MAX_MACHINE_REGS] = {};
 	const struct block_state *before = NULL;
 
-	for (u32 reg = 0; reg < builder->nr_regs; reg++) {
-		struct tf_timeline *timeline = &builder->graph->registers[reg];
-
-		if (!tf_arena__append(builder->arena, timeline->holdings, timeline->count))
-			return;
-	}
+	for (u32 reg = 0; reg < builder->nr_regs; reg++)
+		builder->graph->registers[reg] = (struct tf_timeline){
+			tf_arena__array(builder->arena, TF_FIRST_CAPACITY, sizeof(struct tf_holding)), 1 };
 	for (u32 index = 0; index < builder->cfg->nr_blocks; index++) {
 		const struct tf_block *block = &builder->cfg->blocks[index];
 		const struct block_state *state = &builder->blocks[index];
@@ -418,24 +408,14 @@ u32 tf_graph__input_instr(const struct tf_graph *graph, const struct tf_node *no
 	return tf_cfg__last_instr(graph->cfg, graph->cfg->blocks[node->link].preds[input]);
 }
 
-static bool is_exhausted(const struct builder *builder)
-{
-	return builder->arena->exhausted || builder->scratch.exhausted;
-}
-
 static int run_blocks(struct builder *builder)
 {
 	const struct tf_cfg *cfg = builder->cfg;
 
 	builder->blocks = tf_arena__array(&builder->scratch, cfg->nr_blocks, sizeof(*builder->blocks));
-	if (is_exhausted(builder))
-		return -ENOMEM;
-
 	find_merged_cells(builder);
 	for (u32 rank = 0; rank < cfg->nr_ordered; rank++) {
 		run_block(builder, cfg->order[rank]);
-		if (is_exhausted(builder))
-			return -ENOMEM;
 		if (builder->nr_phi_inputs > TF_MAX_FLOW_CELLS)
 			return -E2BIG;
 	}
@@ -444,7 +424,7 @@ static int run_blocks(struct builder *builder)
 			close_loop(builder, index);
 	}
 	lay_out_timelines(builder);
-	return is_exhausted(builder) ? -ENOMEM : 0;
+	return 0;
 }
 
 int tf_graph__build(struct tf_graph *graph, const struct tf_cfg *cfg, const struct tf_slots *slots)
@@ -453,9 +433,7 @@ int tf_graph__build(struct tf_graph *graph, const struct tf_cfg *cfg, const stru
 	int err;
 
 	*graph = (struct tf_graph){ .cfg = cfg, .code = cfg->code };
-	if (!builder || tf_graph__init_nodes(graph))
-		return -ENOMEM;
-
+	tf_graph__init_nodes(graph);
 	builder->graph = graph;
 	builder->cfg = cfg;
 	builder->arena = cfg->code->arena;
@@ -466,7 +444,6 @@ int tf_graph__build(struct tf_graph *graph, const struct tf_cfg *cfg, const stru
 
 	tf_state__init(&builder->state, graph, slots);
 	err = run_blocks(builder);
-	builder->arena->exhausted |= builder->scratch.exhausted;
 	tf_arena__exit(&builder->scratch);
 	return err;
 }

@@ -145,7 +145,7 @@ struct tf_slots {
 	const struct tf_graph *found_in;
 };
 
-/* Return: 0, -E2BIG or -ENOMEM. */
+/* Return: 0 or -E2BIG. */
 int tf_graph__build(struct tf_graph *graph, const struct tf_cfg *cfg, const struct tf_slots *slots);
 
 /* The holding of @reg that is in force just before @instr. */
@@ -167,9 +167,9 @@ static inline struct tf_term tf_graph__register(const struct tf_graph *graph, u8
 /* The instruction at which @node takes its input number @input. */
 u32 tf_graph__input_instr(const struct tf_graph *graph, const struct tf_node *node, u32 input);
 
-/* Terms, in term.c.  When memory runs out they give zero, and the arena tells. */
+/* Terms, in term.c. */
 
-int tf_graph__init_nodes(struct tf_graph *graph);
+void tf_graph__init_nodes(struct tf_graph *graph);
 
 /* The caller fills in the inputs. */
 static inline struct tf_node *tf_graph__new_node(struct tf_graph *graph, enum tf_node_kind kind,
@@ -177,9 +177,6 @@ static inline struct tf_node *tf_graph__new_node(struct tf_graph *graph, enum tf
 {
 	struct tf_node *node = tf_arena__take(graph->code->arena,
 					      sizeof(*node) + nr_inputs * sizeof(*node->inputs));
-
-	if (!node)
-		return NULL;
 
 	*node = (struct tf_node){
 		.previous = graph->last_node,

@@ -14,18 +14,28 @@
 #include "typeflow/arch/arch.h"
 #include "typeflow/base/arena.h"
 #include "typeflow/elf/image.h"
-#include "jumptable.h"
+#include "cfg.h"
+
+/* An entry of the table at @address holds (target - @origin) / @scale. */
+struct layout {
+	u64 address;
+	u64 origin;
+	u64 scale;
+	u32 limit;		/* on its entries, or 0 */
+	u8 entry_size;
+	bool is_signed;
+};
 
 struct guess {
 	u64 address;		/* the last constant address that it held */
 	u32 address_set_at;
 	u32 limit;		/* it was checked to be below this, or 0 */
 	u32 loaded_at;
-	struct tf_jump_table entry;	/* it holds an entry of this table, if entry_size */
+	struct layout entry;	/* it holds an entry of this table, if entry_size */
 };
 
 struct jump {
-	struct tf_jump_table table;
+	struct layout table;
 	u32 instr;
 	u32 loaded_at;
 };
@@ -64,7 +74,7 @@ static void scan_load(struct scan *scan, const struct tf_uop *load, u32 at, stru
 	if (load->size > 8)
 		return;
 	result->loaded_at = at;
-	result->entry = (struct tf_jump_table){
+	result->entry = (struct layout){
 		.address = guess_table(scan, load),
 		.scale = 1,
 		/* Any value of a short entry may look right, so some limit is needed. */
@@ -129,21 +139,17 @@ static void scan_code(struct scan *scan, bool note_jumps)
 	for (u32 i = 0; i < scan->code->nr_instrs; i++) {
 		const struct tf_instr *instr = &scan->code->instrs[i];
 		const struct guess *via = &scan->regs[instr->via];
-		struct jump *jump;
 
 		for (u32 k = 0; k < instr->nr_uops; k++)
 			scan_uop(scan, &instr->uops[k], i);
 
-		if (!note_jumps || instr->flow != TF_FLOW_JUMP || !via->entry.entry_size ||
-		    !via->entry.address)
-			continue;
-		jump = tf_arena__append(scan->code->arena, scan->jumps, scan->nr_jumps);
-		if (jump)
-			*jump = (struct jump){ via->entry, i, via->loaded_at };
+		if (note_jumps && instr->flow == TF_FLOW_JUMP && via->entry.entry_size && via->entry.address)
+			tf_arena__push(scan->code->arena, scan->jumps, scan->nr_jumps,
+				       (struct jump){ via->entry, i, via->loaded_at });
 	}
 }
 
-static bool read_target(const struct tf_code *code, const struct tf_jump_table *table,
+static bool read_target(const struct tf_code *code, const struct layout *table,
 			u64 address, u64 *target)
 {
 	int unused_bits = 64 - 8 * table->entry_size;
@@ -168,27 +174,25 @@ static bool read_target(const struct tf_code *code, const struct tf_jump_table *
 	return true;
 }
 
-static void read_table(const struct tf_code *code, struct tf_jump_table *table, u64 next_table)
+static void read_table(const struct tf_code *code, const struct layout *table, u64 next_table,
+		       struct tf_jump_table *found)
 {
 	u64 count = (next_table - table->address) / table->entry_size, target;
 
 	count = min_t(u64, count, table->limit ?: table->entry_size < 4 ? 0 : 0x10000);
 	for (u64 i = 0; i < count; i++) {
-		u32 *slot, instr;
+		u32 instr;
 
 		if (!read_target(code, table, table->address + i * table->entry_size, &target))
 			return;
 		instr = tf_code__at(code, target);
 		if (instr == TF_NOWHERE) {
 			/* A case that cannot happen may point just past the function. */
-			if (table->limit && table->nr_targets)
+			if (table->limit && found->nr_targets)
 				continue;
 			return;
 		}
-		slot = tf_arena__append(code->arena, table->targets, table->nr_targets);
-		if (!slot)
-			return;
-		*slot = instr;
+		tf_arena__push(code->arena, found->targets, found->nr_targets, instr);
 	}
 }
 
@@ -202,38 +206,31 @@ static int compare_jumps(const void *left, const void *right)
 }
 
 /* Jumps [@first, @end) share one table. */
-static void add_table(struct tf_jump_tables *found, struct scan *scan, u32 first, u32 end)
+static struct tf_jump_table table_of(struct scan *scan, u32 first, u32 end)
 {
-	struct tf_jump_table table = scan->jumps[first].table, *added;
+	struct tf_jump_table table = {};
 	struct tf_code *code = scan->code;
 
-	read_table(code, &table, end < scan->nr_jumps ? scan->jumps[end].table.address : -1ULL);
-	if (!table.nr_targets)
-		return;
-
-	table.jumps = tf_arena__array(code->arena, end - first, sizeof(*table.jumps));
-	added = tf_arena__append(code->arena, found->tables, found->count);
-	if (!table.jumps || !added)
-		return;
-	for (u32 i = first; i < end; i++) {
-		table.jumps[table.nr_jumps++] = scan->jumps[i].instr;
+	read_table(code, &scan->jumps[first].table,
+		   end < scan->nr_jumps ? scan->jumps[end].table.address : -1ULL, &table);
+	for (u32 i = first; i < end && table.nr_targets; i++) {
+		tf_arena__push(code->arena, table.jumps, table.nr_jumps, scan->jumps[i].instr);
 		code->instrs[scan->jumps[i].loaded_at].reads_jump_table = true;
 	}
-	*added = table;
+	return table;
 }
 
-void tf_jump_tables__find(struct tf_jump_tables *found, struct tf_code *code)
+u32 tf_code__find_jump_tables(struct tf_code *code, struct tf_jump_table **tables)
 {
 	struct scan scan = { .code = code };
-	u32 i, first;
+	u32 i, first, count = 0;
 
-	*found = (struct tf_jump_tables){};
 	for (i = 0; i < code->nr_instrs; i++) {
 		if (code->instrs[i].flow == TF_FLOW_JUMP && code->instrs[i].via != TF_REG_NONE)
 			break;
 	}
 	if (i == code->nr_instrs)
-		return;
+		return 0;
 
 	/* A table's address may be set up below the jump that uses it. */
 	scan_code(&scan, false);
@@ -241,14 +238,15 @@ void tf_jump_tables__find(struct tf_jump_tables *found, struct tf_code *code)
 		scan.regs[i] = (struct guess){ .address = scan.regs[i].address };
 	scan_code(&scan, true);
 	if (!scan.nr_jumps)
-		return;
+		return 0;
 
 	qsort(scan.jumps, scan.nr_jumps, sizeof(*scan.jumps), compare_jumps);
 	for (first = 0, i = 1; i <= scan.nr_jumps; i++) {
 		if (i == scan.nr_jumps ||
 		    scan.jumps[i].table.address != scan.jumps[first].table.address) {
-			add_table(found, &scan, first, i);
+			tf_arena__push(code->arena, *tables, count, table_of(&scan, first, i));
 			first = i;
 		}
 	}
+	return count;
 }

@@ -4,7 +4,6 @@
  * operation on the same nodes gives the same node, so that (%rax,%rdx,8) is the
  * value that a lea put into another register.
  */
-#include <errno.h>
 #include <linux/kernel.h>
 
 #include "typeflow/base/arena.h"
@@ -13,7 +12,7 @@
 /* How far to look for a free bucket, before a node goes unshared. */
 #define MAX_PROBES 32
 
-int tf_graph__init_nodes(struct tf_graph *graph)
+void tf_graph__init_nodes(struct tf_graph *graph)
 {
 	u32 entry = tf_code__at(graph->code, graph->code->function->entry);
 
@@ -27,7 +26,6 @@ int tf_graph__init_nodes(struct tf_graph *graph)
 
 	for (int kind = 0; kind < TF_NR_FIXED_NODES; kind++)
 		graph->fixed[kind] = tf_graph__new_node(graph, kind, entry, 0);
-	return graph->code->arena->exhausted ? -ENOMEM : 0;
 }
 
 static struct tf_node *pure_node(struct tf_graph *graph, enum tf_node_kind kind,
@@ -51,9 +49,6 @@ static struct tf_node *pure_node(struct tf_graph *graph, enum tf_node_kind kind,
 		return NULL;
 
 	node = tf_graph__new_node(graph, kind, instr, 2);
-	if (!node)
-		return graph->fixed[TF_NODE_ZERO];
-
 	node->scale = scale;
 	node->inputs[0] = left;
 	node->inputs[1] = right;

@@ -26,8 +26,6 @@ static struct tf_term new_value(struct tf_state *state, enum tf_node_kind kind, 
 {
 	struct tf_node *node = tf_graph__new_node(state->graph, kind, state->instr, nr_inputs);
 
-	if (!node)
-		return constant(state, 0);
 	for (u32 i = 0; i < nr_inputs; i++)
 		node->inputs[i] = inputs[i];
 	return (struct tf_term){ node, 0 };

@@ -1,10 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Goes through a graph from the uses of values to the values. */
-#include <errno.h>
 #include <linux/kernel.h>
 
-#include "typeflow/base/arena.h"
-#include "convention.h"
 #include "uses.h"
 
 /* How many masks lie between the load and the store of a bit-field's unit. */
@@ -149,7 +146,7 @@ void tf_uses__need(struct tf_uses *uses, struct tf_node *node)
 	mark_from(uses, node, true);
 }
 
-int tf_uses__find(struct tf_uses *uses, const struct tf_graph *graph)
+void tf_uses__find(struct tf_uses *uses, const struct tf_graph *graph)
 {
 	struct tf_arena *arena = graph->code->arena;
 	const struct tf_access *access;
@@ -158,8 +155,6 @@ int tf_uses__find(struct tf_uses *uses, const struct tf_graph *graph)
 	uses->stack = tf_arena__take_array(arena, graph->nr_nodes, sizeof(*uses->stack));
 	uses->of_node = tf_arena__array(arena, graph->nr_nodes, sizeof(*uses->of_node));
 	uses->next_access = tf_arena__array(arena, graph->nr_accesses, sizeof(*uses->next_access));
-	if (arena->exhausted)
-		return -ENOMEM;
 
 	for (node = graph->last_node; node; node = node->previous) {
 		uses->of_node[node->id].first_access = TF_NOWHERE;
@@ -191,5 +186,4 @@ int tf_uses__find(struct tf_uses *uses, const struct tf_graph *graph)
 			mark_from(uses, node, false);
 	}
 	uses->foreign_calls = tf_graph__has_foreign_calls(graph);
-	return 0;
 }

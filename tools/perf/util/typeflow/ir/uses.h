@@ -31,7 +31,7 @@ static inline bool tf_use__is_followed(const struct tf_use *use)
 	return use->first_access != TF_NOWHERE || use->becomes;
 }
 
-/* @next_access chains the accesses through one node; for @foreign_calls, see convention.h. */
+/* @next_access chains the accesses through one node.  See below for @foreign_calls. */
 struct tf_uses {
 	struct tf_use *of_node;
 	u32 *next_access;
@@ -50,8 +50,10 @@ static inline bool tf_uses__leads_somewhere(const struct tf_uses *uses, struct t
 	       term.node->kind != TF_NODE_ZERO && term.node->kind != TF_NODE_IMAGE;
 }
 
-/* Return: 0 or -ENOMEM. */
-int tf_uses__find(struct tf_uses *uses, const struct tf_graph *graph);
+/* In convention.c.  If so, a callee's prototype does not say what is in which register. */
+bool tf_graph__has_foreign_calls(const struct tf_graph *graph);
+
+void tf_uses__find(struct tf_uses *uses, const struct tf_graph *graph);
 
 /* Has the type of @node worked out, as if it were an address. */
 void tf_uses__need(struct tf_uses *uses, struct tf_node *node);
