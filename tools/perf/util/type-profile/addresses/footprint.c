@@ -3,7 +3,6 @@
  * Memory grows with the distinct addresses, up to a limit.  Past it, samples are dropped
  * at random, and not the rare addresses: a working set is told from how rare they are.
  */
-#include <errno.h>
 #include <linux/bits.h>
 #include <linux/kernel.h>
 #include <linux/perf_event.h>
@@ -29,19 +28,19 @@ static int halve(struct type_site *site, void *context)
 	struct footprint *footprint = type_data(site, &type_footprints);
 	struct tf_table all = footprint->places;
 	struct sampler *sampler = context;
-	bool ok = true;
 
 	footprint->places = (struct tf_table){};
-	for (u32 i = 0; ok && i < all.capacity; i++) {
+	for (u32 i = 0; i < all.capacity; i++) {
 		u64 count = 0;
 
 		for (u64 left = all.slots[i].value; left; left--)
 			count += is_kept(sampler, 1);
-		ok = !count || tf_table__set(&footprint->places, all.slots[i].key, count);
+		if (count)
+			tf_table__set(&footprint->places, all.slots[i].key, count);
 	}
 	sampler->nr_places -= all.count - footprint->places.count;
 	tf_table__exit(&all);
-	return ok ? 0 : -ENOMEM;
+	return 0;
 }
 
 static void add_value(struct footprint *footprint, s64 value)
@@ -114,9 +113,7 @@ static int add_sample(struct type_sample *sample)
 	footprint->last = place;
 
 	count = tf_table__get(&footprint->places, place);
-	if (!tf_table__set(&footprint->places, place, count + 1))
-		return -ENOMEM;
-
+	tf_table__set(&footprint->places, place, count + 1);
 	sampler->nr_places += !count;
 	if (sampler->nr_places < FOOTPRINT_MAX_ADDRESSES)
 		return 0;

@@ -10,8 +10,7 @@
 #include "util/type-views/common/members.h"
 #include "util/type-views/common/source-lines.h"
 #include "util/typeflow/elf/image.h"
-#include "remedies.h"
-#include "subjects.h"
+#include "advice.h"
 
 /* In instructions: a call or an inner loop; a round that a CPU does not look past; a miss. */
 #define UNSEEN_WORK		50
@@ -27,15 +26,10 @@ static u32 work_of(struct tf_work work)
 	return work.instructions + UNSEEN_WORK * (work.calls + work.loops);
 }
 
-static bool is_short_stream(const struct stall *stall)
-{
-	return stall->pattern->own.kind == TF_PATTERN_STREAM && tf_pattern__is_short(&stall->pattern->own);
-}
-
 /* A short stream waits for its first element, so what counts is how that is found. */
 static const struct tf_pattern *pattern_of(const struct stall *stall)
 {
-	return is_short_stream(stall) ? &stall->pattern->start : &stall->pattern->own;
+	return type_pattern__is_short_stream(stall->pattern) ? &stall->pattern->start : &stall->pattern->own;
 }
 
 static bool has_independent_rounds(const struct tf_pattern *pattern)
@@ -48,7 +42,7 @@ static u32 round_work(const struct stall *stall)
 {
 	const struct tf_pattern *pattern = pattern_of(stall);
 
-	return work_of(pattern->round) + (is_short_stream(stall) && !pattern->round.loops ? UNSEEN_WORK : 0);
+	return work_of(pattern->round) + (type_pattern__is_short_stream(stall->pattern) && !pattern->round.loops ? UNSEEN_WORK : 0);
 }
 
 static bool overlaps(const struct stall *stall)
@@ -129,6 +123,17 @@ static bool offer(struct change *change, double gain, const char *text)
 
 #define offer(change, gain, ...) offer(change, gain, view_text((change)->arena, __VA_ARGS__))
 
+static bool keeps_to_one_array(struct typeflow *flow, const struct tf_answer *access)
+{
+	struct tf_query query = { access->instruction, false };
+	struct tf_pattern_trace trace;
+
+	typeflow__pattern(flow, query, access, /*of_start=*/false, &trace);
+	if (trace.pattern.kind == TF_PATTERN_STREAM)
+		typeflow__pattern(flow, query, access, /*of_start=*/true, &trace);
+	return trace.pattern.kind <= TF_PATTERN_STREAM || trace.pattern.kind == TF_PATTERN_ARGUMENT;
+}
+
 /* A loop that stores into the array that it reads is working off a queue.  Return: that store. */
 static const struct tf_answer *find_enqueue(const struct tf_pattern *pattern)
 {
@@ -140,11 +145,13 @@ static const struct tf_answer *find_enqueue(const struct tf_pattern *pattern)
 	typeflow__accesses(pattern->flow, pattern->stream_load, &answers, &count);
 	for (size_t i = 0; i < count; i++)
 		load = answers[i].instruction == pattern->stream_load ? &answers[i] : load;
-	for (size_t i = 0; load && load->via && (load->via->type || load->via->variable) && i < count; i++) {
-		if ((answers[i].flags & TF_ANSWER_STORE) && answers[i].via == load->via &&
-		    answers[i].type == load->type && answers[i].object != load->object &&
-		    answers[i].loop_depth >= load->loop_depth)
-			return &answers[i];
+	if (!load || !load->via || (!load->via->type && !load->via->variable))
+		return NULL;
+	for (const struct tf_answer *store = answers; store != answers + count; store++) {
+		if ((store->flags & TF_ANSWER_STORE) && store->via == load->via && store->type == load->type &&
+		    store->stride && store->loop_depth >= load->loop_depth &&
+		    keeps_to_one_array(pattern->flow, load) && keeps_to_one_array(pattern->flow, store))
+			return store;
 	}
 	return NULL;
 }
@@ -152,21 +159,20 @@ static const struct tf_answer *find_enqueue(const struct tf_pattern *pattern)
 static bool prefetch_in_loop(struct change *change, const struct tf_pattern *pattern, const char *what)
 {
 	u32 ahead = min(MISS_WORK / round_work(change->stall) + 3, MOST_ROUNDS_AHEAD);
+	const char *loop = change_code(change, pattern->flow, pattern->instruction), *queue;
 	const struct tf_answer *store = find_enqueue(pattern);
-	struct tf_answer enqueue;
 
-	/* What is far ahead in a queue has not been put there yet. */
-	if (store) {
-		enqueue = *store;
-		return offer(change, 0.5, "at %s, where an entry is added to %s, prefetch %s for that entry",
-			     change_code(change, pattern->flow, enqueue.instruction),
-			     tf_via__name(enqueue.via, change->arena), what);
-	}
-	return offer(change, pattern->kind == TF_PATTERN_INDIRECT ? 0.5 : 0.25,
-		     "in the loop at %s, %sprefetch %s, %u iterations early",
-		     change_code(change, pattern->flow, pattern->instruction),
-		     pattern->kind == TF_PATTERN_INDIRECT ? "" : "compute the index ahead and ", what,
-		     pattern->trips ? min(ahead, pattern->trips / 2) : ahead);
+	if (!store)
+		return offer(change, pattern->kind == TF_PATTERN_INDIRECT && pattern->trips ? 0.5 : 0.25,
+			     "in the loop at %s, %sprefetch %s, %u iterations early%s", loop,
+			     pattern->kind == TF_PATTERN_INDIRECT ? "" : "compute the index ahead and ", what,
+			     pattern->trips ? min(ahead, pattern->trips / 2) : ahead,
+			     pattern->trips ? "" : " (if it runs for many more than that, which no sample shows)");
+
+	/* What is far ahead in a short queue has not been put there yet. */
+	queue = tf_via__name(store->via, change->arena);
+	return offer(change, 0.5, "at %s, where an entry is added to %s, prefetch %s for it (if that queue grows long: %u entries ahead, in the loop that reads it)",
+		     change_code(change, pattern->flow, store->instruction), queue, what, ahead);
 }
 
 static bool prefetch(struct change *change)
@@ -177,14 +183,15 @@ static bool prefetch(struct change *change)
 
 	if (!(stall->site->answer.flags & TF_ANSWER_LOAD) || stall__why_no_prefetch(stall, change->arena))
 		return false;
-	what = view_text(change->arena, "the %s%s that %s will read", is_short_stream(stall) ? "first " : "",
+	what = view_text(change->arena, "the %s%s that %s will read", type_pattern__is_short_stream(stall->pattern) ? "first " : "",
 			 stall->site->type->name, waiting_line(change));
 
 	if (has_independent_rounds(pattern) &&
 	    (pattern->kind == TF_PATTERN_INDIRECT || stall->site->answer.stride))
 		return prefetch_in_loop(change, pattern, what);
 	/* A CPU reaches the load of a list's next node by itself, but not past the choice of a child. */
-	if (is_linked(pattern) && work_of(pattern->round) >= (pattern->branches ? LONG_ROUND : MISS_WORK / 2))
+	if (is_linked(&stall->pattern->own) &&
+	    work_of(pattern->round) >= (pattern->branches ? LONG_ROUND : MISS_WORK / 2))
 		return offer(change, 0.35, "at the top of the loop at %s, prefetch %s: one of them is %s next",
 			     change_code(change, pattern->flow, pattern->instruction),
 			     pattern->branches ? "the node's children" : "the nodes that follow", what);
@@ -201,7 +208,7 @@ const char *stall__why_no_prefetch(const struct stall *stall, struct tf_arena *a
 	if (stall->operation->prefetches)
 		return "its function prefetches already";
 	if (overlaps(stall))
-		return "the loop is so short that the CPU overlaps the misses by itself";
+		return "the loop's rounds can be so short that the CPU overlaps their misses by itself";
 	if (has_independent_rounds(pattern) && tf_pattern__is_short(pattern))
 		return view_text(arena, "a loop of about %u round%s is too short to prefetch in",
 				 pattern->trips, plural(pattern->trips));
@@ -259,12 +266,12 @@ static bool embed(struct change *change)
 	const struct stall *stall = change->stall;
 	const struct tf_answer *answer = &stall->site->answer;
 	const struct tf_member *pointer = pointer_to(stall);
-	bool is_array = is_short_stream(stall) || !tf_type__is_aggregate(answer->type);
+	bool is_array = type_pattern__is_short_stream(stall->pattern) || !tf_type__is_aggregate(answer->type);
 	const char *name = stall->site->type->name, *place;
 
 	if (!pointer || overlaps(stall) || is_linked(&stall->pattern->own) ||
 	    answer->type->size > stall->site->dso->profile->cacheline_size ||
-	    (answer->stride && !is_short_stream(stall) && !is_in_helper(stall)) ||
+	    (answer->stride && !type_pattern__is_short_stream(stall->pattern) && !is_in_helper(stall)) ||
 	    (!is_array && !has_one_owner(change)) || is_scan(stall))
 		return false;
 	place = change_declaration(change, answer->via->type, pointer);
@@ -407,7 +414,7 @@ bool change__init(struct change *change, enum advice_kind kind)
 {
 	const struct stall *stall = change->stall;
 
-	change->source = "";
+	change->text = change->source = "";
 	switch (kind) {
 	case ADVICE_REORDER:
 		/* A scan fetches every line of a small struct, in whichever order. */

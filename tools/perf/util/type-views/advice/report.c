@@ -1,29 +1,27 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * From diagnoses to findings.  Every remedy is tried on every stall.  The most promising
- * becomes a finding and claims its stalls; one that is for the same stalls goes under it.
+ * From diagnoses to findings.  Every remedy is tried on every stall of a data structure.  The
+ * most promising becomes a finding, and those that are for the same stall go under it.
  */
-#include <errno.h>
+#include <linux/bits.h>
 #include <linux/kernel.h>
 #include <linux/string.h>
 
 #include "util/dso.h"
 #include "util/type-views/common/owners.h"
 #include "advice.h"
-#include "remedies.h"
 
 /* A data structure with this share gets a line, with or without a remedy. */
 #define NOTABLE_PERCENT	10
 #define LEAST_PERCENT	0.5
-/* A stall with less is not worth a step of its own. */
-#define LEAST_STALL_PERCENT 0.05
+#define MOST_STALLS	64
 #define MOST_STEPS	4
 
-/* One remedy for one structure; or for all, if it is the same change. */
+/* One remedy for one structure.  @stalls has a bit for each that it would end. */
 struct candidate {
 	struct advice_finding *finding;
-	struct change *changes;
-	u32 nr_changes;
+	struct change first;
+	u64 stalls;
 };
 
 struct ranker {
@@ -32,65 +30,39 @@ struct ranker {
 	struct data_structures structures;
 	struct candidate *candidates;
 	size_t nr_candidates;
-	struct tf_table claims;		/* the finding for each stall, structure and type */
+	struct tf_table told;		/* the structures and the types that have a line */
+	struct advice_finding *huge_pages;
 	struct tf_arena *arena;
 };
+
+#define for_each_candidate(ranker, candidate)			\
+	for (struct candidate *candidate = (ranker)->candidates;	\
+	     candidate != (ranker)->candidates + (ranker)->nr_candidates; candidate++)
+
+#define add_line(ranker, list, ...) \
+	tf_arena__push((ranker)->arena, (list).lines, (list).count, view_text((ranker)->arena, __VA_ARGS__))
 
 static bool moves_members(enum advice_kind kind)
 {
 	return kind == ADVICE_REORDER || kind == ADVICE_SHRINK || kind == ADVICE_SPLIT;
 }
 
-static void claim(struct ranker *ranker, const void *what, const struct advice_finding *finding)
+/* Changes with the same words are one step.  Return: false if it is too small, or one too many. */
+static bool add_step(struct advice_finding *finding, struct advice_step step, struct tf_arena *arena)
 {
-	ranker->arena->exhausted |= !tf_table__set(&ranker->claims, (uintptr_t)what, (uintptr_t)finding);
-}
+	u32 at = 0;
 
-static struct advice_finding *claimant(const struct ranker *ranker, const void *what)
-{
-	return tf_table__pointer(&ranker->claims, (uintptr_t)what);
-}
-
-static void add_line(struct ranker *ranker, struct advice_lines *list, const char *text)
-{
-	if (tf_arena__append(ranker->arena, list->lines, list->count))
-		list->lines[list->count - 1] = text;
-}
-
-static struct candidate *add_candidate(struct ranker *ranker, struct advice_finding finding)
-{
-	struct advice_finding *kept = tf_arena__dup(ranker->arena, &finding, sizeof(finding));
-	struct candidate *candidate = kept ?
-		tf_arena__append(ranker->arena, ranker->candidates, ranker->nr_candidates) : NULL;
-
-	if (candidate)
-		candidate->finding = kept;
-	return candidate;
-}
-
-static void add_change(struct ranker *ranker, enum advice_kind kind, const struct change *change)
-{
-	const struct tf_type *type = change->type ?: change->structure->type->type;
-	struct candidate *candidate = ranker->candidates;
-
-	while (candidate != ranker->candidates + ranker->nr_candidates &&
-	       (candidate->finding->kind != kind ||
-		(kind != ADVICE_HUGE_PAGES &&
-		 (candidate->changes->structure != change->structure || candidate->finding->type != type))))
-		candidate++;
-	if (candidate == ranker->candidates + ranker->nr_candidates)
-		candidate = add_candidate(ranker, (struct advice_finding){ .kind = kind, .type = type });
-	if (!candidate || !tf_arena__append(ranker->arena, candidate->changes, candidate->nr_changes))
-		return;
-	candidate->changes[candidate->nr_changes - 1] = *change;
-	candidate->finding->percent += change->stall->percent;
-	candidate->finding->expected += change->stall->percent * change->gain;
-	candidate->finding->nr_samples += change->stall->pattern->count.nr_samples;
-}
-
-static bool is_worth_saying(const struct advice_finding *finding)
-{
-	return finding->percent >= LEAST_PERCENT && finding->nr_samples >= ADVICE_LEAST_SAMPLES;
+	while (at < finding->nr_steps && strcmp(finding->steps[at].text, step.text))
+		at++;
+	if (at == MOST_STEPS || (at && at == finding->nr_steps && step.percent < LEAST_PERCENT))
+		return false;
+	finding->percent += step.percent;
+	if (at == finding->nr_steps)
+		tf_arena__push(arena, finding->steps, finding->nr_steps, step);
+	else
+		finding->steps[at].percent += step.percent;
+	finding->summary = finding->steps->text;
+	return true;
 }
 
 /* Its user cannot well change it, and an allocator's structs are not what they seem. */
@@ -101,252 +73,180 @@ static bool is_in_system_library(const struct type_site *site)
 	return (strstarts(path, "/usr/lib") || strstarts(path, "/lib")) && strstr(path, ".so");
 }
 
-static void try_remedies(struct ranker *ranker, const struct data_structure *structure)
+/* Has the layouts tried that the stall asks for, and the code searched for what fixes a type. */
+static void ask_for_layouts(struct ranker *ranker, const struct change *change, enum advice_kind kind)
+{
+	struct subject *subject = change->type ? subjects__find(&ranker->subjects, change->type) : NULL;
+
+	if (subject)
+		subject->needs_search = true;
+	tf_answer__for_each_nesting(&change->stall->site->answer, nesting) {
+		subject = subjects__find(&ranker->subjects, nesting.type);
+		if (subject && moves_members(kind))
+			subject->wanted |= 1U << kind;
+	}
+}
+
+static void try_remedy(struct ranker *ranker, const struct data_structure *structure, enum advice_kind kind)
 {
 	const struct diagnosis *diagnosis = &structure->diagnosis;
+	struct advice_finding finding = { .kind = kind, .structure = structure };
+	struct candidate candidate = {};
 
-	for (const struct stall *stall = diagnosis->stalls;
-	     stall != diagnosis->stalls + diagnosis->nr_stalls && stall->percent >= LEAST_STALL_PERCENT; stall++) {
-		for (enum advice_kind kind = 0; kind < ADVICE_NR_KINDS; kind++) {
-			struct change change = { .stall = stall, .structure = structure, .arena = ranker->arena };
+	for (size_t i = 0; i < min_t(size_t, diagnosis->nr_stalls, MOST_STALLS); i++) {
+		const struct stall *stall = &diagnosis->stalls[i];
+		struct change change = { .stall = stall, .structure = structure, .arena = ranker->arena };
 
-			if (change__init(&change, kind))
-				add_change(ranker, kind, &change);
-		}
+		if (!change__init(&change, kind) || (candidate.stalls && change.type != candidate.first.type) ||
+		    !add_step(&finding, (struct advice_step){ change.text, change.source, stall->percent },
+			      ranker->arena))
+			continue;
+		if (!candidate.stalls)
+			candidate.first = change;
+		candidate.stalls |= BIT_ULL(i);
+		finding.expected += stall->percent * change.gain;
+		finding.nr_samples += stall->pattern->count.nr_samples;
 	}
-}
-
-/* Has the layouts tried that the stalls ask for, and the code searched for what fixes a type. */
-static void ask_for_layouts(struct ranker *ranker, const struct candidate *candidate)
-{
-	const struct advice_finding *finding = candidate->finding;
-	struct subject *subject = subjects__find(&ranker->subjects, finding->type);
-
-	if (!is_worth_saying(finding) || is_in_system_library(candidate->changes->stall->site))
+	if (finding.percent < LEAST_PERCENT || finding.nr_samples < ADVICE_LEAST_SAMPLES)
 		return;
-	if (subject && candidate->changes->type)
-		subject->needs_search = true;
-	for (u32 i = 0; moves_members(finding->kind) && i < candidate->nr_changes; i++) {
-		tf_answer__for_each_nesting(&candidate->changes[i].stall->site->answer, nesting) {
-			subject = subjects__find(&ranker->subjects, nesting.type);
-			if (subject)
-				subject->wanted |= 1U << finding->kind;
-		}
-	}
+
+	finding.type = candidate.first.type ?: structure->type->type;
+	finding.site = candidate.first.stall->site;
+	finding.evidence = diagnosis__text(diagnosis, ranker->arena);
+	if (is_in_system_library(finding.site))
+		finding.doubt = "the code is in a library of the system";
+	else
+		ask_for_layouts(ranker, &candidate.first, kind);
+	candidate.finding = tf_arena__dup(ranker->arena, &finding, sizeof(finding));
+	tf_arena__push(ranker->arena, ranker->candidates, ranker->nr_candidates, candidate);
 }
 
-static bool is_within(const struct stall *stall, const struct tf_type *type)
+static void add_finding(struct ranker *ranker, const struct advice_finding *finding)
 {
-	tf_answer__for_each_nesting(&stall->site->answer, nesting) {
-		if (nesting.type == type)
-			return true;
-	}
-	return false;
+	tf_table__set(&ranker->told, (uintptr_t)finding->structure ?: (uintptr_t)finding->type, true);
+	tf_arena__push(ranker->arena, ranker->report->findings, ranker->report->nr_findings, finding);
 }
 
-/* A move of members takes the place of the candidate that asked for it, and saves no more than the wait. */
+/* A move of members takes the place of the candidate that asked for it, and saves no more than that waits. */
 static void add_layout_finding(struct ranker *ranker, struct advice_finding *finding)
 {
-	struct candidate *candidate = ranker->candidates, *end = candidate + ranker->nr_candidates;
+	for_each_candidate(ranker, candidate) {
+		const struct advice_finding *asked = candidate->finding;
 
-	while (candidate != end && (candidate->finding->kind != finding->kind || candidate->finding->advice ||
-				    !is_worth_saying(candidate->finding) ||
-				    !is_within(candidate->changes->stall, finding->type)))
-		candidate++;
-	if (candidate != end) {
-		finding->percent = min(finding->percent, candidate->finding->percent);
-		finding->expected = min(finding->expected ?: 100, finding->percent * candidate->changes->gain);
-		candidate->finding = finding;
-		return;
+		tf_answer__for_each_nesting(&asked->site->answer, nesting) {
+			if (nesting.type != finding->type || asked->kind != finding->kind || asked->advice)
+				continue;
+			finding->percent = min(finding->percent, asked->percent);
+			finding->expected = min(finding->expected ?: 100, asked->expected);
+			finding->structure = asked->structure;
+			finding->site = asked->site;
+			finding->evidence = asked->evidence;
+			candidate->finding = finding;
+			return;
+		}
 	}
 	if (moves_members(finding->kind))
 		finding->doubt = finding->doubt ?: "no stall was seen that it would end";
-	else
-		finding->expected = finding->percent;
 	if (!finding->doubt || ranker->report->named)
-		add_candidate(ranker, *finding);
+		add_finding(ranker, finding);
 }
 
 static void add_contention(struct ranker *ranker, const struct sharing_finding *contention)
 {
 	struct change change = { .arena = ranker->arena };
-	const struct sampled_type *type = contention->sides[0].site->type;
 	struct advice_finding finding = {
-		.kind = ADVICE_PER_THREAD, .type = type->type, .percent = contention->percent,
+		.kind = ADVICE_PER_THREAD,
+		.type = contention->sides[0].site->type->type,
 		.nr_samples = contention->sides[0].nr_samples,
 	};
 
-	if (!subjects__find(&ranker->subjects, type->type) || !is_worth_saying(&finding) ||
+	if (contention->percent < LEAST_PERCENT || !subjects__find(&ranker->subjects, finding.type) ||
 	    !change__init_per_thread(&change, contention))
 		return;
-	finding.expected = finding.percent * change.gain;
-	finding.summary = change.text;
 	finding.evidence = sharing_finding__text(contention, ranker->arena);
-	finding.steps = tf_arena__dup(ranker->arena, &(struct advice_step){ change.text, change.source, finding.percent },
-				      sizeof(*finding.steps));
-	finding.nr_steps = !!finding.steps;
-	add_candidate(ranker, finding);
+	add_step(&finding, (struct advice_step){ change.text, change.source, contention->percent }, ranker->arena);
+	add_finding(ranker, tf_arena__dup(ranker->arena, &finding, sizeof(finding)));
 }
 
-static int by_falling_percent(const void *left, const void *right)
+/* Those before @candidate are placed, and have no stalls any more unless they lead. */
+static void place(struct ranker *ranker, struct candidate *candidate)
 {
-	const struct advice_step *a = left, *b = right;
+	struct advice_finding *finding = candidate->finding, *leader = NULL;
+	const struct subject *subject = subjects__find(&ranker->subjects, finding->type);
+	u64 stalls = candidate->stalls;
 
-	return compare_values(b->percent, a->percent) ?: strcmp(a->text, b->text);
-}
-
-/* Changes with the same words are one step.  Stalls that another finding has count only @under it. */
-static void add_steps(struct ranker *ranker, const struct candidate *candidate, bool under)
-{
-	struct advice_finding *finding = candidate->finding;
-
-	finding->percent = 0;
-	for (u32 i = 0; i < candidate->nr_changes; i++) {
-		const struct change *change = &candidate->changes[i];
-		struct advice_step *step = finding->steps;
-
-		if (!under && claimant(ranker, change->stall))
-			continue;
-		while (step != finding->steps + finding->nr_steps && strcmp(step->text, change->text))
-			step++;
-		if (step == finding->steps + finding->nr_steps)
-			step = tf_arena__append(ranker->arena, finding->steps, finding->nr_steps);
-		if (step)
-			*step = (struct advice_step){ change->text, change->source,
-						      step->percent + change->stall->percent };
+	candidate->stalls = 0;
+	if (moves_members(finding->kind) && !finding->advice)
+		return;
+	for (const struct candidate *other = ranker->candidates; !leader && other < candidate; other++) {
+		if (other->first.structure == finding->structure && (other->stalls & stalls & -stalls))
+			leader = other->finding;
 	}
-	sort_array(finding->steps, finding->nr_steps, by_falling_percent);
-	/* Huge pages for the whole heap are one change, however many structures gain. */
-	for (u32 i = 0; i < finding->nr_steps && (i < MOST_STEPS || finding->kind == ADVICE_HUGE_PAGES); i++)
-		finding->percent += finding->steps[i].percent;
-	finding->nr_steps = min_t(u32, finding->nr_steps, MOST_STEPS);
-	finding->summary = finding->nr_steps ? finding->steps->text : "";
-}
+	if (candidate->first.type && subject)
+		finding->doubt = finding->doubt ?: subject->why_fixed;
 
-/* The finding that has most of the stalls of @candidate, or NULL; @first is one that it lacks. */
-static struct advice_finding *find_leader(const struct ranker *ranker, const struct candidate *candidate,
-					  const struct change **first)
-{
-	struct advice_finding *leader = NULL;
-	double claimed = 0, rest = 0;
-
-	*first = NULL;
-	for (u32 i = 0; i < candidate->nr_changes; i++) {
-		struct advice_finding *owner = claimant(ranker, candidate->changes[i].stall);
-
-		leader = leader ?: owner;
-		*first = *first ?: owner ? NULL : &candidate->changes[i];
-		*(owner ? &claimed : &rest) += candidate->changes[i].stall->percent;
+	if (finding->doubt && !ranker->report->named) {
+		if (!leader)
+			add_line(ranker, ranker->report->withheld, "%s for %s (%.1f%%), because %s",
+				 advice_kind__name(finding->kind), tf_type__name(finding->type), finding->percent,
+				 finding->doubt);
+	} else if (leader) {
+		while (leader->alternative)
+			leader = leader->alternative;
+		leader->alternative = finding;
+	} else if (finding->kind == ADVICE_HUGE_PAGES && ranker->huge_pages) {
+		/* They are one change, however many structures gain. */
+		tf_table__set(&ranker->told, (uintptr_t)finding->structure, true);
+		ranker->huge_pages->percent += finding->percent;
+		ranker->huge_pages->evidence = view_text(ranker->arena, "%s; likewise %s (%.1f%%)",
+			ranker->huge_pages->evidence, data_structure__name(finding->structure, ranker->arena),
+			finding->percent);
+	} else {
+		ranker->huge_pages = finding->kind == ADVICE_HUGE_PAGES ? finding : ranker->huge_pages;
+		candidate->stalls = stalls;
+		add_finding(ranker, finding);
 	}
-	/* What is left of huge pages, which are for many structures, may be a cost of its own. */
-	if (rest >= min_t(double, claimed, NOTABLE_PERCENT))
-		return NULL;
-	*first = candidate->changes;
-	return leader;
 }
 
-static const char *why_withheld(struct ranker *ranker, const struct change *change)
+static void add_unremedied(struct ranker *ranker, const struct data_structure *structure,
+			   const struct type_sharing *sharing)
 {
-	const struct subject *subject = change->type ? subjects__find(&ranker->subjects, change->type) : NULL;
+	const struct diagnosis *diagnosis = &structure->diagnosis;
+	const char *remark = diagnosis->verdict != STALL_WAITS ? NULL :
+			     stall__why_no_prefetch(diagnosis->stalls, ranker->arena);
 
-	if (is_in_system_library(change->stall->site))
-		return "the code is in a library of the system";
-	return subject ? subject->why_fixed : NULL;
-}
-
-static void place_candidate(struct ranker *ranker, const struct candidate *candidate)
-{
-	struct advice_finding *finding = candidate->finding, *leader = NULL, **link;
-	struct advice_report *report = ranker->report;
-	const struct change *first = NULL;
-
-	if (candidate->nr_changes) {
-		if (!finding->advice && (moves_members(finding->kind) || !is_worth_saying(finding)))
-			return;
-		leader = find_leader(ranker, candidate, &first);
-		finding->structure = first->structure;
-		finding->site = first->stall->site;
-		finding->evidence = diagnosis__text(&first->structure->diagnosis, ranker->arena);
+	if (tf_table__get(&ranker->told, (uintptr_t)structure) ||
+	    tf_table__get(&ranker->told, (uintptr_t)structure->type->type) ||
+	    (!ranker->report->named && diagnosis->percent < NOTABLE_PERCENT))
+		return;
+	for (size_t i = sharing->nr_findings; i--;) {
+		if (sharing->findings[i]->certain && sharing_finding__concerns(sharing->findings[i], structure->type))
+			remark = sharing_finding__text(sharing->findings[i], ranker->arena);
 	}
-	if (candidate->nr_changes && !finding->advice) {
-		finding->type = first->type ?: first->structure->type->type;
-		finding->doubt = why_withheld(ranker, first);
-		add_steps(ranker, candidate, /*under=*/leader);
-		if (finding->doubt && !report->named) {
-			if (!leader)
-				add_line(ranker, &report->withheld,
-					 view_text(ranker->arena, "%s for %s (%.1f%%), because %s",
-						   advice_kind__name(finding->kind), tf_type__name(finding->type),
-						   finding->percent, finding->doubt));
-			return;
+	add_line(ranker, ranker->report->unremedied, "%s (%.1f%%): %s%s%s",
+		 data_structure__name(structure, ranker->arena), diagnosis->percent,
+		 diagnosis__text(diagnosis, ranker->arena), remark ? "; " : "", remark ?: "");
+}
+
+/* An owner's cost may be spread over several small types, or lie in data that has none. */
+static void add_owner(struct ranker *ranker, struct site_span sites)
+{
+	struct diagnosis diagnosis;
+
+	if (site_span__percent(sites) < NOTABLE_PERCENT)
+		return;
+	for (size_t i = 0; i < sites.nr_sites; i++) {
+		for (size_t k = 0; k < ranker->structures.count; k++) {
+			const struct data_structure *structure = &ranker->structures.all[k];
+
+			if (structure->diagnosis.percent >= NOTABLE_PERCENT && structure->type == sites.sites[i]->type)
+				return;
 		}
 	}
-
-	for (u32 i = 0; i < candidate->nr_changes; i++) {
-		claim(ranker, candidate->changes[i].structure, finding);
-		if (!leader && !claimant(ranker, candidate->changes[i].stall))
-			claim(ranker, candidate->changes[i].stall, finding);
-	}
-	if (!candidate->nr_changes)
-		claim(ranker, finding->type, finding);
-	for (link = leader ? &leader->alternative : NULL; link && *link;)
-		link = &(*link)->alternative;
-	if (link)
-		*link = finding;
-	else if (tf_arena__append(ranker->arena, report->findings, report->nr_findings))
-		report->findings[report->nr_findings - 1] = finding;
-}
-
-static void add_unremedied(struct ranker *ranker, const char *name, const struct diagnosis *diagnosis,
-			   const char *remark)
-{
-	if (!remark && diagnosis->verdict == STALL_WAITS)
-		remark = stall__why_no_prefetch(diagnosis->stalls, ranker->arena);
-	add_line(ranker, &ranker->report->unremedied,
-		 view_text(ranker->arena, "%s (%.1f%%): %s%s%s", name, diagnosis->percent,
-			   diagnosis__text(diagnosis, ranker->arena), remark ? "; " : "", remark ?: ""));
-}
-
-static void find_unremedied(struct ranker *ranker, struct type_profile *profile,
-			    const struct type_sharing *sharing)
-{
-	struct owner_list owners = {};
-	const struct type_site *site;
-
-	for (size_t i = 0; i < ranker->structures.count; i++) {
-		const struct data_structure *structure = &ranker->structures.all[i];
-		bool has_line = claimant(ranker, structure) || claimant(ranker, structure->type->type);
-		const char *contention = NULL;
-
-		for (size_t k = 0; !contention && k < sharing->nr_findings; k++) {
-			if (sharing->findings[k]->certain && sharing_finding__concerns(sharing->findings[k], structure->type))
-				contention = sharing_finding__text(sharing->findings[k], ranker->arena);
-		}
-		if (!has_line && (ranker->report->named || structure->diagnosis.percent >= NOTABLE_PERCENT))
-			add_unremedied(ranker, data_structure__name(structure, ranker->arena),
-				       &structure->diagnosis, contention);
-		else if (!has_line)
-			continue;
-		site_span__for_each(structure->diagnosis.sites, site)
-			claim(ranker, site, (void *)structure);
-	}
-
-	/* An owner's cost may be spread over several types, or lie in data that has none. */
-	if (!ranker->report->named)
-		owner_list__init_all(&owners, profile, ranker->arena);
-	for (size_t i = 0; i < owners.count; i++) {
-		struct diagnosis diagnosis;
-		double told = 0, all = site_span__percent(owners.owners[i]);
-
-		site_span__for_each(owners.owners[i], site)
-			told += claimant(ranker, site) ? type_site__percent(site, site->count.period) : 0;
-		if (all < NOTABLE_PERCENT || 2 * told > all)
-			continue;
-		diagnosis__init(&diagnosis, owners.owners[i], ranker->arena);
-		add_unremedied(ranker, view_text(ranker->arena, "what is behind %s",
-						 tf_via__name(owners.owners[i].sites[0]->answer.via, ranker->arena)),
-			       &diagnosis, NULL);
-	}
+	diagnosis__init(&diagnosis, sites, ranker->arena);
+	add_line(ranker, ranker->report->unremedied, "what is behind %s (%.1f%%), as a whole: %s",
+		 tf_via__name(sites.sites[0]->answer.via, ranker->arena), diagnosis.percent,
+		 diagnosis__text(&diagnosis, ranker->arena));
 }
 
 static int compare_findings(const struct advice_finding *a, const struct advice_finding *b)
@@ -359,7 +259,7 @@ static int by_most_promising(const void *left, const void *right)
 {
 	const struct candidate *a = left, *b = right;
 
-	return compare_values(!!a->finding->doubt, !!b->finding->doubt) ?: compare_findings(a->finding, b->finding);
+	return compare_findings(a->finding, b->finding);
 }
 
 /* By the bound, as the list prints it. */
@@ -371,37 +271,10 @@ static int by_bound(const void *left, const void *right)
 	       compare_findings(*a, *b);
 }
 
-static double best_percent(const struct type_advice *advice)
-{
-	double best = -1;
-
-	for (u32 i = 0; i < advice->nr_findings; i++)
-		best = max(best, advice->findings[i].doubt ? 0 : advice->findings[i].percent);
-	return best;
-}
-
-static int by_best_finding(const void *left, const void *right)
-{
-	const struct type_advice *const *a = left, *const *b = right;
-
-	return compare_values(best_percent(*b), best_percent(*a)) ?:
-	       compare_values((*b)->nr_samples, (*a)->nr_samples) ?: strcmp((*a)->name, (*b)->name);
-}
-
-static int rank(struct ranker *ranker, struct type_report *shown, const struct type_sharing *sharing)
+static void rank(struct ranker *ranker, struct type_profile *profile, const struct type_sharing *sharing)
 {
 	struct advice_report *report = ranker->report;
-	int err;
-
-	data_structures__init(&ranker->structures, &shown->ranking, report->named ? 0 : ADVICE_LEAST_PERCENT,
-			      ranker->arena);
-	for (size_t i = 0; i < ranker->structures.count; i++)
-		try_remedies(ranker, &ranker->structures.all[i]);
-	for (size_t i = 0; i < ranker->nr_candidates && !ranker->arena->exhausted; i++)
-		ask_for_layouts(ranker, &ranker->candidates[i]);
-	err = ranker->arena->exhausted ? -ENOMEM : subjects__advise_layouts(&ranker->subjects, report, sharing);
-	if (err)
-		return err;
+	struct owner_list owners = {};
 
 	for (size_t i = 0; i < report->nr_types; i++) {
 		struct type_advice *advice = report->types[i];
@@ -409,31 +282,43 @@ static int rank(struct ranker *ranker, struct type_report *shown, const struct t
 		for (u32 k = 0; k < advice->nr_findings; k++)
 			add_layout_finding(ranker, &advice->findings[k]);
 		if (advice->withheld)
-			add_line(ranker, &report->withheld,
-				 view_text(ranker->arena, "a change to the layout of %s, because %s", advice->name,
-					   advice->withheld));
+			add_line(ranker, report->withheld, "a change to the layout of %s, because %s", advice->name,
+				 advice->withheld);
 	}
 	for (size_t i = 0; i < sharing->nr_findings; i++)
 		add_contention(ranker, sharing->findings[i]);
-
 	sort_array(ranker->candidates, ranker->nr_candidates, by_most_promising);
-	for (size_t i = 0; i < ranker->nr_candidates && !ranker->arena->exhausted; i++)
-		place_candidate(ranker, &ranker->candidates[i]);
-	find_unremedied(ranker, shown->profile, sharing);
+	for_each_candidate(ranker, candidate)
+		place(ranker, candidate);
 	sort_array(report->findings, report->nr_findings, by_bound);
-	sort_array(report->types, report->nr_types, by_best_finding);
-	return 0;
+
+	for (size_t i = 0; i < ranker->structures.count; i++)
+		add_unremedied(ranker, &ranker->structures.all[i], sharing);
+	if (!report->named)
+		owner_list__init_all(&owners, profile, ranker->arena);
+	for (size_t i = 0; i < owners.count; i++)
+		add_owner(ranker, owners.owners[i]);
 }
 
 int advice_report__init(struct advice_report *report, struct type_report *shown,
 			const struct type_sharing *sharing)
 {
-	struct ranker ranker = { .report = report, .subjects.arena = &shown->arena, .arena = &shown->arena };
-	int err = subjects__init(&ranker.subjects, &shown->ranking, report->named) ?: rank(&ranker, shown, sharing);
+	struct tf_arena *arena = &shown->arena;
+	struct ranker ranker = { .report = report, .subjects.arena = arena, .arena = arena };
+	int err;
 
+	subjects__init(&ranker.subjects, &shown->ranking, report->named);
 	for (size_t i = 0; i < shown->ranking.nr_types; i++)
-		report->covered_percent += site_span__percent(site_span__of_type(shown->ranking.types[i], NULL, ranker.arena));
-	tf_table__exit(&ranker.claims);
+		report->covered_percent += site_span__percent(site_span__of_type(shown->ranking.types[i], NULL, arena));
+	data_structures__init(&ranker.structures, &shown->ranking, report->named ? 0 : LEAST_PERCENT, arena);
+	for (size_t i = 0; i < ranker.structures.count; i++) {
+		for (enum advice_kind kind = 0; kind < ADVICE_NR_KINDS; kind++)
+			try_remedy(&ranker, &ranker.structures.all[i], kind);
+	}
+	err = subjects__advise_layouts(&ranker.subjects, report, sharing);
+	if (!err)
+		rank(&ranker, shown->profile, sharing);
+	tf_table__exit(&ranker.told);
 	tf_table__exit(&ranker.subjects.by_identity);
-	return shown->arena.exhausted ? -ENOMEM : err;
+	return err;
 }

@@ -150,14 +150,14 @@ static void add_instruction(struct diagnoser *diagnoser, struct site_span sites,
 {
 	struct type_count count = count_of(sites, diagnoser->measure);
 	struct diagnosis *diagnosis = diagnoser->diagnosis;
-	struct stall *entry, stall = { .operation = operation_of(*sites.sites) };
+	struct stall stall = { .operation = operation_of(*sites.sites) };
 	double part = measured_waiting(sites, diagnoser->measure), usual = 0;
 	bool is_measured = part >= 0;
 
 	if (!stall.operation || count.nr_samples < LEAST_STALL_SAMPLES ||
 	    (!is_measured && !evsel__measures_time(diagnoser->measure)))
 		return;
-	stall.working_set = site_span__working_set(sites, diagnoser->arena);
+	stall.working_set = site_span__working_set(sites);
 	if (!stall.working_set.bytes ||
 	    (stall.working_set.at_least && stall.working_set.bytes < diagnosis->working_set.bytes))
 		stall.working_set = diagnosis->working_set;
@@ -184,9 +184,7 @@ static void add_instruction(struct diagnoser *diagnoser, struct site_span sites,
 			if (verdict != STALL_WAITS)
 				continue;
 			stall.percent = part * evsel__percent(diagnoser->measure, period);
-			entry = tf_arena__append(diagnoser->arena, diagnosis->stalls, diagnosis->nr_stalls);
-			if (entry)
-				*entry = stall;
+			tf_arena__push(diagnoser->arena, diagnosis->stalls, diagnosis->nr_stalls, stall);
 			diagnosis->waiting_percent += stall.percent;
 		}
 	}
@@ -267,9 +265,9 @@ void diagnosis__init(struct diagnosis *diagnosis, struct site_span sites, struct
 	diagnosis->sites = site_span__of_measure(all, diagnoser.measure, arena);
 	diagnosis->count = count_of(all, diagnoser.measure);
 	diagnosis->percent = evsel__percent(diagnoser.measure, diagnosis->count.period);
-	diagnosis->working_set = site_span__working_set(diagnosis->sites, arena);
+	diagnosis->working_set = site_span__working_set(diagnosis->sites);
 	if (!diagnosis->working_set.bytes)
-		diagnosis->working_set = site_span__working_set(all, arena);
+		diagnosis->working_set = site_span__working_set(all);
 	find_pattern(diagnosis);
 	find_stalls(&diagnoser, all);
 }
@@ -344,11 +342,11 @@ void data_structures__init(struct data_structures *list, const struct type_ranki
 			owner_list__init(&parts, sites, arena);
 		for (size_t k = 0; k < parts.count; k++) {
 			double percent = site_span__percent(parts.owners[k]);
-			struct data_structure *structure = percent && percent >= min_percent ?
-				tf_arena__append(arena, list->all, list->count) : NULL;
+			struct data_structure *structure;
 
-			if (!structure)
+			if (!percent || percent < min_percent)
 				continue;
+			structure = tf_arena__append(arena, list->all, list->count);
 			structure->type = type;
 			structure->owner = is_scalar ? tf_via__name(parts.owners[k].sites[0]->answer.via, arena) : NULL;
 			diagnosis__init(&structure->diagnosis, parts.owners[k], arena);

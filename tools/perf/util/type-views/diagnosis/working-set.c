@@ -13,10 +13,9 @@
 #include "util/env.h"
 #include "util/evsel.h"
 #include "util/session.h"
-#include "util/type-profile/addresses/footprint.h"
-#include "util/type-views/common/text.h"
-#include "working-set.h"
+#include "diagnosis.h"
 
+#define WORKING_SET_PAGE_SHIFT	12
 /* With this many repeats, an estimate's standard error is about a third. */
 #define LEAST_REPEATS		8
 /* A page with this many samples is counted, and not estimated. */
@@ -65,7 +64,7 @@ static struct place_count *site_span__places(struct site_span span, bool of_obje
 		const struct tf_table *places = &type_site__footprint(site)->places;
 		u32 distance = of_objects ? site->answer.distance : 0;
 
-		if (!all || distance == TF_UNKNOWN_DISTANCE)
+		if (distance == TF_UNKNOWN_DISTANCE)
 			continue;
 		for (const struct tf_table_slot *slot = places->slots;
 		     slot != places->slots + places->capacity; slot++) {
@@ -213,7 +212,7 @@ static void compare_with_caches(struct working_set *set, const struct perf_env *
 	}
 }
 
-struct working_set site_span__working_set(struct site_span span, struct tf_arena *arena)
+struct working_set site_span__working_set(struct site_span span)
 {
 	struct working_set set = { .own_cache_bytes = DEFAULT_PRIVATE_CACHE };
 	struct tf_arena scratch = {};
@@ -238,7 +237,6 @@ struct working_set site_span__working_set(struct site_span span, struct tf_arena
 	}
 	if (span.nr_sites)
 		compare_with_caches(&set, perf_session__env(span.sites[0]->dso->profile->session));
-	arena->exhausted |= scratch.exhausted;
 	tf_arena__exit(&scratch);
 	return set;
 }
@@ -247,11 +245,10 @@ struct population sampled_type__population(const struct sampled_type *type, stru
 {
 	u32 line_size = type->profile->cacheline_size, best = 0;
 	struct population seen = {};
-	struct tf_arena scratch = {};
-	struct site_span span = site_span__of_type(type, NULL, &scratch);
+	struct site_span span = site_span__of_type(type, NULL, arena);
 	u64 hottest = 0, in_objects = 0;
 	size_t count;
-	const struct place_count *places = site_span__places(span, /*of_objects=*/true, &count, &scratch);
+	const struct place_count *places = site_span__places(span, /*of_objects=*/true, &count, arena);
 	struct pairs lines;
 
 	seen.nr_instances = count;
@@ -263,14 +260,12 @@ struct population sampled_type__population(const struct sampled_type *type, stru
 		hottest = max(hottest, places[i].count);
 		in_objects += places[i].count;
 	}
-	places = site_span__places(span, /*of_objects=*/false, &count, &scratch);
+	places = site_span__places(span, /*of_objects=*/false, &count, arena);
 	lines = count_pairs(places, count, fls(line_size) - 1, UINT64_MAX);
 	seen.nr_lines = lines.nr_pages;
 	seen.hottest_percent = percent_of(hottest, lines.nr_samples);
 	seen.start = best * line_size / TYPE_START_PLACES;
 	seen.start_percent = percent_of(seen.starts[best], in_objects);
-	arena->exhausted |= scratch.exhausted;
-	tf_arena__exit(&scratch);
 	return seen;
 }
 

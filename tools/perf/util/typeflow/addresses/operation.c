@@ -76,8 +76,6 @@ static const void *write_operations(const struct tf_digest *digest, const struct
 	const struct tf_access *access;
 	bool prefetches = false;
 
-	if (!list.all || !nr_accesses)
-		return NULL;
 	tf_graph__for_each_access(graph, access) {
 		nr_accesses[graph->cfg->block_of[access->instr]] +=
 			access == graph->accesses || access[-1].instr != access->instr;
