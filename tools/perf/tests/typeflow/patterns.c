@@ -28,6 +28,7 @@ int advance(struct table *table);
 #define USE(item) (sink = (item)->hot)
 
 void stream_forward(struct item *a, long n) { LOOP(i, n) USE(&a[i]); }
+void stream_until(struct item *a, struct item *end) { for (; a != end; a++) USE(a); }
 void stream_backward(struct item *a, int n) { while (n--) USE(&a[n]); }
 void stream_column(struct item *a, long n, long w) { LOOP(j, w) LOOP(i, n) USE(&a[i * w + j]); }
 void stream_halved(struct item *a, long n) { LOOP(i, n) USE(&a[i / 2]); }

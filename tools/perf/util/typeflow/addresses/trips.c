@@ -6,6 +6,7 @@
  */
 #include <linux/kernel.h>
 
+#include "typeflow/types/value.h"
 #include "loops.h"
 
 /* Compilers put a few instructions between a comparison and its branch. */
@@ -60,24 +61,36 @@ static u32 find_test(const struct tf_graph *graph, const struct tf_block *block,
 	return 0;
 }
 
+/* @term as a phi at the head of @loop plus a constant, however paths have merged it since. */
+static struct tf_term from_head(const struct tf_form *forms, u32 loop, struct tf_term term)
+{
+	struct tf_form form = tf_forms__of(forms, term);
+
+	tf_form__for_each_part(&form, part) {
+		if (part->source->kind == TF_NODE_PHI && part->source->link == loop && part->factor == 1 &&
+		    part->effect <= TF_EFFECT_WRAPPED && !tf_term__is(term, TF_NODE_SUM) &&
+		    (!part->added.stride || part->added.stride == tf_distance(part->added.offset, 0)))
+			return (struct tf_term){ (struct tf_node *)part->source, part->added.offset };
+	}
+	return term;
+}
+
 static bool take_counter(struct count *count, const struct tf_form *forms, u32 loop, bool at_end,
 			 struct tf_term tested, struct tf_term bound)
 {
-	struct tf_node *phi = widened(tested.node);
-	const struct tf_part *round = phi ? &forms[phi->id].round : NULL;
+	const struct tf_part *round = tf_term__is(tested, TF_NODE_PHI) ? &forms[tested.node->id].round : NULL;
 
-	if (!phi || phi->kind != TF_NODE_PHI || phi->link != loop || !bound.node ||
-	    !(round->flags & TF_PART_ADVANCES) || round->effect == TF_EFFECT_WRAPPED ||
+	if (!round || tested.node->link != loop || !bound.node || !(round->flags & TF_PART_ADVANCES) ||
 	    !round->added.offset || round->added.offset != (s32)round->added.offset)
 		return false;
 	tf_form__for_each_part(&forms[bound.node->id], part) {
-		if (part->source->kind == TF_NODE_PHI && part->block == loop)
+		if (part->block == loop && (forms[part->source->id].round.flags & TF_PART_ADVANCES))
 			return false;
 	}
 
-	count->counter = phi;
+	count->counter = tested.node;
 	count->step = round->added.offset;
-	count->start = phi->nr_inputs == 2 ? phi->inputs[0] : (struct tf_term){};
+	count->start = tested.node->nr_inputs == 2 ? tested.node->inputs[0] : (struct tf_term){};
 	count->bound = tf_term__plus(bound, tf_subtract(at_end || tested.offset ? count->step : 0,
 							tested.offset));
 	return true;
@@ -102,8 +115,11 @@ static void find_count(struct count *counts, const struct tf_loops *loops,
 
 	size = find_test(loops->graph, block, sides);
 	counts[loop].narrow = size == 4;
-	if (size >= 4 && !take_counter(&counts[loop], forms, loop, at_end, sides[0], sides[1]))
-		take_counter(&counts[loop], forms, loop, at_end, sides[1], sides[0]);
+	for (int i = 0; i < 2 && size >= 4; i++) {
+		if (take_counter(&counts[loop], forms, loop, at_end, from_head(forms, loop, sides[i]),
+				 from_head(forms, loop, sides[!i])))
+			return;
+	}
 }
 
 /* Adds to @offset what @term is more than @reg before @instr.  Return: false if no register has it. */
