@@ -218,6 +218,9 @@ static void keep_used_registers(struct tf_code *code)
 
 		instr->clobbered &= ~((read & results) && !returns_nothing(code, instr) ? read & ~results : read);
 		unsure = ((unsure & arguments) | read) & instr->clobbered;
+		/* A callee may return its argument as it is, and so give it a type. */
+		if (code->info)
+			unsure &= ~(1U << abi->results[0]);
 		if (unsure)
 			instr->clobbered &= ~left_alone(code, instr->target, unsure);
 	}
