@@ -62,14 +62,10 @@ static int test__huge_factor(struct test_suite *t __maybe_unused, int subtest __
 static int check_function(u64 entry, FILE *explanations, size_t *nr_typed, size_t *nr_unknown)
 {
 	const struct tf_answer *answers;
-	struct tf_arena arena = {};
-	struct tf_contacts list = { .entry = entry, .sampled = &entry, .nr_sampled = 1, .arena = &arena };
-	int err = typeflow__contacts(recipe_flow, &list);
 	struct tf_answer again;
 	size_t count;
 
-	tf_arena__exit(&arena);
-	CHECK(!err && !typeflow__accesses(recipe_flow, entry, &answers, &count));
+	CHECK(!typeflow__accesses(recipe_flow, entry, &answers, &count));
 	for (size_t i = 0; i < count; i++) {
 		const struct tf_answer *answer = &answers[i];
 

@@ -45,6 +45,20 @@ advise_on_members() {
 	has '^struct s \{$'
 }
 
+# A declaration that would lose something is not printed.
+test_withheld_declaration() {
+	for extra in 'enum { ON } on;' 'struct in { int x; } in;' 'struct { int x; } one, two;' \
+		'int get() { return 1; }' 'int n = 7;' 'enum class Mode { None } mode;'; do
+		echo "struct s { long a; char gap[99]; long b; $extra } one; int main() {}
+			extern \"C\" long use(s *s) { return s->a + s->b + (new struct s)->b; }" >s.cc
+		must g++ -O2 -g s.cc -o s
+		samples s use/0,count=20
+		advise --data-type=s
+		has 'No declaration is printed'
+		lacks '^struct s'
+	done
+}
+
 test_maybe_packed() {
 	advise_on_members 'long a; char gap[64]; long b;'
 	has 'If the original is packed'
@@ -87,7 +101,7 @@ separated() {
 	samples sharing "$@"
 	advise --type-sharing
 	lacks 'false sharing'
-	has 'nothing to gain'
+	lacks 'To pad'
 }
 
 # together SAMPLE...
@@ -97,7 +111,7 @@ together() {
 	samples sharing "$@"
 	advise
 	has '^No finding in the'
-	lacks '^struct'
+	lacks '^struct counters \{'
 }
 
 test_threads() {
@@ -138,6 +152,7 @@ test_classes() {
 test_awkward gcc
 have clang && test_awkward clang
 test_wording
+test_withheld_declaration
 test_maybe_packed
 test_handed_on
 test_random

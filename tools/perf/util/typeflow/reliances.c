@@ -1,15 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Shares the search for reliances among threads, a unit at a time, and merges what they find. */
-#include <errno.h>
-#include <linux/kernel.h>
-#include <linux/string.h>
-
-#include "typeflow/base/log.h"
 #include "typeflow/cache/engine.h"
 #include "typeflow/cache/pool.h"
 #include "typeflow/dwarf/reader.h"
 #include "typeflow/dwarf/users.h"
-#include "typeflow/elf/image.h"
 #include "typeflow/reliance/ops.h"
 
 /* Where units are few, each is cut into slices, so that every thread gets this many. */
@@ -23,7 +17,7 @@
  * @nr_units: 0 for a format that has none
  * @nr_slices: of each unit
  * @next_task: atomic: the first slice that nobody has taken
- * @err: atomic: ends the work of all
+ * @is_stopped: atomic: by the user
  * @watches: one for each thread
  * @nr_watches: atomic: how many are taken
  */
@@ -34,7 +28,7 @@ struct search {
 	size_t nr_units;
 	size_t nr_slices;
 	size_t next_task;
-	int err;
+	bool is_stopped;
 	struct tf_watch *watches;
 	unsigned int nr_watches;
 };
@@ -43,12 +37,11 @@ static void list_by_symbols(struct tf_cache *cache, struct tf_users *users, stru
 {
 	struct tf_debuginfo *info = cache->context.info;
 	const struct tf_symbol *symbol;
-	u64 entry, *slot;
+	u64 entry;
 
 	for (u64 at = 0; (symbol = tf_image__next_symbol(cache->context.image, at)); at = symbol->address) {
-		if (symbol->function && info->ops->find_function(info, symbol->address, &entry) == TF_CODE_DESCRIBED &&
-		    (slot = tf_arena__append(arena, users->entries, users->nr_entries)))
-			*slot = entry;
+		if (symbol->function && info->ops->find_function(info, symbol->address, &entry) == TF_CODE_DESCRIBED)
+			tf_arena__push(arena, users->entries, users->nr_entries, entry);
 	}
 }
 
@@ -72,13 +65,11 @@ static void do_task(struct search *search, struct tf_watch *watch, size_t task)
 		});
 
 	for (size_t i = users.nr_entries * slice / search->nr_slices;
-	     i < users.nr_entries * (slice + 1) / search->nr_slices && !READ_ONCE(search->err); i++) {
+	     i < users.nr_entries * (slice + 1) / search->nr_slices && !READ_ONCE(search->is_stopped); i++) {
 		tf_watch__search_function(watch, users.entries[i]);
 		if (watch->cache == search->own && !search->given->progress(1))
-			WRITE_ONCE(search->err, -EINTR);
+			WRITE_ONCE(search->is_stopped, true);
 	}
-	if (arena.exhausted || watch->arena.exhausted || watch->cache->log->out_of_memory)
-		WRITE_ONCE(search->err, -ENOMEM);
 	tf_arena__exit(&arena);
 }
 
@@ -89,7 +80,8 @@ static void work(struct tf_cache *cache, void *context)
 	size_t task;
 
 	watch->cache = cache;
-	while (!READ_ONCE(search->err) && (task = __atomic_fetch_add(&search->next_task, 1, __ATOMIC_RELAXED)) <
+	watch->hulls = tf_arena__array(&cache->kept, watch->nr_watched, sizeof(*watch->hulls));
+	while (!READ_ONCE(search->is_stopped) && (task = __atomic_fetch_add(&search->next_task, 1, __ATOMIC_RELAXED)) <
 	       (search->nr_units ?: 1) * search->nr_slices)
 		do_task(search, watch, task);
 }
@@ -114,8 +106,7 @@ static void describe(const struct tf_type *type, struct tf_watched *watched, str
 	watched->identity = tf_type__identity(type);
 	watched->name = tf_type__name(type);
 	watched->members = tf_type__members(type, &watched->nr_members);
-	if (name)
-		name[strcspn(name, "<")] = '\0';
+	name[strcspn(name, "<")] = '\0';
 	clue->name = name;
 	for (u32 i = 0; i < ARRAY_SIZE(clue->members); i++)
 		clue->members[i] = watched->nr_members > 1 ? watched->members[i].name ?: "" : "";
@@ -129,29 +120,26 @@ static int by_type(const void *left, const void *right)
 	       compare_values(a->start, b->start) ?: compare_values(a->end, b->end) ?: strcmp(a->other, b->other);
 }
 
-int typeflow__find_reliances(struct typeflow *flow, struct tf_reliances *given)
+bool typeflow__find_reliances(struct typeflow *flow, struct tf_reliances *given)
 {
 	struct tf_watched *watched = tf_arena__array(given->arena, given->nr_types, sizeof(*watched));
 	struct search search = {
 		.given = given,
 		.own = &flow->cache,
 		.clues = tf_arena__array(given->arena, given->nr_types, sizeof(*search.clues)),
-		.nr_units = flow->info && flow->reader == &tf_reader_dwarf ? tf_dwarf__count_units(flow->info) : 0,
+		.nr_units = flow->reader == &tf_reader_dwarf ? tf_dwarf__count_units(flow->info) : 0,
 		.watches = tf_arena__array(given->arena, given->nr_threads, sizeof(*search.watches)),
 	};
 	struct tf_watch *all = search.watches;
 
-	for (u32 i = 0; !given->arena->exhausted && i < given->nr_types; i++)
+	for (u32 i = 0; i < given->nr_types; i++)
 		describe(given->types[i], &watched[i], &search.clues[i], given->arena);
-	for (u32 i = 0; all && i < given->nr_threads; i++)
+	for (u32 i = 0; i < given->nr_threads; i++)
 		all[i] = (struct tf_watch){
 			.watched = watched,
 			.nr_watched = given->nr_types,
 			.position = search.nr_units ? tf_dwarf__source_position : NULL,
-			.hulls = tf_arena__array(given->arena, given->nr_types, sizeof(*all->hulls)),
 		};
-	if (given->arena->exhausted || !flow->info)
-		return flow->info ? -ENOMEM : 0;
 
 	search.nr_slices = DIV_ROUND_UP(given->nr_threads * TASKS_PER_THREAD, search.nr_units ?: 1);
 	tf_cache__share_work(&flow->cache, given->nr_threads, work, NULL, &search);
@@ -163,9 +151,8 @@ int typeflow__find_reliances(struct typeflow *flow, struct tf_reliances *given)
 
 	sort_array(all->found, all->count, by_type);
 	given->found = tf_arena__dup(given->arena, all->found, all->count * sizeof(*all->found));
-	for (; given->found && given->count < all->count; given->count++)
+	for (; given->count < all->count; given->count++)
 		given->found[given->count].other = tf_arena__strdup(given->arena, all->found[given->count].other);
-	search.err = all->arena.exhausted || given->arena->exhausted ? -ENOMEM : search.err;
 	tf_watch__exit(all);
-	return search.err;
+	return !search.is_stopped;
 }

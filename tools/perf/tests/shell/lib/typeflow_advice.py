@@ -27,7 +27,7 @@ def expect(truth, *why):
 
 def shape(member, base):
     """What must survive a move: all but the place, and the names that stand for no name."""
-    kind = re.sub(r"\(anonymous.*?\)|unions_\w+", "", member["type"])
+    kind = re.sub(r"\(anonymous.*?\)", "", member["type"])
     return (member["name"], re.sub(r" ", "", kind), member.get("bit_size") or member["size"],
             base is not None and (member["offset"] - base) * 8 + member.get("bit_offset", 0),
             [shape(child, member["offset"]) for child in member.get("children", [])

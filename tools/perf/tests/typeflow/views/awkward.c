@@ -24,15 +24,6 @@ USE(flexible, struct flexible)
 USE(old_flexible, struct old_flexible)
 USE(named_t, named_t)
 
-/* What the definitions within the braces give to the rest of a program. */
-_Static_assert(IDLE == 0 && BUSY == 5 && BROKEN == -1, "enumerators");
-_Static_assert(sizeof(struct nested) == sizeof(long), "a nested tag");
-
-void point_at_corner(struct unions *unions)
-{
-	unions->other = &unions->corner;
-}
-
 int main(void)
 {
 	return 0;

@@ -39,14 +39,9 @@ struct unions {
 	};
 	struct {
 		int x, y;
-	} corner, *other;
-
-	enum { IDLE, BUSY = 5, BROKEN = -1 } state, previous;
-	struct nested {
-		long value;
-	} one;
+	} corner;
 	union {
-		struct nested two;
+		long two;
 		int last;
 	};
 };

@@ -10,14 +10,6 @@
 #define ADVICE_LEAST_SAMPLES	10
 #define ADVICE_LEAST_PERCENT	0.1
 
-struct sampled_function {
-	const char *name;
-	const struct symbol *sym;
-	struct typeflow *flow;
-	struct tf_contacts contacts;
-	u64 nr_samples;
-};
-
 /* One of the types around an accessed member: it is at @depth of the path, and at offset @base. */
 struct nesting {
 	const struct tf_type *type;
@@ -38,16 +30,6 @@ static inline void nesting__next(struct nesting *nesting, const struct tf_path *
 	for (struct nesting nesting = { (answer)->type, 0, 0 }; nesting.type;		\
 	     nesting__next(&nesting, (answer)->path))
 
-/* Each likely contact is one of these without a @site, and each site one more. */
-struct subject_access {
-	const struct sampled_function *function;
-	const struct tf_answer *answer;
-	const struct tf_contact *contact;	/* may be NULL for a site */
-	const struct type_site *site;
-	struct nesting nesting;
-	double percent;
-};
-
 struct reliance {
 	struct tf_reliance what;
 	struct typeflow *flow;
@@ -63,10 +45,11 @@ struct reliance {
  * @why_fixed: after that, why no byte of it may move; or NULL
  * @nr_reliances: how many
  * @nr_samples: of all events
- * @percent: of the profile; of several events, the mean
+ * @percent: of the profile
  * @wanted: a bit for each enum advice_kind of a change of layout that is worth a try
  * @needs_search: some advice depends on what may move
  * @may_have_threads: a binary that uses it can start any
+ * @is_named: by the user
  * @is_weighed: it has samples enough, or was named
  */
 struct subject {
@@ -82,6 +65,7 @@ struct subject {
 	u32 wanted;
 	bool needs_search;
 	bool may_have_threads;
+	bool is_named;
 	bool is_weighed;
 };
 
@@ -90,17 +74,11 @@ struct subjects {
 	struct subject **all;
 	size_t count;
 	struct tf_table by_identity;
-	struct sampled_function **functions;
-	size_t nr_functions;
+	struct type_profile *profile;
 	struct tf_arena *arena;
 };
 
-/* These return 0 or -ENOMEM.  The first finds the types and their samples, the second the rest. */
-int subjects__init(struct subjects *subjects, const struct type_ranking *ranking, bool named);
-int subjects__find_accesses(struct subjects *subjects);
-
-/* The share of the profile that @site has; of several events, the mean. */
-double subjects__percent(const struct subjects *subjects, const struct type_site *site);
+void subjects__init(struct subjects *subjects, const struct type_ranking *ranking, bool named);
 
 /* "conn.h:12", or "": of @member, or else of @type. */
 const char *declaration_line(const struct tf_type *type, const struct tf_member *member,
@@ -108,8 +86,5 @@ const char *declaration_line(const struct tf_type *type, const struct tf_member 
 
 /* NULL unless @type is a subject that is weighed. */
 struct subject *subjects__find(const struct subjects *subjects, const struct tf_type *type);
-
-/* Finds the reliances of those that need it.  Return: 0, -ENOMEM or -EINTR. */
-int subjects__search(struct subjects *subjects);
 
 #endif /* __PERF_TYPE_VIEWS_ADVICE_SUBJECTS_H */

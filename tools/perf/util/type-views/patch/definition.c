@@ -4,10 +4,7 @@
  * changes its time, so the text itself is compared with the debug info: every member
  * must be on its line, with its type, and there must be no others.
  */
-#include <linux/kernel.h>
-#include <linux/string.h>
 #include <stdlib.h>
-#include <string.h>
 
 #include "definition.h"
 
@@ -186,8 +183,6 @@ const char *definition__read(struct definition *definition)
 		struct statement *statement = tf_arena__append(arena, definition->statements,
 							       definition->nr_statements);
 
-		if (!statement)
-			return "memory ran out";
 		statement->first = token;
 		statement->last = token = find_last(type, token, close);
 	}
@@ -196,7 +191,7 @@ const char *definition__read(struct definition *definition)
 	for (const struct tf_member *member = members; member < members + count; member++) {
 		if (member->flags & (TF_MEMBER_BASE | TF_MEMBER_VPTR))
 			continue;
-		if (arena->exhausted || member->index >= count || line_of(member) == ~0U)
+		if (member->index >= count || line_of(member) == ~0U)
 			return "debug info does not say where each member is declared";
 		if (!find_member(definition, member))
 			return changed(definition, view_text(arena, "line %u does not declare `%s`",

@@ -1,24 +1,21 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Prints a source's edits as a unified diff. */
-#include <linux/kernel.h>
-#include <string.h>
-
 #include "source.h"
 
-#define CONTEXT 3U
+#define CONTEXT		3U
+#define is_plain(byte)	((byte) >= ' ' && (byte) <= '~' && (byte) != '"' && (byte) != '\\')
 
 /* git reads any name in C's quotes.  patch(1) needs a tab after one with a space. */
-static void print_name(const char *before, const char *name, const char *after, FILE *out)
+static void print_name(const char *sign, char side, const char *name, FILE *out)
 {
-	bool quoted = false;
+	const char *quote = "";
 
-	for (const char *at = name; *at; at++)
-		quoted |= *at < ' ' || *at > '~' || *at == '"' || *at == '\\';
-
-	fprintf(out, "%s%s", quoted ? "\"" : "", before);
 	for (const u8 *at = (const u8 *)name; *at; at++)
-		fprintf(out, *at < ' ' || *at > '~' || *at == '"' || *at == '\\' ? "\\%03o" : "%c", *at);
-	fprintf(out, "%s%s%s", quoted ? "\"" : "", strchr(name, ' ') ? "\t" : "", after);
+		quote = is_plain(*at) ? quote : "\"";
+	fprintf(out, "%s %s%c/", sign, quote, side);
+	for (const u8 *at = (const u8 *)name; *at; at++)
+		fprintf(out, is_plain(*at) ? "%c" : "\\%03o", *at);
+	fprintf(out, "%s%s\n", quote, strchr(name, ' ') ? "\t" : "");
 }
 
 /* Without @out, this only counts.  Return: how many lines the text has. */
@@ -64,9 +61,8 @@ void source__fprintf_diff(const struct source *source, const char *name, FILE *o
 		at = min(last + CONTEXT, source->nr_rows - 1);
 
 		if (!nr_hunks++) {
-			fputs("--- ", out);
-			print_name("a/", name, "\n+++ ", out);
-			print_name("b/", name, "\n", out);
+			print_name("---", 'a', name, out);
+			print_name("+++", 'b', name, out);
 		}
 		count = print_hunk(rows + first, rows + at + 1, NULL);
 		fprintf(out, "@@ -%u,%u +%u,%u @@\n", first + 1, at + 1 - first, first + 1 + growth, count);

@@ -3,9 +3,6 @@
  * Makes the advised moves in the text of the source.  Lines move as they
  * are, so whatever debug info does not tell of a member goes with it.
  */
-#include <linux/kernel.h>
-#include <string.h>
-
 #include "util/dso.h"
 #include "definition.h"
 
@@ -32,10 +29,8 @@ static void append(struct editor *editor, u32 row, const char *text, size_t leng
 	size_t old = strlen(*added ?: "");
 	char *longer = tf_arena__alloc(editor->arena, old + length + 1);
 
-	if (longer) {
-		memcpy(mempcpy(longer, *added ?: "", old), text, length);
-		*added = longer;
-	}
+	memcpy(mempcpy(longer, *added ?: "", old), text, length);
+	*added = longer;
 }
 
 /* Adds a line that ends as its neighbour does, and is indented as the line @like. */
@@ -47,11 +42,6 @@ static void add_line(struct editor *editor, u32 row, const char *like, const cha
 	append(editor, row, like, strspn(like, " \t"));
 	append(editor, row, text, strlen(text));
 	append(editor, row, &"\r\n"[!has_return], 1 + has_return);
-}
-
-static const struct tf_member *member_of(const struct editor *editor, u32 block)
-{
-	return editor->model->packing.members[editor->model->blocks[block].first];
 }
 
 static size_t indent_of(const struct source_row *row)
@@ -145,22 +135,41 @@ static bool depends_on(const struct editor *editor, const struct statement *late
 	return false;
 }
 
+/*
+ * What a condition leaves out was not searched, so none is crossed.  But a kernel has them in most
+ * structs, and one that holds only members that it was built with hides nothing.
+ */
+static const struct statement *end_of_enabled_option(const struct editor *editor, const struct statement *at,
+						     const struct statement *end)
+{
+	if (!dso__kernel(editor->model->subject->sampled->parts->dso->dso) || !at->first->in_directive ||
+	    !token__is(at->first + 1, "if ifdef"))
+		return NULL;
+	while (++at < end && at->nr_members && !statement__find(at, "{"))
+		;
+	return at < end && at->first->in_directive && token__is(at->first + 1, "endif") ? at : NULL;
+}
+
 /* Why @block cannot go to just before the statement @place, or NULL. */
 static const char *why_not_movable(const struct editor *editor, u32 block,
 				   const struct statement *place)
 {
 	const char *name = struct_model__name(editor->model, &editor->model->blocks[block], false);
 	struct extent extent = extent_of(editor, block);
-	const struct statement *other = min(place, extent.last + 1);
+	const struct statement *other, *end = max(place, extent.last + 1);
 
 	if (!stands_alone(editor, block) || !starts_own_line(editor, extent) || !ends_own_line(extent))
 		return view_text(editor->arena, "%s shares line %u with another member, or with a brace",
 				 name, extent.first->first->line + 1);
 
-	for (other = place <= extent.first ? place : extent.first;
-	     other < (place <= extent.first ? extent.last + 1 : place); other++) {
+	for (other = min(place, extent.first); other < end; other++) {
 		const struct token *token = other->first;
+		const struct statement *endif = end_of_enabled_option(editor, other, end);
 
+		if (endif) {
+			other = endif;
+			continue;
+		}
 		if (token->in_directive && !token__is(token + 1, "define"))
 			return view_text(editor->arena, "%s would cross the #%.*s in line %u", name,
 					 token[1].length, token[1].text, token->line + 1);
@@ -207,7 +216,7 @@ static void add_block(struct editor *editor, u32 block, u32 row)
 
 	if (!editor->definition.redesign->advised.starts_line[block]) {
 		/* Nothing is added. */
-	} else if (!member_of(editor, block)->name || statement__find(extent.first, "= {")) {
+	} else if (!struct_model__member(editor->model, block)->name || statement__find(extent.first, "= {")) {
 		place = extent.first->first->text;
 		mark = view_text(editor->arena, "%s(%u) ", type->flags & TF_TYPE_CXX ? "alignas" : "_Alignas",
 				 size);
@@ -226,7 +235,7 @@ static void add_block(struct editor *editor, u32 block, u32 row)
 
 static const char *access_of(const struct editor *editor, u32 block)
 {
-	return tf_type__source(editor->model->subject->type, member_of(editor, block)).access;
+	return tf_type__source(editor->model->subject->type, struct_model__member(editor->model, block)).access;
 }
 
 static void add_gap(struct editor *editor, u32 block, u32 row, const char *like)
@@ -289,7 +298,7 @@ static const char *edit(struct editor *editor)
 		}
 		end++;
 		if (advised->starts_line[block] &&
-		    (!stands_alone(editor, block) || member_of(editor, block)->bit_size ||
+		    (!stands_alone(editor, block) || struct_model__member(editor->model, block)->bit_size ||
 		     editor->rows[extent.bottom].is_removed))
 			return view_text(editor->arena, "%s cannot be aligned by itself in line %u",
 					 struct_model__name(model, &model->blocks[block], false),
@@ -318,8 +327,6 @@ const char *definition__edit(const struct definition *definition)
 		if (source->rows[i].is_removed || source->rows[i].added)
 			return "the patch has another change in the same lines";
 	}
-	if (!editor.rows)
-		return "memory ran out";
 	memcpy(editor.rows, source->rows, source->nr_rows * sizeof(*editor.rows));
 	editor.rows[source->nr_rows].text = "\n";
 	fault = edit(&editor);

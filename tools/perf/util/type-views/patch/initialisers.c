@@ -3,9 +3,6 @@
  * An initialiser that lists values without names compiles after a move, and gives them to
  * other members.  No binary shows that, so the sources that use the struct are read.
  */
-#include <linux/kernel.h>
-#include <string.h>
-
 #include "util/type-views/common/match.h"
 #include "definition.h"
 
@@ -90,7 +87,7 @@ static s64 offset_of(const struct reader *reader, const struct token *token, boo
 	const struct redesign *redesign = reader->definition->redesign;
 
 	for (u32 i = 0; i < reader->model->nr_blocks; i++) {
-		if (token__is(token, reader->model->packing.members[reader->model->blocks[i].first]->name ?: ""))
+		if (token__is(token, struct_model__member(reader->model, i)->name ?: ""))
 			return (after ? &redesign->advised : &redesign->original)->offsets[i];
 	}
 	return -1;
@@ -175,7 +172,6 @@ const char *definition__check_initialisers(const struct definition *definition)
 
 		reader.source = path ? source__read(path, &reader.arena) : NULL;
 		fault = reader.source ? check_source(&reader) : NULL;
-		definition->arena->exhausted |= reader.arena.exhausted;
 		tf_arena__reset(&reader.arena);
 	}
 	tf_arena__exit(&reader.arena);

@@ -1,10 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* --type-patch: one diff for all the types whose members the advice would move or align. */
-#include <errno.h>
 #include <limits.h>
-#include <linux/kernel.h>
-#include <linux/string.h>
-#include <string.h>
 #include <unistd.h>
 
 #include "util/debug.h"
@@ -22,15 +18,14 @@ struct patch {
 
 static struct source *open_source(struct patch *patch, const char *path)
 {
-	struct source *source, **entry;
+	struct source *source;
 
 	for (u32 i = 0; i < patch->nr_sources; i++) {
 		if (!strcmp(patch->sources[i]->path, path))
 			return patch->sources[i];
 	}
 	source = source__read(path, patch->arena);
-	entry = source ? tf_arena__append(patch->arena, patch->sources, patch->nr_sources) : NULL;
-	return entry ? *entry = source : NULL;
+	return source ? tf_arena__push(patch->arena, patch->sources, patch->nr_sources, source) : NULL;
 }
 
 /* The top of the git tree that holds @path; or else the current folder, or the file's own. */
@@ -38,16 +33,16 @@ static const char *find_top(const char *path, struct tf_arena *arena)
 {
 	char *top = tf_arena__strdup(arena, path), here[PATH_MAX], probe[PATH_MAX], *slash;
 
-	while (top && (slash = strrchr(top, '/'))) {
+	while ((slash = strrchr(top, '/'))) {
 		slash[1] = '\0';
 		scnprintf(probe, sizeof(probe), "%s.git", top);
 		if (!access(probe, F_OK))
 			return top;
 		*slash = '\0';
 	}
-	if (!top || !getcwd(here, sizeof(here) - 1) || !strstarts(path, strcat(here, "/")))
+	if (!getcwd(here, sizeof(here) - 1) || !strstarts(path, strcat(here, "/")))
 		scnprintf(here, sizeof(here), "%.*s", (int)(strrchr(path, '/') + 1 - path), path);
-	return tf_arena__strdup(arena, here) ?: "/";
+	return tf_arena__strdup(arena, here);
 }
 
 /* Return: NULL, or why it cannot be patched. */
@@ -82,11 +77,14 @@ static const char *add_type(struct patch *patch, const struct redesign *redesign
 
 static bool is_for_patch(const struct type_advice *advice, bool named)
 {
+	/* It does no harm to part members that may contend, if the struct does not grow. */
+	bool is_free = advice->redesign->nr_contended && advice->redesign->advised.size == advice->redesign->original.size;
+
 	for (u32 i = 0; i < advice->nr_findings; i++) {
 		enum advice_kind kind = advice->findings[i].kind;
 
 		if ((kind == ADVICE_PAD || kind == ADVICE_REORDER || kind == ADVICE_SHRINK) &&
-		    (named || !advice->findings[i].doubt))
+		    (named || !advice->findings[i].doubt || is_free))
 			return true;
 	}
 	return false;
@@ -131,5 +129,5 @@ int type_report__write_patch(FILE *out, void *context)
 		if (strstarts(patch.sources[i]->path, patch.top))
 			source__fprintf_diff(patch.sources[i], patch.sources[i]->path + strlen(patch.top), out);
 	}
-	return report->arena.exhausted ? -ENOMEM : 0;
+	return 0;
 }

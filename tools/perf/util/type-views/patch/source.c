@@ -3,9 +3,7 @@
  * Reads source code as bytes, so that any encoding with ASCII in it, and any
  * line end, comes out as it went in.  Nothing is preprocessed.
  */
-#include <linux/string.h>
 #include <stdlib.h>
-#include <string.h>
 #include <sys/stat.h>
 
 #include "source.h"
@@ -77,13 +75,13 @@ static const char *skip_token(const char *at)
 
 static void find_tokens(struct source *source, const char *at, struct tf_arena *arena)
 {
-	struct token *tokens = NULL, *token, none = { .text = "" };
+	struct token *tokens = NULL, none = { .text = "" };
 	struct source_row *row = source->rows;
 	bool in_directive = false, starts_line = true;
 	size_t count = 0;
 
-	for (int i = 0; i < 2 && (token = tf_arena__append(arena, tokens, count)); i++)
-		*token = none;
+	for (int i = 0; i < 2; i++)
+		tf_arena__push(arena, tokens, count, none);
 	for (const char *end; *at; at = end) {
 		if (strstarts(at, "//")) {
 			end = skip_until(at, '\0');
@@ -93,12 +91,10 @@ static void find_tokens(struct source *source, const char *at, struct tf_arena *
 			end = at + (splice_at(at) ?: 1);
 		} else {
 			end = skip_token(at);
-			token = tf_arena__append(arena, tokens, count);
-			if (!token)
-				return;
 			in_directive |= starts_line && *at == '#';
-			*token = (struct token){ at, end - at, row - source->rows, in_directive,
-						 starts_line && in_directive };
+			tf_arena__push(arena, tokens, count, (struct token){
+				at, end - at, row - source->rows, in_directive, starts_line && in_directive
+			});
 			row->nr_tokens++;
 			starts_line = false;
 		}
@@ -107,8 +103,8 @@ static void find_tokens(struct source *source, const char *at, struct tf_arena *
 		while (*end && end >= row->text + row->length)
 			(row++)->runs_on = *at != '\n';
 	}
-	for (int i = 0; i < 2 && (token = tf_arena__append(arena, tokens, count)); i++)
-		*token = none;
+	for (int i = 0; i < 2; i++)
+		tf_arena__push(arena, tokens, count, none);
 	source->tokens = tokens + 2;
 	source->end = tokens + count - 2;
 }
@@ -116,7 +112,7 @@ static void find_tokens(struct source *source, const char *at, struct tf_arena *
 struct source *source__read(const char *path, struct tf_arena *arena)
 {
 	struct source *source = tf_arena__alloc(arena, sizeof(*source));
-	FILE *file = source ? fopen(path, "r") : NULL;
+	FILE *file = fopen(path, "r");
 	char *bytes = NULL, *text = NULL;
 	size_t room;
 
@@ -131,15 +127,11 @@ struct source *source__read(const char *path, struct tf_arena *arena)
 
 	source->path = path;
 	for (const char *at = text, *end; *at; at = end) {
-		struct source_row *row = tf_arena__append(arena, source->rows, source->nr_rows);
-
 		end = skip_past(at, "\n");
-		if (!row)
-			return NULL;
-		*row = (struct source_row){ .text = at, .length = end - at };
+		tf_arena__push(arena, source->rows, source->nr_rows, (struct source_row){ .text = at, .length = end - at });
 	}
 	find_tokens(source, text + (strstarts(text, BYTE_ORDER_MARK) ? 3 : 0), arena);
-	return arena->exhausted ? NULL : source;
+	return source;
 }
 
 bool token__is(const struct token *token, const char *words)

@@ -4,6 +4,8 @@
 #define __PERF_TYPE_VIEWS_PATCH_SOURCE_H
 
 #include <linux/ctype.h>
+#include <linux/kernel.h>
+#include <linux/string.h>
 #include <stdio.h>
 
 #include "util/type-views/common/text.h"

@@ -3,7 +3,7 @@
 #ifndef __PERF_TYPEFLOW_API_RELIANCES_H
 #define __PERF_TYPEFLOW_API_RELIANCES_H
 
-#include "typeflow/types/types.h"
+#include "answer.h"
 
 struct tf_arena;
 struct typeflow;
@@ -21,7 +21,7 @@ enum tf_reliance_kind {
 	TF_RELIES_EXPORT,	/* in the variable @other, which other binaries can bind to */
 	TF_RELIES_CAST,		/* accessed as part of the type @other */
 	TF_RELIES_PREFIX,	/* the type @other starts with the same members */
-	TF_RELIES_HEADER,	/* its first member stands for it across a call */
+	TF_RELIES_HEADER,	/* these are a struct, which stands for it across a call */
 	TF_RELIES_SHORT,	/* allocated only as far as @end */
 	TF_RELIES_MALLOC,	/* allocated by @other, with no more than malloc()'s alignment */
 	TF_RELIES_UNREAD,	/* code that can see the type could not be analysed */
@@ -68,9 +68,33 @@ struct tf_reliances {
 
 /*
  * Goes through every function, sampled or not, of the units that can see the types.
- * What it finds does not depend on the number of threads.  Return: 0, -ENOMEM or -EINTR.
+ * What it finds does not depend on the number of threads.  Return: false if it was stopped.
  */
-int typeflow__find_reliances(struct typeflow *flow, struct tf_reliances *search);
+bool typeflow__find_reliances(struct typeflow *flow, struct tf_reliances *search);
+
+/**
+ * struct tf_touches - what a sampled function is likely to touch, with or without samples
+ * @sampled: given: some of its instructions
+ * @nr_sampled: given: how many, at least one
+ * @arena: given: for the rest
+ * @entry: its entry point
+ * @answers: the accesses; and with neither load nor store, the objects that it passes to others
+ * @count: how many
+ * @callees: the addresses that it calls
+ * @nr_callees: how many
+ */
+struct tf_touches {
+	const u64 *sampled;
+	size_t nr_sampled;
+	struct tf_arena *arena;
+	u64 entry;
+	struct tf_answer *answers;
+	size_t count;
+	u64 *callees;
+	size_t nr_callees;
+};
+
+void typeflow__touches(struct typeflow *flow, struct tf_touches *list);
 
 /* "Stats" for class net::Stats. */
 const char *tf_type__bare_name(const struct tf_type *type);

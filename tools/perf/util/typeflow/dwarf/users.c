@@ -7,6 +7,7 @@
 #include <stdio.h>
 
 #include "typeflow/base/budget.h"
+#include "typeflow/elf/debugfile.h"
 #include "type.h"
 #include "unit-index.h"
 #include "users.h"
@@ -46,7 +47,7 @@ static bool is_clue(const struct tf_die *die, const struct tf_users *users)
 	struct tf_die member;
 
 	for (const struct tf_type_clue *clue = users->clues; clue < users->clues + users->nr_clues; clue++) {
-		if (is_named(die, clue->name) ||
+		if (((tf_die__tag(die) != DW_TAG_typedef || !*clue->members[0]) && is_named(die, clue->name)) ||
 		    (*clue->members[0] && tf_die__first_child(&member, die) &&
 		     is_named(&member, clue->members[0]) && tf_die__next(&member) &&
 		     is_named(&member, clue->members[1])))
@@ -96,8 +97,6 @@ void tf_dwarf__find_users(struct tf_debuginfo *info, size_t number, struct tf_us
 	char path[PATH_MAX];
 	struct tf_die root;
 
-	users->path = NULL;
-	users->nr_entries = 0;
 	users->is_unreadable = !unit || !tf_die__read(&root, unit, unit->root);
 	if (users->is_unreadable || unit->language == TF_LANGUAGE_ASSEMBLY)
 		return;
@@ -111,11 +110,9 @@ void tf_dwarf__find_users(struct tf_debuginfo *info, size_t number, struct tf_us
 	users->path = tf_arena__strdup(arena, *name == '/' ? name : path);
 
 	index = tf_unit__index(unit);
-	users->entries = index ? tf_arena__array(arena, index->nr_subprograms, sizeof(u64)) : NULL;
-	users->is_unreadable = !users->entries || index->damaged;
-	for (; users->entries && index->has_types && users->nr_entries < index->nr_subprograms;
-	     users->nr_entries++)
-		users->entries[users->nr_entries] = index->subprograms[users->nr_entries].entry;
+	users->is_unreadable = index->damaged;
+	for (size_t i = 0; index->has_types && i < index->nr_subprograms; i++)
+		tf_arena__push(arena, users->entries, users->nr_entries, index->subprograms[i].entry);
 }
 
 u64 tf_dwarf__source_position(const struct tf_function *function, u64 address)
@@ -125,6 +122,7 @@ u64 tf_dwarf__source_position(const struct tf_function *function, u64 address)
 	int row = 0, column = 0;
 	Dwarf_Die root;
 
+	tf_image__load_lines(unit->dwarf->image);
 	unit = unit->skeleton ?: unit;
 	root = tf_ref__for_libdw((struct tf_ref){ unit, unit->root });
 	line = dwarf_getsrc_die(&root, address);

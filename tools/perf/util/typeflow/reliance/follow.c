@@ -4,11 +4,8 @@
  * them with their type is searched by itself.  Any other is entered with the caller's values
  * in its places, down to the system; where that cannot be done, the worst is assumed.
  */
-#include <linux/kernel.h>
 #include <sys/mman.h>
 
-#include "typeflow/elf/image.h"
-#include "typeflow/types/nesting.h"
 #include "ops.h"
 
 #define DEEPEST_CALL 8
@@ -19,7 +16,7 @@ static void report(struct tf_watch *watch, const struct tf_datum *datum, enum tf
 	u64 skipped = kind == TF_RELIES_INDEX || kind == TF_RELIES_CAST ? datum->skipped : 0;
 	u64 start = datum->object.offset - skipped;
 
-	if (start < datum->object.type->size)
+	if (datum->function && start < datum->object.type->size)
 		tf_watch__cover(watch, datum->object.type, (struct tf_reliance){
 			start, start + skipped + min(length, datum->object.type->size), datum->function, other,
 			.kind = kind,
@@ -45,13 +42,19 @@ static const struct tf_member *descend(struct tf_value *object)
 	return NULL;
 }
 
+/* The largest member that starts where @object points, or the array that it points into. */
+static struct tf_value outermost_at(struct tf_value object)
+{
+	while (object.offset && !tf_type__is(object.type, TF_KIND_ARRAY) && descend(&object))
+		;
+	return object;
+}
+
 /* Whether a member starts at @offset of @type, or a hole does. */
 static bool is_boundary(const struct tf_type *type, u64 offset)
 {
-	struct tf_value object = tf_value__object(type, offset, 0);
+	struct tf_value object = outermost_at(tf_value__object(type, offset, 0));
 
-	while (offset < type->size && object.offset && !tf_type__is(object.type, TF_KIND_ARRAY) && descend(&object))
-		;
 	return offset == type->size ||
 	       (offset < type->size && (!object.offset || tf_type__is_aggregate(object.type)));
 }
@@ -78,10 +81,8 @@ static u64 as_limit(const struct tf_datum *pointer, const struct tf_datum *numbe
 /* How far bytes of unknown number may go: within an array, but from the start through all. */
 static u64 open_length(const struct tf_datum *pointer, bool keeps_to_member)
 {
-	struct tf_value object = pointer->object;
+	struct tf_value object = outermost_at(pointer->object);
 
-	while (object.offset && !tf_type__is(object.type, TF_KIND_ARRAY) && descend(&object))
-		;
 	if (pointer->object.offset && (keeps_to_member || tf_type__is(object.type, TF_KIND_ARRAY)))
 		return max(pointer->limit, object.type->size - min_t(u64, object.offset, object.type->size));
 	return ~0ULL;
@@ -216,8 +217,7 @@ static void bind(struct tf_datum *datum, const struct tf_byte_op *caller)
 		if ((datum->places & 1 << i) && (caller->data[i].is_watched || datum->places == 1 << i))
 			actual = &caller->data[i];
 	}
-	if (!actual) {
-		datum->is_watched &= !caller || !datum->places;
+	if (!actual || (!actual->function && datum->object.type)) {
 		datum->stride = datum->places ? 1 : datum->stride;
 		return;
 	}
@@ -226,18 +226,16 @@ static void bind(struct tf_datum *datum, const struct tf_byte_op *caller)
 	object.offset = tf_add(object.offset, datum->offset);
 	object.stride = tf_gcd(object.stride, datum->stride);
 	datum->is_watched = actual->is_watched && (u64)object.offset < object.type->size;
-	datum->rival = NULL;
+	datum->function = actual->function;
+	datum->is_disguised |= actual->is_disguised;
 	if (datum->is_watched && datum->object.type) {
-		/* An allocator has its own types for the blocks that are free. */
-		datum->is_watched = actual != &caller->data[TF_RESULT] &&
-				    !tf_object__embeds(object, datum->object) &&
-				    !tf_object__embeds(datum->object, object);
+		if (actual->is_disguised || tf_object__embeds(object, datum->object) || tf_object__embeds(datum->object, object))
+			datum->function = 0;
 		datum->rival = datum->object.type;
 	}
 	datum->object = object;
-	datum->function = actual->function;
 	datum->limit = actual->limit - min_t(u64, actual->limit, datum->offset);
-	datum->skipped = datum->offset < 0 ? 0 : actual->skipped + datum->offset;
+	datum->skipped = datum->offset < 0 || actual->is_disguised ? 0 : actual->skipped + datum->offset;
 	datum->is_private = actual->is_private;
 	datum->offset = tf_add(actual->offset, datum->offset);
 	datum->stride = tf_gcd(actual->stride, datum->stride);
@@ -261,18 +259,15 @@ static void check_allocation(struct tf_watch *watch, const struct tf_byte_op *ca
 		report(watch, result, TF_RELIES_SHORT, size, NULL);
 }
 
-static const struct tf_byte_ops *operations_of(struct tf_watch *watch, u64 address)
+/* A callee that is given a struct within the object, and no greater length, keeps to that. */
+static void keep_to_member(struct tf_watch *watch, struct tf_datum *datum)
 {
-	struct tf_byte_ops *list = tf_table__pointer(&watch->callees, address);
+	struct tf_value object = outermost_at(datum->object);
 
-	if (list)
-		return list;
-	list = tf_arena__alloc(&watch->arena, sizeof(*list));
-	if (list && tf_table__set(&watch->callees, address, (uintptr_t)list))
-		tf_byte_ops__list(list, watch, address, /*is_followed=*/true, &watch->arena);
-	else
-		watch->arena.exhausted = true;
-	return list;
+	if (!object.offset && tf_type__is_aggregate(object.type) && datum->limit <= object.type->size && !datum->skipped) {
+		datum->object = object;
+		datum->is_watched = tf_watch__holds(watch, object.type);
+	}
 }
 
 static void run(struct tf_watch *watch, const struct tf_byte_ops *list,
@@ -281,9 +276,9 @@ static void run(struct tf_watch *watch, const struct tf_byte_ops *list,
 static void enter(struct tf_watch *watch, struct tf_byte_op *call, int depth)
 {
 	struct tf_debuginfo *info = watch->cache->context.info;
-	const struct tf_byte_ops *callee;
+	struct tf_byte_ops *callee = NULL;
 	u64 key = tf_hash__mix(call->target, depth), entry;
-	bool is_described, is_worth_it = false;
+	bool is_described, is_worth_it = false, is_new = false;
 
 	is_described = call->target && !call->is_imported &&
 		       info->ops->find_function(info, call->target, &entry) == TF_CODE_DESCRIBED;
@@ -293,21 +288,28 @@ static void enter(struct tf_watch *watch, struct tf_byte_op *call, int depth)
 				(tf_object__embeds(datum->object, tf_value__object(type, 0, 0)) ||
 				 tf_object__embeds(tf_value__object(type, 0, 0), datum->object));
 
-		if (datum->is_watched)
-			report(watch, datum, is_typed && type->size < datum->object.type->size ?
-			       TF_RELIES_HEADER : TF_RELIES_ACCESS, 1, NULL);
-		/* A kernel's modules are built with it. */
-		if (is_typed && (is_described || (call->is_imported && tf_image__is_kernel(watch->cache->context.image))))
-			datum->is_opaque = true;
-		is_worth_it |= datum->is_watched && !(is_typed && datum->is_opaque);
+		key = tf_hash__mix(key, datum->stride ? 0 : datum->offset);
+		if (!datum->is_watched)
+			continue;
+		if (!datum->is_disguised)
+			report(watch, datum, is_typed ? TF_RELIES_HEADER : TF_RELIES_ACCESS, is_typed ? type->size : 1, NULL);
+		/* A kernel's modules are built with it, and so are the offsets in its assembly code. */
+		if (datum == &call->data[TF_RESULT] ? tf_type__is_aggregate(type) :
+		    is_typed && (is_described || tf_image__is_kernel(watch->cache->context.image)))
+			datum->function = 0;
+		keep_to_member(watch, datum);
+		is_worth_it |= datum->is_watched && datum->function;
 		key = tf_hash__mix(tf_hash__mix(key, (uintptr_t)datum->object.type + datum->object.offset),
-				   datum->offset ^ datum->object.stride << 20 ^ datum->limit << 40);
+				   datum->object.stride ^ datum->limit << 32 ^ datum->function);
 	}
 	if (!is_worth_it || (call->target && tf_table__get(&watch->followed, key)))
 		return;
-	watch->arena.exhausted |= !tf_table__set(&watch->followed, key, true);
+	tf_table__set(&watch->followed, key, true);
 
-	callee = is_described && depth < DEEPEST_CALL ? operations_of(watch, entry) : NULL;
+	if (is_described && depth < DEEPEST_CALL)
+		callee = tf_cache__keeps(watch->cache, watch->hulls, entry, sizeof(*callee), &is_new);
+	if (is_new)
+		tf_byte_ops__list(callee, watch, entry, /*is_followed=*/true, &watch->cache->kept);
 	if (callee && !callee->is_unread)
 		run(watch, callee, call, depth + 1);
 	else

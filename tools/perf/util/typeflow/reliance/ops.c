@@ -3,11 +3,6 @@
  * Lists a function's operations.  Compilers expand a short memset(), memcpy() or memcmp()
  * into pieces, so adjacent accesses that come from one place in the source are joined again.
  */
-#include <errno.h>
-#include <linux/kernel.h>
-#include <stdlib.h>
-
-#include "typeflow/elf/image.h"
 #include "typeflow/ir/abi.h"
 #include "typeflow/callers/passed.h"
 #include "typeflow/solve/calls.h"
@@ -82,7 +77,7 @@ static void find_casts(struct lister *lister, struct tf_datum *datum, const stru
 		report(lister, start, TF_RELIES_RAW, object.type->size, NULL);
 	if (tf_type__is_aggregate(source) && source != object.type &&
 	    tf_object__embeds(start, tf_value__object(source, 0, 0)))
-		report(lister, start, TF_RELIES_HEADER, 1, NULL);
+		report(lister, start, TF_RELIES_HEADER, source->size, NULL);
 
 	tf_cands__for_each(cands, cand) {
 		symbol = cand->global ? tf_image__symbol(lister->analysis.code.image, cand->global->address) : NULL;
@@ -93,32 +88,48 @@ static void find_casts(struct lister *lister, struct tf_datum *datum, const stru
 		    !tf_object__embeds(cand->object, object) && !tf_object__embeds(object, cand->object))
 			datum->rival = cand->object.type;
 	}
+	/* As with the kernel's ERR_CAST(), a cast through which nothing is accessed is only for errors. */
+	if (datum->rival && datum->rival == source && !tf_use__is_followed(&lister->analysis.uses.of_node[node->id]))
+		datum->function = 0;
+}
+
+/* Gives @datum the value of @term. */
+static void trace(struct lister *lister, struct tf_datum *datum, struct tf_term term)
+{
+	struct tf_origin origin;
+
+	lister->forms = lister->forms ?: tf_graph__forms(&lister->analysis.graph);
+	if (!term.node)
+		return;
+
+	/* A length may be an int. */
+	origin = tf_forms__origin(lister->forms, term.node->kind == TF_NODE_NARROW ?
+				  tf_term__plus(term.node->inputs[0], term.offset) : term);
+	datum->offset = term.offset;
+	datum->stride = term.node->kind != TF_NODE_ZERO;
+	if (term.node->kind == TF_NODE_SUM && tf_term__is(term.node->inputs[0], TF_NODE_ZERO))
+		datum->stride = term.node->scale;
+	if (origin.args && !origin.loads) {
+		datum->places = origin.args & ((1 << TF_RESULT) - 1);
+		datum->offset = origin.offset;
+		datum->stride = origin.stride;
+	}
+	if ((lister->fates[term.node->id] & RETURNED) && !datum->places) {
+		datum->places = 1 << TF_RESULT;
+		datum->offset = term.offset;
+		datum->stride = 0;
+	}
 }
 
 /* With @instr TF_NOWHERE, a type that the pointer has anywhere counts. */
 static struct tf_datum describe(struct lister *lister, struct tf_term term, u32 instr)
 {
-	struct tf_datum datum = { .function = lister->analysis.function.entry, .stride = 1 };
-	struct tf_origin origin;
+	struct tf_datum datum = { .function = lister->is_followed ? 0 : lister->analysis.function.entry, .stride = 1 };
 	struct tf_cands cands;
 	struct tf_cand *cand;
 
-	if (!term.node)
-		return datum;
-
-	/* A length may be an int. */
-	origin = tf_forms__origin(lister->forms, term.node->kind == TF_NODE_NARROW ?
-				  tf_term__plus(term.node->inputs[0], term.offset) : term);
-	if (!origin.loads) {
-		datum.places = origin.args & ((1 << TF_RESULT) - 1);
-		datum.offset = origin.offset;
-		datum.stride = origin.stride;
-	}
-	if ((lister->fates[term.node->id] & RETURNED) && !datum.places) {
-		datum.places = 1 << TF_RESULT;
-		datum.offset = term.offset;
-		datum.stride = 0;
-	}
+	if (lister->is_followed)
+		trace(lister, &datum, term);
 	if (!tf_term__may_be_pointer(term))
 		return datum;
 
@@ -142,7 +153,7 @@ static struct tf_datum describe(struct lister *lister, struct tf_term term, u32 
 			datum.object.offset = tf_fold(cand->object.offset, type->size);
 		datum.is_watched = is_watched;
 	}
-	if (datum.is_watched && instr != TF_NOWHERE)
+	if (datum.is_watched && instr != TF_NOWHERE && !lister->is_followed)
 		find_casts(lister, &datum, &cands, term.node);
 	return datum;
 }
@@ -150,20 +161,6 @@ static struct tf_datum describe(struct lister *lister, struct tf_term term, u32 
 static bool matters(const struct lister *lister, const struct tf_datum *datum)
 {
 	return lister->is_followed ? datum->places : datum->is_watched;
-}
-
-static void add(struct lister *lister, const struct tf_byte_op *operation)
-{
-	struct tf_byte_op *entry;
-
-	for (int i = 0; i < TF_NR_PLACES; i++) {
-		if (!matters(lister, &operation->data[i]))
-			continue;
-		entry = tf_arena__append(lister->arena, lister->list->all, lister->list->count);
-		if (entry)
-			*entry = *operation;
-		return;
-	}
 }
 
 static void add_call(struct lister *lister, u32 instr, struct tf_node *result)
@@ -176,6 +173,20 @@ static void add_call(struct lister *lister, u32 instr, struct tf_node *result)
 	struct tf_signature indirect;
 	struct tf_passed passed = {};
 	const struct tf_type *type;
+	bool does_matter = false;
+
+	for (int i = 0; i < TF_RESULT; i++)
+		call.data[i] = describe(lister, tf_graph__argument(&analysis->graph, i, instr), instr);
+	call.data[TF_RESULT] = describe(lister, (struct tf_term){ result, 0 }, TF_NOWHERE);
+	if (result && code->instrs[instr].flow != TF_FLOW_CALL && tf_type__is_aggregate(lister->returns)) {
+		call.data[TF_RESULT].object = tf_value__object(lister->returns, 0, 0);
+		call.data[TF_RESULT].is_watched = tf_watch__holds(lister->watch, lister->returns);
+	}
+
+	for (int i = 0; i < TF_NR_PLACES; i++)
+		does_matter |= matters(lister, &call.data[i]);
+	if (!does_matter)
+		return;
 
 	if (result && tf_term__is(result->inputs[0], TF_NODE_IMAGE)) {
 		call.target = result->inputs[0].offset;
@@ -183,15 +194,6 @@ static void add_call(struct lister *lister, u32 instr, struct tf_node *result)
 	}
 	call.name = symbol ? symbol->name : call.name;
 	call.is_imported = symbol && symbol->imported;
-	for (int i = 0; i < TF_RESULT; i++)
-		call.data[i] = describe(lister, tf_graph__register(&analysis->graph, code->arch->abi.args[i], instr),
-					instr);
-	call.data[TF_RESULT] = describe(lister, (struct tf_term){ result, 0 }, TF_NOWHERE);
-	if (result && code->instrs[instr].flow != TF_FLOW_CALL && tf_type__is_aggregate(lister->returns)) {
-		call.data[TF_RESULT].object = tf_value__object(lister->returns, 0, 0);
-		call.data[TF_RESULT].is_watched = tf_watch__holds(lister->watch, lister->returns);
-	}
-
 	callee = result ? tf_solver__callee(&analysis->solver, result, &indirect) : NULL;
 	if (callee && !analysis->uses.foreign_calls)
 		tf_abi__assign(code->arch, callee, &passed);
@@ -199,14 +201,19 @@ static void add_call(struct lister *lister, u32 instr, struct tf_node *result)
 		u8 reg = code->arch->abi.args[i];
 
 		type = passed.parameter[reg] ? tf_member__type(passed.parameter[reg]) : NULL;
-		call.data[i].is_passed = passed.regs & 1U << reg;
+		trace(lister, &call.data[i], tf_graph__argument(&analysis->graph, i, instr));
 		call.data[i].taken_as = tf_passed__pointee(&passed, reg);
 		call.data[i].is_opaque = tf_type__is(type, TF_KIND_POINTER) && !tf_type__target(type);
-		/* What is left in the other registers means nothing. */
-		if (!call.data[i].is_passed && callee && callee->type && callee->intact &&
-		    !analysis->uses.foreign_calls && !(callee->type->flags & TF_TYPE_VARIADIC))
-			call.data[i] = (struct tf_datum){ .stride = 1 };
+		if ((passed.regs & 1U << reg) || !callee || !callee->type || analysis->uses.foreign_calls ||
+		    (callee->type->flags & TF_TYPE_VARIADIC))
+			continue;
+		/* What is left in another register means nothing, unless the compiler has made a clone. */
+		call.data[i].is_disguised = true;
+		call.data[i].is_watched &= !callee->intact;
+		call.data[i].places = callee->intact ? 0 : call.data[i].places;
+		call.data[i].stride |= callee->intact;
 	}
+	call.data[TF_RESULT].is_disguised = true;
 	call.data[TF_RESULT].taken_as = callee && callee->type ?
 		tf_abi__returned_pointee(&code->arch->abi, callee, code->arch->abi.results[0]) : NULL;
 	call.routine = tf_routine__find(call.name, tf_image__is_kernel(code->image));
@@ -214,7 +221,7 @@ static void add_call(struct lister *lister, u32 instr, struct tf_node *result)
 	if (call.routine && call.routine->kind == TF_RELIES_FILL && !call.data[0].places && !call.data[0].object.type &&
 	    (call.data[TF_RESULT].places || call.data[TF_RESULT].is_watched))
 		call.data[0] = call.data[TF_RESULT];
-	add(lister, &call);
+	tf_arena__push(lister->arena, lister->list->all, lister->list->count, call);
 }
 
 static bool is_store(const struct tf_access *access)
@@ -234,7 +241,9 @@ static const struct tf_access *find_partner(const struct tf_graph *graph, const 
 		if (is_store(other) == is_store(access) || other->uop->size != access->uop->size)
 			continue;
 		if (access->value.node ? tf_term__equal(access->value, other->value) :
-		    !other->value.node && graph->cfg->block_of[other->instr] == graph->cfg->block_of[access->instr])
+		    !other->value.node && (access->uop->size > sizeof(u64) || access->instr == other->instr) &&
+		    access->address.node != other->address.node &&
+		    graph->cfg->block_of[other->instr] == graph->cfg->block_of[access->instr])
 			return other;
 	}
 	return NULL;
@@ -266,10 +275,11 @@ static void add_bytes(struct lister *lister, const struct tf_access *access, str
 		.data = { describe(lister, start, access->instr), [2].offset = length },
 	};
 
-	if (partner && matters(lister, operation.data))
+	if (!matters(lister, operation.data))
+		return;
+	if (partner)
 		operation.data[1] = describe(lister, partner->address, partner->instr);
-	if (matters(lister, operation.data))
-		add(lister, &operation);
+	tf_arena__push(lister->arena, lister->list->all, lister->list->count, operation);
 }
 
 /*
@@ -311,9 +321,9 @@ static void add_pair(struct lister *lister, const struct tf_access *store)
 	for (u32 i = at - min_t(u32, at, COPY_DISTANCE); i < min(at + COPY_DISTANCE, graph->nr_accesses); i++) {
 		if (is_store(&graph->accesses[i]) &&
 		    tf_term__equal(graph->accesses[i].address, tf_term__plus(store->address, sizeof(u64))))
-			operation.data[1] = describe(lister, graph->accesses[i].value, graph->accesses[i].instr);
+			trace(lister, &operation.data[1], graph->accesses[i].value);
 	}
-	add(lister, &operation);
+	tf_arena__push(lister->arena, lister->list->all, lister->list->count, operation);
 }
 
 static int compare_runs(const struct piece *a, const struct piece *b)
@@ -387,7 +397,7 @@ static void add_accesses(struct lister *lister)
 		struct tf_datum datum;
 		u64 length;
 
-		if (!pieces || (access->uop->flags & (TF_UOP_PREFETCH | TF_UOP_IMPLICIT)))
+		if (access->uop->flags & (TF_UOP_PREFETCH | TF_UOP_IMPLICIT))
 			continue;
 		if (is_store(access) && tf_term__may_be_pointer(access->value))
 			add_pair(lister, access);
@@ -455,38 +465,37 @@ static bool is_system_call(const struct tf_code *code, const struct tf_instr *in
 	       !memcmp(bytes, instr->length == 2 ? "\x0f\x05" : "\x01\x00\x00\xd4", instr->length);
 }
 
-void tf_byte_ops__list(struct tf_byte_ops *list, struct tf_watch *watch, u64 entry,
-			 bool is_followed, struct tf_arena *arena)
+static void list_all(struct lister *lister)
 {
-	struct lister lister = { .list = list, .watch = watch, .arena = arena, .is_followed = is_followed };
-	struct tf_analysis *analysis = &lister.analysis;
-	int err = tf_analysis__start(analysis, &watch->cache->context, entry);
-	const struct tf_type *type = analysis->function.signature.type;
+	struct tf_analysis *analysis = &lister->analysis;
+	const struct tf_type *result = tf_type__target(analysis->function.signature.type);
 	struct tf_node *node;
 
-	if (!err) {
-		lister.returns_pointer = type && tf_type__is(tf_type__target(type), TF_KIND_POINTER);
-		tf_abi__assign(analysis->code.arch, &analysis->function.signature, &lister.takes);
-		lister.returns = lister.returns_pointer ? tf_type__target(tf_type__target(type)) : NULL;
-		lister.forms = tf_graph__forms(&analysis->graph);
-		lister.fates = tf_arena__array(analysis->code.arena, analysis->graph.nr_nodes, 1);
-		err = lister.forms && lister.fates ? 0 : -ENOMEM;
+	lister->returns_pointer = tf_type__is(result, TF_KIND_POINTER);
+	lister->returns = lister->returns_pointer ? tf_type__target(result) : NULL;
+	lister->fates = tf_arena__array(analysis->code.arena, analysis->graph.nr_nodes, sizeof(u8));
+	tf_abi__assign(analysis->code.arch, &analysis->function.signature, &lister->takes);
+	find_fates(lister);
+	tf_analysis__solve_with_arguments(analysis);
+
+	add_accesses(lister);
+	tf_graph__for_each_node(&analysis->graph, node) {
+		if (tf_graph__is_call(&analysis->graph, node))
+			add_call(lister, node->instr, node);
 	}
-	if (!err) {
-		find_fates(&lister);
-		err = tf_analysis__solve_with_arguments(analysis);
+	for (u32 i = 0; i < analysis->code.nr_instrs; i++) {
+		if (is_system_call(&analysis->code, &analysis->code.instrs[i]))
+			add_call(lister, i, NULL);
 	}
-	*list = (struct tf_byte_ops){ .is_unread = err };
-	if (!err) {
-		add_accesses(&lister);
-		tf_graph__for_each_node(&analysis->graph, node) {
-			if (tf_graph__is_call(&analysis->graph, node))
-				add_call(&lister, node->instr, node);
-		}
-		for (u32 i = 0; i < analysis->code.nr_instrs; i++) {
-			if (is_system_call(&analysis->code, &analysis->code.instrs[i]))
-				add_call(&lister, i, NULL);
-		}
-	}
-	tf_cache__end_step(watch->cache, watch->cache->scratch.exhausted || arena->exhausted ? -ENOMEM : err);
+}
+
+void tf_byte_ops__list(struct tf_byte_ops *list, struct tf_watch *watch, u64 entry,
+		       bool is_followed, struct tf_arena *arena)
+{
+	struct lister lister = { .list = list, .watch = watch, .arena = arena, .is_followed = is_followed };
+
+	*list = (struct tf_byte_ops){ .is_unread = tf_analysis__start(&lister.analysis, &watch->cache->context, entry) };
+	if (!list->is_unread)
+		list_all(&lister);
+	tf_arena__reset(watch->cache->context.scratch);
 }

@@ -17,15 +17,15 @@
  * @object: the struct or union that it points into, if it has a type
  * @rival: another that it points into, and that is neither within nor around that
  * @taken_as: what the callee declares it to point to, or NULL
- * @function: where @object is known
+ * @function: the one that is searched, if @object is known there; else 0, and nothing is reported
  * @limit: the bytes that a number beside it in some call may stand for, or 0
  * @skipped: the bytes that callees have added to it, without its type
  * @offset: its value is that of one of the function's own @places, plus @offset + k * @stride
  * @stride: see @offset
  * @places: a bit for each
  * @is_watched: @object holds a type that is searched for
- * @is_passed: the callee is known to take it
- * @is_opaque: as a void pointer
+ * @is_disguised: the callee, an allocator or a clone, may rightly know it by another type or by none
+ * @is_opaque: the callee takes it as a void pointer
  * @is_private: it points to constants, or to a temporary in the frame
  */
 struct tf_datum {
@@ -39,7 +39,7 @@ struct tf_datum {
 	u64 stride;
 	u8 places;
 	bool is_watched;
-	bool is_passed;
+	bool is_disguised;
 	bool is_opaque;
 	bool is_private;
 };

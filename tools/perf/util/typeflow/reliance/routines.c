@@ -1,8 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Where data flow ends: the C library, the C++ ABI, and their like in a kernel. */
-#include <linux/kernel.h>
 #include <linux/string.h>
-#include <string.h>
 
 #include "ops.h"
 

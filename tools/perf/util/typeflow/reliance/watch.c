@@ -1,9 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Takes a range of bytes in any type down to the watched types that lie in it. */
-#include <linux/kernel.h>
-
 #include "typeflow/types/member.h"
-#include "typeflow/types/nesting.h"
 #include "watch.h"
 
 /* In tf_watch::holders. */
@@ -21,7 +18,7 @@ static u64 marks_of(const struct tf_watch *watch, const struct tf_type *type)
 
 static void mark(struct tf_watch *watch, const struct tf_type *type, u64 bits)
 {
-	watch->arena.exhausted |= !tf_table__set(&watch->holders, type->id, marks_of(watch, type) | bits);
+	tf_table__set(&watch->holders, type->id, marks_of(watch, type) | bits);
 }
 
 static u32 index_of(const struct tf_watch *watch, const struct tf_type *type)
@@ -54,7 +51,7 @@ bool tf_watch__holds(struct tf_watch *watch, const struct tf_type *type)
 bool tf_watch__leads_to(void *context, const struct tf_type *start)
 {
 	struct tf_watch *watch = context;
-	const struct tf_type **queue = NULL, **entry;
+	const struct tf_type **queue = NULL;
 	struct tf_arena arena = {};
 	struct tf_table queued = {};
 	size_t length = 0, at = 0;
@@ -72,10 +69,8 @@ bool tf_watch__leads_to(void *context, const struct tf_type *start)
 
 			if (!next || tf_table__get(&queued, next->id))
 				continue;
-			entry = tf_arena__append(&arena, queue, length);
-			if (entry)
-				*entry = next;
-			leads |= !entry || !tf_table__set(&queued, next->id, true);
+			tf_arena__push(&arena, queue, length, next);
+			tf_table__set(&queued, next->id, true);
 		}
 	}
 	while (!leads && length)
@@ -90,18 +85,14 @@ void tf_watch__add(struct tf_watch *watch, struct tf_reliance reliance)
 	u64 key = tf_hash__mix(tf_hash__mix(reliance.type << 8 | reliance.kind, reliance.start),
 			       reliance.end + tf_hash__string(reliance.other ?: ""));
 	u64 place = tf_table__get(&watch->places, key);
-	struct tf_reliance *entry;
 
 	if (place) {
-		entry = &watch->found[place - 1];
-		entry->function = min(entry->function, reliance.function);
+		watch->found[place - 1].function = min(watch->found[place - 1].function, reliance.function);
 		return;
 	}
-	reliance.other = tf_arena__strdup(&watch->arena, reliance.other ?: "") ?: "";
-	entry = tf_arena__append(&watch->arena, watch->found, watch->count);
-	if (entry)
-		*entry = reliance;
-	watch->arena.exhausted |= !entry || !tf_table__set(&watch->places, key, watch->count);
+	reliance.other = tf_arena__strdup(&watch->arena, reliance.other ?: "");
+	tf_arena__push(&watch->arena, watch->found, watch->count, reliance);
+	tf_table__set(&watch->places, key, watch->count);
 }
 
 static void add_own(struct tf_watch *watch, struct tf_reliance what)
@@ -143,14 +134,14 @@ static const struct tf_member *choose_arm(struct tf_watch *watch, const struct t
 	return chosen;
 }
 
-static void cover(struct tf_watch *watch, const struct tf_type *type, struct tf_reliance what, int depth)
+void tf_watch__cover(struct tf_watch *watch, const struct tf_type *type, struct tf_reliance what)
 {
 	const struct tf_member *members, *arm = NULL;
 	u64 length = what.end - what.start;
 	u32 count;
 
 	type = tf_type__element(type);
-	if (depth > TF_MAX_TYPE_DEPTH || !tf_watch__holds(watch, type) || !type->size)
+	if (!tf_watch__holds(watch, type) || !type->size)
 		return;
 	what.start %= type->size;
 	what.end = what.start + min(length, type->size - what.start);
@@ -169,13 +160,8 @@ static void cover(struct tf_watch *watch, const struct tf_type *type, struct tf_
 			continue;
 		part.start = max(what.start, member->offset) - member->offset;
 		part.end = min(what.end, member->offset + member->size) - member->offset;
-		cover(watch, tf_member__type(member), part, depth + 1);
+		tf_watch__cover(watch, tf_member__type(member), part);
 	}
-}
-
-void tf_watch__cover(struct tf_watch *watch, const struct tf_type *type, struct tf_reliance what)
-{
-	cover(watch, type, what, 0);
 }
 
 void tf_watch__compare_starts(struct tf_watch *watch, const struct tf_type *type)
@@ -209,7 +195,6 @@ void tf_watch__exit(struct tf_watch *watch)
 {
 	tf_table__exit(&watch->places);
 	tf_table__exit(&watch->holders);
-	tf_table__exit(&watch->callees);
 	tf_table__exit(&watch->followed);
 	tf_arena__exit(&watch->arena);
 }

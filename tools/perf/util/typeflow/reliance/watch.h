@@ -3,8 +3,12 @@
 #ifndef __PERF_TYPEFLOW_RELIANCE_WATCH_H
 #define __PERF_TYPEFLOW_RELIANCE_WATCH_H
 
-#include "typeflow/cache/cache.h"
+#include <linux/kernel.h>
+
 #include "typeflow/api/reliances.h"
+#include "typeflow/cache/cache.h"
+#include "typeflow/elf/image.h"
+#include "typeflow/types/nesting.h"
 
 /* A watched type as any engine can know it, with the members that another might repeat. */
 struct tf_watched {
@@ -22,10 +26,10 @@ struct tf_watched {
  * @position: equal for the instructions of one expression; NULL if that is not known
  * @found: each once
  * @count: how many
- * @hulls: for each type, all that the present function touches; of TF_RELIES_WRITER if it writes
+ * @hulls: for each type, all that the present function touches; of TF_RELIES_WRITER if it writes.
+ *	Its address also tells the callees that the cache keeps for this search.
  * @places: of each in @found, by its key
  * @holders: what is known of each type, by its id
- * @callees: the struct tf_byte_ops of those that were followed, by entry
  * @followed: a key for each call that was followed for the present function
  * @arena: for all of this
  */
@@ -39,7 +43,6 @@ struct tf_watch {
 	struct tf_reliance *hulls;
 	struct tf_table places;
 	struct tf_table holders;
-	struct tf_table callees;
 	struct tf_table followed;
 	struct tf_arena arena;
 };

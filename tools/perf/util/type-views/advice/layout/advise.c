@@ -1,11 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Tries each kind of remedy on one type.  Each change to its declaration builds on the last. */
 #include <errno.h>
-#include <string.h>
 
 #include "util/debug.h"
 #include "util/type-profile/progress.h"
-#include "util/type-views/advice/advice.h"
 #include "util/type-views/common/match.h"
 #include "redesign.h"
 
@@ -57,7 +55,7 @@ static bool is_mostly_scanned(const struct struct_model *model)
 
 static bool is_wanted(const struct struct_model *model, enum advice_kind kind)
 {
-	return model->named || (model->subject->wanted & 1U << kind);
+	return model->subject->wanted & 1U << kind;
 }
 
 static void find_remedies(struct adviser *adviser, struct redesign *redesign)
@@ -93,7 +91,7 @@ static void find_remedies(struct adviser *adviser, struct redesign *redesign)
 
 enum pinning { NO_PINS, ALL_PINS };
 
-/* Return: the changes that are worth making, or NULL if memory ran out. */
+/* Return: the changes that are worth making. */
 static struct redesign *try_redesign(struct adviser *adviser, const struct subject *subject,
 				     enum pinning pinning)
 {
@@ -102,13 +100,10 @@ static struct redesign *try_redesign(struct adviser *adviser, const struct subje
 	struct struct_model *model = tf_arena__alloc(arena, sizeof(*model));
 	struct redesign *redesign = tf_arena__alloc(arena, sizeof(*redesign));
 
-	if (arena->exhausted)
-		return NULL;
 	redesign->model = model;
 	*model = (struct struct_model){
 		.subject = subject,
 		.advice = advice,
-		.named = adviser->report->named && subject->type == subject->sampled->type,
 		.line_size = subject->sampled->profile->cacheline_size,
 		.arena = arena,
 	};
@@ -120,18 +115,17 @@ static struct redesign *try_redesign(struct adviser *adviser, const struct subje
 		.redesign = redesign,
 		.is_nested = subject->type != subject->sampled->type,
 	};
-	if (!subject->is_weighed)
+	if (!subject->wanted && !subject->needs_search)
 		return redesign;
 
 	struct_model__find_blocks(model);
-	if (!arena->exhausted)
-		struct_model__find_uses(model);
-	if (!arena->exhausted && pinning == ALL_PINS)
+	struct_model__find_uses(model);
+	if (pinning == ALL_PINS)
 		struct_model__find_pins(model, adviser->report->pins, adviser->report->unpins);
-	if (!arrangement__init(&redesign->original, model) || !arrangement__init(&redesign->advised, model))
-		return NULL;
+	arrangement__init(&redesign->original, model);
+	arrangement__init(&redesign->advised, model);
 	find_remedies(adviser, redesign);
-	return arena->exhausted ? NULL : redesign;
+	return redesign;
 }
 
 static bool changes_layout(const struct redesign *redesign)
@@ -151,7 +145,7 @@ static void find_withheld(struct adviser *adviser, const struct redesign *redesi
 	if (!model->nr_blocks || changes_layout(redesign) || (!why && !model->nr_stays))
 		return;
 	unpinned = try_redesign(adviser, model->subject, NO_PINS);
-	if (!unpinned || !changes_layout(unpinned))
+	if (!changes_layout(unpinned))
 		return;
 
 	best = unpinned->model->advice->findings;
@@ -194,44 +188,60 @@ static int check_names(const struct subjects *subjects, const char *names, bool 
 	return 0;
 }
 
-/* Pins only take choices away, so a type that gains nothing before the search is not searched for. */
+/* Return: whether any change is wanted of any subject. */
+static bool add_wants(struct subjects *subjects, const struct type_sharing *sharing)
+{
+	bool any = false;
+
+	for (size_t i = 0; i < 2 * sharing->nr_findings; i++) {
+		const struct sharing_finding *finding = sharing->findings[i / 2];
+
+		tf_answer__for_each_nesting(&finding->sides[i % 2].site->answer, nesting) {
+			if (finding->is_false && !finding->negligible && subjects__find(subjects, nesting.type))
+				subjects__find(subjects, nesting.type)->wanted |= 1U << ADVICE_PAD;
+		}
+	}
+	for (size_t i = 0; i < subjects->count; i++) {
+		subjects->all[i]->wanted |= subjects->all[i]->is_named ? ~0U : 0;
+		any |= subjects->all[i]->wanted;
+	}
+	return any;
+}
+
 int subjects__advise_layouts(struct subjects *subjects, struct advice_report *report,
 			     const struct type_sharing *sharing)
 {
-	struct redesign **redesigns = tf_arena__array(subjects->arena, subjects->count, sizeof(*redesigns));
 	struct adviser adviser = { report, sharing, subjects };
-	int err = check_names(subjects, report->pins, false) ?: check_names(subjects, report->unpins, true) ?:
-		  subjects__find_accesses(subjects);
+	int err = check_names(subjects, report->pins, false) ?: check_names(subjects, report->unpins, true);
 
-	report->types = tf_arena__array(subjects->arena, subjects->count, sizeof(*report->types));
-	for (size_t i = 0; !err && !subjects->arena->exhausted && i < subjects->count; i++) {
+	if (err || !subjects->count)
+		return err;
+	if (add_wants(subjects, sharing))
+		subjects__find_accesses(subjects);
+
+	/* Pins only take choices away, so a type that gains nothing before the search is not searched for. */
+	for (size_t i = 0; i < subjects->count; i++) {
 		struct subject *subject = subjects->all[i];
-		bool is_asked_for = subject->needs_search;
 
-		subject->needs_search = false;
-		redesigns[i] = try_redesign(&adviser, subject, ALL_PINS);
-		subject->needs_search = is_asked_for || (redesigns[i] && changes_layout(redesigns[i]));
+		subject->needs_search = subject->needs_search || changes_layout(try_redesign(&adviser, subject, ALL_PINS));
 	}
-	err = err ?: subjects->arena->exhausted ? -ENOMEM : subjects__search(subjects);
+	err = subjects__search(subjects);
 	type_progress__hide();
-	if (err == -EINTR)
+	if (err)
 		ui__error("Interrupted before all code was searched: no advice is given.\n");
 
 	for (size_t i = 0; !err && i < subjects->count; i++) {
-		struct subject *subject = subjects->all[i];
-		struct redesign *redesign = subject->needs_search ? try_redesign(&adviser, subject, ALL_PINS) :
-								    redesigns[i];
+		struct redesign *redesign = try_redesign(&adviser, subjects->all[i], ALL_PINS);
+		struct type_advice *advice = redesign->model->advice;
 
-		if (!redesign)
-			return -ENOMEM;
-		report->types[report->nr_types++] = redesign->model->advice;
-		if (!subject->is_weighed)
+		tf_arena__push(subjects->arena, report->types, report->nr_types, advice);
+		subjects->all[i]->why_fixed = redesign->model->obstacle;
+		if (!subjects->all[i]->wanted)
 			continue;
-		subject->why_fixed = redesign->model->obstacle;
 		find_withheld(&adviser, redesign);
 		redesign__add_notes(redesign);
 		if (changes_layout(redesign) && !struct_model__why_unprintable(redesign->model))
-			redesign->model->advice->declaration = redesign__declare(redesign);
+			advice->declaration = redesign__declare(redesign);
 	}
 	return err;
 }

@@ -1,14 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Lays blocks out as a compiler would, and counts the cache lines that each use then touches. */
-#include <linux/kernel.h>
-#include <string.h>
-
 #include "arrangement.h"
 
 /* Lines that are this far apart count as one, which few structs are large enough to feel. */
 #define LINES_TOLD_APART 1024
 
-bool arrangement__init(struct arrangement *arrangement, const struct struct_model *model)
+void arrangement__init(struct arrangement *arrangement, const struct struct_model *model)
 {
 	struct tf_arena *arena = model->arena;
 
@@ -22,16 +19,12 @@ bool arrangement__init(struct arrangement *arrangement, const struct struct_mode
 		.size = model->subject->type->size,
 		.alignment = model->packing.alignment,
 	};
-	if (arena->exhausted)
-		return false;
-
 	for (u32 i = 0; i < model->nr_blocks; i++) {
 		arrangement->order[i] = i;
 		arrangement->offsets[i] = model->blocks[i].offset;
 		arrangement->end = model->blocks[i].offset + model->blocks[i].size;
 	}
 	arrangement__weigh(arrangement, model);
-	return true;
 }
 
 static void copy_marks(struct arrangement *to, const struct arrangement *from, u32 count)

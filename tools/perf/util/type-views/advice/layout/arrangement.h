@@ -41,8 +41,8 @@ struct move {
 	u32 after;
 };
 
-/* Gives the present order.  Return: false if memory ran out. */
-bool arrangement__init(struct arrangement *arrangement, const struct struct_model *model);
+/* Gives the present order. */
+void arrangement__init(struct arrangement *arrangement, const struct struct_model *model);
 void arrangement__copy(struct arrangement *to, const struct arrangement *from,
 		       const struct struct_model *model);
 

@@ -1,8 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Cuts a struct into the blocks that move as one. */
-#include <linux/kernel.h>
-#include <string.h>
-
 #include "model.h"
 
 /* Sums of sizes in bits must not overflow. */
@@ -45,7 +42,7 @@ static const char *find_obstacle(const struct tf_type *type, struct tf_arena *ar
 	if (type->size > LARGEST_STRUCT)
 		return "it is too large";
 
-	members = placed_members(type, &count, arena);
+	members = ordered_members(type, &count, arena);
 	for (u32 i = 0; i < count; i++) {
 		const struct tf_member *member = members[i];
 
@@ -94,16 +91,15 @@ void struct_model__find_blocks(struct struct_model *model)
 	struct block *block = NULL;
 
 	model->obstacle = find_obstacle(model->subject->type, arena);
-	if (model->obstacle || packing__init(&model->packing, model->subject->type, /*limit=*/0, arena))
+	if (model->obstacle)
 		return;
 
+	packing__init(&model->packing, model->subject->type, /*limit=*/0, arena);
 	for (u32 i = 0; i < packing->nr_members; i++) {
 		const struct tf_member *member = packing->members[i];
 
 		if (!continues_bit_fields(packing, i)) {
 			block = tf_arena__append(arena, model->blocks, model->nr_blocks);
-			if (!block)
-				return;
 			block->first = i;
 			block->offset = member_first_bit(member) / 8;
 			block->boundary = 1;
@@ -187,14 +183,6 @@ const char *struct_model__name(const struct struct_model *model, const struct bl
 
 const char *struct_model__gap(const struct struct_model *model, u32 index)
 {
-	const struct tf_member *member = model->packing.members[model->blocks[index].first];
-
-	return view_text(model->arena, "char pad_after_%s[%u];", member_first_named(member)->name ?: "",
-			 model->line_size);
-}
-
-const char *struct_model__source(const struct struct_model *model, const struct block *block)
-{
-	return declaration_line(model->subject->type, block ? model->packing.members[block->first] : NULL,
-				model->arena);
+	return view_text(model->arena, "char pad_after_%s[%u];",
+			 member_first_named(struct_model__member(model, index))->name ?: "", model->line_size);
 }

@@ -3,9 +3,8 @@
 #ifndef __PERF_TYPE_VIEWS_ADVICE_LAYOUT_MODEL_H
 #define __PERF_TYPE_VIEWS_ADVICE_LAYOUT_MODEL_H
 
-#include "util/type-views/advice/findings.h"
 #include "packing.h"
-#include "util/type-views/advice/subjects.h"
+#include "util/type-views/advice/advice.h"
 
 /* A use, or a block, with less than this part of its type's samples is not hot. */
 #define HOT_PART	0.05
@@ -26,7 +25,7 @@
  * @fixed: it must keep its offset
  * @glued: nothing may come between it and the next
  * @ordered: it has a constructor or a destructor, and keeps its order with others that do
- * @is_padded: padding comes before it, so it must keep its place within a line
+ * @is_padded: a little padding comes before it, so it must keep its place within a line
  * @is_unpinned: by the user
  * @is_touched: some code accesses it by itself, or takes its address
  * @is_atomic: some code accesses it atomically
@@ -53,6 +52,21 @@ struct block {
 	bool is_header;
 };
 
+struct sampled_function {
+	const struct symbol *sym;
+	struct typeflow *flow;
+	struct tf_touches touches;
+	u64 nr_samples;
+};
+
+/* Each likely touch is one of these without a @site, and each site one more. */
+struct subject_access {
+	const struct sampled_function *function;
+	const struct tf_answer *answer;
+	const struct type_site *site;
+	struct nesting nesting;
+};
+
 /* Bytes of a block that a use accesses.  @scattered: at any place in a long array. */
 struct touch {
 	u64 offset;
@@ -60,7 +74,6 @@ struct touch {
 	u32 block;
 	double weight;
 	bool store;
-	bool atomic;
 	bool scattered;
 };
 
@@ -99,10 +112,10 @@ struct conflict {
  * struct struct_model - all that is known about one type
  * @subject: the type
  * @advice: what is said of it
- * @named: by the user
  * @obstacle: why its order cannot change, or NULL
  * @why_shared: how other binaries depend on it, or NULL
  * @is_from_malloc: so that instances cannot be given more alignment
+ * @is_indivisible: something relies on more than a run of its members
  * @packing: its members
  * @blocks: in their present order; none for what is no plain struct
  * @nr_blocks: how many
@@ -130,10 +143,10 @@ struct conflict {
 struct struct_model {
 	const struct subject *subject;
 	struct type_advice *advice;
-	bool named;
 	const char *obstacle;
 	const char *why_shared;
 	bool is_from_malloc;
+	bool is_indivisible;
 	struct packing packing;
 	struct block *blocks;
 	u32 nr_blocks;
@@ -159,7 +172,10 @@ struct struct_model {
 	struct tf_arena *arena;
 };
 
-/* When memory runs out, these and the other stages leave that to be seen in the arena. */
+/* For those that are wanted: the accesses.  For those that need it: the reliances, or -EINTR. */
+void subjects__find_accesses(struct subjects *subjects);
+int subjects__search(struct subjects *subjects);
+
 void struct_model__find_blocks(struct struct_model *model);
 void struct_model__find_pins(struct struct_model *model, const char *pins, const char *unpins);
 void struct_model__find_uses(struct struct_model *model);
@@ -188,8 +204,10 @@ u64 struct_model__place(const struct struct_model *model, const struct block *bl
 const char *struct_model__name(const struct struct_model *model, const struct block *block,
 			       bool last);
 
-/* "conn.h:12", or "": of @block, or of the type if that is NULL. */
-const char *struct_model__source(const struct struct_model *model, const struct block *block);
+static inline const struct tf_member *struct_model__member(const struct struct_model *model, u32 block)
+{
+	return model->packing.members[model->blocks[block].first];
+}
 
 static inline bool struct_model__is_hot(const struct struct_model *model, double weight)
 {

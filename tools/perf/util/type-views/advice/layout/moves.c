@@ -4,9 +4,6 @@
  * its members have moved, so those that share a line, and all of them, are tried as one.
  * A move is judged by the struct as it then is, so advice that was taken does not recur.
  */
-#include <linux/kernel.h>
-#include <string.h>
-
 #include "arrangement.h"
 
 /* A smaller part of the lines per use is within the noise of the samples. */
@@ -244,9 +241,7 @@ double arrangement__improve(struct arrangement *arrangement, const struct arrang
 		.in_use = tf_arena__array(model->arena, model->nr_blocks, sizeof(bool)),
 	};
 
-	if (!arrangement__init(&mover.trial, model))
-		return 0;
-
+	arrangement__init(&mover.trial, model);
 	if (goal == GOAL_SMALLER)
 		try_for_size(&mover);
 	for (u32 i = 0; goal == GOAL_FEWER_LINES && i < model->nr_uses; i++) {

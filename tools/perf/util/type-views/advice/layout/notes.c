@@ -1,8 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The words of the advice for one type: its steps, its doubts, its figures and its warnings. */
-#include <inttypes.h>
-#include <linux/kernel.h>
-
+#include "util/symbol.h"
 #include "redesign.h"
 
 #define USES_SHOWN		5
@@ -10,24 +8,17 @@
 /* A use that gets worse is shown, unless it has less than this part of the samples. */
 #define NOTABLE_PART		0.01
 
-#define add_note(model, ...) keep_note(model, view_text((model)->arena, __VA_ARGS__))
-
-static void keep_note(const struct struct_model *model, const char *text)
-{
-	const char **line = tf_arena__append(model->arena, model->advice->notes,
-					     model->advice->nr_notes);
-
-	if (line)
-		*line = text;
-}
+#define add_note(model, ...)								\
+	tf_arena__push((model)->arena, (model)->advice->notes, (model)->advice->nr_notes,	\
+		       view_text((model)->arena, __VA_ARGS__))
 
 void advice_finding__add_step(struct advice_finding *finding, const struct struct_model *model,
 			      const struct block *block, double percent, const char *text)
 {
-	struct advice_step *step = tf_arena__append(model->arena, finding->steps, finding->nr_steps);
+	const char *source = declaration_line(model->subject->type,
+					      block ? model->packing.members[block->first] : NULL, model->arena);
 
-	if (step)
-		*step = (struct advice_step){ text, struct_model__source(model, block), percent };
+	tf_arena__push(model->arena, finding->steps, finding->nr_steps, (struct advice_step){ text, source, percent });
 }
 
 static const char *all_names(const struct struct_model *model, const struct block *block)
@@ -66,7 +57,7 @@ bool struct_model__offer(struct struct_model *model, struct advice_finding *find
 	if (few && !finding->doubt)
 		finding->doubt = "it rests on few samples";
 	/* False sharing that is only possible is shown, for the user to settle, but not ranked. */
-	if (finding->doubt && !model->named && (few || finding->kind != ADVICE_PAD))
+	if (finding->doubt && !model->subject->is_named && (few || finding->kind != ADVICE_PAD))
 		return false;
 	finding->advice = advice;
 	finding->type = model->subject->type;
@@ -89,13 +80,11 @@ static void add_figures(const struct redesign *redesign)
 
 		if (i < USES_SHOWN || (worse && part >= NOTABLE_PART))
 			add_note(model, "  %5.1f%%  %s: %.*f before, %.*f after%s", 100 * part,
-				 model->uses[i].function->name, digits, before->use_lines[i], digits,
+				 function_title(model->arena, model->uses[i].function->sym->name), digits, before->use_lines[i], digits,
 				 after->use_lines[i], worse ? ", which is worse" : "");
 	}
 	if (redesign->nr_contended)
-		add_note(model, "lines that threads contend for: %u before, 0 after%s",
-			 redesign->nr_contended,
-			 redesign->is_certain ? "" : " (if they use the same object)");
+		add_note(model, "lines that threads contend for: %u before, 0 after", redesign->nr_contended);
 	add_note(model, "size: %" PRIu64 " bytes before, %" PRIu64 " bytes after", before->size,
 		 after->size);
 }
@@ -134,6 +123,8 @@ static void add_warnings(const struct redesign *redesign)
 		add_note(model, "Constructors follow the order: no member may be initialised from a later one.");
 	if (struct_model__why_unprintable(model))
 		add_note(model, "No declaration is printed: %s.", struct_model__why_unprintable(model));
+	else if (typeflow__reader(model->subject->sampled->sites->flow)->flattens_arrays)
+		add_note(model, "This debug info flattens arrays: keep the dimensions that the source has.");
 }
 
 void redesign__add_notes(const struct redesign *redesign)

@@ -4,9 +4,6 @@
  * is tried, until one gives the real offsets and size.  If none does, just the
  * members that lie where they otherwise could not are taken to be packed.
  */
-#include <errno.h>
-#include <linux/kernel.h>
-
 #include "packing.h"
 
 #define LARGEST_ALIGNMENT	(1ULL << 28)
@@ -103,56 +100,19 @@ static void pack_where_needed(struct packing *packing, u64 limit)
 	find_alignment(packing, limit);
 }
 
-bool member_takes_no_room(const struct tf_member *member)
-{
-	const struct tf_type *type = tf_member__type(member);
-	const struct tf_member *others;
-	u32 count;
-
-	if (!tf_type__is_aggregate(type) || !(type->flags & TF_TYPE_CXX) || type->size != 1 ||
-	    (member->flags & TF_MEMBER_BASE))
-		return false;
-
-	others = tf_type__members(member->owner, &count);
-	for (const struct tf_member *other = others; other < others + count; other++) {
-		if (other != member && member->offset - other->offset < other->size &&
-		    !(other->flags & TF_MEMBER_BASE) &&
-		    (other->size > 1 || !member_aggregate(other) || other->index < member->index))
-			return member->owner->kind == TF_KIND_STRUCT;
-	}
-	return false;
-}
-
-const struct tf_member **placed_members(const struct tf_type *type, u32 *count,
-					struct tf_arena *arena)
-{
-	const struct tf_member **members = ordered_members(type, count, arena);
-	u32 kept = 0;
-
-	for (u32 i = 0; i < *count; i++) {
-		if (!member_takes_no_room(members[i]))
-			members[kept++] = members[i];
-	}
-	*count = kept;
-	return members;
-}
-
-int packing__init(struct packing *packing, const struct tf_type *type, u64 limit,
-		  struct tf_arena *arena)
+void packing__init(struct packing *packing, const struct tf_type *type, u64 limit,
+		   struct tf_arena *arena)
 {
 	*packing = (struct packing){ .type = type };
-	packing->members = placed_members(type, &packing->nr_members, arena);
+	packing->members = ordered_members(type, &packing->nr_members, arena);
 	packing->rules = tf_arena__array(arena, packing->nr_members, sizeof(*packing->rules));
-	if (arena->exhausted)
-		return -ENOMEM;
 
 	limit = alignment_of(limit);
 	if (try_packing(packing, limit, limit))
-		return 0;
+		return;
 	for (u64 pack = 1; pack <= LARGEST_PRAGMA_PACK; pack *= 2) {
 		if (try_packing(packing, pack, limit))
-			return 0;
+			return;
 	}
 	pack_where_needed(packing, alignment_of(limit | type->size));
-	return 0;
 }

@@ -3,6 +3,10 @@
 #ifndef __PERF_TYPE_VIEWS_ADVICE_LAYOUT_PACKING_H
 #define __PERF_TYPE_VIEWS_ADVICE_LAYOUT_PACKING_H
 
+#include <inttypes.h>
+#include <linux/kernel.h>
+#include <string.h>
+
 #include "util/type-views/common/members.h"
 
 /* @packed: it is aligned less than its type, or is a bit-field that may straddle units. */
@@ -20,16 +24,9 @@ struct packing {
 	u64 alignment;
 };
 
-/* An empty [[no_unique_address]] member, which lies within another. */
-bool member_takes_no_room(const struct tf_member *member);
-
-/* ordered_members() without those. */
-const struct tf_member **placed_members(const struct tf_type *type, u32 *count,
-					struct tf_arena *arena);
-
-/* No member gets an alignment above @limit, unless that is 0.  Return: 0 or -ENOMEM. */
-int packing__init(struct packing *packing, const struct tf_type *type, u64 limit,
-		  struct tf_arena *arena);
+/* No member gets an alignment above @limit, unless that is 0. */
+void packing__init(struct packing *packing, const struct tf_type *type, u64 limit,
+		   struct tf_arena *arena);
 
 /* The first bit of member @index, if those before it end at @bit. */
 u64 packing__place(const struct packing *packing, u32 index, u64 bit);

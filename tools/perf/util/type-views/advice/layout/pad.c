@@ -3,13 +3,9 @@
  * Turns false sharing into edits.  Members of one object that contend are parted, and
  * neighbouring objects get a line each.
  */
-#include <linux/kernel.h>
-#include <string.h>
-
-#include "util/dso.h"
 #include "redesign.h"
 
-/* Without addresses, each side needs this many samples, from threads of its own. */
+/* What is not certain needs this many samples on each side, in one line or from threads of its own. */
 #define CONVINCING		8
 /* To grow this many instances may cost more misses than it saves. */
 #define MANY_INSTANCES		1000
@@ -27,7 +23,8 @@ static bool is_convincing(const struct sharing_finding *finding)
 {
 	const struct sharing_side *sides = finding->sides;
 
-	return finding->has_roles && min(sides[0].nr_samples, sides[1].nr_samples) >= CONVINCING;
+	return (finding->located || finding->has_roles) &&
+	       min(sides[0].nr_samples, sides[1].nr_samples) >= CONVINCING;
 }
 
 static bool find_nesting(const struct struct_model *model, const struct tf_answer *answer,
@@ -96,13 +93,11 @@ static bool pad_inside(struct padder *padder, const struct tf_answer **answers,
 	struct struct_model *model = padder->model;
 	const struct block *a = struct_model__block_of(model, answers[0], nestings[0]);
 	const struct block *b = struct_model__block_of(model, answers[1], nestings[1]);
-	struct conflict *pair;
 
 	if (!a || !b || a == b || model->obstacle)
 		return false;
-	pair = tf_arena__append(model->arena, padder->pairs, padder->nr_pairs);
-	if (pair)
-		*pair = (struct conflict){ a - model->blocks, b - model->blocks };
+	tf_arena__push(model->arena, padder->pairs, padder->nr_pairs,
+		       (struct conflict){ a - model->blocks, b - model->blocks });
 	padder->pair_percent += percent;
 	return true;
 }
@@ -128,6 +123,7 @@ static void add_sharing(struct padder *padder, const struct sharing_finding *sha
 		}
 	}
 	if (counts) {
+		padder->finding.doubt = padder->finding.doubt ?: sharing->doubt;
 		padder->finding.percent += sharing->percent;
 		padder->finding.nr_samples += sharing->sides[0].nr_samples + sharing->sides[1].nr_samples;
 	}
@@ -149,21 +145,6 @@ static u32 count_contended(const struct padder *padder)
 	return count ?: 1;
 }
 
-static const char *why_doubtful(const struct padder *padder, const struct arrangement *padded,
-				bool certain)
-{
-	const struct sampled_type *type = padder->model->subject->sampled;
-
-	if (!certain)
-		return view_text(padder->model->arena,
-				 "the threads may each have an object of their own; perf record %s would tell",
-				 dso__kernel(type->parts->dso->dso) ? "-I" : "--user-regs");
-	if (padded->size > 2 * type->type->size &&
-	    sampled_type__population(type, padder->model->arena).nr_instances >= MANY_INSTANCES)
-		return "it has many instances, and they would take over twice the memory";
-	return NULL;
-}
-
 void redesign__pad(struct redesign *redesign, const struct type_sharing *sharing, bool certain)
 {
 	struct struct_model *model = redesign->model;
@@ -179,42 +160,38 @@ void redesign__pad(struct redesign *redesign, const struct type_sharing *sharing
 		    (certain || is_convincing(found)))
 			add_sharing(&padder, found);
 	}
-	if (!finding->nr_samples || !arrangement__init(&padded, model))
+	if (!finding->nr_samples)
 		return;
 
+	arrangement__init(&padded, model);
 	first_step = finding->nr_steps;
 	if (padder.nr_pairs)
 		arrangement__separate(&padded, model, padder.pairs, padder.nr_pairs, finding);
 	for (u32 i = first_step; i < finding->nr_steps; i++)
 		finding->steps[i].percent = padder.pair_percent / (finding->nr_steps - first_step);
-	if (padder.neighbour_percent > 0)
+	if (padder.neighbour_percent > 0) {
 		arrangement__start_line(&padded, model, model->first_movable, finding);
-	if (padder.neighbour_percent > 0 && !model->arena->exhausted)
 		finding->steps[finding->nr_steps - 1].percent = padder.neighbour_percent;
+	}
 	if (!finding->nr_steps || !arrangement__keeps_pins(&padded, model))
 		return;
 
 	/* A member that contends with two others was counted twice. */
 	finding->percent = min(finding->percent, model->subject->percent);
 	finding->expected = finding->percent;
-	finding->doubt = why_doubtful(&padder, &padded, certain);
-	finding->summary = view_text(model->arena, "%s%s: threads contend for %s", finding->steps->text,
-				     finding->nr_steps > 1 ? ", and more" : "",
-				     certain ? "the line" : "the line, if they use the same object");
+	if (certain && padded.size > 2 * model->subject->type->size &&
+	    sampled_type__population(model->subject->sampled, model->arena).nr_instances >= MANY_INSTANCES)
+		finding->doubt = "it has many instances, and they would take over twice the memory";
+	finding->summary = view_text(model->arena, "%s%s: threads %scontend for the line", finding->steps->text,
+				     finding->nr_steps > 1 ? ", and more" : "", certain ? "" : "may ");
 	if (!struct_model__offer(model, finding) || finding->nr_steps == first_step)
 		return;
 
-	for (u32 i = 0; i < padder.nr_pairs; i++) {
-		struct conflict *entry = tf_arena__append(model->arena, model->conflicts,
-							  model->nr_conflicts);
-
-		if (entry)
-			*entry = padder.pairs[i];
-	}
+	for (u32 i = 0; i < padder.nr_pairs; i++)
+		tf_arena__push(model->arena, model->conflicts, model->nr_conflicts, padder.pairs[i]);
 	for (u32 i = 0; i < model->nr_blocks; i++)
 		model->blocks[i].anchored |= padded.starts_line[i] || padded.has_gap[i];
 	arrangement__copy(&redesign->advised, &padded, model);
 	redesign->nr_contended = count_contended(&padder);
-	redesign->is_certain = certain;
 	redesign->is_changed = true;
 }

@@ -1,9 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Decides what stays in place: by what the search found, by the declaration, and by the user. */
-#include <linux/kernel.h>
 #include <linux/string.h>
 #include <stdlib.h>
-#include <string.h>
 
 #include "util/dso.h"
 #include "util/symbol.h"
@@ -33,30 +31,20 @@ static const struct {
 	[TF_RELIES_UNREAD]	= { "can see it, and could not be analysed" },
 };
 
-static const struct tf_member *member_of(const struct struct_model *model, u32 index)
-{
-	return model->packing.members[model->blocks[index].first];
-}
-
 /* For the blocks [@first, @end). */
 static void explain(struct struct_model *model, u32 first, u32 end, const char *reason)
 {
-	const char **line = tf_arena__append(model->arena, model->stays, model->nr_stays);
 	const char *names = struct_model__name(model, &model->blocks[first], /*last=*/false);
 
 	if (end > first + 1)
 		names = view_text(model->arena, "%s to %s", names,
 				  struct_model__name(model, &model->blocks[end - 1], /*last=*/true));
-	if (line)
-		*line = view_text(model->arena, "%s: %s", names, reason);
+	tf_arena__push(model->arena, model->stays, model->nr_stays, view_text(model->arena, "%s: %s", names, reason));
 }
 
 static void keep_distance(struct struct_model *model, u32 first, u32 last)
 {
-	struct block_pair *entry = tf_arena__append(model->arena, model->distances, model->nr_distances);
-
-	if (entry)
-		*entry = (struct block_pair){ first, last };
+	tf_arena__push(model->arena, model->distances, model->nr_distances, (struct block_pair){ first, last });
 }
 
 static void keep_together(struct struct_model *model, u32 first, u32 end)
@@ -69,6 +57,7 @@ static void keep_together(struct struct_model *model, u32 first, u32 end)
 
 static void keep_offsets(struct struct_model *model, u32 first, u32 end)
 {
+	model->is_indivisible = true;
 	for (u32 i = first; i < end; i++)
 		model->blocks[i].anchored = model->blocks[i].fixed = true;
 }
@@ -89,6 +78,7 @@ static void keep_zone(struct struct_model *model, u32 first, u32 end)
 /* Nothing moves from one side of block @index to the other. */
 static void keep_sides(struct struct_model *model, u32 index)
 {
+	model->is_indivisible = true;
 	keep_zone(model, index, model->nr_blocks);
 }
 
@@ -140,19 +130,6 @@ static bool is_in_several_binaries(const struct subject *subject)
 		flow = subject->reliances[i].flow;
 	}
 	return several && !dso__kernel(subject->sampled->parts->dso->dso);
-}
-
-/* Whether the same is said again, of a longer range. */
-static bool is_within_another(const struct subject *subject, const struct tf_reliance *what)
-{
-	for (u32 i = 0; i < subject->nr_reliances; i++) {
-		const struct tf_reliance *other = &subject->reliances[i].what;
-
-		if (other->kind == what->kind && other->start == what->start && other->end > what->end &&
-		    (other->start || what->kind == TF_RELIES_CAST || what->kind == TF_RELIES_PREFIX))
-			return true;
-	}
-	return false;
 }
 
 static void apply_reliance(struct struct_model *model, const struct reliance *reliance)
@@ -208,8 +185,7 @@ static void apply_reliance(struct struct_model *model, const struct reliance *re
 		if (what->kind == TF_RELIES_ATOMIC)
 			keep_offsets(model, first, end);
 	}
-	if (!is_within_another(model->subject, what))
-		explain(model, first, end, reason_of(reliance, model->arena));
+	explain(model, first, end, reason_of(reliance, model->arena));
 }
 
 static bool wraps_one_scalar(const struct tf_type *type)
@@ -230,7 +206,7 @@ static bool wraps_one_scalar(const struct tf_type *type)
  */
 static void pin_first_member(struct struct_model *model)
 {
-	const struct tf_type *type = tf_member__type(member_of(model, 0));
+	const struct tf_type *type = tf_member__type(struct_model__member(model, 0));
 	const struct block *block = model->blocks;
 
 	if (model->first_movable || !tf_type__is_aggregate(type) || block->fixed ||
@@ -243,7 +219,7 @@ static void pin_first_member(struct struct_model *model)
 
 bool struct_model__marks_group(const struct struct_model *model, u32 index, const char *which)
 {
-	const char *name = member_of(model, index)->name ?: "";
+	const char *name = struct_model__member(model, index)->name ?: "";
 
 	return !model->blocks[index].size && strstarts(name, GROUP_MARKER) &&
 	       strstarts(name + strlen(GROUP_MARKER), which);
@@ -285,7 +261,7 @@ static void pin_markers(struct struct_model *model)
 	keep_sides(model, first);
 	keep_sides(model, last);
 	/* A marker before a bit-field stands for its address. */
-	if (last + 1 < model->nr_blocks && member_of(model, last + 1)->bit_size)
+	if (last + 1 < model->nr_blocks && struct_model__member(model, last + 1)->bit_size)
 		last++;
 	keep_together(model, first, last + 1);
 	explain(model, first, last + 1, "members of size 0 mark out a range or a group");
@@ -320,10 +296,10 @@ static void pin_separators(struct struct_model *model)
 		if (is_padding(model, block)) {
 			keep_sides(model, i + 1);
 			keep_together(model, i, i + 2);
-			model->blocks[i + 1].is_padded = true;
+			model->blocks[i + 1].is_padded = block->size + sizeof(u64) < model->line_size;
 			explain(model, i, i + 1, "no code touches it, so it is padding, and keeps its two sides apart");
 		} else if (block->size && block->alignment >= model->line_size &&
-			   block->alignment > member_natural_alignment(member_of(model, i))) {
+			   block->alignment > member_natural_alignment(struct_model__member(model, i))) {
 			keep_sides(model, i);
 			explain(model, i, i + 1, "it is aligned by hand, to start a cache line");
 		}

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* The five kinds of finding.  Each adds to the model's advice, if it has something to say. */
+/* The four kinds of finding.  Each adds to the model's advice, if it has something to say. */
 #ifndef __PERF_TYPE_VIEWS_ADVICE_LAYOUT_REDESIGN_H
 #define __PERF_TYPE_VIEWS_ADVICE_LAYOUT_REDESIGN_H
 
@@ -11,7 +11,6 @@
  * @original: as it is
  * @advised: with the changes
  * @nr_contended: the lines that threads contend for, which the changes end
- * @is_certain: addresses show that contention
  * @is_changed: there are changes
  * @split: for each block whether it goes into the hot part; or NULL
  */
@@ -20,7 +19,6 @@ struct redesign {
 	struct arrangement original;
 	struct arrangement advised;
 	u32 nr_contended;
-	bool is_certain;
 	bool is_changed;
 	bool *split;
 };
@@ -40,10 +38,6 @@ void arrangement__start_line(struct arrangement *padded, const struct struct_mod
 /* In declaration.c: why none would be right, or NULL; and the text of type_advice::declaration. */
 const char *struct_model__why_unprintable(const struct struct_model *model);
 const char *redesign__declare(const struct redesign *redesign);
-
-/* In rust.c: the whole struct or, with @part, the blocks for which that is @hot. */
-void redesign__declare_rust(const struct redesign *redesign, const bool *part, bool hot,
-			    const char *name, FILE *out);
 
 /* In notes.c. */
 

@@ -1,8 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The two findings that only move members: for fewer lines in each use, and for a smaller size. */
-#include <inttypes.h>
-#include <linux/kernel.h>
-
 #include "redesign.h"
 
 #define MOST_MOVES		12
@@ -19,7 +16,7 @@ static double use_bound(const struct use *use, const struct redesign *redesign, 
 	u64 last = ~0ULL;
 	u32 count = 0;
 
-	for (u32 i = 0; weights && i < use->nr_touches; i++) {
+	for (u32 i = 0; i < use->nr_touches; i++) {
 		const struct touch *touch = &use->touches[i];
 		u64 line = (model->blocks[touch->block].offset + touch->offset) / model->line_size;
 
@@ -111,8 +108,7 @@ void redesign__reorder(struct redesign *redesign)
 	struct move move;
 	double gain;
 
-	if (!arrangement__init(&after, model))
-		return;
+	arrangement__init(&after, model);
 	arrangement__copy(&after, before, model);
 	while (finding.nr_steps < MOST_MOVES &&
 	       (gain = arrangement__improve(&after, before, model, GOAL_FEWER_LINES, &move)) > 0)
@@ -148,9 +144,10 @@ void redesign__shrink(struct redesign *redesign)
 
 	for (u32 i = 0; i < model->nr_blocks; i++)
 		used += model->blocks[i].size;
-	if (redesign->nr_contended || align_up(used, before->alignment ?: 1) + least > before->size ||
-	    !arrangement__init(&trial, model) || !arrangement__init(&after, model))
+	if (redesign->nr_contended || align_up(used, before->alignment ?: 1) + least > before->size)
 		return;
+	arrangement__init(&trial, model);
+	arrangement__init(&after, model);
 
 	/* Moves after the last that changes the size only gather the padding at the end. */
 	arrangement__copy(&trial, before, model);

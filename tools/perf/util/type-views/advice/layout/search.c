@@ -1,9 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Has each binary searched for what fixes the layouts that the advice would change. */
 #include <errno.h>
-#include <linux/kernel.h>
-#include <linux/string.h>
-#include <string.h>
 
 #include "util/dso.h"
 #include "util/session.h"
@@ -44,27 +41,23 @@ static int search_dso(struct subjects *subjects, const struct sampled_dso *dso)
 		.progress = show_progress,
 		.arena = arena,
 	};
-	int err = arena->exhausted ? -ENOMEM : 0;
 
-	for (size_t i = 0; !err && i < subjects->count; i++) {
+	for (size_t i = 0; i < subjects->count; i++) {
 		if (!may_be_in(subjects->all[i], dso))
 			continue;
 		searched[search.nr_types] = subjects->all[i];
 		search.types[search.nr_types++] = subjects->all[i]->type;
 	}
-	if (search.nr_types)
-		err = typeflow__find_reliances(flow, &search);
+	if (search.nr_types && !typeflow__find_reliances(flow, &search))
+		return -EINTR;
 
-	for (size_t i = 0; !err && i < search.count; i++) {
+	for (size_t i = 0; i < search.count; i++) {
 		struct subject *subject = searched[search.found[i].type];
-		struct reliance *entry = tf_arena__append(arena, subject->reliances, subject->nr_reliances);
 
-		if (!entry)
-			return -ENOMEM;
-		*entry = (struct reliance){ search.found[i], flow };
+		tf_arena__push(arena, subject->reliances, subject->nr_reliances, (struct reliance){ search.found[i], flow });
 		subject->may_have_threads |= may_have_threads(typeflow__image(flow));
 	}
-	return err;
+	return 0;
 }
 
 int subjects__search(struct subjects *subjects)
@@ -72,9 +65,7 @@ int subjects__search(struct subjects *subjects)
 	const struct sampled_dso *dso;
 	int err = 0;
 
-	if (!subjects->count)
-		return 0;
-	list_for_each_entry(dso, &subjects->all[0]->sampled->profile->dsos, node) {
+	list_for_each_entry(dso, &subjects->profile->dsos, node) {
 		if (!err && dso->analysed && dso->nr_typed)
 			err = search_dso(subjects, dso);
 	}

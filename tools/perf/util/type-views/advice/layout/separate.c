@@ -3,8 +3,6 @@
  * Parts the members of one object that contend.  Moves into cold space cost nothing, so they
  * are tried first.  Failing that, the members are sorted into groups, each of which starts a line.
  */
-#include <linux/kernel.h>
-
 #include "redesign.h"
 
 #define MOST_GROUPS	64
@@ -182,12 +180,12 @@ void arrangement__separate(struct arrangement *padded, const struct struct_model
 	u32 nr_steps = finding->nr_steps;
 	struct arrangement trial;
 
-	if (!arrangement__init(&trial, model))
-		return;
+	arrangement__init(&trial, model);
 	/* Where malloc() has put an instance is chance; other allocators tend to keep to a place. */
 	for (int tries = model->nr_starts && !model->is_from_malloc ? 2 : 1; tries--; separator.any_start = false) {
-		if (move_apart(&separator, padded, &trial) || !arrangement__init(padded, model))
+		if (move_apart(&separator, padded, &trial))
 			return;
+		arrangement__init(padded, model);
 		finding->nr_steps = nr_steps;
 	}
 	find_groups(&separator, groups);

@@ -1,8 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Finds arrays of structs of which loops use little, so that most of each line is fetched in vain. */
-#include <inttypes.h>
-#include <linux/kernel.h>
-
 #include "redesign.h"
 
 /* The hot part must make a scan fetch at most one part in this many. */
@@ -60,13 +57,17 @@ void redesign__split(struct redesign *redesign)
 	const char *names = "";
 	u64 size;
 
-	if (!hot || model->first_movable || is_open_ended(model) ||
-	    model->nr_stays)
+	if (model->first_movable || is_open_ended(model) || model->is_indivisible)
 		return;
 
 	for (const struct use *use = model->uses; use != model->uses + model->nr_uses; use++) {
 		for (u32 i = 0; is_candidate(model, use) && i < use->nr_touches; i++)
 			hot[use->touches[i].block] = true;
+	}
+	/* Members that some code takes as one stay in one part. */
+	for (const struct block_pair *pair = model->distances; pair != model->distances + model->nr_distances; pair++) {
+		if (memchr(hot + pair->first, !hot[pair->first], pair->last + 1 - pair->first))
+			return;
 	}
 	for (u32 i = 0; i < model->nr_uses; i++) {
 		const struct use *use = &model->uses[i];

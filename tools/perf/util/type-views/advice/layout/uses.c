@@ -1,16 +1,104 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Finds which members are used together, and which are kept apart by the threads that use them. */
-#include <linux/kernel.h>
-#include <stdint.h>
-#include <string.h>
-
+#include "util/symbol.h"
 #include "model.h"
 
 #define MOST_USES		128U
-#define MOST_CONFLICTS		4096
 /* Code around a loop is a use of its own if it has less than 1 in this many samples. */
 #define RARE_OUTSIDE_LOOP	20
 #define SHOWS_STARTS		30
+
+/* An instance on the stack is in the cache whatever its layout.  To pass a struct on uses no member. */
+static void add_access(struct subjects *subjects, struct subject_access access)
+{
+	const struct tf_answer *answer = access.answer;
+	bool is_passed = !(answer->flags & (TF_ANSWER_LOAD | TF_ANSWER_STORE));
+
+	tf_answer__for_each_nesting(answer, nesting) {
+		struct subject *subject = subjects__find(subjects, nesting.type);
+
+		access.nesting = nesting;
+		if (subject && subject->wanted && answer->storage != TF_STORAGE_STACK &&
+		    !(is_passed && (answer->size >= nesting.type->size || (answer->size <= 1 && answer->offset == nesting.base))))
+			tf_arena__push(subjects->arena, subject->accesses, subject->nr_accesses, access);
+	}
+}
+
+/* One with no sample on a wanted type still matters to conflicts, if it is busy. */
+static void add_function(struct subjects *subjects, const struct type_site **sites, size_t count)
+{
+	struct sampled_function *function = tf_arena__alloc(subjects->arena, sizeof(*function));
+	u64 *sampled = tf_arena__array(subjects->arena, count, sizeof(*sampled));
+	double percent = 0;
+
+	*function = (struct sampled_function){
+		.sym = sites[0]->sym,
+		.flow = sites[0]->flow,
+		.touches = { .sampled = sampled, .nr_sampled = count, .arena = subjects->arena },
+	};
+	for (size_t i = 0; i < count; i++) {
+		sampled[i] = sites[i]->answer.instruction;
+		function->nr_samples += sites[i]->count.nr_samples;
+		percent += type_site__percent(sites[i], sites[i]->count.period);
+		tf_answer__for_each_nesting(&sites[i]->answer, nesting) {
+			if (subjects__find(subjects, nesting.type) && subjects__find(subjects, nesting.type)->wanted)
+				percent = 100;
+		}
+		if (sites[i]->type)
+			add_access(subjects, (struct subject_access){ function, &sites[i]->answer, sites[i], {} });
+	}
+	if (percent >= ADVICE_LEAST_PERCENT)
+		typeflow__touches(function->flow, &function->touches);
+	for (size_t i = 0; i < function->touches.count; i++)
+		add_access(subjects, (struct subject_access){ function, &function->touches.answers[i], NULL, {} });
+}
+
+struct lister {
+	struct site_span span;
+	struct tf_arena *arena;
+};
+
+static int list_site(struct type_site *site, void *context)
+{
+	struct lister *lister = context;
+
+	if (site->sym && site->flow && site->dso->nr_typed)
+		tf_arena__push(lister->arena, lister->span.sites, lister->span.nr_sites, site);
+	return 0;
+}
+
+static int by_function(const void *left, const void *right)
+{
+	const struct type_site *const *a = left, *const *b = right;
+
+	return compare_values((uintptr_t)(*a)->flow, (uintptr_t)(*b)->flow) ?:
+	       compare_values((*a)->sym->start, (*b)->sym->start);
+}
+
+static int by_use(const void *left, const void *right)
+{
+	const struct subject_access *a = left, *b = right;
+
+	return compare_values((uintptr_t)a->function, (uintptr_t)b->function) ?:
+	       compare_values(a->answer->object, b->answer->object) ?:
+	       compare_values(a->nesting.base, b->nesting.base);
+}
+
+void subjects__find_accesses(struct subjects *subjects)
+{
+	struct lister lister = { .arena = subjects->arena };
+	struct site_span *all = &lister.span;
+
+	type_profile__for_each_site(subjects->profile, list_site, &lister);
+	sort_array(all->sites, all->nr_sites, by_function);
+	for (size_t first = 0, end; first < all->nr_sites; first = end) {
+		for (end = first; end < all->nr_sites && !by_function(&all->sites[first], &all->sites[end]);)
+			end++;
+		add_function(subjects, &all->sites[first], end - first);
+	}
+	for (size_t i = 0; i < subjects->count; i++)
+		sort_array(subjects->all[i]->accesses, subjects->all[i]->nr_accesses, by_use);
+}
 
 static bool is_in_long_array(const struct struct_model *model, const struct subject_access *access)
 {
@@ -23,11 +111,11 @@ static void add_touches(struct struct_model *model, struct use *use,
 {
 	const struct tf_answer *answer = access->answer;
 	const struct block *block = struct_model__block_of(model, answer, access->nesting);
-	u64 start = answer->offset - access->nesting.base, end = start + (answer->size ?: 1);
-	struct touch *entry, touch = {
+	u64 start = answer->offset - access->nesting.base;
+	u64 end = start + (answer->flags & (TF_ANSWER_LOAD | TF_ANSWER_STORE) ? answer->size ?: 1 : 1);
+	struct touch touch = {
 		.weight = weight,
 		.store = answer->flags & TF_ANSWER_STORE,
-		.atomic = answer->flags & TF_ANSWER_ATOMIC,
 		.scattered = (answer->flags & TF_ANSWER_FLOATING) && is_in_long_array(model, access),
 	};
 
@@ -44,9 +132,7 @@ static void add_touches(struct struct_model *model, struct use *use,
 		touch.offset = start > block->offset ? start - block->offset : 0;
 		touch.size = min(end, block_end) > block->offset + touch.offset ?
 			     min(end, block_end) - block->offset - touch.offset : 1;
-		entry = tf_arena__append(model->arena, use->touches, use->nr_touches);
-		if (entry)
-			*entry = touch;
+		tf_arena__push(model->arena, use->touches, use->nr_touches, touch);
 		touch.weight = 0;
 	} while (!touch.scattered && ++block < model->blocks + model->nr_blocks &&
 		 block->offset < end);
@@ -72,7 +158,6 @@ static void merge_touches(struct use *use)
 
 			touch.weight += same->weight;
 			touch.store |= same->store;
-			touch.atomic |= same->atomic;
 			touch.scattered |= same->scattered;
 			touch.size = max(touch.size, same->size);
 		}
@@ -92,29 +177,28 @@ static bool scans(const struct struct_model *model, const struct subject_access 
 static void add_use(struct struct_model *model, const struct subject_access *accesses, size_t count,
 		    u32 loop_depth, u32 sampled_until)
 {
-	struct use *entry, use = { .function = accesses->function, .base = accesses->nesting.base };
+	struct use use = { .function = accesses->function, .base = accesses->nesting.base };
 	double hottest = 0;
 
 	for (const struct subject_access *access = accesses; access < accesses + count; access++) {
 		u32 depth = access->answer->loop_depth;
 		bool counts = access->site && depth < sampled_until;
+		double percent = counts ? type_site__percent(access->site, access->site->count.period) : 0;
 
 		if (depth < loop_depth)
 			continue;
-		add_touches(model, &use, access, counts ? access->percent : 0);
+		add_touches(model, &use, access, percent);
 		if (!counts)
 			continue;
-		use.weight += access->percent;
+		use.weight += percent;
 		use.nr_samples += access->site->count.nr_samples;
-		if (access->percent > hottest)
+		if (percent > hottest)
 			use.scans = scans(model, access);
-		hottest = max(hottest, access->percent);
+		hottest = max(hottest, percent);
 	}
 	merge_touches(&use);
-
-	entry = use.nr_touches ? tf_arena__append(model->arena, model->uses, model->nr_uses) : NULL;
-	if (entry)
-		*entry = use;
+	if (use.nr_touches)
+		tf_arena__push(model->arena, model->uses, model->nr_uses, use);
 }
 
 /* The depth of the loops that hold nearly all of the samples. */
@@ -154,14 +238,14 @@ static int by_falling_weight(const void *left, const void *right)
 
 	return compare_values(b->weight, a->weight) ?:
 	       compare_values(b->function->nr_samples, a->function->nr_samples) ?:
-	       strcmp(a->function->name, b->function->name) ?: by_place(a->touches, b->touches) ?:
+	       strcmp(a->function->sym->name, b->function->sym->name) ?: by_place(a->touches, b->touches) ?:
 	       compare_values(a->nr_touches, b->nr_touches);
 }
 
 static bool calls(const struct sampled_function *caller, const struct sampled_function *callee)
 {
-	for (size_t i = 0; caller->flow == callee->flow && i < caller->contacts.nr_calls; i++) {
-		if (caller->contacts.calls[i]->target == callee->contacts.entry)
+	for (size_t i = 0; caller->flow == callee->flow && i < caller->touches.nr_callees; i++) {
+		if (caller->touches.callees[i] == callee->touches.entry)
 			return true;
 	}
 	return false;
@@ -170,25 +254,17 @@ static bool calls(const struct sampled_function *caller, const struct sampled_fu
 /* What a caller reads of the object that a look-up found is free only while it is in that line. */
 static void join_uses(struct struct_model *model, const struct use *use, const struct use *other)
 {
-	struct use *joint;
+	struct use joint = *use;
 
 	if (use->function == other->function || use->base != other->base ||
 	    !(calls(use->function, other->function) || calls(other->function, use->function)))
 		return;
-	joint = tf_arena__append(model->arena, model->joint_uses, model->nr_joint_uses);
-	if (!joint)
-		return;
-
-	*joint = *use;
-	joint->touches = tf_arena__array(model->arena, use->nr_touches + other->nr_touches,
-					 sizeof(*joint->touches));
-	if (!joint->touches)
-		return;
-	memcpy(joint->touches, use->touches, use->nr_touches * sizeof(*use->touches));
-	memcpy(joint->touches + use->nr_touches, other->touches,
+	joint.nr_touches += other->nr_touches;
+	joint.touches = tf_arena__array(model->arena, joint.nr_touches, sizeof(*joint.touches));
+	memcpy(mempcpy(joint.touches, use->touches, use->nr_touches * sizeof(*use->touches)), other->touches,
 	       other->nr_touches * sizeof(*other->touches));
-	joint->nr_touches += other->nr_touches;
-	merge_touches(joint);
+	merge_touches(&joint);
+	tf_arena__push(model->arena, model->joint_uses, model->nr_joint_uses, joint);
 }
 
 static bool use_stores(const struct use *use, u32 block)
@@ -218,16 +294,14 @@ static void add_conflicts(struct struct_model *model, const struct use *writer,
 	for (const struct use *reader = model->uses; reader < model->uses + model->nr_uses; reader++) {
 		if (!disturbs(model, writer, written, reader))
 			continue;
-		for (u32 i = 0; i < reader->nr_touches && model->nr_conflicts < MOST_CONFLICTS; i++) {
-			struct conflict *entry, pair = { written->block, reader->touches[i].block };
+		for (u32 i = 0; i < reader->nr_touches; i++) {
+			struct conflict pair = { written->block, reader->touches[i].block };
 			u64 key = (u64)pair.written << 32 | pair.used;
 
 			if (pair.written == pair.used || tf_table__get(known, key))
 				continue;
-			entry = tf_arena__append(model->arena, model->conflicts, model->nr_conflicts);
-			if (entry)
-				*entry = pair;
-			model->arena->exhausted |= !tf_table__set(known, key, true);
+			tf_arena__push(model->arena, model->conflicts, model->nr_conflicts, pair);
+			tf_table__set(known, key, true);
 		}
 	}
 }
@@ -250,12 +324,6 @@ static void find_starts(struct struct_model *model)
 		model->start_parts[i] /= kept;
 }
 
-static bool is_same_use(const struct subject_access *a, const struct subject_access *b)
-{
-	return a->function == b->function && a->answer->object == b->answer->object &&
-	       a->nesting.base == b->nesting.base;
-}
-
 void struct_model__find_uses(struct struct_model *model)
 {
 	const struct subject_access *accesses = model->subject->accesses;
@@ -264,7 +332,7 @@ void struct_model__find_uses(struct struct_model *model)
 
 	for (size_t first = 0, end; first < count; first = end) {
 		end = first + 1;
-		while (end < count && is_same_use(&accesses[first], &accesses[end]))
+		while (end < count && !by_use(&accesses[first], &accesses[end]))
 			end++;
 		add_uses(model, &accesses[first], end - first);
 	}
