@@ -91,13 +91,15 @@ static int add_sample(struct type_sample *sample)
 {
 	struct sampler *sampler = type_data(sample->profile, &type_footprints);
 	struct footprint *footprint = type_data(sample->site, &type_footprints);
+	const struct type_site *sampled = sample->sampled;
 	u64 place = type_sample__address(sample), value, count;
 
 	if (!sample->site->type)
 		return 0;
-	if (!footprint->operation && sample->sampled->flow)
-		footprint->operation = typeflow__operation(sample->sampled->flow,
-							   sample->sampled->answer.instruction);
+	if (!footprint->operation && sampled->flow)
+		footprint->operation = typeflow__operation(sampled->flow, (struct tf_query){
+			sampled->answer.instruction + sampled->sampled_ip - sampled->ip, sampled->stepped_back,
+		}, &sampled->answer);
 	if (read_value(sample, footprint->operation, &value)) {
 		add_value(footprint, value);
 		place = place ?: address_in_next(&sample->site->answer, value);

@@ -297,31 +297,37 @@ static bool pool(struct change *change)
 		     change_allocation(change));
 }
 
+/* Whether @path leads through a library's container, or into one of its nodes, and no further. */
+static bool is_generic(const struct tf_type *type, const struct tf_path *path)
+{
+	return !tf_type__own_depth(type, path->members, path->depth);
+}
+
 static bool container(struct change *change)
 {
-	const struct stall *stall = change->stall;
-	const struct tf_pattern *pattern = &stall->pattern->own;
-	const struct tf_via *via = stall->site->answer.via;
+	const struct diagnosis *diagnosis = &change->structure->diagnosis;
+	const struct tf_pattern *pattern = &change->stall->pattern->own;
+	const struct tf_answer *answer = &change->stall->site->answer;
+	const struct tf_via *via = answer->via;
 	const char *loop;
 
-	if (via && via->through_nodes && tf_via__name(via, change->arena) &&
-	    pattern->kind != TF_PATTERN_STREAM && pattern->kind != TF_PATTERN_FIXED &&
-	    !tf_type__own_depth(stall->site->answer.type, stall->site->answer.path->members,
-				stall->site->answer.path->depth)) {
-		const char *place = via->type && via->path->depth ?
-			change_declaration(change, via->type, via->path->members[via->path->depth - 1]) : "";
-
-		change->type = NULL;
+	if (via && via->through_nodes && is_generic(answer->type, answer->path)) {
+		if (via->type ? is_generic(via->type, via->path) : !via->variable)
+			return false;
 		return offer(change, 0.45, "%s%s has a node for each element: use a container that keeps them side by side (open addressing, a B-tree or a vector)",
-			     tf_via__name(via, change->arena), place);
+			     tf_via__name(via, change->arena), !via->type ? "" :
+			     change_declaration(change, via->type, via->path->members[via->path->depth - 1]));
 	}
 	if (!is_linked(pattern) || pattern->branches || work_of(pattern->round) >= MISS_WORK / 2)
 		return false;
-	loop = change_code(change, pattern->flow, pattern->instruction);
-	if (compares_key(stall))
-		return offer(change, 0.3, "the loop at %s searches a chain node by node: give its hash table more buckets or, if it is a plain list, index it by `%s`",
-			     loop, stall->site->answer.path->text);
-	return offer(change, 0.15, "the loop at %s finds each node from the one before: keep the nodes, or pointers to them, in an array and go through that",
+
+	loop = change_code(change, pattern->flow, pattern->loop ?: pattern->instruction);
+	for (const struct stall *stall = diagnosis->stalls; stall != diagnosis->stalls + diagnosis->nr_stalls; stall++) {
+		if (stall->pattern->own.loop == pattern->loop && compares_key(stall))
+			return offer(change, 0.3, "the loop at %s searches a chain node by node: give its hash table more buckets or, if it is a plain list, index it by `%s`",
+				     loop, stall->site->answer.path->text);
+	}
+	return offer(change, 0.18, "the loop at %s finds each node from the one before: if it searches, make the chain shorter (more buckets, or an index); else keep the nodes in an array",
 		     loop);
 }
 

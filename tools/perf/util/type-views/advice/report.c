@@ -31,7 +31,6 @@ struct ranker {
 	struct candidate *candidates;
 	size_t nr_candidates;
 	struct tf_table told;		/* the structures and the types that have a line */
-	struct advice_finding *huge_pages;
 	struct tf_arena *arena;
 };
 
@@ -78,7 +77,7 @@ static void ask_for_layouts(struct ranker *ranker, const struct change *change, 
 {
 	struct subject *subject = change->type ? subjects__find(&ranker->subjects, change->type) : NULL;
 
-	if (subject)
+	if (subject && kind != ADVICE_CONTAINER)
 		subject->needs_search = true;
 	tf_answer__for_each_nesting(&change->stall->site->answer, nesting) {
 		subject = subjects__find(&ranker->subjects, nesting.type);
@@ -107,7 +106,7 @@ static void try_remedy(struct ranker *ranker, const struct data_structure *struc
 		finding.expected += stall->percent * change.gain;
 		finding.nr_samples += stall->pattern->count.nr_samples;
 	}
-	if (finding.percent < LEAST_PERCENT || finding.nr_samples < ADVICE_LEAST_SAMPLES)
+	if (finding.expected < LEAST_PERCENT / 2 || finding.nr_samples < ADVICE_LEAST_SAMPLES)
 		return;
 
 	finding.type = candidate.first.type ?: structure->type->type;
@@ -168,10 +167,16 @@ static void add_contention(struct ranker *ranker, const struct sharing_finding *
 	add_finding(ranker, tf_arena__dup(ranker->arena, &finding, sizeof(finding)));
 }
 
+/* Huge pages, or another container, can be one change for several structures. */
+static bool is_same_change(const struct advice_finding *a, const struct advice_finding *b)
+{
+	return a->kind == b->kind && !a->advice && (a->kind == ADVICE_HUGE_PAGES || !strcmp(a->summary, b->summary));
+}
+
 /* Those before @candidate are placed, and have no stalls any more unless they lead. */
 static void place(struct ranker *ranker, struct candidate *candidate)
 {
-	struct advice_finding *finding = candidate->finding, *leader = NULL;
+	struct advice_finding *finding = candidate->finding, *leader = NULL, *same = NULL;
 	const struct subject *subject = subjects__find(&ranker->subjects, finding->type);
 	u64 stalls = candidate->stalls;
 
@@ -181,8 +186,10 @@ static void place(struct ranker *ranker, struct candidate *candidate)
 	for (const struct candidate *other = ranker->candidates; !leader && other < candidate; other++) {
 		if (other->first.structure == finding->structure && (other->stalls & stalls & -stalls))
 			leader = other->finding;
+		if (other->stalls && is_same_change(other->finding, finding))
+			same = other->finding;
 	}
-	if (candidate->first.type && subject)
+	if (candidate->first.type && subject && subject->needs_search)
 		finding->doubt = finding->doubt ?: subject->why_fixed;
 
 	if (finding->doubt && !ranker->report->named) {
@@ -194,15 +201,13 @@ static void place(struct ranker *ranker, struct candidate *candidate)
 		while (leader->alternative)
 			leader = leader->alternative;
 		leader->alternative = finding;
-	} else if (finding->kind == ADVICE_HUGE_PAGES && ranker->huge_pages) {
-		/* They are one change, however many structures gain. */
+	} else if (same) {
 		tf_table__set(&ranker->told, (uintptr_t)finding->structure, true);
-		ranker->huge_pages->percent += finding->percent;
-		ranker->huge_pages->evidence = view_text(ranker->arena, "%s; likewise %s (%.1f%%)",
-			ranker->huge_pages->evidence, data_structure__name(finding->structure, ranker->arena),
+		same->percent += finding->percent;
+		same->evidence = view_text(ranker->arena, "%s; likewise %s (%.1f%%)",
+			same->evidence, data_structure__name(finding->structure, ranker->arena),
 			finding->percent);
 	} else {
-		ranker->huge_pages = finding->kind == ADVICE_HUGE_PAGES ? finding : ranker->huge_pages;
 		candidate->stalls = stalls;
 		add_finding(ranker, finding);
 	}

@@ -18,8 +18,6 @@
 #define WORKING_SET_PAGE_SHIFT	12
 /* With this many repeats, an estimate's standard error is about a third. */
 #define LEAST_REPEATS		8
-/* A page with this many samples is counted, and not estimated. */
-#define WELL_SEEN		10
 #define LARGER_PAGE_STEP	4
 #define LARGEST_PAGE_SHIFT	24
 /* What malloc() adds to a block: its header, and the rounding. */
@@ -112,13 +110,17 @@ static struct pairs count_pairs(const struct place_count *places, size_t count, 
 static double estimate(const struct place_count *places, size_t count, int shift, bool *is_sound)
 {
 	struct pairs all = count_pairs(places, count, shift, UINT64_MAX);
-	struct pairs rare = count_pairs(places, count, shift, WELL_SEEN);
+	struct pairs once = count_pairs(places, count, shift, 2);
 	double pages = 0;
 
-	/* A few hot pages make nearly all repeats, and would hide a large rest that matters too. */
-	if (4 * rare.nr_samples >= all.nr_samples) {
-		pages = all.nr_pages - rare.nr_pages;
-		all = rare;
+	/*
+	 * A few hot pages make nearly all repeats, and would hide a large rest.  If that has many
+	 * samples, the pages that were seen once and twice tell how many were not (Chao, 1984).
+	 */
+	if (all.pairs && 8 * once.nr_samples >= all.nr_samples) {
+		pages = all.nr_pages * all.pairs / (all.nr_samples * (all.nr_samples - 1.0) / 2);
+		all.pairs = once.pairs;
+		all.repeats = count_pairs(places, count, shift, 3).repeats;
 	}
 	*is_sound = all.repeats >= LEAST_REPEATS;
 	/* This many would be expected if it is by a 1 in 20 chance that there are so few. */

@@ -3,11 +3,6 @@
 #include "typeflow/api/operations.h"
 #include "typeflow/callers/digest.h"
 
-struct operations {
-	struct tf_operation *all;
-	u32 count;
-};
-
 /* The first micro-operation after @access, in its block, that reads what that has loaded. */
 static const struct tf_uop *first_use(const struct tf_graph *graph, const struct tf_access *access)
 {
@@ -71,7 +66,7 @@ static struct tf_operation describe(const struct tf_graph *graph, const struct t
 static const void *write_operations(const struct tf_digest *digest, const struct tf_graph *graph,
 				    struct tf_arena *kept)
 {
-	struct operations list = { .all = tf_arena__array(kept, digest->nr_operands, sizeof(*list.all)) };
+	struct tf_operation *all = tf_arena__array(kept, digest->nr_operands, sizeof(*all));
 	u32 *nr_accesses = tf_arena__array(graph->code->arena, graph->cfg->nr_blocks, sizeof(u32));
 	const struct tf_access *access;
 	bool prefetches = false;
@@ -81,18 +76,19 @@ static const void *write_operations(const struct tf_digest *digest, const struct
 			access == graph->accesses || access[-1].instr != access->instr;
 		prefetches |= access->uop->flags & TF_UOP_PREFETCH;
 	}
-	for (; list.count < digest->nr_operands; list.count++) {
-		access = &graph->accesses[digest->operands[list.count].access];
-		list.all[list.count] = describe(graph, access, nr_accesses);
-		list.all[list.count].prefetches = prefetches;
+	for (u32 i = 0; i < digest->nr_operands; i++) {
+		all[i] = describe(graph, &graph->accesses[digest->operands[i].access], nr_accesses);
+		all[i].prefetches = prefetches;
 	}
-	return tf_arena__dup(kept, &list, sizeof(list));
+	return all;
 }
 
-const struct tf_operation *typeflow__operation(struct typeflow *flow, u64 address)
+const struct tf_operation *typeflow__operation(struct typeflow *flow, struct tf_query query,
+					       const struct tf_answer *known)
 {
-	const struct operations *list =
-		tf_digest__chapter(tf_cache__digest_at(&flow->cache, address), write_operations);
+	const struct tf_digest *digest = tf_cache__digest_at(&flow->cache, query.address);
+	const struct tf_operation *all = tf_digest__chapter(digest, write_operations);
+	const struct tf_operand *operand = tf_digest__sampled(digest, query, known);
 
-	return list ? tf_find_address(list->all, list->count, address) : NULL;
+	return all && operand ? &all[operand - digest->operands] : NULL;
 }

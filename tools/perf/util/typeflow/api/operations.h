@@ -33,7 +33,8 @@ struct tf_operation {
 	bool prefetches;
 };
 
-/* NULL if the instruction at @address is no access, or its function cannot be analysed. */
-const struct tf_operation *typeflow__operation(struct typeflow *flow, u64 address);
+/* Of a sample with the @known answer.  NULL if it is no access, or its function cannot be analysed. */
+const struct tf_operation *typeflow__operation(struct typeflow *flow, struct tf_query query,
+					       const struct tf_answer *known);
 
 #endif /* __PERF_TYPEFLOW_API_OPERATIONS_H */
