@@ -57,9 +57,24 @@ test_time_in_libc() {
 	has '^ +[1-9][0-9]\.[0-9]+% +struct record'
 }
 
+# allocated_at FUNCTION TYPE REGEX: with a sample in that function, and none near the allocation
+allocated_at() {
+	samples t "$1/0"
+	ok perf annotate --stdio --type-layout --data-type="$2"
+	has "allocated at.* allocations.cc:$(grep -n -- "$3" "$fixtures/allocations.cc" | cut -d: -f1)\b"
+}
+
+test_allocating_lines() {
+	allocated_at was_put item 'item \*new_item'
+	allocated_at was_put item 'void wrapped'
+	allocated_at was_put item 'void pooled'
+	lacks "allocations.cc:$(grep -n 'void looked_up' "$fixtures/allocations.cc" | cut -d: -f1)\b"
+}
+
 for compiler in g++ clang++; do
 	must "$compiler" -O2 -g -fno-builtin-malloc "$fixtures/allocations.cc" -o t
 	test_time_by_type
+	test_allocating_lines
 	if can_record; then
 		test_memory_by_type
 		test_time_in_libc

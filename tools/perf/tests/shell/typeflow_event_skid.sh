@@ -95,7 +95,7 @@ test_joins() {
 	must gcc -O2 -g -static -nostdlib -Wl,-e,joining "$fixtures/late.c" -o late
 	samples -e cpu-clock late at_join,count=100 at_left,count=9 at_left+1,count=40
 	ok perf script -F ip,typeoff
-	count 100 '\(value\)'
+	lacks count
 	samples -e cpu-clock late at_join,count=100 at_right+1,count=40
 	ok perf script -F ip,typeoff --symbols joining,at_join
 	count 100 '\(count\)'

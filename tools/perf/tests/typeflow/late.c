@@ -27,7 +27,7 @@ void looping(struct item *item)
 	RUN("mov 8(%%rdi),%%rax; 1: at_loop_head: inc %%rax; cmp %%rax,16(%%rdi); jne 1b");
 }
 
-/* Either load leads to the join. */
+/* Either way leads to the join. */
 void joining(struct item *item)
 {
 	RUN("test %%rax,%%rax; je 1f; at_left: nop; mov 8(%%rdi),%%rax; jmp 2f;"
@@ -38,8 +38,8 @@ void joining_stack(struct item *item)
 {
 	volatile long slot = 0;
 
-	asm volatile("test %%rax,%%rax; je 1f; mov %1,%%rax; jmp 2f;"
-		     "1: mov 16(%%rdi),%%rax; 2: at_stack_join: nop" : : "D"(item), "m"(slot) : "rax");
+	asm volatile("cmp %%rax,%1; je 1f; mov 16(%%rdi),%%rax; 1: at_stack_join: nop"
+		     : : "D"(item), "m"(slot) : "rax");
 }
 
 void repeating(struct item *item)

@@ -3,7 +3,7 @@
 #include <inttypes.h>
 #include <linux/kernel.h>
 
-#include "util/type-views/common/source-lines.h"
+#include "util/type-views/common/allocating.h"
 #include "layout.h"
 
 #define INDENT		4
@@ -100,6 +100,10 @@ static void add_source_lines(const struct type_layout *layout, struct type_page 
 					       *line->place ? line->function : "", *member ? ": " : "",
 					       member), 0, NULL);
 	}
+	site_span__allocating_lines(layout->rows[0].node->sites, &lines, arena);
+	if (lines.count)
+		type_page__add(page, view_text(arena, "It is allocated at %s.",
+					       source_lines__text(&lines, LINES_SHOWN, arena)), 0, NULL);
 }
 
 void type_layout__fill(const struct type_layout *layout, struct type_page *page)

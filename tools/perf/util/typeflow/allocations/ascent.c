@@ -9,7 +9,7 @@
 #include "typeflow/elf/image.h"
 #include "allocator.h"
 
-/* A struct that is mostly bytes, or that ends in them, may be a chunk of some pool. */
+/* A struct that has a large array, or that ends in bytes, may be a chunk of some pool. */
 static bool may_be_chunk(const struct tf_type *type)
 {
 	u32 count;
@@ -18,8 +18,9 @@ static bool may_be_chunk(const struct tf_type *type)
 	for (u32 i = 0; i < count; i++) {
 		const struct tf_type *array = tf_member__type(&members[i]);
 
-		if (tf_type__is(array, TF_KIND_ARRAY) && tf_type__is_bytes(tf_type__element(array)) &&
-		    (array->size <= sizeof(u64) ? i + 1 == count : array->size >= 1024))
+		if (tf_type__is(array, TF_KIND_ARRAY) &&
+		    (array->size >= 1024 || (array->size <= sizeof(u64) && i + 1 == count &&
+					     tf_type__is_bytes(tf_type__element(array)))))
 			return true;
 	}
 	return !count && type->kind != TF_KIND_POINTER;
@@ -142,11 +143,11 @@ static bool take_route(void *context, const struct tf_route *route)
 		take_step(&next, &route->steps[i]);
 	/* The chain does not tell which of several tail calls was made. */
 	if (outcome->nr_routes++ && next.found.type != outcome->end.found.type) {
-		next.flow = next.flow ?: outcome->end.flow;
-		next.found.type = NULL;
+		next.flow = outcome->start->flow ?: next.flow ?: outcome->end.flow;
+		next.found = outcome->start->found;
 		next.open = false;
 	}
-	if (outcome->nr_routes == 1 || !next.open)
+	if (outcome->nr_routes == 1 || next.found.type != outcome->end.found.type)
 		outcome->end = next;
 	outcome->end.place = route->count ? route->steps->call->address : outcome->start->place;
 	outcome->end.cache = route->count ? route->steps->caller->cache : outcome->start->cache;

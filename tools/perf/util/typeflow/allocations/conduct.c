@@ -63,7 +63,8 @@ static bool *find_returned(const struct tf_graph *graph, struct tf_conduct *cond
 		/* A wrapper may return the block by way of memset(). */
 		returned[node->id] = true;
 		first = tf_graph__argument(graph, 0, node->instr).node;
-		if (first && first->kind == TF_NODE_RESULT)
+		if (first && first->kind == TF_NODE_RESULT &&
+		    tf_term__equal(tf_graph__argument(graph, 1, node->instr), tf_graph__fixed(graph, TF_NODE_ZERO, 0)))
 			returned[first->id] = true;
 	}
 	if (returned)

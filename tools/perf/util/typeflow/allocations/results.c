@@ -16,9 +16,9 @@
 #include "allocator.h"
 
 #define SIZE_ARGUMENTS	4
+#define MAX_MERGES	2
 
-/* How far from a sampled function every other is searched, and those that mention the size. */
-#define NEAR_BYTES	(32 << 10)
+/* How far from a sampled function those that mention the size are searched. */
 #define FAR_BYTES	(1 << 20)
 
 static const struct tf_type *unless_bytes(const struct tf_type *type)
@@ -63,10 +63,17 @@ static void choose_type(struct tf_solver *solver, const struct tf_node *call, st
 			struct tf_call_result *result)
 {
 	const struct tf_cand *cand;
-	struct tf_cands cands;
+	const struct tf_node *merge = solver->uses.of_node[block->id].becomes;
+	struct tf_cands cands, merged;
 	u64 best = 0;
 
 	tf_solver__cands(solver, (struct tf_term){ block, 0 }, block->instr + 1, &cands);
+	/* The other way there may take a block off a free list. */
+	for (int i = 0; merge && i < MAX_MERGES; i++, merge = solver->uses.of_node[merge->id].becomes) {
+		tf_solver__cands(solver, (struct tf_term){ (struct tf_node *)merge, 0 }, merge->instr, &merged);
+		tf_cands__for_each(&merged, cand)
+			tf_cands__add(&cands, cand);
+	}
 	tf_cands__for_each(&cands, cand) {
 		const struct tf_type *type = tf_type__element(cand->object.type);
 		enum tf_size_fit fit = size_fit(solver, call, cand->object);
@@ -91,6 +98,7 @@ static void note_accesses(struct tf_solver *solver, const struct tf_node *block,
 			  struct tf_call_result *result)
 {
 	const struct tf_access *access;
+	const struct tf_node *merge = solver->uses.of_node[block->id].becomes ?: block;
 	struct tf_choice choice;
 	u32 nr_stores = 0;
 	bool is_read = false;
@@ -99,11 +107,11 @@ static void note_accesses(struct tf_solver *solver, const struct tf_node *block,
 	tf_graph__for_each_access(solver->graph, access) {
 		bool stores = access->uop->op == TF_OP_STORE;
 
-		if (access->address.node == block) {
+		if (access->address.node == block || access->address.node == merge) {
 			is_read |= !stores;
 			nr_stores += !is_read;
-		} else if (stores && access->value.node == block && !result->allocation.owner &&
-			   tf_solver__choose(solver, access, &choice) && choice.place.depth) {
+		} else if (stores && (access->value.node == block || access->value.node == merge) &&
+			   !result->allocation.owner && tf_solver__choose(solver, access, &choice) && choice.place.depth) {
 			result->allocation.owner = choice.place.type;
 			result->allocation.owner_offset = choice.place.offset;
 		}
@@ -160,7 +168,7 @@ static struct tf_call_result result_of(struct tf_solver *solver, struct tf_node 
 	result.is_number = solver->facts[call->id].holder.type &&
 			   solver->facts[call->id].holder.type->kind != TF_KIND_POINTER;
 	choose_type(solver, call, call, &result);
-	if (instr->flow != TF_FLOW_CALL && !result.declared && solver->code->function->signature.intact) {
+	if (instr->flow != TF_FLOW_CALL && solver->code->function->signature.intact) {
 		const struct tf_abi *abi = &solver->code->arch->abi;
 
 		returned = tf_abi__returned_pointee(abi, &solver->code->function->signature, abi->results[0]);
@@ -232,7 +240,8 @@ bool tf_call_result__is_allocation(const struct tf_call_result *result, const st
 		return false;
 	/* An interpreter's allocator returns the header that all its objects have. */
 	if (result->declared)
-		return result->declared != result->allocation.type && result->size_fit == TF_SIZE_EXACT;
+		return result->declared->size < result->allocation.type->size &&
+		       result->size_fit >= (tf_type__is_flexible(result->allocation.type) ? TF_SIZE_MULTIPLE : TF_SIZE_EXACT);
 	return result->size_fit >= TF_SIZE_MULTIPLE || callee->carves ||
 	       (result->initialised && callee->has_effect);
 }
@@ -305,7 +314,7 @@ int typeflow__allocations_near(struct typeflow *flow, u64 address, u64 size,
 	     (symbol = tf_image__next_symbol(flow->image, at)) && symbol->address < address + FAR_BYTES;
 	     at = symbol->address) {
 		if (symbol->function && !symbol->imported && symbol->size &&
-		    (tf_distance(symbol->address, address) < NEAR_BYTES ||
+		    (tf_distance(symbol->address, address) < TF_NEAR_BYTES ||
 		     (constants_of(cache, symbol) & constant_bit(size))))
 			visit_function(cache, symbol->address, visit, context);
 	}

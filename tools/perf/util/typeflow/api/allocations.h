@@ -51,8 +51,10 @@ int typeflow__ascend(struct typeflow *caller, u64 address, enum tf_unwinding unw
 /* @sized: the size that the call asks for, or what its callee does, shows that it allocates. */
 typedef void (*tf_allocation_visitor)(const struct tf_allocation *allocation, bool sized, void *context);
 
+#define TF_NEAR_BYTES (32 << 10)
+
 /*
- * Calls @visit for what may be an allocation in the code around @address.  Further away, only
+ * Calls @visit for what may be an allocation in the code near @address.  Further away, only
  * the functions that mention @size are looked at.  Return: 0 or -ENOMEM.
  */
 int typeflow__allocations_near(struct typeflow *flow, u64 address, u64 size,
