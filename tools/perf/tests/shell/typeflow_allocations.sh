@@ -80,4 +80,9 @@ for compiler in g++ clang++; do
 		test_time_in_libc
 	fi
 done
+
+must clang++ --target=aarch64-linux-gnu -fuse-ld=lld -O2 -g -shared -fPIC -nostdlib -Wl,-Bsymbolic \
+	"$fixtures/allocations.cc" -o t
+test_time_by_type
+test_allocating_lines
 finish

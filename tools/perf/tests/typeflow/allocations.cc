@@ -1,7 +1,17 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Ways to allocate and to free.  Run with the name of a case; each touches some megabytes. */
-#include <cstdlib>
-#include <cstring>
+
+/* There are no headers for the other architecture. */
+typedef __SIZE_TYPE__ size_t;
+extern "C" {
+void *malloc(size_t size);
+void *calloc(size_t count, size_t size);
+int posix_memalign(void **block, size_t alignment, size_t size);
+void free(void *block);
+void *memset(void *bytes, int value, size_t size);
+int strcmp(const char *a, const char *b);
+void abort();
+}
 
 #define KEEP extern "C" __attribute__((noinline))
 #define ROUNDS 40000

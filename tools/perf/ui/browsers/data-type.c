@@ -16,7 +16,6 @@
 #include "util/evsel.h"
 #include "util/hist.h"
 #include "util/sort.h"
-#include "util/type-profile/stat.h"
 #include "util/type-views/listing/listing.h"
 #include "data-type.h"
 

@@ -3,12 +3,11 @@
 #ifndef __PERF_TYPE_PROFILE_ANALYSIS_H
 #define __PERF_TYPE_PROFILE_ANALYSIS_H
 
-#include <stdio.h>
-
 #include "profile.h"
 
 #define TYPE_MAX_ANALYSES 24
 
+struct perf_event_attr;
 struct stat_table;
 struct type_key;
 
@@ -59,8 +58,6 @@ enum type_scope { PER_PROFILE, PER_EVENT, PER_TYPE, PER_SITE, NR_TYPE_SCOPES };
  * @add_stats: adds rows to the tables of --type-stat
  * @explain: adds lines to --type-explain, for the instruction at @address
  * @exit: frees what its data holds outside type_profile::arena, whether or not it ran
- *
- * Those that give an int give 0 or -ENOMEM.
  */
 struct type_analysis {
 	bool always;
@@ -69,13 +66,13 @@ struct type_analysis {
 	size_t data_size[NR_TYPE_SCOPES];
 	void (*config)(const char *key, const char *value);
 	void (*open)(struct typeflow *flow);
-	int (*refine)(struct type_sample *sample);
-	int (*count)(struct type_sample *sample);
-	int (*finish)(struct type_profile *profile);
+	void (*refine)(struct type_sample *sample);
+	void (*count)(struct type_sample *sample);
+	void (*finish)(struct type_profile *profile);
 	char *(*take_warning)(struct type_profile *profile);
 	void (*describe)(const struct sampled_event *event, FILE *out);
 	void (*add_stats)(const struct sampled_event *event, struct stat_table *table);
-	int (*explain)(struct typeflow *flow, u64 address, FILE *out);
+	void (*explain)(struct typeflow *flow, u64 address, FILE *out);
 	void (*exit)(struct type_profile *profile);
 };
 
@@ -94,10 +91,24 @@ extern const struct type_analysis *const type_analyses[TYPE_MAX_ANALYSES + 1];
 void type_analysis__want(const struct type_analysis *analysis);
 bool type_analysis__is_on(const struct type_analysis *analysis);
 
-unsigned int type_analysis__index(const struct type_analysis *analysis);
+static inline unsigned int type_analysis__index(const struct type_analysis *analysis)
+{
+	unsigned int index = 0;
+
+	while (type_analyses[index] != analysis)
+		index++;
+	return index;
+}
 
 /* Where the data of @analysis starts; for NULL, the size of all. */
-size_t type_analysis__offset(const struct type_analysis *analysis, enum type_scope scope);
+static inline size_t type_analysis__offset(const struct type_analysis *analysis, enum type_scope scope)
+{
+	size_t offset = 0;
+
+	for (const struct type_analysis *const *row = type_analyses; *row != analysis; row++)
+		offset += round_up((*row)->data_size[scope], sizeof(u64));
+	return offset;
+}
 
 #define type_scope_of(object) _Generic(*(object),		\
 	struct type_profile: PER_PROFILE, struct sampled_event: PER_EVENT,	\
@@ -107,11 +118,71 @@ size_t type_analysis__offset(const struct type_analysis *analysis, enum type_sco
 #define type_data(object, analysis) \
 	((void *)((object)->data + type_analysis__offset(analysis, type_scope_of(object))))
 
-/* Gives a new @object its data.  Return: false if memory ran out. */
+/* Gives a new @object its data. */
 #define type_data__new(object, arena) \
 	((object)->data = tf_arena__alloc(arena, type_analysis__offset(NULL, type_scope_of(object))))
 
 /* What @analysis has found that may differ among the samples of one site.  It starts as 0. */
 #define type_sample__value(sample, analysis) ((sample)->values[type_analysis__index(analysis)])
+
+/* A copy of @model without samples.  That of type_site__add() can be found again. */
+struct type_site *type_site__new(const struct type_site *model);
+struct type_site *type_site__add(struct type_site *model);
+
+/* The site with the event, DSO, sampled_ip, skid and variant of @key; or NULL. */
+struct type_site *type_site__find(const struct type_site *key);
+
+struct sampled_dso *type_profile__findnew_dso(struct type_profile *profile, struct addr_location *al);
+
+/* One row of the tables of --type-stat, if it has samples. */
+void stat_table__add(struct stat_table *table, u64 nr_samples, const char *name);
+
+/* In skid.c. */
+
+/* Where those samples of an event land that lack PERF_RECORD_MISC_EXACT_IP. */
+enum type_skid {
+	TYPE_SKID_NONE,		/* on the instruction itself */
+	TYPE_SKID_ONE,		/* on the one that runs next */
+	TYPE_SKID_TRAP,		/* the same, and only an access can cause it */
+	TYPE_SKID_UNKNOWN,	/* some way further on */
+};
+
+enum type_skid evsel__type_skid(struct evsel *evsel, struct perf_env *env);
+
+/* Of the event that takes its samples: a member of a group may only be read when its leader does. */
+const struct perf_event_attr *evsel__sampling_attr(const struct evsel *evsel);
+
+/* In operand.c. */
+
+#define MAX_INSTRUCTION_BYTES 15
+
+/* From the engine's addresses to the process's.  It holds for data too, except in a module. */
+u64 sample__load_bias(const struct perf_sample *sample, const struct type_site *site);
+bool type_site__is_in_module(const struct type_site *site);
+
+/* Where its access at @site starts, by the address that the hardware gave; or 0. */
+u64 sample__access_address(const struct perf_sample *sample, const struct type_site *site);
+
+/* The rest is for profile.c and site.c. */
+
+/* Has the engine work on all that will be sampled in the map.  Return: whether it does so for @sample. */
+bool type_prescan__prepare(const struct type_sample *sample);
+void type_prescan__exit(struct type_profile *profile);
+
+/* Adds a typed @site to its type, which may be a new one. */
+void sampled_types__add_site(struct type_profile *profile, struct type_site *site);
+/* Drops what has no samples, counts the parts, and sorts all by falling period. */
+void sampled_types__finish(struct type_profile *profile);
+/* Sets each sampled_type::title as type_title() would, but so that different names stay different. */
+void sampled_types__find_titles(struct type_profile *profile);
+
+/* Keeps a printable @message, "cause; remedy", until it is known how many samples it concerns. */
+void type_warnings__add(struct type_profile *profile, const struct dso *dso, const char *message);
+/* Gives those that are due: in a window if there is a TUI, unless they are the @last. */
+void type_warnings__show(struct type_profile *profile, bool last);
+
+/* Deletes every engine, and with them all their types and answers. */
+void typeflow_files__exit(struct type_profile *profile);
+void kcore_modules__exit(void);
 
 #endif /* __PERF_TYPE_PROFILE_ANALYSIS_H */

@@ -4,6 +4,7 @@
 #include <sched.h>
 #include <stdlib.h>
 #include <string.h>
+#include <linux/bitmap.h>
 #include <linux/kernel.h>
 
 #include "util/config.h"
@@ -16,6 +17,8 @@
 #define MAX_THREADS	64
 
 struct type_conf type_conf = { .skid.on = true };
+
+static DECLARE_BITMAP(wanted, TYPE_MAX_ANALYSES);
 
 void type_switch__config(struct type_switch *option, const char *key, const char *value)
 {
@@ -108,4 +111,16 @@ unsigned int type_conf__threads(void)
 	if (sched_getaffinity(0, sizeof(cpus), &cpus))
 		return USUAL_THREADS;	/* there are too many for the set */
 	return min(CPU_COUNT(&cpus), USUAL_THREADS);
+}
+
+void type_analysis__want(const struct type_analysis *analysis)
+{
+	__set_bit(type_analysis__index(analysis), wanted);
+	for (size_t i = 0; i < ARRAY_SIZE(analysis->needs) && analysis->needs[i]; i++)
+		type_analysis__want(analysis->needs[i]);
+}
+
+bool type_analysis__is_on(const struct type_analysis *analysis)
+{
+	return analysis->always || test_bit(type_analysis__index(analysis), wanted);
 }

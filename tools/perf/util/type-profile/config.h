@@ -3,6 +3,7 @@
 #ifndef __PERF_TYPE_PROFILE_CONFIG_H
 #define __PERF_TYPE_PROFILE_CONFIG_H
 
+#include <linux/compiler.h>
 #include <stdbool.h>
 
 struct tf_reader;
@@ -20,6 +21,7 @@ struct type_switch {
  * struct type_conf - set before the first sample
  * @enabled: something needs the samples' types
  * @streaming: each sample is printed as it comes
+ * @local_only: types were not asked for, and so are worth no download
  * @skid: blame the instruction before a timer's or a breakpoint's sample
  * @reader: the format of debug info to take where a file has several, or NULL
  * @is_named: if set, tells the types that the user has named; their samples stay theirs
@@ -28,13 +30,19 @@ struct type_switch {
 struct type_conf {
 	bool enabled;
 	bool streaming;
+	bool local_only;
 	struct type_switch skid;
 	const struct tf_reader *reader;
 	bool (*is_named)(const struct tf_type *type);
 	int nr_threads;
 };
 
+#ifdef HAVE_LIBDW_SUPPORT
 extern struct type_conf type_conf;
+#else
+/* A command only sets it, and then fails at the first sample. */
+static struct type_conf type_conf __maybe_unused;
+#endif
 
 #define OPT_TYPE_SKID()						\
 	OPT_TYPE_SWITCH("type-skid", type_conf.skid,		\

@@ -13,7 +13,6 @@
 #include "util/session.h"
 #include "util/symbol.h"
 #include "profile.h"
-#include "stat.h"
 
 static int *unknown_counter(enum tf_reason reason)
 {
@@ -51,21 +50,17 @@ static int *type_site__failure_counter(const struct type_site *site)
 	}
 }
 
-static int count_site(struct type_site *site, void *context __maybe_unused)
-{
-	int *counter = type_site__failure_counter(site);
-
-	ann_data_stat.total++;
-	if (counter)
-		++*counter;
-	else if (site->type && site->answer.evidence >= TF_EVIDENCE_FORWARD)
-		ann_data_stat.insn_track++;
-	return 0;
-}
-
 void type_profile__count_sites(struct perf_session *session)
 {
-	type_profile__for_each_site(session->type_profile, count_site, NULL);
+	for_each_type_site(session->type_profile, site) {
+		int *counter = type_site__failure_counter(site);
+
+		ann_data_stat.total++;
+		if (counter)
+			++*counter;
+		else if (site->type && site->answer.evidence >= TF_EVIDENCE_FORWARD)
+			ann_data_stat.insn_track++;
+	}
 }
 
 static const char *type_site__mnemonic(struct type_site *site)
@@ -88,25 +83,21 @@ static const char *type_site__mnemonic(struct type_site *site)
 	return instruction->ins.name;
 }
 
-static int count_mnemonic(struct type_site *site, void *context __maybe_unused)
-{
-	struct annotated_item_stat *row;
-	const char *mnemonic;
-
-	/* Without debug info, no instruction could have done better than another. */
-	if (!site->sym || site->outcome == TF_CLASS_NO_DEBUG_INFO)
-		return 0;
-
-	mnemonic = type_site__mnemonic(site);
-	row = annotate_data_stat(&ann_insn_stat, mnemonic && *mnemonic ? mnemonic : "(unknown)");
-	if (row && type_site__failure_counter(site))
-		row->bad++;
-	else if (row)
-		row->good++;
-	return 0;
-}
-
 void type_profile__count_mnemonics(struct perf_session *session)
 {
-	type_profile__for_each_site(session->type_profile, count_mnemonic, NULL);
+	for_each_type_site(session->type_profile, site) {
+		struct annotated_item_stat *row;
+		const char *mnemonic;
+
+		/* Without debug info, no instruction could have done better than another. */
+		if (!site->sym || site->outcome == TF_CLASS_NO_DEBUG_INFO)
+			continue;
+
+		mnemonic = type_site__mnemonic(site);
+		row = tf_allocated(annotate_data_stat(&ann_insn_stat, mnemonic && *mnemonic ? mnemonic : "(unknown)"));
+		if (type_site__failure_counter(site))
+			row->bad++;
+		else
+			row->good++;
+	}
 }

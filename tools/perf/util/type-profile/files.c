@@ -4,9 +4,7 @@
  * addresses into the engine's, and tells the user, once for each file, why a
  * DSO cannot have types.
  */
-#include <errno.h>
 #include <internal/rc_check.h>
-#include <linux/err.h>
 #include <linux/kernel.h>
 #include <linux/string.h>
 #include <stdlib.h>
@@ -26,12 +24,7 @@
 #include "util/typeflow/typeflow.h"
 #include "util/vdso.h"
 #include "analysis.h"
-#include "files.h"
-#include "kcore.h"
-#include "preload.h"
-#include "printable.h"
 #include "search.h"
-#include "warnings.h"
 
 /**
  * struct dso_engine - what has been opened for one DSO
@@ -40,7 +33,6 @@
  * @flow: NULL if the DSO cannot be analysed
  * @log: the engine's
  * @name: the file's name in warnings
- * @modified: when the file with its code was last written
  * @slide: by how much KASLR has moved a kernel
  */
 struct dso_engine {
@@ -49,7 +41,6 @@ struct dso_engine {
 	struct typeflow *flow;
 	struct tf_log log;
 	char *name;
-	time_t modified;
 	u64 slide;
 };
 
@@ -57,9 +48,7 @@ static void pass_warning_on(void *context, const char *message)
 {
 	const struct dso_engine *engine = context;
 
-	/* What could not be read for lack of memory is not damaged. */
-	if (!engine->log.out_of_memory)
-		type_warnings__add(engine->profile, engine->dso, message, /*doubt=*/false);
+	type_warnings__add(engine->profile, engine->dso, message);
 }
 
 static bool is_vmlinux(const struct dso *dso)
@@ -119,6 +108,24 @@ static void explain_absence(struct tf_log *log, const struct dso_search *search)
 			     "bring it here with 'perf archive', or name its root with --symfs");
 }
 
+/* Without a build-id from the recording, only its time tells that a file may have been rebuilt. */
+static bool is_stale(const struct dso_search *search, struct perf_session *session)
+{
+	bool has_id = dso__header_build_id(search->dso);
+	struct stat recording;
+	struct evsel *evsel;
+
+	if (!session->data || session->data->force || symbol_conf.force ||
+	    fstat(perf_data__fd(session->data), &recording) || !S_ISREG(recording.st_mode))
+		return false;
+
+	/* If the recording has none, perf gives a DSO that of the file that it finds. */
+	evlist__for_each_entry(session->evlist, evsel)
+		has_id |= evsel->core.attr.build_id;
+	/* Files that are copied together get times that differ a little. */
+	return !(has_id && dso__has_build_id(search->dso)) && search->modified > recording.st_mtime + 1;
+}
+
 static struct tf_image *open_image(struct dso_engine *engine, struct dso_search *search)
 {
 	const char *debug = search->debug ?: search->symbols;
@@ -130,10 +137,12 @@ static struct tf_image *open_image(struct dso_engine *engine, struct dso_search 
 		explain_absence(&engine->log, search);
 		return NULL;
 	}
-	image = type_preload__take(search->code, debug, &engine->log);
-	if (image)
-		return image;
-
+	if (search->debug && is_stale(search, engine->profile->session)) {
+		tf_log__warn(&engine->log, TF_WARN_BUILD_ID, "%s; %s",
+			     "it is newer than the recording, which has no build-id for it",
+			     "record again or, if it is the same build, give --force");
+		return NULL;
+	}
 	image = tf_image__new(search->code, debug, &engine->log);
 	if (!image)
 		return NULL;
@@ -186,32 +195,27 @@ static struct typeflow *engine_of_kernel(struct type_profile *profile, struct ma
 static void dso_engine__open(struct dso_engine *engine, struct map *map)
 {
 	struct dso_search search = { .dso = engine->dso, .map = map };
-	struct tf_image *image = NULL;
+	struct tf_image *image;
 
 	engine->name = tf_arena__strdup(&engine->profile->arena, dso__long_name(engine->dso));
 	engine->log = (struct tf_log){
 		.warn = pass_warning_on, .context = engine, .file = engine->name,
 	};
 
+	/* No server has the debug info of what was made at run time. */
+	search.local_only = type_conf.local_only || !deserves_warning(engine->dso);
 	dso_search__run(&search);
-	if (search.out_of_memory || !engine->name)
-		engine->log.out_of_memory = true;
-	else
-		image = open_image(engine, &search);
+	image = open_image(engine, &search);
 	dso_search__exit(&search);
 	if (!image)
 		return;
 
-	engine->modified = search.modified;
 	if (is_vmlinux(engine->dso))
 		engine->slide = kernel_slide(map, image);
 	engine->flow = typeflow__new_with(image, &engine->log, type_conf.reader,
 					  engine_of_kernel(engine->profile, map, image));
-	engine->log.out_of_memory |= !engine->flow;
-	for_each_type_analysis_with(analysis, open) {
-		if (engine->flow)
-			analysis->open(engine->flow);
-	}
+	for_each_type_analysis_with(analysis, open)
+		analysis->open(engine->flow);
 }
 
 static struct dso_engine *findnew_engine(struct type_profile *profile, struct map *map)
@@ -224,8 +228,7 @@ static struct dso_engine *findnew_engine(struct type_profile *profile, struct ma
 		return engine;
 
 	engine = tf_arena__alloc(&profile->arena, sizeof(*engine));
-	if (!engine || !tf_table__set(&profile->engines, key, (uintptr_t)engine))
-		return NULL;
+	tf_table__set(&profile->engines, key, (uintptr_t)engine);
 	engine->profile = profile;
 	engine->dso = dso__get(dso);
 	dso_engine__open(engine, map);
@@ -275,49 +278,12 @@ struct typeflow *type_profile__engine(struct type_profile *profile, struct map *
 	}
 
 	engine = findnew_engine(profile, owner);
-	if (!engine || engine->log.out_of_memory)
-		return ERR_PTR(-ENOMEM);
 	return engine->flow && translate(engine, map, owner, ip, address) ? engine->flow : NULL;
-}
-
-/* If the recording has none, perf gives a DSO the build-id of the file that it finds. */
-static bool has_recorded_build_id(struct dso *dso, struct evlist *evlist)
-{
-	struct evsel *evsel;
-	bool recorded = dso__header_build_id(dso);
-
-	evlist__for_each_entry(evlist, evsel)
-		recorded |= evsel->core.attr.build_id;
-	return recorded && dso__has_build_id(dso);
-}
-
-void typeflow_files__warn_of_stale(struct type_profile *profile)
-{
-	struct perf_session *session = profile->session;
-	struct stat recording;
-
-	if (fstat(perf_data__fd(session->data), &recording) || !S_ISREG(recording.st_mode))
-		return;
-
-	for (u32 i = 0; i < profile->engines.capacity; i++) {
-		struct dso_engine *engine = (void *)(uintptr_t)profile->engines.slots[i].value;
-		char message[PATH_MAX + 256];
-
-		/* Files that are copied together get times that differ a little. */
-		if (engine && engine->modified > recording.st_mtime + 1 &&
-		    !has_recorded_build_id(engine->dso, session->evlist)) {
-			scnprintf(message, sizeof(message),
-				  "%s: it is newer than the recording, which has no build-id for it; if it was rebuilt, its types are wrong: record again",
-				  printable(engine->name));
-			type_warnings__add(engine->profile, engine->dso, message, /*doubt=*/true);
-		}
-	}
 }
 
 void typeflow_files__exit(struct type_profile *profile)
 {
 	kcore_modules__exit();
-	type_preload__exit();
 	for (u32 i = 0; i < profile->engines.capacity; i++) {
 		struct dso_engine *engine = (void *)(uintptr_t)profile->engines.slots[i].value;
 

@@ -11,8 +11,7 @@
 #include "util/dso.h"
 #include "util/map.h"
 #include "util/maps.h"
-#include "util/typeflow/typeflow.h"
-#include "kcore.h"
+#include "analysis.h"
 
 /* Those of all machines; guests may have theirs at the same addresses. */
 static struct kcore_module {
@@ -23,15 +22,10 @@ static size_t nr_modules;
 
 static int save_module(struct map *map, void *context __maybe_unused)
 {
-	struct kcore_module *more;
-
 	if (!dso__is_kmod(map__dso(map)))
 		return 0;
 
-	more = realloc(modules, (nr_modules + 1) * sizeof(*modules));
-	if (!more)
-		return -ENOMEM;
-	modules = more;
+	modules = tf_allocated(realloc(modules, (nr_modules + 1) * sizeof(*modules)));
 	modules[nr_modules++] = (struct kcore_module){ map__start(map), map__get(map) };
 	return 0;
 }

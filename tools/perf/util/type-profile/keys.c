@@ -79,28 +79,20 @@ struct type_key *type_keys__use(const char *name)
 	return NULL;
 }
 
-int type_sample__show(struct type_sample *sample)
+void type_sample__show(struct type_sample *sample)
 {
 	struct type_profile *profile = sample->profile;
-	u64 *values = profile->last_values, hash;
+	u64 *values = profile->last_values;
 	size_t size = nr_valued * sizeof(*values);
 
 	for (unsigned int i = 0; i < nr_valued; i++)
 		values[i] = type_sample__value(sample, valued[i]->analysis);
 
 	/* A hist entry points at them for good. */
-	if (size && !type_conf.streaming) {
-		hash = tf_hash__bytes(values, size);
-		values = tf_table__pointer(&profile->values, hash);
-		if (!values) {
-			values = tf_arena__dup(&profile->arena, profile->last_values, size);
-			if (!values || !tf_table__set(&profile->values, hash, (uintptr_t)values))
-				return -ENOMEM;
-		}
-	}
+	if (size && !type_conf.streaming)
+		values = memcpy(type_profile__keep(profile, size, NULL, tf_hash__bytes(values, size)), values, size);
 	sample->al->type_site = sample->site;
 	sample->al->type_values = values;
-	return 0;
 }
 
 /* The tracker needs the entry's event, and perf c2c's own hists have none. */

@@ -7,10 +7,9 @@
 #include <stdbool.h>
 
 #include "util/sort.h"
-#include "profile.h"
+#include "hooks.h"
 
 struct type_analysis;
-struct type_profile;
 struct type_sample;
 
 /* What a key shows of a sample.  @value is its analysis's, if the key @has_value. */
@@ -83,6 +82,8 @@ static struct type_key key = {								\
 
 #define TYPE_KEYS(...) ((struct type_key *const []){ __VA_ARGS__, NULL })
 
+#ifdef HAVE_LIBDW_SUPPORT
+
 /* The key with this number, counting from 0; NULL after the last. */
 struct type_key *type_keys__get(unsigned int index);
 
@@ -92,8 +93,8 @@ struct sort_entry *type_key__sort_entry(struct type_key *key, struct sort_entry 
 /* Turns on the type profile, and the analysis that the key with this @name shows, if any. */
 struct type_key *type_keys__use(const char *name);
 
-/* Sets the site and the values of the sample's addr_location.  Return: 0 or -ENOMEM. */
-int type_sample__show(struct type_sample *sample);
+/* Sets the site and the values of the sample's addr_location. */
+void type_sample__show(struct type_sample *sample);
 
 /* The cell of a key that is used, from the members of an addr_location or a hist_entry. */
 static inline struct type_cell type_key__cell(const struct type_key *key,
@@ -104,5 +105,14 @@ static inline struct type_cell type_key__cell(const struct type_key *key,
 
 /* Widens the keys' columns for @he. */
 void hists__calc_type_col_len(struct hists *hists, struct hist_entry *he);
+
+#else /* HAVE_LIBDW_SUPPORT */
+
+#define type_keys__get(index)			((struct type_key *)NULL)
+#define type_keys__use(name)			({ (struct type_key *)NULL; })
+#define type_key__sort_entry(key, own)		(own)
+#define hists__calc_type_col_len(hists, he)	((void)0)
+
+#endif /* HAVE_LIBDW_SUPPORT */
 
 #endif /* __PERF_TYPE_PROFILE_KEYS_H */

@@ -5,7 +5,6 @@
  * aligned or not.  A breakpoint's address is that of the bytes that it watches,
  * which the access only overlaps.
  */
-#include <errno.h>
 #include <linux/hw_breakpoint.h>
 #include <linux/kernel.h>
 #include <linux/log2.h>
@@ -19,10 +18,6 @@
 #include "util/sample.h"
 #include "util/thread.h"
 #include "analysis.h"
-#include "kcore.h"
-#include "operand.h"
-#include "site.h"
-#include "skid.h"
 
 /* The kernel maps nothing else this near the end of the main thread's stack. */
 #define STACK_REACH		(64 << 20)
@@ -181,14 +176,13 @@ static struct type_site *findnew_variant(const struct type_site *site, enum site
 	key.answer = (struct tf_answer){ site->answer.instruction, .class = TF_CLASS_UNKNOWN };
 	key.outcome = TYPE_OUTCOME_CONTRADICTED;
 	if (variant == SITE_OTHER_OPERAND) {
-		if (typeflow__other_operand(site->flow, &site->answer, &key.answer))
-			return NULL;
+		typeflow__other_operand(site->flow, &site->answer, &key.answer);
 		key.outcome = key.answer.class;
 	}
 	return type_site__add(&key);
 }
 
-static int choose_variant(struct type_sample *sample)
+static void choose_variant(struct type_sample *sample)
 {
 	struct type_site *site = sample->sampled;
 
@@ -196,8 +190,6 @@ static int choose_variant(struct type_sample *sample)
 	    sample__describes_operand(sample->perf, site)) {
 		struct type_site *other = findnew_variant(site, SITE_OTHER_OPERAND);
 
-		if (!other)
-			return -ENOMEM;
 		if (sample__prefers_operand(sample->perf, sample->al->thread, site, other))
 			site = other;
 	}
@@ -205,7 +197,6 @@ static int choose_variant(struct type_sample *sample)
 		site = findnew_variant(site, SITE_CONTRADICTED);
 	sample->site = site;
 	sample->sampled = site;
-	return site ? 0 : -ENOMEM;
 }
 
 const struct type_analysis type_operands = {

@@ -7,12 +7,10 @@
  * put in order.  The engine is also told how many samples each address has, from which it
  * learns the way that led into a join.  All of this may be incomplete or wrong.
  */
-#include <errno.h>
 #include <poll.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
-#include <linux/err.h>
 #include <linux/kernel.h>
 
 #include "util/addr_location.h"
@@ -27,14 +25,7 @@
 #include "util/session.h"
 #include "util/symbol_conf.h"
 #include "util/tool.h"
-#include "util/typeflow/typeflow.h"
-#include "files.h"
-#include "kcore.h"
-#include "prescan.h"
-#include "printable.h"
-#include "profile.h"
-#include "progress.h"
-#include "skid.h"
+#include "analysis.h"
 
 /* Bounds the memory; a kernel has half a million instructions that access memory. */
 #define MAX_SAMPLED_IPS	(1 << 22)
@@ -77,21 +68,16 @@ static bool space_key(u8 cpumode, u32 pid, u64 *key)
 	return cpumode == PERF_RECORD_MISC_KERNEL || cpumode == PERF_RECORD_MISC_USER;
 }
 
-static bool add_sample(struct type_prescan *prescan, u64 key, u64 ip, bool late)
+static void add_sample(struct type_prescan *prescan, u64 key, u64 ip, bool late)
 {
 	struct space *space = tf_table__pointer(&prescan->spaces, key);
-	struct sampled_ip *entry;
 
 	if (!space) {
 		space = tf_arena__alloc(&prescan->arena, sizeof(*space));
-		if (!space || !tf_table__set(&prescan->spaces, key, (uintptr_t)space))
-			return false;
+		tf_table__set(&prescan->spaces, key, (uintptr_t)space);
 	}
-	entry = tf_arena__append(&prescan->arena, space->samples, space->count);
-	if (entry)
-		*entry = (struct sampled_ip){ .ip = ip, .late = late };
+	tf_arena__push(&prescan->arena, space->samples, space->count, (struct sampled_ip){ ip, late, false });
 	space->sorted = false;
-	return entry;
 }
 
 static u64 hash_of(u64 space, u64 ip, bool late)
@@ -131,8 +117,10 @@ static bool scan_sample(struct type_prescan *prescan, union perf_event *event)
 	       !(event->header.misc & PERF_RECORD_MISC_EXACT_IP);
 	hash = hash_of(key, field[0], late);
 	count = tf_table__get(&prescan->seen, hash);
-	return prescan->seen.count < MAX_SAMPLED_IPS && tf_table__set(&prescan->seen, hash, count + 1) &&
-	       (count || add_sample(prescan, key, field[0], late));
+	tf_table__set(&prescan->seen, hash, count + 1);
+	if (!count)
+		add_sample(prescan, key, field[0], late);
+	return prescan->seen.count < MAX_SAMPLED_IPS;
 }
 
 static bool is_mapped_whole(struct perf_session *session)
@@ -198,10 +186,10 @@ static int finish_round(const struct perf_tool *tool, union perf_event *event,
 
 static struct type_prescan *prescan_of(struct type_profile *profile)
 {
-	if (profile && !profile->prescan && profile->session->data)
+	if (!profile->prescan && profile->session->data)
 		profile->prescan = tf_arena__dup(&profile->arena, &(struct type_prescan){ .session = profile->session },
 						 sizeof(struct type_prescan));
-	return profile ? profile->prescan : NULL;
+	return profile->prescan;
 }
 
 void type_prescan__allow(struct perf_session *session, struct perf_tool *tool)
@@ -228,7 +216,7 @@ static bool show_progress(size_t done)
 }
 
 /* One of kcore's maps holds many modules: only that of @al is meant. */
-static int space__submit(struct space *space, u64 key, struct type_profile *profile,
+static void space__submit(struct space *space, u64 key, struct type_profile *profile,
 			 struct addr_location *al)
 {
 	struct type_prescan *prescan = profile->prescan;
@@ -238,59 +226,56 @@ static int space__submit(struct space *space, u64 key, struct type_profile *prof
 	struct tf_batch batch = { .nr_threads = type_conf__threads(), .progress = show_progress };
 	u64 address;
 	struct typeflow *flow = type_profile__engine(profile, al->map, al->addr, &address);
-	int err = 0;
 
-	if (IS_ERR_OR_NULL(flow) || first >= end)
-		return IS_ERR(flow) ? -ENOMEM : 0;
+	if (!flow || first >= end)
+		return;
 
-	batch.queries = malloc((end - first) * sizeof(*batch.queries));
-	if (!batch.queries)
-		return -ENOMEM;
-
-	for (struct sampled_ip *next = &space->samples[first]; !err && next < &space->samples[end]; next++) {
+	batch.queries = tf_allocated(malloc((end - first) * sizeof(*batch.queries)));
+	for (struct sampled_ip *next = &space->samples[first]; next < &space->samples[end]; next++) {
 		u64 ip = map__map_ip(al->map, next->ip);
 
 		if (!next->submitted && type_profile__engine(profile, al->map, ip, &address) == flow) {
 			batch.queries[batch.count++] = (struct tf_query){ address, next->late };
 			if (next->late)
-				err = typeflow__expect(flow, address,
-						       tf_table__get(&prescan->seen, hash_of(key, next->ip, true)));
+				typeflow__expect(flow, address,
+						 tf_table__get(&prescan->seen, hash_of(key, next->ip, true)));
 		}
 		next->submitted = true;
 	}
-	if (!err && prescan->takes_all) {
+	if (prescan->takes_all) {
 		type_progress__expect(batch.count);
-		err = typeflow__prepare(flow, &batch);
+		typeflow__prepare(flow, &batch);
 		pr_debug2("Data types: %zu instructions of %s are prescanned; threads: %u\n", batch.count,
 			  printable(dso__short_name(map__dso(module ?: al->map))), batch.threads_used);
 	}
 	free(batch.queries);
-	return err ?: prescan->takes_all;
 }
 
-int type_prescan__prepare(struct type_profile *profile, struct addr_location *al,
-			  const struct perf_sample *sample)
+bool type_prescan__prepare(const struct type_sample *taken)
 {
-	struct type_prescan *prescan = prescan_of(profile);
+	struct type_prescan *prescan = prescan_of(taken->profile);
+	const struct perf_sample *sample = taken->perf;
 	struct space *space;
 	size_t index;
 	u64 key;
 
-	if (!prescan || !al->map || !space_key(sample->cpumode, sample->pid, &key))
-		return 0;
+	if (!prescan || !taken->al->map || !space_key(sample->cpumode, sample->pid, &key))
+		return false;
 
 	scan(prescan);
 	space = tf_table__pointer(&prescan->spaces, key);
 	if (!space)
-		return 0;
+		return false;
 	if (!space->sorted)
 		tf_sort_by_address(space->samples, space->count, sizeof(*space->samples));
 	space->sorted = true;
 
 	index = space__count_below(space, sample->ip);
 	if (index == space->count || space->samples[index].ip != sample->ip)
-		return 0;
-	return space->samples[index].submitted ? prescan->takes_all : space__submit(space, key, profile, al);
+		return false;
+	if (!space->samples[index].submitted)
+		space__submit(space, key, taken->profile, taken->al);
+	return prescan->takes_all;
 }
 
 void type_prescan__exit(struct type_profile *profile)

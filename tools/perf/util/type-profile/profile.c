@@ -17,28 +17,15 @@
 #include "util/debug.h"
 #include "util/dso.h"
 #include "util/evlist.h"
-#include "util/evsel.h"
 #include "util/map.h"
-#include "util/map_symbol.h"
 #include "util/sample.h"
 #include "util/session.h"
 #include "util/sort.h"
-#include "util/symbol.h"
 #include "util/thread.h"
 #include "analysis.h"
-#include "files.h"
-#include "kcore.h"
 #include "keys.h"
-#include "prescan.h"
-#include "printable.h"
-#include "progress.h"
-#include "site.h"
-#include "types.h"
-#include "warnings.h"
 
 #define USUAL_CACHELINE_SIZE	64
-
-struct type_profile type_profile;
 
 /* All that the filters exclude is one row, which the TUI shows if a filter is lifted. */
 static struct type_site excluded_site = {
@@ -75,12 +62,8 @@ struct type_profile *perf_session__type_profile(struct perf_session *session)
 	if (profile)
 		return profile;
 
-	profile = type_profile.session ? zalloc(sizeof(*profile)) : &type_profile;
-	if (!profile || !type_data__new(profile, &profile->arena)) {
-		if (profile != &type_profile)
-			free(profile);
-		return NULL;
-	}
+	profile = tf_allocated(zalloc(sizeof(*profile)));
+	type_data__new(profile, &profile->arena);
 	profile->session = session;
 	profile->cacheline_size = USUAL_CACHELINE_SIZE;
 	INIT_LIST_HEAD(&profile->dsos);
@@ -105,28 +88,35 @@ struct sampled_event *type_profile__event(const struct type_profile *profile,
 	return profile ? tf_table__pointer(&profile->events, (uintptr_t)evsel) : NULL;
 }
 
-/* Adds a zeroed object of @size to @table. */
-static void *add_object(struct type_profile *profile, struct tf_table *table, const void *key,
-			size_t size)
+void *__type_profile__keep(struct type_profile *profile, const u64 *key, size_t nr_words, size_t size,
+			   bool *is_new)
 {
-	void *object = tf_arena__alloc(&profile->arena, size);
+	u64 hash = tf_hash__bytes(key, nr_words * sizeof(*key));
+	void *object = tf_table__pointer(&profile->kept, hash);
 
-	return object && tf_table__set(table, (uintptr_t)key, (uintptr_t)object) ? object : NULL;
+	if (is_new)
+		*is_new = !object;
+	if (!object) {
+		object = tf_arena__alloc(&profile->arena, size);
+		tf_table__set(&profile->kept, hash, (uintptr_t)object);
+	}
+	return object;
 }
 
 static struct sampled_event *findnew_event(struct type_profile *profile, struct evsel *evsel)
 {
 	struct sampled_event *event = type_profile__event(profile, evsel);
-	struct sampled_event model = { .profile = profile, .evsel = evsel };
 
-	if (event || !type_data__new(&model, &profile->arena))
+	if (event)
 		return event;
 
 	/* A pipe's header comes after the session's start, and rows merge by line as samples come. */
 	profile->cacheline_size = perf_env__line_size(perf_session__env(profile->session));
-	event = add_object(profile, &profile->events, evsel, sizeof(*event));
-	if (event)
-		*event = model;
+	event = tf_arena__alloc(&profile->arena, sizeof(*event));
+	event->profile = profile;
+	event->evsel = evsel;
+	type_data__new(event, &profile->arena);
+	tf_table__set(&profile->events, (uintptr_t)evsel, (uintptr_t)event);
 	return event;
 }
 
@@ -139,9 +129,8 @@ struct sampled_dso *type_profile__findnew_dso(struct type_profile *profile, stru
 	if (dso)
 		return dso;
 
-	dso = add_object(profile, &profile->dsos_by_dso, key, sizeof(*dso));
-	if (!dso)
-		return NULL;
+	dso = tf_arena__alloc(&profile->arena, sizeof(*dso));
+	tf_table__set(&profile->dsos_by_dso, (uintptr_t)key, (uintptr_t)dso);
 	dso->profile = profile;
 	dso->map = map__get(al->map);
 	dso->dso = key;
@@ -156,9 +145,7 @@ struct type_site *type_site__new(const struct type_site *model)
 	struct type_profile *profile = dso->profile;
 	struct type_site *site = tf_arena__dup(&profile->arena, model, sizeof(*model));
 
-	if (!site || !type_data__new(site, &profile->arena))
-		return NULL;
-
+	type_data__new(site, &profile->arena);
 	site->older = profile->newest_site;
 	profile->newest_site = site;
 	site->map = map__get(model->map);
@@ -167,12 +154,9 @@ struct type_site *type_site__new(const struct type_site *model)
 	if (site->flow && site->outcome != TF_CLASS_NO_DEBUG_INFO &&
 	    site->outcome != TYPE_OUTCOME_NO_SYMBOL)
 		dso->analysed = site;
-	if (site->outcome == TF_CLASS_TYPED)
-		return sampled_types__add_site(profile, site) ? NULL : site;
-
 	site->name = type_outcome__name(site->outcome);
-	site->next = dso->untyped;
-	dso->untyped = site;
+	if (site->outcome == TF_CLASS_TYPED)
+		sampled_types__add_site(profile, site);
 	return site;
 }
 
@@ -211,8 +195,8 @@ static void count_for_code_view(struct addr_location *al, struct perf_sample *sa
 		addr_map_symbol__inc_samples(&place, sample);
 }
 
-static int add_sample(struct type_profile *profile, struct addr_location *al,
-		      struct perf_sample *perf, bool hidden)
+static void add_sample(struct type_profile *profile, struct addr_location *al,
+		       struct perf_sample *perf, bool hidden)
 {
 	struct type_sample sample = {
 		.profile = profile,
@@ -230,41 +214,24 @@ static int add_sample(struct type_profile *profile, struct addr_location *al,
 		},
 	};
 
-	if (!sample.event || !sample.dso)
-		return -ENOMEM;
 	if (sample.dso->tracked)
-		return 0;
+		return;
 
-	for_each_type_analysis_with(analysis, refine) {
-		if (analysis->refine(&sample))
-			return -ENOMEM;
-	}
-	if (type_sample__show(&sample))
-		return -ENOMEM;
+	for_each_type_analysis_with(analysis, refine)
+		analysis->refine(&sample);
+	type_sample__show(&sample);
 	if (hidden)
-		return 0;
+		return;
 
 	count_for_code_view(al, perf);
 	count_sample(&sample);
-	for_each_type_analysis_with(analysis, count) {
-		if (analysis->count(&sample))
-			return -ENOMEM;
-	}
-	return 0;
-}
-
-static int out_of_memory(struct map *map)
-{
-	type_progress__hide();
-	ui__error("Out of memory while finding the data types of %s.\n",
-		  map ? printable(dso__long_name(map__dso(map))) : "the samples");
-	return -ENOMEM;
+	for_each_type_analysis_with(analysis, count)
+		analysis->count(&sample);
 }
 
 int type_profile__add_sample(struct addr_location *al, struct perf_sample *sample, bool hidden)
 {
 	struct type_profile *profile;
-	int err;
 
 	if (!type_conf.enabled)
 		return 0;
@@ -276,13 +243,10 @@ int type_profile__add_sample(struct addr_location *al, struct perf_sample *sampl
 	}
 
 	profile = perf_session__type_profile(evsel__session(sample->evsel));
-	if (!profile)
-		return out_of_memory(NULL);
-
 	mutex_lock(&profile->lock);
-	err = add_sample(profile, al, sample, hidden);
+	add_sample(profile, al, sample, hidden);
 	mutex_unlock(&profile->lock);
-	return err ? out_of_memory(al->map) : 0;
+	return 0;
 }
 
 /* A window waits for a key, so the lock is not held while one is shown. */
@@ -294,11 +258,7 @@ void type_profile__warn(struct perf_session *session)
 	if (!profile)
 		return;
 
-	mutex_lock(&profile->lock);
-	text = type_warnings__take(profile);
-	mutex_unlock(&profile->lock);
-	type_warnings__show(text);
-
+	type_warnings__show(profile, /*last=*/false);
 	for_each_type_analysis_with(analysis, take_warning) {
 		mutex_lock(&profile->lock);
 		text = analysis->take_warning(profile);
@@ -316,34 +276,23 @@ static int compare_dsos(void *context __maybe_unused, const struct list_head *le
 				   &list_entry(right, struct sampled_dso, node)->count);
 }
 
-int type_profile__finish(struct perf_session *session)
+void type_profile__finish(struct perf_session *session)
 {
 	struct type_profile *profile;
-	struct sampled_dso *dso;
 
 	if (!type_conf.enabled)
-		return 0;
-	profile = perf_session__type_profile(session);
-	if (!profile)
-		return out_of_memory(NULL);
+		return;
 
+	profile = perf_session__type_profile(session);
 	profile->finished = true;
 	profile->cacheline_size = perf_env__line_size(perf_session__env(session));
 	type_prescan__exit(profile);
-
-	/* A site has no samples if they were hidden, or all went to another variant. */
-	list_for_each_entry(dso, &profile->dsos, node)
-		type_sites__drop_empty(&dso->untyped);
 	list_sort(NULL, &profile->dsos, compare_dsos);
 	sampled_types__finish(profile);
-	for_each_type_analysis_with(analysis, finish) {
-		if (analysis->finish(profile))
-			return out_of_memory(NULL);
-	}
+	for_each_type_analysis_with(analysis, finish)
+		analysis->finish(profile);
 	type_progress__hide();
-	typeflow_files__warn_of_stale(profile);
 	type_profile__warn(session);
-	return 0;
 }
 
 void type_profile__exit(struct perf_session *session)
@@ -354,7 +303,7 @@ void type_profile__exit(struct perf_session *session)
 	if (!profile)
 		return;
 
-	type_warnings__flush(profile);
+	type_warnings__show(profile, /*last=*/true);
 	for_each_type_analysis(analysis) {
 		if (analysis->exit)
 			analysis->exit(profile);
@@ -372,14 +321,10 @@ void type_profile__exit(struct perf_session *session)
 	tf_table__exit(&profile->events);
 	tf_table__exit(&profile->dsos_by_dso);
 	tf_table__exit(&profile->types_by_identity);
-	tf_table__exit(&profile->paths);
-	tf_table__exit(&profile->values);
+	tf_table__exit(&profile->kept);
 	tf_arena__exit(&profile->arena);
 	mutex_destroy(&profile->lock);
-	memset(profile, 0, sizeof(*profile));
-	if (profile != &type_profile)
-		free(profile);
-	session->type_profile = NULL;
+	zfree(&session->type_profile);
 }
 
 const struct type_totals *type_profile__totals(const struct evsel *evsel)
@@ -396,26 +341,4 @@ struct evsel *evsel__next_shown(struct evsel *leader, struct evsel *pos)
 		return NULL;
 	pos = evsel__next(pos);
 	return evsel__leader(pos) == leader ? pos : NULL;
-}
-
-static int visit_sites(struct type_site *site, type_site_visitor visit, void *context)
-{
-	int ret = 0;
-
-	for (; site && !ret; site = site->next)
-		ret = visit(site, context);
-	return ret;
-}
-
-int type_profile__for_each_site(struct type_profile *profile, type_site_visitor visit, void *context)
-{
-	struct sampled_type *type;
-	struct sampled_dso *dso;
-	int ret = 0;
-
-	list_for_each_entry(dso, &profile->dsos, node)
-		ret = ret ?: visit_sites(dso->untyped, visit, context);
-	list_for_each_entry(type, &profile->types, node)
-		ret = ret ?: visit_sites(type->sites, visit, context);
-	return ret;
 }

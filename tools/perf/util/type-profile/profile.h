@@ -7,24 +7,17 @@
 #ifndef __PERF_TYPE_PROFILE_PROFILE_H
 #define __PERF_TYPE_PROFILE_PROFILE_H
 
+#include <limits.h>
+#include <linux/kernel.h>
 #include <linux/list.h>
-#include <linux/types.h>
-#include <stdbool.h>
+#include <linux/string.h>
 
 #include "util/mutex.h"
 #include "util/typeflow/typeflow.h"
-#include "config.h"
+#include "hooks.h"
 
-#define TYPE_MAX_KEYS 16
-
-struct addr_location;
 struct dso;
-struct evsel;
-struct map;
-struct perf_sample;
-struct perf_session;
 struct symbol;
-struct thread;
 struct type_prescan;
 
 /* What became of a sample: an enum tf_class, or one of these. */
@@ -60,7 +53,7 @@ struct type_count {
 
 /**
  * struct type_site - the samples of one event at one instruction
- * @next: of the same type, or of the same DSO's untyped sites; in no order
+ * @next: of the same type; in no order
  * @same_ip: another site of the DSO with this @sampled_ip
  * @older: the one that was added to the profile before it
  * @data: see type_data()
@@ -153,7 +146,6 @@ struct sampled_type {
  * @dso: NULL for the samples that lie in no map
  * @map: the first in which it was sampled, or NULL
  * @analysed: any site that the engine has answered for, or NULL
- * @untyped: its sites that have no type
  * @sites: all of them, by type_site::sampled_ip
  * @count: of all events and outcomes
  * @nr_typed: samples with a type
@@ -166,7 +158,6 @@ struct sampled_dso {
 	struct dso *dso;
 	struct map *map;
 	const struct type_site *analysed;
-	struct type_site *untyped;
 	struct tf_table sites;
 	struct type_count count;
 	u64 nr_typed;
@@ -226,14 +217,18 @@ struct type_profile {
 	struct tf_table dsos_by_dso;
 	struct tf_table engines;	/* by dso */
 	struct tf_table types_by_identity;
-	struct tf_table paths;		/* by a hash of the members and the text */
-	struct tf_table values;		/* each distinct @last_values */
+	struct tf_table kept;		/* see type_profile__keep() */
 	u64 last_values[TYPE_MAX_KEYS];
 };
 
 /* The event alone; or, if it leads a group that is shown as one, all of that. */
 #define for_each_shown_evsel(pos, evsel) \
 	for (pos = (evsel); pos; pos = evsel__next_shown(evsel, pos))
+
+/* Those of every event that have samples. */
+#define for_each_type_site(profile, site)						\
+	for (struct type_site *site = (profile)->newest_site; site; site = site->older)	\
+		if (site->count.nr_samples)
 
 #define sampled_type__for_each_site(type, site) \
 	for (site = (type)->sites; site; site = site->next)
@@ -280,44 +275,29 @@ static inline bool type_site__is_store(const struct type_site *site)
 	return site->answer.flags & TF_ANSWER_STORE;
 }
 
-/**
- * type_profile__add_sample - find out what a sample accesses, and count it
- * @al: the resolved sample.  Its type_site is set, unless the profile is off or
- *	the code is of an architecture that annotate-data.c tracks.
- * @sample: the sample
- * @hidden: the report has its row but hides it, so it is not counted
- *
- * Return: 0, or a negative error after a message.
- */
-int type_profile__add_sample(struct addr_location *al, struct perf_sample *sample, bool hidden);
-
-/* These three give NULL if memory ran out.  The last adds a copy of @model, without samples. */
+/* Makes it on the first call. */
 struct type_profile *perf_session__type_profile(struct perf_session *session);
-struct sampled_dso *type_profile__findnew_dso(struct type_profile *profile, struct addr_location *al);
-struct type_site *type_site__new(const struct type_site *model);
 
 /* These two give NULL if there is none yet. */
 struct type_profile *evsel__type_profile(const struct evsel *evsel);
 struct sampled_event *type_profile__event(const struct type_profile *profile,
 					  const struct evsel *evsel);
 
-/* Gives the warnings that are due.  perf top, which has no last sample, calls it as it goes. */
-void type_profile__warn(struct perf_session *session);
-
-/* After the last sample.  Return: 0, or a negative error after a message. */
-int type_profile__finish(struct perf_session *session);
-/* Gives the last warnings, and frees the profile if there is one. */
-void type_profile__exit(struct perf_session *session);
-
 /* Never NULL. */
 const struct type_totals *type_profile__totals(const struct evsel *evsel);
 
 struct evsel *evsel__next_shown(struct evsel *leader, struct evsel *pos);
 
-typedef int (*type_site_visitor)(struct type_site *site, void *context);
+/* Calls @visit for each of them, until it returns other than 0. */
+static inline int type_profile__for_each_site(struct type_profile *profile,
+					      int (*visit)(struct type_site *, void *), void *context)
+{
+	int ret = 0;
 
-/* Calls @visit for every site of every event, until it returns other than 0. */
-int type_profile__for_each_site(struct type_profile *profile, type_site_visitor visit, void *context);
+	for_each_type_site(profile, site)
+		ret = ret ?: visit(site, context);
+	return ret;
+}
 
 /* NULL if @type has no samples in @dso. */
 struct type_part *sampled_type__part(const struct sampled_type *type,
@@ -330,6 +310,60 @@ struct type_count sampled_type__count(const struct sampled_type *type, const str
 /* "(no debug info)" and so on; NULL for TF_CLASS_TYPED. */
 const char *type_outcome__name(u8 outcome);
 
-#include "old-names.h"
+void *__type_profile__keep(struct type_profile *profile, const u64 *key, size_t nr_words, size_t size,
+			   bool *is_new);
+
+/* The @size bytes, zeroed at first, that this call keeps for some numbers.  @is_new may be NULL. */
+#define type_profile__keep(profile, size, is_new, ...) ({				\
+	static char __caller;								\
+	const u64 __key[] = { (uintptr_t)&__caller, __VA_ARGS__ };			\
+											\
+	__type_profile__keep(profile, __key, ARRAY_SIZE(__key), size, is_new);		\
+})
+
+/*
+ * The engine for @ip, which is relative to @map as symbol::start is, and the same place as
+ * it knows that.  Return: NULL, after one warning for the DSO, if its file cannot be analysed,
+ * and without one if @ip is in no file's code.
+ */
+struct typeflow *type_profile__engine(struct type_profile *profile, struct map *map, u64 ip,
+				      u64 *address);
+
+/*
+ * The module's own map, if @ip is in a module that kcore's @map has replaced; or
+ * NULL.  Its symbols must not be loaded: that would add maps amid kcore's.
+ */
+struct map *kcore_modules__find(struct map *map, u64 ip);
+
+/* The one that stands for any engine's @type; NULL if that has no sites, or is NULL. */
+struct sampled_type *type_profile__find_type(struct type_profile *profile, const struct tf_type *type);
+
+/* The same for an @answer, whose type and path then become those that the sites have. */
+struct sampled_type *type_profile__import(struct type_profile *profile, struct tf_answer *answer);
+
+/* The struct or union that @type is, or is an array of; else NULL. */
+const struct tf_type *aggregate_in(const struct tf_type *type);
+/* The one that @member is an array of, or NULL. */
+const struct tf_type *member_element(const struct tf_member *member);
+
+/* A short form of a name that templates have made long; or @name itself. */
+const char *type_title(struct tf_arena *arena, const char *name);
+
+/* So many instructions are about to be analysed before the next sample is read. */
+void type_progress__expect(size_t steps);
+/* Counts more of them, and shows the count on the terminal if that takes long. */
+void type_progress__step(size_t steps);
+/* Takes that line away, so that something else can be printed. */
+void type_progress__hide(void);
+
+static inline const char *copy_printable(char *copy, size_t size, const char *text)
+{
+	strlcpy(copy, text, size);
+	tf_make_printable(copy);
+	return copy;
+}
+
+/* A copy of a name from outside that is safe on a terminal.  It lasts to the end of the block. */
+#define printable(text) copy_printable((char [PATH_MAX]) {}, PATH_MAX, text)
 
 #endif /* __PERF_TYPE_PROFILE_PROFILE_H */

@@ -15,8 +15,7 @@
 #include "ui/progress.h"
 #include "ui/ui.h"
 #include "util/debug.h"
-#include "config.h"
-#include "progress.h"
+#include "profile.h"
 
 #define FIRST_DELAY_MS	1000
 #define INTERVAL_MS	200

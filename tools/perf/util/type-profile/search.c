@@ -33,7 +33,7 @@
 #include "util/strlist.h"
 #include "util/symbol.h"
 #include "util/typeflow/elf/file.h"
-#include "printable.h"
+#include "analysis.h"
 #include "search.h"
 
 #define DEBUG_ROOT "/usr/lib/debug"

@@ -4,11 +4,9 @@
  * to the engine's answer.  The engine is asked once for each site, so that a further
  * sample costs one look-up in a hash table.
  */
-#include <errno.h>
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
-#include <linux/err.h>
 #include <linux/kernel.h>
 
 #include "util/addr_location.h"
@@ -23,14 +21,8 @@
 #include "util/thread.h"
 #include "util/typeflow/api/explain.h"
 #include "analysis.h"
-#include "files.h"
 #include "keys.h"
 #include "label.h"
-#include "prescan.h"
-#include "printable.h"
-#include "progress.h"
-#include "site.h"
-#include "skid.h"
 
 bool perf_env__has_typeflow(struct perf_env *env)
 {
@@ -67,19 +59,16 @@ static void type_site__trace(const struct type_site *site, struct typeflow *flow
 	free(text);
 }
 
-static int type_site__ask(struct type_site *site, struct typeflow *flow, u64 address)
+static void type_site__ask(struct type_site *site, struct typeflow *flow, u64 address)
 {
 	struct tf_answer *answer = &site->answer;
-	int err;
 
 	if (site->stepped_back && evsel__sampling_attr(site->evsel)->type == PERF_TYPE_BREAKPOINT)
-		err = typeflow__lookup_trap(flow, address, answer);
+		typeflow__lookup_trap(flow, address, answer);
 	else if (site->stepped_back)
-		err = typeflow__lookup_before(flow, address, answer);
+		typeflow__lookup_before(flow, address, answer);
 	else
-		err = typeflow__lookup(flow, address, answer);
-	if (err)
-		return err;
+		typeflow__lookup(flow, address, answer);
 
 	if (answer->instruction && answer->instruction != address) {
 		site->ip += answer->instruction - address;
@@ -89,10 +78,9 @@ static int type_site__ask(struct type_site *site, struct typeflow *flow, u64 add
 	}
 	if (debug_type_profile || verbose >= 3)
 		type_site__trace(site, flow, address);
-	return 0;
 }
 
-static int type_site__look_up(struct type_site *site)
+static void type_site__look_up(struct type_site *site)
 {
 	struct typeflow *flow;
 	u64 address;
@@ -101,14 +89,13 @@ static int type_site__look_up(struct type_site *site)
 	site->answer.class = TF_CLASS_NO_DEBUG_INFO;
 
 	flow = site->map ? type_profile__engine(site->dso->profile, site->map, site->ip, &address) : NULL;
-	if (IS_ERR(flow) || (flow && type_site__ask(site, flow, address)))
-		return -ENOMEM;
+	if (flow)
+		type_site__ask(site, flow, address);
 
 	site->flow = flow;
 	site->outcome = site->answer.class;
 	if (site->outcome == TF_CLASS_NO_DEBUG_INFO && !site->sym)
 		site->outcome = TYPE_OUTCOME_NO_SYMBOL;
-	return 0;
 }
 
 struct type_site *type_site__find(const struct type_site *key)
@@ -129,10 +116,11 @@ struct type_site *type_site__add(struct type_site *key)
 		key->answer.doubts |= 1 << TF_DOUBT_LATE;
 	key->same_ip = tf_table__pointer(&key->dso->sites, key->sampled_ip);
 	site = type_site__new(key);
-	return site && tf_table__set(&key->dso->sites, key->sampled_ip, (uintptr_t)site) ? site : NULL;
+	tf_table__set(&key->dso->sites, key->sampled_ip, (uintptr_t)site);
+	return site;
 }
 
-static int find_site(struct type_sample *sample)
+static void find_site(struct type_sample *sample)
 {
 	struct addr_location *al = sample->al;
 	struct type_site *site, key = {
@@ -148,14 +136,12 @@ static int find_site(struct type_sample *sample)
 
 	site = type_site__find(&key);
 	if (!site) {
-		int prescanned = type_prescan__prepare(sample->profile, al, sample->perf);
-
-		type_progress__step(!prescanned);
-		site = prescanned < 0 || type_site__look_up(&key) ? NULL : type_site__add(&key);
+		type_progress__step(!type_prescan__prepare(sample));
+		type_site__look_up(&key);
+		site = type_site__add(&key);
 	}
 	sample->site = site;
 	sample->sampled = site;
-	return site ? 0 : -ENOMEM;
 }
 
 #define LABEL_KEY(key, label, header, width)							\

@@ -15,8 +15,6 @@
 #include "util/sample.h"
 #include "util/session.h"
 #include "analysis.h"
-#include "printable.h"
-#include "skid.h"
 
 /* The ids of the events that perf decodes from a hardware trace start here. */
 #define FIRST_SYNTHESIZED_ID 1000000000
@@ -86,7 +84,7 @@ enum type_skid evsel__type_skid(struct evsel *evsel, struct perf_env *env)
 	}
 }
 
-static int note_skid(struct type_sample *sample)
+static void note_skid(struct type_sample *sample)
 {
 	struct event_skid *event = type_data(sample->event, &type_skid);
 
@@ -95,19 +93,17 @@ static int note_skid(struct type_sample *sample)
 					       perf_session__env(sample->profile->session));
 	event->known = true;
 	if (sample->perf->misc & PERF_RECORD_MISC_EXACT_IP)
-		return 0;
+		return;
 
 	sample->skidded = event->skid == TYPE_SKID_UNKNOWN;
 	sample->late = event->skid != TYPE_SKID_NONE && !sample->skidded && type_conf.skid.on;
-	return 0;
 }
 
-static int count_inexact(struct type_sample *sample)
+static void count_inexact(struct type_sample *sample)
 {
 	struct event_skid *event = type_data(sample->event, &type_skid);
 
 	event->nr_inexact += sample->skidded;
-	return 0;
 }
 
 /* Names the first event whose samples skid far, and says what to record instead. */

@@ -4,7 +4,6 @@
  * view, and the tables of --type-stat.  Every sample has one outcome, so
  * nothing is counted as a success for want of being counted.
  */
-#include <errno.h>
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
@@ -18,10 +17,7 @@
 #include "util/session.h"
 #include "util/sort.h"
 #include "util/symbol.h"
-#include "util/typeflow/typeflow.h"
 #include "analysis.h"
-#include "printable.h"
-#include "stat.h"
 
 #define NR_WORST_FUNCTIONS 10
 #define SKID_NOTE \
@@ -35,13 +31,13 @@ struct untyped_function {
 
 /* One event's samples, sorted in the ways that the totals do not. */
 struct breakdown {
-	const struct evsel *evsel;
 	u64 reasons[TF_NR_REASONS];
 	u64 evidence[TF_NR_EVIDENCE];
 	u64 doubts[TF_NR_DOUBTS];
 	u64 nr_unsure;
 	struct untyped_function *functions;
 	size_t nr_functions;
+	struct tf_table numbers;	/* of @functions, from 1, by symbol */
 	struct tf_arena arena;
 };
 
@@ -126,14 +122,9 @@ int type_profile__scnprintf_coverage(char *buf, size_t size, struct evsel *evsel
 			 stepped_back ? ", skid corrected" : "");
 }
 
-static int breakdown__add(struct type_site *site, void *context)
+static void breakdown__add(struct breakdown *breakdown, const struct type_site *site)
 {
-	struct breakdown *breakdown = context;
-	u64 nr_samples = site->count.nr_samples;
-	struct untyped_function *function;
-
-	if (site->evsel != breakdown->evsel)
-		return 0;
+	u64 nr_samples = site->count.nr_samples, key = (uintptr_t)site->sym;
 
 	if (site->outcome == TF_CLASS_TYPED)
 		breakdown->evidence[site->answer.evidence] += nr_samples;
@@ -144,21 +135,14 @@ static int breakdown__add(struct type_site *site, void *context)
 	for (int i = 0; i < TF_NR_DOUBTS; i++)
 		breakdown->doubts[i] += site->answer.doubts & 1 << i ? nr_samples : 0;
 	if (!site->sym || !type_site__lacks_type(site))
-		return 0;
+		return;
 
-	function = tf_arena__append(&breakdown->arena, breakdown->functions,
-				    breakdown->nr_functions);
-	if (!function)
-		return -ENOMEM;
-	*function = (struct untyped_function){ site->sym, map__dso(site->map), nr_samples };
-	return 0;
-}
-
-static int compare_symbols(const void *left, const void *right)
-{
-	const struct untyped_function *a = left, *b = right;
-
-	return (a->sym > b->sym) - (a->sym < b->sym);
+	if (!tf_table__get(&breakdown->numbers, key)) {
+		tf_arena__push(&breakdown->arena, breakdown->functions, breakdown->nr_functions,
+			       (struct untyped_function){ site->sym, map__dso(site->map), 0 });
+		tf_table__set(&breakdown->numbers, key, breakdown->nr_functions);
+	}
+	breakdown->functions[tf_table__get(&breakdown->numbers, key) - 1].nr_samples += nr_samples;
 }
 
 static int compare_samples(const void *left, const void *right)
@@ -167,26 +151,6 @@ static int compare_samples(const void *left, const void *right)
 
 	return (a->nr_samples < b->nr_samples) - (a->nr_samples > b->nr_samples) ?:
 	       strcmp(a->sym->name, b->sym->name);
-}
-
-/* From one element a site to one a function, the worst first. */
-static void breakdown__rank_functions(struct breakdown *breakdown)
-{
-	struct untyped_function *functions = breakdown->functions;
-	size_t kept = 0;
-
-	if (!functions)
-		return;
-
-	qsort(functions, breakdown->nr_functions, sizeof(*functions), compare_symbols);
-	for (size_t i = 0; i < breakdown->nr_functions; i++) {
-		if (kept && functions[kept - 1].sym == functions[i].sym)
-			functions[kept - 1].nr_samples += functions[i].nr_samples;
-		else
-			functions[kept++] = functions[i];
-	}
-	qsort(functions, kept, sizeof(*functions), compare_samples);
-	breakdown->nr_functions = min_t(size_t, kept, NR_WORST_FUNCTIONS);
 }
 
 /* A table's title is printed with its first row, so that an empty table leaves no trace. */
@@ -245,7 +209,7 @@ static void breakdown__fprintf(const struct breakdown *breakdown,
 		stat_table__add(&table, breakdown->doubts[i], tf_doubt__name(i));
 
 	table.title = "Functions with the most untyped samples";
-	for (size_t i = 0; i < breakdown->nr_functions; i++) {
+	for (size_t i = 0; i < min_t(size_t, breakdown->nr_functions, NR_WORST_FUNCTIONS); i++) {
 		const struct untyped_function *function = &breakdown->functions[i];
 
 		if (table__start_row(&table, function->nr_samples))
@@ -254,33 +218,28 @@ static void breakdown__fprintf(const struct breakdown *breakdown,
 	}
 }
 
-static int evsel__fprintf_type_stat(struct evsel *evsel, FILE *out)
+void type_profile__fprintf_stat(FILE *out, struct evsel *evsel)
 {
-	const struct sampled_event *event = type_profile__event(evsel__type_profile(evsel), evsel);
-	const struct type_totals *totals = type_profile__totals(evsel);
-	struct breakdown breakdown = { .evsel = evsel };
-	int err = event ? type_profile__for_each_site(event->profile, breakdown__add, &breakdown) : 0;
+	struct evsel *pos;
 
-	if (err) {
-		ui__error("Out of memory for the data type stats.\n");
-	} else if (totals->all.nr_samples) {
-		breakdown__rank_functions(&breakdown);
+	for_each_shown_evsel(pos, evsel) {
+		const struct sampled_event *event = type_profile__event(evsel__type_profile(pos), pos);
+		struct breakdown breakdown = {};
+
+		if (!event || !event->totals.all.nr_samples)
+			continue;
+		for_each_type_site(event->profile, site) {
+			if (site->evsel == pos)
+				breakdown__add(&breakdown, site);
+		}
+		if (breakdown.functions)
+			qsort(breakdown.functions, breakdown.nr_functions, sizeof(*breakdown.functions), compare_samples);
 		fprintf(out, "Data type stats by samples, %" PRIu64 " of '%s':\n",
-			totals->all.nr_samples, printable(evsel__name(evsel)));
+			event->totals.all.nr_samples, printable(evsel__name(pos)));
 		fputs("-----------------------------------------------------------\n", out);
 		breakdown__fprintf(&breakdown, event, out);
 		fputc('\n', out);
+		tf_table__exit(&breakdown.numbers);
+		tf_arena__exit(&breakdown.arena);
 	}
-	tf_arena__exit(&breakdown.arena);
-	return err;
-}
-
-int type_profile__fprintf_stat(FILE *out, struct evsel *evsel)
-{
-	struct evsel *pos;
-	int err = 0;
-
-	for_each_shown_evsel(pos, evsel)
-		err = err ?: evsel__fprintf_type_stat(pos, out);
-	return err;
 }

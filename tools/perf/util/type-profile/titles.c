@@ -8,8 +8,7 @@
 #include <stdlib.h>
 
 #include "label.h"
-#include "profile.h"
-#include "titles.h"
+#include "analysis.h"
 
 #define TITLE_WIDTH	70
 #define STEP		10

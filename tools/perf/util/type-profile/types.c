@@ -4,15 +4,12 @@
  * shares with its libraries.  The copy that is sampled first stands for all with
  * its identity, and answers about the others are translated to its members.
  */
-#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 #include <linux/kernel.h>
 #include <linux/list_sort.h>
 
 #include "analysis.h"
-#include "titles.h"
-#include "types.h"
 
 const struct tf_type *aggregate_in(const struct tf_type *type)
 {
@@ -50,40 +47,31 @@ static u32 find_members(const struct tf_type *own, const struct tf_answer *answe
 	return depth;
 }
 
-static int sampled_type__import(const struct sampled_type *type, struct tf_answer *answer)
+static void sampled_type__import(const struct sampled_type *type, struct tf_answer *answer)
 {
 	const struct tf_member *members[TF_MAX_TYPE_DEPTH];
 	u32 depth = find_members(type->type, answer, members);
 	u64 key = tf_hash__string(answer->path->text);
-	struct type_profile *profile = type->profile;
 	struct tf_path *path;
 
 	for (u32 i = 0; i < depth; i++)
 		key = tf_hash__mix(key, (uintptr_t)members[i]);
 
-	path = tf_table__pointer(&profile->paths, key);
-	if (!path) {
-		path = tf_arena__alloc(&profile->arena, sizeof(*path) + depth * sizeof(*members));
-		if (!path || !tf_table__set(&profile->paths, key, (uintptr_t)path))
-			return -ENOMEM;
-		path->text = answer->path->text;
-		path->depth = depth;
-		memcpy(path->members, members, depth * sizeof(*members));
-	}
+	path = type_profile__keep(type->profile, sizeof(*path) + depth * sizeof(*members), NULL, key);
+	path->text = answer->path->text;
+	path->depth = depth;
+	memcpy(path->members, members, depth * sizeof(*members));
 	answer->type = type->type;
 	answer->path = path;
-	return 0;
 }
 
 /* Makes @answer one about the element of the array that is the last of its first @depth members. */
-static int enter_element(struct tf_answer *answer, u32 depth, struct tf_arena *arena)
+static void enter_element(struct tf_answer *answer, u32 depth, struct tf_arena *arena)
 {
 	const struct tf_path *outer = answer->path;
 	size_t bytes = (outer->depth - depth) * sizeof(*outer->members);
 	struct tf_path *path = tf_arena__alloc(arena, sizeof(*path) + bytes);
 
-	if (!path)
-		return -ENOMEM;
 	path->text = outer->text;
 	path->depth = outer->depth - depth;
 	memcpy(path->members, outer->members + depth, bytes);
@@ -95,22 +83,22 @@ static int enter_element(struct tf_answer *answer, u32 depth, struct tf_arena *a
 	answer->type = member_element(outer->members[depth - 1]);
 	answer->path = path;
 	answer->distance = TF_UNKNOWN_DISTANCE;
-	return 0;
 }
 
 /* An array's elements count as their holder, unless the user has named their type and not it. */
-static int prefer_named_element(struct tf_answer *answer, struct tf_arena *arena)
+static void prefer_named_element(struct tf_answer *answer, struct tf_arena *arena)
 {
 	if (!type_conf.is_named || !answer->type || type_conf.is_named(answer->type))
-		return 0;
+		return;
 
 	for (u32 i = 0; i < answer->path->depth; i++) {
 		const struct tf_type *element = member_element(answer->path->members[i]);
 
-		if (element && type_conf.is_named(element))
-			return enter_element(answer, i + 1, arena);
+		if (element && type_conf.is_named(element)) {
+			enter_element(answer, i + 1, arena);
+			return;
+		}
 	}
-	return 0;
 }
 
 struct sampled_type *type_profile__find_type(struct type_profile *profile, const struct tf_type *type)
@@ -118,13 +106,15 @@ struct sampled_type *type_profile__find_type(struct type_profile *profile, const
 	return type ? tf_table__pointer(&profile->types_by_identity, tf_type__identity(type)) : NULL;
 }
 
-int type_profile__import(struct type_profile *profile, struct tf_answer *answer,
-			 struct sampled_type **type)
+struct sampled_type *type_profile__import(struct type_profile *profile, struct tf_answer *answer)
 {
-	if (prefer_named_element(answer, &profile->arena))
-		return -ENOMEM;
-	*type = type_profile__find_type(profile, answer->type);
-	return *type ? sampled_type__import(*type, answer) : 0;
+	struct sampled_type *type;
+
+	prefer_named_element(answer, &profile->arena);
+	type = type_profile__find_type(profile, answer->type);
+	if (type)
+		sampled_type__import(type, answer);
+	return type;
 }
 
 static struct sampled_type *findnew_type(struct type_profile *profile, const struct tf_type *layout)
@@ -136,9 +126,8 @@ static struct sampled_type *findnew_type(struct type_profile *profile, const str
 		return type;
 
 	type = tf_arena__alloc(&profile->arena, sizeof(*type));
-	if (!type || !type_data__new(type, &profile->arena) ||
-	    !tf_table__set(&profile->types_by_identity, identity, (uintptr_t)type))
-		return NULL;
+	type_data__new(type, &profile->arena);
+	tf_table__set(&profile->types_by_identity, identity, (uintptr_t)type);
 	INIT_LIST_HEAD(&type->node);
 	type->profile = profile;
 	type->type = layout;
@@ -156,20 +145,15 @@ struct type_part *sampled_type__part(const struct sampled_type *type, const stru
 	return NULL;
 }
 
-int sampled_types__add_site(struct type_profile *profile, struct type_site *site)
+void sampled_types__add_site(struct type_profile *profile, struct type_site *site)
 {
-	struct sampled_type *type = prefer_named_element(&site->answer, &profile->arena) ? NULL :
-				    findnew_type(profile, site->answer.type);
+	struct sampled_type *type;
 
-	if (!type)
-		return -ENOMEM;
-	if (!sampled_type__part(type, site->dso)) {
-		struct type_part *part = tf_arena__append(&profile->arena, type->parts, type->nr_parts);
-
-		if (!part)
-			return -ENOMEM;
-		*part = (struct type_part){ .dso = site->dso, .type = site->answer.type };
-	}
+	prefer_named_element(&site->answer, &profile->arena);
+	type = findnew_type(profile, site->answer.type);
+	if (!sampled_type__part(type, site->dso))
+		tf_arena__push(&profile->arena, type->parts, type->nr_parts,
+			       (struct type_part){ .dso = site->dso, .type = site->answer.type });
 	if (list_empty(&type->node))
 		list_add_tail(&type->node, &profile->types);
 
@@ -177,7 +161,7 @@ int sampled_types__add_site(struct type_profile *profile, struct type_site *site
 	site->name = type->name;
 	site->next = type->sites;
 	type->sites = site;
-	return sampled_type__import(type, &site->answer);
+	sampled_type__import(type, &site->answer);
 }
 
 struct type_count sampled_type__count(const struct sampled_type *type, const struct evsel *evsel,
@@ -193,7 +177,8 @@ struct type_count sampled_type__count(const struct sampled_type *type, const str
 	return count;
 }
 
-void type_sites__drop_empty(struct type_site **list)
+/* A site has no samples if they were hidden, or all went to another variant. */
+static void type_sites__drop_empty(struct type_site **list)
 {
 	while (*list) {
 		if ((*list)->count.nr_samples)

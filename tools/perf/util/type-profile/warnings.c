@@ -13,8 +13,7 @@
 #include "util/debug.h"
 #include "util/sort.h"
 #include "util/strbuf.h"
-#include "profile.h"
-#include "warnings.h"
+#include "analysis.h"
 
 #define WARNINGS_SHOWN		3
 /* What concerns less of the samples waits for -v. */
@@ -27,21 +26,15 @@ struct warning {
 	struct list_head node;
 	const struct dso *dso;
 	u64 nr_samples;
-	bool doubt;
 	bool given;
 	char message[];
 };
 
-void type_warnings__add(struct type_profile *profile, const struct dso *dso, const char *message,
-			bool doubt)
+void type_warnings__add(struct type_profile *profile, const struct dso *dso, const char *message)
 {
 	struct warning *warning = tf_arena__take(&profile->arena, sizeof(*warning) + strlen(message) + 1);
 
-	if (!warning) {
-		pr_warning("Warning: %s\n", message);
-		return;
-	}
-	*warning = (struct warning){ .dso = dso, .doubt = doubt };
+	*warning = (struct warning){ .dso = dso };
 	strcpy(warning->message, message);
 	list_add_tail(&warning->node, &profile->warnings);
 }
@@ -75,7 +68,7 @@ static u64 count_samples(struct type_profile *profile)
 		warning->given |= first != warning;
 		list_for_each_entry(dso, &profile->dsos, node) {
 			if (dso->dso == warning->dso)
-				first->nr_samples += warning->doubt ? dso->nr_typed : dso->nr_lost;
+				first->nr_samples += dso->nr_lost;
 		}
 	}
 	return all;
@@ -124,16 +117,14 @@ static char *take(struct type_profile *profile, bool window, bool running)
 
 	list_sort(NULL, &profile->warnings, by_falling_samples);
 	list_for_each_entry(warning, &profile->warnings, node) {
-		if (warning->given || (warning->doubt && !warning->nr_samples))
+		if (warning->given)
 			continue;
 		if (running && (warning->nr_samples < LEAST_SAMPLES_IN_TOP ||
 				warning->nr_samples * 100 < LEAST_PERCENT_IN_TOP * all))
 			break;
 
 		warning->given = true;
-		/* A wrong type is worse than a missing one. */
-		if (verbose > 0 || (matters(warning->nr_samples, all) &&
-				    (warning->doubt || shown++ < WARNINGS_SHOWN))) {
+		if (verbose > 0 || (matters(warning->nr_samples, all) && shown++ < WARNINGS_SHOWN)) {
 			add_warning(&text, warning, all, window);
 		} else {
 			others++;
@@ -151,29 +142,17 @@ static char *take(struct type_profile *profile, bool window, bool running)
 	return text.alloc ? text.buf : NULL;
 }
 
-char *type_warnings__take(struct type_profile *profile)
+void type_warnings__show(struct type_profile *profile, bool last)
 {
-	return take(profile, use_browser > 0, sort__mode == SORT_MODE__TOP && type_conf.enabled);
-}
+	bool window = use_browser > 0 && !last;
+	char *text;
 
-static void print(char *text)
-{
-	if (text && !quiet)
+	mutex_lock(&profile->lock);
+	text = take(profile, window, !last && sort__mode == SORT_MODE__TOP && type_conf.enabled);
+	mutex_unlock(&profile->lock);
+	if (text && window)
+		ui__warning("%s", text);
+	else if (text && !quiet)
 		fputs(text, stderr);
 	free(text);
-}
-
-void type_warnings__show(char *text)
-{
-	if (text && use_browser > 0) {
-		ui__warning("%s", text);
-		free(text);
-	} else {
-		print(text);
-	}
-}
-
-void type_warnings__flush(struct type_profile *profile)
-{
-	print(take(profile, /*window=*/false, /*running=*/false));
 }

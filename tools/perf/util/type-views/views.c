@@ -12,7 +12,6 @@
 #include "util/evlist.h"
 #include "util/evsel.h"
 #include "util/session.h"
-#include "util/type-profile/stat.h"
 #include "common/match.h"
 #include "listing/listing.h"
 #include "views.h"

@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The engine gives an expression for each site, and each sample gives the registers for it. */
-#include <errno.h>
 #include <inttypes.h>
 #include <string.h>
 #include <linux/kernel.h>
@@ -11,9 +10,7 @@
 #include "util/sample.h"
 #include "util/session.h"
 #include "util/type-profile/keys.h"
-#include "util/type-profile/operand.h"
-#include "util/type-profile/skid.h"
-#include "util/type-profile/stat.h"
+#include "util/type-profile/analysis.h"
 #include "util/typeflow/api/addresses.h"
 #include "address.h"
 
@@ -85,14 +82,9 @@ static bool read_register(const struct type_site *site, struct regs_dump *regs, 
 
 static struct cpu_offset *cpu_offset_of(const struct perf_sample *sample, const struct type_site *site)
 {
-	struct type_profile *profile = site->dso->profile;
-	struct tf_table *offsets = type_data(profile, &type_addresses);
-	struct cpu_offset *cpu = tf_table__pointer(offsets, sample->cpu);
-
-	if (cpu || !(site->evsel->core.attr.sample_type & PERF_SAMPLE_CPU))
-		return cpu;
-	cpu = tf_arena__alloc(&profile->arena, sizeof(*cpu));
-	return cpu && tf_table__set(offsets, sample->cpu, (uintptr_t)cpu) ? cpu : NULL;
+	if (!(site->evsel->core.attr.sample_type & PERF_SAMPLE_CPU))
+		return NULL;
+	return type_profile__keep(site->dso->profile, sizeof(struct cpu_offset), NULL, sample->cpu);
 }
 
 static void learn_cpu_offset(const struct type_site *site, const struct perf_sample *sample,
@@ -153,9 +145,8 @@ static struct site_exprs *exprs_of(struct type_site *site)
 	struct tf_query query = { site->answer.instruction + site->sampled_ip - site->ip,
 				  site->stepped_back };
 
-	if (!exprs->known &&
-	    typeflow__address_exprs(site->flow, query, &site->answer, &exprs->address, &exprs->cpu))
-		return NULL;
+	if (!exprs->known)
+		typeflow__address_exprs(site->flow, query, &site->answer, &exprs->address, &exprs->cpu);
 	exprs->known = true;
 	return exprs;
 }
@@ -171,7 +162,7 @@ static u64 untagged(u64 address, struct type_profile *profile)
 	return (s64)(address << bits) >> bits;
 }
 
-static int locate(struct type_sample *sample)
+static void locate(struct type_sample *sample)
 {
 	struct address_counts *counts = type_data(sample->event, &type_addresses);
 	u64 computed, *address = &type_sample__address(sample);
@@ -184,11 +175,9 @@ static int locate(struct type_sample *sample)
 	if (site->flow && site->variant != SITE_CONTRADICTED)
 		regs = registers_of(perf, site->evsel);
 	if (!regs)
-		return 0;
-	exprs = exprs_of(site);
-	if (!exprs)
-		return -ENOMEM;
+		return;
 
+	exprs = exprs_of(site);
 	if (exprs->cpu.flags & TF_ADDRESS_VALID)
 		learn_cpu_offset(site, perf, regs, &exprs->cpu);
 	computed = untagged(compute(site, perf, regs, &exprs->address), sample->profile);
@@ -200,7 +189,6 @@ static int locate(struct type_sample *sample)
 		counts->nr_agreed += *address - computed < ((u32)site->answer.size ?: WIDEST_ACCESS);
 	}
 	*address = *address ?: computed;
-	return 0;
 }
 
 static void add_stats(const struct sampled_event *event, struct stat_table *table)
@@ -210,11 +198,6 @@ static void add_stats(const struct sampled_event *event, struct stat_table *tabl
 	stat_table__add(table, counts->nr_computed, "registers gave the data address");
 	stat_table__add(table, counts->nr_checked, "the hardware gave one too");
 	stat_table__add(table, counts->nr_agreed, "and the two agree");
-}
-
-static void free_cpu_offsets(struct type_profile *profile)
-{
-	tf_table__exit(type_data(profile, &type_addresses));
 }
 
 static size_t spell(const struct type_cell *cell, char *buf, size_t size)
@@ -227,11 +210,9 @@ static struct type_key typeaddr = { .name = "typeaddr", .has_value = true, .scnp
 const struct type_analysis type_addresses = {
 	.keys = TYPE_KEYS(&typeaddr),
 	.data_size = {
-		[PER_PROFILE] = sizeof(struct tf_table),
 		[PER_EVENT] = sizeof(struct address_counts),
 		[PER_SITE] = sizeof(struct site_exprs),
 	},
 	.refine = locate,
 	.add_stats = add_stats,
-	.exit = free_cpu_offsets,
 };

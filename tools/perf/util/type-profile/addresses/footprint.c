@@ -87,7 +87,7 @@ static bool read_value(const struct type_sample *sample, const struct tf_operati
 			.base = load->value, .index = UINT8_MAX, .flags = TF_ADDRESS_VALID }, value);
 }
 
-static int add_sample(struct type_sample *sample)
+static void add_sample(struct type_sample *sample)
 {
 	struct sampler *sampler = type_data(sample->profile, &type_footprints);
 	struct footprint *footprint = type_data(sample->site, &type_footprints);
@@ -95,7 +95,7 @@ static int add_sample(struct type_sample *sample)
 	u64 place = type_sample__address(sample), value, count;
 
 	if (!sample->site->type)
-		return 0;
+		return;
 	if (!footprint->operation && sampled->flow)
 		footprint->operation = typeflow__operation(sampled->flow, (struct tf_query){
 			sampled->answer.instruction + sampled->sampled_ip - sampled->ip, sampled->stepped_back,
@@ -105,7 +105,7 @@ static int add_sample(struct type_sample *sample)
 		place = place ?: address_in_next(&sample->site->answer, value);
 	}
 	if (!place || !is_kept(sampler, sampler->nr_halvings))
-		return 0;
+		return;
 
 	place &= BIT_ULL(PLACE_ADDRESS_BITS) - 1;
 	if (sample->perf->cpumode != PERF_RECORD_MISC_KERNEL)
@@ -118,9 +118,9 @@ static int add_sample(struct type_sample *sample)
 	tf_table__set(&footprint->places, place, count + 1);
 	sampler->nr_places += !count;
 	if (sampler->nr_places < FOOTPRINT_MAX_ADDRESSES)
-		return 0;
+		return;
 	sampler->nr_halvings++;
-	return type_profile__for_each_site(sample->profile, halve, sampler);
+	type_profile__for_each_site(sample->profile, halve, sampler);
 }
 
 u64 type_profile__thinning(const struct type_profile *profile)

@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The sort key typeobj.  An access's address, less its place in the type, is the object's start. */
-#include <errno.h>
 #include <inttypes.h>
 #include <linux/kernel.h>
 #include <linux/perf_event.h>
@@ -8,7 +7,7 @@
 #include "util/sample.h"
 #include "util/type-profile/keys.h"
 #include "util/type-profile/label.h"
-#include "util/type-profile/operand.h"
+#include "util/type-profile/analysis.h"
 #include "address.h"
 
 /**
@@ -65,35 +64,22 @@ static struct type_instance describe(const struct type_site *site, const struct 
 	return instance;
 }
 
-static int find_instance(struct type_sample *sample)
+static void find_instance(struct type_sample *sample)
 {
-	struct tf_table *instances = type_data(sample->profile, &type_instances);
 	struct type_instance instance, *kept;
-	u64 key;
 
 	if (!sample->site->type)
-		return 0;
+		return;
 	instance = describe(sample->site, sample->perf, type_sample__address(sample));
 	if (!instance.address)
-		return 0;
+		return;
 
-	key = tf_hash__mix(tf_hash__mix(instance.address, instance.pid), sample->site->type->identity);
-	kept = tf_table__pointer(instances, key);
-	if (!kept) {
-		kept = tf_arena__dup(&sample->profile->arena, &instance, sizeof(instance));
-		if (!kept || !tf_table__set(instances, key, (uintptr_t)kept))
-			return -ENOMEM;
-	}
+	kept = type_profile__keep(sample->profile, sizeof(*kept), NULL, instance.address, instance.pid,
+				  sample->site->type->identity);
 	/* Other code may reach the same global through a pointer. */
-	if (instance.variable && !kept->variable)
+	if (!kept->variable)
 		*kept = instance;
 	type_sample__value(sample, &type_instances) = (uintptr_t)kept;
-	return 0;
-}
-
-static void free_instances(struct type_profile *profile)
-{
-	tf_table__exit(type_data(profile, &type_instances));
 }
 
 static size_t spell(const struct type_cell *cell, char *buf, size_t size)
@@ -133,7 +119,5 @@ TYPE_KEY(typeobj, "Data Object", .max_width = 79, .has_value = true, .scnprintf 
 const struct type_analysis type_instances = {
 	.needs = { &type_addresses },
 	.keys = TYPE_KEYS(&typeobj),
-	.data_size[PER_PROFILE] = sizeof(struct tf_table),
 	.refine = find_instance,
-	.exit = free_instances,
 };

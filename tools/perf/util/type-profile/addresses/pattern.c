@@ -75,11 +75,10 @@ static const struct tf_pattern_trace *last_step(struct type_sample *sample, bool
 	return type_sample__ask_callers(sample, &question, first->of[of_start]);
 }
 
-static int find_pattern(struct type_sample *sample)
+static void find_pattern(struct type_sample *sample)
 {
 	type_sample__value(sample, &type_patterns) = accesses_data(sample->sampled) ?
 		last_step(sample, /*of_start=*/false)->pattern.kind : TF_PATTERN_UNKNOWN;
-	return 0;
 }
 
 static const char *name_of(const struct type_cell *cell)
@@ -153,14 +152,14 @@ static bool is_alike(const struct tf_pattern_trace *a, const struct tf_pattern_t
 	       a->pattern.instruction == b->pattern.instruction && a->pattern.flow == b->pattern.flow;
 }
 
-static int count_pattern(struct type_sample *sample)
+static void count_pattern(struct type_sample *sample)
 {
 	struct type_pattern **list = type_data(sample->site, &type_site_patterns), **link;
 	const struct tf_pattern_trace *own, *start;
 	struct site_pattern *entry = NULL;
 
 	if (!accesses_data(sample->sampled))
-		return 0;
+		return;
 	own = last_step(sample, /*of_start=*/false);
 	start = own->pattern.kind == TF_PATTERN_STREAM ? last_step(sample, /*of_start=*/true) : own;
 	for (link = list; *link; link = &(*link)->next) {
@@ -182,7 +181,6 @@ static int count_pattern(struct type_sample *sample)
 		*list = &entry->pattern;
 	}
 	add_trips(entry, sample);
-	return 0;
 }
 
 static int compare_trips(const void *left, const void *right)
@@ -262,12 +260,12 @@ static int finish_site(struct type_site *site, void *context)
 	return 0;
 }
 
-static int finish(struct type_profile *profile)
+static void finish(struct type_profile *profile)
 {
 	struct busy_sites busy = {};
 
-	return type_profile__for_each_site(profile, add_busy_site, &busy) ?:
-	       type_profile__for_each_site(profile, finish_site, &busy);
+	type_profile__for_each_site(profile, add_busy_site, &busy);
+	type_profile__for_each_site(profile, finish_site, &busy);
 }
 
 const struct type_analysis type_site_patterns = {

@@ -15,11 +15,6 @@
 /* Frames that are asked on each side of the kernel's entry.  No allocator is deeper. */
 #define MOST_FRAMES 12
 
-struct allocations {
-	struct sampled_allocation *first;
-	struct tf_table by_call;
-};
-
 struct step {
 	struct tf_ascent ascent;
 	u32 depth;
@@ -48,7 +43,9 @@ static int ask(void *context, const struct chain_caller *caller)
 	if (step->depth++ >= MOST_FRAMES)
 		return 0;
 	ascent->open = caller->flow;
-	return caller->flow ? typeflow__ascend(caller->flow, caller->address, caller->unwinding, ascent) : 0;
+	if (caller->flow)
+		typeflow__ascend(caller->flow, caller->address, caller->unwinding, ascent);
+	return 0;
 }
 
 static const struct tf_ascent *ascend(struct type_sample *sample)
@@ -73,7 +70,7 @@ static const struct tf_ascent *ascend(struct type_sample *sample)
 					       perf_sample__field(sample->perf, "call_site") - 1);
 	else
 		last = type_sample__ask_callers(sample, &question, *first);
-	return last ? &last->ascent : NULL;
+	return &last->ascent;
 }
 
 static struct sampled_allocation describe(const struct type_sample *sample, const struct tf_ascent *ascent)
@@ -98,44 +95,35 @@ static struct sampled_allocation describe(const struct type_sample *sample, cons
 	return found;
 }
 
-static int find_allocation(struct type_sample *sample)
+static void find_allocation(struct type_sample *sample)
 {
-	struct allocations *all = type_data(sample->profile, &type_allocations);
-	const struct tf_ascent *ascent = ascend(sample);
-	struct sampled_allocation *kept, found;
-	u64 key;
+	struct sampled_allocation **first = type_data(sample->profile, &type_allocations);
+	struct sampled_allocation *kept, found = describe(sample, ascend(sample));
+	bool is_new;
 
-	if (!ascent)
-		return -ENOMEM;
-
-	found = describe(sample, ascent);
-	key = tf_hash__bytes((u64 []){ (uintptr_t)found.evsel, (uintptr_t)found.name, (uintptr_t)found.flow,
-				       found.call.call, (uintptr_t)found.call.type, found.kind }, 6 * sizeof(u64));
-	kept = tf_table__pointer(&all->by_call, key);
-	if (!kept) {
+	kept = type_profile__keep(sample->profile, sizeof(*kept), &is_new, (uintptr_t)found.evsel,
+				  (uintptr_t)found.name, (uintptr_t)found.flow, found.call.call,
+				  (uintptr_t)found.call.type, found.kind);
+	if (is_new) {
+		*kept = found;
 		if (found.call.type) {
-			found.name = tf_type__name(found.call.type);
-			found.identity = tf_type__identity(found.call.type);
+			kept->name = tf_type__name(found.call.type);
+			kept->identity = tf_type__identity(found.call.type);
 		}
-		found.next = all->first;
-		kept = tf_arena__dup(&sample->profile->arena, &found, sizeof(found));
-		if (!kept || !tf_table__set(&all->by_call, key, (uintptr_t)kept))
-			return -ENOMEM;
-		all->first = kept;
+		kept->next = *first;
+		*first = kept;
 	}
 	type_sample__value(sample, &type_allocations) = (uintptr_t)kept;
-	return 0;
 }
 
-static int count_allocation(struct type_sample *sample)
+static void count_allocation(struct type_sample *sample)
 {
 	type_count__add(&type_sample__allocation(sample)->count, &sample->count);
-	return 0;
 }
 
 const struct sampled_allocation *type_profile__allocations(const struct type_profile *profile)
 {
-	return ((struct allocations *)type_data(profile, &type_allocations))->first;
+	return *(struct sampled_allocation **)type_data(profile, &type_allocations);
 }
 
 static void print_shares(const struct sampled_event *event, FILE *out)
@@ -154,11 +142,6 @@ static void print_shares(const struct sampled_event *event, FILE *out)
 	else if (!evsel__bytes_per_period(evsel))
 		fprintf(out, "# %.1f%% of the samples allocate, and %.1f%% free\n",
 			100 * periods[ALLOCATION_MAKES] / all, 100 * periods[ALLOCATION_FREES] / all);
-}
-
-static void free_allocations(struct type_profile *profile)
-{
-	tf_table__exit(&((struct allocations *)type_data(profile, &type_allocations))->by_call);
 }
 
 /* A sample that a filter excludes has none. */
@@ -186,10 +169,9 @@ TYPE_KEY(typealloc, "Allocated Type", .max_width = 80, .has_value = true, .scnpr
 const struct type_analysis type_allocations = {
 	.needs = { &type_bytes },
 	.keys = TYPE_KEYS(&typealloc),
-	.data_size[PER_PROFILE] = sizeof(struct allocations),
+	.data_size[PER_PROFILE] = sizeof(struct sampled_allocation *),
 	.data_size[PER_SITE] = sizeof(struct step *),
 	.refine = find_allocation,
 	.count = count_allocation,
 	.describe = print_shares,
-	.exit = free_allocations,
 };

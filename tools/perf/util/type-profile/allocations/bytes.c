@@ -76,7 +76,7 @@ static u64 thread__page_size(struct thread *thread)
 	return bits == SZ_64K ? SZ_4K : max_t(u64, bits & -bits, SZ_4K);
 }
 
-static int weigh(struct type_sample *sample)
+static void weigh(struct type_sample *sample)
 {
 	u64 *unit = type_data(sample->event, &type_bytes);
 	struct perf_sample *perf = sample->perf;
@@ -90,7 +90,6 @@ static int weigh(struct type_sample *sample)
 		sample->count.period = perf->period;
 		sample->count.raw_period = perf->period;
 	}
-	return 0;
 }
 
 int scnprintf_bytes(char *buf, size_t size, u64 bytes)
@@ -127,7 +126,7 @@ static int column__width(struct perf_hpp_fmt *fmt __maybe_unused, struct perf_hp
 }
 
 /* It goes before the sort keys, unless the user has named the fields. */
-static int add_column(struct type_profile *profile)
+static void add_column(struct type_profile *profile)
 {
 	static struct perf_hpp_fmt column = {
 		.name = "Memory",
@@ -145,13 +144,12 @@ static int add_column(struct type_profile *profile)
 		has_bytes |= evsel__bytes_per_period(evsel) > 0;
 	if (!has_bytes || sort__mode != SORT_MODE__NORMAL || is_strict_order(field_order) ||
 	    symbol_conf.report_hierarchy)
-		return 0;
+		return;
 
 	perf_hpp_list__for_each_format(&perf_hpp_list, fmt) {
 		if (perf_hpp__is_sort_entry(fmt) && list_empty(&column.list))
 			list_add_tail(&column.list, &fmt->list);
 	}
-	return 0;
 }
 
 static void describe(const struct sampled_event *event, FILE *out)

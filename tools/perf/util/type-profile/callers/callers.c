@@ -9,8 +9,6 @@
 #include "util/sample.h"
 #include "util/symbol.h"
 #include "util/type-profile/analysis.h"
-#include "util/type-profile/files.h"
-#include "util/type-profile/stat.h"
 #include "util/typeflow/elf/image.h"
 #include "callers.h"
 #include "steps.h"
@@ -140,28 +138,26 @@ static bool is_open(const void *step)
 	return ((const struct caller_step *)step)->trace.open;
 }
 
-static int follow_callers(struct type_sample *sample)
+static void follow_callers(struct type_sample *sample)
 {
 	static const struct chain_question question = { sizeof(struct caller_step), is_open, ask, false };
 	struct caller_step *first, *last;
 
 	if (!sample->perf->callchain || !type_callers_option.on || !may_be_embedded(sample->site))
-		return 0;
+		return;
 
 	first = first_step(sample->site);
 	last = type_sample__ask_callers(sample, &question, first);
 	if (!last->site->type && first->other)
 		last = type_sample__ask_callers(sample, &question, first->other);
 	sample->site = last->site;
-	return 0;
 }
 
-static int count_named(struct type_sample *sample)
+static void count_named(struct type_sample *sample)
 {
 	u64 *nr_named = type_data(sample->event, &type_callers);
 
 	*nr_named += sample->site->type && sample->site->answer.path != sample->sampled->answer.path;
-	return 0;
 }
 
 /* The samples of an @event, in user space and in the kernel, whose objects callers may name. */

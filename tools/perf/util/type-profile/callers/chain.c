@@ -17,7 +17,7 @@
 #include "util/sample.h"
 #include "util/session.h"
 #include "util/thread.h"
-#include "util/type-profile/files.h"
+#include "util/type-profile/analysis.h"
 #include "util/unwind.h"
 #include "chain.h"
 

@@ -17,7 +17,7 @@
 #include "util/sample.h"
 #include "util/symbol.h"
 #include "util/thread.h"
-#include "util/type-profile/files.h"
+#include "util/type-profile/analysis.h"
 #include "util/typeflow/elf/image.h"
 #include "chain.h"
 #include "steps.h"

@@ -5,7 +5,6 @@
  */
 #include <errno.h>
 #include <inttypes.h>
-#include <linux/err.h>
 #include <linux/kernel.h>
 
 #include "util/debug.h"
@@ -14,10 +13,8 @@
 #include "util/sort.h"
 #include "util/symbol.h"
 #include "util/type-profile/config.h"
-#include "util/type-profile/files.h"
 #include "util/type-profile/label.h"
-#include "util/type-profile/profile.h"
-#include "util/type-profile/warnings.h"
+#include "util/type-profile/analysis.h"
 #include "code.h"
 
 #define COMMENT "\t\t# data-type: "
@@ -62,7 +59,6 @@ static int tf_answer__scnprintf(const struct tf_answer *answer, char *buf, size_
 int map_symbol__scnprintf_type(struct map_symbol *ms, struct evsel *evsel, s64 offset, char *buf,
 			       size_t size)
 {
-	struct type_profile *profile;
 	struct tf_answer answer;
 	struct typeflow *flow;
 	u64 address;
@@ -74,15 +70,11 @@ int map_symbol__scnprintf_type(struct map_symbol *ms, struct evsel *evsel, s64 o
 	if (type_conf__read())
 		return -EINVAL;
 
-	profile = perf_session__type_profile(evsel__session(evsel));
-	flow = profile ? type_profile__engine(profile, ms->map, ms->sym->start + offset, &address) :
-			 ERR_PTR(-ENOMEM);
+	flow = type_profile__engine(perf_session__type_profile(evsel__session(evsel)), ms->map,
+				    ms->sym->start + offset, &address);
 	if (!flow)
 		return 0;
-	if (IS_ERR(flow) || typeflow__lookup(flow, address, &answer)) {
-		scnprintf(buf, size, COMMENT "(out of memory)");
-		return -ENOMEM;
-	}
+	typeflow__lookup(flow, address, &answer);
 	return is_worth_a_comment(&answer) ? tf_answer__scnprintf(&answer, buf, size) : 0;
 }
 
@@ -93,5 +85,5 @@ void map_symbol__warn_of_types(struct map_symbol *ms, struct evsel *evsel)
 	map_symbol__scnprintf_type(ms, evsel, 0, comment, sizeof(comment));
 	/* In perf top the profile belongs to another thread, and type_profile__warn() does this. */
 	if (evsel__type_profile(evsel) && (sort__mode != SORT_MODE__TOP || !type_conf.enabled))
-		type_warnings__show(type_warnings__take(evsel__type_profile(evsel)));
+		type_warnings__show(evsel__type_profile(evsel), /*last=*/false);
 }

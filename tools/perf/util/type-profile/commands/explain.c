@@ -5,7 +5,6 @@
 #include <stdlib.h>
 #include <string.h>
 #include <linux/ctype.h>
-#include <linux/err.h>
 
 #include "util/debug.h"
 #include "util/dso.h"
@@ -13,8 +12,6 @@
 #include "util/session.h"
 #include "util/symbol.h"
 #include "util/type-profile/analysis.h"
-#include "util/type-profile/files.h"
-#include "util/type-profile/printable.h"
 #include "util/typeflow/api/explain.h"
 #include "code.h"
 
@@ -45,28 +42,26 @@ static int named_instruction__parse(struct named_instruction *named, const char 
 		return -EINVAL;
 	}
 
-	named->function = strndup(place, plus - place);
-	return named->function ? 0 : -ENOMEM;
+	named->function = tf_allocated(strndup(place, plus - place));
+	return 0;
 }
 
 /* Several functions may have the name: one that was sampled at the offset wins. */
-static int find_sampled(struct type_site *site, void *context)
+static void find_sampled(struct named_instruction *named)
 {
-	struct named_instruction *named = context;
-	bool here;
+	for_each_type_site(named->profile, site) {
+		bool here = site->sym && site->sampled_ip - site->sym->start == named->offset;
 
-	if (!site->sym ||
-	    (named->mangled ? site->sym != named->sym : strcmp(site->sym->name, named->function)))
-		return 0;
-
-	here = site->sampled_ip - site->sym->start == named->offset;
-	if (here || !named->sym) {
-		named->map = site->map;
-		named->sym = site->sym;
+		if (!site->sym || named->stepped_back ||
+		    (named->mangled ? site->sym != named->sym : strcmp(site->sym->name, named->function)))
+			continue;
+		if (here || !named->sym) {
+			named->map = site->map;
+			named->sym = site->sym;
+		}
+		if (here && site->ip != site->sampled_ip)
+			named->stepped_back = site;
 	}
-	if (here && site->ip != site->sampled_ip)
-		named->stepped_back = site;
-	return named->stepped_back != NULL;
 }
 
 /* perf has demangled its symbols, and made overloads alike.  The engine has them as linked. */
@@ -82,14 +77,14 @@ static void find_mangled(struct named_instruction *named, const struct type_site
 	named->sym = map__find_symbol(site->map,
 				      site->ip + (symbol->address - site->answer.instruction));
 	named->mangled = true;
-	type_profile__for_each_site(named->profile, find_sampled, named);
+	find_sampled(named);
 }
 
 static void named_instruction__find(struct named_instruction *named)
 {
 	struct sampled_dso *dso;
 
-	type_profile__for_each_site(named->profile, find_sampled, named);
+	find_sampled(named);
 
 	list_for_each_entry(dso, &named->profile->dsos, node) {
 		if (named->sym)
@@ -108,17 +103,16 @@ static int explain(struct type_profile *profile, struct map *map, struct symbol 
 	const char *file = printable(dso__short_name(map__dso(map)));
 	u64 address;
 	struct typeflow *flow = type_profile__engine(profile, map, ip, &address);
-	int err = flow ? -ENOMEM : -ENOENT;
 
-	if (!IS_ERR_OR_NULL(flow)) {
-		printf("%s+%#" PRIx64 " in %s:\n", printable(sym->name), ip - sym->start, file);
-		err = typeflow__explain(flow, address, stdout);
-		for_each_type_analysis_with(analysis, explain)
-			err = err ?: analysis->explain(flow, address, stdout);
+	if (!flow) {
+		ui__error("Cannot analyse %s.\n", file);
+		return -ENOENT;
 	}
-	if (err)
-		ui__error("Cannot analyse %s%s.\n", file, err == -ENOMEM ? ": out of memory" : "");
-	return err;
+	printf("%s+%#" PRIx64 " in %s:\n", printable(sym->name), ip - sym->start, file);
+	typeflow__explain(flow, address, stdout);
+	for_each_type_analysis_with(analysis, explain)
+		analysis->explain(flow, address, stdout);
+	return 0;
 }
 
 static int named_instruction__explain(const struct named_instruction *named)

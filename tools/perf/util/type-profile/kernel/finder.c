@@ -25,7 +25,7 @@
 #include "util/maps.h"
 #include "util/path.h"
 #include "util/symbol.h"
-#include "util/type-profile/kcore.h"
+#include "util/type-profile/analysis.h"
 #include "util/type-profile/search.h"
 #include "util/typeflow/base/cursor.h"
 #include "util/typeflow/elf/file.h"

@@ -44,8 +44,6 @@ static void add_line(const struct tf_allocation *allocation, bool sized, void *c
 		line++;
 	if (line == search->lines + search->nr_lines) {
 		line = tf_arena__append(search->arena, search->lines, search->nr_lines);
-		if (!line)
-			return;
 		/* The helper is the same wrapper of malloc() every time. */
 		found.text = *found.place ? found.place : found.text;
 		line->line = found;
@@ -98,8 +96,8 @@ void site_span__allocating_lines(struct site_span span, struct source_lines *lin
 			continue;
 		centres.sites[count++] = site;
 		search.flow = site->flow;
-		arena->exhausted |= typeflow__allocations_near(site->flow, site->answer.instruction,
-							       search.hottest->type->type->size, add_line, &search) < 0;
+		typeflow__allocations_near(site->flow, site->answer.instruction, search.hottest->type->type->size,
+					   add_line, &search);
 	}
 	for (sampled = type_profile__allocations(search.hottest->dso->profile); sampled; sampled = sampled->next) {
 		search.flow = sampled->flow;
@@ -109,6 +107,6 @@ void site_span__allocating_lines(struct site_span span, struct source_lines *lin
 	}
 
 	sort_array(search.lines, search.nr_lines, by_likelihood);
-	for (size_t i = 0; i < search.nr_lines && tf_arena__append(arena, lines->lines, lines->count); i++)
-		lines->lines[i] = search.lines[i].line;
+	for (size_t i = 0; i < search.nr_lines; i++)
+		tf_arena__push(arena, lines->lines, lines->count, search.lines[i].line);
 }

@@ -11,7 +11,6 @@
 #include "util/levenshtein.h"
 #include "util/type-profile/label.h"
 #include "util/type-profile/profile.h"
-#include "util/type-profile/types.h"
 #include "match.h"
 
 #define NR_OFFERS	5

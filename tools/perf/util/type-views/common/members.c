@@ -4,7 +4,6 @@
 #include <stdint.h>
 #include <string.h>
 
-#include "util/type-profile/types.h"
 #include "members.h"
 
 const struct tf_type *member_aggregate(const struct tf_member *member)

@@ -3,11 +3,6 @@
 #include "util/type-profile/callers/via.h"
 #include "owners.h"
 
-struct gatherer {
-	struct site_span sites;
-	struct tf_arena *arena;
-};
-
 static u64 owner_identity(const struct type_site *site)
 {
 	const struct tf_via *via = site->answer.via;
@@ -39,23 +34,16 @@ void owner_list__init(struct owner_list *list, struct site_span sites, struct tf
 	}
 }
 
-static int gather_owned(struct type_site *site, void *context)
-{
-	const struct tf_via *via = site->answer.via;
-	struct gatherer *gatherer = context;
-
-	if (via && (via->type || via->variable))
-		site_span__add(&gatherer->sites, site, gatherer->arena);
-	return 0;
-}
-
 void owner_list__init_all(struct owner_list *list, struct type_profile *profile,
 			  struct tf_arena *arena)
 {
-	struct gatherer gatherer = { .arena = arena };
+	struct site_span owned = {};
 
-	type_profile__for_each_site(profile, gather_owned, &gatherer);
-	owner_list__init(list, gatherer.sites, arena);
+	for_each_type_site(profile, site) {
+		if (site->answer.via && (site->answer.via->type || site->answer.via->variable))
+			site_span__add(&owned, site, arena);
+	}
+	owner_list__init(list, owned, arena);
 }
 
 struct site_span owner_list__sites_behind(const struct owner_list *list,

@@ -6,7 +6,7 @@
 #include <linux/compiler.h>
 #include <linux/types.h>
 
-#include "util/type-profile/titles.h"
+#include "util/type-profile/profile.h"
 #include "util/typeflow/typeflow.h"
 
 /* Formats printable text into @arena; gives "" if that is exhausted. */

@@ -7,7 +7,6 @@
 #include <stdlib.h>
 
 #include "util/evsel.h"
-#include "util/type-profile/types.h"
 #include "text.h"
 #include "tree.h"
 

@@ -10,7 +10,6 @@
 
 #include "util/evsel.h"
 #include "util/type-profile/callers/via.h"
-#include "util/type-profile/operand.h"
 #include "util/type-views/common/owners.h"
 #include "util/type-views/common/source-lines.h"
 #include "util/type-views/common/tally.h"

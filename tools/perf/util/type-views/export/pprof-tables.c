@@ -3,13 +3,10 @@
  * The strings, mappings, functions and locations of a profile.proto.  Addresses
  * are relative to their maps, so all processes that run one file share them.
  */
-#include <linux/err.h>
 
 #include "util/dso.h"
 #include "util/map.h"
 #include "util/symbol.h"
-#include "util/type-profile/files.h"
-#include "util/type-profile/kcore.h"
 #include "pprof.h"
 
 enum {
@@ -65,14 +62,6 @@ static u64 function_id(struct pprof *pprof, const char *name, const char *file)
 	return id;
 }
 
-static struct typeflow *find_engine(struct pprof *pprof, struct map *map, u64 ip, u64 *address)
-{
-	struct typeflow *flow = type_profile__engine(pprof->profile, map, ip, address);
-
-	pprof->arena.exhausted |= IS_ERR(flow);
-	return IS_ERR(flow) ? NULL : flow;
-}
-
 u64 pprof__mapping(struct pprof *pprof, struct map *map, u64 ip)
 {
 	struct dso *dso = map__dso(kcore_modules__find(map, ip) ?: map);
@@ -84,7 +73,7 @@ u64 pprof__mapping(struct pprof *pprof, struct map *map, u64 ip)
 	if (!intern(pprof, PROFILE_MAPPING, key, &id))
 		return id;
 
-	flow = find_engine(pprof, map, ip, &address);
+	flow = type_profile__engine(pprof->profile, map, ip, &address);
 	has_lines = flow && tf_image__dwarf(typeflow__image(flow));
 	name = pprof__string(pprof, dso__export_name(dso));
 	build_id = pprof__string(pprof, dso__build_id_text(dso, &pprof->arena) ?: "");
@@ -101,7 +90,7 @@ static void add_lines(struct pprof *pprof, struct proto *location, const struct 
 {
 	struct source_frame frames[MOST_SOURCE_FRAMES];
 	u64 address = 0;
-	struct typeflow *flow = find_engine(pprof, place->map, place->ip, &address);
+	struct typeflow *flow = type_profile__engine(pprof->profile, place->map, place->ip, &address);
 	size_t count = source_lines__frames(flow, address, frames, &pprof->arena);
 
 	for (size_t i = 0; i < count; i++) {

@@ -196,7 +196,6 @@ static void write_samples(struct exporter *exporter, const struct type_site *sit
 static void write_profile(struct exporter *exporter, const struct type_report *report)
 {
 	struct map *program = recording__program(report->profile);
-	const struct sampled_dso *dso;
 	const struct type_site *site;
 
 	/* The format wants this string first, and takes the first mapping for the main program. */
@@ -211,13 +210,11 @@ static void write_profile(struct exporter *exporter, const struct type_report *r
 			write_samples(exporter, site);
 	}
 	/* These make the totals those of the report, where each class is a row like a type's. */
-	list_for_each_entry(dso, &report->profile->dsos, node) {
-		for (site = report->name ? NULL : dso->untyped; site; site = site->next) {
-			u64 period = type_profile__totals(site->evsel)->outcomes[site->outcome].period;
+	for_each_type_site(report->profile, untyped) {
+		u64 period = type_profile__totals(untyped->evsel)->outcomes[untyped->outcome].period;
 
-			if (evsel__percent(site->evsel, period) >= report->min_percent)
-				write_samples(exporter, site);
-		}
+		if (!untyped->type && !report->name && evsel__percent(untyped->evsel, period) >= report->min_percent)
+			write_samples(exporter, untyped);
 	}
 }
 

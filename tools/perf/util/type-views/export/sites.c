@@ -5,7 +5,6 @@
 #include <string.h>
 
 #include "util/symbol.h"
-#include "util/type-profile/types.h"
 #include "export.h"
 
 #define LINES_LISTED 10

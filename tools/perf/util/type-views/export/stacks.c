@@ -47,7 +47,7 @@ static const struct stack_frame *findnew_frame(struct type_sample *sample,
 	return frame;
 }
 
-static int add_stack(struct type_sample *sample)
+static void add_stack(struct type_sample *sample)
 {
 	struct stack_tables *tables = type_data(sample->profile, &type_stacks);
 	struct type_site *site = sample->site;
@@ -59,23 +59,19 @@ static int add_stack(struct type_sample *sample)
 	for (int i = sample__callers(sample->perf, site->evsel, sample->al->thread, chain,
 				     ARRAY_SIZE(chain), NULL); i--;) {
 		callers = findnew_frame(sample, callers, &chain[i]);
-		if (!callers)
-			return -ENOMEM;
 	}
 
 	key = tf_hash__mix(tf_hash__mix((uintptr_t)site, (uintptr_t)callers), (uintptr_t)labels.pattern);
 	stack = tf_table__pointer(&tables->stacks, key);
 	if (!stack) {
 		stack = tf_arena__alloc(&sample->profile->arena, sizeof(*stack));
-		if (!stack || !tf_table__set(&tables->stacks, key, (uintptr_t)stack))
-			return -ENOMEM;
+		tf_table__set(&tables->stacks, key, (uintptr_t)stack);
 		*stack = labels;
 		stack->next = type_site__stacks(site);
 		stack->callers = callers;
 		type_site__stacks(site) = stack;
 	}
 	type_count__add(&stack->count, &sample->count);
-	return 0;
 }
 
 static void free_stacks(struct type_profile *profile)

@@ -9,7 +9,6 @@
 #include "util/evlist.h"
 #include "util/hist.h"
 #include "util/symbol.h"
-#include "util/type-profile/types.h"
 #include "util/type-views/common/source-lines.h"
 #include "layout.h"
 
@@ -70,10 +69,8 @@ static int add_unsampled(struct code_sites *code, const struct member_node *node
 	for (size_t i = 0; i < count; i++) {
 		u64 ip = site->ip + answers[i].instruction - site->answer.instruction;
 		struct tf_answer answer = answers[i];
-		struct sampled_type *type;
+		struct sampled_type *type = type_profile__import(site->type->profile, &answer);
 
-		if (type_profile__import(site->type->profile, &answer, &type))
-			return -ENOMEM;
 		/* A function's cold part is another symbol. */
 		if (ip >= site->sym->start && ip < site->sym->end && type == site->type &&
 		    (answer.storage == TF_STORAGE_STACK) == type_site__is_on_stack(site) &&

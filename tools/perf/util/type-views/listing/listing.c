@@ -12,8 +12,6 @@
 #include "util/hist.h"
 #include "util/symbol_conf.h"
 #include "util/type-profile/label.h"
-#include "util/type-profile/printable.h"
-#include "util/type-profile/stat.h"
 #include "listing.h"
 
 #define INDENT		4

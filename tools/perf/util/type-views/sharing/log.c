@@ -18,7 +18,6 @@
 #include "util/thread.h"
 #include "util/type-profile/addresses/address.h"
 #include "util/type-profile/callers/via.h"
-#include "util/type-profile/operand.h"
 #include "util/type-profile/sample/details.h"
 #include "model.h"
 
@@ -126,7 +125,7 @@ static void append(struct sharing_log *log, struct logged_sample *entry)
 		log->samples[log->count++] = *entry;
 }
 
-static int log_sample(struct type_sample *sample)
+static void log_sample(struct type_sample *sample)
 {
 	struct sharing_log *log = type_data(sample->profile, &type_contention);
 	const struct perf_sample *perf = sample->perf;
@@ -160,7 +159,7 @@ static int log_sample(struct type_sample *sample)
 	}
 	activity__add(findnew_function(log, site), &entry);
 	if (!site->type)
-		return 0;
+		return;
 
 	accessor_set__add(&type_site__sharing(site)->accessors, entry.accessor);
 	log->has_addresses[in_kernel] |= entry.address && site->answer.storage == TF_STORAGE_POINTER;
@@ -170,7 +169,6 @@ static int log_sample(struct type_sample *sample)
 	if (entry.address || site->answer.storage == TF_STORAGE_POINTER ||
 	    site->answer.storage == TF_STORAGE_GLOBAL)
 		append(log, &entry);
-	return 0;
 }
 
 static int note_thread(struct thread *thread, void *threaded)
@@ -180,11 +178,11 @@ static int note_thread(struct thread *thread, void *threaded)
 	return 0;
 }
 
-static int find_threads(struct type_profile *profile)
+static void find_threads(struct type_profile *profile)
 {
 	struct sharing_log *log = type_data(profile, &type_contention);
 
-	return machines__for_each_thread(&profile->session->machines, note_thread, &log->threaded);
+	machines__for_each_thread(&profile->session->machines, note_thread, &log->threaded);
 }
 
 static void free_log(struct type_profile *profile)

@@ -2,7 +2,6 @@
 /* Sorts the sites by the data that they access, and finds whose that data can be. */
 #include <linux/kernel.h>
 
-#include "util/type-profile/types.h"
 #include "util/type-views/common/events.h"
 #include "util/type-views/common/members.h"
 #include "model.h"
@@ -205,7 +204,7 @@ static void add_store(struct word_finder *finder, const struct type_site *site,
 
 	store.site.answer = *answer;
 	store.site.count = (struct type_count){};
-	type_profile__import(finder->profile, &store.site.answer, &store.site.type);
+	store.site.type = type_profile__import(finder->profile, &store.site.answer);
 	if (store.site.type != site->type || answer->global_address != site->answer.global_address)
 		return;
 

@@ -7,6 +7,7 @@
 #include "typeflow/callers/passed.h"
 #include "typeflow/callers/route.h"
 #include "typeflow/elf/image.h"
+#include "typeflow/types/nesting.h"
 #include "allocator.h"
 
 /* A struct that has a large array, or that ends in bytes, may be a chunk of some pool. */
@@ -36,6 +37,17 @@ static void found(struct tf_ascent *ascent, const struct tf_step *step, struct t
 	}
 }
 
+static bool is_cast_to_more(const struct tf_call_result *result)
+{
+	const struct tf_type *type = result->allocation.type;
+
+	if (!result->declared)
+		return !tf_type__is_bytes(type);
+	return type != result->declared &&
+	       (result->size_fit >= TF_SIZE_MULTIPLE ||
+		tf_object__embeds(tf_value__object(type, 0, 0), tf_value__object(result->declared, 0, 0)));
+}
+
 /* Return: whether the call gives a new block. */
 static bool step_allocating(struct tf_ascent *ascent, const struct tf_step *step,
 			    const struct tf_conduct *callee)
@@ -57,9 +69,8 @@ static bool step_allocating(struct tf_ascent *ascent, const struct tf_step *step
 
 	/* What the callee has made of the block stands, unless the caller casts it to more. */
 	type = result->allocation.type;
-	if (ascent->fresh && known && !tf_type__is_bytes(known) && result->size_fit != TF_SIZE_EXACT &&
-	    (type == result->declared || (result->declared && type->size <= known->size) ||
-	     tf_type__is_bytes(type)))
+	if (ascent->fresh && known && (type == result->declared || !tf_type__is_bytes(known)) &&
+	    !is_cast_to_more(result))
 		return true;
 
 	found(ascent, step, result->allocation, /*frees=*/false);
@@ -154,8 +165,8 @@ static bool take_route(void *context, const struct tf_route *route)
 	return true;
 }
 
-int typeflow__ascend(struct typeflow *caller, u64 address, enum tf_unwinding unwinding,
-		     struct tf_ascent *ascent)
+void typeflow__ascend(struct typeflow *caller, u64 address, enum tf_unwinding unwinding,
+		      struct tf_ascent *ascent)
 {
 	struct tf_cache *callee = ascent->cache, *cache = &caller->cache;
 	struct outcome outcome = { ascent, *ascent, 0 };
@@ -180,7 +191,6 @@ int typeflow__ascend(struct typeflow *caller, u64 address, enum tf_unwinding unw
 			outcome.end.open = false;
 	}
 	*ascent = outcome.end;
-	return tf_cache__status(cache) ?: callee ? tf_cache__status(callee) : 0;
 }
 
 struct tf_ascent typeflow__start_ascent(struct typeflow *flow, u64 address, bool allocates)

@@ -43,7 +43,7 @@ static bool *find_returned(const struct tf_graph *graph, struct tf_conduct *cond
 	bool *returned = tf_arena__array(code->arena, graph->nr_nodes, sizeof(bool));
 	u32 nr_echoes = 0, nr_exits = 0;
 
-	for (u32 i = 0; returned && i < code->nr_instrs; i++) {
+	for (u32 i = 0; i < code->nr_instrs; i++) {
 		if (code->instrs[i].flow != TF_FLOW_RETURN)
 			continue;
 		node = tf_graph__register(graph, code->arch->abi.results[0], i).node;
@@ -55,7 +55,7 @@ static bool *find_returned(const struct tf_graph *graph, struct tf_conduct *cond
 	conduct->echoes = nr_echoes && 2 * nr_echoes >= nr_exits;
 
 	tf_graph__for_each_node(graph, node) {
-		if (!returned || !tf_graph__is_call(graph, node))
+		if (!tf_graph__is_call(graph, node))
 			continue;
 		conduct->has_effect = true;
 		if (code->instrs[node->instr].flow == TF_FLOW_CALL && !returned[node->id])
@@ -67,8 +67,7 @@ static bool *find_returned(const struct tf_graph *graph, struct tf_conduct *cond
 		    tf_term__equal(tf_graph__argument(graph, 1, node->instr), tf_graph__fixed(graph, TF_NODE_ZERO, 0)))
 			returned[first->id] = true;
 	}
-	if (returned)
-		mark_sources(graph, returned);
+	mark_sources(graph, returned);
 	return returned;
 }
 
@@ -157,9 +156,6 @@ static const void *write_conduct(const struct tf_digest *digest, const struct tf
 	const struct tf_access *access;
 	const struct tf_node *node;
 
-	if (!returned || kept->exhausted)
-		return NULL;
-
 	tf_graph__for_each_node(graph, node) {
 		const struct tf_call *call = tf_graph__is_call(graph, node) && returned[node->id] ?
 			tf_digest__call(digest, graph->code->instrs[node->instr].address) : NULL;
@@ -174,7 +170,7 @@ static const void *write_conduct(const struct tf_digest *digest, const struct tf
 		if (access->uop->size == sizeof(u64) && graph->nr_accesses <= MAX_ACCESSES)
 			conduct.carves = conduct.carves || carves(graph, access, returned);
 	}
-	for (u32 i = 0; i < abi->nr_args && conduct.has_effect && !conduct.echoes; i++)
+	for (u32 i = 0; i < abi->nr_args && conduct.has_effect; i++)
 		conduct.frees |= (graph->entry[abi->args[i]] && frees(graph, graph->entry[abi->args[i]])) << i;
 	return tf_arena__dup(kept, &conduct, sizeof(conduct));
 }

@@ -4,7 +4,6 @@
  * done with it there.  So does that of a look-up in a generic container.  But only an
  * allocator is told the type's size, and only new memory is written before it is read.
  */
-#include <errno.h>
 #include <linux/kernel.h>
 
 #include "typeflow/callers/passed.h"
@@ -58,6 +57,19 @@ static enum tf_size_fit size_fit(const struct tf_solver *solver, const struct tf
 	return best;
 }
 
+/* A free list's own type is only a link. */
+static bool says_enough(struct tf_cands *cands)
+{
+	const struct tf_cand *cand;
+
+	tf_cands__for_each(cands, cand) {
+		if (!cand->weak && (tf_cand__has_members(cand) ? cand->object.type->size > sizeof(u64) :
+								 cand->evidence == TF_EVIDENCE_LOCATION))
+			return true;
+	}
+	return false;
+}
+
 /* Of all that the function takes the @block for, the type of the right size, or else the largest. */
 static void choose_type(struct tf_solver *solver, const struct tf_node *call, struct tf_node *block,
 			struct tf_call_result *result)
@@ -69,7 +81,7 @@ static void choose_type(struct tf_solver *solver, const struct tf_node *call, st
 
 	tf_solver__cands(solver, (struct tf_term){ block, 0 }, block->instr + 1, &cands);
 	/* The other way there may take a block off a free list. */
-	for (int i = 0; merge && i < MAX_MERGES; i++, merge = solver->uses.of_node[merge->id].becomes) {
+	for (int i = 0; merge && i < MAX_MERGES && !says_enough(&cands); i++, merge = solver->uses.of_node[merge->id].becomes) {
 		tf_solver__cands(solver, (struct tf_term){ (struct tf_node *)merge, 0 }, merge->instr, &merged);
 		tf_cands__for_each(&merged, cand)
 			tf_cands__add(&cands, cand);
@@ -78,8 +90,8 @@ static void choose_type(struct tf_solver *solver, const struct tf_node *call, st
 		const struct tf_type *type = tf_type__element(cand->object.type);
 		enum tf_size_fit fit = size_fit(solver, call, cand->object);
 		bool merits[] = {
-			fit == TF_SIZE_EXACT, tf_type__is_aggregate(type), !cand->object.offset,
-			fit > TF_SIZE_NONE, type->kind != TF_KIND_UNION,
+			fit == TF_SIZE_EXACT, !cand->weak, tf_type__is_aggregate(type),
+			!cand->object.offset, type->kind != TF_KIND_UNION,
 		};
 		u64 score = 0;
 
@@ -206,14 +218,11 @@ static int find_results(struct tf_cache *cache, u64 entry, struct tf_call_result
 		return err;
 
 	tf_graph__for_each_node(&analysis.graph, node) {
-		if (tf_graph__is_call(&analysis.graph, node) &&
-		    tf_arena__append(&cache->scratch, found.all, found.count))
-			found.all[found.count - 1] = result_of(&analysis.solver, node);
+		if (tf_graph__is_call(&analysis.graph, node))
+			tf_arena__push(&cache->scratch, found.all, found.count, result_of(&analysis.solver, node));
 	}
 	tf_sort_by_address(found.all, found.count, sizeof(*found.all));
 	found.all = tf_arena__dup(&cache->kept, found.all, found.count * sizeof(*found.all));
-	if (cache->scratch.exhausted || cache->kept.exhausted)
-		return -ENOMEM;
 	*results = found;
 	return 0;
 }
@@ -229,7 +238,7 @@ const struct tf_call_results *tf_cache__call_results(struct tf_cache *cache, u64
 		return NULL;
 
 	results = tf_cache__keeps(cache, find_results, entry, sizeof(*results), &is_new);
-	if (results && is_new)
+	if (is_new)
 		tf_cache__end_step(cache, find_results(cache, entry, results));
 	return results;
 }
@@ -265,8 +274,8 @@ static u64 constants_of(struct tf_cache *cache, const struct tf_symbol *symbol)
 	u64 recent = 0, *bits = tf_cache__keeps(cache, constants_of, range.start, sizeof(u64), &is_new);
 	int err;
 
-	if (!bits || !is_new)
-		return bits ? *bits : 0;
+	if (!is_new)
+		return *bits;
 
 	err = tf_code__decode(&code);
 	for (const struct tf_instr *instr = code.instrs; !err && instr < code.instrs + code.nr_instrs; instr++) {
@@ -304,8 +313,8 @@ static void visit_function(struct tf_cache *cache, u64 entry, tf_allocation_visi
 	}
 }
 
-int typeflow__allocations_near(struct typeflow *flow, u64 address, u64 size,
-			       tf_allocation_visitor visit, void *context)
+void typeflow__allocations_near(struct typeflow *flow, u64 address, u64 size,
+				tf_allocation_visitor visit, void *context)
 {
 	struct tf_cache *cache = &flow->cache;
 	const struct tf_symbol *symbol;
@@ -318,5 +327,4 @@ int typeflow__allocations_near(struct typeflow *flow, u64 address, u64 size,
 		     (constants_of(cache, symbol) & constant_bit(size))))
 			visit_function(cache, symbol->address, visit, context);
 	}
-	return tf_cache__status(cache);
 }

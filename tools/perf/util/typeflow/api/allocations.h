@@ -44,9 +44,9 @@ struct tf_ascent {
 /* Starts at a sample.  With @allocates, its function is known to be an allocator.  @flow may be NULL. */
 struct tf_ascent typeflow__start_ascent(struct typeflow *flow, u64 address, bool allocates);
 
-/* Takes an open @ascent to the next frame, as typeflow__follow() does.  Return: 0 or -ENOMEM. */
-int typeflow__ascend(struct typeflow *caller, u64 address, enum tf_unwinding unwinding,
-		     struct tf_ascent *ascent);
+/* Takes an open @ascent to the next frame, as typeflow__follow() does. */
+void typeflow__ascend(struct typeflow *caller, u64 address, enum tf_unwinding unwinding,
+		      struct tf_ascent *ascent);
 
 /* @sized: the size that the call asks for, or what its callee does, shows that it allocates. */
 typedef void (*tf_allocation_visitor)(const struct tf_allocation *allocation, bool sized, void *context);
@@ -55,9 +55,9 @@ typedef void (*tf_allocation_visitor)(const struct tf_allocation *allocation, bo
 
 /*
  * Calls @visit for what may be an allocation in the code near @address.  Further away, only
- * the functions that mention @size are looked at.  Return: 0 or -ENOMEM.
+ * the functions that mention @size are looked at.
  */
-int typeflow__allocations_near(struct typeflow *flow, u64 address, u64 size,
-			       tf_allocation_visitor visit, void *context);
+void typeflow__allocations_near(struct typeflow *flow, u64 address, u64 size,
+				tf_allocation_visitor visit, void *context);
 
 #endif /* __PERF_TYPEFLOW_API_ALLOCATIONS_H */

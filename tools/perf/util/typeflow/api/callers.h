@@ -117,6 +117,6 @@ void typeflow__follow(struct typeflow *caller, u64 address, enum tf_unwinding un
 		      struct tf_trace *trace);
 
 /* Prints a line if the answer for @address depends on the caller. */
-int typeflow__explain_callers(struct typeflow *flow, u64 address, FILE *out);
+void typeflow__explain_callers(struct typeflow *flow, u64 address, FILE *out);
 
 #endif /* __PERF_TYPEFLOW_API_CALLERS_H */

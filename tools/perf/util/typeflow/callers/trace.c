@@ -338,7 +338,7 @@ void typeflow__trace(struct typeflow *flow, struct tf_query query, const struct 
 	}
 }
 
-int typeflow__explain_callers(struct typeflow *flow, u64 address, FILE *out)
+void typeflow__explain_callers(struct typeflow *flow, u64 address, FILE *out)
 {
 	const struct tf_arch *arch = tf_image__arch(flow->image);
 	const struct tf_operand *operand =
@@ -347,5 +347,4 @@ int typeflow__explain_callers(struct typeflow *flow, u64 address, FILE *out)
 	if (operand && operand->origin.args && !operand->origin.loads)
 		fprintf(out, "It depends on the caller, which passed the pointer in %s: a call chain may name an object around it.\n",
 			arch->reg_names[tf_abi__passed_reg(&arch->abi, __builtin_ctz(operand->origin.args))]);
-	return 0;
 }

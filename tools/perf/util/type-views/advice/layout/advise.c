@@ -3,7 +3,6 @@
 #include <errno.h>
 
 #include "util/debug.h"
-#include "util/type-profile/progress.h"
 #include "util/type-views/common/match.h"
 #include "redesign.h"
 

@@ -5,7 +5,6 @@
 #include "util/dso.h"
 #include "util/session.h"
 #include "util/type-profile/config.h"
-#include "util/type-profile/progress.h"
 #include "util/typeflow/elf/image.h"
 #include "model.h"
 
