@@ -28,29 +28,6 @@ must install -D vmlinux root/usr/lib/debug/boot/vmlinux-1.0
 all_typed
 all_typed --kallsyms kallsyms
 
-test_preload() {
-	local report=(perf report --stdio -vv -s typeoff --symfs root --vmlinux)
-
-	echo "== it is opened while its symbols are loaded"
-	must perf config annotate.type_threads=1
-	ok "${report[@]}" "$PWD/vmlinux"
-	lacks 'opened while' err
-	mv out expected
-	must perf config annotate.type_threads=2
-	ok "${report[@]}" "$PWD/vmlinux"
-	has 'opened while' err
-	diff -u expected out || fail "other rows with a second thread"
-
-	must objcopy --update-section .debug_info=rest.c vmlinux damaged
-	ok "${report[@]}" "$PWD/damaged"
-	count 1 'damaged: .*damaged' err
-	must objcopy -g vmlinux stripped
-	ok "${report[@]}" "$PWD/stripped"
-	lacks 'opened while' err
-	has 'struct clock'
-}
-test_preload
-
 echo "== through kcore, where the module has no map of its own"
 ok perf report --stdio -s dso --kallsyms kcore_dir/kallsyms -v
 has 'Using kcore_dir/kcore for kernel' err

@@ -5,17 +5,14 @@
  * that the symbols came from.  A file counts only if it is from the same build.
  */
 #include <elfutils/libdwelf.h>
-#include <errno.h>
 #include <fcntl.h>
 #include <glob.h>
 #include <internal/lib.h>
 #include <linux/kernel.h>
 #include <linux/string.h>
-#include <linux/zalloc.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 #ifdef HAVE_DEBUGINFOD_SUPPORT
@@ -30,7 +27,6 @@
 #include "util/dso.h"
 #include "util/namespaces.h"
 #include "util/path.h"
-#include "util/strlist.h"
 #include "util/symbol.h"
 #include "util/typeflow/elf/file.h"
 #include "analysis.h"
@@ -40,16 +36,12 @@
 
 static bool is_done(const struct dso_search *search)
 {
-	return (search->code && search->debug) || search->out_of_memory;
+	return search->code && search->debug;
 }
 
 static void keep_first(struct dso_search *search, char **slot, const char *text)
 {
-	if (*slot)
-		return;
-
-	*slot = strdup(text);
-	search->out_of_memory |= !*slot;
+	*slot = *slot ?: tf_arena__strdup(&search->arena, text);
 }
 
 static bool has_linked_checksum(const struct dso_search *search __maybe_unused,
@@ -80,7 +72,7 @@ static void take_code(struct dso_search *search, const struct tf_file *file, con
 	struct stat status;
 
 	keep_first(search, &search->code, file->path);
-	zfree(&search->mismatch);
+	search->mismatch = NULL;
 	if (link)
 		keep_first(search, &search->link, link);
 	if (!stat(name, &status))
@@ -120,25 +112,21 @@ int dso_search__temporary(struct dso_search *search, char path[PATH_MAX])
 
 	scnprintf(path, PATH_MAX, "%s/perf-types-XXXXXX", getenv("TMPDIR") ?: "/tmp");
 	fd = mkostemp(path, O_CLOEXEC);
-	search->temporaries = search->temporaries ?: strlist__new(NULL, NULL);
-	if (fd < 0 || (search->temporaries && !strlist__add(search->temporaries, path)))
-		return fd;
-
-	unlink(path);
-	close(fd);
-	search->out_of_memory = true;
-	return -1;
+	if (fd >= 0)
+		tf_arena__push(&search->arena, search->temporaries, search->nr_temporaries,
+			       tf_arena__strdup(&search->arena, path));
+	return fd;
 }
 
 #ifdef HAVE_ZSTD_SUPPORT
 /* Return: whether there was a whole frame. */
 static bool unpack_zstd(const char *path, int fd)
 {
-	ZSTD_DStream *stream = ZSTD_createDStream();
+	ZSTD_DStream *stream = tf_allocated(ZSTD_createDStream());
 	int packed = open(path, O_RDONLY | O_CLOEXEC);
 	char input[1 << 15], output[1 << 15];
 	ZSTD_inBuffer in = { input, 0, 0 };
-	bool going = stream;
+	bool going = true;
 
 	for (size_t left = 1; going && left;) {
 		ZSTD_outBuffer out = { output, sizeof(output), 0 };
@@ -195,14 +183,11 @@ void dso_search__try_as(struct dso_search *search, const char *path, const char 
 	if (!path || is_done(search) || !is_regular_file(path))
 		return;
 
-	/* libelf tells a lack of memory from a damaged file only by what malloc() leaves here. */
-	errno = 0;
 	file = open_file(search, path);
 	if (file && file->nr_sections > 1)
 		examine(search, file, name);
 	else
 		keep_first(search, &search->unreadable, name);
-	search->out_of_memory |= errno == ENOMEM;
 	tf_file__close(file);
 }
 
@@ -260,7 +245,7 @@ static void try_cache(struct dso_search *search)
 	}
 }
 
-static void format_build_id_path(char *path, const u8 *id, size_t size)
+static char *build_id_path(char *path, const u8 *id, size_t size)
 {
 	char hex[SBUILD_ID_SIZE] = "";
 	struct build_id bid;
@@ -268,17 +253,7 @@ static void format_build_id_path(char *path, const u8 *id, size_t size)
 	build_id__init(&bid, id, min(size, sizeof(bid.data)));
 	build_id__snprintf(&bid, hex, sizeof(hex));
 	scnprintf(path, PATH_MAX, DEBUG_ROOT "/.build-id/%.2s/%s.debug", hex, hex + 2);
-}
-
-static void try_build_id(struct dso_search *search)
-{
-	char path[PATH_MAX];
-
-	if (!search->id.size)
-		return;
-
-	format_build_id_path(path, search->id.data, search->id.size);
-	try_recorded(search, "%s", path);
+	return path;
 }
 
 static void try_debuglink(struct dso_search *search)
@@ -417,6 +392,7 @@ void dso_search__run(struct dso_search *search)
 		DSO_BINARY_TYPE__OPENEMBEDDED_DEBUGINFO,
 	};
 	struct dso *dso = search->dso;
+	char path[PATH_MAX];
 
 	if (dso__has_build_id(dso))
 		search->id = *dso__bid(dso);
@@ -427,7 +403,8 @@ void dso_search__run(struct dso_search *search)
 	else
 		try_type(search, DSO_BINARY_TYPE__SYSTEM_PATH_DSO);
 	try_cache(search);
-	try_build_id(search);
+	if (search->id.size)
+		try_recorded(search, "%s", build_id_path(path, search->id.data, search->id.size));
 	if (dso__is_kmod(dso))
 		try_module(search);
 	try_debuglink(search);
@@ -444,19 +421,9 @@ void dso_search__run(struct dso_search *search)
 
 void dso_search__exit(struct dso_search *search)
 {
-	struct str_node *node;
-
-	if (search->temporaries) {
-		strlist__for_each_entry(node, search->temporaries)
-			unlink(node->s);
-		strlist__delete(search->temporaries);
-	}
-	free(search->code);
-	free(search->debug);
-	free(search->symbols);
-	free(search->mismatch);
-	free(search->unreadable);
-	free(search->link);
+	while (search->nr_temporaries)
+		unlink(search->temporaries[--search->nr_temporaries]);
+	tf_arena__exit(&search->arena);
 }
 
 char *dso_search__dwz_path(void *context, int attempt, const char *name, const u8 *id,
@@ -471,7 +438,7 @@ char *dso_search__dwz_path(void *context, int attempt, const char *name, const u
 
 	/* By name and then by build-id; each here and in the process's own root. */
 	if (attempt >= 2)
-		format_build_id_path(path, id, id_size);
+		build_id_path(path, id, id_size);
 	else
 		scnprintf(path, sizeof(path), "%.*s%s",
 			  name[0] != '/' && slash ? (int)(slash + 1 - own) : 0, own, name);

@@ -4,50 +4,32 @@
 #define __PERF_TYPE_PROFILE_SEARCH_H
 
 #include <limits.h>
-#include <linux/types.h>
-#include <stdbool.h>
 #include <time.h>
 
 #include "util/build-id.h"
+#include "util/typeflow/base/arena.h"
 
 struct dso;
 struct map;
-struct strlist;
 
-/**
- * struct dso_search - what has been found of a DSO
- * @dso: the DSO; for a kernel, that of its main map
- * @map: that map
- * @local_only: debuginfod is not asked
- * @code: the path of a file with its code, or NULL
- * @debug: the path of a file with its DWARF, or NULL
- * @symbols: the path of a file with the symbols that @code lacks, or NULL
- * @lack: why no kernel could be put together, and the remedy; or NULL
- * @mismatch: the path of a file that would have served but is from another build, or NULL
- * @unreadable: the path of a file that is there but is not sound, or NULL
- * @modified: when the file with the code was last written
- * @link: the name that @code gives for its debug file, or NULL
- * @link_crc: the checksum that it gives
- * @id: the build-id to look for; empty if there is none
- * @temporaries: uncompressed copies of modules, and what is made for a kernel
- * @out_of_memory: the search was cut short
- */
+/* What has been found of a DSO.  Each path is NULL until then. */
 struct dso_search {
-	struct dso *dso;
+	struct dso *dso;	/* for a kernel, that of its main map */
 	struct map *map;
-	bool local_only;
-	char *code;
-	char *debug;
-	char *symbols;
-	const char *lack;
-	char *mismatch;
-	char *unreadable;
-	time_t modified;
-	char *link;
+	bool local_only;	/* debuginfod is not asked */
+	char *code;		/* a file with its code */
+	char *debug;		/* one with its DWARF */
+	char *symbols;		/* one with the symbols that @code lacks */
+	char *mismatch;		/* one that would have served, but is from another build */
+	char *unreadable;	/* one that is there, but is not sound */
+	const char *lack;	/* why a finder had nothing to give, and the remedy */
+	time_t modified;	/* when the file with the code was last written */
+	char *link;		/* the name that @code gives for its debug file */
 	uint32_t link_crc;
-	struct build_id id;
-	struct strlist *temporaries;
-	bool out_of_memory;
+	struct build_id id;	/* the one to look for; empty if there is none */
+	struct tf_arena arena;	/* holds the paths */
+	char **temporaries;
+	size_t nr_temporaries;
 };
 
 /* @search is zeroed but for its DSO and map.  Its paths are good until dso_search__exit(). */

@@ -10,30 +10,20 @@
 #include "util/typeflow/base/sort.h"
 #include "internal.h"
 
-struct writer {
-	Elf *elf;
-	struct strbuf strings;
-	bool failed;
-};
-
 static int add_symbol(void *context, const char *name, char type, u64 address)
 {
 	struct kernel_symbols *symbols = context;
-	struct kernel_symbol *symbol;
 
 	/* A module's name follows a tab. */
-	if (strchr(name, '\t'))
-		return 0;
-	symbol = tf_arena__append(&symbols->arena, symbols->all, symbols->count);
-	if (symbol)
-		*symbol = (struct kernel_symbol){ address, tf_arena__strdup(&symbols->arena, name), type };
-	return symbols->arena.exhausted ? -ENOMEM : 0;
+	if (!strchr(name, '\t'))
+		tf_arena__push(&symbols->arena, symbols->all, symbols->count,
+			       (struct kernel_symbol){ address, tf_arena__strdup(&symbols->arena, name), type });
+	return 0;
 }
 
 int kernel_symbols__read(struct kernel_symbols *symbols, const char *path)
 {
-	if (kallsyms__parse(path, symbols, add_symbol) == -ENOMEM)
-		return -ENOMEM;
+	kallsyms__parse(path, symbols, add_symbol);
 	tf_sort_by_address(symbols->all, symbols->count, sizeof(*symbols->all));
 	return kernel_symbols__find(symbols, "_stext") ? 0 : -EPERM;
 }
@@ -47,23 +37,20 @@ u64 kernel_symbols__find(const struct kernel_symbols *symbols, const char *name)
 	return 0;
 }
 
-static u32 add_string(struct writer *writer, const char *text)
+static u32 add_string(struct strbuf *strings, const char *text)
 {
-	u32 offset = writer->strings.len;
+	u32 offset = strings->len;
 
-	writer->failed |= strbuf_add(&writer->strings, text, strlen(text) + 1) < 0;
+	if (strbuf_add(strings, text, strlen(text) + 1))
+		tf_out_of_memory();
 	return offset;
 }
 
-static Elf64_Shdr *add_section(struct writer *writer, const struct kernel_section *section, u32 name)
+static Elf64_Shdr *add_section(Elf *elf, const struct kernel_section *section, u32 name)
 {
-	Elf_Scn *handle = elf_newscn(writer->elf);
-	Elf64_Shdr *header = elf64_getshdr(handle);
-	Elf_Data *data = elf_newdata(handle);
-
-	writer->failed |= !header || !data;
-	if (writer->failed)
-		return NULL;
+	Elf_Scn *handle = tf_allocated(elf_newscn(elf));
+	Elf64_Shdr *header = tf_allocated(elf64_getshdr(handle));
+	Elf_Data *data = tf_allocated(elf_newdata(handle));
 
 	*header = (Elf64_Shdr){
 		.sh_name = name,
@@ -78,7 +65,7 @@ static Elf64_Shdr *add_section(struct writer *writer, const struct kernel_sectio
 }
 
 /* Per-CPU variables may have their offsets for addresses, and those do not slide. */
-static void fill_table(struct writer *writer, const struct kernel_symbols *symbols, u64 slide,
+static void fill_table(struct strbuf *strings, const struct kernel_symbols *symbols, u64 slide,
 		       Elf64_Sym *table)
 {
 	u64 text_end = kernel_symbols__find(symbols, "_etext"), next = 0;
@@ -90,7 +77,7 @@ static void fill_table(struct writer *writer, const struct kernel_symbols *symbo
 		if (i + 1 < symbols->count && symbol[1].address != symbol->address)
 			next = symbol[1].address;
 		table[i] = (Elf64_Sym){
-			.st_name = add_string(writer, symbol->name),
+			.st_name = add_string(strings, symbol->name),
 			.st_info = ELF64_ST_INFO(kallsyms2elf_binding(symbol->type),
 						 function ? STT_FUNC : STT_OBJECT),
 			.st_shndx = 1,
@@ -104,32 +91,30 @@ int kernel_symbols__write_elf(struct kernel_symbols *symbols, u64 slide, u16 mac
 			      const struct kernel_section *sections, size_t nr_sections, int fd)
 {
 	Elf64_Sym *table = tf_arena__array(&symbols->arena, symbols->count + 1, sizeof(*table));
-	struct writer writer = { .elf = elf_begin(fd, ELF_C_WRITE, NULL), .strings = STRBUF_INIT };
-	Elf64_Ehdr *header = table ? elf64_newehdr(writer.elf) : NULL;
-	u32 none = add_string(&writer, "");
-	Elf64_Shdr *table_header = NULL;
+	Elf *elf = tf_allocated(elf_begin(fd, ELF_C_WRITE, NULL));
+	Elf64_Ehdr *header = tf_allocated(elf64_newehdr(elf));
+	struct strbuf strings = STRBUF_INIT;
+	u32 none = add_string(&strings, "");
+	int err;
 
-	errno = 0;
-	if (header) {
-		fill_table(&writer, symbols, slide, table + 1);
-		for (size_t i = 0; i < nr_sections; i++)
-			add_section(&writer, &sections[i], add_string(&writer, sections[i].name));
-		table_header = add_section(&writer, &(struct kernel_section){
-			.type = SHT_SYMTAB, .bytes = table, .size = (symbols->count + 1) * sizeof(*table),
-		}, none);
-		add_section(&writer, &(struct kernel_section){
-			.type = SHT_STRTAB, .bytes = writer.strings.buf, .size = writer.strings.len,
-		}, none);
-	}
-	if (table_header && !writer.failed) {
-		header->e_ident[EI_DATA] = ELFDATA2LSB;
-		header->e_type = ET_EXEC;
-		header->e_machine = machine;
-		header->e_version = EV_CURRENT;
-		header->e_shstrndx = table_header->sh_link = nr_sections + 2;
-	}
-	writer.failed |= !table_header || writer.failed || elf_update(writer.elf, ELF_C_WRITE) < 0;
-	elf_end(writer.elf);
-	strbuf_release(&writer.strings);
-	return writer.failed ? -(errno ?: ENOMEM) : 0;
+	header->e_ident[EI_DATA] = ELFDATA2LSB;
+	header->e_type = ET_EXEC;
+	header->e_machine = machine;
+	header->e_version = EV_CURRENT;
+	header->e_shstrndx = nr_sections + 2;
+
+	fill_table(&strings, symbols, slide, table + 1);
+	for (size_t i = 0; i < nr_sections; i++)
+		add_section(elf, &sections[i], add_string(&strings, sections[i].name));
+	add_section(elf, &(struct kernel_section){
+		.type = SHT_SYMTAB, .bytes = table, .size = (symbols->count + 1) * sizeof(*table),
+	}, none)->sh_link = header->e_shstrndx;
+	add_section(elf, &(struct kernel_section){
+		.type = SHT_STRTAB, .bytes = strings.buf, .size = strings.len,
+	}, none);
+
+	err = elf_update(elf, ELF_C_WRITE) < 0 ? -EIO : 0;
+	elf_end(elf);
+	strbuf_release(&strings);
+	return err;
 }

@@ -5,14 +5,9 @@
  * only if it has the recorded build-id, as any other file.
  */
 #include <api/fs/fs.h>
-#include <elf.h>
-#include <errno.h>
 #include <fcntl.h>
 #include <internal/lib.h>
 #include <linux/kernel.h>
-#include <linux/zalloc.h>
-#include <stdlib.h>
-#include <string.h>
 #include <sys/stat.h>
 #include <sys/utsname.h>
 #include <unistd.h>
@@ -27,7 +22,6 @@
 #include "util/symbol.h"
 #include "util/type-profile/analysis.h"
 #include "util/type-profile/search.h"
-#include "util/typeflow/base/cursor.h"
 #include "util/typeflow/elf/file.h"
 #include "util/util.h"
 #include "cache.h"
@@ -46,7 +40,6 @@
 
 static void note_failure(struct dso_search *search, int err, const char *lack)
 {
-	search->out_of_memory |= err == -ENOMEM;
 	if (err)
 		search->lack = lack ?: "its text could not be copied; make room in $TMPDIR or /tmp";
 }
@@ -126,12 +119,12 @@ static void add_symbols(struct dso_search *search)
 	fd = kallsyms ? dso_search__temporary(search, path) : -1;
 	err = fd < 0 ? -EIO : write_symbols(search, kallsyms, fd);
 	close(fd);
-	search->symbols = err ? NULL : strdup(path);
-	note_failure(search, err ?: search->symbols ? 0 : -ENOMEM,
+	search->symbols = err ? NULL : tf_arena__strdup(&search->arena, path);
+	note_failure(search, err,
 		     !kallsyms ? "its vmlinuz was found, but not its symbols; name them with --kallsyms" :
 		     err == -EPERM ? KALLSYMS_LACK : NULL);
-	if (!search->symbols)
-		zfree(&search->code);
+	if (err)
+		search->code = NULL;
 }
 
 /* An x86 boot image holds all of vmlinux but its symbols, compressed. */

@@ -33,7 +33,7 @@ struct kernel_section {
 	void *bytes;
 };
 
-/* Reads those of vmlinux from a kallsyms file.  Return: 0, -ENOMEM, or -EPERM if all are 0. */
+/* Reads those of vmlinux from a kallsyms file.  Return: 0, or -EPERM if all are 0. */
 int kernel_symbols__read(struct kernel_symbols *symbols, const char *path);
 
 /* The address of a symbol, or 0. */

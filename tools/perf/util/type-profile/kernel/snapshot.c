@@ -74,8 +74,6 @@ static int read_from_map(u64 start, u64 length, u64 offset, void *context)
 		if (section->type != SHT_PROGBITS || section->bytes || section->address - start >= length)
 			continue;
 		section->bytes = tf_arena__take(&snapshot->symbols.arena, section->size);
-		if (!section->bytes)
-			return -ENOMEM;
 		if (preadn(snapshot->kcore, section->bytes, section->size,
 			   offset + section->address - start) != (ssize_t)section->size)
 			return -EIO;
@@ -110,9 +108,6 @@ static int add_file(struct snapshot *snapshot, const char *name, u32 type, const
 	if (stat(path, &file))
 		return -errno;
 	bytes = tf_arena__alloc(&snapshot->symbols.arena, file.st_size);
-	if (!bytes)
-		return -ENOMEM;
-
 	fd = open(path, O_RDONLY | O_CLOEXEC);
 	err = readn(fd, bytes, file.st_size) == file.st_size ? 0 : -EIO;
 	close(fd);

@@ -39,33 +39,30 @@ static void list_holders(struct tf_btf *btf)
 
 		for (u32 i = 0; btf_is_composite(entry) && i < btf_vlen(entry); i++) {
 			u32 inner = aggregate_in(btf, btf_members(entry)[i].type);
-			struct holder *next = inner ? tf_table__pointer(&btf->holders, inner) : NULL, *holder;
+			struct holder *next = tf_table__pointer(&btf->holders, inner), *holder;
 
-			holder = inner && (!next || next->id != id) ? tf_btf__alloc(btf, 1, sizeof(*holder)) :
-								      NULL;
-			if (holder) {
-				*holder = (struct holder){ next, id };
-				tf_btf__remember(btf, &btf->holders, inner, (uintptr_t)holder);
-			}
+			if (!inner || (next && next->id == id))
+				continue;
+			holder = tf_arena__dup(&btf->arena, &(struct holder){ next, id }, sizeof(*holder));
+			tf_table__set(&btf->holders, inner, (uintptr_t)holder);
 		}
 	}
 	/* The table must not be empty, or this would be done again. */
-	tf_btf__remember(btf, &btf->holders, 0, true);
+	tf_table__set(&btf->holders, 0, true);
 }
 
 static bool is_new(struct finder *finder, u64 key)
 {
 	if (tf_table__get(&finder->seen, key))
 		return false;
-	tf_btf__remember(finder->btf, &finder->seen, key, true);
-	return !finder->btf->log->out_of_memory;
+	tf_table__set(&finder->seen, key, true);
+	return true;
 }
 
 static void add_found(struct finder *finder, const struct tf_type *type)
 {
-	if (tf_type__is_aggregate(type) && !(type->flags & TF_TYPE_ANONYMOUS) &&
-	    tf_arena__append(finder->arena, finder->found, finder->count))
-		finder->found[finder->count - 1] = type;
+	if (tf_type__is_aggregate(type) && !(type->flags & TF_TYPE_ANONYMOUS))
+		tf_arena__push(finder->arena, finder->found, finder->count, type);
 }
 
 static void find_all(struct finder *finder, u32 inner, int level)

@@ -3,8 +3,6 @@
  * BTF has prototypes by name, and the symbols have the rest.  It knows of no units,
  * but the linker keeps the functions of each together.
  */
-#include <string.h>
-
 #include "typeflow/base/sort.h"
 #include "internal.h"
 
@@ -25,9 +23,7 @@ static struct routine *routine_of(struct tf_btf *btf, const struct tf_symbol *sy
 
 	if (routine)
 		return routine;
-	routine = tf_btf__alloc(btf, 1, sizeof(*routine));
-	if (!routine)
-		return NULL;
+	routine = tf_arena__alloc(&btf->arena, sizeof(*routine));
 
 	id = tf_btf__of_symbol(btf, BTF_KIND_FUNC, symbol);
 	routine->symbol = symbol;
@@ -36,7 +32,7 @@ static struct routine *routine_of(struct tf_btf *btf, const struct tf_symbol *sy
 	if (routine->signature.type && routine->signature.type->kind != TF_KIND_FUNCTION)
 		routine->signature.type = NULL;
 	routine->signature.intact = routine->signature.type && !strchr(symbol->name, '.');
-	tf_btf__remember(btf, &btf->routines, symbol->address, (uintptr_t)routine);
+	tf_table__set(&btf->routines, symbol->address, (uintptr_t)routine);
 	return routine;
 }
 
@@ -85,7 +81,7 @@ enum tf_coverage tf_btf__read_function(struct tf_debuginfo *info, u64 address,
 	struct tf_range *ranges = tf_arena__array(arena, 2, sizeof(*ranges));
 	struct tf_scope *body = tf_arena__alloc(arena, sizeof(*body));
 
-	if (!routine || arena->exhausted)
+	if (!routine)
 		return TF_CODE_REFUSED;
 
 	*body = (struct tf_scope){ .ranges = ranges };
@@ -120,17 +116,15 @@ size_t tf_btf__siblings(struct tf_debuginfo *info, const struct tf_function *fun
 			struct tf_arena *arena, const u64 **entries)
 {
 	struct tf_btf *btf = tf_btf__of(info);
-	u64 own = ((const struct routine *)function->routine)->symbol->address, *list = NULL, *entry;
+	u64 own = ((const struct routine *)function->routine)->symbol->address, *list = NULL;
 	const struct tf_symbol *symbol = tf_image__next_symbol(btf->image,
 							       own - min_t(u64, own, UNIT_REACH));
 	size_t count = 0;
 
 	for (; symbol && symbol->address < own + UNIT_REACH;
 	     symbol = tf_image__next_symbol(btf->image, symbol->address)) {
-		entry = function_at(btf, symbol->address) == symbol ?
-			tf_arena__append(arena, list, count) : NULL;
-		if (entry)
-			*entry = symbol->address;
+		if (function_at(btf, symbol->address) == symbol)
+			tf_arena__push(arena, list, count, symbol->address);
 	}
 	*entries = list;
 	return count;
@@ -146,7 +140,7 @@ void tf_btf__read_source(const struct tf_function *function, struct tf_arena *ar
 
 	*source = *function;
 	source->variables = variables;
-	source->nr_variables = variables ? count : 0;
+	source->nr_variables = count;
 	for (u32 i = 0; i < source->nr_variables; i++)
 		variables[i] = (struct tf_variable){
 			.parameter = true,

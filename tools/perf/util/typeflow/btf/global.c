@@ -3,8 +3,6 @@
  * A kernel's BTF has mostly just the per-CPU variables.  Of the others, a symbol tells
  * the name and the size, which is enough for the code to show what one points to.
  */
-#include <string.h>
-
 #include "internal.h"
 
 static const struct tf_type *type_of(struct tf_btf *btf, const struct tf_symbol *symbol)
@@ -39,13 +37,11 @@ const struct tf_global *tf_btf__global(struct tf_debuginfo *info,
 	if (global)
 		return global;
 
-	global = tf_btf__alloc(btf, 1, sizeof(*global));
-	if (!global)
-		return NULL;
+	global = tf_arena__alloc(&btf->arena, sizeof(*global));
 	global->name = tf_types__printable(&btf->types, symbol->name);
 	global->type = type_of(btf, symbol);
 	global->address = symbol->address;
 	global->size = symbol->imported && global->type ? global->type->size : symbol->size;
-	tf_btf__remember(btf, &btf->globals, symbol->address, (uintptr_t)global);
+	tf_table__set(&btf->globals, symbol->address, (uintptr_t)global);
 	return global;
 }

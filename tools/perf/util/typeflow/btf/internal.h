@@ -16,40 +16,22 @@
 /* In place of an id: several entries of that name disagree. */
 #define TF_BTF_AMBIGUOUS (~0U)
 
-/**
- * struct tf_btf - the reader
- * @info: its operations
- * @image: the file
- * @log: for warnings
- * @handle: libbpf's
- * @distilled: the stand-in for the kernel's BTF that a module from outside its tree has
- * @kernel: for a module, the reader of the ids below its own
- * @types: those that are loaded
- * @arena: holds them, and all else
- * @named: an id by its kind and its name
- * @aliases: for a type without a name, a typedef of it
- * @loaded: a struct tf_type by its id
- * @heights: how deeply an aggregate nests, by its id
- * @routines: by entry
- * @globals: by address
- * @holders: from an id to those of the aggregates that have such a member
- */
 struct tf_btf {
 	struct tf_debuginfo info;
 	struct tf_image *image;
 	struct tf_log *log;
 	struct btf *handle;
-	struct btf *distilled;
-	const struct tf_btf *kernel;
+	struct btf *distilled;		/* stands in for the kernel's, in a module from outside its tree */
+	const struct tf_btf *kernel;	/* for a module, the reader of the ids below its own */
 	struct tf_types types;
 	struct tf_arena arena;
-	struct tf_table named;
-	struct tf_table aliases;
-	struct tf_table loaded;
-	struct tf_table heights;
-	struct tf_table routines;
-	struct tf_table globals;
-	struct tf_table holders;
+	struct tf_table named;		/* a kind and a name -> an id */
+	struct tf_table aliases;	/* a type without a name -> a typedef of it */
+	struct tf_table loaded;		/* an id -> struct tf_type */
+	struct tf_table heights;	/* an id -> how deeply that aggregate nests */
+	struct tf_table routines;	/* by entry */
+	struct tf_table globals;	/* by address */
+	struct tf_table holders;	/* an id -> the aggregates that have such a member */
 };
 
 /* @id is 0 for what was not read from BTF. */
@@ -81,19 +63,6 @@ static inline const struct btf_type *tf_btf__entry(const struct tf_btf *btf, u32
 static inline const char *tf_btf__string(const struct tf_btf *btf, u32 offset)
 {
 	return btf__name_by_offset(btf->handle, offset) ?: "";
-}
-
-static inline void tf_btf__remember(struct tf_btf *btf, struct tf_table *table, u64 key, u64 value)
-{
-	btf->log->out_of_memory |= !tf_table__set(table, key, value);
-}
-
-static inline void *tf_btf__alloc(struct tf_btf *btf, size_t count, size_t size)
-{
-	void *memory = tf_arena__array(&btf->arena, count, size);
-
-	btf->log->out_of_memory |= !memory;
-	return memory;
 }
 
 /* In type.c. */

@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Makes and frees the reader, and lists its operations. */
-#include <errno.h>
 #include <stdlib.h>
 
+#include "typeflow/elf/file.h"
 #include "internal.h"
 #include "reader.h"
 
@@ -69,53 +69,42 @@ static bool has_sound_results(const struct btf *handle)
 	return true;
 }
 
-static int parse(struct tf_btf *btf)
+static bool parse(struct tf_btf *btf)
 {
 	struct btf *base = btf->kernel ? btf->kernel->handle : NULL;
 	size_t size;
 	const u8 *bytes = tf_image__section(btf->image, ".BTF.base", &size);
 
-	if (bytes && base) {
-		btf->distilled = btf__new(bytes, size);
-		if (!btf->distilled)
-			return -errno;
-	}
+	btf->distilled = bytes && base ? btf__new(bytes, size) : NULL;
+	if (bytes && base && !btf->distilled)
+		return false;
+
 	bytes = tf_image__section(btf->image, ".BTF", &size);
 	btf->handle = btf__new_split(bytes, size, btf->distilled ?: base);
-	if (!btf->handle)
-		return -errno;
-	if (!has_sound_results(btf->handle))
-		return -EINVAL;
-	return btf->distilled ? btf__relocate(btf->handle, base) : 0;
+	return btf->handle && has_sound_results(btf->handle) &&
+	       !(btf->distilled && btf__relocate(btf->handle, base));
 }
 
 struct tf_debuginfo *tf_btf__new(struct tf_image *image, struct tf_debuginfo *kernel,
 				 struct tf_log *log)
 {
-	struct tf_btf *btf = calloc(1, sizeof(*btf));
-	int err = -ENOMEM;
+	struct tf_btf *btf = tf_allocated(calloc(1, sizeof(*btf)));
 
-	if (btf) {
-		btf->info = (struct tf_debuginfo){
-			.ops = &btf_ops, .untyped_globals = true, .has_all_types = true,
-		};
-		btf->image = image;
-		btf->log = log;
-		btf->kernel = kernel ? tf_btf__of(kernel) : NULL;
-		tf_types__init(&btf->types, &type_ops, &btf->arena, log);
-		err = parse(btf);
-	}
-	if (!err) {
+	btf->info = (struct tf_debuginfo){
+		.ops = &btf_ops, .untyped_globals = true, .has_all_types = true,
+	};
+	btf->image = image;
+	btf->log = log;
+	btf->kernel = kernel ? tf_btf__of(kernel) : NULL;
+	tf_types__init(&btf->types, &type_ops, &btf->arena, log);
+	errno = 0;
+	if (parse(btf)) {
 		tf_btf__index(btf);
 		return &btf->info;
 	}
-
-	if (err == -ENOMEM)
-		log->out_of_memory = true;
-	else
-		tf_log__warn(log, TF_WARN_DAMAGED, "its BTF is damaged, or newer than this perf; %s",
-			     "reinstall the file, or install its debug package");
-	if (btf)
-		delete_reader(&btf->info);
+	tf_check_errno();
+	tf_log__warn(log, TF_WARN_DAMAGED, "its BTF is damaged, or newer than this perf; %s",
+		     "reinstall the file, or install its debug package");
+	delete_reader(&btf->info);
 	return NULL;
 }

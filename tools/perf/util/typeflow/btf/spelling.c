@@ -96,9 +96,9 @@ const struct tf_enumerator *tf_btf__enumerators(const struct tf_type *type, u32 
 {
 	struct tf_btf *btf = tf_type__btf(type);
 	const struct btf_type *entry = tf_btf__entry(btf, tf_type__btf_id(type));
-	struct tf_enumerator *list = tf_btf__alloc(btf, btf_vlen(entry), sizeof(*list));
+	struct tf_enumerator *list = tf_arena__array(&btf->arena, btf_vlen(entry), sizeof(*list));
 
-	*count = list && btf_is_any_enum(entry) ? btf_vlen(entry) : 0;
+	*count = btf_is_any_enum(entry) ? btf_vlen(entry) : 0;
 	for (u32 i = 0; i < *count; i++) {
 		u32 name = btf_is_enum(entry) ? btf_enum(entry)[i].name_off : btf_enum64(entry)[i].name_off;
 

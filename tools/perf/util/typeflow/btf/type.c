@@ -1,8 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Turns BTF's entries into types. */
 #include <inttypes.h>
-#include <string.h>
-
 #include "internal.h"
 
 #define HEIGHT_BUSY	(TF_MAX_TYPE_DEPTH + 1)
@@ -60,9 +58,9 @@ static void index_name(struct tf_btf *btf, u32 id, const struct btf_type *entry)
 	u32 known = tf_table__get(&btf->named, key);
 
 	if (!known)
-		tf_btf__remember(btf, &btf->named, key, id);
+		tf_table__set(&btf->named, key, id);
 	else if (known != TF_BTF_AMBIGUOUS && tf_btf__entry(btf, known)->type != entry->type)
-		tf_btf__remember(btf, &btf->named, key, TF_BTF_AMBIGUOUS);
+		tf_table__set(&btf->named, key, TF_BTF_AMBIGUOUS);
 }
 
 void tf_btf__index(struct tf_btf *btf)
@@ -76,7 +74,7 @@ void tf_btf__index(struct tf_btf *btf)
 		index_name(btf, id, entry);
 		if (btf_is_typedef(entry) && entry->type && !tf_btf__entry(btf, entry->type)->name_off &&
 		    !tf_table__get(&btf->aliases, entry->type))
-			tf_btf__remember(btf, &btf->aliases, entry->type, id);
+			tf_table__set(&btf->aliases, entry->type, id);
 	}
 }
 
@@ -98,13 +96,13 @@ static u32 height_of(struct tf_btf *btf, u32 id, u32 depth)
 	if (height || depth > TF_MAX_TYPE_DEPTH)
 		return height ?: HEIGHT_BUSY;
 
-	tf_btf__remember(btf, &btf->heights, id, HEIGHT_BUSY);
+	tf_table__set(&btf->heights, id, HEIGHT_BUSY);
 	if (btf_is_array(entry))
 		height = height_of(btf, btf_array(entry)->type, depth + 1);
 	for (u32 i = 0; btf_is_composite(entry) && i < btf_vlen(entry) && height < HEIGHT_BUSY; i++)
 		height = max(height, height_of(btf, btf_members(entry)[i].type, depth + 1));
 	height = min_t(u32, height + 1, HEIGHT_BUSY);
-	tf_btf__remember(btf, &btf->heights, id, height);
+	tf_table__set(&btf->heights, id, height);
 	return height;
 }
 
@@ -193,12 +191,12 @@ static const struct tf_type *load(struct tf_btf *btf, u32 id, int depth)
 				       btf_array(entry)->nelems, /*vector=*/false);
 	} else if (describe(btf, id, entry, &model)) {
 		node = tf_types__intern(&btf->types, identity_of(btf, id, entry), &model);
-		if (node && !tf_type__btf_id(&node->type))
+		if (!tf_type__btf_id(&node->type))
 			container_of(node, struct tf_btf_type, node)->id = id;
 	}
 	if (!node)
 		return NULL;
-	tf_btf__remember(btf, &btf->loaded, id, (uintptr_t)&node->type);
+	tf_table__set(&btf->loaded, id, (uintptr_t)&node->type);
 	return &node->type;
 }
 
@@ -209,11 +207,9 @@ const struct tf_type *tf_btf__type(struct tf_btf *btf, u32 id)
 
 const struct tf_type *tf_btf__untyped(struct tf_btf *btf, u64 size)
 {
-	struct tf_type_node *node = tf_types__intern(&btf->types, size, &(struct tf_type){
-		.kind = TF_KIND_INTEGER, .size = size,
-	});
+	struct tf_type model = { .kind = TF_KIND_INTEGER, .size = size };
 
-	return node ? &node->type : NULL;
+	return &tf_types__intern(&btf->types, size, &model)->type;
 }
 
 const char *tf_btf__type_name(const struct tf_type *type)
@@ -258,10 +254,10 @@ struct tf_member *tf_btf__members(const struct tf_type *type, u32 *count)
 {
 	struct tf_btf *btf = tf_type__btf(type);
 	const struct btf_type *entry = tf_btf__entry(btf, tf_type__btf_id(type));
-	struct tf_member *members = tf_btf__alloc(btf, btf_vlen(entry), sizeof(*members));
+	struct tf_member *members = tf_arena__array(&btf->arena, btf_vlen(entry), sizeof(*members));
 
 	*count = 0;
-	for (u32 i = 0; members && i < btf_vlen(entry); i++) {
+	for (u32 i = 0; i < btf_vlen(entry); i++) {
 		struct tf_member *member = &members[*count];
 
 		*member = (struct tf_member){ .index = i };

@@ -3,10 +3,6 @@
  * Gives a section's bytes: uncompressed and, in a module, relocated to the addresses
  * that the image has chosen.  libdwfl would relocate the DWARF, but not the code.
  */
-#include <errno.h>
-#include <stdlib.h>
-#include <string.h>
-
 #include "internal.h"
 
 #define PAGE_OF(address) ((address) & ~0xfffULL)
@@ -73,14 +69,9 @@ static int relocate(struct tf_image *image, const struct tf_file *file, struct t
 	if (!section->size)
 		return 0;
 
-	if (!section->copy) {
-		u8 *copy = malloc(section->size);
-
-		if (!copy)
-			return -ENOMEM;
-		tf_section__replace(section, memcpy(copy, section->bytes, section->size),
+	if (!section->copy)
+		tf_section__replace(section, tf_allocated(memdup(section->bytes, section->size)),
 				    section->size);
-	}
 	for (int i = 0; gelf_getrela(entries, i, &entry); i++) {
 		if (!apply(image, &symbols, section, &entry))
 			return -EINVAL;
@@ -90,9 +81,7 @@ static int relocate(struct tf_image *image, const struct tf_file *file, struct t
 
 static void warn_about_section(struct tf_image *image, const struct tf_section *section, int error)
 {
-	if (error == -ENOMEM)
-		image->log->out_of_memory = true;
-	else if (error == -ENOTSUP)
+	if (error == -ENOTSUP)
 		tf_log__warn(image->log, TF_WARN_UNREADABLE,
 			     "%s is compressed with zstd; build perf with libzstd", section->name);
 	else

@@ -4,15 +4,9 @@
  * to which dwz has moved what it has in common with others.
  */
 #include <elfutils/libdwelf.h>
-#include <errno.h>
-#include <linux/kernel.h>
-#include <linux/string.h>
 #include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
 
 #include "typeflow/base/thread.h"
-#include "debugfile.h"
 #include "internal.h"
 
 /* A reference to the dwz file. */
@@ -47,7 +41,7 @@ static bool prepare_section(struct tf_image *image, struct tf_file *file, struct
 		tf_section__redirect(section, file->start, 0);
 		return true;
 	}
-	if (need_of(section) == NEED_LATER && !tf_section__make_room(section) && section->packed)
+	if (need_of(section) == NEED_LATER && !tf_section__make_room(section) && section->packed.at)
 		return true;
 	return tf_image__contents(image, file, section);
 }
@@ -68,8 +62,8 @@ static bool prepare_sections(struct tf_image *image, struct tf_file *file, bool 
 
 	use_thread = use_thread && info && (info->flags & SHF_COMPRESSED) &&
 		     !tf_section__make_room(info) && !tf_thread__start(&thread, unpack_section, info);
-	for (size_t i = 0; i < file->nr_sections && sound; i++)
-		sound = &file->sections[i] == info || prepare_section(image, file, &file->sections[i]);
+	tf_file__for_each_section(file, section)
+		sound = sound && (section == info || prepare_section(image, file, section));
 	if (use_thread)
 		pthread_join(thread, NULL);
 	return sound && (!info || prepare_section(image, file, info));
@@ -84,9 +78,8 @@ static Dwarf *begin_dwarf(struct tf_image *image, struct tf_file *file, bool use
 	tf_file__drop_pages(file);
 	errno = 0;
 	dwarf = dwarf_begin_elf(file->elf, DWARF_C_READ, NULL);
-	if (!dwarf && errno == ENOMEM)
-		image->log->out_of_memory = true;
-	else if (!dwarf)
+	tf_check_errno();
+	if (!dwarf)
 		tf_log__warn(image->log, TF_WARN_DAMAGED,
 			     "damaged DWARF in %s: %s; rebuild or reinstall the file", file->path,
 			     dwarf_errmsg(-1));
@@ -116,8 +109,6 @@ static bool try_shared(struct tf_image *image, const struct link *link, char *pa
 	struct tf_file *file = path ? tf_file__open(path) : NULL;
 	struct link own;
 
-	if (!file && errno == ENOMEM)
-		image->log->out_of_memory = true;
 	free(path);
 	if (!file)
 		return false;
@@ -227,7 +218,7 @@ void tf_image__load_lines(struct tf_image *image)
 		struct tf_section *section = tf_file__debug_section(files[i], "line");
 
 		mutex_lock(&files[i]->lock);
-		if (section && section->packed)
+		if (section && section->packed.at)
 			tf_image__contents(image, files[i], section);
 		mutex_unlock(&files[i]->lock);
 	}

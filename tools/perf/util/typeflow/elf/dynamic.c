@@ -3,11 +3,6 @@
  * Does the dynamic loader's work on one word at a time: what a GOT entry or a
  * pointer in the data holds, and so where a PLT stub leads.
  */
-#include <linux/kernel.h>
-#include <linux/string.h>
-#include <string.h>
-
-#include "typeflow/base/budget.h"
 #include "internal.h"
 
 #ifndef SHT_RELR
@@ -36,7 +31,6 @@ static bool read_word(struct tf_image *image, u64 address, u64 *value)
 static bool add(struct tf_image *image, struct tf_relocation relocation)
 {
 	struct tf_relocation_index *index = &image->relocations;
-	struct tf_relocation *entry;
 
 	if (index->count == TF_MAX_RELOCATIONS) {
 		tf_log__warn(image->log, TF_WARN_LIMIT,
@@ -44,10 +38,8 @@ static bool add(struct tf_image *image, struct tf_relocation relocation)
 			     TF_MAX_RELOCATIONS);
 		return false;
 	}
-	entry = tf_image__append(image, &image->arena, index->entries, index->count);
-	if (entry)
-		*entry = relocation;
-	return entry;
+	tf_arena__push(&image->arena, index->entries, index->count, relocation);
+	return true;
 }
 
 static bool read_rela(struct tf_image *image, const struct tf_section *section)

@@ -4,35 +4,27 @@
  * its pages can be dropped at any time; a section that has to change is copied.
  */
 #include <elfutils/libdwelf.h>
-#include <errno.h>
 #include <fcntl.h>
 #include <linux/string.h>
 #include <stdlib.h>
-#include <string.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include "file.h"
 
-/* A damaged header leaves the section empty.  Return: 0 or -ENOMEM. */
-static int read_section(struct tf_file *file, size_t index, size_t names)
+/* A damaged header leaves the section empty. */
+static void read_section(struct tf_file *file, size_t index, size_t names)
 {
 	struct tf_section *section = &file->sections[index];
-	const char *name;
 	GElf_Shdr header;
 
-	errno = 0;
 	section->name = "";
 	section->scn = elf_getscn(file->elf, index);
 	if (!index || !gelf_getshdr(section->scn, &header))
-		return errno == ENOMEM ? -ENOMEM : 0;
+		return;
 
-	name = elf_strptr(file->elf, names, header.sh_name);
-	if (!name && errno == ENOMEM)
-		return -ENOMEM;
-
-	section->name = name ?: "";
+	section->name = elf_strptr(file->elf, names, header.sh_name) ?: "";
 	section->address = header.sh_addr;
 	section->offset = header.sh_offset;
 	section->size = header.sh_size;
@@ -44,7 +36,6 @@ static int read_section(struct tf_file *file, size_t index, size_t names)
 	if (header.sh_type != SHT_NOBITS && header.sh_offset <= file->size &&
 	    header.sh_size <= file->size - header.sh_offset)
 		section->bytes = file->start + header.sh_offset;
-	return 0;
 }
 
 /* libelf silently reads a file that cannot be mapped into memory. */
@@ -55,57 +46,49 @@ static bool can_map(int fd)
 	return page != MAP_FAILED && !munmap(page, 1);
 }
 
-static int read_headers(struct tf_file *file)
+static bool read_headers(struct tf_file *file)
 {
-	size_t count, names;
 	struct stat status;
+	size_t count, names;
 
 	if (fstat(file->fd, &status) || !S_ISREG(status.st_mode))
-		return -ENOEXEC;
+		return false;
 
 	elf_version(EV_CURRENT);
-	errno = 0;
 	file->elf = elf_begin(file->fd, ELF_C_READ_MMAP, NULL);
 	file->start = (const u8 *)elf_rawfile(file->elf, &file->size);
-	if (!file->start)
-		return errno == ENOMEM ? -ENOMEM : -ENOEXEC;
-	if (!gelf_getehdr(file->elf, &file->header) || elf_getshdrnum(file->elf, &count) ||
-	    elf_getshdrstrndx(file->elf, &names))
-		return -ENOEXEC;
+	if (!file->start || !gelf_getehdr(file->elf, &file->header) ||
+	    elf_getshdrnum(file->elf, &count) || elf_getshdrstrndx(file->elf, &names))
+		return false;
 
 	file->mapped = can_map(file->fd);
-	file->sections = calloc(count + 1, sizeof(*file->sections));
-	if (!file->sections)
-		return -ENOMEM;
-
-	file->nr_sections = count;
-	for (size_t i = 0; i < count; i++) {
-		if (read_section(file, i, names))
-			return -ENOMEM;
-	}
-	return 0;
+	file->sections = tf_allocated(calloc(count + 1, sizeof(*file->sections)));
+	for (; file->nr_sections < count; file->nr_sections++)
+		read_section(file, file->nr_sections, names);
+	return true;
 }
 
 struct tf_file *tf_file__open(const char *path)
 {
-	struct tf_file *file = calloc(1, sizeof(*file));
-	int error;
+	/* A name from a binary may lead to a FIFO. */
+	int fd = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+	struct tf_file *file;
+	bool sound;
 
-	if (!file)
+	if (fd < 0)
 		return NULL;
 
+	file = tf_allocated(calloc(1, sizeof(*file)));
+	file->fd = fd;
+	file->path = tf_allocated(strdup(path));
 	mutex_init(&file->lock);
-	/* A name from a binary may lead to a FIFO. */
-	file->fd = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
-	error = file->fd < 0 ? -errno : read_headers(file);
-	if (!error) {
-		file->path = strdup(path);
-		if (file->path)
-			return file;
-		error = -ENOMEM;
-	}
+	errno = 0;
+	sound = read_headers(file);
+	tf_check_errno();
+	if (sound)
+		return file;
 	tf_file__close(file);
-	errno = -error;
+	errno = ENOEXEC;
 	return NULL;
 }
 
@@ -143,9 +126,9 @@ void tf_file__drop_pages(struct tf_file *file)
 
 struct tf_section *tf_file__section(const struct tf_file *file, const char *name)
 {
-	for (size_t i = 0; i < file->nr_sections; i++) {
-		if (!strcmp(file->sections[i].name, name))
-			return &file->sections[i];
+	tf_file__for_each_section(file, section) {
+		if (!strcmp(section->name, name))
+			return section;
 	}
 	return NULL;
 }
@@ -158,9 +141,7 @@ bool tf_section__is_dwarf(const struct tf_section *section)
 
 struct tf_section *tf_file__debug_section(const struct tf_file *file, const char *name)
 {
-	for (size_t i = 0; i < file->nr_sections; i++) {
-		struct tf_section *section = &file->sections[i];
-
+	tf_file__for_each_section(file, section) {
 		if (tf_section__is_dwarf(section) && !strcmp(strchr(section->name, '_') + 1, name))
 			return section;
 	}
@@ -169,8 +150,8 @@ struct tf_section *tf_file__debug_section(const struct tf_file *file, const char
 
 bool tf_file__has_code(const struct tf_file *file)
 {
-	for (size_t i = 0; i < file->nr_sections; i++) {
-		if ((file->sections[i].flags & SHF_EXECINSTR) && file->sections[i].bytes)
+	tf_file__for_each_section(file, section) {
+		if ((section->flags & SHF_EXECINSTR) && section->bytes)
 			return true;
 	}
 	return false;
@@ -190,15 +171,6 @@ size_t tf_file__build_id(const struct tf_file *file, const u8 **id)
 
 	*id = bytes;
 	return length > 0 ? length : 0;
-}
-
-bool tf_file__next_segment(const struct tf_file *file, u32 type, size_t *index, GElf_Phdr *segment)
-{
-	while (*index < file->header.e_phnum && gelf_getphdr(file->elf, (*index)++, segment)) {
-		if (segment->p_type == type)
-			return true;
-	}
-	return false;
 }
 
 struct tf_symtab tf_file__symtab(const struct tf_file *file, u32 type)

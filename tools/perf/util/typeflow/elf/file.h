@@ -4,83 +4,51 @@
 #define __PERF_TYPEFLOW_ELF_FILE_H
 
 #include <elfutils/libdw.h>
+#include <errno.h>
 #include <gelf.h>
-#include <linux/types.h>
-#include <stdbool.h>
 
+#include "typeflow/base/arena.h"
+#include "typeflow/base/cursor.h"
 #include "util/mutex.h"
 
-/**
- * struct tf_section - one section
- * @name: never NULL
- * @scn: libelf's handle
- * @bytes: NULL if the file does not hold them; see also tf_image__contents()
- * @copy: @bytes, if they were allocated
- * @packed: the compression header and its stream, while @copy waits to be filled; or NULL
- * @packed_size: of that
- * @relocations: in a module, the section that relocates this one
- * @address: in the image
- * @offset: in the file
- * @size: of @bytes, or in memory
- * @alignment: sh_addralign
- * @flags: sh_flags
- * @type: sh_type
- * @link: sh_link
- * @info: sh_info
- * @region: an enum tf_region
- * @ready: @bytes are uncompressed and relocated
- */
 struct tf_section {
-	const char *name;
+	const char *name;		/* never NULL */
 	Elf_Scn *scn;
-	const u8 *bytes;
-	u8 *copy;
-	const u8 *packed;
-	u64 packed_size;
-	struct tf_section *relocations;
-	u64 address;
-	u64 offset;
-	u64 size;
+	const u8 *bytes;		/* NULL if the file does not hold them */
+	u8 *copy;			/* @bytes, if they were allocated */
+	struct tf_cursor packed;	/* as the file has it, while @copy waits to be filled */
+	struct tf_section *relocations;	/* in a module, the section that relocates this one */
+	u64 address;			/* in the image */
+	u64 offset;			/* in the file */
+	u64 size;			/* of @bytes, or in memory */
 	u64 alignment;
 	u64 flags;
 	u32 type;
 	u32 link;
 	u32 info;
-	u8 region;
-	bool ready;
+	u8 region;			/* an enum tf_region */
+	bool ready;			/* @bytes are uncompressed and relocated */
 };
 
-/**
- * struct tf_file - an open file
- * @path: its name
- * @elf: libelf's handle
- * @dwarf: libdw's, if this is a .dwo file
- * @next: the image's next such file
- * @lock: for sections that are unpacked when threads already share the file
- * @header: its ELF header
- * @sections: by their indices
- * @nr_sections: how many there are
- * @start: its bytes
- * @size: how many there are
- * @bias: what is added to its addresses to give the image's
- * @fd: its descriptor, or -1
- * @mapped: @start is a mapping of the file, not a copy
- */
 struct tf_file {
 	char *path;
 	Elf *elf;
-	Dwarf *dwarf;
-	struct tf_file *next;
-	struct mutex lock;
+	Dwarf *dwarf;			/* of a .dwo file */
+	struct tf_file *next;		/* the image's next such file */
+	struct mutex lock;		/* for what is unpacked when threads already share the file */
 	GElf_Ehdr header;
-	struct tf_section *sections;
+	struct tf_section *sections;	/* by their indices */
 	size_t nr_sections;
 	const u8 *start;
 	size_t size;
-	u64 bias;
-	int fd;
-	bool mapped;
+	u64 bias;			/* what is added to its addresses to give the image's */
+	int fd;				/* or -1 */
+	bool mapped;			/* @start is a mapping of the file, not a copy */
 };
+
+#define tf_file__for_each_section(file, section)				\
+	for (struct tf_section *section = (file)->sections;			\
+	     section < (file)->sections + (file)->nr_sections; section++)
 
 /* A symbol table with its strings. */
 struct tf_symtab {
@@ -89,6 +57,13 @@ struct tf_symtab {
 	const struct tf_section *strings;
 	size_t count;
 };
+
+/* libelf and libdw tell a lack of memory from a damaged file only by what malloc() leaves here. */
+static inline void tf_check_errno(void)
+{
+	if (errno == ENOMEM)
+		tf_out_of_memory();
+}
 
 /* Return: the file, or NULL with errno set; to ENOEXEC if it is not ELF. */
 struct tf_file *tf_file__open(const char *path);
@@ -104,8 +79,6 @@ bool tf_file__has_code(const struct tf_file *file);
 bool tf_file__has_dwarf(const struct tf_file *file);
 /* Return: the length of the build-id that *@id is set to, or 0. */
 size_t tf_file__build_id(const struct tf_file *file, const u8 **id);
-/* The first program header of @type after those before *@index, which moves past it. */
-bool tf_file__next_segment(const struct tf_file *file, u32 type, size_t *index, GElf_Phdr *segment);
 
 /* The table of @type, SHT_SYMTAB or SHT_DYNSYM; it is empty if there is none. */
 struct tf_symtab tf_file__symtab(const struct tf_file *file, u32 type);
@@ -120,10 +93,10 @@ void tf_section__replace(struct tf_section *section, u8 *copy, size_t size);
 
 /*
  * Gives a compressed section its true size, and room for its bytes.  Unless it then
- * is @packed, it has those too.  Return: 0, -ENOMEM, -ENOTSUP or -EINVAL.
+ * is @packed, it has those too.  Return: 0, -ENOTSUP or -EINVAL.
  */
 int tf_section__make_room(struct tf_section *section);
-/* Fills that room; any thread may.  Return: 0, also if it is not @packed; -ENOMEM or -EINVAL. */
+/* Fills that room; any thread may.  Return: 0, also if it is not @packed; or -EINVAL. */
 int tf_section__unpack(struct tf_section *section);
 
 #endif /* __PERF_TYPEFLOW_ELF_FILE_H */

@@ -5,13 +5,6 @@
  * instructions.  It tells neither the code that an FDE covers nor its LSDA, so
  * those are indexed here.
  */
-#include <dwarf.h>
-#include <errno.h>
-#include <linux/kernel.h>
-#include <stdlib.h>
-
-#include "typeflow/base/budget.h"
-#include "debugfile.h"
 #include "internal.h"
 
 /* How the FDEs of one CIE are written.  The encodings are DW_EH_PE_* values. */
@@ -21,7 +14,6 @@ struct format {
 };
 
 struct rule_list {
-	struct tf_image *image;
 	struct tf_arena *arena;
 	u64 start, end;			/* of the code that was asked about */
 	struct tf_cfa_rule *rules;
@@ -87,7 +79,7 @@ static void add_fde(struct tf_image *image, struct tf_fde_index *index, const Dw
 		    struct format format)
 {
 	struct tf_cursor body = tf_cursor(entry->start, entry->end - entry->start);
-	struct tf_fde fde = { .too_long = tf_cursor__left(&body) > TF_MAX_CFI_BYTES }, *slot;
+	struct tf_fde fde = { .too_long = tf_cursor__left(&body) > TF_MAX_CFI_BYTES };
 
 	fde.code.start = tf_cursor__encoded(&body, format.encoding, index->section);
 	fde.code.size = read_number(&body, format.encoding & 0x0f);
@@ -95,13 +87,9 @@ static void add_fde(struct tf_image *image, struct tf_fde_index *index, const Dw
 		fde.lsda = tf_cursor__encoded(&body, format.lsda_encoding, index->section);
 
 	/* The linker leaves the FDEs of discarded functions at 0 or at -1. */
-	if (body.failed || fde.code.start + fde.code.size <= fde.code.start ||
-	    tf_image__region(image, fde.code.start) != TF_REGION_CODE)
-		return;
-
-	slot = tf_image__append(image, &image->arena, index->entries, index->count);
-	if (slot)
-		*slot = fde;
+	if (!body.failed && fde.code.start + fde.code.size > fde.code.start &&
+	    tf_image__region(image, fde.code.start) == TF_REGION_CODE)
+		tf_arena__push(&image->arena, index->entries, index->count, fde);
 }
 
 void tf_image__load_fdes(struct tf_image *image, struct tf_fde_index *index)
@@ -180,9 +168,8 @@ static void add_rule(struct rule_list *list, struct tf_cfa_rule rule)
 		return;
 
 	if (!last || last->address != rule.address)
-		last = tf_image__append(list->image, list->arena, list->rules, list->count);
-	if (last)
-		*last = rule;
+		last = tf_arena__append(list->arena, list->rules, list->count);
+	*last = rule;
 }
 
 static struct tf_cfa_rule rule_of(Dwarf_Frame *frame, u64 address)
@@ -209,7 +196,7 @@ static void add_rules(struct rule_list *list, const struct tf_fde *fde, Dwarf_CF
 
 		errno = 0;
 		if (dwarf_cfi_addrframe(cfi, address - bias, &frame)) {
-			list->image->log->out_of_memory |= errno == ENOMEM;
+			tf_check_errno();
 			break;
 		}
 		/* libdw may find the FDE of a discarded function, which starts earlier. */
@@ -228,7 +215,7 @@ static void add_rules(struct rule_list *list, const struct tf_fde *fde, Dwarf_CF
 size_t tf_image__cfa_rules(struct tf_image *image, u64 start, u64 end, struct tf_arena *arena,
 			   const struct tf_cfa_rule **rules)
 {
-	struct rule_list list = { .image = image, .arena = arena, .start = start, .end = end };
+	struct rule_list list = { .arena = arena, .start = start, .end = end };
 	const struct tf_fde *fdes = NULL;
 	size_t count = tf_image__fdes(image, &image->eh_frame, start, end, &fdes);
 	Dwarf_CFI *cfi = NULL;

@@ -3,14 +3,6 @@
  * Opens, clones and closes an image.  Opening reads little more than the section
  * headers and the imports' names.
  */
-#include <dwarf.h>
-#include <errno.h>
-#include <linux/kernel.h>
-#include <linux/string.h>
-#include <stdlib.h>
-#include <string.h>
-
-#include "debugfile.h"
 #include "internal.h"
 
 static struct tf_file *open_file(const char *path, struct tf_log *log)
@@ -18,16 +10,11 @@ static struct tf_file *open_file(const char *path, struct tf_log *log)
 	struct tf_file *file = tf_file__open(path);
 	char reason[128];
 
-	if (file)
-		return file;
-
-	if (errno == ENOMEM)
-		log->out_of_memory = true;
-	else
+	if (!file)
 		tf_log__warn(log, TF_WARN_UNREADABLE, "cannot read %s: %s; restore the file", path,
 			     errno == ENOEXEC ? "not a sound ELF file" :
 			     str_error_r(errno, reason, sizeof(reason)));
-	return NULL;
+	return file;
 }
 
 static bool is_elf64_lsb(const struct tf_file *file)
@@ -108,18 +95,14 @@ static bool is_library(const struct tf_image *image)
 
 struct tf_image *tf_image__new(const char *path, const char *debug_path, struct tf_log *log)
 {
-	struct tf_image *image = calloc(1, sizeof(*image));
+	struct tf_image *image = tf_allocated(calloc(1, sizeof(*image)));
 
-	if (!image) {
-		log->out_of_memory = true;
-		return NULL;
-	}
 	image->log = log;
-	if (!open_files(image, path, debug_path) || !tf_image__lay_out(image) ||
-	    !tf_image__load_imports(image)) {
+	if (!open_files(image, path, debug_path) || !tf_image__lay_out(image)) {
 		tf_image__delete(image);
 		return NULL;
 	}
+	tf_image__load_imports(image);
 	image->library = is_library(image);
 	if (image->kernel && !tf_image__is_module(image))
 		image->set_at_boot = tf_image__between(image, "__start_ro_after_init",
@@ -148,11 +131,6 @@ void tf_image__delete(struct tf_image *image)
 	}
 	tf_arena__exit(&image->arena);
 	free(image);
-}
-
-void tf_image__set_log(struct tf_image *image, struct tf_log *log)
-{
-	image->log = log;
 }
 
 void tf_image__drop_pages(struct tf_image *image)
@@ -210,7 +188,8 @@ static bool load_sections(struct tf_image *image)
 	return true;
 }
 
-bool tf_image__load_all(struct tf_image *image)
+/* Builds all that is built on first use.  Return: whether clones can share that. */
+static bool load_all(struct tf_image *image)
 {
 	if (tf_image__is_module(image) || (tf_image__dwarf(image) && is_split(image)) ||
 	    !load_sections(image))
@@ -224,7 +203,7 @@ bool tf_image__load_all(struct tf_image *image)
 	image->eh_cfi = image->eh_cfi ?: dwarf_getcfi_elf(image->code->elf);
 	if (image->kernel)
 		tf_image__sites(image);
-	return !image->log->out_of_memory;
+	return true;
 }
 
 /* libdw's handles change as they are read, so a clone has its own. */
@@ -241,12 +220,12 @@ static bool begin_dwarf(struct tf_image *clone)
 
 struct tf_image *tf_image__clone(struct tf_image *image, struct tf_log *log)
 {
-	struct tf_image *clone = tf_image__load_all(image) ? malloc(sizeof(*clone)) : NULL;
+	struct tf_image *clone;
 
-	if (!clone)
+	if (!load_all(image))
 		return NULL;
 
-	*clone = *image;
+	clone = tf_allocated(memdup(image, sizeof(*image)));
 	clone->is_clone = true;
 	clone->log = log;
 	clone->arena = (struct tf_arena){};

@@ -86,10 +86,6 @@ struct tf_mark {
  */
 struct tf_image *tf_image__new(const char *path, const char *debug_path, struct tf_log *log);
 void tf_image__delete(struct tf_image *image);
-void tf_image__set_log(struct tf_image *image, struct tf_log *log);
-
-/* Builds all that is built on first use.  Return: whether clones can share that. */
-bool tf_image__load_all(struct tf_image *image);
 
 /**
  * tf_image__clone - make a second handle on an image, which another thread may use
@@ -98,7 +94,7 @@ bool tf_image__load_all(struct tf_image *image);
  *
  * Bytes, names and symbols are at the same addresses in both, and last as long as @image.
  *
- * Return: the clone; or NULL, silently, for a module, split DWARF or lack of memory.
+ * Return: the clone; or NULL, silently, for a module or split DWARF.
  */
 struct tf_image *tf_image__clone(struct tf_image *image, struct tf_log *log);
 

@@ -5,10 +5,6 @@
  * another signature.  They lie far apart, so that an import plus an offset is
  * still in that import.
  */
-#include <linux/kernel.h>
-#include <stdlib.h>
-#include <string.h>
-
 #include "internal.h"
 
 #define FEWEST_ROOMS ((size_t)16)
@@ -21,16 +17,12 @@ struct tf_import {
 const char *tf_image__unversioned(struct tf_image *image, const char *name)
 {
 	const char *version = strchr(name, '@');
-	char *copy;
 
-	if (!version)
-		return name;
-
-	copy = tf_image__check_memory(image, tf_arena__alloc(&image->arena, version - name + 1));
-	return copy ? memcpy(copy, name, version - name) : name;
+	return version ? memcpy(tf_arena__alloc(&image->arena, version - name + 1), name, version - name) :
+			 name;
 }
 
-static bool add_imports(struct tf_image *image, struct tf_symtab table)
+static void add_imports(struct tf_image *image, struct tf_symtab table)
 {
 	struct tf_import_index *imports = &image->imports;
 
@@ -38,26 +30,18 @@ static bool add_imports(struct tf_image *image, struct tf_symtab table)
 		GElf_Sym symbol;
 		const char *name = tf_symtab__get(&table, i, &symbol);
 		struct tf_import *import;
-		int type;
 
-		if (!name)
+		if (!name || !*name || !tf_is_import(&symbol))
 			continue;
 
-		type = GELF_ST_TYPE(symbol.st_info);
-		if ((symbol.st_shndx != SHN_UNDEF && type != STT_GNU_IFUNC) || !*name)
-			continue;
-
-		import = tf_image__append(image, &image->arena, imports->entries, imports->count);
-		if (!import)
-			return false;
-
+		import = tf_arena__append(&image->arena, imports->entries, imports->count);
 		import->symbol.name = tf_image__unversioned(image, name);
-		import->symbol.function = type == STT_FUNC || type == STT_GNU_IFUNC;
+		import->symbol.function = GELF_ST_TYPE(symbol.st_info) == STT_FUNC ||
+					  GELF_ST_TYPE(symbol.st_info) == STT_GNU_IFUNC;
 		import->symbol.imported = true;
 		if (symbol.st_shndx != SHN_UNDEF)
 			import->resolver = symbol.st_value + table.file->bias;
 	}
-	return true;
 }
 
 static int compare_names(const void *a, const void *b)
@@ -85,22 +69,18 @@ static void place_imports(struct tf_import_index *imports)
 	}
 }
 
-bool tf_image__load_imports(struct tf_image *image)
+void tf_image__load_imports(struct tf_image *image)
 {
 	struct tf_import_index *imports = &image->imports;
-	bool module = tf_image__is_module(image);
 
-	if (!add_imports(image, tf_file__symtab(image->code, module ? SHT_SYMTAB : SHT_DYNSYM)))
-		return false;
-
+	add_imports(image, tf_file__symtab(image->code,
+					   tf_image__is_module(image) ? SHT_SYMTAB : SHT_DYNSYM));
 	/* Only the full table names the IFUNCs of a static program, and hidden ones. */
-	if (!image->kernel && !add_imports(image, tf_file__symtab(image->debug, SHT_SYMTAB)))
-		return false;
-
+	if (!image->kernel)
+		add_imports(image, tf_file__symtab(image->debug, SHT_SYMTAB));
 	if (imports->count)
 		place_imports(imports);
 	imports->span.size = imports->count * imports->spacing;
-	return true;
 }
 
 const struct tf_symbol *tf_image__import_named(const struct tf_image *image, const char *name)

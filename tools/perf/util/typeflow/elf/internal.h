@@ -3,15 +3,18 @@
 #ifndef __PERF_TYPEFLOW_ELF_INTERNAL_H
 #define __PERF_TYPEFLOW_ELF_INTERNAL_H
 
-#include <elfutils/libdw.h>
+#include <dwarf.h>
+#include <linux/kernel.h>
+#include <linux/string.h>
+#include <stdlib.h>
 
 #include "typeflow/arch/arch.h"
 #include "typeflow/arch/elf-arch.h"
-#include "typeflow/base/arena.h"
-#include "typeflow/base/cursor.h"
+#include "typeflow/base/budget.h"
 #include "typeflow/base/log.h"
 #include "typeflow/base/sort.h"
 #include "typeflow/base/table.h"
+#include "debugfile.h"
 #include "file.h"
 #include "image.h"
 
@@ -89,71 +92,33 @@ struct tf_patch_site_index {
 	bool loaded;
 };
 
-/**
- * struct tf_image - a file as it would be in memory
- * @log: for warnings
- * @arch: its instruction set
- * @code: the file that ran
- * @debug: the file with the DWARF, which may be @code
- * @shared: the dwz file, or NULL
- * @dwo_files: the first of those that libdw could not open by itself
- * @arena: holds the indices
- * @layout: the sections of @code that are in memory, by address
- * @nr_layout: how many there are
- * @set_at_boot: a kernel's variables amid its constants
- * @tls: the thread-local block
- * @thread_pointer: where that points
- * @kernel: it is vmlinux or a module
- * @library: see tf_image__is_library()
- * @symbols: the defined symbols
- * @imports: the others
- * @relocations: what the loader would do
- * @eh_frame: call frame information in @code
- * @debug_frame: the same in @debug
- * @sites: the entries of a kernel's side tables
- * @dwarf: libdw's handle for @debug
- * @shared_dwarf: and for @shared
- * @eh_cfi: and for @eh_frame
- * @dwarf_tried: tf_image__dwarf() has been called
- * @is_clone: the files and the indices are those of another image
- */
 struct tf_image {
 	struct tf_log *log;
 	const struct tf_arch *arch;
-	struct tf_file *code;
-	struct tf_file *debug;
-	struct tf_file *shared;
-	struct tf_file *dwo_files;
-	struct tf_arena arena;
-	struct tf_section **layout;
+	struct tf_file *code;			/* the file that ran */
+	struct tf_file *debug;			/* the one with the DWARF, which may be @code */
+	struct tf_file *shared;			/* the dwz file, or NULL */
+	struct tf_file *dwo_files;		/* those that libdw could not open by itself */
+	struct tf_arena arena;			/* holds the indices */
+	struct tf_section **layout;		/* those of @code that are in memory, by address */
 	size_t nr_layout;
-	struct tf_area set_at_boot;
-	struct tf_area tls;
+	struct tf_area set_at_boot;		/* a kernel's variables amid its constants */
+	struct tf_area tls;			/* the thread-local block */
 	u64 thread_pointer;
 	bool kernel;
 	bool library;
-	struct tf_symbol_index symbols;
-	struct tf_import_index imports;
-	struct tf_relocation_index relocations;
-	struct tf_fde_index eh_frame;
-	struct tf_fde_index debug_frame;
-	struct tf_patch_site_index sites;
+	struct tf_symbol_index symbols;		/* the defined ones */
+	struct tf_import_index imports;		/* the others */
+	struct tf_relocation_index relocations;	/* what the loader would do */
+	struct tf_fde_index eh_frame;		/* in @code */
+	struct tf_fde_index debug_frame;	/* in @debug */
+	struct tf_patch_site_index sites;	/* the entries of a kernel's side tables */
 	Dwarf *dwarf;
 	Dwarf *shared_dwarf;
 	Dwarf_CFI *eh_cfi;
 	bool dwarf_tried;
-	bool is_clone;
+	bool is_clone;				/* the files and the indices are another image's */
 };
-
-/* Gives @memory back, and notes that there was none if it is NULL. */
-static inline void *tf_image__check_memory(struct tf_image *image, void *memory)
-{
-	image->log->out_of_memory |= !memory;
-	return memory;
-}
-
-#define tf_image__append(image, arena, array, count) \
-	((typeof(array))tf_image__check_memory(image, tf_arena__append(arena, array, count)))
 
 /* Each of these files uses only those before it. */
 
@@ -162,7 +127,12 @@ bool tf_image__lay_out(struct tf_image *image);
 struct tf_section *tf_image__section_at(const struct tf_image *image, u64 address);
 
 /* imports.c */
-bool tf_image__load_imports(struct tf_image *image);
+static inline bool tf_is_import(const GElf_Sym *symbol)
+{
+	return symbol->st_shndx == SHN_UNDEF || GELF_ST_TYPE(symbol->st_info) == STT_GNU_IFUNC;
+}
+
+void tf_image__load_imports(struct tf_image *image);
 const char *tf_image__unversioned(struct tf_image *image, const char *name);
 const struct tf_symbol *tf_image__import_named(const struct tf_image *image, const char *name);
 const struct tf_symbol *tf_image__import_at(const struct tf_image *image, u64 address);

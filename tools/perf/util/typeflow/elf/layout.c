@@ -3,12 +3,6 @@
  * Gives every section its address and its region, and finds room for what a
  * file leaves to the loader: a module's sections, imports and thread-local data.
  */
-#include <linux/kernel.h>
-#include <linux/string.h>
-#include <stdlib.h>
-#include <string.h>
-
-#include "typeflow/base/budget.h"
 #include "internal.h"
 
 /* No program is linked here, and no mask or magic number looks like these. */
@@ -57,9 +51,7 @@ static bool place_module_sections(struct tf_file *file)
 {
 	u64 used = 0;
 
-	for (size_t i = 0; i < file->nr_sections; i++) {
-		struct tf_section *section = &file->sections[i];
-
+	tf_file__for_each_section(file, section) {
 		section->address = 0;
 		if (!is_in_memory(section))
 			continue;
@@ -80,9 +72,7 @@ static void copy_placement(struct tf_file *debug, const struct tf_file *code)
 {
 	size_t next = 0;
 
-	for (size_t i = 0; i < debug->nr_sections; i++) {
-		struct tf_section *section = &debug->sections[i];
-
+	tf_file__for_each_section(debug, section) {
 		section->address = 0;
 		if (!is_in_memory(section))
 			continue;
@@ -99,9 +89,7 @@ static void copy_placement(struct tf_file *debug, const struct tf_file *code)
 
 static void attach_relocations(struct tf_file *file)
 {
-	for (size_t i = 0; i < file->nr_sections; i++) {
-		struct tf_section *section = &file->sections[i];
-
+	tf_file__for_each_section(file, section) {
 		if (section->type == SHT_RELA && section->info < file->nr_sections &&
 		    file->sections[section->info].type != SHT_RELA)
 			file->sections[section->info].relocations = section;
@@ -143,11 +131,11 @@ static void undo_prelink(struct tf_file *code, const struct tf_file *debug)
 static void place_tls(struct tf_image *image)
 {
 	u64 header = image->arch->elf->thread_header, mask, skew;
-	GElf_Phdr segment;
-	size_t index = 0;
+	GElf_Phdr segment = {};
 
-	if (!tf_file__next_segment(image->code, PT_TLS, &index, &segment) ||
-	    segment.p_memsz > TLS_ROOM || segment.p_align > TLS_ROOM)
+	for (int i = 0; segment.p_type != PT_TLS && gelf_getphdr(image->code->elf, i, &segment);)
+		i++;
+	if (segment.p_type != PT_TLS || segment.p_memsz > TLS_ROOM || segment.p_align > TLS_ROOM)
 		segment = (GElf_Phdr){ .p_align = 1 };
 
 	/* The thread pointer is aligned, and the block keeps its misalignment in the file. */
@@ -169,17 +157,12 @@ static int compare_sections(const void *a, const void *b)
 	return (left->address > right->address) - (left->address < right->address);
 }
 
-static bool list_sections(struct tf_image *image)
+static void list_sections(struct tf_image *image)
 {
 	struct tf_file *file = image->code;
 
 	image->layout = tf_arena__array(&image->arena, file->nr_sections, sizeof(*image->layout));
-	if (!tf_image__check_memory(image, image->layout))
-		return false;
-
-	for (size_t i = 0; i < file->nr_sections; i++) {
-		struct tf_section *section = &file->sections[i];
-
+	tf_file__for_each_section(file, section) {
 		if (!is_in_memory(section) || !section->size ||
 		    section->address + section->size < section->address)
 			continue;
@@ -192,7 +175,6 @@ static bool list_sections(struct tf_image *image)
 			image->kernel = true;
 	}
 	qsort(image->layout, image->nr_layout, sizeof(*image->layout), compare_sections);
-	return true;
 }
 
 bool tf_image__lay_out(struct tf_image *image)
@@ -205,7 +187,8 @@ bool tf_image__lay_out(struct tf_image *image)
 		image->imports.span = (struct tf_area){ IMPORTS_START, IMPORTS_ROOM };
 	}
 	place_tls(image);
-	return list_sections(image);
+	list_sections(image);
+	return true;
 }
 
 /* The kernel packs the code that stays loaded in the order of its sections. */
@@ -213,9 +196,7 @@ static bool address_in_module(const struct tf_file *file, u64 offset, u64 *addre
 {
 	u64 start = 0;
 
-	for (size_t i = 0; i < file->nr_sections; i++) {
-		const struct tf_section *section = &file->sections[i];
-
+	tf_file__for_each_section(file, section) {
 		if (!is_in_memory(section) || !(section->flags & SHF_EXECINSTR) ||
 		    strstarts(section->name, ".init"))
 			continue;

@@ -6,10 +6,6 @@
  * is marked only where they differ in what they access, in where their instructions
  * start, or in their effect on interrupts.
  */
-#include <dwarf.h>
-#include <linux/kernel.h>
-
-#include "typeflow/base/budget.h"
 #include "internal.h"
 
 #define INTERRUPT_FLAGS (TF_INSN_UNMASKS_IRQ | TF_INSN_HALTS)
@@ -36,14 +32,9 @@ struct summary {
 static void add_mark(struct mark_list *list, enum tf_mark_kind kind, u64 address, u64 length,
 		     u64 target)
 {
-	struct tf_mark *mark;
-
-	if (!tf_area__holds(list->code, address) || !length || length > TF_MAX_FUNCTION_BYTES)
-		return;
-
-	mark = tf_image__append(list->image, list->arena, list->marks, list->count);
-	if (mark)
-		*mark = (struct tf_mark){ address, target, length, kind };
+	if (tf_area__holds(list->code, address) && length && length <= TF_MAX_FUNCTION_BYTES)
+		tf_arena__push(list->arena, list->marks, list->count,
+			       (struct tf_mark){ address, target, length, kind });
 }
 
 /*
@@ -240,11 +231,7 @@ static void add_kernel_marks(struct mark_list *list)
 size_t tf_image__marks(struct tf_image *image, u64 start, u64 end, struct tf_arena *arena,
 		       const struct tf_mark **marks)
 {
-	struct mark_list list = {
-		.image = image,
-		.arena = arena,
-		.code = { start, end - start },
-	};
+	struct mark_list list = { .image = image, .arena = arena, .code = { start, end - start } };
 
 	if (image->kernel)
 		add_kernel_marks(&list);

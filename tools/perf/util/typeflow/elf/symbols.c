@@ -3,12 +3,6 @@
  * Finds symbols by address and by name.  They come from the fullest table that
  * the image's files have.  Symbols may share an address or lie within another.
  */
-#include <linux/kernel.h>
-#include <linux/string.h>
-#include <stdlib.h>
-#include <string.h>
-
-#include "typeflow/base/budget.h"
 #include "internal.h"
 
 /* Which of several symbols stands for an address, worst first. */
@@ -44,11 +38,6 @@ static bool defined_address(const struct tf_image *image, const struct tf_file *
 	return true;
 }
 
-static bool is_import(const GElf_Sym *symbol)
-{
-	return symbol->st_shndx == SHN_UNDEF || GELF_ST_TYPE(symbol->st_info) == STT_GNU_IFUNC;
-}
-
 bool tf_image__resolve(struct tf_image *image, const struct tf_symtab *table, size_t index,
 		       u64 *address)
 {
@@ -63,7 +52,7 @@ bool tf_image__resolve(struct tf_image *image, const struct tf_symtab *table, si
 	name = tf_symtab__get(table, index, &symbol);
 	if (!name)
 		return false;
-	if (!is_import(&symbol))
+	if (!tf_is_import(&symbol))
 		return defined_address(image, table->file, &symbol, address);
 
 	import = tf_image__import_named(image, name);
@@ -77,7 +66,7 @@ static bool is_wanted(const char *name, const GElf_Sym *symbol)
 {
 	int type = GELF_ST_TYPE(symbol->st_info);
 
-	if (is_import(symbol) || symbol->st_shndx == SHN_ABS || type == STT_SECTION || !*name)
+	if (tf_is_import(symbol) || symbol->st_shndx == SHN_ABS || type == STT_SECTION || !*name)
 		return false;
 	if (type == STT_NOTYPE && (name[0] == '$' || strstarts(name, ".L")))
 		return false;
@@ -192,10 +181,6 @@ static struct tf_symbol_index *load_symbols(struct tf_image *image)
 	table = fullest_table(image);
 	index->entries = tf_arena__take_array(&image->arena, table.count, sizeof(*index->entries));
 	index->addresses = tf_arena__take_array(&image->arena, table.count, sizeof(u64));
-	if (!tf_image__check_memory(image, index->entries) ||
-	    !tf_image__check_memory(image, index->addresses))
-		return index;
-
 	read_table(image, &table);
 	qsort(index->entries, index->count, sizeof(*index->entries), compare_entries);
 	for (size_t i = 0; i < index->count; i++) {
@@ -249,7 +234,7 @@ const struct tf_symbol_index *tf_image__load_names(struct tf_image *image)
 	if (index->by_name.count)
 		return index;
 
-	image->log->out_of_memory |= !tf_table__reserve(&index->by_name, index->count);
+	tf_table__reserve(&index->by_name, index->count);
 	for (size_t i = 0; i < index->count; i++) {
 		struct tf_symbol_entry *entry = &index->entries[i], *other;
 		u64 hash = tf_hash__string(entry->symbol.name);
@@ -258,9 +243,8 @@ const struct tf_symbol_index *tf_image__load_names(struct tf_image *image)
 		if (other && other->symbol.address != entry->symbol.address)
 			other->has_namesakes = entry->has_namesakes = true;
 		/* A declaration in another unit can only mean the global one. */
-		if ((!other || (other->local && !entry->local)) &&
-		    !tf_table__set(&index->by_name, hash, (uintptr_t)entry))
-			image->log->out_of_memory = true;
+		if (!other || (other->local && !entry->local))
+			tf_table__set(&index->by_name, hash, (uintptr_t)entry);
 	}
 	return index;
 }

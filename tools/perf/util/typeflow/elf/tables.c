@@ -4,8 +4,6 @@
  * into one sorted array.  Entries have changed size over the versions and with
  * the configuration; the right size is the one at which they all point to code.
  */
-#include <linux/kernel.h>
-
 #include "internal.h"
 
 #define BUG_IS_WARNING	1
@@ -17,22 +15,14 @@ struct entry {
 	const struct tf_entry_layout *layout;
 };
 
-/**
- * struct table - one kind of side table
- * @section: its name in a module, and often in vmlinux
- * @start: the symbol before it, where vmlinux has merged it into another section
- * @end: the symbol after it
- * @layouts: the likeliest first; NULL if the architecture has its own
- * @kind: of its sites
- * @absolute: an entry starts with the site's address, and not with its distance
- */
+/* One kind of side table. */
 struct table {
-	const char *section;
-	const char *start;
+	const char *section;	/* its name in a module, and often in vmlinux */
+	const char *start;	/* the symbols around it, where vmlinux has it in another section */
 	const char *end;
-	const struct tf_entry_layout *layouts;
+	const struct tf_entry_layout *layouts;	/* the likeliest first; NULL for the architecture's */
 	enum tf_site_kind kind;
-	bool absolute;
+	bool absolute;		/* an entry starts with the site's address, and not its distance */
 };
 
 /* Most fields hold the distance from themselves to what they mean. */
@@ -139,15 +129,10 @@ static void read_table(struct tf_image *image, const struct table *table)
 		return;
 
 	for (size_t left = size / entry.layout->size; left; left--, step(&entry)) {
-		struct tf_patch_site site, *slot;
+		struct tf_patch_site site;
 
-		if (!read_site(table, &entry, &site))
-			continue;
-
-		slot = tf_image__append(image, &image->arena, index->entries, index->count);
-		if (!slot)
-			return;
-		*slot = site;
+		if (read_site(table, &entry, &site))
+			tf_arena__push(&image->arena, index->entries, index->count, site);
 	}
 }
 

@@ -4,7 +4,6 @@
  * libelf can do that, but only at once, on the thread that has its handle, at half of
  * libdeflate's speed, and for zstd only from version 0.189 on.
  */
-#include <errno.h>
 #include <linux/kernel.h>
 #include <linux/string.h>
 #include <stdlib.h>
@@ -17,7 +16,6 @@
 #endif
 
 #include "typeflow/base/budget.h"
-#include "typeflow/base/cursor.h"
 #include "file.h"
 
 #ifndef ELFCOMPRESS_ZSTD
@@ -29,13 +27,11 @@
 #ifdef HAVE_LIBDEFLATE_SUPPORT
 static int unpack_zlib(u8 *out, size_t size, const u8 *in, size_t length)
 {
-	struct libdeflate_decompressor *state = libdeflate_alloc_decompressor();
-	int error = -ENOMEM;
+	struct libdeflate_decompressor *state = tf_allocated(libdeflate_alloc_decompressor());
+	bool failed = libdeflate_zlib_decompress(state, in, length, out, size, NULL);
 
-	if (state)
-		error = libdeflate_zlib_decompress(state, in, length, out, size, NULL) ? -EINVAL : 0;
 	libdeflate_free_decompressor(state);
-	return error;
+	return failed ? -EINVAL : 0;
 }
 #endif
 
@@ -61,8 +57,9 @@ static int take_from_libelf(struct tf_section *section, int status)
 {
 	Elf_Data *data = status < 0 ? NULL : elf_getdata(section->scn, NULL);
 
+	tf_check_errno();
 	if (!data)
-		return errno == ENOMEM ? -ENOMEM : -EINVAL;
+		return -EINVAL;
 
 	section->flags &= ~SHF_COMPRESSED;
 	section->bytes = data->d_buf;
@@ -90,28 +87,23 @@ int tf_section__make_room(struct tf_section *section)
 		error = take_from_libelf(section, elf_compress(section->scn, 0, 0));
 		return error == -EINVAL && header.ch_type == ELFCOMPRESS_ZSTD ? -ENOTSUP : error;
 	}
-	/* Pages cost nothing until they are filled, and then small ones cost a third of the time. */
-	room = calloc(1, header.ch_size + 1);
-	if (!room)
-		return -ENOMEM;
+	/* Pages cost nothing until they are filled, and small ones then cost ten times as much. */
+	room = tf_allocated(calloc(1, header.ch_size + 1));
 	if (header.ch_size > 2 * HUGE_PAGE)
 		madvise(room + -(uintptr_t)room % HUGE_PAGE, header.ch_size - HUGE_PAGE, MADV_HUGEPAGE);
 
-	section->packed = section->bytes;
-	section->packed_size = section->size;
+	section->packed = tf_cursor(section->bytes, section->size);
 	tf_section__replace(section, room, header.ch_size);
 	return 0;
 }
 
 int tf_section__unpack(struct tf_section *section)
 {
-	int error = 0;
+	struct tf_cursor stream = tf_cursor__from(section->packed, sizeof(Elf64_Chdr));
 
-	if (section->packed)
-		error = unpackers[tf_read_le(section->packed, sizeof(Elf64_Word))](
-			section->copy, section->size, section->packed + sizeof(Elf64_Chdr),
-			section->packed_size - sizeof(Elf64_Chdr));
-	if (!error)
-		section->packed = NULL;
-	return error;
+	if (stream.at && unpackers[tf_read_le(section->packed.at, sizeof(Elf64_Word))](
+			section->copy, section->size, stream.at, tf_cursor__left(&stream)))
+		return -EINVAL;
+	section->packed = (struct tf_cursor){};
+	return 0;
 }
