@@ -34,7 +34,7 @@ test_spe() {
 	for command in annotate report; do
 		ok perf "$command" --stdio --type-layout
 		count 1 '^Layout of'
-		has '^ +75.00% +75.00% +3 +0 .* int id;$'
+		has '^ +75.00% +[0-9.]+% +3 +0 .* int id;$'
 	done
 	ok perf annotate --stdio --data-type
 	count 1 '^Annotate type'

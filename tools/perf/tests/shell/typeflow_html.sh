@@ -22,6 +22,7 @@ must gcc -O2 -g "$fixtures/views/layout.c" -o layout
 page plain layout get_id/0,count=20 set_last/0,count=200 bump_tx/0,count=60 set_id/0,count=10 \
 	get_real/0,count=20 read_local count_total/0,count=20
 lacks '(src|href)=|https?:|@import|url\(' plain.html
+page advised layout set_last/all,count=100
 page memory -e precise -e page-faults layout get_id/0,src=load-hitm,weight=200,addr=0x1000,count=3 \
 	bump_tx/0,src=load-l1,weight=5,addr=0x1058 set_last/0,event=1
 page shared layout get_id/0,tid=1,count=20 set_id/0,tid=2,count=20

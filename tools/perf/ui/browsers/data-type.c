@@ -3,7 +3,6 @@
  * Draws the pages that the views of data types fill, and gives the keys that lead from
  * one to another the same meaning on all of them.
  */
-#include <errno.h>
 #include <linux/kernel.h>
 #include <sys/ttydefaults.h>
 
@@ -113,19 +112,6 @@ static bool is_exit_key(int key)
 	return key == K_LEFT || key == K_ESC || key == K_ERROR || key == 'q' || key == CTRL('c');
 }
 
-static int page_browser__update(struct page_browser *browser, type_page_update_t update, int key)
-{
-	struct type_page *page = &browser->page;
-	int err = update(page, key);
-
-	if (!err && !page->nr_rows)
-		type_page__add(page, "", 0, NULL);
-	if (err != -ENOMEM && !page->arena.exhausted && !page->texts.exhausted)
-		return err;
-	ui__error("Out of memory for the view of the type.\n");
-	return -ENOMEM;
-}
-
 static int browse_page(const struct type_page *given, type_page_update_t update, bool is_top);
 
 /* The next key that is not for a page on top of this one. */
@@ -170,7 +156,7 @@ static int browse_page(const struct type_page *given, type_page_update_t update,
 
 	ui_helpline__push("Working...");
 	SLsmg_refresh();
-	while (!next && !is_exit_key(key) && !page_browser__update(&browser, update, key)) {
+	while (!next && !is_exit_key(key) && !update(page, key) && page->nr_rows) {
 		key = page_browser__next_key(&browser, is_top);
 		if (key == 'h' || key == K_F1)
 			show_help(page);

@@ -50,8 +50,6 @@ static const char *without_defaults(struct tf_arena *arena, const char *name)
 	static const char string[] = "basic_string<char>";
 	char *plain = tf_arena__strdup(arena, name), *end = plain;
 
-	if (!plain)
-		return name;
 	while (*name) {
 		if (skip_default(name) != name) {
 			name = skip_default(name);
@@ -108,7 +106,7 @@ static const char *shorten(const struct title *title, struct tf_arena *arena)
 		lavish = (lavish ?: TITLE_WIDTH) - STEP;
 	}
 	scnprintf_shortened(cut, is_rivalled ? sizeof(cut) : TITLE_WIDTH + 1, buf);
-	return tf_arena__strdup(arena, cut) ?: title->plain;
+	return tf_arena__strdup(arena, cut);
 }
 
 const char *type_title(struct tf_arena *arena, const char *name)
@@ -149,9 +147,9 @@ void sampled_types__find_titles(struct type_profile *profile)
 	size_t count = 0;
 
 	list_for_each_entry(type, &profile->types, node) {
-		title = strlen(type->name) > TITLE_WIDTH ? tf_arena__append(arena, titles, count) : NULL;
-		if (!title)
+		if (strlen(type->name) <= TITLE_WIDTH)
 			continue;
+		title = tf_arena__append(arena, titles, count);
 		*title = (struct title){ .type = type, .plain = without_defaults(arena, type->name) };
 		title->text = shorten(title, arena);
 	}

@@ -46,9 +46,9 @@ const struct option *type_views__options(const struct option *own)
 	static struct option *all;
 
 	free(all);
-	all = calloc(gather_options(NULL, own) + 1, sizeof(*all));
+	all = tf_allocated(calloc(gather_options(NULL, own) + 1, sizeof(*all)));
 	gather_options(all, own);
-	return all ?: own;
+	return all;
 }
 
 static bool is_named(const struct tf_type *type)
@@ -130,19 +130,12 @@ static void print_coverage(const struct type_report *report)
 		puts("No data type has samples enough to be shown.");
 }
 
-static int report_error(int err)
-{
-	if (err == -ENOMEM)
-		ui__error("Out of memory for the views of the data types.\n");
-	return err;
-}
-
 int type_views__show(struct perf_session *session, const char *function, float min_percent)
 {
 	struct type_profile *profile = session->type_profile;
 	bool prints = request.prints && use_browser <= 0;
 	struct type_report report;
-	int err;
+	int err = 0;
 
 	if (!profile)
 		return 0;
@@ -160,28 +153,27 @@ int type_views__show(struct perf_session *session, const char *function, float m
 		return -EINTR;
 	}
 
-	err = type_report__init(&report, profile, named_types, min_percent);
-	if (!err && prints)
+	type_report__init(&report, profile, named_types, min_percent);
+	if (prints)
 		print_coverage(&report);
 	if (!err && shows_default)
 		err = default_type_view->show(&report);
 	for (size_t i = 0; !err && type_views[i]; i++)
 		err = type_views[i]->show ? type_views[i]->show(&report) : 0;
 	type_report__exit(&report);
-	return report_error(err) ?: prints || replaces_output;
+	return err ?: prints || replaces_output;
 }
 
-int type_views__list(struct evsel *evsel, float min_percent)
+void type_views__list(struct evsel *evsel, float min_percent)
 {
 	struct type_report report;
-	struct type_list list = {};
-	int err = type_report__init(&report, evsel__type_profile(evsel), named_types, min_percent) ?:
-		  type_list__init(&list, &report, evsel, /*by_dso=*/!request.first_key);
+	struct type_list list;
 
-	if (!err && use_browser == 1)
+	type_report__init(&report, evsel__type_profile(evsel), named_types, min_percent);
+	list = type_report__list(&report, evsel, /*by_dso=*/!request.first_key);
+	if (use_browser == 1)
 		type_list__browse(&list, evsel);
-	else if (!err)
-		err = type_list__print(&list, evsel);
+	else
+		type_list__print(&list, evsel);
 	type_report__exit(&report);
-	return report_error(err);
 }

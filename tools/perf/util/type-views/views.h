@@ -42,8 +42,8 @@ int type_views__setup(struct perf_session *session, bool *data_type, const char 
  */
 int type_views__show(struct perf_session *session, const char *function, float min_percent);
 
-/* Prints or browses the types of one event.  Return: 0, or a negative error after a message. */
-int type_views__list(struct evsel *evsel, float min_percent);
+/* Prints or browses the types of one event. */
+void type_views__list(struct evsel *evsel, float min_percent);
 
 #else /* HAVE_LIBDW_SUPPORT */
 
@@ -51,7 +51,7 @@ int type_views__list(struct evsel *evsel, float min_percent);
 #define type_views__options(own)				(own)
 #define type_views__setup(session, data_type, name, preempted)	0
 #define type_views__show(session, function, min_percent)	0
-#define type_views__list(evsel, min_percent)			((void)(evsel), 0)
+#define type_views__list(evsel, min_percent)			((void)(evsel))
 
 #endif /* HAVE_LIBDW_SUPPORT */
 

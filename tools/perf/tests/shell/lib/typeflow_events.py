@@ -25,7 +25,7 @@ def spe_record(sample):
 def write_spe(samples):
     event = data.EVENTS["spe"] = data.Event(SPE_PMU, 0)
     trace = b"".join(map(spe_record, samples))
-    trace += bytes(-len(trace) % 8)
+    trace = bytes(-len(trace) % 8) + trace
     section, features = data.data_section, data.features
     record, attribute = data.record, data.attribute
     data.Sample.records = lambda *_: b""

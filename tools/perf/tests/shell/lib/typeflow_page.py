@@ -29,10 +29,12 @@ def open_conn(browser, name="plain", **window):
 
 
 def test_overview(browser):
-    browser.open(page("plain"))
+    browser.open(page("advised"))
     same(browser.texts("h2"), ["Overview"])
     holds(browser.texts("main dd"), "cycles", "x86_64")
     holds(browser.texts("#guide"), "no samples", "Stores")
+    holds(browser.texts("#structures td"), "100.0%", "struct conn", "layout.c:")
+    holds(browser.texts("#sharing"), "Verdict: ")
     holds(browser.texts("#findings li"), "reorder", "struct conn")
     browser.click("#findings a")
     same(browser.texts("h2"), ["struct conn"])
@@ -112,7 +114,7 @@ def test_small_windows(browser):
 
 
 def test_copy(browser):
-    open_conn(browser)
+    open_conn(browser, "advised")
     browser.click("button", "Copy")
     copied = browser.value("navigator.clipboard.readText()")
     assert copied.startswith("struct conn {\n") and copied.endswith("\n};\n"), copied
@@ -139,6 +141,7 @@ def test_workload(browser):
     if Path("recorded.html").exists():
         browser.open(page("recorded"))
         holds(browser.texts("header"), "Data types of layout", "some words")
+        holds(browser.texts("#memory td"), "KiB")
     browser.open(page("state"))
     holds(browser.texts("header"), "Data types of state")
     holds(browser.texts("#untyped td"), "(no memory access)", "it only computes")

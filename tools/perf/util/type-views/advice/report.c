@@ -8,7 +8,6 @@
 #include <linux/string.h>
 
 #include "util/dso.h"
-#include "util/type-views/common/owners.h"
 #include "advice.h"
 
 /* A data structure with this share gets a line, with or without a remedy. */
@@ -279,7 +278,7 @@ static int by_bound(const void *left, const void *right)
 static void rank(struct ranker *ranker, struct type_profile *profile, const struct type_sharing *sharing)
 {
 	struct advice_report *report = ranker->report;
-	struct owner_list owners = {};
+	struct site_groups owners = {};
 
 	for (size_t i = 0; i < report->nr_types; i++) {
 		struct type_advice *advice = report->types[i];
@@ -300,9 +299,9 @@ static void rank(struct ranker *ranker, struct type_profile *profile, const stru
 	for (size_t i = 0; i < ranker->structures.count; i++)
 		add_unremedied(ranker, &ranker->structures.all[i], sharing);
 	if (!report->named)
-		owner_list__init_all(&owners, profile, ranker->arena);
+		owners = type_profile__owners(profile, ranker->arena);
 	for (size_t i = 0; i < owners.count; i++)
-		add_owner(ranker, owners.owners[i]);
+		add_owner(ranker, owners.all[i]);
 }
 
 int advice_report__init(struct advice_report *report, struct type_report *shown,

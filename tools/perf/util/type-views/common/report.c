@@ -1,14 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Keeps what one view has worked out for the others, and puts a view's text on a page. */
-#include <errno.h>
 #include <linux/err.h>
 #include <linux/kernel.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include "util/type-profile/callers/via.h"
 #include "report.h"
-#include "tally.h"
 
 #define TAB_WIDTH	8
 #define NARROWEST_ROW	20
@@ -21,9 +18,8 @@ void *type_report__result(struct type_report *report, type_result_maker_t make, 
 	if (result)
 		return result;
 	result = tf_arena__alloc(&report->arena, size);
-	if (!result || !tf_table__set(&report->results, (uintptr_t)make, (uintptr_t)result))
-		return ERR_PTR(-ENOMEM);
-	err = make(report, result) ?: report->arena.exhausted ? -ENOMEM : 0;
+	tf_table__set(&report->results, (uintptr_t)make, (uintptr_t)result);
+	err = make(report, result);
 	return err ? ERR_PTR(err) : result;
 }
 
@@ -54,12 +50,14 @@ int type_page__print(struct type_page *page, const char *title, struct sampled_t
 	};
 	char *text = NULL;
 	size_t length;
-	FILE *out = open_memstream(&text, &length);
-	int err = !out ? -ENOMEM : type ? 0 : type_report__init(&report, report.profile, NULL, 0);
+	FILE *out = tf_allocated(open_memstream(&text, &length));
+	int err;
 
-	err = err ?: print(&report, out);
-	if (out && (ferror(out) | fclose(out)))
-		err = err ?: -ENOMEM;
+	if (!type)
+		type_report__init(&report, report.profile, NULL, 0);
+	err = print(&report, out);
+	if (ferror(out) | fclose(out))
+		tf_out_of_memory();
 	for (char *rest = text; !err && rest;)
 		type_page__add_wrapped(page, strsep(&rest, "\n"), NULL);
 	page->title = title;

@@ -5,7 +5,7 @@
 
 #include "view.h"
 
-/* These return 0, -ENOMEM, or another negative error after a message. */
+/* These return 0, or a negative error after a message. */
 typedef int (*type_result_maker_t)(struct type_report *report, void *result);
 typedef int (*type_printer_t)(struct type_report *report, FILE *out);
 

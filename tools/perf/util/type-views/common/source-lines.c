@@ -18,7 +18,7 @@
 #include "util/symbol.h"
 #include "source-lines.h"
 
-static struct source_frame find_line(Dwarf_Die *unit, u64 address, struct tf_arena *arena)
+static struct source_frame find_line(Dwarf_Die *unit, u64 address)
 {
 	struct source_frame frame = {};
 	Dwarf_Line *line;
@@ -26,7 +26,8 @@ static struct source_frame find_line(Dwarf_Die *unit, u64 address, struct tf_are
 	/* libdw does not tell a lack of memory from a lack of lines, but malloc() does. */
 	errno = 0;
 	line = unit->addr ? dwarf_getsrc_die(unit, address) : NULL;
-	arena->exhausted |= !line && errno == ENOMEM;
+	if (!line && errno == ENOMEM)
+		tf_out_of_memory();
 	if (line && !dwarf_lineno(line, &frame.line))
 		frame.file = dwarf_linesrc(line, NULL, NULL);
 	frame.file = frame.file ?: "";
@@ -46,11 +47,8 @@ static int is_inlined_at(Dwarf_Die *die, void *address)
 static const char *inlined_name(Dwarf_Die *call, struct tf_arena *arena)
 {
 	const char *name = die_get_linkage_name(call);
-	char *demangled;
+	char *demangled = name ? dso__demangle_sym(NULL, /*kmodule=*/0, name) : NULL;
 
-	errno = 0;
-	demangled = name ? dso__demangle_sym(NULL, /*kmodule=*/0, name) : NULL;
-	arena->exhausted |= !demangled && errno == ENOMEM;
 	name = view_text(arena, "%s", demangled ?: dwarf_diename(call) ?: "(inlined)");
 	free(demangled);
 	return name;
@@ -78,12 +76,13 @@ size_t source_lines__frames(struct typeflow *flow, u64 address,
 	Dwarf_Die calls[MOST_SOURCE_FRAMES - 1], unit = {}, function = {}, *scope = &function;
 	size_t depth = 0;
 
-	arena->exhausted |= flow && typeflow__dies(flow, address, &unit, &function);
+	if (flow)
+		typeflow__dies(flow, address, &unit, &function);
 	while (function.addr && depth < ARRAY_SIZE(calls) &&
 	       die_find_child(scope, is_inlined_at, &address, &calls[depth]))
 		scope = &calls[depth++];
 
-	frames[0] = find_line(&unit, address, arena);
+	frames[0] = find_line(&unit, address);
 	for (size_t i = 0; i < depth; i++) {
 		frames[i].function = inlined_name(&calls[depth - 1 - i], arena);
 		frames[i + 1] = place_of_call(&calls[depth - 1 - i]);
@@ -150,22 +149,12 @@ struct source_line source_line__of_site(const struct type_site *site, struct tf_
 			       site->sym ? site->sym->name : NULL, arena);
 }
 
-const char *type_site__code(const struct type_site *site, u64 ip, struct tf_arena *arena)
+const char *type_site__code(const struct type_site *site, struct tf_arena *arena)
 {
 	if (!site->sym)
-		return view_text(arena, "%#" PRIx64, ip);
+		return view_text(arena, "%#" PRIx64, site->ip);
 	return view_text(arena, "%s+0x%" PRIx64, function_title(arena, site->sym->name),
-			 ip - site->sym->start);
-}
-
-const char *source_lines__find(struct typeflow *flow, u64 address, struct tf_arena *arena)
-{
-	return source_line__at(flow, address, NULL, arena).place;
-}
-
-const char *type_site__line(const struct type_site *site, struct tf_arena *arena)
-{
-	return source_line__of_site(site, arena).text;
+			 site->ip - site->sym->start);
 }
 
 static int by_falling_period(const void *left, const void *right)
@@ -183,19 +172,16 @@ static void add_site(struct source_lines *lines, struct tf_table *numbers,
 	struct source_line found = source_line__of_site(site, arena), *line;
 	u64 key = tf_hash__mix(tf_hash__string(found.path),
 			       tf_hash__string(*found.place ? found.place : found.function));
-	u64 number = tf_table__get(numbers, key);
 
-	line = number ? &lines->lines[number - 1] : tf_arena__append(arena, lines->lines, lines->count);
-	if (!line || (!number && !tf_table__set(numbers, key, lines->count)))
-		arena->exhausted = true;
-	if (!line)
-		return;
-
-	if (!number || site->count.period > line->site->count.period) {
-		found.site = site;
-		found.sites = line->sites;
-		found.count = line->count;
-		*line = found;
+	if (!tf_table__get(numbers, key)) {
+		tf_arena__push(arena, lines->lines, lines->count, found);
+		tf_table__set(numbers, key, lines->count);
+	}
+	line = &lines->lines[tf_table__get(numbers, key) - 1];
+	if (!line->site || site->count.period > line->site->count.period) {
+		line->site = site;
+		line->helper = found.helper;
+		line->text = found.text;
 	}
 	site_span__add(&line->sites, site, arena);
 	type_count__add(&line->count, &site->count);

@@ -3,8 +3,7 @@
 #ifndef __PERF_TYPE_VIEWS_COMMON_SOURCE_LINES_H
 #define __PERF_TYPE_VIEWS_COMMON_SOURCE_LINES_H
 
-#include "text.h"
-#include "tree.h"
+#include "tally.h"
 
 /* @function is NULL unless it was inlined; @file is a path, or "". */
 struct source_frame {
@@ -54,12 +53,11 @@ struct source_line source_line__at(struct typeflow *flow, u64 address, const cha
 				   struct tf_arena *arena);
 struct source_line source_line__of_site(const struct type_site *site, struct tf_arena *arena);
 
-/* "on_packet+0x1c", for @ip in the function of @site. */
-const char *type_site__code(const struct type_site *site, u64 ip, struct tf_arena *arena);
+/* "on_packet+0x1c". */
+const char *type_site__code(const struct type_site *site, struct tf_arena *arena);
 
-/* Short for source_line::place, and for source_line::text. */
-const char *source_lines__find(struct typeflow *flow, u64 address, struct tf_arena *arena);
-const char *type_site__line(const struct type_site *site, struct tf_arena *arena);
+#define source_lines__find(flow, address, arena) (source_line__at(flow, address, NULL, arena).place)
+#define type_site__line(site, arena) (source_line__of_site(site, arena).text)
 
 /*
  * The lines of @span, the hottest first.  If it has sites of several measures, only

@@ -1,11 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Adds up the profile's samples, and slices its types for the views. */
+/* Adds up the profile's samples, and groups its sites for the views. */
 #include <inttypes.h>
 #include <linux/kernel.h>
 #include <linux/perf_event.h>
 
 #include "util/dso.h"
 #include "util/evsel.h"
+#include "util/type-profile/callers/via.h"
 #include "tally.h"
 
 #define DSOS_NAMED 3
@@ -27,68 +28,139 @@ static void add_data_source(struct access_tally *tally, const struct type_detail
 		tally->nr_misses += detail->count.nr_samples;
 }
 
-void access_tally__add_site(struct access_tally *tally, const struct type_site *site)
-{
-	const struct type_detail *detail;
-
-	type_count__add(type_site__is_store(site) ? &tally->stores : &tally->loads, &site->count);
-	tally->nr_unsure += site->answer.doubts ? site->count.nr_samples : 0;
-	type_site__for_each_detail(site, detail)
-		add_data_source(tally, detail);
-}
-
-struct type_count access_tally__total(const struct access_tally *tally)
-{
-	struct type_count total = tally->loads;
-
-	type_count__add(&total, &tally->stores);
-	return total;
-}
-
 struct access_tally site_span__tally(struct site_span span)
 {
-	struct access_tally tally = {};
+	struct access_tally tally = { .all = site_span__count(span, NULL) };
+	const struct type_detail *detail;
 	const struct type_site *site;
 
-	site_span__for_each(span, site)
-		access_tally__add_site(&tally, site);
+	site_span__for_each(span, site) {
+		type_count__add(type_site__is_store(site) ? &tally.stores : &tally.loads, &site->count);
+		tally.nr_unsure += site->answer.doubts ? site->count.nr_samples : 0;
+		for (int doubt = 0; doubt < TF_NR_DOUBTS; doubt++)
+			tally.doubts[doubt] += site->answer.doubts >> doubt & 1 ? site->count.nr_samples : 0;
+		type_site__for_each_detail(site, detail)
+			add_data_source(&tally, detail);
+	}
 	return tally;
 }
 
-struct site_span type_slice__sites(const struct type_slice *slice, struct tf_arena *arena)
+double site_span__percent(struct site_span span)
 {
 	const struct type_site *site;
-	struct site_span span = {};
+	double percent = 0;
 
-	sampled_type__for_each_site(slice->type, site) {
-		if (evsel__measure(site->evsel) == slice->evsel &&
-		    type_site__is_on_stack(site) == slice->on_stack)
-			site_span__add(&span, site, arena);
+	site_span__for_each(span, site)
+		percent += type_site__percent(site, site->count.period);
+	return percent;
+}
+
+struct evsel *site_span__measure(struct site_span span)
+{
+	const struct type_site *site;
+	struct evsel *first = NULL;
+
+	site_span__for_each(span, site) {
+		if (type_site__is_main(site))
+			return evsel__measure(site->evsel);
+		if (!first || site->evsel->core.idx < first->core.idx)
+			first = evsel__measure(site->evsel);
 	}
-	return span;
+	return first;
 }
 
-static int slice_rank(const struct evsel *evsel, bool on_stack)
+struct site_span site_span__of_measure(struct site_span span, const struct evsel *measure,
+				       struct tf_arena *arena)
 {
-	return evsel ? 2 * evsel->core.idx + on_stack : -1;
+	const struct type_site *site;
+	struct site_span part = {};
+
+	site_span__for_each(span, site) {
+		if (evsel__measure(site->evsel) == measure)
+			site_span__add(&part, site, arena);
+	}
+	return part;
 }
 
-bool type_slice__next(struct type_slice *slice)
+static int by_order(const void *a, const void *b, void *order)
 {
-	int current = slice_rank(slice->evsel, slice->on_stack);
+	return (*(site_order_t *)order)(*(const struct type_site **)a, *(const struct type_site **)b);
+}
+
+struct site_groups site_span__group(struct site_span span, site_order_t order, struct tf_arena *arena)
+{
+	struct site_groups groups = {};
+
+	if (span.nr_sites)
+		qsort_r(span.sites, span.nr_sites, sizeof(*span.sites), by_order, &order);
+	for (size_t i = 0; i < span.nr_sites; i++) {
+		if (!i || order(span.sites[i - 1], span.sites[i]))
+			tf_arena__push(arena, groups.all, groups.count, (struct site_span){ &span.sites[i], 0 });
+		groups.all[groups.count - 1].nr_sites++;
+	}
+	return groups;
+}
+
+static int by_falling_period(const void *left, const void *right)
+{
+	const struct site_span *a = left, *b = right;
+
+	return compare_values(site_span__count(*b, NULL).period, site_span__count(*a, NULL).period) ?:
+	       compare_values(a->sites, b->sites);
+}
+
+struct site_groups site_groups__rank(struct site_groups groups)
+{
+	sort_array(groups.all, groups.count, by_falling_period);
+	return groups;
+}
+
+static u64 owner_identity(const struct type_site *site)
+{
+	const struct tf_via *via = site->answer.via;
+
+	return via && via->type ? tf_type__identity(via->type) : 0;
+}
+
+int type_site__cmp_owners(const struct type_site *a, const struct type_site *b)
+{
+	return compare_values(owner_identity(a), owner_identity(b)) ?: type_site__cmp_vias(a, b) ?:
+	       evsel__measure(a->evsel)->core.idx - evsel__measure(b->evsel)->core.idx;
+}
+
+struct site_groups type_profile__owners(struct type_profile *profile, struct tf_arena *arena)
+{
+	struct site_span owned = {};
+
+	for_each_type_site(profile, site) {
+		const struct tf_via *via = site->answer.via;
+
+		if (via && (via->type || via->variable))
+			site_span__add(&owned, site, arena);
+	}
+	return site_span__group(owned, type_site__cmp_owners, arena);
+}
+
+struct site_span site_groups__behind(struct site_groups owners, const struct sampled_type *type,
+				     const struct evsel *measure, struct tf_arena *arena)
+{
+	size_t low = 0, high = owners.count;
+	struct site_span behind = {};
 	const struct type_site *site;
 
-	slice->evsel = NULL;
-	sampled_type__for_each_site(slice->type, site) {
-		int rank = slice_rank(evsel__measure(site->evsel), type_site__is_on_stack(site));
+	while (low < high) {
+		size_t middle = (low + high) / 2;
 
-		if (rank > current &&
-		    (!slice->evsel || rank < slice_rank(slice->evsel, slice->on_stack))) {
-			slice->evsel = evsel__measure(site->evsel);
-			slice->on_stack = type_site__is_on_stack(site);
-		}
+		if (owner_identity(owners.all[middle].sites[0]) < type->identity)
+			low = middle + 1;
+		else
+			high = middle;
 	}
-	return slice->evsel;
+	for (; low < owners.count && owner_identity(owners.all[low].sites[0]) == type->identity; low++) {
+		site_span__for_each(owners.all[low], site)
+			site_span__add(&behind, site, arena);
+	}
+	return site_span__of_measure(behind, measure, arena);
 }
 
 const char *sampled_type__dso_names(const struct sampled_type *type, struct tf_arena *arena)

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* Sums of samples, and the selections of them that the views show. */
+/* Sums of samples, and the groups of sites that the views show. */
 #ifndef __PERF_TYPE_VIEWS_COMMON_TALLY_H
 #define __PERF_TYPE_VIEWS_COMMON_TALLY_H
 
@@ -8,50 +8,69 @@
 
 /**
  * struct access_tally - the samples of some accesses
+ * @all: all of them
  * @loads: compares too
  * @stores: read-modify-writes too
  * @nr_sourced: samples that tell which level of memory served them
  * @nr_misses: those of them that missed the first level
  * @nr_hitm: samples whose line was taken from another CPU's cache
  * @nr_unsure: samples whose answer has doubts
+ * @doubts: the same by cause
  */
 struct access_tally {
+	struct type_count all;
 	struct type_count loads;
 	struct type_count stores;
 	u64 nr_sourced;
 	u64 nr_misses;
 	u64 nr_hitm;
 	u64 nr_unsure;
+	u64 doubts[TF_NR_DOUBTS];
 };
 
-/* The samples of one measure on a type: either those on stack instances, or the rest. */
-struct type_slice {
-	struct sampled_type *type;
-	struct evsel *evsel;
-	bool on_stack;
+/* No group is empty. */
+struct site_groups {
+	struct site_span *all;
+	size_t count;
 };
 
-void access_tally__add_site(struct access_tally *tally, const struct type_site *site);
 struct access_tally site_span__tally(struct site_span span);
-struct type_count access_tally__total(const struct access_tally *tally);
+
+/* Its part of the profile; see type_site__percent(). */
+double site_span__percent(struct site_span span);
+
+/* The main measure if @span has a site of it, or else the first that it has; NULL if empty. */
+struct evsel *site_span__measure(struct site_span span);
+struct site_span site_span__of_measure(struct site_span span, const struct evsel *measure,
+				       struct tf_arena *arena);
+
+typedef int (*site_order_t)(const struct type_site *a, const struct type_site *b);
+
+/* Sorts @span, and cuts it where @order tells two sites apart. */
+struct site_groups site_span__group(struct site_span span, site_order_t order, struct tf_arena *arena);
+
+/* Sorts them by falling period. */
+struct site_groups site_groups__rank(struct site_groups groups);
+
+/* As the sort key typevia, but with the members of one type side by side. */
+int type_site__cmp_owners(const struct type_site *a, const struct type_site *b);
+
+/* All sites whose owner has a name, with a type or without, by owner and by measure. */
+struct site_groups type_profile__owners(struct type_profile *profile, struct tf_arena *arena);
+
+/* The sites of @measure in those @owners that are members of @type. */
+struct site_span site_groups__behind(struct site_groups owners, const struct sampled_type *type,
+				     const struct evsel *measure, struct tf_arena *arena);
 
 static inline bool type_site__is_on_stack(const struct type_site *site)
 {
 	return site->answer.storage == TF_STORAGE_STACK;
 }
 
-struct site_span type_slice__sites(const struct type_slice *slice, struct tf_arena *arena);
-
-/*
- * Moves to the type's next slice that has samples, or to its first if there is
- * no event yet.  After the last one, it returns false and starts again.
- */
-bool type_slice__next(struct type_slice *slice);
-
 /* The paths of the DSOs in which it has the most samples. */
 const char *sampled_type__dso_names(const struct sampled_type *type, struct tf_arena *arena);
 
-/* "Advice for 'struct conn' in /bin/server (12 samples):", where @view is the first two words. */
+/* "Sharing of 'struct conn' in /bin/server (12 samples):", where @view is the first two words. */
 const char *sampled_type__title(const struct sampled_type *type, const char *view,
 				struct tf_arena *arena);
 

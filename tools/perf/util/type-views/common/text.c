@@ -1,11 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Text that lasts as long as a view's arena, and is safe to print whatever names went into it. */
 #include <linux/ctype.h>
+#include <linux/kernel.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
 
-#include "util/typeflow/typeflow.h"
 #include "text.h"
 
 const char *view_text(struct tf_arena *arena, const char *format, ...)
@@ -18,10 +18,7 @@ const char *view_text(struct tf_arena *arena, const char *format, ...)
 	length = vsnprintf(NULL, 0, format, args);
 	va_end(args);
 
-	text = length < 0 ? NULL : tf_arena__alloc(arena, length + 1);
-	if (!text)
-		return "";
-
+	text = tf_arena__alloc(arena, max(length, 0) + 1);
 	va_start(args, format);
 	vsnprintf(text, length + 1, format, args);
 	va_end(args);

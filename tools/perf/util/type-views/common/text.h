@@ -9,7 +9,7 @@
 #include "util/type-profile/profile.h"
 #include "util/typeflow/typeflow.h"
 
-/* Formats printable text into @arena; gives "" if that is exhausted. */
+/* Formats printable text into @arena. */
 const char *view_text(struct tf_arena *arena, const char *format, ...) __printf(2, 3);
 
 /* A function's name for a sentence: short, and without the parameters that C++ adds. */

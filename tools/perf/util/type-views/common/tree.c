@@ -4,19 +4,8 @@
  * offsets, so that each arm of a union has its own.  Nodes are made only when they are
  * asked for: a type can have more members, all told, than there is memory.
  */
-#include <stdlib.h>
-
-#include "util/evsel.h"
 #include "text.h"
 #include "tree.h"
-
-void site_span__add(struct site_span *span, const struct type_site *site, struct tf_arena *arena)
-{
-	const struct type_site **entry = tf_arena__append(arena, span->sites, span->nr_sites);
-
-	if (entry)
-		*entry = site;
-}
 
 struct site_span site_span__of_type(const struct sampled_type *type, const struct sampled_dso *dso,
 				    struct tf_arena *arena)
@@ -31,58 +20,16 @@ struct site_span site_span__of_type(const struct sampled_type *type, const struc
 	return span;
 }
 
-struct evsel *site_span__measure(struct site_span span)
-{
-	const struct type_site *site;
-	struct evsel *first = NULL;
-
-	site_span__for_each(span, site) {
-		if (type_site__is_main(site))
-			return evsel__measure(site->evsel);
-		if (!first || site->evsel->core.idx < first->core.idx)
-			first = evsel__measure(site->evsel);
-	}
-	return first;
-}
-
-struct site_span site_span__of_measure(struct site_span span, const struct evsel *measure,
-				       struct tf_arena *arena)
-{
-	const struct type_site *site;
-	struct site_span part = {};
-
-	site_span__for_each(span, site) {
-		if (evsel__measure(site->evsel) == measure)
-			site_span__add(&part, site, arena);
-	}
-	return part;
-}
-
 struct type_count site_span__count(struct site_span span, const struct evsel *evsel)
 {
 	struct type_count count = {};
 	const struct type_site *site;
 
 	site_span__for_each(span, site) {
-		if (site->evsel == evsel)
+		if (!evsel || site->evsel == evsel)
 			type_count__add(&count, &site->count);
 	}
 	return count;
-}
-
-double site_span__percent(struct site_span span)
-{
-	const struct type_site *site;
-	double percent = 0;
-
-	site_span__for_each(span, site)
-		percent += type_site__percent(site, site->count.period);
-	return percent;
-}
-
-const struct tf_path *type_site__path(const struct type_site *site)
-{
-	return site->answer.path;
 }
 
 /*
@@ -113,7 +60,7 @@ const struct tf_member **ordered_members(const struct tf_type *type, u32 *count,
 	const struct tf_member *members = tf_type__members(type, count);
 	const struct tf_member **ordered = tf_arena__array(arena, *count, sizeof(*ordered));
 
-	if (!ordered || !tf_type__is_aggregate(type))
+	if (!tf_type__is_aggregate(type))
 		*count = 0;
 	for (u32 i = 0; i < *count; i++)
 		ordered[i] = &members[i];
@@ -147,9 +94,6 @@ u32 member_node__expand(struct member_node *node, struct tf_arena *arena)
 
 	members = ordered_members(node->aggregate, &node->nr_children, arena);
 	node->children = tf_arena__array(arena, node->nr_children, sizeof(*node->children));
-	if (!node->children || !members)
-		return node->nr_children = 0;
-
 	for (u32 i = 0; i < node->nr_children; i++) {
 		node->children[i] = (struct member_node){
 			.member = members[i],
@@ -193,7 +137,7 @@ const char *member_node__path(const struct member_node *node, struct tf_arena *a
 			continue;
 		path = !path ? node->member->name :
 		       view_text(arena, "%s%s.%s", node->member->name,
-				 member_node__is_array(node) ? "[]" : "", path);
+				 member_element(node->member) ? "[]" : "", path);
 	}
 	return path ?: "";
 }

@@ -6,7 +6,7 @@
 #include "util/typeflow/base/sort.h"
 #include "events.h"
 
-/* Some sites, in no order.  Where an arena runs out, sites are missing and it says so. */
+/* Some sites, in no order. */
 struct site_span {
 	const struct type_site **sites;
 	size_t nr_sites;
@@ -44,31 +44,26 @@ struct member_node {
 #define site_span__for_each(span, site) \
 	for (size_t __at = 0; __at < (span).nr_sites && ((site) = (span).sites[__at]); __at++)
 
-void site_span__add(struct site_span *span, const struct type_site *site, struct tf_arena *arena);
+#define site_span__add(span, site, arena) tf_arena__push(arena, (span)->sites, (span)->nr_sites, site)
 
 /* The sites of @type in @dso, or in all if that is NULL. */
 struct site_span site_span__of_type(const struct sampled_type *type, const struct sampled_dso *dso,
 				    struct tf_arena *arena);
 
-/* The main measure if @span has a site of it, or else the first that it has; NULL if empty. */
-struct evsel *site_span__measure(struct site_span span);
-struct site_span site_span__of_measure(struct site_span span, const struct evsel *measure,
-				       struct tf_arena *arena);
-
-/* The samples of one event. */
+/* The samples of one event, or of all if that is NULL. */
 struct type_count site_span__count(struct site_span span, const struct evsel *evsel);
 
-/* Its part of the profile; see type_site__percent(). */
-double site_span__percent(struct site_span span);
-
 /* The usual site_path_t: the member that is accessed. */
-const struct tf_path *type_site__path(const struct type_site *site);
+static inline const struct tf_path *type_site__path(const struct type_site *site)
+{
+	return site->answer.path;
+}
 
-/* Return: the root, or NULL if memory ran out. */
+/* Return: the root. */
 struct member_node *member_node__new(const struct tf_type *type, struct site_span sites,
 				     site_path_t path_of, struct tf_arena *arena);
 
-/* Makes the children, if they are not there.  Return: how many; 0 if memory ran out. */
+/* Makes the children, if they are not there.  Return: how many. */
 u32 member_node__expand(struct member_node *node, struct tf_arena *arena);
 
 /* Those of its sites that lie in none of its members. */
@@ -77,12 +72,7 @@ struct site_span member_node__own_sites(const struct member_node *node, struct t
 /* As "cfs.load.weight" or "pool[].alive"; "" if neither it nor what is around it has a name. */
 const char *member_node__path(const struct member_node *node, struct tf_arena *arena);
 
-static inline bool member_node__is_array(const struct member_node *node)
-{
-	return node->member && tf_member__type(node->member) != node->aggregate;
-}
-
-/* An aggregate's members in the order of the tree; none if @arena is exhausted. */
+/* An aggregate's members in the order of the tree. */
 const struct tf_member **ordered_members(const struct tf_type *type, u32 *count,
 					 struct tf_arena *arena);
 

@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Chooses and ranks the types that the views show, and holds the rows of a page. */
-#include <errno.h>
 #include <linux/kernel.h>
 #include <string.h>
 
@@ -25,8 +24,6 @@ static struct ranked_type rank(struct sampled_type *type, struct evlist *evlist,
 	const struct type_site *site;
 	struct evsel *evsel;
 
-	if (!periods)
-		return ranked;
 	sampled_type__for_each_site(type, site)
 		periods[evsel__measure(site->evsel)->core.idx] += site->count.period;
 	evlist__for_each_entry(evlist, evsel)
@@ -45,30 +42,26 @@ static int by_falling_share(const void *left, const void *right)
 	       compare_values(a->type->identity, b->type->identity);
 }
 
-int type_report__init(struct type_report *report, struct type_profile *profile, const char *name,
-		      float min_percent)
+void type_report__init(struct type_report *report, struct type_profile *profile, const char *name,
+		       float min_percent)
 {
 	struct type_ranking *ranking = &report->ranking;
 	struct tf_arena *arena = &report->arena;
-	struct ranked_type *all = NULL, *entry;
+	struct ranked_type *all = NULL;
 	struct sampled_type *type;
 
 	*report = (struct type_report){ .profile = profile, .name = name, .min_percent = min_percent };
 	list_for_each_entry(type, &profile->types, node) {
 		struct ranked_type ranked = rank(type, profile->session->evlist, arena);
 
-		if (ranked.largest < min_percent || !sampled_type__matches(type, name))
-			continue;
-		entry = tf_arena__append(arena, all, ranking->nr_types);
-		if (entry)
-			*entry = ranked;
+		if (ranked.largest >= min_percent && sampled_type__matches(type, name))
+			tf_arena__push(arena, all, ranking->nr_types, ranked);
 	}
 	sort_array(all, ranking->nr_types, by_falling_share);
 
 	ranking->types = tf_arena__array(arena, ranking->nr_types, sizeof(*ranking->types));
-	for (size_t i = 0; ranking->types && i < ranking->nr_types; i++)
+	for (size_t i = 0; i < ranking->nr_types; i++)
 		ranking->types[i] = all[i].type;
-	return arena->exhausted ? -ENOMEM : 0;
 }
 
 void type_report__exit(struct type_report *report)
@@ -82,12 +75,4 @@ void type_page__clear(struct type_page *page)
 	tf_arena__reset(&page->texts);
 	page->rows = NULL;
 	page->nr_rows = 0;
-}
-
-void type_page__add(struct type_page *page, const char *text, double percent, void *data)
-{
-	struct type_page_row *row = tf_arena__append(&page->texts, page->rows, page->nr_rows);
-
-	if (row)
-		*row = (struct type_page_row){ text, percent, data };
 }

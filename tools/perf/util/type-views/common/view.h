@@ -58,7 +58,7 @@ struct type_request {
 
 /*
  * Fills @page when @key is 0, and else acts on that key.
- * Return: 0, -ENOMEM, or another negative error after a message.
+ * Return: 0, or a negative error after a message.
  */
 typedef int (*type_page_update_t)(struct type_page *page, int key);
 
@@ -131,11 +131,12 @@ struct type_page {
 };
 
 void type_page__clear(struct type_page *page);
-void type_page__add(struct type_page *page, const char *text, double percent, void *data);
+#define type_page__add(page, ...) \
+	tf_arena__push(&(page)->texts, (page)->rows, (page)->nr_rows, (struct type_page_row){ __VA_ARGS__ })
 
-/* Ranks the types that @name and @min_percent choose.  Return: 0 or -ENOMEM. */
-int type_report__init(struct type_report *report, struct type_profile *profile, const char *name,
-		      float min_percent);
+/* Ranks the types that @name and @min_percent choose. */
+void type_report__init(struct type_report *report, struct type_profile *profile, const char *name,
+		       float min_percent);
 void type_report__exit(struct type_report *report);
 
 #endif /* __PERF_TYPE_VIEWS_COMMON_VIEW_H */

@@ -10,7 +10,6 @@
 
 #include "util/evsel.h"
 #include "util/type-profile/callers/via.h"
-#include "util/type-views/common/owners.h"
 #include "util/type-views/common/source-lines.h"
 #include "util/type-views/common/tally.h"
 #include "diagnosis.h"
@@ -99,7 +98,7 @@ static double measured_waiting(struct site_span sites, const struct evsel *evsel
 {
 	const struct perf_event_attr *attr = &evsel->core.attr;
 	struct access_tally tally = site_span__tally(sites);
-	struct type_count count = access_tally__total(&tally);
+	struct type_count count = tally.all;
 
 	if (count.nr_weighted >= LEAST_STALL_SAMPLES)
 		return count.weight < 2 * HIT_CYCLES * count.nr_weighted ? 0 :
@@ -334,21 +333,21 @@ void data_structures__init(struct data_structures *list, const struct type_ranki
 	for (size_t i = 0; i < ranking->nr_types; i++) {
 		const struct sampled_type *type = ranking->types[i];
 		struct site_span sites = site_span__of_type(type, NULL, arena);
-		struct owner_list parts = { &sites, 1 };
+		struct site_groups parts = { &sites, 1 };
 		bool is_scalar = !tf_type__is_aggregate(type->type);
 
 		if (is_scalar)
-			owner_list__init(&parts, sites, arena);
+			parts = site_span__group(sites, type_site__cmp_owners, arena);
 		for (size_t k = 0; k < parts.count; k++) {
-			double percent = site_span__percent(parts.owners[k]);
+			double percent = site_span__percent(parts.all[k]);
 			struct data_structure *structure;
 
 			if (!percent || percent < min_percent)
 				continue;
 			structure = tf_arena__append(arena, list->all, list->count);
 			structure->type = type;
-			structure->owner = is_scalar ? tf_via__name(parts.owners[k].sites[0]->answer.via, arena) : NULL;
-			diagnosis__init(&structure->diagnosis, parts.owners[k], arena);
+			structure->owner = is_scalar ? tf_via__name(parts.all[k].sites[0]->answer.via, arena) : NULL;
+			diagnosis__init(&structure->diagnosis, parts.all[k], arena);
 		}
 	}
 	sort_array(list->all, list->count, by_costliest);

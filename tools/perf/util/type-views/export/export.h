@@ -5,10 +5,9 @@
 
 #include <time.h>
 
-#include "util/type-profile/analysis.h"
 #include "util/type-views/common/report.h"
-#include "util/type-views/common/source-lines.h"
-#include "util/type-views/common/tally.h"
+#include "util/type-views/common/allocating.h"
+#include "util/type-views/diagnosis/diagnosis.h"
 
 /* Return: 0, or a negative error.  The last two are output_writer_t. */
 int type_report__write_json(struct type_report *report, FILE *out, bool in_html);
@@ -25,7 +24,6 @@ extern const struct type_analysis type_stacks;
  * @arena: for what is about to be written
  * @in_html: the text stands in a script element, which a "<" could end
  * @needs_comma: a value has been written in this object or array
- * @out_of_memory: some string could not be written
  */
 struct json_writer {
 	FILE *out;
@@ -33,7 +31,6 @@ struct json_writer {
 	struct tf_arena arena;
 	bool in_html;
 	bool needs_comma;
-	bool out_of_memory;
 };
 
 /* @key is NULL inside an array, and at the top.  @bracket is one of "{[" or "}]". */
@@ -46,9 +43,6 @@ void json__number(struct json_writer *json, const char *key, u64 number);
 /* To two places; it is not negative. */
 void json__real(struct json_writer *json, const char *key, double number);
 void json__bool(struct json_writer *json, const char *key, bool truth);
-
-/* Empties the arena, and notes whether it had run out. */
-void json__forget(struct json_writer *json);
 
 /* An array of the lines of @text, which is cut up.  Here tabs are kept. */
 void json__lines(struct json_writer *json, const char *key, char *text);
@@ -80,14 +74,14 @@ void json__measure(struct json_writer *json, struct evsel *evsel);
 void json__count(struct json_writer *json, struct type_count count);
 /* "nr_samples_load" and the other sums over @sites. */
 void json__tally(struct json_writer *json, struct site_span sites);
-void json__sites(struct json_writer *json, struct site_span sites);
-/* "function" and, where they are known, "source", "file" and "helper". */
-void json__source_line(struct json_writer *json, const struct source_line *line);
-void json__source_lines(struct json_writer *json, const char *key, struct site_span sites);
-
-/* This reorders @sites. */
-void json__reached_through(struct json_writer *json, struct site_span sites);
+/* "lines", "allocations", "pattern", "working_set" and all else that tells why they cost. */
+void json__diagnosis(struct json_writer *json, struct site_span sites);
 void json__owners(struct json_writer *json, struct type_report *report);
+/* These two reorder @sites. */
+void json__sites(struct json_writer *json, struct site_span sites);
+void json__reached_through(struct json_writer *json, struct site_span sites);
+/* "via", for the owner of @site. */
+void json__via(struct json_writer *json, const struct type_site *site);
 
 /* These return as above.  The second also writes "findings" and "containers". */
 int json__sharing(struct json_writer *json, struct type_report *report);

@@ -12,6 +12,8 @@ static void write_subject(struct json_writer *json, const struct type_advice *ad
 			  struct tf_arena *arena)
 {
 	json__string(json, "type", advice->name);
+	if (type_title(arena, advice->name) != advice->name)
+		json__string(json, "short_type", advice->is_nested ? type_title(arena, advice->name) : advice->type->title);
 	json__string(json, "identity", view_text(arena, "%016" PRIx64, advice->type->identity));
 	if (advice->is_nested)
 		json__string(json, "within", advice->type->name);

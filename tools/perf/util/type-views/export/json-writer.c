@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The commas and the escapes of JSON.  Each object starts a line, so that diff and grep work. */
 #include <inttypes.h>
-#include <stdlib.h>
 #include <string.h>
 
 #include "export.h"
@@ -44,18 +43,12 @@ static void write_escaped(const struct json_writer *json, char *text)
 
 void json__string(struct json_writer *json, const char *key, const char *text)
 {
-	char *copy = text ? strdup(text) : NULL;
-
 	begin_value(json, key, /*own_line=*/false);
-	if (!copy) {
-		json->out_of_memory |= !!text;
-		fputs("null", json->out);
-		return;
+	fputs(text ? "\"" : "null", json->out);
+	if (text) {
+		write_escaped(json, tf_arena__strdup(&json->arena, text));
+		fputc('"', json->out);
 	}
-	fputc('"', json->out);
-	write_escaped(json, copy);
-	fputc('"', json->out);
-	free(copy);
 }
 
 void json__number(struct json_writer *json, const char *key, u64 number)
@@ -77,12 +70,6 @@ void json__bool(struct json_writer *json, const char *key, bool truth)
 {
 	begin_value(json, key, /*own_line=*/false);
 	fputs(truth ? "true" : "false", json->out);
-}
-
-void json__forget(struct json_writer *json)
-{
-	json->out_of_memory |= json->arena.exhausted;
-	tf_arena__reset(&json->arena);
 }
 
 void json__lines(struct json_writer *json, const char *key, char *text)

@@ -1,16 +1,15 @@
 // SPDX-License-Identifier: GPL-2.0
 /* --data-type-json, in the format that the manual describes key by key.  The page has it too. */
-#include <errno.h>
-#include <linux/kernel.h>
-
 #include "util/dso.h"
 #include "util/evlist.h"
 #include "util/evsel.h"
 #include "util/session.h"
-#include "util/type-views/diagnosis/diagnosis.h"
+#include "util/type-profile/allocations/allocations.h"
+#include "util/type-views/common/match.h"
 #include "export.h"
 
 #define FORMAT_VERSION	1
+#define SUMMARY_PERCENT	1
 
 static void write_event_totals(struct json_writer *json, struct evsel *evsel,
 			       const struct type_count *count)
@@ -104,52 +103,37 @@ static void write_members(struct json_writer *json, struct member_node *node, u6
 	json__sites(json, member_node__own_sites(node, &json->arena));
 }
 
-static int by_event_and_offset(const void *left, const void *right)
+static int by_event(const struct type_site *a, const struct type_site *b)
 {
-	const struct type_site *const *a = left, *const *b = right;
-
-	return compare_values((*a)->evsel->core.idx, (*b)->evsel->core.idx) ?:
-	       compare_values((*a)->answer.offset, (*b)->answer.offset);
+	return a->evsel->core.idx - b->evsel->core.idx;
 }
 
-/* Writes the sites at the front of @span that share an offset, and drops them from it. */
-static void write_sample(struct json_writer *json, struct site_span *span)
+static int by_offset(const struct type_site *a, const struct type_site *b)
 {
-	const struct type_site *first = span->sites[0], *hottest = first;
-	struct site_span taken = { span->sites, 0 };
+	return compare_values(a->answer.offset, b->answer.offset);
+}
 
-	for (; span->nr_sites && !by_event_and_offset(&first, span->sites); span->nr_sites--) {
-		const struct type_site *site = *span->sites++;
-
-		taken.nr_sites++;
-		if (site->count.period > hottest->count.period)
-			hottest = site;
-	}
+static void write_histogram(struct json_writer *json, struct site_span sites)
+{
+	struct site_groups offsets = site_span__group(sites, by_offset, &json->arena);
+	struct type_count count = site_span__count(sites, NULL);
 
 	json__open(json, NULL, '{');
-	json__number(json, "offset", first->answer.offset);
-	json__string(json, "member", hottest->answer.path->text);
-	json__tally(json, taken);
-	json__close(json, '}');
-}
+	write_event_totals(json, sites.sites[0]->evsel, &count);
+	json__open(json, "samples", '[');
+	for (size_t i = 0; i < offsets.count; i++) {
+		const struct type_site *site, *hottest = offsets.all[i].sites[0];
 
-static void write_histograms(struct json_writer *json, struct site_span span)
-{
-	sort_array(span.sites, span.nr_sites, by_event_and_offset);
-	json__open(json, "histograms", '[');
-	while (span.nr_sites) {
-		struct evsel *evsel = span.sites[0]->evsel;
-		struct type_count count = site_span__count(span, evsel);
-
+		site_span__for_each(offsets.all[i], site)
+			hottest = site->count.period > hottest->count.period ? site : hottest;
 		json__open(json, NULL, '{');
-		write_event_totals(json, evsel, &count);
-		json__open(json, "samples", '[');
-		while (span.nr_sites && span.sites[0]->evsel == evsel)
-			write_sample(json, &span);
-		json__close(json, ']');
+		json__number(json, "offset", hottest->answer.offset);
+		json__string(json, "member", hottest->answer.path->text);
+		json__tally(json, offsets.all[i]);
 		json__close(json, '}');
 	}
 	json__close(json, ']');
+	json__close(json, '}');
 }
 
 static void write_instances(struct json_writer *json, const struct sampled_type *type)
@@ -169,15 +153,6 @@ static void write_instances(struct json_writer *json, const struct sampled_type 
 	json__close(json, '}');
 }
 
-static void write_working_set(struct json_writer *json, struct site_span sites)
-{
-	struct diagnosis diagnosis;
-
-	diagnosis__init(&diagnosis, sites, &json->arena);
-	if (diagnosis.working_set.bytes)
-		json__number(json, "working_set", diagnosis.working_set.bytes);
-}
-
 static void write_type(struct json_writer *json, const struct sampled_type *type,
 		       const struct sampled_dso *dso)
 {
@@ -185,20 +160,21 @@ static void write_type(struct json_writer *json, const struct sampled_type *type
 	struct tf_arena *arena = &json->arena;
 	struct site_span sites = site_span__of_type(type, dso, arena);
 	struct member_node *root = member_node__new(type->type, sites, type_site__path, arena);
+	struct site_groups events = site_span__group(site_span__of_type(type, dso, arena), by_event, arena);
 	u64 nr_listed = 0;
 
-	if (!root)
-		return;
 	json__open(json, NULL, '{');
 	json__type(json, type->type);
 	json__number(json, "size", type->type->size);
 	json__string(json, "source", place.line ? view_text(arena, "%s:%u", place.path, place.line) : NULL);
 	write_members(json, root, &nr_listed);
-	write_histograms(json, sites);
+	json__open(json, "histograms", '[');
+	for (size_t i = 0; i < events.count; i++)
+		write_histogram(json, events.all[i]);
+	json__close(json, ']');
 	json__reached_through(json, sites);
-	json__source_lines(json, "lines", sites);
+	json__diagnosis(json, sites);
 	write_instances(json, type);
-	write_working_set(json, sites);
 	json__close(json, '}');
 }
 
@@ -218,12 +194,55 @@ static void write_dso(struct json_writer *json, const struct sampled_dso *dso,
 		}
 		opened = true;
 		write_type(json, ranking->types[i], dso);
-		json__forget(json);
+		tf_arena__reset(&json->arena);
 	}
 	if (opened) {
 		json__close(json, ']');
 		json__close(json, '}');
 	}
+}
+
+static void write_allocations(struct json_writer *json, const struct type_report *report)
+{
+	static const char * const kinds[] = {
+		[ALLOCATION_MAKES] = "allocates", [ALLOCATION_TOUCHES] = "touches", [ALLOCATION_FREES] = "frees",
+	};
+
+	json__open(json, "sampled_allocations", '[');
+	for (const struct sampled_allocation *call = type_profile__allocations(report->profile); call; call = call->next) {
+		if (call->kind == ALLOCATION_NONE || !call->count.nr_samples ||
+		    (report->name && !(call->call.type && tf_type__matches(call->call.type, report->name))))
+			continue;
+		json__open(json, NULL, '{');
+		if (call->call.type)
+			json__type(json, call->call.type);
+		else
+			json__string(json, "type", call->name);
+		json__string(json, "kind", kinds[call->kind]);
+		json__string(json, "source", source_lines__find(call->flow, call->call.call, &json->arena));
+		json__measure(json, call->evsel);
+		json__count(json, call->count);
+		json__number(json, "bytes", call->count.raw_period * evsel__bytes_per_period(call->evsel));
+		json__close(json, '}');
+	}
+	json__close(json, ']');
+}
+
+static void write_summary(struct json_writer *json, struct type_report *report)
+{
+	struct data_structures list;
+
+	data_structures__init(&list, &report->ranking, SUMMARY_PERCENT, &report->arena);
+	json__open(json, "data_structures", '[');
+	for (const struct data_structure *structure = list.all; structure < list.all + list.count; structure++) {
+		json__open(json, NULL, '{');
+		json__type(json, structure->type->type);
+		if (structure->owner)
+			json__via(json, structure->diagnosis.sites.sites[0]);
+		json__diagnosis(json, structure->diagnosis.sites);
+		json__close(json, '}');
+	}
+	json__close(json, ']');
 }
 
 int type_report__write_json(struct type_report *report, FILE *out, bool in_html)
@@ -241,11 +260,12 @@ int type_report__write_json(struct type_report *report, FILE *out, bool in_html)
 		write_dso(&json, dso, &report->ranking);
 	json__close(&json, ']');
 	json__owners(&json, report);
+	write_allocations(&json, report);
+	write_summary(&json, report);
 	err = json__sharing(&json, report) ?: json__advice(&json, report);
 	json__close(&json, '}');
 	fputc('\n', out);
 
-	json__forget(&json);
 	tf_arena__exit(&json.arena);
-	return json.out_of_memory ? -ENOMEM : err;
+	return err;
 }

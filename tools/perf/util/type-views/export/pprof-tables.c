@@ -3,7 +3,6 @@
  * The strings, mappings, functions and locations of a profile.proto.  Addresses
  * are relative to their maps, so all processes that run one file share them.
  */
-
 #include "util/dso.h"
 #include "util/map.h"
 #include "util/symbol.h"
@@ -34,7 +33,7 @@ static bool intern(struct pprof *pprof, u32 field, u64 key, u64 *number)
 	if (*number)
 		return false;
 	*number = ++pprof->counts[field];
-	pprof->arena.exhausted |= !tf_table__set(&pprof->numbers, key, *number);
+	tf_table__set(&pprof->numbers, key, *number);
 	return true;
 }
 
@@ -45,7 +44,7 @@ u64 pprof__string(struct pprof *pprof, const char *text)
 
 	if (intern(pprof, PROFILE_STRING_TABLE, tf_hash__string(text), &number)) {
 		if (strbuf_addstr(&string.bytes, view_text(&pprof->arena, "%s", text)))
-			pprof->arena.exhausted = true;
+			tf_out_of_memory();
 		proto__nest(NULL, PROFILE_STRING_TABLE, &string);
 	}
 	return number - 1;

@@ -46,19 +46,15 @@ static u64 write_value_type(struct pprof *pprof, u32 field, struct sample_type t
 	bool is_time = type.value == VALUE_PERIOD && evsel__is_clock(type.evsel);
 	u64 name, unit = pprof__string(pprof, is_time ? "nanoseconds" : "count");
 
-	if (text)
-		strreplace(text, ':', '_');
-	name = pprof__string(pprof, text ?: "");
+	strreplace(text, ':', '_');
+	name = pprof__string(pprof, text);
 	proto__message(pprof, NULL, field, [VALUE_TYPE_TYPE] = name, [VALUE_TYPE_UNIT] = unit);
 	return name;
 }
 
 static u64 add_sample_type(struct exporter *exporter, struct sample_type type)
 {
-	struct sample_type *entry = tf_arena__append(&exporter->pprof.arena, exporter->types, exporter->nr_types);
-
-	if (entry)
-		*entry = type;
+	tf_arena__push(&exporter->pprof.arena, exporter->types, exporter->nr_types, type);
 	return write_value_type(&exporter->pprof, PROFILE_SAMPLE_TYPE, type);
 }
 
@@ -171,7 +167,7 @@ static const char *member_frame(const struct type_site *site, struct tf_arena *a
 static void write_samples(struct exporter *exporter, const struct type_site *site)
 {
 	const struct type_site *sampled = type_site__sampled(site);
-	struct stack_frame leaf = { NULL, sampled->map, sampled->sym, sampled->ip };
+	struct stack_frame leaf = { NULL, sampled->map, sampled->sym, sampled->ip, NULL };
 	struct pprof *pprof = &exporter->pprof;
 	u64 type = pprof__data_location(pprof, site->name);
 	u64 member = site->type ? pprof__data_location(pprof, member_frame(site, &pprof->arena)) : 0;
@@ -189,6 +185,7 @@ static void write_samples(struct exporter *exporter, const struct type_site *sit
 		add_values(exporter, &sample, site->evsel, &stack->count);
 		add_labels(&sample, site);
 		add_label(&sample, "typepattern", site->type ? stack->pattern : NULL);
+		add_label(&sample, "typealloc", stack->allocated);
 		proto__nest(NULL, PROFILE_SAMPLE, &sample);
 	}
 }
@@ -232,7 +229,7 @@ int type_report__write_pprof(FILE *out, void *context)
 	}
 	write_profile(&exporter, report);
 	gzerror(pprof->file, &err);
-	err = gzclose(pprof->file) != Z_OK || err ? -(errno ?: EIO) : pprof->arena.exhausted ? -ENOMEM : 0;
+	err = gzclose(pprof->file) != Z_OK || err ? -(errno ?: EIO) : 0;
 	tf_table__exit(&pprof->numbers);
 	tf_arena__exit(&pprof->arena);
 	return err;

@@ -29,6 +29,7 @@ struct stack_frame {
 	struct map *map;
 	struct symbol *sym;
 	u64 ip;
+	struct stack_frame *older;
 };
 
 /* The samples of a site with one chain of @callers, innermost first, and all else alike. */
@@ -36,6 +37,7 @@ struct type_stack {
 	struct type_stack *next;
 	const struct stack_frame *callers;
 	const char *pattern;
+	const char *allocated;
 	struct type_count count;
 };
 
@@ -43,7 +45,7 @@ struct type_stack {
 
 /*
  * The fields of a Profile may come in any order, so each goes to @file when it is first needed.
- * @numbers has what has, by a hash.  When memory runs out, that shows in @arena.
+ * @numbers has what has, by a hash.
  */
 struct pprof {
 	struct type_profile *profile;

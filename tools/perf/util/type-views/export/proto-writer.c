@@ -8,7 +8,8 @@ enum { WIRE_VARINT = 0, WIRE_LENGTH = 2 };
 
 static void append(struct proto *proto, const void *bytes, size_t size)
 {
-	proto->pprof->arena.exhausted |= strbuf_add(&proto->bytes, bytes, size) < 0;
+	if (strbuf_add(&proto->bytes, bytes, size) < 0)
+		tf_out_of_memory();
 }
 
 void proto__element(struct proto *proto, u64 number)

@@ -1,10 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0
-/* What the JSON says of any set of sites: their sums, their instructions and their lines. */
+/* What the JSON says of any set of sites: their sums, their instructions and their diagnosis. */
 #include <inttypes.h>
 #include <linux/kernel.h>
-#include <string.h>
 
 #include "util/symbol.h"
+#include "util/type-profile/callers/via.h"
+#include "util/type-profile/label.h"
 #include "export.h"
 
 #define LINES_LISTED 10
@@ -32,24 +33,12 @@ void json__count(struct json_writer *json, struct type_count count)
 	json__number(json, "period", count.raw_period);
 }
 
-static void write_doubts(struct json_writer *json, const struct access_tally *tally,
-			 struct site_span sites)
+void json__via(struct json_writer *json, const struct type_site *site)
 {
-	const struct type_site *site;
+	char label[TYPE_LABEL_MAX];
 
-	if (!tally->nr_unsure)
-		return;
-	json__number(json, "nr_samples_unsure", tally->nr_unsure);
-	json__open(json, "doubts", '{');
-	for (int doubt = 0; doubt < TF_NR_DOUBTS; doubt++) {
-		u64 nr_samples = 0;
-
-		site_span__for_each(sites, site)
-			nr_samples += site->answer.doubts >> doubt & 1 ? site->count.nr_samples : 0;
-		if (nr_samples)
-			json__number(json, tf_doubt__key(doubt), nr_samples);
-	}
-	json__close(json, '}');
+	type_site__scnprintf_via(site, label, sizeof(label));
+	json__string(json, "via", label);
 }
 
 void json__tally(struct json_writer *json, struct site_span sites)
@@ -71,7 +60,7 @@ void json__tally(struct json_writer *json, struct site_span sites)
 		json__number(json, "nr_samples_stack", on_stack.nr_samples);
 		json__number(json, "period_stack", on_stack.raw_period);
 	}
-	if (tally.loads.weight || tally.stores.weight) {
+	if (tally.all.weight) {
 		json__number(json, "weight_load", tally.loads.weight);
 		json__number(json, "weight_store", tally.stores.weight);
 		json__number(json, "nr_weighted_load", tally.loads.nr_weighted);
@@ -82,10 +71,18 @@ void json__tally(struct json_writer *json, struct site_span sites)
 		json__number(json, "nr_samples_l1_miss", tally.nr_misses);
 		json__number(json, "nr_samples_hitm", tally.nr_hitm);
 	}
-	write_doubts(json, &tally, sites);
+	if (tally.nr_unsure) {
+		json__number(json, "nr_samples_unsure", tally.nr_unsure);
+		json__open(json, "doubts", '{');
+		for (int doubt = 0; doubt < TF_NR_DOUBTS; doubt++) {
+			if (tally.doubts[doubt])
+				json__number(json, tf_doubt__key(doubt), tally.doubts[doubt]);
+		}
+		json__close(json, '}');
+	}
 }
 
-void json__source_line(struct json_writer *json, const struct source_line *line)
+static void write_line(struct json_writer *json, const struct source_line *line)
 {
 	json__string(json, "function", line->function);
 	if (*line->place) {
@@ -118,8 +115,8 @@ void json__sites(struct json_writer *json, struct site_span sites)
 
 		json__open(json, NULL, '{');
 		json__measure(json, site->evsel);
-		json__string(json, "code", type_site__code(site, site->ip, arena));
-		json__source_line(json, &line);
+		json__string(json, "code", type_site__code(site, arena));
+		write_line(json, &line);
 		if (callee != site->sym)
 			json__string(json, "callee",
 				     function_title(arena, callee ? callee->name : "(no symbol)"));
@@ -129,22 +126,48 @@ void json__sites(struct json_writer *json, struct site_span sites)
 	json__close(json, ']');
 }
 
-void json__source_lines(struct json_writer *json, const char *key, struct site_span sites)
+static void write_lines(struct json_writer *json, const char *key, const struct source_lines *lines)
 {
-	struct source_lines lines;
-
-	source_lines__init(&lines, sites, &json->arena);
 	json__open(json, key, '[');
-	for (size_t i = 0; i < min_t(size_t, lines.count, LINES_LISTED); i++) {
-		const struct source_line *line = &lines.lines[i];
-
+	for (size_t i = 0; i < min_t(size_t, lines->count, LINES_LISTED); i++) {
 		json__open(json, NULL, '{');
-		json__measure(json, line->site->evsel);
-		json__source_line(json, line);
-		if (line->site->type)
-			json__string(json, "member", line->site->answer.path->text);
-		json__count(json, line->count);
+		write_line(json, &lines->lines[i]);
+		json__count(json, lines->lines[i].count);
 		json__close(json, '}');
 	}
 	json__close(json, ']');
+}
+
+void json__diagnosis(struct json_writer *json, struct site_span sites)
+{
+	static const char * const verdicts[] = {
+		[STALL_UNKNOWN] = "cannot tell", [STALL_CACHED] = "cached", [STALL_BUSY] = "busy", [STALL_WAITS] = "waits",
+	};
+	struct tf_arena *arena = &json->arena;
+	struct diagnosis diagnosis;
+	struct source_lines lines;
+
+	diagnosis__init(&diagnosis, sites, arena);
+	json__measure(json, diagnosis.sites.sites[0]->evsel);
+	json__real(json, "percent", diagnosis.percent);
+	json__real(json, "waiting_percent", diagnosis.waiting_percent);
+	json__string(json, "diagnosis", diagnosis__text(&diagnosis, arena));
+	json__string(json, "verdict", verdicts[diagnosis.verdict]);
+	if (diagnosis.verdict == STALL_WAITS)
+		json__string(json, "waits_at", source_line__of_site(diagnosis.stalls->site, arena).place);
+	if (diagnosis.pattern) {
+		const struct tf_pattern *pattern = &diagnosis.pattern->own;
+
+		json__string(json, "pattern", tf_pattern_kind__name(pattern->kind));
+		json__number(json, "stride", labs(pattern->stride));
+		json__number(json, "trip_count", pattern->trips);
+	}
+	if (diagnosis.working_set.bytes) {
+		json__number(json, "working_set", diagnosis.working_set.bytes);
+		json__bool(json, "working_set_at_least", diagnosis.working_set.at_least);
+	}
+	source_lines__init(&lines, sites, arena);
+	write_lines(json, "lines", &lines);
+	site_span__allocating_lines(sites, &lines, arena);
+	write_lines(json, "allocations", &lines);
 }

@@ -14,7 +14,7 @@
 #include "util/type-views/patch/patch.h"
 #include "util/util.h"
 #include "util/type-views/sharing/contention.h"
-#include "util/type-views/diagnosis/diagnosis.h"
+#include "util/type-profile/allocations/allocations.h"
 #include "export.h"
 
 struct export {
@@ -114,6 +114,7 @@ static int setup(struct type_request *request)
 
 	if (exports[EXPORT_JSON].path || exports[EXPORT_HTML].path || exports[EXPORT_PATCH].path) {
 		diagnosis__want();
+		type_analysis__want(&type_allocations);
 		type_analysis__want(&type_contention);
 	}
 	if (exports[EXPORT_PPROF].path)

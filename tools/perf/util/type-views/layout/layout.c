@@ -4,29 +4,19 @@
  * cache-line boundaries.  Only members with samples in them, and anonymous
  * ones, are opened, so the rows grow with the profile and not with the type.
  */
-#include <errno.h>
 #include <inttypes.h>
 #include <linux/kernel.h>
-#include <string.h>
 
-#include "util/type-views/diagnosis/diagnosis.h"
-#include "util/type-views/common/source-lines.h"
+#include "util/type-profile/callers/via.h"
 #include "layout.h"
 
 #define SHORTEST_COLD_RUN	5
 #define LINES_BEHIND		2
-
-struct builder {
-	struct type_layout *layout;
-	struct tf_arena *arena;
-	u32 line_size;
-	u32 start;		/* of the instances, in a cache line */
-	u64 line;		/* the last cache line that was announced */
-	bool fold;
-};
+#define DIAGNOSED_PERCENT	1
 
 /* One struct or union whose members are being listed.  @behind has the sites that they lead to. */
 struct scope {
+	struct type_layout *layout;
 	struct member_node *node;
 	struct member_node *behind;
 	u64 used_bits;		/* up to the end of the members so far */
@@ -35,56 +25,26 @@ struct scope {
 	bool in_container;	/* whose holder has the note on what is behind it */
 };
 
-static void add_members(struct builder *builder, struct scope *scope);
+#define add_row(scope, row, ...) \
+	type_layout__add((scope)->layout, row, (scope)->node->depth + 1, \
+			 view_text((scope)->layout->arena, __VA_ARGS__))
+#define add_note(scope, ...) add_row(scope, (struct layout_row){}, __VA_ARGS__)
 
-static void add_row(struct builder *builder, const struct scope *scope, struct layout_row row)
+static void add_members(struct scope *scope);
+
+static struct layout_row extent(const struct scope *scope, u64 first_bit, u64 bits)
 {
-	struct type_layout *layout = builder->layout;
-	struct layout_row *entry = tf_arena__append(builder->arena, layout->rows, layout->nr_rows);
-
-	if (!entry)
-		return;
-	if (scope) {
-		row.depth = scope->node->depth + 1;
-		row.first_bit += scope->node->offset * 8;
-	}
-	if (row.node)
-		row.tally = site_span__tally(row.node->sites);
-	*entry = row;
+	return (struct layout_row){ .first_bit = scope->node->offset * 8 + first_bit, .bits = bits };
 }
 
-static void add_note(struct builder *builder, const struct scope *scope, const char *text)
+static const char *amount(const struct scope *scope, u64 bits)
 {
-	add_row(builder, scope, (struct layout_row){ .kind = LAYOUT_NOTE, .text = text });
-}
-
-static const char *amount(struct builder *builder, u64 bits)
-{
-	const char *bytes = view_text(builder->arena, "%" PRIu64 " byte%s", bits / 8,
-				      plural(bits / 8));
+	const char *bytes = view_text(scope->layout->arena, "%" PRIu64 " byte%s", bits / 8, plural(bits / 8));
 
 	if (bits % 8 == 0)
 		return bytes;
-	return view_text(builder->arena, "%s%s%" PRIu64 " bit%s", bits < 8 ? "" : bytes,
+	return view_text(scope->layout->arena, "%s%s%" PRIu64 " bit%s", bits < 8 ? "" : bytes,
 			 bits < 8 ? "" : " ", bits % 8, plural(bits % 8));
-}
-
-static void announce_line(struct builder *builder, const struct scope *scope, u64 bit)
-{
-	u64 offset = scope->node->offset + bit / 8, in_lines = builder->start + offset;
-	u64 line = in_lines / builder->line_size, past = in_lines % builder->line_size;
-
-	if (line > builder->line) {
-		struct tf_arena *arena = builder->arena;
-		const char *text = view_text(arena, "cacheline %" PRIu64 " boundary (%s)", line,
-					     amount(builder, (offset - past) * 8));
-
-		if (past)
-			text = view_text(arena, "%s was %s ago", text, amount(builder, past * 8));
-		add_note(builder, scope, view_text(arena, "/* --- %s --- */", text));
-	}
-	/* The next arm of a union goes back. */
-	builder->line = line;
 }
 
 /* Moves past @member.  Return: the bits of the hole before it. */
@@ -99,69 +59,52 @@ static u64 pass_member(struct scope *scope, const struct tf_member *member)
 	return hole;
 }
 
-static void begin_member(struct builder *builder, struct scope *scope,
-			 const struct tf_member *member)
+/* Adds the hole and the boundary of a cache line that come before @member. */
+static void begin_member(struct scope *scope, const struct tf_member *member)
 {
-	u64 hole = pass_member(scope, member);
+	struct type_layout *layout = scope->layout;
+	u64 hole = pass_member(scope, member), offset = scope->node->offset + member_first_bit(member) / 8;
+	u64 line = (layout->start + offset) / layout->line_size;
+	u64 past = (layout->start + offset) % layout->line_size;
 
-	if (hole) {
-		add_row(builder, scope, (struct layout_row){
-			.kind = LAYOUT_HOLE,
-			.text = view_text(builder->arena, "/* XXX %s hole */",
-					  amount(builder, hole)),
-			.first_bit = member_first_bit(member) - hole,
-			.bits = hole,
-		});
-	}
-	announce_line(builder, scope, member_first_bit(member));
+	if (hole)
+		add_row(scope, extent(scope, member_first_bit(member) - hole, hole), "/* XXX %s hole */",
+			amount(scope, hole));
+	if (line > layout->line)
+		add_note(scope, "/* --- cacheline %" PRIu64 " boundary (%s)%s --- */", line,
+			 amount(scope, (offset - past) * 8),
+			 past ? view_text(layout->arena, " was %s ago", amount(scope, past * 8)) : "");
+	/* The next arm of a union goes back. */
+	layout->line = line;
 }
 
-static void add_cold_run(struct builder *builder, struct scope *scope,
-			 const struct member_node *run, u32 count)
+static void add_cold_run(struct scope *scope, const struct member_node *run, u32 count)
 {
-	const char *holes = "";
+	struct layout_row row;
 	struct scope before;
+	u32 nr_holes;
 
-	begin_member(builder, scope, run[0].member);
+	begin_member(scope, run->member);
 	before = *scope;
 	for (u32 i = 1; i < count; i++)
 		pass_member(scope, run[i].member);
 
-	if (scope->nr_holes > before.nr_holes) {
-		holes = view_text(builder->arena, ", with %s in %u hole%s",
-				  amount(builder, scope->hole_bits - before.hole_bits),
-				  scope->nr_holes - before.nr_holes,
-				  plural(scope->nr_holes - before.nr_holes));
-	}
-	add_row(builder, scope, (struct layout_row){
-		.kind = LAYOUT_COLD,
-		.text = view_text(builder->arena, "/* %u cold members, %s ... %s%s */", count,
-				  run[0].member->name ?: "(anonymous)",
-				  run[count - 1].member->name ?: "(anonymous)", holes),
-		.first_bit = member_first_bit(run[0].member),
-		.bits = scope->used_bits - member_first_bit(run[0].member),
-	});
+	nr_holes = scope->nr_holes - before.nr_holes;
+	row = extent(scope, member_first_bit(run->member), scope->used_bits - member_first_bit(run->member));
+	row.is_cold = true;
+	add_row(scope, row, "/* %u cold members, %s ... %s%s */", count, run->member->name ?: "(anonymous)",
+		run[count - 1].member->name ?: "(anonymous)",
+		nr_holes ? view_text(scope->layout->arena, ", with %s in %u hole%s",
+				     amount(scope, scope->hole_bits - before.hole_bits), nr_holes,
+				     plural(nr_holes)) : "");
 }
 
-static bool is_pointer_or_container(const struct member_node *node)
+static bool has_sites_below(const struct member_node *node, struct tf_arena *arena)
 {
-	return member_is_named(node->member) &&
-	       (!node->aggregate || tf_type__is_generic(node->aggregate));
+	return member_node__own_sites(node, arena).nr_sites < node->sites.nr_sites;
 }
 
-static bool is_worth_opening(const struct builder *builder, const struct member_node *node,
-			     const struct member_node *behind)
-{
-	if (!node->aggregate)
-		return false;
-	return member_node__own_sites(node, builder->arena).nr_sites < node->sites.nr_sites ||
-	       (!is_pointer_or_container(node) &&
-		member_node__own_sites(behind, builder->arena).nr_sites < behind->sites.nr_sites) ||
-	       (!node->member->name && builder->layout->nr_rows < TF_MAX_COLD_MEMBERS);
-}
-
-static void open_member(struct builder *builder, struct scope *scope, struct scope *inner,
-			struct layout_row row)
+static void open_member(struct scope *scope, struct scope *inner, struct layout_row row)
 {
 	const struct tf_member *member = inner->node->member;
 	const char *before, *after;
@@ -170,162 +113,132 @@ static void open_member(struct builder *builder, struct scope *scope, struct sco
 	if (!member->name)
 		before = inner->node->aggregate->kind == TF_KIND_UNION ? "union" : "struct";
 
-	row.text = view_text(builder->arena, "%s {", before);
-	add_row(builder, scope, row);
-	add_members(builder, inner);
-	add_note(builder, scope,
-		 member_is_named(member) ? view_text(builder->arena, "} %s%s;", member->name, after) :
-		 member->name ? "} <ancestor>;" : "};");
+	add_row(scope, row, "%s {", before);
+	add_members(inner);
+	if (member_is_named(member))
+		add_note(scope, "} %s%s;", member->name, after);
+	else
+		add_note(scope, "}%s;", member->name ? " <ancestor>" : "");
 }
 
-static void add_behind(struct builder *builder, const struct scope *scope, const char *name,
-		       struct site_span sites)
+static void add_behind(const struct scope *scope, const char *name, struct site_span sites)
 {
-	struct access_tally tally = site_span__tally(sites);
+	struct tf_arena *arena = scope->layout->arena;
+	struct layout_row row = { .behind = sites };
+	struct diagnosis diagnosis;
 	struct source_lines lines;
 
-	source_lines__init(&lines, sites, builder->arena);
-	add_row(builder, scope, (struct layout_row){
-		.kind = LAYOUT_NOTE,
-		.behind = sites,
-		.text = view_text(builder->arena, "/* behind %s: %.2f%% of the profile, at %s */", name,
-				  evsel__percent(builder->layout->slice.evsel,
-						 access_tally__total(&tally).period),
-				  source_lines__text(&lines, LINES_BEHIND, builder->arena)),
-	});
+	diagnosis__init(&diagnosis, sites, arena);
+	source_lines__init(&lines, sites, arena);
+	add_row(scope, row, "/* behind %s: %.2f%% of the profile, at %s */", name, diagnosis.percent,
+		source_lines__text(&lines, LINES_BEHIND, arena));
+	if (diagnosis.percent < DIAGNOSED_PERCENT)
+		return;
+
+	add_row(scope, row, "/*   %s */", diagnosis__text(&diagnosis, arena));
+	site_span__allocating_lines(sites, &lines, arena);
+	if (lines.count)
+		add_row(scope, row, "/*   allocated at %s */", source_lines__text(&lines, LINES_BEHIND, arena));
 }
 
-static void add_member(struct builder *builder, struct scope *scope, u32 index)
+static void add_member(struct scope *scope, u32 index)
 {
-	struct member_node *node = &scope->node->children[index];
-	struct scope inner = {
-		.node = node,
-		.behind = &scope->behind->children[index],
-		.in_container = scope->in_container || is_pointer_or_container(node),
-	};
-	struct layout_row row = {
-		.kind = LAYOUT_MEMBER,
-		.node = node,
-		.behind = inner.behind->sites,
-		.first_bit = member_first_bit(node->member),
-		.bits = member_bits(node->member),
-	};
+	struct member_node *node = &scope->node->children[index], *behind = &scope->behind->children[index];
+	const struct tf_member *member = node->member;
+	bool leads_on = member_is_named(member) && (!node->aggregate || tf_type__is_generic(node->aggregate));
+	struct scope inner = { scope->layout, node, behind, .in_container = scope->in_container || leads_on };
+	struct layout_row row = extent(scope, member_first_bit(member), member_bits(member));
+	struct tf_arena *arena = scope->layout->arena;
+	struct site_span owned = leads_on ? behind->sites : member_node__own_sites(behind, arena);
 
-	begin_member(builder, scope, node->member);
-	if (is_worth_opening(builder, node, inner.behind)) {
-		open_member(builder, scope, &inner, row);
-	} else {
-		row.text = view_text(builder->arena, "%s;",
-				     member_declarator(node->member, builder->arena));
-		add_row(builder, scope, row);
-	}
-	if (!inner.in_container)
-		row.behind = member_node__own_sites(inner.behind, builder->arena);
-	if (row.behind.nr_sites && !scope->in_container)
-		add_behind(builder, scope, node->member->name ?: "it", row.behind);
+	row.node = node;
+	begin_member(scope, member);
+	if (node->aggregate && (has_sites_below(node, arena) || (!leads_on && has_sites_below(behind, arena)) ||
+				(!member->name && scope->layout->page->nr_rows < TF_MAX_COLD_MEMBERS)))
+		open_member(scope, &inner, row);
+	else
+		add_row(scope, row, "%s;", member_declarator(member, arena));
+	if (owned.nr_sites && !scope->in_container)
+		add_behind(scope, member->name ?: "it", owned);
 }
 
-static void add_cold_members(struct builder *builder, struct scope *scope, u32 first, u32 end)
+static void add_cold_members(struct scope *scope, u32 first, u32 end)
 {
-	if (builder->fold && end - first >= SHORTEST_COLD_RUN) {
-		add_cold_run(builder, scope, &scope->node->children[first], end - first);
+	if (scope->layout->fold && end - first >= SHORTEST_COLD_RUN) {
+		add_cold_run(scope, &scope->node->children[first], end - first);
 		return;
 	}
 	for (u32 i = first; i < end; i++)
-		add_member(builder, scope, i);
+		add_member(scope, i);
 }
 
-static void add_padding(struct builder *builder, const struct scope *scope)
+static void add_members(struct scope *scope)
 {
-	u64 bits = scope->node->aggregate->size * 8 - scope->used_bits;
-	u32 nr_virtual_bases;
+	u32 nr_virtual_bases, first_cold = 0, count = member_node__expand(scope->node, scope->layout->arena);
+	u64 bits = scope->node->aggregate->size * 8;
 
-	if (scope->node->aggregate->size * 8 <= scope->used_bits)
-		return;
-
-	tf_type__virtual_bases(scope->node->aggregate, &nr_virtual_bases);
-	add_row(builder, scope, (struct layout_row){
-		.kind = nr_virtual_bases ? LAYOUT_COLD : LAYOUT_HOLE,
-		.text = view_text(builder->arena, "/* %s: %s */",
-				  nr_virtual_bases ? "virtual bases" : "padding",
-				  amount(builder, bits)),
-		.first_bit = scope->used_bits,
-		.bits = bits,
-	});
-}
-
-static void add_members(struct builder *builder, struct scope *scope)
-{
-	u32 first_cold = 0, count = member_node__expand(scope->node, builder->arena);
-
-	if (member_node__expand(scope->behind, builder->arena) != count)
-		return;
+	member_node__expand(scope->behind, scope->layout->arena);
 	for (u32 i = 0; i < count; i++) {
-		if (!scope->node->children[i].sites.nr_sites &&
-		    !scope->behind->children[i].sites.nr_sites)
+		if (!scope->node->children[i].sites.nr_sites && !scope->behind->children[i].sites.nr_sites)
 			continue;
-		add_cold_members(builder, scope, first_cold, i);
-		add_member(builder, scope, i);
+		add_cold_members(scope, first_cold, i);
+		add_member(scope, i);
 		first_cold = i + 1;
 	}
-	add_cold_members(builder, scope, first_cold, count);
-	add_padding(builder, scope);
+	add_cold_members(scope, first_cold, count);
+
+	tf_type__virtual_bases(scope->node->aggregate, &nr_virtual_bases);
+	if (bits > scope->used_bits)
+		add_row(scope, extent(scope, scope->used_bits, bits - scope->used_bits), "/* %s: %s */",
+			nr_virtual_bases ? "virtual bases" : "padding", amount(scope, bits - scope->used_bits));
 }
 
-static void add_summary(struct builder *builder, const struct scope *scope)
+static void add_summary(const struct scope *scope)
 {
-	struct diagnosis diagnosis;
+	const struct type_layout *layout = scope->layout;
 	u64 size = scope->node->aggregate->size;
 
-	add_note(builder, scope,
-		 view_text(builder->arena,
-			   "/* size: %" PRIu64 ", cachelines: %" PRIu64 ", members: %u */",
-			   size, DIV_ROUND_UP(builder->start + size, builder->line_size),
-			   scope->node->nr_children));
-	if (scope->nr_holes) {
-		add_note(builder, scope, view_text(builder->arena, "/* holes: %u, sum holes: %s */",
-						   scope->nr_holes,
-						   amount(builder, scope->hole_bits)));
-	}
-	if (builder->start)
-		add_note(builder, scope, view_text(builder->arena, "/* instances start at byte %u of a line */",
-						   builder->start));
-	diagnosis__init(&diagnosis, scope->node->sites, builder->arena);
-	add_note(builder, scope, view_text(builder->arena, "/* %s */", diagnosis__text(&diagnosis, builder->arena)));
+	add_note(scope, "/* size: %" PRIu64 ", cachelines: %" PRIu64 ", members: %u */", size,
+		 DIV_ROUND_UP(layout->start + size, layout->line_size), scope->node->nr_children);
+	if (scope->nr_holes)
+		add_note(scope, "/* holes: %u, sum holes: %s */", scope->nr_holes, amount(scope, scope->hole_bits));
+	if (layout->start)
+		add_note(scope, "/* instances start at byte %u of a line */", layout->start);
 }
 
-int type_layout__init(struct type_layout *layout, const struct type_slice *slice,
-		      const struct owner_list *owners, bool fold, struct tf_arena *arena)
+static const struct tf_path *owner_path(const struct type_site *site)
 {
-	struct builder builder = {
-		.layout = layout,
+	return site->answer.via->path;
+}
+
+void type_page__draw_layout(struct type_page *page, struct site_span sites, struct site_groups owners,
+			    bool fold)
+{
+	const struct sampled_type *type = sites.sites[0]->type;
+	struct tf_arena *arena = &page->texts;
+	struct type_layout layout = {
+		.page = page,
 		.arena = arena,
-		.line_size = slice->type->profile->cacheline_size,
-		.start = sampled_type__start(slice->type, arena),
+		.measure = evsel__measure(sites.sites[0]->evsel),
+		.whole = site_span__tally(sites),
+		.line_size = type->profile->cacheline_size,
+		.start = sampled_type__start(type, arena),
 		.fold = fold,
 	};
-	const struct tf_type *type = slice->type->type;
-	struct site_span behind = owner_list__sites_behind(owners, slice->type, arena);
 	struct scope scope = {
-		.node = member_node__new(type, type_slice__sites(slice, arena), type_site__path, arena),
-		.behind = member_node__new(type, site_span__of_measure(behind, slice->evsel, arena),
-					   type_site__owner_path, arena),
+		.layout = &layout,
+		.node = member_node__new(type->type, sites, type_site__path, arena),
+		.behind = member_node__new(type->type, site_groups__behind(owners, type, layout.measure, arena),
+					   owner_path, arena),
 	};
 
-	*layout = (struct type_layout){ .slice = *slice, .arena = arena };
-	if (arena->exhausted)
-		return -ENOMEM;
-
-	add_row(&builder, NULL, (struct layout_row){
-		.kind = LAYOUT_MEMBER,
-		.text = view_text(arena, scope.node->aggregate ? "%s {" : "%s;", slice->type->name),
-		.node = scope.node,
-		.bits = type->size * 8,
-	});
+	type_layout__begin(&layout, sites);
+	type_layout__add(&layout, (struct layout_row){ .node = scope.node, .bits = type->type->size * 8 }, 0,
+			 view_text(arena, scope.node->aggregate ? "%s {" : "%s;", type->name));
 	if (scope.node->aggregate) {
-		add_members(&builder, &scope);
-		add_summary(&builder, &scope);
-		add_note(&builder, NULL, "};");
+		add_members(&scope);
+		add_summary(&scope);
+		type_layout__add(&layout, (struct layout_row){}, 0, "};");
 	}
-	return arena->exhausted ? -ENOMEM : 0;
+	type_layout__end(&layout, sites);
 }

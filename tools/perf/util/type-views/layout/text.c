@@ -3,7 +3,6 @@
 #include <inttypes.h>
 #include <linux/kernel.h>
 
-#include "util/type-views/common/allocating.h"
 #include "layout.h"
 
 #define INDENT		4
@@ -20,10 +19,10 @@ struct columns {
 static const char *join_columns(const struct type_layout *layout, const struct columns *columns,
 				u32 depth, const char *text)
 {
-	const struct access_tally *whole = &layout->rows[0].tally;
+	const struct access_tally *whole = &layout->whole;
 	const char *latency = "", *sources = "";
 
-	if (access_tally__total(whole).weight)
+	if (whole->all.weight)
 		latency = view_text(layout->arena, " %8s", columns->latency ?: "");
 	if (whole->nr_sourced || whole->nr_hitm) {
 		sources = view_text(layout->arena, " %8s %6s", columns->misses ?: "",
@@ -38,15 +37,14 @@ static const char *join_columns(const struct type_layout *layout, const struct c
 static void fill_samples(const struct type_layout *layout, const struct access_tally *tally,
 			 struct columns *columns)
 {
-	u64 type_period = access_tally__total(&layout->rows[0].tally).period;
-	struct type_count total = access_tally__total(tally);
+	struct type_count total = tally->all;
 	struct tf_arena *arena = layout->arena;
 
 	if (!total.nr_samples)
 		return;
 
-	columns->of_type = view_text(arena, "%.2f%%", percent_of(total.period, type_period));
-	columns->of_profile = view_text(arena, "%.2f%%", evsel__percent(layout->slice.evsel, total.period));
+	columns->of_type = view_text(arena, "%.2f%%", percent_of(total.period, layout->whole.all.period));
+	columns->of_profile = view_text(arena, "%.2f%%", evsel__percent(layout->measure, total.period));
 	columns->loads = view_text(arena, "%" PRIu64, tally->loads.nr_samples);
 	columns->stores = view_text(arena, "%" PRIu64, tally->stores.nr_samples);
 	if (total.nr_weighted)
@@ -66,62 +64,74 @@ static const char *place_text(struct tf_arena *arena, u64 bits, bool bit_field)
 	return view_text(arena, "%" PRIu64, bits / 8);
 }
 
-static void add_row(const struct type_layout *layout, struct layout_row *row, struct type_page *page)
+/* Why most samples of a row are not sure. */
+static const char *with_doubts(const char *text, const struct access_tally *tally, struct tf_arena *arena)
 {
-	bool bit_field = row->node && row->node->member && row->node->member->bit_size;
+	const char *causes = "";
+
+	for (int doubt = 0; 2 * tally->nr_unsure > tally->all.nr_samples && doubt < TF_NR_DOUBTS; doubt++) {
+		if (tally->doubts[doubt])
+			causes = view_text(arena, "%s%s%s", causes, *causes ? "; " : "", tf_doubt__name(doubt));
+	}
+	return *causes ? view_text(arena, "%s /* ? %s */", text, causes) : text;
+}
+
+void type_layout__add(struct type_layout *layout, struct layout_row row, u32 depth, const char *text)
+{
+	struct access_tally tally = site_span__tally(row.node ? row.node->sites : (struct site_span){});
+	bool bit_field = row.node && row.node->member && row.node->member->bit_size;
 	struct columns columns = {};
 
-	fill_samples(layout, &row->tally, &columns);
-	if (row->kind != LAYOUT_NOTE) {
-		columns.offset = place_text(layout->arena, row->first_bit, bit_field);
-		columns.size = place_text(layout->arena, row->bits, bit_field);
+	fill_samples(layout, &tally, &columns);
+	if (row.node || row.bits || row.is_cold) {
+		columns.offset = place_text(layout->arena, row.first_bit, bit_field);
+		columns.size = place_text(layout->arena, row.bits, bit_field);
 	}
-	type_page__add(page, join_columns(layout, &columns, row->depth, row->text),
-		       percent_of(access_tally__total(&row->tally).period,
-				  access_tally__total(&layout->rows[0].tally).period), row);
+	if (text[strlen(text) - 1] == ';')
+		text = with_doubts(text, &tally, layout->arena);
+	type_page__add(layout->page, join_columns(layout, &columns, depth, text),
+		       percent_of(tally.all.period, layout->whole.all.period),
+		       tf_arena__dup(layout->arena, &row, sizeof(row)));
 }
 
-static void add_source_lines(const struct type_layout *layout, struct type_page *page)
-{
-	struct tf_arena *arena = layout->arena;
-	struct source_lines lines;
-
-	source_lines__init(&lines, layout->rows[0].node->sites, arena);
-	type_page__add(page, "The lines that wait for it:", 0, NULL);
-	for (size_t i = 0; i < min_t(size_t, lines.count, LINES_SHOWN); i++) {
-		const struct source_line *line = &lines.lines[i];
-		const char *member = line->site->answer.path->text;
-		struct access_tally tally = site_span__tally(line->sites);
-		struct columns columns = {};
-
-		fill_samples(layout, &tally, &columns);
-		type_page__add(page, view_text(arena, "%8s %8s  %s%s%s%s%s", columns.of_type,
-					       columns.of_profile, line->text, *line->place ? " in " : "",
-					       *line->place ? line->function : "", *member ? ": " : "",
-					       member), 0, NULL);
-	}
-	site_span__allocating_lines(layout->rows[0].node->sites, &lines, arena);
-	if (lines.count)
-		type_page__add(page, view_text(arena, "It is allocated at %s.",
-					       source_lines__text(&lines, LINES_SHOWN, arena)), 0, NULL);
-}
-
-void type_layout__fill(const struct type_layout *layout, struct type_page *page)
+void type_layout__begin(struct type_layout *layout, struct site_span sites)
 {
 	static const struct columns heading = {
 		"Type", "Profile", "Loads", "Stores",
 		"Latency", "L1 miss", "HITM",
 		"Offset", "Size",
 	};
-	const struct type_slice *slice = &layout->slice;
-	u64 nr_samples = access_tally__total(&layout->rows[0].tally).nr_samples;
+	const struct sampled_type *type = sites.sites[0]->type;
+	u64 nr_samples = layout->whole.all.nr_samples;
 
-	page->title = view_text(layout->arena, "Layout of '%s'%s in %s (%" PRIu64 " sample%s of %s)",
-				slice->type->name, slice->on_stack ? " on the stack" : "",
-				sampled_type__dso_names(slice->type, layout->arena), nr_samples,
-				plural(nr_samples), measure__name(slice->evsel, layout->arena));
-	page->heading = join_columns(layout, &heading, 0, "Member");
-	for (size_t i = 0; i < layout->nr_rows; i++)
-		add_row(layout, &layout->rows[i], page);
-	add_source_lines(layout, page);
+	layout->page->title = view_text(layout->arena, "Layout of '%s'%s in %s (%" PRIu64 " sample%s of %s)",
+					type->name, type_site__is_on_stack(sites.sites[0]) ? " on the stack" : "",
+					sampled_type__dso_names(type, layout->arena), nr_samples,
+					plural(nr_samples), measure__name(layout->measure, layout->arena));
+	layout->page->heading = join_columns(layout, &heading, 0, "Member");
+}
+
+#define add_text(layout, ...) type_page__add((layout)->page, view_text((layout)->arena, __VA_ARGS__), 0, NULL)
+
+void type_layout__end(struct type_layout *layout, struct site_span sites)
+{
+	struct diagnosis diagnosis;
+	struct source_lines lines;
+
+	diagnosis__init(&diagnosis, sites, layout->arena);
+	add_text(layout, "Diagnosis: %s.", diagnosis__text(&diagnosis, layout->arena));
+	add_text(layout, "The lines that %s it:", diagnosis.verdict == STALL_WAITS ? "wait for" : "access");
+	source_lines__init(&lines, sites, layout->arena);
+	for (size_t i = 0; i < min_t(size_t, lines.count, LINES_SHOWN); i++) {
+		const struct source_line *line = &lines.lines[i];
+		const char *member = line->site->answer.path->text;
+
+		add_text(layout, "%7.2f%% %7.2f%%  %s%s%s%s%s", percent_of(line->count.period, layout->whole.all.period),
+			 evsel__percent(layout->measure, line->count.period), line->text,
+			 *line->place ? " in " : "", *line->place ? line->function : "",
+			 *member ? ", most on " : "", member);
+	}
+	site_span__allocating_lines(sites, &lines, layout->arena);
+	if (lines.count)
+		add_text(layout, "It is allocated at %s.", source_lines__text(&lines, LINES_SHOWN, layout->arena));
 }

@@ -1,46 +1,47 @@
 // SPDX-License-Identifier: GPL-2.0
 /* --type-layout, on standard output and as a page of the TUI. */
-#include <errno.h>
-
 #include "ui/keysyms.h"
 #include "ui/ui.h"
 #include "util/debug.h"
-#include "util/type-views/common/report.h"
-#include "util/type-views/diagnosis/diagnosis.h"
+#include "util/evsel.h"
 #include "layout.h"
 
+/* A type has a table for each measure, and another for instances on the stack. */
 struct layout_page {
-	struct owner_list owners;
-	struct type_slice slice;
+	struct site_groups owners;
+	struct site_groups tables;
+	size_t shown;
 	bool fold;
 };
 
 static bool is_asked;
 
-static int fill(struct type_page *page, const struct layout_page *state)
+static int by_table(const struct type_site *a, const struct type_site *b)
 {
-	struct type_layout layout;
+	return evsel__measure(a->evsel)->core.idx - evsel__measure(b->evsel)->core.idx ?:
+	       type_site__is_on_stack(a) - type_site__is_on_stack(b);
+}
 
-	type_page__clear(page);
-	if (type_layout__init(&layout, &state->slice, &state->owners, state->fold, &page->texts))
-		return -ENOMEM;
-	type_layout__fill(&layout, page);
-	return page->texts.exhausted ? -ENOMEM : 0;
+static struct site_groups find_tables(const struct sampled_type *type, struct tf_arena *arena)
+{
+	return site_span__group(site_span__of_type(type, NULL, arena), by_table, arena);
 }
 
 static int show(struct type_report *report)
 {
-	struct layout_page state = { .fold = verbose <= 0 };
 	struct type_page page = {};
-	int err = 0;
+	struct site_groups owners;
 
 	if (!is_asked || use_browser > 0)
 		return 0;
 
-	owner_list__init_all(&state.owners, report->profile, &report->arena);
+	owners = type_profile__owners(report->profile, &report->arena);
 	for (size_t i = 0; i < report->ranking.nr_types; i++) {
-		state.slice = (struct type_slice){ .type = report->ranking.types[i] };
-		while (!err && type_slice__next(&state.slice) && !(err = fill(&page, &state))) {
+		struct site_groups tables = find_tables(report->ranking.types[i], &report->arena);
+
+		for (size_t k = 0; k < tables.count; k++) {
+			type_page__clear(&page);
+			type_page__draw_layout(&page, tables.all[k], owners, /*fold=*/verbose <= 0);
 			printf("%s:\n%s\n", page.title, page.heading);
 			for (size_t row = 0; row < page.nr_rows; row++)
 				puts(page.rows[row].text);
@@ -48,65 +49,49 @@ static int show(struct type_report *report)
 		}
 	}
 	tf_arena__exit(&page.texts);
-	return report->arena.exhausted ? -ENOMEM : err;
+	return 0;
 }
 
-static int open_page(struct type_page *page)
+static struct layout_page *open_page(struct type_page *page)
 {
-	struct layout_page *state = tf_arena__alloc(&page->arena, sizeof(*state));
+	struct layout_page *state = page->state = tf_arena__alloc(&page->arena, sizeof(*state));
 
-	if (!state)
-		return -ENOMEM;
-	*state = (struct layout_page){ .slice.type = page->type, .fold = true };
-	owner_list__init_all(&state->owners, page->type->profile, &page->arena);
-
+	state->owners = type_profile__owners(page->type->profile, &page->arena);
+	state->tables = find_tables(page->type, &page->arena);
+	state->fold = true;
 	/* In a group, the leader may have no sample on this type. */
-	while (type_slice__next(&state->slice) && state->slice.evsel != evsel__measure(page->evsel))
-		continue;
-	if (!state->slice.evsel)
-		type_slice__next(&state->slice);
-
-	page->state = state;
+	for (size_t i = state->tables.count; i--;) {
+		if (evsel__measure(state->tables.all[i].sites[0]->evsel) == evsel__measure(page->evsel))
+			state->shown = i;
+	}
 	page->help = "ENTER         List the code that accesses this member, or what is behind it\n"
 		     "e             Unfold or fold the cold members\n"
 		     "TAB           Go to the stack instances, or to the next event\n";
-	return fill(page, state);
-}
-
-/* Keeps the cursor on the row that holds @bit. */
-static int toggle_fold(struct type_page *page, struct layout_page *state, u64 bit)
-{
-	const struct layout_row *row;
-
-	state->fold = !state->fold;
-	if (fill(page, state))
-		return -ENOMEM;
-	for (page->cursor = bit > 0; bit && page->cursor + 1 < page->nr_rows; page->cursor++) {
-		row = page->rows[page->cursor].data;
-		if (!row || row->first_bit + row->bits > bit)
-			break;
-	}
-	return 0;
+	return state;
 }
 
 static int update_page(struct type_page *page, int key)
 {
 	const struct layout_row *row = key ? page->rows[page->cursor].data : NULL;
-	struct layout_page *state = page->state;
+	struct layout_page *state = key ? page->state : open_page(page);
+	bool toggles = key == 'e' || (key == K_ENTER && row && row->is_cold);
+	u64 bit = toggles && row ? row->first_bit : 0;
 
-	if (!key)
-		return open_page(page);
-	if (key == 'e' || (key == K_ENTER && row && row->kind == LAYOUT_COLD && state->fold))
-		return toggle_fold(page, state, row ? row->first_bit : 0);
 	if (key == K_ENTER && row && (row->node || row->behind.nr_sites))
 		page->opens = layout_row__update_code_page;
-	if (key != K_TAB)
+	if (key && key != K_TAB && !toggles)
 		return 0;
 
-	if (!type_slice__next(&state->slice))
-		type_slice__next(&state->slice);
-	page->cursor = 0;
-	return fill(page, state);
+	state->fold ^= toggles;
+	state->shown = (state->shown + (key == K_TAB)) % state->tables.count;
+	type_page__clear(page);
+	type_page__draw_layout(page, state->tables.all[state->shown], state->owners, state->fold);
+
+	/* The cursor stays on the row that holds its member. */
+	page->cursor = bit > 0;
+	while (bit && (row = page->rows[page->cursor].data) && row->first_bit + row->bits <= bit)
+		page->cursor++;
+	return 0;
 }
 
 static int setup(struct type_request *request)

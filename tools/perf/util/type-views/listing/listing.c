@@ -1,8 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The member listing of perf annotate --data-type, as text and as a page of the TUI. */
-#include <errno.h>
 #include <inttypes.h>
-#include <stdio.h>
 #include <string.h>
 #include <linux/kernel.h>
 
@@ -18,12 +16,16 @@
 #define PAGE_COUNT_WIDTH 10
 #define ROW_SIZE	(TYPE_LABEL_MAX + TF_MAX_TYPE_DEPTH * INDENT)
 
-/* One type's table.  It has a column of counts for each of @columns. */
+struct column {
+	struct evsel *evsel;
+	struct type_count whole;
+};
+
+/* One type's table. */
 struct listing {
 	struct sampled_type *type;
 	struct member_node *root;
-	struct evsel **columns;
-	u64 *periods;
+	struct column *columns;
 	int nr_columns;
 	u64 nr_samples;
 };
@@ -37,69 +39,59 @@ static int compare_listed(const void *left, const void *right)
 	       strcmp(a->type->name, b->type->name);
 }
 
-static void type_list__add(struct type_list *list, struct sampled_type *type, struct evsel *evsel,
-			   const struct sampled_dso *dso, struct tf_arena *arena)
+static void type_list__add(struct type_list *list, struct listed_type listed, struct evsel *evsel,
+			   struct tf_arena *arena)
 {
-	struct type_count own = sampled_type__count(type, evsel, dso), group = {};
-	struct listed_type *listed;
+	struct type_count group = {};
 	struct evsel *member;
 
 	for_each_shown_evsel(member, evsel) {
-		struct type_count count = sampled_type__count(type, member, dso);
+		struct type_count count = sampled_type__count(listed.type, member, listed.dso);
 
 		type_count__add(&group, &count);
 	}
-	listed = group.nr_samples ? tf_arena__append(arena, list->types, list->count) : NULL;
-	if (listed)
-		*listed = (struct listed_type){ type, dso, own.period, group.period };
+	listed.period = sampled_type__count(listed.type, evsel, listed.dso).period;
+	listed.group_period = group.period;
+	if (group.nr_samples)
+		tf_arena__push(arena, list->types, list->count, listed);
 }
 
-int type_list__init(struct type_list *list, struct type_report *report, struct evsel *evsel,
-		    bool by_dso)
+struct type_list type_report__list(struct type_report *report, struct evsel *evsel, bool by_dso)
 {
 	double least = report->min_percent * type_profile__totals(evsel)->all.period / 100.0;
+	struct type_list list = {};
 
-	*list = (struct type_list){};
 	for (size_t i = 0; i < report->ranking.nr_types; i++) {
-		struct sampled_type *type = report->ranking.types[i];
+		struct listed_type listed = { .type = report->ranking.types[i] };
 
-		if (sampled_type__count(type, evsel, NULL).period < least)
+		if (sampled_type__count(listed.type, evsel, NULL).period < least)
 			continue;
-		for (size_t k = 0; k < (by_dso ? type->nr_parts : 1); k++)
-			type_list__add(list, type, evsel, by_dso ? type->parts[k].dso : NULL,
-				       &report->arena);
+		for (size_t k = 0; k < (by_dso ? listed.type->nr_parts : 1); k++) {
+			listed.dso = by_dso ? listed.type->parts[k].dso : NULL;
+			type_list__add(&list, listed, evsel, &report->arena);
+		}
 	}
-	sort_array(list->types, list->count, compare_listed);
-	return report->arena.exhausted ? -ENOMEM : 0;
+	sort_array(list.types, list.count, compare_listed);
+	return list;
 }
 
-static int listing__init(struct listing *listing, struct sampled_type *type, struct evsel *evsel,
-			 const struct sampled_dso *dso, struct tf_arena *arena)
+static struct listing *listing__new(struct sampled_type *type, struct evsel *evsel,
+				    const struct sampled_dso *dso, struct tf_arena *arena)
 {
+	struct listing *listing = tf_arena__alloc(arena, sizeof(*listing));
 	struct site_span sites = site_span__of_type(type, dso, arena);
-	size_t most = evsel->core.nr_members ?: 1;
 	struct evsel *pos;
 
-	*listing = (struct listing){
-		.type = type,
-		.root = member_node__new(type->type, sites, type_site__path, arena),
-		.columns = tf_arena__array(arena, most, sizeof(*listing->columns)),
-		.periods = tf_arena__array(arena, most, sizeof(*listing->periods)),
-	};
-	if (arena->exhausted)
-		return -ENOMEM;
-
+	listing->type = type;
+	listing->root = member_node__new(type->type, sites, type_site__path, arena);
 	for_each_shown_evsel(pos, evsel) {
-		struct type_count count = site_span__count(sites, pos);
+		struct column column = { pos, site_span__count(sites, pos) };
 
-		if ((size_t)listing->nr_columns == most ||
-		    (symbol_conf.skip_empty && !evsel__hists(pos)->stats.nr_samples))
-			continue;
-		listing->periods[listing->nr_columns] = count.period;
-		listing->columns[listing->nr_columns++] = pos;
-		listing->nr_samples += count.nr_samples;
+		listing->nr_samples += column.whole.nr_samples;
+		if (!symbol_conf.skip_empty || evsel__hists(pos)->stats.nr_samples)
+			tf_arena__push(arena, listing->columns, listing->nr_columns, column);
 	}
-	return 0;
+	return listing;
 }
 
 /* Takes the rows that @type has, unfolded, from @rows_left.  False if they are too many. */
@@ -132,9 +124,9 @@ static void unfold(struct member_node *node, bool also_cold, struct tf_arena *ar
 	for (u32 i = 0; i < node->nr_children; i++) {
 		struct member_node *child = &node->children[i];
 
-		if (child->sites.nr_sites && member_node__is_array(child))
+		if (child->sites.nr_sites && member_element(child->member))
 			unfold_all(child, arena);
-		else if (child->sites.nr_sites || (also_cold && !member_node__is_array(child)))
+		else if (child->sites.nr_sites || (also_cold && !member_element(child->member)))
 			unfold(child, also_cold, arena);
 	}
 }
@@ -165,8 +157,8 @@ static const char *count_title(void)
 static double scnprintf_count(const struct listing *listing, const struct member_node *node,
 			      int column, int width, char *buf, size_t size)
 {
-	struct type_count count = site_span__count(node->sites, listing->columns[column]);
-	double percent = percent_of(count.period, listing->periods[column]);
+	struct type_count count = site_span__count(node->sites, listing->columns[column].evsel);
+	double percent = percent_of(count.period, listing->columns[column].whole.period);
 
 	if (symbol_conf.show_total_period)
 		scnprintf(buf, size, " %*" PRIu64, width, count.period);
@@ -192,6 +184,16 @@ static void tf_member__scnprintf_type(const struct tf_member *member, char *buf,
 	scnprintf_shortened(buf + length, size - length, after);
 }
 
+static bool is_unsure(const struct member_node *node)
+{
+	const struct type_site *site;
+	s64 balance = 0;
+
+	site_span__for_each(node->sites, site)
+		balance += site->answer.doubts ? site->count.nr_samples : -site->count.nr_samples;
+	return balance > 0;
+}
+
 /* The rest of the row: offset, size, type and name. */
 static void scnprintf_member(const struct listing *listing, const struct member_node *node,
 			     const char *gap, char *buf, size_t size)
@@ -214,7 +216,8 @@ static void scnprintf_member(const struct listing *listing, const struct member_
 	}
 
 	scnprintf(buf, size, " %#10" PRIx64 " %#10" PRIx64 "  %*s%s%s%s%s%s", offset, bytes,
-		  node->depth * INDENT, "", type, gap, name, bits, node->unfolded ? " {" : ";");
+		  node->depth * INDENT, "", type, gap, name, bits,
+		  node->unfolded ? " {" : is_unsure(node) ? "; /* ? */" : ";");
 }
 
 static void print_node(const struct listing *listing, const struct member_node *node, int width)
@@ -236,42 +239,35 @@ static void print_node(const struct listing *listing, const struct member_node *
 	printf("%*s};\n", (width + 1) * listing->nr_columns + 24 + node->depth * INDENT, "");
 }
 
-static int print_type(const struct listed_type *listed, struct evsel *evsel, struct tf_arena *arena)
+static void print_type(const struct listed_type *listed, struct evsel *evsel, struct tf_arena *arena)
 {
+	struct listing *listing = listing__new(listed->type, evsel, listed->dso, arena);
 	int width = symbol_conf.show_total_period ? 11 : 7;
-	struct listing listing;
 
-	if (!listing__init(&listing, listed->type, evsel, listed->dso, arena))
-		unfold_all(listing.root, arena);
-	if (arena->exhausted)
-		return -ENOMEM;
-
+	unfold_all(listing->root, arena);
 	printf("Annotate type: '%s' in %s (%" PRIu64 " samples):\n", listed->type->name,
-	       printable(dso__name(listed->dso->dso)), listing.nr_samples);
-	for (int i = 0; evsel__is_group_event(evsel) && i < listing.nr_columns; i++)
-		printf(" event[%d] = %s\n", i, printable(evsel__name(listing.columns[i])));
+	       printable(dso__name(listed->dso->dso)), listing->nr_samples);
+	for (int i = 0; evsel__is_group_event(evsel) && i < listing->nr_columns; i++)
+		printf(" event[%d] = %s\n", i, printable(evsel__name(listing->columns[i].evsel)));
 
 	for (int i = 0; i < 76; i++)
 		putchar('=');
-	printf("\n%*s %10s %10s  field\n", (width + 1) * listing.nr_columns, count_title(),
+	printf("\n%*s %10s %10s  field\n", (width + 1) * listing->nr_columns, count_title(),
 	       "offset", "size");
-	print_node(&listing, listing.root, width);
+	print_node(listing, listing->root, width);
 	putchar('\n');
-	return 0;
 }
 
-int type_list__print(const struct type_list *list, struct evsel *evsel)
+void type_list__print(const struct type_list *list, struct evsel *evsel)
 {
 	struct tf_arena arena = {};
-	int err = 0;
 
 	type_profile__fprintf_coverage(stdout, evsel);
-	for (size_t i = 0; !err && i < list->count; i++) {
+	for (size_t i = 0; i < list->count; i++) {
 		tf_arena__reset(&arena);
-		err = print_type(&list->types[i], evsel, &arena);
+		print_type(&list->types[i], evsel, &arena);
 	}
 	tf_arena__exit(&arena);
-	return err;
 }
 
 static void add_rows(struct type_page *page, struct member_node *node)
@@ -299,12 +295,10 @@ static void add_rows(struct type_page *page, struct member_node *node)
 		       0, NULL);
 }
 
-static int open_page(struct type_page *page)
+static void open_page(struct type_page *page)
 {
-	struct listing *listing = tf_arena__alloc(&page->arena, sizeof(*listing));
+	struct listing *listing = listing__new(page->type, page->evsel, page->dso, &page->arena);
 
-	if (!listing || listing__init(listing, page->type, page->evsel, page->dso, &page->arena))
-		return -ENOMEM;
 	listing->root->unfolded = member_node__expand(listing->root, &page->arena);
 	page->state = listing;
 	page->title = view_text(&page->arena, "Annotate type: '%s' (%" PRIu64 " samples)",
@@ -314,16 +308,15 @@ static int open_page(struct type_page *page)
 				  "Offset", "Size");
 	page->help = "e             Unfold or fold this member\n"
 		     "E             Unfold or fold this member and all in it\n";
-	return 0;
 }
 
 static int update_page(struct type_page *page, int key)
 {
 	struct member_node *node = key ? page->rows[page->cursor].data : NULL;
 
-	if (!key && open_page(page))
-		return -ENOMEM;
-	if (node && key == 'e')
+	if (!key)
+		open_page(page);
+	else if (node && key == 'e')
 		node->unfolded = !node->unfolded && member_node__expand(node, &page->arena);
 	else if (node && key == 'E' && node->unfolded)
 		fold_all(node);

@@ -18,19 +18,13 @@ struct type_list {
 	size_t count;
 };
 
-/**
- * type_list__init - order the types of one event, the hottest first
- * @list: the result
- * @report: has the types, and holds the list
- * @evsel: the event, or the leader of a group that is shown as one
- * @by_dso: list a type once for each DSO, and not once with a NULL one
- *
- * Return: 0 or -ENOMEM.
+/*
+ * Orders the types of @report by one event, or by a group that is shown as one.  With
+ * @by_dso a type is listed once for each DSO, and not once with a NULL one.
  */
-int type_list__init(struct type_list *list, struct type_report *report, struct evsel *evsel,
-		    bool by_dso);
+struct type_list type_report__list(struct type_report *report, struct evsel *evsel, bool by_dso);
 
-/* Prints each type with its members.  Return: 0 or -ENOMEM. */
-int type_list__print(const struct type_list *list, struct evsel *evsel);
+/* Prints each type with its members. */
+void type_list__print(const struct type_list *list, struct evsel *evsel);
 
 #endif /* __PERF_TYPE_VIEWS_LISTING_LISTING_H */

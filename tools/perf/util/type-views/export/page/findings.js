@@ -14,22 +14,28 @@ const rankedList = (items, describe) => element("ol", { class: "ranked" }, items
 	element("li", null, element("b", null, percent(item.percent / 100)), describe(item))));
 
 function findingList() {
-	const findings = [...profile.findings, ...profile.containers.map(container => ({
-		...container, kind: "container", summary: "has most of its cost in its nodes",
-	}))].sort((a, b) => b.percent - a.percent);
+	const subject = item => ownerCalled(item.owner) ? ownerLink(item.owner) : typeLink(item);
+	const remedy = item => [tag(item.kind), subject(item), " ", prose(item.summary)];
+	const note = (...parts) => element("p", { class: "faint" }, parts);
 
-	return [faint(findings.length ?
+	return [faint(profile.findings.length ?
 			"Best first, with the share of the whole profile that each can save at most." :
-			"No change is known to help."),
-		rankedList(findings, item => [tag(item.kind),
-			item.owner ? ownerLink(item.owner) : typeLink(item), " ", prose(item.summary)])];
+			"There is no finding."),
+		rankedList(profile.findings, item => [remedy(item), item.evidence && note(prose(item.evidence)),
+			item.alternatives.map(other => note(`or, for ${percent(other.percent / 100)}: `, remedy(other)))]),
+		profile.unremedied.map(line => note(prose(`${line}; no remedy is known.`))),
+		profile.withheld.map(line => note(prose(`Withheld: ${line}.`)))];
 }
 
-function sharingList(findings) {
+// The verdict is on the whole profile, so it holds for a type only if it is not "found".
+function sharingList(type) {
+	const { verdict, reason, limits, findings: all } = profile.sharing;
+	const findings = type ? sharingOf(type) : all;
 	const describe = ({ text, sides: [side] }) => [typeLink(side, side.member), " ", prose(text)];
 
-	return findings.length ? element("div", { class: "scroll" }, rankedList(findings, describe)) :
-				 faint("Nothing was found.");
+	return [type && verdict === "found" ? !findings.length && faint("No finding is about this type.") :
+			element("p", null, element("b", null, `Verdict: ${verdict}. `), prose(reason)),
+		element("div", { class: "scroll" }, rankedList(findings, describe)), limits && faint(limits)];
 }
 
 // The text is selected too, for a browser that keeps pages from the clipboard.
@@ -51,7 +57,7 @@ function findingSteps(finding) {
 			`(${[source, percent(gain / 100)].filter(Boolean).join(", ")})`));
 
 	return element("div", null, element("h4", null,
-		`To ${finding.kind}, which can save at most ${percent(finding.percent / 100)} of the profile`),
+		`${finding.kind}: at most ${percent(finding.percent / 100)} of the profile`),
 		element("ol", null, finding.steps.map(step)),
 		finding.doubt && faint(`This is doubtful: ${finding.doubt}.`));
 }
@@ -62,7 +68,7 @@ function adviceParts(type) {
 		advice.findings.map(findingSteps),
 		element("p", { class: "notes faint" }, prose(advice.notes.join("\n"))),
 		advice.declaration.length && declaration(advice.declaration));
-	const parts = adviceFor(type).map(part);
+	const parts = adviceFor(type).length ? adviceFor(type).map(part) : findingsOf(type).map(findingSteps);
 
-	return parts.length ? parts : faint("It has too few samples.");
+	return parts.length ? parts : faint("There is none for this type.");
 }

@@ -65,7 +65,7 @@ function about(type) {
 
 function listEntry(hit, largest) {
 	const { type, share, member } = hit, sharing = sharingOf(type);
-	const tags = [...new Set(adviceFor(type).flatMap(advice => advice.findings.map(item => item.kind))),
+	const tags = [...new Set(findingsOf(type).map(finding => finding.kind)),
 		sharing.length && (sharing.some(finding => finding.certain) ? "sharing" : "sharing?")];
 	const link = element("a", { title: `${type.type}\n${about(type)}`, tabindex: -1,
 		href: address(hit), click: focusContent },

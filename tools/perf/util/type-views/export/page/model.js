@@ -101,6 +101,8 @@ function countMembers(node) {
 const totalOf = type => tally(type.sites.filter(isOfEvent));
 const ownerCalled = via => profile.owners.find(owner => owner.via === via && isOfEvent(owner));
 const adviceFor = type => profile.advice.filter(advice => advice.identity === type.identity);
+const findingsOf = type => profile.findings.flatMap(finding => [finding, ...finding.alternatives])
+	.filter(finding => finding.identity === type.identity);
 const sharingOf = type => profile.sharing.findings.filter(finding =>
 	finding.sides.some(side => side.identity === type.identity));
 

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 // Draws the first view: what was recorded, what to change, and how to read the rest.
 
-const OWNERS_SHOWN = 10;
+const ROWS_SHOWN = 10;
 const UNTYPED_HELP = {
 	"(unknown)": "it accesses memory, but the debug info does not lead to a type",
 	"(no memory access)": "it only computes or jumps",
@@ -33,6 +33,32 @@ function recordingFacts() {
 	]);
 }
 
+function size(bytes) {
+	const unit = Math.min(Math.floor(Math.log2(bytes) / 10), 4);
+
+	return bytes && `${Number((bytes / 1024 ** unit).toPrecision(2))} ${["B", "KiB", "MiB", "GiB", "TiB"][unit]}`;
+}
+
+function memorySection() {
+	const calls = profile.sampled_allocations.filter(call => isOfEvent(call) && call.bytes && call.kind !== "frees");
+	const rows = merged(calls.sort(byPeriod), call => call.type, ["period", "bytes"]).sort(byPeriod);
+
+	return rows.length && section("memory", "Memory by type", table([
+		{ title: "Type", kind: "text", value: row => typeLink(row) },
+		{ title: "Bytes", value: row => size(row.bytes) }, { title: "Most at", value: row => row.source },
+	], rows, undefined, ROWS_SHOWN));
+}
+
+const structureTable = () => table([
+	{ title: "Share", value: row => percent(row.percent / 100) },
+	{ title: "Data structure", kind: "text",
+	  value: row => [typeLink(row), row.via && [" behind ", ownerLink(row.via)]] },
+	{ title: "Pattern", value: row => row.pattern },
+	{ title: "Working set", value: row => [row.working_set_at_least && "at least ", size(row.working_set)] },
+	{ title: "Waits at", value: row => row.waits_at || row.verdict },
+	{ title: "Allocated at", value: row => row.allocations[0]?.source },
+], profile.data_structures, row => element("tr", { title: row.diagnosis }), ROWS_SHOWN);
+
 function untypedSection() {
 	const classes = merged(profile.events.filter(isOfEvent).flatMap(event => event.untyped),
 			       part => part.class).sort(byPeriod);
@@ -54,13 +80,15 @@ function guide() {
 }
 
 function drawOverview() {
-	const owners = profile.owners.filter(isOfEvent).slice(0, OWNERS_SHOWN);
+	const owners = profile.owners.filter(isOfEvent).slice(0, ROWS_SHOWN);
 
 	return [element("h2", null, "Overview"), recordingFacts(),
-		owners.length && section("owners", "The costliest data structures", ownerTable(owners)),
+		memorySection(),
 		types.size ? [
-			section("sharing", "Sharing", ofMainEvent(() => sharingList(profile.sharing.findings))),
+			section("structures", "The costliest data structures", ofMainEvent(structureTable)),
+			section("sharing", "Sharing", ofMainEvent(sharingList)),
 			section("findings", "What to change", ofMainEvent(findingList)),
 		] : element("p", null, "No sample has a data type."),
+		owners.length && section("owners", "The costliest owners", ownerTable(owners)),
 		untypedSection(), section("guide", "How to read this page", guide())];
 }

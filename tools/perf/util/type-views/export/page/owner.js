@@ -10,7 +10,11 @@ const ownerTable = owners => table([
 	{ title: "Reached through", kind: "text", value: owner => ownerLink(owner.via) },
 	...SHARE_COLUMNS], owners.sort(byPeriod));
 
+const diagnosisOf = item => isOfEvent(item) && terms([["Diagnosis", item.diagnosis],
+	["Allocated at", item.allocations.map(line => line.source || line.function).join(", ")]]);
+
 const ownerParts = owner => [
+	diagnosisOf(owner),
 	table([{ title: "Type behind it", kind: "text", value: type => typeLink(type) },
 	       ...SHARE_COLUMNS], owner.types),
 	element("h4", null, "The lines that wait"),

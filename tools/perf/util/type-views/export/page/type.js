@@ -123,11 +123,13 @@ function drawType(type, members) {
 		counted(total.samples, "sample"), counted(type.size, "byte"),
 		counted(Math.ceil((type.start + type.size) * 8 / lineBits), "cache line"),
 		type.dsos.join(", ")];
-	const isAdvised = view.event.main && adviceFor(type).some(advice => advice.findings.length);
+	const isAdvised = view.event.main && findingsOf(type).length;
 
 	return [element("h2", null, titleOf(type)), fullName(type),
 		element("p", { id: "facts", class: "faint" }, facts.join(" \u00b7 ")),
-		type.source && faint(`Defined at ${type.source}`), stackLinks(type),
+		type.source && faint(`Defined at ${type.source}`),
+		diagnosisOf(profile.data_structures.find(row => row.identity === type.identity && !row.via) || type),
+		stackLinks(type),
 		isAdvised && element("button", { class: "plain", click: () => find("#advice").scrollIntoView() },
 			"Go to the advice"),
 		element("h3", null, "Cache lines"), heatMap(), legend(),
@@ -136,7 +138,7 @@ function drawType(type, members) {
 			     node => pickMember(node.member, false)),
 			element("section", { id: "sites" })),
 		section("advice", "Advice", ofMainEvent(() => adviceParts(type))),
-		section("sharing", "Sharing", ofMainEvent(() => sharingList(sharingOf(type)))),
+		section("sharing", "Sharing", ofMainEvent(() => sharingList(type))),
 		section("owners", "Owners",
 			ownerTable(merged(type.reached_through.filter(isOfEvent), owner => owner.via)))];
 }
