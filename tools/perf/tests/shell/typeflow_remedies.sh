@@ -24,7 +24,6 @@ test_ranking() {
 	has '^40.0% split particle 30.0% shrink holed 15.0% prefetch record 14.0% reorder free' ranked
 	has 'in the loop at remedies.c:[0-9]+ in visit\(\), prefetch the struct record that remedies.c:[0-9]+ will read, [0-9]+ iterations early'
 	has '1\. move .first. after .gap. \(remedies.c:[0-9]+, 14.0%\)'
-	has 'reorder .*; .[a-z]+. and .[a-z]+. then share one$'
 	lacks derived
 	ok perf annotate --stdio --type-advice --data-type=particle,holed
 	count 2 '^Advice for'

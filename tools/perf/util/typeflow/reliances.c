@@ -4,33 +4,22 @@
 #include "typeflow/cache/pool.h"
 #include "typeflow/dwarf/reader.h"
 #include "typeflow/dwarf/users.h"
-#include "typeflow/reliance/ops.h"
+#include "typeflow/reliance/watch.h"
 
 /* Where units are few, each is cut into slices, so that every thread gets this many. */
 #define TASKS_PER_THREAD 8
 
-/**
- * struct search - what the threads share
- * @given: by the caller
- * @own: the caller's engine
- * @clues: for each type
- * @nr_units: 0 for a format that has none
- * @nr_slices: of each unit
- * @next_task: atomic: the first slice that nobody has taken
- * @is_stopped: atomic: by the user
- * @watches: one for each thread
- * @nr_watches: atomic: how many are taken
- */
+/* What the threads share. */
 struct search {
-	struct tf_reliances *given;
-	struct tf_cache *own;
-	struct tf_type_clue *clues;
-	size_t nr_units;
-	size_t nr_slices;
-	size_t next_task;
-	bool is_stopped;
-	struct tf_watch *watches;
-	unsigned int nr_watches;
+	struct tf_reliances *given;	/* by the caller */
+	struct tf_cache *own;		/* the caller's engine */
+	struct tf_type_clue *clues;	/* for each type */
+	size_t nr_units;		/* 0 for a format that has none */
+	size_t nr_slices;		/* of each unit */
+	size_t next_task;		/* atomic: the first slice that nobody has taken */
+	bool is_stopped;		/* atomic: by the user */
+	struct tf_watch *watches;	/* one for each thread */
+	unsigned int nr_watches;	/* atomic: how many are taken */
 };
 
 static void list_by_symbols(struct tf_cache *cache, struct tf_users *users, struct tf_arena *arena)

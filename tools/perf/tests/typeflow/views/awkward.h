@@ -18,7 +18,6 @@ struct bit_fields {
 	int c:30;
 	char gap[100];
 	uint8_t d:2;
-	uint8_t:0;
 	bool e:1;
 	char more[3];
 	unsigned long f:40, last:9;

@@ -35,38 +35,24 @@ struct reliance {
 	struct typeflow *flow;
 };
 
-/**
- * struct subject - a sampled type, or a base class or a struct within one
- * @type: the layout
- * @sampled: itself, or the busiest that holds it
- * @accesses: those of one function through one pointer are adjacent
- * @nr_accesses: how many
- * @reliances: what the search has found
- * @why_fixed: after that, why no byte of it may move; or NULL
- * @nr_reliances: how many
- * @nr_samples: of all events
- * @percent: of the profile
- * @wanted: a bit for each enum advice_kind of a change of layout that is worth a try
- * @needs_search: some advice depends on what may move
- * @may_have_threads: a binary that uses it can start any
- * @is_named: by the user
- * @is_weighed: it has samples enough, or was named
- */
+/* A sampled type, or a base class or a struct within one. */
 struct subject {
-	const struct tf_type *type;
-	const struct sampled_type *sampled;
+	const struct tf_type *type;	/* the layout */
+	const struct sampled_type *sampled;	/* itself, or the busiest that holds it */
+	/* those of one function through one pointer are adjacent */
 	struct subject_access *accesses;
 	size_t nr_accesses;
-	struct reliance *reliances;
-	const char *why_fixed;
+	struct reliance *reliances;	/* what the search has found */
+	const char *why_fixed;		/* after that, why no byte of it may move; or NULL */
 	u32 nr_reliances;
-	u64 nr_samples;
-	double percent;
+	u64 nr_samples;			/* of all events */
+	double percent;			/* of the profile */
+	/* a bit for each enum advice_kind of a change of layout that is worth a try */
 	u32 wanted;
-	bool needs_search;
-	bool may_have_threads;
-	bool is_named;
-	bool is_weighed;
+	bool needs_search;		/* some advice depends on what may move */
+	bool may_have_threads;		/* a binary that uses it can start any */
+	bool is_named;			/* by the user */
+	bool is_weighed;		/* it has samples enough, or was named */
 };
 
 /* It starts zeroed but for @arena. */

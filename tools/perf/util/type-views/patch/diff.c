@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Prints a source's edits as a unified diff. */
-#include "source.h"
+#include "definition.h"
 
 #define CONTEXT		3U
 #define is_plain(byte)	((byte) >= ' ' && (byte) <= '~' && (byte) != '"' && (byte) != '\\')

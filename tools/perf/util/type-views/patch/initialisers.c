@@ -3,7 +3,7 @@
  * An initialiser that lists values without names compiles after a move, and gives them to
  * other members.  No binary shows that, so the sources that use the struct are read.
  */
-#include "util/type-views/common/match.h"
+#include "util/dso.h"
 #include "definition.h"
 
 struct reader {
@@ -13,30 +13,26 @@ struct reader {
 	const char *tag;
 	bool has_constructor;
 	bool cxx;
+	struct tf_table macros;		/* of this file and the struct's own: the name of each */
 	struct tf_arena arena;
 };
 
-/* The body of the macro @name, if this file or the struct's own has one; else @name. */
-static const struct token *expand(struct reader *reader, const struct token *name)
+static void list_macros(struct reader *reader, const struct source *source)
 {
-	const struct source *sources[] = { reader->source, reader->definition->source };
-
-	for (size_t i = 0; token__is_name(name) && i < ARRAY_SIZE(sources); i++) {
-		for (const struct token *token = sources[i]->tokens; token->length; token++) {
-			if (token->starts_directive && token__is(token + 1, "define") &&
-			    token[2].length == name->length && !memcmp(token[2].text, name->text, name->length))
-				return token__is(token + 3, "(") ? token__close(token + 3) + 1 : token + 3;
-		}
+	for (const struct token *token = source->tokens; token < source->end; token++) {
+		if (token->starts_directive && token__is(token + 1, "define"))
+			tf_table__set(&reader->macros, tf_hash__bytes(token[2].text, token[2].length),
+				      (uintptr_t)&token[2]);
 	}
-	return name;
 }
 
 /* Whether the braces at @open, of an array if there are @dimensions, rely on the order. */
 static bool lists_values(struct reader *reader, const struct token *open, int dimensions)
 {
-	const struct token *close;
+	const struct token *close, *macro = tf_table__pointer(&reader->macros, tf_hash__bytes(open->text, open->length));
 
-	open = expand(reader, open);
+	if (macro && macro[1].length)
+		open = token__is(macro + 1, "(") ? token__close(macro + 1) + 1 : macro + 1;
 	close = token__is(open, "{") ? token__close(open) : open;
 	for (const struct token *token = open + 1; token < close; token = token__close(token) + 1) {
 		if (token->in_directive > open->in_directive ||
@@ -112,25 +108,28 @@ static bool uses_later_member(const struct reader *reader, const struct token *t
 	return false;
 }
 
+/* Typedefs are slow to look up, and only C outside a kernel is given to them. */
 static bool names_type(struct reader *reader, const struct token *token)
 {
-	const struct token *open = reader->definition->open;
+	const struct subject *subject = reader->model->subject;
 
 	if (token__is(token, "}"))
-		return reader->source == reader->definition->source && token == token__close(open);
-	if (!token__is_name(token) || !(token__is_name(token + 1) || token__is(token + 1, "{ )")))
-		return false;
-	if (token__is(token, reader->tag) && (reader->cxx || token__is(token - 1, "struct")))
+		return reader->source == reader->definition->source && token == token__close(reader->definition->open);
+	if (token__is(token, reader->tag))
 		return true;
-	return !token__is(token - 1, "struct") && starts_list(reader, token) &&
-	       tf_type__is_called(reader->model->subject->type,
-				  view_text(&reader->arena, "%.*s", token->length, token->text));
+	return !reader->cxx && !dso__kernel(subject->sampled->parts->dso->dso) && token__is_name(token) &&
+	       !token__is(token - 1, "struct union") && !token__is(token, "char short int long unsigned float double const static") &&
+	       token__is_name(token + 1) + token__is(token + 1, ")") && starts_list(reader, token) &&
+	       tf_type__has_alias(subject->type, view_text(&reader->arena, "%.*s", token->length, token->text));
 }
 
 static const char *check_source(struct reader *reader)
 {
 	const struct source *source = reader->source;
 
+	tf_table__exit(&reader->macros);
+	list_macros(reader, reader->definition->source);
+	list_macros(reader, source);
 	for (const struct token *token = source->tokens; token < source->end; token++) {
 		const char *fault = NULL;
 
@@ -174,6 +173,7 @@ const char *definition__check_initialisers(const struct definition *definition)
 		fault = reader.source ? check_source(&reader) : NULL;
 		tf_arena__reset(&reader.arena);
 	}
+	tf_table__exit(&reader.macros);
 	tf_arena__exit(&reader.arena);
 	return fault;
 }

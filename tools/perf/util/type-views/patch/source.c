@@ -6,7 +6,7 @@
 #include <stdlib.h>
 #include <sys/stat.h>
 
-#include "source.h"
+#include "definition.h"
 
 #define LARGEST_SOURCE	(1 << 28)
 #define BYTE_ORDER_MARK	"\xef\xbb\xbf"

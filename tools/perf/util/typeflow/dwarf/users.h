@@ -11,26 +11,17 @@ struct tf_type_clue {
 	const char *members[2];
 };
 
-/**
- * struct tf_users - the code of one unit, if that may use some structs
- * @clues: given: one for each
- * @nr_clues: given: how many
- * @leads_to: given: whether a type holds one of them, or points to one in any number of steps
- * @context: given: for that
- * @path: the unit's source file; NULL if it sees none of them
- * @entries: of its functions
- * @nr_entries: how many
- * @is_unreadable: so that nothing is known of it
- */
+/* The code of one unit, if that may use some structs. */
 struct tf_users {
-	const struct tf_type_clue *clues;
-	u32 nr_clues;
+	const struct tf_type_clue *clues;	/* given: one for each */
+	u32 nr_clues;			/* given: how many */
+	/* given: whether a type holds one of them, or points to one in any number of steps */
 	bool (*leads_to)(void *context, const struct tf_type *type);
-	void *context;
-	const char *path;
-	u64 *entries;
+	void *context;			/* given: for that */
+	const char *path;		/* the unit's source file; NULL if it sees none of them */
+	u64 *entries;			/* of its functions */
 	size_t nr_entries;
-	bool is_unreadable;
+	bool is_unreadable;		/* so that nothing is known of it */
 };
 
 size_t tf_dwarf__count_units(struct tf_debuginfo *info);

@@ -6,7 +6,7 @@
  */
 #include <sys/mman.h>
 
-#include "ops.h"
+#include "watch.h"
 
 #define DEEPEST_CALL 8
 

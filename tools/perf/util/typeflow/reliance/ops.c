@@ -7,7 +7,7 @@
 #include "typeflow/callers/passed.h"
 #include "typeflow/solve/calls.h"
 #include "typeflow/solve/gather.h"
-#include "ops.h"
+#include "watch.h"
 
 /* How many accesses may lie between the load and the store of one copy. */
 #define COPY_DISTANCE	16

@@ -2,7 +2,7 @@
 /* Where data flow ends: the C library, the C++ ABI, and their like in a kernel. */
 #include <linux/string.h>
 
-#include "ops.h"
+#include "watch.h"
 
 struct known_routines {
 	struct tf_routine routine;

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Lays blocks out as a compiler would, and counts the cache lines that each use then touches. */
-#include "arrangement.h"
+#include "redesign.h"
 
 /* Lines that are this far apart count as one, which few structs are large enough to feel. */
 #define LINES_TOLD_APART 1024
@@ -228,7 +228,7 @@ bool arrangement__keeps_pins(const struct arrangement *arrangement,
 		if ((block->fixed && offsets[index] != block->offset) ||
 		    (block->is_padded && (offsets[index] - block->offset) % model->line_size) ||
 		    (block->ordered && index < last_ordered) ||
-		    (is_bits && last_bits && block->boundary == 1 && last_bits + 1 != block))
+		    (is_bits && last_bits && last_bits + 1 != block))
 			return false;
 		last_ordered = block->ordered ? index : last_ordered;
 		last_bits = is_bits ? block : NULL;

@@ -70,20 +70,6 @@ static bool continues_bit_fields(const struct packing *packing, u32 index)
 	       member_first_bit(member);
 }
 
-/* Debug info leaves out "int :0", but the gap after the bit-fields shows it. */
-static void find_boundary(const struct packing *packing, struct block *block)
-{
-	u64 end = block[-1].offset + block[-1].size;
-
-	if (!packing->members[block->first]->bit_size && !packing->members[block->first - 1]->bit_size)
-		return;
-	while (block->boundary < sizeof(u64) &&
-	       packing__place(packing, block->first, align_up(end, block->boundary) * 8) / 8 <
-	       block->offset)
-		block->boundary *= 2;
-	block->anchored = block->boundary > 1;
-}
-
 void struct_model__find_blocks(struct struct_model *model)
 {
 	const struct packing *packing = &model->packing;
@@ -102,9 +88,6 @@ void struct_model__find_blocks(struct struct_model *model)
 			block = tf_arena__append(arena, model->blocks, model->nr_blocks);
 			block->first = i;
 			block->offset = member_first_bit(member) / 8;
-			block->boundary = 1;
-			if (i && !comes_first(packing->members[i - 1]))
-				find_boundary(packing, block);
 		}
 		block->count++;
 		block->size = bytes_for_bits(member_first_bit(member) + member_bits(member)) -
@@ -145,7 +128,7 @@ u64 struct_model__place(const struct struct_model *model, const struct block *bl
 			u64 *end)
 {
 	const struct packing *packing = &model->packing;
-	u64 bit = align_up(offset, block->boundary) * 8;
+	u64 bit = offset * 8;
 
 	for (u32 i = block->first; i < block->first + block->count; i++) {
 		bit = packing__place(packing, i, bit);

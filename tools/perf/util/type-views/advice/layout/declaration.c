@@ -251,9 +251,6 @@ static void print_struct(const struct redesign *redesign, const bool *part, bool
 			line = offset / model->line_size;
 			fprintf(out, "\t/* --- in cacheline %" PRIu64 " --- */\n", line);
 		}
-		if (block->boundary > 1)
-			fprintf(out, "\tunsigned %s :0;\n",
-				block->boundary == 2 ? "short" : block->boundary == 4 ? "int" : "long");
 		for (u32 k = block->first; k < block->first + block->count; k++) {
 			const struct tf_member *member = model->packing.members[k];
 			struct member_rule rule = rule_of(&model->packing, k, k == block->first && !i && !part);

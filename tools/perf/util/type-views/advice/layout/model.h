@@ -3,53 +3,70 @@
 #ifndef __PERF_TYPE_VIEWS_ADVICE_LAYOUT_MODEL_H
 #define __PERF_TYPE_VIEWS_ADVICE_LAYOUT_MODEL_H
 
-#include "packing.h"
+#include <inttypes.h>
+#include <linux/kernel.h>
+#include <string.h>
+
 #include "util/type-views/advice/advice.h"
+
+/* @packed: it is aligned less than its type, or is a bit-field that may straddle units. */
+struct member_rule {
+	u64 alignment;
+	bool packed;
+};
+
+/* A struct or union, with a rule for each member that explains where it is. */
+struct packing {
+	const struct tf_type *type;
+	const struct tf_member **members;
+	struct member_rule *rules;
+	u32 nr_members;
+	u64 alignment;
+};
+
+/* No member gets an alignment above @limit, unless that is 0. */
+void packing__init(struct packing *packing, const struct tf_type *type, u64 limit,
+		   struct tf_arena *arena);
+
+/* The first bit of member @index, if those before it end at @bit. */
+u64 packing__place(const struct packing *packing, u32 index, u64 bit);
+
+/* What the member's type asks for, without attributes. */
+u64 member_natural_alignment(const struct tf_member *member);
+
+static inline u64 align_up(u64 value, u64 alignment)
+{
+	return (value + alignment - 1) & ~(alignment - 1);
+}
+
+static inline u64 bytes_for_bits(u64 bits)
+{
+	return (bits + 7) / 8;
+}
 
 /* A use, or a block, with less than this part of its type's samples is not hot. */
 #define HOT_PART	0.05
 #define MOST_STARTS	8
 
-/**
- * struct block - what moves as one: a member, or a run of bit-fields
- * @first: the index of its first member
- * @count: its members
- * @offset: where it is now
- * @size: in bytes
- * @alignment: the largest of its members'
- * @boundary: that an unnamed bit-field of width 0 before it moves on to, or 1
- * @weight: of its own samples
- * @heat: the weight of the uses that touch it
- * @zones: a bit for each range that it must stay in, and that others must stay out of
- * @anchored: it is not to be moved, though it may shift when others are
- * @fixed: it must keep its offset
- * @glued: nothing may come between it and the next
- * @ordered: it has a constructor or a destructor, and keeps its order with others that do
- * @is_padded: a little padding comes before it, so it must keep its place within a line
- * @is_unpinned: by the user
- * @is_touched: some code accesses it by itself, or takes its address
- * @is_atomic: some code accesses it atomically
- * @is_header: it is a struct, and its address goes to a callee
- */
+/* What moves as one: a member, or a run of bit-fields. */
 struct block {
-	u32 first;
+	u32 first;		/* the index of its first member */
 	u32 count;
-	u64 offset;
+	u64 offset;		/* where it is now */
 	u64 size;
-	u64 alignment;
-	u64 boundary;
-	double weight;
-	double heat;
-	u64 zones;
-	bool anchored;
-	bool fixed;
-	bool glued;
-	bool ordered;
-	bool is_padded;
-	bool is_unpinned;
-	bool is_touched;
-	bool is_atomic;
-	bool is_header;
+	u64 alignment;		/* the largest of its members' */
+	double weight;		/* of its own samples */
+	double heat;		/* the weight of the uses that touch it */
+	u64 zones;		/* the ranges that it stays in, and others stay out of */
+	bool anchored;		/* it is not to be moved, though it may shift when others are */
+	bool fixed;		/* it must keep its offset */
+	bool glued;		/* nothing may come between it and the next */
+	bool ordered;		/* it keeps its order with others that have constructors */
+	bool is_padded;		/* it follows a little padding, and keeps its place in a line */
+	bool is_unpinned;	/* by the user */
+	bool is_touched;	/* some code accesses it by itself, or takes its address */
+	bool is_atomic;		/* some code accesses it atomically */
+	bool is_header;		/* it is a struct, and its address goes to a callee */
 };
 
 struct sampled_function {
@@ -77,23 +94,16 @@ struct touch {
 	bool scattered;
 };
 
-/**
- * struct use - what one function does with the struct through one pointer
- * @function: the function
- * @weight: its part of the profile, in percent
- * @nr_samples: its own
- * @base: where the struct lies in the object that the pointer leads to
- * @touches: sampled or not, by block
- * @nr_touches: how many
- * @scans: its hottest access is in a pass over an array of such structs
- */
+/* What one function does with the struct through one pointer. */
 struct use {
 	const struct sampled_function *function;
-	double weight;
-	u64 nr_samples;
+	double weight;			/* its part of the profile, in percent */
+	u64 nr_samples;			/* its own */
+	/* where the struct lies in the object that the pointer leads to */
 	u64 base;
-	struct touch *touches;
+	struct touch *touches;		/* sampled or not, by block */
 	u32 nr_touches;
+	/* its hottest access is in a pass over an array of such structs */
 	bool scans;
 };
 
@@ -108,68 +118,39 @@ struct conflict {
 	u32 used;
 };
 
-/**
- * struct struct_model - all that is known about one type
- * @subject: the type
- * @advice: what is said of it
- * @obstacle: why its order cannot change, or NULL
- * @why_shared: how other binaries depend on it, or NULL
- * @is_from_malloc: so that instances cannot be given more alignment
- * @is_indivisible: something relies on more than a run of its members
- * @packing: its members
- * @blocks: in their present order; none for what is no plain struct
- * @nr_blocks: how many
- * @first_movable: the blocks before it are base classes and the vtable pointer
- * @end_movable: a block here is an array, or ends in one, and so may be allocated short or long
- * @tail_zones: the zones that reach its end
- * @nr_zones: how many bits are in use
- * @distances: pairs of blocks that must stay as far apart as they are
- * @nr_distances: how many
- * @stays: a line on each thing that stays in place
- * @nr_stays: how many
- * @uses: by falling weight
- * @nr_uses: how many
- * @weight: of all uses
- * @joint_uses: each hot use with the touches of one in a function that it calls, or that calls it
- * @nr_joint_uses: how many
- * @conflicts: whether or not they share a line now
- * @nr_conflicts: how many
- * @starts: where in a cache line its instances start
- * @start_parts: the part of them that does so at each
- * @nr_starts: how many; none if that is not known
- * @line_size: of the recorded machine
- * @arena: holds all of this
- */
+/* All that is known about one type. */
 struct struct_model {
 	const struct subject *subject;
-	struct type_advice *advice;
-	const char *obstacle;
-	const char *why_shared;
-	bool is_from_malloc;
-	bool is_indivisible;
+	struct type_advice *advice;	/* what is said of it */
+	const char *obstacle;		/* why its order cannot change, or NULL */
+	const char *why_shared;		/* how other binaries depend on it, or NULL */
+	bool is_from_malloc;		/* so that instances cannot be given more alignment */
+	bool is_indivisible;		/* something relies on more than a run of its members */
 	struct packing packing;
-	struct block *blocks;
+	struct block *blocks;		/* in their present order; none for what is no plain struct */
 	u32 nr_blocks;
+	/* the blocks before it are base classes and the vtable pointer */
 	u32 first_movable;
+	/* a block here ends in an array, which may be allocated short */
 	u32 end_movable;
-	u64 tail_zones;
-	u32 nr_zones;
-	struct block_pair *distances;
+	u64 tail_zones;			/* the zones that reach its end */
+	u32 nr_zones;			/* how many bits are in use */
+	struct block_pair *distances;	/* pairs of blocks that must stay as far apart as they are */
 	u32 nr_distances;
-	const char **stays;
+	const char **stays;		/* a line on each thing that stays in place */
 	u32 nr_stays;
-	struct use *uses;
+	struct use *uses;		/* by falling weight */
 	u32 nr_uses;
-	double weight;
-	struct use *joint_uses;
+	double weight;			/* of all uses */
+	struct use *joint_uses;		/* each hot use with a caller's or a callee's touches */
 	u32 nr_joint_uses;
-	struct conflict *conflicts;
+	struct conflict *conflicts;	/* whether or not they share a line now */
 	u32 nr_conflicts;
-	u32 starts[MOST_STARTS];
-	double start_parts[MOST_STARTS];
-	u32 nr_starts;
-	u32 line_size;
-	struct tf_arena *arena;
+	u32 starts[MOST_STARTS];	/* where in a cache line its instances start */
+	double start_parts[MOST_STARTS];	/* the part of them that does so at each */
+	u32 nr_starts;			/* how many; none if that is not known */
+	u32 line_size;			/* of the recorded machine */
+	struct tf_arena *arena;		/* holds all of this */
 };
 
 /* For those that are wanted: the accesses.  For those that need it: the reliances, or -EINTR. */

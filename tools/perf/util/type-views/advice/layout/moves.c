@@ -4,7 +4,7 @@
  * its members have moved, so those that share a line, and all of them, are tried as one.
  * A move is judged by the struct as it then is, so advice that was taken does not recur.
  */
-#include "arrangement.h"
+#include "redesign.h"
 
 /* A smaller part of the lines per use is within the noise of the samples. */
 #define LEAST_GAIN		0.04

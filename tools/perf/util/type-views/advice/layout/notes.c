@@ -139,12 +139,9 @@ void redesign__add_notes(const struct redesign *redesign)
 		add_figures(redesign);
 	else if (model->advice->withheld || model->obstacle)
 		add_note(model, "No order is suggested: %s.", model->advice->withheld ?: model->obstacle);
-	else if (model->weight > 0)
+	else
 		add_note(model, "There is nothing to gain from another order: %.1f cache lines touched per use, size %" PRIu64 " bytes.",
 			 redesign->original.lines, redesign->original.size);
-	else
-		add_note(model, "There is nothing to gain from another order: size %" PRIu64 " bytes.",
-			 redesign->original.size);
 
 	for (u32 i = 0; !model->obstacle && i < min_t(u32, model->nr_stays, STAYS_SHOWN); i++)
 		add_note(model, "kept in place: %s", model->stays[i]);

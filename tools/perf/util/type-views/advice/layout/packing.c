@@ -4,7 +4,7 @@
  * is tried, until one gives the real offsets and size.  If none does, just the
  * members that lie where they otherwise could not are taken to be packed.
  */
-#include "packing.h"
+#include "model.h"
 
 #define LARGEST_ALIGNMENT	(1ULL << 28)
 #define LARGEST_PRAGMA_PACK	8

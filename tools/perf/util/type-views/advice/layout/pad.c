@@ -3,6 +3,8 @@
  * Turns false sharing into edits.  Members of one object that contend are parted, and
  * neighbouring objects get a line each.
  */
+#include <linux/ctype.h>
+
 #include "redesign.h"
 
 /* What is not certain needs this many samples on each side, in one line or from threads of its own. */
@@ -123,7 +125,9 @@ static void add_sharing(struct padder *padder, const struct sharing_finding *sha
 		}
 	}
 	if (counts) {
-		padder->finding.doubt = padder->finding.doubt ?: sharing->doubt;
+		padder->finding.doubt = padder->finding.doubt ?: sharing->certain ? NULL :
+			view_text(padder->model->arena, "%c%.*s", tolower(*sharing->doubt),
+				  (int)strlen(sharing->doubt) - 2, sharing->doubt + 1);
 		padder->finding.percent += sharing->percent;
 		padder->finding.nr_samples += sharing->sides[0].nr_samples + sharing->sides[1].nr_samples;
 	}

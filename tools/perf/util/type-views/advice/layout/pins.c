@@ -353,7 +353,7 @@ static void unpin(struct struct_model *model, const char *names)
 		block->anchored |= is_whole;
 		if (!is_named(model, block, names))
 			continue;
-		block->anchored = block->boundary > 1 || !block->size;
+		block->anchored = !block->size;
 		block->fixed = block->glued = block->ordered = block->is_padded = false;
 		block->is_unpinned = true;
 		model->blocks[i - !!i].glued = false;

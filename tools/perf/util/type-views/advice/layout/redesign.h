@@ -1,28 +1,87 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* The four kinds of finding.  Each adds to the model's advice, if it has something to say. */
+/* Orders of a struct's blocks, what they cost, and the findings that lead from one to another. */
 #ifndef __PERF_TYPE_VIEWS_ADVICE_LAYOUT_REDESIGN_H
 #define __PERF_TYPE_VIEWS_ADVICE_LAYOUT_REDESIGN_H
 
-#include "arrangement.h"
+#include "model.h"
 
-/**
- * struct redesign - the changes to one struct's declaration, so far
- * @model: the struct
- * @original: as it is
- * @advised: with the changes
- * @nr_contended: the lines that threads contend for, which the changes end
- * @is_changed: there are changes
- * @split: for each block whether it goes into the hot part; or NULL
- */
-struct redesign {
-	struct struct_model *model;
-	struct arrangement original;
-	struct arrangement advised;
-	u32 nr_contended;
-	bool is_changed;
-	bool *split;
+#define MOST_MOVED	8
+#define NO_BLOCK	(~0U)
+
+/* An order of the blocks, and what follows from it. */
+struct arrangement {
+	u32 *order;		/* indices of blocks */
+	bool *starts_line;	/* for each block, whether it is newly aligned to a cache line */
+	bool *has_gap;		/* likewise, whether a line of padding is added after it */
+	bool *is_moved;		/* likewise, whether a move has taken it */
+	u64 *offsets;		/* of each block, by its index */
+	u64 end;		/* of the last block */
+	u64 size;		/* of the struct */
+	u64 alignment;		/* of the struct */
+	double *use_lines;	/* the cache lines that each use touches, in the mean over the starts */
+	double lines;		/* the weighted mean of those */
 };
 
+/* Puts @blocks, in this order, right after the block @after, which may be NO_BLOCK. */
+struct move {
+	u32 blocks[MOST_MOVED];
+	u32 count;
+	u32 after;
+};
+
+/* Gives the present order. */
+void arrangement__init(struct arrangement *arrangement, const struct struct_model *model);
+void arrangement__copy(struct arrangement *to, const struct arrangement *from,
+		       const struct struct_model *model);
+
+/* From @order and @starts_line to the offsets and the size; and from those to the lines. */
+void arrangement__place(struct arrangement *arrangement, const struct struct_model *model);
+void arrangement__weigh(struct arrangement *arrangement, const struct struct_model *model);
+double arrangement__use_lines(const struct arrangement *arrangement,
+			      const struct struct_model *model, const struct use *use);
+
+/* The part of the instances in which two blocks share a line, as they were seen or at @any_start. */
+double arrangement__sharing(const struct arrangement *arrangement, const struct struct_model *model,
+			    u32 a, u32 b, bool any_start);
+
+/* Whether a conflict's blocks share a line more often than in @before. */
+bool arrangement__joins_rivals(const struct arrangement *arrangement, const struct arrangement *before,
+			       const struct struct_model *model);
+
+/* Makes @to from @from, and places it.  Return: false if a pin forbids the move. */
+bool arrangement__move(struct arrangement *to, const struct arrangement *from,
+		       const struct struct_model *model, const struct move *move);
+
+/* Whether all that is fixed has its offset, and constructors their order. */
+bool arrangement__keeps_pins(const struct arrangement *arrangement,
+			     const struct struct_model *model);
+
+/* In moves.c. */
+
+enum move_goal {
+	GOAL_FEWER_LINES,
+	GOAL_SMALLER,
+};
+
+/*
+ * Makes the move that serves @goal best, if one is worth making and harms nothing,
+ * as seen from @original.  Return: its gain in lines or in bytes, or 0.
+ */
+double arrangement__improve(struct arrangement *arrangement, const struct arrangement *original,
+			    const struct struct_model *model, enum move_goal goal,
+			    struct move *move);
+
+/* The changes to one struct's declaration, so far. */
+struct redesign {
+	struct struct_model *model;
+	struct arrangement original;	/* as it is */
+	struct arrangement advised;	/* with the changes */
+	u32 nr_contended;		/* the lines that threads contend for, which the changes end */
+	bool is_changed;		/* there are changes */
+	bool *split;			/* for each block whether it goes into the hot part; or NULL */
+};
+
+/* Each adds a finding to the model's advice, if it has something to say. */
 void redesign__pad(struct redesign *redesign, const struct type_sharing *sharing, bool certain);
 void redesign__reorder(struct redesign *redesign);
 void redesign__shrink(struct redesign *redesign);

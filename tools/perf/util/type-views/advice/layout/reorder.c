@@ -3,92 +3,21 @@
 #include "redesign.h"
 
 #define MOST_MOVES		12
-#define MOST_PAIRED		64U
 /* A struct must shrink by one part in this many. */
 #define LEAST_SHRINKING		10
 
-/* The weight of its hottest touches, in as many lines as go away and the one that they join. */
-static double use_bound(const struct use *use, const struct redesign *redesign, double saved)
+/* Until this, steps have their gains in lines or bytes. */
+static void take(struct redesign *redesign, struct advice_finding *finding,
+		 const struct arrangement *result, const char *effect)
 {
-	const struct struct_model *model = redesign->model;
-	double *weights = tf_arena__array(model->arena, use->nr_touches, sizeof(*weights));
-	double bound = 0;
-	u64 last = ~0ULL;
-	u32 count = 0;
-
-	for (u32 i = 0; i < use->nr_touches; i++) {
-		const struct touch *touch = &use->touches[i];
-		u64 line = (model->blocks[touch->block].offset + touch->offset) / model->line_size;
-
-		if (touch->scattered)
-			continue;
-		count += line != last;
-		weights[count - 1] += touch->weight;
-		last = line;
-	}
-	for (u32 taken = 0; taken < count && taken < saved + 1; taken++) {
-		double *hottest = weights;
-
-		for (u32 i = 1; i < count; i++)
-			hottest = weights[i] > *hottest ? &weights[i] : hottest;
-		bound += *hottest;
-		*hottest = 0;
-	}
-	return bound;
-}
-
-static bool share_line(const struct struct_model *model, const struct arrangement *arrangement,
-		       const struct use *use, const struct touch *a, const struct touch *b)
-{
-	return (use->base + arrangement->offsets[a->block] + a->offset) / model->line_size ==
-	       (use->base + arrangement->offsets[b->block] + b->offset) / model->line_size;
-}
-
-/* A move may gain by what it shifts, so name the hottest two members that come to share a line. */
-static const char *describe_pair(const struct struct_model *model, const struct arrangement *before,
-				 const struct arrangement *after)
-{
-	const struct touch *first = NULL, *second = NULL;
-	double best = 0;
-
-	for (const struct use *use = model->uses; use < model->uses + model->nr_uses; use++) {
-		const struct touch *end = use->touches + min(use->nr_touches, MOST_PAIRED);
-
-		for (const struct touch *a = use->touches; a < end; a++) {
-			for (const struct touch *b = a + 1; b < end; b++) {
-				if (a->weight + b->weight <= best || a->block == b->block ||
-				    a->scattered || b->scattered || share_line(model, before, use, a, b) ||
-				    !share_line(model, after, use, a, b))
-					continue;
-				best = a->weight + b->weight;
-				first = a;
-				second = b;
-			}
-		}
-	}
-	return !first ? "" : view_text(model->arena, "; %s and %s then share one",
-				       struct_model__name(model, &model->blocks[first->block], false),
-				       struct_model__name(model, &model->blocks[second->block], false));
-}
-
-/* Steps have their gains in lines or bytes until this. */
-static void share_out(struct advice_finding *finding)
-{
+	struct struct_model *model = redesign->model;
+	u32 more = finding->nr_steps - 1;
 	double total = 0;
 
 	for (u32 i = 0; i < finding->nr_steps; i++)
 		total += finding->steps[i].percent;
 	for (u32 i = 0; i < finding->nr_steps; i++)
 		finding->steps[i].percent *= finding->percent / total;
-}
-
-static void take(struct redesign *redesign, struct advice_finding *finding,
-		 const struct arrangement *result, const char *effect)
-{
-	struct struct_model *model = redesign->model;
-	u32 more = finding->nr_steps - 1;
-
-	share_out(finding);
 	finding->summary = !more ? finding->steps->text :
 			   view_text(model->arena, "%s, and %u more move%s", finding->steps->text, more,
 				     plural(more));
@@ -122,13 +51,12 @@ void redesign__reorder(struct redesign *redesign)
 
 		if (saved <= 0)
 			continue;
-		finding.percent += use_bound(use, redesign, saved);
+		finding.percent += use->weight;
 		finding.expected += use->weight * saved / before->use_lines[i];
 		finding.nr_samples += use->nr_samples;
 	}
-	take(redesign, &finding, &after, view_text(model->arena, "%.1f cache lines per use, not %.1f%s",
-						   after.lines, before->lines,
-						   describe_pair(model, before, &after)));
+	take(redesign, &finding, &after, view_text(model->arena, "%.1f cache lines per use, not %.1f",
+						   after.lines, before->lines));
 }
 
 void redesign__shrink(struct redesign *redesign)
