@@ -13,13 +13,13 @@ from uses import PERF, UTIL, Graph
 ENGINE = UTIL + "typeflow/"
 # The interface, the helpers that the rest shares with the engine, and the files that it is given.
 PUBLIC = tuple(ENGINE + name for name in
-               "typeflow.h api/ base/ elf/debugfile.h elf/file.h elf/image.h".split())
+               "api/ arch/arch.h base/ elf/debugfile.h elf/file.h elf/image.h".split())
 # The solver has a reader's operations, and must not learn which reader that is.
 READERS = [ENGINE + "dwarf/", ENGINE + "btf/"]
 # A file belongs to the first of these that holds it.
 LAYERS = [
     *(f"{ENGINE}{name}/" for name in """
-      base arch elf types dwarf btf ir solve rules answer cache
+      base api arch elf types dwarf btf ir solve rules answer cache
       guess callers addresses allocations contact""".split()),
     ENGINE,
     UTIL + "type-profile/",

@@ -8,11 +8,11 @@
 
 #include "typeflow-recipe.h"
 #include "util/typeflow/api/explain.h"
+#include "util/typeflow/api/typeflow.h"
 #include "util/typeflow/base/arena.h"
 #include "util/typeflow/base/table.h"
 #include "util/typeflow/elf/internal.h"
 #include "util/typeflow/guess/summary.h"
-#include "util/typeflow/typeflow.h"
 
 #define LIBRARY		" -g -fPIC -shared -nostdlib -o t"
 #define PORTABLE	" $S/arrays.c $S/backward.c $S/control.c $S/globals.c $S/summaries.c" \
@@ -26,8 +26,10 @@ static int finds_no_access(void)
 	struct tf_answer answer;
 	size_t count;
 
-	CHECK(!typeflow__accesses(recipe_flow, entry, &answers, &count) && !count);
-	CHECK(!typeflow__lookup(recipe_flow, entry, &answer) && answer.class == TF_CLASS_NO_ACCESS);
+	typeflow__accesses(recipe_flow, entry, &answers, &count);
+	CHECK(!count);
+	typeflow__lookup(recipe_flow, entry, &answer);
+	CHECK(answer.class == TF_CLASS_NO_ACCESS);
 	return TEST_OK;
 }
 
@@ -43,7 +45,7 @@ static int finds_one_int(void)
 	const struct tf_answer *answers;
 	size_t count;
 
-	CHECK(!typeflow__accesses(recipe_flow, recipe__address("far"), &answers, &count));
+	typeflow__accesses(recipe_flow, recipe__address("far"), &answers, &count);
 	CHECK(count == 1 && answers->class == TF_CLASS_TYPED);
 	CHECK_TEXT(tf_type__name(answers->type), "int");
 	return TEST_OK;
@@ -65,12 +67,12 @@ static int check_function(u64 entry, FILE *explanations, size_t *nr_typed, size_
 	struct tf_answer again;
 	size_t count;
 
-	CHECK(!typeflow__accesses(recipe_flow, entry, &answers, &count));
+	typeflow__accesses(recipe_flow, entry, &answers, &count);
 	for (size_t i = 0; i < count; i++) {
 		const struct tf_answer *answer = &answers[i];
 
 		CHECK((answer->class == TF_CLASS_TYPED) == (answer->type && answer->path));
-		CHECK(!typeflow__lookup_before(recipe_flow, answer->instruction, &again));
+		typeflow__lookup_before(recipe_flow, answer->instruction, &again);
 		*nr_typed += answer->class == TF_CLASS_TYPED;
 		*nr_unknown += answer->class == TF_CLASS_UNKNOWN;
 	}
@@ -119,7 +121,8 @@ static void *tally_answers(void *context)
 	for (u64 at = text->address; at < text->address + text->size; at++) {
 		const struct tf_symbol *symbol = tf_image__symbol(image, at);
 
-		if (typeflow__lookup(tally->flow, at, &answer) || !answer.type)
+		typeflow__lookup(tally->flow, at, &answer);
+		if (!answer.type)
 			continue;
 		tally->hash = tf_hash__mix(tally->hash, tf_type__identity(answer.type));
 		tally->hash = tf_hash__mix(tally->hash, answer.offset);
@@ -136,7 +139,7 @@ static int clone_agrees(void)
 	pthread_t thread;
 
 	CHECK(clone);
-	other.flow = typeflow__new(clone, &log);
+	other.flow = typeflow__new(clone, &log, NULL, NULL);
 	CHECK(other.flow && !pthread_create(&thread, NULL, tally_answers, &other));
 	tally_answers(&own);
 	pthread_join(thread, NULL);

@@ -5,8 +5,8 @@
 #include <stdio.h>
 
 #include "typeflow-recipe.h"
+#include "util/typeflow/api/typeflow.h"
 #include "util/typeflow/elf/internal.h"
-#include "util/typeflow/typeflow.h"
 
 #define LIBRARY		" -g -fPIC -shared -nostdlib -o t"
 #define PORTABLE	" $S/arrays.c $S/backward.c $S/control.c $S/globals.c $S/summaries.c" \
@@ -26,9 +26,7 @@ static const char *describe(struct typeflow *flow, struct tf_query query, char *
 {
 	struct tf_answer answer;
 
-	if ((query.late ? typeflow__lookup_before : typeflow__lookup)(flow, query.address, &answer))
-		return "out of memory";
-
+	(query.late ? typeflow__lookup_before : typeflow__lookup)(flow, query.address, &answer);
 	snprintf(text, size, "%llx: %s +%llu %s in %s, size %u, evidence %u, storage %u, flags %#x",
 		 (unsigned long long)answer.instruction,
 		 answer.type ? tf_type__name(answer.type) : tf_class__name(answer.class),
@@ -76,8 +74,9 @@ static int with_batch(unsigned int nr_threads, bool (*progress)(size_t done), in
 	for (size_t i = 0; i < nr_queries; i++)
 		reordered[i] = queries[nr_queries - 1 - i];
 	nr_reported = 0;
-	batched = typeflow__new(clone, &log);
-	result = batched && !typeflow__prepare(batched, &batch) ? check() : TEST_FAIL;
+	batched = typeflow__new(clone, &log, NULL, NULL);
+	typeflow__prepare(batched, &batch);
+	result = check();
 	threads_used = batch.threads_used;
 	typeflow__delete(batched);
 	return result;
@@ -95,9 +94,9 @@ static void pick_queries(size_t first, size_t step, bool late)
 	for (u64 at = text->address; at < text->address + text->size; at++) {
 		const struct tf_symbol *symbol = tf_image__symbol(image, at);
 
-		if (!symbol || symbol->address != at ||
-		    typeflow__accesses(recipe_flow, at, &answers, &count))
+		if (!symbol || symbol->address != at)
 			continue;
+		typeflow__accesses(recipe_flow, at, &answers, &count);
 		for (size_t i = first; i < count && nr_queries < MAX_QUERIES; i += step)
 			queries[nr_queries++] = (struct tf_query){ answers[i].instruction, late };
 	}
@@ -128,7 +127,7 @@ static int types_are_shared(void)
 
 	CHECK(nr_reported == nr_queries);
 	for (size_t i = 0; i < nr_queries; i++) {
-		CHECK(!typeflow__lookup(batched, queries[i].address, &answer));
+		typeflow__lookup(batched, queries[i].address, &answer);
 		if (answer.type && !strcmp(tf_type__name(answer.type), "struct shared")) {
 			shared = shared ?: answer.type;
 			CHECK(answer.type == shared);

@@ -85,7 +85,7 @@ static int with_engine(void)
 	int result;
 
 	CHECK(recipe_image);
-	recipe_flow = typeflow__new(recipe_image, &recipe_log);
+	recipe_flow = typeflow__new(recipe_image, &recipe_log, NULL, NULL);
 	result = recipe_flow ? engine_check() : TEST_FAIL;
 	typeflow__delete(recipe_flow);
 	/* The engine has owned it. */

@@ -21,7 +21,7 @@
 #include "util/maps.h"
 #include "util/session.h"
 #include "util/symbol.h"
-#include "util/typeflow/typeflow.h"
+#include "util/typeflow/elf/debugfile.h"
 #include "util/vdso.h"
 #include "analysis.h"
 #include "search.h"
@@ -212,7 +212,7 @@ static void dso_engine__open(struct dso_engine *engine, struct map *map)
 
 	if (is_vmlinux(engine->dso))
 		engine->slide = kernel_slide(map, image);
-	engine->flow = typeflow__new_with(image, &engine->log, type_conf.reader,
+	engine->flow = typeflow__new(image, &engine->log, type_conf.reader,
 					  engine_of_kernel(engine->profile, map, image));
 	for_each_type_analysis_with(analysis, open)
 		analysis->open(engine->flow);

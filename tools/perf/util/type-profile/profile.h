@@ -13,7 +13,13 @@
 #include <linux/string.h>
 
 #include "util/mutex.h"
-#include "util/typeflow/typeflow.h"
+#include "util/typeflow/api/typeflow.h"
+#include "util/typeflow/base/arena.h"
+#include "util/typeflow/base/budget.h"
+#include "util/typeflow/base/log.h"
+#include "util/typeflow/base/sort.h"
+#include "util/typeflow/base/table.h"
+#include "util/typeflow/elf/image.h"
 #include "hooks.h"
 
 struct dso;

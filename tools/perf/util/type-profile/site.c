@@ -20,6 +20,7 @@
 #include "util/symbol.h"
 #include "util/thread.h"
 #include "util/typeflow/api/explain.h"
+#include "util/typeflow/arch/arch.h"
 #include "analysis.h"
 #include "keys.h"
 #include "label.h"

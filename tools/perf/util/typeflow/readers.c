@@ -2,7 +2,7 @@
 /* The formats of debug info. */
 #include <stddef.h>
 
-#include "typeflow/types/reader.h"
+#include "typeflow/api/reader.h"
 
 extern const struct tf_reader tf_reader_dwarf;
 extern const struct tf_reader tf_reader_btf;

@@ -2,19 +2,14 @@
 /* The engine's interface: from an address to what is kept of its function. */
 #include <stdlib.h>
 
+#include "typeflow/api/typeflow.h"
 #include "typeflow/cache/cache.h"
 #include "typeflow/dwarf/reader.h"
 #include "typeflow/elf/image.h"
 #include "typeflow/rules/rules.h"
-#include "typeflow.h"
 
-struct typeflow *typeflow__new(struct tf_image *image, struct tf_log *log)
-{
-	return typeflow__new_with(image, log, /*preferred=*/NULL, /*kernel=*/NULL);
-}
-
-struct typeflow *typeflow__new_with(struct tf_image *image, struct tf_log *log,
-				    const struct tf_reader *preferred, struct typeflow *kernel)
+struct typeflow *typeflow__new(struct tf_image *image, struct tf_log *log,
+			       const struct tf_reader *preferred, struct typeflow *kernel)
 {
 	struct typeflow *flow = tf_allocated(calloc(1, sizeof(*flow)));
 
@@ -49,36 +44,19 @@ const struct tf_reader *typeflow__reader(const struct typeflow *flow)
 	return flow->info ? flow->reader : NULL;
 }
 
-int typeflow__expect(struct typeflow *flow, u64 address, u64 nr_samples)
+void typeflow__expect(struct typeflow *flow, u64 address, u64 nr_samples)
 {
 	struct tf_table *landings = &flow->cache.landings;
 
 	tf_table__set(landings, address, tf_table__get(landings, address) + nr_samples);
-	return 0;
 }
 
-bool typeflow__next_function(struct typeflow *flow, u64 *entry)
-{
-	const struct tf_symbol *symbol;
-	u64 own;
-
-	while (flow->info && (symbol = tf_image__next_symbol(flow->image, *entry))) {
-		*entry = symbol->address;
-		if (symbol->function &&
-		    flow->info->ops->find_function(flow->info, *entry, &own) == TF_CODE_DESCRIBED &&
-		    own == *entry)
-			return true;
-	}
-	return false;
-}
-
-int typeflow__dies(struct typeflow *flow, u64 address, Dwarf_Die *unit, Dwarf_Die *function)
+void typeflow__dies(struct typeflow *flow, u64 address, Dwarf_Die *unit, Dwarf_Die *function)
 {
 	struct tf_debuginfo *dwarf = tf_formats__open(&flow->formats, &tf_reader_dwarf, NULL);
 
 	if (dwarf)
 		tf_dwarf__dies(dwarf, address, unit, function);
-	return 0;
 }
 
 const char *typeflow__rule_name(unsigned int index)

@@ -9,11 +9,11 @@
 
 #include "fuzz.h"
 #include "util/typeflow/api/explain.h"
+#include "util/typeflow/api/typeflow.h"
 #include "util/typeflow/base/arena.h"
-#include "util/typeflow/types/debuginfo.h"
-#include "util/typeflow/elf/internal.h"
 #include "util/typeflow/base/log.h"
-#include "util/typeflow/typeflow.h"
+#include "util/typeflow/elf/internal.h"
+#include "util/typeflow/types/debuginfo.h"
 
 #define MAX_TYPES	256
 #define MAX_FUNCTIONS	8
@@ -196,8 +196,8 @@ static void check_answers(struct typeflow *flow, u64 entry, FILE *sink)
 	struct tf_answer before;
 	size_t count;
 
-	REQUIRE(!typeflow__prepare(flow, &batch));
-	REQUIRE(!typeflow__accesses(flow, entry, &answers, &count));
+	typeflow__prepare(flow, &batch);
+	typeflow__accesses(flow, entry, &answers, &count);
 	for (size_t i = 0; i < count; i++) {
 		const struct tf_answer *answer = &answers[i];
 
@@ -239,7 +239,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 	info->ops->delete(info);
 
 	sink = sink ?: fopen("/dev/null", "w");
-	flow = typeflow__new(image, &log);
+	flow = typeflow__new(image, &log, NULL, NULL);
 	REQUIRE(flow && sink);
 	for (size_t i = 0; i < count; i++)
 		check_answers(flow, entries[i], sink);

@@ -39,14 +39,13 @@ static bool is_open(const void *step)
 	return ((const struct tf_pattern_trace *)step)->open && type_callers_option.on;
 }
 
-static int ask(void *step, const struct chain_caller *caller)
+static void ask(void *step, const struct chain_caller *caller)
 {
 	struct tf_pattern_trace *trace = step;
 
 	trace->open = caller->flow;
 	if (caller->flow)
 		typeflow__follow_pattern(caller->flow, caller->address, caller->unwinding, trace);
-	return 0;
 }
 
 static const struct chain_question question = { sizeof(struct tf_pattern_trace), is_open, ask, false };

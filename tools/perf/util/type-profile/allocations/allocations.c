@@ -28,7 +28,7 @@ static bool is_open(const void *context)
 	return step->ascent.open && (step->depth < MOST_FRAMES || step->in_kernel);
 }
 
-static int ask(void *context, const struct chain_caller *caller)
+static void ask(void *context, const struct chain_caller *caller)
 {
 	struct step *step = context;
 	struct tf_ascent *ascent = &step->ascent;
@@ -38,14 +38,13 @@ static int ask(void *context, const struct chain_caller *caller)
 		ascent->open = !ascent->found.type;
 		if (ascent->open)
 			*step = (struct step){ .ascent = typeflow__start_ascent(caller->flow, caller->address, false) };
-		return 0;
+		return;
 	}
 	if (step->depth++ >= MOST_FRAMES)
-		return 0;
+		return;
 	ascent->open = caller->flow;
 	if (caller->flow)
 		typeflow__ascend(caller->flow, caller->address, caller->unwinding, ascent);
-	return 0;
 }
 
 static const struct tf_ascent *ascend(struct type_sample *sample)

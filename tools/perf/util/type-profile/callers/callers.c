@@ -118,7 +118,7 @@ static struct type_site *site_for(const struct caller_step *before, const struct
 	return site;
 }
 
-static int ask(void *context, const struct chain_caller *caller)
+static void ask(void *context, const struct chain_caller *caller)
 {
 	struct caller_step *step = context, before = *step;
 	const struct tf_answer *answer = &step->trace.answer, *old = &before.trace.answer;
@@ -130,7 +130,6 @@ static int ask(void *context, const struct chain_caller *caller)
 	    answer->storage != old->storage)
 		step->site = site_for(&before, &step->trace, caller);
 	step->trace.open &= !is_named(step->site);
-	return 0;
 }
 
 static bool is_open(const void *step)

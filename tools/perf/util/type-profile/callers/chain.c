@@ -19,7 +19,8 @@
 #include "util/thread.h"
 #include "util/type-profile/analysis.h"
 #include "util/unwind.h"
-#include "chain.h"
+#include "util/typeflow/arch/arch.h"
+#include "steps.h"
 
 struct frames {
 	struct chain_frame *frames;

@@ -19,7 +19,6 @@
 #include "util/thread.h"
 #include "util/type-profile/analysis.h"
 #include "util/typeflow/elf/image.h"
-#include "chain.h"
 #include "steps.h"
 
 /* Unwinding is slow, and most answers come from the first few callers. */

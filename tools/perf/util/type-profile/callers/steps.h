@@ -6,6 +6,25 @@
 #include "util/type-profile/analysis.h"
 #include "util/typeflow/api/callers.h"
 
+/* In chain.c: a sample's callers, in one form for every kind of call chain. */
+
+/* Only holds what has been read of call frame information. */
+extern const struct type_analysis type_frame_rules;
+
+/* @ip lies within the call.  @unwinding is an enum tf_unwinding, but unknown for the kernel. */
+struct chain_frame {
+	u64 ip;
+	u8 cpumode;
+	u8 unwinding;
+};
+
+/*
+ * Fills in up to @most callers, innermost first, without inlined ones.  Unless it is NULL,
+ * @start is set to the instruction at which the chain was taken.  Return: how many.
+ */
+int sample__callers(struct perf_sample *sample, const struct evsel *evsel, struct thread *thread,
+		    struct chain_frame *frames, int most, u64 *start);
+
 /* A frame.  @flow is NULL if its file cannot be analysed; @address is that engine's. */
 struct chain_caller {
 	struct type_profile *profile;
@@ -25,7 +44,7 @@ struct chain_caller {
 struct chain_question {
 	size_t size;
 	bool (*is_open)(const void *step);
-	int (*ask)(void *step, const struct chain_caller *caller);
+	void (*ask)(void *step, const struct chain_caller *caller);
 	bool leaves_kernel;
 };
 

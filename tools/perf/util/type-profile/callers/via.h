@@ -4,6 +4,7 @@
 #define __PERF_TYPE_PROFILE_CALLERS_VIA_H
 
 #include "util/type-profile/analysis.h"
+#include "util/typeflow/api/callers.h"
 
 /* Fills in tf_answer::via. */
 extern const struct type_analysis type_vias;

@@ -6,6 +6,7 @@
 #include "util/dso.h"
 #include "util/map.h"
 #include "util/symbol.h"
+#include "util/typeflow/elf/debugfile.h"
 #include "pprof.h"
 
 enum {

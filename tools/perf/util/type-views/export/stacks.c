@@ -7,7 +7,7 @@
 #include "util/thread.h"
 #include "util/type-profile/addresses/pattern.h"
 #include "util/type-profile/allocations/allocations.h"
-#include "util/type-profile/callers/chain.h"
+#include "util/type-profile/callers/steps.h"
 #include "util/type-profile/callers/via.h"
 #include "pprof.h"
 

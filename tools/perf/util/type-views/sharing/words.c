@@ -4,6 +4,7 @@
 
 #include "util/type-views/common/events.h"
 #include "util/type-views/common/members.h"
+#include "util/typeflow/api/callers.h"
 #include "model.h"
 
 #define WORD_SIZE		8

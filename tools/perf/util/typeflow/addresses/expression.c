@@ -178,9 +178,9 @@ static const void *write_exprs(const struct tf_digest *digest, const struct tf_g
 	return tf_arena__dup(kept, &exprs, sizeof(exprs));
 }
 
-int typeflow__address_exprs(struct typeflow *flow, struct tf_query query,
-			    const struct tf_answer *known, struct tf_address_expr *address,
-			    struct tf_address_expr *cpu)
+void typeflow__address_exprs(struct typeflow *flow, struct tf_query query,
+			     const struct tf_answer *known, struct tf_address_expr *address,
+			     struct tf_address_expr *cpu)
 {
 	const struct tf_digest *digest = tf_cache__digest_at(&flow->cache, query.address);
 	const struct tf_operand *operand = tf_digest__sampled(digest, query, known);
@@ -190,18 +190,17 @@ int typeflow__address_exprs(struct typeflow *flow, struct tf_query query,
 
 	*address = *cpu = (struct tf_address_expr){};
 	if (!exprs)
-		return 0;
+		return;
 
 	found = tf_find_address(exprs->cpu_sites, exprs->nr_cpu_sites, query.address);
 	if (found)
 		*cpu = found->expr;
 	if (!operand || !site || known->class == TF_CLASS_STACK_OPERATION)
-		return 0;
+		return;
 	if (operand->address == query.address)
 		*address = exprs->operands[operand - digest->operands].before;
 	else if (site->one_way)
 		*address = exprs->operands[operand - digest->operands].after;
-	return 0;
 }
 
 int typeflow__sampled_register(const struct typeflow *flow, u8 reg)

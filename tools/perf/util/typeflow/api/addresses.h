@@ -32,9 +32,9 @@ struct tf_address_expr {
  * @address: set to the expression for its data address, which may not be valid
  * @cpu: likewise; in a kernel, its base register is this CPU's offset plus the rest
  */
-int typeflow__address_exprs(struct typeflow *flow, struct tf_query query,
-			    const struct tf_answer *known, struct tf_address_expr *address,
-			    struct tf_address_expr *cpu);
+void typeflow__address_exprs(struct typeflow *flow, struct tf_query query,
+			     const struct tf_answer *known, struct tf_address_expr *address,
+			     struct tf_address_expr *cpu);
 
 /* The number that perf_event_open() has for a register of an expression. */
 int typeflow__sampled_register(const struct typeflow *flow, u8 reg);

@@ -3,7 +3,7 @@
 #ifndef __PERF_TYPEFLOW_API_ANSWER_H
 #define __PERF_TYPEFLOW_API_ANSWER_H
 
-#include "typeflow/types/types.h"
+#include "types.h"
 
 struct tf_via;
 

@@ -6,6 +6,7 @@
 #include <stdio.h>
 
 #include "answer.h"
+#include "containers.h"
 
 struct tf_cache;
 struct typeflow;

@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Recognises a kernel's BTF, also in a perf that has no libbpf to read it with. */
+#include "typeflow/api/reader.h"
 #include "typeflow/base/log.h"
 #include "typeflow/elf/image.h"
-#include "typeflow/types/reader.h"
 #include "reader.h"
 
 static bool has_btf(const struct tf_image *image)

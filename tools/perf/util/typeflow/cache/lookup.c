@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* From an address to its function, and to the answer among that function's results. */
-#include "typeflow/typeflow.h"
+#include "typeflow/api/typeflow.h"
 #include "cache.h"
 
 static void answer_class(struct tf_answer *answer, u64 instruction, enum tf_class class)
@@ -73,7 +73,7 @@ void tf_cache__look_up(struct tf_cache *cache, struct tf_query query, struct tf_
 	}
 }
 
-static int look_up(struct typeflow *flow, struct tf_query query, struct tf_answer *answer)
+static void look_up(struct typeflow *flow, struct tf_query query, struct tf_answer *answer)
 {
 	const struct tf_answer *prepared = tf_table__pointer(&flow->prepared, tf_query__key(query));
 
@@ -81,38 +81,36 @@ static int look_up(struct typeflow *flow, struct tf_query query, struct tf_answe
 		*answer = *prepared;
 	else
 		tf_cache__look_up(&flow->cache, query, answer);
-	return 0;
 }
 
-int typeflow__lookup(struct typeflow *flow, u64 address, struct tf_answer *answer)
+void typeflow__lookup(struct typeflow *flow, u64 address, struct tf_answer *answer)
 {
-	return look_up(flow, (struct tf_query){ address, false }, answer);
+	look_up(flow, (struct tf_query){ address, false }, answer);
 }
 
-int typeflow__lookup_before(struct typeflow *flow, u64 address, struct tf_answer *answer)
+void typeflow__lookup_before(struct typeflow *flow, u64 address, struct tf_answer *answer)
 {
-	return look_up(flow, (struct tf_query){ address, true }, answer);
+	look_up(flow, (struct tf_query){ address, true }, answer);
 }
 
 /* Only an access raises the trap, so a branch that skips the access is no candidate. */
-int typeflow__lookup_trap(struct typeflow *flow, u64 address, struct tf_answer *answer)
+void typeflow__lookup_trap(struct typeflow *flow, u64 address, struct tf_answer *answer)
 {
 	struct tf_record *record = tf_cache__find(&flow->cache, address, answer);
 	const struct tf_site *site = record ? tf_results__site(&record->results, address) : NULL;
 
 	if (!site || site->address != address)
-		return 0;
+		return;
 	if (site->repeats)
 		typeflow__lookup(flow, address, answer);
 	else if (site->follows && site[-1].answer != TF_NOWHERE)
 		typeflow__lookup(flow, site[-1].address, answer);
 	else
 		answer->reason = TF_REASON_TRAP_AFTER_JUMP;
-	return 0;
 }
 
-int typeflow__other_operand(struct typeflow *flow, const struct tf_answer *known,
-			    struct tf_answer *answer)
+void typeflow__other_operand(struct typeflow *flow, const struct tf_answer *known,
+			     struct tf_answer *answer)
 {
 	struct tf_analysis analysis;
 
@@ -122,11 +120,10 @@ int typeflow__other_operand(struct typeflow *flow, const struct tf_answer *known
 	    !tf_analysis__run(&analysis, &flow->cache.context, known->instruction))
 		tf_analysis__other_operand(&analysis, known, answer);
 	tf_arena__reset(&flow->cache.scratch);
-	return 0;
 }
 
-int typeflow__accesses(struct typeflow *flow, u64 address, const struct tf_answer **answers,
-		       size_t *count)
+void typeflow__accesses(struct typeflow *flow, u64 address, const struct tf_answer **answers,
+			size_t *count)
 {
 	struct tf_answer why;
 	struct tf_record *record = tf_cache__find(&flow->cache, address, &why);
@@ -135,5 +132,4 @@ int typeflow__accesses(struct typeflow *flow, u64 address, const struct tf_answe
 		tf_cache__settle(&flow->cache, record);
 	*answers = record ? record->results.answers : NULL;
 	*count = record ? record->results.nr_answers : 0;
-	return 0;
 }

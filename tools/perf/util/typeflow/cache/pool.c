@@ -11,9 +11,9 @@
 #include <linux/kernel.h>
 #include <stdlib.h>
 
+#include "typeflow/api/typeflow.h"
 #include "typeflow/base/thread.h"
 #include "typeflow/elf/image.h"
-#include "typeflow/typeflow.h"
 #include "cache.h"
 
 /* A helper is worth it for samples in so many stretches of about a function's size. */
@@ -152,7 +152,7 @@ static void import_answers(struct tf_cache *helper, void *context)
 	tf_table__exit(&importer.known);
 }
 
-int typeflow__prepare(struct typeflow *flow, struct tf_batch *batch)
+void typeflow__prepare(struct typeflow *flow, struct tf_batch *batch)
 {
 	struct tf_query *queries = batch->queries;
 	struct pool pool = { .flow = flow, .batch = batch };
@@ -160,7 +160,7 @@ int typeflow__prepare(struct typeflow *flow, struct tf_batch *batch)
 	struct tf_arena arena = {};
 
 	if (!flow->info || !batch->count)
-		return 0;
+		return;
 
 	tf_sort_by_address(queries, batch->count, sizeof(*queries));
 	for (size_t i = 1; i < batch->count; i++)
@@ -177,5 +177,4 @@ int typeflow__prepare(struct typeflow *flow, struct tf_batch *batch)
 						   import_answers, &pool);
 	report(&pool);
 	tf_arena__exit(&arena);
-	return 0;
 }

@@ -2,8 +2,8 @@
 /* Takes an access from its function to the callers, and joins it with the object that they pass. */
 #include <linux/kernel.h>
 
+#include "typeflow/api/containers.h"
 #include "typeflow/elf/image.h"
-#include "typeflow/types/generic.h"
 #include "passed.h"
 #include "route.h"
 

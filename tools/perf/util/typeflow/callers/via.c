@@ -5,9 +5,9 @@
  */
 #include <linux/kernel.h>
 
+#include "typeflow/api/containers.h"
 #include "typeflow/solve/calls.h"
 #include "typeflow/solve/gather.h"
-#include "typeflow/types/generic.h"
 #include "passed.h"
 
 /* Values between a member and the pointer, in straight code. */

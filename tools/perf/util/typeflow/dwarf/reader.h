@@ -5,8 +5,8 @@
 
 #include <elfutils/libdw.h>
 
+#include "typeflow/api/reader.h"
 #include "typeflow/types/debuginfo.h"
-#include "typeflow/types/reader.h"
 
 extern const struct tf_reader tf_reader_dwarf;
 

@@ -7,8 +7,8 @@
 #include <stdbool.h>
 #include <stddef.h>
 
+#include "typeflow/api/types.h"
 #include "typeflow/arch/uop.h"
-#include "types.h"
 
 struct tf_arena;
 struct tf_debuginfo;

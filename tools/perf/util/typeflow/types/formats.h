@@ -3,7 +3,7 @@
 #ifndef __PERF_TYPEFLOW_TYPES_FORMATS_H
 #define __PERF_TYPEFLOW_TYPES_FORMATS_H
 
-#include "reader.h"
+#include "typeflow/api/reader.h"
 
 /* The arrays start zeroed, and go by the rows of tf_readers[]. */
 struct tf_formats {

@@ -2,7 +2,7 @@
 /* A list_head, a tree's node or a vector says nothing of whose data it holds. */
 #include <string.h>
 
-#include "generic.h"
+#include "typeflow/api/containers.h"
 #include "nesting.h"
 
 /* Structs with more members than a container has, or than a node has beside its data. */

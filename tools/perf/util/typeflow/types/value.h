@@ -3,7 +3,7 @@
 #ifndef __PERF_TYPEFLOW_TYPES_VALUE_H
 #define __PERF_TYPEFLOW_TYPES_VALUE_H
 
-#include "types.h"
+#include "typeflow/api/types.h"
 
 /*
  * The lattice, from the bottom:
