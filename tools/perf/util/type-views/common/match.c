@@ -12,10 +12,10 @@
 #include "util/type-profile/label.h"
 #include "util/type-profile/profile.h"
 #include "match.h"
+#include "text.h"
 
 #define NR_OFFERS	5
 #define NAME_SIZE	100
-#define FAR		1000
 
 static const char *skip_word(const char *text, const char *word)
 {
@@ -131,46 +131,30 @@ static void copy_bare_name(char *bare, const char *name)
 	scnprintf(bare, NAME_SIZE, "%.*s", (int)strcspn(name, "<"), name);
 }
 
-static int distance(const char *name, const char *wanted)
+static bool is_near(const char *name, const char *wanted)
 {
 	char a[NAME_SIZE], b[NAME_SIZE];
-	int edits;
 
 	copy_bare_name(a, name);
 	copy_bare_name(b, wanted);
-	if (!strcasecmp(a, b))
-		return 0;
-
-	edits = levenshtein(a, b, 1, 1, 1, 1);
-	if (edits <= 1 + (int)strlen(b) / 4 || (strlen(b) > 2 && strcasestr(a, b)))
-		return edits;
-	return FAR;
+	return !strcasecmp(a, b) || (strlen(b) > 2 && strcasestr(a, b)) ||
+	       levenshtein(a, b, 1, 1, 1, 1) <= 1 + (int)strlen(b) / 4;
 }
 
-/* The nearest names or, if none is near, the hottest: the types are in that order. */
-static void show_offers(struct type_profile *profile, const char *name)
+/* The hottest types, each name once; only those that are near @wanted, unless it is NULL. */
+static const char *list_offers(struct type_profile *profile, const char *wanted)
 {
 	const struct sampled_type *type;
-	int nr_offers = 0, shown = -1;
-	char list[NR_OFFERS * TYPE_LABEL_MAX] = "", line[TYPE_LABEL_MAX];
+	const char *list = "";
+	int nr_offers = 0;
 
-	for (int next; nr_offers < NR_OFFERS && shown < FAR; shown = next) {
-		next = FAR;
-		list_for_each_entry(type, &profile->types, node) {
-			int edits = distance(type->name, name);
+	list_for_each_entry(type, &profile->types, node) {
+		const char *offer = view_text(&profile->arena, "'%s'", type->title);
 
-			next = edits > shown ? min(next, edits) : next;
-		}
-		if (next == FAR && nr_offers)
-			break;
-		list_for_each_entry(type, &profile->types, node) {
-			scnprintf(line, sizeof(line), "  %s\n", type->title);
-			if (distance(type->name, name) == next && !strstr(list, line) && nr_offers++ < NR_OFFERS)
-				strcat(list, line);
-		}
+		if ((!wanted || is_near(type->name, wanted)) && !strstr(list, offer) && nr_offers++ < NR_OFFERS)
+			list = view_text(&profile->arena, "%s%s %s", list, *list ? "," : "", offer);
 	}
-	ui__error("No data type '%s' was sampled.%s\n%s", name,
-		  !*list ? "" : shown < FAR ? " Did you mean:" : " The most sampled are:", list);
+	return list;
 }
 
 /* They still count as @type if that is named too. */
@@ -193,6 +177,7 @@ static bool is_sampled(struct type_profile *profile, const char *name)
 {
 	const struct sampled_type *type;
 	const struct sampled_dso *dso;
+	const char *offers;
 
 	list_for_each_entry(type, &profile->types, node) {
 		if (sampled_type__matches(type, name) || holds_elements(type, name))
@@ -203,7 +188,10 @@ static bool is_sampled(struct type_profile *profile, const char *name)
 		if (dso->tracked)
 			return true;
 	}
-	show_offers(profile, name);
+	offers = list_offers(profile, name);
+	ui__error("No data type '%s' was sampled.%s%s\n", name,
+		  *offers ? " Did you mean:" : list_empty(&profile->types) ? "" : " The most sampled are:",
+		  *offers ? offers : list_offers(profile, NULL));
 	return false;
 }
 
