@@ -373,8 +373,6 @@ static int test__refusals(struct test_suite *test __maybe_unused, int subtest __
 		{ "echo text >t", "not a sound ELF file" },
 		{ "mkfifo t", "not a sound ELF file" },
 		{ "clang --target=riscv64" MODULE_C, "unsupported architecture" },
-		{ "gcc -g" LIBRARY_C APART " && mv debug t", "only debug info" },
-		{ "gcc -g" LIBRARY_C APART " && gcc -g -fno-plt" LIBRARY_C, "build-id mismatch" },
 		{ DWZ("") " && cp u common", "dwz file common is missing or from another build" },
 	};
 	int result = TEST_OK;

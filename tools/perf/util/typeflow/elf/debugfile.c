@@ -16,32 +16,25 @@ struct link {
 	size_t id_size;
 };
 
-/* When a section is first read. */
-enum need { NEED_AT_ONCE, NEED_LATER, NEED_NEVER };
-
-static enum need need_of(const struct tf_section *section)
-{
-	static const char * const unread[] = { "aranges", "mac", "names", "pub", "gnu_pub" };
-	const char *name = strchr(section->name, '_') + 1;
-
-	for (size_t i = 0; i < ARRAY_SIZE(unread); i++) {
-		if (strstarts(name, unread[i]))
-			return NEED_NEVER;
-	}
-	return (section->flags & SHF_COMPRESSED) && (!strcmp(name, "line") || !strcmp(name, "frame")) ?
-	       NEED_LATER : NEED_AT_ONCE;
-}
-
 /* libdw would unpack every section that it is shown, read or not. */
 static bool prepare_section(struct tf_image *image, struct tf_file *file, struct tf_section *section)
 {
+	static const char * const unread[] = { "aranges", "mac", "names", "pub", "gnu_pub" };
+	const char *name;
+
 	if (!tf_section__is_dwarf(section) || !section->size)
 		return true;
-	if (need_of(section) == NEED_NEVER) {
-		tf_section__redirect(section, file->start, 0);
-		return true;
+
+	name = strchr(section->name, '_') + 1;
+	for (size_t i = 0; i < ARRAY_SIZE(unread); i++) {
+		if (strstarts(name, unread[i])) {
+			tf_section__redirect(section, file->start, 0);
+			return true;
+		}
 	}
-	if (need_of(section) == NEED_LATER && !tf_section__make_room(section) && section->packed.at)
+	/* Most reports never come to these two. */
+	if ((section->flags & SHF_COMPRESSED) && (!strcmp(name, "line") || !strcmp(name, "frame")) &&
+	    !tf_section__make_room(section) && section->packed.at)
 		return true;
 	return tf_image__contents(image, file, section);
 }
@@ -54,11 +47,12 @@ static void *unpack_section(void *section)
 }
 
 /* A section is one stream, and .debug_info is about half of all: it gets a thread of its own. */
-static bool prepare_sections(struct tf_image *image, struct tf_file *file, bool use_thread)
+static Dwarf *begin_dwarf(struct tf_image *image, struct tf_file *file, bool use_thread)
 {
 	struct tf_section *info = tf_file__debug_section(file, "info");
 	bool sound = true;
 	pthread_t thread;
+	Dwarf *dwarf;
 
 	use_thread = use_thread && info && (info->flags & SHF_COMPRESSED) &&
 		     !tf_section__make_room(info) && !tf_thread__start(&thread, unpack_section, info);
@@ -66,15 +60,9 @@ static bool prepare_sections(struct tf_image *image, struct tf_file *file, bool 
 		sound = sound && (section == info || prepare_section(image, file, section));
 	if (use_thread)
 		pthread_join(thread, NULL);
-	return sound && (!info || prepare_section(image, file, info));
-}
-
-static Dwarf *begin_dwarf(struct tf_image *image, struct tf_file *file, bool use_thread)
-{
-	Dwarf *dwarf;
-
-	if (!prepare_sections(image, file, use_thread))
+	if (!sound || (info && !prepare_section(image, file, info)))
 		return NULL;
+
 	tf_file__drop_pages(file);
 	errno = 0;
 	dwarf = dwarf_begin_elf(file->elf, DWARF_C_READ, NULL);

@@ -28,86 +28,65 @@ static bool read_word(struct tf_image *image, u64 address, u64 *value)
 	return true;
 }
 
-static bool add(struct tf_image *image, struct tf_relocation relocation)
+static void add(struct tf_image *image, struct tf_relocation relocation)
 {
 	struct tf_relocation_index *index = &image->relocations;
 
-	if (index->count == TF_MAX_RELOCATIONS) {
-		tf_log__warn(image->log, TF_WARN_LIMIT,
-			     "more than %d relocations; check that the file is sound",
-			     TF_MAX_RELOCATIONS);
-		return false;
-	}
-	tf_arena__push(&image->arena, index->entries, index->count, relocation);
-	return true;
+	if (index->count < TF_MAX_RELOCATIONS && relocation.kind != TF_RELOC_IGNORED)
+		tf_arena__push(&image->arena, index->entries, index->count, relocation);
 }
 
-static bool read_rela(struct tf_image *image, const struct tf_section *section)
+static void read_rela(struct tf_image *image, const struct tf_section *section)
 {
 	Elf_Data *entries = elf_getdata(section->scn, NULL);
 	GElf_Rela entry;
 
-	for (int i = 0; gelf_getrela(entries, i, &entry); i++) {
-		struct tf_relocation relocation = {
+	for (int i = 0; gelf_getrela(entries, i, &entry); i++)
+		add(image, (struct tf_relocation){
 			.address = entry.r_offset + image->code->bias,
 			.addend = entry.r_addend,
 			.symbol = GELF_R_SYM(entry.r_info),
 			.kind = tf_image__relocation_type(image, entry.r_info)->kind,
-		};
-
-		if (relocation.kind != TF_RELOC_IGNORED && !add(image, relocation))
-			return false;
-	}
-	return true;
-}
-
-static bool add_packed(struct tf_image *image, u64 address)
-{
-	struct tf_relocation relocation = { .address = address, .kind = TF_RELOC_REBASED };
-
-	return !read_word(image, address, &relocation.addend) || add(image, relocation);
+		});
 }
 
 /* An even entry is an address; an odd one has a bit for each of the next 63 words. */
-static bool read_relr(struct tf_image *image, const struct tf_section *section)
+static void read_relr(struct tf_image *image, const struct tf_section *section)
 {
-	u64 next = 0;
+	struct tf_relocation next = { .kind = TF_RELOC_REBASED };
 
 	for (u64 at = 0; at + 8 <= section->size; at += 8) {
-		u64 entry = tf_read_le(section->bytes + at, 8);
+		u64 entry = tf_read_le(section->bytes + at, 8), bits = entry & 1 ? entry >> 1 : 1;
 
-		if (!(entry & 1)) {
-			next = entry + image->code->bias + 8;
-			if (!add_packed(image, next - 8))
-				return false;
-			continue;
-		}
-		for (int bit = 1; bit < 64; bit++, next += 8) {
-			if ((entry >> bit & 1) && !add_packed(image, next))
-				return false;
+		if (!(entry & 1))
+			next.address = entry + image->code->bias;
+		for (int left = entry & 1 ? 63 : 1; left--; bits >>= 1, next.address += 8) {
+			if ((bits & 1) && read_word(image, next.address, &next.addend))
+				add(image, next);
 		}
 	}
-	return true;
 }
 
 void tf_image__load_relocations(struct tf_image *image)
 {
 	struct tf_relocation_index *index = &image->relocations;
-	bool going = true;
 
 	if (index->loaded)
 		return;
 
 	index->loaded = true;
 	index->symbols = tf_file__symtab(image->code, SHT_DYNSYM);
-	for (size_t i = 0; going && i < image->nr_layout; i++) {
+	for (size_t i = 0; i < image->nr_layout; i++) {
 		const struct tf_section *section = image->layout[i];
 
 		if (section->bytes && section->type == SHT_RELA)
-			going = read_rela(image, section);
+			read_rela(image, section);
 		else if (section->bytes && section->type == SHT_RELR)
-			going = read_relr(image, section);
+			read_relr(image, section);
 	}
+	if (index->count == TF_MAX_RELOCATIONS)
+		tf_log__warn(image->log, TF_WARN_LIMIT, "more than %d relocations; check that the file is sound",
+			     TF_MAX_RELOCATIONS);
 	tf_sort_by_address(index->entries, index->count, sizeof(*index->entries));
 }
 

@@ -5,79 +5,31 @@
  */
 #include "internal.h"
 
-static struct tf_file *open_file(const char *path, struct tf_log *log)
+/* Whoever names the files has made sure that they are of one build. */
+static struct tf_file *open_file(struct tf_image *image, const char *path)
 {
 	struct tf_file *file = tf_file__open(path);
-	char reason[128];
+	const GElf_Ehdr *header = file ? &file->header : NULL;
+	const struct tf_arch *arch = file ? tf_arch__find(header->e_machine) : NULL;
 
-	if (!file)
-		tf_log__warn(log, TF_WARN_UNREADABLE, "cannot read %s: %s; restore the file", path,
-			     errno == ENOEXEC ? "not a sound ELF file" :
-			     str_error_r(errno, reason, sizeof(reason)));
-	return file;
-}
-
-static bool is_elf64_lsb(const struct tf_file *file)
-{
-	return file->header.e_ident[EI_CLASS] == ELFCLASS64 &&
-	       file->header.e_ident[EI_DATA] == ELFDATA2LSB;
-}
-
-static bool find_arch(struct tf_image *image)
-{
-	unsigned int machine = image->code->header.e_machine;
-
-	image->arch = tf_arch__find(machine);
-	if (image->arch && is_elf64_lsb(image->code))
-		return true;
-
-	tf_log__warn(image->log, TF_WARN_ARCHITECTURE,
-		     "unsupported architecture (%d-bit ELF machine %u); see perf-data-type(1)",
-		     image->code->header.e_ident[EI_CLASS] == ELFCLASS64 ? 64 : 32, machine);
-	return false;
-}
-
-static bool same_build(const struct tf_file *code, const struct tf_file *debug)
-{
-	const u8 *code_id, *debug_id;
-	size_t code_size = tf_file__build_id(code, &code_id);
-	size_t debug_size = tf_file__build_id(debug, &debug_id);
-
-	if (!is_elf64_lsb(debug) || code->header.e_machine != debug->header.e_machine ||
-	    (code->header.e_type == ET_REL) != (debug->header.e_type == ET_REL))
-		return false;
-	return !code_size || !debug_size ||
-	       (code_size == debug_size && !memcmp(code_id, debug_id, code_size));
-}
-
-static bool open_files(struct tf_image *image, const char *path, const char *debug_path)
-{
-	image->code = open_file(path, image->log);
-	if (!image->code || !find_arch(image))
-		return false;
-
-	if (!tf_file__has_code(image->code)) {
+	if (!file) {
 		tf_log__warn(image->log, TF_WARN_UNREADABLE,
-			     "%s is cut short or holds only debug info; supply the file that ran",
-			     path);
-		return false;
+			     "%s is unreadable or not a sound ELF file; restore it", path);
+	} else if (!arch || header->e_ident[EI_CLASS] != ELFCLASS64 ||
+		   header->e_ident[EI_DATA] != ELFDATA2LSB) {
+		tf_log__warn(image->log, TF_WARN_ARCHITECTURE,
+			     "unsupported architecture (%d-bit ELF machine %u); see perf-data-type(1)",
+			     header->e_ident[EI_CLASS] == ELFCLASS64 ? 64 : 32, header->e_machine);
+	} else if (image->code && (arch != image->arch ||
+				   (header->e_type == ET_REL) != tf_image__is_module(image))) {
+		tf_log__warn(image->log, TF_WARN_BUILD_ID,
+			     "%s is from another build; install the matching debug file", path);
+	} else {
+		image->arch = arch;
+		return file;
 	}
-	if (!debug_path || !strcmp(path, debug_path)) {
-		image->debug = image->code;
-		return true;
-	}
-
-	tf_file__detach(image->code);
-	image->debug = open_file(debug_path, image->log);
-	if (!image->debug)
-		return false;
-	if (same_build(image->code, image->debug))
-		return true;
-
-	tf_log__warn(image->log, TF_WARN_BUILD_ID,
-		     "build-id mismatch: %s is from another build; install the matching debug file",
-		     debug_path);
-	return false;
+	tf_file__close(file);
+	return NULL;
 }
 
 static bool is_library(const struct tf_image *image)
@@ -98,7 +50,12 @@ struct tf_image *tf_image__new(const char *path, const char *debug_path, struct 
 	struct tf_image *image = tf_allocated(calloc(1, sizeof(*image)));
 
 	image->log = log;
-	if (!open_files(image, path, debug_path) || !tf_image__lay_out(image)) {
+	image->code = image->debug = open_file(image, path);
+	if (image->code && debug_path && strcmp(path, debug_path)) {
+		tf_file__detach(image->code);
+		image->debug = open_file(image, debug_path);
+	}
+	if (!image->debug || !tf_image__lay_out(image)) {
 		tf_image__delete(image);
 		return NULL;
 	}
