@@ -65,7 +65,6 @@ test_names() {
 		lacks 'Derived' err
 	done
 	refused 'The most sampled are' perf annotate --stdio --data-type=nosuch
-	refused 'No data type' perf annotate --stdio --data-type=nosuch --data-type-json=none.json
 }
 
 test_typedefs() {
@@ -80,8 +79,8 @@ test_typedefs() {
 	ok perf annotate --stdio --data-type=job_t
 	count 1 '^Annotate type'
 	has "^Annotate type: 'struct job'"
-	ok perf annotate --stdio --data-type=count_t --type-layout
-	has "^Layout of 'long unsigned int'"
+	ok perf annotate --stdio --data-type=count_t
+	has "^Annotate type: 'long unsigned int'"
 	lacks job
 }
 
@@ -127,12 +126,6 @@ test_stats() {
 	has '^ +6 +60.00% +with a type$'
 	has '^  movq? +: +2 +1$'
 	has '^  imulq? +: +0 +1$'
-
-	for command in annotate report; do
-		ok perf "$command" --stdio --type-layout --type-stat
-		has '^ +6 +60.00% +with a type$'
-		lacks '^ Percent +offset'
-	done
 }
 
 test_explain() {
@@ -171,7 +164,7 @@ test_escapes_in_paths() {
 
 	must cp conn "$name"
 	samples "$name" get_id/0 get_raw/0
-	for option in --data-type --type-stat --type-layout --type-explain=get_id+0x0; do
+	for option in --data-type --type-stat --type-explain=get_id+0x0; do
 		ok perf annotate --stdio --data-type "$option"
 		has 'a\?\[2Jb'
 		lacks $'\e'

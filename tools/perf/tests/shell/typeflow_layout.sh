@@ -82,6 +82,17 @@ test_events() {
 	has '^ +100.00% +100.00% .* char last;$'
 }
 
+test_with_stats() {
+	must cp layout $'a\e[2Jb'
+	samples $'a\e[2Jb' get_id/0,count=6
+	for command in annotate report; do
+		ok perf "$command" --stdio --type-layout --type-stat
+		has '^ +6 +100.00% +with a type$'
+		has '^Layout of .*a\?\[2Jb'
+		lacks '^ Percent +offset'
+	done
+}
+
 test_source_lines() {
 	local line
 
@@ -96,6 +107,7 @@ test_source_lines() {
 }
 
 test_rows
+test_with_stats
 test_source_lines
 test_stack
 test_recorded_line_size
