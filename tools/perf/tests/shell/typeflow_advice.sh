@@ -94,7 +94,7 @@ separated() {
 	must gcc -O2 -g -pthread sharing.c -o sharing
 	samples sharing "$@"
 	advise
-	has 'lines that threads contend for: 1 before, 0 after'
+	has 'To pad'
 	has 'size: 24 bytes before, (128|192) bytes after'
 	sed -n '/^struct counters {/,/^};/p' out >counters.h
 	must gcc -O2 -g -pthread sharing.c -o sharing

@@ -37,8 +37,8 @@ section() {
 test_reliances() {
 	local types places=() type pattern
 
-	must "$1" -O2 -g -w -DOTHER_UNIT -c "$fixtures/views/reliances.c" -o other.o
-	must "$1" -O2 -g -w -pthread "$fixtures/views/reliances.c" other.o -o t
+	must "$@" -O2 -g -w -DOTHER_UNIT -c "$fixtures/views/reliances.c" -o other.o
+	must "$@" -O2 -g -w -pthread "$fixtures/views/reliances.c" other.o -o t
 	types="$(cut -d' ' -f1 <<<"$expected" | xargs) $free"
 	for type in $types; do
 		places+=("use_$type/0,count=20")
@@ -76,5 +76,6 @@ test_unpin() {
 
 test_reliances gcc
 test_unpin
+test_reliances gcc -mno-sse
 have clang && test_reliances clang
 finish

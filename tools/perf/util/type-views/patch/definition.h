@@ -27,11 +27,12 @@ struct source_row {
 	const char *added;	/* the lines that the edits put after it, or NULL */
 };
 
-/* Two empty tokens stand before @tokens, and two from @end on. */
+/* Two empty tokens stand before @tokens, and two from @end on; an empty row follows the last. */
 struct source {
 	const char *path;
 	struct source_row *rows;
 	u32 nr_rows;
+	bool is_edited;
 	const struct token *tokens;
 	const struct token *end;
 };

@@ -52,7 +52,8 @@ void source__fprintf_diff(const struct source *source, const char *name, FILE *o
 	u32 growth = 0, nr_hunks = 0;
 
 	for (u32 at = 0; at < source->nr_rows; at++) {
-		u32 first = at - min(at, CONTEXT), last = at, count;
+		/* patch(1) wants as much context before as after, and a line that stays is some. */
+		u32 first = at - min(at, CONTEXT - !rows[at].is_removed), last = at, count;
 
 		if (!rows[at].is_removed && !rows[at].added)
 			continue;

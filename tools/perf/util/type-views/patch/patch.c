@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* --type-patch: one diff for all the types whose members the advice would move or align. */
 #include <limits.h>
+#include <stdlib.h>
 #include <unistd.h>
 
 #include "util/debug.h"
@@ -8,11 +9,9 @@
 #include "definition.h"
 #include "patch.h"
 
-/* The names in the diff start from the folder @top. */
 struct patch {
 	struct source **sources;
 	u32 nr_sources;
-	const char *top;
 	struct tf_arena *arena;
 };
 
@@ -28,21 +27,36 @@ static struct source *open_source(struct patch *patch, const char *path)
 	return source ? tf_arena__push(patch->arena, patch->sources, patch->nr_sources, source) : NULL;
 }
 
-/* The top of the git tree that holds @path; or else the current folder, or the file's own. */
-static const char *find_top(const char *path, struct tf_arena *arena)
+/* Where the names in the diff start: the top of a git tree, or the current folder, or else @common. */
+static size_t find_top(const char *path, size_t common)
 {
-	char *top = tf_arena__strdup(arena, path), here[PATH_MAX], probe[PATH_MAX], *slash;
+	char here[PATH_MAX], probe[PATH_MAX];
 
-	while ((slash = strrchr(top, '/'))) {
-		slash[1] = '\0';
-		scnprintf(probe, sizeof(probe), "%s.git", top);
-		if (!access(probe, F_OK))
-			return top;
-		*slash = '\0';
+	for (size_t end = common; end; end--) {
+		scnprintf(probe, sizeof(probe), "%.*s.git", (int)end, path);
+		if (path[end - 1] == '/' && !access(probe, F_OK))
+			return end;
 	}
-	if (!getcwd(here, sizeof(here) - 1) || !strstarts(path, strcat(here, "/")))
-		scnprintf(here, sizeof(here), "%.*s", (int)(strrchr(path, '/') + 1 - path), path);
-	return tf_arena__strdup(arena, here);
+	if (getcwd(here, sizeof(here) - 1) && strstarts(path, strcat(here, "/")) && strlen(here) <= common)
+		return strlen(here);
+	return common;
+}
+
+/* A header's path may start from the compiler's folder, which is above some unit's source. */
+static const char *find_header(const struct subject *subject, const char *path, struct tf_arena *arena)
+{
+	char joined[PATH_MAX];
+
+	for (u32 i = 0; *path != '/' && i < subject->nr_reliances; i++) {
+		const char *unit = subject->reliances[i].what.other;
+
+		for (int end = strlen(unit); subject->reliances[i].what.kind == TF_RELIES_SOURCE && end--;) {
+			scnprintf(joined, sizeof(joined), "%.*s/%s", end, unit, path);
+			if (unit[end] == '/' && !access(joined, F_OK))
+				return source__find(joined, arena);
+		}
+	}
+	return source__find(path, arena);
 }
 
 /* Return: NULL, or why it cannot be patched. */
@@ -51,7 +65,7 @@ static const char *add_type(struct patch *patch, const struct redesign *redesign
 	const struct tf_type *type = redesign->model->subject->type;
 	struct tf_source_place place = tf_type__source(type, NULL);
 	struct definition definition = { .redesign = redesign, .arena = patch->arena };
-	const char *path = place.line ? source__find(place.path, patch->arena) : NULL, *fault;
+	const char *path = place.line ? find_header(redesign->model->subject, place.path, patch->arena) : NULL;
 	struct source *source = path ? open_source(patch, path) : NULL;
 
 	if (!redesign->is_changed)
@@ -65,20 +79,15 @@ static const char *add_type(struct patch *patch, const struct redesign *redesign
 	if (!source)
 		return view_text(patch->arena, "%s cannot be read as text; run perf at the top of the source tree",
 				 place.path);
-	if (patch->top && !strstarts(path, patch->top))
-		return view_text(patch->arena, "%s is outside %s", path, patch->top);
 
 	definition.source = source;
-	fault = definition__read(&definition) ?: definition__edit(&definition);
-	if (!fault && !patch->top)
-		patch->top = find_top(path, patch->arena);
-	return fault;
+	return definition__read(&definition) ?: definition__edit(&definition);
 }
 
 static bool is_for_patch(const struct type_advice *advice, bool named)
 {
 	/* It does no harm to part members that may contend, if the struct does not grow. */
-	bool is_free = advice->redesign->nr_contended && advice->redesign->advised.size == advice->redesign->original.size;
+	bool is_free = advice->redesign->is_padded && advice->redesign->advised.size == advice->redesign->original.size;
 
 	for (u32 i = 0; i < advice->nr_findings; i++) {
 		enum advice_kind kind = advice->findings[i].kind;
@@ -92,15 +101,11 @@ static bool is_for_patch(const struct type_advice *advice, bool named)
 
 bool type_patch__is_source(const char *path)
 {
-	struct tf_arena arena = {};
-	const char *real = access(path, F_OK) ? NULL : source__find(path, &arena);
-	struct token suffix = { .text = strrchr(real ?: "", '.') ?: "" };
-	bool is_source;
+	char real[PATH_MAX];
+	const char *suffix = strrchr(realpath(path, real) ?: "", '.') ?: "";
 
-	suffix.length = strlen(suffix.text);
-	is_source = token__is(&suffix, ".c .h .cc .hh .cpp .hpp .cxx .hxx .C .H .inc .inl .tcc .rs");
-	tf_arena__exit(&arena);
-	return is_source;
+	return token__is(&(struct token){ .text = suffix, .length = strlen(suffix) },
+			 ".c .h .cc .hh .cpp .hpp .cxx .hxx .C .H .inc .inl .tcc .rs");
 }
 
 int type_report__write_patch(FILE *out, void *context)
@@ -108,6 +113,8 @@ int type_report__write_patch(FILE *out, void *context)
 	struct type_report *report = context;
 	const struct advice_report *advice = type_report__advice(report);
 	struct patch patch = { .arena = &report->arena };
+	const char *changed = "", *first = NULL;
+	size_t top = 0;
 
 	for (size_t i = 0; i < advice->nr_types; i++) {
 		const struct type_advice *type = advice->types[i];
@@ -118,16 +125,26 @@ int type_report__write_patch(FILE *out, void *context)
 		fault = add_type(&patch, type->redesign);
 		if (fault)
 			pr_err("The patch leaves out %s: %s.\n", type->name, fault);
-		else if (!quiet)
-			pr_err("%s\n", view_text(patch.arena, "The patch changes %s; use git apply in %s",
-						 type->name, patch.top));
+		else
+			changed = view_text(patch.arena, "%s%s%s", changed, *changed ? ", " : "", type->name);
 	}
-	if (!patch.top)
-		pr_err("The patch is empty: there is no reorder, shrink or pad that it can make.\n");
+	for (u32 i = 0; i < patch.nr_sources; i++) {
+		const char *path = patch.sources[i]->path;
 
-	for (u32 i = 0; patch.top && i < patch.nr_sources; i++) {
-		if (strstarts(patch.sources[i]->path, patch.top))
-			source__fprintf_diff(patch.sources[i], patch.sources[i]->path + strlen(patch.top), out);
+		if (!patch.sources[i]->is_edited)
+			continue;
+		top = first ? top : strlen(first = path);
+		while (first[top - 1] != '/' || strncmp(first, path, top))
+			top--;
 	}
+	top = first ? find_top(first, top) : 0;
+	for (u32 i = 0; i < patch.nr_sources; i++) {
+		if (patch.sources[i]->is_edited)
+			source__fprintf_diff(patch.sources[i], patch.sources[i]->path + top, out);
+	}
+	if (!first)
+		pr_err("The patch is empty: there is no reorder, shrink or pad that it can make.\n");
+	else if (!quiet)
+		pr_err("The patch changes %s; use git apply in %s\n", changed, view_text(patch.arena, "%.*s", (int)top, first));
 	return 0;
 }

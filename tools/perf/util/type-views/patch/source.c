@@ -130,6 +130,8 @@ struct source *source__read(const char *path, struct tf_arena *arena)
 		end = skip_past(at, "\n");
 		tf_arena__push(arena, source->rows, source->nr_rows, (struct source_row){ .text = at, .length = end - at });
 	}
+	tf_arena__push(arena, source->rows, source->nr_rows, (struct source_row){ .text = text + strlen(text) });
+	source->nr_rows--;
 	find_tokens(source, text + (strstarts(text, BYTE_ORDER_MARK) ? 3 : 0), arena);
 	return source;
 }

@@ -8,7 +8,9 @@
 
 #include "watch.h"
 
-#define DEEPEST_CALL 8
+#define DEEPEST_CALL	8
+#define X86_FUTEX	202
+#define ARM64_FUTEX	98
 
 static void report(struct tf_watch *watch, const struct tf_datum *datum, enum tf_reliance_kind kind,
 		   u64 length, const char *other)
@@ -173,14 +175,21 @@ static void assume_worst(struct tf_watch *watch, const struct tf_byte_op *call, 
 	for (const struct tf_datum *pointer = call->data; pointer < call->data + TF_RESULT; pointer++) {
 		struct tf_datum indexed = *pointer;
 		const struct tf_type *type = pointer->taken_as;
+		struct tf_value leaf = pointer->object;
+		bool is_raw;
 
 		if (!pointer->is_watched)
 			continue;
+		while (descend(&leaf))
+			;
+		/* Most pointers that go through a function pointer are a callback's context. */
+		is_raw = pointer->is_opaque ? call->target || (pointer[1].is_size && pointer[1].stride) :
+					      tf_type__is_bytes(type) && !tf_type__is_bytes(leaf.type);
 		if (tf_type__is_aggregate(type)) {
 			if (call->target)
 				report(watch, pointer, call->is_imported ? TF_RELIES_IMPORT : TF_RELIES_OUTSIDE,
 				       type->size, call->name);
-		} else if (is_given || (call->target && pointer->is_opaque && !pointer->limit)) {
+		} else if (is_given || (is_raw && !pointer->limit)) {
 			report(watch, pointer, TF_RELIES_OUTSIDE, open_length(pointer, true), call->name);
 		} else if (type && type->size > 1 && type->kind != TF_KIND_POINTER) {
 			indexed.object.stride = type->size;
@@ -197,7 +206,9 @@ static void apply(struct tf_watch *watch, const struct tf_byte_op *operation)
 {
 	const struct tf_routine *routine = operation->routine;
 
-	if (routine->flags & TF_ROUTINE_LOOSE)
+	/* A futex is one word. */
+	if ((routine->flags & TF_ROUTINE_LOOSE) && constant_at(operation, 0) != X86_FUTEX &&
+	    constant_at(operation, 0) != ARM64_FUTEX)
 		assume_worst(watch, operation, /*is_given=*/true);
 	if ((routine->flags & (TF_ROUTINE_IGNORES | TF_ROUTINE_LOOSE)) ||
 	    ((routine->flags & TF_ROUTINE_MAPS) && (constant_at(operation, 3) & MAP_ANONYMOUS)))

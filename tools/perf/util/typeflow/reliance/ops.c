@@ -195,6 +195,10 @@ static void add_call(struct lister *lister, u32 instr, struct tf_node *result)
 	call.name = symbol ? symbol->name : call.name;
 	call.is_imported = symbol && symbol->imported;
 	callee = result ? tf_solver__callee(&analysis->solver, result, &indirect) : NULL;
+	/* What is in the registers when an error is thrown means nothing. */
+	if (call.is_imported && !(callee && callee->type) && code->instrs[instr].flow == TF_FLOW_CALL &&
+	    tf_cfg__block(&analysis->cfg, instr)->end == instr + 1 && !tf_cfg__block(&analysis->cfg, instr)->nr_succs)
+		return;
 	if (callee && !analysis->uses.foreign_calls)
 		tf_abi__assign(code->arch, callee, &passed);
 	for (int i = 0; i < TF_RESULT; i++) {
@@ -204,6 +208,7 @@ static void add_call(struct lister *lister, u32 instr, struct tf_node *result)
 		trace(lister, &call.data[i], tf_graph__argument(&analysis->graph, i, instr));
 		call.data[i].taken_as = tf_passed__pointee(&passed, reg);
 		call.data[i].is_opaque = tf_type__is(type, TF_KIND_POINTER) && !tf_type__target(type);
+		call.data[i].is_size = tf_type__is(type, TF_KIND_INTEGER) && type->size == sizeof(u64);
 		if ((passed.regs & 1U << reg) || !callee || !callee->type || analysis->uses.foreign_calls ||
 		    (callee->type->flags & TF_TYPE_VARIADIC))
 			continue;
@@ -285,10 +290,11 @@ static void add_bytes(struct lister *lister, const struct tf_access *access, str
 /*
  * A string instruction moves its pointers by its count.  gcc may store the first word by
  * itself, round the next one's address down, and repeat (start + length - rounded) / 8 times.
+ * The source of a copy then moves on by as much.
  */
 static u64 string_length(const struct lister *lister, const struct tf_access *access, struct tf_term *start)
 {
-	struct tf_term count = {};
+	struct tf_term count = {}, target = access->address;
 
 	tf_instr__for_each_uop(&lister->analysis.code.instrs[access->instr], uop) {
 		if (uop->op == TF_OP_SET && uop->index < TF_MAX_MACHINE_REGS)
@@ -296,10 +302,14 @@ static u64 string_length(const struct lister *lister, const struct tf_access *ac
 	}
 	if (tf_term__is(count, TF_NODE_ZERO))
 		return (u64)count.offset * access->uop->size;
-	if (!tf_term__is(*start, TF_NODE_AND) || !tf_term__is(count, TF_NODE_SHR))
+	if (!is_store(access) && tf_term__is(*start, TF_NODE_SUM) && start->node->scale == -1 &&
+	    access + 1 < lister->analysis.graph.accesses + lister->analysis.graph.nr_accesses)
+		target = access[1].address;
+	if (!tf_term__is(target, TF_NODE_AND) || !tf_term__is(count, TF_NODE_SHR))
 		return 0;
-	*start = tf_term__plus(start->node->inputs[0], -(s64)access->uop->size);
-	return tf_subtract(count.node->inputs[0].offset, start->offset);
+	target = tf_term__plus(target.node->inputs[0], -(s64)access->uop->size);
+	*start = is_store(access) ? target : tf_term__plus(start->node->inputs[0], start->offset + target.offset);
+	return tf_subtract(count.node->inputs[0].offset, target.offset);
 }
 
 /* As in a struct iovec. */

@@ -81,6 +81,7 @@ struct tf_datum {
 	/* the callee, an allocator or a clone, may rightly know it by another type or by none */
 	bool is_disguised;
 	bool is_opaque;			/* the callee takes it as a void pointer */
+	bool is_size;			/* or as an integer of that width */
 	bool is_private;		/* it points to constants, or to a temporary in the frame */
 };
 

@@ -6,13 +6,6 @@
 #include "util/type-views/common/match.h"
 #include "redesign.h"
 
-/* What the advice for all types has in common. */
-struct adviser {
-	const struct advice_report *report;
-	const struct type_sharing *sharing;
-	struct subjects *subjects;
-};
-
 /* With #[repr(C)], Rust's fields lie in the order of their declaration. */
 static bool is_ordered_by_rustc(const struct struct_model *model)
 {
@@ -52,49 +45,42 @@ static bool is_mostly_scanned(const struct struct_model *model)
 	return 2 * scanned > model->weight;
 }
 
-static bool is_wanted(const struct struct_model *model, enum advice_kind kind)
-{
-	return model->subject->wanted & 1U << kind;
-}
-
-static void find_remedies(struct adviser *adviser, struct redesign *redesign)
+static void find_remedies(struct redesign *redesign)
 {
 	struct struct_model *model = redesign->model;
+	u32 wanted = model->subject->wanted;
 	bool may_change = !model->obstacle && model->nr_blocks;
 
 	if (may_change)
 		model->obstacle = why_not_declarable(redesign);
 
 	/* Only contention costs enough to change what several binaries agree on. */
-	redesign__pad(redesign, adviser->sharing, /*certain=*/true);
+	redesign__pad(redesign, /*certain=*/true);
 	if (!model->obstacle && !model->why_shared && model->first_movable < model->nr_blocks) {
 		bool scanned = is_mostly_scanned(model);
 
 		/* A scan fetches every line of a small struct, in whichever order. */
-		if (scanned && is_wanted(model, ADVICE_SHRINK))
+		if (scanned && (wanted & 1U << ADVICE_SHRINK))
 			redesign__shrink(redesign);
 		if ((!scanned || redesign->advised.size > model->line_size) &&
-		    is_wanted(model, ADVICE_REORDER))
+		    (wanted & 1U << ADVICE_REORDER))
 			redesign__reorder(redesign);
-		if (!scanned && is_wanted(model, ADVICE_SHRINK))
+		if (!scanned && (wanted & 1U << ADVICE_SHRINK))
 			redesign__shrink(redesign);
 	}
 	/* A guess must not get into the declaration for what is known. */
 	if (!model->advice->nr_findings)
-		redesign__pad(redesign, adviser->sharing, /*certain=*/false);
-	if (may_change && !model->why_shared && is_wanted(model, ADVICE_SPLIT))
+		redesign__pad(redesign, /*certain=*/false);
+	if (may_change && !model->why_shared && (wanted & 1U << ADVICE_SPLIT))
 		redesign__split(redesign);
 	if (!model->obstacle && !redesign->is_changed)
 		model->obstacle = model->why_shared;
 }
 
-enum pinning { NO_PINS, ALL_PINS };
-
-/* Return: the changes that are worth making. */
-static struct redesign *try_redesign(struct adviser *adviser, const struct subject *subject,
-				     enum pinning pinning)
+/* Return: the changes that are worth making; without a @report, if nothing were pinned. */
+static struct redesign *try_redesign(const struct subject *subject, const struct advice_report *report,
+				     struct tf_arena *arena)
 {
-	struct tf_arena *arena = adviser->subjects->arena;
 	struct type_advice *advice = tf_arena__alloc(arena, sizeof(*advice));
 	struct struct_model *model = tf_arena__alloc(arena, sizeof(*model));
 	struct redesign *redesign = tf_arena__alloc(arena, sizeof(*redesign));
@@ -119,11 +105,11 @@ static struct redesign *try_redesign(struct adviser *adviser, const struct subje
 
 	struct_model__find_blocks(model);
 	struct_model__find_uses(model);
-	if (pinning == ALL_PINS)
-		struct_model__find_pins(model, adviser->report->pins, adviser->report->unpins);
+	if (report)
+		struct_model__find_pins(model, report->pins, report->unpins);
 	arrangement__init(&redesign->original, model);
 	arrangement__init(&redesign->advised, model);
-	find_remedies(adviser, redesign);
+	find_remedies(redesign);
 	return redesign;
 }
 
@@ -133,7 +119,7 @@ static bool changes_layout(const struct redesign *redesign)
 }
 
 /* Names what the pins have cost, if the best change that is possible without them is gone. */
-static void find_withheld(struct adviser *adviser, const struct redesign *redesign)
+static void find_withheld(const struct redesign *redesign)
 {
 	const struct struct_model *model = redesign->model;
 	struct type_advice *advice = model->advice;
@@ -143,7 +129,7 @@ static void find_withheld(struct adviser *adviser, const struct redesign *redesi
 
 	if (!model->nr_blocks || changes_layout(redesign) || (!why && !model->nr_stays))
 		return;
-	unpinned = try_redesign(adviser, model->subject, NO_PINS);
+	unpinned = try_redesign(model->subject, NULL, model->arena);
 	if (!changes_layout(unpinned))
 		return;
 
@@ -210,7 +196,6 @@ static bool add_wants(struct subjects *subjects, const struct type_sharing *shar
 int subjects__advise_layouts(struct subjects *subjects, struct advice_report *report,
 			     const struct type_sharing *sharing)
 {
-	struct adviser adviser = { report, sharing, subjects };
 	int err = check_names(subjects, report->pins, false) ?: check_names(subjects, report->unpins, true);
 
 	if (err || !subjects->count)
@@ -222,7 +207,7 @@ int subjects__advise_layouts(struct subjects *subjects, struct advice_report *re
 	for (size_t i = 0; i < subjects->count; i++) {
 		struct subject *subject = subjects->all[i];
 
-		subject->needs_search = subject->needs_search || changes_layout(try_redesign(&adviser, subject, ALL_PINS));
+		subject->needs_search = subject->needs_search || changes_layout(try_redesign(subject, report, subjects->arena));
 	}
 	err = subjects__search(subjects);
 	type_progress__hide();
@@ -230,14 +215,14 @@ int subjects__advise_layouts(struct subjects *subjects, struct advice_report *re
 		ui__error("Interrupted before all code was searched: no advice is given.\n");
 
 	for (size_t i = 0; !err && i < subjects->count; i++) {
-		struct redesign *redesign = try_redesign(&adviser, subjects->all[i], ALL_PINS);
+		struct redesign *redesign = try_redesign(subjects->all[i], report, subjects->arena);
 		struct type_advice *advice = redesign->model->advice;
 
 		tf_arena__push(subjects->arena, report->types, report->nr_types, advice);
 		subjects->all[i]->why_fixed = redesign->model->obstacle;
 		if (!subjects->all[i]->wanted)
 			continue;
-		find_withheld(&adviser, redesign);
+		find_withheld(redesign);
 		redesign__add_notes(redesign);
 		if (changes_layout(redesign) && !struct_model__why_unprintable(redesign->model))
 			advice->declaration = redesign__declare(redesign);

@@ -83,8 +83,6 @@ static void add_figures(const struct redesign *redesign)
 				 function_title(model->arena, model->uses[i].function->sym->name), digits, before->use_lines[i], digits,
 				 after->use_lines[i], worse ? ", which is worse" : "");
 	}
-	if (redesign->nr_contended)
-		add_note(model, "lines that threads contend for: %u before, 0 after", redesign->nr_contended);
 	add_note(model, "size: %" PRIu64 " bytes before, %" PRIu64 " bytes after", before->size,
 		 after->size);
 }

@@ -133,25 +133,10 @@ static void add_sharing(struct padder *padder, const struct sharing_finding *sha
 	}
 }
 
-static u32 count_contended(const struct padder *padder)
-{
-	const struct struct_model *model = padder->model;
-	u32 count = 0;
-
-	for (u32 i = 0; i < padder->nr_pairs; i++) {
-		u64 line = model->blocks[padder->pairs[i].written].offset / model->line_size;
-		u32 same = 0;
-
-		while (model->blocks[padder->pairs[same].written].offset / model->line_size != line)
-			same++;
-		count += same == i;
-	}
-	return count ?: 1;
-}
-
-void redesign__pad(struct redesign *redesign, const struct type_sharing *sharing, bool certain)
+void redesign__pad(struct redesign *redesign, bool certain)
 {
 	struct struct_model *model = redesign->model;
+	const struct type_sharing *sharing = type_profile__sharing(model->subject->sampled->profile);
 	struct padder padder = { .model = model, .finding.kind = ADVICE_PAD };
 	struct advice_finding *finding = &padder.finding;
 	struct arrangement padded;
@@ -196,6 +181,6 @@ void redesign__pad(struct redesign *redesign, const struct type_sharing *sharing
 	for (u32 i = 0; i < model->nr_blocks; i++)
 		model->blocks[i].anchored |= padded.starts_line[i] || padded.has_gap[i];
 	arrangement__copy(&redesign->advised, &padded, model);
-	redesign->nr_contended = count_contended(&padder);
+	redesign->is_padded = true;
 	redesign->is_changed = true;
 }

@@ -297,7 +297,7 @@ static void pin_separators(struct struct_model *model)
 			keep_sides(model, i + 1);
 			keep_together(model, i, i + 2);
 			model->blocks[i + 1].is_padded = block->size + sizeof(u64) < model->line_size;
-			explain(model, i, i + 1, "no code touches it, so it is padding, and keeps its two sides apart");
+			explain(model, i, i + 1, "no code touches it, so it may be padding that keeps writers apart");
 		} else if (block->size && block->alignment >= model->line_size &&
 			   block->alignment > member_natural_alignment(struct_model__member(model, i))) {
 			keep_sides(model, i);

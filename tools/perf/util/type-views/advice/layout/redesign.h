@@ -76,13 +76,13 @@ struct redesign {
 	struct struct_model *model;
 	struct arrangement original;	/* as it is */
 	struct arrangement advised;	/* with the changes */
-	u32 nr_contended;		/* the lines that threads contend for, which the changes end */
+	bool is_padded;			/* so that threads no longer contend */
 	bool is_changed;		/* there are changes */
 	bool *split;			/* for each block whether it goes into the hot part; or NULL */
 };
 
 /* Each adds a finding to the model's advice, if it has something to say. */
-void redesign__pad(struct redesign *redesign, const struct type_sharing *sharing, bool certain);
+void redesign__pad(struct redesign *redesign, bool certain);
 void redesign__reorder(struct redesign *redesign);
 void redesign__shrink(struct redesign *redesign);
 void redesign__split(struct redesign *redesign);

@@ -72,7 +72,7 @@ void redesign__shrink(struct redesign *redesign)
 
 	for (u32 i = 0; i < model->nr_blocks; i++)
 		used += model->blocks[i].size;
-	if (redesign->nr_contended || align_up(used, before->alignment ?: 1) + least > before->size)
+	if (redesign->is_padded || align_up(used, before->alignment ?: 1) + least > before->size)
 		return;
 	arrangement__init(&trial, model);
 	arrangement__init(&after, model);
