@@ -44,11 +44,20 @@ if perf check -q feature debuginfod || skip_part "perf was built without debugin
 	served=served/buildid/$(build_id t)
 	move t "$served/executable"
 	move t.debug "$served/debuginfo"
-	exec {server}< <(exec python3 -u -m http.server -b 127.0.0.1 -d served 0 2>/dev/null)
+	exec {server}< <(exec python3 -u -m http.server -b 127.0.0.1 -d served 0 2>"$work/requests")
 	started+=($!)
 	read -r -u "$server" _ _ _ _ _ port _
 	no_proxy=127.0.0.1 DEBUGINFOD_CACHE_PATH=$PWD/cache DEBUGINFOD_URLS=http://127.0.0.1:$port \
 		finds_the_fault
+
+	# Nobody has the debug info of what a JIT compiler has made.
+	program gcc -g0
+	move t jitted-1-1.so
+	samples ./jitted-1-1.so by_pointer/0
+	no_proxy=127.0.0.1 DEBUGINFOD_CACHE_PATH=$PWD/cache DEBUGINFOD_URLS=http://127.0.0.1:$port \
+		ok perf report --stdio -s type
+	has buildid "$work/requests"
+	lacks "$(build_id jitted-1-1.so)" "$work/requests"
 fi
 
 echo "== a process whose file only its own mount namespace has"
@@ -70,7 +79,7 @@ if unshare -m mount -t tmpfs none "$work" 2>/dev/null || skip_part "this user ma
 		address = binary.accesses("by_pointer")[0]
 		segments = list(binary.segments())
 		binary.segments, binary.path = lambda: segments, Path("inside/t").resolve()
-		data.write(Path("perf.data"), [data.Sample(binary, address, tid=data.PID)])
+		data.write(Path("perf.data"), [data.Sample(binary, address, pid=data.PID, tid=data.PID)])
 	EOF
 	must rm t
 	finds_the_fault

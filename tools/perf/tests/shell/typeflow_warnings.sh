@@ -72,6 +72,9 @@ lacks Warning err
 must touch -d '-1 minute' perf.data
 ok perf report --stdio -s typeoff
 has "^Warning: $PWD/t: it is newer than the recording.*100.0% of the samples" err
+lacks struct
+typed -i perf.data --force
+lacks Warning err
 
 echo "== only the files that cost the most are named"
 program gcc -g0

@@ -284,7 +284,6 @@ void type_profile__finish(struct perf_session *session)
 		return;
 
 	profile = perf_session__type_profile(session);
-	profile->finished = true;
 	profile->cacheline_size = perf_env__line_size(perf_session__env(session));
 	type_prescan__exit(profile);
 	list_sort(NULL, &profile->dsos, compare_dsos);

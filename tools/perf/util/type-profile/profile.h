@@ -70,8 +70,6 @@ struct type_count {
  * @evsel: the event
  * @dso: of the instruction
  * @flow: the engine that has answered, or NULL
- * @global: for a global variable, the one site of all that access it whose @dso and
- *	@answer say where it is; set by type_profile__link_globals()
  * @map: the first map in which it was sampled, or NULL
  * @sym: the function, or NULL
  * @thread: the first that was sampled there
@@ -96,7 +94,6 @@ struct type_site {
 	struct evsel *evsel;
 	struct sampled_dso *dso;
 	struct typeflow *flow;
-	const struct type_site *global;
 	struct map *map;
 	struct symbol *sym;
 	struct thread *thread;
@@ -203,7 +200,6 @@ struct sampled_event {
  * @arena: for all that lasts as long as the profile
  * @data: see type_data()
  * @cacheline_size: the recorded machine's, or 64
- * @finished: type_profile__finish() has been called
  */
 struct type_profile {
 	struct perf_session *session;
@@ -212,7 +208,6 @@ struct type_profile {
 	struct tf_arena arena;
 	char *data;
 	u32 cacheline_size;
-	bool finished;
 
 	/* private: */
 	struct mutex lock;		/* perf top warns from its display thread */
@@ -293,17 +288,6 @@ struct sampled_event *type_profile__event(const struct type_profile *profile,
 const struct type_totals *type_profile__totals(const struct evsel *evsel);
 
 struct evsel *evsel__next_shown(struct evsel *leader, struct evsel *pos);
-
-/* Calls @visit for each of them, until it returns other than 0. */
-static inline int type_profile__for_each_site(struct type_profile *profile,
-					      int (*visit)(struct type_site *, void *), void *context)
-{
-	int ret = 0;
-
-	for_each_type_site(profile, site)
-		ret = ret ?: visit(site, context);
-	return ret;
-}
 
 /* NULL if @type has no samples in @dso. */
 struct type_part *sampled_type__part(const struct sampled_type *type,

@@ -25,32 +25,10 @@ const struct tf_type *member_element(const struct tf_member *member)
 	return tf_type__is_aggregate(type) ? NULL : aggregate_in(type);
 }
 
-/* Equal types have their members in the same order.  Return: how many were found. */
-static u32 find_members(const struct tf_type *own, const struct tf_answer *answer,
-			const struct tf_member **found)
-{
-	const struct tf_path *path = answer->path;
-	const struct tf_type *other = answer->type;
-	u32 depth;
-
-	for (depth = 0; depth < path->depth && depth < TF_MAX_TYPE_DEPTH; depth++) {
-		u32 count, nr_own;
-		const struct tf_member *members = tf_type__members(own, &nr_own);
-		size_t index = path->members[depth] - tf_type__members(other, &count);
-
-		if (count != nr_own || index >= count)
-			break;
-		found[depth] = &members[index];
-		own = aggregate_in(tf_member__type(found[depth]));
-		other = aggregate_in(tf_member__type(path->members[depth]));
-	}
-	return depth;
-}
-
 static void sampled_type__import(const struct sampled_type *type, struct tf_answer *answer)
 {
 	const struct tf_member *members[TF_MAX_TYPE_DEPTH];
-	u32 depth = find_members(type->type, answer, members);
+	u32 depth = tf_path__members_in(answer->path, answer->type, type->type, members);
 	u64 key = tf_hash__string(answer->path->text);
 	struct tf_path *path;
 

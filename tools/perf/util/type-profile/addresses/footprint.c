@@ -23,11 +23,10 @@ static bool is_kept(struct sampler *sampler, u32 nr_halvings)
 	return !(tf_hash__mix(0, sampler->random++) & (BIT_ULL(nr_halvings) - 1));
 }
 
-static int halve(struct type_site *site, void *context)
+static void halve(struct type_site *site, struct sampler *sampler)
 {
 	struct footprint *footprint = type_data(site, &type_footprints);
 	struct tf_table all = footprint->places;
-	struct sampler *sampler = context;
 
 	footprint->places = (struct tf_table){};
 	for (u32 i = 0; i < all.capacity; i++) {
@@ -40,7 +39,6 @@ static int halve(struct type_site *site, void *context)
 	}
 	sampler->nr_places -= all.count - footprint->places.count;
 	tf_table__exit(&all);
-	return 0;
 }
 
 static void add_value(struct footprint *footprint, s64 value)
@@ -120,7 +118,8 @@ static void add_sample(struct type_sample *sample)
 	if (sampler->nr_places < FOOTPRINT_MAX_ADDRESSES)
 		return;
 	sampler->nr_halvings++;
-	type_profile__for_each_site(sample->profile, halve, sampler);
+	for_each_type_site(sample->profile, site)
+		halve(site, sampler);
 }
 
 u64 type_profile__thinning(const struct type_profile *profile)
@@ -130,17 +129,17 @@ u64 type_profile__thinning(const struct type_profile *profile)
 	return BIT_ULL(sampler->nr_halvings);
 }
 
-static int free_places(struct type_site *site, void *context __maybe_unused)
+static void free_places(struct type_site *site)
 {
 	struct footprint *footprint = type_data(site, &type_footprints);
 
 	tf_table__exit(&footprint->places);
-	return 0;
 }
 
 static void free_footprints(struct type_profile *profile)
 {
-	type_profile__for_each_site(profile, free_places, NULL);
+	for_each_type_site(profile, site)
+		free_places(site);
 }
 
 const struct type_analysis type_footprints = {

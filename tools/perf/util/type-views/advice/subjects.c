@@ -43,7 +43,7 @@ static void add_subject(struct subjects *subjects, const struct tf_type *type,
 	tf_table__set(&subjects->by_identity, tf_type__identity(type), (uintptr_t)subject);
 }
 
-static int count_site(struct type_site *site, void *subjects)
+static void count_site(struct type_site *site, struct subjects *subjects)
 {
 	tf_answer__for_each_nesting(&site->answer, nesting) {
 		struct subject *subject = site->type ? look_up(subjects, nesting.type) : NULL;
@@ -55,7 +55,6 @@ static int count_site(struct type_site *site, void *subjects)
 		subject->is_weighed |= subject->nr_samples >= ADVICE_LEAST_SAMPLES &&
 				       subject->percent >= ADVICE_LEAST_PERCENT;
 	}
-	return 0;
 }
 
 void subjects__init(struct subjects *subjects, const struct type_ranking *ranking, bool named)
@@ -76,5 +75,6 @@ void subjects__init(struct subjects *subjects, const struct type_ranking *rankin
 			}
 		}
 	}
-	type_profile__for_each_site(subjects->profile, count_site, subjects);
+	for_each_type_site(subjects->profile, any)
+		count_site(any, subjects);
 }

@@ -80,9 +80,8 @@ struct program_search {
 	u64 nr_samples;
 };
 
-static int find_busiest(struct type_site *site, void *context)
+static void find_busiest(struct type_site *site, struct program_search *search)
 {
-	struct program_search *search = context;
 	const struct type_site *sampled = type_site__sampled(site);
 
 	/* A kernel thread has no maps. */
@@ -91,7 +90,6 @@ static int find_busiest(struct type_site *site, void *context)
 		search->thread = sampled->thread;
 		search->nr_samples = site->count.nr_samples;
 	}
-	return 0;
 }
 
 /* A thread may have renamed itself.  Then the program is what is not named as a library is. */
@@ -113,7 +111,8 @@ struct map *recording__program(struct type_profile *profile)
 {
 	struct program_search search = {};
 
-	type_profile__for_each_site(profile, find_busiest, &search);
+	for_each_type_site(profile, site)
+		find_busiest(site, &search);
 	if (search.thread)
 		maps__for_each_map(thread__maps(search.thread), find_program, &search);
 	return search.map;

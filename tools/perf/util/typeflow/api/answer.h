@@ -95,6 +95,10 @@ struct tf_path {
 	const struct tf_member *members[];
 };
 
+/* Finds the members of @path, which is of @other, in the equal type @own.  Return: how many. */
+u32 tf_path__members_in(const struct tf_path *path, const struct tf_type *other,
+			const struct tf_type *own, const struct tf_member **found);
+
 /**
  * struct tf_answer - what one instruction accesses
  * @instruction: its address

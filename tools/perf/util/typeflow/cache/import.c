@@ -19,28 +19,6 @@ static const struct tf_type *import_type(struct tf_importer *importer, const str
 	       remember(importer, key, info->ops->import_type(info, type));
 }
 
-/* Equal types have their members in the same order. */
-static bool find_members(struct tf_place *place, const struct tf_type *own,
-			 const struct tf_type *other, const struct tf_path *path)
-{
-	for (place->depth = 0; place->depth < path->depth; place->depth++) {
-		const struct tf_member *member = path->members[place->depth];
-		const struct tf_member *own_members, *members;
-		u32 count, nr_own;
-
-		if (place->depth) {
-			own = tf_type__element(tf_member__type(place->members[place->depth - 1]));
-			other = tf_type__element(tf_member__type(path->members[place->depth - 1]));
-		}
-		members = tf_type__members(other, &count);
-		own_members = tf_type__members(own, &nr_own);
-		if (!count || count != nr_own || member < members || member >= members + count)
-			return false;
-		place->members[place->depth] = &own_members[member - members];
-	}
-	return true;
-}
-
 static const struct tf_path *import_path(struct tf_importer *importer, const struct tf_type *own,
 					 const struct tf_type *other, const struct tf_path *others)
 {
@@ -48,8 +26,11 @@ static const struct tf_path *import_path(struct tf_importer *importer, const str
 	const struct tf_path *path = tf_table__pointer(&importer->known, key);
 	struct tf_place place;
 
-	if (path || !find_members(&place, own, other, others))
+	if (path)
 		return path;
+	place.depth = tf_path__members_in(others, other, own, place.members);
+	if (place.depth < others->depth)
+		return NULL;
 	return remember(importer, key, tf_paths__intern(&importer->cache->paths, &place));
 }
 

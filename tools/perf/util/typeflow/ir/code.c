@@ -215,7 +215,9 @@ static bool returns_nothing(const struct tf_code *code, const struct tf_instr *c
 	const struct tf_signature *callee =
 		code->info ? code->info->ops->callee(code->info, code->function, call->target) : NULL;
 
+	/* gcc declares its built-in functions, as operator new, with no type at all. */
 	return callee && callee->type && !tf_type__target(callee->type) &&
+	       tf_image__region(code->image, call->target) != TF_REGION_IMPORT &&
 	       !(callee->type->flags & (TF_TYPE_VARIADIC | TF_TYPE_FOREIGN | TF_TYPE_RETURNS_WORD));
 }
 

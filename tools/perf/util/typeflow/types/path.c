@@ -70,3 +70,22 @@ const struct tf_path *tf_paths__intern(struct tf_paths *paths, const struct tf_p
 	path = new_path(paths->arena, place);
 	return path && tf_table__set(&paths->known, key, (uintptr_t)path) ? path : NULL;
 }
+
+/* Equal types have their members in the same order. */
+u32 tf_path__members_in(const struct tf_path *path, const struct tf_type *other,
+			const struct tf_type *own, const struct tf_member **found)
+{
+	u32 depth, count, nr_own;
+
+	for (depth = 0; depth < path->depth; depth++) {
+		const struct tf_member *members = tf_type__members(own, &nr_own);
+		size_t index = path->members[depth] - tf_type__members(other, &count);
+
+		if (count != nr_own || index >= count)
+			break;
+		found[depth] = &members[index];
+		own = tf_type__element(tf_member__type(found[depth]));
+		other = tf_type__element(tf_member__type(path->members[depth]));
+	}
+	return depth;
+}

@@ -58,13 +58,10 @@ struct lister {
 	struct tf_arena *arena;
 };
 
-static int list_site(struct type_site *site, void *context)
+static void list_site(struct type_site *site, struct lister *lister)
 {
-	struct lister *lister = context;
-
 	if (site->sym && site->flow && site->dso->nr_typed)
 		tf_arena__push(lister->arena, lister->span.sites, lister->span.nr_sites, site);
-	return 0;
 }
 
 static int by_function(const void *left, const void *right)
@@ -89,7 +86,8 @@ void subjects__find_accesses(struct subjects *subjects)
 	struct lister lister = { .arena = subjects->arena };
 	struct site_span *all = &lister.span;
 
-	type_profile__for_each_site(subjects->profile, list_site, &lister);
+	for_each_type_site(subjects->profile, site)
+		list_site(site, &lister);
 	sort_array(all->sites, all->nr_sites, by_function);
 	for (size_t first = 0, end; first < all->nr_sites; first = end) {
 		for (end = first; end < all->nr_sites && !by_function(&all->sites[first], &all->sites[end]);)
