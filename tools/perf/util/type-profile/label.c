@@ -97,53 +97,28 @@ static int cmp_text(const char *left, const char *right)
 	return left == right ? 0 : strcmp(left, right);
 }
 
-int type_site__cmp_names(const struct type_site *left, const struct type_site *right,
-			 enum type_label label)
-{
-	if (!left->type || !right->type)
-		return CMP(!right->type, !left->type) ?: cmp_text(left->name, right->name);
-
-	switch (label) {
-	case TYPE_LABEL_OFFSET:
-		return cmp_text(left->name, right->name) ?:
-		       cmp_text(type_site__member(left), type_site__member(right));
-	case TYPE_LABEL_CACHELINE:
-		return cmp_text(left->name, right->name) ?:
-		       CMP(type_site__cacheline(left), type_site__cacheline(right));
-	case TYPE_LABEL_VARIABLE:
-		return cmp_text(type_site__variable(left), type_site__variable(right));
-	case TYPE_LABEL_TYPE:
-	default:
-		return cmp_text(left->name, right->name);
-	}
-}
-
 /* Two units may each have a static variable of one name. */
-static int cmp_globals(const struct type_site *left, const struct type_site *right)
+static u64 global_address(const struct type_site *site)
 {
-	u64 a = left->answer.storage == TF_STORAGE_GLOBAL ? left->answer.global_address : 0;
-	u64 b = right->answer.storage == TF_STORAGE_GLOBAL ? right->answer.global_address : 0;
-
-	return CMP(a, b);
+	return site->answer.storage == TF_STORAGE_GLOBAL ? site->answer.global_address : 0;
 }
 
-int type_site__cmp(const struct type_site *left, const struct type_site *right,
-		   enum type_label label)
+int type_site__cmp(const struct type_site *left, const struct type_site *right, enum type_label label,
+		   bool by_name)
 {
 	int order;
 
 	if (!left->type || !right->type)
-		return type_site__cmp_names(left, right, label);
+		return CMP(!right->type, !left->type) ?: cmp_text(left->name, right->name);
 	if (label == TYPE_LABEL_VARIABLE)
-		return type_site__cmp_names(left, right, label) ?: cmp_globals(left, right);
+		return cmp_text(type_site__variable(left), type_site__variable(right)) ?:
+		       by_name ? 0 : CMP(global_address(left), global_address(right));
 
-	order = cmp_text(left->name, right->name) ?:
-		CMP(left->type->identity, right->type->identity);
+	order = cmp_text(left->name, right->name) ?: by_name ? 0 : CMP(left->type->identity, right->type->identity);
 	if (order || label == TYPE_LABEL_TYPE)
 		return order;
 	if (label == TYPE_LABEL_CACHELINE)
 		return CMP(type_site__cacheline(left), type_site__cacheline(right));
-
-	return CMP(left->answer.offset, right->answer.offset) ?:
+	return (by_name ? 0 : CMP(left->answer.offset, right->answer.offset)) ?:
 	       cmp_text(type_site__member(left), type_site__member(right));
 }

@@ -3,6 +3,7 @@
 #ifndef __PERF_TYPE_PROFILE_LABEL_H
 #define __PERF_TYPE_PROFILE_LABEL_H
 
+#include <stdbool.h>
 #include <stddef.h>
 
 struct type_site;
@@ -30,13 +31,9 @@ enum type_label {
 size_t type_site__scnprintf(const struct type_site *site, enum type_label label,
 			    char *buf, size_t size);
 
-/* Orders sites so that those are equal that make one row. */
-int type_site__cmp(const struct type_site *left, const struct type_site *right,
-		   enum type_label label);
-
-/* The same by names alone, for programs whose layouts differ. */
-int type_site__cmp_names(const struct type_site *left, const struct type_site *right,
-			 enum type_label label);
+/* Those are equal that make one row.  @by_name is for programs whose layouts may differ. */
+int type_site__cmp(const struct type_site *left, const struct type_site *right, enum type_label label,
+		   bool by_name);
 
 /* Joins four parts, of which only @name and @member may be shortened.  @size is not 0. */
 size_t scnprintf_joined(char *buf, size_t size, const char *name, const char *middle,

@@ -153,7 +153,7 @@ static size_t key##__spell(const struct type_cell *cell, char *buf, size_t size)
 												\
 static int key##__order(const struct type_cell *a, const struct type_cell *b, bool by_name)	\
 {												\
-	return (by_name ? type_site__cmp_names : type_site__cmp)(a->site, b->site, label);	\
+	return type_site__cmp(a->site, b->site, label, by_name);				\
 }												\
 												\
 TYPE_KEY(key, header, .max_width = width, .scnprintf = key##__spell, .cmp = key##__order)

@@ -111,7 +111,7 @@ static int order(const struct type_cell *left, const struct type_cell *right, bo
 		return by_name ? 0 : a->pid - b->pid;
 	if (a || b || (left->site->type && right->site->type))
 		return !a - !b;
-	return type_site__cmp_names(left->site, right->site, TYPE_LABEL_TYPE);
+	return type_site__cmp(left->site, right->site, TYPE_LABEL_TYPE, by_name);
 }
 
 TYPE_KEY(typeobj, "Data Object", .max_width = 79, .has_value = true, .scnprintf = spell, .cmp = order);

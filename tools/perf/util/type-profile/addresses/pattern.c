@@ -209,16 +209,18 @@ struct busy_sites {
 	u32 count;
 };
 
-static void add_busy_site(struct type_site *site, struct busy_sites *busy)
+static int add_busy_site(struct type_site *site, void *context)
 {
+	struct busy_sites *busy = context;
 	u32 at = busy->count;
 
 	if (!site->flow || evsel__has_callchain(site->evsel))
-		return;
+		return 0;
 	for (; at && busy->all[at - 1]->count.nr_samples < site->count.nr_samples; at--)
 		busy->all[at] = busy->all[at - 1];
 	busy->all[at] = site;
 	busy->count += busy->count < MOST_BUSY_SITES;
+	return 0;
 }
 
 static struct tf_pattern ask_busiest_callers(struct tf_pattern_trace trace, const struct busy_sites *busy)
@@ -236,9 +238,10 @@ static struct tf_pattern ask_busiest_callers(struct tf_pattern_trace trace, cons
 	return trace.pattern;
 }
 
-static void finish_site(struct type_site *site, const struct busy_sites *busy)
+static int finish_site(struct type_site *site, void *context)
 {
 	struct type_pattern *pattern = *(struct type_pattern **)type_data(site, &type_site_patterns);
+	const struct busy_sites *busy = context;
 
 	if (!busy->count || evsel__has_callchain(site->evsel) ||
 	    site->count.nr_samples < busy->all[busy->count - 1]->count.nr_samples)
@@ -253,16 +256,15 @@ static void finish_site(struct type_site *site, const struct busy_sites *busy)
 		if (entry->steps[0] == entry->steps[1])
 			pattern->start.kind = TF_PATTERN_UNKNOWN;
 	}
+	return 0;
 }
 
 static void finish(struct type_profile *profile)
 {
 	struct busy_sites busy = {};
 
-	for_each_type_site(profile, site)
-		add_busy_site(site, &busy);
-	for_each_type_site(profile, site)
-		finish_site(site, &busy);
+	type_profile__for_each_site(profile, add_busy_site, &busy);
+	type_profile__for_each_site(profile, finish_site, &busy);
 }
 
 const struct type_analysis type_site_patterns = {

@@ -177,12 +177,15 @@ static bool is_likely_embedded(const struct type_site *site)
 	return type->size <= sizeof(u64) && !(site->answer.flags & TF_ANSWER_FLOATING);
 }
 
-static void add_likely(struct type_site *site, struct likely_samples *likely)
+static int add_likely(struct type_site *site, void *context)
 {
+	struct likely_samples *likely = context;
+
 	if (site->evsel == likely->event->evsel &&
 	    site->count.nr_samples >= likely->event->totals.all.nr_samples / SMALLEST_PART &&
 	    may_be_embedded(site) && is_likely_embedded(site) && first_step(site)->trace.open)
 		likely->nr_samples[!!dso__kernel(site->dso->dso)] += site->count.nr_samples;
+	return 0;
 }
 
 static void recommend_chains(const struct sampled_event *event, FILE *out)
@@ -193,8 +196,7 @@ static void recommend_chains(const struct sampled_event *event, FILE *out)
 	if (!type_callers_option.on || evsel__has_callchain(event->evsel))
 		return;
 
-	for_each_type_site(event->profile, site)
-		add_likely(site, &likely);
+	type_profile__for_each_site(event->profile, add_likely, &likely);
 	percent = 100.0 * (likely.nr_samples[0] + likely.nr_samples[1]) / event->totals.all.nr_samples;
 	if (percent >= WORTH_CHAINS_PERCENT)
 		fprintf(out, "# Call chains could say whose data up to %.0f%% of the samples touch: record with %s\n",

@@ -31,7 +31,7 @@ void json__reached_through(struct json_writer *json, struct site_span sites)
 
 static int by_type(const struct type_site *a, const struct type_site *b)
 {
-	return type_site__cmp(a, b, TYPE_LABEL_TYPE);
+	return type_site__cmp(a, b, TYPE_LABEL_TYPE, /*by_name=*/false);
 }
 
 static void write_owner(struct json_writer *json, struct site_span sites)

@@ -9,15 +9,19 @@
 /**
  * struct tf_conduct - what a function does with blocks of memory
  * @returned: for each call of its digest, whether it returns that one's result
+ * @used: likewise, whether it may take that for a block of some type
  * @frees: a bit for each argument that it treats as a block that is given back
  * @carves: it returns what it takes off a free list, or cuts off a larger block
+ * @fills: it stores what a call gave it through an argument
  * @echoes: it returns its first argument, as memset() does
  * @has_effect: it changes memory outside its frame, or calls something
  */
 struct tf_conduct {
 	bool *returned;
+	bool *used;
 	u16 frees;
 	bool carves;
+	bool fills;
 	bool echoes;
 	bool has_effect;
 };

@@ -127,13 +127,12 @@ static u16 step_freeing(struct tf_ascent *ascent, const struct tf_step *step, u1
 
 static void take_step(struct tf_ascent *ascent, const struct tf_step *step)
 {
-	const struct tf_conduct unknown = {}, *caller = tf_digest__conduct(step->caller);
-	const struct tf_conduct *callee = step->callee ? tf_digest__conduct(step->callee) : &unknown;
+	const struct tf_conduct *caller = tf_digest__conduct(step->caller), *callee = tf_digest__conduct(step->callee);
 	bool allocates = step_allocating(ascent, step, callee);
 
 	ascent->fresh = allocates && caller->returned && caller->returned[step->call - step->caller->calls];
 	/* realloc() does both. */
-	if (step->callee && !(allocates && ascent->found.type))
+	if (step->callee->cache && !(allocates && ascent->found.type))
 		ascent->freed = step_freeing(ascent, step, ascent->freed | callee->frees);
 	else
 		ascent->freed = 0;
@@ -165,30 +164,44 @@ static bool take_route(void *context, const struct tf_route *route)
 	return true;
 }
 
+/* Most frames are nowhere near an allocator, and need no types to show it. */
+static bool may_matter(const struct tf_ascent *ascent, const struct tf_step *step)
+{
+	const struct tf_conduct *caller = tf_digest__conduct(step->caller), *callee = tf_digest__conduct(step->callee);
+
+	return ascent->fresh || ascent->freed || callee->carves || callee->fills || callee->frees ||
+	       (caller->used && caller->used[step->call - step->caller->calls]);
+}
+
 void typeflow__ascend(struct typeflow *caller, u64 address, enum tf_unwinding unwinding,
 		      struct tf_ascent *ascent)
 {
-	struct tf_cache *callee = ascent->cache, *cache = &caller->cache;
+	struct tf_route direct = { .steps[0].caller = tf_cache__digest_at(&caller->cache, address), .count = 1 };
 	struct outcome outcome = { ascent, *ascent, 0 };
+	struct tf_step *step = direct.steps;
+	static const struct tf_digest unknown;
 
-	if (callee)
-		tf_routes__visit(callee, ascent->place, cache, address, unwinding, take_route, &outcome);
+	step->call = tf_digest__call(step->caller, address);
+	step->callee = ascent->cache ? tf_cache__digest_at(ascent->cache, ascent->place) : &unknown;
+	if (!step->call) {
+		ascent->open = unwinding == TF_BY_LINK_REGISTER;
+		return;
+	}
+	if (unwinding != TF_BY_LINK_REGISTER && !may_matter(ascent, step)) {
+		ascent->cache = &caller->cache;
+		ascent->place = step->call->address;
+		return;
+	}
+	if (step->callee->cache)
+		tf_routes__visit(ascent->cache, ascent->place, &caller->cache, address, unwinding, take_route, &outcome);
+
+	/* The way may lead through a third file, as from operator delete to free(). */
 	if (!outcome.nr_routes && unwinding != TF_BY_LINK_REGISTER) {
-		/* The way leads through a third file, as from operator delete to free(). */
-		struct tf_route route = { .steps[0].caller = tf_cache__digest_at(cache, address), .count = 1 };
-		struct tf_step *step = route.steps;
-
-		step->call = tf_digest__call(step->caller, address);
-		if (callee && unwinding == TF_BY_UNWIND_TABLES)
-			step->callee = tf_cache__digest_at(callee, ascent->place);
-		else if (callee)
+		if (unwinding == TF_BY_FRAME_POINTERS && step->callee->cache) {
+			step->callee = &unknown;
 			ascent->fresh = false;
-		if (step->callee && !step->callee->cache)
-			step->callee = NULL;
-		if (step->call)
-			take_route(&outcome, &route);
-		else
-			outcome.end.open = false;
+		}
+		take_route(&outcome, &direct);
 	}
 	*ascent = outcome.end;
 }

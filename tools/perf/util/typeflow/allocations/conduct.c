@@ -71,6 +71,32 @@ static bool *find_returned(const struct tf_graph *graph, struct tf_conduct *cond
 	return returned;
 }
 
+static void mark(bool *marks, struct tf_term term)
+{
+	if (term.node)
+		marks[term.node->id] = true;
+}
+
+/* The values that are followed, stored or passed on. */
+static bool *find_used(const struct tf_graph *graph)
+{
+	bool *used = tf_arena__array(graph->code->arena, graph->nr_nodes, sizeof(bool));
+	const struct tf_access *access;
+	const struct tf_node *node;
+
+	tf_graph__for_each_access(graph, access) {
+		mark(used, access->address);
+		if (access->uop->op == TF_OP_STORE && access->uop->size == sizeof(u64))
+			mark(used, access->value);
+	}
+	tf_graph__for_each_node(graph, node) {
+		for (u32 i = 0; tf_graph__is_call(graph, node) && i < TF_NR_PASSED; i++)
+			mark(used, tf_graph__argument(graph, i, node->instr));
+	}
+	mark_sources(graph, used);
+	return used;
+}
+
 /* Whether @value is made from @source, in a few steps, by sums, masks and merges. */
 static bool is_made_from(struct tf_term value, const struct tf_node *source, int steps)
 {
@@ -151,22 +177,32 @@ static const void *write_conduct(const struct tf_digest *digest, const struct tf
 				 struct tf_arena *kept)
 {
 	const struct tf_abi *abi = &graph->code->arch->abi;
-	struct tf_conduct conduct = { .returned = tf_arena__array(kept, digest->nr_calls, sizeof(bool)) };
-	const bool *returned = find_returned(graph, &conduct);
+	struct tf_conduct conduct = {
+		.returned = tf_arena__array(kept, digest->nr_calls, sizeof(bool)),
+		.used = tf_arena__array(kept, digest->nr_calls, sizeof(bool)),
+	};
+	const bool *returned = find_returned(graph, &conduct), *used = find_used(graph);
 	const struct tf_access *access;
 	const struct tf_node *node;
 
 	tf_graph__for_each_node(graph, node) {
-		const struct tf_call *call = tf_graph__is_call(graph, node) && returned[node->id] ?
+		const struct tf_call *call = tf_graph__is_call(graph, node) ?
 			tf_digest__call(digest, graph->code->instrs[node->instr].address) : NULL;
 
-		if (call)
-			conduct.returned[call - digest->calls] = true;
+		if (!call)
+			continue;
+		conduct.returned[call - digest->calls] = returned[node->id];
+		/* A result that is only returned has the function's own type, should its size be passed. */
+		conduct.used[call - digest->calls] = used[node->id] ||
+			(returned[node->id] && (tf_term__is(tf_graph__argument(graph, 0, node->instr), TF_NODE_ZERO) ||
+						tf_term__is(tf_graph__argument(graph, 1, node->instr), TF_NODE_ZERO)));
 	}
 	tf_graph__for_each_access(graph, access) {
 		if (access->uop->op != TF_OP_STORE || tf_term__is(access->address, TF_NODE_FRAME))
 			continue;
 		conduct.has_effect = true;
+		conduct.fills |= tf_term__is(access->address, TF_NODE_ENTRY) && !access->address.offset &&
+				 access->value.node && access->value.node->kind >= TF_NODE_RESULT;
 		if (access->uop->size == sizeof(u64) && graph->nr_accesses <= MAX_ACCESSES)
 			conduct.carves = conduct.carves || carves(graph, access, returned);
 	}

@@ -7,6 +7,7 @@
 #include <linux/kernel.h>
 
 #include "typeflow/callers/passed.h"
+#include "typeflow/callers/route.h"
 #include "typeflow/elf/image.h"
 #include "typeflow/ir/abi.h"
 #include "typeflow/solve/calls.h"
@@ -79,7 +80,7 @@ static void choose_type(struct tf_solver *solver, const struct tf_node *call, st
 	struct tf_cands cands, merged;
 	u64 best = 0;
 
-	tf_solver__cands(solver, (struct tf_term){ block, 0 }, block->instr + 1, &cands);
+	tf_solver__cands(solver, (struct tf_term){ block, 0 }, block->instr, &cands);
 	/* The other way there may take a block off a free list. */
 	for (int i = 0; merge && i < MAX_MERGES && !says_enough(&cands); i++, merge = solver->uses.of_node[merge->id].becomes) {
 		tf_solver__cands(solver, (struct tf_term){ (struct tf_node *)merge, 0 }, merge->instr, &merged);
@@ -200,31 +201,24 @@ static struct tf_call_result result_of(struct tf_solver *solver, struct tf_node 
 	return result;
 }
 
-static int find_results(struct tf_cache *cache, u64 entry, struct tf_call_results *results)
+static void find_results(struct tf_cache *cache, u64 entry, struct tf_call_results *results)
 {
 	struct tf_analysis analysis;
-	int err = tf_analysis__start(&analysis, &cache->context, entry);
-	struct tf_call_results found = {};
 	struct tf_node *node;
 
-	if (err)
-		return err;
+	if (tf_analysis__start(&analysis, &cache->context, entry))
+		return;
 	tf_graph__for_each_node(&analysis.graph, node) {
 		if (tf_graph__is_call(&analysis.graph, node))
 			tf_uses__need(&analysis.uses, node);
 	}
-	err = tf_analysis__solve_with_arguments(&analysis);
-	if (err)
-		return err;
-
+	tf_analysis__solve_with_arguments(&analysis);
 	tf_graph__for_each_node(&analysis.graph, node) {
 		if (tf_graph__is_call(&analysis.graph, node))
-			tf_arena__push(&cache->scratch, found.all, found.count, result_of(&analysis.solver, node));
+			tf_arena__push(&cache->scratch, results->all, results->count, result_of(&analysis.solver, node));
 	}
-	tf_sort_by_address(found.all, found.count, sizeof(*found.all));
-	found.all = tf_arena__dup(&cache->kept, found.all, found.count * sizeof(*found.all));
-	*results = found;
-	return 0;
+	tf_sort_by_address(results->all, results->count, sizeof(*results->all));
+	tf_arena__keep(&cache->kept, results->all, results->count);
 }
 
 const struct tf_call_results *tf_cache__call_results(struct tf_cache *cache, u64 address)
@@ -238,8 +232,10 @@ const struct tf_call_results *tf_cache__call_results(struct tf_cache *cache, u64
 		return NULL;
 
 	results = tf_cache__keeps(cache, find_results, entry, sizeof(*results), &is_new);
-	if (is_new)
-		tf_cache__end_step(cache, find_results(cache, entry, results));
+	if (is_new) {
+		find_results(cache, entry, results);
+		tf_arena__reset(&cache->scratch);
+	}
 	return results;
 }
 
@@ -263,32 +259,25 @@ static u64 constant_bit(u64 constant)
 /* A bit for each constant that the function puts in a register, or multiplies by. */
 static u64 constants_of(struct tf_cache *cache, const struct tf_symbol *symbol)
 {
-	struct tf_range range = { symbol->address, symbol->address + symbol->size };
-	struct tf_scope body = { .ranges = &range, .nr_ranges = 1 };
-	struct tf_function function = { .entry = range.start, .scopes = &body, .nr_scopes = 1 };
-	struct tf_code code = {
-		&cache->scratch, cache->context.image, NULL, tf_image__arch(cache->context.image),
-		.function = &function,
-	};
 	bool is_new;
-	u64 recent = 0, *bits = tf_cache__keeps(cache, constants_of, range.start, sizeof(u64), &is_new);
-	int err;
+	u64 recent = 0, *bits = tf_cache__keeps(cache, constants_of, symbol->address, sizeof(u64), &is_new);
+	struct tf_code code;
 
 	if (!is_new)
 		return *bits;
 
-	err = tf_code__decode(&code);
-	for (const struct tf_instr *instr = code.instrs; !err && instr < code.instrs + code.nr_instrs; instr++) {
+	code = tf_cache__decode(cache, symbol);
+	for (const struct tf_instr *instr = code.instrs; instr < code.instrs + code.nr_instrs; instr++) {
 		tf_instr__for_each_uop(instr, uop) {
 			if (uop->op == TF_OP_SET && uop->base == TF_REG_NONE)
 				recent |= constant_bit(uop->index == TF_REG_NONE ? uop->disp : uop->scale);
 		}
-		if (instr->flow == TF_FLOW_CALL || (instr->flow == TF_FLOW_JUMP && instr->target - range.start >= symbol->size))
+		if (instr->flow == TF_FLOW_CALL || instr->flow == TF_FLOW_JUMP)
 			*bits |= recent;
 		if (instr->flow != TF_FLOW_NEXT)
 			recent = 0;
 	}
-	tf_cache__end_step(cache, err);
+	tf_arena__reset(&cache->scratch);
 	return *bits;
 }
 

@@ -23,7 +23,7 @@ struct jumps {
 	u32 count;
 };
 
-static void add_jumps(struct jumps *jumps, struct tf_cache *cache, const struct tf_symbol *symbol)
+struct tf_code tf_cache__decode(struct tf_cache *cache, const struct tf_symbol *symbol)
 {
 	struct tf_range range = { symbol->address, symbol->address + symbol->size };
 	struct tf_scope body = { .ranges = &range, .nr_ranges = 1 };
@@ -32,15 +32,24 @@ static void add_jumps(struct jumps *jumps, struct tf_cache *cache, const struct 
 		&cache->scratch, cache->context.image, NULL, tf_image__arch(cache->context.image),
 		.function = &function,
 	};
-	int err = tf_code__decode(&code);
 
-	for (u32 i = 0; !err && i < code.nr_instrs; i++) {
+	if (tf_code__decode(&code))
+		code.nr_instrs = 0;
+	code.function = NULL;
+	return code;
+}
+
+static void add_jumps(struct jumps *jumps, struct tf_cache *cache, const struct tf_symbol *symbol)
+{
+	struct tf_code code = tf_cache__decode(cache, symbol);
+
+	for (u32 i = 0; i < code.nr_instrs; i++) {
 		const struct tf_instr *instr = &code.instrs[i];
 		u64 target = instr->via == TF_REG_NONE ? instr->target : 0;
 
 		if ((instr->flow == TF_FLOW_JUMP || instr->flow == TF_FLOW_BRANCH) &&
-		    target - range.start >= symbol->size)
-			tf_arena__push(&cache->kept, jumps->all, jumps->count, (struct jump){ target, range.start });
+		    target - symbol->address >= symbol->size)
+			tf_arena__push(&cache->kept, jumps->all, jumps->count, (struct jump){ target, symbol->address });
 	}
 	tf_arena__reset(&cache->scratch);
 }

@@ -42,4 +42,9 @@ enum tf_proxy {
  */
 enum tf_proxy tf_step__find_proxy(const struct tf_step *step, u32 index);
 
+struct tf_symbol;
+
+/* In proxy.c: the instructions of a function, in scratch memory; none if it is damaged. */
+struct tf_code tf_cache__decode(struct tf_cache *cache, const struct tf_symbol *symbol);
+
 #endif /* __PERF_TYPEFLOW_CALLERS_ROUTE_H */
