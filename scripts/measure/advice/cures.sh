@@ -3,20 +3,25 @@
 #
 # A finding for each program, as edits.  A cure prints the finding that it follows.
 
-# declare_as_advised KIND TAG: puts the advised declaration in place of the struct in small.c
-declare_as_advised() {
-	sed -n "/^struct $2 {/,/^}/p" ../advice.txt >declaration
-	sed -i -e "/^struct $2 {/r declaration" -e "/^struct $2 {/,/^}/d" small.c
-	echo "$1 struct $2"
+# apply_patch FINDING
+apply_patch() {
+	patch -s -p1 <../advice.patch
+	echo "$1"
 }
 
-reorder_cure() { declare_as_advised reorder order; }
-shrink_cure() { declare_as_advised shrink entry; }
-pad_cure() { declare_as_advised pad tally; }
+# huge_pages TYPE
+huge_pages() {
+	echo glibc.malloc.hugetlb=1 >tunables
+	echo "huge-pages $1"
+}
 
-# Nothing here uses the other part.
+reorder_cure() { apply_patch 'reorder struct order'; }
+shrink_cure() { apply_patch 'shrink struct entry'; }
+pad_cure() { apply_patch 'pad struct tally'; }
+
 split_cure() {
-	sed -i '/char history/d' small.c
+	sed -i -e 's/^\tchar history.*/};\n\nstruct past {\n&/' -e 's/particles\(\[[a-z0-9]*\]\.history\)/pasts\1/' \
+		-e 's/^\tstruct particle \*particles.*/&\n\tstruct past *pasts = NEW(struct past, 1 << 21);/' small.c
 	echo 'split struct particle'
 }
 
@@ -75,3 +80,10 @@ jansson_cure() {
 # So these measure the noise.
 tinyxml2_cure() { echo none; }
 pugixml_cure() { echo none; }
+
+minisat_cure() {
+	sed -i 's/^    trail.push_(p);/&\n    __builtin_prefetch((Watcher *)watches[p]);/' minisat/core/Solver.cc
+	echo 'prefetch struct Minisat::Solver::Watcher'
+}
+
+qhull_cure() { huge_pages 'struct facetT'; }

@@ -9,17 +9,19 @@ import shutil
 import statistics
 import subprocess
 import sys
+from itertools import product
 from math import exp, log, sqrt
 from pathlib import Path
 
 RECIPES = Path(__file__).resolve().parent / "recipes"
 PROGRAMS = ["reorder", "split", "shrink", "pad", "prefetch",
             "memcached", "memcached_map", "ninja", "ninja_map", "mawk", "jansson",
-            "tinyxml2", "pugixml"]
+            "tinyxml2", "pugixml", "minisat", "qhull",
+            "cmark", "jsonc", "libyaml", "expat", "diffutils", "tcc"]
+# Where code lies can change a program's time by a tenth, so each pair of runs has it elsewhere.
+PLACEMENTS = [0, 80, 1184, 2416]
 RECORD = "record -q -N -e cpu-clock:u -F 2000 --user-regs --call-graph dwarf,1024".split()
-FINDING = re.compile(r"^ *([\d.]+)%  (?:is in the nodes of the )?"
-                     r"(reorder|split|shrink|pad|prefetch|container) +"
-                     r"(.*?)(?:  | of | \(struct)", re.M)
+FINDING = re.compile(r"^ *([\d.]+)%  (\S+) +(.*?)  ", re.M)
 
 
 def step(folder: Path, *words: object) -> str:
@@ -31,17 +33,21 @@ def step(folder: Path, *words: object) -> str:
     return done.stdout
 
 
-def user_seconds(folder: Path) -> float:
-    step(folder, "load", "time", "-f%U", "-o", "../seconds")
-    return float((folder.parent / "seconds").read_text())
+def cpu_seconds(folder: Path, placement: int) -> float:
+    step(folder, "use", placement)
+    step(folder, "load", "time", "-q", "-f%U %S", "-o", "../seconds")
+    return sum(map(float, (folder.parent / "seconds").read_text().split()))
 
 
 def compare(before: Path, after: Path, pairs: int) -> tuple[float, float]:
     """The geometric mean of after / before, and twice its standard error."""
     logs = []
+    for folder, placement in product((before, after), PLACEMENTS):
+        step(folder, "place", placement)
     for pair in range(pairs):
         order = (before, after) if pair % 2 else (after, before)
-        seconds = {folder: user_seconds(folder) for folder in order}
+        seconds = {folder: cpu_seconds(folder, PLACEMENTS[pair // 2 % len(PLACEMENTS)])
+                   for folder in order}
         logs.append(log(seconds[after] / seconds[before]))
     ratio = exp(statistics.mean(logs))
     return ratio, 2 * ratio * statistics.stdev(logs) / sqrt(pairs)
@@ -54,8 +60,8 @@ def measure(perf: Path, folder: Path, pairs: int) -> str:
         step(before, "fetch")
     step(before, "build")
     step(before, "load", perf, *RECORD, "-o", data, "--")
-    advice = subprocess.run([perf, "report", "-i", data, "--type-advice"], text=True, check=True,
-                            capture_output=True).stdout
+    advice = subprocess.run([perf, "report", "-i", data, "--type-advice", "--type-patch=../advice.patch"],
+                            cwd=before, text=True, check=True, capture_output=True).stdout
     (folder / "advice.txt").write_text(advice)
 
     shutil.rmtree(after, ignore_errors=True)
@@ -65,7 +71,9 @@ def measure(perf: Path, folder: Path, pairs: int) -> str:
     step(after, "check")
     ratio, error = compare(before, after, pairs)
 
-    bounds = {f"{kind} {name}": bound for bound, kind, name in FINDING.findall(advice)}
+    bounds: dict[str, str] = {}
+    for bound, kind, name in FINDING.findall(advice):
+        bounds.setdefault(f"{kind} {name}", bound)
     rank = list(bounds).index(followed) + 1 if followed in bounds else "-"
     return (f"{folder.name:<15}{followed:<40}{rank:>5}{bounds.get(followed, '-'):>8}%"
             f"{100 * (1 - ratio):8.1f}% +/-{100 * error:4.1f}")

@@ -43,8 +43,10 @@ KEEP unsigned long split(void)
 	for (int round = 0; round < 40; round++) {
 		for (long i = 0; i < 1 << 21; i++)
 			particles[i].x += particles[i].speed;
+		for (long i = round; i < 1 << 21; i += 1000)
+			particles[i].history[round] = particles[i].x;
 	}
-	return particles[7].x;
+	return particles[7].x + particles[7].history[7];
 }
 
 struct entry {
