@@ -41,24 +41,6 @@ static void halve(struct type_site *site, struct sampler *sampler)
 	tf_table__exit(&all);
 }
 
-static void add_value(struct footprint *footprint, s64 value)
-{
-	u64 difference;
-
-	if (!footprint->nr_values++)
-		footprint->lowest = footprint->highest = value;
-	footprint->highest = max(footprint->highest, value);
-	difference = (u64)max(footprint->lowest, value) - min(footprint->lowest, value);
-	footprint->lowest = min(footprint->lowest, value);
-
-	while (difference) {
-		u64 rest = footprint->step % difference;
-
-		footprint->step = difference;
-		difference = rest;
-	}
-}
-
 /* p = p->next has overwritten its address, but the next instance stands for this one. */
 static u64 address_in_next(const struct tf_answer *answer, u64 next)
 {
@@ -99,7 +81,8 @@ static void add_sample(struct type_sample *sample)
 			sampled->answer.instruction + sampled->sampled_ip - sampled->ip, sampled->stepped_back,
 		}, &sampled->answer);
 	if (read_value(sample, footprint->operation, &value)) {
-		add_value(footprint, value);
+		footprint->nr_values++;
+		footprint->magnitude |= (s64)value < 0 ? ~value : value;
 		place = place ?: address_in_next(&sample->site->answer, value);
 	}
 	if (!place || !is_kept(sampler, sampler->nr_halvings))

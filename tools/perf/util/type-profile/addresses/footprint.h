@@ -20,9 +20,7 @@
  * @nr_steps: how often a sample's place was another one than that of the sample before
  * @nr_ascents: and a higher one
  * @nr_values: the samples that show what was loaded
- * @lowest: of those values
- * @highest: likewise
- * @step: the greatest common divisor of their differences
+ * @magnitude: the bits that those values need, besides their sign
  */
 struct footprint {
 	const struct tf_operation *operation;
@@ -31,9 +29,7 @@ struct footprint {
 	u64 nr_steps;
 	u64 nr_ascents;
 	u64 nr_values;
-	s64 lowest;
-	s64 highest;
-	u64 step;
+	u64 magnitude;
 };
 
 extern const struct type_analysis type_footprints;

@@ -7,6 +7,7 @@
 #include "util/dso.h"
 #include "util/symbol.h"
 #include "util/type-profile/callers/via.h"
+#include "util/type-views/common/allocating.h"
 #include "util/type-views/common/members.h"
 #include "util/type-views/common/source-lines.h"
 #include "util/typeflow/elf/image.h"
@@ -106,8 +107,9 @@ static const char *change_declaration(struct change *change, const struct tf_typ
 /* Likewise.  Return: " (allocated at f.c:12)", or "". */
 static const char *change_allocation(struct change *change)
 {
-	struct source_lines lines = {};
+	struct source_lines lines;
 
+	site_span__allocating_lines(change->structure->diagnosis.sites, &lines, change->arena);
 	if (!lines.count)
 		return "";
 	change->source = lines.lines->place;
@@ -184,10 +186,10 @@ static bool prefetch(struct change *change)
 	if (!(stall->site->answer.flags & TF_ANSWER_LOAD) || stall__why_no_prefetch(stall, change->arena))
 		return false;
 	what = view_text(change->arena, "the %s%s that %s will read", type_pattern__is_short_stream(stall->pattern) ? "first " : "",
-			 stall->site->type->name, waiting_line(change));
+			 stall->site->type->title, waiting_line(change));
 
 	if (has_independent_rounds(pattern) &&
-	    (pattern->kind == TF_PATTERN_INDIRECT || stall->site->answer.stride))
+	    (pattern->kind == TF_PATTERN_INDIRECT || (stall->site->answer.stride && pattern->trips)))
 		return prefetch_in_loop(change, pattern, what);
 	/* A CPU reaches the load of a list's next node by itself, but not past the choice of a child. */
 	if (is_linked(&stall->pattern->own) &&
@@ -220,11 +222,18 @@ static const struct tf_member *pointer_to(const struct stall *stall)
 {
 	const struct tf_answer *answer = &stall->site->answer;
 	const struct tf_via *via = answer->via;
+	const struct tf_member *member;
+	const struct tf_type *type;
 
 	if (!via || !via->type || !via->direct || !via->path->depth || !stall->pattern->first_touch ||
 	    tf_type__identity(via->type) == stall->site->type->identity)
 		return NULL;
-	return via->path->members[via->path->depth - 1];
+	member = via->path->members[via->path->depth - 1];
+	type = tf_member__type(member);
+	if (!type || type->kind != TF_KIND_POINTER)
+		return member;
+	type = tf_type__target(type);
+	return type && tf_type__identity(type) == stall->site->type->identity ? member : NULL;
 }
 
 static bool cache_key(struct change *change)
@@ -245,7 +254,7 @@ static bool cache_key(struct change *change)
 	return offer(change, 0.55, "keep a copy of `%s` next to `%s`%s, and compare that at %s before going to the %s",
 		     answer->path->text, answer->via->path->text,
 		     change_declaration(change, answer->via->type, pointer), waiting_line(change),
-		     stall->site->type->name);
+		     stall->site->type->title);
 }
 
 /* Objects that other members lead to as well are not their owner's alone. */
@@ -267,9 +276,15 @@ static bool embed(struct change *change)
 	const struct tf_answer *answer = &stall->site->answer;
 	const struct tf_member *pointer = pointer_to(stall);
 	bool is_array = type_pattern__is_short_stream(stall->pattern) || !tf_type__is_aggregate(answer->type);
-	const char *name = stall->site->type->name, *place;
+	const char *name = stall->site->type->title, *place;
+	u32 count = 0;
+	const struct tf_member *members = tf_type__is_aggregate(answer->type) ? tf_type__members(answer->type, &count) : NULL;
 
+	/* With a flexible array, it is larger than it seems. */
+	if (count && !members[count - 1].size && !is_array)
+		return false;
 	if (!pointer || overlaps(stall) || is_linked(&stall->pattern->own) ||
+	    pattern_of(stall)->kind < TF_PATTERN_STREAM ||
 	    answer->type->size > stall->site->dso->profile->cacheline_size ||
 	    (answer->stride && !type_pattern__is_short_stream(stall->pattern) && !is_in_helper(stall)) ||
 	    (!is_array && !has_one_owner(change)) || is_scan(stall))
@@ -289,7 +304,8 @@ static bool pool(struct change *change)
 	const struct footprint *order = type_site__footprint(stall->site);
 
 	if (!is_linked(&stall->pattern->own) || stall->site->answer.type->size > SMALL_NODE_BYTES ||
-	    set->spacing != SPACING_STREWN || 2 * set->line_bytes > set->bytes)
+	    set->spacing == SPACING_PACKED ||
+	    (set->line_bytes ? 2 * set->line_bytes > set->bytes : set->spacing != SPACING_STREWN))
 		return false;
 	/* A walk in the order of the addresses becomes a stream.  Another only needs fewer pages. */
 	return offer(change, 5 * min(order->nr_ascents, order->nr_steps - order->nr_ascents) < order->nr_steps ? 0.5 : 0.15,
@@ -311,14 +327,15 @@ static bool container(struct change *change)
 	const struct tf_via *via = answer->via;
 	const char *loop;
 
-	if (via && via->through_nodes && is_generic(answer->type, answer->path)) {
+	if (via && via->through_nodes && (answer->type->flags & (TF_TYPE_CXX | TF_TYPE_RUST)) &&
+	    is_generic(answer->type, answer->path)) {
 		if (via->type ? is_generic(via->type, via->path) : !via->variable)
 			return false;
 		return offer(change, 0.45, "%s%s has a node for each element: use a container that keeps them side by side (open addressing, a B-tree or a vector)",
 			     tf_via__name(via, change->arena), !via->type ? "" :
 			     change_declaration(change, via->type, via->path->members[via->path->depth - 1]));
 	}
-	if (!is_linked(pattern) || pattern->branches || work_of(pattern->round) >= MISS_WORK / 2)
+	if (!is_linked(pattern) || pattern->branches || !answer->path->depth || work_of(pattern->round) >= MISS_WORK / 2)
 		return false;
 
 	loop = change_code(change, pattern->flow, pattern->loop ?: pattern->instruction);
@@ -345,75 +362,63 @@ static bool huge_pages(struct change *change)
 		     data_structure__name(change->structure, change->arena), change_allocation(change));
 }
 
-/* What samples have loaded from @member, or from a scalar if that is NULL. */
-static struct footprint values_of(const struct change *change, const struct tf_member *member)
+enum width { WIDE, UNSEEN, NARROW };
+
+/* Whether what samples have loaded from @member, or from a scalar if that is NULL, fits half of @type. */
+static enum width width_of(const struct change *change, const struct tf_member *member,
+			   const struct tf_type *type)
 {
-	struct footprint all = {};
+	u64 nr_values = 0, magnitude = 0;
 	const struct type_site *site;
 
 	site_span__for_each(change->structure->diagnosis.sites, site) {
-		const struct footprint *footprint = type_site__footprint(site);
-
 		if (member && (!site->answer.path->depth || site->answer.path->members[0] != member))
 			continue;
-		all.nr_values += footprint->nr_values;
-		all.lowest = min(all.lowest, footprint->lowest);
-		all.highest = max(all.highest, footprint->highest);
-		all.step = all.step ?: footprint->step;
+		nr_values += type_site__footprint(site)->nr_values;
+		magnitude |= type_site__footprint(site)->magnitude;
 	}
-	return all;
+	return !nr_values ? UNSEEN : magnitude >> (4 * type->size - 1) ? WIDE : NARROW;
 }
 
-/* Return: 1 if the values that were seen fit half the size, 0 if they do not, -1 if none was. */
-static int fits_half(const struct tf_type *type, struct footprint values)
+static bool is_long_integer(const struct tf_type *type)
 {
-	if (type->kind == TF_KIND_POINTER)
-		return tf_type__target(type) && values.step && values.step == tf_type__target(type)->size;
-	if (type->kind != TF_KIND_INTEGER || type->size < sizeof(u32) || type->size > sizeof(u64))
-		return 0;
-	if (!values.nr_values)
-		return type->size == sizeof(u64) ? -1 : 0;
-	return values.lowest >= -(1LL << (4 * type->size - 1)) && values.highest < 1LL << (4 * type->size - 1);
+	return type && type->kind == TF_KIND_INTEGER && (type->size == sizeof(u32) || type->size == sizeof(u64));
 }
 
 static bool narrow(struct change *change)
 {
 	const struct tf_type *type = change->stall->site->answer.type;
-	const char *names[2] = { "", "" }, *place;
-	u64 saved[2] = {};
-	bool has_wide = false;
+	const char *names[NARROW + 1] = { "", "", "" };
+	u64 saved[NARROW + 1] = {};
 	u32 count = 0;
 	const struct tf_member *members = type->kind == TF_KIND_STRUCT ? tf_type__members(type, &count) : NULL;
 
 	if (!is_scan(change->stall))
 		return false;
-	if (type->kind == TF_KIND_INTEGER && fits_half(type, values_of(change, NULL)) > 0)
+	if (is_long_integer(type) && width_of(change, NULL, type) == NARROW)
 		return offer(change, 0.25, "the values that %s was seen to read fit half the size: if all do, use a narrower type for the array%s",
 			     waiting_line(change), change_allocation(change));
 
 	for (const struct tf_member *member = members; member != members + count; member++) {
-		struct footprint values = values_of(change, member);
-		int fits = member->name && !member->bit_size && tf_member__type(member) ?
-			   fits_half(tf_member__type(member), values) : 0;
+		enum width width;
 
-		has_wide |= !fits && values.nr_values && member->size == sizeof(u64);
-		if (!fits)
+		if (!member->name || member->bit_size || !is_long_integer(tf_member__type(member)))
 			continue;
-		saved[fits > 0] += member->size / 2;
-		names[fits > 0] = view_text(change->arena, "%s%s`%s`%s", names[fits > 0], *names[fits > 0] ? ", " : "",
-					    member->name, tf_member__type(member)->kind == TF_KIND_POINTER ?
-					    " (as an index)" : "");
+		width = width_of(change, member, tf_member__type(member));
+		if (width != NARROW && member->size < sizeof(u64))
+			continue;
+		saved[width] += member->size / 2;
+		names[width] = view_text(change->arena, "%s`%s`, ", names[width], member->name);
 	}
 	/* A member that no sample shows is taken to be like those that were seen. */
-	if (has_wide)
-		saved[0] = 0;
-	if (4 * (saved[0] + saved[1]) < type->size)
-		return false;
-	place = change_declaration(change, type, NULL);
-	return offer(change, 0.25, "if their values always fit, halve the size of %s%s%s%s%s%s: about %" PRIu64 " bytes, not %" PRIu64,
-		     names[1], saved[1] ? ", whose sampled values do" : "", saved[0] && saved[1] ? ", and of " : "",
-		     saved[0] ? names[0] : "", saved[0] ? ", whose values no sample shows" : "", place,
-		     type->size - saved[0] - saved[1], type->size);
+	if (saved[WIDE])
+		saved[UNSEEN] = 0;
+	return 4 * (saved[UNSEEN] + saved[NARROW]) >= type->size &&
+	       offer(change, 0.25, "if their values always fit, halve the size of %s%s%s%s%s%s: about %" PRIu64 " bytes, not %" PRIu64,
+		     names[NARROW], saved[NARROW] ? "whose sampled values do" : "",
+		     saved[UNSEEN] && saved[NARROW] ? ", and of " : "", saved[UNSEEN] ? names[UNSEEN] : "",
+		     saved[UNSEEN] ? "whose values no sample shows" : "", change_declaration(change, type, NULL),
+		     type->size - saved[UNSEEN] - saved[NARROW], type->size);
 }
 
 bool change__init(struct change *change, enum advice_kind kind)

@@ -13,6 +13,8 @@
 /* A data structure with this share gets a line, with or without a remedy. */
 #define NOTABLE_PERCENT	10
 #define LEAST_PERCENT	0.5
+/* Without addresses, a smaller stall is too often a hit in the cache that all else depends on. */
+#define BLIND_PERCENT	5
 #define MOST_STALLS	64
 #define MOST_STEPS	4
 
@@ -29,7 +31,7 @@ struct ranker {
 	struct data_structures structures;
 	struct candidate *candidates;
 	size_t nr_candidates;
-	struct tf_table told;		/* the structures and the types that have a line */
+	struct tf_table told;		/* structures and types with a finding; sampled types with a withheld one */
 	struct tf_arena *arena;
 };
 
@@ -45,12 +47,13 @@ static bool moves_members(enum advice_kind kind)
 	return kind == ADVICE_REORDER || kind == ADVICE_SHRINK || kind == ADVICE_SPLIT;
 }
 
-/* Changes with the same words are one step.  Return: false if it is too small, or one too many. */
+/* Changes of one line are one step.  Return: false if it is too small, or one too many. */
 static bool add_step(struct advice_finding *finding, struct advice_step step, struct tf_arena *arena)
 {
 	u32 at = 0;
 
-	while (at < finding->nr_steps && strcmp(finding->steps[at].text, step.text))
+	while (at < finding->nr_steps && strcmp(finding->steps[at].text, step.text) &&
+	       (!*step.source || strcmp(finding->steps[at].source, step.source)))
 		at++;
 	if (at == MOST_STEPS || (at && at == finding->nr_steps && step.percent < LEAST_PERCENT))
 		return false;
@@ -85,6 +88,12 @@ static void ask_for_layouts(struct ranker *ranker, const struct change *change, 
 	}
 }
 
+static const char *describe(const struct data_structure *structure, struct tf_arena *arena)
+{
+	return view_text(arena, "%s (%.1f%%): %s", data_structure__name(structure, arena),
+			 structure->diagnosis.percent, diagnosis__text(&structure->diagnosis, arena));
+}
+
 static void try_remedy(struct ranker *ranker, const struct data_structure *structure, enum advice_kind kind)
 {
 	const struct diagnosis *diagnosis = &structure->diagnosis;
@@ -110,9 +119,11 @@ static void try_remedy(struct ranker *ranker, const struct data_structure *struc
 
 	finding.type = candidate.first.type ?: structure->type->type;
 	finding.site = candidate.first.stall->site;
-	finding.evidence = diagnosis__text(diagnosis, ranker->arena);
+	finding.evidence = describe(structure, ranker->arena);
 	if (is_in_system_library(finding.site))
 		finding.doubt = "the code is in a library of the system";
+	else if (!diagnosis->working_set.bytes && !diagnosis->count.nr_weighted && finding.percent < BLIND_PERCENT)
+		finding.doubt = "without data addresses (perf record --user-regs, or -I) it may stay in the cache";
 	else
 		ask_for_layouts(ranker, &candidate.first, kind);
 	candidate.finding = tf_arena__dup(ranker->arena, &finding, sizeof(finding));
@@ -166,6 +177,13 @@ static void add_contention(struct ranker *ranker, const struct sharing_finding *
 	add_finding(ranker, tf_arena__dup(ranker->arena, &finding, sizeof(finding)));
 }
 
+static void withhold(struct ranker *ranker, const struct sampled_type *type, const char *what,
+		     const char *name, const char *why)
+{
+	tf_table__set(&ranker->told, (uintptr_t)type, true);
+	add_line(ranker, ranker->report->withheld, "%s %s, because %s", what, type_title(ranker->arena, name), why);
+}
+
 /* Huge pages, or another container, can be one change for several structures. */
 static bool is_same_change(const struct advice_finding *a, const struct advice_finding *b)
 {
@@ -193,9 +211,9 @@ static void place(struct ranker *ranker, struct candidate *candidate)
 
 	if (finding->doubt && !ranker->report->named) {
 		if (!leader)
-			add_line(ranker, ranker->report->withheld, "%s for %s (%.1f%%), because %s",
-				 advice_kind__name(finding->kind), tf_type__name(finding->type), finding->percent,
-				 finding->doubt);
+			withhold(ranker, finding->structure->type,
+				 view_text(ranker->arena, "%s (%.1f%%) for", advice_kind__name(finding->kind), finding->percent),
+				 tf_type__name(finding->type), finding->doubt);
 	} else if (leader) {
 		while (leader->alternative)
 			leader = leader->alternative;
@@ -227,30 +245,9 @@ static void add_unremedied(struct ranker *ranker, const struct data_structure *s
 		if (sharing->findings[i]->certain && sharing_finding__concerns(sharing->findings[i], structure->type))
 			remark = sharing_finding__text(sharing->findings[i], ranker->arena);
 	}
-	add_line(ranker, ranker->report->unremedied, "%s (%.1f%%): %s%s%s",
-		 data_structure__name(structure, ranker->arena), diagnosis->percent,
-		 diagnosis__text(diagnosis, ranker->arena), remark ? "; " : "", remark ?: "");
-}
-
-/* An owner's cost may be spread over several small types, or lie in data that has none. */
-static void add_owner(struct ranker *ranker, struct site_span sites)
-{
-	struct diagnosis diagnosis;
-
-	if (site_span__percent(sites) < NOTABLE_PERCENT)
-		return;
-	for (size_t i = 0; i < sites.nr_sites; i++) {
-		for (size_t k = 0; k < ranker->structures.count; k++) {
-			const struct data_structure *structure = &ranker->structures.all[k];
-
-			if (structure->diagnosis.percent >= NOTABLE_PERCENT && structure->type == sites.sites[i]->type)
-				return;
-		}
-	}
-	diagnosis__init(&diagnosis, sites, ranker->arena);
-	add_line(ranker, ranker->report->unremedied, "what is behind %s (%.1f%%), as a whole: %s",
-		 tf_via__name(sites.sites[0]->answer.via, ranker->arena), diagnosis.percent,
-		 diagnosis__text(&diagnosis, ranker->arena));
+	add_line(ranker, ranker->report->unremedied, "%s%s%s; %s", describe(structure, ranker->arena),
+		 remark ? "; " : "", remark ?: "",
+		 tf_table__get(&ranker->told, (uintptr_t)structure->type) ? "see what is withheld" : "no remedy is known");
 }
 
 static int compare_findings(const struct advice_finding *a, const struct advice_finding *b)
@@ -275,10 +272,9 @@ static int by_bound(const void *left, const void *right)
 	       compare_findings(*a, *b);
 }
 
-static void rank(struct ranker *ranker, struct type_profile *profile, const struct type_sharing *sharing)
+static void rank(struct ranker *ranker, const struct type_sharing *sharing)
 {
 	struct advice_report *report = ranker->report;
-	struct site_groups owners = {};
 
 	for (size_t i = 0; i < report->nr_types; i++) {
 		struct type_advice *advice = report->types[i];
@@ -286,8 +282,7 @@ static void rank(struct ranker *ranker, struct type_profile *profile, const stru
 		for (u32 k = 0; k < advice->nr_findings; k++)
 			add_layout_finding(ranker, &advice->findings[k]);
 		if (advice->withheld)
-			add_line(ranker, report->withheld, "a change to the layout of %s, because %s", advice->name,
-				 advice->withheld);
+			withhold(ranker, advice->type, "a change to the layout of", advice->name, advice->withheld);
 	}
 	for (size_t i = 0; i < sharing->nr_findings; i++)
 		add_contention(ranker, sharing->findings[i]);
@@ -298,10 +293,6 @@ static void rank(struct ranker *ranker, struct type_profile *profile, const stru
 
 	for (size_t i = 0; i < ranker->structures.count; i++)
 		add_unremedied(ranker, &ranker->structures.all[i], sharing);
-	if (!report->named)
-		owners = type_profile__owners(profile, ranker->arena);
-	for (size_t i = 0; i < owners.count; i++)
-		add_owner(ranker, owners.all[i]);
 }
 
 int advice_report__init(struct advice_report *report, struct type_report *shown,
@@ -321,7 +312,7 @@ int advice_report__init(struct advice_report *report, struct type_report *shown,
 	}
 	err = subjects__advise_layouts(&ranker.subjects, report, sharing);
 	if (!err)
-		rank(&ranker, shown->profile, sharing);
+		rank(&ranker, sharing);
 	tf_table__exit(&ranker.told);
 	tf_table__exit(&ranker.subjects.by_identity);
 	return err;

@@ -2,10 +2,7 @@
 /* --type-advice: the ranked findings, and then the details of each type. */
 #include <inttypes.h>
 
-#include "util/type-profile/label.h"
 #include "findings.h"
-
-#define NAME_WIDTH 100
 
 const char *advice_kind__name(enum advice_kind kind)
 {
@@ -22,27 +19,17 @@ const char *advice_kind__name(enum advice_kind kind)
 /* The steps of a change of layout come with its declaration, further down. */
 static void print_ranked(const struct advice_finding *finding, FILE *out, struct tf_arena *arena)
 {
-	const struct data_structure *structure = finding->structure;
-	char name[NAME_WIDTH];
-
-	scnprintf_shortened(name, sizeof(name), tf_type__name(finding->type));
-	fprintf(out, "%5.1f%%  %-8s  %s  %s%s\n", finding->percent, advice_kind__name(finding->kind), name,
-		finding->summary, finding->doubt ? " (doubtful)" : "");
+	fprintf(out, "%5.1f%%  %-8s  %s  %s%s\n", finding->percent, advice_kind__name(finding->kind),
+		type_title(arena, tf_type__name(finding->type)), finding->summary, finding->doubt ? " (doubtful)" : "");
 	for (u32 i = 1; !finding->advice && i < finding->nr_steps; i++)
 		fprintf(out, "        and (%.1f%%): %s\n", finding->steps[i].percent, finding->steps[i].text);
-	if (structure)
-		scnprintf_shortened(name, sizeof(name), data_structure__name(structure, arena));
 	if (finding->evidence)
-		fprintf(out, "        evidence: %s%s\n", !structure ? "" :
-			view_text(arena, "%s (%.1f%%): ", name, structure->diagnosis.percent), finding->evidence);
+		fprintf(out, "        evidence: %s\n", finding->evidence);
 	if (finding->doubt && !finding->advice)
 		fprintf(out, "        doubt: %s\n", finding->doubt);
-
-	for (const struct advice_finding *other = finding->alternative; other; other = other->alternative) {
-		scnprintf_shortened(name, sizeof(name), tf_type__name(other->type));
-		fprintf(out, "        or %s %s (%.1f%%): %s\n", advice_kind__name(other->kind), name,
-			other->percent, other->summary);
-	}
+	while ((finding = finding->alternative))
+		fprintf(out, "        or %s %s (%.1f%%): %s\n", advice_kind__name(finding->kind),
+			type_title(arena, tf_type__name(finding->type)), finding->percent, finding->summary);
 }
 
 void advice_report__fprintf(const struct advice_report *report, FILE *out, struct tf_arena *arena)
@@ -57,7 +44,7 @@ void advice_report__fprintf(const struct advice_report *report, FILE *out, struc
 			report->covered_percent);
 
 	for (size_t i = 0; i < report->unremedied.count; i++)
-		fprintf(out, "%s; no remedy is known.\n", report->unremedied.lines[i]);
+		fprintf(out, "%s.\n", report->unremedied.lines[i]);
 	for (size_t i = 0; i < report->withheld.count; i++)
 		fprintf(out, "Withheld: %s.\n", report->withheld.lines[i]);
 	if (!report->named)

@@ -36,40 +36,10 @@ static const struct tf_operation *operation_of(const struct type_site *site)
 	return type_site__footprint(site)->operation;
 }
 
-static int by_instruction(const void *left, const void *right)
+static int by_operation(const struct type_site *a, const struct type_site *b)
 {
-	const struct type_site *a = type_site__sampled(*(struct type_site **)left);
-	const struct type_site *b = type_site__sampled(*(struct type_site **)right);
-
-	return compare_values((uintptr_t)a->dso, (uintptr_t)b->dso) ?: compare_values(a->ip, b->ip);
-}
-
-/* The sites from number @first on that are of one instruction, or of one @block. */
-static struct site_span take_run(struct site_span span, size_t first, bool block)
-{
-	struct site_span run = { &span.sites[first], 1 };
-	const struct tf_operation *operation = operation_of(*run.sites), *next;
-
-	for (; first + run.nr_sites < span.nr_sites; run.nr_sites++) {
-		next = operation_of(run.sites[run.nr_sites]);
-		if (next != operation && !(block && next && operation &&
-					   next->block_start == operation->block_start))
-			break;
-	}
-	return run;
-}
-
-/* Of all the sites of one measure. */
-static struct type_count count_of(struct site_span span, struct evsel *measure)
-{
-	struct type_count count = {};
-	const struct type_site *site;
-
-	site_span__for_each(span, site) {
-		if (evsel__measure(site->evsel) == measure)
-			type_count__add(&count, &site->count);
-	}
-	return count;
+	return compare_values((uintptr_t)type_site__footprint(a)->operation,
+			      (uintptr_t)type_site__footprint(b)->operation);
 }
 
 /* The mean period of those instructions in the block of @site that access no memory. */
@@ -136,53 +106,48 @@ static enum stall_verdict judge_data(const struct stall *stall, const struct wor
 	return 4 * set->nr_addresses * set->thinning < stall->site->count.nr_samples ? STALL_WAITS : STALL_UNKNOWN;
 }
 
-struct diagnoser {
-	struct diagnosis *diagnosis;
-	struct evsel *measure;
-	u64 periods[STALL_WAITS + 1];		/* by verdict */
-	struct tf_arena *arena;
-};
-
-/* @block_period is that of all the diagnosed sites in the instruction's block. */
-static void add_instruction(struct diagnoser *diagnoser, struct site_span sites, u64 block_period)
+/*
+ * For the sites of one instruction, of any event: another may have the latencies.  @blocks has
+ * the period of the diagnosed sites in each basic block; @periods gets it by verdict.
+ */
+static void add_stalls(struct diagnosis *diagnosis, struct site_span all, const struct tf_table *blocks,
+		       u64 *periods, struct tf_arena *arena)
 {
-	struct type_count count = count_of(sites, diagnoser->measure);
-	struct diagnosis *diagnosis = diagnoser->diagnosis;
-	struct stall stall = { .operation = operation_of(*sites.sites) };
-	double part = measured_waiting(sites, diagnoser->measure), usual = 0;
+	struct evsel *measure = evsel__measure(diagnosis->sites.sites[0]->evsel);
+	struct site_span sites = site_span__of_measure(all, measure, arena);
+	struct stall stall = { .operation = operation_of(*all.sites) };
+	struct type_count count = site_span__tally(sites).all;
+	double part = measured_waiting(all, measure), usual = 0;
 	bool is_measured = part >= 0;
 
 	if (!stall.operation || count.nr_samples < LEAST_STALL_SAMPLES ||
-	    (!is_measured && !evsel__measures_time(diagnoser->measure)))
+	    (!is_measured && !evsel__measures_time(measure)))
 		return;
-	stall.working_set = site_span__working_set(sites);
+	if (!is_measured) {
+		usual = neighbours_period(type_site__sampled(*sites.sites), stall.operation);
+		part = count.period < STALL_FACTOR * usual ? 0 : 1 - usual / count.period;
+	}
+	stall.working_set = site_span__working_set(all);
 	if (!stall.working_set.bytes ||
 	    (stall.working_set.at_least && stall.working_set.bytes < diagnosis->working_set.bytes))
 		stall.working_set = diagnosis->working_set;
 
 	site_span__for_each(sites, stall.site) {
-		if (evsel__measure(stall.site->evsel) != diagnoser->measure)
-			continue;
-		if (!is_measured && part < 0) {
-			usual = neighbours_period(type_site__sampled(stall.site), stall.operation);
-			part = count.period < STALL_FACTOR * usual ? 0 : 1 - usual / count.period;
-		}
 		for (stall.pattern = type_site__patterns(stall.site); stall.pattern;
 		     stall.pattern = stall.pattern->next) {
-			u64 period = stall.pattern->count.period;
 			enum stall_verdict verdict = is_measured ? STALL_WAITS :
 						     judge_data(&stall, &diagnosis->working_set);
 			/* The hardware fetches a stream ahead, and so it waits only if little else is done. */
 			bool is_hidden = stall.pattern->own.kind == TF_PATTERN_STREAM &&
-					 block_period < usual * stall.operation->nr_others;
+				tf_table__get(blocks, stall.operation->block_start) < usual * stall.operation->nr_others;
 
 			if (verdict != STALL_CACHED && (!part || is_hidden))
 				verdict = STALL_BUSY;
-			diagnoser->periods[verdict] += period;
+			periods[verdict] += stall.pattern->count.period;
 			if (verdict != STALL_WAITS)
 				continue;
-			stall.percent = part * evsel__percent(diagnoser->measure, period);
-			tf_arena__push(diagnoser->arena, diagnosis->stalls, diagnosis->nr_stalls, stall);
+			stall.percent = part * evsel__percent(measure, stall.pattern->count.period);
+			tf_arena__push(arena, diagnosis->stalls, diagnosis->nr_stalls, stall);
 			diagnosis->waiting_percent += stall.percent;
 		}
 	}
@@ -196,24 +161,20 @@ static int by_costliest_stall(const void *left, const void *right)
 	       compare_values(a->pattern->own.instruction, b->pattern->own.instruction);
 }
 
-/* Other events of the same instructions may have the latencies, so @all has theirs too. */
-static void find_stalls(struct diagnoser *diagnoser, struct site_span all)
+static void find_stalls(struct diagnosis *diagnosis, struct site_groups instructions, struct tf_arena *arena)
 {
-	struct diagnosis *diagnosis = diagnoser->diagnosis;
-	const u64 *periods = diagnoser->periods;
-	struct site_span block, sites;
+	u64 periods[STALL_WAITS + 1] = {};
+	struct tf_table blocks = {};
+	const struct type_site *site;
 
-	sort_array(all.sites, all.nr_sites, by_instruction);
-	for (size_t i = 0; i < all.nr_sites; i += block.nr_sites) {
-		u64 block_period;
+	site_span__for_each(diagnosis->sites, site) {
+		u64 block = operation_of(site) ? operation_of(site)->block_start : 0;
 
-		block = take_run(all, i, /*block=*/true);
-		block_period = count_of(block, diagnoser->measure).period;
-		for (size_t k = 0; k < block.nr_sites; k += sites.nr_sites) {
-			sites = take_run(block, k, /*block=*/false);
-			add_instruction(diagnoser, sites, block_period);
-		}
+		tf_table__set(&blocks, block, tf_table__get(&blocks, block) + (site->count.period ?: 1));
 	}
+	for (size_t i = 0; i < instructions.count; i++)
+		add_stalls(diagnosis, instructions.all[i], &blocks, periods, arena);
+	tf_table__exit(&blocks);
 	sort_array(diagnosis->stalls, diagnosis->nr_stalls, by_costliest_stall);
 
 	if (diagnosis->count.nr_samples < LEAST_SAMPLES)
@@ -247,27 +208,22 @@ static void find_pattern(struct diagnosis *diagnosis)
 
 void diagnosis__init(struct diagnosis *diagnosis, struct site_span sites, struct tf_arena *arena)
 {
-	struct diagnoser diagnoser = { .diagnosis = diagnosis, .arena = arena };
-	struct site_span all = {};
-	const struct type_site *site;
+	struct evsel *measure = site_span__measure(sites);
 
 	*diagnosis = (struct diagnosis){};
-	site_span__for_each(sites, site) {
-		if (!diagnoser.measure || type_site__is_main(site))
-			diagnoser.measure = evsel__measure(site->evsel);
-		site_span__add(&all, site, arena);
-	}
-	if (!all.nr_sites)
+	if (!measure)
 		return;
-
-	diagnosis->sites = site_span__of_measure(all, diagnoser.measure, arena);
-	diagnosis->count = count_of(all, diagnoser.measure);
-	diagnosis->percent = evsel__percent(diagnoser.measure, diagnosis->count.period);
+	diagnosis->sites = site_span__of_measure(sites, measure, arena);
+	diagnosis->count = site_span__tally(diagnosis->sites).all;
+	diagnosis->percent = evsel__percent(measure, diagnosis->count.period);
 	diagnosis->working_set = site_span__working_set(diagnosis->sites);
 	if (!diagnosis->working_set.bytes)
-		diagnosis->working_set = site_span__working_set(all);
+		diagnosis->working_set = site_span__working_set(sites);
 	find_pattern(diagnosis);
-	find_stalls(&diagnoser, all);
+
+	/* Grouping sorts them, and the caller's order may matter. */
+	sites.sites = tf_arena__dup(arena, sites.sites, sites.nr_sites * sizeof(*sites.sites));
+	find_stalls(diagnosis, site_span__group(sites, by_operation, arena), arena);
 }
 
 const char *diagnosis__pattern(const struct diagnosis *diagnosis, struct tf_arena *arena)
@@ -285,22 +241,17 @@ const char *diagnosis__waiting(const struct diagnosis *diagnosis, struct tf_aren
 {
 	const struct stall *stall = diagnosis->stalls;
 
-	switch (diagnosis->verdict) {
-	case STALL_WAITS:
-		/* The first member that is touched pays for the whole object, and is not hot for that. */
-		return view_text(arena, "waits for %.0f%% of its time, %sat %s",
-				 100 * diagnosis->waiting_percent / diagnosis->percent,
-				 stall->pattern->first_touch && !type_pattern__scans(stall->pattern, 1) ?
-				 "on first touch " : "",
-				 type_site__line(stall->site, arena));
-	case STALL_CACHED:
-		return "busy, not waiting for memory (unless threads contend): it stays in the cache";
-	case STALL_BUSY:
-		return "busy, not waiting for memory";
-	case STALL_UNKNOWN:
-	default:
+	if (diagnosis->verdict == STALL_UNKNOWN)
 		return "cannot tell whether it waits";
-	}
+	if (diagnosis->verdict == STALL_CACHED)
+		return "busy, not waiting for memory (unless threads contend): it stays in the cache";
+	if (diagnosis->verdict == STALL_BUSY)
+		return "busy, not waiting for memory";
+	/* The first member that is touched pays for the whole object, and is not hot for that. */
+	return view_text(arena, "waits for %.0f%% of its time, %sat %s",
+			 100 * diagnosis->waiting_percent / diagnosis->percent,
+			 stall->pattern->first_touch && !type_pattern__scans(stall->pattern, 1) ? "on first touch " : "",
+			 type_site__line(stall->site, arena));
 }
 
 const char *diagnosis__text(const struct diagnosis *diagnosis, struct tf_arena *arena)
@@ -314,7 +265,7 @@ const char *diagnosis__text(const struct diagnosis *diagnosis, struct tf_arena *
 const char *tf_via__name(const struct tf_via *via, struct tf_arena *arena)
 {
 	if (via && via->type)
-		return view_text(arena, "`%s` of %s", via->path->text, tf_type__name(via->type));
+		return view_text(arena, "`%s` of %s", via->path->text, type_title(arena, tf_type__name(via->type)));
 	return via && via->variable ? view_text(arena, "`%s`", via->variable) : NULL;
 }
 
@@ -355,6 +306,6 @@ void data_structures__init(struct data_structures *list, const struct type_ranki
 
 const char *data_structure__name(const struct data_structure *structure, struct tf_arena *arena)
 {
-	return structure->owner ? view_text(arena, "%s behind %s", structure->type->name, structure->owner) :
-				  structure->type->name;
+	return structure->owner ? view_text(arena, "%s behind %s", structure->type->title, structure->owner) :
+				  structure->type->title;
 }

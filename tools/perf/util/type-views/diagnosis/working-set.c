@@ -141,7 +141,8 @@ static void estimate_pages(struct working_set *set, const struct place_count *pl
 	set->at_least = !is_sound;
 	for (int shift = WORKING_SET_PAGE_SHIFT + LARGER_PAGE_STEP; shift <= LARGEST_PAGE_SHIFT;
 	     shift += LARGER_PAGE_STEP) {
-		double larger = estimate(places, count, shift, &is_sound);
+		double larger = max(estimate(places, count, shift, &is_sound),
+				    ldexp(count_pairs(places, count, shift, UINT64_MAX).nr_pages, shift));
 
 		if (is_sound && larger < bytes) {
 			bytes = larger;

@@ -23,7 +23,7 @@ function findingList() {
 			"There is no finding."),
 		rankedList(profile.findings, item => [remedy(item), item.evidence && note(prose(item.evidence)),
 			item.alternatives.map(other => note(`or, for ${percent(other.percent / 100)}: `, remedy(other)))]),
-		profile.unremedied.map(line => note(prose(`${line}; no remedy is known.`))),
+		profile.unremedied.map(line => note(prose(`${line}.`))),
 		profile.withheld.map(line => note(prose(`Withheld: ${line}.`)))];
 }
 
