@@ -9,8 +9,8 @@
 #include <sys/wait.h>
 
 #include "typeflow-recipe.h"
+#include "util/typeflow/api/typeflow.h"
 #include "util/typeflow/elf/image.h"
-#include "util/typeflow/typeflow.h"
 
 #define COMMAND_NOT_FOUND 127
 

@@ -5,7 +5,6 @@
 extern const struct type_analysis type_skid;
 extern const struct type_analysis type_sites;
 extern const struct type_analysis type_operands;
-extern const struct type_analysis type_frame_rules;
 extern const struct type_analysis type_steps;
 extern const struct type_analysis type_callers;
 extern const struct type_analysis type_vias;
@@ -24,7 +23,6 @@ const struct type_analysis *const type_analyses[TYPE_MAX_ANALYSES + 1] = {
 	&type_skid,
 	&type_sites,
 	&type_operands,
-	&type_frame_rules,
 	&type_steps,
 	&type_callers,
 	&type_vias,

@@ -16,8 +16,9 @@
 #define LEAST_TRIP_SAMPLES	5
 #define MOST_TRIP_SAMPLES	48
 
-/* Without chains, so many of the busiest sites are searched for a call, so many callers up. */
-#define MOST_BUSY_SITES		256
+/* Without chains, these are followed: few sites, or those with this part of the samples. */
+#define FEW_SITES		512
+#define BUSY_PART		1000
 #define MOST_BUSY_CALLERS	3
 
 /* The first steps of a sampled site: for its address, and for the start of its stream. */
@@ -203,68 +204,48 @@ static u32 usual_trips(struct site_pattern *entry)
 	return entry->trips[entry->trip.from_start ? count / 2 : count * 3 / 4];
 }
 
-/* The sites with the most samples, those first. */
-struct busy_sites {
-	const struct type_site *all[MOST_BUSY_SITES + 1];
-	u32 count;
-};
-
-static int add_busy_site(struct type_site *site, void *context)
+static bool is_busy(const struct type_site *site)
 {
-	struct busy_sites *busy = context;
-	u32 at = busy->count;
-
-	if (!site->flow || evsel__has_callchain(site->evsel))
-		return 0;
-	for (; at && busy->all[at - 1]->count.nr_samples < site->count.nr_samples; at--)
-		busy->all[at] = busy->all[at - 1];
-	busy->all[at] = site;
-	busy->count += busy->count < MOST_BUSY_SITES;
-	return 0;
+	return site->flow && !evsel__has_callchain(site->evsel) &&
+	       (site->dso->sites.count <= FEW_SITES ||
+		site->count.nr_samples * BUSY_PART >= site->dso->count.nr_samples);
 }
 
-static struct tf_pattern ask_busiest_callers(struct tf_pattern_trace trace, const struct busy_sites *busy)
+static struct tf_pattern ask_busiest_callers(const struct type_site *site, struct tf_pattern_trace trace)
 {
-	for (u32 i = 0, asked = 0; busy && i < busy->count && asked < MOST_BUSY_CALLERS && is_open(&trace); i++) {
-		const struct type_site *site = busy->all[i];
-		u64 call = typeflow__find_call(site->flow, site->answer.instruction, &trace);
+	for (int i = 0; i < MOST_BUSY_CALLERS && is_busy(site) && is_open(&trace); i++) {
+		u64 most = 0, call = 0;
 
+		for_each_type_site(site->dso->profile, other) {
+			u64 found = other->flow == site->flow && other->count.nr_samples > most && is_busy(other) ?
+				    typeflow__find_call(other->flow, other->answer.instruction, &trace) : 0;
+
+			most = found ? other->count.nr_samples : most;
+			call = found ?: call;
+		}
 		if (!call)
-			continue;
+			break;
 		typeflow__follow_pattern(site->flow, call, TF_BY_UNWIND_TABLES, &trace);
-		asked++;
-		i = -1;
 	}
 	return trace.pattern;
 }
 
-static int finish_site(struct type_site *site, void *context)
-{
-	struct type_pattern *pattern = *(struct type_pattern **)type_data(site, &type_site_patterns);
-	const struct busy_sites *busy = context;
-
-	if (!busy->count || evsel__has_callchain(site->evsel) ||
-	    site->count.nr_samples < busy->all[busy->count - 1]->count.nr_samples)
-		busy = NULL;
-	for (; pattern; pattern = pattern->next) {
-		struct site_pattern *entry = container_of(pattern, struct site_pattern, pattern);
-
-		pattern->own = ask_busiest_callers(*entry->steps[0], busy);
-		pattern->start = ask_busiest_callers(*entry->steps[1], busy);
-		pattern->own.trips = usual_trips(entry);
-		pattern->first_touch = entry->steps[0]->first_touch;
-		if (entry->steps[0] == entry->steps[1])
-			pattern->start.kind = TF_PATTERN_UNKNOWN;
-	}
-	return 0;
-}
-
 static void finish(struct type_profile *profile)
 {
-	struct busy_sites busy = {};
+	for_each_type_site(profile, site) {
+		struct type_pattern *pattern = *(struct type_pattern **)type_data(site, &type_site_patterns);
 
-	type_profile__for_each_site(profile, add_busy_site, &busy);
-	type_profile__for_each_site(profile, finish_site, &busy);
+		for (; pattern; pattern = pattern->next) {
+			struct site_pattern *entry = container_of(pattern, struct site_pattern, pattern);
+
+			pattern->own = ask_busiest_callers(site, *entry->steps[0]);
+			pattern->own.trips = usual_trips(entry);
+			pattern->first_touch = entry->steps[0]->first_touch;
+			pattern->start.kind = TF_PATTERN_UNKNOWN;
+			if (entry->steps[0] != entry->steps[1])
+				pattern->start = ask_busiest_callers(site, *entry->steps[1]);
+		}
+	}
 }
 
 const struct type_analysis type_site_patterns = {

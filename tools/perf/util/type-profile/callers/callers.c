@@ -12,6 +12,7 @@
 #include "util/typeflow/elf/image.h"
 #include "callers.h"
 #include "steps.h"
+#include "via.h"
 
 /* Chains are recommended from this share of the samples on; smaller sites are not looked at. */
 #define WORTH_CHAINS_PERCENT	5
@@ -82,18 +83,14 @@ static struct type_site *site_for(const struct caller_step *before, const struct
 {
 	const struct tf_answer *answer = &trace->answer, *old = &before->trace.answer;
 	struct type_profile *profile = caller->profile;
-	struct tf_table *sites = type_data(profile, &type_callers);
-	struct type_site *site, model = *before->site;
 	const struct type_site *inner = type_site__sampled(before->site);
-	const u64 parts[] = {
-		answer->instruction, (uintptr_t)trace->flow, (uintptr_t)answer->path, answer->offset,
-		(uintptr_t)answer->via, answer->flags, answer->doubts, (uintptr_t)inner,
-	};
-	u64 key = tf_hash__bytes(parts, sizeof(parts));
+	struct type_site model = *before->site, **site = type_profile__keep(
+		profile, sizeof(*site), NULL, answer->instruction, (uintptr_t)trace->flow,
+		(uintptr_t)answer->path, answer->offset, (uintptr_t)answer->via, answer->flags,
+		answer->doubts, (uintptr_t)inner, answer->via != old->via ? caller->address : 0);
 
-	site = tf_table__pointer(sites, key);
-	if (site)
-		return site;
+	if (*site)
+		return *site;
 
 	model.inner = inner;
 	model.answer = *answer;
@@ -113,9 +110,10 @@ static struct type_site *site_for(const struct caller_step *before, const struct
 		model.flow = trace->flow;
 		model.sym = map__find_symbol(model.map, model.ip);
 	}
-	site = type_site__new(&model);
-	tf_table__set(sites, key, (uintptr_t)site);
-	return site;
+	*site = type_site__new(&model);
+	*type_site__call(*site) = answer->via != old->via ? (struct site_call){ caller->flow, caller->address } :
+							    *type_site__call(before->site);
+	return *site;
 }
 
 static void ask(void *context, const struct chain_caller *caller)
@@ -159,12 +157,6 @@ static void count_named(struct type_sample *sample)
 	*nr_named += sample->site->type && sample->site->answer.path != sample->sampled->answer.path;
 }
 
-/* The samples of an @event, in user space and in the kernel, whose objects callers may name. */
-struct likely_samples {
-	const struct sampled_event *event;
-	u64 nr_samples[2];
-};
-
 static bool is_likely_embedded(const struct type_site *site)
 {
 	const struct tf_type *type = site->answer.type;
@@ -177,30 +169,23 @@ static bool is_likely_embedded(const struct type_site *site)
 	return type->size <= sizeof(u64) && !(site->answer.flags & TF_ANSWER_FLOATING);
 }
 
-static int add_likely(struct type_site *site, void *context)
-{
-	struct likely_samples *likely = context;
-
-	if (site->evsel == likely->event->evsel &&
-	    site->count.nr_samples >= likely->event->totals.all.nr_samples / SMALLEST_PART &&
-	    may_be_embedded(site) && is_likely_embedded(site) && first_step(site)->trace.open)
-		likely->nr_samples[!!dso__kernel(site->dso->dso)] += site->count.nr_samples;
-	return 0;
-}
-
 static void recommend_chains(const struct sampled_event *event, FILE *out)
 {
-	struct likely_samples likely = { .event = event };
+	u64 all = event->totals.all.nr_samples, likely[2] = {};	/* in user space, and in the kernel */
 	double percent;
 
 	if (!type_callers_option.on || evsel__has_callchain(event->evsel))
 		return;
 
-	type_profile__for_each_site(event->profile, add_likely, &likely);
-	percent = 100.0 * (likely.nr_samples[0] + likely.nr_samples[1]) / event->totals.all.nr_samples;
+	for_each_type_site(event->profile, site) {
+		if (site->evsel == event->evsel && site->count.nr_samples >= all / SMALLEST_PART &&
+		    may_be_embedded(site) && is_likely_embedded(site) && first_step(site)->trace.open)
+			likely[!!dso__kernel(site->dso->dso)] += site->count.nr_samples;
+	}
+	percent = 100.0 * (likely[0] + likely[1]) / all;
 	if (percent >= WORTH_CHAINS_PERCENT)
 		fprintf(out, "# Call chains could say whose data up to %.0f%% of the samples touch: record with %s\n",
-			percent, likely.nr_samples[1] > 4 * likely.nr_samples[0] ? "-g" : "--call-graph dwarf,1024");
+			percent, likely[1] > 4 * likely[0] ? "-g" : "--call-graph dwarf,1024");
 }
 
 static void add_stats(const struct sampled_event *event, struct stat_table *table)
@@ -214,15 +199,9 @@ static void config(const char *key, const char *value)
 		type_switch__config(&type_callers_option, key, value);
 }
 
-static void free_sites(struct type_profile *profile)
-{
-	tf_table__exit(type_data(profile, &type_callers));
-}
-
 const struct type_analysis type_callers = {
 	.always = true,
 	.data_size = {
-		[PER_PROFILE] = sizeof(struct tf_table),	/* sites, by the sampled one and the answer */
 		[PER_EVENT] = sizeof(u64),		/* samples whose object a caller has named */
 		[PER_SITE] = sizeof(struct caller_step *),
 	},
@@ -232,5 +211,4 @@ const struct type_analysis type_callers = {
 	.describe = recommend_chains,
 	.add_stats = add_stats,
 	.explain = typeflow__explain_callers,
-	.exit = free_sites,
 };

@@ -74,23 +74,18 @@ static int add_unwound(struct unwind_entry *entry, void *list)
 /* Return: the rule at @ip, or NULL if that needs perf's unwinder. */
 static const struct tf_frame_rule *find_rule(struct type_profile *profile, struct thread *thread, u64 ip)
 {
-	static const struct tf_frame_rule none;
-	struct tf_table *rules = type_data(profile, &type_frame_rules);
 	struct map *map = maps__find(thread__maps(thread), ip);
 	const struct dso *dso = map ? map__dso(map) : NULL;
-	u64 address, key = map ? tf_hash__mix((uintptr_t)dso, map__map_ip(map, ip)) : 0;
-	const struct tf_frame_rule *known = map ? tf_table__pointer(rules, key) : &none;
+	u64 address, in_map = map ? map__map_ip(map, ip) : 0;
+	bool is_new;
+	struct { struct tf_frame_rule rule; bool found; } *known =
+		type_profile__keep(profile, sizeof(*known), &is_new, (uintptr_t)dso, in_map);
+	struct typeflow *flow = is_new && map ? type_profile__engine(profile, map, in_map, &address) : NULL;
 
-	if (!known) {
-		struct typeflow *flow = type_profile__engine(profile, map, map__map_ip(map, ip), &address);
-		struct tf_frame_rule rule;
-
-		if (!IS_ERR_OR_NULL(flow) && tf_image__frame_rule(typeflow__image(flow), address, &rule))
-			known = tf_arena__dup(&profile->arena, &rule, sizeof(rule));
-		tf_table__set(rules, key, (uintptr_t)(known ?: &none));
-	}
+	if (flow)
+		known->found = tf_image__frame_rule(typeflow__image(flow), address, &known->rule);
 	map__put(map);
-	return known == &none ? NULL : known;
+	return known->found ? &known->rule : NULL;
 }
 
 static bool read_stack(const struct stack_dump *stack, u64 offset, u64 *value)
@@ -178,13 +173,3 @@ int sample__callers(struct perf_sample *sample, const struct evsel *evsel, struc
 		*start = list.start;
 	return list.count;
 }
-
-static void free_rules(struct type_profile *profile)
-{
-	tf_table__exit(type_data(profile, &type_frame_rules));
-}
-
-const struct type_analysis type_frame_rules = {
-	.data_size[PER_PROFILE] = sizeof(struct tf_table),
-	.exit = free_rules,
-};

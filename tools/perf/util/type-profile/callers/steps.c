@@ -29,7 +29,6 @@
 
 /* @frames are of the current sample, whose value says how many of them were asked for. */
 struct steps {
-	struct tf_table next;		/* by the step before and the caller */
 	struct chain_frame frames[MOST_FRAMES + 1];
 	int nr_frames;
 	bool is_whole;
@@ -104,45 +103,45 @@ static enum tf_unwinding kernel_unwinding(const struct type_sample *sample)
 	       TF_BY_FRAME_POINTERS : TF_BY_UNWIND_TABLES;
 }
 
+/* The step after @before, or NULL if @frame lies in no file. */
 static void *next_step(struct type_sample *sample, const struct chain_question *question,
-		       const void *before, const struct chain_frame *frame, struct addr_location *al)
+		       const void *before, const struct chain_frame *frame)
 {
-	struct steps *steps = type_data(sample->profile, &type_steps);
-	struct chain_caller caller = { sample->profile, al, .unwinding = frame->unwinding };
-	const struct dso *dso = map__dso(al->map);
-	u64 key = tf_hash__mix(tf_hash__mix((uintptr_t)before, (uintptr_t)dso),
-			       al->addr * 4 + frame->unwinding);
-	void *step = tf_table__pointer(&steps->next, key);
+	struct addr_location al;
+	struct chain_caller caller = { sample->profile, &al, .unwinding = frame->unwinding };
+	bool is_new = false;
+	void *step = NULL;
 
-	if (step)
-		return step;
+	addr_location__init(&al);
+	if (thread__find_map(sample->al->thread, frame->cpumode, frame->ip, &al)) {
+		const struct dso *dso = map__dso(al.map);
 
-	if (frame->cpumode == PERF_RECORD_MISC_KERNEL)
-		caller.unwinding = kernel_unwinding(sample);
-	caller.flow = type_profile__engine(sample->profile, al->map, al->addr, &caller.address);
-	step = tf_arena__dup(&sample->profile->arena, before, question->size);
-	question->ask(step, &caller);
-	tf_table__set(&steps->next, key, (uintptr_t)step);
+		step = type_profile__keep(sample->profile, question->size, &is_new, (uintptr_t)before,
+					  (uintptr_t)dso, al.addr * 4 + frame->unwinding);
+	}
+	if (is_new) {
+		if (frame->cpumode == PERF_RECORD_MISC_KERNEL)
+			caller.unwinding = kernel_unwinding(sample);
+		caller.flow = type_profile__engine(sample->profile, al.map, al.addr, &caller.address);
+		question->ask(memcpy(step, before, question->size), &caller);
+	}
+	addr_location__exit(&al);
 	return step;
 }
 
 void *type_sample__ask_callers(struct type_sample *sample, const struct chain_question *question,
 			       void *step)
 {
-	bool goes_on = sample->perf->callchain;
-
-	for (int i = 0; goes_on && question->is_open(step); i++) {
+	for (int i = 0; sample->perf->callchain && question->is_open(step); i++) {
 		const struct chain_frame *frame = frame_at(sample, i);
-		struct addr_location al;
+		void *next;
 
 		if (!frame || (frame->cpumode != sample->perf->cpumode && !question->leaves_kernel))
 			break;
-		addr_location__init(&al);
-		if (thread__find_map(sample->al->thread, frame->cpumode, frame->ip, &al))
-			step = next_step(sample, question, step, frame, &al);
-		else
-			goes_on = frame->unwinding == TF_BY_LINK_REGISTER;
-		addr_location__exit(&al);
+		next = next_step(sample, question, step, frame);
+		if (!next && frame->unwinding != TF_BY_LINK_REGISTER)
+			break;
+		step = next ?: step;
 	}
 	return step;
 }
@@ -151,24 +150,11 @@ void *type_sample__ask_caller(struct type_sample *sample, const struct chain_que
 			      void *step, u64 ip)
 {
 	struct chain_frame frame = { .ip = ip, .cpumode = sample->perf->cpumode };
-	struct addr_location al;
 
-	addr_location__init(&al);
-	if (thread__find_map(sample->al->thread, frame.cpumode, ip, &al))
-		step = next_step(sample, question, step, &frame, &al);
-	addr_location__exit(&al);
-	return step;
-}
-
-static void free_steps(struct type_profile *profile)
-{
-	struct steps *steps = type_data(profile, &type_steps);
-
-	tf_table__exit(&steps->next);
+	return next_step(sample, question, step, &frame) ?: step;
 }
 
 const struct type_analysis type_steps = {
 	.always = true,
 	.data_size[PER_PROFILE] = sizeof(struct steps),
-	.exit = free_steps,
 };

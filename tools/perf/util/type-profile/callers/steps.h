@@ -8,9 +8,6 @@
 
 /* In chain.c: a sample's callers, in one form for every kind of call chain. */
 
-/* Only holds what has been read of call frame information. */
-extern const struct type_analysis type_frame_rules;
-
 /* @ip lies within the call.  @unwinding is an enum tf_unwinding, but unknown for the kernel. */
 struct chain_frame {
 	u64 ip;
@@ -48,7 +45,7 @@ struct chain_question {
 	bool leaves_kernel;
 };
 
-/* Keeps the steps, and unwinds each sample once for all questions. */
+/* Unwinds each sample once for all questions. */
 extern const struct type_analysis type_steps;
 
 /* The last step from @first on, which must last as long as the profile. */

@@ -59,5 +59,6 @@ TYPE_KEY(typevia, "Data Reached Through", .max_width = 160, .scnprintf = spell, 
 
 const struct type_analysis type_vias = {
 	.keys = TYPE_KEYS(&typevia),
+	.data_size[PER_SITE] = sizeof(struct site_call),
 	.open = typeflow__want_vias,
 };

@@ -9,6 +9,14 @@
 /* Fills in tf_answer::via. */
 extern const struct type_analysis type_vias;
 
+/* The call in whose function a site's owner was named; @flow is NULL if no caller did that. */
+struct site_call {
+	struct typeflow *flow;
+	u64 address;
+};
+
+#define type_site__call(site) ((struct site_call *)type_data(site, &type_vias))
+
 /* "struct rq +0x10 (curr)", shortened to fit.  Return: the length. */
 size_t type_site__scnprintf_via(const struct type_site *site, char *buf, size_t size);
 

@@ -7,7 +7,7 @@
 #include <linux/types.h>
 
 #include "util/type-profile/profile.h"
-#include "util/typeflow/typeflow.h"
+#include "util/typeflow/api/typeflow.h"
 
 /* Formats printable text into @arena. */
 const char *view_text(struct tf_arena *arena, const char *format, ...) __printf(2, 3);

@@ -118,7 +118,7 @@ static bool improve_answer(struct tf_trace *trace, struct tf_cache *caller,
 
 	outer.via = inner->via;
 	outer.size = inner->size;
-	outer.doubts |= inner->doubts;
+	outer.doubts |= is_cast ? inner->doubts & ~(1 << TF_DOUBT_CAST | 1 << TF_DOUBT_OVERLAP) : inner->doubts;
 	outer.flags |= inner->flags & (TF_ANSWER_LOAD | TF_ANSWER_STORE | TF_ANSWER_ATOMIC);
 	outer.loop_depth = min(outer.loop_depth + inner->loop_depth, 255);
 	tf_answer__describe_place(&outer, &place, tf_gcd(object.stride, trace->origin.stride));

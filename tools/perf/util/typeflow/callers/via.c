@@ -265,7 +265,8 @@ static const struct tf_via *find(struct tf_analysis *analysis, struct tf_term po
 		analysis->vias = tf_arena__array(analysis->code.arena, analysis->graph.nr_nodes,
 						 sizeof(*analysis->vias));
 	via = *follow(walk, pointer.node, cand);
-	via.direct = cand && !cand->object.stride && via.path && points_to(last_member(&via), cand->object.type);
+	via.direct = cand && !cand->object.stride && !tf_term__is(pointer, TF_NODE_SUM) && via.path &&
+		     points_to(last_member(&via), cand->object.type);
 	return intern(analysis->paths, via);
 }
 
