@@ -26,8 +26,8 @@ test_answers() {
 		1|[.] by_typedef|struct job +0xc (users.counter)
 		1|[.] by_result|struct job +0x70 (cost)
 		1|[.] by_container|struct job +0x70 (cost)
-		1|[.] by_subtype|struct longest +0x50 (last)
-		1|[.] past_bitmap|(unknown)
+		1|[.] by_subtype|struct longest +0x50 (last?)
+		1|[.] past_bitmap|struct whole +0x18 (more?)
 		1|[.] by_use|struct queue +0 (length)
 	EOF
 	samples t cloned.isra.0/0

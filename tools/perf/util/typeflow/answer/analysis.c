@@ -5,7 +5,6 @@
 #include "typeflow/base/arena.h"
 #include "typeflow/base/sort.h"
 #include "typeflow/elf/image.h"
-#include "typeflow/solve/fixpoint.h"
 #include "analysis.h"
 
 const struct tf_site *tf_results__site(const struct tf_results *results, u64 address)

@@ -118,12 +118,12 @@ static inline int tf_analysis__run(struct tf_analysis *analysis, const struct tf
  * @keep: adds to @kept, which starts as NULL, what other functions can learn from this one.
  *	Return: that, in memory from @arena.
  * @settle: answers the provisional sites again, with what other functions show, which
- *	the cache analyses for it.  Return: 0 or -ENOMEM.
+ *	the cache analyses for it.
  */
 struct tf_guesser {
 	void (*answer)(struct tf_analysis *analysis);
 	void *(*keep)(const struct tf_analysis *analysis, void *kept, struct tf_arena *arena);
-	int (*settle)(struct tf_analysis *analysis, struct tf_cache *cache);
+	void (*settle)(struct tf_analysis *analysis, struct tf_cache *cache);
 };
 
 /* A call and a return touch memory only where the return address goes on the stack. */
@@ -134,8 +134,8 @@ static inline enum tf_class tf_arch__class_of_call(const struct tf_arch *arch)
 
 /* In answer.c. */
 
-/* Starts the results, with a site for each instruction.  Return: false if memory ran out. */
-bool tf_analysis__list_sites(struct tf_analysis *analysis);
+/* Starts the results, with a site for each instruction. */
+void tf_analysis__list_sites(struct tf_analysis *analysis);
 
 /* The accesses of the same instruction as @first end here. */
 const struct tf_access *tf_graph__end_of_instr(const struct tf_graph *graph,

@@ -246,13 +246,11 @@ void tf_analysis__other_operand(struct tf_analysis *analysis, const struct tf_an
 		if (answer->class == TF_CLASS_UNKNOWN)
 			answer->reason = choice.reason;
 	}
-	if (answer->type) {
+	if (answer->type)
 		answer->path = tf_paths__intern(analysis->paths, &choice.place);
-		analysis->code.arena->exhausted |= !answer->path;
-	}
 }
 
-bool tf_analysis__list_sites(struct tf_analysis *analysis)
+void tf_analysis__list_sites(struct tf_analysis *analysis)
 {
 	struct tf_results *results = &analysis->results;
 	const struct tf_code *code = &analysis->code;
@@ -263,9 +261,6 @@ bool tf_analysis__list_sites(struct tf_analysis *analysis)
 		.answers = tf_arena__take_array(code->arena, analysis->graph.nr_accesses,
 						sizeof(*results->answers)),
 	};
-	if (code->arena->exhausted)
-		return false;
-
 	tf_graph__for_each_access(&analysis->graph, access)
 		results->sites[access->instr].answer = TF_NOWHERE;
 
@@ -282,7 +277,6 @@ bool tf_analysis__list_sites(struct tf_analysis *analysis)
 		else
 			site->class = TF_CLASS_NO_ACCESS;
 	}
-	return true;
 }
 
 const struct tf_access *tf_analysis__answer_site(struct tf_analysis *analysis,
@@ -295,10 +289,8 @@ const struct tf_access *tf_analysis__answer_site(struct tf_analysis *analysis,
 
 	known_by = answer_for(analysis, first, answer, choice);
 	site->class = answer->class;
-	if (answer->type) {
+	if (answer->type)
 		answer->path = tf_paths__intern(analysis->paths, &choice->place);
-		analysis->code.arena->exhausted |= !answer->path;
-	}
 	if (analysis->via_finder && (answer->type || answer->class == TF_CLASS_UNKNOWN))
 		answer->via = analysis->via_finder->find(analysis, known_by->address,
 							 answer->type ? &choice->cand : NULL);

@@ -12,7 +12,7 @@
 #include "typeflow/base/log.h"
 #include "typeflow/elf/image.h"
 #include "typeflow/rules/rules.h"
-#include "typeflow/solve/fit.h"
+#include "typeflow/solve/choose.h"
 #include "typeflow/solve/gather.h"
 #include "typeflow/types/path.h"
 #include "engine.h"
@@ -53,7 +53,7 @@ static const char *place_of(struct explainer *explainer, const struct tf_choice 
 
 	snprintf(explainer->what, sizeof(explainer->what), "%.500s +%#" PRIx64 " (%.400s%s)",
 		 tf_type__name(place->type), (uint64_t)place->offset,
-		 path && *path->text ? path->text : "no field",
+		 *path->text ? path->text : "no field",
 		 place->guessed || choice->cand.doubts ? "?" : "");
 	return explainer->what;
 }
@@ -338,10 +338,9 @@ static void explain_rules(struct explainer *explainer, u64 address, const char *
 	analysis->rules = &rules;
 	for (unsigned int i = 0; tf_rule__name(i); i++, tf_arena__reset(&arena)) {
 		tf_rules__init(&rules, 1ULL << i);
-		if (tf_analysis__solve(analysis))
-			break;
-		if (explainer->cache && rules.guesser->settle(analysis, explainer->cache))
-			break;
+		tf_analysis__solve(analysis);
+		if (explainer->cache)
+			rules.guesser->settle(analysis, explainer->cache);
 		tf_analysis__answer(analysis, address, &answer, &choice);
 		text = answer_of(explainer, &answer, &choice);
 		if (!strcmp(text, own))
@@ -352,7 +351,6 @@ static void explain_rules(struct explainer *explainer, u64 address, const char *
 	}
 	if (!any)
 		fputs("Rules that decided: no single one\n", explainer->out);
-	kept->exhausted |= arena.exhausted;
 	analysis->code.arena = kept;
 	tf_arena__exit(&arena);
 }
@@ -401,26 +399,26 @@ static void explain(struct tf_analysis *analysis, struct tf_cache *cache, u64 ad
 /* Only the answers were kept, not the graph that they came from. */
 int typeflow__explain(struct typeflow *flow, u64 address, FILE *out)
 {
-	struct tf_cache *cache = &flow->cache;
+	struct tf_cache *cache = &flow->cache, *siblings = cache;
 	struct tf_analysis analysis;
 	const struct tf_site *site;
 	struct tf_answer why;
 	struct tf_record *record = tf_cache__find(cache, address, &why);
-	bool provisional;
-	int err;
 
 	if (!record) {
 		fprintf(out, "%s: %s\n", tf_class__name(why.class),
 			why.reason ? tf_reason__name(why.reason) : "debug info describes no function here");
-		return tf_cache__status(cache);
+		return 0;
 	}
 
 	site = tf_results__site(&record->results, address);
-	provisional = site && site->provisional;
-	err = tf_analysis__run(&analysis, &cache->context, record->entry);
-	if (!err && provisional)
-		err = analysis.rules->guesser->settle(&analysis, cache);
-	if (!err)
-		explain(&analysis, provisional ? cache : NULL, address, out);
-	return tf_cache__end_step(cache, cache->scratch.exhausted ? -ENOMEM : err);
+	if (!site || !site->provisional)
+		siblings = NULL;
+	if (!tf_analysis__run(&analysis, &cache->context, record->entry)) {
+		if (siblings)
+			analysis.rules->guesser->settle(&analysis, siblings);
+		explain(&analysis, siblings, address, out);
+	}
+	tf_arena__reset(&cache->scratch);
+	return 0;
 }

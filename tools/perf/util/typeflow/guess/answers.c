@@ -5,16 +5,16 @@
  * again.  Other functions of the unit are costly, so the third pass waits until someone
  * asks for an answer that may gain by them.
  */
-#include <errno.h>
-
 #include "typeflow/solve/gather.h"
 #include "guess.h"
-#include "siblings.h"
 
 #define MAX_KEY_STEPS 8
 
-static void add_key(struct tf_guesses *guesses, u16 key)
+static void add_key(struct tf_analysis *analysis, struct tf_site *site, u16 key)
 {
+	struct tf_guesses *guesses = analysis->solver.guesses;
+
+	site->provisional = analysis->results.provisional = true;
 	for (u32 i = 0; i < guesses->nr_keys; i++) {
 		if (guesses->keys[i] == key)
 			return;
@@ -39,6 +39,15 @@ static bool is_about_declaration(struct tf_solver *solver, const struct tf_acces
 	return !cands.count || tf_solver__holder(solver, node, &name);
 }
 
+/* Or what is loaded from one, or indexed. */
+static bool is_void_parameter(const struct tf_analysis *analysis, const struct tf_node *node)
+{
+	for (int steps = 0; node && node->nr_inputs && steps < MAX_KEY_STEPS; steps++)
+		node = node->inputs[0].node;
+	return node && node->kind == TF_NODE_ENTRY &&
+	       tf_signature__takes_any(&analysis->function.signature, analysis->code.arch, node->reg);
+}
+
 /* The unit is to be asked about the first access on the way here that lost the type. */
 static void note_key(struct tf_analysis *analysis, const struct tf_access *access)
 {
@@ -47,6 +56,8 @@ static void note_key(struct tf_analysis *analysis, const struct tf_access *acces
 	const struct tf_node *node = access->address.node;
 	struct tf_solver *solver = &analysis->solver;
 
+	if (reason == TF_REASON_NO_VARIABLE && is_void_parameter(analysis, node))
+		add_key(analysis, site, tf_function_key(analysis->function.entry));
 	if (reason != TF_REASON_UNTYPED_MEMBER && reason != TF_REASON_UNION &&
 	    reason != TF_REASON_MISFIT)
 		return;
@@ -60,10 +71,8 @@ static void note_key(struct tf_analysis *analysis, const struct tf_access *acces
 			access = &analysis->graph.accesses[node->link];
 		node = node->nr_inputs ? node->inputs[0].node : NULL;
 	}
-	if (is_about_declaration(solver, access)) {
-		site->provisional = analysis->results.provisional = true;
-		add_key(solver->guesses, tf_uop__access_key(access->uop));
-	}
+	if (is_about_declaration(solver, access))
+		add_key(analysis, site, tf_uop__access_key(access->uop));
 }
 
 static void answer(struct tf_analysis *analysis)
@@ -78,9 +87,6 @@ static void answer(struct tf_analysis *analysis)
 	struct tf_choice choice;
 
 	solver->guesses = tf_arena__alloc(arena, sizeof(struct tf_guesses));
-	if (arena->exhausted)
-		return;
-
 	tf_solver__observe_nodes(solver);
 	tf_graph__for_each_instr(graph, first) {
 		const struct tf_access *access = tf_analysis__answer_site(analysis, first, &choice);
@@ -93,8 +99,9 @@ static void answer(struct tf_analysis *analysis)
 			tf_solver__observe_access(solver, access, &choice);
 		if (unknown)
 			tf_solver__observe_shape(solver, access);
+		/* An arm that went into the summary must not vouch for itself. */
 		if (unknown || (typed && (choice.place.in_bytes || choice.place.guessed ||
-					  choice.cand.doubts)))
+					  (choice.cand.doubts & ~(1 << TF_DOUBT_OVERLAP)))))
 			unsure[nr_unsure++] = first - graph->accesses;
 	}
 	if (nr_untyped)
@@ -105,7 +112,7 @@ static void answer(struct tf_analysis *analysis)
 			 tf_analysis__answer_site(analysis, &graph->accesses[unsure[i]], &choice));
 }
 
-static int settle(struct tf_analysis *analysis, struct tf_cache *cache)
+static void settle(struct tf_analysis *analysis, struct tf_cache *cache)
 {
 	const struct tf_graph *graph = &analysis->graph;
 	const struct tf_site *sites = analysis->results.sites;
@@ -115,23 +122,18 @@ static int settle(struct tf_analysis *analysis, struct tf_cache *cache)
 	struct tf_choice choice;
 	u32 count = 0;
 
-	if (!untyped)
-		return -ENOMEM;
-
 	tf_graph__for_each_instr(graph, first) {
 		if (sites[first->instr].provisional)
 			untyped[count++] = tf_analysis__answer_site(analysis, first, &choice) -
 					   graph->accesses;
 	}
-	if (tf_analysis__ask_siblings(analysis, cache))
-		return -ENOMEM;
+	tf_analysis__ask_siblings(analysis, cache);
 	tf_solver__guess(&analysis->solver, untyped, count);
 	analysis->vias = NULL;
 	tf_graph__for_each_instr(graph, first) {
 		if (sites[first->instr].provisional)
 			tf_analysis__answer_site(analysis, first, &choice);
 	}
-	return analysis->code.arena->exhausted ? -ENOMEM : 0;
 }
 
 const struct tf_guesser tf_three_passes = {

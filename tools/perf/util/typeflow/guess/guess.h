@@ -3,11 +3,25 @@
 #ifndef __PERF_TYPEFLOW_GUESS_GUESS_H
 #define __PERF_TYPEFLOW_GUESS_GUESS_H
 
-#include "typeflow/solve/choose.h"
-#include "typeflow/solve/fit.h"
+#include <linux/hash.h>
+
+#include "typeflow/answer/analysis.h"
 #include "summary.h"
 
-#define TF_MAX_KEYS 12
+#define TF_MAX_KEYS	12
+#define TF_KEY_BITS	10
+
+/* A hash of displacement and size, to find the functions that may access the same member. */
+static inline u16 tf_uop__access_key(const struct tf_uop *uop)
+{
+	return hash_64((u64)uop->disp * 16 + uop->size, TF_KEY_BITS);
+}
+
+/* As many keys again find the functions that call the one at @entry, or point to it. */
+static inline u16 tf_function_key(u64 entry)
+{
+	return hash_64(entry, TF_KEY_BITS) | 1 << TF_KEY_BITS;
+}
 
 /**
  * struct tf_guesses - what the guesses in one function draw on
@@ -29,6 +43,16 @@ static inline struct tf_guesses *tf_solver__guesses(const struct tf_solver *solv
 {
 	return solver->guesses;
 }
+
+/* What stands for the parameter in @reg of the function at @entry. */
+static inline const void *tf_parameter_decl(u64 entry, u8 reg)
+{
+	return (const void *)(unsigned long)(entry * TF_MAX_MACHINE_REGS + reg);
+}
+
+/* Whether the parameter in @reg points to no known type.  @signature may be NULL. */
+bool tf_signature__takes_any(const struct tf_signature *signature, const struct tf_arch *arch,
+			     u8 reg);
 
 extern const struct tf_guesser tf_three_passes;
 
@@ -57,5 +81,12 @@ bool tf_solver__wants_guess(const struct tf_solver *solver, const struct tf_acce
 
 /* Guesses and solves in turns, for the sake of these accesses.  It changes @untyped. */
 void tf_solver__guess(struct tf_solver *solver, u32 *untyped, u32 count);
+
+/* See tf_guesser::keep. */
+void *tf_analysis__keep_summary(const struct tf_analysis *analysis, void *kept,
+				struct tf_arena *arena);
+
+/* Gives the guesses of @analysis the unit's summary, for their keys. */
+void tf_analysis__ask_siblings(struct tf_analysis *analysis, struct tf_cache *cache);
 
 #endif /* __PERF_TYPEFLOW_GUESS_GUESS_H */

@@ -2,6 +2,8 @@
 /* Fills a function's usage summary from its solved graph. */
 #include <linux/kernel.h>
 
+#include "typeflow/elf/image.h"
+#include "typeflow/ir/abi.h"
 #include "typeflow/solve/gather.h"
 #include "typeflow/types/weights.h"
 #include "guess.h"
@@ -163,6 +165,58 @@ void tf_solver__observe_access(struct tf_solver *solver, const struct tf_access 
 	}
 }
 
+bool tf_signature__takes_any(const struct tf_signature *signature, const struct tf_arch *arch,
+			     u8 reg)
+{
+	struct tf_passed passed;
+
+	if (!signature)
+		return false;
+	tf_abi__assign(arch, signature, &passed);
+	return !tf_passed__pointee(&passed, reg);
+}
+
+static bool takes_any(struct tf_solver *solver, u64 target, u8 reg)
+{
+	const struct tf_code *code = solver->code;
+
+	return tf_image__region(code->image, target) == TF_REGION_CODE &&
+	       tf_signature__takes_any(code->info->ops->callee(code->info, code->function, target),
+				       code->arch, reg);
+}
+
+/* A function that is passed just before a pointer, as to pthread_create(), is called with it. */
+static void observe_call(struct tf_solver *solver, const struct tf_node *call)
+{
+	const struct tf_abi *abi = &solver->code->arch->abi;
+	struct tf_value callback = {};
+
+	for (u32 i = 0; i < abi->nr_args; i++) {
+		struct tf_term term = tf_graph__register(solver->graph, abi->args[i], call->instr);
+		bool direct = tf_term__may_be_pointer(term) &&
+			      takes_any(solver, call->inputs[0].offset, abi->args[i]);
+		bool handed = callback.base == TF_BASE_IMAGE &&
+			      takes_any(solver, callback.offset, abi->args[0]);
+		struct tf_cand cand;
+
+		if ((direct || handed) && tf_term__may_be_pointer(term) &&
+		    tf_solver__best_cand(solver, term, call->instr, &cand) && !cand.weak &&
+		    cand.evidence < TF_EVIDENCE_SCOPE && tf_cand__has_members(&cand)) {
+			const struct tf_type *type = tf_type__element(cand.object.type);
+			struct tf_value object = tf_value__object(type, 0, 0);
+
+			object.offset = tf_fold(cand.object.offset, type->size ?: 1);
+			if (direct)
+				observe(solver, TF_OBSERVED_ARGUMENT,
+					tf_parameter_decl(call->inputs[0].offset, abi->args[i]), object);
+			if (handed)
+				observe(solver, TF_OBSERVED_ARGUMENT,
+					tf_parameter_decl(callback.offset, abi->args[0]), object);
+		}
+		callback = term.node ? tf_solver__value(solver, term) : (struct tf_value){};
+	}
+}
+
 void tf_solver__observe_nodes(struct tf_solver *solver)
 {
 	const struct tf_node *node;
@@ -170,5 +224,7 @@ void tf_solver__observe_nodes(struct tf_solver *solver)
 	tf_graph__for_each_node(solver->graph, node) {
 		if (node->kind >= TF_NODE_TASK)
 			observe_node(solver, node);
+		if (tf_graph__is_call(solver->graph, node) && tf_term__is(node->inputs[0], TF_NODE_IMAGE))
+			observe_call(solver, node);
 	}
 }

@@ -1,15 +1,52 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
  * Rules that guess a pointer's type.  Each proposes a few, and one counts only if
- * it alone fits all the accesses.
+ * it alone fits all the accesses.  The function is solved again after each round.
  */
 #include <limits.h>
 #include <linux/kernel.h>
 
-#include "typeflow/base/arena.h"
+#include "typeflow/solve/gather.h"
 #include "typeflow/types/generic.h"
 #include "typeflow/types/weights.h"
-#include "proposal.h"
+#include "guess.h"
+
+#define TF_MAX_PROPOSALS 16
+
+/* Scopes and variables looked at, in one round over a function. */
+#define TF_MAX_GUESS_STEPS (1 << 22)
+
+struct tf_proposal {
+	struct tf_value object;
+	const char *name;
+	int fit_score;
+};
+
+/**
+ * struct tf_guess - a guess at one pointer
+ * @solver: the function's
+ * @access: which has no type
+ * @node: the pointer that it goes through
+ * @known: an object that is too small for the access, or no object
+ * @forced: no other type is possible, so this is no guess
+ * @proposals: those of the rule at hand
+ * @nr_proposals: how many
+ * @nr_misfits: how many more did not fit
+ * @nr_eligible: the proposals after these cannot win, but can tie; 0 stands for all
+ * @steps: counts up to TF_MAX_GUESS_STEPS
+ */
+struct tf_guess {
+	struct tf_solver *solver;
+	const struct tf_access *access;
+	const struct tf_node *node;
+	struct tf_value known;
+	bool forced;
+	struct tf_proposal proposals[TF_MAX_PROPOSALS];
+	u32 nr_proposals;
+	u32 nr_misfits;
+	u32 nr_eligible;
+	u32 steps;
+};
 
 static bool scope_holds(struct tf_guess *guess, const struct tf_scope *scope, u32 instr)
 {
@@ -29,6 +66,7 @@ static void propose(struct tf_guess *guess, struct tf_value object, const char *
 	}
 	guess->steps += 64;
 	fit_score = tf_solver__fit_score(guess->solver, guess->node, object, guess->known);
+	guess->nr_misfits += fit_score == TF_POINTS_MISFIT;
 	if (fit_score != TF_POINTS_MISFIT && guess->nr_proposals < TF_MAX_PROPOSALS)
 		guess->proposals[guess->nr_proposals++] =
 			(struct tf_proposal){ object, name, fit_score };
@@ -60,8 +98,6 @@ static bool accept(struct tf_guess *guess, enum tf_source source, int min_score)
 {
 	const struct tf_proposal *end = guess->proposals + guess->nr_proposals, *rivals = end;
 	const struct tf_proposal *proposal, *best = NULL;
-	/* The bytes were surely cast, and just one variable can have taken them. */
-	bool forced = guess->in_bytes && source == TF_SOURCE_SCOPE && guess->nr_proposals == 1;
 
 	if (guess->nr_eligible)
 		rivals = guess->proposals + guess->nr_eligible;
@@ -92,7 +128,7 @@ static bool accept(struct tf_guess *guess, enum tf_source source, int min_score)
 					   .first = guess->node->instr,
 					   .end = guess->node->instr + 1,
 					   .source = source,
-					   .doubts = !forced << TF_DOUBT_GUESS,
+					   .doubts = !guess->forced << TF_DOUBT_GUESS,
 				   });
 }
 
@@ -183,12 +219,29 @@ static bool rule_unlocated_variable(struct tf_guess *guess)
 	if (guess->solver->code->untracked)
 		propose_untracked(guess);
 	propose_variables(guess, false);
-	/* Bytes that are read as a word were surely cast, and not to what other variables hold. */
-	if (guess->in_bytes)
-		return accept(guess, TF_SOURCE_SCOPE, TF_POINTS_WORD);
 	propose_rivals(guess);
 	return accept(guess, TF_SOURCE_SCOPE,
 		      guess->known.type ? TF_POINTS_FOR_ENCLOSING : TF_POINTS_FOR_WHOLE);
+}
+
+/*
+ * An offset into bytes is read as a word, and so was cast.  With one type in scope to
+ * cast to, that is no guess; unless a member holds the offset, of which the unit may know.
+ */
+static bool rule_compressed_pointer(struct tf_guess *guess)
+{
+	const struct tf_fact *fact = &guess->solver->facts[guess->node->id];
+
+	if (guess->node->kind != TF_NODE_SUM || guess->access->uop->size == 1 ||
+	    !tf_type__is_bytes(fact->cand.object.type))
+		return false;
+	guess->forced = !tf_solver__offset_load(guess->solver, guess->node);
+	if (!guess->forced && !tf_solver__guesses(guess->solver)->unit)
+		return false;
+
+	guess->nr_misfits = 0;
+	propose_variables(guess, false);
+	return accept(guess, TF_SOURCE_SCOPE, guess->nr_proposals == 1 && !guess->nr_misfits ? 0 : INT_MAX);
 }
 
 static bool guess_from_payloads(struct tf_guess *guess, const struct tf_summary *summary,
@@ -281,6 +334,20 @@ static bool rule_payload_shape(struct tf_guess *guess)
 	return accept(guess, TF_SOURCE_UNIT, 0);
 }
 
+/* A function that is given several types is a generic one, and knows none of them. */
+static bool rule_unit_argument(struct tf_guess *guess)
+{
+	const struct tf_summary *unit = tf_solver__guesses(guess->solver)->unit;
+	const void *decl = tf_parameter_decl(guess->solver->code->function->entry, guess->node->reg);
+	const struct tf_observation *only = tf_summary__next(unit, TF_OBSERVED_ARGUMENT, decl, NULL);
+
+	if (guess->node->kind != TF_NODE_ENTRY || !only ||
+	    tf_summary__next(unit, TF_OBSERVED_ARGUMENT, decl, only))
+		return false;
+	propose(guess, only->object, NULL);
+	return accept(guess, TF_SOURCE_UNIT, 0);
+}
+
 bool tf_solver__may_name_outer(struct tf_solver *solver, const struct tf_type *type)
 {
 	return solver->code->info->has_all_types ||
@@ -308,13 +375,115 @@ static bool rule_defined_container(struct tf_guess *guess)
 		      guess->nr_proposals == TF_MAX_PROPOSALS ? INT_MAX : min_score);
 }
 
+static bool guess_at(struct tf_guess *guess, const struct tf_access *access, u64 rules)
+{
+	struct tf_term pointer = { access->address.node, 0 };
+	struct tf_cand cand;
+
+	guess->access = access;
+	guess->node = pointer.node;
+	guess->known = (struct tf_value){};
+	guess->forced = false;
+	if (tf_solver__best_cand(guess->solver, pointer, access->instr, &cand) && !cand.weak &&
+	    tf_type__is_aggregate(cand.object.type) && !guess->solver->facts[pointer.node->id].cast)
+		guess->known = cand.object;
+	for (; rules; rules &= rules - 1) {
+		if (guess->solver->rules->table[__builtin_ctzll(rules)]->guess(guess))
+			return true;
+	}
+	return false;
+}
+
+/* Return: whether there are new constraints. */
+static bool run_rules(struct tf_guess *guess, const u32 *accesses, u32 count, u64 rules)
+{
+	struct tf_solver *solver = guess->solver;
+	bool *tried = tf_arena__array(solver->code->arena, solver->graph->nr_nodes, sizeof(*tried));
+	bool news = false;
+
+	for (u32 i = 0; i < count; i++) {
+		const struct tf_access *access = &solver->graph->accesses[accesses[i]];
+		const struct tf_node *node = access->address.node;
+
+		/* What is loaded through a pointer that was just typed will follow from that. */
+		if (node->kind == TF_NODE_LOAD &&
+		    tf_solver__known(solver, node->inputs[0].node)->changed >
+		    solver->facts[node->id].evaluated) {
+			tf_solver__known(solver, node)->changed = ++solver->constraints.clock;
+		} else if (node->kind >= TF_NR_FIXED_NODES && !tried[node->id] &&
+			   guess->steps < TF_MAX_GUESS_STEPS) {
+			tried[node->id] = true;
+			news |= guess_at(guess, access, rules);
+		}
+	}
+	return news;
+}
+
+bool tf_solver__wants_guess(const struct tf_solver *solver, const struct tf_access *access,
+			    const struct tf_choice *choice)
+{
+	return choice->place.fit == TF_FIT_RAW ||
+	       (solver->facts[access->address.node->id].cast &&
+		choice->cand.node != access->address.node);
+}
+
+static u32 drop_typed(struct tf_solver *solver, u32 *untyped, u32 count)
+{
+	struct tf_choice choice;
+	u32 left = 0;
+
+	for (u32 i = 0; i < count; i++) {
+		const struct tf_access *access = &solver->graph->accesses[untyped[i]];
+
+		if (!tf_solver__choose(solver, access, &choice) ||
+		    tf_solver__wants_guess(solver, access, &choice))
+			untyped[left++] = untyped[i];
+	}
+	return left;
+}
+
+/* A summary may settle a union's arm, or show that an access is to the next element. */
+static void reconsider_loads(struct tf_solver *solver)
+{
+	const struct tf_node *node;
+
+	tf_graph__for_each_node(solver->graph, node) {
+		struct tf_fact *fact = &solver->facts[node->id];
+
+		if (fact->reason == TF_REASON_UNION || fact->reason == TF_REASON_MISFIT)
+			fact->evaluated = 0;
+	}
+}
+
+void tf_solver__guess(struct tf_solver *solver, u32 *untyped, u32 count)
+{
+	u64 rules = solver->rules->of_stage[TF_STAGE_GUESS], first = rules & -rules;
+
+	solver->last_round = solver->constraints.clock;
+	for (int round = 1;; round++) {
+		struct tf_guess guess = { .solver = solver };
+
+		reconsider_loads(solver);
+		tf_solver__resume(solver);
+		count = drop_typed(solver, untyped, count);
+		if (!count || round == TF_MAX_ROUNDS)
+			return;
+		/* The first rule is the surest, and the others draw on what it shows. */
+		if (!run_rules(&guess, untyped, count, first) &&
+		    !run_rules(&guess, untyped, count, rules - first))
+			return;
+	}
+}
+
 static const struct tf_rule rules[] = {
 	{ "inlined-result", TF_STAGE_GUESS, .guess = rule_inlined_result },
 	{ "function-payload", TF_STAGE_GUESS, .guess = rule_function_payload },
 	{ "unlocated-variable", TF_STAGE_GUESS, .guess = rule_unlocated_variable },
 	{ "unit-payload", TF_STAGE_GUESS, .guess = rule_unit_payload },
 	{ "payload-shape", TF_STAGE_GUESS, .guess = rule_payload_shape },
+	{ "unit-argument", TF_STAGE_GUESS, .guess = rule_unit_argument },
 	{ "defined-container", TF_STAGE_GUESS, .guess = rule_defined_container },
+	{ "compressed-pointer", TF_STAGE_GUESS, .guess = rule_compressed_pointer },
 	{}
 };
 

@@ -102,10 +102,10 @@ static const struct tf_type *shape__match(const struct shape *shape, const struc
 		return NULL;
 	count = code->info->ops->structs(code->info, code->function, shape->reach, code->arena,
 					 &types);
-	scores = count ? tf_arena__array(code->arena, count, sizeof(*scores)) : NULL;
-	if (!scores)
+	if (!count)
 		return NULL;
 
+	scores = tf_arena__array(code->arena, count, sizeof(*scores));
 	for (size_t i = 0; i < count; i++) {
 		scores[i] = shape__score(shape, types[i], needed - TF_POINTS_SHAPE_MARGIN);
 		if (scores[i] > scores[best] ||

@@ -6,14 +6,12 @@
  * has an access on the same key, and decoding alone finds those, at a small
  * part of what an analysis costs.  The nearest such functions are asked.
  */
-#include <errno.h>
 #include <linux/bitmap.h>
 #include <linux/kernel.h>
-#include <stdlib.h>
 
+#include "typeflow/cache/cache.h"
 #include "typeflow/elf/image.h"
 #include "guess.h"
-#include "siblings.h"
 
 /* What is kept of a function.  @keys has a bit for each access in its @size bytes of code. */
 struct sibling {
@@ -58,90 +56,70 @@ static void find_keys(struct tf_cache *cache, u64 entry, struct sibling *sibling
 			if ((uop->op == TF_OP_LOAD || uop->op == TF_OP_STORE) &&
 			    uop->base != arch->stack_pointer)
 				__set_bit(tf_uop__access_key(uop), sibling->keys);
+			if (uop->op == TF_OP_SET && uop->base >= TF_REG_IMAGE)
+				__set_bit(tf_function_key(uop->disp), sibling->keys);
 		}
+		if (insn.flow == TF_FLOW_CALL || insn.flow == TF_FLOW_JUMP)
+			__set_bit(tf_function_key(insn.target), sibling->keys);
 	}
 }
 
-/* Return: how many bytes of code that took, or -ENOMEM. */
+/* Return: how many bytes of code that took. */
 static int ask(struct unit *unit, size_t index, u16 key)
 {
 	struct tf_cache *cache = unit->cache;
 	struct tf_record *record = tf_cache__record(cache, unit->entries[index]);
-	struct sibling *sibling = NULL;
+	struct sibling *sibling = record->guesses ?: tf_arena__alloc(&cache->kept, sizeof(*sibling));
 
-	if (record) {
-		sibling = record->guesses ?: tf_arena__alloc(&cache->kept, sizeof(*sibling));
-		record->guesses = sibling;
-	}
-	if (sibling && !sibling->keys) {
+	record->guesses = sibling;
+	if (!sibling->keys) {
 		sibling->size = size_of(unit, index);
-		sibling->keys = tf_arena__alloc(&cache->kept, (1 << TF_ACCESS_KEY_BITS) / 8);
-		if (sibling->keys)
-			find_keys(cache, record->entry, sibling);
+		sibling->keys = tf_arena__alloc(&cache->kept, (2 << TF_KEY_BITS) / 8);
+		find_keys(cache, record->entry, sibling);
 	}
-	if (!sibling || !sibling->keys)
-		return -ENOMEM;
 	if (!test_bit(key, sibling->keys))
 		return 0;
 
 	if (!unit->asked[index]) {
-		if (!tf_cache__analysed(cache, record->entry))
-			return -ENOMEM;
+		tf_cache__analysed(cache, record->entry);
 		tf_summary__add_all(unit->summary, unit->arena, &sibling->summary);
 		unit->asked[index] = true;
 	}
 	return sibling->size;
 }
 
-static int ask_nearest(struct unit *unit, u16 key, int budget)
+static void ask_nearest(struct unit *unit, u16 key, int budget)
 {
 	for (size_t away = 1; away < min_t(size_t, unit->count, TF_MAX_SIBLINGS) && budget > 0;
 	     away++) {
-		int before = away <= unit->own ? ask(unit, unit->own - away, key) : 0;
-		int after = unit->own + away < unit->count ? ask(unit, unit->own + away, key) : 0;
-
-		if (before < 0 || after < 0)
-			return -ENOMEM;
-		budget -= before + after;
+		budget -= away <= unit->own ? ask(unit, unit->own - away, key) : 0;
+		budget -= unit->own + away < unit->count ? ask(unit, unit->own + away, key) : 0;
 	}
-	return 0;
 }
 
-static int ask_unit(struct tf_analysis *analysis, struct tf_cache *cache, struct tf_arena *arena)
+void tf_analysis__ask_siblings(struct tf_analysis *analysis, struct tf_cache *cache)
 {
 	struct tf_guesses *guesses = analysis->solver.guesses;
-	struct unit unit = { .cache = cache, .arena = arena };
+	struct tf_arena own = cache->scratch;
+	struct unit unit = { .cache = cache, .arena = &own };
 	const u64 *entries;
-	int err = 0;
 
-	unit.summary = tf_arena__alloc(arena, sizeof(*unit.summary));
+	/* The analysis of each sibling frees the scratch memory. */
+	cache->scratch = (struct tf_arena){};
+	unit.summary = tf_arena__alloc(&own, sizeof(*unit.summary));
 	unit.count = cache->context.info->ops->siblings(cache->context.info, &analysis->function,
-							arena, &entries);
-	unit.entries = tf_arena__dup(arena, entries, unit.count * sizeof(*entries));
-	unit.asked = tf_arena__array(arena, unit.count, sizeof(*unit.asked));
-	if (arena->exhausted)
-		return -ENOMEM;
+							&own, &entries);
+	unit.entries = tf_arena__dup(&own, entries, unit.count * sizeof(*entries));
+	unit.asked = tf_arena__array(&own, unit.count, sizeof(*unit.asked));
 
 	tf_sort_by_address(unit.entries, unit.count, sizeof(*unit.entries));
 	while (unit.own + 1 < unit.count && unit.entries[unit.own] < analysis->function.entry)
 		unit.own++;
-	for (u32 i = 0; i < guesses->nr_keys && !err; i++)
-		err = ask_nearest(&unit, guesses->keys[i], TF_MAX_SIBLING_BYTES);
+	for (u32 i = 0; i < guesses->nr_keys; i++)
+		ask_nearest(&unit, guesses->keys[i], TF_MAX_SIBLING_BYTES);
 	guesses->unit = unit.summary;
-	return arena->exhausted ? -ENOMEM : err;
-}
-
-int tf_analysis__ask_siblings(struct tf_analysis *analysis, struct tf_cache *cache)
-{
-	struct tf_arena own = cache->scratch;
-	int err;
-
-	/* The analysis of each sibling frees the scratch memory. */
-	cache->scratch = (struct tf_arena){};
-	err = ask_unit(analysis, cache, &own);
 	tf_arena__exit(&cache->scratch);
 	cache->scratch = own;
-	return err;
 }
 
 void *tf_analysis__keep_summary(const struct tf_analysis *analysis, void *kept,
@@ -149,8 +127,6 @@ void *tf_analysis__keep_summary(const struct tf_analysis *analysis, void *kept,
 {
 	struct sibling *sibling = kept ?: tf_arena__alloc(arena, sizeof(*sibling));
 
-	if (sibling)
-		tf_summary__add_all(&sibling->summary, arena,
-				    &tf_solver__guesses(&analysis->solver)->own);
+	tf_summary__add_all(&sibling->summary, arena, &tf_solver__guesses(&analysis->solver)->own);
 	return sibling;
 }

@@ -30,15 +30,12 @@ static struct tf_observation **link_for(const struct tf_summary *summary,
 	return link;
 }
 
-static bool grow(struct tf_summary *summary, struct tf_arena *arena)
+static void grow(struct tf_summary *summary, struct tf_arena *arena)
 {
 	struct tf_summary larger = { .nr_buckets = summary->nr_buckets * 4 ?: FIRST_BUCKETS };
 	struct tf_observation *observation, *next;
 
 	larger.buckets = tf_arena__array(arena, larger.nr_buckets, sizeof(*larger.buckets));
-	if (!larger.buckets)
-		return false;
-
 	for (u32 i = 0; i < summary->nr_buckets; i++) {
 		for (observation = summary->buckets[i]; observation; observation = next) {
 			next = observation->next;
@@ -48,28 +45,24 @@ static bool grow(struct tf_summary *summary, struct tf_arena *arena)
 	}
 	larger.count = summary->count;
 	*summary = larger;
-	return true;
 }
 
-bool tf_summary__add(struct tf_summary *summary, struct tf_arena *arena,
+void tf_summary__add(struct tf_summary *summary, struct tf_arena *arena,
 		     const struct tf_observation *observation)
 {
 	struct tf_observation **link;
 
-	if (summary->count >= 2 * summary->nr_buckets && !grow(summary, arena))
-		return false;
+	if (summary->count >= 2 * summary->nr_buckets)
+		grow(summary, arena);
 
 	link = link_for(summary, observation);
 	if (*link) {
 		(*link)->count += observation->count;
-		return false;
+		return;
 	}
 	*link = tf_arena__dup(arena, observation, sizeof(*observation));
-	if (!*link)
-		return false;
 	(*link)->next = NULL;
 	summary->count++;
-	return true;
 }
 
 void tf_summary__add_all(struct tf_summary *summary, struct tf_arena *arena,

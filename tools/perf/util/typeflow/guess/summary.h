@@ -13,12 +13,13 @@ struct tf_arena;
 
 enum tf_observation_kind {
 	TF_OBSERVED_PAYLOAD,	/* this untyped member or global points to @object */
+	TF_OBSERVED_ARGUMENT,	/* this void pointer parameter is given @object */
 	TF_OBSERVED_ARM,	/* this member of a union is used */
 	TF_OBSERVED_ARRAY,	/* this type is kept in arrays */
 	TF_OBSERVED_ACCESS,	/* through this untyped member, of @size bytes at @object.offset */
 };
 
-/* @decl is a member, a global or a type, and @use an enum tf_word_use. */
+/* @decl is a member, a global, a parameter or a type, and @use an enum tf_word_use. */
 struct tf_observation {
 	struct tf_observation *next;
 	const void *decl;
@@ -36,8 +37,7 @@ struct tf_summary {
 	u32 count;
 };
 
-/* Return: whether the observation is new. */
-bool tf_summary__add(struct tf_summary *summary, struct tf_arena *arena,
+void tf_summary__add(struct tf_summary *summary, struct tf_arena *arena,
 		     const struct tf_observation *observation);
 
 void tf_summary__add_all(struct tf_summary *summary, struct tf_arena *arena,

@@ -4,7 +4,6 @@
 
 #include "typeflow/elf/image.h"
 #include "typeflow/solve/choose.h"
-#include "typeflow/solve/fit.h"
 #include "typeflow/solve/gather.h"
 #include "typeflow/types/weights.h"
 
@@ -87,7 +86,8 @@ static bool rule_arm_by_use(struct tf_trial *trial)
 	evidence->is_called |= use->is_called;
 	evidence->is_followed = tf_use__is_followed(use);
 	evidence->is_number = use->is_number || value.node->narrow;
-	evidence->is_indexed = use->is_address && !evidence->is_followed && !evidence->is_number;
+	evidence->is_indexed = use->is_address && !use->bits && !evidence->is_followed &&
+			       !evidence->is_number;
 	if (trial->access->uop->op == TF_OP_STORE && value.node->kind != TF_NODE_LOAD)
 		evidence->is_number |=
 			solver->facts[value.node->id].cand.object.base == TF_BASE_NUMBER;

@@ -3,7 +3,6 @@
 #include <linux/kernel.h>
 
 #include "typeflow/solve/choose.h"
-#include "typeflow/solve/fit.h"
 #include "typeflow/solve/gather.h"
 #include "typeflow/types/generic.h"
 #include "typeflow/types/weights.h"
@@ -60,6 +59,36 @@ static bool rule_cast_elsewhere(struct tf_trial *trial)
 	return false;
 }
 
+/* Whether the access is to a whole member of @cand, and not to room for other structs. */
+static bool find_member(const struct tf_trial *trial, const struct tf_cand *cand,
+			struct tf_place *place)
+{
+	return tf_place__find(place, cand->object, &trial->probe) == TF_FIT_WHOLE && !place->in_bytes;
+}
+
+/*
+ * Macros cast a member's address to a struct that is not there: a cursor that has come
+ * round to its list's head, or a lock's guard.  It would lie across the real members.
+ */
+static bool rule_cast_of_member(struct tf_trial *trial)
+{
+	const struct tf_cand *cand = trial->cand, *other;
+	struct tf_place place;
+
+	if (!cand->constraint || !cand->constraint->object.offset || cand->storage != TF_STORAGE_POINTER)
+		return false;
+	tf_cands__for_each(trial->cands, other) {
+		if (!other->weak && other->dominance >= TF_DOM_DOMINATES &&
+		    !tf_cand__is_later_element(other) &&
+		    (!other->constraint || !other->constraint->object.offset) &&
+		    tf_cand__has_members(cand) && tf_cand__has_rival(cand, other) &&
+		    find_member(trial, other, &place) && !place.had_choice &&
+		    !tf_place__is_element(&place))
+			return true;
+	}
+	return false;
+}
+
 static bool is_in_scope(const struct tf_trial *trial, const struct tf_cand *cand)
 {
 	const struct tf_function *source = tf_solver__source(trial->solver);
@@ -69,11 +98,16 @@ static bool is_in_scope(const struct tf_trial *trial, const struct tf_cand *cand
 			       trial->solver->code->instrs[trial->access->instr].address);
 }
 
-/* Whether variables of two types hold the pointer right here. */
-static bool are_both_live(const struct tf_cand *cand, const struct tf_cand *other)
+/* Whether a variable of another type holds the pointer as well, here or within a few instructions. */
+static bool is_also_held(const struct tf_trial *trial, const struct tf_cand *other)
 {
-	return cand->depth && other->depth && cand->storage == TF_STORAGE_POINTER &&
-	       !other->weak && tf_cand__has_rival(cand, other);
+	const struct tf_cand *cand = trial->cand;
+	struct tf_place place;
+
+	return cand->depth && cand->storage == TF_STORAGE_POINTER && !other->weak &&
+	       other->object.offset == cand->object.offset &&
+	       (other->depth || (other->dominance == TF_DOM_LATER_IN_BLOCK && other->variable)) &&
+	       tf_cand__has_rival(cand, other) && find_member(trial, other, &place);
 }
 
 /*
@@ -85,8 +119,8 @@ static bool rule_out_of_scope(struct tf_trial *trial)
 	const struct tf_cand *cand = trial->cand, *other;
 
 	tf_cands__for_each(trial->cands, other) {
-		if (other->depth != cand->depth && are_both_live(cand, other) &&
-		    !is_in_scope(trial, cand) && is_in_scope(trial, other))
+		if (other->depth != cand->depth && is_also_held(trial, other) &&
+		    !is_in_scope(trial, cand) && (!other->depth || is_in_scope(trial, other)))
 			return true;
 	}
 	return false;
@@ -108,7 +142,8 @@ static bool rule_stand_in(struct tf_trial *trial)
 
 	tf_cands__for_each(trial->cands, other) {
 		if (other->depth == cand->depth && other->distance == cand->distance &&
-		    are_both_live(cand, other) && !fits_all(trial, cand) && fits_all(trial, other))
+		    other->object.type->size >= cand->object.type->size &&
+		    is_also_held(trial, other) && !fits_all(trial, cand) && fits_all(trial, other))
 			return true;
 	}
 	return false;
@@ -207,6 +242,7 @@ static bool rule_struct_in_bytes(struct tf_trial *trial)
 static const struct tf_rule rules[] = {
 	{ "tagged-pointer", TF_STAGE_FORWARD, .forward = rule_tagged_pointer },
 	{ "cast-elsewhere", TF_STAGE_FILTER, .trial = rule_cast_elsewhere },
+	{ "cast-of-member", TF_STAGE_FILTER, .trial = rule_cast_of_member },
 	{ "out-of-scope", TF_STAGE_FILTER, .trial = rule_out_of_scope },
 	{ "stand-in", TF_STAGE_FILTER, .trial = rule_stand_in },
 	{ "outside-object", TF_STAGE_FILTER, .trial = rule_outside_object },

@@ -46,10 +46,14 @@ static bool rule_doubt_arm(struct tf_trial *trial)
 	return doubt(trial, TF_DOUBT_OVERLAP, trial->place->margin < TF_SCORE_SAFE_MARGIN);
 }
 
-/* The pointer has this type only on another path. */
+/* The pointer has this type only on some other path, or only by what it goes on to become. */
 static bool rule_doubt_other_path(struct tf_trial *trial)
 {
-	return doubt(trial, TF_DOUBT_CAST, trial->cand->dominance == TF_DOM_NONE);
+	const struct tf_cand *cand = trial->cand;
+	bool has_locations = trial->solver->code->function->nr_locations;
+
+	return doubt(trial, has_locations ? TF_DOUBT_CAST : TF_DOUBT_DEBUG_INFO,
+		     tf_cand__has_members(cand) && (cand->dominance <= TF_DOM_DOMINATED || cand->weak));
 }
 
 /* What lies past a struct's end, or at an index that no array explains, may be something else. */
@@ -59,6 +63,22 @@ static bool rule_doubt_beyond(struct tf_trial *trial)
 
 	return doubt(trial, TF_DOUBT_CAST, trial->place->loose || tf_cand__is_later_element(cand) ||
 		     (tf_place__overruns(trial->place) && !cand->object.stride));
+}
+
+/*
+ * Compilers narrow an access to test bits, or to read a low byte or an int.  Any other
+ * part of a member, or of an array's element, is more often another struct's.
+ */
+static bool rule_doubt_overlay(struct tf_trial *trial)
+{
+	const struct tf_place *place = trial->place;
+
+	if (place->fit != TF_FIT_PART || !place->depth || !place->leaf->size ||
+	    tf_uses__bits(&trial->solver->uses, trial->access))
+		return false;
+	return doubt(trial, TF_DOUBT_CAST, place->offset % place->leaf->size || trial->probe.stores ||
+		     trial->probe.size == 2 ||
+		     (tf_place__is_element(place) && !trial->cand->object.stride));
 }
 
 /* A class that is only declared is taken to reach up to the next member. */
@@ -72,6 +92,7 @@ static const struct tf_rule rules[] = {
 	{ "doubt-arm", TF_STAGE_DOUBT, .trial = rule_doubt_arm },
 	{ "doubt-other-path", TF_STAGE_DOUBT, .trial = rule_doubt_other_path },
 	{ "doubt-beyond", TF_STAGE_DOUBT, .trial = rule_doubt_beyond },
+	{ "doubt-overlay", TF_STAGE_DOUBT, .trial = rule_doubt_overlay },
 	{ "doubt-declaration", TF_STAGE_DOUBT, .trial = rule_doubt_declaration },
 	{}
 };

@@ -6,30 +6,7 @@
 #include <linux/kernel.h>
 
 #include "typeflow/solve/choose.h"
-#include "typeflow/solve/fit.h"
 #include "typeflow/types/weights.h"
-
-/*
- * A cursor that has come round to its list's head is described as pointing to an
- * entry, which would lie across the object that the head is really in.
- */
-static bool rule_list_head(struct tf_trial *trial)
-{
-	const struct tf_cand *cand = trial->cand, *other;
-
-	if (!cand->constraint || cand->constraint->object.offset <= 0 ||
-	    cand->storage != TF_STORAGE_POINTER)
-		return false;
-	tf_cands__for_each(trial->cands, other) {
-		if (other->inside && !other->weak && other->dominance >= TF_DOM_DOMINATES &&
-		    tf_cand__has_members(other) && other->object.offset < cand->object.offset &&
-		    (!other->constraint || !other->constraint->object.offset) &&
-		    !other->object.stride && other->object.type != cand->object.type &&
-		    !tf_object__embeds(cand->object, other->object))
-			return true;
-	}
-	return false;
-}
 
 static bool is_sure(const struct tf_cand *cand)
 {
@@ -100,7 +77,6 @@ static bool rule_unexplained_index(struct tf_trial *trial)
 }
 
 static const struct tf_rule rules[] = {
-	{ "list-head", TF_STAGE_FILTER, .trial = rule_list_head },
 	{ "poor-fit", TF_STAGE_FILTER, .trial = rule_poor_fit },
 	{ "unexplained-index", TF_STAGE_FILTER, .trial = rule_unexplained_index },
 	{}

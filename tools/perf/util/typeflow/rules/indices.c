@@ -7,7 +7,7 @@
 #include <linux/kernel.h>
 
 #include "typeflow/elf/image.h"
-#include "typeflow/solve/fit.h"
+#include "typeflow/solve/choose.h"
 #include "typeflow/solve/gather.h"
 
 static bool is_variable(const struct tf_cand *cand)

@@ -8,7 +8,6 @@
 
 #include "typeflow/types/weights.h"
 #include "choose.h"
-#include "fit.h"
 #include "gather.h"
 
 enum tf_fit tf_solver__place(struct tf_solver *solver, struct tf_place *place,
@@ -182,7 +181,8 @@ bool tf_solver__choose(struct tf_solver *solver, const struct tf_access *access,
 	trial.doubts = owner->doubts ? best->doubts : 0;
 	tf_rules__all(solver->rules, TF_STAGE_DOUBT, trial, &trial);
 	choice->cand.doubts = trial.doubts |
-			      (cands.overflows || solver->constraints.cut_short) << TF_DOUBT_LIMIT;
+			      (cands.overflows || solver->constraints.cut_short) << TF_DOUBT_LIMIT |
+			      (solver->code->function->folded && !owner->global) << TF_DOUBT_FOLDED;
 	choice->reason = TF_REASON_NONE;
 	return true;
 }

@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Keeps each node's constraints, with equal ones merged. */
-#include <errno.h>
 #include <linux/kernel.h>
 #include <string.h>
 
@@ -13,17 +12,6 @@
 #define MAX_SPANS		96
 /* What is passed back round a loop may come again and again, each time at another offset. */
 #define TF_MAX_PASSED_BACK	32
-
-int tf_constraints__init(struct tf_constraints *constraints, struct tf_graph *graph)
-{
-	*constraints = (struct tf_constraints){
-		.graph = graph,
-		.of_node = tf_arena__array(graph->code->arena, graph->nr_nodes,
-					   sizeof(*constraints->of_node)),
-		.clock = 1,
-	};
-	return constraints->of_node ? 0 : -ENOMEM;
-}
 
 static bool add_span(const struct tf_cfg *cfg, struct tf_constraint *constraint,
 		     const struct tf_constraint_spec *spec)
@@ -49,8 +37,6 @@ static bool add_span(const struct tf_cfg *cfg, struct tf_constraint *constraint,
 	/* Most have one span, so the array starts with no room to spare. */
 	if (!(count & (count - 1))) {
 		spans = tf_arena__take_array(cfg->code->arena, count ? 2 * count : 1, sizeof(*spans));
-		if (!spans)
-			return false;
 		if (count)
 			memcpy(spans, constraint->spans, count * sizeof(*spans));
 		constraint->spans = spans;
@@ -78,15 +64,13 @@ static struct tf_constraint *find_constraint(struct tf_node_constraints *known,
 		return NULL;
 
 	constraint = tf_arena__alloc(arena, sizeof(*constraint));
-	if (constraint) {
-		constraint->object = object;
-		constraint->source = spec->source;
-		constraint->name = spec->name;
-		constraint->doubts = spec->doubts;
-		constraint->weak = spec->weak;
-		*link = constraint;
-		known->count++;
-	}
+	constraint->object = object;
+	constraint->source = spec->source;
+	constraint->name = spec->name;
+	constraint->doubts = spec->doubts;
+	constraint->weak = spec->weak;
+	*link = constraint;
+	known->count++;
 	return constraint;
 }
 
@@ -108,8 +92,7 @@ bool tf_constraints__add(struct tf_constraints *constraints, struct tf_term term
 
 	known = &constraints->of_node[term.node->id];
 	if (term.node->kind == TF_NODE_FRAME) {
-		if (!tf_frame__add(&constraints->frame, constraints->graph->cfg, term.offset, spec))
-			return false;
+		tf_frame__add(&constraints->frame, constraints->graph->cfg, term.offset, spec);
 	} else {
 		constraint = find_constraint(known, arena, spec,
 					     tf_value__plus(spec->object,

@@ -130,9 +130,6 @@ static inline struct tf_span tf_cfg__span(const struct tf_cfg *cfg,
 	return span;
 }
 
-/* Return: 0 or -ENOMEM. */
-int tf_constraints__init(struct tf_constraints *constraints, struct tf_graph *graph);
-
 /* Notes that the value of @term is @spec->object.  Return: whether that is news. */
 bool tf_constraints__add(struct tf_constraints *constraints, struct tf_term term,
 			 const struct tf_constraint_spec *spec);

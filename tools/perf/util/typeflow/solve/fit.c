@@ -8,7 +8,6 @@
 
 #include "typeflow/types/weights.h"
 #include "choose.h"
-#include "fit.h"
 
 #define MAX_ACCESSES	24
 #define MAX_DEPTH	2

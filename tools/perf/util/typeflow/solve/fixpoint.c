@@ -4,9 +4,7 @@
  * so on.  Nodes are in reverse postorder, so only loops take further sweeps, and a
  * sweep skips each node whose inputs are as they were.
  */
-#include <errno.h>
-
-#include "fixpoint.h"
+#include "solver.h"
 
 /*
  * A better candidate may replace a worse one, so facts do not only climb the lattice.
@@ -92,7 +90,7 @@ void tf_solver__resume(struct tf_solver *solver)
 	flow_forwards(solver);
 }
 
-int tf_solver__solve(struct tf_solver *solver)
+void tf_solver__solve(struct tf_solver *solver)
 {
 	struct tf_graph *graph = solver->graph;
 	struct tf_arena *arena = graph->code->arena;
@@ -101,8 +99,11 @@ int tf_solver__solve(struct tf_solver *solver)
 	solver->code = graph->code;
 	solver->facts = tf_arena__array(arena, graph->nr_nodes, sizeof(*solver->facts));
 	solver->needed = tf_arena__take_array(arena, graph->nr_nodes, sizeof(*solver->needed));
-	if (tf_constraints__init(&solver->constraints, graph) || arena->exhausted)
-		return -ENOMEM;
+	solver->constraints = (struct tf_constraints){
+		.graph = graph,
+		.of_node = tf_arena__array(arena, graph->nr_nodes, sizeof(struct tf_node_constraints)),
+		.clock = 1,
+	};
 
 	tf_graph__for_each_node(graph, node) {
 		if (solver->uses.of_node[node->id].needed)
@@ -110,5 +111,4 @@ int tf_solver__solve(struct tf_solver *solver)
 	}
 	tf_rules__all(solver->rules, TF_STAGE_SEED, constrain, solver);
 	tf_solver__resume(solver);
-	return 0;
 }

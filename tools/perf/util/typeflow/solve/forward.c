@@ -4,7 +4,6 @@
 
 #include "typeflow/types/weights.h"
 #include "choose.h"
-#include "fixpoint.h"
 #include "gather.h"
 
 /* Of the two inputs of a sum, the stronger is the pointer. */

@@ -26,11 +26,7 @@ struct tf_frame_object *tf_frame__add(struct tf_frame *frame, const struct tf_cf
 	struct tf_arena *arena = cfg->code->arena;
 	struct tf_span *span = tf_arena__alloc(arena, sizeof(*span));
 	s64 start = tf_subtract(offset, spec->object.offset);
-	struct tf_frame_object *object;
-
-	object = span ? tf_arena__append(arena, frame->objects, frame->count) : NULL;
-	if (!object)
-		return NULL;
+	struct tf_frame_object *object = tf_arena__append(arena, frame->objects, frame->count);
 
 	*span = tf_cfg__span(cfg, spec);
 	*object = (struct tf_frame_object){
@@ -53,8 +49,6 @@ void tf_frame__add_extent(struct tf_frame *frame, struct tf_arena *arena, s64 of
 {
 	struct tf_frame_object *object = tf_arena__append(arena, frame->objects, frame->count);
 
-	if (!object)
-		return;
 	object->start = offset;
 	object->end = tf_add(offset, size);
 	frame->sorted = false;

@@ -101,8 +101,6 @@ static void add_cell(struct reader *reader, struct tf_term address, struct tf_co
 	if (!spec.object.type)
 		return;
 	cell = tf_arena__alloc(reader->code->arena, sizeof(*cell));
-	if (!cell)
-		return;
 	*cell = (struct cell){ reader->cells[address.node->id], address.offset, spec };
 	reader->cells[address.node->id] = cell;
 }
@@ -114,9 +112,6 @@ static void add_frame_variable(struct reader *reader, s64 offset,
 	struct tf_frame_object *object;
 
 	object = tf_frame__add(&reader->constraints->frame, reader->constraints->graph->cfg, offset, spec);
-	if (!object)
-		return;
-
 	object->is_variable = true;
 	if (location->whole_scope)
 		object->scope = &reader->code->function->scopes[reader->variable->scope];
@@ -361,12 +356,9 @@ void tf_constraints__from_locations(struct tf_constraints *constraints, bool fra
 		.frame_only = frame_only,
 	};
 
-	if (!frame_only) {
+	if (!frame_only)
 		reader.cells = tf_arena__array(code->arena, constraints->graph->nr_nodes,
 					       sizeof(*reader.cells));
-		if (!reader.cells)
-			return;
-	}
 	for (u32 i = 0; i < function->nr_locations; i++) {
 		reader.location = &function->locations[i];
 		reader.variable = &function->variables[reader.location->variable];

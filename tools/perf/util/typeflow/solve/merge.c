@@ -8,7 +8,6 @@
  */
 #include <linux/kernel.h>
 
-#include "fixpoint.h"
 #include "gather.h"
 
 /* How many candidates of the first input are tried against the others. */

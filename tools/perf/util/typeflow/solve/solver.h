@@ -130,4 +130,19 @@ const struct tf_access *tf_solver__offset_load(const struct tf_solver *solver,
 /* Makes @fact a pointer to the start of a @type or, without one, unknown for this reason. */
 void tf_fact__point_to(struct tf_fact *fact, const struct tf_type *type, enum tf_reason otherwise);
 
+/* How often types flow backwards, each time followed by a forward pass. */
+#define TF_MAX_ROUNDS 8
+
+/* Starts a solver whose @rules, @graph and @uses are set, and takes it to its fixpoint. */
+void tf_solver__solve(struct tf_solver *solver);
+
+/* Brings it back there, after new constraints. */
+void tf_solver__resume(struct tf_solver *solver);
+
+/* These work out @fact from @node's inputs: for any node, and where paths meet. */
+
+void tf_solver__evaluate(struct tf_solver *solver, const struct tf_node *node,
+			 struct tf_fact *fact);
+void tf_solver__merge(struct tf_solver *solver, const struct tf_node *node, struct tf_fact *fact);
+
 #endif /* __PERF_TYPEFLOW_SOLVE_SOLVER_H */

@@ -117,6 +117,12 @@ struct tf_place {
 enum tf_fit tf_place__find(struct tf_place *place, struct tf_value object,
 			   const struct tf_probe *probe);
 
+/* Whether the member is an array of scalars. */
+static inline bool tf_place__is_element(const struct tf_place *place)
+{
+	return place->depth && tf_member__type(place->members[place->depth - 1]) != place->leaf;
+}
+
 /* Whether it lies past the end of its type, in a last array that is declared with one element. */
 bool tf_place__overruns(const struct tf_place *place);
 

@@ -22,14 +22,6 @@ void tf_types__exit(struct tf_types *types)
 	tf_table__exit(&types->by_identity);
 }
 
-static void *allocate(struct tf_types *types, size_t size)
-{
-	void *memory = tf_arena__alloc(types->arena, size);
-
-	types->log->out_of_memory |= !memory;
-	return memory;
-}
-
 u64 tf_type__identity(const struct tf_type *type)
 {
 	return type ? type->node->identity : 0;
@@ -38,15 +30,13 @@ u64 tf_type__identity(const struct tf_type *type)
 struct tf_type_node *tf_types__add(struct tf_types *types, u64 identity,
 				   const struct tf_type *model)
 {
-	struct tf_type_node *node = allocate(types, types->ops->node_size);
+	struct tf_type_node *node = tf_arena__alloc(types->arena, types->ops->node_size);
 
-	if (node) {
-		node->type = *model;
-		node->type.id = types->count++;
-		node->type.node = node;
-		node->types = types;
-		node->identity = identity;
-	}
+	node->type = *model;
+	node->type.id = types->count++;
+	node->type.node = node;
+	node->types = types;
+	node->identity = identity;
 	return node;
 }
 
@@ -61,8 +51,7 @@ struct tf_type_node *tf_types__intern(struct tf_types *types, u64 identity,
 		return node;
 
 	node = tf_types__add(types, identity, model);
-	if (node && !tf_table__set(&types->by_identity, identity, (uintptr_t)node))
-		types->log->out_of_memory = true;
+	tf_table__set(&types->by_identity, identity, (uintptr_t)node);
 	return node;
 }
 
@@ -89,7 +78,7 @@ struct tf_type_node *tf_types__array(struct tf_types *types, const struct tf_typ
 
 	node = tf_types__intern(types, tf_hash__mix(tf_type__identity(element) + vector, count),
 				&model);
-	if (node && vector)
+	if (vector)
 		node->alignment = model.size & -model.size;
 	return node;
 }
@@ -134,10 +123,7 @@ const char *tf_types__join(struct tf_types *types, const char * const *parts, si
 	for (size_t i = 0; i < count; i++)
 		length += strlen(parts[i]);
 
-	text = allocate(types, min_t(size_t, length, TF_MAX_NAME_BYTES) + 1);
-	if (!text)
-		return "?";
-
+	text = tf_arena__alloc(types->arena, min_t(size_t, length, TF_MAX_NAME_BYTES) + 1);
 	if (length <= TF_MAX_NAME_BYTES) {
 		copy_span(text, parts, count, 0, length);
 	} else {

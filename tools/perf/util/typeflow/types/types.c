@@ -74,10 +74,6 @@ static void load_members(struct tf_type_node *node)
 
 	members = types->ops->members(&node->type, &count);
 	caches = tf_arena__array(types->arena, count, sizeof(*caches));
-	types->log->out_of_memory |= !caches;
-	if (!caches)
-		return;
-
 	for (u32 i = 0; i < count; i++) {
 		members[i].owner = &node->type;
 		members[i].cache = &caches[i];
