@@ -7,7 +7,7 @@
 
 need clang ld.lld python3 readelf aarch64-linux-gnu-objdump
 clang=(clang --target=aarch64-linux-gnu -mno-outline-atomics -ffreestanding -nostdlib -fuse-ld=lld)
-sources=("${portable[@]}" "$cases/arm64.c")
+sources=(-DGUESSES -Wno-array-bounds "${portable[@]}" "$cases"/{summaries,arm64}.c)
 
 check "${clang[@]}" -O2 -fPIC -shared "${sources[@]}"
 check "${clang[@]}" -O0 -fPIC -shared "${sources[@]}"

@@ -7,7 +7,7 @@
 
 need_x86_64
 need clang
-sources=("${portable[@]}" "$cases/x86.c")
+sources=(-Wno-array-bounds "${portable[@]}" "$cases/x86.c")
 must clang -g -O2 -fPIC -shared -o libshared.so "$cases/library.c"
 
 check clang -O2 -fPIC -shared -fstack-protector-strong "${sources[@]}"

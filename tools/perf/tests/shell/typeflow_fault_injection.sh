@@ -6,7 +6,8 @@
 . "$(dirname "$0")/lib/typeflow_files.sh"
 
 ldd "$(command -v perf)" | grep -q 'lib[am]san' && skip "a sanitizer has taken over malloc()"
-gcc -O2 -shared -fPIC "$fixtures/fault-injection.c" -o fault-injection.so -Wl,-z,defs || skip "this needs glibc"
+getconf GNU_LIBC_VERSION >/dev/null 2>&1 || skip "this needs glibc"
+must gcc -O2 -shared -fPIC "$fixtures/fault-injection.c" -o fault-injection.so -Wl,-z,defs
 build_conn conn
 samples conn all
 

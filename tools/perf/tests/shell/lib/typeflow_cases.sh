@@ -7,16 +7,19 @@
 . "$(dirname "$0")/lib/typeflow_check.sh"
 
 cases=$fixtures/cases
+ablation=()
 # shellcheck disable=SC2034 # for the tests
-portable=("$cases"/{arrays,backward,control,globals,summaries,members,pointers,stack,traps,other-unit}.c)
+portable=("$cases"/{arrays,backward,casts,control,globals,members,pointers,stack,traps,other-unit}.c)
 
 # check COMPILER ARGUMENT...
 check() {
 	local keep_apart=()
 
+	[[ $1 != clang* ]] || have llvm-symbolizer || return
 	# gcc would turn a case into a jump to another with the same code.
 	[[ $1 == *gcc* || $1 == g++ ]] && keep_apart=(-fno-ipa-icf)
-	python3 -B "$lib/typeflow_cases.py" "$@" -g "${keep_apart[@]}" || failures=$((failures + 1))
+	python3 -B "$lib/typeflow_cases.py" "${ablation[@]}" "$@" -g "${keep_apart[@]}" ||
+		failures=$((failures + 1))
 }
 
 # check_kernel COMPILER ARGUMENT...

@@ -9,8 +9,25 @@ fixtures=${lib%/shell/lib}/typeflow
 failures=0
 skipped_parts=0
 
+# bash and python3 end with status 2 for their own errors, and perf test takes that for a skip.
+leave() {
+	local result=$?
+
+	[ $result = 2 ] && [ $skipped_parts = 0 ] && result=1
+	[ -e "$work/not-found" ] && result=1
+	cleanup
+	rm -rf "$work"
+	exit $result
+}
+
+# This runs in a subshell, and so cannot count a failure itself.
+command_not_found_handle() {
+	echo "FAIL: $1: command not found" | tee -a "$work/not-found" >&2
+	return 127
+}
+
 work=$(mktemp -d "${TMPDIR:-/tmp}/__perf_test.typeflow.XXXXXX") || exit 1
-trap 'cleanup; rm -rf "$work"' EXIT
+trap leave EXIT
 trap 'exit 1' INT TERM
 cd "$work" || exit 1
 unset PERF_CONFIG
@@ -33,10 +50,17 @@ skip_part() {
 	false
 }
 
+# Tests ask perf for its features, and a perf that cannot start would seem to have none.
+perf version >/dev/null || exit 1
+
 # These two are conditions for a part of a test.
 can_record() {
-	perf record -q -N -e page-faults:u -o /dev/null true >/dev/null 2>&1 ||
-		skip_part "this user may not record"
+	perf record -q -N -e page-faults:u -o /dev/null true >/dev/null 2>&1
+	case $? in
+	0) ;;
+	12[67] | 13[0-9]) echo "FAIL: perf record could not run, or crashed"; exit 1 ;;
+	*) skip_part "this user may not record" ;;
+	esac
 }
 
 have() {

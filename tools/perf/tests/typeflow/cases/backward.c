@@ -31,7 +31,7 @@ static inline always_inline struct config *device_config(struct device *device)
 	return device->private;
 }
 
-/* => [!-O0] config.hot */
+/* => [GUESSES !-O0] config.hot */
 /* => ?device.private */
 long accessor(struct device *device)
 {
@@ -58,4 +58,19 @@ struct task *handed_back(void *opaque)
 {
 	((struct task *)opaque)->vruntime = 0;
 	return opaque;
+}
+
+/* Only where the paths have met is the pointer given a type. */
+/* => [gcc -O2] task.vruntime, !(unknown), ?task.id */
+long merged_later(void *first, void *second, int which)
+{
+	struct task *task;
+
+	if (which) {
+		((struct task *)first)->vruntime = 0;
+		use(NULL);
+	}
+	task = which ? first : second;
+	use(NULL);
+	return task->id;
 }

@@ -59,7 +59,7 @@ long virtual_base_of_variable() { return a_diamond.count; }
 // Leaf's own members lie where a lone Left has its virtual base.
 // => !*.count, !*.pad, ?Leaf.misses
 long past_base(Left *left) { return static_cast<Leaf *>(left)->misses; }
-// => Log.out
+// => /Log \+0x18 \(out\?\)/
 long declared_member(Log *log) { return *(long *)((char *)&log->out + 16); }
 // => OnEmpty.first
 long empty_base(OnEmpty *object) { return object->first; }
@@ -87,6 +87,14 @@ struct Store { Status add(); Status drop(long key); Name name(); };
 	long code = (key ? store->drop(key) : store->add()).code;
 
 	return code ? store->name().length + 1 : 0;
+}
+void take(const void *pointer);
+// The second object's class is only declared here, but its vptr shows that the first is gone.
+// => [g++ !clang] !Name.length
+void slot_with_new_vptr()
+{
+	{ Name name; take(&name); }
+	{ Undefined undefined; take(&undefined); }
 }
 // => Item.quantity
 long by_reference(const Item &item) { return item.quantity; }

@@ -9,6 +9,9 @@
 #include <optional>
 #include <unordered_map>
 #include <vector>
+#ifdef __cpp_impl_coroutine
+#include <coroutine>
+#endif
 
 #include "classes.h"
 
@@ -34,6 +37,10 @@ static constexpr auto pointee = [](auto &pointer) -> auto & { return *pointer; }
 static constexpr auto mapped = [](auto &pair) -> auto & { return pair.second; };
 
 extern "C" {
+#ifdef __cpp_impl_coroutine
+// => [c++20] Item.quantity, ?coroutine_handle
+long in_promise(std::coroutine_handle<Item> *handle) { return handle->promise().quantity; }
+#endif
 // => Book.fills
 void atomic_member(Book *book) { book->fills++; }
 // => Book.top, *.quantity
@@ -43,10 +50,10 @@ long optional_member(Book *book) { return book->last->quantity; }
 // clang describes a template's instance only in a unit that constructs one.
 // => [!clang] *._M_start, Item.quantity
 long vector_index(const std::vector<Item> &items, long i) { return items[i].quantity; }
-// => [!clang] Item.quantity, !*.first
+// => [GUESSES !clang] Item.quantity, !*.first
 // => ?vector, ?/Item\* /
 long vector_back(const std::vector<Item> &items) { return items.back().quantity; }
-// => [!clang] *.quantity
+// => [GUESSES !clang] *.quantity
 // => ?map
 long map_front(const std::map<long, Item> &items) { return items.begin()->second.quantity; }
 // => Item.quantity, !Item.id, ?vector, ?/Item\* /

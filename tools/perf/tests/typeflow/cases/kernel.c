@@ -54,6 +54,12 @@ long on_another_cpu(int cpu)
 	return SHIFTED(&runqueues, __per_cpu_offset[cpu])->curr->flags;
 }
 
+/* => rq.nr_running, $runqueues */
+long with_a_given_offset(unsigned long offset)
+{
+	return SHIFTED(&runqueues, offset)->nr_running;
+}
+
 /* => counter.per_cpu, config.hot, ?/^(long )?unsigned/ */
 long allocated_per_cpu(struct counter *counter, int cpu)
 {

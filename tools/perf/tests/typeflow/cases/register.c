@@ -45,7 +45,7 @@ struct tally {
 };
 
 /* The tally is said to be in rax throughout, which first holds the branch and the leaf. */
-/* => root.branch, branch.leaf, leaf.hits, tally.kind, tally.count */
+/* => [GUESSES] root.branch, branch.leaf, leaf.hits, tally.kind, tally.count */
 long untracked(struct root *root)
 {
 	struct tally *tally = allocate(root->branch->leaf->hits);

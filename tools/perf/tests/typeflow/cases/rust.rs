@@ -76,3 +76,6 @@ pub mod disk {
     // => disk::Stats.writes
     #[no_mangle] pub fn same_name(stats: &Stats) -> u64 { stats.writes + 2 }
 }
+pub struct Erased<T> { bytes: *const u8, marker: std::marker::PhantomData<T> }
+// => Erased.bytes, Item.quantity
+#[no_mangle] pub unsafe fn erased(owner: &Erased<Item>) -> u64 { (*(owner.bytes as *const Item)).quantity }

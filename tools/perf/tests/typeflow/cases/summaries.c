@@ -318,3 +318,77 @@ double float_is_no_pointer(struct scalar *scalar)
 {
 	return 2 * ((double *)scalar->any)[1];
 }
+
+struct trie {
+	long count, prefix;
+};
+
+static inline always_inline struct leaf *as_leaf(struct trie *trie)
+{
+	return (struct leaf *)((unsigned long)trie & ~1UL);
+}
+
+/* => [!-O0] leaf.hits, !trie */
+void tag_tells_the_type(struct trie *trie)
+{
+	as_leaf(trie)->hits = 1;
+}
+
+struct arena {
+	char *base;
+	long used;
+};
+
+/* => /^struct leaf \+0x8 \(hits\)$/, ?arena.base */
+long compressed_pointer(struct arena *arena, unsigned int reference)
+{
+	struct leaf *leaf = (struct leaf *)(arena->base + reference);
+
+	return leaf->hits;
+}
+
+__attribute__((weak)) void start_thread(void *(*routine)(void *), void *argument)
+{
+}
+
+/* => [!-O0 !aarch64] /^struct config \+0x10 \(hot\?\)$/ */
+static void *thread_routine(void *argument)
+{
+	((struct config *)argument)->hot++;
+	return NULL;
+}
+
+void start_one(struct config *config)
+{
+	start_thread(thread_routine, config);
+}
+
+struct parcel {
+	void *payload;
+};
+
+/* => [!-O0] volume.blocks, volume.kind, !(unknown) */
+/* => ?parcel.payload */
+int payload_from_function(struct parcel *first, struct parcel *second)
+{
+	struct volume *volume = first->payload;
+
+	use(NULL);
+	volume->blocks++;
+	use(NULL);
+	return ((struct volume *)second->payload)->kind;
+}
+
+union either_count {
+	long unused_count;
+	long count;
+};
+
+/* The first store has a name to go by, and the second follows it. */
+/* => [gcc -O2] either_count.count, !either_count.unused_count */
+void arm_used_before(union either_count *first, union either_count *second, long count)
+{
+	first->count = count;
+	use(NULL);
+	second->count = 1;
+}

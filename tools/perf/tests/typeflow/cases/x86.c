@@ -241,3 +241,10 @@ void after_sanitizer_report(struct root *root)
 	    "call __asan_report_load8@PLT;"
 	    "1: mov 8(%%rbx),%%rax");
 }
+
+/* No location is given for the parameter, so only the calling convention tells. */
+/* => [gcc -O2] config.hot */
+__attribute__((naked)) long without_a_location(struct config *config)
+{
+	asm("mov 16(%rdi),%rax; ret");
+}
