@@ -335,16 +335,18 @@ static bool container(struct change *change)
 			     tf_via__name(via, change->arena), !via->type ? "" :
 			     change_declaration(change, via->type, via->path->members[via->path->depth - 1]));
 	}
-	if (!is_linked(pattern) || pattern->branches || !answer->path->depth || work_of(pattern->round) >= MISS_WORK / 2)
+	if (!is_linked(pattern) || !answer->path->depth || work_of(pattern->round) >= MISS_WORK / 2)
 		return false;
 
 	loop = change_code(change, pattern->flow, pattern->loop ?: pattern->instruction);
 	for (const struct stall *stall = diagnosis->stalls; stall != diagnosis->stalls + diagnosis->nr_stalls; stall++) {
 		if (stall->pattern->own.loop == pattern->loop && compares_key(stall))
-			return offer(change, 0.3, "the loop at %s searches a chain node by node: give its hash table more buckets or, if it is a plain list, index it by `%s`",
-				     loop, stall->site->answer.path->text);
+			return offer(change, 0.3, "the loop at %s searches %s by `%s`", loop, pattern->branches ?
+				     "a tree, with a miss for each level: use a B-tree or a hash table that goes" :
+				     "a chain node by node: give its hash table more buckets or, if it is a plain list, index it",
+				     stall->site->answer.path->text);
 	}
-	return offer(change, 0.18, "the loop at %s finds each node from the one before: if it searches, make the chain shorter (more buckets, or an index); else keep the nodes in an array",
+	return !pattern->branches && offer(change, 0.18, "the loop at %s finds each node from the one before: if it searches, make the chain shorter (more buckets, or an index); else keep the nodes in an array",
 		     loop);
 }
 
