@@ -30,7 +30,7 @@ struct page_browser {
 /* The page that types are shown on, or NULL for the first. */
 static const struct type_view_key *usual;
 
-static const struct type_view_key *find_key(int key)
+const struct type_view_key *find_view_key(int key)
 {
 	const struct type_view_key *pos;
 
@@ -43,7 +43,7 @@ static const struct type_view_key *find_key(int key)
 
 void type_browser__open_with(int key)
 {
-	usual = find_key(key);
+	usual = find_view_key(key);
 }
 
 static unsigned int page_browser__refresh(struct ui_browser *b)
@@ -126,7 +126,7 @@ static int page_browser__next_key(struct page_browser *browser, bool is_top)
 	key = inner.opens ? browse_page(&inner, inner.opens, /*is_top=*/false) : 0;
 	for (;;) {
 		key = key ?: page_browser__wait(browser);
-		other = find_key(key);
+		other = find_view_key(key);
 		if (!is_top || !page->type || !other || other->stays)
 			return key;
 		key = browse_page(page, other->update, /*is_top=*/false);
@@ -162,7 +162,7 @@ static int browse_page(const struct type_page *given, type_page_update_t update,
 			show_help(page);
 		else if (is_top && page->type && (key == K_LEFT || key == K_RIGHT))
 			next = key == K_LEFT ? '<' : '>';
-		else if (page->type && (key == '<' || key == '>' || find_key(key)))
+		else if (page->type && (key == '<' || key == '>' || find_view_key(key)))
 			next = key;
 	}
 	tf_arena__exit(&page->arena);
@@ -178,14 +178,14 @@ void type_page__browse(const struct type_page *given, type_page_update_t update)
 int type_page__browse_type(const struct type_page *given, int key)
 {
 	const struct type_view_key *first = type_views[0]->keys;
-	const struct type_view_key *shown = find_key(key) ?: usual ?: first;
+	const struct type_view_key *shown = find_view_key(key) ?: usual ?: first;
 
 	for (;;) {
 		key = browse_page(given, shown->update, /*is_top=*/true);
-		if (!find_key(key))
+		if (!find_view_key(key))
 			return key;
 		/* A page's own key leads back to the first. */
-		usual = shown = find_key(key) == shown ? first : find_key(key);
+		usual = shown = find_view_key(key) == shown ? first : find_view_key(key);
 	}
 }
 
@@ -215,7 +215,7 @@ const char *hist_entry__browsable_type(const struct hist_entry *he)
 
 bool hist_entry__browse_type(const struct hist_entry *he, int key, struct hist_browser_timer *hbt)
 {
-	if (!hist_entry__browsable_type(he) || (key && !find_key(key)))
+	if (!hist_entry__browsable_type(he) || (key && !find_view_key(key)))
 		return false;
 
 	type_page__browse_type(&(struct type_page){

@@ -13,6 +13,9 @@ struct type_page;
 
 #if defined(HAVE_SLANG_SUPPORT) && defined(HAVE_LIBDW_SUPPORT)
 
+/* NULL if no view has that key. */
+const struct type_view_key *find_view_key(int key);
+
 /* Has types open on the page of this key; 0 stands for the first. */
 void type_browser__open_with(int key);
 

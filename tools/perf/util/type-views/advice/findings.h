@@ -140,6 +140,9 @@ const struct advice_report *type_report__advice(struct type_report *report);
 /* "reorder" and so on. */
 const char *advice_kind__name(enum advice_kind kind);
 
+/* "12.3%  pool      struct node  ...", without a newline. */
+const char *advice_finding__headline(const struct advice_finding *finding, struct tf_arena *arena);
+
 /* The ranked list, and what it leaves out. */
 void advice_report__fprintf(const struct advice_report *report, FILE *out, struct tf_arena *arena);
 

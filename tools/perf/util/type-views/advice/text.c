@@ -16,11 +16,17 @@ const char *advice_kind__name(enum advice_kind kind)
 	return names[kind];
 }
 
+const char *advice_finding__headline(const struct advice_finding *finding, struct tf_arena *arena)
+{
+	return view_text(arena, "%5.1f%%  %-8s  %s  %s%s", finding->percent, advice_kind__name(finding->kind),
+			 type_title(arena, tf_type__name(finding->type)), finding->summary,
+			 finding->doubt ? " (doubtful)" : "");
+}
+
 /* The steps of a change of layout come with its declaration, further down. */
 static void print_ranked(const struct advice_finding *finding, FILE *out, struct tf_arena *arena)
 {
-	fprintf(out, "%5.1f%%  %-8s  %s  %s%s\n", finding->percent, advice_kind__name(finding->kind),
-		type_title(arena, tf_type__name(finding->type)), finding->summary, finding->doubt ? " (doubtful)" : "");
+	fprintf(out, "%s\n", advice_finding__headline(finding, arena));
 	for (u32 i = 1; !finding->advice && i < finding->nr_steps; i++)
 		fprintf(out, "        and (%.1f%%): %s\n", finding->steps[i].percent, finding->steps[i].text);
 	if (finding->evidence)

@@ -53,6 +53,9 @@ time_t recording__capture_time(struct perf_session *session);
 /* Nanoseconds from the first sample to the last; 0 if they have no times. */
 u64 recording__duration(struct perf_session *session);
 
+/* The index of the workload in the recorded command line, or 0. */
+int recording__first_argument(struct perf_session *session);
+
 /* The map of the executable that ran in the most sampled process, or NULL.  Put it after use. */
 struct map *recording__program(struct type_profile *profile);
 

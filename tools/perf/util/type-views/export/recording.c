@@ -57,7 +57,7 @@ static int runs_program(struct thread *thread, void *path)
 }
 
 /* Without "--", only perf record knows where its options end; but the workload names a thread. */
-static int find_workload(struct perf_session *session)
+int recording__first_argument(struct perf_session *session)
 {
 	const struct perf_env *env = &session->header.env;
 	const char **words = env->cmdline_argv;
@@ -146,7 +146,7 @@ static void write_capture_time(struct json_writer *json, time_t time)
 static void write_workload(struct json_writer *json, struct type_profile *profile)
 {
 	const struct perf_env *env = &profile->session->header.env;
-	int first = find_workload(profile->session);
+	int first = recording__first_argument(profile->session);
 	struct map *program = first ? NULL : recording__program(profile);
 
 	json__open(json, "workload", '[');
