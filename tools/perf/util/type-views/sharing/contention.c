@@ -6,13 +6,6 @@
 #include "util/type-views/common/tally.h"
 #include "model.h"
 
-struct judge {
-	struct type_sharing *sharing;
-	struct word_pairs pairs;
-	struct tf_table known;
-	struct tf_arena *arena;
-};
-
 static bool lacks_addresses(const struct sharing_word *word)
 {
 	return 2 * word->nr_located < word->nr_logged;
@@ -62,12 +55,10 @@ static bool has_hitm(const struct word_pair *pair)
 	return false;
 }
 
-static enum pair_timing timing_of(const struct judge *judge, const struct word_pair *pair)
+static enum pair_timing timing_of(const struct sharing_log *log, const struct word_pair *pair)
 {
 	/* Without times, nothing can be ruled out. */
-	enum pair_timing timing = judge->sharing->log->all.last_time ? word_pair__timing(pair) :
-								       TIMING_CLOSE;
-	const struct word_pair *by_type;
+	enum pair_timing timing = log->all.last_time ? word_pair__timing(pair) : TIMING_CLOSE;
 
 	if (!pair->finding.located || timing == TIMING_BY_TURNS)
 		return timing;
@@ -77,8 +68,7 @@ static enum pair_timing timing_of(const struct judge *judge, const struct word_p
 		return timing;
 
 	/* Over very many lines no samples are close.  But the two jobs must be done at once. */
-	by_type = word_pairs__by_type(&judge->pairs, pair);
-	return by_type ? min(timing, word_pair__timing(by_type)) : TIMING_UNKNOWN;
+	return pair->by_type ? min(timing, word_pair__timing(pair->by_type)) : TIMING_UNKNOWN;
 }
 
 static void note_no_finding(const struct word_pair *pair, enum pair_timing timing)
@@ -91,19 +81,17 @@ static void note_no_finding(const struct word_pair *pair, enum pair_timing timin
 	}
 }
 
-static void judge_pair(struct judge *judge, struct word_pair *pair)
+static void judge_pair(const struct sharing_log *log, struct word_pair *pair)
 {
 	struct sharing_finding *finding = &pair->finding;
-	u64 key = tf_hash__mix((u64)pair->words[0]->id << 32 | pair->words[1]->id,
-			       pair->relation == PAIR_OVERLAPS);
-	enum pair_timing timing = timing_of(judge, pair);
+	enum pair_timing timing = timing_of(log, pair);
 
 	if (timing <= TIMING_UNKNOWN) {
 		note_no_finding(pair, timing);
 		return;
 	}
 	/* Where there are addresses, they would have shown it. */
-	if (!finding->located && (tf_table__get(&judge->known, key) || !suggests_one_object(pair) ||
+	if (!finding->located && (pair->is_superseded || !suggests_one_object(pair) ||
 				  !(lacks_addresses(pair->words[0]) || lacks_addresses(pair->words[1]))))
 		return;
 
@@ -112,12 +100,13 @@ static void judge_pair(struct judge *judge, struct word_pair *pair)
 	finding->certain = finding->located && timing == TIMING_AT_ONCE;
 	finding->has_roles = has_roles(pair);
 	if (!finding->certain)
-		finding->doubt = sharing_log__doubt(judge->sharing->log, finding->located,
+		finding->doubt = sharing_log__doubt(log, finding->located,
 						    pair->words[0]->process == SHARING_KERNEL);
 	if (!finding->is_false && pair->words[0] == pair->words[1])
 		pair->words[0]->itself = finding;
 	pair->is_finding = true;
-	tf_table__set(&judge->known, key, true);
+	if (pair->by_type)
+		pair->by_type->is_superseded = true;
 }
 
 static void merge_sides(struct sharing_side *first, struct sharing_side *second)
@@ -138,19 +127,19 @@ static bool would_gain(const struct word_pair *pair, int side)
 	       itself->nr_lines * 4 < pair->finding.nr_lines;
 }
 
-static void add_finding(struct judge *judge, const struct word_pair *pair)
+static void add_finding(struct type_sharing *sharing, struct word_pair *pair)
 {
-	struct type_sharing *sharing = judge->sharing;
-	struct sharing_finding *finding;
+	struct sharing_finding *finding = &pair->finding;
+	struct tf_arena *arena = &sharing->profile->arena;
 	int nr_words = pair->words[0] == pair->words[1] ? 1 : 2;
 
-	if (!pair->is_finding || (!would_gain(pair, 0) && !would_gain(pair, 1)))
+	if (!pair->is_finding || !(weight_of(pair, 0).nr_samples + weight_of(pair, 1).nr_samples) ||
+	    (!would_gain(pair, 0) && !would_gain(pair, 1)))
 		return;
-	finding = tf_arena__dup(judge->arena, &pair->finding, sizeof(*finding));
-	tf_arena__push(judge->arena, sharing->findings, sharing->nr_findings, finding);
+	tf_arena__push(arena, sharing->findings, sharing->nr_findings, finding);
 
 	for (int i = 0; i < 2; i++)
-		finding->sides[i].name = type_site__data_name(finding->sides[i].site, judge->arena);
+		finding->sides[i].name = type_site__data_name(finding->sides[i].site, arena);
 	if (nr_words == 1 && (!finding->is_false || !strcmp(finding->sides[0].name, finding->sides[1].name)))
 		merge_sides(&finding->sides[0], &finding->sides[1]);
 	for (int i = 0; i < nr_words; i++) {
@@ -177,30 +166,19 @@ static int by_falling_cost(const void *left, const void *right)
 const struct type_sharing *type_profile__sharing(struct type_profile *profile)
 {
 	struct sharing_log *log = type_data(profile, &type_contention);
-	struct judge judge = {
-		.sharing = &log->model,
-		.pairs = { .log = log, .line_size = profile->cacheline_size },
-		.arena = &profile->arena,
-	};
 
 	if (log->model.log)
 		return &log->model;
 
 	log->model = (struct type_sharing){ .log = log, .profile = profile };
 	sharing_log__find_words(log, profile);
-	if (sharing_log__is_parallel(log)) {
-		word_pairs__find(&judge.pairs, /*by_type=*/false);
-		word_pairs__find(&judge.pairs, /*by_type=*/true);
-	}
-	for (size_t i = 0; i < judge.pairs.count; i++)
-		judge_pair(&judge, judge.pairs.pairs[i]);
-	for (size_t i = 0; i < judge.pairs.count; i++)
-		add_finding(&judge, judge.pairs.pairs[i]);
+	if (sharing_log__is_parallel(log))
+		sharing_log__find_pairs(log);
+	for (size_t i = log->nr_pairs; i--;)
+		judge_pair(log, log->pairs[i]);
+	for (size_t i = 0; i < log->nr_pairs; i++)
+		add_finding(&log->model, log->pairs[i]);
 	sort_array(log->model.findings, log->model.nr_findings, by_falling_cost);
-
-	tf_table__exit(&judge.pairs.by_key);
-	tf_arena__exit(&judge.pairs.arena);
-	tf_table__exit(&judge.known);
 	return &log->model;
 }
 

@@ -52,7 +52,6 @@ struct sharing_side {
  * @sides: for one member, the second has only its @site and its @name
  * @doubt: unless @certain, what is missing and what to record
  * @line: the first such line: if @located its address, or 0 in a shared file; else its offset in the type
- * @distance: there, from the first side to the second, in bytes
  * @nr_lines: in how many lines the two were seen together
  * @percent: the part of the profile that would stop waiting
  * @nr_hitm: samples whose line came from another CPU's cache
@@ -67,7 +66,6 @@ struct sharing_finding {
 	struct sharing_side sides[2];
 	const char *doubt;
 	u64 line;
-	s64 distance;
 	u64 nr_lines;
 	double percent;
 	u64 nr_hitm;

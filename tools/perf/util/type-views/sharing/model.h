@@ -85,6 +85,8 @@ struct sharing_log {
 	u64 timer_period;
 	bool has_addresses[2];		/* of pointers: in user space, and in the kernel */
 	bool has_data_maps;		/* the recording tells which memory processes share */
+	struct word_pair **pairs;
+	size_t nr_pairs;
 	struct type_sharing model;
 };
 
@@ -180,6 +182,7 @@ enum pair_timing {
 /* The pairs of samples on two words, or on one, in all lines.  All its counts are doubled. */
 struct word_pair {
 	struct sharing_word *words[2];
+	struct word_pair *by_type;	/* the same words in a line of their type, or NULL */
 	struct sharing_finding finding;
 	/* By the periods from the first word's sample to the second's, and by the gap that is left. */
 	u32 hits[PAIR_NR_LAGS][PAIR_NR_GAPS];
@@ -189,25 +192,12 @@ struct word_pair {
 	u64 last_line;
 	u8 relation;		/* an enum pair_relation */
 	bool is_atomic;		/* some write is */
+	bool is_superseded;	/* by a finding with addresses */
 	bool is_finding;	/* if only a possible one */
 };
 
-/* It starts zeroed but for @log and @line_size. */
-struct word_pairs {
-	const struct sharing_log *log;
-	u32 line_size;
-	struct word_pair **pairs;
-	size_t count;
-	struct tf_table by_key;
-	struct tf_arena arena;
-};
-
-/* In the lines of memory, which sets sharing_word::shared; or in those of each type. */
-void word_pairs__find(struct word_pairs *pairs, bool by_type);
-
-/* The same two words by their type alone, or NULL. */
-const struct word_pair *word_pairs__by_type(const struct word_pairs *pairs,
-					    const struct word_pair *pair);
+/* Those by type come first.  This also sets sharing_word::shared. */
+void sharing_log__find_pairs(struct sharing_log *log);
 
 enum pair_timing word_pair__timing(const struct word_pair *pair);
 

@@ -17,7 +17,6 @@
 #define LEAST_GAP_NS	(16 * NSEC_PER_USEC)
 #define CROWDED		1.3
 #define CROWDED_TICKS	512
-#define SEVERAL		(~0ULL)
 #define NONE		(~0U)
 
 /* A sample, or a store that runs with it, in its place. */
@@ -34,7 +33,8 @@ struct access {
 
 /* @lag is a whole number of sampling periods. */
 struct pass {
-	struct word_pairs *pairs;
+	struct sharing_log *log;
+	u32 line_size;
 	bool by_type;
 	bool is_mixed;			/* this line changes hands about as often as by chance */
 	bool is_crowded;		/* it has more of the timer's samples than one CPU gives */
@@ -42,18 +42,13 @@ struct pass {
 	u64 lag;
 	struct access *accesses;
 	size_t count;
-	struct tf_table users;		/* by line: the one accessor, or SEVERAL */
+	struct tf_table pairs;
 	struct tf_arena arena;
 };
 
 static u64 time_of(const struct access *access)
 {
 	return access->sample->time;
-}
-
-static bool is_sampled(const struct access *access)
-{
-	return access->site == access->sample->site;
 }
 
 static u64 start_of_word(const struct access *access)
@@ -76,55 +71,26 @@ static bool can_place(const struct pass *pass, const struct logged_sample *sampl
 		sample->address);
 }
 
-static struct access place(const struct pass *pass, const struct logged_sample *sample,
-			   const struct type_site *site, struct sharing_word *word)
+static void place(struct pass *pass, const struct logged_sample *sample, const struct type_site *site,
+		  struct sharing_word *word)
 {
-	struct access access = { .sample = sample, .site = site, .word = word };
+	const struct type_lineage *lineage = sampled_type__lineage(word->family);
+	u64 position = sample->address + site->answer.distance - sample->site->answer.distance;
 	u64 space = sample->space;
 
 	if (pass->by_type) {
-		const struct type_lineage *lineage = sampled_type__lineage(word->family);
-
-		access.position = lineage->start + site->answer.offset;
+		position = lineage->start + site->answer.offset;
 		space = tf_hash__mix((uintptr_t)word->family ^ word->variable,
 				     lineage->in_shared_map ? 0 : sample->process);
-	} else {
-		access.position = sample->address + site->answer.distance - sample->site->answer.distance;
 	}
-	access.shuffled = tf_hash__mix(0, sample - pass->pairs->log->samples);
-	access.line = tf_hash__mix(space, access.position / pass->pairs->line_size);
-	return access;
-}
-
-static void note_user(struct pass *pass, struct access access)
-{
-	u64 known = tf_table__get(&pass->users, access.line), own = access.sample->accessor + 1ULL;
-
-	/* Only a line that has samples can show that it is waited for. */
-	if (known || is_sampled(&access))
-		tf_table__set(&pass->users, access.line, known && known != own ? SEVERAL : own);
-}
-
-static void keep_if_shared(struct pass *pass, struct access access)
-{
-	if (tf_table__get(&pass->users, access.line) == SEVERAL)
-		tf_arena__push(&pass->arena, pass->accesses, pass->count, access);
-}
-
-static void visit_accesses(struct pass *pass, void (*visit)(struct pass *, struct access))
-{
-	const struct sharing_log *log = pass->pairs->log;
-
-	for (u32 i = 0; i < log->count; i++) {
-		const struct logged_sample *sample = &log->samples[i];
-		const struct site_sharing *site = type_site__sharing(sample->site);
-
-		if (!can_place(pass, sample))
-			continue;
-		visit(pass, place(pass, sample, sample->site, site->word));
-		for (u32 k = 0; k < site->nr_stores; k++)
-			visit(pass, place(pass, sample, &site->stores[k].site, site->stores[k].word));
-	}
+	tf_arena__push(&pass->arena, pass->accesses, pass->count, (struct access){
+		.sample = sample,
+		.site = site,
+		.word = word,
+		.line = tf_hash__mix(space, position / pass->line_size),
+		.position = position,
+		.shuffled = tf_hash__mix(0, sample - pass->log->samples),
+	});
 }
 
 /* How two objects lie, if the second starts @apart bytes after the first. */
@@ -163,7 +129,7 @@ static bool is_bit_field(const struct access *access)
 static enum pair_relation relate(const struct pass *pass, const struct access *a, const struct access *b)
 {
 	enum pair_relation objects = relate_objects(pass, a, b);
-	u64 apart = start_of_word(b) - start_of_word(a), line_size = pass->pairs->line_size;
+	u64 apart = start_of_word(b) - start_of_word(a), line_size = pass->line_size;
 	u64 one = type_site__global(a->site), other = type_site__global(b->site);
 
 	if (objects == PAIR_OF_NO_TIME || (pass->by_type && one && other && one != other))
@@ -181,38 +147,26 @@ static enum pair_relation relate(const struct pass *pass, const struct access *a
 	return apart < a->word->size || -apart < b->word->size ? PAIR_OVERLAPS : objects;
 }
 
-static u64 key_of(struct sharing_word * const words[2], bool located, u8 relation)
-{
-	return tf_hash__mix((u64)words[0]->id << 32 | words[1]->id, located << 8 | relation);
-}
-
-const struct word_pair *word_pairs__by_type(const struct word_pairs *pairs,
-					    const struct word_pair *pair)
-{
-	const struct word_pair *found = NULL;
-
-	for (u8 relation = PAIR_OVERLAPS; relation <= PAIR_OF_NEIGHBOURS && !found; relation++)
-		found = tf_table__pointer(&pairs->by_key, key_of(pair->words, false, relation));
-	return found;
-}
-
 static struct word_pair *findnew_pair(struct pass *pass, const struct access *sides[2], u8 relation)
 {
-	struct word_pairs *pairs = pass->pairs;
+	struct sharing_log *log = pass->log;
 	struct sharing_word *words[] = { sides[0]->word, sides[1]->word };
-	u64 key = key_of(words, !pass->by_type, relation);
-	struct word_pair *pair = tf_table__pointer(&pairs->by_key, key);
+	u64 ids = (u64)words[0]->id << 32 | words[1]->id;
+	u64 key = tf_hash__mix(ids, pass->by_type << 8 | relation);
+	struct word_pair *pair = tf_table__pointer(&pass->pairs, key);
 
 	if (pair)
 		return pair;
-	pair = tf_arena__alloc(&pairs->arena, sizeof(*pair));
-	tf_arena__push(&pairs->arena, pairs->pairs, pairs->count, pair);
-	tf_table__set(&pairs->by_key, key, (uintptr_t)pair);
+	pair = tf_arena__alloc(&log->model.profile->arena, sizeof(*pair));
+	tf_arena__push(&log->model.profile->arena, log->pairs, log->nr_pairs, pair);
+	tf_table__set(&pass->pairs, key, (uintptr_t)pair);
+	if (pass->by_type)
+		tf_table__set(&pass->pairs, ids, (uintptr_t)pair);
 	*pair = (struct word_pair){
 		.words = { words[0], words[1] },
+		.by_type = tf_table__pointer(&pass->pairs, ids),
 		.finding.line = sides[0]->sample->in_shared_map && !pass->by_type ? 0 :
-				sides[0]->position / pairs->line_size * pairs->line_size,
-		.finding.distance = sides[1]->position - sides[0]->position,
+				sides[0]->position / pass->line_size * pass->line_size,
 		.finding.located = !pass->by_type,
 		.relation = relation,
 	};
@@ -338,7 +292,7 @@ static bool is_crowded(const struct pass *pass, const struct access *line, u32 c
 	u32 nr_ticks = 0;
 
 	for (u32 i = 0; i < count; i++) {
-		nr_ticks += line[i].site->evsel == pass->pairs->log->timer &&
+		nr_ticks += line[i].site->evsel == pass->log->timer &&
 			    (!i || line[i - 1].sample != line[i].sample);
 		if (nr_ticks < CROWDED_TICKS && (i + 1 < count || start != time_of(line)))
 			continue;
@@ -388,9 +342,11 @@ static void examine_line(struct pass *pass, struct access *line, u32 count)
 	u32 cursors[PAIR_NR_LAGS] = {};
 
 	survey_line(pass, line, count);
+	if (line->after == NONE)
+		return;
 	pass->is_crowded = is_crowded(pass, line, count);
 	for (const struct access *access = line; access < line + count; access++) {
-		if (!pass->by_type && is_sampled(access))
+		if (!pass->by_type && access->site == access->sample->site)
 			count_shared(access);
 		if (!type_site__is_store(access->site))
 			continue;
@@ -410,28 +366,43 @@ static int by_line_and_time(const void *left, const void *right)
 	       compare_values(a->shuffled, b->shuffled) ?: compare_values(a->position, b->position);
 }
 
-void word_pairs__find(struct word_pairs *pairs, bool by_type)
+static void run_pass(struct pass *pass, bool by_type)
 {
-	const struct activity *all = &pairs->log->all;
+	pass->by_type = by_type;
+	pass->count = 0;
+	tf_arena__reset(&pass->arena);
+	for (u32 i = 0; i < pass->log->count; i++) {
+		const struct logged_sample *sample = &pass->log->samples[i];
+		const struct site_sharing *site = type_site__sharing(sample->site);
+
+		if (!can_place(pass, sample))
+			continue;
+		place(pass, sample, sample->site, site->word);
+		for (u32 k = 0; k < site->nr_stores; k++)
+			place(pass, sample, &site->stores[k].site, site->stores[k].word);
+	}
+	sort_array(pass->accesses, pass->count, by_line_and_time);
+	for (size_t first = 0, end; first < pass->count; first = end) {
+		for (end = first; end < pass->count && pass->accesses[end].line == pass->accesses[first].line;)
+			end++;
+		examine_line(pass, &pass->accesses[first], end - first);
+	}
+}
+
+void sharing_log__find_pairs(struct sharing_log *log)
+{
+	const struct activity *all = &log->all;
 	u64 mean_gap = (all->last_time - all->first_time) / all->nr_samples * all->accessors.count;
-	u64 period = clamp(pairs->log->timer_period ?: mean_gap, (u64)1, (u64)NSEC_PER_SEC);
+	u64 period = clamp(log->timer_period ?: mean_gap, (u64)1, (u64)NSEC_PER_SEC);
 	struct pass pass = {
-		.pairs = pairs,
-		.by_type = by_type,
+		.log = log,
+		.line_size = log->model.profile->cacheline_size,
 		.period = period,
 		.lag = roundup(2 * LEAST_GAP_NS, period),
 	};
 
-	/* A store without samples counts only where a line has some, so it takes two rounds. */
-	visit_accesses(&pass, note_user);
-	visit_accesses(&pass, note_user);
-	visit_accesses(&pass, keep_if_shared);
-	sort_array(pass.accesses, pass.count, by_line_and_time);
-	for (size_t first = 0, end; first < pass.count; first = end) {
-		for (end = first; end < pass.count && pass.accesses[end].line == pass.accesses[first].line;)
-			end++;
-		examine_line(&pass, &pass.accesses[first], end - first);
-	}
-	tf_table__exit(&pass.users);
+	run_pass(&pass, /*by_type=*/true);
+	run_pass(&pass, /*by_type=*/false);
+	tf_table__exit(&pass.pairs);
 	tf_arena__exit(&pass.arena);
 }

@@ -122,9 +122,7 @@ struct sharing_summary type_sharing__summary(const struct type_sharing *sharing,
 
 	if (summary.reason)
 		return summary;
-	if (!log->all.nr_samples)
-		return (struct sharing_summary){ SHARING_UNKNOWN, "There are no samples to compare." };
-	if (!sharing_log__is_parallel(log))
+	if (log->all.nr_samples && !sharing_log__is_parallel(log))
 		return (struct sharing_summary){
 			SHARING_ABSENT, log->cpus.count == 1 && log->all.accessors.count > 1 ?
 					"All samples are from one CPU." : "All samples are from one thread."
@@ -172,6 +170,5 @@ enum sharing_verdict type_sharing__could_meet(const struct type_sharing *sharing
 	    (a->accessors.count == 1 && b->accessors.count == 1 &&
 	     a->accessors.accessors[0] == b->accessors.accessors[0]))
 		return SHARING_ABSENT;
-	return sampled_type__lineage(word->family)->is_shared ||
-	       !accessor_set__may_meet(&a->accessors, &b->accessors) ? SHARING_FOUND : SHARING_UNKNOWN;
+	return SHARING_UNKNOWN;
 }

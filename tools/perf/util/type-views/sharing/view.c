@@ -132,7 +132,8 @@ static int print(struct type_report *report, FILE *out)
 		fprintf(out, "%s\n", limits);
 	print_findings(sharing, report, out, arena);
 
-	for (size_t i = 0; (report->name || verbose > 0) && i < ranking->nr_types; i++)
+	for (size_t i = 0; (report->name || verbose > 0) && sharing->log->all.accessors.count > 1 &&
+			   i < ranking->nr_types; i++)
 		print_users(ranking->types[i], out, arena);
 	return 0;
 }
