@@ -276,7 +276,7 @@ static int data_type__record(int argc, const char **argv)
 
 #define MOST_ROWS	6
 #define MOST_FINDINGS	3
-#define LEAST_PERCENT	1
+#define LEAST_PERCENT	0.1
 #define NR_COLUMNS	6
 #define WIDEST_CELL	44
 
@@ -388,7 +388,8 @@ static void say_structures(struct summary *summary, const struct type_sharing *s
 
 	data_structures__init(&list, &summary->report->ranking, LEAST_PERCENT, arena);
 	if (!list.count) {
-		say(summary, NULL, "No data structure has 1% of the profile.");
+		say(summary, NULL, "No data structure has samples enough to be shown.");
+		say(summary, NULL, "");
 		return;
 	}
 
@@ -507,6 +508,8 @@ static void say_what_is_next(struct summary *summary, bool is_memory)
 	const char *input = strcmp(path, "perf.data") ? view_text(summary->arena, " -i %s", path) : "";
 	const char *name = summary->next ? summary->next->name : NULL;
 
+	if (use_browser > 0 || !strcmp(path, "-"))
+		return;
 	/* A template goes by its name without the arguments too. */
 	if (is_memory)
 		say(summary, NULL, view_text(summary->arena, "Next: %s report%s -s typealloc",
@@ -525,7 +528,7 @@ static int fill_summary(struct type_page *page, struct type_report *report)
 	const struct type_sharing *sharing;
 
 	say_what_was_recorded(&summary, measure);
-	if (report->name)
+	if (report->name || !measure__total(measure).nr_samples)
 		return 0;
 	if (evsel__bytes_per_period(measure)) {
 		say_memory(&summary, measure);
@@ -540,8 +543,7 @@ static int fill_summary(struct type_page *page, struct type_report *report)
 	say_structures(&summary, sharing);
 	say_sharing(&summary, sharing);
 	say_findings(&summary, advice);
-	if (use_browser <= 0)
-		say_what_is_next(&summary, /*is_memory=*/false);
+	say_what_is_next(&summary, /*is_memory=*/false);
 	return 0;
 }
 
@@ -580,8 +582,9 @@ static int show_summary(struct type_report *report)
 	if (use_browser == 1) {
 		type_browser__open_with('L');
 		if (report->name)
-			return type_views__list(page.evsel, report->min_percent);
-		type_page__browse(&page, update_summary);
+			type_views__list(page.evsel, report->min_percent);
+		else
+			type_page__browse(&page, update_summary);
 		return 0;
 	}
 #endif
