@@ -118,8 +118,14 @@ static const char *why_no_kernel(const struct record_opts *opts)
 static bool can_open(const char **options, int count, const struct record_opts *given,
 		     bool whole_cpus, bool user_only)
 {
-	struct record_opts opts = { .freq = 1000, .user_freq = UINT_MAX, .user_interval = ULLONG_MAX,
-				    .sample_address = true, .all_user = user_only };
+	/* SPE takes no frequency. */
+	struct record_opts opts = {
+		.default_interval = 1 << 16,
+		.user_freq = UINT_MAX,
+		.user_interval = ULLONG_MAX,
+		.sample_address = true,
+		.all_user = user_only,
+	};
 	struct evlist *evlist = evlist__new();
 	struct parse_events_error error;
 	char self[16];
