@@ -235,6 +235,9 @@ static int set_up_record(struct evlist *evlist, struct record_opts *opts, bool h
 	add("--data");
 	add("--sample-cpu");
 	add(no_kernel ? "--all-user" : "--keep-kernel");
+	/* Some kernels refuse even an empty chain of their own to who may not sample them. */
+	if (no_kernel)
+		add("--user-callchains");
 	chains = add_call_chains(whole_cpus, opts->all_kernel);
 	if (opts->mmap_pages == UINT_MAX)
 		add_buffer_size();
