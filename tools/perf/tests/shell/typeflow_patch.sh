@@ -9,6 +9,7 @@ need_x86_64
 need git g++
 
 header='my tree/s.h'
+pins=(--type-pin=a)
 mkdir 'my tree'
 
 # build TEXT [CODE [COMPILER...]]: TEXT, for printf, defines a struct s whose a and b are far apart
@@ -31,7 +32,7 @@ build() {
 
 make_patch() {
 	cp "$header" before
-	ok perf annotate --stdio --data-type=s --type-pin=a --type-patch=s.diff
+	ok perf annotate --stdio --data-type=s "${pins[@]}" --type-patch=s.diff
 	cmp "$header" before || fail "the source was written to"
 }
 
@@ -105,7 +106,26 @@ test_refusals() {
 	refused 'source file' perf annotate --stdio --type-patch="$header"
 }
 
+# contended MEMBERS [CODE]: two threads add to a, and read b
+contended() {
+	build "struct s {\n$1};\n" "void add(struct s *s) { __sync_fetch_and_add(&s->a, 1); }
+		long get(struct s *s) { return s->b; } $2"
+	samples s add/0,addr=0x1000,tid={1,2},count=50 get/0,addr=0x1008,tid={1,2},count=50
+}
+
+test_pad() {
+	local pair='\tlong a;\n\tlong b;\n' pins=()
+
+	contended "$pair$FAR\tlong z;\n"
+	becomes "struct s {\n\tlong a;\n$FAR\tlong b;\n$Z"
+	contended "$pair"
+	becomes 'struct s {\n\tlong a;\n\tlong b __attribute__((aligned(64)));\n};\n'
+	contended "$pair" 'void *malloc(unsigned long); struct s *make(void) { return malloc(16); }'
+	becomes 'struct s {\n\tlong a;\n\tchar pad_after_a[64];\n\tlong b;\n};\n'
+}
+
 test_text_survives
+test_pad
 test_classes
 test_refusals
 finish

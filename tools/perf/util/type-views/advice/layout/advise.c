@@ -3,37 +3,23 @@
 #include <errno.h>
 
 #include "util/debug.h"
+#include "util/dso.h"
+#include "util/session.h"
+#include "util/type-profile/config.h"
+#include "util/typeflow/elf/image.h"
 #include "util/type-views/common/match.h"
 #include "redesign.h"
 
-/* With #[repr(C)], Rust's fields lie in the order of their declaration. */
-static bool is_ordered_by_rustc(const struct struct_model *model)
-{
-	const struct packing *packing = &model->packing;
-
-	for (u32 i = 1; (packing->type->flags & TF_TYPE_RUST) && i < packing->nr_members; i++) {
-		if (packing->members[i]->index < packing->members[i - 1]->index)
-			return true;
-	}
-	return false;
-}
-
-/* Why the members cannot be declared again in another order, or NULL. */
-static const char *why_not_declarable(struct redesign *redesign)
+/* Whether the members, declared again in their order, would lie where they do. */
+static bool is_explained(struct redesign *redesign)
 {
 	const struct struct_model *model = redesign->model;
-	struct arrangement *again = &redesign->advised;
+	struct arrangement again;
 
-	if (is_ordered_by_rustc(model))
-		return "rustc chooses the order of the fields itself";
-
-	arrangement__place(again, model);
-	if (model->first_movable < model->nr_blocks &&
-	    (again->size != redesign->original.size ||
-	     memcmp(again->offsets, redesign->original.offsets, model->nr_blocks * sizeof(u64))))
-		return "it has padding without a name, which debug info leaves out";
-	again->size = redesign->original.size;
-	return NULL;
+	arrangement__init(&again, model);
+	arrangement__place(&again, model);
+	return model->first_movable == model->nr_blocks || (again.size == redesign->original.size &&
+		!memcmp(again.offsets, redesign->original.offsets, model->nr_blocks * sizeof(u64)));
 }
 
 static bool is_mostly_scanned(const struct struct_model *model)
@@ -51,8 +37,8 @@ static void find_remedies(struct redesign *redesign)
 	u32 wanted = model->subject->wanted;
 	bool may_change = !model->obstacle && model->nr_blocks;
 
-	if (may_change)
-		model->obstacle = why_not_declarable(redesign);
+	if (may_change && !is_explained(redesign))
+		model->obstacle = "it has padding without a name, which debug info leaves out";
 
 	/* Only contention costs enough to change what several binaries agree on. */
 	redesign__pad(redesign, /*certain=*/true);
@@ -140,35 +126,76 @@ static void find_withheld(const struct redesign *redesign)
 				     best->kind == ADVICE_PAD ? "; so threads go on to contend" : "");
 }
 
-static bool has_member(const struct subjects *subjects, const char *name, bool or_type)
-{
-	for (size_t i = 0; i < subjects->count; i++) {
-		const struct tf_type *type = subjects->all[i]->type;
-		u32 count;
-		const struct tf_member *members = tf_type__members(type, &count);
-
-		if (or_type && tf_type__is_called(type, name))
-			return true;
-		while (tf_type__is_aggregate(type) && count--) {
-			if (member_has_name(type, &members[count], name))
-				return true;
-		}
-	}
-	return false;
-}
-
 /* A pin with a typing error would silently protect nothing. */
 static int check_names(const struct subjects *subjects, const char *names, bool unpins)
 {
 	char name[TYPE_LABEL_MAX];
 
 	while (names) {
+		bool found = false;
+
 		names = take_name(names, name);
-		if (!has_member(subjects, name, /*or_type=*/unpins)) {
+		for (size_t i = 0; !found && i < subjects->count; i++) {
+			const struct tf_type *type = subjects->all[i]->type;
+
+			found = type_has_member(type, type, name) || (unpins && tf_type__is_called(type, name));
+		}
+		if (!found) {
 			ui__error("--type-%s: no type that gets advice has a member '%s'%s.\n",
 				  unpins ? "unpin" : "pin", name, unpins ? ", or that name" : "");
 			return -EINVAL;
 		}
+	}
+	return 0;
+}
+
+static bool show_progress(size_t done)
+{
+	type_progress__step(done);
+	return !session_done();
+}
+
+/* A program's types are not in the kernel, but they may be in a library without samples on them. */
+static bool may_be_in(const struct subject *subject, const struct sampled_dso *dso)
+{
+	return subject->needs_search && subject->type->kind == TF_KIND_STRUCT &&
+	       !dso__kernel(subject->sampled->parts->dso->dso) == !dso__kernel(dso->dso);
+}
+
+static bool may_have_threads(struct tf_image *image)
+{
+	return tf_image__is_kernel(image) || tf_image__is_library(image) ||
+	       tf_image__symbol_named(image, "pthread_create") || tf_image__symbol_named(image, "thrd_create") ||
+	       tf_image__symbol_named(image, "GOMP_parallel") || tf_image__symbol_named(image, "__kmpc_fork_call") ||
+	       tf_image__symbol_named(image, "_ZNSt6thread4joinEv");
+}
+
+static int search_dso(struct subjects *subjects, const struct sampled_dso *dso)
+{
+	struct tf_arena *arena = subjects->arena;
+	struct subject **searched = tf_arena__array(arena, subjects->count, sizeof(*searched));
+	struct typeflow *flow = dso->analysed->flow;
+	struct tf_reliances search = {
+		.types = tf_arena__array(arena, subjects->count, sizeof(*search.types)),
+		.nr_threads = type_conf__threads(),
+		.progress = show_progress,
+		.arena = arena,
+	};
+
+	for (size_t i = 0; i < subjects->count; i++) {
+		if (!may_be_in(subjects->all[i], dso))
+			continue;
+		searched[search.nr_types] = subjects->all[i];
+		search.types[search.nr_types++] = subjects->all[i]->type;
+	}
+	if (search.nr_types && !typeflow__find_reliances(flow, &search))
+		return -EINTR;
+
+	for (size_t i = 0; i < search.count; i++) {
+		struct subject *subject = searched[search.found[i].type];
+
+		tf_arena__push(arena, subject->reliances, subject->nr_reliances, (struct reliance){ search.found[i], flow });
+		subject->may_have_threads |= may_have_threads(typeflow__image(flow));
 	}
 	return 0;
 }
@@ -196,6 +223,7 @@ static bool add_wants(struct subjects *subjects, const struct type_sharing *shar
 int subjects__advise_layouts(struct subjects *subjects, struct advice_report *report,
 			     const struct type_sharing *sharing)
 {
+	const struct sampled_dso *dso;
 	int err = check_names(subjects, report->pins, false) ?: check_names(subjects, report->unpins, true);
 
 	if (err || !subjects->count)
@@ -209,7 +237,10 @@ int subjects__advise_layouts(struct subjects *subjects, struct advice_report *re
 
 		subject->needs_search = subject->needs_search || changes_layout(try_redesign(subject, report, subjects->arena));
 	}
-	err = subjects__search(subjects);
+	list_for_each_entry(dso, &subjects->profile->dsos, node) {
+		if (!err && dso->analysed && dso->nr_typed)
+			err = search_dso(subjects, dso);
+	}
 	type_progress__hide();
 	if (err)
 		ui__error("Interrupted before all code was searched: no advice is given.\n");

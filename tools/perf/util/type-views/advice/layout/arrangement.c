@@ -150,19 +150,6 @@ double arrangement__sharing(const struct arrangement *arrangement, const struct 
 	return next <= last_byte ? 1 : part;
 }
 
-bool arrangement__joins_rivals(const struct arrangement *arrangement, const struct arrangement *before,
-			       const struct struct_model *model)
-{
-	for (u32 i = 0; i < model->nr_conflicts; i++) {
-		struct conflict pair = model->conflicts[i];
-
-		if (arrangement__sharing(arrangement, model, pair.written, pair.used, false) >
-		    arrangement__sharing(before, model, pair.written, pair.used, false))
-			return true;
-	}
-	return false;
-}
-
 static bool move__has(const struct move *move, u32 block)
 {
 	for (u32 i = 0; i < move->count; i++) {

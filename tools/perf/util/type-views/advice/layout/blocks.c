@@ -39,20 +39,21 @@ static const char *find_obstacle(const struct tf_type *type, struct tf_arena *ar
 	tf_type__virtual_bases(type, &nr_virtual_bases);
 	if (nr_virtual_bases)
 		return "it has virtual base classes";
-	if (type->size > LARGEST_STRUCT)
-		return "it is too large";
 
 	members = ordered_members(type, &count, arena);
 	for (u32 i = 0; i < count; i++) {
 		const struct tf_member *member = members[i];
 
-		if (member->offset > type->size || member->size > LARGEST_STRUCT ||
+		if (member->offset > type->size || (member->size | type->size) > LARGEST_STRUCT ||
 		    !tf_member__type(member))
 			return "its debug info is damaged";
 		if (comes_first(member) && (!i || comes_first(members[i - 1])))
 			continue;
 		if (member_first_bit(member) < bit || comes_first(member))
 			return "its members overlap";
+		/* With #[repr(C)], Rust's fields lie in the order of their declaration. */
+		if ((type->flags & TF_TYPE_RUST) && i && member->index < members[i - 1]->index)
+			return "rustc chooses the order of the fields itself";
 		bit = member_first_bit(member) + member_bits(member);
 	}
 	return bytes_for_bits(bit) > type->size ? "its debug info is damaged" : NULL;
@@ -110,18 +111,12 @@ const struct block *struct_model__block_of(const struct struct_model *model,
 	u64 bit = nesting.depth < answer->path->depth ?
 		  member_first_bit(answer->path->members[nesting.depth]) :
 		  (answer->offset - nesting.base) * 8;
-	u32 low = 0, high = model->nr_blocks;
+	u32 count = model->nr_blocks;
 
 	/* Of the blocks that start at one place, only the last can have a size. */
-	while (low < high) {
-		u32 middle = (low + high) / 2;
-
-		if (member_first_bit(model->packing.members[model->blocks[middle].first]) <= bit)
-			low = middle + 1;
-		else
-			high = middle;
-	}
-	return low ? &model->blocks[low - 1] : NULL;
+	while (count && member_first_bit(struct_model__member(model, count - 1)) > bit)
+		count--;
+	return count ? &model->blocks[count - 1] : NULL;
 }
 
 u64 struct_model__place(const struct struct_model *model, const struct block *block, u64 offset,

@@ -153,10 +153,8 @@ struct struct_model {
 	struct tf_arena *arena;		/* holds all of this */
 };
 
-/* For those that are wanted: the accesses.  For those that need it: the reliances, or -EINTR. */
+/* Only of those that are wanted. */
 void subjects__find_accesses(struct subjects *subjects);
-int subjects__search(struct subjects *subjects);
-
 void struct_model__find_blocks(struct struct_model *model);
 void struct_model__find_pins(struct struct_model *model, const char *pins, const char *unpins);
 void struct_model__find_uses(struct struct_model *model);
@@ -170,8 +168,8 @@ const char *struct_model__gap(const struct struct_model *model, u32 index);
 /* @member, or the first that has a name within it. */
 const struct tf_member *member_first_named(const struct tf_member *member);
 
-/* Whether @name, which is "member" or "type.member", is @member of @type. */
-bool member_has_name(const struct tf_type *type, const struct tf_member *member, const char *name);
+/* Whether @name, which is "member" or "type.member", is a member of @holder, within @type. */
+bool type_has_member(const struct tf_type *type, const struct tf_type *holder, const char *name);
 
 /* The block that an access begins in, or NULL. */
 const struct block *struct_model__block_of(const struct struct_model *model,

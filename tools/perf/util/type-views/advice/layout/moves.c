@@ -76,8 +76,12 @@ static bool does_harm(const struct mover *mover)
 					    arrangement__use_lines(mover->original, model, joint)))
 			return true;
 	}
-	return arrangement__joins_rivals(trial, mover->current, model) ||
-	       !arrangement__keeps_pins(trial, model);
+	for (const struct conflict *pair = model->conflicts; pair != model->conflicts + model->nr_conflicts; pair++) {
+		if (arrangement__sharing(trial, model, pair->written, pair->used, /*any_start=*/false) >
+		    arrangement__sharing(mover->current, model, pair->written, pair->used, /*any_start=*/false))
+			return true;
+	}
+	return !arrangement__keeps_pins(trial, model);
 }
 
 /* Of equal moves, the best keeps the use closest, wherever lines begin, and shifts the least. */

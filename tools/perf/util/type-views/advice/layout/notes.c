@@ -21,16 +21,6 @@ void advice_finding__add_step(struct advice_finding *finding, const struct struc
 	tf_arena__push(model->arena, finding->steps, finding->nr_steps, (struct advice_step){ text, source, percent });
 }
 
-static const char *all_names(const struct struct_model *model, const struct block *block)
-{
-	const char *first = struct_model__name(model, block, /*last=*/false);
-
-	if (block->count == 1)
-		return first;
-	return view_text(model->arena, "the bit-fields %s to %s", first,
-			 struct_model__name(model, block, /*last=*/true));
-}
-
 void advice_finding__add_move(struct advice_finding *finding, const struct struct_model *model,
 			      const struct arrangement *after, const struct move *move,
 			      double percent)
@@ -42,7 +32,8 @@ void advice_finding__add_move(struct advice_finding *finding, const struct struc
 		u32 neighbour = leads ? after->order[model->first_movable + move->count] : previous;
 
 		advice_finding__add_step(finding, model, block, percent / move->count,
-			view_text(model->arena, "move %s %s %s", all_names(model, block),
+			view_text(model->arena, "move %s%s %s %s", struct_model__name(model, block, /*last=*/false),
+				  block->count > 1 ? " with the bit-fields beside it" : "",
 				  leads ? "before" : "after",
 				  struct_model__name(model, &model->blocks[neighbour], /*last=*/!leads)));
 	}

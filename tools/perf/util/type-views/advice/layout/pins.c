@@ -306,22 +306,23 @@ static void pin_separators(struct struct_model *model)
 	}
 }
 
-bool member_has_name(const struct tf_type *type, const struct tf_member *member, const char *name)
+static bool member_has_name(const struct tf_type *type, const struct tf_member *member, const char *name)
 {
 	const char *dot = strrchr(name, '.');
 	char owner[TYPE_LABEL_MAX];
-	const struct tf_member *inner;
+
+	if (!member->name)
+		return type_has_member(type, member_aggregate(member), name);
+	scnprintf(owner, sizeof(owner), "%.*s", dot ? (int)(dot - name) : 0, name);
+	return !strcmp(member->name, dot ? dot + 1 : name) && (!dot || tf_type__is_called(type, owner));
+}
+
+bool type_has_member(const struct tf_type *type, const struct tf_type *holder, const char *name)
+{
 	u32 count;
+	const struct tf_member *members = tf_type__members(holder, &count);
 
-	if (dot) {
-		scnprintf(owner, sizeof(owner), "%.*s", (int)(dot - name), name);
-		return tf_type__is_called(type, owner) && member_has_name(type, member, dot + 1);
-	}
-	if (member->name)
-		return !strcmp(member->name, name);
-
-	inner = tf_type__members(member_aggregate(member), &count);
-	while (count && !member_has_name(type, &inner[count - 1], name))
+	while (count && !member_has_name(type, &members[count - 1], name))
 		count--;
 	return count;
 }

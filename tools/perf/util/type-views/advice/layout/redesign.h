@@ -44,10 +44,6 @@ double arrangement__use_lines(const struct arrangement *arrangement,
 double arrangement__sharing(const struct arrangement *arrangement, const struct struct_model *model,
 			    u32 a, u32 b, bool any_start);
 
-/* Whether a conflict's blocks share a line more often than in @before. */
-bool arrangement__joins_rivals(const struct arrangement *arrangement, const struct arrangement *before,
-			       const struct struct_model *model);
-
 /* Makes @to from @from, and places it.  Return: false if a pin forbids the move. */
 bool arrangement__move(struct arrangement *to, const struct arrangement *from,
 		       const struct struct_model *model, const struct move *move);

@@ -6,11 +6,6 @@
 #define SCAN_GAIN	2
 #define NAMES_SHOWN	4
 
-static bool is_candidate(const struct struct_model *model, const struct use *use)
-{
-	return use->scans && struct_model__is_hot(model, use->weight);
-}
-
 static bool keeps_to(const struct use *use, const bool *hot)
 {
 	for (u32 i = 0; i < use->nr_touches; i++) {
@@ -61,7 +56,7 @@ void redesign__split(struct redesign *redesign)
 		return;
 
 	for (const struct use *use = model->uses; use != model->uses + model->nr_uses; use++) {
-		for (u32 i = 0; is_candidate(model, use) && i < use->nr_touches; i++)
+		for (u32 i = 0; use->scans && struct_model__is_hot(model, use->weight) && i < use->nr_touches; i++)
 			hot[use->touches[i].block] = true;
 	}
 	/* Members that some code takes as one stay in one part. */

@@ -4,7 +4,6 @@
 #include "model.h"
 
 #define MOST_USES		128U
-/* Code around a loop is a use of its own if it has less than 1 in this many samples. */
 #define RARE_OUTSIDE_LOOP	20
 #define SHOWS_STARTS		30
 
@@ -53,23 +52,9 @@ static void add_function(struct subjects *subjects, const struct type_site **sit
 		add_access(subjects, (struct subject_access){ function, &function->touches.answers[i], NULL, {} });
 }
 
-struct lister {
-	struct site_span span;
-	struct tf_arena *arena;
-};
-
-static void list_site(struct type_site *site, struct lister *lister)
+static int by_function(const struct type_site *a, const struct type_site *b)
 {
-	if (site->sym && site->flow && site->dso->nr_typed)
-		tf_arena__push(lister->arena, lister->span.sites, lister->span.nr_sites, site);
-}
-
-static int by_function(const void *left, const void *right)
-{
-	const struct type_site *const *a = left, *const *b = right;
-
-	return compare_values((uintptr_t)(*a)->flow, (uintptr_t)(*b)->flow) ?:
-	       compare_values((*a)->sym->start, (*b)->sym->start);
+	return compare_values((uintptr_t)a->flow, (uintptr_t)b->flow) ?: compare_values(a->sym->start, b->sym->start);
 }
 
 static int by_use(const void *left, const void *right)
@@ -83,17 +68,16 @@ static int by_use(const void *left, const void *right)
 
 void subjects__find_accesses(struct subjects *subjects)
 {
-	struct lister lister = { .arena = subjects->arena };
-	struct site_span *all = &lister.span;
+	struct site_span all = {};
+	struct site_groups functions;
 
-	for_each_type_site(subjects->profile, site)
-		list_site(site, &lister);
-	sort_array(all->sites, all->nr_sites, by_function);
-	for (size_t first = 0, end; first < all->nr_sites; first = end) {
-		for (end = first; end < all->nr_sites && !by_function(&all->sites[first], &all->sites[end]);)
-			end++;
-		add_function(subjects, &all->sites[first], end - first);
+	for_each_type_site(subjects->profile, site) {
+		if (site->sym && site->flow && site->dso->nr_typed)
+			site_span__add(&all, site, subjects->arena);
 	}
+	functions = site_span__group(all, by_function, subjects->arena);
+	for (size_t i = 0; i < functions.count; i++)
+		add_function(subjects, functions.all[i].sites, functions.all[i].nr_sites);
 	for (size_t i = 0; i < subjects->count; i++)
 		sort_array(subjects->all[i]->accesses, subjects->all[i]->nr_accesses, by_use);
 }
@@ -164,70 +148,31 @@ static void merge_touches(struct use *use)
 	use->nr_touches = kept;
 }
 
-static bool scans(const struct struct_model *model, const struct subject_access *access)
-{
-	return type_pattern__scans(type_site__patterns(access->site), model->subject->type->size) &&
-	       !is_in_long_array(model, access) &&
-	       (!access->nesting.depth || path_array_size(access->answer->path));
-}
-
-/* The use of the accesses from @loop_depth on, with the samples above @sampled_until. */
-static void add_use(struct struct_model *model, const struct subject_access *accesses, size_t count,
-		    u32 loop_depth, u32 sampled_until)
+/* Code around the loop that has the samples is no part of a use. */
+static void add_use(struct struct_model *model, const struct subject_access *accesses, size_t count)
 {
 	struct use use = { .function = accesses->function, .base = accesses->nesting.base };
-	double hottest = 0;
+	const struct subject_access *access, *hottest = NULL;
 
-	for (const struct subject_access *access = accesses; access < accesses + count; access++) {
-		u32 depth = access->answer->loop_depth;
-		bool counts = access->site && depth < sampled_until;
-		double percent = counts ? type_site__percent(access->site, access->site->count.period) : 0;
+	for (access = accesses; access < accesses + count; access++) {
+		if (access->site && (!hottest || access->site->count.period > hottest->site->count.period))
+			hottest = access;
+	}
+	for (access = accesses; access < accesses + count; access++) {
+		double percent = access->site ? type_site__percent(access->site, access->site->count.period) : 0;
 
-		if (depth < loop_depth)
+		if (hottest && access->answer->loop_depth < hottest->answer->loop_depth &&
+		    (!access->site || access->site->count.period * RARE_OUTSIDE_LOOP < hottest->site->count.period))
 			continue;
 		add_touches(model, &use, access, percent);
-		if (!counts)
-			continue;
 		use.weight += percent;
-		use.nr_samples += access->site->count.nr_samples;
-		if (percent > hottest)
-			use.scans = scans(model, access);
-		hottest = max(hottest, percent);
+		use.nr_samples += access->site ? access->site->count.nr_samples : 0;
 	}
+	use.scans = hottest && type_pattern__scans(type_site__patterns(hottest->site), model->subject->type->size) &&
+		    !is_in_long_array(model, hottest) && (!hottest->nesting.depth || path_array_size(hottest->answer->path));
 	merge_touches(&use);
 	if (use.nr_touches)
 		tf_arena__push(model->arena, model->uses, model->nr_uses, use);
-}
-
-/* The depth of the loops that hold nearly all of the samples. */
-static u32 hot_loop_depth(const struct subject_access *accesses, size_t count)
-{
-	u64 at_depth[UINT8_MAX + 1] = {}, total = 0, outside = 0;
-	u32 depth = 0;
-
-	for (size_t i = 0; i < count; i++) {
-		if (!accesses[i].site)
-			continue;
-		at_depth[accesses[i].answer->loop_depth] += accesses[i].site->count.nr_samples;
-		total += accesses[i].site->count.nr_samples;
-	}
-	while ((outside + at_depth[depth]) * RARE_OUTSIDE_LOOP < total)
-		outside += at_depth[depth++];
-	return depth;
-}
-
-static void add_uses(struct struct_model *model, const struct subject_access *accesses,
-		     size_t count)
-{
-	u32 depth = hot_loop_depth(accesses, count);
-
-	add_use(model, accesses, count, depth, UINT32_MAX);
-	for (size_t i = 0; i < count; i++) {
-		if (accesses[i].answer->loop_depth < depth) {
-			add_use(model, accesses, count, 0, depth);
-			break;
-		}
-	}
 }
 
 static int by_falling_weight(const void *left, const void *right)
@@ -274,23 +219,16 @@ static bool use_stores(const struct use *use, u32 block)
 	return false;
 }
 
-/* Whether @reader may run on another CPU while @writer makes the store @written. */
-static bool disturbs(const struct struct_model *model, const struct use *writer,
-		     const struct touch *written, const struct use *reader)
-{
-	const struct sampled_type *type = model->subject->sampled;
-
-	return !use_stores(reader, written->block) &&
-	       type_sharing__could_meet(type_profile__sharing(type->profile), type,
-					writer->function->sym, reader->function->sym) != SHARING_ABSENT;
-}
-
-/* Stores draw few samples, so this goes by the code that each thread runs. */
+/* Stores draw few samples, so this goes by the code that each thread runs, and a doubt counts. */
 static void add_conflicts(struct struct_model *model, const struct use *writer,
 			  const struct touch *written, struct tf_table *known)
 {
+	const struct sampled_type *type = model->subject->sampled;
+
 	for (const struct use *reader = model->uses; reader < model->uses + model->nr_uses; reader++) {
-		if (!disturbs(model, writer, written, reader))
+		if (use_stores(reader, written->block) ||
+		    type_sharing__could_meet(type_profile__sharing(type->profile), type, writer->function->sym,
+					     reader->function->sym) == SHARING_ABSENT)
 			continue;
 		for (u32 i = 0; i < reader->nr_touches; i++) {
 			struct conflict pair = { written->block, reader->touches[i].block };
@@ -332,7 +270,7 @@ void struct_model__find_uses(struct struct_model *model)
 		end = first + 1;
 		while (end < count && !by_use(&accesses[first], &accesses[end]))
 			end++;
-		add_uses(model, &accesses[first], end - first);
+		add_use(model, &accesses[first], end - first);
 	}
 	sort_array(model->uses, model->nr_uses, by_falling_weight);
 	model->nr_uses = min(model->nr_uses, MOST_USES);
