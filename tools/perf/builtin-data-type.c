@@ -287,7 +287,9 @@ static int data_type__record(int argc, const char **argv)
 #define MOST_FINDINGS	3
 #define LEAST_PERCENT	0.1
 #define NR_COLUMNS	6
-#define WIDEST_CELL	44
+#define WIDEST_CELL	60
+/* To find an allocation takes a search of the code, which is slow in a large program. */
+#define SEARCH_PERCENT	5
 
 struct summary {
 	struct type_report *report;
@@ -408,16 +410,18 @@ static void say_structures(struct summary *summary, const struct type_sharing *s
 		const struct data_structure *structure = &list.all[i];
 		const struct diagnosis *diagnosis = &structure->diagnosis;
 		const char *waits = line_that_waits(structure, sharing, arena);
-		struct source_lines allocating;
+		struct source_lines allocating = {};
 
-		site_span__allocating_lines(diagnosis->sites, &allocating, arena);
+		if (diagnosis->percent >= SEARCH_PERCENT)
+			site_span__allocating_lines(diagnosis->sites, &allocating, arena);
 		add_row(summary, structure->type, (const char *[NR_COLUMNS]){
 			view_text(arena, "%.1f%%", diagnosis->percent),
 			structure->owner ? data_structure__name(structure, arena) : structure->type->title,
 			diagnosis->pattern ? tf_pattern_kind__name(diagnosis->pattern->own.kind) : "-",
 			diagnosis->working_set.bytes ? working_set__size(&diagnosis->working_set, arena) : "-",
 			*waits ? waits : "-",
-			allocating.count ? allocating.lines->text : "-",
+			allocating.count ? allocating.lines->text :
+				diagnosis->percent < SEARCH_PERCENT ? "(report the type)" : "-",
 		});
 	}
 	say_table(summary);
@@ -460,10 +464,13 @@ static void say_memory(struct summary *summary, struct evsel *measure)
 	add_row(summary, NULL, (const char *[NR_COLUMNS]){ "Share", "Memory", "Type", "Most of it is" });
 	for (row = rows; row != rows + min_t(size_t, count, MOST_ROWS); row++) {
 		const char *place = source_line__at(row->largest->flow, row->largest->call.call, NULL, arena).place;
+		double percent = percent_of(row->period, measure__total(measure).raw_period);
 
+		if (percent < LEAST_PERCENT)
+			break;
 		scnprintf_bytes(bytes, sizeof(bytes), row->period * evsel__bytes_per_period(measure));
 		add_row(summary, NULL, (const char *[NR_COLUMNS]){
-			view_text(arena, "%.1f%%", percent_of(row->period, measure__total(measure).raw_period)),
+			view_text(arena, "%.1f%%", percent),
 			bytes, type_title(arena, row->largest->name),
 			!*place ? "-" : view_text(arena, "%s at %s", row->largest->kind == ALLOCATION_TOUCHES ?
 						  "first touched" : "allocated", place),
