@@ -324,8 +324,8 @@ def parse_sample(text: str, binaries: dict[str, Binary]) -> Iterator[Sample]:
     binary, lands_after = binaries[path], keys.pop("next", "0") != "0"
     chain = tuple(map(binary.address, keys.pop("chain").split(":"))) if "chain" in keys else None
     regs = tuple((int(key[1:]), int(keys.pop(key), 0)) for key in list(keys) if key[1:].isdigit())
-    values = {key: binary.address(value) if key in ("taken_at", "link") else parse_value(binary, key, value)
-              for key, value in keys.items()}
+    values = {key: binary.address(value) if key in ("taken_at", "link") else
+              parse_value(binary, key, value) for key, value in keys.items()}
     for address in binary.places(place):
         sample = Sample(binary, binary.after(address) if lands_after else address,
                         chain=chain, regs=regs or None)

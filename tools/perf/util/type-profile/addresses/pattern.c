@@ -83,8 +83,9 @@ static void find_pattern(struct type_sample *sample)
 
 static const char *name_of(const struct type_cell *cell)
 {
-	return cell->value == TF_PATTERN_UNKNOWN && !cell->site->type ? cell->site->name :
-									tf_pattern_kind__name(cell->value);
+	return cell->value == TF_PATTERN_UNKNOWN && !cell->site->type ?
+		       cell->site->name :
+		       tf_pattern_kind__name(cell->value);
 }
 
 static size_t spell(const struct type_cell *cell, char *buf, size_t size)
@@ -139,7 +140,9 @@ static void add_trips(struct site_pattern *entry, struct type_sample *sample)
 	if (rounds <= 0 || rounds > UINT32_MAX)
 		return;
 
-	entry->trips = entry->trips ?: tf_arena__array(&sample->profile->arena, MOST_TRIP_SAMPLES, sizeof(u32));
+	entry->trips = entry->trips ?:
+				      tf_arena__array(&sample->profile->arena, MOST_TRIP_SAMPLES,
+						      sizeof(u32));
 	if (entry->nr_trips++ >= MOST_TRIP_SAMPLES)
 		place = tf_hash__mix(0, place) % entry->nr_trips;
 	if (place < MOST_TRIP_SAMPLES)
@@ -169,7 +172,8 @@ static void count_pattern(struct type_sample *sample)
 	}
 	if (!*link) {
 		entry = tf_arena__alloc(&sample->profile->arena, sizeof(*entry));
-		entry->trip = typeflow__trip_expr(sample->sampled->flow, sampled_address(sample->sampled));
+		entry->trip = typeflow__trip_expr(sample->sampled->flow,
+						  sampled_address(sample->sampled));
 		entry->steps[0] = own;
 		entry->steps[1] = start;
 		*link = &entry->pattern;
@@ -211,14 +215,18 @@ static bool is_busy(const struct type_site *site)
 		site->count.nr_samples * BUSY_PART >= site->dso->count.nr_samples);
 }
 
-static struct tf_pattern ask_busiest_callers(const struct type_site *site, struct tf_pattern_trace trace)
+static struct tf_pattern ask_busiest_callers(const struct type_site *site,
+					     struct tf_pattern_trace trace)
 {
 	for (int i = 0; i < MOST_BUSY_CALLERS && is_busy(site) && is_open(&trace); i++) {
 		u64 most = 0, call = 0;
 
 		for_each_type_site(site->dso->profile, other) {
-			u64 found = other->flow == site->flow && other->count.nr_samples > most && is_busy(other) ?
-				    typeflow__find_call(other->flow, other->answer.instruction, &trace) : 0;
+			u64 found = other->flow == site->flow && other->count.nr_samples > most &&
+						    is_busy(other) ?
+					    typeflow__find_call(other->flow,
+								other->answer.instruction, &trace) :
+					    0;
 
 			most = found ? other->count.nr_samples : most;
 			call = found ?: call;
@@ -233,10 +241,12 @@ static struct tf_pattern ask_busiest_callers(const struct type_site *site, struc
 static void finish(struct type_profile *profile)
 {
 	for_each_type_site(profile, site) {
-		struct type_pattern *pattern = *(struct type_pattern **)type_data(site, &type_site_patterns);
+		struct type_pattern *pattern =
+			*(struct type_pattern **)type_data(site, &type_site_patterns);
 
 		for (; pattern; pattern = pattern->next) {
-			struct site_pattern *entry = container_of(pattern, struct site_pattern, pattern);
+			struct site_pattern *entry = container_of(pattern, struct site_pattern,
+								  pattern);
 
 			pattern->own = ask_busiest_callers(site, *entry->steps[0]);
 			pattern->own.trips = usual_trips(entry);

@@ -32,8 +32,6 @@ struct caller_step {
 	struct caller_step *other;
 };
 
-extern const struct type_analysis type_callers;
-
 struct type_switch type_callers_option = { .on = true };
 
 /* The samples of a type that the user has named stay its own. */
@@ -96,7 +94,8 @@ static struct type_site *site_for(const struct caller_step *before, const struct
 	model.answer = *answer;
 	if (answer->type)
 		model.outcome = TF_CLASS_TYPED;
-	if (answer->type && (trace->flow != before->trace.flow || answer->instruction != old->instruction)) {
+	if (answer->type &&
+	    (trace->flow != before->trace.flow || answer->instruction != old->instruction)) {
 		/* A call that the chain does not show is in the caller's file, or in the callee's. */
 		if (caller->flow == trace->flow) {
 			model.dso = type_profile__findnew_dso(profile, caller->al);
@@ -105,14 +104,16 @@ static struct type_site *site_for(const struct caller_step *before, const struct
 		} else {
 			model.dso = model.inner->dso;
 			model.map = model.inner->map;
-			model.ip = model.inner->ip + answer->instruction - model.inner->answer.instruction;
+			model.ip = model.inner->ip + answer->instruction -
+				   model.inner->answer.instruction;
 		}
 		model.flow = trace->flow;
 		model.sym = map__find_symbol(model.map, model.ip);
 	}
 	*site = type_site__new(&model);
-	*type_site__call(*site) = answer->via != old->via ? (struct site_call){ caller->flow, caller->address } :
-							    *type_site__call(before->site);
+	*type_site__call(*site) = answer->via != old->via ?
+					  (struct site_call){ caller->flow, caller->address } :
+					  *type_site__call(before->site);
 	return *site;
 }
 
@@ -137,7 +138,8 @@ static bool is_open(const void *step)
 
 static void follow_callers(struct type_sample *sample)
 {
-	static const struct chain_question question = { sizeof(struct caller_step), is_open, ask, false };
+	static const struct chain_question question = { sizeof(struct caller_step), is_open, ask,
+							false };
 	struct caller_step *first, *last;
 
 	if (!sample->perf->callchain || !type_callers_option.on || !may_be_embedded(sample->site))

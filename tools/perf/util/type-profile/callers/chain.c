@@ -49,7 +49,8 @@ static void add_recorded(struct frames *list, const struct perf_sample *sample, 
 		bool is_first = before >= PERF_CONTEXT_MAX;
 
 		/* A side that never came has only its cookie. */
-		if (before == PERF_CONTEXT_USER || (before == CONTEXT_USER_DEFERRED && i + 1 < chain->nr))
+		if (before == PERF_CONTEXT_USER ||
+		    (before == CONTEXT_USER_DEFERRED && i + 1 < chain->nr))
 			cpumode = PERF_RECORD_MISC_USER;
 		else if (is_first && before != PERF_CONTEXT_KERNEL)
 			break;
@@ -72,7 +73,8 @@ static int add_unwound(struct unwind_entry *entry, void *list)
 }
 
 /* Return: the rule at @ip, or NULL if that needs perf's unwinder. */
-static const struct tf_frame_rule *find_rule(struct type_profile *profile, struct thread *thread, u64 ip)
+static const struct tf_frame_rule *find_rule(struct type_profile *profile, struct thread *thread,
+					     u64 ip)
 {
 	struct map *map = maps__find(thread__maps(thread), ip);
 	const struct dso *dso = map ? map__dso(map) : NULL;
@@ -80,7 +82,9 @@ static const struct tf_frame_rule *find_rule(struct type_profile *profile, struc
 	bool is_new;
 	struct { struct tf_frame_rule rule; bool found; } *known =
 		type_profile__keep(profile, sizeof(*known), &is_new, (uintptr_t)dso, in_map);
-	struct typeflow *flow = is_new && map ? type_profile__engine(profile, map, in_map, &address) : NULL;
+	struct typeflow *flow = is_new && map ?
+					type_profile__engine(profile, map, in_map, &address) :
+					NULL;
 
 	if (flow)
 		known->found = tf_image__frame_rule(typeflow__image(flow), address, &known->rule);
@@ -101,12 +105,14 @@ static bool unwind_by_known_rules(struct frames *list, struct perf_sample *sampl
 				  struct thread *thread)
 {
 	struct type_profile *profile = evsel__type_profile(sample->evsel);
-	const struct tf_arch *arch = tf_arch__named(perf_env__arch(perf_session__env(profile->session)));
+	const struct tf_arch *arch =
+		tf_arch__named(perf_env__arch(perf_session__env(profile->session)));
 	struct regs_dump *regs = perf_sample__user_regs(sample);
 	u64 ip, top, sp, fp;
 
 	if (!arch || !regs->regs || perf_reg_value(&ip, regs, arch->sampled_ip) ||
-	    perf_reg_value(&top, regs, arch->stack_pointer) || perf_reg_value(&fp, regs, arch->frame_pointer))
+	    perf_reg_value(&top, regs, arch->stack_pointer) ||
+	    perf_reg_value(&fp, regs, arch->frame_pointer))
 		return false;
 
 	sp = top;
@@ -125,8 +131,8 @@ static bool unwind_by_known_rules(struct frames *list, struct perf_sample *sampl
 		if (rule->saved_ra && !read_stack(&sample->user_stack, sp + rule->saved_ra - top, &ip))
 			break;
 		/* An epilogue's rule may still name the slot that it has popped. */
-		if (rule->saved_fp && !read_stack(&sample->user_stack, sp + rule->saved_fp - top, &fp) &&
-		    !is_first)
+		if (rule->saved_fp &&
+		    !read_stack(&sample->user_stack, sp + rule->saved_fp - top, &fp) && !is_first)
 			return false;
 	}
 	return true;

@@ -48,6 +48,9 @@ struct chain_question {
 /* Unwinds each sample once for all questions. */
 extern const struct type_analysis type_steps;
 
+/* Gives a sample to the object that a caller names. */
+extern const struct type_analysis type_callers;
+
 /* The last step from @first on, which must last as long as the profile. */
 void *type_sample__ask_callers(struct type_sample *sample, const struct chain_question *question,
 			       void *first);

@@ -91,7 +91,8 @@ static struct change apply(struct change change, enum tf_effect effect, s64 fact
 
 	change.wraps |= effect == TF_EFFECT_WRAPPED;
 	/* A chase that is no walk over links goes through the hash itself. */
-	if ((effect == TF_EFFECT_HASHED && change.kind && (change.kind != TF_PATTERN_CHASE || change.linked)) ||
+	if ((effect == TF_EFFECT_HASHED && change.kind &&
+	     (change.kind != TF_PATTERN_CHASE || change.linked)) ||
 	    (is_stream && change.wraps && tf_distance(change.step, 0) > MAX_WRAPPED_STEP) ||
 	    (change.kind == TF_PATTERN_RESULT && (effect == TF_EFFECT_WRAPPED || factor != 1)))
 		change.kind = TF_PATTERN_RANDOM;
@@ -123,10 +124,12 @@ static struct change recurrence(const struct tf_part *round)
 
 	if (round->flags & TF_PART_ADVANCES)
 		return (struct change){
-			.kind = TF_PATTERN_STREAM, .wraps = round->effect == TF_EFFECT_WRAPPED,
+			.kind = TF_PATTERN_STREAM,
+			.wraps = round->effect == TF_EFFECT_WRAPPED,
 			/* A cursor may also stay where it is. */
 			.step = round->added.offset ?: (s64)round->added.stride,
-			.inexact = round->added.stride && round->added.stride != tf_distance(round->added.offset, 0),
+			.inexact = round->added.stride &&
+				   round->added.stride != tf_distance(round->added.offset, 0),
 		};
 	if (round->loads || round->effect == TF_EFFECT_PASSED) {
 		change.kind = TF_PATTERN_CHASE;
@@ -148,10 +151,12 @@ static struct change load_change(const struct writer *writer, const struct tf_no
 	struct change change = {};
 
 	if (has_calls || tf_term__is(load->inputs[0], TF_NODE_FRAME))
-		change = (struct change){ .kind = TF_PATTERN_UNFOLLOWED, .block = has_calls ? own : TF_NO_LOOP };
+		change = (struct change){ .kind = TF_PATTERN_UNFOLLOWED,
+					  .block = has_calls ? own : TF_NO_LOOP };
 
 	for_each_access_through(writer, load->inputs[0].node, store) {
-		u32 loop = tf_loops__common(&writer->loops, own, tf_loops__at(&writer->loops, store->instr));
+		u32 loop = tf_loops__common(&writer->loops, own,
+					    tf_loops__at(&writer->loops, store->instr));
 		struct change stored = {};
 		struct tf_form form;
 
@@ -159,12 +164,18 @@ static struct change load_change(const struct writer *writer, const struct tf_no
 			continue;
 		form = tf_forms__of(writer->forms, store->value);
 		tf_form__for_each_part(&form, part) {
-			if (part->source->kind == TF_NODE_LOAD && tf_term__equal(part->source->inputs[0], store->address))
+			if (part->source->kind == TF_NODE_LOAD &&
+			    tf_term__equal(part->source->inputs[0], store->address))
 				stored = recurrence(part);
 		}
 		stored.block = loop;
-		if (!stored.kind && !depth && (loop != TF_NO_LOOP || tf_cfg__dominates(writer->graph->cfg, store->instr, load->instr)))
-			stored = motion_of(writer, store->value, own, depth + 1).changes[0];
+		if (!stored.kind &&
+		    (loop != TF_NO_LOOP ||
+		     tf_cfg__dominates(writer->graph->cfg, store->instr, load->instr))) {
+			stored.kind = TF_PATTERN_UNFOLLOWED;
+			if (!depth)
+				stored = motion_of(writer, store->value, own, depth + 1).changes[0];
+		}
 		if (stored.kind > change.kind)
 			change = stored;
 	}
@@ -174,12 +185,15 @@ static struct change load_change(const struct writer *writer, const struct tf_no
 /* A function that passes itself a pointer from its own argument walks a tree. */
 static struct change argument_change(const struct writer *writer, u32 index)
 {
-	struct change change = { .kind = index < TF_NR_PATTERN_ARGS ? TF_PATTERN_FIXED : TF_PATTERN_UNFOLLOWED };
+	struct change change = { .kind = index < TF_NR_PATTERN_ARGS ? TF_PATTERN_FIXED :
+								      TF_PATTERN_UNFOLLOWED };
 
 	tf_digest__for_each_call(writer->digest, call) {
 		if (index < TF_NR_PATTERN_ARGS && call->target == writer->digest->entry &&
 		    call->origins[index].args == 1 << index && call->origins[index].loads)
-			change = (struct change){ .kind = TF_PATTERN_CHASE, .linked = true, .branches = true };
+			change = (struct change){ .kind = TF_PATTERN_CHASE,
+						  .linked = true,
+						  .branches = true };
 	}
 	return change;
 }
@@ -224,7 +238,8 @@ static struct motion motion_of(const struct writer *writer, struct tf_term term,
 {
 	const struct tf_block *blocks = writer->graph->cfg->blocks;
 	struct tf_form form = tf_forms__of(writer->forms, term);
-	struct motion motion = { .changes[0].kind = form.reached && term.node ? 0 : TF_PATTERN_UNKNOWN };
+	struct motion motion = { .changes[0].kind =
+					 form.reached && term.node ? 0 : TF_PATTERN_UNKNOWN };
 	struct change *changes = motion.changes;
 
 	tf_form__for_each_part(&form, part) {
@@ -251,7 +266,8 @@ static struct motion motion_of(const struct writer *writer, struct tf_term term,
 		}
 	}
 	/* The probes of a hash table are few, and the first one is what waits. */
-	if (changes[0].kind == TF_PATTERN_STREAM && changes[0].wraps && changes[1].kind == TF_PATTERN_RANDOM)
+	if (changes[0].kind == TF_PATTERN_STREAM && changes[0].wraps &&
+	    changes[1].kind == TF_PATTERN_RANDOM)
 		changes[0].kind = TF_PATTERN_RANDOM;
 	return motion;
 }
@@ -277,13 +293,16 @@ static struct value value_of(const struct writer *writer, struct tf_term term, u
 		value.stays |= tf_loops__at(&writer->loops, other->instr) != loop &&
 			       motion.changes[0].block != loop && !size;
 	}
-	for (struct change *change = motion.changes; change < motion.changes + 2 && change->block; change++) {
+	for (struct change *change = motion.changes; change < motion.changes + 2 && change->block;
+	     change++) {
 		change->round = tf_loops__round(&writer->loops, change->block);
 		change->loop = 1 + min(cfg->blocks[change->block].first, cfg->code->nr_instrs - 1);
 	}
 	if (size) {
 		motion.changes[1] = motion.changes[0];
-		motion.changes[0] = (struct change){ size, { 1, 0, 0 }, .loop = instr + 1, .kind = TF_PATTERN_STREAM };
+		motion.changes[0] = (struct change){
+			size, { 1, 0, 0 }, .loop = instr + 1, .kind = TF_PATTERN_STREAM
+		};
 	}
 	/* Most values move alike. */
 	kept = tf_cache__keeps(writer->digest->cache, value_of, tf_hash__bytes(&motion, sizeof(motion)),
@@ -298,7 +317,8 @@ static bool is_string(const struct tf_graph *graph, u32 index)
 	const struct tf_instr *instr = &graph->code->instrs[index];
 
 	tf_instr__for_each_uop(instr, uop) {
-		if ((instr->flags & TF_INSN_REPEATS) && uop->op == TF_OP_SET && uop->index < TF_MAX_MACHINE_REGS)
+		if ((instr->flags & TF_INSN_REPEATS) && uop->op == TF_OP_SET &&
+		    uop->index < TF_MAX_MACHINE_REGS)
 			return !tf_term__is(tf_graph__register(graph, uop->index, index), TF_NODE_ZERO);
 	}
 	return false;
@@ -309,9 +329,13 @@ static const void *write_patterns(const struct tf_digest *digest, const struct t
 {
 	struct tf_arena *scratch = graph->code->arena;
 	struct writer writer = {
-		digest, graph, digest->forms,
-		.first_access = tf_arena__array(scratch, graph->nr_nodes, sizeof(*writer.first_access)),
-		.next_access = tf_arena__array(scratch, graph->nr_accesses, sizeof(*writer.next_access)),
+		digest,
+		graph,
+		digest->forms,
+		.first_access = tf_arena__array(scratch, graph->nr_nodes,
+						sizeof(*writer.first_access)),
+		.next_access = tf_arena__array(scratch, graph->nr_accesses,
+					       sizeof(*writer.next_access)),
 	};
 	struct patterns patterns = {
 		.operands = tf_arena__array(kept, digest->nr_operands, sizeof(*patterns.operands)),
@@ -324,7 +348,8 @@ static const void *write_patterns(const struct tf_digest *digest, const struct t
 	tf_graph__for_each_access(graph, access) {
 		u32 id = access->address.node->id;
 
-		if ((access->uop->flags & TF_UOP_IMPLICIT) || (id < TF_NR_FIXED_NODES && access->uop->op != TF_OP_STORE) ||
+		if ((access->uop->flags & TF_UOP_IMPLICIT) ||
+		    (id < TF_NR_FIXED_NODES && access->uop->op != TF_OP_STORE) ||
 		    counts[id]++ >= MAX_ACCESSES)
 			continue;
 		writer.next_access[access - graph->accesses] = writer.first_access[id];
@@ -332,23 +357,27 @@ static const void *write_patterns(const struct tf_digest *digest, const struct t
 	}
 	for (u32 i = 0; i < digest->nr_operands; i++) {
 		access = &graph->accesses[digest->operands[i].access];
-		patterns.operands[i] = value_of(&writer, access->address, access->instr,
-						is_string(graph, access->instr) ? access->uop->size : 0);
+		patterns.operands[i] =
+			value_of(&writer, access->address, access->instr,
+				 is_string(graph, access->instr) ? access->uop->size : 0);
 	}
 	for (u32 i = 0; i < digest->nr_calls; i++) {
 		u32 instr = tf_code__at(graph->code, digest->calls[i].address);
 
 		for (u32 k = 0; k < TF_NR_PATTERN_ARGS; k++)
-			patterns.arguments[i][k] = value_of(&writer, tf_graph__argument(graph, k, instr), instr, 0);
+			patterns.arguments[i][k] =
+				value_of(&writer, tf_graph__argument(graph, k, instr), instr, 0);
 	}
 	patterns.reach = writer.loops.reach;
-	patterns.nr_trip_sites = tf_loops__find_trips(&writer.loops, digest->forms, &patterns.trip_sites);
+	patterns.nr_trip_sites = tf_loops__find_trips(&writer.loops, digest->forms,
+						      &patterns.trip_sites);
 	tf_arena__keep(kept, patterns.trip_sites, patterns.nr_trip_sites);
 	return tf_arena__dup(kept, &patterns, sizeof(patterns));
 }
 
 /* What the loop around the instruction at @address does to an address that follows from its @values. */
-static struct change take_values(struct tf_pattern_trace *trace, u64 address, const struct value *values)
+static struct change take_values(struct tf_pattern_trace *trace, u64 address,
+				 const struct value *values)
 {
 	struct tf_pattern_trace before = *trace;
 	bool in_loop = false, loads = false;
@@ -444,7 +473,9 @@ void typeflow__pattern(struct typeflow *flow, struct tf_query query, const struc
 	const struct patterns *patterns = operand ? tf_digest__chapter(digest, write_patterns) : NULL;
 
 	*trace = (struct tf_pattern_trace){
-		.pattern.kind = TF_PATTERN_UNKNOWN, .of_start = of_start, .args[0] = { 1, TF_EFFECT_SCALED },
+		.pattern.kind = TF_PATTERN_UNKNOWN,
+		.of_start = of_start,
+		.args[0] = { 1, TF_EFFECT_SCALED },
 	};
 	if (patterns) {
 		trace->first_touch = patterns->operands[operand - digest->operands].first_touch;

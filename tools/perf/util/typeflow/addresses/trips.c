@@ -36,7 +36,8 @@ static struct tf_term operand_of(const struct tf_graph *graph, u8 reg, u32 instr
 }
 
 /* The branch that ends @block tests a comparison, or else the result before it against zero. */
-static u32 find_test(const struct tf_graph *graph, const struct tf_block *block, struct tf_term sides[2])
+static u32 find_test(const struct tf_graph *graph, const struct tf_block *block,
+		     struct tf_term sides[2])
 {
 	for (u32 i = block->end; i-- > block->first && block->end - i <= MAX_FLAGS_DISTANCE;) {
 		tf_instr__for_each_uop(&graph->code->instrs[i], uop) {
@@ -67,9 +68,11 @@ static struct tf_term from_head(const struct tf_form *forms, u32 loop, struct tf
 	struct tf_form form = tf_forms__of(forms, term);
 
 	tf_form__for_each_part(&form, part) {
-		if (part->source->kind == TF_NODE_PHI && part->source->link == loop && part->factor == 1 &&
-		    part->effect <= TF_EFFECT_WRAPPED && !tf_term__is(term, TF_NODE_SUM) &&
-		    (!part->added.stride || part->added.stride == tf_distance(part->added.offset, 0)))
+		if (part->source->kind == TF_NODE_PHI && part->source->link == loop &&
+		    part->factor == 1 && part->effect <= TF_EFFECT_WRAPPED &&
+		    !tf_term__is(term, TF_NODE_SUM) &&
+		    (!part->added.stride ||
+		     part->added.stride == tf_distance(part->added.offset, 0)))
 			return (struct tf_term){ (struct tf_node *)part->source, part->added.offset };
 	}
 	return term;
@@ -78,7 +81,9 @@ static struct tf_term from_head(const struct tf_form *forms, u32 loop, struct tf
 static bool take_counter(struct count *count, const struct tf_form *forms, u32 loop, bool at_end,
 			 struct tf_term tested, struct tf_term bound)
 {
-	const struct tf_part *round = tf_term__is(tested, TF_NODE_PHI) ? &forms[tested.node->id].round : NULL;
+	const struct tf_part *round = tf_term__is(tested, TF_NODE_PHI) ?
+					      &forms[tested.node->id].round :
+					      NULL;
 
 	if (!round || tested.node->link != loop || !bound.node || !(round->flags & TF_PART_ADVANCES) ||
 	    !round->added.offset || round->added.offset != (s32)round->added.offset)
@@ -128,10 +133,12 @@ static bool find_register(const struct tf_graph *graph, const struct count *coun
 {
 	*reg = TF_REG_NONE;
 	*offset = term.offset;
-	for (u8 i = 0; term.node && !tf_term__is(term, TF_NODE_ZERO) && i < graph->code->arch->nr_regs; i++) {
+	for (u8 i = 0;
+	     term.node && !tf_term__is(term, TF_NODE_ZERO) && i < graph->code->arch->nr_regs; i++) {
 		struct tf_term held = tf_graph__register(graph, i, instr);
 
-		if (held.node == term.node || (count->narrow && widened(held.node) == widened(term.node))) {
+		if (held.node == term.node ||
+		    (count->narrow && widened(held.node) == widened(term.node))) {
 			*reg = i;
 			*offset = tf_subtract(term.offset, held.offset);
 			return true;

@@ -3,7 +3,6 @@
 #ifndef __PERF_TYPEFLOW_CACHE_CACHE_H
 #define __PERF_TYPEFLOW_CACHE_CACHE_H
 
-#include <errno.h>
 #include "typeflow/answer/analysis.h"
 #include "typeflow/base/log.h"
 #include "typeflow/types/formats.h"
@@ -56,9 +55,6 @@ static inline u64 tf_query__key(struct tf_query query)
 void tf_cache__init(struct tf_cache *cache, struct tf_image *image, struct tf_debuginfo *info,
 		    struct tf_log *log);
 void tf_cache__exit(struct tf_cache *cache);
-
-static inline int tf_cache__status(const struct tf_cache *cache __maybe_unused) { return 0; }
-static inline int tf_cache__end_step(struct tf_cache *cache, int err __maybe_unused) { tf_arena__reset(&cache->scratch); return 0; }
 
 /*
  * The object of @size bytes that is kept for @key, among those of a @kind, which is any

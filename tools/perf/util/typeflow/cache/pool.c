@@ -145,7 +145,8 @@ static void import_answers(struct tf_cache *helper, void *context)
 		    !tf_importer__import(&importer, &answer->type, &answer->path, &answer->variable))
 			continue;
 		tf_arena__keep(&cache->kept, answer, 1);
-		tf_table__set(&pool->flow->prepared, tf_query__key(pool->batch->queries[i]), (uintptr_t)answer);
+		tf_table__set(&pool->flow->prepared, tf_query__key(pool->batch->queries[i]),
+			      (uintptr_t)answer);
 	}
 	if (cache->context.info->ops->import_aliases)
 		cache->context.info->ops->import_aliases(cache->context.info, helper->context.info);
@@ -164,7 +165,8 @@ void typeflow__prepare(struct typeflow *flow, struct tf_batch *batch)
 
 	tf_sort_by_address(queries, batch->count, sizeof(*queries));
 	for (size_t i = 1; i < batch->count; i++)
-		nr_stretches += queries[i].address / STRETCH_BYTES != queries[i - 1].address / STRETCH_BYTES;
+		nr_stretches += queries[i].address / STRETCH_BYTES !=
+				queries[i - 1].address / STRETCH_BYTES;
 	/* Helpers keep nothing, so those of one batch after another would repeat their work. */
 	nr_threads = min_t(size_t, nr_stretches / STRETCHES_PER_THREAD, batch->nr_threads);
 	nr_threads = flow->had_helpers ? 1 : nr_threads ?: 1;

@@ -103,7 +103,8 @@ static void add_call(struct tf_digest *digest, const struct tf_graph *graph,
 		call->target = tf_image__call_target(code->image, result->inputs[0].offset);
 
 	for (u32 i = 0; i < TF_NR_PASSED; i++)
-		call->origins[i] = tf_forms__origin(digest->forms, tf_graph__argument(graph, i, result->instr));
+		call->origins[i] = tf_forms__origin(digest->forms,
+						    tf_graph__argument(graph, i, result->instr));
 }
 
 static void add_mentions(struct tf_digest *digest, const struct tf_graph *graph)
@@ -116,7 +117,8 @@ static void add_mentions(struct tf_digest *digest, const struct tf_graph *graph)
 
 			if (term.node && term.node->kind <= TF_NODE_IMAGE &&
 			    tf_image__region(code->image, term.offset) == TF_REGION_CODE)
-				tf_arena__push(code->arena, digest->mentions, digest->nr_mentions, term.offset);
+				tf_arena__push(code->arena, digest->mentions, digest->nr_mentions,
+					       term.offset);
 		}
 	}
 }
@@ -126,7 +128,8 @@ static int compare_operands(const void *left, const void *right)
 {
 	const struct tf_operand *a = left, *b = right;
 
-	return tf_compare_addresses(a, b) ?: (b->flags & TF_ANSWER_STORE) - (a->flags & TF_ANSWER_STORE);
+	return tf_compare_addresses(a, b) ?:
+		       (b->flags & TF_ANSWER_STORE) - (a->flags & TF_ANSWER_STORE);
 }
 
 static void fill(struct tf_digest *digest, struct tf_analysis *analysis, struct tf_arena *kept)
@@ -153,7 +156,8 @@ static void fill(struct tf_digest *digest, struct tf_analysis *analysis, struct 
 	}
 	add_mentions(digest, graph);
 	if (digest->nr_operands)
-		qsort(digest->operands, digest->nr_operands, sizeof(*digest->operands), compare_operands);
+		qsort(digest->operands, digest->nr_operands, sizeof(*digest->operands),
+		      compare_operands);
 	tf_sort_by_address(digest->calls, digest->nr_calls, sizeof(*digest->calls));
 
 	tf_arena__keep(kept, digest->results.sites, digest->results.nr_sites);
@@ -165,7 +169,8 @@ static void fill(struct tf_digest *digest, struct tf_analysis *analysis, struct 
 /* The chapters that have been asked for in a file, up to a NULL. */
 static tf_chapter_writer *writers_of(struct tf_cache *cache)
 {
-	return tf_cache__keeps(cache, writers_of, 0, (TF_MAX_CHAPTERS + 1) * sizeof(tf_chapter_writer), NULL);
+	return tf_cache__keeps(cache, writers_of, 0,
+			       (TF_MAX_CHAPTERS + 1) * sizeof(tf_chapter_writer), NULL);
 }
 
 /* Adds all that @digest lacks. */
@@ -187,7 +192,8 @@ static void complete(struct tf_digest *digest)
 	if (!err && !digest->results.nr_sites)
 		fill(digest, &analysis, &cache->kept);
 	for (u32 i = 0; !err && writers[i]; i++)
-		digest->chapters[i] = digest->chapters[i] ?: writers[i](digest, &analysis.graph, &cache->kept);
+		digest->chapters[i] = digest->chapters[i] ?:
+					      writers[i](digest, &analysis.graph, &cache->kept);
 	tf_arena__reset(&cache->scratch);
 }
 

@@ -116,7 +116,8 @@ static void add_form(struct tf_form *sum, struct tf_form other, bool subtracts)
 			continue;
 		}
 		/* A loaded pointer counts before the one that it is loaded from, and that before an index. */
-		if ((part->flags & TF_PART_POINTER) && (!(own->flags & TF_PART_POINTER) || part->loads > own->loads)) {
+		if ((part->flags & TF_PART_POINTER) &&
+		    (!(own->flags & TF_PART_POINTER) || part->loads > own->loads)) {
 			second = *own;
 			*own = *part;
 		}
@@ -167,7 +168,8 @@ static void add_source(struct tf_form *form, const struct tf_graph *graph, const
 {
 	u8 argument = node->kind == TF_NODE_ENTRY ? 0 : TF_NR_PASSED;
 
-	while (argument < TF_NR_PASSED && tf_abi__passed_reg(&graph->code->arch->abi, argument) != node->reg)
+	while (argument < TF_NR_PASSED &&
+	       tf_abi__passed_reg(&graph->code->arch->abi, argument) != node->reg)
 		argument++;
 	put_part(form, (struct tf_part){
 		.argument = argument,
@@ -247,7 +249,8 @@ static struct tf_form merge(const struct tf_graph *graph, const struct tf_form *
 	return joined[0];
 }
 
-static struct tf_form load(struct tf_form form, const struct tf_graph *graph, const struct tf_node *node)
+static struct tf_form load(struct tf_form form, const struct tf_graph *graph,
+			   const struct tf_node *node)
 {
 	bool moves = false;
 
@@ -317,7 +320,8 @@ static struct tf_form number(const struct tf_graph *graph, const struct tf_form 
 		is_product |= uop->op == TF_OP_MUL;
 		for (int i = 0; i < 2 && (uop->op == TF_OP_MUL || uop->op == TF_OP_NUMBER); i++) {
 			if (regs[i] < graph->code->arch->nr_regs)
-				join(&form, tf_forms__of(forms, tf_graph__register(graph, regs[i], node->instr)));
+				join(&form, tf_forms__of(forms, tf_graph__register(graph, regs[i],
+										   node->instr)));
 		}
 		if (uop->op == TF_OP_LOAD && node->previous->kind == TF_NODE_LOAD)
 			join(&form, forms[node->previous->id]);
@@ -337,7 +341,8 @@ static struct tf_form number(const struct tf_graph *graph, const struct tf_form 
 static struct tf_form result(const struct tf_graph *graph, const struct tf_form *forms,
 			     const struct tf_node *node)
 {
-	struct tf_form form = any_number, first = tf_forms__of(forms, tf_graph__argument(graph, 0, node->instr));
+	struct tf_form form = any_number,
+		       first = tf_forms__of(forms, tf_graph__argument(graph, 0, node->instr));
 
 	tf_form__for_each_part(&first, part) {
 		if (part->source->kind == TF_NODE_PHI && (part->flags & TF_PART_POINTER))
@@ -412,7 +417,8 @@ const struct tf_form *tf_graph__forms(const struct tf_graph *graph)
 			if (node->narrow)
 				apply(&form, TF_EFFECT_SCALED, TF_PART_ADVANCES);
 			times[2 * node->id] = ++now;
-			if (!memcmp(&form, &forms[node->id], (void *)&form.parts[form.nr_parts] - (void *)&form))
+			if (!memcmp(&form, &forms[node->id],
+				    (void *)&form.parts[form.nr_parts] - (void *)&form))
 				continue;
 			forms[node->id] = form;
 			times[2 * node->id + 1] = now;

@@ -49,7 +49,8 @@ static void add_jumps(struct jumps *jumps, struct tf_cache *cache, const struct 
 
 		if ((instr->flow == TF_FLOW_JUMP || instr->flow == TF_FLOW_BRANCH) &&
 		    target - symbol->address >= symbol->size)
-			tf_arena__push(&cache->kept, jumps->all, jumps->count, (struct jump){ target, symbol->address });
+			tf_arena__push(&cache->kept, jumps->all, jumps->count,
+				       (struct jump){ target, symbol->address });
 	}
 	tf_arena__reset(&cache->scratch);
 }
@@ -107,9 +108,11 @@ static bool passes_type(const struct search *search, const struct tf_passes *pas
 	for (const struct tf_passed_object *passed = passes->all;
 	     passed < passes->all + passes->count; passed++) {
 		if (passed->answer.instruction == call && passed->index == search->index)
-			return !search->type || is_or_derives_from(passed->taken_as, search->type, 0) ||
+			return !search->type ||
+			       is_or_derives_from(passed->taken_as, search->type, 0) ||
 			       (passed->object.type && !passed->taken_as &&
-				tf_object__embeds(passed->object, tf_value__object(search->type, 0, 0)));
+				tf_object__embeds(passed->object,
+						  tf_value__object(search->type, 0, 0)));
 	}
 	return false;
 }

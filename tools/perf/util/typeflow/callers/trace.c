@@ -105,7 +105,8 @@ static bool improve_answer(struct tf_trace *trace, struct tf_cache *caller,
 								trace->origin.stride), 1);
 		is_cast = tf_object__is_inside(object) && !find_around(&place, object, inner);
 		if (!tf_object__is_inside(object) ||
-		    (is_cast && !find_cast_member(&place, passed->object, trace->origin, inner, passed->taken_as)))
+		    (is_cast && !find_cast_member(&place, passed->object, trace->origin, inner,
+						  passed->taken_as)))
 			return false;
 	} else if (!find_member(&place, object, trace->origin, inner->size)) {
 		return false;
@@ -118,7 +119,8 @@ static bool improve_answer(struct tf_trace *trace, struct tf_cache *caller,
 
 	outer.via = inner->via;
 	outer.size = inner->size;
-	outer.doubts |= is_cast ? inner->doubts & ~(1 << TF_DOUBT_CAST | 1 << TF_DOUBT_OVERLAP) : inner->doubts;
+	outer.doubts |= is_cast ? inner->doubts & ~(1 << TF_DOUBT_CAST | 1 << TF_DOUBT_OVERLAP) :
+				  inner->doubts;
 	outer.flags |= inner->flags & (TF_ANSWER_LOAD | TF_ANSWER_STORE | TF_ANSWER_ATOMIC);
 	outer.loop_depth = min(outer.loop_depth + inner->loop_depth, 255);
 	tf_answer__describe_place(&outer, &place, tf_gcd(object.stride, trace->origin.stride));
@@ -142,7 +144,8 @@ static const struct tf_via *via_behind(const struct tf_trace *trace, struct tf_c
 	if (!object.type || !tf_type__is_aggregate(tf_type__element(object.type)))
 		return passed->answer.via;
 	/* So far, it is known only to lie in this container, or behind a link of such a node. */
-	if (own && own->type == object.type && !tf_type__own_depth(own->type, own->path->members, own->path->depth))
+	if (own && own->type == object.type &&
+	    !tf_type__own_depth(own->type, own->path->members, own->path->depth))
 		return passed->answer.via->open ? own : passed->answer.via;
 	if (!tf_place__at_pointer(&place, object) ||
 	    (!known_place && tf_type__own_depth(place.type, place.members, place.depth) == place.depth))
@@ -196,7 +199,8 @@ static const struct tf_passed_object *find_passed(const struct tf_passes *passes
 static bool ask_caller(struct tf_trace *trace)
 {
 	struct tf_cache *caller = trace->cache;
-	const struct tf_passed_object *passed = find_passed(tf_cache__passes(caller, trace->place), trace);
+	const struct tf_passed_object *passed = find_passed(tf_cache__passes(caller, trace->place),
+							    trace);
 
 	if (!passed)
 		return false;
@@ -345,6 +349,9 @@ void typeflow__explain_callers(struct typeflow *flow, u64 address, FILE *out)
 		tf_digest__operand(tf_cache__digest_at(&flow->cache, address), address);
 
 	if (operand && operand->origin.args && !operand->origin.loads)
-		fprintf(out, "It depends on the caller, which passed the pointer in %s: a call chain may name an object around it.\n",
-			arch->reg_names[tf_abi__passed_reg(&arch->abi, __builtin_ctz(operand->origin.args))]);
+		fprintf(out,
+			"It depends on the caller, which passed the pointer in %s: a call chain "
+			"may name an object around it.\n",
+			arch->reg_names[tf_abi__passed_reg(&arch->abi,
+							   __builtin_ctz(operand->origin.args))]);
 }

@@ -46,7 +46,8 @@ static void add_edge(struct builder *builder, u32 from, u32 to)
 	if (from == TF_NOWHERE || to == TF_NOWHERE)
 		return;
 
-	tf_arena__push(builder->code->arena, builder->edges, builder->nr_edges, (struct edge){ from, to });
+	tf_arena__push(builder->code->arena, builder->edges, builder->nr_edges,
+		       (struct edge){ from, to });
 	if (from < nr_instrs) {
 		builder->traits[from] |= HAS_EDGE;
 		builder->traits[from + 1] |= STARTS_BLOCK;

@@ -45,9 +45,9 @@ static void add_members(struct walk *walk, const struct tf_type *type, u64 offse
 
 	for (member = tf_type__members(type, &count); count-- && !walk->uncertain; member++) {
 		if (member->bit_size)
-			walk->found.general |=
-				tf_byte_mask(offset + member->offset + member->bit_offset / 8,
-					     DIV_ROUND_UP(member->bit_offset % 8 + member->bit_size, 8));
+			walk->found.general |= tf_byte_mask(
+				offset + member->offset + member->bit_offset / 8,
+				DIV_ROUND_UP(member->bit_offset % 8 + member->bit_size, 8));
 		else
 			add_scalars(walk, tf_member__type(member), offset + member->offset);
 	}

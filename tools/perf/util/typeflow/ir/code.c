@@ -146,7 +146,8 @@ static void read_cfa_rules(struct tf_code *code, const struct tf_range *range)
 					   &rules);
 
 	for (size_t i = 0; i <= count; i++)
-		tf_arena__push(code->arena, code->cfa_rules, code->nr_cfa_rules, i ? rules[i - 1] : none);
+		tf_arena__push(code->arena, code->cfa_rules, code->nr_cfa_rules,
+			       i ? rules[i - 1] : none);
 }
 
 /*
@@ -234,7 +235,8 @@ static u32 left_alone(const struct tf_code *code, u64 address, u32 regs)
 	for (; regs && address < end; address += insn.length) {
 		const u8 *bytes = tf_image__bytes(code->image, address, &size);
 
-		if (!bytes || code->arch->lift(bytes, size, address, &insn) || insn.flow == TF_FLOW_CALL ||
+		if (!bytes || code->arch->lift(bytes, size, address, &insn) ||
+		    insn.flow == TF_FLOW_CALL ||
 		    ((insn.flow == TF_FLOW_JUMP || insn.flow == TF_FLOW_BRANCH) &&
 		     (insn.via != TF_REG_NONE || insn.target - start >= end - start)))
 			return 0;
@@ -257,7 +259,8 @@ static void keep_used_registers(struct tf_code *code)
 		u32 unsure = 0, read = instr->via == TF_REG_NONE ?
 				       read_next(code, i + 1, instr->clobbered, &unsure) : 0;
 
-		instr->clobbered &= ~((read & results) && !returns_nothing(code, instr) ? read & ~results : read);
+		instr->clobbered &= ~(
+			(read & results) && !returns_nothing(code, instr) ? read & ~results : read);
 		unsure = ((unsure & arguments) | read) & instr->clobbered;
 		/* A callee may return its argument as it is, and so give it a type. */
 		if (code->info)

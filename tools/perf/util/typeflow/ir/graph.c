@@ -376,8 +376,10 @@ static void lay_out_timelines(struct builder *builder)
 	const struct block_state *before = NULL;
 
 	for (u32 reg = 0; reg < builder->nr_regs; reg++)
-		builder->graph->registers[reg] = (struct tf_timeline){
-			tf_arena__array(builder->arena, TF_FIRST_CAPACITY, sizeof(struct tf_holding)), 1 };
+		builder->graph->registers[reg] =
+			(struct tf_timeline){ tf_arena__array(builder->arena, TF_FIRST_CAPACITY,
+							      sizeof(struct tf_holding)),
+					      1 };
 	for (u32 index = 0; index < builder->cfg->nr_blocks; index++) {
 		const struct tf_block *block = &builder->cfg->blocks[index];
 		const struct block_state *state = &builder->blocks[index];

@@ -143,7 +143,8 @@ static void scan_code(struct scan *scan, bool note_jumps)
 		for (u32 k = 0; k < instr->nr_uops; k++)
 			scan_uop(scan, &instr->uops[k], i);
 
-		if (note_jumps && instr->flow == TF_FLOW_JUMP && via->entry.entry_size && via->entry.address)
+		if (note_jumps && instr->flow == TF_FLOW_JUMP && via->entry.entry_size &&
+		    via->entry.address)
 			tf_arena__push(scan->code->arena, scan->jumps, scan->nr_jumps,
 				       (struct jump){ via->entry, i, via->loaded_at });
 	}
