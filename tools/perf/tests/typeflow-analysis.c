@@ -12,7 +12,6 @@
 #include "util/typeflow/base/arena.h"
 #include "util/typeflow/base/table.h"
 #include "util/typeflow/elf/internal.h"
-#include "util/typeflow/guess/summary.h"
 
 #define LIBRARY		" -g -fPIC -shared -nostdlib -o t"
 #define PORTABLE	" $S/arrays.c $S/backward.c $S/control.c $S/globals.c $S/summaries.c" \
@@ -162,33 +161,11 @@ static int test__clones(struct test_suite *t __maybe_unused, int subtest __maybe
 			  "gcc -O2 -g -fno-pic -c $S/pointers.c -o t");
 }
 
-/* Declarations are addresses, so when a summary grows differs from run to run. */
-static int test__order(struct test_suite *t __maybe_unused, int subtest __maybe_unused)
-{
-	struct tf_observation seen = { .decl = &seen };
-	const struct tf_observation *known;
-	struct tf_summary summary = {};
-	struct tf_arena arena = {};
-	bool in_order = true;
-
-	for (; seen.size < 200; seen.size++) {
-		int next = 0;
-
-		tf_summary__add(&summary, &arena, &seen);
-		tf_summary__for_each(&summary, seen.kind, &seen, known)
-			in_order &= known->size == next++;
-	}
-	tf_arena__exit(&arena);
-	CHECK(in_order && summary.count == 200);
-	return TEST_OK;
-}
-
 static struct test_case cases[] = {
 	TEST_CASE("a function that accesses no memory", no_access),
 	TEST_CASE("a jump to a product that overflows", huge_factor),
 	TEST_CASE("every function of the idioms", idioms),
 	TEST_CASE("a clone of the image on another thread", clones),
-	TEST_CASE("a summary keeps its order as it grows", order),
 	{ .name = NULL }
 };
 

@@ -12,8 +12,6 @@
 #include "util/typeflow/api/typeflow.h"
 #include "util/typeflow/elf/image.h"
 
-#define COMMAND_NOT_FOUND 127
-
 struct tf_image *recipe_image;
 struct tf_log recipe_log;
 char recipe_warning[2048];
@@ -39,6 +37,24 @@ static int __printf(1, 2) shell(const char *format, ...)
 	return WIFEXITED(status) ? WEXITSTATUS(status) : -1;
 }
 
+/* Only a tool that is known to be missing excuses a recipe.  Any failure to build is one. */
+static bool lacks_tool(const char *recipe)
+{
+	static const char * const tools[][2] = {
+		{ "gcc ", "gcc" }, { "g++ ", "g++" }, { "clang", "clang" }, { "=lld", "ld.lld" },
+		{ "dwz ", "dwz" }, { " dwp ", "dwp" }, { "llvm-", "llvm-objcopy" },
+		{ "rustc ", "rustc" }, { "python3 ", "python3" },
+	};
+
+	for (size_t i = 0; i < ARRAY_SIZE(tools); i++) {
+		if (strstr(recipe, tools[i][0]) && shell("command -v %s >/dev/null", tools[i][1])) {
+			pr_debug("Skip: %s is not installed\n", tools[i][1]);
+			return true;
+		}
+	}
+	return false;
+}
+
 static int check_one(const char *sources, const char *recipe, int (*check)(void))
 {
 	char folder[] = "/tmp/perf-typeflow-XXXXXX", path[64], debug[64];
@@ -53,7 +69,7 @@ static int check_one(const char *sources, const char *recipe, int (*check)(void)
 	status = shell("S=$PWD/tests/typeflow/%s && cd %s && %s && { [ -e debug ] || ln t debug; }",
 		       sources, folder, recipe);
 	if (status) {
-		result = status == COMMAND_NOT_FOUND ? TEST_SKIP : TEST_FAIL;
+		result = TEST_FAIL;
 	} else {
 		recipe_image = tf_image__new(path, debug, &recipe_log);
 		result = check();
@@ -72,7 +88,7 @@ int recipe__check(const char *sources, const char * const *recipes, int (*check)
 		return TEST_SKIP;
 
 	for (; *recipes; recipes++) {
-		int one = check_one(sources, *recipes, check);
+		int one = lacks_tool(*recipes) ? TEST_SKIP : check_one(sources, *recipes, check);
 
 		if (one != TEST_OK && result != TEST_FAIL)
 			result = one;

@@ -6,7 +6,7 @@
 #include "typeflow/cache/cache.h"
 #include "typeflow/dwarf/reader.h"
 #include "typeflow/elf/image.h"
-#include "typeflow/rules/rules.h"
+#include "typeflow/solve/rules.h"
 
 struct typeflow *typeflow__new(struct tf_image *image, struct tf_log *log,
 			       const struct tf_reader *preferred, struct typeflow *kernel)

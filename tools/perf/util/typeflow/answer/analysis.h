@@ -56,7 +56,6 @@ const struct tf_site *tf_results__site(const struct tf_results *results, u64 add
 /**
  * struct tf_via_finder - what fills in tf_answer::via
  * @find: the way to the object that @pointer leads to, which is @cand unless that is NULL.
- *	Return: NULL if memory ran out.
  * @import: makes one of another engine's this one's.  Return: false if it cannot.
  */
 struct tf_via_finder {
@@ -94,7 +93,7 @@ struct tf_analysis {
 
 /*
  * Takes the function that holds @address as far as its graph.
- * Return: 0, -ENOMEM, -E2BIG, or -EINVAL if it is damaged.
+ * Return: 0, -E2BIG, or -EINVAL if it is damaged.
  */
 int tf_analysis__start(struct tf_analysis *analysis, const struct tf_context *context,
 		       u64 address);

@@ -2,7 +2,7 @@
 /* What only the views ask of a type: how it is declared, and by which names it goes. */
 #include <linux/string.h>
 
-#include "typeflow/types/spelling.h"
+#include "typeflow/types/store.h"
 #include "internal.h"
 
 struct speller {

@@ -8,7 +8,7 @@
  */
 #include <errno.h>
 
-#include "typeflow/rules/rules.h"
+#include "typeflow/solve/rules.h"
 #include "cache.h"
 
 void tf_cache__init(struct tf_cache *cache, struct tf_image *image, struct tf_debuginfo *info,
@@ -25,14 +25,14 @@ void tf_cache__init(struct tf_cache *cache, struct tf_image *image, struct tf_de
 		.log = log,
 	};
 	tf_rules__init(&cache->context.rules, 0);
-	tf_paths__init(&cache->paths, &cache->kept);
+	cache->paths.arena = &cache->kept;
 }
 
 void tf_cache__exit(struct tf_cache *cache)
 {
 	tf_table__exit(&cache->index);
 	tf_table__exit(&cache->landings);
-	tf_paths__exit(&cache->paths);
+	tf_table__exit(&cache->paths.known);
 	tf_arena__exit(&cache->scratch);
 	tf_arena__exit(&cache->kept);
 }

@@ -11,7 +11,7 @@
 #include "typeflow/api/explain.h"
 #include "typeflow/base/log.h"
 #include "typeflow/elf/image.h"
-#include "typeflow/rules/rules.h"
+#include "typeflow/solve/rules.h"
 #include "typeflow/solve/choose.h"
 #include "typeflow/solve/gather.h"
 #include "typeflow/types/path.h"
@@ -284,9 +284,8 @@ static void explain_candidates(struct explainer *explainer, const struct tf_acce
 	const struct tf_rule *rejected_by;
 	const struct tf_cand *cand;
 	struct tf_cands cands;
-	struct tf_place place;
 	struct tf_trial trial = {
-		.solver = explainer->solver, .access = access, .cands = &cands, .place = &place,
+		.solver = explainer->solver, .access = access, .cands = &cands,
 		.probe = tf_solver__probe(explainer->solver, access),
 	};
 	FILE *out = explainer->out;
@@ -307,8 +306,7 @@ static void explain_candidates(struct explainer *explainer, const struct tf_acce
 		fprintf(out, ", known %s%s%s", dominances[cand->dominance],
 			cand->weak ? ", weakly" : "",
 			cand->inside ? "" : "; the access is outside it");
-		trial.cand = cand;
-		if (!tf_trial__run(&trial, &rejected_by) && rejected_by)
+		if (!tf_trial__would_pass(&trial, cand, &rejected_by) && rejected_by)
 			fprintf(out, "; rejected by rule %s", rejected_by->name);
 		fputc('\n', out);
 	}

@@ -5,7 +5,7 @@
 #include <stdio.h>
 
 #include "typeflow/base/budget.h"
-#include "typeflow/types/spelling.h"
+#include "typeflow/types/store.h"
 #include "type.h"
 #include "unit-index.h"
 

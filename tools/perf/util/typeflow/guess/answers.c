@@ -5,10 +5,149 @@
  * again.  Other functions of the unit are costly, so the third pass waits until someone
  * asks for an answer that may gain by them.
  */
+#include <linux/bitmap.h>
+#include <linux/hash.h>
+#include <linux/kernel.h>
+
+#include "typeflow/cache/cache.h"
+#include "typeflow/elf/image.h"
 #include "typeflow/solve/gather.h"
 #include "guess.h"
 
 #define MAX_KEY_STEPS 8
+
+#define TF_KEY_BITS	10
+
+/* A hash of displacement and size, to find the functions that may access the same member. */
+static u16 tf_uop__access_key(const struct tf_uop *uop)
+{
+	return hash_64((u64)uop->disp * 16 + uop->size, TF_KEY_BITS);
+}
+
+/* As many keys again find the functions that point to the one at @entry. */
+static u16 tf_function_key(u64 entry)
+{
+	return hash_64(entry, TF_KEY_BITS) | 1 << TF_KEY_BITS;
+}
+
+/* What is kept of a function.  @keys has a bit for each access in its @size bytes of code. */
+struct sibling {
+	struct tf_summary summary;
+	unsigned long *keys;
+	u32 size;
+};
+
+struct unit {
+	struct tf_cache *cache;
+	struct tf_arena *arena;
+	struct tf_summary *summary;
+	u64 *entries;		/* sorted */
+	bool *asked;
+	size_t count;
+	size_t own;
+};
+
+/* 0 if it is too large to ask.  Without a symbol, a function is taken to reach up to the next. */
+static u32 size_of(const struct unit *unit, size_t index)
+{
+	u64 entry = unit->entries[index];
+	const struct tf_symbol *symbol = tf_image__symbol(unit->cache->context.image, entry);
+	u64 size = index + 1 < unit->count ? unit->entries[index + 1] - entry : 0;
+
+	if (symbol && symbol->size)
+		size = symbol->address + symbol->size - entry;
+	return size > TF_MAX_SIBLING_BYTES ? 0 : size;
+}
+
+static void find_keys(struct tf_cache *cache, u64 entry, struct sibling *sibling)
+{
+	const struct tf_arch *arch = tf_image__arch(cache->context.image);
+	struct tf_insn insn;
+	size_t size;
+	const u8 *bytes = tf_image__bytes(cache->context.image, entry, &size);
+
+	size = bytes ? min_t(size_t, size, sibling->size) : 0;
+	for (size_t done = 0; done < size; done += insn.length ?: 1) {
+		arch->lift(bytes + done, size - done, entry + done, &insn);
+		for (const struct tf_uop *uop = insn.uops; uop < insn.uops + insn.nr_uops; uop++) {
+			if ((uop->op == TF_OP_LOAD || uop->op == TF_OP_STORE) &&
+			    uop->base != arch->stack_pointer)
+				__set_bit(tf_uop__access_key(uop), sibling->keys);
+			if (uop->op == TF_OP_SET && uop->base >= TF_REG_IMAGE)
+				__set_bit(tf_function_key(uop->disp), sibling->keys);
+		}
+	}
+}
+
+/* Return: how many bytes of code that took. */
+static int ask(struct unit *unit, size_t index, u16 key)
+{
+	struct tf_cache *cache = unit->cache;
+	struct tf_record *record = tf_cache__record(cache, unit->entries[index]);
+	struct sibling *sibling = record->guesses ?: tf_arena__alloc(&cache->kept, sizeof(*sibling));
+
+	record->guesses = sibling;
+	if (!sibling->keys) {
+		sibling->size = size_of(unit, index);
+		sibling->keys = tf_arena__alloc(&cache->kept, (2 << TF_KEY_BITS) / 8);
+		find_keys(cache, record->entry, sibling);
+	}
+	if (!test_bit(key, sibling->keys))
+		return 0;
+
+	if (!unit->asked[index]) {
+		tf_cache__analysed(cache, record->entry);
+		tf_summary__add_all(unit->summary, unit->arena, &sibling->summary);
+		unit->asked[index] = true;
+	}
+	return sibling->size;
+}
+
+static void ask_nearest(struct unit *unit, u16 key, int budget)
+{
+	for (size_t away = 1; away < min_t(size_t, unit->count, TF_MAX_SIBLINGS) && budget > 0;
+	     away++) {
+		budget -= away <= unit->own ? ask(unit, unit->own - away, key) : 0;
+		budget -= unit->own + away < unit->count ? ask(unit, unit->own + away, key) : 0;
+	}
+}
+
+/*
+ * Code that uses the same member has an access on the same key, and decoding alone finds
+ * those, at a small part of what an analysis costs.  The nearest such functions are asked.
+ */
+static void ask_siblings(struct tf_analysis *analysis, struct tf_cache *cache)
+{
+	struct tf_guesses *guesses = analysis->solver.guesses;
+	struct tf_arena own = cache->scratch;
+	struct unit unit = { .cache = cache, .arena = &own };
+	const u64 *entries;
+
+	/* The analysis of each sibling frees the scratch memory. */
+	cache->scratch = (struct tf_arena){};
+	unit.summary = tf_arena__alloc(&own, sizeof(*unit.summary));
+	unit.count = cache->context.info->ops->siblings(cache->context.info, &analysis->function,
+							&own, &entries);
+	unit.entries = tf_arena__dup(&own, entries, unit.count * sizeof(*entries));
+	unit.asked = tf_arena__array(&own, unit.count, sizeof(*unit.asked));
+
+	tf_sort_by_address(unit.entries, unit.count, sizeof(*unit.entries));
+	while (unit.own + 1 < unit.count && unit.entries[unit.own] < analysis->function.entry)
+		unit.own++;
+	for (u32 i = 0; i < guesses->nr_keys; i++)
+		ask_nearest(&unit, guesses->keys[i], TF_MAX_SIBLING_BYTES);
+	guesses->unit = unit.summary;
+	tf_arena__exit(&cache->scratch);
+	cache->scratch = own;
+}
+
+static void *keep(const struct tf_analysis *analysis, void *kept, struct tf_arena *arena)
+{
+	struct sibling *sibling = kept ?: tf_arena__alloc(arena, sizeof(*sibling));
+
+	tf_summary__add_all(&sibling->summary, arena, &tf_solver__guesses(&analysis->solver)->own);
+	return sibling;
+}
 
 static void add_key(struct tf_analysis *analysis, struct tf_site *site, u16 key)
 {
@@ -39,13 +178,12 @@ static bool is_about_declaration(struct tf_solver *solver, const struct tf_acces
 	return !cands.count || tf_solver__holder(solver, node, &name);
 }
 
-/* Or what is loaded from one, or indexed. */
-static bool is_void_parameter(const struct tf_analysis *analysis, const struct tf_node *node)
+/* Whether it is a callback's one argument, or is loaded from that, or indexed. */
+static bool is_first_parameter(const struct tf_analysis *analysis, const struct tf_node *node)
 {
 	for (int steps = 0; node && node->nr_inputs && steps < MAX_KEY_STEPS; steps++)
 		node = node->inputs[0].node;
-	return node && node->kind == TF_NODE_ENTRY &&
-	       tf_signature__takes_any(&analysis->function.signature, analysis->code.arch, node->reg);
+	return node == analysis->graph.entry[analysis->code.arch->abi.args[0]];
 }
 
 /* The unit is to be asked about the first access on the way here that lost the type. */
@@ -56,7 +194,7 @@ static void note_key(struct tf_analysis *analysis, const struct tf_access *acces
 	const struct tf_node *node = access->address.node;
 	struct tf_solver *solver = &analysis->solver;
 
-	if (reason == TF_REASON_NO_VARIABLE && is_void_parameter(analysis, node))
+	if (reason == TF_REASON_NO_VARIABLE && is_first_parameter(analysis, node))
 		add_key(analysis, site, tf_function_key(analysis->function.entry));
 	if (reason != TF_REASON_UNTYPED_MEMBER && reason != TF_REASON_UNION &&
 	    reason != TF_REASON_MISFIT)
@@ -127,7 +265,7 @@ static void settle(struct tf_analysis *analysis, struct tf_cache *cache)
 			untyped[count++] = tf_analysis__answer_site(analysis, first, &choice) -
 					   graph->accesses;
 	}
-	tf_analysis__ask_siblings(analysis, cache);
+	ask_siblings(analysis, cache);
 	tf_solver__guess(&analysis->solver, untyped, count);
 	analysis->vias = NULL;
 	tf_graph__for_each_instr(graph, first) {
@@ -138,6 +276,6 @@ static void settle(struct tf_analysis *analysis, struct tf_cache *cache)
 
 const struct tf_guesser tf_three_passes = {
 	.answer	= answer,
-	.keep	= tf_analysis__keep_summary,
+	.keep	= keep,
 	.settle	= settle,
 };

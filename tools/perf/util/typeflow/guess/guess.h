@@ -1,27 +1,65 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* Guesses at the types of the pointers that the solver has left without one. */
+/*
+ * Guesses at the types of the pointers that the solver has left without one.  They draw on
+ * usage summaries: what code shows about types and their declarations do not, such as what
+ * a void pointer member points to.  That is observed in one place, and used in another.
+ */
 #ifndef __PERF_TYPEFLOW_GUESS_GUESS_H
 #define __PERF_TYPEFLOW_GUESS_GUESS_H
 
-#include <linux/hash.h>
-
 #include "typeflow/answer/analysis.h"
-#include "summary.h"
+
+enum tf_observation_kind {
+	TF_OBSERVED_PAYLOAD,	/* this untyped member or global points to @object */
+	TF_OBSERVED_ARGUMENT,	/* the callback at this address is given @object */
+	TF_OBSERVED_ARM,	/* this member of a union is used */
+	TF_OBSERVED_ARRAY,	/* this type is kept in arrays */
+	TF_OBSERVED_ACCESS,	/* through this untyped member, of @size bytes at @object.offset */
+};
+
+/* @decl is a member, a global, a function or a type, and @use an enum tf_word_use. */
+struct tf_observation {
+	struct tf_observation *next;
+	const void *decl;
+	struct tf_value object;
+	u32 count;
+	u8 kind;
+	u8 size;
+	u8 use;
+};
+
+#define TF_SUMMARY_BITS 5
+
+/* A hash table.  A zeroed struct is empty. */
+struct tf_summary {
+	struct tf_observation *buckets[1 << TF_SUMMARY_BITS];
+};
+
+void tf_summary__add(struct tf_summary *summary, struct tf_arena *arena,
+		     const struct tf_observation *observation);
+
+void tf_summary__add_all(struct tf_summary *summary, struct tf_arena *arena,
+			 const struct tf_summary *from);
+
+/* The observation of this @kind about @decl that follows @after, which may be NULL; or NULL. */
+const struct tf_observation *tf_summary__next(const struct tf_summary *summary,
+					      enum tf_observation_kind kind, const void *decl,
+					      const struct tf_observation *after);
+
+#define tf_summary__for_each(summary, kind, decl, observation)                                  \
+	for (observation = NULL;                                                                   \
+	     (observation = tf_summary__next(summary, kind, decl, observation));)
+
+/* How often an observation without an object was seen.  @summary may be NULL. */
+static inline u32 tf_summary__count(const struct tf_summary *summary, enum tf_observation_kind kind,
+				    const void *decl)
+{
+	const struct tf_observation *observation = tf_summary__next(summary, kind, decl, NULL);
+
+	return observation ? observation->count : 0;
+}
 
 #define TF_MAX_KEYS	12
-#define TF_KEY_BITS	10
-
-/* A hash of displacement and size, to find the functions that may access the same member. */
-static inline u16 tf_uop__access_key(const struct tf_uop *uop)
-{
-	return hash_64((u64)uop->disp * 16 + uop->size, TF_KEY_BITS);
-}
-
-/* As many keys again find the functions that call the one at @entry, or point to it. */
-static inline u16 tf_function_key(u64 entry)
-{
-	return hash_64(entry, TF_KEY_BITS) | 1 << TF_KEY_BITS;
-}
 
 /**
  * struct tf_guesses - what the guesses in one function draw on
@@ -43,16 +81,6 @@ static inline struct tf_guesses *tf_solver__guesses(const struct tf_solver *solv
 {
 	return solver->guesses;
 }
-
-/* What stands for the parameter in @reg of the function at @entry. */
-static inline const void *tf_parameter_decl(u64 entry, u8 reg)
-{
-	return (const void *)(unsigned long)(entry * TF_MAX_MACHINE_REGS + reg);
-}
-
-/* Whether the parameter in @reg points to no known type.  @signature may be NULL. */
-bool tf_signature__takes_any(const struct tf_signature *signature, const struct tf_arch *arch,
-			     u8 reg);
 
 extern const struct tf_guesser tf_three_passes;
 
@@ -81,12 +109,5 @@ bool tf_solver__wants_guess(const struct tf_solver *solver, const struct tf_acce
 
 /* Guesses and solves in turns, for the sake of these accesses.  It changes @untyped. */
 void tf_solver__guess(struct tf_solver *solver, u32 *untyped, u32 count);
-
-/* See tf_guesser::keep. */
-void *tf_analysis__keep_summary(const struct tf_analysis *analysis, void *kept,
-				struct tf_arena *arena);
-
-/* Gives the guesses of @analysis the unit's summary, for their keys. */
-void tf_analysis__ask_siblings(struct tf_analysis *analysis, struct tf_cache *cache);
 
 #endif /* __PERF_TYPEFLOW_GUESS_GUESS_H */

@@ -1,12 +1,59 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Fills a function's usage summary from its solved graph. */
+/* Keeps usage summaries, and fills a function's own from its solved graph. */
+#include <linux/hash.h>
 #include <linux/kernel.h>
 
 #include "typeflow/elf/image.h"
-#include "typeflow/ir/abi.h"
 #include "typeflow/solve/gather.h"
 #include "typeflow/types/weights.h"
 #include "guess.h"
+
+static u32 bucket_of(const void *decl)
+{
+	return hash_64((unsigned long)decl, TF_SUMMARY_BITS);
+}
+
+void tf_summary__add(struct tf_summary *summary, struct tf_arena *arena,
+		     const struct tf_observation *observation)
+{
+	struct tf_observation **link = &summary->buckets[bucket_of(observation->decl)], *known;
+
+	for (; (known = *link); link = &known->next) {
+		if (known->decl == observation->decl && known->kind == observation->kind &&
+		    known->size == observation->size && known->use == observation->use &&
+		    tf_value__equal(known->object, observation->object)) {
+			known->count += observation->count;
+			return;
+		}
+	}
+	*link = tf_arena__dup(arena, observation, sizeof(*observation));
+	(*link)->next = NULL;
+}
+
+void tf_summary__add_all(struct tf_summary *summary, struct tf_arena *arena,
+			 const struct tf_summary *from)
+{
+	for (u32 i = 0; i < 1 << TF_SUMMARY_BITS; i++) {
+		for (const struct tf_observation *observation = from->buckets[i]; observation;
+		     observation = observation->next)
+			tf_summary__add(summary, arena, observation);
+	}
+}
+
+const struct tf_observation *tf_summary__next(const struct tf_summary *summary,
+					      enum tf_observation_kind kind, const void *decl,
+					      const struct tf_observation *after)
+{
+	const struct tf_observation *observation;
+
+	if (!summary)
+		return NULL;
+
+	observation = after ? after->next : summary->buckets[bucket_of(decl)];
+	while (observation && (observation->decl != decl || observation->kind != kind))
+		observation = observation->next;
+	return observation;
+}
 
 static void observe(struct tf_solver *solver, enum tf_observation_kind kind, const void *decl,
 		    struct tf_value object)
@@ -165,55 +212,26 @@ void tf_solver__observe_access(struct tf_solver *solver, const struct tf_access 
 	}
 }
 
-bool tf_signature__takes_any(const struct tf_signature *signature, const struct tf_arch *arch,
-			     u8 reg)
-{
-	struct tf_passed passed;
-
-	if (!signature)
-		return false;
-	tf_abi__assign(arch, signature, &passed);
-	return !tf_passed__pointee(&passed, reg);
-}
-
-static bool takes_any(struct tf_solver *solver, u64 target, u8 reg)
-{
-	const struct tf_code *code = solver->code;
-
-	return tf_image__region(code->image, target) == TF_REGION_CODE &&
-	       tf_signature__takes_any(code->info->ops->callee(code->info, code->function, target),
-				       code->arch, reg);
-}
-
 /* A function that is passed just before a pointer, as to pthread_create(), is called with it. */
 static void observe_call(struct tf_solver *solver, const struct tf_node *call)
 {
 	const struct tf_abi *abi = &solver->code->arch->abi;
-	struct tf_value callback = {};
 
-	for (u32 i = 0; i < abi->nr_args; i++) {
+	for (u32 i = 1; i < abi->nr_args; i++) {
+		struct tf_term before = tf_graph__register(solver->graph, abi->args[i - 1], call->instr);
 		struct tf_term term = tf_graph__register(solver->graph, abi->args[i], call->instr);
-		bool direct = tf_term__may_be_pointer(term) &&
-			      takes_any(solver, call->inputs[0].offset, abi->args[i]);
-		bool handed = callback.base == TF_BASE_IMAGE &&
-			      takes_any(solver, callback.offset, abi->args[0]);
+		struct tf_value callback = tf_solver__value(solver, before);
+		const struct tf_type *type;
 		struct tf_cand cand;
 
-		if ((direct || handed) && tf_term__may_be_pointer(term) &&
-		    tf_solver__best_cand(solver, term, call->instr, &cand) && !cand.weak &&
-		    cand.evidence < TF_EVIDENCE_SCOPE && tf_cand__has_members(&cand)) {
-			const struct tf_type *type = tf_type__element(cand.object.type);
-			struct tf_value object = tf_value__object(type, 0, 0);
-
-			object.offset = tf_fold(cand.object.offset, type->size ?: 1);
-			if (direct)
-				observe(solver, TF_OBSERVED_ARGUMENT,
-					tf_parameter_decl(call->inputs[0].offset, abi->args[i]), object);
-			if (handed)
-				observe(solver, TF_OBSERVED_ARGUMENT,
-					tf_parameter_decl(callback.offset, abi->args[0]), object);
-		}
-		callback = term.node ? tf_solver__value(solver, term) : (struct tf_value){};
+		if (callback.base != TF_BASE_IMAGE || !tf_term__may_be_pointer(term) ||
+		    tf_image__region(solver->code->image, callback.offset) != TF_REGION_CODE ||
+		    !tf_solver__best_cand(solver, term, call->instr, &cand) || cand.weak ||
+		    cand.evidence >= TF_EVIDENCE_SCOPE || !tf_cand__has_members(&cand))
+			continue;
+		type = tf_type__element(cand.object.type);
+		observe(solver, TF_OBSERVED_ARGUMENT, (void *)(unsigned long)callback.offset,
+			tf_value__object(type, tf_fold(cand.object.offset, type->size ?: 1), 0));
 	}
 }
 
@@ -224,7 +242,7 @@ void tf_solver__observe_nodes(struct tf_solver *solver)
 	tf_graph__for_each_node(solver->graph, node) {
 		if (node->kind >= TF_NODE_TASK)
 			observe_node(solver, node);
-		if (tf_graph__is_call(solver->graph, node) && tf_term__is(node->inputs[0], TF_NODE_IMAGE))
+		if (tf_graph__is_call(solver->graph, node))
 			observe_call(solver, node);
 	}
 }

@@ -4,7 +4,7 @@
 
 #include "typeflow/solve/choose.h"
 #include "typeflow/solve/gather.h"
-#include "typeflow/types/generic.h"
+#include "typeflow/api/containers.h"
 #include "typeflow/types/weights.h"
 
 /* Setting or clearing a tag leaves a pointer what it was, unless the tag tells its type. */

@@ -24,17 +24,11 @@ static bool is_about_as_likely(const struct tf_cand *rival, const struct tf_cand
 static bool rule_doubt_rival(struct tf_trial *trial)
 {
 	const struct tf_rule *rejected_by;
-	struct tf_trial other;
-	struct tf_place place;
+	const struct tf_cand *other;
 
-	other.solver = trial->solver;
-	other.access = trial->access;
-	other.cands = trial->cands;
-	other.probe = trial->probe;
-	other.place = &place;
-	tf_cands__for_each(trial->cands, other.cand) {
-		if (is_about_as_likely(other.cand, trial->cand) &&
-		    tf_cand__has_rival(trial->cand, other.cand) && tf_trial__run(&other, &rejected_by))
+	tf_cands__for_each(trial->cands, other) {
+		if (is_about_as_likely(other, trial->cand) && tf_cand__has_rival(trial->cand, other) &&
+		    tf_trial__would_pass(trial, other, &rejected_by))
 			return doubt(trial, TF_DOUBT_CAST, true);
 	}
 	return false;

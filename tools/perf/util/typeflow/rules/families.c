@@ -1,11 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The families of rules.  Within a stage, their order is that of the rules. */
-#include "rules.h"
+#include "typeflow/solve/rules.h"
 
 extern const struct tf_family tf_variable_rules;
 extern const struct tf_family tf_call_rules;
 extern const struct tf_family tf_backward_rules;
-extern const struct tf_family tf_kernel_rules;
 extern const struct tf_family tf_index_rules;
 extern const struct tf_family tf_cast_rules;
 extern const struct tf_family tf_filter_rules;
@@ -19,7 +18,6 @@ const struct tf_family * const tf_families[] = {
 	&tf_variable_rules,
 	&tf_call_rules,
 	&tf_backward_rules,
-	&tf_kernel_rules,
 	&tf_index_rules,
 	&tf_cast_rules,
 	&tf_filter_rules,

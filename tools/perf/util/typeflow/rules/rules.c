@@ -4,7 +4,7 @@
 #include <linux/kernel.h>
 #include <string.h>
 
-#include "rules.h"
+#include "typeflow/solve/rules.h"
 
 /* Set before any thread starts. */
 static u64 disabled;

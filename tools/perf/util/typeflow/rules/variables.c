@@ -1,7 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Rules for the variables that debug info locates, in registers and in the frame. */
+/* Rules for variables: in registers, in the frame, and a kernel's running task and per-CPU data. */
 #include <linux/kernel.h>
 
+#include "typeflow/elf/image.h"
+#include "typeflow/solve/choose.h"
 #include "typeflow/solve/gather.h"
 #include "typeflow/types/weights.h"
 
@@ -46,9 +48,48 @@ static bool rule_nearest_use(struct tf_gather *gather)
 	return true;
 }
 
+/* Some kernels keep the running task in a register. */
+static bool rule_current_task(struct tf_forward *forward)
+{
+	const struct tf_code *code = forward->solver->code;
+	const char *name = code->arch->task_type;
+
+	if (forward->node->kind != TF_NODE_TASK || !name)
+		return false;
+	tf_fact__point_to(forward->fact, code->info->ops->struct_named(code->info, code->function, name),
+			  TF_REASON_NO_VARIABLE);
+	return true;
+}
+
+static bool rule_cpu_offset(struct tf_forward *forward)
+{
+	const struct tf_global *global = forward->from ? forward->from->cand.global : NULL;
+
+	if (!global ||
+	    tf_image__role(forward->solver->code->image, global->address) != TF_ROLE_PERCPU_OFFSET)
+		return false;
+	forward->fact->cand.object = (struct tf_value){ .base = TF_BASE_PERCPU };
+	return true;
+}
+
+/* What is added to a per-CPU variable, and is no index into it, can only be some CPU's offset. */
+static bool rule_unknown_cpu(struct tf_gather *gather)
+{
+	struct tf_cand *cand = gather->cand;
+
+	if (cand->node->kind != TF_NODE_IMAGE || cand->storage != TF_STORAGE_PERCPU ||
+	    cand->object.stride != 1 || tf_object__has_array(cand->object))
+		return false;
+	cand->object.stride = gather->address.stride = 0;
+	return true;
+}
+
 static const struct tf_rule rules[] = {
 	{ "location", TF_STAGE_SEED, .constrain = rule_location },
 	{ "nearest-use", TF_STAGE_CANDIDATE, .gather = rule_nearest_use },
+	{ "current-task", TF_STAGE_FORWARD, .forward = rule_current_task },
+	{ "cpu-offset", TF_STAGE_FORWARD, .forward = rule_cpu_offset },
+	{ "unknown-cpu", TF_STAGE_CANDIDATE, .gather = rule_unknown_cpu },
 	{}
 };
 

@@ -22,13 +22,24 @@ enum tf_fit tf_solver__place(struct tf_solver *solver, struct tf_place *place,
 	return place->fit;
 }
 
-bool tf_trial__run(struct tf_trial *trial, const struct tf_rule **rejected_by)
+static bool run(struct tf_trial *trial, const struct tf_rule **rejected_by)
 {
 	*rejected_by = NULL;
 	if (!tf_solver__place(trial->solver, trial->place, tf_cand__object(trial->cand), trial->probe))
 		return false;
 	*rejected_by = tf_rules__first(trial->solver->rules, TF_STAGE_FILTER, trial, trial);
 	return !*rejected_by;
+}
+
+bool tf_trial__would_pass(const struct tf_trial *trial, const struct tf_cand *cand,
+			  const struct tf_rule **rejected_by)
+{
+	struct tf_trial other = *trial;
+	struct tf_place place;
+
+	other.cand = cand;
+	other.place = &place;
+	return run(&other, rejected_by);
 }
 
 static int rank_place(const struct tf_place *place)
@@ -84,7 +95,7 @@ static struct tf_cand *find_best(struct tf_trial *trial, struct tf_cands *cands,
 		if (!cand->inside && best_rank > TF_RANK_MEMBER + tf_cand__certainty(cand))
 			continue;
 		trial->cand = cand;
-		*placed = tf_trial__run(trial, &rejected_by) ? cand : NULL;
+		*placed = run(trial, &rejected_by) ? cand : NULL;
 		if (!*placed)
 			continue;
 
@@ -102,19 +113,15 @@ static struct tf_cand *neighbour_around(struct tf_trial *trial, struct tf_cands 
 					struct tf_cand *inner)
 {
 	const struct tf_rule *rejected_by;
-	struct tf_place *kept = trial->place, place;
 	struct tf_cand *cand, *owner = inner;
 
-	trial->place = &place;
 	tf_cands__for_each(cands, cand) {
-		trial->cand = cand;
 		if (!cand->inside && cand->dominance == TF_DOM_LIVE &&
 		    cand->object.type->size > owner->object.type->size &&
 		    tf_object__embeds(tf_cand__object(cand), inner->object) &&
-		    tf_trial__run(trial, &rejected_by))
+		    tf_trial__would_pass(trial, cand, &rejected_by))
 			owner = cand;
 	}
-	trial->place = kept;
 	return owner;
 }
 

@@ -49,11 +49,9 @@ static inline const char *tf_choice__name(const struct tf_choice *choice)
 enum tf_fit tf_solver__place(struct tf_solver *solver, struct tf_place *place,
 			     struct tf_value object, struct tf_probe probe);
 
-/*
- * Finds @trial->place.  Return: whether the candidate may be right.  If a rule
- * rejects it, that goes to @rejected_by.
- */
-bool tf_trial__run(struct tf_trial *trial, const struct tf_rule **rejected_by);
+/* Whether @cand, in place of @trial's, may be right.  A rule that says no goes to @rejected_by. */
+bool tf_trial__would_pass(const struct tf_trial *trial, const struct tf_cand *cand,
+			  const struct tf_rule **rejected_by);
 
 /* Return: whether @access has a type. */
 bool tf_solver__choose(struct tf_solver *solver, const struct tf_access *access,

@@ -2,16 +2,22 @@
 /* Gathers every object that a pointer may point into, and how well each is known. */
 #include <linux/kernel.h>
 
+#include "calls.h"
 #include "typeflow/elf/image.h"
+#include "typeflow/ir/abi.h"
 #include "typeflow/types/nesting.h"
+#include "typeflow/types/weights.h"
 #include "gather.h"
 
 /* Additions and masks between a pointer and the address that is made from it. */
 #define MAX_STEPS 8
 
+/* How far past its object a pointer is still taken to be about that object. */
+#define TF_MAX_STRAY_BYTES (1 << 16)
+
 #define MAX_WEIGHED_RANGES 16U
 
-/* Finds how far what is said in one part of a function holds at an instruction in another. */
+/* These find how far what is said in one part of a function holds at an instruction in another. */
 static inline void weigh_point(struct tf_point here, struct tf_point there, struct tf_cand *cand)
 {
 	u32 distance = tf_distance(there.position, here.position);
@@ -31,8 +37,8 @@ static inline void weigh_point(struct tf_point here, struct tf_point there, stru
 	}
 }
 
-void tf_gather__weigh_spans(const struct tf_gather *gather, const struct tf_constraint *constraint,
-			    struct tf_cand *cand)
+static void weigh_spans(const struct tf_gather *gather, const struct tf_constraint *constraint,
+			struct tf_cand *cand)
 {
 	const struct tf_cfg *cfg = gather->solver->graph->cfg;
 	const struct tf_span *spans = constraint->spans;
@@ -56,8 +62,8 @@ void tf_gather__weigh_spans(const struct tf_gather *gather, const struct tf_cons
 	}
 }
 
-void tf_gather__weigh_scope(const struct tf_gather *gather, const struct tf_scope *scope,
-			    struct tf_cand *cand)
+static void weigh_scope(const struct tf_gather *gather, const struct tf_scope *scope,
+			struct tf_cand *cand)
 {
 	const struct tf_cfg *cfg = gather->solver->graph->cfg;
 	const struct tf_code *code = cfg->code;
@@ -74,7 +80,8 @@ void tf_gather__weigh_scope(const struct tf_gather *gather, const struct tf_scop
 	}
 }
 
-bool tf_cand__move(struct tf_cand *cand, struct tf_value step)
+/* Moves @cand by the number @step.  Return: whether it is still worth a look. */
+static bool move(struct tf_cand *cand, struct tf_value step)
 {
 	const struct tf_type *type = cand->object.type;
 
@@ -92,7 +99,7 @@ bool tf_cand__move(struct tf_cand *cand, struct tf_value step)
 	return true;
 }
 
-void tf_gather__add(struct tf_gather *gather, struct tf_cand *cand)
+static void add_cand(struct tf_gather *gather, struct tf_cand *cand)
 {
 	gather->cand = cand;
 	if (gather->cast) {
@@ -102,6 +109,109 @@ void tf_gather__add(struct tf_gather *gather, struct tf_cand *cand)
 	}
 	tf_rules__all(gather->solver->rules, TF_STAGE_CANDIDATE, gather, gather);
 	tf_cands__add(gather->cands, cand);
+}
+
+/* A variable that moves about is in a spill slot only as long as its location says. */
+static bool is_spill_of(const struct tf_gather *gather, const struct tf_frame_object *object,
+			const struct tf_cand *cand)
+{
+	const struct tf_span *span = object->constraint.spans;
+
+	if (!tf_gather__stores(gather))
+		return cand->dominance == TF_DOM_LIVE;
+	if (cand->dominance == TF_DOM_LATER_IN_BLOCK)
+		return cand->distance <= TF_DISTANCE_MAX_SPILL;
+	return span->first <= gather->instr + 1 && gather->instr + 1 < span->end;
+}
+
+static bool is_spill_slot(const struct tf_frame_object *object)
+{
+	const struct tf_type *type = object->constraint.object.type;
+
+	return object->is_variable && !object->scope &&
+	       (u64)tf_subtract(object->end, object->start) <= 8 &&
+	       (!tf_type__is_aggregate(type) || type->size > 8);
+}
+
+/* A slot has many spills, and this is quick to rule most out. */
+static bool is_near(const struct tf_gather *gather, const struct tf_span *span)
+{
+	u32 reach = tf_gather__stores(gather) ? TF_DISTANCE_MAX_SPILL : 0;
+
+	return span->first <= gather->instr + reach &&
+	       (gather->instr < span->end ||
+		(tf_gather__stores(gather) && gather->instr < span->first));
+}
+
+static void gather_frame_object(struct tf_gather *gather, const struct tf_frame_object *object,
+				struct tf_value address)
+{
+	struct tf_cand cand = tf_constraint__cand(&object->constraint,
+						  gather->solver->graph->fixed[TF_NODE_FRAME]);
+
+	cand.storage = TF_STORAGE_STACK;
+	if (!move(&cand, address))
+		return;
+
+	if (object->scope)
+		weigh_scope(gather, object->scope, &cand);
+	else
+		weigh_spans(gather, &object->constraint, &cand);
+
+	if (is_spill_slot(object)) {
+		if (!is_spill_of(gather, object, &cand))
+			return;
+		cand.dominance = TF_DOM_LIVE;
+	}
+	add_cand(gather, &cand);
+}
+
+static void gather_frame_at(struct tf_gather *gather, struct tf_value address)
+{
+	const struct tf_frame_object *object, *end;
+
+	end = tf_frame__find(&gather->solver->constraints.frame, address.offset,
+			     tf_add(address.offset, 1), &object);
+	for (; object < end; object++) {
+		if (object->end > address.offset &&
+		    (!is_spill_slot(object) || is_near(gather, object->constraint.spans)))
+			gather_frame_object(gather, object, address);
+	}
+}
+
+static void gather_global_at(struct tf_gather *gather, struct tf_value address)
+{
+	const struct tf_code *code = gather->solver->code;
+	enum tf_region region = tf_image__region(code->image, address.offset);
+	const struct tf_global *global = NULL;
+	struct tf_cand cand;
+
+	gather->cands->region = gather->cands->region ?: region;
+	if (region != TF_REGION_NONE && region != TF_REGION_GOT)
+		global = code->info->ops->global(code->info, code->function, address.offset);
+	if (!global || !global->type || global->type->kind == TF_KIND_OPAQUE)
+		return;
+
+	cand = (struct tf_cand){
+		.object = tf_value__object(global->type, global->piece_offset - global->address, 0),
+		.node = gather->solver->graph->fixed[TF_NODE_IMAGE],
+		.global = global,
+		.variable = global->name,
+		.dominance = TF_DOM_LIVE,
+		.evidence = TF_EVIDENCE_GLOBAL,
+		.storage = region == TF_REGION_PERCPU ? TF_STORAGE_PERCPU :
+			   region == TF_REGION_TLS ? TF_STORAGE_TLS : TF_STORAGE_GLOBAL,
+	};
+	if (move(&cand, address))
+		add_cand(gather, &cand);
+}
+
+void tf_gather__variables(struct tf_gather *gather, struct tf_value address)
+{
+	if (address.base == TF_BASE_FRAME)
+		gather_frame_at(gather, address);
+	else
+		gather_global_at(gather, address);
 }
 
 static void gather_variables(struct tf_gather *gather, struct tf_value address)
@@ -143,14 +253,14 @@ static void gather_constraints(struct tf_gather *gather, const struct tf_node *n
 		if (!is_worth_a_look(cands, constraint, step, shared))
 			continue;
 		cand = tf_constraint__cand(constraint, node);
-		if (!tf_cand__move(&cand, step))
+		if (!move(&cand, step))
 			continue;
 		if (!cand.inside &&
 		    ((constraint->object.offset && constraint->source != TF_SOURCE_VARIABLE) ||
 		     cands->count >= TF_MAX_CANDS / 2))
 			continue;
-		tf_gather__weigh_spans(gather, constraint, &cand);
-		tf_gather__add(gather, &cand);
+		weigh_spans(gather, constraint, &cand);
+		add_cand(gather, &cand);
 	}
 }
 
@@ -170,8 +280,8 @@ static void gather_fact(struct tf_gather *gather, const struct tf_node *node, st
 		cand.distance = tf_distance(tf_cfg__position(solver->graph->cfg, node->instr),
 					    tf_cfg__position(solver->graph->cfg, gather->instr)) +
 				1;
-		if (tf_cand__move(&cand, step))
-			tf_gather__add(gather, &cand);
+		if (move(&cand, step))
+			add_cand(gather, &cand);
 		break;
 	case TF_BASE_PERCPU:
 		if (tf_image__region(solver->code->image, address.offset) != TF_REGION_PERCPU ||
@@ -255,4 +365,41 @@ struct tf_cand tf_solver__operand(struct tf_solver *solver, struct tf_term term,
 	if (cand.object.base == TF_BASE_OBJECT || !tf_value__is_pointer(cand.object))
 		tf_solver__best_cand(solver, term, instr, &cand);
 	return cand;
+}
+
+const struct tf_signature *tf_solver__callee(struct tf_solver *solver, const struct tf_node *result,
+					     struct tf_signature *indirect)
+{
+	const struct tf_code *code = solver->code;
+	struct tf_term target = result->inputs[0];
+	struct tf_value value = tf_solver__value(solver, target);
+	struct tf_cand cand;
+
+	if (tf_term__is(target, TF_NODE_IMAGE))
+		return code->info->ops->callee(code->info, code->function, target.offset);
+	if (value.base == TF_BASE_IMAGE && !value.stride)
+		return code->info->ops->callee(code->info, code->function,
+					       tf_image__call_target(code->image, value.offset));
+	if (!tf_solver__best_cand(solver, target, result->instr, &cand) || cand.weak ||
+	    cand.object.type->kind != TF_KIND_FUNCTION)
+		return NULL;
+
+	*indirect = (struct tf_signature){
+		.type = cand.object.type,
+		.intact = !(cand.object.type->flags & TF_TYPE_FOREIGN),
+	};
+	return indirect;
+}
+
+const struct tf_type *tf_solver__argument_type(struct tf_solver *solver,
+					       const struct tf_node *result, u8 reg)
+{
+	struct tf_signature indirect;
+	const struct tf_signature *callee = tf_solver__callee(solver, result, &indirect);
+	struct tf_passed passed;
+
+	if (!callee || solver->uses.foreign_calls)
+		return NULL;
+	tf_abi__assign(solver->code->arch, callee, &passed);
+	return tf_passed__pointee(&passed, reg);
 }

@@ -5,9 +5,6 @@
 
 #include "solver.h"
 
-/* How far past its object a pointer is still taken to be about that object. */
-#define TF_MAX_STRAY_BYTES (1 << 16)
-
 /**
  * struct tf_gather - a search for the candidates of one address
  * @solver: the function's
@@ -44,19 +41,6 @@ bool tf_solver__best_cand(struct tf_solver *solver, struct tf_term term, u32 ins
 
 /* Like tf_solver__value(), but constraints count too. */
 struct tf_cand tf_solver__operand(struct tf_solver *solver, struct tf_term term, u32 instr);
-
-/* Moves @cand by the number @step.  Return: whether it is still worth a look. */
-bool tf_cand__move(struct tf_cand *cand, struct tf_value step);
-
-/* Adds @cand, as the rules correct it. */
-void tf_gather__add(struct tf_gather *gather, struct tf_cand *cand);
-
-/* These set @cand's dominance, distance and depth. */
-
-void tf_gather__weigh_spans(const struct tf_gather *gather, const struct tf_constraint *constraint,
-			    struct tf_cand *cand);
-void tf_gather__weigh_scope(const struct tf_gather *gather, const struct tf_scope *scope,
-			    struct tf_cand *cand);
 
 /* Adds the variables at @address, which is in the frame or else in the image. */
 void tf_gather__variables(struct tf_gather *gather, struct tf_value address);

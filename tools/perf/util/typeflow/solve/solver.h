@@ -139,10 +139,7 @@ void tf_solver__solve(struct tf_solver *solver);
 /* Brings it back there, after new constraints. */
 void tf_solver__resume(struct tf_solver *solver);
 
-/* These work out @fact from @node's inputs: for any node, and where paths meet. */
-
-void tf_solver__evaluate(struct tf_solver *solver, const struct tf_node *node,
-			 struct tf_fact *fact);
+/* Works out @fact where paths meet. */
 void tf_solver__merge(struct tf_solver *solver, const struct tf_node *node, struct tf_fact *fact);
 
 #endif /* __PERF_TYPEFLOW_SOLVE_SOLVER_H */

@@ -1,74 +1,54 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Spells member paths, and interns them. */
 #include <linux/kernel.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "typeflow/base/arena.h"
 #include "nesting.h"
 #include "path.h"
-#include "strbuf.h"
-
-void tf_paths__init(struct tf_paths *paths, struct tf_arena *arena)
-{
-	*paths = (struct tf_paths){ .arena = arena };
-}
-
-void tf_paths__exit(struct tf_paths *paths)
-{
-	tf_table__exit(&paths->known);
-}
 
 /* Anonymous members and base classes are left out, as they are in the source. */
-static int spell(const struct tf_place *place, struct strbuf *text)
+static const char *spell(const struct tf_place *place, struct tf_arena *arena)
 {
-	int err = 0;
+	char *text = NULL;
+	size_t size;
+	FILE *out = tf_allocated(open_memstream(&text, &size));
+	const char *kept;
 
-	for (u32 i = 0; i < place->depth && !err; i++) {
+	for (u32 i = 0; i < place->depth; i++) {
 		const struct tf_member *member = place->members[i];
 		const struct tf_type *type = tf_member__type(member);
 
 		if (!member->name || (member->flags & TF_MEMBER_BASE))
 			continue;
-		err = strbuf_addstr(text, text->len ? "." : "") ?:
-								  strbuf_addstr(text, member->name);
+		fprintf(out, "%s%s", ftell(out) ? "." : "", member->name);
 		/* A member that is just an array of scalars reads best as its name alone. */
-		for (int dimension = 0; i + 1 < place->depth && tf_type__is(type, TF_KIND_ARRAY) &&
-		     dimension < TF_MAX_TYPE_DEPTH && !err; dimension++) {
-			err = strbuf_addstr(text, "[]");
-			type = tf_type__target(type);
-		}
+		for (; i + 1 < place->depth && tf_type__is(type, TF_KIND_ARRAY); type = type->target)
+			fputs("[]", out);
 	}
-	return err;
-}
-
-static struct tf_path *new_path(struct tf_arena *arena, const struct tf_place *place)
-{
-	size_t bytes = place->depth * sizeof(*place->members);
-	struct tf_path *path = tf_arena__alloc(arena, sizeof(*path) + bytes);
-	struct strbuf text = STRBUF_INIT;
-
-	if (!path)
-		return NULL;
-
-	path->depth = place->depth;
-	memcpy(path->members, place->members, bytes);
-	if (!spell(place, &text))
-		path->text = tf_arena__strdup(arena, text.len ? text.buf : "");
-	strbuf_release(&text);
-	return path->text ? path : NULL;
+	if (fclose(out))
+		tf_out_of_memory();
+	kept = tf_arena__strdup(arena, tf_allocated(text));
+	free(text);
+	return kept;
 }
 
 const struct tf_path *tf_paths__intern(struct tf_paths *paths, const struct tf_place *place)
 {
-	u64 key = tf_hash__bytes(place->members, place->depth * sizeof(*place->members));
+	size_t bytes = place->depth * sizeof(*place->members);
+	u64 key = tf_hash__bytes(place->members, bytes);
 	struct tf_path *path = tf_table__pointer(&paths->known, key);
 
-	if (path)
-		return path;
-
-	path = new_path(paths->arena, place);
-	return path && tf_table__set(&paths->known, key, (uintptr_t)path) ? path : NULL;
+	if (!path) {
+		path = tf_arena__take(paths->arena, sizeof(*path) + bytes);
+		path->depth = place->depth;
+		path->text = spell(place, paths->arena);
+		memcpy(path->members, place->members, bytes);
+		tf_table__set(&paths->known, key, (uintptr_t)path);
+	}
+	return path;
 }
 
 /* Equal types have their members in the same order. */

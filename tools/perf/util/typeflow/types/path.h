@@ -14,10 +14,6 @@ struct tf_paths {
 	struct tf_arena *arena;
 };
 
-void tf_paths__init(struct tf_paths *paths, struct tf_arena *arena);
-void tf_paths__exit(struct tf_paths *paths);
-
-/* Return: the path to @place, or NULL if memory ran out. */
 const struct tf_path *tf_paths__intern(struct tf_paths *paths, const struct tf_place *place);
 
 #endif /* __PERF_TYPEFLOW_TYPES_PATH_H */

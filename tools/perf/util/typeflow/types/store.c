@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Keeps each of a file's types once, by its identity, and the text of their names. */
 #include <linux/kernel.h>
+#include <linux/string.h>
 #include <string.h>
 
 #include "typeflow/base/arena.h"
@@ -143,4 +144,39 @@ const char *tf_types__printable(struct tf_types *types, const char *text)
 	while ((unsigned char)(*at - ' ') <= '~' - ' ')
 		at++;
 	return *at || at - text > TF_MAX_NAME_BYTES ? tf_types__concat(types, text) : text;
+}
+
+static const char *space_after(const char *text)
+{
+	size_t length = strlen(text);
+
+	return length && strchr("*&(", text[length - 1]) ? "" : " ";
+}
+
+/* gcc qualifies both an array and its elements. */
+struct tf_spelling tf_spelling__qualify(struct tf_types *types, struct tf_spelling inner,
+					const char *word, bool is_pointer)
+{
+	const char *last = strrchr(inner.before, '*');
+
+	if (is_pointer) {
+		if (!last || !strstr(last, word))
+			inner.before = tf_types__concat(types, inner.before, space_after(inner.before),
+							word);
+	} else if (!strstarts(inner.before, word) || inner.before[strlen(word)] != ' ') {
+		inner.before = tf_types__concat(types, word, " ", inner.before);
+	}
+	return inner;
+}
+
+struct tf_spelling tf_spelling__point_to(struct tf_types *types, struct tf_spelling inner,
+					 const char *sign)
+{
+	bool bracketed = inner.after[0] == '[' || inner.after[0] == '(';
+
+	return (struct tf_spelling){
+		tf_types__concat(types, inner.before, space_after(inner.before), bracketed ? "(" : "",
+				 sign),
+		bracketed ? tf_types__concat(types, ")", inner.after) : inner.after,
+	};
 }

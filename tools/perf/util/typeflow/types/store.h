@@ -73,8 +73,6 @@ void tf_types__init(struct tf_types *types, const struct tf_type_ops *ops, struc
 		    struct tf_log *log);
 void tf_types__exit(struct tf_types *types);
 
-/* These return NULL only if memory ran out. */
-
 /* A new type like @model, which tf_types__intern() does not find. */
 struct tf_type_node *tf_types__add(struct tf_types *types, u64 identity,
 				   const struct tf_type *model);
@@ -99,5 +97,19 @@ const char *tf_types__join(struct tf_types *types, const char * const *parts, si
 
 /* @text itself if it is NULL or fit to print, or else a copy that is. */
 const char *tf_types__printable(struct tf_types *types, const char *text);
+
+/* How C puts a declaration together: the text on either side of the declared name. */
+struct tf_spelling {
+	const char *before;
+	const char *after;
+};
+
+/* With a @word such as "const", unless it has that; for a pointer it follows the star. */
+struct tf_spelling tf_spelling__qualify(struct tf_types *types, struct tf_spelling inner,
+					const char *word, bool is_pointer);
+
+/* @sign is "*", "&" or their like. */
+struct tf_spelling tf_spelling__point_to(struct tf_types *types, struct tf_spelling inner,
+					 const char *sign);
 
 #endif /* __PERF_TYPEFLOW_TYPES_STORE_H */
