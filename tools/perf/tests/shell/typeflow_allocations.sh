@@ -20,6 +20,7 @@ test_memory_by_type() {
 	fills tail_call 'struct item'
 	fills behind_header 'struct record'
 	fills through_parameter 'struct line'
+	fills of_any_length 'struct closure'
 	fills derived 'struct horse'
 	fills pooled 'struct item'
 	fills array 'struct line'

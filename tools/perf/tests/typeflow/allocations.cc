@@ -19,6 +19,7 @@ void abort();
 struct item { item *next; long key; char name[40]; };
 struct header { header *next; long kind; };
 struct record { header head; long values[9]; };
+struct closure { header *next; long kind, count; void *values[1]; };
 struct line { long words[16]; };
 struct table { line *lines; item *items; char *text; };
 struct animal { virtual ~animal() {} animal *next; };
@@ -61,6 +62,10 @@ KEEP header *new_header(size_t size)
 
 KEEP void fill_record(record *rec) { rec->values[0] = sum; }
 KEEP void behind_header() { fill_record((record *)new_header(sizeof(record))); sum++; }
+
+KEEP void fill_closure(closure *one) { one->count = sum; }
+int nr_values = 6;
+KEEP void of_any_length() { fill_closure((closure *)new_header(24 + 8 * nr_values)); sum++; }
 
 KEEP void through_parameter()
 {
@@ -134,5 +139,5 @@ int main(int argc, char **argv)
 {
 #define RUN(name) for (int i = 0; i < ROUNDS && !strcmp(argv[argc - 1], #name); i++) name();
 	RUN(wrapped) RUN(tail_call) RUN(behind_header) RUN(through_parameter) RUN(derived)
-	RUN(pooled) RUN(array) RUN(churn)
+	RUN(of_any_length) RUN(pooled) RUN(array) RUN(churn)
 }

@@ -26,6 +26,16 @@ static const struct tf_type *unless_bytes(const struct tf_type *type)
 	return type && !tf_type__is_bytes(type) ? type : NULL;
 }
 
+/* Older code declares an array of any length with one element. */
+static bool ends_in_array(const struct tf_type *type)
+{
+	u32 count;
+	const struct tf_member *members = tf_type__members(type, &count);
+	const struct tf_type *last = count ? tf_member__type(&members[count - 1]) : NULL;
+
+	return tf_type__is_flexible(type) || (tf_type__is(last, TF_KIND_ARRAY) && last->count <= 1);
+}
+
 /* @object may start some way into the block, after a header. */
 static enum tf_size_fit size_fit(const struct tf_solver *solver, const struct tf_node *call,
 				 struct tf_value object)
@@ -36,10 +46,14 @@ static enum tf_size_fit size_fit(const struct tf_solver *solver, const struct tf
 
 	for (u32 i = 0; size > 1 && i < SIZE_ARGUMENTS; i++) {
 		struct tf_term term = tf_graph__argument(solver->graph, i, call->instr);
-		struct tf_value asked = term.node ? tf_solver__value(solver, term) : tf_value__unknown();
+		struct tf_value asked;
 
+		/* The size may have been worked out in an int. */
+		while (tf_term__is(term, TF_NODE_NARROW))
+			term = tf_term__plus(term.node->inputs[0], term.offset);
+		asked = term.node ? tf_solver__value(solver, term) : tf_value__unknown();
 		/* A length that nothing is known of, plus the size of what comes before the bytes. */
-		if (asked.base == TF_BASE_UNKNOWN)
+		if (!tf_value__has_offsets(asked))
 			asked = tf_value__number(term.offset, 1);
 		asked.offset += object.offset;
 		if (asked.base != TF_BASE_NUMBER || (!asked.stride && asked.offset < (s64)size))
@@ -47,7 +61,7 @@ static enum tf_size_fit size_fit(const struct tf_solver *solver, const struct tf
 
 		if (!asked.stride && asked.offset == (s64)size)
 			fit = TF_SIZE_EXACT;
-		else if (tf_type__is_flexible(type))
+		else if (ends_in_array(type))
 			fit = asked.offset * 2 >= (s64)size ? TF_SIZE_MULTIPLE : TF_SIZE_NONE;
 		else if (asked.stride % size || asked.offset % (s64)size)
 			fit = asked.offset >= (s64)size ? TF_SIZE_LARGER : TF_SIZE_NONE;
@@ -246,7 +260,7 @@ bool tf_call_result__is_allocation(const struct tf_call_result *result, const st
 	/* An interpreter's allocator returns the header that all its objects have. */
 	if (result->declared)
 		return result->declared->size < result->allocation.type->size &&
-		       result->size_fit >= (tf_type__is_flexible(result->allocation.type) ? TF_SIZE_MULTIPLE : TF_SIZE_EXACT);
+		       result->size_fit >= (ends_in_array(result->allocation.type) ? TF_SIZE_MULTIPLE : TF_SIZE_EXACT);
 	return result->size_fit >= TF_SIZE_MULTIPLE || callee->carves ||
 	       (result->initialised && callee->has_effect);
 }
