@@ -23,6 +23,7 @@ test_memory_by_type() {
 	fills of_any_length 'struct closure'
 	fills derived 'struct horse'
 	fills pooled 'struct item'
+	fills copied 'struct line'
 	fills array 'struct line'
 	has '^# Memory that was first touched: [5-7]\.[0-9] MiB, at 4.0 KiB a fault'
 	ok perf script -F ip,typealloc -G

@@ -9,6 +9,7 @@ void *calloc(size_t count, size_t size);
 int posix_memalign(void **block, size_t alignment, size_t size);
 void free(void *block);
 void *memset(void *bytes, int value, size_t size);
+void *memcpy(void *to, const void *from, size_t size);
 int strcmp(const char *a, const char *b);
 void abort();
 }
@@ -125,6 +126,21 @@ KEEP void array()
 	all.lines[count++].words[0] = 1;
 }
 
+line model[64];
+long nr_lines = 64;
+
+/* Only memcpy() touches these. */
+KEEP void copied()
+{
+	static long count;
+
+	if (!count)
+		all.lines = (line *)malloc(ROUNDS * sizeof(line));
+	if (count % 64 == 0)
+		memcpy(all.lines + count, model, nr_lines * sizeof(line));
+	count++;
+}
+
 KEEP void churn()
 {
 	for (int i = 0; i < 100; i++) {
@@ -139,5 +155,5 @@ int main(int argc, char **argv)
 {
 #define RUN(name) for (int i = 0; i < ROUNDS && !strcmp(argv[argc - 1], #name); i++) name();
 	RUN(wrapped) RUN(tail_call) RUN(behind_header) RUN(through_parameter) RUN(derived)
-	RUN(of_any_length) RUN(pooled) RUN(array) RUN(churn)
+	RUN(of_any_length) RUN(pooled) RUN(array) RUN(copied) RUN(churn)
 }

@@ -37,7 +37,7 @@ static void ask(void *context, const struct chain_caller *caller)
 	if (step->in_kernel && caller->al->cpumode == PERF_RECORD_MISC_USER) {
 		ascent->open = !ascent->found.type;
 		if (ascent->open)
-			*step = (struct step){ .ascent = typeflow__start_ascent(caller->flow, caller->address, false) };
+			*step = (struct step){ .ascent = typeflow__start_ascent(caller->flow, caller->address, ALLOCATION_NONE) };
 		return;
 	}
 	if (step->depth++ >= MOST_FRAMES)
@@ -58,7 +58,9 @@ static const struct tf_ascent *ascend(struct type_sample *sample)
 	if (!*first) {
 		struct step start = {
 			typeflow__start_ascent(site->flow, site->answer.instruction + site->sampled_ip - site->ip,
-					       evsel__traces_allocations(site->evsel)),
+					       evsel__traces_allocations(site->evsel) ? ALLOCATION_MAKES :
+					       evsel__is_page_fault(site->evsel) && !site->type ? ALLOCATION_TOUCHES :
+												  ALLOCATION_NONE),
 			.in_kernel = sample->perf->cpumode == PERF_RECORD_MISC_KERNEL,
 		};
 
@@ -79,8 +81,9 @@ static struct sampled_allocation describe(const struct type_sample *sample, cons
 	bool is_fault = evsel__is_page_fault(found.evsel);
 
 	/* Without a type for its result, an allocator looks like any routine that moves a cursor on. */
-	if (ascent->flow && (ascent->found.type || !is_fault || !site->type || ascent->flow != site->flow)) {
-		found.kind = ascent->frees ? ALLOCATION_FREES : ALLOCATION_MAKES;
+	if (ascent->kind == ALLOCATION_TOUCHES ? !site->type :
+	    ascent->flow && (ascent->found.type || !is_fault || !site->type || ascent->flow != site->flow)) {
+		found.kind = ascent->kind;
 		found.flow = ascent->flow;
 		found.call = ascent->found;
 	} else if (is_fault) {

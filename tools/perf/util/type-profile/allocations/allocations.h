@@ -6,8 +6,6 @@
 #include "util/type-profile/analysis.h"
 #include "util/typeflow/api/allocations.h"
 
-enum allocation_kind { ALLOCATION_NONE, ALLOCATION_MAKES, ALLOCATION_TOUCHES, ALLOCATION_FREES };
-
 /**
  * struct sampled_allocation - the samples of one event under one call, or at one first touch
  * @next: in the profile; in no order

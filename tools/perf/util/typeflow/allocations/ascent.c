@@ -28,12 +28,12 @@ static bool may_be_chunk(const struct tf_type *type)
 }
 
 static void found(struct tf_ascent *ascent, const struct tf_step *step, struct tf_allocation allocation,
-		  bool frees)
+		  enum allocation_kind kind)
 {
-	if (allocation.type || !ascent->flow || (!ascent->found.type && !frees)) {
+	if (allocation.type || !ascent->flow || (!ascent->found.type && kind == ALLOCATION_MAKES)) {
 		ascent->found = allocation;
 		ascent->flow = step->caller->cache->flow;
-		ascent->frees = frees;
+		ascent->kind = kind;
 	}
 }
 
@@ -54,14 +54,14 @@ static bool step_allocating(struct tf_ascent *ascent, const struct tf_step *step
 {
 	const struct tf_call_results *results = tf_cache__call_results(step->caller->cache, step->call->address);
 	const struct tf_call_result *result = NULL;
-	const struct tf_type *type, *known = ascent->found.type;
+	const struct tf_type *type, *known = ascent->kind == ALLOCATION_MAKES ? ascent->found.type : NULL;
 
 	if (results)
 		result = tf_find_address(results->all, results->count, step->call->address);
 	if (!result || !result->allocation.type) {
 		if (!ascent->fresh && (!callee->carves || (result && result->is_number)))
 			return false;
-		found(ascent, step, (struct tf_allocation){ .call = step->call->address }, /*frees=*/false);
+		found(ascent, step, (struct tf_allocation){ .call = step->call->address }, ALLOCATION_MAKES);
 		return true;
 	}
 	if (!ascent->fresh && !tf_call_result__is_allocation(result, callee))
@@ -73,7 +73,7 @@ static bool step_allocating(struct tf_ascent *ascent, const struct tf_step *step
 	    !is_cast_to_more(result))
 		return true;
 
-	found(ascent, step, result->allocation, /*frees=*/false);
+	found(ascent, step, result->allocation, ALLOCATION_MAKES);
 	ascent->open = result->size_fit < TF_SIZE_MULTIPLE || may_be_chunk(type);
 	return true;
 }
@@ -96,17 +96,18 @@ static const struct tf_passed_object *passed_at(const struct tf_step *step, u32 
 	return NULL;
 }
 
-/* Return: the caller's own arguments that it passes on to be freed. */
-static u16 step_freeing(struct tf_ascent *ascent, const struct tf_step *step, u16 freed)
+/* Finds the type of the @blocks among a call's arguments.  Return: those of the caller's own that they are. */
+static u16 step_passing(struct tf_ascent *ascent, const struct tf_step *step, u16 blocks,
+			enum allocation_kind kind)
 {
 	u16 own = 0;
 
-	for (u32 i = 0; freed >> i; i++) {
+	for (u32 i = 0; blocks >> i; i++) {
 		struct tf_origin origin = step->call->origins[i];
 		const struct tf_passed_object *passed;
 		const struct tf_type *type;
 
-		if (!(freed >> i & 1) || !takes_bytes(step->callee, i))
+		if (!(blocks >> i & 1) || !takes_bytes(step->callee, i))
 			continue;
 		passed = passed_at(step, i);
 		if (passed && passed->taken_as && !tf_type__is_bytes(passed->taken_as))
@@ -116,11 +117,12 @@ static u16 step_freeing(struct tf_ascent *ascent, const struct tf_step *step, u1
 			continue;
 		}
 		type = passed && passed->object.type ? tf_type__element(passed->object.type) : NULL;
-		if (type && (passed->answer.storage != TF_STORAGE_POINTER || passed->object.offset > 0))
+		if (kind == ALLOCATION_TOUCHES ? !type || ascent->flow :
+		    type ? passed->answer.storage != TF_STORAGE_POINTER || passed->object.offset > 0 :
+			   !tf_cache__passes(step->caller->cache, step->call->address))
 			continue;
-		if (type || tf_cache__passes(step->caller->cache, step->call->address))
-			found(ascent, step, (struct tf_allocation){ .call = step->call->address, .type = type }, /*frees=*/true);
-		ascent->open &= !type;
+		found(ascent, step, (struct tf_allocation){ .call = step->call->address, .type = type }, kind);
+		ascent->open &= !type || kind == ALLOCATION_TOUCHES;
 	}
 	return own;
 }
@@ -132,10 +134,13 @@ static void take_step(struct tf_ascent *ascent, const struct tf_step *step)
 
 	ascent->fresh = allocates && caller->returned && caller->returned[step->call - step->caller->calls];
 	/* realloc() does both. */
-	if (step->callee->cache && !(allocates && ascent->found.type))
-		ascent->freed = step_freeing(ascent, step, ascent->freed | callee->frees);
-	else
+	if (!step->callee->cache || (allocates && ascent->found.type)) {
 		ascent->freed = 0;
+		ascent->touched = 0;
+		return;
+	}
+	ascent->freed = step_passing(ascent, step, ascent->freed | callee->frees, ALLOCATION_FREES);
+	ascent->touched = step_passing(ascent, step, ascent->touched, ALLOCATION_TOUCHES);
 }
 
 struct outcome {
@@ -169,8 +174,8 @@ static bool may_matter(const struct tf_ascent *ascent, const struct tf_step *ste
 {
 	const struct tf_conduct *caller = tf_digest__conduct(step->caller), *callee = tf_digest__conduct(step->callee);
 
-	return ascent->fresh || ascent->freed || callee->carves || callee->fills || callee->frees ||
-	       (caller->used && caller->used[step->call - step->caller->calls]);
+	return ascent->fresh || ascent->freed || ascent->touched || callee->carves ||
+	       callee->fills || callee->frees || (caller->used && caller->used[step->call - step->caller->calls]);
 }
 
 void typeflow__ascend(struct typeflow *caller, u64 address, enum tf_unwinding unwinding,
@@ -206,9 +211,16 @@ void typeflow__ascend(struct typeflow *caller, u64 address, enum tf_unwinding un
 	*ascent = outcome.end;
 }
 
-struct tf_ascent typeflow__start_ascent(struct typeflow *flow, u64 address, bool allocates)
+struct tf_ascent typeflow__start_ascent(struct typeflow *flow, u64 address, enum allocation_kind known)
 {
+	const struct tf_operand *operand = flow && known == ALLOCATION_TOUCHES ?
+		tf_digest__operand(tf_cache__digest_at(&flow->cache, address), address) : NULL;
+
 	return (struct tf_ascent){
-		.open = true, .fresh = allocates, .cache = flow ? &flow->cache : NULL, .place = address,
+		.open = true,
+		.fresh = known == ALLOCATION_MAKES,
+		.touched = operand && !operand->origin.loads ? operand->origin.args : 0,
+		.cache = flow ? &flow->cache : NULL,
+		.place = address,
 	};
 }

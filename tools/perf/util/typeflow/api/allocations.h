@@ -5,6 +5,8 @@
 
 #include "callers.h"
 
+enum allocation_kind { ALLOCATION_NONE, ALLOCATION_MAKES, ALLOCATION_TOUCHES, ALLOCATION_FREES };
+
 /**
  * struct tf_allocation - a call that gives or takes back a block of memory
  * @call: its address
@@ -23,26 +25,31 @@ struct tf_allocation {
  * struct tf_ascent - a sample, as it is followed from an allocator to the code that called that
  * @found: the best so far
  * @flow: the engine of @found; NULL as long as no allocator has been met
- * @frees: the block is given back
+ * @kind: an enum allocation_kind, for @found
  * @open: a further caller may know better
  * @fresh: private: the function of @place returns a new block
  * @freed: private: a bit for each of its arguments that it frees
+ * @touched: private: likewise, for the one that the sample writes to
  * @cache: private: the engine of @place
  * @place: private: the instruction that has been reached
  */
 struct tf_ascent {
 	struct tf_allocation found;
 	struct typeflow *flow;
-	bool frees;
+	u8 kind;
 	bool open;
 	bool fresh;
 	u16 freed;
+	u16 touched;
 	struct tf_cache *cache;
 	u64 place;
 };
 
-/* Starts at a sample.  With @allocates, its function is known to be an allocator.  @flow may be NULL. */
-struct tf_ascent typeflow__start_ascent(struct typeflow *flow, u64 address, bool allocates);
+/*
+ * Starts at a sample, which is known to be in an allocator (ALLOCATION_MAKES), or to touch new
+ * memory without a type, as in memcpy() (ALLOCATION_TOUCHES), or neither.  @flow may be NULL.
+ */
+struct tf_ascent typeflow__start_ascent(struct typeflow *flow, u64 address, enum allocation_kind known);
 
 /* Takes an open @ascent to the next frame, as typeflow__follow() does. */
 void typeflow__ascend(struct typeflow *caller, u64 address, enum tf_unwinding unwinding,
