@@ -22,9 +22,7 @@ static const char *declaration(const char *path, const char *name)
 
 static int check_layouts(void)
 {
-	const struct tf_enumerator *states;
 	const struct tf_type *layout;
-	u32 count;
 
 	CHECK(fixture__read("layouts") == TF_CODE_DESCRIBED);
 	layout = fixture__type("layout*");
@@ -47,9 +45,6 @@ static int check_layouts(void)
 	CHECK_TEXT(declaration("layout*", "call"), "int (*|)(struct layout *, const char *, ...)");
 	CHECK(tf_member__defines_type(layout, fixture__member(layout, "inner")));
 	CHECK(!tf_member__defines_type(layout, fixture__member(layout, "ring")));
-
-	states = tf_type__enumerators(fixture__type("layout*.state"), &count);
-	CHECK(count == 2 && states[1].value == 7 && !strcmp(states[1].name, "BUSY"));
 	return TEST_OK;
 }
 

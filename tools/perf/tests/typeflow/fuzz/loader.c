@@ -104,7 +104,6 @@ static void check_type(const struct tf_type *type)
 	check_type(tf_type__parameter(type));
 	check_type(tf_type__vtable(type));
 	tf_type__passed_by_address(type);
-	tf_type__enumerators(type, &count);
 	bases = tf_type__virtual_bases(type, &count);
 	for (u32 i = 0; i < count; i++)
 		check_type(bases[i].type);

@@ -107,11 +107,6 @@ struct tf_virtual_base {
 	s64 vtable_offset;
 };
 
-struct tf_enumerator {
-	const char *name;
-	s64 value;
-};
-
 /* Where something is written.  @path is "" if that is not known; @access is as C++ spells it. */
 struct tf_source_place {
 	const char *path;
@@ -167,8 +162,6 @@ struct tf_source_place tf_type__source(const struct tf_type *type, const struct 
 
 /* Whether the tagged type that @member's declaration ends in is defined inside @owner. */
 bool tf_member__defines_type(const struct tf_type *owner, const struct tf_member *member);
-
-const struct tf_enumerator *tf_type__enumerators(const struct tf_type *type, u32 *count);
 
 /* A template's or a generic's first type parameter, or NULL. */
 const struct tf_type *tf_type__parameter(const struct tf_type *type);

@@ -93,7 +93,6 @@ const struct tf_type *tf_btf__struct_named(struct tf_debuginfo *info, const stru
 
 void tf_btf__spelling(const struct tf_member *member, const char **before, const char **after);
 bool tf_btf__has_alias(const struct tf_type *type, const char *name);
-const struct tf_enumerator *tf_btf__enumerators(const struct tf_type *type, u32 *count);
 
 enum tf_coverage tf_btf__find_function(struct tf_debuginfo *info, u64 address, u64 *entry);
 enum tf_coverage tf_btf__read_function(struct tf_debuginfo *info, u64 address,

@@ -54,7 +54,6 @@ static const struct tf_type_ops type_ops = {
 	.member_alignment = tf_btf__member_alignment,
 	.spelling = tf_btf__spelling,
 	.has_alias = tf_btf__has_alias,
-	.enumerators = tf_btf__enumerators,
 };
 
 /* libbpf checks every reference to a type but this. */

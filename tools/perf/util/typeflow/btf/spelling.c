@@ -91,20 +91,3 @@ bool tf_btf__has_alias(const struct tf_type *type, const char *name)
 
 	return tf_btf__type(btf, tf_btf__named(btf, BTF_KIND_TYPEDEF, name, strlen(name))) == type;
 }
-
-const struct tf_enumerator *tf_btf__enumerators(const struct tf_type *type, u32 *count)
-{
-	struct tf_btf *btf = tf_type__btf(type);
-	const struct btf_type *entry = tf_btf__entry(btf, tf_type__btf_id(type));
-	struct tf_enumerator *list = tf_arena__array(&btf->arena, btf_vlen(entry), sizeof(*list));
-
-	*count = btf_is_any_enum(entry) ? btf_vlen(entry) : 0;
-	for (u32 i = 0; i < *count; i++) {
-		u32 name = btf_is_enum(entry) ? btf_enum(entry)[i].name_off : btf_enum64(entry)[i].name_off;
-
-		list[i].name = tf_types__printable(&btf->types, tf_btf__string(btf, name));
-		list[i].value = btf_is_enum(entry) ? btf_enum(entry)[i].val :
-						     (s64)btf_enum64_value(&btf_enum64(entry)[i]);
-	}
-	return list;
-}

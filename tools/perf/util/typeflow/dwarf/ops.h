@@ -42,7 +42,6 @@ void tf_dwarf__source(const struct tf_type *type, const struct tf_member *member
 		      struct tf_source_place *place);
 bool tf_dwarf__defines_type(const struct tf_type *owner, const struct tf_member *member);
 bool tf_dwarf__has_alias(const struct tf_type *type, const char *name);
-const struct tf_enumerator *tf_dwarf__enumerators(const struct tf_type *type, u32 *count);
 const struct tf_type *tf_dwarf__parameter(const struct tf_type *type);
 const struct tf_type *tf_dwarf__vtable(const struct tf_type *type);
 const struct tf_virtual_base *tf_dwarf__virtual_bases(const struct tf_type *type, u32 *count);

@@ -64,7 +64,6 @@ static const struct tf_type_ops type_ops = {
 	.source = tf_dwarf__source,
 	.defines_type = tf_dwarf__defines_type,
 	.has_alias = tf_dwarf__has_alias,
-	.enumerators = tf_dwarf__enumerators,
 	.parameter = tf_dwarf__parameter,
 	.vtable = tf_dwarf__vtable,
 	.virtual_bases = tf_dwarf__virtual_bases,

@@ -407,28 +407,6 @@ const struct tf_type *tf_dwarf__result(const struct tf_type *function)
 	return tf_type__die(function, &die) ? tf_die__load_type(&die) : NULL;
 }
 
-const struct tf_enumerator *tf_dwarf__enumerators(const struct tf_type *type, u32 *count)
-{
-	struct tf_enumerator *list = NULL;
-	struct tf_die die, child;
-
-	*count = 0;
-	if (!tf_type__die(type, &die))
-		return NULL;
-
-	tf_die__for_each_child(&child, &die) {
-		struct tf_types *types = type->node->types;
-		struct tf_enumerator *each;
-
-		if (tf_die__tag(&child) != DW_TAG_enumerator)
-			continue;
-		each = tf_arena__append(types->arena, list, *count);
-		each->name = tf_types__printable(types, tf_die__name(&child) ?: "?");
-		each->value = tf_die__number(&child, DW_AT_const_value, 0);
-	}
-	return list;
-}
-
 const struct tf_type *tf_dwarf__struct_named(struct tf_debuginfo *info,
 					     const struct tf_function *user, const char *name)
 {

@@ -34,7 +34,6 @@ struct tf_type_ops {
 		       struct tf_source_place *place);
 	bool (*defines_type)(const struct tf_type *owner, const struct tf_member *member);
 	bool (*has_alias)(const struct tf_type *type, const char *name);
-	const struct tf_enumerator *(*enumerators)(const struct tf_type *type, u32 *count);
 	const struct tf_type *(*parameter)(const struct tf_type *type);
 	const struct tf_type *(*vtable)(const struct tf_type *type);
 	const struct tf_virtual_base *(*virtual_bases)(const struct tf_type *type, u32 *count);

@@ -179,12 +179,6 @@ bool tf_type__has_alias(const struct tf_type *type, const char *name)
 	return ops_of(type)->has_alias && ops_of(type)->has_alias(type, name);
 }
 
-const struct tf_enumerator *tf_type__enumerators(const struct tf_type *type, u32 *count)
-{
-	*count = 0;
-	return ops_of(type)->enumerators ? ops_of(type)->enumerators(type, count) : NULL;
-}
-
 const struct tf_type *tf_type__parameter(const struct tf_type *type)
 {
 	return ops_of(type)->parameter ? ops_of(type)->parameter(type) : NULL;
