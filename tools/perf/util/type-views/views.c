@@ -12,7 +12,7 @@
 #include "util/evlist.h"
 #include "util/evsel.h"
 #include "util/session.h"
-#include "common/match.h"
+#include "common/view.h"
 #include "listing/listing.h"
 #include "views.h"
 

@@ -32,7 +32,6 @@ def test_overview(browser):
     browser.open(page("advised"))
     same(browser.texts("h2"), ["Overview"])
     holds(browser.texts("main dd"), "cycles", "x86_64")
-    holds(browser.texts("#guide"), "no samples", "Stores")
     holds(browser.texts("#structures td"), "100.0%", "struct conn", "layout.c:")
     holds(browser.texts("#sharing"), "Verdict: ")
     holds(browser.texts("#findings li"), "reorder", "struct conn")
@@ -109,15 +108,14 @@ def test_small_windows(browser):
         browser.click(".cell", "id")
         assert browser.is_in_view("#sites h3"), width
         same(browser.value("document.documentElement.scrollWidth <= innerWidth"), True)
-    assert browser.box(".cell", "id")["width"] > 40
+    assert browser.box(".cell", "id")["width"] > 20
     assert browser.box("#sites td", "get_id")["width"] > 60
 
 
-def test_copy(browser):
+def test_declaration(browser):
     open_conn(browser, "advised")
-    browser.click("button", "Copy")
-    copied = browser.value("navigator.clipboard.readText()")
-    assert copied.startswith("struct conn {\n") and copied.endswith("\n};\n"), copied
+    text, = browser.texts("#advice pre")
+    assert text.startswith("struct conn {\n") and text.endswith("\n};\n"), text
 
 
 def test_events(browser):

@@ -8,7 +8,7 @@
 #include "util/symbol.h"
 #include "util/type-profile/callers/via.h"
 #include "util/type-views/common/allocating.h"
-#include "util/type-views/common/members.h"
+#include "util/type-views/common/tally.h"
 #include "util/type-views/common/source-lines.h"
 #include "util/typeflow/elf/image.h"
 #include "advice.h"

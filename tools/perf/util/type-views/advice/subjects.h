@@ -3,7 +3,7 @@
 #ifndef __PERF_TYPE_VIEWS_ADVICE_SUBJECTS_H
 #define __PERF_TYPE_VIEWS_ADVICE_SUBJECTS_H
 
-#include "util/type-views/common/members.h"
+#include "util/type-views/common/tally.h"
 #include "util/typeflow/api/reliances.h"
 
 /* A finding on fewer samples, or on less of the profile, is noise. */

@@ -4,24 +4,14 @@
 
 #include "util/evlist.h"
 #include "util/evsel.h"
-#include "events.h"
-#include "text.h"
+#include "view.h"
 
-/* Such an event has its PMU in the upper half of its config. */
-static bool is_generic(const struct perf_event_attr *attr)
-{
-	return attr->type == PERF_TYPE_HARDWARE || attr->type == PERF_TYPE_HW_CACHE;
-}
-
+/* A generic event has its PMU in the upper half of its config. */
 static u64 config_without_pmu(const struct perf_event_attr *attr)
 {
-	return is_generic(attr) ? attr->config & PERF_HW_EVENT_MASK : attr->config;
-}
+	bool is_generic = attr->type == PERF_TYPE_HARDWARE || attr->type == PERF_TYPE_HW_CACHE;
 
-static bool have_one_pmu(const struct perf_event_attr *a, const struct perf_event_attr *b)
-{
-	return a->type == b->type &&
-	       a->config - config_without_pmu(a) == b->config - config_without_pmu(b);
+	return is_generic ? attr->config & PERF_HW_EVENT_MASK : attr->config;
 }
 
 /* As cpu_core/mem-loads/ and cpu_atom/mem-loads/.  A number means another thing on each PMU. */
@@ -47,8 +37,8 @@ static bool count_the_same(struct evsel *a, struct evsel *b)
 /* Whether both may count one occurrence, so that their sum would have it twice. */
 static bool overlap(const struct perf_event_attr *a, const struct perf_event_attr *b)
 {
-	return have_one_pmu(a, b) && !(a->exclude_user && b->exclude_kernel) &&
-	       !(a->exclude_kernel && b->exclude_user);
+	return a->type == b->type && a->config == b->config &&
+	       !(a->exclude_user && b->exclude_kernel) && !(a->exclude_kernel && b->exclude_user);
 }
 
 struct evsel *evsel__measure(struct evsel *evsel)
@@ -115,7 +105,7 @@ double evsel__percent(struct evsel *evsel, u64 period)
 }
 
 /* SPE's "instructions" have every record; its other events pose as cycles. */
-static bool measures_time(struct evsel *evsel, bool has_spe)
+bool evsel__measures_time(struct evsel *evsel)
 {
 	const struct perf_event_attr *attr = &evsel->core.attr;
 	u64 config = config_without_pmu(attr);
@@ -124,23 +114,18 @@ static bool measures_time(struct evsel *evsel, bool has_spe)
 		return evsel__is_clock(evsel) || strstarts(evsel__name(evsel), "ibs_op") ||
 		       strstr(evsel__name(evsel), "/cycles/");
 	return config == PERF_COUNT_HW_CPU_CYCLES || config == PERF_COUNT_HW_REF_CPU_CYCLES ||
-	       (has_spe && config == PERF_COUNT_HW_INSTRUCTIONS);
-}
-
-bool evsel__measures_time(struct evsel *evsel)
-{
-	return measures_time(evsel, evlist__has_arm_spe(evsel->evlist));
+	       (config == PERF_COUNT_HW_INSTRUCTIONS && evlist__has_arm_spe(evsel->evlist));
 }
 
 struct evsel *evlist__main_measure(struct evlist *evlist)
 {
 	struct evsel *evsel, *best = evlist__first(evlist);
-	bool has_spe = evlist__has_arm_spe(evlist), best_is_time = false;
+	bool best_is_time = false;
 	u64 most = 0;
 
 	evlist__for_each_entry(evlist, evsel) {
 		u64 nr_samples = type_profile__totals(evsel)->all.nr_samples;
-		bool is_time = nr_samples && measures_time(evsel, has_spe);
+		bool is_time = nr_samples && evsel__measures_time(evsel);
 
 		if (is_time == best_is_time ? nr_samples > most : is_time) {
 			best = evsel;

@@ -11,8 +11,7 @@
 #include "util/levenshtein.h"
 #include "util/type-profile/label.h"
 #include "util/type-profile/profile.h"
-#include "match.h"
-#include "text.h"
+#include "view.h"
 
 #define NR_OFFERS	5
 #define NAME_SIZE	100

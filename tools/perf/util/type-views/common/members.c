@@ -4,7 +4,7 @@
 #include <stdint.h>
 #include <string.h>
 
-#include "members.h"
+#include "tally.h"
 
 const struct tf_type *member_aggregate(const struct tf_member *member)
 {

@@ -6,6 +6,7 @@
  */
 #include <errno.h>
 #include <fcntl.h>
+#include <libgen.h>
 #include <limits.h>
 #include <signal.h>
 #include <stdlib.h>
@@ -13,9 +14,10 @@
 #include <sys/stat.h>
 #include <unistd.h>
 #include <linux/ctype.h>
-#include <linux/string.h>
+#include <linux/kernel.h>
 
 #include "util/header.h"
+#include "util/typeflow/base/arena.h"
 #include "output-file.h"
 
 #define MOST_LINKS	40
@@ -23,47 +25,33 @@
 /* The file that is being written, or "". */
 static char temporary[PATH_MAX];
 
-static bool is_same_inode(const struct stat *a, const struct stat *b)
-{
-	return a->st_dev == b->st_dev && a->st_ino == b->st_ino;
-}
-
 bool output_file__is_stdout(const char *path)
 {
 	struct stat file, out;
 
 	return !strcmp(path, "-") ||
-	       (!stat(path, &file) && !fstat(STDOUT_FILENO, &out) && is_same_inode(&file, &out));
+	       (!stat(path, &file) && !fstat(STDOUT_FILENO, &out) &&
+		file.st_dev == out.st_dev && file.st_ino == out.st_ino);
 }
 
-/* The file called @name in the folder of @path; both buffers hold PATH_MAX bytes. */
-static int sibling(char *result, const char *path, const char *name)
+/* As realpath(), but the file, or a link's target, need not exist yet. */
+static int resolve(const char *path, char target[PATH_MAX])
 {
-	const char *slash = strrchr(path, '/');
-	size_t folder = slash && name[0] != '/' ? slash + 1 - path : 0;
+	char name[2 * PATH_MAX], link[PATH_MAX], folder[PATH_MAX];
 
-	if (folder + strlen(name) >= PATH_MAX)
-		return -ENAMETOOLONG;
-	memmove(result, path, folder);
-	strcpy(result + folder, name);
-	return 0;
-}
+	scnprintf(name, sizeof(name), "%s%s", *path == '/' ? "" : "./", path);
+	for (int i = 0; i < MOST_LINKS; i++) {
+		ssize_t length = readlink(name, link, sizeof(link));
+		char *slash = strrchr(name, '/');
 
-/* Unlike realpath(), this follows a link whose target does not exist yet. */
-static int follow_links(const char *path, char *target)
-{
-	int err = sibling(target, "", path);
-	char link[PATH_MAX];
-
-	for (int i = 0; !err && i < MOST_LINKS; i++) {
-		ssize_t length = readlink(target, link, sizeof(link) - 1);
-
+		*slash = '\0';
+		if (!realpath(*name ? name : "/", folder))
+			return -errno;
 		if (length < 0)
-			return errno == EINVAL || errno == ENOENT ? 0 : -errno;
-		link[length] = '\0';
-		err = sibling(target, target, link);
+			return snprintf(target, PATH_MAX, "%s/%s", folder, slash + 1) < PATH_MAX ? 0 : -ENAMETOOLONG;
+		scnprintf(name, sizeof(name), "%s/%.*s", *link == '/' ? "" : folder, (int)length, link);
 	}
-	return err ?: -ELOOP;
+	return -ELOOP;
 }
 
 static bool is_special(const char *path)
@@ -73,24 +61,11 @@ static bool is_special(const char *path)
 	return !stat(path, &file) && !S_ISREG(file.st_mode);
 }
 
-/* Where @path leads, whether or not a file is there yet: a folder, and a name in @target. */
-static const char *locate(const char *path, char *target, struct stat *folder)
-{
-	char name[PATH_MAX];
-
-	if (follow_links(path, target) || sibling(name, target, ".") || stat(name, folder))
-		return NULL;
-	return strrchr(target, '/') ? strrchr(target, '/') + 1 : target;
-}
-
 bool output_file__is_same(const char *path, const char *other)
 {
-	char target[PATH_MAX], other_target[PATH_MAX];
-	struct stat a, b;
-	const char *name = locate(path, target, &a), *other_name = locate(other, other_target, &b);
+	char a[PATH_MAX], b[PATH_MAX];
 
-	return name && other_name && is_same_inode(&a, &b) && !strcmp(name, other_name) &&
-	       !is_special(path);
+	return !resolve(path, a) && !resolve(other, b) && !strcmp(a, b) && !is_special(path);
 }
 
 static bool has_perf_magic(const char *path)
@@ -106,34 +81,25 @@ static bool has_perf_magic(const char *path)
 
 bool output_file__is_recording(const char *path)
 {
-	char target[PATH_MAX], header[PATH_MAX];
-	struct stat folder;
-	const char *name = locate(path, target, &folder);
+	char target[PATH_MAX];
+	char *dot = resolve(path, target) ? NULL : strstr(strrchr(target, '/'), "/data.");
 
 	/* A recording with --threads is a folder: "data", and "data.N" with the bare samples. */
-	if (name && strstarts(name, "data.") && isdigit(name[strlen("data.")]) &&
-	    !sibling(header, target, "data"))
-		return has_perf_magic(header) || has_perf_magic(path);
-	return has_perf_magic(path);
+	if (dot && isdigit(dot[strlen("/data.")]))
+		dot[strlen("/data")] = '\0';
+	return has_perf_magic(path) || (dot && has_perf_magic(target));
 }
 
 int output_file__check(const char *path)
 {
-	char target[PATH_MAX], folder[PATH_MAX];
+	char target[PATH_MAX];
 	struct stat file;
-	int err;
 
-	if (!*path)
-		return -ENOENT;
 	if (!stat(path, &file) && S_ISDIR(file.st_mode))
 		return -EISDIR;
 	if (access(path, W_OK) && errno != ENOENT)
 		return -errno;
-	if (is_special(path))
-		return 0;
-
-	err = follow_links(path, target) ?: sibling(folder, target, ".");
-	return err ?: access(folder, W_OK) ? -errno : 0;
+	return is_special(path) ? 0 : resolve(path, target) ?: access(dirname(target), W_OK) ? -errno : 0;
 }
 
 int output_file__write_fd(int fd, output_writer_t writer, void *context)
@@ -183,12 +149,14 @@ static void remove_temporary(void)
 
 static int replace(const char *target, output_writer_t writer, void *context)
 {
-	int fd, err = sibling(temporary, target, ".perf-export-XXXXXX");
+	int fd, err;
 
-	/* libdw calls exit() when it runs out of memory. */
-	if (err || atexit(remove_temporary))
-		return err ?: -ENOMEM;
+	/* perf calls exit() when it runs out of memory. */
+	if (atexit(remove_temporary))
+		tf_out_of_memory();
 
+	scnprintf(temporary, sizeof(temporary), "%.*s/.perf-export-XXXXXX",
+		  (int)(strrchr(target, '/') - target), target);
 	fd = mkostemp(temporary, O_CLOEXEC);
 	err = output_file__write_fd(fd, writer, context) ?: inherit_mode(target);
 	if (!err && rename(temporary, target))
@@ -217,7 +185,7 @@ int output_file__write(const char *path, output_writer_t writer, void *context)
 	sigprocmask(SIG_BLOCK, &endings, &blocked);
 	on_size_limit = signal(SIGXFSZ, SIG_IGN);
 
-	err = follow_links(path, target) ?: replace(target, writer, context);
+	err = resolve(path, target) ?: replace(target, writer, context);
 
 	signal(SIGXFSZ, on_size_limit);
 	sigprocmask(SIG_SETMASK, &blocked, NULL);

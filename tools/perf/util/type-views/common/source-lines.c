@@ -16,6 +16,7 @@
 #include "util/dwarf-aux.h"
 #include "util/srcline.h"
 #include "util/symbol.h"
+#include "util/type-profile/callers/via.h"
 #include "source-lines.h"
 
 static struct source_frame find_line(Dwarf_Die *unit, u64 address)
@@ -44,12 +45,12 @@ static int is_inlined_at(Dwarf_Die *die, void *address)
 }
 
 /* Spelled as the function's symbol would be. */
-static const char *inlined_name(Dwarf_Die *call, struct tf_arena *arena)
+static const char *function_name(Dwarf_Die *die, struct tf_arena *arena)
 {
-	const char *name = die_get_linkage_name(call);
+	const char *name = dwarf_hasattr_integrate(die, DW_AT_linkage_name) ? die_get_linkage_name(die) : NULL;
 	char *demangled = name ? dso__demangle_sym(NULL, /*kmodule=*/0, name) : NULL;
 
-	name = view_text(arena, "%s", demangled ?: dwarf_diename(call) ?: "(inlined)");
+	name = view_text(arena, "%s", demangled ?: dwarf_diename(die) ?: "(inlined)");
 	free(demangled);
 	return name;
 }
@@ -84,9 +85,11 @@ size_t source_lines__frames(struct typeflow *flow, u64 address,
 
 	frames[0] = find_line(&unit, address);
 	for (size_t i = 0; i < depth; i++) {
-		frames[i].function = inlined_name(&calls[depth - 1 - i], arena);
+		frames[i].function = function_name(&calls[depth - 1 - i], arena);
 		frames[i + 1] = place_of_call(&calls[depth - 1 - i]);
 	}
+	if (function.addr)
+		frames[depth].function = function_name(&function, arena);
 	return depth + 1;
 }
 
@@ -145,8 +148,19 @@ struct source_line source_line__at(struct typeflow *flow, u64 address, const cha
 
 struct source_line source_line__of_site(const struct type_site *site, struct tf_arena *arena)
 {
-	return source_line__at(site->flow, site->answer.instruction,
-			       site->sym ? site->sym->name : NULL, arena);
+	struct source_line line = source_line__at(site->flow, site->answer.instruction,
+						  site->sym ? site->sym->name : NULL, arena);
+	const struct site_call *call = type_site__call(site);
+	struct source_line caller;
+
+	if (!call->flow || file_kind(line.path) != FILE_OF_SYSTEM)
+		return line;
+
+	/* A container's own function is a helper too, though it was not inlined. */
+	caller = source_line__at(call->flow, call->address, NULL, arena);
+	caller.helper = *line.helper ? line.helper : line.text;
+	caller.text = view_text(arena, "%s (%s)", caller.place, caller.helper);
+	return *caller.place ? caller : line;
 }
 
 const char *type_site__code(const struct type_site *site, struct tf_arena *arena)
@@ -183,7 +197,6 @@ static void add_site(struct source_lines *lines, struct tf_table *numbers,
 		line->helper = found.helper;
 		line->text = found.text;
 	}
-	site_span__add(&line->sites, site, arena);
 	type_count__add(&line->count, &site->count);
 }
 

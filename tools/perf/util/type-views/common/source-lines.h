@@ -5,7 +5,7 @@
 
 #include "tally.h"
 
-/* @function is NULL unless it was inlined; @file is a path, or "". */
+/* Without DWARF, @function is NULL and @file is "". */
 struct source_frame {
 	const char *function;
 	const char *file;
@@ -29,8 +29,7 @@ size_t source_lines__frames(struct typeflow *flow, u64 address,
  * @path: of the file of @place, or ""
  * @function: that holds @place, inlined or not
  * @site: its hottest site
- * @sites: all of them
- * @count: their samples
+ * @count: all its samples
  */
 struct source_line {
 	const char *place;
@@ -39,7 +38,6 @@ struct source_line {
 	const char *path;
 	const char *function;
 	const struct type_site *site;
-	struct site_span sites;
 	struct type_count count;
 };
 

@@ -6,7 +6,7 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "text.h"
+#include "view.h"
 
 const char *view_text(struct tf_arena *arena, const char *format, ...)
 {

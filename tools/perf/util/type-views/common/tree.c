@@ -4,8 +4,7 @@
  * offsets, so that each arm of a union has its own.  Nodes are made only when they are
  * asked for: a type can have more members, all told, than there is memory.
  */
-#include "text.h"
-#include "tree.h"
+#include "view.h"
 
 struct site_span site_span__of_type(const struct sampled_type *type, const struct sampled_dso *dso,
 				    struct tf_arena *arena)

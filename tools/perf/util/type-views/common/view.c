@@ -6,7 +6,6 @@
 #include "util/evlist.h"
 #include "util/evsel.h"
 #include "util/session.h"
-#include "match.h"
 #include "view.h"
 
 /* @largest is of any measure; it ranks what the main one has not sampled. */

@@ -1,12 +1,13 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* What a view of the type profile is given, and what it brings. */
+/* What a view of the type profile is given, what it brings, and how it chooses types and puts text together. */
 #ifndef __PERF_TYPE_VIEWS_COMMON_VIEW_H
 #define __PERF_TYPE_VIEWS_COMMON_VIEW_H
 
 #include <stdio.h>
 #include <subcmd/parse-options.h>
 
-#include "text.h"
+#include "util/type-profile/label.h"
+#include "util/typeflow/api/typeflow.h"
 #include "tree.h"
 
 struct hist_browser_timer;
@@ -138,5 +139,32 @@ void type_page__clear(struct type_page *page);
 void type_report__init(struct type_report *report, struct type_profile *profile, const char *name,
 		       float min_percent);
 void type_report__exit(struct type_report *report);
+
+/* Copies the first of a list of names.  Return: the rest, or NULL.  Templates have commas too. */
+const char *take_name(const char *names, char name[TYPE_LABEL_MAX]);
+
+/* As sampled_type__matches(), for one name. */
+bool tf_type__is_called(const struct tf_type *type, const char *name);
+
+/*
+ * "class net::Ring<int>" goes by that name, and without its keyword, its outer
+ * scopes or its template arguments.  NULL @names match every type.
+ */
+bool tf_type__matches(const struct tf_type *type, const char *names);
+bool sampled_type__matches(const struct sampled_type *type, const char *names);
+
+/* False, after a message that offers other names, if some name matches no sampled type. */
+bool type_profile__has_match(struct type_profile *profile, const char *names);
+
+/* Formats printable text into @arena. */
+const char *view_text(struct tf_arena *arena, const char *format, ...) __printf(2, 3);
+
+/* A function's name for a sentence: short, and without the parameters that C++ adds. */
+const char *function_title(struct tf_arena *arena, const char *symbol);
+
+static inline const char *plural(u64 count)
+{
+	return count == 1 ? "" : "s";
+}
 
 #endif /* __PERF_TYPE_VIEWS_COMMON_VIEW_H */

@@ -9,8 +9,8 @@
 #include "util/type-views/common/allocating.h"
 #include "util/type-views/diagnosis/diagnosis.h"
 
-/* Return: 0, or a negative error.  The last two are output_writer_t. */
-int type_report__write_json(struct type_report *report, FILE *out, bool in_html);
+/* The advice must have been worked out.  The last two are output_writer_t. */
+void type_report__write_json(struct type_report *report, FILE *out, bool in_html);
 int type_report__write_html(FILE *out, void *report);
 int type_report__write_pprof(FILE *out, void *report);
 
@@ -85,10 +85,9 @@ void json__sites(struct json_writer *json, struct site_span sites);
 void json__reached_through(struct json_writer *json, struct site_span sites);
 /* "via", for the owner of @site. */
 void json__via(struct json_writer *json, const struct type_site *site);
-
-/* These return as above.  The second also writes "findings" and "containers". */
-int json__sharing(struct json_writer *json, struct type_report *report);
-int json__advice(struct json_writer *json, struct type_report *report);
+void json__sharing(struct json_writer *json, struct type_report *report);
+/* Also "findings" and "containers". */
+void json__advice(struct json_writer *json, struct type_report *report);
 
 /* The parts of the page, which html.c has the assembler include. */
 extern const char page_head[], page_script[];

@@ -1,12 +1,56 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The advice as JSON. */
+/* Contention and the advice as JSON. */
 #include <inttypes.h>
-#include <linux/err.h>
 
 #include "util/type-profile/callers/via.h"
 #include "util/type-profile/label.h"
 #include "util/type-views/advice/findings.h"
 #include "export.h"
+
+static void write_side(struct json_writer *json, const struct sharing_side *side)
+{
+	json__open(json, NULL, '{');
+	json__type(json, side->site->type->type);
+	json__string(json, "member", side->site->answer.path->text);
+	json__string(json, "name", side->name);
+	json__number(json, "nr_samples", side->nr_samples);
+	json__string(json, "lines", sharing_side__lines(side, &json->arena));
+	json__close(json, '}');
+}
+
+static void write_contention(struct json_writer *json, const struct sharing_finding *finding)
+{
+	json__open(json, NULL, '{');
+	json__string(json, "kind", finding->is_false ? "false" : "true");
+	json__bool(json, "certain", finding->certain);
+	json__string(json, "doubt", finding->doubt);
+	json__number(json, "nr_lines", finding->nr_lines);
+	json__real(json, "percent", finding->percent);
+	json__string(json, "text", sharing_finding__text(finding, &json->arena));
+	json__open(json, "sides", '[');
+	write_side(json, &finding->sides[0]);
+	write_side(json, &finding->sides[1]);
+	json__close(json, ']');
+	json__close(json, '}');
+}
+
+void json__sharing(struct json_writer *json, struct type_report *report)
+{
+	const struct type_sharing *sharing = type_profile__sharing(report->profile);
+	struct sharing_summary summary = type_sharing__summary(sharing, /*type=*/NULL, &report->arena);
+
+	json__open(json, "sharing", '{');
+	json__string(json, "verdict", sharing_verdict__name(summary.verdict));
+	json__string(json, "reason", summary.reason);
+	json__string(json, "limits", type_sharing__limits(sharing, &report->arena));
+	json__open(json, "findings", '[');
+	for (size_t i = 0; i < sharing->nr_findings; i++) {
+		if (!sharing->findings[i]->negligible)
+			write_contention(json, sharing->findings[i]);
+	}
+	json__close(json, ']');
+	json__close(json, '}');
+}
 
 static void write_subject(struct json_writer *json, const struct type_advice *advice,
 			  struct tf_arena *arena)
@@ -76,38 +120,25 @@ static void write_lines(struct json_writer *json, const char *key, const char **
 	json__close(json, ']');
 }
 
-#define for_each_remedy(report, finding)						\
-	for (size_t __i = 0; __i < (report)->nr_findings; __i++)			\
-		for (finding = (report)->findings[__i]; finding; finding = finding->alternative)
-
-static void write_type_advice(struct json_writer *json, const struct advice_report *report,
-			      const struct type_advice *advice, struct tf_arena *arena)
+static void write_type_advice(struct json_writer *json, const struct type_advice *advice,
+			      struct tf_arena *arena)
 {
-	const struct advice_finding *finding;
-
 	json__open(json, NULL, '{');
 	write_subject(json, advice, arena);
 	json__open(json, "findings", '[');
 	for (u32 i = 0; i < advice->nr_findings; i++)
 		write_finding(json, &advice->findings[i], /*leads=*/false, arena);
-	for_each_remedy(report, finding) {
-		if (!finding->advice && !advice->is_nested && finding->type == advice->type->type)
-			write_finding(json, finding, /*leads=*/false, arena);
-	}
 	json__close(json, ']');
 	write_lines(json, "notes", advice->notes, advice->nr_notes);
 	json__lines(json, "declaration", tf_arena__strdup(arena, advice->declaration));
 	json__close(json, '}');
 }
 
-int json__advice(struct json_writer *json, struct type_report *types)
+void json__advice(struct json_writer *json, struct type_report *types)
 {
 	const struct advice_report *report = type_report__advice(types);
 	struct tf_arena *arena = &json->arena;
 	const struct advice_finding *finding;
-
-	if (IS_ERR(report))
-		return PTR_ERR(report);
 
 	json__open(json, "findings", '[');
 	for (size_t i = 0; i < report->nr_findings; i++)
@@ -117,9 +148,11 @@ int json__advice(struct json_writer *json, struct type_report *types)
 	write_lines(json, "withheld", report->withheld.lines, report->withheld.count);
 
 	json__open(json, "containers", '[');
-	for_each_remedy(report, finding) {
-		if (finding->kind == ADVICE_CONTAINER)
-			write_container(json, finding);
+	for (size_t i = 0; i < report->nr_findings; i++) {
+		for (finding = report->findings[i]; finding; finding = finding->alternative) {
+			if (finding->kind == ADVICE_CONTAINER)
+				write_container(json, finding);
+		}
 	}
 	json__close(json, ']');
 
@@ -128,8 +161,7 @@ int json__advice(struct json_writer *json, struct type_report *types)
 		const struct type_advice *advice = report->types[i];
 
 		if (advice->nr_notes && type_advice__is_shown(advice, /*named=*/true))
-			write_type_advice(json, report, advice, arena);
+			write_type_advice(json, advice, arena);
 	}
 	json__close(json, ']');
-	return 0;
 }

@@ -16,10 +16,8 @@ EMBED(page_script, PART("common.js") PART("model.js") PART("heat-map.js") PART("
 
 int type_report__write_html(FILE *out, void *report)
 {
-	int err;
-
 	fprintf(out, "%s<script id=\"profile\" type=\"application/json\">\n", page_head);
-	err = type_report__write_json(report, out, /*in_html=*/true);
+	type_report__write_json(report, out, /*in_html=*/true);
 	fprintf(out, "</script>\n<script>\n%s</script>\n</body>\n</html>\n", page_script);
-	return err;
+	return 0;
 }

@@ -5,7 +5,7 @@
 #include "util/evsel.h"
 #include "util/session.h"
 #include "util/type-profile/allocations/allocations.h"
-#include "util/type-views/common/match.h"
+#include "util/type-views/common/view.h"
 #include "export.h"
 
 #define FORMAT_VERSION	1
@@ -245,11 +245,10 @@ static void write_summary(struct json_writer *json, struct type_report *report)
 	json__close(json, ']');
 }
 
-int type_report__write_json(struct type_report *report, FILE *out, bool in_html)
+void type_report__write_json(struct type_report *report, FILE *out, bool in_html)
 {
 	struct json_writer json = { .out = out, .profile = report->profile, .in_html = in_html };
 	const struct sampled_dso *dso;
-	int err;
 
 	json__open(&json, NULL, '{');
 	json__number(&json, "version", FORMAT_VERSION);
@@ -262,10 +261,10 @@ int type_report__write_json(struct type_report *report, FILE *out, bool in_html)
 	json__owners(&json, report);
 	write_allocations(&json, report);
 	write_summary(&json, report);
-	err = json__sharing(&json, report) ?: json__advice(&json, report);
+	json__sharing(&json, report);
+	json__advice(&json, report);
 	json__close(&json, '}');
 	fputc('\n', out);
 
 	tf_arena__exit(&json.arena);
-	return err;
 }

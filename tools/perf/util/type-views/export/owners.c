@@ -3,7 +3,7 @@
 #include "util/evsel.h"
 #include "util/type-profile/callers/via.h"
 #include "util/type-profile/label.h"
-#include "util/type-views/common/match.h"
+#include "util/type-views/common/view.h"
 #include "export.h"
 
 static int by_owner_and_event(const struct type_site *a, const struct type_site *b)
@@ -64,21 +64,14 @@ static void write_owner(struct json_writer *json, struct site_span sites)
 	tf_arena__reset(&json->arena);
 }
 
-/* Where types are named, it must be one of them, or lead to one. */
 static bool is_chosen(struct site_span sites, const struct type_report *report)
 {
 	const struct type_site *site = sites.sites[0];
-	const struct tf_type *type = site->answer.via->type;
+	const struct tf_type *owner = site->answer.via->type;
 
-	if (evsel__percent(site->evsel, site_span__count(sites, NULL).period) < report->min_percent)
-		return false;
-	if (!report->name || (type && tf_type__matches(type, report->name)))
-		return true;
-	site_span__for_each(sites, site) {
-		if (site->type && sampled_type__matches(site->type, report->name))
-			return true;
-	}
-	return false;
+	return evsel__percent(site->evsel, site_span__count(sites, NULL).period) >= report->min_percent &&
+	       (!report->name || (owner && tf_type__matches(owner, report->name)) ||
+		(site->type && sampled_type__matches(site->type, report->name)));
 }
 
 void json__owners(struct json_writer *json, struct type_report *report)

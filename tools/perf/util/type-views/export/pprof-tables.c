@@ -1,8 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * The strings, mappings, functions and locations of a profile.proto.  Addresses
- * are relative to their maps, so all processes that run one file share them.
+ * The encoding of a profile.proto, and its strings, mappings, functions and locations.
+ * Addresses are relative to their maps, so all processes that run one file share them.
  */
+#include <zlib.h>
+
 #include "util/dso.h"
 #include "util/map.h"
 #include "util/symbol.h"
@@ -25,6 +27,54 @@ enum {
 enum { LOCATION_ID = 1, LOCATION_MAPPING_ID, LOCATION_ADDRESS, LOCATION_LINE };
 enum { LINE_FUNCTION_ID = 1, LINE_LINE };
 enum { FUNCTION_ID = 1, FUNCTION_NAME, FUNCTION_FILENAME = 4 };
+
+/* A field is a tag, and then a varint or a length and that many bytes. */
+enum { WIRE_VARINT = 0, WIRE_LENGTH = 2 };
+
+static void append(struct proto *proto, const void *bytes, size_t size)
+{
+	if (strbuf_add(&proto->bytes, bytes, size) < 0)
+		tf_out_of_memory();
+}
+
+void proto__element(struct proto *proto, u64 number)
+{
+	u8 bytes[DIV_ROUND_UP(64, 7)];
+	size_t size = 0;
+
+	for (; number >= 0x80; number >>= 7)
+		bytes[size++] = number | 0x80;
+	bytes[size++] = number;
+	append(proto, bytes, size);
+}
+
+/* 0 is the default, and is left out. */
+void proto__add_numbers(struct proto *proto, const u64 *fields, size_t count)
+{
+	for (size_t i = 0; i < count; i++) {
+		if (!fields[i])
+			continue;
+		proto__element(proto, i << 3 | WIRE_VARINT);
+		proto__element(proto, fields[i]);
+	}
+}
+
+void proto__flush(struct proto *proto)
+{
+	gzfwrite(proto->bytes.buf, 1, proto->bytes.len, proto->pprof->file);
+	strbuf_release(&proto->bytes);
+}
+
+void proto__nest(struct proto *outer, u32 field, struct proto *inner)
+{
+	struct proto top = { inner->pprof, STRBUF_INIT };
+
+	proto__element(outer ?: &top, field << 3 | WIRE_LENGTH);
+	proto__element(outer ?: &top, inner->bytes.len);
+	append(outer ?: &top, inner->bytes.buf, inner->bytes.len);
+	strbuf_release(&inner->bytes);
+	proto__flush(&top);
+}
 
 /* Numbers the entries of each @field from 1.  Return: whether this one is new. */
 static bool intern(struct pprof *pprof, u32 field, u64 key, u64 *number)
@@ -94,7 +144,7 @@ static void add_lines(struct pprof *pprof, struct proto *location, const struct 
 	size_t count = source_lines__frames(flow, address, frames, &pprof->arena);
 
 	for (size_t i = 0; i < count; i++) {
-		u64 function = function_id(pprof, frames[i].function ?: place->sym->name, frames[i].file);
+		u64 function = function_id(pprof, i + 1 < count ? frames[i].function : place->sym->name, frames[i].file);
 
 		proto__message(pprof, location, LOCATION_LINE, [LINE_FUNCTION_ID] = function,
 			       [LINE_LINE] = frames[i].line);

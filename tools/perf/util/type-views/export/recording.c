@@ -77,20 +77,7 @@ struct program_search {
 	struct thread *thread;
 	struct map *map;
 	int rank;
-	u64 nr_samples;
 };
-
-static void find_busiest(struct type_site *site, struct program_search *search)
-{
-	const struct type_site *sampled = type_site__sampled(site);
-
-	/* A kernel thread has no maps. */
-	if (sampled->thread && site->count.nr_samples > search->nr_samples &&
-	    !maps__empty(thread__maps(sampled->thread))) {
-		search->thread = sampled->thread;
-		search->nr_samples = site->count.nr_samples;
-	}
-}
 
 /* A thread may have renamed itself.  Then the program is what is not named as a library is. */
 static int find_program(struct map *map, void *context)
@@ -110,9 +97,15 @@ static int find_program(struct map *map, void *context)
 struct map *recording__program(struct type_profile *profile)
 {
 	struct program_search search = {};
+	u64 most = 0;
 
-	for_each_type_site(profile, site)
-		find_busiest(site, &search);
+	for_each_type_site(profile, site) {
+		/* A kernel thread has no maps. */
+		if (site->thread && site->count.nr_samples > most && !maps__empty(thread__maps(site->thread))) {
+			search.thread = site->thread;
+			most = site->count.nr_samples;
+		}
+	}
 	if (search.thread)
 		maps__for_each_map(thread__maps(search.thread), find_program, &search);
 	return search.map;
@@ -125,12 +118,10 @@ const char *dso__export_name(struct dso *dso)
 
 const char *dso__build_id_text(struct dso *dso, struct tf_arena *arena)
 {
-	const struct build_id *id = dso__bid(dso);
-	char hex[2 * sizeof(id->data) + 1];
+	char hex[SBUILD_ID_SIZE];
 
-	for (size_t i = 0; i < id->size && i < sizeof(id->data); i++)
-		sprintf(hex + 2 * i, "%02x", id->data[i]);
-	return build_id__is_defined(id) ? tf_arena__strdup(arena, hex) : NULL;
+	build_id__snprintf(dso__bid(dso), hex, sizeof(hex));
+	return build_id__is_defined(dso__bid(dso)) ? tf_arena__strdup(arena, hex) : NULL;
 }
 
 static void write_capture_time(struct json_writer *json, time_t time)

@@ -28,7 +28,8 @@ enum { EXPORT_JSON, EXPORT_HTML, EXPORT_PPROF, EXPORT_PATCH, NR_EXPORTS };
 
 static int write_json(FILE *out, void *report)
 {
-	return type_report__write_json(report, out, /*in_html=*/false);
+	type_report__write_json(report, out, /*in_html=*/false);
+	return 0;
 }
 
 static struct export exports[NR_EXPORTS] = {

@@ -3,7 +3,7 @@
 #ifndef __PERF_TYPE_VIEWS_LAYOUT_LAYOUT_H
 #define __PERF_TYPE_VIEWS_LAYOUT_LAYOUT_H
 
-#include "util/type-views/common/members.h"
+#include "util/type-views/common/tally.h"
 #include "util/type-views/common/allocating.h"
 #include "util/type-views/diagnosis/diagnosis.h"
 

@@ -2,7 +2,7 @@
 /* Collects the threads or the CPUs that used something, and names them. */
 #include <string.h>
 
-#include "util/type-views/common/text.h"
+#include "util/type-views/common/view.h"
 #include "model.h"
 
 #define ACCESSORS_NAMED 4U

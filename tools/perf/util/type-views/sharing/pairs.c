@@ -10,7 +10,7 @@
 #include <stdlib.h>
 
 #include "util/type-views/common/events.h"
-#include "util/type-views/common/members.h"
+#include "util/type-views/common/tally.h"
 #include "model.h"
 
 /* Taking a sample holds a CPU up for about this long, so smaller gaps say no more. */

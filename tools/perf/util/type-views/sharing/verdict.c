@@ -6,7 +6,7 @@
 #include "util/dso.h"
 #include "util/thread.h"
 #include "util/type-views/common/events.h"
-#include "util/type-views/common/text.h"
+#include "util/type-views/common/view.h"
 #include "model.h"
 
 #define SHOWS_ABSENCE		100

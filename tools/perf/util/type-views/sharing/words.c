@@ -3,7 +3,7 @@
 #include <linux/kernel.h>
 
 #include "util/type-views/common/events.h"
-#include "util/type-views/common/members.h"
+#include "util/type-views/common/tally.h"
 #include "util/typeflow/api/callers.h"
 #include "model.h"
 

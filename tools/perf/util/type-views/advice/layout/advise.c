@@ -7,7 +7,7 @@
 #include "util/session.h"
 #include "util/type-profile/config.h"
 #include "util/typeflow/elf/image.h"
-#include "util/type-views/common/match.h"
+#include "util/type-views/common/view.h"
 #include "redesign.h"
 
 /* Whether the members, declared again in their order, would lie where they do. */

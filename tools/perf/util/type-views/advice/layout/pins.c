@@ -5,7 +5,7 @@
 
 #include "util/dso.h"
 #include "util/symbol.h"
-#include "util/type-views/common/match.h"
+#include "util/type-views/common/view.h"
 #include "util/typeflow/elf/image.h"
 #include "model.h"
 

@@ -38,19 +38,6 @@ function sharingList(type) {
 		element("div", { class: "scroll" }, rankedList(findings, describe)), limits && faint(limits)];
 }
 
-// The text is selected too, for a browser that keeps pages from the clipboard.
-function declaration(lines) {
-	const text = element("pre", null, lines.join("\n") + "\n");
-	const copy = () => {
-		getSelection().selectAllChildren(text);
-		navigator.clipboard?.writeText(text.textContent)
-			.then(() => button.replaceChildren("Copied"), () => {});
-	};
-	const button = element("button", { class: "plain copy", click: copy }, "Copy");
-
-	return [button, text];
-}
-
 function findingSteps(finding) {
 	const step = ({ text, source, percent: gain }) => element("li", null, prose(text), " ",
 		element("span", { class: "faint" },
@@ -67,8 +54,10 @@ function adviceParts(type) {
 		advice.within && element("h4", null, `For ${advice.type}, which lies in it`),
 		advice.findings.map(findingSteps),
 		element("p", { class: "notes faint" }, prose(advice.notes.join("\n"))),
-		advice.declaration.length && declaration(advice.declaration));
-	const parts = adviceFor(type).length ? adviceFor(type).map(part) : findingsOf(type).map(findingSteps);
+		advice.declaration.length && element("pre", null, advice.declaration.join("\n") + "\n"));
+	const isOfLayout = ({ kind }) => adviceFor(type).some(advice => advice.findings.some(other => other.kind === kind));
+	const parts = [...findingsOf(type).filter(finding => !isOfLayout(finding)).map(findingSteps),
+		       ...adviceFor(type).map(part)];
 
 	return parts.length ? parts : faint("There is none for this type.");
 }

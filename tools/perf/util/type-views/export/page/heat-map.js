@@ -3,12 +3,8 @@
 
 const LINES_AT_ONCE = 64;
 const SHORTEST_FOLD = 3;
-const NARROW_STRIP_BITS = 128;
 // From light to dark, so that heat can be read by lightness alone.
 const HEAT = [[255, 240, 179], [253, 187, 90], [214, 96, 62], [128, 37, 96], [45, 17, 84]];
-
-// There a cache line is cut into strips, so that its members have room for their names.
-const narrowWindow = matchMedia("(max-width: 600px)");
 
 // Lines begin where they do in the instances that were seen.
 const firstBit = row => row.bit + 8 * view.type.start;
@@ -76,26 +72,18 @@ function lanesOf(rows) {
 	return lanes;
 }
 
-function describe(row) {
-	const where = `offset ${place(row.bit)}, size ${place(row.bits)}`;
-	const heat = `${percent(shareOfType(row))} of the type, ` +
-		`${counted(row.loads, "load")}, ${counted(row.stores, "store")}`;
-
-	return [row.path, row.text, where, row.samples ? heat : null].filter(Boolean).join("\n");
-}
-
 // A member's samples are drawn where it starts: an array's stand for all of its elements.
-function cell(row, from, bits, hottest) {
+function cell(row, from, hottest) {
 	const start = Math.max(firstBit(row) - from, 0);
-	const width = (Math.min(firstBit(row) + row.bits - from, bits) - start) / bits;
+	const width = (Math.min(firstBit(row) + row.bits - from, lineBits) - start) / lineBits;
 	const first = firstBit(row) >= from, hot = first && row.samples > 0;
 	const name = row.kind !== "hole" && (first ? "" : "\u2026") + (row.path || row.text);
 	const label = percent(shareOfType(row)) + (row.stores * 10 >= row.samples ? " W" : "");
 	const node = element("div", {
 		class: `cell ${row.kind} ${row.path ? "pick" : ""} ${width < 0.025 ? "narrow" : ""}`,
-		style: `left: ${100 * start / bits}%; width: ${100 * width}%; ` +
+		style: `left: ${100 * start / lineBits}%; width: ${100 * width}%; ` +
 			(hot ? heatStyle(ratio(row.period, hottest)) : ""),
-		title: describe(row),
+		title: `${row.text}\noffset ${place(row.bit)}, size ${place(row.bits)}`,
 		"aria-selected": !!row.node && row.node === view.member,
 		click: () => row.path && pickMember(row.node),
 	}, element("span", null, name), hot && element("span", null, label));
@@ -103,59 +91,41 @@ function cell(row, from, bits, hottest) {
 	return Object.assign(node, { member: row.node });
 }
 
+const lineName = line => element("span", null,
+	`line ${line} (+${Math.max(line * lineBits / 8 - view.type.start, 0)})`);
+
 // Opened members lie behind their own, and show in the rest of an array or of a union.
-function drawStrip(all, from, bits, hottest) {
-	const rows = all.filter(row => firstBit(row) < from + bits &&
-		firstBit(row) + Math.max(row.bits, 1) > from);
+function drawLine(all, line, hottest) {
+	const from = line * lineBits, share = sum(all.filter(row => lineOf(row) === line), shareOfType);
+	const rows = all.filter(row => firstBit(row) < from + lineBits && firstBit(row) + (row.bits || 1) > from);
 	// A flexible array has no size, but its samples must be seen.
 	const lanes = lanesOf(rows.filter(row => row.kind !== "open" && (row.bits || row.samples)));
 
 	lanes[0].unshift(...rows.filter(row => row.kind === "open" && row.parent));
-	return lanes.filter(lane => lane.length).map(lane => element("div", { class: "lane" },
-		lane.map(row => cell(row, from, bits, hottest))));
-}
-
-const lineName = line => element("span", null,
-	`line ${line} (+${Math.max(line * lineBits / 8 - view.type.start, 0)})`);
-
-function drawLine(rows, line, hottest) {
-	const bits = narrowWindow.matches ? Math.min(NARROW_STRIP_BITS, lineBits) : lineBits;
-	const share = sum(rows.filter(row => lineOf(row) === line), shareOfType);
-
 	return element("div", { class: "line" }, lineName(line),
-		element("div", null, Array.from({ length: lineBits / bits },
-			(unused, i) => drawStrip(rows, line * lineBits + i * bits, bits, hottest))),
+		element("div", null, lanes.map(lane =>
+			element("div", { class: "lane" }, lane.map(row => cell(row, from, hottest))))),
 		element("span", null, share && percent(share)));
-}
-
-// Lines first..end-1 have few samples or none.  There may be millions, so few open at a time.
-function coldLines(first, end, draw, count) {
-	const folds = narrowWindow.matches || end - first >= SHORTEST_FOLD;
-	const shown = count ?? (folds ? 0 : end - first), rest = first + shown;
-	const nodes = Array.from({ length: shown }, (unused, i) => draw(first + i));
-	const open = () => replace(fold, ...coldLines(rest, end, draw,
-		Math.min(end - rest, LINES_AT_ONCE)));
-	const fold = element("div", { class: "line" }, lineName(rest),
-		element("button", { class: "plain", click: open },
-			counted(end - rest, "colder line")));
-
-	return rest < end ? [...nodes, fold] : nodes;
 }
 
 function heatMap() {
 	const rows = mapRows(), hot = rows.filter(row => row.samples).sort(byPeriod);
-	const hottestLines = [...new Set(hot.map(lineOf))].slice(0, LINES_AT_ONCE);
-	const end = Math.ceil((view.type.start + view.type.size) * 8 / lineBits);
-	const draw = line => drawLine(rows, line, hot[0]?.period);
-	const map = element("div", { id: "map", class: "scroll" });
-	let next = 0;
+	const lines = [...new Set(hot.map(lineOf))].slice(0, LINES_AT_ONCE).sort((a, b) => a - b);
+	const last = Math.ceil((view.type.start + view.type.size) * 8 / lineBits);
+	const draw = (first, end) => Array.from({ length: end - first },
+		(unused, i) => drawLine(rows, first + i, hot[0]?.period));
+	// There may be millions of lines with few samples or none, so few open at a time.
+	const cold = (first, end) => {
+		const rest = Math.min(first + LINES_AT_ONCE, end);
+		const open = () => replace(fold, ...draw(first, rest), ...cold(rest, end));
+		const fold = element("div", { class: "line" }, lineName(first),
+			element("button", { class: "plain", click: open }, counted(end - first, "colder line")));
 
-	for (const line of hottestLines.sort((a, b) => a - b)) {
-		map.append(...coldLines(next, line, draw), draw(line));
-		next = line + 1;
-	}
-	map.append(...coldLines(next, Math.max(next, end), draw));
-	return map;
+		return end - first < SHORTEST_FOLD ? draw(first, end) : [fold];
+	};
+
+	return element("div", { id: "map", class: "scroll" }, cold(0, lines[0]),
+		lines.map((line, i) => [draw(line, line + 1), cold(line + 1, lines[i + 1] ?? last)]));
 }
 
 function legend() {

@@ -1,8 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 // Draws the list of types, and searches it.
 
-const TYPES_AT_ONCE = 150;
-
 const searchWords = () => find("#search").value.toLowerCase().split(/\s+/).filter(Boolean);
 // All files have folders in common, so those count only for a word that names one.
 const pathFor = (word, path) => word.includes("/") ? path : withoutFolder(path);
@@ -53,17 +51,13 @@ function match(type, words, period) {
 
 const byRank = (a, b) => b.rank - a.rank || byPeriod(a, b);
 
-// Namesakes differ in their sizes, their files or their places, or else in their identities.
-function about(type) {
-	const text = other => [counted(other.size, "byte"),
-		...[other.source, ...other.dsos].filter(Boolean).map(withoutFolder)].join(", ");
-	const hasTwin = [...types.values()].some(other =>
-		titleOf(other) === titleOf(type) && other !== type && text(other) === text(type));
+// Namesakes differ at least in their identities.
+const namesakes = merged([...types.values()].map(type => ({ ...type, count: 1 })), titleOf, ["count"])
+	.filter(type => type.count > 1).map(titleOf);
+const about = type => [namesakes.includes(titleOf(type)) && `#${type.identity.slice(0, 6)}`,
+	counted(type.size, "byte"), ...[type.source || "", ...type.dsos].map(withoutFolder)].filter(Boolean).join(", ");
 
-	return hasTwin ? `#${type.identity.slice(0, 6)}, ${text(type)}` : text(type);
-}
-
-function listEntry(hit, largest) {
+function listEntry(hit) {
 	const { type, share, member } = hit, sharing = sharingOf(type);
 	const tags = [...new Set(findingsOf(type).map(finding => finding.kind)),
 		sharing.length && (sharing.some(finding => finding.certain) ? "sharing" : "sharing?")];
@@ -72,8 +66,7 @@ function listEntry(hit, largest) {
 		element("span", { class: "name" }, titleOf(type)),
 		element("span", { class: "share" }, percent(share)),
 		element("span", { class: "about" }, view.event.main && tags.filter(Boolean).map(tag),
-			member ? `${member}; ${about(type)}` : about(type)),
-		element("span", { class: "bar", style: `width: ${100 * ratio(share, largest)}%` }));
+			member ? `${member}; ${about(type)}` : about(type)));
 
 	return Object.assign(link, { shown: type });
 }
@@ -88,25 +81,17 @@ function markCurrentType() {
 	}
 }
 
-function drawList(count = TYPES_AT_ONCE) {
+function drawList() {
 	const words = searchWords();
 	const hits = [...types.values()].flatMap(type => {
 		const total = totalOf(type), found = total.samples && match(type, words, total.period);
 
 		return found ? [{ ...found, type, share: shareOfProfile(total) }] : [];
 	}).sort(byRank);
-	const largest = hits.reduce((most, hit) => Math.max(most, hit.share), 0);
-	const showMore = () => {
-		drawList(2 * count);
-		find("#types").children[count].focus();
-	};
 
 	find("#count").textContent = `${counted(hits.length, "type")}, ` +
 		(words.length ? "the best match first" : "by share of the profile");
-	find("#types").replaceChildren(...hits.slice(0, count).map(hit => listEntry(hit, largest)));
-	if (hits.length > count)
-		find("#types").append(element("button", { class: "plain", click: showMore }, "Show more"));
-	if (count === TYPES_AT_ONCE)
-		find("#types").scrollTop = 0;
+	find("#types").replaceChildren(...hits.map(listEntry));
+	find("#types").scrollTop = 0;
 	markCurrentType();
 }

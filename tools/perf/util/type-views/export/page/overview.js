@@ -69,16 +69,6 @@ function untypedSection() {
 		...SHARE_COLUMNS], classes));
 }
 
-function guide() {
-	return [element("p", null, "Each sample is put down to the struct member that its " +
-			"instruction reads or writes. Pick a type to see its cache lines: the darker " +
-			"a member, the more samples it has. Pick a member to see its code."),
-		legend(),
-		terms([...[...TALLY_COLUMNS, BEHIND_COLUMN].map(({ title, help }) => [title, help]),
-		       ["?", "the member is not sure for most of these samples"]]),
-		faint("Keys: / to search, the arrows to move in a list, Enter to open.")];
-}
-
 function drawOverview() {
 	const owners = profile.owners.filter(isOfEvent).slice(0, ROWS_SHOWN);
 
@@ -90,5 +80,7 @@ function drawOverview() {
 			section("findings", "What to change", ofMainEvent(findingList)),
 		] : element("p", null, "No sample has a data type."),
 		owners.length && section("owners", "The costliest owners", ownerTable(owners)),
-		untypedSection(), section("guide", "How to read this page", guide())];
+		untypedSection(),
+		faint("Each sample counts for the struct member that its instruction reads or writes. Pick a type to " +
+		      "see its cache lines, and a member to see its code. A ? marks what is not sure. / searches.")];
 }

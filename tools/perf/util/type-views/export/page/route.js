@@ -109,5 +109,4 @@ addEventListener("keydown", key => {
 	}
 });
 addEventListener("hashchange", () => route(false));
-narrowWindow.addEventListener("change", () => route(false));
 route(true);

@@ -123,15 +123,12 @@ function drawType(type, members) {
 		counted(total.samples, "sample"), counted(type.size, "byte"),
 		counted(Math.ceil((type.start + type.size) * 8 / lineBits), "cache line"),
 		type.dsos.join(", ")];
-	const isAdvised = view.event.main && findingsOf(type).length;
 
 	return [element("h2", null, titleOf(type)), fullName(type),
 		element("p", { id: "facts", class: "faint" }, facts.join(" \u00b7 ")),
 		type.source && faint(`Defined at ${type.source}`),
 		diagnosisOf(profile.data_structures.find(row => row.identity === type.identity && !row.via) || type),
 		stackLinks(type),
-		isAdvised && element("button", { class: "plain", click: () => find("#advice").scrollIntoView() },
-			"Go to the advice"),
 		element("h3", null, "Cache lines"), heatMap(), legend(),
 		element("div", { class: "columns" },
 			rove(section("members", "Members with samples", memberTable(members)), "tr.pick",
