@@ -30,9 +30,7 @@ struct unions {
 		long count;
 		struct {
 			short low;
-			unsigned int:7;
 			unsigned int high:5;
-			long:64;
 			char tail;
 		};
 	};
@@ -80,20 +78,8 @@ struct packed {
 	long odd;
 	char gap[100];
 	unsigned int a:7, b:30;
-	union {
-		int word;
-		char byte;
-	};
 	int last;
 } __attribute__((packed));
-
-struct partly_packed {
-	long first;
-	char gap[101];
-
-	int odd __attribute__((packed));
-	long last;
-};
 
 struct flexible {
 	int first;

@@ -115,7 +115,8 @@ static bool names_type(struct reader *reader, const struct token *token)
 
 	if (token__is(token, "}"))
 		return reader->source == reader->definition->source && token == token__close(reader->definition->open);
-	if (token__is(token, reader->tag))
+	if (token__is(token, reader->tag) &&
+	    (reader->cxx || token__is(token - 1, "struct") || !strchr(tf_type__name(subject->type), ' ')))
 		return true;
 	return !reader->cxx && !dso__kernel(subject->sampled->parts->dso->dso) && token__is_name(token) &&
 	       !token__is(token - 1, "struct union") && !token__is(token, "char short int long unsigned float double const static") &&

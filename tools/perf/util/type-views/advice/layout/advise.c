@@ -38,7 +38,7 @@ static void find_remedies(struct redesign *redesign)
 	bool may_change = !model->obstacle && model->nr_blocks;
 
 	if (may_change && !is_explained(redesign))
-		model->obstacle = "it has padding without a name, which debug info leaves out";
+		model->obstacle = "it has padding or packing that debug info leaves out";
 
 	/* Only contention costs enough to change what several binaries agree on. */
 	redesign__pad(redesign, /*certain=*/true);
@@ -101,7 +101,7 @@ static struct redesign *try_redesign(const struct subject *subject, const struct
 
 static bool changes_layout(const struct redesign *redesign)
 {
-	return redesign->is_changed || redesign->split;
+	return redesign->is_changed || redesign->is_split;
 }
 
 /* Names what the pins have cost, if the best change that is possible without them is gone. */
@@ -255,7 +255,7 @@ int subjects__advise_layouts(struct subjects *subjects, struct advice_report *re
 			continue;
 		find_withheld(redesign);
 		redesign__add_notes(redesign);
-		if (changes_layout(redesign) && !struct_model__why_unprintable(redesign->model))
+		if (redesign->is_changed && !struct_model__why_unprintable(redesign->model))
 			advice->declaration = redesign__declare(redesign);
 	}
 	return err;

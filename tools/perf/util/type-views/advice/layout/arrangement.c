@@ -77,9 +77,10 @@ void arrangement__place(struct arrangement *arrangement, const struct struct_mod
 	arrangement->size = align_up(offset, arrangement->alignment ?: 1);
 }
 
-static u32 count_lines(const struct arrangement *arrangement, const struct struct_model *model,
-		       const struct use *use, u64 start)
+double arrangement__use_lines(const struct arrangement *arrangement,
+			      const struct struct_model *model, const struct use *use)
 {
+	u64 start = arrangement->alignment < model->line_size ? use->base : 0;
 	u64 seen[LINES_TOLD_APART / 64] = {};
 	int shift = __builtin_ctz(model->line_size);
 	u32 count = 0;
@@ -103,22 +104,6 @@ static u32 count_lines(const struct arrangement *arrangement, const struct struc
 	return count;
 }
 
-double arrangement__use_lines(const struct arrangement *arrangement,
-			      const struct struct_model *model, const struct use *use)
-{
-	double lines = 0;
-
-	if (arrangement->alignment >= model->line_size)
-		return count_lines(arrangement, model, use, 0);
-	if (!model->nr_starts)
-		return count_lines(arrangement, model, use, use->base);
-
-	for (u32 i = 0; i < model->nr_starts; i++)
-		lines += model->start_parts[i] *
-			 count_lines(arrangement, model, use, model->starts[i] + use->base);
-	return lines;
-}
-
 void arrangement__weigh(struct arrangement *arrangement, const struct struct_model *model)
 {
 	arrangement->lines = 0;
@@ -132,22 +117,17 @@ void arrangement__weigh(struct arrangement *arrangement, const struct struct_mod
 }
 
 double arrangement__sharing(const struct arrangement *arrangement, const struct struct_model *model,
-			    u32 a, u32 b, bool any_start)
+			    u32 a, u32 b)
 {
 	u32 first = arrangement->offsets[a] < arrangement->offsets[b] ? a : b, size = model->line_size;
 	u64 last_byte = arrangement->offsets[first] + (model->blocks[first].size ?: 1) - 1;
 	u64 next = arrangement->offsets[first == a ? b : a];
 	u64 step = min_t(u64, (arrangement->alignment ?: 1), size);
-	double part = 0;
+	u32 count = 0;
 
-	any_start |= !model->nr_starts || step == size;
-	for (u32 i = 0; next - last_byte < size && i < (any_start ? size / step : model->nr_starts); i++) {
-		u64 start = any_start ? i * step : model->starts[i];
-
-		if ((start + last_byte) / size == (start + next) / size)
-			part += any_start ? (double)step / size : model->start_parts[i];
-	}
-	return next <= last_byte ? 1 : part;
+	for (u64 start = 0; start < size; start += step)
+		count += (start + last_byte) / size >= (start + next) / size;
+	return (double)count * step / size;
 }
 
 static bool move__has(const struct move *move, u32 block)

@@ -81,7 +81,7 @@ void struct_model__find_blocks(struct struct_model *model)
 	if (model->obstacle)
 		return;
 
-	packing__init(&model->packing, model->subject->type, /*limit=*/0, arena);
+	packing__init(&model->packing, model->subject->type, arena);
 	for (u32 i = 0; i < packing->nr_members; i++) {
 		const struct tf_member *member = packing->members[i];
 

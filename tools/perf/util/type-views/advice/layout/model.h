@@ -24,9 +24,8 @@ struct packing {
 	u64 alignment;
 };
 
-/* No member gets an alignment above @limit, unless that is 0. */
-void packing__init(struct packing *packing, const struct tf_type *type, u64 limit,
-		   struct tf_arena *arena);
+/* Return: whether the rules explain all offsets; if not, they are those of a plain struct. */
+bool packing__init(struct packing *packing, const struct tf_type *type, struct tf_arena *arena);
 
 /* The first bit of member @index, if those before it end at @bit. */
 u64 packing__place(const struct packing *packing, u32 index, u64 bit);
@@ -46,7 +45,6 @@ static inline u64 bytes_for_bits(u64 bits)
 
 /* A use, or a block, with less than this part of its type's samples is not hot. */
 #define HOT_PART	0.05
-#define MOST_STARTS	8
 
 /* What moves as one: a member, or a run of bit-fields. */
 struct block {
@@ -146,9 +144,6 @@ struct struct_model {
 	u32 nr_joint_uses;
 	struct conflict *conflicts;	/* whether or not they share a line now */
 	u32 nr_conflicts;
-	u32 starts[MOST_STARTS];	/* where in a cache line its instances start */
-	double start_parts[MOST_STARTS];	/* the part of them that does so at each */
-	u32 nr_starts;			/* how many; none if that is not known */
 	u32 line_size;			/* of the recorded machine */
 	struct tf_arena *arena;		/* holds all of this */
 };

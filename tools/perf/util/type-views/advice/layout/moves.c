@@ -11,7 +11,7 @@
 /* A use with this part of the samples leads the search, and must not get worse with twice it. */
 #define LEADING_PART		0.03
 #define WORSE_BY		0.1
-/* In a larger struct, members go only next to those of the same use. */
+/* In a larger struct, only the members of a use move for its sake. */
 #define SMALL_STRUCT		48
 #define MOST_WORK		(1 << 22)
 /* What each further member that moves must gain, as a part of the first one's gain. */
@@ -77,8 +77,8 @@ static bool does_harm(const struct mover *mover)
 			return true;
 	}
 	for (const struct conflict *pair = model->conflicts; pair != model->conflicts + model->nr_conflicts; pair++) {
-		if (arrangement__sharing(trial, model, pair->written, pair->used, /*any_start=*/false) >
-		    arrangement__sharing(mover->current, model, pair->written, pair->used, /*any_start=*/false))
+		if (arrangement__sharing(trial, model, pair->written, pair->used) >
+		    arrangement__sharing(mover->current, model, pair->written, pair->used))
 			return true;
 	}
 	return !arrangement__keeps_pins(trial, model);
@@ -132,37 +132,12 @@ static void try_move(struct mover *mover, const struct move *move)
 	}
 }
 
-static bool has_hole_after(const struct mover *mover, u32 position)
-{
-	const struct arrangement *current = mover->current;
-	u32 index = current->order[position];
-
-	return position + 1 == mover->model->nr_blocks ||
-	       current->offsets[index] + mover->model->blocks[index].size <
-	       current->offsets[current->order[position + 1]];
-}
-
-static bool is_beside_use(const struct mover *mover, u32 position)
-{
-	const u32 *order = mover->current->order;
-
-	return mover->in_use[order[position]] ||
-	       (position + 1 < mover->model->nr_blocks && mover->in_use[order[position + 1]]);
-}
-
 static void try_everywhere(struct mover *mover, struct move move)
 {
-	const struct struct_model *model = mover->model;
-
-	for (u32 i = 0; move.count && i < model->end_movable; i++) {
-		move.after = mover->current->order[i];
-		if (model->nr_blocks <= SMALL_STRUCT ||
-		    (mover->use ? is_beside_use(mover, i) : has_hole_after(mover, i)))
-			try_move(mover, &move);
-	}
-	move.after = NO_BLOCK;
-	if (move.count)
+	for (u32 i = 0; move.count && i <= mover->model->end_movable; i++) {
+		move.after = i < mover->model->end_movable ? mover->current->order[i] : NO_BLOCK;
 		try_move(mover, &move);
+	}
 }
 
 /* The most aligned come first, which leaves no holes among them. */
@@ -210,8 +185,7 @@ static void try_for_use(struct mover *mover, const struct use *use)
 		u64 line = mover->current->offsets[index] / model->line_size;
 		struct move single = {};
 
-		if (model->nr_blocks <= SMALL_STRUCT || is_beside_use(mover, i) ||
-		    (i && is_beside_use(mover, i - 1)))
+		if (model->nr_blocks <= SMALL_STRUCT || mover->in_use[index])
 			add_to_move(&single, model, index);
 		try_everywhere(mover, single);
 		if (!mover->in_use[index] || line == last_line)
@@ -221,17 +195,6 @@ static void try_for_use(struct mover *mover, const struct use *use)
 		last_line = line;
 	}
 	try_everywhere(mover, gather(mover, ~0ULL, /*inside=*/false));
-}
-
-static void try_for_size(struct mover *mover)
-{
-	for (u32 i = 0; i < mover->model->nr_blocks; i++) {
-		struct move single = {};
-
-		if (mover->model->nr_blocks <= SMALL_STRUCT || has_hole_after(mover, i))
-			add_to_move(&single, mover->model, mover->current->order[i]);
-		try_everywhere(mover, single);
-	}
 }
 
 double arrangement__improve(struct arrangement *arrangement, const struct arrangement *original,
@@ -246,8 +209,8 @@ double arrangement__improve(struct arrangement *arrangement, const struct arrang
 	};
 
 	arrangement__init(&mover.trial, model);
-	if (goal == GOAL_SMALLER)
-		try_for_size(&mover);
+	for (u32 i = 0; goal == GOAL_SMALLER && i < model->nr_blocks; i++)
+		try_everywhere(&mover, (struct move){ .blocks = { arrangement->order[i] }, .count = 1 });
 	for (u32 i = 0; goal == GOAL_FEWER_LINES && i < model->nr_uses; i++) {
 		if (model->uses[i].weight > LEADING_PART * model->weight && arrangement->use_lines[i] > 1)
 			try_for_use(&mover, &model->uses[i]);

@@ -60,19 +60,18 @@ static void add_figures(const struct redesign *redesign)
 {
 	const struct arrangement *before = &redesign->original, *after = &redesign->advised;
 	const struct struct_model *model = redesign->model;
-	int digits = model->nr_starts > 1;
 
 	if (model->weight > 0)
 		add_note(model, "cache lines touched per use: %.1f before, %.1f after", before->lines,
 			 after->lines);
 	for (u32 i = 0; i < model->nr_uses && model->uses[i].weight > 0; i++) {
 		double part = model->uses[i].weight / model->weight;
-		bool worse = after->use_lines[i] > before->use_lines[i] + 0.05;
+		bool worse = after->use_lines[i] > before->use_lines[i];
 
 		if (i < USES_SHOWN || (worse && part >= NOTABLE_PART))
-			add_note(model, "  %5.1f%%  %s: %.*f before, %.*f after%s", 100 * part,
-				 function_title(model->arena, model->uses[i].function->sym->name), digits, before->use_lines[i], digits,
-				 after->use_lines[i], worse ? ", which is worse" : "");
+			add_note(model, "  %5.1f%%  %s: %.0f before, %.0f after%s", 100 * part,
+				 function_title(model->arena, model->uses[i].function->sym->name),
+				 before->use_lines[i], after->use_lines[i], worse ? ", which is worse" : "");
 	}
 	add_note(model, "size: %" PRIu64 " bytes before, %" PRIu64 " bytes after", before->size,
 		 after->size);
@@ -104,7 +103,7 @@ static void add_warnings(const struct redesign *redesign)
 	if (redesign->advised.alignment > redesign->original.alignment)
 		add_note(model, "Instances must now be allocated with an alignment of %u.",
 			 model->line_size);
-	else if (model->packing.alignment < model->line_size && !model->nr_starts)
+	else if (model->packing.alignment < model->line_size)
 		add_note(model, "The figures are for instances that start on a cache line.");
 	if (may_be_packed(&model->packing))
 		add_note(model, "If the original is packed, add that again: DWARF does not tell.");

@@ -1,8 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
  * DWARF does not say that a struct is packed.  So each way of packing the whole
- * is tried, until one gives the real offsets and size.  If none does, just the
- * members that lie where they otherwise could not are taken to be packed.
+ * is tried, until one gives the real offsets and size.
  */
 #include "model.h"
 
@@ -57,62 +56,36 @@ static struct member_rule rule_within(const struct tf_member *member, u64 limit)
 	return rule;
 }
 
-static void find_alignment(struct packing *packing, u64 limit)
-{
-	u64 declared = alignment_of(tf_type__alignment(packing->type) ?: 1);
-
-	packing->alignment = min(declared, limit);
-	for (u32 i = 0; i < packing->nr_members; i++)
-		packing->alignment = max(packing->alignment, packing->rules[i].alignment);
-}
-
-static bool try_packing(struct packing *packing, u64 pack, u64 limit)
+static bool try_packing(struct packing *packing, u64 pack)
 {
 	u64 bit = 0;
+	bool fits = true;
 
+	packing->alignment = alignment_of(tf_type__alignment(packing->type) ?: 1);
 	for (u32 i = 0; i < packing->nr_members; i++) {
 		const struct tf_member *member = packing->members[i];
 		u64 own = alignment_of(tf_member__alignment(member) ?: 1);
 
 		/* An aligned attribute outranks a packed struct. */
-		packing->rules[i] = rule_within(member, own > member_natural_alignment(member) ?
-						limit : min(pack, limit));
-		if (packing__place(packing, i, bit) != member_first_bit(member))
-			return false;
+		packing->rules[i] = rule_within(member, own > member_natural_alignment(member) ? own : pack);
+		packing->alignment = max(packing->alignment, packing->rules[i].alignment);
+		fits &= packing__place(packing, i, bit) == member_first_bit(member);
 		bit = max(bit, member_first_bit(member) + member_bits(member));
 	}
-	find_alignment(packing, limit);
-	return align_up(bytes_for_bits(bit), packing->alignment) == packing->type->size;
+	return fits && align_up(bytes_for_bits(bit), packing->alignment) == packing->type->size;
 }
 
-static void pack_where_needed(struct packing *packing, u64 limit)
-{
-	for (u32 i = 0; i < packing->nr_members; i++) {
-		const struct tf_member *member = packing->members[i];
-		u64 own = alignment_of(member->offset);
-
-		if (member->bit_size) {
-			own = straddles_units(member, member_first_bit(member),
-					      member_natural_alignment(member)) ? 1 : limit;
-		}
-		packing->rules[i] = rule_within(member, min(own, limit));
-	}
-	find_alignment(packing, limit);
-}
-
-void packing__init(struct packing *packing, const struct tf_type *type, u64 limit,
-		   struct tf_arena *arena)
+bool packing__init(struct packing *packing, const struct tf_type *type, struct tf_arena *arena)
 {
 	*packing = (struct packing){ .type = type };
 	packing->members = ordered_members(type, &packing->nr_members, arena);
 	packing->rules = tf_arena__array(arena, packing->nr_members, sizeof(*packing->rules));
 
-	limit = alignment_of(limit);
-	if (try_packing(packing, limit, limit))
-		return;
+	if (try_packing(packing, LARGEST_ALIGNMENT))
+		return true;
 	for (u64 pack = 1; pack <= LARGEST_PRAGMA_PACK; pack *= 2) {
-		if (try_packing(packing, pack, limit))
-			return;
+		if (try_packing(packing, pack))
+			return true;
 	}
-	pack_where_needed(packing, alignment_of(limit | type->size));
+	return try_packing(packing, LARGEST_ALIGNMENT);
 }

@@ -18,7 +18,7 @@ struct arrangement {
 	u64 end;		/* of the last block */
 	u64 size;		/* of the struct */
 	u64 alignment;		/* of the struct */
-	double *use_lines;	/* the cache lines that each use touches, in the mean over the starts */
+	double *use_lines;	/* the cache lines that each use touches */
 	double lines;		/* the weighted mean of those */
 };
 
@@ -40,9 +40,9 @@ void arrangement__weigh(struct arrangement *arrangement, const struct struct_mod
 double arrangement__use_lines(const struct arrangement *arrangement,
 			      const struct struct_model *model, const struct use *use);
 
-/* The part of the instances in which two blocks share a line, as they were seen or at @any_start. */
+/* In what part of the places where an instance may start two blocks share a line. */
 double arrangement__sharing(const struct arrangement *arrangement, const struct struct_model *model,
-			    u32 a, u32 b, bool any_start);
+			    u32 a, u32 b);
 
 /* Makes @to from @from, and places it.  Return: false if a pin forbids the move. */
 bool arrangement__move(struct arrangement *to, const struct arrangement *from,
@@ -74,7 +74,7 @@ struct redesign {
 	struct arrangement advised;	/* with the changes */
 	bool is_padded;			/* so that threads no longer contend */
 	bool is_changed;		/* there are changes */
-	bool *split;			/* for each block whether it goes into the hot part; or NULL */
+	bool is_split;
 };
 
 /* Each adds a finding to the model's advice, if it has something to say. */

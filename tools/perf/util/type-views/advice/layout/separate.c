@@ -18,7 +18,6 @@ struct separator {
 	const struct conflict *pairs;
 	u32 nr_pairs;
 	struct advice_finding *finding;
-	bool any_start;
 };
 
 /* The weight of the members that share a line with one that another thread writes. */
@@ -32,7 +31,7 @@ static double weigh(const struct separator *separator, const struct arrangement 
 		const struct block *used = &model->blocks[pair->used];
 
 		weight += (used->weight + UNSAMPLED_PART * used->heat + TIE_BREAK * model->nr_blocks) *
-			  arrangement__sharing(arrangement, model, pair->written, pair->used, separator->any_start);
+			  arrangement__sharing(arrangement, model, pair->written, pair->used);
 	}
 	return weight;
 }
@@ -175,19 +174,16 @@ static void align_groups(struct separator *separator, struct arrangement *padded
 void arrangement__separate(struct arrangement *padded, const struct struct_model *model,
 			   const struct conflict *pairs, u32 nr_pairs, struct advice_finding *finding)
 {
-	struct separator separator = { model, pairs, nr_pairs, finding, true };
+	struct separator separator = { model, pairs, nr_pairs, finding };
 	u8 *groups = tf_arena__array(model->arena, model->nr_blocks, sizeof(*groups));
 	u32 nr_steps = finding->nr_steps;
 	struct arrangement trial;
 
 	arrangement__init(&trial, model);
-	/* Where malloc() has put an instance is chance; other allocators tend to keep to a place. */
-	for (int tries = model->nr_starts && !model->is_from_malloc ? 2 : 1; tries--; separator.any_start = false) {
-		if (move_apart(&separator, padded, &trial))
-			return;
-		arrangement__init(padded, model);
-		finding->nr_steps = nr_steps;
-	}
+	if (move_apart(&separator, padded, &trial))
+		return;
+	arrangement__init(padded, model);
+	finding->nr_steps = nr_steps;
 	find_groups(&separator, groups);
 	gather_groups(&separator, padded, &trial, groups);
 	align_groups(&separator, padded, groups);

@@ -90,6 +90,5 @@ void redesign__split(struct redesign *redesign)
 				 view_text(model->arena,
 					   "make one array of %s, and another with the same index of the rest",
 					   names));
-	if (struct_model__offer(model, &finding))
-		redesign->split = hot;
+	redesign->is_split = struct_model__offer(model, &finding);
 }

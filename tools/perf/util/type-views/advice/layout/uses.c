@@ -5,7 +5,6 @@
 
 #define MOST_USES		128U
 #define RARE_OUTSIDE_LOOP	20
-#define SHOWS_STARTS		30
 
 /* An instance on the stack is in the cache whatever its layout.  To pass a struct on uses no member. */
 static void add_access(struct subjects *subjects, struct subject_access access)
@@ -242,24 +241,6 @@ static void add_conflicts(struct struct_model *model, const struct use *writer,
 	}
 }
 
-static void find_starts(struct struct_model *model)
-{
-	struct population population = sampled_type__population(model->subject->sampled, model->arena);
-	u64 all = 0, kept = 0;
-
-	for (u32 i = 0; i < TYPE_START_PLACES; i++)
-		all += population.starts[i];
-	for (u32 i = 0; all >= SHOWS_STARTS && i < TYPE_START_PLACES; i++) {
-		if (population.starts[i] * 2ULL * MOST_STARTS < all || model->nr_starts == MOST_STARTS)
-			continue;
-		model->starts[model->nr_starts] = i * model->line_size / TYPE_START_PLACES;
-		model->start_parts[model->nr_starts++] = population.starts[i];
-		kept += population.starts[i];
-	}
-	for (u32 i = 0; i < model->nr_starts; i++)
-		model->start_parts[i] /= kept;
-}
-
 void struct_model__find_uses(struct struct_model *model)
 {
 	const struct subject_access *accesses = model->subject->accesses;
@@ -293,5 +274,4 @@ void struct_model__find_uses(struct struct_model *model)
 		for (u32 k = i + 1; k < model->nr_uses; k++)
 			join_uses(model, &model->uses[i], &model->uses[k]);
 	}
-	find_starts(model);
 }
