@@ -24,9 +24,9 @@ LAYERS = [
     ENGINE,
     UTIL + "type-profile/",
     *(f"{UTIL}type-views/{name}/"
-      for name in "common listing diagnosis layout sharing advice export".split()),
-    UTIL + "type-views/",
+      for name in "common listing diagnosis layout sharing advice patch export".split()),
     PERF + "ui/",
+    UTIL + "type-views/",
 ]
 MAX_CYCLE = 4
 MAX_FOLDER = 42
@@ -72,7 +72,7 @@ def main() -> None:
 
     faults = [f"{name} uses {used}, against the order of the folders"
               for name in texts.keys() - tables
-              for used in includes[name] | calls[name] if not may_use(name, used)]
+              for used in (includes[name] | calls[name]) - tables if not may_use(name, used)]
     faults += [f"{name} includes {used}, which is no part of the interface"
                for name in texts if not name.startswith(ENGINE) for used in includes[name]
                if used.startswith(ENGINE) and not used.startswith(PUBLIC)]

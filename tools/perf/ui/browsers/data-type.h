@@ -42,9 +42,9 @@ bool hist_entry__browse_type(const struct hist_entry *he, int key, struct hist_b
 #else
 
 #define type_browser__open_with(key)		((void)(key))
-#define type_list__browse(list, evsel)		((void)(list))
-#define hist_entry__browsable_type(he)		NULL
-#define hist_entry__browse_type(he, key, hbt)	false
+#define type_list__browse(list, evsel)		((void)(list), (void)(evsel))
+#define hist_entry__browsable_type(he)		((void)(he), NULL)
+#define hist_entry__browse_type(he, key, hbt)	((void)(he), (void)(key), (void)(hbt), false)
 
 #endif
 

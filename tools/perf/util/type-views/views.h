@@ -51,7 +51,7 @@ void type_views__list(struct evsel *evsel, float min_percent);
 #define type_views__options(own)				(own)
 #define type_views__setup(session, data_type, name, preempted)	0
 #define type_views__show(session, function, min_percent)	0
-#define type_views__list(evsel, min_percent)			((void)(evsel))
+#define type_views__list(evsel, min_percent)			((void)(evsel), (void)(min_percent))
 
 #endif /* HAVE_LIBDW_SUPPORT */
 

@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0
 """Writes ./perf.data with events that typeflow_data.py lacks.
 
-usage: python3 typeflow_events.py hybrid BINARY SAMPLE...   the events are two kinds of core's cycles
+usage: python3 typeflow_events.py hybrid BINARY SAMPLE...   the cycles of two kinds of core
        python3 typeflow_events.py spe BINARY SAMPLE...      a trace of Arm SPE, with loads that hit
 """
 

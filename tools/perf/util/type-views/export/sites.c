@@ -168,6 +168,8 @@ void json__diagnosis(struct json_writer *json, struct site_span sites)
 	}
 	source_lines__init(&lines, sites, arena);
 	write_lines(json, "lines", &lines);
+	if (!is_worth_finding_allocations(diagnosis.percent))
+		return;
 	site_span__allocating_lines(sites, &lines, arena);
 	write_lines(json, "allocations", &lines);
 }

@@ -131,6 +131,8 @@ void type_layout__end(struct type_layout *layout, struct site_span sites)
 			 *line->place ? " in " : "", *line->place ? line->function : "",
 			 *member ? ", most on " : "", member);
 	}
+	if (!is_worth_finding_allocations(diagnosis.percent) && !layout->page->type)
+		return;
 	site_span__allocating_lines(sites, &lines, layout->arena);
 	if (lines.count)
 		add_text(layout, "It is allocated at %s.", source_lines__text(&lines, LINES_SHOWN, layout->arena));

@@ -22,7 +22,8 @@ function findingList() {
 			"Best first, with the share of the whole profile that each can save at most." :
 			"There is no finding."),
 		rankedList(profile.findings, item => [remedy(item), item.evidence && note(prose(item.evidence)),
-			item.alternatives.map(other => note(`or, for ${percent(other.percent / 100)}: `, remedy(other)))]),
+			item.alternatives.map(other =>
+				note(`or, for ${percent(other.percent / 100)}: `, remedy(other)))]),
 		profile.unremedied.map(line => note(prose(`${line}.`))),
 		profile.withheld.map(line => note(prose(`Withheld: ${line}.`)))];
 }
@@ -55,7 +56,8 @@ function adviceParts(type) {
 		advice.findings.map(findingSteps),
 		element("p", { class: "notes faint" }, prose(advice.notes.join("\n"))),
 		advice.declaration.length && element("pre", null, advice.declaration.join("\n") + "\n"));
-	const isOfLayout = ({ kind }) => adviceFor(type).some(advice => advice.findings.some(other => other.kind === kind));
+	const isOfLayout = ({ kind }) =>
+		adviceFor(type).some(advice => advice.findings.some(other => other.kind === kind));
 	const parts = [...findingsOf(type).filter(finding => !isOfLayout(finding)).map(findingSteps),
 		       ...adviceFor(type).map(part)];
 

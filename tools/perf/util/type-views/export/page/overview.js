@@ -40,7 +40,8 @@ function size(bytes) {
 }
 
 function memorySection() {
-	const calls = profile.sampled_allocations.filter(call => isOfEvent(call) && call.bytes && call.kind !== "frees");
+	const calls = profile.sampled_allocations
+		.filter(call => isOfEvent(call) && call.bytes && call.kind !== "frees");
 	const rows = merged(calls.sort(byPeriod), call => call.type, ["period", "bytes"]).sort(byPeriod);
 
 	return rows.length && section("memory", "Memory by type", table([
@@ -56,7 +57,7 @@ const structureTable = () => table([
 	{ title: "Pattern", value: row => row.pattern },
 	{ title: "Working set", value: row => [row.working_set_at_least && "at least ", size(row.working_set)] },
 	{ title: "Waits at", value: row => row.waits_at || row.verdict },
-	{ title: "Allocated at", value: row => row.allocations[0]?.source },
+	{ title: "Allocated at", value: row => row.allocations?.[0]?.source },
 ], profile.data_structures, row => element("tr", { title: row.diagnosis }), ROWS_SHOWN);
 
 function untypedSection() {

@@ -11,7 +11,7 @@ const ownerTable = owners => table([
 	...SHARE_COLUMNS], owners.sort(byPeriod));
 
 const diagnosisOf = item => isOfEvent(item) && terms([["Diagnosis", item.diagnosis],
-	["Allocated at", item.allocations.map(line => line.source || line.function).join(", ")]]);
+	["Allocated at", item.allocations?.map(line => line.source || line.function).join(", ")]]);
 
 const ownerParts = owner => [
 	diagnosisOf(owner),
