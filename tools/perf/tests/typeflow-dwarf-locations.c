@@ -163,7 +163,6 @@ static int check_compiled(void)
 
 	owner = fixture__variable("owner");
 	inlined = &fixture_source.scopes[owner->scope];
-	CHECK_TEXT(tf_scope__inlined(inlined), "ring_of");
 	CHECK_TEXT(tf_type__name(tf_scope__result(inlined)), "ring_t*");
 	CHECK(!inlined->parent && inlined->nr_ranges && inlined->entry > fixture_function.entry);
 	CHECK(inlined->ranges[0].end < fixture_function.scopes[0].ranges[0].end);

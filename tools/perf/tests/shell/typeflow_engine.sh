@@ -49,7 +49,6 @@ test_explanations() {
 	has 'Load of 8 bytes: struct item \+0x10 \(count\)'
 	has "DWARF locates variable 'item'"
 	has 'loaded from struct item \+0x18 \(next\)'
-	has 'moved into %?rcx'
 	has 'Rules that decided: no single one'
 	ok perf annotate --type-explain="chain+$(printf %#x $(($(address_of at_lost) - start)))"
 	has 'Reason: pointer loaded from a void\* or an integer'

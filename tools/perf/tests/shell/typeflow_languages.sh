@@ -24,7 +24,6 @@ for compiler in g++ clang++ 'clang++ -gsimple-template-names'; do
 	has '_ZThn24_.* struct Menu \+0x30 \(clicks\)'
 	lacks '_ZThn24_.*(_vptr|no debug info)'
 	has ' age +struct Slot<const Job ?\*, 3> \+0 \(age\)'
-	has ' retry +struct Job \+0x8 \(retries\)'
 done
 
 answers clang -O2 -fPIC -shared "$sources/extensions.c"

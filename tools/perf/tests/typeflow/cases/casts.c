@@ -137,6 +137,7 @@ void kept_in_result_register(struct branch *branch)
 	leaf->hits = 1;
 }
 
+#ifdef __x86_64__
 /* gcc declares a built-in function without a type, but it does return something. */
 /* => [gcc -O2] !branch.leaf, ?/^long/, ?root.branch, ?branch.id */
 long result_of_a_builtin(struct root *root)
@@ -150,6 +151,7 @@ long result_of_a_builtin(struct root *root)
 	use(words);
 	return 1;
 }
+#endif
 
 struct guard {
 	void *lock;

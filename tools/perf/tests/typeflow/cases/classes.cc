@@ -54,7 +54,7 @@ long second_base(Rect *rect) { return rect->tag; }
 long downcast(Tagged *tagged) { Rect *rect = static_cast<Rect *>(tagged); return rect->height; }
 // => *.count, (constant), !/vtable for/, ?/_vptr/
 long virtual_base(Left *left) { return left->count; }
-// => *.count
+// => !Diamond, ?*.count
 long virtual_base_of_variable() { return a_diamond.count; }
 // Leaf's own members lie where a lone Left has its virtual base.
 // => !*.count, !*.pad, ?Leaf.misses

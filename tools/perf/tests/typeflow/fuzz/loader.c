@@ -115,7 +115,6 @@ static void check_function(const struct tf_function *function)
 	check_type(function->signature.type);
 	for (u32 i = 1; i < function->nr_scopes; i++) {
 		REQUIRE(function->scopes[i].parent < i);
-		check_text(tf_scope__inlined(&function->scopes[i]));
 		check_type(tf_scope__result(&function->scopes[i]));
 	}
 	for (u32 i = 0; i < function->nr_variables; i++) {

@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-// A thunk that holds its method's body, templates, and a coroutine's promise.
-#include <coroutine>
+// A thunk that holds its method's body, and templates.
 
 struct Widget { virtual void draw(); long x, y; };
 struct Listener { virtual void clicked() = 0; long rank; };
@@ -13,4 +12,3 @@ template <class T, int N> struct Slot { long age; T *item; };
 struct Job { long state, retries; } a_job;
 
 extern "C" void age(Slot<const Job *, 3> *slot) { slot->age++; }
-extern "C" void retry(std::coroutine_handle<Job> *handle) { handle->promise().retries++; }

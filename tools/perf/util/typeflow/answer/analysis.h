@@ -131,8 +131,6 @@ static inline enum tf_class tf_arch__class_of_call(const struct tf_arch *arch)
 	return arch->entry_cfa ? TF_CLASS_STACK_OPERATION : TF_CLASS_NO_ACCESS;
 }
 
-/* In answer.c. */
-
 /* Starts the results, with a site for each instruction. */
 void tf_analysis__list_sites(struct tf_analysis *analysis);
 

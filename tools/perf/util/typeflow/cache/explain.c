@@ -90,10 +90,9 @@ static void explain_constraint(struct explainer *explainer, const struct tf_cons
 		[TF_SOURCE_PARAMETER]	= "a parameter, by the ABI, of",
 		[TF_SOURCE_ARGUMENT]	= "an argument of",
 		[TF_SOURCE_RETURN]	= "returned from",
-		[TF_SOURCE_INLINE]	= "the result of inlined",
+		[TF_SOURCE_INLINE]	= "the result of an inlined function",
 		[TF_SOURCE_MEMBER]	= "kept in",
 		[TF_SOURCE_MERGE]	= "goes on to become",
-		[TF_SOURCE_FUNCTION]	= "typed like this function's other uses of",
 		[TF_SOURCE_SCOPE]	= "used in a way that fits only the type of",
 		[TF_SOURCE_UNIT]	= "typed like this unit's other uses of",
 	};
@@ -105,34 +104,8 @@ static void explain_constraint(struct explainer *explainer, const struct tf_cons
 	}
 	if (nearest && nearest->first < explainer->analysis->code.nr_instrs)
 		instr = nearest->first;
-	step(explainer, instr, "%s '%s': %s", says[constraint->source],
-	     constraint->name ?: "(unnamed)", object_of(explainer, object));
-}
-
-/* The graph has no nodes for moves, but the registers' timelines show them. */
-static void explain_moves(struct explainer *explainer, const struct tf_node *node, u32 used_at)
-{
-	const struct tf_graph *graph = &explainer->analysis->graph;
-	const struct tf_code *code = graph->code;
-
-	for (u32 i = 0; node->kind >= TF_NR_FIXED_NODES && i + 1 < code->nr_instrs; i++) {
-		const struct tf_instr *instr = &code->instrs[i];
-
-		if (i == used_at || (i == node->instr && node->kind != TF_NODE_ENTRY) ||
-		    !tf_cfg__dominates(graph->cfg, i, used_at))
-			continue;
-		tf_instr__for_each_uop(instr, uop) {
-			struct tf_term held = {};
-
-			if (uop->dst < code->arch->nr_regs)
-				held = tf_graph__register(graph, uop->dst, i + 1);
-			if (held.node == node)
-				step(explainer, i, "%s into %s%s",
-				     uop->op == TF_OP_LOAD ? "reloaded" : "moved",
-				     code->arch->reg_names[uop->dst],
-				     held.offset ? ", with a constant added" : "");
-		}
-	}
+	step(explainer, instr, constraint->source == TF_SOURCE_INLINE ? "%s%.0s: %s" : "%s '%s': %s",
+	     says[constraint->source], constraint->name ?: "(unnamed)", object_of(explainer, object));
 }
 
 static void explain_term(struct explainer *explainer, struct tf_term term, u32 instr,
@@ -267,7 +240,6 @@ static void explain_term(struct explainer *explainer, struct tf_term term, u32 i
 	} else {
 		explain_node(explainer, node, instr);
 	}
-	explain_moves(explainer, node, instr);
 	explainer->depth--;
 }
 

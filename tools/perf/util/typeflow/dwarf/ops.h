@@ -28,7 +28,6 @@ void tf_dwarf__read_source(const struct tf_function *function, struct tf_arena *
 			   struct tf_function *source);
 void tf_dwarf__load_variable(struct tf_variable *variable);
 u64 tf_dwarf__variable_size(const struct tf_variable *variable);
-const char *tf_dwarf__inlined(const struct tf_scope *scope);
 const struct tf_type *tf_dwarf__inlined_result(const struct tf_scope *scope);
 
 /* See struct tf_type_ops. */

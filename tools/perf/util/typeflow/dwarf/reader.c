@@ -49,7 +49,6 @@ static const struct tf_debuginfo_ops dwarf_ops = {
 	.read_source = tf_dwarf__read_source,
 	.load_variable = tf_dwarf__load_variable,
 	.variable_size = tf_dwarf__variable_size,
-	.inlined = tf_dwarf__inlined,
 	.inlined_result = tf_dwarf__inlined_result,
 };
 

@@ -62,15 +62,6 @@ static bool find_inlined(const struct tf_scope *scope, struct tf_die *callee)
 	return true;
 }
 
-const char *tf_dwarf__inlined(const struct tf_scope *scope)
-{
-	struct tf_die callee;
-
-	if (!find_inlined(scope, &callee))
-		return NULL;
-	return tf_types__printable(&callee.ref.unit->dwarf->types, tf_die__name(&callee) ?: "?");
-}
-
 const struct tf_type *tf_dwarf__inlined_result(const struct tf_scope *scope)
 {
 	struct tf_die callee;

@@ -136,6 +136,7 @@ static void ask_siblings(struct tf_analysis *analysis, struct tf_cache *cache)
 		unit.own++;
 	for (u32 i = 0; i < guesses->nr_keys; i++)
 		ask_nearest(&unit, guesses->keys[i], TF_MAX_SIBLING_BYTES);
+	tf_summary__add_all(unit.summary, &own, &guesses->own);
 	guesses->unit = unit.summary;
 	tf_arena__exit(&cache->scratch);
 	cache->scratch = own;

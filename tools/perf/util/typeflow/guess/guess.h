@@ -64,7 +64,7 @@ static inline u32 tf_summary__count(const struct tf_summary *summary, enum tf_ob
 /**
  * struct tf_guesses - what the guesses in one function draw on
  * @own: what the function itself shows
- * @unit: what other functions of its unit do, or NULL
+ * @unit: the same with what other functions of its unit do, or NULL
  * @shapes: what tf_solver__match_shape() has found
  * @keys: of the accesses that the unit is to be asked about
  * @nr_keys: how many

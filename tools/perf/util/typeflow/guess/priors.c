@@ -12,8 +12,7 @@ static u32 count_seen(const struct tf_solver *solver, enum tf_observation_kind k
 {
 	const struct tf_guesses *guesses = solver->guesses;
 
-	return guesses ? tf_summary__count(&guesses->own, kind, decl) +
-			 tf_summary__count(guesses->unit, kind, decl) : 0;
+	return guesses ? tf_summary__count(guesses->unit ?: &guesses->own, kind, decl) : 0;
 }
 
 /* Where other code steps from one object of a type to the next, this access may too. */

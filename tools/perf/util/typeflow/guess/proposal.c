@@ -146,7 +146,7 @@ static bool rule_inlined_result(struct tf_guess *guess)
 
 		if (scope_holds(guess, scope, guess->node->instr) &&
 		    !scope_holds(guess, scope, guess->access->instr)) {
-			propose_pointer(guess, tf_scope__result(scope), tf_scope__inlined(scope));
+			propose_pointer(guess, tf_scope__result(scope), NULL);
 			/* Of nested calls, the outermost gives the value its last type. */
 			if (guess->nr_proposals)
 				break;
@@ -244,13 +244,14 @@ static bool rule_compressed_pointer(struct tf_guess *guess)
 	return accept(guess, TF_SOURCE_SCOPE, guess->nr_proposals == 1 && !guess->nr_misfits ? 0 : INT_MAX);
 }
 
-static bool guess_from_payloads(struct tf_guess *guess, const struct tf_summary *summary,
-				enum tf_source source)
+/* What the same void pointer member points to elsewhere. */
+static bool rule_unit_payload(struct tf_guess *guess)
 {
+	const struct tf_summary *summary = tf_solver__guesses(guess->solver)->unit;
 	const struct tf_observation *observation;
 	u32 nr_observations = 0;
 	const char *name;
-	const void *holder = tf_solver__holder(guess->solver, guess->node, &name);
+	const void *holder = summary ? tf_solver__holder(guess->solver, guess->node, &name) : NULL;
 
 	if (!holder)
 		return false;
@@ -260,8 +261,8 @@ static bool guess_from_payloads(struct tf_guess *guess, const struct tf_summary 
 		nr_observations++;
 	}
 	if (nr_observations > TF_MAX_PROPOSALS)
-		return accept(guess, source, INT_MAX);
-	return accept(guess, source,
+		return accept(guess, TF_SOURCE_UNIT, INT_MAX);
+	return accept(guess, TF_SOURCE_UNIT,
 		      nr_observations > guess->nr_proposals ? TF_POINTS_FOR_WHOLE : 0);
 }
 
@@ -307,19 +308,6 @@ static void propose_outer_types(struct tf_guess *guess)
 			continue;
 		propose_type(guess, types[i], tf_type__name(known));
 	}
-}
-
-static bool rule_function_payload(struct tf_guess *guess)
-{
-	return guess_from_payloads(guess, &tf_solver__guesses(guess->solver)->own,
-				   TF_SOURCE_FUNCTION);
-}
-
-static bool rule_unit_payload(struct tf_guess *guess)
-{
-	const struct tf_summary *unit = tf_solver__guesses(guess->solver)->unit;
-
-	return unit && guess_from_payloads(guess, unit, TF_SOURCE_UNIT);
 }
 
 static bool rule_payload_shape(struct tf_guess *guess)
@@ -477,7 +465,6 @@ void tf_solver__guess(struct tf_solver *solver, u32 *untyped, u32 count)
 
 static const struct tf_rule rules[] = {
 	{ "inlined-result", TF_STAGE_GUESS, .guess = rule_inlined_result },
-	{ "function-payload", TF_STAGE_GUESS, .guess = rule_function_payload },
 	{ "unlocated-variable", TF_STAGE_GUESS, .guess = rule_unlocated_variable },
 	{ "unit-payload", TF_STAGE_GUESS, .guess = rule_unit_payload },
 	{ "payload-shape", TF_STAGE_GUESS, .guess = rule_payload_shape },

@@ -132,8 +132,6 @@ const struct tf_type *tf_solver__match_shape(struct tf_solver *solver, const voi
 	if (known)
 		return known->object.type;
 
-	tf_summary__for_each(&guesses->own, TF_OBSERVED_ACCESS, holder, known)
-		shape__add(&shape, known);
 	tf_summary__for_each(guesses->unit, TF_OBSERVED_ACCESS, holder, known)
 		shape__add(&shape, known);
 	match.object.type = shape__match(&shape, solver->code);

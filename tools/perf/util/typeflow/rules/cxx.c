@@ -5,7 +5,6 @@
 
 #include "typeflow/elf/image.h"
 #include "typeflow/solve/choose.h"
-#include "typeflow/solve/gather.h"
 
 static bool is_vptr(const struct tf_place *place)
 {
@@ -89,31 +88,6 @@ static bool rule_virtual_base(struct tf_forward *forward)
 	return false;
 }
 
-/* A variable is of no derived class, so the compiler finds a virtual base at its end. */
-static bool rule_virtual_base_at_end(struct tf_gather *gather)
-{
-	const struct tf_type *class = gather->cands->count ? gather->cands->cands[0].object.type : NULL;
-	const struct tf_virtual_base *base;
-	struct tf_cand cand;
-	u32 count;
-
-	if (!tf_type__is(class, TF_KIND_STRUCT) || !(class->flags & TF_TYPE_CXX) ||
-	    gather->cands->cands[0].storage == TF_STORAGE_POINTER)
-		return false;
-	cand = gather->cands->cands[0];
-	base = tf_type__virtual_bases(class, &count);
-	if ((u64)cand.object.offset >= class->size || count != 1 || !base->type ||
-	    base->type->size >= class->size || base->type->size % (tf_type__alignment(class) ?: 1))
-		return false;
-
-	cand.object.type = base->type;
-	cand.object.offset -= class->size - base->type->size;
-	cand.weak = true;
-	if (cand.object.offset >= 0)
-		tf_cands__add(gather->cands, &cand);
-	return cand.object.offset >= 0;
-}
-
 /* C++ containers keep an element in bytes, within a template whose parameter is its type. */
 static bool rule_template_storage(struct tf_trial *trial)
 {
@@ -137,26 +111,6 @@ static bool rule_template_storage(struct tf_trial *trial)
 		}
 	}
 	return false;
-}
-
-/* A coroutine's frame starts with two function pointers, and its promise comes next. */
-static bool rule_coroutine_promise(struct tf_forward *forward)
-{
-	const struct tf_place *place = forward->from ? &forward->from->place : NULL;
-	struct tf_fact *fact = forward->fact;
-	const struct tf_type *handle, *promise;
-
-	if (!place || !(place->type->flags & TF_TYPE_CXX) || !place->depth ||
-	    place->leaf->kind != TF_KIND_POINTER || tf_type__target(place->leaf))
-		return false;
-
-	handle = place->members[place->depth - 1]->owner;
-	promise = tf_type__parameter(handle);
-	if (!tf_type__is_aggregate(promise) || !strstr(tf_type__name(handle), "::coroutine_handle<"))
-		return false;
-	tf_fact__point_to(fact, promise, TF_REASON_UNTYPED_MEMBER);
-	fact->cand.object.offset = -max(tf_type__alignment(promise), 2 * place->leaf->size);
-	return true;
 }
 
 static const struct tf_type *erased_element(const struct tf_place *place)
@@ -197,9 +151,7 @@ static bool rule_erased_element(struct tf_forward *forward)
 static const struct tf_rule rules[] = {
 	{ "virtual-base", TF_STAGE_FORWARD, .forward = rule_virtual_base },
 	{ "vtable", TF_STAGE_FORWARD, .forward = rule_vtable },
-	{ "coroutine-promise", TF_STAGE_FORWARD, .forward = rule_coroutine_promise },
 	{ "erased-element", TF_STAGE_FORWARD, .forward = rule_erased_element },
-	{ "virtual-base-at-end", TF_STAGE_GATHER, .gather = rule_virtual_base_at_end },
 	{ "template-storage", TF_STAGE_PLACE, .trial = rule_template_storage },
 	{ "vptr-store", TF_STAGE_FILTER, .trial = rule_vptr_store },
 	{}

@@ -7,7 +7,6 @@ extern const struct tf_family tf_call_rules;
 extern const struct tf_family tf_backward_rules;
 extern const struct tf_family tf_index_rules;
 extern const struct tf_family tf_cast_rules;
-extern const struct tf_family tf_filter_rules;
 extern const struct tf_family tf_cxx_rules;
 extern const struct tf_family tf_arm_rules;
 extern const struct tf_family tf_doubt_rules;
@@ -20,7 +19,6 @@ const struct tf_family * const tf_families[] = {
 	&tf_backward_rules,
 	&tf_index_rules,
 	&tf_cast_rules,
-	&tf_filter_rules,
 	&tf_cxx_rules,
 	&tf_arm_rules,
 	&tf_doubt_rules,

@@ -41,7 +41,6 @@ enum tf_source {
 	TF_SOURCE_MEMBER,	/* stored in a typed member, or reloaded from one */
 	TF_SOURCE_MERGE,	/* flows into a typed value */
 	TF_SOURCE_INLINE,	/* an inlined function's result */
-	TF_SOURCE_FUNCTION,	/* the function's own summary */
 	TF_SOURCE_SCOPE,	/* a variable without a location */
 	TF_SOURCE_UNIT,		/* the unit's summary */
 };

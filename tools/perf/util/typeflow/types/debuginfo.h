@@ -203,7 +203,6 @@ enum tf_coverage {
  * @read_source: see tf_function__read_source()
  * @load_variable: fills in the name and the type of one that is not @loaded
  * @variable_size: see tf_variable__size()
- * @inlined: see tf_scope__inlined()
  * @inlined_result: see tf_scope__result()
  *
  * Those from @import_aliases on may be NULL.  What is asked of a type goes to struct tf_type_ops.
@@ -233,7 +232,6 @@ struct tf_debuginfo_ops {
 			    struct tf_function *source);
 	void (*load_variable)(struct tf_variable *variable);
 	u64 (*variable_size)(const struct tf_variable *variable);
-	const char *(*inlined)(const struct tf_scope *scope);
 	const struct tf_type *(*inlined_result)(const struct tf_scope *scope);
 };
 
@@ -281,15 +279,7 @@ static inline u64 tf_variable__size(const struct tf_variable *variable)
 	return tf_variable__type(variable) ? variable->type->size : 0;
 }
 
-/* The name of the function that is inlined there, or NULL. */
-static inline const char *tf_scope__inlined(const struct tf_scope *scope)
-{
-	const struct tf_debuginfo *info = scope->handle.info;
-
-	return info && info->ops->inlined ? info->ops->inlined(scope) : NULL;
-}
-
-/* The type that this function returns, or NULL. */
+/* The type that the function which is inlined there returns, or NULL. */
 static inline const struct tf_type *tf_scope__result(const struct tf_scope *scope)
 {
 	const struct tf_debuginfo *info = scope->handle.info;

@@ -238,7 +238,6 @@ static bool tests_bits(const struct tf_probe *probe, const struct tf_type *leaf,
 			(leaf->kind == TF_KIND_POINTER && !offset && bits < leaf->size));
 }
 
-/* As an atomic_t's counter is.  Only helpers touch it, and their pointer to it is mostly seen. */
 static bool is_wrapped(const struct tf_member *member, const struct tf_type *leaf)
 {
 	return leaf->kind == TF_KIND_INTEGER && !member->bit_size &&
@@ -256,9 +255,16 @@ static int score_declaration(const struct search *search, const struct tf_type *
 
 		score += !name ? 0 : strstarts(name, "__") ? TF_SCORE_RESERVED_NAME : TF_SCORE_NAME;
 	}
-	if (at->depth > 1 && is_wrapped(search->trail[at->depth - 1], leaf) &&
-	    !(search->probe->flags & TF_UOP_ATOMIC))
-		score += TF_SCORE_WRAPPED;
+	/*
+	 * Only helpers touch an atomic_t, and their pointer to it is mostly seen.  But without a
+	 * name, a struct of one integer is an arm that other arms' members are no part of.
+	 */
+	if (at->depth > 1 && is_wrapped(search->trail[at->depth - 1], leaf)) {
+		if (!search->trail[at->depth - 2]->name)
+			score += TF_SCORE_LONE_MEMBER;
+		else if (!(search->probe->flags & TF_UOP_ATOMIC))
+			score += TF_SCORE_WRAPPED;
+	}
 	/* Arrays, and most of all those of bytes, are what a union is padded with. */
 	if (at->in_array && !search->stride)
 		score += leaf->size == 1 ? TF_SCORE_PADDING_BYTES : TF_SCORE_PADDING_ARRAY;

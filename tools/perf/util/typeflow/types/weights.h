@@ -29,6 +29,7 @@ enum {
 	TF_SCORE_PADDING_ARRAY		= -3,	/* an array, but no index */
 	TF_SCORE_PADDING_BYTES		= -6,
 	TF_SCORE_WRAPPED		= -6,	/* the only member of a struct */
+	TF_SCORE_LONE_MEMBER		= 2,	/* the same, if the struct is anonymous */
 	TF_SCORE_NAME			= -1,	/* each name on the way */
 	TF_SCORE_RESERVED_NAME		= -2,	/* one that starts with "__" */
 
