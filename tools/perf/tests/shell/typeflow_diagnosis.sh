@@ -44,8 +44,8 @@ test_working_set() {
 	advise size,kib=8192,pid=1 size,kib=8192,pid=2
 	has ' (7\.[0-9]|8\.[0-9]) MiB of pages'
 
-	advise size,kib=102400,count=270000,weight=300
-	has ' (9.|100|110) MiB of pages.*, from 1 sample in 2;'
+	advise size,kib=102400,count=80000,weight=300
+	has ' (9.|100|110) MiB of pages.*, from a part of the samples;'
 }
 
 test_stall() {
@@ -102,7 +102,7 @@ test_prefetch() {
 
 test_narrow() {
 	advise from,kib=102400,value=-1000
-	finds narrow span '.from., whose sampled values do, and of .to., .*about 8 bytes, not 16'
+	finds narrow span 'use 32 bits for .from., .to. \(no value was sampled\), .*about 8 bytes, not 16'
 	advise from,kib=102400,value=0x123456789a
 	finds_nothing 'stream .*waits'
 }

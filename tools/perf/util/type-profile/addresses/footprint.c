@@ -1,8 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/*
- * Memory grows with the distinct addresses, up to a limit.  Past it, samples are dropped
- * at random, and not the rare addresses: a working set is told from how rare they are.
- */
+/* Memory grows with the distinct addresses; the more there are, the fewer samples are taken. */
 #include <linux/bits.h>
 #include <linux/kernel.h>
 #include <linux/perf_event.h>
@@ -14,32 +11,8 @@
 
 struct sampler {
 	u64 nr_places;
-	u64 random;
-	u32 nr_halvings;
+	u64 nr_offered;
 };
-
-static bool is_kept(struct sampler *sampler, u32 nr_halvings)
-{
-	return !(tf_hash__mix(0, sampler->random++) & (BIT_ULL(nr_halvings) - 1));
-}
-
-static void halve(struct type_site *site, struct sampler *sampler)
-{
-	struct footprint *footprint = type_data(site, &type_footprints);
-	struct tf_table all = footprint->places;
-
-	footprint->places = (struct tf_table){};
-	for (u32 i = 0; i < all.capacity; i++) {
-		u64 count = 0;
-
-		for (u64 left = all.slots[i].value; left; left--)
-			count += is_kept(sampler, 1);
-		if (count)
-			tf_table__set(&footprint->places, all.slots[i].key, count);
-	}
-	sampler->nr_places -= all.count - footprint->places.count;
-	tf_table__exit(&all);
-}
 
 /* p = p->next has overwritten its address, but the next instance stands for this one. */
 static u64 address_in_next(const struct tf_answer *answer, u64 next)
@@ -52,10 +25,9 @@ static u64 address_in_next(const struct tf_answer *answer, u64 next)
 		type = tf_type__target(type);
 	if (!next || !type || type->kind != TF_KIND_POINTER || !tf_type__target(type))
 		return 0;
-	if (tf_type__identity(tf_type__target(type)) == tf_type__identity(answer->type))
-		return next + answer->offset;
-	return tf_type__identity(tf_type__target(type)) == tf_type__identity(link->owner) ?
-	       next + link->offset : 0;
+	type = tf_type__target(type);
+	return tf_type__identity(type) == tf_type__identity(answer->type) ? next + answer->offset :
+	       tf_type__identity(type) == tf_type__identity(link->owner) ? next + link->offset : 0;
 }
 
 static bool read_value(const struct type_sample *sample, const struct tf_operation *load, u64 *value)
@@ -85,7 +57,8 @@ static void add_sample(struct type_sample *sample)
 		footprint->magnitude |= (s64)value < 0 ? ~value : value;
 		place = place ?: address_in_next(&sample->site->answer, value);
 	}
-	if (!place || !is_kept(sampler, sampler->nr_halvings))
+	if (!place || sampler->nr_places >= FOOTPRINT_MAX_PLACES ||
+	    tf_hash__mix(0, sampler->nr_offered++) % type_profile__thinning(sample->profile))
 		return;
 
 	place &= BIT_ULL(PLACE_ADDRESS_BITS) - 1;
@@ -98,31 +71,19 @@ static void add_sample(struct type_sample *sample)
 	count = tf_table__get(&footprint->places, place);
 	tf_table__set(&footprint->places, place, count + 1);
 	sampler->nr_places += !count;
-	if (sampler->nr_places < FOOTPRINT_MAX_ADDRESSES)
-		return;
-	sampler->nr_halvings++;
-	for_each_type_site(sample->profile, site)
-		halve(site, sampler);
 }
 
 u64 type_profile__thinning(const struct type_profile *profile)
 {
 	const struct sampler *sampler = type_data(profile, &type_footprints);
 
-	return BIT_ULL(sampler->nr_halvings);
-}
-
-static void free_places(struct type_site *site)
-{
-	struct footprint *footprint = type_data(site, &type_footprints);
-
-	tf_table__exit(&footprint->places);
+	return BIT_ULL(sampler->nr_places / FOOTPRINT_PLACES_PER_HALVING);
 }
 
 static void free_footprints(struct type_profile *profile)
 {
 	for_each_type_site(profile, site)
-		free_places(site);
+		tf_table__exit(&((struct footprint *)type_data(site, &type_footprints))->places);
 }
 
 const struct type_analysis type_footprints = {

@@ -6,8 +6,9 @@
 #include "util/type-profile/analysis.h"
 #include "util/typeflow/api/operations.h"
 
-/* Whenever all sites together have this many addresses, a random half of the samples goes. */
-#define FOOTPRINT_MAX_ADDRESSES	(1 << 18)
+/* After each such number of addresses in all sites together, half as many samples are taken. */
+#define FOOTPRINT_PLACES_PER_HALVING	(1 << 16)
+#define FOOTPRINT_MAX_PLACES		(1 << 20)
 
 /* A place is an address in these low bits, and its process above them. */
 #define PLACE_ADDRESS_BITS	48
@@ -40,7 +41,7 @@ static inline const struct footprint *type_site__footprint(const struct type_sit
 	return type_data(site, &type_footprints);
 }
 
-/* The places are those of one sample in this many. */
+/* By now, the place of one sample in this many is kept. */
 u64 type_profile__thinning(const struct type_profile *profile);
 
 #endif /* __PERF_TYPE_PROFILE_ADDRESSES_FOOTPRINT_H */

@@ -77,10 +77,7 @@ static bool is_scan(const struct stall *stall)
 	return !is_in_helper(stall) && type_pattern__scans(stall->pattern, stall->site->answer.type->size);
 }
 
-static const char *waiting_line(const struct change *change)
-{
-	return source_line__of_site(change->stall->site, change->arena).text;
-}
+#define waiting_line(change) type_site__line((change)->stall->site, (change)->arena)
 
 /* Sets the line to change.  Return: "f.c:12 in f()". */
 static const char *change_code(struct change *change, struct typeflow *flow, u64 address)
@@ -192,15 +189,11 @@ static bool prefetch(struct change *change)
 	    (pattern->kind == TF_PATTERN_INDIRECT || (stall->site->answer.stride && pattern->trips)))
 		return prefetch_in_loop(change, pattern, what);
 	/* A CPU reaches the load of a list's next node by itself, but not past the choice of a child. */
-	if (is_linked(&stall->pattern->own) &&
-	    work_of(pattern->round) >= (pattern->branches ? LONG_ROUND : MISS_WORK / 2))
-		return offer(change, 0.35, "at the top of the loop at %s, prefetch %s: one of them is %s next",
-			     change_code(change, pattern->flow, pattern->instruction),
-			     pattern->branches ? "the node's children" : "the nodes that follow", what);
-	if (pattern->known && pattern->kind != TF_PATTERN_STREAM && work_of(pattern->lead) > UNSEEN_WORK)
-		return offer(change, 0.15, "right after %s, where its address is known, prefetch %s",
-			     change_code(change, pattern->flow, pattern->known), what);
-	return false;
+	return is_linked(&stall->pattern->own) &&
+	       work_of(pattern->round) >= (pattern->branches ? LONG_ROUND : MISS_WORK / 2) &&
+	       offer(change, 0.35, "at the top of the loop at %s, prefetch %s: one of them is %s next",
+		     change_code(change, pattern->flow, pattern->instruction),
+		     pattern->branches ? "the node's children" : "the nodes that follow", what);
 }
 
 const char *stall__why_no_prefetch(const struct stall *stall, struct tf_arena *arena)
@@ -335,18 +328,16 @@ static bool container(struct change *change)
 			     tf_via__name(via, change->arena), !via->type ? "" :
 			     change_declaration(change, via->type, via->path->members[via->path->depth - 1]));
 	}
-	if (!is_linked(pattern) || !answer->path->depth || work_of(pattern->round) >= MISS_WORK / 2)
+	if (!is_linked(pattern) || pattern->branches || !answer->path->depth || work_of(pattern->round) >= MISS_WORK / 2)
 		return false;
 
 	loop = change_code(change, pattern->flow, pattern->loop ?: pattern->instruction);
 	for (const struct stall *stall = diagnosis->stalls; stall != diagnosis->stalls + diagnosis->nr_stalls; stall++) {
 		if (stall->pattern->own.loop == pattern->loop && compares_key(stall))
-			return offer(change, 0.3, "the loop at %s searches %s by `%s`", loop, pattern->branches ?
-				     "a tree, with a miss for each level: use a B-tree or a hash table that goes" :
-				     "a chain node by node: give its hash table more buckets or, if it is a plain list, index it",
-				     stall->site->answer.path->text);
+			return offer(change, 0.3, "the loop at %s searches a chain node by node: give its hash table more buckets or, if it is a plain list, index it by `%s`",
+				     loop, stall->site->answer.path->text);
 	}
-	return !pattern->branches && offer(change, 0.18, "the loop at %s finds each node from the one before: if it searches, make the chain shorter (more buckets, or an index); else keep the nodes in an array",
+	return offer(change, 0.18, "the loop at %s finds each node from the one before: if it searches, make the chain shorter (more buckets, or an index); else keep the nodes in an array",
 		     loop);
 }
 
@@ -364,100 +355,81 @@ static bool huge_pages(struct change *change)
 		     data_structure__name(change->structure, change->arena), change_allocation(change));
 }
 
-enum width { WIDE, UNSEEN, NARROW };
+enum width { NOT_64_BITS, WIDE, UNSEEN, NARROW, NR_WIDTHS };
 
-/* Whether what samples have loaded from @member, or from a scalar if that is NULL, fits half of @type. */
-static enum width width_of(const struct change *change, const struct tf_member *member,
-			   const struct tf_type *type)
+/* Of the values that samples have loaded from @member, or from a scalar if that is NULL. */
+static enum width width_of(const struct change *change, const struct tf_member *member)
 {
+	const struct tf_type *type = member ? tf_member__type(member) : change->stall->site->answer.type;
 	u64 nr_values = 0, magnitude = 0;
 	const struct type_site *site;
 
+	if (!type || type->kind != TF_KIND_INTEGER || type->size != sizeof(u64) || (member && member->bit_size))
+		return NOT_64_BITS;
 	site_span__for_each(change->structure->diagnosis.sites, site) {
 		if (member && (!site->answer.path->depth || site->answer.path->members[0] != member))
 			continue;
 		nr_values += type_site__footprint(site)->nr_values;
 		magnitude |= type_site__footprint(site)->magnitude;
 	}
-	return !nr_values ? UNSEEN : magnitude >> (4 * type->size - 1) ? WIDE : NARROW;
-}
-
-static bool is_long_integer(const struct tf_type *type)
-{
-	return type && type->kind == TF_KIND_INTEGER && (type->size == sizeof(u32) || type->size == sizeof(u64));
+	return !nr_values ? UNSEEN : magnitude > INT32_MAX ? WIDE : NARROW;
 }
 
 static bool narrow(struct change *change)
 {
 	const struct tf_type *type = change->stall->site->answer.type;
-	const char *names[NARROW + 1] = { "", "", "" };
-	u64 saved[NARROW + 1] = {};
-	u32 count = 0;
+	u32 count = 0, counts[NR_WIDTHS] = {}, nr_narrowed;
 	const struct tf_member *members = type->kind == TF_KIND_STRUCT ? tf_type__members(type, &count) : NULL;
+	const char *names[NR_WIDTHS] = { "", "", "", "" };
 
 	if (!is_scan(change->stall))
 		return false;
-	if (is_long_integer(type) && width_of(change, NULL, type) == NARROW)
-		return offer(change, 0.25, "the values that %s was seen to read fit half the size: if all do, use a narrower type for the array%s",
+	if (width_of(change, NULL) == NARROW)
+		return offer(change, 0.25, "the values that %s was seen to read fit 32 bits: if all do, use that size for the array%s",
 			     waiting_line(change), change_allocation(change));
 
-	for (const struct tf_member *member = members; member != members + count; member++) {
-		enum width width;
+	for (u32 i = 0; i < count; i++) {
+		enum width width = width_of(change, &members[i]);
 
-		if (!member->name || member->bit_size || !is_long_integer(tf_member__type(member)))
-			continue;
-		width = width_of(change, member, tf_member__type(member));
-		if (width != NARROW && member->size < sizeof(u64))
-			continue;
-		saved[width] += member->size / 2;
-		names[width] = view_text(change->arena, "%s`%s`, ", names[width], member->name);
+		counts[width]++;
+		names[width] = view_text(change->arena, "%s`%s`%s, ", names[width], members[i].name ?: "",
+					 width == UNSEEN ? " (no value was sampled)" : "");
 	}
 	/* A member that no sample shows is taken to be like those that were seen. */
-	if (saved[WIDE])
-		saved[UNSEEN] = 0;
-	return 4 * (saved[UNSEEN] + saved[NARROW]) >= type->size &&
-	       offer(change, 0.25, "if their values always fit, halve the size of %s%s%s%s%s%s: about %" PRIu64 " bytes, not %" PRIu64,
-		     names[NARROW], saved[NARROW] ? "whose sampled values do" : "",
-		     saved[UNSEEN] && saved[NARROW] ? ", and of " : "", saved[UNSEEN] ? names[UNSEEN] : "",
-		     saved[UNSEEN] ? "whose values no sample shows" : "", change_declaration(change, type, NULL),
-		     type->size - saved[UNSEEN] - saved[NARROW], type->size);
+	nr_narrowed = counts[NARROW] + (counts[WIDE] ? 0 : counts[UNSEEN]);
+	return 4 * nr_narrowed * sizeof(u32) >= type->size &&
+	       offer(change, 0.25, "use 32 bits for %s%sif their values always fit%s: about %" PRIu64 " bytes, not %" PRIu64,
+		     names[NARROW], counts[WIDE] ? "" : names[UNSEEN], change_declaration(change, type, NULL),
+		     type->size - nr_narrowed * sizeof(u32), type->size);
+}
+
+/* A scan fetches every line of a small struct, in whichever order. */
+static bool reorder(struct change *change)
+{
+	const struct stall *stall = change->stall;
+
+	change->gain = 0.3;
+	return is_scan(stall) ? stall->site->answer.type->size > stall->site->dso->profile->cacheline_size :
+				!stall->pattern->first_touch;
+}
+
+static bool shrink_or_split(struct change *change)
+{
+	change->gain = 0.45;
+	return is_scan(change->stall);
 }
 
 bool change__init(struct change *change, enum advice_kind kind)
 {
-	const struct stall *stall = change->stall;
+	static bool (*const remedies[ADVICE_NR_KINDS])(struct change *) = {
+		[ADVICE_REORDER] = reorder, [ADVICE_SHRINK] = shrink_or_split, [ADVICE_SPLIT] = shrink_or_split,
+		[ADVICE_PREFETCH] = prefetch, [ADVICE_POOL] = pool, [ADVICE_EMBED] = embed,
+		[ADVICE_CACHE_KEY] = cache_key, [ADVICE_HUGE_PAGES] = huge_pages, [ADVICE_NARROW] = narrow,
+		[ADVICE_CONTAINER] = container,
+	};
 
 	change->text = change->source = "";
-	switch (kind) {
-	case ADVICE_REORDER:
-		/* A scan fetches every line of a small struct, in whichever order. */
-		change->gain = 0.3;
-		return is_scan(stall) ? stall->site->answer.type->size > stall->site->dso->profile->cacheline_size :
-					!stall->pattern->first_touch;
-	case ADVICE_SHRINK:
-	case ADVICE_SPLIT:
-		change->gain = kind == ADVICE_SPLIT ? 0.5 : 0.4;
-		return is_scan(stall);
-	case ADVICE_PREFETCH:
-		return prefetch(change);
-	case ADVICE_POOL:
-		return pool(change);
-	case ADVICE_EMBED:
-		return embed(change);
-	case ADVICE_CACHE_KEY:
-		return cache_key(change);
-	case ADVICE_HUGE_PAGES:
-		return huge_pages(change);
-	case ADVICE_NARROW:
-		return narrow(change);
-	case ADVICE_CONTAINER:
-		return container(change);
-	case ADVICE_PAD:
-	case ADVICE_PER_THREAD:
-	case ADVICE_NR_KINDS:
-	default:
-		return false;
-	}
+	return remedies[kind] && remedies[kind](change);
 }
 
 bool change__init_per_thread(struct change *change, const struct sharing_finding *contention)

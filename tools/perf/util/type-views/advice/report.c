@@ -253,7 +253,7 @@ static void add_unremedied(struct ranker *ranker, const struct data_structure *s
 static int compare_findings(const struct advice_finding *a, const struct advice_finding *b)
 {
 	return compare_values(b->expected, a->expected) ?:
-	       strcmp(tf_type__name(a->type), tf_type__name(b->type)) ?: compare_values(a->kind, b->kind);
+	       strcmp(tf_type__name(a->type), tf_type__name(b->type)) ?: compare_values(b->kind, a->kind);
 }
 
 static int by_most_promising(const void *left, const void *right)

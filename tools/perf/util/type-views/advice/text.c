@@ -72,14 +72,12 @@ static void print_finding(const struct advice_finding *finding, FILE *out)
 		fprintf(out, "    This is doubtful: %s.\n", finding->doubt);
 }
 
-void advice_report__fprintf_types(const struct advice_report *report,
-				  const struct sampled_type *type, FILE *out,
-				  struct tf_arena *arena)
+void advice_report__fprintf_types(const struct advice_report *report, FILE *out, struct tf_arena *arena)
 {
 	for (size_t i = 0; i < report->nr_types; i++) {
 		const struct type_advice *advice = report->types[i];
 
-		if ((type && advice->type != type) || !type_advice__is_shown(advice, report->named))
+		if (!type_advice__is_shown(advice, report->named))
 			continue;
 
 		fprintf(out, "Advice for '%s' in %s (%" PRIu64 " sample%s):\n", advice->name,

@@ -35,7 +35,7 @@ static int print(struct type_report *report, FILE *out)
 		return PTR_ERR(advice);
 	if (report->ranking.nr_types)
 		advice_report__fprintf(advice, out, &report->arena);
-	advice_report__fprintf_types(advice, NULL, out, &report->arena);
+	advice_report__fprintf_types(advice, out, &report->arena);
 	return report->arena.exhausted ? -ENOMEM : 0;
 }
 

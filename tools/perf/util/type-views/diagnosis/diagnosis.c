@@ -103,7 +103,7 @@ static enum stall_verdict judge_data(const struct stall *stall, const struct wor
 		return STALL_WAITS;
 	if (!set->at_least)
 		return STALL_CACHED;
-	return 4 * set->nr_addresses * set->thinning < stall->site->count.nr_samples ? STALL_WAITS : STALL_UNKNOWN;
+	return !set->is_thinned && 4 * set->nr_addresses < stall->site->count.nr_samples ? STALL_WAITS : STALL_UNKNOWN;
 }
 
 /*

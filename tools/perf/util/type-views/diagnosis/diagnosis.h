@@ -43,24 +43,22 @@ enum object_spacing {
  * @bytes: of the pages; 0 if too few samples have an address
  * @line_bytes: of the cache lines; 0 if too few of those were sampled twice
  * @nr_addresses: that it rests on
- * @thinning: those are of one sample in this many
  * @own_cache_bytes: the size of the cache that a CPU has for itself
- * @cache_bytes: the size of @cache_level
- * @cache_level: the last that it exceeds, or else 1; 0 if the recording has no caches
+ * @exceeded_bytes: the size of the largest cache that it exceeds, or 0
+ * @exceeded_level: of that cache
  * @spacing: an enum object_spacing
- * @exceeds_cache: it is larger than @cache_level
+ * @is_thinned: not all samples have given their addresses
  * @at_least: too few pages were sampled twice for more than a lower bound
  */
 struct working_set {
 	u64 bytes;
 	u64 line_bytes;
 	u64 nr_addresses;
-	u64 thinning;
 	u64 own_cache_bytes;
-	u64 cache_bytes;
-	u8 cache_level;
+	u64 exceeded_bytes;
+	u8 exceeded_level;
 	u8 spacing;
-	bool exceeds_cache;
+	bool is_thinned;
 	bool at_least;
 };
 
@@ -85,6 +83,7 @@ struct population {
 };
 
 struct population sampled_type__population(const struct sampled_type *type, struct tf_arena *arena);
+/* @span is not empty. */
 struct working_set site_span__working_set(struct site_span span);
 
 /* Where in a cache line nearly all instances start; 0 if that varies, or is not known. */

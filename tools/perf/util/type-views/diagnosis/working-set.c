@@ -173,27 +173,6 @@ static enum object_spacing find_spacing(struct site_span span, struct tf_arena *
 	return 4 * best >= 3 * nr_neighbours ? SPACING_PACKED : SPACING_STREWN;
 }
 
-/*
- * A long stream waits most where a page begins, so its samples do not show which lines it
- * uses.  Return: the part of them that its stride gives; 0 if most samples are in no such stream.
- */
-static double streamed_part(struct site_span span, u32 line_size)
-{
-	double all = 0, streamed = 0, lines = 0;
-	const struct type_site *site;
-
-	site_span__for_each(span, site) {
-		const struct type_pattern *pattern = type_site__patterns(site);
-
-		all += site->count.nr_samples;
-		if (!type_pattern__scans(pattern, 1))
-			continue;
-		streamed += site->count.nr_samples;
-		lines += site->count.nr_samples * (double)line_size / max_t(u32, abs(pattern->own.stride), line_size);
-	}
-	return 2 * streamed > all ? lines / streamed : 0;
-}
-
 static void compare_with_caches(struct working_set *set, const struct perf_env *env)
 {
 	u64 bytes = set->line_bytes ?: set->bytes;
@@ -206,11 +185,9 @@ static void compare_with_caches(struct working_set *set, const struct perf_env *
 			continue;
 		if (cache->level == 2)
 			set->own_cache_bytes = size;
-		if (bytes > size ? !set->exceeds_cache || size > set->cache_bytes :
-				   !set->cache_level && cache->level == 1) {
-			set->cache_level = cache->level;
-			set->cache_bytes = size;
-			set->exceeds_cache = bytes > size;
+		if (bytes > size && size > set->exceeded_bytes) {
+			set->exceeded_level = cache->level;
+			set->exceeded_bytes = size;
 		}
 	}
 }
@@ -218,28 +195,29 @@ static void compare_with_caches(struct working_set *set, const struct perf_env *
 struct working_set site_span__working_set(struct site_span span)
 {
 	struct working_set set = { .own_cache_bytes = DEFAULT_PRIVATE_CACHE };
+	const struct type_site *site, *hottest = *span.sites;
+	const struct type_profile *profile = hottest->dso->profile;
 	struct tf_arena scratch = {};
 	size_t count;
 	const struct place_count *places = site_span__places(span, /*of_objects=*/false, &count, &scratch);
+	bool is_sound;
+	double lines = estimate(places, count, fls(profile->cacheline_size) - 1, &is_sound);
 
-	for (size_t i = 0; i < count; i++)
-		set.nr_addresses += places[i].count;
-	if (count) {
-		const struct type_profile *profile = span.sites[0]->dso->profile;
-		bool is_sound;
-		double lines = estimate(places, count, fls(profile->cacheline_size) - 1, &is_sound);
-
+	site_span__for_each(span, site)
+		hottest = site->count.period > hottest->count.period ? site : hottest;
+	set.nr_addresses = count_pairs(places, count, 0, UINT64_MAX).nr_samples;
+	set.is_thinned = type_profile__thinning(profile) > 1;
+	set.spacing = find_spacing(span, &scratch);
+	if (count)
 		estimate_pages(&set, places, count);
-		set.line_bytes = streamed_part(span, profile->cacheline_size) * set.bytes;
-		/* A page fault shows one line of its page. */
-		if (!set.line_bytes && is_sound &&
-		    (span.sites[0]->evsel->core.attr.type != PERF_TYPE_SOFTWARE || evsel__measures_time(span.sites[0]->evsel)))
-			set.line_bytes = min_t(double, lines, set.bytes);
-		set.spacing = find_spacing(span, &scratch);
-		set.thinning = type_profile__thinning(profile);
-	}
-	if (span.nr_sites)
-		compare_with_caches(&set, perf_session__env(span.sites[0]->dso->profile->session));
+
+	/* A long stream waits most where a page begins, and a page fault shows only one line. */
+	if (type_pattern__scans(type_site__patterns(hottest), 1))
+		set.line_bytes = set.bytes * profile->cacheline_size /
+				 max_t(u32, abs(type_site__patterns(hottest)->own.stride), profile->cacheline_size);
+	else if (is_sound && (hottest->evsel->core.attr.type != PERF_TYPE_SOFTWARE || evsel__measures_time(hottest->evsel)))
+		set.line_bytes = min_t(double, lines, set.bytes);
+	compare_with_caches(&set, perf_session__env(profile->session));
 	tf_arena__exit(&scratch);
 	return set;
 }
@@ -296,10 +274,8 @@ const char *working_set__text(const struct working_set *set, struct tf_arena *ar
 	if (set->line_bytes)
 		text = view_text(arena, "%s, %.0f%% of their lines in use", text,
 				 max(percent_of(set->line_bytes, set->bytes), 1.0));
-	if (set->exceeds_cache || (set->cache_level && !set->at_least))
-		text = view_text(arena, "%s, %s L%u (%s)", text, set->exceeds_cache ? "beyond" : "within",
-				 set->cache_level, size_text(set->cache_bytes, arena));
-	if (set->thinning > 1)
-		text = view_text(arena, "%s, from 1 sample in %" PRIu64, text, set->thinning);
-	return text;
+	if (set->exceeded_level)
+		text = view_text(arena, "%s, beyond L%u (%s)", text, set->exceeded_level,
+				 size_text(set->exceeded_bytes, arena));
+	return set->is_thinned ? view_text(arena, "%s, from a part of the samples", text) : text;
 }
