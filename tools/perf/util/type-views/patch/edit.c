@@ -6,7 +6,7 @@
 #include "util/dso.h"
 #include "definition.h"
 
-/* A block's statements, and its lines with their comments. */
+/* A group's statements, and its lines with their comments. */
 struct extent {
 	const struct statement *first;
 	const struct statement *last;
@@ -47,15 +47,15 @@ static bool is_comment(const struct source_row *row)
 	return !row->nr_tokens && (row->runs_on || !strchr("\r\n\f", row->text[indent_of(row)]));
 }
 
-static struct extent find_extent(const struct editor *editor, const struct block *block, u32 above)
+static struct extent find_extent(const struct editor *editor, const struct member_group *group, u32 above)
 {
 	const struct definition *definition = editor->definition;
-	const struct tf_member **members = editor->model->packing.members + block->first;
+	const struct tf_member **members = editor->model->packing.members + group->first;
 	const struct source_row *rows = editor->rows;
 	struct extent extent = {
 		.first = &definition->statements[definition->statement_of[members[0]->index]],
-		.last = &definition->statements[definition->statement_of[members[block->count - 1]->index]],
-		.name = struct_model__name(editor->model, block, /*last=*/false),
+		.last = &definition->statements[definition->statement_of[members[group->count - 1]->index]],
+		.name = struct_model__name(editor->model, group, /*last=*/false),
 	};
 	u32 line = extent.first->first->line, nr_members = 0;
 
@@ -70,7 +70,7 @@ static struct extent find_extent(const struct editor *editor, const struct block
 
 	for (const struct statement *statement = extent.first; statement <= extent.last; statement++)
 		nr_members += statement->nr_members;
-	extent.has_own_statements = nr_members == block->count;
+	extent.has_own_statements = nr_members == group->count;
 	extent.has_own_lines = above < extent.top && extent.last->last[1].line > extent.bottom;
 	return extent;
 }
@@ -114,7 +114,7 @@ static const struct statement *skip_enabled_option(const struct editor *editor, 
 	return at < end && at->first->in_directive && token__is(at->first + 1, "endif") ? at : start;
 }
 
-/* Why the block at @own cannot go @after or before the one at @anchor, or NULL. */
+/* Why the group at @own cannot go @after or before the one at @anchor, or NULL. */
 static const char *why_not_movable(const struct editor *editor, const struct extent *own,
 				   const struct extent *anchor, bool after)
 {
@@ -156,11 +156,11 @@ static void add_line(struct editor *editor, u32 row, u32 like, const char *text)
 	append(editor, row, "\n", 1);
 }
 
-/* Puts the lines of @block after @row, with the alignment that it is to get. */
-static void add_block(struct editor *editor, u32 block, u32 row)
+/* Puts the lines of @group after @row, with the alignment that it is to get. */
+static void add_group(struct editor *editor, u32 group, u32 row)
 {
-	const struct extent *extent = &editor->extents[block];
-	const struct tf_member *member = struct_model__member(editor->model, block);
+	const struct extent *extent = &editor->extents[group];
+	const struct tf_member *member = struct_model__member(editor->model, group);
 	const char *text = editor->rows[extent->top].text, *end = editor->rows[extent->bottom + 1].text;
 	bool leads = !member->name || statement__find(extent->first, "= {");
 	const char *place = leads ? extent->first->first->text : extent->first->last->text;
@@ -170,41 +170,41 @@ static void add_block(struct editor *editor, u32 block, u32 row)
 
 	mark = editor->in_kernel && !leads ? " ____cacheline_aligned_in_smp" : mark;
 	append(editor, row, text, place - text);
-	append(editor, row, mark, editor->advised->starts_line[block] ? strlen(mark) : 0);
+	append(editor, row, mark, editor->advised->starts_line[group] ? strlen(mark) : 0);
 	append(editor, row, place, end - place);
 	for (u32 i = extent->top; i <= extent->bottom; i++)
 		editor->rows[i].is_removed = true;
 }
 
-static const char *access_of(const struct editor *editor, u32 block)
+static const char *access_of(const struct editor *editor, u32 group)
 {
-	return tf_type__source(editor->model->subject->type, struct_model__member(editor->model, block)).access;
+	return tf_type__source(editor->model->subject->type, struct_model__member(editor->model, group)).access;
 }
 
-/* Moves the block at @position of the new order beside the nearest that stays, before or after it. */
-static const char *move_block(struct editor *editor, u32 position, int step, u32 *row)
+/* Moves the group at @position of the new order beside the nearest that stays, before or after it. */
+static const char *move_group(struct editor *editor, u32 position, int step, u32 *row)
 {
 	const u32 *order = editor->advised->order;
-	u32 block = order[position], anchor;
+	u32 group = order[position], anchor;
 	const char *fault;
 
 	while (editor->advised->is_moved[order[position]]) {
 		position += step;
-		if (position - editor->model->first_movable >= editor->model->nr_blocks - editor->model->first_movable)
+		if (position - editor->model->first_movable >= editor->model->nr_groups - editor->model->first_movable)
 			return "no member that stays in place is beside it";
 	}
 	anchor = order[position];
-	fault = why_not_movable(editor, &editor->extents[block], &editor->extents[anchor], step < 0);
+	fault = why_not_movable(editor, &editor->extents[group], &editor->extents[anchor], step < 0);
 	if (fault)
 		return fault;
 
 	*row = step < 0 ? editor->extents[anchor].bottom : editor->extents[anchor].top - 1;
 	for (int i = 0; i < 2; i++) {
-		if (strcmp(access_of(editor, block), access_of(editor, anchor)))
+		if (strcmp(access_of(editor, group), access_of(editor, anchor)))
 			add_line(editor, *row, editor->definition->open->line,
-				 view_text(editor->arena, "%s:", access_of(editor, i ? anchor : block)));
+				 view_text(editor->arena, "%s:", access_of(editor, i ? anchor : group)));
 		if (!i)
-			add_block(editor, block, *row);
+			add_group(editor, group, *row);
 	}
 	return NULL;
 }
@@ -215,34 +215,34 @@ static const char *edit(struct editor *editor)
 	const struct struct_model *model = editor->model;
 	bool shifts = false, goes_before = true;
 
-	for (u32 i = model->first_movable; i < model->nr_blocks; i++) {
-		u32 block = advised->order[i], row = editor->extents[block].bottom;
-		const struct extent *extent = &editor->extents[block];
+	for (u32 i = model->first_movable; i < model->nr_groups; i++) {
+		u32 group = advised->order[i], row = editor->extents[group].bottom;
+		const struct extent *extent = &editor->extents[group];
 		const char *fault = NULL;
 
-		if ((advised->starts_line[block] || advised->has_gap[block]) &&
+		if ((advised->starts_line[group] || advised->has_gap[group]) &&
 		    (!extent->has_own_statements || editor->rows[extent->bottom].is_removed ||
-		     (advised->has_gap[block] ? extent->last->last[1].line <= row :
-						struct_model__member(model, block)->bit_size)))
+		     (advised->has_gap[group] ? extent->last->last[1].line <= row :
+						struct_model__member(model, group)->bit_size)))
 			return view_text(editor->arena, "%s shares line %u with another member, or with a brace",
 					 extent->name, extent->first->first->line + 1);
 
-		/* Once a block has gone before the next that stays, those that follow it must too. */
-		goes_before &= advised->is_moved[block];
-		if (advised->is_moved[block] && !goes_before)
-			fault = move_block(editor, i, -1, &row);
+		/* Once a group has gone before the next that stays, those that follow it must too. */
+		goes_before &= advised->is_moved[group];
+		if (advised->is_moved[group] && !goes_before)
+			fault = move_group(editor, i, -1, &row);
 		goes_before |= !!fault;
 		if (goes_before) {
-			const char *other = move_block(editor, i, 1, &row);
+			const char *other = move_group(editor, i, 1, &row);
 
 			if (other)
 				return fault ?: other;
 		}
-		if (!advised->is_moved[block] && advised->starts_line[block])
-			add_block(editor, block, row);
-		if (advised->has_gap[block])
-			add_line(editor, row, extent->first->first->line, struct_model__gap(model, block));
-		shifts |= advised->is_moved[block] || (advised->has_gap[block] && i + 1 < model->nr_blocks);
+		if (!advised->is_moved[group] && advised->starts_line[group])
+			add_group(editor, group, row);
+		if (advised->has_gap[group])
+			add_line(editor, row, extent->first->first->line, struct_model__gap(model, group));
+		shifts |= advised->is_moved[group] || (advised->has_gap[group] && i + 1 < model->nr_groups);
 	}
 	return shifts ? definition__check_initialisers(editor->definition) : NULL;
 }
@@ -255,7 +255,7 @@ const char *definition__edit(const struct definition *definition)
 		.definition = definition,
 		.model = model,
 		.advised = &definition->redesign->advised,
-		.extents = tf_arena__array(model->arena, model->nr_blocks, sizeof(*editor.extents)),
+		.extents = tf_arena__array(model->arena, model->nr_groups, sizeof(*editor.extents)),
 		.rows = tf_arena__dup(model->arena, source->rows, (source->nr_rows + 1) * sizeof(*editor.rows)),
 		.arena = model->arena,
 		.in_kernel = dso__kernel(model->subject->sampled->parts->dso->dso),
@@ -266,8 +266,8 @@ const char *definition__edit(const struct definition *definition)
 		if (source->rows[i].is_removed || source->rows[i].added)
 			return "the patch has another change in the same lines";
 	}
-	for (u32 i = model->first_movable; i < model->nr_blocks; i++)
-		editor.extents[i] = find_extent(&editor, &model->blocks[i], i ? editor.extents[i - 1].bottom : 0);
+	for (u32 i = model->first_movable; i < model->nr_groups; i++)
+		editor.extents[i] = find_extent(&editor, &model->groups[i], i ? editor.extents[i - 1].bottom : 0);
 	fault = edit(&editor);
 	if (!fault)
 		source->rows = editor.rows;

@@ -82,7 +82,7 @@ static s64 offset_of(const struct reader *reader, const struct token *token, boo
 {
 	const struct redesign *redesign = reader->definition->redesign;
 
-	for (u32 i = 0; i < reader->model->nr_blocks; i++) {
+	for (u32 i = 0; i < reader->model->nr_groups; i++) {
 		if (token__is(token, struct_model__member(reader->model, i)->name ?: ""))
 			return (after ? &redesign->advised : &redesign->original)->offsets[i];
 	}

@@ -18,15 +18,15 @@ static bool is_explained(struct redesign *redesign)
 
 	arrangement__init(&again, model);
 	arrangement__place(&again, model);
-	return model->first_movable == model->nr_blocks || (again.size == redesign->original.size &&
-		!memcmp(again.offsets, redesign->original.offsets, model->nr_blocks * sizeof(u64)));
+	return model->first_movable == model->nr_groups || (again.size == redesign->original.size &&
+		!memcmp(again.offsets, redesign->original.offsets, model->nr_groups * sizeof(u64)));
 }
 
 static bool is_mostly_scanned(const struct struct_model *model)
 {
 	double scanned = 0;
 
-	for (const struct use *use = model->uses; use != model->uses + model->nr_uses; use++)
+	for (const struct access_group *use = model->uses; use != model->uses + model->nr_uses; use++)
 		scanned += use->scans ? use->weight : 0;
 	return 2 * scanned > model->weight;
 }
@@ -35,14 +35,14 @@ static void find_remedies(struct redesign *redesign)
 {
 	struct struct_model *model = redesign->model;
 	u32 wanted = model->subject->wanted;
-	bool may_change = !model->obstacle && model->nr_blocks;
+	bool may_change = !model->obstacle && model->nr_groups;
 
 	if (may_change && !is_explained(redesign))
 		model->obstacle = "it has padding or packing that debug info leaves out";
 
 	/* Only contention costs enough to change what several binaries agree on. */
 	redesign__pad(redesign, /*certain=*/true);
-	if (!model->obstacle && !model->why_shared && model->first_movable < model->nr_blocks) {
+	if (!model->obstacle && !model->why_shared && model->first_movable < model->nr_groups) {
 		bool scanned = is_mostly_scanned(model);
 
 		/* A scan fetches every line of a small struct, in whichever order. */
@@ -89,7 +89,7 @@ static struct redesign *try_redesign(const struct subject *subject, const struct
 	if (!subject->wanted && !subject->needs_search)
 		return redesign;
 
-	struct_model__find_blocks(model);
+	struct_model__find_groups(model);
 	struct_model__find_uses(model);
 	if (report)
 		struct_model__find_pins(model, report->pins, report->unpins);
@@ -113,7 +113,7 @@ static void find_withheld(const struct redesign *redesign)
 	const struct redesign *unpinned;
 	const char *why = model->obstacle;
 
-	if (!model->nr_blocks || changes_layout(redesign) || (!why && !model->nr_stays))
+	if (!model->nr_groups || changes_layout(redesign) || (!why && !model->nr_stays))
 		return;
 	unpinned = try_redesign(model->subject, NULL, model->arena);
 	if (!changes_layout(unpinned))

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Lays blocks out as a compiler would, and counts the cache lines that each use then touches. */
+/* Lays groups out as a compiler would, and counts the cache lines that each use then touches. */
 #include "redesign.h"
 
 /* Lines that are this far apart count as one, which few structs are large enough to feel. */
@@ -10,19 +10,19 @@ void arrangement__init(struct arrangement *arrangement, const struct struct_mode
 	struct tf_arena *arena = model->arena;
 
 	*arrangement = (struct arrangement){
-		.order = tf_arena__array(arena, model->nr_blocks, sizeof(u32)),
-		.starts_line = tf_arena__array(arena, model->nr_blocks, sizeof(bool)),
-		.has_gap = tf_arena__array(arena, model->nr_blocks, sizeof(bool)),
-		.is_moved = tf_arena__array(arena, model->nr_blocks, sizeof(bool)),
-		.offsets = tf_arena__array(arena, model->nr_blocks, sizeof(u64)),
+		.order = tf_arena__array(arena, model->nr_groups, sizeof(u32)),
+		.starts_line = tf_arena__array(arena, model->nr_groups, sizeof(bool)),
+		.has_gap = tf_arena__array(arena, model->nr_groups, sizeof(bool)),
+		.is_moved = tf_arena__array(arena, model->nr_groups, sizeof(bool)),
+		.offsets = tf_arena__array(arena, model->nr_groups, sizeof(u64)),
 		.use_lines = tf_arena__array(arena, model->nr_uses, sizeof(double)),
 		.size = model->subject->type->size,
 		.alignment = model->packing.alignment,
 	};
-	for (u32 i = 0; i < model->nr_blocks; i++) {
+	for (u32 i = 0; i < model->nr_groups; i++) {
 		arrangement->order[i] = i;
-		arrangement->offsets[i] = model->blocks[i].offset;
-		arrangement->end = model->blocks[i].offset + model->blocks[i].size;
+		arrangement->offsets[i] = model->groups[i].offset;
+		arrangement->end = model->groups[i].offset + model->groups[i].size;
 	}
 	arrangement__weigh(arrangement, model);
 }
@@ -37,8 +37,8 @@ static void copy_marks(struct arrangement *to, const struct arrangement *from, u
 void arrangement__copy(struct arrangement *to, const struct arrangement *from,
 		       const struct struct_model *model)
 {
-	memcpy(to->order, from->order, model->nr_blocks * sizeof(*to->order));
-	copy_marks(to, from, model->nr_blocks);
+	memcpy(to->order, from->order, model->nr_groups * sizeof(*to->order));
+	copy_marks(to, from, model->nr_groups);
 	arrangement__place(to, model);
 	arrangement__weigh(to, model);
 }
@@ -49,11 +49,11 @@ static u64 movable_start(const struct struct_model *model)
 	u64 end = 0;
 
 	for (u32 i = 0; i < model->first_movable; i++)
-		end = max(end, model->blocks[i].offset + model->blocks[i].size);
+		end = max(end, model->groups[i].offset + model->groups[i].size);
 
 	/* Members may lie in an empty base class, or in a base's padding. */
-	if (model->first_movable < model->nr_blocks)
-		end = min(end, model->blocks[model->first_movable].offset);
+	if (model->first_movable < model->nr_groups)
+		end = min(end, model->groups[model->first_movable].offset);
 	return end;
 }
 
@@ -62,14 +62,14 @@ void arrangement__place(struct arrangement *arrangement, const struct struct_mod
 	u64 offset = movable_start(model);
 
 	arrangement->alignment = model->packing.alignment;
-	for (u32 i = model->first_movable; i < model->nr_blocks; i++) {
+	for (u32 i = model->first_movable; i < model->nr_groups; i++) {
 		u32 index = arrangement->order[i];
 
 		if (arrangement->starts_line[index]) {
 			offset = align_up(offset, model->line_size);
 			arrangement->alignment = max_t(u64, arrangement->alignment, model->line_size);
 		}
-		arrangement->offsets[index] = struct_model__place(model, &model->blocks[index], offset,
+		arrangement->offsets[index] = struct_model__place(model, &model->groups[index], offset,
 								  &offset);
 		offset += arrangement->has_gap[index] ? model->line_size : 0;
 	}
@@ -78,7 +78,7 @@ void arrangement__place(struct arrangement *arrangement, const struct struct_mod
 }
 
 double arrangement__use_lines(const struct arrangement *arrangement,
-			      const struct struct_model *model, const struct use *use)
+			      const struct struct_model *model, const struct access_group *use)
 {
 	u64 start = arrangement->alignment < model->line_size ? use->base : 0;
 	u64 seen[LINES_TOLD_APART / 64] = {};
@@ -87,11 +87,11 @@ double arrangement__use_lines(const struct arrangement *arrangement,
 
 	for (const struct touch *touch = use->touches; touch < use->touches + use->nr_touches;
 	     touch++) {
-		u64 offset = start + arrangement->offsets[touch->block] + touch->offset;
+		u64 offset = start + arrangement->offsets[touch->group] + touch->offset;
 
 		/* Somewhere in a long array is one line more, wherever the array is. */
 		if (touch->scattered) {
-			count += touch == use->touches || touch[-1].block != touch->block;
+			count += touch == use->touches || touch[-1].group != touch->group;
 			continue;
 		}
 		for (u64 line = offset >> shift; line <= (offset + touch->size - 1) >> shift; line++) {
@@ -108,7 +108,7 @@ void arrangement__weigh(struct arrangement *arrangement, const struct struct_mod
 {
 	arrangement->lines = 0;
 	for (u32 i = 0; i < model->nr_uses; i++) {
-		const struct use *use = &model->uses[i];
+		const struct access_group *use = &model->uses[i];
 
 		arrangement->use_lines[i] = arrangement__use_lines(arrangement, model, use);
 		if (use->weight > 0)
@@ -120,7 +120,7 @@ double arrangement__sharing(const struct arrangement *arrangement, const struct 
 			    u32 a, u32 b)
 {
 	u32 first = arrangement->offsets[a] < arrangement->offsets[b] ? a : b, size = model->line_size;
-	u64 last_byte = arrangement->offsets[first] + (model->blocks[first].size ?: 1) - 1;
+	u64 last_byte = arrangement->offsets[first] + (model->groups[first].size ?: 1) - 1;
 	u64 next = arrangement->offsets[first == a ? b : a];
 	u64 step = min_t(u64, (arrangement->alignment ?: 1), size);
 	u32 count = 0;
@@ -130,10 +130,10 @@ double arrangement__sharing(const struct arrangement *arrangement, const struct 
 	return (double)count * step / size;
 }
 
-static bool move__has(const struct move *move, u32 block)
+static bool move__has(const struct move *move, u32 group)
 {
 	for (u32 i = 0; i < move->count; i++) {
-		if (move->blocks[i] == block)
+		if (move->groups[i] == group)
 			return true;
 	}
 	return false;
@@ -141,40 +141,40 @@ static bool move__has(const struct move *move, u32 block)
 
 static bool may_go_between(const struct struct_model *model, const struct move *move, u32 next)
 {
-	const struct block *before = move->after == NO_BLOCK ? NULL : &model->blocks[move->after];
-	u64 zones = (before ? before->zones : 0) &
-		    (next == NO_BLOCK ? model->tail_zones : model->blocks[next].zones);
+	const struct member_group *before = move->after == NO_GROUP ? NULL : &model->groups[move->after];
+	u64 ranges = (before ? before->ranges : 0) &
+		    (next == NO_GROUP ? model->tail_ranges : model->groups[next].ranges);
 
 	for (u32 i = 0; i < move->count; i++) {
-		const struct block *block = &model->blocks[move->blocks[i]];
+		const struct member_group *group = &model->groups[move->groups[i]];
 
-		if (block->anchored || zones != (block->is_unpinned ? zones & block->zones : block->zones) ||
-		    move->blocks[i] < model->first_movable || move->blocks[i] >= model->end_movable)
+		if (group->anchored || ranges != (group->is_unpinned ? ranges & group->ranges : group->ranges) ||
+		    move->groups[i] < model->first_movable || move->groups[i] >= model->end_movable)
 			return false;
 	}
-	return !before || !before->glued;
+	return !before || !before->joins_next;
 }
 
 bool arrangement__move(struct arrangement *to, const struct arrangement *from,
 		       const struct struct_model *model, const struct move *move)
 {
-	u32 count = 0, gap = move->after == NO_BLOCK ? 0 : NO_BLOCK;
+	u32 count = 0, gap = move->after == NO_GROUP ? 0 : NO_GROUP;
 
-	for (u32 i = 0; i < model->nr_blocks; i++) {
+	for (u32 i = 0; i < model->nr_groups; i++) {
 		if (move__has(move, from->order[i]))
 			continue;
 		to->order[count++] = from->order[i];
 		gap = from->order[i] == move->after ? count : gap;
 	}
 	if (gap < model->first_movable || gap > model->end_movable - move->count ||
-	    !may_go_between(model, move, gap < count ? to->order[gap] : NO_BLOCK))
+	    !may_go_between(model, move, gap < count ? to->order[gap] : NO_GROUP))
 		return false;
 
 	memmove(&to->order[gap + move->count], &to->order[gap], (count - gap) * sizeof(u32));
-	memcpy(&to->order[gap], move->blocks, move->count * sizeof(u32));
-	copy_marks(to, from, model->nr_blocks);
+	memcpy(&to->order[gap], move->groups, move->count * sizeof(u32));
+	copy_marks(to, from, model->nr_groups);
 	for (u32 i = 0; i < move->count; i++)
-		to->is_moved[move->blocks[i]] = true;
+		to->is_moved[move->groups[i]] = true;
 	arrangement__place(to, model);
 	return true;
 }
@@ -182,29 +182,29 @@ bool arrangement__move(struct arrangement *to, const struct arrangement *from,
 bool arrangement__keeps_pins(const struct arrangement *arrangement,
 			     const struct struct_model *model)
 {
-	const struct block *blocks = model->blocks, *last_bits = NULL;
+	const struct member_group *groups = model->groups, *last_bits = NULL;
 	const u64 *offsets = arrangement->offsets;
 	u32 last_ordered = 0;
 
-	for (u32 i = 0; i < model->nr_blocks; i++) {
+	for (u32 i = 0; i < model->nr_groups; i++) {
 		u32 index = arrangement->order[i];
-		const struct block *block = &blocks[index];
-		bool is_bits = model->packing.members[block->first]->bit_size;
+		const struct member_group *group = &groups[index];
+		bool is_bits = model->packing.members[group->first]->bit_size;
 
 		/* Runs of bit-fields that were apart must not become one location, with one lock. */
-		if ((block->fixed && offsets[index] != block->offset) ||
-		    (block->is_padded && (offsets[index] - block->offset) % model->line_size) ||
-		    (block->ordered && index < last_ordered) ||
-		    (is_bits && last_bits && last_bits + 1 != block))
+		if ((group->fixed && offsets[index] != group->offset) ||
+		    (group->is_padded && (offsets[index] - group->offset) % model->line_size) ||
+		    (group->ordered && index < last_ordered) ||
+		    (is_bits && last_bits && last_bits + 1 != group))
 			return false;
-		last_ordered = block->ordered ? index : last_ordered;
-		last_bits = is_bits ? block : NULL;
+		last_ordered = group->ordered ? index : last_ordered;
+		last_bits = is_bits ? group : NULL;
 	}
 	for (u32 i = 0; i < model->nr_distances; i++) {
-		struct block_pair pair = model->distances[i];
+		struct group_pair pair = model->distances[i];
 
-		if (offsets[pair.last] - offsets[pair.first] != blocks[pair.last].offset - blocks[pair.first].offset &&
-		    !blocks[pair.first].is_unpinned && !blocks[pair.last].is_unpinned)
+		if (offsets[pair.last] - offsets[pair.first] != groups[pair.last].offset - groups[pair.first].offset &&
+		    !groups[pair.first].is_unpinned && !groups[pair.last].is_unpinned)
 			return false;
 	}
 	return true;

@@ -196,27 +196,27 @@ static void print_struct(const struct redesign *redesign, FILE *out)
 	u64 line = 0, end = 0;
 
 	print_head(&printer, advised->alignment);
-	for (u32 i = model->first_movable; i < model->nr_blocks; i++) {
+	for (u32 i = model->first_movable; i < model->nr_groups; i++) {
 		u32 index = advised->order[i];
-		const struct block *block = &model->blocks[index];
-		bool is_hot = struct_model__is_hot(model, block->heat);
+		const struct member_group *group = &model->groups[index];
+		bool is_hot = struct_model__is_hot(model, group->heat);
 		u64 offset = advised->offsets[index];
 
 		if (type->flags & TF_TYPE_RUST) {
 			print_field(&printer, struct_model__member(model, index),
 				    advised->starts_line[index] ? offset - end : 0, is_hot);
-			end = offset + block->size;
+			end = offset + group->size;
 			continue;
 		}
 		if (offset / model->line_size > line) {
 			line = offset / model->line_size;
 			fprintf(out, "\t/* --- in cacheline %" PRIu64 " --- */\n", line);
 		}
-		for (u32 k = block->first; k < block->first + block->count; k++) {
+		for (u32 k = group->first; k < group->first + group->count; k++) {
 			const struct tf_member *member = model->packing.members[k];
-			struct member_rule rule = rule_of(&model->packing, k, k == block->first && !i);
+			struct member_rule rule = rule_of(&model->packing, k, k == group->first && !i);
 
-			if (k == block->first && advised->starts_line[index])
+			if (k == group->first && advised->starts_line[index])
 				rule.alignment = max_t(u64, rule.alignment, model->line_size);
 			print_member(&printer, member, rule, 1);
 			fputs(is_hot ? " /* hot */\n" : "\n", out);

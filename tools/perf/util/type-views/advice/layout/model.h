@@ -43,11 +43,11 @@ static inline u64 bytes_for_bits(u64 bits)
 	return (bits + 7) / 8;
 }
 
-/* A use, or a block, with less than this part of its type's samples is not hot. */
+/* A use, or a group, with less than this part of its type's samples is not hot. */
 #define HOT_PART	0.05
 
 /* What moves as one: a member, or a run of bit-fields. */
-struct block {
+struct member_group {
 	u32 first;		/* the index of its first member */
 	u32 count;
 	u64 offset;		/* where it is now */
@@ -55,10 +55,10 @@ struct block {
 	u64 alignment;		/* the largest of its members' */
 	double weight;		/* of its own samples */
 	double heat;		/* the weight of the uses that touch it */
-	u64 zones;		/* the ranges that it stays in, and others stay out of */
+	u64 ranges;		/* the ranges that it stays in, and others stay out of */
 	bool anchored;		/* it is not to be moved, though it may shift when others are */
 	bool fixed;		/* it must keep its offset */
-	bool glued;		/* nothing may come between it and the next */
+	bool joins_next;		/* nothing may come between it and the next */
 	bool ordered;		/* it keeps its order with others that have constructors */
 	bool is_padded;		/* it follows a little padding, and keeps its place in a line */
 	bool is_unpinned;	/* by the user */
@@ -82,35 +82,35 @@ struct subject_access {
 	struct nesting nesting;
 };
 
-/* Bytes of a block that a use accesses.  @scattered: at any place in a long array. */
+/* Bytes of a group that a use accesses.  @scattered: at any place in a long array. */
 struct touch {
 	u64 offset;
 	u32 size;
-	u32 block;
+	u32 group;
 	double weight;
 	bool store;
 	bool scattered;
 };
 
-/* What one function does with the struct through one pointer. */
-struct use {
+/* The members that one function touches through one pointer; the advice calls it a use. */
+struct access_group {
 	const struct sampled_function *function;
 	double weight;			/* its part of the profile, in percent */
 	u64 nr_samples;			/* its own */
 	/* where the struct lies in the object that the pointer leads to */
 	u64 base;
-	struct touch *touches;		/* sampled or not, by block */
+	struct touch *touches;		/* sampled or not, by group */
 	u32 nr_touches;
 	/* its hottest access is in a pass over an array of such structs */
 	bool scans;
 };
 
-struct block_pair {
+struct group_pair {
 	u32 first;
 	u32 last;
 };
 
-/* Two blocks that must not come to share a line, as threads would contend for it. */
+/* Two groups that must not come to share a line, as threads would contend for it. */
 struct conflict {
 	u32 written;
 	u32 used;
@@ -125,22 +125,22 @@ struct struct_model {
 	bool is_from_malloc;		/* so that instances cannot be given more alignment */
 	bool is_indivisible;		/* something relies on more than a run of its members */
 	struct packing packing;
-	struct block *blocks;		/* in their present order; none for what is no plain struct */
-	u32 nr_blocks;
-	/* the blocks before it are base classes and the vtable pointer */
+	struct member_group *groups;		/* in their present order; none for what is no plain struct */
+	u32 nr_groups;
+	/* the groups before it are base classes and the vtable pointer */
 	u32 first_movable;
-	/* a block here ends in an array, which may be allocated short */
+	/* a group here ends in an array, which may be allocated short */
 	u32 end_movable;
-	u64 tail_zones;			/* the zones that reach its end */
-	u32 nr_zones;			/* how many bits are in use */
-	struct block_pair *distances;	/* pairs of blocks that must stay as far apart as they are */
+	u64 tail_ranges;			/* the ranges that reach its end */
+	u32 nr_ranges;			/* how many bits are in use */
+	struct group_pair *distances;	/* pairs of groups that must stay as far apart as they are */
 	u32 nr_distances;
 	const char **stays;		/* a line on each thing that stays in place */
 	u32 nr_stays;
-	struct use *uses;		/* by falling weight */
+	struct access_group *uses;		/* by falling weight */
 	u32 nr_uses;
 	double weight;			/* of all uses */
-	struct use *joint_uses;		/* each hot use with a caller's or a callee's touches */
+	struct access_group *joint_uses;		/* each hot use with a caller's or a callee's touches */
 	u32 nr_joint_uses;
 	struct conflict *conflicts;	/* whether or not they share a line now */
 	u32 nr_conflicts;
@@ -150,14 +150,14 @@ struct struct_model {
 
 /* Only of those that are wanted. */
 void subjects__find_accesses(struct subjects *subjects);
-void struct_model__find_blocks(struct struct_model *model);
+void struct_model__find_groups(struct struct_model *model);
 void struct_model__find_pins(struct struct_model *model, const char *pins, const char *unpins);
 void struct_model__find_uses(struct struct_model *model);
 
-/* Whether block @index is a __cacheline_group_@which() of the kernel's. */
-bool struct_model__marks_group(const struct struct_model *model, u32 index, const char *which);
+/* Whether group @index is a __cacheline_group_@which() of the kernel's. */
+bool struct_model__is_marker(const struct struct_model *model, u32 index, const char *which);
 
-/* The declaration of a line's worth of padding after block @index. */
+/* The declaration of a line's worth of padding after group @index. */
 const char *struct_model__gap(const struct struct_model *model, u32 index);
 
 /* @member, or the first that has a name within it. */
@@ -166,21 +166,21 @@ const struct tf_member *member_first_named(const struct tf_member *member);
 /* Whether @name, which is "member" or "type.member", is a member of @holder, within @type. */
 bool type_has_member(const struct tf_type *type, const struct tf_type *holder, const char *name);
 
-/* The block that an access begins in, or NULL. */
-const struct block *struct_model__block_of(const struct struct_model *model,
+/* The group that an access begins in, or NULL. */
+const struct member_group *struct_model__group_of(const struct struct_model *model,
 					   const struct tf_answer *answer, struct nesting nesting);
 
-/* The offset of @block if it follows at @offset; @end is set to where it ends. */
-u64 struct_model__place(const struct struct_model *model, const struct block *block, u64 offset,
+/* The offset of @group if it follows at @offset; @end is set to where it ends. */
+u64 struct_model__place(const struct struct_model *model, const struct member_group *group, u64 offset,
 			u64 *end);
 
-/* "`next`", or "the union that holds `next`", for the first member of @block or its @last. */
-const char *struct_model__name(const struct struct_model *model, const struct block *block,
+/* "`next`", or "the union that holds `next`", for the first member of @group or its @last. */
+const char *struct_model__name(const struct struct_model *model, const struct member_group *group,
 			       bool last);
 
-static inline const struct tf_member *struct_model__member(const struct struct_model *model, u32 block)
+static inline const struct tf_member *struct_model__member(const struct struct_model *model, u32 group)
 {
-	return model->packing.members[model->blocks[block].first];
+	return model->packing.members[model->groups[group].first];
 }
 
 static inline bool struct_model__is_hot(const struct struct_model *model, double weight)

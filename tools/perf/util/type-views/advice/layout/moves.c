@@ -23,8 +23,8 @@ struct mover {
 	const struct arrangement *original;
 	const struct arrangement *current;
 	struct arrangement trial;
-	const struct use *use;		/* that is to gain, for GOAL_FEWER_LINES */
-	bool *in_use;			/* by block */
+	const struct access_group *use;		/* that is to gain, for GOAL_FEWER_LINES */
+	bool *in_use;			/* by group */
 	struct move best;
 	double best_gain;
 	double best_score;
@@ -35,10 +35,10 @@ struct mover {
  * Not every path of a use makes all its touches.  So though it keeps its number of lines,
  * it may suffer if a member leaves the line of the one that it waits for most.
  */
-static bool parts_neighbours(const struct mover *mover, const struct use *use)
+static bool parts_neighbours(const struct mover *mover, const struct access_group *use)
 {
 	struct touch two[2] = { use->touches[0] };
-	struct use pair = { .base = use->base, .touches = two, .nr_touches = 2 };
+	struct access_group pair = { .base = use->base, .touches = two, .nr_touches = 2 };
 
 	for (u32 i = 1; i < use->nr_touches; i++) {
 		if (use->touches[i].weight > two[0].weight)
@@ -54,7 +54,7 @@ static bool parts_neighbours(const struct mover *mover, const struct use *use)
 }
 
 /* @use would touch @more lines than it does. */
-static bool harms_use(const struct mover *mover, const struct use *use, double more)
+static bool harms_use(const struct mover *mover, const struct access_group *use, double more)
 {
 	return more > WORSE_BY || (more > -WORSE_BY && parts_neighbours(mover, use));
 }
@@ -70,7 +70,7 @@ static bool does_harm(const struct mover *mover)
 			return true;
 	}
 	for (u32 i = 0; i < model->nr_joint_uses; i++) {
-		const struct use *joint = &model->joint_uses[i];
+		const struct access_group *joint = &model->joint_uses[i];
 
 		if (harms_use(mover, joint, arrangement__use_lines(trial, model, joint) -
 					    arrangement__use_lines(mover->original, model, joint)))
@@ -91,7 +91,7 @@ static double disturbance(const struct mover *mover)
 	u64 low = ~0ULL, high = 0;
 	double shifted = 0;
 
-	for (u32 i = 0; i < model->nr_blocks; i++) {
+	for (u32 i = 0; i < model->nr_groups; i++) {
 		shifted += mover->trial.offsets[i] != mover->current->offsets[i];
 		if (mover->in_use[i]) {
 			low = min(low, mover->trial.offsets[i]);
@@ -99,7 +99,7 @@ static double disturbance(const struct mover *mover)
 		}
 	}
 	return (low < high ? min((double)(high - low) / model->line_size, 2.0) * 4 : 0) +
-	       shifted / model->nr_blocks;
+	       shifted / model->nr_groups;
 }
 
 static void try_move(struct mover *mover, const struct move *move)
@@ -109,7 +109,7 @@ static void try_move(struct mover *mover, const struct move *move)
 	struct arrangement *trial = &mover->trial;
 	double gain, score;
 
-	mover->work += model->nr_blocks;
+	mover->work += model->nr_groups;
 	if (mover->work > MOST_WORK || !arrangement__move(trial, current, model, move) ||
 	    trial->size > current->size)
 		return;
@@ -135,7 +135,7 @@ static void try_move(struct mover *mover, const struct move *move)
 static void try_everywhere(struct mover *mover, struct move move)
 {
 	for (u32 i = 0; move.count && i <= mover->model->end_movable; i++) {
-		move.after = i < mover->model->end_movable ? mover->current->order[i] : NO_BLOCK;
+		move.after = i < mover->model->end_movable ? mover->current->order[i] : NO_GROUP;
 		try_move(mover, &move);
 	}
 }
@@ -145,22 +145,22 @@ static void add_to_move(struct move *move, const struct struct_model *model, u32
 {
 	u32 at = move->count;
 
-	if (at == MOST_MOVED || model->blocks[index].anchored || index < model->first_movable ||
+	if (at == MOST_MOVED || model->groups[index].anchored || index < model->first_movable ||
 	    index >= model->end_movable)
 		return;
-	for (; at && model->blocks[move->blocks[at - 1]].alignment < model->blocks[index].alignment; at--)
-		move->blocks[at] = move->blocks[at - 1];
-	move->blocks[at] = index;
+	for (; at && model->groups[move->groups[at - 1]].alignment < model->groups[index].alignment; at--)
+		move->groups[at] = move->groups[at - 1];
+	move->groups[at] = index;
 	move->count++;
 }
 
-/* The use's blocks that start in @line, or those that do not. */
+/* The use's groups that start in @line, or those that do not. */
 static struct move gather(const struct mover *mover, u64 line, bool inside)
 {
 	const struct struct_model *model = mover->model;
 	struct move move = {};
 
-	for (u32 i = 0; i < model->nr_blocks; i++) {
+	for (u32 i = 0; i < model->nr_groups; i++) {
 		u32 index = mover->current->order[i];
 
 		if (mover->in_use[index] &&
@@ -170,22 +170,22 @@ static struct move gather(const struct mover *mover, u64 line, bool inside)
 	return move;
 }
 
-static void try_for_use(struct mover *mover, const struct use *use)
+static void try_for_use(struct mover *mover, const struct access_group *use)
 {
 	const struct struct_model *model = mover->model;
 	u64 last_line = ~0ULL;
 
 	mover->use = use;
-	memset(mover->in_use, 0, model->nr_blocks);
+	memset(mover->in_use, 0, model->nr_groups);
 	for (u32 i = 0; i < use->nr_touches; i++)
-		mover->in_use[use->touches[i].block] |= !use->touches[i].scattered;
+		mover->in_use[use->touches[i].group] |= !use->touches[i].scattered;
 
-	for (u32 i = 0; i < model->nr_blocks; i++) {
+	for (u32 i = 0; i < model->nr_groups; i++) {
 		u32 index = mover->current->order[i];
 		u64 line = mover->current->offsets[index] / model->line_size;
 		struct move single = {};
 
-		if (model->nr_blocks <= SMALL_STRUCT || mover->in_use[index])
+		if (model->nr_groups <= SMALL_STRUCT || mover->in_use[index])
 			add_to_move(&single, model, index);
 		try_everywhere(mover, single);
 		if (!mover->in_use[index] || line == last_line)
@@ -205,12 +205,12 @@ double arrangement__improve(struct arrangement *arrangement, const struct arrang
 		.model = model,
 		.original = original,
 		.current = arrangement,
-		.in_use = tf_arena__array(model->arena, model->nr_blocks, sizeof(bool)),
+		.in_use = tf_arena__array(model->arena, model->nr_groups, sizeof(bool)),
 	};
 
 	arrangement__init(&mover.trial, model);
-	for (u32 i = 0; goal == GOAL_SMALLER && i < model->nr_blocks; i++)
-		try_everywhere(&mover, (struct move){ .blocks = { arrangement->order[i] }, .count = 1 });
+	for (u32 i = 0; goal == GOAL_SMALLER && i < model->nr_groups; i++)
+		try_everywhere(&mover, (struct move){ .groups = { arrangement->order[i] }, .count = 1 });
 	for (u32 i = 0; goal == GOAL_FEWER_LINES && i < model->nr_uses; i++) {
 		if (model->uses[i].weight > LEADING_PART * model->weight && arrangement->use_lines[i] > 1)
 			try_for_use(&mover, &model->uses[i]);

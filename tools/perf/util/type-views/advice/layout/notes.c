@@ -13,10 +13,10 @@
 		       view_text((model)->arena, __VA_ARGS__))
 
 void advice_finding__add_step(struct advice_finding *finding, const struct struct_model *model,
-			      const struct block *block, double percent, const char *text)
+			      const struct member_group *group, double percent, const char *text)
 {
 	const char *source = declaration_line(model->subject->type,
-					      block ? model->packing.members[block->first] : NULL, model->arena);
+					      group ? model->packing.members[group->first] : NULL, model->arena);
 
 	tf_arena__push(model->arena, finding->steps, finding->nr_steps, (struct advice_step){ text, source, percent });
 }
@@ -26,16 +26,16 @@ void advice_finding__add_move(struct advice_finding *finding, const struct struc
 			      double percent)
 {
 	for (u32 i = 0; i < move->count; i++) {
-		const struct block *block = &model->blocks[move->blocks[i]];
-		u32 previous = i ? move->blocks[i - 1] : move->after;
-		bool leads = previous == NO_BLOCK || previous < model->first_movable;
+		const struct member_group *group = &model->groups[move->groups[i]];
+		u32 previous = i ? move->groups[i - 1] : move->after;
+		bool leads = previous == NO_GROUP || previous < model->first_movable;
 		u32 neighbour = leads ? after->order[model->first_movable + move->count] : previous;
 
-		advice_finding__add_step(finding, model, block, percent / move->count,
-			view_text(model->arena, "move %s%s %s %s", struct_model__name(model, block, /*last=*/false),
-				  block->count > 1 ? " with the bit-fields beside it" : "",
+		advice_finding__add_step(finding, model, group, percent / move->count,
+			view_text(model->arena, "move %s%s %s %s", struct_model__name(model, group, /*last=*/false),
+				  group->count > 1 ? " with the bit-fields beside it" : "",
 				  leads ? "before" : "after",
-				  struct_model__name(model, &model->blocks[neighbour], /*last=*/!leads)));
+				  struct_model__name(model, &model->groups[neighbour], /*last=*/!leads)));
 	}
 }
 

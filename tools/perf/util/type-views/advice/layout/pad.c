@@ -40,7 +40,7 @@ static bool find_nesting(const struct struct_model *model, const struct tf_answe
 	return false;
 }
 
-static void add_text_step(struct padder *padder, const struct block *block, double percent,
+static void add_text_step(struct padder *padder, const struct member_group *group, double percent,
 			  const char *text)
 {
 	struct advice_finding *finding = &padder->finding;
@@ -51,7 +51,7 @@ static void add_text_step(struct padder *padder, const struct block *block, doub
 			return;
 		}
 	}
-	advice_finding__add_step(finding, padder->model, block, percent, text);
+	advice_finding__add_step(finding, padder->model, group, percent, text);
 }
 
 /* What a side has in its line is outside the object.  Return: whether this type is the cure. */
@@ -59,7 +59,7 @@ static bool pad_outside(struct padder *padder, const struct tf_answer *answer,
 			struct nesting nesting, double percent)
 {
 	struct struct_model *model = padder->model;
-	const struct block *block = struct_model__block_of(model, answer, nesting);
+	const struct member_group *group = struct_model__group_of(model, answer, nesting);
 	const struct tf_path *path = answer->path;
 	bool is_global = answer->storage == TF_STORAGE_GLOBAL && answer->variable;
 	bool is_array = is_global && answer->global_size / 2 >= answer->type->size;
@@ -67,23 +67,23 @@ static bool pad_outside(struct padder *padder, const struct tf_answer *answer,
 
 	/* An array of structs is cured in those. */
 	if (path_array_size_from(path, nesting.depth)) {
-		if (!block || member_aggregate(path->members[nesting.depth]))
+		if (!group || member_aggregate(path->members[nesting.depth]))
 			return false;
 		text = view_text(model->arena, "give each element of %s a cache line of its own",
-				 struct_model__name(model, block, /*last=*/false));
+				 struct_model__name(model, group, /*last=*/false));
 	} else if (nesting.depth && !path_array_size(path)) {
 		return false;
 	} else if (is_global && !nesting.depth && !is_array) {
 		text = view_text(model->arena, "give the variable `%s` a cache line of its own",
 				 answer->variable);
-	} else if (model->obstacle || model->first_movable == model->nr_blocks) {
+	} else if (model->obstacle || model->first_movable == model->nr_groups) {
 		text = is_array ? view_text(model->arena, "give each element of `%s` a cache line of its own",
 					    answer->variable) :
 				  "give each thread's instance a cache line of its own";
 	}
 
 	if (text)
-		add_text_step(padder, block, percent, text);
+		add_text_step(padder, group, percent, text);
 	else
 		padder->neighbour_percent += percent;
 	return true;
@@ -93,13 +93,13 @@ static bool pad_inside(struct padder *padder, const struct tf_answer **answers,
 		       const struct nesting *nestings, double percent)
 {
 	struct struct_model *model = padder->model;
-	const struct block *a = struct_model__block_of(model, answers[0], nestings[0]);
-	const struct block *b = struct_model__block_of(model, answers[1], nestings[1]);
+	const struct member_group *a = struct_model__group_of(model, answers[0], nestings[0]);
+	const struct member_group *b = struct_model__group_of(model, answers[1], nestings[1]);
 
 	if (!a || !b || a == b || model->obstacle)
 		return false;
 	tf_arena__push(model->arena, padder->pairs, padder->nr_pairs,
-		       (struct conflict){ a - model->blocks, b - model->blocks });
+		       (struct conflict){ a - model->groups, b - model->groups });
 	padder->pair_percent += percent;
 	return true;
 }
@@ -178,8 +178,8 @@ void redesign__pad(struct redesign *redesign, bool certain)
 
 	for (u32 i = 0; i < padder.nr_pairs; i++)
 		tf_arena__push(model->arena, model->conflicts, model->nr_conflicts, padder.pairs[i]);
-	for (u32 i = 0; i < model->nr_blocks; i++)
-		model->blocks[i].anchored |= padded.starts_line[i] || padded.has_gap[i];
+	for (u32 i = 0; i < model->nr_groups; i++)
+		model->groups[i].anchored |= padded.starts_line[i] || padded.has_gap[i];
 	arrangement__copy(&redesign->advised, &padded, model);
 	redesign->is_padded = true;
 	redesign->is_changed = true;

@@ -9,7 +9,7 @@
 #include "util/typeflow/elf/image.h"
 #include "model.h"
 
-#define MOST_ZONES	64
+#define MOST_RANGES	64
 /* Of the kernel's __cacheline_group_begin() and its kin. */
 #define GROUP_MARKER	"__cacheline_group_"
 
@@ -31,27 +31,27 @@ static const struct {
 	[TF_RELIES_UNREAD]	= { "can see it, and could not be analysed" },
 };
 
-/* For the blocks [@first, @end). */
+/* For the groups [@first, @end). */
 static void explain(struct struct_model *model, u32 first, u32 end, const char *reason)
 {
-	const char *names = struct_model__name(model, &model->blocks[first], /*last=*/false);
+	const char *names = struct_model__name(model, &model->groups[first], /*last=*/false);
 
 	if (end > first + 1)
 		names = view_text(model->arena, "%s to %s", names,
-				  struct_model__name(model, &model->blocks[end - 1], /*last=*/true));
+				  struct_model__name(model, &model->groups[end - 1], /*last=*/true));
 	tf_arena__push(model->arena, model->stays, model->nr_stays, view_text(model->arena, "%s: %s", names, reason));
 }
 
 static void keep_distance(struct struct_model *model, u32 first, u32 last)
 {
-	tf_arena__push(model->arena, model->distances, model->nr_distances, (struct block_pair){ first, last });
+	tf_arena__push(model->arena, model->distances, model->nr_distances, (struct group_pair){ first, last });
 }
 
 static void keep_together(struct struct_model *model, u32 first, u32 end)
 {
 	for (u32 i = first; i < end; i++) {
-		model->blocks[i].anchored = true;
-		model->blocks[i].glued |= i + 1 < end;
+		model->groups[i].anchored = true;
+		model->groups[i].joins_next |= i + 1 < end;
 	}
 }
 
@@ -59,38 +59,38 @@ static void keep_offsets(struct struct_model *model, u32 first, u32 end)
 {
 	model->is_indivisible = true;
 	for (u32 i = first; i < end; i++)
-		model->blocks[i].anchored = model->blocks[i].fixed = true;
+		model->groups[i].anchored = model->groups[i].fixed = true;
 }
 
-/* Nothing moves into or out of these blocks. */
-static void keep_zone(struct struct_model *model, u32 first, u32 end)
+/* Nothing moves into or out of these groups. */
+static void keep_within(struct struct_model *model, u32 first, u32 end)
 {
-	u64 zone = model->nr_zones < MOST_ZONES ? 1ULL << model->nr_zones++ : 0;
+	u64 range = model->nr_ranges < MOST_RANGES ? 1ULL << model->nr_ranges++ : 0;
 
-	if (!zone)
+	if (!range)
 		keep_offsets(model, first, end);
 	for (u32 i = first; i < end; i++)
-		model->blocks[i].zones |= zone;
-	model->blocks[first].anchored = true;
-	model->tail_zones |= end == model->nr_blocks ? zone : 0;
+		model->groups[i].ranges |= range;
+	model->groups[first].anchored = true;
+	model->tail_ranges |= end == model->nr_groups ? range : 0;
 }
 
-/* Nothing moves from one side of block @index to the other. */
+/* Nothing moves from one side of group @index to the other. */
 static void keep_sides(struct struct_model *model, u32 index)
 {
 	model->is_indivisible = true;
-	keep_zone(model, index, model->nr_blocks);
+	keep_within(model, index, model->nr_groups);
 }
 
 /* The source may give the range by its first member, by its last or the next, and by its length. */
 static void keep_range(struct struct_model *model, u32 first, u32 end, bool may_permute)
 {
-	if (may_permute || end == model->nr_blocks)
-		keep_zone(model, first, end);
-	keep_together(model, may_permute ? end - 1 : first, min(end + 1, model->nr_blocks));
+	if (may_permute || end == model->nr_groups)
+		keep_within(model, first, end);
+	keep_together(model, may_permute ? end - 1 : first, min(end + 1, model->nr_groups));
 	for (u32 i = may_permute ? end - 1 : first + 1; i < end; i++)
 		keep_distance(model, first, i);
-	model->blocks[first].fixed |= !first;
+	model->groups[first].fixed |= !first;
 }
 
 static const char *title_of(const char *symbol, struct tf_arena *arena)
@@ -135,20 +135,20 @@ static bool is_in_several_binaries(const struct subject *subject)
 static void apply_reliance(struct struct_model *model, const struct reliance *reliance)
 {
 	const struct tf_reliance *what = &reliance->what;
-	struct block *blocks = model->blocks;
+	struct member_group *groups = model->groups;
 	u32 first = 0, end;
 	bool is_whole;
 
-	while (first < model->nr_blocks && blocks[first].offset + blocks[first].size <= what->start)
+	while (first < model->nr_groups && groups[first].offset + groups[first].size <= what->start)
 		first++;
-	for (end = first; end < model->nr_blocks && blocks[end].offset < what->end;)
+	for (end = first; end < model->nr_groups && groups[end].offset < what->end;)
 		end++;
-	is_whole = !what->start && what->end >= blocks[model->nr_blocks - 1].offset +
-						blocks[model->nr_blocks - 1].size;
+	is_whole = !what->start && what->end >= groups[model->nr_groups - 1].offset +
+						groups[model->nr_groups - 1].size;
 	if (end == first + 1 && what->kind != TF_RELIES_WRITER) {
-		blocks[first].is_touched = true;
-		blocks[first].is_atomic |= what->kind == TF_RELIES_ATOMIC;
-		blocks[first].is_header |= what->kind == TF_RELIES_HEADER;
+		groups[first].is_touched = true;
+		groups[first].is_atomic |= what->kind == TF_RELIES_ATOMIC;
+		groups[first].is_header |= what->kind == TF_RELIES_HEADER;
 	}
 
 	switch (what->kind) {
@@ -169,7 +169,7 @@ static void apply_reliance(struct struct_model *model, const struct reliance *re
 		keep_offsets(model, first, end);
 		break;
 	case TF_RELIES_SHORT:
-		if (end == model->nr_blocks)
+		if (end == model->nr_groups)
 			return;
 		keep_sides(model, end);
 		break;
@@ -207,36 +207,36 @@ static bool wraps_one_scalar(const struct tf_type *type)
 static void pin_first_member(struct struct_model *model)
 {
 	const struct tf_type *type = tf_member__type(struct_model__member(model, 0));
-	const struct block *block = model->blocks;
+	const struct member_group *group = model->groups;
 
-	if (model->first_movable || !tf_type__is_aggregate(type) || block->fixed ||
-	    (model->subject->type->flags & TF_TYPE_RUST) || block->ordered ||
-	    (wraps_one_scalar(type) && (!model->subject->needs_search || (block->is_atomic && !block->is_header))))
+	if (model->first_movable || !tf_type__is_aggregate(type) || group->fixed ||
+	    (model->subject->type->flags & TF_TYPE_RUST) || group->ordered ||
+	    (wraps_one_scalar(type) && (!model->subject->needs_search || (group->is_atomic && !group->is_header))))
 		return;
 	keep_offsets(model, 0, 1);
 	explain(model, 0, 1, "it is first, and code may cast to or from it");
 }
 
-bool struct_model__marks_group(const struct struct_model *model, u32 index, const char *which)
+bool struct_model__is_marker(const struct struct_model *model, u32 index, const char *which)
 {
 	const char *name = struct_model__member(model, index)->name ?: "";
 
-	return !model->blocks[index].size && strstarts(name, GROUP_MARKER) &&
+	return !model->groups[index].size && strstarts(name, GROUP_MARKER) &&
 	       strstarts(name + strlen(GROUP_MARKER), which);
 }
 
 /* A kernel's build checks which members a group has, and its size, but not their order. */
-static void pin_groups(struct struct_model *model)
+static void pin_cacheline_groups(struct struct_model *model)
 {
-	for (u32 i = 0, begin = 0; i < model->nr_blocks; i++) {
-		model->blocks[i].anchored |= struct_model__marks_group(model, i, "");
-		begin = struct_model__marks_group(model, i, "begin") ? i : begin;
-		if (!struct_model__marks_group(model, i, "end"))
+	for (u32 i = 0, begin = 0; i < model->nr_groups; i++) {
+		model->groups[i].anchored |= struct_model__is_marker(model, i, "");
+		begin = struct_model__is_marker(model, i, "begin") ? i : begin;
+		if (!struct_model__is_marker(model, i, "end"))
 			continue;
-		keep_zone(model, begin, i + 1);
-		if (i + 1 == model->nr_blocks && model->nr_zones)
-			model->tail_zones &= ~(1ULL << (model->nr_zones - 1));
-		if (i + 1 < model->nr_blocks && struct_model__marks_group(model, i + 1, "pad"))
+		keep_within(model, begin, i + 1);
+		if (i + 1 == model->nr_groups && model->nr_ranges)
+			model->tail_ranges &= ~(1ULL << (model->nr_ranges - 1));
+		if (i + 1 < model->nr_groups && struct_model__is_marker(model, i + 1, "pad"))
 			keep_together(model, i, i + 2);
 		if (dso__kernel(model->subject->sampled->parts->dso->dso))
 			keep_distance(model, begin, i);
@@ -246,11 +246,11 @@ static void pin_groups(struct struct_model *model)
 
 static void pin_markers(struct struct_model *model)
 {
-	u32 first = model->nr_blocks, last = 0;
+	u32 first = model->nr_groups, last = 0;
 
 	for (u32 i = model->first_movable; i < model->end_movable; i++) {
-		if (!model->blocks[i].size && !(model->subject->type->flags & TF_TYPE_RUST) &&
-		    !struct_model__marks_group(model, i, "")) {
+		if (!model->groups[i].size && !(model->subject->type->flags & TF_TYPE_RUST) &&
+		    !struct_model__is_marker(model, i, "")) {
 			first = min(first, i);
 			last = i;
 		}
@@ -261,7 +261,7 @@ static void pin_markers(struct struct_model *model)
 	keep_sides(model, first);
 	keep_sides(model, last);
 	/* A marker before a bit-field stands for its address. */
-	if (last + 1 < model->nr_blocks && struct_model__member(model, last + 1)->bit_size)
+	if (last + 1 < model->nr_groups && struct_model__member(model, last + 1)->bit_size)
 		last++;
 	keep_together(model, first, last + 1);
 	explain(model, first, last + 1, "members of size 0 mark out a range or a group");
@@ -271,18 +271,18 @@ static void pin_markers(struct struct_model *model)
  * Padding is what no code touches.  It keeps two sides apart if it reaches to the next
  * line, threads may run, and some function writes one side and leaves the other alone.
  */
-static bool is_padding(const struct struct_model *model, const struct block *block)
+static bool is_padding(const struct struct_model *model, const struct member_group *group)
 {
 	const struct subject *subject = model->subject;
 
-	if (block->is_touched || !block->size || block + 1 == model->blocks + model->nr_blocks ||
-	    (block[1].offset % model->line_size && block->size + sizeof(u64) < model->line_size) ||
+	if (group->is_touched || !group->size || group + 1 == model->groups + model->nr_groups ||
+	    (group[1].offset % model->line_size && group->size + sizeof(u64) < model->line_size) ||
 	    (!subject->may_have_threads && model->packing.alignment < model->line_size))
 		return false;
 	for (u32 i = 0; i < subject->nr_reliances; i++) {
 		const struct tf_reliance *what = &subject->reliances[i].what;
 
-		if (what->kind == TF_RELIES_WRITER && (what->end <= block->offset || what->start > block->offset))
+		if (what->kind == TF_RELIES_WRITER && (what->end <= group->offset || what->start > group->offset))
 			return true;
 	}
 	return false;
@@ -291,15 +291,15 @@ static bool is_padding(const struct struct_model *model, const struct block *blo
 static void pin_separators(struct struct_model *model)
 {
 	for (u32 i = max(model->first_movable, 1U); i < model->end_movable; i++) {
-		const struct block *block = &model->blocks[i];
+		const struct member_group *group = &model->groups[i];
 
-		if (is_padding(model, block)) {
+		if (is_padding(model, group)) {
 			keep_sides(model, i + 1);
 			keep_together(model, i, i + 2);
-			model->blocks[i + 1].is_padded = block->size + sizeof(u64) < model->line_size;
+			model->groups[i + 1].is_padded = group->size + sizeof(u64) < model->line_size;
 			explain(model, i, i + 1, "no code touches it, so it may be padding that keeps writers apart");
-		} else if (block->size && block->alignment >= model->line_size &&
-			   block->alignment > member_natural_alignment(struct_model__member(model, i))) {
+		} else if (group->size && group->alignment >= model->line_size &&
+			   group->alignment > member_natural_alignment(struct_model__member(model, i))) {
 			keep_sides(model, i);
 			explain(model, i, i + 1, "it is aligned by hand, to start a cache line");
 		}
@@ -327,13 +327,13 @@ bool type_has_member(const struct tf_type *type, const struct tf_type *holder, c
 	return count;
 }
 
-static bool is_named(const struct struct_model *model, const struct block *block, const char *names)
+static bool is_named(const struct struct_model *model, const struct member_group *group, const char *names)
 {
 	char name[TYPE_LABEL_MAX];
 
 	while (names) {
 		names = take_name(names, name);
-		for (u32 i = block->first; i < block->first + block->count; i++) {
+		for (u32 i = group->first; i < group->first + group->count; i++) {
 			if (member_has_name(model->subject->type, model->packing.members[i], name))
 				return true;
 		}
@@ -342,23 +342,23 @@ static bool is_named(const struct struct_model *model, const struct block *block
 }
 
 /* What held the whole struct goes on to hold the members that are not named. */
-static void unpin(struct struct_model *model, const char *names)
+static void release(struct struct_model *model, const char *names)
 {
 	bool is_whole = false;
 
-	for (u32 i = 0; i < model->nr_blocks; i++)
-		is_whole |= (model->obstacle || model->why_shared) && is_named(model, &model->blocks[i], names);
-	for (u32 i = model->first_movable; i < model->nr_blocks; i++) {
-		struct block *block = &model->blocks[i];
+	for (u32 i = 0; i < model->nr_groups; i++)
+		is_whole |= (model->obstacle || model->why_shared) && is_named(model, &model->groups[i], names);
+	for (u32 i = model->first_movable; i < model->nr_groups; i++) {
+		struct member_group *group = &model->groups[i];
 
-		block->anchored |= is_whole;
-		if (!is_named(model, block, names))
+		group->anchored |= is_whole;
+		if (!is_named(model, group, names))
 			continue;
-		block->anchored = !block->size;
-		block->fixed = block->glued = block->ordered = block->is_padded = false;
-		block->is_unpinned = true;
-		model->blocks[i - !!i].glued = false;
-		model->end_movable += i == model->end_movable && block->size > sizeof(u64);
+		group->anchored = !group->size;
+		group->fixed = group->joins_next = group->ordered = group->is_padded = false;
+		group->is_unpinned = true;
+		model->groups[i - !!i].joins_next = false;
+		model->end_movable += i == model->end_movable && group->size > sizeof(u64);
 		model->obstacle = model->why_shared = NULL;
 		explain(model, i, i + 1, "not any more, as --type-unpin names it");
 	}
@@ -393,20 +393,20 @@ void struct_model__find_pins(struct struct_model *model, const char *pins, const
 		rest = take_name(rest, name);
 		is_free = tf_type__is_called(subject->type, name);
 	}
-	if (model->nr_blocks && !is_free) {
+	if (model->nr_groups && !is_free) {
 		model->why_shared = is_in_several_binaries(subject) ? "several binaries share it" : NULL;
 		model->obstacle = why_foreign(model);
 		for (u32 i = 0; i < subject->nr_reliances; i++)
 			apply_reliance(model, &subject->reliances[i]);
 		pin_first_member(model);
-		pin_groups(model);
+		pin_cacheline_groups(model);
 		pin_markers(model);
 		pin_separators(model);
 		if (unpins)
-			unpin(model, unpins);
+			release(model, unpins);
 	}
-	for (u32 i = 0; i < model->nr_blocks; i++) {
-		if (!is_named(model, &model->blocks[i], pins))
+	for (u32 i = 0; i < model->nr_groups; i++) {
+		if (!is_named(model, &model->groups[i], pins))
 			continue;
 		keep_offsets(model, i, i + 1);
 		explain(model, i, i + 1, "--type-pin names it");

@@ -1,30 +1,30 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* Orders of a struct's blocks, what they cost, and the findings that lead from one to another. */
+/* Orders of a struct's groups, what they cost, and the findings that lead from one to another. */
 #ifndef __PERF_TYPE_VIEWS_ADVICE_LAYOUT_REDESIGN_H
 #define __PERF_TYPE_VIEWS_ADVICE_LAYOUT_REDESIGN_H
 
 #include "model.h"
 
 #define MOST_MOVED	8
-#define NO_BLOCK	(~0U)
+#define NO_GROUP	(~0U)
 
-/* An order of the blocks, and what follows from it. */
+/* An order of the groups, and what follows from it. */
 struct arrangement {
-	u32 *order;		/* indices of blocks */
-	bool *starts_line;	/* for each block, whether it is newly aligned to a cache line */
+	u32 *order;		/* indices of groups */
+	bool *starts_line;	/* for each group, whether it is newly aligned to a cache line */
 	bool *has_gap;		/* likewise, whether a line of padding is added after it */
 	bool *is_moved;		/* likewise, whether a move has taken it */
-	u64 *offsets;		/* of each block, by its index */
-	u64 end;		/* of the last block */
+	u64 *offsets;		/* of each group, by its index */
+	u64 end;		/* of the last group */
 	u64 size;		/* of the struct */
 	u64 alignment;		/* of the struct */
 	double *use_lines;	/* the cache lines that each use touches */
 	double lines;		/* the weighted mean of those */
 };
 
-/* Puts @blocks, in this order, right after the block @after, which may be NO_BLOCK. */
+/* Puts @groups, in this order, right after the group @after, which may be NO_GROUP. */
 struct move {
-	u32 blocks[MOST_MOVED];
+	u32 groups[MOST_MOVED];
 	u32 count;
 	u32 after;
 };
@@ -38,9 +38,9 @@ void arrangement__copy(struct arrangement *to, const struct arrangement *from,
 void arrangement__place(struct arrangement *arrangement, const struct struct_model *model);
 void arrangement__weigh(struct arrangement *arrangement, const struct struct_model *model);
 double arrangement__use_lines(const struct arrangement *arrangement,
-			      const struct struct_model *model, const struct use *use);
+			      const struct struct_model *model, const struct access_group *use);
 
-/* In what part of the places where an instance may start two blocks share a line. */
+/* In what part of the places where an instance may start two groups share a line. */
 double arrangement__sharing(const struct arrangement *arrangement, const struct struct_model *model,
 			    u32 a, u32 b);
 
@@ -83,10 +83,10 @@ void redesign__reorder(struct redesign *redesign);
 void redesign__shrink(struct redesign *redesign);
 void redesign__split(struct redesign *redesign);
 
-/* In separate.c; both add their steps to @finding.  The first parts the blocks of each pair. */
+/* In separate.c; both add their steps to @finding.  The first parts the groups of each pair. */
 void arrangement__separate(struct arrangement *padded, const struct struct_model *model,
 			   const struct conflict *pairs, u32 nr_pairs, struct advice_finding *finding);
-/* Keeps the block at @position, or the whole struct if that is its first, from the line before. */
+/* Keeps the group at @position, or the whole struct if that is its first, from the line before. */
 void arrangement__start_line(struct arrangement *padded, const struct struct_model *model, u32 position,
 			     struct advice_finding *finding);
 
@@ -100,8 +100,8 @@ const char *redesign__declare(const struct redesign *redesign);
 void redesign__add_notes(const struct redesign *redesign);
 
 void advice_finding__add_step(struct advice_finding *finding, const struct struct_model *model,
-			      const struct block *block, double percent, const char *text);
-/* A step for each block of @move, which has led to @after. */
+			      const struct member_group *group, double percent, const char *text);
+/* A step for each group of @move, which has led to @after. */
 void advice_finding__add_move(struct advice_finding *finding, const struct struct_model *model,
 			      const struct arrangement *after, const struct move *move,
 			      double percent);

@@ -46,7 +46,7 @@ void redesign__reorder(struct redesign *redesign)
 		return;
 
 	for (u32 i = 0; i < model->nr_uses; i++) {
-		const struct use *use = &model->uses[i];
+		const struct access_group *use = &model->uses[i];
 		double saved = before->use_lines[i] - after.use_lines[i];
 
 		if (saved <= 0)
@@ -70,8 +70,8 @@ void redesign__shrink(struct redesign *redesign)
 	struct move move;
 	double gain;
 
-	for (u32 i = 0; i < model->nr_blocks; i++)
-		used += model->blocks[i].size;
+	for (u32 i = 0; i < model->nr_groups; i++)
+		used += model->groups[i].size;
 	if (redesign->is_padded || align_up(used, before->alignment ?: 1) + least > before->size)
 		return;
 	arrangement__init(&trial, model);
@@ -92,7 +92,7 @@ void redesign__shrink(struct redesign *redesign)
 	if (!nr_steps || after.size + least > before->size)
 		return;
 
-	for (const struct use *use = model->uses; use != model->uses + model->nr_uses; use++) {
+	for (const struct access_group *use = model->uses; use != model->uses + model->nr_uses; use++) {
 		finding.percent += use->scans ? use->weight : 0;
 		finding.nr_samples += use->scans ? use->nr_samples : 0;
 	}

@@ -1,11 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
  * Parts the members of one object that contend.  Moves into cold space cost nothing, so they
- * are tried first.  Failing that, the members are sorted into groups, each of which starts a line.
+ * are tried first.  Failing that, the members are sorted into parties, each of which starts a line.
  */
 #include "redesign.h"
 
-#define MOST_GROUPS	64
+#define MOST_PARTIES	64
 #define MOST_MOVES	8
 /* Moves are enough if they leave no more than this part of what shares a written line. */
 #define COLD_PART	0.25
@@ -28,9 +28,9 @@ static double weigh(const struct separator *separator, const struct arrangement 
 	double weight = 0;
 
 	for (const struct conflict *pair = pairs; pair < pairs + count; pair++) {
-		const struct block *used = &model->blocks[pair->used];
+		const struct member_group *used = &model->groups[pair->used];
 
-		weight += (used->weight + UNSAMPLED_PART * used->heat + TIE_BREAK * model->nr_blocks) *
+		weight += (used->weight + UNSAMPLED_PART * used->heat + TIE_BREAK * model->nr_groups) *
 			  arrangement__sharing(arrangement, model, pair->written, pair->used);
 	}
 	return weight;
@@ -51,16 +51,16 @@ static bool move_one(struct separator *separator, struct arrangement *padded, st
 
 	for (u32 i = 0; i < 2 * separator->nr_pairs; i++) {
 		const struct conflict *pair = &separator->pairs[i % separator->nr_pairs];
-		struct move move = { { i < separator->nr_pairs ? pair->written : pair->used }, 1, NO_BLOCK };
+		struct move move = { { i < separator->nr_pairs ? pair->written : pair->used }, 1, NO_GROUP };
 
-		for (; move.after + 1 <= model->nr_blocks; move.after++) {
+		for (; move.after + 1 <= model->nr_groups; move.after++) {
 			double cost;
 
 			if (!arrangement__move(trial, padded, model, &move) || trial->size > padded->size ||
 			    !arrangement__keeps_pins(trial, model))
 				continue;
 			cost = cost_of(separator, trial);
-			for (u32 k = 0; k < model->nr_blocks; k++)
+			for (u32 k = 0; k < model->nr_groups; k++)
 				cost += trial->order[k] != padded->order[k] ? TIE_BREAK / 2 : 0;
 			if (cost < least) {
 				least = cost;
@@ -88,42 +88,42 @@ static bool move_apart(struct separator *separator, struct arrangement *padded, 
 	return false;
 }
 
-/* Gives each block that contends the lowest group, from 1 on, that none of its rivals has. */
-static void find_groups(const struct separator *separator, u8 *groups)
+/* Gives each group that contends the lowest party, from 1 on, that none of its rivals has. */
+static void find_parties(const struct separator *separator, u8 *parties)
 {
-	for (u32 i = 0; i < separator->model->nr_blocks; i++) {
+	for (u32 i = 0; i < separator->model->nr_groups; i++) {
 		u64 taken = 0;
 
 		for (const struct conflict *pair = separator->pairs;
 		     pair < separator->pairs + separator->nr_pairs; pair++) {
 			if (pair->written == i || pair->used == i)
-				taken |= 1 | 1ULL << groups[pair->written == i ? pair->used : pair->written];
+				taken |= 1 | 1ULL << parties[pair->written == i ? pair->used : pair->written];
 		}
 		if (taken)
-			groups[i] = __builtin_ctzll(~taken | 1ULL << (MOST_GROUPS - 1));
+			parties[i] = __builtin_ctzll(~taken | 1ULL << (MOST_PARTIES - 1));
 	}
 }
 
-/* Moves each block to the last one of its group, where another group lies between them. */
-static void gather_groups(struct separator *separator, struct arrangement *padded,
-			  struct arrangement *trial, const u8 *groups)
+/* Moves each group to the last one of its party, where another party lies between them. */
+static void gather_parties(struct separator *separator, struct arrangement *padded,
+			  struct arrangement *trial, const u8 *parties)
 {
 	const struct struct_model *model = separator->model;
-	u32 last[MOST_GROUPS] = {}, latest = 0;
+	u32 last[MOST_PARTIES] = {}, latest = 0;
 
-	for (u32 i = 0; i < model->nr_blocks; i++) {
-		struct move move = { .blocks = { i }, .count = 1, .after = last[groups[i]] - 1 };
+	for (u32 i = 0; i < model->nr_groups; i++) {
+		struct move move = { .groups = { i }, .count = 1, .after = last[parties[i]] - 1 };
 
-		if (!groups[i])
+		if (!parties[i])
 			continue;
-		if (last[groups[i]] && latest != groups[i] && arrangement__move(trial, padded, model, &move) &&
+		if (last[parties[i]] && latest != parties[i] && arrangement__move(trial, padded, model, &move) &&
 		    arrangement__keeps_pins(trial, model)) {
 			arrangement__copy(padded, trial, model);
 			advice_finding__add_move(separator->finding, model, padded, &move, 0);
 		} else {
-			latest = groups[i];
+			latest = parties[i];
 		}
-		last[groups[i]] = i + 1;
+		last[parties[i]] = i + 1;
 	}
 }
 
@@ -139,34 +139,34 @@ void arrangement__start_line(struct arrangement *padded, const struct struct_mod
 		index = padded->order[(is_whole ? max(model->end_movable, position + 1) : position) - 1];
 		padded->has_gap[index] = true;
 		text = view_text(model->arena, "add %u bytes of padding after %s", model->line_size,
-				 struct_model__name(model, &model->blocks[index], /*last=*/true));
+				 struct_model__name(model, &model->groups[index], /*last=*/true));
 	} else {
 		index = padded->order[position];
 		padded->starts_line[index] = true;
 		text = view_text(model->arena, "align %s to %u bytes", is_whole ? "it" :
-				 struct_model__name(model, &model->blocks[index], /*last=*/false), model->line_size);
+				 struct_model__name(model, &model->groups[index], /*last=*/false), model->line_size);
 	}
-	advice_finding__add_step(finding, model, is_whole ? NULL : &model->blocks[index], 0, text);
+	advice_finding__add_step(finding, model, is_whole ? NULL : &model->groups[index], 0, text);
 	arrangement__place(padded, model);
 }
 
-static void align_groups(struct separator *separator, struct arrangement *padded, const u8 *groups)
+static void align_parties(struct separator *separator, struct arrangement *padded, const u8 *parties)
 {
 	const struct struct_model *model = separator->model;
 	u32 latest = 0, after_latest = 0;
 
-	for (u32 i = 0; i < model->nr_blocks; i++) {
-		u32 group = groups[padded->order[i]], start = i;
+	for (u32 i = 0; i < model->nr_groups; i++) {
+		u32 party = parties[padded->order[i]], start = i;
 
-		if (!group)
+		if (!party)
 			continue;
 		/* One of the kernel's groups starts its line at its marker. */
 		for (u32 k = after_latest; k < i; k++)
-			start = struct_model__marks_group(model, padded->order[k], "begin") ? k :
-				struct_model__marks_group(model, padded->order[k], "end") ? i : start;
-		if (latest && group != latest && i >= model->first_movable)
+			start = struct_model__is_marker(model, padded->order[k], "begin") ? k :
+				struct_model__is_marker(model, padded->order[k], "end") ? i : start;
+		if (latest && party != latest && i >= model->first_movable)
 			arrangement__start_line(padded, model, start, separator->finding);
-		latest = group;
+		latest = party;
 		after_latest = i + 1;
 	}
 }
@@ -175,7 +175,7 @@ void arrangement__separate(struct arrangement *padded, const struct struct_model
 			   const struct conflict *pairs, u32 nr_pairs, struct advice_finding *finding)
 {
 	struct separator separator = { model, pairs, nr_pairs, finding };
-	u8 *groups = tf_arena__array(model->arena, model->nr_blocks, sizeof(*groups));
+	u8 *parties = tf_arena__array(model->arena, model->nr_groups, sizeof(*parties));
 	u32 nr_steps = finding->nr_steps;
 	struct arrangement trial;
 
@@ -184,7 +184,7 @@ void arrangement__separate(struct arrangement *padded, const struct struct_model
 		return;
 	arrangement__init(padded, model);
 	finding->nr_steps = nr_steps;
-	find_groups(&separator, groups);
-	gather_groups(&separator, padded, &trial, groups);
-	align_groups(&separator, padded, groups);
+	find_parties(&separator, parties);
+	gather_parties(&separator, padded, &trial, parties);
+	align_parties(&separator, padded, parties);
 }

@@ -6,10 +6,10 @@
 #define SCAN_GAIN	2
 #define NAMES_SHOWN	4
 
-static bool keeps_to(const struct use *use, const bool *hot)
+static bool keeps_to(const struct access_group *use, const bool *hot)
 {
 	for (u32 i = 0; i < use->nr_touches; i++) {
-		if (!hot[use->touches[i].block])
+		if (!hot[use->touches[i].group])
 			return false;
 	}
 	return true;
@@ -21,14 +21,14 @@ static u64 measure(const struct struct_model *model, const bool *hot, const char
 	u64 size = 0, alignment = 1;
 	u32 count = 0;
 
-	for (u32 i = 0; i < model->nr_blocks; i++) {
+	for (u32 i = 0; i < model->nr_groups; i++) {
 		if (!hot[i])
 			continue;
-		struct_model__place(model, &model->blocks[i], size, &size);
-		alignment = max(alignment, model->blocks[i].alignment);
+		struct_model__place(model, &model->groups[i], size, &size);
+		alignment = max(alignment, model->groups[i].alignment);
 		if (count++ < NAMES_SHOWN)
 			*names = view_text(model->arena, "%s%s%s", *names, **names ? ", " : "",
-					   struct_model__name(model, &model->blocks[i], /*last=*/false));
+					   struct_model__name(model, &model->groups[i], /*last=*/false));
 	}
 	if (count > NAMES_SHOWN)
 		*names = view_text(model->arena, "%s and %u more", *names, count - NAMES_SHOWN);
@@ -40,14 +40,14 @@ static bool is_open_ended(const struct struct_model *model)
 {
 	const struct tf_type *last = tf_member__type(model->packing.members[model->packing.nr_members - 1]);
 
-	return model->end_movable < model->nr_blocks && (last->kind != TF_KIND_ARRAY || last->count <= 1);
+	return model->end_movable < model->nr_groups && (last->kind != TF_KIND_ARRAY || last->count <= 1);
 }
 
 void redesign__split(struct redesign *redesign)
 {
 	struct advice_finding finding = { .kind = ADVICE_SPLIT };
 	struct struct_model *model = redesign->model;
-	bool *hot = tf_arena__array(model->arena, model->nr_blocks, sizeof(*hot));
+	bool *hot = tf_arena__array(model->arena, model->nr_groups, sizeof(*hot));
 	double fetched = 0;
 	const char *names = "";
 	u64 size;
@@ -55,17 +55,17 @@ void redesign__split(struct redesign *redesign)
 	if (model->first_movable || is_open_ended(model) || model->is_indivisible)
 		return;
 
-	for (const struct use *use = model->uses; use != model->uses + model->nr_uses; use++) {
+	for (const struct access_group *use = model->uses; use != model->uses + model->nr_uses; use++) {
 		for (u32 i = 0; use->scans && struct_model__is_hot(model, use->weight) && i < use->nr_touches; i++)
-			hot[use->touches[i].block] = true;
+			hot[use->touches[i].group] = true;
 	}
 	/* Members that some code takes as one stay in one part. */
-	for (const struct block_pair *pair = model->distances; pair != model->distances + model->nr_distances; pair++) {
+	for (const struct group_pair *pair = model->distances; pair != model->distances + model->nr_distances; pair++) {
 		if (memchr(hot + pair->first, !hot[pair->first], pair->last + 1 - pair->first))
 			return;
 	}
 	for (u32 i = 0; i < model->nr_uses; i++) {
-		const struct use *use = &model->uses[i];
+		const struct access_group *use = &model->uses[i];
 
 		if (!use->scans || !keeps_to(use, hot))
 			continue;

@@ -86,12 +86,12 @@ static bool is_in_long_array(const struct struct_model *model, const struct subj
 	return path_array_size_from(access->answer->path, access->nesting.depth) > model->line_size;
 }
 
-/* A wide access may run on into the blocks that follow. */
-static void add_touches(struct struct_model *model, struct use *use,
+/* A wide access may run on into the groups that follow. */
+static void add_touches(struct struct_model *model, struct access_group *use,
 			const struct subject_access *access, double weight)
 {
 	const struct tf_answer *answer = access->answer;
-	const struct block *block = struct_model__block_of(model, answer, access->nesting);
+	const struct member_group *group = struct_model__group_of(model, answer, access->nesting);
 	u64 start = answer->offset - access->nesting.base;
 	u64 end = start + (answer->flags & (TF_ANSWER_LOAD | TF_ANSWER_STORE) ? answer->size ?: 1 : 1);
 	struct touch touch = {
@@ -100,33 +100,33 @@ static void add_touches(struct struct_model *model, struct use *use,
 		.scattered = (answer->flags & TF_ANSWER_FLOATING) && is_in_long_array(model, access),
 	};
 
-	if (!block)
+	if (!group)
 		return;
 	/* An index may lead to any byte of its array. */
 	if ((answer->flags & TF_ANSWER_FLOATING) && !touch.scattered)
-		end = max(end, min(block->offset + block->size,
+		end = max(end, min(group->offset + group->size,
 				   start + path_array_size_from(answer->path, access->nesting.depth)));
 	do {
-		u64 block_end = block->offset + block->size;
+		u64 group_end = group->offset + group->size;
 
-		touch.block = block - model->blocks;
-		touch.offset = start > block->offset ? start - block->offset : 0;
-		touch.size = min(end, block_end) > block->offset + touch.offset ?
-			     min(end, block_end) - block->offset - touch.offset : 1;
+		touch.group = group - model->groups;
+		touch.offset = start > group->offset ? start - group->offset : 0;
+		touch.size = min(end, group_end) > group->offset + touch.offset ?
+			     min(end, group_end) - group->offset - touch.offset : 1;
 		tf_arena__push(model->arena, use->touches, use->nr_touches, touch);
 		touch.weight = 0;
-	} while (!touch.scattered && ++block < model->blocks + model->nr_blocks &&
-		 block->offset < end);
+	} while (!touch.scattered && ++group < model->groups + model->nr_groups &&
+		 group->offset < end);
 }
 
 static int by_place(const void *left, const void *right)
 {
 	const struct touch *a = left, *b = right;
 
-	return compare_values(a->block, b->block) ?: compare_values(a->offset, b->offset);
+	return compare_values(a->group, b->group) ?: compare_values(a->offset, b->offset);
 }
 
-static void merge_touches(struct use *use)
+static void merge_touches(struct access_group *use)
 {
 	u32 kept = 0;
 
@@ -150,7 +150,7 @@ static void merge_touches(struct use *use)
 /* Code around the loop that has the samples is no part of a use. */
 static void add_use(struct struct_model *model, const struct subject_access *accesses, size_t count)
 {
-	struct use use = { .function = accesses->function, .base = accesses->nesting.base };
+	struct access_group use = { .function = accesses->function, .base = accesses->nesting.base };
 	const struct subject_access *access, *hottest = NULL;
 
 	for (access = accesses; access < accesses + count; access++) {
@@ -176,7 +176,7 @@ static void add_use(struct struct_model *model, const struct subject_access *acc
 
 static int by_falling_weight(const void *left, const void *right)
 {
-	const struct use *a = left, *b = right;
+	const struct access_group *a = left, *b = right;
 
 	return compare_values(b->weight, a->weight) ?:
 	       compare_values(b->function->nr_samples, a->function->nr_samples) ?:
@@ -194,9 +194,9 @@ static bool calls(const struct sampled_function *caller, const struct sampled_fu
 }
 
 /* What a caller reads of the object that a look-up found is free only while it is in that line. */
-static void join_uses(struct struct_model *model, const struct use *use, const struct use *other)
+static void join_uses(struct struct_model *model, const struct access_group *use, const struct access_group *other)
 {
-	struct use joint = *use;
+	struct access_group joint = *use;
 
 	if (use->function == other->function || use->base != other->base ||
 	    !(calls(use->function, other->function) || calls(other->function, use->function)))
@@ -209,28 +209,28 @@ static void join_uses(struct struct_model *model, const struct use *use, const s
 	tf_arena__push(model->arena, model->joint_uses, model->nr_joint_uses, joint);
 }
 
-static bool use_stores(const struct use *use, u32 block)
+static bool use_stores(const struct access_group *use, u32 group)
 {
 	for (u32 i = 0; i < use->nr_touches; i++) {
-		if (use->touches[i].block == block && use->touches[i].store)
+		if (use->touches[i].group == group && use->touches[i].store)
 			return true;
 	}
 	return false;
 }
 
 /* Stores draw few samples, so this goes by the code that each thread runs, and a doubt counts. */
-static void add_conflicts(struct struct_model *model, const struct use *writer,
+static void add_conflicts(struct struct_model *model, const struct access_group *writer,
 			  const struct touch *written, struct tf_table *known)
 {
 	const struct sampled_type *type = model->subject->sampled;
 
-	for (const struct use *reader = model->uses; reader < model->uses + model->nr_uses; reader++) {
-		if (use_stores(reader, written->block) ||
+	for (const struct access_group *reader = model->uses; reader < model->uses + model->nr_uses; reader++) {
+		if (use_stores(reader, written->group) ||
 		    type_sharing__could_meet(type_profile__sharing(type->profile), type, writer->function->sym,
 					     reader->function->sym) == SHARING_ABSENT)
 			continue;
 		for (u32 i = 0; i < reader->nr_touches; i++) {
-			struct conflict pair = { written->block, reader->touches[i].block };
+			struct conflict pair = { written->group, reader->touches[i].group };
 			u64 key = (u64)pair.written << 32 | pair.used;
 
 			if (pair.written == pair.used || tf_table__get(known, key))
@@ -256,14 +256,14 @@ void struct_model__find_uses(struct struct_model *model)
 	sort_array(model->uses, model->nr_uses, by_falling_weight);
 	model->nr_uses = min(model->nr_uses, MOST_USES);
 
-	for (const struct use *use = model->uses; use != model->uses + model->nr_uses; use++) {
+	for (const struct access_group *use = model->uses; use != model->uses + model->nr_uses; use++) {
 		const struct touch *touches = use->touches;
 
 		model->weight += use->weight;
 		for (u32 i = 0; i < use->nr_touches; i++) {
-			model->blocks[touches[i].block].weight += touches[i].weight;
-			if (!i || touches[i].block != touches[i - 1].block)
-				model->blocks[touches[i].block].heat += use->weight;
+			model->groups[touches[i].group].weight += touches[i].weight;
+			if (!i || touches[i].group != touches[i - 1].group)
+				model->groups[touches[i].group].heat += use->weight;
 			if (touches[i].store)
 				add_conflicts(model, use, &touches[i], &known);
 		}

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Cuts a struct into the blocks that move as one. */
+/* Cuts a struct into the groups of members that move as one. */
 #include "model.h"
 
 /* Sums of sizes in bits must not overflow. */
@@ -71,11 +71,11 @@ static bool continues_bit_fields(const struct packing *packing, u32 index)
 	       member_first_bit(member);
 }
 
-void struct_model__find_blocks(struct struct_model *model)
+void struct_model__find_groups(struct struct_model *model)
 {
 	const struct packing *packing = &model->packing;
 	struct tf_arena *arena = model->arena;
-	struct block *block = NULL;
+	struct member_group *group = NULL;
 
 	model->obstacle = find_obstacle(model->subject->type, arena);
 	if (model->obstacle)
@@ -86,48 +86,48 @@ void struct_model__find_blocks(struct struct_model *model)
 		const struct tf_member *member = packing->members[i];
 
 		if (!continues_bit_fields(packing, i)) {
-			block = tf_arena__append(arena, model->blocks, model->nr_blocks);
-			block->first = i;
-			block->offset = member_first_bit(member) / 8;
+			group = tf_arena__append(arena, model->groups, model->nr_groups);
+			group->first = i;
+			group->offset = member_first_bit(member) / 8;
 		}
-		block->count++;
-		block->size = bytes_for_bits(member_first_bit(member) + member_bits(member)) -
-			      block->offset;
-		block->alignment = max(block->alignment, packing->rules[i].alignment);
-		block->ordered = member_aggregate(member) &&
+		group->count++;
+		group->size = bytes_for_bits(member_first_bit(member) + member_bits(member)) -
+			      group->offset;
+		group->alignment = max(group->alignment, packing->rules[i].alignment);
+		group->ordered = member_aggregate(member) &&
 				 tf_type__passed_by_address(member_aggregate(member));
 		model->first_movable += comes_first(member);
 	}
 
-	model->end_movable = model->nr_blocks;
-	if (model->nr_blocks > model->first_movable && !(packing->type->flags & TF_TYPE_RUST) &&
-	    ends_in_flexible_array(packing->members[block->first]))
+	model->end_movable = model->nr_groups;
+	if (model->nr_groups > model->first_movable && !(packing->type->flags & TF_TYPE_RUST) &&
+	    ends_in_flexible_array(packing->members[group->first]))
 		model->end_movable--;
 }
 
-const struct block *struct_model__block_of(const struct struct_model *model,
+const struct member_group *struct_model__group_of(const struct struct_model *model,
 					   const struct tf_answer *answer, struct nesting nesting)
 {
 	u64 bit = nesting.depth < answer->path->depth ?
 		  member_first_bit(answer->path->members[nesting.depth]) :
 		  (answer->offset - nesting.base) * 8;
-	u32 count = model->nr_blocks;
+	u32 count = model->nr_groups;
 
-	/* Of the blocks that start at one place, only the last can have a size. */
+	/* Of the groups that start at one place, only the last can have a size. */
 	while (count && member_first_bit(struct_model__member(model, count - 1)) > bit)
 		count--;
-	return count ? &model->blocks[count - 1] : NULL;
+	return count ? &model->groups[count - 1] : NULL;
 }
 
-u64 struct_model__place(const struct struct_model *model, const struct block *block, u64 offset,
+u64 struct_model__place(const struct struct_model *model, const struct member_group *group, u64 offset,
 			u64 *end)
 {
 	const struct packing *packing = &model->packing;
 	u64 bit = offset * 8;
 
-	for (u32 i = block->first; i < block->first + block->count; i++) {
+	for (u32 i = group->first; i < group->first + group->count; i++) {
 		bit = packing__place(packing, i, bit);
-		if (i == block->first)
+		if (i == group->first)
 			offset = bit / 8;
 		bit += member_bits(packing->members[i]);
 	}
@@ -146,11 +146,11 @@ const struct tf_member *member_first_named(const struct tf_member *member)
 	return member;
 }
 
-const char *struct_model__name(const struct struct_model *model, const struct block *block,
+const char *struct_model__name(const struct struct_model *model, const struct member_group *group,
 			       bool last)
 {
-	const struct tf_member *member = model->packing.members[block->first +
-								 (last ? block->count - 1 : 0)];
+	const struct tf_member *member = model->packing.members[group->first +
+								 (last ? group->count - 1 : 0)];
 
 	if (member->name || !member_aggregate(member))
 		return view_text(model->arena, "`%s`", member->name ?: "");
