@@ -66,19 +66,20 @@ memcached_map_cure() {
 
 mawk_cure() {
 	sed -i 's/\(define MAX_AVE_LIST_LENGTH *\)12/\13/' array.c
-	echo "container \`slink\`"
+	echo 'container struct anode'
 }
 
 # The finding is about the one large table, not the many that have three keys.
 jansson_cure() {
 	sed -i 's/if (hashtable->size >=/if (hashtable->size * (hashtable->order > 6 ? 4 : 1) >=/' \
 		src/hashtable.c
-	echo "container \`buckets\`"
+	echo 'container struct hashtable_pair'
 }
 
-# Their finding is the list of an element's children, which no small change replaces.
-# So these measure the noise.
-tinyxml2_cure() { echo none; }
+tinyxml2_cure() { huge_pages 'class tinyxml2::XMLNode'; }
+
+# Its finding is the list of an element's children, which no small change replaces.
+# So this measures the noise.
 pugixml_cure() { echo none; }
 
 minisat_cure() {
@@ -87,3 +88,46 @@ minisat_cure() {
 }
 
 qhull_cure() { huge_pages 'struct facetT'; }
+
+cmark_cure() { huge_pages 'struct cmark_node'; }
+
+# Its other remedy: the nodes lie in arrays, and are not freed one by one.
+cmark_map_cure() {
+	sed -i 's/(cmark_node \*)[a-z>-]*calloc(1, sizeof(\*[a-z]*))/cmark_next_node()/; /^    mem->free(e);/d' \
+		src/{blocks,inlines,node}.c
+	sed -i 's/^struct cmark_node {/cmark_node *cmark_next_node(void);\n&/' src/node.h
+	echo 'cmark_node *cmark_next_node(void) { static cmark_node *next, *end;
+		if (next == end) end = (next = calloc(65536, sizeof(*next))) + 65536;
+		return next++; }' >>src/node.c
+	echo 'container struct cmark_node'
+}
+
+jsonc_cure() { huge_pages 'struct lh_entry'; }
+
+# It gets no finding.
+libyaml_cure() { echo none; }
+
+# A short name is also kept just before its entry, where look-ups compare it.
+expat_cure() {
+	local name='(*SHORT_NAME(table->v[i]) ? SHORT_NAME(table->v[i]) : table->v[i]->name)'
+
+	sed -i -e 's/^#define INIT_POWER.*/&\n#define SHORT_NAME(entry) ((char *)(entry) - 16)/' \
+		-e "s/\(keyeq(name,\|hash(parser,\) table->v\[i\]->name/\1 $name/" \
+		-e 's/malloc_fcn(createSize);/malloc_fcn(createSize + 16);/' \
+		-e 's/^  memset(table->v\[i\], 0, createSize);/  table->v[i] = (NAMED *)((char *)table->v[i] + 16);\n&/' \
+		-e 's/^  table->v\[i\]->name = name;/&\n  strcpy(SHORT_NAME(table->v[i]), strlen(name) < 16 ? name : "");/' \
+		-e 's/free_fcn(table->v\[i\]);/free_fcn(table->v[i] ? SHORT_NAME(table->v[i]) : NULL);/' \
+		expat/lib/xmlparse.c
+	echo 'embed NAMED'
+}
+
+diffutils_cure() {
+	sed -i 's/lin \*undiscarded/int *undiscarded/' src/diff.h
+	sed -i 's/define ELEMENT lin/define ELEMENT int/; s/undiscarded = p;/undiscarded = (int *) p;/' src/analyze.c
+	echo 'narrow long int'
+}
+
+tcc_cure() {
+	sed -i 's/\(define TOK_HASH_SIZE *\)16384/\165536/' tcc.h
+	echo 'container struct TokenSym'
+}

@@ -79,7 +79,7 @@ test_lists() {
 	finds huge-pages note 'MADV_HUGEPAGE'
 	lacks pool
 	advise key,kib=8192
-	finds container entry 'the loop at stalls.c:[0-9]+ in search\(\) searches a chain .* by .key.'
+	finds container entry 'the loop around stalls.c:[0-9]+ in search\(\) searches a chain .* by .key.'
 	lacks huge-pages
 }
 

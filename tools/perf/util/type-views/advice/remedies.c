@@ -334,10 +334,10 @@ static bool container(struct change *change)
 	loop = change_code(change, pattern->flow, pattern->loop ?: pattern->instruction);
 	for (const struct stall *stall = diagnosis->stalls; stall != diagnosis->stalls + diagnosis->nr_stalls; stall++) {
 		if (stall->pattern->own.loop == pattern->loop && compares_key(stall))
-			return offer(change, 0.3, "the loop at %s searches a chain node by node: give its hash table more buckets or, if it is a plain list, index it by `%s`",
+			return offer(change, 0.3, "the loop around %s searches a chain node by node: give its hash table more buckets or, if it is a plain list, index it by `%s`",
 				     loop, stall->site->answer.path->text);
 	}
-	return offer(change, 0.18, "the loop at %s finds each node from the one before: if it searches, make the chain shorter (more buckets, or an index); else keep the nodes in an array",
+	return offer(change, 0.18, "the loop around %s finds each node from the one before: if it searches, make the chain shorter (more buckets, or an index); else keep the nodes in an array",
 		     loop);
 }
 
