@@ -20,7 +20,7 @@ READERS = [ENGINE + "dwarf/", ENGINE + "btf/"]
 LAYERS = [
     *(f"{ENGINE}{name}/" for name in """
       base api arch elf types dwarf btf ir solve rules answer cache
-      guess callers addresses allocations contact""".split()),
+      guess callers addresses allocations reliance""".split()),
     ENGINE,
     UTIL + "type-profile/",
     *(f"{UTIL}type-views/{name}/"

@@ -137,7 +137,7 @@ static const struct tf_member *choose_arm(struct tf_watch *watch, const struct t
 void tf_watch__cover(struct tf_watch *watch, const struct tf_type *type, struct tf_reliance what)
 {
 	const struct tf_member *members, *arm = NULL;
-	u64 length = what.end - what.start;
+	u64 length = what.end - what.start, key;
 	u32 count;
 
 	type = tf_type__element(type);
@@ -149,6 +149,11 @@ void tf_watch__cover(struct tf_watch *watch, const struct tf_type *type, struct 
 	if (what.type < watch->nr_watched)
 		add_own(watch, what);
 
+	/* Unions within unions can lead to one place in billions of ways. */
+	key = tf_hash__mix(tf_hash__mix((u64)type->id << 8 | what.kind, what.start), what.end);
+	if (type->kind == TF_KIND_UNION && tf_table__get(&watch->followed, key))
+		return;
+	tf_table__set(&watch->followed, key, true);
 	if (type->kind == TF_KIND_UNION && what.kind <= TF_RELIES_WRITER)
 		arm = choose_arm(watch, type, &what);
 	members = tf_type__members(type, &count);
