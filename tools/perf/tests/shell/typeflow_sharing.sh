@@ -113,13 +113,24 @@ test_timing() {
 		for case in "1 100 250" "1 1000 250" "1 1000 1000" "1 20000 250" "32 1000 250"; do
 			# shellcheck disable=SC2086
 			timed $kind $case
-			has '^Sharing: not there. Some cache lines change hands'
+			has '^Sharing: not there. No cache line'
 			none
 		done
 	done
 	timed apart 512 1000 250
 	has '^Sharing: not there. No cache line'
 	timed apart 1 1000 250 20
+	has '^Sharing: cannot tell. Too few samples'
+}
+
+# Three atomic writes in a row may be all that a timer sees of many.
+test_bursts() {
+	busy=()
+	for round in {1..100}; do
+		busy+=("get_hits/0,tid=1,addr=0x1008,time=$((round * 250000))"
+			"get_hits/0,tid=2,addr=0x2008,time=$((round * 250000 + 100000))")
+	done
+	sharing names "${busy[@]}" serve/0,tid=2,addr=0x1000,time=90000000,count=3
 	has '^Sharing: cannot tell. Too few samples'
 }
 
@@ -218,6 +229,7 @@ test_cpus() {
 test_possible
 test_harmless
 test_timing
+test_bursts
 test_negligible
 test_globals
 test_addresses

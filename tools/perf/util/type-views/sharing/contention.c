@@ -58,7 +58,7 @@ static bool has_hitm(const struct word_pair *pair)
 static enum pair_timing timing_of(const struct sharing_log *log, const struct word_pair *pair)
 {
 	/* Without times, nothing can be ruled out. */
-	enum pair_timing timing = log->all.last_time ? word_pair__timing(pair) : TIMING_CLOSE;
+	enum pair_timing timing = log->all.last_time ? word_pair__timing(pair, log) : TIMING_CLOSE;
 
 	if (!pair->finding.located || timing == TIMING_BY_TURNS)
 		return timing;
@@ -68,17 +68,7 @@ static enum pair_timing timing_of(const struct sharing_log *log, const struct wo
 		return timing;
 
 	/* Over very many lines no samples are close.  But the two jobs must be done at once. */
-	return pair->by_type ? min(timing, word_pair__timing(pair->by_type)) : TIMING_UNKNOWN;
-}
-
-static void note_no_finding(const struct word_pair *pair, enum pair_timing timing)
-{
-	double percent = min(weight_of(pair, 0).percent, weight_of(pair, 1).percent);
-
-	for (int i = 0; i < 2 && pair->finding.located; i++) {
-		pair->words[i]->changes_hands |= timing == TIMING_BY_TURNS;
-		pair->words[i]->undecided |= timing == TIMING_UNKNOWN && percent >= SHARING_LEAST_PERCENT;
-	}
+	return pair->by_type ? min(timing, word_pair__timing(pair->by_type, log)) : TIMING_UNKNOWN;
 }
 
 static void judge_pair(const struct sharing_log *log, struct word_pair *pair)
@@ -86,10 +76,11 @@ static void judge_pair(const struct sharing_log *log, struct word_pair *pair)
 	struct sharing_finding *finding = &pair->finding;
 	enum pair_timing timing = timing_of(log, pair);
 
-	if (timing <= TIMING_UNKNOWN) {
-		note_no_finding(pair, timing);
+	if (timing == TIMING_UNKNOWN && finding->located &&
+	    min(weight_of(pair, 0).percent, weight_of(pair, 1).percent) >= SHARING_LEAST_PERCENT)
+		pair->words[0]->undecided = pair->words[1]->undecided = true;
+	if (timing <= TIMING_UNKNOWN)
 		return;
-	}
 	/* Where there are addresses, they would have shown it. */
 	if (!finding->located && (pair->is_superseded || !suggests_one_object(pair) ||
 				  !(lacks_addresses(pair->words[0]) || lacks_addresses(pair->words[1]))))

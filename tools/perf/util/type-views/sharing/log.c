@@ -152,6 +152,8 @@ static void log_sample(struct type_sample *sample)
 	if (entry.cpu >= 0 && in_kernel)
 		entry.accessor = entry.cpu | ACCESSOR_IS_CPU;
 	activity__add(&log->all, &entry);
+	log->nr_switches += log->accessor != entry.accessor;
+	log->accessor = entry.accessor;
 	log->nr_lost += type_site__lacks_type(site);
 	if (!log->timer && evsel__is_clock(site->evsel)) {
 		log->timer = site->evsel;

@@ -77,6 +77,8 @@ struct sharing_log {
 	u64 nr_offered;			/* what that would be without SHARING_MOST_SAMPLES */
 	u32 thinning;			/* one stretch in 1 << thinning is kept */
 	struct activity all;		/* every sample, with a type or not */
+	u64 nr_switches;		/* those by another accessor than the one before */
+	u32 accessor;			/* of the latest */
 	struct accessor_set cpus;
 	u64 nr_lost;			/* samples that lack a type, but may access data */
 	struct tf_table functions;	/* a struct activity for each symbol */
@@ -130,8 +132,7 @@ struct sharing_word {
 	u64 nr_stores;
 	s32 process;				/* one that uses it */
 	const struct sharing_finding *itself;	/* that it is truly shared, or NULL */
-	bool changes_hands;			/* several use its line by turns */
-	bool undecided;				/* several use it, and the samples do not show when */
+	bool undecided;				/* several use its line, and the samples do not show when */
 };
 
 static inline struct type_lineage *sampled_type__lineage(const struct sampled_type *type)
@@ -199,7 +200,7 @@ struct word_pair {
 /* Those by type come first.  This also sets sharing_word::shared. */
 void sharing_log__find_pairs(struct sharing_log *log);
 
-enum pair_timing word_pair__timing(const struct word_pair *pair);
+enum pair_timing word_pair__timing(const struct word_pair *pair, const struct sharing_log *log);
 
 /* What a finding that is not certain lacks, and what to record. */
 const char *sharing_log__doubt(const struct sharing_log *log, bool located, bool in_kernel);

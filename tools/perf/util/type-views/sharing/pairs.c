@@ -119,13 +119,6 @@ static enum pair_relation relate_objects(const struct pass *pass, const struct a
 	       PAIR_IN_ONE_OBJECT : PAIR_OF_NEIGHBOURS;
 }
 
-static bool is_bit_field(const struct access *access)
-{
-	const struct tf_path *path = access->site->answer.path;
-
-	return path->depth && path->members[path->depth - 1]->bit_size;
-}
-
 static enum pair_relation relate(const struct pass *pass, const struct access *a, const struct access *b)
 {
 	enum pair_relation objects = relate_objects(pass, a, b);
@@ -142,8 +135,6 @@ static enum pair_relation relate(const struct pass *pass, const struct access *a
 	if (pass->by_type && max(path_array_size(a->site->answer.path),
 				 path_array_size(b->site->answer.path)) > line_size)
 		return PAIR_OF_NO_TIME;
-	if (is_bit_field(a) && is_bit_field(b))
-		return objects;
 	return apart < a->word->size || -apart < b->word->size ? PAIR_OVERLAPS : objects;
 }
 

@@ -54,7 +54,7 @@ static bool is_well_above(double count, double mean)
 	return count > mean + 3 * sqrt(mean);
 }
 
-enum pair_timing word_pair__timing(const struct word_pair *pair)
+enum pair_timing word_pair__timing(const struct word_pair *pair, const struct sharing_log *log)
 {
 	u32 fewer = min(pair->nr_before, pair->nr_after) / 2;
 	u32 more = max(pair->nr_before, pair->nr_after) / 2;
@@ -83,6 +83,9 @@ enum pair_timing word_pair__timing(const struct word_pair *pair)
 		return at_once && !thins_out ? TIMING_AT_ONCE : TIMING_CLOSE;
 	if (fewer >= SHARING_LEAST_PAIRS && 4 * fewer >= more)
 		return TIMING_INTERLEAVED;
+	/* Samples can come in bursts, which then look like turns. */
+	if (pair->is_atomic && 4 * log->nr_switches > log->all.nr_samples)
+		return TIMING_UNKNOWN;
 	/* What always goes one way is handed over. */
 	return !more || (!fewer && more > SHARING_LEAST_PAIRS) || is_well_below(fewer, more / 2.0) ?
 	       TIMING_BY_TURNS : TIMING_UNKNOWN;

@@ -13,16 +13,6 @@
 #define SHOWS_ACCESSORS		8
 #define TOLERATED_LOST_PERCENT	20
 
-/* What is known of the words of one type, or of all. */
-struct survey {
-	u64 nr_samples;
-	u64 nr_unlocated;
-	u64 nr_in_kernel;
-	bool in_processes;
-	bool changes_hands;
-	bool undecided;
-};
-
 const char *sharing_verdict__name(enum sharing_verdict verdict)
 {
 	return verdict == SHARING_FOUND ? "found" : verdict == SHARING_ABSENT ? "not there" :
@@ -42,41 +32,37 @@ const char *sharing_log__doubt(const struct sharing_log *log, bool located, bool
 	return "Too few samples in one cache line are close enough in time to rule out a hand-over. Record for longer, or with a higher -F.";
 }
 
-static void survey_type(struct survey *survey, const struct sampled_type *type)
+/* Of the samples of @only, or of all.  Return: NULL if they would have shown sharing. */
+static const char *why_unknown(const struct type_sharing *sharing, const struct sampled_type *only,
+			       struct tf_arena *arena)
 {
-	const struct type_site *site;
-
-	sampled_type__for_each_site(type, site) {
-		const struct site_sharing *sharing = type_site__sharing(site);
-		const struct sharing_word *word = sharing->word;
-
-		survey->nr_samples += sharing->nr_logged;
-		survey->nr_in_kernel += word->process == SHARING_KERNEL ? sharing->nr_logged : 0;
-		if (sharing->nr_logged && !sharing_word__is_private(word))
-			survey->nr_unlocated += (u64)sharing->nr_logged *
-						(word->nr_logged - word->nr_located) / word->nr_logged;
-		survey->in_processes |= type_lineage__is_in_processes(sampled_type__lineage(word->family)) &&
-					word->nr_stores && !type_site__global(site) &&
-					word->all.percent >= SHARING_LEAST_PERCENT;
-		survey->changes_hands |= word->changes_hands;
-		survey->undecided |= word->undecided;
-	}
-}
-
-static const char *why_unknown(const struct sharing_log *log, const struct survey *survey,
-			       bool of_type, struct tf_arena *arena)
-{
+	const struct sharing_log *log = sharing->log;
 	double lost = percent_of(log->nr_lost, log->all.nr_samples);
+	u64 count = 0, nr_unlocated = 0, nr_in_kernel = 0;
+	bool undecided = !log->all.last_time, in_processes = false;
 
-	if (!of_type && lost > TOLERATED_LOST_PERCENT)
+	for (const struct logged_sample *sample = log->samples; sample != log->samples + log->count; sample++) {
+		const struct sharing_word *word = type_site__sharing(sample->site)->word;
+
+		if (only && sample->site->type != only)
+			continue;
+		count++;
+		nr_unlocated += !sample->address && !sharing_word__is_private(word);
+		nr_in_kernel += sample->process == SHARING_KERNEL;
+		undecided |= word->undecided;
+		in_processes |= type_lineage__is_in_processes(sampled_type__lineage(word->family)) &&
+				word->nr_stores && !type_site__global(sample->site) &&
+				word->all.percent >= SHARING_LEAST_PERCENT;
+	}
+
+	if (!only && lost > TOLERATED_LOST_PERCENT)
 		return view_text(arena, "%.0f%% of the samples have no type, and were not compared. Build with -g, or install the debug info.",
 				 lost);
-	if (2 * survey->nr_unlocated > survey->nr_samples)
-		return sharing_log__doubt(log, /*located=*/false, 2 * survey->nr_in_kernel > survey->nr_samples);
-	if (survey->in_processes && !log->has_data_maps)
+	if (2 * nr_unlocated > count)
+		return sharing_log__doubt(log, /*located=*/false, 2 * nr_in_kernel > count);
+	if (in_processes && !log->has_data_maps)
 		return "The recording does not say which memory the processes share. Record with perf record -d.";
-	if (survey->undecided || !log->all.last_time ||
-	    (of_type ? survey->nr_samples : log->all.nr_samples) < SHOWS_ABSENCE)
+	if (undecided || (only ? count : log->all.nr_samples) < SHOWS_ABSENCE)
 		return sharing_log__doubt(log, /*located=*/true, /*in_kernel=*/false);
 	return NULL;
 }
@@ -117,8 +103,6 @@ struct sharing_summary type_sharing__summary(const struct type_sharing *sharing,
 {
 	struct sharing_summary summary = sum_up_findings(sharing, type, arena);
 	const struct sharing_log *log = sharing->log;
-	const struct sampled_type *each;
-	struct survey survey = {};
 
 	if (summary.reason)
 		return summary;
@@ -128,18 +112,10 @@ struct sharing_summary type_sharing__summary(const struct type_sharing *sharing,
 					"All samples are from one CPU." : "All samples are from one thread."
 		};
 
-	list_for_each_entry(each, &sharing->profile->types, node) {
-		if (!type || each == type)
-			survey_type(&survey, each);
-	}
-	summary.reason = why_unknown(log, &survey, type, arena);
+	summary.reason = why_unknown(sharing, type, arena);
 	if (summary.reason)
 		return (struct sharing_summary){ SHARING_UNKNOWN, summary.reason };
-	return (struct sharing_summary){
-		SHARING_ABSENT, survey.changes_hands ?
-				"Some cache lines change hands, but their users take turns." :
-				"No cache line that one CPU wrote was in use on another."
-	};
+	return (struct sharing_summary){ SHARING_ABSENT, "No cache line that one CPU wrote was in use on another." };
 }
 
 /* A thread that seldom runs may have no samples, but the recording tells that it was there. */

@@ -112,11 +112,8 @@ static bool is_one_word(const struct tf_type *type)
 	       type->kind != TF_KIND_ARRAY;
 }
 
-/*
- * The bytes of a scalar are one word, and so are the arms of a small union.
- * Return: the bit-field that is accessed, or NULL.
- */
-static const struct tf_member *find_extent(const struct tf_answer *answer, struct sharing_word *word)
+/* The bytes of a scalar are one word, and so are the arms of a small union. */
+static void find_extent(const struct tf_answer *answer, struct sharing_word *word)
 {
 	const struct tf_type *type = answer->type;
 	u64 offset = 0;
@@ -127,7 +124,7 @@ static const struct tf_member *find_extent(const struct tf_answer *answer, struc
 		const struct tf_member *member = answer->path->members[i];
 
 		if (member->bit_size)
-			return member;
+			return;
 		offset += member->offset;
 		type = member_aggregate(member) ?: tf_member__type(member);
 	}
@@ -135,7 +132,6 @@ static const struct tf_member *find_extent(const struct tf_answer *answer, struc
 		word->size = max(type->size, answer->offset - offset + word->size);
 		word->offset = offset;
 	}
-	return NULL;
 }
 
 static struct sharing_word *findnew_word(struct word_finder *finder, const struct type_site *site)
@@ -146,13 +142,12 @@ static struct sharing_word *findnew_word(struct word_finder *finder, const struc
 		.variable = tf_type__is_aggregate(site->answer.type) ? 0 : type_site__global(site),
 		.id = finder->words.count,
 	};
-	const struct tf_member *bit_field = find_extent(&site->answer, &model);
 	u64 key;
 
+	find_extent(&site->answer, &model);
 	find_bases(finder, &model);
 	model.order = model.variable ? site->answer.global_address : model.offset;
 	key = tf_hash__mix(tf_hash__mix((uintptr_t)model.type, model.variable), model.offset);
-	key = tf_hash__mix(key, bit_field ? 1 + member_first_bit(bit_field) : 0);
 
 	word = tf_table__pointer(&finder->words, key) ?:
 	       tf_arena__dup(&finder->profile->arena, &model, sizeof(model));
