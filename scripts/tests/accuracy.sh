@@ -22,13 +22,15 @@ gcc -O2 -g -dP -B"$measure/labelling-as/" -w -shared -fPIC -I"$tools/include" \
 objcopy --dump-section .debug_truth=libbpf.truth libbpf
 "$measure/judge.py" "$TYPEFLOW_BUILD/perf" ./libbpf --sites 0 --json >scores
 
-# The floors are just under the figures of both bases.
+# The floors are within a few answers of the figures of both bases.
 python3 - <<-'END'
 	import json
 	scores = json.load(open("scores"))
 	print(scores)
 	assert scores["labelled"] >= 1000, "too few labels"
-	assert scores["exact"] >= 94.5, "fewer exact answers"
-	assert scores["wrong"] <= 1.8, "more wrong answers"
+	assert scores["exact"] >= 95.5, "fewer exact answers"
+	assert scores["wrong"] <= 0.85, "more wrong answers"
+	assert scores["silent"] <= 0.2, "more wrong answers without a question mark"
+	assert scores["marked"] <= 5.7, "more question marks"
 END
 echo "1: libbpf : Ok"

@@ -86,7 +86,7 @@ static bool rule_cast_of_member(struct tf_trial *trial)
 		    (!other->constraint || !other->constraint->object.offset) &&
 		    tf_cand__has_members(cand) && tf_cand__has_rival(cand, other) &&
 		    find_member(trial, other, &place) && !place.had_choice &&
-		    !tf_place__is_element(&place))
+		    !tf_place__is_element(&place) && cand->object.type->size > place.leaf->size)
 			return true;
 	}
 	return false;
