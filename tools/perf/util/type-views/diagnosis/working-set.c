@@ -154,7 +154,8 @@ static void estimate_pages(struct working_set *set, const struct place_count *pl
 
 static enum object_spacing find_spacing(struct site_span span, struct tf_arena *arena)
 {
-	u64 size = span.sites[0]->answer.type->size, nr_neighbours = 0, best = 0;
+	const struct tf_type *type = span.sites[0]->answer.type;
+	u64 size = type ? type->size : 0, nr_neighbours = 0, best = 0;
 	u64 multiples[ALLOCATOR_OVERHEAD + 1] = {};
 	size_t count;
 	const struct place_count *objects = site_span__places(span, /*of_objects=*/true, &count, arena);
