@@ -286,6 +286,8 @@ static int data_type__record(int argc, const char **argv)
 #define MOST_ROWS	6
 #define MOST_FINDINGS	3
 #define LEAST_PERCENT	0.1
+/* A row with less than this part of the first is left out. */
+#define WIDEST_RATIO	50
 #define NR_COLUMNS	6
 #define WIDEST_CELL	60
 /* To find an allocation takes a search of the code, which is slow in a large program. */
@@ -412,6 +414,8 @@ static void say_structures(struct summary *summary, const struct type_sharing *s
 		const char *waits = line_that_waits(structure, sharing, arena);
 		struct source_lines allocating = {};
 
+		if (diagnosis->percent * WIDEST_RATIO < list.all->diagnosis.percent)
+			break;
 		if (diagnosis->percent >= SEARCH_PERCENT)
 			site_span__allocating_lines(diagnosis->sites, &allocating, arena);
 		add_row(summary, structure->type, (const char *[NR_COLUMNS]){
