@@ -59,10 +59,6 @@ static int test__globals(struct test_suite *t __maybe_unused, int subtest __mayb
 	return FOR_DWARF(check_globals, "gcc -O2 -g" C_UNITS, "clang -O2 -g" C_UNITS,
 			 "gcc -O2 -gdwarf-4 -gsplit-dwarf" C_UNITS,
 			 "gcc -O2 -g -gz" C_UNITS,
-#ifdef HAVE_ZSTD_SUPPORT
-			 "gcc -O2 -g -gsplit-dwarf" C_UNITS
-			 " && for f in *.dwo; do objcopy --compress-debug-sections=zstd $f; done",
-#endif
 			 "gcc -O2 -g" C_UNITS " && cp t other && dwz -m $PWD/common t other",
 			 "gcc -O2 -g" C_UNITS " && cp t other && dwz -5 -m common t other");
 }

@@ -3,8 +3,8 @@
 #include <stdlib.h>
 
 #include "typeflow/elf/file.h"
+#include "typeflow/api/reader.h"
 #include "internal.h"
-#include "reader.h"
 
 static void delete_reader(struct tf_debuginfo *info)
 {
@@ -24,11 +24,7 @@ static void delete_reader(struct tf_debuginfo *info)
 	free(btf);
 }
 
-/* A module has no clones. */
-static struct tf_debuginfo *open_clone(struct tf_image *image, struct tf_log *log)
-{
-	return tf_btf__new(image, NULL, log);
-}
+static struct tf_debuginfo *open_clone(struct tf_image *image, struct tf_log *log);
 
 static const struct tf_debuginfo_ops btf_ops = {
 	.open = open_clone,
@@ -84,11 +80,17 @@ static bool parse(struct tf_btf *btf)
 	       !(btf->distilled && btf__relocate(btf->handle, base));
 }
 
-struct tf_debuginfo *tf_btf__new(struct tf_image *image, struct tf_debuginfo *kernel,
-				 struct tf_log *log)
+static struct tf_debuginfo *open_btf(struct tf_image *image, struct tf_debuginfo *kernel,
+				     struct tf_log *log)
 {
-	struct tf_btf *btf = tf_allocated(calloc(1, sizeof(*btf)));
+	struct tf_btf *btf;
 
+	if (tf_image__is_module(image) && !kernel) {
+		tf_log__warn(log, TF_WARN_MISSING_PART,
+			     "its BTF builds on the kernel's; that has to be found first");
+		return NULL;
+	}
+	btf = tf_allocated(calloc(1, sizeof(*btf)));
 	btf->info = (struct tf_debuginfo){
 		.ops = &btf_ops, .untyped_globals = true, .has_all_types = true,
 	};
@@ -107,3 +109,23 @@ struct tf_debuginfo *tf_btf__new(struct tf_image *image, struct tf_debuginfo *ke
 	delete_reader(&btf->info);
 	return NULL;
 }
+
+/* A module has no clones. */
+static struct tf_debuginfo *open_clone(struct tf_image *image, struct tf_log *log)
+{
+	return open_btf(image, NULL, log);
+}
+
+static bool has_btf(const struct tf_image *image)
+{
+	return tf_image__has_section(image, ".BTF");
+}
+
+const struct tf_reader tf_reader_btf = {
+	.name = "btf",
+	.shortfall = "Types came from BTF; the debug package would add local and global variables, and source lines",
+	.builds_on_kernel = true,
+	.flattens_arrays = true,
+	.finds = has_btf,
+	.open = open_btf,
+};

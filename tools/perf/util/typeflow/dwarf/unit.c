@@ -10,7 +10,6 @@
 #include <unistd.h>
 
 #include "typeflow/base/log.h"
-#include "typeflow/elf/debugfile.h"
 #include "typeflow/elf/image.h"
 #include "die.h"
 
@@ -157,7 +156,7 @@ static void warn_of_missing_split(struct tf_log *log, const char *folder, const 
 	snprintf(package, sizeof(package), "%s.dwp", log->file ?: "");
 	if (!access(path, F_OK))
 		tf_log__warn(log, TF_WARN_MISSING_PART,
-			     "libdw finds no unit of this build in %s; rebuild both, without -gsplit-dwarf=single and -fdebug-types-section",
+			     "libdw finds no unit of this build in %s; rebuild both, without -gsplit-dwarf=single, -fdebug-types-section and -gz=zstd",
 			     name);
 	else if (!_ELFUTILS_PREREQ(0, 191) && !access(package, F_OK))
 		tf_log__warn(log, TF_WARN_MISSING_PART,
@@ -167,22 +166,6 @@ static void warn_of_missing_split(struct tf_log *log, const char *folder, const 
 		tf_log__warn(log, TF_WARN_MISSING_PART,
 			     "split debug info %s is missing; put it back in %s, or build without -gsplit-dwarf",
 			     name, folder);
-}
-
-/* The unit of @dwo that belongs to @skeleton, or NULL. */
-static Dwarf_CU *find_split(Dwarf *dwo, const struct tf_unit *skeleton)
-{
-	uint64_t wanted = 0, id;
-	Dwarf_CU *unit = NULL;
-	u8 type;
-
-	dwarf_cu_info(skeleton->handle, NULL, NULL, NULL, NULL, &wanted, NULL, NULL);
-	while (dwo && !dwarf_get_units(dwo, unit, &unit, NULL, &type, NULL, NULL)) {
-		if (type == DW_UT_split_compile &&
-		    !dwarf_cu_info(unit, NULL, NULL, NULL, NULL, &id, NULL, NULL) && id == wanted)
-			return unit;
-	}
-	return NULL;
 }
 
 static u64 tls_segment_address(Elf *elf)
@@ -198,7 +181,6 @@ static u64 tls_segment_address(Elf *elf)
 
 static struct tf_unit *open_split(struct tf_unit *skeleton)
 {
-	struct tf_image *image = skeleton->dwarf->image;
 	const char *name, *folder;
 	struct tf_unit *split;
 	Dwarf_Die found = {};
@@ -209,10 +191,7 @@ static struct tf_unit *open_split(struct tf_unit *skeleton)
 	name = tf_die__string(&root, DW_AT_dwo_name) ?: "a .dwo file";
 	folder = *name == '/' ? "" : tf_die__string(&root, DW_AT_comp_dir) ?: ".";
 
-	/* libdw passes over a file that libelf cannot unpack. */
 	dwarf_cu_info(skeleton->handle, NULL, NULL, NULL, &found, NULL, NULL, NULL);
-	found.cu = found.cu ?: find_split(tf_image__open_dwo(image, NULL, name), skeleton) ?:
-		   find_split(tf_image__open_dwo(image, folder, name), skeleton);
 	split = found.cu ? tf_dwarf__unit(skeleton->dwarf, found.cu, skeleton) : NULL;
 	if (!split || split->file == skeleton->file) {
 		warn_of_missing_split(skeleton->dwarf->log, folder, name);

@@ -211,22 +211,3 @@ void tf_image__load_lines(struct tf_image *image)
 		mutex_unlock(&files[i]->lock);
 	}
 }
-
-Dwarf *tf_image__open_dwo(struct tf_image *image, const char *folder, const char *name)
-{
-	char *path = folder ? NULL : beside_debug_file(image, name);
-	struct tf_file *file = NULL;
-
-	if (path || (folder && asprintf(&path, "%s/%s", folder, name) >= 0)) {
-		file = tf_file__open(path);
-		free(path);
-	}
-	if (!file)
-		return NULL;
-
-	file->next = image->dwo_files;
-	image->dwo_files = file;
-	file->dwarf = begin_dwarf(image, file, /*use_thread=*/false);
-	tf_file__detach(file);
-	return file->dwarf;
-}

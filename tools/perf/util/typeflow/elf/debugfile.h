@@ -37,9 +37,6 @@ static inline struct Dwarf *tf_image__dwarf(struct tf_image *image)
 /* This comes before libdw is asked for a source file or a line. */
 void tf_image__load_lines(struct tf_image *image);
 
-/* Opens a .dwo file in @folder, or else beside the debug file.  The image owns the result. */
-struct Dwarf *tf_image__open_dwo(struct tf_image *image, const char *folder, const char *name);
-
 void tf_image__warn_no_dwarf(struct tf_image *image);
 
 #endif /* __PERF_TYPEFLOW_ELF_DEBUGFILE_H */

@@ -108,7 +108,6 @@ void tf_file__close(struct tf_file *file)
 		return;
 
 	tf_file__detach(file);
-	dwarf_end(file->dwarf);
 	elf_end(file->elf);
 	mutex_destroy(&file->lock);
 	for (size_t i = 0; i < file->nr_sections; i++)

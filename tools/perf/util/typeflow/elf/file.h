@@ -33,8 +33,6 @@ struct tf_section {
 struct tf_file {
 	char *path;
 	Elf *elf;
-	Dwarf *dwarf;			/* of a .dwo file */
-	struct tf_file *next;		/* the image's next such file */
 	struct mutex lock;		/* for what is unpacked when threads already share the file */
 	GElf_Ehdr header;
 	struct tf_section *sections;	/* by their indices */

@@ -77,10 +77,6 @@ void tf_image__delete(struct tf_image *image)
 	dwarf_end(image->shared_dwarf);
 	if (!image->is_clone) {
 		tf_table__exit(&image->symbols.by_name);
-		for (struct tf_file *file = image->dwo_files, *next; file; file = next) {
-			next = file->next;
-			tf_file__close(file);
-		}
 		tf_file__close(image->shared);
 		if (image->debug != image->code)
 			tf_file__close(image->debug);

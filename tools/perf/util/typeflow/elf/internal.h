@@ -98,7 +98,6 @@ struct tf_image {
 	struct tf_file *code;			/* the file that ran */
 	struct tf_file *debug;			/* the one with the DWARF, which may be @code */
 	struct tf_file *shared;			/* the dwz file, or NULL */
-	struct tf_file *dwo_files;		/* those that libdw could not open by itself */
 	struct tf_arena arena;			/* holds the indices */
 	struct tf_section **layout;		/* those of @code that are in memory, by address */
 	size_t nr_layout;
