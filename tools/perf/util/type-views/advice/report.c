@@ -145,7 +145,8 @@ static void add_layout_finding(struct ranker *ranker, struct advice_finding *fin
 		tf_answer__for_each_nesting(&asked->site->answer, nesting) {
 			if (nesting.type != finding->type || asked->kind != finding->kind || asked->advice)
 				continue;
-			finding->percent = min(finding->percent, asked->percent);
+			/* With fewer lines in use, first touches may miss less too. */
+			finding->percent = min(finding->percent, asked->percent * (finding->kind == ADVICE_REORDER ? 2 : 1));
 			finding->expected = min(finding->expected ?: 100, asked->expected);
 			finding->structure = asked->structure;
 			finding->site = asked->site;
