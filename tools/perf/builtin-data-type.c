@@ -90,7 +90,7 @@ static int check_permission(const struct record_opts *opts, bool whole_cpus)
 		return lacks_permission("whole CPUs", 0);
 	if (opts->all_kernel && !perf_event_paranoid_check(1))
 		return lacks_permission("the kernel", 1);
-	if (fd >= 0 || (err != EACCES && err != EPERM && err != ENOSYS))
+	if (fd >= 0 || (err != EACCES && err != EPERM))
 		return 0;
 	if (!perf_event_paranoid_check(2))
 		return lacks_permission("a program", 2);
@@ -347,15 +347,22 @@ static void say_what_was_recorded(struct summary *summary, struct evsel *measure
 	say(summary, NULL, "");
 }
 
-static void add_row(struct summary *summary, const struct sampled_type *type,
-		    const char * const cells[NR_COLUMNS])
+/* The cells follow, up to a NULL. */
+static void add_row(struct summary *summary, const struct sampled_type *type, ...)
 {
 	char cell[WIDEST_CELL + 1];
+	va_list cells;
 
-	for (int i = 0; i < NR_COLUMNS && cells[i]; i++) {
-		scnprintf_shortened(cell, sizeof(cell), cells[i]);
+	va_start(cells, type);
+	for (int i = 0; i < NR_COLUMNS; i++) {
+		const char *text = va_arg(cells, const char *);
+
+		if (!text)
+			break;
+		scnprintf_shortened(cell, sizeof(cell), text);
 		summary->cells[summary->nr_rows][i] = view_text(summary->arena, "%s", cell);
 	}
+	va_end(cells);
 	summary->types[summary->nr_rows++] = type;
 	summary->next = summary->next ?: type;
 }
@@ -406,8 +413,8 @@ static void say_structures(struct summary *summary, const struct type_sharing *s
 		return;
 	}
 
-	add_row(summary, NULL, (const char *[NR_COLUMNS]){
-		"Share", "Data structure", "Pattern", "Working set", "Waits at", "Allocated at" });
+	add_row(summary, NULL,
+		"Share", "Data structure", "Pattern", "Working set", "Waits at", "Allocated at", NULL);
 	for (size_t i = 0; i < min_t(size_t, list.count, MOST_ROWS); i++) {
 		const struct data_structure *structure = &list.all[i];
 		const struct diagnosis *diagnosis = &structure->diagnosis;
@@ -418,15 +425,14 @@ static void say_structures(struct summary *summary, const struct type_sharing *s
 			break;
 		if (diagnosis->percent >= SEARCH_PERCENT)
 			site_span__allocating_lines(diagnosis->sites, &allocating, arena);
-		add_row(summary, structure->type, (const char *[NR_COLUMNS]){
+		add_row(summary, structure->type,
 			view_text(arena, "%.1f%%", diagnosis->percent),
 			structure->owner ? data_structure__name(structure, arena) : structure->type->title,
 			diagnosis->pattern ? tf_pattern_kind__name(diagnosis->pattern->own.kind) : "-",
 			diagnosis->working_set.bytes ? working_set__size(&diagnosis->working_set, arena) : "-",
 			*waits ? waits : "-",
 			allocating.count ? allocating.lines->text :
-				diagnosis->percent < SEARCH_PERCENT ? "(report the type)" : "-",
-		});
+				diagnosis->percent < SEARCH_PERCENT ? "(report the type)" : "-", NULL);
 	}
 	say_table(summary);
 }
@@ -465,7 +471,7 @@ static void say_memory(struct summary *summary, struct evsel *measure)
 	}
 	sort_array(rows, count, by_falling_period);
 
-	add_row(summary, NULL, (const char *[NR_COLUMNS]){ "Share", "Memory", "Type", "Most of it is" });
+	add_row(summary, NULL, "Share", "Memory", "Type", "Most of it is", NULL);
 	for (row = rows; row != rows + min_t(size_t, count, MOST_ROWS); row++) {
 		const char *place = source_line__at(row->largest->flow, row->largest->call.call, NULL, arena).place;
 		double percent = percent_of(row->period, measure__total(measure).raw_period);
@@ -473,12 +479,11 @@ static void say_memory(struct summary *summary, struct evsel *measure)
 		if (percent < LEAST_PERCENT)
 			break;
 		scnprintf_bytes(bytes, sizeof(bytes), row->period * evsel__bytes_per_period(measure));
-		add_row(summary, NULL, (const char *[NR_COLUMNS]){
+		add_row(summary, NULL,
 			view_text(arena, "%.1f%%", percent),
 			bytes, type_title(arena, row->largest->name),
 			!*place ? "-" : view_text(arena, "%s at %s", row->largest->kind == ALLOCATION_TOUCHES ?
-						  "first touched" : "allocated", place),
-		});
+						  "first touched" : "allocated", place), NULL);
 	}
 	say_table(summary);
 }
@@ -595,7 +600,7 @@ static int show_summary(struct type_report *report)
 		.width = INT_MAX,
 		.state = report,
 	};
-	const char *details[] = { "report", "--type-layout", "--type-sharing", "--type-advice", NULL };
+	const char *details[5] = { "report", "--type-layout", "--type-sharing", "--type-advice", NULL };
 	int err;
 
 #ifdef HAVE_SLANG_SUPPORT
@@ -639,8 +644,8 @@ static const struct type_view summary_view = { .setup = set_up_summary, .show = 
 
 int cmd_data_type(int argc, const char **argv)
 {
-	const char * const subcommands[] = { "record", "report", NULL };
-	const char *usage[] = { "perf data-type {record|report} [<options>]", NULL };
+	static const char * const subcommands[] = { "record", "report", NULL };
+	const char *usage[2] = { "perf data-type {record|report} [<options>]", NULL };
 	const struct option options[] = { OPT_END() };
 
 	argc = parse_options_subcommand(argc, argv, options, subcommands, usage,

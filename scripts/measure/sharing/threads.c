@@ -176,7 +176,7 @@ int main(void)
 	for (int i = 0; i < 2; i++)
 		sets[i] = mmap(NULL, OBJECTS * sizeof(struct conn), PROT_READ | PROT_WRITE,
 			       MAP_SHARED | MAP_ANONYMOUS | MAP_POPULATE, -1, 0);
-	if (KIND == two_processes) {
+	if (two_processes == KIND) {
 		run(fork() ? NULL : &other);
 		wait(NULL);
 		return 0;
