@@ -332,7 +332,9 @@ static void say_what_was_recorded(struct summary *summary, struct evsel *measure
 		nr_all += totals->all.nr_samples;
 		nr_typed += totals->outcomes[TF_CLASS_TYPED].nr_samples;
 		for (u8 outcome = 0; outcome < TYPE_NR_OUTCOMES; outcome++) {
-			if (type_site__lacks_type(&(struct type_site){ .outcome = outcome }))
+			const struct type_site site = { .outcome = outcome };
+
+			if (type_site__lacks_type(&site))
 				nr_unknown += totals->outcomes[outcome].nr_samples;
 		}
 	}
