@@ -289,14 +289,6 @@ const struct type_totals *type_profile__totals(const struct evsel *evsel);
 
 struct evsel *evsel__next_shown(struct evsel *leader, struct evsel *pos);
 
-/* Calls @visit for each of them. */
-static inline void type_profile__for_each_site(struct type_profile *profile,
-					       int (*visit)(struct type_site *, void *), void *context)
-{
-	for_each_type_site(profile, site)
-		visit(site, context);
-}
-
 /* NULL if @type has no samples in @dso. */
 struct type_part *sampled_type__part(const struct sampled_type *type,
 				     const struct sampled_dso *dso);

@@ -15,7 +15,6 @@
 #include "address.h"
 
 #define NO_REGISTER	32
-#define WIDEST_ACCESS	64U
 
 /* A task may have moved since it loaded its CPU's offset, so it takes two samples that agree. */
 struct cpu_offset {
@@ -27,13 +26,6 @@ struct site_exprs {
 	struct tf_address_expr address;
 	struct tf_address_expr cpu;
 	bool known;
-};
-
-/* Samples whose registers gave an address; that also had one from the hardware; where they agree. */
-struct address_counts {
-	u64 nr_computed;
-	u64 nr_checked;
-	u64 nr_agreed;
 };
 
 /* A precise PMU's registers are from after the instruction, or from later still. */
@@ -164,7 +156,7 @@ static u64 untagged(u64 address, struct type_profile *profile)
 
 static void locate(struct type_sample *sample)
 {
-	struct address_counts *counts = type_data(sample->event, &type_addresses);
+	u64 *nr_computed = type_data(sample->event, &type_addresses);
 	u64 computed, *address = &type_sample__address(sample);
 	struct type_site *site = sample->sampled;
 	struct perf_sample *perf = sample->perf;
@@ -181,23 +173,13 @@ static void locate(struct type_sample *sample)
 	if (exprs->cpu.flags & TF_ADDRESS_VALID)
 		learn_cpu_offset(site, perf, regs, &exprs->cpu);
 	computed = untagged(compute(site, perf, regs, &exprs->address), sample->profile);
-	counts->nr_computed += !!computed;
-
-	/* A fault on the instruction's own page is not about its operand. */
-	if (computed && *address && *address - perf->ip > MAX_INSTRUCTION_BYTES) {
-		counts->nr_checked++;
-		counts->nr_agreed += *address - computed < ((u32)site->answer.size ?: WIDEST_ACCESS);
-	}
+	*nr_computed += !!computed;
 	*address = *address ?: computed;
 }
 
 static void add_stats(const struct sampled_event *event, struct stat_table *table)
 {
-	const struct address_counts *counts = type_data(event, &type_addresses);
-
-	stat_table__add(table, counts->nr_computed, "registers gave the data address");
-	stat_table__add(table, counts->nr_checked, "the hardware gave one too");
-	stat_table__add(table, counts->nr_agreed, "and the two agree");
+	stat_table__add(table, *(u64 *)type_data(event, &type_addresses), "registers gave the data address");
 }
 
 static size_t spell(const struct type_cell *cell, char *buf, size_t size)
@@ -210,7 +192,7 @@ static struct type_key typeaddr = { .name = "typeaddr", .has_value = true, .scnp
 const struct type_analysis type_addresses = {
 	.keys = TYPE_KEYS(&typeaddr),
 	.data_size = {
-		[PER_EVENT] = sizeof(struct address_counts),
+		[PER_EVENT] = sizeof(u64),
 		[PER_SITE] = sizeof(struct site_exprs),
 	},
 	.refine = locate,
