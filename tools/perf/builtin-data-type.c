@@ -132,7 +132,8 @@ static bool can_open(const char **options, int count, const struct record_opts *
 	int err = !evlist;
 
 	snprintf(self, sizeof(self), "%d", getpid());
-	opts.target = whole_cpus ? (struct target){ .system_wide = true, .cpu_list = given->target.cpu_list } :
+	opts.target = whole_cpus ? (struct target){ .system_wide = true,
+						    .cpu_list = given->target.cpu_list } :
 				   (struct target){ .tid = self };
 	parse_events_error__init(&error);
 	for (int i = 1; !err && i < count; i += 2)
@@ -148,14 +149,16 @@ static bool can_open(const char **options, int count, const struct record_opts *
 }
 
 /* Adds the events of perf mem record.  Return: what the hardware is called, or NULL. */
-static const char *add_memory_events(const struct record_opts *opts, bool whole_cpus, bool user_only)
+static const char *add_memory_events(const struct record_opts *opts, bool whole_cpus,
+				     bool user_only)
 {
 	struct perf_pmu *pmu = perf_mem_events_find_pmu();
 	int first = preset.argc;
 	bool any = false;
 
 	if (!pmu || perf_pmu__mem_events_init() ||
-	    first + 2 * PERF_MEM_EVENTS__MAX * perf_pmu__mem_events_num_mem_pmus(pmu) > MOST_ARGUMENTS)
+	    first + 2 * PERF_MEM_EVENTS__MAX * perf_pmu__mem_events_num_mem_pmus(pmu) >
+		    MOST_ARGUMENTS)
 		return NULL;
 
 	/* One event for both loads and stores, if there is one; it comes last. */
@@ -183,7 +186,8 @@ static void add_buffer_size(void)
 
 	if (geteuid() && perf_event_paranoid() >= 0 && !getrlimit(RLIMIT_MEMLOCK, &limit))
 		all = min(all, (u64)limit.rlim_cur);
-	each = min(all / cpu__max_present_cpu().cpu, (u64)(for_memory ? MOST_BUFFER : 4 * LEAST_BUFFER));
+	each = min(all / cpu__max_present_cpu().cpu,
+		   (u64)(for_memory ? MOST_BUFFER : 4 * LEAST_BUFFER));
 	if (each < LEAST_BUFFER)
 		return;
 	snprintf(preset.buffer_size, sizeof(preset.buffer_size), "--mmap-pages=%luM",
@@ -206,7 +210,8 @@ static const char *add_call_chains(bool whole_cpus, bool kernel_only)
 
 static int set_up_record(struct evlist *evlist, struct record_opts *opts, bool has_workload)
 {
-	bool whole_cpus = target__has_cpu(&opts->target) || (!has_workload && target__none(&opts->target));
+	bool whole_cpus = target__has_cpu(&opts->target) ||
+			  (!has_workload && target__none(&opts->target));
 	const char *no_kernel = why_no_kernel(opts), *event, *hardware = NULL, *chains;
 	int err = check_permission(opts, whole_cpus);
 
@@ -249,10 +254,11 @@ static int set_up_record(struct evlist *evlist, struct record_opts *opts, bool h
 		add("--user-regs");
 
 	if (!quiet)
-		fprintf(stderr, "[ perf data-type: %s%s%s, with registers and %s, in %s%s ]\n", event,
-			hardware ? " and memory events by " : "", hardware ?: "", chains,
-			no_kernel ? "user space" : opts->all_kernel ? "the kernel" :
-								      "user space and the kernel",
+		fprintf(stderr, "[ perf data-type: %s%s%s, with registers and %s, in %s%s ]\n",
+			event, hardware ? " and memory events by " : "", hardware ?: "", chains,
+			no_kernel	 ? "user space" :
+			opts->all_kernel ? "the kernel" :
+					   "user space and the kernel",
 			no_kernel ?: "");
 	for (int i = 0; i < preset.argc; i++)
 		pr_debug("%s%c", preset.argv[i], i + 1 < preset.argc ? ' ' : '\n');
@@ -270,8 +276,8 @@ static int data_type__record(int argc, const char **argv)
 	struct option *options = tf_allocated(calloc(count + 1, sizeof(*options)));
 	int err;
 
-	options[0] = (struct option)OPT_BOOLEAN(0, "memory", &for_memory,
-						"Record memory by type: a sample for each new page");
+	options[0] = (struct option)OPT_BOOLEAN(
+		0, "memory", &for_memory, "Record memory by type: a sample for each new page");
 	copy_options(options, 1, record_options);
 	record_variant = (struct record_variant){ options, usage, set_up_record };
 
@@ -322,8 +328,8 @@ static void say_what_was_recorded(struct summary *summary, struct evsel *measure
 	struct evsel *evsel;
 
 	for (int i = first; first && i < env->nr_cmdline; i++)
-		workload = view_text(arena, "%s%s%s", i > first ? workload : "", i > first ? " " : "",
-				     env->cmdline_argv[i]);
+		workload = view_text(arena, "%s%s%s", i > first ? workload : "",
+				     i > first ? " " : "", env->cmdline_argv[i]);
 	evlist__for_each_entry(session->evlist, evsel) {
 		const struct type_totals *totals = type_profile__totals(evsel);
 
@@ -338,10 +344,11 @@ static void say_what_was_recorded(struct summary *summary, struct evsel *measure
 				nr_unknown += totals->outcomes[outcome].nr_samples;
 		}
 	}
-	say(summary, NULL, view_text(arena, "%.*s%s: %" PRIu64 " sample%s of %s in %.1f s", WIDEST_CELL,
-				     workload, strlen(workload) > WIDEST_CELL ? "..." : "", nr_all,
-				     plural(nr_all), measure__name(measure, arena),
-				     recording__duration(session) / (double)NSEC_PER_SEC));
+	say(summary, NULL,
+	    view_text(arena, "%.*s%s: %" PRIu64 " sample%s of %s in %.1f s", WIDEST_CELL, workload,
+		      strlen(workload) > WIDEST_CELL ? "..." : "", nr_all, plural(nr_all),
+		      measure__name(measure, arena),
+		      recording__duration(session) / (double)NSEC_PER_SEC));
 	if (!evsel__bytes_per_period(measure))
 		say(summary, NULL,
 		    view_text(arena, "%.0f%% of them are on data with a type, and %.0f%% lack one; the rest touch no data structure.",
@@ -381,7 +388,8 @@ static void say_table(struct summary *summary)
 		const char *text = view_text(summary->arena, "%6s", summary->cells[row][0]);
 
 		for (int i = 1; i < NR_COLUMNS && summary->cells[row][i]; i++)
-			text = view_text(summary->arena, "%s  %-*s", text, widths[i], summary->cells[row][i]);
+			text = view_text(summary->arena, "%s  %-*s", text, widths[i],
+					 summary->cells[row][i]);
 		type_page__add(summary->page, text, atof(text), (void *)summary->types[row]);
 	}
 	say(summary, NULL, "");
@@ -415,8 +423,8 @@ static void say_structures(struct summary *summary, const struct type_sharing *s
 		return;
 	}
 
-	add_row(summary, NULL,
-		"Share", "Data structure", "Pattern", "Working set", "Waits at", "Allocated at", NULL);
+	add_row(summary, NULL, "Share", "Data structure", "Pattern", "Working set", "Waits at",
+		"Allocated at", NULL);
 	for (size_t i = 0; i < min_t(size_t, list.count, MOST_ROWS); i++) {
 		const struct data_structure *structure = &list.all[i];
 		const struct diagnosis *diagnosis = &structure->diagnosis;
@@ -427,14 +435,19 @@ static void say_structures(struct summary *summary, const struct type_sharing *s
 			break;
 		if (diagnosis->percent >= SEARCH_PERCENT)
 			site_span__allocating_lines(diagnosis->sites, &allocating, arena);
-		add_row(summary, structure->type,
-			view_text(arena, "%.1f%%", diagnosis->percent),
-			structure->owner ? data_structure__name(structure, arena) : structure->type->title,
-			diagnosis->pattern ? tf_pattern_kind__name(diagnosis->pattern->own.kind) : "-",
-			diagnosis->working_set.bytes ? working_set__size(&diagnosis->working_set, arena) : "-",
+		add_row(summary, structure->type, view_text(arena, "%.1f%%", diagnosis->percent),
+			structure->owner ? data_structure__name(structure, arena) :
+					   structure->type->title,
+			diagnosis->pattern ? tf_pattern_kind__name(diagnosis->pattern->own.kind) :
+					     "-",
+			diagnosis->working_set.bytes ?
+				working_set__size(&diagnosis->working_set, arena) :
+				"-",
 			*waits ? waits : "-",
-			allocating.count ? allocating.lines->text :
-				diagnosis->percent < SEARCH_PERCENT ? "(report the type)" : "-", NULL);
+			allocating.count		    ? allocating.lines->text :
+			diagnosis->percent < SEARCH_PERCENT ? "(report the type)" :
+							      "-",
+			NULL);
 	}
 	say_table(summary);
 }
@@ -475,24 +488,32 @@ static void say_memory(struct summary *summary, struct evsel *measure)
 
 	add_row(summary, NULL, "Share", "Memory", "Type", "Most of it is", NULL);
 	for (row = rows; row != rows + min_t(size_t, count, MOST_ROWS); row++) {
-		const char *place = source_line__at(row->largest->flow, row->largest->call.call, NULL, arena).place;
+		const char *place = source_line__at(row->largest->flow, row->largest->call.call,
+						    NULL, arena)
+					    .place;
 		double percent = percent_of(row->period, measure__total(measure).raw_period);
 
 		if (percent < LEAST_PERCENT)
 			break;
-		scnprintf_bytes(bytes, sizeof(bytes), row->period * evsel__bytes_per_period(measure));
-		add_row(summary, NULL,
-			view_text(arena, "%.1f%%", percent),
-			bytes, type_title(arena, row->largest->name),
-			!*place ? "-" : view_text(arena, "%s at %s", row->largest->kind == ALLOCATION_TOUCHES ?
-						  "first touched" : "allocated", place), NULL);
+		scnprintf_bytes(bytes, sizeof(bytes),
+				row->period * evsel__bytes_per_period(measure));
+		add_row(summary, NULL, view_text(arena, "%.1f%%", percent), bytes,
+			type_title(arena, row->largest->name),
+			!*place ? "-" :
+				  view_text(arena, "%s at %s",
+					    row->largest->kind == ALLOCATION_TOUCHES ?
+						    "first touched" :
+						    "allocated",
+					    place),
+			NULL);
 	}
 	say_table(summary);
 }
 
 static void say_sharing(struct summary *summary, const struct type_sharing *sharing)
 {
-	struct sharing_summary verdict = type_sharing__summary(sharing, /*type=*/NULL, summary->arena);
+	struct sharing_summary verdict = type_sharing__summary(sharing, /*type=*/NULL,
+							       summary->arena);
 	const struct sharing_finding *worst = sharing->nr_findings ? *sharing->findings : NULL;
 	const struct sharing_side *sides = worst ? worst->sides : NULL;
 	bool has_two = worst && (sides[1].store || sides[1].load);
@@ -501,10 +522,11 @@ static void say_sharing(struct summary *summary, const struct type_sharing *shar
 				     sharing_verdict__name(verdict.verdict), verdict.reason));
 	if (worst && !worst->negligible)
 		say(summary, sides->site->type,
-		    view_text(summary->arena, "%5.1f%%  %s%s sharing: %s%s%s%s, in %s", worst->percent,
-			      worst->certain ? "" : "possible ", worst->is_false ? "false" : "true",
-			      worst->is_false && !has_two ? "neighbouring instances of " : "", sides[0].name,
-			      has_two ? " and " : "", has_two ? sides[1].name : "",
+		    view_text(summary->arena, "%5.1f%%  %s%s sharing: %s%s%s%s, in %s",
+			      worst->percent, worst->certain ? "" : "possible ",
+			      worst->is_false ? "false" : "true",
+			      worst->is_false && !has_two ? "neighbouring instances of " : "",
+			      sides[0].name, has_two ? " and " : "", has_two ? sides[1].name : "",
 			      sharing_finding__types(worst, summary->arena)));
 	say(summary, NULL, "");
 }
@@ -513,8 +535,9 @@ static void say_findings(struct summary *summary, const struct advice_report *ad
 {
 	size_t shown = min_t(size_t, advice->nr_findings, MOST_FINDINGS);
 
-	say(summary, NULL, shown ? "Findings, with the share of the profile that each can save at most:" :
-				   "Findings: none.");
+	say(summary, NULL,
+	    shown ? "Findings, with the share of the profile that each can save at most:" :
+		    "Findings: none.");
 	for (size_t i = 0; i < shown; i++) {
 		const struct advice_finding *finding = advice->findings[i];
 		const struct sampled_type *type = finding->advice ? finding->advice->type :
@@ -524,15 +547,17 @@ static void say_findings(struct summary *summary, const struct advice_report *ad
 		summary->next = !i && type ? type : summary->next;
 	}
 	if (shown < advice->nr_findings)
-		say(summary, NULL, view_text(summary->arena, "        and %zu more; --type-advice shows all",
-					     advice->nr_findings - shown));
+		say(summary, NULL,
+		    view_text(summary->arena, "        and %zu more; --type-advice shows all",
+			      advice->nr_findings - shown));
 	say(summary, NULL, "");
 }
 
 static void say_what_is_next(struct summary *summary, bool is_memory)
 {
 	const char *path = summary->report->profile->session->data->path;
-	const char *input = strcmp(path, "perf.data") ? view_text(summary->arena, " -i %s", path) : "";
+	const char *input = strcmp(path, "perf.data") ? view_text(summary->arena, " -i %s", path) :
+							"";
 	const char *name = summary->next ? summary->next->name : NULL;
 
 	if (use_browser > 0 || !strcmp(path, "-"))
@@ -543,8 +568,9 @@ static void say_what_is_next(struct summary *summary, bool is_memory)
 					     program_invocation_short_name, input));
 	else if (name)
 		say(summary, summary->next,
-		    view_text(summary->arena, "Next: %s data-type report%s '%.*s'", program_invocation_short_name,
-			      input, (int)strcspn(name, summary->next->title == name ? "'" : "<'"), name));
+		    view_text(summary->arena, "Next: %s data-type report%s '%.*s'",
+			      program_invocation_short_name, input,
+			      (int)strcspn(name, summary->next->title == name ? "'" : "<'"), name));
 }
 
 static int fill_summary(struct type_page *page, struct type_report *report)
@@ -602,7 +628,8 @@ static int show_summary(struct type_report *report)
 		.width = INT_MAX,
 		.state = report,
 	};
-	const char *details[5] = { "report", "--type-layout", "--type-sharing", "--type-advice", NULL };
+	const char *details[5] = { "report", "--type-layout", "--type-sharing", "--type-advice",
+				   NULL };
 	int err;
 
 #ifdef HAVE_SLANG_SUPPORT
@@ -623,7 +650,8 @@ static int show_summary(struct type_report *report)
 
 	/* The views come after this one. */
 	if (report->name)
-		parse_options(ARRAY_SIZE(details) - 1, details, type_views__options(NULL), NULL, /*flags=*/0);
+		parse_options(ARRAY_SIZE(details) - 1, details, type_views__options(NULL), NULL,
+			      /*flags=*/0);
 	return err;
 }
 

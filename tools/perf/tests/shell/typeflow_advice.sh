@@ -115,13 +115,10 @@ together() {
 }
 
 test_threads() {
-	separated add_rx/0,tid=1,count=20 add_tx/0,tid=2,count=20
-	separated add_rx/0,tid=1,count=20 add_tx/0,tid=2,count=20 get_limit/0,tid=1,count=9 \
-		get_limit/0,tid=2,count=9
 	separated shared_rx/0,tid=1,count=9 shared_tx/0,tid=2,count=9
 	together add_rx/0,tid=1,count=20 add_tx/0,tid=1,count=20
 	together add_rx/0,tid=1,count=20,addr=0x1008 add_tx/0,tid=2,count=20,addr=0x2010
-	together add_rx/0,tid=1 add_tx/0,tid=2
+	together add_rx/0,tid=1,count=20 add_tx/0,tid=2,count=20
 }
 
 test_classes() {

@@ -60,7 +60,7 @@ test_rows() {
 test_record() {
 	can_record || return
 	ok perf data-type record --all-user -N -- ./together
-	has '^\[ perf data-type: a timer.*, with registers and call chains by DWARF, in user space \]$' err
+	has '^\[ perf data-type: a timer.* registers and call chains by DWARF, in user space \]' err
 	lacks '[Ww](arning|ARNING)' err
 	ok perf evlist -v
 	has '^cpu-clock.*CPU.*REGS_USER\|STACK_USER.*mmap_data: 1'
@@ -93,7 +93,8 @@ test_record() {
 }
 
 test_completion() {
-	ok sh -c 'perf data-type --list-cmds; perf data-type record --list-opts; perf data-type report --list-opts; true'
+	ok sh -c 'perf data-type --list-cmds; perf data-type record --list-opts
+		  perf data-type report --list-opts; true'
 	has '^record report $'
 	has '^--memory --event '
 	has ' --type-patch '

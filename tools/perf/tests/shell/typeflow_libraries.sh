@@ -40,6 +40,8 @@ test_views() {
 	has '66.67% .* tail;$'
 	has 'possible false sharing: head .* end.tail '
 	lacks 'struct other'
+	samples my.solver produce/0,tid=1,count=10,addr=0x1000 \
+		consume/0,binary=plugin,tid=2,count=20,addr=0x1008
 	ok perf annotate --stdio --type-advice --data-type=queue
 	has 'Several binaries may share it: rebuild them all'
 	lacks 'To (reorder|shrink|split)'

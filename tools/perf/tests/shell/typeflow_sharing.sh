@@ -43,12 +43,11 @@ test_possible() {
 	at_once together add_rx/0,tid=1 add_tx/0,tid=2
 	has '^Sharing: cannot tell. 1 possible finding.*--user-regs'
 	sides='rx \(written by thread 1\) and tx \(written by thread 2\)'
-	has "^ +possible false sharing: $sides in cache line 0, 200 samples$"
+	has "^ +possible false sharing: $sides in 1 cache line, 200 samples$"
 	has '^ +100.0% of the profile, in struct counters$'
 	has '^ +rx is written at sharing.c:[0-9]+ in add_rx'
 	lacks '^Sharing of'
 	ok perf annotate --stdio --type-sharing --data-type=counters
-	has '^ +cache line 0 \(bytes 0-23\):$'
 	has '^ +100 +rx +written by thread 1$'
 
 	at_once apart add_rx/0,tid=1 add_tx/0,tid=2
@@ -94,7 +93,8 @@ test_harmless() {
 # The offset in walk() of an access to the cursor on its stack.
 stack_store() {
 	objdump -d --no-show-raw-insn --disassemble=walk names |
-		awk '/<walk>:/ { start = "0x" $1 } /\$0x0,.*\(%rsp\)/ { print start, "0x" $1; exit }' |
+		awk '/<walk>:/ { start = "0x" $1 }
+		     /\$0x0,.*\(%rsp\)/ { print start, "0x" $1; exit }' |
 		{ read -r start at; echo $((${at%:} - start)); }
 }
 
@@ -145,22 +145,20 @@ test_negligible() {
 
 test_globals() {
 	at_once together shared_rx/0,tid=1 shared_tx/0,tid=2
-	has '^ +false sharing: shared.rx .* and shared.tx .* in the cache line at 0x'
+	has '^ +false sharing: shared.rx .* and shared.tx .* in 1 cache line'
 	at_once together add_hit/0,tid=1 add_miss/0,tid=2
 	has '^ +false sharing: hits .* and misses '
 	at_once together shared_rx/0,tid=1 skewed_tx/0,tid=2
 	none
 	at_once together skewed_rx/0,tid=1 skewed_tx/0,tid=2
 	none
-	ok perf annotate --stdio --type-sharing --data-type=counters
-	has 'cache line 1 \(bytes 16-23\)'
 }
 
 test_addresses() {
 	sharing together add_rx/0,tid=1,addr=0x1008 add_tx/0,tid=2,addr=0x1010
 	has '^Sharing: cannot tell. 1 possible finding. The samples have no times'
 	sharing together add_rx/0,tid=1,addr=0x1008,src=load-hitm,count=3 add_tx/0,tid=2,addr=0x1010
-	has '^ +false sharing: rx .* tx .* at 0x1000, 4 samples, 3 HITM$'
+	has '^ +false sharing: rx .* tx .*, 4 samples, 3 HITM$'
 	at_once together add_rx/0,tid=1,addr=0x1008 add_tx/0,tid=2,addr=0x2010
 	none
 	at_once together add_rx/0,tid=1,addr=0x1038 add_tx/0,tid=2,addr=0x1040
@@ -207,7 +205,8 @@ test_processes() {
 }
 
 test_limit() {
-	sharing together add_rx/0,tid=1,addr=0x1008,count=300000 add_tx/0,tid=2,addr=0x1010,count=300000
+	sharing together add_rx/0,tid=1,addr=0x1008,count=300000 \
+		add_tx/0,tid=2,addr=0x1010,count=300000
 	has '^Only [0-9]+ of 600000 samples were compared'
 	has '^ +100.0% of the profile'
 }

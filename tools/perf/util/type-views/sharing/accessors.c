@@ -34,18 +34,6 @@ void accessor_set__merge(struct accessor_set *set, const struct accessor_set *ot
 	set->overflowed |= other->overflowed;
 }
 
-bool accessor_set__may_meet(const struct accessor_set *a, const struct accessor_set *b)
-{
-	for (u32 i = 0; i < a->count; i++) {
-		for (u32 k = 0; k < b->count; k++) {
-			if (a->accessors[i] == b->accessors[k] || a->overflowed || b->overflowed ||
-			    (a->accessors[i] & ACCESSOR_IS_CPU))
-				return true;
-		}
-	}
-	return false;
-}
-
 static const char *describe_set(const char *verb, const struct accessor_set *set,
 				struct tf_arena *arena)
 {

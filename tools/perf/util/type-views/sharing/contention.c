@@ -11,18 +11,6 @@ static bool lacks_addresses(const struct sharing_word *word)
 	return 2 * word->nr_located < word->nr_logged;
 }
 
-static bool has_roles(const struct word_pair *pair)
-{
-	const struct sharing_side *sides = pair->finding.sides;
-
-	for (int i = 0; i < 2; i++) {
-		if (accessor_set__may_meet(&sides[i].writers, &sides[!i].writers) ||
-		    accessor_set__may_meet(&sides[i].writers, &sides[!i].readers))
-			return false;
-	}
-	return true;
-}
-
 /*
  * Is there a reason to think that the object is the same?  CPUs that all run the same code
  * mostly do so on objects of their own, or under a lock, unless the code takes atomics.
@@ -35,8 +23,10 @@ static bool suggests_one_object(const struct word_pair *pair)
 	if (sharing_word__is_private(word) ||
 	    (!tf_type__is_aggregate(word->type->type) && !word->variable))
 		return false;
-	return pair->is_atomic || type_site__global(sides[0].site) || type_site__global(sides[1].site) ||
-	       (word->process != SHARING_KERNEL && !sampled_type__lineage(word->family)->is_on_stack);
+	return pair->is_atomic || type_site__global(sides[0].site) ||
+	       type_site__global(sides[1].site) ||
+	       (word->process != SHARING_KERNEL &&
+		!sampled_type__lineage(word->family)->is_on_stack);
 }
 
 static struct word_weight weight_of(const struct word_pair *pair, int side)
@@ -82,14 +72,14 @@ static void judge_pair(const struct sharing_log *log, struct word_pair *pair)
 	if (timing <= TIMING_UNKNOWN)
 		return;
 	/* Where there are addresses, they would have shown it. */
-	if (!finding->located && (pair->is_superseded || !suggests_one_object(pair) ||
-				  !(lacks_addresses(pair->words[0]) || lacks_addresses(pair->words[1]))))
+	if (!finding->located &&
+	    (pair->is_superseded || !suggests_one_object(pair) ||
+	     !(lacks_addresses(pair->words[0]) || lacks_addresses(pair->words[1]))))
 		return;
 
 	finding->is_false = pair->relation != PAIR_OVERLAPS;
 	finding->in_one_object = pair->relation != PAIR_OF_NEIGHBOURS;
 	finding->certain = finding->located && timing == TIMING_AT_ONCE;
-	finding->has_roles = has_roles(pair);
 	if (!finding->certain)
 		finding->doubt = sharing_log__doubt(log, finding->located,
 						    pair->words[0]->process == SHARING_KERNEL);
@@ -131,14 +121,16 @@ static void add_finding(struct type_sharing *sharing, struct word_pair *pair)
 
 	for (int i = 0; i < 2; i++)
 		finding->sides[i].name = type_site__data_name(finding->sides[i].site, arena);
-	if (nr_words == 1 && (!finding->is_false || !strcmp(finding->sides[0].name, finding->sides[1].name)))
+	if (nr_words == 1 &&
+	    (!finding->is_false || !strcmp(finding->sides[0].name, finding->sides[1].name)))
 		merge_sides(&finding->sides[0], &finding->sides[1]);
 	for (int i = 0; i < nr_words; i++) {
 		finding->sides[i].nr_samples = weight_of(pair, i).nr_samples;
 		finding->percent += would_gain(pair, i) ? weight_of(pair, i).percent : 0;
 		finding->nr_hitm += pair->words[i]->nr_hitm;
 	}
-	finding->negligible = weight_of(pair, 0).percent + (nr_words - 1) * weight_of(pair, 1).percent <
+	finding->negligible = weight_of(pair, 0).percent +
+				      (nr_words - 1) * weight_of(pair, 1).percent <
 			      SHARING_LEAST_PERCENT;
 }
 
@@ -179,7 +171,7 @@ bool sharing_finding__concerns(const struct sharing_finding *finding,
 	for (int i = 0; i < 2; i++) {
 		const struct type_site *site = finding->sides[i].site;
 
-		/* It may have been seen through a type that starts with this one, or the reverse. */
+		/* One of the two types may start with the other. */
 		if (site->type == type || tf_type__holds(type->type, 0, site->type->type) ||
 		    (site->answer.offset < type->type->size &&
 		     tf_type__holds(site->type->type, 0, type->type)))

@@ -51,7 +51,6 @@ struct sharing_side {
  * struct sharing_finding - two members that contend, pooled over all instances
  * @sides: for one member, the second has only its @site and its @name
  * @doubt: unless @certain, what is missing and what to record
- * @line: the first such line: if @located its address, or 0 in a shared file; else its offset in the type
  * @nr_lines: in how many lines the two were seen together
  * @percent: the part of the profile that would stop waiting
  * @nr_hitm: samples whose line came from another CPU's cache
@@ -59,13 +58,11 @@ struct sharing_side {
  * @in_one_object: they are not in neighbouring objects or array elements
  * @located: addresses show that the line is the same
  * @certain: and times show that different CPUs used it at once
- * @has_roles: whoever writes the one side does not use the other
  * @negligible: it rests on a negligible part of the profile
  */
 struct sharing_finding {
 	struct sharing_side sides[2];
 	const char *doubt;
-	u64 line;
 	u64 nr_lines;
 	double percent;
 	u64 nr_hitm;
@@ -73,7 +70,6 @@ struct sharing_finding {
 	bool in_one_object;
 	bool located;
 	bool certain;
-	bool has_roles;
 	bool negligible;
 };
 

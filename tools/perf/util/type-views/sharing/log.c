@@ -81,8 +81,8 @@ static void find_space(struct logged_sample *entry, const struct type_sample *sa
 	struct map *map;
 
 	entry->space = tf_hash__mix(SPACE_PROCESS, entry->process);
-	if ((entry->site->evsel->core.attr.sample_type & PERF_SAMPLE_PHYS_ADDR) && perf->phys_addr &&
-	    perf->addr) {
+	if ((entry->site->evsel->core.attr.sample_type & PERF_SAMPLE_PHYS_ADDR) &&
+	    perf->phys_addr && perf->addr) {
 		entry->address += perf->phys_addr - perf->addr;
 		entry->space = tf_hash__mix(SPACE_PHYSICAL, 0);
 		return;
@@ -164,7 +164,8 @@ static void log_sample(struct type_sample *sample)
 		return;
 
 	accessor_set__add(&type_site__sharing(site)->accessors, entry.accessor);
-	log->has_addresses[in_kernel] |= entry.address && site->answer.storage == TF_STORAGE_POINTER;
+	log->has_addresses[in_kernel] |= entry.address &&
+					 site->answer.storage == TF_STORAGE_POINTER;
 	entry.address = entry.address ?: address_of_global(sample);
 	if (entry.address)
 		find_space(&entry, sample);

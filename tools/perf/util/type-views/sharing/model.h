@@ -95,7 +95,8 @@ struct sharing_log {
 /* Stands for the global variable that @site accesses, in any file; or 0. */
 static inline u64 type_site__global(const struct type_site *site)
 {
-	return site->answer.storage == TF_STORAGE_GLOBAL ? tf_hash__string(site->answer.variable) : 0;
+	return site->answer.storage == TF_STORAGE_GLOBAL ? tf_hash__string(site->answer.variable) :
+							   0;
 }
 
 static inline struct site_sharing *type_site__sharing(const struct type_site *site)
@@ -117,8 +118,8 @@ struct word_weight {
 
 /* A member, in all instances of its type. */
 struct sharing_word {
-	const struct sampled_type *type;	/* the innermost base that holds it: sock in a udp_sock */
-	const struct sampled_type *family;	/* the innermost base of all: sock_common */
+	const struct sampled_type *type;	/* the innermost base that holds it */
+	const struct sampled_type *family;	/* the innermost base of all */
 	u64 variable;				/* for a global that is no struct */
 	u64 offset;
 	u64 order;				/* of the two sides of a finding */
@@ -132,7 +133,7 @@ struct sharing_word {
 	u64 nr_stores;
 	s32 process;				/* one that uses it */
 	const struct sharing_finding *itself;	/* that it is truly shared, or NULL */
-	bool undecided;				/* several use its line, and the samples do not show when */
+	bool undecided;				/* several use its line, but when? */
 };
 
 static inline struct type_lineage *sampled_type__lineage(const struct sampled_type *type)
@@ -185,9 +186,9 @@ struct word_pair {
 	struct sharing_word *words[2];
 	struct word_pair *by_type;	/* the same words in a line of their type, or NULL */
 	struct sharing_finding finding;
-	/* By the periods from the first word's sample to the second's, and by the gap that is left. */
+	/* By the periods from the first word's sample to the second's, and the gap left. */
 	u32 hits[PAIR_NR_LAGS][PAIR_NR_GAPS];
-	u32 nr_before;		/* in lines that keep changing hands, the first word's sample came first */
+	u32 nr_before;		/* in mixed lines, the first word's sample came first */
 	u32 nr_after;
 	u32 nr_crowded;		/* close pairs, in lines that kept more than one CPU busy */
 	u64 last_line;
@@ -207,9 +208,6 @@ const char *sharing_log__doubt(const struct sharing_log *log, bool located, bool
 
 void accessor_set__add(struct accessor_set *set, u32 accessor);
 void accessor_set__merge(struct accessor_set *set, const struct accessor_set *other);
-
-/* False only if both sets are whole, hold threads, and have none in common. */
-bool accessor_set__may_meet(const struct accessor_set *a, const struct accessor_set *b);
 
 /* "written by thread 7; read by threads 8, 9", without a part whose set is empty. */
 const char *describe_accessors(const struct accessor_set *writers,

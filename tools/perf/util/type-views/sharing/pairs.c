@@ -71,8 +71,8 @@ static bool can_place(const struct pass *pass, const struct logged_sample *sampl
 		sample->address);
 }
 
-static void place(struct pass *pass, const struct logged_sample *sample, const struct type_site *site,
-		  struct sharing_word *word)
+static void place(struct pass *pass, const struct logged_sample *sample,
+		  const struct type_site *site, struct sharing_word *word)
 {
 	const struct type_lineage *lineage = sampled_type__lineage(word->family);
 	u64 position = sample->address + site->answer.distance - sample->site->answer.distance;
@@ -119,7 +119,8 @@ static enum pair_relation relate_objects(const struct pass *pass, const struct a
 	       PAIR_IN_ONE_OBJECT : PAIR_OF_NEIGHBOURS;
 }
 
-static enum pair_relation relate(const struct pass *pass, const struct access *a, const struct access *b)
+static enum pair_relation relate(const struct pass *pass, const struct access *a,
+				 const struct access *b)
 {
 	enum pair_relation objects = relate_objects(pass, a, b);
 	u64 apart = start_of_word(b) - start_of_word(a), line_size = pass->line_size;
@@ -127,7 +128,7 @@ static enum pair_relation relate(const struct pass *pass, const struct access *a
 
 	if (objects == PAIR_OF_NO_TIME || (pass->by_type && one && other && one != other))
 		return PAIR_OF_NO_TIME;
-	/* Without addresses, element 0 stands for all; and threads mostly write elements of their own. */
+	/* By type, element 0 stands for all; and threads mostly write elements of their own. */
 	if (pass->by_type && a->word == b->word)
 		apart = type_site__array_size(a->site) && a->site->answer.stride < line_size;
 	if (a->word == b->word)
@@ -156,8 +157,6 @@ static struct word_pair *findnew_pair(struct pass *pass, const struct access *si
 	*pair = (struct word_pair){
 		.words = { words[0], words[1] },
 		.by_type = tf_table__pointer(&pass->pairs, ids),
-		.finding.line = sides[0]->sample->in_shared_map && !pass->by_type ? 0 :
-				sides[0]->position / pass->line_size * pass->line_size,
 		.finding.located = !pass->by_type,
 		.relation = relation,
 	};
@@ -172,13 +171,14 @@ static const struct type_site *busier(const struct type_site *a, const struct ty
 /* A global's name says more than a pointer's, and the type that declares a member says it best. */
 static int rank_as_name(const struct type_site *site, const struct sharing_word *word)
 {
-	return site ? 1 + (site->type == word->type) + 2 * (site->answer.storage == TF_STORAGE_GLOBAL) : 0;
+	return site ? 1 + (site->type == word->type) + 2 * !!type_site__global(site) : 0;
 }
 
 static void note_side(struct word_pair *pair, int index, const struct access *access)
 {
 	struct sharing_side *side = &pair->finding.sides[index];
-	int order = rank_as_name(access->site, access->word) - rank_as_name(side->site, access->word);
+	int order = rank_as_name(access->site, access->word) -
+		    rank_as_name(side->site, access->word);
 
 	if (order >= 0)
 		side->site = order ? access->site : busier(side->site, access->site);
@@ -195,7 +195,8 @@ static void note_side(struct word_pair *pair, int index, const struct access *ac
 static bool comes_first(const struct access *a, const struct access *b)
 {
 	return (compare_values(a->word->order, b->word->order) ?:
-		compare_values(a->word->id, b->word->id) ?: compare_values(a->position, b->position) ?:
+		compare_values(a->word->id, b->word->id) ?:
+		compare_values(a->position, b->position) ?:
 		compare_values(a->sample->accessor, b->sample->accessor)) < 0;
 }
 
@@ -226,13 +227,14 @@ static u32 weight_of(const struct access *other)
 }
 
 /* However long before or after the @write the @other came. */
-static void count_neighbour(struct pass *pass, const struct access *write, const struct access *other)
+static void count_neighbour(struct pass *pass, const struct access *write,
+			    const struct access *other)
 {
 	struct word_pair *pair = pair_up(pass, write, other);
+	bool in_order = comes_first(other, write) == (other < write);
 
 	if (pair && pass->is_mixed)
-		*(comes_first(other, write) == (other < write) ? &pair->nr_before : &pair->nr_after) +=
-			weight_of(other);
+		*(in_order ? &pair->nr_before : &pair->nr_after) += weight_of(other);
 }
 
 /* Of the accesses around @at that are not by the accessor of @own, the nearest to @time. */
@@ -257,7 +259,8 @@ static void count_lags(struct pass *pass, const struct access *line, u32 count,
 	s64 first = time_of(write) - PAIR_MOST_LAG * pass->lag;
 
 	for (int i = 0; i < PAIR_NR_LAGS; i++) {
-		while (cursors[i] < count && (s64)time_of(&line[cursors[i]]) < (s64)(first + i * pass->lag))
+		while (cursors[i] < count &&
+		       (s64)time_of(&line[cursors[i]]) < (s64)(first + i * pass->lag))
 			cursors[i]++;
 	}
 
@@ -312,9 +315,11 @@ static void survey_line(struct pass *pass, struct access *line, u32 count)
 		nr_first += line[i].sample->accessor == line->sample->accessor;
 	}
 	for (u32 i = count; i--;)
-		line[i].after = i + 1 == count ? NONE : line[i + 1].before == i ? i + 1 : line[i + 1].after;
+		line[i].after = i + 1 == count		? NONE :
+				line[i + 1].before == i ? i + 1 :
+							  line[i + 1].after;
 
-	/* Samples can come in bursts, so less will do for atomics: whoever wrote them expected company. */
+	/* Samples can come in bursts, so less will do for atomics, which expect company. */
 	pass->is_mixed = 4 * nr_changes >= min(nr_first, nr_samples - nr_first) ||
 			 (has_atomics && nr_changes >= 2 * SHARING_LEAST_PAIRS);
 }
@@ -374,7 +379,8 @@ static void run_pass(struct pass *pass, bool by_type)
 	}
 	sort_array(pass->accesses, pass->count, by_line_and_time);
 	for (size_t first = 0, end; first < pass->count; first = end) {
-		for (end = first; end < pass->count && pass->accesses[end].line == pass->accesses[first].line;)
+		for (end = first;
+		     end < pass->count && pass->accesses[end].line == pass->accesses[first].line;)
 			end++;
 		examine_line(pass, &pass->accesses[first], end - first);
 	}

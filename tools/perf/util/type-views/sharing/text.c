@@ -20,17 +20,6 @@ static const char *describe_side(const struct sharing_finding *finding, int inde
 			 describe_accessors(&side->writers, &side->readers, arena));
 }
 
-static const char *describe_lines(const struct sharing_finding *finding, struct tf_arena *arena)
-{
-	if (!finding->located) {
-		return view_text(arena, "cache line %" PRIu64,
-				 finding->line / finding->sides->site->type->profile->cacheline_size);
-	}
-	if (finding->nr_lines == 1 && finding->line)
-		return view_text(arena, "the cache line at %#" PRIx64, finding->line);
-	return view_text(arena, "%" PRIu64 " cache line%s", finding->nr_lines, plural(finding->nr_lines));
-}
-
 const char *sharing_finding__text(const struct sharing_finding *finding, struct tf_arena *arena)
 {
 	const struct sharing_side *second = &finding->sides[1];
@@ -44,15 +33,17 @@ const char *sharing_finding__text(const struct sharing_finding *finding, struct 
 	if (finding->nr_hitm)
 		hitm = view_text(arena, ", %" PRIu64 " HITM", finding->nr_hitm);
 
-	return view_text(arena, "%s%s: %s in %s, %" PRIu64 " sample%s%s",
+	return view_text(arena, "%s%s: %s in %" PRIu64 " cache line%s, %" PRIu64 " sample%s%s",
 			 finding->certain ? "" : "possible ",
 			 finding->is_false ? "false sharing" : "true sharing", members,
-			 describe_lines(finding, arena), nr_samples, plural(nr_samples), hitm);
+			 finding->nr_lines, plural(finding->nr_lines), nr_samples,
+			 plural(nr_samples), hitm);
 }
 
 const char *sharing_finding__types(const struct sharing_finding *finding, struct tf_arena *arena)
 {
-	const struct sampled_type *a = finding->sides[0].site->type, *b = finding->sides[1].site->type;
+	const struct sampled_type *a = finding->sides[0].site->type,
+				  *b = finding->sides[1].site->type;
 
 	return view_text(arena, "%s%s%s", a->name, a == b ? "" : " and ", a == b ? "" : b->name);
 }

@@ -74,7 +74,7 @@ enum pair_timing word_pair__timing(const struct word_pair *pair, const struct sh
 				return TIMING_BY_TURNS;
 			thins_out = true;
 		}
-		/* A wide gap counts once there are pairs enough for short turns to show in the narrow ones. */
+		/* A wide gap counts once short turns would show in the narrow ones. */
 		at_once |= gap < PAIR_NR_GAPS - 1 && close >= SHOWS_CONTENTION << gap &&
 			   is_well_above(close, expected / 2) && close <= MOST_EXCESS * expected;
 	}

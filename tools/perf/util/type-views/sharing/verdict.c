@@ -41,7 +41,8 @@ static const char *why_unknown(const struct type_sharing *sharing, const struct 
 	u64 count = 0, nr_unlocated = 0, nr_in_kernel = 0;
 	bool undecided = !log->all.last_time, in_processes = false;
 
-	for (const struct logged_sample *sample = log->samples; sample != log->samples + log->count; sample++) {
+	for (const struct logged_sample *sample = log->samples; sample != log->samples + log->count;
+	     sample++) {
 		const struct sharing_word *word = type_site__sharing(sample->site)->word;
 
 		if (only && sample->site->type != only)
@@ -50,9 +51,10 @@ static const char *why_unknown(const struct type_sharing *sharing, const struct 
 		nr_unlocated += !sample->address && !sharing_word__is_private(word);
 		nr_in_kernel += sample->process == SHARING_KERNEL;
 		undecided |= word->undecided;
-		in_processes |= type_lineage__is_in_processes(sampled_type__lineage(word->family)) &&
-				word->nr_stores && !type_site__global(sample->site) &&
-				word->all.percent >= SHARING_LEAST_PERCENT;
+		in_processes |=
+			type_lineage__is_in_processes(sampled_type__lineage(word->family)) &&
+			word->nr_stores && !type_site__global(sample->site) &&
+			word->all.percent >= SHARING_LEAST_PERCENT;
 	}
 
 	if (!only && lost > TOLERATED_LOST_PERCENT)
@@ -68,7 +70,8 @@ static const char *why_unknown(const struct type_sharing *sharing, const struct 
 }
 
 static struct sharing_summary sum_up_findings(const struct type_sharing *sharing,
-					      const struct sampled_type *type, struct tf_arena *arena)
+					      const struct sampled_type *type,
+					      struct tf_arena *arena)
 {
 	const struct sharing_finding *worst = NULL;
 	size_t nr_certain = 0, nr_possible = 0;
@@ -91,10 +94,10 @@ static struct sharing_summary sum_up_findings(const struct type_sharing *sharing
 		return (struct sharing_summary){
 			SHARING_UNKNOWN, view_text(arena, "%s. %s", possible, worst->doubt)
 		};
-	return (struct sharing_summary){
-		SHARING_FOUND, view_text(arena, "%zu certain finding%s%s%s.", nr_certain, plural(nr_certain),
-					 nr_possible ? ", and " : "", nr_possible ? possible : "")
-	};
+	return (struct sharing_summary){ SHARING_FOUND,
+					 view_text(arena, "%zu certain finding%s%s%s.", nr_certain,
+						   plural(nr_certain), nr_possible ? ", and " : "",
+						   nr_possible ? possible : "") };
 }
 
 struct sharing_summary type_sharing__summary(const struct type_sharing *sharing,
@@ -109,13 +112,16 @@ struct sharing_summary type_sharing__summary(const struct type_sharing *sharing,
 	if (log->all.nr_samples && !sharing_log__is_parallel(log))
 		return (struct sharing_summary){
 			SHARING_ABSENT, log->cpus.count == 1 && log->all.accessors.count > 1 ?
-					"All samples are from one CPU." : "All samples are from one thread."
+						"All samples are from one CPU." :
+						"All samples are from one thread."
 		};
 
 	summary.reason = why_unknown(sharing, type, arena);
 	if (summary.reason)
 		return (struct sharing_summary){ SHARING_UNKNOWN, summary.reason };
-	return (struct sharing_summary){ SHARING_ABSENT, "No cache line that one CPU wrote was in use on another." };
+	return (struct sharing_summary){
+		SHARING_ABSENT, "No cache line that one CPU wrote was in use on another."
+	};
 }
 
 /* A thread that seldom runs may have no samples, but the recording tells that it was there. */
@@ -125,7 +131,8 @@ static bool has_one_user(const struct sharing_log *log, const struct sampled_typ
 
 	return !dso__kernel(type->sites->dso->dso) &&
 	       !tf_table__get(&log->threaded, thread__pid(type->sites->thread)) &&
-	       !lineage->is_shared && (log->has_data_maps || !type_lineage__is_in_processes(lineage));
+	       !lineage->is_shared &&
+	       (log->has_data_maps || !type_lineage__is_in_processes(lineage));
 }
 
 enum sharing_verdict type_sharing__could_meet(const struct type_sharing *sharing,
@@ -142,7 +149,8 @@ enum sharing_verdict type_sharing__could_meet(const struct type_sharing *sharing
 		return SHARING_ABSENT;
 	if (!a || !b || min(a->nr_samples, b->nr_samples) < SHOWS_ACCESSORS)
 		return SHARING_UNKNOWN;
-	if (sharing_word__is_private(word) || a->last_time < b->first_time || b->last_time < a->first_time ||
+	if (sharing_word__is_private(word) || a->last_time < b->first_time ||
+	    b->last_time < a->first_time ||
 	    (a->accessors.count == 1 && b->accessors.count == 1 &&
 	     a->accessors.accessors[0] == b->accessors.accessors[0]))
 		return SHARING_ABSENT;

@@ -16,17 +16,20 @@ static void print_verdict(const struct type_sharing *sharing, const struct sampl
 {
 	struct sharing_summary summary = type_sharing__summary(sharing, type, arena);
 
-	fprintf(out, "%s: %s. %s\n", type ? view_text(arena, "Sharing in %s", type->name) : "Sharing",
+	fprintf(out, "%s: %s. %s\n",
+		type ? view_text(arena, "Sharing in %s", type->name) : "Sharing",
 		sharing_verdict__name(summary.verdict), summary.reason);
 }
 
 static void print_finding(const struct sharing_finding *finding, FILE *out, struct tf_arena *arena)
 {
-	fprintf(out, "\n  %s\n      %.1f%% of the profile, in %s\n", sharing_finding__text(finding, arena),
-		finding->percent, sharing_finding__types(finding, arena));
+	fprintf(out, "\n  %s\n      %.1f%% of the profile, in %s\n",
+		sharing_finding__text(finding, arena), finding->percent,
+		sharing_finding__types(finding, arena));
 	for (const struct sharing_side *side = finding->sides; side < finding->sides + 2; side++) {
 		if (side->store || side->load)
-			fprintf(out, "      %s is %s\n", side->name, sharing_side__lines(side, arena));
+			fprintf(out, "      %s is %s\n", side->name,
+				sharing_side__lines(side, arena));
 	}
 }
 
@@ -50,7 +53,8 @@ static void print_findings(const struct type_sharing *sharing, const struct type
 		if (!concerns_report(finding, report))
 			continue;
 		count++;
-		if (verbose > 0 || (shown < FINDINGS_SHOWN && (report->name || !finding->negligible))) {
+		if (verbose > 0 ||
+		    (shown < FINDINGS_SHOWN && (report->name || !finding->negligible))) {
 			print_finding(finding, out, arena);
 			shown++;
 		}
@@ -90,26 +94,14 @@ static void print_member(const struct type_site **sites, size_t count, FILE *out
 		describe_accessors(&writers, &readers, arena));
 }
 
-/* Who wrote and who read each member, cache line by cache line. */
+/* Who wrote and who read each member. */
 static void print_users(const struct sampled_type *type, FILE *out, struct tf_arena *arena)
 {
 	struct site_span span = site_span__of_type(type, /*dso=*/NULL, arena);
-	u32 line_size = type->profile->cacheline_size;
-	u64 skew = sampled_type__lineage(sampled_type__family(type))->start, line_end = 0;
 
 	sort_array(span.sites, span.nr_sites, by_data);
 	fprintf(out, "%s\n", sampled_type__title(type, "Sharing of", arena));
 	for (size_t first = 0, end; first < span.nr_sites; first = end) {
-		u64 offset = offset_of(span.sites[first]);
-		u64 line = (offset + skew) / line_size;
-
-		/* Scalars of one type are separate variables, and have no line in common. */
-		if (offset >= line_end && tf_type__is_aggregate(type->type)) {
-			line_end = (line + 1) * line_size - skew;
-			fprintf(out, "  cache line %" PRIu64 " (bytes %" PRIu64 "-%" PRIu64 "):\n",
-				line, line ? line_end - line_size : 0,
-				min(line_end, max(type->type->size, offset + 1)) - 1);
-		}
 		end = first + 1;
 		while (end < span.nr_sites && !by_data(&span.sites[first], &span.sites[end]))
 			end++;

@@ -8,7 +8,7 @@
 #include "model.h"
 
 #define WORD_SIZE		8
-/* A list's head or a lock may start any struct.  What is larger is the base of those that it starts. */
+/* A list's head or a lock may start any struct.  What is larger is a base. */
 #define LARGEST_GENERIC		32
 /* To keep the work linear, a site's stores are looked for among this many accesses on each side. */
 #define STORE_REACH		64
@@ -19,7 +19,7 @@
 struct word_finder {
 	struct type_profile *profile;
 	struct tf_table words;
-	struct tf_table own_data;	/* the names and the types of per-CPU and thread-local data */
+	struct tf_table own_data;	/* per-CPU and thread-local names and types */
 };
 
 u64 type_site__array_size(const struct type_site *site)
@@ -53,7 +53,9 @@ static bool holds_within(const struct tf_type *outer, u64 offset, const struct t
 
 	for (u32 i = 0; i < count && !holds; i++) {
 		u64 within = offset - members[i].offset;
-		const struct tf_type *type = within < members[i].size ? member_aggregate(&members[i]) : NULL;
+		const struct tf_type *type = within < members[i].size ?
+						     member_aggregate(&members[i]) :
+						     NULL;
 
 		holds = type && type->size && (*budget)-- > 0 &&
 			holds_within(type, within % type->size, inner, budget);
@@ -87,8 +89,8 @@ static void note_holders(const struct word_finder *finder, const struct tf_type 
 
 		if (!lineage)
 			continue;
-		lineage->has_holders |= lineage->holder &&
-					tf_type__identity(lineage->holder) != tf_type__identity(type);
+		lineage->has_holders |= lineage->holder && tf_type__identity(lineage->holder) !=
+								   tf_type__identity(type);
 		lineage->holder = type;
 	}
 }
@@ -98,7 +100,8 @@ static void find_bases(const struct word_finder *finder, struct sharing_word *wo
 	for (const struct tf_type *part = word->type->type; (part = first_part(part));) {
 		const struct sampled_type *base = type_profile__find_type(finder->profile, part);
 
-		if (!base || (part->size <= LARGEST_GENERIC && sampled_type__lineage(base)->has_holders))
+		if (!base ||
+		    (part->size <= LARGEST_GENERIC && sampled_type__lineage(base)->has_holders))
 			continue;
 		word->family = base;
 		if (word->offset < part->size)
@@ -166,7 +169,8 @@ static void add_site(struct word_finder *finder, const struct type_site *site)
 	word->all.percent += type_site__percent(site, site->count.period);
 	word->nr_stores += type_site__is_store(site) ? site->count.nr_samples : 0;
 
-	if (answer->storage == TF_STORAGE_STACK || (answer->via && answer->via->kind == TF_VIA_STACK))
+	if (answer->storage == TF_STORAGE_STACK ||
+	    (answer->via && answer->via->kind == TF_VIA_STACK))
 		sampled_type__lineage(word->family)->is_on_stack = true;
 	if (answer->storage == TF_STORAGE_PERCPU || answer->storage == TF_STORAGE_TLS) {
 		tf_table__set(&finder->own_data, tf_hash__string(answer->variable), true);
@@ -186,9 +190,9 @@ static bool is_reached_from_own_data(const struct word_finder *finder, const str
 
 static bool runs_with(const struct tf_answer *store, const struct tf_answer *sampled)
 {
-	return (store->flags & TF_ANSWER_STORE) && store->type && store->object == sampled->object &&
-	       store->distance != TF_UNKNOWN_DISTANCE && store->stride == sampled->stride &&
-	       store->instruction != sampled->instruction &&
+	return (store->flags & TF_ANSWER_STORE) && store->type &&
+	       store->object == sampled->object && store->distance != TF_UNKNOWN_DISTANCE &&
+	       store->stride == sampled->stride && store->instruction != sampled->instruction &&
 	       store->loop_depth == sampled->loop_depth && tf_answer__dominates(store, sampled);
 }
 
@@ -223,13 +227,14 @@ static void find_stores(struct word_finder *finder, const struct type_site *site
 	const struct tf_answer *answers;
 	size_t count, at;
 
-	if (site->count.nr_samples < SHARING_LEAST_PAIRS || site->answer.distance == TF_UNKNOWN_DISTANCE)
+	if (site->count.nr_samples < SHARING_LEAST_PAIRS ||
+	    site->answer.distance == TF_UNKNOWN_DISTANCE)
 		return;
 
 	typeflow__accesses(site->flow, site->answer.instruction, &answers, &count);
 	at = tf_count_below(answers, count, sizeof(*answers), site->answer.instruction);
-	for (size_t step = 0; step < 2 * STORE_REACH && type_site__sharing(site)->nr_stores < MOST_STORES;
-	     step++) {
+	for (size_t step = 0;
+	     step < 2 * STORE_REACH && type_site__sharing(site)->nr_stores < MOST_STORES; step++) {
 		size_t i = step % 2 ? at - 1 - step / 2 : at + step / 2;
 
 		if (i < count && runs_with(&answers[i], &site->answer))
@@ -293,8 +298,9 @@ void sharing_log__find_words(struct sharing_log *log, struct type_profile *profi
 	for (u32 i = 0; sharing_log__is_parallel(log) && i < log->count; i++) {
 		site = log->samples[i].site;
 		if (!type_site__sharing(site)->nr_logged) {
-			type_site__sharing(site)->is_own = site->answer.storage == TF_STORAGE_POINTER &&
-							   is_reached_from_own_data(&finder, site->answer.via);
+			type_site__sharing(site)->is_own =
+				site->answer.storage == TF_STORAGE_POINTER &&
+				is_reached_from_own_data(&finder, site->answer.via);
 			find_stores(&finder, site);
 		}
 		count_sample(&log->samples[i], &instances);

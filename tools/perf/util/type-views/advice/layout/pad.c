@@ -25,8 +25,7 @@ static bool is_convincing(const struct sharing_finding *finding)
 {
 	const struct sharing_side *sides = finding->sides;
 
-	return (finding->located || finding->has_roles) &&
-	       min(sides[0].nr_samples, sides[1].nr_samples) >= CONVINCING;
+	return finding->located && min(sides[0].nr_samples, sides[1].nr_samples) >= CONVINCING;
 }
 
 static bool find_nesting(const struct struct_model *model, const struct tf_answer *answer,
