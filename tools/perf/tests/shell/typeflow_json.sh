@@ -91,6 +91,29 @@ test_periods_in_mem_mode() {
 	EOF
 }
 
+test_owners() {
+	cat >owner.c <<-EOF
+	struct node { long key; };
+	struct table { struct node *first; void *raw; };
+	long get_key(struct table *table) { return table->first->key; }
+	long get_raw(struct table *table) { return *(long *)table->raw; }
+	int main(void) {}
+	EOF
+	must gcc -O2 -g owner.c -o owner
+	samples owner get_key/1,count=30,addr=0x7000000 get_raw/1,count=10,addr=0x8000000
+	ok perf report --data-type-json=-
+	json out <<-'EOF'
+	first, raw = top["owners"]
+	assert (first["type"], first["member"], first["percent"]) == ("struct table", "first", 75)
+	assert [kind["type"] for kind in first["types"] + raw["types"]] == ["struct node", "(unknown)"]
+	assert [(line["source"], line["function"]) for line in first["lines"]] == [("owner.c:3", "get_key")]
+	assert types["struct node"]["members"][0]["sites"][0]["source"] == "owner.c:3"
+	assert [row["type"] for row in top["data_structures"]] == ["struct node"]
+	assert top["events"][0]["untyped"] == [{"class": "(unknown)", "nr_samples": 10, "period": 10}]
+	assert top["sharing"]["findings"] == []
+	EOF
+}
+
 test_no_types() {
 	must gcc -O2 "$fixtures/views/layout.c" -o plain
 	samples plain get_id/0
@@ -101,5 +124,6 @@ test_no_types() {
 test_format
 test_recorded
 test_periods_in_mem_mode
+test_owners
 test_no_types
 finish

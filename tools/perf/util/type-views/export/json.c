@@ -9,7 +9,7 @@
 #include "export.h"
 
 #define FORMAT_VERSION	1
-#define SUMMARY_PERCENT	1
+#define SUMMARY_PERCENT	0.1
 
 static void write_event_totals(struct json_writer *json, struct evsel *evsel,
 			       const struct type_count *count)

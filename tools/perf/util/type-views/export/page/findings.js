@@ -20,7 +20,8 @@ function findingList() {
 
 	return [faint(profile.findings.length ?
 			"Best first, with the share of the whole profile that each can save at most." :
-			"There is no finding."),
+			`No finding in the ${percent(ratio(view.event.typed_samples, view.event.total_samples))} ` +
+				"of the samples that have a data type."),
 		rankedList(profile.findings, item => [remedy(item), item.evidence && note(prose(item.evidence)),
 			item.alternatives.map(other =>
 				note(`or, for ${percent(other.percent / 100)}: `, remedy(other)))]),
