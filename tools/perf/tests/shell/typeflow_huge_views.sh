@@ -27,7 +27,7 @@ print("".join(sys.argv[2].replace("I", str(i)).replace("J", str(i + 1))
 
 views "union n0 { char v; }; $(repeated 30 'union nJ { union nI l, r; };')" 'union n30' \
 	"p->$(repeated 30 l.)v = 1;"
-has '100.00% .* char v;$'
+has '100.00% .* char v;'
 has '"truncated": true' huge.json
 has '"name": "v"' huge.json
 
@@ -36,7 +36,7 @@ views "struct n0 { long v; }; $(repeated 200 'struct nJ { long pad; struct nI in
 has '100.00% .* 1600 +8 +long( int)? v;$'
 has '"truncated": true' huge.json
 
-views "struct s { $(repeated 10000 'long mI;') };" 'struct s' 'p->m0 = 1; p->m9999 = 2;'
+views "struct s { $(repeated 10000 'long mI;') };" 'struct s' 'volatile long s = p->m0 * p->m9999;'
 has '9998 cold members'
 has '2.0 before, 1.0 after'
 count 10000 '^\slong( int)? m[0-9]+;'

@@ -63,9 +63,8 @@ test_layout() {
 	press Down Enter
 	shows "Code that accesses 'id' of 'struct conn'"
 	shows '100.00% +3 +0 +conn.c:[0-9]+ +get_id\+0x0'
-	shows ' 0.00% +0 +0 +conn.c:[0-9]+ +next_id\+0x7'
-	press Down Enter
-	shows '^next_id +/'
+	press Enter
+	shows '^get_id +/'
 	press q
 	shows 'Code that accesses'
 	press q

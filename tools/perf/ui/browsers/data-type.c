@@ -59,7 +59,8 @@ static unsigned int page_browser__refresh(struct ui_browser *b)
 		const struct type_page_row *row = &page->rows[b->top_idx + line];
 
 		ui_browser__gotorc(b, line, 0);
-		ui_browser__set_percent_color(b, row->percent, ui_browser__is_current_entry(b, line));
+		ui_browser__set_percent_color(b, row->percent,
+					      ui_browser__is_current_entry(b, line));
 		ui_browser__write_nstring(b, row->text, b->width);
 	}
 	return line;
@@ -209,8 +210,9 @@ const char *hist_entry__browsable_type(const struct hist_entry *he)
 {
 	const struct type_site *site = he ? he->type_site : NULL;
 
-	return site && site->type && sort__mode != SORT_MODE__TOP && site->type->sites ? site->name :
-											 NULL;
+	if (!site || !site->type || !site->type->sites || sort__mode == SORT_MODE__TOP)
+		return NULL;
+	return site->name;
 }
 
 bool hist_entry__browse_type(const struct hist_entry *he, int key, struct hist_browser_timer *hbt)

@@ -69,7 +69,7 @@ static bool holds(const char *start, const char *end, const char *place)
 	return place && start <= place && place <= end;
 }
 
-/* Copies @title with "..." for arguments deeper than @most.  Its first @lavish bytes go one further. */
+/* Puts "..." for the arguments deeper than @most, or in the first @lavish bytes than 1 more. */
 static size_t elide(char *buf, const struct title *title, int most, size_t lavish)
 {
 	const char *text = title->plain;
@@ -150,7 +150,7 @@ void sampled_types__find_titles(struct type_profile *profile)
 		if (strlen(type->name) <= TITLE_WIDTH)
 			continue;
 		title = tf_arena__append(arena, titles, count);
-		*title = (struct title){ .type = type, .plain = without_defaults(arena, type->name) };
+		*title = (struct title){ type, .plain = without_defaults(arena, type->name) };
 		title->text = shorten(title, arena);
 	}
 	if (count)

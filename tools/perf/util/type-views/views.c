@@ -92,7 +92,7 @@ int type_views__setup(struct perf_session *session, bool *data_type, const char 
 
 	is_asked = request.prints || request.writes || shows_default;
 	if (is_asked && preempted) {
-		ui__error("A view of data types cannot be combined with -D, or with another option that shows something in its place.\n");
+		ui__error("A view of data types cannot be combined with -D and the like.\n");
 		return -EINVAL;
 	}
 	if (request.takes_stdout && request.prints) {

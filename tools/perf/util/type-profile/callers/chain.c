@@ -128,7 +128,8 @@ static bool unwind_by_known_rules(struct frames *list, struct perf_sample *sampl
 		sp = (rule->from_fp ? fp : sp) + rule->offset;
 		if (!rule->saved_ra && (!is_first || perf_reg_value(&ip, regs, rule->link)))
 			return false;
-		if (rule->saved_ra && !read_stack(&sample->user_stack, sp + rule->saved_ra - top, &ip))
+		if (rule->saved_ra &&
+		    !read_stack(&sample->user_stack, sp + rule->saved_ra - top, &ip))
 			break;
 		/* An epilogue's rule may still name the slot that it has popped. */
 		if (rule->saved_fp &&

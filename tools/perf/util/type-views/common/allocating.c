@@ -27,7 +27,8 @@ static void add_line(const struct tf_allocation *allocation, bool sized, void *c
 {
 	struct search *search = context;
 	const struct tf_via *via = search->hottest->answer.via;
-	bool stores = via && via->type && allocation->owner && via->offset == allocation->owner_offset &&
+	bool stores = via && via->type && allocation->owner &&
+		      via->offset == allocation->owner_offset &&
 		      tf_type__identity(via->type) == tf_type__identity(allocation->owner);
 	struct allocating_line *line = search->lines;
 	const struct tf_symbol *symbol;
@@ -39,7 +40,8 @@ static void add_line(const struct tf_allocation *allocation, bool sized, void *c
 		return;
 
 	symbol = tf_image__symbol(typeflow__image(search->flow), allocation->call);
-	found = source_line__at(search->flow, allocation->call, symbol ? symbol->name : NULL, search->arena);
+	found = source_line__at(search->flow, allocation->call, symbol ? symbol->name : NULL,
+				search->arena);
 	while (line < search->lines + search->nr_lines && strcmp(line->line.place, found.place))
 		line++;
 	if (line == search->lines + search->nr_lines) {
@@ -54,19 +56,23 @@ static void add_line(const struct tf_allocation *allocation, bool sized, void *c
 
 static int by_falling_period(const void *left, const void *right)
 {
-	return type_count__compare(&(*(struct type_site **)left)->count, &(*(struct type_site **)right)->count);
+	const struct type_site *const *a = left, *const *b = right;
+
+	return type_count__compare(&(*a)->count, &(*b)->count);
 }
 
 static bool are_near(const struct type_site *a, const struct type_site *b)
 {
-	return a->flow == b->flow && a->answer.instruction - b->answer.instruction + TF_NEAR_BYTES / 2 < TF_NEAR_BYTES;
+	return a->flow == b->flow &&
+	       a->answer.instruction - b->answer.instruction + TF_NEAR_BYTES / 2 < TF_NEAR_BYTES;
 }
 
 static int by_likelihood(const void *left, const void *right)
 {
 	const struct allocating_line *a = left, *b = right;
 
-	return b->stores_in_owner - a->stores_in_owner ?: type_count__compare(&a->line.count, &b->line.count) ?:
+	return b->stores_in_owner - a->stores_in_owner ?:
+	       type_count__compare(&a->line.count, &b->line.count) ?:
 	       strverscmp(a->line.text, b->line.text);
 }
 
@@ -96,10 +102,11 @@ void site_span__allocating_lines(struct site_span span, struct source_lines *lin
 			continue;
 		centres.sites[count++] = site;
 		search.flow = site->flow;
-		typeflow__allocations_near(site->flow, site->answer.instruction, search.hottest->type->type->size,
-					   add_line, &search);
+		typeflow__allocations_near(site->flow, site->answer.instruction,
+					   search.hottest->type->type->size, add_line, &search);
 	}
-	for (sampled = type_profile__allocations(search.hottest->dso->profile); sampled; sampled = sampled->next) {
+	for (sampled = type_profile__allocations(search.hottest->dso->profile); sampled;
+	     sampled = sampled->next) {
 		search.flow = sampled->flow;
 		search.count = sampled->count;
 		if (sampled->kind == ALLOCATION_MAKES && sampled->call.type)

@@ -12,7 +12,7 @@
 void site_span__allocating_lines(struct site_span span, struct source_lines *lines,
 				 struct tf_arena *arena);
 
-/* The search analyses further functions, so where all types are shown, the small ones go without. */
+/* The search analyses further functions, so small types go without, unless they are named. */
 #define is_worth_finding_allocations(percent) ((percent) >= 1 || type_conf.is_named)
 
 #endif /* __PERF_TYPE_VIEWS_COMMON_ALLOCATING_H */

@@ -1,20 +1,18 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
  * Matches the name that a user typed against the names of the sampled types, and
- * offers the nearest ones if none matches.
+ * offers others if none matches.
  */
 #include <string.h>
 #include <linux/kernel.h>
 #include <linux/string.h>
 
 #include "util/debug.h"
-#include "util/levenshtein.h"
 #include "util/type-profile/label.h"
 #include "util/type-profile/profile.h"
 #include "view.h"
 
 #define NR_OFFERS	5
-#define NAME_SIZE	100
 
 static const char *skip_word(const char *text, const char *word)
 {
@@ -119,29 +117,8 @@ bool sampled_type__matches(const struct sampled_type *type, const char *names)
 	return false;
 }
 
-/* Without keyword, scopes and template arguments. */
-static void copy_bare_name(char *bare, const char *name)
-{
-	char kind;
-
-	name = skip_keyword(name, &kind);
-	while (next_scope(name))
-		name = next_scope(name);
-	scnprintf(bare, NAME_SIZE, "%.*s", (int)strcspn(name, "<"), name);
-}
-
-static bool is_near(const char *name, const char *wanted)
-{
-	char a[NAME_SIZE], b[NAME_SIZE];
-
-	copy_bare_name(a, name);
-	copy_bare_name(b, wanted);
-	return !strcasecmp(a, b) || (strlen(b) > 2 && strcasestr(a, b)) ||
-	       levenshtein(a, b, 1, 1, 1, 1) <= 1 + (int)strlen(b) / 4;
-}
-
-/* The hottest types, each name once; only those that are near @wanted, unless it is NULL. */
-static const char *list_offers(struct type_profile *profile, const char *wanted)
+/* The hottest types, each name once; only those whose names hold @part. */
+static const char *list_offers(struct type_profile *profile, const char *part)
 {
 	const struct sampled_type *type;
 	const char *list = "";
@@ -150,7 +127,8 @@ static const char *list_offers(struct type_profile *profile, const char *wanted)
 	list_for_each_entry(type, &profile->types, node) {
 		const char *offer = view_text(&profile->arena, "'%s'", type->title);
 
-		if ((!wanted || is_near(type->name, wanted)) && !strstr(list, offer) && nr_offers++ < NR_OFFERS)
+		if (strcasestr(type->name, part) && !strstr(list, offer) &&
+		    nr_offers++ < NR_OFFERS)
 			list = view_text(&profile->arena, "%s%s %s", list, *list ? "," : "", offer);
 	}
 	return list;
@@ -163,7 +141,8 @@ static bool holds_elements(const struct sampled_type *type, const char *name)
 
 	sampled_type__for_each_site(type, site) {
 		for (u32 i = 0; i < site->answer.path->depth; i++) {
-			const struct tf_type *element = member_element(site->answer.path->members[i]);
+			const struct tf_type *element =
+				member_element(site->answer.path->members[i]);
 
 			if (element && tf_type__is_called(element, name))
 				return true;
@@ -176,7 +155,8 @@ static bool is_sampled(struct type_profile *profile, const char *name)
 {
 	const struct sampled_type *type;
 	const struct sampled_dso *dso;
-	const char *offers;
+	const char *offers, *hottest;
+	char kind;
 
 	list_for_each_entry(type, &profile->types, node) {
 		if (sampled_type__matches(type, name) || holds_elements(type, name))
@@ -187,10 +167,11 @@ static bool is_sampled(struct type_profile *profile, const char *name)
 		if (dso->tracked)
 			return true;
 	}
-	offers = list_offers(profile, name);
+	offers = list_offers(profile, skip_keyword(name, &kind));
+	hottest = list_offers(profile, "");
 	ui__error("No data type '%s' was sampled.%s%s\n", name,
-		  *offers ? " Did you mean:" : list_empty(&profile->types) ? "" : " The most sampled are:",
-		  *offers ? offers : list_offers(profile, NULL));
+		  *offers ? " Did you mean:" : *hottest ? " The most sampled are:" : "",
+		  *offers ? offers : hottest);
 	return false;
 }
 

@@ -48,8 +48,10 @@ static int resolve(const char *path, char target[PATH_MAX])
 		if (!realpath(*name ? name : "/", folder))
 			return -errno;
 		if (length < 0)
-			return snprintf(target, PATH_MAX, "%s/%s", folder, slash + 1) < PATH_MAX ? 0 : -ENAMETOOLONG;
-		scnprintf(name, sizeof(name), "%s/%.*s", *link == '/' ? "" : folder, (int)length, link);
+			return snprintf(target, PATH_MAX, "%s/%s", folder, slash + 1) < PATH_MAX ?
+			       0 : -ENAMETOOLONG;
+		scnprintf(name, sizeof(name), "%s/%.*s", *link == '/' ? "" : folder, (int)length,
+			  link);
 	}
 	return -ELOOP;
 }
@@ -99,7 +101,9 @@ int output_file__check(const char *path)
 		return -EISDIR;
 	if (access(path, W_OK) && errno != ENOENT)
 		return -errno;
-	return is_special(path) ? 0 : resolve(path, target) ?: access(dirname(target), W_OK) ? -errno : 0;
+	if (is_special(path))
+		return 0;
+	return resolve(path, target) ?: access(dirname(target), W_OK) ? -errno : 0;
 }
 
 int output_file__write_fd(int fd, output_writer_t writer, void *context)

@@ -33,8 +33,8 @@ void type_page__add_wrapped(struct type_page *page, const char *line, void *data
 		const char *space = length > room ? memrchr(line, ' ', room) : NULL;
 
 		length = space && space - line > room / 2 ? space + 1 - line : min(length, room);
-		type_page__add(page, view_text(&page->texts, "%*s%.*s", indent, "", length, line), 0,
-			       data);
+		type_page__add(page, view_text(&page->texts, "%*s%.*s", indent, "", length, line),
+			       0, data);
 		line += length;
 		indent = TAB_WIDTH;
 	} while (*line);

@@ -47,7 +47,8 @@ static int is_inlined_at(Dwarf_Die *die, void *address)
 /* Spelled as the function's symbol would be. */
 static const char *function_name(Dwarf_Die *die, struct tf_arena *arena)
 {
-	const char *name = dwarf_hasattr_integrate(die, DW_AT_linkage_name) ? die_get_linkage_name(die) : NULL;
+	const char *name = dwarf_hasattr_integrate(die, DW_AT_linkage_name) ?
+			   die_get_linkage_name(die) : NULL;
 	char *demangled = name ? dso__demangle_sym(NULL, /*kmodule=*/0, name) : NULL;
 
 	name = view_text(arena, "%s", demangled ?: dwarf_diename(die) ?: "(inlined)");
@@ -138,7 +139,8 @@ struct source_line source_line__at(struct typeflow *flow, u64 address, const cha
 		.place = source_frame__place(&frames[user], arena),
 		.helper = user ? source_frame__place(&frames[0], arena) : "",
 		.path = frames[user].file,
-		.function = function_title(arena, frames[user].function ?: function ?: "(no symbol)"),
+		.function =
+			function_title(arena, frames[user].function ?: function ?: "(no symbol)"),
 	};
 
 	line.text = *line.helper ? view_text(arena, "%s (%s)", line.place, line.helper) :
@@ -220,6 +222,7 @@ const char *source_lines__text(const struct source_lines *lines, size_t most,
 
 	for (size_t i = 0; i < min(most, lines->count); i++)
 		text = view_text(arena, "%s%s%s", text, i ? ", " : "", lines->lines[i].text);
-	return lines->count > most ? view_text(arena, "%s and %zu more", text, lines->count - most) :
+	return lines->count > most ?
+	       view_text(arena, "%s and %zu more", text, lines->count - most) :
 				     text;
 }

@@ -35,10 +35,13 @@ struct access_tally site_span__tally(struct site_span span)
 	const struct type_site *site;
 
 	site_span__for_each(span, site) {
-		type_count__add(type_site__is_store(site) ? &tally.stores : &tally.loads, &site->count);
-		tally.nr_unsure += site->answer.doubts ? site->count.nr_samples : 0;
+		u64 nr_samples = site->count.nr_samples;
+		bool stores = type_site__is_store(site);
+
+		type_count__add(stores ? &tally.stores : &tally.loads, &site->count);
+		tally.nr_unsure += site->answer.doubts ? nr_samples : 0;
 		for (int doubt = 0; doubt < TF_NR_DOUBTS; doubt++)
-			tally.doubts[doubt] += site->answer.doubts >> doubt & 1 ? site->count.nr_samples : 0;
+			tally.doubts[doubt] += (site->answer.doubts >> doubt & 1) * nr_samples;
 		type_site__for_each_detail(site, detail)
 			add_data_source(&tally, detail);
 	}
@@ -84,10 +87,11 @@ struct site_span site_span__of_measure(struct site_span span, const struct evsel
 
 static int by_order(const void *a, const void *b, void *order)
 {
-	return (*(site_order_t *)order)(*(const struct type_site **)a, *(const struct type_site **)b);
+	return (*(site_order_t *)order)(*(void *const *)a, *(void *const *)b);
 }
 
-struct site_groups site_span__group(struct site_span span, site_order_t order, struct tf_arena *arena)
+struct site_groups site_span__group(struct site_span span, site_order_t order,
+				    struct tf_arena *arena)
 {
 	struct site_groups groups = {};
 
@@ -95,7 +99,8 @@ struct site_groups site_span__group(struct site_span span, site_order_t order, s
 		qsort_r(span.sites, span.nr_sites, sizeof(*span.sites), by_order, &order);
 	for (size_t i = 0; i < span.nr_sites; i++) {
 		if (!i || order(span.sites[i - 1], span.sites[i]))
-			tf_arena__push(arena, groups.all, groups.count, (struct site_span){ &span.sites[i], 0 });
+			tf_arena__push(arena, groups.all, groups.count,
+				       (struct site_span){ &span.sites[i], 0 });
 		groups.all[groups.count - 1].nr_sites++;
 	}
 	return groups;
@@ -105,7 +110,8 @@ static int by_falling_period(const void *left, const void *right)
 {
 	const struct site_span *a = left, *b = right;
 
-	return compare_values(site_span__count(*b, NULL).period, site_span__count(*a, NULL).period) ?:
+	return compare_values(site_span__count(*b, NULL).period,
+			      site_span__count(*a, NULL).period) ?:
 	       compare_values(a->sites, b->sites);
 }
 
@@ -146,17 +152,18 @@ struct site_span site_groups__behind(struct site_groups owners, const struct sam
 {
 	size_t low = 0, high = owners.count;
 	struct site_span behind = {};
+	u64 id = type->identity;
 	const struct type_site *site;
 
 	while (low < high) {
 		size_t middle = (low + high) / 2;
 
-		if (owner_identity(owners.all[middle].sites[0]) < type->identity)
+		if (owner_identity(owners.all[middle].sites[0]) < id)
 			low = middle + 1;
 		else
 			high = middle;
 	}
-	for (; low < owners.count && owner_identity(owners.all[low].sites[0]) == type->identity; low++) {
+	for (; low < owners.count && owner_identity(*owners.all[low].sites) == id; low++) {
 		site_span__for_each(owners.all[low], site)
 			site_span__add(&behind, site, arena);
 	}

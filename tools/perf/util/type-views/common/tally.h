@@ -47,7 +47,8 @@ struct site_span site_span__of_measure(struct site_span span, const struct evsel
 typedef int (*site_order_t)(const struct type_site *a, const struct type_site *b);
 
 /* Sorts @span, and cuts it where @order tells two sites apart. */
-struct site_groups site_span__group(struct site_span span, site_order_t order, struct tf_arena *arena);
+struct site_groups site_span__group(struct site_span span, site_order_t order,
+				    struct tf_arena *arena);
 
 /* Sorts them by falling period. */
 struct site_groups site_groups__rank(struct site_groups groups);

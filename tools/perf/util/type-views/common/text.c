@@ -37,7 +37,8 @@ const char *function_title(struct tf_arena *arena, const char *symbol)
 		end--;
 		depth += (*end == ')') - (*end == '(');
 		if (!depth && end > symbol)
-			return type_title(arena, view_text(arena, "%.*s", (int)(end - symbol), symbol));
+			return type_title(arena,
+					  view_text(arena, "%.*s", (int)(end - symbol), symbol));
 	}
 	return type_title(arena, view_text(arena, "%s", symbol));
 }

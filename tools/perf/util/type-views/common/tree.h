@@ -44,7 +44,8 @@ struct member_node {
 #define site_span__for_each(span, site) \
 	for (size_t __at = 0; __at < (span).nr_sites && ((site) = (span).sites[__at]); __at++)
 
-#define site_span__add(span, site, arena) tf_arena__push(arena, (span)->sites, (span)->nr_sites, site)
+#define site_span__add(span, site, arena) \
+	tf_arena__push(arena, (span)->sites, (span)->nr_sites, site)
 
 /* The sites of @type in @dso, or in all if that is NULL. */
 struct site_span site_span__of_type(const struct sampled_type *type, const struct sampled_dso *dso,

@@ -26,7 +26,8 @@ static struct ranked_type rank(struct sampled_type *type, struct evlist *evlist,
 	sampled_type__for_each_site(type, site)
 		periods[evsel__measure(site->evsel)->core.idx] += site->count.period;
 	evlist__for_each_entry(evlist, evsel)
-		ranked.largest = max(ranked.largest, evsel__percent(evsel, periods[evsel->core.idx]));
+		ranked.largest = max(ranked.largest,
+				     evsel__percent(evsel, periods[evsel->core.idx]));
 	evsel = evlist__main_measure(evlist);
 	ranked.percent = evsel__percent(evsel, periods[evsel->core.idx]);
 	return ranked;
@@ -49,7 +50,7 @@ void type_report__init(struct type_report *report, struct type_profile *profile,
 	struct ranked_type *all = NULL;
 	struct sampled_type *type;
 
-	*report = (struct type_report){ .profile = profile, .name = name, .min_percent = min_percent };
+	*report = (struct type_report){ profile, name, .min_percent = min_percent };
 	list_for_each_entry(type, &profile->types, node) {
 		struct ranked_type ranked = rank(type, profile->session->evlist, arena);
 

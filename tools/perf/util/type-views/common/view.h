@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* What a view of the type profile is given, what it brings, and how it chooses types and puts text together. */
+/* What a view of the type profile is given, what it brings, and its helpers for names and text. */
 #ifndef __PERF_TYPE_VIEWS_COMMON_VIEW_H
 #define __PERF_TYPE_VIEWS_COMMON_VIEW_H
 
@@ -133,7 +133,8 @@ struct type_page {
 
 void type_page__clear(struct type_page *page);
 #define type_page__add(page, ...) \
-	tf_arena__push(&(page)->texts, (page)->rows, (page)->nr_rows, (struct type_page_row){ __VA_ARGS__ })
+	tf_arena__push(&(page)->texts, (page)->rows, (page)->nr_rows,	\
+		       (struct type_page_row){ __VA_ARGS__ })
 
 /* Ranks the types that @name and @min_percent choose. */
 void type_report__init(struct type_report *report, struct type_profile *profile, const char *name,

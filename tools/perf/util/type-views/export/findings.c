@@ -37,7 +37,8 @@ static void write_contention(struct json_writer *json, const struct sharing_find
 void json__sharing(struct json_writer *json, struct type_report *report)
 {
 	const struct type_sharing *sharing = type_profile__sharing(report->profile);
-	struct sharing_summary summary = type_sharing__summary(sharing, /*type=*/NULL, &report->arena);
+	struct sharing_summary summary =
+		type_sharing__summary(sharing, /*type=*/NULL, &report->arena);
 
 	json__open(json, "sharing", '{');
 	json__string(json, "verdict", sharing_verdict__name(summary.verdict));
@@ -57,14 +58,15 @@ static void write_subject(struct json_writer *json, const struct type_advice *ad
 {
 	json__string(json, "type", advice->name);
 	if (type_title(arena, advice->name) != advice->name)
-		json__string(json, "short_type", advice->is_nested ? type_title(arena, advice->name) : advice->type->title);
+		json__string(json, "short_type", advice->is_nested ?
+			     type_title(arena, advice->name) : advice->type->title);
 	json__string(json, "identity", view_text(arena, "%016" PRIx64, advice->type->identity));
 	if (advice->is_nested)
 		json__string(json, "within", advice->type->name);
 }
 
-static void write_finding(struct json_writer *json, const struct advice_finding *finding, bool leads,
-			  struct tf_arena *arena)
+static void write_finding(struct json_writer *json, const struct advice_finding *finding,
+			  bool leads, struct tf_arena *arena)
 {
 	char owner[TYPE_LABEL_MAX];
 

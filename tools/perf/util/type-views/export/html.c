@@ -12,7 +12,8 @@
 
 EMBED(page_head, PART("head.html") PART("style.css") PART("body.html"));
 EMBED(page_script, PART("common.js") PART("model.js") PART("heat-map.js") PART("findings.js")
-		   PART("type.js") PART("owner.js") PART("overview.js") PART("list.js") PART("route.js"));
+		   PART("type.js") PART("owner.js") PART("overview.js") PART("list.js")
+		   PART("route.js"));
 
 int type_report__write_html(FILE *out, void *report)
 {

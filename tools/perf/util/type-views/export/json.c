@@ -160,13 +160,15 @@ static void write_type(struct json_writer *json, const struct sampled_type *type
 	struct tf_arena *arena = &json->arena;
 	struct site_span sites = site_span__of_type(type, dso, arena);
 	struct member_node *root = member_node__new(type->type, sites, type_site__path, arena);
-	struct site_groups events = site_span__group(site_span__of_type(type, dso, arena), by_event, arena);
+	struct site_groups events =
+		site_span__group(site_span__of_type(type, dso, arena), by_event, arena);
 	u64 nr_listed = 0;
 
 	json__open(json, NULL, '{');
 	json__type(json, type->type);
 	json__number(json, "size", type->type->size);
-	json__string(json, "source", place.line ? view_text(arena, "%s:%u", place.path, place.line) : NULL);
+	json__string(json, "source", place.line ?
+		     view_text(arena, "%s:%u", place.path, place.line) : NULL);
 	write_members(json, root, &nr_listed);
 	json__open(json, "histograms", '[');
 	for (size_t i = 0; i < events.count; i++)
@@ -205,24 +207,30 @@ static void write_dso(struct json_writer *json, const struct sampled_dso *dso,
 static void write_allocations(struct json_writer *json, const struct type_report *report)
 {
 	static const char * const kinds[] = {
-		[ALLOCATION_MAKES] = "allocates", [ALLOCATION_TOUCHES] = "touches", [ALLOCATION_FREES] = "frees",
+		[ALLOCATION_MAKES] = "allocates", [ALLOCATION_TOUCHES] = "touches",
+		[ALLOCATION_FREES] = "frees",
 	};
+	const struct sampled_allocation *call;
 
 	json__open(json, "sampled_allocations", '[');
-	for (const struct sampled_allocation *call = type_profile__allocations(report->profile); call; call = call->next) {
+	for (call = type_profile__allocations(report->profile); call; call = call->next) {
+		const struct tf_type *type = call->call.type;
+
 		if (call->kind == ALLOCATION_NONE || !call->count.nr_samples ||
-		    (report->name && !(call->call.type && tf_type__matches(call->call.type, report->name))))
+		    (report->name && !(type && tf_type__matches(type, report->name))))
 			continue;
 		json__open(json, NULL, '{');
-		if (call->call.type)
-			json__type(json, call->call.type);
+		if (type)
+			json__type(json, type);
 		else
 			json__string(json, "type", call->name);
 		json__string(json, "kind", kinds[call->kind]);
-		json__string(json, "source", source_lines__find(call->flow, call->call.call, &json->arena));
+		json__string(json, "source",
+			     source_lines__find(call->flow, call->call.call, &json->arena));
 		json__measure(json, call->evsel);
 		json__count(json, call->count);
-		json__number(json, "bytes", call->count.raw_period * evsel__bytes_per_period(call->evsel));
+		json__number(json, "bytes",
+			     call->count.raw_period * evsel__bytes_per_period(call->evsel));
 		json__close(json, '}');
 	}
 	json__close(json, ']');
@@ -234,12 +242,12 @@ static void write_summary(struct json_writer *json, struct type_report *report)
 
 	data_structures__init(&list, &report->ranking, SUMMARY_PERCENT, &report->arena);
 	json__open(json, "data_structures", '[');
-	for (const struct data_structure *structure = list.all; structure < list.all + list.count; structure++) {
+	for (struct data_structure *row = list.all; row < list.all + list.count; row++) {
 		json__open(json, NULL, '{');
-		json__type(json, structure->type->type);
-		if (structure->owner)
-			json__via(json, structure->diagnosis.sites.sites[0]);
-		json__diagnosis(json, structure->diagnosis.sites);
+		json__type(json, row->type->type);
+		if (row->owner)
+			json__via(json, row->diagnosis.sites.sites[0]);
+		json__diagnosis(json, row->diagnosis.sites);
 		json__close(json, '}');
 	}
 	json__close(json, ']');

@@ -13,7 +13,8 @@ static int by_owner_and_event(const struct type_site *a, const struct type_site 
 
 void json__reached_through(struct json_writer *json, struct site_span sites)
 {
-	struct site_groups owners = site_groups__rank(site_span__group(sites, by_owner_and_event, &json->arena));
+	struct site_groups owners =
+		site_groups__rank(site_span__group(sites, by_owner_and_event, &json->arena));
 
 	json__open(json, "reached_through", '[');
 	for (size_t i = 0; i < owners.count; i++) {
@@ -36,7 +37,8 @@ static int by_type(const struct type_site *a, const struct type_site *b)
 
 static void write_owner(struct json_writer *json, struct site_span sites)
 {
-	struct site_groups types = site_groups__rank(site_span__group(sites, by_type, &json->arena));
+	struct site_groups types =
+		site_groups__rank(site_span__group(sites, by_type, &json->arena));
 	const struct tf_via *via = sites.sites[0]->answer.via;
 
 	json__open(json, NULL, '{');
@@ -69,14 +71,16 @@ static bool is_chosen(struct site_span sites, const struct type_report *report)
 	const struct type_site *site = sites.sites[0];
 	const struct tf_type *owner = site->answer.via->type;
 
-	return evsel__percent(site->evsel, site_span__count(sites, NULL).period) >= report->min_percent &&
+	return evsel__percent(site->evsel,
+			      site_span__count(sites, NULL).period) >= report->min_percent &&
 	       (!report->name || (owner && tf_type__matches(owner, report->name)) ||
 		(site->type && sampled_type__matches(site->type, report->name)));
 }
 
 void json__owners(struct json_writer *json, struct type_report *report)
 {
-	struct site_groups owners = site_groups__rank(type_profile__owners(report->profile, &report->arena));
+	struct site_groups owners =
+		site_groups__rank(type_profile__owners(report->profile, &report->arena));
 
 	json__open(json, "owners", '[');
 	for (size_t i = 0; i < owners.count; i++) {

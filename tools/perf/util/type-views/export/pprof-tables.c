@@ -127,8 +127,10 @@ u64 pprof__mapping(struct pprof *pprof, struct map *map, u64 ip)
 	has_lines = flow && tf_image__dwarf(typeflow__image(flow));
 	name = pprof__string(pprof, dso__export_name(dso));
 	build_id = pprof__string(pprof, dso__build_id_text(dso, &pprof->arena) ?: "");
-	proto__message(pprof, NULL, PROFILE_MAPPING, [MAPPING_ID] = id, [MAPPING_MEMORY_START] = start,
-		       [MAPPING_MEMORY_LIMIT] = start + map__size(map), [MAPPING_FILE_OFFSET] = map__pgoff(map),
+	proto__message(pprof, NULL, PROFILE_MAPPING, [MAPPING_ID] = id,
+		       [MAPPING_MEMORY_START] = start,
+		       [MAPPING_MEMORY_LIMIT] = start + map__size(map),
+		       [MAPPING_FILE_OFFSET] = map__pgoff(map),
 		       [MAPPING_FILENAME] = name, [MAPPING_BUILD_ID] = build_id,
 		       [MAPPING_HAS_FUNCTIONS] = dso__has_symbols(map__dso(map)),
 		       [MAPPING_HAS_FILENAMES] = has_lines, [MAPPING_HAS_LINE_NUMBERS] = has_lines,
@@ -140,11 +142,13 @@ static void add_lines(struct pprof *pprof, struct proto *location, const struct 
 {
 	struct source_frame frames[MOST_SOURCE_FRAMES];
 	u64 address = 0;
-	struct typeflow *flow = type_profile__engine(pprof->profile, place->map, place->ip, &address);
+	struct typeflow *flow =
+		type_profile__engine(pprof->profile, place->map, place->ip, &address);
 	size_t count = source_lines__frames(flow, address, frames, &pprof->arena);
 
 	for (size_t i = 0; i < count; i++) {
-		u64 function = function_id(pprof, i + 1 < count ? frames[i].function : place->sym->name, frames[i].file);
+		const char *name = i + 1 < count ? frames[i].function : place->sym->name;
+		u64 function = function_id(pprof, name, frames[i].file);
 
 		proto__message(pprof, location, LOCATION_LINE, [LINE_FUNCTION_ID] = function,
 			       [LINE_LINE] = frames[i].line);
@@ -156,7 +160,8 @@ u64 pprof__code_location(struct pprof *pprof, const struct stack_frame *place)
 	u64 id, mapping = place->map ? pprof__mapping(pprof, place->map, place->ip) : 0;
 	struct proto location = { pprof, STRBUF_INIT };
 
-	if (!intern(pprof, PROFILE_LOCATION, tf_hash__mix(tf_hash__mix(0, mapping), place->ip), &id))
+	if (!intern(pprof, PROFILE_LOCATION, tf_hash__mix(tf_hash__mix(0, mapping), place->ip),
+		    &id))
 		return id;
 	proto__numbers(&location, [LOCATION_ID] = id, [LOCATION_MAPPING_ID] = mapping,
 		       [LOCATION_ADDRESS] = place->ip);

@@ -24,11 +24,10 @@ enum { LABEL_KEY = 1, LABEL_STR };
 
 enum { VALUE_PERIOD, VALUE_SAMPLES, VALUE_LATENCY, NR_VALUES };
 
-/* A column of values: of one event, or with @is_sum of all that measure what it does. */
+/* A column of values: of all the events of one measure. */
 struct sample_type {
 	struct evsel *evsel;
 	int value;
-	bool is_sum;
 };
 
 struct exporter {
@@ -41,8 +40,8 @@ struct exporter {
 static u64 write_value_type(struct pprof *pprof, u32 field, struct sample_type type)
 {
 	static const char * const suffixes[NR_VALUES] = { "", "_samples", "_latency" };
-	const char *event = (type.is_sum ? measure__name : evsel__unique_name)(type.evsel, &pprof->arena);
-	char *text = tf_arena__strdup(&pprof->arena, view_text(&pprof->arena, "%s%s", event, suffixes[type.value]));
+	const char *event = measure__name(type.evsel, &pprof->arena);
+	char *text = (char *)view_text(&pprof->arena, "%s%s", event, suffixes[type.value]);
 	bool is_time = type.value == VALUE_PERIOD && evsel__is_clock(type.evsel);
 	u64 name, unit = pprof__string(pprof, is_time ? "nanoseconds" : "count");
 
@@ -52,30 +51,23 @@ static u64 write_value_type(struct pprof *pprof, u32 field, struct sample_type t
 	return name;
 }
 
-static u64 add_sample_type(struct exporter *exporter, struct sample_type type)
-{
-	tf_arena__push(&exporter->pprof.arena, exporter->types, exporter->nr_types, type);
-	return write_value_type(&exporter->pprof, PROFILE_SAMPLE_TYPE, type);
-}
-
 /* Return: the name of the one to show first. */
 static u64 add_sample_types(struct exporter *exporter, struct evlist *evlist)
 {
-	struct tf_arena *arena = &exporter->pprof.arena;
 	struct evsel *evsel;
-	u64 shown = 0;
+	u64 name, shown = 0;
 
 	for (int value = 0; value < NR_VALUES; value++) {
 		evlist__for_each_entry(evlist, evsel) {
-			u64 name;
+			bool has_latency = evsel->core.attr.sample_type & PERF_SAMPLE_WEIGHT_TYPE;
+			struct sample_type type = { evsel, value };
 
-			if (evsel__is_dummy_event(evsel) ||
-			    (value == VALUE_LATENCY && !(evsel->core.attr.sample_type & PERF_SAMPLE_WEIGHT_TYPE)))
+			if (evsel__is_dummy_event(evsel) || evsel != evsel__measure(evsel) ||
+			    (value == VALUE_LATENCY && !has_latency))
 				continue;
-			name = add_sample_type(exporter, (struct sample_type){ evsel, value, false });
-			if (evsel == evsel__measure(evsel) &&
-			    strcmp(measure__name(evsel, arena), evsel__unique_name(evsel, arena)))
-				name = add_sample_type(exporter, (struct sample_type){ evsel, value, true });
+			tf_arena__push(&exporter->pprof.arena, exporter->types, exporter->nr_types,
+				       type);
+			name = write_value_type(&exporter->pprof, PROFILE_SAMPLE_TYPE, type);
 			if (!shown && evsel == evlist__main_measure(evlist))
 				shown = name;
 		}
@@ -85,7 +77,8 @@ static u64 add_sample_types(struct exporter *exporter, struct evlist *evlist)
 
 static void write_header(struct exporter *exporter, struct perf_session *session)
 {
-	u64 duration = recording__duration(session), end = recording__capture_time(session) * NSEC_PER_SEC;
+	u64 duration = recording__duration(session);
+	u64 end = recording__capture_time(session) * NSEC_PER_SEC;
 	u64 shown = add_sample_types(exporter, session->evlist), period = 0;
 	struct proto header = { &exporter->pprof, STRBUF_INIT };
 
@@ -125,6 +118,8 @@ static void add_labels(struct proto *sample, const struct type_site *site)
 	char via[TYPE_LABEL_MAX];
 
 	add_label(sample, "type", site->name);
+	if (measure__total(site->evsel).period != type_profile__totals(site->evsel)->all.period)
+		add_label(sample, "event", evsel__name(site->evsel));
 	if (site->answer.flags & (TF_ANSWER_LOAD | TF_ANSWER_STORE))
 		add_label(sample, "access", type_site__is_store(site) ? "store" : "load");
 	if (!site->type)
@@ -142,7 +137,8 @@ static void add_labels(struct proto *sample, const struct type_site *site)
 	if (site->answer.doubts & 1 << TF_DOUBT_OVERLAP)
 		add_label(sample, "guessed", "member");
 	for (int doubt = 0; doubt < TF_NR_DOUBTS; doubt++)
-		add_label(sample, "doubt", site->answer.doubts >> doubt & 1 ? tf_doubt__key(doubt) : NULL);
+		add_label(sample, "doubt",
+			  site->answer.doubts >> doubt & 1 ? tf_doubt__key(doubt) : NULL);
 }
 
 static void add_values(struct exporter *exporter, struct proto *sample, struct evsel *evsel,
@@ -151,9 +147,11 @@ static void add_values(struct exporter *exporter, struct proto *sample, struct e
 	const u64 values[NR_VALUES] = { count->raw_period, count->nr_samples, count->weight };
 	struct proto list = { sample->pprof, STRBUF_INIT };
 
-	for (const struct sample_type *type = exporter->types; type < exporter->types + exporter->nr_types; type++)
-		proto__element(&list, type->evsel == (type->is_sum ? evsel__measure(evsel) : evsel) ?
-				      values[type->value] : 0);
+	for (size_t i = 0; i < exporter->nr_types; i++) {
+		struct sample_type type = exporter->types[i];
+
+		proto__element(&list, type.evsel == evsel__measure(evsel) ? values[type.value] : 0);
+	}
 	proto__nest(sample, SAMPLE_VALUE, &list);
 }
 
@@ -170,7 +168,8 @@ static void write_samples(struct exporter *exporter, const struct type_site *sit
 	struct stack_frame leaf = { NULL, sampled->map, sampled->sym, sampled->ip, NULL };
 	struct pprof *pprof = &exporter->pprof;
 	u64 type = pprof__data_location(pprof, site->name);
-	u64 member = site->type ? pprof__data_location(pprof, member_frame(site, &pprof->arena)) : 0;
+	const char *name = site->type ? member_frame(site, &pprof->arena) : NULL;
+	u64 member = name ? pprof__data_location(pprof, name) : 0;
 
 	for (const struct type_stack *stack = type_site__stacks(site); stack; stack = stack->next) {
 		struct proto sample = { pprof, STRBUF_INIT }, locations = sample;
@@ -198,7 +197,8 @@ static void write_profile(struct exporter *exporter, const struct type_report *r
 	/* The format wants this string first, and takes the first mapping for the main program. */
 	pprof__string(&exporter->pprof, "");
 	if (program)
-		pprof__mapping(&exporter->pprof, program, map__map_ip(program, map__start(program)));
+		pprof__mapping(&exporter->pprof, program,
+			       map__map_ip(program, map__start(program)));
 	map__put(program);
 
 	write_header(exporter, report->profile->session);
@@ -208,9 +208,11 @@ static void write_profile(struct exporter *exporter, const struct type_report *r
 	}
 	/* These make the totals those of the report, where each class is a row like a type's. */
 	for_each_type_site(report->profile, untyped) {
-		u64 period = type_profile__totals(untyped->evsel)->outcomes[untyped->outcome].period;
+		u64 period =
+			type_profile__totals(untyped->evsel)->outcomes[untyped->outcome].period;
 
-		if (!untyped->type && !report->name && evsel__percent(untyped->evsel, period) >= report->min_percent)
+		if (!untyped->type && !report->name &&
+		    evsel__percent(untyped->evsel, period) >= report->min_percent)
 			write_samples(exporter, untyped);
 	}
 }
@@ -219,7 +221,7 @@ int type_report__write_pprof(FILE *out, void *context)
 {
 	const struct type_report *report = context;
 	int err, fd = dup(fileno(out));
-	struct exporter exporter = { .pprof = { .profile = report->profile, .file = gzdopen(fd, "wb") } };
+	struct exporter exporter = { .pprof = { report->profile, gzdopen(fd, "wb") } };
 	struct pprof *pprof = &exporter.pprof;
 
 	if (!pprof->file) {

@@ -101,7 +101,8 @@ struct map *recording__program(struct type_profile *profile)
 
 	for_each_type_site(profile, site) {
 		/* A kernel thread has no maps. */
-		if (site->thread && site->count.nr_samples > most && !maps__empty(thread__maps(site->thread))) {
+		if (site->thread && site->count.nr_samples > most &&
+		    !maps__empty(thread__maps(site->thread))) {
 			search.thread = site->thread;
 			most = site->count.nr_samples;
 		}

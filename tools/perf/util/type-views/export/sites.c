@@ -17,7 +17,8 @@ void json__type(struct json_writer *json, const struct tf_type *type)
 	const char *title = sampled ? sampled->title : type_title(&json->arena, name);
 
 	json__string(json, "type", name);
-	json__string(json, "identity", view_text(&json->arena, "%016" PRIx64, tf_type__identity(type)));
+	json__string(json, "identity",
+		     view_text(&json->arena, "%016" PRIx64, tf_type__identity(type)));
 	if (strcmp(title, name))
 		json__string(json, "short_type", title);
 }
@@ -97,7 +98,8 @@ static int by_falling_period(const void *left, const void *right)
 {
 	const struct type_site *const *a = left, *const *b = right;
 
-	return type_count__compare(&(*a)->count, &(*b)->count) ?: compare_values((*a)->ip, (*b)->ip);
+	return type_count__compare(&(*a)->count, &(*b)->count) ?:
+	       compare_values((*a)->ip, (*b)->ip);
 }
 
 void json__sites(struct json_writer *json, struct site_span sites)
@@ -141,7 +143,8 @@ static void write_lines(struct json_writer *json, const char *key, const struct 
 void json__diagnosis(struct json_writer *json, struct site_span sites)
 {
 	static const char * const verdicts[] = {
-		[STALL_UNKNOWN] = "cannot tell", [STALL_CACHED] = "cached", [STALL_BUSY] = "busy", [STALL_WAITS] = "waits",
+		[STALL_UNKNOWN] = "cannot tell", [STALL_CACHED] = "cached", [STALL_BUSY] = "busy",
+		[STALL_WAITS] = "waits",
 	};
 	struct tf_arena *arena = &json->arena;
 	struct diagnosis diagnosis;
@@ -154,7 +157,8 @@ void json__diagnosis(struct json_writer *json, struct site_span sites)
 	json__string(json, "diagnosis", diagnosis__text(&diagnosis, arena));
 	json__string(json, "verdict", verdicts[diagnosis.verdict]);
 	if (diagnosis.verdict == STALL_WAITS)
-		json__string(json, "waits_at", source_line__of_site(diagnosis.stalls->site, arena).place);
+		json__string(json, "waits_at",
+			     source_line__of_site(diagnosis.stalls->site, arena).place);
 	if (diagnosis.pattern) {
 		const struct tf_pattern *pattern = &diagnosis.pattern->own;
 

@@ -12,7 +12,8 @@
 #include "pprof.h"
 
 /* Processes have maps of their own, but share the frames in one file. */
-static const struct stack_frame *findnew_frame(struct type_sample *sample, const struct stack_frame *caller,
+static const struct stack_frame *findnew_frame(struct type_sample *sample,
+					       const struct stack_frame *caller,
 					       const struct chain_frame *call)
 {
 	struct stack_frame *frame, **newest = type_data(sample->profile, &type_stacks);
@@ -23,11 +24,12 @@ static const struct stack_frame *findnew_frame(struct type_sample *sample, const
 	addr_location__init(&al);
 	thread__find_map(sample->al->thread, call->cpumode, call->ip, &al);
 	dso = al.map ? map__dso(al.map) : NULL;
-	frame = type_profile__keep(sample->profile, sizeof(*frame), &is_new, (uintptr_t)caller, al.addr,
-				   (uintptr_t)dso);
+	frame = type_profile__keep(sample->profile, sizeof(*frame), &is_new, (uintptr_t)caller,
+				   al.addr, (uintptr_t)dso);
 	if (is_new) {
 		*frame = (struct stack_frame){
-			caller, map__get(al.map), al.map ? map__find_symbol(al.map, al.addr) : NULL, al.addr, *newest,
+			caller, map__get(al.map), al.map ? map__find_symbol(al.map, al.addr) : NULL,
+			al.addr, *newest,
 		};
 		*newest = frame;
 	}
@@ -50,10 +52,11 @@ static void add_stack(struct type_sample *sample)
 				     ARRAY_SIZE(chain), NULL); i--;)
 		callers = findnew_frame(sample, callers, &chain[i]);
 
-	stack = type_profile__keep(sample->profile, sizeof(*stack), &is_new, (uintptr_t)site, (uintptr_t)callers,
-				   (uintptr_t)pattern, (uintptr_t)allocated);
+	stack = type_profile__keep(sample->profile, sizeof(*stack), &is_new, (uintptr_t)site,
+				   (uintptr_t)callers, (uintptr_t)pattern, (uintptr_t)allocated);
 	if (is_new) {
-		*stack = (struct type_stack){ type_site__stacks(site), callers, pattern, allocated, {} };
+		*stack = (struct type_stack){ NULL, callers, pattern, .allocated = allocated };
+		stack->next = type_site__stacks(site);
 		type_site__stacks(site) = stack;
 	}
 	type_count__add(&stack->count, &sample->count);

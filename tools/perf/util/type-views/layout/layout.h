@@ -36,13 +36,14 @@ struct type_layout {
 };
 
 /* Fills @page with the layout of such @sites. */
-void type_page__draw_layout(struct type_page *page, struct site_span sites, struct site_groups owners,
-			    bool fold);
+void type_page__draw_layout(struct type_page *page, struct site_span sites,
+			    struct site_groups owners, bool fold);
 
 /* The text around the rows, and one row with the columns of its samples. */
 void type_layout__begin(struct type_layout *layout, struct site_span sites);
 void type_layout__end(struct type_layout *layout, struct site_span sites);
-void type_layout__add(struct type_layout *layout, struct layout_row row, u32 depth, const char *text);
+void type_layout__add(struct type_layout *layout, struct layout_row row, u32 depth,
+		      const char *text);
 
 /* The page of the instructions that access a member; it starts with a struct layout_row. */
 int layout_row__update_code_page(struct type_page *page, int key);

@@ -43,8 +43,10 @@ static void fill_samples(const struct type_layout *layout, const struct access_t
 	if (!total.nr_samples)
 		return;
 
-	columns->of_type = view_text(arena, "%.2f%%", percent_of(total.period, layout->whole.all.period));
-	columns->of_profile = view_text(arena, "%.2f%%", evsel__percent(layout->measure, total.period));
+	columns->of_type =
+		view_text(arena, "%.2f%%", percent_of(total.period, layout->whole.all.period));
+	columns->of_profile =
+		view_text(arena, "%.2f%%", evsel__percent(layout->measure, total.period));
 	columns->loads = view_text(arena, "%" PRIu64, tally->loads.nr_samples);
 	columns->stores = view_text(arena, "%" PRIu64, tally->stores.nr_samples);
 	if (total.nr_weighted)
@@ -65,20 +67,24 @@ static const char *place_text(struct tf_arena *arena, u64 bits, bool bit_field)
 }
 
 /* Why most samples of a row are not sure. */
-static const char *with_doubts(const char *text, const struct access_tally *tally, struct tf_arena *arena)
+static const char *with_doubts(const char *text, const struct access_tally *tally,
+			       struct tf_arena *arena)
 {
 	const char *causes = "";
 
-	for (int doubt = 0; 2 * tally->nr_unsure > tally->all.nr_samples && doubt < TF_NR_DOUBTS; doubt++) {
-		if (tally->doubts[doubt])
-			causes = view_text(arena, "%s%s%s", causes, *causes ? "; " : "", tf_doubt__name(doubt));
+	for (int doubt = 0; doubt < TF_NR_DOUBTS; doubt++) {
+		if (tally->doubts[doubt] && 2 * tally->nr_unsure > tally->all.nr_samples)
+			causes = view_text(arena, "%s%s%s", causes, *causes ? "; " : "",
+					   tf_doubt__name(doubt));
 	}
 	return *causes ? view_text(arena, "%s /* ? %s */", text, causes) : text;
 }
 
-void type_layout__add(struct type_layout *layout, struct layout_row row, u32 depth, const char *text)
+void type_layout__add(struct type_layout *layout, struct layout_row row, u32 depth,
+		      const char *text)
 {
-	struct access_tally tally = site_span__tally(row.node ? row.node->sites : (struct site_span){});
+	struct access_tally tally =
+		site_span__tally(row.node ? row.node->sites : (struct site_span){});
 	bool bit_field = row.node && row.node->member && row.node->member->bit_size;
 	struct columns columns = {};
 
@@ -104,14 +110,16 @@ void type_layout__begin(struct type_layout *layout, struct site_span sites)
 	const struct sampled_type *type = sites.sites[0]->type;
 	u64 nr_samples = layout->whole.all.nr_samples;
 
-	layout->page->title = view_text(layout->arena, "Layout of '%s'%s in %s (%" PRIu64 " sample%s of %s)",
-					type->name, type_site__is_on_stack(sites.sites[0]) ? " on the stack" : "",
-					sampled_type__dso_names(type, layout->arena), nr_samples,
-					plural(nr_samples), measure__name(layout->measure, layout->arena));
+	layout->page->title =
+		view_text(layout->arena, "Layout of '%s'%s in %s (%" PRIu64 " sample%s of %s)",
+			  type->name, type_site__is_on_stack(sites.sites[0]) ? " on the stack" : "",
+			  sampled_type__dso_names(type, layout->arena), nr_samples,
+			  plural(nr_samples), measure__name(layout->measure, layout->arena));
 	layout->page->heading = join_columns(layout, &heading, 0, "Member");
 }
 
-#define add_text(layout, ...) type_page__add((layout)->page, view_text((layout)->arena, __VA_ARGS__), 0, NULL)
+#define add_text(layout, ...) \
+	type_page__add((layout)->page, view_text((layout)->arena, __VA_ARGS__), 0, NULL)
 
 void type_layout__end(struct type_layout *layout, struct site_span sites)
 {
@@ -120,13 +128,15 @@ void type_layout__end(struct type_layout *layout, struct site_span sites)
 
 	diagnosis__init(&diagnosis, sites, layout->arena);
 	add_text(layout, "Diagnosis: %s.", diagnosis__text(&diagnosis, layout->arena));
-	add_text(layout, "The lines that %s it:", diagnosis.verdict == STALL_WAITS ? "wait for" : "access");
+	add_text(layout, "The lines that %s it:",
+		 diagnosis.verdict == STALL_WAITS ? "wait for" : "access");
 	source_lines__init(&lines, sites, layout->arena);
 	for (size_t i = 0; i < min_t(size_t, lines.count, LINES_SHOWN); i++) {
 		const struct source_line *line = &lines.lines[i];
 		const char *member = line->site->answer.path->text;
 
-		add_text(layout, "%7.2f%% %7.2f%%  %s%s%s%s%s", percent_of(line->count.period, layout->whole.all.period),
+		add_text(layout, "%7.2f%% %7.2f%%  %s%s%s%s%s",
+			 percent_of(line->count.period, layout->whole.all.period),
 			 evsel__percent(layout->measure, line->count.period), line->text,
 			 *line->place ? " in " : "", *line->place ? line->function : "",
 			 *member ? ", most on " : "", member);
@@ -135,5 +145,6 @@ void type_layout__end(struct type_layout *layout, struct site_span sites)
 		return;
 	site_span__allocating_lines(sites, &lines, layout->arena);
 	if (lines.count)
-		add_text(layout, "It is allocated at %s.", source_lines__text(&lines, LINES_SHOWN, layout->arena));
+		add_text(layout, "It is allocated at %s.",
+			 source_lines__text(&lines, LINES_SHOWN, layout->arena));
 }

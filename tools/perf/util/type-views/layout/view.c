@@ -61,7 +61,7 @@ static struct layout_page *open_page(struct type_page *page)
 	state->fold = true;
 	/* In a group, the leader may have no sample on this type. */
 	for (size_t i = state->tables.count; i--;) {
-		if (evsel__measure(state->tables.all[i].sites[0]->evsel) == evsel__measure(page->evsel))
+		if (site_span__measure(state->tables.all[i]) == evsel__measure(page->evsel))
 			state->shown = i;
 	}
 	page->help = "ENTER         List the code that accesses this member, or what is behind it\n"

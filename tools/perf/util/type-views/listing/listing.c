@@ -239,7 +239,8 @@ static void print_node(const struct listing *listing, const struct member_node *
 	printf("%*s};\n", (width + 1) * listing->nr_columns + 24 + node->depth * INDENT, "");
 }
 
-static void print_type(const struct listed_type *listed, struct evsel *evsel, struct tf_arena *arena)
+static void print_type(const struct listed_type *listed, struct evsel *evsel,
+		       struct tf_arena *arena)
 {
 	struct listing *listing = listing__new(listed->type, evsel, listed->dso, arena);
 	int width = symbol_conf.show_total_period ? 11 : 7;
@@ -279,7 +280,8 @@ static void add_rows(struct type_page *page, struct member_node *node)
 	double hottest = 0;
 
 	for (int i = 0; i < listing->nr_columns; i++) {
-		double percent = scnprintf_count(listing, node, i, PAGE_COUNT_WIDTH, text, sizeof(text));
+		double percent =
+			scnprintf_count(listing, node, i, PAGE_COUNT_WIDTH, text, sizeof(text));
 
 		hottest = max(hottest, percent);
 		row = view_text(arena, "%s%s", row, text);
@@ -291,7 +293,8 @@ static void add_rows(struct type_page *page, struct member_node *node)
 
 	for (u32 i = 0; i < node->nr_children; i++)
 		add_rows(page, &node->children[i]);
-	type_page__add(page, view_text(arena, "%*s};", (int)strlen(row) + 24 + node->depth * INDENT, ""),
+	type_page__add(page,
+		       view_text(arena, "%*s};", (int)strlen(row) + 24 + node->depth * INDENT, ""),
 		       0, NULL);
 }
 

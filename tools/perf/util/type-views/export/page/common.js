@@ -29,17 +29,6 @@ function element(kind, attributes, ...children) {
 	return node;
 }
 
-// What had the keyboard's focus hands it on to what takes its place.
-function replace(old, ...nodes) {
-	const hadFocus = old.contains(document.activeElement);
-
-	old.replaceWith(...nodes);
-	if (hadFocus) {
-		nodes[0].tabIndex = -1;
-		nodes[0].focus({ preventScroll: true });
-	}
-}
-
 const code = text => element("code", null, text);
 const tag = text => element("span", { class: "tag" }, text);
 const faint = text => element("p", { class: "faint" }, text);
@@ -80,7 +69,13 @@ function table(columns, items, makeRow = () => element("tr"), count = ROWS_AT_ON
 	});
 	const heading = element("tr", null, columns.map(({ title, help = "", kind = "" }) =>
 		element("th", { class: kind, title: help }, title)));
-	const showAll = () => replace(box, table(columns, items, makeRow, items.length));
+	// The button goes, and hands the keyboard's focus on.
+	const showAll = () => {
+		const whole = Object.assign(table(columns, items, makeRow, items.length), { tabIndex: -1 });
+
+		box.replaceWith(whole);
+		whole.focus({ preventScroll: true });
+	};
 	const box = element("div", { class: "scroll" },
 		element("table", null, element("tbody", null, heading, rows)),
 		items.length > count && element("button", { class: "plain", click: showAll },

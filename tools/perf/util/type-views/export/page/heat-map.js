@@ -2,7 +2,7 @@
 // Draws a type's cache lines, with its members coloured by their samples.
 
 const LINES_AT_ONCE = 64;
-const SHORTEST_FOLD = 3;
+const SHORTEST_FOLD = 9;
 // From light to dark, so that heat can be read by lightness alone.
 const HEAT = [[255, 240, 179], [253, 187, 90], [214, 96, 62], [128, 37, 96], [45, 17, 84]];
 
@@ -114,15 +114,9 @@ function heatMap() {
 	const last = Math.ceil((view.type.start + view.type.size) * 8 / lineBits);
 	const draw = (first, end) => Array.from({ length: end - first },
 		(unused, i) => drawLine(rows, first + i, hot[0]?.period));
-	// There may be millions of lines with few samples or none, so few open at a time.
-	const cold = (first, end) => {
-		const rest = Math.min(first + LINES_AT_ONCE, end);
-		const open = () => replace(fold, ...draw(first, rest), ...cold(rest, end));
-		const fold = element("div", { class: "line" }, lineName(first),
-			element("button", { class: "plain", click: open }, counted(end - first, "colder line")));
-
-		return end - first < SHORTEST_FOLD ? draw(first, end) : [fold];
-	};
+	// There may be millions of lines with few samples or none.
+	const cold = (first, end) => end - first < SHORTEST_FOLD ? draw(first, end) :
+		element("div", { class: "line" }, lineName(first), faint(counted(end - first, "colder line")));
 
 	return element("div", { id: "map", class: "scroll" }, cold(0, lines[0]),
 		lines.map((line, i) => [draw(line, line + 1), cold(line + 1, lines[i + 1] ?? last)]));
