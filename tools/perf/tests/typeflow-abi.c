@@ -78,8 +78,9 @@ int fixture__check_signatures(void)
 
 static int test__sysv(struct test_suite *test __maybe_unused, int subtest __maybe_unused)
 {
-	return FOR_DWARF(fixture__check_signatures, SIGNATURES("gcc", 1), SIGNATURES("gcc -xc++", 2),
-			 SIGNATURES("clang", 3), SIGNATURES("clang" AS_CXX, 4));
+	return FOR_DWARF(fixture__check_signatures, SIGNATURES("gcc", 1),
+			 SIGNATURES("gcc -xc++", 2), SIGNATURES("clang", 3),
+			 SIGNATURES("clang" AS_CXX, 4));
 }
 
 static struct test_case cases[] = {

@@ -27,7 +27,8 @@ static int test__module(struct test_suite *test __maybe_unused, int subtest __ma
 
 static int test__aapcs64(struct test_suite *test __maybe_unused, int subtest __maybe_unused)
 {
-	return FOR_DWARF(fixture__check_signatures, SIGNATURES(LINK, 5), SIGNATURES(LINK AS_CXX, 6));
+	return FOR_DWARF(fixture__check_signatures, SIGNATURES(LINK, 5),
+			 SIGNATURES(LINK AS_CXX, 6));
 }
 
 static struct test_case cases[] = {

@@ -86,7 +86,8 @@ static int check_folds_are_told(void)
 }
 
 #define WITH_ICF(linker) \
-	" -O1 -g -ffunction-sections -fuse-ld=" linker " -Wl,--icf=all -fvisibility=hidden $S/folded.c" LIBRARY
+	" -O1 -g -ffunction-sections -fuse-ld=" linker " -Wl,--icf=all" \
+	" -fvisibility=hidden $S/folded.c" LIBRARY
 
 static int test__folds_are_told(struct test_suite *t __maybe_unused, int subtest __maybe_unused)
 {

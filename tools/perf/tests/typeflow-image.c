@@ -142,7 +142,7 @@ static int check_tls(enum tf_tls_slot kind)
 	CHECK(got_leads_to(kind, at("imported_tls")));
 	CHECK(got_leads_to(kind, at("tls_own")) ||
 	      got_leads_to(kind, tf_image__tls_address(image, 0)));
-	/* The block is 64-aligned, and lies below a thread pointer that points to itself, else above. */
+	/* The block is 64-aligned; below the thread pointer if that points to itself. */
 	CHECK(tf_image__tls_address(image, 0) - tf_image__thread_pointer(image) ==
 	      (tf_image__arch(image)->thread_points_to_itself ?
 	       -round_up(max(at("tls_own") + 8, at("tls_pair") + 16) -
@@ -198,7 +198,8 @@ static int test__frames(struct test_suite *test __maybe_unused, int subtest __ma
 {
 	return FOR_FILES(check_frames,
 			 "gcc -DSECTION=.eh_frame -shared -nostdlib $S/frames.S -o t" APART,
-			 "gcc -DSECTION=.debug_frame -g -gz -shared -nostdlib $S/frames.S -o t" APART,
+			 "gcc -DSECTION=.debug_frame -g -gz -shared -nostdlib $S/frames.S -o t"
+			 APART,
 			 "clang -DSECTION=.eh_frame -c $S/frames.S -o t",
 			 "clang -DSECTION=.debug_frame -gdwarf-5 -gdwarf64 -c $S/frames.S -o t");
 }

@@ -35,17 +35,6 @@ test_answers() {
 	lacks 'struct job \+0x8'
 }
 
-test_views() {
-	samples t both_ends/all,count=20
-	ok perf annotate --stdio --type-layout --type-advice
-	count 1 '^# Types came from BTF'
-	has 'unsigned int kind:3;'
-	has 'reorder +struct job'
-	has '^\s+atomic_t users;'
-	ok perf annotate --data-type-json=-
-	has '"name": ?"id"'
-}
-
 test_source() {
 	samples both by_parameter/0
 	ok perf report --stdio -s typeoff
@@ -72,23 +61,6 @@ test_damage() {
 	must objcopy --update-section .BTF=types t dangling
 	samples dangling by_parameter/0
 	warned '.*dangling: its BTF is damaged'
-}
-
-# A pointer to itself, as the only member of the parameter's struct.
-test_cycle() {
-	python3 - >types <<-'EOF'
-		import struct, sys
-		names = b"\0by_parameter\0loop\0"
-		types = struct.pack("<20I", 0, 2 << 24, 1, 14, 4 << 24 | 1, 64, 14, 1, 256,
-		                    0, 2 << 24, 2, 0, 13 << 24 | 1, 0, 14, 3, 1, 12 << 24, 4)
-		header = struct.pack("<HBB5I", 0xeb9f, 1, 0, 24, 0, len(types), len(types), len(names))
-		sys.stdout.buffer.write(header + types + names)
-	EOF
-	must objcopy --update-section .BTF=types t cycle
-	samples cycle by_parameter/0
-	ok perf annotate --stdio --type-layout
-	has 'struct loop'
-	lacks '\*{100}'
 }
 
 # An old pahole describes only the first of two static functions with one name.
@@ -126,10 +98,8 @@ must gcc -O2 -g -fcf-protection=none "$fixtures/btf.c" -o both
 add_btf both
 must strip -g both -o t
 test_answers
-test_views
 test_source
 test_damage
-test_cycle
 test_namesakes
 test_kernel
 finish

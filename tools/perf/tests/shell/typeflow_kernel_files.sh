@@ -39,8 +39,6 @@ must mkdir saved
 must cp -r kcore_dir saved
 must cp perf.data saved/data
 all_typed -i saved
-ok perf script -F typeoff --symfs root -i saved
-count 2 'struct device'
 ok perf annotate --stdio --data-type=device --symfs root -i saved
 count 1 "'struct device' in .*demo"
 

@@ -131,10 +131,13 @@ static bool unpack_zstd(const char *path, int fd)
 	for (size_t left = 1; going && left;) {
 		ZSTD_outBuffer out = { output, sizeof(output), 0 };
 
-		if (in.pos == in.size)
-			in = (ZSTD_inBuffer){ input, max_t(ssize_t, read(packed, input, sizeof(input)), 0), 0 };
+		if (in.pos == in.size) {
+			in.size = max_t(ssize_t, read(packed, input, sizeof(input)), 0);
+			in.pos = 0;
+		}
 		left = ZSTD_decompressStream(stream, &out, &in);
-		going = !ZSTD_isError(left) && (in.size || out.pos) && writen(fd, output, out.pos) >= 0;
+		going = !ZSTD_isError(left) && (in.size || out.pos) &&
+			writen(fd, output, out.pos) >= 0;
 	}
 	ZSTD_freeDStream(stream);
 	close(packed);

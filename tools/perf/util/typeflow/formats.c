@@ -31,6 +31,7 @@ const struct tf_reader *tf_reader__choose(const struct tf_image *image,
 struct tf_debuginfo *tf_formats__open(struct tf_formats *formats, const struct tf_reader *reader,
 				      struct tf_formats *kernel)
 {
+	struct tf_debuginfo *base = kernel ? tf_formats__open(kernel, reader, NULL) : NULL;
 	int row = 0;
 
 	if (!reader) {
@@ -40,9 +41,7 @@ struct tf_debuginfo *tf_formats__open(struct tf_formats *formats, const struct t
 	while (tf_readers[row] != reader)
 		row++;
 	if (!formats->tried[row] && reader->finds(formats->image))
-		formats->opened[row] = reader->open(formats->image,
-						    kernel ? tf_formats__open(kernel, reader, NULL) : NULL,
-						    formats->log);
+		formats->opened[row] = reader->open(formats->image, base, formats->log);
 	formats->tried[row] = true;
 	return formats->opened[row];
 }

@@ -23,8 +23,8 @@ void kernel_cache__mark_module(struct map *map, u64 ip);
 
 #else
 
-#define kernel_cache__add(dso, machine) ((void)0)
-#define kernel_cache__mark_module(map, ip) ((void)0)
+#define kernel_cache__add(dso, machine) ((void)(dso), (void)(machine))
+#define kernel_cache__mark_module(map, ip) ((void)(map), (void)(ip))
 
 #endif
 

@@ -13,11 +13,12 @@
 static int add_symbol(void *context, const char *name, char type, u64 address)
 {
 	struct kernel_symbols *symbols = context;
+	const char *copy = tf_arena__strdup(&symbols->arena, name);
 
 	/* A module's name follows a tab. */
 	if (!strchr(name, '\t'))
 		tf_arena__push(&symbols->arena, symbols->all, symbols->count,
-			       (struct kernel_symbol){ address, tf_arena__strdup(&symbols->arena, name), type });
+			       (struct kernel_symbol){ address, copy, type });
 	return 0;
 }
 
@@ -82,7 +83,7 @@ static void fill_table(struct strbuf *strings, const struct kernel_symbols *symb
 						 function ? STT_FUNC : STT_OBJECT),
 			.st_shndx = 1,
 			.st_value = symbol->address - ((s64)symbol->address < 0 ? slide : 0),
-			.st_size = next - symbol->address <= UINT32_MAX ? next - symbol->address : 0,
+			.st_size = (next - symbol->address) >> 32 ? 0 : next - symbol->address,
 		};
 	}
 }

@@ -97,10 +97,9 @@ static int write_symbols(struct dso_search *search, const char *kallsyms, int fd
 	const struct tf_section *text = vmlinux ? tf_file__section(vmlinux, ".text") : NULL;
 	struct kernel_symbols symbols = {};
 	int err = text ? kernel_symbols__read(&symbols, kallsyms) : -EIO;
+	u64 slide = err ? 0 : kernel_symbols__find(&symbols, "_text") - text->address;
 
-	err = err ?: kernel_symbols__write_elf(&symbols,
-					       kernel_symbols__find(&symbols, "_text") - text->address,
-					       EM_X86_64, NULL, 0, fd);
+	err = err ?: kernel_symbols__write_elf(&symbols, slide, EM_X86_64, NULL, 0, fd);
 	tf_arena__exit(&symbols.arena);
 	tf_file__close(vmlinux);
 	return err;
@@ -108,13 +107,13 @@ static int write_symbols(struct dso_search *search, const char *kallsyms, int fd
 
 static void add_symbols(struct dso_search *search)
 {
-	char path[PATH_MAX], found[PATH_MAX];
-	const char *kallsyms = symbol_conf.kallsyms_name ?: in_cache(search->dso, "kallsyms", found);
+	char path[PATH_MAX], own[PATH_MAX];
+	const char *kallsyms = symbol_conf.kallsyms_name ?: in_cache(search->dso, "kallsyms", own);
 	int fd, err;
 
 	if (!symbol_conf.kallsyms_name && is_running(search->dso)) {
-		scnprintf(found, sizeof(found), "%s/kallsyms", procfs__mountpoint());
-		kallsyms = found;
+		scnprintf(own, sizeof(own), "%s/kallsyms", procfs__mountpoint());
+		kallsyms = own;
 	}
 	fd = kallsyms ? dso_search__temporary(search, path) : -1;
 	err = fd < 0 ? -EIO : write_symbols(search, kallsyms, fd);
@@ -138,8 +137,8 @@ static int write_payload(int vmlinuz, int fd)
 	    memcmp(header + MAGIC_AT, "HdrS", 4))
 		return -ENOEXEC;
 
-	start = (header[SETUP_SECTORS_AT] + 1) * SECTOR + tf_read_le(header + PAYLOAD_AT, sizeof(u32));
-	length = tf_read_le(header + PAYLOAD_AT + sizeof(u32), sizeof(u32));
+	start = (header[SETUP_SECTORS_AT] + 1) * SECTOR + tf_read_le(header + PAYLOAD_AT, 4);
+	length = tf_read_le(header + PAYLOAD_AT + 4, 4);
 	if (length <= sizeof(u32) || start + length > (u64)file.st_size ||
 	    preadn(vmlinuz, &first, 1, start) != 1)
 		return -ENOEXEC;
@@ -184,7 +183,8 @@ static void try_installed(struct dso_search *search, const struct machine *machi
 	/* perf top has no recording. */
 	release = release ?: uname(&system) ? "" : system.release;
 	for (int i = 0; i < 2; i++) {
-		scnprintf(path, sizeof(path), i ? "/lib/modules/%s/vmlinuz" : "/boot/vmlinuz-%s", release);
+		scnprintf(path, PATH_MAX, i ? "/lib/modules/%s/vmlinuz" : "/boot/vmlinuz-%s",
+			  release);
 		symbol__join_symfs(joined, path);
 		try_vmlinuz(search, joined);
 	}
@@ -210,7 +210,8 @@ static void keep_module(struct dso_search *search, struct dso *kernel)
 	char id[SBUILD_ID_SIZE] = "", path[PATH_MAX];
 
 	build_id__snprintf(&search->id, id, sizeof(id));
-	if (build_id_cache__cached(id) || (!build_id_cache__keeps_kernel && !in_cache(kernel, "", path)))
+	if (build_id_cache__cached(id) ||
+	    (!build_id_cache__keeps_kernel && !in_cache(kernel, "", path)))
 		return;
 
 	scnprintf(path, sizeof(path), "/%s", dso__short_name(search->dso));
@@ -255,6 +256,6 @@ void kernel_cache__mark_module(struct map *map, u64 ip)
 
 	if (dso && !dso__hit(dso) &&
 	    (dso__long_name(dso)[0] == '/' || build_id_cache__keeps_kernel ||
-	     is_regular_file(dso__build_id_filename(dso, path, sizeof(path), /*is_debug=*/false) ?: "")))
+	     is_regular_file(dso__build_id_filename(dso, path, sizeof(path), false) ?: "")))
 		dso__set_hit(dso);
 }

@@ -40,7 +40,7 @@ static void store_le(u8 *bytes, size_t size, u64 value)
 	memcpy(bytes, &value, size);
 }
 
-static void scrub_x86_insn(const struct scrubber *scrubber, struct insn *insn, u8 *code, u64 address)
+static void scrub_insn(const struct scrubber *scrubber, struct insn *insn, u8 *code, u64 address)
 {
 	size_t size = insn->length - insn_offset_immediate(insn);
 	u8 *field = code + insn->length - size, opcode = insn->opcode.bytes[0];
@@ -71,7 +71,7 @@ static void scrub_x86(const struct scrubber *scrubber, const struct kernel_symbo
 	if (!strstarts(symbol->name, "__cfi_") && !strstarts(symbol->name, "__pfx_")) {
 		for (; at < size && !insn_decode(&insn, code + at, size - at, INSN_MODE_64);
 		     at += insn.length)
-			scrub_x86_insn(scrubber, &insn, code + at, symbol->address + at);
+			scrub_insn(scrubber, &insn, code + at, symbol->address + at);
 	}
 	memset(code + at, X86_INT3, size - at);
 }
@@ -80,34 +80,36 @@ static void scrub_x86(const struct scrubber *scrubber, const struct kernel_symbo
 #define IS_ADD(insn)		(((insn) & 0xff800000) == 0x91000000)
 #define IS_ROTATE(insn)		(((insn) & 0xffe00000) == 0x93c00000)
 #define IS_BRANCH(insn)		(((insn) & 0x7c000000) == 0x14000000)
-#define SAME_DESTINATION(a, b)	(!(((a) ^ (b)) & 0x1f))
+#define SAME_RD(a, b)		(!(((a) ^ (b)) & 0x1f))
 
 static void clear_bits(u8 *insn, u32 bits)
 {
 	store_le(insn, sizeof(u32), tf_read_le(insn, sizeof(u32)) & ~bits);
 }
 
-/* A pointer is built in three or four moves, and the hypervisor's tag is added between two rotations. */
+/* A pointer takes three or four moves.  The hypervisor's tag is added between two rotations. */
 static void scrub_arm64(const struct scrubber *scrubber)
 {
 	u8 *code = scrubber->text->bytes;
 
 	for (u64 at = 0; at + 4 * sizeof(u32) <= scrubber->text->size; at += sizeof(u32)) {
-		u64 address = scrubber->text->address + at;
+		u64 address = scrubber->text->address + at, to_end = scrubber->image_end - address;
 		int moves = 0;
+		bool rotates;
 		u32 run[4];
 
 		for (int i = 0; i < 4; i++) {
 			run[i] = tf_read_le(code + at + i * sizeof(u32), sizeof(u32));
-			moves += moves == i && IS_MOVE_WIDE(run[i]) && SAME_DESTINATION(run[0], run[i]);
+			moves += moves == i && IS_MOVE_WIDE(run[i]) && SAME_RD(run[0], run[i]);
 		}
+		rotates = IS_ROTATE(run[0]) && IS_ROTATE(run[3]);
 		for (int i = 0; moves >= 3 && i < moves; i++)
 			clear_bits(code + at + i * sizeof(u32), 0xffff << 5);
-		for (int i = 1; i < 3 && IS_ROTATE(run[0]) && IS_ADD(run[i]) && IS_ROTATE(run[3]); i++)
+		for (int i = 1; i < 3 && rotates && IS_ADD(run[i]); i++)
 			clear_bits(code + at + i * sizeof(u32), 0xfff << 10);
 		if (IS_BRANCH(run[0]) && !in_image(scrubber, address + ((s32)(run[0] << 6) >> 4)))
 			store_le(code + at, sizeof(u32),
-				 (run[0] & 0xfc000000) | ((scrubber->image_end - address) >> 2 & 0x3ffffff));
+				 (run[0] & 0xfc000000) | (to_end >> 2 & 0x3ffffff));
 	}
 }
 
@@ -116,6 +118,7 @@ bool kernel_text__scrub(struct kernel_section *text, const struct kernel_symbols
 {
 	const struct kernel_symbol *last = &symbols->all[symbols->count - 1];
 	struct scrubber scrubber = { text, last->address };
+	u64 end = text->address + text->size;
 
 	if (machine == EM_AARCH64)
 		scrub_arm64(&scrubber);
@@ -124,8 +127,7 @@ bool kernel_text__scrub(struct kernel_section *text, const struct kernel_symbols
 
 	for (const struct kernel_symbol *symbol = symbols->all; symbol < last; symbol++) {
 		if (symbol->address - text->address < text->size)
-			scrub_x86(&scrubber, symbol,
-				  min(symbol[1].address, text->address + text->size) - symbol->address);
+			scrub_x86(&scrubber, symbol, min(symbol[1].address, end) - symbol->address);
 	}
 	return true;
 }

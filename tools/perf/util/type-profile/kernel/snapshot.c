@@ -71,7 +71,8 @@ static int read_from_map(u64 start, u64 length, u64 offset, void *context)
 
 	for (struct kernel_section *section = snapshot->sections;
 	     section < snapshot->sections + snapshot->count; section++) {
-		if (section->type != SHT_PROGBITS || section->bytes || section->address - start >= length)
+		if (section->type != SHT_PROGBITS || section->bytes ||
+		    section->address - start >= length)
 			continue;
 		section->bytes = tf_arena__take(&snapshot->symbols.arena, section->size);
 		if (preadn(snapshot->kcore, section->bytes, section->size,
@@ -83,7 +84,8 @@ static int read_from_map(u64 start, u64 length, u64 offset, void *context)
 
 static int read_regions(struct snapshot *snapshot)
 {
-	for (const struct region *region = regions; region < regions + ARRAY_SIZE(regions); region++) {
+	for (size_t i = 0; i < ARRAY_SIZE(regions); i++) {
+		const struct region *region = &regions[i];
 		u64 start = kernel_symbols__find(&snapshot->symbols, region->start);
 		u64 end = kernel_symbols__find(&snapshot->symbols, region->end);
 
@@ -123,7 +125,7 @@ static int take(struct snapshot *snapshot, int fd, const char **lack)
 	Elf64_Ehdr core;
 	int err;
 
-	*lack = "neither a vmlinuz nor /proc/kcore can be read; run as root, on a kernel that is not locked down";
+	*lack = "neither a vmlinuz nor /proc/kcore can be read; run as root, without lockdown";
 	if (snapshot->kcore < 0 || preadn(snapshot->kcore, &core, sizeof(core), 0) != sizeof(core))
 		return -EPERM;
 

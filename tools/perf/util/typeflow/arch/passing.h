@@ -40,7 +40,7 @@ struct tf_scalars {
 
 static inline u64 tf_byte_mask(u64 offset, u64 size)
 {
-	return offset < TF_MAX_VECTOR && size ? (~0ULL >> (64 - min_t(u64, size, 64))) << offset : 0;
+	return offset < 64 && size ? (~0ULL >> (64 - min_t(u64, size, 64))) << offset : 0;
 }
 
 enum tf_pass_mode {

@@ -43,7 +43,8 @@ static void list_holders(struct tf_btf *btf)
 
 			if (!inner || (next && next->id == id))
 				continue;
-			holder = tf_arena__dup(&btf->arena, &(struct holder){ next, id }, sizeof(*holder));
+			holder = tf_arena__take(&btf->arena, sizeof(*holder));
+			*holder = (struct holder){ next, id };
 			tf_table__set(&btf->holders, inner, (uintptr_t)holder);
 		}
 	}
@@ -81,8 +82,8 @@ static void find_all(struct finder *finder, u32 inner, int level)
 }
 
 /* Looks at what @type points to or holds, up to @hops pointers away. */
-static void find_near(struct finder *finder, const struct tf_type *type, const struct tf_type *inner,
-		      int hops)
+static void find_near(struct finder *finder, const struct tf_type *type,
+		      const struct tf_type *inner, int hops)
 {
 	const struct tf_member *members;
 	struct tf_embedded places;
@@ -106,7 +107,7 @@ static void find_near(struct finder *finder, const struct tf_type *type, const s
 		find_near(finder, tf_member__type(&members[i]), inner, hops);
 }
 
-static void find_in_prototype(struct finder *finder, u64 entry, const struct tf_type *inner, int hops)
+static void find_in_prototype(struct finder *finder, u64 entry, const struct tf_type *inner)
 {
 	const struct tf_signature *signature = tf_btf__callee(&finder->btf->info, NULL, entry);
 	const struct tf_member *parameters;
@@ -114,10 +115,10 @@ static void find_in_prototype(struct finder *finder, u64 entry, const struct tf_
 
 	if (!signature || !signature->type)
 		return;
-	find_near(finder, tf_type__target(signature->type), inner, hops + 1);
+	find_near(finder, tf_type__target(signature->type), inner, 1);
 	parameters = tf_type__members(signature->type, &count);
 	for (u32 i = 0; i < count; i++)
-		find_near(finder, tf_member__type(&parameters[i]), inner, hops + 1);
+		find_near(finder, tf_member__type(&parameters[i]), inner, 1);
 }
 
 size_t tf_btf__containers(struct tf_debuginfo *info, const struct tf_function *function,
@@ -138,8 +139,9 @@ size_t tf_btf__containers(struct tf_debuginfo *info, const struct tf_function *f
 		finder = (struct finder){ .btf = finder.btf, .arena = arena };
 		count = tf_btf__siblings(info, function, arena, &entries);
 		own = tf_count_below(entries, count, sizeof(*entries), function->entry);
-		for (size_t i = own - min_t(size_t, own, NEIGHBOURS); i < min(count, own + NEIGHBOURS); i++)
-			find_in_prototype(&finder, entries[i], inner, 0);
+		count = min(count, own + NEIGHBOURS);
+		for (size_t i = own - min_t(size_t, own, NEIGHBOURS); i < count; i++)
+			find_in_prototype(&finder, entries[i], inner);
 	}
 	tf_table__exit(&finder.seen);
 	*types = finder.found;

@@ -21,7 +21,7 @@ struct tf_btf {
 	struct tf_image *image;
 	struct tf_log *log;
 	struct btf *handle;
-	struct btf *distilled;		/* stands in for the kernel's, in a module from outside its tree */
+	struct btf *distilled;		/* an out-of-tree module's view of the kernel's */
 	const struct tf_btf *kernel;	/* for a module, the reader of the ids below its own */
 	struct tf_types types;
 	struct tf_arena arena;
@@ -65,6 +65,11 @@ static inline const char *tf_btf__string(const struct tf_btf *btf, u32 offset)
 	return btf__name_by_offset(btf->handle, offset) ?: "";
 }
 
+static inline const char *tf_btf__printable(struct tf_btf *btf, u32 offset)
+{
+	return tf_types__printable(&btf->types, tf_btf__string(btf, offset));
+}
+
 /* In type.c. */
 
 /* Fills in @named and @aliases. */
@@ -88,8 +93,8 @@ const struct tf_type *tf_btf__member_type(const struct tf_member *member);
 const struct tf_type *tf_btf__result(const struct tf_type *function);
 u64 tf_btf__member_alignment(const struct tf_member *member);
 const struct tf_type *tf_btf__import_type(struct tf_debuginfo *info, const struct tf_type *type);
-const struct tf_type *tf_btf__struct_named(struct tf_debuginfo *info, const struct tf_function *user,
-					   const char *name);
+const struct tf_type *tf_btf__struct_named(struct tf_debuginfo *info,
+					   const struct tf_function *user, const char *name);
 
 void tf_btf__spelling(const struct tf_member *member, const char **before, const char **after);
 bool tf_btf__has_alias(const struct tf_type *type, const char *name);

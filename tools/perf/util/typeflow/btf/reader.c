@@ -123,7 +123,8 @@ static bool has_btf(const struct tf_image *image)
 
 const struct tf_reader tf_reader_btf = {
 	.name = "btf",
-	.shortfall = "Types came from BTF; the debug package would add local and global variables, and source lines",
+	.shortfall =
+		"Types came from BTF; the debug package would add local and global variables, and source lines",
 	.builds_on_kernel = true,
 	.flattens_arrays = true,
 	.finds = has_btf,

@@ -21,9 +21,9 @@ static struct tf_spelling spell_function(struct speller *speller, const struct b
 
 	for (u32 i = 0; i < btf_vlen(entry) && speller->steps < TF_MAX_SPELLING_STEPS; i++) {
 		u32 id = btf_params(entry)[i].type;
-		struct tf_spelling parameter = id ? spell(speller, id) : (struct tf_spelling){ "...", "" };
+		struct tf_spelling p = id ? spell(speller, id) : (struct tf_spelling){ "...", "" };
 
-		list = tf_types__concat(types, list, i ? ", " : "", parameter.before, parameter.after);
+		list = tf_types__concat(types, list, i ? ", " : "", p.before, p.after);
 	}
 	result.after = tf_types__concat(types, "(", list, ")", result.after);
 	return result;
@@ -38,7 +38,7 @@ static struct tf_spelling spell_entry(struct speller *speller, u32 id)
 
 	switch (btf_kind(entry)) {
 	case BTF_KIND_TYPEDEF:
-		inner.before = tf_types__printable(&btf->types, tf_btf__string(btf, entry->name_off));
+		inner.before = tf_btf__printable(btf, entry->name_off);
 		return inner;
 	case BTF_KIND_CONST:
 	case BTF_KIND_VOLATILE:

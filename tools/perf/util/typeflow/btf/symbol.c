@@ -103,13 +103,13 @@ enum tf_coverage tf_btf__read_function(struct tf_debuginfo *info, u64 address,
 }
 
 const struct tf_signature *tf_btf__callee(struct tf_debuginfo *info,
-					  const struct tf_function *caller __maybe_unused, u64 target)
+					  const struct tf_function *caller __maybe_unused,
+					  u64 target)
 {
 	struct tf_btf *btf = tf_btf__of(info);
 	const struct tf_symbol *symbol = tf_image__symbol(btf->image, target);
-	struct routine *routine = symbol && symbol->address == target ? routine_of(btf, symbol) : NULL;
 
-	return routine ? &routine->signature : NULL;
+	return symbol && symbol->address == target ? &routine_of(btf, symbol)->signature : NULL;
 }
 
 size_t tf_btf__siblings(struct tf_debuginfo *info, const struct tf_function *function,
@@ -171,7 +171,7 @@ static const struct tf_type *type_of(struct tf_btf *btf, const struct tf_symbol 
 	type = tf_btf__type(btf, tf_btf__named(btf, BTF_KIND_STRUCT, symbol->name, length));
 	if (type && type->size == symbol->size)
 		return type;
-	return symbol->size && symbol->size <= sizeof(u64) ? tf_btf__untyped(btf, symbol->size) : NULL;
+	return symbol->size - 1 < sizeof(u64) ? tf_btf__untyped(btf, symbol->size) : NULL;
 }
 
 const struct tf_global *tf_btf__global(struct tf_debuginfo *info,

@@ -23,9 +23,9 @@ u32 tf_btf__named(const struct tf_btf *btf, u32 kind, const char *name, size_t l
 /* Since the version that tags kfuncs, pahole leaves out functions whose namesakes disagree. */
 static bool has_checked_namesakes(const struct tf_btf *btf)
 {
-	static const char tag[] = "bpf_kfunc";
+	u64 key = name_key(BTF_KIND_DECL_TAG, "bpf_kfunc", strlen("bpf_kfunc"));
 
-	return tf_table__get(&(btf->kernel ?: btf)->named, name_key(BTF_KIND_DECL_TAG, tag, strlen(tag)));
+	return tf_table__get(&(btf->kernel ?: btf)->named, key);
 }
 
 u32 tf_btf__of_symbol(const struct tf_btf *btf, u32 kind, const struct tf_symbol *symbol)
@@ -72,8 +72,8 @@ void tf_btf__index(struct tf_btf *btf)
 		if (!entry->name_off)
 			continue;
 		index_name(btf, id, entry);
-		if (btf_is_typedef(entry) && entry->type && !tf_btf__entry(btf, entry->type)->name_off &&
-		    !tf_table__get(&btf->aliases, entry->type))
+		if (btf_is_typedef(entry) && !tf_table__get(&btf->aliases, entry->type) &&
+		    entry->type && !tf_btf__entry(btf, entry->type)->name_off)
 			tf_table__set(&btf->aliases, entry->type, id);
 	}
 }
@@ -83,7 +83,8 @@ static const char *name_of(const struct tf_btf *btf, u32 id)
 {
 	u32 alias = btf->kernel ? tf_table__get(&btf->kernel->aliases, id) : 0;
 
-	return tf_btf__string(btf, tf_btf__entry(btf, alias ?: tf_table__get(&btf->aliases, id) ?: id)->name_off);
+	alias = alias ?: tf_table__get(&btf->aliases, id);
+	return tf_btf__string(btf, tf_btf__entry(btf, alias ?: id)->name_off);
 }
 
 /* Whether a type nests within the budget, and so does not hold itself. */
@@ -124,8 +125,10 @@ static u64 identity_of(struct tf_btf *btf, u32 id, const struct btf_type *entry)
 	       tf_hash__mix(hash, id) : hash;
 }
 
-static bool describe(struct tf_btf *btf, u32 id, const struct btf_type *entry, struct tf_type *model)
+static bool describe(struct tf_btf *btf, u32 id, struct tf_type *model)
 {
+	const struct btf_type *entry = tf_btf__entry(btf, id);
+
 	*model = (struct tf_type){ .kind = TF_KIND_INTEGER, .size = entry->size };
 	switch (btf_kind(entry)) {
 	case BTF_KIND_INT:
@@ -169,9 +172,10 @@ static u32 complete(const struct tf_btf *btf, u32 id)
 			     strlen(name)) ?: id;
 }
 
-static const struct tf_type *load(struct tf_btf *btf, u32 id, int depth)
+static const struct tf_type *load(struct tf_btf *btf, u32 named, int depth)
 {
-	const struct btf_type *entry = tf_btf__entry(btf, id = complete(btf, tf_btf__peel(btf, id)));
+	u32 id = complete(btf, tf_btf__peel(btf, named));
+	const struct btf_type *entry = tf_btf__entry(btf, id);
 	const struct tf_type *known = tf_table__pointer(&btf->loaded, id);
 	struct tf_type_node *node = NULL;
 	struct tf_type model;
@@ -179,8 +183,8 @@ static const struct tf_type *load(struct tf_btf *btf, u32 id, int depth)
 	if (known || !id)
 		return known;
 	if (depth > TF_MAX_DECLARATORS || height_of(btf, id, 0) == HEIGHT_BUSY) {
-		tf_log__warn(btf->log, TF_WARN_DAMAGED, "its BTF is damaged: a type holds itself; %s",
-			     "reinstall the file, or install its debug package");
+		tf_log__warn(btf->log, TF_WARN_DAMAGED, "its BTF is damaged: %s",
+			     "a type holds itself; reinstall the file, or install its debug package");
 		return NULL;
 	}
 
@@ -189,7 +193,7 @@ static const struct tf_type *load(struct tf_btf *btf, u32 id, int depth)
 	} else if (btf_is_array(entry)) {
 		node = tf_types__array(&btf->types, load(btf, btf_array(entry)->type, depth + 1),
 				       btf_array(entry)->nelems, /*vector=*/false);
-	} else if (describe(btf, id, entry, &model)) {
+	} else if (describe(btf, id, &model)) {
 		node = tf_types__intern(&btf->types, identity_of(btf, id, entry), &model);
 		if (!tf_type__btf_id(&node->type))
 			container_of(node, struct tf_btf_type, node)->id = id;
@@ -241,7 +245,7 @@ static bool fill_member(struct tf_btf *btf, const struct btf_type *owner, struct
 	if (!type || bit / 8 > owner->size)
 		return false;
 	if (entry->name_off)
-		member->name = tf_types__printable(&btf->types, tf_btf__string(btf, entry->name_off));
+		member->name = tf_btf__printable(btf, entry->name_off);
 	member->offset = bit / 8;
 	member->size = type->size;
 	if (btf_member_bitfield_size(owner, member->index))
@@ -264,8 +268,7 @@ struct tf_member *tf_btf__members(const struct tf_type *type, u32 *count)
 		if (btf_is_composite(entry)) {
 			*count += fill_member(btf, entry, member);
 		} else if (btf_params(entry)[i].type) {
-			member->name = tf_types__printable(&btf->types,
-					tf_btf__string(btf, btf_params(entry)[i].name_off));
+			member->name = tf_btf__printable(btf, btf_params(entry)[i].name_off);
 			++*count;
 		}
 	}

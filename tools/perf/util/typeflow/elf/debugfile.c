@@ -17,7 +17,7 @@ struct link {
 };
 
 /* libdw would unpack every section that it is shown, read or not. */
-static bool prepare_section(struct tf_image *image, struct tf_file *file, struct tf_section *section)
+static bool prepare(struct tf_image *image, struct tf_file *file, struct tf_section *section)
 {
 	static const char * const unread[] = { "aranges", "mac", "names", "pub", "gnu_pub" };
 	const char *name;
@@ -33,14 +33,14 @@ static bool prepare_section(struct tf_image *image, struct tf_file *file, struct
 		}
 	}
 	/* Most reports never come to these two. */
-	if ((section->flags & SHF_COMPRESSED) && (!strcmp(name, "line") || !strcmp(name, "frame")) &&
-	    !tf_section__make_room(section) && section->packed.at)
+	if ((!strcmp(name, "line") || !strcmp(name, "frame")) &&
+	    (section->flags & SHF_COMPRESSED) && !tf_section__make_room(section) && section->packed.at)
 		return true;
 	return tf_image__contents(image, file, section);
 }
 
 /* After a failure the section is still packed, for tf_image__contents() to explain. */
-static void *unpack_section(void *section)
+static void *unpack(void *section)
 {
 	tf_section__unpack(section);
 	return NULL;
@@ -55,12 +55,12 @@ static Dwarf *begin_dwarf(struct tf_image *image, struct tf_file *file, bool use
 	Dwarf *dwarf;
 
 	use_thread = use_thread && info && (info->flags & SHF_COMPRESSED) &&
-		     !tf_section__make_room(info) && !tf_thread__start(&thread, unpack_section, info);
+		     !tf_section__make_room(info) && !tf_thread__start(&thread, unpack, info);
 	tf_file__for_each_section(file, section)
-		sound = sound && (section == info || prepare_section(image, file, section));
+		sound = sound && (section == info || prepare(image, file, section));
 	if (use_thread)
 		pthread_join(thread, NULL);
-	if (!sound || (info && !prepare_section(image, file, info)))
+	if (!sound || (info && !prepare(image, file, info)))
 		return NULL;
 
 	tf_file__drop_pages(file);

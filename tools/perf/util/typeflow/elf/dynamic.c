@@ -85,7 +85,7 @@ void tf_image__load_relocations(struct tf_image *image)
 			read_relr(image, section);
 	}
 	if (index->count == TF_MAX_RELOCATIONS)
-		tf_log__warn(image->log, TF_WARN_LIMIT, "more than %d relocations; check that the file is sound",
+		tf_log__warn(image->log, TF_WARN_LIMIT, "it has over %d relocations; is it sound?",
 			     TF_MAX_RELOCATIONS);
 	tf_sort_by_address(index->entries, index->count, sizeof(*index->entries));
 }

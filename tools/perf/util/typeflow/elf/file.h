@@ -33,7 +33,7 @@ struct tf_section {
 struct tf_file {
 	char *path;
 	Elf *elf;
-	struct mutex lock;		/* for what is unpacked when threads already share the file */
+	struct mutex lock;		/* for unpacking once threads share the file */
 	GElf_Ehdr header;
 	struct tf_section *sections;	/* by their indices */
 	size_t nr_sections;

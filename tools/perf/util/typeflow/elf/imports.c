@@ -16,10 +16,10 @@ struct tf_import {
 
 const char *tf_image__unversioned(struct tf_image *image, const char *name)
 {
-	const char *version = strchr(name, '@');
+	size_t length = strcspn(name, "@");
 
-	return version ? memcpy(tf_arena__alloc(&image->arena, version - name + 1), name, version - name) :
-			 name;
+	return name[length] ? memcpy(tf_arena__alloc(&image->arena, length + 1), name, length) :
+			      name;
 }
 
 static void add_imports(struct tf_image *image, struct tf_symtab table)

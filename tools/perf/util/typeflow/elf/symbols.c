@@ -268,8 +268,8 @@ const struct tf_symbol *tf_image__next_alias(struct tf_image *image, const struc
 
 bool tf_image__has_namesakes(struct tf_image *image, const char *name)
 {
-	const struct tf_symbol_entry *entry = tf_table__pointer(&tf_image__load_names(image)->by_name,
-								tf_hash__string(name));
+	const struct tf_symbol_entry *entry =
+		tf_table__pointer(&tf_image__load_names(image)->by_name, tf_hash__string(name));
 
 	return entry && entry->has_namesakes;
 }

@@ -20,7 +20,7 @@ struct table {
 	const char *section;	/* its name in a module, and often in vmlinux */
 	const char *start;	/* the symbols around it, where vmlinux has it in another section */
 	const char *end;
-	const struct tf_entry_layout *layouts;	/* the likeliest first; NULL for the architecture's */
+	const struct tf_entry_layout *layouts;	/* the likeliest first; NULL: the arch's */
 	enum tf_site_kind kind;
 	bool absolute;		/* an entry starts with the site's address, and not its distance */
 };

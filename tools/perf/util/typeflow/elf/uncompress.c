@@ -80,7 +80,8 @@ int tf_section__make_room(struct tf_section *section)
 		return 0;
 
 	if (!section->bytes || section->size < sizeof(Elf64_Chdr) ||
-	    !gelf_getchdr(section->scn, &header) || header.ch_size / TF_MAX_COMPRESSION > section->size)
+	    !gelf_getchdr(section->scn, &header) ||
+	    header.ch_size / TF_MAX_COMPRESSION > section->size)
 		return -EINVAL;
 
 	if (header.ch_type >= ARRAY_SIZE(unpackers) || !unpackers[header.ch_type]) {
@@ -90,7 +91,8 @@ int tf_section__make_room(struct tf_section *section)
 	/* Pages cost nothing until they are filled, and small ones then cost ten times as much. */
 	room = tf_allocated(calloc(1, header.ch_size + 1));
 	if (header.ch_size > 2 * HUGE_PAGE)
-		madvise(room + -(uintptr_t)room % HUGE_PAGE, header.ch_size - HUGE_PAGE, MADV_HUGEPAGE);
+		madvise(room + -(uintptr_t)room % HUGE_PAGE, header.ch_size - HUGE_PAGE,
+			MADV_HUGEPAGE);
 
 	section->packed = tf_cursor(section->bytes, section->size);
 	tf_section__replace(section, room, header.ch_size);
