@@ -256,9 +256,8 @@ static int set_up_record(struct evlist *evlist, struct record_opts *opts, bool h
 	if (!quiet)
 		fprintf(stderr, "[ perf data-type: %s%s%s, with registers and %s, in %s%s ]\n",
 			event, hardware ? " and memory events by " : "", hardware ?: "", chains,
-			no_kernel	 ? "user space" :
-			opts->all_kernel ? "the kernel" :
-					   "user space and the kernel",
+			no_kernel ? "user space" :
+			opts->all_kernel ? "the kernel" : "user space and the kernel",
 			no_kernel ?: "");
 	for (int i = 0; i < preset.argc; i++)
 		pr_debug("%s%c", preset.argv[i], i + 1 < preset.argc ? ' ' : '\n');
@@ -276,8 +275,7 @@ static int data_type__record(int argc, const char **argv)
 	struct option *options = tf_allocated(calloc(count + 1, sizeof(*options)));
 	int err;
 
-	options[0] = (struct option)OPT_BOOLEAN(
-		0, "memory", &for_memory, "Record memory by type: a sample for each new page");
+	options[0] = (struct option)OPT_BOOLEAN(0, "memory", &for_memory, "Record memory by type");
 	copy_options(options, 1, record_options);
 	record_variant = (struct record_variant){ options, usage, set_up_record };
 
@@ -444,10 +442,8 @@ static void say_structures(struct summary *summary, const struct type_sharing *s
 				working_set__size(&diagnosis->working_set, arena) :
 				"-",
 			*waits ? waits : "-",
-			allocating.count		    ? allocating.lines->text :
-			diagnosis->percent < SEARCH_PERCENT ? "(report the type)" :
-							      "-",
-			NULL);
+			allocating.count ? allocating.lines->text :
+			diagnosis->percent < SEARCH_PERCENT ? "(report the type)" : "-", NULL);
 	}
 	say_table(summary);
 }
@@ -488,9 +484,9 @@ static void say_memory(struct summary *summary, struct evsel *measure)
 
 	add_row(summary, NULL, "Share", "Memory", "Type", "Most of it is", NULL);
 	for (row = rows; row != rows + min_t(size_t, count, MOST_ROWS); row++) {
-		const char *place = source_line__at(row->largest->flow, row->largest->call.call,
-						    NULL, arena)
-					    .place;
+		const struct sampled_allocation *most = row->largest;
+		const char *place = source_line__at(most->flow, most->call.call, NULL, arena).place;
+		const char *how = most->kind == ALLOCATION_TOUCHES ? "first touched" : "allocated";
 		double percent = percent_of(row->period, measure__total(measure).raw_period);
 
 		if (percent < LEAST_PERCENT)
@@ -498,14 +494,8 @@ static void say_memory(struct summary *summary, struct evsel *measure)
 		scnprintf_bytes(bytes, sizeof(bytes),
 				row->period * evsel__bytes_per_period(measure));
 		add_row(summary, NULL, view_text(arena, "%.1f%%", percent), bytes,
-			type_title(arena, row->largest->name),
-			!*place ? "-" :
-				  view_text(arena, "%s at %s",
-					    row->largest->kind == ALLOCATION_TOUCHES ?
-						    "first touched" :
-						    "allocated",
-					    place),
-			NULL);
+			type_title(arena, most->name),
+			*place ? view_text(arena, "%s at %s", how, place) : "-", NULL);
 	}
 	say_table(summary);
 }

@@ -130,8 +130,7 @@ static void add_finding(struct type_sharing *sharing, struct word_pair *pair)
 		finding->nr_hitm += pair->words[i]->nr_hitm;
 	}
 	finding->negligible = weight_of(pair, 0).percent +
-				      (nr_words - 1) * weight_of(pair, 1).percent <
-			      SHARING_LEAST_PERCENT;
+			      (nr_words - 1) * weight_of(pair, 1).percent < SHARING_LEAST_PERCENT;
 }
 
 static int by_falling_cost(const void *left, const void *right)

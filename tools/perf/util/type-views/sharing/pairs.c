@@ -315,9 +315,8 @@ static void survey_line(struct pass *pass, struct access *line, u32 count)
 		nr_first += line[i].sample->accessor == line->sample->accessor;
 	}
 	for (u32 i = count; i--;)
-		line[i].after = i + 1 == count		? NONE :
-				line[i + 1].before == i ? i + 1 :
-							  line[i + 1].after;
+		line[i].after = i + 1 == count ? NONE :
+				line[i + 1].before == i ? i + 1 : line[i + 1].after;
 
 	/* Samples can come in bursts, so less will do for atomics, which expect company. */
 	pass->is_mixed = 4 * nr_changes >= min(nr_first, nr_samples - nr_first) ||

@@ -53,11 +53,9 @@ static bool holds_within(const struct tf_type *outer, u64 offset, const struct t
 
 	for (u32 i = 0; i < count && !holds; i++) {
 		u64 within = offset - members[i].offset;
-		const struct tf_type *type = within < members[i].size ?
-						     member_aggregate(&members[i]) :
-						     NULL;
+		const struct tf_type *type = member_aggregate(&members[i]);
 
-		holds = type && type->size && (*budget)-- > 0 &&
+		holds = within < members[i].size && type && type->size && (*budget)-- > 0 &&
 			holds_within(type, within % type->size, inner, budget);
 	}
 	return holds;
@@ -89,8 +87,8 @@ static void note_holders(const struct word_finder *finder, const struct tf_type 
 
 		if (!lineage)
 			continue;
-		lineage->has_holders |= lineage->holder && tf_type__identity(lineage->holder) !=
-								   tf_type__identity(type);
+		lineage->has_holders |= lineage->holder &&
+			tf_type__identity(lineage->holder) != tf_type__identity(type);
 		lineage->holder = type;
 	}
 }
