@@ -60,7 +60,8 @@ def measure(perf: Path, folder: Path, pairs: int) -> str:
         step(before, "fetch")
     step(before, "build")
     step(before, "load", perf, *RECORD, "-o", data, "--")
-    advice = subprocess.run([perf, "report", "-i", data, "--type-advice", "--type-patch=../advice.patch"],
+    advice = subprocess.run([perf, "report", "-i", data, "--type-advice",
+                             "--type-patch=../advice.patch"],
                             cwd=before, text=True, check=True, capture_output=True).stdout
     (folder / "advice.txt").write_text(advice)
 

@@ -35,7 +35,7 @@ def labelled(label):
     sys.exit(f"no access has the label {label}")
 
 
-def spread(label, count=2000, kib=0, pitch=16, ordered=0, pid=PID, others=0, value=None, weight=None):
+def spread(label, count=2000, kib=0, pitch=16, ordered=0, pid=PID, others=0, value=None, weight=0):
     access, function = labelled(label)
     after = binary.after(access)
     text = next(each.text for each in binary.instructions if each.address == access)
@@ -59,5 +59,6 @@ def spread(label, count=2000, kib=0, pitch=16, ordered=0, pid=PID, others=0, val
 samples = []
 for argument in sys.argv[3:]:
     name, *pairs = argument.split(",")
-    samples += spread(name, **{key: int(number, 0) for key, number in (pair.split("=") for pair in pairs)})
+    keys = dict(pair.split("=") for pair in pairs)
+    samples += spread(name, **{key: int(number, 0) for key, number in keys.items()})
 write(Path("perf.data"), samples, ["precise" if samples[0].weight else "cpu-clock"])

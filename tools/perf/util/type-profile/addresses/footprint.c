@@ -30,13 +30,16 @@ static u64 address_in_next(const struct tf_answer *answer, u64 next)
 	       tf_type__identity(type) == tf_type__identity(link->owner) ? next + link->offset : 0;
 }
 
-static bool read_value(const struct type_sample *sample, const struct tf_operation *load, u64 *value)
+static bool read_value(const struct type_sample *sample, const struct tf_operation *load,
+		       u64 *value)
 {
 	const struct type_site *site = sample->sampled;
+	struct tf_address_expr expr = { .index = UINT8_MAX, .flags = TF_ADDRESS_VALID };
 
-	return load && load->has_value && site->stepped_back && site->sampled_ip - site->ip == load->length &&
-	       type_sample__evaluate(sample, &(struct tf_address_expr){
-			.base = load->value, .index = UINT8_MAX, .flags = TF_ADDRESS_VALID }, value);
+	if (!load || !load->has_value || site->sampled_ip - site->ip != load->length)
+		return false;
+	expr.base = load->value;
+	return type_sample__evaluate(sample, &expr, value);
 }
 
 static void add_sample(struct type_sample *sample)
@@ -44,14 +47,14 @@ static void add_sample(struct type_sample *sample)
 	struct sampler *sampler = type_data(sample->profile, &type_footprints);
 	struct footprint *footprint = type_data(sample->site, &type_footprints);
 	const struct type_site *sampled = sample->sampled;
+	struct tf_query query = { sampled->answer.instruction + sampled->sampled_ip - sampled->ip,
+				  sampled->stepped_back };
 	u64 place = type_sample__address(sample), value, count;
 
 	if (!sample->site->type)
 		return;
 	if (!footprint->operation && sampled->flow)
-		footprint->operation = typeflow__operation(sampled->flow, (struct tf_query){
-			sampled->answer.instruction + sampled->sampled_ip - sampled->ip, sampled->stepped_back,
-		}, &sampled->answer);
+		footprint->operation = typeflow__operation(sampled->flow, query, &sampled->answer);
 	if (read_value(sample, footprint->operation, &value)) {
 		footprint->nr_values++;
 		footprint->magnitude |= (s64)value < 0 ? ~value : value;

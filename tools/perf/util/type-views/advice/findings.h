@@ -147,7 +147,8 @@ const char *advice_finding__headline(const struct advice_finding *finding, struc
 void advice_report__fprintf(const struct advice_report *report, FILE *out, struct tf_arena *arena);
 
 /* The details of each change of layout. */
-void advice_report__fprintf_types(const struct advice_report *report, FILE *out, struct tf_arena *arena);
+void advice_report__fprintf_types(const struct advice_report *report, FILE *out,
+				  struct tf_arena *arena);
 
 /* Whether it has details to show. */
 static inline bool type_advice__is_shown(const struct type_advice *advice, bool named)

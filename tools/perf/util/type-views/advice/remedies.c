@@ -27,15 +27,20 @@ static u32 work_of(struct tf_work work)
 	return work.instructions + UNSEEN_WORK * (work.calls + work.loops);
 }
 
+#define is_indirect(pattern) ((pattern)->kind == TF_PATTERN_INDIRECT)
+#define is_short(stall) type_pattern__is_short_stream((stall)->pattern)
+#define last_of(path) ((path)->members[(path)->depth - 1])
+#define line_size(stall) ((stall)->site->dso->profile->cacheline_size)
+
 /* A short stream waits for its first element, so what counts is how that is found. */
 static const struct tf_pattern *pattern_of(const struct stall *stall)
 {
-	return type_pattern__is_short_stream(stall->pattern) ? &stall->pattern->start : &stall->pattern->own;
+	return is_short(stall) ? &stall->pattern->start : &stall->pattern->own;
 }
 
-static bool has_independent_rounds(const struct tf_pattern *pattern)
+static bool is_independent(const struct tf_pattern *pattern)
 {
-	return (pattern->kind == TF_PATTERN_INDIRECT || pattern->kind == TF_PATTERN_RANDOM) && pattern->loop;
+	return pattern->loop && (is_indirect(pattern) || pattern->kind == TF_PATTERN_RANDOM);
 }
 
 /* A path around the short stream itself is no round that waits. */
@@ -43,12 +48,13 @@ static u32 round_work(const struct stall *stall)
 {
 	const struct tf_pattern *pattern = pattern_of(stall);
 
-	return work_of(pattern->round) + (type_pattern__is_short_stream(stall->pattern) && !pattern->round.loops ? UNSEEN_WORK : 0);
+	return work_of(pattern->round) +
+	       (is_short(stall) && !pattern->round.loops ? UNSEEN_WORK : 0);
 }
 
 static bool overlaps(const struct stall *stall)
 {
-	return has_independent_rounds(pattern_of(stall)) && !tf_pattern__is_short(pattern_of(stall)) &&
+	return is_independent(pattern_of(stall)) && !tf_pattern__is_short(pattern_of(stall)) &&
 	       round_work(stall) < LONG_ROUND;
 }
 
@@ -67,14 +73,16 @@ static bool is_in_helper(const struct stall *stall)
 static bool compares_key(const struct stall *stall)
 {
 	const struct tf_path *path = stall->site->answer.path;
-	const struct tf_type *key = path->depth ? tf_member__type(path->members[path->depth - 1]) : NULL;
+	const struct tf_type *key = path->depth ? tf_member__type(last_of(path)) : NULL;
 
-	return stall->operation->compares && !is_in_helper(stall) && key && key->kind == TF_KIND_INTEGER;
+	return stall->operation->compares && !is_in_helper(stall) && key &&
+	       key->kind == TF_KIND_INTEGER;
 }
 
 static bool is_scan(const struct stall *stall)
 {
-	return !is_in_helper(stall) && type_pattern__scans(stall->pattern, stall->site->answer.type->size);
+	return !is_in_helper(stall) &&
+	       type_pattern__scans(stall->pattern, stall->site->answer.type->size);
 }
 
 #define waiting_line(change) type_site__line((change)->stall->site, (change)->arena)
@@ -83,13 +91,15 @@ static bool is_scan(const struct stall *stall)
 static const char *change_code(struct change *change, struct typeflow *flow, u64 address)
 {
 	const struct tf_symbol *symbol = tf_image__symbol(typeflow__image(flow), address);
-	char *name = symbol ? dso__demangle_sym(NULL, /*kmodule=*/0, symbol->name) : NULL;
-	struct source_line line = source_line__at(flow, address, name ?: symbol ? symbol->name : NULL, change->arena);
+	const char *raw = symbol ? symbol->name : NULL;
+	char *name = raw ? dso__demangle_sym(NULL, /*kmodule=*/0, raw) : NULL;
+	struct source_line line = source_line__at(flow, address, name ?: raw, change->arena);
 
 	free(name);
 	change->source = line.place;
 	return view_text(change->arena, "%s in %s()",
-			 *line.place ? line.place : view_text(change->arena, "%#" PRIx64, address), line.function);
+			 *line.place ? line.place : view_text(change->arena, "%#" PRIx64, address),
+			 line.function);
 }
 
 /* Likewise.  Return: " (f.h:12)", or "". */
@@ -110,7 +120,8 @@ static const char *change_allocation(struct change *change)
 	if (!lines.count)
 		return "";
 	change->source = lines.lines->place;
-	return view_text(change->arena, " (allocated at %s)", source_lines__text(&lines, 2, change->arena));
+	return view_text(change->arena, " (allocated at %s)",
+			 source_lines__text(&lines, 2, change->arena));
 }
 
 static bool offer(struct change *change, double gain, const char *text)
@@ -147,51 +158,58 @@ static const struct tf_answer *find_enqueue(const struct tf_pattern *pattern)
 	if (!load || !load->via || (!load->via->type && !load->via->variable))
 		return NULL;
 	for (const struct tf_answer *store = answers; store != answers + count; store++) {
-		if ((store->flags & TF_ANSWER_STORE) && store->via == load->via && store->type == load->type &&
-		    store->stride && store->loop_depth >= load->loop_depth &&
-		    keeps_to_one_array(pattern->flow, load) && keeps_to_one_array(pattern->flow, store))
+		if ((store->flags & TF_ANSWER_STORE) && store->via == load->via &&
+		    store->type == load->type && store->stride &&
+		    store->loop_depth >= load->loop_depth &&
+		    keeps_to_one_array(pattern->flow, load) &&
+		    keeps_to_one_array(pattern->flow, store))
 			return store;
 	}
 	return NULL;
 }
 
-static bool prefetch_in_loop(struct change *change, const struct tf_pattern *pattern, const char *what)
+static bool prefetch_in_loop(struct change *change, const struct tf_pattern *pattern,
+			     const char *what)
 {
 	u32 ahead = min(MISS_WORK / round_work(change->stall) + 3, MOST_ROUNDS_AHEAD);
 	const char *loop = change_code(change, pattern->flow, pattern->instruction), *queue;
 	const struct tf_answer *store = find_enqueue(pattern);
 
 	if (!store)
-		return offer(change, pattern->kind == TF_PATTERN_INDIRECT && pattern->trips ? 0.5 : 0.25,
+		return offer(change, is_indirect(pattern) && pattern->trips ? 0.5 : 0.25,
 			     "in the loop at %s, %sprefetch %s, %u iterations early%s", loop,
-			     pattern->kind == TF_PATTERN_INDIRECT ? "" : "compute the index ahead and ", what,
+			     is_indirect(pattern) ? "" : "compute the index ahead and ", what,
 			     pattern->trips ? min(ahead, pattern->trips / 2) : ahead,
-			     pattern->trips ? "" : " (if it runs for many more than that, which no sample shows)");
+			     pattern->trips ? "" : " (if it runs for many more than that)");
 
 	/* What is far ahead in a short queue has not been put there yet. */
 	queue = tf_via__name(store->via, change->arena);
-	return offer(change, 0.5, "at %s, where an entry is added to %s, prefetch %s for it (if that queue grows long: %u entries ahead, in the loop that reads it)",
-		     change_code(change, pattern->flow, store->instruction), queue, what, ahead);
+	return offer(change, 0.5,
+		"at %s, where an entry is added to %s, prefetch %s for it (if that queue grows long: %u entries ahead, in the loop that reads it)",
+		change_code(change, pattern->flow, store->instruction), queue, what, ahead);
 }
 
-static bool prefetch(struct change *change)
+static bool fetch_early(struct change *change)
 {
 	const struct stall *stall = change->stall;
 	const struct tf_pattern *pattern = pattern_of(stall);
 	const char *what;
 
-	if (!(stall->site->answer.flags & TF_ANSWER_LOAD) || stall__why_no_prefetch(stall, change->arena))
+	if (!(stall->site->answer.flags & TF_ANSWER_LOAD) ||
+	    stall__why_no_prefetch(stall, change->arena))
 		return false;
-	what = view_text(change->arena, "the %s%s that %s will read", type_pattern__is_short_stream(stall->pattern) ? "first " : "",
-			 stall->site->type->title, waiting_line(change));
+	what = view_text(change->arena, "the %s%s that %s will read",
+			 is_short(stall) ? "first " : "", stall->site->type->title,
+			 waiting_line(change));
 
-	if (has_independent_rounds(pattern) &&
-	    (pattern->kind == TF_PATTERN_INDIRECT || (stall->site->answer.stride && pattern->trips)))
+	if (is_independent(pattern) &&
+	    (is_indirect(pattern) || (stall->site->answer.stride && pattern->trips)))
 		return prefetch_in_loop(change, pattern, what);
-	/* A CPU reaches the load of a list's next node by itself, but not past the choice of a child. */
+	/* A CPU reaches a list's next node by itself, but not the child that is yet to be chosen. */
 	return is_linked(&stall->pattern->own) &&
 	       work_of(pattern->round) >= (pattern->branches ? LONG_ROUND : MISS_WORK / 2) &&
-	       offer(change, 0.35, "at the top of the loop at %s, prefetch %s: one of them is %s next",
+	       offer(change, 0.35,
+		     "at the top of the loop at %s, prefetch %s: one of them is %s next",
 		     change_code(change, pattern->flow, pattern->instruction),
 		     pattern->branches ? "the node's children" : "the nodes that follow", what);
 }
@@ -204,13 +222,13 @@ const char *stall__why_no_prefetch(const struct stall *stall, struct tf_arena *a
 		return "its function prefetches already";
 	if (overlaps(stall))
 		return "the loop's rounds can be so short that the CPU overlaps their misses by itself";
-	if (has_independent_rounds(pattern) && tf_pattern__is_short(pattern))
+	if (is_independent(pattern) && tf_pattern__is_short(pattern))
 		return view_text(arena, "a loop of about %u round%s is too short to prefetch in",
 				 pattern->trips, plural(pattern->trips));
 	return NULL;
 }
 
-/* The member that points straight at the object whose first touch stalls, in another type; or NULL. */
+/* The member of another type that points straight at the object that is first touched, or NULL. */
 static const struct tf_member *pointer_to(const struct stall *stall)
 {
 	const struct tf_answer *answer = &stall->site->answer;
@@ -218,10 +236,11 @@ static const struct tf_member *pointer_to(const struct stall *stall)
 	const struct tf_member *member;
 	const struct tf_type *type;
 
-	if (!via || !via->type || !via->direct || !via->path->depth || !stall->pattern->first_touch ||
+	if (!via || !via->type || !via->direct || !via->path->depth ||
+	    !stall->pattern->first_touch ||
 	    tf_type__identity(via->type) == stall->site->type->identity)
 		return NULL;
-	member = via->path->members[via->path->depth - 1];
+	member = last_of(via->path);
 	type = tf_member__type(member);
 	if (!type || type->kind != TF_KIND_POINTER)
 		return member;
@@ -236,7 +255,8 @@ static bool cache_key(struct change *change)
 	const struct tf_member *pointer = pointer_to(stall);
 	const struct type_site *site;
 
-	if (!pointer || !compares_key(stall) || !pattern_of(stall)->loop || (answer->flags & TF_ANSWER_FLOATING))
+	if (!pointer || !compares_key(stall) || !pattern_of(stall)->loop ||
+	    (answer->flags & TF_ANSWER_FLOATING))
 		return false;
 	/* A copy of what changes would have to be kept up. */
 	site_span__for_each(change->structure->diagnosis.sites, site) {
@@ -244,10 +264,11 @@ static bool cache_key(struct change *change)
 		    20 * site->count.nr_samples > stall->site->count.nr_samples)
 			return false;
 	}
-	return offer(change, 0.55, "keep a copy of `%s` next to `%s`%s, and compare that at %s before going to the %s",
-		     answer->path->text, answer->via->path->text,
-		     change_declaration(change, answer->via->type, pointer), waiting_line(change),
-		     stall->site->type->title);
+	return offer(change, 0.55,
+		"keep a copy of `%s` next to `%s`%s, and compare that at %s before going to the %s",
+		answer->path->text, answer->via->path->text,
+		change_declaration(change, answer->via->type, pointer), waiting_line(change),
+		stall->site->type->title);
 }
 
 /* Objects that other members lead to as well are not their owner's alone. */
@@ -257,7 +278,8 @@ static bool has_one_owner(const struct change *change)
 	u64 others = 0;
 
 	site_span__for_each(change->structure->diagnosis.sites, site) {
-		if (site->answer.via && site->answer.via->type && type_site__cmp_vias(site, waiting))
+		if (site->answer.via && site->answer.via->type &&
+		    type_site__cmp_vias(site, waiting))
 			others += site->count.period;
 	}
 	return 10 * others < change->structure->diagnosis.count.period;
@@ -268,26 +290,29 @@ static bool embed(struct change *change)
 	const struct stall *stall = change->stall;
 	const struct tf_answer *answer = &stall->site->answer;
 	const struct tf_member *pointer = pointer_to(stall);
-	bool is_array = type_pattern__is_short_stream(stall->pattern) || !tf_type__is_aggregate(answer->type);
+	bool is_array = is_short(stall) || !tf_type__is_aggregate(answer->type);
 	const char *name = stall->site->type->title, *place;
 	u32 count = 0;
-	const struct tf_member *members = tf_type__is_aggregate(answer->type) ? tf_type__members(answer->type, &count) : NULL;
+	const struct tf_member *members =
+		tf_type__is_aggregate(answer->type) ? tf_type__members(answer->type, &count) : NULL;
 
 	/* With a flexible array, it is larger than it seems. */
 	if (count && !members[count - 1].size && !is_array)
 		return false;
 	if (!pointer || overlaps(stall) || is_linked(&stall->pattern->own) ||
 	    pattern_of(stall)->kind < TF_PATTERN_STREAM ||
-	    answer->type->size > stall->site->dso->profile->cacheline_size ||
-	    (answer->stride && !type_pattern__is_short_stream(stall->pattern) && !is_in_helper(stall)) ||
+	    answer->type->size > line_size(stall) ||
+	    (answer->stride && !is_short(stall) && !is_in_helper(stall)) ||
 	    (!is_array && !has_one_owner(change)) || is_scan(stall))
 		return false;
 	place = change_declaration(change, answer->via->type, pointer);
 	if (is_array)
-		return offer(change, 0.35, "if the %s behind `%s`%s are few and not shared, keep them in the struct itself, and on the heap only when they do not fit",
-			     name, answer->via->path->text, place);
-	return offer(change, 0.5, "if each has a %s of its own, make `%s`%s that struct (%" PRIu64 " bytes) and not a pointer to it",
-		     name, answer->via->path->text, place, answer->type->size);
+		return offer(change, 0.35,
+			"if the %s behind `%s`%s are few and not shared, keep them in the struct itself, and on the heap only when they do not fit",
+			name, answer->via->path->text, place);
+	return offer(change, 0.5,
+		"if each has a %s of its own, make `%s`%s that struct (%d bytes) and not a pointer to it",
+		name, answer->via->path->text, place, (int)answer->type->size);
 }
 
 static bool pool(struct change *change)
@@ -295,15 +320,15 @@ static bool pool(struct change *change)
 	const struct stall *stall = change->stall;
 	const struct working_set *set = &change->structure->diagnosis.working_set;
 	const struct footprint *order = type_site__footprint(stall->site);
+	u64 turns = min(order->nr_ascents, order->nr_steps - order->nr_ascents);
 
 	if (!is_linked(&stall->pattern->own) || stall->site->answer.type->size > SMALL_NODE_BYTES ||
-	    set->spacing == SPACING_PACKED ||
-	    (set->line_bytes ? 2 * set->line_bytes > set->bytes : set->spacing != SPACING_STREWN))
+	    !set->line_bytes || 3 * set->line_bytes > set->bytes)
 		return false;
-	/* A walk in the order of the addresses becomes a stream.  Another only needs fewer pages. */
-	return offer(change, 5 * min(order->nr_ascents, order->nr_steps - order->nr_ascents) < order->nr_steps ? 0.5 : 0.15,
-		     "other data lies between these nodes%s: take them from large blocks that hold nothing else",
-		     change_allocation(change));
+	/* A walk in the order of the addresses becomes a stream; another only needs fewer pages. */
+	return offer(change, 5 * turns < order->nr_steps ? 0.5 : 0.15,
+		"other data lies between these nodes%s: take them from large blocks that hold nothing else",
+		change_allocation(change));
 }
 
 /* Whether @path leads through a library's container, or into one of its nodes, and no further. */
@@ -312,7 +337,7 @@ static bool is_generic(const struct tf_type *type, const struct tf_path *path)
 	return !tf_type__own_depth(type, path->members, path->depth);
 }
 
-static bool container(struct change *change)
+static bool flatten(struct change *change)
 {
 	const struct diagnosis *diagnosis = &change->structure->diagnosis;
 	const struct tf_pattern *pattern = &change->stall->pattern->own;
@@ -324,21 +349,27 @@ static bool container(struct change *change)
 	    is_generic(answer->type, answer->path)) {
 		if (via->type ? is_generic(via->type, via->path) : !via->variable)
 			return false;
-		return offer(change, 0.45, "%s%s has a node for each element: use a container that keeps them side by side (open addressing, a B-tree or a vector)",
-			     tf_via__name(via, change->arena), !via->type ? "" :
-			     change_declaration(change, via->type, via->path->members[via->path->depth - 1]));
+		return offer(change, 0.45,
+			"%s%s has a node for each element: use a container that keeps them side by side (open addressing, a B-tree or a vector)",
+			tf_via__name(via, change->arena),
+			via->type ? change_declaration(change, via->type, last_of(via->path)) : "");
 	}
-	if (!is_linked(pattern) || pattern->branches || !answer->path->depth || work_of(pattern->round) >= MISS_WORK / 2)
+	if (!is_linked(pattern) || pattern->branches || !answer->path->depth ||
+	    work_of(pattern->round) >= MISS_WORK / 2)
 		return false;
 
 	loop = change_code(change, pattern->flow, pattern->loop ?: pattern->instruction);
-	for (const struct stall *stall = diagnosis->stalls; stall != diagnosis->stalls + diagnosis->nr_stalls; stall++) {
+	for (size_t i = 0; i < diagnosis->nr_stalls; i++) {
+		const struct stall *stall = &diagnosis->stalls[i];
+
 		if (stall->pattern->own.loop == pattern->loop && compares_key(stall))
-			return offer(change, 0.3, "the loop around %s searches a chain node by node: give its hash table more buckets or, if it is a plain list, index it by `%s`",
-				     loop, stall->site->answer.path->text);
+			return offer(change, 0.3,
+				"the loop around %s searches a chain node by node: give its hash table more buckets or, if it is a plain list, index it by `%s`",
+				loop, stall->site->answer.path->text);
 	}
-	return offer(change, 0.18, "the loop around %s finds each node from the one before: if it searches, make the chain shorter (more buckets, or an index); else keep the nodes in an array",
-		     loop);
+	return offer(change, 0.18,
+		"the loop around %s finds each node from the one before: if it searches, make the chain shorter (more buckets, or an index); else keep the nodes in an array",
+		loop);
 }
 
 static bool huge_pages(struct change *change)
@@ -349,10 +380,11 @@ static bool huge_pages(struct change *change)
 	/* The kernel maps its own memory with them already. */
 	if (stall->working_set.bytes < MANY_PAGES_BYTES || dso__kernel(stall->site->dso->dso) ||
 	    !(pattern->kind == TF_PATTERN_CHASE || pattern->kind == TF_PATTERN_RANDOM ||
-	      (pattern->kind == TF_PATTERN_INDIRECT && !overlaps(stall))))
+	      (is_indirect(pattern) && !overlaps(stall))))
 		return false;
-	return offer(change, 0.2, "unless it has huge pages already, call madvise(MADV_HUGEPAGE) on the memory of %s%s; for all of malloc(), run with GLIBC_TUNABLES=glibc.malloc.hugetlb=1",
-		     data_structure__name(change->structure, change->arena), change_allocation(change));
+	return offer(change, 0.2,
+		"unless it has huge pages already, call madvise(MADV_HUGEPAGE) on the memory of %s%s; for all of malloc(), run with GLIBC_TUNABLES=glibc.malloc.hugetlb=1",
+		data_structure__name(change->structure, change->arena), change_allocation(change));
 }
 
 enum width { NOT_64_BITS, WIDE, UNSEEN, NARROW, NR_WIDTHS };
@@ -360,14 +392,17 @@ enum width { NOT_64_BITS, WIDE, UNSEEN, NARROW, NR_WIDTHS };
 /* Of the values that samples have loaded from @member, or from a scalar if that is NULL. */
 static enum width width_of(const struct change *change, const struct tf_member *member)
 {
-	const struct tf_type *type = member ? tf_member__type(member) : change->stall->site->answer.type;
+	const struct tf_type *type =
+		member ? tf_member__type(member) : change->stall->site->answer.type;
 	u64 nr_values = 0, magnitude = 0;
 	const struct type_site *site;
 
-	if (!type || type->kind != TF_KIND_INTEGER || type->size != sizeof(u64) || (member && member->bit_size))
+	if (!type || type->kind != TF_KIND_INTEGER || type->size != sizeof(u64) ||
+	    (member && member->bit_size))
 		return NOT_64_BITS;
 	site_span__for_each(change->structure->diagnosis.sites, site) {
-		if (member && (!site->answer.path->depth || site->answer.path->members[0] != member))
+		if (member &&
+		    (!site->answer.path->depth || site->answer.path->members[0] != member))
 			continue;
 		nr_values += type_site__footprint(site)->nr_values;
 		magnitude |= type_site__footprint(site)->magnitude;
@@ -379,28 +414,33 @@ static bool narrow(struct change *change)
 {
 	const struct tf_type *type = change->stall->site->answer.type;
 	u32 count = 0, counts[NR_WIDTHS] = {}, nr_narrowed;
-	const struct tf_member *members = type->kind == TF_KIND_STRUCT ? tf_type__members(type, &count) : NULL;
+	const struct tf_member *members =
+		type->kind == TF_KIND_STRUCT ? tf_type__members(type, &count) : NULL;
 	const char *names[NR_WIDTHS] = { "", "", "", "" };
 
 	if (!is_scan(change->stall))
 		return false;
 	if (width_of(change, NULL) == NARROW)
-		return offer(change, 0.25, "the values that %s was seen to read fit 32 bits: if all do, use that size for the array%s",
-			     waiting_line(change), change_allocation(change));
+		return offer(change, 0.25,
+			"the values that %s was seen to read fit 32 bits: if all do, use that size for the array%s",
+			waiting_line(change), change_allocation(change));
 
 	for (u32 i = 0; i < count; i++) {
 		enum width width = width_of(change, &members[i]);
 
 		counts[width]++;
-		names[width] = view_text(change->arena, "%s`%s`%s, ", names[width], members[i].name ?: "",
-					 width == UNSEEN ? " (no value was sampled)" : "");
+		names[width] =
+			view_text(change->arena, "%s`%s`%s, ", names[width], members[i].name ?: "",
+				  width == UNSEEN ? " (no value was sampled)" : "");
 	}
 	/* A member that no sample shows is taken to be like those that were seen. */
 	nr_narrowed = counts[NARROW] + (counts[WIDE] ? 0 : counts[UNSEEN]);
 	return 4 * nr_narrowed * sizeof(u32) >= type->size &&
-	       offer(change, 0.25, "use 32 bits for %s%sif their values always fit%s: about %" PRIu64 " bytes, not %" PRIu64,
-		     names[NARROW], counts[WIDE] ? "" : names[UNSEEN], change_declaration(change, type, NULL),
-		     type->size - nr_narrowed * sizeof(u32), type->size);
+	       offer(change, 0.25,
+		     "use 32 bits for %s%sif their values always fit%s: about %u bytes, not %u",
+		     names[NARROW], counts[WIDE] ? "" : names[UNSEEN],
+		     change_declaration(change, type, NULL), (u32)type->size - 4 * nr_narrowed,
+		     (u32)type->size);
 }
 
 /* A scan fetches every line of a small struct, in whichever order. */
@@ -409,7 +449,7 @@ static bool reorder(struct change *change)
 	const struct stall *stall = change->stall;
 
 	change->gain = 0.3;
-	return is_scan(stall) ? stall->site->answer.type->size > stall->site->dso->profile->cacheline_size :
+	return is_scan(stall) ? stall->site->answer.type->size > line_size(stall) :
 				!stall->pattern->first_touch;
 }
 
@@ -422,10 +462,11 @@ static bool shrink_or_split(struct change *change)
 bool change__init(struct change *change, enum advice_kind kind)
 {
 	static bool (*const remedies[ADVICE_NR_KINDS])(struct change *) = {
-		[ADVICE_REORDER] = reorder, [ADVICE_SHRINK] = shrink_or_split, [ADVICE_SPLIT] = shrink_or_split,
-		[ADVICE_PREFETCH] = prefetch, [ADVICE_POOL] = pool, [ADVICE_EMBED] = embed,
-		[ADVICE_CACHE_KEY] = cache_key, [ADVICE_HUGE_PAGES] = huge_pages, [ADVICE_NARROW] = narrow,
-		[ADVICE_CONTAINER] = container,
+		[ADVICE_REORDER] = reorder, [ADVICE_SHRINK] = shrink_or_split,
+		[ADVICE_SPLIT] = shrink_or_split, [ADVICE_PREFETCH] = fetch_early,
+		[ADVICE_POOL] = pool, [ADVICE_EMBED] = embed, [ADVICE_CACHE_KEY] = cache_key,
+		[ADVICE_HUGE_PAGES] = huge_pages, [ADVICE_NARROW] = narrow,
+		[ADVICE_CONTAINER] = flatten,
 	};
 
 	change->text = change->source = "";
@@ -442,13 +483,15 @@ bool change__init_per_thread(struct change *change, const struct sharing_finding
 	sampled_type__for_each_site(store->type, site) {
 		const struct tf_operation *operation = type_site__footprint(site)->operation;
 
-		if (site->answer.path != store->answer.path || (!store->answer.path->depth && type_site__cmp_vias(site, store)))
+		if (site->answer.path != store->answer.path ||
+		    (!store->answer.path->depth && type_site__cmp_vias(site, store)))
 			continue;
 		all += site->count.nr_samples;
 		adds += operation && operation->adds ? site->count.nr_samples : 0;
 	}
 	return 20 * adds > 19 * all &&
-	       offer(change, 0.9, "give each %s a `%s` of its own, in a cache line of its own, for %s to add to; sum them where it is read",
+	       offer(change, 0.9,
+		     "give each %s a `%s` of its own, in a cache line of its own, for %s to add to; sum them where it is read",
 		     dso__kernel(store->dso->dso) ? "CPU" : "thread", contention->sides[0].name,
 		     change_code(change, store->flow, store->answer.instruction));
 }

@@ -31,7 +31,7 @@ struct ranker {
 	struct data_structures structures;
 	struct candidate *candidates;
 	size_t nr_candidates;
-	struct tf_table told;		/* structures and types with a finding; sampled types with a withheld one */
+	struct tf_table told;		/* what has a finding, given or withheld */
 	struct tf_arena *arena;
 };
 
@@ -39,8 +39,9 @@ struct ranker {
 	for (struct candidate *candidate = (ranker)->candidates;	\
 	     candidate != (ranker)->candidates + (ranker)->nr_candidates; candidate++)
 
-#define add_line(ranker, list, ...) \
-	tf_arena__push((ranker)->arena, (list).lines, (list).count, view_text((ranker)->arena, __VA_ARGS__))
+#define add_line(ranker, list, ...)                                                                \
+	tf_arena__push((ranker)->arena, (list).lines, (list).count,                                \
+		       view_text((ranker)->arena, __VA_ARGS__))
 
 static bool moves_members(enum advice_kind kind)
 {
@@ -48,7 +49,8 @@ static bool moves_members(enum advice_kind kind)
 }
 
 /* Changes of one line are one step.  Return: false if it is too small, or one too many. */
-static bool add_step(struct advice_finding *finding, struct advice_step step, struct tf_arena *arena)
+static bool add_step(struct advice_finding *finding, struct advice_step step,
+		     struct tf_arena *arena)
 {
 	u32 at = 0;
 
@@ -75,9 +77,11 @@ static bool is_in_system_library(const struct type_site *site)
 }
 
 /* Has the layouts tried that the stall asks for, and the code searched for what fixes a type. */
-static void ask_for_layouts(struct ranker *ranker, const struct change *change, enum advice_kind kind)
+static void ask_for_layouts(struct ranker *ranker, const struct change *change,
+			    enum advice_kind kind)
 {
-	struct subject *subject = change->type ? subjects__find(&ranker->subjects, change->type) : NULL;
+	struct subject *subject =
+		change->type ? subjects__find(&ranker->subjects, change->type) : NULL;
 
 	if (subject && kind != ADVICE_CONTAINER)
 		subject->needs_search = true;
@@ -91,10 +95,12 @@ static void ask_for_layouts(struct ranker *ranker, const struct change *change, 
 static const char *describe(const struct data_structure *structure, struct tf_arena *arena)
 {
 	return view_text(arena, "%s (%.1f%%): %s", data_structure__name(structure, arena),
-			 structure->diagnosis.percent, diagnosis__text(&structure->diagnosis, arena));
+			 structure->diagnosis.percent,
+			 diagnosis__text(&structure->diagnosis, arena));
 }
 
-static void try_remedy(struct ranker *ranker, const struct data_structure *structure, enum advice_kind kind)
+static void try_remedy(struct ranker *ranker, const struct data_structure *structure,
+		       enum advice_kind kind)
 {
 	const struct diagnosis *diagnosis = &structure->diagnosis;
 	struct advice_finding finding = { .kind = kind, .structure = structure };
@@ -102,10 +108,12 @@ static void try_remedy(struct ranker *ranker, const struct data_structure *struc
 
 	for (size_t i = 0; i < min_t(size_t, diagnosis->nr_stalls, MOST_STALLS); i++) {
 		const struct stall *stall = &diagnosis->stalls[i];
-		struct change change = { .stall = stall, .structure = structure, .arena = ranker->arena };
+		struct change change = { stall, structure, .arena = ranker->arena };
 
-		if (!change__init(&change, kind) || (candidate.stalls && change.type != candidate.first.type) ||
-		    !add_step(&finding, (struct advice_step){ change.text, change.source, stall->percent },
+		if (!change__init(&change, kind) ||
+		    (candidate.stalls && change.type != candidate.first.type) ||
+		    !add_step(&finding,
+			      (struct advice_step){ change.text, change.source, stall->percent },
 			      ranker->arena))
 			continue;
 		if (!candidate.stalls)
@@ -122,8 +130,9 @@ static void try_remedy(struct ranker *ranker, const struct data_structure *struc
 	finding.evidence = describe(structure, ranker->arena);
 	if (is_in_system_library(finding.site))
 		finding.doubt = "the code is in a library of the system";
-	else if (!diagnosis->working_set.bytes && !diagnosis->count.nr_weighted && finding.percent < BLIND_PERCENT)
-		finding.doubt = "without data addresses (perf record --user-regs, or -I) it may stay in the cache";
+	else if (!diagnosis->working_set.bytes && !diagnosis->count.nr_weighted &&
+		 finding.percent < BLIND_PERCENT)
+		finding.doubt = "it may stay in the cache; record with --user-regs or -I to tell";
 	else
 		ask_for_layouts(ranker, &candidate.first, kind);
 	candidate.finding = tf_arena__dup(ranker->arena, &finding, sizeof(finding));
@@ -132,21 +141,25 @@ static void try_remedy(struct ranker *ranker, const struct data_structure *struc
 
 static void add_finding(struct ranker *ranker, const struct advice_finding *finding)
 {
-	tf_table__set(&ranker->told, (uintptr_t)finding->structure ?: (uintptr_t)finding->type, true);
-	tf_arena__push(ranker->arena, ranker->report->findings, ranker->report->nr_findings, finding);
+	tf_table__set(&ranker->told, (uintptr_t)finding->structure ?: (uintptr_t)finding->type,
+		      true);
+	tf_arena__push(ranker->arena, ranker->report->findings, ranker->report->nr_findings,
+		       finding);
 }
 
-/* A move of members takes the place of the candidate that asked for it, and saves no more than that waits. */
+/* A move of members takes the place of the candidate that asked for it, and is bounded by that. */
 static void add_layout_finding(struct ranker *ranker, struct advice_finding *finding)
 {
 	for_each_candidate(ranker, candidate) {
 		const struct advice_finding *asked = candidate->finding;
 
 		tf_answer__for_each_nesting(&asked->site->answer, nesting) {
-			if (nesting.type != finding->type || asked->kind != finding->kind || asked->advice)
+			if (nesting.type != finding->type || asked->kind != finding->kind ||
+			    asked->advice)
 				continue;
 			/* With fewer lines in use, first touches may miss less too. */
-			finding->percent = min(finding->percent, asked->percent * (finding->kind == ADVICE_REORDER ? 2 : 1));
+			finding->percent = min(finding->percent, asked->percent *
+					       (finding->kind == ADVICE_REORDER ? 2 : 1));
 			finding->expected = min(finding->expected ?: 100, asked->expected);
 			finding->structure = asked->structure;
 			finding->site = asked->site;
@@ -170,11 +183,13 @@ static void add_contention(struct ranker *ranker, const struct sharing_finding *
 		.nr_samples = contention->sides[0].nr_samples,
 	};
 
-	if (contention->percent < LEAST_PERCENT || !subjects__find(&ranker->subjects, finding.type) ||
+	if (contention->percent < LEAST_PERCENT ||
+	    !subjects__find(&ranker->subjects, finding.type) ||
 	    !change__init_per_thread(&change, contention))
 		return;
 	finding.evidence = sharing_finding__text(contention, ranker->arena);
-	add_step(&finding, (struct advice_step){ change.text, change.source, contention->percent }, ranker->arena);
+	add_step(&finding, (struct advice_step){ change.text, change.source, contention->percent },
+		 ranker->arena);
 	add_finding(ranker, tf_arena__dup(ranker->arena, &finding, sizeof(finding)));
 }
 
@@ -182,13 +197,15 @@ static void withhold(struct ranker *ranker, const struct sampled_type *type, con
 		     const char *name, const char *why)
 {
 	tf_table__set(&ranker->told, (uintptr_t)type, true);
-	add_line(ranker, ranker->report->withheld, "%s %s, because %s", what, type_title(ranker->arena, name), why);
+	add_line(ranker, ranker->report->withheld, "%s %s, because %s", what,
+		 type_title(ranker->arena, name), why);
 }
 
 /* Huge pages, or another container, can be one change for several structures. */
 static bool is_same_change(const struct advice_finding *a, const struct advice_finding *b)
 {
-	return a->kind == b->kind && !a->advice && (a->kind == ADVICE_HUGE_PAGES || !strcmp(a->summary, b->summary));
+	return a->kind == b->kind && !a->advice &&
+	       (a->kind == ADVICE_HUGE_PAGES || !strcmp(a->summary, b->summary));
 }
 
 /* Those before @candidate are placed, and have no stalls any more unless they lead. */
@@ -201,8 +218,10 @@ static void place(struct ranker *ranker, struct candidate *candidate)
 	candidate->stalls = 0;
 	if (moves_members(finding->kind) && !finding->advice)
 		return;
-	for (const struct candidate *other = ranker->candidates; !leader && other < candidate; other++) {
-		if (other->first.structure == finding->structure && (other->stalls & stalls & -stalls))
+	for (const struct candidate *other = ranker->candidates; !leader && other < candidate;
+	     other++) {
+		if (other->first.structure == finding->structure &&
+		    (other->stalls & stalls & -stalls))
 			leader = other->finding;
 		if (other->stalls && is_same_change(other->finding, finding))
 			same = other->finding;
@@ -213,7 +232,8 @@ static void place(struct ranker *ranker, struct candidate *candidate)
 	if (finding->doubt && !ranker->report->named) {
 		if (!leader)
 			withhold(ranker, finding->structure->type,
-				 view_text(ranker->arena, "%s (%.1f%%) for", advice_kind__name(finding->kind), finding->percent),
+				 view_text(ranker->arena, "%s (%.1f%%) for",
+					   advice_kind__name(finding->kind), finding->percent),
 				 tf_type__name(finding->type), finding->doubt);
 	} else if (leader) {
 		while (leader->alternative)
@@ -243,18 +263,20 @@ static void add_unremedied(struct ranker *ranker, const struct data_structure *s
 	    (!ranker->report->named && diagnosis->percent < NOTABLE_PERCENT))
 		return;
 	for (size_t i = sharing->nr_findings; i--;) {
-		if (sharing->findings[i]->certain && sharing_finding__concerns(sharing->findings[i], structure->type))
+		if (sharing->findings[i]->certain &&
+		    sharing_finding__concerns(sharing->findings[i], structure->type))
 			remark = sharing_finding__text(sharing->findings[i], ranker->arena);
 	}
-	add_line(ranker, ranker->report->unremedied, "%s%s%s; %s", describe(structure, ranker->arena),
-		 remark ? "; " : "", remark ?: "",
-		 tf_table__get(&ranker->told, (uintptr_t)structure->type) ? "see what is withheld" : "no remedy is known");
+	add_line(ranker, ranker->report->unremedied, "%s%s%s; %s",
+		 describe(structure, ranker->arena), remark ? "; " : "", remark ?: "",
+		 tf_table__get(&ranker->told, (uintptr_t)structure->type) ? "see what is withheld" :
+									    "no remedy is known");
 }
 
 static int compare_findings(const struct advice_finding *a, const struct advice_finding *b)
 {
-	return compare_values(b->expected, a->expected) ?:
-	       strcmp(tf_type__name(a->type), tf_type__name(b->type)) ?: compare_values(b->kind, a->kind);
+	return compare_values(b->expected, a->expected) ?: compare_values(b->kind, a->kind) ?:
+	       strcmp(tf_type__name(a->type), tf_type__name(b->type));
 }
 
 static int by_most_promising(const void *left, const void *right)
@@ -283,7 +305,8 @@ static void rank(struct ranker *ranker, const struct type_sharing *sharing)
 		for (u32 k = 0; k < advice->nr_findings; k++)
 			add_layout_finding(ranker, &advice->findings[k]);
 		if (advice->withheld)
-			withhold(ranker, advice->type, "a change to the layout of", advice->name, advice->withheld);
+			withhold(ranker, advice->type, "a change to the layout of", advice->name,
+				 advice->withheld);
 	}
 	for (size_t i = 0; i < sharing->nr_findings; i++)
 		add_contention(ranker, sharing->findings[i]);
@@ -305,8 +328,10 @@ int advice_report__init(struct advice_report *report, struct type_report *shown,
 
 	subjects__init(&ranker.subjects, &shown->ranking, report->named);
 	for (size_t i = 0; i < shown->ranking.nr_types; i++)
-		report->covered_percent += site_span__percent(site_span__of_type(shown->ranking.types[i], NULL, arena));
-	data_structures__init(&ranker.structures, &shown->ranking, report->named ? 0 : LEAST_PERCENT, arena);
+		report->covered_percent += site_span__percent(
+			site_span__of_type(shown->ranking.types[i], NULL, arena));
+	data_structures__init(&ranker.structures, &shown->ranking,
+			      report->named ? 0 : LEAST_PERCENT, arena);
 	for (size_t i = 0; i < ranker.structures.count; i++) {
 		for (enum advice_kind kind = 0; kind < ADVICE_NR_KINDS; kind++)
 			try_remedy(&ranker, &ranker.structures.all[i], kind);

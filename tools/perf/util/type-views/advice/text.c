@@ -9,8 +9,9 @@ const char *advice_kind__name(enum advice_kind kind)
 	static const char * const names[] = {
 		[ADVICE_PAD] = "pad", [ADVICE_REORDER] = "reorder", [ADVICE_SHRINK] = "shrink",
 		[ADVICE_SPLIT] = "split", [ADVICE_PREFETCH] = "prefetch", [ADVICE_POOL] = "pool",
-		[ADVICE_EMBED] = "embed", [ADVICE_CACHE_KEY] = "cache-key", [ADVICE_HUGE_PAGES] = "huge-pages",
-		[ADVICE_PER_THREAD] = "per-thread", [ADVICE_NARROW] = "narrow", [ADVICE_CONTAINER] = "container",
+		[ADVICE_EMBED] = "embed", [ADVICE_CACHE_KEY] = "cache-key",
+		[ADVICE_HUGE_PAGES] = "huge-pages", [ADVICE_PER_THREAD] = "per-thread",
+		[ADVICE_NARROW] = "narrow", [ADVICE_CONTAINER] = "container",
 	};
 
 	return names[kind];
@@ -18,7 +19,8 @@ const char *advice_kind__name(enum advice_kind kind)
 
 const char *advice_finding__headline(const struct advice_finding *finding, struct tf_arena *arena)
 {
-	return view_text(arena, "%5.1f%%  %-8s  %s  %s%s", finding->percent, advice_kind__name(finding->kind),
+	return view_text(arena, "%5.1f%%  %-8s  %s  %s%s", finding->percent,
+			 advice_kind__name(finding->kind),
 			 type_title(arena, tf_type__name(finding->type)), finding->summary,
 			 finding->doubt ? " (doubtful)" : "");
 }
@@ -28,14 +30,16 @@ static void print_ranked(const struct advice_finding *finding, FILE *out, struct
 {
 	fprintf(out, "%s\n", advice_finding__headline(finding, arena));
 	for (u32 i = 1; !finding->advice && i < finding->nr_steps; i++)
-		fprintf(out, "        and (%.1f%%): %s\n", finding->steps[i].percent, finding->steps[i].text);
+		fprintf(out, "        and (%.1f%%): %s\n", finding->steps[i].percent,
+			finding->steps[i].text);
 	if (finding->evidence)
 		fprintf(out, "        evidence: %s\n", finding->evidence);
 	if (finding->doubt && !finding->advice)
 		fprintf(out, "        doubt: %s\n", finding->doubt);
 	while ((finding = finding->alternative))
 		fprintf(out, "        or %s %s (%.1f%%): %s\n", advice_kind__name(finding->kind),
-			type_title(arena, tf_type__name(finding->type)), finding->percent, finding->summary);
+			type_title(arena, tf_type__name(finding->type)), finding->percent,
+			finding->summary);
 }
 
 void advice_report__fprintf(const struct advice_report *report, FILE *out, struct tf_arena *arena)
@@ -72,7 +76,8 @@ static void print_finding(const struct advice_finding *finding, FILE *out)
 		fprintf(out, "    This is doubtful: %s.\n", finding->doubt);
 }
 
-void advice_report__fprintf_types(const struct advice_report *report, FILE *out, struct tf_arena *arena)
+void advice_report__fprintf_types(const struct advice_report *report, FILE *out,
+				  struct tf_arena *arena)
 {
 	for (size_t i = 0; i < report->nr_types; i++) {
 		const struct type_advice *advice = report->types[i];

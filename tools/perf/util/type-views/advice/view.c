@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
 /* --type-advice, on standard output and as pages of the TUI. */
-#include <errno.h>
 #include <linux/err.h>
 
 #include "util/type-views/common/report.h"
@@ -14,8 +13,6 @@ static int make(struct type_report *report, void *result)
 	const struct type_sharing *sharing = type_profile__sharing(report->profile);
 	struct advice_report *advice = result;
 
-	if (!sharing)
-		return -ENOMEM;
 	advice->named = report->name;
 	advice->pins = pins;
 	advice->unpins = unpins;
@@ -36,7 +33,7 @@ static int print(struct type_report *report, FILE *out)
 	if (report->ranking.nr_types)
 		advice_report__fprintf(advice, out, &report->arena);
 	advice_report__fprintf_types(advice, out, &report->arena);
-	return report->arena.exhausted ? -ENOMEM : 0;
+	return 0;
 }
 
 static int setup(struct type_request *request)
@@ -81,7 +78,8 @@ const struct type_view advice_view = {
 	.show = show,
 	.keys = (const struct type_view_key[]){
 		{ 'A', "Show the advice for this type", update_advice, .stays = false },
-		{ 'F', "Show the findings for all types, best first", update_findings, .stays = false },
+		{ 'F', "Show the findings for all types, best first", update_findings,
+		  .stays = false },
 		{},
 	},
 };

@@ -51,8 +51,8 @@ static double neighbours_period(const struct type_site *site, const struct tf_op
 
 	/* A late sample lands on the instruction after its own. */
 	for (u64 ip = site->ip - before; ip <= site->ip + after + MAX_INSTRUCTION_BYTES; ip++) {
-		for (const struct type_site *other = tf_table__pointer(&site->dso->sites, ip); other;
-		     other = other->same_ip) {
+		for (const struct type_site *other = tf_table__pointer(&site->dso->sites, ip);
+		     other; other = other->same_ip) {
 			if (other->outcome == TF_CLASS_NO_ACCESS &&
 			    other->ip - (site->ip - before) <= before + after &&
 			    evsel__measure(other->evsel) == evsel__measure(site->evsel))
@@ -63,7 +63,7 @@ static double neighbours_period(const struct type_site *site, const struct tf_op
 	       (operation->block_last - operation->block_start + 1) / (before + after + 1);
 }
 
-/* The part of one instruction's samples that the hardware saw waiting; negative if it cannot say. */
+/* The part of an instruction's samples that the hardware saw waiting; negative if it cannot say. */
 static double measured_waiting(struct site_span sites, const struct evsel *evsel)
 {
 	const struct perf_event_attr *attr = &evsel->core.attr;
@@ -77,7 +77,8 @@ static double measured_waiting(struct site_span sites, const struct evsel *evsel
 		return (double)tally.nr_misses / tally.nr_sourced;
 	if (attr->type == PERF_TYPE_HW_CACHE)
 		return (attr->config >> 16 & 0xff) == PERF_COUNT_HW_CACHE_RESULT_MISS ? 1 : -1;
-	return attr->type == PERF_TYPE_HARDWARE && (u32)attr->config == PERF_COUNT_HW_CACHE_MISSES ? 1 : -1;
+	return attr->type == PERF_TYPE_HARDWARE &&
+	       (u32)attr->config == PERF_COUNT_HW_CACHE_MISSES ? 1 : -1;
 }
 
 static bool may_fit(const struct working_set *set, u64 bytes)
@@ -103,15 +104,16 @@ static enum stall_verdict judge_data(const struct stall *stall, const struct wor
 		return STALL_WAITS;
 	if (!set->at_least)
 		return STALL_CACHED;
-	return !set->is_thinned && 4 * set->nr_addresses < stall->site->count.nr_samples ? STALL_WAITS : STALL_UNKNOWN;
+	return !set->is_thinned && 4 * set->nr_addresses < stall->site->count.nr_samples ?
+	       STALL_WAITS : STALL_UNKNOWN;
 }
 
 /*
  * For the sites of one instruction, of any event: another may have the latencies.  @blocks has
  * the period of the diagnosed sites in each basic block; @periods gets it by verdict.
  */
-static void add_stalls(struct diagnosis *diagnosis, struct site_span all, const struct tf_table *blocks,
-		       u64 *periods, struct tf_arena *arena)
+static void add_stalls(struct diagnosis *diagnosis, struct site_span all,
+		       const struct tf_table *blocks, u64 *periods, struct tf_arena *arena)
 {
 	struct evsel *measure = evsel__measure(diagnosis->sites.sites[0]->evsel);
 	struct site_span sites = site_span__of_measure(all, measure, arena);
@@ -137,9 +139,10 @@ static void add_stalls(struct diagnosis *diagnosis, struct site_span all, const 
 		     stall.pattern = stall.pattern->next) {
 			enum stall_verdict verdict = is_measured ? STALL_WAITS :
 						     judge_data(&stall, &diagnosis->working_set);
-			/* The hardware fetches a stream ahead, and so it waits only if little else is done. */
+			/* A stream is fetched ahead, so it waits only if little else is done. */
 			bool is_hidden = stall.pattern->own.kind == TF_PATTERN_STREAM &&
-				tf_table__get(blocks, stall.operation->block_start) < usual * stall.operation->nr_others;
+					 tf_table__get(blocks, stall.operation->block_start) <
+					 usual * stall.operation->nr_others;
 
 			if (verdict != STALL_CACHED && (!part || is_hidden))
 				verdict = STALL_BUSY;
@@ -161,7 +164,8 @@ static int by_costliest_stall(const void *left, const void *right)
 	       compare_values(a->pattern->own.instruction, b->pattern->own.instruction);
 }
 
-static void find_stalls(struct diagnosis *diagnosis, struct site_groups instructions, struct tf_arena *arena)
+static void find_stalls(struct diagnosis *diagnosis, struct site_groups instructions,
+			struct tf_arena *arena)
 {
 	u64 periods[STALL_WAITS + 1] = {};
 	struct tf_table blocks = {};
@@ -170,7 +174,8 @@ static void find_stalls(struct diagnosis *diagnosis, struct site_groups instruct
 	site_span__for_each(diagnosis->sites, site) {
 		u64 block = operation_of(site) ? operation_of(site)->block_start : 0;
 
-		tf_table__set(&blocks, block, tf_table__get(&blocks, block) + (site->count.period ?: 1));
+		tf_table__set(&blocks, block,
+			      tf_table__get(&blocks, block) + (site->count.period ?: 1));
 	}
 	for (size_t i = 0; i < instructions.count; i++)
 		add_stalls(diagnosis, instructions.all[i], &blocks, periods, arena);
@@ -182,7 +187,8 @@ static void find_stalls(struct diagnosis *diagnosis, struct site_groups instruct
 	if (4 * periods[STALL_WAITS] >= diagnosis->count.period)
 		diagnosis->verdict = STALL_WAITS;
 	else if (2 * (periods[STALL_CACHED] + periods[STALL_BUSY]) >= diagnosis->count.period)
-		diagnosis->verdict = periods[STALL_CACHED] > periods[STALL_BUSY] ? STALL_CACHED : STALL_BUSY;
+		diagnosis->verdict =
+			periods[STALL_CACHED] > periods[STALL_BUSY] ? STALL_CACHED : STALL_BUSY;
 }
 
 static void find_pattern(struct diagnosis *diagnosis)
@@ -244,14 +250,14 @@ const char *diagnosis__waiting(const struct diagnosis *diagnosis, struct tf_aren
 	if (diagnosis->verdict == STALL_UNKNOWN)
 		return "cannot tell whether it waits";
 	if (diagnosis->verdict == STALL_CACHED)
-		return "busy, not waiting for memory (unless threads contend): it stays in the cache";
+		return "busy, not waiting for memory (unless threads contend): stays in the cache";
 	if (diagnosis->verdict == STALL_BUSY)
 		return "busy, not waiting for memory";
 	/* The first member that is touched pays for the whole object, and is not hot for that. */
 	return view_text(arena, "waits for %.0f%% of its time, %sat %s",
 			 100 * diagnosis->waiting_percent / diagnosis->percent,
-			 stall->pattern->first_touch && !type_pattern__scans(stall->pattern, 1) ? "on first touch " : "",
-			 type_site__line(stall->site, arena));
+			 stall->pattern->first_touch && !type_pattern__scans(stall->pattern, 1) ?
+			 "on first touch " : "", type_site__line(stall->site, arena));
 }
 
 const char *diagnosis__text(const struct diagnosis *diagnosis, struct tf_arena *arena)
@@ -259,13 +265,15 @@ const char *diagnosis__text(const struct diagnosis *diagnosis, struct tf_arena *
 	const char *pattern = diagnosis__pattern(diagnosis, arena);
 
 	return view_text(arena, "%s%s%s; %s", pattern ?: "", pattern ? "; " : "",
-			 working_set__text(&diagnosis->working_set, arena), diagnosis__waiting(diagnosis, arena));
+			 working_set__text(&diagnosis->working_set, arena),
+			 diagnosis__waiting(diagnosis, arena));
 }
 
 const char *tf_via__name(const struct tf_via *via, struct tf_arena *arena)
 {
 	if (via && via->type)
-		return view_text(arena, "`%s` of %s", via->path->text, type_title(arena, tf_type__name(via->type)));
+		return view_text(arena, "`%s` of %s", via->path->text,
+				 type_title(arena, tf_type__name(via->type)));
 	return via && via->variable ? view_text(arena, "`%s`", via->variable) : NULL;
 }
 
@@ -297,7 +305,8 @@ void data_structures__init(struct data_structures *list, const struct type_ranki
 				continue;
 			structure = tf_arena__append(arena, list->all, list->count);
 			structure->type = type;
-			structure->owner = is_scalar ? tf_via__name(parts.all[k].sites[0]->answer.via, arena) : NULL;
+			structure->owner = !is_scalar ? NULL :
+					   tf_via__name(parts.all[k].sites[0]->answer.via, arena);
 			diagnosis__init(&structure->diagnosis, parts.all[k], arena);
 		}
 	}
@@ -306,6 +315,6 @@ void data_structures__init(struct data_structures *list, const struct type_ranki
 
 const char *data_structure__name(const struct data_structure *structure, struct tf_arena *arena)
 {
-	return structure->owner ? view_text(arena, "%s behind %s", structure->type->title, structure->owner) :
-				  structure->type->title;
+	return !structure->owner ? structure->type->title :
+	       view_text(arena, "%s behind %s", structure->type->title, structure->owner);
 }

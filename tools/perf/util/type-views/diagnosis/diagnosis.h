@@ -18,25 +18,20 @@ static inline bool tf_pattern__is_short(const struct tf_pattern *pattern)
 /* Without a trip count, small steps through one array after another are taken to be few. */
 static inline bool type_pattern__is_short_stream(const struct type_pattern *pattern)
 {
-	return pattern->own.kind == TF_PATTERN_STREAM &&
-	       (pattern->own.trips ? tf_pattern__is_short(&pattern->own) :
-		pattern->start.kind >= TF_PATTERN_INDIRECT && pattern->start.kind <= TF_PATTERN_CHASE &&
-		abs(pattern->own.stride) <= 16);
+	if (pattern->own.kind != TF_PATTERN_STREAM || pattern->own.trips)
+		return pattern->own.kind == TF_PATTERN_STREAM &&
+		       tf_pattern__is_short(&pattern->own);
+	return pattern->start.kind >= TF_PATTERN_INDIRECT &&
+	       pattern->start.kind <= TF_PATTERN_CHASE && abs(pattern->own.stride) <= 16;
 }
 
 /* Whether @pattern, which may be NULL, is a long pass over elements of @size bytes. */
 static inline bool type_pattern__scans(const struct type_pattern *pattern, u64 size)
 {
-	return pattern && pattern->own.kind == TF_PATTERN_STREAM && !type_pattern__is_short_stream(pattern) &&
-	       size && !(pattern->own.stride % (s64)size);
+	return pattern && pattern->own.kind == TF_PATTERN_STREAM &&
+	       !type_pattern__is_short_stream(pattern) && size &&
+	       !(pattern->own.stride % (s64)size);
 }
-
-/* How the objects that share a page lie in it. */
-enum object_spacing {
-	SPACING_UNKNOWN,
-	SPACING_PACKED,		/* as in an array, or in chunks of their own size */
-	SPACING_STREWN,		/* other things lie between them */
-};
 
 /**
  * struct working_set - an estimate, for one process
@@ -46,7 +41,6 @@ enum object_spacing {
  * @own_cache_bytes: the size of the cache that a CPU has for itself
  * @exceeded_bytes: the size of the largest cache that it exceeds, or 0
  * @exceeded_level: of that cache
- * @spacing: an enum object_spacing
  * @is_thinned: not all samples have given their addresses
  * @at_least: too few pages were sampled twice for more than a lower bound
  */
@@ -57,7 +51,6 @@ struct working_set {
 	u64 own_cache_bytes;
 	u64 exceeded_bytes;
 	u8 exceeded_level;
-	u8 spacing;
 	bool is_thinned;
 	bool at_least;
 };

@@ -20,8 +20,6 @@
 #define LEAST_REPEATS		8
 #define LARGER_PAGE_STEP	4
 #define LARGEST_PAGE_SHIFT	24
-/* What malloc() adds to a block: its header, and the rounding. */
-#define ALLOCATOR_OVERHEAD	24
 #define DEFAULT_PRIVATE_CACHE	(1 << 20)
 
 /* A sampled address, with its process as in struct footprint. */
@@ -46,8 +44,8 @@ static int by_place(const void *left, const void *right)
 }
 
 /* In their order, and each once.  With @of_objects, where the objects start. */
-static struct place_count *site_span__places(struct site_span span, bool of_objects, size_t *count,
-					     struct tf_arena *arena)
+static struct place_count *places_of(struct site_span span, bool of_objects, size_t *count,
+				     struct tf_arena *arena)
 {
 	const struct type_site *site;
 	struct place_count *all;
@@ -67,7 +65,8 @@ static struct place_count *site_span__places(struct site_span span, bool of_obje
 		for (const struct tf_table_slot *slot = places->slots;
 		     slot != places->slots + places->capacity; slot++) {
 			if (slot->value)
-				all[total++] = (struct place_count){ slot->key - distance, slot->value };
+				all[total++] =
+					(struct place_count){ slot->key - distance, slot->value };
 		}
 	}
 	sort_array(all, total, by_place);
@@ -81,7 +80,8 @@ static struct place_count *site_span__places(struct site_span span, bool of_obje
 }
 
 /* Over the pages of 1 << @shift bytes that have fewer than @limit samples. */
-static struct pairs count_pairs(const struct place_count *places, size_t count, int shift, u64 limit)
+static struct pairs count_pairs(const struct place_count *places, size_t count, int shift,
+				u64 limit)
 {
 	u64 in_page = 0, in_process = 0;
 	struct pairs sum = {};
@@ -141,8 +141,9 @@ static void estimate_pages(struct working_set *set, const struct place_count *pl
 	set->at_least = !is_sound;
 	for (int shift = WORKING_SET_PAGE_SHIFT + LARGER_PAGE_STEP; shift <= LARGEST_PAGE_SHIFT;
 	     shift += LARGER_PAGE_STEP) {
-		double larger = max(estimate(places, count, shift, &is_sound),
-				    ldexp(count_pairs(places, count, shift, UINT64_MAX).nr_pages, shift));
+		double larger =
+			max(estimate(places, count, shift, &is_sound),
+			    ldexp(count_pairs(places, count, shift, UINT64_MAX).nr_pages, shift));
 
 		if (is_sound && larger < bytes) {
 			bytes = larger;
@@ -150,28 +151,6 @@ static void estimate_pages(struct working_set *set, const struct place_count *pl
 		}
 	}
 	set->bytes = bytes;
-}
-
-static enum object_spacing find_spacing(struct site_span span, struct tf_arena *arena)
-{
-	const struct tf_type *type = span.sites[0]->answer.type;
-	u64 size = type ? type->size : 0, nr_neighbours = 0, best = 0;
-	u64 multiples[ALLOCATOR_OVERHEAD + 1] = {};
-	size_t count;
-	const struct place_count *objects = site_span__places(span, /*of_objects=*/true, &count, arena);
-
-	for (size_t i = 1; size && i < count; i++) {
-		if ((objects[i].place ^ objects[i - 1].place) >> WORKING_SET_PAGE_SHIFT)
-			continue;
-		nr_neighbours++;
-		for (u32 more = 0; more < ARRAY_SIZE(multiples); more++) {
-			multiples[more] += !((objects[i].place - objects[i - 1].place) % (size + more));
-			best = max(best, multiples[more]);
-		}
-	}
-	if (nr_neighbours < 2 * LEAST_REPEATS)
-		return SPACING_UNKNOWN;
-	return 4 * best >= 3 * nr_neighbours ? SPACING_PACKED : SPACING_STREWN;
 }
 
 static void compare_with_caches(struct working_set *set, const struct perf_env *env)
@@ -200,7 +179,7 @@ struct working_set site_span__working_set(struct site_span span)
 	const struct type_profile *profile = hottest->dso->profile;
 	struct tf_arena scratch = {};
 	size_t count;
-	const struct place_count *places = site_span__places(span, /*of_objects=*/false, &count, &scratch);
+	const struct place_count *places = places_of(span, /*of_objects=*/false, &count, &scratch);
 	bool is_sound;
 	double lines = estimate(places, count, fls(profile->cacheline_size) - 1, &is_sound);
 
@@ -208,15 +187,16 @@ struct working_set site_span__working_set(struct site_span span)
 		hottest = site->count.period > hottest->count.period ? site : hottest;
 	set.nr_addresses = count_pairs(places, count, 0, UINT64_MAX).nr_samples;
 	set.is_thinned = type_profile__thinning(profile) > 1;
-	set.spacing = find_spacing(span, &scratch);
 	if (count)
 		estimate_pages(&set, places, count);
 
 	/* A long stream waits most where a page begins, and a page fault shows only one line. */
 	if (type_pattern__scans(type_site__patterns(hottest), 1))
 		set.line_bytes = set.bytes * profile->cacheline_size /
-				 max_t(u32, abs(type_site__patterns(hottest)->own.stride), profile->cacheline_size);
-	else if (is_sound && (hottest->evsel->core.attr.type != PERF_TYPE_SOFTWARE || evsel__measures_time(hottest->evsel)))
+				 max_t(u32, abs(type_site__patterns(hottest)->own.stride),
+				       profile->cacheline_size);
+	else if (is_sound && (hottest->evsel->core.attr.type != PERF_TYPE_SOFTWARE ||
+			      evsel__measures_time(hottest->evsel)))
 		set.line_bytes = min_t(double, lines, set.bytes);
 	compare_with_caches(&set, perf_session__env(profile->session));
 	tf_arena__exit(&scratch);
@@ -230,7 +210,7 @@ struct population sampled_type__population(const struct sampled_type *type, stru
 	struct site_span span = site_span__of_type(type, NULL, arena);
 	u64 hottest = 0, in_objects = 0;
 	size_t count;
-	const struct place_count *places = site_span__places(span, /*of_objects=*/true, &count, arena);
+	const struct place_count *places = places_of(span, /*of_objects=*/true, &count, arena);
 	struct pairs lines;
 
 	seen.nr_instances = count;
@@ -242,7 +222,7 @@ struct population sampled_type__population(const struct sampled_type *type, stru
 		hottest = max(hottest, places[i].count);
 		in_objects += places[i].count;
 	}
-	places = site_span__places(span, /*of_objects=*/false, &count, arena);
+	places = places_of(span, /*of_objects=*/false, &count, arena);
 	lines = count_pairs(places, count, fls(line_size) - 1, UINT64_MAX);
 	seen.nr_lines = lines.nr_pages;
 	seen.hottest_percent = percent_of(hottest, lines.nr_samples);
@@ -258,12 +238,14 @@ static const char *size_text(double size, struct tf_arena *arena)
 
 	for (size /= 1024; size >= 995 && unit[1]; unit++)
 		size /= 1024;
-	return view_text(arena, "%.*f %ciB", size < 9.95, size < 100 ? size : 10 * round(size / 10), *unit);
+	return view_text(arena, "%.*f %ciB", size < 9.95, size < 100 ? size : 10 * round(size / 10),
+			 *unit);
 }
 
 const char *working_set__size(const struct working_set *set, struct tf_arena *arena)
 {
-	return view_text(arena, "%s%s", set->at_least ? "at least " : "", size_text(set->bytes, arena));
+	return view_text(arena, "%s%s", set->at_least ? "at least " : "",
+			 size_text(set->bytes, arena));
 }
 
 const char *working_set__text(const struct working_set *set, struct tf_arena *arena)

@@ -33,7 +33,7 @@ struct tf_operation {
 	bool prefetches;
 };
 
-/* Of a sample with the @known answer.  NULL if it is no access, or its function cannot be analysed. */
+/* Of a sample with the @known answer; NULL if it is no access, or cannot be analysed. */
 const struct tf_operation *typeflow__operation(struct typeflow *flow, struct tf_query query,
 					       const struct tf_answer *known);
 
