@@ -100,7 +100,7 @@ $(PERF): $(BUILD)/fingerprint $(BUILD)/flags
 		       "install elfutils' headers." >&2; exit 1; }
 
 demo: all
-	@scripts/demo/run $(PERF) $(BUILD)/demo
+	@demo/run $(PERF) $(BUILD)/demo
 
 test: all
 	@scripts/packages test
@@ -117,7 +117,8 @@ fuzz: all
 	@scripts/fuzz $(BUILD)/fuzz $(FUZZ_SECONDS)
 
 export CORPUS ?= $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/type-corpus
-PROGRAMS ?= kernel debian-kernel ld lua lua-clang sqlite zstd cpython redis leveldb re2
+PROGRAMS ?= kernel kernel-btf ld lua lua-llvm sqlite zstd cpython redis libbpf tcl leveldb \
+	    leveldb-llvm re2 duktape gawk libuv nginx yaml-cpp
 STOCK := $(CORPUS)/perf-$(BASE)
 
 accuracy answers ablate bench check-series: export PERF_FLAGS := $(PERF_FLAGS)
