@@ -24,7 +24,7 @@ static u16 tf_uop__access_key(const struct tf_uop *uop)
 	return hash_64((u64)uop->disp * 16 + uop->size, TF_KEY_BITS);
 }
 
-/* As many keys again find the functions that point to the one at @entry. */
+/* As many keys again find the functions that call the one at @entry, or point to it. */
 static u16 tf_function_key(u64 entry)
 {
 	return hash_64(entry, TF_KEY_BITS) | 1 << TF_KEY_BITS;
@@ -76,6 +76,8 @@ static void find_keys(struct tf_cache *cache, u64 entry, struct sibling *sibling
 			if (uop->op == TF_OP_SET && uop->base >= TF_REG_IMAGE)
 				__set_bit(tf_function_key(uop->disp), sibling->keys);
 		}
+		if (insn.flow == TF_FLOW_CALL || insn.flow == TF_FLOW_JUMP)
+			__set_bit(tf_function_key(insn.target), sibling->keys);
 	}
 }
 
@@ -179,12 +181,12 @@ static bool is_about_declaration(struct tf_solver *solver, const struct tf_acces
 	return !cands.count || tf_solver__holder(solver, node, &name);
 }
 
-/* Whether it is a callback's one argument, or is loaded from that, or indexed. */
-static bool is_first_parameter(const struct tf_analysis *analysis, const struct tf_node *node)
+/* Whether it is a parameter, or is loaded from that, or indexed. */
+static bool is_parameter(const struct tf_node *node)
 {
 	for (int steps = 0; node && node->nr_inputs && steps < MAX_KEY_STEPS; steps++)
 		node = node->inputs[0].node;
-	return node == analysis->graph.entry[analysis->code.arch->abi.args[0]];
+	return node && node->kind == TF_NODE_ENTRY;
 }
 
 /* The unit is to be asked about the first access on the way here that lost the type. */
@@ -195,7 +197,7 @@ static void note_key(struct tf_analysis *analysis, const struct tf_access *acces
 	const struct tf_node *node = access->address.node;
 	struct tf_solver *solver = &analysis->solver;
 
-	if (reason == TF_REASON_NO_VARIABLE && is_first_parameter(analysis, node))
+	if (reason == TF_REASON_NO_VARIABLE && is_parameter(node))
 		add_key(analysis, site, tf_function_key(analysis->function.entry));
 	if (reason != TF_REASON_UNTYPED_MEMBER && reason != TF_REASON_UNION &&
 	    reason != TF_REASON_MISFIT)

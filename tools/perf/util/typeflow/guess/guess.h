@@ -11,13 +11,13 @@
 
 enum tf_observation_kind {
 	TF_OBSERVED_PAYLOAD,	/* this untyped member or global points to @object */
-	TF_OBSERVED_ARGUMENT,	/* the callback at this address is given @object */
+	TF_OBSERVED_ARGUMENT,	/* this parameter of no known type is given @object */
 	TF_OBSERVED_ARM,	/* this member of a union is used */
 	TF_OBSERVED_ARRAY,	/* this type is kept in arrays */
 	TF_OBSERVED_ACCESS,	/* through this untyped member, of @size bytes at @object.offset */
 };
 
-/* @decl is a member, a global, a function or a type, and @use an enum tf_word_use. */
+/* @decl is a member, a global, a parameter or a type, and @use an enum tf_word_use. */
 struct tf_observation {
 	struct tf_observation *next;
 	const void *decl;
@@ -80,6 +80,12 @@ struct tf_guesses {
 static inline struct tf_guesses *tf_solver__guesses(const struct tf_solver *solver)
 {
 	return solver->guesses;
+}
+
+/* What stands for the parameter in @reg of the function at @entry. */
+static inline const void *tf_parameter_decl(u64 entry, u8 reg)
+{
+	return (const void *)(unsigned long)(entry * TF_MAX_MACHINE_REGS + reg);
 }
 
 extern const struct tf_guesser tf_three_passes;

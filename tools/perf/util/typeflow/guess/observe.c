@@ -4,6 +4,7 @@
 #include <linux/kernel.h>
 
 #include "typeflow/elf/image.h"
+#include "typeflow/ir/abi.h"
 #include "typeflow/solve/gather.h"
 #include "typeflow/types/weights.h"
 #include "guess.h"
@@ -212,26 +213,44 @@ void tf_solver__observe_access(struct tf_solver *solver, const struct tf_access 
 	}
 }
 
+/* Notes that @term goes to the function at @target in @reg, if its signature does not say what. */
+static void observe_argument(struct tf_solver *solver, u64 target, u8 reg, struct tf_term term,
+			     u32 instr)
+{
+	const struct tf_code *code = solver->code;
+	const struct tf_signature *callee;
+	const struct tf_type *type;
+	struct tf_passed passed;
+	struct tf_cand cand;
+
+	if (!tf_term__may_be_pointer(term) || tf_image__region(code->image, target) != TF_REGION_CODE)
+		return;
+	callee = code->info->ops->callee(code->info, code->function, target);
+	if (!callee)
+		return;
+	tf_abi__assign(code->arch, callee, &passed);
+	if (tf_passed__pointee(&passed, reg) || !tf_solver__best_cand(solver, term, instr, &cand) ||
+	    cand.weak || cand.evidence >= TF_EVIDENCE_SCOPE || !tf_cand__has_members(&cand))
+		return;
+	type = tf_type__element(cand.object.type);
+	observe(solver, TF_OBSERVED_ARGUMENT, tf_parameter_decl(target, reg),
+		tf_value__object(type, tf_fold(cand.object.offset, type->size ?: 1), 0));
+}
+
 /* A function that is passed just before a pointer, as to pthread_create(), is called with it. */
 static void observe_call(struct tf_solver *solver, const struct tf_node *call)
 {
 	const struct tf_abi *abi = &solver->code->arch->abi;
+	struct tf_value before = {};
 
-	for (u32 i = 1; i < abi->nr_args; i++) {
-		struct tf_term before = tf_graph__register(solver->graph, abi->args[i - 1], call->instr);
+	for (u32 i = 0; i < abi->nr_args; i++) {
 		struct tf_term term = tf_graph__register(solver->graph, abi->args[i], call->instr);
-		struct tf_value callback = tf_solver__value(solver, before);
-		const struct tf_type *type;
-		struct tf_cand cand;
 
-		if (callback.base != TF_BASE_IMAGE || !tf_term__may_be_pointer(term) ||
-		    tf_image__region(solver->code->image, callback.offset) != TF_REGION_CODE ||
-		    !tf_solver__best_cand(solver, term, call->instr, &cand) || cand.weak ||
-		    cand.evidence >= TF_EVIDENCE_SCOPE || !tf_cand__has_members(&cand))
-			continue;
-		type = tf_type__element(cand.object.type);
-		observe(solver, TF_OBSERVED_ARGUMENT, (void *)(unsigned long)callback.offset,
-			tf_value__object(type, tf_fold(cand.object.offset, type->size ?: 1), 0));
+		if (tf_term__is(call->inputs[0], TF_NODE_IMAGE))
+			observe_argument(solver, call->inputs[0].offset, abi->args[i], term, call->instr);
+		if (before.base == TF_BASE_IMAGE)
+			observe_argument(solver, before.offset, abi->args[0], term, call->instr);
+		before = tf_solver__value(solver, term);
 	}
 }
 

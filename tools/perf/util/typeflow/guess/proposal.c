@@ -322,14 +322,14 @@ static bool rule_payload_shape(struct tf_guess *guess)
 	return accept(guess, TF_SOURCE_UNIT, 0);
 }
 
-/* A callback that is given several types is a generic one, and knows none of them. */
+/* A function that is given several types is a generic one, and knows none of them. */
 static bool rule_unit_argument(struct tf_guess *guess)
 {
 	const struct tf_summary *unit = tf_solver__guesses(guess->solver)->unit;
-	const void *decl = (void *)(unsigned long)guess->solver->code->function->entry;
+	const void *decl = tf_parameter_decl(guess->solver->code->function->entry, guess->node->reg);
 	const struct tf_observation *only = tf_summary__next(unit, TF_OBSERVED_ARGUMENT, decl, NULL);
 
-	if (guess->node != guess->solver->graph->entry[guess->solver->code->arch->abi.args[0]] || !only ||
+	if (guess->node->kind != TF_NODE_ENTRY || !only ||
 	    tf_summary__next(unit, TF_OBSERVED_ARGUMENT, decl, only))
 		return false;
 	propose(guess, only->object, NULL);
