@@ -60,8 +60,6 @@ test_views() {
 	count 50 'spin_lock struct queue \+0x8 \(guard.word\) \('
 	ok perf annotate --stdio --data-type-html=-
 	has '"two_deep\+0x'
-	ok perf annotate --stdio --type-explain=spin_lock+5
-	has 'depends on the caller, which passed the pointer in %?rdi'
 
 	must perf record -q -N -o perf.data -e page-faults:u -c 1 ./t two_deep
 	ok perf report --stdio -s typeoff

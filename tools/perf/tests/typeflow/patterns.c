@@ -156,6 +156,7 @@ void chase_by_call(struct item *p)
 void chase_iterator(struct table *t)
 {
 	struct item *p = t->cursor;
+
 	t->cursor = p->next;
 	USE(p);
 }
@@ -163,9 +164,27 @@ void chase_iterator(struct table *t)
 void chase_hashed(struct item *a, long n)
 {
 	word r = 1;
+
 	LOOP(i, n) {
 		USE(&a[r >> 40]);
 		r = r * 0x9e3779b97f4a7c15 + a[r >> 40].key;
+	}
+}
+
+/* More pointers meet in the array's than the analysis keeps apart. */
+void chase_crowded(struct table *t, long n)
+{
+	struct item *a = t->items;
+
+	LOOP(i, n) {
+		a = hash(1) ? a : successor(0);
+		a = hash(2) ? a : successor(0);
+		a = hash(3) ? a : successor(0);
+		a = hash(4) ? a : successor(0);
+		a = hash(5) ? a : successor(0);
+		a = hash(6) ? a : successor(0);
+		for (word at = hash(0); at; at = a[at].key)
+			USE(&a[at]);
 	}
 }
 
@@ -191,6 +210,7 @@ noinline void chase_recursion(struct item *p)
 void random_generator(struct item *a, long n)
 {
 	word r = 1;
+
 	LOOP(i, n)
 		USE(&a[(r = r * 6364136223846793005 + 1) >> 44]);
 }
@@ -237,6 +257,7 @@ void random_halving(struct item *a, word n, long key)
 {
 	while (n > 1) {
 		word half = n / 2;
+
 		a += a[half].hot < key ? half : 0;
 		n -= half;
 	}
@@ -247,6 +268,7 @@ void random_bounds(struct item *a, int high, long key)
 {
 	for (int low = 0; low < high;) {
 		int middle = low + (high - low) / 2;
+
 		if (a[middle].hot < key)
 			low = middle + 1;
 		else

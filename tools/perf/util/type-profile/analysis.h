@@ -56,7 +56,6 @@ enum type_scope { PER_PROFILE, PER_EVENT, PER_TYPE, PER_SITE, NR_TYPE_SCOPES };
  * @take_warning: text from malloc() for what the user has not been told yet, or NULL
  * @describe: prints lines for a report's header, each starting with '#'
  * @add_stats: adds rows to the tables of --type-stat
- * @explain: adds lines to --type-explain, for the instruction at @address
  * @exit: frees what its data holds outside type_profile::arena, whether or not it ran
  */
 struct type_analysis {
@@ -72,7 +71,6 @@ struct type_analysis {
 	char *(*take_warning)(struct type_profile *profile);
 	void (*describe)(const struct sampled_event *event, FILE *out);
 	void (*add_stats)(const struct sampled_event *event, struct stat_table *table);
-	void (*explain)(struct typeflow *flow, u64 address, FILE *out);
 	void (*exit)(struct type_profile *profile);
 };
 

@@ -16,15 +16,8 @@
 
 #define NO_REGISTER	32
 
-/* A task may have moved since it loaded its CPU's offset, so it takes two samples that agree. */
-struct cpu_offset {
-	u64 offset;
-	u64 last_seen;
-};
-
-struct site_exprs {
+struct site_expr {
 	struct tf_address_expr address;
-	struct tf_address_expr cpu;
 	bool known;
 };
 
@@ -72,34 +65,9 @@ static bool read_register(const struct type_site *site, struct regs_dump *regs, 
 	       !perf_reg_value(value, regs, typeflow__sampled_register(site->flow, reg));
 }
 
-static struct cpu_offset *cpu_offset_of(const struct perf_sample *sample, const struct type_site *site)
-{
-	if (!(site->evsel->core.attr.sample_type & PERF_SAMPLE_CPU))
-		return NULL;
-	return type_profile__keep(site->dso->profile, sizeof(struct cpu_offset), NULL, sample->cpu);
-}
-
-static void learn_cpu_offset(const struct type_site *site, const struct perf_sample *sample,
-			     struct regs_dump *regs, const struct tf_address_expr *expr)
-{
-	struct cpu_offset *cpu = cpu_offset_of(sample, site);
-	u64 offset;
-
-	if (!cpu || type_site__is_in_module(site) || !read_register(site, regs, expr->base, &offset))
-		return;
-
-	offset -= expr->offset;
-	if (expr->flags & TF_ADDRESS_ADDS_BIAS)
-		offset -= sample__load_bias(sample, site);
-	if (offset == cpu->last_seen && !cpu->offset)
-		cpu->offset = offset;
-	cpu->last_seen = offset;
-}
-
 static u64 compute(const struct type_site *site, const struct perf_sample *sample,
 		   struct regs_dump *regs, const struct tf_address_expr *expr)
 {
-	const struct cpu_offset *cpu;
 	u64 address, index;
 
 	if (!(expr->flags & TF_ADDRESS_VALID) || !read_register(site, regs, expr->base, &address) ||
@@ -110,16 +78,10 @@ static u64 compute(const struct type_site *site, const struct perf_sample *sampl
 		index = expr->flags & TF_ADDRESS_INT_INDEX ? (u64)(s32)index : (u32)index;
 	address += index * expr->scale + expr->offset;
 
-	/* A module's data is not where the engine has laid it out. */
-	if (expr->flags & (TF_ADDRESS_ADDS_BIAS | TF_ADDRESS_ADDS_CPU) && type_site__is_in_module(site))
-		return 0;
-	if (expr->flags & TF_ADDRESS_ADDS_BIAS)
-		address += sample__load_bias(sample, site);
-	if (!(expr->flags & TF_ADDRESS_ADDS_CPU))
+	if (!(expr->flags & TF_ADDRESS_ADDS_BIAS))
 		return address;
-
-	cpu = cpu_offset_of(sample, site);
-	return cpu && cpu->offset ? address + cpu->offset : 0;
+	/* A module's data is not where the engine has laid it out. */
+	return type_site__is_in_module(site) ? 0 : address + sample__load_bias(sample, site);
 }
 
 bool type_sample__evaluate(const struct type_sample *sample, const struct tf_address_expr *expr,
@@ -131,16 +93,15 @@ bool type_sample__evaluate(const struct type_sample *sample, const struct tf_add
 	return *value;
 }
 
-static struct site_exprs *exprs_of(struct type_site *site)
+static const struct tf_address_expr *expr_of(struct type_site *site)
 {
-	struct site_exprs *exprs = type_data(site, &type_addresses);
+	struct site_expr *expr = type_data(site, &type_addresses);
 	struct tf_query query = { site->answer.instruction + site->sampled_ip - site->ip,
 				  site->stepped_back };
 
-	if (!exprs->known)
-		typeflow__address_exprs(site->flow, query, &site->answer, &exprs->address, &exprs->cpu);
-	exprs->known = true;
-	return exprs;
+	if (!expr->known)
+		*expr = (struct site_expr){ typeflow__address_expr(site->flow, query, &site->answer), true };
+	return &expr->address;
 }
 
 /* The top byte may hold a tag, which is no part of the address; x86 has one bit less for it. */
@@ -161,7 +122,6 @@ static void locate(struct type_sample *sample)
 	struct type_site *site = sample->sampled;
 	struct perf_sample *perf = sample->perf;
 	struct regs_dump *regs = NULL;
-	struct site_exprs *exprs;
 
 	*address = untagged(sample__access_address(perf, site), sample->profile);
 	if (site->flow && site->variant != SITE_CONTRADICTED)
@@ -169,10 +129,7 @@ static void locate(struct type_sample *sample)
 	if (!regs)
 		return;
 
-	exprs = exprs_of(site);
-	if (exprs->cpu.flags & TF_ADDRESS_VALID)
-		learn_cpu_offset(site, perf, regs, &exprs->cpu);
-	computed = untagged(compute(site, perf, regs, &exprs->address), sample->profile);
+	computed = untagged(compute(site, perf, regs, expr_of(site)), sample->profile);
 	*nr_computed += !!computed;
 	*address = *address ?: computed;
 }
@@ -193,7 +150,7 @@ const struct type_analysis type_addresses = {
 	.keys = TYPE_KEYS(&typeaddr),
 	.data_size = {
 		[PER_EVENT] = sizeof(u64),
-		[PER_SITE] = sizeof(struct site_exprs),
+		[PER_SITE] = sizeof(struct site_expr),
 	},
 	.refine = locate,
 	.add_stats = add_stats,

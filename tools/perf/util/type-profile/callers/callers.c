@@ -212,5 +212,4 @@ const struct type_analysis type_callers = {
 	.count = count_named,
 	.describe = recommend_chains,
 	.add_stats = add_stats,
-	.explain = typeflow__explain_callers,
 };

@@ -110,8 +110,6 @@ static int explain(struct type_profile *profile, struct map *map, struct symbol 
 	}
 	printf("%s+%#" PRIx64 " in %s:\n", printable(sym->name), ip - sym->start, file);
 	typeflow__explain(flow, address, stdout);
-	for_each_type_analysis_with(analysis, explain)
-		analysis->explain(flow, address, stdout);
 	return 0;
 }
 

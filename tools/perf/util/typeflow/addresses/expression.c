@@ -16,18 +16,6 @@ struct operand_exprs {
 	struct tf_address_expr after;
 };
 
-struct cpu_site {
-	u64 address;
-	struct tf_address_expr expr;
-};
-
-/* What a digest says of addresses. */
-struct exprs {
-	struct operand_exprs *operands;
-	struct cpu_site *cpu_sites;
-	u32 nr_cpu_sites;
-};
-
 static u64 written_by(const struct tf_uop *uop, const struct tf_uop *end)
 {
 	u64 written = 0;
@@ -93,7 +81,7 @@ static struct tf_address_expr expr_of(const struct tf_graph *graph, const struct
 	const struct tf_address_expr none = {};
 	u32 at = access->instr + after;
 
-	if (instr->patched || (instr->flags & TF_INSN_DISPLACED) || uop->segment == TF_REG_THREAD ||
+	if (instr->patched || (instr->flags & TF_INSN_DISPLACED) || uop->segment != TF_REG_NONE ||
 	    (after && instr->flow != TF_FLOW_NEXT))
 		return none;
 
@@ -113,7 +101,7 @@ static struct tf_address_expr expr_of(const struct tf_graph *graph, const struct
 		struct tf_term base = tf_graph__register(graph, expr.base, access->instr);
 
 		if (early >> expr.base & 1) {
-			if (expr.index != TF_REG_NONE || uop->segment != TF_REG_NONE)
+			if (expr.index != TF_REG_NONE)
 				return none;
 			base = tf_term__plus(access->address, tf_subtract(0, uop->disp));
 		}
@@ -122,85 +110,36 @@ static struct tf_address_expr expr_of(const struct tf_graph *graph, const struct
 			return none;
 	}
 	expr.flags |= relocation_of(code, expr.offset);
-	expr.flags |= uop->segment == TF_REG_PERCPU ? TF_ADDRESS_ADDS_CPU : 0;
 	return expr;
-}
-
-static bool is_own_cpu_offset(const struct tf_graph *graph, const struct tf_node *node)
-{
-	const struct tf_access *load = node && node->kind == TF_NODE_LOAD ?
-				       &graph->accesses[node->link] : NULL;
-
-	return load && load->uop->segment == TF_REG_PERCPU && load->uop->index == TF_REG_NONE &&
-	       load->uop->base >= TF_REG_IMAGE &&
-	       tf_image__role(graph->code->image, load->uop->disp) == TF_ROLE_PERCPU_OFFSET;
-}
-
-/* A base register that holds this CPU's offset plus a constant, before @instr. */
-static struct tf_address_expr cpu_expr(const struct tf_graph *graph, u32 instr)
-{
-	for (u8 reg = 0; reg < graph->code->arch->nr_regs; reg++) {
-		struct tf_term held = tf_graph__register(graph, reg, instr);
-
-		if (is_own_cpu_offset(graph, held.node))
-			return (struct tf_address_expr){
-				held.offset, 0, reg, TF_REG_NONE,
-				TF_ADDRESS_VALID | relocation_of(graph->code, held.offset),
-			};
-	}
-	return (struct tf_address_expr){};
 }
 
 static const void *write_exprs(const struct tf_digest *digest, const struct tf_graph *graph,
 			       struct tf_arena *kept)
 {
-	const struct tf_code *code = graph->code;
-	struct exprs exprs = {
-		.operands = tf_arena__array(kept, digest->nr_operands, sizeof(*exprs.operands)),
-	};
-	const struct tf_node *node;
-	bool loads_offset = false;
+	struct operand_exprs *exprs = tf_arena__array(kept, digest->nr_operands, sizeof(*exprs));
 
 	for (u32 i = 0; i < digest->nr_operands; i++) {
 		const struct tf_access *access = &graph->accesses[digest->operands[i].access];
 
-		exprs.operands[i].before = expr_of(graph, access, /*after=*/false);
-		exprs.operands[i].after = expr_of(graph, access, /*after=*/true);
+		exprs[i].before = expr_of(graph, access, /*after=*/false);
+		exprs[i].after = expr_of(graph, access, /*after=*/true);
 	}
-	tf_graph__for_each_node(graph, node)
-		loads_offset |= is_own_cpu_offset(graph, node);
-	for (u32 i = 0; loads_offset && i < code->nr_instrs; i++) {
-		struct cpu_site site = { code->instrs[i].address, cpu_expr(graph, i) };
-
-		if (site.expr.flags)
-			tf_arena__push(kept, exprs.cpu_sites, exprs.nr_cpu_sites, site);
-	}
-	return tf_arena__dup(kept, &exprs, sizeof(exprs));
+	return exprs;
 }
 
-void typeflow__address_exprs(struct typeflow *flow, struct tf_query query,
-			     const struct tf_answer *known, struct tf_address_expr *address,
-			     struct tf_address_expr *cpu)
+struct tf_address_expr typeflow__address_expr(struct typeflow *flow, struct tf_query query,
+					      const struct tf_answer *known)
 {
 	const struct tf_digest *digest = tf_cache__digest_at(&flow->cache, query.address);
 	const struct tf_operand *operand = tf_digest__sampled(digest, query, known);
 	const struct tf_site *site = tf_digest__site(digest, query.address);
-	const struct exprs *exprs = tf_digest__chapter(digest, write_exprs);
-	const struct cpu_site *found;
+	const struct operand_exprs *exprs = tf_digest__chapter(digest, write_exprs);
 
-	*address = *cpu = (struct tf_address_expr){};
-	if (!exprs)
-		return;
-
-	found = tf_find_address(exprs->cpu_sites, exprs->nr_cpu_sites, query.address);
-	if (found)
-		*cpu = found->expr;
-	if (!operand || !site || known->class == TF_CLASS_STACK_OPERATION)
-		return;
-	if (operand->address == query.address)
-		*address = exprs->operands[operand - digest->operands].before;
-	else if (site->one_way)
-		*address = exprs->operands[operand - digest->operands].after;
+	if (!exprs || !operand || !site || known->class == TF_CLASS_STACK_OPERATION ||
+	    (operand->address != query.address && !site->one_way))
+		return (struct tf_address_expr){};
+	exprs += operand - digest->operands;
+	return operand->address == query.address ? exprs->before : exprs->after;
 }
 
 int typeflow__sampled_register(const struct typeflow *flow, u8 reg)

@@ -22,7 +22,6 @@ struct change {
 	struct tf_work round;
 	u32 block;		/* that heads the loop */
 	u32 loop;
-	u32 known;
 	u32 stream_load;
 	u32 kind;
 	bool inexact;
@@ -44,6 +43,7 @@ struct value {
 	bool stays;		/* the pointer was touched before the innermost loop, which keeps it */
 	bool first_touch;
 	bool may_change;	/* what the pointer leads to, unseen */
+	bool is_partial;	/* it may have more sources than a form holds */
 };
 
 /* What a digest says of patterns. */
@@ -223,8 +223,6 @@ static struct change change_of(const struct writer *writer, const struct tf_part
 	/* Between two calls, a pointer that lies behind another may well be changed. */
 	else if (!change.kind && part->source->kind == TF_NODE_LOAD && part->loads)
 		change = (struct change){ .kind = TF_PATTERN_UNFOLLOWED };
-	if (part->source->kind > TF_NODE_ENTRY)
-		change.known = part->last_load ?: change.known ?: part->source->instr + 1;
 	change.stream_load = change.stream_load ?: part->first_load;
 	change.inexact |= part->source->kind == TF_NODE_PHI && part->block != part->source->link;
 	/* A loop may go on to the next node before it uses that. */
@@ -281,6 +279,7 @@ static struct value value_of(const struct writer *writer, struct tf_term term, u
 	struct value value = {
 		.in_loop = loop != TF_NO_LOOP,
 		.first_touch = true,
+		.is_partial = term.node && writer->forms[term.node->id].nr_parts == TF_MAX_PARTS,
 		.may_change = tf_term__is(term, TF_NODE_FRAME) ||
 			      (loop == TF_NO_LOOP ? tf_term__is(term, TF_NODE_LOAD) :
 						    tf_loops__round(&writer->loops, loop).calls > 1),
@@ -396,7 +395,8 @@ static struct change take_values(struct tf_pattern_trace *trace, u64 address,
 		change = apply(motion->changes[level], outer.effect, outer.factor);
 		if (!level && values[i].in_loop && (values[i].stays || !change.loop))
 			change = (struct change){};
-		if (!change.kind && values[i].may_change && outer.effect >= TF_EFFECT_LOADED)
+		if (!change.kind && (values[i].is_partial ||
+				     (values[i].may_change && outer.effect >= TF_EFFECT_LOADED)))
 			change.kind = TF_PATTERN_UNFOLLOWED;
 		combine(&all, change);
 		trace->of_start &= !level;
@@ -428,20 +428,14 @@ static void take_place(struct tf_pattern_trace *trace, const struct tf_digest *d
 	const struct tf_site *sites = digest->results.sites;
 	struct tf_work here = patterns->reach[tf_digest__site(digest, address) - sites];
 	struct change change = take_values(trace, address, values);
-	struct tf_work known = change.known ? patterns->reach[change.known - 1] : (struct tf_work){};
 	struct tf_pattern *pattern = &trace->pattern;
 
 	trace->cache = digest->cache;
 	trace->place = address;
 	if (change.kind >= trace->own_kind) {
-		/* A rotated loop fetches the next round's pointer at its bottom. */
-		if (known.instructions > here.instructions)
-			here = tf_work__add(here, change.round);
 		trace->own_kind = change.kind;
 		*pattern = (struct tf_pattern){
-			.known = change.known ? sites[change.known - 1].address : 0,
 			.stream_load = change.stream_load ? sites[change.stream_load - 1].address : 0,
-			.lead = tf_work__add(pattern->lead, tf_work__subtract(here, known)),
 			.stride = change.kind == TF_PATTERN_STREAM && !change.inexact &&
 				  change.step == (s32)change.step ? change.step : 0,
 			.linked = change.kind == TF_PATTERN_CHASE && change.linked,
@@ -449,7 +443,7 @@ static void take_place(struct tf_pattern_trace *trace, const struct tf_digest *d
 		};
 	} else if (change.loop || trace->own_kind < TF_PATTERN_STREAM) {
 		/* The callee makes the address, but it is this loop that repeats it. */
-		pattern->known = pattern->stream_load = 0;
+		pattern->stream_load = 0;
 	} else {
 		return;
 	}
@@ -457,7 +451,6 @@ static void take_place(struct tf_pattern_trace *trace, const struct tf_digest *d
 	pattern->instruction = address;
 	pattern->loop = change.loop ? sites[change.loop - 1].address : 0;
 	/* The shortest round may well pass the instruction by. */
-	here = patterns->reach[tf_digest__site(digest, address) - sites];
 	here = tf_work__add(here, (struct tf_work){ 1, !!tf_digest__call(digest, address), 0 });
 	here = tf_work__subtract(here, change.loop ? patterns->reach[change.loop - 1] : here);
 	pattern->round = tf_work__add(change.round, tf_work__subtract(here, change.round));

@@ -8,7 +8,6 @@
 
 struct tf_analysis;
 struct tf_cache;
-struct tf_importer;
 struct tf_paths;
 struct tf_table;
 
@@ -61,7 +60,7 @@ const struct tf_site *tf_results__site(const struct tf_results *results, u64 add
 struct tf_via_finder {
 	const struct tf_via *(*find)(struct tf_analysis *analysis, struct tf_term pointer,
 				     const struct tf_cand *cand);
-	bool (*import)(struct tf_importer *importer, const struct tf_via **via);
+	bool (*import)(struct tf_cache *cache, const struct tf_via **via);
 };
 
 /* What all analyses of one file share.  @scratch is for one of them at a time. */

@@ -117,7 +117,4 @@ void typeflow__trace(struct typeflow *flow, struct tf_query query, const struct 
 void typeflow__follow(struct typeflow *caller, u64 address, enum tf_unwinding unwinding,
 		      struct tf_trace *trace);
 
-/* Prints a line if the answer for @address depends on the caller. */
-void typeflow__explain_callers(struct typeflow *flow, u64 address, FILE *out);
-
 #endif /* __PERF_TYPEFLOW_API_CALLERS_H */

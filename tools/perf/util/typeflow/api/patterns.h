@@ -31,13 +31,11 @@ struct tf_work {
 
 /**
  * struct tf_pattern - how an address changes
- * @flow: the engine of the next four addresses
+ * @flow: the engine of the next three addresses
  * @instruction: the access; or, if a caller has told the pattern, the call
  * @loop: the first instruction of the loop that changes it; 0 if only calls of the function do
- * @known: the instruction that gives the last of its parts, or 0
  * @stream_load: for TF_PATTERN_INDIRECT, the load from the stream; 0 if that is in a callee
  * @round: one round of @loop that reaches @instruction
- * @lead: from @known to the access
  * @stride: for TF_PATTERN_STREAM, in bytes; 0 if the code does not tell
  * @trips: for the caller to fill in: the usual number of rounds, or 0
  * @kind: an enum tf_pattern_kind
@@ -48,10 +46,8 @@ struct tf_pattern {
 	struct typeflow *flow;
 	u64 instruction;
 	u64 loop;
-	u64 known;
 	u64 stream_load;
 	struct tf_work round;
-	struct tf_work lead;
 	s32 stride;
 	u32 trips;
 	u8 kind;

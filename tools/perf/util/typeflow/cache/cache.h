@@ -78,19 +78,11 @@ struct tf_record *tf_cache__find(struct tf_cache *cache, u64 address, struct tf_
 
 void tf_cache__look_up(struct tf_cache *cache, struct tf_query query, struct tf_answer *answer);
 
-/* In import.c: moves answers from the engine of an image's clone to that of the image. */
-
-/* For one other engine.  @known leads from its objects to @cache's, and starts zeroed. */
-struct tf_importer {
-	struct tf_cache *cache;
-	struct tf_table known;
-};
-
-/* Makes these three, each of which may lead to NULL, @cache's own.  Return: false if it cannot. */
-bool tf_importer__import(struct tf_importer *importer, const struct tf_type **type,
-			 const struct tf_path **path, const char **variable);
-
 /* In pool.c. */
+
+/* Makes these three of a helper's, each of which may lead to NULL, @cache's own, if it can. */
+bool tf_cache__import(struct tf_cache *cache, const struct tf_type **type, const struct tf_path **path,
+		      const char **variable);
 
 typedef void (*tf_work_t)(struct tf_cache *cache, void *context);
 

@@ -11,11 +11,11 @@
 #include "typeflow/api/explain.h"
 #include "typeflow/base/log.h"
 #include "typeflow/elf/image.h"
-#include "typeflow/solve/rules.h"
 #include "typeflow/solve/choose.h"
 #include "typeflow/solve/gather.h"
+#include "typeflow/solve/rules.h"
 #include "typeflow/types/path.h"
-#include "engine.h"
+#include "cache.h"
 
 #define MAX_TRAIL 24
 

@@ -14,6 +14,7 @@
 #include "typeflow/api/typeflow.h"
 #include "typeflow/base/thread.h"
 #include "typeflow/elf/image.h"
+#include "typeflow/types/nesting.h"
 #include "cache.h"
 
 /* A helper is worth it for samples in so many stretches of about a function's size. */
@@ -131,18 +132,37 @@ static void answer_chunks(struct tf_cache *cache, void *context)
 	}
 }
 
+bool tf_cache__import(struct tf_cache *cache, const struct tf_type **type, const struct tf_path **path,
+		      const char **variable)
+{
+	struct tf_debuginfo *info = cache->context.info;
+	const struct tf_type *other = *type;
+	struct tf_place place;
+
+	if (*variable)
+		*variable = tf_arena__strdup(&cache->kept, *variable);
+	if (!other)
+		return true;
+
+	*type = info->ops->import_type(info, other);
+	if (!*type)
+		return false;
+	place.depth = tf_path__members_in(*path, other, *type, place.members);
+	*path = place.depth < (*path)->depth ? NULL : tf_paths__intern(&cache->paths, &place);
+	return *path;
+}
+
 static void import_answers(struct tf_cache *helper, void *context)
 {
 	const struct pool *pool = context;
 	struct tf_cache *cache = &pool->flow->cache;
-	struct tf_importer importer = { .cache = cache };
 
 	for (size_t i = 0; i < pool->batch->count; i++) {
 		struct tf_answer *answer = &pool->answers[i];
 
 		if (pool->answered_by[i] != helper ||
-		    (answer->via && !cache->context.vias->import(&importer, &answer->via)) ||
-		    !tf_importer__import(&importer, &answer->type, &answer->path, &answer->variable))
+		    (answer->via && !cache->context.vias->import(cache, &answer->via)) ||
+		    !tf_cache__import(cache, &answer->type, &answer->path, &answer->variable))
 			continue;
 		tf_arena__keep(&cache->kept, answer, 1);
 		tf_table__set(&pool->flow->prepared, tf_query__key(pool->batch->queries[i]),
@@ -150,7 +170,6 @@ static void import_answers(struct tf_cache *helper, void *context)
 	}
 	if (cache->context.info->ops->import_aliases)
 		cache->context.info->ops->import_aliases(cache->context.info, helper->context.info);
-	tf_table__exit(&importer.known);
 }
 
 void typeflow__prepare(struct typeflow *flow, struct tf_batch *batch)

@@ -41,6 +41,8 @@ static struct tf_part *find_part(struct tf_form *form, const struct tf_node *sou
 
 static void put_part(struct tf_form *form, struct tf_part new)
 {
+	struct tf_part *earliest = &new;
+
 	if (form->nr_parts < TF_MAX_PARTS) {
 		form->parts[form->nr_parts++] = new;
 		return;
@@ -50,7 +52,11 @@ static void put_part(struct tf_form *form, struct tf_part new)
 			*part = new;
 			return;
 		}
+		if (part->source->kind != TF_NODE_ENTRY && part->source->id < earliest->source->id)
+			earliest = part;
 	}
+	if (new.source->kind == TF_NODE_PHI)
+		*earliest = new;
 }
 
 static void add_number(struct tf_form *form, struct tf_offsets number)
@@ -138,7 +144,6 @@ static void join_part(struct tf_part *own, const struct tf_part *other)
 		own->loads = TF_MANY_LOADS;
 	own->added = join_offsets(own->added, other->added);
 	own->effect = max(own->effect, other->effect);
-	own->last_load = own->last_load ?: other->last_load;
 	own->flags = (own->flags & other->flags) | ((own->flags | other->flags) & ~TF_PART_POINTER);
 }
 
@@ -260,8 +265,7 @@ static struct tf_form load(struct tf_form form, const struct tf_graph *graph,
 			part->flags &= ~TF_PART_POINTER;
 		part->factor = 1;
 		part->loads = min(part->loads + 1, TF_MANY_LOADS);
-		part->last_load = node->instr + 1;
-		part->first_load = part->first_load ?: part->last_load;
+		part->first_load = part->first_load ?: node->instr + 1;
 	}
 	apply(&form, TF_EFFECT_LOADED, TF_PART_POINTER);
 	form.value = any_number.value;

@@ -56,7 +56,6 @@ struct tf_offsets {
  * @factor: of the source, or of what was loaded last; 0 if it is not known
  * @block: in whose loop the source changes
  * @first_load: the instruction plus 1, or 0
- * @last_load: likewise
  * @effect: an enum tf_effect
  * @loads: how many there are on the way, up to TF_MANY_LOADS
  * @flags: enum tf_part_flag bits
@@ -68,7 +67,6 @@ struct tf_part {
 	s64 factor;
 	u32 block;
 	u32 first_load;
-	u32 last_load;
 	u8 effect;
 	u8 loads;
 	u8 flags;
@@ -84,7 +82,7 @@ struct tf_part {
  * @reached: it has been worked out
  * @elsewhere: it is an address in the frame or in the image, whatever is added
  * @round: for a phi at the head of a loop, its own part in its next value; or no source
- * @parts: if there are too many, the indices go first
+ * @parts: if there are too many, the indices go first, and then the earliest
  */
 struct tf_form {
 	struct tf_offsets value;

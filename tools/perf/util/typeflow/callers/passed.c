@@ -9,14 +9,14 @@
 #include "passed.h"
 
 /* Goes through the registers that may pass a pointer, at every call. */
-#define for_each_argument(graph, call, index, term)						\
-	tf_graph__for_each_node(graph, call)							\
-		for (index = 0; tf_graph__is_call(graph, call) && index < TF_NR_PASSED; index++)\
-			if (tf_term__may_be_pointer(term = tf_graph__argument(graph, index, call->instr)))
+#define for_each_argument(graph, call, index)	\
+	tf_graph__for_each_node(graph, call)	\
+		for (u32 index = 0; tf_graph__is_call(graph, call) && index < TF_NR_PASSED; index++)
 
 static void add_passed(struct tf_analysis *analysis, struct tf_passes *passes,
-		       const struct tf_node *call, u32 index, struct tf_term term)
+		       const struct tf_node *call, u32 index)
 {
+	struct tf_term term = tf_graph__argument(&analysis->graph, index, call->instr);
 	static const struct tf_uop uop = { .segment = TF_REG_NONE };
 	struct tf_access access = { .address = term, .uop = &uop, .instr = call->instr };
 	struct tf_solver *solver = &analysis->solver;
@@ -25,9 +25,11 @@ static void add_passed(struct tf_analysis *analysis, struct tf_passes *passes,
 		.index = index,
 	};
 	struct tf_cand cand;
-	bool typed = tf_solver__best_cand(solver, term, call->instr, &cand) &&
-		     tf_cand__is_firm(&cand);
+	bool typed;
 
+	if (!tf_term__may_be_pointer(term))
+		return;
+	typed = tf_solver__best_cand(solver, term, call->instr, &cand) && tf_cand__is_firm(&cand);
 	if (typed) {
 		passed.object = cand.object;
 		passed.taken_as = tf_solver__argument_type(solver, call,
@@ -51,11 +53,13 @@ int tf_analysis__solve_with_arguments(struct tf_analysis *analysis)
 {
 	const struct tf_graph *graph = &analysis->graph;
 	const struct tf_node *node;
-	struct tf_term term;
-	u32 index;
 
-	for_each_argument(graph, node, index, term)
-		tf_uses__need(&analysis->uses, term.node);
+	for_each_argument(graph, node, index) {
+		struct tf_term term = tf_graph__argument(graph, index, node->instr);
+
+		if (tf_term__may_be_pointer(term))
+			tf_uses__need(&analysis->uses, term.node);
+	}
 	return tf_analysis__solve(analysis);
 }
 
@@ -64,19 +68,17 @@ static void find_passes(struct tf_cache *cache, u64 entry, struct tf_passes *pas
 	struct tf_analysis analysis;
 	const struct tf_node *node;
 	struct tf_passed parameters;
-	struct tf_term term;
-	u32 index;
 
 	if (tf_analysis__start(&analysis, &cache->context, entry))
 		return;
 
 	tf_analysis__solve_with_arguments(&analysis);
 	tf_abi__assign(analysis.code.arch, &analysis.function.signature, &parameters);
-	for (index = 0; index < analysis.code.arch->abi.nr_args; index++)
-		passes->takes[index] = tf_passed__pointee(&parameters, analysis.code.arch->abi.args[index]);
+	for (u32 i = 0; i < analysis.code.arch->abi.nr_args; i++)
+		passes->takes[i] = tf_passed__pointee(&parameters, analysis.code.arch->abi.args[i]);
 
-	for_each_argument(&analysis.graph, node, index, term)
-		add_passed(&analysis, passes, node, index, term);
+	for_each_argument(&analysis.graph, node, index)
+		add_passed(&analysis, passes, node, index);
 	if (passes->count)
 		qsort(passes->all, passes->count, sizeof(*passes->all), compare_passed);
 	tf_arena__keep(&cache->kept, passes->all, passes->count);

@@ -3,7 +3,6 @@
 #include <linux/kernel.h>
 
 #include "typeflow/api/containers.h"
-#include "typeflow/elf/image.h"
 #include "passed.h"
 #include "route.h"
 
@@ -340,18 +339,4 @@ void typeflow__trace(struct typeflow *flow, struct tf_query query, const struct 
 		trace->answer.flags |= operand->flags;
 		trace->open = goes_on(trace);
 	}
-}
-
-void typeflow__explain_callers(struct typeflow *flow, u64 address, FILE *out)
-{
-	const struct tf_arch *arch = tf_image__arch(flow->image);
-	const struct tf_operand *operand =
-		tf_digest__operand(tf_cache__digest_at(&flow->cache, address), address);
-
-	if (operand && operand->origin.args && !operand->origin.loads)
-		fprintf(out,
-			"It depends on the caller, which passed the pointer in %s: a call chain "
-			"may name an object around it.\n",
-			arch->reg_names[tf_abi__passed_reg(&arch->abi,
-							   __builtin_ctz(operand->origin.args))]);
 }

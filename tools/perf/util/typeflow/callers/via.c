@@ -270,12 +270,12 @@ static const struct tf_via *find(struct tf_analysis *analysis, struct tf_term po
 	return intern(analysis->paths, via);
 }
 
-static bool import(struct tf_importer *importer, const struct tf_via **other)
+static bool import(struct tf_cache *cache, const struct tf_via **other)
 {
 	struct tf_via via = **other;
 
-	*other = tf_importer__import(importer, &via.type, &via.path, &via.variable) ?
-		 intern(&importer->cache->paths, via) : NULL;
+	*other = tf_cache__import(cache, &via.type, &via.path, &via.variable) ?
+		 intern(&cache->paths, via) : NULL;
 	return *other;
 }
 

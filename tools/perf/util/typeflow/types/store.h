@@ -3,8 +3,8 @@
 #ifndef __PERF_TYPEFLOW_TYPES_STORE_H
 #define __PERF_TYPEFLOW_TYPES_STORE_H
 
+#include "typeflow/api/types.h"
 #include "typeflow/base/table.h"
-#include "types.h"
 
 struct tf_arena;
 struct tf_log;

@@ -1,1 +1,0 @@
-#include "typeflow/api/types.h"
