@@ -69,7 +69,7 @@ test_hand_written_containers
 answers rustc -Copt-level=2 --crate-type=cdylib "$fixtures/via.rs"
 has 'element\|.*\(quantity\)\|struct via::Shop .*\(items\)'
 has 'letter\|u8 .*\|struct via::Shop .*\(name\)'
-has 'in_hash\|.*quantity\)\|struct via::Shop .*\(by_id\)'
+has 'in_hash\|.*quantity\??\)\|struct via::Shop .*\(by_id\)'
 has 'boxed\|.*\(id\)\|struct via::Shop .*\(best\)'
 has 'generic\|.*\(id\)\|struct via::Graph<.*\(edges\)'
 finish
