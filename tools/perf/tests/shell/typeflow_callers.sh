@@ -75,7 +75,8 @@ test_written_chains() {
 	in_slow=$(after_call t slow_lock "$1.*spin_lock")
 	in_deep=$(after_call t two_deep "$1.*slow_lock")
 	in_other=$(after_call t two_owners "$1.*spin_lock")
-	samples t "spin_lock/0,chain=$in_slow:$in_deep" "spin_lock/0,chain=$in_slow:$in_other,count=2"
+	samples t "spin_lock/0,chain=$in_slow:$in_deep" \
+		"spin_lock/0,chain=$in_slow:$in_other,count=2"
 	rows typeoff --no-children -g none <<-'EOF'
 		1|struct queue +0x8 (guard.word)
 		2|struct spin +0 (word)

@@ -14,9 +14,12 @@ test_patterns() {
 		"$fixtures/patterns.c" -o t
 	samples t all
 	ok perf script -F sym,ip,typeoff,typepattern
-	awk '/\(hot\??\)/ { sub(/^.*\(hot\??\) \(?/, $2 " "); print $1, $2 }' out | tr -d ')' | sort -u >found
-	grep -oE '\b(stream|indirect|chase|random|fixed|argument|result|not)_[a-z_]+' "$fixtures/patterns.c" |
-		sed -E 's/([a-z]+)_.*/& \1/' | sort -u | diff -u - found || fail "other patterns with ${*:2}"
+	awk '/\(hot\??\)/ { sub(/^.*\(hot\??\) \(?/, $2 " "); print $1, $2 }' out |
+		tr -d ')' | sort -u >found
+	grep -oE '\b(stream|indirect|chase|random|fixed|argument|result|not)_[a-z_]+' \
+		"$fixtures/patterns.c" |
+		sed -E 's/([a-z]+)_.*/& \1/' | sort -u | diff -u - found ||
+		fail "other patterns with ${*:2}"
 
 	samples --lbr t "argument_alone/all,chain=$(after_call t over_pointers "$1.*argument_")" \
 		"argument_alone/all,count=2,chain=$(after_call t over_list "$1.*argument_")" \

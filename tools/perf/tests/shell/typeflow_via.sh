@@ -54,7 +54,8 @@ test_hand_written_containers() {
 
 	must g++ -O1 -g -fPIC -shared -Wl,-Bsymbolic "$fixtures/via.cc" -o library
 	down=$(after_call library depth 'call.*depth')
-	samples --lbr library "first_of/1,chain=$(after_call library set_in_callee 'call.*first_of')" \
+	samples --lbr library \
+		"first_of/1,chain=$(after_call library set_in_callee 'call.*first_of')" \
 		"depth/all,chain=$down:$down:$down:$(after_call library whole_tree 'call.*depth')"
 	ok perf report --stdio -q --no-children -g none -s typevia
 	has 'struct Facet \+0x8 \(neighbours\)'

@@ -16,7 +16,8 @@ struct typeflow *typeflow__new(struct tf_image *image, struct tf_log *log,
 	flow->image = image;
 	flow->formats = (struct tf_formats){ .image = image, .log = log };
 	flow->reader = tf_reader__choose(image, preferred);
-	flow->info = tf_formats__open(&flow->formats, flow->reader, kernel ? &kernel->formats : NULL);
+	flow->info = tf_formats__open(&flow->formats, flow->reader,
+				      kernel ? &kernel->formats : NULL);
 	tf_cache__init(&flow->cache, image, flow->info, log);
 	flow->cache.flow = flow;
 	return flow;

@@ -35,7 +35,8 @@ static bool has_usable_registers(const struct perf_event_attr *attr)
 bool evsel__gives_addresses(const struct evsel *evsel)
 {
 	const struct perf_event_attr *attr = evsel__sampling_attr(evsel);
-	bool is_timer = attr->type == PERF_TYPE_SOFTWARE && attr->config <= PERF_COUNT_SW_TASK_CLOCK;
+	bool is_timer = attr->type == PERF_TYPE_SOFTWARE &&
+			attr->config <= PERF_COUNT_SW_TASK_CLOCK;
 
 	return has_usable_registers(attr) || ((attr->sample_type & PERF_SAMPLE_ADDR) && !is_timer);
 }
@@ -48,7 +49,8 @@ static struct regs_dump *registers_of(struct perf_sample *sample, const struct e
 	/* IBS is exact without being asked to.  A guest's sample has the host's registers. */
 	if (!has_usable_registers(attr) ||
 	    (attr->type != PERF_TYPE_SOFTWARE && (sample->misc & PERF_RECORD_MISC_EXACT_IP)) ||
-	    (sample->cpumode != PERF_RECORD_MISC_USER && sample->cpumode != PERF_RECORD_MISC_KERNEL))
+	    (sample->cpumode != PERF_RECORD_MISC_USER &&
+	     sample->cpumode != PERF_RECORD_MISC_KERNEL))
 		return NULL;
 
 	if (attr->sample_type & PERF_SAMPLE_REGS_INTR)
@@ -100,7 +102,8 @@ static const struct tf_address_expr *expr_of(struct type_site *site)
 				  site->stepped_back };
 
 	if (!expr->known)
-		*expr = (struct site_expr){ typeflow__address_expr(site->flow, query, &site->answer), true };
+		expr->address = typeflow__address_expr(site->flow, query, &site->answer);
+	expr->known = true;
 	return &expr->address;
 }
 
@@ -141,7 +144,8 @@ static void add_stats(const struct sampled_event *event, struct stat_table *tabl
 
 static size_t spell(const struct type_cell *cell, char *buf, size_t size)
 {
-	return cell->value ? scnprintf(buf, size, "%#" PRIx64, cell->value) : scnprintf(buf, size, "-");
+	return cell->value ? scnprintf(buf, size, "%#" PRIx64, cell->value) :
+			     scnprintf(buf, size, "-");
 }
 
 static struct type_key typeaddr = { .name = "typeaddr", .has_value = true, .scnprintf = spell };

@@ -6,6 +6,7 @@
 #include "util/type-profile/analysis.h"
 
 extern const struct type_analysis type_addresses;
+extern const struct type_analysis type_instances;
 
 /* Where the sample's access starts; 0 if that is not known. */
 #define type_sample__address(sample) type_sample__value(sample, &type_addresses)

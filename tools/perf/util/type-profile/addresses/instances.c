@@ -24,8 +24,6 @@ struct type_instance {
 	s32 pid;
 };
 
-extern const struct type_analysis type_instances;
-
 /* Where the site's global starts in the sampled process, or 0. */
 static u64 global_start(const struct type_site *site, const struct perf_sample *sample)
 {
@@ -34,7 +32,8 @@ static u64 global_start(const struct type_site *site, const struct perf_sample *
 
 	if (answer->storage != TF_STORAGE_GLOBAL || !answer->global_size ||
 	    site->flow != sampled->flow || type_site__is_in_module(site) ||
-	    tf_image__region(typeflow__image(site->flow), answer->global_address) == TF_REGION_IMPORT)
+	    tf_image__region(typeflow__image(site->flow), answer->global_address) ==
+		    TF_REGION_IMPORT)
 		return 0;
 	return answer->global_address + sample__load_bias(sample, sampled);
 }
@@ -74,8 +73,8 @@ static void find_instance(struct type_sample *sample)
 	if (!instance.address)
 		return;
 
-	kept = type_profile__keep(sample->profile, sizeof(*kept), NULL, instance.address, instance.pid,
-				  sample->site->type->identity);
+	kept = type_profile__keep(sample->profile, sizeof(*kept), NULL, instance.address,
+				  instance.pid, sample->site->type->identity);
 	/* Other code may reach the same global through a pointer. */
 	if (!kept->variable)
 		*kept = instance;
@@ -114,7 +113,8 @@ static int order(const struct type_cell *left, const struct type_cell *right, bo
 	return type_site__cmp(left->site, right->site, TYPE_LABEL_TYPE, by_name);
 }
 
-TYPE_KEY(typeobj, "Data Object", .max_width = 79, .has_value = true, .scnprintf = spell, .cmp = order);
+TYPE_KEY(typeobj, "Data Object", .max_width = 79, .has_value = true, .scnprintf = spell,
+	 .cmp = order);
 
 const struct type_analysis type_instances = {
 	.needs = { &type_addresses },

@@ -49,7 +49,9 @@ static void ask(void *step, const struct chain_caller *caller)
 		typeflow__follow_pattern(caller->flow, caller->address, caller->unwinding, trace);
 }
 
-static const struct chain_question question = { sizeof(struct tf_pattern_trace), is_open, ask, false };
+static const struct chain_question question = {
+	sizeof(struct tf_pattern_trace), is_open, ask, false,
+};
 
 /* Code without debug info has a pattern too. */
 static bool accesses_data(const struct type_site *site)
@@ -134,7 +136,8 @@ static void add_trips(struct site_pattern *entry, struct type_sample *sample)
 	s64 rounds;
 
 	if (!expr->loop || expr->loop != entry->steps[0]->pattern.loop ||
-	    !type_sample__evaluate(sample, &expr->distance, &distance) || (s64)distance == INT64_MIN)
+	    !type_sample__evaluate(sample, &expr->distance, &distance) ||
+	    (s64)distance == INT64_MIN)
 		return;
 	rounds = (expr->narrow ? (s32)distance : (s64)distance) / expr->step;
 	if (rounds <= 0 || rounds > UINT32_MAX)
@@ -152,7 +155,8 @@ static void add_trips(struct site_pattern *entry, struct type_sample *sample)
 static bool is_alike(const struct tf_pattern_trace *a, const struct tf_pattern_trace *b)
 {
 	return a->pattern.kind == b->pattern.kind && a->pattern.stride == b->pattern.stride &&
-	       a->pattern.instruction == b->pattern.instruction && a->pattern.flow == b->pattern.flow;
+	       a->pattern.instruction == b->pattern.instruction &&
+	       a->pattern.flow == b->pattern.flow;
 }
 
 static void count_pattern(struct type_sample *sample)

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* How the address of a sample's access changes: the sort key typepattern, and more for the views. */
+/* How a sample's address changes: the sort key typepattern, and more for the views. */
 #ifndef __PERF_TYPE_PROFILE_ADDRESSES_PATTERN_H
 #define __PERF_TYPE_PROFILE_ADDRESSES_PATTERN_H
 
@@ -10,7 +10,8 @@
 extern const struct type_analysis type_patterns;
 
 /* The sample's, for a later analysis. */
-#define type_sample__pattern(sample) ((enum tf_pattern_kind)type_sample__value(sample, &type_patterns))
+#define type_sample__pattern(sample) \
+	((enum tf_pattern_kind)type_sample__value(sample, &type_patterns))
 
 /* Keeps each site's patterns, for type_site__patterns(). */
 extern const struct type_analysis type_site_patterns;

@@ -96,7 +96,7 @@ static struct type_site *site_for(const struct caller_step *before, const struct
 		model.outcome = TF_CLASS_TYPED;
 	if (answer->type &&
 	    (trace->flow != before->trace.flow || answer->instruction != old->instruction)) {
-		/* A call that the chain does not show is in the caller's file, or in the callee's. */
+		/* A call that the chain lacks is in the caller's file, or in the callee's. */
 		if (caller->flow == trace->flow) {
 			model.dso = type_profile__findnew_dso(profile, caller->al);
 			model.map = caller->al->map;
@@ -156,7 +156,8 @@ static void count_named(struct type_sample *sample)
 {
 	u64 *nr_named = type_data(sample->event, &type_callers);
 
-	*nr_named += sample->site->type && sample->site->answer.path != sample->sampled->answer.path;
+	*nr_named += sample->site->type &&
+		     sample->site->answer.path != sample->sampled->answer.path;
 }
 
 static bool is_likely_embedded(const struct type_site *site)
@@ -166,14 +167,15 @@ static bool is_likely_embedded(const struct type_site *site)
 
 	if (!type || site->answer.storage != TF_STORAGE_POINTER)
 		return !type;
-	if (tf_type__is_aggregate(type) && (tf_image__is_library(image) || tf_image__is_kernel(image)))
+	if (tf_type__is_aggregate(type) &&
+	    (tf_image__is_library(image) || tf_image__is_kernel(image)))
 		return type->size <= EMBEDDED_BYTES;
 	return type->size <= sizeof(u64) && !(site->answer.flags & TF_ANSWER_FLOATING);
 }
 
 static void recommend_chains(const struct sampled_event *event, FILE *out)
 {
-	u64 all = event->totals.all.nr_samples, likely[2] = {};	/* in user space, and in the kernel */
+	u64 all = event->totals.all.nr_samples, likely[2] = {};	/* user space, kernel */
 	double percent;
 
 	if (!type_callers_option.on || evsel__has_callchain(event->evsel))
@@ -181,18 +183,21 @@ static void recommend_chains(const struct sampled_event *event, FILE *out)
 
 	for_each_type_site(event->profile, site) {
 		if (site->evsel == event->evsel && site->count.nr_samples >= all / SMALLEST_PART &&
-		    may_be_embedded(site) && is_likely_embedded(site) && first_step(site)->trace.open)
+		    may_be_embedded(site) && is_likely_embedded(site) &&
+		    first_step(site)->trace.open)
 			likely[!!dso__kernel(site->dso->dso)] += site->count.nr_samples;
 	}
 	percent = 100.0 * (likely[0] + likely[1]) / all;
 	if (percent >= WORTH_CHAINS_PERCENT)
-		fprintf(out, "# Call chains could say whose data up to %.0f%% of the samples touch: record with %s\n",
+		fprintf(out,
+			"# Call chains could say whose data up to %.0f%% of the samples touch: record with %s\n",
 			percent, likely[1] > 4 * likely[0] ? "-g" : "--call-graph dwarf,1024");
 }
 
 static void add_stats(const struct sampled_event *event, struct stat_table *table)
 {
-	stat_table__add(table, *(u64 *)type_data(event, &type_callers), "a caller named the object");
+	stat_table__add(table, *(u64 *)type_data(event, &type_callers),
+			"a caller named the object");
 }
 
 static void config(const char *key, const char *value)
@@ -204,7 +209,7 @@ static void config(const char *key, const char *value)
 const struct type_analysis type_callers = {
 	.always = true,
 	.data_size = {
-		[PER_EVENT] = sizeof(u64),		/* samples whose object a caller has named */
+		[PER_EVENT] = sizeof(u64),	/* samples whose object a caller named */
 		[PER_SITE] = sizeof(struct caller_step *),
 	},
 	.config = config,

@@ -3,7 +3,6 @@
  * Each step from a function to one of its callers is worked out once, so a further
  * sample costs a look-up in a hash table for each frame that is asked.
  */
-#include <linux/err.h>
 #include <linux/kernel.h>
 #include <string.h>
 
@@ -84,7 +83,8 @@ static const struct chain_frame *frame_at(struct type_sample *sample, int index)
 		count = sample__callers(sample->perf, sample->event->evsel, sample->al->thread,
 					steps->frames + first, *most, &start);
 		steps->nr_frames = is_same_call(sample, start) ? first + count : 0;
-		steps->is_whole = !steps->nr_frames || count < (int)*most - 1 || *most == MOST_FRAMES;
+		steps->is_whole = !steps->nr_frames || count < (int)*most - 1 ||
+				  *most == MOST_FRAMES;
 	}
 	return index < steps->nr_frames ? &steps->frames[index] : NULL;
 }
@@ -99,8 +99,8 @@ static enum tf_unwinding kernel_unwinding(const struct type_sample *sample)
 	if (map)
 		flow = type_profile__engine(sample->profile, map, map__map_ip(map, map__start(map)),
 					    &address);
-	return IS_ERR_OR_NULL(flow) || !tf_image__symbol_named(typeflow__image(flow), "__start_orc_unwind") ?
-	       TF_BY_FRAME_POINTERS : TF_BY_UNWIND_TABLES;
+	return flow && tf_image__symbol_named(typeflow__image(flow), "__start_orc_unwind") ?
+	       TF_BY_UNWIND_TABLES : TF_BY_FRAME_POINTERS;
 }
 
 /* The step after @before, or NULL if @frame lies in no file. */
@@ -116,13 +116,15 @@ static void *next_step(struct type_sample *sample, const struct chain_question *
 	if (thread__find_map(sample->al->thread, frame->cpumode, frame->ip, &al)) {
 		const struct dso *dso = map__dso(al.map);
 
-		step = type_profile__keep(sample->profile, question->size, &is_new, (uintptr_t)before,
-					  (uintptr_t)dso, al.addr * 4 + frame->unwinding);
+		step = type_profile__keep(sample->profile, question->size, &is_new,
+					  (uintptr_t)before, (uintptr_t)dso,
+					  al.addr * 4 + frame->unwinding);
 	}
 	if (is_new) {
 		if (frame->cpumode == PERF_RECORD_MISC_KERNEL)
 			caller.unwinding = kernel_unwinding(sample);
-		caller.flow = type_profile__engine(sample->profile, al.map, al.addr, &caller.address);
+		caller.flow = type_profile__engine(sample->profile, al.map, al.addr,
+						   &caller.address);
 		question->ask(memcpy(step, before, question->size), &caller);
 	}
 	addr_location__exit(&al);

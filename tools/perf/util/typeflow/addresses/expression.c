@@ -77,7 +77,8 @@ static struct tf_address_expr expr_of(const struct tf_graph *graph, const struct
 	const struct tf_instr *instr = &code->instrs[access->instr];
 	const struct tf_uop *uop = access->uop, *end = instr->uops + instr->nr_uops;
 	u64 early = written_by(instr->uops, uop), changed = after ? written_by(uop, end) : early;
-	struct tf_address_expr expr = { uop->disp, uop->scale, uop->base, uop->index, TF_ADDRESS_VALID };
+	struct tf_address_expr expr = { uop->disp, uop->scale, uop->base, uop->index,
+					TF_ADDRESS_VALID };
 	const struct tf_address_expr none = {};
 	u32 at = access->instr + after;
 

@@ -31,14 +31,16 @@ struct tf_work tf_loops__round(const struct tf_loops *loops, u32 loop);
 
 static inline struct tf_work tf_work__add(struct tf_work a, struct tf_work b)
 {
-	return (struct tf_work){ a.instructions + b.instructions, a.calls + b.calls, a.loops + b.loops };
+	return (struct tf_work){ a.instructions + b.instructions, a.calls + b.calls,
+				 a.loops + b.loops };
 }
 
 static inline struct tf_work tf_work__subtract(struct tf_work a, struct tf_work b)
 {
 	return (struct tf_work){
 		a.instructions > b.instructions ? a.instructions - b.instructions : 0,
-		a.calls > b.calls ? a.calls - b.calls : 0, a.loops > b.loops ? a.loops - b.loops : 0,
+		a.calls > b.calls ? a.calls - b.calls : 0,
+		a.loops > b.loops ? a.loops - b.loops : 0,
 	};
 }
 

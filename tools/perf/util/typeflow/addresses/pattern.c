@@ -40,7 +40,7 @@ struct motion {
 struct value {
 	const struct motion *motion;
 	bool in_loop;		/* the instruction is */
-	bool stays;		/* the pointer was touched before the innermost loop, which keeps it */
+	bool stays;		/* the innermost loop keeps a pointer that was touched before */
 	bool first_touch;
 	bool may_change;	/* what the pointer leads to, unseen */
 	bool is_partial;	/* it may have more sources than a form holds */
@@ -141,7 +141,8 @@ static struct change recurrence(const struct tf_part *round)
 	return change;
 }
 
-static struct motion motion_of(const struct writer *writer, struct tf_term term, u32 loop, int depth);
+static struct motion motion_of(const struct writer *writer, struct tf_term term, u32 loop,
+			       int depth);
 
 /* A word that stays in place is a variable, and the function's stores say how it changes. */
 static struct change load_change(const struct writer *writer, const struct tf_node *load, int depth)
@@ -160,7 +161,8 @@ static struct change load_change(const struct writer *writer, const struct tf_no
 		struct change stored = {};
 		struct tf_form form;
 
-		if (store->uop->op != TF_OP_STORE || store->address.offset != load->inputs[0].offset)
+		if (store->uop->op != TF_OP_STORE ||
+		    store->address.offset != load->inputs[0].offset)
 			continue;
 		form = tf_forms__of(writer->forms, store->value);
 		tf_form__for_each_part(&form, part) {
@@ -232,7 +234,8 @@ static struct change change_of(const struct writer *writer, const struct tf_part
 	return apply(change, part->effect, part->factor);
 }
 
-static struct motion motion_of(const struct writer *writer, struct tf_term term, u32 loop, int depth)
+static struct motion motion_of(const struct writer *writer, struct tf_term term, u32 loop,
+			       int depth)
 {
 	const struct tf_block *blocks = writer->graph->cfg->blocks;
 	struct tf_form form = tf_forms__of(writer->forms, term);
@@ -246,9 +249,10 @@ static struct motion motion_of(const struct writer *writer, struct tf_term term,
 
 		if (index < TF_NR_PATTERN_ARGS)
 			motion.args[index] = (struct tf_dependence){
-				part->factor == (s16)part->factor ? part->factor : 0, part->effect };
+				part->factor == (s16)part->factor ? part->factor : 0, part->effect
+			};
 
-		/* The value that a loop ends with changes in the loop around that, by no one step. */
+		/* What a loop ends with changes in the loop around that, by no one step. */
 		change.block = tf_loops__common(&writer->loops, own, loop);
 		change.inexact |= change.block != own;
 		for (int i = 0; i < 2 && change.kind && part->effect != TF_EFFECT_PASSED; i++) {
@@ -281,8 +285,9 @@ static struct value value_of(const struct writer *writer, struct tf_term term, u
 		.first_touch = true,
 		.is_partial = term.node && writer->forms[term.node->id].nr_parts == TF_MAX_PARTS,
 		.may_change = tf_term__is(term, TF_NODE_FRAME) ||
-			      (loop == TF_NO_LOOP ? tf_term__is(term, TF_NODE_LOAD) :
-						    tf_loops__round(&writer->loops, loop).calls > 1),
+			      (loop == TF_NO_LOOP ?
+				       tf_term__is(term, TF_NODE_LOAD) :
+				       tf_loops__round(&writer->loops, loop).calls > 1),
 	};
 
 	for_each_access_through(writer, term.node ?: writer->graph->fixed[0], other) {
@@ -304,8 +309,8 @@ static struct value value_of(const struct writer *writer, struct tf_term term, u
 		};
 	}
 	/* Most values move alike. */
-	kept = tf_cache__keeps(writer->digest->cache, value_of, tf_hash__bytes(&motion, sizeof(motion)),
-			       sizeof(motion), NULL);
+	kept = tf_cache__keeps(writer->digest->cache, value_of,
+			       tf_hash__bytes(&motion, sizeof(motion)), sizeof(motion), NULL);
 	value.motion = memcpy(kept, &motion, sizeof(motion));
 	return value;
 }
@@ -318,7 +323,8 @@ static bool is_string(const struct tf_graph *graph, u32 index)
 	tf_instr__for_each_uop(instr, uop) {
 		if ((instr->flags & TF_INSN_REPEATS) && uop->op == TF_OP_SET &&
 		    uop->index < TF_MAX_MACHINE_REGS)
-			return !tf_term__is(tf_graph__register(graph, uop->index, index), TF_NODE_ZERO);
+			return !tf_term__is(tf_graph__register(graph, uop->index, index),
+					    TF_NODE_ZERO);
 	}
 	return false;
 }
@@ -374,7 +380,7 @@ static const void *write_patterns(const struct tf_digest *digest, const struct t
 	return tf_arena__dup(kept, &patterns, sizeof(patterns));
 }
 
-/* What the loop around the instruction at @address does to an address that follows from its @values. */
+/* What the loop around the instruction at @address does to what follows from its @values. */
 static struct change take_values(struct tf_pattern_trace *trace, u64 address,
 				 const struct value *values)
 {
@@ -409,7 +415,8 @@ static struct change take_values(struct tf_pattern_trace *trace, u64 address,
 			trace->open |= inner.effect;
 			if (inner.effect && max(inner.effect, outer.effect) > trace->args[k].effect)
 				trace->args[k] = (struct tf_dependence){
-					inner.factor * outer.factor, max(inner.effect, outer.effect) };
+					inner.factor * outer.factor, max(inner.effect, outer.effect)
+				};
 		}
 	}
 	/* To come back to a call that loads the pointer is to walk by recursion. */
@@ -428,6 +435,9 @@ static void take_place(struct tf_pattern_trace *trace, const struct tf_digest *d
 	const struct tf_site *sites = digest->results.sites;
 	struct tf_work here = patterns->reach[tf_digest__site(digest, address) - sites];
 	struct change change = take_values(trace, address, values);
+	bool exact = change.kind == TF_PATTERN_STREAM && !change.inexact;
+	u32 load = change.stream_load;
+	bool linked = change.kind == TF_PATTERN_CHASE && change.linked;
 	struct tf_pattern *pattern = &trace->pattern;
 
 	trace->cache = digest->cache;
@@ -435,11 +445,10 @@ static void take_place(struct tf_pattern_trace *trace, const struct tf_digest *d
 	if (change.kind >= trace->own_kind) {
 		trace->own_kind = change.kind;
 		*pattern = (struct tf_pattern){
-			.stream_load = change.stream_load ? sites[change.stream_load - 1].address : 0,
-			.stride = change.kind == TF_PATTERN_STREAM && !change.inexact &&
-				  change.step == (s32)change.step ? change.step : 0,
-			.linked = change.kind == TF_PATTERN_CHASE && change.linked,
-			.branches = change.kind == TF_PATTERN_CHASE && change.linked && change.branches,
+			.stream_load = load ? sites[load - 1].address : 0,
+			.stride = exact && change.step == (s32)change.step ? change.step : 0,
+			.linked = linked,
+			.branches = linked && change.branches,
 		};
 	} else if (change.loop || trace->own_kind < TF_PATTERN_STREAM) {
 		/* The callee makes the address, but it is this loop that repeats it. */
@@ -463,7 +472,8 @@ void typeflow__pattern(struct typeflow *flow, struct tf_query query, const struc
 {
 	const struct tf_digest *digest = tf_cache__digest_at(&flow->cache, query.address);
 	const struct tf_operand *operand = tf_digest__sampled(digest, query, known);
-	const struct patterns *patterns = operand ? tf_digest__chapter(digest, write_patterns) : NULL;
+	const struct patterns *patterns = operand ? tf_digest__chapter(digest, write_patterns) :
+						    NULL;
 
 	*trace = (struct tf_pattern_trace){
 		.pattern.kind = TF_PATTERN_UNKNOWN,
@@ -482,7 +492,7 @@ struct outcome {
 	struct tf_pattern_trace end;
 };
 
-/* All routes must give the same pattern.  A jump through a pointer is taken only for lack of others. */
+/* All routes must agree.  A jump through a pointer is taken only for lack of others. */
 static bool take_route(void *context, const struct tf_route *route)
 {
 	struct outcome *outcome = context;
@@ -509,8 +519,8 @@ void typeflow__follow_pattern(struct typeflow *caller, u64 address, enum tf_unwi
 {
 	struct outcome outcome = { .start = trace };
 
-	if (tf_routes__visit(trace->cache, trace->place, &caller->cache, address, unwinding, take_route,
-			     &outcome) && outcome.end.cache)
+	if (tf_routes__visit(trace->cache, trace->place, &caller->cache, address, unwinding,
+			     take_route, &outcome) && outcome.end.cache)
 		*trace = outcome.end;
 	else
 		trace->open = false;

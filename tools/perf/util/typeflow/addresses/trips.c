@@ -45,7 +45,7 @@ static u32 find_test(const struct tf_graph *graph, const struct tf_block *block,
 				continue;
 			sides[0] = operand_of(graph, uop->base, i);
 			sides[1] = tf_term__plus(operand_of(graph, uop->index, i), uop->disp);
-			/* It may come with a subtraction, or be a test of a register with itself. */
+			/* It may come with a subtraction, or test a register with itself. */
 			if (uop->index == uop->base)
 				sides[1] = operand_of(graph, TF_REG_NONE, i);
 			return uop->size;
@@ -73,7 +73,7 @@ static struct tf_term from_head(const struct tf_form *forms, u32 loop, struct tf
 		    !tf_term__is(term, TF_NODE_SUM) &&
 		    (!part->added.stride ||
 		     part->added.stride == tf_distance(part->added.offset, 0)))
-			return (struct tf_term){ (struct tf_node *)part->source, part->added.offset };
+			return (struct tf_term){ (void *)part->source, part->added.offset };
 	}
 	return term;
 }
@@ -85,8 +85,9 @@ static bool take_counter(struct count *count, const struct tf_form *forms, u32 l
 					      &forms[tested.node->id].round :
 					      NULL;
 
-	if (!round || tested.node->link != loop || !bound.node || !(round->flags & TF_PART_ADVANCES) ||
-	    !round->added.offset || round->added.offset != (s32)round->added.offset)
+	if (!round || tested.node->link != loop || !bound.node ||
+	    !(round->flags & TF_PART_ADVANCES) || !round->added.offset ||
+	    round->added.offset != (s32)round->added.offset)
 		return false;
 	tf_form__for_each_part(&forms[bound.node->id], part) {
 		if (part->block == loop && (forms[part->source->id].round.flags & TF_PART_ADVANCES))
@@ -121,13 +122,14 @@ static void find_count(struct count *counts, const struct tf_loops *loops,
 	size = find_test(loops->graph, block, sides);
 	counts[loop].narrow = size == 4;
 	for (int i = 0; i < 2 && size >= 4; i++) {
-		if (take_counter(&counts[loop], forms, loop, at_end, from_head(forms, loop, sides[i]),
+		if (take_counter(&counts[loop], forms, loop, at_end,
+				 from_head(forms, loop, sides[i]),
 				 from_head(forms, loop, sides[!i])))
 			return;
 	}
 }
 
-/* Adds to @offset what @term is more than @reg before @instr.  Return: false if no register has it. */
+/* Finds @term as @reg plus @offset, before @instr.  Return: false if no register has it. */
 static bool find_register(const struct tf_graph *graph, const struct count *count,
 			  struct tf_term term, u32 instr, u8 *reg, s64 *offset)
 {
@@ -157,10 +159,12 @@ static bool find_expr(const struct tf_graph *graph, const struct count *count, u
 		graph->code->instrs[count->counter->instr].address,
 		{ .scale = -1, .flags = TF_ADDRESS_VALID }, count->step, count->narrow, false,
 	};
-	expr->from_start = find_register(graph, count, count->start, instr, &distance->index, &from);
+	expr->from_start = find_register(graph, count, count->start, instr, &distance->index,
+					 &from);
 	if (!find_register(graph, count, count->bound, instr, &distance->base, &to) ||
-	    (!expr->from_start && !find_register(graph, count, (struct tf_term){ count->counter, 0 },
-						 instr, &distance->index, &from)))
+	    (!expr->from_start &&
+	     !find_register(graph, count, (struct tf_term){ count->counter, 0 }, instr,
+			    &distance->index, &from)))
 		return false;
 	distance->offset = tf_subtract(to, from);
 	return true;

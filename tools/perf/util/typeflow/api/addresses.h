@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* The engine's interface: how a data address follows from the registers that a sample has recorded. */
+/* The engine's interface: how a data address follows from a sample's registers. */
 #ifndef __PERF_TYPEFLOW_API_ADDRESSES_H
 #define __PERF_TYPEFLOW_API_ADDRESSES_H
 

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* The engine's interface: through which member an object was reached, and what callers know of it. */
+/* The engine's interface: which member leads to an object, and what callers know of it. */
 #ifndef __PERF_TYPEFLOW_API_CALLERS_H
 #define __PERF_TYPEFLOW_API_CALLERS_H
 

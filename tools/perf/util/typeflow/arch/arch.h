@@ -47,7 +47,6 @@ struct tf_abi {
  * @nr_regs: general registers, at most TF_MAX_MACHINE_REGS
  * @stack_pointer: its register
  * @frame_pointer: its register, where a function has one
- * @sampled_ip: the number that perf_event_open() has for the instruction pointer
  * @entry_cfa: the CFA less the stack pointer, at a function's first instruction
  * @canary_offset: of the stack canary from the thread pointer, or from the
  *	start of a kernel's zero-based per-CPU data; 0 if it is not kept there
@@ -68,7 +67,6 @@ struct tf_arch {
 	u8 nr_regs;
 	u8 stack_pointer;
 	u8 frame_pointer;
-	u8 sampled_ip;
 	u8 entry_cfa;
 	u8 canary_offset;
 	bool thread_points_to_itself;

@@ -81,7 +81,8 @@ struct tf_record *tf_cache__analysed(struct tf_cache *cache, u64 entry)
 		tf_arena__keep(&cache->kept, results->answers, results->nr_answers);
 	}
 	if (!err && analysis.rules->guesser)
-		record->guesses = analysis.rules->guesser->keep(&analysis, record->guesses, &cache->kept);
+		record->guesses = analysis.rules->guesser->keep(&analysis, record->guesses,
+								&cache->kept);
 	tf_arena__reset(&cache->scratch);
 	return record;
 }
@@ -97,7 +98,8 @@ void tf_cache__settle(struct tf_cache *cache, struct tf_record *record)
 	results->provisional = false;
 	if (!tf_analysis__run(&analysis, &cache->context, record->entry))
 		analysis.rules->guesser->settle(&analysis, cache);
-	for (struct tf_site *site = results->sites; site < results->sites + results->nr_sites; site++) {
+	for (struct tf_site *site = results->sites; site < results->sites + results->nr_sites;
+	     site++) {
 		if (!site->provisional || analysis.results.nr_answers != results->nr_answers)
 			continue;
 		results->answers[site->answer] = analysis.results.answers[site->answer];

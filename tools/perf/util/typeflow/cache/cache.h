@@ -81,8 +81,8 @@ void tf_cache__look_up(struct tf_cache *cache, struct tf_query query, struct tf_
 /* In pool.c. */
 
 /* Makes these three of a helper's, each of which may lead to NULL, @cache's own, if it can. */
-bool tf_cache__import(struct tf_cache *cache, const struct tf_type **type, const struct tf_path **path,
-		      const char **variable);
+bool tf_cache__import(struct tf_cache *cache, const struct tf_type **type,
+		      const struct tf_path **path, const char **variable);
 
 typedef void (*tf_work_t)(struct tf_cache *cache, void *context);
 

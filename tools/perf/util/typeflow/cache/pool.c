@@ -132,8 +132,8 @@ static void answer_chunks(struct tf_cache *cache, void *context)
 	}
 }
 
-bool tf_cache__import(struct tf_cache *cache, const struct tf_type **type, const struct tf_path **path,
-		      const char **variable)
+bool tf_cache__import(struct tf_cache *cache, const struct tf_type **type,
+		      const struct tf_path **path, const char **variable)
 {
 	struct tf_debuginfo *info = cache->context.info;
 	const struct tf_type *other = *type;

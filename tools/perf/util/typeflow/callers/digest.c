@@ -22,7 +22,8 @@ bool tf_cache__is_entry(struct tf_cache *cache, u64 address)
 	u64 start, end;
 
 	if (symbol)
-		return symbol->imported || (symbol->address == address && !strstr(symbol->name, ".cold"));
+		return symbol->imported ||
+		       (symbol->address == address && !strstr(symbol->name, ".cold"));
 	return tf_image__code_at(image, address, &start, &end) && start == address &&
 	       tf_image__cfa_rules(image, address, address + 1, &cache->scratch, &rule) &&
 	       rule->reg == arch->stack_pointer && rule->offset == arch->entry_cfa;
@@ -42,7 +43,7 @@ static void add_part(struct tf_cache *cache, struct parts *parts, u64 address)
 	parts->ranges[parts->count++] = range;
 }
 
-/* Adds the code that the last analysis jumped to, but did not hold.  Return: whether there is any. */
+/* Adds what @code jumps to, but does not hold.  Return: whether there is any. */
 static bool add_parts(struct tf_cache *cache, struct parts *parts, const struct tf_code *code)
 {
 	u32 before = parts->count;
@@ -141,8 +142,9 @@ static void fill(struct tf_digest *digest, struct tf_analysis *analysis, struct 
 	digest->has_frame = tf_arena__array(kept, analysis->code.nr_instrs, sizeof(bool));
 	tf_analysis__list_sites(analysis);
 	for (u32 i = 0; i < results->nr_sites; i++) {
-		digest->has_frame[i] = tf_term__is(
-			tf_graph__register(graph, graph->code->arch->frame_pointer, i), TF_NODE_FRAME);
+		digest->has_frame[i] =
+			tf_term__is(tf_graph__register(graph, graph->code->arch->frame_pointer, i),
+				    TF_NODE_FRAME);
 		if (results->sites[i].answer != TF_NOWHERE)
 			results->sites[i].class = TF_CLASS_UNKNOWN;
 	}

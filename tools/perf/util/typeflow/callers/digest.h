@@ -68,7 +68,7 @@ const struct tf_digest *tf_cache__digest_at(struct tf_cache *cache, u64 address)
 typedef const void *(*tf_chapter_writer)(const struct tf_digest *digest,
 					 const struct tf_graph *graph, struct tf_arena *kept);
 
-/* What @write makes of the function, or NULL if it is empty.  Later digests get it from their own graph. */
+/* What @write makes of the function, or NULL if it is empty.  Later digests get it at once. */
 const void *tf_digest__chapter(const struct tf_digest *digest, tf_chapter_writer write);
 
 /* Whether a call may lead to @address, rather than only a jump from another part. */

@@ -121,13 +121,14 @@ static void add_form(struct tf_form *sum, struct tf_form other, bool subtracts)
 			put_part(sum, *part);
 			continue;
 		}
-		/* A loaded pointer counts before the one that it is loaded from, and that before an index. */
+		/* A loaded pointer counts before its own source, and that before an index. */
 		if ((part->flags & TF_PART_POINTER) &&
 		    (!(own->flags & TF_PART_POINTER) || part->loads > own->loads)) {
 			second = *own;
 			*own = *part;
 		}
-		if (!((own->flags ^ second.flags) & TF_PART_POINTER) && !own->loads == !second.loads)
+		if (!((own->flags ^ second.flags) & TF_PART_POINTER) &&
+		    !own->loads == !second.loads)
 			own->factor = tf_add(own->factor, second.factor);
 		own->effect = max(own->effect, second.effect);
 		/* Only x - x / n * n goes on as x did. */
@@ -168,8 +169,8 @@ static void join(struct tf_form *form, struct tf_form other)
 	}
 }
 
-static void add_source(struct tf_form *form, const struct tf_graph *graph, const struct tf_node *node,
-		       u32 block)
+static void add_source(struct tf_form *form, const struct tf_graph *graph,
+		       const struct tf_node *node, u32 block)
 {
 	u8 argument = node->kind == TF_NODE_ENTRY ? 0 : TF_NR_PASSED;
 
@@ -245,8 +246,9 @@ static struct tf_form merge(const struct tf_graph *graph, const struct tf_form *
 	}
 	/* Nothing is reached through NULL, but an index may well start at zero. */
 	if (has_null) {
-		joined->value = joined->reached ? join_offsets((struct tf_offsets){}, joined->value) :
-						  (struct tf_offsets){};
+		joined->value = joined->reached ?
+					join_offsets((struct tf_offsets){}, joined->value) :
+					(struct tf_offsets){};
 		joined->reached = true;
 	}
 	if (is_loop)
@@ -404,9 +406,11 @@ static bool is_stale(const struct tf_node *node, const u32 *times)
 
 const struct tf_form *tf_graph__forms(const struct tf_graph *graph)
 {
-	struct tf_form *forms = tf_arena__array(graph->code->arena, graph->nr_nodes, sizeof(*forms));
+	struct tf_form *forms = tf_arena__array(graph->code->arena, graph->nr_nodes,
+						sizeof(*forms));
 	/* For each node, when it was last worked out and when that changed it. */
-	u32 *times = tf_arena__array(graph->code->arena, graph->nr_nodes, 2 * sizeof(*times)), now = 0;
+	u32 *times = tf_arena__array(graph->code->arena, graph->nr_nodes, 2 * sizeof(*times)),
+	    now = 0;
 	const struct tf_node *node;
 
 	for (int sweep = 0; sweep < TF_MAX_SWEEPS; sweep++) {
@@ -443,8 +447,8 @@ struct tf_origin tf_forms__origin(const struct tf_form *forms, struct tf_term te
 	tf_form__for_each_part(&form, part) {
 		if (part->argument == TF_NR_PASSED || form.elsewhere || part->factor != 1 ||
 		    (part->flags & (TF_PART_POINTER | TF_PART_OPTIONAL)) != TF_PART_POINTER ||
-		    part->added.offset != (s32)part->added.offset || part->added.stride > UINT32_MAX ||
-		    (origin.loads && !part->loads))
+		    part->added.offset != (s32)part->added.offset ||
+		    part->added.stride > UINT32_MAX || (origin.loads && !part->loads))
 			continue;
 		if (origin.loads)
 			return (struct tf_origin){};

@@ -37,7 +37,7 @@ enum tf_effect {
 };
 
 enum tf_part_flag {
-	TF_PART_POINTER		= 1 << 0,	/* the value points where the source, or a load from it, does */
+	TF_PART_POINTER		= 1 << 0,	/* it points as the source, or a load, does */
 	TF_PART_OPTIONAL	= 1 << 1,	/* some paths lack it */
 	TF_PART_ADVANCES	= 1 << 2,	/* on some path it is only added to */
 };
@@ -94,7 +94,8 @@ struct tf_form {
 };
 
 #define tf_form__for_each_part(form, part) \
-	for (typeof(&(form)->parts[0]) part = (form)->parts; part < (form)->parts + (form)->nr_parts; part++)
+	for (typeof(&(form)->parts[0]) part = (form)->parts; \
+	     part < (form)->parts + (form)->nr_parts; part++)
 
 /* One for each node. */
 const struct tf_form *tf_graph__forms(const struct tf_graph *graph);

@@ -37,7 +37,8 @@ static void add_passed(struct tf_analysis *analysis, struct tf_passes *passes,
 		tf_answer__describe_object(&passed.answer, &access, &cand);
 	}
 	if (analysis->via_finder)
-		passed.answer.via = analysis->via_finder->find(analysis, term, typed ? &cand : NULL);
+		passed.answer.via = analysis->via_finder->find(analysis, term,
+							       typed ? &cand : NULL);
 	if (typed || (passed.answer.via && passed.answer.via->kind))
 		tf_arena__push(analysis->code.arena, passes->all, passes->count, passed);
 }

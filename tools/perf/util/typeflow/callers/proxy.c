@@ -124,12 +124,13 @@ static bool find_proxy(const struct search *search, u64 target, bool changed, in
 
 	for (u32 i = tf_count_below(all, search->jumps->count, sizeof(*all), target);
 	     i < search->jumps->count && all[i].target == target && depth < TF_MAX_STEPS; i++) {
-		const struct tf_digest *function = tf_cache__digest_at(search->cache, all[i].function);
+		const struct tf_digest *function = tf_cache__digest_at(search->cache,
+								       all[i].function);
 
 		tf_digest__for_each_call(function, call) {
 			struct tf_origin origin = call->origins[search->index];
-			bool differs = changed || origin.args != 1 << search->index || origin.offset ||
-				       origin.stride || origin.loads;
+			bool differs = changed || origin.args != 1 << search->index ||
+				       origin.offset || origin.stride || origin.loads;
 			const struct tf_passes *passes;
 
 			if (!call->is_tail || call->target != target)
@@ -149,7 +150,8 @@ static bool find_proxy(const struct search *search, u64 target, bool changed, in
 static enum tf_proxy search_file(struct tf_cache *cache, const struct tf_digest *callee, u32 index)
 {
 	const struct tf_passes *own = tf_cache__passes(callee->cache, callee->entry);
-	const struct tf_symbol *symbol = tf_image__symbol(callee->cache->context.image, callee->entry);
+	const struct tf_symbol *symbol = tf_image__symbol(callee->cache->context.image,
+							  callee->entry);
 	struct search search = { cache, jumps_of(cache), own ? own->takes[index] : NULL, index };
 
 	if (!search.jumps)

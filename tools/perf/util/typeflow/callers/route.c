@@ -71,7 +71,7 @@ static bool may_hide(struct search *search, const struct tf_digest *caller,
 {
 	const struct tf_digest *callee = callee_of(caller->cache, call, search);
 
-	/* Another file may call a library's functions, but a file's own imports do not call back. */
+	/* Another file may call a library's functions, but a file's imports do not call back. */
 	if (!callee)
 		return !call->target || caller->cache != search->own->cache;
 	if (holds(callee, search) || depth == TF_MAX_STEPS - 1 || --search->visits < 0)

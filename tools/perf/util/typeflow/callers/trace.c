@@ -26,7 +26,8 @@ static bool ends_like(const struct tf_place *place, const struct tf_answer *inne
 	return true;
 }
 
-static bool find_around(struct tf_place *place, struct tf_value object, const struct tf_answer *inner)
+static bool find_around(struct tf_place *place, struct tf_value object,
+			const struct tf_answer *inner)
 {
 	struct tf_member_evidence evidence = {};
 	struct tf_probe probe = { .evidence = &evidence, .size = inner->size };
@@ -64,15 +65,16 @@ static bool find_member(struct tf_place *place, struct tf_value object, struct t
 	if (!place->depth)
 		return true;
 
-	/* A string routine moves about in the array that it was given, unless it got the whole struct. */
+	/* A string routine moves about in the array that it got, unless that was the struct. */
 	array = array_at(place);
 	return array && (place->top_offset || !array->size || 2 * array->size > place->type->size ||
 			 (!origin.stride && (u64)origin.offset + size <= array->size));
 }
 
 /* As sem_post() does, a callee may cast the member that it is given to a type of its own. */
-static bool find_cast_member(struct tf_place *place, struct tf_value object, struct tf_origin origin,
-			     const struct tf_answer *inner, const struct tf_type *declared)
+static bool find_cast_member(struct tf_place *place, struct tf_value object,
+			     struct tf_origin origin, const struct tf_answer *inner,
+			     const struct tf_type *declared)
 {
 	struct tf_probe byte = { .size = 1 };
 
@@ -136,7 +138,8 @@ static const struct tf_via *via_behind(const struct tf_trace *trace, struct tf_c
 				       const struct tf_passed_object *passed)
 {
 	bool known_place = trace->origin.loads < TF_MANY_LOADS && !trace->origin.stride;
-	struct tf_value object = tf_value__plus(passed->object, known_place ? trace->origin.offset : 0);
+	struct tf_value object = tf_value__plus(passed->object,
+						known_place ? trace->origin.offset : 0);
 	const struct tf_via *own = trace->answer.via;
 	struct tf_place place;
 
@@ -147,7 +150,8 @@ static const struct tf_via *via_behind(const struct tf_trace *trace, struct tf_c
 	    !tf_type__own_depth(own->type, own->path->members, own->path->depth))
 		return passed->answer.via->open ? own : passed->answer.via;
 	if (!tf_place__at_pointer(&place, object) ||
-	    (!known_place && tf_type__own_depth(place.type, place.members, place.depth) == place.depth))
+	    (!known_place &&
+	     tf_type__own_depth(place.type, place.members, place.depth) == place.depth))
 		return NULL;
 	return tf_paths__via_member(&caller->paths, &place, passed->answer.via,
 				    passed->answer.variable);
@@ -194,7 +198,7 @@ static const struct tf_passed_object *find_passed(const struct tf_passes *passes
 	return found;
 }
 
-/* Improves @trace by what is passed at its place.  Return: whether that holds the type that it had. */
+/* Improves @trace by what is passed at its place.  Return: whether that holds its type. */
 static bool ask_caller(struct tf_trace *trace)
 {
 	struct tf_cache *caller = trace->cache;
@@ -315,8 +319,9 @@ void typeflow__follow(struct typeflow *caller, u64 address, enum tf_unwinding un
 {
 	struct outcome outcome = { .start = trace };
 
-	if (tf_routes__visit(trace->cache, trace->place, &caller->cache, address, unwinding, take_route,
-			     &outcome) && outcome.end.cache)
+	if (tf_routes__visit(trace->cache, trace->place, &caller->cache, address, unwinding,
+			     take_route, &outcome) &&
+	    outcome.end.cache)
 		*trace = outcome.end;
 	else
 		trace->open = false;

@@ -79,7 +79,8 @@ static u32 depth_of_container(const struct tf_place *place)
 	while (depth < place->depth) {
 		const struct tf_member *member = place->members[depth++];
 
-		if (member->name && !(member->flags & TF_MEMBER_BASE) && tf_type__is_container(tf_member__type(member)))
+		if (member->name && !(member->flags & TF_MEMBER_BASE) &&
+		    tf_type__is_container(tf_member__type(member)))
 			break;
 	}
 	return depth;
@@ -181,13 +182,16 @@ static const struct tf_via *follow_merge(struct walk walk, const struct tf_node 
 	const struct tf_via *joined = NULL, *via;
 
 	tf_node__for_each_input(node, input) {
-		if (!input->node || input->node->id >= node->id || input->node->kind == TF_NODE_ZERO)
+		if (!input->node || input->node->id >= node->id ||
+		    input->node->kind == TF_NODE_ZERO)
 			continue;
 		via = follow(walk, input->node, NULL);
-		if (!joined || is_own_link(joined) || (via->through_nodes && via->path == joined->path))
+		if (!joined || is_own_link(joined) ||
+		    (via->through_nodes && via->path == joined->path))
 			joined = via;
-		else if (!is_own_link(via) && (via->kind != joined->kind || via->path != joined->path ||
-					       via->variable != joined->variable))
+		else if (!is_own_link(via) &&
+			 (via->kind != joined->kind || via->path != joined->path ||
+			  via->variable != joined->variable))
 			return plain(walk, TF_VIA_SEVERAL, NULL);
 	}
 	return joined ?: plain(walk, TF_VIA_UNKNOWN, NULL);
@@ -265,8 +269,8 @@ static const struct tf_via *find(struct tf_analysis *analysis, struct tf_term po
 		analysis->vias = tf_arena__array(analysis->code.arena, analysis->graph.nr_nodes,
 						 sizeof(*analysis->vias));
 	via = *follow(walk, pointer.node, cand);
-	via.direct = cand && !cand->object.stride && !tf_term__is(pointer, TF_NODE_SUM) && via.path &&
-		     points_to(last_member(&via), cand->object.type);
+	via.direct = cand && !cand->object.stride && !tf_term__is(pointer, TF_NODE_SUM) &&
+		     via.path && points_to(last_member(&via), cand->object.type);
 	return intern(analysis->paths, via);
 }
 

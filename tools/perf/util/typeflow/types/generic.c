@@ -80,7 +80,8 @@ static int count_untyped(const struct tf_type *type, bool many, int depth)
 		many |= tf_member__is_link(&members[i]);
 
 	for (u32 i = 0; i < count; i++) {
-		const struct tf_type *own = tf_member__type(&members[i]), *target = tf_type__element(own);
+		const struct tf_type *own = tf_member__type(&members[i]),
+				     *target = tf_type__element(own);
 		int found, nr_stars = 0;
 
 		for (; tf_type__is(target, TF_KIND_POINTER) && nr_stars < 3; nr_stars++)
