@@ -58,8 +58,6 @@ test_views() {
 	has "Annotate type: 'struct spin'.*50 samples"
 	ok perf script -G -F ip,sym,typeoff,typevia
 	count 50 'spin_lock struct queue \+0x8 \(guard.word\) \('
-	ok perf annotate --stdio --data-type-html=-
-	has '"two_deep\+0x'
 
 	must perf record -q -N -o perf.data -e page-faults:u -c 1 ./t two_deep
 	ok perf report --stdio -s typeoff

@@ -106,7 +106,16 @@ test_source_lines() {
 	has 'behind left: 33.33% of the profile.* page.cc:[0-9]+'
 }
 
+# The loop's end is in %rsi, and its cursor in %rdi, which has 3 items of 48 bytes to go.
+test_trip_count() {
+	must gcc -O2 -g -fPIC -shared -nostdlib "$fixtures/patterns.c" -o t
+	samples -e page-faults t stream_until/all,r5=0x10000,r4=0x10090,count=50
+	layout --data-type=item
+	has 'stream \(stride 48, about 3 rounds\)'
+}
+
 test_rows
+test_trip_count
 test_with_stats
 test_source_lines
 test_stack

@@ -32,15 +32,6 @@ test_patterns() {
 	has ' 4 .*\(hot\) +stream'
 }
 
-# The loop's end is in %rsi, and its cursor in %rdi, which has 3 items of 48 bytes to go.
-test_trip_count() {
-	must gcc -O2 -g -fPIC -shared -nostdlib "$fixtures/patterns.c" -o t
-	samples -e page-faults t stream_until/all,r5=0x10000,r4=0x10090,count=50
-	ok perf annotate --stdio --data-type=item --type-layout
-	has 'stream \(stride 48, about 3 rounds\)'
-}
-
-test_trip_count
 test_patterns call gcc
 test_patterns call clang -fuse-ld=lld -fno-unroll-loops
 test_patterns bl clang --target=aarch64-linux-gnu -fuse-ld=lld -mno-outline-atomics

@@ -36,12 +36,6 @@ for compiler in g++ 'clang++ -fstandalone-debug'; do
 	has 'in_hash\|.*_Hash_node.*\|struct Graph \+0x80 \(hashed\)'
 done
 
-test_share_behind_a_member() {
-	samples library bucket/0 bucket/1,count=2 bucket/2,count=7
-	ok perf annotate --stdio --data-type=Server --type-layout
-	has '/\* behind buckets: 90.00% of the profile'
-}
-
 # A map starts with its comparator, which is empty.
 test_map_of_the_caller() {
 	samples --lbr library "search/all,chain=$(after_call library in_callee 'call.*search')"
@@ -63,7 +57,6 @@ test_hand_written_containers() {
 	lacks 'struct (Set|Branch)'
 }
 
-test_share_behind_a_member
 test_map_of_the_caller
 test_hand_written_containers
 

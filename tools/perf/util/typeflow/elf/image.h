@@ -122,7 +122,8 @@ const struct tf_symbol *tf_image__symbol(struct tf_image *image, u64 address);
 const struct tf_symbol *tf_image__next_symbol(struct tf_image *image, u64 address);
 const struct tf_symbol *tf_image__symbol_named(struct tf_image *image, const char *name);
 /* The next of the symbols at the address of one that tf_image__symbol() gave, or NULL. */
-const struct tf_symbol *tf_image__next_alias(struct tf_image *image, const struct tf_symbol *symbol);
+const struct tf_symbol *tf_image__next_alias(struct tf_image *image,
+					     const struct tf_symbol *symbol);
 /* Whether several addresses have a symbol with this name, as static functions may. */
 bool tf_image__has_namesakes(struct tf_image *image, const char *name);
 
