@@ -56,7 +56,8 @@ test_explanations() {
 }
 
 test_deciding_rules() {
-	must gcc -O2 -g -fcf-protection=none -fPIC -shared "$fixtures/cases/summaries.c" -o summaries
+	must gcc -O2 -g -fcf-protection=none -fPIC -shared "$fixtures/cases/summaries.c" \
+		-o summaries
 	samples summaries only_container/all
 	ok perf annotate --type-explain=only_container+0
 	has 'struct watchdog \+0 \(strikes\?\)'

@@ -18,11 +18,12 @@ test_swapped_answers() {
 	cat >swapping/perf <<-EOF
 	#!/bin/sh
 	"$(command -v perf)" "\$@" |
-		sed 's/root +0x10 (branch)/@/; s/branch +0x8 (leaf)/root +0x10 (branch)/; s/@/branch +0x8 (leaf)/'
+		sed 's/root +0x10 (branch)/@/; s/branch +0x8 (leaf)/root +0x10 (branch)/
+		     s/@/branch +0x8 (leaf)/'
 	EOF
 	chmod +x swapping/perf
-	PATH=$PWD/swapping:$PATH run python3 -B "$lib/typeflow_cases.py" clang -O2 -g -fPIC -shared \
-		"$cases/pointers.c"
+	PATH=$PWD/swapping:$PATH run python3 -B "$lib/typeflow_cases.py" clang -O2 -g -fPIC \
+		-shared "$cases/pointers.c"
 	has '^FAIL: chain: the source has branch for struct branch'
 }
 

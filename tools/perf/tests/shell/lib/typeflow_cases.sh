@@ -9,7 +9,8 @@
 cases=$fixtures/cases
 ablation=()
 # shellcheck disable=SC2034 # for the tests
-portable=("$cases"/{arrays,backward,casts,control,globals,members,pointers,stack,traps,other-unit}.c)
+portable=("$cases"/{arrays,backward,casts,control,globals,members}.c
+	"$cases"/{pointers,stack,traps,other-unit}.c)
 
 # check COMPILER ARGUMENT...
 check() {

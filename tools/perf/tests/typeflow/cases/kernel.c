@@ -54,7 +54,7 @@ long on_another_cpu(int cpu)
 	return SHIFTED(&runqueues, __per_cpu_offset[cpu])->curr->flags;
 }
 
-/* => rq.nr_running, $runqueues */
+/* => [!ZERO_BASED] rq.nr_running, $runqueues */
 long with_a_given_offset(unsigned long offset)
 {
 	return SHIFTED(&runqueues, offset)->nr_running;

@@ -147,7 +147,8 @@ static void describe_operand(const struct tf_analysis *analysis, const struct tf
 		tf_answer__describe_object(answer, operand, &choice->cand);
 		tf_answer__describe_place(answer, &choice->place, choice->cand.object.stride);
 		/* Its registers have moved on from the member that it starts at. */
-		if (analysis->code.instrs[first->instr].flags & (TF_INSN_REPEATS | TF_INSN_DISPLACED))
+		if (analysis->code.instrs[first->instr].flags &
+		    (TF_INSN_REPEATS | TF_INSN_DISPLACED))
 			answer->distance = TF_UNKNOWN_DISTANCE;
 	}
 }

@@ -101,7 +101,7 @@ int tf_analysis__start(struct tf_analysis *analysis, const struct tf_context *co
 int tf_analysis__start_bare(struct tf_analysis *analysis, const struct tf_context *context,
 			    u64 entry, const struct tf_range *ranges, u32 nr_ranges);
 
-/* Goes on to all its results.  Return: 0 or -ENOMEM. */
+/* Goes on to all its results.  Return: 0. */
 int tf_analysis__solve(struct tf_analysis *analysis);
 
 static inline int tf_analysis__run(struct tf_analysis *analysis, const struct tf_context *context,

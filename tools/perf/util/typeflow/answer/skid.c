@@ -13,9 +13,9 @@
 /* How many more samples an instruction draws than one that accesses no memory. */
 #define SLOW_ACCESS	64
 #define STACK_ACCESS	2
-/* A slow block that has no samples of its own may still have run: so many of the join's make up for one. */
+/* A slow block with no samples may still have run: so many of the join's make up for one. */
 #define SAMPLES_PER_RUN	256
-/* A way into a join with so many samples leaves no doubt, if it is so much likelier than the rest. */
+/* A way into a join with so many samples leaves no doubt, if it is so much the likeliest. */
 #define CLEAR_MARGIN	50
 
 /* A site to blame, or else a class. */
@@ -150,7 +150,8 @@ static void consider_preds(struct blamer *blamer, const struct tf_block *block,
 		double runs = (landed + 1.0) / SAMPLES_PER_RUN;
 
 		if (pred->loop_depth != join->loop_depth)
-			runs *= pred->loop_depth > join->loop_depth ? 2 * SLOW_ACCESS : 0.5 / SLOW_ACCESS;
+			runs *= pred->loop_depth > join->loop_depth ? 2 * SLOW_ACCESS :
+								      0.5 / SLOW_ACCESS;
 		/* A loop of one block has the join's own among them. */
 		if (landed && pred->first < pred->end)
 			runs += landings(blamer, pred->first + (pred == join), pred->end);
@@ -176,7 +177,8 @@ static void find_blame(struct blamer *blamer, u32 instr)
 	else if (follows_in_block(blamer, instr))
 		blamer->best = blame_for(blamer, instr - 1);
 	else
-		consider_preds(blamer, block, block, block->nr_preds > 1 ? landings(blamer, instr, instr + 1) : 0);
+		consider_preds(blamer, block, block,
+			       block->nr_preds > 1 ? landings(blamer, instr, instr + 1) : 0);
 }
 
 void tf_analysis__blame(struct tf_analysis *analysis)
@@ -197,9 +199,11 @@ void tf_analysis__blame(struct tf_analysis *analysis)
 		find_blame(&blamer, i);
 		site->before = blamer.best.site;
 		site->class_before = blamer.best.class;
-		site->before_guessed = blamer.rival && (blamer.rival * CLEAR_MARGIN > blamer.likelihood ||
-							landings(&blamer, i, i + 1) < CLEAR_MARGIN);
-		site->one_way = follows_in_block(&blamer, i) || tf_cfg__block(cfg, i)->nr_preds == 1;
+		site->before_guessed = blamer.rival &&
+				       (blamer.rival * CLEAR_MARGIN > blamer.likelihood ||
+					landings(&blamer, i, i + 1) < CLEAR_MARGIN);
+		site->one_way = follows_in_block(&blamer, i) ||
+				tf_cfg__block(cfg, i)->nr_preds == 1;
 		site->repeats = blamer.instrs[i].flags & TF_INSN_REPEATS;
 		site->follows = i && blamer.instrs[i - 1].flow == TF_FLOW_NEXT &&
 				tf_code__continues(cfg->code, i - 1);

@@ -90,7 +90,7 @@ static void explain_constraint(struct explainer *explainer, const struct tf_cons
 		[TF_SOURCE_PARAMETER]	= "a parameter, by the ABI, of",
 		[TF_SOURCE_ARGUMENT]	= "an argument of",
 		[TF_SOURCE_RETURN]	= "returned from",
-		[TF_SOURCE_INLINE]	= "the result of an inlined function",
+		[TF_SOURCE_INLINE]	= "the result of inlining",
 		[TF_SOURCE_MEMBER]	= "kept in",
 		[TF_SOURCE_MERGE]	= "goes on to become",
 		[TF_SOURCE_SCOPE]	= "used in a way that fits only the type of",
@@ -104,8 +104,12 @@ static void explain_constraint(struct explainer *explainer, const struct tf_cons
 	}
 	if (nearest && nearest->first < explainer->analysis->code.nr_instrs)
 		instr = nearest->first;
-	step(explainer, instr, constraint->source == TF_SOURCE_INLINE ? "%s%.0s: %s" : "%s '%s': %s",
-	     says[constraint->source], constraint->name ?: "(unnamed)", object_of(explainer, object));
+	if (constraint->name)
+		step(explainer, instr, "%s '%s': %s", says[constraint->source], constraint->name,
+		     object_of(explainer, object));
+	else
+		step(explainer, instr, "%s something unnamed: %s", says[constraint->source],
+		     object_of(explainer, object));
 }
 
 static void explain_term(struct explainer *explainer, struct tf_term term, u32 instr,
@@ -377,7 +381,8 @@ int typeflow__explain(struct typeflow *flow, u64 address, FILE *out)
 
 	if (!record) {
 		fprintf(out, "%s: %s\n", tf_class__name(why.class),
-			why.reason ? tf_reason__name(why.reason) : "debug info describes no function here");
+			why.reason ? tf_reason__name(why.reason) :
+				     "debug info describes no function here");
 		return 0;
 	}
 

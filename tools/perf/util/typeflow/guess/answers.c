@@ -86,8 +86,9 @@ static int ask(struct unit *unit, size_t index, u16 key)
 {
 	struct tf_cache *cache = unit->cache;
 	struct tf_record *record = tf_cache__record(cache, unit->entries[index]);
-	struct sibling *sibling = record->guesses ?: tf_arena__alloc(&cache->kept, sizeof(*sibling));
+	struct sibling *sibling;
 
+	sibling = record->guesses ?: tf_arena__alloc(&cache->kept, sizeof(*sibling));
 	record->guesses = sibling;
 	if (!sibling->keys) {
 		sibling->size = size_of(unit, index);

@@ -223,7 +223,8 @@ static void observe_argument(struct tf_solver *solver, u64 target, u8 reg, struc
 	struct tf_passed passed;
 	struct tf_cand cand;
 
-	if (!tf_term__may_be_pointer(term) || tf_image__region(code->image, target) != TF_REGION_CODE)
+	if (!tf_term__may_be_pointer(term) ||
+	    tf_image__region(code->image, target) != TF_REGION_CODE)
 		return;
 	callee = code->info->ops->callee(code->info, code->function, target);
 	if (!callee)
@@ -247,7 +248,8 @@ static void observe_call(struct tf_solver *solver, const struct tf_node *call)
 		struct tf_term term = tf_graph__register(solver->graph, abi->args[i], call->instr);
 
 		if (tf_term__is(call->inputs[0], TF_NODE_IMAGE))
-			observe_argument(solver, call->inputs[0].offset, abi->args[i], term, call->instr);
+			observe_argument(solver, call->inputs[0].offset, abi->args[i], term,
+					 call->instr);
 		if (before.base == TF_BASE_IMAGE)
 			observe_argument(solver, before.offset, abi->args[0], term, call->instr);
 		before = tf_solver__value(solver, term);

@@ -35,11 +35,12 @@ static int prior(const struct tf_member_evidence *evidence, const struct tf_memb
 	const struct tf_trial *trial = container_of(evidence, struct tf_trial, evidence);
 	const struct tf_guesses *guesses = trial->solver->guesses;
 	u32 count = count_seen(trial->solver, TF_OBSERVED_ARM, arm);
+	bool in_function = count && tf_summary__count(&guesses->own, TF_OBSERVED_ARM, arm);
 
 	if (!count)
 		return 0;
 	return min_t(int, TF_SCORE_MAX_PRIOR, 1 + (31 - __builtin_clz(count)) / 2) +
-	       (tf_summary__count(&guesses->own, TF_OBSERVED_ARM, arm) ? TF_SCORE_PRIOR_IN_FUNCTION : 0) +
+	       (in_function ? TF_SCORE_PRIOR_IN_FUNCTION : 0) +
 	       (evidence->is_followed ? TF_SCORE_PRIOR_FOLLOWED : 0);
 }
 
@@ -105,8 +106,7 @@ static bool rule_header_before_bytes(struct tf_gather *gather)
 			break;
 	}
 	if (!access || text == gather->cands->cands + gather->cands->count ||
-	    !has_wide_access(gather->solver, (struct tf_term){
-		    access->address.node, tf_subtract(access->address.offset, text->object.offset) }))
+	    !has_wide_access(gather->solver, tf_term__plus(access->address, -text->object.offset)))
 		return false;
 
 	count = code->info->ops->containers(code->info, code->function, text->object.type,

@@ -241,7 +241,8 @@ static bool rule_compressed_pointer(struct tf_guess *guess)
 
 	guess->nr_misfits = 0;
 	propose_variables(guess, false);
-	return accept(guess, TF_SOURCE_SCOPE, guess->nr_proposals == 1 && !guess->nr_misfits ? 0 : INT_MAX);
+	return accept(guess, TF_SOURCE_SCOPE,
+		      guess->nr_proposals == 1 && !guess->nr_misfits ? 0 : INT_MAX);
 }
 
 /* What the same void pointer member points to elsewhere. */
@@ -326,9 +327,11 @@ static bool rule_payload_shape(struct tf_guess *guess)
 static bool rule_unit_argument(struct tf_guess *guess)
 {
 	const struct tf_summary *unit = tf_solver__guesses(guess->solver)->unit;
-	const void *decl = tf_parameter_decl(guess->solver->code->function->entry, guess->node->reg);
-	const struct tf_observation *only = tf_summary__next(unit, TF_OBSERVED_ARGUMENT, decl, NULL);
+	u64 entry = guess->solver->code->function->entry;
+	const void *decl = tf_parameter_decl(entry, guess->node->reg);
+	const struct tf_observation *only;
 
+	only = tf_summary__next(unit, TF_OBSERVED_ARGUMENT, decl, NULL);
 	if (guess->node->kind != TF_NODE_ENTRY || !only ||
 	    tf_summary__next(unit, TF_OBSERVED_ARGUMENT, decl, only))
 		return false;

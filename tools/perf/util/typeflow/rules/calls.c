@@ -43,7 +43,8 @@ static bool rule_parameter(struct tf_solver *solver)
 		struct tf_term term = { solver->graph->entry[reg], 0 };
 
 		if (passed.regs & 1U << reg)
-			constrain_pointer(solver, as_declared(term, signature, passed.parameter[reg]),
+			constrain_pointer(solver,
+					  as_declared(term, signature, passed.parameter[reg]),
 					  tf_passed__pointee(&passed, reg), spec);
 	}
 
@@ -180,7 +181,8 @@ static bool rule_indirect_argument(struct tf_solver *solver)
 	bool news = false;
 
 	tf_graph__for_each_node(solver->graph, node) {
-		if (is_call(solver, node, false) && tf_solver__has_news(solver, node->inputs[0].node))
+		if (is_call(solver, node, false) &&
+		    tf_solver__has_news(solver, node->inputs[0].node))
 			news |= constrain_arguments(solver, node);
 	}
 	return news;

@@ -66,7 +66,8 @@ static bool rule_cast_elsewhere(struct tf_trial *trial)
 static bool find_member(const struct tf_trial *trial, const struct tf_cand *cand,
 			struct tf_place *place)
 {
-	return tf_place__find(place, cand->object, &trial->probe) == TF_FIT_WHOLE && !place->in_bytes;
+	return tf_place__find(place, cand->object, &trial->probe) == TF_FIT_WHOLE &&
+	       !place->in_bytes;
 }
 
 /*
@@ -78,7 +79,8 @@ static bool rule_cast_of_member(struct tf_trial *trial)
 	const struct tf_cand *cand = trial->cand, *other;
 	struct tf_place place;
 
-	if (!cand->constraint || !cand->constraint->object.offset || cand->storage != TF_STORAGE_POINTER)
+	if (!cand->constraint || !cand->constraint->object.offset ||
+	    cand->storage != TF_STORAGE_POINTER)
 		return false;
 	tf_cands__for_each(trial->cands, other) {
 		if (!other->weak && other->dominance >= TF_DOM_DOMINATES &&
@@ -101,7 +103,7 @@ static bool is_in_scope(const struct tf_trial *trial, const struct tf_cand *cand
 			       trial->solver->code->instrs[trial->access->instr].address);
 }
 
-/* Whether a variable of another type holds the pointer as well, here or within a few instructions. */
+/* Whether a variable of another type holds the pointer as well, here or just after. */
 static bool is_also_held(const struct tf_trial *trial, const struct tf_cand *other)
 {
 	const struct tf_cand *cand = trial->cand;
@@ -209,8 +211,8 @@ static bool rule_after_header(struct tf_trial *trial)
 	    tf_type__is_flexible(cand->object.type))
 		return false;
 	tf_cands__for_each(trial->cands, other) {
-		if (other->constraint && !other->weak && other->object.offset < cand->object.offset &&
-		    tf_cand__has_rival(cand, other) &&
+		if (other->constraint && !other->weak &&
+		    other->object.offset < cand->object.offset && tf_cand__has_rival(cand, other) &&
 		    !tf_object__embeds(tf_cand__object(cand), other->object))
 			return true;
 	}
@@ -222,8 +224,8 @@ static bool rule_short_bitmap(struct tf_trial *trial)
 {
 	const struct tf_type *leaf = trial->place->leaf;
 
-	return tf_place__overruns(trial->place) && leaf->kind == TF_KIND_INTEGER && leaf->size == 8 &&
-	       !(leaf->flags & TF_TYPE_SIGNED);
+	return tf_place__overruns(trial->place) && leaf->kind == TF_KIND_INTEGER &&
+	       leaf->size == 8 && !(leaf->flags & TF_TYPE_SIGNED);
 }
 
 /* Bytes that are read as a word have some other type, unless a variable points right at them. */
@@ -258,11 +260,12 @@ static bool rule_poor_fit(struct tf_trial *trial)
 
 	if (!cand->inside && cand->dominance < TF_DOM_DOMINATES)
 		return true;
-	/* Anything fits a class that is only declared, so nothing shows that a slot is still its. */
+	/* Anything fits a class that is only declared, so the slot may be another's by now. */
 	if (place->leaf->kind == TF_KIND_OPAQUE && cand->storage == TF_STORAGE_STACK)
 		return true;
 	/* A pointer from a union may be of another type on each path. */
-	if (cand->constraint && cand->dominance == TF_DOM_NONE && cand->node->kind == TF_NODE_LOAD &&
+	if (cand->constraint && cand->dominance == TF_DOM_NONE &&
+	    cand->node->kind == TF_NODE_LOAD &&
 	    trial->solver->facts[cand->node->id].reason == TF_REASON_UNION)
 		return true;
 	if (tf_place__is_impossible(place, &trial->probe))

@@ -27,7 +27,8 @@ static bool rule_doubt_rival(struct tf_trial *trial)
 	const struct tf_cand *other;
 
 	tf_cands__for_each(trial->cands, other) {
-		if (is_about_as_likely(other, trial->cand) && tf_cand__has_rival(trial->cand, other) &&
+		if (is_about_as_likely(other, trial->cand) &&
+		    tf_cand__has_rival(trial->cand, other) &&
 		    tf_trial__would_pass(trial, other, &rejected_by))
 			return doubt(trial, TF_DOUBT_CAST, true);
 	}
@@ -47,7 +48,8 @@ static bool rule_doubt_other_path(struct tf_trial *trial)
 	bool has_locations = trial->solver->code->function->nr_locations;
 
 	return doubt(trial, has_locations ? TF_DOUBT_CAST : TF_DOUBT_DEBUG_INFO,
-		     tf_cand__has_members(cand) && (cand->dominance <= TF_DOM_DOMINATED || cand->weak));
+		     tf_cand__has_members(cand) &&
+		     (cand->dominance <= TF_DOM_DOMINATED || cand->weak));
 }
 
 /* What lies past a struct's end, or at an index that no array explains, may be something else. */
@@ -70,8 +72,8 @@ static bool rule_doubt_overlay(struct tf_trial *trial)
 	if (place->fit != TF_FIT_PART || !place->depth || !place->leaf->size ||
 	    tf_uses__bits(&trial->solver->uses, trial->access))
 		return false;
-	return doubt(trial, TF_DOUBT_CAST, place->offset % place->leaf->size || trial->probe.stores ||
-		     trial->probe.size == 2 ||
+	return doubt(trial, TF_DOUBT_CAST, place->offset % place->leaf->size ||
+		     trial->probe.stores || trial->probe.size == 2 ||
 		     (tf_place__is_element(place) && !trial->cand->object.stride));
 }
 

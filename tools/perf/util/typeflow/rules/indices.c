@@ -12,7 +12,8 @@
 
 static bool is_variable(const struct tf_cand *cand)
 {
-	return cand->node->kind == TF_NODE_FRAME || (cand->node->kind == TF_NODE_IMAGE && cand->global);
+	return cand->node->kind == TF_NODE_FRAME ||
+	       (cand->node->kind == TF_NODE_IMAGE && cand->global);
 }
 
 static bool has_array(const struct tf_cands *cands)
@@ -49,7 +50,8 @@ static bool find_array(struct tf_gather gather, int steps, struct tf_cands *foun
 	found->region = gather.cands->region;
 	gather.cands = found;
 	found->count = 0;
-	tf_gather__variables(&gather, tf_value__plus(gather.address, steps * gather.address.stride));
+	tf_gather__variables(&gather,
+			     tf_value__plus(gather.address, steps * gather.address.stride));
 	return has_array(found);
 }
 
@@ -102,7 +104,8 @@ static bool rule_nearby_array(struct tf_gather *gather)
 	if (!gather->address.stride || has_array(cands))
 		return false;
 
-	if ((cands->count && is_variable(cands->cands)) || !is_in_large_symbol(gather, gather->address)) {
+	if ((cands->count && is_variable(cands->cands)) ||
+	    !is_in_large_symbol(gather, gather->address)) {
 		for (size_t i = 0; i < ARRAY_SIZE(steps) && !moved; i++)
 			moved = find_array(*gather, steps[i], &found);
 	}
@@ -133,14 +136,15 @@ static bool rule_nearby_member(struct tf_gather *gather)
 {
 	static const s8 steps[] = { 1, -1, 2 };
 	struct tf_cand *cand = gather->cand;
+	u64 stride = cand->object.stride;
 	size_t nr_steps = cand->inside ? ARRAY_SIZE(steps) : cand->object.offset < 0;
 
-	if (!cand->object.stride || tf_object__steps_over(cand->object) ||
+	if (!stride || tf_object__steps_over(cand->object) ||
 	    !tf_cand__has_members(cand) || (cand->inside && is_explained(gather, cand)))
 		return false;
 
 	for (size_t i = 0; i < nr_steps; i++) {
-		struct tf_value moved = tf_value__plus(cand->object, steps[i] * cand->object.stride);
+		struct tf_value moved = tf_value__plus(cand->object, steps[i] * stride);
 
 		if (tf_object__is_inside(moved) && tf_object__has_array(moved)) {
 			cand->object = moved;

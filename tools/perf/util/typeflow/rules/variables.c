@@ -56,7 +56,8 @@ static bool rule_current_task(struct tf_forward *forward)
 
 	if (forward->node->kind != TF_NODE_TASK || !name)
 		return false;
-	tf_fact__point_to(forward->fact, code->info->ops->struct_named(code->info, code->function, name),
+	tf_fact__point_to(forward->fact,
+			  code->info->ops->struct_named(code->info, code->function, name),
 			  TF_REASON_NO_VARIABLE);
 	return true;
 }

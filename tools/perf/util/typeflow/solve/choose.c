@@ -25,7 +25,8 @@ enum tf_fit tf_solver__place(struct tf_solver *solver, struct tf_place *place,
 static bool run(struct tf_trial *trial, const struct tf_rule **rejected_by)
 {
 	*rejected_by = NULL;
-	if (!tf_solver__place(trial->solver, trial->place, tf_cand__object(trial->cand), trial->probe))
+	if (!tf_solver__place(trial->solver, trial->place, tf_cand__object(trial->cand),
+			      trial->probe))
 		return false;
 	*rejected_by = tf_rules__first(trial->solver->rules, TF_STAGE_FILTER, trial, trial);
 	return !*rejected_by;

@@ -36,7 +36,7 @@ static bool add_span(const struct tf_cfg *cfg, struct tf_constraint *constraint,
 
 	/* Most have one span, so the array starts with no room to spare. */
 	if (!(count & (count - 1))) {
-		spans = tf_arena__take_array(cfg->code->arena, count ? 2 * count : 1, sizeof(*spans));
+		spans = tf_arena__take_array(cfg->code->arena, 2 * count ?: 1, sizeof(*spans));
 		if (count)
 			memcpy(spans, constraint->spans, count * sizeof(*spans));
 		constraint->spans = spans;

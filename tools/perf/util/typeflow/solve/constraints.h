@@ -18,7 +18,9 @@ static inline struct tf_point tf_cfg__point(const struct tf_cfg *cfg, u32 instr)
 {
 	const struct tf_block *block = tf_cfg__block(cfg, instr);
 
-	return (struct tf_point){ tf_cfg__position(cfg, instr), block->tree_first, block->tree_size };
+	return (struct tf_point){
+		tf_cfg__position(cfg, instr), block->tree_first, block->tree_size,
+	};
 }
 
 /*

@@ -252,7 +252,8 @@ void tf_solver__solve(struct tf_solver *solver)
 	solver->needed = tf_arena__take_array(arena, graph->nr_nodes, sizeof(*solver->needed));
 	solver->constraints = (struct tf_constraints){
 		.graph = graph,
-		.of_node = tf_arena__array(arena, graph->nr_nodes, sizeof(struct tf_node_constraints)),
+		.of_node = tf_arena__array(arena, graph->nr_nodes,
+					   sizeof(struct tf_node_constraints)),
 		.clock = 1,
 	};
 

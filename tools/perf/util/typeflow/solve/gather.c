@@ -24,7 +24,8 @@ static inline void weigh_point(struct tf_point here, struct tf_point there, stru
 	enum tf_dominance dominance = TF_DOM_NONE;
 
 	if (there.tree_first == here.tree_first)
-		dominance = there.position <= here.position ? TF_DOM_DOMINATES : TF_DOM_LATER_IN_BLOCK;
+		dominance = there.position <= here.position ? TF_DOM_DOMINATES :
+							      TF_DOM_LATER_IN_BLOCK;
 	else if (here.tree_first - there.tree_first < there.tree_size)
 		dominance = TF_DOM_DOMINATES;
 	else if (there.tree_first - here.tree_first < here.tree_size)
@@ -76,7 +77,8 @@ static void weigh_scope(const struct tf_gather *gather, const struct tf_scope *s
 		u32 first = tf_code__from(code, scope->ranges[i].start);
 
 		if (first < code->nr_instrs)
-			weigh_point(tf_cfg__point(cfg, gather->instr), tf_cfg__point(cfg, first), cand);
+			weigh_point(tf_cfg__point(cfg, gather->instr), tf_cfg__point(cfg, first),
+				    cand);
 	}
 }
 

@@ -111,7 +111,7 @@ static void add_frame_variable(struct reader *reader, s64 offset,
 	const struct tf_location *location = reader->location;
 	struct tf_frame_object *object;
 
-	object = tf_frame__add(&reader->constraints->frame, reader->constraints->graph->cfg, offset, spec);
+	object = tf_frame__add(&reader->constraints->frame, reader->graph->cfg, offset, spec);
 	object->is_variable = true;
 	if (location->whole_scope)
 		object->scope = &reader->code->function->scopes[reader->variable->scope];
@@ -325,7 +325,8 @@ static bool holds_at(const struct tf_cfg *cfg, const struct tf_constraint_spec *
 	if (tf_term__is(access->address, TF_NODE_FRAME))
 		return spec->first <= from && from < spec->end;
 	return spec->first >= cfg->code->nr_instrs || (spec->first <= instr && instr < spec->end) ||
-	       tf_cfg__dominates(cfg, spec->first, instr) || tf_cfg__dominates(cfg, instr, spec->first);
+	       tf_cfg__dominates(cfg, spec->first, instr) ||
+	       tf_cfg__dominates(cfg, instr, spec->first);
 }
 
 static void apply_cells(struct reader *reader)

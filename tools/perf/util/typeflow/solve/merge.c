@@ -180,7 +180,7 @@ static bool join_typed(struct tf_solver *solver, const struct tf_node *node, u32
 			return false;
 		}
 	}
-	/* In a huge function, a slot may bring an unrelated value along a path that cannot be taken. */
+	/* In a huge function, a slot may bring an unrelated value along an impossible path. */
 	joined->doubts |= !all_known << TF_DOUBT_CAST;
 	if (!all_known && joined->storage != TF_STORAGE_POINTER) {
 		joined->storage = TF_STORAGE_POINTER;

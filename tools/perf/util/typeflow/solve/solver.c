@@ -56,7 +56,8 @@ const struct tf_access *tf_solver__offset_load(const struct tf_solver *solver,
 	if (node->kind != TF_NODE_SUM || node->scale != 1 || !base)
 		return NULL;
 	node = node->inputs[node->inputs[0].node == base].node;
-	while ((node->kind == TF_NODE_NARROW || node->kind == TF_NODE_AND) && !node->inputs[0].offset)
+	while ((node->kind == TF_NODE_NARROW || node->kind == TF_NODE_AND) &&
+	       !node->inputs[0].offset)
 		node = node->inputs[0].node;
 	return load_of(solver, node);
 }

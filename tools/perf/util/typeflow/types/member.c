@@ -362,7 +362,7 @@ static void descend_members(struct search *search, const struct tf_type *type, s
 		below.folded += member->offset;
 		below.in_array = false;
 		below.score += score_name(evidence, member->name);
-		/* A tag that a variant's member overlaps is a value that this member cannot have. */
+		/* A tag that a variant's member overlaps is a value that the member never has. */
 		if (member->flags & TF_MEMBER_DISCRIMINANT && member->size == type->size)
 			below.score += TF_SCORE_NICHE_TAG;
 		if (!member->size && type->kind == TF_KIND_UNION && !search->stride)

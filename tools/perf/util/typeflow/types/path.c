@@ -25,7 +25,8 @@ static const char *spell(const struct tf_place *place, struct tf_arena *arena)
 			continue;
 		fprintf(out, "%s%s", ftell(out) ? "." : "", member->name);
 		/* A member that is just an array of scalars reads best as its name alone. */
-		for (; i + 1 < place->depth && tf_type__is(type, TF_KIND_ARRAY); type = type->target)
+		for (; i + 1 < place->depth && tf_type__is(type, TF_KIND_ARRAY);
+		     type = type->target)
 			fputs("[]", out);
 	}
 	if (fclose(out))

@@ -161,8 +161,8 @@ struct tf_spelling tf_spelling__qualify(struct tf_types *types, struct tf_spelli
 
 	if (is_pointer) {
 		if (!last || !strstr(last, word))
-			inner.before = tf_types__concat(types, inner.before, space_after(inner.before),
-							word);
+			inner.before = tf_types__concat(types, inner.before,
+							space_after(inner.before), word);
 	} else if (!strstarts(inner.before, word) || inner.before[strlen(word)] != ' ') {
 		inner.before = tf_types__concat(types, word, " ", inner.before);
 	}
@@ -175,8 +175,8 @@ struct tf_spelling tf_spelling__point_to(struct tf_types *types, struct tf_spell
 	bool bracketed = inner.after[0] == '[' || inner.after[0] == '(';
 
 	return (struct tf_spelling){
-		tf_types__concat(types, inner.before, space_after(inner.before), bracketed ? "(" : "",
-				 sign),
+		tf_types__concat(types, inner.before, space_after(inner.before),
+				 bracketed ? "(" : "", sign),
 		bracketed ? tf_types__concat(types, ")", inner.after) : inner.after,
 	};
 }

@@ -115,7 +115,7 @@ enum {
 	TF_DISTANCE_OUT_OF_SCOPE	= 4,	/* a factor */
 	TF_DISTANCE_WRONG_SIDE		= 3,	/* a factor: before a store, or after a load */
 	TF_DISTANCE_RIVAL		= 2,	/* a factor: an object that is nearer casts doubt */
-	TF_DISTANCE_AT_JOIN		= 12,	/* a use this near counts, though on one of several paths */
+	TF_DISTANCE_AT_JOIN		= 12,	/* a use this near counts on any path */
 	TF_DISTANCE_MAX_SPILL		= 12,	/* from a spill to the location that tells of it */
 };
 
@@ -139,7 +139,7 @@ enum {
 
 	/* What a guess needs. */
 	TF_POINTS_CLEAR_MARGIN		= 5,	/* over any unrelated type */
-	TF_POINTS_FOR_RESULT		= 1,	/* of an inlined call: some access is to a whole member */
+	TF_POINTS_FOR_RESULT		= 1,	/* of an inlined call: one whole member */
 	TF_POINTS_FOR_ENCLOSING		= 2,	/* a part of the object is known */
 	TF_POINTS_FOR_WHOLE		= 4,
 	TF_POINTS_FOR_SHAPE		= 12,	/* nothing in the code names the type */
@@ -150,10 +150,10 @@ enum {
 /* Where rules draw a line. */
 enum {
 	TF_TINY_STRUCT			= 4,	/* bytes: more often a header than an element */
-	TF_SMALL_STRUCT			= 128,	/* a larger one is seldom reached by a constant index */
+	TF_SMALL_STRUCT			= 128,	/* a larger one seldom gets a constant index */
 	TF_NEAR_CURSOR			= 16,	/* how far from its cursor a parser reads words */
 	TF_MAX_TAG			= 63,	/* tags go up to a cache line's alignment */
-	TF_FEW_SUBTYPES			= 6,	/* with more, a type is a base and no more than that */
+	TF_FEW_SUBTYPES			= 6,	/* with more, a type is a mere base */
 	TF_MANY_INPUTS			= 32,	/* of a merge where an interpreter dispatches */
 };
 
