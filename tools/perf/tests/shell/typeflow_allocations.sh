@@ -19,7 +19,6 @@ test_memory_by_type() {
 	fills wrapped 'struct item'
 	fills tail_call 'struct item'
 	fills behind_header 'struct record'
-	fills through_parameter 'struct line'
 	fills of_any_length 'struct closure'
 	fills derived 'struct horse'
 	fills pooled 'struct item'

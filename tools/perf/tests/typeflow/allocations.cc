@@ -6,7 +6,6 @@ typedef __SIZE_TYPE__ size_t;
 extern "C" {
 void *malloc(size_t size);
 void *calloc(size_t count, size_t size);
-int posix_memalign(void **block, size_t alignment, size_t size);
 void free(void *block);
 void *memset(void *bytes, int value, size_t size);
 void *memcpy(void *to, const void *from, size_t size);
@@ -67,12 +66,6 @@ KEEP void behind_header() { fill_record((record *)new_header(sizeof(record))); s
 KEEP void fill_closure(closure *one) { one->count = sum; }
 int nr_values = 6;
 KEEP void of_any_length() { fill_closure((closure *)new_header(24 + 8 * nr_values)); sum++; }
-
-KEEP void through_parameter()
-{
-	if (posix_memalign((void **)&all.lines, 16, sizeof(line)))
-		abort();
-}
 
 KEEP void derived() { animal *one = new horse; one->next = animals; animals = one; }
 
@@ -154,6 +147,6 @@ KEEP void churn()
 int main(int argc, char **argv)
 {
 #define RUN(name) for (int i = 0; i < ROUNDS && !strcmp(argv[argc - 1], #name); i++) name();
-	RUN(wrapped) RUN(tail_call) RUN(behind_header) RUN(through_parameter) RUN(derived)
+	RUN(wrapped) RUN(tail_call) RUN(behind_header) RUN(derived)
 	RUN(of_any_length) RUN(pooled) RUN(array) RUN(copied) RUN(churn)
 }

@@ -12,7 +12,6 @@
  * @used: likewise, whether it may take that for a block of some type
  * @frees: a bit for each argument that it treats as a block that is given back
  * @carves: it returns what it takes off a free list, or cuts off a larger block
- * @fills: it stores what a call gave it through an argument
  * @echoes: it returns its first argument, as memset() does
  * @has_effect: it changes memory outside its frame, or calls something
  */
@@ -21,7 +20,6 @@ struct tf_conduct {
 	bool *used;
 	u16 frees;
 	bool carves;
-	bool fills;
 	bool echoes;
 	bool has_effect;
 };

@@ -175,7 +175,7 @@ static bool may_matter(const struct tf_ascent *ascent, const struct tf_step *ste
 	const struct tf_conduct *caller = tf_digest__conduct(step->caller), *callee = tf_digest__conduct(step->callee);
 
 	return ascent->fresh || ascent->freed || ascent->touched || callee->carves ||
-	       callee->fills || callee->frees || (caller->used && caller->used[step->call - step->caller->calls]);
+	       callee->frees || (caller->used && caller->used[step->call - step->caller->calls]);
 }
 
 void typeflow__ascend(struct typeflow *caller, u64 address, enum tf_unwinding unwinding,

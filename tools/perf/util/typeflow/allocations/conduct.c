@@ -201,8 +201,6 @@ static const void *write_conduct(const struct tf_digest *digest, const struct tf
 		if (access->uop->op != TF_OP_STORE || tf_term__is(access->address, TF_NODE_FRAME))
 			continue;
 		conduct.has_effect = true;
-		conduct.fills |= tf_term__is(access->address, TF_NODE_ENTRY) && !access->address.offset &&
-				 access->value.node && access->value.node->kind >= TF_NODE_RESULT;
 		if (access->uop->size == sizeof(u64) && graph->nr_accesses <= MAX_ACCESSES)
 			conduct.carves = conduct.carves || carves(graph, access, returned);
 	}

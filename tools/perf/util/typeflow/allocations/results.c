@@ -146,44 +146,6 @@ static void note_accesses(struct tf_solver *solver, const struct tf_node *block,
 	result->initialised = nr_stores > 1;
 }
 
-/* As posix_memalign() does, a callee may store the block's address through a void **. */
-static struct tf_term out_parameter(struct tf_solver *solver, const struct tf_node *call)
-{
-	for (u32 i = 0; i < SIZE_ARGUMENTS; i++) {
-		const struct tf_type *type = tf_solver__argument_type(solver, call,
-								      solver->code->arch->abi.args[i]);
-
-		if (tf_type__is(type, TF_KIND_POINTER) && !tf_type__target(type))
-			return tf_graph__argument(solver->graph, i, call->instr);
-	}
-	return (struct tf_term){};
-}
-
-static void take_out_parameter(struct tf_solver *solver, const struct tf_node *call,
-			       struct tf_call_result *result)
-{
-	struct tf_term out = out_parameter(solver, call);
-	struct tf_probe probe = { .size = sizeof(u64) };
-	const struct tf_access *access;
-	struct tf_place place;
-	struct tf_cand cand;
-
-	if (!out.node)
-		return;
-	if (tf_solver__best_cand(solver, out, call->instr, &cand) &&
-	    tf_place__find(&place, cand.object, &probe) && tf_type__is(place.leaf, TF_KIND_POINTER) &&
-	    tf_type__target(place.leaf)) {
-		result->allocation.type = tf_type__element(tf_type__target(place.leaf));
-		result->size_fit = size_fit(solver, call, tf_value__object(result->allocation.type, 0, 0));
-	}
-	tf_graph__for_each_access(solver->graph, access) {
-		if (!result->allocation.type && tf_term__equal(access->address, out) &&
-		    tf_term__is(access->value, TF_NODE_LOAD) &&
-		    tf_cfg__dominates(solver->graph->cfg, call->instr, access->instr))
-			choose_type(solver, call, access->value.node, result);
-	}
-}
-
 static struct tf_call_result result_of(struct tf_solver *solver, struct tf_node *call)
 {
 	const struct tf_instr *instr = &solver->code->instrs[call->instr];
@@ -202,10 +164,8 @@ static struct tf_call_result result_of(struct tf_solver *solver, struct tf_node 
 		result.allocation.type = returned ? tf_type__element(returned) : NULL;
 		result.size_fit = returned ? size_fit(solver, call, tf_value__object(returned, 0, 0)) : 0;
 	}
-	if (!result.allocation.type) {
-		take_out_parameter(solver, call, &result);
+	if (!result.allocation.type)
 		return result;
-	}
 	note_accesses(solver, call, &result);
 
 	/* Unlike memcpy(), realloc() has no third argument. */

@@ -15,9 +15,6 @@
 #include "typeflow/elf/image.h"
 #include "cfg.h"
 
-/* How far to follow a jump into a stub outside the function. */
-#define MAX_STUB_INSTRS 4
-
 /* Each end is an instruction or, from nr_instrs on, a hub. */
 struct edge {
 	u32 from;
@@ -61,29 +58,6 @@ static u32 add_hub(struct builder *builder)
 	return builder->code->nr_instrs + builder->nr_hubs++;
 }
 
-/* The kernel tests CPU features in a stub elsewhere, which jumps straight back. */
-static void add_stub_edges(struct builder *builder, u32 from, u64 address)
-{
-	const struct tf_code *code = builder->code;
-	struct tf_insn insn;
-
-	if (!code->instrs[from].patched && *tf_code__symbol_at(code, address))
-		return;
-
-	for (int i = 0; i < MAX_STUB_INSTRS; i++, address += insn.length) {
-		size_t size;
-		const u8 *bytes = tf_image__bytes(code->image, address, &size);
-
-		if (!bytes || code->arch->lift(bytes, size, address, &insn))
-			return;
-		if ((insn.flow == TF_FLOW_BRANCH || insn.flow == TF_FLOW_JUMP) &&
-		    insn.via == TF_REG_NONE)
-			add_edge(builder, from, tf_code__at(code, insn.target));
-		if (insn.flow != TF_FLOW_BRANCH && insn.flow != TF_FLOW_NEXT)
-			return;
-	}
-}
-
 static void add_direct_edges(struct builder *builder)
 {
 	const struct tf_code *code = builder->code;
@@ -102,10 +76,7 @@ static void add_direct_edges(struct builder *builder)
 			continue;
 		target = tf_code__at(code, instr->target);
 		instr->stays = target != TF_NOWHERE;
-		if (instr->stays)
-			add_edge(builder, i, target);
-		else
-			add_stub_edges(builder, i, instr->target);
+		add_edge(builder, i, target);
 	}
 }
 

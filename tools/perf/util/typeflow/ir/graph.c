@@ -27,7 +27,6 @@ struct block_state {
 	u64 merged[TF_MAX_CELLS / 64];		/* may differ among its predecessors */
 	struct tf_term *in;
 	struct tf_term *out;
-	u64 changed_last;		/* the registers that its last instruction wrote */
 	u32 first_write;
 	u32 end_write;
 	u32 climbed_for;
@@ -338,7 +337,6 @@ static void run_block(struct builder *builder, u32 index)
 		tf_state__transfer(&builder->state, i);
 	}
 	state->end_write = builder->nr_writes;
-	state->changed_last = builder->state.changed & ((1ULL << builder->nr_regs) - 1);
 	state->out = save_cells(builder);
 	builder->last_run = index;
 }
@@ -373,7 +371,6 @@ static void lay_out_timelines(struct builder *builder)
 {
 	static const struct tf_term unreached[TF_MAX_MACHINE_REGS];
 	struct tf_term held[TF_MAX_MACHINE_REGS] = {};
-	const struct block_state *before = NULL;
 
 	for (u32 reg = 0; reg < builder->nr_regs; reg++)
 		builder->graph->registers[reg] =
@@ -384,22 +381,17 @@ static void lay_out_timelines(struct builder *builder)
 		const struct tf_block *block = &builder->cfg->blocks[index];
 		const struct block_state *state = &builder->blocks[index];
 		const struct tf_term *in = state->in ?: unreached;
-		u64 regs;
 
 		if (block->first == block->end)
 			continue;
 
-		/* Half of all blocks go on from the one before. */
-		regs = before && in == before->out ? before->changed_last :
-						     differences(held, in, builder->nr_regs);
-		for (; regs; regs &= regs - 1) {
+		for (u64 regs = differences(held, in, builder->nr_regs); regs; regs &= regs - 1) {
 			u8 reg = __builtin_ctzll(regs);
 
 			hold(builder, held, reg, (struct tf_holding){ block->first, in[reg] });
 		}
 		for (u32 i = state->first_write; i < state->end_write; i++)
 			hold(builder, held, builder->writes[i].reg, builder->writes[i].holding);
-		before = state;
 	}
 }
 
