@@ -20,7 +20,8 @@ for i = 1, 150000 do
   all[i] = kind == 1 and {x = i, y = i, z = 3} or kind == 2 and {i, i, i, 4} or
            kind == 3 and function() return up end or i .. string.rep("x", math.random(60))
 end"""
-AWK = 'BEGIN { for (i = 0; i < 100000; i++) { a["key" i] = i; if (rand() < .3) b[i * 79] = "v" i } }'
+AWK = ('BEGIN { for (i = 0; i < 100000; i++) { a["key" i] = i; '
+       'if (rand() < .3) b[i * 79] = "v" i } }')
 PYTHON = """keep, seed = [None] * 300000, 1
 for i in range(300000):
     seed = (seed * 1103515245 + 12345) % 2**31
@@ -48,7 +49,8 @@ PROGRAMS = {
 
 
 def by_dhat(command: list[str], types: dict[str, str]) -> Counter[str]:
-    subprocess.run(["valgrind", "-q", "--tool=dhat", "--dhat-out-file=dhat.json", *command], check=True)
+    subprocess.run(["valgrind", "-q", "--tool=dhat", "--dhat-out-file=dhat.json", *command],
+                   check=True)
     profile = json.loads(Path("dhat.json").read_text())
     sizes: Counter[str] = Counter()
     for point in profile["pps"]:
@@ -64,7 +66,7 @@ def by_dhat(command: list[str], types: dict[str, str]) -> Counter[str]:
 def by_faults(perf: Path, command: list[str]) -> Counter[str]:
     subprocess.run([perf, *"record -q -N -o perf.data -m 2048 -e page-faults:u -c 1".split(),
                     "--call-graph", "dwarf,1024", *command], check=True)
-    report = subprocess.run([perf, *"report -i perf.data --stdio -q --no-children -g none -t |".split(),
+    report = subprocess.run([perf, "report", *"--stdio -q --no-children -g none -t |".split(),
                              *"-s typealloc -F period,typealloc".split()],
                             check=True, capture_output=True, text=True).stdout
     rows = (line.split("|") for line in report.splitlines() if "|" in line)
@@ -88,7 +90,8 @@ def main() -> None:
         for program, (arguments, types) in PROGRAMS.items():
             command = [str(corpus / program), *arguments]
             counted, sampled = by_dhat(command, types), by_faults(perf, command)
-            print(f"{program}: {counted.total() >> 20} MiB by DHAT, {sampled.total() >> 20} by faults")
+            print(f"{program}: {counted.total() >> 20} MiB by DHAT, "
+                  f"{sampled.total() >> 20} by faults")
             for name in sorted(set(types.values()), key=lambda name: -counted[name]):
                 print(f"  {counted[name] / counted.total():6.1%} "
                       f"{sampled[name] / sampled.total():6.1%}  {name}")

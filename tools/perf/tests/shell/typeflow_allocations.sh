@@ -10,7 +10,8 @@ need g++ clang++ ld.lld llvm-objdump
 
 # fills CASE TYPE: four fifths of the memory go to that type
 fills() {
-	must perf record -q -N -o perf.data -m 512 -e page-faults:u -c 1 --call-graph dwarf,1024 ./t "$1"
+	must perf record -q -N -o perf.data -m 512 -e page-faults:u -c 1 \
+		--call-graph dwarf,1024 ./t "$1"
 	ok perf report --stdio --no-children -g none -s typealloc
 	has "^ +(8[0-9]|9[0-9]|100)\.[0-9]+% +[2-7]\.[0-9] MiB +$2 *$"
 }

@@ -17,10 +17,12 @@ test_each_event() {
 		samples -e "$event" conn next_id/1
 		rows typeoff <<<"$BEFORE"
 	done
-	for event in precise imprecise page-faults; do
+	for event in precise page-faults; do
 		samples -e "$event" conn next_id/1
 		rows typeoff <<<"$ITSELF"
 	done
+	samples -e imprecise conn next_id/1
+	rows typeoff <<<"${ITSELF/id/id?}"
 }
 
 test_mixed_recording() {

@@ -41,8 +41,8 @@ test_x86_addresses() {
 	addresses count_rx/0,r5=0x5000 <<<-
 	event=(-e ibs)
 	addresses count_rx/0,r5=0x5000 <<<-
-	event=(-e branches-from-trace)
-	addresses count_rx/0,addr=0x9008 <<<-
+	samples -e branches-from-trace t count_rx/0,addr=0x9008
+	rows type,typeobj <<<'1|struct pair|(no address)'
 	event=(-e page-faults)
 	addresses count_rx/0,r5=0x5000,addr=0x9008 <<<0x9008
 	addresses set_bit/0,r5=0x5000,r4=4096 <<<-

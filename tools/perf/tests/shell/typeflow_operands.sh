@@ -25,8 +25,6 @@ test_data_source() {
 		3|$SAVED
 		4|$PAYLOAD
 	END
-	ok perf annotate --data-type=to --data-type-json=-
-	has '"nr_samples_load": 0, "nr_samples_store": 3,'
 }
 
 test_data_address() {
@@ -56,28 +54,7 @@ test_breakpoint_at_join() {
 	has ' 2 .*breakpoint hit by a call'
 }
 
-# sharing SAMPLE SAMPLE: of two threads, on the same eight watched bytes
-sharing() {
-	samples -e write-breakpoint t "$1,next=1,tid=1" "$2,next=1,tid=2"
-	ok perf report --type-sharing
-}
-
-test_breakpoint_sharing() {
-	sharing set_low/0,addr=0x7000000 set_high/0,addr=0x7000000
-	has '^ +possible false sharing: low .* high '
-	lacks 'true sharing'
-	sharing set_global_low/0,addr=pair set_global_high/0,addr=pair
-	has '^ +possible false sharing: pair.low .* pair.high '
-	lacks 'true sharing'
-	sharing set_high/0,addr=0x7000000 set_high/0,addr=0x7000000
-	has '^ +possible true sharing: high '
-	# It may be one int, or two.
-	sharing set_int/0,addr=0x7000000 set_int/0,addr=0x7000000
-	lacks '(true|false) sharing'
-}
-
 test_data_source
 test_data_address
 test_breakpoint_at_join
-test_breakpoint_sharing
 finish

@@ -78,7 +78,8 @@ struct type_analysis {
 extern const struct type_analysis *const type_analyses[TYPE_MAX_ANALYSES + 1];
 
 #define for_each_type_analysis(analysis) \
-	for (const struct type_analysis *const *__row = type_analyses, *analysis; (analysis = *__row); __row++)
+	for (const struct type_analysis *const *__row = type_analyses, *analysis;	\
+	     (analysis = *__row); __row++)
 
 /* The same for those that are on and have the function @op. */
 #define for_each_type_analysis_with(analysis, op)	\
@@ -99,7 +100,8 @@ static inline unsigned int type_analysis__index(const struct type_analysis *anal
 }
 
 /* Where the data of @analysis starts; for NULL, the size of all. */
-static inline size_t type_analysis__offset(const struct type_analysis *analysis, enum type_scope scope)
+static inline size_t type_analysis__offset(const struct type_analysis *analysis,
+					   enum type_scope scope)
 {
 	size_t offset = 0;
 
@@ -109,8 +111,8 @@ static inline size_t type_analysis__offset(const struct type_analysis *analysis,
 }
 
 #define type_scope_of(object) _Generic(*(object),		\
-	struct type_profile: PER_PROFILE, struct sampled_event: PER_EVENT,	\
-	struct sampled_type: PER_TYPE, struct type_site: PER_SITE)
+	struct type_profile : PER_PROFILE, struct sampled_event : PER_EVENT,	\
+	struct sampled_type : PER_TYPE, struct type_site : PER_SITE)
 
 /* The data of @analysis in a profile, an event, a type or a site. */
 #define type_data(object, analysis) \
@@ -118,7 +120,8 @@ static inline size_t type_analysis__offset(const struct type_analysis *analysis,
 
 /* Gives a new @object its data. */
 #define type_data__new(object, arena) \
-	((object)->data = tf_arena__alloc(arena, type_analysis__offset(NULL, type_scope_of(object))))
+	((object)->data = tf_arena__alloc(arena, \
+					  type_analysis__offset(NULL, type_scope_of(object))))
 
 /* What @analysis has found that may differ among the samples of one site.  It starts as 0. */
 #define type_sample__value(sample, analysis) ((sample)->values[type_analysis__index(analysis)])
@@ -130,7 +133,8 @@ struct type_site *type_site__add(struct type_site *model);
 /* The site with the event, DSO, sampled_ip, skid and variant of @key; or NULL. */
 struct type_site *type_site__find(const struct type_site *key);
 
-struct sampled_dso *type_profile__findnew_dso(struct type_profile *profile, struct addr_location *al);
+struct sampled_dso *type_profile__findnew_dso(struct type_profile *profile,
+					      struct addr_location *al);
 
 /* One row of the tables of --type-stat, if it has samples. */
 void stat_table__add(struct stat_table *table, u64 nr_samples, const char *name);
@@ -147,7 +151,7 @@ enum type_skid {
 
 enum type_skid evsel__type_skid(struct evsel *evsel, struct perf_env *env);
 
-/* Of the event that takes its samples: a member of a group may only be read when its leader does. */
+/* Of the event that takes its samples, which may be the leader of its group. */
 const struct perf_event_attr *evsel__sampling_attr(const struct evsel *evsel);
 
 /* In operand.c. */
@@ -163,7 +167,7 @@ u64 sample__access_address(const struct perf_sample *sample, const struct type_s
 
 /* The rest is for profile.c and site.c. */
 
-/* Has the engine work on all that will be sampled in the map.  Return: whether it does so for @sample. */
+/* Has the engine work on all that is sampled in the map.  Return: whether @sample is among it. */
 bool type_prescan__prepare(const struct type_sample *sample);
 void type_prescan__exit(struct type_profile *profile);
 
@@ -171,7 +175,7 @@ void type_prescan__exit(struct type_profile *profile);
 void sampled_types__add_site(struct type_profile *profile, struct type_site *site);
 /* Drops what has no samples, counts the parts, and sorts all by falling period. */
 void sampled_types__finish(struct type_profile *profile);
-/* Sets each sampled_type::title as type_title() would, but so that different names stay different. */
+/* Sets each sampled_type::title as type_title() would, but keeps different names apart. */
 void sampled_types__find_titles(struct type_profile *profile);
 
 /* Keeps a printable @message, "cause; remedy", until it is known how many samples it concerns. */

@@ -15,7 +15,8 @@ struct type_switch {
 	bool set;
 };
 
-#define OPT_TYPE_SWITCH(name, option, help) OPT_BOOLEAN_SET(0, name, &(option).on, &(option).set, help)
+#define OPT_TYPE_SWITCH(name, option, help) \
+	OPT_BOOLEAN_SET(0, name, &(option).on, &(option).set, help)
 
 /**
  * struct type_conf - set before the first sample

@@ -93,8 +93,9 @@ void type_profile__count_mnemonics(struct perf_session *session)
 		if (!site->sym || site->outcome == TF_CLASS_NO_DEBUG_INFO)
 			continue;
 
-		mnemonic = type_site__mnemonic(site);
-		row = tf_allocated(annotate_data_stat(&ann_insn_stat, mnemonic && *mnemonic ? mnemonic : "(unknown)"));
+		mnemonic = type_site__mnemonic(site) ?: "";
+		mnemonic = *mnemonic ? mnemonic : "(unknown)";
+		row = tf_allocated(annotate_data_stat(&ann_insn_stat, mnemonic));
 		if (type_site__failure_counter(site))
 			row->bad++;
 		else

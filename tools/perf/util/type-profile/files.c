@@ -85,8 +85,8 @@ static void explain_absence(struct tf_log *log, const struct dso_search *search)
 	bool vmlinux = is_vmlinux(search->dso);
 
 	if (search->lack && !search->code)
-		tf_log__warn(log, TF_WARN_NO_DEBUG_INFO, "no debug info: no vmlinux was found, and %s",
-			     search->lack);
+		tf_log__warn(log, TF_WARN_NO_DEBUG_INFO,
+			     "no debug info: no vmlinux was found, and %s", search->lack);
 	else if (search->mismatch)
 		tf_log__warn(log, TF_WARN_BUILD_ID,
 			     "build-id mismatch: %s is from another build; %s", search->mismatch,
@@ -123,7 +123,8 @@ static bool is_stale(const struct dso_search *search, struct perf_session *sessi
 	evlist__for_each_entry(session->evlist, evsel)
 		has_id |= evsel->core.attr.build_id;
 	/* Files that are copied together get times that differ a little. */
-	return !(has_id && dso__has_build_id(search->dso)) && search->modified > recording.st_mtime + 1;
+	return !(has_id && dso__has_build_id(search->dso)) &&
+	       search->modified > recording.st_mtime + 1;
 }
 
 static struct tf_image *open_image(struct dso_engine *engine, struct dso_search *search)
@@ -187,7 +188,8 @@ static struct typeflow *engine_of_kernel(struct type_profile *profile, struct ma
 	const struct tf_reader *reader = tf_reader__choose(image, type_conf.reader);
 	struct map *map = tf_image__is_module(image) && reader && reader->builds_on_kernel ?
 			  main_kernel_map(module) : NULL;
-	struct dso_engine *engine = map && map__load(map) >= 0 ? findnew_engine(profile, map) : NULL;
+	struct dso_engine *engine = map && map__load(map) >= 0 ? findnew_engine(profile, map) :
+								 NULL;
 
 	return engine ? engine->flow : NULL;
 }

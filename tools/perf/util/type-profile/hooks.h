@@ -75,21 +75,22 @@ void type_profile__count_mnemonics(struct perf_session *session);
 
 #else /* HAVE_LIBDW_SUPPORT */
 
-#define perf_env__has_typeflow(env)				false
-#define map__has_type_tracker(map, thread)			((void)(thread), true)
-#define kcore_modules__save(kmaps)				0
-#define type_prescan__allow(session, tool)			((void)0)
-#define type_profile__warn(session)				((void)0)
-#define type_profile__finish(session)				((void)0)
-#define type_profile__exit(session)				((void)0)
-#define type_profile__fprintf_coverage(out, evsel)		((void)(evsel))
-#define type_profile__scnprintf_coverage(buf, size, evsel)	0
-#define type_profile__fprintf_stat(out, evsel)			((void)0)
-#define type_profile__count_sites(session)			((void)0)
-#define type_profile__count_mnemonics(session)			((void)0)
-#define type_profile__add_sample(al, sample, hidden)				\
-	(!type_conf.enabled ? 0 :						\
-	 (ui__error("Data types need DWARF support: this perf was built without libdw.\n"), -ENOTSUP))
+#define perf_env__has_typeflow(...)				false
+#define map__has_type_tracker(map, thread)			((void)(map), (void)(thread), true)
+#define kcore_modules__save(...)				0
+#define type_prescan__allow(...)				((void)0)
+#define type_profile__warn(...)					((void)0)
+#define type_profile__finish(...)				((void)0)
+#define type_profile__exit(...)					((void)0)
+#define type_profile__fprintf_coverage(out, evsel)		((void)(out), (void)(evsel))
+#define type_profile__scnprintf_coverage(...)			0
+#define type_profile__fprintf_stat(...)				((void)0)
+#define type_profile__count_sites(...)				((void)0)
+#define type_profile__count_mnemonics(...)			((void)0)
+#define type_profile__add_sample(...)								\
+	(!type_conf.enabled ? 0 :								\
+	 (ui__error("Data types need DWARF support: this perf was built without libdw.\n"),	\
+	  -ENOTSUP))
 
 #endif /* HAVE_LIBDW_SUPPORT */
 

@@ -18,7 +18,7 @@
 #include "keys.h"
 #include "label.h"
 
-static_assert(TYPE_MAX_KEYS == HISTC_TYPE_KEYS_LAST - HISTC_TYPE_KEYS + 1);
+static_assert(HISTC_TYPE_KEYS_LAST - HISTC_TYPE_KEYS + 1 == TYPE_MAX_KEYS);
 
 /* The keys that the command shows, and those of them that have a value. */
 static struct type_key *used[TYPE_MAX_KEYS], *valued[TYPE_MAX_KEYS];
@@ -90,7 +90,9 @@ void type_sample__show(struct type_sample *sample)
 
 	/* A hist entry points at them for good. */
 	if (size && !type_conf.streaming)
-		values = memcpy(type_profile__keep(profile, size, NULL, tf_hash__bytes(values, size)), values, size);
+		values = memcpy(type_profile__keep(profile, size, NULL,
+						   tf_hash__bytes(values, size)),
+				values, size);
 	sample->al->type_site = sample->site;
 	sample->al->type_values = values;
 }

@@ -48,7 +48,7 @@ int64_t type_key__cmp(const struct type_key *key, struct hist_entry *left, struc
 int type_key__snprintf(const struct type_key *key, struct hist_entry *he, char *buf, size_t size,
 		       unsigned int width);
 
-/* Defines the static struct type_key @key.  A sort_entry's functions are not told whose they are. */
+/* Defines the static struct type_key @key: a sort_entry's functions do not know theirs. */
 #define TYPE_KEY(key, header, ...)							\
 static struct type_key key;								\
 											\
@@ -108,10 +108,10 @@ void hists__calc_type_col_len(struct hists *hists, struct hist_entry *he);
 
 #else /* HAVE_LIBDW_SUPPORT */
 
-#define type_keys__get(index)			((struct type_key *)NULL)
-#define type_keys__use(name)			({ (struct type_key *)NULL; })
-#define type_key__sort_entry(key, own)		(own)
-#define hists__calc_type_col_len(hists, he)	((void)0)
+#define type_keys__get(...)			((struct type_key *)NULL)
+#define type_keys__use(...)			({ (struct type_key *)NULL; })
+#define type_key__sort_entry(key, own)		((void)(key), (own))
+#define hists__calc_type_col_len(...)		((void)0)
 
 #endif /* HAVE_LIBDW_SUPPORT */
 

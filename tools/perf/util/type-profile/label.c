@@ -73,7 +73,8 @@ size_t scnprintf_joined(char *buf, size_t size, const char *name, const char *mi
 size_t type_site__scnprintf(const struct type_site *site, enum type_label label,
 			    char *buf, size_t size)
 {
-	const char *name = site->type && strlen(site->name) >= size ? site->type->title : site->name;
+	const char *name = site->type && strlen(site->name) >= size ? site->type->title :
+								      site->name;
 	char middle[48];
 
 	if (!size || !site->type || label == TYPE_LABEL_TYPE)
@@ -103,8 +104,8 @@ static u64 global_address(const struct type_site *site)
 	return site->answer.storage == TF_STORAGE_GLOBAL ? site->answer.global_address : 0;
 }
 
-int type_site__cmp(const struct type_site *left, const struct type_site *right, enum type_label label,
-		   bool by_name)
+int type_site__cmp(const struct type_site *left, const struct type_site *right,
+		   enum type_label label, bool by_name)
 {
 	int order;
 
@@ -112,9 +113,11 @@ int type_site__cmp(const struct type_site *left, const struct type_site *right, 
 		return CMP(!right->type, !left->type) ?: cmp_text(left->name, right->name);
 	if (label == TYPE_LABEL_VARIABLE)
 		return cmp_text(type_site__variable(left), type_site__variable(right)) ?:
-		       by_name ? 0 : CMP(global_address(left), global_address(right));
+		by_name ? 0 : CMP(global_address(left), global_address(right));
 
-	order = cmp_text(left->name, right->name) ?: by_name ? 0 : CMP(left->type->identity, right->type->identity);
+	order = cmp_text(left->name, right->name) ?:
+			by_name			  ? 0 :
+						    CMP(left->type->identity, right->type->identity);
 	if (order || label == TYPE_LABEL_TYPE)
 		return order;
 	if (label == TYPE_LABEL_CACHELINE)

@@ -32,8 +32,8 @@ size_t type_site__scnprintf(const struct type_site *site, enum type_label label,
 			    char *buf, size_t size);
 
 /* Those are equal that make one row.  @by_name is for programs whose layouts may differ. */
-int type_site__cmp(const struct type_site *left, const struct type_site *right, enum type_label label,
-		   bool by_name);
+int type_site__cmp(const struct type_site *left, const struct type_site *right,
+		   enum type_label label, bool by_name);
 
 /* Joins four parts, of which only @name and @member may be shortened.  @size is not 0. */
 size_t scnprintf_joined(char *buf, size_t size, const char *name, const char *middle,

@@ -138,7 +138,8 @@ static enum fit fit_to_address(const struct perf_sample *sample, struct thread *
 	return fit_to_global(sample, site);
 }
 
-static bool sample__describes_operand(const struct perf_sample *sample, const struct type_site *site)
+static bool sample__describes_operand(const struct perf_sample *sample,
+				      const struct type_site *site)
 {
 	return direction(sample, site) || data_range(sample, site).start;
 }

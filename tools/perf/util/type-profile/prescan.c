@@ -76,7 +76,8 @@ static void add_sample(struct type_prescan *prescan, u64 key, u64 ip, bool late)
 		space = tf_arena__alloc(&prescan->arena, sizeof(*space));
 		tf_table__set(&prescan->spaces, key, (uintptr_t)space);
 	}
-	tf_arena__push(&prescan->arena, space->samples, space->count, (struct sampled_ip){ ip, late, false });
+	tf_arena__push(&prescan->arena, space->samples, space->count,
+		       (struct sampled_ip){ ip, late, false });
 	space->sorted = false;
 }
 
@@ -186,17 +187,18 @@ static int finish_round(const struct perf_tool *tool, union perf_event *event,
 
 static struct type_prescan *prescan_of(struct type_profile *profile)
 {
+	struct type_prescan blank = { .session = profile->session };
+
 	if (!profile->prescan && profile->session->data)
-		profile->prescan = tf_arena__dup(&profile->arena, &(struct type_prescan){ .session = profile->session },
-						 sizeof(struct type_prescan));
+		profile->prescan = tf_arena__dup(&profile->arena, &blank, sizeof(blank));
 	return profile->prescan;
 }
 
 void type_prescan__allow(struct perf_session *session, struct perf_tool *tool)
 {
 	/* A filter by DSO is no obstacle: a map is submitted at its first unfiltered sample. */
-	if (!type_conf.enabled || symbol_conf.sym_list || symbol_conf.addr_list || symbol_conf.comm_list ||
-	    !prescan_of(perf_session__type_profile(session)))
+	if (!type_conf.enabled || symbol_conf.sym_list || symbol_conf.addr_list ||
+	    symbol_conf.comm_list || !prescan_of(perf_session__type_profile(session)))
 		return;
 
 	session->type_profile->prescan->takes_all = true;
@@ -231,22 +233,26 @@ static void space__submit(struct space *space, u64 key, struct type_profile *pro
 		return;
 
 	batch.queries = tf_allocated(malloc((end - first) * sizeof(*batch.queries)));
-	for (struct sampled_ip *next = &space->samples[first]; next < &space->samples[end]; next++) {
+	for (struct sampled_ip *next = &space->samples[first]; next < &space->samples[end];
+	     next++) {
 		u64 ip = map__map_ip(al->map, next->ip);
 
-		if (!next->submitted && type_profile__engine(profile, al->map, ip, &address) == flow) {
+		if (!next->submitted &&
+		    type_profile__engine(profile, al->map, ip, &address) == flow) {
 			batch.queries[batch.count++] = (struct tf_query){ address, next->late };
 			if (next->late)
 				typeflow__expect(flow, address,
-						 tf_table__get(&prescan->seen, hash_of(key, next->ip, true)));
+						 tf_table__get(&prescan->seen,
+							       hash_of(key, next->ip, true)));
 		}
 		next->submitted = true;
 	}
 	if (prescan->takes_all) {
 		type_progress__expect(batch.count);
 		typeflow__prepare(flow, &batch);
-		pr_debug2("Data types: %zu instructions of %s are prescanned; threads: %u\n", batch.count,
-			  printable(dso__short_name(map__dso(module ?: al->map))), batch.threads_used);
+		pr_debug2("Data types: %zu instructions of %s are prescanned; threads: %u\n",
+			  batch.count, printable(dso__short_name(map__dso(module ?: al->map))),
+			  batch.threads_used);
 	}
 	free(batch.queries);
 }

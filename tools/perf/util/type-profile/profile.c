@@ -88,8 +88,8 @@ struct sampled_event *type_profile__event(const struct type_profile *profile,
 	return profile ? tf_table__pointer(&profile->events, (uintptr_t)evsel) : NULL;
 }
 
-void *__type_profile__keep(struct type_profile *profile, const u64 *key, size_t nr_words, size_t size,
-			   bool *is_new)
+void *__type_profile__keep(struct type_profile *profile, const u64 *key, size_t nr_words,
+			   size_t size, bool *is_new)
 {
 	u64 hash = tf_hash__bytes(key, nr_words * sizeof(*key));
 	void *object = tf_table__pointer(&profile->kept, hash);
@@ -110,7 +110,7 @@ static struct sampled_event *findnew_event(struct type_profile *profile, struct 
 	if (event)
 		return event;
 
-	/* A pipe's header comes after the session's start, and rows merge by line as samples come. */
+	/* A pipe's header comes late, and rows merge by line as samples come. */
 	profile->cacheline_size = perf_env__line_size(perf_session__env(profile->session));
 	event = tf_arena__alloc(&profile->arena, sizeof(*event));
 	event->profile = profile;
@@ -120,7 +120,8 @@ static struct sampled_event *findnew_event(struct type_profile *profile, struct 
 	return event;
 }
 
-struct sampled_dso *type_profile__findnew_dso(struct type_profile *profile, struct addr_location *al)
+struct sampled_dso *type_profile__findnew_dso(struct type_profile *profile,
+					      struct addr_location *al)
 {
 	struct dso *key = al->map ? map__dso(kcore_modules__find(al->map, al->addr) ?: al->map) :
 				    NULL;
@@ -206,7 +207,7 @@ static void add_sample(struct type_profile *profile, struct addr_location *al,
 		.al = al,
 		.count = {
 			.nr_samples = 1,
-			/* perf mem report weighs its rows by latency, and members must add up to them. */
+			/* Members must add up to perf mem report's rows, which are by latency. */
 			.period = sort__mode == SORT_MODE__MEMORY ? perf->weight ?: 1 : perf->period,
 			.raw_period = perf->period,
 			.weight = perf->weight,
@@ -252,6 +253,7 @@ int type_profile__add_sample(struct addr_location *al, struct perf_sample *sampl
 /* A window waits for a key, so the lock is not held while one is shown. */
 void type_profile__warn(struct perf_session *session)
 {
+	/* Pairs with perf_session__type_profile(). */
 	struct type_profile *profile = smp_load_acquire(&session->type_profile);
 	char *text;
 

@@ -300,8 +300,8 @@ struct type_count sampled_type__count(const struct sampled_type *type, const str
 /* "(no debug info)" and so on; NULL for TF_CLASS_TYPED. */
 const char *type_outcome__name(u8 outcome);
 
-void *__type_profile__keep(struct type_profile *profile, const u64 *key, size_t nr_words, size_t size,
-			   bool *is_new);
+void *__type_profile__keep(struct type_profile *profile, const u64 *key, size_t nr_words,
+			   size_t size, bool *is_new);
 
 /* The @size bytes, zeroed at first, that this call keeps for some numbers.  @is_new may be NULL. */
 #define type_profile__keep(profile, size, is_new, ...) ({				\
@@ -326,7 +326,8 @@ struct typeflow *type_profile__engine(struct type_profile *profile, struct map *
 struct map *kcore_modules__find(struct map *map, u64 ip);
 
 /* The one that stands for any engine's @type; NULL if that has no sites, or is NULL. */
-struct sampled_type *type_profile__find_type(struct type_profile *profile, const struct tf_type *type);
+struct sampled_type *type_profile__find_type(struct type_profile *profile,
+					     const struct tf_type *type);
 
 /* The same for an @answer, whose type and path then become those that the sites have. */
 struct sampled_type *type_profile__import(struct type_profile *profile, struct tf_answer *answer);

@@ -89,7 +89,8 @@ static void type_site__look_up(struct type_site *site)
 	site->ip = site->sampled_ip;
 	site->answer.class = TF_CLASS_NO_DEBUG_INFO;
 
-	flow = site->map ? type_profile__engine(site->dso->profile, site->map, site->ip, &address) : NULL;
+	flow = site->map ? type_profile__engine(site->dso->profile, site->map, site->ip, &address) :
+			   NULL;
 	if (flow)
 		type_site__ask(site, flow, address);
 

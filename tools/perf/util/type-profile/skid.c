@@ -19,7 +19,7 @@
 /* The ids of the events that perf decodes from a hardware trace start here. */
 #define FIRST_SYNTHESIZED_ID 1000000000
 /* Precise events have a few inexact samples too. */
-#define TOLERATED_SKID_PERCENT	1
+#define TOLERATED_PERCENT	1
 
 struct event_skid {
 	enum type_skid skid;
@@ -28,7 +28,7 @@ struct event_skid {
 	bool warned;
 };
 
-extern const struct type_analysis type_skid;
+const struct type_analysis type_skid;
 
 /* The recorded PMUs are listed as "type:name", each with its NUL. */
 static bool is_probe_pmu(const struct perf_env *env, u32 type)
@@ -119,7 +119,7 @@ static char *take_warning(struct type_profile *profile)
 		struct event_skid *event = sampled ? type_data(sampled, &type_skid) : NULL;
 
 		if (!event || event->warned ||
-		    event->nr_inexact * 100 <= TOLERATED_SKID_PERCENT * sampled->totals.all.nr_samples)
+		    event->nr_inexact * 100 <= TOLERATED_PERCENT * sampled->totals.all.nr_samples)
 			continue;
 
 		event->warned = true;

@@ -57,7 +57,8 @@ static void print_shortfall(struct type_profile *profile, FILE *out)
 	const struct sampled_dso *dso;
 
 	list_for_each_entry(dso, &profile->dsos, node) {
-		const struct tf_reader *reader = dso->analysed ? typeflow__reader(dso->analysed->flow) : NULL;
+		const struct tf_reader *reader =
+			dso->analysed ? typeflow__reader(dso->analysed->flow) : NULL;
 
 		if (reader && reader->shortfall) {
 			fprintf(out, "# %s\n", reader->shortfall);
@@ -223,7 +224,8 @@ void type_profile__fprintf_stat(FILE *out, struct evsel *evsel)
 	struct evsel *pos;
 
 	for_each_shown_evsel(pos, evsel) {
-		const struct sampled_event *event = type_profile__event(evsel__type_profile(pos), pos);
+		const struct sampled_event *event = type_profile__event(evsel__type_profile(pos),
+									pos);
 		struct breakdown breakdown = {};
 
 		if (!event || !event->totals.all.nr_samples)
@@ -233,7 +235,8 @@ void type_profile__fprintf_stat(FILE *out, struct evsel *evsel)
 				breakdown__add(&breakdown, site);
 		}
 		if (breakdown.functions)
-			qsort(breakdown.functions, breakdown.nr_functions, sizeof(*breakdown.functions), compare_samples);
+			qsort(breakdown.functions, breakdown.nr_functions,
+			      sizeof(*breakdown.functions), compare_samples);
 		fprintf(out, "Data type stats by samples, %" PRIu64 " of '%s':\n",
 			event->totals.all.nr_samples, printable(evsel__name(pos)));
 		fputs("-----------------------------------------------------------\n", out);

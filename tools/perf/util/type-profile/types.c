@@ -35,7 +35,8 @@ static void sampled_type__import(const struct sampled_type *type, struct tf_answ
 	for (u32 i = 0; i < depth; i++)
 		key = tf_hash__mix(key, (uintptr_t)members[i]);
 
-	path = type_profile__keep(type->profile, sizeof(*path) + depth * sizeof(*members), NULL, key);
+	path = type_profile__keep(type->profile, sizeof(*path) + depth * sizeof(*members), NULL,
+				  key);
 	path->text = answer->path->text;
 	path->depth = depth;
 	memcpy(path->members, members, depth * sizeof(*members));
@@ -79,9 +80,11 @@ static void prefer_named_element(struct tf_answer *answer, struct tf_arena *aren
 	}
 }
 
-struct sampled_type *type_profile__find_type(struct type_profile *profile, const struct tf_type *type)
+struct sampled_type *type_profile__find_type(struct type_profile *profile,
+					     const struct tf_type *type)
 {
-	return type ? tf_table__pointer(&profile->types_by_identity, tf_type__identity(type)) : NULL;
+	return type ? tf_table__pointer(&profile->types_by_identity, tf_type__identity(type)) :
+		      NULL;
 }
 
 struct sampled_type *type_profile__import(struct type_profile *profile, struct tf_answer *answer)

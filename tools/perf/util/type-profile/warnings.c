@@ -32,7 +32,8 @@ struct warning {
 
 void type_warnings__add(struct type_profile *profile, const struct dso *dso, const char *message)
 {
-	struct warning *warning = tf_arena__take(&profile->arena, sizeof(*warning) + strlen(message) + 1);
+	struct warning *warning = tf_arena__take(&profile->arena,
+						 sizeof(*warning) + strlen(message) + 1);
 
 	*warning = (struct warning){ .dso = dso };
 	strcpy(warning->message, message);
@@ -124,7 +125,8 @@ static char *take(struct type_profile *profile, bool window, bool running)
 			break;
 
 		warning->given = true;
-		if (verbose > 0 || (matters(warning->nr_samples, all) && shown++ < WARNINGS_SHOWN)) {
+		if (verbose > 0 ||
+		    (matters(warning->nr_samples, all) && shown++ < WARNINGS_SHOWN)) {
 			add_warning(&text, warning, all, window);
 		} else {
 			others++;

@@ -139,7 +139,8 @@ static void locate(struct type_sample *sample)
 
 static void add_stats(const struct sampled_event *event, struct stat_table *table)
 {
-	stat_table__add(table, *(u64 *)type_data(event, &type_addresses), "registers gave the data address");
+	stat_table__add(table, *(u64 *)type_data(event, &type_addresses),
+			"registers gave the data address");
 }
 
 static size_t spell(const struct type_cell *cell, char *buf, size_t size)

@@ -21,6 +21,11 @@ struct step {
 	bool in_kernel;
 };
 
+static struct step first_step(struct typeflow *flow, u64 address, enum allocation_kind known)
+{
+	return (struct step){ .ascent = typeflow__start_ascent(flow, address, known) };
+}
+
 static bool is_open(const void *context)
 {
 	const struct step *step = context;
@@ -37,7 +42,7 @@ static void ask(void *context, const struct chain_caller *caller)
 	if (step->in_kernel && caller->al->cpumode == PERF_RECORD_MISC_USER) {
 		ascent->open = !ascent->found.type;
 		if (ascent->open)
-			*step = (struct step){ .ascent = typeflow__start_ascent(caller->flow, caller->address, ALLOCATION_NONE) };
+			*step = first_step(caller->flow, caller->address, ALLOCATION_NONE);
 		return;
 	}
 	if (step->depth++ >= MOST_FRAMES)
@@ -56,14 +61,13 @@ static const struct tf_ascent *ascend(struct type_sample *sample)
 	struct step **first = type_data(site, &type_allocations), *last;
 
 	if (!*first) {
-		struct step start = {
-			typeflow__start_ascent(site->flow, site->answer.instruction + site->sampled_ip - site->ip,
-					       evsel__traces_allocations(site->evsel) ? ALLOCATION_MAKES :
-					       evsel__is_page_fault(site->evsel) && !site->type ? ALLOCATION_TOUCHES :
-												  ALLOCATION_NONE),
-			.in_kernel = sample->perf->cpumode == PERF_RECORD_MISC_KERNEL,
-		};
+		u64 address = site->answer.instruction + site->sampled_ip - site->ip;
+		bool touches = evsel__is_page_fault(site->evsel) && !site->type;
+		struct step start = first_step(site->flow, address,
+			evsel__traces_allocations(site->evsel) ? ALLOCATION_MAKES :
+			touches ? ALLOCATION_TOUCHES : ALLOCATION_NONE);
 
+		start.in_kernel = sample->perf->cpumode == PERF_RECORD_MISC_KERNEL;
 		*first = tf_arena__dup(&sample->profile->arena, &start, sizeof(start));
 	}
 	if (!sample->perf->callchain && perf_sample__field(sample->perf, "call_site"))
@@ -74,15 +78,17 @@ static const struct tf_ascent *ascend(struct type_sample *sample)
 	return &last->ascent;
 }
 
-static struct sampled_allocation describe(const struct type_sample *sample, const struct tf_ascent *ascent)
+static struct sampled_allocation describe(const struct type_sample *sample,
+					  const struct tf_ascent *ascent)
 {
-	struct sampled_allocation found = { .evsel = sample->event->evsel, .name = tf_class__name(TF_CLASS_UNKNOWN) };
+	struct sampled_allocation found = { .evsel = sample->event->evsel,
+					    .name = tf_class__name(TF_CLASS_UNKNOWN) };
 	const struct type_site *site = sample->site;
 	bool is_fault = evsel__is_page_fault(found.evsel);
 
-	/* Without a type for its result, an allocator looks like any routine that moves a cursor on. */
-	if (ascent->kind == ALLOCATION_TOUCHES ? !site->type :
-	    ascent->flow && (ascent->found.type || !is_fault || !site->type || ascent->flow != site->flow)) {
+	/* Without a type for its result, an allocator is like any routine that moves a cursor. */
+	if (ascent->kind == ALLOCATION_TOUCHES ? !site->type : ascent->flow &&
+	    (ascent->found.type || !is_fault || !site->type || ascent->flow != site->flow)) {
 		found.kind = ascent->kind;
 		found.flow = ascent->flow;
 		found.call = ascent->found;
@@ -90,7 +96,8 @@ static struct sampled_allocation describe(const struct type_sample *sample, cons
 		found.kind = ALLOCATION_TOUCHES;
 		found.name = site->name;
 		found.flow = site->flow;
-		found.call = (struct tf_allocation){ .call = site->answer.instruction, .type = site->answer.type };
+		found.call = (struct tf_allocation){ .call = site->answer.instruction,
+						     .type = site->answer.type };
 	} else if (!evsel__traces_allocations(found.evsel)) {
 		found.name = sample->perf->callchain ? "(no allocation)" : "(no call chain)";
 	}
@@ -133,17 +140,20 @@ static void print_shares(const struct sampled_event *event, FILE *out)
 	double periods[ALLOCATION_FREES + 1] = {}, all = event->totals.all.period ?: 1;
 	struct evsel *evsel = event->evsel;
 
-	for (const struct sampled_allocation *one = type_profile__allocations(event->profile); one; one = one->next)
+	for (const struct sampled_allocation *one = type_profile__allocations(event->profile); one;
+	     one = one->next)
 		periods[one->kind] += one->evsel == evsel ? one->count.period : 0;
 
 	if (!evsel__has_callchain(evsel))
 		fprintf(out, "# Without call chains, %s: record with %s\n",
-			evsel__traces_allocations(evsel) ? "what goes through a wrapper has no type" :
-							   "what an allocator does cannot be given to a type",
+			evsel__traces_allocations(evsel) ?
+				"what goes through a wrapper has no type" :
+				"what an allocator does cannot be given to a type",
 			evsel__traces_allocations(evsel) ? "-g" : "--call-graph dwarf,1024");
 	else if (!evsel__bytes_per_period(evsel))
 		fprintf(out, "# %.1f%% of the samples allocate, and %.1f%% free\n",
-			100 * periods[ALLOCATION_MAKES] / all, 100 * periods[ALLOCATION_FREES] / all);
+			100 * periods[ALLOCATION_MAKES] / all,
+			100 * periods[ALLOCATION_FREES] / all);
 }
 
 /* A sample that a filter excludes has none. */
@@ -163,10 +173,12 @@ static int order(const struct type_cell *left, const struct type_cell *right, bo
 {
 	struct sampled_allocation a = cell__allocation(left), b = cell__allocation(right);
 
-	return strcmp(a.name, b.name) ?: by_name ? 0 : (a.identity > b.identity) - (a.identity < b.identity);
+	return strcmp(a.name, b.name) ?:
+	       by_name ? 0 : (a.identity > b.identity) - (a.identity < b.identity);
 }
 
-TYPE_KEY(typealloc, "Allocated Type", .max_width = 80, .has_value = true, .scnprintf = spell, .cmp = order);
+TYPE_KEY(typealloc, "Allocated Type", .max_width = 80, .has_value = true, .scnprintf = spell,
+	 .cmp = order);
 
 const struct type_analysis type_allocations = {
 	.needs = { &type_bytes },

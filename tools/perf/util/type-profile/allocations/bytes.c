@@ -29,7 +29,8 @@ bool evsel__is_page_fault(const struct evsel *evsel)
 	const struct perf_event_attr *attr = &evsel->core.attr;
 
 	return attr->type == PERF_TYPE_SOFTWARE && attr->sample_period &&
-	       (attr->config == PERF_COUNT_SW_PAGE_FAULTS || attr->config == PERF_COUNT_SW_PAGE_FAULTS_MIN ||
+	       (attr->config == PERF_COUNT_SW_PAGE_FAULTS ||
+		attr->config == PERF_COUNT_SW_PAGE_FAULTS_MIN ||
 		attr->config == PERF_COUNT_SW_PAGE_FAULTS_MAJ);
 }
 
@@ -103,7 +104,8 @@ int scnprintf_bytes(char *buf, size_t size, u64 bytes)
 	return scnprintf(buf, size, "%.*f %s", unit > 0, value, units[unit]);
 }
 
-static int column__entry(struct perf_hpp_fmt *fmt __maybe_unused, struct perf_hpp *hpp, struct hist_entry *he)
+static int column__entry(struct perf_hpp_fmt *fmt __maybe_unused, struct perf_hpp *hpp,
+			 struct hist_entry *he)
 {
 	u64 unit = evsel__bytes_per_period(hists_to_evsel(he->hists));
 	char text[32] = "-";
@@ -113,14 +115,15 @@ static int column__entry(struct perf_hpp_fmt *fmt __maybe_unused, struct perf_hp
 	return scnprintf(hpp->buf, hpp->size, "%*s", COLUMN_WIDTH, text);
 }
 
-static int column__header(struct perf_hpp_fmt *fmt, struct perf_hpp *hpp, struct hists *hists __maybe_unused,
-			  int line __maybe_unused, int *span __maybe_unused)
+static int column__header(struct perf_hpp_fmt *fmt, struct perf_hpp *hpp,
+			  struct hists *hists __maybe_unused, int line __maybe_unused,
+			  int *span __maybe_unused)
 {
 	return scnprintf(hpp->buf, hpp->size, "%*s", COLUMN_WIDTH, fmt->name);
 }
 
-static int column__width(struct perf_hpp_fmt *fmt __maybe_unused, struct perf_hpp *hpp __maybe_unused,
-			 struct hists *hists __maybe_unused)
+static int column__width(struct perf_hpp_fmt *fmt __maybe_unused,
+			 struct perf_hpp *hpp __maybe_unused, struct hists *hists __maybe_unused)
 {
 	return COLUMN_WIDTH;
 }
@@ -160,7 +163,9 @@ static void describe(const struct sampled_event *event, FILE *out)
 	scnprintf_bytes(total, sizeof(total), event->totals.all.raw_period * unit);
 	scnprintf_bytes(page, sizeof(page), unit);
 	if (unit == 1)
-		fprintf(out, "# Samples are weighed by the bytes that they allocate: %s, freed or not\n", total);
+		fprintf(out,
+			"# Samples are weighed by the bytes that they allocate: %s, freed or not\n",
+			total);
 	else if (unit)
 		fprintf(out, "# Memory that was first touched: %s, at %s a fault; a huge page counts as no more\n",
 			total, page);

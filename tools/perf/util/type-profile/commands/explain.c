@@ -53,7 +53,8 @@ static void find_sampled(struct named_instruction *named)
 		bool here = site->sym && site->sampled_ip - site->sym->start == named->offset;
 
 		if (!site->sym || named->stepped_back ||
-		    (named->mangled ? site->sym != named->sym : strcmp(site->sym->name, named->function)))
+		    (named->mangled ? site->sym != named->sym :
+				      strcmp(site->sym->name, named->function)))
 			continue;
 		if (here || !named->sym) {
 			named->map = site->map;

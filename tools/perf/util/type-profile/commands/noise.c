@@ -33,7 +33,8 @@ static struct estimate estimate(const struct hist_entry *he, const struct hist_e
 	double one = stat->period / whole / (stat->nr_events ?: 1), value = he->stat.period / whole;
 	double variance = one * max(value, one);
 
-	return (struct estimate){ value, period_scale > 0 ? variance : variance * (1 - min(value, 1.0)) };
+	return (struct estimate){ value,
+				  period_scale > 0 ? variance : variance * (1 - min(value, 1.0)) };
 }
 
 static const struct hist_entry *find_pair(const struct hist_entry *he, struct hists *hists)
@@ -114,8 +115,8 @@ static int noise__header(struct perf_hpp_fmt *fmt, struct perf_hpp *hpp,
 	return scnprintf(hpp->buf, hpp->size, "%s", fmt->name);
 }
 
-static int noise__width(struct perf_hpp_fmt *fmt __maybe_unused, struct perf_hpp *hpp __maybe_unused,
-			struct hists *hists __maybe_unused)
+static int noise__width(struct perf_hpp_fmt *fmt __maybe_unused,
+			struct perf_hpp *hpp __maybe_unused, struct hists *hists __maybe_unused)
 {
 	return WIDTH;
 }

@@ -25,9 +25,11 @@ static void add_detail(struct type_sample *sample)
 	if (!site->type || !(site->evsel->core.attr.sample_type & PERF_SAMPLE_DATA_SRC))
 		return;
 
-	detail = type_profile__keep(sample->profile, sizeof(*detail), &is_new, (uintptr_t)site, source);
+	detail = type_profile__keep(sample->profile, sizeof(*detail), &is_new, (uintptr_t)site,
+				    source);
 	if (is_new) {
-		*detail = (struct type_detail){ .next = type_site__details(site), .data_src = source };
+		*detail = (struct type_detail){ .next = type_site__details(site),
+						.data_src = source };
 		type_site__details(site) = detail;
 	}
 	type_count__add(&detail->count, &sample->count);

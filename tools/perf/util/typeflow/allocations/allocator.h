@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* The two sides of a call that may allocate: what the callee does, and what the caller makes of it. */
+/* A call that may allocate: what the callee does, and what the caller makes of it. */
 #ifndef __PERF_TYPEFLOW_ALLOCATIONS_ALLOCATOR_H
 #define __PERF_TYPEFLOW_ALLOCATIONS_ALLOCATOR_H
 
@@ -58,6 +58,7 @@ struct tf_call_results {
 const struct tf_call_results *tf_cache__call_results(struct tf_cache *cache, u64 address);
 
 /* Whether what the two sides show is enough.  Of the @callee, nothing may be known. */
-bool tf_call_result__is_allocation(const struct tf_call_result *result, const struct tf_conduct *callee);
+bool tf_call_result__is_allocation(const struct tf_call_result *result,
+				   const struct tf_conduct *callee);
 
 #endif /* __PERF_TYPEFLOW_ALLOCATIONS_ALLOCATOR_H */

@@ -27,8 +27,8 @@ static bool may_be_chunk(const struct tf_type *type)
 	return !count && type->kind != TF_KIND_POINTER;
 }
 
-static void found(struct tf_ascent *ascent, const struct tf_step *step, struct tf_allocation allocation,
-		  enum allocation_kind kind)
+static void found(struct tf_ascent *ascent, const struct tf_step *step,
+		  struct tf_allocation allocation, enum allocation_kind kind)
 {
 	if (allocation.type || !ascent->flow || (!ascent->found.type && kind == ALLOCATION_MAKES)) {
 		ascent->found = allocation;
@@ -45,23 +45,27 @@ static bool is_cast_to_more(const struct tf_call_result *result)
 		return !tf_type__is_bytes(type);
 	return type != result->declared &&
 	       (result->size_fit >= TF_SIZE_MULTIPLE ||
-		tf_object__embeds(tf_value__object(type, 0, 0), tf_value__object(result->declared, 0, 0)));
+		tf_object__embeds(tf_value__object(type, 0, 0),
+				  tf_value__object(result->declared, 0, 0)));
 }
 
 /* Return: whether the call gives a new block. */
 static bool step_allocating(struct tf_ascent *ascent, const struct tf_step *step,
 			    const struct tf_conduct *callee)
 {
-	const struct tf_call_results *results = tf_cache__call_results(step->caller->cache, step->call->address);
+	const struct tf_call_results *results = tf_cache__call_results(step->caller->cache,
+								       step->call->address);
 	const struct tf_call_result *result = NULL;
-	const struct tf_type *type, *known = ascent->kind == ALLOCATION_MAKES ? ascent->found.type : NULL;
+	const struct tf_type *known = ascent->kind == ALLOCATION_MAKES ? ascent->found.type : NULL;
+	const struct tf_type *type;
 
 	if (results)
 		result = tf_find_address(results->all, results->count, step->call->address);
 	if (!result || !result->allocation.type) {
 		if (!ascent->fresh && (!callee->carves || (result && result->is_number)))
 			return false;
-		found(ascent, step, (struct tf_allocation){ .call = step->call->address }, ALLOCATION_MAKES);
+		found(ascent, step, (struct tf_allocation){ .call = step->call->address },
+		      ALLOCATION_MAKES);
 		return true;
 	}
 	if (!ascent->fresh && !tf_call_result__is_allocation(result, callee))
@@ -90,13 +94,14 @@ static const struct tf_passed_object *passed_at(const struct tf_step *step, u32 
 	const struct tf_passes *passes = tf_cache__passes(step->caller->cache, step->call->address);
 
 	for (u32 i = 0; passes && i < passes->count; i++) {
-		if (passes->all[i].answer.instruction == step->call->address && passes->all[i].index == index)
+		if (passes->all[i].answer.instruction == step->call->address &&
+		    passes->all[i].index == index)
 			return &passes->all[i];
 	}
 	return NULL;
 }
 
-/* Finds the type of the @blocks among a call's arguments.  Return: those of the caller's own that they are. */
+/* Finds the type of the @blocks among a call's arguments.  Return: those that the caller got. */
 static u16 step_passing(struct tf_ascent *ascent, const struct tf_step *step, u16 blocks,
 			enum allocation_kind kind)
 {
@@ -112,16 +117,19 @@ static u16 step_passing(struct tf_ascent *ascent, const struct tf_step *step, u1
 		passed = passed_at(step, i);
 		if (passed && passed->taken_as && !tf_type__is_bytes(passed->taken_as))
 			continue;
-		if (origin.args && !origin.loads && takes_bytes(step->caller, __builtin_ctz(origin.args))) {
+		if (origin.args && !origin.loads &&
+		    takes_bytes(step->caller, __builtin_ctz(origin.args))) {
 			own |= origin.args;
 			continue;
 		}
 		type = passed && passed->object.type ? tf_type__element(passed->object.type) : NULL;
 		if (kind == ALLOCATION_TOUCHES ? !type || ascent->flow :
-		    type ? passed->answer.storage != TF_STORAGE_POINTER || passed->object.offset > 0 :
+		    type ? passed->answer.storage != TF_STORAGE_POINTER ||
+			   passed->object.offset > 0 :
 			   !tf_cache__passes(step->caller->cache, step->call->address))
 			continue;
-		found(ascent, step, (struct tf_allocation){ .call = step->call->address, .type = type }, kind);
+		found(ascent, step,
+		      (struct tf_allocation){ .call = step->call->address, .type = type }, kind);
 		ascent->open &= !type || kind == ALLOCATION_TOUCHES;
 	}
 	return own;
@@ -129,10 +137,12 @@ static u16 step_passing(struct tf_ascent *ascent, const struct tf_step *step, u1
 
 static void take_step(struct tf_ascent *ascent, const struct tf_step *step)
 {
-	const struct tf_conduct *caller = tf_digest__conduct(step->caller), *callee = tf_digest__conduct(step->callee);
+	const struct tf_conduct *caller = tf_digest__conduct(step->caller);
+	const struct tf_conduct *callee = tf_digest__conduct(step->callee);
 	bool allocates = step_allocating(ascent, step, callee);
 
-	ascent->fresh = allocates && caller->returned && caller->returned[step->call - step->caller->calls];
+	ascent->fresh = allocates && caller->returned &&
+			caller->returned[step->call - step->caller->calls];
 	/* realloc() does both. */
 	if (!step->callee->cache || (allocates && ascent->found.type)) {
 		ascent->freed = 0;
@@ -172,7 +182,8 @@ static bool take_route(void *context, const struct tf_route *route)
 /* Most frames are nowhere near an allocator, and need no types to show it. */
 static bool may_matter(const struct tf_ascent *ascent, const struct tf_step *step)
 {
-	const struct tf_conduct *caller = tf_digest__conduct(step->caller), *callee = tf_digest__conduct(step->callee);
+	const struct tf_conduct *caller = tf_digest__conduct(step->caller);
+	const struct tf_conduct *callee = tf_digest__conduct(step->callee);
 
 	return ascent->fresh || ascent->freed || ascent->touched || callee->carves ||
 	       callee->frees || (caller->used && caller->used[step->call - step->caller->calls]);
@@ -181,7 +192,8 @@ static bool may_matter(const struct tf_ascent *ascent, const struct tf_step *ste
 void typeflow__ascend(struct typeflow *caller, u64 address, enum tf_unwinding unwinding,
 		      struct tf_ascent *ascent)
 {
-	struct tf_route direct = { .steps[0].caller = tf_cache__digest_at(&caller->cache, address), .count = 1 };
+	struct tf_route direct = { .steps[0].caller = tf_cache__digest_at(&caller->cache, address),
+				   .count = 1 };
 	struct outcome outcome = { ascent, *ascent, 0 };
 	struct tf_step *step = direct.steps;
 	static const struct tf_digest unknown;
@@ -198,7 +210,8 @@ void typeflow__ascend(struct typeflow *caller, u64 address, enum tf_unwinding un
 		return;
 	}
 	if (step->callee->cache)
-		tf_routes__visit(ascent->cache, ascent->place, &caller->cache, address, unwinding, take_route, &outcome);
+		tf_routes__visit(ascent->cache, ascent->place, &caller->cache, address, unwinding,
+				 take_route, &outcome);
 
 	/* The way may lead through a third file, as from operator delete to free(). */
 	if (!outcome.nr_routes && unwinding != TF_BY_LINK_REGISTER) {
@@ -211,7 +224,8 @@ void typeflow__ascend(struct typeflow *caller, u64 address, enum tf_unwinding un
 	*ascent = outcome.end;
 }
 
-struct tf_ascent typeflow__start_ascent(struct typeflow *flow, u64 address, enum allocation_kind known)
+struct tf_ascent typeflow__start_ascent(struct typeflow *flow, u64 address,
+					enum allocation_kind known)
 {
 	const struct tf_operand *operand = flow && known == ALLOCATION_TOUCHES ?
 		tf_digest__operand(tf_cache__digest_at(&flow->cache, address), address) : NULL;

@@ -64,7 +64,8 @@ static bool *find_returned(const struct tf_graph *graph, struct tf_conduct *cond
 		returned[node->id] = true;
 		first = tf_graph__argument(graph, 0, node->instr).node;
 		if (first && first->kind == TF_NODE_RESULT &&
-		    tf_term__equal(tf_graph__argument(graph, 1, node->instr), tf_graph__fixed(graph, TF_NODE_ZERO, 0)))
+		    tf_term__equal(tf_graph__argument(graph, 1, node->instr),
+				   tf_graph__fixed(graph, TF_NODE_ZERO, 0)))
 			returned[first->id] = true;
 	}
 	mark_sources(graph, returned);
@@ -123,10 +124,12 @@ static bool advances(const struct tf_access *store, const struct tf_node *load)
 		next = next.node->inputs[!tf_term__is(next.node->inputs[0], TF_NODE_LOAD)];
 	if (tf_term__is(next, TF_NODE_LOAD) && next.node != load)
 		return is_made_from(next.node->inputs[0], load, 2);
-	return next.node == load ? tf_distance(next.offset, 0) >= 2 * sizeof(u64) : is_made_from(next, load, 3);
+	return next.node == load ? tf_distance(next.offset, 0) >= 2 * sizeof(u64) :
+				   is_made_from(next, load, 3);
 }
 
-static bool carves(const struct tf_graph *graph, const struct tf_access *store, const bool *returned)
+static bool carves(const struct tf_graph *graph, const struct tf_access *store,
+		   const bool *returned)
 {
 	const struct tf_access *load;
 
@@ -145,10 +148,12 @@ static bool finds_chunk(const struct tf_node *node, const struct tf_node *block)
 {
 	s64 constant;
 
-	if ((node->kind != TF_NODE_AND && node->kind != TF_NODE_SHR) || !tf_term__is(node->inputs[1], TF_NODE_ZERO))
+	if ((node->kind != TF_NODE_AND && node->kind != TF_NODE_SHR) ||
+	    !tf_term__is(node->inputs[1], TF_NODE_ZERO))
 		return false;
 	constant = node->inputs[1].offset;
-	return (node->kind == TF_NODE_AND ? constant <= -SMALLEST_CHUNK : constant >= ilog2(SMALLEST_CHUNK)) &&
+	return (node->kind == TF_NODE_AND ? constant <= -SMALLEST_CHUNK :
+					    constant >= ilog2(SMALLEST_CHUNK)) &&
 	       is_made_from(node->inputs[0], block, 3);
 }
 
@@ -165,9 +170,11 @@ static bool frees(const struct tf_graph *graph, const struct tf_node *block)
 			if (access->address.node == block && access->address.offset < 0 &&
 			    access->address.offset >= -LARGEST_HEADER)
 				return true;
-		} else if (access->uop->size == sizeof(u64) && !tf_term__is(access->address, TF_NODE_FRAME)) {
+		} else if (access->uop->size == sizeof(u64) &&
+			   !tf_term__is(access->address, TF_NODE_FRAME)) {
 			is_listed |= access->value.node == block;
-			is_linked |= access->address.node == block && tf_term__is(access->value, TF_NODE_LOAD);
+			is_linked |= access->address.node == block &&
+				     tf_term__is(access->value, TF_NODE_LOAD);
 		}
 	}
 	return is_listed && is_linked;
@@ -192,10 +199,12 @@ static const void *write_conduct(const struct tf_digest *digest, const struct tf
 		if (!call)
 			continue;
 		conduct.returned[call - digest->calls] = returned[node->id];
-		/* A result that is only returned has the function's own type, should its size be passed. */
-		conduct.used[call - digest->calls] = used[node->id] ||
-			(returned[node->id] && (tf_term__is(tf_graph__argument(graph, 0, node->instr), TF_NODE_ZERO) ||
-						tf_term__is(tf_graph__argument(graph, 1, node->instr), TF_NODE_ZERO)));
+		/* What is only returned has the function's own type, if its size is passed. */
+		conduct.used[call - digest->calls] =
+			used[node->id] ||
+			(returned[node->id] &&
+			 (tf_term__is(tf_graph__argument(graph, 0, node->instr), TF_NODE_ZERO) ||
+			  tf_term__is(tf_graph__argument(graph, 1, node->instr), TF_NODE_ZERO)));
 	}
 	tf_graph__for_each_access(graph, access) {
 		if (access->uop->op != TF_OP_STORE || tf_term__is(access->address, TF_NODE_FRAME))
@@ -204,8 +213,10 @@ static const void *write_conduct(const struct tf_digest *digest, const struct tf
 		if (access->uop->size == sizeof(u64) && graph->nr_accesses <= MAX_ACCESSES)
 			conduct.carves = conduct.carves || carves(graph, access, returned);
 	}
-	for (u32 i = 0; i < abi->nr_args && conduct.has_effect; i++)
-		conduct.frees |= (graph->entry[abi->args[i]] && frees(graph, graph->entry[abi->args[i]])) << i;
+	for (u32 i = 0; i < abi->nr_args && conduct.has_effect; i++) {
+		node = graph->entry[abi->args[i]];
+		conduct.frees |= (node && frees(graph, node)) << i;
+	}
 	return tf_arena__dup(kept, &conduct, sizeof(conduct));
 }
 

@@ -52,7 +52,7 @@ static enum tf_size_fit size_fit(const struct tf_solver *solver, const struct tf
 		while (tf_term__is(term, TF_NODE_NARROW))
 			term = tf_term__plus(term.node->inputs[0], term.offset);
 		asked = term.node ? tf_solver__value(solver, term) : tf_value__unknown();
-		/* A length that nothing is known of, plus the size of what comes before the bytes. */
+		/* An unknown length, plus the size of what comes before the bytes. */
 		if (!tf_value__has_offsets(asked))
 			asked = tf_value__number(term.offset, 1);
 		asked.offset += object.offset;
@@ -66,7 +66,8 @@ static enum tf_size_fit size_fit(const struct tf_solver *solver, const struct tf
 		else if (asked.stride % size || asked.offset % (s64)size)
 			fit = asked.offset >= (s64)size ? TF_SIZE_LARGER : TF_SIZE_NONE;
 		else
-			fit = asked.stride || size > sizeof(u64) ? TF_SIZE_MULTIPLE : TF_SIZE_LARGER;
+			fit = asked.stride || size > sizeof(u64) ? TF_SIZE_MULTIPLE :
+								   TF_SIZE_LARGER;
 		best = max(best, fit);
 	}
 	return best;
@@ -78,14 +79,15 @@ static bool says_enough(struct tf_cands *cands)
 	const struct tf_cand *cand;
 
 	tf_cands__for_each(cands, cand) {
-		if (!cand->weak && (tf_cand__has_members(cand) ? cand->object.type->size > sizeof(u64) :
-								 cand->evidence == TF_EVIDENCE_LOCATION))
+		if (!cand->weak &&
+		    (tf_cand__has_members(cand) ? cand->object.type->size > sizeof(u64) :
+						  cand->evidence == TF_EVIDENCE_LOCATION))
 			return true;
 	}
 	return false;
 }
 
-/* Of all that the function takes the @block for, the type of the right size, or else the largest. */
+/* Of all that the function takes @block for, the type of the right size, or else the largest. */
 static void choose_type(struct tf_solver *solver, const struct tf_node *call, struct tf_node *block,
 			struct tf_call_result *result)
 {
@@ -96,8 +98,10 @@ static void choose_type(struct tf_solver *solver, const struct tf_node *call, st
 
 	tf_solver__cands(solver, (struct tf_term){ block, 0 }, block->instr, &cands);
 	/* The other way there may take a block off a free list. */
-	for (int i = 0; merge && i < MAX_MERGES && !says_enough(&cands); i++, merge = solver->uses.of_node[merge->id].becomes) {
-		tf_solver__cands(solver, (struct tf_term){ (struct tf_node *)merge, 0 }, merge->instr, &merged);
+	for (int i = 0; merge && i < MAX_MERGES && !says_enough(&cands);
+	     i++, merge = solver->uses.of_node[merge->id].becomes) {
+		tf_solver__cands(solver, (struct tf_term){ (struct tf_node *)merge, 0 },
+				 merge->instr, &merged);
 		tf_cands__for_each(&merged, cand)
 			tf_cands__add(&cands, cand);
 	}
@@ -138,7 +142,8 @@ static void note_accesses(struct tf_solver *solver, const struct tf_node *block,
 			is_read |= !stores;
 			nr_stores += !is_read;
 		} else if (stores && (access->value.node == block || access->value.node == merge) &&
-			   !result->allocation.owner && tf_solver__choose(solver, access, &choice) && choice.place.depth) {
+			   !result->allocation.owner &&
+			   tf_solver__choose(solver, access, &choice) && choice.place.depth) {
 			result->allocation.owner = choice.place.type;
 			result->allocation.owner_offset = choice.place.offset;
 		}
@@ -150,7 +155,8 @@ static struct tf_call_result result_of(struct tf_solver *solver, struct tf_node 
 {
 	const struct tf_instr *instr = &solver->code->instrs[call->instr];
 	const struct tf_type *returned = solver->facts[call->id].cand.object.type;
-	struct tf_call_result result = { .allocation.call = instr->address, .declared = unless_bytes(returned) };
+	struct tf_call_result result = { .allocation.call = instr->address,
+					 .declared = unless_bytes(returned) };
 	struct tf_term first = tf_graph__argument(solver->graph, 0, call->instr);
 	struct tf_cand cand;
 
@@ -160,16 +166,19 @@ static struct tf_call_result result_of(struct tf_solver *solver, struct tf_node 
 	if (instr->flow != TF_FLOW_CALL && solver->code->function->signature.intact) {
 		const struct tf_abi *abi = &solver->code->arch->abi;
 
-		returned = tf_abi__returned_pointee(abi, &solver->code->function->signature, abi->results[0]);
+		returned = tf_abi__returned_pointee(abi, &solver->code->function->signature,
+						    abi->results[0]);
 		result.allocation.type = returned ? tf_type__element(returned) : NULL;
-		result.size_fit = returned ? size_fit(solver, call, tf_value__object(returned, 0, 0)) : 0;
+		result.size_fit =
+			returned ? size_fit(solver, call, tf_value__object(returned, 0, 0)) : 0;
 	}
 	if (!result.allocation.type)
 		return result;
 	note_accesses(solver, call, &result);
 
 	/* Unlike memcpy(), realloc() has no third argument. */
-	result.echoed = tf_term__may_be_pointer(first) && tf_graph__argument(solver->graph, 2, call->instr).node &&
+	result.echoed = tf_term__may_be_pointer(first) &&
+			tf_graph__argument(solver->graph, 2, call->instr).node &&
 			tf_solver__best_cand(solver, first, call->instr, &cand) &&
 			tf_type__element(cand.object.type) == result.allocation.type;
 	return result;
@@ -189,7 +198,8 @@ static void find_results(struct tf_cache *cache, u64 entry, struct tf_call_resul
 	tf_analysis__solve_with_arguments(&analysis);
 	tf_graph__for_each_node(&analysis.graph, node) {
 		if (tf_graph__is_call(&analysis.graph, node))
-			tf_arena__push(&cache->scratch, results->all, results->count, result_of(&analysis.solver, node));
+			tf_arena__push(&cache->scratch, results->all, results->count,
+				       result_of(&analysis.solver, node));
 	}
 	tf_sort_by_address(results->all, results->count, sizeof(*results->all));
 	tf_arena__keep(&cache->kept, results->all, results->count);
@@ -213,14 +223,16 @@ const struct tf_call_results *tf_cache__call_results(struct tf_cache *cache, u64
 	return results;
 }
 
-bool tf_call_result__is_allocation(const struct tf_call_result *result, const struct tf_conduct *callee)
+bool tf_call_result__is_allocation(const struct tf_call_result *result,
+				   const struct tf_conduct *callee)
 {
 	if (!result->allocation.type || (callee->returned ? callee->echoes : result->echoed))
 		return false;
 	/* An interpreter's allocator returns the header that all its objects have. */
 	if (result->declared)
 		return result->declared->size < result->allocation.type->size &&
-		       result->size_fit >= (ends_in_array(result->allocation.type) ? TF_SIZE_MULTIPLE : TF_SIZE_EXACT);
+		       result->size_fit >= (ends_in_array(result->allocation.type) ?
+					    TF_SIZE_MULTIPLE : TF_SIZE_EXACT);
 	return result->size_fit >= TF_SIZE_MULTIPLE || callee->carves ||
 	       (result->initialised && callee->has_effect);
 }
@@ -234,17 +246,20 @@ static u64 constant_bit(u64 constant)
 static u64 constants_of(struct tf_cache *cache, const struct tf_symbol *symbol)
 {
 	bool is_new;
-	u64 recent = 0, *bits = tf_cache__keeps(cache, constants_of, symbol->address, sizeof(u64), &is_new);
+	u64 *bits = tf_cache__keeps(cache, constants_of, symbol->address, sizeof(u64), &is_new);
+	u64 recent = 0;
 	struct tf_code code;
 
 	if (!is_new)
 		return *bits;
 
 	code = tf_cache__decode(cache, symbol);
-	for (const struct tf_instr *instr = code.instrs; instr < code.instrs + code.nr_instrs; instr++) {
+	for (const struct tf_instr *instr = code.instrs; instr < code.instrs + code.nr_instrs;
+	     instr++) {
 		tf_instr__for_each_uop(instr, uop) {
 			if (uop->op == TF_OP_SET && uop->base == TF_REG_NONE)
-				recent |= constant_bit(uop->index == TF_REG_NONE ? uop->disp : uop->scale);
+				recent |= constant_bit(uop->index == TF_REG_NONE ? uop->disp :
+										   uop->scale);
 		}
 		if (instr->flow == TF_FLOW_CALL || instr->flow == TF_FLOW_JUMP)
 			*bits |= recent;
@@ -255,7 +270,8 @@ static u64 constants_of(struct tf_cache *cache, const struct tf_symbol *symbol)
 	return *bits;
 }
 
-static void visit_function(struct tf_cache *cache, u64 entry, tf_allocation_visitor visit, void *context)
+static void visit_function(struct tf_cache *cache, u64 entry, tf_allocation_visitor visit,
+			   void *context)
 {
 	const struct tf_call_results *results = tf_cache__call_results(cache, entry);
 
@@ -283,7 +299,8 @@ void typeflow__allocations_near(struct typeflow *flow, u64 address, u64 size,
 	const struct tf_symbol *symbol;
 
 	for (u64 at = address - min_t(u64, address, FAR_BYTES);
-	     (symbol = tf_image__next_symbol(flow->image, at)) && symbol->address < address + FAR_BYTES;
+	     (symbol = tf_image__next_symbol(flow->image, at)) &&
+	     symbol->address < address + FAR_BYTES;
 	     at = symbol->address) {
 		if (symbol->function && !symbol->imported && symbol->size &&
 		    (tf_distance(symbol->address, address) < TF_NEAR_BYTES ||

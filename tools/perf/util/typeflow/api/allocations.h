@@ -49,14 +49,16 @@ struct tf_ascent {
  * Starts at a sample, which is known to be in an allocator (ALLOCATION_MAKES), or to touch new
  * memory without a type, as in memcpy() (ALLOCATION_TOUCHES), or neither.  @flow may be NULL.
  */
-struct tf_ascent typeflow__start_ascent(struct typeflow *flow, u64 address, enum allocation_kind known);
+struct tf_ascent typeflow__start_ascent(struct typeflow *flow, u64 address,
+					enum allocation_kind known);
 
 /* Takes an open @ascent to the next frame, as typeflow__follow() does. */
 void typeflow__ascend(struct typeflow *caller, u64 address, enum tf_unwinding unwinding,
 		      struct tf_ascent *ascent);
 
 /* @sized: the size that the call asks for, or what its callee does, shows that it allocates. */
-typedef void (*tf_allocation_visitor)(const struct tf_allocation *allocation, bool sized, void *context);
+typedef void (*tf_allocation_visitor)(const struct tf_allocation *allocation, bool sized,
+				      void *context);
 
 #define TF_NEAR_BYTES (32 << 10)
 

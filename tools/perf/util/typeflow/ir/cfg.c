@@ -67,7 +67,8 @@ static void add_direct_edges(struct builder *builder)
 		u32 target;
 
 		/* A jump that the kernel may replace can become a nop. */
-		if ((instr->flow != TF_FLOW_JUMP || (instr->patched && instr->via == TF_REG_NONE)) &&
+		if ((instr->flow != TF_FLOW_JUMP ||
+		     (instr->patched && instr->via == TF_REG_NONE)) &&
 		    instr->flow != TF_FLOW_RETURN && instr->flow != TF_FLOW_TRAP)
 			builder->traits[i] |= FALLS_THROUGH;
 

@@ -75,7 +75,7 @@ static inline const struct tf_block *tf_cfg__block(const struct tf_cfg *cfg, u32
 	return &cfg->blocks[cfg->block_of[instr]];
 }
 
-/* Whether the edge from the predecessor number @index of @block starts another round.  Those come last. */
+/* Whether predecessor number @index of @block starts another round.  Those come last. */
 static inline bool tf_cfg__goes_back(const struct tf_cfg *cfg, u32 block, u32 index)
 {
 	return cfg->blocks[cfg->blocks[block].preds[index]].rank >= cfg->blocks[block].rank;

@@ -155,7 +155,8 @@ static u32 read_next(const struct tf_code *code, u32 index, u32 regs, u32 *passe
 {
 	u32 read = 0, call = index - 1;
 
-	for (int steps = 0; regs && index < code->nr_instrs && steps < MAX_STEPS_AFTER_CALL; steps++) {
+	for (int steps = 0; regs && index < code->nr_instrs && steps < MAX_STEPS_AFTER_CALL;
+	     steps++) {
 		const struct tf_instr *instr = &code->instrs[index];
 
 		tf_instr__for_each_uop(instr, uop) {
@@ -175,7 +176,8 @@ static u32 read_next(const struct tf_code *code, u32 index, u32 regs, u32 *passe
 static bool returns_nothing(const struct tf_code *code, const struct tf_instr *call)
 {
 	const struct tf_signature *callee =
-		code->info ? code->info->ops->callee(code->info, code->function, call->target) : NULL;
+		code->info ? code->info->ops->callee(code->info, code->function, call->target) :
+			     NULL;
 
 	/* gcc declares its built-in functions, as operator new, with no type at all. */
 	return callee && callee->type && !tf_type__target(callee->type) &&

@@ -263,7 +263,8 @@ static void enter_root(struct builder *builder, u32 index)
 
 static struct tf_term *save_cells(struct builder *builder)
 {
-	struct tf_term *cells = tf_arena__take(&builder->scratch, builder->nr_cells * sizeof(*cells));
+	struct tf_term *cells = tf_arena__take(&builder->scratch,
+					       builder->nr_cells * sizeof(*cells));
 
 	memcpy(cells, builder->state.regs, builder->nr_regs * sizeof(*cells));
 	memcpy(cells + builder->nr_regs, builder->state.in_slot,
@@ -406,7 +407,8 @@ static int run_blocks(struct builder *builder)
 {
 	const struct tf_cfg *cfg = builder->cfg;
 
-	builder->blocks = tf_arena__array(&builder->scratch, cfg->nr_blocks, sizeof(*builder->blocks));
+	builder->blocks = tf_arena__array(&builder->scratch, cfg->nr_blocks,
+					  sizeof(*builder->blocks));
 	find_merged_cells(builder);
 	for (u32 rank = 0; rank < cfg->nr_ordered; rank++) {
 		run_block(builder, cfg->order[rank]);

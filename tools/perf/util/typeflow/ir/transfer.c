@@ -285,8 +285,8 @@ static bool returns_twice(const struct tf_code *code, u64 target)
 	const char *name = tf_code__symbol_at(code, target);
 
 	name += strspn(name, "_");
-	return !strcmp(name, "setjmp") || !strcmp(name, "sigsetjmp") || !strcmp(name, "getcontext") ||
-	       !strcmp(name, "vfork");
+	return !strcmp(name, "setjmp") || !strcmp(name, "sigsetjmp") ||
+	       !strcmp(name, "getcontext") || !strcmp(name, "vfork");
 }
 
 static void call(struct tf_state *state, const struct tf_instr *instr)
