@@ -59,18 +59,22 @@ test_time_in_libc() {
 	has '^ +[1-9][0-9]\.[0-9]+% +struct record'
 }
 
+line_of() {
+	echo "allocations.cc:$(grep -n -- "$1" "$fixtures/allocations.cc" | cut -d: -f1)\b"
+}
+
 # allocated_at FUNCTION TYPE REGEX: with a sample in that function, and none near the allocation
 allocated_at() {
 	samples t "$1/0"
 	ok perf annotate --stdio --type-layout --data-type="$2"
-	has "allocated at.* allocations.cc:$(grep -n -- "$3" "$fixtures/allocations.cc" | cut -d: -f1)\b"
+	has "allocated at.* $(line_of "$3")"
 }
 
 test_allocating_lines() {
 	allocated_at was_put item 'item \*new_item'
 	allocated_at was_put item 'void wrapped'
 	allocated_at was_put item 'void pooled'
-	lacks "allocations.cc:$(grep -n 'void looked_up' "$fixtures/allocations.cc" | cut -d: -f1)\b"
+	lacks "$(line_of 'void looked_up')"
 }
 
 for compiler in g++ clang++; do

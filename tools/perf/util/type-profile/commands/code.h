@@ -33,9 +33,10 @@ int type_profile__explain(struct perf_session *session, const char *place);
 
 #else /* HAVE_LIBDW_SUPPORT */
 
-#define map_symbol__scnprintf_type(ms, evsel, offset, buf, size) (*(buf) = 0)
-#define map_symbol__warn_of_types(ms, evsel) ((void)(ms))
-#define type_profile__explain(session, place) (-ENOTSUP)
+#define map_symbol__scnprintf_type(ms, evsel, offset, buf, ...) \
+	((void)(ms), (void)(evsel), (void)(offset), *(buf) = 0)
+#define map_symbol__warn_of_types(ms, ...) ((void)(ms))
+#define type_profile__explain(...) (-ENOTSUP)
 
 #endif /* HAVE_LIBDW_SUPPORT */
 

@@ -17,7 +17,7 @@ void type_profile__add_noise_column(double scale, bool real_first);
 /* Before each table is sorted.  @others gives those that it is compared with, and then NULL. */
 void type_profile__set_baseline(struct hists *hists, struct hists *(*others)(int nth));
 #else
-#define type_profile__set_baseline(hists, others) ((void)(others))
+#define type_profile__set_baseline(hists, others) ((void)(hists), (void)(others))
 #define type_profile__add_noise_column(scale, real_first) ((void)(scale), (void)(real_first))
 #endif
 

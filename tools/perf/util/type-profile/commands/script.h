@@ -14,7 +14,7 @@ void type_fields__use(u64 fields);
 void type_fields__fprintf(u64 fields, const struct addr_location *al, FILE *out);
 #else
 #define type_fields__use(fields) ((void)(fields))
-#define type_fields__fprintf(fields, al, out) ((void)(fields))
+#define type_fields__fprintf(fields, ...) ((void)(fields))
 #endif
 
 #endif /* __PERF_TYPE_PROFILE_COMMANDS_SCRIPT_H */

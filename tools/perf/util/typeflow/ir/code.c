@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
  * Lifts every instruction of a function, and notes what the image's side
- * tables say about single instructions.
+ * tables and the variables' locations say about single instructions.
  */
 #include <errno.h>
 #include <linux/kernel.h>
@@ -150,6 +150,45 @@ static void read_cfa_rules(struct tf_code *code, const struct tf_range *range)
 			       i ? rules[i - 1] : none);
 }
 
+/*
+ * A location that lasts across a call shows that the compiler knew the callee
+ * to leave that register alone.  Locations are sorted by their start.
+ */
+static void keep_located_registers(struct tf_code *code)
+{
+	const struct tf_location *location = code->function->locations;
+	const struct tf_location *last = location ? location + code->function->nr_locations : NULL;
+	u64 located_until[TF_MAX_MACHINE_REGS] = {};
+
+	for (struct tf_instr *instr = code->instrs; instr < code->instrs + code->nr_instrs;
+	     instr++) {
+		if (!instr->clobbered)
+			continue;
+
+		for (; location < last && location->start <= instr->address; location++) {
+			const struct tf_variable *variable =
+				&code->function->variables[location->variable];
+
+			if (location->root != TF_ROOT_REGISTER ||
+			    location->reg >= code->arch->nr_regs)
+				continue;
+			/* Other code, with calls of its own, may lie between a scope's ranges. */
+			if (location->whole_scope &&
+			    code->function->scopes[variable->scope].nr_ranges > 1)
+				continue;
+			located_until[location->reg] =
+				max(located_until[location->reg], location->end);
+		}
+		for (u32 regs = instr->clobbered; regs; regs &= regs - 1) {
+			u32 reg = __builtin_ctz(regs);
+
+			if (located_until[reg] > instr->address + instr->length &&
+			    reg != code->arch->abi.results[0])
+				instr->clobbered &= ~(1U << reg);
+		}
+	}
+}
+
 /* Which of @regs are read from instruction @index on, before they are written. */
 static u32 read_next(const struct tf_code *code, u32 index, u32 regs, u32 *passed_again)
 {
@@ -209,7 +248,7 @@ static u32 left_alone(const struct tf_code *code, u64 address, u32 regs)
 	return regs;
 }
 
-/* Code that goes on to read a register knows that the callee leaves it alone. */
+/* Without a variable, the code shows the same by going on to read the register. */
 static void keep_used_registers(struct tf_code *code)
 {
 	const struct tf_abi *abi = &code->arch->abi;
@@ -269,6 +308,7 @@ int tf_code__decode(struct tf_code *code)
 		return -EINVAL;
 
 	code->untracked = is_untracked(code);
+	keep_located_registers(code);
 	keep_used_registers(code);
 	return 0;
 }
