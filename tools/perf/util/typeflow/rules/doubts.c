@@ -67,9 +67,11 @@ static bool rule_doubt_beyond(struct tf_trial *trial)
  */
 static bool rule_doubt_overlay(struct tf_trial *trial)
 {
+	const struct tf_instr *instr = &trial->solver->code->instrs[trial->access->instr];
 	const struct tf_place *place = trial->place;
 
 	if (place->fit != TF_FIT_PART || !place->depth || !place->leaf->size ||
+	    (instr->flags & TF_INSN_REPEATS) ||
 	    tf_uses__bits(&trial->solver->uses, trial->access))
 		return false;
 	return doubt(trial, TF_DOUBT_CAST, place->offset % place->leaf->size ||
