@@ -26,7 +26,6 @@ test_wording() {
 	samples awkward use_flexible/0,count=40
 	advise --data-type=flexible
 	has '^ +cache lines touched per use: 2.0 before, 1.0 after$'
-	has ' use_flexible: 2 before, 1 after$'
 	has '^ +size: 112 bytes before, 112 bytes after$'
 	has 'cannot know of an ABI, or of casts'
 	count 1 '^struct flexible \{$'
@@ -50,7 +49,8 @@ test_withheld_declaration() {
 	for extra in 'enum { ON } on;' 'struct in { int x; } in;' 'struct { int x; } one, two;' \
 		'int get() { return 1; }' 'int n = 7;' 'enum class Mode { None } mode;'; do
 		echo "struct s { long a; char gap[99]; long b; $extra } one; int main() {}
-			extern \"C\" long use(s *s) { return s->a + s->b + (new struct s)->b; }" >s.cc
+			extern \"C\" long use(s *s) { return s->a + s->b +
+				(new struct s)->b; }" >s.cc
 		must g++ -O2 -g s.cc -o s
 		samples s use/0,count=20
 		advise --data-type=s

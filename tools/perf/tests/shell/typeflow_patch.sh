@@ -67,20 +67,23 @@ test_text_survives() {
 	becomes "$top$A$b$far$Z"
 	top="\xef\xbb\xbfstruct s {\n"
 	b='\tunsigned int b:3,\n\t\t     c:4;\n\tunsigned int d:2; // last\n'
+	local old="$top$A$FAR$b};" new="$top$A$b$FAR};"
 	for compiler in gcc clang; do
 		have $compiler || continue
-		build "$(sed 's/\\n/\\r\\n/g' <<<"$top$A$FAR$b")};" '' $compiler
-		becomes "$(sed 's/\\n/\\r\\n/g' <<<"$top$A$b$FAR")};"
+		build "${old//\\n/\\r\\n}" '' $compiler
+		becomes "${new//\\n/\\r\\n}"
 	done
 	build "struct s {\n$A$FAR\tunion {\n\t\tlong b;\n#ifdef X\n\t\tint c;\n#endif\n\t};\n$Z"
 	becomes "struct s {\n$A\tunion {\n\t\tlong b;\n#ifdef X\n\t\tint c;\n#endif\n\t};\n$FAR$Z"
 }
 
 test_classes() {
-	local get='\tlong get() const { return z; }\nprivate:\n'
+	local get='\tlong get() const { return z; }\n'
 
-	build "struct s {\n$A$get${FAR}public:\n\tlong b = 7;\n$Z" '' g++
-	becomes "struct s {\n$A\tlong b = 7;\n$get${FAR}public:\n$Z"
+	build "struct s {\n$A$get$FAR\tlong b = 7;\n$Z" '' g++
+	becomes "struct s {\n$A\tlong b = 7;\n$get$FAR$Z"
+	build "struct s {\n${A}private:\n${FAR}public:\n\tlong b;\n$Z" '' g++
+	is_refused 'would change its access'
 	build "struct s {\n$A$FAR\tusing wide = long;\n\twide b;\n$Z" '' g++
 	is_refused 'line 7 needs what line 6 declares'
 	build "struct s {\n$A$FAR\tlong b;\n\ts() : far{}, b(far[0]) {}\n$Z" '' g++
@@ -92,12 +95,14 @@ test_refusals() {
 	is_refused 'would cross the #(ifdef|endif)'
 	build "struct s {\n$A$FAR\tlong b, c;\n$Z"
 	is_refused 'shares line 6'
-	build "struct s {\n$A$FAR\tlong b;\n$Z" 'struct s all[] = { { .a = 1 }, { { 1, 2 }, 3, "far" } };'
+	build "struct s {\n$A$FAR\tlong b;\n$Z" \
+		'struct s all[] = { { .a = 1 }, { { 1, 2 }, 3, "far" } };'
 	is_refused 's.c:6 initialises its members by their order'
 
 	build "struct s {\n$A$FAR\tlong b;\n$Z" 'struct s none = { 0 }, one = { .b = 1 };'
 	cp "$header" built
-	for edit in '1i\\' 's/long b/int b/' 's/far.99/far[98/' 's/long z;/&\n\tint y;/' 's/long z/&, y/'; do
+	for edit in '1s/^/\n/' 's/long b/int b/' 's/far.99/far[98/' \
+		's/long z;/&\n\tint y;/' 's/long z/&, y/'; do
 		sed "$edit" built >"$header"
 		is_refused 'has changed since the build'
 	done

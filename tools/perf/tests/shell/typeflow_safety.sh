@@ -31,7 +31,8 @@ free='cleared copied cloned context named built freed labelled'
 
 # section TYPE: leaves its part of ./all in ./out
 section() {
-	awk -v head="Advice for 'struct $1'" '/^Advice for/ { on = index($0, head) == 1 } on' all >out
+	awk -v head="Advice for 'struct $1'" \
+		'/^Advice for/ { on = index($0, head) == 1 } on' all >out
 }
 
 test_reliances() {
@@ -69,7 +70,8 @@ test_unpin() {
 	has 'move .b. (after|before) .written_first.'
 	ok perf annotate --stdio --type-advice --data-type=loaded --type-unpin=loaded
 	has 'To reorder'
-	ok perf annotate --stdio --type-advice --data-type=loaded --type-unpin=loaded --type-pin=b,loaded_first
+	ok perf annotate --stdio --type-advice --data-type=loaded --type-unpin=loaded \
+		--type-pin=b,loaded_first
 	lacks 'To reorder'
 	refused "type-unpin: .* 'bb'" perf annotate --stdio --type-advice --type-unpin=bb
 }

@@ -27,8 +27,10 @@ static void list_by_symbols(struct tf_cache *cache, struct tf_users *users, stru
 	const struct tf_symbol *symbol;
 	u64 entry;
 
-	for (u64 at = 0; (symbol = tf_image__next_symbol(cache->context.image, at)); at = symbol->address) {
-		if (symbol->function && info->ops->find_function(info, symbol->address, &entry) == TF_CODE_DESCRIBED)
+	for (u64 at = 0; (symbol = tf_image__next_symbol(cache->context.image, at));
+	     at = symbol->address) {
+		if (symbol->function &&
+		    info->ops->find_function(info, symbol->address, &entry) == TF_CODE_DESCRIBED)
 			tf_arena__push(arena, users->entries, users->nr_entries, entry);
 	}
 }
@@ -36,13 +38,17 @@ static void list_by_symbols(struct tf_cache *cache, struct tf_users *users, stru
 static void do_task(struct search *search, struct tf_watch *watch, size_t task)
 {
 	struct tf_users users = {
-		.clues = search->clues, .nr_clues = watch->nr_watched, .leads_to = tf_watch__leads_to, .context = watch,
+		.clues = search->clues,
+		.nr_clues = watch->nr_watched,
+		.leads_to = tf_watch__leads_to,
+		.context = watch,
 	};
 	size_t slice = task % search->nr_slices;
 	struct tf_arena arena = {};
 
 	if (search->nr_units)
-		tf_dwarf__find_users(watch->cache->context.info, task / search->nr_slices, &users, &arena);
+		tf_dwarf__find_users(watch->cache->context.info, task / search->nr_slices, &users,
+				     &arena);
 	else
 		list_by_symbols(watch->cache, &users, &arena);
 	for (u32 i = 0; i < watch->nr_watched && (users.path || users.is_unreadable); i++)
@@ -53,7 +59,9 @@ static void do_task(struct search *search, struct tf_watch *watch, size_t task)
 		});
 
 	for (size_t i = users.nr_entries * slice / search->nr_slices;
-	     i < users.nr_entries * (slice + 1) / search->nr_slices && !READ_ONCE(search->is_stopped); i++) {
+	     i < users.nr_entries * (slice + 1) / search->nr_slices &&
+	     !READ_ONCE(search->is_stopped);
+	     i++) {
 		tf_watch__search_function(watch, users.entries[i]);
 		if (watch->cache == search->own && !search->given->progress(1))
 			WRITE_ONCE(search->is_stopped, true);
@@ -64,13 +72,15 @@ static void do_task(struct search *search, struct tf_watch *watch, size_t task)
 static void work(struct tf_cache *cache, void *context)
 {
 	struct search *search = context;
-	struct tf_watch *watch = &search->watches[__atomic_fetch_add(&search->nr_watches, 1, __ATOMIC_RELAXED)];
+	struct tf_watch *watch =
+		&search->watches[__atomic_fetch_add(&search->nr_watches, 1, __ATOMIC_RELAXED)];
 	size_t task;
 
 	watch->cache = cache;
 	watch->hulls = tf_arena__array(&cache->kept, watch->nr_watched, sizeof(*watch->hulls));
-	while (!READ_ONCE(search->is_stopped) && (task = __atomic_fetch_add(&search->next_task, 1, __ATOMIC_RELAXED)) <
-	       (search->nr_units ?: 1) * search->nr_slices)
+	while (!READ_ONCE(search->is_stopped) &&
+	       (task = __atomic_fetch_add(&search->next_task, 1, __ATOMIC_RELAXED)) <
+		       (search->nr_units ?: 1) * search->nr_slices)
 		do_task(search, watch, task);
 }
 
@@ -86,10 +96,12 @@ const char *tf_type__bare_name(const struct tf_type *type)
 	return bare;
 }
 
-static void describe(const struct tf_type *type, struct tf_watched *watched, struct tf_type_clue *clue,
-		     struct tf_arena *arena)
+static void describe(const struct tf_type *type, struct tf_watched *watched,
+		     struct tf_type_clue *clue, struct tf_arena *arena)
 {
-	char *name = tf_arena__strdup(arena, type->flags & TF_TYPE_ANONYMOUS ? "" : tf_type__bare_name(type));
+	char *name = tf_arena__strdup(arena, type->flags & TF_TYPE_ANONYMOUS ?
+						     "" :
+						     tf_type__bare_name(type));
 
 	watched->identity = tf_type__identity(type);
 	watched->name = tf_type__name(type);
@@ -104,19 +116,25 @@ static int by_type(const void *left, const void *right)
 {
 	const struct tf_reliance *a = left, *b = right;
 
-	return compare_values(a->type, b->type) ?: compare_values(a->kind, b->kind) ?:
-	       compare_values(a->start, b->start) ?: compare_values(a->end, b->end) ?: strcmp(a->other, b->other);
+	return compare_values(a->type, b->type)		  ?:
+		       compare_values(a->kind, b->kind)	  ?:
+		       compare_values(a->start, b->start) ?:
+		       compare_values(a->end, b->end)	  ?:
+							    strcmp(a->other, b->other);
 }
 
 bool typeflow__find_reliances(struct typeflow *flow, struct tf_reliances *given)
 {
-	struct tf_watched *watched = tf_arena__array(given->arena, given->nr_types, sizeof(*watched));
+	struct tf_watched *watched = tf_arena__array(given->arena, given->nr_types,
+						     sizeof(*watched));
 	struct search search = {
 		.given = given,
 		.own = &flow->cache,
 		.clues = tf_arena__array(given->arena, given->nr_types, sizeof(*search.clues)),
-		.nr_units = flow->reader == &tf_reader_dwarf ? tf_dwarf__count_units(flow->info) : 0,
-		.watches = tf_arena__array(given->arena, given->nr_threads, sizeof(*search.watches)),
+		.nr_units = flow->reader == &tf_reader_dwarf ? tf_dwarf__count_units(flow->info) :
+							       0,
+		.watches = tf_arena__array(given->arena, given->nr_threads,
+					   sizeof(*search.watches)),
 	};
 	struct tf_watch *all = search.watches;
 
@@ -140,7 +158,8 @@ bool typeflow__find_reliances(struct typeflow *flow, struct tf_reliances *given)
 	sort_array(all->found, all->count, by_type);
 	given->found = tf_arena__dup(given->arena, all->found, all->count * sizeof(*all->found));
 	for (; given->count < all->count; given->count++)
-		given->found[given->count].other = tf_arena__strdup(given->arena, all->found[given->count].other);
+		given->found[given->count].other = tf_arena__strdup(given->arena,
+								    all->found[given->count].other);
 	tf_watch__exit(all);
 	return !search.is_stopped;
 }

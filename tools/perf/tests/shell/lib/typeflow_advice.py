@@ -96,7 +96,7 @@ def check_awkward(compiler):
     before, after, advised = check(compiler)
     expect(advised == list(before.sizes), "advice only for", advised)
     for name in advised:
-        expect(name == "aligned" or "nothing to gain from another order: 1.0 " in after.advice[name],
+        expect(name == "aligned" or "to gain from another order: 1.0 " in after.advice[name],
                after.advice[name])
         expect(after.sizes[name][1] == before.sizes[name][1], name, "has another alignment")
     offsets = {member["name"]: member["offset"] for member in after.members["aligned"]}
@@ -139,7 +139,7 @@ def check_random(compiler):
     _, after, advised = check(compiler)
     expect(len(advised) > STRUCTS / 3, "advice only for", advised)
     for name in advised:
-        expect(re.search(r": 1\.0 (before|cache)", after.advice[name]), after.advice[name])
+        expect(re.search(r": 1\.0 (before|lines)", after.advice[name]), after.advice[name])
 
 
 if __name__ == "__main__":

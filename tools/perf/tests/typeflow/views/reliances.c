@@ -79,7 +79,8 @@ int size_of(void *any);
 
 KEEP long use_far(struct far *p) { return p->far_first + p->b; }
 
-CASE(compared)	int same(struct compared *p, struct compared *q) { return !memcmp(&p->a, &q->a, 8); }
+CASE(compared)
+int same(struct compared *p, struct compared *q) { return !memcmp(&p->a, &q->a, 8); }
 CASE(twelve)	int alike(struct twelve *p, struct twelve *q) { return !memcmp(&p->a, &q->a, 12); }
 CASE(swapped)	void swap(struct swapped *p) { __sync_bool_compare_and_swap((long *)&p->a, 1, 2); }
 CASE(indexed)	int pick(struct indexed *p, long i) { return (&p->a)[i]; }
@@ -87,9 +88,11 @@ CASE(summed)	long sum(struct summed *p) { return add_up(&p->a) + 1; }
 CASE(wiped)	void reset(struct wiped *p) { wipe(&p->a, 12); }
 CASE(hashed)	int bucket(struct hashed *p) { return hash(&p->a, 8) % 7; }
 CASE(written)	void save(struct written *p, size_t n) { put(p, n * sizeof(*p)); }
-CASE(loaded)	long restore(int fd) { struct loaded *p = load(fd, sizeof(*p)); return p->last + p->a; }
+CASE(loaded)
+long restore(int fd) { struct loaded *p = load(fd, sizeof(*p)); return p->last + p->a; }
 CASE(packed)	void pack(char *to, struct packed *p) { memcpy(to + 4, p, sizeof(*p)); }
-CASE(parsed)	long parse(const char *from) { const struct parsed *p = (void *)(from + 8); return p->last; }
+CASE(parsed)
+long parse(const char *from) { const struct parsed *p = (void *)(from + 8); return p->last; }
 CASE(cast)	int measure(struct cast *p) { return size_of(p) + 1; }
 CASE(called)	void emit(struct called *p, void (*sink)(void *, size_t)) { sink(p, sizeof(*p)); }
 
@@ -119,11 +122,13 @@ struct cut *make(void)
 }
 
 /* None of these relies on anything. */
-CASE(cleared)	void clear(struct cleared *p, size_t n) { memset(p, 0, sizeof(*p)); wipe(p + 9, n * sizeof(*p)); }
+CASE(cleared)
+void clear(struct cleared *p, size_t n) { memset(p, 0, sizeof(*p)); wipe(p + 9, n * sizeof(*p)); }
 CASE(copied)	void copy(struct copied *p, struct copied *q) { *p = *q; }
 CASE(cloned)	struct cloned *twin(struct cloned *p) { return clone_bytes(p, sizeof(*p)); }
 CASE(context)	void attach(struct context *p) { keep(p, 112); keep(p, sizeof(*p)); }
-CASE(named)	int print(struct named *p, size_t n) { put(p->text, n); return hash(p->rest, n) + p->text[n]; }
+CASE(named)
+int print(struct named *p, size_t n) { put(p->text, n); return hash(p->rest, n) + p->text[n]; }
 CASE(built)	void build(struct built *p, int n) { *p = (struct built){ .a = n, .last = 3 }; }
 
 CASE(freed)

@@ -37,7 +37,10 @@ static void add_subject(struct subjects *subjects, const struct tf_type *type,
 		return;
 	subject = tf_arena__alloc(subjects->arena, sizeof(*subject));
 	*subject = (struct subject){
-		.type = type, .sampled = sampled, .is_named = named && type == sampled->type, .is_weighed = named,
+		.type = type,
+		.sampled = sampled,
+		.is_named = named && type == sampled->type,
+		.is_weighed = named,
 	};
 	tf_arena__push(subjects->arena, subjects->all, subjects->count, subject);
 	tf_table__set(&subjects->by_identity, tf_type__identity(type), (uintptr_t)subject);
@@ -70,7 +73,8 @@ void subjects__init(struct subjects *subjects, const struct type_ranking *rankin
 	for (size_t i = 0; i < ranking->nr_types; i++) {
 		sampled_type__for_each_site(types[i], site) {
 			tf_answer__for_each_nesting(&site->answer, nesting) {
-				if (nesting.type->kind == TF_KIND_STRUCT && !(nesting.type->flags & TF_TYPE_ANONYMOUS))
+				if (nesting.type->kind == TF_KIND_STRUCT &&
+				    !(nesting.type->flags & TF_TYPE_ANONYMOUS))
 					add_subject(subjects, nesting.type, types[i], named);
 			}
 		}

@@ -1,150 +1,152 @@
 // SPDX-License-Identifier: GPL-2.0
-/* --type-patch: one diff for all the types whose members the advice would move or align. */
+/*
+ * --type-patch: the text of a source is edited by scripts/python/type-patch.py.
+ *
+ * The script reads records with tabs between their fields, up to an empty line.  It prints
+ * the diff; and among that errors after "!", remarks after "=", and after "?" the index of
+ * a type and a name, to learn whether that is a typedef of it.
+ */
+#include <errno.h>
 #include <limits.h>
+#include <signal.h>
 #include <stdlib.h>
-#include <unistd.h>
+#include <subcmd/run-command.h>
 
 #include "util/debug.h"
+#include "util/dso.h"
+#include "util/type-views/advice/layout/redesign.h"
 #include "util/type-views/common/report.h"
-#include "definition.h"
 #include "patch.h"
 
-struct patch {
-	struct source **sources;
-	u32 nr_sources;
-	struct tf_arena *arena;
-};
+/* The path is from tools/perf, where the compiler runs. */
+#define SCRIPT ".incbin \"scripts/python/type-patch.py\"\n"
+asm(".pushsection .rodata\ntype_patch_script:\n" SCRIPT ".byte 0\n.popsection");
 
-static struct source *open_source(struct patch *patch, const char *path)
+bool type_patch__is_source(const char *path)
 {
-	struct source *source;
+	char real[PATH_MAX], suffix[8];
 
-	for (u32 i = 0; i < patch->nr_sources; i++) {
-		if (!strcmp(patch->sources[i]->path, path))
-			return patch->sources[i];
-	}
-	source = source__read(path, patch->arena);
-	return source ? tf_arena__push(patch->arena, patch->sources, patch->nr_sources, source) : NULL;
-}
-
-/* Where the names in the diff start: the top of a git tree, or the current folder, or else @common. */
-static size_t find_top(const char *path, size_t common)
-{
-	char here[PATH_MAX], probe[PATH_MAX];
-
-	for (size_t end = common; end; end--) {
-		scnprintf(probe, sizeof(probe), "%.*s.git", (int)end, path);
-		if (path[end - 1] == '/' && !access(probe, F_OK))
-			return end;
-	}
-	if (getcwd(here, sizeof(here) - 1) && strstarts(path, strcat(here, "/")) && strlen(here) <= common)
-		return strlen(here);
-	return common;
-}
-
-/* A header's path may start from the compiler's folder, which is above some unit's source. */
-static const char *find_header(const struct subject *subject, const char *path, struct tf_arena *arena)
-{
-	char joined[PATH_MAX];
-
-	for (u32 i = 0; *path != '/' && i < subject->nr_reliances; i++) {
-		const char *unit = subject->reliances[i].what.other;
-
-		for (int end = strlen(unit); subject->reliances[i].what.kind == TF_RELIES_SOURCE && end--;) {
-			scnprintf(joined, sizeof(joined), "%.*s/%s", end, unit, path);
-			if (unit[end] == '/' && !access(joined, F_OK))
-				return source__find(joined, arena);
-		}
-	}
-	return source__find(path, arena);
-}
-
-/* Return: NULL, or why it cannot be patched. */
-static const char *add_type(struct patch *patch, const struct redesign *redesign)
-{
-	const struct tf_type *type = redesign->model->subject->type;
-	struct tf_source_place place = tf_type__source(type, NULL);
-	struct definition definition = { .redesign = redesign, .arena = patch->arena };
-	const char *path = place.line ? find_header(redesign->model->subject, place.path, patch->arena) : NULL;
-	struct source *source = path ? open_source(patch, path) : NULL;
-
-	if (!redesign->is_changed)
-		return "the change is not to the order or the alignment of its members";
-	if ((type->flags & TF_TYPE_RUST) || place.is_in_other_language)
-		return "it is not written in C or C++";
-	if (!place.line)
-		return "debug info does not say where it is defined";
-	if (strchr(tf_type__name(type), '<'))
-		return "it is a template, and its other instances were not searched";
-	if (!source)
-		return view_text(patch->arena, "%s cannot be read as text; run perf at the top of the source tree",
-				 place.path);
-
-	definition.source = source;
-	return definition__read(&definition) ?: definition__edit(&definition);
+	scnprintf(suffix, sizeof(suffix), "%s ", strrchr(realpath(path, real) ?: "", '.') ?: "?");
+	return strstr(".c .h .cc .hh .cpp .hpp .cxx .hxx .C .H .inc .inl .tcc .rs ", suffix);
 }
 
 static bool is_for_patch(const struct type_advice *advice, bool named)
 {
-	/* It does no harm to part members that may contend, if the struct does not grow. */
-	bool is_free = advice->redesign->is_padded && advice->redesign->advised.size == advice->redesign->original.size;
+	const struct redesign *redesign = advice->redesign;
 
 	for (u32 i = 0; i < advice->nr_findings; i++) {
 		enum advice_kind kind = advice->findings[i].kind;
 
+		/* It does no harm to part members that may contend, if the struct does not grow. */
 		if ((kind == ADVICE_PAD || kind == ADVICE_REORDER || kind == ADVICE_SHRINK) &&
-		    (named || !advice->findings[i].doubt || is_free))
+		    (named || !advice->findings[i].doubt ||
+		     (redesign->is_padded && redesign->advised.size == redesign->original.size)))
 			return true;
 	}
 	return false;
 }
 
-bool type_patch__is_source(const char *path)
+static void send_group(const struct redesign *redesign, u32 index, FILE *to)
 {
-	char real[PATH_MAX];
-	const char *suffix = strrchr(realpath(path, real) ?: "", '.') ?: "";
+	const struct struct_model *model = redesign->model;
+	const struct arrangement *advised = &redesign->advised;
+	const struct member_group *group = &model->groups[index];
 
-	return token__is(&(struct token){ .text = suffix, .length = strlen(suffix) },
-			 ".c .h .cc .hh .cpp .hpp .cxx .hxx .C .H .inc .inl .tcc .rs");
+	fprintf(to, "group\t%u\t%" PRIu64 "\t%" PRIu64 "\t%d\t%d\t%s\t%s\n", index, group->offset,
+		advised->offsets[index], advised->is_moved[index], advised->starts_line[index],
+		model__name(model, group, /*last=*/false),
+		advised->has_gap[index] ? model__gap(model, index) : "");
+	for (u32 i = group->first; i < group->first + group->count; i++) {
+		const struct tf_member *member = model->packing.members[i];
+		const struct tf_member *named = member_first_named(member);
+		const char *before, *after;
+
+		tf_member__spelling(member, &before, &after);
+		fprintf(to, "member\t%d\t%d\t%s\t%s\t%s\t%s\n",
+			(int)tf_type__source(named->owner, named).line - 1, (int)member->bit_size,
+			named->name ?: "", member->name ?: "", before, after);
+	}
 }
 
-int type_report__write_patch(FILE *out, void *context)
+/* Return: NULL, or why it cannot be patched. */
+static const char *send_type(const struct type_advice *advice, size_t index, FILE *to)
 {
-	struct type_report *report = context;
-	const struct advice_report *advice = type_report__advice(report);
-	struct patch patch = { .arena = &report->arena };
-	const char *changed = "", *first = NULL;
-	size_t top = 0;
+	const struct struct_model *model = advice->redesign->model;
+	const struct subject *subject = model->subject;
+	struct tf_source_place place = tf_type__source(model->type, NULL);
 
-	for (size_t i = 0; i < advice->nr_types; i++) {
+	if (!advice->redesign->is_changed)
+		return "the change is not to the order or the alignment of its members";
+	if ((model->type->flags & TF_TYPE_RUST) || place.is_in_other_language)
+		return "it is not written in C or C++";
+	if (!place.line)
+		return "debug info does not say where it is defined";
+	if (strchr(tf_type__name(model->type), '<'))
+		return "it is a template, and its other instances were not searched";
+
+	fprintf(to, "type\t%zu\t%u\t%d\t%d\t%u\t%s\t%s\t%s\n", index, place.line - 1,
+		!!(model->type->flags & TF_TYPE_CXX),
+		!!dso__kernel(subject->sampled->parts->dso->dso), model->line_size, advice->name,
+		tf_type__bare_name(model->type), view_text(model->arena, "%s", place.path));
+	for (u32 i = 0; i < subject->nr_reliances; i++) {
+		if (subject->reliances[i].what.kind == TF_RELIES_SOURCE)
+			fprintf(to, "unit\t%s\n", subject->reliances[i].what.other);
+	}
+	for (u32 i = model->first_movable; i < model->nr_groups; i++)
+		send_group(advice->redesign, advice->redesign->advised.order[i], to);
+	return NULL;
+}
+
+static void converse(const struct advice_report *advice, FILE *to, FILE *from, FILE *out)
+{
+	char *line = NULL, name[256];
+	size_t room, i;
+
+	for (i = 0; i < advice->nr_types; i++) {
 		const struct type_advice *type = advice->types[i];
-		const char *fault;
+		const char *fault = NULL;
 
-		if (!is_for_patch(type, advice->named))
-			continue;
-		fault = add_type(&patch, type->redesign);
+		if (is_for_patch(type, advice->named))
+			fault = send_type(type, i, to);
 		if (fault)
 			pr_err("The patch leaves out %s: %s.\n", type->name, fault);
-		else
-			changed = view_text(patch.arena, "%s%s%s", changed, *changed ? ", " : "", type->name);
 	}
-	for (u32 i = 0; i < patch.nr_sources; i++) {
-		const char *path = patch.sources[i]->path;
+	fputc('\n', to);
+	while (!fflush(to) && getline(&line, &room, from) > 0) {
+		if (sscanf(line, "?%zu %255s", &i, name) == 2 && i < advice->nr_types)
+			fprintf(to, "%d\n",
+				tf_type__has_alias(advice->types[i]->redesign->model->type, name));
+		else if (*line == '!' || (*line == '=' && !quiet))
+			pr_err("%s", line + 1);
+		else if (*line != '=')
+			fputs(line, out);
+	}
+	free(line);
+}
 
-		if (!patch.sources[i]->is_edited)
-			continue;
-		top = first ? top : strlen(first = path);
-		while (first[top - 1] != '/' || strncmp(first, path, top))
-			top--;
-	}
-	top = first ? find_top(first, top) : 0;
-	for (u32 i = 0; i < patch.nr_sources; i++) {
-		if (patch.sources[i]->is_edited)
-			source__fprintf_diff(patch.sources[i], patch.sources[i]->path + top, out);
-	}
-	if (!first)
-		pr_err("The patch is empty: there is no reorder, shrink or pad that it can make.\n");
-	else if (!quiet)
-		pr_err("The patch changes %s; use git apply in %s\n", changed, view_text(patch.arena, "%.*s", (int)top, first));
-	return 0;
+int type_report__write_patch(FILE *out, void *report)
+{
+	struct child_process python = {
+		.argv = (const char *[]){ "python3", "-IXutf8", "-c", type_patch_script, NULL },
+		.in = -1,
+		.out = -1,
+	};
+	const struct advice_report *advice = type_report__advice(report);
+	sighandler_t old_handler;
+	FILE *to, *from;
+
+	if (start_command(&python))
+		return -ECHILD;
+	old_handler = signal(SIGPIPE, SIG_IGN);
+	to = fdopen(python.in, "w");
+	from = fdopen(python.out, "r");
+	if (to && from)
+		converse(advice, to, from, out);
+	to ? fclose(to) : close(python.in);
+	from ? fclose(from) : close(python.out);
+	signal(SIGPIPE, old_handler);
+	if (!finish_command(&python))
+		return 0;
+	pr_err("--type-patch needs python3 (3.7 or later), which is missing or has failed.\n");
+	return -ECANCELED;
 }

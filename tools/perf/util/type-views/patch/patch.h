@@ -5,6 +5,8 @@
 
 #include <stdio.h>
 
+extern const char type_patch_script[];
+
 /* Whether @path is a file of C, C++ or Rust, which a patch must not replace. */
 bool type_patch__is_source(const char *path);
 

@@ -46,8 +46,10 @@ static bool is_clue(const struct tf_die *die, const struct tf_users *users)
 	struct tf_unit *unit = die->ref.unit;
 	struct tf_die member;
 
-	for (const struct tf_type_clue *clue = users->clues; clue < users->clues + users->nr_clues; clue++) {
-		if (((tf_die__tag(die) != DW_TAG_typedef || !*clue->members[0]) && is_named(die, clue->name)) ||
+	for (const struct tf_type_clue *clue = users->clues; clue < users->clues + users->nr_clues;
+	     clue++) {
+		if (((tf_die__tag(die) != DW_TAG_typedef || !*clue->members[0]) &&
+		     is_named(die, clue->name)) ||
 		    (*clue->members[0] && tf_die__first_child(&member, die) &&
 		     is_named(&member, clue->members[0]) && tf_die__next(&member) &&
 		     is_named(&member, clue->members[1])))
@@ -60,8 +62,10 @@ static bool is_clue(const struct tf_die *die, const struct tf_users *users)
 /* Return: what follows @parent and its descendants; NULL at a clue, or at damage. */
 static const u8 *walk(const struct tf_die *parent, const struct tf_users *users, int depth)
 {
-	const u64 types = TF_TAG(structure_type) | TF_TAG(class_type) | TF_TAG(union_type) | TF_TAG(typedef);
-	const u64 scopes = TF_TAG(namespace) | TF_TAG(module) | TF_TAG(subprogram) | TF_TAG(lexical_block);
+	const u64 types = TF_TAG(structure_type) | TF_TAG(class_type) | TF_TAG(union_type) |
+			  TF_TAG(typedef);
+	const u64 scopes = TF_TAG(namespace) | TF_TAG(module) | TF_TAG(subprogram) |
+			   TF_TAG(lexical_block);
 	struct tf_unit *unit = parent->ref.unit;
 	const u8 *next = parent->end;
 	struct tf_die die;
@@ -74,8 +78,10 @@ static const u8 *walk(const struct tf_die *parent, const struct tf_users *users,
 		if ((tag & types) && is_clue(&die, users))
 			return NULL;
 		/* In C, only clang describes a type within another. */
-		next = tag & (unit->language == TF_LANGUAGE_C && unit->from_gcc ? scopes : types | scopes) ?
-		       walk(&die, users, depth + 1) : tf_die__skip(&die);
+		next = tag & (unit->language == TF_LANGUAGE_C && unit->from_gcc ? scopes :
+										  types | scopes) ?
+			       walk(&die, users, depth + 1) :
+			       tf_die__skip(&die);
 	}
 	return die.end;
 }
@@ -105,14 +111,16 @@ void tf_dwarf__find_users(struct tf_debuginfo *info, size_t number, struct tf_us
 		return;
 
 	name = tf_die__string(&root, DW_AT_name) ?: "";
-	folder = tf_die__read(&root, outer, outer->root) ? tf_die__string(&root, DW_AT_comp_dir) : NULL;
+	folder = tf_die__read(&root, outer, outer->root) ? tf_die__string(&root, DW_AT_comp_dir) :
+							   NULL;
 	snprintf(path, sizeof(path), "%s/%s", folder ?: ".", name);
 	users->path = tf_arena__strdup(arena, *name == '/' ? name : path);
 
 	index = tf_unit__index(unit);
 	users->is_unreadable = index->damaged;
 	for (size_t i = 0; index->has_types && i < index->nr_subprograms; i++)
-		tf_arena__push(arena, users->entries, users->nr_entries, index->subprograms[i].entry);
+		tf_arena__push(arena, users->entries, users->nr_entries,
+			       index->subprograms[i].entry);
 }
 
 u64 tf_dwarf__source_position(const struct tf_function *function, u64 address)

@@ -19,10 +19,14 @@ static void report(struct tf_watch *watch, const struct tf_datum *datum, enum tf
 	u64 start = datum->object.offset - skipped;
 
 	if (datum->function && start < datum->object.type->size)
-		tf_watch__cover(watch, datum->object.type, (struct tf_reliance){
-			start, start + skipped + min(length, datum->object.type->size), datum->function, other,
-			.kind = kind,
-		});
+		tf_watch__cover(watch, datum->object.type,
+				(struct tf_reliance){
+					start,
+					start + skipped + min(length, datum->object.type->size),
+					datum->function,
+					other,
+					.kind = kind,
+				});
 }
 
 /* The member of @object that its offset is in, or NULL; @object moves into that. */
@@ -36,8 +40,8 @@ static const struct tf_member *descend(struct tf_value *object)
 	object->offset = tf_fold(object->offset, type->size);
 	for (end = tf_type__members_at(type, object->offset, &member); member < end; member++) {
 		if (tf_member__type(member) && tf_member__holds(member, type, object->offset)) {
-			*object = tf_value__object(tf_member__type(member), object->offset - member->offset,
-						   object->stride);
+			*object = tf_value__object(tf_member__type(member),
+						   object->offset - member->offset, object->stride);
 			return member;
 		}
 	}
@@ -73,8 +77,9 @@ static u64 as_limit(const struct tf_datum *pointer, const struct tf_datum *numbe
 	do {
 		u64 size = tf_type__element(object.type)->size;
 
-		if (!object.offset && tf_type__is_aggregate(tf_type__element(object.type)) && size &&
-		    (number->offset || number->stride) && !(number->offset % size) && !(number->stride % size))
+		if (!object.offset && tf_type__is_aggregate(tf_type__element(object.type)) &&
+		    size && (number->offset || number->stride) && !(number->offset % size) &&
+		    !(number->stride % size))
 			return size;
 	} while (descend(&object));
 	return 0;
@@ -86,7 +91,8 @@ static u64 open_length(const struct tf_datum *pointer, bool keeps_to_member)
 	struct tf_value object = outermost_at(pointer->object);
 
 	if (pointer->object.offset && (keeps_to_member || tf_type__is(object.type, TF_KIND_ARRAY)))
-		return max(pointer->limit, object.type->size - min_t(u64, object.offset, object.type->size));
+		return max(pointer->limit,
+			   object.type->size - min_t(u64, object.offset, object.type->size));
 	return ~0ULL;
 }
 
@@ -111,7 +117,8 @@ static u64 indexed_length(const struct tf_datum *pointer, u64 size)
 	for (last = member; last + 1 < members + count && last[1].size == member->size;)
 		last++;
 	if (last > member && size > 1)
-		return max(pointer->limit, last->offset + last->size - member->offset - object.offset);
+		return max(pointer->limit,
+			   last->offset + last->size - member->offset - object.offset);
 	/* The constant of a[i - 1] leads to the member before an array. */
 	if (last + 1 < members + count && tf_type__is(tf_member__type(last + 1), TF_KIND_ARRAY) &&
 	    tf_type__element(tf_member__type(last + 1)) == object.type)
@@ -131,48 +138,49 @@ static enum tf_reliance_kind kind_of_copy(enum tf_reliance_kind kind, const stru
 	       !tf_object__embeds(partner->object, own->object) ? TF_RELIES_ACCESS : kind;
 }
 
-static u64 constant_at(const struct tf_byte_op *operation, int place)
+static u64 constant_at(const struct tf_byte_op *op, int place)
 {
-	const struct tf_datum *number = &operation->data[place];
+	const struct tf_datum *number = &op->data[place];
 
 	return place < 0 || number->stride || number->object.type ? 0 : number->offset;
 }
 
-static void apply_to(struct tf_watch *watch, const struct tf_byte_op *operation, int place, int other)
+static void apply_to(struct tf_watch *watch, const struct tf_byte_op *op, int place, int other)
 {
-	const struct tf_routine *routine = operation->routine;
-	const struct tf_datum *pointer = &operation->data[place];
-	u64 length = constant_at(operation, routine->length), indexed;
+	const struct tf_routine *routine = op->routine;
+	const struct tf_datum *pointer = &op->data[place];
+	u64 length = constant_at(op, routine->length), indexed;
 	enum tf_reliance_kind kind = routine->kind;
 
 	if (place < 0 || !pointer->is_watched)
 		return;
 	if (routine->flags & TF_ROUTINE_COUNTS)
-		length *= constant_at(operation, routine->length + 1);
+		length *= constant_at(op, routine->length + 1);
 	if (routine->flags & TF_ROUTINE_PAIRS) {
-		length = as_limit(pointer, &operation->data[routine->length]);
+		length = as_limit(pointer, &op->data[routine->length]);
 		if (pointer->object.offset || length != pointer->object.type->size)
 			return;
 	}
 	if (other >= 0)
-		kind = kind_of_copy(kind, pointer, &operation->data[other]);
+		kind = kind_of_copy(kind, pointer, &op->data[other]);
 
-	indexed = length && !operation->name ? indexed_length(pointer, length) : 0;
+	indexed = length && !op->name ? indexed_length(pointer, length) : 0;
 	if (indexed || (pointer->skipped && !pointer->rival))
 		report(watch, pointer, TF_RELIES_INDEX, indexed ?: 1, NULL);
 	length = length ?: open_length(pointer, /*keeps_to_member=*/false);
-	if (pointer->rival && !operation->name)
+	if (pointer->rival && !op->name)
 		report(watch, pointer, TF_RELIES_CAST, length, tf_type__name(pointer->rival));
 	if (kind != routine->kind && routine->kind == TF_RELIES_WRITER)
 		report(watch, pointer, routine->kind, length, NULL);
 	report(watch, pointer, kind, length, kind == TF_RELIES_OUTSIDE || kind == TF_RELIES_MALLOC ?
-					     operation->name : NULL);
+					     op->name : NULL);
 }
 
 /* For a callee whose code is not known.  If it @is_given any pointer, it may use all behind it. */
 static void assume_worst(struct tf_watch *watch, const struct tf_byte_op *call, bool is_given)
 {
-	for (const struct tf_datum *pointer = call->data; pointer < call->data + TF_RESULT; pointer++) {
+	for (const struct tf_datum *pointer = call->data; pointer < call->data + TF_RESULT;
+	     pointer++) {
 		struct tf_datum indexed = *pointer;
 		const struct tf_type *type = pointer->taken_as;
 		struct tf_value leaf = pointer->object;
@@ -183,39 +191,43 @@ static void assume_worst(struct tf_watch *watch, const struct tf_byte_op *call, 
 		while (descend(&leaf))
 			;
 		/* Most pointers that go through a function pointer are a callback's context. */
-		is_raw = pointer->is_opaque ? call->target || (pointer[1].is_size && pointer[1].stride) :
-					      tf_type__is_bytes(type) && !tf_type__is_bytes(leaf.type);
+		is_raw = pointer->is_opaque ?
+				 call->target || (pointer[1].is_size && pointer[1].stride) :
+				 tf_type__is_bytes(type) && !tf_type__is_bytes(leaf.type);
 		if (tf_type__is_aggregate(type)) {
 			if (call->target)
-				report(watch, pointer, call->is_imported ? TF_RELIES_IMPORT : TF_RELIES_OUTSIDE,
+				report(watch, pointer,
+				       call->is_imported ? TF_RELIES_IMPORT : TF_RELIES_OUTSIDE,
 				       type->size, call->name);
 		} else if (is_given || (is_raw && !pointer->limit)) {
-			report(watch, pointer, TF_RELIES_OUTSIDE, open_length(pointer, true), call->name);
+			report(watch, pointer, TF_RELIES_OUTSIDE, open_length(pointer, true),
+			       call->name);
 		} else if (type && type->size > 1 && type->kind != TF_KIND_POINTER) {
 			indexed.object.stride = type->size;
 			indexed.limit = type->size;
 			if (call->target && indexed_length(&indexed, type->size))
-				report(watch, pointer, TF_RELIES_INDEX, indexed_length(&indexed, type->size), NULL);
+				report(watch, pointer, TF_RELIES_INDEX,
+				       indexed_length(&indexed, type->size), NULL);
 		} else if (pointer->limit) {
 			report(watch, pointer, TF_RELIES_OUTSIDE, pointer->limit, call->name);
 		}
 	}
 }
 
-static void apply(struct tf_watch *watch, const struct tf_byte_op *operation)
+static void apply(struct tf_watch *watch, const struct tf_byte_op *op)
 {
-	const struct tf_routine *routine = operation->routine;
+	const struct tf_routine *routine = op->routine;
 
 	/* A futex is one word. */
-	if ((routine->flags & TF_ROUTINE_LOOSE) && constant_at(operation, 0) != X86_FUTEX &&
-	    constant_at(operation, 0) != ARM64_FUTEX)
-		assume_worst(watch, operation, /*is_given=*/true);
+	if ((routine->flags & TF_ROUTINE_LOOSE) && constant_at(op, 0) != X86_FUTEX &&
+	    constant_at(op, 0) != ARM64_FUTEX)
+		assume_worst(watch, op, /*is_given=*/true);
 	if ((routine->flags & (TF_ROUTINE_IGNORES | TF_ROUTINE_LOOSE)) ||
-	    ((routine->flags & TF_ROUTINE_MAPS) && (constant_at(operation, 3) & MAP_ANONYMOUS)))
+	    ((routine->flags & TF_ROUTINE_MAPS) && (constant_at(op, 3) & MAP_ANONYMOUS)))
 		return;
-	apply_to(watch, operation, routine->pointer, routine->partner);
-	if (operation->name)
-		apply_to(watch, operation, routine->partner, routine->pointer);
+	apply_to(watch, op, routine->pointer, routine->partner);
+	if (op->name)
+		apply_to(watch, op, routine->partner, routine->pointer);
 }
 
 /* Turns what a callee knows of @datum into what its @caller knows. */
@@ -225,7 +237,8 @@ static void bind(struct tf_datum *datum, const struct tf_byte_op *caller)
 	struct tf_value object;
 
 	for (int i = 0; caller && i < TF_NR_PLACES; i++) {
-		if ((datum->places & 1 << i) && (caller->data[i].is_watched || datum->places == 1 << i))
+		if ((datum->places & 1 << i) &&
+		    (caller->data[i].is_watched || datum->places == 1 << i))
 			actual = &caller->data[i];
 	}
 	if (!actual || (!actual->function && datum->object.type)) {
@@ -240,19 +253,22 @@ static void bind(struct tf_datum *datum, const struct tf_byte_op *caller)
 	datum->function = actual->function;
 	datum->is_disguised |= actual->is_disguised;
 	if (datum->is_watched && datum->object.type) {
-		if (actual->is_disguised || tf_object__embeds(object, datum->object) || tf_object__embeds(datum->object, object))
+		if (actual->is_disguised || tf_object__embeds(object, datum->object) ||
+		    tf_object__embeds(datum->object, object))
 			datum->function = 0;
 		datum->rival = datum->object.type;
 	}
 	datum->object = object;
 	datum->limit = actual->limit - min_t(u64, actual->limit, datum->offset);
-	datum->skipped = datum->offset < 0 || actual->is_disguised ? 0 : actual->skipped + datum->offset;
+	datum->skipped = datum->offset < 0 || actual->is_disguised ?
+				 0 :
+				 actual->skipped + datum->offset;
 	datum->is_private = actual->is_private;
 	datum->offset = tf_add(actual->offset, datum->offset);
 	datum->stride = tf_gcd(actual->stride, datum->stride);
 }
 
-/* A call that returns a struct, and takes the offset of a member, may allocate no more than that. */
+/* A call that returns a struct, and takes the offset of a member, may allocate only that. */
 static void check_allocation(struct tf_watch *watch, const struct tf_byte_op *call)
 {
 	const struct tf_datum *result = &call->data[TF_RESULT];
@@ -275,7 +291,8 @@ static void keep_to_member(struct tf_watch *watch, struct tf_datum *datum)
 {
 	struct tf_value object = outermost_at(datum->object);
 
-	if (!object.offset && tf_type__is_aggregate(object.type) && datum->limit <= object.type->size && !datum->skipped) {
+	if (!object.offset && tf_type__is_aggregate(object.type) &&
+	    datum->limit <= object.type->size && !datum->skipped) {
 		datum->object = object;
 		datum->is_watched = tf_watch__holds(watch, object.type);
 	}
@@ -303,14 +320,16 @@ static void enter(struct tf_watch *watch, struct tf_byte_op *call, int depth)
 		if (!datum->is_watched)
 			continue;
 		if (!datum->is_disguised)
-			report(watch, datum, is_typed ? TF_RELIES_HEADER : TF_RELIES_ACCESS, is_typed ? type->size : 1, NULL);
-		/* A kernel's modules are built with it, and so are the offsets in its assembly code. */
+			report(watch, datum, is_typed ? TF_RELIES_HEADER : TF_RELIES_ACCESS,
+			       is_typed ? type->size : 1, NULL);
+		/* A kernel's modules, and the offsets in its assembly code, are built with it. */
 		if (datum == &call->data[TF_RESULT] ? tf_type__is_aggregate(type) :
 		    is_typed && (is_described || tf_image__is_kernel(watch->cache->context.image)))
 			datum->function = 0;
 		keep_to_member(watch, datum);
 		is_worth_it |= datum->is_watched && datum->function;
-		key = tf_hash__mix(tf_hash__mix(key, (uintptr_t)datum->object.type + datum->object.offset),
+		key = tf_hash__mix(tf_hash__mix(key, (uintptr_t)datum->object.type +
+							     datum->object.offset),
 				   datum->object.stride ^ datum->limit << 32 ^ datum->function);
 	}
 	if (!is_worth_it || (call->target && tf_table__get(&watch->followed, key)))
@@ -318,7 +337,8 @@ static void enter(struct tf_watch *watch, struct tf_byte_op *call, int depth)
 	tf_table__set(&watch->followed, key, true);
 
 	if (is_described && depth < DEEPEST_CALL)
-		callee = tf_cache__keeps(watch->cache, watch->hulls, entry, sizeof(*callee), &is_new);
+		callee = tf_cache__keeps(watch->cache, watch->hulls, entry, sizeof(*callee),
+					 &is_new);
 	if (is_new)
 		tf_byte_ops__list(callee, watch, entry, /*is_followed=*/true, &watch->cache->kept);
 	if (callee && !callee->is_unread)
@@ -331,21 +351,22 @@ static void run(struct tf_watch *watch, const struct tf_byte_ops *list,
 		const struct tf_byte_op *caller, int depth)
 {
 	for (size_t i = 0; i < list->count; i++) {
-		struct tf_byte_op operation = list->all[i];
-		struct tf_datum *data = operation.data;
+		struct tf_byte_op op = list->all[i];
+		struct tf_datum *data = op.data;
 
 		for (int k = 0; k < TF_NR_PLACES; k++)
 			bind(&data[k], caller);
-		for (int k = 0; operation.name && k < TF_RESULT; k++) {
-			for (int n = k + 1; data[k].is_watched && !data[k].limit && n < min(k + 3, TF_RESULT); n++)
+		for (int k = 0; op.name && k < TF_RESULT; k++) {
+			for (int n = k + 1;
+			     data[k].is_watched && !data[k].limit && n < min(k + 3, TF_RESULT); n++)
 				data[k].limit = as_limit(&data[k], &data[n]);
 		}
-		if (operation.name && !caller)
-			check_allocation(watch, &operation);
-		if (operation.routine)
-			apply(watch, &operation);
+		if (op.name && !caller)
+			check_allocation(watch, &op);
+		if (op.routine)
+			apply(watch, &op);
 		else
-			enter(watch, &operation, depth);
+			enter(watch, &op, depth);
 	}
 }
 
@@ -362,8 +383,13 @@ void tf_watch__search_function(struct tf_watch *watch, u64 entry)
 
 		if (list.is_unread || hull->kind == TF_RELIES_WRITER)
 			tf_watch__add(watch, (struct tf_reliance){
-				hull->start, hull->end, entry, NULL, i, list.is_unread ? TF_RELIES_UNREAD : hull->kind,
-			});
+						     hull->start,
+						     hull->end,
+						     entry,
+						     NULL,
+						     i,
+						     list.is_unread ? TF_RELIES_UNREAD : hull->kind,
+					     });
 	}
 	tf_table__exit(&watch->followed);
 	tf_arena__exit(&arena);

@@ -22,12 +22,19 @@ static const struct known_routines in_programs[] = {
 	{ { TF_RELIES_OUTSIDE, 1, -1, 2, 0 },
 	  "read write pread pwrite send sendto recv recvfrom mq_send mq_receive" },
 	{ { TF_RELIES_OUTSIDE, 0, -1, 1, TF_ROUTINE_COUNTS }, "fread fwrite" },
-	{ { TF_RELIES_OUTSIDE, .flags = TF_ROUTINE_LOOSE }, "syscall ioctl fcntl prctl ptrace msgsnd msgrcv" },
+	{ { TF_RELIES_OUTSIDE, .flags = TF_ROUTINE_LOOSE },
+	  "syscall ioctl fcntl prctl ptrace msgsnd msgrcv" },
 	{ { TF_RELIES_OUTSIDE, TF_RESULT, -1, -1, TF_ROUTINE_MAPS }, "mmap" },
 	{ { TF_RELIES_OUTSIDE, TF_RESULT, -1, -1, 0 }, "shmat" },
-	{ { TF_RELIES_MALLOC, TF_RESULT, -1, -1, 0 }, "malloc calloc realloc reallocarray Znwm Znam" },
+	{ { TF_RELIES_MALLOC, TF_RESULT, -1, -1, 0 },
+	  "malloc calloc realloc reallocarray Znwm Znam" },
 	{ { .flags = TF_ROUTINE_IGNORES },
-	  "free aligned_alloc memalign posix_memalign malloc_usable_size munmap mremap madvise mlock munlock mprotect qsort qsort_r bsearch tsearch tfind tdelete pthread_* thrd_create tss_set cxa_* dynamic_cast Znw* Zna* Zdl* Zda* GOMP_* kmpc_* rust_alloc* rust_dealloc rust_realloc" },
+	  "free aligned_alloc memalign posix_memalign malloc_usable_size munmap mremap madvise" },
+	{ { .flags = TF_ROUTINE_IGNORES },
+	  "mlock munlock mprotect qsort qsort_r bsearch tsearch tfind tdelete GOMP_* kmpc_*" },
+	{ { .flags = TF_ROUTINE_IGNORES },
+	  "pthread_* thrd_create tss_set cxa_* dynamic_cast Znw* Zna* Zdl* Zda*" },
+	{ { .flags = TF_ROUTINE_IGNORES }, "rust_alloc* rust_dealloc rust_realloc" },
 	{},
 };
 
@@ -35,7 +42,8 @@ static const struct known_routines in_kernels[] = {
 	{ { TF_RELIES_OUTSIDE, 1, -1, 2, 0 }, "copy_to_user" },
 	{ { TF_RELIES_OUTSIDE, 0, -1, 2, 0 }, "copy_from_user" },
 	{ { .flags = TF_ROUTINE_IGNORES },
-	  "kmalloc* kvmalloc* krealloc* vmalloc* vzalloc* kmem_cache_* kfree* kvfree* vfree pcpu_alloc* free_percpu check_object_size" },
+	  "kmalloc* kvmalloc* krealloc* vmalloc* vzalloc* kmem_cache_* kfree* kvfree*" },
+	{ { .flags = TF_ROUTINE_IGNORES }, "vfree pcpu_alloc* free_percpu check_object_size" },
 	{},
 };
 
@@ -49,7 +57,8 @@ static bool is_among(const char *symbol, const char *names)
 		if (strncmp(symbol, names, length))
 			continue;
 		rest = symbol + length + (strstarts(symbol + length, "64") ? 2 : 0);
-		if (names[length] == '*' || !*rest || !strcmp(rest, "_chk") || !strcmp(rest, "_unlocked"))
+		if (names[length] == '*' || !*rest || !strcmp(rest, "_chk") ||
+		    !strcmp(rest, "_unlocked"))
 			return true;
 	}
 	return false;

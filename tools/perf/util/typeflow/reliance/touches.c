@@ -28,7 +28,8 @@ static bool *find_likely_blocks(const struct tf_cfg *cfg, const struct tf_touche
 	for (u32 i = 0; i < cfg->nr_blocks; i++) {
 		u32 above = cfg->blocks[i].dominator;
 
-		likely[i] |= above != TF_NOWHERE && sampled[above] && cfg->blocks[above].nr_succs <= 2;
+		likely[i] |= above != TF_NOWHERE && sampled[above] &&
+			     cfg->blocks[above].nr_succs <= 2;
 	}
 	return likely;
 }
@@ -38,10 +39,13 @@ static void add_argument(struct tf_analysis *analysis, const struct tf_node *cal
 			 struct tf_touches *list)
 {
 	static const struct tf_uop uop = { .segment = TF_REG_NONE };
-	const struct tf_type *taken_as = tf_solver__argument_type(&analysis->solver, call,
-								  analysis->code.arch->abi.args[index]);
+	const struct tf_type *taken_as =
+		tf_solver__argument_type(&analysis->solver, call,
+					 analysis->code.arch->abi.args[index]);
 	struct tf_access access = {
-		.address = tf_graph__argument(&analysis->graph, index, call->instr), .uop = &uop, .instr = call->instr,
+		.address = tf_graph__argument(&analysis->graph, index, call->instr),
+		.uop = &uop,
+		.instr = call->instr,
 	};
 	struct tf_answer answer = tf_analysis__blank_answer(analysis, call->instr);
 	struct tf_probe probe = { .size = 1 };
@@ -75,14 +79,19 @@ static void list_touches(struct tf_analysis *analysis, struct tf_touches *list)
 	for (u32 i = 0; i < results->nr_sites; i++) {
 		u32 index = results->sites[i].answer;
 
-		if (index != TF_NOWHERE && results->answers[index].type && likely[analysis->cfg.block_of[i]])
-			tf_arena__push(list->arena, list->answers, list->count, results->answers[index]);
+		if (index != TF_NOWHERE && results->answers[index].type &&
+		    likely[analysis->cfg.block_of[i]])
+			tf_arena__push(list->arena, list->answers, list->count,
+				       results->answers[index]);
 	}
 	tf_graph__for_each_node(&analysis->graph, node) {
 		if (!tf_graph__is_call(&analysis->graph, node))
 			continue;
-		tf_arena__push(list->arena, list->callees, list->nr_callees, node->inputs[0].offset);
-		for (u32 i = 0; likely[analysis->cfg.block_of[node->instr]] && i < analysis->code.arch->abi.nr_args; i++)
+		tf_arena__push(list->arena, list->callees, list->nr_callees,
+			       node->inputs[0].offset);
+		for (u32 i = 0; likely[analysis->cfg.block_of[node->instr]] &&
+				i < analysis->code.arch->abi.nr_args;
+		     i++)
 			add_argument(analysis, node, i, list);
 	}
 }

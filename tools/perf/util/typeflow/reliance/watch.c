@@ -25,7 +25,8 @@ static u32 index_of(const struct tf_watch *watch, const struct tf_type *type)
 {
 	u32 index = 0;
 
-	while (index < watch->nr_watched && watch->watched[index].identity != tf_type__identity(type))
+	while (index < watch->nr_watched &&
+	       watch->watched[index].identity != tf_type__identity(type))
 		index++;
 	return index;
 }
@@ -57,7 +58,8 @@ bool tf_watch__leads_to(void *context, const struct tf_type *start)
 	size_t length = 0, at = 0;
 	bool leads = false;
 
-	for (const struct tf_type *type = start; type && !leads; type = at < length ? queue[at++] : NULL) {
+	for (const struct tf_type *type = start; type && !leads;
+	     type = at < length ? queue[at++] : NULL) {
 		u32 count = 0;
 		const struct tf_member *members = marks_of(watch, type) & LEADS_NOWHERE ? NULL :
 						  tf_type__members(type, &count);
@@ -87,7 +89,8 @@ void tf_watch__add(struct tf_watch *watch, struct tf_reliance reliance)
 	u64 place = tf_table__get(&watch->places, key);
 
 	if (place) {
-		watch->found[place - 1].function = min(watch->found[place - 1].function, reliance.function);
+		watch->found[place - 1].function = min(watch->found[place - 1].function,
+						       reliance.function);
 		return;
 	}
 	reliance.other = tf_arena__strdup(&watch->arena, reliance.other ?: "");
@@ -102,7 +105,9 @@ static void add_own(struct tf_watch *watch, struct tf_reliance what)
 	if (what.kind <= TF_RELIES_FILL) {
 		hull->start = hull->end ? min(hull->start, what.start) : what.start;
 		hull->end = max(hull->end, what.end);
-		hull->kind = what.kind == TF_RELIES_ATOMIC || what.kind == TF_RELIES_WRITER ? TF_RELIES_WRITER : hull->kind;
+		hull->kind = what.kind == TF_RELIES_ATOMIC || what.kind == TF_RELIES_WRITER ?
+				     TF_RELIES_WRITER :
+				     hull->kind;
 	}
 	what.kind = what.kind == TF_RELIES_WRITER ? TF_RELIES_ACCESS : what.kind;
 	tf_watch__add(watch, what);
@@ -185,7 +190,8 @@ void tf_watch__compare_starts(struct tf_watch *watch, const struct tf_type *type
 		u32 alike = 0;
 
 		while (alike < min(count, watch->watched[i].nr_members) && own[alike].name &&
-		       own[alike].offset == members[alike].offset && own[alike].size == members[alike].size &&
+		       own[alike].offset == members[alike].offset &&
+		       own[alike].size == members[alike].size &&
 		       !strcmp(own[alike].name, members[alike].name ?: ""))
 			alike++;
 		if (alike > 1 && strcmp(watch->watched[i].name, tf_type__name(type)))

@@ -64,7 +64,7 @@ void tf_watch__compare_starts(struct tf_watch *watch, const struct tf_type *type
 
 /* An argument or a result. */
 struct tf_datum {
-	struct tf_value object;		/* the struct or union that it points into, if it has a type */
+	struct tf_value object;		/* the struct or union that it points into, if any */
 	/* another that it points into, and that is neither within nor around that */
 	const struct tf_type *rival;
 	const struct tf_type *taken_as;	/* what the callee declares it to point to, or NULL */
@@ -72,7 +72,7 @@ struct tf_datum {
 	u64 function;
 	/* the bytes that a number beside it in some call may stand for, or 0 */
 	u64 limit;
-	u64 skipped;			/* the bytes that callees have added to it, without its type */
+	u64 skipped;			/* what callees without its type have added to it */
 	/* its value is that of one of the function's own @places, plus @offset + k * @stride */
 	s64 offset;
 	u64 stride;			/* see @offset */
@@ -86,11 +86,11 @@ struct tf_datum {
 };
 
 enum tf_routine_flag {
-	TF_ROUTINE_IGNORES	= 1 << 0,	/* the bytes, and where they lie */
-	TF_ROUTINE_LOOSE	= 1 << 1,	/* any argument may point to any number of bytes */
-	TF_ROUTINE_MAPS		= 1 << 2,	/* a file, unless its fourth argument says otherwise */
-	TF_ROUTINE_COUNTS	= 1 << 3,	/* the argument after its length multiplies that */
-	TF_ROUTINE_PAIRS	= 1 << 4,	/* it is a store of a pointer, with a number after it */
+	TF_ROUTINE_IGNORES = 1 << 0, /* the bytes, and where they lie */
+	TF_ROUTINE_LOOSE = 1 << 1, /* any argument may point to any number of bytes */
+	TF_ROUTINE_MAPS = 1 << 2, /* a file, unless its fourth argument says otherwise */
+	TF_ROUTINE_COUNTS = 1 << 3, /* the argument after its length multiplies that */
+	TF_ROUTINE_PAIRS = 1 << 4, /* it is a store of a pointer, with a number after it */
 };
 
 /* What a routine does, as an enum tf_reliance_kind, and the places of what it takes, or -1. */

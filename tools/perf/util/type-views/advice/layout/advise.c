@@ -26,7 +26,7 @@ static bool is_mostly_scanned(const struct struct_model *model)
 {
 	double scanned = 0;
 
-	for (const struct access_group *use = model->uses; use != model->uses + model->nr_uses; use++)
+	model__for_each(model, uses, use)
 		scanned += use->scans ? use->weight : 0;
 	return 2 * scanned > model->weight;
 }
@@ -64,8 +64,8 @@ static void find_remedies(struct redesign *redesign)
 }
 
 /* Return: the changes that are worth making; without a @report, if nothing were pinned. */
-static struct redesign *try_redesign(const struct subject *subject, const struct advice_report *report,
-				     struct tf_arena *arena)
+static struct redesign *try_redesign(const struct subject *subject,
+				     const struct advice_report *report, struct tf_arena *arena)
 {
 	struct type_advice *advice = tf_arena__alloc(arena, sizeof(*advice));
 	struct struct_model *model = tf_arena__alloc(arena, sizeof(*model));
@@ -74,6 +74,7 @@ static struct redesign *try_redesign(const struct subject *subject, const struct
 	redesign->model = model;
 	*model = (struct struct_model){
 		.subject = subject,
+		.type = subject->type,
 		.advice = advice,
 		.line_size = subject->sampled->profile->cacheline_size,
 		.arena = arena,
@@ -89,10 +90,10 @@ static struct redesign *try_redesign(const struct subject *subject, const struct
 	if (!subject->wanted && !subject->needs_search)
 		return redesign;
 
-	struct_model__find_groups(model);
-	struct_model__find_uses(model);
+	model__find_groups(model);
+	model__find_uses(model);
 	if (report)
-		struct_model__find_pins(model, report->pins, report->unpins);
+		model__find_pins(model, report->pins, report->unpins);
 	arrangement__init(&redesign->original, model);
 	arrangement__init(&redesign->advised, model);
 	find_remedies(redesign);
@@ -121,9 +122,12 @@ static void find_withheld(const struct redesign *redesign)
 
 	best = unpinned->model->advice->findings;
 	for (u32 i = 0; !why && i < model->nr_stays; i++)
-		why = i + 1 == model->nr_stays || strstr(model->stays[i], "--type-pin") ? model->stays[i] : NULL;
-	advice->withheld = view_text(model->arena, "%s%s%s", model->obstacle ? "" : "it must keep ", why,
-				     best->kind == ADVICE_PAD ? "; so threads go on to contend" : "");
+		why = i + 1 == model->nr_stays || strstr(model->stays[i], "--type-pin") ?
+			      model->stays[i] :
+			      NULL;
+	advice->withheld =
+		view_text(model->arena, "%s%s%s", model->obstacle ? "" : "it must keep ", why,
+			  best->kind == ADVICE_PAD ? "; so threads go on to contend" : "");
 }
 
 /* A pin with a typing error would silently protect nothing. */
@@ -138,7 +142,8 @@ static int check_names(const struct subjects *subjects, const char *names, bool 
 		for (size_t i = 0; !found && i < subjects->count; i++) {
 			const struct tf_type *type = subjects->all[i]->type;
 
-			found = type_has_member(type, type, name) || (unpins && tf_type__is_called(type, name));
+			found = type_has_member(type, type, name) ||
+				(unpins && tf_type__is_called(type, name));
 		}
 		if (!found) {
 			ui__error("--type-%s: no type that gets advice has a member '%s'%s.\n",
@@ -165,8 +170,10 @@ static bool may_be_in(const struct subject *subject, const struct sampled_dso *d
 static bool may_have_threads(struct tf_image *image)
 {
 	return tf_image__is_kernel(image) || tf_image__is_library(image) ||
-	       tf_image__symbol_named(image, "pthread_create") || tf_image__symbol_named(image, "thrd_create") ||
-	       tf_image__symbol_named(image, "GOMP_parallel") || tf_image__symbol_named(image, "__kmpc_fork_call") ||
+	       tf_image__symbol_named(image, "pthread_create") ||
+	       tf_image__symbol_named(image, "thrd_create") ||
+	       tf_image__symbol_named(image, "GOMP_parallel") ||
+	       tf_image__symbol_named(image, "__kmpc_fork_call") ||
 	       tf_image__symbol_named(image, "_ZNSt6thread4joinEv");
 }
 
@@ -194,7 +201,8 @@ static int search_dso(struct subjects *subjects, const struct sampled_dso *dso)
 	for (size_t i = 0; i < search.count; i++) {
 		struct subject *subject = searched[search.found[i].type];
 
-		tf_arena__push(arena, subject->reliances, subject->nr_reliances, (struct reliance){ search.found[i], flow });
+		tf_arena__push(arena, subject->reliances, subject->nr_reliances,
+			       (struct reliance){ search.found[i], flow });
 		subject->may_have_threads |= may_have_threads(typeflow__image(flow));
 	}
 	return 0;
@@ -209,7 +217,8 @@ static bool add_wants(struct subjects *subjects, const struct type_sharing *shar
 		const struct sharing_finding *finding = sharing->findings[i / 2];
 
 		tf_answer__for_each_nesting(&finding->sides[i % 2].site->answer, nesting) {
-			if (finding->is_false && !finding->negligible && subjects__find(subjects, nesting.type))
+			if (finding->is_false && !finding->negligible &&
+			    subjects__find(subjects, nesting.type))
 				subjects__find(subjects, nesting.type)->wanted |= 1U << ADVICE_PAD;
 		}
 	}
@@ -224,18 +233,21 @@ int subjects__advise_layouts(struct subjects *subjects, struct advice_report *re
 			     const struct type_sharing *sharing)
 {
 	const struct sampled_dso *dso;
-	int err = check_names(subjects, report->pins, false) ?: check_names(subjects, report->unpins, true);
+	int err = check_names(subjects, report->pins, false) ?:
+			  check_names(subjects, report->unpins, true);
 
 	if (err || !subjects->count)
 		return err;
 	if (add_wants(subjects, sharing))
 		subjects__find_accesses(subjects);
 
-	/* Pins only take choices away, so a type that gains nothing before the search is not searched for. */
+	/* Pins only take choices away, so what gains nothing without them is not searched for. */
 	for (size_t i = 0; i < subjects->count; i++) {
 		struct subject *subject = subjects->all[i];
 
-		subject->needs_search = subject->needs_search || changes_layout(try_redesign(subject, report, subjects->arena));
+		subject->needs_search =
+			subject->needs_search ||
+			changes_layout(try_redesign(subject, report, subjects->arena));
 	}
 	list_for_each_entry(dso, &subjects->profile->dsos, node) {
 		if (!err && dso->analysed && dso->nr_typed)
@@ -255,7 +267,7 @@ int subjects__advise_layouts(struct subjects *subjects, struct advice_report *re
 			continue;
 		find_withheld(redesign);
 		redesign__add_notes(redesign);
-		if (redesign->is_changed && !struct_model__why_unprintable(redesign->model))
+		if (redesign->is_changed && !model__why_unprintable(redesign->model))
 			advice->declaration = redesign__declare(redesign);
 	}
 	return err;

@@ -5,26 +5,26 @@
 /* Lines that are this far apart count as one, which few structs are large enough to feel. */
 #define LINES_TOLD_APART 1024
 
-void arrangement__init(struct arrangement *arrangement, const struct struct_model *model)
+void arrangement__init(struct arrangement *plan, const struct struct_model *model)
 {
 	struct tf_arena *arena = model->arena;
 
-	*arrangement = (struct arrangement){
+	*plan = (struct arrangement){
 		.order = tf_arena__array(arena, model->nr_groups, sizeof(u32)),
 		.starts_line = tf_arena__array(arena, model->nr_groups, sizeof(bool)),
 		.has_gap = tf_arena__array(arena, model->nr_groups, sizeof(bool)),
 		.is_moved = tf_arena__array(arena, model->nr_groups, sizeof(bool)),
 		.offsets = tf_arena__array(arena, model->nr_groups, sizeof(u64)),
 		.use_lines = tf_arena__array(arena, model->nr_uses, sizeof(double)),
-		.size = model->subject->type->size,
+		.size = model->type->size,
 		.alignment = model->packing.alignment,
 	};
 	for (u32 i = 0; i < model->nr_groups; i++) {
-		arrangement->order[i] = i;
-		arrangement->offsets[i] = model->groups[i].offset;
-		arrangement->end = model->groups[i].offset + model->groups[i].size;
+		plan->order[i] = i;
+		plan->offsets[i] = model->groups[i].offset;
+		plan->end = model->groups[i].offset + model->groups[i].size;
 	}
-	arrangement__weigh(arrangement, model);
+	arrangement__weigh(plan, model);
 }
 
 static void copy_marks(struct arrangement *to, const struct arrangement *from, u32 count)
@@ -57,44 +57,45 @@ static u64 movable_start(const struct struct_model *model)
 	return end;
 }
 
-void arrangement__place(struct arrangement *arrangement, const struct struct_model *model)
+void arrangement__place(struct arrangement *plan, const struct struct_model *model)
 {
 	u64 offset = movable_start(model);
 
-	arrangement->alignment = model->packing.alignment;
+	plan->alignment = model->packing.alignment;
 	for (u32 i = model->first_movable; i < model->nr_groups; i++) {
-		u32 index = arrangement->order[i];
+		u32 index = plan->order[i];
 
-		if (arrangement->starts_line[index]) {
+		if (plan->starts_line[index]) {
 			offset = align_up(offset, model->line_size);
-			arrangement->alignment = max_t(u64, arrangement->alignment, model->line_size);
+			plan->alignment = max_t(u64, plan->alignment, model->line_size);
 		}
-		arrangement->offsets[index] = struct_model__place(model, &model->groups[index], offset,
+		plan->offsets[index] = model__place(model, &model->groups[index], offset,
 								  &offset);
-		offset += arrangement->has_gap[index] ? model->line_size : 0;
+		offset += plan->has_gap[index] ? model->line_size : 0;
 	}
-	arrangement->end = offset;
-	arrangement->size = align_up(offset, arrangement->alignment ?: 1);
+	plan->end = offset;
+	plan->size = align_up(offset, plan->alignment ?: 1);
 }
 
-double arrangement__use_lines(const struct arrangement *arrangement,
+double arrangement__use_lines(const struct arrangement *plan,
 			      const struct struct_model *model, const struct access_group *use)
 {
-	u64 start = arrangement->alignment < model->line_size ? use->base : 0;
+	u64 start = plan->alignment < model->line_size ? use->base : 0;
 	u64 seen[LINES_TOLD_APART / 64] = {};
 	int shift = __builtin_ctz(model->line_size);
 	u32 count = 0;
 
 	for (const struct touch *touch = use->touches; touch < use->touches + use->nr_touches;
 	     touch++) {
-		u64 offset = start + arrangement->offsets[touch->group] + touch->offset;
+		u64 offset = start + plan->offsets[touch->group] + touch->offset;
 
 		/* Somewhere in a long array is one line more, wherever the array is. */
 		if (touch->scattered) {
 			count += touch == use->touches || touch[-1].group != touch->group;
 			continue;
 		}
-		for (u64 line = offset >> shift; line <= (offset + touch->size - 1) >> shift; line++) {
+		for (u64 line = offset >> shift; line <= (offset + touch->size - 1) >> shift;
+		     line++) {
 			u64 *word = &seen[line % LINES_TOLD_APART / 64], bit = 1ULL << line % 64;
 
 			count += !(*word & bit);
@@ -104,25 +105,25 @@ double arrangement__use_lines(const struct arrangement *arrangement,
 	return count;
 }
 
-void arrangement__weigh(struct arrangement *arrangement, const struct struct_model *model)
+void arrangement__weigh(struct arrangement *plan, const struct struct_model *model)
 {
-	arrangement->lines = 0;
+	plan->lines = 0;
 	for (u32 i = 0; i < model->nr_uses; i++) {
 		const struct access_group *use = &model->uses[i];
 
-		arrangement->use_lines[i] = arrangement__use_lines(arrangement, model, use);
+		plan->use_lines[i] = arrangement__use_lines(plan, model, use);
 		if (use->weight > 0)
-			arrangement->lines += use->weight / model->weight * arrangement->use_lines[i];
+			plan->lines += use->weight / model->weight * plan->use_lines[i];
 	}
 }
 
-double arrangement__sharing(const struct arrangement *arrangement, const struct struct_model *model,
+double arrangement__sharing(const struct arrangement *plan, const struct struct_model *model,
 			    u32 a, u32 b)
 {
-	u32 first = arrangement->offsets[a] < arrangement->offsets[b] ? a : b, size = model->line_size;
-	u64 last_byte = arrangement->offsets[first] + (model->groups[first].size ?: 1) - 1;
-	u64 next = arrangement->offsets[first == a ? b : a];
-	u64 step = min_t(u64, (arrangement->alignment ?: 1), size);
+	u32 first = plan->offsets[a] < plan->offsets[b] ? a : b, size = model->line_size;
+	u64 last_byte = plan->offsets[first] + (model->groups[first].size ?: 1) - 1;
+	u64 next = plan->offsets[first == a ? b : a];
+	u64 step = min_t(u64, (plan->alignment ?: 1), size);
 	u32 count = 0;
 
 	for (u64 start = 0; start < size; start += step)
@@ -141,14 +142,16 @@ static bool move__has(const struct move *move, u32 group)
 
 static bool may_go_between(const struct struct_model *model, const struct move *move, u32 next)
 {
-	const struct member_group *before = move->after == NO_GROUP ? NULL : &model->groups[move->after];
+	const struct member_group *before = move->after == NO_GROUP ? NULL :
+								      &model->groups[move->after];
 	u64 ranges = (before ? before->ranges : 0) &
 		    (next == NO_GROUP ? model->tail_ranges : model->groups[next].ranges);
 
 	for (u32 i = 0; i < move->count; i++) {
 		const struct member_group *group = &model->groups[move->groups[i]];
 
-		if (group->anchored || ranges != (group->is_unpinned ? ranges & group->ranges : group->ranges) ||
+		if (group->anchored ||
+		    ranges != (group->is_unpinned ? ranges & group->ranges : group->ranges) ||
 		    move->groups[i] < model->first_movable || move->groups[i] >= model->end_movable)
 			return false;
 	}
@@ -179,19 +182,19 @@ bool arrangement__move(struct arrangement *to, const struct arrangement *from,
 	return true;
 }
 
-bool arrangement__keeps_pins(const struct arrangement *arrangement,
+bool arrangement__keeps_pins(const struct arrangement *plan,
 			     const struct struct_model *model)
 {
 	const struct member_group *groups = model->groups, *last_bits = NULL;
-	const u64 *offsets = arrangement->offsets;
+	const u64 *offsets = plan->offsets;
 	u32 last_ordered = 0;
 
 	for (u32 i = 0; i < model->nr_groups; i++) {
-		u32 index = arrangement->order[i];
+		u32 index = plan->order[i];
 		const struct member_group *group = &groups[index];
 		bool is_bits = model->packing.members[group->first]->bit_size;
 
-		/* Runs of bit-fields that were apart must not become one location, with one lock. */
+		/* Separate runs of bit-fields must not become one location, with one lock. */
 		if ((group->fixed && offsets[index] != group->offset) ||
 		    (group->is_padded && (offsets[index] - group->offset) % model->line_size) ||
 		    (group->ordered && index < last_ordered) ||
@@ -203,7 +206,8 @@ bool arrangement__keeps_pins(const struct arrangement *arrangement,
 	for (u32 i = 0; i < model->nr_distances; i++) {
 		struct group_pair pair = model->distances[i];
 
-		if (offsets[pair.last] - offsets[pair.first] != groups[pair.last].offset - groups[pair.first].offset &&
+		if (offsets[pair.last] - offsets[pair.first] !=
+			    groups[pair.last].offset - groups[pair.first].offset &&
 		    !groups[pair.first].is_unpinned && !groups[pair.last].is_unpinned)
 			return false;
 	}

@@ -71,17 +71,17 @@ static bool continues_bit_fields(const struct packing *packing, u32 index)
 	       member_first_bit(member);
 }
 
-void struct_model__find_groups(struct struct_model *model)
+void model__find_groups(struct struct_model *model)
 {
 	const struct packing *packing = &model->packing;
 	struct tf_arena *arena = model->arena;
 	struct member_group *group = NULL;
 
-	model->obstacle = find_obstacle(model->subject->type, arena);
+	model->obstacle = find_obstacle(model->type, arena);
 	if (model->obstacle)
 		return;
 
-	packing__init(&model->packing, model->subject->type, arena);
+	packing__init(&model->packing, model->type, arena);
 	for (u32 i = 0; i < packing->nr_members; i++) {
 		const struct tf_member *member = packing->members[i];
 
@@ -105,7 +105,7 @@ void struct_model__find_groups(struct struct_model *model)
 		model->end_movable--;
 }
 
-const struct member_group *struct_model__group_of(const struct struct_model *model,
+const struct member_group *model__group_of(const struct struct_model *model,
 					   const struct tf_answer *answer, struct nesting nesting)
 {
 	u64 bit = nesting.depth < answer->path->depth ?
@@ -114,12 +114,12 @@ const struct member_group *struct_model__group_of(const struct struct_model *mod
 	u32 count = model->nr_groups;
 
 	/* Of the groups that start at one place, only the last can have a size. */
-	while (count && member_first_bit(struct_model__member(model, count - 1)) > bit)
+	while (count && member_first_bit(model__member(model, count - 1)) > bit)
 		count--;
 	return count ? &model->groups[count - 1] : NULL;
 }
 
-u64 struct_model__place(const struct struct_model *model, const struct member_group *group, u64 offset,
+u64 model__place(const struct struct_model *model, const struct member_group *group, u64 offset,
 			u64 *end)
 {
 	const struct packing *packing = &model->packing;
@@ -139,14 +139,15 @@ const struct tf_member *member_first_named(const struct tf_member *member)
 {
 	for (int depth = 0; !member->name && depth < TF_MAX_TYPE_DEPTH; depth++) {
 		u32 count;
-		const struct tf_member *members = tf_type__members(member_aggregate(member), &count);
+		const struct tf_member *members = tf_type__members(member_aggregate(member),
+								   &count);
 
 		member = count ? members : member;
 	}
 	return member;
 }
 
-const char *struct_model__name(const struct struct_model *model, const struct member_group *group,
+const char *model__name(const struct struct_model *model, const struct member_group *group,
 			       bool last)
 {
 	const struct tf_member *member = model->packing.members[group->first +
@@ -159,8 +160,9 @@ const char *struct_model__name(const struct struct_model *model, const struct me
 			 member_first_named(member)->name ?: "");
 }
 
-const char *struct_model__gap(const struct struct_model *model, u32 index)
+const char *model__gap(const struct struct_model *model, u32 index)
 {
 	return view_text(model->arena, "char pad_after_%s[%u];",
-			 member_first_named(struct_model__member(model, index))->name ?: "", model->line_size);
+			 member_first_named(model__member(model, index))->name ?: "",
+			 model->line_size);
 }

@@ -58,7 +58,7 @@ struct member_group {
 	u64 ranges;		/* the ranges that it stays in, and others stay out of */
 	bool anchored;		/* it is not to be moved, though it may shift when others are */
 	bool fixed;		/* it must keep its offset */
-	bool joins_next;		/* nothing may come between it and the next */
+	bool joins_next;	/* nothing may come between it and the next */
 	bool ordered;		/* it keeps its order with others that have constructors */
 	bool is_padded;		/* it follows a little padding, and keeps its place in a line */
 	bool is_unpinned;	/* by the user */
@@ -119,28 +119,29 @@ struct conflict {
 /* All that is known about one type. */
 struct struct_model {
 	const struct subject *subject;
+	const struct tf_type *type;
 	struct type_advice *advice;	/* what is said of it */
 	const char *obstacle;		/* why its order cannot change, or NULL */
 	const char *why_shared;		/* how other binaries depend on it, or NULL */
 	bool is_from_malloc;		/* so that instances cannot be given more alignment */
 	bool is_indivisible;		/* something relies on more than a run of its members */
 	struct packing packing;
-	struct member_group *groups;		/* in their present order; none for what is no plain struct */
+	struct member_group *groups;	/* in their order; none unless it is a plain struct */
 	u32 nr_groups;
 	/* the groups before it are base classes and the vtable pointer */
 	u32 first_movable;
 	/* a group here ends in an array, which may be allocated short */
 	u32 end_movable;
-	u64 tail_ranges;			/* the ranges that reach its end */
+	u64 tail_ranges;		/* the ranges that reach its end */
 	u32 nr_ranges;			/* how many bits are in use */
-	struct group_pair *distances;	/* pairs of groups that must stay as far apart as they are */
+	struct group_pair *distances;	/* groups that must stay as far apart as they are */
 	u32 nr_distances;
 	const char **stays;		/* a line on each thing that stays in place */
 	u32 nr_stays;
-	struct access_group *uses;		/* by falling weight */
+	struct access_group *uses;	/* by falling weight */
 	u32 nr_uses;
 	double weight;			/* of all uses */
-	struct access_group *joint_uses;		/* each hot use with a caller's or a callee's touches */
+	struct access_group *joint_uses;	/* hot uses, each with a caller's or callee's */
 	u32 nr_joint_uses;
 	struct conflict *conflicts;	/* whether or not they share a line now */
 	u32 nr_conflicts;
@@ -148,17 +149,24 @@ struct struct_model {
 	struct tf_arena *arena;		/* holds all of this */
 };
 
+/* For any of its arrays. */
+#define model__add(model, all, ...) \
+	tf_arena__push((model)->arena, (model)->all, (model)->nr_##all, __VA_ARGS__)
+#define model__for_each(model, all, one)			\
+	for (typeof((model)->all + 0) one = (model)->all;	\
+	     one != (model)->all + (model)->nr_##all; one++)
+
 /* Only of those that are wanted. */
 void subjects__find_accesses(struct subjects *subjects);
-void struct_model__find_groups(struct struct_model *model);
-void struct_model__find_pins(struct struct_model *model, const char *pins, const char *unpins);
-void struct_model__find_uses(struct struct_model *model);
+void model__find_groups(struct struct_model *model);
+void model__find_pins(struct struct_model *model, const char *pins, const char *unpins);
+void model__find_uses(struct struct_model *model);
 
 /* Whether group @index is a __cacheline_group_@which() of the kernel's. */
-bool struct_model__is_marker(const struct struct_model *model, u32 index, const char *which);
+bool model__is_marker(const struct struct_model *model, u32 index, const char *which);
 
 /* The declaration of a line's worth of padding after group @index. */
-const char *struct_model__gap(const struct struct_model *model, u32 index);
+const char *model__gap(const struct struct_model *model, u32 index);
 
 /* @member, or the first that has a name within it. */
 const struct tf_member *member_first_named(const struct tf_member *member);
@@ -167,23 +175,23 @@ const struct tf_member *member_first_named(const struct tf_member *member);
 bool type_has_member(const struct tf_type *type, const struct tf_type *holder, const char *name);
 
 /* The group that an access begins in, or NULL. */
-const struct member_group *struct_model__group_of(const struct struct_model *model,
+const struct member_group *model__group_of(const struct struct_model *model,
 					   const struct tf_answer *answer, struct nesting nesting);
 
 /* The offset of @group if it follows at @offset; @end is set to where it ends. */
-u64 struct_model__place(const struct struct_model *model, const struct member_group *group, u64 offset,
+u64 model__place(const struct struct_model *model, const struct member_group *group, u64 offset,
 			u64 *end);
 
 /* "`next`", or "the union that holds `next`", for the first member of @group or its @last. */
-const char *struct_model__name(const struct struct_model *model, const struct member_group *group,
+const char *model__name(const struct struct_model *model, const struct member_group *group,
 			       bool last);
 
-static inline const struct tf_member *struct_model__member(const struct struct_model *model, u32 group)
+static inline const struct tf_member *model__member(const struct struct_model *model, u32 group)
 {
 	return model->packing.members[model->groups[group].first];
 }
 
-static inline bool struct_model__is_hot(const struct struct_model *model, double weight)
+static inline bool model__is_hot(const struct struct_model *model, double weight)
 {
 	return weight > 0 && weight >= HOT_PART * model->weight;
 }

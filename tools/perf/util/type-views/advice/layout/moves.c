@@ -64,9 +64,10 @@ static bool does_harm(const struct mover *mover)
 	const struct struct_model *model = mover->model;
 	const struct arrangement *trial = &mover->trial;
 
-	for (u32 i = 0; i < model->nr_uses && model->uses[i].weight >= 2 * LEADING_PART * model->weight;
-	     i++) {
-		if (harms_use(mover, &model->uses[i], trial->use_lines[i] - mover->original->use_lines[i]))
+	for (u32 i = 0;
+	     i < model->nr_uses && model->uses[i].weight >= 2 * LEADING_PART * model->weight; i++) {
+		if (harms_use(mover, &model->uses[i],
+			      trial->use_lines[i] - mover->original->use_lines[i]))
 			return true;
 	}
 	for (u32 i = 0; i < model->nr_joint_uses; i++) {
@@ -76,7 +77,7 @@ static bool does_harm(const struct mover *mover)
 					    arrangement__use_lines(mover->original, model, joint)))
 			return true;
 	}
-	for (const struct conflict *pair = model->conflicts; pair != model->conflicts + model->nr_conflicts; pair++) {
+	model__for_each(model, conflicts, pair) {
 		if (arrangement__sharing(trial, model, pair->written, pair->used) >
 		    arrangement__sharing(mover->current, model, pair->written, pair->used))
 			return true;
@@ -134,9 +135,14 @@ static void try_move(struct mover *mover, const struct move *move)
 
 static void try_everywhere(struct mover *mover, struct move move)
 {
-	for (u32 i = 0; move.count && i <= mover->model->end_movable; i++) {
-		move.after = i < mover->model->end_movable ? mover->current->order[i] : NO_GROUP;
-		try_move(mover, &move);
+	u32 end = mover->model->end_movable;
+	/* In a huge struct, the work suffices only for the places after the use's members. */
+	bool is_huge = mover->use && (u64)end * end > MOST_WORK / 8;
+
+	for (u32 i = 0; move.count && i <= end; i++) {
+		move.after = i < end ? mover->current->order[i] : NO_GROUP;
+		if (!is_huge || i == end || mover->in_use[move.after])
+			try_move(mover, &move);
 	}
 }
 
@@ -148,7 +154,8 @@ static void add_to_move(struct move *move, const struct struct_model *model, u32
 	if (at == MOST_MOVED || model->groups[index].anchored || index < model->first_movable ||
 	    index >= model->end_movable)
 		return;
-	for (; at && model->groups[move->groups[at - 1]].alignment < model->groups[index].alignment; at--)
+	for (; at && model->groups[move->groups[at - 1]].alignment < model->groups[index].alignment;
+	     at--)
 		move->groups[at] = move->groups[at - 1];
 	move->groups[at] = index;
 	move->count++;
@@ -197,29 +204,29 @@ static void try_for_use(struct mover *mover, const struct access_group *use)
 	try_everywhere(mover, gather(mover, ~0ULL, /*inside=*/false));
 }
 
-double arrangement__improve(struct arrangement *arrangement, const struct arrangement *original,
+double arrangement__improve(struct arrangement *plan, const struct arrangement *original,
 			    const struct struct_model *model, enum move_goal goal,
 			    struct move *move)
 {
 	struct mover mover = {
 		.model = model,
 		.original = original,
-		.current = arrangement,
+		.current = plan,
 		.in_use = tf_arena__array(model->arena, model->nr_groups, sizeof(bool)),
 	};
 
 	arrangement__init(&mover.trial, model);
 	for (u32 i = 0; goal == GOAL_SMALLER && i < model->nr_groups; i++)
-		try_everywhere(&mover, (struct move){ .groups = { arrangement->order[i] }, .count = 1 });
+		try_everywhere(&mover, (struct move){ .groups = { plan->order[i] }, .count = 1 });
 	for (u32 i = 0; goal == GOAL_FEWER_LINES && i < model->nr_uses; i++) {
-		if (model->uses[i].weight > LEADING_PART * model->weight && arrangement->use_lines[i] > 1)
+		if (model->uses[i].weight > LEADING_PART * model->weight && plan->use_lines[i] > 1)
 			try_for_use(&mover, &model->uses[i]);
 	}
 	if (!mover.best.count)
 		return 0;
 
 	*move = mover.best;
-	arrangement__move(&mover.trial, arrangement, model, move);
-	arrangement__copy(arrangement, &mover.trial, model);
+	arrangement__move(&mover.trial, plan, model, move);
+	arrangement__copy(plan, &mover.trial, model);
 	return mover.best_gain;
 }

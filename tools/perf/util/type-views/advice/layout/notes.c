@@ -1,12 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The words of the advice for one type: its steps, its doubts, its figures and its warnings. */
-#include "util/symbol.h"
 #include "redesign.h"
 
-#define USES_SHOWN		5
 #define STAYS_SHOWN		8
-/* A use that gets worse is shown, unless it has less than this part of the samples. */
-#define NOTABLE_PART		0.01
 
 #define add_note(model, ...)								\
 	tf_arena__push((model)->arena, (model)->advice->notes, (model)->advice->nr_notes,	\
@@ -15,10 +11,12 @@
 void advice_finding__add_step(struct advice_finding *finding, const struct struct_model *model,
 			      const struct member_group *group, double percent, const char *text)
 {
-	const char *source = declaration_line(model->subject->type,
-					      group ? model->packing.members[group->first] : NULL, model->arena);
+	const char *source = declaration_line(model->type,
+					      group ? model->packing.members[group->first] : NULL,
+					      model->arena);
 
-	tf_arena__push(model->arena, finding->steps, finding->nr_steps, (struct advice_step){ text, source, percent });
+	tf_arena__push(model->arena, finding->steps, finding->nr_steps,
+		       (struct advice_step){ text, source, percent });
 }
 
 void advice_finding__add_move(struct advice_finding *finding, const struct struct_model *model,
@@ -32,14 +30,14 @@ void advice_finding__add_move(struct advice_finding *finding, const struct struc
 		u32 neighbour = leads ? after->order[model->first_movable + move->count] : previous;
 
 		advice_finding__add_step(finding, model, group, percent / move->count,
-			view_text(model->arena, "move %s%s %s %s", struct_model__name(model, group, /*last=*/false),
+			view_text(model->arena, "move %s%s %s %s", model__name(model, group, false),
 				  group->count > 1 ? " with the bit-fields beside it" : "",
 				  leads ? "before" : "after",
-				  struct_model__name(model, &model->groups[neighbour], /*last=*/!leads)));
+				  model__name(model, &model->groups[neighbour], !leads)));
 	}
 }
 
-bool struct_model__offer(struct struct_model *model, struct advice_finding *finding)
+bool model__offer(struct struct_model *model, struct advice_finding *finding)
 {
 	struct type_advice *advice = model->advice;
 	bool few = finding->nr_samples < ADVICE_LEAST_SAMPLES ||
@@ -51,7 +49,7 @@ bool struct_model__offer(struct struct_model *model, struct advice_finding *find
 	if (finding->doubt && !model->subject->is_named && (few || finding->kind != ADVICE_PAD))
 		return false;
 	finding->advice = advice;
-	finding->type = model->subject->type;
+	finding->type = model->type;
 	advice->findings[advice->nr_findings++] = *finding;
 	return true;
 }
@@ -62,17 +60,8 @@ static void add_figures(const struct redesign *redesign)
 	const struct struct_model *model = redesign->model;
 
 	if (model->weight > 0)
-		add_note(model, "cache lines touched per use: %.1f before, %.1f after", before->lines,
-			 after->lines);
-	for (u32 i = 0; i < model->nr_uses && model->uses[i].weight > 0; i++) {
-		double part = model->uses[i].weight / model->weight;
-		bool worse = after->use_lines[i] > before->use_lines[i];
-
-		if (i < USES_SHOWN || (worse && part >= NOTABLE_PART))
-			add_note(model, "  %5.1f%%  %s: %.0f before, %.0f after%s", 100 * part,
-				 function_title(model->arena, model->uses[i].function->sym->name),
-				 before->use_lines[i], after->use_lines[i], worse ? ", which is worse" : "");
-	}
+		add_note(model, "cache lines touched per use: %.1f before, %.1f after",
+			 before->lines, after->lines);
 	add_note(model, "size: %" PRIu64 " bytes before, %" PRIu64 " bytes after", before->size,
 		 after->size);
 }
@@ -93,13 +82,14 @@ static bool may_be_packed(const struct packing *packing)
 static void add_warnings(const struct redesign *redesign)
 {
 	const struct struct_model *model = redesign->model;
-	u16 flags = model->subject->type->flags;
+	u16 flags = model->type->flags;
 
-	add_note(model, "Warning: perf cannot know of an ABI, or of casts, that leave no trace in these binaries.");
+	add_note(model, "Warning: perf cannot know of an ABI, or of casts that leave no trace.");
 	if (model->why_shared)
 		add_note(model, "Several binaries may share it: rebuild them all, sampled or not.");
 	if (!(flags & TF_TYPE_RUST))
-		add_note(model, "An initialiser that lists values without names must follow the moves.");
+		add_note(model,
+			 "An initialiser that lists values without names must follow the moves.");
 	if (redesign->advised.alignment > redesign->original.alignment)
 		add_note(model, "Instances must now be allocated with an alignment of %u.",
 			 model->line_size);
@@ -108,17 +98,17 @@ static void add_warnings(const struct redesign *redesign)
 	if (may_be_packed(&model->packing))
 		add_note(model, "If the original is packed, add that again: DWARF does not tell.");
 	if (flags & TF_TYPE_CXX)
-		add_note(model, "Constructors follow the order: no member may be initialised from a later one.");
-	if (struct_model__why_unprintable(model))
-		add_note(model, "No declaration is printed: %s.", struct_model__why_unprintable(model));
+		add_note(model, "Constructors follow the order: none may use a later member.");
+	if (model__why_unprintable(model))
+		add_note(model, "No declaration is printed: %s.", model__why_unprintable(model));
 	else if (typeflow__reader(model->subject->sampled->sites->flow)->flattens_arrays)
-		add_note(model, "This debug info flattens arrays: keep the dimensions that the source has.");
+		add_note(model, "This debug info flattens arrays: keep the source's dimensions.");
 }
 
 void redesign__add_notes(const struct redesign *redesign)
 {
 	const struct struct_model *model = redesign->model;
-	struct tf_source_place place = tf_type__source(model->subject->type, NULL);
+	struct tf_source_place place = tf_type__source(model->type, NULL);
 
 	if (place.line && model->advice->nr_findings)
 		add_note(model, "defined at %s:%u", place.path, place.line);
@@ -126,10 +116,11 @@ void redesign__add_notes(const struct redesign *redesign)
 	if (redesign->is_changed)
 		add_figures(redesign);
 	else if (model->advice->withheld || model->obstacle)
-		add_note(model, "No order is suggested: %s.", model->advice->withheld ?: model->obstacle);
+		add_note(model, "No order is suggested: %s.",
+			 model->advice->withheld ?: model->obstacle);
 	else
-		add_note(model, "There is nothing to gain from another order: %.1f cache lines touched per use, size %" PRIu64 " bytes.",
-			 redesign->original.lines, redesign->original.size);
+		add_note(model, "There is nothing to gain from another order: %.1f lines per use.",
+			 redesign->original.lines);
 
 	for (u32 i = 0; !model->obstacle && i < min_t(u32, model->nr_stays, STAYS_SHOWN); i++)
 		add_note(model, "kept in place: %s", model->stays[i]);

@@ -67,7 +67,8 @@ static bool try_packing(struct packing *packing, u64 pack)
 		u64 own = alignment_of(tf_member__alignment(member) ?: 1);
 
 		/* An aligned attribute outranks a packed struct. */
-		packing->rules[i] = rule_within(member, own > member_natural_alignment(member) ? own : pack);
+		packing->rules[i] =
+			rule_within(member, own > member_natural_alignment(member) ? own : pack);
 		packing->alignment = max(packing->alignment, packing->rules[i].alignment);
 		fits &= packing__place(packing, i, bit) == member_first_bit(member);
 		bit = max(bit, member_first_bit(member) + member_bits(member));

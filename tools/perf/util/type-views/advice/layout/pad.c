@@ -7,7 +7,7 @@
 
 #include "redesign.h"
 
-/* What is not certain needs this many samples on each side, in one line or from threads of its own. */
+/* A guess needs this many samples on each side, in one line or from threads of its own. */
 #define CONVINCING		8
 /* To grow this many instances may cost more misses than it saves. */
 #define MANY_INSTANCES		1000
@@ -33,7 +33,7 @@ static bool find_nesting(const struct struct_model *model, const struct tf_answe
 {
 	tf_answer__for_each_nesting(answer, nesting) {
 		*found = nesting;
-		if (tf_type__identity(nesting.type) == tf_type__identity(model->subject->type))
+		if (tf_type__identity(nesting.type) == tf_type__identity(model->type))
 			return true;
 	}
 	return false;
@@ -58,7 +58,7 @@ static bool pad_outside(struct padder *padder, const struct tf_answer *answer,
 			struct nesting nesting, double percent)
 {
 	struct struct_model *model = padder->model;
-	const struct member_group *group = struct_model__group_of(model, answer, nesting);
+	const struct member_group *group = model__group_of(model, answer, nesting);
 	const struct tf_path *path = answer->path;
 	bool is_global = answer->storage == TF_STORAGE_GLOBAL && answer->variable;
 	bool is_array = is_global && answer->global_size / 2 >= answer->type->size;
@@ -69,14 +69,15 @@ static bool pad_outside(struct padder *padder, const struct tf_answer *answer,
 		if (!group || member_aggregate(path->members[nesting.depth]))
 			return false;
 		text = view_text(model->arena, "give each element of %s a cache line of its own",
-				 struct_model__name(model, group, /*last=*/false));
+				 model__name(model, group, false));
 	} else if (nesting.depth && !path_array_size(path)) {
 		return false;
 	} else if (is_global && !nesting.depth && !is_array) {
 		text = view_text(model->arena, "give the variable `%s` a cache line of its own",
 				 answer->variable);
 	} else if (model->obstacle || model->first_movable == model->nr_groups) {
-		text = is_array ? view_text(model->arena, "give each element of `%s` a cache line of its own",
+		text = is_array ? view_text(model->arena,
+					    "give each element of `%s` a cache line of its own",
 					    answer->variable) :
 				  "give each thread's instance a cache line of its own";
 	}
@@ -92,8 +93,8 @@ static bool pad_inside(struct padder *padder, const struct tf_answer **answers,
 		       const struct nesting *nestings, double percent)
 {
 	struct struct_model *model = padder->model;
-	const struct member_group *a = struct_model__group_of(model, answers[0], nestings[0]);
-	const struct member_group *b = struct_model__group_of(model, answers[1], nestings[1]);
+	const struct member_group *a = model__group_of(model, answers[0], nestings[0]);
+	const struct member_group *b = model__group_of(model, answers[1], nestings[1]);
 
 	if (!a || !b || a == b || model->obstacle)
 		return false;
@@ -120,7 +121,8 @@ static void add_sharing(struct padder *padder, const struct sharing_finding *sha
 	} else {
 		for (int i = 0; i < 2 && !counts; i++) {
 			if (found[i] && sharing->sides[i].writers.count)
-				counts = pad_outside(padder, answers[i], nestings[i], sharing->percent);
+				counts = pad_outside(padder, answers[i], nestings[i],
+						     sharing->percent);
 		}
 	}
 	if (counts) {
@@ -128,14 +130,16 @@ static void add_sharing(struct padder *padder, const struct sharing_finding *sha
 			view_text(padder->model->arena, "%c%.*s", tolower(*sharing->doubt),
 				  (int)strlen(sharing->doubt) - 2, sharing->doubt + 1);
 		padder->finding.percent += sharing->percent;
-		padder->finding.nr_samples += sharing->sides[0].nr_samples + sharing->sides[1].nr_samples;
+		padder->finding.nr_samples += sharing->sides[0].nr_samples +
+					      sharing->sides[1].nr_samples;
 	}
 }
 
 void redesign__pad(struct redesign *redesign, bool certain)
 {
 	struct struct_model *model = redesign->model;
-	const struct type_sharing *sharing = type_profile__sharing(model->subject->sampled->profile);
+	const struct type_sharing *sharing =
+		type_profile__sharing(model->subject->sampled->profile);
 	struct padder padder = { .model = model, .finding.kind = ADVICE_PAD };
 	struct advice_finding *finding = &padder.finding;
 	struct arrangement padded;
@@ -167,16 +171,19 @@ void redesign__pad(struct redesign *redesign, bool certain)
 	/* A member that contends with two others was counted twice. */
 	finding->percent = min(finding->percent, model->subject->percent);
 	finding->expected = finding->percent;
-	if (certain && padded.size > 2 * model->subject->type->size &&
-	    sampled_type__population(model->subject->sampled, model->arena).nr_instances >= MANY_INSTANCES)
+	if (certain && padded.size > 2 * model->type->size &&
+	    sampled_type__population(model->subject->sampled, model->arena).nr_instances >=
+		    MANY_INSTANCES)
 		finding->doubt = "it has many instances, and they would take over twice the memory";
-	finding->summary = view_text(model->arena, "%s%s: threads %scontend for the line", finding->steps->text,
-				     finding->nr_steps > 1 ? ", and more" : "", certain ? "" : "may ");
-	if (!struct_model__offer(model, finding) || finding->nr_steps == first_step)
+	finding->summary = view_text(model->arena, "%s%s: threads %scontend for the line",
+				     finding->steps->text,
+				     finding->nr_steps > 1 ? ", and more" : "",
+				     certain ? "" : "may ");
+	if (!model__offer(model, finding) || finding->nr_steps == first_step)
 		return;
 
 	for (u32 i = 0; i < padder.nr_pairs; i++)
-		tf_arena__push(model->arena, model->conflicts, model->nr_conflicts, padder.pairs[i]);
+		model__add(model, conflicts, padder.pairs[i]);
 	for (u32 i = 0; i < model->nr_groups; i++)
 		model->groups[i].anchored |= padded.starts_line[i] || padded.has_gap[i];
 	arrangement__copy(&redesign->advised, &padded, model);

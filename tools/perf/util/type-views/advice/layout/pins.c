@@ -34,17 +34,17 @@ static const struct {
 /* For the groups [@first, @end). */
 static void explain(struct struct_model *model, u32 first, u32 end, const char *reason)
 {
-	const char *names = struct_model__name(model, &model->groups[first], /*last=*/false);
+	const char *names = model__name(model, &model->groups[first], false);
 
 	if (end > first + 1)
 		names = view_text(model->arena, "%s to %s", names,
-				  struct_model__name(model, &model->groups[end - 1], /*last=*/true));
-	tf_arena__push(model->arena, model->stays, model->nr_stays, view_text(model->arena, "%s: %s", names, reason));
+				  model__name(model, &model->groups[end - 1], true));
+	model__add(model, stays, view_text(model->arena, "%s: %s", names, reason));
 }
 
 static void keep_distance(struct struct_model *model, u32 first, u32 last)
 {
-	tf_arena__push(model->arena, model->distances, model->nr_distances, (struct group_pair){ first, last });
+	model__add(model, distances, (struct group_pair){ first, last });
 }
 
 static void keep_together(struct struct_model *model, u32 first, u32 end)
@@ -96,7 +96,8 @@ static void keep_range(struct struct_model *model, u32 first, u32 end, bool may_
 static const char *title_of(const char *symbol, struct tf_arena *arena)
 {
 	char *demangled = dso__demangle_sym(NULL, /*kmodule=*/0, symbol);
-	const char *title = *symbol ? view_text(arena, "%s()", function_title(arena, demangled ?: symbol)) :
+	const char *title = *symbol ? view_text(arena, "%s()",
+						function_title(arena, demangled ?: symbol)) :
 				      "a function that is not known";
 
 	free(demangled);
@@ -106,15 +107,19 @@ static const char *title_of(const char *symbol, struct tf_arena *arena)
 static const char *reason_of(const struct reliance *reliance, struct tf_arena *arena)
 {
 	const struct tf_reliance *what = &reliance->what;
-	const struct tf_symbol *symbol = tf_image__symbol(typeflow__image(reliance->flow), what->function);
+	const struct tf_symbol *symbol = tf_image__symbol(typeflow__image(reliance->flow),
+							  what->function);
 
 	if (what->kind == TF_RELIES_EXPORT)
 		return view_text(arena, "other binaries may use the exported `%s`", what->other);
 	if (what->kind == TF_RELIES_PREFIX)
 		return view_text(arena, "%s starts with the same members", what->other);
-	return view_text(arena, "%s %s%s", title_of(symbol && what->function ? symbol->name : "", arena),
-			 deeds[what->kind].deed, what->kind == TF_RELIES_OUTSIDE ||
-			 what->kind == TF_RELIES_IMPORT ? title_of(what->other, arena) : what->other);
+	return view_text(arena, "%s %s%s",
+			 title_of(symbol && what->function ? symbol->name : "", arena),
+			 deeds[what->kind].deed,
+			 what->kind == TF_RELIES_OUTSIDE || what->kind == TF_RELIES_IMPORT ?
+				 title_of(what->other, arena) :
+				 what->other);
 }
 
 /* A kernel's modules are built with it. */
@@ -174,7 +179,7 @@ static void apply_reliance(struct struct_model *model, const struct reliance *re
 		keep_sides(model, end);
 		break;
 	default:
-		/* To copy or to clear all of it keeps any layout.  So does any use of one member. */
+		/* Any layout allows a copy or a fill of all of it, and any use of one member. */
 		if (is_whole && what->kind != TF_RELIES_ACCESS && what->kind != TF_RELIES_FILL &&
 		    (end > 1 || what->kind == TF_RELIES_OUTSIDE) &&
 		    (what->kind != TF_RELIES_IMPORT || !is_in_several_binaries(model->subject)))
@@ -192,7 +197,8 @@ static bool wraps_one_scalar(const struct tf_type *type)
 {
 	u32 count = 1;
 
-	for (int depth = 0; tf_type__is_aggregate(type) && count == 1 && depth < TF_MAX_TYPE_DEPTH; depth++) {
+	for (int depth = 0; tf_type__is_aggregate(type) && count == 1 && depth < TF_MAX_TYPE_DEPTH;
+	     depth++) {
 		const struct tf_member *members = tf_type__members(type, &count);
 
 		type = count == 1 ? tf_member__type(members) : type;
@@ -206,20 +212,21 @@ static bool wraps_one_scalar(const struct tf_type *type)
  */
 static void pin_first_member(struct struct_model *model)
 {
-	const struct tf_type *type = tf_member__type(struct_model__member(model, 0));
+	const struct tf_type *type = tf_member__type(model__member(model, 0));
 	const struct member_group *group = model->groups;
 
 	if (model->first_movable || !tf_type__is_aggregate(type) || group->fixed ||
-	    (model->subject->type->flags & TF_TYPE_RUST) || group->ordered ||
-	    (wraps_one_scalar(type) && (!model->subject->needs_search || (group->is_atomic && !group->is_header))))
+	    (model->type->flags & TF_TYPE_RUST) || group->ordered ||
+	    (wraps_one_scalar(type) &&
+	     (!model->subject->needs_search || (group->is_atomic && !group->is_header))))
 		return;
 	keep_offsets(model, 0, 1);
 	explain(model, 0, 1, "it is first, and code may cast to or from it");
 }
 
-bool struct_model__is_marker(const struct struct_model *model, u32 index, const char *which)
+bool model__is_marker(const struct struct_model *model, u32 index, const char *which)
 {
-	const char *name = struct_model__member(model, index)->name ?: "";
+	const char *name = model__member(model, index)->name ?: "";
 
 	return !model->groups[index].size && strstarts(name, GROUP_MARKER) &&
 	       strstarts(name + strlen(GROUP_MARKER), which);
@@ -229,18 +236,19 @@ bool struct_model__is_marker(const struct struct_model *model, u32 index, const 
 static void pin_cacheline_groups(struct struct_model *model)
 {
 	for (u32 i = 0, begin = 0; i < model->nr_groups; i++) {
-		model->groups[i].anchored |= struct_model__is_marker(model, i, "");
-		begin = struct_model__is_marker(model, i, "begin") ? i : begin;
-		if (!struct_model__is_marker(model, i, "end"))
+		model->groups[i].anchored |= model__is_marker(model, i, "");
+		begin = model__is_marker(model, i, "begin") ? i : begin;
+		if (!model__is_marker(model, i, "end"))
 			continue;
 		keep_within(model, begin, i + 1);
 		if (i + 1 == model->nr_groups && model->nr_ranges)
 			model->tail_ranges &= ~(1ULL << (model->nr_ranges - 1));
-		if (i + 1 < model->nr_groups && struct_model__is_marker(model, i + 1, "pad"))
+		if (i + 1 < model->nr_groups && model__is_marker(model, i + 1, "pad"))
 			keep_together(model, i, i + 2);
 		if (dso__kernel(model->subject->sampled->parts->dso->dso))
 			keep_distance(model, begin, i);
-		explain(model, begin, i + 1, "they are a cache line group, and move only within it");
+		explain(model, begin, i + 1,
+			"they are a cache line group, and move only within it");
 	}
 }
 
@@ -249,8 +257,8 @@ static void pin_markers(struct struct_model *model)
 	u32 first = model->nr_groups, last = 0;
 
 	for (u32 i = model->first_movable; i < model->end_movable; i++) {
-		if (!model->groups[i].size && !(model->subject->type->flags & TF_TYPE_RUST) &&
-		    !struct_model__is_marker(model, i, "")) {
+		if (!model->groups[i].size && !(model->type->flags & TF_TYPE_RUST) &&
+		    !model__is_marker(model, i, "")) {
 			first = min(first, i);
 			last = i;
 		}
@@ -261,7 +269,7 @@ static void pin_markers(struct struct_model *model)
 	keep_sides(model, first);
 	keep_sides(model, last);
 	/* A marker before a bit-field stands for its address. */
-	if (last + 1 < model->nr_groups && struct_model__member(model, last + 1)->bit_size)
+	if (last + 1 < model->nr_groups && model__member(model, last + 1)->bit_size)
 		last++;
 	keep_together(model, first, last + 1);
 	explain(model, first, last + 1, "members of size 0 mark out a range or a group");
@@ -282,7 +290,8 @@ static bool is_padding(const struct struct_model *model, const struct member_gro
 	for (u32 i = 0; i < subject->nr_reliances; i++) {
 		const struct tf_reliance *what = &subject->reliances[i].what;
 
-		if (what->kind == TF_RELIES_WRITER && (what->end <= group->offset || what->start > group->offset))
+		if (what->kind == TF_RELIES_WRITER &&
+		    (what->end <= group->offset || what->start > group->offset))
 			return true;
 	}
 	return false;
@@ -296,17 +305,20 @@ static void pin_separators(struct struct_model *model)
 		if (is_padding(model, group)) {
 			keep_sides(model, i + 1);
 			keep_together(model, i, i + 2);
-			model->groups[i + 1].is_padded = group->size + sizeof(u64) < model->line_size;
-			explain(model, i, i + 1, "no code touches it, so it may be padding that keeps writers apart");
+			model->groups[i + 1].is_padded = group->size + sizeof(u64) <
+							 model->line_size;
+			explain(model, i, i + 1,
+				"no code touches it, so it may be padding between writers");
 		} else if (group->size && group->alignment >= model->line_size &&
-			   group->alignment > member_natural_alignment(struct_model__member(model, i))) {
+			   group->alignment > member_natural_alignment(model__member(model, i))) {
 			keep_sides(model, i);
 			explain(model, i, i + 1, "it is aligned by hand, to start a cache line");
 		}
 	}
 }
 
-static bool member_has_name(const struct tf_type *type, const struct tf_member *member, const char *name)
+static bool member_has_name(const struct tf_type *type, const struct tf_member *member,
+			    const char *name)
 {
 	const char *dot = strrchr(name, '.');
 	char owner[TYPE_LABEL_MAX];
@@ -314,7 +326,8 @@ static bool member_has_name(const struct tf_type *type, const struct tf_member *
 	if (!member->name)
 		return type_has_member(type, member_aggregate(member), name);
 	scnprintf(owner, sizeof(owner), "%.*s", dot ? (int)(dot - name) : 0, name);
-	return !strcmp(member->name, dot ? dot + 1 : name) && (!dot || tf_type__is_called(type, owner));
+	return !strcmp(member->name, dot ? dot + 1 : name) &&
+	       (!dot || tf_type__is_called(type, owner));
 }
 
 bool type_has_member(const struct tf_type *type, const struct tf_type *holder, const char *name)
@@ -327,14 +340,15 @@ bool type_has_member(const struct tf_type *type, const struct tf_type *holder, c
 	return count;
 }
 
-static bool is_named(const struct struct_model *model, const struct member_group *group, const char *names)
+static bool is_named(const struct struct_model *model, const struct member_group *group,
+		     const char *names)
 {
 	char name[TYPE_LABEL_MAX];
 
 	while (names) {
 		names = take_name(names, name);
 		for (u32 i = group->first; i < group->first + group->count; i++) {
-			if (member_has_name(model->subject->type, model->packing.members[i], name))
+			if (member_has_name(model->type, model->packing.members[i], name))
 				return true;
 		}
 	}
@@ -347,7 +361,8 @@ static void release(struct struct_model *model, const char *names)
 	bool is_whole = false;
 
 	for (u32 i = 0; i < model->nr_groups; i++)
-		is_whole |= (model->obstacle || model->why_shared) && is_named(model, &model->groups[i], names);
+		is_whole |= (model->obstacle || model->why_shared) &&
+			    is_named(model, &model->groups[i], names);
 	for (u32 i = model->first_movable; i < model->nr_groups; i++) {
 		struct member_group *group = &model->groups[i];
 
@@ -369,11 +384,12 @@ static const char *why_foreign(const struct struct_model *model)
 	static const char * const folders[] = {
 		"/usr/include/", "/include/c++/", "/usr/lib/", "/rustc/", "/uapi/", "/include/asm/",
 	};
-	const char *path = tf_type__source(model->subject->type, NULL).path, *before, *after;
+	const char *path = tf_type__source(model->type, NULL).path, *before, *after;
 
 	for (size_t i = 0; i < ARRAY_SIZE(folders); i++) {
 		if (strstr(path, folders[i]))
-			return view_text(model->arena, "%s belongs to the system, its ABI or its hardware", path);
+			return view_text(model->arena,
+					 "%s belongs to the system, its ABI or its hardware", path);
 	}
 	for (u32 i = 0; i < model->packing.nr_members; i++) {
 		tf_member__spelling(model->packing.members[i], &before, &after);
@@ -383,7 +399,7 @@ static const char *why_foreign(const struct struct_model *model)
 	return NULL;
 }
 
-void struct_model__find_pins(struct struct_model *model, const char *pins, const char *unpins)
+void model__find_pins(struct struct_model *model, const char *pins, const char *unpins)
 {
 	const struct subject *subject = model->subject;
 	char name[TYPE_LABEL_MAX];
@@ -394,7 +410,8 @@ void struct_model__find_pins(struct struct_model *model, const char *pins, const
 		is_free = tf_type__is_called(subject->type, name);
 	}
 	if (model->nr_groups && !is_free) {
-		model->why_shared = is_in_several_binaries(subject) ? "several binaries share it" : NULL;
+		model->why_shared = is_in_several_binaries(subject) ? "several binaries share it" :
+								      NULL;
 		model->obstacle = why_foreign(model);
 		for (u32 i = 0; i < subject->nr_reliances; i++)
 			apply_reliance(model, &subject->reliances[i]);

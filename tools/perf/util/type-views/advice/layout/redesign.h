@@ -30,18 +30,18 @@ struct move {
 };
 
 /* Gives the present order. */
-void arrangement__init(struct arrangement *arrangement, const struct struct_model *model);
+void arrangement__init(struct arrangement *plan, const struct struct_model *model);
 void arrangement__copy(struct arrangement *to, const struct arrangement *from,
 		       const struct struct_model *model);
 
 /* From @order and @starts_line to the offsets and the size; and from those to the lines. */
-void arrangement__place(struct arrangement *arrangement, const struct struct_model *model);
-void arrangement__weigh(struct arrangement *arrangement, const struct struct_model *model);
-double arrangement__use_lines(const struct arrangement *arrangement,
+void arrangement__place(struct arrangement *plan, const struct struct_model *model);
+void arrangement__weigh(struct arrangement *plan, const struct struct_model *model);
+double arrangement__use_lines(const struct arrangement *plan,
 			      const struct struct_model *model, const struct access_group *use);
 
 /* In what part of the places where an instance may start two groups share a line. */
-double arrangement__sharing(const struct arrangement *arrangement, const struct struct_model *model,
+double arrangement__sharing(const struct arrangement *plan, const struct struct_model *model,
 			    u32 a, u32 b);
 
 /* Makes @to from @from, and places it.  Return: false if a pin forbids the move. */
@@ -49,7 +49,7 @@ bool arrangement__move(struct arrangement *to, const struct arrangement *from,
 		       const struct struct_model *model, const struct move *move);
 
 /* Whether all that is fixed has its offset, and constructors their order. */
-bool arrangement__keeps_pins(const struct arrangement *arrangement,
+bool arrangement__keeps_pins(const struct arrangement *plan,
 			     const struct struct_model *model);
 
 /* In moves.c. */
@@ -63,7 +63,7 @@ enum move_goal {
  * Makes the move that serves @goal best, if one is worth making and harms nothing,
  * as seen from @original.  Return: its gain in lines or in bytes, or 0.
  */
-double arrangement__improve(struct arrangement *arrangement, const struct arrangement *original,
+double arrangement__improve(struct arrangement *plan, const struct arrangement *original,
 			    const struct struct_model *model, enum move_goal goal,
 			    struct move *move);
 
@@ -85,13 +85,14 @@ void redesign__split(struct redesign *redesign);
 
 /* In separate.c; both add their steps to @finding.  The first parts the groups of each pair. */
 void arrangement__separate(struct arrangement *padded, const struct struct_model *model,
-			   const struct conflict *pairs, u32 nr_pairs, struct advice_finding *finding);
+			   const struct conflict *pairs, u32 nr_pairs,
+			   struct advice_finding *finding);
 /* Keeps the group at @position, or the whole struct if that is its first, from the line before. */
-void arrangement__start_line(struct arrangement *padded, const struct struct_model *model, u32 position,
-			     struct advice_finding *finding);
+void arrangement__start_line(struct arrangement *padded, const struct struct_model *model,
+			     u32 position, struct advice_finding *finding);
 
 /* In declaration.c: why none would be right, or NULL; and the text of type_advice::declaration. */
-const char *struct_model__why_unprintable(const struct struct_model *model);
+const char *model__why_unprintable(const struct struct_model *model);
 const char *redesign__declare(const struct redesign *redesign);
 
 /* In notes.c. */
@@ -107,6 +108,6 @@ void advice_finding__add_move(struct advice_finding *finding, const struct struc
 			      double percent);
 
 /* Adds @finding, unless it has a doubt and the type was not named.  Return: whether it did. */
-bool struct_model__offer(struct struct_model *model, struct advice_finding *finding);
+bool model__offer(struct struct_model *model, struct advice_finding *finding);
 
 #endif /* __PERF_TYPE_VIEWS_ADVICE_LAYOUT_REDESIGN_H */

@@ -19,10 +19,10 @@ static void take(struct redesign *redesign, struct advice_finding *finding,
 	for (u32 i = 0; i < finding->nr_steps; i++)
 		finding->steps[i].percent *= finding->percent / total;
 	finding->summary = !more ? finding->steps->text :
-			   view_text(model->arena, "%s, and %u more move%s", finding->steps->text, more,
-				     plural(more));
+				   view_text(model->arena, "%s, and %u more move%s",
+					     finding->steps->text, more, plural(more));
 	finding->summary = view_text(model->arena, "%s: %s", finding->summary, effect);
-	if (struct_model__offer(model, finding)) {
+	if (model__offer(model, finding)) {
 		arrangement__copy(&redesign->advised, result, model);
 		redesign->is_changed = true;
 	}
@@ -55,8 +55,9 @@ void redesign__reorder(struct redesign *redesign)
 		finding.expected += use->weight * saved / before->use_lines[i];
 		finding.nr_samples += use->nr_samples;
 	}
-	take(redesign, &finding, &after, view_text(model->arena, "%.1f cache lines per use, not %.1f",
-						   after.lines, before->lines));
+	take(redesign, &finding, &after,
+	     view_text(model->arena, "%.1f cache lines per use, not %.1f", after.lines,
+		       before->lines));
 }
 
 void redesign__shrink(struct redesign *redesign)
@@ -92,7 +93,7 @@ void redesign__shrink(struct redesign *redesign)
 	if (!nr_steps || after.size + least > before->size)
 		return;
 
-	for (const struct access_group *use = model->uses; use != model->uses + model->nr_uses; use++) {
+	model__for_each(model, uses, use) {
 		finding.percent += use->scans ? use->weight : 0;
 		finding.nr_samples += use->scans ? use->nr_samples : 0;
 	}

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
  * Parts the members of one object that contend.  Moves into cold space cost nothing, so they
- * are tried first.  Failing that, the members are sorted into parties, each of which starts a line.
+ * are tried first.  Failing that, the members start a line wherever a rival comes before.
  */
 #include "redesign.h"
 
@@ -21,45 +21,48 @@ struct separator {
 };
 
 /* The weight of the members that share a line with one that another thread writes. */
-static double weigh(const struct separator *separator, const struct arrangement *arrangement,
+static double weigh(const struct separator *sep, const struct arrangement *plan,
 		    const struct conflict *pairs, u32 count)
 {
-	const struct struct_model *model = separator->model;
+	const struct struct_model *model = sep->model;
 	double weight = 0;
 
 	for (const struct conflict *pair = pairs; pair < pairs + count; pair++) {
 		const struct member_group *used = &model->groups[pair->used];
 
-		weight += (used->weight + UNSAMPLED_PART * used->heat + TIE_BREAK * model->nr_groups) *
-			  arrangement__sharing(arrangement, model, pair->written, pair->used);
+		weight += (used->weight + UNSAMPLED_PART * used->heat +
+			   TIE_BREAK * model->nr_groups) *
+			  arrangement__sharing(plan, model, pair->written, pair->used);
 	}
 	return weight;
 }
 
-static double cost_of(const struct separator *separator, const struct arrangement *arrangement)
+static double cost_of(const struct separator *sep, const struct arrangement *plan)
 {
-	return weigh(separator, arrangement, separator->pairs, separator->nr_pairs) +
-	       weigh(separator, arrangement, separator->model->conflicts, separator->model->nr_conflicts);
+	return weigh(sep, plan, sep->pairs, sep->nr_pairs) +
+	       weigh(sep, plan, sep->model->conflicts, sep->model->nr_conflicts);
 }
 
 /* Of equal moves, the best is the shortest, and takes a member that is written. */
-static bool move_one(struct separator *separator, struct arrangement *padded, struct arrangement *trial)
+static bool move_one(struct separator *sep, struct arrangement *padded, struct arrangement *trial)
 {
-	const struct struct_model *model = separator->model;
-	double least = cost_of(separator, padded);
+	const struct struct_model *model = sep->model;
+	double least = cost_of(sep, padded);
 	struct move best = {};
 
-	for (u32 i = 0; i < 2 * separator->nr_pairs; i++) {
-		const struct conflict *pair = &separator->pairs[i % separator->nr_pairs];
-		struct move move = { { i < separator->nr_pairs ? pair->written : pair->used }, 1, NO_GROUP };
+	for (u32 i = 0; i < 2 * sep->nr_pairs; i++) {
+		const struct conflict *pair = &sep->pairs[i % sep->nr_pairs];
+		struct move move = { { i < sep->nr_pairs ? pair->written : pair->used },
+				     1,
+				     NO_GROUP };
 
 		for (; move.after + 1 <= model->nr_groups; move.after++) {
 			double cost;
 
-			if (!arrangement__move(trial, padded, model, &move) || trial->size > padded->size ||
-			    !arrangement__keeps_pins(trial, model))
+			if (!arrangement__move(trial, padded, model, &move) ||
+			    trial->size > padded->size || !arrangement__keeps_pins(trial, model))
 				continue;
-			cost = cost_of(separator, trial);
+			cost = cost_of(sep, trial);
 			for (u32 k = 0; k < model->nr_groups; k++)
 				cost += trial->order[k] != padded->order[k] ? TIE_BREAK / 2 : 0;
 			if (cost < least) {
@@ -72,63 +75,41 @@ static bool move_one(struct separator *separator, struct arrangement *padded, st
 		return false;
 	arrangement__move(trial, padded, model, &best);
 	arrangement__copy(padded, trial, model);
-	advice_finding__add_move(separator->finding, model, padded, &best, 0);
+	advice_finding__add_move(sep->finding, model, padded, &best, 0);
 	return true;
 }
 
-static bool move_apart(struct separator *separator, struct arrangement *padded, struct arrangement *trial)
+static bool move_apart(struct separator *sep, struct arrangement *padded, struct arrangement *trial)
 {
-	double before = cost_of(separator, padded);
+	double before = cost_of(sep, padded);
 
-	for (int i = 0; i < MOST_MOVES && move_one(separator, padded, trial); i++) {
-		if (!weigh(separator, padded, separator->pairs, separator->nr_pairs) &&
-		    cost_of(separator, padded) <= COLD_PART * before)
+	for (int i = 0; i < MOST_MOVES && move_one(sep, padded, trial); i++) {
+		if (!weigh(sep, padded, sep->pairs, sep->nr_pairs) &&
+		    cost_of(sep, padded) <= COLD_PART * before)
 			return true;
 	}
 	return false;
 }
 
 /* Gives each group that contends the lowest party, from 1 on, that none of its rivals has. */
-static void find_parties(const struct separator *separator, u8 *parties)
+static void find_parties(const struct separator *sep, u8 *parties)
 {
-	for (u32 i = 0; i < separator->model->nr_groups; i++) {
+	for (u32 i = 0; i < sep->model->nr_groups; i++) {
 		u64 taken = 0;
 
-		for (const struct conflict *pair = separator->pairs;
-		     pair < separator->pairs + separator->nr_pairs; pair++) {
+		for (const struct conflict *pair = sep->pairs;
+		     pair < sep->pairs + sep->nr_pairs; pair++) {
 			if (pair->written == i || pair->used == i)
-				taken |= 1 | 1ULL << parties[pair->written == i ? pair->used : pair->written];
+				taken |= 1 | 1ULL << parties[pair->written == i ? pair->used :
+										  pair->written];
 		}
 		if (taken)
 			parties[i] = __builtin_ctzll(~taken | 1ULL << (MOST_PARTIES - 1));
 	}
 }
 
-/* Moves each group to the last one of its party, where another party lies between them. */
-static void gather_parties(struct separator *separator, struct arrangement *padded,
-			  struct arrangement *trial, const u8 *parties)
-{
-	const struct struct_model *model = separator->model;
-	u32 last[MOST_PARTIES] = {}, latest = 0;
-
-	for (u32 i = 0; i < model->nr_groups; i++) {
-		struct move move = { .groups = { i }, .count = 1, .after = last[parties[i]] - 1 };
-
-		if (!parties[i])
-			continue;
-		if (last[parties[i]] && latest != parties[i] && arrangement__move(trial, padded, model, &move) &&
-		    arrangement__keeps_pins(trial, model)) {
-			arrangement__copy(padded, trial, model);
-			advice_finding__add_move(separator->finding, model, padded, &move, 0);
-		} else {
-			latest = parties[i];
-		}
-		last[parties[i]] = i + 1;
-	}
-}
-
-void arrangement__start_line(struct arrangement *padded, const struct struct_model *model, u32 position,
-			     struct advice_finding *finding)
+void arrangement__start_line(struct arrangement *padded, const struct struct_model *model,
+			     u32 position, struct advice_finding *finding)
 {
 	bool is_whole = position == model->first_movable;
 	const char *text;
@@ -136,23 +117,26 @@ void arrangement__start_line(struct arrangement *padded, const struct struct_mod
 
 	/* malloc() would not give the alignment, and the compiler would rely on it. */
 	if (model->is_from_malloc) {
-		index = padded->order[(is_whole ? max(model->end_movable, position + 1) : position) - 1];
+		index = padded->order[(is_whole ? max(model->end_movable, position + 1) :
+						  position) -
+				      1];
 		padded->has_gap[index] = true;
 		text = view_text(model->arena, "add %u bytes of padding after %s", model->line_size,
-				 struct_model__name(model, &model->groups[index], /*last=*/true));
+				 model__name(model, &model->groups[index], true));
 	} else {
 		index = padded->order[position];
 		padded->starts_line[index] = true;
-		text = view_text(model->arena, "align %s to %u bytes", is_whole ? "it" :
-				 struct_model__name(model, &model->groups[index], /*last=*/false), model->line_size);
+		text = view_text(model->arena, "align %s to %u bytes",
+				 is_whole ? "it" : model__name(model, &model->groups[index], false),
+				 model->line_size);
 	}
 	advice_finding__add_step(finding, model, is_whole ? NULL : &model->groups[index], 0, text);
 	arrangement__place(padded, model);
 }
 
-static void align_parties(struct separator *separator, struct arrangement *padded, const u8 *parties)
+static void align_parties(struct separator *sep, struct arrangement *padded, const u8 *parties)
 {
-	const struct struct_model *model = separator->model;
+	const struct struct_model *model = sep->model;
 	u32 latest = 0, after_latest = 0;
 
 	for (u32 i = 0; i < model->nr_groups; i++) {
@@ -162,29 +146,29 @@ static void align_parties(struct separator *separator, struct arrangement *padde
 			continue;
 		/* One of the kernel's groups starts its line at its marker. */
 		for (u32 k = after_latest; k < i; k++)
-			start = struct_model__is_marker(model, padded->order[k], "begin") ? k :
-				struct_model__is_marker(model, padded->order[k], "end") ? i : start;
+			start = model__is_marker(model, padded->order[k], "begin") ? k :
+				model__is_marker(model, padded->order[k], "end") ? i : start;
 		if (latest && party != latest && i >= model->first_movable)
-			arrangement__start_line(padded, model, start, separator->finding);
+			arrangement__start_line(padded, model, start, sep->finding);
 		latest = party;
 		after_latest = i + 1;
 	}
 }
 
 void arrangement__separate(struct arrangement *padded, const struct struct_model *model,
-			   const struct conflict *pairs, u32 nr_pairs, struct advice_finding *finding)
+			   const struct conflict *pairs, u32 nr_pairs,
+			   struct advice_finding *finding)
 {
-	struct separator separator = { model, pairs, nr_pairs, finding };
+	struct separator sep = { model, pairs, nr_pairs, finding };
 	u8 *parties = tf_arena__array(model->arena, model->nr_groups, sizeof(*parties));
 	u32 nr_steps = finding->nr_steps;
 	struct arrangement trial;
 
 	arrangement__init(&trial, model);
-	if (move_apart(&separator, padded, &trial))
+	if (move_apart(&sep, padded, &trial))
 		return;
 	arrangement__init(padded, model);
 	finding->nr_steps = nr_steps;
-	find_parties(&separator, parties);
-	gather_parties(&separator, padded, &trial, parties);
-	align_parties(&separator, padded, parties);
+	find_parties(&sep, parties);
+	align_parties(&sep, padded, parties);
 }

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Finds arrays of structs of which loops use little, so that most of each line is fetched in vain. */
+/* Finds arrays of structs of which loops use so little that most of each line is wasted. */
 #include "redesign.h"
 
 /* The hot part must make a scan fetch at most one part in this many. */
@@ -24,11 +24,11 @@ static u64 measure(const struct struct_model *model, const bool *hot, const char
 	for (u32 i = 0; i < model->nr_groups; i++) {
 		if (!hot[i])
 			continue;
-		struct_model__place(model, &model->groups[i], size, &size);
+		model__place(model, &model->groups[i], size, &size);
 		alignment = max(alignment, model->groups[i].alignment);
 		if (count++ < NAMES_SHOWN)
 			*names = view_text(model->arena, "%s%s%s", *names, **names ? ", " : "",
-					   struct_model__name(model, &model->groups[i], /*last=*/false));
+					   model__name(model, &model->groups[i], false));
 	}
 	if (count > NAMES_SHOWN)
 		*names = view_text(model->arena, "%s and %u more", *names, count - NAMES_SHOWN);
@@ -38,9 +38,11 @@ static u64 measure(const struct struct_model *model, const bool *hot, const char
 /* The elements of an array are not allocated short, so only a flexible tail is in the way. */
 static bool is_open_ended(const struct struct_model *model)
 {
-	const struct tf_type *last = tf_member__type(model->packing.members[model->packing.nr_members - 1]);
+	const struct tf_type *last =
+		tf_member__type(model->packing.members[model->packing.nr_members - 1]);
 
-	return model->end_movable < model->nr_groups && (last->kind != TF_KIND_ARRAY || last->count <= 1);
+	return model->end_movable < model->nr_groups &&
+	       (last->kind != TF_KIND_ARRAY || last->count <= 1);
 }
 
 void redesign__split(struct redesign *redesign)
@@ -55,12 +57,13 @@ void redesign__split(struct redesign *redesign)
 	if (model->first_movable || is_open_ended(model) || model->is_indivisible)
 		return;
 
-	for (const struct access_group *use = model->uses; use != model->uses + model->nr_uses; use++) {
-		for (u32 i = 0; use->scans && struct_model__is_hot(model, use->weight) && i < use->nr_touches; i++)
+	model__for_each(model, uses, use) {
+		for (u32 i = 0;
+		     use->scans && model__is_hot(model, use->weight) && i < use->nr_touches; i++)
 			hot[use->touches[i].group] = true;
 	}
 	/* Members that some code takes as one stay in one part. */
-	for (const struct group_pair *pair = model->distances; pair != model->distances + model->nr_distances; pair++) {
+	model__for_each(model, distances, pair) {
 		if (memchr(hot + pair->first, !hot[pair->first], pair->last + 1 - pair->first))
 			return;
 	}
@@ -84,11 +87,13 @@ void redesign__split(struct redesign *redesign)
 		return;
 
 	finding.summary = view_text(model->arena,
-				    "keep %s in a separate array: loops use %" PRIu64 " of its %" PRIu64 " bytes",
+				    "keep %s in a separate array: loops use %" PRIu64
+				    " of its %" PRIu64 " bytes",
 				    names, size, redesign->original.size);
-	advice_finding__add_step(&finding, model, NULL, finding.percent,
-				 view_text(model->arena,
-					   "make one array of %s, and another with the same index of the rest",
-					   names));
-	redesign->is_split = struct_model__offer(model, &finding);
+	advice_finding__add_step(
+		&finding, model, NULL, finding.percent,
+		view_text(model->arena,
+			  "make one array of %s, and another with the same index of the rest",
+			  names));
+	redesign->is_split = model__offer(model, &finding);
 }

@@ -6,7 +6,7 @@
 #define MOST_USES		128U
 #define RARE_OUTSIDE_LOOP	20
 
-/* An instance on the stack is in the cache whatever its layout.  To pass a struct on uses no member. */
+/* What is on the stack is cached whatever its layout.  To pass a struct on uses no member. */
 static void add_access(struct subjects *subjects, struct subject_access access)
 {
 	const struct tf_answer *answer = access.answer;
@@ -17,8 +17,10 @@ static void add_access(struct subjects *subjects, struct subject_access access)
 
 		access.nesting = nesting;
 		if (subject && subject->wanted && answer->storage != TF_STORAGE_STACK &&
-		    !(is_passed && (answer->size >= nesting.type->size || (answer->size <= 1 && answer->offset == nesting.base))))
-			tf_arena__push(subjects->arena, subject->accesses, subject->nr_accesses, access);
+		    !(is_passed && (answer->size >= nesting.type->size ||
+				    (answer->size <= 1 && answer->offset == nesting.base))))
+			tf_arena__push(subjects->arena, subject->accesses, subject->nr_accesses,
+				       access);
 	}
 }
 
@@ -39,21 +41,25 @@ static void add_function(struct subjects *subjects, const struct type_site **sit
 		function->nr_samples += sites[i]->count.nr_samples;
 		percent += type_site__percent(sites[i], sites[i]->count.period);
 		tf_answer__for_each_nesting(&sites[i]->answer, nesting) {
-			if (subjects__find(subjects, nesting.type) && subjects__find(subjects, nesting.type)->wanted)
+			if (subjects__find(subjects, nesting.type) &&
+			    subjects__find(subjects, nesting.type)->wanted)
 				percent = 100;
 		}
 		if (sites[i]->type)
-			add_access(subjects, (struct subject_access){ function, &sites[i]->answer, sites[i], {} });
+			add_access(subjects, (struct subject_access){
+						     function, &sites[i]->answer, sites[i], {} });
 	}
 	if (percent >= ADVICE_LEAST_PERCENT)
 		typeflow__touches(function->flow, &function->touches);
 	for (size_t i = 0; i < function->touches.count; i++)
-		add_access(subjects, (struct subject_access){ function, &function->touches.answers[i], NULL, {} });
+		add_access(subjects, (struct subject_access){
+					     function, &function->touches.answers[i], NULL, {} });
 }
 
 static int by_function(const struct type_site *a, const struct type_site *b)
 {
-	return compare_values((uintptr_t)a->flow, (uintptr_t)b->flow) ?: compare_values(a->sym->start, b->sym->start);
+	return compare_values((uintptr_t)a->flow, (uintptr_t)b->flow) ?:
+		       compare_values(a->sym->start, b->sym->start);
 }
 
 static int by_use(const void *left, const void *right)
@@ -91,21 +97,24 @@ static void add_touches(struct struct_model *model, struct access_group *use,
 			const struct subject_access *access, double weight)
 {
 	const struct tf_answer *answer = access->answer;
-	const struct member_group *group = struct_model__group_of(model, answer, access->nesting);
+	const struct member_group *group = model__group_of(model, answer, access->nesting);
 	u64 start = answer->offset - access->nesting.base;
-	u64 end = start + (answer->flags & (TF_ANSWER_LOAD | TF_ANSWER_STORE) ? answer->size ?: 1 : 1);
+	u64 end = start +
+		  (answer->flags & (TF_ANSWER_LOAD | TF_ANSWER_STORE) ? answer->size ?: 1 : 1);
 	struct touch touch = {
 		.weight = weight,
 		.store = answer->flags & TF_ANSWER_STORE,
-		.scattered = (answer->flags & TF_ANSWER_FLOATING) && is_in_long_array(model, access),
+		.scattered = (answer->flags & TF_ANSWER_FLOATING) &&
+			     is_in_long_array(model, access),
 	};
 
 	if (!group)
 		return;
 	/* An index may lead to any byte of its array. */
 	if ((answer->flags & TF_ANSWER_FLOATING) && !touch.scattered)
-		end = max(end, min(group->offset + group->size,
-				   start + path_array_size_from(answer->path, access->nesting.depth)));
+		end = max(end,
+			  min(group->offset + group->size,
+			      start + path_array_size_from(answer->path, access->nesting.depth)));
 	do {
 		u64 group_end = group->offset + group->size;
 
@@ -150,28 +159,35 @@ static void merge_touches(struct access_group *use)
 /* Code around the loop that has the samples is no part of a use. */
 static void add_use(struct struct_model *model, const struct subject_access *accesses, size_t count)
 {
-	struct access_group use = { .function = accesses->function, .base = accesses->nesting.base };
+	struct access_group use = { .function = accesses->function,
+				    .base = accesses->nesting.base };
 	const struct subject_access *access, *hottest = NULL;
 
 	for (access = accesses; access < accesses + count; access++) {
-		if (access->site && (!hottest || access->site->count.period > hottest->site->count.period))
+		if (access->site &&
+		    (!hottest || access->site->count.period > hottest->site->count.period))
 			hottest = access;
 	}
 	for (access = accesses; access < accesses + count; access++) {
-		double percent = access->site ? type_site__percent(access->site, access->site->count.period) : 0;
+		double percent = access->site ? type_site__percent(access->site,
+								   access->site->count.period) :
+						0;
 
 		if (hottest && access->answer->loop_depth < hottest->answer->loop_depth &&
-		    (!access->site || access->site->count.period * RARE_OUTSIDE_LOOP < hottest->site->count.period))
+		    (!access->site ||
+		     access->site->count.period * RARE_OUTSIDE_LOOP < hottest->site->count.period))
 			continue;
 		add_touches(model, &use, access, percent);
 		use.weight += percent;
 		use.nr_samples += access->site ? access->site->count.nr_samples : 0;
 	}
-	use.scans = hottest && type_pattern__scans(type_site__patterns(hottest->site), model->subject->type->size) &&
-		    !is_in_long_array(model, hottest) && (!hottest->nesting.depth || path_array_size(hottest->answer->path));
+	use.scans = hottest &&
+		    type_pattern__scans(type_site__patterns(hottest->site), model->type->size) &&
+		    !is_in_long_array(model, hottest) &&
+		    (!hottest->nesting.depth || path_array_size(hottest->answer->path));
 	merge_touches(&use);
 	if (use.nr_touches)
-		tf_arena__push(model->arena, model->uses, model->nr_uses, use);
+		model__add(model, uses, use);
 }
 
 static int by_falling_weight(const void *left, const void *right)
@@ -179,9 +195,10 @@ static int by_falling_weight(const void *left, const void *right)
 	const struct access_group *a = left, *b = right;
 
 	return compare_values(b->weight, a->weight) ?:
-	       compare_values(b->function->nr_samples, a->function->nr_samples) ?:
-	       strcmp(a->function->sym->name, b->function->sym->name) ?: by_place(a->touches, b->touches) ?:
-	       compare_values(a->nr_touches, b->nr_touches);
+		       compare_values(b->function->nr_samples, a->function->nr_samples) ?:
+		       strcmp(a->function->sym->name, b->function->sym->name) ?:
+		       by_place(a->touches, b->touches) ?:
+		       compare_values(a->nr_touches, b->nr_touches);
 }
 
 static bool calls(const struct sampled_function *caller, const struct sampled_function *callee)
@@ -194,7 +211,8 @@ static bool calls(const struct sampled_function *caller, const struct sampled_fu
 }
 
 /* What a caller reads of the object that a look-up found is free only while it is in that line. */
-static void join_uses(struct struct_model *model, const struct access_group *use, const struct access_group *other)
+static void join_uses(struct struct_model *model, const struct access_group *use,
+		      const struct access_group *other)
 {
 	struct access_group joint = *use;
 
@@ -203,10 +221,10 @@ static void join_uses(struct struct_model *model, const struct access_group *use
 		return;
 	joint.nr_touches += other->nr_touches;
 	joint.touches = tf_arena__array(model->arena, joint.nr_touches, sizeof(*joint.touches));
-	memcpy(mempcpy(joint.touches, use->touches, use->nr_touches * sizeof(*use->touches)), other->touches,
-	       other->nr_touches * sizeof(*other->touches));
+	memcpy(mempcpy(joint.touches, use->touches, use->nr_touches * sizeof(*use->touches)),
+	       other->touches, other->nr_touches * sizeof(*other->touches));
 	merge_touches(&joint);
-	tf_arena__push(model->arena, model->joint_uses, model->nr_joint_uses, joint);
+	model__add(model, joint_uses, joint);
 }
 
 static bool use_stores(const struct access_group *use, u32 group)
@@ -224,9 +242,10 @@ static void add_conflicts(struct struct_model *model, const struct access_group 
 {
 	const struct sampled_type *type = model->subject->sampled;
 
-	for (const struct access_group *reader = model->uses; reader < model->uses + model->nr_uses; reader++) {
+	model__for_each(model, uses, reader) {
 		if (use_stores(reader, written->group) ||
-		    type_sharing__could_meet(type_profile__sharing(type->profile), type, writer->function->sym,
+		    type_sharing__could_meet(type_profile__sharing(type->profile), type,
+					     writer->function->sym,
 					     reader->function->sym) == SHARING_ABSENT)
 			continue;
 		for (u32 i = 0; i < reader->nr_touches; i++) {
@@ -235,13 +254,13 @@ static void add_conflicts(struct struct_model *model, const struct access_group 
 
 			if (pair.written == pair.used || tf_table__get(known, key))
 				continue;
-			tf_arena__push(model->arena, model->conflicts, model->nr_conflicts, pair);
+			model__add(model, conflicts, pair);
 			tf_table__set(known, key, true);
 		}
 	}
 }
 
-void struct_model__find_uses(struct struct_model *model)
+void model__find_uses(struct struct_model *model)
 {
 	const struct subject_access *accesses = model->subject->accesses;
 	size_t count = model->subject->nr_accesses;
@@ -256,7 +275,7 @@ void struct_model__find_uses(struct struct_model *model)
 	sort_array(model->uses, model->nr_uses, by_falling_weight);
 	model->nr_uses = min(model->nr_uses, MOST_USES);
 
-	for (const struct access_group *use = model->uses; use != model->uses + model->nr_uses; use++) {
+	model__for_each(model, uses, use) {
 		const struct touch *touches = use->touches;
 
 		model->weight += use->weight;
@@ -270,7 +289,7 @@ void struct_model__find_uses(struct struct_model *model)
 	}
 	tf_table__exit(&known);
 
-	for (u32 i = 0; i < model->nr_uses && struct_model__is_hot(model, model->uses[i].weight); i++) {
+	for (u32 i = 0; i < model->nr_uses && model__is_hot(model, model->uses[i].weight); i++) {
 		for (u32 k = i + 1; k < model->nr_uses; k++)
 			join_uses(model, &model->uses[i], &model->uses[k]);
 	}
