@@ -77,7 +77,7 @@ void typeflow__accesses(struct typeflow *flow, u64 address, const struct tf_answ
  * what there is none of.  libdw's own search needs .debug_aranges, which clang omits, and
  * reads all of the unit each time.
  */
-void typeflow__dies(struct typeflow *flow, u64 address, Dwarf_Die *unit, Dwarf_Die *function);
+void typeflow__dies(struct typeflow *flow, u64 address, Dwarf_Die unit[], Dwarf_Die function[]);
 #endif
 
 /* The name of a rule of inference, counting from 0; NULL after the last. */
