@@ -20,7 +20,9 @@ shrink_cure() { apply_patch 'shrink struct entry'; }
 pad_cure() { apply_patch 'pad struct tally'; }
 
 split_cure() {
-	sed -i -e 's/^\tchar history.*/};\n\nstruct past {\n&/' -e 's/particles\(\[[a-z0-9]*\]\.history\)/pasts\1/' \
+	sed -i -e 's/^\tchar history.*/};\n\nstruct past {\n&/' \
+		-e 's/remember(struct particle/remember(struct past/; s/remember(&particles/remember(\&pasts/' \
+		-e 's/particles\[7\].history/pasts[7].history/' \
 		-e 's/^\tstruct particle \*particles.*/&\n\tstruct past *pasts = NEW(struct past, 1 << 21);/' small.c
 	echo 'split struct particle'
 }
@@ -28,15 +30,6 @@ split_cure() {
 prefetch_cure() {
 	sed -i 's/^\t\tsum += hash;/&\n__builtin_prefetch(all[i + 4]);/' small.c
 	echo 'prefetch struct item'
-}
-
-memcached_cure() {
-	echo 'void assoc_prefetch(uint32_t hv);' >>assoc.h
-	echo 'void assoc_prefetch(uint32_t hv)
-		{ __builtin_prefetch(&primary_hashtable[hv & hashmask(hashpower)]); }' >>assoc.c
-	sed -i '/^item \*item_get(/,/^}/s/item_lock(hv);/assoc_prefetch(hv); &/
-		/^enum store_item_type store_item(/,/^}/s/item_lock(hv);/assoc_prefetch(hv); &/' thread.c
-	echo 'prefetch struct _stritem*'
 }
 
 ninja_cure() {
@@ -55,13 +48,13 @@ ninja_map_cure() {
 	map+=' std::equal_to<StringPiece>, std::allocator<std::pair<StringPiece, Node*>>, true>'
 	sed -i -e 's/^#include <vector>/&\n#include <tsl\/robin_map.h>/' \
 		-e "s/ExternalStringHashMap<Node\*>::Type/$map/" src/state.h
-	echo "container \`paths_\`"
+	echo 'container struct State'
 }
 
 # These three hash tables get four times the buckets.
-memcached_map_cure() {
+memcached_cure() {
 	sed -i 's/hashpower = hashtable_init;/hashpower = hashtable_init + 2;/' assoc.c
-	echo 'container that assoc_find() walks'
+	echo 'container struct _stritem'
 }
 
 mawk_cure() {
@@ -121,11 +114,7 @@ expat_cure() {
 	echo 'embed NAMED'
 }
 
-diffutils_cure() {
-	sed -i 's/lin \*undiscarded/int *undiscarded/' src/diff.h
-	sed -i 's/define ELEMENT lin/define ELEMENT int/; s/undiscarded = p;/undiscarded = (int *) p;/' src/analyze.c
-	echo 'narrow long int'
-}
+diffutils_cure() { huge_pages 'struct equivclass'; }
 
 tcc_cure() {
 	sed -i 's/\(define TOK_HASH_SIZE *\)16384/\165536/' tcc.h

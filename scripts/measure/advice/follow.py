@@ -15,7 +15,7 @@ from pathlib import Path
 
 RECIPES = Path(__file__).resolve().parent / "recipes"
 PROGRAMS = ["reorder", "split", "shrink", "pad", "prefetch",
-            "memcached", "memcached_map", "ninja", "ninja_map", "mawk", "jansson",
+            "memcached", "ninja", "ninja_map", "mawk", "jansson",
             "tinyxml2", "pugixml", "minisat", "qhull",
             "cmark", "cmark_map", "jsonc", "libyaml", "expat", "diffutils", "tcc"]
 # Where code lies can change a program's time by a tenth, so each pair of runs has it elsewhere.

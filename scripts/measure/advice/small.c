@@ -36,6 +36,11 @@ struct particle {
 	char history[120];
 };
 
+KEEP void remember(struct particle *particle, int round, char place)
+{
+	particle->history[round] = place;
+}
+
 KEEP unsigned long split(void)
 {
 	struct particle *particles = NEW(struct particle, 1 << 21);
@@ -44,7 +49,7 @@ KEEP unsigned long split(void)
 		for (long i = 0; i < 1 << 21; i++)
 			particles[i].x += particles[i].speed;
 		for (long i = round; i < 1 << 21; i += 1000)
-			particles[i].history[round] = particles[i].x;
+			remember(&particles[i], round, particles[i].x);
 	}
 	return particles[7].x + particles[7].history[7];
 }
