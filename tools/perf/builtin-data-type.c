@@ -35,7 +35,7 @@
 #include "util/type-profile/label.h"
 #include "util/type-views/advice/findings.h"
 #include "util/type-views/common/allocating.h"
-#include "util/type-views/common/events.h"
+#include "util/type-views/common/tree.h"
 #include "util/type-views/export/export.h"
 #include "util/type-views/views.h"
 #include "util/util.h"

@@ -7,7 +7,7 @@
 
 #include "typeflow-debuginfo.h"
 #include "util/typeflow/arch/arch.h"
-#include "util/typeflow/dwarf/expr.h"
+#include "util/typeflow/dwarf/list.h"
 
 #define MINUS_8		0x78
 

@@ -6,7 +6,7 @@
 . "$(dirname "$0")/lib/typeflow_check.sh"
 
 need_x86_64
-cp "$fixtures"/views/{awkward.[ch],counters.h,sharing.c} .
+cp "$FIXTURES"/views/{awkward.[ch],counters.h,sharing.c} .
 
 advise() {
 	ok perf annotate --stdio --type-advice "$@"
@@ -14,11 +14,11 @@ advise() {
 
 # Only the first access of each function is sampled; the engine must supply the second.
 test_awkward() {
-	ok python3 "$lib/typeflow_advice.py" awkward "$1"
+	ok python3 "$LIB/typeflow_advice.py" awkward "$1"
 }
 
 test_random() {
-	ok python3 "$lib/typeflow_advice.py" random gcc
+	ok python3 "$LIB/typeflow_advice.py" random gcc
 }
 
 test_wording() {
@@ -90,7 +90,7 @@ test_handed_on() {
 
 # separated SAMPLE...: with the advice applied, these samples show no false sharing
 separated() {
-	cp "$fixtures/views/counters.h" .
+	cp "$FIXTURES/views/counters.h" .
 	must gcc -O2 -g -pthread sharing.c -o sharing
 	samples sharing "$@"
 	advise
@@ -106,7 +106,7 @@ separated() {
 
 # together SAMPLE...
 together() {
-	cp "$fixtures/views/counters.h" .
+	cp "$FIXTURES/views/counters.h" .
 	must gcc -O2 -g -pthread sharing.c -o sharing
 	samples sharing "$@"
 	advise

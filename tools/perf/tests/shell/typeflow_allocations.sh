@@ -60,7 +60,7 @@ test_time_in_libc() {
 }
 
 line_of() {
-	echo "allocations.cc:$(grep -n -- "$1" "$fixtures/allocations.cc" | cut -d: -f1)\b"
+	echo "allocations.cc:$(grep -n -- "$1" "$FIXTURES/allocations.cc" | cut -d: -f1)\b"
 }
 
 # allocated_at FUNCTION TYPE REGEX: with a sample in that function, and none near the allocation
@@ -78,7 +78,7 @@ test_allocating_lines() {
 }
 
 for compiler in g++ clang++; do
-	must "$compiler" -O2 -g -fno-builtin-malloc "$fixtures/allocations.cc" -o t
+	must "$compiler" -O2 -g -fno-builtin-malloc "$FIXTURES/allocations.cc" -o t
 	test_time_by_type
 	test_allocating_lines
 	if can_record; then
@@ -88,7 +88,7 @@ for compiler in g++ clang++; do
 done
 
 must clang++ --target=aarch64-linux-gnu -fuse-ld=lld -O2 -g -shared -fPIC -nostdlib -Wl,-Bsymbolic \
-	"$fixtures/allocations.cc" -o t
+	"$FIXTURES/allocations.cc" -o t
 test_time_by_type
 test_allocating_lines
 finish

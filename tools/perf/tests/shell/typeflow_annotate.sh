@@ -8,7 +8,7 @@
 need_x86_64
 need g++
 build_conn conn
-must g++ -O2 -g -fPIC -shared "$fixtures/shapes.cc" -o shapes.so
+must g++ -O2 -g -fPIC -shared "$FIXTURES/shapes.cc" -o shapes.so
 
 test_listing() {
 	samples conn get_id/0,count=2 set_tx/0,count=4,period=3 add_real/0 get_alive/0 set_right/0
@@ -102,7 +102,7 @@ test_elements() {
 }
 
 test_long_names() {
-	must g++ -O2 -g "$fixtures/views/page.cc" -o long-names
+	must g++ -O2 -g "$FIXTURES/views/page.cc" -o long-names
 	samples long-names get_apples/0 get_oranges/0
 	ok perf report --stdio -s type
 	has 'struct Outer<std::map<\.\.\., std::vector<std::pair<\.\.\., Apple\*>>'
@@ -175,7 +175,7 @@ test_escapes_in_paths() {
 test_other_architecture() {
 	have clang ld.lld || return
 	must clang --target=aarch64-linux-gnu -O2 -g -w -nostdlib -static -fuse-ld=lld -Wl,-e,main \
-		"$fixtures/conn.c" -o conn64
+		"$FIXTURES/conn.c" -o conn64
 	samples -e cpu-clock -e breakpoint conn64 next_id+4 next_id+4,event=1,count=2
 	ok env PATH=/nonexistent "$(command -v perf)" annotate --stdio --data-type --group -n
 	has '^ +1 +0 .*	next;'

@@ -74,7 +74,7 @@ test_namesakes() {
 			void *${unit}_show = show;
 		EOF
 	done
-	must gcc -O2 -g "$fixtures/btf.c" disk.c port.c -o namesakes
+	must gcc -O2 -g "$FIXTURES/btf.c" disk.c port.c -o namesakes
 	add_btf namesakes
 	must strip -g namesakes
 	samples namesakes show/0
@@ -94,7 +94,7 @@ test_kernel() {
 	has '(kernel|vmlinux).* struct device \+0x8 \(uses\)'
 }
 
-must gcc -O2 -g -fcf-protection=none "$fixtures/btf.c" -o both
+must gcc -O2 -g -fcf-protection=none "$FIXTURES/btf.c" -o both
 add_btf both
 must strip -g both -o t
 test_answers

@@ -35,7 +35,7 @@ test_cycle() {
 	lacks '\*{100}'
 }
 
-must gcc -O2 -g -fcf-protection=none "$fixtures/btf.c" -o t
+must gcc -O2 -g -fcf-protection=none "$FIXTURES/btf.c" -o t
 must env LLVM_OBJCOPY=objcopy pahole -J t
 must strip -g t
 test_views

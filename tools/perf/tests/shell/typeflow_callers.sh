@@ -17,7 +17,7 @@ record() {
 test_owners() {
 	local chain=(--call-graph 'dwarf,1024')
 
-	must gcc -O2 -g -pthread "$@" "$fixtures/origins.c" -o t
+	must gcc -O2 -g -pthread "$@" "$FIXTURES/origins.c" -o t
 	record mutex "${chain[@]}"
 	has ' (50|100) +struct account \+0x.* \(lock\.__data'
 	record two_owners "${chain[@]}"
@@ -39,7 +39,7 @@ test_owners() {
 # A leaf has no frame, so the chain lacks its caller.
 test_frame_pointers() {
 	must gcc -O2 -g -pthread -fno-omit-frame-pointer -momit-leaf-frame-pointer \
-		"$fixtures/origins.c" -o t
+		"$FIXTURES/origins.c" -o t
 	record two_deep -g
 	has ' 50 +struct queue \+0x8 \(guard.word\)'
 	record two_owners -g
@@ -69,7 +69,7 @@ test_written_chains() {
 	local in_slow in_deep in_other
 
 	must "${@:2}" -O2 -g -fPIC -shared -nostdlib -Wl,-Bsymbolic -fno-omit-frame-pointer \
-		-DHELPERS_ONLY "$fixtures/origins.c" -o t
+		-DHELPERS_ONLY "$FIXTURES/origins.c" -o t
 	in_slow=$(after_call t slow_lock "$1.*spin_lock")
 	in_deep=$(after_call t two_deep "$1.*slow_lock")
 	in_other=$(after_call t two_owners "$1.*spin_lock")
@@ -99,7 +99,7 @@ test_link_register() {
 test_hidden_calls() {
 	local chains=() pair
 
-	must g++ -O2 -g -fPIC -shared -fno-devirtualize -Wl,-Bsymbolic "$fixtures/hidden.cc" -o t
+	must g++ -O2 -g -fPIC -shared -fno-devirtualize -Wl,-Bsymbolic "$FIXTURES/hidden.cc" -o t
 	for pair in plain:pointer proxied:proxy _ZN4Sink3addEv:virtual in_cycle:cycle \
 		after_jump:longjmp post:cast; do
 		chains+=("${pair%:*}/all,chain=$(after_call t "by_${pair#*:}" call)")

@@ -7,8 +7,8 @@
 
 need_x86_64
 need clang
-sources=(-Wno-array-bounds "${portable[@]}" "$cases/x86.c")
-must clang -g -O2 -fPIC -shared -o libshared.so "$cases/library.c"
+sources=(-Wno-array-bounds "${PORTABLE[@]}" "$CASES/x86.c")
+must clang -g -O2 -fPIC -shared -o libshared.so "$CASES/library.c"
 
 check clang -O2 -fPIC -shared -fstack-protector-strong "${sources[@]}"
 check clang -O0 -fPIE -pie "${sources[@]}" ./libshared.so

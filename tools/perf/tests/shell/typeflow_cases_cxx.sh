@@ -7,7 +7,7 @@
 
 need_x86_64
 need g++ clang++
-flags=(-std=c++17 -O2 -fPIC -shared "$cases"/{classes,containers,other-unit}.cc)
+flags=(-std=c++17 -O2 -fPIC -shared "$CASES"/{classes,containers,other-unit}.cc)
 
 check g++ "${flags[@]}"
 check clang++ "${flags[@]}"

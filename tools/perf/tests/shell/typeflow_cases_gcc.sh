@@ -6,10 +6,10 @@
 . "$(dirname "$0")/lib/typeflow_cases.sh"
 
 need_x86_64
-sources=("${portable[@]}" "$cases/x86.c")
-must gcc -g -O2 -fPIC -shared -o libshared.so "$cases/library.c"
+sources=("${PORTABLE[@]}" "$CASES/x86.c")
+must gcc -g -O2 -fPIC -shared -o libshared.so "$CASES/library.c"
 
-check gcc -O2 -fPIC -shared -fstack-protector-strong "${sources[@]}" "$cases/register.c"
+check gcc -O2 -fPIC -shared -fstack-protector-strong "${sources[@]}" "$CASES/register.c"
 check gcc -O0 -fPIE -pie "${sources[@]}" ./libshared.so
 check gcc -O3 -mavx2 -fno-pie -no-pie "${sources[@]}" ./libshared.so
 check gcc -O2 -flto -fPIC -shared -mtls-dialect=gnu2 -mindirect-branch=thunk \

@@ -12,5 +12,5 @@ need_x86_64
 need rustc
 rustc --version >/dev/null 2>&1 || skip "rustc has no toolchain"
 
-check rustc -Copt-level=2 --crate-type=cdylib "$cases/rust.rs"
+check rustc -Copt-level=2 --crate-type=cdylib "$CASES/rust.rs"
 finish

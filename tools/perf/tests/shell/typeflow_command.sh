@@ -7,10 +7,10 @@
 
 need_x86_64
 build_conn conn
-must gcc -O2 -g -pthread "$fixtures/views/sharing.c" -o together
+must gcc -O2 -g -pthread "$FIXTURES/views/sharing.c" -o together
 
 test_summary() {
-	must python3 "$lib/typeflow_timing.py" together together 1 1000 250
+	must python3 "$LIB/typeflow_timing.py" together together 1 1000 250
 	ok perf data-type report
 	has '^perf.data: 2000 samples of cpu-clock in 0.3 s$'
 	has '^100% of them are on data with a type'

@@ -5,8 +5,8 @@
 # shellcheck source=lib/typeflow_terminal.sh
 . "$(dirname "$0")/lib/typeflow_terminal.sh"
 
-must gcc -O2 -g -pthread "$fixtures/views/sharing.c" -o together
-must python3 "$lib/typeflow_timing.py" together together 1 1000 250
+must gcc -O2 -g -pthread "$FIXTURES/views/sharing.c" -o together
+must python3 "$LIB/typeflow_timing.py" together together 1 1000 250
 
 start perf data-type report
 shows '100.0% +struct counters'

@@ -5,7 +5,7 @@
 . "$(dirname "$0")/lib/typeflow_check.sh"
 need_x86_64
 
-must gcc -O2 -g -fPIC -shared -nostdlib -Wl,--build-id=none "$fixtures/dwarf/first.c" -o sound
+must gcc -O2 -g -fPIC -shared -nostdlib -Wl,--build-id=none "$FIXTURES/dwarf/first.c" -o sound
 cp sound t
 samples t all
 ok perf report --stdio -s sym,typeoff

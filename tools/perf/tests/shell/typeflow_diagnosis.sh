@@ -7,11 +7,11 @@
 
 need_x86_64
 need addr2line
-must gcc -O2 -g "$fixtures/views/stalls.c" -o t
+must gcc -O2 -g "$FIXTURES/views/stalls.c" -o t
 
 # advise SPREAD...: see typeflow_spread.py
 advise() {
-	must python3 -B "$lib/typeflow_spread.py" t "$fixtures/views/stalls.c" "$@"
+	must python3 -B "$LIB/typeflow_spread.py" t "$FIXTURES/views/stalls.c" "$@"
 	ok perf annotate --stdio --type-advice
 }
 

@@ -22,14 +22,14 @@ can_record || finish
 must perf record -q -o perf.data -e page-faults:u -c 1 ./t
 must perf buildid-cache -a t
 must mv t recorded
-must gcc -O0 -g "$fixtures/image/program.c" -o t
+must gcc -O0 -g "$FIXTURES/image/program.c" -o t
 finds_the_fault
 
 echo "== an archive, on a machine that has nothing else"
 if have bzip2; then
 	# Only an installed perf has this as a command.
 	perf archive 2>/dev/null ||
-		PERF_BUILDID_DIR=~/.debug must bash "$lib/../../../perf-archive.sh"
+		PERF_BUILDID_DIR=~/.debug must bash "$LIB/../../../perf-archive.sh"
 	must rm -r t ~/.debug
 	must mkdir ~/.debug
 	must tar -xf perf.data.tar.bz2 -C ~/.debug
@@ -44,7 +44,7 @@ if perf check -q feature debuginfod || skip_part "perf was built without debugin
 	served=served/buildid/$(build_id t)
 	move t "$served/executable"
 	move t.debug "$served/debuginfo"
-	exec {server}< <(exec python3 -u -m http.server -b 127.0.0.1 -d served 0 2>"$work/requests")
+	exec {server}< <(exec python3 -u -m http.server -b 127.0.0.1 -d served 0 2>"$WORK/requests")
 	started+=($!)
 	read -r -u "$server" _ _ _ _ _ port _
 	no_proxy=127.0.0.1 DEBUGINFOD_CACHE_PATH=$PWD/cache DEBUGINFOD_URLS=http://127.0.0.1:$port \
@@ -56,19 +56,19 @@ if perf check -q feature debuginfod || skip_part "perf was built without debugin
 	samples ./jitted-1-1.so by_pointer/0
 	no_proxy=127.0.0.1 DEBUGINFOD_CACHE_PATH=$PWD/cache DEBUGINFOD_URLS=http://127.0.0.1:$port \
 		ok perf report --stdio -s type
-	has buildid "$work/requests"
-	lacks "$(build_id jitted-1-1.so)" "$work/requests"
+	has buildid "$WORK/requests"
+	lacks "$(build_id jitted-1-1.so)" "$WORK/requests"
 fi
 
 echo "== a process whose file only its own mount namespace has"
-if unshare -m mount -t tmpfs none "$work" 2>/dev/null || skip_part "this user may not mount"; then
+if unshare -m mount -t tmpfs none "$WORK" 2>/dev/null || skip_part "this user may not mount"; then
 	program gcc
 	must mkdir inside
 	exec {container}< <(exec unshare -m sh -c \
 		'mount -t tmpfs none inside && cp t inside/ && echo ready && exec sleep 600')
 	started+=($!)
 	read -r -u "$container"
-	must python3 - "$lib" $! <<-'EOF'
+	must python3 - "$LIB" $! <<-'EOF'
 		import sys
 		from pathlib import Path
 		sys.dont_write_bytecode = True

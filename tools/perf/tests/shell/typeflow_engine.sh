@@ -11,7 +11,7 @@ need ld.lld nm
 # The labels are taken out of the symbol table, or perf would see functions in them.
 build_late() {
 	must gcc -O2 -g -fcf-protection=none -nostdlib -fuse-ld=lld "$@" \
-		"$fixtures/late.c" -o labelled
+		"$FIXTURES/late.c" -o labelled
 	must objcopy -w -N 'at_*' labelled late
 }
 
@@ -56,7 +56,7 @@ test_explanations() {
 }
 
 test_deciding_rules() {
-	must gcc -O2 -g -fcf-protection=none -fPIC -shared "$fixtures/cases/summaries.c" \
+	must gcc -O2 -g -fcf-protection=none -fPIC -shared "$FIXTURES/cases/summaries.c" \
 		-o summaries
 	samples summaries only_container/all
 	ok perf annotate --type-explain=only_container+0
@@ -86,7 +86,7 @@ test_marked_rows() {
 }
 
 test_interrupts() {
-	build_late -mcmodel=kernel -fno-pie -static -Wl,-e,fused -Wl,-T,"$fixtures/cases/kernel.lds"
+	build_late -mcmodel=kernel -fno-pie -static -Wl,-e,fused -Wl,-T,"$FIXTURES/cases/kernel.lds"
 	blamed sti_shadow '(interrupts off)' --kernel
 	blamed popf '(interrupts off)' --kernel
 	blamed halt '(idle)' --kernel
@@ -96,7 +96,7 @@ test_interrupts() {
 test_any_order() {
 	local function
 
-	must gcc -O2 -g -fPIC -shared "$fixtures/cases/summaries.c" -o summaries
+	must gcc -O2 -g -fPIC -shared "$FIXTURES/cases/summaries.c" -o summaries
 	samples summaries all
 	ok perf report --stdio -q -t '|' -s symoff,typeoff -F symoff,typeoff
 	tr -d ' ' <out >together

@@ -94,7 +94,7 @@ test_exactness() {
 }
 
 test_joins() {
-	must gcc -O2 -g -static -nostdlib -Wl,-e,joining "$fixtures/late.c" -o late
+	must gcc -O2 -g -static -nostdlib -Wl,-e,joining "$FIXTURES/late.c" -o late
 	samples -e cpu-clock late at_join,count=100 at_left,count=9 at_left+1,count=40
 	ok perf script -F ip,typeoff
 	lacks count

@@ -6,10 +6,10 @@
 . "$(dirname "$0")/lib/typeflow_check.sh"
 
 need_x86_64
-must gcc -O2 -g "$fixtures/views/layout.c" -o layout
+must gcc -O2 -g "$FIXTURES/views/layout.c" -o layout
 
 test_hybrid() {
-	must python3 -B "$lib/typeflow_events.py" hybrid layout get_id/0,period=600 \
+	must python3 -B "$LIB/typeflow_events.py" hybrid layout get_id/0,period=600 \
 		bump_tx/0,event=1,period=300 count_total/0,event=1,period=100
 	ok perf report --type-layout
 	count 1 "^Layout of 'struct conn' .*2 samples of .* \+ "
@@ -27,7 +27,7 @@ test_different_things() {
 }
 
 test_spe() {
-	must python3 -B "$lib/typeflow_events.py" spe layout get_id/0,count=3 bump_tx/0
+	must python3 -B "$LIB/typeflow_events.py" spe layout get_id/0,count=3 bump_tx/0
 	run perf report --stdio -s sym
 	grep -q l1d-access out || skip_part "this perf does not decode SPE" || return
 

@@ -6,7 +6,7 @@
 . "$(dirname "$0")/lib/typeflow_check.sh"
 
 need_x86_64
-must gcc -O2 -g "$fixtures/views/layout.c" -o layout
+must gcc -O2 -g "$FIXTURES/views/layout.c" -o layout
 samples layout all
 
 # shellcheck disable=SC2317 # called through refused

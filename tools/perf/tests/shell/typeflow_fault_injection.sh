@@ -7,7 +7,7 @@
 
 ldd "$(command -v perf)" | grep -q 'lib[am]san' && skip "a sanitizer has taken over malloc()"
 getconf GNU_LIBC_VERSION >/dev/null 2>&1 || skip "this needs glibc"
-must gcc -O2 -shared -fPIC "$fixtures/fault-injection.c" -o fault-injection.so -Wl,-z,defs
+must gcc -O2 -shared -fPIC "$FIXTURES/fault-injection.c" -o fault-injection.so -Wl,-z,defs
 build_conn conn
 samples conn all
 
@@ -58,10 +58,10 @@ test_memory() {
 	mv out whole
 	: >errors
 	while starved "$size" $((++n)) "$@"; do
-		if [ "$status" = 0 ]; then
+		if [ "$STATUS" = 0 ]; then
 			cmp -s out whole || only_lacks_symbols || fail "wrong output with status 0"
-		elif [ "$status" -gt 128 ] && [ "$status" -lt 160 ]; then
-			fail "status $status"
+		elif [ "$STATUS" -gt 128 ] && [ "$STATUS" -lt 160 ]; then
+			fail "status $STATUS"
 		fi
 		lacks damaged err
 		cat err >>errors

@@ -7,12 +7,12 @@
 
 need_x86_64
 need g++ clang
-sources=(-DGUESSES -w -fPIC -shared "${portable[@]}" "$cases/summaries.c")
+sources=(-DGUESSES -w -fPIC -shared "${PORTABLE[@]}" "$CASES/summaries.c")
 
-check gcc -O2 "${sources[@]}" "$cases/register.c"
+check gcc -O2 "${sources[@]}" "$CASES/register.c"
 check gcc -O0 "${sources[@]}"
 check gcc -O2 -flto "${sources[@]}"
 check clang -O2 "${sources[@]}"
 check clang -O0 "${sources[@]}"
-check g++ -DGUESSES -std=c++17 -O2 -fPIC -shared "$cases"/{containers,other-unit}.cc
+check g++ -DGUESSES -std=c++17 -O2 -fPIC -shared "$CASES"/{containers,other-unit}.cc
 finish

@@ -9,8 +9,8 @@ need_x86_64
 need g++ chromium llvm-objdump
 
 # Keeps the browser away from the machine's buses.
-export DBUS_SYSTEM_BUS_ADDRESS=unix:path=$work/no-bus
-export DBUS_SESSION_BUS_ADDRESS=unix:path=$work/no-bus
+export DBUS_SYSTEM_BUS_ADDRESS=unix:path=$WORK/no-bus
+export DBUS_SESSION_BUS_ADDRESS=unix:path=$WORK/no-bus
 
 # page NAME SAMPLES-ARGUMENT...
 page() {
@@ -18,7 +18,7 @@ page() {
 	ok perf report --data-type-html="$1.html"
 }
 
-must gcc -O2 -g "$fixtures/views/layout.c" -o layout
+must gcc -O2 -g "$FIXTURES/views/layout.c" -o layout
 page plain layout get_id/0,count=20 set_last/0,count=200 bump_tx/0,count=60 set_id/0,count=10 \
 	get_real/0,count=20 read_local count_total/0,count=20
 lacks '(src|href)=|https?:|@import|url\(' plain.html
@@ -29,11 +29,11 @@ page shared layout get_id/0,tid=1,count=20 set_id/0,tid=2,count=20
 page empty layout main
 
 must gcc -O2 -g -fPIC -shared -nostdlib -Wl,-Bsymbolic -fno-omit-frame-pointer -DHELPERS_ONLY \
-	"$fixtures/origins.c" -o origins
+	"$FIXTURES/origins.c" -o origins
 page origins --lbr origins follow/1 \
 	"spin_lock/0,chain=$(after_call origins two_owners 'call.*spin_lock')"
 
-must g++ -O2 -g "$fixtures/views/page.cc" -o state
+must g++ -O2 -g "$FIXTURES/views/page.cc" -o state
 page state -e precise -e page-faults state get_second/0,count=30 get_owner/0 get_count/0 get_uses/0 \
 	get_leaf/all,count=9 get_other/0,count=50 get_apples/0 get_oranges/0 get_size/0 main \
 	get_other/0,event=1
@@ -43,13 +43,13 @@ if can_record; then
 fi
 
 name="</script><!--<script>\"\\'&amp;<img src=x onerror=say('error')>"
-must g++ -O2 -g "$fixtures/views/names.cc" -o names
+must g++ -O2 -g "$FIXTURES/views/names.cc" -o names
 must python3 -c 'import sys
 data = open("names", "rb").read()
 open("names", "wb").write(data.replace(b"X" * 64, sys.argv[1].encode().ljust(64, b"\x1b")))' "$name"
 page names names length/all
 
-ok python3 -B "$lib/typeflow_page.py" "$name"
+ok python3 -B "$LIB/typeflow_page.py" "$name"
 
 ok perf report --data-type-json=profile.json
 ok python3 -c 'import json

@@ -7,7 +7,7 @@
 
 need_x86_64
 must gcc -O2 -g -Wl,--build-id=0x0123456789abcdef0123456789abcdef01234567 \
-	"$fixtures/views/layout.c" -o layout
+	"$FIXTURES/views/layout.c" -o layout
 
 # json FILE <PYTHON: with the file as "top", and its types by name as "types"
 json() {
@@ -67,7 +67,7 @@ test_recorded() {
 	json out <<<'assert top["machine"]["captured_on"] is None'
 
 	must gcc -O2 -g -pthread -Wl,--build-id=0x0123456789abcdef0123456789abcdef01234567 \
-		"$fixtures/views/sharing.c" -o $'a "b"\\\n\xff'
+		"$FIXTURES/views/sharing.c" -o $'a "b"\\\n\xff'
 	must perf record -q -N -o perf.data -e page-faults:u -c 1 $'./a "b"\\\n\xff'
 	ok perf annotate --data-type=counters --data-type-json=-
 	json out <<-'EOF'
@@ -115,7 +115,7 @@ test_owners() {
 }
 
 test_no_types() {
-	must gcc -O2 "$fixtures/views/layout.c" -o plain
+	must gcc -O2 "$FIXTURES/views/layout.c" -o plain
 	samples plain get_id/0
 	ok perf report --data-type-json=-
 	json out <<<'assert top["dsos"] == [] and top["events"][0]["typed_samples"] == 0'

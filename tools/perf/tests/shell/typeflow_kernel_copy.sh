@@ -14,20 +14,20 @@ options=(--symfs "$PWD/root" --kallsyms symbols)
 
 # link_kernel OUTPUT ADDRESS [BUILD-ID]
 link_kernel() {
-	sed "s/0xffffffff81000000/$2/" "$fixtures/image/kernel.lds" >script
+	sed "s/0xffffffff81000000/$2/" "$FIXTURES/image/kernel.lds" >script
 	cat >>script <<-'EOF'
 		_stext = _text; _etext = _text + SIZEOF(.text);
 		_sdata = ADDR(.data); _edata = _sdata + SIZEOF(.data);
 	EOF
 	must gcc -O2 -g -fno-pic -mcmodel=kernel -fcf-protection=none -nostdlib -static -T script \
 		-fno-asynchronous-unwind-tables "-Wl,-e,_text,--build-id=0x${3:-$id}" \
-		"$fixtures"/image/{module,secrets}.c -o "$1" 2>/dev/null
+		"$FIXTURES"/image/{module,secrets}.c -o "$1" 2>/dev/null
 	must env LLVM_OBJCOPY=objcopy pahole -J "$1"
 	must strip -g "$1"
 }
 
 made_up() {
-	must python3 "$fixtures/image/running.py" "$@"
+	must python3 "$FIXTURES/image/running.py" "$@"
 }
 
 has_types() {
@@ -121,7 +121,7 @@ test_old_copy() {
 test_module() {
 	echo "== a module that perf knows only by name is kept too"
 	must gcc -O2 -g -fno-pic -mcmodel=kernel -fcf-protection=none -nostdlib -r -Wl,--build-id \
-		"$fixtures/image/module.c" -o demo.o
+		"$FIXTURES/image/module.c" -o demo.o
 	kernel_samples '[demo]'
 	must mkdir -p root/lib/modules/1.0/kernel
 	must zstd -q demo.o -o root/lib/modules/1.0/kernel/demo.ko.zst

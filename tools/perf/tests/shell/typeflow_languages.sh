@@ -9,7 +9,7 @@ export RUSTUP_HOME=${RUSTUP_HOME:-$HOME/.rustup}
 
 need_x86_64
 need g++ clang clang++ gfortran rustc
-sources=$fixtures/languages
+sources=$FIXTURES/languages
 
 # answers COMPILER ARGUMENT...: every answer in the library that this builds, by function
 answers() {

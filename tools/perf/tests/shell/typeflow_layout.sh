@@ -6,7 +6,7 @@
 . "$(dirname "$0")/lib/typeflow_check.sh"
 
 need_x86_64
-must gcc -O2 -g "$fixtures/views/layout.c" -o layout
+must gcc -O2 -g "$FIXTURES/views/layout.c" -o layout
 
 layout() {
 	ok perf annotate --stdio --type-layout "$@"
@@ -97,10 +97,10 @@ test_source_lines() {
 	local line
 
 	have g++ || return
-	must g++ -O2 -g "$fixtures/views/page.cc" -o state
+	must g++ -O2 -g "$FIXTURES/views/page.cc" -o state
 	samples state get_size/0 get_leaf/all
 	layout
-	line=$(grep -n 'all.size()' "$fixtures/views/page.cc" | cut -d: -f1)
+	line=$(grep -n 'all.size()' "$FIXTURES/views/page.cc" | cut -d: -f1)
 	has "^ 100.00% +33.33% +page.cc:$line \(stl_vector.h:[0-9]+\) in size_of"
 	count 1 'behind '
 	has 'behind left: 33.33% of the profile.* page.cc:[0-9]+'
@@ -108,7 +108,7 @@ test_source_lines() {
 
 # The loop's end is in %rsi, and its cursor in %rdi, which has 3 items of 48 bytes to go.
 test_trip_count() {
-	must gcc -O2 -g -fPIC -shared -nostdlib "$fixtures/patterns.c" -o t
+	must gcc -O2 -g -fPIC -shared -nostdlib "$FIXTURES/patterns.c" -o t
 	samples -e page-faults t stream_until/all,r5=0x10000,r4=0x10090,count=50
 	layout --data-type=item
 	has 'stream \(stride 48, about 3 rounds\)'

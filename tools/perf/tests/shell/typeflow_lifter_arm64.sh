@@ -12,9 +12,9 @@ libc=/usr/aarch64-linux-gnu/lib/libc.so.6
 build_with_lifters lift-arm64
 
 must aarch64-linux-gnu-objcopy -O binary -j .text $libc code
-ok python3 "$fixtures/lifter/against-objdump.py" ./lift-arm64 code
+ok python3 "$FIXTURES/lifter/against-objdump.py" ./lift-arm64 code
 has '^[0-9]{5,} compared, 0 different'
 
-ok python3 "$fixtures/lifter/against-objdump.py" ./lift-arm64
+ok python3 "$FIXTURES/lifter/against-objdump.py" ./lift-arm64
 has '^[0-9]{5,} compared, 0 different'
 finish

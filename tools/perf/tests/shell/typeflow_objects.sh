@@ -95,13 +95,13 @@ test_sharing() {
 	has 'perf record --user-regs'
 }
 
-must gcc -O2 -g -fcf-protection=none -fno-pie -static -nostdlib -Wl,-e,count_rx "$fixtures/objects.c" -o t
+must gcc -O2 -g -fcf-protection=none -fno-pie -static -nostdlib -Wl,-e,count_rx "$FIXTURES/objects.c" -o t
 test_x86_addresses
 test_instances
 test_sharing
 
 must clang --target=aarch64-linux-gnu -fuse-ld=lld -O2 -g -static -nostdlib -Wl,-e,count_rx \
-	"$fixtures/objects.c" -o t
+	"$FIXTURES/objects.c" -o t
 event=(-e page-faults)
 addresses count_rx/0,r0=0x5000 element/0,r0=0x6000,r1=0xffffffff <<<$'0x5008\n0x5ff8'
 addresses count_rx/0,r0=0x0300ffff80001000 <<<0xffff80001008

@@ -6,7 +6,7 @@
 . "$(dirname "$0")/lib/typeflow_check.sh"
 
 need_x86_64
-must gcc -Os -g -fcf-protection=none "$fixtures/operands.c" -o t
+must gcc -Os -g -fcf-protection=none "$FIXTURES/operands.c" -o t
 
 SAVED='struct to +0x10 (saved.words)'
 PAYLOAD='struct from +0x8 (payload.words)'

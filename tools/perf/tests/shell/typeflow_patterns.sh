@@ -11,13 +11,13 @@ need clang ld.lld
 # test_patterns CALL COMPILER...
 test_patterns() {
 	must "${@:2}" -O2 -g -fPIC -shared -nostdlib -fno-semantic-interposition -Wl,-Bsymbolic \
-		"$fixtures/patterns.c" -o t
+		"$FIXTURES/patterns.c" -o t
 	samples t all
 	ok perf script -F sym,ip,typeoff,typepattern
 	awk '/\(hot\??\)/ { sub(/^.*\(hot\??\) \(?/, $2 " "); print $1, $2 }' out |
 		tr -d ')' | sort -u >found
 	grep -oE '\b(stream|indirect|chase|random|fixed|argument|result|not)_[a-z_]+' \
-		"$fixtures/patterns.c" |
+		"$FIXTURES/patterns.c" |
 		sed -E 's/([a-z]+)_.*/& \1/' | sort -u | diff -u - found ||
 		fail "other patterns with ${*:2}"
 

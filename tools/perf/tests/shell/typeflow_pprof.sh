@@ -53,7 +53,7 @@ pprof -raw filtered.pb.gz
 lacks 'get_id'
 
 echo "== a hybrid CPU's cycles add up"
-must python3 -B "$lib/typeflow_events.py" hybrid conn get_id/0,period=7 get_id/0,event=1,period=3
+must python3 -B "$LIB/typeflow_events.py" hybrid conn get_id/0,period=7 get_id/0,event=1,period=3
 ok perf report --data-type-pprof=hybrid.pb.gz
 pprof -top hybrid.pb.gz
 has '^ +10 +100% .* struct conn.id$'

@@ -7,9 +7,9 @@
 
 need_x86_64
 # So far apart, these functions are enough for three threads.
-must sh "$cases/many.sh" >many.c
+must sh "$CASES/many.sh" >many.c
 must gcc -O1 -g -falign-functions=256 -c many.c
-must gcc -O2 -g -fPIC -shared "${portable[@]}" many.o -o cases.so
+must gcc -O2 -g -fPIC -shared "${PORTABLE[@]}" many.o -o cases.so
 build_conn conn -gz
 report=(perf report --stdio -vv -s "symoff,typeoff,typevar")
 
@@ -57,7 +57,7 @@ has prescanned err
 ok perf diff -vv -s typeoff perf.data perf.data
 has prescanned err
 if can_record; then
-	must gcc -O2 -g -pthread "$fixtures/origins.c" -o t
+	must gcc -O2 -g -pthread "$FIXTURES/origins.c" -o t
 	record=(perf record -q -N -e page-faults:u -c 1)
 	must "${record[@]}" -o perf.data -z ./t two_deep
 	ok "${report[@]}"

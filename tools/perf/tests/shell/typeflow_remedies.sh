@@ -8,7 +8,7 @@ export RUSTUP_HOME=${RUSTUP_HOME:-$HOME/.rustup}
 . "$(dirname "$0")/lib/typeflow_check.sh"
 
 need_x86_64
-must gcc -O2 -g "$fixtures/views/remedies.c" -o t
+must gcc -O2 -g "$FIXTURES/views/remedies.c" -o t
 
 # advise SAMPLE [OPTION...]
 advise() {
@@ -67,7 +67,7 @@ test_caller_keeps_its_line() {
 test_exported_variable() {
 	advise use_visible/0 --data-type=visible
 	has 'reorder +struct visible'
-	must gcc -O2 -g -rdynamic "$fixtures/views/remedies.c" -o host
+	must gcc -O2 -g -rdynamic "$FIXTURES/views/remedies.c" -o host
 	samples host use_visible/0,count=20
 	ok perf annotate --stdio --type-advice --data-type=visible
 	has 'No order is suggested: other binaries may use the exported .visible.'

@@ -117,7 +117,7 @@ test_data_addresses() {
 }
 
 test_long_names() {
-	must g++ -O2 -g -fPIC -shared "$fixtures/shapes.cc" -o shapes.so
+	must g++ -O2 -g -fPIC -shared "$FIXTURES/shapes.cc" -o shapes.so
 	samples shapes.so set_hot/0
 	ok perf report --stdio -s type,typeoff,symoff
 	has 'struct Pair<Pair<.*\.\.\..*> \+0x8 \(hot\) +\[\.\] set_hot\+0x[0-9a-f]+ *$'
@@ -160,7 +160,7 @@ test_no_disassembler() {
 
 # The engine would warn of the architecture, and give no type.
 test_i386_keeps_the_tracker() {
-	must gcc -m32 -mregparm=3 -O2 -g -w -nostdlib -static -e main "$fixtures/conn.c" -o conn32
+	must gcc -m32 -mregparm=3 -O2 -g -w -nostdlib -static -e main "$FIXTURES/conn.c" -o conn32
 	samples conn32 get_id/0 multiply
 	ok perf report --stdio -s typeoff,typevar -w 9,40,20
 	has 'struct conn \+0 \(id\)'

@@ -22,8 +22,8 @@ test_swapped_answers() {
 		     s/@/branch +0x8 (leaf)/'
 	EOF
 	chmod +x swapping/perf
-	PATH=$PWD/swapping:$PATH run python3 -B "$lib/typeflow_cases.py" clang -O2 -g -fPIC \
-		-shared "$cases/pointers.c"
+	PATH=$PWD/swapping:$PATH run python3 -B "$LIB/typeflow_cases.py" clang -O2 -g -fPIC \
+		-shared "$CASES/pointers.c"
 	has '^FAIL: chain: the source has branch for struct branch'
 }
 
@@ -34,13 +34,13 @@ test_rules() {
 	has '^location$' rules
 
 	ablation=(--rules rules)
-	check gcc -DGUESSES -O2 -fPIC -shared "${portable[@]}" "$cases"/{summaries,x86,register}.c
-	check clang -DGUESSES -O2 -w -fPIC -shared "${portable[@]}" "$cases"/{summaries,x86}.c
-	check g++ -DGUESSES -std=c++17 -O2 -fPIC -shared "$cases"/{classes,containers,other-unit}.cc
-	check rustc -Copt-level=2 --crate-type=cdylib "$cases/rust.rs"
+	check gcc -DGUESSES -O2 -fPIC -shared "${PORTABLE[@]}" "$CASES"/{summaries,x86,register}.c
+	check clang -DGUESSES -O2 -w -fPIC -shared "${PORTABLE[@]}" "$CASES"/{summaries,x86}.c
+	check g++ -DGUESSES -std=c++17 -O2 -fPIC -shared "$CASES"/{classes,containers,other-unit}.cc
+	check rustc -Copt-level=2 --crate-type=cdylib "$CASES/rust.rs"
 	check_kernel gcc -mcmodel=kernel -mno-red-zone -mno-sse -fcf-protection=none
 	check_kernel clang --target=aarch64-linux-gnu -ffreestanding -mgeneral-regs-only
-	check gcc -DBTF -O2 -fPIC -shared "$cases/btf.c"
+	check gcc -DBTF -O2 -fPIC -shared "$CASES/btf.c"
 	[ -s rules ] && fail "no case needs these rules: $(xargs <rules)"
 }
 

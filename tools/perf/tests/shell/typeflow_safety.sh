@@ -38,8 +38,8 @@ section() {
 test_reliances() {
 	local types places=() type pattern
 
-	must "$@" -O2 -g -w -DOTHER_UNIT -c "$fixtures/views/reliances.c" -o other.o
-	must "$@" -O2 -g -w -pthread "$fixtures/views/reliances.c" other.o -o t
+	must "$@" -O2 -g -w -DOTHER_UNIT -c "$FIXTURES/views/reliances.c" -o other.o
+	must "$@" -O2 -g -w -pthread "$FIXTURES/views/reliances.c" other.o -o t
 	types="$(cut -d' ' -f1 <<<"$expected" | xargs) $free"
 	for type in $types; do
 		places+=("use_$type/0,count=20")

@@ -6,9 +6,9 @@
 . "$(dirname "$0")/lib/typeflow_check.sh"
 
 need_x86_64
-must gcc -O2 -g -pthread -fno-toplevel-reorder "$fixtures/views/sharing.c" -o together
-must gcc -O2 -g -pthread -DAPART "$fixtures/views/sharing.c" -o apart
-must gcc -O2 -g "$fixtures/views/contention.c" -o names
+must gcc -O2 -g -pthread -fno-toplevel-reorder "$FIXTURES/views/sharing.c" -o together
+must gcc -O2 -g -pthread -DAPART "$FIXTURES/views/sharing.c" -o apart
+must gcc -O2 -g "$FIXTURES/views/contention.c" -o names
 
 # sharing [OPTION...] BINARY SAMPLE...
 sharing() {
@@ -31,7 +31,7 @@ at_once() {
 
 # timed KIND OBJECTS TURN_US PERIOD_US [SAMPLES]
 timed() {
-	must python3 "$lib/typeflow_timing.py" together "$@"
+	must python3 "$LIB/typeflow_timing.py" together "$@"
 	ok perf report --type-sharing
 }
 
@@ -213,7 +213,7 @@ test_limit() {
 
 test_cpus() {
 	must gcc -O2 -g -pthread -no-pie -Wl,-z,noseparate-code,--defsym=_text=__executable_start \
-		"$fixtures/views/sharing.c" -o vmlinux
+		"$FIXTURES/views/sharing.c" -o vmlinux
 	samples --kernel vmlinux shared_rx/0,tid=1,cpu=0 shared_tx/0,tid=1,cpu=3
 	ok perf annotate --stdio --type-sharing -k vmlinux
 	has 'false sharing: shared.rx \(written by CPU 0\) and shared.tx \(written by CPU 3\)'

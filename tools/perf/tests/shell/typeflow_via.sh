@@ -19,7 +19,7 @@ answers() {
 
 for compiler in g++ 'clang++ -fstandalone-debug'; do
 	# shellcheck disable=SC2086
-	answers $compiler -O2 -fPIC -shared "$fixtures/via.cc"
+	answers $compiler -O2 -fPIC -shared "$FIXTURES/via.cc"
 	has 'bucket\|struct Conn\* .*\|struct Server \+0x8 \(buckets\)'
 	has 'bucket\|struct Conn \+0 \(id\)\|struct Server \+0x8 \(buckets\)'
 	has 'bucket\|struct Server \+0x8 \(buckets\)\|\(argument\)'
@@ -46,7 +46,7 @@ test_map_of_the_caller() {
 test_hand_written_containers() {
 	local down
 
-	must g++ -O1 -g -fPIC -shared -Wl,-Bsymbolic "$fixtures/via.cc" -o library
+	must g++ -O1 -g -fPIC -shared -Wl,-Bsymbolic "$FIXTURES/via.cc" -o library
 	down=$(after_call library depth 'call.*depth')
 	samples --lbr library \
 		"first_of/1,chain=$(after_call library set_in_callee 'call.*first_of')" \
@@ -60,7 +60,7 @@ test_hand_written_containers() {
 test_map_of_the_caller
 test_hand_written_containers
 
-answers rustc -Copt-level=2 --crate-type=cdylib "$fixtures/via.rs"
+answers rustc -Copt-level=2 --crate-type=cdylib "$FIXTURES/via.rs"
 has 'element\|.*\(quantity\)\|struct via::Shop .*\(items\)'
 has 'letter\|u8 .*\|struct via::Shop .*\(name\)'
 has 'in_hash\|.*quantity\??\)\|struct via::Shop .*\(by_id\)'

@@ -40,12 +40,12 @@ for id in sha1 none; do
 	program gcc -Wl,--build-id=$id
 	split_debug_info
 	must objcopy --add-gnu-debuglink=t.debug t
-	must gcc -O0 -g -Wl,--build-id=$id "$fixtures/image/program.c" -o t.debug
+	must gcc -O0 -g -Wl,--build-id=$id "$FIXTURES/image/program.c" -o t.debug
 	warned "$PWD/t: build-id mismatch: $PWD/t.debug is from another build"
 done
 
 program clang
-must clang -O2 -g -gsplit-dwarf=single -c "$fixtures/image/program.c" -o t.o
+must clang -O2 -g -gsplit-dwarf=single -c "$FIXTURES/image/program.c" -o t.o
 must gcc t.o -o t
 samples t by_pointer/0
 warned "$PWD/t: libdw finds no unit of this build in t.o"
@@ -58,7 +58,7 @@ warned "$PWD/t: .*damaged"
 program gcc
 if can_record; then
 	must perf record -q -N --buildid-mmap -o perf.data -e page-faults:u -c 1 ./t
-	must gcc -O0 -g "$fixtures/image/program.c" -o t
+	must gcc -O0 -g "$FIXTURES/image/program.c" -o t
 	ok perf report --stdio -s typeoff
 	count 1 "^Warning: $PWD/t: build-id mismatch" err
 	lacks 'struct account'

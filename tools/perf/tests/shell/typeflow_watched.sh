@@ -6,7 +6,7 @@
 . "$(dirname "$0")/lib/typeflow_check.sh"
 
 need_x86_64
-must gcc -Os -g -fcf-protection=none "$fixtures/operands.c" -o t
+must gcc -Os -g -fcf-protection=none "$FIXTURES/operands.c" -o t
 
 # sharing SAMPLE SAMPLE: of two threads, on the same eight watched bytes
 sharing() {

@@ -3,7 +3,6 @@
  * Draws the pages that the views of data types fill, and gives the keys that lead from
  * one to another the same meaning on all of them.
  */
-#include <linux/kernel.h>
 #include <sys/ttydefaults.h>
 
 #include "ui/browser.h"
@@ -11,8 +10,6 @@
 #include "ui/keysyms.h"
 #include "ui/libslang.h"
 #include "ui/util.h"
-#include "util/debug.h"
-#include "util/evsel.h"
 #include "util/hist.h"
 #include "util/sort.h"
 #include "util/type-views/listing/listing.h"

@@ -11,66 +11,48 @@ struct perf_event_attr;
 struct stat_table;
 struct type_key;
 
-/**
- * struct type_sample - a sample on its way through the analyses
- * @profile: that it is added to
- * @event: of @perf
- * @dso: of its instruction
- * @perf: as it was recorded
- * @al: its thread, map and symbol
- * @sampled: the site of the instruction that it is about
- * @site: the site that it counts for: @sampled, unless an analysis knows better
- * @count: itself, as a count
- * @late: it was taken right after its instruction
- * @skidded: it was taken after it by an unknown distance
- * @values: one for each analysis; see type_sample__value()
- */
+/* A sample on its way through the analyses. */
 struct type_sample {
-	struct type_profile *profile;
-	struct sampled_event *event;
-	struct sampled_dso *dso;
-	struct perf_sample *perf;
-	struct addr_location *al;
-	struct type_site *sampled;
+	struct type_profile *profile;	/* that it is added to */
+	struct sampled_event *event;	/* of @perf */
+	struct sampled_dso *dso;	/* of its instruction */
+	struct perf_sample *perf;	/* as it was recorded */
+	struct addr_location *al;	/* its thread, map and symbol */
+	struct type_site *sampled;	/* the site of the instruction that it is about */
+	/* The site that it counts for: @sampled, unless an analysis knows better. */
 	struct type_site *site;
-	struct type_count count;
-	bool late;
-	bool skidded;
-	u64 values[TYPE_MAX_ANALYSES];
+	struct type_count count;	/* itself, as a count */
+	bool late;			/* it was taken right after its instruction */
+	bool skidded;			/* it was taken after it by an unknown distance */
+	u64 values[TYPE_MAX_ANALYSES];	/* one for each analysis; see type_sample__value() */
 };
 
 /* The objects in which an analysis can keep data of its own. */
 enum type_scope { PER_PROFILE, PER_EVENT, PER_TYPE, PER_SITE, NR_TYPE_SCOPES };
 
-/**
- * struct type_analysis - one kind of knowledge; every member is optional
- * @always: it runs without type_analysis__want()
- * @needs: earlier rows whose results it uses
- * @keys: its sort keys and fields of perf script, up to a NULL
- * @data_size: its zeroed bytes in each object of a scope; see type_data()
- * @config: takes a key of perf's config file
- * @open: sets up a new engine, before its first look-up
- * @refine: adds to what is known of a sample.  The rows do this in their order.
- * @count: takes the sample after that, unless the report hides it
- * @finish: after the last sample, when the types and their sites are final
- * @take_warning: text from malloc() for what the user has not been told yet, or NULL
- * @describe: prints lines for a report's header, each starting with '#'
- * @add_stats: adds rows to the tables of --type-stat
- * @exit: frees what its data holds outside type_profile::arena, whether or not it ran
- */
+/* One kind of knowledge; every member is optional. */
 struct type_analysis {
-	bool always;
-	const struct type_analysis *needs[3];
-	struct type_key *const *keys;
+	bool always;			/* it runs without type_analysis__want() */
+	const struct type_analysis *needs[3];	/* earlier rows whose results it uses */
+	struct type_key *const *keys;	/* its sort keys and fields of perf script, up to a NULL */
+	/* Its zeroed bytes in each object of a scope; see type_data(). */
 	size_t data_size[NR_TYPE_SCOPES];
+	/* Takes a key of perf's config file. */
 	void (*config)(const char *key, const char *value);
-	void (*open)(struct typeflow *flow);
+	void (*open)(struct typeflow *flow);	/* sets up a new engine, before its first look-up */
+	/* Adds to what is known of a sample.  The rows do this in their order. */
 	void (*refine)(struct type_sample *sample);
+	/* Takes the sample after that, unless the report hides it. */
 	void (*count)(struct type_sample *sample);
+	/* After the last sample, when the types and their sites are final. */
 	void (*finish)(struct type_profile *profile);
+	/* Text from malloc() for what the user has not been told yet, or NULL. */
 	char *(*take_warning)(struct type_profile *profile);
+	/* Prints lines for a report's header, each starting with '#'. */
 	void (*describe)(const struct sampled_event *event, FILE *out);
+	/* Adds rows to the tables of --type-stat. */
 	void (*add_stats)(const struct sampled_event *event, struct stat_table *table);
+	/* Frees what its data holds outside type_profile::arena, whether or not it ran. */
 	void (*exit)(struct type_profile *profile);
 };
 

@@ -1,17 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Reads the settings of the type profile, for every command that shows data types. */
-#include <errno.h>
 #include <sched.h>
-#include <stdlib.h>
-#include <string.h>
 #include <linux/bitmap.h>
-#include <linux/kernel.h>
 
 #include "util/config.h"
-#include "util/debug.h"
 #include "util/strbuf.h"
 #include "analysis.h"
-#include "config.h"
 
 #define USUAL_THREADS	4
 #define MAX_THREADS	64

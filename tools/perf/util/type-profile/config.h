@@ -18,24 +18,18 @@ struct type_switch {
 #define OPT_TYPE_SWITCH(name, option, help) \
 	OPT_BOOLEAN_SET(0, name, &(option).on, &(option).set, help)
 
-/**
- * struct type_conf - set before the first sample
- * @enabled: something needs the samples' types
- * @streaming: each sample is printed as it comes
- * @local_only: types were not asked for, and so are worth no download
- * @skid: blame the instruction before a timer's or a breakpoint's sample
- * @reader: the format of debug info to take where a file has several, or NULL
- * @is_named: if set, tells the types that the user has named; their samples stay theirs
- * @nr_threads: the most that the engine may use; 0 leaves the choice to us
- */
+/* Set before the first sample. */
 struct type_conf {
-	bool enabled;
-	bool streaming;
-	bool local_only;
+	bool enabled;			/* something needs the samples' types */
+	bool streaming;			/* each sample is printed as it comes */
+	bool local_only;		/* types were not asked for, and so are worth no download */
+	/* Blame the instruction before a timer's or a breakpoint's sample. */
 	struct type_switch skid;
+	/* The format of debug info to take where a file has several, or NULL. */
 	const struct tf_reader *reader;
+	/* If set, tells the types that the user has named; their samples stay theirs. */
 	bool (*is_named)(const struct tf_type *type);
-	int nr_threads;
+	int nr_threads;	/* the most that the engine may use; 0 leaves the choice to us */
 };
 
 #ifdef HAVE_LIBDW_SUPPORT

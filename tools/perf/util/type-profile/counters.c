@@ -3,15 +3,10 @@
  * Feeds the type profile into annotate-data.c's own statistics, which count each
  * sampled instruction once: by the reason for its failure, and by its mnemonic.
  */
-#include <string.h>
-
 #include "util/annotate-data.h"
 #include "util/annotate.h"
 #include "util/disasm.h"
-#include "util/evsel.h"
 #include "util/map_symbol.h"
-#include "util/session.h"
-#include "util/symbol.h"
 #include "profile.h"
 
 static int *unknown_counter(enum tf_reason reason)

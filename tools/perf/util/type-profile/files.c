@@ -5,43 +5,25 @@
  * DSO cannot have types.
  */
 #include <internal/rc_check.h>
-#include <linux/kernel.h>
-#include <linux/string.h>
-#include <stdlib.h>
-#include <string.h>
 #include <sys/stat.h>
 
 #include "util/data.h"
-#include "util/dso.h"
 #include "util/env.h"
-#include "util/evlist.h"
-#include "util/evsel.h"
 #include "util/machine.h"
-#include "util/map.h"
 #include "util/maps.h"
-#include "util/session.h"
-#include "util/symbol.h"
 #include "util/typeflow/elf/debugfile.h"
 #include "util/vdso.h"
 #include "analysis.h"
 #include "search.h"
 
-/**
- * struct dso_engine - what has been opened for one DSO
- * @profile: that it belongs to
- * @dso: a reference, so that no other DSO takes its place in the table
- * @flow: NULL if the DSO cannot be analysed
- * @log: the engine's
- * @name: the file's name in warnings
- * @slide: by how much KASLR has moved a kernel
- */
+/* What has been opened for one DSO. */
 struct dso_engine {
-	struct type_profile *profile;
-	struct dso *dso;
-	struct typeflow *flow;
-	struct tf_log log;
-	char *name;
-	u64 slide;
+	struct type_profile *profile;	/* that it belongs to */
+	struct dso *dso;	/* a reference, so that no other DSO takes its place in the table */
+	struct typeflow *flow;		/* NULL if the DSO cannot be analysed */
+	struct tf_log log;		/* the engine's */
+	char *name;			/* the file's name in warnings */
+	u64 slide;			/* by how much KASLR has moved a kernel */
 };
 
 static void pass_warning_on(void *context, const char *message)

@@ -4,12 +4,8 @@
  * kernel code belongs to one DSO.  A module's DWARF is in a file of its own, so
  * keep those maps aside to tell which module an address is in.
  */
-#include <errno.h>
-#include <stdlib.h>
 #include <linux/zalloc.h>
 
-#include "util/dso.h"
-#include "util/map.h"
 #include "util/maps.h"
 #include "analysis.h"
 

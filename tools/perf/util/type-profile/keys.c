@@ -5,14 +5,9 @@
  * is of powerpc or i386 code: it is handed to the keys in util/sort.c, which have
  * annotate-data.c look it up.
  */
-#include <errno.h>
-#include <string.h>
 #include <linux/build_bug.h>
-#include <linux/kernel.h>
 
-#include "util/addr_location.h"
 #include "util/hist.h"
-#include "util/debug.h"
 #include "util/symbol_conf.h"
 #include "analysis.h"
 #include "keys.h"

@@ -3,9 +3,6 @@
 #ifndef __PERF_TYPE_PROFILE_KEYS_H
 #define __PERF_TYPE_PROFILE_KEYS_H
 
-#include <linux/compiler.h>
-#include <stdbool.h>
-
 #include "util/sort.h"
 #include "hooks.h"
 
@@ -18,29 +15,23 @@ struct type_cell {
 	u64 value;
 };
 
-/**
- * struct type_key - a column
- * @name: for --sort, and for perf script's --fields
- * @max_width: one long C++ name must not push every row off the screen
- * @has_value: it shows type_sample__value(), and not only the site
- * @scnprintf: spells a cell, shortened to fit.  Return: the length.
- * @cmp: cells that make one row are equal.  With @by_name they are from programs whose
- *	layouts may differ.  A key without it is only a field of perf script.
- * @entry: private
- * @tracker: private: the key of that name in util/sort.c, for annotate-data.c's answers
- * @analysis: private: whose it is, once it is used
- * @slot: private: its place in addr_location::type_values
- */
+/* A column. */
 struct type_key {
-	const char *name;
-	unsigned int max_width;
-	bool has_value;
+	const char *name;		/* for --sort, and for perf script's --fields */
+	unsigned int max_width;	/* one long C++ name must not push every row off the screen */
+	bool has_value;			/* it shows type_sample__value(), and not only the site */
+	/* Spells a cell, shortened to fit.  Return: the length. */
 	size_t (*scnprintf)(const struct type_cell *cell, char *buf, size_t size);
+	/*
+	 * Cells that make one row are equal.  With @by_name they are from programs whose layouts
+	 * may differ.  A key without it is only a field of perf script.
+	 */
 	int (*cmp)(const struct type_cell *left, const struct type_cell *right, bool by_name);
-	struct sort_entry entry;
+	struct sort_entry entry;	/* private */
+	/* Private: the key of that name in util/sort.c, for annotate-data.c's answers. */
 	struct sort_entry *tracker;
-	const struct type_analysis *analysis;
-	unsigned int slot;
+	const struct type_analysis *analysis;	/* private: whose it is, once it is used */
+	unsigned int slot;		/* private: its place in addr_location::type_values */
 };
 
 int64_t type_key__cmp(const struct type_key *key, struct hist_entry *left, struct hist_entry *right,

@@ -3,10 +3,6 @@
  * How a site is spelled, and which sites share a row.  report, diff, script and
  * c2c all come here, so that they agree.
  */
-#include <inttypes.h>
-#include <string.h>
-#include <linux/kernel.h>
-
 #include "label.h"
 #include "profile.h"
 

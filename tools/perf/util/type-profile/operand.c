@@ -6,16 +6,10 @@
  * which the access only overlaps.
  */
 #include <linux/hw_breakpoint.h>
-#include <linux/kernel.h>
 #include <linux/log2.h>
 
-#include "util/addr_location.h"
-#include "util/dso.h"
 #include "util/event.h"
-#include "util/evsel.h"
-#include "util/map.h"
 #include "util/maps.h"
-#include "util/sample.h"
 #include "util/thread.h"
 #include "analysis.h"
 

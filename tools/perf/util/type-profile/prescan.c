@@ -8,21 +8,10 @@
  * learns the way that led into a join.  All of this may be incomplete or wrong.
  */
 #include <poll.h>
-#include <stdlib.h>
-#include <string.h>
 #include <sys/stat.h>
-#include <linux/kernel.h>
 
-#include "util/addr_location.h"
 #include "util/data.h"
-#include "util/debug.h"
-#include "util/dso.h"
-#include "util/evlist.h"
-#include "util/evsel.h"
 #include "util/intlist.h"
-#include "util/map.h"
-#include "util/sample.h"
-#include "util/session.h"
 #include "util/symbol_conf.h"
 #include "util/tool.h"
 #include "analysis.h"

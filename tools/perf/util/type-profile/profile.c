@@ -3,24 +3,13 @@
  * Takes each sample through the analyses, and counts it at the site that they agree
  * on: for its event, its DSO and its type.
  */
-#include <errno.h>
-#include <string.h>
 #include <asm/barrier.h>
-#include <linux/kernel.h>
 #include <linux/list_sort.h>
 #include <linux/log2.h>
 #include <linux/zalloc.h>
 
 #include "ui/ui.h"
-#include "util/addr_location.h"
 #include "util/annotate.h"
-#include "util/debug.h"
-#include "util/dso.h"
-#include "util/evlist.h"
-#include "util/map.h"
-#include "util/sample.h"
-#include "util/session.h"
-#include "util/sort.h"
 #include "util/thread.h"
 #include "analysis.h"
 #include "keys.h"

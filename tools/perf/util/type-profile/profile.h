@@ -7,18 +7,18 @@
 #ifndef __PERF_TYPE_PROFILE_PROFILE_H
 #define __PERF_TYPE_PROFILE_PROFILE_H
 
-#include <limits.h>
-#include <linux/kernel.h>
 #include <linux/list.h>
-#include <linux/string.h>
 
+#include "util/addr_location.h"
+#include "util/dso.h"
+#include "util/evlist.h"
+#include "util/evsel.h"
+#include "util/map.h"
 #include "util/mutex.h"
+#include "util/sample.h"
+#include "util/session.h"
+#include "util/symbol.h"
 #include "util/typeflow/api/typeflow.h"
-#include "util/typeflow/base/arena.h"
-#include "util/typeflow/base/budget.h"
-#include "util/typeflow/base/log.h"
-#include "util/typeflow/base/sort.h"
-#include "util/typeflow/base/table.h"
 #include "util/typeflow/elf/image.h"
 #include "hooks.h"
 
@@ -41,70 +41,47 @@ enum site_variant {
 	SITE_CONTRADICTED,
 };
 
-/**
- * struct type_count - some samples
- * @nr_samples: how many
- * @period: what shares are taken of: their periods, or in perf mem report their latencies
- * @raw_period: their periods, in any report
- * @weight: the sum of their latencies
- * @nr_weighted: how many have a latency; with IBS, only the loads that miss do
- */
+/* Some samples. */
 struct type_count {
-	u64 nr_samples;
+	u64 nr_samples;		/* how many */
+	/* What shares are taken of: their periods, or in perf mem report their latencies. */
 	u64 period;
-	u64 raw_period;
-	u64 weight;
-	u64 nr_weighted;
+	u64 raw_period;		/* their periods, in any report */
+	u64 weight;		/* the sum of their latencies */
+	u64 nr_weighted;	/* how many have a latency; with IBS, only the loads that miss do */
 };
 
-/**
- * struct type_site - the samples of one event at one instruction
- * @next: of the same type; in no order
- * @same_ip: another site of the DSO with this @sampled_ip
- * @older: the one that was added to the profile before it
- * @data: see type_data()
- * @inner: if its call chain has said more, the site of the sampled instruction.  If a caller has
- *	named the object, this one's @dso, @map, @sym and @ip are those of the call.
- * @type: NULL unless @outcome is TF_CLASS_TYPED
- * @name: of the type, or of the row that stands for @outcome
- * @evsel: the event
- * @dso: of the instruction
- * @flow: the engine that has answered, or NULL
- * @map: the first map in which it was sampled, or NULL
- * @sym: the function, or NULL
- * @thread: the first that was sampled there
- * @ip: the instruction that is blamed, relative to @map as symbol::start is
- * @sampled_ip: where the samples landed; several of these may blame one @ip
- * @answer: offset, member path, load or store, storage and so on.  Its type and
- *	its members are those of @type; its addresses are those of @flow.
- * @count: the samples
- * @outcome: an enum tf_class or an enum type_outcome
- * @variant: an enum site_variant
- * @stepped_back: the samples were taken after their instruction
- * @skidded: they were taken so much later that it cannot be found
- */
+/* The samples of one event at one instruction. */
 struct type_site {
-	struct type_site *next;
-	struct type_site *same_ip;
-	struct type_site *older;
-	char *data;
+	struct type_site *next;		/* of the same type; in no order */
+	struct type_site *same_ip;	/* another site of the DSO with this @sampled_ip */
+	struct type_site *older;	/* the one that was added to the profile before it */
+	char *data;			/* see type_data() */
+	/*
+	 * If its call chain has said more, the site of the sampled instruction.  If a caller has
+	 * named the object, this one's @dso, @map, @sym and @ip are those of the call.
+	 */
 	const struct type_site *inner;
-	struct sampled_type *type;
-	const char *name;
-	struct evsel *evsel;
-	struct sampled_dso *dso;
-	struct typeflow *flow;
-	struct map *map;
-	struct symbol *sym;
-	struct thread *thread;
-	u64 ip;
-	u64 sampled_ip;
+	struct sampled_type *type;	/* NULL unless @outcome is TF_CLASS_TYPED */
+	const char *name;		/* of the type, or of the row that stands for @outcome */
+	struct evsel *evsel;		/* the event */
+	struct sampled_dso *dso;	/* of the instruction */
+	struct typeflow *flow;		/* the engine that has answered, or NULL */
+	struct map *map;		/* the first map in which it was sampled, or NULL */
+	struct symbol *sym;		/* the function, or NULL */
+	struct thread *thread;		/* the first that was sampled there */
+	u64 ip;	/* the instruction that is blamed, relative to @map as symbol::start is */
+	u64 sampled_ip;	/* where the samples landed; several of these may blame one @ip */
+	/*
+	 * Offset, member path, load or store, storage and so on.  Its type and its members are
+	 * those of @type; its addresses are those of @flow.
+	 */
 	struct tf_answer answer;
-	struct type_count count;
-	u8 outcome;
-	u8 variant;
-	bool stepped_back;
-	bool skidded;
+	struct type_count count;	/* the samples */
+	u8 outcome;			/* an enum tf_class or an enum type_outcome */
+	u8 variant;			/* an enum site_variant */
+	bool stepped_back;		/* the samples were taken after their instruction */
+	bool skidded;			/* they were taken so much later that it cannot be found */
 };
 
 /* A type as one DSO defines it, and its samples there. */
@@ -114,74 +91,44 @@ struct type_part {
 	struct type_count count;
 };
 
-/**
- * struct sampled_type - a type that has samples; one for all DSOs that define it alike
- * @node: in type_profile::types
- * @profile: that it is in
- * @data: see type_data()
- * @type: the layout, from the first of those DSOs
- * @name: tf_type__name()
- * @title: the same, shortened after type_profile__finish() if it is long
- * @identity: tf_type__identity()
- * @sites: of all events and DSOs
- * @parts: counted, and by falling period, after type_profile__finish()
- * @nr_parts: how many
- * @count: of all events; see sampled_type__count()
- */
+/* A type that has samples; one for all DSOs that define it alike. */
 struct sampled_type {
-	struct list_head node;
-	struct type_profile *profile;
-	char *data;
-	const struct tf_type *type;
-	const char *name;
-	const char *title;
-	u64 identity;
-	struct type_site *sites;
+	struct list_head node;		/* in type_profile::types */
+	struct type_profile *profile;	/* that it is in */
+	char *data;			/* see type_data() */
+	const struct tf_type *type;	/* the layout, from the first of those DSOs */
+	const char *name;		/* tf_type__name() */
+	const char *title;	/* the same, shortened after type_profile__finish() if it is long */
+	u64 identity;			/* tf_type__identity() */
+	struct type_site *sites;	/* of all events and DSOs */
+	/* Counted, and by falling period, after type_profile__finish(). */
 	struct type_part *parts;
-	size_t nr_parts;
-	struct type_count count;
+	size_t nr_parts;		/* how many */
+	struct type_count count;	/* of all events; see sampled_type__count() */
 };
 
-/**
- * struct sampled_dso - a DSO that has samples
- * @node: in type_profile::dsos
- * @profile: that it is in
- * @dso: NULL for the samples that lie in no map
- * @map: the first in which it was sampled, or NULL
- * @analysed: any site that the engine has answered for, or NULL
- * @sites: all of them, by type_site::sampled_ip
- * @count: of all events and outcomes
- * @nr_typed: samples with a type
- * @nr_lost: samples that lack one, and that better debug info might give one
- * @tracked: annotate-data.c answers for it, and so it has no sites
- */
+/* A DSO that has samples. */
 struct sampled_dso {
-	struct list_head node;
-	struct type_profile *profile;
-	struct dso *dso;
-	struct map *map;
+	struct list_head node;		/* in type_profile::dsos */
+	struct type_profile *profile;	/* that it is in */
+	struct dso *dso;		/* NULL for the samples that lie in no map */
+	struct map *map;		/* the first in which it was sampled, or NULL */
+	/* Any site that the engine has answered for, or NULL. */
 	const struct type_site *analysed;
-	struct tf_table sites;
-	struct type_count count;
-	u64 nr_typed;
-	u64 nr_lost;
-	bool tracked;
+	struct tf_table sites;		/* all of them, by type_site::sampled_ip */
+	struct type_count count;	/* of all events and outcomes */
+	u64 nr_typed;			/* samples with a type */
+	u64 nr_lost;	/* samples that lack one, and that better debug info might give one */
+	bool tracked;			/* annotate-data.c answers for it, and so it has no sites */
 };
 
-/**
- * struct type_totals - one event's samples that passed the filters
- * @all: all of them
- * @outcomes: by outcome
- * @stepped_back: those that were moved for skid
- * @first_time: of the earliest; 0 if that was not recorded
- * @last_time: likewise, of the latest
- */
+/* One event's samples that passed the filters. */
 struct type_totals {
-	struct type_count all;
-	struct type_count outcomes[TYPE_NR_OUTCOMES];
-	struct type_count stepped_back;
-	u64 first_time;
-	u64 last_time;
+	struct type_count all;		/* all of them */
+	struct type_count outcomes[TYPE_NR_OUTCOMES];	/* by outcome */
+	struct type_count stepped_back;	/* those that were moved for skid */
+	u64 first_time;			/* of the earliest; 0 if that was not recorded */
+	u64 last_time;			/* likewise, of the latest */
 };
 
 /* An event that has samples.  For @data, see type_data(). */

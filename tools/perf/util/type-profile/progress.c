@@ -4,17 +4,13 @@
  * a bar for each large batch, but ui_progress draws nothing for stdio.
  */
 #include <fcntl.h>
-#include <stdbool.h>
-#include <stdio.h>
 #include <time.h>
 #include <unistd.h>
 #include <linux/time64.h>
-#include <linux/types.h>
 #include <subcmd/pager.h>
 
 #include "ui/progress.h"
 #include "ui/ui.h"
-#include "util/debug.h"
 #include "profile.h"
 
 #define FIRST_DELAY_MS	1000

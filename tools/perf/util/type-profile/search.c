@@ -8,11 +8,7 @@
 #include <fcntl.h>
 #include <glob.h>
 #include <internal/lib.h>
-#include <linux/kernel.h>
-#include <linux/string.h>
 #include <stdarg.h>
-#include <stdio.h>
-#include <stdlib.h>
 #include <sys/stat.h>
 #include <unistd.h>
 #ifdef HAVE_DEBUGINFOD_SUPPORT
@@ -23,11 +19,8 @@
 #endif
 
 #include "util/compress.h"
-#include "util/debug.h"
-#include "util/dso.h"
 #include "util/namespaces.h"
 #include "util/path.h"
-#include "util/symbol.h"
 #include "util/typeflow/elf/file.h"
 #include "analysis.h"
 #include "search.h"

@@ -4,20 +4,9 @@
  * to the engine's answer.  The engine is asked once for each site, so that a further
  * sample costs one look-up in a hash table.
  */
-#include <inttypes.h>
-#include <stdlib.h>
-#include <string.h>
-#include <linux/kernel.h>
-
-#include "util/addr_location.h"
-#include "util/debug.h"
-#include "util/dso.h"
 #include "util/env.h"
-#include "util/evsel.h"
 #include "util/machine.h"
-#include "util/map.h"
 #include "util/maps.h"
-#include "util/symbol.h"
 #include "util/thread.h"
 #include "util/typeflow/api/explain.h"
 #include "util/typeflow/arch/arch.h"

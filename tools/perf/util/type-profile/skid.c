@@ -4,16 +4,9 @@
  * interrupt is taken when the slow instruction has finished, so a timer reports
  * the next one.  The engine does the stepping back.
  */
-#include <stdlib.h>
-#include <string.h>
 #include <linux/hw_breakpoint.h>
-#include <linux/kernel.h>
 
 #include "util/env.h"
-#include "util/evlist.h"
-#include "util/evsel.h"
-#include "util/sample.h"
-#include "util/session.h"
 #include "analysis.h"
 
 /* The ids of the events that perf decodes from a hardware trace start here. */

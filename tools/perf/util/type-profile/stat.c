@@ -4,19 +4,8 @@
  * view, and the tables of --type-stat.  Every sample has one outcome, so
  * nothing is counted as a success for want of being counted.
  */
-#include <inttypes.h>
-#include <stdlib.h>
-#include <string.h>
-#include <linux/kernel.h>
-
 #include "util/data.h"
-#include "util/debug.h"
-#include "util/dso.h"
-#include "util/evsel.h"
-#include "util/map.h"
-#include "util/session.h"
 #include "util/sort.h"
-#include "util/symbol.h"
 #include "analysis.h"
 
 #define NR_WORST_FUNCTIONS 10

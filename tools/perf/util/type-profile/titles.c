@@ -3,10 +3,6 @@
  * A long name loses the template arguments that nobody writes, and then the most deeply
  * nested ones.  Where two names would become one, the argument in which they differ stays.
  */
-#include <linux/kernel.h>
-#include <linux/string.h>
-#include <stdlib.h>
-
 #include "label.h"
 #include "analysis.h"
 

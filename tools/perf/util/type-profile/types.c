@@ -4,9 +4,6 @@
  * shares with its libraries.  The copy that is sampled first stands for all with
  * its identity, and answers about the others are translated to its members.
  */
-#include <stdlib.h>
-#include <string.h>
-#include <linux/kernel.h>
 #include <linux/list_sort.h>
 
 #include "analysis.h"

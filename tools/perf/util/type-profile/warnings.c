@@ -4,13 +4,9 @@
  * them with a sample or two.  So warnings wait until the samples are counted,
  * and only those that concern the most are spelled out.
  */
-#include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
 #include <linux/list_sort.h>
 
 #include "ui/ui.h"
-#include "util/debug.h"
 #include "util/sort.h"
 #include "util/strbuf.h"
 #include "analysis.h"

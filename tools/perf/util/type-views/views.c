@@ -1,18 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Asks each view what it needs before the samples are read, and runs the views after. */
-#include <errno.h>
-#include <linux/kernel.h>
-#include <stdlib.h>
 #include <unistd.h>
 
 #include "ui/browsers/data-type.h"
 #include "ui/ui.h"
 #include "util/auxtrace.h"
-#include "util/debug.h"
-#include "util/evlist.h"
-#include "util/evsel.h"
-#include "util/session.h"
-#include "common/view.h"
 #include "listing/listing.h"
 #include "views.h"
 

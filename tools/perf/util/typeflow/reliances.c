@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Shares the search for reliances among threads, a unit at a time, and merges what they find. */
-#include "typeflow/cache/cache.h"
 #include "typeflow/dwarf/reader.h"
 #include "typeflow/dwarf/users.h"
 #include "typeflow/reliance/watch.h"

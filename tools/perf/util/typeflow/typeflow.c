@@ -1,12 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The engine's interface: from an address to what is kept of its function. */
-#include <stdlib.h>
-
 #include "typeflow/api/typeflow.h"
 #include "typeflow/cache/cache.h"
 #include "typeflow/dwarf/reader.h"
 #include "typeflow/elf/image.h"
-#include "typeflow/solve/rules.h"
 
 struct typeflow *typeflow__new(struct tf_image *image, struct tf_log *log,
 			       const struct tf_reader *preferred, struct typeflow *kernel)

@@ -4,8 +4,8 @@
 # For tests of perf's data type views.  Sourcing it moves to an empty folder,
 # which is also the home, and is removed at exit.  End the test with "finish".
 
-lib=$(cd "$(dirname "$0")/lib" && pwd)
-fixtures=${lib%/shell/lib}/typeflow
+LIB=$(cd "$(dirname "$0")/lib" && pwd)
+FIXTURES=${LIB%/shell/lib}/typeflow
 failures=0
 skipped_parts=0
 
@@ -14,24 +14,24 @@ leave() {
 	local result=$?
 
 	[ $result = 2 ] && [ $skipped_parts = 0 ] && result=1
-	[ -e "$work/not-found" ] && result=1
+	[ -e "$WORK/not-found" ] && result=1
 	cleanup
-	rm -rf "$work"
+	rm -rf "$WORK"
 	exit $result
 }
 
 # This runs in a subshell, and so cannot count a failure itself.
 command_not_found_handle() {
-	echo "FAIL: $1: command not found" | tee -a "$work/not-found" >&2
+	echo "FAIL: $1: command not found" | tee -a "$WORK/not-found" >&2
 	return 127
 }
 
-work=$(mktemp -d "${TMPDIR:-/tmp}/__perf_test.typeflow.XXXXXX") || exit 1
+WORK=$(mktemp -d "${TMPDIR:-/tmp}/__perf_test.typeflow.XXXXXX") || exit 1
 trap leave EXIT
 trap 'exit 1' INT TERM
-cd "$work" || exit 1
+cd "$WORK" || exit 1
 unset PERF_CONFIG
-export HOME=$work PERF_CONFIG_NOSYSTEM=1 DEBUGINFOD_URLS='' PERF_PAGER=cat LC_ALL=C.UTF-8
+export HOME=$WORK PERF_CONFIG_NOSYSTEM=1 DEBUGINFOD_URLS='' PERF_PAGER=cat LC_ALL=C.UTF-8
 
 # A test that starts something redefines this.
 cleanup() {
@@ -93,13 +93,13 @@ build_conn() {
 	local output=$1
 
 	shift
-	must gcc -O2 -g -fcf-protection=none "$@" -DOTHER_UNIT -c "$fixtures/conn.c" -o other.o
-	must gcc -O2 -g -fcf-protection=none "$@" "$fixtures/conn.c" other.o -o "$output"
+	must gcc -O2 -g -fcf-protection=none "$@" -DOTHER_UNIT -c "$FIXTURES/conn.c" -o other.o
+	must gcc -O2 -g -fcf-protection=none "$@" "$FIXTURES/conn.c" other.o -o "$output"
 }
 
 # samples [OPTION...] BINARY SAMPLE...: writes ./perf.data; see typeflow_data.py
 samples() {
-	must python3 "$lib/typeflow_data.py" perf.data "$@"
+	must python3 "$LIB/typeflow_data.py" perf.data "$@"
 }
 
 # after_call BINARY FUNCTION REGEX: the return address of the first such call
@@ -114,17 +114,17 @@ fail() {
 	failures=$((failures + 1))
 }
 
-# run COMMAND...: leaves its output in ./out and ./err, and its exit status in $status
+# run COMMAND...: leaves its output in ./out and ./err, and its exit status in $STATUS
 run() {
 	echo "+ $*"
-	status=0
-	"$@" >out 2>err </dev/null || status=$?
+	STATUS=0
+	"$@" >out 2>err </dev/null || STATUS=$?
 }
 
 # ok COMMAND...: the same, for a command that must succeed
 ok() {
 	run "$@"
-	[ "$status" = 0 ] || fail "status $status"
+	[ "$STATUS" = 0 ] || fail "status $STATUS"
 }
 
 # refused REGEX COMMAND...: it must end with an error, not a signal, and say this
@@ -133,8 +133,8 @@ refused() {
 
 	shift
 	run "$@"
-	if [ "$status" = 0 ] || { [ "$status" -gt 128 ] && [ "$status" -lt 160 ]; }; then
-		fail "status $status"
+	if [ "$STATUS" = 0 ] || { [ "$STATUS" -gt 128 ] && [ "$STATUS" -lt 160 ]; }; then
+		fail "status $STATUS"
 	fi
 	has "$message" err
 }

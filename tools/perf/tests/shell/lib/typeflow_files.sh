@@ -10,9 +10,9 @@ need objcopy strip
 
 # program COMPILER [FLAG...]: builds ./t in a new folder, with a sample on each of its accesses
 program() {
-	cd "$(mktemp -d "$work/XXXXXX")" || exit 1
+	cd "$(mktemp -d "$WORK/XXXXXX")" || exit 1
 	echo "== $*"
-	must "$1" -O2 -g "${@:2}" "$fixtures/image/program.c" -o t
+	must "$1" -O2 -g "${@:2}" "$FIXTURES/image/program.c" -o t
 	samples t by_pointer/0 by_name/0 by_thread/0
 }
 
@@ -57,16 +57,16 @@ warned() {
 # Builds ./vmlinux and the module ./demo.o.
 build_kernel() {
 	local compile=(gcc -O2 -g -fno-pic -mcmodel=kernel -fcf-protection=none
-		       -fno-asynchronous-unwind-tables "$fixtures/image/module.c" -nostdlib)
+		       -fno-asynchronous-unwind-tables "$FIXTURES/image/module.c" -nostdlib)
 
 	must "${compile[@]}" -r -Wl,--build-id -o demo.o
 	echo 'struct clock { long ticks, laps; } imported_clock;' >rest.c
 	echo 'void imported_function(void) {}' >>rest.c
-	must "${compile[@]}" -static -T "$fixtures/image/kernel.lds" -Wl,-e,_text,--build-id \
+	must "${compile[@]}" -static -T "$FIXTURES/image/kernel.lds" -Wl,-e,_text,--build-id \
 		rest.c -o vmlinux
 }
 
 # kernel_samples PATH: writes ./perf.data for those two, with the module loaded from there
 kernel_samples() {
-	must env PYTHONPATH="$lib" python3 -B "$fixtures/image/kernel_data.py" vmlinux demo.o "$1"
+	must env PYTHONPATH="$LIB" python3 -B "$FIXTURES/image/kernel_data.py" vmlinux demo.o "$1"
 }

@@ -8,7 +8,7 @@
 
 # build_with_lifters NAME [FLAG...]: makes ./NAME from tests/typeflow/lifter/NAME.c
 build_with_lifters() {
-	local name=$1 perf=$fixtures/../..
+	local name=$1 perf=$FIXTURES/../..
 	local x86=$perf/../arch/x86
 
 	shift
@@ -16,7 +16,7 @@ build_with_lifters() {
 	[ -e "$x86/lib/insn.c" ] || skip "perf's source is not here"
 	must awk -f "$x86/tools/gen-insn-attr-x86.awk" "$x86/lib/x86-opcode-map.txt" >inat-tables.c
 	must cc -w -D_GNU_SOURCE -I. -I"$perf" -I"$perf/util" -I"$perf/../include" \
-		-I"$x86/include" -o "$name" "$fixtures/lifter/$name.c" \
+		-I"$x86/include" -o "$name" "$FIXTURES/lifter/$name.c" \
 		"$perf/tests/typeflow-lifted.c" "$perf"/util/typeflow/arch/{.,*}/*.c \
 		"$x86"/lib/{insn,inat}.c "$@"
 }

@@ -10,7 +10,7 @@ need tmux
 perf annotate -h 2>&1 | grep -q -- --tui || skip "perf was built without the TUI"
 
 terminal() {
-	tmux -S "$work/tmux" -f /dev/null "$@"
+	tmux -S "$WORK/tmux" -f /dev/null "$@"
 }
 
 # shellcheck disable=SC2317 # called at exit

@@ -4,7 +4,7 @@
 
 #include "fuzz.h"
 #include "util/typeflow/arch/arch.h"
-#include "util/typeflow/dwarf/function.h"
+#include "util/typeflow/dwarf/unit-index.h"
 #include "util/typeflow/base/log.h"
 
 static void read_locations(struct tf_locations *locations)

@@ -1,16 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The engine gives an expression for each site, and each sample gives the registers for it. */
-#include <inttypes.h>
-#include <string.h>
-#include <linux/kernel.h>
 #include <linux/perf_event.h>
 
-#include "util/evsel.h"
 #include "util/perf_regs.h"
-#include "util/sample.h"
-#include "util/session.h"
 #include "util/type-profile/keys.h"
-#include "util/type-profile/analysis.h"
 #include "util/typeflow/api/addresses.h"
 #include "address.h"
 

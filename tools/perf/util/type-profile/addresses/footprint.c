@@ -1,10 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Memory grows with the distinct addresses; the more there are, the fewer samples are taken. */
 #include <linux/bits.h>
-#include <linux/kernel.h>
 #include <linux/perf_event.h>
 
-#include "util/sample.h"
 #include "util/typeflow/api/addresses.h"
 #include "address.h"
 #include "footprint.h"

@@ -13,24 +13,16 @@
 /* A place is an address in these low bits, and its process above them. */
 #define PLACE_ADDRESS_BITS	48
 
-/**
- * struct footprint - what one site's samples show of its data
- * @operation: of the sampled instruction, or NULL
- * @places: the number of samples at each
- * @last: the place of the latest sample
- * @nr_steps: how often a sample's place was another one than that of the sample before
- * @nr_ascents: and a higher one
- * @nr_values: the samples that show what was loaded
- * @magnitude: the bits that those values need, besides their sign
- */
+/* What one site's samples show of its data. */
 struct footprint {
-	const struct tf_operation *operation;
-	struct tf_table places;
-	u64 last;
+	const struct tf_operation *operation;	/* of the sampled instruction, or NULL */
+	struct tf_table places;	/* the number of samples at each */
+	u64 last;		/* the place of the latest sample */
+	/* How often a sample's place was another one than that of the sample before. */
 	u64 nr_steps;
-	u64 nr_ascents;
-	u64 nr_values;
-	u64 magnitude;
+	u64 nr_ascents;		/* and a higher one */
+	u64 nr_values;		/* the samples that show what was loaded */
+	u64 magnitude;		/* the bits that those values need, besides their sign */
 };
 
 extern const struct type_analysis type_footprints;

@@ -1,27 +1,17 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The sort key typeobj.  An access's address, less its place in the type, is the object's start. */
-#include <inttypes.h>
-#include <linux/kernel.h>
 #include <linux/perf_event.h>
 
-#include "util/sample.h"
 #include "util/type-profile/keys.h"
 #include "util/type-profile/label.h"
-#include "util/type-profile/analysis.h"
 #include "address.h"
 
-/**
- * struct type_instance - an object
- * @address: of its start
- * @variable: the global that it is, or is an element of; or NULL
- * @element: which element, or -1
- * @pid: its process, or -1 for the kernel
- */
+/* An object. */
 struct type_instance {
-	u64 address;
-	const char *variable;
-	s64 element;
-	s32 pid;
+	u64 address;		/* of its start */
+	const char *variable;	/* the global that it is, or is an element of; or NULL */
+	s64 element;		/* which element, or -1 */
+	s32 pid;		/* its process, or -1 for the kernel */
 };
 
 /* Where the site's global starts in the sampled process, or 0. */

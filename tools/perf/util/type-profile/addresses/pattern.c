@@ -1,10 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The engine gives each site's pattern, callers complete it, and registers add the trip count. */
-#include <linux/kernel.h>
-#include <stdlib.h>
-
-#include "util/evsel.h"
-#include "util/sample.h"
 #include "util/type-profile/callers/callers.h"
 #include "util/type-profile/callers/steps.h"
 #include "util/type-profile/keys.h"

@@ -16,21 +16,19 @@ extern const struct type_analysis type_patterns;
 /* Keeps each site's patterns, for type_site__patterns(). */
 extern const struct type_analysis type_site_patterns;
 
-/**
- * struct type_pattern - the samples of a site whose call chains give one pattern
- * @next: of the same site
- * @own: of the address.  Its @trips is the usual number, if registers tell; else 0.
- * @start: likewise, of the address in the first round of @own's loop.  Only for a stream.
- * @count: the samples
- * @first_touch: no other access through its pointer always comes before the sampled one
+/*
+ * The samples of a site whose call chains give one pattern.
  *
  * For samples without chains, the callers are taken to be those with the most samples.
  */
 struct type_pattern {
-	struct type_pattern *next;
+	struct type_pattern *next;	/* of the same site */
+	/* Of the address.  Its @trips is the usual number, if registers tell; else 0. */
 	struct tf_pattern own;
+	/* Likewise, of the address in the first round of @own's loop.  Only for a stream. */
 	struct tf_pattern start;
-	struct type_count count;
+	struct type_count count;	/* the samples */
+	/* No other access through its pointer always comes before the sampled one. */
 	bool first_touch;
 };
 

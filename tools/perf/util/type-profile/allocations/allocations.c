@@ -1,12 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Asks a sample's callers whether it lies under an allocator, and counts it for that call. */
-#include <errno.h>
-#include <string.h>
-#include <linux/kernel.h>
-
-#include "util/addr_location.h"
-#include "util/evsel.h"
-#include "util/sample.h"
 #include "util/type-profile/callers/steps.h"
 #include "util/type-profile/keys.h"
 #include "util/type-profile/label.h"

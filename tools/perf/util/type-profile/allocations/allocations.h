@@ -6,26 +6,18 @@
 #include "util/type-profile/analysis.h"
 #include "util/typeflow/api/allocations.h"
 
-/**
- * struct sampled_allocation - the samples of one event under one call, or at one first touch
- * @next: in the profile; in no order
- * @evsel: the event
- * @name: of the type, or why there is none
- * @identity: of the type, or 0
- * @flow: the engine of @call, or NULL
- * @call: for ALLOCATION_TOUCHES, its address is that of the access
- * @count: the samples.  For their bytes, see evsel__bytes_per_period().
- * @kind: an enum allocation_kind
- */
+/* The samples of one event under one call, or at one first touch. */
 struct sampled_allocation {
-	struct sampled_allocation *next;
-	struct evsel *evsel;
-	const char *name;
-	u64 identity;
-	struct typeflow *flow;
+	struct sampled_allocation *next;	/* in the profile; in no order */
+	struct evsel *evsel;		/* the event */
+	const char *name;		/* of the type, or why there is none */
+	u64 identity;			/* of the type, or 0 */
+	struct typeflow *flow;		/* the engine of @call, or NULL */
+	/* For ALLOCATION_TOUCHES, its address is that of the access. */
 	struct tf_allocation call;
+	/* The samples.  For their bytes, see evsel__bytes_per_period(). */
 	struct type_count count;
-	u8 kind;
+	u8 kind;			/* an enum allocation_kind */
 };
 
 extern const struct type_analysis type_allocations, type_bytes;

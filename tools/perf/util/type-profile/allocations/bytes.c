@@ -3,21 +3,14 @@
  * Takes page faults and slab tracepoints for amounts of memory.  A fault in an allocator
  * belongs to the object that crosses into the page, so faults sample a heap by bytes.
  */
-#include <linux/kernel.h>
 #include <linux/sizes.h>
 
 #ifdef HAVE_LIBTRACEEVENT
 #include <event-parse.h>
 #endif
 
-#include "util/addr_location.h"
-#include "util/evlist.h"
-#include "util/evsel.h"
 #include "util/hist.h"
-#include "util/map.h"
 #include "util/maps.h"
-#include "util/sample.h"
-#include "util/session.h"
 #include "util/sort.h"
 #include "util/thread.h"
 #include "allocations.h"

@@ -1,15 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Gives a sample to the object that a caller knows its data to lie in. */
-#include <linux/kernel.h>
-
-#include "util/addr_location.h"
-#include "util/dso.h"
-#include "util/evsel.h"
-#include "util/map.h"
-#include "util/sample.h"
-#include "util/symbol.h"
-#include "util/type-profile/analysis.h"
-#include "util/typeflow/elf/image.h"
 #include "callers.h"
 #include "steps.h"
 #include "via.h"
@@ -20,16 +10,11 @@
 /* What lies in other structs is mostly as small as a lock. */
 #define EMBEDDED_BYTES		64
 
-/**
- * struct caller_step - an access, seen from one of its function's callers
- * @trace: the engine's state
- * @site: what the sample counts for if its chain ends here
- * @other: at the start, the same for the load of two operands
- */
+/* An access, seen from one of its function's callers. */
 struct caller_step {
-	struct tf_trace trace;
-	struct type_site *site;
-	struct caller_step *other;
+	struct tf_trace trace;		/* the engine's state */
+	struct type_site *site;		/* what the sample counts for if its chain ends here */
+	struct caller_step *other;	/* at the start, the same for the load of two operands */
 };
 
 struct type_switch type_callers_option = { .on = true };

@@ -5,8 +5,6 @@
 
 #include "util/type-profile/config.h"
 
-struct sampled_type;
-
 /* Whether to go on in the caller if a sample has a call chain. */
 extern struct type_switch type_callers_option;
 

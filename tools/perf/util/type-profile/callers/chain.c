@@ -4,13 +4,10 @@
  * to the depth that a report asks for.  Most often only the first caller is needed here.
  */
 #include <linux/perf_event.h>
-#include <string.h>
 
 #include "util/branch.h"
 #include "util/callchain.h"
 #include "util/event.h"
-#include "util/evsel.h"
-#include "util/sample.h"
 #include "util/thread.h"
 #include "util/unwind.h"
 #include "steps.h"

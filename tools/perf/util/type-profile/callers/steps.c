@@ -3,21 +3,11 @@
  * Each step from a function to one of its callers is worked out once, so a further
  * sample costs a look-up in a hash table for each frame that is asked.
  */
-#include <linux/kernel.h>
-#include <string.h>
-
-#include "util/addr_location.h"
 #include "util/env.h"
-#include "util/evsel.h"
 #include "util/machine.h"
-#include "util/map.h"
 #include "util/maps.h"
 #include "util/perf_regs.h"
-#include "util/sample.h"
-#include "util/symbol.h"
 #include "util/thread.h"
-#include "util/type-profile/analysis.h"
-#include "util/typeflow/elf/image.h"
 #include "steps.h"
 
 /* Unwinding is slow, and most answers come from the first few callers. */

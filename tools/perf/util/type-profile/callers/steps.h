@@ -31,17 +31,13 @@ struct chain_caller {
 	enum tf_unwinding unwinding;
 };
 
-/**
- * struct chain_question - what is asked of each caller.  A step is its state at one frame.
- * @size: of a step
- * @is_open: whether a further caller is to be asked
- * @ask: takes @step, which is a copy of the one before, to @caller.
- * @leaves_kernel: a kernel's sample goes on to the instruction that entered it, and its callers
- */
+/* What is asked of each caller.  A step is its state at one frame.. */
 struct chain_question {
-	size_t size;
-	bool (*is_open)(const void *step);
+	size_t size;		/* of a step */
+	bool (*is_open)(const void *step);	/* whether a further caller is to be asked */
+	/* Takes @step, which is a copy of the one before, to @caller. */
 	void (*ask)(void *step, const struct chain_caller *caller);
+	/* A kernel's sample goes on to the instruction that entered it, and its callers. */
 	bool leaves_kernel;
 };
 

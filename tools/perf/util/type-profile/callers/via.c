@@ -1,8 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Spells and compares the ways to objects. */
-#include <inttypes.h>
-#include <linux/kernel.h>
-
 #include "util/type-profile/keys.h"
 #include "util/type-profile/label.h"
 #include "via.h"

@@ -3,16 +3,8 @@
  * --code-with-type.  It is about what an instruction itself accesses, so no skid
  * applies, and nothing is added to the profile.
  */
-#include <errno.h>
-#include <inttypes.h>
-#include <linux/kernel.h>
-
-#include "util/debug.h"
-#include "util/evsel.h"
 #include "util/map_symbol.h"
 #include "util/sort.h"
-#include "util/symbol.h"
-#include "util/type-profile/config.h"
 #include "util/type-profile/label.h"
 #include "util/type-profile/analysis.h"
 #include "code.h"

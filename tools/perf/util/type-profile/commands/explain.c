@@ -1,16 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
 /* --type-explain: finds the instruction that the user names, and has the engine explain it. */
-#include <errno.h>
-#include <inttypes.h>
-#include <stdlib.h>
-#include <string.h>
-#include <linux/ctype.h>
-
-#include "util/debug.h"
-#include "util/dso.h"
-#include "util/map.h"
-#include "util/session.h"
-#include "util/symbol.h"
 #include "util/type-profile/analysis.h"
 #include "util/typeflow/api/explain.h"
 #include "code.h"

@@ -3,7 +3,6 @@
  * A row's samples are a random draw, so two recordings of one program differ.  This
  * knows only of that error, and not of a machine that was busier in one of the runs.
  */
-#include <linux/kernel.h>
 #include <math.h>
 
 #include "util/hist.h"

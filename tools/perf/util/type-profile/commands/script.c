@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Prints a sample's cells as perf report spells them. */
 #include "util/addr_location.h"
-#include "util/type-profile/config.h"
 #include "util/type-profile/keys.h"
 #include "util/type-profile/label.h"
 #include "script.h"

@@ -3,7 +3,6 @@
 #include <errno.h>
 #include <gelf.h>
 #include <linux/kernel.h>
-#include <string.h>
 #include <symbol/kallsyms.h>
 
 #include "util/strbuf.h"

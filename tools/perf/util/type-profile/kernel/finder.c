@@ -7,19 +7,15 @@
 #include <api/fs/fs.h>
 #include <fcntl.h>
 #include <internal/lib.h>
-#include <linux/kernel.h>
 #include <sys/stat.h>
 #include <sys/utsname.h>
 #include <unistd.h>
 
 #include "util/copyfile.h"
-#include "util/dso.h"
 #include "util/env.h"
 #include "util/machine.h"
-#include "util/map.h"
 #include "util/maps.h"
 #include "util/path.h"
-#include "util/symbol.h"
 #include "util/type-profile/analysis.h"
 #include "util/type-profile/search.h"
 #include "util/typeflow/elf/file.h"

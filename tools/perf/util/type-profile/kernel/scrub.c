@@ -8,7 +8,6 @@
 #include <elf.h>
 #include <linux/kernel.h>
 #include <linux/string.h>
-#include <string.h>
 
 #include "../../../../arch/x86/include/asm/insn.h"
 #include "util/typeflow/base/cursor.h"

@@ -1,10 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Counts a site's samples by data source, for the views. */
-#include <errno.h>
-#include <linux/kernel.h>
-
-#include "util/evsel.h"
-#include "util/sample.h"
 #include "details.h"
 
 bool data_src__is_hitm(u64 data_src)

@@ -3,8 +3,6 @@
 #ifndef __PERF_TYPE_VIEWS_ADVICE_FINDINGS_H
 #define __PERF_TYPE_VIEWS_ADVICE_FINDINGS_H
 
-#include <stdio.h>
-
 #include "util/type-views/common/tally.h"
 #include "util/type-views/diagnosis/diagnosis.h"
 #include "util/type-views/sharing/contention.h"
@@ -34,66 +32,44 @@ struct advice_step {
 	double percent;
 };
 
-/**
- * struct advice_finding - one change to one type
- * @type: that type
- * @advice: of that type, for a change of layout; else NULL
- * @structure: whose stalls it would end; NULL for contention
- * @site: of the costliest of those stalls
- * @alternative: the next remedy for the same cost
- * @evidence: one line, or NULL
- * @kind: of the change
- * @percent: the share of the whole profile that it can save at most
- * @expected: a guess at what it does save, which chooses among the remedies for one cost
- * @nr_samples: that @percent rests on
- * @summary: one line, without the type's name
- * @doubt: NULL; or why it is ranked only for a type that the user has named
- * @steps: the edits
- * @nr_steps: how many
- */
+/* One change to one type. */
 struct advice_finding {
-	const struct tf_type *type;
+	const struct tf_type *type;	/* that type */
+	/* Of that type, for a change of layout; else NULL. */
 	const struct type_advice *advice;
-	const struct data_structure *structure;
-	const struct type_site *site;
-	struct advice_finding *alternative;
-	const char *evidence;
-	enum advice_kind kind;
-	double percent;
+	const struct data_structure *structure;	/* whose stalls it would end; NULL for contention */
+	const struct type_site *site;	/* of the costliest of those stalls */
+	struct advice_finding *alternative;	/* the next remedy for the same cost */
+	const char *evidence;		/* one line, or NULL */
+	enum advice_kind kind;		/* of the change */
+	double percent;	/* the share of the whole profile that it can save at most */
+	/* A guess at what it does save, which chooses among the remedies for one cost. */
 	double expected;
-	u64 nr_samples;
-	const char *summary;
+	u64 nr_samples;			/* that @percent rests on */
+	const char *summary;		/* one line, without the type's name */
+	/* NULL; or why it is ranked only for a type that the user has named. */
 	const char *doubt;
-	struct advice_step *steps;
-	u32 nr_steps;
+	struct advice_step *steps;	/* the edits */
+	u32 nr_steps;			/* how many */
 };
 
-/**
- * struct type_advice - all that is said of the layout of one type
- * @type: the sampled type; for a base class or a nested struct, the busiest that holds it
- * @name: of the type that the advice is for
- * @nr_samples: in it
- * @findings: in the order in which they are to be applied
- * @nr_findings: how many
- * @notes: lines of figures, of what stays in place, and of warnings
- * @nr_notes: how many
- * @declaration: source code with all the moves and alignments, then any split; or ""
- * @redesign: the same as data
- * @withheld: why a change of layout that would gain is not advised, after "because"; or NULL
- * @is_nested: it has no samples but within other types
- */
+/* All that is said of the layout of one type. */
 struct type_advice {
+	/* The sampled type; for a base class or a nested struct, the busiest that holds it. */
 	const struct sampled_type *type;
-	const char *name;
-	u64 nr_samples;
+	const char *name;		/* of the type that the advice is for */
+	u64 nr_samples;			/* in it */
+	/* In the order in which they are to be applied. */
 	struct advice_finding findings[ADVICE_SPLIT + 1];
-	u32 nr_findings;
-	const char **notes;
-	u32 nr_notes;
+	u32 nr_findings;		/* how many */
+	const char **notes;	/* lines of figures, of what stays in place, and of warnings */
+	u32 nr_notes;			/* how many */
+	/* Source code with all the moves and alignments, then any split; or "". */
 	const char *declaration;
-	const struct redesign *redesign;
+	const struct redesign *redesign;	/* the same as data */
+	/* Why a change of layout that would gain is not advised, after "because"; or NULL. */
 	const char *withheld;
-	bool is_nested;
+	bool is_nested;			/* it has no samples but within other types */
 };
 
 struct advice_lines {
@@ -101,30 +77,19 @@ struct advice_lines {
 	size_t count;
 };
 
-/**
- * struct advice_report - the advice for a profile.  All its text is printable.
- * @named: given: the user has named the types, so nothing is left out
- * @pins: given: the argument of --type-pin, or NULL
- * @unpins: given: likewise, of --type-unpin
- * @findings: best first
- * @nr_findings: how many
- * @unremedied: the diagnosis of each costly data structure that has no finding
- * @withheld: the findings that are not given, each with the reason
- * @covered_percent: the share of the profile that the types have
- * @types: those with findings first, in the order of their best
- * @nr_types: how many
- */
+/* The advice for a profile.  All its text is printable.. */
 struct advice_report {
-	bool named;
-	const char *pins;
-	const char *unpins;
-	const struct advice_finding **findings;
-	size_t nr_findings;
+	bool named;	/* given: the user has named the types, so nothing is left out */
+	const char *pins;		/* given: the argument of --type-pin, or NULL */
+	const char *unpins;		/* given: likewise, of --type-unpin */
+	const struct advice_finding **findings;	/* best first */
+	size_t nr_findings;		/* how many */
+	/* The diagnosis of each costly data structure that has no finding. */
 	struct advice_lines unremedied;
-	struct advice_lines withheld;
-	double covered_percent;
-	struct type_advice **types;
-	size_t nr_types;
+	struct advice_lines withheld;	/* the findings that are not given, each with the reason */
+	double covered_percent;		/* the share of the profile that the types have */
+	struct type_advice **types;	/* those with findings first, in the order of their best */
+	size_t nr_types;		/* how many */
 };
 
 /*

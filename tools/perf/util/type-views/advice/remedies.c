@@ -1,17 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Each function here tests one stall for the evidence that a remedy needs, and words the change. */
-#include <inttypes.h>
-#include <linux/kernel.h>
-#include <stdlib.h>
-
-#include "util/dso.h"
-#include "util/symbol.h"
 #include "util/type-profile/callers/via.h"
 #include "util/type-views/common/allocating.h"
-#include "util/type-views/common/tally.h"
-#include "util/type-views/common/source-lines.h"
-#include "util/typeflow/elf/image.h"
-#include "advice.h"
+#include "subjects.h"
 
 /* In instructions: a call or an inner loop; a round that a CPU does not look past; a miss. */
 #define UNSEEN_WORK		50

@@ -4,11 +4,8 @@
  * most promising becomes a finding, and those that are for the same stall go under it.
  */
 #include <linux/bits.h>
-#include <linux/kernel.h>
-#include <linux/string.h>
 
-#include "util/dso.h"
-#include "advice.h"
+#include "subjects.h"
 
 /* A data structure with this share gets a line, with or without a remedy. */
 #define NOTABLE_PERCENT	10

@@ -1,7 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Finds the sampled types, and the structs within them, with the samples of each. */
-#include <string.h>
-
 #include "util/srcline.h"
 #include "subjects.h"
 

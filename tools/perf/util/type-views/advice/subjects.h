@@ -3,8 +3,8 @@
 #ifndef __PERF_TYPE_VIEWS_ADVICE_SUBJECTS_H
 #define __PERF_TYPE_VIEWS_ADVICE_SUBJECTS_H
 
-#include "util/type-views/common/tally.h"
 #include "util/typeflow/api/reliances.h"
+#include "findings.h"
 
 /* A finding on fewer samples, or on less of the profile, is noise. */
 #define ADVICE_LEAST_SAMPLES	10
@@ -72,5 +72,32 @@ const char *declaration_line(const struct tf_type *type, const struct tf_member 
 
 /* NULL unless @type is a subject that is weighed. */
 struct subject *subjects__find(const struct subjects *subjects, const struct tf_type *type);
+
+/*
+ * Gives @report the advice on the layout of each subject, in their order.
+ * Return: 0, -ENOMEM, or -EINTR or -EINVAL after a message.
+ */
+int subjects__advise_layouts(struct subjects *subjects, struct advice_report *report,
+			     const struct type_sharing *sharing);
+
+/* What one remedy makes of one stall. */
+struct change {
+	const struct stall *stall;	/* given */
+	const struct data_structure *structure;	/* given: whose it is */
+	struct tf_arena *arena;		/* given */
+	const struct tf_type *type;	/* whose declaration changes, if any does */
+	const char *text;	/* the change, in a sentence that names the line to change */
+	const char *source;		/* that line, or "" */
+	double gain;	/* roughly, the part of the stall that goes.  It only ranks the remedies. */
+};
+
+/* Return: whether a remedy of this @kind fits.  Those that move members get only a @gain here. */
+bool change__init(struct change *change, enum advice_kind kind);
+
+/* Why a prefetch does not suit @stall, which might be expected to; or NULL. */
+const char *stall__why_no_prefetch(const struct stall *stall, struct tf_arena *arena);
+
+/* Return: whether giving each thread its own copy would end the @contention. */
+bool change__init_per_thread(struct change *change, const struct sharing_finding *contention);
 
 #endif /* __PERF_TYPE_VIEWS_ADVICE_SUBJECTS_H */

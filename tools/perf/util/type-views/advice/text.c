@@ -1,7 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
 /* --type-advice: the ranked findings, and then the details of each type. */
-#include <inttypes.h>
-
 #include "findings.h"
 
 const char *advice_kind__name(enum advice_kind kind)

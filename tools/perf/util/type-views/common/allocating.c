@@ -1,9 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Takes the calls that samples fell under, and those that the code near the accesses shows. */
-#include <string.h>
-
 #include "util/type-profile/allocations/allocations.h"
-#include "util/typeflow/elf/image.h"
 #include "allocating.h"
 
 /* So many of the hottest sites that lie far apart are searched around. */

@@ -1,9 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Tells which events measure the same thing, and which of them the profile's shares are of. */
-#include <linux/string.h>
-
-#include "util/evlist.h"
-#include "util/evsel.h"
 #include "view.h"
 
 /* A generic event has its PMU in the upper half of its config. */

@@ -3,13 +3,6 @@
  * Matches the name that a user typed against the names of the sampled types, and
  * offers others if none matches.
  */
-#include <string.h>
-#include <linux/kernel.h>
-#include <linux/string.h>
-
-#include "util/debug.h"
-#include "util/type-profile/label.h"
-#include "util/type-profile/profile.h"
 #include "view.h"
 
 #define NR_OFFERS	5

@@ -1,9 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
 /* How a member is declared, and what arrays lie on the way to it. */
-#include <linux/kernel.h>
-#include <stdint.h>
-#include <string.h>
-
 #include "tally.h"
 
 const struct tf_type *member_aggregate(const struct tf_member *member)

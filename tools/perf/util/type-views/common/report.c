@@ -1,9 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Keeps what one view has worked out for the others, and puts a view's text on a page. */
 #include <linux/err.h>
-#include <linux/kernel.h>
-#include <stdlib.h>
-#include <string.h>
 
 #include "report.h"
 

@@ -5,17 +5,10 @@
  */
 #include <dwarf.h>
 #include <elfutils/libdw.h>
-#include <errno.h>
-#include <inttypes.h>
-#include <linux/ctype.h>
-#include <linux/kernel.h>
-#include <linux/string.h>
-#include <stdlib.h>
-#include <string.h>
+#include <linux/types.h>
 
 #include "util/dwarf-aux.h"
 #include "util/srcline.h"
-#include "util/symbol.h"
 #include "util/type-profile/callers/via.h"
 #include "source-lines.h"
 

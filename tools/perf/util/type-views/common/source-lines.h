@@ -21,24 +21,16 @@ struct source_frame {
 size_t source_lines__frames(struct typeflow *flow, u64 address,
 			    struct source_frame frames[MOST_SOURCE_FRAMES], struct tf_arena *arena);
 
-/**
- * struct source_line - the code of one line in the user's function
- * @place: as "file.c:12"; "" if that is not known
- * @helper: the line of an inlined helper that it comes down to, or ""
- * @text: both, as "file.c:12 (atomic64_64.h:61)"; without a @place, the function
- * @path: of the file of @place, or ""
- * @function: that holds @place, inlined or not
- * @site: its hottest site
- * @count: all its samples
- */
+/* The code of one line in the user's function. */
 struct source_line {
-	const char *place;
-	const char *helper;
+	const char *place;		/* as "file.c:12"; "" if that is not known */
+	const char *helper;	/* the line of an inlined helper that it comes down to, or "" */
+	/* Both, as "file.c:12 (atomic64_64.h:61)"; without a @place, the function. */
 	const char *text;
-	const char *path;
-	const char *function;
-	const struct type_site *site;
-	struct type_count count;
+	const char *path;		/* of the file of @place, or "" */
+	const char *function;		/* that holds @place, inlined or not */
+	const struct type_site *site;	/* its hottest site */
+	struct type_count count;	/* all its samples */
 };
 
 struct source_lines {

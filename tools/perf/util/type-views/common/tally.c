@@ -1,11 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Adds up the profile's samples, and groups its sites for the views. */
-#include <inttypes.h>
-#include <linux/kernel.h>
 #include <linux/perf_event.h>
 
-#include "util/dso.h"
-#include "util/evsel.h"
 #include "util/type-profile/callers/via.h"
 #include "tally.h"
 

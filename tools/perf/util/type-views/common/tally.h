@@ -6,26 +6,16 @@
 #include "util/type-profile/sample/details.h"
 #include "view.h"
 
-/**
- * struct access_tally - the samples of some accesses
- * @all: all of them
- * @loads: compares too
- * @stores: read-modify-writes too
- * @nr_sourced: samples that tell which level of memory served them
- * @nr_misses: those of them that missed the first level
- * @nr_hitm: samples whose line was taken from another CPU's cache
- * @nr_unsure: samples whose answer has doubts
- * @doubts: the same by cause
- */
+/* The samples of some accesses. */
 struct access_tally {
-	struct type_count all;
-	struct type_count loads;
-	struct type_count stores;
-	u64 nr_sourced;
-	u64 nr_misses;
-	u64 nr_hitm;
-	u64 nr_unsure;
-	u64 doubts[TF_NR_DOUBTS];
+	struct type_count all;		/* all of them */
+	struct type_count loads;	/* compares too */
+	struct type_count stores;	/* read-modify-writes too */
+	u64 nr_sourced;			/* samples that tell which level of memory served them */
+	u64 nr_misses;			/* those of them that missed the first level */
+	u64 nr_hitm;			/* samples whose line was taken from another CPU's cache */
+	u64 nr_unsure;			/* samples whose answer has doubts */
+	u64 doubts[TF_NR_DOUBTS];	/* the same by cause */
 };
 
 /* No group is empty. */

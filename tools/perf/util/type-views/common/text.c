@@ -1,10 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Text that lasts as long as a view's arena, and is safe to print whatever names went into it. */
-#include <linux/ctype.h>
-#include <linux/kernel.h>
 #include <stdarg.h>
-#include <stdio.h>
-#include <string.h>
 
 #include "view.h"
 

@@ -3,8 +3,7 @@
 #ifndef __PERF_TYPE_VIEWS_COMMON_TREE_H
 #define __PERF_TYPE_VIEWS_COMMON_TREE_H
 
-#include "util/typeflow/base/sort.h"
-#include "events.h"
+#include "util/type-profile/profile.h"
 
 /* Some sites, in no order. */
 struct site_span {
@@ -15,30 +14,20 @@ struct site_span {
 /* The members that lead to a site. */
 typedef const struct tf_path *(*site_path_t)(const struct type_site *site);
 
-/**
- * struct member_node - the type itself, or a member at some depth
- * @member: NULL at the root
- * @aggregate: the struct or union that it is, or is an array of; or NULL
- * @parent: NULL at the root
- * @children: in the order of their first bits; NULL until member_node__expand()
- * @sites: all that lie within it
- * @path_of: what put them there
- * @offset: from the root, in element 0 of every array
- * @nr_children: also before they are made
- * @depth: 0 at the root
- * @unfolded: for a view's use
- */
+/* The type itself, or a member at some depth. */
 struct member_node {
-	const struct tf_member *member;
+	const struct tf_member *member;	/* NULL at the root */
+	/* The struct or union that it is, or is an array of; or NULL. */
 	const struct tf_type *aggregate;
-	struct member_node *parent;
+	struct member_node *parent;	/* NULL at the root */
+	/* In the order of their first bits; NULL until member_node__expand(). */
 	struct member_node *children;
-	struct site_span sites;
-	site_path_t path_of;
-	u64 offset;
-	u32 nr_children;
-	u16 depth;
-	bool unfolded;
+	struct site_span sites;		/* all that lie within it */
+	site_path_t path_of;		/* what put them there */
+	u64 offset;			/* from the root, in element 0 of every array */
+	u32 nr_children;		/* also before they are made */
+	u16 depth;			/* 0 at the root */
+	bool unfolded;			/* for a view's use */
 };
 
 #define site_span__for_each(span, site) \
@@ -86,6 +75,41 @@ static inline bool member_is_named(const struct tf_member *member)
 static inline u64 member_first_bit(const struct tf_member *member)
 {
 	return member->offset * 8 + member->bit_offset;
+}
+
+struct evlist;
+
+/* The first of the events that measure what @evsel does.  It stands for them all. */
+struct evsel *evsel__measure(struct evsel *evsel);
+
+/* Its name; with "#2" and so on after it, if earlier events have that too. */
+const char *evsel__unique_name(struct evsel *evsel, struct tf_arena *arena);
+
+/* The samples of all the events of a measure, and their names with " + " between them. */
+struct type_count measure__total(struct evsel *evsel);
+const char *measure__name(struct evsel *evsel, struct tf_arena *arena);
+
+/* The part of that total that @period is, in percent. */
+double evsel__percent(struct evsel *evsel, u64 period);
+
+bool evsel__measures_time(struct evsel *evsel);
+
+/* The measure that "the profile" means: time if it was sampled, else the most sampled. */
+struct evsel *evlist__main_measure(struct evlist *evlist);
+
+bool type_site__is_main(const struct type_site *site);
+
+/* The part of the profile that some @period of @site is; 0 if it measures something else. */
+double type_site__percent(const struct type_site *site, u64 period);
+
+bool evlist__has_arm_spe(struct evlist *evlist);
+
+/* Whether its samples are made of the same hardware records as the main measure's. */
+bool evsel__is_redundant(struct evsel *evsel);
+
+static inline double percent_of(u64 part, u64 whole)
+{
+	return whole ? 100.0 * part / whole : 0;
 }
 
 #endif /* __PERF_TYPE_VIEWS_COMMON_TREE_H */

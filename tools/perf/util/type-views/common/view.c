@@ -1,11 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Chooses and ranks the types that the views show, and holds the rows of a page. */
-#include <linux/kernel.h>
-#include <string.h>
-
-#include "util/evlist.h"
-#include "util/evsel.h"
-#include "util/session.h"
 #include "view.h"
 
 /* @largest is of any measure; it ranks what the main one has not sampled. */

@@ -3,11 +3,9 @@
 #ifndef __PERF_TYPE_VIEWS_COMMON_VIEW_H
 #define __PERF_TYPE_VIEWS_COMMON_VIEW_H
 
-#include <stdio.h>
 #include <subcmd/parse-options.h>
 
 #include "util/type-profile/label.h"
-#include "util/typeflow/api/typeflow.h"
 #include "tree.h"
 
 struct hist_browser_timer;
@@ -19,42 +17,25 @@ struct type_ranking {
 	size_t nr_types;
 };
 
-/**
- * struct type_report - the types that are to be shown
- * @profile: that they are of
- * @name: the argument of --data-type, or NULL
- * @min_percent: the share of some event that a type must have
- * @ranking: the types that these two have chosen
- * @results: private: see type_report__result()
- * @arena: for all that lasts as long as the report
- */
+/* The types that are to be shown. */
 struct type_report {
-	struct type_profile *profile;
-	const char *name;
-	float min_percent;
-	struct type_ranking ranking;
-	struct tf_table results;
-	struct tf_arena arena;
+	struct type_profile *profile;	/* that they are of */
+	const char *name;		/* the argument of --data-type, or NULL */
+	float min_percent;		/* the share of some event that a type must have */
+	struct type_ranking ranking;	/* the types that these two have chosen */
+	struct tf_table results;	/* private: see type_report__result() */
+	struct tf_arena arena;		/* for all that lasts as long as the report */
 };
 
-/**
- * struct type_request - what the options of the views ask for
- * @session: given: the recording
- * @may_browse: given: any view may yet be brought up, as by a key of the TUI
- * @prints: some view takes the place of the command's own output
- * @needs_stdio: and it cannot do so in the TUI
- * @writes: some view goes to a file
- * @takes_stdout: and that file is standard output
- * @first_key: of the page on which the TUI opens a type, or 0
- */
+/* What the options of the views ask for. */
 struct type_request {
-	struct perf_session *session;
-	bool may_browse;
-	bool prints;
-	bool needs_stdio;
-	bool writes;
-	bool takes_stdout;
-	int first_key;
+	struct perf_session *session;	/* given: the recording */
+	bool may_browse;	/* given: any view may yet be brought up, as by a key of the TUI */
+	bool prints;			/* some view takes the place of the command's own output */
+	bool needs_stdio;		/* and it cannot do so in the TUI */
+	bool writes;			/* some view goes to a file */
+	bool takes_stdout;		/* and that file is standard output */
+	int first_key;			/* of the page on which the TUI opens a type, or 0 */
 };
 
 /*
@@ -71,18 +52,16 @@ struct type_view_key {
 	bool stays;
 };
 
-/**
- * struct type_view - a row of the table of views; any of these may be NULL
- * @options: for both perf report and perf annotate
- * @setup: before the first sample, it adds to the request and says what the profile must keep
- * @show: after the last, it prints or writes what was asked for.  Both return as an update does.
- * @keys: up to one that is 0
- */
+/* A row of the table of views; any of these may be NULL. */
 struct type_view {
-	const struct option *options;
+	const struct option *options;	/* for both perf report and perf annotate */
+	/* Before the first sample, it adds to the request and says what the profile must keep. */
 	int (*setup)(struct type_request *request);
+	/*
+	 * After the last, it prints or writes what was asked for.  Both return as an update does.
+	 */
 	int (*show)(struct type_report *report);
-	const struct type_view_key *keys;
+	const struct type_view_key *keys;	/* up to one that is 0 */
 };
 
 /* It ends in NULL. */
@@ -95,40 +74,24 @@ struct type_page_row {
 	void *data;
 };
 
-/**
- * struct type_page - one screen of the TUI
- * @type: given: what it is about, if any
- * @dso: given: whose samples to count, or NULL for all
- * @evsel: given: the event that the user has chosen
- * @hbt: given: for other browsers
- * @width: given: of the screen
- * @title: its first line
- * @heading: its second, or NULL
- * @help: lines on its own keys, or NULL
- * @rows: the rest
- * @nr_rows: how many
- * @cursor: the current one
- * @state: the page's own; it starts as the data of the row that has opened it
- * @opens: an update sets it to have the current row opened as a further page
- * @arena: for all that lasts as long as the page
- * @texts: for what lasts until type_page__clear()
- */
+/* One screen of the TUI. */
 struct type_page {
-	struct sampled_type *type;
-	const struct sampled_dso *dso;
-	struct evsel *evsel;
-	struct hist_browser_timer *hbt;
-	int width;
-	const char *title;
-	const char *heading;
-	const char *help;
-	struct type_page_row *rows;
-	size_t nr_rows;
-	size_t cursor;
-	void *state;
+	struct sampled_type *type;	/* given: what it is about, if any */
+	const struct sampled_dso *dso;	/* given: whose samples to count, or NULL for all */
+	struct evsel *evsel;		/* given: the event that the user has chosen */
+	struct hist_browser_timer *hbt;	/* given: for other browsers */
+	int width;			/* given: of the screen */
+	const char *title;		/* its first line */
+	const char *heading;		/* its second, or NULL */
+	const char *help;		/* lines on its own keys, or NULL */
+	struct type_page_row *rows;	/* the rest */
+	size_t nr_rows;			/* how many */
+	size_t cursor;			/* the current one */
+	void *state;	/* the page's own; it starts as the data of the row that has opened it */
+	/* An update sets it to have the current row opened as a further page. */
 	type_page_update_t opens;
-	struct tf_arena arena;
-	struct tf_arena texts;
+	struct tf_arena arena;		/* for all that lasts as long as the page */
+	struct tf_arena texts;		/* for what lasts until type_page__clear() */
 };
 
 void type_page__clear(struct type_page *page);

@@ -4,14 +4,10 @@
  * neighbours is waiting.  A hit in the cache can look like that too, if all else depends
  * on it; so the data must not fit the cache.  Latencies and data sources tell directly.
  */
-#include <linux/kernel.h>
 #include <linux/perf_event.h>
-#include <string.h>
 
-#include "util/evsel.h"
 #include "util/type-profile/callers/via.h"
 #include "util/type-views/common/source-lines.h"
-#include "util/type-views/common/tally.h"
 #include "diagnosis.h"
 
 #define LEAST_SAMPLES		10

@@ -3,8 +3,6 @@
 #ifndef __PERF_TYPE_VIEWS_DIAGNOSIS_DIAGNOSIS_H
 #define __PERF_TYPE_VIEWS_DIAGNOSIS_DIAGNOSIS_H
 
-#include <stdlib.h>
-
 #include "util/type-profile/addresses/footprint.h"
 #include "util/type-profile/addresses/pattern.h"
 #include "util/type-views/common/view.h"
@@ -33,46 +31,29 @@ static inline bool type_pattern__scans(const struct type_pattern *pattern, u64 s
 	       !(pattern->own.stride % (s64)size);
 }
 
-/**
- * struct working_set - an estimate, for one process
- * @bytes: of the pages; 0 if too few samples have an address
- * @line_bytes: of the cache lines; 0 if too few of those were sampled twice
- * @nr_addresses: that it rests on
- * @own_cache_bytes: the size of the cache that a CPU has for itself
- * @exceeded_bytes: the size of the largest cache that it exceeds, or 0
- * @exceeded_level: of that cache
- * @is_thinned: not all samples have given their addresses
- * @at_least: too few pages were sampled twice for more than a lower bound
- */
+/* An estimate, for one process. */
 struct working_set {
-	u64 bytes;
-	u64 line_bytes;
-	u64 nr_addresses;
-	u64 own_cache_bytes;
-	u64 exceeded_bytes;
-	u8 exceeded_level;
-	bool is_thinned;
-	bool at_least;
+	u64 bytes;		/* of the pages; 0 if too few samples have an address */
+	u64 line_bytes;		/* of the cache lines; 0 if too few of those were sampled twice */
+	u64 nr_addresses;	/* that it rests on */
+	u64 own_cache_bytes;	/* the size of the cache that a CPU has for itself */
+	u64 exceeded_bytes;	/* the size of the largest cache that it exceeds, or 0 */
+	u8 exceeded_level;	/* of that cache */
+	bool is_thinned;	/* not all samples have given their addresses */
+	bool at_least;		/* too few pages were sampled twice for more than a lower bound */
 };
 
 #define TYPE_START_PLACES 32
 
-/**
- * struct population - the instances of a type that samples were seen in
- * @nr_instances: how many
- * @nr_lines: the cache lines in which they had samples
- * @hottest_percent: the part of the samples with an address that one instance has
- * @start_percent: the part of them whose instance starts at @start
- * @starts: samples by where in a line their instance starts, in even steps
- * @start: where in a cache line most instances start
- */
+/* The instances of a type that samples were seen in. */
 struct population {
-	u64 nr_instances;
-	u64 nr_lines;
-	double hottest_percent;
-	double start_percent;
+	u64 nr_instances;		/* how many */
+	u64 nr_lines;			/* the cache lines in which they had samples */
+	double hottest_percent;	/* the part of the samples with an address that one instance has */
+	double start_percent;		/* the part of them whose instance starts at @start */
+	/* Samples by where in a line their instance starts, in even steps. */
 	u64 starts[TYPE_START_PLACES];
-	u32 start;
+	u32 start;			/* where in a cache line most instances start */
 };
 
 struct population sampled_type__population(const struct sampled_type *type, struct tf_arena *arena);
@@ -93,20 +74,14 @@ const char *working_set__size(const struct working_set *set, struct tf_arena *ar
 /* "190 MiB of pages, 10% of their lines in use, beyond L2 (1.0 MiB)". */
 const char *working_set__text(const struct working_set *set, struct tf_arena *arena);
 
-/**
- * struct stall - an instruction that waits for memory, as it does under one pattern of callers
- * @site: of the instruction
- * @pattern: one of that site's
- * @operation: what the instruction does
- * @working_set: of the instruction; if its samples have no addresses, that of the diagnosis
- * @percent: the part of the profile that is this waiting
- */
+/* An instruction that waits for memory, as it does under one pattern of callers. */
 struct stall {
-	const struct type_site *site;
-	const struct type_pattern *pattern;
-	const struct tf_operation *operation;
+	const struct type_site *site;	/* of the instruction */
+	const struct type_pattern *pattern;	/* one of that site's */
+	const struct tf_operation *operation;	/* what the instruction does */
+	/* Of the instruction; if its samples have no addresses, that of the diagnosis. */
 	struct working_set working_set;
-	double percent;
+	double percent;			/* the part of the profile that is this waiting */
 };
 
 enum stall_verdict {
@@ -116,30 +91,19 @@ enum stall_verdict {
 	STALL_WAITS,
 };
 
-/**
- * struct diagnosis - of some sites: those of a type, say, or of an owner
- * @sites: those of them that are of one measure, the main one if possible
- * @count: their samples
- * @percent: their part of that measure
- * @waiting_percent: the part of that measure in @stalls
- * @pattern: the one that has most samples, or NULL
- * @pattern_part: of @count, from 0 to 1, that is of its kind
- * @working_set: of all @sites
- * @stalls: the costliest first
- * @nr_stalls: how many
- * @verdict: on most of @count
- */
+/* Of some sites: those of a type, say, or of an owner. */
 struct diagnosis {
+	/* Those of them that are of one measure, the main one if possible. */
 	struct site_span sites;
-	struct type_count count;
-	double percent;
-	double waiting_percent;
-	const struct type_pattern *pattern;
-	double pattern_part;
-	struct working_set working_set;
-	struct stall *stalls;
-	size_t nr_stalls;
-	enum stall_verdict verdict;
+	struct type_count count;	/* their samples */
+	double percent;			/* their part of that measure */
+	double waiting_percent;		/* the part of that measure in @stalls */
+	const struct type_pattern *pattern;	/* the one that has most samples, or NULL */
+	double pattern_part;		/* of @count, from 0 to 1, that is of its kind */
+	struct working_set working_set;	/* of all @sites */
+	struct stall *stalls;		/* the costliest first */
+	size_t nr_stalls;		/* how many */
+	enum stall_verdict verdict;	/* on most of @count */
 };
 
 /* Has the profile keep what a diagnosis needs.  Call it before any sample. */

@@ -3,16 +3,10 @@
  * Samples see few of a large structure's pages.  But if the accesses spread evenly over
  * N pages, one pair of samples in N falls on the same page; so count the pairs that do.
  */
-#include <inttypes.h>
 #include <linux/bitops.h>
-#include <linux/kernel.h>
 #include <math.h>
-#include <stdlib.h>
-#include <string.h>
 
 #include "util/env.h"
-#include "util/evsel.h"
-#include "util/session.h"
 #include "diagnosis.h"
 
 #define WORKING_SET_PAGE_SHIFT	12

@@ -17,20 +17,13 @@ int type_report__write_pprof(FILE *out, void *report);
 /* Keeps what pprof shows. */
 extern const struct type_analysis type_stacks;
 
-/**
- * struct json_writer - where the text goes, and how far it has come
- * @out: the stream; its errors are the caller's to check
- * @profile: that it tells of
- * @arena: for what is about to be written
- * @in_html: the text stands in a script element, which a "<" could end
- * @needs_comma: a value has been written in this object or array
- */
+/* Where the text goes, and how far it has come. */
 struct json_writer {
-	FILE *out;
-	struct type_profile *profile;
-	struct tf_arena arena;
-	bool in_html;
-	bool needs_comma;
+	FILE *out;			/* the stream; its errors are the caller's to check */
+	struct type_profile *profile;	/* that it tells of */
+	struct tf_arena arena;		/* for what is about to be written */
+	bool in_html;	/* the text stands in a script element, which a "<" could end */
+	bool needs_comma;		/* a value has been written in this object or array */
 };
 
 /* @key is NULL inside an array, and at the top.  @bracket is one of "{[" or "}]". */

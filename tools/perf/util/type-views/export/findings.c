@@ -1,9 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Contention and the advice as JSON. */
-#include <inttypes.h>
-
 #include "util/type-profile/callers/via.h"
-#include "util/type-profile/label.h"
 #include "util/type-views/advice/findings.h"
 #include "export.h"
 

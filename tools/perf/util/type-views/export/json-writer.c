@@ -1,8 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The commas and the escapes of JSON.  Each object starts a line, so that diff and grep work. */
-#include <inttypes.h>
-#include <string.h>
-
 #include "export.h"
 
 static void begin_value(struct json_writer *json, const char *key, bool own_line)

@@ -1,11 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* --data-type-json, in the format that the manual describes key by key.  The page has it too. */
-#include "util/dso.h"
-#include "util/evlist.h"
-#include "util/evsel.h"
-#include "util/session.h"
 #include "util/type-profile/allocations/allocations.h"
-#include "util/type-views/common/view.h"
 #include "export.h"
 
 #define FORMAT_VERSION	1

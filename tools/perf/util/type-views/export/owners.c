@@ -1,9 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Owners in the JSON: those of one type, and for the whole profile what lies behind each. */
-#include "util/evsel.h"
 #include "util/type-profile/callers/via.h"
-#include "util/type-profile/label.h"
-#include "util/type-views/common/view.h"
 #include "export.h"
 
 static int by_owner_and_event(const struct type_site *a, const struct type_site *b)

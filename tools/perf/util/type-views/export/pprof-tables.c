@@ -5,9 +5,6 @@
  */
 #include <zlib.h>
 
-#include "util/dso.h"
-#include "util/map.h"
-#include "util/symbol.h"
 #include "util/typeflow/elf/debugfile.h"
 #include "pprof.h"
 

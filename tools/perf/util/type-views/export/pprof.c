@@ -4,18 +4,11 @@
  * code to the type and the member.  Their names hold no offset, and the sample
  * types follow from the events alone, so that the files of a fleet can be merged.
  */
-#include <errno.h>
-#include <linux/string.h>
 #include <linux/time64.h>
 #include <unistd.h>
 #include <zlib.h>
 
-#include "util/evlist.h"
-#include "util/evsel.h"
-#include "util/map.h"
-#include "util/session.h"
 #include "util/type-profile/callers/via.h"
-#include "util/type-profile/label.h"
 #include "pprof.h"
 
 enum { VALUE_TYPE_TYPE = 1, VALUE_TYPE_UNIT };

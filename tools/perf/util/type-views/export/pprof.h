@@ -3,8 +3,6 @@
 #ifndef __PERF_TYPE_VIEWS_EXPORT_PPROF_H
 #define __PERF_TYPE_VIEWS_EXPORT_PPROF_H
 
-#include <linux/kernel.h>
-
 #include "util/strbuf.h"
 #include "export.h"
 

@@ -1,20 +1,13 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Tells where, when and of what a recording was made. */
-#include <linux/kernel.h>
-#include <string.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
 
 #include "util/build-id.h"
 #include "util/data.h"
-#include "util/dso.h"
 #include "util/env.h"
-#include "util/evlist.h"
-#include "util/evsel.h"
 #include "util/machine.h"
-#include "util/map.h"
 #include "util/maps.h"
-#include "util/session.h"
 #include "util/thread.h"
 #include "util/vdso.h"
 #include "export.h"

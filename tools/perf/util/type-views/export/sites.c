@@ -1,11 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* What the JSON says of any set of sites: their sums, their instructions and their diagnosis. */
-#include <inttypes.h>
-#include <linux/kernel.h>
-
-#include "util/symbol.h"
 #include "util/type-profile/callers/via.h"
-#include "util/type-profile/label.h"
 #include "export.h"
 
 #define LINES_LISTED 10

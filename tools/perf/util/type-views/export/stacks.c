@@ -2,10 +2,7 @@
 /* Counts a site's samples by call chain.  Memory grows with the distinct chains. */
 #include <linux/perf_event.h>
 
-#include "util/addr_location.h"
-#include "util/map.h"
 #include "util/thread.h"
-#include "util/type-profile/addresses/pattern.h"
 #include "util/type-profile/allocations/allocations.h"
 #include "util/type-profile/callers/steps.h"
 #include "util/type-profile/callers/via.h"

@@ -1,19 +1,14 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The options of the exports: checks their files before the samples are read, and writes them. */
-#include <errno.h>
 #include <fcntl.h>
 #include <linux/err.h>
-#include <linux/kernel.h>
-#include <linux/string.h>
 #include <unistd.h>
 
 #include "ui/ui.h"
-#include "util/debug.h"
 #include "util/type-views/advice/findings.h"
 #include "util/type-views/common/output-file.h"
 #include "util/type-views/patch/patch.h"
 #include "util/util.h"
-#include "util/type-views/sharing/contention.h"
 #include "util/type-profile/allocations/allocations.h"
 #include "export.h"
 

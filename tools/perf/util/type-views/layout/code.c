@@ -1,13 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Leads from a member of a layout to the instructions that access it, and on to their code. */
-#include <inttypes.h>
-
 #include "ui/keysyms.h"
 #include "util/annotate.h"
-#include "util/evlist.h"
 #include "util/hist.h"
-#include "util/symbol.h"
-#include "util/type-profile/callers/via.h"
 #include "layout.h"
 
 static int by_instruction(const struct type_site *a, const struct type_site *b)

@@ -4,10 +4,6 @@
  * cache-line boundaries.  Only members with samples in them, and anonymous
  * ones, are opened, so the rows grow with the profile and not with the type.
  */
-#include <inttypes.h>
-#include <linux/kernel.h>
-
-#include "util/type-profile/callers/via.h"
 #include "layout.h"
 
 #define SHORTEST_COLD_RUN	5

@@ -3,24 +3,16 @@
 #ifndef __PERF_TYPE_VIEWS_LAYOUT_LAYOUT_H
 #define __PERF_TYPE_VIEWS_LAYOUT_LAYOUT_H
 
-#include "util/type-views/common/tally.h"
 #include "util/type-views/common/allocating.h"
 #include "util/type-views/diagnosis/diagnosis.h"
 
-/**
- * struct layout_row - the data of a row
- * @node: the member, or the type itself; else NULL
- * @behind: for a note, the sites that it is about
- * @first_bit: from the start of the type; arrays are folded onto their element 0
- * @bits: how many it covers
- * @is_cold: it stands for a run of members without samples
- */
+/* The data of a row. */
 struct layout_row {
-	const struct member_node *node;
-	struct site_span behind;
-	u64 first_bit;
-	u64 bits;
-	bool is_cold;
+	const struct member_node *node;	/* the member, or the type itself; else NULL */
+	struct site_span behind;	/* for a note, the sites that it is about */
+	u64 first_bit;	/* from the start of the type; arrays are folded onto their element 0 */
+	u64 bits;			/* how many it covers */
+	bool is_cold;			/* it stands for a run of members without samples */
 };
 
 /* The samples of one @measure on a type: either those on stack instances, or the rest. */

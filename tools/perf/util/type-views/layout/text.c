@@ -1,8 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The text form of a layout: columns of samples, and beside them the declaration. */
-#include <inttypes.h>
-#include <linux/kernel.h>
-
 #include "layout.h"
 
 #define INDENT		4

@@ -2,8 +2,6 @@
 /* --type-layout, on standard output and as a page of the TUI. */
 #include "ui/keysyms.h"
 #include "ui/ui.h"
-#include "util/debug.h"
-#include "util/evsel.h"
 #include "layout.h"
 
 /* A type has a table for each measure, and another for instances on the stack. */

@@ -1,15 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The member listing of perf annotate --data-type, as text and as a page of the TUI. */
-#include <inttypes.h>
-#include <string.h>
-#include <linux/kernel.h>
-
 #include "util/color.h"
-#include "util/dso.h"
-#include "util/evsel.h"
 #include "util/hist.h"
 #include "util/symbol_conf.h"
-#include "util/type-profile/label.h"
 #include "listing.h"
 
 #define INDENT		4

@@ -6,14 +6,9 @@
  * the diff; and among that errors after "!", remarks after "=", and after "?" the index of
  * a type and a name, to learn whether that is a typedef of it.
  */
-#include <errno.h>
-#include <limits.h>
 #include <signal.h>
-#include <stdlib.h>
 #include <subcmd/run-command.h>
 
-#include "util/debug.h"
-#include "util/dso.h"
 #include "util/type-views/advice/layout/redesign.h"
 #include "util/type-views/common/report.h"
 #include "patch.h"

@@ -1,7 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Collects the threads or the CPUs that used something, and names them. */
-#include <string.h>
-
 #include "util/type-views/common/view.h"
 #include "model.h"
 

@@ -1,8 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Decides which pairs of words are findings, how sure each is, and what it costs. */
-#include <linux/kernel.h>
-#include <string.h>
-
 #include "util/type-views/common/tally.h"
 #include "model.h"
 

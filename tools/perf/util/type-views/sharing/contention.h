@@ -27,50 +27,32 @@ enum sharing_verdict {
 	SHARING_FOUND,
 };
 
-/**
- * struct sharing_side - one of the two members of a finding
- * @site: any that accesses it, for its type and its path
- * @store: the busiest site that writes it, or NULL.  That store may have no samples.
- * @load: likewise, that only reads it
- * @name: "rx", "shared.rx" for a global, or "slots[]"
- * @writers: who was seen to write it while the line was in use elsewhere
- * @readers: likewise, to read it
- * @nr_samples: in the lines that several use
- */
+/* One of the two members of a finding. */
 struct sharing_side {
-	const struct type_site *site;
+	const struct type_site *site;	/* any that accesses it, for its type and its path */
+	/* The busiest site that writes it, or NULL.  That store may have no samples. */
 	const struct type_site *store;
-	const struct type_site *load;
-	const char *name;
+	const struct type_site *load;	/* likewise, that only reads it */
+	const char *name;		/* "rx", "shared.rx" for a global, or "slots[]" */
+	/* Who was seen to write it while the line was in use elsewhere. */
 	struct accessor_set writers;
-	struct accessor_set readers;
-	u64 nr_samples;
+	struct accessor_set readers;	/* likewise, to read it */
+	u64 nr_samples;			/* in the lines that several use */
 };
 
-/**
- * struct sharing_finding - two members that contend, pooled over all instances
- * @sides: for one member, the second has only its @site and its @name
- * @doubt: unless @certain, what is missing and what to record
- * @nr_lines: in how many lines the two were seen together
- * @percent: the part of the profile that would stop waiting
- * @nr_hitm: samples whose line came from another CPU's cache
- * @is_false: the members do not overlap
- * @in_one_object: they are not in neighbouring objects or array elements
- * @located: addresses show that the line is the same
- * @certain: and times show that different CPUs used it at once
- * @negligible: it rests on a negligible part of the profile
- */
+/* Two members that contend, pooled over all instances. */
 struct sharing_finding {
+	/* For one member, the second has only its @site and its @name. */
 	struct sharing_side sides[2];
-	const char *doubt;
-	u64 nr_lines;
-	double percent;
-	u64 nr_hitm;
-	bool is_false;
-	bool in_one_object;
-	bool located;
-	bool certain;
-	bool negligible;
+	const char *doubt;		/* unless @certain, what is missing and what to record */
+	u64 nr_lines;			/* in how many lines the two were seen together */
+	double percent;			/* the part of the profile that would stop waiting */
+	u64 nr_hitm;			/* samples whose line came from another CPU's cache */
+	bool is_false;			/* the members do not overlap */
+	bool in_one_object;		/* they are not in neighbouring objects or array elements */
+	bool located;			/* addresses show that the line is the same */
+	bool certain;			/* and times show that different CPUs used it at once */
+	bool negligible;		/* it rests on a negligible part of the profile */
 };
 
 /* Of the whole profile, as one line can hold several types.  The certain and costly come first. */

@@ -1,19 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Keeps the samples for later: whether two belong together shows only once all types are known. */
-#include <linux/kernel.h>
 #include <linux/zalloc.h>
-#include <stdlib.h>
 #include <sys/mman.h>
 
-#include "util/addr_location.h"
-#include "util/dso.h"
-#include "util/evlist.h"
-#include "util/evsel.h"
 #include "util/machine.h"
-#include "util/map.h"
 #include "util/maps.h"
-#include "util/sample.h"
-#include "util/session.h"
 #include "util/symbol_conf.h"
 #include "util/thread.h"
 #include "util/type-profile/addresses/address.h"

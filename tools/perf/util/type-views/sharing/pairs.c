@@ -5,11 +5,8 @@
  * This is done twice, for the lines of memory and for the lines of each type.
  */
 #include <linux/bitops.h>
-#include <linux/kernel.h>
 #include <linux/time64.h>
-#include <stdlib.h>
 
-#include "util/type-views/common/events.h"
 #include "util/type-views/common/tally.h"
 #include "model.h"
 

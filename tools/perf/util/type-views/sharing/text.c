@@ -1,9 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Puts a finding into words. */
-#include <inttypes.h>
-#include <linux/kernel.h>
-
-#include "util/symbol.h"
 #include "util/type-views/common/source-lines.h"
 #include "model.h"
 

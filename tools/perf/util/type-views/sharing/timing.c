@@ -11,7 +11,6 @@
  * between them look like contention.  So the comparison is made for ever smaller gaps.
  * Lags of whole periods make it fair for two timers that tick a fixed time apart.
  */
-#include <linux/kernel.h>
 #include <math.h>
 
 #include "model.h"

@@ -1,11 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* No finding does not mean no sharing.  This tells whether the recording would have shown it. */
-#include <inttypes.h>
-#include <linux/kernel.h>
-
-#include "util/dso.h"
 #include "util/thread.h"
-#include "util/type-views/common/events.h"
 #include "util/type-views/common/view.h"
 #include "model.h"
 

@@ -1,8 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
 /* --type-sharing: the verdict, the findings, and for named types who uses each member. */
-#include <inttypes.h>
-
-#include "util/debug.h"
 #include "util/type-views/common/report.h"
 #include "util/type-views/common/tally.h"
 #include "model.h"

@@ -1,8 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Sorts the sites by the data that they access, and finds whose that data can be. */
-#include <linux/kernel.h>
-
-#include "util/type-views/common/events.h"
 #include "util/type-views/common/tally.h"
 #include "util/typeflow/api/callers.h"
 #include "model.h"

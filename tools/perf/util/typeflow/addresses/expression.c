@@ -4,8 +4,6 @@
  * them.  Then another register may still hold the same value.  In any doubt there
  * is no expression: no address is better than a wrong one.
  */
-#include <linux/kernel.h>
-
 #include "typeflow/api/addresses.h"
 #include "typeflow/callers/digest.h"
 #include "typeflow/elf/image.h"

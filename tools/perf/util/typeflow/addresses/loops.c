@@ -3,8 +3,6 @@
  * Every path to an instruction passes its dominators.  So the least work between one of
  * those and the instruction is the difference of their least distances from the entry.
  */
-#include <linux/kernel.h>
-
 #include "loops.h"
 
 static const struct tf_work unreached = { UINT32_MAX, UINT16_MAX, UINT16_MAX };

@@ -5,7 +5,6 @@
  * indirect, and a hash makes anything random.  The innermost loop decides.  Outside of any
  * loop the address follows from arguments, and the callers tell.
  */
-#include <linux/kernel.h>
 #include <linux/log2.h>
 
 #include "typeflow/callers/route.h"

@@ -4,8 +4,6 @@
  * not move.  Registers that hold the bound and the counter's first value give its rounds;
  * with the counter itself instead, they give those that are left.
  */
-#include <linux/kernel.h>
-
 #include "typeflow/types/value.h"
 #include "loops.h"
 

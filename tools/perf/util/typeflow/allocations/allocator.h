@@ -6,22 +6,14 @@
 #include "typeflow/api/allocations.h"
 #include "typeflow/callers/digest.h"
 
-/**
- * struct tf_conduct - what a function does with blocks of memory
- * @returned: for each call of its digest, whether it returns that one's result
- * @used: likewise, whether it may take that for a block of some type
- * @frees: a bit for each argument that it treats as a block that is given back
- * @carves: it returns what it takes off a free list, or cuts off a larger block
- * @echoes: it returns its first argument, as memset() does
- * @has_effect: it changes memory outside its frame, or calls something
- */
+/* What a function does with blocks of memory. */
 struct tf_conduct {
-	bool *returned;
-	bool *used;
-	u16 frees;
-	bool carves;
-	bool echoes;
-	bool has_effect;
+	bool *returned;	/* for each call of its digest, whether it returns that one's result */
+	bool *used;		/* likewise, whether it may take that for a block of some type */
+	u16 frees;	/* a bit for each argument that it treats as a block that is given back */
+	bool carves;	/* it returns what it takes off a free list, or cuts off a larger block */
+	bool echoes;		/* it returns its first argument, as memset() does */
+	bool has_effect;	/* it changes memory outside its frame, or calls something */
 };
 
 /* This needs no debug info.  Nothing is set for a function that cannot be analysed. */
@@ -30,22 +22,15 @@ const struct tf_conduct *tf_digest__conduct(const struct tf_digest *digest);
 /* How well an argument of a call agrees with the size of the type. */
 enum tf_size_fit { TF_SIZE_NONE, TF_SIZE_LARGER, TF_SIZE_MULTIPLE, TF_SIZE_EXACT };
 
-/**
- * struct tf_call_result - a pointer that a call gives
- * @allocation: should it be one
- * @declared: the type that the callee says it points to; NULL for void and for bytes
- * @size_fit: an enum tf_size_fit
- * @initialised: the caller writes to several members before it reads any
- * @is_number: the callee declares it to be no pointer
- * @echoed: it looks like the first argument over again
- */
+/* A pointer that a call gives. */
 struct tf_call_result {
-	struct tf_allocation allocation;
+	struct tf_allocation allocation;	/* should it be one */
+	/* The type that the callee says it points to; NULL for void and for bytes. */
 	const struct tf_type *declared;
-	u8 size_fit;
-	bool initialised;
-	bool is_number;
-	bool echoed;
+	u8 size_fit;			/* an enum tf_size_fit */
+	bool initialised;	/* the caller writes to several members before it reads any */
+	bool is_number;			/* the callee declares it to be no pointer */
+	bool echoed;			/* it looks like the first argument over again */
 };
 
 /* Sorted by their calls. */

@@ -4,10 +4,8 @@
  * as the block is handed up, or was handed down, without a type.  A pool's own chunks are
  * allocations too, so the outermost one counts, unless an inner one is sure.
  */
-#include "typeflow/callers/passed.h"
 #include "typeflow/callers/route.h"
 #include "typeflow/elf/image.h"
-#include "typeflow/types/nesting.h"
 #include "allocator.h"
 
 /* A struct that has a large array, or that ends in bytes, may be a chunk of some pool. */

@@ -4,7 +4,6 @@
  * somewhere, and replaces that with the address of the next.  One that takes a block back
  * reads a header before it, or links it into a list.
  */
-#include <linux/kernel.h>
 #include <linux/log2.h>
 
 #include "allocator.h"

@@ -4,14 +4,9 @@
  * done with it there.  So does that of a look-up in a generic container.  But only an
  * allocator is told the type's size, and only new memory is written before it is read.
  */
-#include <linux/kernel.h>
-
-#include "typeflow/callers/passed.h"
 #include "typeflow/callers/route.h"
 #include "typeflow/elf/image.h"
 #include "typeflow/ir/abi.h"
-#include "typeflow/solve/calls.h"
-#include "typeflow/solve/choose.h"
 #include "typeflow/solve/gather.h"
 #include "allocator.h"
 

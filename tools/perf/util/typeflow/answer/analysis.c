@@ -1,13 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Takes one function through the engine's stages, to one answer for each instruction. */
-#include <errno.h>
-#include <linux/kernel.h>
-
-#include "typeflow/arch/arch.h"
-#include "typeflow/base/arena.h"
 #include "typeflow/elf/image.h"
-#include "typeflow/solve/choose.h"
-#include "typeflow/types/path.h"
 #include "analysis.h"
 
 static bool is_canary_address(const struct tf_solver *solver, struct tf_term address)

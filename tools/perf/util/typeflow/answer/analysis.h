@@ -3,41 +3,28 @@
 #ifndef __PERF_TYPEFLOW_ANSWER_ANALYSIS_H
 #define __PERF_TYPEFLOW_ANSWER_ANALYSIS_H
 
-#include "typeflow/arch/arch.h"
 #include "typeflow/solve/choose.h"
 
 struct tf_analysis;
 struct tf_cache;
-struct tf_paths;
-struct tf_table;
 
-/**
- * struct tf_site - an instruction
- * @address: of its first byte
- * @answer: an index into the answers, or TF_NOWHERE if @class says it all
- * @before: the site that a late sample here is blamed on, or TF_NOWHERE if
- *	@class_before says it all
- * @class: an enum tf_class
- * @class_before: an enum tf_class
- * @class_within: the same for a late sample in the middle of the instruction
- * @before_guessed: there were other sites to blame
- * @repeats: it can be interrupted while it runs
- * @follows: the site before it runs on into it, and is no branch or call
- * @one_way: only one instruction leads here
- * @provisional: other functions may improve its answer; see struct tf_guesser
- */
+/* An instruction. */
 struct tf_site {
-	u64 address;
-	u32 answer;
+	u64 address;		/* of its first byte */
+	u32 answer;		/* an index into the answers, or TF_NOWHERE if @class says it all */
+	/*
+	 * The site that a late sample here is blamed on, or TF_NOWHERE if @class_before says it
+	 * all.
+	 */
 	u32 before;
-	u8 class;
-	u8 class_before;
-	u8 class_within;
-	bool before_guessed:1;
-	bool repeats:1;
-	bool follows:1;
-	bool one_way:1;
-	bool provisional:1;
+	u8 class;		/* an enum tf_class */
+	u8 class_before;	/* an enum tf_class */
+	u8 class_within;	/* the same for a late sample in the middle of the instruction */
+	bool before_guessed:1;	/* there were other sites to blame */
+	bool repeats:1;		/* it can be interrupted while it runs */
+	bool follows:1;		/* the site before it runs on into it, and is no branch or call */
+	bool one_way:1;		/* only one instruction leads here */
+	bool provisional:1;	/* other functions may improve its answer; see struct tf_guesser */
 };
 
 /* Both are in address order. */
@@ -52,14 +39,12 @@ struct tf_results {
 /* The last site that starts at or before @address, or NULL. */
 const struct tf_site *tf_results__site(const struct tf_results *results, u64 address);
 
-/**
- * struct tf_via_finder - what fills in tf_answer::via
- * @find: the way to the object that @pointer leads to, which is @cand unless that is NULL.
- * @import: makes one of another engine's this one's.  Return: false if it cannot.
- */
+/* What fills in tf_answer::via. */
 struct tf_via_finder {
+	/* The way to the object that @pointer leads to, which is @cand unless that is NULL. */
 	const struct tf_via *(*find)(struct tf_analysis *analysis, struct tf_term pointer,
 				     const struct tf_cand *cand);
+	/* Makes one of another engine's this one's.  Return: false if it cannot. */
 	bool (*import)(struct tf_cache *cache, const struct tf_via **via);
 };
 

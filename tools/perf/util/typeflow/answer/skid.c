@@ -3,10 +3,6 @@
  * An interrupt is taken between two instructions, and reports the second.  The
  * time went into the first: this finds it, for each instruction of a function.
  */
-#include <linux/kernel.h>
-
-#include "typeflow/arch/arch.h"
-#include "typeflow/base/table.h"
 #include "typeflow/elf/image.h"
 #include "analysis.h"
 

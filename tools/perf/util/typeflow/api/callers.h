@@ -3,8 +3,6 @@
 #ifndef __PERF_TYPEFLOW_API_CALLERS_H
 #define __PERF_TYPEFLOW_API_CALLERS_H
 
-#include <stdio.h>
-
 #include "answer.h"
 #include "containers.h"
 

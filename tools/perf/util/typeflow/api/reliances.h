@@ -5,7 +5,6 @@
 
 #include "answer.h"
 
-struct tf_arena;
 struct typeflow;
 
 enum tf_reliance_kind {

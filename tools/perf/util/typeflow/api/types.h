@@ -15,9 +15,7 @@
 #ifndef __PERF_TYPEFLOW_API_TYPES_H
 #define __PERF_TYPEFLOW_API_TYPES_H
 
-#include <linux/types.h>
-#include <stdbool.h>
-#include <stddef.h>
+#include "typeflow/base/base.h"
 
 struct tf_member_type;
 struct tf_type_node;

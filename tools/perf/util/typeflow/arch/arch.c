@@ -1,9 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* What the architectures share: how one is found, and calls that keep registers. */
-#include <string.h>
 #include <strings.h>
 
-#include "elf-arch.h"
 #include "lifter.h"
 
 const struct tf_arch *tf_arch__find(unsigned int e_machine)

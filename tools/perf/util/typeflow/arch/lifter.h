@@ -135,16 +135,11 @@ static inline struct tf_uop *tf_insn__store(struct tf_insn *insn, u8 src, struct
 	return uop;
 }
 
-/**
- * struct tf_helper - a function with a calling convention of its own
- * @name: its symbol, or the start of several and then a '*'
- * @number: the bit of the register in which it returns an integer, or 0
- * @clobbers: a bit for each other register that it changes
- */
+/* A function with a calling convention of its own. */
 struct tf_helper {
-	const char *name;
-	u32 number;
-	u32 clobbers;
+	const char *name;	/* its symbol, or the start of several and then a '*' */
+	u32 number;		/* the bit of the register in which it returns an integer, or 0 */
+	u32 clobbers;		/* a bit for each other register that it changes */
 };
 
 /* If @symbol is among @helpers, gives the call @insn that helper's effects. */

@@ -6,7 +6,7 @@
 #ifndef __PERF_TYPEFLOW_ARCH_UOP_H
 #define __PERF_TYPEFLOW_ARCH_UOP_H
 
-#include <linux/types.h>
+#include "typeflow/base/base.h"
 
 /* General registers go by their DWARF numbers.  Vector registers are not followed. */
 enum tf_reg {
@@ -51,36 +51,31 @@ enum tf_uop_flag {
 	TF_UOP_PREFETCH	= 1 << 5,	/* LOAD: touches a cache line, and reads no member */
 };
 
-/**
- * struct tf_uop - one micro-operation.  Unused registers are TF_REG_NONE.
- * @disp: a constant, sign-extended from the operation's width
- * @scale: what @index is multiplied by
- * @size: LOAD, STORE: the bytes accessed; for a string instruction, one element.
- *	Others: the width of the result, which is then extended to 8 bytes.  A
- *	write to part of a register is lifted as if it wrote all of it, unless
- *	it only applies a constant mask.
- * @op: an enum tf_op
- * @flags: enum tf_uop_flag bits
- * @dst: the register written
- * @src: STORE: the value, or TF_REG_NONE if it is unknown; a constant or a
- *	zero goes through a scratch register
- * @base: see enum tf_op
- * @index: see enum tf_op
- * @segment: LOAD, STORE: TF_REG_THREAD, TF_REG_PERCPU or TF_REG_NONE
+/*
+ * One micro-operation.  Unused registers are TF_REG_NONE..
  *
  * A read-modify-write is a LOAD and a STORE with the same address.
  */
 struct tf_uop {
-	s64 disp;
-	s32 scale;
+	s64 disp;	/* a constant, sign-extended from the operation's width */
+	s32 scale;	/* what @index is multiplied by */
+	/*
+	 * LOAD, STORE: the bytes accessed; for a string instruction, one element. Others: the
+	 * width of the result, which is then extended to 8 bytes.  A write to part of a register
+	 * is lifted as if it wrote all of it, unless it only applies a constant mask.
+	 */
 	u16 size;
-	u8 op;
-	u8 flags;
-	u8 dst;
+	u8 op;		/* an enum tf_op */
+	u8 flags;	/* enum tf_uop_flag bits */
+	u8 dst;		/* the register written */
+	/*
+	 * STORE: the value, or TF_REG_NONE if it is unknown; a constant or a zero goes through a
+	 * scratch register.
+	 */
 	u8 src;
-	u8 base;
-	u8 index;
-	u8 segment;
+	u8 base;	/* see enum tf_op */
+	u8 index;	/* see enum tf_op */
+	u8 segment;	/* LOAD, STORE: TF_REG_THREAD, TF_REG_PERCPU or TF_REG_NONE */
 };
 
 /* Where control goes after the micro-operations. */
@@ -106,25 +101,19 @@ enum tf_insn_flag {
 
 #define TF_MAX_UOPS 8
 
-/**
- * struct tf_insn - one lifted instruction
- * @target: the ELF address that a direct branch, jump or call goes to
- * @length: in bytes
- * @flow: an enum tf_flow
- * @via: the register with the target of an indirect jump or call, else
- *	TF_REG_NONE; a target in memory is first loaded into a scratch register
- * @flags: enum tf_insn_flag bits
- * @nr_uops: how many of @uops are used
- * @uops: its effects, in order
- */
+/* One lifted instruction. */
 struct tf_insn {
-	u64 target;
-	u8 length;
-	u8 flow;
+	u64 target;	/* the ELF address that a direct branch, jump or call goes to */
+	u8 length;	/* in bytes */
+	u8 flow;	/* an enum tf_flow */
+	/*
+	 * The register with the target of an indirect jump or call, else TF_REG_NONE; a target in
+	 * memory is first loaded into a scratch register.
+	 */
 	u8 via;
-	u8 flags;
-	u8 nr_uops;
-	struct tf_uop uops[TF_MAX_UOPS];
+	u8 flags;	/* enum tf_insn_flag bits */
+	u8 nr_uops;	/* how many of @uops are used */
+	struct tf_uop uops[TF_MAX_UOPS];	/* its effects, in order */
 };
 
 #endif /* __PERF_TYPEFLOW_ARCH_UOP_H */

@@ -22,7 +22,6 @@ struct tf_arena {
 	struct tf_chunk *current;	/* of @next */
 	char *next;
 	size_t left;
-	bool exhausted;		/* never set */
 };
 
 void __noreturn tf_out_of_memory(void);

@@ -19,20 +19,13 @@ enum tf_warning {
 	TF_WARN_LIMIT,
 };
 
-/**
- * struct tf_log - where one file's warnings go
- * @warn: gets one printable line, without a newline, that starts with @file; may be NULL
- * @context: passed to @warn
- * @file: the name by which the user knows the file
- * @warned: a bit for each enum tf_warning that was reported
- * @out_of_memory: set by any layer that could not allocate; look-ups then fail
- */
+/* Where one file's warnings go. */
 struct tf_log {
+	/* Gets one printable line, without a newline, that starts with @file; may be NULL. */
 	void (*warn)(void *context, const char *message);
-	void *context;
-	const char *file;
-	u32 warned;
-	bool out_of_memory;
+	void *context;		/* passed to @warn */
+	const char *file;	/* the name by which the user knows the file */
+	u32 warned;		/* a bit for each enum tf_warning that was reported */
 };
 
 /* The message names the cause and the remedy. */

@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Open addressing with linear probing, and a hash that takes eight bytes a step. */
 #include <stdlib.h>
-#include <string.h>
 
 #include "arena.h"
 #include "table.h"
@@ -42,12 +41,12 @@ static bool has_room(const struct tf_table *table, size_t count)
 	return count <= table->capacity / 4 * 3;
 }
 
-bool tf_table__reserve(struct tf_table *table, size_t count)
+void tf_table__reserve(struct tf_table *table, size_t count)
 {
 	struct tf_table larger = { .capacity = FIRST_CAPACITY };
 
 	if (has_room(table, count))
-		return true;
+		return;
 	while (larger.capacity && !has_room(&larger, count))
 		larger.capacity *= 2;
 	if (!larger.capacity)
@@ -61,10 +60,9 @@ bool tf_table__reserve(struct tf_table *table, size_t count)
 	larger.count = table->count;
 	free(table->slots);
 	*table = larger;
-	return true;
 }
 
-bool tf_table__set(struct tf_table *table, u64 key, u64 value)
+void tf_table__set(struct tf_table *table, u64 key, u64 value)
 {
 	struct tf_table_slot *slot;
 
@@ -72,7 +70,6 @@ bool tf_table__set(struct tf_table *table, u64 key, u64 value)
 	slot = tf_table__slot(table, key);
 	table->count += !slot->value;
 	*slot = (struct tf_table_slot){ key, value };
-	return true;
 }
 
 void tf_table__exit(struct tf_table *table)

@@ -57,8 +57,8 @@ static inline void *tf_table__pointer(const struct tf_table *table, u64 key)
 }
 
 /* Makes room for @count keys in all. */
-bool tf_table__reserve(struct tf_table *table, size_t count);
-bool tf_table__set(struct tf_table *table, u64 key, u64 value);
+void tf_table__reserve(struct tf_table *table, size_t count);
+void tf_table__set(struct tf_table *table, u64 key, u64 value);
 void tf_table__exit(struct tf_table *table);
 
 #endif /* __PERF_TYPEFLOW_BASE_TABLE_H */

@@ -3,7 +3,6 @@
  * Finds the structs that container_of() may lead to.  A list_head is in thousands, so
  * of those only the ones count that the prototypes around a function mention.
  */
-#include "typeflow/base/sort.h"
 #include "typeflow/types/nesting.h"
 #include "internal.h"
 

@@ -4,11 +4,7 @@
 #define __PERF_TYPEFLOW_BTF_INTERNAL_H
 
 #include <bpf/btf.h>
-#include <linux/kernel.h>
 
-#include "typeflow/base/arena.h"
-#include "typeflow/base/budget.h"
-#include "typeflow/base/log.h"
 #include "typeflow/elf/image.h"
 #include "typeflow/types/debuginfo.h"
 #include "typeflow/types/store.h"

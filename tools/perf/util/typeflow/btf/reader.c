@@ -1,7 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Makes and frees the reader, and lists its operations. */
-#include <stdlib.h>
-
 #include "typeflow/elf/file.h"
 #include "typeflow/api/reader.h"
 #include "internal.h"

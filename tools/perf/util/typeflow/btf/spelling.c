@@ -1,8 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
 /* What only the views ask of a type: how it is declared, and by which names it goes. */
-#include <linux/string.h>
-
-#include "typeflow/types/store.h"
 #include "internal.h"
 
 struct speller {

@@ -3,7 +3,6 @@
  * BTF has prototypes by name, and the symbols have the rest.  It knows of no units,
  * but the linker keeps the functions of each together.
  */
-#include "typeflow/base/sort.h"
 #include "internal.h"
 
 #define COLD		".cold"

@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Turns BTF's entries into types. */
-#include <inttypes.h>
 #include "internal.h"
 
 #define HEIGHT_BUSY	(TF_MAX_TYPE_DEPTH + 1)

@@ -6,9 +6,6 @@
  * so they wait until someone asks for an answer that may gain by them.  Only such
  * answers change then, so that none depends on what else was sampled.
  */
-#include <errno.h>
-
-#include "typeflow/solve/rules.h"
 #include "cache.h"
 
 void tf_cache__init(struct tf_cache *cache, struct tf_image *image, struct tf_debuginfo *info,

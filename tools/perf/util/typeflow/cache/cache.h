@@ -4,22 +4,15 @@
 #define __PERF_TYPEFLOW_CACHE_CACHE_H
 
 #include "typeflow/answer/analysis.h"
-#include "typeflow/base/log.h"
 #include "typeflow/types/formats.h"
-#include "typeflow/types/path.h"
 
-/**
- * struct tf_record - what is kept of a function
- * @results: without sites if it was refused, or is not @analysed yet
- * @guesses: what the guesser keeps of it, or NULL
- * @entry: its entry point
- * @analysed: @results are valid
- */
+/* What is kept of a function. */
 struct tf_record {
+	/* Without sites if it was refused, or is not @analysed yet. */
 	struct tf_results results;
-	void *guesses;
-	u64 entry;
-	bool analysed;
+	void *guesses;			/* what the guesser keeps of it, or NULL */
+	u64 entry;			/* its entry point */
+	bool analysed;			/* @results are valid */
 };
 
 /* Moves an array of @count elements to @arena. */

@@ -4,17 +4,11 @@
  * each instruction that carried it, to the access.  Without an answer, the same
  * walk ends where the trail was lost.
  */
-#include <inttypes.h>
-#include <linux/kernel.h>
 #include <stdarg.h>
 
 #include "typeflow/api/explain.h"
-#include "typeflow/base/log.h"
 #include "typeflow/elf/image.h"
-#include "typeflow/solve/choose.h"
 #include "typeflow/solve/gather.h"
-#include "typeflow/solve/rules.h"
-#include "typeflow/types/path.h"
 #include "cache.h"
 
 #define MAX_TRAIL 24

@@ -8,13 +8,9 @@
  * A helper never reports anything.  It drops the answers that came with a
  * warning, and the caller's engine meets the same trouble itself.
  */
-#include <linux/kernel.h>
-#include <stdlib.h>
-
 #include "typeflow/api/typeflow.h"
 #include "typeflow/base/thread.h"
 #include "typeflow/elf/image.h"
-#include "typeflow/types/nesting.h"
 #include "cache.h"
 
 /* A helper is worth it for samples in so many stretches of about a function's size. */

@@ -1,8 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Makes and keeps digests.  They need no debug info, and no symbols where there is .eh_frame. */
-#include <linux/kernel.h>
-#include <string.h>
-
 #include "typeflow/elf/image.h"
 #include "digest.h"
 

@@ -26,34 +26,22 @@ struct tf_call {
 
 #define TF_MAX_CHAPTERS 4
 
-/**
- * struct tf_digest - a function, with the cold parts and shared tails that it jumps to
- * @entry: where it is entered
- * @cache: of its file
- * @results: only the sites, with the instructions that late samples are blamed on
- * @has_frame: for each site, whether the frame pointer is this function's own
- * @operands: sorted
- * @calls: sorted
- * @mentions: the code whose address it takes, as an IFUNC's resolver does
- * @forms: of its graph, only while a chapter is written
- * @chapters: private: use tf_digest__chapter()
- * @nr_operands: how many
- * @nr_calls: how many
- * @nr_mentions: how many
- */
+/* A function, with the cold parts and shared tails that it jumps to. */
 struct tf_digest {
-	u64 entry;
-	struct tf_cache *cache;
+	u64 entry;			/* where it is entered */
+	struct tf_cache *cache;		/* of its file */
+	/* Only the sites, with the instructions that late samples are blamed on. */
 	struct tf_results results;
+	/* For each site, whether the frame pointer is this function's own. */
 	bool *has_frame;
-	struct tf_operand *operands;
-	struct tf_call *calls;
-	u64 *mentions;
-	const struct tf_form *forms;
-	const void *chapters[TF_MAX_CHAPTERS];
-	u32 nr_operands;
-	u32 nr_calls;
-	u32 nr_mentions;
+	struct tf_operand *operands;	/* sorted */
+	struct tf_call *calls;		/* sorted */
+	u64 *mentions;	/* the code whose address it takes, as an IFUNC's resolver does */
+	const struct tf_form *forms;	/* of its graph, only while a chapter is written */
+	const void *chapters[TF_MAX_CHAPTERS];	/* private: use tf_digest__chapter() */
+	u32 nr_operands;		/* how many */
+	u32 nr_calls;			/* how many */
+	u32 nr_mentions;		/* how many */
 };
 
 #define tf_digest__for_each_call(digest, call) \
@@ -87,5 +75,36 @@ const struct tf_call *tf_digest__call(const struct tf_digest *digest, u64 addres
 /* The operand that a sample is about, if it agrees with the @known answer; or NULL. */
 const struct tf_operand *tf_digest__sampled(const struct tf_digest *digest, struct tf_query query,
 					    const struct tf_answer *known);
+
+/* One argument of one call. */
+struct tf_passed_object {
+	/* As far as it is about the call and the object, and not about a member. */
+	struct tf_answer answer;
+	struct tf_value object;		/* the pointer; without a type, only @answer.via is known */
+	const struct tf_type *taken_as;	/* what the callee declares it to point to, or NULL */
+	u8 index;			/* of the argument, for tf_abi__passed_reg() */
+};
+
+/* @all are sorted by their calls.  The function itself @takes pointers to these types. */
+struct tf_passes {
+	struct tf_passed_object *all;
+	u32 count;
+	const struct tf_type *takes[TF_NR_PASSED];
+};
+
+/* Those of the function at @address, or NULL if it is not described. */
+const struct tf_passes *tf_cache__passes(struct tf_cache *cache, u64 address);
+
+/* tf_analysis__solve(), also for the values that the function only passes on. */
+int tf_analysis__solve_with_arguments(struct tf_analysis *analysis);
+
+/* In via.c. */
+
+/* Finds the member that a pointer to @object leads to.  Return: false if there is none. */
+bool tf_place__at_pointer(struct tf_place *place, struct tf_value object);
+
+/* The way through the member at @place, of an object that is reached by @outer. */
+const struct tf_via *tf_paths__via_member(struct tf_paths *paths, struct tf_place *place,
+					  const struct tf_via *outer, const char *variable);
 
 #endif /* __PERF_TYPEFLOW_CALLERS_DIGEST_H */

@@ -5,10 +5,6 @@
  * that, and add it back, as memcpy() does.  A loop's phi node is a source as well as a
  * merge, and its own part in its next value says how it moves.
  */
-#include <linux/kernel.h>
-#include <string.h>
-
-#include "typeflow/base/budget.h"
 #include "typeflow/types/value.h"
 #include "origin.h"
 

@@ -48,48 +48,34 @@ struct tf_offsets {
 	u64 stride;
 };
 
-/**
- * struct tf_part - what one source puts into a value
- * @source: an argument, a phi at the head of a loop, a result, a load from a place that
- *	no loop moves, or a value that is not followed
- * @added: to the source, before any load
- * @factor: of the source, or of what was loaded last; 0 if it is not known
- * @block: in whose loop the source changes
- * @first_load: the instruction plus 1, or 0
- * @effect: an enum tf_effect
- * @loads: how many there are on the way, up to TF_MANY_LOADS
- * @flags: enum tf_part_flag bits
- * @argument: the number of the one that the source is, or TF_NR_PASSED
- */
+/* What one source puts into a value. */
 struct tf_part {
+	/*
+	 * An argument, a phi at the head of a loop, a result, a load from a place that no loop
+	 * moves, or a value that is not followed.
+	 */
 	const struct tf_node *source;
-	struct tf_offsets added;
-	s64 factor;
-	u32 block;
-	u32 first_load;
-	u8 effect;
-	u8 loads;
-	u8 flags;
-	u8 argument;
+	struct tf_offsets added;	/* to the source, before any load */
+	s64 factor;	/* of the source, or of what was loaded last; 0 if it is not known */
+	u32 block;			/* in whose loop the source changes */
+	u32 first_load;			/* the instruction plus 1, or 0 */
+	u8 effect;			/* an enum tf_effect */
+	u8 loads;			/* how many there are on the way, up to TF_MANY_LOADS */
+	u8 flags;			/* enum tf_part_flag bits */
+	u8 argument;	/* the number of the one that the source is, or TF_NR_PASSED */
 };
 
 #define TF_MAX_PARTS 7
 
-/**
- * struct tf_form - a value, by its sources
- * @value: as a number
- * @nr_parts: how many @parts there are
- * @reached: it has been worked out
- * @elsewhere: it is an address in the frame or in the image, whatever is added
- * @round: for a phi at the head of a loop, its own part in its next value; or no source
- * @parts: if there are too many, the indices go first, and then the earliest
- */
+/* A value, by its sources. */
 struct tf_form {
-	struct tf_offsets value;
-	u32 nr_parts;
-	u16 reached;
-	u16 elsewhere;
+	struct tf_offsets value;	/* as a number */
+	u32 nr_parts;			/* how many @parts there are */
+	u16 reached;			/* it has been worked out */
+	u16 elsewhere;	/* it is an address in the frame or in the image, whatever is added */
+	/* For a phi at the head of a loop, its own part in its next value; or no source. */
 	struct tf_part round;
+	/* If there are too many, the indices go first, and then the earliest. */
 	struct tf_part parts[TF_MAX_PARTS];
 };
 

@@ -4,9 +4,8 @@
  * for the layout of *p the call is a use of the member.
  */
 #include "typeflow/ir/abi.h"
-#include "typeflow/solve/calls.h"
 #include "typeflow/solve/gather.h"
-#include "passed.h"
+#include "digest.h"
 
 /* Goes through the registers that may pass a pointer, at every call. */
 #define for_each_argument(graph, call, index)	\

@@ -5,7 +5,6 @@
  * It leaves no frame, so the only way to rule it out is to search the file for it.
  */
 #include "typeflow/elf/image.h"
-#include "passed.h"
 #include "route.h"
 
 /* Searching this much takes about as long as a small report. */

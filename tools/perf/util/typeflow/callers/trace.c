@@ -1,9 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Takes an access from its function to the callers, and joins it with the object that they pass. */
-#include <linux/kernel.h>
-
-#include "typeflow/api/containers.h"
-#include "passed.h"
 #include "route.h"
 
 static const struct tf_type *type_at_depth(const struct tf_place *place, u32 depth)

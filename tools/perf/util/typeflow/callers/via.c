@@ -3,12 +3,8 @@
  * Walks back from a pointer to the member that it was loaded from.  Arrays of
  * pointers and the parts of containers are passed, up to the member that holds them.
  */
-#include <linux/kernel.h>
-
-#include "typeflow/api/containers.h"
-#include "typeflow/solve/calls.h"
 #include "typeflow/solve/gather.h"
-#include "passed.h"
+#include "digest.h"
 
 /* Values between a member and the pointer, in straight code. */
 #define MAX_STEPS 256

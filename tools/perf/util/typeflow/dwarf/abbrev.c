@@ -3,10 +3,6 @@
  * Decodes abbreviation tables.  Each unit has a table of its own, but the units
  * of a program repeat the same abbreviations, so equal ones are decoded once.
  */
-#include <limits.h>
-#include <linux/kernel.h>
-
-#include "typeflow/base/budget.h"
 #include "die.h"
 
 /* Compilers number abbreviations from 1 up; a wild code must not size the table. */

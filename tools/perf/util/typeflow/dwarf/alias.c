@@ -1,8 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Tells whether a typedef names a type, in the units that have been read. */
-#include <linux/kernel.h>
-
-#include "typeflow/base/budget.h"
 #include "type.h"
 #include "unit-index.h"
 

@@ -1,8 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
 /* What a C++ class has beside its members: a vtable, virtual bases and a way to be passed. */
-#include <linux/kernel.h>
-
-#include "typeflow/base/budget.h"
 #include "type.h"
 #include "unit-index.h"
 

@@ -1,9 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Finds the structs of a unit that hold a given one, or are big enough, and loads no others. */
-#include <linux/kernel.h>
-
-#include "typeflow/base/budget.h"
-#include "typeflow/base/log.h"
 #include "typeflow/types/nesting.h"
 #include "type.h"
 #include "unit-index.h"

@@ -1,9 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Steps from DIE to DIE, and decodes the values of their attributes. */
-#include <linux/kernel.h>
-
-#include "typeflow/base/budget.h"
-#include "typeflow/base/log.h"
 #include "typeflow/elf/debugfile.h"
 #include "die.h"
 

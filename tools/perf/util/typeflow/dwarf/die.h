@@ -10,7 +10,6 @@
 #define __PERF_TYPEFLOW_DWARF_DIE_H
 
 #include <dwarf.h>
-#include <linux/compiler.h>
 
 #include "unit.h"
 

@@ -5,12 +5,9 @@
  * Any other operation makes its piece unknown, but not the pieces after it.
  * For why libdw does not parse them, see list.c.
  */
-#include <linux/kernel.h>
-
 #include "typeflow/arch/arch.h"
 #include "typeflow/elf/image.h"
-#include "die.h"
-#include "expr.h"
+#include "list.h"
 
 #define STACK_DEPTH	8
 #define MAX_TERMS	2

@@ -1,8 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Maps addresses to the units and the functions whose code holds them. */
-#include <errno.h>
-
-#include "typeflow/base/sort.h"
 #include "list.h"
 
 u64 tf_extents__add(struct tf_extent **extents, size_t *count, struct tf_arena *arena,

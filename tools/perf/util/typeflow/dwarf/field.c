@@ -1,10 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Reads layouts straight from DIEs: sizes, dimensions, and where each field lies. */
-#include <linux/kernel.h>
 #include <linux/log2.h>
-#include <linux/string.h>
 
-#include "typeflow/base/budget.h"
 #include "type.h"
 #include "unit-index.h"
 

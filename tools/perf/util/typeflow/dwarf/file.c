@@ -3,9 +3,7 @@
 #include <elfutils/version.h>
 #include <dwarf.h>
 #include <gelf.h>
-#include <linux/string.h>
 
-#include "typeflow/base/log.h"
 #include "unit.h"
 
 void tf_dwarf__damaged(struct tf_dwarf *dwarf, const char *what)

@@ -1,12 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Reads a function's scopes, their variables, and where these are. */
-#include <linux/kernel.h>
-
 #include "typeflow/arch/arch.h"
-#include "typeflow/base/budget.h"
-#include "typeflow/base/log.h"
-#include "typeflow/base/sort.h"
-#include "function.h"
+#include "unit-index.h"
 #include "type.h"
 
 /* A variable of a scope that is still open.  @declared is its abstract origin, or itself. */

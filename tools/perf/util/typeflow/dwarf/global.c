@@ -3,11 +3,6 @@
  * Finds the variable at an address.  The user's own unit is asked first: it is
  * cheap, and it describes the variable's type as that code sees it.
  */
-#include <linux/ctype.h>
-#include <linux/kernel.h>
-#include <linux/string.h>
-
-#include "typeflow/base/sort.h"
 #include "typeflow/elf/image.h"
 #include "type.h"
 #include "unit-index.h"

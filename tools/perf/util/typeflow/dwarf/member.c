@@ -1,9 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Makes a type's members from its fields, and finds their types when these are asked for. */
-#include <linux/ctype.h>
-#include <linux/kernel.h>
-
-#include "typeflow/base/budget.h"
 #include "type.h"
 
 static u32 count_fields(const struct tf_die *owner)

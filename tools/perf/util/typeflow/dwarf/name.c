@@ -4,9 +4,6 @@
  * finds a unit's definitions and declarations by name.  Names are compared by
  * hash; their text is put together only when it is to be printed.
  */
-#include <linux/kernel.h>
-
-#include "typeflow/base/budget.h"
 #include "unit-index.h"
 
 #define UNNAMED_SCOPE	"{anonymous}"

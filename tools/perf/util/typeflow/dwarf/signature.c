@@ -4,12 +4,9 @@
  * whose callers they all know, and DWARF goes on showing the source's.  So the
  * ABI is trusted only where nothing hints at such a change.
  */
-#include <linux/kernel.h>
-#include <linux/string.h>
-
 #include "typeflow/arch/arch.h"
 #include "typeflow/elf/image.h"
-#include "function.h"
+#include "unit-index.h"
 #include "type.h"
 
 /* A signature, and the descriptions of its types, which are used anew each time it is asked for. */

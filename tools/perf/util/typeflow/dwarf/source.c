@@ -1,9 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Where a type, a member or an instruction is written, and who may use the member. */
-#include <dwarf.h>
-
 #include "typeflow/elf/debugfile.h"
-#include "ops.h"
 #include "reader.h"
 #include "type.h"
 #include "unit-index.h"

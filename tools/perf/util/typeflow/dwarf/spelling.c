@@ -1,11 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Writes a member's declaration back as C, with its typedefs and qualifiers. */
-#include <linux/kernel.h>
-#include <linux/string.h>
-#include <stdio.h>
-
-#include "typeflow/base/budget.h"
-#include "typeflow/types/store.h"
 #include "type.h"
 #include "unit-index.h"
 

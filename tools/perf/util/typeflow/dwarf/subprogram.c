@@ -1,13 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Finds the function at an address, among the several that DWARF may claim are there. */
-#include <linux/ctype.h>
-#include <linux/string.h>
-#include <stdio.h>
-
-#include "typeflow/base/budget.h"
-#include "typeflow/base/log.h"
 #include "typeflow/elf/image.h"
-#include "function.h"
+#include "unit-index.h"
 
 /* A function that was folded with others is looked for in so many units, at most. */
 #define MAX_FOLDED 8

@@ -7,9 +7,6 @@
  * The low bits of a hash hold how deeply the type nests.  Whether a type is
  * over that budget thus does not depend on which of its parts were seen before.
  */
-#include <linux/kernel.h>
-
-#include "typeflow/base/budget.h"
 #include "type.h"
 #include "unit-index.h"
 

@@ -4,11 +4,6 @@
  * same one, but each keeps a description of its own, from which the members'
  * types are read: what "struct node *next" points to depends on the unit.
  */
-#include <linux/kernel.h>
-#include <stdio.h>
-
-#include "typeflow/base/budget.h"
-#include "typeflow/base/log.h"
 #include "type.h"
 #include "unit-index.h"
 

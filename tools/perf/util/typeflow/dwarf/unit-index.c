@@ -1,11 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Walks a unit once, and notes where its functions, variables and types are. */
-#include <linux/kernel.h>
-
-#include "typeflow/base/budget.h"
-#include "typeflow/base/sort.h"
 #include "typeflow/elf/image.h"
-#include "expr.h"
 #include "unit-index.h"
 
 struct walk {

@@ -2,14 +2,8 @@
 /* Opens units through libdw, as they are needed, and finds the split units of skeletons. */
 #include <elfutils/version.h>
 #include <gelf.h>
-#include <limits.h>
-#include <linux/kernel.h>
-#include <linux/string.h>
-#include <stdio.h>
-#include <stdlib.h>
 #include <unistd.h>
 
-#include "typeflow/base/log.h"
 #include "typeflow/elf/image.h"
 #include "die.h"
 

@@ -4,12 +4,9 @@
 #define __PERF_TYPEFLOW_DWARF_UNIT_H
 
 #include <elfutils/libdw.h>
-#include <linux/kernel.h>
 
 #include "typeflow/arch/passing.h"
-#include "typeflow/base/arena.h"
 #include "typeflow/base/cursor.h"
-#include "typeflow/base/table.h"
 #include "typeflow/types/store.h"
 #include "ops.h"
 

@@ -3,10 +3,6 @@
  * A unit can use a struct only if it has a DIE of that name, one that starts with the same
  * members, or a mere declaration of a type that leads to it.  Any doubt counts as a use.
  */
-#include <limits.h>
-#include <stdio.h>
-
-#include "typeflow/base/budget.h"
 #include "typeflow/elf/debugfile.h"
 #include "type.h"
 #include "unit-index.h"

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Reads what is asked of one variable or one inlined call: its name, its type, its locations. */
-#include "function.h"
+#include "unit-index.h"
 #include "type.h"
 
 void tf_locations__open(struct tf_locations *locations, const struct tf_die *die, int attribute,

@@ -4,7 +4,6 @@
  * to which dwz has moved what it has in common with others.
  */
 #include <elfutils/libdwelf.h>
-#include <stdio.h>
 
 #include "typeflow/base/thread.h"
 #include "internal.h"

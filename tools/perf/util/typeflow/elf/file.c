@@ -5,8 +5,6 @@
  */
 #include <elfutils/libdwelf.h>
 #include <fcntl.h>
-#include <linux/string.h>
-#include <stdlib.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>

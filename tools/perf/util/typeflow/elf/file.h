@@ -4,12 +4,11 @@
 #define __PERF_TYPEFLOW_ELF_FILE_H
 
 #include <elfutils/libdw.h>
-#include <errno.h>
 #include <gelf.h>
 
-#include "typeflow/base/arena.h"
 #include "typeflow/base/cursor.h"
 #include "util/mutex.h"
+#include "typeflow/base/base.h"
 
 struct tf_section {
 	const char *name;		/* never NULL */

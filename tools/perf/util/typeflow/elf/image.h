@@ -9,14 +9,10 @@
 #ifndef __PERF_TYPEFLOW_ELF_IMAGE_H
 #define __PERF_TYPEFLOW_ELF_IMAGE_H
 
-#include <linux/types.h>
-#include <stdbool.h>
-#include <stddef.h>
+#include "typeflow/base/base.h"
 
 struct tf_arch;
-struct tf_arena;
 struct tf_image;
-struct tf_log;
 
 enum tf_region {
 	TF_REGION_NONE,

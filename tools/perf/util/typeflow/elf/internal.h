@@ -4,16 +4,8 @@
 #define __PERF_TYPEFLOW_ELF_INTERNAL_H
 
 #include <dwarf.h>
-#include <linux/kernel.h>
-#include <linux/string.h>
-#include <stdlib.h>
 
 #include "typeflow/arch/arch.h"
-#include "typeflow/arch/elf-arch.h"
-#include "typeflow/base/budget.h"
-#include "typeflow/base/log.h"
-#include "typeflow/base/sort.h"
-#include "typeflow/base/table.h"
 #include "debugfile.h"
 #include "file.h"
 #include "image.h"

@@ -4,9 +4,6 @@
  * libelf can do that, but only at once, on the thread that has its handle, at half of
  * libdeflate's speed, and for zstd only from version 0.189 on.
  */
-#include <linux/kernel.h>
-#include <linux/string.h>
-#include <stdlib.h>
 #include <sys/mman.h>
 #ifdef HAVE_LIBDEFLATE_SUPPORT
 #include <libdeflate.h>
@@ -15,7 +12,6 @@
 #include <zstd.h>
 #endif
 
-#include "typeflow/base/budget.h"
 #include "file.h"
 
 #ifndef ELFCOMPRESS_ZSTD

@@ -7,7 +7,6 @@
  */
 #include <linux/bitmap.h>
 #include <linux/hash.h>
-#include <linux/kernel.h>
 
 #include "typeflow/cache/cache.h"
 #include "typeflow/elf/image.h"

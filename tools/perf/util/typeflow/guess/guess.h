@@ -61,20 +61,14 @@ static inline u32 tf_summary__count(const struct tf_summary *summary, enum tf_ob
 
 #define TF_MAX_KEYS	12
 
-/**
- * struct tf_guesses - what the guesses in one function draw on
- * @own: what the function itself shows
- * @unit: the same with what other functions of its unit do, or NULL
- * @shapes: what tf_solver__match_shape() has found
- * @keys: of the accesses that the unit is to be asked about
- * @nr_keys: how many
- */
+/* What the guesses in one function draw on. */
 struct tf_guesses {
-	struct tf_summary own;
+	struct tf_summary own;		/* what the function itself shows */
+	/* The same with what other functions of its unit do, or NULL. */
 	const struct tf_summary *unit;
-	struct tf_summary shapes;
-	u16 keys[TF_MAX_KEYS];
-	u32 nr_keys;
+	struct tf_summary shapes;	/* what tf_solver__match_shape() has found */
+	u16 keys[TF_MAX_KEYS];		/* of the accesses that the unit is to be asked about */
+	u32 nr_keys;			/* how many */
 };
 
 static inline struct tf_guesses *tf_solver__guesses(const struct tf_solver *solver)

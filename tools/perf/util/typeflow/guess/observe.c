@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Keeps usage summaries, and fills a function's own from its solved graph. */
 #include <linux/hash.h>
-#include <linux/kernel.h>
 
 #include "typeflow/elf/image.h"
 #include "typeflow/ir/abi.h"

@@ -1,7 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Rules by which the rest of a function, or of its unit, bears on the choice of a member. */
-#include <linux/kernel.h>
-
 #include "typeflow/solve/gather.h"
 #include "typeflow/types/weights.h"
 #include "guess.h"

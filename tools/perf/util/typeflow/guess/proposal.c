@@ -3,9 +3,6 @@
  * Rules that guess a pointer's type.  Each proposes a few, and one counts only if
  * it alone fits all the accesses.  The function is solved again after each round.
  */
-#include <limits.h>
-#include <linux/kernel.h>
-
 #include "typeflow/solve/gather.h"
 #include "typeflow/api/containers.h"
 #include "typeflow/types/weights.h"
@@ -22,30 +19,19 @@ struct tf_proposal {
 	int fit_score;
 };
 
-/**
- * struct tf_guess - a guess at one pointer
- * @solver: the function's
- * @access: which has no type
- * @node: the pointer that it goes through
- * @known: an object that is too small for the access, or no object
- * @forced: no other type is possible, so this is no guess
- * @proposals: those of the rule at hand
- * @nr_proposals: how many
- * @nr_misfits: how many more did not fit
- * @nr_eligible: the proposals after these cannot win, but can tie; 0 stands for all
- * @steps: counts up to TF_MAX_GUESS_STEPS
- */
+/* A guess at one pointer. */
 struct tf_guess {
-	struct tf_solver *solver;
-	const struct tf_access *access;
-	const struct tf_node *node;
-	struct tf_value known;
-	bool forced;
-	struct tf_proposal proposals[TF_MAX_PROPOSALS];
-	u32 nr_proposals;
-	u32 nr_misfits;
+	struct tf_solver *solver;	/* the function's */
+	const struct tf_access *access;	/* which has no type */
+	const struct tf_node *node;	/* the pointer that it goes through */
+	struct tf_value known;	/* an object that is too small for the access, or no object */
+	bool forced;			/* no other type is possible, so this is no guess */
+	struct tf_proposal proposals[TF_MAX_PROPOSALS];	/* those of the rule at hand */
+	u32 nr_proposals;		/* how many */
+	u32 nr_misfits;			/* how many more did not fit */
+	/* The proposals after these cannot win, but can tie; 0 stands for all. */
 	u32 nr_eligible;
-	u32 steps;
+	u32 steps;			/* counts up to TF_MAX_GUESS_STEPS */
 };
 
 static bool scope_holds(struct tf_guess *guess, const struct tf_scope *scope, u32 instr)

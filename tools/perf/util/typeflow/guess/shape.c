@@ -4,10 +4,6 @@
  * holds, so that no code names its type.  All the accesses through it still draw a shape,
  * which often just one struct has.
  */
-#include <linux/kernel.h>
-
-#include "typeflow/base/arena.h"
-#include "typeflow/types/nesting.h"
 #include "typeflow/types/weights.h"
 #include "guess.h"
 

@@ -3,8 +3,6 @@
  * Gives parameters and results their registers and their places on the stack.  It
  * stops at the first parameter whose place is not certain.
  */
-#include <linux/kernel.h>
-
 #include "typeflow/types/member.h"
 #include "typeflow/types/nesting.h"
 #include "abi.h"

@@ -1,9 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Puts a graph's blocks in reverse postorder, and finds its dominators and loops. */
-#include <linux/kernel.h>
-#include <string.h>
-
-#include "typeflow/base/arena.h"
 #include "cfg.h"
 
 /* Loops that nest deeper are counted no further. */

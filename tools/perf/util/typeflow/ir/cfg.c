@@ -6,12 +6,7 @@
  * types at a join.  A false one, such as past a call that never returns, mixes
  * registers that have nothing to do with each other.
  */
-#include <linux/kernel.h>
-#include <linux/string.h>
-#include <string.h>
-
 #include "typeflow/arch/arch.h"
-#include "typeflow/base/arena.h"
 #include "typeflow/elf/image.h"
 #include "cfg.h"
 

@@ -5,35 +5,24 @@
 
 #include "code.h"
 
-/**
- * struct tf_block - instructions that always run together
- * @first: its first instruction
- * @end: the one after its last; equal to @first for the start block and for the
- *	hubs that stand between indirect jumps and their targets
- * @preds: the blocks that lead here, in the order of @rank; none for a root
- * @succs: the blocks that it leads to
- * @nr_preds: how many
- * @nr_succs: how many
- * @rank: its place in reverse postorder, or TF_NOWHERE for padding
- * @position: how many instructions the blocks of lower rank have
- * @dominator: the immediate one, or TF_NOWHERE for a root
- * @tree_first: its number in a preorder walk of the dominator tree
- * @tree_size: how many blocks it dominates, itself included
- * @loop_depth: how many loops are around it
- */
+/* Instructions that always run together. */
 struct tf_block {
-	u32 first;
+	u32 first;	/* its first instruction */
+	/*
+	 * The one after its last; equal to @first for the start block and for the hubs that stand
+	 * between indirect jumps and their targets.
+	 */
 	u32 end;
-	u32 *preds;
-	u32 *succs;
-	u32 nr_preds;
-	u32 nr_succs;
-	u32 rank;
-	u32 position;
-	u32 dominator;
-	u32 tree_first;
-	u32 tree_size;
-	u8 loop_depth;
+	u32 *preds;	/* the blocks that lead here, in the order of @rank; none for a root */
+	u32 *succs;	/* the blocks that it leads to */
+	u32 nr_preds;	/* how many */
+	u32 nr_succs;	/* how many */
+	u32 rank;	/* its place in reverse postorder, or TF_NOWHERE for padding */
+	u32 position;	/* how many instructions the blocks of lower rank have */
+	u32 dominator;	/* the immediate one, or TF_NOWHERE for a root */
+	u32 tree_first;	/* its number in a preorder walk of the dominator tree */
+	u32 tree_size;	/* how many blocks it dominates, itself included */
+	u8 loop_depth;	/* how many loops are around it */
 };
 
 /* Block 0 is empty and leads to the function's entry. */

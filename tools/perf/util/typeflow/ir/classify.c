@@ -1,8 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Takes a type apart into the scalars that calling conventions go by. */
-#include <linux/kernel.h>
-#include <string.h>
-
 #include "typeflow/types/nesting.h"
 #include "abi.h"
 

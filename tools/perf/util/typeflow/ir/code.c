@@ -3,12 +3,7 @@
  * Lifts every instruction of a function, and notes what the image's side
  * tables and the variables' locations say about single instructions.
  */
-#include <errno.h>
-#include <linux/kernel.h>
-
 #include "typeflow/arch/arch.h"
-#include "typeflow/base/arena.h"
-#include "typeflow/base/budget.h"
 #include "typeflow/elf/image.h"
 #include "code.h"
 

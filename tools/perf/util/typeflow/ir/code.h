@@ -3,41 +3,26 @@
 #ifndef __PERF_TYPEFLOW_IR_CODE_H
 #define __PERF_TYPEFLOW_IR_CODE_H
 
-#include "typeflow/arch/uop.h"
-#include "typeflow/base/sort.h"
 #include "typeflow/types/debuginfo.h"
 
 /* No instruction, or no block. */
 #define TF_NOWHERE ((u32)-1)
 
-/**
- * struct tf_instr - a struct tf_insn, packed, with what its surroundings add
- * @address: of its first byte
- * @target: as in struct tf_insn, but past any PLT stub
- * @uops: its effects
- * @clobbered: for a call, a bit for each register that does not survive it
- * @nr_uops: how many @uops there are
- * @length: in bytes
- * @flow: an enum tf_flow; a call that never returns is still a call
- * @via: as in struct tf_insn
- * @flags: enum tf_insn_flag bits
- * @patched: the kernel may have replaced it
- * @stays: it is a direct jump or branch within the function; set by tf_cfg__build()
- * @reads_jump_table: set by tf_jump_tables__find()
- */
+/* A struct tf_insn, packed, with what its surroundings add. */
 struct tf_instr {
-	u64 address;
-	u64 target;
-	const struct tf_uop *uops;
-	u32 clobbered;
-	u8 nr_uops;
-	u8 length;
-	u8 flow;
-	u8 via;
-	u8 flags;
-	bool patched;
+	u64 address;			/* of its first byte */
+	u64 target;			/* as in struct tf_insn, but past any PLT stub */
+	const struct tf_uop *uops;	/* its effects */
+	u32 clobbered;	/* for a call, a bit for each register that does not survive it */
+	u8 nr_uops;			/* how many @uops there are */
+	u8 length;			/* in bytes */
+	u8 flow;	/* an enum tf_flow; a call that never returns is still a call */
+	u8 via;				/* as in struct tf_insn */
+	u8 flags;			/* enum tf_insn_flag bits */
+	bool patched;			/* the kernel may have replaced it */
+	/* It is a direct jump or branch within the function; set by tf_cfg__build(). */
 	bool stays;
-	bool reads_jump_table;
+	bool reads_jump_table;		/* set by tf_jump_tables__find() */
 };
 
 #define tf_instr__for_each_uop(instr, uop) \

@@ -4,8 +4,6 @@
  * But its callers leave it a home area for its arguments: bytes at the bottom of
  * their frames, which they never use themselves.
  */
-#include <linux/kernel.h>
-
 #include "typeflow/arch/arch.h"
 #include "uses.h"
 

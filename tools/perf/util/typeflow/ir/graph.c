@@ -6,16 +6,9 @@
  * disagree gets a phi node.  At the head of a loop the paths are not all known
  * yet, so there every cell that the loop may write gets one.
  */
-#include <errno.h>
-#include <linux/kernel.h>
-#include <string.h>
-
 #include "typeflow/arch/arch.h"
-#include "typeflow/base/arena.h"
-#include "typeflow/base/budget.h"
-#include "typeflow/base/sort.h"
 #include "typeflow/elf/image.h"
-#include "transfer.h"
+#include "graph.h"
 
 struct write {
 	struct tf_holding holding;

@@ -10,8 +10,6 @@
 #ifndef __PERF_TYPEFLOW_IR_GRAPH_H
 #define __PERF_TYPEFLOW_IR_GRAPH_H
 
-#include "typeflow/base/arena.h"
-#include "typeflow/base/sort.h"
 #include "cfg.h"
 
 enum tf_node_kind {
@@ -44,34 +42,20 @@ struct tf_term {
 	s64 offset;
 };
 
-/**
- * struct tf_node - a value
- * @next: the next by @id
- * @previous: the one before
- * @scale: of a TF_NODE_SUM
- * @id: dense; only a TF_NODE_PHI can have an input with a higher one
- * @instr: where it is first computed
- * @link: a TF_NODE_PHI's block; a TF_NODE_LOAD's index among the accesses
- * @nr_inputs: how many @inputs there are
- * @kind: an enum tf_node_kind
- * @reg: of a TF_NODE_ENTRY or a TF_NODE_RESULT
- * @narrow: it has fewer bits than a pointer
- * @counted: it goes into arithmetic, or a comparison, that no pointer would
- * @inputs: see enum tf_node_kind
- */
+/* A value. */
 struct tf_node {
-	struct tf_node *next;
-	struct tf_node *previous;
-	s64 scale;
-	u32 id;
-	u32 instr;
-	u32 link;
-	u32 nr_inputs;
-	u8 kind;
-	u8 reg;
-	bool narrow;
-	bool counted;
-	struct tf_term inputs[];
+	struct tf_node *next;		/* the next by @id */
+	struct tf_node *previous;	/* the one before */
+	s64 scale;			/* of a TF_NODE_SUM */
+	u32 id;	/* dense; only a TF_NODE_PHI can have an input with a higher one */
+	u32 instr;			/* where it is first computed */
+	u32 link;	/* a TF_NODE_PHI's block; a TF_NODE_LOAD's index among the accesses */
+	u32 nr_inputs;			/* how many @inputs there are */
+	u8 kind;			/* an enum tf_node_kind */
+	u8 reg;				/* of a TF_NODE_ENTRY or a TF_NODE_RESULT */
+	bool narrow;			/* it has fewer bits than a pointer */
+	bool counted;	/* it goes into arithmetic, or a comparison, that no pointer would */
+	struct tf_term inputs[];	/* see enum tf_node_kind */
 };
 
 /* Whether its value is one or another of its inputs. */
@@ -239,5 +223,22 @@ static inline struct tf_term tf_term__plus(struct tf_term term, s64 offset)
 {
 	return (struct tf_term){ term.node, tf_add(term.offset, offset) };
 }
+
+/* @changed has a bit for each register that was written since its user cleared it. */
+struct tf_state {
+	struct tf_graph *graph;
+	const struct tf_slots *slots;
+	u64 changed;
+	u32 instr;
+	struct tf_term regs[TF_NR_REGS];
+	struct tf_term in_slot[TF_MAX_SLOTS];
+};
+
+void tf_state__init(struct tf_state *state, struct tf_graph *graph, const struct tf_slots *slots);
+void tf_state__write(struct tf_state *state, u8 reg, struct tf_term term);
+void tf_state__transfer(struct tf_state *state, u32 instr);
+
+/* The slots [*@first, returned) overlap @size bytes at @offset. */
+u32 tf_slots__overlapping(const struct tf_slots *slots, s64 offset, u32 size, u32 *first);
 
 #endif /* __PERF_TYPEFLOW_IR_GRAPH_H */

@@ -7,12 +7,7 @@
  * wrong guess is harmless: a table counts only as far as its entries lead to
  * instructions of this function.
  */
-#include <linux/kernel.h>
-#include <stdlib.h>
-#include <string.h>
-
 #include "typeflow/arch/arch.h"
-#include "typeflow/base/arena.h"
 #include "typeflow/elf/image.h"
 #include "cfg.h"
 

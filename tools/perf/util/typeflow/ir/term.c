@@ -4,9 +4,6 @@
  * operation on the same nodes gives the same node, so that (%rax,%rdx,8) is the
  * value that a lea put into another register.
  */
-#include <linux/kernel.h>
-
-#include "typeflow/base/arena.h"
 #include "graph.h"
 
 /* How far to look for a free bucket, before a node goes unshared. */

@@ -1,12 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Runs micro-operations on terms, and records the accesses that they make. */
-#include <linux/kernel.h>
-#include <string.h>
-
 #include "typeflow/arch/arch.h"
-#include "typeflow/base/arena.h"
 #include "typeflow/elf/image.h"
-#include "transfer.h"
+#include "graph.h"
 
 /* No pointer is compared with a positive constant below this. */
 #define MAX_COUNT 4096

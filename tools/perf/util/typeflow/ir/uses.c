@@ -1,7 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Goes through a graph from the uses of values to the values. */
-#include <linux/kernel.h>
-
 #include "uses.h"
 
 /* How many masks lie between the load and the store of a bit-field's unit. */

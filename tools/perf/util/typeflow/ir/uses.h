@@ -5,24 +5,16 @@
 
 #include "graph.h"
 
-/**
- * struct tf_use - one node's uses
- * @bits: those that masks and shifts pick out of it, or 0
- * @becomes: a merge of it with other values that is followed, or NULL
- * @first_access: the first that goes through it, or TF_NOWHERE
- * @needed: some access's type may depend on it
- * @is_address: it is, or goes into, the address of an access
- * @is_called: it is the target of a call
- * @is_number: it is scaled, shifted or mixed with other values
- */
+/* One node's uses. */
 struct tf_use {
-	u64 bits;
+	u64 bits;			/* those that masks and shifts pick out of it, or 0 */
+	/* A merge of it with other values that is followed, or NULL. */
 	const struct tf_node *becomes;
-	u32 first_access;
-	bool needed;
-	bool is_address;
-	bool is_called;
-	bool is_number;
+	u32 first_access;		/* the first that goes through it, or TF_NOWHERE */
+	bool needed;			/* some access's type may depend on it */
+	bool is_address;		/* it is, or goes into, the address of an access */
+	bool is_called;			/* it is the target of a call */
+	bool is_number;			/* it is scaled, shifted or mixed with other values */
 };
 
 /* Whether some access goes through the value, as it is or after a merge. */

@@ -4,8 +4,7 @@
  * into pieces, so adjacent accesses that come from one place in the source are joined again.
  */
 #include "typeflow/ir/abi.h"
-#include "typeflow/callers/passed.h"
-#include "typeflow/solve/calls.h"
+#include "typeflow/callers/digest.h"
 #include "typeflow/solve/gather.h"
 #include "watch.h"
 

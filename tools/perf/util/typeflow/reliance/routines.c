@@ -1,7 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Where data flow ends: the C library, the C++ ABI, and their like in a kernel. */
-#include <linux/string.h>
-
 #include "watch.h"
 
 struct known_routines {

@@ -3,9 +3,7 @@
  * Samples show only the access that missed the cache, and not those that then found the
  * line there.  So this lists what else a sampled function is likely to touch.
  */
-#include "typeflow/cache/cache.h"
-#include "typeflow/callers/passed.h"
-#include "typeflow/solve/calls.h"
+#include "typeflow/callers/digest.h"
 #include "typeflow/solve/gather.h"
 #include "watch.h"
 

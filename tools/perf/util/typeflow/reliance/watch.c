@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Takes a range of bytes in any type down to the watched types that lie in it. */
-#include "typeflow/types/member.h"
 #include "watch.h"
 
 /* In tf_watch::holders. */

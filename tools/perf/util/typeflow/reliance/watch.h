@@ -3,12 +3,9 @@
 #ifndef __PERF_TYPEFLOW_RELIANCE_WATCH_H
 #define __PERF_TYPEFLOW_RELIANCE_WATCH_H
 
-#include <linux/kernel.h>
-
 #include "typeflow/api/reliances.h"
 #include "typeflow/cache/cache.h"
 #include "typeflow/elf/image.h"
-#include "typeflow/types/nesting.h"
 
 /* A watched type as any engine can know it, with the members that another might repeat. */
 struct tf_watched {

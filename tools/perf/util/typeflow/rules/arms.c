@@ -1,7 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Rules that tell, from the code around an access, which union arm or bit-field it means. */
-#include <linux/kernel.h>
-
 #include "typeflow/elf/image.h"
 #include "typeflow/solve/choose.h"
 #include "typeflow/solve/gather.h"

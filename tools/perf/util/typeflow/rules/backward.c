@@ -3,8 +3,6 @@
  * Rules by which types flow backwards: a value has the type of the member that it is
  * stored in, and of the variable that it becomes.
  */
-#include <linux/kernel.h>
-
 #include "typeflow/solve/choose.h"
 #include "typeflow/types/weights.h"
 

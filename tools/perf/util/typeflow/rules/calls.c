@@ -1,10 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Rules from signatures, for the values that cross a call: parameters, arguments and results. */
-#include <linux/kernel.h>
-
-#include "typeflow/arch/arch.h"
 #include "typeflow/ir/abi.h"
-#include "typeflow/solve/calls.h"
+#include "typeflow/solve/gather.h"
 
 static bool constrain_pointer(struct tf_solver *solver, struct tf_term term,
 			      const struct tf_type *type, struct tf_constraint_spec spec)

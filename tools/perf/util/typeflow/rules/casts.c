@@ -3,8 +3,6 @@
  * Rules for pointers that code casts.  Most reject a candidate which an access happens
  * to fit, but is probably not about.  A wrong answer costs more than a missing one.
  */
-#include <linux/kernel.h>
-
 #include "typeflow/solve/choose.h"
 #include "typeflow/solve/gather.h"
 #include "typeflow/api/containers.h"

@@ -1,8 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Rules for C++'s vtables, virtual bases and containers, and for Rust's containers. */
-#include <linux/kernel.h>
-#include <linux/string.h>
-
 #include "typeflow/elf/image.h"
 #include "typeflow/solve/choose.h"
 

@@ -4,8 +4,6 @@
  * displacement, which then lies outside the array: in the member or the variable
  * before it, or, for a loop that counts down, in the one after.
  */
-#include <linux/kernel.h>
-
 #include "typeflow/elf/image.h"
 #include "typeflow/solve/choose.h"
 #include "typeflow/solve/gather.h"

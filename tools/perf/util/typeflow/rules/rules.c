@@ -1,9 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Numbers the rules of all families, and switches them off by name. */
-#include <errno.h>
-#include <linux/kernel.h>
-#include <string.h>
-
 #include "typeflow/solve/rules.h"
 
 /* Set before any thread starts. */

@@ -1,7 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Rules for variables: in registers, in the frame, and a kernel's running task and per-CPU data. */
-#include <linux/kernel.h>
-
 #include "typeflow/elf/image.h"
 #include "typeflow/solve/choose.h"
 #include "typeflow/solve/gather.h"

@@ -1,7 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Keeps a pointer's candidates, with equal ones merged, and ranks them. */
-#include <linux/kernel.h>
-
 #include "typeflow/types/weights.h"
 #include "candidate.h"
 

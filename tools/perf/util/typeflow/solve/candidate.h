@@ -18,38 +18,23 @@ enum tf_dominance {
 	TF_DOM_LIVE,		/* right here */
 };
 
-/**
- * struct tf_cand - an object that a pointer may point into
- * @object: the pointer
- * @constraint: the constraint that says so, or NULL if it follows from how @node is computed
- * @node: the node that it is said of
- * @global: the variable, if the object is a global
- * @variable: the name of the object or of the pointer, or NULL
- * @distance: in instructions, to where it is said
- * @depth: of the innermost scope that says so right here
- * @dominance: an enum tf_dominance
- * @evidence: an enum tf_evidence
- * @storage: an enum tf_storage
- * @doubts: a bit for each enum tf_doubt, of this pointer or of one that led to it
- * @inside: the pointer is within the object
- * @in_array: the object is known to be one of an array
- * @weak: it counts only where nothing else is known
- */
+/* An object that a pointer may point into. */
 struct tf_cand {
-	struct tf_value object;
+	struct tf_value object;		/* the pointer */
+	/* The constraint that says so, or NULL if it follows from how @node is computed. */
 	const struct tf_constraint *constraint;
-	const struct tf_node *node;
-	const struct tf_global *global;
-	const char *variable;
-	u32 distance;
-	u32 depth;
-	u8 dominance;
-	u8 evidence;
-	u8 storage;
-	u8 doubts;
-	bool inside;
-	bool in_array;
-	bool weak;
+	const struct tf_node *node;	/* the node that it is said of */
+	const struct tf_global *global;	/* the variable, if the object is a global */
+	const char *variable;		/* the name of the object or of the pointer, or NULL */
+	u32 distance;			/* in instructions, to where it is said */
+	u32 depth;			/* of the innermost scope that says so right here */
+	u8 dominance;			/* an enum tf_dominance */
+	u8 evidence;			/* an enum tf_evidence */
+	u8 storage;			/* an enum tf_storage */
+	u8 doubts;	/* a bit for each enum tf_doubt, of this pointer or of one that led to it */
+	bool inside;			/* the pointer is within the object */
+	bool in_array;			/* the object is known to be one of an array */
+	bool weak;			/* it counts only where nothing else is known */
 };
 
 static inline bool tf_cand__has_members(const struct tf_cand *cand)

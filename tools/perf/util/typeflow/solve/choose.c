@@ -4,8 +4,6 @@
  * that the access fits, then the largest object that is known to be around it,
  * because that is the one that people lay out.
  */
-#include <linux/kernel.h>
-
 #include "typeflow/types/weights.h"
 #include "choose.h"
 #include "gather.h"

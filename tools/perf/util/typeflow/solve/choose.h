@@ -5,28 +5,20 @@
 
 #include "solver.h"
 
-/**
- * struct tf_trial - one candidate, tried for one access
- * @solver: the function's
- * @access: the access
- * @cands: all candidates of its address
- * @cand: the one that is tried
- * @place: the member that it gives
- * @probe: what the access does
- * @doubts: what TF_STAGE_DOUBT fills in
- * @evidence: what TF_STAGE_EVIDENCE fills in
+/*
+ * One candidate, tried for one access.
  *
  * At TF_STAGE_PLACE, only @place and @probe are set.
  */
 struct tf_trial {
-	struct tf_solver *solver;
-	const struct tf_access *access;
-	const struct tf_cands *cands;
-	const struct tf_cand *cand;
-	struct tf_place *place;
-	struct tf_probe probe;
-	u8 doubts;
-	struct tf_member_evidence evidence;
+	struct tf_solver *solver;	/* the function's */
+	const struct tf_access *access;	/* the access */
+	const struct tf_cands *cands;	/* all candidates of its address */
+	const struct tf_cand *cand;	/* the one that is tried */
+	struct tf_place *place;		/* the member that it gives */
+	struct tf_probe probe;		/* what the access does */
+	u8 doubts;			/* what TF_STAGE_DOUBT fills in */
+	struct tf_member_evidence evidence;	/* what TF_STAGE_EVIDENCE fills in */
 };
 
 /* The candidate and the member that were chosen for an access; or the @reason that none was. */

@@ -1,9 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Keeps each node's constraints, with equal ones merged. */
-#include <linux/kernel.h>
-#include <string.h>
-
-#include "typeflow/base/arena.h"
 #include "typeflow/types/nesting.h"
 #include "constraints.h"
 

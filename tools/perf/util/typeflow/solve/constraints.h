@@ -47,28 +47,17 @@ enum tf_source {
 	TF_SOURCE_UNIT,		/* the unit's summary */
 };
 
-/**
- * struct tf_constraint - "this node points into such an object"
- * @next: the node's next constraint
- * @object: the node's value
- * @name: of the variable or function that says so, or NULL
- * @spans: where it is said
- * @nr_spans: how many
- * @source: an enum tf_source, the lowest of those that say so
- * @doubts: a bit for each enum tf_doubt
- * @weak: it counts only where nothing else is known
- * @passed_back: the inputs of its node, a merge, have been given it
- */
+/* "this node points into such an object". */
 struct tf_constraint {
-	struct tf_constraint *next;
-	struct tf_value object;
-	const char *name;
-	struct tf_span *spans;
-	u16 nr_spans;
-	u8 source;
-	u8 doubts;
-	bool weak;
-	bool passed_back;
+	struct tf_constraint *next;	/* the node's next constraint */
+	struct tf_value object;		/* the node's value */
+	const char *name;		/* of the variable or function that says so, or NULL */
+	struct tf_span *spans;		/* where it is said */
+	u16 nr_spans;			/* how many */
+	u8 source;			/* an enum tf_source, the lowest of those that say so */
+	u8 doubts;			/* a bit for each enum tf_doubt */
+	bool weak;			/* it counts only where nothing else is known */
+	bool passed_back;		/* the inputs of its node, a merge, have been given it */
 };
 
 /* An object in the frame: the CFA plus [@start, @end) holds it, or a piece of it. */

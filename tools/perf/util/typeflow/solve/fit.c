@@ -3,9 +3,6 @@
  * Tests a type against all that the code does with a pointer:
  * where it reads and how much, and what it then does with what it read.
  */
-#include <linux/kernel.h>
-#include <string.h>
-
 #include "typeflow/types/weights.h"
 #include "choose.h"
 

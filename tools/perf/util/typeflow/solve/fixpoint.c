@@ -4,8 +4,6 @@
  * so on.  Nodes are in reverse postorder, so only loops take further sweeps, and a
  * sweep skips each node whose inputs are as they were.
  */
-#include <linux/kernel.h>
-
 #include "typeflow/types/weights.h"
 #include "choose.h"
 #include "gather.h"

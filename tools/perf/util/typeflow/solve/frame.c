@@ -1,14 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The objects in a function's frame, and the words of it that hold spilled values. */
-#include <limits.h>
-#include <linux/kernel.h>
-#include <stdlib.h>
-#include <string.h>
-
 #include "typeflow/arch/arch.h"
-#include "typeflow/base/arena.h"
-#include "typeflow/base/budget.h"
-#include "typeflow/ir/transfer.h"
 #include "typeflow/types/nesting.h"
 #include "constraints.h"
 

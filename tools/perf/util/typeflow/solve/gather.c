@@ -1,11 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Gathers every object that a pointer may point into, and how well each is known. */
-#include <linux/kernel.h>
-
-#include "calls.h"
 #include "typeflow/elf/image.h"
 #include "typeflow/ir/abi.h"
-#include "typeflow/types/nesting.h"
 #include "typeflow/types/weights.h"
 #include "gather.h"
 

@@ -3,13 +3,6 @@
  * Turns the locations of variables into constraints about the values that
  * their registers hold, each over its whole range.
  */
-#include <linux/kernel.h>
-
-#include "typeflow/arch/arch.h"
-#include "typeflow/base/arena.h"
-#include "typeflow/base/budget.h"
-#include "typeflow/types/member.h"
-#include "typeflow/types/nesting.h"
 #include "solver.h"
 
 /* "The word at this address is a pointer": about whatever is loaded from there. */

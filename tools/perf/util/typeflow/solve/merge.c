@@ -6,8 +6,6 @@
  * known about takes the type of the others.  Inputs that are in different
  * objects give the largest object that all of them are in.
  */
-#include <linux/kernel.h>
-
 #include "gather.h"
 
 /* How many candidates of the first input are tried against the others. */

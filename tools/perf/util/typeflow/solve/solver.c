@@ -1,7 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Reads and writes the facts of a function's nodes. */
-#include <linux/kernel.h>
-
 #include "typeflow/elf/image.h"
 #include "solver.h"
 

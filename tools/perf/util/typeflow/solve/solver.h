@@ -39,34 +39,20 @@ struct tf_fact {
 	bool cast;
 };
 
-/**
- * struct tf_solver - one function's types, so far
- * @rules: those that are on
- * @graph: its values
- * @code: its instructions
- * @constraints: what is said of each node
- * @uses: what is done with each
- * @facts: what follows for each
- * @needed: the nodes whose facts are worked out, in order
- * @nr_needed: how many
- * @last_round: the constraints' clock when types last flowed backwards
- * @source: see tf_solver__source()
- * @subtypes: what tf_solver__count_subtypes() has found
- * @guesses: the state of the rules' guesser, or NULL
- */
+/* One function's types, so far. */
 struct tf_solver {
-	const struct tf_rules *rules;
-	struct tf_graph *graph;
-	struct tf_code *code;
-	struct tf_constraints constraints;
-	struct tf_uses uses;
-	struct tf_fact *facts;
-	const struct tf_node **needed;
-	u32 nr_needed;
-	u32 last_round;
-	struct tf_function source;
-	struct tf_subtypes *subtypes;
-	void *guesses;
+	const struct tf_rules *rules;	/* those that are on */
+	struct tf_graph *graph;		/* its values */
+	struct tf_code *code;		/* its instructions */
+	struct tf_constraints constraints;	/* what is said of each node */
+	struct tf_uses uses;		/* what is done with each */
+	struct tf_fact *facts;		/* what follows for each */
+	const struct tf_node **needed;	/* the nodes whose facts are worked out, in order */
+	u32 nr_needed;			/* how many */
+	u32 last_round;	/* the constraints' clock when types last flowed backwards */
+	struct tf_function source;	/* see tf_solver__source() */
+	struct tf_subtypes *subtypes;	/* what tf_solver__count_subtypes() has found */
+	void *guesses;			/* the state of the rules' guesser, or NULL */
 };
 
 /* A @node whose @fact is being worked out.  If it is a load of a whole member, that is @from. */

@@ -3,17 +3,11 @@
 #ifndef __PERF_TYPEFLOW_TYPES_DEBUGINFO_H
 #define __PERF_TYPEFLOW_TYPES_DEBUGINFO_H
 
-#include <linux/types.h>
-#include <stdbool.h>
-#include <stddef.h>
-
 #include "typeflow/api/types.h"
 #include "typeflow/arch/uop.h"
 
-struct tf_arena;
 struct tf_debuginfo;
 struct tf_image;
-struct tf_log;
 
 /* Where a reader finds the rest of a scope or a variable.  Only it knows what the parts mean. */
 struct tf_handle {
@@ -27,20 +21,14 @@ struct tf_range {
 	u64 end;
 };
 
-/**
- * struct tf_scope - a function's body, a block in it, or an inlined call
- * @ranges: its code, sorted; there may be none, or empty ones
- * @nr_ranges: how many
- * @parent: the index of the scope around it; scope 0 is the function and its own parent
- * @entry: where an inlined call starts, or 0
- * @handle: private
- */
+/* A function's body, a block in it, or an inlined call. */
 struct tf_scope {
-	const struct tf_range *ranges;
-	u32 nr_ranges;
+	const struct tf_range *ranges;	/* its code, sorted; there may be none, or empty ones */
+	u32 nr_ranges;			/* how many */
+	/* The index of the scope around it; scope 0 is the function and its own parent. */
 	u32 parent;
-	u64 entry;
-	struct tf_handle handle;
+	u64 entry;			/* where an inlined call starts, or 0 */
+	struct tf_handle handle;	/* private */
 };
 
 /* A local variable or a parameter.  Most never matter, so the rest is private until asked for. */
@@ -63,42 +51,31 @@ enum tf_root {
 	TF_ROOT_IMAGE,		/* zero, so that @offset is an address in the image */
 };
 
-/**
- * struct tf_location - where a variable, or one piece of it, is for a while
- * @start: the first address; it equals @end if the location holds only at one point
- * @end: the address after the last
- * @offset: see below
- * @addend: see below
- * @variable: an index into the function's variables
- * @piece_offset: where this piece starts in the variable, in bytes
- * @piece_size: in bytes, or 0 for the whole variable
- * @scale: see below
- * @root: an enum tf_root
- * @reg: for TF_ROOT_REGISTER and TF_ROOT_ENTRY: a general register
- * @index: a general register, or TF_REG_NONE
- * @deref: see below
- * @is_value: X is the piece's value; otherwise X is its address
- * @whole_scope: there is one location and no range.  It holds throughout the
- *	variable's scope, and @start and @end are the lowest and highest address of that.
+/*
+ * Where a variable, or one piece of it, is for a while.
  *
- * X is root + @index * @scale + @offset; with @deref, it is the word at that
- * address, plus @addend.  The frame base is already resolved.  Expressions of
- * any other form are left out.
+ * X is root + @index * @scale + @offset; with @deref, it is the word at that address, plus
+ * @addend.  The frame base is already resolved.  Expressions of any other form are left out.
  */
 struct tf_location {
+	/* The first address; it equals @end if the location holds only at one point. */
 	u64 start;
-	u64 end;
-	s64 offset;
-	s32 addend;
-	u32 variable;
-	u32 piece_offset;
-	u32 piece_size;
-	s32 scale;
-	u8 root;
-	u8 reg;
-	u8 index;
-	bool deref;
-	bool is_value;
+	u64 end;		/* the address after the last */
+	s64 offset;		/* see below */
+	s32 addend;		/* see below */
+	u32 variable;		/* an index into the function's variables */
+	u32 piece_offset;	/* where this piece starts in the variable, in bytes */
+	u32 piece_size;		/* in bytes, or 0 for the whole variable */
+	s32 scale;		/* see below */
+	u8 root;		/* an enum tf_root */
+	u8 reg;			/* for TF_ROOT_REGISTER and TF_ROOT_ENTRY: a general register */
+	u8 index;		/* a general register, or TF_REG_NONE */
+	bool deref;		/* see below */
+	bool is_value;		/* X is the piece's value; otherwise X is its address */
+	/*
+	 * There is one location and no range.  It holds throughout the variable's scope, and
+	 * @start and @end are the lowest and highest address of that.
+	 */
 	bool whole_scope;
 };
 
@@ -109,53 +86,41 @@ struct tf_argument {
 	u8 reg;
 };
 
-/**
- * struct tf_signature - how a function is called
- * @name: its name
- * @type: a TF_KIND_FUNCTION, or NULL if it is not known
- * @arguments: what its parameters' locations at its entry show, if it is not @intact
- * @nr_arguments: how many
- * @this_offset: for a C++ thunk, how far into its object "this" points
- * @intact: it surely takes its declared parameters as the C ABI says: no clone,
- *	nothing that LTO or clang may have rewritten, and C or C++
- * @noreturn: it never returns
- */
+/* How a function is called. */
 struct tf_signature {
-	const char *name;
-	const struct tf_type *type;
+	const char *name;		/* its name */
+	const struct tf_type *type;	/* a TF_KIND_FUNCTION, or NULL if it is not known */
+	/* What its parameters' locations at its entry show, if it is not @intact. */
 	const struct tf_argument *arguments;
-	u32 nr_arguments;
-	u32 this_offset;
+	u32 nr_arguments;		/* how many */
+	u32 this_offset;		/* for a C++ thunk, how far into its object "this" points */
+	/*
+	 * It surely takes its declared parameters as the C ABI says: no clone, nothing that LTO or
+	 * clang may have rewritten, and C or C++.
+	 */
 	bool intact;
-	bool noreturn;
+	bool noreturn;			/* it never returns */
 };
 
-/**
- * struct tf_function - what is known of a function
- * @entry: its entry point, which identifies it
- * @signature: how it is called
- * @scopes: parents before children; @scopes[0].ranges is all its code, cold parts included
- * @variables: those of one scope are adjacent, in the order of declaration
- * @locations: sorted by start
- * @nr_scopes: how many
- * @nr_variables: how many
- * @nr_locations: how many
- * @folded: the compiler or the linker has made it one with another function, whose
- *	types may be the ones that ran
- * @info: its reader
- * @routine: the reader's own record of it, which is all that its @siblings looks at
- */
+/* What is known of a function. */
 struct tf_function {
-	u64 entry;
-	struct tf_signature signature;
+	u64 entry;			/* its entry point, which identifies it */
+	struct tf_signature signature;	/* how it is called */
+	/* Parents before children; @scopes[0].ranges is all its code, cold parts included. */
 	const struct tf_scope *scopes;
+	/* Those of one scope are adjacent, in the order of declaration. */
 	const struct tf_variable *variables;
-	const struct tf_location *locations;
-	u32 nr_scopes;
-	u32 nr_variables;
-	u32 nr_locations;
+	const struct tf_location *locations;	/* sorted by start */
+	u32 nr_scopes;			/* how many */
+	u32 nr_variables;		/* how many */
+	u32 nr_locations;		/* how many */
+	/*
+	 * The compiler or the linker has made it one with another function, whose types may be the
+	 * ones that ran.
+	 */
 	bool folded;
-	struct tf_debuginfo *info;
+	struct tf_debuginfo *info;	/* its reader */
+	/* The reader's own record of it, which is all that its @siblings looks at. */
 	void *routine;
 };
 

@@ -1,7 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
 /* A list_head, a tree's node or a vector says nothing of whose data it holds. */
-#include <string.h>
-
 #include "typeflow/api/containers.h"
 #include "nesting.h"
 

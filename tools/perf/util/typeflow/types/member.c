@@ -4,12 +4,6 @@
  * overlap, as union arms and bit-fields do, each gets a score from how the access
  * fits it and from what the code does with the value.
  */
-#include <limits.h>
-#include <linux/kernel.h>
-#include <linux/string.h>
-#include <stdlib.h>
-#include <string.h>
-
 #include "typeflow/arch/uop.h"
 #include "member.h"
 #include "nesting.h"

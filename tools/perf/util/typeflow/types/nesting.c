@@ -1,9 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Walks types to see which objects lie within which. */
-#include <linux/kernel.h>
-#include <string.h>
-
-#include "typeflow/base/sort.h"
 #include "nesting.h"
 
 /* Members that start before an offset and may still hold it: bit-fields, bases, variants. */

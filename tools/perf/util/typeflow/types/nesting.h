@@ -3,7 +3,6 @@
 #ifndef __PERF_TYPEFLOW_TYPES_NESTING_H
 #define __PERF_TYPEFLOW_TYPES_NESTING_H
 
-#include "typeflow/base/budget.h"
 #include "value.h"
 
 static inline bool tf_type__is(const struct tf_type *type, enum tf_kind kind)

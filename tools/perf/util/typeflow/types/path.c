@@ -1,13 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Spells member paths, and interns them. */
-#include <linux/kernel.h>
-#include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
-
-#include "typeflow/base/arena.h"
 #include "nesting.h"
-#include "path.h"
+#include "member.h"
 
 /* Anonymous members and base classes are left out, as they are in the source. */
 static const char *spell(const struct tf_place *place, struct tf_arena *arena)

@@ -1,12 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Keeps each of a file's types once, by its identity, and the text of their names. */
-#include <linux/kernel.h>
-#include <linux/string.h>
-#include <string.h>
-
-#include "typeflow/base/arena.h"
-#include "typeflow/base/budget.h"
-#include "typeflow/base/log.h"
 #include "store.h"
 
 #define POINTER_SIZE	8

@@ -4,10 +4,6 @@
 #define __PERF_TYPEFLOW_TYPES_STORE_H
 
 #include "typeflow/api/types.h"
-#include "typeflow/base/table.h"
-
-struct tf_arena;
-struct tf_log;
 
 /**
  * struct tf_type_ops - how a reader loads the rest of a type, when that is first asked for

@@ -1,12 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Answers questions about a type: from what is known of it, or else by asking its reader. */
-#include <inttypes.h>
-#include <linux/kernel.h>
-#include <stdlib.h>
-
-#include "typeflow/base/arena.h"
-#include "typeflow/base/budget.h"
-#include "typeflow/base/log.h"
 #include "store.h"
 
 static const struct tf_type_ops *ops_of(const struct tf_type *type)

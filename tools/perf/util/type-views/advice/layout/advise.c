@@ -1,13 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Tries each kind of remedy on one type.  Each change to its declaration builds on the last. */
-#include <errno.h>
-
-#include "util/debug.h"
-#include "util/dso.h"
-#include "util/session.h"
-#include "util/type-profile/config.h"
-#include "util/typeflow/elf/image.h"
-#include "util/type-views/common/view.h"
 #include "redesign.h"
 
 /* Whether the members, declared again in their order, would lie where they do. */

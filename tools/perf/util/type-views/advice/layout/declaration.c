@@ -3,10 +3,6 @@
  * Prints a struct in a new order, as code that can replace the original.  Its attributes go on
  * its members, so that it starts and ends plainly.  What could not be right is not printed.
  */
-#include <linux/ctype.h>
-#include <linux/string.h>
-#include <stdlib.h>
-
 #include "redesign.h"
 
 #define UNNAMED_NAMESPACE	"{anonymous}::"

@@ -3,11 +3,7 @@
 #ifndef __PERF_TYPE_VIEWS_ADVICE_LAYOUT_MODEL_H
 #define __PERF_TYPE_VIEWS_ADVICE_LAYOUT_MODEL_H
 
-#include <inttypes.h>
-#include <linux/kernel.h>
-#include <string.h>
-
-#include "util/type-views/advice/advice.h"
+#include "util/type-views/advice/subjects.h"
 
 /* @packed: it is aligned less than its type, or is a bit-field that may straddle units. */
 struct member_rule {

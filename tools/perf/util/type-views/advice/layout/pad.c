@@ -3,8 +3,6 @@
  * Turns false sharing into edits.  Members of one object that contend are parted, and
  * neighbouring objects get a line each.
  */
-#include <linux/ctype.h>
-
 #include "redesign.h"
 
 /* A guess needs this many samples on each side, in one line or from threads of its own. */

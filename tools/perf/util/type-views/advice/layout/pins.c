@@ -1,12 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Decides what stays in place: by what the search found, by the declaration, and by the user. */
-#include <linux/string.h>
-#include <stdlib.h>
-
-#include "util/dso.h"
-#include "util/symbol.h"
-#include "util/type-views/common/view.h"
-#include "util/typeflow/elf/image.h"
 #include "model.h"
 
 #define MOST_RANGES	64

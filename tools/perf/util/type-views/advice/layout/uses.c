@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Finds which members are used together, and which are kept apart by the threads that use them. */
-#include "util/symbol.h"
 #include "model.h"
 
 #define MOST_USES		128U

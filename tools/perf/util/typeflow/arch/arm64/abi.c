@@ -1,7 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
 /* arm64's conventions: AAPCS64, and the calls that do not follow it. */
-#include <linux/kernel.h>
-
 #include "typeflow/arch/passing.h"
 #include "arm64.h"
 

@@ -1,9 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The relocations, thread-local layout and kernel tables of arm64. */
 #include <elf.h>
-#include <linux/kernel.h>
 
-#include "typeflow/arch/elf-arch.h"
 #include "arm64.h"
 
 /* adr and adrp keep the two low bits of their immediate apart from the other 19. */

@@ -3,9 +3,6 @@
  * Finds an arm64 instruction's class of encoding, and lifts the classes that
  * steer the processor: branches, exceptions, hints and system registers.
  */
-#include <errno.h>
-#include <linux/compiler.h>
-
 #include "arm64.h"
 
 #define INSN_BYTES 4

@@ -3,9 +3,6 @@
  * x86-64's conventions: the System V ABI, and the helpers that compilers and
  * the kernel call with conventions of their own.
  */
-#include <string.h>
-#include <linux/kernel.h>
-
 #include "typeflow/arch/passing.h"
 #include "x86.h"
 

@@ -3,8 +3,6 @@
  * Finds an x86-64 instruction's row in the opcode table, and its operands in the
  * fields where that row says they are.  The kernel's decoder splits the bytes.
  */
-#include <errno.h>
-
 #include "../../../../../arch/x86/include/asm/insn.h"
 #include "x86.h"
 

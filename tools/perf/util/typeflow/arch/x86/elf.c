@@ -1,9 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The relocations, thread-local layout and kernel tables of x86-64. */
 #include <elf.h>
-#include <linux/kernel.h>
 
-#include "typeflow/arch/elf-arch.h"
 #include "x86.h"
 
 #define WHOLE(what, bytes)	{ .kind = TF_RELOC_##what, .size = bytes }

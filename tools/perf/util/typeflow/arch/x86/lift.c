@@ -4,9 +4,6 @@
  * function for each action in the opcode table.  An operand in memory goes
  * through a scratch register: TMP0 for the destination, TMP1 for the source.
  */
-#include <errno.h>
-#include <linux/compiler.h>
-
 #include "x86.h"
 
 static bool is_register(const struct x86_operand *operand)

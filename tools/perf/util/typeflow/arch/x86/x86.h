@@ -170,28 +170,17 @@ struct x86_operand {
  */
 #define X86_UNFOLLOWED TF_REG_TMP2
 
-/**
- * struct x86_insn - a decoded instruction
- * @row: what it does
- * @dst: its first operand
- * @src: its second
- * @next_address: where it ends
- * @immediate: sign-extended, or 0
- * @clobbers: those of @row, and what else has no operand of its own
- * @uop_flags: enum tf_uop_flag bits for its memory operands
- * @repeats: it has a rep prefix
- * @reads_unfollowed: an operand uses X86_UNFOLLOWED
- */
+/* A decoded instruction. */
 struct x86_insn {
-	const struct x86_row *row;
-	struct x86_operand dst;
-	struct x86_operand src;
-	u64 next_address;
-	s64 immediate;
-	u64 clobbers;
-	u8 uop_flags;
-	bool repeats;
-	bool reads_unfollowed;
+	const struct x86_row *row;	/* what it does */
+	struct x86_operand dst;		/* its first operand */
+	struct x86_operand src;		/* its second */
+	u64 next_address;		/* where it ends */
+	s64 immediate;			/* sign-extended, or 0 */
+	u64 clobbers;			/* those of @row, and what else has no operand of its own */
+	u8 uop_flags;			/* enum tf_uop_flag bits for its memory operands */
+	bool repeats;			/* it has a rep prefix */
+	bool reads_unfollowed;		/* an operand uses X86_UNFOLLOWED */
 };
 
 int x86_insn__decode(struct x86_insn *x86, const u8 *code, size_t size, u64 address);
