@@ -65,10 +65,8 @@ static void add_sample(struct type_sample *sample)
 	place &= BIT_ULL(PLACE_ADDRESS_BITS) - 1;
 	if (sample->perf->cpumode != PERF_RECORD_MISC_KERNEL)
 		place |= (u64)sample->perf->pid << PLACE_ADDRESS_BITS;
-	footprint->nr_steps += place != footprint->last;
-	footprint->nr_ascents += place > footprint->last;
+	footprint->drift += compare_values(place, footprint->last);
 	footprint->last = place;
-
 	count = tf_table__get(&footprint->places, place);
 	tf_table__set(&footprint->places, place, count + 1);
 	sampler->nr_places += !count;

@@ -4,7 +4,7 @@
 #define __PERF_TYPE_PROFILE_ADDRESSES_FOOTPRINT_H
 
 #include "util/type-profile/analysis.h"
-#include "util/typeflow/api/operations.h"
+#include "util/typeflow/api/patterns.h"
 
 /* After each such number of addresses in all sites together, half as many samples are taken. */
 #define FOOTPRINT_PLACES_PER_HALVING	(1 << 16)
@@ -18,9 +18,7 @@ struct footprint {
 	const struct tf_operation *operation;	/* of the sampled instruction, or NULL */
 	struct tf_table places;	/* the number of samples at each */
 	u64 last;		/* the place of the latest sample */
-	/* How often a sample's place was another one than that of the sample before. */
-	u64 nr_steps;
-	u64 nr_ascents;		/* and a higher one */
+	s64 drift;		/* samples above the one before, less those below */
 	u64 nr_values;		/* the samples that show what was loaded */
 	u64 magnitude;		/* the bits that those values need, besides their sign */
 };

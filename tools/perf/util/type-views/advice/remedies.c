@@ -167,9 +167,8 @@ static bool prefetch_in_loop(struct change *change, const struct tf_pattern *pat
 	const struct tf_answer *store = find_enqueue(pattern);
 
 	if (!store)
-		return offer(change, is_indirect(pattern) && pattern->trips ? 0.5 : 0.25,
-			     "in the loop at %s, %sprefetch %s, %u iterations early%s", loop,
-			     is_indirect(pattern) ? "" : "compute the index ahead and ", what,
+		return offer(change, pattern->trips ? 0.5 : 0.25,
+			     "in the loop at %s, prefetch %s, %u iterations early%s", loop, what,
 			     pattern->trips ? min(ahead, pattern->trips / 2) : ahead,
 			     pattern->trips ? "" : " (if it runs for many more than that)");
 
@@ -193,8 +192,7 @@ static bool fetch_early(struct change *change)
 			 is_short(stall) ? "first " : "", stall->site->type->title,
 			 waiting_line(change));
 
-	if (is_independent(pattern) &&
-	    (is_indirect(pattern) || (stall->site->answer.stride && pattern->trips)))
+	if (is_indirect(pattern) && pattern->loop)
 		return prefetch_in_loop(change, pattern, what);
 	/* A CPU reaches a list's next node by itself, but not the child that is yet to be chosen. */
 	return is_linked(&stall->pattern->own) &&
@@ -310,14 +308,14 @@ static bool pool(struct change *change)
 {
 	const struct stall *stall = change->stall;
 	const struct working_set *set = &change->structure->diagnosis.working_set;
-	const struct footprint *order = type_site__footprint(stall->site);
-	u64 turns = min(order->nr_ascents, order->nr_steps - order->nr_ascents);
+	u64 drift = llabs(type_site__footprint(stall->site)->drift);
 
-	if (!is_linked(&stall->pattern->own) || stall->site->answer.type->size > SMALL_NODE_BYTES ||
+	/* Only a walk in the order of the addresses would become a stream. */
+	if (!is_linked(&stall->pattern->own) || 2 * drift < stall->site->count.nr_samples ||
+	    stall->site->answer.type->size > SMALL_NODE_BYTES ||
 	    !set->line_bytes || 3 * set->line_bytes > set->bytes)
 		return false;
-	/* A walk in the order of the addresses becomes a stream; another only needs fewer pages. */
-	return offer(change, 5 * turns < order->nr_steps ? 0.5 : 0.15,
+	return offer(change, 0.4,
 		"other data lies between these nodes%s: take them from large blocks that hold nothing else",
 		change_allocation(change));
 }
@@ -380,20 +378,17 @@ static bool huge_pages(struct change *change)
 
 enum width { NOT_64_BITS, WIDE, UNSEEN, NARROW, NR_WIDTHS };
 
-/* Of the values that samples have loaded from @member, or from a scalar if that is NULL. */
+/* Of the values that samples have loaded from @member. */
 static enum width width_of(const struct change *change, const struct tf_member *member)
 {
-	const struct tf_type *type =
-		member ? tf_member__type(member) : change->stall->site->answer.type;
+	const struct tf_type *type = tf_member__type(member);
 	u64 nr_values = 0, magnitude = 0;
 	const struct type_site *site;
 
-	if (!type || type->kind != TF_KIND_INTEGER || type->size != sizeof(u64) ||
-	    (member && member->bit_size))
+	if (!type || type->kind != TF_KIND_INTEGER || type->size != 8 || member->bit_size)
 		return NOT_64_BITS;
 	site_span__for_each(change->structure->diagnosis.sites, site) {
-		if (member &&
-		    (!site->answer.path->depth || site->answer.path->members[0] != member))
+		if (!site->answer.path->depth || site->answer.path->members[0] != member)
 			continue;
 		nr_values += type_site__footprint(site)->nr_values;
 		magnitude |= type_site__footprint(site)->magnitude;
@@ -409,13 +404,8 @@ static bool narrow(struct change *change)
 		type->kind == TF_KIND_STRUCT ? tf_type__members(type, &count) : NULL;
 	const char *names[NR_WIDTHS] = { "", "", "", "" };
 
-	if (!is_scan(change->stall))
+	if (!count || !is_scan(change->stall))
 		return false;
-	if (width_of(change, NULL) == NARROW)
-		return offer(change, 0.25,
-			"the values that %s was seen to read fit 32 bits: if all do, use that size for the array%s",
-			waiting_line(change), change_allocation(change));
-
 	for (u32 i = 0; i < count; i++) {
 		enum width width = width_of(change, &members[i]);
 

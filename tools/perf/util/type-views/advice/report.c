@@ -13,7 +13,6 @@
 /* Without addresses, a smaller stall is too often a hit in the cache that all else depends on. */
 #define BLIND_PERCENT	5
 #define MOST_STALLS	64
-#define MOST_STEPS	4
 
 /* One remedy for one structure.  @stalls has a bit for each that it would end. */
 struct candidate {
@@ -32,10 +31,6 @@ struct ranker {
 	struct tf_arena *arena;
 };
 
-#define for_each_candidate(ranker, candidate)			\
-	for (struct candidate *candidate = (ranker)->candidates;	\
-	     candidate != (ranker)->candidates + (ranker)->nr_candidates; candidate++)
-
 #define add_line(ranker, list, ...)                                                                \
 	tf_arena__push((ranker)->arena, (list).lines, (list).count,                                \
 		       view_text((ranker)->arena, __VA_ARGS__))
@@ -45,23 +40,18 @@ static bool moves_members(enum advice_kind kind)
 	return kind == ADVICE_REORDER || kind == ADVICE_SHRINK || kind == ADVICE_SPLIT;
 }
 
-/* Changes of one line are one step.  Return: false if it is too small, or one too many. */
-static bool add_step(struct advice_finding *finding, struct advice_step step,
-		     struct tf_arena *arena)
+/* A finding is one change, of one line or in one wording.  Return: false if this is another. */
+static bool add_change(struct advice_finding *finding, const struct change *change, double percent)
 {
-	u32 at = 0;
+	struct advice_step step = { change->text, change->source, 0 };
 
-	while (at < finding->nr_steps && strcmp(finding->steps[at].text, step.text) &&
-	       (!*step.source || strcmp(finding->steps[at].source, step.source)))
-		at++;
-	if (at == MOST_STEPS || (at && at == finding->nr_steps && step.percent < LEAST_PERCENT))
+	if (!finding->nr_steps)
+		tf_arena__push(change->arena, finding->steps, finding->nr_steps, step);
+	else if (strcmp(finding->summary, step.text) &&
+		 (!*step.source || strcmp(finding->steps->source, step.source)))
 		return false;
-	finding->percent += step.percent;
-	if (at == finding->nr_steps)
-		tf_arena__push(arena, finding->steps, finding->nr_steps, step);
-	else
-		finding->steps[at].percent += step.percent;
 	finding->summary = finding->steps->text;
+	finding->steps->percent = finding->percent += percent;
 	return true;
 }
 
@@ -109,9 +99,7 @@ static void try_remedy(struct ranker *ranker, const struct data_structure *struc
 
 		if (!change__init(&change, kind) ||
 		    (candidate.stalls && change.type != candidate.first.type) ||
-		    !add_step(&finding,
-			      (struct advice_step){ change.text, change.source, stall->percent },
-			      ranker->arena))
+		    !add_change(&finding, &change, stall->percent))
 			continue;
 		if (!candidate.stalls)
 			candidate.first = change;
@@ -147,8 +135,8 @@ static void add_finding(struct ranker *ranker, const struct advice_finding *find
 /* A move of members takes the place of the candidate that asked for it, and is bounded by that. */
 static void add_layout_finding(struct ranker *ranker, struct advice_finding *finding)
 {
-	for_each_candidate(ranker, candidate) {
-		const struct advice_finding *asked = candidate->finding;
+	for (size_t i = 0; i < ranker->nr_candidates; i++) {
+		const struct advice_finding *asked = ranker->candidates[i].finding;
 
 		tf_answer__for_each_nesting(&asked->site->answer, nesting) {
 			if (nesting.type != finding->type || asked->kind != finding->kind ||
@@ -161,7 +149,7 @@ static void add_layout_finding(struct ranker *ranker, struct advice_finding *fin
 			finding->structure = asked->structure;
 			finding->site = asked->site;
 			finding->evidence = asked->evidence;
-			candidate->finding = finding;
+			ranker->candidates[i].finding = finding;
 			return;
 		}
 	}
@@ -185,8 +173,7 @@ static void add_contention(struct ranker *ranker, const struct sharing_finding *
 	    !change__init_per_thread(&change, contention))
 		return;
 	finding.evidence = sharing_finding__text(contention, ranker->arena);
-	add_step(&finding, (struct advice_step){ change.text, change.source, contention->percent },
-		 ranker->arena);
+	add_change(&finding, &change, contention->percent);
 	add_finding(ranker, tf_arena__dup(ranker->arena, &finding, sizeof(finding)));
 }
 
@@ -308,8 +295,8 @@ static void rank(struct ranker *ranker, const struct type_sharing *sharing)
 	for (size_t i = 0; i < sharing->nr_findings; i++)
 		add_contention(ranker, sharing->findings[i]);
 	sort_array(ranker->candidates, ranker->nr_candidates, by_most_promising);
-	for_each_candidate(ranker, candidate)
-		place(ranker, candidate);
+	for (size_t i = 0; i < ranker->nr_candidates; i++)
+		place(ranker, &ranker->candidates[i]);
 	sort_array(report->findings, report->nr_findings, by_bound);
 
 	for (size_t i = 0; i < ranker->structures.count; i++)

@@ -27,9 +27,6 @@ const char *advice_finding__headline(const struct advice_finding *finding, struc
 static void print_ranked(const struct advice_finding *finding, FILE *out, struct tf_arena *arena)
 {
 	fprintf(out, "%s\n", advice_finding__headline(finding, arena));
-	for (u32 i = 1; !finding->advice && i < finding->nr_steps; i++)
-		fprintf(out, "        and (%.1f%%): %s\n", finding->steps[i].percent,
-			finding->steps[i].text);
 	if (finding->evidence)
 		fprintf(out, "        evidence: %s\n", finding->evidence);
 	if (finding->doubt && !finding->advice)

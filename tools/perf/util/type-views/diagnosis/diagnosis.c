@@ -228,18 +228,7 @@ void diagnosis__init(struct diagnosis *diagnosis, struct site_span sites, struct
 	find_stalls(diagnosis, site_span__group(sites, by_operation, arena), arena);
 }
 
-const char *diagnosis__pattern(const struct diagnosis *diagnosis, struct tf_arena *arena)
-{
-	char text[80];
-
-	if (!diagnosis->pattern)
-		return NULL;
-	tf_pattern__scnprintf(&diagnosis->pattern->own, text, sizeof(text));
-	return diagnosis->pattern_part >= 0.8 ? view_text(arena, "%s", text) :
-	       view_text(arena, "%s for %.0f%%", text, 100 * diagnosis->pattern_part);
-}
-
-const char *diagnosis__waiting(const struct diagnosis *diagnosis, struct tf_arena *arena)
+static const char *waiting_text(const struct diagnosis *diagnosis, struct tf_arena *arena)
 {
 	const struct stall *stall = diagnosis->stalls;
 
@@ -258,11 +247,14 @@ const char *diagnosis__waiting(const struct diagnosis *diagnosis, struct tf_aren
 
 const char *diagnosis__text(const struct diagnosis *diagnosis, struct tf_arena *arena)
 {
-	const char *pattern = diagnosis__pattern(diagnosis, arena);
+	char pattern[80] = "";
 
-	return view_text(arena, "%s%s%s; %s", pattern ?: "", pattern ? "; " : "",
-			 working_set__text(&diagnosis->working_set, arena),
-			 diagnosis__waiting(diagnosis, arena));
+	if (diagnosis->pattern)
+		tf_pattern__scnprintf(&diagnosis->pattern->own, pattern, sizeof(pattern));
+	return view_text(arena, "%s%s%s%s; %s",
+			 *pattern && diagnosis->pattern_part < 0.8 ? "most often " : "", pattern,
+			 *pattern ? "; " : "", working_set__text(&diagnosis->working_set, arena),
+			 waiting_text(diagnosis, arena));
 }
 
 const char *tf_via__name(const struct tf_via *via, struct tf_arena *arena)

@@ -111,12 +111,6 @@ void diagnosis__want(void);
 
 void diagnosis__init(struct diagnosis *diagnosis, struct site_span sites, struct tf_arena *arena);
 
-/* "stream (stride 8, about 3 rounds)", "chase for 60%", or NULL if it is not known. */
-const char *diagnosis__pattern(const struct diagnosis *diagnosis, struct tf_arena *arena);
-
-/* "waits for 95% of its time, on first touch at list.c:12", "busy, not waiting" and so on. */
-const char *diagnosis__waiting(const struct diagnosis *diagnosis, struct tf_arena *arena);
-
 /* The pattern, the working set and the waiting, in one line. */
 const char *diagnosis__text(const struct diagnosis *diagnosis, struct tf_arena *arena);
 
