@@ -60,7 +60,7 @@ test_time_in_libc() {
 }
 
 line_of() {
-	echo "allocations.cc:$(grep -n -- "$1" "$FIXTURES/allocations.cc" | cut -d: -f1)\b"
+	printf 'allocations.cc:%s\\b' "$(grep -n -- "$1" "$FIXTURES/allocations.cc" | cut -d: -f1)"
 }
 
 # allocated_at FUNCTION TYPE REGEX: with a sample in that function, and none near the allocation

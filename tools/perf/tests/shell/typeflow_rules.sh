@@ -33,7 +33,8 @@ test_rules() {
 	sed '1,/The rules are/d' err | grep -xE '[a-z-]+' >rules
 	has '^location$' rules
 
-	ablation=(--rules rules)
+	# shellcheck disable=SC2034 # for check()
+	ABLATION=(--rules rules)
 	check gcc -DGUESSES -O2 -fPIC -shared "${PORTABLE[@]}" "$CASES"/{summaries,x86,register}.c
 	check clang -DGUESSES -O2 -w -fPIC -shared "${PORTABLE[@]}" "$CASES"/{summaries,x86}.c
 	check g++ -DGUESSES -std=c++17 -O2 -fPIC -shared "$CASES"/{classes,containers,other-unit}.cc

@@ -7,7 +7,7 @@
 . "$(dirname "$0")/lib/typeflow_check.sh"
 
 CASES=$FIXTURES/cases
-ablation=()
+ABLATION=()
 # shellcheck disable=SC2034 # for the tests
 PORTABLE=("$CASES"/{arrays,backward,casts,control,globals,members}.c
 	"$CASES"/{pointers,stack,traps,other-unit}.c)
@@ -19,7 +19,7 @@ check() {
 	[[ $1 != clang* ]] || have llvm-symbolizer || return
 	# gcc would turn a case into a jump to another with the same code.
 	[[ $1 == *gcc* || $1 == g++ ]] && keep_apart=(-fno-ipa-icf)
-	python3 -B "$LIB/typeflow_cases.py" "${ablation[@]}" "$@" -g "${keep_apart[@]}" ||
+	python3 -B "$LIB/typeflow_cases.py" "${ABLATION[@]}" "$@" -g "${keep_apart[@]}" ||
 		failures=$((failures + 1))
 }
 

@@ -42,9 +42,9 @@ static struct tf_type_desc *load_derived(const struct tf_die *die, int depth)
 		u16 flags = tf_die__tag(die) == DW_TAG_pointer_type ? 0 : TF_TYPE_REFERENCE;
 
 		node = tf_types__pointer(types, node ? &node->type : NULL, flags);
-	} else if (!node) {
-		return NULL;
 	} else {
+		if (!node)
+			return NULL;
 		for (int i = tf_die__dimensions(die, counts); i--;)
 			node = tf_types__array(types, &node->type,
 					       counts[i] == TF_UNBOUNDED ? 0 : counts[i],
