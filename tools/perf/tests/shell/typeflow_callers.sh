@@ -48,9 +48,6 @@ test_frame_pointers() {
 
 test_views() {
 	record two_deep --call-graph dwarf,1024
-	ok perf report --stdio --no-children -g none -s typeoff --type-stat
-	has ' 5[0-9] .* a caller named the object'
-	lacks 'Call chains could'
 	ok perf report --stdio -q --no-children -g none -s typeoff --no-type-callers
 	has 'struct spin \+0 \(word\)'
 	lacks 'struct queue'
@@ -58,10 +55,6 @@ test_views() {
 	has "Annotate type: 'struct spin'.*50 samples"
 	ok perf script -G -F ip,sym,typeoff,typevia
 	count 50 'spin_lock struct queue \+0x8 \(guard.word\) \('
-
-	must perf record -q -N -o perf.data -e page-faults:u -c 1 ./t two_deep
-	ok perf report --stdio -s typeoff
-	count 1 '^# Call chains could .* --call-graph dwarf'
 }
 
 # test_written_chains CALL COMPILER...

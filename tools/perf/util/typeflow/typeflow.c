@@ -56,13 +56,3 @@ void typeflow__dies(struct typeflow *flow, u64 address, Dwarf_Die *unit, Dwarf_D
 	if (dwarf)
 		tf_dwarf__dies(dwarf, address, unit, function);
 }
-
-const char *typeflow__rule_name(unsigned int index)
-{
-	return tf_rule__name(index);
-}
-
-int typeflow__disable_rule(const char *name)
-{
-	return tf_rule__disable(name);
-}

@@ -4,12 +4,6 @@
 #include "steps.h"
 #include "via.h"
 
-/* Chains are recommended from this share of the samples on; smaller sites are not looked at. */
-#define WORTH_CHAINS_PERCENT	5
-#define SMALLEST_PART		500
-/* What lies in other structs is mostly as small as a lock. */
-#define EMBEDDED_BYTES		64
-
 /* An access, seen from one of its function's callers. */
 struct caller_step {
 	struct tf_trace trace;		/* the engine's state */
@@ -34,12 +28,6 @@ static struct caller_step *start(struct type_site *site, const struct tf_answer 
 	query.address = site->answer.instruction + site->sampled_ip - site->ip;
 	typeflow__trace(site->flow, query, known, &step->trace);
 	return step;
-}
-
-static bool may_be_embedded(const struct type_site *site)
-{
-	return site->flow && (site->type || type_site__lacks_type(site)) &&
-	       site->variant != SITE_CONTRADICTED;
 }
 
 static struct caller_step *first_step(struct type_site *site)
@@ -125,64 +113,18 @@ static void follow_callers(struct type_sample *sample)
 {
 	static const struct chain_question question = { sizeof(struct caller_step), is_open, ask,
 							false };
+	struct type_site *site = sample->site;
 	struct caller_step *first, *last;
 
-	if (!sample->perf->callchain || !type_callers_option.on || !may_be_embedded(sample->site))
+	if (!sample->perf->callchain || !type_callers_option.on || !site->flow ||
+	    !(site->type || type_site__lacks_type(site)) || site->variant == SITE_CONTRADICTED)
 		return;
 
-	first = first_step(sample->site);
+	first = first_step(site);
 	last = type_sample__ask_callers(sample, &question, first);
 	if (!last->site->type && first->other)
 		last = type_sample__ask_callers(sample, &question, first->other);
 	sample->site = last->site;
-}
-
-static void count_named(struct type_sample *sample)
-{
-	u64 *nr_named = type_data(sample->event, &type_callers);
-
-	*nr_named += sample->site->type &&
-		     sample->site->answer.path != sample->sampled->answer.path;
-}
-
-static bool is_likely_embedded(const struct type_site *site)
-{
-	const struct tf_type *type = site->answer.type;
-	struct tf_image *image = typeflow__image(site->flow);
-
-	if (!type || site->answer.storage != TF_STORAGE_POINTER)
-		return !type;
-	if (tf_type__is_aggregate(type) &&
-	    (tf_image__is_library(image) || tf_image__is_kernel(image)))
-		return type->size <= EMBEDDED_BYTES;
-	return type->size <= sizeof(u64) && !(site->answer.flags & TF_ANSWER_FLOATING);
-}
-
-static void recommend_chains(const struct sampled_event *event, FILE *out)
-{
-	u64 all = event->totals.all.nr_samples, likely[2] = {};	/* user space, kernel */
-	double percent;
-
-	if (!type_callers_option.on || evsel__has_callchain(event->evsel))
-		return;
-
-	for_each_type_site(event->profile, site) {
-		if (site->evsel == event->evsel && site->count.nr_samples >= all / SMALLEST_PART &&
-		    may_be_embedded(site) && is_likely_embedded(site) &&
-		    first_step(site)->trace.open)
-			likely[!!dso__kernel(site->dso->dso)] += site->count.nr_samples;
-	}
-	percent = 100.0 * (likely[0] + likely[1]) / all;
-	if (percent >= WORTH_CHAINS_PERCENT)
-		fprintf(out,
-			"# Call chains could say whose data up to %.0f%% of the samples touch: record with %s\n",
-			percent, likely[1] > 4 * likely[0] ? "-g" : "--call-graph dwarf,1024");
-}
-
-static void add_stats(const struct sampled_event *event, struct stat_table *table)
-{
-	stat_table__add(table, *(u64 *)type_data(event, &type_callers),
-			"a caller named the object");
 }
 
 static void config(const char *key, const char *value)
@@ -193,13 +135,7 @@ static void config(const char *key, const char *value)
 
 const struct type_analysis type_callers = {
 	.always = true,
-	.data_size = {
-		[PER_EVENT] = sizeof(u64),	/* samples whose object a caller named */
-		[PER_SITE] = sizeof(struct caller_step *),
-	},
+	.data_size[PER_SITE] = sizeof(struct caller_step *),
 	.config = config,
 	.refine = follow_callers,
-	.count = count_named,
-	.describe = recommend_chains,
-	.add_stats = add_stats,
 };

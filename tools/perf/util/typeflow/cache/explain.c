@@ -6,6 +6,7 @@
  */
 #include <stdarg.h>
 
+#include "typeflow/api/typeflow.h"
 #include "typeflow/api/explain.h"
 #include "typeflow/elf/image.h"
 #include "typeflow/solve/gather.h"
@@ -304,7 +305,7 @@ static void explain_rules(struct explainer *explainer, u64 address, const char *
 	snprintf(own, sizeof(own), "%s", text);
 	analysis->code.arena = &arena;
 	analysis->rules = &rules;
-	for (unsigned int i = 0; tf_rule__name(i); i++, tf_arena__reset(&arena)) {
+	for (unsigned int i = 0; typeflow__rule_name(i); i++, tf_arena__reset(&arena)) {
 		tf_rules__init(&rules, 1ULL << i);
 		tf_analysis__solve(analysis);
 		if (explainer->cache)
@@ -314,7 +315,7 @@ static void explain_rules(struct explainer *explainer, u64 address, const char *
 		if (!strcmp(text, own))
 			continue;
 		fprintf(explainer->out, "%s  %-28s without it: %s\n",
-			any ? "" : "Rules that decided:\n", tf_rule__name(i), text);
+			any ? "" : "Rules that decided:\n", typeflow__rule_name(i), text);
 		any = true;
 	}
 	if (!any)

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Numbers the rules of all families, and switches them off by name. */
+#include "typeflow/api/typeflow.h"
 #include "typeflow/solve/rules.h"
 
 /* Set before any thread starts. */
@@ -20,7 +21,7 @@ void tf_rules__init(struct tf_rules *rules, u64 without)
 	}
 }
 
-const char *tf_rule__name(unsigned int index)
+const char *typeflow__rule_name(unsigned int index)
 {
 	struct tf_rules rules;
 
@@ -28,10 +29,10 @@ const char *tf_rule__name(unsigned int index)
 	return index < TF_MAX_RULES && rules.table[index] ? rules.table[index]->name : NULL;
 }
 
-int tf_rule__disable(const char *name)
+int typeflow__disable_rule(const char *name)
 {
-	for (unsigned int i = 0; tf_rule__name(i); i++) {
-		if (!strcmp(tf_rule__name(i), name)) {
+	for (unsigned int i = 0; typeflow__rule_name(i); i++) {
+		if (!strcmp(typeflow__rule_name(i), name)) {
 			disabled |= 1ULL << i;
 			return 0;
 		}

@@ -99,10 +99,6 @@ struct tf_rules {
 /* All families; NULL ends them. */
 extern const struct tf_family * const tf_families[];
 
-/* See typeflow__rule_name() and typeflow__disable_rule(). */
-const char *tf_rule__name(unsigned int index);
-int tf_rule__disable(const char *name);
-
 /* All that are not disabled, less those with a bit in @without. */
 void tf_rules__init(struct tf_rules *rules, u64 without);
 
