@@ -52,7 +52,7 @@ long inherited(Rect *rect) { return rect->refs; }
 long second_base(Rect *rect) { return rect->tag; }
 // => Rect.height
 long downcast(Tagged *tagged) { Rect *rect = static_cast<Rect *>(tagged); return rect->height; }
-// => *.count, (constant), !/vtable for/, ?/_vptr/
+// => (unknown), (constant), !/vtable for/, ?/_vptr/
 long virtual_base(Left *left) { return left->count; }
 // => !Diamond, ?*.count
 long virtual_base_of_variable() { return a_diamond.count; }

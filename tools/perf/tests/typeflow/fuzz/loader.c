@@ -90,7 +90,6 @@ static void check_members(const struct tf_type *type)
 
 static void check_type(const struct tf_type *type)
 {
-	const struct tf_virtual_base *bases;
 	u32 count;
 
 	if (!type || type->id >= MAX_TYPES || visited[type->id])
@@ -104,9 +103,7 @@ static void check_type(const struct tf_type *type)
 	check_type(tf_type__parameter(type));
 	check_type(tf_type__vtable(type));
 	tf_type__passed_by_address(type);
-	bases = tf_type__virtual_bases(type, &count);
-	for (u32 i = 0; i < count; i++)
-		check_type(bases[i].type);
+	tf_type__has_virtual_bases(type);
 }
 
 static void check_function(const struct tf_function *function)

@@ -71,8 +71,6 @@ static void describe_member(struct json_writer *json, const struct member_node *
 /* @nr_listed counts the members of the whole type. */
 static void write_members(struct json_writer *json, struct member_node *node, u64 *nr_listed)
 {
-	u32 nr_virtual_bases = 0;
-
 	*nr_listed += member_node__expand(node, &json->arena);
 	json__open(json, node->member ? "children" : "members", '[');
 	for (u32 i = 0; i < node->nr_children; i++) {
@@ -91,9 +89,7 @@ static void write_members(struct json_writer *json, struct member_node *node, u6
 		json__close(json, '}');
 	}
 	json__close(json, ']');
-	if (node->aggregate)
-		tf_type__virtual_bases(node->aggregate, &nr_virtual_bases);
-	if (nr_virtual_bases)
+	if (node->aggregate && tf_type__has_virtual_bases(node->aggregate))
 		json__bool(json, "virtual_bases", true);
 	json__sites(json, member_node__own_sites(node, &json->arena));
 }

@@ -180,7 +180,8 @@ static void add_cold_members(struct scope *scope, u32 first, u32 end)
 
 static void add_members(struct scope *scope)
 {
-	u32 nr_virtual_bases, first_cold = 0;
+	bool has_bases = tf_type__has_virtual_bases(scope->node->aggregate);
+	u32 first_cold = 0;
 	u32 count = member_node__expand(scope->node, scope->arena);
 	u64 bits = scope->node->aggregate->size * 8;
 
@@ -195,10 +196,9 @@ static void add_members(struct scope *scope)
 	}
 	add_cold_members(scope, first_cold, count);
 
-	tf_type__virtual_bases(scope->node->aggregate, &nr_virtual_bases);
 	if (bits > scope->used_bits)
 		add_row(scope, extent(scope, scope->used_bits, bits - scope->used_bits),
-			"/* %s: %s */", nr_virtual_bases ? "virtual bases" : "padding",
+			"/* %s: %s */", has_bases ? "virtual bases" : "padding",
 			amount(scope, bits - scope->used_bits));
 }
 

@@ -99,12 +99,6 @@ struct tf_member {
 	struct tf_member_type *cache;
 };
 
-/* A virtual base class: the word at @vtable_offset from the vptr holds its offset. */
-struct tf_virtual_base {
-	const struct tf_type *type;
-	s64 vtable_offset;
-};
-
 /* Where something is written.  @path is "" if that is not known; @access is as C++ spells it. */
 struct tf_source_place {
 	const char *path;
@@ -170,8 +164,8 @@ const struct tf_type *tf_type__parameter(const struct tf_type *type);
  */
 const struct tf_type *tf_type__vtable(const struct tf_type *type);
 
-/* All of a class's virtual bases that its primary vtable locates. */
-const struct tf_virtual_base *tf_type__virtual_bases(const struct tf_type *type, u32 *count);
+/* Whether the class or its primary base has one. */
+bool tf_type__has_virtual_bases(const struct tf_type *type);
 
 /* A C++ class that is passed and returned through a hidden pointer, whatever its size. */
 bool tf_type__passed_by_address(const struct tf_type *type);

@@ -5,8 +5,7 @@
 
 struct tf_class_info {
 	const struct tf_type *vtable;
-	struct tf_virtual_base *virtual_bases;
-	u32 nr_virtual_bases;
+	bool has_virtual_bases;
 	bool has_vptr;		/* at its start */
 	bool knows_vtable;
 	bool by_address;	/* see tf_type__passed_by_address() */
@@ -38,59 +37,15 @@ static const struct tf_type *primary_base(const struct tf_type *type, bool *has_
 	return NULL;
 }
 
-/* Compilers write: DW_OP_dup, DW_OP_deref, a constant, DW_OP_minus, DW_OP_deref, DW_OP_plus. */
-static bool read_vtable_offset(const struct tf_die *base, s64 *offset)
-{
-	struct tf_cursor code;
-	u8 op;
-
-	if (!tf_die__expression(base, DW_AT_data_member_location, &code) ||
-	    tf_cursor__byte(&code) != DW_OP_dup || tf_cursor__byte(&code) != DW_OP_deref)
-		return false;
-
-	op = tf_cursor__byte(&code);
-	if (op >= DW_OP_lit0 && op <= DW_OP_lit31)
-		*offset = DW_OP_lit0 - op;
-	else if (op == DW_OP_constu)
-		*offset = -tf_cursor__uleb(&code);
-	else if (op == DW_OP_const1u || op == DW_OP_const2u)
-		*offset = -tf_cursor__unsigned(&code, op == DW_OP_const1u ? 1 : 2);
-	else
-		return false;
-	return tf_cursor__byte(&code) == DW_OP_minus;
-}
-
-static void add_virtual_base(struct tf_dwarf *dwarf, struct tf_class_info *info,
-			     struct tf_virtual_base base)
-{
-	if (!base.type || info->nr_virtual_bases == TF_MAX_TYPE_DEPTH)
-		return;
-	for (u32 i = 0; i < info->nr_virtual_bases; i++) {
-		if (info->virtual_bases[i].type == base.type)
-			return;
-	}
-	tf_arena__push(&dwarf->arena, info->virtual_bases, info->nr_virtual_bases, base);
-}
-
 static void find_virtual_bases(const struct tf_type *type, const struct tf_die *die,
 			       struct tf_class_info *info)
 {
-	const struct tf_virtual_base *inherited;
-	struct tf_virtual_base base;
 	struct tf_fields fields;
-	u32 count;
 
-	inherited = tf_dwarf__virtual_bases(primary_base(type, &info->has_vptr), &count);
-	for (u32 i = 0; i < count; i++)
-		add_virtual_base(die->ref.unit->dwarf, info, inherited[i]);
-
+	info->has_virtual_bases = tf_dwarf__has_virtual_bases(primary_base(type, &info->has_vptr));
 	tf_die__for_each_field(&fields, die) {
-		if (!(fields.flags & TF_FIELD_VIRTUAL))
-			continue;
-		info->has_vptr = true;
-		base.type = tf_die__load_type(fields.die);
-		if (read_vtable_offset(fields.die, &base.vtable_offset))
-			add_virtual_base(die->ref.unit->dwarf, info, base);
+		if (fields.flags & TF_FIELD_VIRTUAL)
+			info->has_vptr = info->has_virtual_bases = true;
 	}
 }
 
@@ -112,13 +67,12 @@ static struct tf_class_info *class_info_of(const struct tf_type *type, struct tf
 	return node->class_info;
 }
 
-const struct tf_virtual_base *tf_dwarf__virtual_bases(const struct tf_type *type, u32 *count)
+bool tf_dwarf__has_virtual_bases(const struct tf_type *type)
 {
 	struct tf_die die;
 	const struct tf_class_info *info = class_info_of(type, &die);
 
-	*count = info ? info->nr_virtual_bases : 0;
-	return info ? info->virtual_bases : NULL;
+	return info && info->has_virtual_bases;
 }
 
 static bool is_destructor(const struct tf_die *method)

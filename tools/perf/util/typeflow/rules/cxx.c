@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Rules for C++'s vtables, virtual bases and containers, and for Rust's containers. */
+/* Rules for C++'s vtables and containers, and for Rust's containers. */
 #include "typeflow/elf/image.h"
 #include "typeflow/solve/choose.h"
 
@@ -54,35 +54,6 @@ static bool rule_vptr_store(struct tf_trial *trial)
 	symbol = tf_image__symbol(trial->solver->code->image, value.offset);
 	return symbol && (strstarts(symbol->name, "_ZTV") || strstarts(symbol->name, "_ZTC") ||
 			  strstarts(symbol->name, "_ZTT"));
-}
-
-/* A class finds a virtual base by an offset that it loads from its vtable. */
-static bool rule_virtual_base(struct tf_forward *forward)
-{
-	const struct tf_solver *solver = forward->solver;
-	const struct tf_node *node = forward->node;
-
-	if (node->kind != TF_NODE_SUM || node->scale != 1)
-		return false;
-
-	tf_node__for_each_input(node, input) {
-		const struct tf_term *slot = input->node->inputs;
-		const struct tf_virtual_base *base;
-		u32 count;
-
-		if (input->node->kind != TF_NODE_LOAD || !solver->facts[slot->node->id].vptr_of)
-			continue;
-		base = tf_type__virtual_bases(solver->facts[slot->node->id].vptr_of, &count);
-		for (; count--; base++) {
-			if (base->vtable_offset == slot->offset && base->type) {
-				forward->fact->cand = (struct tf_cand){};
-				forward->fact->through = NULL;
-				tf_fact__point_to(forward->fact, base->type, TF_REASON_COMPUTED);
-				return true;
-			}
-		}
-	}
-	return false;
 }
 
 /* C++ containers keep an element in bytes, within a template whose parameter is its type. */
@@ -146,7 +117,6 @@ static bool rule_erased_element(struct tf_forward *forward)
 }
 
 static const struct tf_rule rules[] = {
-	{ "virtual-base", TF_STAGE_FORWARD, .forward = rule_virtual_base },
 	{ "vtable", TF_STAGE_FORWARD, .forward = rule_vtable },
 	{ "erased-element", TF_STAGE_FORWARD, .forward = rule_erased_element },
 	{ "template-storage", TF_STAGE_PLACE, .trial = rule_template_storage },

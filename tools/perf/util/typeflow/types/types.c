@@ -182,10 +182,9 @@ const struct tf_type *tf_type__vtable(const struct tf_type *type)
 	return ops_of(type)->vtable ? ops_of(type)->vtable(type) : NULL;
 }
 
-const struct tf_virtual_base *tf_type__virtual_bases(const struct tf_type *type, u32 *count)
+bool tf_type__has_virtual_bases(const struct tf_type *type)
 {
-	*count = 0;
-	return ops_of(type)->virtual_bases ? ops_of(type)->virtual_bases(type, count) : NULL;
+	return ops_of(type)->has_virtual_bases && ops_of(type)->has_virtual_bases(type);
 }
 
 bool tf_type__passed_by_address(const struct tf_type *type)

@@ -31,13 +31,12 @@ static bool ends_in_flexible_array(const struct tf_member *member)
 static const char *find_obstacle(const struct tf_type *type, struct tf_arena *arena)
 {
 	const struct tf_member **members;
-	u32 count, nr_virtual_bases;
+	u32 count;
 	u64 bit = 0;
 
 	if (type->kind != TF_KIND_STRUCT)
 		return "only the members of a struct have an order";
-	tf_type__virtual_bases(type, &nr_virtual_bases);
-	if (nr_virtual_bases)
+	if (tf_type__has_virtual_bases(type))
 		return "it has virtual base classes";
 
 	members = ordered_members(type, &count, arena);
