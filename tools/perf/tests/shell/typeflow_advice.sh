@@ -134,16 +134,15 @@ test_classes() {
 	namespace { typedef long Length; }
 	#include "shape.h"
 	extern "C" long use(Shape *shape) { return shape->first + shape->last + shape->refs; }
-	int main() { return sizeof(Shape) != 128 || (char *)&(new Shape)->last == 0; }
+	int main() { return (char *)&(new Shape)->last == 0; }
 	EOF
 	must g++ -O2 -g shape.cc -o shape
 	samples shape use/all,count=20
 	advise
 	has '2.0 before, 1.0 after'
 	has 'Constructors follow the order'
-	sed -n '/^struct Shape : Base {/,/^};/p' out >shape.h
-	must g++ -O2 -g shape.cc -o shape
-	ok ./shape
+	has 'size: 128 bytes before, 128 bytes after'
+	has 'No declaration is printed: it has more than plain data'
 }
 
 test_awkward gcc

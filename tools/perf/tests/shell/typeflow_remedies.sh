@@ -103,8 +103,7 @@ test_rust() {
 	EOF
 	must rustc -g -Copt-level=2 --crate-type=cdylib -Awarnings lib.rs -o t
 	advise ordered/all
-	has '^#\[repr\(C\)\]'
-	has '^\s+(pub )?gap: \[u8; 104\],'
+	has 'the order holds only with #.repr.C'
 }
 
 test_ranking

@@ -101,8 +101,6 @@ static bool changes_layout(const struct redesign *redesign)
 static void find_withheld(const struct redesign *redesign)
 {
 	const struct struct_model *model = redesign->model;
-	struct type_advice *advice = model->advice;
-	const struct advice_finding *best;
 	const struct redesign *unpinned;
 	const char *why = model->obstacle;
 
@@ -112,14 +110,12 @@ static void find_withheld(const struct redesign *redesign)
 	if (!changes_layout(unpinned))
 		return;
 
-	best = unpinned->model->advice->findings;
-	for (u32 i = 0; !why && i < model->nr_stays; i++)
-		why = i + 1 == model->nr_stays || strstr(model->stays[i], "--type-pin") ?
-			      model->stays[i] :
-			      NULL;
-	advice->withheld =
-		view_text(model->arena, "%s%s%s", model->obstacle ? "" : "it must keep ", why,
-			  best->kind == ADVICE_PAD ? "; so threads go on to contend" : "");
+	for (u32 i = 0; !why && i < model->nr_stays; i++) {
+		if (i + 1 == model->nr_stays || strstr(model->stays[i], "--type-pin"))
+			why = view_text(model->arena, "it must keep %s", model->stays[i]);
+	}
+	model->advice->withheld = unpinned->model->advice->findings->kind != ADVICE_PAD ? why :
+				  view_text(model->arena, "%s; so threads go on to contend", why);
 }
 
 /* A pin with a typing error would silently protect nothing. */
@@ -237,8 +233,7 @@ int subjects__advise_layouts(struct subjects *subjects, struct advice_report *re
 	for (size_t i = 0; i < subjects->count; i++) {
 		struct subject *subject = subjects->all[i];
 
-		subject->needs_search =
-			subject->needs_search ||
+		subject->needs_search = subject->needs_search ||
 			changes_layout(try_redesign(subject, report, subjects->arena));
 	}
 	list_for_each_entry(dso, &subjects->profile->dsos, node) {

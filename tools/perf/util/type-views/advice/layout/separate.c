@@ -5,7 +5,6 @@
  */
 #include "redesign.h"
 
-#define MOST_PARTIES	64
 #define MOST_MOVES	8
 /* Moves are enough if they leave no more than this part of what shares a written line. */
 #define COLD_PART	0.25
@@ -53,8 +52,7 @@ static bool move_one(struct separator *sep, struct arrangement *padded, struct a
 	for (u32 i = 0; i < 2 * sep->nr_pairs; i++) {
 		const struct conflict *pair = &sep->pairs[i % sep->nr_pairs];
 		struct move move = { { i < sep->nr_pairs ? pair->written : pair->used },
-				     1,
-				     NO_GROUP };
+				     1, NO_GROUP };
 
 		for (; move.after + 1 <= model->nr_groups; move.after++) {
 			double cost;
@@ -91,23 +89,6 @@ static bool move_apart(struct separator *sep, struct arrangement *padded, struct
 	return false;
 }
 
-/* Gives each group that contends the lowest party, from 1 on, that none of its rivals has. */
-static void find_parties(const struct separator *sep, u8 *parties)
-{
-	for (u32 i = 0; i < sep->model->nr_groups; i++) {
-		u64 taken = 0;
-
-		for (const struct conflict *pair = sep->pairs;
-		     pair < sep->pairs + sep->nr_pairs; pair++) {
-			if (pair->written == i || pair->used == i)
-				taken |= 1 | 1ULL << parties[pair->written == i ? pair->used :
-										  pair->written];
-		}
-		if (taken)
-			parties[i] = __builtin_ctzll(~taken | 1ULL << (MOST_PARTIES - 1));
-	}
-}
-
 void arrangement__start_line(struct arrangement *padded, const struct struct_model *model,
 			     u32 position, struct advice_finding *finding)
 {
@@ -117,9 +98,8 @@ void arrangement__start_line(struct arrangement *padded, const struct struct_mod
 
 	/* malloc() would not give the alignment, and the compiler would rely on it. */
 	if (model->is_from_malloc) {
-		index = padded->order[(is_whole ? max(model->end_movable, position + 1) :
-						  position) -
-				      1];
+		position = is_whole ? max(model->end_movable, position + 1) : position;
+		index = padded->order[position - 1];
 		padded->has_gap[index] = true;
 		text = view_text(model->arena, "add %u bytes of padding after %s", model->line_size,
 				 model__name(model, &model->groups[index], true));
@@ -134,24 +114,28 @@ void arrangement__start_line(struct arrangement *padded, const struct struct_mod
 	arrangement__place(padded, model);
 }
 
-static void align_parties(struct separator *sep, struct arrangement *padded, const u8 *parties)
+/* @padded has the present order. */
+static void align_rivals(struct separator *sep, struct arrangement *padded)
 {
 	const struct struct_model *model = sep->model;
-	u32 latest = 0, after_latest = 0;
 
-	for (u32 i = 0; i < model->nr_groups; i++) {
-		u32 party = parties[padded->order[i]], start = i;
+	for (u32 i = model->first_movable, line_start = 0; i < model->nr_groups; i++) {
+		u32 after_rival = 0, start = i;
 
-		if (!party)
+		for (u32 k = 0; k < sep->nr_pairs; k++) {
+			const struct conflict *pair = &sep->pairs[k];
+
+			if (max(pair->written, pair->used) == i)
+				after_rival = max(after_rival, min(pair->written, pair->used) + 1);
+		}
+		if (after_rival <= line_start)
 			continue;
 		/* One of the kernel's groups starts its line at its marker. */
-		for (u32 k = after_latest; k < i; k++)
-			start = model__is_marker(model, padded->order[k], "begin") ? k :
-				model__is_marker(model, padded->order[k], "end") ? i : start;
-		if (latest && party != latest && i >= model->first_movable)
-			arrangement__start_line(padded, model, start, sep->finding);
-		latest = party;
-		after_latest = i + 1;
+		for (u32 k = after_rival; k < i; k++)
+			start = model__is_marker(model, k, "begin") ? k :
+				model__is_marker(model, k, "end") ? i : start;
+		arrangement__start_line(padded, model, start, sep->finding);
+		line_start = start;
 	}
 }
 
@@ -160,7 +144,6 @@ void arrangement__separate(struct arrangement *padded, const struct struct_model
 			   struct advice_finding *finding)
 {
 	struct separator sep = { model, pairs, nr_pairs, finding };
-	u8 *parties = tf_arena__array(model->arena, model->nr_groups, sizeof(*parties));
 	u32 nr_steps = finding->nr_steps;
 	struct arrangement trial;
 
@@ -169,6 +152,5 @@ void arrangement__separate(struct arrangement *padded, const struct struct_model
 		return;
 	arrangement__init(padded, model);
 	finding->nr_steps = nr_steps;
-	find_parties(&sep, parties);
-	align_parties(&sep, padded, parties);
+	align_rivals(&sep, padded);
 }

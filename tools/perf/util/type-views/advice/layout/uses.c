@@ -111,8 +111,7 @@ static void add_touches(struct struct_model *model, struct access_group *use,
 		return;
 	/* An index may lead to any byte of its array. */
 	if ((answer->flags & TF_ANSWER_FLOATING) && !touch.scattered)
-		end = max(end,
-			  min(group->offset + group->size,
+		end = max(end, min(group->offset + group->size,
 			      start + path_array_size_from(answer->path, access->nesting.depth)));
 	do {
 		u64 group_end = group->offset + group->size;
@@ -158,8 +157,7 @@ static void merge_touches(struct access_group *use)
 /* Code around the loop that has the samples is no part of a use. */
 static void add_use(struct struct_model *model, const struct subject_access *accesses, size_t count)
 {
-	struct access_group use = { .function = accesses->function,
-				    .base = accesses->nesting.base };
+	struct access_group use = { accesses->function, .base = accesses->nesting.base };
 	const struct subject_access *access, *hottest = NULL;
 
 	for (access = accesses; access < accesses + count; access++) {
@@ -168,17 +166,15 @@ static void add_use(struct struct_model *model, const struct subject_access *acc
 			hottest = access;
 	}
 	for (access = accesses; access < accesses + count; access++) {
-		double percent = access->site ? type_site__percent(access->site,
-								   access->site->count.period) :
-						0;
+		const struct type_site *site = access->site;
+		double percent = site ? type_site__percent(site, site->count.period) : 0;
 
 		if (hottest && access->answer->loop_depth < hottest->answer->loop_depth &&
-		    (!access->site ||
-		     access->site->count.period * RARE_OUTSIDE_LOOP < hottest->site->count.period))
+		    (!site || site->count.period * RARE_OUTSIDE_LOOP < hottest->site->count.period))
 			continue;
 		add_touches(model, &use, access, percent);
 		use.weight += percent;
-		use.nr_samples += access->site ? access->site->count.nr_samples : 0;
+		use.nr_samples += site ? site->count.nr_samples : 0;
 	}
 	use.scans = hottest &&
 		    type_pattern__scans(type_site__patterns(hottest->site), model->type->size) &&
