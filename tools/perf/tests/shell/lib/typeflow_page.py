@@ -139,10 +139,9 @@ def test_workload(browser):
     if Path("recorded.html").exists():
         browser.open(page("recorded"))
         holds(browser.texts("header"), "Data types of layout", "some words")
-        holds(browser.texts("#memory td"), "KiB")
     browser.open(page("state"))
     holds(browser.texts("header"), "Data types of state")
-    holds(browser.texts("#untyped td"), "(no memory access)", "it only computes")
+    holds(browser.texts("#untyped td"), "(no memory access)")
 
 
 def open_state(browser, **window):

@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
 /* --data-type-json, in the format that the manual describes key by key.  The page has it too. */
-#include "util/type-profile/allocations/allocations.h"
 #include "export.h"
 
 #define FORMAT_VERSION	1
@@ -195,38 +194,6 @@ static void write_dso(struct json_writer *json, const struct sampled_dso *dso,
 	}
 }
 
-static void write_allocations(struct json_writer *json, const struct type_report *report)
-{
-	static const char * const kinds[] = {
-		[ALLOCATION_MAKES] = "allocates", [ALLOCATION_TOUCHES] = "touches",
-		[ALLOCATION_FREES] = "frees",
-	};
-	const struct sampled_allocation *call;
-
-	json__open(json, "sampled_allocations", '[');
-	for (call = type_profile__allocations(report->profile); call; call = call->next) {
-		const struct tf_type *type = call->call.type;
-
-		if (call->kind == ALLOCATION_NONE || !call->count.nr_samples ||
-		    (report->name && !(type && tf_type__matches(type, report->name))))
-			continue;
-		json__open(json, NULL, '{');
-		if (type)
-			json__type(json, type);
-		else
-			json__string(json, "type", call->name);
-		json__string(json, "kind", kinds[call->kind]);
-		json__string(json, "source",
-			     source_lines__find(call->flow, call->call.call, &json->arena));
-		json__measure(json, call->evsel);
-		json__count(json, call->count);
-		json__number(json, "bytes",
-			     call->count.raw_period * evsel__bytes_per_period(call->evsel));
-		json__close(json, '}');
-	}
-	json__close(json, ']');
-}
-
 static void write_summary(struct json_writer *json, struct type_report *report)
 {
 	struct data_structures list;
@@ -258,7 +225,6 @@ void type_report__write_json(struct type_report *report, FILE *out, bool in_html
 		write_dso(&json, dso, &report->ranking);
 	json__close(&json, ']');
 	json__owners(&json, report);
-	write_allocations(&json, report);
 	write_summary(&json, report);
 	json__sharing(&json, report);
 	json__advice(&json, report);

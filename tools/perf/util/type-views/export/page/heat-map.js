@@ -3,8 +3,6 @@
 
 const LINES_AT_ONCE = 64;
 const SHORTEST_FOLD = 9;
-// From light to dark, so that heat can be read by lightness alone.
-const HEAT = [[255, 240, 179], [253, 187, 90], [214, 96, 62], [128, 37, 96], [45, 17, 84]];
 
 // Lines begin where they do in the instances that were seen.
 const firstBit = row => row.bit + 8 * view.type.start;
@@ -47,13 +45,9 @@ function mapRows() {
 		({ ...row, ...row.kind === "open" ? row.own : row.whole || tally([]) }));
 }
 
-function heatStyle(heat) {
-	const position = Math.min(Math.sqrt(heat), 0.9999) * (HEAT.length - 1);
-	const low = HEAT[Math.floor(position)], high = HEAT[Math.floor(position) + 1];
-	const colour = low.map((part, i) => Math.round(part + (high[i] - part) * (position % 1)));
-
-	return `background: rgb(${colour}); color: ${position > 2.15 ? "#fff" : "#000"};`;
-}
+// From light to dark, so that heat can be read by lightness alone.
+const heatStyle = heat => `background: hsl(${50 - 70 * heat} 90% ${85 - 62 * heat}%); ` +
+	`color: ${heat > 0.62 ? "#fff" : "#000"};`;
 
 // Members that overlap, as in a union, go into lanes; cold ones give way instead.
 function lanesOf(rows) {
@@ -82,7 +76,7 @@ function cell(row, from, hottest) {
 	const node = element("div", {
 		class: `cell ${row.kind} ${row.path ? "pick" : ""} ${width < 0.025 ? "narrow" : ""}`,
 		style: `left: ${100 * start / lineBits}%; width: ${100 * width}%; ` +
-			(hot ? heatStyle(ratio(row.period, hottest)) : ""),
+			(hot ? heatStyle(Math.sqrt(ratio(row.period, hottest))) : ""),
 		title: `${row.text}\noffset ${place(row.bit)}, size ${place(row.bits)}`,
 		"aria-selected": !!row.node && row.node === view.member,
 		click: () => row.path && pickMember(row.node),
@@ -120,14 +114,4 @@ function heatMap() {
 
 	return element("div", { id: "map", class: "scroll" }, cold(0, lines[0]),
 		lines.map((line, i) => [draw(line, line + 1), cold(line + 1, lines[i + 1] ?? last)]));
-}
-
-function legend() {
-	const key = (attributes, text) => element("span", null, element("i", attributes), text);
-	const scale = `background: linear-gradient(90deg, ${HEAT.map(colour => `rgb(${colour})`)})`;
-
-	return element("div", { class: "legend" },
-		key({ class: "scale", style: scale }, "few to most samples"),
-		key({ class: "cold" }, "no samples"), key({ class: "hole" }, "hole or padding"),
-		element("span", null, "W: a tenth or more are stores"));
 }

@@ -2,24 +2,9 @@
 // Draws the first view: what was recorded, what to change, and how to read the rest.
 
 const ROWS_SHOWN = 10;
-const UNTYPED_HELP = {
-	"(unknown)": "it accesses memory, but the debug info does not lead to a type",
-	"(no memory access)": "it only computes or jumps",
-	"(stack operation)": "a push, a pop, a call, a return or a spilled register",
-	"(stack canary)": "the check of the stack protector",
-	"(constant)": "it reads a literal",
-	"(GOT)": "it reads the address of a symbol in another file",
-	"(jump table)": "it reads the table of a switch",
-	"(patched code)": "the kernel has rewritten it",
-	"(interrupts off)": "the timer had to wait for it, so the time was spent elsewhere",
-	"(idle)": "the CPU had nothing to do",
-	"(assembly)": "it was written by hand, so nothing describes it",
-	"(no debug info)": "its file has none; install that, or build with -g",
-	"(no symbol)": "it lies in no known function",
-};
 
 function recordingFacts() {
-	const { hostname, os_release, arch, cpudesc, captured_on, cmdline } = profile.machine;
+	const { hostname, os_release, arch, cpudesc, cmdline } = profile.machine;
 	const { measure, total_samples, typed_samples } = view.event || {};
 
 	return terms([
@@ -27,7 +12,6 @@ function recordingFacts() {
 		["Command", cmdline.length > 1 && cmdline.join(" ")],
 		["Event", measure && `${measure}: ${counted(total_samples, "sample")}, ` +
 			`${percent(ratio(typed_samples, total_samples))} with a data type`],
-		["Date", captured_on?.replace("T", " ").replace("Z", " UTC")],
 		["Duration", profile.duration_ns && `${(profile.duration_ns / 1e9).toFixed(2)} s`],
 		["Machine", [hostname, os_release, arch, cpudesc].filter(Boolean).join(", ")],
 	]);
@@ -37,17 +21,6 @@ function size(bytes) {
 	const unit = Math.min(Math.floor(Math.log2(bytes) / 10), 4);
 
 	return bytes && `${Number((bytes / 1024 ** unit).toPrecision(2))} ${["B", "KiB", "MiB", "GiB", "TiB"][unit]}`;
-}
-
-function memorySection() {
-	const calls = profile.sampled_allocations
-		.filter(call => isOfEvent(call) && call.bytes && call.kind !== "frees");
-	const rows = merged(calls.sort(byPeriod), call => call.type, ["period", "bytes"]).sort(byPeriod);
-
-	return rows.length && section("memory", "Memory by type", table([
-		{ title: "Type", kind: "text", value: row => typeLink(row) },
-		{ title: "Bytes", value: row => size(row.bytes) }, { title: "Most at", value: row => row.source },
-	], rows, undefined, ROWS_SHOWN));
 }
 
 const structureTable = () => table([
@@ -65,16 +38,13 @@ function untypedSection() {
 			       part => part.class).sort(byPeriod);
 
 	return classes.length && section("untyped", "Samples without a data type", table([
-		{ title: "Class", kind: "text whole", value: part => part.class },
-		{ title: "The sampled instruction", kind: "text", value: part => UNTYPED_HELP[part.class] },
-		...SHARE_COLUMNS], classes));
+		{ title: "What they are", kind: "text", value: part => part.class }, ...SHARE_COLUMNS], classes));
 }
 
 function drawOverview() {
 	const owners = profile.owners.filter(isOfEvent).slice(0, ROWS_SHOWN);
 
 	return [element("h2", null, "Overview"), recordingFacts(),
-		memorySection(),
 		types.size ? [
 			section("structures", "The costliest data structures", ofMainEvent(structureTable)),
 			section("sharing", "Sharing", ofMainEvent(sharingList)),

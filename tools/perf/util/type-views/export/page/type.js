@@ -102,8 +102,7 @@ function stackLinks(type) {
 	return parts[1].samples && parts.map(link);
 }
 
-const fullName = item => item.short_type &&
-	element("details", null, element("summary", null, "Full name"), code(item.type));
+const fullName = item => item.short_type && element("p", { class: "faint" }, code(item.type));
 
 // Return: its members that have samples or lead to some, the hottest first.
 function prepareType(type) {
@@ -129,7 +128,8 @@ function drawType(type, members) {
 		type.source && faint(`Defined at ${type.source}`),
 		diagnosisOf(profile.data_structures.find(row => row.identity === type.identity && !row.via) || type),
 		stackLinks(type),
-		element("h3", null, "Cache lines"), heatMap(), legend(),
+		element("h3", null, "Cache lines"), heatMap(),
+		faint("Darker members have more samples. Stripes are holes. W: a tenth or more are stores."),
 		element("div", { class: "columns" },
 			rove(section("members", "Members with samples", memberTable(members)), "tr.pick",
 			     node => pickMember(node.member, false)),
