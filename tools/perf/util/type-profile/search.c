@@ -37,16 +37,6 @@ static void keep_first(struct dso_search *search, char **slot, const char *text)
 	*slot = *slot ?: tf_arena__strdup(&search->arena, text);
 }
 
-static bool has_linked_checksum(const struct dso_search *search __maybe_unused,
-				const struct tf_file *file __maybe_unused)
-{
-#ifdef HAVE_ZLIB_SUPPORT
-	if (search->link)
-		return crc32_z(0, file->start, file->size) == search->link_crc;
-#endif
-	return true;
-}
-
 static bool is_same_build(const struct dso_search *search, const struct tf_file *file,
 			  struct build_id *id)
 {
@@ -56,20 +46,11 @@ static bool is_same_build(const struct dso_search *search, const struct tf_file 
 		return tf_file__has_code(file);
 	if (id->size || search->id.size)
 		return id->size == search->id.size && !memcmp(id->data, search->id.data, id->size);
-	return has_linked_checksum(search, file);
-}
-
-static void take_code(struct dso_search *search, const struct tf_file *file, const char *name)
-{
-	const char *link = dwelf_elf_gnu_debuglink(file->elf, &search->link_crc);
-	struct stat status;
-
-	keep_first(search, &search->code, file->path);
-	search->mismatch = NULL;
-	if (link)
-		keep_first(search, &search->link, link);
-	if (!stat(name, &status))
-		search->modified = status.st_mtime;
+#ifdef HAVE_ZLIB_SUPPORT
+	if (search->link)
+		return crc32_z(0, file->start, file->size) == search->link_crc;
+#endif
+	return true;
 }
 
 static void examine(struct dso_search *search, const struct tf_file *file, const char *name)
@@ -92,8 +73,16 @@ static void examine(struct dso_search *search, const struct tf_file *file, const
 	}
 	pr_debug("Data types: using %s\n", printable(name));
 	if (new_code) {
-		take_code(search, file, name);
+		const char *link = dwelf_elf_gnu_debuglink(file->elf, &search->link_crc);
+		struct stat status;
+
+		search->code = tf_arena__strdup(&search->arena, file->path);
 		search->id = id;
+		search->mismatch = NULL;
+		if (link)
+			keep_first(search, &search->link, link);
+		if (!stat(name, &status))
+			search->modified = status.st_mtime;
 	}
 	if (new_debug)
 		keep_first(search, &search->debug, file->path);
@@ -156,22 +145,6 @@ static bool unpack(const char *path __maybe_unused, int fd __maybe_unused)
 #endif
 }
 
-static struct tf_file *open_file(struct dso_search *search, const char *path)
-{
-	struct tf_file *file = tf_file__open(path);
-	char copy[PATH_MAX];
-	int fd;
-
-	if (file || errno != ENOEXEC || !dso__kernel(search->dso))
-		return file;
-
-	fd = dso_search__temporary(search, copy);
-	file = fd >= 0 && unpack(path, fd) ? tf_file__open(copy) : NULL;
-	if (fd >= 0)
-		close(fd);
-	return file;
-}
-
 void dso_search__try_as(struct dso_search *search, const char *path, const char *name)
 {
 	struct tf_file *file;
@@ -179,7 +152,14 @@ void dso_search__try_as(struct dso_search *search, const char *path, const char 
 	if (!path || is_done(search) || !is_regular_file(path))
 		return;
 
-	file = open_file(search, path);
+	file = tf_file__open(path);
+	if (!file && errno == ENOEXEC && dso__kernel(search->dso)) {
+		char copy[PATH_MAX];
+		int fd = dso_search__temporary(search, copy);
+
+		file = fd >= 0 && unpack(path, fd) ? tf_file__open(copy) : NULL;
+		close(fd);
+	}
 	if (file && file->nr_sections > 1)
 		examine(search, file, name);
 	else
@@ -230,17 +210,6 @@ static void try_type(struct dso_search *search, enum dso_binary_type type)
 		try_in_each_root(search, path);
 }
 
-static void try_cache(struct dso_search *search)
-{
-	/* Not as kallsyms, which is what a kernel's entry would otherwise mean. */
-	for (int is_debug = 0; is_debug < 2; is_debug++) {
-		char path[PATH_MAX];
-
-		dso_search__try(search, __dso__build_id_filename(search->dso, path, sizeof(path),
-								 is_debug, false));
-	}
-}
-
 static char *build_id_path(char *path, const u8 *id, size_t size)
 {
 	char hex[SBUILD_ID_SIZE] = "";
@@ -250,19 +219,6 @@ static char *build_id_path(char *path, const u8 *id, size_t size)
 	build_id__snprintf(&bid, hex, sizeof(hex));
 	scnprintf(path, PATH_MAX, DEBUG_ROOT "/.build-id/%.2s/%s.debug", hex, hex + 2);
 	return path;
-}
-
-static void try_debuglink(struct dso_search *search)
-{
-	const char *name = dso__long_name(search->dso), *slash = strrchr(name, '/');
-	int length = slash ? slash + 1 - name : 0;
-
-	if (!search->link)
-		return;
-
-	try_recorded(search, "%.*s%s", length, name, search->link);
-	try_recorded(search, "%.*s.debug/%s", length, name, search->link);
-	try_recorded(search, DEBUG_ROOT "%.*s%s", length, name, search->link);
 }
 
 /* Only a build-id tells which of the files that match is the right one. */
@@ -388,6 +344,8 @@ void dso_search__run(struct dso_search *search)
 		DSO_BINARY_TYPE__OPENEMBEDDED_DEBUGINFO,
 	};
 	struct dso *dso = search->dso;
+	const char *name = dso__long_name(dso), *slash = strrchr(name, '/');
+	int folder = slash ? slash + 1 - name : 0;
 	char path[PATH_MAX];
 
 	if (dso__has_build_id(dso))
@@ -398,13 +356,20 @@ void dso_search__run(struct dso_search *search)
 		try_kernel(search);
 	else
 		try_type(search, DSO_BINARY_TYPE__SYSTEM_PATH_DSO);
-	try_cache(search);
+	/* Not as kallsyms, which is what a kernel's entry would otherwise mean. */
+	for (int is_debug = 0; is_debug < 2; is_debug++)
+		dso_search__try(search,
+				__dso__build_id_filename(dso, path, sizeof(path), is_debug, false));
 	if (search->id.size)
 		try_recorded(search, "%s", build_id_path(path, search->id.data, search->id.size));
 	if (dso__is_kmod(dso))
 		try_module(search);
-	try_debuglink(search);
-	for (size_t i = 0; i < ARRAY_SIZE(distributions) && dso__long_name(dso)[0] == '/'; i++)
+	if (search->link) {
+		try_recorded(search, "%.*s%s", folder, name, search->link);
+		try_recorded(search, "%.*s.debug/%s", folder, name, search->link);
+		try_recorded(search, DEBUG_ROOT "%.*s%s", folder, name, search->link);
+	}
+	for (size_t i = 0; i < ARRAY_SIZE(distributions) && name[0] == '/'; i++)
 		try_type(search, distributions[i]);
 
 	if (!search->debug)

@@ -52,7 +52,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 		const struct tf_section *section = image->layout[i];
 		u64 address;
 
-		tf_image__address_of_offset(image, section->offset, &address);
+		tf_image__address_of_offset(image, section->header.sh_offset, &address);
 		ask_about_code(image, section->address, section->address + section->size);
 		for (u64 n = 0; n < WORDS_PER_SECTION && n * 8 < section->size; n++)
 			ask_about_word(image, section->address + n * 8);

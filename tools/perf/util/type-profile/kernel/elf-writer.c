@@ -1,12 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The engine reads ELF files, so kallsyms becomes a symbol table.  A size reaches to the next. */
-#include <errno.h>
 #include <gelf.h>
-#include <linux/kernel.h>
 #include <symbol/kallsyms.h>
 
 #include "util/strbuf.h"
-#include "util/typeflow/base/sort.h"
 #include "internal.h"
 
 static int add_symbol(void *context, const char *name, char type, u64 address)

@@ -87,32 +87,26 @@ static void try_running(struct dso_search *search)
 }
 
 /* Any boot's symbols will do, as they all slide together. */
-static int write_symbols(struct dso_search *search, const char *kallsyms, int fd)
+static void add_symbols(struct dso_search *search)
 {
 	struct tf_file *vmlinux = tf_file__open(search->code);
 	const struct tf_section *text = vmlinux ? tf_file__section(vmlinux, ".text") : NULL;
-	struct kernel_symbols symbols = {};
-	int err = text ? kernel_symbols__read(&symbols, kallsyms) : -EIO;
-	u64 slide = err ? 0 : kernel_symbols__find(&symbols, "_text") - text->address;
-
-	err = err ?: kernel_symbols__write_elf(&symbols, slide, EM_X86_64, NULL, 0, fd);
-	tf_arena__exit(&symbols.arena);
-	tf_file__close(vmlinux);
-	return err;
-}
-
-static void add_symbols(struct dso_search *search)
-{
 	char path[PATH_MAX], own[PATH_MAX];
 	const char *kallsyms = symbol_conf.kallsyms_name ?: in_cache(search->dso, "kallsyms", own);
+	struct kernel_symbols symbols = {};
 	int fd, err;
+	u64 slide;
 
 	if (!symbol_conf.kallsyms_name && is_running(search->dso)) {
 		scnprintf(own, sizeof(own), "%s/kallsyms", procfs__mountpoint());
 		kallsyms = own;
 	}
 	fd = kallsyms ? dso_search__temporary(search, path) : -1;
-	err = fd < 0 ? -EIO : write_symbols(search, kallsyms, fd);
+	err = fd >= 0 && text ? kernel_symbols__read(&symbols, kallsyms) : -EIO;
+	slide = err ? 0 : kernel_symbols__find(&symbols, "_text") - text->address;
+	err = err ?: kernel_symbols__write_elf(&symbols, slide, EM_X86_64, NULL, 0, fd);
+	tf_arena__exit(&symbols.arena);
+	tf_file__close(vmlinux);
 	close(fd);
 	search->symbols = err ? NULL : tf_arena__strdup(&search->arena, path);
 	note_failure(search, err,
@@ -170,31 +164,23 @@ static void try_vmlinuz(struct dso_search *search, const char *vmlinuz)
 	keep(search, vmlinuz, VMLINUZ_NAME);
 }
 
-static void try_installed(struct dso_search *search, const struct machine *machine)
+/* The installed image comes before the running one, since it has no secrets. */
+static void assemble_kernel(struct dso_search *search, struct machine *machine)
 {
 	const char *release = machine->env ? machine->env->os_release : NULL;
 	char path[PATH_MAX], joined[PATH_MAX];
 	struct utsname system;
 
+	dso_search__try(search, in_cache(search->dso, SNAPSHOT_NAME, path));
+	try_vmlinuz(search, in_cache(search->dso, VMLINUZ_NAME, path));
 	/* perf top has no recording. */
 	release = release ?: uname(&system) ? "" : system.release;
-	for (int i = 0; i < 2; i++) {
+	for (int i = 0; i < 2 && machine__is_host(machine); i++) {
 		scnprintf(path, PATH_MAX, i ? "/lib/modules/%s/vmlinuz" : "/boot/vmlinuz-%s",
 			  release);
 		symbol__join_symfs(joined, path);
 		try_vmlinuz(search, joined);
 	}
-}
-
-/* The installed image comes before the running one, since it has no secrets. */
-static void assemble_kernel(struct dso_search *search, struct machine *machine)
-{
-	char path[PATH_MAX];
-
-	dso_search__try(search, in_cache(search->dso, SNAPSHOT_NAME, path));
-	try_vmlinuz(search, in_cache(search->dso, VMLINUZ_NAME, path));
-	if (machine__is_host(machine))
-		try_installed(search, machine);
 	if (!search->code && is_running(search->dso))
 		try_running(search);
 	search->modified = 0;

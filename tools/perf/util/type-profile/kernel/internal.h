@@ -3,9 +3,7 @@
 #ifndef __PERF_TYPE_PROFILE_KERNEL_INTERNAL_H
 #define __PERF_TYPE_PROFILE_KERNEL_INTERNAL_H
 
-#include <linux/types.h>
-
-#include "util/typeflow/base/arena.h"
+#include "util/typeflow/base/base.h"
 
 #define KALLSYMS_LACK \
 	"kallsyms shows no addresses; run as root, or set kernel.kptr_restrict to 0"

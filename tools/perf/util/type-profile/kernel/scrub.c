@@ -6,8 +6,6 @@
  * small numbers, masks, and addresses within the kernel's image.
  */
 #include <elf.h>
-#include <linux/kernel.h>
-#include <linux/string.h>
 
 #include "../../../../arch/x86/include/asm/insn.h"
 #include "util/typeflow/base/cursor.h"

@@ -4,12 +4,9 @@
  * stays out, read-only data too: that holds keys, and the copy may be handed on.
  */
 #include <api/fs/fs.h>
-#include <errno.h>
 #include <fcntl.h>
 #include <gelf.h>
 #include <internal/lib.h>
-#include <limits.h>
-#include <linux/kernel.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -121,16 +118,18 @@ static int add_file(struct snapshot *snapshot, const char *name, u32 type, const
 
 static int take(struct snapshot *snapshot, int fd, const char **lack)
 {
-	char kallsyms[PATH_MAX];
+	char path[PATH_MAX];
 	Elf64_Ehdr core;
 	int err;
 
+	scnprintf(path, sizeof(path), "%s/kcore", procfs__mountpoint());
+	snapshot->kcore = open(path, O_RDONLY | O_CLOEXEC);
 	*lack = "neither a vmlinuz nor /proc/kcore can be read; run as root, without lockdown";
 	if (snapshot->kcore < 0 || preadn(snapshot->kcore, &core, sizeof(core), 0) != sizeof(core))
 		return -EPERM;
 
-	scnprintf(kallsyms, sizeof(kallsyms), "%s/kallsyms", procfs__mountpoint());
-	err = kernel_symbols__read(&snapshot->symbols, kallsyms);
+	scnprintf(path, sizeof(path), "%s/kallsyms", procfs__mountpoint());
+	err = kernel_symbols__read(&snapshot->symbols, path);
 	if (err)
 		*lack = KALLSYMS_LACK;
 	err = err ?: read_regions(snapshot);
@@ -155,14 +154,9 @@ static int take(struct snapshot *snapshot, int fd, const char **lack)
 int kernel_snapshot__write(int fd, const char **lack)
 {
 	struct snapshot snapshot = {};
-	char path[PATH_MAX];
-	int err;
+	int err = take(&snapshot, fd, lack);
 
-	scnprintf(path, sizeof(path), "%s/kcore", procfs__mountpoint());
-	snapshot.kcore = open(path, O_RDONLY | O_CLOEXEC);
-	err = take(&snapshot, fd, lack);
-	if (snapshot.kcore >= 0)
-		close(snapshot.kcore);
+	close(snapshot.kcore);
 	tf_arena__exit(&snapshot.symbols.arena);
 	return err;
 }

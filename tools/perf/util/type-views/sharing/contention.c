@@ -87,15 +87,6 @@ static void judge_pair(const struct sharing_log *log, struct word_pair *pair)
 		pair->by_type->is_superseded = true;
 }
 
-static void merge_sides(struct sharing_side *first, struct sharing_side *second)
-{
-	accessor_set__merge(&first->writers, &second->writers);
-	accessor_set__merge(&first->readers, &second->readers);
-	first->store = first->store ?: second->store;
-	first->load = first->load ?: second->load;
-	*second = (struct sharing_side){ .site = second->site, .name = second->name };
-}
-
 /* What is truly shared goes on waiting when its neighbour is moved away. */
 static bool would_gain(const struct word_pair *pair, int side)
 {
@@ -108,6 +99,7 @@ static bool would_gain(const struct word_pair *pair, int side)
 static void add_finding(struct type_sharing *sharing, struct word_pair *pair)
 {
 	struct sharing_finding *finding = &pair->finding;
+	struct sharing_side *sides = finding->sides;
 	struct tf_arena *arena = &sharing->profile->arena;
 	int nr_words = pair->words[0] == pair->words[1] ? 1 : 2;
 
@@ -117,12 +109,16 @@ static void add_finding(struct type_sharing *sharing, struct word_pair *pair)
 	tf_arena__push(arena, sharing->findings, sharing->nr_findings, finding);
 
 	for (int i = 0; i < 2; i++)
-		finding->sides[i].name = type_site__data_name(finding->sides[i].site, arena);
-	if (nr_words == 1 &&
-	    (!finding->is_false || !strcmp(finding->sides[0].name, finding->sides[1].name)))
-		merge_sides(&finding->sides[0], &finding->sides[1]);
+		sides[i].name = type_site__data_name(sides[i].site, arena);
+	if (nr_words == 1 && (!finding->is_false || !strcmp(sides[0].name, sides[1].name))) {
+		accessor_set__merge(&sides[0].writers, &sides[1].writers);
+		accessor_set__merge(&sides[0].readers, &sides[1].readers);
+		sides[0].store = sides[0].store ?: sides[1].store;
+		sides[0].load = sides[0].load ?: sides[1].load;
+		sides[1] = (struct sharing_side){ .site = sides[1].site, .name = sides[1].name };
+	}
 	for (int i = 0; i < nr_words; i++) {
-		finding->sides[i].nr_samples = weight_of(pair, i).nr_samples;
+		sides[i].nr_samples = weight_of(pair, i).nr_samples;
 		finding->percent += would_gain(pair, i) ? weight_of(pair, i).percent : 0;
 		finding->nr_hitm += pair->words[i]->nr_hitm;
 	}

@@ -5,7 +5,6 @@
 
 #include "util/machine.h"
 #include "util/maps.h"
-#include "util/symbol_conf.h"
 #include "util/thread.h"
 #include "util/type-profile/addresses/address.h"
 #include "util/type-profile/callers/via.h"
@@ -23,15 +22,6 @@ static void activity__add(struct activity *activity, const struct logged_sample 
 	activity->first_time = activity->nr_samples++ ? min(activity->first_time, sample->time) :
 							sample->time;
 	activity->last_time = max(activity->last_time, sample->time);
-}
-
-static struct activity *findnew_function(struct sharing_log *log, const struct type_site *site)
-{
-	struct activity *activity = tf_table__pointer(&log->functions, (uintptr_t)site->sym) ?:
-				    tf_arena__alloc(&site->dso->profile->arena, sizeof(*activity));
-
-	tf_table__set(&log->functions, (uintptr_t)site->sym, (uintptr_t)activity);
-	return activity;
 }
 
 /* Or 0.  The program may hold the copy of a library's variable that is in use. */
@@ -52,17 +42,6 @@ static u64 address_of_global(const struct type_sample *sample)
 	if (symbol && (symbol->imported || (symbol->exported && tf_image__is_library(image))))
 		return 0;
 	return sample__load_bias(sample->perf, sample->sampled) + start + site->answer.offset;
-}
-
-static bool records_data_maps(struct evlist *evlist)
-{
-	struct evsel *evsel;
-
-	evlist__for_each_entry(evlist, evsel) {
-		if (evsel->core.attr.mmap_data)
-			return true;
-	}
-	return false;
 }
 
 /* Processes meet in physical memory, and at the same offset of what both have mapped as shared. */
@@ -121,6 +100,8 @@ static void log_sample(struct type_sample *sample)
 	struct sharing_log *log = type_data(sample->profile, &type_contention);
 	const struct perf_sample *perf = sample->perf;
 	const struct type_site *site = sample->site;
+	struct activity *function = tf_table__pointer(&log->functions, (uintptr_t)site->sym) ?:
+				    tf_arena__alloc(&sample->profile->arena, sizeof(*function));
 	u64 recorded = site->evsel->core.attr.sample_type;
 	bool in_kernel = site->dso->dso && dso__kernel(site->dso->dso);
 	struct logged_sample entry = {
@@ -134,7 +115,10 @@ static void log_sample(struct type_sample *sample)
 	};
 
 	if (!log->all.nr_samples) {
-		log->has_data_maps = records_data_maps(site->evsel->evlist);
+		struct evsel *evsel;
+
+		evlist__for_each_entry(site->evsel->evlist, evsel)
+			log->has_data_maps |= evsel->core.attr.mmap_data;
 		/* For find_threads(); perf annotate would forget those that have ended. */
 		symbol_conf.keep_exited_threads = true;
 	}
@@ -150,7 +134,8 @@ static void log_sample(struct type_sample *sample)
 		log->timer = site->evsel;
 		log->timer_period = perf->period;
 	}
-	activity__add(findnew_function(log, site), &entry);
+	tf_table__set(&log->functions, (uintptr_t)site->sym, (uintptr_t)function);
+	activity__add(function, &entry);
 	if (!site->type)
 		return;
 

@@ -141,11 +141,6 @@ static inline struct type_lineage *sampled_type__lineage(const struct sampled_ty
 	return type_data(type, &type_contention);
 }
 
-static inline const struct sampled_type *sampled_type__family(const struct sampled_type *type)
-{
-	return type_site__sharing(type->sites)->word->family;
-}
-
 /* Whether several processes use it at once, and not one after the other. */
 static inline bool type_lineage__is_in_processes(const struct type_lineage *lineage)
 {

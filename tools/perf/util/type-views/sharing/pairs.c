@@ -139,8 +139,7 @@ static enum pair_relation relate(const struct pass *pass, const struct access *a
 static struct word_pair *findnew_pair(struct pass *pass, const struct access *sides[2], u8 relation)
 {
 	struct sharing_log *log = pass->log;
-	struct sharing_word *words[] = { sides[0]->word, sides[1]->word };
-	u64 ids = (u64)words[0]->id << 32 | words[1]->id;
+	u64 ids = (u64)sides[0]->word->id << 32 | sides[1]->word->id;
 	u64 key = tf_hash__mix(ids, pass->by_type << 8 | relation);
 	struct word_pair *pair = tf_table__pointer(&pass->pairs, key);
 
@@ -152,7 +151,7 @@ static struct word_pair *findnew_pair(struct pass *pass, const struct access *si
 	if (pass->by_type)
 		tf_table__set(&pass->pairs, ids, (uintptr_t)pair);
 	*pair = (struct word_pair){
-		.words = { words[0], words[1] },
+		.words = { sides[0]->word, sides[1]->word },
 		.by_type = tf_table__pointer(&pass->pairs, ids),
 		.finding.located = !pass->by_type,
 		.relation = relation,
@@ -256,17 +255,16 @@ static void count_lags(struct pass *pass, const struct access *line, u32 count,
 	s64 first = time_of(write) - PAIR_MOST_LAG * pass->lag;
 
 	for (int i = 0; i < PAIR_NR_LAGS; i++) {
-		while (cursors[i] < count &&
-		       (s64)time_of(&line[cursors[i]]) < (s64)(first + i * pass->lag))
-			cursors[i]++;
-	}
-
-	for (int i = 0; i < PAIR_NR_LAGS; i++) {
 		s64 time = first + i * pass->lag;
-		const struct access *other = find_nearest(line, count, cursors[i], write, time);
-		u64 gap = llabs((s64)time_of(other) - time);
-		struct word_pair *pair = gap <= pass->lag / 2 ? pair_up(pass, write, other) : NULL;
+		const struct access *other;
+		struct word_pair *pair;
+		u64 gap;
 
+		while (cursors[i] < count && (s64)time_of(&line[cursors[i]]) < time)
+			cursors[i]++;
+		other = find_nearest(line, count, cursors[i], write, time);
+		gap = llabs((s64)time_of(other) - time);
+		pair = gap <= pass->lag / 2 ? pair_up(pass, write, other) : NULL;
 		if (!pair)
 			continue;
 		pair->hits[comes_first(other, write) ? PAIR_NR_LAGS - 1 - i : i]
@@ -320,15 +318,6 @@ static void survey_line(struct pass *pass, struct access *line, u32 count)
 			 (has_atomics && nr_changes >= 2 * SHARING_LEAST_PAIRS);
 }
 
-static void count_shared(const struct access *access)
-{
-	const struct type_site *site = access->site;
-	u32 nr_logged = type_site__sharing(site)->nr_logged;
-
-	access->word->shared.nr_samples++;
-	access->word->shared.percent += type_site__percent(site, site->count.period) / nr_logged;
-}
-
 static void examine_line(struct pass *pass, struct access *line, u32 count)
 {
 	u32 cursors[PAIR_NR_LAGS] = {};
@@ -338,9 +327,15 @@ static void examine_line(struct pass *pass, struct access *line, u32 count)
 		return;
 	pass->is_crowded = is_crowded(pass, line, count);
 	for (const struct access *access = line; access < line + count; access++) {
-		if (!pass->by_type && access->site == access->sample->site)
-			count_shared(access);
-		if (!type_site__is_store(access->site))
+		const struct type_site *site = access->site;
+		struct word_weight *shared = &access->word->shared;
+
+		if (!pass->by_type && site == access->sample->site) {
+			shared->nr_samples++;
+			shared->percent += type_site__percent(site, site->count.period) /
+					   type_site__sharing(site)->nr_logged;
+		}
+		if (!type_site__is_store(site))
 			continue;
 		count_lags(pass, line, count, access, cursors);
 		if (access->before != NONE)

@@ -64,46 +64,30 @@ static const char *why_unknown(const struct type_sharing *sharing, const struct 
 	return NULL;
 }
 
-static struct sharing_summary sum_up_findings(const struct type_sharing *sharing,
-					      const struct sampled_type *type,
-					      struct tf_arena *arena)
+struct sharing_summary type_sharing__summary(const struct type_sharing *sharing,
+					     const struct sampled_type *type,
+					     struct tf_arena *arena)
 {
-	const struct sharing_finding *worst = NULL;
+	const struct sharing_log *log = sharing->log;
 	size_t nr_certain = 0, nr_possible = 0;
-	const char *possible;
+	const char *text, *doubt = NULL;
 
 	for (size_t i = 0; i < sharing->nr_findings; i++) {
 		const struct sharing_finding *finding = sharing->findings[i];
 
 		if (type ? !sharing_finding__concerns(finding, type) : finding->negligible)
 			continue;
-		worst = worst && worst->certain >= finding->certain ? worst : finding;
+		doubt = doubt ?: finding->doubt;
 		nr_certain += finding->certain;
 		nr_possible += !finding->certain;
 	}
-	if (!worst)
-		return (struct sharing_summary){};
-
-	possible = view_text(arena, "%zu possible finding%s", nr_possible, plural(nr_possible));
-	if (!nr_certain)
-		return (struct sharing_summary){
-			SHARING_UNKNOWN, view_text(arena, "%s. %s", possible, worst->doubt)
-		};
-	return (struct sharing_summary){ SHARING_FOUND,
-					 view_text(arena, "%zu certain finding%s%s%s.", nr_certain,
-						   plural(nr_certain), nr_possible ? ", and " : "",
-						   nr_possible ? possible : "") };
-}
-
-struct sharing_summary type_sharing__summary(const struct type_sharing *sharing,
-					     const struct sampled_type *type,
-					     struct tf_arena *arena)
-{
-	struct sharing_summary summary = sum_up_findings(sharing, type, arena);
-	const struct sharing_log *log = sharing->log;
-
-	if (summary.reason)
-		return summary;
+	text = view_text(arena, "%zu possible finding%s", nr_possible, plural(nr_possible));
+	if (nr_certain) {
+		text = view_text(arena, "%zu certain finding%s%s%s.", nr_certain,
+				 plural(nr_certain), nr_possible ? ", and " : "",
+				 nr_possible ? text : "");
+		return (struct sharing_summary){ SHARING_FOUND, text };
+	}
 	if (log->all.nr_samples && !sharing_log__is_parallel(log))
 		return (struct sharing_summary){
 			SHARING_ABSENT, log->cpus.count == 1 && log->all.accessors.count > 1 ?
@@ -111,23 +95,11 @@ struct sharing_summary type_sharing__summary(const struct type_sharing *sharing,
 						"All samples are from one thread."
 		};
 
-	summary.reason = why_unknown(sharing, type, arena);
-	if (summary.reason)
-		return (struct sharing_summary){ SHARING_UNKNOWN, summary.reason };
+	text = doubt ? view_text(arena, "%s. %s", text, doubt) : why_unknown(sharing, type, arena);
 	return (struct sharing_summary){
-		SHARING_ABSENT, "No cache line that one CPU wrote was in use on another."
+		text ? SHARING_UNKNOWN : SHARING_ABSENT,
+		text ?: "No cache line that one CPU wrote was in use on another."
 	};
-}
-
-/* A thread that seldom runs may have no samples, but the recording tells that it was there. */
-static bool has_one_user(const struct sharing_log *log, const struct sampled_type *type)
-{
-	const struct type_lineage *lineage = sampled_type__lineage(sampled_type__family(type));
-
-	return !dso__kernel(type->sites->dso->dso) &&
-	       !tf_table__get(&log->threaded, thread__pid(type->sites->thread)) &&
-	       !lineage->is_shared &&
-	       (log->has_data_maps || !type_lineage__is_in_processes(lineage));
 }
 
 enum sharing_verdict type_sharing__could_meet(const struct type_sharing *sharing,
@@ -136,11 +108,15 @@ enum sharing_verdict type_sharing__could_meet(const struct type_sharing *sharing
 					      const struct symbol *user)
 {
 	const struct sharing_word *word = type_site__sharing(type->sites)->word;
+	const struct type_lineage *lineage = sampled_type__lineage(word->family);
 	const struct tf_table *functions = &sharing->log->functions;
 	const struct activity *a = writer ? tf_table__pointer(functions, (uintptr_t)writer) : NULL;
 	const struct activity *b = user ? tf_table__pointer(functions, (uintptr_t)user) : NULL;
 
-	if (has_one_user(sharing->log, type))
+	/* A thread that seldom runs may have no samples, but the recording tells of it. */
+	if (!dso__kernel(type->sites->dso->dso) && !lineage->is_shared &&
+	    !tf_table__get(&sharing->log->threaded, thread__pid(type->sites->thread)) &&
+	    (sharing->log->has_data_maps || !type_lineage__is_in_processes(lineage)))
 		return SHARING_ABSENT;
 	if (!a || !b || min(a->nr_samples, b->nr_samples) < SHOWS_ACCESSORS)
 		return SHARING_UNKNOWN;

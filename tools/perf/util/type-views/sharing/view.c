@@ -8,28 +8,6 @@
 
 static bool is_asked;
 
-static void print_verdict(const struct type_sharing *sharing, const struct sampled_type *type,
-			  FILE *out, struct tf_arena *arena)
-{
-	struct sharing_summary summary = type_sharing__summary(sharing, type, arena);
-
-	fprintf(out, "%s: %s. %s\n",
-		type ? view_text(arena, "Sharing in %s", type->name) : "Sharing",
-		sharing_verdict__name(summary.verdict), summary.reason);
-}
-
-static void print_finding(const struct sharing_finding *finding, FILE *out, struct tf_arena *arena)
-{
-	fprintf(out, "\n  %s\n      %.1f%% of the profile, in %s\n",
-		sharing_finding__text(finding, arena), finding->percent,
-		sharing_finding__types(finding, arena));
-	for (const struct sharing_side *side = finding->sides; side < finding->sides + 2; side++) {
-		if (side->store || side->load)
-			fprintf(out, "      %s is %s\n", side->name,
-				sharing_side__lines(side, arena));
-	}
-}
-
 static bool concerns_report(const struct sharing_finding *finding, const struct type_report *report)
 {
 	for (size_t i = 0; report->name && i < report->ranking.nr_types; i++) {
@@ -50,10 +28,17 @@ static void print_findings(const struct type_sharing *sharing, const struct type
 		if (!concerns_report(finding, report))
 			continue;
 		count++;
-		if (verbose > 0 ||
-		    (shown < FINDINGS_SHOWN && (report->name || !finding->negligible))) {
-			print_finding(finding, out, arena);
-			shown++;
+		if (verbose <= 0 &&
+		    (shown == FINDINGS_SHOWN || (!report->name && finding->negligible)))
+			continue;
+		shown++;
+		fprintf(out, "\n  %s\n      %.1f%% of the profile, in %s\n",
+			sharing_finding__text(finding, arena), finding->percent,
+			sharing_finding__types(finding, arena));
+		for (int k = 0; k < 2; k++) {
+			if (finding->sides[k].store || finding->sides[k].load)
+				fprintf(out, "      %s is %s\n", finding->sides[k].name,
+					sharing_side__lines(&finding->sides[k], arena));
 		}
 	}
 	if (shown < count)
@@ -62,47 +47,33 @@ static void print_findings(const struct type_sharing *sharing, const struct type
 	fputc('\n', out);
 }
 
-static u64 offset_of(const struct type_site *site)
+static int by_data(const struct type_site *a, const struct type_site *b)
 {
-	return type_site__sharing(site)->word->offset;
-}
+	const struct sharing_word *left = type_site__sharing(a)->word;
+	const struct sharing_word *right = type_site__sharing(b)->word;
 
-static int by_data(const void *left, const void *right)
-{
-	const struct type_site *const *a = left, *const *b = right;
-
-	return compare_values(offset_of(*a), offset_of(*b)) ?:
-	       compare_values(type_site__sharing(*a)->word->id, type_site__sharing(*b)->word->id) ?:
-	       compare_values(type_site__global(*a), type_site__global(*b));
-}
-
-static void print_member(const struct type_site **sites, size_t count, FILE *out,
-			 struct tf_arena *arena)
-{
-	struct accessor_set writers = {}, readers = {};
-	u64 nr_samples = 0;
-
-	for (size_t i = 0; i < count; i++) {
-		accessor_set__merge(type_site__is_store(sites[i]) ? &writers : &readers,
-				    &type_site__sharing(sites[i])->accessors);
-		nr_samples += sites[i]->count.nr_samples;
-	}
-	fprintf(out, "  %9" PRIu64 "  %-24s  %s\n", nr_samples, type_site__data_name(*sites, arena),
-		describe_accessors(&writers, &readers, arena));
+	return compare_values(left->offset, right->offset) ?: compare_values(left->id, right->id) ?:
+	       compare_values(type_site__global(a), type_site__global(b));
 }
 
 /* Who wrote and who read each member. */
 static void print_users(const struct sampled_type *type, FILE *out, struct tf_arena *arena)
 {
 	struct site_span span = site_span__of_type(type, /*dso=*/NULL, arena);
+	struct site_groups members = site_span__group(span, by_data, arena);
+	const struct type_site *site;
 
-	sort_array(span.sites, span.nr_sites, by_data);
 	fprintf(out, "%s\n", sampled_type__title(type, "Sharing of", arena));
-	for (size_t first = 0, end; first < span.nr_sites; first = end) {
-		end = first + 1;
-		while (end < span.nr_sites && !by_data(&span.sites[first], &span.sites[end]))
-			end++;
-		print_member(&span.sites[first], end - first, out, arena);
+	for (size_t i = 0; i < members.count; i++) {
+		struct accessor_set writers = {}, readers = {};
+
+		site_span__for_each(members.all[i], site)
+			accessor_set__merge(type_site__is_store(site) ? &writers : &readers,
+					    &type_site__sharing(site)->accessors);
+		fprintf(out, "  %9" PRIu64 "  %-24s  %s\n",
+			site_span__count(members.all[i], /*evsel=*/NULL).nr_samples,
+			type_site__data_name(*members.all[i].sites, arena),
+			describe_accessors(&writers, &readers, arena));
 	}
 	fputc('\n', out);
 }
@@ -112,11 +83,16 @@ static int print(struct type_report *report, FILE *out)
 	const struct type_sharing *sharing = type_profile__sharing(report->profile);
 	const struct type_ranking *ranking = &report->ranking;
 	struct tf_arena *arena = &report->arena;
-	const char *limits;
+	const char *limits = type_sharing__limits(sharing, arena);
 
-	for (size_t i = 0; i < (report->name ? ranking->nr_types : 1); i++)
-		print_verdict(sharing, report->name ? ranking->types[i] : NULL, out, arena);
-	limits = type_sharing__limits(sharing, arena);
+	for (size_t i = 0; i < (report->name ? ranking->nr_types : 1); i++) {
+		const struct sampled_type *type = report->name ? ranking->types[i] : NULL;
+		struct sharing_summary summary = type_sharing__summary(sharing, type, arena);
+
+		fprintf(out, "Sharing%s: %s. %s\n",
+			type ? view_text(arena, " in %s", type->name) : "",
+			sharing_verdict__name(summary.verdict), summary.reason);
+	}
 	if (limits)
 		fprintf(out, "%s\n", limits);
 	print_findings(sharing, report, out, arena);

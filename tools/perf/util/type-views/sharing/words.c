@@ -66,13 +66,11 @@ bool tf_type__holds(const struct tf_type *outer, u64 offset, const struct tf_typ
 /* The struct that @type starts with, or NULL. */
 static const struct tf_type *first_part(const struct tf_type *type)
 {
-	const struct tf_member *members = NULL;
-	const struct tf_type *first;
 	u32 count = 0;
+	const struct tf_member *members = type->kind == TF_KIND_STRUCT ?
+					  tf_type__members(type, &count) : NULL;
+	const struct tf_type *first = count && !members->offset ? tf_member__type(members) : NULL;
 
-	if (type->kind == TF_KIND_STRUCT)
-		members = tf_type__members(type, &count);
-	first = count && !members->offset ? tf_member__type(members) : NULL;
 	return first && first->kind == TF_KIND_STRUCT && first->size < type->size ? first : NULL;
 }
 

@@ -108,7 +108,8 @@ static void find_near(struct finder *finder, const struct tf_type *type,
 
 static void find_in_prototype(struct finder *finder, u64 entry, const struct tf_type *inner)
 {
-	const struct tf_signature *signature = tf_btf__callee(&finder->btf->info, NULL, entry);
+	struct tf_debuginfo *info = &finder->btf->info;
+	const struct tf_signature *signature = info->ops->callee(info, NULL, entry);
 	const struct tf_member *parameters;
 	u32 count;
 
@@ -136,7 +137,7 @@ size_t tf_btf__containers(struct tf_debuginfo *info, const struct tf_function *f
 	if (finder.count > TF_MAX_CONTAINERS) {
 		tf_table__exit(&finder.seen);
 		finder = (struct finder){ .btf = finder.btf, .arena = arena };
-		count = tf_btf__siblings(info, function, arena, &entries);
+		count = info->ops->siblings(info, function, arena, &entries);
 		own = tf_count_below(entries, count, sizeof(*entries), function->entry);
 		count = min(count, own + NEIGHBOURS);
 		for (size_t i = own - min_t(size_t, own, NEIGHBOURS); i < count; i++)

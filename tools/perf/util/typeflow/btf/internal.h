@@ -15,7 +15,6 @@
 struct tf_btf {
 	struct tf_debuginfo info;
 	struct tf_image *image;
-	struct tf_log *log;
 	struct btf *handle;
 	struct btf *distilled;		/* an out-of-tree module's view of the kernel's */
 	const struct tf_btf *kernel;	/* for a module, the reader of the ids below its own */
@@ -68,6 +67,8 @@ static inline const char *tf_btf__printable(struct tf_btf *btf, u32 offset)
 
 /* In type.c. */
 
+extern const struct tf_type_ops tf_btf_type_ops;
+
 /* Fills in @named and @aliases. */
 void tf_btf__index(struct tf_btf *btf);
 /* The entry of this @kind whose name is the first @length bytes of @name; or 0. */
@@ -81,32 +82,7 @@ const struct tf_type *tf_btf__type(struct tf_btf *btf, u32 id);
 /* An integer that stands for a variable of which only the @size is known. */
 const struct tf_type *tf_btf__untyped(struct tf_btf *btf, u64 size);
 
-/* See struct tf_type_ops and struct tf_debuginfo_ops. */
-const char *tf_btf__type_name(const struct tf_type *type);
-struct tf_member *tf_btf__members(const struct tf_type *type, u32 *count);
-u32 tf_member__btf_id(const struct tf_member *member);
-const struct tf_type *tf_btf__member_type(const struct tf_member *member);
-const struct tf_type *tf_btf__result(const struct tf_type *function);
-u64 tf_btf__member_alignment(const struct tf_member *member);
-const struct tf_type *tf_btf__import_type(struct tf_debuginfo *info, const struct tf_type *type);
-const struct tf_type *tf_btf__struct_named(struct tf_debuginfo *info,
-					   const struct tf_function *user, const char *name);
-
-void tf_btf__spelling(const struct tf_member *member, const char **before, const char **after);
-bool tf_btf__has_alias(const struct tf_type *type, const char *name);
-
-enum tf_coverage tf_btf__find_function(struct tf_debuginfo *info, u64 address, u64 *entry);
-enum tf_coverage tf_btf__read_function(struct tf_debuginfo *info, u64 address,
-				       struct tf_arena *arena, struct tf_function *function);
-const struct tf_signature *tf_btf__callee(struct tf_debuginfo *info,
-					  const struct tf_function *caller, u64 target);
-size_t tf_btf__siblings(struct tf_debuginfo *info, const struct tf_function *function,
-			struct tf_arena *arena, const u64 **entries);
-void tf_btf__read_source(const struct tf_function *function, struct tf_arena *arena,
-			 struct tf_function *source);
-
-const struct tf_global *tf_btf__global(struct tf_debuginfo *info, const struct tf_function *user,
-				       u64 address);
+/* In container.c; see struct tf_debuginfo_ops. */
 size_t tf_btf__structs(struct tf_debuginfo *info, const struct tf_function *function,
 		       u64 min_size, struct tf_arena *arena, const struct tf_type ***types);
 size_t tf_btf__containers(struct tf_debuginfo *info, const struct tf_function *function,

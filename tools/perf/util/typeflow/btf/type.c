@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Turns BTF's entries into types. */
+/* Turns BTF's entries into types, and spells their declarations. */
 #include "internal.h"
 
 #define HEIGHT_BUSY	(TF_MAX_TYPE_DEPTH + 1)
@@ -19,22 +19,15 @@ u32 tf_btf__named(const struct tf_btf *btf, u32 kind, const char *name, size_t l
 	return id == TF_BTF_AMBIGUOUS ? 0 : id;
 }
 
-/* Since the version that tags kfuncs, pahole leaves out functions whose namesakes disagree. */
-static bool has_checked_namesakes(const struct tf_btf *btf)
-{
-	u64 key = name_key(BTF_KIND_DECL_TAG, "bpf_kfunc", strlen("bpf_kfunc"));
-
-	return tf_table__get(&(btf->kernel ?: btf)->named, key);
-}
-
 u32 tf_btf__of_symbol(const struct tf_btf *btf, u32 kind, const struct tf_symbol *symbol)
 {
 	u32 id = tf_btf__named(btf, kind, symbol->name, strcspn(symbol->name, "."));
+	u64 tag = name_key(BTF_KIND_DECL_TAG, "bpf_kfunc", strlen("bpf_kfunc"));
 
-	if (symbol->imported)
+	if (symbol->imported || !tf_image__has_namesakes(btf->image, symbol->name))
 		return id;
-	return tf_image__has_namesakes(btf->image, symbol->name) &&
-	       !(kind == BTF_KIND_FUNC && has_checked_namesakes(btf)) ? 0 : id;
+	/* Since it began to tag kfuncs, pahole leaves out functions whose namesakes disagree. */
+	return kind == BTF_KIND_FUNC && tf_table__get(&(btf->kernel ?: btf)->named, tag) ? id : 0;
 }
 
 u32 tf_btf__peel(const struct tf_btf *btf, u32 id)
@@ -49,28 +42,23 @@ u32 tf_btf__peel(const struct tf_btf *btf, u32 id)
 	return 0;
 }
 
-/* Static functions and variables of several units may have one name, and two types. */
-static void index_name(struct tf_btf *btf, u32 id, const struct btf_type *entry)
-{
-	const char *name = tf_btf__string(btf, entry->name_off);
-	u64 key = name_key(btf_kind(entry), name, strlen(name));
-	u32 known = tf_table__get(&btf->named, key);
-
-	if (!known)
-		tf_table__set(&btf->named, key, id);
-	else if (known != TF_BTF_AMBIGUOUS && tf_btf__entry(btf, known)->type != entry->type)
-		tf_table__set(&btf->named, key, TF_BTF_AMBIGUOUS);
-}
-
 void tf_btf__index(struct tf_btf *btf)
 {
 	for (u32 id = btf->kernel ? btf__type_cnt(btf->kernel->handle) : 1;
 	     id < btf__type_cnt(btf->handle); id++) {
 		const struct btf_type *entry = tf_btf__entry(btf, id);
+		const char *name = tf_btf__string(btf, entry->name_off);
+		u64 key;
+		u32 known;
 
 		if (!entry->name_off)
 			continue;
-		index_name(btf, id, entry);
+		key = name_key(btf_kind(entry), name, strlen(name));
+		known = tf_table__get(&btf->named, key);
+		/* Static functions and variables of two units may have one name, and two types. */
+		if (!known ||
+		    (known != TF_BTF_AMBIGUOUS && tf_btf__entry(btf, known)->type != entry->type))
+			tf_table__set(&btf->named, key, known ? TF_BTF_AMBIGUOUS : id);
 		if (btf_is_typedef(entry) && !tf_table__get(&btf->aliases, entry->type) &&
 		    entry->type && !tf_btf__entry(btf, entry->type)->name_off)
 			tf_table__set(&btf->aliases, entry->type, id);
@@ -127,36 +115,28 @@ static u64 identity_of(struct tf_btf *btf, u32 id, const struct btf_type *entry)
 static bool describe(struct tf_btf *btf, u32 id, struct tf_type *model)
 {
 	const struct btf_type *entry = tf_btf__entry(btf, id);
+	u16 anonymous = *name_of(btf, id) ? 0 : TF_TYPE_ANONYMOUS;
 
 	*model = (struct tf_type){ .kind = TF_KIND_INTEGER, .size = entry->size };
-	switch (btf_kind(entry)) {
-	case BTF_KIND_INT:
+	if (btf_is_int(entry)) {
 		model->flags = (btf_int_encoding(entry) & BTF_INT_SIGNED ? TF_TYPE_SIGNED : 0) |
 			       (btf_int_encoding(entry) & BTF_INT_BOOL ? TF_TYPE_BOOL : 0);
-		return true;
-	case BTF_KIND_FLOAT:
+	} else if (btf_is_float(entry)) {
 		model->kind = TF_KIND_FLOAT;
-		return true;
-	case BTF_KIND_ENUM:
-	case BTF_KIND_ENUM64:
-		model->flags = TF_TYPE_ENUM | (*name_of(btf, id) ? 0 : TF_TYPE_ANONYMOUS);
-		return true;
-	case BTF_KIND_STRUCT:
-	case BTF_KIND_UNION:
+	} else if (btf_is_any_enum(entry)) {
+		model->flags = TF_TYPE_ENUM | anonymous;
+	} else if (btf_is_composite(entry)) {
 		model->kind = btf_is_union(entry) ? TF_KIND_UNION : TF_KIND_STRUCT;
-		model->flags = *name_of(btf, id) ? 0 : TF_TYPE_ANONYMOUS;
-		return true;
-	case BTF_KIND_FWD:
-		*model = (struct tf_type){ .kind = TF_KIND_OPAQUE };
-		return true;
-	case BTF_KIND_FUNC_PROTO:
+		model->flags = anonymous;
+	} else if (btf_is_func_proto(entry)) {
 		*model = (struct tf_type){ .kind = TF_KIND_FUNCTION };
 		if (btf_vlen(entry) && !btf_params(entry)[btf_vlen(entry) - 1].type)
 			model->flags = TF_TYPE_VARIADIC;
-		return true;
-	default:
-		return false;
+	} else {
+		*model = (struct tf_type){ .kind = TF_KIND_OPAQUE };
+		return btf_is_fwd(entry);
 	}
+	return true;
 }
 
 /* A declaration stands for the one definition of its name. */
@@ -182,7 +162,7 @@ static const struct tf_type *load(struct tf_btf *btf, u32 named, int depth)
 	if (known || !id)
 		return known;
 	if (depth > TF_MAX_DECLARATORS || height_of(btf, id, 0) == HEIGHT_BUSY) {
-		tf_log__warn(btf->log, TF_WARN_DAMAGED, "its BTF is damaged: %s",
+		tf_log__warn(btf->types.log, TF_WARN_DAMAGED, "its BTF is damaged: %s",
 			     "a type holds itself; reinstall the file, or install its debug package");
 		return NULL;
 	}
@@ -215,7 +195,7 @@ const struct tf_type *tf_btf__untyped(struct tf_btf *btf, u64 size)
 	return &tf_types__intern(&btf->types, size, &model)->type;
 }
 
-const char *tf_btf__type_name(const struct tf_type *type)
+static const char *type_name(const struct tf_type *type)
 {
 	struct tf_btf *btf = tf_type__btf(type);
 	const struct btf_type *entry = tf_btf__entry(btf, tf_type__btf_id(type));
@@ -253,7 +233,7 @@ static bool fill_member(struct tf_btf *btf, const struct btf_type *owner, struct
 	return true;
 }
 
-struct tf_member *tf_btf__members(const struct tf_type *type, u32 *count)
+static struct tf_member *read_members(const struct tf_type *type, u32 *count)
 {
 	struct tf_btf *btf = tf_type__btf(type);
 	const struct btf_type *entry = tf_btf__entry(btf, tf_type__btf_id(type));
@@ -274,7 +254,7 @@ struct tf_member *tf_btf__members(const struct tf_type *type, u32 *count)
 	return members;
 }
 
-u32 tf_member__btf_id(const struct tf_member *member)
+static u32 member_id(const struct tf_member *member)
 {
 	const struct btf_type *owner = tf_btf__entry(tf_type__btf(member->owner),
 						     tf_type__btf_id(member->owner));
@@ -283,12 +263,12 @@ u32 tf_member__btf_id(const struct tf_member *member)
 					 btf_params(owner)[member->index].type;
 }
 
-const struct tf_type *tf_btf__member_type(const struct tf_member *member)
+static const struct tf_type *member_type(const struct tf_member *member)
 {
-	return tf_btf__type(tf_type__btf(member->owner), tf_member__btf_id(member));
+	return tf_btf__type(tf_type__btf(member->owner), member_id(member));
 }
 
-const struct tf_type *tf_btf__result(const struct tf_type *function)
+static const struct tf_type *result_type(const struct tf_type *function)
 {
 	struct tf_btf *btf = tf_type__btf(function);
 
@@ -296,7 +276,7 @@ const struct tf_type *tf_btf__result(const struct tf_type *function)
 }
 
 /* BTF has no attributes, but a gap before a member, or at the end for the first, shows one. */
-u64 tf_btf__member_alignment(const struct tf_member *member)
+static u64 member_alignment(const struct tf_member *member)
 {
 	u64 alignment = tf_type__alignment(tf_member__type(member)), next = member->offset;
 	u32 count;
@@ -317,27 +297,79 @@ u64 tf_btf__member_alignment(const struct tf_member *member)
 	return alignment;
 }
 
-const struct tf_type *tf_btf__import_type(struct tf_debuginfo *info, const struct tf_type *type)
+static struct tf_spelling spell(struct tf_btf *btf, u32 id, int depth, int *steps)
 {
-	struct tf_btf *btf = tf_btf__of(info);
-	const struct tf_type *target;
-	struct tf_type_node *node;
+	const struct btf_type *entry = tf_btf__entry(btf, id);
+	char bound[sizeof("[4294967295]")];
+	struct tf_spelling inner;
+	const char *list;
 
-	if (type->kind != TF_KIND_POINTER && type->kind != TF_KIND_ARRAY)
-		return tf_type__btf_id(type) ? tf_btf__type(btf, tf_type__btf_id(type)) :
-					       tf_btf__untyped(btf, type->size);
+	/* Only a cycle goes this deep, and each of its branches would too. */
+	if (depth++ == TF_MAX_DECLARATORS)
+		*steps = TF_MAX_SPELLING_STEPS;
+	if (++*steps > TF_MAX_SPELLING_STEPS)
+		return (struct tf_spelling){ "...", "" };
 
-	target = type->target ? tf_btf__import_type(info, type->target) : NULL;
-	node = type->kind == TF_KIND_POINTER ? tf_types__pointer(&btf->types, target, 0) :
-	       tf_types__array(&btf->types, target, type->count, /*vector=*/false);
-	return node ? &node->type : NULL;
+	switch (btf_kind(entry)) {
+	case BTF_KIND_TYPEDEF:
+		return (struct tf_spelling){ tf_btf__printable(btf, entry->name_off), "" };
+	case BTF_KIND_CONST:
+	case BTF_KIND_VOLATILE:
+		return tf_spelling__qualify(&btf->types, spell(btf, entry->type, depth, steps),
+					    btf_is_const(entry) ? "const" : "volatile",
+					    btf_is_ptr(tf_btf__entry(btf, entry->type)));
+	case BTF_KIND_RESTRICT:
+	case BTF_KIND_TYPE_TAG:
+		return spell(btf, entry->type, depth, steps);
+	case BTF_KIND_PTR:
+		inner = spell(btf, entry->type, depth, steps);
+		return tf_spelling__point_to(&btf->types, inner, "*");
+	case BTF_KIND_ARRAY:
+		inner = spell(btf, btf_array(entry)->type, depth, steps);
+		snprintf(bound, sizeof(bound), "[%u]", btf_array(entry)->nelems);
+		inner.after = tf_types__concat(&btf->types, bound, inner.after);
+		return inner;
+	case BTF_KIND_FUNC_PROTO:
+		inner = spell(btf, entry->type, depth, steps);
+		list = btf_vlen(entry) ? "" : "void";
+		for (u32 i = 0; i < btf_vlen(entry) && *steps < TF_MAX_SPELLING_STEPS; i++) {
+			struct tf_spelling p = { "...", "" };
+
+			if (btf_params(entry)[i].type)
+				p = spell(btf, btf_params(entry)[i].type, depth, steps);
+			list = tf_types__concat(&btf->types, list, i ? ", " : "", p.before,
+						p.after);
+		}
+		inner.after = tf_types__concat(&btf->types, "(", list, ")", inner.after);
+		return inner;
+	default:
+		return (struct tf_spelling){ tf_type__name(tf_btf__type(btf, id)), "" };
+	}
 }
 
-const struct tf_type *tf_btf__struct_named(struct tf_debuginfo *info,
-					   const struct tf_function *user __maybe_unused,
-					   const char *name)
+static void spell_member(const struct tf_member *member, const char **before, const char **after)
 {
-	struct tf_btf *btf = tf_btf__of(info);
+	int steps = 0;
+	struct tf_spelling text = spell(tf_type__btf(member->owner), member_id(member), 0, &steps);
 
-	return tf_btf__type(btf, tf_btf__named(btf, BTF_KIND_STRUCT, name, strlen(name)));
+	*before = text.before;
+	*after = text.after;
 }
+
+static bool has_alias(const struct tf_type *type, const char *name)
+{
+	struct tf_btf *btf = tf_type__btf(type);
+
+	return tf_btf__type(btf, tf_btf__named(btf, BTF_KIND_TYPEDEF, name, strlen(name))) == type;
+}
+
+const struct tf_type_ops tf_btf_type_ops = {
+	.node_size = sizeof(struct tf_btf_type),
+	.name = type_name,
+	.members = read_members,
+	.member_type = member_type,
+	.result = result_type,
+	.member_alignment = member_alignment,
+	.spelling = spell_member,
+	.has_alias = has_alias,
+};

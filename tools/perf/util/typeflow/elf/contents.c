@@ -69,24 +69,15 @@ static int relocate(struct tf_image *image, const struct tf_file *file, struct t
 	if (!section->size)
 		return 0;
 
-	if (!section->copy)
-		tf_section__replace(section, tf_allocated(memdup(section->bytes, section->size)),
-				    section->size);
+	if (!section->copy) {
+		section->copy = tf_allocated(memdup(section->bytes, section->size));
+		tf_section__redirect(section, section->copy, section->size);
+	}
 	for (int i = 0; gelf_getrela(entries, i, &entry); i++) {
 		if (!apply(image, &symbols, section, &entry))
 			return -EINVAL;
 	}
 	return 0;
-}
-
-static void warn_about_section(struct tf_image *image, const struct tf_section *section, int error)
-{
-	if (error == -ENOTSUP)
-		tf_log__warn(image->log, TF_WARN_UNREADABLE,
-			     "%s is compressed with zstd; build perf with libzstd", section->name);
-	else
-		tf_log__warn(image->log, TF_WARN_DAMAGED,
-			     "section %s is damaged; rebuild or reinstall the file", section->name);
 }
 
 const u8 *tf_image__contents(struct tf_image *image, const struct tf_file *file,
@@ -104,10 +95,14 @@ const u8 *tf_image__contents(struct tf_image *image, const struct tf_file *file,
 		error = tf_section__make_room(section) ?: tf_section__unpack(section);
 	if (!error && section->relocations)
 		error = relocate(image, file, section);
-	if (error) {
-		warn_about_section(image, section, error);
+	if (error == -ENOTSUP)
+		tf_log__warn(image->log, TF_WARN_UNREADABLE,
+			     "%s is compressed with zstd; build perf with libzstd", section->name);
+	else if (error)
+		tf_log__warn(image->log, TF_WARN_DAMAGED,
+			     "section %s is damaged; rebuild or reinstall the file", section->name);
+	if (error)
 		section->bytes = NULL;
-	}
 	return section->bytes;
 }
 

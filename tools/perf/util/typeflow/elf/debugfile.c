@@ -19,12 +19,11 @@ struct link {
 static bool prepare(struct tf_image *image, struct tf_file *file, struct tf_section *section)
 {
 	static const char * const unread[] = { "aranges", "mac", "names", "pub", "gnu_pub" };
-	const char *name;
+	const char *name = section->dwarf_name;
 
-	if (!tf_section__is_dwarf(section) || !section->size)
+	if (!name || !section->size)
 		return true;
 
-	name = strchr(section->name, '_') + 1;
 	for (size_t i = 0; i < ARRAY_SIZE(unread); i++) {
 		if (strstarts(name, unread[i])) {
 			tf_section__redirect(section, file->start, 0);
@@ -91,23 +90,21 @@ static bool read_standard_link(struct tf_image *image, struct tf_file *file, str
 }
 
 /* Opens the file at @path, which is freed, if it is the one that @link means. */
-static bool try_shared(struct tf_image *image, const struct link *link, char *path)
+static void try_shared(struct tf_image *image, const struct link *link, char *path)
 {
 	struct tf_file *file = path ? tf_file__open(path) : NULL;
 	struct link own;
 
 	free(path);
 	if (!file)
-		return false;
+		return;
 
 	if (!read_standard_link(image, file, &own))
 		own.id_size = tf_file__build_id(file, &own.id);
-	if (!own.id_size || own.id_size != link->id_size || memcmp(own.id, link->id, own.id_size)) {
+	if (own.id_size && own.id_size == link->id_size && !memcmp(own.id, link->id, own.id_size))
+		image->shared = file;
+	else
 		tf_file__close(file);
-		return false;
-	}
-	image->shared = file;
-	return true;
 }
 
 /* @name in the folder that really holds the debug file, which is often reached by a link. */
@@ -124,23 +121,16 @@ static char *beside_debug_file(const struct tf_image *image, const char *name)
 static bool find_shared(struct tf_image *image, const struct link *link,
 			const struct tf_finder *finder)
 {
-	const char *slash = strrchr(link->name, '/');
+	const char *name = link->name, *slash = strrchr(name, '/');
+	char *path;
 
-	if (try_shared(image, link, link->name[0] == '/' ? strdup(link->name) :
-						      beside_debug_file(image, link->name)) ||
-	    (slash && try_shared(image, link, beside_debug_file(image, slash + 1))))
-		return true;
-
-	for (int attempt = 0; finder; attempt++) {
-		char *path = finder->find(finder->context, attempt, link->name, link->id,
-					  link->id_size);
-
-		if (!path)
-			break;
-		if (try_shared(image, link, path))
-			return true;
-	}
-	return false;
+	try_shared(image, link, *name == '/' ? strdup(name) : beside_debug_file(image, name));
+	if (!image->shared && slash)
+		try_shared(image, link, beside_debug_file(image, slash + 1));
+	for (int i = 0; !image->shared && finder &&
+	     (path = finder->find(finder->context, i, name, link->id, link->id_size)); i++)
+		try_shared(image, link, path);
+	return image->shared;
 }
 
 /* Left to itself, libdw would take any file of the right name. */

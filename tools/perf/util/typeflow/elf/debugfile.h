@@ -3,12 +3,9 @@
 #ifndef __PERF_TYPEFLOW_ELF_DEBUGFILE_H
 #define __PERF_TYPEFLOW_ELF_DEBUGFILE_H
 
-#include <linux/types.h>
-#include <stdbool.h>
-#include <stddef.h>
+#include "image.h"
 
 struct Dwarf;
-struct tf_image;
 
 /**
  * struct tf_finder - knows more places where a dwz file may be

@@ -21,11 +21,9 @@ static bool read_word(struct tf_image *image, u64 address, u64 *value)
 	size_t available;
 	const u8 *bytes = tf_image__bytes(image, address, &available);
 
-	if (available < sizeof(*value))
-		return false;
-
-	*value = tf_read_le(bytes, sizeof(*value));
-	return true;
+	if (available >= sizeof(*value))
+		*value = tf_read_le(bytes, sizeof(*value));
+	return available >= sizeof(*value);
 }
 
 static void add(struct tf_image *image, struct tf_relocation relocation)
@@ -92,15 +90,11 @@ void tf_image__load_relocations(struct tf_image *image)
 
 static const struct tf_relocation *relocation_at(struct tf_image *image, u64 address)
 {
-	struct tf_relocation_index *index = &image->relocations;
-	size_t i;
-
 	if (tf_image__is_module(image))
 		return NULL;
 
 	tf_image__load_relocations(image);
-	i = tf_count_below(index->entries, index->count, sizeof(*index->entries), address);
-	return i < index->count && index->entries[i].address == address ? &index->entries[i] : NULL;
+	return tf_find_address(image->relocations.entries, image->relocations.count, address);
 }
 
 /* The symbol plus the addend.  Without a symbol, the addend counts from @origin. */
@@ -115,10 +109,21 @@ static bool target_of(struct tf_image *image, const struct tf_relocation *reloca
 	return true;
 }
 
-static bool relocated_word(struct tf_image *image, const struct tf_relocation *relocation,
-			   u64 *value, bool *is_address)
+bool tf_image__word(struct tf_image *image, u64 address, u64 *value, bool *is_address)
 {
+	const struct tf_relocation *relocation = relocation_at(image, address);
+	const struct tf_section *section;
 	const struct tf_symbol *import;
+
+	if (!relocation) {
+		if (!read_word(image, address, value))
+			return false;
+		/* Per-CPU data that starts at 0 would make an address of every small number. */
+		section = tf_image__section_at(image, *value);
+		*is_address = tf_image__has_absolute_addresses(image) &&
+			(section ? section->address : tf_area__holds(image->imports.span, *value));
+		return true;
+	}
 
 	*is_address = true;
 	switch (relocation->kind) {
@@ -140,23 +145,6 @@ static bool relocated_word(struct tf_image *image, const struct tf_relocation *r
 	default:
 		return false;
 	}
-}
-
-bool tf_image__word(struct tf_image *image, u64 address, u64 *value, bool *is_address)
-{
-	const struct tf_relocation *relocation = relocation_at(image, address);
-	const struct tf_section *section;
-
-	if (relocation)
-		return relocated_word(image, relocation, value, is_address);
-	if (!read_word(image, address, value))
-		return false;
-
-	/* Per-CPU data that starts at 0 would make an address of every small number. */
-	section = tf_image__section_at(image, *value);
-	*is_address = tf_image__has_absolute_addresses(image) &&
-		      (section ? section->address : tf_area__holds(image->imports.span, *value));
-	return true;
 }
 
 enum tf_tls_slot tf_image__tls_slot(struct tf_image *image, u64 slot, u64 *address)
@@ -211,10 +199,8 @@ u64 tf_image__call_target(struct tf_image *image, u64 address)
 	bool is_address;
 	u64 slot, target;
 
-	if (!section || (!strstarts(section->name, ".plt") && strcmp(section->name, ".iplt")))
-		return address;
-
-	if (tf_image__first_slot(image, address, &slot) &&
+	if (section && (strstarts(section->name, ".plt") || !strcmp(section->name, ".iplt")) &&
+	    tf_image__first_slot(image, address, &slot) &&
 	    tf_image__word(image, slot, &target, &is_address) && is_address)
 		return target;
 	return address;

@@ -15,25 +15,24 @@
 static void read_section(struct tf_file *file, size_t index, size_t names)
 {
 	struct tf_section *section = &file->sections[index];
-	GElf_Shdr header;
+	GElf_Shdr *header = &section->header;
 
 	section->name = "";
 	section->scn = elf_getscn(file->elf, index);
-	if (!index || !gelf_getshdr(section->scn, &header))
+	if (!index || !gelf_getshdr(section->scn, header))
 		return;
 
-	section->name = elf_strptr(file->elf, names, header.sh_name) ?: "";
-	section->address = header.sh_addr;
-	section->offset = header.sh_offset;
-	section->size = header.sh_size;
-	section->alignment = header.sh_addralign;
-	section->flags = header.sh_flags;
-	section->type = header.sh_type;
-	section->link = header.sh_link;
-	section->info = header.sh_info;
-	if (header.sh_type != SHT_NOBITS && header.sh_offset <= file->size &&
-	    header.sh_size <= file->size - header.sh_offset)
-		section->bytes = file->start + header.sh_offset;
+	section->name = elf_strptr(file->elf, names, header->sh_name) ?: "";
+	section->address = header->sh_addr;
+	section->size = header->sh_size;
+	section->flags = header->sh_flags;
+	section->type = header->sh_type;
+	if (section->type == SHT_NOBITS)
+		return;
+	if (strstarts(section->name, ".debug_") || strstarts(section->name, ".zdebug_"))
+		section->dwarf_name = strchr(section->name, '_') + 1;
+	if (header->sh_offset <= file->size && section->size <= file->size - header->sh_offset)
+		section->bytes = file->start + header->sh_offset;
 }
 
 /* libelf silently reads a file that cannot be mapped into memory. */
@@ -130,16 +129,10 @@ struct tf_section *tf_file__section(const struct tf_file *file, const char *name
 	return NULL;
 }
 
-bool tf_section__is_dwarf(const struct tf_section *section)
-{
-	return (strstarts(section->name, ".debug_") || strstarts(section->name, ".zdebug_")) &&
-	       section->type != SHT_NOBITS;
-}
-
 struct tf_section *tf_file__debug_section(const struct tf_file *file, const char *name)
 {
 	tf_file__for_each_section(file, section) {
-		if (tf_section__is_dwarf(section) && !strcmp(strchr(section->name, '_') + 1, name))
+		if (section->dwarf_name && !strcmp(section->dwarf_name, name))
 			return section;
 	}
 	return NULL;
@@ -163,33 +156,23 @@ bool tf_file__has_dwarf(const struct tf_file *file)
 
 size_t tf_file__build_id(const struct tf_file *file, const u8 **id)
 {
-	const void *bytes = NULL;
-	ssize_t length = dwelf_elf_gnu_build_id(file->elf, &bytes);
-
-	*id = bytes;
-	return length > 0 ? length : 0;
+	return max_t(ssize_t, dwelf_elf_gnu_build_id(file->elf, (const void **)id), 0);
 }
 
 struct tf_symtab tf_file__symtab(const struct tf_file *file, u32 type)
 {
-	struct tf_symtab table = { .file = file };
+	tf_file__for_each_section(file, section) {
+		u32 link = section->header.sh_link;
+		struct tf_section *strings = &file->sections[link < file->nr_sections ? link : 0];
+		size_t count = section->size / sizeof(Elf64_Sym);
+		Elf_Data *entries = section->type == type && section->bytes ?
+				    elf_getdata(section->scn, NULL) : NULL;
 
-	for (size_t i = 0; i < file->nr_sections && !table.count; i++) {
-		const struct tf_section *section = &file->sections[i], *strings;
-
-		if (section->type != type || !section->bytes || section->link >= file->nr_sections)
-			continue;
-
-		strings = &file->sections[section->link];
-		if (strings->type != SHT_STRTAB || !strings->bytes || !strings->size ||
-		    strings->bytes[strings->size - 1])
-			continue;
-
-		table.strings = strings;
-		table.entries = elf_getdata(section->scn, NULL);
-		table.count = table.entries ? section->size / sizeof(Elf64_Sym) : 0;
+		if (entries && count && strings->type == SHT_STRTAB && strings->bytes &&
+		    strings->size && !strings->bytes[strings->size - 1])
+			return (struct tf_symtab){ file, entries, strings, count };
 	}
-	return table;
+	return (struct tf_symtab){ .file = file };
 }
 
 const char *tf_symtab__get(const struct tf_symtab *table, size_t index, GElf_Sym *symbol)
@@ -200,23 +183,20 @@ const char *tf_symtab__get(const struct tf_symtab *table, size_t index, GElf_Sym
 	return (const char *)table->strings->bytes + symbol->st_name;
 }
 
-static void redirect(Elf_Data *data, const u8 *bytes, size_t size)
-{
-	if (!data)
-		return;
-
-	data->d_buf = (void *)bytes;
-	data->d_size = size;
-	data->d_type = ELF_T_BYTE;
-}
-
 void tf_section__redirect(struct tf_section *section, const u8 *bytes, size_t size)
 {
 	GElf_Shdr header;
 
 	/* Which of the two libdw asks for depends on its version. */
-	redirect(elf_rawdata(section->scn, NULL), bytes, size);
-	redirect(elf_getdata(section->scn, NULL), bytes, size);
+	for (int i = 0; i < 2; i++) {
+		Elf_Data *data = (i ? elf_getdata : elf_rawdata)(section->scn, NULL);
+
+		if (!data)
+			continue;
+		data->d_buf = (void *)bytes;
+		data->d_size = size;
+		data->d_type = ELF_T_BYTE;
+	}
 	if (gelf_getshdr(section->scn, &header)) {
 		header.sh_flags &= ~SHF_COMPRESSED;
 		gelf_update_shdr(section->scn, &header);
@@ -224,11 +204,4 @@ void tf_section__redirect(struct tf_section *section, const u8 *bytes, size_t si
 	section->flags &= ~SHF_COMPRESSED;
 	section->bytes = bytes;
 	section->size = size;
-}
-
-void tf_section__replace(struct tf_section *section, u8 *copy, size_t size)
-{
-	tf_section__redirect(section, copy, size);
-	free(section->copy);
-	section->copy = copy;
 }

@@ -12,19 +12,17 @@
 
 struct tf_section {
 	const char *name;		/* never NULL */
+	const char *dwarf_name;		/* "info" for .debug_info and .zdebug_info; or NULL */
 	Elf_Scn *scn;
+	GElf_Shdr header;		/* as the file has it */
 	const u8 *bytes;		/* NULL if the file does not hold them */
 	u8 *copy;			/* @bytes, if they were allocated */
 	struct tf_cursor packed;	/* as the file has it, while @copy waits to be filled */
 	struct tf_section *relocations;	/* in a module, the section that relocates this one */
 	u64 address;			/* in the image */
-	u64 offset;			/* in the file */
 	u64 size;			/* of @bytes, or in memory */
-	u64 alignment;
 	u64 flags;
 	u32 type;
-	u32 link;
-	u32 info;
 	u8 region;			/* an enum tf_region */
 	bool ready;			/* @bytes are uncompressed and relocated */
 };
@@ -82,11 +80,8 @@ struct tf_symtab tf_file__symtab(const struct tf_file *file, u32 type);
 /* Return: the name of symbol @index, or NULL if there is no such symbol. */
 const char *tf_symtab__get(const struct tf_symtab *table, size_t index, GElf_Sym *symbol);
 
-bool tf_section__is_dwarf(const struct tf_section *section);
 /* Replaces the bytes, for libelf's users too, with @size at @bytes. */
 void tf_section__redirect(struct tf_section *section, const u8 *bytes, size_t size);
-/* Likewise, and the section then owns @copy. */
-void tf_section__replace(struct tf_section *section, u8 *copy, size_t size);
 
 /*
  * Gives a compressed section its true size, and room for its bytes.  Unless it then

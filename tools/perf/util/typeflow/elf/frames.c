@@ -7,12 +7,6 @@
  */
 #include "internal.h"
 
-/* How the FDEs of one CIE are written.  The encodings are DW_EH_PE_* values. */
-struct format {
-	u8 encoding;
-	u8 lsda_encoding;
-};
-
 struct rule_list {
 	struct tf_arena *arena;
 	u64 start, end;			/* of the code that was asked about */
@@ -22,27 +16,17 @@ struct rule_list {
 
 static u64 read_number(struct tf_cursor *cursor, u8 format)
 {
-	switch (format) {
-	case DW_EH_PE_uleb128:
-		return tf_cursor__uleb(cursor);
-	case DW_EH_PE_sleb128:
-		return tf_cursor__sleb(cursor);
-	case DW_EH_PE_udata2:
-		return tf_cursor__unsigned(cursor, 2);
-	case DW_EH_PE_sdata2:
-		return tf_cursor__signed(cursor, 2);
-	case DW_EH_PE_udata4:
-		return tf_cursor__unsigned(cursor, 4);
-	case DW_EH_PE_sdata4:
-		return tf_cursor__signed(cursor, 4);
-	case DW_EH_PE_absptr:
-	case DW_EH_PE_udata8:
-	case DW_EH_PE_sdata8:
-		return tf_cursor__unsigned(cursor, 8);
-	default:
+	u8 width = format == DW_EH_PE_absptr ? DW_EH_PE_udata8 : format & ~DW_EH_PE_signed;
+
+	if (width == DW_EH_PE_uleb128)
+		return tf_cursor__leb(cursor, format & DW_EH_PE_signed);
+	if (width < DW_EH_PE_udata2 || width > DW_EH_PE_udata8) {
 		tf_cursor__fail(cursor);
 		return 0;
 	}
+	width = 2 << (width - DW_EH_PE_udata2);
+	return format & DW_EH_PE_signed ? (u64)tf_cursor__signed(cursor, width) :
+					  tf_cursor__unsigned(cursor, width);
 }
 
 u64 tf_cursor__encoded(struct tf_cursor *cursor, u8 encoding, const struct tf_section *section)
@@ -58,33 +42,27 @@ u64 tf_cursor__encoded(struct tf_cursor *cursor, u8 encoding, const struct tf_se
 	return value;
 }
 
-static struct format format_of(const Dwarf_CIE *cie)
+static void add_fde(struct tf_image *image, struct tf_fde_index *index, const Dwarf_FDE *entry,
+		    const Dwarf_CIE *cie)
 {
 	struct tf_cursor data = tf_cursor(cie->augmentation_data, cie->augmentation_data_size);
-	struct format format = { DW_EH_PE_absptr, DW_EH_PE_omit };
-
-	for (const char *letter = cie->augmentation; *cie->augmentation == 'z' && *letter;
-	     letter++) {
-		if (*letter == 'R')
-			format.encoding = tf_cursor__byte(&data);
-		else if (*letter == 'L')
-			format.lsda_encoding = tf_cursor__byte(&data);
-		else if (*letter == 'P')
-			read_number(&data, tf_cursor__byte(&data) & 0x0f);
-	}
-	return format;
-}
-
-static void add_fde(struct tf_image *image, struct tf_fde_index *index, const Dwarf_FDE *entry,
-		    struct format format)
-{
 	struct tf_cursor body = tf_cursor(entry->start, entry->end - entry->start);
 	struct tf_fde fde = { .too_long = tf_cursor__left(&body) > TF_MAX_CFI_BYTES };
+	u8 encoding = DW_EH_PE_absptr, lsda_encoding = DW_EH_PE_omit;
 
-	fde.code.start = tf_cursor__encoded(&body, format.encoding, index->section);
-	fde.code.size = read_number(&body, format.encoding & 0x0f);
-	if (format.lsda_encoding != DW_EH_PE_omit && tf_cursor__uleb(&body))
-		fde.lsda = tf_cursor__encoded(&body, format.lsda_encoding, index->section);
+	/* The CIE says how its FDEs are written. */
+	for (const char *at = cie->augmentation; *cie->augmentation == 'z' && *at; at++) {
+		if (*at == 'R')
+			encoding = tf_cursor__byte(&data);
+		else if (*at == 'L')
+			lsda_encoding = tf_cursor__byte(&data);
+		else if (*at == 'P')
+			read_number(&data, tf_cursor__byte(&data) & 0x0f);
+	}
+	fde.code.start = tf_cursor__encoded(&body, encoding, index->section);
+	fde.code.size = read_number(&body, encoding & 0x0f);
+	if (lsda_encoding != DW_EH_PE_omit && tf_cursor__uleb(&body))
+		fde.lsda = tf_cursor__encoded(&body, lsda_encoding, index->section);
 
 	/* The linker leaves the FDEs of discarded functions at 0 or at -1. */
 	if (!body.failed && fde.code.start + fde.code.size > fde.code.start &&
@@ -118,7 +96,7 @@ void tf_image__load_fdes(struct tf_image *image, struct tf_fde_index *index)
 		if (dwarf_next_cfi(ident, &data, is_eh, entry.fde.CIE_pointer, &cie_end, &cie) ||
 		    !dwarf_cfi_cie_p(&cie) || cie_end - entry.fde.CIE_pointer > TF_MAX_CFI_BYTES)
 			break;
-		add_fde(image, index, &entry.fde, format_of(&cie.cie));
+		add_fde(image, index, &entry.fde, &cie.cie);
 	}
 	tf_sort_by_address(index->entries, index->count, sizeof(*index->entries));
 }
@@ -133,28 +111,21 @@ size_t tf_image__fdes(struct tf_image *image, struct tf_fde_index *index, u64 st
 	last = tf_count_below(index->entries, index->count, sizeof(**fdes), end);
 	if (first && tf_area__holds(index->entries[first - 1].code, start))
 		first--;
-	if (first >= last)
-		return 0;
-
-	*fdes = &index->entries[first];
-	return last - first;
+	*fdes = first < last ? &index->entries[first] : NULL;
+	return *fdes ? last - first : 0;
 }
 
 bool tf_image__code_at(struct tf_image *image, u64 address, u64 *start, u64 *end)
 {
 	const struct tf_symbol *symbol = tf_image__symbol(image, address);
-	const struct tf_fde *fde;
-	struct tf_area code;
+	bool named = symbol && symbol->size && tf_image__region(image, address) == TF_REGION_CODE;
+	const struct tf_fde *fde = NULL;
 
-	if (symbol && symbol->size && tf_image__region(image, address) == TF_REGION_CODE)
-		code = (struct tf_area){ symbol->address, symbol->size };
-	else if (tf_image__fdes(image, &image->eh_frame, address, address + 1, &fde))
-		code = fde->code;
-	else
+	if (!named && !tf_image__fdes(image, &image->eh_frame, address, address + 1, &fde))
 		return false;
 
-	*start = code.start;
-	*end = code.start + code.size;
+	*start = named ? symbol->address : fde->code.start;
+	*end = *start + (named ? symbol->size : fde->code.size);
 	return true;
 }
 
@@ -192,21 +163,20 @@ static void add_rules(struct rule_list *list, const struct tf_fde *fde, Dwarf_CF
 	while (!fde->too_long && tf_area__holds(fde->code, address) && address < list->end) {
 		Dwarf_Addr from, to;
 		Dwarf_Frame *frame;
-		bool sound;
+		struct tf_cfa_rule rule;
 
 		errno = 0;
 		if (dwarf_cfi_addrframe(cfi, address - bias, &frame)) {
 			tf_check_errno();
 			break;
 		}
-		/* libdw may find the FDE of a discarded function, which starts earlier. */
 		dwarf_frame_info(frame, &from, &to, NULL);
-		sound = tf_area__holds(fde->code, from + bias) && to + bias > address;
-		if (sound)
-			add_rule(list, rule_of(frame, address));
+		rule = rule_of(frame, address);
 		free(frame);
-		if (!sound)
+		/* libdw may find the FDE of a discarded function, which starts earlier. */
+		if (!tf_area__holds(fde->code, from + bias) || to + bias <= address)
 			break;
+		add_rule(list, rule);
 		address = to + bias;
 	}
 	add_rule(list, rule_of(NULL, address));

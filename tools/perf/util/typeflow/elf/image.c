@@ -128,26 +128,18 @@ static bool is_split(struct tf_image *image)
 	return false;
 }
 
-static bool load_sections(struct tf_image *image)
-{
-	for (size_t i = 0; i < image->nr_layout; i++) {
-		struct tf_section *section = image->layout[i];
-
-		/* It is cut short, which deserves a warning only if it is needed. */
-		if (!section->bytes && section->type != SHT_NOBITS)
-			return false;
-		tf_image__contents(image, image->code, section);
-	}
-	return true;
-}
-
 /* Builds all that is built on first use.  Return: whether clones can share that. */
 static bool load_all(struct tf_image *image)
 {
-	if (tf_image__is_module(image) || (tf_image__dwarf(image) && is_split(image)) ||
-	    !load_sections(image))
+	if (tf_image__is_module(image) || (tf_image__dwarf(image) && is_split(image)))
 		return false;
 
+	for (size_t i = 0; i < image->nr_layout; i++) {
+		/* It is cut short, which deserves a warning only if it is needed. */
+		if (!image->layout[i]->bytes && image->layout[i]->type != SHT_NOBITS)
+			return false;
+		tf_image__contents(image, image->code, image->layout[i]);
+	}
 	tf_image__load_names(image);
 	tf_image__load_relocations(image);
 	tf_image__load_fdes(image, &image->eh_frame);
@@ -157,18 +149,6 @@ static bool load_all(struct tf_image *image)
 	if (image->kernel)
 		tf_image__sites(image);
 	return true;
-}
-
-/* libdw's handles change as they are read, so a clone has its own. */
-static bool begin_dwarf(struct tf_image *clone)
-{
-	clone->dwarf = dwarf_begin_elf(clone->debug->elf, DWARF_C_READ, NULL);
-	if (!clone->dwarf || !clone->shared)
-		return clone->dwarf;
-
-	clone->shared_dwarf = dwarf_begin_elf(clone->shared->elf, DWARF_C_READ, NULL);
-	dwarf_setalt(clone->dwarf, clone->shared_dwarf);
-	return clone->shared_dwarf;
 }
 
 struct tf_image *tf_image__clone(struct tf_image *image, struct tf_log *log)
@@ -182,10 +162,16 @@ struct tf_image *tf_image__clone(struct tf_image *image, struct tf_log *log)
 	clone->is_clone = true;
 	clone->log = log;
 	clone->arena = (struct tf_arena){};
+	/* libdw's handles change as they are read, so a clone has its own. */
 	clone->eh_cfi = dwarf_getcfi_elf(image->code->elf);
-	clone->dwarf = NULL;
-	clone->shared_dwarf = NULL;
-	if (!clone->eh_cfi == !image->eh_cfi && (!image->dwarf || begin_dwarf(clone)))
+	if (image->dwarf)
+		clone->dwarf = dwarf_begin_elf(image->debug->elf, DWARF_C_READ, NULL);
+	if (image->shared_dwarf)
+		clone->shared_dwarf = dwarf_begin_elf(image->shared->elf, DWARF_C_READ, NULL);
+	if (clone->dwarf && clone->shared_dwarf)
+		dwarf_setalt(clone->dwarf, clone->shared_dwarf);
+	if (!clone->eh_cfi == !image->eh_cfi && !clone->dwarf == !image->dwarf &&
+	    !clone->shared_dwarf == !image->shared_dwarf)
 		return clone;
 
 	tf_image__delete(clone);

@@ -8,11 +8,6 @@
 #include "typeflow/arch/arch.h"
 #include "debugfile.h"
 #include "file.h"
-#include "image.h"
-
-struct tf_import;
-struct tf_relocation;
-struct tf_symbol_entry;
 
 struct tf_area {
 	u64 start;
@@ -64,18 +59,10 @@ struct tf_fde_index {
 /* One way in which a kernel may rewrite its code. */
 struct tf_patch_site {
 	u64 address;
-	u64 target;		/* of a jump; or the replacement, for TF_SITE_ALTERNATIVE */
-	u8 length;
+	u64 target;		/* of a jump; or the replacement, for an alternative */
+	u8 length;		/* of an alternative, else 0 */
 	u8 replacement_length;
-	u8 kind;
-};
-
-enum tf_site_kind {
-	TF_SITE_STATIC_KEY,
-	TF_SITE_FIXUP,
-	TF_SITE_WARNING,
-	TF_SITE_CALL,		/* a static or a paravirt call */
-	TF_SITE_ALTERNATIVE,
+	u8 kind;		/* TF_MARK_PATCHED for that, and for a static or paravirt call */
 };
 
 struct tf_patch_site_index {
@@ -117,19 +104,9 @@ struct tf_image {
 bool tf_image__lay_out(struct tf_image *image);
 struct tf_section *tf_image__section_at(const struct tf_image *image, u64 address);
 
-/* imports.c */
-static inline bool tf_is_import(const GElf_Sym *symbol)
-{
-	return symbol->st_shndx == SHN_UNDEF || GELF_ST_TYPE(symbol->st_info) == STT_GNU_IFUNC;
-}
-
-void tf_image__load_imports(struct tf_image *image);
-const char *tf_image__unversioned(struct tf_image *image, const char *name);
-const struct tf_symbol *tf_image__import_named(const struct tf_image *image, const char *name);
-const struct tf_symbol *tf_image__import_at(const struct tf_image *image, u64 address);
-const struct tf_symbol *tf_image__import_chosen_by(const struct tf_image *image, u64 resolver);
-
 /* symbols.c */
+void tf_image__load_imports(struct tf_image *image);
+const struct tf_symbol *tf_image__import_chosen_by(const struct tf_image *image, u64 resolver);
 const struct tf_symbol_index *tf_image__load_names(struct tf_image *image);
 /* Where a defined, an undefined or an absolute symbol of @table is in the image. */
 bool tf_image__resolve(struct tf_image *image, const struct tf_symtab *table, size_t index,

@@ -47,23 +47,6 @@ static bool is_in_memory(const struct tf_section *section)
 	return (section->flags & (SHF_ALLOC | SHF_TLS)) == SHF_ALLOC;
 }
 
-static bool place_module_sections(struct tf_file *file)
-{
-	u64 used = 0;
-
-	tf_file__for_each_section(file, section) {
-		section->address = 0;
-		if (!is_in_memory(section))
-			continue;
-		if (section->size > TF_MAX_MODULE_BYTES || used > TF_MAX_MODULE_BYTES)
-			return false;
-
-		section->address = MODULE_START + used;
-		used = round_up(used + section->size + MODULE_GAP, (u64)MODULE_GAP);
-	}
-	return true;
-}
-
 /*
  * Stripping renumbers sections but keeps their order.  A section that is not
  * found among the next few was stripped away, or is not from this module.
@@ -90,19 +73,28 @@ static void copy_placement(struct tf_file *debug, const struct tf_file *code)
 static void attach_relocations(struct tf_file *file)
 {
 	tf_file__for_each_section(file, section) {
-		if (section->type == SHT_RELA && section->info < file->nr_sections &&
-		    file->sections[section->info].type != SHT_RELA)
-			file->sections[section->info].relocations = section;
+		if (section->type == SHT_RELA && section->header.sh_info < file->nr_sections &&
+		    file->sections[section->header.sh_info].type != SHT_RELA)
+			file->sections[section->header.sh_info].relocations = section;
 	}
 }
 
 static bool lay_out_module(struct tf_image *image)
 {
-	if (!place_module_sections(image->code)) {
-		tf_log__warn(image->log, TF_WARN_LIMIT,
-			     "the module is over the limit of %d MiB; check that the file is sound",
-			     TF_MAX_MODULE_BYTES >> 20);
-		return false;
+	u64 used = 0;
+
+	tf_file__for_each_section(image->code, section) {
+		section->address = 0;
+		if (!is_in_memory(section))
+			continue;
+		if (section->size > TF_MAX_MODULE_BYTES || used > TF_MAX_MODULE_BYTES) {
+			tf_log__warn(image->log, TF_WARN_LIMIT,
+				     "the module is over the limit of %d MiB; %s",
+				     TF_MAX_MODULE_BYTES >> 20, "check that the file is sound");
+			return false;
+		}
+		section->address = MODULE_START + used;
+		used = round_up(used + section->size + MODULE_GAP, (u64)MODULE_GAP);
 	}
 	attach_relocations(image->code);
 	if (image->debug != image->code) {
@@ -130,7 +122,7 @@ static void undo_prelink(struct tf_file *code, const struct tf_file *debug)
 
 static void place_tls(struct tf_image *image)
 {
-	u64 header = image->arch->elf->thread_header, mask, skew;
+	u64 header = image->arch->elf->thread_header, mask;
 	GElf_Phdr segment = {};
 
 	for (int i = 0; segment.p_type != PT_TLS && gelf_getphdr(image->code->elf, i, &segment);)
@@ -140,21 +132,19 @@ static void place_tls(struct tf_image *image)
 
 	/* The thread pointer is aligned, and the block keeps its misalignment in the file. */
 	mask = segment.p_align ? segment.p_align - 1 : 0;
-	skew = segment.p_vaddr;
 	image->tls = (struct tf_area){ TLS_START, segment.p_memsz };
 	if (header)
-		image->thread_pointer = TLS_START - header - ((skew - header) & mask);
+		image->thread_pointer = TLS_START - header - ((segment.p_vaddr - header) & mask);
 	else
 		image->thread_pointer = TLS_START + segment.p_memsz +
-					(-(skew + segment.p_memsz) & mask);
+					(-(segment.p_vaddr + segment.p_memsz) & mask);
 }
 
 static int compare_sections(const void *a, const void *b)
 {
-	const struct tf_section *left = *(struct tf_section * const *)a;
-	const struct tf_section *right = *(struct tf_section * const *)b;
+	const struct tf_section *const *left = a, *const *right = b;
 
-	return (left->address > right->address) - (left->address < right->address);
+	return compare_values((*left)->address, (*right)->address);
 }
 
 static void list_sections(struct tf_image *image)
@@ -179,12 +169,11 @@ static void list_sections(struct tf_image *image)
 
 bool tf_image__lay_out(struct tf_image *image)
 {
-	if (tf_image__is_module(image)) {
-		if (!lay_out_module(image))
-			return false;
-	} else {
+	if (!tf_image__is_module(image)) {
 		undo_prelink(image->code, image->debug);
 		image->imports.span = (struct tf_area){ IMPORTS_START, IMPORTS_ROOM };
+	} else if (!lay_out_module(image)) {
+		return false;
 	}
 	place_tls(image);
 	list_sections(image);
@@ -206,7 +195,7 @@ static bool address_in_module(const struct tf_file *file, u64 offset, u64 *addre
 				break;
 			continue;
 		}
-		start = round_up(start, section->alignment ?: 1);
+		start = round_up(start, section->header.sh_addralign ?: 1);
 		if (offset - start < section->size) {
 			*address = section->address + offset - start;
 			return true;
@@ -223,9 +212,10 @@ bool tf_image__address_of_offset(const struct tf_image *image, u64 offset, u64 *
 
 	for (size_t i = 0; i < image->nr_layout; i++) {
 		const struct tf_section *section = image->layout[i];
+		u64 within = offset - section->header.sh_offset;
 
-		if (section->region == TF_REGION_CODE && offset - section->offset < section->size) {
-			*address = section->address + offset - section->offset;
+		if (section->region == TF_REGION_CODE && within < section->size) {
+			*address = section->address + within;
 			return true;
 		}
 	}

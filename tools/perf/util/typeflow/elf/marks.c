@@ -45,14 +45,11 @@ static void read_lsda(struct mark_list *list, const struct tf_fde *fde)
 {
 	const struct tf_section *section = tf_image__section_at(list->image, fde->lsda);
 	u64 origin = fde->code.start;
-	struct tf_cursor cursor, sites;
-	const u8 *bytes;
 	size_t available;
-	u8 encoding;
+	const u8 *bytes = tf_image__bytes(list->image, fde->lsda, &available);
+	struct tf_cursor cursor = tf_cursor(bytes, available), sites;
+	u8 encoding = tf_cursor__byte(&cursor);
 
-	bytes = tf_image__bytes(list->image, fde->lsda, &available);
-	cursor = tf_cursor(bytes, available);
-	encoding = tf_cursor__byte(&cursor);
 	if (encoding != DW_EH_PE_omit)
 		origin = tf_cursor__encoded(&cursor, encoding, section);
 	if (tf_cursor__byte(&cursor) != DW_EH_PE_omit)
@@ -72,18 +69,6 @@ static void read_lsda(struct mark_list *list, const struct tf_fde *fde)
 		if (pad)
 			add_mark(list, TF_MARK_LANDING_PAD, fde->code.start + offset,
 				 length, origin + pad);
-	}
-}
-
-static void add_landing_pads(struct mark_list *list)
-{
-	const struct tf_fde *fdes = NULL;
-	size_t count = tf_image__fdes(list->image, &list->image->eh_frame, list->code.start,
-				      list->code.start + list->code.size, &fdes);
-
-	for (size_t i = 0; i < count; i++) {
-		if (fdes[i].lsda)
-			read_lsda(list, &fdes[i]);
 	}
 }
 
@@ -169,7 +154,7 @@ static void mark_replacements(struct mark_list *list, const struct tf_patch_site
 	for (; site < end; site++) {
 		struct summary other;
 
-		if (site->kind != TF_SITE_ALTERNATIVE)
+		if (!site->length)
 			continue;
 
 		other = summarise(list->image, site->target, site->replacement_length);
@@ -198,13 +183,10 @@ static void mark_address(struct mark_list *list, const struct tf_patch_site *fir
 		return;
 
 	for (const struct tf_patch_site *site = first; site < end; site++) {
-		if (site->kind == TF_SITE_STATIC_KEY)
-			add_mark(list, TF_MARK_STATIC_KEY, address, insn.length, site->target);
-		else if (site->kind == TF_SITE_FIXUP)
-			add_mark(list, TF_MARK_FIXUP, address, insn.length, site->target);
-		else if (site->kind == TF_SITE_WARNING && insn.flow == TF_FLOW_TRAP)
-			add_mark(list, TF_MARK_WARNING, address, insn.length, 0);
-		is_call |= site->kind == TF_SITE_CALL;
+		if (site->kind == TF_MARK_PATCHED)
+			is_call |= !site->length;
+		else if (site->kind != TF_MARK_WARNING || insn.flow == TF_FLOW_TRAP)
+			add_mark(list, site->kind, address, insn.length, site->target);
 		replaced = max(replaced, site->length);
 	}
 	if (replaced)
@@ -232,11 +214,16 @@ size_t tf_image__marks(struct tf_image *image, u64 start, u64 end, struct tf_are
 		       const struct tf_mark **marks)
 {
 	struct mark_list list = { .image = image, .arena = arena, .code = { start, end - start } };
+	const struct tf_fde *fdes = NULL;
+	size_t nr_fdes = image->kernel ? 0 :
+			 tf_image__fdes(image, &image->eh_frame, start, end, &fdes);
 
 	if (image->kernel)
 		add_kernel_marks(&list);
-	else
-		add_landing_pads(&list);
+	for (size_t i = 0; i < nr_fdes; i++) {
+		if (fdes[i].lsda)
+			read_lsda(&list, &fdes[i]);
+	}
 	tf_sort_by_address(list.marks, list.count, sizeof(*list.marks));
 	*marks = list.marks;
 	return list.count;

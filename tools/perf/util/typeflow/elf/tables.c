@@ -9,107 +9,74 @@
 #define BUG_IS_WARNING	1
 #define TRIAL_ENTRIES	64
 
-struct entry {
-	u64 address;
-	const u8 *bytes;
-	const struct tf_entry_layout *layout;
-};
-
 /* One kind of side table. */
 struct table {
 	const char *section;	/* its name in a module, and often in vmlinux */
 	const char *start;	/* the symbols around it, where vmlinux has it in another section */
 	const char *end;
-	const struct tf_entry_layout *layouts;	/* the likeliest first; NULL: the arch's */
-	enum tf_site_kind kind;
+	const struct tf_entry_layout *layouts;	/* the likeliest first; NULL for alternatives */
+	enum tf_mark_kind kind;
 	bool absolute;		/* an entry starts with the site's address, and not its distance */
 };
 
-/* Most fields hold the distance from themselves to what they mean. */
-static u64 relative(const struct entry *entry, int offset)
-{
-	return entry->address + offset + (s32)tf_read_le(entry->bytes + offset, 4);
-}
-
 /* Return: false if the entry is of no interest. */
-static bool read_site(const struct table *table, const struct entry *entry,
-		      struct tf_patch_site *site)
+static bool read_site(const struct table *table, const struct tf_entry_layout *layout,
+		      const u8 *entry, u64 address, struct tf_patch_site *site)
 {
-	const u8 *detail = entry->bytes + entry->layout->detail;
+	const u8 *detail = entry + layout->detail;
 
+	/* Most fields hold the distance from themselves to what they mean. */
 	*site = (struct tf_patch_site){
-		.address = table->absolute ? tf_read_le(entry->bytes, 8) : relative(entry, 0),
-		.target = relative(entry, 4),
+		.address = table->absolute ? tf_read_le(entry, 8) :
+					     address + (s32)tf_read_le(entry, 4),
+		.target = table->kind == TF_MARK_WARNING ? 0 :
+			  address + 4 + (s32)tf_read_le(entry + 4, 4),
 		.kind = table->kind,
 	};
-	if (table->kind == TF_SITE_ALTERNATIVE) {
+	if (!table->layouts) {
 		site->length = detail[0];
 		site->replacement_length = detail[1];
 		return site->length;
 	}
-	return table->kind != TF_SITE_WARNING || (*detail & BUG_IS_WARNING);
+	return table->kind != TF_MARK_WARNING || (*detail & BUG_IS_WARNING);
 }
 
 #define LAYOUTS(...) ((const struct tf_entry_layout []){ __VA_ARGS__, { .size = 0 } })
 
 static const struct table tables[] = {
 	{ "__jump_table", "__start___jump_table", "__stop___jump_table",
-	  LAYOUTS({ .size = 16 }), TF_SITE_STATIC_KEY, false },
+	  LAYOUTS({ .size = 16 }), TF_MARK_STATIC_KEY, false },
 	{ "__ex_table", "__start___ex_table", "__stop___ex_table",
-	  LAYOUTS({ .size = 12 }, { .size = 8 }), TF_SITE_FIXUP, false },
+	  LAYOUTS({ .size = 12 }, { .size = 8 }), TF_MARK_FIXUP, false },
 	{ "__bug_table", "__start___bug_table", "__stop___bug_table",
-	  LAYOUTS({ 12, 10 }, { 16, 14 }, { 8, 4 }), TF_SITE_WARNING, false },
+	  LAYOUTS({ 12, 10 }, { 16, 14 }, { 8, 4 }), TF_MARK_WARNING, false },
 	{ ".static_call_sites", "__start_static_call_sites", "__stop_static_call_sites",
-	  LAYOUTS({ .size = 8 }), TF_SITE_CALL, false },
+	  LAYOUTS({ .size = 8 }), TF_MARK_PATCHED, false },
 	{ ".parainstructions", "__parainstructions", "__parainstructions_end",
-	  LAYOUTS({ .size = 16 }, { .size = 10 }), TF_SITE_CALL, true },
+	  LAYOUTS({ .size = 16 }, { .size = 10 }), TF_MARK_PATCHED, true },
 	{ ".altinstructions", "__alt_instructions", "__alt_instructions_end",
-	  NULL, TF_SITE_ALTERNATIVE, false },
+	  NULL, TF_MARK_PATCHED, false },
 };
 
-static struct tf_area find_table(struct tf_image *image, const struct table *table)
-{
-	const struct tf_section *section = tf_file__section(image->code, table->section);
-
-	if (section && (section->flags & SHF_ALLOC))
-		return (struct tf_area){ section->address, section->size };
-	return tf_image__between(image, table->start, table->end);
-}
-
-static void step(struct entry *entry)
-{
-	entry->address += entry->layout->size;
-	entry->bytes += entry->layout->size;
-}
-
-/* How many in a hundred of the first entries point to code. */
-static size_t plausibility(struct tf_image *image, const struct table *table, struct entry entry,
-			   size_t size)
-{
-	size_t count = min_t(size_t, size / entry.layout->size, TRIAL_ENTRIES), good = 0;
-	struct tf_patch_site site;
-
-	for (size_t i = 0; i < count; i++, step(&entry)) {
-		read_site(table, &entry, &site);
-		good += tf_image__region(image, site.address) == TF_REGION_CODE;
-	}
-	return count ? good * 100 / count : 0;
-}
-
+/* The one with which most of the first entries point to code; or NULL. */
 static const struct tf_entry_layout *choose_layout(struct tf_image *image,
-						   const struct table *table, struct entry entry,
-						   size_t size)
+						   const struct table *table, const u8 *bytes,
+						   struct tf_area span)
 {
-	const struct tf_entry_layout *best = NULL;
-	size_t best_score = 75;
+	const struct tf_entry_layout *best = NULL, *layout;
+	size_t best_percent = 75;
 
-	entry.layout = table->layouts ?: image->arch->elf->alternatives;
-	for (; entry.layout->size; entry.layout++) {
-		size_t score = plausibility(image, table, entry, size);
+	for (layout = table->layouts ?: image->arch->elf->alternatives; layout->size; layout++) {
+		size_t count = min_t(u64, span.size / layout->size, TRIAL_ENTRIES), good = 0;
+		struct tf_patch_site site;
 
-		if (score > best_score) {
-			best_score = score;
-			best = entry.layout;
+		for (size_t at = 0; at < count * layout->size; at += layout->size) {
+			read_site(table, layout, bytes + at, span.start + at, &site);
+			good += tf_image__region(image, site.address) == TF_REGION_CODE;
+		}
+		if (count && good * 100 / count > best_percent) {
+			best_percent = good * 100 / count;
+			best = layout;
 		}
 	}
 	return best;
@@ -117,21 +84,20 @@ static const struct tf_entry_layout *choose_layout(struct tf_image *image,
 
 static void read_table(struct tf_image *image, const struct table *table)
 {
-	struct tf_area span = find_table(image, table);
+	const struct tf_section *section = tf_file__section(image->code, table->section);
+	struct tf_area span = section && (section->flags & SHF_ALLOC) ?
+			      (struct tf_area){ section->address, section->size } :
+			      tf_image__between(image, table->start, table->end);
 	struct tf_patch_site_index *index = &image->sites;
-	struct entry entry = { .address = span.start };
+	const struct tf_entry_layout *layout;
+	struct tf_patch_site site;
 	size_t size;
+	const u8 *bytes = tf_image__bytes(image, span.start, &size);
 
-	entry.bytes = tf_image__bytes(image, span.start, &size);
-	size = min_t(u64, size, span.size);
-	entry.layout = choose_layout(image, table, entry, size);
-	if (!entry.layout)
-		return;
-
-	for (size_t left = size / entry.layout->size; left; left--, step(&entry)) {
-		struct tf_patch_site site;
-
-		if (read_site(table, &entry, &site))
+	span.size = min_t(u64, size, span.size);
+	layout = choose_layout(image, table, bytes, span);
+	for (size_t at = 0; layout && at + layout->size <= span.size; at += layout->size) {
+		if (read_site(table, layout, bytes + at, span.start + at, &site))
 			tf_arena__push(&image->arena, index->entries, index->count, site);
 	}
 }

@@ -5,12 +5,6 @@
  * libdeflate's speed, and for zstd only from version 0.189 on.
  */
 #include <sys/mman.h>
-#ifdef HAVE_LIBDEFLATE_SUPPORT
-#include <libdeflate.h>
-#endif
-#ifdef HAVE_ZSTD_SUPPORT
-#include <zstd.h>
-#endif
 
 #include "file.h"
 
@@ -21,6 +15,8 @@
 #define HUGE_PAGE (2UL << 20)
 
 #ifdef HAVE_LIBDEFLATE_SUPPORT
+#include <libdeflate.h>
+
 static int unpack_zlib(u8 *out, size_t size, const u8 *in, size_t length)
 {
 	struct libdeflate_decompressor *state = tf_allocated(libdeflate_alloc_decompressor());
@@ -32,6 +28,8 @@ static int unpack_zlib(u8 *out, size_t size, const u8 *in, size_t length)
 #endif
 
 #ifdef HAVE_ZSTD_SUPPORT
+#include <zstd.h>
+
 static int unpack_zstd(u8 *out, size_t size, const u8 *in, size_t length)
 {
 	return ZSTD_decompress(out, size, in, length) == size ? 0 : -EINVAL;
@@ -66,7 +64,6 @@ static int take_from_libelf(struct tf_section *section, int status)
 int tf_section__make_room(struct tf_section *section)
 {
 	GElf_Chdr header;
-	u8 *room;
 	int error;
 
 	errno = 0;
@@ -85,13 +82,13 @@ int tf_section__make_room(struct tf_section *section)
 		return error == -EINVAL && header.ch_type == ELFCOMPRESS_ZSTD ? -ENOTSUP : error;
 	}
 	/* Pages cost nothing until they are filled, and small ones then cost ten times as much. */
-	room = tf_allocated(calloc(1, header.ch_size + 1));
+	section->copy = tf_allocated(calloc(1, header.ch_size + 1));
 	if (header.ch_size > 2 * HUGE_PAGE)
-		madvise(room + -(uintptr_t)room % HUGE_PAGE, header.ch_size - HUGE_PAGE,
-			MADV_HUGEPAGE);
+		madvise(section->copy + -(uintptr_t)section->copy % HUGE_PAGE,
+			header.ch_size - HUGE_PAGE, MADV_HUGEPAGE);
 
 	section->packed = tf_cursor(section->bytes, section->size);
-	tf_section__replace(section, room, header.ch_size);
+	tf_section__redirect(section, section->copy, header.ch_size);
 	return 0;
 }
 
