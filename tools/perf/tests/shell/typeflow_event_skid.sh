@@ -96,13 +96,13 @@ test_exactness() {
 test_joins() {
 	must gcc -O2 -g -static -nostdlib -Wl,-e,joining "$FIXTURES/late.c" -o late
 	samples -e cpu-clock late at_join,count=100 at_left,count=9 at_left+1,count=40
-	ok perf script -F ip,typeoff
+	ok perf report --stdio -q -s typeoff
 	lacks count
 	samples -e cpu-clock late at_join,count=100 at_right+1,count=40
-	ok perf script -F ip,typeoff --symbols joining,at_join
-	count 100 '\(count\)'
+	ok perf report --stdio -q -n -s typeoff
+	has ' 100 .*\(count\)'
 	samples -e cpu-clock late at_stack_join
-	ok perf script -F ip,typeoff
+	ok perf report --stdio -q -s typeoff
 	has '\(count\??\)'
 }
 
