@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* A chapter of the digest: what each access does with its value. */
-#include "typeflow/api/patterns.h"
+#include "typeflow/api/addresses.h"
 #include "typeflow/callers/digest.h"
 
 /* The first micro-operation after @access, in its block, that reads what that has loaded. */

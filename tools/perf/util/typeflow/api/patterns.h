@@ -126,22 +126,4 @@ struct tf_trip_expr {
 /* For a sample that was taken just before the instruction at @address. */
 struct tf_trip_expr typeflow__trip_expr(struct typeflow *flow, u64 address);
 
-/* What an access does with its value, and what runs along with it. */
-struct tf_operation {
-	u64 address;
-	u64 block_start;	/* the first instruction of its basic block */
-	u64 block_last;
-	u32 nr_others;		/* the instructions of that block that access no memory */
-	u8 length;
-	u8 value;		/* with @has_value, the register that is loaded */
-	bool has_value;
-	bool compares;		/* the value is loaded to be compared */
-	bool adds;		/* it adds to the value in memory, and nothing depends on the sum */
-	bool prefetches;	/* its function has a prefetch instruction */
-};
-
-/* Of a sample with the @known answer; NULL if it is no access, or cannot be analysed. */
-const struct tf_operation *typeflow__operation(struct typeflow *flow, struct tf_query query,
-					       const struct tf_answer *known);
-
 #endif /* __PERF_TYPEFLOW_API_PATTERNS_H */
