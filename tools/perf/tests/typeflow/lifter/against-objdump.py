@@ -88,6 +88,7 @@ class Theirs:
         self.name, self.text, self.start = mnemonic, text, start
         self.operands = re.findall(r"\{.*?\}(?:\[\d+\])?|\[.*?\]!?|[^, ][^,]*", text)
         self.memory = next((o for o in self.operands if o[0] == "["), None)
+        self.zeroes_block = mnemonic == "dc" and self.operands[0] in ("zva", "gzva")
 
     def value(self, operand, modifier=None):
         if not GENERAL.match(operand):
@@ -122,6 +123,8 @@ class Theirs:
         return count * lanes << "bhsd".index(first[2])
 
     def data_bytes(self):
+        if self.zeroes_block:
+            return 64
         data = self.operands[:self.operands.index(self.memory) if self.memory else -1]
         if self.name.startswith("prf"):
             return 1
@@ -138,7 +141,7 @@ class Theirs:
             return {"load", "store"}
         if self.name.startswith(("ld", "prf")):
             return {"load"}
-        return {"store"} if self.name.startswith("st") else set()
+        return {"store"} if self.name.startswith("st") or self.zeroes_block else set()
 
     def written(self):
         regs = [o for o in self.operands if GENERAL.match(o)]
