@@ -20,20 +20,6 @@ struct search {
 	unsigned int nr_watches;	/* atomic: how many are taken */
 };
 
-static void list_by_symbols(struct tf_cache *cache, struct tf_users *users, struct tf_arena *arena)
-{
-	struct tf_debuginfo *info = cache->context.info;
-	const struct tf_symbol *symbol;
-	u64 entry;
-
-	for (u64 at = 0; (symbol = tf_image__next_symbol(cache->context.image, at));
-	     at = symbol->address) {
-		if (symbol->function &&
-		    info->ops->find_function(info, symbol->address, &entry) == TF_CODE_DESCRIBED)
-			tf_arena__push(arena, users->entries, users->nr_entries, entry);
-	}
-}
-
 static void do_task(struct search *search, struct tf_watch *watch, size_t task)
 {
 	struct tf_users users = {
@@ -42,14 +28,20 @@ static void do_task(struct search *search, struct tf_watch *watch, size_t task)
 		.leads_to = tf_watch__leads_to,
 		.context = watch,
 	};
+	struct tf_debuginfo *info = watch->cache->context.info;
+	const struct tf_symbol *symbol;
 	size_t slice = task % search->nr_slices;
 	struct tf_arena arena = {};
 
 	if (search->nr_units)
-		tf_dwarf__find_users(watch->cache->context.info, task / search->nr_slices, &users,
-				     &arena);
-	else
-		list_by_symbols(watch->cache, &users, &arena);
+		tf_dwarf__find_users(info, task / search->nr_slices, &users, &arena);
+	for (u64 at = 0, entry; !search->nr_units &&
+	     (symbol = tf_image__next_symbol(watch->cache->context.image, at));
+	     at = symbol->address) {
+		if (symbol->function &&
+		    info->ops->find_function(info, symbol->address, &entry) == TF_CODE_DESCRIBED)
+			tf_arena__push(&arena, users.entries, users.nr_entries, entry);
+	}
 	for (u32 i = 0; i < watch->nr_watched && (users.path || users.is_unreadable); i++)
 		tf_watch__add(watch, (struct tf_reliance){
 			.other = users.is_unreadable ? NULL : users.path,
@@ -59,8 +51,7 @@ static void do_task(struct search *search, struct tf_watch *watch, size_t task)
 
 	for (size_t i = users.nr_entries * slice / search->nr_slices;
 	     i < users.nr_entries * (slice + 1) / search->nr_slices &&
-	     !READ_ONCE(search->is_stopped);
-	     i++) {
+	     !READ_ONCE(search->is_stopped); i++) {
 		tf_watch__search_function(watch, users.entries[i]);
 		if (watch->cache == search->own && !search->given->progress(1))
 			WRITE_ONCE(search->is_stopped, true);
@@ -98,9 +89,8 @@ const char *tf_type__bare_name(const struct tf_type *type)
 static void describe(const struct tf_type *type, struct tf_watched *watched,
 		     struct tf_type_clue *clue, struct tf_arena *arena)
 {
-	char *name = tf_arena__strdup(arena, type->flags & TF_TYPE_ANONYMOUS ?
-						     "" :
-						     tf_type__bare_name(type));
+	const char *bare = type->flags & TF_TYPE_ANONYMOUS ? "" : tf_type__bare_name(type);
+	char *name = tf_arena__strdup(arena, bare);
 
 	watched->identity = tf_type__identity(type);
 	watched->name = tf_type__name(type);
@@ -115,27 +105,24 @@ static int by_type(const void *left, const void *right)
 {
 	const struct tf_reliance *a = left, *b = right;
 
-	return compare_values(a->type, b->type)		  ?:
-		       compare_values(a->kind, b->kind)	  ?:
-		       compare_values(a->start, b->start) ?:
-		       compare_values(a->end, b->end)	  ?:
-							    strcmp(a->other, b->other);
+	return compare_values(a->type, b->type) ?: compare_values(a->kind, b->kind) ?:
+	       compare_values(a->start, b->start) ?: compare_values(a->end, b->end) ?:
+	       strcmp(a->other, b->other);
 }
 
 bool typeflow__find_reliances(struct typeflow *flow, struct tf_reliances *given)
 {
-	struct tf_watched *watched = tf_arena__array(given->arena, given->nr_types,
-						     sizeof(*watched));
+	struct tf_arena *arena = given->arena;
+	struct tf_watched *watched = tf_arena__array(arena, given->nr_types, sizeof(*watched));
+	struct tf_watch *all = tf_arena__array(arena, given->nr_threads, sizeof(*all));
 	struct search search = {
 		.given = given,
 		.own = &flow->cache,
-		.clues = tf_arena__array(given->arena, given->nr_types, sizeof(*search.clues)),
-		.nr_units = flow->reader == &tf_reader_dwarf ? tf_dwarf__count_units(flow->info) :
-							       0,
-		.watches = tf_arena__array(given->arena, given->nr_threads,
-					   sizeof(*search.watches)),
+		.clues = tf_arena__array(arena, given->nr_types, sizeof(*search.clues)),
+		.nr_units = flow->reader == &tf_reader_dwarf ?
+			    tf_dwarf__count_units(flow->info) : 0,
+		.watches = all,
 	};
-	struct tf_watch *all = search.watches;
 
 	for (u32 i = 0; i < given->nr_types; i++)
 		describe(given->types[i], &watched[i], &search.clues[i], given->arena);
@@ -155,10 +142,10 @@ bool typeflow__find_reliances(struct typeflow *flow, struct tf_reliances *given)
 	}
 
 	sort_array(all->found, all->count, by_type);
-	given->found = tf_arena__dup(given->arena, all->found, all->count * sizeof(*all->found));
-	for (; given->count < all->count; given->count++)
-		given->found[given->count].other = tf_arena__strdup(given->arena,
-								    all->found[given->count].other);
+	for (size_t i = 0; i < all->count; i++)
+		all->found[i].other = tf_arena__strdup(arena, all->found[i].other);
+	given->found = tf_arena__dup(arena, all->found, all->count * sizeof(*all->found));
+	given->count = all->count;
 	tf_watch__exit(all);
 	return !search.is_stopped;
 }

@@ -7,7 +7,7 @@
 #include "util/type-views/diagnosis/diagnosis.h"
 #include "util/type-views/sharing/contention.h"
 
-struct redesign;
+struct struct_model;
 
 enum advice_kind {
 	ADVICE_PAD,
@@ -66,7 +66,7 @@ struct type_advice {
 	u32 nr_notes;			/* how many */
 	/* Source code with all the moves and alignments, then any split; or "". */
 	const char *declaration;
-	const struct redesign *redesign;	/* the same as data */
+	const struct struct_model *model;	/* the same as data */
 	/* Why a change of layout that would gain is not advised, after "because"; or NULL. */
 	const char *withheld;
 	bool is_nested;			/* it has no samples but within other types */

@@ -27,7 +27,7 @@ bool type_patch__is_source(const char *path)
 
 static bool is_for_patch(const struct type_advice *advice, bool named)
 {
-	const struct redesign *redesign = advice->redesign;
+	const struct struct_model *model = advice->model;
 
 	for (u32 i = 0; i < advice->nr_findings; i++) {
 		enum advice_kind kind = advice->findings[i].kind;
@@ -35,22 +35,21 @@ static bool is_for_patch(const struct type_advice *advice, bool named)
 		/* It does no harm to part members that may contend, if the struct does not grow. */
 		if ((kind == ADVICE_PAD || kind == ADVICE_REORDER || kind == ADVICE_SHRINK) &&
 		    (named || !advice->findings[i].doubt ||
-		     (redesign->is_padded && redesign->advised.size == redesign->original.size)))
+		     (model->is_padded && model->advised.size == model->original.size)))
 			return true;
 	}
 	return false;
 }
 
-static void send_group(const struct redesign *redesign, u32 index, FILE *to)
+static void send_group(const struct struct_model *model, u32 index, FILE *to)
 {
-	const struct struct_model *model = redesign->model;
-	const struct arrangement *advised = &redesign->advised;
+	const struct arrangement *advised = &model->advised;
 	const struct member_group *group = &model->groups[index];
 
 	fprintf(to, "group\t%u\t%" PRIu64 "\t%" PRIu64 "\t%d\t%d\t%s\t%s\n", index, group->offset,
-		advised->offsets[index], advised->is_moved[index], advised->starts_line[index],
-		model__name(model, group, /*last=*/false),
-		advised->has_gap[index] ? model__gap(model, index) : "");
+		advised->offsets[index], advised->edits[index].is_moved,
+		advised->edits[index].starts_line, model__name(model, group, /*last=*/false),
+		advised->edits[index].has_gap ? model__gap(model, index) : "");
 	for (u32 i = group->first; i < group->first + group->count; i++) {
 		const struct tf_member *member = model->packing.members[i];
 		const struct tf_member *named = member_first_named(member);
@@ -66,11 +65,11 @@ static void send_group(const struct redesign *redesign, u32 index, FILE *to)
 /* Return: NULL, or why it cannot be patched. */
 static const char *send_type(const struct type_advice *advice, size_t index, FILE *to)
 {
-	const struct struct_model *model = advice->redesign->model;
+	const struct struct_model *model = advice->model;
 	const struct subject *subject = model->subject;
 	struct tf_source_place place = tf_type__source(model->type, NULL);
 
-	if (!advice->redesign->is_changed)
+	if (!model->is_changed)
 		return "the change is not to the order or the alignment of its members";
 	if ((model->type->flags & TF_TYPE_RUST) || place.is_in_other_language)
 		return "it is not written in C or C++";
@@ -88,7 +87,7 @@ static const char *send_type(const struct type_advice *advice, size_t index, FIL
 			fprintf(to, "unit\t%s\n", subject->reliances[i].what.other);
 	}
 	for (u32 i = model->first_movable; i < model->nr_groups; i++)
-		send_group(advice->redesign, advice->redesign->advised.order[i], to);
+		send_group(model, model->advised.order[i], to);
 	return NULL;
 }
 
@@ -110,7 +109,7 @@ static void converse(const struct advice_report *advice, FILE *to, FILE *from, F
 	while (!fflush(to) && getline(&line, &room, from) > 0) {
 		if (sscanf(line, "?%zu %255s", &i, name) == 2 && i < advice->nr_types)
 			fprintf(to, "%d\n",
-				tf_type__has_alias(advice->types[i]->redesign->model->type, name));
+				tf_type__has_alias(advice->types[i]->model->type, name));
 		else if (*line == '!' || (*line == '=' && !quiet))
 			pr_err("%s", line + 1);
 		else if (*line != '=')

@@ -87,18 +87,6 @@ static bool takes_bytes(const struct tf_digest *function, u32 index)
 	return !passes || !passes->takes[index] || tf_type__is_bytes(passes->takes[index]);
 }
 
-static const struct tf_passed_object *passed_at(const struct tf_step *step, u32 index)
-{
-	const struct tf_passes *passes = tf_cache__passes(step->caller->cache, step->call->address);
-
-	for (u32 i = 0; passes && i < passes->count; i++) {
-		if (passes->all[i].answer.instruction == step->call->address &&
-		    passes->all[i].index == index)
-			return &passes->all[i];
-	}
-	return NULL;
-}
-
 /* Finds the type of the @blocks among a call's arguments.  Return: those that the caller got. */
 static u16 step_passing(struct tf_ascent *ascent, const struct tf_step *step, u16 blocks,
 			enum allocation_kind kind)
@@ -112,7 +100,7 @@ static u16 step_passing(struct tf_ascent *ascent, const struct tf_step *step, u1
 
 		if (!(blocks >> i & 1) || !takes_bytes(step->callee, i))
 			continue;
-		passed = passed_at(step, i);
+		passed = tf_cache__passed(step->caller->cache, step->call->address, i);
 		if (passed && passed->taken_as && !tf_type__is_bytes(passed->taken_as))
 			continue;
 		if (origin.args && !origin.loads &&

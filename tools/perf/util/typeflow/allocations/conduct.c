@@ -53,17 +53,15 @@ static bool *find_returned(const struct tf_graph *graph, struct tf_conduct *cond
 	}
 	conduct->echoes = nr_echoes && 2 * nr_echoes >= nr_exits;
 
-	tf_graph__for_each_node(graph, node) {
-		if (!tf_graph__is_call(graph, node))
-			continue;
+	tf_graph__for_each_call(graph, call) {
 		conduct->has_effect = true;
-		if (code->instrs[node->instr].flow == TF_FLOW_CALL && !returned[node->id])
+		if (code->instrs[call->instr].flow == TF_FLOW_CALL && !returned[call->id])
 			continue;
 		/* A wrapper may return the block by way of memset(). */
-		returned[node->id] = true;
-		first = tf_graph__argument(graph, 0, node->instr).node;
+		returned[call->id] = true;
+		first = tf_graph__argument(graph, 0, call->instr).node;
 		if (first && first->kind == TF_NODE_RESULT &&
-		    tf_term__equal(tf_graph__argument(graph, 1, node->instr),
+		    tf_term__equal(tf_graph__argument(graph, 1, call->instr),
 				   tf_graph__fixed(graph, TF_NODE_ZERO, 0)))
 			returned[first->id] = true;
 	}
@@ -82,15 +80,14 @@ static bool *find_used(const struct tf_graph *graph)
 {
 	bool *used = tf_arena__array(graph->code->arena, graph->nr_nodes, sizeof(bool));
 	const struct tf_access *access;
-	const struct tf_node *node;
 
 	tf_graph__for_each_access(graph, access) {
 		mark(used, access->address);
 		if (access->uop->op == TF_OP_STORE && access->uop->size == sizeof(u64))
 			mark(used, access->value);
 	}
-	tf_graph__for_each_node(graph, node) {
-		for (u32 i = 0; tf_graph__is_call(graph, node) && i < TF_NR_PASSED; i++)
+	tf_graph__for_each_call(graph, node) {
+		for (u32 i = 0; i < TF_NR_PASSED; i++)
 			mark(used, tf_graph__argument(graph, i, node->instr));
 	}
 	mark_sources(graph, used);
@@ -189,11 +186,10 @@ static const void *write_conduct(const struct tf_digest *digest, const struct tf
 	};
 	const bool *returned = find_returned(graph, &conduct), *used = find_used(graph);
 	const struct tf_access *access;
-	const struct tf_node *node;
 
-	tf_graph__for_each_node(graph, node) {
-		const struct tf_call *call = tf_graph__is_call(graph, node) ?
-			tf_digest__call(digest, graph->code->instrs[node->instr].address) : NULL;
+	tf_graph__for_each_call(graph, node) {
+		const struct tf_call *call =
+			tf_digest__call(digest, graph->code->instrs[node->instr].address);
 
 		if (!call)
 			continue;
@@ -213,8 +209,8 @@ static const void *write_conduct(const struct tf_digest *digest, const struct tf
 			conduct.carves = conduct.carves || carves(graph, access, returned);
 	}
 	for (u32 i = 0; i < abi->nr_args && conduct.has_effect; i++) {
-		node = graph->entry[abi->args[i]];
-		conduct.frees |= (node && frees(graph, node)) << i;
+		if (graph->entry[abi->args[i]])
+			conduct.frees |= frees(graph, graph->entry[abi->args[i]]) << i;
 	}
 	return tf_arena__dup(kept, &conduct, sizeof(conduct));
 }

@@ -16,11 +16,6 @@
 /* How far from a sampled function those that mention the size are searched. */
 #define FAR_BYTES	(1 << 20)
 
-static const struct tf_type *unless_bytes(const struct tf_type *type)
-{
-	return type && !tf_type__is_bytes(type) ? type : NULL;
-}
-
 /* Older code declares an array of any length with one element. */
 static bool ends_in_array(const struct tf_type *type)
 {
@@ -83,7 +78,7 @@ static bool says_enough(struct tf_cands *cands)
 }
 
 /* Of all that the function takes @block for, the type of the right size, or else the largest. */
-static void choose_type(struct tf_solver *solver, const struct tf_node *call, struct tf_node *block,
+static void choose_type(struct tf_solver *solver, struct tf_node *block,
 			struct tf_call_result *result)
 {
 	const struct tf_cand *cand;
@@ -102,7 +97,7 @@ static void choose_type(struct tf_solver *solver, const struct tf_node *call, st
 	}
 	tf_cands__for_each(&cands, cand) {
 		const struct tf_type *type = tf_type__element(cand->object.type);
-		enum tf_size_fit fit = size_fit(solver, call, cand->object);
+		enum tf_size_fit fit = size_fit(solver, block, cand->object);
 		bool merits[] = {
 			fit == TF_SIZE_EXACT, !cand->weak, tf_type__is_aggregate(type),
 			!cand->object.offset, type->kind != TF_KIND_UNION,
@@ -150,14 +145,14 @@ static struct tf_call_result result_of(struct tf_solver *solver, struct tf_node 
 {
 	const struct tf_instr *instr = &solver->code->instrs[call->instr];
 	const struct tf_type *returned = solver->facts[call->id].cand.object.type;
-	struct tf_call_result result = { .allocation.call = instr->address,
-					 .declared = unless_bytes(returned) };
+	struct tf_call_result result = { .allocation.call = instr->address };
 	struct tf_term first = tf_graph__argument(solver->graph, 0, call->instr);
 	struct tf_cand cand;
 
+	result.declared = tf_type__is_bytes(returned) ? NULL : returned;
 	result.is_number = solver->facts[call->id].holder.type &&
 			   solver->facts[call->id].holder.type->kind != TF_KIND_POINTER;
-	choose_type(solver, call, call, &result);
+	choose_type(solver, call, &result);
 	if (instr->flow != TF_FLOW_CALL && solver->code->function->signature.intact) {
 		const struct tf_abi *abi = &solver->code->arch->abi;
 
@@ -179,43 +174,23 @@ static struct tf_call_result result_of(struct tf_solver *solver, struct tf_node 
 	return result;
 }
 
-static void find_results(struct tf_cache *cache, u64 entry, struct tf_call_results *results)
+static void find_results(struct tf_analysis *analysis, void *result, struct tf_arena *kept)
 {
-	struct tf_analysis analysis;
-	struct tf_node *node;
+	struct tf_call_results *results = result;
 
-	if (tf_analysis__start(&analysis, &cache->context, entry))
-		return;
-	tf_graph__for_each_node(&analysis.graph, node) {
-		if (tf_graph__is_call(&analysis.graph, node))
-			tf_uses__need(&analysis.uses, node);
-	}
-	tf_analysis__solve_with_arguments(&analysis);
-	tf_graph__for_each_node(&analysis.graph, node) {
-		if (tf_graph__is_call(&analysis.graph, node))
-			tf_arena__push(&cache->scratch, results->all, results->count,
-				       result_of(&analysis.solver, node));
-	}
+	tf_graph__for_each_call(&analysis->graph, node)
+		tf_uses__need(&analysis->uses, node);
+	tf_analysis__solve_with_arguments(analysis);
+	tf_graph__for_each_call(&analysis->graph, node)
+		tf_arena__push(analysis->code.arena, results->all, results->count,
+			       result_of(&analysis->solver, node));
 	tf_sort_by_address(results->all, results->count, sizeof(*results->all));
-	tf_arena__keep(&cache->kept, results->all, results->count);
+	tf_arena__keep(kept, results->all, results->count);
 }
 
 const struct tf_call_results *tf_cache__call_results(struct tf_cache *cache, u64 address)
 {
-	struct tf_debuginfo *info = cache->context.info;
-	struct tf_call_results *results;
-	bool is_new;
-	u64 entry;
-
-	if (!info || info->ops->find_function(info, address, &entry) != TF_CODE_DESCRIBED)
-		return NULL;
-
-	results = tf_cache__keeps(cache, find_results, entry, sizeof(*results), &is_new);
-	if (is_new) {
-		find_results(cache, entry, results);
-		tf_arena__reset(&cache->scratch);
-	}
-	return results;
+	return tf_cache__study(cache, address, find_results, sizeof(struct tf_call_results));
 }
 
 bool tf_call_result__is_allocation(const struct tf_call_result *result,

@@ -134,7 +134,6 @@ static void fill(struct tf_digest *digest, struct tf_analysis *analysis, struct 
 {
 	const struct tf_graph *graph = &analysis->graph;
 	struct tf_results *results = &analysis->results;
-	const struct tf_node *node;
 
 	digest->has_frame = tf_arena__array(kept, analysis->code.nr_instrs, sizeof(bool));
 	tf_analysis__list_sites(analysis);
@@ -149,14 +148,10 @@ static void fill(struct tf_digest *digest, struct tf_analysis *analysis, struct 
 	digest->results = (struct tf_results){ results->sites, .nr_sites = results->nr_sites };
 
 	add_operands(digest, graph);
-	tf_graph__for_each_node(graph, node) {
-		if (tf_graph__is_call(graph, node))
-			add_call(digest, graph, node);
-	}
+	tf_graph__for_each_call(graph, node)
+		add_call(digest, graph, node);
 	add_mentions(digest, graph);
-	if (digest->nr_operands)
-		qsort(digest->operands, digest->nr_operands, sizeof(*digest->operands),
-		      compare_operands);
+	sort_array(digest->operands, digest->nr_operands, compare_operands);
 	tf_sort_by_address(digest->calls, digest->nr_calls, sizeof(*digest->calls));
 
 	tf_arena__keep(kept, digest->results.sites, digest->results.nr_sites);

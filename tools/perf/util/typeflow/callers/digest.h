@@ -92,8 +92,15 @@ struct tf_passes {
 	const struct tf_type *takes[TF_NR_PASSED];
 };
 
-/* Those of the function at @address, or NULL if it is not described. */
+/* Fills @result from a started analysis, in @kept memory. */
+typedef void (*tf_study)(struct tf_analysis *analysis, void *result, struct tf_arena *kept);
+
+/* The @size bytes that @study makes of the function at @address, or NULL if it is not described. */
+const void *tf_cache__study(struct tf_cache *cache, u64 address, tf_study study, size_t size);
 const struct tf_passes *tf_cache__passes(struct tf_cache *cache, u64 address);
+
+/* Argument number @index of the call at @address, or NULL. */
+const struct tf_passed_object *tf_cache__passed(struct tf_cache *cache, u64 address, u32 index);
 
 /* tf_analysis__solve(), also for the values that the function only passes on. */
 int tf_analysis__solve_with_arguments(struct tf_analysis *analysis);

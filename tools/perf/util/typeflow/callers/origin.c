@@ -456,16 +456,3 @@ struct tf_origin tf_forms__origin(const struct tf_form *forms, struct tf_term te
 	}
 	return origin;
 }
-
-struct tf_origin tf_origin__within(struct tf_origin inner, struct tf_origin outer)
-{
-	if (outer.loads) {
-		outer.loads = min(outer.loads + inner.loads, TF_MANY_LOADS);
-		return outer;
-	}
-	if (__builtin_add_overflow(outer.offset, inner.offset, &outer.offset))
-		outer.args = 0;
-	outer.stride = tf_gcd(outer.stride, inner.stride);
-	outer.loads = inner.loads;
-	return outer;
-}

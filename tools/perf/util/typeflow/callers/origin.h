@@ -7,6 +7,10 @@
 #include "typeflow/arch/arch.h"
 #include "typeflow/ir/graph.h"
 
+#define tf_graph__for_each_call(graph, node)					\
+	for (struct tf_node *node = (graph)->fixed[0]; node; node = node->next)	\
+		if (tf_graph__is_call(graph, node))
+
 /* The registers for arguments, and the one that points to a result. */
 #define TF_NR_PASSED (TF_MAX_ARG_REGS + 1)
 
@@ -89,8 +93,5 @@ const struct tf_form *tf_graph__forms(const struct tf_graph *graph);
 struct tf_form tf_forms__of(const struct tf_form *forms, struct tf_term term);
 
 struct tf_origin tf_forms__origin(const struct tf_form *forms, struct tf_term term);
-
-/* @inner is relative to a pointer that itself has the origin @outer. */
-struct tf_origin tf_origin__within(struct tf_origin inner, struct tf_origin outer);
 
 #endif /* __PERF_TYPEFLOW_CALLERS_ORIGIN_H */

@@ -9,8 +9,8 @@
 
 /* Goes through the registers that may pass a pointer, at every call. */
 #define for_each_argument(graph, call, index)	\
-	tf_graph__for_each_node(graph, call)	\
-		for (u32 index = 0; tf_graph__is_call(graph, call) && index < TF_NR_PASSED; index++)
+	tf_graph__for_each_call(graph, call)	\
+		for (u32 index = 0; index < TF_NR_PASSED; index++)
 
 static void add_passed(struct tf_analysis *analysis, struct tf_passes *passes,
 		       const struct tf_node *call, u32 index)
@@ -42,20 +42,10 @@ static void add_passed(struct tf_analysis *analysis, struct tf_passes *passes,
 		tf_arena__push(analysis->code.arena, passes->all, passes->count, passed);
 }
 
-static int compare_passed(const void *left, const void *right)
-{
-	const struct tf_passed_object *a = left, *b = right;
-
-	return tf_compare_addresses(a, b) ?: a->index - b->index;
-}
-
 int tf_analysis__solve_with_arguments(struct tf_analysis *analysis)
 {
-	const struct tf_graph *graph = &analysis->graph;
-	const struct tf_node *node;
-
-	for_each_argument(graph, node, index) {
-		struct tf_term term = tf_graph__argument(graph, index, node->instr);
+	for_each_argument(&analysis->graph, node, index) {
+		struct tf_term term = tf_graph__argument(&analysis->graph, index, node->instr);
 
 		if (tf_term__may_be_pointer(term))
 			tf_uses__need(&analysis->uses, term.node);
@@ -63,40 +53,56 @@ int tf_analysis__solve_with_arguments(struct tf_analysis *analysis)
 	return tf_analysis__solve(analysis);
 }
 
-static void find_passes(struct tf_cache *cache, u64 entry, struct tf_passes *passes)
+static void find_passes(struct tf_analysis *analysis, void *result, struct tf_arena *kept)
 {
-	struct tf_analysis analysis;
-	const struct tf_node *node;
+	const struct tf_arch *arch = analysis->code.arch;
+	struct tf_passes *passes = result;
 	struct tf_passed parameters;
 
-	if (tf_analysis__start(&analysis, &cache->context, entry))
-		return;
+	tf_analysis__solve_with_arguments(analysis);
+	tf_abi__assign(arch, &analysis->function.signature, &parameters);
+	for (u32 i = 0; i < arch->abi.nr_args; i++)
+		passes->takes[i] = tf_passed__pointee(&parameters, arch->abi.args[i]);
 
-	tf_analysis__solve_with_arguments(&analysis);
-	tf_abi__assign(analysis.code.arch, &analysis.function.signature, &parameters);
-	for (u32 i = 0; i < analysis.code.arch->abi.nr_args; i++)
-		passes->takes[i] = tf_passed__pointee(&parameters, analysis.code.arch->abi.args[i]);
-
-	for_each_argument(&analysis.graph, node, index)
-		add_passed(&analysis, passes, node, index);
-	if (passes->count)
-		qsort(passes->all, passes->count, sizeof(*passes->all), compare_passed);
-	tf_arena__keep(&cache->kept, passes->all, passes->count);
+	for_each_argument(&analysis->graph, node, index)
+		add_passed(analysis, passes, node, index);
+	tf_sort_by_address(passes->all, passes->count, sizeof(*passes->all));
+	tf_arena__keep(kept, passes->all, passes->count);
 }
 
-const struct tf_passes *tf_cache__passes(struct tf_cache *cache, u64 address)
+const void *tf_cache__study(struct tf_cache *cache, u64 address, tf_study study, size_t size)
 {
 	struct tf_debuginfo *info = cache->context.info;
-	struct tf_passes *passes;
+	struct tf_analysis analysis;
+	void *result;
 	bool is_new;
 	u64 entry;
 
 	if (!info || info->ops->find_function(info, address, &entry) != TF_CODE_DESCRIBED)
 		return NULL;
 
-	passes = tf_cache__keeps(cache, find_passes, entry, sizeof(*passes), &is_new);
-	if (is_new)
-		find_passes(cache, entry, passes);
+	result = tf_cache__keeps(cache, study, entry, size, &is_new);
+	if (is_new && !tf_analysis__start(&analysis, &cache->context, entry))
+		study(&analysis, result, &cache->kept);
 	tf_arena__reset(&cache->scratch);
-	return passes;
+	return result;
+}
+
+const struct tf_passes *tf_cache__passes(struct tf_cache *cache, u64 address)
+{
+	return tf_cache__study(cache, address, find_passes, sizeof(struct tf_passes));
+}
+
+const struct tf_passed_object *tf_cache__passed(struct tf_cache *cache, u64 address, u32 index)
+{
+	const struct tf_passes *passes = tf_cache__passes(cache, address);
+
+	if (!passes)
+		return NULL;
+	for (u32 i = tf_count_below(passes->all, passes->count, sizeof(*passes->all), address);
+	     i < passes->count && passes->all[i].answer.instruction == address; i++) {
+		if (passes->all[i].index == index)
+			return &passes->all[i];
+	}
+	return NULL;
 }

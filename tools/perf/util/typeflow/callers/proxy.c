@@ -102,18 +102,13 @@ struct search {
 	u32 index;
 };
 
-static bool passes_type(const struct search *search, const struct tf_passes *passes, u64 call)
+static bool passes_type(const struct search *search, u64 call)
 {
-	for (const struct tf_passed_object *passed = passes->all;
-	     passed < passes->all + passes->count; passed++) {
-		if (passed->answer.instruction == call && passed->index == search->index)
-			return !search->type ||
-			       is_or_derives_from(passed->taken_as, search->type, 0) ||
-			       (passed->object.type && !passed->taken_as &&
-				tf_object__embeds(passed->object,
-						  tf_value__object(search->type, 0, 0)));
-	}
-	return false;
+	const struct tf_passed_object *arg = tf_cache__passed(search->cache, call, search->index);
+
+	return arg && (!search->type || is_or_derives_from(arg->taken_as, search->type, 0) ||
+		       (arg->object.type && !arg->taken_as &&
+			tf_object__embeds(arg->object, tf_value__object(search->type, 0, 0))));
 }
 
 /* Looks among the functions that jump to @target, from where the argument is @changed or not. */
@@ -135,7 +130,7 @@ static bool find_proxy(const struct search *search, u64 target, bool changed, in
 			if (!call->is_tail || call->target != target)
 				continue;
 			passes = differs ? tf_cache__passes(search->cache, call->address) : NULL;
-			if (!target && !(passes && passes_type(search, passes, call->address)))
+			if (!target && !(passes && passes_type(search, call->address)))
 				continue;
 			if ((differs && (!passes || is_or_derives_from(passes->takes[search->index],
 								       search->type, 0))) ||

@@ -126,10 +126,9 @@ static bool enter(struct search *search, const struct tf_digest *caller, const s
 	}
 	/* A function that holds the place may still leave by a tail call, and be entered again. */
 	tf_digest__for_each_call(callee, next) {
-		if (!call->target)
-			break;
-		if (next->is_tail ? !enter(search, callee, next, depth + 1, lacks_frame) :
-				    lacks_frame && !enter_hidden(search, callee, next, depth + 1))
+		if (call->target &&
+		    (next->is_tail ? !enter(search, callee, next, depth + 1, lacks_frame) :
+				     lacks_frame && !enter_hidden(search, callee, next, depth + 1)))
 			return false;
 	}
 	return true;

@@ -38,13 +38,6 @@ static bool find_around(struct tf_place *place, struct tf_value object,
 	return true;
 }
 
-static const struct tf_type *array_at(const struct tf_place *place)
-{
-	const struct tf_type *type = tf_member__type(place->members[place->depth - 1]);
-
-	return tf_type__is(type, TF_KIND_ARRAY) ? type : NULL;
-}
-
 /* The callee knows only bytes or scalars, or nothing at all. */
 static bool find_member(struct tf_place *place, struct tf_value object, struct tf_origin origin,
 			u32 size)
@@ -62,9 +55,10 @@ static bool find_member(struct tf_place *place, struct tf_value object, struct t
 		return true;
 
 	/* A string routine moves about in the array that it got, unless that was the struct. */
-	array = array_at(place);
-	return array && (place->top_offset || !array->size || 2 * array->size > place->type->size ||
-			 (!origin.stride && (u64)origin.offset + size <= array->size));
+	array = tf_member__type(place->members[place->depth - 1]);
+	return tf_type__is(array, TF_KIND_ARRAY) &&
+	       (place->top_offset || !array->size || 2 * array->size > place->type->size ||
+		(!origin.stride && (u64)origin.offset + size <= array->size));
 }
 
 /* As sem_post() does, a callee may cast the member that it is given to a type of its own. */
@@ -172,20 +166,14 @@ static void improve_via(struct tf_trace *trace, struct tf_cache *caller,
 }
 
 /* Of a pointer and an index, only the pointer has an object. */
-static const struct tf_passed_object *find_passed(const struct tf_passes *passes,
-						  const struct tf_trace *trace)
+static const struct tf_passed_object *find_passed(const struct tf_trace *trace)
 {
 	const struct tf_passed_object *passed, *found = NULL;
 	u16 args = trace->origin.args;
 
-	if (!passes || !passes->count)
-		return NULL;
-
-	passed = passes->all + tf_count_below(passes->all, passes->count, sizeof(*passed),
-						 trace->place);
-	for (; passed < passes->all + passes->count &&
-	       passed->answer.instruction == trace->place; passed++) {
-		if (!(args >> passed->index & 1) || ((args & (args - 1)) && !passed->object.type))
+	for (u32 i = 0; args >> i; i++) {
+		passed = args >> i & 1 ? tf_cache__passed(trace->cache, trace->place, i) : NULL;
+		if (!passed || ((args & (args - 1)) && !passed->object.type))
 			continue;
 		if (found)
 			return NULL;
@@ -198,8 +186,7 @@ static const struct tf_passed_object *find_passed(const struct tf_passes *passes
 static bool ask_caller(struct tf_trace *trace)
 {
 	struct tf_cache *caller = trace->cache;
-	const struct tf_passed_object *passed = find_passed(tf_cache__passes(caller, trace->place),
-							    trace);
+	const struct tf_passed_object *passed = find_passed(trace);
 
 	if (!passed)
 		return false;
@@ -210,6 +197,18 @@ static bool ask_caller(struct tf_trace *trace)
 	if (trace->origin.loads)
 		return tf_type__is_container(passed->taken_as);
 	return improve_answer(trace, caller, passed);
+}
+
+/* @inner is relative to a pointer that itself has the origin @outer. */
+static struct tf_origin origin_within(struct tf_origin inner, struct tf_origin outer)
+{
+	if (!outer.loads) {
+		if (__builtin_add_overflow(outer.offset, inner.offset, &outer.offset))
+			outer.args = 0;
+		outer.stride = tf_gcd(outer.stride, inner.stride);
+	}
+	outer.loads = min(outer.loads + inner.loads, TF_MANY_LOADS);
+	return outer;
 }
 
 /* The origin of the access, from the arguments of the @function that holds @trace's place. */
@@ -223,7 +222,7 @@ static struct tf_origin origin_in(const struct tf_digest *function, const struct
 		return operand ? operand[trace->operand].origin : origin;
 
 	for (int i = 0; call && i < TF_NR_PASSED; i++) {
-		struct tf_origin own = tf_origin__within(trace->origin, call->origins[i]);
+		struct tf_origin own = origin_within(trace->origin, call->origins[i]);
 
 		if (!(trace->origin.args >> i & 1) || !own.args)
 			continue;
@@ -284,22 +283,18 @@ static bool take_route(void *context, const struct tf_route *route)
 
 	for (const struct tf_step *step = route->steps + route->count; step-- > route->steps;) {
 		bool confirmed = take_step(&next, step);
+		enum tf_proxy proxy;
 
 		if (step->call->target)
 			continue;
 		/* A call through a pointer that passes something else went somewhere else. */
 		if (!confirmed)
 			return true;
-		switch (tf_step__find_proxy(step, __builtin_ctz(next.origin.args ?: 1))) {
-		case TF_PROXY_FOUND:
+		proxy = tf_step__find_proxy(step, __builtin_ctz(next.origin.args ?: 1));
+		if (proxy == TF_PROXY_FOUND)
 			return false;
-		case TF_PROXY_NOT_SEARCHED:
+		if (proxy == TF_PROXY_NOT_SEARCHED)
 			next.answer.doubts |= 1 << TF_DOUBT_LIMIT;
-			break;
-		case TF_PROXY_NONE:
-		default:
-			break;
-		}
 	}
 	if (end->cache && (a->type != b->type || a->path != b->path || a->offset != b->offset ||
 			   a->via != b->via || a->variable != b->variable))

@@ -11,7 +11,6 @@
 
 struct walk {
 	struct tf_analysis *analysis;
-	struct tf_solver *solver;
 	int depth;
 };
 
@@ -50,11 +49,6 @@ static const struct tf_via *plain(struct walk walk, enum tf_via_kind kind, const
 	return intern(walk.analysis->paths, (struct tf_via){
 		.kind = kind, .variable = variable, .open = kind == TF_VIA_ARGUMENT,
 	});
-}
-
-static bool names_something(const struct tf_via *via)
-{
-	return via->kind == TF_VIA_MEMBER || via->kind == TF_VIA_VARIABLE;
 }
 
 bool tf_place__at_pointer(struct tf_place *place, struct tf_value object)
@@ -102,7 +96,8 @@ const struct tf_via *tf_paths__via_member(struct tf_paths *paths, struct tf_plac
 	struct tf_via via = { .kind = TF_VIA_MEMBER, .type = place->type };
 	bool through_nodes = own < place->depth && has_nodes(place);
 
-	if (!own && (names_something(outer) || !place->depth)) {
+	if (!own && (outer->kind == TF_VIA_MEMBER || outer->kind == TF_VIA_VARIABLE ||
+		     !place->depth)) {
 		via = *outer;
 	} else if (!own && outer->kind == TF_VIA_STACK && variable) {
 		via = (struct tf_via){ .kind = TF_VIA_VARIABLE, .variable = variable };
@@ -134,7 +129,7 @@ static const struct tf_via *follow_load(struct walk walk, const struct tf_node *
 {
 	const struct tf_access *load = &walk.analysis->graph.accesses[node->link];
 	struct tf_choice *choice = tf_arena__take(walk.analysis->code.arena, sizeof(*choice));
-	bool typed = tf_solver__choose(walk.solver, load, choice);
+	bool typed = tf_solver__choose(&walk.analysis->solver, load, choice);
 
 	/* A spilled pointer may be from anywhere. */
 	if (tf_term__is(load->address, TF_NODE_FRAME) && !(typed && choice->place.depth))
@@ -152,11 +147,9 @@ static const struct tf_via *follow_call(struct walk walk, const struct tf_node *
 	struct tf_term first = tf_graph__register(&walk.analysis->graph, reg, node->instr);
 	struct tf_choice *choice = tf_arena__take(walk.analysis->code.arena, sizeof(*choice));
 
-	if (!first.node ||
-	    !tf_type__is_container(tf_solver__argument_type(walk.solver, node, reg)))
-		return plain(walk, TF_VIA_RESULT, NULL);
-
-	if (tf_solver__best_cand(walk.solver, first, node->instr, &choice->cand) &&
+	if (first.node &&
+	    tf_type__is_container(tf_solver__argument_type(&walk.analysis->solver, node, reg)) &&
+	    tf_solver__best_cand(&walk.analysis->solver, first, node->instr, &choice->cand) &&
 	    tf_place__at_pointer(&choice->place, choice->cand.object))
 		return through(walk, first, choice);
 	return plain(walk, TF_VIA_RESULT, NULL);
@@ -195,7 +188,7 @@ static const struct tf_via *follow_merge(struct walk walk, const struct tf_node 
 
 static const struct tf_via *follow_node(struct walk walk, const struct tf_node *node)
 {
-	const struct tf_fact *fact = &walk.solver->facts[node->id];
+	const struct tf_fact *fact = &walk.analysis->solver.facts[node->id];
 
 	if (fact->through)
 		return follow(walk, fact->through, NULL);
@@ -258,7 +251,7 @@ static bool points_to(const struct tf_member *member, const struct tf_type *obje
 static const struct tf_via *find(struct tf_analysis *analysis, struct tf_term pointer,
 				 const struct tf_cand *cand)
 {
-	struct walk walk = { .analysis = analysis, .solver = &analysis->solver };
+	struct walk walk = { .analysis = analysis };
 	struct tf_via via;
 
 	if (!analysis->vias)

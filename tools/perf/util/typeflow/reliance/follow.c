@@ -19,14 +19,10 @@ static void report(struct tf_watch *watch, const struct tf_datum *datum, enum tf
 	u64 start = datum->object.offset - skipped;
 
 	if (datum->function && start < datum->object.type->size)
-		tf_watch__cover(watch, datum->object.type,
-				(struct tf_reliance){
-					start,
-					start + skipped + min(length, datum->object.type->size),
-					datum->function,
-					other,
-					.kind = kind,
-				});
+		tf_watch__cover(watch, datum->object.type, (struct tf_reliance){
+			start, start + skipped + min(length, datum->object.type->size),
+			datum->function, other, .kind = kind,
+		});
 }
 
 /* The member of @object that its offset is in, or NULL; @object moves into that. */
@@ -260,9 +256,8 @@ static void bind(struct tf_datum *datum, const struct tf_byte_op *caller)
 	}
 	datum->object = object;
 	datum->limit = actual->limit - min_t(u64, actual->limit, datum->offset);
-	datum->skipped = datum->offset < 0 || actual->is_disguised ?
-				 0 :
-				 actual->skipped + datum->offset;
+	datum->skipped = datum->offset < 0 || actual->is_disguised ? 0 :
+			 actual->skipped + datum->offset;
 	datum->is_private = actual->is_private;
 	datum->offset = tf_add(actual->offset, datum->offset);
 	datum->stride = tf_gcd(actual->stride, datum->stride);
@@ -373,23 +368,19 @@ static void run(struct tf_watch *watch, const struct tf_byte_ops *list,
 void tf_watch__search_function(struct tf_watch *watch, u64 entry)
 {
 	struct tf_arena arena = {};
-	struct tf_byte_ops list;
+	struct tf_byte_ops list = {};
 
 	memset(watch->hulls, 0, watch->nr_watched * sizeof(*watch->hulls));
 	tf_byte_ops__list(&list, watch, entry, /*is_followed=*/false, &arena);
 	run(watch, &list, NULL, 0);
 	for (u32 i = 0; i < watch->nr_watched; i++) {
-		struct tf_reliance *hull = &watch->hulls[i];
+		struct tf_reliance hull = watch->hulls[i];
 
-		if (list.is_unread || hull->kind == TF_RELIES_WRITER)
-			tf_watch__add(watch, (struct tf_reliance){
-						     hull->start,
-						     hull->end,
-						     entry,
-						     NULL,
-						     i,
-						     list.is_unread ? TF_RELIES_UNREAD : hull->kind,
-					     });
+		hull.function = entry;
+		hull.type = i;
+		hull.kind = list.is_unread ? TF_RELIES_UNREAD : hull.kind;
+		if (list.is_unread || hull.kind == TF_RELIES_WRITER)
+			tf_watch__add(watch, hull);
 	}
 	tf_table__exit(&watch->followed);
 	tf_arena__exit(&arena);

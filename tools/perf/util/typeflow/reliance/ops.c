@@ -38,19 +38,6 @@ struct piece {
 	bool is_bulk;
 };
 
-static void report(struct lister *ls, struct tf_value object, enum tf_reliance_kind kind,
-		   u64 length, const char *other)
-{
-	tf_watch__cover(ls->watch, object.type,
-			(struct tf_reliance){
-				object.offset,
-				object.offset + length,
-				ls->analysis.function.entry,
-				other,
-				.kind = kind,
-			});
-}
-
 /* The declared target of the parameter, member or result that a pointer is made from. */
 static const struct tf_type *source_type(const struct lister *ls, const struct tf_node *node)
 {
@@ -60,9 +47,18 @@ static const struct tf_type *source_type(const struct lister *ls, const struct t
 		node = facts[node->id].through;
 	if (node->kind == TF_NODE_ENTRY)
 		return tf_passed__pointee(&ls->takes, node->reg);
-	return node->kind == TF_NODE_LOAD || node->kind == TF_NODE_RESULT ?
-		       facts[node->id].cand.object.type :
-		       NULL;
+	if (node->kind == TF_NODE_LOAD || node->kind == TF_NODE_RESULT)
+		return facts[node->id].cand.object.type;
+	return NULL;
+}
+
+/* About the first @length bytes of @type. */
+static void report(struct lister *ls, const struct tf_type *type, enum tf_reliance_kind kind,
+		   u64 length, const char *other)
+{
+	tf_watch__cover(ls->watch, type, (struct tf_reliance){
+		0, length, ls->analysis.function.entry, other, .kind = kind,
+	});
 }
 
 /* Reports what else is known of a pointer into a watched type. */
@@ -72,7 +68,6 @@ static void find_casts(struct lister *ls, struct tf_datum *datum, const struct t
 	struct tf_value object = datum->object, start = tf_value__object(object.type, 0, 0);
 	const struct tf_type *source = source_type(ls, node);
 	struct tf_probe probe = { .size = 1 };
-	const struct tf_symbol *symbol;
 	const struct tf_cand *cand;
 	struct tf_place place;
 
@@ -80,17 +75,17 @@ static void find_casts(struct lister *ls, struct tf_datum *datum, const struct t
 	if (tf_type__is_bytes(source) && !(object.type->flags & TF_TYPE_RUST) &&
 	    !(ls->fates[node->id] & (RETURNED | STORED)) &&
 	    tf_place__find(&place, object, &probe) && !place.in_bytes)
-		report(ls, start, TF_RELIES_RAW, object.type->size, NULL);
+		report(ls, object.type, TF_RELIES_RAW, object.type->size, NULL);
 	if (tf_type__is_aggregate(source) && source != object.type &&
 	    tf_object__embeds(start, tf_value__object(source, 0, 0)))
-		report(ls, start, TF_RELIES_HEADER, source->size, NULL);
+		report(ls, object.type, TF_RELIES_HEADER, source->size, NULL);
 
 	tf_cands__for_each(cands, cand) {
-		symbol = cand->global ?
-				 tf_image__symbol(ls->analysis.code.image, cand->global->address) :
-				 NULL;
+		const struct tf_symbol *symbol = !cand->global ? NULL :
+			tf_image__symbol(ls->analysis.code.image, cand->global->address);
+
 		if (symbol && symbol->exported)
-			report(ls, start, TF_RELIES_EXPORT, object.type->size,
+			report(ls, object.type, TF_RELIES_EXPORT, object.type->size,
 			       cand->variable ?: symbol->name);
 		if (tf_cand__is_firm(cand) && tf_cand__has_members(cand) &&
 		    tf_type__element(cand->object.type) != object.type &&
@@ -181,6 +176,7 @@ static void add_call(struct lister *ls, u32 instr, struct tf_node *result)
 {
 	struct tf_analysis *analysis = &ls->analysis;
 	const struct tf_code *code = &analysis->code;
+	const struct tf_abi *abi = &code->arch->abi;
 	struct tf_byte_op call = { .name = result ? "" : "syscall" };
 	const struct tf_signature *callee = NULL;
 	const struct tf_symbol *symbol = NULL;
@@ -219,7 +215,7 @@ static void add_call(struct lister *ls, u32 instr, struct tf_node *result)
 	if (callee && !analysis->uses.foreign_calls)
 		tf_abi__assign(code->arch, callee, &passed);
 	for (int i = 0; i < TF_RESULT; i++) {
-		u8 reg = code->arch->abi.args[i];
+		u8 reg = abi->args[i];
 
 		type = passed.parameter[reg] ? tf_member__type(passed.parameter[reg]) : NULL;
 		trace(ls, &call.data[i], tf_graph__argument(&analysis->graph, i, instr));
@@ -238,10 +234,9 @@ static void add_call(struct lister *ls, u32 instr, struct tf_node *result)
 		call.data[i].stride |= callee->intact;
 	}
 	call.data[TF_RESULT].is_disguised = true;
-	call.data[TF_RESULT].taken_as =
-		callee && callee->type ? tf_abi__returned_pointee(&code->arch->abi, callee,
-								  code->arch->abi.results[0]) :
-					 NULL;
+	if (callee && callee->type)
+		call.data[TF_RESULT].taken_as =
+			tf_abi__returned_pointee(abi, callee, abi->results[0]);
 	call.routine = tf_routine__find(call.name, tf_image__is_kernel(code->image));
 	/* memcpy() and its like return their first argument. */
 	if (call.routine && call.routine->kind == TF_RELIES_FILL && !call.data[0].places &&
@@ -269,12 +264,9 @@ static const struct tf_access *find_partner(const struct tf_graph *graph,
 		if (is_store(other) == is_store(access) || other->uop->size != access->uop->size)
 			continue;
 		if (access->value.node ? tf_term__equal(access->value, other->value) :
-					 !other->value.node &&
-						 (access->uop->size > sizeof(u64) ||
-						  access->instr == other->instr) &&
-						 access->address.node != other->address.node &&
-						 graph->cfg->block_of[other->instr] ==
-							 graph->cfg->block_of[access->instr])
+		    !other->value.node && access->address.node != other->address.node &&
+		    (access->uop->size > sizeof(u64) || access->instr == other->instr) &&
+		    graph->cfg->block_of[other->instr] == graph->cfg->block_of[access->instr])
 			return other;
 	}
 	return NULL;
@@ -349,14 +341,14 @@ static void add_pair(struct lister *ls, const struct tf_access *store)
 	const struct tf_graph *graph = &ls->analysis.graph;
 	struct tf_byte_op op = { .routine = &pair,
 				 .data = { describe(ls, store->value, store->instr) } };
-	struct tf_value place = matters(ls, op.data) ?
-					describe(ls, store->address, store->instr).object :
-					(struct tf_value){};
-	const struct tf_type *pointer = place.type ? tf_type__pointer_at(place.type, place.offset) :
-						     NULL;
 	u32 at = store - graph->accesses;
+	struct tf_value place;
 
-	if (!matters(ls, op.data) || (pointer && tf_type__is_aggregate(tf_type__target(pointer))))
+	if (!matters(ls, op.data))
+		return;
+	place = describe(ls, store->address, store->instr).object;
+	if (place.type &&
+	    tf_type__is_aggregate(tf_type__target(tf_type__pointer_at(place.type, place.offset))))
 		return;
 	if (place.type && !strcmp(tf_type__name(place.type), "struct iovec"))
 		op.routine = &iovec;
@@ -417,10 +409,8 @@ static void add_pieces(struct lister *ls, struct piece *pieces, size_t count)
 		next = end_of_run(piece, end, &reach, &is_bulk);
 		for (is_bulk &= next[-1].access->address.offset > piece->access->address.offset;
 		     is_bulk && piece < next; piece++)
-			piece->position =
-				ls->watch->position(&analysis->function,
-						    analysis->code.instrs[piece->access->instr]
-							    .address);
+			piece->position = ls->watch->position(&analysis->function,
+					analysis->code.instrs[piece->access->instr].address);
 	}
 	sort_array(pieces, count, by_run);
 	for (piece = pieces; piece < end; piece = next) {
@@ -526,7 +516,6 @@ static void list_all(struct lister *ls)
 {
 	struct tf_analysis *analysis = &ls->analysis;
 	const struct tf_type *result = tf_type__target(analysis->function.signature.type);
-	struct tf_node *node;
 
 	ls->returns_pointer = tf_type__is(result, TF_KIND_POINTER);
 	ls->returns = ls->returns_pointer ? tf_type__target(result) : NULL;
@@ -536,10 +525,8 @@ static void list_all(struct lister *ls)
 	tf_analysis__solve_with_arguments(analysis);
 
 	add_accesses(ls);
-	tf_graph__for_each_node(&analysis->graph, node) {
-		if (tf_graph__is_call(&analysis->graph, node))
-			add_call(ls, node->instr, node);
-	}
+	tf_graph__for_each_call(&analysis->graph, node)
+		add_call(ls, node->instr, node);
 	for (u32 i = 0; i < analysis->code.nr_instrs; i++) {
 		if (is_system_call(&analysis->code, &analysis->code.instrs[i]))
 			add_call(ls, i, NULL);
@@ -549,13 +536,9 @@ static void list_all(struct lister *ls)
 void tf_byte_ops__list(struct tf_byte_ops *list, struct tf_watch *watch, u64 entry,
 		       bool is_followed, struct tf_arena *arena)
 {
-	struct lister ls = {
-		.list = list, .watch = watch, .arena = arena, .is_followed = is_followed
-	};
+	struct lister ls = { list, watch, arena, .is_followed = is_followed };
 
-	*list = (struct tf_byte_ops){
-		.is_unread = tf_analysis__start(&ls.analysis, &watch->cache->context, entry)
-	};
+	list->is_unread = tf_analysis__start(&ls.analysis, &watch->cache->context, entry);
 	if (!list->is_unread)
 		list_all(&ls);
 	tf_arena__reset(watch->cache->context.scratch);

@@ -70,7 +70,6 @@ static void list_touches(struct tf_analysis *analysis, struct tf_touches *list)
 {
 	const bool *likely = find_likely_blocks(&analysis->cfg, list);
 	const struct tf_results *results = &analysis->results;
-	const struct tf_node *node;
 
 	tf_analysis__solve_with_arguments(analysis);
 	list->entry = analysis->function.entry;
@@ -82,14 +81,11 @@ static void list_touches(struct tf_analysis *analysis, struct tf_touches *list)
 			tf_arena__push(list->arena, list->answers, list->count,
 				       results->answers[index]);
 	}
-	tf_graph__for_each_node(&analysis->graph, node) {
-		if (!tf_graph__is_call(&analysis->graph, node))
-			continue;
+	tf_graph__for_each_call(&analysis->graph, node) {
 		tf_arena__push(list->arena, list->callees, list->nr_callees,
 			       node->inputs[0].offset);
 		for (u32 i = 0; likely[analysis->cfg.block_of[node->instr]] &&
-				i < analysis->code.arch->abi.nr_args;
-		     i++)
+				i < analysis->code.arch->abi.nr_args; i++)
 			add_argument(analysis, node, i, list);
 	}
 }

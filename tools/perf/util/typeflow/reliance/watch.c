@@ -104,9 +104,8 @@ static void add_own(struct tf_watch *watch, struct tf_reliance what)
 	if (what.kind <= TF_RELIES_FILL) {
 		hull->start = hull->end ? min(hull->start, what.start) : what.start;
 		hull->end = max(hull->end, what.end);
-		hull->kind = what.kind == TF_RELIES_ATOMIC || what.kind == TF_RELIES_WRITER ?
-				     TF_RELIES_WRITER :
-				     hull->kind;
+		if (what.kind == TF_RELIES_ATOMIC || what.kind == TF_RELIES_WRITER)
+			hull->kind = TF_RELIES_WRITER;
 	}
 	what.kind = what.kind == TF_RELIES_WRITER ? TF_RELIES_ACCESS : what.kind;
 	tf_watch__add(watch, what);

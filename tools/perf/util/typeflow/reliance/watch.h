@@ -118,7 +118,7 @@ struct tf_byte_ops {
 /* In routines.c: what a function of the system does, or NULL. */
 const struct tf_routine *tf_routine__find(const char *symbol, bool in_kernel);
 
-/* Lists those of the function at @entry, into @arena. */
+/* Adds those of the function at @entry to an empty @list, in @arena. */
 void tf_byte_ops__list(struct tf_byte_ops *list, struct tf_watch *watch, u64 entry,
 			 bool is_followed, struct tf_arena *arena);
 

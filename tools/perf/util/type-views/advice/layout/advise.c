@@ -3,67 +3,55 @@
 #include "redesign.h"
 
 /* Whether the members, declared again in their order, would lie where they do. */
-static bool is_explained(struct redesign *redesign)
+static bool is_explained(struct struct_model *model)
 {
-	const struct struct_model *model = redesign->model;
-	struct arrangement again;
+	struct arrangement again = arrangement__clone(&model->original, model);
 
-	arrangement__init(&again, model);
-	arrangement__place(&again, model);
-	return model->first_movable == model->nr_groups || (again.size == redesign->original.size &&
-		!memcmp(again.offsets, redesign->original.offsets, model->nr_groups * sizeof(u64)));
+	return model->first_movable == model->nr_groups || (again.size == model->original.size &&
+		!memcmp(again.offsets, model->original.offsets, model->nr_groups * sizeof(u64)));
 }
 
-static bool is_mostly_scanned(const struct struct_model *model)
+static void find_remedies(struct struct_model *model)
 {
-	double scanned = 0;
-
-	model__for_each(model, uses, use)
-		scanned += use->scans ? use->weight : 0;
-	return 2 * scanned > model->weight;
-}
-
-static void find_remedies(struct redesign *redesign)
-{
-	struct struct_model *model = redesign->model;
 	u32 wanted = model->subject->wanted;
 	bool may_change = !model->obstacle && model->nr_groups;
+	double scans = 0;
 
-	if (may_change && !is_explained(redesign))
+	model__for_each(model, uses, use)
+		scans += use->scans ? use->weight : 0;
+	if (may_change && !is_explained(model))
 		model->obstacle = "it has padding or packing that debug info leaves out";
 
 	/* Only contention costs enough to change what several binaries agree on. */
-	redesign__pad(redesign, /*certain=*/true);
+	model__pad(model, /*certain=*/true);
 	if (!model->obstacle && !model->why_shared && model->first_movable < model->nr_groups) {
-		bool scanned = is_mostly_scanned(model);
+		bool scanned = 2 * scans > model->weight;
 
 		/* A scan fetches every line of a small struct, in whichever order. */
 		if (scanned && (wanted & 1U << ADVICE_SHRINK))
-			redesign__shrink(redesign);
-		if ((!scanned || redesign->advised.size > model->line_size) &&
+			model__shrink(model);
+		if ((!scanned || model->advised.size > model->line_size) &&
 		    (wanted & 1U << ADVICE_REORDER))
-			redesign__reorder(redesign);
+			model__reorder(model);
 		if (!scanned && (wanted & 1U << ADVICE_SHRINK))
-			redesign__shrink(redesign);
+			model__shrink(model);
 	}
 	/* A guess must not get into the declaration for what is known. */
 	if (!model->advice->nr_findings)
-		redesign__pad(redesign, /*certain=*/false);
+		model__pad(model, /*certain=*/false);
 	if (may_change && !model->why_shared && (wanted & 1U << ADVICE_SPLIT))
-		redesign__split(redesign);
-	if (!model->obstacle && !redesign->is_changed)
+		model__split(model);
+	if (!model->obstacle && !model->is_changed)
 		model->obstacle = model->why_shared;
 }
 
 /* Return: the changes that are worth making; without a @report, if nothing were pinned. */
-static struct redesign *try_redesign(const struct subject *subject,
-				     const struct advice_report *report, struct tf_arena *arena)
+static struct struct_model *try_redesign(const struct subject *subject,
+					 const struct advice_report *report, struct tf_arena *arena)
 {
 	struct type_advice *advice = tf_arena__alloc(arena, sizeof(*advice));
 	struct struct_model *model = tf_arena__alloc(arena, sizeof(*model));
-	struct redesign *redesign = tf_arena__alloc(arena, sizeof(*redesign));
 
-	redesign->model = model;
 	*model = (struct struct_model){
 		.subject = subject,
 		.type = subject->type,
@@ -76,35 +64,34 @@ static struct redesign *try_redesign(const struct subject *subject,
 		.name = tf_type__name(subject->type),
 		.nr_samples = subject->nr_samples,
 		.declaration = "",
-		.redesign = redesign,
+		.model = model,
 		.is_nested = subject->type != subject->sampled->type,
 	};
 	if (!subject->wanted && !subject->needs_search)
-		return redesign;
+		return model;
 
 	model__find_groups(model);
 	model__find_uses(model);
 	if (report)
 		model__find_pins(model, report->pins, report->unpins);
-	arrangement__init(&redesign->original, model);
-	arrangement__init(&redesign->advised, model);
-	find_remedies(redesign);
-	return redesign;
+	model->original = arrangement__new(model);
+	model->advised = arrangement__new(model);
+	find_remedies(model);
+	return model;
 }
 
-static bool changes_layout(const struct redesign *redesign)
+static bool changes_layout(const struct struct_model *model)
 {
-	return redesign->is_changed || redesign->is_split;
+	return model->is_changed || model->is_split;
 }
 
 /* Names what the pins have cost, if the best change that is possible without them is gone. */
-static void find_withheld(const struct redesign *redesign)
+static void find_withheld(const struct struct_model *model)
 {
-	const struct struct_model *model = redesign->model;
-	const struct redesign *unpinned;
+	const struct struct_model *unpinned;
 	const char *why = model->obstacle;
 
-	if (!model->nr_groups || changes_layout(redesign) || (!why && !model->nr_stays))
+	if (!model->nr_groups || changes_layout(model) || (!why && !model->nr_stays))
 		return;
 	unpinned = try_redesign(model->subject, NULL, model->arena);
 	if (!changes_layout(unpinned))
@@ -114,7 +101,7 @@ static void find_withheld(const struct redesign *redesign)
 		if (i + 1 == model->nr_stays || strstr(model->stays[i], "--type-pin"))
 			why = view_text(model->arena, "it must keep %s", model->stays[i]);
 	}
-	model->advice->withheld = unpinned->model->advice->findings->kind != ADVICE_PAD ? why :
+	model->advice->withheld = unpinned->advice->findings->kind != ADVICE_PAD ? why :
 				  view_text(model->arena, "%s; so threads go on to contend", why);
 }
 
@@ -148,13 +135,6 @@ static bool show_progress(size_t done)
 	return !session_done();
 }
 
-/* A program's types are not in the kernel, but they may be in a library without samples on them. */
-static bool may_be_in(const struct subject *subject, const struct sampled_dso *dso)
-{
-	return subject->needs_search && subject->type->kind == TF_KIND_STRUCT &&
-	       !dso__kernel(subject->sampled->parts->dso->dso) == !dso__kernel(dso->dso);
-}
-
 static bool may_have_threads(struct tf_image *image)
 {
 	return tf_image__is_kernel(image) || tf_image__is_library(image) ||
@@ -178,10 +158,14 @@ static int search_dso(struct subjects *subjects, const struct sampled_dso *dso)
 	};
 
 	for (size_t i = 0; i < subjects->count; i++) {
-		if (!may_be_in(subjects->all[i], dso))
+		struct subject *subject = subjects->all[i];
+
+		/* A program's types are not in the kernel, but may be in any of its libraries. */
+		if (!subject->needs_search || subject->type->kind != TF_KIND_STRUCT ||
+		    !dso__kernel(subject->sampled->parts->dso->dso) != !dso__kernel(dso->dso))
 			continue;
-		searched[search.nr_types] = subjects->all[i];
-		search.types[search.nr_types++] = subjects->all[i]->type;
+		searched[search.nr_types] = subject;
+		search.types[search.nr_types++] = subject->type;
 	}
 	if (search.nr_types && !typeflow__find_reliances(flow, &search))
 		return -EINTR;
@@ -245,17 +229,17 @@ int subjects__advise_layouts(struct subjects *subjects, struct advice_report *re
 		ui__error("Interrupted before all code was searched: no advice is given.\n");
 
 	for (size_t i = 0; !err && i < subjects->count; i++) {
-		struct redesign *redesign = try_redesign(subjects->all[i], report, subjects->arena);
-		struct type_advice *advice = redesign->model->advice;
+		struct subject *subject = subjects->all[i];
+		struct struct_model *model = try_redesign(subject, report, subjects->arena);
 
-		tf_arena__push(subjects->arena, report->types, report->nr_types, advice);
-		subjects->all[i]->why_fixed = redesign->model->obstacle;
-		if (!subjects->all[i]->wanted)
+		tf_arena__push(subjects->arena, report->types, report->nr_types, model->advice);
+		subject->why_fixed = model->obstacle;
+		if (!subject->wanted)
 			continue;
-		find_withheld(redesign);
-		redesign__add_notes(redesign);
-		if (redesign->is_changed && !model__why_unprintable(redesign->model))
-			advice->declaration = redesign__declare(redesign);
+		find_withheld(model);
+		model__add_notes(model);
+		if (model->is_changed && !model__why_unprintable(model))
+			model->advice->declaration = model__declare(model);
 	}
 	return err;
 }

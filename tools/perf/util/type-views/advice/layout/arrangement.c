@@ -5,76 +5,62 @@
 /* Lines that are this far apart count as one, which few structs are large enough to feel. */
 #define LINES_TOLD_APART 1024
 
-void arrangement__init(struct arrangement *plan, const struct struct_model *model)
+struct arrangement arrangement__new(const struct struct_model *model)
 {
 	struct tf_arena *arena = model->arena;
-
-	*plan = (struct arrangement){
+	struct arrangement plan = {
 		.order = tf_arena__array(arena, model->nr_groups, sizeof(u32)),
-		.starts_line = tf_arena__array(arena, model->nr_groups, sizeof(bool)),
-		.has_gap = tf_arena__array(arena, model->nr_groups, sizeof(bool)),
-		.is_moved = tf_arena__array(arena, model->nr_groups, sizeof(bool)),
+		.edits = tf_arena__array(arena, model->nr_groups, sizeof(*plan.edits)),
 		.offsets = tf_arena__array(arena, model->nr_groups, sizeof(u64)),
 		.use_lines = tf_arena__array(arena, model->nr_uses, sizeof(double)),
 		.size = model->type->size,
 		.alignment = model->packing.alignment,
 	};
+
 	for (u32 i = 0; i < model->nr_groups; i++) {
-		plan->order[i] = i;
-		plan->offsets[i] = model->groups[i].offset;
-		plan->end = model->groups[i].offset + model->groups[i].size;
+		plan.order[i] = i;
+		plan.offsets[i] = model->groups[i].offset;
+		plan.end = model->groups[i].offset + model->groups[i].size;
 	}
-	arrangement__weigh(plan, model);
+	arrangement__weigh(&plan, model);
+	return plan;
 }
 
-static void copy_marks(struct arrangement *to, const struct arrangement *from, u32 count)
+struct arrangement arrangement__clone(const struct arrangement *from,
+				      const struct struct_model *model)
 {
-	memcpy(to->starts_line, from->starts_line, count * sizeof(bool));
-	memcpy(to->has_gap, from->has_gap, count * sizeof(bool));
-	memcpy(to->is_moved, from->is_moved, count * sizeof(bool));
-}
+	struct arrangement to = arrangement__new(model);
 
-void arrangement__copy(struct arrangement *to, const struct arrangement *from,
-		       const struct struct_model *model)
-{
-	memcpy(to->order, from->order, model->nr_groups * sizeof(*to->order));
-	copy_marks(to, from, model->nr_groups);
-	arrangement__place(to, model);
-	arrangement__weigh(to, model);
-}
-
-/* Where the base classes end. */
-static u64 movable_start(const struct struct_model *model)
-{
-	u64 end = 0;
-
-	for (u32 i = 0; i < model->first_movable; i++)
-		end = max(end, model->groups[i].offset + model->groups[i].size);
-
-	/* Members may lie in an empty base class, or in a base's padding. */
-	if (model->first_movable < model->nr_groups)
-		end = min(end, model->groups[model->first_movable].offset);
-	return end;
+	memcpy(to.order, from->order, model->nr_groups * sizeof(*to.order));
+	memcpy(to.edits, from->edits, model->nr_groups * sizeof(*to.edits));
+	arrangement__place(&to, model);
+	arrangement__weigh(&to, model);
+	return to;
 }
 
 void arrangement__place(struct arrangement *plan, const struct struct_model *model)
 {
-	u64 offset = movable_start(model);
+	u64 offset = 0;
+
+	for (u32 i = 0; i < model->first_movable; i++)
+		offset = max(offset, model->groups[i].offset + model->groups[i].size);
+	/* Members may lie in an empty base class, or in a base's padding. */
+	if (model->first_movable < model->nr_groups)
+		offset = min(offset, model->groups[model->first_movable].offset);
 
 	plan->alignment = model->packing.alignment;
 	for (u32 i = model->first_movable; i < model->nr_groups; i++) {
 		u32 index = plan->order[i];
 
-		if (plan->starts_line[index]) {
-			offset = align_up(offset, model->line_size);
+		if (plan->edits[index].starts_line) {
+			offset = PERF_ALIGN(offset, model->line_size);
 			plan->alignment = max_t(u64, plan->alignment, model->line_size);
 		}
-		plan->offsets[index] = model__place(model, &model->groups[index], offset,
-								  &offset);
-		offset += plan->has_gap[index] ? model->line_size : 0;
+		plan->offsets[index] = model__place(model, &model->groups[index], offset, &offset);
+		offset += plan->edits[index].has_gap ? model->line_size : 0;
 	}
 	plan->end = offset;
-	plan->size = align_up(offset, plan->alignment ?: 1);
+	plan->size = PERF_ALIGN(offset, plan->alignment ?: 1);
 }
 
 double arrangement__use_lines(const struct arrangement *plan,
@@ -85,8 +71,7 @@ double arrangement__use_lines(const struct arrangement *plan,
 	int shift = __builtin_ctz(model->line_size);
 	u32 count = 0;
 
-	for (const struct touch *touch = use->touches; touch < use->touches + use->nr_touches;
-	     touch++) {
+	model__for_each(use, touches, touch) {
 		u64 offset = start + plan->offsets[touch->group] + touch->offset;
 
 		/* Somewhere in a long array is one line more, wherever the array is. */
@@ -175,15 +160,14 @@ bool arrangement__move(struct arrangement *to, const struct arrangement *from,
 
 	memmove(&to->order[gap + move->count], &to->order[gap], (count - gap) * sizeof(u32));
 	memcpy(&to->order[gap], move->groups, move->count * sizeof(u32));
-	copy_marks(to, from, model->nr_groups);
+	memcpy(to->edits, from->edits, model->nr_groups * sizeof(*to->edits));
 	for (u32 i = 0; i < move->count; i++)
-		to->is_moved[move->groups[i]] = true;
+		to->edits[move->groups[i]].is_moved = true;
 	arrangement__place(to, model);
 	return true;
 }
 
-bool arrangement__keeps_pins(const struct arrangement *plan,
-			     const struct struct_model *model)
+bool arrangement__keeps_pins(const struct arrangement *plan, const struct struct_model *model)
 {
 	const struct member_group *groups = model->groups, *last_bits = NULL;
 	const u64 *offsets = plan->offsets;
@@ -203,12 +187,10 @@ bool arrangement__keeps_pins(const struct arrangement *plan,
 		last_ordered = group->ordered ? index : last_ordered;
 		last_bits = is_bits ? group : NULL;
 	}
-	for (u32 i = 0; i < model->nr_distances; i++) {
-		struct group_pair pair = model->distances[i];
-
-		if (offsets[pair.last] - offsets[pair.first] !=
-			    groups[pair.last].offset - groups[pair.first].offset &&
-		    !groups[pair.first].is_unpinned && !groups[pair.last].is_unpinned)
+	model__for_each(model, distances, pair) {
+		if (offsets[pair->last] - offsets[pair->first] !=
+			    groups[pair->last].offset - groups[pair->first].offset &&
+		    !groups[pair->first].is_unpinned && !groups[pair->last].is_unpinned)
 			return false;
 	}
 	return true;

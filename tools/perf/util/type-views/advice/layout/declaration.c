@@ -121,10 +121,9 @@ static void print_member(FILE *out, const struct tf_member *member, struct membe
 	fputc(';', out);
 }
 
-static void print_struct(const struct redesign *redesign, FILE *out)
+static void print_struct(const struct struct_model *model, FILE *out)
 {
-	const struct arrangement *advised = &redesign->advised;
-	const struct struct_model *model = redesign->model;
+	const struct arrangement *advised = &model->advised;
 	const struct tf_type *type = model->type;
 	const char *tag = type->flags & TF_TYPE_ANONYMOUS ? "" : tf_type__bare_name(type);
 	u64 line = 0;
@@ -147,27 +146,27 @@ static void print_struct(const struct redesign *redesign, FILE *out)
 			struct member_rule rule = rule_of(&model->packing, k,
 							  k == group->first && !i);
 
-			if (k == group->first && advised->starts_line[index])
+			if (k == group->first && advised->edits[index].starts_line)
 				rule.alignment = max_t(u64, rule.alignment, model->line_size);
 			print_member(out, member, rule, 1, model->arena);
 			fputs(is_hot ? " /* hot */\n" : "\n", out);
 		}
-		if (advised->has_gap[index])
+		if (advised->edits[index].has_gap)
 			fprintf(out, "\t%s\n", model__gap(model, index));
 	}
 	fputs("};\n", out);
 }
 
-const char *redesign__declare(const struct redesign *redesign)
+const char *model__declare(const struct struct_model *model)
 {
 	char *text = NULL, *kept;
 	size_t length;
 	FILE *out = tf_allocated(open_memstream(&text, &length));
 
-	print_struct(redesign, out);
+	print_struct(model, out);
 	if (ferror(out) | fclose(out))
 		tf_out_of_memory();
-	kept = tf_arena__strdup(redesign->model->arena, text);
+	kept = tf_arena__strdup(model->arena, text);
 	free(text);
 	return kept;
 }

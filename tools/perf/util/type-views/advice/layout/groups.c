@@ -55,7 +55,7 @@ static const char *find_obstacle(const struct tf_type *type, struct tf_arena *ar
 			return "rustc chooses the order of the fields itself";
 		bit = member_first_bit(member) + member_bits(member);
 	}
-	return bytes_for_bits(bit) > type->size ? "its debug info is damaged" : NULL;
+	return DIV_ROUND_UP(bit, 8) > type->size ? "its debug info is damaged" : NULL;
 }
 
 /* Adjacent bit-fields are one location to the memory model, so they stay together. */
@@ -90,7 +90,7 @@ void model__find_groups(struct struct_model *model)
 			group->offset = member_first_bit(member) / 8;
 		}
 		group->count++;
-		group->size = bytes_for_bits(member_first_bit(member) + member_bits(member)) -
+		group->size = DIV_ROUND_UP(member_first_bit(member) + member_bits(member), 8) -
 			      group->offset;
 		group->alignment = max(group->alignment, packing->rules[i].alignment);
 		group->ordered = member_aggregate(member) &&
@@ -130,7 +130,7 @@ u64 model__place(const struct struct_model *model, const struct member_group *gr
 			offset = bit / 8;
 		bit += member_bits(packing->members[i]);
 	}
-	*end = bytes_for_bits(bit);
+	*end = DIV_ROUND_UP(bit, 8);
 	return offset;
 }
 

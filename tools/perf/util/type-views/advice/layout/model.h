@@ -29,16 +29,6 @@ u64 packing__place(const struct packing *packing, u32 index, u64 bit);
 /* What the member's type asks for, without attributes. */
 u64 member_natural_alignment(const struct tf_member *member);
 
-static inline u64 align_up(u64 value, u64 alignment)
-{
-	return (value + alignment - 1) & ~(alignment - 1);
-}
-
-static inline u64 bytes_for_bits(u64 bits)
-{
-	return (bits + 7) / 8;
-}
-
 /* A use, or a group, with less than this part of its type's samples is not hot. */
 #define HOT_PART	0.05
 
@@ -112,6 +102,24 @@ struct conflict {
 	u32 used;
 };
 
+struct group_edit {
+	bool starts_line;	/* it is newly aligned to a cache line */
+	bool has_gap;		/* a line of padding is added after it */
+	bool is_moved;
+};
+
+/* An order of the groups, and what follows from it. */
+struct arrangement {
+	u32 *order;		/* indices of groups */
+	struct group_edit *edits;	/* for each group, by its index */
+	u64 *offsets;		/* of each group, by its index */
+	u64 end;		/* of the last group */
+	u64 size;		/* of the struct */
+	u64 alignment;		/* of the struct */
+	double *use_lines;	/* the cache lines that each use touches */
+	double lines;		/* the weighted mean of those */
+};
+
 /* All that is known about one type. */
 struct struct_model {
 	const struct subject *subject;
@@ -141,11 +149,16 @@ struct struct_model {
 	u32 nr_joint_uses;
 	struct conflict *conflicts;	/* whether or not they share a line now */
 	u32 nr_conflicts;
+	struct arrangement original;	/* as it is */
+	struct arrangement advised;	/* with the changes so far */
+	bool is_changed;		/* there are some */
+	bool is_padded;			/* so that threads no longer contend */
+	bool is_split;
 	u32 line_size;			/* of the recorded machine */
 	struct tf_arena *arena;		/* holds all of this */
 };
 
-/* For any of its arrays. */
+/* For any of its arrays, or another struct's that has its count in nr_NAME. */
 #define model__add(model, all, ...) \
 	tf_arena__push((model)->arena, (model)->all, (model)->nr_##all, __VA_ARGS__)
 #define model__for_each(model, all, one)			\

@@ -23,7 +23,7 @@ struct mover {
 	const struct arrangement *original;
 	const struct arrangement *current;
 	struct arrangement trial;
-	const struct access_group *use;		/* that is to gain, for GOAL_FEWER_LINES */
+	const struct access_group *use;		/* that is to gain; NULL to shrink the struct */
 	bool *in_use;			/* by group */
 	struct move best;
 	double best_gain;
@@ -32,31 +32,27 @@ struct mover {
 };
 
 /*
- * Not every path of a use makes all its touches.  So though it keeps its number of lines,
- * it may suffer if a member leaves the line of the one that it waits for most.
+ * @use would touch @more lines.  Not every path of it makes all its touches, so though it keeps
+ * that number, it may suffer if a member leaves the line of the one that it waits for most.
  */
-static bool parts_neighbours(const struct mover *mover, const struct access_group *use)
+static bool harms_use(const struct mover *mover, const struct access_group *use, double more)
 {
 	struct touch two[2] = { use->touches[0] };
 	struct access_group pair = { .base = use->base, .touches = two, .nr_touches = 2 };
 
-	for (u32 i = 1; i < use->nr_touches; i++) {
-		if (use->touches[i].weight > two[0].weight)
-			two[0] = use->touches[i];
+	if (more > WORSE_BY || more <= -WORSE_BY)
+		return more > 0;
+	model__for_each(use, touches, touch) {
+		if (touch->weight > two[0].weight)
+			two[0] = *touch;
 	}
-	for (u32 i = 0; i < use->nr_touches; i++) {
-		two[1] = use->touches[i];
+	model__for_each(use, touches, touch) {
+		two[1] = *touch;
 		if (arrangement__use_lines(&mover->trial, mover->model, &pair) >
 		    arrangement__use_lines(mover->original, mover->model, &pair) + WORSE_BY)
 			return true;
 	}
 	return false;
-}
-
-/* @use would touch @more lines than it does. */
-static bool harms_use(const struct mover *mover, const struct access_group *use, double more)
-{
-	return more > WORSE_BY || (more > -WORSE_BY && parts_neighbours(mover, use));
 }
 
 static bool does_harm(const struct mover *mover)
@@ -70,9 +66,7 @@ static bool does_harm(const struct mover *mover)
 			      trial->use_lines[i] - mover->original->use_lines[i]))
 			return true;
 	}
-	for (u32 i = 0; i < model->nr_joint_uses; i++) {
-		const struct access_group *joint = &model->joint_uses[i];
-
+	model__for_each(model, joint_uses, joint) {
 		if (harms_use(mover, joint, arrangement__use_lines(trial, model, joint) -
 					    arrangement__use_lines(mover->original, model, joint)))
 			return true;
@@ -204,29 +198,22 @@ static void try_for_use(struct mover *mover, const struct access_group *use)
 	try_everywhere(mover, gather(mover, ~0ULL, /*inside=*/false));
 }
 
-double arrangement__improve(struct arrangement *plan, const struct arrangement *original,
-			    const struct struct_model *model, enum move_goal goal,
-			    struct move *move)
+bool arrangement__improve(struct arrangement *plan, const struct arrangement *original,
+			  const struct struct_model *model, struct advice_finding *finding)
 {
 	struct mover mover = {
 		.model = model,
 		.original = original,
 		.current = plan,
+		.trial = arrangement__new(model),
 		.in_use = tf_arena__array(model->arena, model->nr_groups, sizeof(bool)),
 	};
 
-	arrangement__init(&mover.trial, model);
-	for (u32 i = 0; goal == GOAL_SMALLER && i < model->nr_groups; i++)
+	for (u32 i = 0; finding->kind == ADVICE_SHRINK && i < model->nr_groups; i++)
 		try_everywhere(&mover, (struct move){ .groups = { plan->order[i] }, .count = 1 });
-	for (u32 i = 0; goal == GOAL_FEWER_LINES && i < model->nr_uses; i++) {
+	for (u32 i = 0; finding->kind == ADVICE_REORDER && i < model->nr_uses; i++) {
 		if (model->uses[i].weight > LEADING_PART * model->weight && plan->use_lines[i] > 1)
 			try_for_use(&mover, &model->uses[i]);
 	}
-	if (!mover.best.count)
-		return 0;
-
-	*move = mover.best;
-	arrangement__move(&mover.trial, plan, model, move);
-	arrangement__copy(plan, &mover.trial, model);
-	return mover.best_gain;
+	return arrangement__advise(plan, model, &mover.best, mover.best_gain, finding);
 }

@@ -19,15 +19,21 @@ void advice_finding__add_step(struct advice_finding *finding, const struct struc
 		       (struct advice_step){ text, source, percent });
 }
 
-void advice_finding__add_move(struct advice_finding *finding, const struct struct_model *model,
-			      const struct arrangement *after, const struct move *move,
-			      double percent)
+bool arrangement__advise(struct arrangement *plan, const struct struct_model *model,
+			 const struct move *move, double percent, struct advice_finding *finding)
 {
+	struct arrangement before = *plan;
+
+	if (!move->count)
+		return false;
+	*plan = arrangement__new(model);
+	arrangement__move(plan, &before, model, move);
+	arrangement__weigh(plan, model);
 	for (u32 i = 0; i < move->count; i++) {
 		const struct member_group *group = &model->groups[move->groups[i]];
 		u32 previous = i ? move->groups[i - 1] : move->after;
 		bool leads = previous == NO_GROUP || previous < model->first_movable;
-		u32 neighbour = leads ? after->order[model->first_movable + move->count] : previous;
+		u32 neighbour = leads ? plan->order[model->first_movable + move->count] : previous;
 
 		advice_finding__add_step(finding, model, group, percent / move->count,
 			view_text(model->arena, "move %s%s %s %s", model__name(model, group, false),
@@ -35,6 +41,7 @@ void advice_finding__add_move(struct advice_finding *finding, const struct struc
 				  leads ? "before" : "after",
 				  model__name(model, &model->groups[neighbour], !leads)));
 	}
+	return true;
 }
 
 bool model__offer(struct struct_model *model, struct advice_finding *finding)
@@ -54,18 +61,6 @@ bool model__offer(struct struct_model *model, struct advice_finding *finding)
 	return true;
 }
 
-static void add_figures(const struct redesign *redesign)
-{
-	const struct arrangement *before = &redesign->original, *after = &redesign->advised;
-	const struct struct_model *model = redesign->model;
-
-	if (model->weight > 0)
-		add_note(model, "cache lines touched per use: %.1f before, %.1f after",
-			 before->lines, after->lines);
-	add_note(model, "size: %" PRIu64 " bytes before, %" PRIu64 " bytes after", before->size,
-		 after->size);
-}
-
 /* DWARF does not say "packed", and a struct without a gap looks the same either way. */
 static bool may_be_packed(const struct packing *packing)
 {
@@ -76,12 +71,11 @@ static bool may_be_packed(const struct packing *packing)
 			return false;
 		bits += member_bits(packing->members[i]);
 	}
-	return packing->alignment > 1 && bytes_for_bits(bits) == packing->type->size;
+	return packing->alignment > 1 && DIV_ROUND_UP(bits, 8) == packing->type->size;
 }
 
-static void add_warnings(const struct redesign *redesign)
+static void add_warnings(const struct struct_model *model)
 {
-	const struct struct_model *model = redesign->model;
 	u16 flags = model->type->flags;
 
 	add_note(model, "Warning: perf cannot know of an ABI, or of casts that leave no trace.");
@@ -90,7 +84,7 @@ static void add_warnings(const struct redesign *redesign)
 	if (!(flags & TF_TYPE_RUST))
 		add_note(model,
 			 "An initialiser that lists values without names must follow the moves.");
-	if (redesign->advised.alignment > redesign->original.alignment)
+	if (model->advised.alignment > model->original.alignment)
 		add_note(model, "Instances must now be allocated with an alignment of %u.",
 			 model->line_size);
 	else if (model->packing.alignment < model->line_size)
@@ -105,27 +99,30 @@ static void add_warnings(const struct redesign *redesign)
 		add_note(model, "This debug info flattens arrays: keep the source's dimensions.");
 }
 
-void redesign__add_notes(const struct redesign *redesign)
+void model__add_notes(const struct struct_model *model)
 {
-	const struct struct_model *model = redesign->model;
 	struct tf_source_place place = tf_type__source(model->type, NULL);
 
 	if (place.line && model->advice->nr_findings)
 		add_note(model, "defined at %s:%u", place.path, place.line);
 
-	if (redesign->is_changed)
-		add_figures(redesign);
+	if (model->is_changed && model->weight > 0)
+		add_note(model, "cache lines touched per use: %.1f before, %.1f after",
+			 model->original.lines, model->advised.lines);
+	if (model->is_changed)
+		add_note(model, "size: %" PRIu64 " bytes before, %" PRIu64 " bytes after",
+			 model->original.size, model->advised.size);
 	else if (model->advice->withheld || model->obstacle)
 		add_note(model, "No order is suggested: %s.",
 			 model->advice->withheld ?: model->obstacle);
 	else
 		add_note(model, "There is nothing to gain from another order: %.1f lines per use.",
-			 redesign->original.lines);
+			 model->original.lines);
 
 	for (u32 i = 0; !model->obstacle && i < min_t(u32, model->nr_stays, STAYS_SHOWN); i++)
 		add_note(model, "kept in place: %s", model->stays[i]);
 	if (!model->obstacle && model->nr_stays > STAYS_SHOWN)
 		add_note(model, "kept in place: %u more such", model->nr_stays - STAYS_SHOWN);
-	if (redesign->is_changed)
-		add_warnings(redesign);
+	if (model->is_changed)
+		add_warnings(model);
 }

@@ -38,13 +38,15 @@ u64 packing__place(const struct packing *packing, u32 index, u64 bit)
 		return 0;
 	if (member->bit_size && (rule->packed || !straddles_units(member, bit, rule->alignment)))
 		return bit;
-	return align_up(bit, rule->alignment * 8);
+	return PERF_ALIGN(bit, rule->alignment * 8);
 }
 
-static struct member_rule rule_within(const struct tf_member *member, u64 limit)
+static struct member_rule rule_within(const struct tf_member *member, u64 pack)
 {
 	u64 declared = alignment_of(tf_member__alignment(member) ?: 1);
 	u64 natural = member_natural_alignment(member);
+	/* An aligned attribute outranks a packed struct. */
+	u64 limit = declared > natural ? declared : pack;
 	struct member_rule rule = { .alignment = min(declared, limit) };
 
 	rule.packed = natural > 1 && rule.alignment < max(declared, natural);
@@ -64,16 +66,13 @@ static bool try_packing(struct packing *packing, u64 pack)
 	packing->alignment = alignment_of(tf_type__alignment(packing->type) ?: 1);
 	for (u32 i = 0; i < packing->nr_members; i++) {
 		const struct tf_member *member = packing->members[i];
-		u64 own = alignment_of(tf_member__alignment(member) ?: 1);
 
-		/* An aligned attribute outranks a packed struct. */
-		packing->rules[i] =
-			rule_within(member, own > member_natural_alignment(member) ? own : pack);
+		packing->rules[i] = rule_within(member, pack);
 		packing->alignment = max(packing->alignment, packing->rules[i].alignment);
 		fits &= packing__place(packing, i, bit) == member_first_bit(member);
 		bit = max(bit, member_first_bit(member) + member_bits(member));
 	}
-	return fits && align_up(bytes_for_bits(bit), packing->alignment) == packing->type->size;
+	return fits && PERF_ALIGN(DIV_ROUND_UP(bit, 8), packing->alignment) == packing->type->size;
 }
 
 bool packing__init(struct packing *packing, const struct tf_type *type, struct tf_arena *arena)

@@ -10,22 +10,6 @@
 /* To grow this many instances may cost more misses than it saves. */
 #define MANY_INSTANCES		1000
 
-struct padder {
-	struct struct_model *model;
-	struct advice_finding finding;
-	struct conflict *pairs;
-	u32 nr_pairs;
-	double pair_percent;
-	double neighbour_percent;
-};
-
-static bool is_convincing(const struct sharing_finding *finding)
-{
-	const struct sharing_side *sides = finding->sides;
-
-	return finding->located && min(sides[0].nr_samples, sides[1].nr_samples) >= CONVINCING;
-}
-
 static bool find_nesting(const struct struct_model *model, const struct tf_answer *answer,
 			 struct nesting *found)
 {
@@ -37,25 +21,12 @@ static bool find_nesting(const struct struct_model *model, const struct tf_answe
 	return false;
 }
 
-static void add_text_step(struct padder *padder, const struct member_group *group, double percent,
-			  const char *text)
-{
-	struct advice_finding *finding = &padder->finding;
-
-	for (u32 i = 0; i < finding->nr_steps; i++) {
-		if (!strcmp(finding->steps[i].text, text)) {
-			finding->steps[i].percent += percent;
-			return;
-		}
-	}
-	advice_finding__add_step(finding, padder->model, group, percent, text);
-}
-
 /* What a side has in its line is outside the object.  Return: whether this type is the cure. */
 static bool pad_outside(struct padder *padder, const struct tf_answer *answer,
 			struct nesting nesting, double percent)
 {
 	struct struct_model *model = padder->model;
+	struct advice_finding *finding = &padder->finding;
 	const struct member_group *group = model__group_of(model, answer, nesting);
 	const struct tf_path *path = answer->path;
 	bool is_global = answer->storage == TF_STORAGE_GLOBAL && answer->variable;
@@ -80,25 +51,16 @@ static bool pad_outside(struct padder *padder, const struct tf_answer *answer,
 				  "give each thread's instance a cache line of its own";
 	}
 
+	for (u32 i = 0; text && i < finding->nr_steps; i++) {
+		if (!strcmp(finding->steps[i].text, text)) {
+			finding->steps[i].percent += percent;
+			return true;
+		}
+	}
 	if (text)
-		add_text_step(padder, group, percent, text);
+		advice_finding__add_step(finding, model, group, percent, text);
 	else
 		padder->neighbour_percent += percent;
-	return true;
-}
-
-static bool pad_inside(struct padder *padder, const struct tf_answer **answers,
-		       const struct nesting *nestings, double percent)
-{
-	struct struct_model *model = padder->model;
-	const struct member_group *a = model__group_of(model, answers[0], nestings[0]);
-	const struct member_group *b = model__group_of(model, answers[1], nestings[1]);
-
-	if (!a || !b || a == b || model->obstacle)
-		return false;
-	tf_arena__push(model->arena, padder->pairs, padder->nr_pairs,
-		       (struct conflict){ a - model->groups, b - model->groups });
-	padder->pair_percent += percent;
 	return true;
 }
 
@@ -107,15 +69,24 @@ static void add_sharing(struct padder *padder, const struct sharing_finding *sha
 	const struct tf_answer *answers[] = {
 		&sharing->sides[0].site->answer, &sharing->sides[1].site->answer
 	};
+	struct struct_model *model = padder->model;
 	struct nesting nestings[2];
 	bool found[2], counts = false;
 
 	for (int i = 0; i < 2; i++)
-		found[i] = find_nesting(padder->model, answers[i], &nestings[i]);
+		found[i] = find_nesting(model, answers[i], &nestings[i]);
 
 	if (found[0] && found[1] && nestings[0].base == nestings[1].base &&
 	    sharing->in_one_object) {
-		counts = pad_inside(padder, answers, nestings, sharing->percent);
+		const struct member_group *a = model__group_of(model, answers[0], nestings[0]);
+		const struct member_group *b = model__group_of(model, answers[1], nestings[1]);
+
+		if (!a || !b || a == b || model->obstacle)
+			return;
+		tf_arena__push(model->arena, padder->pairs, padder->nr_pairs,
+			       (struct conflict){ a - model->groups, b - model->groups });
+		padder->pair_percent += sharing->percent;
+		counts = true;
 	} else {
 		for (int i = 0; i < 2 && !counts; i++) {
 			if (found[i] && sharing->sides[i].writers.count)
@@ -125,7 +96,7 @@ static void add_sharing(struct padder *padder, const struct sharing_finding *sha
 	}
 	if (counts) {
 		padder->finding.doubt = padder->finding.doubt ?: sharing->certain ? NULL :
-			view_text(padder->model->arena, "%c%.*s", tolower(*sharing->doubt),
+			view_text(model->arena, "%c%.*s", tolower(*sharing->doubt),
 				  (int)strlen(sharing->doubt) - 2, sharing->doubt + 1);
 		padder->finding.percent += sharing->percent;
 		padder->finding.nr_samples += sharing->sides[0].nr_samples +
@@ -133,30 +104,29 @@ static void add_sharing(struct padder *padder, const struct sharing_finding *sha
 	}
 }
 
-void redesign__pad(struct redesign *redesign, bool certain)
+void model__pad(struct struct_model *model, bool certain)
 {
-	struct struct_model *model = redesign->model;
 	const struct type_sharing *sharing =
 		type_profile__sharing(model->subject->sampled->profile);
 	struct padder padder = { .model = model, .finding.kind = ADVICE_PAD };
 	struct advice_finding *finding = &padder.finding;
-	struct arrangement padded;
+	struct arrangement padded = arrangement__new(model);
 	u32 first_step;
 
 	for (size_t i = 0; i < sharing->nr_findings; i++) {
 		const struct sharing_finding *found = sharing->findings[i];
 
 		if (found->is_false && !found->negligible && found->certain == certain &&
-		    (certain || is_convincing(found)))
+		    (certain || (found->located && found->sides[0].nr_samples >= CONVINCING &&
+				 found->sides[1].nr_samples >= CONVINCING)))
 			add_sharing(&padder, found);
 	}
 	if (!finding->nr_samples)
 		return;
 
-	arrangement__init(&padded, model);
 	first_step = finding->nr_steps;
 	if (padder.nr_pairs)
-		arrangement__separate(&padded, model, padder.pairs, padder.nr_pairs, finding);
+		arrangement__separate(&padded, &padder);
 	for (u32 i = first_step; i < finding->nr_steps; i++)
 		finding->steps[i].percent = padder.pair_percent / (finding->nr_steps - first_step);
 	if (padder.neighbour_percent > 0) {
@@ -183,8 +153,8 @@ void redesign__pad(struct redesign *redesign, bool certain)
 	for (u32 i = 0; i < padder.nr_pairs; i++)
 		model__add(model, conflicts, padder.pairs[i]);
 	for (u32 i = 0; i < model->nr_groups; i++)
-		model->groups[i].anchored |= padded.starts_line[i] || padded.has_gap[i];
-	arrangement__copy(&redesign->advised, &padded, model);
-	redesign->is_padded = true;
-	redesign->is_changed = true;
+		model->groups[i].anchored |= padded.edits[i].starts_line || padded.edits[i].has_gap;
+	model->advised = arrangement__clone(&padded, model);
+	model->is_padded = true;
+	model->is_changed = true;
 }

@@ -35,11 +35,6 @@ static void explain(struct struct_model *model, u32 first, u32 end, const char *
 	model__add(model, stays, view_text(model->arena, "%s: %s", names, reason));
 }
 
-static void keep_distance(struct struct_model *model, u32 first, u32 last)
-{
-	model__add(model, distances, (struct group_pair){ first, last });
-}
-
 static void keep_together(struct struct_model *model, u32 first, u32 end)
 {
 	for (u32 i = first; i < end; i++) {
@@ -82,7 +77,7 @@ static void keep_range(struct struct_model *model, u32 first, u32 end, bool may_
 		keep_within(model, first, end);
 	keep_together(model, may_permute ? end - 1 : first, min(end + 1, model->nr_groups));
 	for (u32 i = may_permute ? end - 1 : first + 1; i < end; i++)
-		keep_distance(model, first, i);
+		model__add(model, distances, (struct group_pair){ first, i });
 	model->groups[first].fixed |= !first;
 }
 
@@ -111,8 +106,7 @@ static const char *reason_of(const struct reliance *reliance, struct tf_arena *a
 			 title_of(symbol && what->function ? symbol->name : "", arena),
 			 deeds[what->kind].deed,
 			 what->kind == TF_RELIES_OUTSIDE || what->kind == TF_RELIES_IMPORT ?
-				 title_of(what->other, arena) :
-				 what->other);
+				 title_of(what->other, arena) : what->other);
 }
 
 /* A kernel's modules are built with it. */
@@ -239,7 +233,7 @@ static void pin_cacheline_groups(struct struct_model *model)
 		if (i + 1 < model->nr_groups && model__is_marker(model, i + 1, "pad"))
 			keep_together(model, i, i + 2);
 		if (dso__kernel(model->subject->sampled->parts->dso->dso))
-			keep_distance(model, begin, i);
+			model__add(model, distances, (struct group_pair){ begin, i });
 		explain(model, begin, i + 1,
 			"they are a cache line group, and move only within it");
 	}
@@ -280,11 +274,9 @@ static bool is_padding(const struct struct_model *model, const struct member_gro
 	    (group[1].offset % model->line_size && group->size + sizeof(u64) < model->line_size) ||
 	    (!subject->may_have_threads && model->packing.alignment < model->line_size))
 		return false;
-	for (u32 i = 0; i < subject->nr_reliances; i++) {
-		const struct tf_reliance *what = &subject->reliances[i].what;
-
-		if (what->kind == TF_RELIES_WRITER &&
-		    (what->end <= group->offset || what->start > group->offset))
+	model__for_each(subject, reliances, found) {
+		if (found->what.kind == TF_RELIES_WRITER &&
+		    (found->what.end <= group->offset || found->what.start > group->offset))
 			return true;
 	}
 	return false;
@@ -403,8 +395,8 @@ void model__find_pins(struct struct_model *model, const char *pins, const char *
 		is_free = tf_type__is_called(subject->type, name);
 	}
 	if (model->nr_groups && !is_free) {
-		model->why_shared = is_in_several_binaries(subject) ? "several binaries share it" :
-								      NULL;
+		if (is_in_several_binaries(subject))
+			model->why_shared = "several binaries share it";
 		model->obstacle = why_foreign(model);
 		for (u32 i = 0; i < subject->nr_reliances; i++)
 			apply_reliance(model, &subject->reliances[i]);

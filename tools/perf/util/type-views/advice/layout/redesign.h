@@ -8,20 +8,6 @@
 #define MOST_MOVED	8
 #define NO_GROUP	(~0U)
 
-/* An order of the groups, and what follows from it. */
-struct arrangement {
-	u32 *order;		/* indices of groups */
-	bool *starts_line;	/* for each group, whether it is newly aligned to a cache line */
-	bool *has_gap;		/* likewise, whether a line of padding is added after it */
-	bool *is_moved;		/* likewise, whether a move has taken it */
-	u64 *offsets;		/* of each group, by its index */
-	u64 end;		/* of the last group */
-	u64 size;		/* of the struct */
-	u64 alignment;		/* of the struct */
-	double *use_lines;	/* the cache lines that each use touches */
-	double lines;		/* the weighted mean of those */
-};
-
 /* Puts @groups, in this order, right after the group @after, which may be NO_GROUP. */
 struct move {
 	u32 groups[MOST_MOVED];
@@ -30,9 +16,9 @@ struct move {
 };
 
 /* Gives the present order. */
-void arrangement__init(struct arrangement *plan, const struct struct_model *model);
-void arrangement__copy(struct arrangement *to, const struct arrangement *from,
-		       const struct struct_model *model);
+struct arrangement arrangement__new(const struct struct_model *model);
+struct arrangement arrangement__clone(const struct arrangement *from,
+				      const struct struct_model *model);
 
 /* From @order and @starts_line to the offsets and the size; and from those to the lines. */
 void arrangement__place(struct arrangement *plan, const struct struct_model *model);
@@ -49,63 +35,51 @@ bool arrangement__move(struct arrangement *to, const struct arrangement *from,
 		       const struct struct_model *model, const struct move *move);
 
 /* Whether all that is fixed has its offset, and constructors their order. */
-bool arrangement__keeps_pins(const struct arrangement *plan,
-			     const struct struct_model *model);
-
-/* In moves.c. */
-
-enum move_goal {
-	GOAL_FEWER_LINES,
-	GOAL_SMALLER,
-};
+bool arrangement__keeps_pins(const struct arrangement *plan, const struct struct_model *model);
 
 /*
- * Makes the move that serves @goal best, if one is worth making and harms nothing,
- * as seen from @original.  Return: its gain in lines or in bytes, or 0.
+ * In moves.c: advises the move that serves the kind of @finding best, if one is worth making and
+ * harms nothing, as seen from @original.  The steps get its gain in lines or in bytes.
  */
-double arrangement__improve(struct arrangement *plan, const struct arrangement *original,
-			    const struct struct_model *model, enum move_goal goal,
-			    struct move *move);
-
-/* The changes to one struct's declaration, so far. */
-struct redesign {
-	struct struct_model *model;
-	struct arrangement original;	/* as it is */
-	struct arrangement advised;	/* with the changes */
-	bool is_padded;			/* so that threads no longer contend */
-	bool is_changed;		/* there are changes */
-	bool is_split;
-};
+bool arrangement__improve(struct arrangement *plan, const struct arrangement *original,
+			  const struct struct_model *model, struct advice_finding *finding);
 
 /* Each adds a finding to the model's advice, if it has something to say. */
-void redesign__pad(struct redesign *redesign, bool certain);
-void redesign__reorder(struct redesign *redesign);
-void redesign__shrink(struct redesign *redesign);
-void redesign__split(struct redesign *redesign);
+void model__pad(struct struct_model *model, bool certain);
+void model__reorder(struct struct_model *model);
+void model__shrink(struct struct_model *model);
+void model__split(struct struct_model *model);
 
-/* In separate.c; both add their steps to @finding.  The first parts the groups of each pair. */
-void arrangement__separate(struct arrangement *padded, const struct struct_model *model,
-			   const struct conflict *pairs, u32 nr_pairs,
-			   struct advice_finding *finding);
+/* A pad finding in the making, with the @pairs of groups that contend. */
+struct padder {
+	struct struct_model *model;
+	struct advice_finding finding;
+	struct conflict *pairs;
+	u32 nr_pairs;
+	double pair_percent;
+	double neighbour_percent;
+};
+
+/* In separate.c; both add their steps to the finding.  The first parts the groups of each pair. */
+void arrangement__separate(struct arrangement *padded, struct padder *sep);
 /* Keeps the group at @position, or the whole struct if that is its first, from the line before. */
 void arrangement__start_line(struct arrangement *padded, const struct struct_model *model,
 			     u32 position, struct advice_finding *finding);
 
 /* In declaration.c: why none would be right, or NULL; and the text of type_advice::declaration. */
 const char *model__why_unprintable(const struct struct_model *model);
-const char *redesign__declare(const struct redesign *redesign);
+const char *model__declare(const struct struct_model *model);
 
 /* In notes.c. */
 
 /* Adds the figures, what stays in place, and the warnings. */
-void redesign__add_notes(const struct redesign *redesign);
+void model__add_notes(const struct struct_model *model);
 
 void advice_finding__add_step(struct advice_finding *finding, const struct struct_model *model,
 			      const struct member_group *group, double percent, const char *text);
-/* A step for each group of @move, which has led to @after. */
-void advice_finding__add_move(struct advice_finding *finding, const struct struct_model *model,
-			      const struct arrangement *after, const struct move *move,
-			      double percent);
+/* Gives @plan new arrays with @move made, and @finding its steps.  Return: false if it is empty. */
+bool arrangement__advise(struct arrangement *plan, const struct struct_model *model,
+			 const struct move *move, double percent, struct advice_finding *finding);
 
 /* Adds @finding, unless it has a doubt and the type was not named.  Return: whether it did. */
 bool model__offer(struct struct_model *model, struct advice_finding *finding);

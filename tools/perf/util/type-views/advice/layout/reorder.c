@@ -7,10 +7,9 @@
 #define LEAST_SHRINKING		10
 
 /* Until this, steps have their gains in lines or bytes. */
-static void take(struct redesign *redesign, struct advice_finding *finding,
+static void take(struct struct_model *model, struct advice_finding *finding,
 		 const struct arrangement *result, const char *effect)
 {
-	struct struct_model *model = redesign->model;
 	u32 more = finding->nr_steps - 1;
 	double total = 0;
 
@@ -23,25 +22,20 @@ static void take(struct redesign *redesign, struct advice_finding *finding,
 					     finding->steps->text, more, plural(more));
 	finding->summary = view_text(model->arena, "%s: %s", finding->summary, effect);
 	if (model__offer(model, finding)) {
-		arrangement__copy(&redesign->advised, result, model);
-		redesign->is_changed = true;
+		model->advised = *result;
+		model->is_changed = true;
 	}
 }
 
-void redesign__reorder(struct redesign *redesign)
+void model__reorder(struct struct_model *model)
 {
 	struct advice_finding finding = { .kind = ADVICE_REORDER };
-	const struct arrangement *before = &redesign->advised;
-	struct struct_model *model = redesign->model;
-	struct arrangement after;
-	struct move move;
-	double gain;
+	const struct arrangement *before = &model->advised;
+	struct arrangement after = arrangement__clone(before, model);
 
-	arrangement__init(&after, model);
-	arrangement__copy(&after, before, model);
 	while (finding.nr_steps < MOST_MOVES &&
-	       (gain = arrangement__improve(&after, before, model, GOAL_FEWER_LINES, &move)) > 0)
-		advice_finding__add_move(&finding, model, &after, &move, gain);
+	       arrangement__improve(&after, before, model, &finding))
+		;
 	if (!finding.nr_steps)
 		return;
 
@@ -55,37 +49,28 @@ void redesign__reorder(struct redesign *redesign)
 		finding.expected += use->weight * saved / before->use_lines[i];
 		finding.nr_samples += use->nr_samples;
 	}
-	take(redesign, &finding, &after,
-	     view_text(model->arena, "%.1f cache lines per use, not %.1f", after.lines,
-		       before->lines));
+	take(model, &finding, &after, view_text(model->arena,
+	     "%.1f cache lines per use, not %.1f", after.lines, before->lines));
 }
 
-void redesign__shrink(struct redesign *redesign)
+void model__shrink(struct struct_model *model)
 {
 	struct advice_finding finding = { .kind = ADVICE_SHRINK };
-	const struct arrangement *before = &redesign->advised;
-	struct struct_model *model = redesign->model;
-	struct arrangement trial, after;
+	const struct arrangement *before = &model->advised;
+	struct arrangement trial = arrangement__clone(before, model), after = trial;
 	u64 used = 0, least = max_t(u64, before->size / LEAST_SHRINKING, 1);
 	u32 nr_steps = 0;
-	struct move move;
-	double gain;
 
 	for (u32 i = 0; i < model->nr_groups; i++)
 		used += model->groups[i].size;
-	if (redesign->is_padded || align_up(used, before->alignment ?: 1) + least > before->size)
+	if (model->is_padded || PERF_ALIGN(used, before->alignment ?: 1) + least > before->size)
 		return;
-	arrangement__init(&trial, model);
-	arrangement__init(&after, model);
 
 	/* Moves after the last that changes the size only gather the padding at the end. */
-	arrangement__copy(&trial, before, model);
-	arrangement__copy(&after, before, model);
 	while (finding.nr_steps < MOST_MOVES &&
-	       (gain = arrangement__improve(&trial, before, model, GOAL_SMALLER, &move)) > 0) {
-		advice_finding__add_move(&finding, model, &trial, &move, gain);
+	       arrangement__improve(&trial, before, model, &finding)) {
 		if (trial.size < after.size) {
-			arrangement__copy(&after, &trial, model);
+			after = trial;
 			nr_steps = finding.nr_steps;
 		}
 	}
@@ -97,6 +82,6 @@ void redesign__shrink(struct redesign *redesign)
 		finding.percent += use->scans ? use->weight : 0;
 		finding.nr_samples += use->scans ? use->nr_samples : 0;
 	}
-	take(redesign, &finding, &after, view_text(model->arena, "%" PRIu64 " bytes, not %" PRIu64,
+	take(model, &finding, &after, view_text(model->arena, "%" PRIu64 " bytes, not %" PRIu64,
 						   after.size, before->size));
 }

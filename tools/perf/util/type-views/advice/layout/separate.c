@@ -12,15 +12,8 @@
 #define UNSAMPLED_PART	0.05
 #define TIE_BREAK	1e-6
 
-struct separator {
-	const struct struct_model *model;
-	const struct conflict *pairs;
-	u32 nr_pairs;
-	struct advice_finding *finding;
-};
-
 /* The weight of the members that share a line with one that another thread writes. */
-static double weigh(const struct separator *sep, const struct arrangement *plan,
+static double weigh(const struct padder *sep, const struct arrangement *plan,
 		    const struct conflict *pairs, u32 count)
 {
 	const struct struct_model *model = sep->model;
@@ -36,14 +29,14 @@ static double weigh(const struct separator *sep, const struct arrangement *plan,
 	return weight;
 }
 
-static double cost_of(const struct separator *sep, const struct arrangement *plan)
+static double cost_of(const struct padder *sep, const struct arrangement *plan)
 {
 	return weigh(sep, plan, sep->pairs, sep->nr_pairs) +
 	       weigh(sep, plan, sep->model->conflicts, sep->model->nr_conflicts);
 }
 
 /* Of equal moves, the best is the shortest, and takes a member that is written. */
-static bool move_one(struct separator *sep, struct arrangement *padded, struct arrangement *trial)
+static bool move_one(struct padder *sep, struct arrangement *padded, struct arrangement *trial)
 {
 	const struct struct_model *model = sep->model;
 	double least = cost_of(sep, padded);
@@ -69,24 +62,7 @@ static bool move_one(struct separator *sep, struct arrangement *padded, struct a
 			}
 		}
 	}
-	if (!best.count)
-		return false;
-	arrangement__move(trial, padded, model, &best);
-	arrangement__copy(padded, trial, model);
-	advice_finding__add_move(sep->finding, model, padded, &best, 0);
-	return true;
-}
-
-static bool move_apart(struct separator *sep, struct arrangement *padded, struct arrangement *trial)
-{
-	double before = cost_of(sep, padded);
-
-	for (int i = 0; i < MOST_MOVES && move_one(sep, padded, trial); i++) {
-		if (!weigh(sep, padded, sep->pairs, sep->nr_pairs) &&
-		    cost_of(sep, padded) <= COLD_PART * before)
-			return true;
-	}
-	return false;
+	return arrangement__advise(padded, model, &best, 0, &sep->finding);
 }
 
 void arrangement__start_line(struct arrangement *padded, const struct struct_model *model,
@@ -100,12 +76,12 @@ void arrangement__start_line(struct arrangement *padded, const struct struct_mod
 	if (model->is_from_malloc) {
 		position = is_whole ? max(model->end_movable, position + 1) : position;
 		index = padded->order[position - 1];
-		padded->has_gap[index] = true;
+		padded->edits[index].has_gap = true;
 		text = view_text(model->arena, "add %u bytes of padding after %s", model->line_size,
 				 model__name(model, &model->groups[index], true));
 	} else {
 		index = padded->order[position];
-		padded->starts_line[index] = true;
+		padded->edits[index].starts_line = true;
 		text = view_text(model->arena, "align %s to %u bytes",
 				 is_whole ? "it" : model__name(model, &model->groups[index], false),
 				 model->line_size);
@@ -115,16 +91,14 @@ void arrangement__start_line(struct arrangement *padded, const struct struct_mod
 }
 
 /* @padded has the present order. */
-static void align_rivals(struct separator *sep, struct arrangement *padded)
+static void align_rivals(struct padder *sep, struct arrangement *padded)
 {
 	const struct struct_model *model = sep->model;
 
 	for (u32 i = model->first_movable, line_start = 0; i < model->nr_groups; i++) {
 		u32 after_rival = 0, start = i;
 
-		for (u32 k = 0; k < sep->nr_pairs; k++) {
-			const struct conflict *pair = &sep->pairs[k];
-
+		model__for_each(sep, pairs, pair) {
 			if (max(pair->written, pair->used) == i)
 				after_rival = max(after_rival, min(pair->written, pair->used) + 1);
 		}
@@ -134,23 +108,23 @@ static void align_rivals(struct separator *sep, struct arrangement *padded)
 		for (u32 k = after_rival; k < i; k++)
 			start = model__is_marker(model, k, "begin") ? k :
 				model__is_marker(model, k, "end") ? i : start;
-		arrangement__start_line(padded, model, start, sep->finding);
+		arrangement__start_line(padded, model, start, &sep->finding);
 		line_start = start;
 	}
 }
 
-void arrangement__separate(struct arrangement *padded, const struct struct_model *model,
-			   const struct conflict *pairs, u32 nr_pairs,
-			   struct advice_finding *finding)
+void arrangement__separate(struct arrangement *padded, struct padder *sep)
 {
-	struct separator sep = { model, pairs, nr_pairs, finding };
-	u32 nr_steps = finding->nr_steps;
-	struct arrangement trial;
+	struct arrangement trial = arrangement__new(sep->model);
+	double before = cost_of(sep, padded);
+	u32 nr_steps = sep->finding.nr_steps;
 
-	arrangement__init(&trial, model);
-	if (move_apart(&sep, padded, &trial))
-		return;
-	arrangement__init(padded, model);
-	finding->nr_steps = nr_steps;
-	align_rivals(&sep, padded);
+	for (int i = 0; i < MOST_MOVES && move_one(sep, padded, &trial); i++) {
+		if (!weigh(sep, padded, sep->pairs, sep->nr_pairs) &&
+		    cost_of(sep, padded) <= COLD_PART * before)
+			return;
+	}
+	*padded = arrangement__new(sep->model);
+	sep->finding.nr_steps = nr_steps;
+	align_rivals(sep, padded);
 }

@@ -32,29 +32,22 @@ static u64 measure(const struct struct_model *model, const bool *hot, const char
 	}
 	if (count > NAMES_SHOWN)
 		*names = view_text(model->arena, "%s and %u more", *names, count - NAMES_SHOWN);
-	return align_up(size, alignment);
+	return PERF_ALIGN(size, alignment);
 }
 
-/* The elements of an array are not allocated short, so only a flexible tail is in the way. */
-static bool is_open_ended(const struct struct_model *model)
-{
-	const struct tf_type *last =
-		tf_member__type(model->packing.members[model->packing.nr_members - 1]);
-
-	return model->end_movable < model->nr_groups &&
-	       (last->kind != TF_KIND_ARRAY || last->count <= 1);
-}
-
-void redesign__split(struct redesign *redesign)
+void model__split(struct struct_model *model)
 {
 	struct advice_finding finding = { .kind = ADVICE_SPLIT };
-	struct struct_model *model = redesign->model;
 	bool *hot = tf_arena__array(model->arena, model->nr_groups, sizeof(*hot));
+	const struct tf_type *last = tf_member__type(model__member(model, model->nr_groups - 1));
 	double fetched = 0;
 	const char *names = "";
 	u64 size;
 
-	if (model->first_movable || is_open_ended(model) || model->is_indivisible)
+	/* The elements of an array are not allocated short; only a flexible tail is in the way. */
+	if (model->first_movable || model->is_indivisible ||
+	    (model->end_movable < model->nr_groups &&
+	     (last->kind != TF_KIND_ARRAY || last->count <= 1)))
 		return;
 
 	model__for_each(model, uses, use) {
@@ -74,8 +67,8 @@ void redesign__split(struct redesign *redesign)
 			continue;
 		finding.percent += use->weight;
 		finding.nr_samples += use->nr_samples;
-		fetched += use->weight * min((double)redesign->advised.size,
-					     redesign->advised.use_lines[i] * model->line_size);
+		fetched += use->weight * min((double)model->advised.size,
+					     model->advised.use_lines[i] * model->line_size);
 	}
 	/* The other uses would touch both parts. */
 	size = measure(model, hot, &names);
@@ -87,13 +80,9 @@ void redesign__split(struct redesign *redesign)
 		return;
 
 	finding.summary = view_text(model->arena,
-				    "keep %s in a separate array: loops use %" PRIu64
-				    " of its %" PRIu64 " bytes",
-				    names, size, redesign->original.size);
-	advice_finding__add_step(
-		&finding, model, NULL, finding.percent,
-		view_text(model->arena,
-			  "make one array of %s, and another with the same index of the rest",
-			  names));
-	redesign->is_split = model__offer(model, &finding);
+		"keep %s in a separate array: loops use %" PRIu64 " of its %" PRIu64 " bytes",
+		names, size, model->original.size);
+	advice_finding__add_step(&finding, model, NULL, finding.percent, view_text(model->arena,
+		"make one array of %s, and another with the same index of the rest", names));
+	model->is_split = model__offer(model, &finding);
 }

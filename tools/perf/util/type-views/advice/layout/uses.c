@@ -6,20 +6,19 @@
 #define RARE_OUTSIDE_LOOP	20
 
 /* What is on the stack is cached whatever its layout.  To pass a struct on uses no member. */
-static void add_access(struct subjects *subjects, struct subject_access access)
+static void add_access(struct subjects *subjects, const struct sampled_function *function,
+		       const struct tf_answer *answer, const struct type_site *site)
 {
-	const struct tf_answer *answer = access.answer;
 	bool is_passed = !(answer->flags & (TF_ANSWER_LOAD | TF_ANSWER_STORE));
 
 	tf_answer__for_each_nesting(answer, nesting) {
 		struct subject *subject = subjects__find(subjects, nesting.type);
 
-		access.nesting = nesting;
 		if (subject && subject->wanted && answer->storage != TF_STORAGE_STACK &&
 		    !(is_passed && (answer->size >= nesting.type->size ||
 				    (answer->size <= 1 && answer->offset == nesting.base))))
 			tf_arena__push(subjects->arena, subject->accesses, subject->nr_accesses,
-				       access);
+				       (struct subject_access){ function, answer, site, nesting });
 	}
 }
 
@@ -45,14 +44,12 @@ static void add_function(struct subjects *subjects, const struct type_site **sit
 				percent = 100;
 		}
 		if (sites[i]->type)
-			add_access(subjects, (struct subject_access){
-						     function, &sites[i]->answer, sites[i], {} });
+			add_access(subjects, function, &sites[i]->answer, sites[i]);
 	}
 	if (percent >= ADVICE_LEAST_PERCENT)
 		typeflow__touches(function->flow, &function->touches);
 	for (size_t i = 0; i < function->touches.count; i++)
-		add_access(subjects, (struct subject_access){
-					     function, &function->touches.answers[i], NULL, {} });
+		add_access(subjects, function, &function->touches.answers[i], NULL);
 }
 
 static int by_function(const struct type_site *a, const struct type_site *b)
@@ -243,8 +240,8 @@ static void add_conflicts(struct struct_model *model, const struct access_group 
 					     writer->function->sym,
 					     reader->function->sym) == SHARING_ABSENT)
 			continue;
-		for (u32 i = 0; i < reader->nr_touches; i++) {
-			struct conflict pair = { written->group, reader->touches[i].group };
+		model__for_each(reader, touches, touch) {
+			struct conflict pair = { written->group, touch->group };
 			u64 key = (u64)pair.written << 32 | pair.used;
 
 			if (pair.written == pair.used || tf_table__get(known, key))
@@ -261,25 +258,23 @@ void model__find_uses(struct struct_model *model)
 	size_t count = model->subject->nr_accesses;
 	struct tf_table known = {};
 
-	for (size_t first = 0, end; first < count; first = end) {
-		end = first + 1;
-		while (end < count && !by_use(&accesses[first], &accesses[end]))
-			end++;
+	for (size_t first = 0, end = 1; first < count; end++) {
+		if (end < count && !by_use(&accesses[first], &accesses[end]))
+			continue;
 		add_use(model, &accesses[first], end - first);
+		first = end;
 	}
 	sort_array(model->uses, model->nr_uses, by_falling_weight);
 	model->nr_uses = min(model->nr_uses, MOST_USES);
 
 	model__for_each(model, uses, use) {
-		const struct touch *touches = use->touches;
-
 		model->weight += use->weight;
-		for (u32 i = 0; i < use->nr_touches; i++) {
-			model->groups[touches[i].group].weight += touches[i].weight;
-			if (!i || touches[i].group != touches[i - 1].group)
-				model->groups[touches[i].group].heat += use->weight;
-			if (touches[i].store)
-				add_conflicts(model, use, &touches[i], &known);
+		model__for_each(use, touches, touch) {
+			model->groups[touch->group].weight += touch->weight;
+			if (touch == use->touches || touch->group != touch[-1].group)
+				model->groups[touch->group].heat += use->weight;
+			if (touch->store)
+				add_conflicts(model, use, touch, &known);
 		}
 	}
 	tf_table__exit(&known);
