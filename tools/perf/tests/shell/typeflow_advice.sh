@@ -143,6 +143,24 @@ test_classes() {
 	has 'Constructors follow the order'
 	has 'size: 128 bytes before, 128 bytes after'
 	has 'No declaration is printed: it has more than plain data'
+
+	# A base that needs no constructor can hide no default value.
+	sed -i 's/virtual ~Base() {}/long id;/; s/{ return (char/{ return sizeof(Shape) != 128 || (char/' \
+		shape.cc
+	must g++ -O2 -g shape.cc -o shape
+	samples shape use/all,count=20
+	advise
+	has '^struct Shape : Base \{'
+	sed -n '/^struct Shape : Base {/,/^};/p' out >shape.h
+	must g++ -O2 -g shape.cc -o shape
+	ok ./shape
+
+	echo 'struct Shape : private Base { Length first; char gap[100]; int last; };' >shape.h
+	sed -i 's/shape->refs/((Base *)shape)->refs/' shape.cc
+	must g++ -O2 -g shape.cc -o shape
+	samples shape use/all,count=20
+	advise
+	has 'No declaration is printed'
 }
 
 test_awkward gcc

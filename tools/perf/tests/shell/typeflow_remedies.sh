@@ -103,7 +103,11 @@ test_rust() {
 	EOF
 	must rustc -g -Copt-level=2 --crate-type=cdylib -Awarnings lib.rs -o t
 	advise ordered/all
-	has 'the order holds only with #.repr.C'
+	has '^#\[repr\(C\)\]'
+	has '^ +gap: \[u8; 104\],'
+	sed -n '/^#.repr/,/^}/p' out >new.rs
+	echo 'const _: () = assert!(std::mem::size_of::<Ordered>() == 120);' >>new.rs
+	ok rustc --crate-type=lib --emit=metadata -Awarnings new.rs
 }
 
 test_ranking

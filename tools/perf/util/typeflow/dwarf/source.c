@@ -18,16 +18,14 @@ static const char *access_of(const struct tf_die *member, const struct tf_die *o
 	}
 }
 
-/* A constructor that the compiler makes may stand for default values, unless a base needs it. */
+/* A constructor that the compiler makes may stand for default values. */
 static bool has_more_than_data(const struct tf_die *class)
 {
-	bool has_base = false;
 	struct tf_die child;
 
 	tf_die__for_each_child(&child, class) {
-		has_base |= tf_die__tag(&child) == DW_TAG_inheritance;
 		if (tf_die__tag(&child) == DW_TAG_member ? tf_die__has(&child, DW_AT_declaration) :
-		    tf_die__tag(&child) == DW_TAG_subprogram ? !has_base || !tf_die__has(&child, DW_AT_artificial) :
+		    tf_die__tag(&child) == DW_TAG_subprogram ||
 		    tf_die__has(&child, DW_AT_name) || tf_die__tag(&child) == DW_TAG_enumeration_type)
 			return true;
 	}

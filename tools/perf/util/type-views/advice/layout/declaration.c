@@ -6,6 +6,7 @@
 #include "redesign.h"
 
 #define UNNAMED_NAMESPACE	"{anonymous}::"
+#define RUST_ALLOCATOR		", alloc::alloc::Global"
 
 /* The struct, union or enum that the member's declaration starts with, or NULL for a typedef. */
 static const struct tf_type *specified_type(const struct tf_member *member)
@@ -45,13 +46,18 @@ const char *model__why_unprintable(const struct struct_model *model)
 	const struct tf_type *type = model->type;
 	struct tf_source_place place = tf_type__source(type, NULL);
 
-	if (type->flags & TF_TYPE_RUST)
-		return "it is in Rust, where the order holds only with #[repr(C)]";
 	if (place.is_in_other_language)
-		return "it is not written in C or C++";
+		return "it is not written in C, C++ or Rust";
 	if (strchr(tf_type__name(type), '<'))
-		return "it is a template";
-	if (place.has_more_than_data || model->first_movable || !is_plain(type, 0, model->arena))
+		return "it is generic";
+	for (u32 i = 0; (type->flags & TF_TYPE_RUST) && i < model->nr_groups; i++) {
+		if (!strcmp(model__member(model, i)->name ?: "__0", "__0") ||
+		    model->packing.rules[i].packed ||
+		    strpbrk(member_declarator(model__member(model, i), model->arena), "&{"))
+			return "it is packed, or debug info lacks a field's name, lifetime or type";
+	}
+	if (place.has_more_than_data ||
+	    (!(type->flags & TF_TYPE_RUST) && !is_plain(type, 0, model->arena)))
 		return "it has more than plain data members, which --type-patch would keep";
 	return NULL;
 }
@@ -121,6 +127,52 @@ static void print_member(FILE *out, const struct tf_member *member, struct membe
 	fputc(';', out);
 }
 
+/* Debug info has paths that are private to the library.  "[2][3]" makes [[T; 3]; 2]. */
+static void print_rust_type(FILE *out, const char *text, const char *bounds)
+{
+	const char *end = *bounds == '[' ? strchr(bounds, ']') : NULL;
+
+	if (end) {
+		fputc('[', out);
+		print_rust_type(out, text, end + 1);
+		fprintf(out, "; %.*s", (int)(end - bounds), bounds + 1);
+	}
+	while (!end && *text) {
+		size_t word = strcspn(text, ":<>()[],; *");
+
+		if (strstarts(text, RUST_ALLOCATOR) || strstarts(text + word, "::"))
+			text += strstarts(text, RUST_ALLOCATOR) ? strlen(RUST_ALLOCATOR) : word + 2;
+		else
+			fputc(*text++, out);
+	}
+}
+
+/* A field cannot have an alignment of its own, so padding brings it to its line. */
+static void print_rust_struct(const struct struct_model *model, FILE *out)
+{
+	const struct arrangement *plan = &model->advised;
+	const char *before, *after;
+	u64 end = 0;
+
+	fprintf(out, plan->alignment <= sizeof(u64) ? "#[repr(C)]\n" :
+		"#[repr(C, align(%" PRIu64 "))]\n", plan->alignment);
+	fprintf(out, "struct %s {\n", tf_type__bare_name(model->type));
+	for (const u32 *at = plan->order; at < plan->order + model->nr_groups; at++) {
+		u64 gap = plan->offsets[*at] - end;
+
+		if (gap >= model->groups[*at].alignment)
+			fprintf(out, "    _padding%u: [u8; %" PRIu64 "],\n", *at, gap);
+		tf_member__spelling(model__member(model, *at), &before, &after);
+		fprintf(out, "    %s: ", model__member(model, *at)->name);
+		print_rust_type(out, before, after);
+		fputs(model__is_hot(model, model->groups[*at].heat) ? ", // hot\n" : ",\n", out);
+		end = plan->offsets[*at] + model->groups[*at].size;
+	}
+	if (plan->end > end)
+		fprintf(out, "    _padding: [u8; %" PRIu64 "],\n", plan->end - end);
+	fputs("}\n", out);
+}
+
 static void print_struct(const struct struct_model *model, FILE *out)
 {
 	const struct arrangement *advised = &model->advised;
@@ -130,8 +182,18 @@ static void print_struct(const struct struct_model *model, FILE *out)
 
 	if (*tag && !strchr(tf_type__name(type), ' '))
 		fprintf(out, "typedef struct %s %s;\n", tag, tag);
-	fprintf(out, "struct %s {\n", tag);
-	for (u32 i = 0; i < model->nr_groups; i++) {
+	if (model->first_movable && model->packing.alignment > sizeof(u64))
+		tag = view_text(model->arena, "alignas(%" PRIu64 ") %s", advised->alignment, tag);
+	fprintf(out, "struct %s", tag);
+	for (u32 i = 0; i < model->first_movable; i++) {
+		const char *base = tf_type__name(tf_member__type(model__member(model, i)));
+
+		fputs(i ? ", " : " : ", out);
+		print_type(out, base + (strstarts(base, "struct ") || strstarts(base, "class ") ?
+					strcspn(base, " ") + 1 : 0), NULL);
+	}
+	fputs(" {\n", out);
+	for (u32 i = model->first_movable; i < model->nr_groups; i++) {
 		u32 index = advised->order[i];
 		const struct member_group *group = &model->groups[index];
 		bool is_hot = model__is_hot(model, group->heat);
@@ -163,7 +225,7 @@ const char *model__declare(const struct struct_model *model)
 	size_t length;
 	FILE *out = tf_allocated(open_memstream(&text, &length));
 
-	print_struct(model, out);
+	(model->type->flags & TF_TYPE_RUST ? print_rust_struct : print_struct)(model, out);
 	if (ferror(out) | fclose(out))
 		tf_out_of_memory();
 	kept = tf_arena__strdup(model->arena, text);

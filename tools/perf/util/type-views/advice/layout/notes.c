@@ -81,9 +81,9 @@ static void add_warnings(const struct struct_model *model)
 	add_note(model, "Warning: perf cannot know of an ABI, or of casts that leave no trace.");
 	if (model->why_shared)
 		add_note(model, "Several binaries may share it: rebuild them all, sampled or not.");
-	if (!(flags & TF_TYPE_RUST))
-		add_note(model,
-			 "An initialiser that lists values without names must follow the moves.");
+	add_note(model, flags & TF_TYPE_RUST ?
+		 "Keep #[repr(C)], and the original's pub and derives: DWARF does not tell." :
+		 "An initialiser that lists values without names must follow the moves.");
 	if (model->advised.alignment > model->original.alignment)
 		add_note(model, "Instances must now be allocated with an alignment of %u.",
 			 model->line_size);
