@@ -29,7 +29,7 @@ static const char *describe(struct typeflow *flow, struct tf_query query, char *
 	(query.late ? typeflow__lookup_before : typeflow__lookup)(flow, query.address, &answer);
 	snprintf(text, size, "%llx: %s +%llu %s in %s, size %u, evidence %u, storage %u, flags %#x",
 		 (unsigned long long)answer.instruction,
-		 answer.type ? tf_type__name(answer.type) : tf_class__name(answer.class),
+		 answer.type ? tf_type__name(answer.type) : tf_class_names[answer.class],
 		 (unsigned long long)answer.offset, answer.type ? answer.path->text : "",
 		 answer.variable ?: "nothing", answer.size, answer.evidence, answer.storage,
 		 answer.flags);

@@ -28,11 +28,11 @@ const char *type_outcome__name(u8 outcome)
 	case TYPE_OUTCOME_NO_SYMBOL:
 		return "(no symbol)";
 	case TYPE_OUTCOME_CONTRADICTED:
-		return tf_class__name(TF_CLASS_UNKNOWN);
+		return tf_class_names[TF_CLASS_UNKNOWN];
 	case TYPE_OUTCOME_EXCLUDED:
 		return excluded_site.name;
 	default:
-		return tf_class__name(outcome);
+		return tf_class_names[outcome];
 	}
 }
 

@@ -181,13 +181,13 @@ static void breakdown__fprintf(const struct breakdown *breakdown,
 
 	table.title = "Reasons for (unknown)";
 	for (int i = 0; i < TF_NR_REASONS; i++)
-		stat_table__add(&table, breakdown->reasons[i], tf_reason__name(i));
+		stat_table__add(&table, breakdown->reasons[i], tf_reason_names[i]);
 	stat_table__add(&table, outcomes[TYPE_OUTCOME_CONTRADICTED].nr_samples,
 		   "contradicted by the data address");
 
 	table.title = "Evidence for the types";
 	for (int i = 0; i < TF_NR_EVIDENCE; i++)
-		stat_table__add(&table, breakdown->evidence[i], tf_evidence__name(i));
+		stat_table__add(&table, breakdown->evidence[i], tf_evidence_names[i]);
 
 	table.title = "From the rest of the sample";
 	for_each_type_analysis_with(analysis, add_stats)
@@ -196,7 +196,7 @@ static void breakdown__fprintf(const struct breakdown *breakdown,
 	table.title = "Uncertain";
 	stat_table__add(&table, breakdown->nr_unsure, "not sure (?), for one or more of these causes");
 	for (int i = 0; i < TF_NR_DOUBTS; i++)
-		stat_table__add(&table, breakdown->doubts[i], tf_doubt__name(i));
+		stat_table__add(&table, breakdown->doubts[i], tf_doubts[i].name);
 
 	table.title = "Functions with the most untyped samples";
 	for (size_t i = 0; i < min_t(size_t, breakdown->nr_functions, NR_WORST_FUNCTIONS); i++) {

@@ -75,7 +75,7 @@ static struct sampled_allocation describe(const struct type_sample *sample,
 					  const struct tf_ascent *ascent)
 {
 	struct sampled_allocation found = { .evsel = sample->event->evsel,
-					    .name = tf_class__name(TF_CLASS_UNKNOWN) };
+					    .name = tf_class_names[TF_CLASS_UNKNOWN] };
 	const struct type_site *site = sample->site;
 	bool is_fault = evsel__is_page_fault(found.evsel);
 

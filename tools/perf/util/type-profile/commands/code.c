@@ -36,7 +36,7 @@ static int tf_answer__scnprintf(const struct tf_answer *answer, char *buf, size_
 
 	if (!answer->type)
 		return length + scnprintf(buf + length, size - length, "%s",
-					  tf_class__name(answer->class));
+					  tf_class_names[answer->class]);
 
 	site.name = tf_type__name(answer->type);
 	if (answer->path && *answer->path->text)

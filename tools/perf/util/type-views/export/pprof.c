@@ -131,7 +131,7 @@ static void add_labels(struct proto *sample, const struct type_site *site)
 		add_label(sample, "guessed", "member");
 	for (int doubt = 0; doubt < TF_NR_DOUBTS; doubt++)
 		add_label(sample, "doubt",
-			  site->answer.doubts >> doubt & 1 ? tf_doubt__key(doubt) : NULL);
+			  site->answer.doubts >> doubt & 1 ? tf_doubts[doubt].key : NULL);
 }
 
 static void add_values(struct exporter *exporter, struct proto *sample, struct evsel *evsel,

@@ -72,7 +72,7 @@ void json__tally(struct json_writer *json, struct site_span sites)
 		json__open(json, "doubts", '{');
 		for (int doubt = 0; doubt < TF_NR_DOUBTS; doubt++) {
 			if (tally.doubts[doubt])
-				json__number(json, tf_doubt__key(doubt), tally.doubts[doubt]);
+				json__number(json, tf_doubts[doubt].key, tally.doubts[doubt]);
 		}
 		json__close(json, '}');
 	}

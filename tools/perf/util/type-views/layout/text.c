@@ -72,7 +72,7 @@ static const char *with_doubts(const char *text, const struct access_tally *tall
 	for (int doubt = 0; doubt < TF_NR_DOUBTS; doubt++) {
 		if (tally->doubts[doubt] && 2 * tally->nr_unsure > tally->all.nr_samples)
 			causes = view_text(arena, "%s%s%s", causes, *causes ? "; " : "",
-					   tf_doubt__name(doubt));
+					   tf_doubts[doubt].name);
 	}
 	return *causes ? view_text(arena, "%s /* ? %s */", text, causes) : text;
 }

@@ -90,19 +90,15 @@ static struct listing *listing__new(struct sampled_type *type, struct evsel *evs
 /* Takes the rows that @type has, unfolded, from @rows_left.  False if they are too many. */
 static bool rows_fit(const struct tf_type *type, int depth, u32 *rows_left)
 {
-	const struct tf_member *members;
-	u32 count;
-
 	if (!tf_type__is_aggregate(type) || depth == TF_MAX_TYPE_DEPTH)
 		return true;
 
-	members = tf_type__members(type, &count);
-	if (count > *rows_left)
+	if (tf_type__nr_members(type) > *rows_left)
 		return false;
-	*rows_left -= count;
+	*rows_left -= tf_type__nr_members(type);
 
-	for (u32 i = 0; i < count; i++) {
-		if (!rows_fit(tf_member__type(&members[i]), depth + 1, rows_left))
+	tf_type__for_each_member(type, member) {
+		if (!rows_fit(tf_member__type(member), depth + 1, rows_left))
 			return false;
 	}
 	return true;

@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Takes one function through the engine's stages, to one answer for each instruction. */
-#include "typeflow/elf/image.h"
 #include "analysis.h"
 
 static bool is_canary_address(const struct tf_solver *solver, struct tf_term address)
@@ -309,9 +308,8 @@ static int build_graph(struct tf_analysis *analysis)
 	struct tf_slots slots = { .found_in = &analysis->graph };
 	struct tf_graph without_slots;
 	struct tf_constraints constraints = { .graph = &without_slots };
-	int err;
+	int err = tf_graph__build(&analysis->graph, &analysis->cfg, &slots);
 
-	err = tf_graph__build(&analysis->graph, &analysis->cfg, &slots);
 	if (err)
 		return err;
 
@@ -384,7 +382,6 @@ int tf_analysis__start_bare(struct tf_analysis *analysis, const struct tf_contex
 int tf_analysis__solve(struct tf_analysis *analysis)
 {
 	const struct tf_guesser *guesser = analysis->rules->guesser;
-	const struct tf_access *first;
 	struct tf_choice choice;
 
 	analysis->vias = NULL;

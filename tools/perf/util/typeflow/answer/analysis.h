@@ -95,17 +95,13 @@ static inline int tf_analysis__run(struct tf_analysis *analysis, const struct tf
 	return tf_analysis__start(analysis, context, address) ?: tf_analysis__solve(analysis);
 }
 
-/**
- * struct tf_guesser - what runs the rules of TF_STAGE_GUESS
- * @answer: answers all sites of a solved function, and marks some as provisional
- * @keep: adds to @kept, which starts as NULL, what other functions can learn from this one.
- *	Return: that, in memory from @arena.
- * @settle: answers the provisional sites again, with what other functions show, which
- *	the cache analyses for it.
- */
+/* What runs the rules of TF_STAGE_GUESS. */
 struct tf_guesser {
+	/* Answers all sites of a solved function, and marks some as provisional. */
 	void (*answer)(struct tf_analysis *analysis);
-	void *(*keep)(const struct tf_analysis *analysis, void *kept, struct tf_arena *arena);
+	/* Keeps in the cache what other functions can learn from the one at @entry. */
+	void (*keep)(const struct tf_analysis *analysis, struct tf_cache *cache, u64 entry);
+	/* Answers the provisional sites again, with what other functions show. */
 	void (*settle)(struct tf_analysis *analysis, struct tf_cache *cache);
 };
 
@@ -122,8 +118,9 @@ void tf_analysis__list_sites(struct tf_analysis *analysis);
 const struct tf_access *tf_graph__end_of_instr(const struct tf_graph *graph,
 					       const struct tf_access *first);
 
-#define tf_graph__for_each_instr(graph, first)						\
-	for (first = (graph)->accesses; first != (graph)->accesses + (graph)->nr_accesses;	\
+#define tf_graph__for_each_instr(graph, first)				\
+	for (const struct tf_access *first = (graph)->accesses;		\
+	     first != (graph)->accesses + (graph)->nr_accesses;		\
 	     first = tf_graph__end_of_instr(graph, first))
 
 /*

@@ -3,7 +3,6 @@
  * An interrupt is taken between two instructions, and reports the second.  The
  * time went into the first: this finds it, for each instruction of a function.
  */
-#include "typeflow/elf/image.h"
 #include "analysis.h"
 
 /* How many more samples an instruction draws than one that accesses no memory. */
@@ -30,11 +29,6 @@ struct blamer {
 	double likelihood;
 	double rival;		/* the greatest likelihood of another answer */
 };
-
-static bool follows_in_block(const struct blamer *blamer, u32 instr)
-{
-	return instr != tf_cfg__block(blamer->cfg, instr)->first;
-}
 
 /* TF_CLASS_TYPED if interrupts do not explain a sample right after @index. */
 static enum tf_class interrupt_class(const struct blamer *blamer, u32 index)
@@ -76,7 +70,7 @@ static struct blame blame_for(const struct blamer *blamer, u32 ran)
 	/* What ran last is the callee's return. */
 	if (instr->flow == TF_FLOW_CALL && !instr->patched)
 		return blame_call(blamer);
-	if (instr->flow == TF_FLOW_BRANCH && follows_in_block(blamer, ran) &&
+	if (instr->flow == TF_FLOW_BRANCH && ran != tf_cfg__block(blamer->cfg, ran)->first &&
 	    (instr[-1].flags & TF_INSN_FUSES))
 		ran--;
 	return blame_site(blamer, ran);
@@ -104,28 +98,19 @@ static u64 landings(const struct blamer *blamer, u32 first, u32 end)
 	return count;
 }
 
-static double slowness(const struct blamer *blamer, struct blame blame)
+static double slowness(const struct tf_results *results, struct blame blame)
 {
-	const struct tf_results *results = blamer->results;
-
-	switch (blame.class) {
-	case TF_CLASS_INTERRUPTS_OFF:
-	case TF_CLASS_IDLE:
+	if (blame.class == TF_CLASS_INTERRUPTS_OFF || blame.class == TF_CLASS_IDLE)
 		return 1e30;
-	case TF_CLASS_TYPED:
-		if (results->answers[results->sites[blame.site].answer].storage == TF_STORAGE_STACK)
-			return STACK_ACCESS;
-		return SLOW_ACCESS;
-	case TF_CLASS_UNKNOWN:
-		return SLOW_ACCESS;
-	default:
-		return 1;
-	}
+	if (blame.class == TF_CLASS_TYPED &&
+	    results->answers[results->sites[blame.site].answer].storage == TF_STORAGE_STACK)
+		return STACK_ACCESS;
+	return blame.class == TF_CLASS_TYPED || blame.class == TF_CLASS_UNKNOWN ? SLOW_ACCESS : 1;
 }
 
 static void consider(struct blamer *blamer, struct blame blame, double runs)
 {
-	double likelihood = runs * slowness(blamer, blame);
+	double likelihood = runs * slowness(blamer->results, blame);
 
 	if (blamer->likelihood && !agree(blamer->results, blamer->best, blame))
 		blamer->rival = max(blamer->rival, min(likelihood, blamer->likelihood));
@@ -161,22 +146,6 @@ static void consider_preds(struct blamer *blamer, const struct tf_block *block,
 	}
 }
 
-static void find_blame(struct blamer *blamer, u32 instr)
-{
-	const struct tf_block *block = tf_cfg__block(blamer->cfg, instr);
-
-	blamer->best = (struct blame){ TF_NOWHERE, TF_CLASS_NO_ACCESS };
-	blamer->likelihood = 0;
-	blamer->rival = 0;
-	if (blamer->instrs[instr].flags & TF_INSN_REPEATS)
-		blamer->best = blame_site(blamer, instr);
-	else if (follows_in_block(blamer, instr))
-		blamer->best = blame_for(blamer, instr - 1);
-	else
-		consider_preds(blamer, block, block,
-			       block->nr_preds > 1 ? landings(blamer, instr, instr + 1) : 0);
-}
-
 void tf_analysis__blame(struct tf_analysis *analysis)
 {
 	struct tf_results *results = &analysis->results;
@@ -190,17 +159,25 @@ void tf_analysis__blame(struct tf_analysis *analysis)
 	};
 
 	for (u32 i = 0; i < results->nr_sites; i++) {
+		const struct tf_block *block = tf_cfg__block(cfg, i);
 		struct tf_site *site = &results->sites[i];
 
-		find_blame(&blamer, i);
+		blamer.best = (struct blame){ TF_NOWHERE, TF_CLASS_NO_ACCESS };
+		blamer.likelihood = blamer.rival = 0;
+		site->repeats = blamer.instrs[i].flags & TF_INSN_REPEATS;
+		if (site->repeats)
+			blamer.best = blame_site(&blamer, i);
+		else if (i != block->first)
+			blamer.best = blame_for(&blamer, i - 1);
+		else
+			consider_preds(&blamer, block, block,
+				       block->nr_preds > 1 ? landings(&blamer, i, i + 1) : 0);
 		site->before = blamer.best.site;
 		site->class_before = blamer.best.class;
 		site->before_guessed = blamer.rival &&
 				       (blamer.rival * CLEAR_MARGIN > blamer.likelihood ||
 					landings(&blamer, i, i + 1) < CLEAR_MARGIN);
-		site->one_way = follows_in_block(&blamer, i) ||
-				tf_cfg__block(cfg, i)->nr_preds == 1;
-		site->repeats = blamer.instrs[i].flags & TF_INSN_REPEATS;
+		site->one_way = i != block->first || block->nr_preds == 1;
 		site->follows = i && blamer.instrs[i - 1].flow == TF_FLOW_NEXT &&
 				tf_code__continues(cfg->code, i - 1);
 		site->class_within = interrupt_class(&blamer, i);

@@ -184,12 +184,14 @@ struct tf_batch {
 };
 
 /* "(stack canary)" and so on; NULL for TF_CLASS_TYPED. */
-const char *tf_class__name(enum tf_class class);
-const char *tf_evidence__name(enum tf_evidence evidence);
-const char *tf_reason__name(enum tf_reason reason);
+extern const char * const tf_class_names[TF_NR_CLASSES];
+extern const char * const tf_evidence_names[TF_NR_EVIDENCE];
+extern const char * const tf_reason_names[TF_NR_REASONS];
 
-/* A phrase for people, and one word for programs. */
-const char *tf_doubt__name(enum tf_doubt doubt);
-const char *tf_doubt__key(enum tf_doubt doubt);
+/* One word for programs, and a phrase for people. */
+extern const struct tf_doubt_words {
+	const char *key;
+	const char *name;
+} tf_doubts[TF_NR_DOUBTS];
 
 #endif /* __PERF_TYPEFLOW_API_ANSWER_H */

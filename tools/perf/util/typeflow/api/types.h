@@ -137,6 +137,12 @@ const struct tf_type *tf_type__target(const struct tf_type *type);
  * included.  No type holds itself by value, even if damaged debug info says so.
  */
 const struct tf_member *tf_type__members(const struct tf_type *type, u32 *count);
+u32 tf_type__nr_members(const struct tf_type *type);
+
+#define tf_type__for_each_member(type, member)						\
+	for (const struct tf_member *member = tf_type__members(type, &(u32){ 0 }),	\
+	     *member##_end = member ? member + tf_type__nr_members(type) : NULL;	\
+	     member != member##_end; member++)
 
 const struct tf_type *tf_member__type(const struct tf_member *member);
 

@@ -110,15 +110,12 @@ static void find_in_prototype(struct finder *finder, u64 entry, const struct tf_
 {
 	struct tf_debuginfo *info = &finder->btf->info;
 	const struct tf_signature *signature = info->ops->callee(info, NULL, entry);
-	const struct tf_member *parameters;
-	u32 count;
 
 	if (!signature || !signature->type)
 		return;
 	find_near(finder, tf_type__target(signature->type), inner, 1);
-	parameters = tf_type__members(signature->type, &count);
-	for (u32 i = 0; i < count; i++)
-		find_near(finder, tf_member__type(&parameters[i]), inner, 1);
+	tf_type__for_each_member(signature->type, member)
+		find_near(finder, tf_member__type(member), inner, 1);
 }
 
 size_t tf_btf__containers(struct tf_debuginfo *info, const struct tf_function *function,

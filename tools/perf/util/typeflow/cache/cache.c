@@ -48,25 +48,18 @@ void *tf_cache__keeps(struct tf_cache *cache, const void *kind, u64 key, size_t 
 	return object;
 }
 
-struct tf_record *tf_cache__record(struct tf_cache *cache, u64 entry)
-{
-	struct tf_record *record = tf_cache__keeps(cache, cache, entry, sizeof(*record), NULL);
-
-	record->entry = entry;
-	return record;
-}
-
 struct tf_record *tf_cache__analysed(struct tf_cache *cache, u64 entry)
 {
-	struct tf_record *record = tf_cache__record(cache, entry);
-	struct tf_results *results = &record->results;
 	struct tf_analysis analysis;
+	bool is_new;
+	struct tf_record *record = tf_cache__keeps(cache, cache, entry, sizeof(*record), &is_new);
+	struct tf_results *results = &record->results;
 	int err;
 
-	if (record->analysed)
+	if (!is_new)
 		return record;
 
-	record->analysed = true;
+	record->entry = entry;
 	err = tf_analysis__run(&analysis, &cache->context, entry);
 	if (err == -E2BIG)
 		tf_log__warn(cache->log, TF_WARN_LIMIT,
@@ -76,10 +69,9 @@ struct tf_record *tf_cache__analysed(struct tf_cache *cache, u64 entry)
 		*results = analysis.results;
 		tf_arena__keep(&cache->kept, results->sites, results->nr_sites);
 		tf_arena__keep(&cache->kept, results->answers, results->nr_answers);
+		if (analysis.rules->guesser)
+			analysis.rules->guesser->keep(&analysis, cache, entry);
 	}
-	if (!err && analysis.rules->guesser)
-		record->guesses = analysis.rules->guesser->keep(&analysis, record->guesses,
-								&cache->kept);
 	tf_arena__reset(&cache->scratch);
 	return record;
 }

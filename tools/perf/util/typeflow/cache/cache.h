@@ -8,11 +8,8 @@
 
 /* What is kept of a function. */
 struct tf_record {
-	/* Without sites if it was refused, or is not @analysed yet. */
-	struct tf_results results;
-	void *guesses;			/* what the guesser keeps of it, or NULL */
+	struct tf_results results;	/* without sites if it was refused */
 	u64 entry;			/* its entry point */
-	bool analysed;			/* @results are valid */
 };
 
 /* Moves an array of @count elements to @arena. */
@@ -55,10 +52,7 @@ void tf_cache__exit(struct tf_cache *cache);
  */
 void *tf_cache__keeps(struct tf_cache *cache, const void *kind, u64 key, size_t size, bool *is_new);
 
-/* The record for @entry, which may be a new and empty one. */
-struct tf_record *tf_cache__record(struct tf_cache *cache, u64 entry);
-
-/* The same, analysed. */
+/* The record of the function at @entry, which is analysed if it has none yet. */
 struct tf_record *tf_cache__analysed(struct tf_cache *cache, u64 entry);
 
 /* Improves @record's provisional answers by what its unit shows, once. */

@@ -8,8 +8,6 @@
 
 #include "typeflow/api/typeflow.h"
 #include "typeflow/api/explain.h"
-#include "typeflow/elf/image.h"
-#include "typeflow/solve/gather.h"
 #include "cache.h"
 
 #define MAX_TRAIL 24
@@ -99,12 +97,9 @@ static void explain_constraint(struct explainer *explainer, const struct tf_cons
 	}
 	if (nearest && nearest->first < explainer->analysis->code.nr_instrs)
 		instr = nearest->first;
-	if (constraint->name)
-		step(explainer, instr, "%s '%s': %s", says[constraint->source], constraint->name,
-		     object_of(explainer, object));
-	else
-		step(explainer, instr, "%s something unnamed: %s", says[constraint->source],
-		     object_of(explainer, object));
+	step(explainer, instr, constraint->name ? "%s '%s': %s" : "%s %s: %s",
+	     says[constraint->source], constraint->name ?: "something unnamed",
+	     object_of(explainer, object));
 }
 
 static void explain_term(struct explainer *explainer, struct tf_term term, u32 instr,
@@ -130,7 +125,7 @@ static void explain_load(struct explainer *explainer, const struct tf_node *node
 	} else {
 		explain_best(explainer, access->address, node->instr);
 		step(explainer, node->instr, "loaded from memory with no type: %s",
-		     tf_reason__name(choice.reason));
+		     tf_reason_names[choice.reason]);
 	}
 }
 
@@ -252,11 +247,11 @@ static void explain_candidates(struct explainer *explainer, const struct tf_acce
 		[TF_DOM_DOMINATES]	= "earlier",
 		[TF_DOM_LIVE]		= "here",
 	};
-	const struct tf_rule *rejected_by;
 	const struct tf_cand *cand;
 	struct tf_cands cands;
+	struct tf_place place;
 	struct tf_trial trial = {
-		.solver = explainer->solver, .access = access, .cands = &cands,
+		.solver = explainer->solver, .access = access, .cands = &cands, .place = &place,
 		.probe = tf_solver__probe(explainer->solver, access),
 	};
 	FILE *out = explainer->out;
@@ -271,14 +266,15 @@ static void explain_candidates(struct explainer *explainer, const struct tf_acce
 			      out);
 		any = true;
 		fprintf(out, "  %s, from %s", object_of(explainer, cand->object),
-			tf_evidence__name(cand->evidence));
+			tf_evidence_names[cand->evidence]);
 		if (cand->variable)
 			fprintf(out, " '%s'", cand->variable);
 		fprintf(out, ", known %s%s%s", dominances[cand->dominance],
 			cand->weak ? ", weakly" : "",
 			cand->inside ? "" : "; the access is outside it");
-		if (!tf_trial__would_pass(&trial, cand, &rejected_by) && rejected_by)
-			fprintf(out, "; rejected by rule %s", rejected_by->name);
+		trial.cand = cand;
+		if (!tf_trial__run(&trial) && trial.rejected_by)
+			fprintf(out, "; rejected by rule %s", trial.rejected_by->name);
 		fputc('\n', out);
 	}
 	if (!any)
@@ -288,7 +284,7 @@ static void explain_candidates(struct explainer *explainer, const struct tf_acce
 static const char *answer_of(struct explainer *explainer, const struct tf_answer *answer,
 			     const struct tf_choice *choice)
 {
-	return answer->type ? place_of(explainer, choice) : tf_class__name(answer->class);
+	return answer->type ? place_of(explainer, choice) : tf_class_names[answer->class];
 }
 
 /* A rule decides if the answer is another without it.  This uses up the solver. */
@@ -327,10 +323,9 @@ static void explain_rules(struct explainer *explainer, u64 address, const char *
 /* There is a @cache if the answer takes other functions. */
 static void explain(struct tf_analysis *analysis, struct tf_cache *cache, u64 address, FILE *out)
 {
-	struct explainer explainer = { .analysis = analysis,
-				       .solver = &analysis->solver,
-				       .cache = cache,
-				       .out = out };
+	struct explainer explainer = {
+		.analysis = analysis, .solver = &analysis->solver, .cache = cache, .out = out,
+	};
 	const struct tf_access *access;
 	u32 instr = tf_code__at(&analysis->code, address);
 	struct tf_choice choice;
@@ -349,13 +344,13 @@ static void explain(struct tf_analysis *analysis, struct tf_cache *cache, u64 ad
 	if (answer.type) {
 		for (int i = 0; i < TF_NR_DOUBTS; i++) {
 			if (answer.doubts & 1 << i)
-				fprintf(out, "Not sure: %s\n", tf_doubt__name(i));
+				fprintf(out, "Not sure: %s\n", tf_doubts[i].name);
 		}
-		fprintf(out, "Evidence: %s\nTrail:\n", tf_evidence__name(answer.evidence));
+		fprintf(out, "Evidence: %s\nTrail:\n", tf_evidence_names[answer.evidence]);
 		explain_term(&explainer, access->address, instr, &choice.cand);
 	} else if (answer.class == TF_CLASS_UNKNOWN) {
 		fprintf(out, "Reason: %s\nTrail, up to where it was lost:\n",
-			tf_reason__name(answer.reason));
+			tf_reason_names[answer.reason]);
 		explain_best(&explainer, access->address, instr);
 	} else {
 		return;
@@ -368,22 +363,21 @@ static void explain(struct tf_analysis *analysis, struct tf_cache *cache, u64 ad
 /* Only the answers were kept, not the graph that they came from. */
 int typeflow__explain(struct typeflow *flow, u64 address, FILE *out)
 {
-	struct tf_cache *cache = &flow->cache, *siblings = cache;
+	struct tf_cache *cache = &flow->cache, *siblings;
 	struct tf_analysis analysis;
 	const struct tf_site *site;
 	struct tf_answer why;
 	struct tf_record *record = tf_cache__find(cache, address, &why);
 
 	if (!record) {
-		fprintf(out, "%s: %s\n", tf_class__name(why.class),
-			why.reason ? tf_reason__name(why.reason) :
+		fprintf(out, "%s: %s\n", tf_class_names[why.class],
+			why.reason ? tf_reason_names[why.reason] :
 				     "debug info describes no function here");
 		return 0;
 	}
 
 	site = tf_results__site(&record->results, address);
-	if (!site || !site->provisional)
-		siblings = NULL;
+	siblings = site && site->provisional ? cache : NULL;
 	if (!tf_analysis__run(&analysis, &cache->context, record->entry)) {
 		if (siblings)
 			analysis.rules->guesser->settle(&analysis, siblings);

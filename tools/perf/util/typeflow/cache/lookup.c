@@ -18,12 +18,11 @@ struct tf_record *tf_cache__find(struct tf_cache *cache, u64 address, struct tf_
 	u64 entry;
 	enum tf_coverage coverage = info ? info->ops->find_function(info, address, &entry) :
 					   TF_CODE_UNDESCRIBED;
-	struct tf_record *record = coverage == TF_CODE_DESCRIBED ?
-					   tf_cache__analysed(cache, entry) :
-					   NULL;
+	struct tf_record *record;
 
 	answer_class(why, address, coverage == TF_CODE_ASSEMBLY ? TF_CLASS_ASSEMBLY :
 		     coverage == TF_CODE_UNDESCRIBED ? TF_CLASS_NO_DEBUG_INFO : TF_CLASS_UNKNOWN);
+	record = coverage == TF_CODE_DESCRIBED ? tf_cache__analysed(cache, entry) : NULL;
 	return record && record->results.nr_sites ? record : NULL;
 }
 
@@ -68,9 +67,9 @@ void tf_cache__look_up(struct tf_cache *cache, struct tf_query query, struct tf_
 	if (!record)
 		return;
 	read_answer(&record->results, query, answer);
-	site = answer->class == TF_CLASS_UNKNOWN ?
-		       tf_results__site(&record->results, answer->instruction) :
-		       NULL;
+	if (answer->class != TF_CLASS_UNKNOWN)
+		return;
+	site = tf_results__site(&record->results, answer->instruction);
 	if (site && site->provisional) {
 		tf_cache__settle(cache, record);
 		read_answer(&record->results, query, answer);

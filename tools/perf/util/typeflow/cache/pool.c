@@ -10,7 +10,6 @@
  */
 #include "typeflow/api/typeflow.h"
 #include "typeflow/base/thread.h"
-#include "typeflow/elf/image.h"
 #include "cache.h"
 
 /* A helper is worth it for samples in so many stretches of about a function's size. */

@@ -233,12 +233,8 @@ static bool has_own_copy_or_destructor(const struct tf_die *die)
 
 static bool holds_one_passed_by_address(const struct tf_type *type)
 {
-	const struct tf_member *members;
-	u32 count;
-
-	members = tf_type__members(type, &count);
-	for (u32 i = 0; i < count; i++) {
-		const struct tf_type *part = tf_member__type(&members[i]);
+	tf_type__for_each_member(type, member) {
+		const struct tf_type *part = tf_member__type(member);
 
 		while (part && part->kind == TF_KIND_ARRAY)
 			part = tf_type__target(part);

@@ -9,8 +9,6 @@
 #include <linux/hash.h>
 
 #include "typeflow/cache/cache.h"
-#include "typeflow/elf/image.h"
-#include "typeflow/solve/gather.h"
 #include "guess.h"
 
 #define MAX_KEY_STEPS 8
@@ -84,21 +82,19 @@ static void find_keys(struct tf_cache *cache, u64 entry, struct sibling *sibling
 static int ask(struct unit *unit, size_t index, u16 key)
 {
 	struct tf_cache *cache = unit->cache;
-	struct tf_record *record = tf_cache__record(cache, unit->entries[index]);
-	struct sibling *sibling;
+	u64 entry = unit->entries[index];
+	struct sibling *sibling = tf_cache__keeps(cache, ask, entry, sizeof(*sibling), NULL);
 
-	sibling = record->guesses ?: tf_arena__alloc(&cache->kept, sizeof(*sibling));
-	record->guesses = sibling;
 	if (!sibling->keys) {
 		sibling->size = size_of(unit, index);
 		sibling->keys = tf_arena__alloc(&cache->kept, (2 << TF_KEY_BITS) / 8);
-		find_keys(cache, record->entry, sibling);
+		find_keys(cache, entry, sibling);
 	}
 	if (!test_bit(key, sibling->keys))
 		return 0;
 
 	if (!unit->asked[index]) {
-		tf_cache__analysed(cache, record->entry);
+		tf_cache__analysed(cache, entry);
 		tf_summary__add_all(unit->summary, unit->arena, &sibling->summary);
 		unit->asked[index] = true;
 	}
@@ -144,12 +140,11 @@ static void ask_siblings(struct tf_analysis *analysis, struct tf_cache *cache)
 	cache->scratch = own;
 }
 
-static void *keep(const struct tf_analysis *analysis, void *kept, struct tf_arena *arena)
+static void keep(const struct tf_analysis *analysis, struct tf_cache *cache, u64 entry)
 {
-	struct sibling *sibling = kept ?: tf_arena__alloc(arena, sizeof(*sibling));
+	struct sibling *sibling = tf_cache__keeps(cache, ask, entry, sizeof(*sibling), NULL);
 
-	tf_summary__add_all(&sibling->summary, arena, &tf_solver__guesses(&analysis->solver)->own);
-	return sibling;
+	tf_summary__add_all(&sibling->summary, &cache->kept, &analysis->solver.guesses->own);
 }
 
 static void add_key(struct tf_analysis *analysis, struct tf_site *site, u16 key)
@@ -224,7 +219,6 @@ static void answer(struct tf_analysis *analysis)
 	u32 *unsure = tf_arena__take_array(arena, graph->nr_accesses, sizeof(*unsure));
 	u32 *untyped = tf_arena__take_array(arena, graph->nr_accesses, sizeof(*untyped));
 	u32 nr_unsure = 0, nr_untyped = 0;
-	const struct tf_access *first;
 	struct tf_choice choice;
 
 	solver->guesses = tf_arena__alloc(arena, sizeof(struct tf_guesses));
@@ -259,7 +253,6 @@ static void settle(struct tf_analysis *analysis, struct tf_cache *cache)
 	const struct tf_site *sites = analysis->results.sites;
 	u32 *untyped = tf_arena__take_array(analysis->code.arena, graph->nr_accesses,
 					    sizeof(*untyped));
-	const struct tf_access *first;
 	struct tf_choice choice;
 	u32 count = 0;
 

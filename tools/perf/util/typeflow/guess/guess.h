@@ -47,7 +47,7 @@ const struct tf_observation *tf_summary__next(const struct tf_summary *summary,
 					      const struct tf_observation *after);
 
 #define tf_summary__for_each(summary, kind, decl, observation)                                  \
-	for (observation = NULL;                                                                   \
+	for (const struct tf_observation *observation = NULL;                                      \
 	     (observation = tf_summary__next(summary, kind, decl, observation));)
 
 /* How often an observation without an object was seen.  @summary may be NULL. */
@@ -70,11 +70,6 @@ struct tf_guesses {
 	u16 keys[TF_MAX_KEYS];		/* of the accesses that the unit is to be asked about */
 	u32 nr_keys;			/* how many */
 };
-
-static inline struct tf_guesses *tf_solver__guesses(const struct tf_solver *solver)
-{
-	return solver->guesses;
-}
 
 /* What stands for the parameter in @reg of the function at @entry. */
 static inline const void *tf_parameter_decl(u64 entry, u8 reg)

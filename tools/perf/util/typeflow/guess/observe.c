@@ -2,21 +2,15 @@
 /* Keeps usage summaries, and fills a function's own from its solved graph. */
 #include <linux/hash.h>
 
-#include "typeflow/elf/image.h"
 #include "typeflow/ir/abi.h"
-#include "typeflow/solve/gather.h"
-#include "typeflow/types/weights.h"
 #include "guess.h"
 
-static u32 bucket_of(const void *decl)
-{
-	return hash_64((unsigned long)decl, TF_SUMMARY_BITS);
-}
+#define bucket_of(summary, decl) ((summary)->buckets[hash_64((uintptr_t)(decl), TF_SUMMARY_BITS)])
 
 void tf_summary__add(struct tf_summary *summary, struct tf_arena *arena,
 		     const struct tf_observation *observation)
 {
-	struct tf_observation **link = &summary->buckets[bucket_of(observation->decl)], *known;
+	struct tf_observation **link = &bucket_of(summary, observation->decl), *known;
 
 	for (; (known = *link); link = &known->next) {
 		if (known->decl == observation->decl && known->kind == observation->kind &&
@@ -49,7 +43,7 @@ const struct tf_observation *tf_summary__next(const struct tf_summary *summary,
 	if (!summary)
 		return NULL;
 
-	observation = after ? after->next : summary->buckets[bucket_of(decl)];
+	observation = after ? after->next : bucket_of(summary, decl);
 	while (observation && (observation->decl != decl || observation->kind != kind))
 		observation = observation->next;
 	return observation;
@@ -62,7 +56,7 @@ static void observe(struct tf_solver *solver, enum tf_observation_kind kind, con
 		.decl = decl, .object = object, .count = 1, .kind = kind,
 	};
 
-	tf_summary__add(&tf_solver__guesses(solver)->own, solver->code->arena, &observation);
+	tf_summary__add(&solver->guesses->own, solver->code->arena, &observation);
 }
 
 static void observe_step(struct tf_solver *solver, const struct tf_type *type, u64 step)
@@ -116,9 +110,7 @@ void tf_solver__observe_pointee(struct tf_solver *solver, const struct tf_node *
 static bool is_element(const struct tf_solver *solver, const struct tf_node *node,
 		       struct tf_value object)
 {
-	const struct tf_constraint *said;
 	bool shown = false;
-	u32 index;
 
 	tf_solver__for_each_constraint(solver, node, said) {
 		if (is_firm(said) && !tf_object__extends(object, said->object) &&
@@ -165,44 +157,28 @@ static bool says_no_pointee(const struct tf_type *type)
 	return !type || type->kind == TF_KIND_OPAQUE;
 }
 
-/* A member that points to its @owner's own type may just chain the free ones. */
-static void observe_payload(struct tf_solver *solver, const struct tf_access *access,
-			    const void *holder, const struct tf_type *owner)
-{
-	struct tf_cand cand;
-
-	if (tf_solver__best_cand(solver, access->value, access->instr, &cand) && !cand.weak &&
-	    cand.inside && cand.evidence < TF_EVIDENCE_SCOPE &&
-	    tf_type__is_aggregate(cand.object.type) && cand.object.type != owner)
-		observe(solver, TF_OBSERVED_PAYLOAD, holder,
-			tf_value__object(cand.object.type, cand.object.offset, 0));
-}
-
-static void observe_arms(struct tf_solver *solver, const struct tf_place *place)
-{
-	const struct tf_type *owner = place->type;
-
-	for (u32 i = 0; i < place->depth; i++) {
-		if (owner->kind == TF_KIND_UNION)
-			observe(solver, TF_OBSERVED_ARM, place->members[i], (struct tf_value){});
-		owner = tf_type__element(tf_member__type(place->members[i]));
-	}
-}
-
 void tf_solver__observe_access(struct tf_solver *solver, const struct tf_access *access,
 			       const struct tf_choice *choice)
 {
 	const struct tf_place *place = &choice->place;
 	const void *holder = holder_of(choice);
 	struct tf_value value;
+	struct tf_cand cand;
 
-	if (!place->guessed && !choice->cand.weak && place->fit == TF_FIT_WHOLE)
-		observe_arms(solver, place);
+	for (u32 i = 0; holder && !choice->cand.weak && i < place->depth; i++) {
+		if (place->members[i]->owner->kind == TF_KIND_UNION)
+			observe(solver, TF_OBSERVED_ARM, place->members[i], (struct tf_value){});
+	}
 	if (access->uop->size != 8 || !access->value.node)
 		return;
 
-	if (holder && says_no_pointee(place->leaf))
-		observe_payload(solver, access, holder, place->type);
+	/* A member that points to its owner's own type may just chain the free ones. */
+	if (holder && says_no_pointee(place->leaf) &&
+	    tf_solver__best_cand(solver, access->value, access->instr, &cand) && !cand.weak &&
+	    cand.inside && cand.evidence < TF_EVIDENCE_SCOPE &&
+	    tf_type__is_aggregate(cand.object.type) && cand.object.type != place->type)
+		observe(solver, TF_OBSERVED_PAYLOAD, holder,
+			tf_value__object(cand.object.type, cand.object.offset, 0));
 	/* top++ and the like */
 	if (access->uop->op == TF_OP_STORE && access->value.offset &&
 	    place->leaf->kind == TF_KIND_POINTER) {

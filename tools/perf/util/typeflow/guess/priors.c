@@ -1,7 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Rules by which the rest of a function, or of its unit, bears on the choice of a member. */
-#include "typeflow/solve/gather.h"
-#include "typeflow/types/weights.h"
 #include "guess.h"
 
 /* How often the function or its unit shows that.  Until the first answers there is no summary. */
@@ -59,7 +57,6 @@ static bool is_before_bytes(const struct tf_cand *cand)
 static bool has_wide_access(const struct tf_solver *solver, struct tf_term text)
 {
 	int looked_at = 0;
-	u32 index;
 
 	tf_uses__for_each_access(&solver->uses, text.node, index) {
 		const struct tf_access *access = &solver->graph->accesses[index];
@@ -129,11 +126,9 @@ static bool rule_header_before_bytes(struct tf_gather *gather)
 	return true;
 }
 
-static const struct tf_rule rules[] = {
+const struct tf_rule tf_summary_rules[] = {
 	{ "seen-in-arrays", TF_STAGE_CANDIDATE, .gather = rule_seen_in_arrays },
 	{ "header-before-bytes", TF_STAGE_GATHER, .gather = rule_header_before_bytes },
 	{ "arm-by-prior", TF_STAGE_EVIDENCE, .trial = rule_arm_by_prior },
 	{}
 };
-
-const struct tf_family tf_summary_rules = { .rules = rules };

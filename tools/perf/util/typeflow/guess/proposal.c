@@ -3,9 +3,7 @@
  * Rules that guess a pointer's type.  Each proposes a few, and one counts only if
  * it alone fits all the accesses.  The function is solved again after each round.
  */
-#include "typeflow/solve/gather.h"
 #include "typeflow/api/containers.h"
-#include "typeflow/types/weights.h"
 #include "guess.h"
 
 #define TF_MAX_PROPOSALS 16
@@ -44,6 +42,7 @@ static bool scope_holds(struct tf_guess *guess, const struct tf_scope *scope, u3
 
 static void propose(struct tf_guess *guess, struct tf_value object, const char *name)
 {
+	struct tf_fitting fitting = { .solver = guess->solver, .known = guess->known };
 	int fit_score;
 
 	for (u32 i = 0; i < guess->nr_proposals; i++) {
@@ -51,7 +50,7 @@ static void propose(struct tf_guess *guess, struct tf_value object, const char *
 			return;
 	}
 	guess->steps += 64;
-	fit_score = tf_solver__fit_score(guess->solver, guess->node, object, guess->known);
+	fit_score = tf_fitting__score(fitting, guess->node, object);
 	guess->nr_misfits += fit_score == TF_POINTS_MISFIT;
 	if (fit_score != TF_POINTS_MISFIT && guess->nr_proposals < TF_MAX_PROPOSALS)
 		guess->proposals[guess->nr_proposals++] =
@@ -72,8 +71,7 @@ static void propose_type(struct tf_guess *guess, const struct tf_type *type, con
 		propose(guess, tf_value__object(type, places.offsets[i] + known.offset, 0), name);
 }
 
-static void propose_pointer(struct tf_guess *guess, const struct tf_type *pointer,
-			    const char *name)
+static void propose_pointer(struct tf_guess *guess, const struct tf_type *pointer, const char *name)
 {
 	if (tf_type__is(pointer, TF_KIND_POINTER))
 		propose_type(guess, tf_type__target(pointer), name);
@@ -222,7 +220,7 @@ static bool rule_compressed_pointer(struct tf_guess *guess)
 	    !tf_type__is_bytes(fact->cand.object.type))
 		return false;
 	guess->forced = !tf_solver__offset_load(guess->solver, guess->node);
-	if (!guess->forced && !tf_solver__guesses(guess->solver)->unit)
+	if (!guess->forced && !guess->solver->guesses->unit)
 		return false;
 
 	guess->nr_misfits = 0;
@@ -234,8 +232,7 @@ static bool rule_compressed_pointer(struct tf_guess *guess)
 /* What the same void pointer member points to elsewhere. */
 static bool rule_unit_payload(struct tf_guess *guess)
 {
-	const struct tf_summary *summary = tf_solver__guesses(guess->solver)->unit;
-	const struct tf_observation *observation;
+	const struct tf_summary *summary = guess->solver->guesses->unit;
 	u32 nr_observations = 0;
 	const char *name;
 	const void *holder = summary ? tf_solver__holder(guess->solver, guess->node, &name) : NULL;
@@ -247,32 +244,17 @@ static bool rule_unit_payload(struct tf_guess *guess)
 		propose(guess, observation->object, name);
 		nr_observations++;
 	}
-	if (nr_observations > TF_MAX_PROPOSALS)
-		return accept(guess, TF_SOURCE_UNIT, INT_MAX);
-	return accept(guess, TF_SOURCE_UNIT,
+	return accept(guess, TF_SOURCE_UNIT, nr_observations > TF_MAX_PROPOSALS ? INT_MAX :
 		      nr_observations > guess->nr_proposals ? TF_POINTS_FOR_WHOLE : 0);
-}
-
-/* How well it fits that the known object is one of an array. */
-static int score_as_array(struct tf_guess *guess)
-{
-	struct tf_value element = guess->known;
-
-	element.stride = element.type->size;
-	if (element.type->size <= TF_TINY_STRUCT)
-		return TF_POINTS_MISFIT;
-	return tf_solver__fit_score(guess->solver, guess->node, element, guess->known);
 }
 
 static bool derives_from(const struct tf_type *class, const struct tf_type *base, int *steps)
 {
-	const struct tf_member *member;
-	u32 count = 0;
-
-	if (class == base)
-		return true;
-	member = tf_type__is_aggregate(class) ? tf_type__members(class, &count) : NULL;
-	for (; count-- && --*steps > 0; member++) {
+	if (class == base || !tf_type__is_aggregate(class))
+		return class == base;
+	tf_type__for_each_member(class, member) {
+		if (--*steps <= 0)
+			break;
 		if ((member->flags & TF_MEMBER_BASE) &&
 		    derives_from(tf_member__type(member), base, steps))
 			return true;
@@ -280,28 +262,11 @@ static bool derives_from(const struct tf_type *class, const struct tf_type *base
 	return false;
 }
 
-/* A macro may cast to any struct that holds the known one; C++ only to a derived class. */
-static void propose_outer_types(struct tf_guess *guess)
-{
-	const struct tf_code *code = guess->solver->code;
-	const struct tf_type **types, *known = guess->known.type;
-	size_t count = code->info->ops->containers(code->info, code->function, known,
-						   /*first=*/false, code->arena, &types);
-
-	for (size_t i = 0; i < count && count <= TF_MAX_CONTAINERS; i++) {
-		int steps = TF_MAX_TYPE_DEPTH;
-
-		if ((known->flags & TF_TYPE_CXX) && !derives_from(types[i], known, &steps))
-			continue;
-		propose_type(guess, types[i], tf_type__name(known));
-	}
-}
-
 static bool rule_payload_shape(struct tf_guess *guess)
 {
 	struct tf_solver *solver = guess->solver;
 	const char *name;
-	const void *holder = tf_solver__guesses(solver)->unit ?
+	const void *holder = solver->guesses->unit ?
 			     tf_solver__holder(solver, guess->node, &name) : NULL;
 
 	if (holder)
@@ -312,7 +277,7 @@ static bool rule_payload_shape(struct tf_guess *guess)
 /* A function that is given several types is a generic one, and knows none of them. */
 static bool rule_unit_argument(struct tf_guess *guess)
 {
-	const struct tf_summary *unit = tf_solver__guesses(guess->solver)->unit;
+	const struct tf_summary *unit = guess->solver->guesses->unit;
 	u64 entry = guess->solver->code->function->entry;
 	const void *decl = tf_parameter_decl(entry, guess->node->reg);
 	const struct tf_observation *only;
@@ -336,18 +301,34 @@ static bool rule_defined_container(struct tf_guess *guess)
 {
 	s64 offset = tf_add(guess->known.offset, guess->access->address.offset);
 	const struct tf_type *known = guess->known.type;
+	struct tf_fitting fitting = { .solver = guess->solver, .known = guess->known };
+	const struct tf_code *code = guess->solver->code;
 	int min_score = TF_POINTS_FOR_ENCLOSING;
+	const struct tf_type **types;
+	size_t count;
 
-	if (!known || !tf_solver__guesses(guess->solver)->unit ||
+	if (!known || !guess->solver->guesses->unit ||
 	    !tf_solver__may_name_outer(guess->solver, known))
 		return false;
 
-	propose_outer_types(guess);
+	count = code->info->ops->containers(code->info, code->function, known, /*first=*/false,
+					    code->arena, &types);
+	for (size_t i = 0; i < count && count <= TF_MAX_CONTAINERS; i++) {
+		int steps = TF_MAX_TYPE_DEPTH;
+
+		/* A macro may cast to any struct that holds it; C++ only to a derived class. */
+		if (!(known->flags & TF_TYPE_CXX) || derives_from(types[i], known, &steps))
+			propose_type(guess, types[i], tf_type__name(known));
+	}
 	propose_rivals(guess);
 	/* It may be p[-1] or p[2] instead; what follows a list's links is seldom more links. */
-	if (known->size <= TF_SMALL_STRUCT &&
-	    (offset < 0 ? tf_distance(offset, 0) <= known->size : !tf_type__is_generic(known)))
-		min_score = max(min_score, score_as_array(guess) + (offset < 0));
+	if (known->size > TF_TINY_STRUCT && known->size <= TF_SMALL_STRUCT &&
+	    (offset < 0 ? tf_distance(offset, 0) <= known->size : !tf_type__is_generic(known))) {
+		struct tf_value element = tf_value__object(known, guess->known.offset, known->size);
+		int as_array = tf_fitting__score(fitting, guess->node, element);
+
+		min_score = max(min_score, as_array + (offset < 0));
+	}
 	return accept(guess, TF_SOURCE_UNIT,
 		      guess->nr_proposals == TF_MAX_PROPOSALS ? INT_MAX : min_score);
 }
@@ -364,11 +345,7 @@ static bool guess_at(struct tf_guess *guess, const struct tf_access *access, u64
 	if (tf_solver__best_cand(guess->solver, pointer, access->instr, &cand) && !cand.weak &&
 	    tf_type__is_aggregate(cand.object.type) && !guess->solver->facts[pointer.node->id].cast)
 		guess->known = cand.object;
-	for (; rules; rules &= rules - 1) {
-		if (guess->solver->rules->table[__builtin_ctzll(rules)]->guess(guess))
-			return true;
-	}
-	return false;
+	return tf_rules__first_of(guess->solver->rules, rules, guess, guess);
 }
 
 /* Return: whether there are new constraints. */
@@ -419,28 +396,22 @@ static u32 drop_typed(struct tf_solver *solver, u32 *untyped, u32 count)
 	return left;
 }
 
-/* A summary may settle a union's arm, or show that an access is to the next element. */
-static void reconsider_loads(struct tf_solver *solver)
-{
-	const struct tf_node *node;
-
-	tf_graph__for_each_node(solver->graph, node) {
-		struct tf_fact *fact = &solver->facts[node->id];
-
-		if (fact->reason == TF_REASON_UNION || fact->reason == TF_REASON_MISFIT)
-			fact->evaluated = 0;
-	}
-}
-
 void tf_solver__guess(struct tf_solver *solver, u32 *untyped, u32 count)
 {
 	u64 rules = solver->rules->of_stage[TF_STAGE_GUESS], first = rules & -rules;
+	const struct tf_node *node;
 
 	solver->last_round = solver->constraints.clock;
 	for (int round = 1;; round++) {
 		struct tf_guess guess = { .solver = solver };
 
-		reconsider_loads(solver);
+		/* A summary may settle a union's arm, or show that a type is kept in arrays. */
+		tf_graph__for_each_node(solver->graph, node) {
+			struct tf_fact *fact = &solver->facts[node->id];
+
+			if (fact->reason == TF_REASON_UNION || fact->reason == TF_REASON_MISFIT)
+				fact->evaluated = 0;
+		}
 		tf_solver__resume(solver);
 		count = drop_typed(solver, untyped, count);
 		if (!count || round == TF_MAX_ROUNDS)
@@ -452,7 +423,7 @@ void tf_solver__guess(struct tf_solver *solver, u32 *untyped, u32 count)
 	}
 }
 
-static const struct tf_rule rules[] = {
+const struct tf_rule tf_proposal_rules[] = {
 	{ "inlined-result", TF_STAGE_GUESS, .guess = rule_inlined_result },
 	{ "unlocated-variable", TF_STAGE_GUESS, .guess = rule_unlocated_variable },
 	{ "unit-payload", TF_STAGE_GUESS, .guess = rule_unit_payload },
@@ -460,7 +431,5 @@ static const struct tf_rule rules[] = {
 	{ "unit-argument", TF_STAGE_GUESS, .guess = rule_unit_argument },
 	{ "defined-container", TF_STAGE_GUESS, .guess = rule_defined_container },
 	{ "compressed-pointer", TF_STAGE_GUESS, .guess = rule_compressed_pointer },
-	{}
+	{ .guesser = &tf_three_passes }
 };
-
-const struct tf_family tf_proposal_rules = { .rules = rules, .guesser = &tf_three_passes };

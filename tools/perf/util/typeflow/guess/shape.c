@@ -4,7 +4,6 @@
  * holds, so that no code names its type.  All the accesses through it still draw a shape,
  * which often just one struct has.
  */
-#include "typeflow/types/weights.h"
 #include "guess.h"
 
 #define TF_MAX_TOUCHES	64
@@ -33,19 +32,12 @@ void tf_solver__observe_shape(struct tf_solver *solver, const struct tf_access *
 		return;
 	touch.decl = tf_solver__holder(solver, access->address.node, &name);
 	if (touch.decl)
-		tf_summary__add(&tf_solver__guesses(solver)->own, solver->code->arena, &touch);
-}
-
-static struct tf_probe probe_of(const struct tf_observation *touch)
-{
-	return (struct tf_probe){ .size = touch->size, .use = touch->use };
+		tf_summary__add(&solver->guesses->own, solver->code->arena, &touch);
 }
 
 static int points_for(const struct tf_observation *touch)
 {
-	struct tf_probe probe = probe_of(touch);
-
-	return tf_probe__most_points(&probe);
+	return tf_most_points(touch->size, touch->use);
 }
 
 /* Of the accesses at one offset, the one that says most counts. */
@@ -63,27 +55,23 @@ static void shape__add(struct shape *shape, const struct tf_observation *touch)
 	shape->count += i == shape->count;
 }
 
-static int score_touch(struct tf_solver *solver, const struct tf_observation *touch,
-		       const struct tf_type *type)
-{
-	struct tf_place place;
-	int points;
-
-	if (!tf_solver__fits(solver, tf_value__object(type, touch->object.offset, 0),
-			     probe_of(touch), &place, &points) || points < 0)
-		return TF_POINTS_OUT_OF_SHAPE;
-	/* Bytes, unions and long arrays have room for anything. */
-	return place.in_bytes || place.had_choice || place.offset != place.top_offset ? 0 : points;
-}
-
 /* Gives up once @type cannot reach @needed. */
 static int shape__score(const struct shape *shape, const struct tf_type *type, int needed)
 {
-	int score = shape->most;
+	int score = shape->most, points;
+	struct tf_place place;
 
-	for (u32 i = 0; i < shape->count && score >= needed; i++)
-		score += score_touch(shape->solver, shape->touches[i], type) -
-			 points_for(shape->touches[i]);
+	for (u32 i = 0; i < shape->count && score >= needed; i++) {
+		const struct tf_observation *touch = shape->touches[i];
+		struct tf_probe probe = { .size = touch->size, .use = touch->use };
+
+		if (!tf_solver__fits(shape->solver, tf_value__object(type, touch->object.offset, 0),
+				     probe, &place, &points) || points < 0)
+			points = TF_POINTS_OUT_OF_SHAPE;
+		else if (place.in_bytes || place.had_choice || place.offset != place.top_offset)
+			points = 0;	/* bytes, unions and long arrays have room for anything */
+		score += points - points_for(touch);
+	}
 	return score;
 }
 
@@ -98,9 +86,6 @@ static const struct tf_type *shape__match(const struct shape *shape, const struc
 		return NULL;
 	count = code->info->ops->structs(code->info, code->function, shape->reach, code->arena,
 					 &types);
-	if (!count)
-		return NULL;
-
 	scores = tf_arena__array(code->arena, count, sizeof(*scores));
 	for (size_t i = 0; i < count; i++) {
 		scores[i] = shape__score(shape, types[i], needed - TF_POINTS_SHAPE_MARGIN);
@@ -114,7 +99,7 @@ static const struct tf_type *shape__match(const struct shape *shape, const struc
 				       tf_value__object(types[best], 0, 0)))
 			return NULL;
 	}
-	return scores[best] >= needed ? types[best] : NULL;
+	return count && scores[best] >= needed ? types[best] : NULL;
 }
 
 const struct tf_type *tf_solver__match_shape(struct tf_solver *solver, const void *holder)
@@ -128,8 +113,8 @@ const struct tf_type *tf_solver__match_shape(struct tf_solver *solver, const voi
 	if (known)
 		return known->object.type;
 
-	tf_summary__for_each(guesses->unit, TF_OBSERVED_ACCESS, holder, known)
-		shape__add(&shape, known);
+	tf_summary__for_each(guesses->unit, TF_OBSERVED_ACCESS, holder, touch)
+		shape__add(&shape, touch);
 	match.object.type = shape__match(&shape, solver->code);
 	tf_summary__add(&guesses->shapes, solver->code->arena, &match);
 	return match.object.type;

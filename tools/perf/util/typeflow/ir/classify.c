@@ -71,13 +71,11 @@ static void add_scalars(struct walk *walk, const struct tf_type *type, u64 offse
 
 static u64 natural_alignment(const struct tf_type *type)
 {
-	const struct tf_member *member;
 	u64 alignment = 1;
-	u32 count;
 
 	if (!tf_type__is_aggregate(type))
 		return tf_type__alignment(type);
-	for (member = tf_type__members(type, &count); count--; member++)
+	tf_type__for_each_member(type, member)
 		alignment = max(alignment, tf_member__alignment(member));
 	return alignment;
 }

@@ -32,7 +32,7 @@ struct tf_uses {
 };
 
 #define tf_uses__for_each_access(uses, node, index)					\
-	for (index = (uses)->of_node[(node)->id].first_access; index != TF_NOWHERE;	\
+	for (u32 index = (uses)->of_node[(node)->id].first_access; index != TF_NOWHERE;	\
 	     index = (uses)->next_access[index])
 
 /* Whether the type of @term can bear on that of an access. */

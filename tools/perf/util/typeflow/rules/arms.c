@@ -1,9 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Rules that tell, from the code around an access, which union arm or bit-field it means. */
-#include "typeflow/elf/image.h"
 #include "typeflow/solve/choose.h"
-#include "typeflow/solve/gather.h"
-#include "typeflow/types/weights.h"
 
 #define MAX_NEIGHBOURS 8
 
@@ -38,7 +35,6 @@ static bool rule_arm_by_pointee(struct tf_trial *trial)
 {
 	struct tf_member_evidence *evidence = &trial->evidence;
 	const struct tf_access *access = trial->access;
-	const struct tf_constraint *said;
 	const struct tf_cand *cand;
 	struct tf_cands cands;
 
@@ -124,10 +120,11 @@ static bool rule_arm_by_variable(struct tf_trial *trial)
 static int score_target(const struct tf_member_evidence *evidence, const struct tf_type *target)
 {
 	const struct tf_trial *trial = container_of(evidence, struct tf_trial, evidence);
+	struct tf_fitting fitting = { .solver = trial->solver, .may_cast = true };
 	struct tf_term value = trial->access->value;
 
-	return tf_solver__pointee_score(trial->solver, value.node,
-					tf_value__object(target, tf_subtract(0, value.offset), 0));
+	return tf_fitting__score(fitting, value.node,
+				 tf_value__object(target, tf_subtract(0, value.offset), 0));
 }
 
 /* Among arms that are pointers, the one whose target fits the accesses through the value. */
@@ -145,7 +142,6 @@ static int score_neighbours(const struct tf_member_evidence *evidence, struct tf
 	int looked_at = 0, points;
 	struct tf_place place;
 	u64 fitting = 0;
-	u32 index;
 
 	if (!tf_type__is(arm.type, TF_KIND_STRUCT) || address.node->kind < TF_NR_FIXED_NODES)
 		return 0;
@@ -183,7 +179,7 @@ static bool rule_arm_by_declaration(struct tf_trial *trial)
 	return true;
 }
 
-static const struct tf_rule rules[] = {
+const struct tf_rule tf_arm_rules[] = {
 	{ "arm-by-bits", TF_STAGE_EVIDENCE, .trial = rule_arm_by_bits },
 	{ "arm-by-candidate", TF_STAGE_EVIDENCE, .trial = rule_arm_by_candidate },
 	{ "arm-by-pointee", TF_STAGE_EVIDENCE, .trial = rule_arm_by_pointee },
@@ -194,5 +190,3 @@ static const struct tf_rule rules[] = {
 	{ "arm-by-declaration", TF_STAGE_EVIDENCE, .trial = rule_arm_by_declaration },
 	{}
 };
-
-const struct tf_family tf_arm_rules = { .rules = rules };

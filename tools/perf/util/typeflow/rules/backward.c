@@ -4,7 +4,6 @@
  * stored in, and of the variable that it becomes.
  */
 #include "typeflow/solve/choose.h"
-#include "typeflow/types/weights.h"
 
 static bool constrain_value(struct tf_solver *solver, const struct tf_access *access)
 {
@@ -23,10 +22,8 @@ static bool constrain_value(struct tf_solver *solver, const struct tf_access *ac
 	    choice.place.guessed)
 		return false;
 
-	tf_constraints__label(&solver->constraints, access->value, (struct tf_label){
-		.name = tf_choice__name(&choice),
-		.type = choice.place.leaf,
-	});
+	tf_constraints__label(&solver->constraints, access->value, tf_choice__name(&choice),
+			      choice.place.leaf);
 	/* In later rounds, each would be one more object in the frame, and so news for ever. */
 	if (choice.place.leaf->kind != TF_KIND_POINTER ||
 	    (value->kind == TF_NODE_FRAME && solver->last_round))
@@ -90,7 +87,6 @@ static bool says_more(const struct tf_constraint *said, struct tf_value known)
 static bool constrain_inputs(struct tf_solver *solver, const struct tf_node *node)
 {
 	struct tf_value known = solver->facts[node->id].cand.object;
-	struct tf_constraint *said;
 	bool news = false;
 
 	/* Where an interpreter dispatches, a register means something else in each handler. */
@@ -123,10 +119,8 @@ static bool rule_merge_input(struct tf_solver *solver)
 	return news;
 }
 
-static const struct tf_rule rules[] = {
+const struct tf_rule tf_backward_rules[] = {
 	{ "stored-in-member", TF_STAGE_BACKWARD, .constrain = rule_stored_in_member },
 	{ "merge-input", TF_STAGE_BACKWARD, .constrain = rule_merge_input },
 	{}
 };
-
-const struct tf_family tf_backward_rules = { .rules = rules };

@@ -99,23 +99,20 @@ static bool rule_call_result(struct tf_forward *forward)
 	return true;
 }
 
-static bool is_untyped_global(const struct tf_code *code, u64 address)
-{
-	const struct tf_global *global = code->info->untyped_globals ?
-		code->info->ops->global(code->info, code->function, address) : NULL;
-
-	return global && !global->type;
-}
-
 /* The type of a load matters even if it leads nowhere: it may be from a union. */
 static bool may_matter(const struct tf_solver *solver, struct tf_term term)
 {
+	const struct tf_code *code = solver->code;
+	const struct tf_global *global = NULL;
+
 	if (!term.node || term.node->kind == TF_NODE_ZERO)
 		return false;
-	if (term.node->kind == TF_NODE_IMAGE)
-		return is_untyped_global(solver->code, term.offset);
-	return term.node->kind == TF_NODE_LOAD ||
-	       (solver->uses.of_node[term.node->id].needed && !term.node->narrow);
+	if (term.node->kind != TF_NODE_IMAGE)
+		return term.node->kind == TF_NODE_LOAD ||
+		       (solver->uses.of_node[term.node->id].needed && !term.node->narrow);
+	if (code->info->untyped_globals)
+		global = code->info->ops->global(code->info, code->function, term.offset);
+	return global && !global->type;
 }
 
 static bool constrain_arguments(struct tf_solver *solver, const struct tf_node *result)
@@ -148,18 +145,10 @@ static bool constrain_arguments(struct tf_solver *solver, const struct tf_node *
 		news |= constrain_pointer(solver, as_declared(term, callee, parameter),
 					  tf_passed__pointee(&passed, reg), spec);
 		if (parameter && term.node->kind == TF_NODE_LOAD)
-			tf_constraints__label(&solver->constraints, term, (struct tf_label){
-				.name = parameter->name,
-				.type = tf_member__type(parameter),
-			});
+			tf_constraints__label(&solver->constraints, term, parameter->name,
+					      tf_member__type(parameter));
 	}
 	return news;
-}
-
-static bool is_call(const struct tf_solver *solver, const struct tf_node *node, bool direct)
-{
-	return tf_graph__is_call(solver->graph, node) &&
-	       tf_term__is(node->inputs[0], TF_NODE_IMAGE) == direct;
 }
 
 static bool rule_argument(struct tf_solver *solver)
@@ -167,8 +156,11 @@ static bool rule_argument(struct tf_solver *solver)
 	const struct tf_node *node;
 	bool news = false;
 
-	tf_graph__for_each_node(solver->graph, node)
-		news |= is_call(solver, node, true) && constrain_arguments(solver, node);
+	tf_graph__for_each_node(solver->graph, node) {
+		if (tf_graph__is_call(solver->graph, node) &&
+		    tf_term__is(node->inputs[0], TF_NODE_IMAGE))
+			news |= constrain_arguments(solver, node);
+	}
 	return news;
 }
 
@@ -178,14 +170,15 @@ static bool rule_indirect_argument(struct tf_solver *solver)
 	bool news = false;
 
 	tf_graph__for_each_node(solver->graph, node) {
-		if (is_call(solver, node, false) &&
+		if (tf_graph__is_call(solver->graph, node) &&
+		    !tf_term__is(node->inputs[0], TF_NODE_IMAGE) &&
 		    tf_solver__has_news(solver, node->inputs[0].node))
 			news |= constrain_arguments(solver, node);
 	}
 	return news;
 }
 
-static const struct tf_rule rules[] = {
+const struct tf_rule tf_call_rules[] = {
 	{ "parameter", TF_STAGE_SEED, .constrain = rule_parameter },
 	{ "return", TF_STAGE_SEED, .constrain = rule_return },
 	{ "argument", TF_STAGE_SEED, .constrain = rule_argument },
@@ -193,5 +186,3 @@ static const struct tf_rule rules[] = {
 	{ "indirect-argument", TF_STAGE_BACKWARD, .constrain = rule_indirect_argument },
 	{}
 };
-
-const struct tf_family tf_call_rules = { .rules = rules };

@@ -4,9 +4,7 @@
  * to fit, but is probably not about.  A wrong answer costs more than a missing one.
  */
 #include "typeflow/solve/choose.h"
-#include "typeflow/solve/gather.h"
 #include "typeflow/api/containers.h"
-#include "typeflow/types/weights.h"
 
 /* Setting or clearing a tag leaves a pointer what it was, unless the tag tells its type. */
 static bool rule_tagged_pointer(struct tf_forward *forward)
@@ -133,9 +131,8 @@ static bool fits_all(const struct tf_trial *trial, const struct tf_cand *cand)
 {
 	struct tf_term address = trial->access->address;
 
-	return tf_solver__fit_score(trial->solver, address.node,
-				    tf_value__plus(cand->object, tf_subtract(0, address.offset)),
-				    (struct tf_value){}) != TF_POINTS_MISFIT;
+	return tf_fitting__score((struct tf_fitting){ .solver = trial->solver }, address.node,
+				 tf_value__plus(cand->object, tf_subtract(0, address.offset))) >= 0;
 }
 
 /* A function casts the public stand-in for a struct to the private one, and uses only that. */
@@ -311,7 +308,7 @@ static bool rule_unexplained_index(struct tf_trial *trial)
 		(is_self_relative(trial) || !cand->in_array));
 }
 
-static const struct tf_rule rules[] = {
+const struct tf_rule tf_cast_rules[] = {
 	{ "tagged-pointer", TF_STAGE_FORWARD, .forward = rule_tagged_pointer },
 	{ "cast-elsewhere", TF_STAGE_FILTER, .trial = rule_cast_elsewhere },
 	{ "cast-of-member", TF_STAGE_FILTER, .trial = rule_cast_of_member },
@@ -326,5 +323,3 @@ static const struct tf_rule rules[] = {
 	{ "unexplained-index", TF_STAGE_FILTER, .trial = rule_unexplained_index },
 	{}
 };
-
-const struct tf_family tf_cast_rules = { .rules = rules };

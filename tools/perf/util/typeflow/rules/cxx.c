@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Rules for C++'s vtables and containers, and for Rust's containers. */
-#include "typeflow/elf/image.h"
 #include "typeflow/solve/choose.h"
 
 static bool is_vptr(const struct tf_place *place)
@@ -81,47 +80,38 @@ static bool rule_template_storage(struct tf_trial *trial)
 	return false;
 }
 
-static const struct tf_type *erased_element(const struct tf_place *place)
-{
-	for (u32 depth = place->depth; depth--;) {
-		const struct tf_type *owner = depth ? tf_member__type(place->members[depth - 1]) :
-						      place->type;
-		const struct tf_type *element = tf_type__parameter(owner);
-		const struct tf_member *member;
-		u32 count;
-
-		if (!tf_type__is(owner, TF_KIND_STRUCT) || !element || !element->size ||
-		    tf_type__is_bytes(element))
-			continue;
-		for (member = tf_type__members(owner, &count); count--; member++) {
-			if (!member->size && tf_type__parameter(tf_member__type(member)) == element)
-				return element;
-		}
-		break;
-	}
-	return NULL;
-}
-
 /* Rust's Vec<T> and its kin erase T from their pointer, and keep it in a PhantomData<T> beside. */
 static bool rule_erased_element(struct tf_forward *forward)
 {
 	const struct tf_place *place = forward->from ? &forward->from->place : NULL;
-	const struct tf_type *element = NULL;
 
-	if (place && (place->type->flags & TF_TYPE_RUST) && place->leaf->kind == TF_KIND_POINTER &&
-	    tf_type__is_bytes(tf_type__target(place->leaf)))
-		element = erased_element(place);
-	if (element)
-		tf_fact__point_to(forward->fact, element, TF_REASON_UNTYPED_MEMBER);
-	return element;
+	if (!place || !(place->type->flags & TF_TYPE_RUST) ||
+	    place->leaf->kind != TF_KIND_POINTER || !tf_type__is_bytes(place->leaf->target))
+		return false;
+
+	for (u32 depth = place->depth; depth--;) {
+		const struct tf_type *owner = depth ? tf_member__type(place->members[depth - 1]) :
+						      place->type;
+		const struct tf_type *element = tf_type__parameter(owner);
+
+		if (!tf_type__is(owner, TF_KIND_STRUCT) || !element || !element->size ||
+		    tf_type__is_bytes(element))
+			continue;
+		tf_type__for_each_member(owner, member) {
+			if (member->size || tf_type__parameter(tf_member__type(member)) != element)
+				continue;
+			tf_fact__point_to(forward->fact, element, TF_REASON_UNTYPED_MEMBER);
+			return true;
+		}
+		break;
+	}
+	return false;
 }
 
-static const struct tf_rule rules[] = {
+const struct tf_rule tf_cxx_rules[] = {
 	{ "vtable", TF_STAGE_FORWARD, .forward = rule_vtable },
 	{ "erased-element", TF_STAGE_FORWARD, .forward = rule_erased_element },
 	{ "template-storage", TF_STAGE_PLACE, .trial = rule_template_storage },
 	{ "vptr-store", TF_STAGE_FILTER, .trial = rule_vptr_store },
 	{}
 };
-
-const struct tf_family tf_cxx_rules = { .rules = rules };

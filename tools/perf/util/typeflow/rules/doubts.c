@@ -5,7 +5,6 @@
  * from such a member passes the doubt on.
  */
 #include "typeflow/solve/choose.h"
-#include "typeflow/types/weights.h"
 
 static bool doubt(struct tf_trial *trial, enum tf_doubt cause, bool applies)
 {
@@ -13,23 +12,16 @@ static bool doubt(struct tf_trial *trial, enum tf_doubt cause, bool applies)
 	return applies;
 }
 
-/* Objects share the frame all the time, so there a rival must be used about as near. */
-static bool is_about_as_likely(const struct tf_cand *rival, const struct tf_cand *cand)
-{
-	return cand->storage == TF_STORAGE_POINTER ||
-	       rival->distance / TF_DISTANCE_RIVAL <= cand->distance;
-}
-
 /* Another struct would have been the answer, if this one were not known. */
 static bool rule_doubt_rival(struct tf_trial *trial)
 {
-	const struct tf_rule *rejected_by;
 	const struct tf_cand *other;
 
 	tf_cands__for_each(trial->cands, other) {
-		if (is_about_as_likely(other, trial->cand) &&
-		    tf_cand__has_rival(trial->cand, other) &&
-		    tf_trial__would_pass(trial, other, &rejected_by))
+		/* Objects share the frame all the time, so there it must be used about as near. */
+		if ((trial->cand->storage == TF_STORAGE_POINTER ||
+		     other->distance / TF_DISTANCE_RIVAL <= trial->cand->distance) &&
+		    tf_cand__has_rival(trial->cand, other) && tf_trial__would_pass(trial, other))
 			return doubt(trial, TF_DOUBT_CAST, true);
 	}
 	return false;
@@ -85,7 +77,7 @@ static bool rule_doubt_declaration(struct tf_trial *trial)
 	return doubt(trial, TF_DOUBT_DEBUG_INFO, trial->place->leaf->kind == TF_KIND_OPAQUE);
 }
 
-static const struct tf_rule rules[] = {
+const struct tf_rule tf_doubt_rules[] = {
 	{ "doubt-rival", TF_STAGE_DOUBT, .trial = rule_doubt_rival },
 	{ "doubt-arm", TF_STAGE_DOUBT, .trial = rule_doubt_arm },
 	{ "doubt-other-path", TF_STAGE_DOUBT, .trial = rule_doubt_other_path },
@@ -94,5 +86,3 @@ static const struct tf_rule rules[] = {
 	{ "doubt-declaration", TF_STAGE_DOUBT, .trial = rule_doubt_declaration },
 	{}
 };
-
-const struct tf_family tf_doubt_rules = { .rules = rules };

@@ -4,9 +4,7 @@
  * displacement, which then lies outside the array: in the member or the variable
  * before it, or, for a loop that counts down, in the one after.
  */
-#include "typeflow/elf/image.h"
 #include "typeflow/solve/choose.h"
-#include "typeflow/solve/gather.h"
 
 static bool is_variable(const struct tf_cand *cand)
 {
@@ -153,11 +151,9 @@ static bool rule_nearby_member(struct tf_gather *gather)
 	return false;
 }
 
-static const struct tf_rule rules[] = {
+const struct tf_rule tf_index_rules[] = {
 	{ "nearby-member", TF_STAGE_CANDIDATE, .gather = rule_nearby_member },
 	{ "nearby-array", TF_STAGE_GATHER, .gather = rule_nearby_array },
 	{ "next-array", TF_STAGE_GATHER, .gather = rule_next_array },
 	{}
 };
-
-const struct tf_family tf_index_rules = { .rules = rules };

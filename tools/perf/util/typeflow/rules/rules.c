@@ -11,13 +11,13 @@ void tf_rules__init(struct tf_rules *rules, u64 without)
 	unsigned int index = 0;
 
 	*rules = (struct tf_rules){};
-	for (const struct tf_family * const *family = tf_families; *family; family++) {
-		rules->guesser = rules->guesser ?: (*family)->guesser;
-		for (const struct tf_rule *rule = (*family)->rules; rule->name; rule++, index++) {
+	for (const struct tf_rule * const *family = tf_families, *rule; *family; family++) {
+		for (rule = *family; rule->name; rule++, index++) {
 			BUG_ON(index == TF_MAX_RULES);
 			rules->table[index] = rule;
 			rules->of_stage[rule->stage] |= ~(disabled | without) & 1ULL << index;
 		}
+		rules->guesser = rules->guesser ?: rule->guesser;
 	}
 }
 

@@ -1,9 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Rules for variables: in registers, in the frame, and a kernel's running task and per-CPU data. */
-#include "typeflow/elf/image.h"
 #include "typeflow/solve/choose.h"
-#include "typeflow/solve/gather.h"
-#include "typeflow/types/weights.h"
 
 static bool rule_location(struct tf_solver *solver)
 {
@@ -83,7 +80,7 @@ static bool rule_unknown_cpu(struct tf_gather *gather)
 	return true;
 }
 
-static const struct tf_rule rules[] = {
+const struct tf_rule tf_variable_rules[] = {
 	{ "location", TF_STAGE_SEED, .constrain = rule_location },
 	{ "nearest-use", TF_STAGE_CANDIDATE, .gather = rule_nearest_use },
 	{ "current-task", TF_STAGE_FORWARD, .forward = rule_current_task },
@@ -91,5 +88,3 @@ static const struct tf_rule rules[] = {
 	{ "unknown-cpu", TF_STAGE_CANDIDATE, .gather = rule_unknown_cpu },
 	{}
 };
-
-const struct tf_family tf_variable_rules = { .rules = rules };

@@ -74,13 +74,18 @@ struct tf_cands {
 static inline struct tf_cand tf_constraint__cand(const struct tf_constraint *constraint,
 						 const struct tf_node *node)
 {
+	enum tf_source source = constraint->source;
+
 	return (struct tf_cand){
 		.object = constraint->object,
 		.constraint = constraint,
 		.node = node,
-		.variable = constraint->source == TF_SOURCE_VARIABLE ? constraint->name : NULL,
+		.variable = source == TF_SOURCE_VARIABLE ? constraint->name : NULL,
 		.distance = ~0U,
-		.evidence = tf_source__evidence(constraint->source),
+		.evidence = source == TF_SOURCE_VARIABLE ? TF_EVIDENCE_LOCATION :
+			    source == TF_SOURCE_PARAMETER ? TF_EVIDENCE_FORWARD :
+			    source == TF_SOURCE_SCOPE ? TF_EVIDENCE_SCOPE :
+			    source == TF_SOURCE_UNIT ? TF_EVIDENCE_UNIT : TF_EVIDENCE_BACKWARD,
 		.doubts = constraint->doubts,
 		.weak = constraint->weak,
 	};

@@ -4,9 +4,7 @@
  * that the access fits, then the largest object that is known to be around it,
  * because that is the one that people lay out.
  */
-#include "typeflow/types/weights.h"
 #include "choose.h"
-#include "gather.h"
 
 enum tf_fit tf_solver__place(struct tf_solver *solver, struct tf_place *place,
 			     struct tf_value object, struct tf_probe probe)
@@ -20,25 +18,24 @@ enum tf_fit tf_solver__place(struct tf_solver *solver, struct tf_place *place,
 	return place->fit;
 }
 
-static bool run(struct tf_trial *trial, const struct tf_rule **rejected_by)
+bool tf_trial__run(struct tf_trial *trial)
 {
-	*rejected_by = NULL;
+	trial->rejected_by = NULL;
 	if (!tf_solver__place(trial->solver, trial->place, tf_cand__object(trial->cand),
 			      trial->probe))
 		return false;
-	*rejected_by = tf_rules__first(trial->solver->rules, TF_STAGE_FILTER, trial, trial);
-	return !*rejected_by;
+	trial->rejected_by = tf_rules__first(trial->solver->rules, TF_STAGE_FILTER, trial, trial);
+	return !trial->rejected_by;
 }
 
-bool tf_trial__would_pass(const struct tf_trial *trial, const struct tf_cand *cand,
-			  const struct tf_rule **rejected_by)
+bool tf_trial__would_pass(const struct tf_trial *trial, const struct tf_cand *cand)
 {
 	struct tf_trial other = *trial;
 	struct tf_place place;
 
 	other.cand = cand;
 	other.place = &place;
-	return run(&other, rejected_by);
+	return tf_trial__run(&other);
 }
 
 static int rank_place(const struct tf_place *place)
@@ -70,22 +67,11 @@ static int rank_answer(const struct tf_cand *cand, const struct tf_place *place)
 	return max(rank, 1);
 }
 
-static enum tf_reason reason_for_none(const struct tf_solver *solver, const struct tf_node *node,
-				      const struct tf_cands *cands)
-{
-	if (cands->count)
-		return TF_REASON_MISFIT;
-	if (cands->region)
-		return TF_REASON_NO_GLOBAL;
-	return solver->facts[node->id].reason ?: TF_REASON_NO_VARIABLE;
-}
-
 /* @placed is the candidate that @trial->place is left for, if any. */
 static struct tf_cand *find_best(struct tf_trial *trial, struct tf_cands *cands,
 				 const struct tf_cand **placed)
 {
 	struct tf_cand *cand, *best = NULL;
-	const struct tf_rule *rejected_by;
 	int best_rank = 0;
 
 	tf_cands__for_each(cands, cand) {
@@ -94,7 +80,7 @@ static struct tf_cand *find_best(struct tf_trial *trial, struct tf_cands *cands,
 		if (!cand->inside && best_rank > TF_RANK_MEMBER + tf_cand__certainty(cand))
 			continue;
 		trial->cand = cand;
-		*placed = run(trial, &rejected_by) ? cand : NULL;
+		*placed = tf_trial__run(trial) ? cand : NULL;
 		if (!*placed)
 			continue;
 
@@ -111,27 +97,16 @@ static struct tf_cand *find_best(struct tf_trial *trial, struct tf_cands *cands,
 static struct tf_cand *neighbour_around(struct tf_trial *trial, struct tf_cands *cands,
 					struct tf_cand *inner)
 {
-	const struct tf_rule *rejected_by;
 	struct tf_cand *cand, *owner = inner;
 
 	tf_cands__for_each(cands, cand) {
 		if (!cand->inside && cand->dominance == TF_DOM_LIVE &&
 		    cand->object.type->size > owner->object.type->size &&
 		    tf_object__embeds(tf_cand__object(cand), inner->object) &&
-		    tf_trial__would_pass(trial, cand, &rejected_by))
+		    tf_trial__would_pass(trial, cand))
 			owner = cand;
 	}
 	return owner;
-}
-
-static void collect_evidence(struct tf_trial *trial)
-{
-	struct tf_member_evidence *evidence = &trial->evidence;
-
-	*evidence = (struct tf_member_evidence){ .objects[0] = trial->cand->object,
-						 .nr_objects = 1 };
-	tf_rules__all(trial->solver->rules, TF_STAGE_EVIDENCE, trial, trial);
-	evidence->is_number &= !evidence->is_followed && !evidence->nr_pointees;
 }
 
 bool tf_solver__choose(struct tf_solver *solver, const struct tf_access *access,
@@ -155,7 +130,10 @@ bool tf_solver__choose(struct tf_solver *solver, const struct tf_access *access,
 	choice->region = cands.region;
 	best = find_best(&trial, &cands, &placed);
 	if (!best) {
-		choice->reason = reason_for_none(solver, access->address.node, &cands);
+		choice->reason = cands.count ? TF_REASON_MISFIT :
+				 cands.region ? TF_REASON_NO_GLOBAL :
+				 solver->facts[access->address.node->id].reason ?:
+				 TF_REASON_NO_VARIABLE;
 		return false;
 	}
 
@@ -167,9 +145,13 @@ bool tf_solver__choose(struct tf_solver *solver, const struct tf_access *access,
 		owner = best;
 		tf_place__find(place, tf_cand__object(best), &probe);
 	}
+	trial.cand = best;
 	if (place->had_choice) {
-		trial.cand = best;
-		collect_evidence(&trial);
+		trial.evidence = (struct tf_member_evidence){ .objects[0] = best->object,
+							      .nr_objects = 1 };
+		tf_rules__all(solver->rules, TF_STAGE_EVIDENCE, trial, &trial);
+		trial.evidence.is_number &= !trial.evidence.is_followed &&
+					    !trial.evidence.nr_pointees;
 		trial.probe.evidence = &trial.evidence;
 		tf_place__find(place, tf_cand__object(owner), &trial.probe);
 	}
@@ -183,7 +165,6 @@ bool tf_solver__choose(struct tf_solver *solver, const struct tf_access *access,
 	}
 	choice->cand.evidence = min(owner->evidence, best->evidence);
 
-	trial.cand = best;
 	trial.doubts = owner->doubts ? best->doubts : 0;
 	tf_rules__all(solver->rules, TF_STAGE_DOUBT, trial, &trial);
 	choice->cand.doubts = trial.doubts |

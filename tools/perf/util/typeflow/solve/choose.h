@@ -3,7 +3,7 @@
 #ifndef __PERF_TYPEFLOW_SOLVE_CHOOSE_H
 #define __PERF_TYPEFLOW_SOLVE_CHOOSE_H
 
-#include "solver.h"
+#include "gather.h"
 
 /*
  * One candidate, tried for one access.
@@ -17,6 +17,7 @@ struct tf_trial {
 	const struct tf_cand *cand;	/* the one that is tried */
 	struct tf_place *place;		/* the member that it gives */
 	struct tf_probe probe;		/* what the access does */
+	const struct tf_rule *rejected_by;	/* the filter that said no, or NULL */
 	u8 doubts;			/* what TF_STAGE_DOUBT fills in */
 	struct tf_member_evidence evidence;	/* what TF_STAGE_EVIDENCE fills in */
 };
@@ -41,9 +42,9 @@ static inline const char *tf_choice__name(const struct tf_choice *choice)
 enum tf_fit tf_solver__place(struct tf_solver *solver, struct tf_place *place,
 			     struct tf_value object, struct tf_probe probe);
 
-/* Whether @cand, in place of @trial's, may be right.  A rule that says no goes to @rejected_by. */
-bool tf_trial__would_pass(const struct tf_trial *trial, const struct tf_cand *cand,
-			  const struct tf_rule **rejected_by);
+/* Whether @trial's candidate may be right; and whether @cand would be, in its place. */
+bool tf_trial__run(struct tf_trial *trial);
+bool tf_trial__would_pass(const struct tf_trial *trial, const struct tf_cand *cand);
 
 /* Return: whether @access has a type. */
 bool tf_solver__choose(struct tf_solver *solver, const struct tf_access *access,
@@ -63,19 +64,19 @@ bool tf_place__is_impossible(const struct tf_place *place, const struct tf_probe
 bool tf_solver__fits(struct tf_solver *solver, struct tf_value object, struct tf_probe probe,
 		     struct tf_place *place, int *points);
 
-/* The points that @probe gets where it fits best. */
-int tf_probe__most_points(const struct tf_probe *probe);
+/* The points that an access gets where it fits best. */
+int tf_most_points(u32 size, enum tf_word_use use);
 
-/*
- * How well it fits the accesses through @node that it is @object: 0 or more, or
- * TF_POINTS_MISFIT.  Accesses to members of @known, which may be no object, do not count.
- */
-int tf_solver__fit_score(struct tf_solver *solver, const struct tf_node *node,
-			 struct tf_value object, struct tf_value known);
+struct tf_fitting {
+	struct tf_solver *solver;
+	struct tf_value known;	/* accesses to its members do not count; it may be no object */
+	bool may_cast;		/* a declared pointer: accesses past a header do not count */
+	int depth;		/* how many pointers were followed */
+};
 
-/* The same for a declared pointer, which code may cast: accesses past a header do not count. */
-int tf_solver__pointee_score(struct tf_solver *solver, const struct tf_node *node,
-			     struct tf_value object);
+/* How well the accesses through @node fit @object: 0 or more, or TF_POINTS_MISFIT. */
+int tf_fitting__score(struct tf_fitting fitting, const struct tf_node *node,
+		      struct tf_value object);
 
 /* How many larger types of the unit start with @type, which may thus be just their header. */
 u32 tf_solver__count_subtypes(struct tf_solver *solver, const struct tf_type *type);

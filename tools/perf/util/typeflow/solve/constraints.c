@@ -105,8 +105,9 @@ bool tf_constraints__add(struct tf_constraints *constraints, struct tf_term term
 }
 
 void tf_constraints__label(struct tf_constraints *constraints, struct tf_term term,
-			   struct tf_label label)
+			   const char *name, const struct tf_type *type)
 {
+	struct tf_label label = { .name = name, .type = type };
 	struct tf_node_constraints *known;
 
 	if (!term.node || term.offset || term.node->kind < TF_NR_FIXED_NODES || !label.type)

@@ -125,27 +125,13 @@ bool tf_constraints__add(struct tf_constraints *constraints, struct tf_term term
 			 const struct tf_constraint_spec *spec);
 
 void tf_constraints__label(struct tf_constraints *constraints, struct tf_term term,
-			   struct tf_label label);
-
-static inline enum tf_evidence tf_source__evidence(enum tf_source source)
-{
-	if (source == TF_SOURCE_VARIABLE)
-		return TF_EVIDENCE_LOCATION;
-	if (source == TF_SOURCE_PARAMETER)
-		return TF_EVIDENCE_FORWARD;
-	if (source == TF_SOURCE_SCOPE)
-		return TF_EVIDENCE_SCOPE;
-	return source == TF_SOURCE_UNIT ? TF_EVIDENCE_UNIT : TF_EVIDENCE_BACKWARD;
-}
+			   const char *name, const struct tf_type *type);
 
 /* In frame.c. */
 
 /* An object with @spec's type starts at CFA + @offset - @spec->object.offset. */
 struct tf_frame_object *tf_frame__add(struct tf_frame *frame, const struct tf_cfg *cfg, s64 offset,
 				      const struct tf_constraint_spec *spec);
-
-/* The same, with no constraint. */
-void tf_frame__add_extent(struct tf_frame *frame, struct tf_arena *arena, s64 offset, u64 size);
 
 /* How many bytes of the frame an object of @type is taken to fill. */
 u64 tf_type__extent(const struct tf_type *type);

@@ -3,20 +3,11 @@
  * Tests a type against all that the code does with a pointer:
  * where it reads and how much, and what it then does with what it read.
  */
-#include "typeflow/types/weights.h"
 #include "choose.h"
 
 #define MAX_ACCESSES	24
 #define MAX_DEPTH	2
 #define MAX_MERGES	3
-
-/* @known and @may_cast say which accesses do not count; @depth counts the pointers followed. */
-struct fitting {
-	struct tf_solver *solver;
-	struct tf_value known;
-	bool may_cast;
-	int depth;
-};
 
 struct tf_subtypes {
 	struct tf_subtypes *next;
@@ -85,7 +76,7 @@ static bool is_unusual(const struct tf_place *place, const struct tf_probe *prob
 		((probe->flags & TF_UOP_FLOAT) && probe->size <= 8));
 }
 
-int tf_probe__most_points(const struct tf_probe *probe)
+int tf_most_points(u32 size, enum tf_word_use use)
 {
 	static const u8 for_word[] = {
 		[TF_WORD_PLAIN]		= TF_POINTS_WORD,
@@ -93,7 +84,7 @@ int tf_probe__most_points(const struct tf_probe *probe)
 		[TF_WORD_CALLED]	= TF_POINTS_WORD + TF_POINTS_CALLED,
 	};
 
-	return probe->size == 8 ? for_word[probe->use] : TF_POINTS_OTHER_SIZE;
+	return size == 8 ? for_word[use] : TF_POINTS_OTHER_SIZE;
 }
 
 bool tf_solver__fits(struct tf_solver *solver, struct tf_value object, struct tf_probe probe,
@@ -109,18 +100,16 @@ bool tf_solver__fits(struct tf_solver *solver, struct tf_value object, struct tf
 	else if (place->fit != TF_FIT_WHOLE)
 		*points = probe.use ? TF_POINTS_NUMBER_AS_POINTER : 0;
 	else if (place->had_choice)
-		*points = probe.size == 8 ? TF_POINTS_WORD : TF_POINTS_OTHER_SIZE;
+		*points = tf_most_points(probe.size, TF_WORD_PLAIN);
 	else if (probe.use && place->leaf->kind != TF_KIND_POINTER)
 		*points = TF_POINTS_WORD + TF_POINTS_NUMBER_AS_POINTER;
 	else if (probe.use == TF_WORD_CALLED &&
 		 !tf_type__is(tf_type__target(place->leaf), TF_KIND_FUNCTION))
 		*points = TF_POINTS_WORD + TF_POINTS_DATA_CALLED;
 	else
-		*points = tf_probe__most_points(&probe);
+		*points = tf_most_points(probe.size, probe.use);
 	return true;
 }
-
-static int fit_score(struct fitting fitting, const struct tf_node *node, struct tf_value object);
 
 static int score_labels(const struct tf_label *label, const struct tf_place *place)
 {
@@ -154,8 +143,8 @@ static int score_constraints(const struct tf_constraint *constraint, const struc
 }
 
 /* How well the member at @place fits what else is known of its @value. */
-static int score_value(struct fitting fitting, struct tf_term value, const struct tf_probe *probe,
-		       const struct tf_place *place)
+static int score_value(struct tf_fitting fitting, struct tf_term value,
+		       const struct tf_probe *probe, const struct tf_place *place)
 {
 	struct tf_solver *solver = fitting.solver;
 	const struct tf_node_constraints *constraints = tf_solver__known(solver, value.node);
@@ -177,20 +166,20 @@ static int score_value(struct fitting fitting, struct tf_term value, const struc
 	if (!probe->use || fitting.depth++ == MAX_DEPTH)
 		return score;
 	fitting.known = (struct tf_value){};
-	below = fit_score(fitting, value.node, tf_value__object(target, 0, 0));
+	below = tf_fitting__score(fitting, value.node, tf_value__object(target, 0, 0));
 	score -= TF_POINTS_FOLLOWED;
 	if (below < 0)
 		return score - TF_POINTS_TARGET_FITS;
 	return score + TF_POINTS_TARGET_FITS + min_t(int, below / 2, TF_POINTS_MAX_FROM_TARGET);
 }
 
-static int fit_score(struct fitting fitting, const struct tf_node *node, struct tf_value object)
+int tf_fitting__score(struct tf_fitting fitting, const struct tf_node *node,
+		      struct tf_value object)
 {
 	struct tf_solver *solver = fitting.solver;
 	struct tf_value known = fitting.known;
 	int score = 0, seen = 0, looked_at = 0;
 	struct tf_place place;
-	u32 index;
 
 	for (int i = 0; i < MAX_MERGES; i++) {
 		const struct tf_use *use = &solver->uses.of_node[node->id];
@@ -224,16 +213,4 @@ static int fit_score(struct fitting fitting, const struct tf_node *node, struct 
 			score += score_value(fitting, access->value, &probe, &place);
 	}
 	return max_t(int, score, TF_POINTS_MISFIT);
-}
-
-int tf_solver__fit_score(struct tf_solver *solver, const struct tf_node *node,
-			 struct tf_value object, struct tf_value known)
-{
-	return fit_score((struct fitting){ .solver = solver, .known = known }, node, object);
-}
-
-int tf_solver__pointee_score(struct tf_solver *solver, const struct tf_node *node,
-			     struct tf_value object)
-{
-	return fit_score((struct fitting){ .solver = solver, .may_cast = true }, node, object);
 }

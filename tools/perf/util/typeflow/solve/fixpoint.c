@@ -4,9 +4,7 @@
  * so on.  Nodes are in reverse postorder, so only loops take further sweeps, and a
  * sweep skips each node whose inputs are as they were.
  */
-#include "typeflow/types/weights.h"
 #include "choose.h"
-#include "gather.h"
 
 /*
  * A better candidate may replace a worse one, so facts do not only climb the lattice.
@@ -168,10 +166,9 @@ static bool is_stale(const struct tf_solver *solver, const struct tf_node *node)
 	/* A load's own constraints may choose among union arms. */
 	if (!evaluated || tf_solver__known(solver, node)->changed > evaluated)
 		return true;
-	for (u32 i = 0; i < node->nr_inputs; i++) {
-		const struct tf_node *input = node->inputs[i].node;
-
-		if (input && input != node && tf_solver__last_change(solver, input) > evaluated)
+	tf_node__for_each_input(node, input) {
+		if (input->node && input->node != node &&
+		    tf_solver__last_change(solver, input->node) > evaluated)
 			return true;
 	}
 	return false;
@@ -248,12 +245,9 @@ void tf_solver__solve(struct tf_solver *solver)
 	solver->code = graph->code;
 	solver->facts = tf_arena__array(arena, graph->nr_nodes, sizeof(*solver->facts));
 	solver->needed = tf_arena__take_array(arena, graph->nr_nodes, sizeof(*solver->needed));
-	solver->constraints = (struct tf_constraints){
-		.graph = graph,
-		.of_node = tf_arena__array(arena, graph->nr_nodes,
-					   sizeof(struct tf_node_constraints)),
-		.clock = 1,
-	};
+	solver->constraints = (struct tf_constraints){ .graph = graph, .clock = 1 };
+	solver->constraints.of_node = tf_arena__array(arena, graph->nr_nodes,
+						      sizeof(struct tf_node_constraints));
 
 	tf_graph__for_each_node(graph, node) {
 		if (solver->uses.of_node[node->id].needed)

@@ -37,36 +37,13 @@ struct tf_frame_object *tf_frame__add(struct tf_frame *frame, const struct tf_cf
 	return object;
 }
 
-void tf_frame__add_extent(struct tf_frame *frame, struct tf_arena *arena, s64 offset, u64 size)
-{
-	struct tf_frame_object *object = tf_arena__append(arena, frame->objects, frame->count);
-
-	object->start = offset;
-	object->end = tf_add(offset, size);
-	frame->sorted = false;
-}
-
 static int compare_objects(const void *left, const void *right)
 {
 	const struct tf_frame_object *a = left, *b = right;
+	const struct tf_span *here = a->constraint.spans, *there = b->constraint.spans;
 
-	if (a->start != b->start)
-		return a->start < b->start ? -1 : 1;
-	if (a->is_variable != b->is_variable)
-		return b->is_variable - a->is_variable;
-	return a->constraint.spans ?
-		       (int)a->constraint.spans->first - (int)b->constraint.spans->first :
-		       0;
-}
-
-static void sort_objects(struct tf_frame *frame)
-{
-	struct tf_frame_object *objects = frame->objects;
-
-	qsort(objects, frame->count, sizeof(*objects), compare_objects);
-	for (u32 i = 0; i < frame->count; i++)
-		objects[i].reach = i ? max(objects[i - 1].reach, objects[i].end) : objects[i].end;
-	frame->sorted = true;
+	return compare_values(a->start, b->start) ?: (b->is_variable - a->is_variable) ?:
+	       compare_values(here ? here->first : 0, there ? there->first : 0);
 }
 
 const struct tf_frame_object *tf_frame__find(struct tf_frame *frame, s64 start, s64 end,
@@ -77,8 +54,14 @@ const struct tf_frame_object *tf_frame__find(struct tf_frame *frame, s64 start, 
 	*first = frame->objects;
 	if (!frame->count)
 		return *first;
-	if (!frame->sorted)
-		sort_objects(frame);
+	if (!frame->sorted) {
+		s64 reach = INT64_MIN;
+
+		sort_array(frame->objects, frame->count, compare_objects);
+		for (u32 i = 0; i < frame->count; i++)
+			frame->objects[i].reach = reach = max(reach, frame->objects[i].end);
+		frame->sorted = true;
+	}
 
 	while (low < high) {
 		u32 middle = (low + high) / 2;
@@ -105,17 +88,6 @@ static bool needs_slot(const struct tf_access *access)
 	if (uop->flags & TF_UOP_IMPLICIT)
 		return uop->op == TF_OP_STORE && access->value.node->kind > TF_NODE_ENTRY;
 	return uop->op == TF_OP_LOAD;
-}
-
-static void add_slot(struct tf_slots *slots, s64 offset)
-{
-	u32 first, end = tf_slots__overlapping(slots, offset, 8, &first);
-
-	if (first != end)
-		return;
-	memmove(&slots->slots[first + 1], &slots->slots[first],
-		(slots->count++ - first) * sizeof(*slots->slots));
-	slots->slots[first] = (struct tf_slot){ .offset = offset };
 }
 
 static void expose(struct tf_slots *slots, s64 start, s64 end)
@@ -147,8 +119,16 @@ void tf_slots__find(struct tf_slots *slots, const struct tf_graph *graph)
 
 	slots->found_in = graph;
 	tf_graph__for_each_access(graph, access) {
-		if (slots->count < most && needs_slot(access))
-			add_slot(slots, access->address.offset);
+		u32 at, end;
+
+		if (slots->count >= most || !needs_slot(access))
+			continue;
+		end = tf_slots__overlapping(slots, access->address.offset, 8, &at);
+		if (at != end)
+			continue;
+		memmove(&slots->slots[at + 1], &slots->slots[at],
+			(slots->count++ - at) * sizeof(*slots->slots));
+		slots->slots[at] = (struct tf_slot){ .offset = access->address.offset };
 	}
 }
 

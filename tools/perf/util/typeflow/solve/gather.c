@@ -1,8 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Gathers every object that a pointer may point into, and how well each is known. */
-#include "typeflow/elf/image.h"
 #include "typeflow/ir/abi.h"
-#include "typeflow/types/weights.h"
 #include "gather.h"
 
 /* Additions and masks between a pointer and the address that is made from it. */
@@ -141,39 +139,35 @@ static bool is_near(const struct tf_gather *gather, const struct tf_span *span)
 		(tf_gather__stores(gather) && gather->instr < span->first));
 }
 
-static void gather_frame_object(struct tf_gather *gather, const struct tf_frame_object *object,
-				struct tf_value address)
-{
-	struct tf_cand cand = tf_constraint__cand(&object->constraint,
-						  gather->solver->graph->fixed[TF_NODE_FRAME]);
-
-	cand.storage = TF_STORAGE_STACK;
-	if (!move(&cand, address))
-		return;
-
-	if (object->scope)
-		weigh_scope(gather, object->scope, &cand);
-	else
-		weigh_spans(gather, &object->constraint, &cand);
-
-	if (is_spill_slot(object)) {
-		if (!is_spill_of(gather, object, &cand))
-			return;
-		cand.dominance = TF_DOM_LIVE;
-	}
-	add_cand(gather, &cand);
-}
-
 static void gather_frame_at(struct tf_gather *gather, struct tf_value address)
 {
+	const struct tf_node *frame = gather->solver->graph->fixed[TF_NODE_FRAME];
 	const struct tf_frame_object *object, *end;
 
 	end = tf_frame__find(&gather->solver->constraints.frame, address.offset,
 			     tf_add(address.offset, 1), &object);
 	for (; object < end; object++) {
-		if (object->end > address.offset &&
-		    (!is_spill_slot(object) || is_near(gather, object->constraint.spans)))
-			gather_frame_object(gather, object, address);
+		struct tf_cand cand;
+
+		if (object->end <= address.offset ||
+		    (is_spill_slot(object) && !is_near(gather, object->constraint.spans)))
+			continue;
+		cand = tf_constraint__cand(&object->constraint, frame);
+		cand.storage = TF_STORAGE_STACK;
+		if (!move(&cand, address))
+			continue;
+
+		if (object->scope)
+			weigh_scope(gather, object->scope, &cand);
+		else
+			weigh_spans(gather, &object->constraint, &cand);
+
+		if (is_spill_slot(object)) {
+			if (!is_spill_of(gather, object, &cand))
+				continue;
+			cand.dominance = TF_DOM_LIVE;
+		}
+		add_cand(gather, &cand);
 	}
 }
 
@@ -206,16 +200,11 @@ static void gather_global_at(struct tf_gather *gather, struct tf_value address)
 
 void tf_gather__variables(struct tf_gather *gather, struct tf_value address)
 {
+	gather->address = address;
 	if (address.base == TF_BASE_FRAME)
 		gather_frame_at(gather, address);
 	else
 		gather_global_at(gather, address);
-}
-
-static void gather_variables(struct tf_gather *gather, struct tf_value address)
-{
-	gather->address = address;
-	tf_gather__variables(gather, address);
 }
 
 /* Most constraints are about other members, so this is quick to say no. */
@@ -243,7 +232,6 @@ static void gather_constraints(struct tf_gather *gather, const struct tf_node *n
 	/* All addresses in the image are one node, so a constraint must be about this very one. */
 	bool shared = node->kind < TF_NR_FIXED_NODES && node->kind != TF_NODE_TASK;
 	struct tf_cands *cands = gather->cands;
-	const struct tf_constraint *constraint;
 
 	tf_solver__for_each_constraint(gather->solver, node, constraint) {
 		struct tf_cand cand;
@@ -288,14 +276,14 @@ static void gather_fact(struct tf_gather *gather, const struct tf_node *node, st
 		fallthrough;
 	case TF_BASE_FRAME:
 	case TF_BASE_IMAGE:
-		gather_variables(gather, address);
+		tf_gather__variables(gather, address);
 		break;
 	case TF_BASE_UNKNOWN:
 		address = tf_value__number(step.offset, 1);
 		fallthrough;
 	case TF_BASE_NUMBER:
 		if (tf_solver__is_address(solver, address.offset))
-			gather_variables(gather, address);
+			tf_gather__variables(gather, address);
 		break;
 	default:
 		break;
@@ -337,11 +325,8 @@ void tf_solver__cands(struct tf_solver *solver, struct tf_term term, u32 instr,
 void tf_solver__access_cands(struct tf_solver *solver, const struct tf_access *access,
 			     struct tf_cands *cands)
 {
-	struct tf_gather gather = {
-		.solver = solver, .cands = cands, .instr = access->instr, .access = access,
-	};
-
-	gather_all(gather, access->address);
+	gather_all((struct tf_gather){ .solver = solver, .cands = cands, .instr = access->instr,
+				       .access = access }, access->address);
 }
 
 bool tf_solver__best_cand(struct tf_solver *solver, struct tf_term term, u32 instr,

@@ -98,32 +98,19 @@ static void add_cell(struct reader *reader, struct tf_term address, struct tf_co
 	reader->cells[address.node->id] = cell;
 }
 
-static void add_frame_variable(struct reader *reader, s64 offset,
-			       const struct tf_constraint_spec *spec)
-{
-	const struct tf_location *location = reader->location;
-	struct tf_frame_object *object;
-
-	object = tf_frame__add(&reader->constraints->frame, reader->graph->cfg, offset, spec);
-	object->is_variable = true;
-	if (location->whole_scope)
-		object->scope = &reader->code->function->scopes[reader->variable->scope];
-	if (location->piece_size) {
-		object->start = offset;
-		object->end = tf_add(offset, location->piece_size);
-	}
-}
-
 /* This needs no type, except for an array without a size. */
 static void add_frame_extent(struct reader *reader, s64 offset)
 {
-	const struct tf_location *location = reader->location;
-	u64 size = location->piece_size ?: tf_variable__size(reader->variable);
-	const struct tf_type *type = size ? NULL : tf_variable__type(reader->variable);
+	u64 size = reader->location->piece_size ?: tf_variable__size(reader->variable);
+	struct tf_frame *frame = &reader->constraints->frame;
 
-	if (size || type)
-		tf_frame__add_extent(&reader->constraints->frame, reader->code->arena, offset,
-				     size ?: tf_type__extent(type));
+	if (!size && tf_variable__type(reader->variable))
+		size = tf_type__extent(reader->variable->type);
+	else if (!size)
+		return;
+	tf_arena__push(reader->code->arena, frame->objects, frame->count,
+		       (struct tf_frame_object){ .start = offset, .end = tf_add(offset, size) });
+	frame->sorted = false;
 }
 
 static void variable_is_at(struct reader *reader, struct tf_term address, u32 first, u32 end)
@@ -137,7 +124,17 @@ static void variable_is_at(struct reader *reader, struct tf_term address, u32 fi
 	};
 
 	if (tf_term__is(address, TF_NODE_FRAME)) {
-		add_frame_variable(reader, address.offset, &spec);
+		struct tf_frame_object *object = tf_frame__add(&reader->constraints->frame,
+							       reader->graph->cfg, address.offset,
+							       &spec);
+
+		object->is_variable = true;
+		if (location->whole_scope)
+			object->scope = &reader->code->function->scopes[reader->variable->scope];
+		if (location->piece_size) {
+			object->start = address.offset;
+			object->end = tf_add(address.offset, location->piece_size);
+		}
 		return;
 	}
 	/*
@@ -148,19 +145,6 @@ static void variable_is_at(struct reader *reader, struct tf_term address, u32 fi
 	spec.weak = !tf_type__is_aggregate(tf_type__element(spec.object.type));
 	if (!location->piece_size && (!spec.weak || !location->offset))
 		tf_constraints__add(reader->constraints, address, &spec);
-}
-
-static void word_at(struct reader *reader, struct tf_term address, u32 first, u32 end)
-{
-	const struct tf_location *location = reader->location;
-	struct tf_constraint_spec spec = pointee_spec(reader, first, end);
-
-	if (!location->is_value)
-		spec.object = piece_at_hand(reader);
-	if (!location->is_value && !tf_type__is_aggregate(tf_type__element(spec.object.type)))
-		return;
-	spec.object.offset -= location->addend;
-	add_cell(reader, address, spec);
 }
 
 /* The location's expression comes to @term during instructions [@first, @end). */
@@ -183,16 +167,18 @@ static void apply(struct reader *reader, struct tf_term term, u32 first, u32 end
 		return;
 
 	if (location->deref) {
-		word_at(reader, term, first, end);
+		spec = pointee_spec(reader, first, end);
+		if (!location->is_value)
+			spec.object = piece_at_hand(reader);
+		spec.object.offset -= location->addend;
+		if (location->is_value || tf_type__is_aggregate(tf_type__element(spec.object.type)))
+			add_cell(reader, term, spec);
 	} else if (!location->is_value) {
 		variable_is_at(reader, term, first, end);
 	} else {
 		spec = pointee_spec(reader, first, end);
 		tf_constraints__add(reader->constraints, term, &spec);
-		tf_constraints__label(reader->constraints, term, (struct tf_label){
-			.name = tf_variable__name(variable),
-			.type = tf_variable__type(variable),
-		});
+		tf_constraints__label(reader->constraints, term, spec.name, variable->type);
 	}
 }
 
@@ -201,10 +187,8 @@ static void apply_indexed(struct reader *reader, struct tf_term base, u32 first,
 	const struct tf_location *location = reader->location;
 	struct tf_term index;
 
-	if (location->index == TF_REG_NONE) {
-		apply(reader, base, first, end);
-		return;
-	}
+	if (location->index == TF_REG_NONE)
+		return apply(reader, base, first, end);
 	if (location->index >= reader->code->arch->nr_regs)
 		return;
 
@@ -263,10 +247,8 @@ static void read_range(struct reader *reader, u64 start, u64 stop)
 	if (first >= end)
 		return;
 
-	if (location->root == TF_ROOT_REGISTER) {
-		apply_register(reader, first, end);
-		return;
-	}
+	if (location->root == TF_ROOT_REGISTER)
+		return apply_register(reader, first, end);
 	if (location->root == TF_ROOT_ENTRY)
 		root.node = reader->graph->entry[location->reg];
 	else
@@ -285,10 +267,8 @@ static void read_location(struct reader *reader)
 
 	if (has_register && location->reg >= code->arch->nr_regs)
 		return;
-	if (!location->whole_scope) {
-		read_range(reader, location->start, location->end);
-		return;
-	}
+	if (!location->whole_scope)
+		return read_range(reader, location->start, location->end);
 
 	if (location->root == TF_ROOT_CFA)
 		steady = tf_graph__fixed(reader->graph, TF_NODE_FRAME, 0);
@@ -297,11 +277,9 @@ static void read_location(struct reader *reader)
 		  location->reg == code->arch->frame_pointer || !reader->variable->parameter))
 		steady = steady_frame_address(reader, location->reg);
 
-	if (steady.node) {
-		apply(reader, steady, tf_code__from(code, location->start),
-		      tf_code__from(code, location->end));
-		return;
-	}
+	if (steady.node)
+		return apply(reader, steady, tf_code__from(code, location->start),
+			     tf_code__from(code, location->end));
 	for (u32 i = 0; i < scope->nr_ranges && ++reader->steps < TF_MAX_FLOW_CELLS; i++)
 		read_range(reader, scope->ranges[i].start, scope->ranges[i].end);
 }

@@ -19,18 +19,6 @@ static bool comes_round(const struct tf_node *node, u32 input)
 	return node->inputs[input].node && node->inputs[input].node->id >= node->id;
 }
 
-/* What a loop adds to the node itself. */
-static u64 own_stride(const struct tf_node *node)
-{
-	u64 stride = 0;
-
-	for (u32 i = 0; i < node->nr_inputs; i++) {
-		if (node->inputs[i].node == node)
-			stride = tf_gcd(stride, tf_distance(node->inputs[i].offset, 0));
-	}
-	return stride;
-}
-
 /* The one term that all inputs but the node itself are, if there is one. */
 static struct tf_term sole_input(const struct tf_node *node)
 {
@@ -190,12 +178,17 @@ static bool join_typed(struct tf_solver *solver, const struct tf_node *node, u32
 
 void tf_solver__merge(struct tf_solver *solver, const struct tf_node *node, struct tf_fact *fact)
 {
-	struct tf_value round = tf_value__number(0, own_stride(node));
+	struct tf_value round = tf_value__number(0, 0);
 	struct tf_value plain = join_plainly(solver, node);
 	struct tf_term sole = sole_input(node);
 	struct tf_cand joined = {};
 	bool more = false;
 
+	/* What a loop adds to the node itself. */
+	tf_node__for_each_input(node, input) {
+		if (input->node == node)
+			round.stride = tf_gcd(round.stride, tf_distance(input->offset, 0));
+	}
 	if (sole.node) {
 		fact->through = sole.node;
 		fact->step = tf_value__plus(round, sole.offset);

@@ -12,7 +12,6 @@
 struct tf_forward;
 struct tf_gather;
 struct tf_guess;
-struct tf_guesser;
 struct tf_solver;
 struct tf_trial;
 
@@ -31,32 +30,18 @@ enum tf_stage {
 	TF_NR_STAGES
 };
 
-/**
- * struct tf_rule - one heuristic
- * @name: by which it is explained, and switched off
- * @stage: an enum tf_stage, which tells which of the functions it has
- * @constrain: for TF_STAGE_SEED and TF_STAGE_BACKWARD
- * @forward: for TF_STAGE_FORWARD
- * @gather: for TF_STAGE_CANDIDATE and TF_STAGE_GATHER
- * @trial: from TF_STAGE_PLACE to TF_STAGE_DOUBT
- * @guess: for TF_STAGE_GUESS
- */
+/* One heuristic.  A row without a name ends a family, and may bring what runs its guesses. */
 struct tf_rule {
-	const char *name;
-	u8 stage;
+	const char *name;	/* by which it is explained, and switched off */
+	u8 stage;		/* an enum tf_stage, which tells which of these it has */
 	union {
-		bool (*constrain)(struct tf_solver *solver);
+		bool (*constrain)(struct tf_solver *solver);	/* SEED and BACKWARD */
 		bool (*forward)(struct tf_forward *forward);
-		bool (*gather)(struct tf_gather *gather);
-		bool (*trial)(struct tf_trial *trial);
+		bool (*gather)(struct tf_gather *gather);	/* CANDIDATE and GATHER */
+		bool (*trial)(struct tf_trial *trial);		/* from PLACE to DOUBT */
 		bool (*guess)(struct tf_guess *guess);
+		const struct tf_guesser *guesser;
 	};
-};
-
-/* @rules ends with one that has no name.  A family with guesses brings what runs them. */
-struct tf_family {
-	const struct tf_rule *rules;
-	const struct tf_guesser *guesser;
 };
 
 #define TF_MAX_RULES 64
@@ -68,36 +53,31 @@ struct tf_rules {
 	const struct tf_guesser *guesser;
 };
 
-#define tf_rules__for_each(rules, stage, rule)						\
-	for (u64 __left = (rules)->of_stage[stage];					\
-	     __left && (rule = (rules)->table[__builtin_ctzll(__left)], true);		\
-	     __left &= __left - 1)
+#define tf_rules__lowest(rules, bits) ((rules)->table[__builtin_ctzll(bits)])
 
-/* Runs a stage's rules until one does something.  Return: that rule, or NULL. */
-#define tf_rules__first(rules, stage, function, argument) ({				\
-	const struct tf_rule *__rule, *__first = NULL;					\
+/* Runs the rules that have a bit in @bits until one does something.  Return: that, or NULL. */
+#define tf_rules__first_of(rules, bits, function, argument) ({				\
+	u64 __left = (bits);								\
 											\
-	tf_rules__for_each(rules, stage, __rule) {					\
-		if (__rule->function(argument)) {					\
-			__first = __rule;						\
-			break;								\
-		}									\
-	}										\
-	__first;									\
+	while (__left && !tf_rules__lowest(rules, __left)->function(argument))		\
+		__left &= __left - 1;							\
+	__left ? tf_rules__lowest(rules, __left) : NULL;				\
 })
 
-/* Runs them all.  Return: whether any did something. */
+#define tf_rules__first(rules, stage, function, argument) \
+	tf_rules__first_of(rules, (rules)->of_stage[stage], function, argument)
+
+/* Runs all of a stage.  Return: whether any did something. */
 #define tf_rules__all(rules, stage, function, argument) ({				\
-	const struct tf_rule *__rule;							\
 	bool __any = false;								\
 											\
-	tf_rules__for_each(rules, stage, __rule)					\
-		__any |= __rule->function(argument);					\
+	for (u64 __left = (rules)->of_stage[stage]; __left; __left &= __left - 1)	\
+		__any |= tf_rules__lowest(rules, __left)->function(argument);		\
 	__any;										\
 })
 
 /* All families; NULL ends them. */
-extern const struct tf_family * const tf_families[];
+extern const struct tf_rule * const tf_families[];
 
 /* All that are not disabled, less those with a bit in @without. */
 void tf_rules__init(struct tf_rules *rules, u64 without);

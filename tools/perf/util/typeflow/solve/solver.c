@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Reads and writes the facts of a function's nodes. */
-#include "typeflow/elf/image.h"
 #include "solver.h"
 
 bool tf_solver__is_address(const struct tf_solver *solver, u64 constant)
@@ -41,11 +40,6 @@ struct tf_value tf_solver__value(const struct tf_solver *solver, struct tf_term 
 	return value;
 }
 
-static const struct tf_access *load_of(const struct tf_solver *solver, const struct tf_node *node)
-{
-	return node->kind == TF_NODE_LOAD ? &solver->graph->accesses[node->link] : NULL;
-}
-
 const struct tf_access *tf_solver__offset_load(const struct tf_solver *solver,
 					       const struct tf_node *node)
 {
@@ -57,7 +51,7 @@ const struct tf_access *tf_solver__offset_load(const struct tf_solver *solver,
 	while ((node->kind == TF_NODE_NARROW || node->kind == TF_NODE_AND) &&
 	       !node->inputs[0].offset)
 		node = node->inputs[0].node;
-	return load_of(solver, node);
+	return node->kind == TF_NODE_LOAD ? &solver->graph->accesses[node->link] : NULL;
 }
 
 const struct tf_access *tf_solver__deciding_load(const struct tf_solver *solver,
@@ -65,10 +59,10 @@ const struct tf_access *tf_solver__deciding_load(const struct tf_solver *solver,
 {
 	const struct tf_fact *fact = &solver->facts[node->id];
 
-	if (node->kind == TF_NODE_SUM)
-		return tf_type__is_bytes(fact->cand.object.type) ?
-		       tf_solver__offset_load(solver, node) : NULL;
-	return fact->reason == TF_REASON_UNTYPED_MEMBER ? load_of(solver, node) : NULL;
+	if (node->kind == TF_NODE_LOAD && fact->reason == TF_REASON_UNTYPED_MEMBER)
+		return &solver->graph->accesses[node->link];
+	return tf_type__is_bytes(fact->cand.object.type) ? tf_solver__offset_load(solver, node) :
+							   NULL;
 }
 
 void tf_fact__point_to(struct tf_fact *fact, const struct tf_type *type, enum tf_reason otherwise)

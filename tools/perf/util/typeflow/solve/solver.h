@@ -4,39 +4,26 @@
 #define __PERF_TYPEFLOW_SOLVE_SOLVER_H
 
 #include "typeflow/arch/arch.h"
+#include "typeflow/elf/image.h"
 #include "typeflow/ir/uses.h"
+#include "typeflow/types/weights.h"
 #include "rules.h"
 
 struct tf_choice;
 struct tf_subtypes;
 
-/**
- * struct tf_fact - what follows for a node from its inputs
- * @cand: its value, in @cand.object, whatever the base; the rest is for objects
- * @step: what the node adds to @through
- * @through: the input that it points into the same object as, or NULL
- * @holder: the member that it was loaded from, or the result that it is, if that is known
- * @vptr_of: the class, if it is a pointer to a vtable
- * @changed: the constraints' clock, when it last changed
- * @evaluated: the clock, when it was last worked out
- * @nr_changes: how often it changed
- * @reason: an enum tf_reason, should it be no pointer
- * @cast: the code may have cast @through to another type here
- */
+/* What follows for a node from its inputs. */
 struct tf_fact {
-	struct tf_cand cand;
-	struct tf_value step;
-	const struct tf_node *through;
-	struct {
-		const char *name;
-		const struct tf_type *type;
-	} holder;
-	const struct tf_type *vptr_of;
-	u32 changed;
-	u32 evaluated;
-	u8 nr_changes;
-	u8 reason;
-	bool cast;
+	struct tf_cand cand;		/* its value is .object; the rest is for objects only */
+	struct tf_value step;		/* what the node adds to @through */
+	const struct tf_node *through;	/* the input that points into the same object, or NULL */
+	struct tf_label holder;		/* the member or the result that it is, if that is known */
+	const struct tf_type *vptr_of;	/* the class, if it is a pointer to a vtable */
+	u32 changed;			/* the constraints' clock, when it last changed */
+	u32 evaluated;			/* the clock, when it was last worked out */
+	u8 nr_changes;			/* how often it changed */
+	u8 reason;			/* an enum tf_reason, should it be no pointer */
+	bool cast;			/* the code may have cast @through to another type here */
 };
 
 /* One function's types, so far. */
@@ -52,7 +39,7 @@ struct tf_solver {
 	u32 last_round;	/* the constraints' clock when types last flowed backwards */
 	struct tf_function source;	/* see tf_solver__source() */
 	struct tf_subtypes *subtypes;	/* what tf_solver__count_subtypes() has found */
-	void *guesses;			/* the state of the rules' guesser, or NULL */
+	struct tf_guesses *guesses;	/* the state of the rules' guesser, or NULL */
 };
 
 /* A @node whose @fact is being worked out.  If it is a load of a whole member, that is @from. */
@@ -75,17 +62,14 @@ static inline struct tf_node_constraints *tf_solver__known(const struct tf_solve
 	return &solver->constraints.of_node[node->id];
 }
 
-#define tf_solver__for_each_constraint(solver, node, constraint)		\
-	for (constraint = tf_solver__known(solver, node)->first; constraint;	\
-	     constraint = constraint->next)
+#define tf_solver__for_each_constraint(solver, node, constraint)			\
+	for (struct tf_constraint *constraint = tf_solver__known(solver, node)->first;	\
+	     constraint; constraint = constraint->next)
 
 /* The clock when @node's fact or constraints last changed. */
 static inline u32 tf_solver__last_change(const struct tf_solver *solver, const struct tf_node *node)
 {
-	u32 fact = solver->facts[node->id].changed;
-
-	return fact > tf_solver__known(solver, node)->changed ?
-	       fact : tf_solver__known(solver, node)->changed;
+	return max(solver->facts[node->id].changed, tf_solver__known(solver, node)->changed);
 }
 
 /* Whether that was after types last flowed backwards. */

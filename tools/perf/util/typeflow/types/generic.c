@@ -21,12 +21,12 @@ static const struct tf_type *pointee_of(const struct tf_member *member)
 /* It has pointers to a @node and nothing else, but for a tree's colour. */
 static bool has_only_links(const struct tf_type *type, const struct tf_type *node)
 {
-	const struct tf_member *members;
-	u32 count, nr_links = 0;
+	u32 count = tf_type__nr_members(type), nr_links = 0;
 
-	members = tf_type__members(type, &count);
-	for (u32 i = 0; i < count && count <= 4; i++)
-		nr_links += pointee_of(&members[i]) == node;
+	if (count > 4)
+		return false;
+	tf_type__for_each_member(type, member)
+		nr_links += pointee_of(member) == node;
 	return nr_links && (nr_links == count || (nr_links > 1 && nr_links == count - 1));
 }
 
@@ -67,18 +67,16 @@ bool tf_member__is_link(const struct tf_member *member)
  */
 static int count_untyped(const struct tf_type *type, bool many, int depth)
 {
-	const struct tf_member *members;
 	int sum = 0;
-	u32 count;
 
-	members = tf_type__members(type, &count);
-	if (!tf_type__is_aggregate(type) || count > MAX_CONTAINER_MEMBERS || depth > 2)
+	if (!tf_type__is_aggregate(type) || tf_type__nr_members(type) > MAX_CONTAINER_MEMBERS ||
+	    depth > 2)
 		return -1;
-	for (u32 i = 0; i < count; i++)
-		many |= tf_member__is_link(&members[i]);
+	tf_type__for_each_member(type, member)
+		many |= tf_member__is_link(member);
 
-	for (u32 i = 0; i < count; i++) {
-		const struct tf_type *own = tf_member__type(&members[i]),
+	tf_type__for_each_member(type, member) {
+		const struct tf_type *own = tf_member__type(member),
 				     *target = tf_type__element(own);
 		int found, nr_stars = 0;
 
@@ -104,12 +102,10 @@ bool tf_type__is_container(const struct tf_type *type)
 
 bool tf_type__is_node(const struct tf_type *type)
 {
-	const struct tf_member *members;
-	u32 count;
-
-	members = tf_type__members(type, &count);
-	for (u32 i = 0; i < count && count <= MAX_CONTAINER_MEMBERS; i++) {
-		if (tf_member__is_link(&members[i]))
+	if (tf_type__nr_members(type) > MAX_CONTAINER_MEMBERS)
+		return false;
+	tf_type__for_each_member(type, member) {
+		if (tf_member__is_link(member))
 			return tf_type__is_container(type);
 	}
 	return false;

@@ -232,15 +232,10 @@ static bool tests_bits(const struct tf_probe *probe, const struct tf_type *leaf,
 			(leaf->kind == TF_KIND_POINTER && !offset && bits < leaf->size));
 }
 
-static bool is_wrapped(const struct tf_member *member, const struct tf_type *leaf)
-{
-	return leaf->kind == TF_KIND_INTEGER && !member->bit_size &&
-	       member->owner->kind == TF_KIND_STRUCT && member->owner->size == leaf->size;
-}
-
 static int score_declaration(const struct search *search, const struct tf_type *leaf,
 			     const struct descent *at)
 {
+	const struct tf_member *member = at->depth > 1 ? search->trail[at->depth - 1] : NULL;
 	int score = 0;
 
 	/* Among aliases, code mostly uses the one with the plainest name. */
@@ -253,7 +248,8 @@ static int score_declaration(const struct search *search, const struct tf_type *
 	 * Only helpers touch an atomic_t, and their pointer to it is mostly seen.  But without a
 	 * name, a struct of one integer is an arm that other arms' members are no part of.
 	 */
-	if (at->depth > 1 && is_wrapped(search->trail[at->depth - 1], leaf)) {
+	if (member && leaf->kind == TF_KIND_INTEGER && !member->bit_size &&
+	    member->owner->kind == TF_KIND_STRUCT && member->owner->size == leaf->size) {
 		if (!search->trail[at->depth - 2]->name)
 			score += TF_SCORE_LONE_MEMBER;
 		else if (!(search->probe->flags & TF_UOP_ATOMIC))
@@ -329,10 +325,7 @@ static void descend(struct search *search, const struct tf_type *type, struct de
 /* As a tagged union has, and not one that gives a struct's members other names. */
 static bool has_only_structs(const struct tf_type *type)
 {
-	const struct tf_member *member;
-	u32 count;
-
-	for (member = tf_type__members(type, &count); count--; member++) {
+	tf_type__for_each_member(type, member) {
 		if (!member->name || !tf_type__is(tf_member__type(member), TF_KIND_STRUCT))
 			return false;
 	}

@@ -61,11 +61,6 @@ const struct tf_member *tf_type__members_at(const struct tf_type *type, u64 offs
 	return members + end;
 }
 
-static bool is_byte_array(const struct tf_member *member)
-{
-	return tf_type__is_bytes(tf_type__element(tf_member__type(member)));
-}
-
 bool tf_member__runs_on(const struct tf_member *member, const struct tf_type *owner, u64 offset)
 {
 	u32 count;
@@ -75,7 +70,8 @@ bool tf_member__runs_on(const struct tf_member *member, const struct tf_type *ow
 	/* A union of a struct and bytes is there to give the struct's array some room. */
 	if (owner->kind == TF_KIND_UNION)
 		has_room = offset >= owner->size || !member->size ||
-			   (count == 2 && is_byte_array(&members[member == members]));
+			   (count == 2 &&
+			    tf_type__is_bytes(tf_member__type(&members[member == members])));
 	return has_room && tf_type__is_flexible(tf_member__type(member));
 }
 
@@ -230,15 +226,12 @@ struct tf_value tf_object__common(struct tf_value a, struct tf_value b)
 static void find_embedded(const struct tf_type *outer, const struct tf_type *inner, u64 start,
 			  int depth, struct tf_embedded *found, int *steps)
 {
-	const struct tf_member *member;
-	u32 count;
-
 	if (outer == inner && found->count++ < ARRAY_SIZE(found->offsets))
 		found->offsets[found->count - 1] = start;
 	if (outer == inner || !depth || !tf_type__is_aggregate(outer))
 		return;
 
-	for (member = tf_type__members(outer, &count); count--; member++) {
+	tf_type__for_each_member(outer, member) {
 		if (member->size >= inner->size && --*steps > 0)
 			find_embedded(tf_member__type(member), inner, start + member->offset,
 				      depth - !!member->name, found, steps);

@@ -52,9 +52,7 @@ static int compare_places(const void *left, const void *right)
 {
 	const struct tf_member *a = left, *b = right;
 
-	if (a->offset != b->offset)
-		return a->offset < b->offset ? -1 : 1;
-	return (a->index > b->index) - (a->index < b->index);
+	return compare_values(a->offset, b->offset) ?: compare_values(a->index, b->index);
 }
 
 static void load_members(struct tf_type_node *node)
@@ -89,6 +87,11 @@ const struct tf_member *tf_type__members(const struct tf_type *type, u32 *count)
 	return type->node->members;
 }
 
+u32 tf_type__nr_members(const struct tf_type *type)
+{
+	return tf_type__members(type, &(u32){ 0 }) ? type->node->nr_members : 0;
+}
+
 const struct tf_type *tf_member__type(const struct tf_member *member)
 {
 	const struct tf_types *types = member->owner->node->types;
@@ -113,12 +116,9 @@ u64 tf_member__alignment(const struct tf_member *member)
 static u64 align_aggregate(const struct tf_type *type)
 {
 	u64 alignment = 1, limit = type->size & -type->size;
-	const struct tf_member *members;
-	u32 count;
 
-	members = tf_type__members(type, &count);
-	for (u32 i = 0; i < count; i++) {
-		u64 wanted = tf_member__alignment(&members[i]), offset = members[i].offset;
+	tf_type__for_each_member(type, member) {
+		u64 wanted = tf_member__alignment(member), offset = member->offset;
 
 		alignment = max(alignment, wanted);
 		if (offset % wanted && (!limit || (offset & -offset) < limit))

@@ -52,24 +52,21 @@ static struct tf_value difference(struct tf_value a, struct tf_value b)
 	return tf_value__number((u64)a.offset - (u64)b.offset, stride);
 }
 
-/* A CPU's offset leads from a per-CPU object to that CPU's copy of it. */
-static struct tf_value add_pointers(struct tf_value a, struct tf_value b)
-{
-	if ((a.base == TF_BASE_PERCPU) == (b.base == TF_BASE_PERCPU))
-		return tf_value__unknown();
-	if (a.base == TF_BASE_PERCPU)
-		return add_index(b, tf_value__number(a.offset, a.stride), 1);
-	return add_pointers(b, a);
-}
-
 struct tf_value tf_value__sum(struct tf_value base, struct tf_value index, s64 scale)
 {
 	if (base.base == TF_BASE_UNREACHED || index.base == TF_BASE_UNREACHED)
 		return (struct tf_value){};
 
-	if (tf_value__is_pointer(index) && scale == 1)
-		return tf_value__is_pointer(base) ? add_pointers(base, index) :
-						    add_index(index, base, 1);
+	if (tf_value__is_pointer(index) && scale == 1) {
+		/* A CPU's offset leads from a per-CPU object to that CPU's copy of it. */
+		if (base.base == TF_BASE_PERCPU && index.base != TF_BASE_PERCPU)
+			return add_index(index, tf_value__number(base.offset, base.stride), 1);
+		if (!tf_value__is_pointer(base))
+			return add_index(index, base, 1);
+		if (base.base != TF_BASE_PERCPU && index.base == TF_BASE_PERCPU)
+			return tf_value__sum(index, base, 1);
+		return tf_value__unknown();
+	}
 	if (tf_value__is_pointer(index) && tf_value__is_pointer(base) && scale == -1)
 		return difference(base, index);
 	if (base.base == TF_BASE_UNKNOWN ||
