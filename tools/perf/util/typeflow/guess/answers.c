@@ -176,14 +176,6 @@ static bool is_about_declaration(struct tf_solver *solver, const struct tf_acces
 	return !cands.count || tf_solver__holder(solver, node, &name);
 }
 
-/* Whether it is a parameter, or is loaded from that, or indexed. */
-static bool is_parameter(const struct tf_node *node)
-{
-	for (int steps = 0; node && node->nr_inputs && steps < MAX_KEY_STEPS; steps++)
-		node = node->inputs[0].node;
-	return node && node->kind == TF_NODE_ENTRY;
-}
-
 /* The unit is to be asked about the first access on the way here that lost the type. */
 static void note_key(struct tf_analysis *analysis, const struct tf_access *access)
 {
@@ -192,8 +184,13 @@ static void note_key(struct tf_analysis *analysis, const struct tf_access *acces
 	const struct tf_node *node = access->address.node;
 	struct tf_solver *solver = &analysis->solver;
 
-	if (reason == TF_REASON_NO_VARIABLE && is_parameter(node))
-		add_key(analysis, site, tf_function_key(analysis->function.entry));
+	/* Callers may know a parameter, and so what is loaded from it, or indexed. */
+	if (reason == TF_REASON_NO_VARIABLE) {
+		for (int steps = 0; node && node->nr_inputs && steps < MAX_KEY_STEPS; steps++)
+			node = node->inputs[0].node;
+		if (node && node->kind == TF_NODE_ENTRY)
+			add_key(analysis, site, tf_function_key(analysis->function.entry));
+	}
 	if (reason != TF_REASON_UNTYPED_MEMBER && reason != TF_REASON_UNION &&
 	    reason != TF_REASON_MISFIT)
 		return;

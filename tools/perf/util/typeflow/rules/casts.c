@@ -279,15 +279,6 @@ static bool rule_poor_fit(struct tf_trial *trial)
 	       (!cand->inside || !place->depth || cand->dominance < TF_DOM_LATER_IN_BLOCK);
 }
 
-/* Whether the index is an offset that the object itself holds. */
-static bool is_self_relative(const struct tf_trial *trial)
-{
-	const struct tf_access *load = tf_solver__offset_load(trial->solver,
-							      trial->access->address.node);
-
-	return load && load->address.node == trial->cand->node;
-}
-
 /*
  * An index that no array explains may count bytes along an array of such objects,
  * or may lead to something else altogether.
@@ -296,6 +287,7 @@ static bool rule_unexplained_index(struct tf_trial *trial)
 {
 	const struct tf_place *place = trial->place;
 	const struct tf_cand *cand = trial->cand;
+	const struct tf_access *load;
 
 	if (!place->loose)
 		return false;
@@ -303,9 +295,11 @@ static bool rule_unexplained_index(struct tf_trial *trial)
 		return true;
 	if (cand->object.type->kind == TF_KIND_ARRAY)
 		return false;
+	/* The index may be an offset that the object itself holds. */
+	load = tf_solver__offset_load(trial->solver, trial->access->address.node);
 	return cand->storage != TF_STORAGE_POINTER ||
 	       (place->depth && cand->object.stride <= 1 &&
-		(is_self_relative(trial) || !cand->in_array));
+		((load && load->address.node == cand->node) || !cand->in_array));
 }
 
 const struct tf_rule tf_cast_rules[] = {

@@ -31,15 +31,6 @@ static bool has_array(const struct tf_cands *cands)
 	return false;
 }
 
-static bool is_in_large_symbol(const struct tf_gather *gather, struct tf_value address)
-{
-	const struct tf_symbol *symbol = NULL;
-
-	if (address.base != TF_BASE_FRAME)
-		symbol = tf_image__symbol(gather->solver->code->image, address.offset);
-	return symbol && symbol->address + symbol->size - address.offset > 2 * address.stride;
-}
-
 /* Fills @found with the variables @steps strides from the address, if one has an array there. */
 static bool find_array(struct tf_gather gather, int steps, struct tf_cands *found)
 {
@@ -93,6 +84,8 @@ static bool rule_nearby_array(struct tf_gather *gather)
 {
 	static const s8 steps[] = { 1, -1, 2, 3, 4 };
 	struct tf_cands *cands = gather->cands, found;
+	struct tf_value at = gather->address;
+	const struct tf_symbol *symbol = NULL;
 	const struct tf_cand *cand;
 	bool moved = false;
 	u32 kept = 0;
@@ -100,8 +93,9 @@ static bool rule_nearby_array(struct tf_gather *gather)
 	if (!gather->address.stride || has_array(cands))
 		return false;
 
-	if ((cands->count && is_variable(cands->cands)) ||
-	    !is_in_large_symbol(gather, gather->address)) {
+	if (at.base != TF_BASE_FRAME && !(cands->count && is_variable(cands->cands)))
+		symbol = tf_image__symbol(gather->solver->code->image, at.offset);
+	if (!symbol || symbol->address + symbol->size - at.offset <= 2 * at.stride) {
 		for (size_t i = 0; i < ARRAY_SIZE(steps) && !moved; i++)
 			moved = find_array(*gather, steps[i], &found);
 	}
