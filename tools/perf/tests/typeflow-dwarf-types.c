@@ -153,6 +153,8 @@ static int check_classes(void)
 	CHECK_TEXT(LAYOUT("derived*.remote"), "vptr@0/8 far@8/8");
 	CHECK_TEXT(NAME("derived*.Base"), "class Base");
 	CHECK(tf_type__has_virtual_bases(fixture__type("derived*")));
+	CHECK_TEXT(tf_type__name(tf_type__virtual_base(fixture__type("derived*"), -24)),
+		   "struct Shared");
 
 	vtable = tf_type__vtable(fixture__type("derived*"));
 	CHECK_TEXT(tf_type__name(vtable), "vtable for Derived");

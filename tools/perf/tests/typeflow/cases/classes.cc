@@ -52,9 +52,9 @@ long inherited(Rect *rect) { return rect->refs; }
 long second_base(Rect *rect) { return rect->tag; }
 // => Rect.height
 long downcast(Tagged *tagged) { Rect *rect = static_cast<Rect *>(tagged); return rect->height; }
-// => (unknown), (constant), !/vtable for/, ?/_vptr/
+// => *.count, (constant), !/vtable for/, ?/_vptr/
 long virtual_base(Left *left) { return left->count; }
-// => !Diamond, ?*.count
+// => *.count
 long virtual_base_of_variable() { return a_diamond.count; }
 // Leaf's own members lie where a lone Left has its virtual base.
 // => !*.count, !*.pad, ?Leaf.misses

@@ -9,6 +9,9 @@
 #include <optional>
 #include <unordered_map>
 #include <vector>
+#ifdef __cpp_impl_coroutine
+#include <coroutine>
+#endif
 
 #include "classes.h"
 
@@ -34,6 +37,10 @@ static constexpr auto pointee = [](auto &pointer) -> auto & { return *pointer; }
 static constexpr auto mapped = [](auto &pair) -> auto & { return pair.second; };
 
 extern "C" {
+#ifdef __cpp_impl_coroutine
+// => [c++20] Item.quantity, ?coroutine_handle
+long in_promise(std::coroutine_handle<Item> *handle) { return handle->promise().quantity; }
+#endif
 // => Book.fills
 void atomic_member(Book *book) { book->fills++; }
 // => Book.top, *.quantity

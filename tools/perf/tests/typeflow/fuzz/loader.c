@@ -103,7 +103,7 @@ static void check_type(const struct tf_type *type)
 	check_type(tf_type__parameter(type));
 	check_type(tf_type__vtable(type));
 	tf_type__passed_by_address(type);
-	tf_type__has_virtual_bases(type);
+	check_type(tf_type__virtual_base(type, -24));
 }
 
 static void check_function(const struct tf_function *function)

@@ -170,8 +170,9 @@ const struct tf_type *tf_type__parameter(const struct tf_type *type);
  */
 const struct tf_type *tf_type__vtable(const struct tf_type *type);
 
-/* Whether the class or its primary base has one. */
-bool tf_type__has_virtual_bases(const struct tf_type *type);
+/* The virtual base that the word at @offset from the class's vptr locates; for 0, any.  Or NULL. */
+const struct tf_type *tf_type__virtual_base(const struct tf_type *type, s64 offset);
+#define tf_type__has_virtual_bases(type) (tf_type__virtual_base(type, 0) != NULL)
 
 /* A C++ class that is passed and returned through a hidden pointer, whatever its size. */
 bool tf_type__passed_by_address(const struct tf_type *type);

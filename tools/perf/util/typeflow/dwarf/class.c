@@ -5,7 +5,7 @@
 
 struct tf_class_info {
 	const struct tf_type *vtable;
-	bool has_virtual_bases;
+	const struct tf_type *primary;	/* see primary_base() */
 	bool has_vptr;		/* at its start */
 	bool knows_vtable;
 	bool by_address;	/* see tf_type__passed_by_address() */
@@ -37,22 +37,32 @@ static const struct tf_type *primary_base(const struct tf_type *type, bool *has_
 	return NULL;
 }
 
-static void find_virtual_bases(const struct tf_type *type, const struct tf_die *die,
-			       struct tf_class_info *info)
+/* Compilers write: DW_OP_dup, DW_OP_deref, a constant, DW_OP_minus, DW_OP_deref, DW_OP_plus. */
+static s64 vtable_offset_of(const struct tf_die *base)
 {
-	struct tf_fields fields;
+	struct tf_cursor code;
+	u64 back = 0;
+	u8 op;
 
-	info->has_virtual_bases = tf_dwarf__has_virtual_bases(primary_base(type, &info->has_vptr));
-	tf_die__for_each_field(&fields, die) {
-		if (fields.flags & TF_FIELD_VIRTUAL)
-			info->has_vptr = info->has_virtual_bases = true;
-	}
+	if (!tf_die__expression(base, DW_AT_data_member_location, &code) ||
+	    tf_cursor__byte(&code) != DW_OP_dup || tf_cursor__byte(&code) != DW_OP_deref)
+		return 0;
+
+	op = tf_cursor__byte(&code);
+	if (op >= DW_OP_lit0 && op <= DW_OP_lit31)
+		back = op - DW_OP_lit0;
+	else if (op == DW_OP_constu)
+		back = tf_cursor__uleb(&code);
+	else if (op == DW_OP_const1u || op == DW_OP_const2u)
+		back = tf_cursor__unsigned(&code, op == DW_OP_const1u ? 1 : 2);
+	return tf_cursor__byte(&code) == DW_OP_minus ? -back : 0;
 }
 
 /* Gives the class's @die too.  Return: NULL for anything but a C++ aggregate. */
 static struct tf_class_info *class_info_of(const struct tf_type *type, struct tf_die *die)
 {
 	struct tf_dwarf_type *node;
+	struct tf_fields fields;
 
 	if (!tf_type__is_aggregate(type) || !(type->flags & TF_TYPE_CXX) ||
 	    !tf_type__die(type, die))
@@ -62,17 +72,27 @@ static struct tf_class_info *class_info_of(const struct tf_type *type, struct tf
 	if (!node->class_info) {
 		node->class_info = tf_arena__alloc(type->node->types->arena,
 						   sizeof(*node->class_info));
-		find_virtual_bases(type, die, node->class_info);
+		node->class_info->primary = primary_base(type, &node->class_info->has_vptr);
+		tf_die__for_each_field(&fields, die)
+			node->class_info->has_vptr |= !!(fields.flags & TF_FIELD_VIRTUAL);
 	}
 	return node->class_info;
 }
 
-bool tf_dwarf__has_virtual_bases(const struct tf_type *type)
+const struct tf_type *tf_dwarf__virtual_base(const struct tf_type *type, s64 offset)
 {
+	struct tf_fields fields;
 	struct tf_die die;
 	const struct tf_class_info *info = class_info_of(type, &die);
 
-	return info && info->has_virtual_bases;
+	if (!info || !info->has_vptr)
+		return NULL;
+	tf_die__for_each_field(&fields, &die) {
+		if ((fields.flags & TF_FIELD_VIRTUAL) &&
+		    (!offset || offset == vtable_offset_of(fields.die)))
+			return tf_die__load_type(fields.die);
+	}
+	return tf_dwarf__virtual_base(info->primary, offset);
 }
 
 static bool is_destructor(const struct tf_die *method)

@@ -43,7 +43,7 @@ bool tf_dwarf__defines_type(const struct tf_type *owner, const struct tf_member 
 bool tf_dwarf__has_alias(const struct tf_type *type, const char *name);
 const struct tf_type *tf_dwarf__parameter(const struct tf_type *type);
 const struct tf_type *tf_dwarf__vtable(const struct tf_type *type);
-bool tf_dwarf__has_virtual_bases(const struct tf_type *type);
+const struct tf_type *tf_dwarf__virtual_base(const struct tf_type *type, s64 offset);
 bool tf_dwarf__passed_by_address(const struct tf_type *type);
 
 #endif /* __PERF_TYPEFLOW_DWARF_OPS_H */

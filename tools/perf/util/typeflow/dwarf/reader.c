@@ -63,7 +63,7 @@ static const struct tf_type_ops type_ops = {
 	.has_alias = tf_dwarf__has_alias,
 	.parameter = tf_dwarf__parameter,
 	.vtable = tf_dwarf__vtable,
-	.has_virtual_bases = tf_dwarf__has_virtual_bases,
+	.virtual_base = tf_dwarf__virtual_base,
 	.passed_by_address = tf_dwarf__passed_by_address,
 };
 

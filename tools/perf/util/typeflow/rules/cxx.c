@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Rules for C++'s vtables and containers, and for Rust's containers. */
+/* Rules for C++'s vtables, virtual bases and containers, and for Rust's containers. */
 #include "typeflow/solve/choose.h"
 
 static bool is_vptr(const struct tf_place *place)
@@ -55,6 +55,54 @@ static bool rule_vptr_store(struct tf_trial *trial)
 			  strstarts(symbol->name, "_ZTT"));
 }
 
+/* A class finds a virtual base by an offset that it loads from its vtable. */
+static bool rule_virtual_base(struct tf_forward *forward)
+{
+	if (forward->node->kind != TF_NODE_SUM || forward->node->scale != 1)
+		return false;
+
+	tf_node__for_each_input(forward->node, input) {
+		const struct tf_term *slot = input->node->inputs;
+		const struct tf_type *base;
+
+		if (input->node->kind != TF_NODE_LOAD || slot->offset >= 0)
+			continue;
+		base = tf_type__virtual_base(forward->solver->facts[slot->node->id].vptr_of,
+					     slot->offset);
+		if (base) {
+			forward->fact->cand = (struct tf_cand){};
+			forward->fact->through = NULL;
+			tf_fact__point_to(forward->fact, base, TF_REASON_COMPUTED);
+			return true;
+		}
+	}
+	return false;
+}
+
+/* A variable is of no derived class, so the compiler finds its one virtual base at its end. */
+static bool rule_virtual_base_at_end(struct tf_gather *gather)
+{
+	const struct tf_type *class, *base;
+	struct tf_cand cand;
+
+	if (!gather->cands->count || gather->cands->cands[0].storage == TF_STORAGE_POINTER)
+		return false;
+	cand = gather->cands->cands[0];
+	class = cand.object.type;
+	/* The offsets of the bases lie below the two words that come before a vptr's target. */
+	base = tf_type__virtual_base(class, -24);
+	if (!base || tf_type__virtual_base(class, -32) || (u64)cand.object.offset >= class->size ||
+	    base->size >= class->size || base->size % tf_type__alignment(class))
+		return false;
+
+	cand.object.type = base;
+	cand.object.offset -= class->size - base->size;
+	cand.weak = true;
+	if (cand.object.offset >= 0)
+		tf_cands__add(gather->cands, &cand);
+	return cand.object.offset >= 0;
+}
+
 /* C++ containers keep an element in bytes, within a template whose parameter is its type. */
 static bool rule_template_storage(struct tf_trial *trial)
 {
@@ -78,6 +126,26 @@ static bool rule_template_storage(struct tf_trial *trial)
 		}
 	}
 	return false;
+}
+
+/* A coroutine's frame starts with two function pointers, and its promise comes next. */
+static bool rule_coroutine_promise(struct tf_forward *forward)
+{
+	const struct tf_place *place = forward->from ? &forward->from->place : NULL;
+	struct tf_fact *fact = forward->fact;
+	const struct tf_type *handle, *promise;
+
+	if (!place || !(place->type->flags & TF_TYPE_CXX) || !place->depth ||
+	    place->leaf->kind != TF_KIND_POINTER || tf_type__target(place->leaf))
+		return false;
+
+	handle = place->members[place->depth - 1]->owner;
+	promise = tf_type__parameter(handle);
+	if (!tf_type__is_aggregate(promise) || !strstr(tf_type__name(handle), "::coroutine_handle<"))
+		return false;
+	tf_fact__point_to(fact, promise, TF_REASON_UNTYPED_MEMBER);
+	fact->cand.object.offset = -max(tf_type__alignment(promise), 2 * place->leaf->size);
+	return true;
 }
 
 /* Rust's Vec<T> and its kin erase T from their pointer, and keep it in a PhantomData<T> beside. */
@@ -109,8 +177,11 @@ static bool rule_erased_element(struct tf_forward *forward)
 }
 
 const struct tf_rule tf_cxx_rules[] = {
+	{ "virtual-base", TF_STAGE_FORWARD, .forward = rule_virtual_base },
 	{ "vtable", TF_STAGE_FORWARD, .forward = rule_vtable },
+	{ "coroutine-promise", TF_STAGE_FORWARD, .forward = rule_coroutine_promise },
 	{ "erased-element", TF_STAGE_FORWARD, .forward = rule_erased_element },
+	{ "virtual-base-at-end", TF_STAGE_GATHER, .gather = rule_virtual_base_at_end },
 	{ "template-storage", TF_STAGE_PLACE, .trial = rule_template_storage },
 	{ "vptr-store", TF_STAGE_FILTER, .trial = rule_vptr_store },
 	{}

@@ -32,7 +32,7 @@ struct tf_type_ops {
 	bool (*has_alias)(const struct tf_type *type, const char *name);
 	const struct tf_type *(*parameter)(const struct tf_type *type);
 	const struct tf_type *(*vtable)(const struct tf_type *type);
-	bool (*has_virtual_bases)(const struct tf_type *type);
+	const struct tf_type *(*virtual_base)(const struct tf_type *type, s64 offset);
 	bool (*passed_by_address)(const struct tf_type *type);
 };
 

@@ -182,9 +182,9 @@ const struct tf_type *tf_type__vtable(const struct tf_type *type)
 	return ops_of(type)->vtable ? ops_of(type)->vtable(type) : NULL;
 }
 
-bool tf_type__has_virtual_bases(const struct tf_type *type)
+const struct tf_type *tf_type__virtual_base(const struct tf_type *type, s64 offset)
 {
-	return ops_of(type)->has_virtual_bases && ops_of(type)->has_virtual_bases(type);
+	return ops_of(type)->virtual_base ? ops_of(type)->virtual_base(type, offset) : NULL;
 }
 
 bool tf_type__passed_by_address(const struct tf_type *type)
