@@ -37,7 +37,7 @@ test_rules() {
 	ABLATION=(--rules rules)
 	check gcc -DGUESSES -O2 -fPIC -shared "${PORTABLE[@]}" "$CASES"/{summaries,x86,register}.c
 	check clang -DGUESSES -O2 -w -fPIC -shared "${PORTABLE[@]}" "$CASES"/{summaries,x86}.c
-	check g++ -DGUESSES -std=c++17 -O2 -fPIC -shared "$CASES"/{classes,containers,other-unit}.cc
+	check g++ -DGUESSES -std=c++20 -O2 -fPIC -shared "$CASES"/{classes,containers,other-unit}.cc
 	check rustc -Copt-level=2 --crate-type=cdylib "$CASES/rust.rs"
 	check_kernel gcc -mcmodel=kernel -mno-red-zone -mno-sse -fcf-protection=none
 	check_kernel clang --target=aarch64-linux-gnu -ffreestanding -mgeneral-regs-only
