@@ -53,7 +53,7 @@ test_real_series_gives_the_tree_that_was_built() {
 
 	mkdir -p ../applied/tools
 	cd ../applied
-	cp -rL "$source"/tools/{lib,perf} tools
+	cp -rL "$source"/tools/{build,lib,perf} tools
 	am ../series
 	git diff --name-only "$(git rev-list --max-parents=0 HEAD)" >../changed
 	while read -r file; do

@@ -117,20 +117,20 @@ mock_machine() {
 
 test_root_installs_only_the_missing_packages() {
 	mock_machine 0
-	says '^apt-get .* install -y --no-install-recommends shellcheck mypy$' scripts/packages lint
+	says '^apt-get .* install -y --no-install-recommends shellcheck mypy npm$' scripts/packages lint
 }
 
 test_user_installs_through_sudo() {
 	mock_machine 1000
 	mock sudo 'echo "sudo $*"'
-	says '^sudo .*apt-get .* shellcheck mypy$' scripts/packages lint
+	says '^sudo .*apt-get .* shellcheck mypy npm$' scripts/packages lint
 	mock sudo 'exit 1'
-	fails_with 'apt-get install .* shellcheck mypy$' scripts/packages lint
+	fails_with 'apt-get install .* shellcheck mypy npm$' scripts/packages lint
 }
 
 test_user_without_sudo_gets_the_install_line() {
 	mock_machine 1000
-	fails_with '^  apt-get update && apt-get install .* shellcheck mypy$' scripts/packages lint
+	fails_with '^  apt-get update && apt-get install .* shellcheck mypy npm$' scripts/packages lint
 }
 
 test_other_systems_are_told_their_own_names() {
@@ -139,7 +139,7 @@ test_other_systems_are_told_their_own_names() {
 	mock rpm '[[ $3 == perl ]]'
 	mock pacman '[[ $2 == perl ]]'
 	printf 'ID=rocky\nID_LIKE="rhel fedora"\n' >"$OS_RELEASE"
-	says '^  dnf install ShellCheck python3-flake8 python3-mypy$' scripts/packages lint
+	says '^  dnf install ShellCheck python3-flake8 python3-mypy npm$' scripts/packages lint
 	echo ID=arch >"$OS_RELEASE"
 	says '^  pacman -S --needed clang lld compiler-rt pahole$' scripts/packages fuzz
 	echo ID=ubuntu >"$OS_RELEASE"

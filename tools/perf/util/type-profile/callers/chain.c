@@ -8,8 +8,13 @@
 #include "util/branch.h"
 #include "util/callchain.h"
 #include "util/event.h"
+#include "util/map.h"
+#include "util/maps.h"
+#include "util/perf_regs.h"
+#include "util/session.h"
 #include "util/thread.h"
 #include "util/unwind.h"
+#include "util/typeflow/arch/arch.h"
 #include "steps.h"
 
 struct frames {
@@ -62,14 +67,85 @@ static int add_unwound(struct unwind_entry *entry, void *list)
 	return 0;
 }
 
+/* Return: the rule at @ip, or NULL if that needs perf's unwinder. */
+static const struct tf_frame_rule *find_rule(struct type_profile *profile, struct thread *thread,
+					     u64 ip)
+{
+	struct map *map = maps__find(thread__maps(thread), ip);
+	const struct dso *dso = map ? map__dso(map) : NULL;
+	u64 address, in_map = map ? map__map_ip(map, ip) : 0;
+	bool is_new;
+	struct { struct tf_frame_rule rule; bool found; } *known =
+		type_profile__keep(profile, sizeof(*known), &is_new, (uintptr_t)dso, in_map);
+	struct typeflow *flow = is_new && map ?
+					type_profile__engine(profile, map, in_map, &address) :
+					NULL;
+
+	if (flow)
+		known->found = tf_image__frame_rule(typeflow__image(flow), address, &known->rule);
+	map__put(map);
+	return known->found ? &known->rule : NULL;
+}
+
+static bool read_stack(const struct stack_dump *stack, u64 offset, u64 *value)
+{
+	if (stack->size < sizeof(*value) || offset > stack->size - sizeof(*value))
+		return false;
+	memcpy(value, stack->data + offset, sizeof(*value));
+	return true;
+}
+
+/* perf's unwinder works each frame's rule out anew for every sample.  Return: false if it must. */
+static bool unwind_by_known_rules(struct frames *list, struct perf_sample *sample,
+				  struct thread *thread)
+{
+	struct type_profile *profile = evsel__type_profile(sample->evsel);
+	const struct tf_arch *arch =
+		tf_arch__named(perf_env__arch(perf_session__env(profile->session)));
+	struct regs_dump *regs = perf_sample__user_regs(sample);
+	u64 ip, top, sp, fp;
+
+	if (!arch || !regs->regs || perf_reg_value(&ip, regs, arch->sampled_ip) ||
+	    perf_reg_value(&top, regs, arch->stack_pointer) ||
+	    perf_reg_value(&fp, regs, arch->frame_pointer))
+		return false;
+
+	sp = top;
+	for (bool is_first = true; list->count < list->most; is_first = false, ip--) {
+		const struct tf_frame_rule *rule = find_rule(profile, thread, ip);
+
+		if (!rule)
+			return false;
+		add_frame(list, (struct chain_frame){ .ip = ip, .cpumode = PERF_RECORD_MISC_USER });
+		if (rule->is_outermost)
+			break;
+
+		sp = (rule->from_fp ? fp : sp) + rule->offset;
+		if (!rule->saved_ra && (!is_first || perf_reg_value(&ip, regs, rule->link)))
+			return false;
+		if (rule->saved_ra &&
+		    !read_stack(&sample->user_stack, sp + rule->saved_ra - top, &ip))
+			break;
+		/* An epilogue's rule may still name the slot that it has popped. */
+		if (rule->saved_fp &&
+		    !read_stack(&sample->user_stack, sp + rule->saved_fp - top, &fp) && !is_first)
+			return false;
+	}
+	return true;
+}
+
 static void unwind(struct frames *list, struct perf_sample *sample, struct thread *thread)
 {
 	enum chain_order order = callchain_param.order;
+	int first = list->count;
 
-	callchain_param.order = ORDER_CALLEE;
-	unwind__get_entries(add_unwound, list, thread, sample, list->most - list->count,
-			    /*best_effort=*/false);
-	callchain_param.order = order;
+	if (!unwind_by_known_rules(list, sample, thread)) {
+		list->count = first;
+		callchain_param.order = ORDER_CALLEE;
+		unwind__get_entries(add_unwound, list, thread, sample, list->most - first,
+				    /*best_effort=*/false);
+		callchain_param.order = order;
+	}
 	if (sample->cpumode == PERF_RECORD_MISC_USER && list->count) {
 		list->start = list->frames->ip;
 		memmove(list->frames, list->frames + 1, --list->count * sizeof(*list->frames));

@@ -42,6 +42,7 @@ struct tf_arch {
 	u8 nr_regs;			/* general registers, at most TF_MAX_MACHINE_REGS */
 	u8 stack_pointer;		/* its register */
 	u8 frame_pointer;		/* its register, where a function has one */
+	u8 sampled_ip;			/* the number of the instruction pointer in a sample */
 	u8 entry_cfa;	/* the CFA less the stack pointer, at a function's first instruction */
 	/*
 	 * Of the stack canary from the thread pointer, or from the start of a kernel's zero-based

@@ -207,3 +207,38 @@ size_t tf_image__cfa_rules(struct tf_image *image, u64 start, u64 end, struct tf
 	*rules = list.rules;
 	return list.count;
 }
+
+static bool find_saved(Dwarf_Frame *frame, int reg, s32 *offset, bool *is_undefined)
+{
+	Dwarf_Op room[3], *ops;
+	size_t count;
+
+	if (dwarf_frame_register(frame, reg, room, &ops, &count))
+		return false;
+	*is_undefined = !count && ops;
+	*offset = count == 2 ? (s32)ops[1].number : 0;
+	return !count || (count == 2 && ops[0].atom == DW_OP_call_frame_cfa &&
+			  ops[1].atom == DW_OP_plus_uconst);
+}
+
+bool tf_image__frame_rule(struct tf_image *image, u64 address, struct tf_frame_rule *rule)
+{
+	const struct tf_arch *arch = tf_image__arch(image);
+	bool is_signal, is_undefined, is_simple;
+	struct tf_cfa_rule cfa;
+	Dwarf_Frame *frame;
+
+	image->eh_cfi = image->eh_cfi ?: dwarf_getcfi_elf(image->code->elf);
+	if (dwarf_cfi_addrframe(image->eh_cfi, address - image->code->bias, &frame))
+		return false;
+
+	cfa = rule_of(frame, address);
+	rule->offset = cfa.offset;
+	rule->from_fp = cfa.reg == arch->frame_pointer;
+	rule->link = dwarf_frame_info(frame, NULL, NULL, &is_signal);
+	is_simple = !is_signal && (cfa.reg == arch->stack_pointer || rule->from_fp) &&
+		    find_saved(frame, arch->frame_pointer, &rule->saved_fp, &is_undefined) &&
+		    find_saved(frame, rule->link, &rule->saved_ra, &rule->is_outermost);
+	free(frame);
+	return is_simple;
+}

@@ -41,6 +41,19 @@ struct tf_cfa_rule {
 	u8 reg;
 };
 
+/*
+ * The CFA is @offset from the stack pointer, or @from_fp.  The caller's frame pointer and the
+ * return address are saved that far from it; with 0 they are in registers, the latter in @link.
+ */
+struct tf_frame_rule {
+	s32 offset;
+	s32 saved_fp;
+	s32 saved_ra;
+	u8 link;
+	bool from_fp;
+	bool is_outermost;
+};
+
 enum tf_mark_kind {
 	TF_MARK_STATIC_KEY,	/* a nop or a jump that may go to @target, or on */
 	TF_MARK_FIXUP,		/* an instruction that goes to @target if it faults */
@@ -154,6 +167,9 @@ enum tf_tls_slot {
 
 /* What the GOT entry at @slot is, and the @address of the thread-local data that it names. */
 enum tf_tls_slot tf_image__tls_slot(struct tf_image *image, u64 slot, u64 *address);
+
+/* Return: false unless .eh_frame has a rule of that simple kind for @address. */
+bool tf_image__frame_rule(struct tf_image *image, u64 address, struct tf_frame_rule *rule);
 
 /*
  * These give what concerns the code in [@start, @end), sorted by address, in

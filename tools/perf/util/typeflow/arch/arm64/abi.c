@@ -60,6 +60,7 @@ const struct tf_arch tf_arch_arm64 = {
 	.nr_regs = ARM64_NR_REGS,
 	.stack_pointer = ARM64_SP,
 	.frame_pointer = ARM64_FP,
+	.sampled_ip = 32,
 	.task_type = "task_struct",
 	.abi = {
 		.clobbered = REGS_BELOW(19) | CALL_REGS,

@@ -130,6 +130,7 @@ const struct tf_arch tf_arch_x86 = {
 	.nr_regs = X86_NR_REGS,
 	.stack_pointer = X86_RSP,
 	.frame_pointer = X86_RBP,
+	.sampled_ip = 8,
 	.entry_cfa = 8,
 	.canary_offset = 0x28,
 	.thread_points_to_itself = true,
