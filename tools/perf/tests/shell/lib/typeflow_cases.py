@@ -16,8 +16,9 @@ some instruction of that function, or of a clone or a part of it, answers so:
     ?CLAIM          an instruction may answer so
 Any other answer with a type fails the function, unless it is a scalar variable on the stack.
 Words in brackets before the claims limit a comment to some builds: with "[clang !-O0]",
-the command must hold the first word and not the second.  A build with -DGUESSES expects
-the answers that only guesses give, and one with -DBTF has that in place of its DWARF.
+the command must hold the first word and not the second; "gcc>=16" counts as such a word.
+A build with -DGUESSES expects the answers that only guesses give, and one with -DBTF has
+that in place of its DWARF.
 
 Claims do not say which instruction gives which answer.  clang's line table does: where it
 puts an access on the name of a claimed member, a sure answer must have that member.
@@ -109,6 +110,14 @@ def read_claims(source, command):
             waiting = []
 
 
+def version_words(compiler):
+    family = re.search("clang|gcc", compiler)
+    if not family:
+        return ""
+    major = int(subprocess.check_output([compiler, "-dumpversion"], text=True).split(".")[0])
+    return " ".join(f"{family[0]}>={version}" for version in range(10, major + 1))
+
+
 def function_of(symbol):
     return symbol.split(".")[0]
 
@@ -132,7 +141,8 @@ class Build:
     def __init__(self, arguments):
         sources = [Path(word) for word in arguments if re.search(r"\.(c|cc|rs)$", word)]
         self.command = " ".join(Path(word).name for word in arguments if Path(word) not in sources)
-        self.claims = [claim for source in sources for claim in read_claims(source, self.command)]
+        words = f"{self.command} {version_words(arguments[0])}"
+        self.claims = [claim for source in sources for claim in read_claims(source, words)]
         subprocess.run([*arguments, "-o", OUTPUT], check=True)
         if "-DBTF" in arguments:
             subprocess.run(f"pahole --btf_encode_detached=types {OUTPUT} && objcopy --strip-debug "

@@ -78,8 +78,9 @@ long unrolled(struct particle *all, long count)
 	return sum;
 }
 
-/* => particle.x, particle.vx, !particle.alive, !(unknown) */
-/* => ?particle.z, ?particle.vy, ?particle.y */
+/* => particle.x, !particle.alive, !(unknown) */
+/* => [!gcc>=16] particle.vx */
+/* => ?particle.z, ?particle.vx, ?particle.vy, ?particle.y */
 void vectorised(struct particle *all, long count)
 {
 	for (long i = 0; i < count; i++) {

@@ -17,7 +17,8 @@ struct vm {
 };
 
 /* => frame.acc, frame.scratch, frame.depth, frame.pc, heap.used, heap.limit, !(unknown) */
-/* => [!retpoline !thunk] (jump table) */
+/* => [!retpoline !thunk !-O0] (jump table) */
+/* => [-O0 !gcc>=16] (jump table) */
 /* => ?vm.heap, ?vm.frame */
 long jump_table(struct vm *vm, int op)
 {

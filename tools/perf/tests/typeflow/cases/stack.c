@@ -49,7 +49,9 @@ long over_aligned(void)
 	return config.hot;
 }
 
-/* => config.hot, leaf.hits */
+/* clang 22 gives this array no location. */
+/* => config.hot */
+/* => [!clang>=22] leaf.hits */
 long variable_frame(long count)
 {
 	struct leaf leaves[count];
