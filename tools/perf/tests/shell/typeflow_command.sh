@@ -12,7 +12,7 @@ must gcc -O2 -g -pthread "$FIXTURES/views/sharing.c" -o together
 test_summary() {
 	must python3 "$LIB/typeflow_timing.py" together together 1 1000 250
 	ok perf data-type report
-	has '^perf.data: 2000 samples of cpu-clock in 0.3 s$'
+	has '^perf.data: 2000 samples of cpu-clock(:HG)? in 0.3 s$'
 	has '^100% of them are on data with a type'
 	has '^ Share +Data structure +Pattern +Working set +Waits at +Allocated at$'
 	has '^100.0% +struct counters .* sharing.c:[0-9]+ '
