@@ -4,6 +4,7 @@
  */
 #include <stdarg.h>
 #include <stdio.h>
+#include <subcmd/exec-cmd.h>
 #include "ui/ui.h"
 #include "util/debug.h"
 
@@ -26,4 +27,9 @@ int eprintf(int level, int var, const char *fmt, ...)
 
 void exit_browser(bool wait_for_ok __maybe_unused)
 {
+}
+
+char *get_argv_exec_path(void)
+{
+	return NULL;
 }

@@ -6,7 +6,9 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <subcmd/exec-cmd.h>
 #include <sys/wait.h>
+#include <unistd.h>
 
 #include "typeflow-recipe.h"
 #include "util/typeflow/api/typeflow.h"
@@ -66,7 +68,7 @@ static int check_one(const char *sources, const char *recipe, int (*check)(void)
 	recipe_log = (struct tf_log){ .warn = keep_warning, .file = path };
 	recipe_warning[0] = '\0';
 
-	status = shell("S=$PWD/tests/typeflow/%s && cd %s && %s && { [ -e debug ] || ln t debug; }",
+	status = shell("S=%s && cd %s && %s && { [ -e debug ] || ln t debug; }",
 		       sources, folder, recipe);
 	if (status) {
 		result = TEST_FAIL;
@@ -82,13 +84,18 @@ static int check_one(const char *sources, const char *recipe, int (*check)(void)
 
 int recipe__check(const char *sources, const char * const *recipes, int (*check)(void))
 {
+	/* The fixtures are in perf's source, or else installed with its tests. */
+	char *top = access("tests/typeflow", F_OK) ? get_argv_exec_path() : getcwd(NULL, 0);
+	char folder[PATH_MAX];
 	int result = TEST_OK;
 
-	if (shell("test -d tests/typeflow/%s", sources))
+	snprintf(folder, sizeof(folder), "%s/tests/typeflow/%s", top ?: ".", sources);
+	free(top);
+	if (access(folder, F_OK))
 		return TEST_SKIP;
 
 	for (; *recipes; recipes++) {
-		int one = lacks_tool(*recipes) ? TEST_SKIP : check_one(sources, *recipes, check);
+		int one = lacks_tool(*recipes) ? TEST_SKIP : check_one(folder, *recipes, check);
 
 		if (one != TEST_OK && result != TEST_FAIL)
 			result = one;

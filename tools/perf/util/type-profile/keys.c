@@ -13,7 +13,7 @@
 #include "keys.h"
 #include "label.h"
 
-static_assert(HISTC_TYPE_KEYS_LAST - HISTC_TYPE_KEYS + 1 == TYPE_MAX_KEYS);
+static_assert(HISTC_TYPE_KEYS_LAST - HISTC_TYPE_KEYS + 1 == TYPE_MAX_KEYS, "a column for each");
 
 /* The keys that the command shows, and those of them that have a value. */
 static struct type_key *used[TYPE_MAX_KEYS], *valued[TYPE_MAX_KEYS];

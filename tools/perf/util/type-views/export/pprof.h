@@ -65,7 +65,7 @@ void proto__element(struct proto *proto, u64 number);
 /* Adds the fields that are numbers, given as designated initialisers. */
 void proto__add_numbers(struct proto *proto, const u64 *fields, size_t count);
 #define proto__numbers(proto, ...) \
-	proto__add_numbers(proto, (u64[]){ __VA_ARGS__ }, ARRAY_SIZE(((u64[]){ __VA_ARGS__ })))
+	proto__add_numbers(proto, (u64[]){ __VA_ARGS__ }, sizeof((u64[]){ __VA_ARGS__ }) / 8)
 
 /* Adds @inner as a field of @outer, or of the Profile if that is NULL, and frees it. */
 void proto__nest(struct proto *outer, u32 field, struct proto *inner);

@@ -11,17 +11,17 @@ static const struct {
 	const char *deed;
 	bool may_permute;
 } deeds[] = {
-	[TF_RELIES_ACCESS]	= { "reads or writes them as one" },
-	[TF_RELIES_ATOMIC]	= { "changes them in one atomic access" },
-	[TF_RELIES_COMPARE]	= { "compares the bytes" },
-	[TF_RELIES_INDEX]	= { "indexes from one member into the next" },
+	[TF_RELIES_ACCESS]	= { "reads or writes them as one", false },
+	[TF_RELIES_ATOMIC]	= { "changes them in one atomic access", false },
+	[TF_RELIES_COMPARE]	= { "compares the bytes", false },
+	[TF_RELIES_INDEX]	= { "indexes from one member into the next", false },
 	[TF_RELIES_FILL]	= { "clears or copies them as one range", true },
-	[TF_RELIES_RAW]		= { "exchanges the bytes with memory of another type" },
-	[TF_RELIES_OUTSIDE]	= { "passes the bytes to " },
-	[TF_RELIES_IMPORT]	= { "passes it to another binary's " },
-	[TF_RELIES_CAST]	= { "also takes it as a " },
-	[TF_RELIES_SHORT]	= { "may allocate no more than these" },
-	[TF_RELIES_UNREAD]	= { "can see it, and could not be analysed" },
+	[TF_RELIES_RAW]		= { "exchanges the bytes with memory of another type", false },
+	[TF_RELIES_OUTSIDE]	= { "passes the bytes to ", false },
+	[TF_RELIES_IMPORT]	= { "passes it to another binary's ", false },
+	[TF_RELIES_CAST]	= { "also takes it as a ", false },
+	[TF_RELIES_SHORT]	= { "may allocate no more than these", false },
+	[TF_RELIES_UNREAD]	= { "can see it, and could not be analysed", false },
 };
 
 /* For the groups [@first, @end). */
