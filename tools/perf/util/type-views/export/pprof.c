@@ -214,7 +214,9 @@ int type_report__write_pprof(FILE *out, void *context)
 {
 	const struct type_report *report = context;
 	int err, fd = dup(fileno(out));
-	struct exporter exporter = { .pprof = { report->profile, gzdopen(fd, "wb") } };
+	struct exporter exporter = {
+		.pprof = { .profile = report->profile, .file = gzdopen(fd, "wb") },
+	};
 	struct pprof *pprof = &exporter.pprof;
 
 	if (!pprof->file) {
