@@ -44,13 +44,21 @@ static bool is_new_place(void)
 	return true;
 }
 
+/* This runs after the other libraries' constructors, of which LLVM's abort without memory. */
+static bool started;
+
+static void __attribute__((constructor)) start(void)
+{
+	started = true;
+}
+
 static bool must_fail(size_t size)
 {
 	const char *which = getenv("FAIL_ALLOCATION"), *least = getenv("FAIL_SIZE");
 	static long count;
 
-	if (!which || !least || size < strtoul(least, NULL, 0) || count == atol(which) ||
-	    !is_new_place() || ++count != atol(which))
+	if (!started || !which || !least || size < strtoul(least, NULL, 0) ||
+	    count == atol(which) || !is_new_place() || ++count != atol(which))
 		return false;
 
 	close(creat("failed", 0600));

@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Leads from a member of a layout to the instructions that access it, and on to their code. */
-#include "ui/keysyms.h"
 #include "util/annotate.h"
 #include "util/hist.h"
 #include "layout.h"
@@ -50,7 +49,7 @@ int layout_row__update_code_page(struct type_page *page, int key)
 	struct site_groups code;
 	const char *member;
 
-	if ((key == K_ENTER || key == K_RIGHT) && page->rows[page->cursor].data)
+	if (layout__key_opens(key) && page->rows[page->cursor].data)
 		open_code(page->rows[page->cursor].data, page->hbt);
 	if (key)
 		return 0;

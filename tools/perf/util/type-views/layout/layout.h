@@ -39,5 +39,7 @@ void type_layout__add(struct type_layout *layout, struct layout_row row, u32 dep
 
 /* The page of the instructions that access a member; it starts with a struct layout_row. */
 int layout_row__update_code_page(struct type_page *page, int key);
+/* Without a TUI, util/hist.h has keys of its own, which clash with ui/keysyms.h. */
+bool layout__key_opens(int key);
 
 #endif /* __PERF_TYPE_VIEWS_LAYOUT_LAYOUT_H */
