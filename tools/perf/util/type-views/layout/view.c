@@ -12,12 +12,12 @@ struct layout_page {
 	bool fold;
 };
 
+static bool is_asked;
+
 bool layout__key_opens(int key)
 {
 	return key == K_ENTER || key == K_RIGHT;
 }
-
-static bool is_asked;
 
 static int by_table(const struct type_site *a, const struct type_site *b)
 {
