@@ -24,7 +24,7 @@ LAYERS = [
     ENGINE,
     UTIL + "type-profile/",
     *(f"{UTIL}type-views/{name}/"
-      for name in "common listing diagnosis layout sharing advice patch export".split()),
+      for name in "common listing diagnosis layout sharing advice export".split()),
     PERF + "ui/",
     UTIL + "type-views/",
 ]

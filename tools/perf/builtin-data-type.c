@@ -412,9 +412,8 @@ static const char *line_that_waits(const struct data_structure *structure,
 static void say_structures(struct summary *summary, const struct type_sharing *sharing)
 {
 	struct tf_arena *arena = summary->arena;
-	struct data_structures list;
+	struct data_structures list = type_report__data_structures(summary->report, LEAST_PERCENT);
 
-	data_structures__init(&list, &summary->report->ranking, LEAST_PERCENT, arena);
 	if (!list.count) {
 		say(summary, NULL, "No data structure has samples enough to be shown.");
 		say(summary, NULL, "");

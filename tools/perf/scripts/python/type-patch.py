@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0
 """Makes the moves that perf advises in the text of a source, and prints a diff.
 
-perf runs this for --type-patch; util/type-views/patch/patch.c says what the two exchange.
+perf runs this for --type-patch; util/type-views/export/patch.c says what the two exchange.
 Lines move as they are, so whatever debug info does not tell of a member goes with it.
 Nothing is preprocessed, and no file is written to.
 """

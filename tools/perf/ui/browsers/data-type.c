@@ -12,7 +12,7 @@
 #include "ui/util.h"
 #include "util/hist.h"
 #include "util/sort.h"
-#include "util/type-views/listing/listing.h"
+#include "util/type-views/common/view.h"
 #include "data-type.h"
 
 struct page_browser {
@@ -184,21 +184,6 @@ int type_page__browse_type(const struct type_page *given, int key)
 			return key;
 		/* A page's own key leads back to the first. */
 		usual = shown = find_view_key(key) == shown ? first : find_view_key(key);
-	}
-}
-
-void type_list__browse(const struct type_list *list, struct evsel *evsel)
-{
-	int key = '<';
-
-	if (!list->count && type_profile__totals(evsel)->all.nr_samples)
-		ui__warning("There is no data type to show for '%s'.\n", evsel__name(evsel));
-
-	for (size_t i = 0; key && i < list->count;) {
-		key = type_page__browse_type(&(struct type_page){
-			.type = list->types[i].type, .dso = list->types[i].dso, .evsel = evsel,
-		}, /*key=*/0);
-		i += key == '>' ? i + 1 < list->count : -(i > 0);
 	}
 }
 

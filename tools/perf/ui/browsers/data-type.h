@@ -8,7 +8,6 @@
 struct evsel;
 struct hist_browser_timer;
 struct hist_entry;
-struct type_list;
 struct type_page;
 
 #if defined(HAVE_SLANG_SUPPORT) && defined(HAVE_LIBDW_SUPPORT)
@@ -21,14 +20,11 @@ void type_browser__open_with(int key);
 
 /*
  * These show a page, of which the given fields are set.  One without a type gets the keys
- * of the views itself.  The second shows that of @key, or the usual one if @key is no view's,
- * and returns '<' or '>' if the user asks for another type, else 0.
+ * of the views itself.  The second is a type_browser_t: it shows the page of @key, or the
+ * usual one if @key is no view's.
  */
 void type_page__browse(const struct type_page *given, int (*update)(struct type_page *, int));
 int type_page__browse_type(const struct type_page *given, int key);
-
-/* Shows one type after the other. */
-void type_list__browse(const struct type_list *list, struct evsel *evsel);
 
 /* The name of the type that @he, which may be NULL, can be opened as; or NULL. */
 const char *hist_entry__browsable_type(const struct hist_entry *he);
@@ -42,7 +38,7 @@ bool hist_entry__browse_type(const struct hist_entry *he, int key, struct hist_b
 #else
 
 #define type_browser__open_with(key)		((void)(key))
-#define type_list__browse(list, evsel)		((void)(list), (void)(evsel))
+#define type_page__browse_type			NULL
 #define hist_entry__browsable_type(he)		((void)(he), NULL)
 #define hist_entry__browse_type(he, key, hbt)	((void)(he), (void)(key), (void)(hbt), false)
 

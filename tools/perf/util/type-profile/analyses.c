@@ -14,7 +14,7 @@ extern const struct type_analysis type_patterns;
 extern const struct type_analysis type_site_patterns;
 extern const struct type_analysis type_bytes;
 extern const struct type_analysis type_allocations;
-extern const struct type_analysis type_details;
+extern const struct type_analysis type_data_sources;
 extern const struct type_analysis type_footprints;
 extern const struct type_analysis type_contention;
 extern const struct type_analysis type_stacks;
@@ -32,7 +32,7 @@ const struct type_analysis *const type_analyses[TYPE_MAX_ANALYSES + 1] = {
 	&type_site_patterns,
 	&type_bytes,
 	&type_allocations,
-	&type_details,
+	&type_data_sources,
 	&type_footprints,
 	&type_contention,
 	&type_stacks,

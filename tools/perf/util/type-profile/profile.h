@@ -104,7 +104,7 @@ struct sampled_type {
 	/* Counted, and by falling period, after type_profile__finish(). */
 	struct type_part *parts;
 	size_t nr_parts;		/* how many */
-	struct type_count count;	/* of all events; see sampled_type__count() */
+	struct type_count count;	/* of all events */
 };
 
 /* A DSO that has samples. */
@@ -239,10 +239,6 @@ struct evsel *evsel__next_shown(struct evsel *leader, struct evsel *pos);
 /* NULL if @type has no samples in @dso. */
 struct type_part *sampled_type__part(const struct sampled_type *type,
 				     const struct sampled_dso *dso);
-
-/* The samples of one event, in @dso or, if that is NULL, in all.  This walks the type's sites. */
-struct type_count sampled_type__count(const struct sampled_type *type, const struct evsel *evsel,
-				      const struct sampled_dso *dso);
 
 /* "(no debug info)" and so on; NULL for TF_CLASS_TYPED. */
 const char *type_outcome__name(u8 outcome);

@@ -142,19 +142,6 @@ void sampled_types__add_site(struct type_profile *profile, struct type_site *sit
 	sampled_type__import(type, &site->answer);
 }
 
-struct type_count sampled_type__count(const struct sampled_type *type, const struct evsel *evsel,
-				      const struct sampled_dso *dso)
-{
-	struct type_count count = {};
-	struct type_site *site;
-
-	sampled_type__for_each_site(type, site) {
-		if (site->evsel == evsel && (!dso || site->dso == dso))
-			type_count__add(&count, &site->count);
-	}
-	return count;
-}
-
 /* A site has no samples if they were hidden, or all went to another variant. */
 static void type_sites__drop_empty(struct type_site **list)
 {

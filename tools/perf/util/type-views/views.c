@@ -5,7 +5,7 @@
 #include "ui/browsers/data-type.h"
 #include "ui/ui.h"
 #include "util/auxtrace.h"
-#include "listing/listing.h"
+#include "common/view.h"
 #include "views.h"
 
 const struct type_view *default_type_view;
@@ -118,7 +118,7 @@ static void print_coverage(const struct type_report *report)
 	}
 	if (!quiet)
 		putchar('\n');
-	if (!report->ranking.nr_types)
+	if (!report->nr_types)
 		puts("No data type has samples enough to be shown.");
 }
 
@@ -152,20 +152,16 @@ int type_views__show(struct perf_session *session, const char *function, float m
 		err = default_type_view->show(&report);
 	for (size_t i = 0; !err && type_views[i]; i++)
 		err = type_views[i]->show ? type_views[i]->show(&report) : 0;
-	type_report__exit(&report);
+	tf_arena__exit(&report.arena);
 	return err ?: prints || replaces_output;
 }
 
 void type_views__list(struct evsel *evsel, float min_percent)
 {
 	struct type_report report;
-	struct type_list list;
 
 	type_report__init(&report, evsel__type_profile(evsel), named_types, min_percent);
-	list = type_report__list(&report, evsel, /*by_dso=*/!request.first_key);
-	if (use_browser == 1)
-		type_list__browse(&list, evsel);
-	else
-		type_list__print(&list, evsel);
-	type_report__exit(&report);
+	type_report__list(&report, evsel, /*by_dso=*/!request.first_key,
+			  use_browser == 1 ? type_page__browse_type : NULL);
+	tf_arena__exit(&report.arena);
 }

@@ -77,7 +77,7 @@ struct advice_lines {
 	size_t count;
 };
 
-/* The advice for a profile.  All its text is printable.. */
+/* The advice for a profile.  All its text is printable. */
 struct advice_report {
 	bool named;	/* given: the user has named the types, so nothing is left out */
 	const char *pins;		/* given: the argument of --type-pin, or NULL */
@@ -96,8 +96,7 @@ struct advice_report {
  * This may search whole binaries, which takes seconds for a kernel.
  * Return: 0, -ENOMEM, or -EINTR or -EINVAL after a message.
  */
-int advice_report__init(struct advice_report *report, struct type_report *shown,
-			const struct type_sharing *sharing);
+int advice_report__init(struct advice_report *report, struct type_report *shown);
 
 /* The same, once for each @report.  Return: it, or an ERR_PTR. */
 const struct advice_report *type_report__advice(struct type_report *report);
@@ -107,13 +106,6 @@ const char *advice_kind__name(enum advice_kind kind);
 
 /* "12.3%  pool      struct node  ...", without a newline. */
 const char *advice_finding__headline(const struct advice_finding *finding, struct tf_arena *arena);
-
-/* The ranked list, and what it leaves out. */
-void advice_report__fprintf(const struct advice_report *report, FILE *out, struct tf_arena *arena);
-
-/* The details of each change of layout. */
-void advice_report__fprintf_types(const struct advice_report *report, FILE *out,
-				  struct tf_arena *arena);
 
 /* Whether it has details to show. */
 static inline bool type_advice__is_shown(const struct type_advice *advice, bool named)

@@ -303,19 +303,18 @@ static void rank(struct ranker *ranker, const struct type_sharing *sharing)
 		add_unremedied(ranker, &ranker->structures.all[i], sharing);
 }
 
-int advice_report__init(struct advice_report *report, struct type_report *shown,
-			const struct type_sharing *sharing)
+int advice_report__init(struct advice_report *report, struct type_report *shown)
 {
+	const struct type_sharing *sharing = type_profile__sharing(shown->profile);
 	struct tf_arena *arena = &shown->arena;
 	struct ranker ranker = { .report = report, .subjects.arena = arena, .arena = arena };
 	int err;
 
-	subjects__init(&ranker.subjects, &shown->ranking, report->named);
-	for (size_t i = 0; i < shown->ranking.nr_types; i++)
+	subjects__init(&ranker.subjects, shown);
+	for (size_t i = 0; i < shown->nr_types; i++)
 		report->covered_percent += site_span__percent(
-			site_span__of_type(shown->ranking.types[i], NULL, arena));
-	data_structures__init(&ranker.structures, &shown->ranking,
-			      report->named ? 0 : LEAST_PERCENT, arena);
+			site_span__of_type(shown->types[i], NULL, arena));
+	ranker.structures = type_report__data_structures(shown, report->named ? 0 : LEAST_PERCENT);
 	for (size_t i = 0; i < ranker.structures.count; i++) {
 		for (enum advice_kind kind = 0; kind < ADVICE_NR_KINDS; kind++)
 			try_remedy(&ranker, &ranker.structures.all[i], kind);

@@ -58,17 +58,16 @@ static void count_site(struct type_site *site, struct subjects *subjects)
 	}
 }
 
-void subjects__init(struct subjects *subjects, const struct type_ranking *ranking, bool named)
+void subjects__init(struct subjects *subjects, const struct type_report *shown)
 {
-	struct sampled_type **types = ranking->types;
+	struct sampled_type **types = shown->types;
+	bool named = shown->name;
 	const struct type_site *site;
 
-	if (!ranking->nr_types)
-		return;
-	subjects->profile = types[0]->profile;
-	for (size_t i = 0; i < ranking->nr_types; i++)
+	subjects->profile = shown->profile;
+	for (size_t i = 0; i < shown->nr_types; i++)
 		add_subject(subjects, types[i]->type, types[i], named);
-	for (size_t i = 0; i < ranking->nr_types; i++) {
+	for (size_t i = 0; i < shown->nr_types; i++) {
 		sampled_type__for_each_site(types[i], site) {
 			tf_answer__for_each_nesting(&site->answer, nesting) {
 				if (nesting.type->kind == TF_KIND_STRUCT &&

@@ -64,7 +64,7 @@ struct subjects {
 	struct tf_arena *arena;
 };
 
-void subjects__init(struct subjects *subjects, const struct type_ranking *ranking, bool named);
+void subjects__init(struct subjects *subjects, const struct type_report *shown);
 
 /* "conn.h:12", or "": of @member, or else of @type. */
 const char *declaration_line(const struct tf_type *type, const struct tf_member *member,

@@ -71,7 +71,8 @@ struct type_count measure__total(struct evsel *evsel)
 	return total;
 }
 
-const char *evsel__unique_name(struct evsel *evsel, struct tf_arena *arena)
+/* Its name; with "#2" and so on after it, if earlier events have that too. */
+static const char *evsel__unique_name(struct evsel *evsel, struct tf_arena *arena)
 {
 	const char *name = evsel__name(evsel);
 	struct evsel *other;

@@ -73,19 +73,18 @@ static bool has_own_name(const struct tf_type *type, const char *name)
 	return scoped;
 }
 
-bool tf_type__is_called(const struct tf_type *type, const char *name)
+bool take_name(const char **names, char name[TYPE_LABEL_MAX])
 {
-	return has_own_name(type, name) || tf_type__has_alias(type, name);
-}
+	const char *start, *end;
 
-const char *take_name(const char *names, char name[TYPE_LABEL_MAX])
-{
-	const char *end = names += strspn(names, " ");
-
+	if (!*names)
+		return false;
+	end = start = *names + strspn(*names, " ");
 	for (int depth = 0; *end && (depth || *end != ','); end++)
 		depth += !!strchr("<([", *end) - !!strchr(">)]", *end);
-	scnprintf(name, TYPE_LABEL_MAX, "%.*s", (int)(end - names), names);
-	return *end ? end + 1 : NULL;
+	scnprintf(name, TYPE_LABEL_MAX, "%.*s", (int)(end - start), start);
+	*names = *end ? end + 1 : NULL;
+	return true;
 }
 
 bool tf_type__matches(const struct tf_type *type, const char *names)
@@ -93,10 +92,8 @@ bool tf_type__matches(const struct tf_type *type, const char *names)
 	char name[TYPE_LABEL_MAX];
 	bool found = !names;
 
-	while (names && !found) {
-		names = take_name(names, name);
-		found = tf_type__is_called(type, name);
-	}
+	while (!found && take_name(&names, name))
+		found = has_own_name(type, name) || tf_type__has_alias(type, name);
 	return found;
 }
 
@@ -137,7 +134,7 @@ static bool holds_elements(const struct sampled_type *type, const char *name)
 			const struct tf_type *element =
 				member_element(site->answer.path->members[i]);
 
-			if (element && tf_type__is_called(element, name))
+			if (element && tf_type__matches(element, name))
 				return true;
 		}
 	}
@@ -173,9 +170,7 @@ bool type_profile__has_match(struct type_profile *profile, const char *names)
 	char name[TYPE_LABEL_MAX];
 	bool found = true;
 
-	while (names && found) {
-		names = take_name(names, name);
+	while (found && take_name(&names, name))
 		found = is_sampled(profile, name);
-	}
 	return found;
 }

@@ -46,7 +46,6 @@ struct source_line source_line__of_site(const struct type_site *site, struct tf_
 /* "on_packet+0x1c". */
 const char *type_site__code(const struct type_site *site, struct tf_arena *arena);
 
-#define source_lines__find(flow, address, arena) (source_line__at(flow, address, NULL, arena).place)
 #define type_site__line(site, arena) (source_line__of_site(site, arena).text)
 
 /*

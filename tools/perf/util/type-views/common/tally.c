@@ -7,30 +7,51 @@
 
 #define DSOS_NAMED 3
 
-static void add_data_source(struct access_tally *tally, const struct type_detail *detail)
+/* Of one site; see struct access_tally. */
+struct data_sources {
+	u64 nr_sourced;
+	u64 nr_misses;
+	u64 nr_hitm;
+};
+
+bool data_src__is_hitm(u64 data_src)
 {
-	union perf_mem_data_src source = { .val = detail->data_src };
+	union perf_mem_data_src source = { .val = data_src };
+
+	return (source.mem_snoop & PERF_MEM_SNOOP_HITM) ||
+	       (source.mem_snoopx & (PERF_MEM_SNOOPX_PEER | PERF_MEM_SNOOPX_FWD));
+}
+
+static void add_data_source(struct type_sample *sample)
+{
+	struct data_sources *sources = type_data(sample->site, &type_data_sources);
+	union perf_mem_data_src source = { .val = sample->perf->data_src };
 	bool numbered = source.mem_lvl_num && source.mem_lvl_num != PERF_MEM_LVLNUM_NA;
 	bool first_level = numbered ? source.mem_lvl_num == PERF_MEM_LVLNUM_L1 :
 				      source.mem_lvl & PERF_MEM_LVL_L1;
 
-	if (data_src__is_hitm(detail->data_src))
-		tally->nr_hitm += detail->count.nr_samples;
-	if (!numbered && !(source.mem_lvl & (PERF_MEM_LVL_HIT | PERF_MEM_LVL_MISS)))
+	if (!sample->site->type ||
+	    !(sample->site->evsel->core.attr.sample_type & PERF_SAMPLE_DATA_SRC))
 		return;
-
-	tally->nr_sourced += detail->count.nr_samples;
-	if (!first_level || (source.mem_lvl & PERF_MEM_LVL_MISS))
-		tally->nr_misses += detail->count.nr_samples;
+	sources->nr_hitm += data_src__is_hitm(source.val);
+	if (numbered || (source.mem_lvl & (PERF_MEM_LVL_HIT | PERF_MEM_LVL_MISS))) {
+		sources->nr_sourced++;
+		sources->nr_misses += !first_level || (source.mem_lvl & PERF_MEM_LVL_MISS);
+	}
 }
+
+const struct type_analysis type_data_sources = {
+	.data_size[PER_SITE] = sizeof(struct data_sources),
+	.count = add_data_source,
+};
 
 struct access_tally site_span__tally(struct site_span span)
 {
 	struct access_tally tally = { .all = site_span__count(span, NULL) };
-	const struct type_detail *detail;
 	const struct type_site *site;
 
 	site_span__for_each(span, site) {
+		const struct data_sources *sources = type_data(site, &type_data_sources);
 		u64 nr_samples = site->count.nr_samples;
 		bool stores = type_site__is_store(site);
 
@@ -38,8 +59,9 @@ struct access_tally site_span__tally(struct site_span span)
 		tally.nr_unsure += site->answer.doubts ? nr_samples : 0;
 		for (int doubt = 0; doubt < TF_NR_DOUBTS; doubt++)
 			tally.doubts[doubt] += (site->answer.doubts >> doubt & 1) * nr_samples;
-		type_site__for_each_detail(site, detail)
-			add_data_source(&tally, detail);
+		tally.nr_sourced += sources->nr_sourced;
+		tally.nr_misses += sources->nr_misses;
+		tally.nr_hitm += sources->nr_hitm;
 	}
 	return tally;
 }
@@ -177,12 +199,4 @@ const char *sampled_type__dso_names(const struct sampled_type *type, struct tf_a
 	if (named == type->nr_parts)
 		return text;
 	return view_text(arena, "%s and %zu more", text, type->nr_parts - named);
-}
-
-const char *sampled_type__title(const struct sampled_type *type, const char *view,
-				struct tf_arena *arena)
-{
-	return view_text(arena, "%s '%s' in %s (%" PRIu64 " sample%s):", view, type->name,
-			 sampled_type__dso_names(type, arena), type->count.nr_samples,
-			 plural(type->count.nr_samples));
 }

@@ -3,7 +3,7 @@
 #ifndef __PERF_TYPE_VIEWS_COMMON_TALLY_H
 #define __PERF_TYPE_VIEWS_COMMON_TALLY_H
 
-#include "util/type-profile/sample/details.h"
+#include "util/type-profile/analysis.h"
 #include "view.h"
 
 /* The samples of some accesses. */
@@ -23,6 +23,12 @@ struct site_groups {
 	struct site_span *all;
 	size_t count;
 };
+
+/* Counts where the samples of each typed site were served from. */
+extern const struct type_analysis type_data_sources;
+
+/* Whether the line was taken from another CPU's cache. */
+bool data_src__is_hitm(u64 data_src);
 
 struct access_tally site_span__tally(struct site_span span);
 
@@ -60,10 +66,6 @@ static inline bool type_site__is_on_stack(const struct type_site *site)
 
 /* The paths of the DSOs in which it has the most samples. */
 const char *sampled_type__dso_names(const struct sampled_type *type, struct tf_arena *arena);
-
-/* "Sharing of 'struct conn' in /bin/server (12 samples):", where @view is the first two words. */
-const char *sampled_type__title(const struct sampled_type *type, const char *view,
-				struct tf_arena *arena);
 
 static inline u64 member_bits(const struct tf_member *member)
 {

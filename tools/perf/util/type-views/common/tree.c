@@ -31,6 +31,16 @@ struct type_count site_span__count(struct site_span span, const struct evsel *ev
 	return count;
 }
 
+bool site_span__is_unsure(struct site_span span)
+{
+	const struct type_site *site;
+	s64 balance = 0;
+
+	site_span__for_each(span, site)
+		balance += site->answer.doubts ? site->count.nr_samples : -site->count.nr_samples;
+	return balance > 0;
+}
+
 /*
  * The engine sorts a bit-field by its unit, which may start before earlier members.
  * This order also holds between two files' copies of a type.

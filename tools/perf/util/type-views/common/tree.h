@@ -43,6 +43,9 @@ struct site_span site_span__of_type(const struct sampled_type *type, const struc
 /* The samples of one event, or of all if that is NULL. */
 struct type_count site_span__count(struct site_span span, const struct evsel *evsel);
 
+/* Whether most of its samples have doubts. */
+bool site_span__is_unsure(struct site_span span);
+
 /* The usual site_path_t: the member that is accessed. */
 static inline const struct tf_path *type_site__path(const struct type_site *site)
 {
@@ -81,9 +84,6 @@ struct evlist;
 
 /* The first of the events that measure what @evsel does.  It stands for them all. */
 struct evsel *evsel__measure(struct evsel *evsel);
-
-/* Its name; with "#2" and so on after it, if earlier events have that too. */
-const char *evsel__unique_name(struct evsel *evsel, struct tf_arena *arena);
 
 /* The samples of all the events of a measure, and their names with " + " between them. */
 struct type_count measure__total(struct evsel *evsel);

@@ -39,7 +39,6 @@ static int by_falling_share(const void *left, const void *right)
 void type_report__init(struct type_report *report, struct type_profile *profile, const char *name,
 		       float min_percent)
 {
-	struct type_ranking *ranking = &report->ranking;
 	struct tf_arena *arena = &report->arena;
 	struct ranked_type *all = NULL;
 	struct sampled_type *type;
@@ -49,19 +48,13 @@ void type_report__init(struct type_report *report, struct type_profile *profile,
 		struct ranked_type ranked = rank(type, profile->session->evlist, arena);
 
 		if (ranked.largest >= min_percent && sampled_type__matches(type, name))
-			tf_arena__push(arena, all, ranking->nr_types, ranked);
+			tf_arena__push(arena, all, report->nr_types, ranked);
 	}
-	sort_array(all, ranking->nr_types, by_falling_share);
+	sort_array(all, report->nr_types, by_falling_share);
 
-	ranking->types = tf_arena__array(arena, ranking->nr_types, sizeof(*ranking->types));
-	for (size_t i = 0; i < ranking->nr_types; i++)
-		ranking->types[i] = all[i].type;
-}
-
-void type_report__exit(struct type_report *report)
-{
-	tf_table__exit(&report->results);
-	tf_arena__exit(&report->arena);
+	report->types = tf_arena__array(arena, report->nr_types, sizeof(*report->types));
+	for (size_t i = 0; i < report->nr_types; i++)
+		report->types[i] = all[i].type;
 }
 
 void type_page__clear(struct type_page *page)

@@ -8,22 +8,18 @@
 #include "util/type-profile/label.h"
 #include "tree.h"
 
+struct advice_report;
 struct hist_browser_timer;
 struct type_page;
-
-/* Sampled types, by falling share of the profile. */
-struct type_ranking {
-	struct sampled_type **types;
-	size_t nr_types;
-};
 
 /* The types that are to be shown. */
 struct type_report {
 	struct type_profile *profile;	/* that they are of */
 	const char *name;		/* the argument of --data-type, or NULL */
 	float min_percent;		/* the share of some event that a type must have */
-	struct type_ranking ranking;	/* the types that these two have chosen */
-	struct tf_table results;	/* private: see type_report__result() */
+	struct sampled_type **types;	/* that these two have chosen, by falling share */
+	size_t nr_types;		/* how many */
+	struct advice_report *advice;	/* private: see type_report__advice() */
 	struct tf_arena arena;		/* for all that lasts as long as the report */
 };
 
@@ -99,16 +95,26 @@ void type_page__clear(struct type_page *page);
 	tf_arena__push(&(page)->texts, (page)->rows, (page)->nr_rows,	\
 		       (struct type_page_row){ __VA_ARGS__ })
 
-/* Ranks the types that @name and @min_percent choose. */
+/* Adds a line of text, in as many rows as the screen needs. */
+void type_page__add_wrapped(struct type_page *page, const char *line, void *data);
+
+/* Fills @page with what @print says of @type, or of all types if that is NULL; returns as that. */
+int type_page__print(struct type_page *page, const char *title, struct sampled_type *type,
+		     int (*print)(struct type_report *report, FILE *out));
+
+/* Ranks the types that @name and @min_percent choose.  Its arena is all that must be freed. */
 void type_report__init(struct type_report *report, struct type_profile *profile, const char *name,
 		       float min_percent);
-void type_report__exit(struct type_report *report);
 
-/* Copies the first of a list of names.  Return: the rest, or NULL.  Templates have commas too. */
-const char *take_name(const char *names, char name[TYPE_LABEL_MAX]);
+/* Shows a type.  Return: '<' or '>' if the user asks for another, else 0. */
+typedef int (*type_browser_t)(const struct type_page *given, int key);
 
-/* As sampled_type__matches(), for one name. */
-bool tf_type__is_called(const struct tf_type *type, const char *name);
+/* Lists them by one event or group, and with @by_dso for each DSO.  It prints without @browse. */
+void type_report__list(struct type_report *report, struct evsel *evsel, bool by_dso,
+		       type_browser_t browse);
+
+/* Takes the first off a list of @names, which ends as NULL.  Templates have commas too. */
+bool take_name(const char **names, char name[TYPE_LABEL_MAX]);
 
 /*
  * "class net::Ring<int>" goes by that name, and without its keyword, its outer

@@ -21,7 +21,7 @@
 
 void diagnosis__want(void)
 {
-	type_analysis__want(&type_details);
+	type_analysis__want(&type_data_sources);
 	type_analysis__want(&type_vias);
 	type_analysis__want(&type_footprints);
 	type_analysis__want(&type_site_patterns);
@@ -273,12 +273,13 @@ static int by_costliest(const void *left, const void *right)
 	       strcmp(a->type->name, b->type->name) ?: strcmp(a->owner ?: "", b->owner ?: "");
 }
 
-void data_structures__init(struct data_structures *list, const struct type_ranking *ranking,
-			   double min_percent, struct tf_arena *arena)
+struct data_structures type_report__data_structures(struct type_report *report, double min_percent)
 {
-	*list = (struct data_structures){};
-	for (size_t i = 0; i < ranking->nr_types; i++) {
-		const struct sampled_type *type = ranking->types[i];
+	struct tf_arena *arena = &report->arena;
+	struct data_structures list = {};
+
+	for (size_t i = 0; i < report->nr_types; i++) {
+		const struct sampled_type *type = report->types[i];
 		struct site_span sites = site_span__of_type(type, NULL, arena);
 		struct site_groups parts = { &sites, 1 };
 		bool is_scalar = !tf_type__is_aggregate(type->type);
@@ -291,14 +292,15 @@ void data_structures__init(struct data_structures *list, const struct type_ranki
 
 			if (!percent || percent < min_percent)
 				continue;
-			structure = tf_arena__append(arena, list->all, list->count);
+			structure = tf_arena__append(arena, list.all, list.count);
 			structure->type = type;
 			structure->owner = !is_scalar ? NULL :
 					   tf_via__name(parts.all[k].sites[0]->answer.via, arena);
 			diagnosis__init(&structure->diagnosis, parts.all[k], arena);
 		}
 	}
-	sort_array(list->all, list->count, by_costliest);
+	sort_array(list.all, list.count, by_costliest);
+	return list;
 }
 
 const char *data_structure__name(const struct data_structure *structure, struct tf_arena *arena)

@@ -43,30 +43,18 @@ struct working_set {
 	bool at_least;		/* too few pages were sampled twice for more than a lower bound */
 };
 
-#define TYPE_START_PLACES 32
-
 /* The instances of a type that samples were seen in. */
 struct population {
 	u64 nr_instances;		/* how many */
 	u64 nr_lines;			/* the cache lines in which they had samples */
 	double hottest_percent;	/* the part of the samples with an address that one instance has */
 	double start_percent;		/* the part of them whose instance starts at @start */
-	/* Samples by where in a line their instance starts, in even steps. */
-	u64 starts[TYPE_START_PLACES];
 	u32 start;			/* where in a cache line most instances start */
 };
 
 struct population sampled_type__population(const struct sampled_type *type, struct tf_arena *arena);
 /* @span is not empty. */
 struct working_set site_span__working_set(struct site_span span);
-
-/* Where in a cache line nearly all instances start; 0 if that varies, or is not known. */
-static inline u32 sampled_type__start(const struct sampled_type *type, struct tf_arena *arena)
-{
-	struct population population = sampled_type__population(type, arena);
-
-	return population.start_percent >= 90 ? population.start : 0;
-}
 
 /* "190 MiB" or "at least 2.5 KiB". */
 const char *working_set__size(const struct working_set *set, struct tf_arena *arena);
@@ -129,9 +117,8 @@ struct data_structures {
 	size_t count;
 };
 
-/* Those of the @ranking's types that have @min_percent of the profile, the costliest first. */
-void data_structures__init(struct data_structures *list, const struct type_ranking *ranking,
-			   double min_percent, struct tf_arena *arena);
+/* Those of its types that have @min_percent of the profile, the costliest first. */
+struct data_structures type_report__data_structures(struct type_report *report, double min_percent);
 
 /* "struct node", or "double behind `normal` of struct facet". */
 const char *data_structure__name(const struct data_structure *structure, struct tf_arena *arena);

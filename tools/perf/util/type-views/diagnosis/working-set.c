@@ -15,6 +15,7 @@
 #define LARGER_PAGE_STEP	4
 #define LARGEST_PAGE_SHIFT	24
 #define DEFAULT_PRIVATE_CACHE	(1 << 20)
+#define START_PLACES		32
 
 /* A sampled address, with its process as in struct footprint. */
 struct place_count {
@@ -202,17 +203,17 @@ struct population sampled_type__population(const struct sampled_type *type, stru
 	u32 line_size = type->profile->cacheline_size, best = 0;
 	struct population seen = {};
 	struct site_span span = site_span__of_type(type, NULL, arena);
-	u64 hottest = 0, in_objects = 0;
+	u64 hottest = 0, in_objects = 0, starts[START_PLACES] = {};
 	size_t count;
 	const struct place_count *places = places_of(span, /*of_objects=*/true, &count, arena);
 	struct pairs lines;
 
 	seen.nr_instances = count;
 	for (size_t i = 0; i < count; i++) {
-		u32 start = places[i].place % line_size * TYPE_START_PLACES / line_size;
+		u32 start = places[i].place % line_size * START_PLACES / line_size;
 
-		seen.starts[start] += places[i].count;
-		best = seen.starts[start] > seen.starts[best] ? start : best;
+		starts[start] += places[i].count;
+		best = starts[start] > starts[best] ? start : best;
 		hottest = max(hottest, places[i].count);
 		in_objects += places[i].count;
 	}
@@ -220,8 +221,8 @@ struct population sampled_type__population(const struct sampled_type *type, stru
 	lines = count_pairs(places, count, fls(line_size) - 1, UINT64_MAX);
 	seen.nr_lines = lines.nr_pages;
 	seen.hottest_percent = percent_of(hottest, lines.nr_samples);
-	seen.start = best * line_size / TYPE_START_PLACES;
-	seen.start_percent = percent_of(seen.starts[best], in_objects);
+	seen.start = best * line_size / START_PLACES;
+	seen.start_percent = percent_of(starts[best], in_objects);
 	return seen;
 }
 

@@ -5,14 +5,18 @@
 
 #include <time.h>
 
-#include "util/type-views/common/report.h"
 #include "util/type-views/common/allocating.h"
 #include "util/type-views/diagnosis/diagnosis.h"
 
-/* The advice must have been worked out.  The last two are output_writer_t. */
+/* The advice must have been worked out.  All but the first are output_writer_t. */
 void type_report__write_json(struct type_report *report, FILE *out, bool in_html);
 int type_report__write_html(FILE *out, void *report);
 int type_report__write_pprof(FILE *out, void *report);
+/* It tells the user what it leaves out, and why. */
+int type_report__write_patch(FILE *out, void *report);
+
+/* Whether @path is a file of C, C++ or Rust, which a patch must not replace. */
+bool type_patch__is_source(const char *path);
 
 /* Keeps what pprof shows. */
 extern const struct type_analysis type_stacks;
@@ -30,15 +34,21 @@ struct json_writer {
 void json__open(struct json_writer *json, const char *key, char bracket);
 void json__close(struct json_writer *json, char bracket);
 
+/* An array of @count objects, whose keys the body of the loop writes. */
+#define json__for_each_object(json, key, i, count) \
+	for (size_t i = 0; json__next_object(json, key, i, count); i++)
+bool json__next_object(struct json_writer *json, const char *key, size_t index, size_t count);
+
 /* NULL gives null.  Control characters and broken UTF-8 become '?'. */
 void json__string(struct json_writer *json, const char *key, const char *text);
+void json__strings(struct json_writer *json, const char *key, const char **texts, size_t count);
 void json__number(struct json_writer *json, const char *key, u64 number);
 /* To two places; it is not negative. */
 void json__real(struct json_writer *json, const char *key, double number);
 void json__bool(struct json_writer *json, const char *key, bool truth);
 
-/* An array of the lines of @text, which is cut up.  Here tabs are kept. */
-void json__lines(struct json_writer *json, const char *key, char *text);
+/* An array of the @lines of a text.  Here tabs are kept. */
+void json__lines(struct json_writer *json, const char *key, const char *lines);
 
 /* When the file was last written, as in perf report --header; 0 for a pipe. */
 time_t recording__capture_time(struct perf_session *session);
@@ -72,12 +82,8 @@ void json__count(struct json_writer *json, struct type_count count);
 void json__tally(struct json_writer *json, struct site_span sites);
 /* "lines", "allocations", "pattern", "working_set" and all else that tells why they cost. */
 void json__diagnosis(struct json_writer *json, struct site_span sites);
-void json__owners(struct json_writer *json, struct type_report *report);
-/* These two reorder @sites. */
+/* It reorders @sites. */
 void json__sites(struct json_writer *json, struct site_span sites);
-void json__reached_through(struct json_writer *json, struct site_span sites);
-/* "via", for the owner of @site. */
-void json__via(struct json_writer *json, const struct type_site *site);
 void json__sharing(struct json_writer *json, struct type_report *report);
 /* Also "findings" and "containers". */
 void json__advice(struct json_writer *json, struct type_report *report);

@@ -6,13 +6,11 @@
 
 static void write_side(struct json_writer *json, const struct sharing_side *side)
 {
-	json__open(json, NULL, '{');
 	json__type(json, side->site->type->type);
 	json__string(json, "member", side->site->answer.path->text);
 	json__string(json, "name", side->name);
 	json__number(json, "nr_samples", side->nr_samples);
 	json__string(json, "lines", sharing_side__lines(side, &json->arena));
-	json__close(json, '}');
 }
 
 static void write_contention(struct json_writer *json, const struct sharing_finding *finding)
@@ -24,10 +22,8 @@ static void write_contention(struct json_writer *json, const struct sharing_find
 	json__number(json, "nr_lines", finding->nr_lines);
 	json__real(json, "percent", finding->percent);
 	json__string(json, "text", sharing_finding__text(finding, &json->arena));
-	json__open(json, "sides", '[');
-	write_side(json, &finding->sides[0]);
-	write_side(json, &finding->sides[1]);
-	json__close(json, ']');
+	json__for_each_object(json, "sides", i, 2)
+		write_side(json, &finding->sides[i]);
 	json__close(json, '}');
 }
 
@@ -50,9 +46,10 @@ void json__sharing(struct json_writer *json, struct type_report *report)
 	json__close(json, '}');
 }
 
-static void write_subject(struct json_writer *json, const struct type_advice *advice,
-			  struct tf_arena *arena)
+static void write_subject(struct json_writer *json, const struct type_advice *advice)
 {
+	struct tf_arena *arena = &json->arena;
+
 	json__string(json, "type", advice->name);
 	if (type_title(arena, advice->name) != advice->name)
 		json__string(json, "short_type", advice->is_nested ?
@@ -63,14 +60,14 @@ static void write_subject(struct json_writer *json, const struct type_advice *ad
 }
 
 static void write_finding(struct json_writer *json, const struct advice_finding *finding,
-			  bool leads, struct tf_arena *arena)
+			  bool leads)
 {
 	char owner[TYPE_LABEL_MAX];
 
 	json__open(json, NULL, '{');
 	json__string(json, "kind", advice_kind__name(finding->kind));
 	if (finding->advice)
-		write_subject(json, finding->advice, arena);
+		write_subject(json, finding->advice);
 	else
 		json__type(json, finding->type);
 	if (finding->kind == ADVICE_CONTAINER) {
@@ -82,18 +79,14 @@ static void write_finding(struct json_writer *json, const struct advice_finding 
 	json__number(json, "nr_samples", finding->nr_samples);
 	json__string(json, "summary", finding->summary);
 	json__string(json, "doubt", finding->doubt);
-	json__open(json, "steps", '[');
-	for (u32 i = 0; i < finding->nr_steps; i++) {
-		json__open(json, NULL, '{');
+	json__for_each_object(json, "steps", i, finding->nr_steps) {
 		json__string(json, "text", finding->steps[i].text);
 		json__string(json, "source", finding->steps[i].source);
 		json__real(json, "percent", finding->steps[i].percent);
-		json__close(json, '}');
 	}
-	json__close(json, ']');
 	json__open(json, "alternatives", '[');
 	while (leads && (finding = finding->alternative))
-		write_finding(json, finding, /*leads=*/false, arena);
+		write_finding(json, finding, /*leads=*/false);
 	json__close(json, ']');
 	json__close(json, '}');
 }
@@ -111,40 +104,30 @@ static void write_container(struct json_writer *json, const struct advice_findin
 	json__close(json, '}');
 }
 
-static void write_lines(struct json_writer *json, const char *key, const char **lines, size_t count)
-{
-	json__open(json, key, '[');
-	for (size_t i = 0; i < count; i++)
-		json__string(json, NULL, lines[i]);
-	json__close(json, ']');
-}
-
-static void write_type_advice(struct json_writer *json, const struct type_advice *advice,
-			      struct tf_arena *arena)
+static void write_type_advice(struct json_writer *json, const struct type_advice *advice)
 {
 	json__open(json, NULL, '{');
-	write_subject(json, advice, arena);
+	write_subject(json, advice);
 	json__open(json, "findings", '[');
 	for (u32 i = 0; i < advice->nr_findings; i++)
-		write_finding(json, &advice->findings[i], /*leads=*/false, arena);
+		write_finding(json, &advice->findings[i], /*leads=*/false);
 	json__close(json, ']');
-	write_lines(json, "notes", advice->notes, advice->nr_notes);
-	json__lines(json, "declaration", tf_arena__strdup(arena, advice->declaration));
+	json__strings(json, "notes", advice->notes, advice->nr_notes);
+	json__lines(json, "declaration", advice->declaration);
 	json__close(json, '}');
 }
 
 void json__advice(struct json_writer *json, struct type_report *types)
 {
 	const struct advice_report *report = type_report__advice(types);
-	struct tf_arena *arena = &json->arena;
 	const struct advice_finding *finding;
 
 	json__open(json, "findings", '[');
 	for (size_t i = 0; i < report->nr_findings; i++)
-		write_finding(json, report->findings[i], /*leads=*/true, arena);
+		write_finding(json, report->findings[i], /*leads=*/true);
 	json__close(json, ']');
-	write_lines(json, "unremedied", report->unremedied.lines, report->unremedied.count);
-	write_lines(json, "withheld", report->withheld.lines, report->withheld.count);
+	json__strings(json, "unremedied", report->unremedied.lines, report->unremedied.count);
+	json__strings(json, "withheld", report->withheld.lines, report->withheld.count);
 
 	json__open(json, "containers", '[');
 	for (size_t i = 0; i < report->nr_findings; i++) {
@@ -160,7 +143,7 @@ void json__advice(struct json_writer *json, struct type_report *types)
 		const struct type_advice *advice = report->types[i];
 
 		if (advice->nr_notes && type_advice__is_shown(advice, /*named=*/true))
-			write_type_advice(json, advice, arena);
+			write_type_advice(json, advice);
 	}
 	json__close(json, ']');
 }

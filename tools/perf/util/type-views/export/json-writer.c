@@ -24,6 +24,13 @@ void json__close(struct json_writer *json, char bracket)
 	json->needs_comma = true;
 }
 
+bool json__next_object(struct json_writer *json, const char *key, size_t index, size_t count)
+{
+	index ? json__close(json, '}') : json__open(json, key, '[');
+	index < count ? json__open(json, NULL, '{') : json__close(json, ']');
+	return index < count;
+}
+
 /* Changes @text where it is not printable. */
 static void write_escaped(const struct json_writer *json, char *text)
 {
@@ -48,6 +55,14 @@ void json__string(struct json_writer *json, const char *key, const char *text)
 	}
 }
 
+void json__strings(struct json_writer *json, const char *key, const char **texts, size_t count)
+{
+	json__open(json, key, '[');
+	for (size_t i = 0; i < count; i++)
+		json__string(json, NULL, texts[i]);
+	json__close(json, ']');
+}
+
 void json__number(struct json_writer *json, const char *key, u64 number)
 {
 	begin_value(json, key, /*own_line=*/false);
@@ -69,8 +84,10 @@ void json__bool(struct json_writer *json, const char *key, bool truth)
 	fputs(truth ? "true" : "false", json->out);
 }
 
-void json__lines(struct json_writer *json, const char *key, char *text)
+void json__lines(struct json_writer *json, const char *key, const char *lines)
 {
+	char *text = tf_arena__strdup(&json->arena, lines);
+
 	json__open(json, key, '[');
 	while (text && *text) {
 		char *line = strsep(&text, "\n");

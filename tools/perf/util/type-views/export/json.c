@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* --data-type-json, in the format that the manual describes key by key.  The page has it too. */
+#include "util/type-profile/callers/via.h"
 #include "export.h"
 
 #define FORMAT_VERSION	1
@@ -71,12 +72,10 @@ static void describe_member(struct json_writer *json, const struct member_node *
 static void write_members(struct json_writer *json, struct member_node *node, u64 *nr_listed)
 {
 	*nr_listed += member_node__expand(node, &json->arena);
-	json__open(json, node->member ? "children" : "members", '[');
-	for (u32 i = 0; i < node->nr_children; i++) {
+	json__for_each_object(json, node->member ? "children" : "members", i, node->nr_children) {
 		struct member_node *child = &node->children[i];
 		bool affordable = child->sites.nr_sites || *nr_listed < TF_MAX_COLD_MEMBERS;
 
-		json__open(json, NULL, '{');
 		describe_member(json, child);
 		if (child->aggregate && affordable && child->depth < TF_MAX_EXPORTED_DEPTH) {
 			write_members(json, child, nr_listed);
@@ -85,9 +84,7 @@ static void write_members(struct json_writer *json, struct member_node *node, u6
 				json__bool(json, "truncated", true);
 			json__sites(json, child->sites);
 		}
-		json__close(json, '}');
 	}
-	json__close(json, ']');
 	if (node->aggregate && tf_type__has_virtual_bases(node->aggregate))
 		json__bool(json, "virtual_bases", true);
 	json__sites(json, member_node__own_sites(node, &json->arena));
@@ -108,22 +105,44 @@ static void write_histogram(struct json_writer *json, struct site_span sites)
 	struct site_groups offsets = site_span__group(sites, by_offset, &json->arena);
 	struct type_count count = site_span__count(sites, NULL);
 
-	json__open(json, NULL, '{');
 	write_event_totals(json, sites.sites[0]->evsel, &count);
-	json__open(json, "samples", '[');
-	for (size_t i = 0; i < offsets.count; i++) {
+	json__for_each_object(json, "samples", i, offsets.count) {
 		const struct type_site *site, *hottest = offsets.all[i].sites[0];
 
 		site_span__for_each(offsets.all[i], site)
 			hottest = site->count.period > hottest->count.period ? site : hottest;
-		json__open(json, NULL, '{');
 		json__number(json, "offset", hottest->answer.offset);
 		json__string(json, "member", hottest->answer.path->text);
 		json__tally(json, offsets.all[i]);
-		json__close(json, '}');
 	}
-	json__close(json, ']');
-	json__close(json, '}');
+}
+
+static void write_via(struct json_writer *json, const struct type_site *site)
+{
+	char label[TYPE_LABEL_MAX];
+
+	type_site__scnprintf_via(site, label, sizeof(label));
+	json__string(json, "via", label);
+}
+
+static int by_owner_and_event(const struct type_site *a, const struct type_site *b)
+{
+	return type_site__cmp_vias(a, b) ?: a->evsel->core.idx - b->evsel->core.idx;
+}
+
+static void write_reached_through(struct json_writer *json, struct site_span sites)
+{
+	struct site_groups owners =
+		site_groups__rank(site_span__group(sites, by_owner_and_event, &json->arena));
+
+	json__for_each_object(json, "reached_through", i, owners.count) {
+		const struct type_site *site = owners.all[i].sites[0];
+
+		write_via(json, site);
+		json__string(json, "event", evsel__name(site->evsel));
+		json__measure(json, site->evsel);
+		json__count(json, site_span__count(owners.all[i], NULL));
+	}
 }
 
 static void write_instances(struct json_writer *json, const struct sampled_type *type)
@@ -160,23 +179,21 @@ static void write_type(struct json_writer *json, const struct sampled_type *type
 	json__string(json, "source", place.line ?
 		     view_text(arena, "%s:%u", place.path, place.line) : NULL);
 	write_members(json, root, &nr_listed);
-	json__open(json, "histograms", '[');
-	for (size_t i = 0; i < events.count; i++)
+	json__for_each_object(json, "histograms", i, events.count)
 		write_histogram(json, events.all[i]);
-	json__close(json, ']');
-	json__reached_through(json, sites);
+	write_reached_through(json, sites);
 	json__diagnosis(json, sites);
 	write_instances(json, type);
 	json__close(json, '}');
 }
 
 static void write_dso(struct json_writer *json, const struct sampled_dso *dso,
-		      const struct type_ranking *ranking)
+		      const struct type_report *report)
 {
 	bool opened = false;
 
-	for (size_t i = 0; i < ranking->nr_types; i++) {
-		if (!sampled_type__part(ranking->types[i], dso))
+	for (size_t i = 0; i < report->nr_types; i++) {
+		if (!sampled_type__part(report->types[i], dso))
 			continue;
 		if (!opened) {
 			json__open(json, NULL, '{');
@@ -185,7 +202,7 @@ static void write_dso(struct json_writer *json, const struct sampled_dso *dso,
 			json__open(json, "types", '[');
 		}
 		opened = true;
-		write_type(json, ranking->types[i], dso);
+		write_type(json, report->types[i], dso);
 		tf_arena__reset(&json->arena);
 	}
 	if (opened) {
@@ -194,21 +211,74 @@ static void write_dso(struct json_writer *json, const struct sampled_dso *dso,
 	}
 }
 
-static void write_summary(struct json_writer *json, struct type_report *report)
+static int by_type(const struct type_site *a, const struct type_site *b)
 {
-	struct data_structures list;
+	return type_site__cmp(a, b, TYPE_LABEL_TYPE, /*by_name=*/false);
+}
 
-	data_structures__init(&list, &report->ranking, SUMMARY_PERCENT, &report->arena);
-	json__open(json, "data_structures", '[');
-	for (struct data_structure *row = list.all; row < list.all + list.count; row++) {
-		json__open(json, NULL, '{');
-		json__type(json, row->type->type);
-		if (row->owner)
-			json__via(json, row->diagnosis.sites.sites[0]);
-		json__diagnosis(json, row->diagnosis.sites);
-		json__close(json, '}');
+static void write_owner(struct json_writer *json, struct site_span sites)
+{
+	struct site_groups types =
+		site_groups__rank(site_span__group(sites, by_type, &json->arena));
+	const struct tf_via *via = sites.sites[0]->answer.via;
+
+	json__open(json, NULL, '{');
+	write_via(json, sites.sites[0]);
+	if (via->type) {
+		json__type(json, via->type);
+		json__string(json, "member", via->path->text);
+	}
+	json__count(json, site_span__count(sites, NULL));
+	json__diagnosis(json, sites);
+	json__for_each_object(json, "types", i, types.count) {
+		const struct type_site *site = types.all[i].sites[0];
+
+		if (site->type)
+			json__type(json, site->type->type);
+		else
+			json__string(json, "type", site->name);
+		json__count(json, site_span__count(types.all[i], NULL));
+	}
+	json__close(json, '}');
+	tf_arena__reset(&json->arena);
+}
+
+static bool is_chosen(struct site_span sites, const struct type_report *report)
+{
+	const struct type_site *site = sites.sites[0];
+	const struct tf_type *owner = site->answer.via->type;
+
+	return evsel__percent(site->evsel,
+			      site_span__count(sites, NULL).period) >= report->min_percent &&
+	       (!report->name || (owner && tf_type__matches(owner, report->name)) ||
+		(site->type && sampled_type__matches(site->type, report->name)));
+}
+
+static void write_owners(struct json_writer *json, struct type_report *report)
+{
+	struct site_groups owners =
+		site_groups__rank(type_profile__owners(report->profile, &report->arena));
+
+	json__open(json, "owners", '[');
+	for (size_t i = 0; i < owners.count; i++) {
+		if (is_chosen(owners.all[i], report))
+			write_owner(json, owners.all[i]);
 	}
 	json__close(json, ']');
+}
+
+static void write_summary(struct json_writer *json, struct type_report *report)
+{
+	struct data_structures list = type_report__data_structures(report, SUMMARY_PERCENT);
+
+	json__for_each_object(json, "data_structures", i, list.count) {
+		const struct data_structure *row = &list.all[i];
+
+		json__type(json, row->type->type);
+		if (row->owner)
+			write_via(json, row->diagnosis.sites.sites[0]);
+		json__diagnosis(json, row->diagnosis.sites);
+	}
 }
 
 void type_report__write_json(struct type_report *report, FILE *out, bool in_html)
@@ -222,9 +292,9 @@ void type_report__write_json(struct type_report *report, FILE *out, bool in_html
 	write_events(&json, report->profile->session->evlist);
 	json__open(&json, "dsos", '[');
 	list_for_each_entry(dso, &report->profile->dsos, node)
-		write_dso(&json, dso, &report->ranking);
+		write_dso(&json, dso, report);
 	json__close(&json, ']');
-	json__owners(&json, report);
+	write_owners(&json, report);
 	write_summary(&json, report);
 	json__sharing(&json, report);
 	json__advice(&json, report);

@@ -17,18 +17,6 @@ enum { LABEL_KEY = 1, LABEL_STR };
 
 enum { VALUE_PERIOD, VALUE_SAMPLES, VALUE_LATENCY, NR_VALUES };
 
-/* A column of values: of all the events of one measure. */
-struct sample_type {
-	struct evsel *evsel;
-	int value;
-};
-
-struct exporter {
-	struct pprof pprof;
-	struct sample_type *types;
-	size_t nr_types;
-};
-
 /* Return: the string of its name.  Parca and Pyroscope cannot query one that has a colon in it. */
 static u64 write_value_type(struct pprof *pprof, u32 field, struct sample_type type)
 {
@@ -45,7 +33,7 @@ static u64 write_value_type(struct pprof *pprof, u32 field, struct sample_type t
 }
 
 /* Return: the name of the one to show first. */
-static u64 add_sample_types(struct exporter *exporter, struct evlist *evlist)
+static u64 add_sample_types(struct pprof *pprof, struct evlist *evlist)
 {
 	struct evsel *evsel;
 	u64 name, shown = 0;
@@ -58,9 +46,8 @@ static u64 add_sample_types(struct exporter *exporter, struct evlist *evlist)
 			if (evsel__is_dummy_event(evsel) || evsel != evsel__measure(evsel) ||
 			    (value == VALUE_LATENCY && !has_latency))
 				continue;
-			tf_arena__push(&exporter->pprof.arena, exporter->types, exporter->nr_types,
-				       type);
-			name = write_value_type(&exporter->pprof, PROFILE_SAMPLE_TYPE, type);
+			tf_arena__push(&pprof->arena, pprof->types, pprof->nr_types, type);
+			name = write_value_type(pprof, PROFILE_SAMPLE_TYPE, type);
 			if (!shown && evsel == evlist__main_measure(evlist))
 				shown = name;
 		}
@@ -68,17 +55,17 @@ static u64 add_sample_types(struct exporter *exporter, struct evlist *evlist)
 	return shown;
 }
 
-static void write_header(struct exporter *exporter, struct perf_session *session)
+static void write_header(struct pprof *pprof, struct perf_session *session)
 {
 	u64 duration = recording__duration(session);
 	u64 end = recording__capture_time(session) * NSEC_PER_SEC;
-	u64 shown = add_sample_types(exporter, session->evlist), period = 0;
-	struct proto header = { &exporter->pprof, STRBUF_INIT };
+	u64 shown = add_sample_types(pprof, session->evlist), period = 0;
+	struct proto header = { pprof, STRBUF_INIT };
 
-	if (exporter->nr_types) {
-		const struct type_count *all = &type_profile__totals(exporter->types->evsel)->all;
+	if (pprof->nr_types) {
+		const struct type_count *all = &type_profile__totals(pprof->types->evsel)->all;
 
-		write_value_type(&exporter->pprof, PROFILE_PERIOD_TYPE, *exporter->types);
+		write_value_type(pprof, PROFILE_PERIOD_TYPE, *pprof->types);
 		period = all->raw_period / (all->nr_samples ?: 1);
 	}
 	proto__numbers(&header, [PROFILE_TIME_NANOS] = end > duration ? end - duration : 0,
@@ -134,14 +121,13 @@ static void add_labels(struct proto *sample, const struct type_site *site)
 			  site->answer.doubts >> doubt & 1 ? tf_doubts[doubt].key : NULL);
 }
 
-static void add_values(struct exporter *exporter, struct proto *sample, struct evsel *evsel,
-		       const struct type_count *count)
+static void add_values(struct proto *sample, struct evsel *evsel, const struct type_count *count)
 {
 	const u64 values[NR_VALUES] = { count->raw_period, count->nr_samples, count->weight };
 	struct proto list = { sample->pprof, STRBUF_INIT };
 
-	for (size_t i = 0; i < exporter->nr_types; i++) {
-		struct sample_type type = exporter->types[i];
+	for (size_t i = 0; i < sample->pprof->nr_types; i++) {
+		struct sample_type type = sample->pprof->types[i];
 
 		proto__element(&list, type.evsel == evsel__measure(evsel) ? values[type.value] : 0);
 	}
@@ -155,11 +141,10 @@ static const char *member_frame(const struct type_site *site, struct tf_arena *a
 	return view_text(arena, "%s (%s)", site->name, global_name(site) ?: "no field");
 }
 
-static void write_samples(struct exporter *exporter, const struct type_site *site)
+static void write_samples(struct pprof *pprof, const struct type_site *site)
 {
 	const struct type_site *sampled = type_site__sampled(site);
 	struct stack_frame leaf = { NULL, sampled->map, sampled->sym, sampled->ip, NULL };
-	struct pprof *pprof = &exporter->pprof;
 	u64 type = pprof__data_location(pprof, site->name);
 	const char *name = site->type ? member_frame(site, &pprof->arena) : NULL;
 	u64 member = name ? pprof__data_location(pprof, name) : 0;
@@ -174,7 +159,7 @@ static void write_samples(struct exporter *exporter, const struct type_site *sit
 		for (const struct stack_frame *frame = &leaf; frame; frame = frame->caller)
 			proto__element(&locations, pprof__code_location(pprof, frame));
 		proto__nest(&sample, SAMPLE_LOCATION_ID, &locations);
-		add_values(exporter, &sample, site->evsel, &stack->count);
+		add_values(&sample, site->evsel, &stack->count);
 		add_labels(&sample, site);
 		add_label(&sample, "typepattern", site->type ? stack->pattern : NULL);
 		add_label(&sample, "typealloc", stack->allocated);
@@ -182,22 +167,21 @@ static void write_samples(struct exporter *exporter, const struct type_site *sit
 	}
 }
 
-static void write_profile(struct exporter *exporter, const struct type_report *report)
+static void write_profile(struct pprof *pprof, const struct type_report *report)
 {
 	struct map *program = recording__program(report->profile);
 	const struct type_site *site;
 
 	/* The format wants this string first, and takes the first mapping for the main program. */
-	pprof__string(&exporter->pprof, "");
+	pprof__string(pprof, "");
 	if (program)
-		pprof__mapping(&exporter->pprof, program,
-			       map__map_ip(program, map__start(program)));
+		pprof__mapping(pprof, program, map__map_ip(program, map__start(program)));
 	map__put(program);
 
-	write_header(exporter, report->profile->session);
-	for (size_t i = 0; i < report->ranking.nr_types; i++) {
-		sampled_type__for_each_site(report->ranking.types[i], site)
-			write_samples(exporter, site);
+	write_header(pprof, report->profile->session);
+	for (size_t i = 0; i < report->nr_types; i++) {
+		sampled_type__for_each_site(report->types[i], site)
+			write_samples(pprof, site);
 	}
 	/* These make the totals those of the report, where each class is a row like a type's. */
 	for_each_type_site(report->profile, untyped) {
@@ -206,7 +190,7 @@ static void write_profile(struct exporter *exporter, const struct type_report *r
 
 		if (!untyped->type && !report->name &&
 		    evsel__percent(untyped->evsel, period) >= report->min_percent)
-			write_samples(exporter, untyped);
+			write_samples(pprof, untyped);
 	}
 }
 
@@ -214,17 +198,14 @@ int type_report__write_pprof(FILE *out, void *context)
 {
 	const struct type_report *report = context;
 	int err, fd = dup(fileno(out));
-	struct exporter exporter = {
-		.pprof = { .profile = report->profile, .file = gzdopen(fd, "wb") },
-	};
-	struct pprof *pprof = &exporter.pprof;
+	struct pprof *pprof = &(struct pprof){ report->profile, .file = gzdopen(fd, "wb") };
 
 	if (!pprof->file) {
 		err = -errno;
 		close(fd);
 		return err;
 	}
-	write_profile(&exporter, report);
+	write_profile(pprof, report);
 	gzerror(pprof->file, &err);
 	err = gzclose(pprof->file) != Z_OK || err ? -(errno ?: EIO) : 0;
 	tf_table__exit(&pprof->numbers);

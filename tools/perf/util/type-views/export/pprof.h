@@ -41,6 +41,12 @@ struct type_stack {
 
 #define type_site__stacks(site) (*(struct type_stack **)type_data(site, &type_stacks))
 
+/* A column of values: of all the events of one measure. */
+struct sample_type {
+	struct evsel *evsel;
+	int value;
+};
+
 /*
  * The fields of a Profile may come in any order, so each goes to @file when it is first needed.
  * @numbers has what has, by a hash.
@@ -48,6 +54,8 @@ struct type_stack {
 struct pprof {
 	struct type_profile *profile;
 	struct gzFile_s *file;
+	struct sample_type *types;
+	size_t nr_types;
 	struct tf_table numbers;
 	u64 counts[PROFILE_STRING_TABLE + 1];
 	struct tf_arena arena;

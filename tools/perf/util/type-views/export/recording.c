@@ -133,13 +133,12 @@ static void write_workload(struct json_writer *json, struct type_profile *profil
 	const struct perf_env *env = &profile->session->header.env;
 	int first = recording__first_argument(profile->session);
 	struct map *program = first ? NULL : recording__program(profile);
+	const char *path = program ? dso__long_name(map__dso(program)) : NULL;
 
-	json__open(json, "workload", '[');
-	for (int i = first; first && i < env->nr_cmdline; i++)
-		json__string(json, NULL, env->cmdline_argv[i]);
-	if (program)
-		json__string(json, NULL, dso__long_name(map__dso(program)));
-	json__close(json, ']');
+	if (first)
+		json__strings(json, "workload", env->cmdline_argv + first, env->nr_cmdline - first);
+	else
+		json__strings(json, "workload", &path, !!program);
 	map__put(program);
 }
 
@@ -157,10 +156,7 @@ void json__recording(struct json_writer *json, struct type_profile *profile)
 	json__string(json, "cpudesc", env->cpu_desc);
 	json__string(json, "cpuid", env->cpuid);
 	json__number(json, "total_memory_kb", env->total_mem);
-	json__open(json, "cmdline", '[');
-	for (int i = 0; env->cmdline_argv && i < env->nr_cmdline; i++)
-		json__string(json, NULL, env->cmdline_argv[i]);
-	json__close(json, ']');
+	json__strings(json, "cmdline", env->cmdline_argv, env->cmdline_argv ? env->nr_cmdline : 0);
 	write_capture_time(json, recording__capture_time(profile->session));
 	json__number(json, "cacheline_size", profile->cacheline_size);
 	json__close(json, '}');

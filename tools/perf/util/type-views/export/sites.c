@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
 /* What the JSON says of any set of sites: their sums, their instructions and their diagnosis. */
-#include "util/type-profile/callers/via.h"
 #include "export.h"
 
 #define LINES_LISTED 10
@@ -27,14 +26,6 @@ void json__count(struct json_writer *json, struct type_count count)
 {
 	json__number(json, "nr_samples", count.nr_samples);
 	json__number(json, "period", count.raw_period);
-}
-
-void json__via(struct json_writer *json, const struct type_site *site)
-{
-	char label[TYPE_LABEL_MAX];
-
-	type_site__scnprintf_via(site, label, sizeof(label));
-	json__string(json, "via", label);
 }
 
 void json__tally(struct json_writer *json, struct site_span sites)
@@ -125,14 +116,10 @@ void json__sites(struct json_writer *json, struct site_span sites)
 
 static void write_lines(struct json_writer *json, const char *key, const struct source_lines *lines)
 {
-	json__open(json, key, '[');
-	for (size_t i = 0; i < min_t(size_t, lines->count, LINES_LISTED); i++) {
-		json__open(json, NULL, '{');
+	json__for_each_object(json, key, i, min_t(size_t, lines->count, LINES_LISTED)) {
 		write_line(json, &lines->lines[i]);
 		json__count(json, lines->lines[i].count);
-		json__close(json, '}');
 	}
-	json__close(json, ']');
 }
 
 void json__diagnosis(struct json_writer *json, struct site_span sites)

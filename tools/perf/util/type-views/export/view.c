@@ -7,7 +7,6 @@
 #include "ui/ui.h"
 #include "util/type-views/advice/findings.h"
 #include "util/type-views/common/output-file.h"
-#include "util/type-views/patch/patch.h"
 #include "util/util.h"
 #include "util/type-profile/allocations/allocations.h"
 #include "export.h"
@@ -120,7 +119,7 @@ static int setup(struct type_request *request)
 
 static int write_export(const struct export *export, struct type_report *report)
 {
-	size_t nr_types = report->ranking.nr_types;
+	size_t nr_types = report->nr_types;
 	int err = export->to_stdout ? output_file__write_fd(stdout_fd, export->writer, report) :
 				      output_file__write(export->path, export->writer, report);
 

@@ -9,6 +9,7 @@
 #define SHORTEST_COLD_RUN	5
 #define LINES_BEHIND		2
 #define DIAGNOSED_PERCENT	1
+#define NEARLY_ALL_PERCENT	90
 
 /* One struct or union whose members are being listed.  @behind has the sites that they lead to. */
 struct scope {
@@ -226,13 +227,14 @@ void type_page__draw_layout(struct type_page *page, struct site_span sites,
 {
 	const struct sampled_type *type = sites.sites[0]->type;
 	struct tf_arena *arena = &page->texts;
+	struct population population = sampled_type__population(type, arena);
 	struct type_layout layout = {
 		.page = page,
 		.arena = arena,
 		.measure = evsel__measure(sites.sites[0]->evsel),
 		.whole = site_span__tally(sites),
 		.line_size = type->profile->cacheline_size,
-		.start = sampled_type__start(type, arena),
+		.start = population.start_percent >= NEARLY_ALL_PERCENT ? population.start : 0,
 		.fold = fold,
 	};
 	struct scope scope = {

@@ -39,8 +39,8 @@ static int show(struct type_report *report)
 		return 0;
 
 	owners = type_profile__owners(report->profile, &report->arena);
-	for (size_t i = 0; i < report->ranking.nr_types; i++) {
-		struct site_groups tables = find_tables(report->ranking.types[i], &report->arena);
+	for (size_t i = 0; i < report->nr_types; i++) {
+		struct site_groups tables = find_tables(report->types[i], &report->arena);
 
 		for (size_t k = 0; k < tables.count; k++) {
 			type_page__clear(&page);

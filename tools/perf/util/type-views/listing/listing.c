@@ -3,7 +3,7 @@
 #include "util/color.h"
 #include "util/hist.h"
 #include "util/symbol_conf.h"
-#include "listing.h"
+#include "util/type-views/common/view.h"
 
 #define INDENT		4
 #define PAGE_COUNT_WIDTH 10
@@ -14,75 +14,31 @@ struct column {
 	struct type_count whole;
 };
 
-/* One type's table. */
+/* One type's table, of the samples in @dso or, if that is NULL, in all. */
 struct listing {
 	struct sampled_type *type;
+	const struct sampled_dso *dso;
 	struct member_node *root;
 	struct column *columns;
 	int nr_columns;
-	u64 nr_samples;
+	struct type_count shown;	/* of the event, or of a group that is shown as one */
+	u64 period;			/* of the event alone */
 };
 
-static int compare_listed(const void *left, const void *right)
+static struct listing listing__new(struct sampled_type *type, struct evsel *evsel,
+				   const struct sampled_dso *dso, struct tf_arena *arena)
 {
-	const struct listed_type *a = left, *b = right;
-
-	return compare_values(b->period, a->period) ?:
-	       compare_values(b->group_period, a->group_period) ?:
-	       strcmp(a->type->name, b->type->name);
-}
-
-static void type_list__add(struct type_list *list, struct listed_type listed, struct evsel *evsel,
-			   struct tf_arena *arena)
-{
-	struct type_count group = {};
-	struct evsel *member;
-
-	for_each_shown_evsel(member, evsel) {
-		struct type_count count = sampled_type__count(listed.type, member, listed.dso);
-
-		type_count__add(&group, &count);
-	}
-	listed.period = sampled_type__count(listed.type, evsel, listed.dso).period;
-	listed.group_period = group.period;
-	if (group.nr_samples)
-		tf_arena__push(arena, list->types, list->count, listed);
-}
-
-struct type_list type_report__list(struct type_report *report, struct evsel *evsel, bool by_dso)
-{
-	double least = report->min_percent * type_profile__totals(evsel)->all.period / 100.0;
-	struct type_list list = {};
-
-	for (size_t i = 0; i < report->ranking.nr_types; i++) {
-		struct listed_type listed = { .type = report->ranking.types[i] };
-
-		if (sampled_type__count(listed.type, evsel, NULL).period < least)
-			continue;
-		for (size_t k = 0; k < (by_dso ? listed.type->nr_parts : 1); k++) {
-			listed.dso = by_dso ? listed.type->parts[k].dso : NULL;
-			type_list__add(&list, listed, evsel, &report->arena);
-		}
-	}
-	sort_array(list.types, list.count, compare_listed);
-	return list;
-}
-
-static struct listing *listing__new(struct sampled_type *type, struct evsel *evsel,
-				    const struct sampled_dso *dso, struct tf_arena *arena)
-{
-	struct listing *listing = tf_arena__alloc(arena, sizeof(*listing));
 	struct site_span sites = site_span__of_type(type, dso, arena);
+	struct listing listing = { type, dso, .period = site_span__count(sites, evsel).period };
 	struct evsel *pos;
 
-	listing->type = type;
-	listing->root = member_node__new(type->type, sites, type_site__path, arena);
+	listing.root = member_node__new(type->type, sites, type_site__path, arena);
 	for_each_shown_evsel(pos, evsel) {
 		struct column column = { pos, site_span__count(sites, pos) };
 
-		listing->nr_samples += column.whole.nr_samples;
+		type_count__add(&listing.shown, &column.whole);
 		if (!symbol_conf.skip_empty || evsel__hists(pos)->stats.nr_samples)
-			tf_arena__push(arena, listing->columns, listing->nr_columns, column);
+			tf_arena__push(arena, listing.columns, listing.nr_columns, column);
 	}
 	return listing;
 }
@@ -173,16 +129,6 @@ static void tf_member__scnprintf_type(const struct tf_member *member, char *buf,
 	scnprintf_shortened(buf + length, size - length, after);
 }
 
-static bool is_unsure(const struct member_node *node)
-{
-	const struct type_site *site;
-	s64 balance = 0;
-
-	site_span__for_each(node->sites, site)
-		balance += site->answer.doubts ? site->count.nr_samples : -site->count.nr_samples;
-	return balance > 0;
-}
-
 /* The rest of the row: offset, size, type and name. */
 static void scnprintf_member(const struct listing *listing, const struct member_node *node,
 			     const char *gap, char *buf, size_t size)
@@ -206,7 +152,7 @@ static void scnprintf_member(const struct listing *listing, const struct member_
 
 	scnprintf(buf, size, " %#10" PRIx64 " %#10" PRIx64 "  %*s%s%s%s%s%s", offset, bytes,
 		  node->depth * INDENT, "", type, gap, name, bits,
-		  node->unfolded ? " {" : is_unsure(node) ? "; /* ? */" : ";");
+		  node->unfolded ? " {" : site_span__is_unsure(node->sites) ? "; /* ? */" : ";");
 }
 
 static void print_node(const struct listing *listing, const struct member_node *node, int width)
@@ -228,15 +174,14 @@ static void print_node(const struct listing *listing, const struct member_node *
 	printf("%*s};\n", (width + 1) * listing->nr_columns + 24 + node->depth * INDENT, "");
 }
 
-static void print_type(const struct listed_type *listed, struct evsel *evsel,
-		       struct tf_arena *arena)
+static void print_type(struct listing *listing, struct evsel *evsel)
 {
-	struct listing *listing = listing__new(listed->type, evsel, listed->dso, arena);
 	int width = symbol_conf.show_total_period ? 11 : 7;
+	struct tf_arena arena = {};
 
-	unfold_all(listing->root, arena);
-	printf("Annotate type: '%s' in %s (%" PRIu64 " samples):\n", listed->type->name,
-	       printable(dso__name(listed->dso->dso)), listing->nr_samples);
+	unfold_all(listing->root, &arena);
+	printf("Annotate type: '%s' in %s (%" PRIu64 " samples):\n", listing->type->name,
+	       printable(dso__name(listing->dso->dso)), listing->shown.nr_samples);
 	for (int i = 0; evsel__is_group_event(evsel) && i < listing->nr_columns; i++)
 		printf(" event[%d] = %s\n", i, printable(evsel__name(listing->columns[i].evsel)));
 
@@ -246,18 +191,60 @@ static void print_type(const struct listed_type *listed, struct evsel *evsel,
 	       "offset", "size");
 	print_node(listing, listing->root, width);
 	putchar('\n');
+	tf_arena__exit(&arena);
 }
 
-void type_list__print(const struct type_list *list, struct evsel *evsel)
+static void browse_all(const struct listing *all, size_t count, struct evsel *evsel,
+		       type_browser_t browse)
 {
-	struct tf_arena arena = {};
+	int key = '<';
 
-	type_profile__fprintf_coverage(stdout, evsel);
-	for (size_t i = 0; i < list->count; i++) {
-		tf_arena__reset(&arena);
-		print_type(&list->types[i], evsel, &arena);
+	if (!count && type_profile__totals(evsel)->all.nr_samples)
+		ui__warning("There is no data type to show for '%s'.\n", evsel__name(evsel));
+
+	for (size_t i = 0; key && i < count; i += key == '>' ? i + 1 < count : -(i > 0)) {
+		struct type_page page = { all[i].type, all[i].dso, .evsel = evsel };
+
+		key = browse(&page, /*key=*/0);
 	}
-	tf_arena__exit(&arena);
+}
+
+static int by_falling_period(const void *left, const void *right)
+{
+	const struct listing *a = left, *b = right;
+
+	return compare_values(b->period, a->period) ?: type_count__compare(&a->shown, &b->shown) ?:
+	       strcmp(a->type->name, b->type->name);
+}
+
+void type_report__list(struct type_report *report, struct evsel *evsel, bool by_dso,
+		       type_browser_t browse)
+{
+	double least = report->min_percent * type_profile__totals(evsel)->all.period / 100.0;
+	struct tf_arena *arena = &report->arena;
+	struct listing *all = NULL;
+	size_t count = 0;
+
+	for (size_t i = 0; i < report->nr_types; i++) {
+		struct sampled_type *type = report->types[i];
+
+		if (site_span__count(site_span__of_type(type, NULL, arena), evsel).period < least)
+			continue;
+		for (size_t k = 0; k < (by_dso ? type->nr_parts : 1); k++) {
+			struct listing listing =
+				listing__new(type, evsel, by_dso ? type->parts[k].dso : NULL, arena);
+
+			if (listing.shown.nr_samples)
+				tf_arena__push(arena, all, count, listing);
+		}
+	}
+	sort_array(all, count, by_falling_period);
+
+	if (browse)
+		return browse_all(all, count, evsel, browse);
+	type_profile__fprintf_coverage(stdout, evsel);
+	for (size_t i = 0; i < count; i++)
+		print_type(&all[i], evsel);
 }
 
 static void add_rows(struct type_page *page, struct member_node *node)
@@ -289,12 +276,12 @@ static void add_rows(struct type_page *page, struct member_node *node)
 
 static void open_page(struct type_page *page)
 {
-	struct listing *listing = listing__new(page->type, page->evsel, page->dso, &page->arena);
+	struct listing *listing = page->state = tf_arena__alloc(&page->arena, sizeof(*listing));
 
+	*listing = listing__new(page->type, page->evsel, page->dso, &page->arena);
 	listing->root->unfolded = member_node__expand(listing->root, &page->arena);
-	page->state = listing;
 	page->title = view_text(&page->arena, "Annotate type: '%s' (%" PRIu64 " samples)",
-				page->type->title, listing->nr_samples);
+				page->type->title, listing->shown.nr_samples);
 	page->heading = view_text(&page->arena, "%*s %10s %10s  Field",
 				  2 + (PAGE_COUNT_WIDTH + 1) * listing->nr_columns, count_title(),
 				  "Offset", "Size");

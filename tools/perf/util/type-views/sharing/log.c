@@ -8,7 +8,7 @@
 #include "util/thread.h"
 #include "util/type-profile/addresses/address.h"
 #include "util/type-profile/callers/via.h"
-#include "util/type-profile/sample/details.h"
+#include "util/type-views/common/tally.h"
 #include "model.h"
 
 /* Samples are kept or dropped in stretches of this many, so that each keeps its neighbours. */

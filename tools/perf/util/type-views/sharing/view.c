@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
 /* --type-sharing: the verdict, the findings, and for named types who uses each member. */
-#include "util/type-views/common/report.h"
 #include "util/type-views/common/tally.h"
 #include "model.h"
 
@@ -10,8 +9,8 @@ static bool is_asked;
 
 static bool concerns_report(const struct sharing_finding *finding, const struct type_report *report)
 {
-	for (size_t i = 0; report->name && i < report->ranking.nr_types; i++) {
-		if (sharing_finding__concerns(finding, report->ranking.types[i]))
+	for (size_t i = 0; report->name && i < report->nr_types; i++) {
+		if (sharing_finding__concerns(finding, report->types[i]))
 			return true;
 	}
 	return !report->name;
@@ -63,7 +62,9 @@ static void print_users(const struct sampled_type *type, FILE *out, struct tf_ar
 	struct site_groups members = site_span__group(span, by_data, arena);
 	const struct type_site *site;
 
-	fprintf(out, "%s\n", sampled_type__title(type, "Sharing of", arena));
+	fprintf(out, "Sharing of '%s' in %s (%" PRIu64 " sample%s):\n", type->name,
+		sampled_type__dso_names(type, arena), type->count.nr_samples,
+		plural(type->count.nr_samples));
 	for (size_t i = 0; i < members.count; i++) {
 		struct accessor_set writers = {}, readers = {};
 
@@ -81,12 +82,11 @@ static void print_users(const struct sampled_type *type, FILE *out, struct tf_ar
 static int print(struct type_report *report, FILE *out)
 {
 	const struct type_sharing *sharing = type_profile__sharing(report->profile);
-	const struct type_ranking *ranking = &report->ranking;
 	struct tf_arena *arena = &report->arena;
 	const char *limits = type_sharing__limits(sharing, arena);
 
-	for (size_t i = 0; i < (report->name ? ranking->nr_types : 1); i++) {
-		const struct sampled_type *type = report->name ? ranking->types[i] : NULL;
+	for (size_t i = 0; i < (report->name ? report->nr_types : 1); i++) {
+		const struct sampled_type *type = report->name ? report->types[i] : NULL;
 		struct sharing_summary summary = type_sharing__summary(sharing, type, arena);
 
 		fprintf(out, "Sharing%s: %s. %s\n",
@@ -98,8 +98,8 @@ static int print(struct type_report *report, FILE *out)
 	print_findings(sharing, report, out, arena);
 
 	for (size_t i = 0; (report->name || verbose > 0) && sharing->log->all.accessors.count > 1 &&
-			   i < ranking->nr_types; i++)
-		print_users(ranking->types[i], out, arena);
+			   i < report->nr_types; i++)
+		print_users(report->types[i], out, arena);
 	return 0;
 }
 

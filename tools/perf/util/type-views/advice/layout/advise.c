@@ -110,15 +110,14 @@ static int check_names(const struct subjects *subjects, const char *names, bool 
 {
 	char name[TYPE_LABEL_MAX];
 
-	while (names) {
+	while (take_name(&names, name)) {
 		bool found = false;
 
-		names = take_name(names, name);
 		for (size_t i = 0; !found && i < subjects->count; i++) {
 			const struct tf_type *type = subjects->all[i]->type;
 
 			found = type_has_member(type, type, name) ||
-				(unpins && tf_type__is_called(type, name));
+				(unpins && tf_type__matches(type, name));
 		}
 		if (!found) {
 			ui__error("--type-%s: no type that gets advice has a member '%s'%s.\n",

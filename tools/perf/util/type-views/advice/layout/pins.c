@@ -312,7 +312,7 @@ static bool member_has_name(const struct tf_type *type, const struct tf_member *
 		return type_has_member(type, member_aggregate(member), name);
 	scnprintf(owner, sizeof(owner), "%.*s", dot ? (int)(dot - name) : 0, name);
 	return !strcmp(member->name, dot ? dot + 1 : name) &&
-	       (!dot || tf_type__is_called(type, owner));
+	       (!dot || tf_type__matches(type, owner));
 }
 
 bool type_has_member(const struct tf_type *type, const struct tf_type *holder, const char *name)
@@ -330,8 +330,7 @@ static bool is_named(const struct struct_model *model, const struct member_group
 {
 	char name[TYPE_LABEL_MAX];
 
-	while (names) {
-		names = take_name(names, name);
+	while (take_name(&names, name)) {
 		for (u32 i = group->first; i < group->first + group->count; i++) {
 			if (member_has_name(model->type, model->packing.members[i], name))
 				return true;
@@ -387,14 +386,8 @@ static const char *why_foreign(const struct struct_model *model)
 void model__find_pins(struct struct_model *model, const char *pins, const char *unpins)
 {
 	const struct subject *subject = model->subject;
-	char name[TYPE_LABEL_MAX];
-	bool is_free = false;
 
-	for (const char *rest = unpins; rest && !is_free;) {
-		rest = take_name(rest, name);
-		is_free = tf_type__is_called(subject->type, name);
-	}
-	if (model->nr_groups && !is_free) {
+	if (model->nr_groups && !(unpins && tf_type__matches(subject->type, unpins))) {
 		if (is_in_several_binaries(subject))
 			model->why_shared = "several binaries share it";
 		model->obstacle = why_foreign(model);

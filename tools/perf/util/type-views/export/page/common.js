@@ -31,7 +31,7 @@ function element(kind, attributes, ...children) {
 
 const code = text => element("code", null, text);
 const tag = text => element("span", { class: "tag" }, text);
-const faint = text => element("p", { class: "faint" }, text);
+const faint = (...parts) => element("p", { class: "faint" }, parts);
 const section = (id, title, ...children) =>
 	element("section", { id }, element("h3", null, title), children);
 const terms = pairs => element("dl", null, pairs.filter(([, text]) => text)

@@ -6,8 +6,7 @@ function ofMainEvent(draw) {
 	const link = () => element("a", { href: address({ event: measures[0], type: view.type }) },
 		measures[0].measure);
 
-	return view.event.main ? draw() :
-		element("p", { class: "faint" }, "This is worked out for ", link(), ".");
+	return view.event.main ? draw() : faint("This is worked out for ", link(), ".");
 }
 
 const rankedList = (items, describe) => element("ol", { class: "ranked" }, items.map(item =>
@@ -16,17 +15,16 @@ const rankedList = (items, describe) => element("ol", { class: "ranked" }, items
 function findingList() {
 	const subject = item => ownerCalled(item.owner) ? ownerLink(item.owner) : typeLink(item);
 	const remedy = item => [tag(item.kind), subject(item), " ", prose(item.summary)];
-	const note = (...parts) => element("p", { class: "faint" }, parts);
 
 	return [faint(profile.findings.length ?
 			"Best first, with the share of the whole profile that each can save at most." :
 			`No finding in the ${percent(ratio(view.event.typed_samples, view.event.total_samples))} ` +
 				"of the samples that have a data type."),
-		rankedList(profile.findings, item => [remedy(item), item.evidence && note(prose(item.evidence)),
+		rankedList(profile.findings, item => [remedy(item), item.evidence && faint(prose(item.evidence)),
 			item.alternatives.map(other =>
-				note(`or, for ${percent(other.percent / 100)}: `, remedy(other)))]),
-		profile.unremedied.map(line => note(prose(`${line}.`))),
-		profile.withheld.map(line => note(prose(`Withheld: ${line}.`)))];
+				faint(`or, for ${percent(other.percent / 100)}: `, remedy(other)))]),
+		profile.unremedied.map(line => faint(prose(`${line}.`))),
+		profile.withheld.map(line => faint(prose(`Withheld: ${line}.`)))];
 }
 
 // The verdict is on the whole profile, so it holds for a type only if it is not "found".

@@ -71,7 +71,7 @@ function showMember(member, search) {
 
 	find("#sites").replaceChildren(element("div", null,
 		element("h3", null, `Code that accesses ${member.path}`),
-		wholes.length && element("p", { class: "faint" }, "It is part of", wholes),
+		wholes.length && faint("It is part of", wholes),
 		sites.length ? table(columns, sites, site => element("tr", isMarked(site) && { class: "marked" }),
 				     Math.max(ROWS_AT_ONCE, sites.findIndex(isMarked) + 1)) :
 			       !member.owner && faint("It has no samples."),
@@ -102,7 +102,7 @@ function stackLinks(type) {
 	return parts[1].samples && parts.map(link);
 }
 
-const fullName = item => item.short_type && element("p", { class: "faint" }, code(item.type));
+const fullName = item => item.short_type && faint(code(item.type));
 
 // Return: its members that have samples or lead to some, the hottest first.
 function prepareType(type) {

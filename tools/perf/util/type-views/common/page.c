@@ -1,24 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Keeps what one view has worked out for the others, and puts a view's text on a page. */
-#include <linux/err.h>
-
-#include "report.h"
+/* Puts a view's text on a page of the TUI. */
+#include "view.h"
 
 #define TAB_WIDTH	8
 #define NARROWEST_ROW	20
-
-void *type_report__result(struct type_report *report, type_result_maker_t make, size_t size)
-{
-	void *result = tf_table__pointer(&report->results, (uintptr_t)make);
-	int err;
-
-	if (result)
-		return result;
-	result = tf_arena__alloc(&report->arena, size);
-	tf_table__set(&report->results, (uintptr_t)make, (uintptr_t)result);
-	err = make(report, result);
-	return err ? ERR_PTR(err) : result;
-}
 
 void type_page__add_wrapped(struct type_page *page, const char *line, void *data)
 {
@@ -38,12 +23,13 @@ void type_page__add_wrapped(struct type_page *page, const char *line, void *data
 }
 
 int type_page__print(struct type_page *page, const char *title, struct sampled_type *type,
-		     type_printer_t print)
+		     int (*print)(struct type_report *report, FILE *out))
 {
 	struct type_report report = {
 		.profile = evsel__type_profile(page->evsel),
 		.name = type ? type->name : NULL,
-		.ranking = { &type, 1 },
+		.types = &type,
+		.nr_types = 1,
 	};
 	char *text = NULL;
 	size_t length;
@@ -58,7 +44,7 @@ int type_page__print(struct type_page *page, const char *title, struct sampled_t
 	for (char *rest = text; !err && rest;)
 		type_page__add_wrapped(page, strsep(&rest, "\n"), NULL);
 	page->title = title;
-	type_report__exit(&report);
+	tf_arena__exit(&report.arena);
 	free(text);
 	return err;
 }

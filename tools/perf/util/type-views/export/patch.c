@@ -10,8 +10,9 @@
 #include <subcmd/run-command.h>
 
 #include "util/type-views/advice/layout/redesign.h"
-#include "util/type-views/common/report.h"
-#include "patch.h"
+#include "export.h"
+
+extern const char type_patch_script[];
 
 /* The path is from tools/perf, where the compiler runs. */
 #define SCRIPT ".incbin \"scripts/python/type-patch.py\"\n"
