@@ -447,52 +447,23 @@ static void say_structures(struct summary *summary, const struct type_sharing *s
 	say_table(summary);
 }
 
-/* The memory of one type, and the call that makes most of it. */
-struct memory_row {
-	const struct sampled_allocation *largest;
-	u64 period;
-};
-
-static int by_falling_period(const void *left, const void *right)
-{
-	const struct memory_row *a = left, *b = right;
-
-	return compare_values(b->period, a->period) ?: strcmp(a->largest->name, b->largest->name);
-}
-
 static void say_memory(struct summary *summary, struct evsel *measure)
 {
-	struct type_profile *profile = summary->report->profile;
-	const struct sampled_allocation *sampled;
 	struct tf_arena *arena = summary->arena;
-	struct memory_row *rows = NULL, *row;
-	size_t count = 0;
+	struct type_memory *rows, *row;
+	size_t count = measure__memory(measure, &rows, arena);
 	char bytes[32];
-
-	for (sampled = type_profile__allocations(profile); sampled; sampled = sampled->next) {
-		if (evsel__measure(sampled->evsel) != measure)
-			continue;
-		for (row = rows; row != rows + count && strcmp(row->largest->name, sampled->name);)
-			row++;
-		row = row != rows + count ? row : tf_arena__append(arena, rows, count);
-		if (!row->largest || row->largest->count.raw_period < sampled->count.raw_period)
-			row->largest = sampled;
-		row->period += sampled->count.raw_period;
-	}
-	sort_array(rows, count, by_falling_period);
 
 	add_row(summary, NULL, "Share", "Memory", "Type", "Most of it is", NULL);
 	for (row = rows; row != rows + min_t(size_t, count, MOST_ROWS); row++) {
-		const struct sampled_allocation *most = row->largest;
+		const struct sampled_allocation *most = row->most;
 		const char *place = source_line__at(most->flow, most->call.call, NULL, arena).place;
 		const char *how = most->kind == ALLOCATION_TOUCHES ? "first touched" : "allocated";
-		double percent = percent_of(row->period, measure__total(measure).raw_period);
 
-		if (percent < LEAST_PERCENT)
+		if (row->percent < LEAST_PERCENT)
 			break;
-		scnprintf_bytes(bytes, sizeof(bytes),
-				row->period * evsel__bytes_per_period(measure));
-		add_row(summary, NULL, view_text(arena, "%.1f%%", percent), bytes,
+		scnprintf_bytes(bytes, sizeof(bytes), row->bytes);
+		add_row(summary, NULL, view_text(arena, "%.1f%%", row->percent), bytes,
 			type_title(arena, most->name),
 			*place ? view_text(arena, "%s at %s", how, place) : "-", NULL);
 	}

@@ -41,6 +41,10 @@ test_working_set() {
 	# Neither a hot page nor a second process changes how large it is.
 	advise size,kib=4 size,kib=102400
 	has ' (8.|9.|100|110|120) MiB of pages'
+	advise size,kib=30000,count=25000 size,kib=4,count=500
+	has ' (2[7-9]|30) MiB of pages'
+	advise size,kib=30000,count=200 size,kib=4,count=5000
+	has ' 4\.0 KiB of pages|chase; 8\.0 KiB of pages'
 	advise size,kib=8192,pid=1 size,kib=8192,pid=2
 	has ' (7\.[0-9]|8\.[0-9]) MiB of pages'
 
@@ -64,6 +68,14 @@ test_stall() {
 	finds_nothing 'busy, not waiting'
 	advise size,kib=16,weight=320
 	has 'waits for 95% of its time'
+
+	# Without addresses, a small share may be of a small table.
+	samples -e cpu-clock t total/0,next=1,count=20 main,count=980
+	ok perf annotate --stdio --type-layout
+	has '^Diagnosis: .*cannot tell whether it waits'
+	samples -e cpu-clock t total/0,next=1,count=200 main,count=800
+	ok perf annotate --stdio --type-layout
+	has '^Diagnosis: .*waits for 100%'
 
 	samples -e page-faults t total/0,count=100
 	ok perf annotate --stdio --type-advice

@@ -114,6 +114,31 @@ test_owners() {
 	EOF
 }
 
+test_memory() {
+	samples -e precise -e page-faults layout get_id/0 set_id/0,event=1,count=4,period=1 \
+		bump_tx/0,event=1,count=2,period=1 count_total/0,event=1,count=2,period=1
+	ok perf report --data-type-json=-
+	json out <<-'EOF'
+	conn, scalar = top["memory"]
+	assert (conn["bytes"], conn["percent"], scalar["bytes"]) == (6 * 4096, 75, 2 * 4096)
+	assert conn["identity"] == types["struct conn"]["identity"] and "faults" in conn["measure"]
+	assert conn["first_touch"] and conn["function"] == "set_id"
+	EOF
+	for filter in --data-type=conn --percent-limit=50; do
+		ok perf report "$filter" --data-type-json=-
+		json out <<<'assert [row["type"] for row in top["memory"]] == ["struct conn"]'
+	done
+}
+
+test_one_site_for_an_instruction() {
+	samples -e cpu-clock layout get_id/0,next=1,count=5 get_id/0,exact=1,count=2
+	ok perf report --data-type-json=-
+	json out <<-'EOF'
+	site, = types["struct conn"]["members"][0]["sites"]
+	assert site["nr_samples_load"] == 7 and top["memory"] == []
+	EOF
+}
+
 test_no_types() {
 	must gcc -O2 "$FIXTURES/views/layout.c" -o plain
 	samples plain get_id/0
@@ -125,5 +150,7 @@ test_format
 test_recorded
 test_periods_in_mem_mode
 test_owners
+test_memory
+test_one_site_for_an_instruction
 test_no_types
 finish

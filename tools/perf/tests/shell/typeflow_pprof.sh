@@ -58,6 +58,20 @@ ok perf report --data-type-pprof=hybrid.pb.gz
 pprof -top hybrid.pb.gz
 has '^ +10 +100% .* struct conn.id$'
 
+echo "== the diagnosis"
+must gcc -O2 -g "$FIXTURES/views/stalls.c" -o t
+must python3 -B "$LIB/typeflow_spread.py" t "$FIXTURES/views/stalls.c" from,kib=102400,count=3000 \
+	size,kib=16,count=1000
+ok perf report --data-type-pprof=stalls.pb.gz
+for tag in verdict=waits working_set=64mb:128mb stride=16b; do
+	pprof -top -tagfocus=$tag stalls.pb.gz
+	has ' 75.00% .* struct span.from$'
+	lacks 'struct note'
+done
+pprof -top -tagfocus=verdict=cached stalls.pb.gz
+has ' 25.00% .* struct note.size$'
+lacks 'struct span'
+
 echo "== the program comes first, the vdso keeps its name, and stacks unwind as perf's own do"
 if can_record; then
 	cat >clock.c <<-EOF

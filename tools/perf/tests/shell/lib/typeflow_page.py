@@ -126,6 +126,10 @@ def test_events(browser):
     browser.press("/", "Tab", "ArrowDown")
     holds(browser.texts("header"), "faults")
     same(browser.texts("#members td:first-child"), ["last"])
+    browser.click("header a")
+    same(browser.texts("#memory td")[:3], ["100.0%", "4 KiB", "struct conn"])
+    holds(browser.texts("#memory td"), "first touched at layout.c:")
+    same(browser.texts("#structures"), [])
 
 
 def test_owners(browser):

@@ -184,6 +184,7 @@ static void count_pattern(struct type_sample *sample)
 		*list = &entry->pattern;
 	}
 	add_trips(entry, sample);
+	type_sample__value(sample, &type_site_patterns) = (uintptr_t)&entry->pattern;
 }
 
 static int compare_trips(const void *left, const void *right)

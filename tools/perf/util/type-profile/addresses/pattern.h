@@ -13,7 +13,7 @@ extern const struct type_analysis type_patterns;
 #define type_sample__pattern(sample) \
 	((enum tf_pattern_kind)type_sample__value(sample, &type_patterns))
 
-/* Keeps each site's patterns, for type_site__patterns(). */
+/* Keeps each site's patterns.  A counted sample's value is its struct type_pattern, or NULL. */
 extern const struct type_analysis type_site_patterns;
 
 /*

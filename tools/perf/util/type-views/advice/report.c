@@ -10,8 +10,6 @@
 /* A data structure with this share gets a line, with or without a remedy. */
 #define NOTABLE_PERCENT	10
 #define LEAST_PERCENT	0.5
-/* Without addresses, a smaller stall is too often a hit in the cache that all else depends on. */
-#define BLIND_PERCENT	5
 #define MOST_STALLS	64
 
 /* One remedy for one structure.  @stalls has a bit for each that it would end. */

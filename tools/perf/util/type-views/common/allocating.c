@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Takes the calls that samples fell under, and those that the code near the accesses shows. */
-#include "util/type-profile/allocations/allocations.h"
 #include "allocating.h"
 
 /* So many of the hottest sites that lie far apart are searched around. */
@@ -113,4 +112,34 @@ void site_span__allocating_lines(struct site_span span, struct source_lines *lin
 	sort_array(search.lines, search.nr_lines, by_likelihood);
 	for (size_t i = 0; i < search.nr_lines; i++)
 		tf_arena__push(arena, lines->lines, lines->count, search.lines[i].line);
+}
+
+static int by_falling_bytes(const void *left, const void *right)
+{
+	const struct type_memory *a = left, *b = right;
+
+	return compare_values(b->bytes, a->bytes) ?: strcmp(a->most->name, b->most->name);
+}
+
+size_t measure__memory(struct evsel *measure, struct type_memory **rows, struct tf_arena *arena)
+{
+	const struct sampled_allocation *sampled =
+		type_profile__allocations(evsel__type_profile(measure));
+	u64 unit = evsel__bytes_per_period(measure);
+	struct type_memory *row;
+	size_t count = 0;
+
+	for (*rows = NULL; unit && sampled; sampled = sampled->next) {
+		if (evsel__measure(sampled->evsel) != measure || !sampled->count.nr_samples)
+			continue;
+		for (row = *rows; row != *rows + count && strcmp(row->most->name, sampled->name);)
+			row++;
+		row = row != *rows + count ? row : tf_arena__append(arena, *rows, count);
+		if (!row->most || row->most->count.raw_period < sampled->count.raw_period)
+			row->most = sampled;
+		row->bytes += sampled->count.raw_period * unit;
+		row->percent = percent_of(row->bytes, measure__total(measure).raw_period * unit);
+	}
+	sort_array(*rows, count, by_falling_bytes);
+	return count;
 }

@@ -19,6 +19,11 @@
 /* The latency of a hit in the second level. */
 #define HIT_CYCLES		16
 
+const char * const stall_verdict_names[] = {
+	[STALL_UNKNOWN] = "cannot tell", [STALL_CACHED] = "cached", [STALL_BUSY] = "busy",
+	[STALL_WAITS] = "waits",
+};
+
 void diagnosis__want(void)
 {
 	type_analysis__want(&type_data_sources);
@@ -117,6 +122,8 @@ static void add_stalls(struct diagnosis *diagnosis, struct site_span all,
 	struct type_count count = site_span__tally(sites).all;
 	double part = measured_waiting(all, measure), usual = 0;
 	bool is_measured = part >= 0;
+	bool is_blind = !is_measured && !diagnosis->working_set.bytes &&
+			diagnosis->percent < BLIND_PERCENT;
 
 	if (!stall.operation || count.nr_samples < LEAST_STALL_SAMPLES ||
 	    (!is_measured && !evsel__measures_time(measure)))
@@ -142,7 +149,8 @@ static void add_stalls(struct diagnosis *diagnosis, struct site_span all,
 
 			if (verdict != STALL_CACHED && (!part || is_hidden))
 				verdict = STALL_BUSY;
-			periods[verdict] += stall.pattern->count.period;
+			periods[verdict == STALL_WAITS && is_blind ? STALL_UNKNOWN : verdict] +=
+				stall.pattern->count.period;
 			if (verdict != STALL_WAITS)
 				continue;
 			stall.percent = part * evsel__percent(measure, stall.pattern->count.period);

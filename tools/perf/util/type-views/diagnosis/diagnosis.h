@@ -7,6 +7,9 @@
 #include "util/type-profile/addresses/pattern.h"
 #include "util/type-views/common/view.h"
 
+/* Without addresses, a smaller stall is too often a hit in the cache that all else depends on. */
+#define BLIND_PERCENT	5
+
 /* Such a loop is over before anything can fetch ahead in it. */
 static inline bool tf_pattern__is_short(const struct tf_pattern *pattern)
 {
@@ -78,6 +81,8 @@ enum stall_verdict {
 	STALL_BUSY,		/* the instructions draw no more than their neighbours */
 	STALL_WAITS,
 };
+
+extern const char * const stall_verdict_names[];
 
 /* Of some sites: those of a type, say, or of an owner. */
 struct diagnosis {

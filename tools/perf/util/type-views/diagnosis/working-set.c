@@ -105,23 +105,33 @@ static struct pairs count_pairs(const struct place_count *places, size_t count, 
 static double estimate(const struct place_count *places, size_t count, int shift, bool *is_sound)
 {
 	struct pairs all = count_pairs(places, count, shift, UINT64_MAX);
-	struct pairs once = count_pairs(places, count, shift, 2);
-	double pages = 0;
+	struct pairs rest;
+	double seen = 0, pages = 0;
+	u64 limit = 1;
 
 	/*
-	 * A few hot pages make nearly all repeats, and would hide a large rest.  If that has many
-	 * samples, the pages that were seen once and twice tell how many were not (Chao, 1984).
+	 * A few hot pages make nearly all repeats, and would hide a large rest.  So take the
+	 * coldest pages that have an eighth of the samples: all that are not far colder count.
 	 */
-	if (all.pairs && 8 * once.nr_samples >= all.nr_samples) {
-		pages = all.nr_pages * all.pairs / (all.nr_samples * (all.nr_samples - 1.0) / 2);
-		all.pairs = once.pairs;
+	do {
+		limit *= 2;
+		rest = count_pairs(places, count, shift, limit);
+	} while (8 * rest.nr_samples < all.nr_samples);
+	if (all.pairs)
+		seen = (all.nr_pages - count_pairs(places, count, shift, limit / 8).nr_pages) *
+		       all.pairs / (all.nr_samples * (all.nr_samples - 1.0) / 2);
+
+	/* The pages that were seen once and twice then tell how many were not (Chao, 1984). */
+	if (all.pairs && limit == 2) {
+		pages = seen;
+		all.pairs = rest.pairs;
 		all.repeats = count_pairs(places, count, shift, 3).repeats;
 	}
 	*is_sound = all.repeats >= LEAST_REPEATS;
 	/* This many would be expected if it is by a 1 in 20 chance that there are so few. */
 	if (!*is_sound)
 		all.repeats += 3 + 2 * sqrt(all.repeats);
-	return ldexp(max(ceil(pages + all.pairs / all.repeats), 1.0), shift);
+	return ldexp(max(ceil(fmax(pages + all.pairs / all.repeats, seen)), 1.0), shift);
 }
 
 static void estimate_pages(struct working_set *set, const struct place_count *places, size_t count)
@@ -226,21 +236,22 @@ struct population sampled_type__population(const struct sampled_type *type, stru
 	return seen;
 }
 
-/* To two digits, which is more than an estimate knows. */
-static const char *size_text(double size, struct tf_arena *arena)
+/* From 100 of a unit on, it is rounded to a multiple of @step. */
+static const char *size_text(double size, int step, struct tf_arena *arena)
 {
 	const char *unit = "KMGTPE";
 
 	for (size /= 1024; size >= 995 && unit[1]; unit++)
 		size /= 1024;
-	return view_text(arena, "%.*f %ciB", size < 9.95, size < 100 ? size : 10 * round(size / 10),
-			 *unit);
+	return view_text(arena, "%.*f %ciB", size < 9.95,
+			 size < 100 ? size : step * round(size / step), *unit);
 }
 
+/* To two digits, which is more than an estimate knows. */
 const char *working_set__size(const struct working_set *set, struct tf_arena *arena)
 {
 	return view_text(arena, "%s%s", set->at_least ? "at least " : "",
-			 size_text(set->bytes, arena));
+			 size_text(set->bytes, 10, arena));
 }
 
 const char *working_set__text(const struct working_set *set, struct tf_arena *arena)
@@ -254,6 +265,6 @@ const char *working_set__text(const struct working_set *set, struct tf_arena *ar
 				 max(percent_of(set->line_bytes, set->bytes), 1.0));
 	if (set->exceeded_level)
 		text = view_text(arena, "%s, beyond L%u (%s)", text, set->exceeded_level,
-				 size_text(set->exceeded_bytes, arena));
+				 size_text(set->exceeded_bytes, 1, arena));
 	return set->is_thinned ? view_text(arena, "%s, from a part of the samples", text) : text;
 }

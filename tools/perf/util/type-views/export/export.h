@@ -8,6 +8,9 @@
 #include "util/type-views/common/allocating.h"
 #include "util/type-views/diagnosis/diagnosis.h"
 
+/* A smaller data structure gets no diagnosis of its own. */
+#define EXPORT_LEAST_PERCENT 0.1
+
 /* The advice must have been worked out.  All but the first are output_writer_t. */
 void type_report__write_json(struct type_report *report, FILE *out, bool in_html);
 int type_report__write_html(FILE *out, void *report);
@@ -78,6 +81,8 @@ void json__type(struct json_writer *json, const struct tf_type *type);
 void json__measure(struct json_writer *json, struct evsel *evsel);
 /* "nr_samples" and "period". */
 void json__count(struct json_writer *json, struct type_count count);
+/* "function", "source" and so on. */
+void json__line(struct json_writer *json, const struct source_line *line);
 /* "nr_samples_load" and the other sums over @sites. */
 void json__tally(struct json_writer *json, struct site_span sites);
 /* "lines", "allocations", "pattern", "working_set" and all else that tells why they cost. */

@@ -4,7 +4,6 @@
 #include "export.h"
 
 #define FORMAT_VERSION	1
-#define SUMMARY_PERCENT	0.1
 
 static void write_event_totals(struct json_writer *json, struct evsel *evsel,
 			       const struct type_count *count)
@@ -269,7 +268,7 @@ static void write_owners(struct json_writer *json, struct type_report *report)
 
 static void write_summary(struct json_writer *json, struct type_report *report)
 {
-	struct data_structures list = type_report__data_structures(report, SUMMARY_PERCENT);
+	struct data_structures list = type_report__data_structures(report, EXPORT_LEAST_PERCENT);
 
 	json__for_each_object(json, "data_structures", i, list.count) {
 		const struct data_structure *row = &list.all[i];
@@ -281,10 +280,36 @@ static void write_summary(struct json_writer *json, struct type_report *report)
 	}
 }
 
+static void write_memory(struct json_writer *json, struct type_report *report, struct evsel *evsel)
+{
+	struct type_memory *rows;
+	size_t count = measure__memory(evsel, &rows, &json->arena);
+
+	for (const struct type_memory *row = rows; row != rows + count; row++) {
+		const struct tf_allocation *call = &row->most->call;
+		struct source_line line =
+			source_line__at(row->most->flow, call->call, NULL, &json->arena);
+
+		if (row->percent < report->min_percent ||
+		    (report->name && !(call->type && tf_type__matches(call->type, report->name))))
+			continue;
+		json__open(json, NULL, '{');
+		json__measure(json, evsel);
+		call->type ? json__type(json, call->type) :
+			     json__string(json, "type", row->most->name);
+		json__number(json, "bytes", row->bytes);
+		json__real(json, "percent", row->percent);
+		json__bool(json, "first_touch", row->most->kind == ALLOCATION_TOUCHES);
+		json__line(json, &line);
+		json__close(json, '}');
+	}
+}
+
 void type_report__write_json(struct type_report *report, FILE *out, bool in_html)
 {
 	struct json_writer json = { .out = out, .profile = report->profile, .in_html = in_html };
 	const struct sampled_dso *dso;
+	struct evsel *evsel;
 
 	json__open(&json, NULL, '{');
 	json__number(&json, "version", FORMAT_VERSION);
@@ -296,6 +321,10 @@ void type_report__write_json(struct type_report *report, FILE *out, bool in_html
 	json__close(&json, ']');
 	write_owners(&json, report);
 	write_summary(&json, report);
+	json__open(&json, "memory", '[');
+	evlist__for_each_entry(report->profile->session->evlist, evsel)
+		write_memory(&json, report, evsel);
+	json__close(&json, ']');
 	json__sharing(&json, report);
 	json__advice(&json, report);
 	json__close(&json, '}');

@@ -13,7 +13,7 @@
 
 enum { VALUE_TYPE_TYPE = 1, VALUE_TYPE_UNIT };
 enum { SAMPLE_LOCATION_ID = 1, SAMPLE_VALUE, SAMPLE_LABEL };
-enum { LABEL_KEY = 1, LABEL_STR };
+enum { LABEL_KEY = 1, LABEL_STR, LABEL_NUM, LABEL_NUM_UNIT };
 
 enum { VALUE_PERIOD, VALUE_SAMPLES, VALUE_LATENCY, NR_VALUES };
 
@@ -84,6 +84,30 @@ static void add_label(struct proto *sample, const char *key, const char *text)
 			       [LABEL_STR] = value);
 }
 
+static void add_size(struct proto *sample, const char *key, u64 bytes)
+{
+	struct pprof *pprof = sample->pprof;
+
+	if (bytes)
+		proto__message(pprof, sample, SAMPLE_LABEL, [LABEL_KEY] = pprof__string(pprof, key),
+			       [LABEL_NUM] = bytes,
+			       [LABEL_NUM_UNIT] = pprof__string(pprof, "bytes"));
+}
+
+/* That a data structure waits does not say so of each instruction that accesses it. */
+static void add_diagnosis(struct proto *sample, const struct diagnosis *diagnosis,
+			  const struct type_pattern *pattern)
+{
+	const struct working_set *set = &diagnosis->working_set;
+	bool is_stall = false;
+
+	for (size_t i = 0; i < diagnosis->nr_stalls; i++)
+		is_stall |= diagnosis->stalls[i].pattern == pattern;
+	add_size(sample, set->at_least ? "working_set_at_least" : "working_set", set->bytes);
+	if (diagnosis->verdict != STALL_UNKNOWN && is_stall == (diagnosis->verdict == STALL_WAITS))
+		add_label(sample, "verdict", stall_verdict_names[diagnosis->verdict]);
+}
+
 /* A local's name would split a row for no gain. */
 static const char *global_name(const struct type_site *site)
 {
@@ -144,6 +168,7 @@ static const char *member_frame(const struct type_site *site, struct tf_arena *a
 static void write_samples(struct pprof *pprof, const struct type_site *site)
 {
 	const struct type_site *sampled = type_site__sampled(site);
+	const struct diagnosis *diagnosis = tf_table__pointer(&pprof->diagnoses, (uintptr_t)site);
 	struct stack_frame leaf = { NULL, sampled->map, sampled->sym, sampled->ip, NULL };
 	u64 type = pprof__data_location(pprof, site->name);
 	const char *name = site->type ? member_frame(site, &pprof->arena) : NULL;
@@ -161,14 +186,19 @@ static void write_samples(struct pprof *pprof, const struct type_site *site)
 		proto__nest(&sample, SAMPLE_LOCATION_ID, &locations);
 		add_values(&sample, site->evsel, &stack->count);
 		add_labels(&sample, site);
-		add_label(&sample, "typepattern", site->type ? stack->pattern : NULL);
+		add_label(&sample, "typepattern", site->type ? stack->kind : NULL);
+		if (site->type && stack->pattern)
+			add_size(&sample, "stride", labs(stack->pattern->own.stride));
+		if (diagnosis)
+			add_diagnosis(&sample, diagnosis, stack->pattern);
 		add_label(&sample, "typealloc", stack->allocated);
 		proto__nest(NULL, PROFILE_SAMPLE, &sample);
 	}
 }
 
-static void write_profile(struct pprof *pprof, const struct type_report *report)
+static void write_profile(struct pprof *pprof, struct type_report *report)
 {
+	struct data_structures list = type_report__data_structures(report, EXPORT_LEAST_PERCENT);
 	struct map *program = recording__program(report->profile);
 	const struct type_site *site;
 
@@ -179,6 +209,11 @@ static void write_profile(struct pprof *pprof, const struct type_report *report)
 	map__put(program);
 
 	write_header(pprof, report->profile->session);
+	for (size_t i = 0; i < list.count; i++) {
+		site_span__for_each(list.all[i].diagnosis.sites, site)
+			tf_table__set(&pprof->diagnoses, (uintptr_t)site,
+				      (uintptr_t)&list.all[i].diagnosis);
+	}
 	for (size_t i = 0; i < report->nr_types; i++) {
 		sampled_type__for_each_site(report->types[i], site)
 			write_samples(pprof, site);
@@ -196,7 +231,7 @@ static void write_profile(struct pprof *pprof, const struct type_report *report)
 
 int type_report__write_pprof(FILE *out, void *context)
 {
-	const struct type_report *report = context;
+	struct type_report *report = context;
 	int err, fd = dup(fileno(out));
 	struct pprof *pprof = &(struct pprof){ report->profile, .file = gzdopen(fd, "wb") };
 
@@ -209,6 +244,7 @@ int type_report__write_pprof(FILE *out, void *context)
 	gzerror(pprof->file, &err);
 	err = gzclose(pprof->file) != Z_OK || err ? -(errno ?: EIO) : 0;
 	tf_table__exit(&pprof->numbers);
+	tf_table__exit(&pprof->diagnoses);
 	tf_arena__exit(&pprof->arena);
 	return err;
 }

@@ -34,7 +34,8 @@ struct stack_frame {
 struct type_stack {
 	struct type_stack *next;
 	const struct stack_frame *callers;
-	const char *pattern;
+	const char *kind;
+	const struct type_pattern *pattern;
 	const char *allocated;
 	struct type_count count;
 };
@@ -49,7 +50,7 @@ struct sample_type {
 
 /*
  * The fields of a Profile may come in any order, so each goes to @file when it is first needed.
- * @numbers has what has, by a hash.
+ * @numbers has what has, by a hash.  @diagnoses has that of each site's data structure.
  */
 struct pprof {
 	struct type_profile *profile;
@@ -57,6 +58,7 @@ struct pprof {
 	struct sample_type *types;
 	size_t nr_types;
 	struct tf_table numbers;
+	struct tf_table diagnoses;
 	u64 counts[PROFILE_STRING_TABLE + 1];
 	struct tf_arena arena;
 };

@@ -69,7 +69,7 @@ void json__tally(struct json_writer *json, struct site_span sites)
 	}
 }
 
-static void write_line(struct json_writer *json, const struct source_line *line)
+void json__line(struct json_writer *json, const struct source_line *line)
 {
 	json__string(json, "function", line->function);
 	if (*line->place) {
@@ -80,54 +80,52 @@ static void write_line(struct json_writer *json, const struct source_line *line)
 		json__string(json, "helper", line->helper);
 }
 
-static int by_falling_period(const void *left, const void *right)
+/* An instruction has a site for each chain and skid.  Those are equal that would read alike. */
+static int by_instruction(const struct type_site *a, const struct type_site *b)
 {
-	const struct type_site *const *a = left, *const *b = right;
+	struct tf_arena scratch = {};
+	int order = compare_values(a->ip, b->ip) ?: compare_values(a->sym, b->sym) ?:
+		    compare_values(type_site__sampled(a)->sym, type_site__sampled(b)->sym) ?:
+		    evsel__measure(a->evsel)->core.idx - evsel__measure(b->evsel)->core.idx ?:
+		    type_site__is_on_stack(a) - type_site__is_on_stack(b) ?:
+		    strcmp(type_site__line(a, &scratch), type_site__line(b, &scratch));
 
-	return type_count__compare(&(*a)->count, &(*b)->count) ?:
-	       compare_values((*a)->ip, (*b)->ip);
+	tf_arena__exit(&scratch);
+	return order;
 }
 
 void json__sites(struct json_writer *json, struct site_span sites)
 {
 	struct tf_arena *arena = &json->arena;
-	const struct type_site *site;
+	struct site_groups code = site_groups__rank(site_span__group(sites, by_instruction, arena));
 
-	if (!sites.nr_sites)
+	if (!code.count)
 		return;
-	sort_array(sites.sites, sites.nr_sites, by_falling_period);
-	json__open(json, "sites", '[');
-	site_span__for_each(sites, site) {
+	json__for_each_object(json, "sites", i, code.count) {
+		const struct type_site *site = code.all[i].sites[0];
 		struct source_line line = source_line__of_site(site, arena);
 		const struct symbol *callee = type_site__sampled(site)->sym;
 
-		json__open(json, NULL, '{');
 		json__measure(json, site->evsel);
 		json__string(json, "code", type_site__code(site, arena));
-		write_line(json, &line);
+		json__line(json, &line);
 		if (callee != site->sym)
 			json__string(json, "callee",
 				     function_title(arena, callee ? callee->name : "(no symbol)"));
-		json__tally(json, (struct site_span){ &site, 1 });
-		json__close(json, '}');
+		json__tally(json, code.all[i]);
 	}
-	json__close(json, ']');
 }
 
 static void write_lines(struct json_writer *json, const char *key, const struct source_lines *lines)
 {
 	json__for_each_object(json, key, i, min_t(size_t, lines->count, LINES_LISTED)) {
-		write_line(json, &lines->lines[i]);
+		json__line(json, &lines->lines[i]);
 		json__count(json, lines->lines[i].count);
 	}
 }
 
 void json__diagnosis(struct json_writer *json, struct site_span sites)
 {
-	static const char * const verdicts[] = {
-		[STALL_UNKNOWN] = "cannot tell", [STALL_CACHED] = "cached", [STALL_BUSY] = "busy",
-		[STALL_WAITS] = "waits",
-	};
 	struct tf_arena *arena = &json->arena;
 	struct diagnosis diagnosis;
 	struct source_lines lines;
@@ -137,7 +135,7 @@ void json__diagnosis(struct json_writer *json, struct site_span sites)
 	json__real(json, "percent", diagnosis.percent);
 	json__real(json, "waiting_percent", diagnosis.waiting_percent);
 	json__string(json, "diagnosis", diagnosis__text(&diagnosis, arena));
-	json__string(json, "verdict", verdicts[diagnosis.verdict]);
+	json__string(json, "verdict", stall_verdict_names[diagnosis.verdict]);
 	if (diagnosis.verdict == STALL_WAITS)
 		json__string(json, "waits_at",
 			     source_line__of_site(diagnosis.stalls->site, arena).place);

@@ -3,7 +3,6 @@
 #include <linux/perf_event.h>
 
 #include "util/thread.h"
-#include "util/type-profile/allocations/allocations.h"
 #include "util/type-profile/callers/steps.h"
 #include "util/type-profile/callers/via.h"
 #include "pprof.h"
@@ -38,7 +37,8 @@ static void add_stack(struct type_sample *sample)
 {
 	const struct sampled_allocation *allocation = type_sample__allocation(sample);
 	const char *allocated = allocation && allocation->identity ? allocation->name : NULL;
-	const char *pattern = tf_pattern_kind__name(type_sample__pattern(sample));
+	const char *kind = tf_pattern_kind__name(type_sample__pattern(sample));
+	uintptr_t pattern = type_sample__value(sample, &type_site_patterns);
 	struct chain_frame chain[PERF_MAX_STACK_DEPTH];
 	const struct stack_frame *callers = NULL;
 	struct type_site *site = sample->site;
@@ -50,10 +50,10 @@ static void add_stack(struct type_sample *sample)
 		callers = findnew_frame(sample, callers, &chain[i]);
 
 	stack = type_profile__keep(sample->profile, sizeof(*stack), &is_new, (uintptr_t)site,
-				   (uintptr_t)callers, (uintptr_t)pattern, (uintptr_t)allocated);
+				   (uintptr_t)callers, pattern, (uintptr_t)allocated);
 	if (is_new) {
-		*stack = (struct type_stack){ NULL, callers, pattern, .allocated = allocated };
-		stack->next = type_site__stacks(site);
+		*stack = (struct type_stack){ type_site__stacks(site), callers, kind,
+					      (void *)pattern, .allocated = allocated };
 		type_site__stacks(site) = stack;
 	}
 	type_count__add(&stack->count, &sample->count);
@@ -68,7 +68,7 @@ static void put_maps(struct type_profile *profile)
 }
 
 const struct type_analysis type_stacks = {
-	.needs = { &type_vias, &type_patterns, &type_allocations },
+	.needs = { &type_vias, &type_site_patterns, &type_allocations },
 	.data_size[PER_PROFILE] = sizeof(struct stack_frame *),
 	.data_size[PER_SITE] = sizeof(struct type_stack *),
 	.count = add_stack,

@@ -8,7 +8,6 @@
 #include "util/type-views/advice/findings.h"
 #include "util/type-views/common/output-file.h"
 #include "util/util.h"
-#include "util/type-profile/allocations/allocations.h"
 #include "export.h"
 
 struct export {
@@ -107,8 +106,9 @@ static int setup(struct type_request *request)
 	for (int i = 0; !err && i < NR_EXPORTS; i++)
 		err = exports[i].path ? prepare(&exports[i], request) : 0;
 
-	if (exports[EXPORT_JSON].path || exports[EXPORT_HTML].path || exports[EXPORT_PATCH].path) {
+	if (request->writes)
 		diagnosis__want();
+	if (exports[EXPORT_JSON].path || exports[EXPORT_HTML].path || exports[EXPORT_PATCH].path) {
 		type_analysis__want(&type_allocations);
 		type_analysis__want(&type_contention);
 	}

@@ -17,11 +17,16 @@ function recordingFacts() {
 	]);
 }
 
-function size(bytes) {
+function size(bytes, digits = 2) {
 	const unit = Math.min(Math.floor(Math.log2(bytes) / 10), 4);
 
-	return bytes && `${Number((bytes / 1024 ** unit).toPrecision(2))} ${["B", "KiB", "MiB", "GiB", "TiB"][unit]}`;
+	return bytes && `${Number((bytes / 1024 ** unit).toPrecision(digits))} ${["B", "KiB", "MiB", "GiB", "TiB"][unit]}`;
 }
+
+// Data that stays in the cache waits too, if other CPUs take it away.
+const lineThatWaits = row => row.waits_at ||
+	(sharingOf(row).some(finding => finding.certain) ? row.lines[0]?.source :
+	 row.verdict === "cannot tell" ? row.verdict : "does not wait");
 
 const structureTable = () => table([
 	{ title: "Share", value: row => percent(row.percent / 100) },
@@ -29,9 +34,18 @@ const structureTable = () => table([
 	  value: row => [typeLink(row), row.via && [" behind ", ownerLink(row.via)]] },
 	{ title: "Pattern", value: row => row.pattern },
 	{ title: "Working set", value: row => [row.working_set_at_least && "at least ", size(row.working_set)] },
-	{ title: "Waits at", value: row => row.waits_at || row.verdict },
+	{ title: "Waits at", value: lineThatWaits },
 	{ title: "Allocated at", value: row => row.allocations?.[0]?.source },
 ], profile.data_structures, row => element("tr", { title: row.diagnosis }), ROWS_SHOWN);
+
+const memoryTable = rows => [table([
+	{ title: "Share", value: row => percent(row.percent / 100) },
+	{ title: "Memory", value: row => size(row.bytes, 3) },
+	{ title: "Type", kind: "text", value: row => typeLink(row) },
+	{ title: "Most of it is", kind: "text",
+	  value: row => row.source && `${row.first_touch ? "first touched" : "allocated"} at ${row.source}` },
+], rows, undefined, ROWS_SHOWN),
+	faint("All else goes by what the sampled instruction accesses, which is often an allocator's own data.")];
 
 function untypedSection() {
 	const classes = merged(profile.events.filter(isOfEvent).flatMap(event => event.untyped),
@@ -43,9 +57,10 @@ function untypedSection() {
 
 function drawOverview() {
 	const owners = profile.owners.filter(isOfEvent).slice(0, ROWS_SHOWN);
+	const memory = profile.memory.filter(isOfEvent);
 
 	return [element("h2", null, "Overview"), recordingFacts(),
-		types.size ? [
+		memory.length ? section("memory", "Memory by type", memoryTable(memory)) : types.size ? [
 			section("structures", "The costliest data structures", ofMainEvent(structureTable)),
 			section("sharing", "Sharing", ofMainEvent(sharingList)),
 			section("findings", "What to change", ofMainEvent(findingList)),

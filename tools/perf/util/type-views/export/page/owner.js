@@ -17,7 +17,7 @@ const ownerParts = owner => [
 	diagnosisOf(owner),
 	table([{ title: "Type behind it", kind: "text", value: type => typeLink(type) },
 	       ...SHARE_COLUMNS], owner.types),
-	element("h4", null, "The lines that wait"),
+	element("h4", null, `The lines that ${owner.verdict === "waits" ? "wait for" : "access"} it`),
 	table([{ title: "Function", kind: "text", value: line => line.function }, SOURCE_COLUMN,
 	       ...SHARE_COLUMNS], owner.lines),
 ];
