@@ -7,6 +7,7 @@
 
 #define TYPE_MAX_ANALYSES 24
 
+struct dso_search;
 struct perf_event_attr;
 struct stat_table;
 struct type_key;
@@ -66,11 +67,11 @@ extern const struct type_analysis *const type_analyses[TYPE_MAX_ANALYSES + 1];
 /* The same for those that are on and have the function @op. */
 #define for_each_type_analysis_with(analysis, op)	\
 	for_each_type_analysis(analysis)		\
-		if (analysis->op && type_analysis__is_on(analysis))
+		if (analysis->op && type_analyses__is_on(__row - type_analyses))
 
 /* Turns @analysis and all that it needs on, if there is a profile.  Call it before any sample. */
 void type_analysis__want(const struct type_analysis *analysis);
-bool type_analysis__is_on(const struct type_analysis *analysis);
+bool type_analyses__is_on(size_t row);
 
 static inline unsigned int type_analysis__index(const struct type_analysis *analysis)
 {
@@ -152,6 +153,12 @@ u64 sample__access_address(const struct perf_sample *sample, const struct type_s
 /* Has the engine work on all that is sampled in the map.  Return: whether @sample is among it. */
 bool type_prescan__prepare(const struct type_sample *sample);
 void type_prescan__exit(struct type_profile *profile);
+
+void type_preload__start(struct type_profile *profile, struct dso *dso);
+/* The image of the files that @search has found, if they were preloaded; or NULL. */
+struct tf_image *type_preload__take(struct type_profile *profile, const struct dso_search *search,
+				    struct tf_log *log);
+void type_preload__exit(struct type_profile *profile);
 
 /* Adds a typed @site to its type, which may be a new one. */
 void sampled_types__add_site(struct type_profile *profile, struct type_site *site);

@@ -114,7 +114,7 @@ void type_analysis__want(const struct type_analysis *analysis)
 		type_analysis__want(analysis->needs[i]);
 }
 
-bool type_analysis__is_on(const struct type_analysis *analysis)
+bool type_analyses__is_on(size_t row)
 {
-	return analysis->always || test_bit(type_analysis__index(analysis), wanted);
+	return type_analyses[row]->always || test_bit(row, wanted);
 }

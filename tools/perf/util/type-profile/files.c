@@ -126,7 +126,8 @@ static struct tf_image *open_image(struct dso_engine *engine, struct dso_search 
 			     "record again or, if it is the same build, give --force");
 		return NULL;
 	}
-	image = tf_image__new(search->code, debug, &engine->log);
+	image = type_preload__take(engine->profile, search, &engine->log) ?:
+		tf_image__new(search->code, debug, &engine->log);
 	if (!image)
 		return NULL;
 	if (!tf_reader__choose(image, NULL) && (search->mismatch || search->unreadable)) {

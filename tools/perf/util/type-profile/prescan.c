@@ -12,7 +12,10 @@
 
 #include "util/data.h"
 #include "util/intlist.h"
+#include "util/machine.h"
+#include "util/maps.h"
 #include "util/symbol_conf.h"
+#include "util/thread.h"
 #include "util/tool.h"
 #include "analysis.h"
 
@@ -161,6 +164,53 @@ static void scan(struct type_prescan *prescan)
 	prescan->scanned_flush = queue->next_flush;
 }
 
+static size_t space__count_below(struct space *space, u64 ip)
+{
+	if (!space->sorted)
+		tf_sort_by_address(space->samples, space->count, sizeof(*space->samples));
+	space->sorted = true;
+	return tf_count_below(space->samples, space->count, sizeof(*space->samples), ip);
+}
+
+static void preload_if_sampled(struct perf_session *session, const struct perf_record_mmap *event)
+{
+	struct type_prescan *prescan = session->type_profile->prescan;
+	struct machine *machine = &session->machines.host;
+	struct thread *thread;
+	struct space *space;
+	struct map *map;
+	u64 key;
+
+	if (!prescan || !is_mapped_whole(session) ||
+	    !space_key(event->header.misc & PERF_RECORD_MISC_CPUMODE_MASK, event->pid, &key))
+		return;
+	scan(prescan);
+	space = tf_table__pointer(&prescan->spaces, key);
+	if (!space || space__count_below(space, event->start) ==
+		      space__count_below(space, event->start + event->len))
+		return;
+
+	thread = key == KERNEL_SPACE ? NULL : machine__find_thread(machine, event->pid, event->tid);
+	map = maps__find(thread ? thread__maps(thread) : machine__kernel_maps(machine),
+			 event->start);
+	if (map)
+		type_preload__start(session->type_profile, map__dso(map));
+	map__put(map);
+	thread__put(thread);
+}
+
+/* Both kinds of record start alike. */
+static int process_mmap(const struct perf_tool *tool __maybe_unused, union perf_event *event,
+			struct perf_sample *sample, struct machine *machine)
+{
+	int err = machine__process_event(machine, event, sample);
+
+	if (!err && machine__is_host(machine))
+		preload_if_sampled(container_of(machine, struct perf_session, machines.host),
+				   &event->mmap);
+	return err;
+}
+
 /* A function that is sampled in many rounds would be analysed in each. */
 static int finish_round(const struct perf_tool *tool, union perf_event *event,
 			struct ordered_events *queue)
@@ -193,11 +243,9 @@ void type_prescan__allow(struct perf_session *session, struct perf_tool *tool)
 	session->type_profile->prescan->takes_all = true;
 	if (tool && !dump_trace && tool->finished_round == perf_event__process_finished_round)
 		tool->finished_round = finish_round;
-}
-
-static size_t space__count_below(const struct space *space, u64 ip)
-{
-	return tf_count_below(space->samples, space->count, sizeof(*space->samples), ip);
+	if (tool && tool->mmap2 == perf_event__process_mmap2 && !symbol_conf.dso_list &&
+	    !type_conf__read() && type_conf__threads() > 1)
+		tool->mmap = tool->mmap2 = process_mmap;
 }
 
 static bool show_progress(size_t done)
@@ -261,9 +309,6 @@ bool type_prescan__prepare(const struct type_sample *taken)
 	space = tf_table__pointer(&prescan->spaces, key);
 	if (!space)
 		return false;
-	if (!space->sorted)
-		tf_sort_by_address(space->samples, space->count, sizeof(*space->samples));
-	space->sorted = true;
 
 	index = space__count_below(space, sample->ip);
 	if (index == space->count || space->samples[index].ip != sample->ip)
@@ -279,6 +324,7 @@ void type_prescan__exit(struct type_profile *profile)
 
 	if (!prescan)
 		return;
+	type_preload__exit(profile);
 	tf_table__exit(&prescan->spaces);
 	tf_table__exit(&prescan->seen);
 	tf_arena__exit(&prescan->arena);

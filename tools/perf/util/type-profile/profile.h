@@ -160,6 +160,7 @@ struct type_profile {
 	struct mutex lock;		/* perf top warns from its display thread */
 	struct type_site *newest_site;
 	struct type_prescan *prescan;
+	struct type_preload *preloads;
 	struct list_head warnings;
 	struct tf_table events;		/* by evsel */
 	struct tf_table dsos_by_dso;

@@ -376,7 +376,7 @@ void dso_search__run(struct dso_search *search)
 		try_download(search, false);
 	if (search->debug && !search->code)
 		try_download(search, true);
-	for (int i = 0; dso_finders[i]; i++)
+	for (int i = 0; dso_finders[i] && search->map; i++)
 		dso_finders[i]->find(search);
 }
 

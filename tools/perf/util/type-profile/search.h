@@ -15,7 +15,7 @@ struct map;
 /* What has been found of a DSO.  Each path is NULL until then. */
 struct dso_search {
 	struct dso *dso;	/* for a kernel, that of its main map */
-	struct map *map;
+	struct map *map;	/* without one, no finder is asked */
 	bool local_only;	/* debuginfod is not asked */
 	char *code;		/* a file with its code */
 	char *debug;		/* one with its DWARF */

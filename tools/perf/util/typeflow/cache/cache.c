@@ -31,6 +31,7 @@ void tf_cache__exit(struct tf_cache *cache)
 	tf_table__exit(&cache->landings);
 	tf_table__exit(&cache->paths.known);
 	tf_arena__exit(&cache->scratch);
+	tf_arena__exit(&cache->parked);
 	tf_arena__exit(&cache->kept);
 }
 
@@ -48,30 +49,43 @@ void *tf_cache__keeps(struct tf_cache *cache, const void *kind, u64 key, size_t 
 	return object;
 }
 
+static void swap_scratch(struct tf_cache *cache, struct tf_analysis *unsettled)
+{
+	struct tf_arena parked = cache->parked;
+
+	cache->parked = cache->scratch;
+	cache->scratch = parked;
+	cache->unsettled = unsettled;
+	cache->nr_read = cache->context.info->nr_read;
+}
+
 struct tf_record *tf_cache__analysed(struct tf_cache *cache, u64 entry)
 {
-	struct tf_analysis analysis;
 	bool is_new;
 	struct tf_record *record = tf_cache__keeps(cache, cache, entry, sizeof(*record), &is_new);
 	struct tf_results *results = &record->results;
+	struct tf_analysis *analysis;
 	int err;
 
 	if (!is_new)
 		return record;
 
 	record->entry = entry;
-	err = tf_analysis__run(&analysis, &cache->context, entry);
+	analysis = tf_arena__take(&cache->scratch, sizeof(*analysis));
+	err = tf_analysis__run(analysis, &cache->context, entry);
 	if (err == -E2BIG)
 		tf_log__warn(cache->log, TF_WARN_LIMIT,
 			     "function %s is too large to analyse, so its samples get no type",
-			     analysis.function.signature.name ?: "without a name");
+			     analysis->function.signature.name ?: "without a name");
 	if (!err) {
-		*results = analysis.results;
+		*results = analysis->results;
 		tf_arena__keep(&cache->kept, results->sites, results->nr_sites);
 		tf_arena__keep(&cache->kept, results->answers, results->nr_answers);
-		if (analysis.rules->guesser)
-			analysis.rules->guesser->keep(&analysis, cache, entry);
+		if (analysis->rules->guesser)
+			analysis->rules->guesser->keep(analysis, cache, entry);
 	}
+	if (results->provisional)
+		swap_scratch(cache, analysis);
 	tf_arena__reset(&cache->scratch);
 	return record;
 }
@@ -79,19 +93,25 @@ struct tf_record *tf_cache__analysed(struct tf_cache *cache, u64 entry)
 void tf_cache__settle(struct tf_cache *cache, struct tf_record *record)
 {
 	struct tf_results *results = &record->results;
-	struct tf_analysis analysis;
+	struct tf_analysis again, *analysis = cache->unsettled;
 
 	if (!results->provisional)
 		return;
 
 	results->provisional = false;
-	if (!tf_analysis__run(&analysis, &cache->context, record->entry))
-		analysis.rules->guesser->settle(&analysis, cache);
+	if (analysis && analysis->function.entry == record->entry &&
+	    cache->nr_read == cache->context.info->nr_read)
+		swap_scratch(cache, NULL);
+	else
+		analysis = tf_analysis__run(&again, &cache->context, record->entry) ? NULL : &again;
+	if (analysis)
+		analysis->rules->guesser->settle(analysis, cache);
 	for (struct tf_site *site = results->sites; site < results->sites + results->nr_sites;
 	     site++) {
-		if (!site->provisional || analysis.results.nr_answers != results->nr_answers)
+		if (!site->provisional || !analysis ||
+		    analysis->results.nr_answers != results->nr_answers)
 			continue;
-		results->answers[site->answer] = analysis.results.answers[site->answer];
+		results->answers[site->answer] = analysis->results.answers[site->answer];
 		site->class = results->answers[site->answer].class;
 	}
 	tf_arena__reset(&cache->scratch);

@@ -22,6 +22,10 @@ struct tf_cache {
 	struct tf_log *log;
 	struct tf_arena kept;
 	struct tf_arena scratch;
+	/* The last analysis with provisional answers, which is mostly the next to be settled. */
+	struct tf_analysis *unsettled;
+	struct tf_arena parked;		/* its scratch memory */
+	u64 nr_read;			/* the debug info's, when it was parked */
 	struct tf_paths paths;
 	struct tf_table landings;	/* see struct tf_context */
 	struct tf_table index;		/* of what tf_cache__keeps() */

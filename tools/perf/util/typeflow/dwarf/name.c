@@ -122,21 +122,38 @@ static const char *own_name(const struct tf_die *die)
 	return full;
 }
 
-static u64 hash_qualified(const struct tf_die *die, const char *name, int depth)
+/* Return: 0 without a name.  Units repeat the long names of templates, which are stored once. */
+static u64 hash_own_name(const struct tf_die *die)
+{
+	struct tf_unit *unit = die->ref.unit;
+	u64 offset = tf_die__plain_word(die, DW_AT_name, DW_FORM_strp), hash;
+	u64 key = (uintptr_t)unit->file->sections[TF_DEBUG_STR].at + offset;
+
+	if (offset >= tf_cursor__left(&unit->file->sections[TF_DEBUG_STR]) ||
+	    unit->language != TF_LANGUAGE_CXX || !unit->from_gcc)
+		return tf_hash__string(own_name(die));
+
+	hash = tf_table__get(&unit->dwarf->name_hashes, key);
+	if (!hash && (hash = tf_hash__string(own_name(die))))
+		tf_table__set(&unit->dwarf->name_hashes, key, hash);
+	return hash;
+}
+
+static u64 hash_qualified(const struct tf_die *die, u64 name, int depth)
 {
 	struct tf_die outer;
 	struct tf_name_scope *scope = depth < TF_MAX_SCOPE_DEPTH ? enclosing_scope(die, &outer) :
 								   NULL;
 
 	if (scope && !scope->hash)
-		scope->hash =
-			hash_qualified(&outer, own_name(&outer) ?: UNNAMED_SCOPE, depth + 1);
-	return tf_hash__mix(scope ? scope->hash : 0, tf_hash__string(name));
+		scope->hash = hash_qualified(&outer, hash_own_name(&outer) ?:
+					     tf_hash__string(UNNAMED_SCOPE), depth + 1);
+	return tf_hash__mix(scope ? scope->hash : 0, name);
 }
 
 u64 tf_die__name_hash(const struct tf_die *die)
 {
-	const char *name = own_name(die);
+	u64 name = hash_own_name(die);
 
 	return name ? hash_qualified(die, name, 0) : 0;
 }

@@ -26,6 +26,7 @@ static void delete_reader(struct tf_debuginfo *info)
 	tf_table__exit(&dwarf->callees);
 	tf_table__exit(&dwarf->copied);
 	tf_table__exit(&dwarf->full_names);
+	tf_table__exit(&dwarf->name_hashes);
 	tf_table__exit(&dwarf->aliases);
 	tf_arena__exit(&dwarf->arena);
 	free(dwarf);

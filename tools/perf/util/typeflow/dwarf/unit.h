@@ -93,6 +93,7 @@ struct tf_dwarf {
 	struct tf_table callees;	/* a declaration -> struct tf_callee */
 	struct tf_table copied;		/* an entry -> struct tf_subprogram whose DIE has no code */
 	struct tf_table full_names;	/* a template's DIE -> its name with its arguments */
+	struct tf_table name_hashes;	/* a string in .debug_str -> its hash */
 	struct tf_table aliases;	/* a name with a type that has it, or a unit searched for it */
 	struct tf_unit *opened;		/* the latest unit */
 	struct tf_unit *current;	/* that of the function that was read last */

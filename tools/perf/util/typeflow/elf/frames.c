@@ -1,17 +1,23 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
  * Call frame information: .eh_frame, which is in the file that ran, and
- * .debug_frame, which is with the DWARF.  libdw parses the entries and runs their
- * instructions.  It tells neither the code that an FDE covers nor its LSDA, so
- * those are indexed here.
+ * .debug_frame, which is with the DWARF.  libdw parses the entries, but tells
+ * neither the code that an FDE covers nor its LSDA, so those are indexed here.
+ * It gives the rules of one address at a time, each by running the FDE from its
+ * start: for whole functions that would be a twelfth of a kernel's report.
  */
 #include "internal.h"
 
-struct rule_list {
+#define MAX_REMEMBERED 8
+
+/* Follows the CFA through an FDE's instructions.  @now starts where they have come to. */
+struct cfa_run {
 	struct tf_arena *arena;
 	u64 start, end;			/* of the code that was asked about */
 	struct tf_cfa_rule *rules;
 	size_t count;
+	struct tf_cfa_rule now, remembered[MAX_REMEMBERED];
+	u32 depth;
 };
 
 static u64 read_number(struct tf_cursor *cursor, u8 format)
@@ -42,12 +48,27 @@ u64 tf_cursor__encoded(struct tf_cursor *cursor, u8 encoding, const struct tf_se
 	return value;
 }
 
-static void add_fde(struct tf_image *image, struct tf_fde_index *index, const Dwarf_FDE *entry,
-		    const Dwarf_CIE *cie)
+/* Return: whether the entry at *@at, which is moved on, and its CIE can be parsed. */
+static bool read_entry(const struct tf_image *image, const struct tf_fde_index *index,
+		       Dwarf_Off *at, Dwarf_CFI_Entry *entry, Dwarf_CFI_Entry *cie)
+{
+	Elf_Data data = { .d_buf = (void *)index->section->bytes, .d_size = index->section->size };
+	const unsigned char *ident = image->code->header.e_ident;
+	bool is_eh = index == &image->eh_frame;
+	Dwarf_Off cie_end;
+
+	return !dwarf_next_cfi(ident, &data, is_eh, *at, at, entry) &&
+	       (dwarf_cfi_cie_p(entry) ||
+		(!dwarf_next_cfi(ident, &data, is_eh, entry->fde.CIE_pointer, &cie_end, cie) &&
+		 dwarf_cfi_cie_p(cie) && cie_end - entry->fde.CIE_pointer <= TF_MAX_CFI_BYTES));
+}
+
+/* Return: its instructions. */
+static struct tf_cursor read_fde(const struct tf_section *section, const Dwarf_FDE *entry,
+				 const Dwarf_CIE *cie, struct tf_fde *fde)
 {
 	struct tf_cursor data = tf_cursor(cie->augmentation_data, cie->augmentation_data_size);
 	struct tf_cursor body = tf_cursor(entry->start, entry->end - entry->start);
-	struct tf_fde fde = { .too_long = tf_cursor__left(&body) > TF_MAX_CFI_BYTES };
 	u8 encoding = DW_EH_PE_absptr, lsda_encoding = DW_EH_PE_omit;
 
 	/* The CIE says how its FDEs are written. */
@@ -59,25 +80,19 @@ static void add_fde(struct tf_image *image, struct tf_fde_index *index, const Dw
 		else if (*at == 'P')
 			read_number(&data, tf_cursor__byte(&data) & 0x0f);
 	}
-	fde.code.start = tf_cursor__encoded(&body, encoding, index->section);
-	fde.code.size = read_number(&body, encoding & 0x0f);
-	if (lsda_encoding != DW_EH_PE_omit && tf_cursor__uleb(&body))
-		fde.lsda = tf_cursor__encoded(&body, lsda_encoding, index->section);
-
-	/* The linker leaves the FDEs of discarded functions at 0 or at -1. */
-	if (!body.failed && fde.code.start + fde.code.size > fde.code.start &&
-	    tf_image__region(image, fde.code.start) == TF_REGION_CODE)
-		tf_arena__push(&image->arena, index->entries, index->count, fde);
+	fde->code.start = tf_cursor__encoded(&body, encoding, section);
+	fde->code.size = read_number(&body, encoding & 0x0f);
+	data = tf_cursor__take(&body, *cie->augmentation == 'z' ? tf_cursor__uleb(&body) : 0);
+	fde->lsda = tf_cursor__encoded(&data, lsda_encoding, section);
+	return body;
 }
 
 void tf_image__load_fdes(struct tf_image *image, struct tf_fde_index *index)
 {
 	bool is_eh = index == &image->eh_frame;
 	struct tf_file *file = is_eh ? image->code : image->debug;
-	const unsigned char *ident = file->header.e_ident;
 	Dwarf_CFI_Entry entry, cie;
-	Dwarf_Off at = 0, cie_end;
-	Elf_Data data = { 0 };
+	struct tf_fde fde = {};
 
 	if (index->loaded)
 		return;
@@ -88,15 +103,13 @@ void tf_image__load_fdes(struct tf_image *image, struct tf_fde_index *index)
 	if (!index->section || !tf_image__contents(image, file, index->section))
 		return;
 
-	data.d_buf = (void *)index->section->bytes;
-	data.d_size = index->section->size;
-	while (!dwarf_next_cfi(ident, &data, is_eh, at, &at, &entry)) {
-		if (dwarf_cfi_cie_p(&entry))
-			continue;
-		if (dwarf_next_cfi(ident, &data, is_eh, entry.fde.CIE_pointer, &cie_end, &cie) ||
-		    !dwarf_cfi_cie_p(&cie) || cie_end - entry.fde.CIE_pointer > TF_MAX_CFI_BYTES)
-			break;
-		add_fde(image, index, &entry.fde, &cie.cie);
+	for (Dwarf_Off at = 0; read_entry(image, index, &at, &entry, &cie); fde.offset = at) {
+		/* The linker leaves the FDEs of discarded functions at 0 or at -1. */
+		if (!dwarf_cfi_cie_p(&entry) &&
+		    !read_fde(index->section, &entry.fde, &cie.cie, &fde).failed &&
+		    fde.code.start + fde.code.size > fde.code.start &&
+		    tf_image__region(image, fde.code.start) == TF_REGION_CODE)
+			tf_arena__push(&image->arena, index->entries, index->count, fde);
 	}
 	tf_sort_by_address(index->entries, index->count, sizeof(*index->entries));
 }
@@ -129,83 +142,113 @@ bool tf_image__code_at(struct tf_image *image, u64 address, u64 *start, u64 *end
 	return true;
 }
 
-static void add_rule(struct rule_list *list, struct tf_cfa_rule rule)
+static void add_rule(struct cfa_run *run, struct tf_cfa_rule rule)
 {
-	struct tf_cfa_rule *last = list->count ? &list->rules[list->count - 1] : NULL;
+	struct tf_cfa_rule *last = run->count ? &run->rules[run->count - 1] : NULL;
 
-	rule.address = max(rule.address, list->start);
-	if (rule.address >= list->end || (last && rule.address < last->address) ||
+	rule.address = max(rule.address, run->start);
+	rule.offset = rule.reg == TF_REG_NONE ? 0 : rule.offset;
+	if (rule.address >= run->end || (last && rule.address < last->address) ||
 	    (last && last->reg == rule.reg && last->offset == rule.offset))
 		return;
 
 	if (!last || last->address != rule.address)
-		last = tf_arena__append(list->arena, list->rules, list->count);
+		last = tf_arena__append(run->arena, run->rules, run->count);
 	*last = rule;
 }
 
-static struct tf_cfa_rule rule_of(Dwarf_Frame *frame, u64 address)
-{
-	size_t count;
-	Dwarf_Op *op;
+/* Of the instructions that leave the CFA alone: u is a LEB128 number, and b a block. */
+static const char * const operands[DW_CFA_advance_loc] = {
+	[DW_CFA_nop] = "", [DW_CFA_GNU_window_save] = "", [DW_CFA_GNU_args_size] = "u",
+	[DW_CFA_restore_extended ... DW_CFA_same_value] = "u", [DW_CFA_register] = "uu",
+	[DW_CFA_offset_extended] = "uu", [DW_CFA_offset_extended_sf] = "uu",
+	[DW_CFA_val_offset ... DW_CFA_val_offset_sf] = "uu",
+	[DW_CFA_expression] = "ub", [DW_CFA_val_expression] = "ub",
+};
 
-	if (!frame || dwarf_frame_cfa(frame, &op, &count) || count != 1 ||
-	    op->atom != DW_OP_bregx || op->number >= TF_MAX_MACHINE_REGS ||
-	    (s64)op->number2 != (s32)op->number2)
-		return (struct tf_cfa_rule){ .address = address, .reg = TF_REG_NONE };
-	return (struct tf_cfa_rule){ address, op->number2, op->number };
+/* Return: by how many units of code the instruction advances. */
+static u64 step(struct cfa_run *run, struct tf_cursor *program, const Dwarf_CIE *cie)
+{
+	struct tf_cfa_rule *now = &run->now;
+	u8 op = tf_cursor__byte(program);
+	u64 number;
+
+	if (op >= DW_CFA_advance_loc) {
+		if ((op & 0xc0) == DW_CFA_offset)
+			tf_cursor__uleb(program);
+		return op < DW_CFA_offset ? op - DW_CFA_advance_loc : 0;
+	}
+	if (op >= DW_CFA_advance_loc1 && op <= DW_CFA_advance_loc4)
+		return tf_cursor__unsigned(program, 1 << (op - DW_CFA_advance_loc1));
+
+	if (op == DW_CFA_def_cfa || op == DW_CFA_def_cfa_sf || op == DW_CFA_def_cfa_register) {
+		number = tf_cursor__uleb(program);
+		now->reg = number < TF_MAX_MACHINE_REGS ? number : TF_REG_NONE;
+	}
+	if (op == DW_CFA_def_cfa || op == DW_CFA_def_cfa_offset) {
+		now->offset = tf_cursor__uleb(program);
+	} else if (op == DW_CFA_def_cfa_sf || op == DW_CFA_def_cfa_offset_sf) {
+		now->offset = (u64)tf_cursor__sleb(program) * cie->data_alignment_factor;
+	} else if (op == DW_CFA_def_cfa_expression) {
+		tf_cursor__skip(program, tf_cursor__uleb(program));
+		now->reg = TF_REG_NONE;
+	} else if (op == DW_CFA_remember_state && run->depth < MAX_REMEMBERED) {
+		run->remembered[run->depth++] = *now;
+	} else if (op == DW_CFA_restore_state && run->depth) {
+		now->reg = run->remembered[--run->depth].reg;
+		now->offset = run->remembered[run->depth].offset;
+	} else if (!operands[op] && op != DW_CFA_def_cfa_register) {
+		tf_cursor__fail(program);
+	}
+	for (const char *kind = operands[op]; kind && *kind; kind++) {
+		number = tf_cursor__uleb(program);
+		tf_cursor__skip(program, *kind == 'b' ? number : 0);
+	}
+	return 0;
 }
 
-/* @bias is what the image adds to the addresses that @cfi has. */
-static void add_rules(struct rule_list *list, const struct tf_fde *fde, Dwarf_CFI *cfi, u64 bias)
+static void add_rules(struct cfa_run *run, const struct tf_image *image,
+		      const struct tf_fde_index *index, struct tf_fde fde)
 {
-	u64 address = fde->code.start;
+	u64 end = fde.code.start + fde.code.size;
+	Dwarf_CFI_Entry entry, cie;
+	struct tf_cursor program;
 
-	while (!fde->too_long && tf_area__holds(fde->code, address) && address < list->end) {
-		Dwarf_Addr from, to;
-		Dwarf_Frame *frame;
-		struct tf_cfa_rule rule;
+	run->now = (struct tf_cfa_rule){ .address = fde.code.start, .reg = TF_REG_NONE };
+	run->depth = 0;
+	if (!read_entry(image, index, &fde.offset, &entry, &cie))
+		return;
 
-		errno = 0;
-		if (dwarf_cfi_addrframe(cfi, address - bias, &frame)) {
-			tf_check_errno();
-			break;
-		}
-		dwarf_frame_info(frame, &from, &to, NULL);
-		rule = rule_of(frame, address);
-		free(frame);
-		/* libdw may find the FDE of a discarded function, which starts earlier. */
-		if (!tf_area__holds(fde->code, from + bias) || to + bias <= address)
-			break;
-		add_rule(list, rule);
-		address = to + bias;
+	program = (struct tf_cursor){ cie.cie.initial_instructions,
+				      cie.cie.initial_instructions_end, false };
+	while (tf_cursor__more(&program))
+		step(run, &program, &cie.cie);
+	program = read_fde(index->section, &entry.fde, &cie.cie, &fde);
+	if (tf_cursor__left(&program) > TF_MAX_CFI_BYTES)
+		tf_cursor__fail(&program);
+	while (run->now.address < min(end, run->end) && !program.failed) {
+		u64 left = end - run->now.address, length = !tf_cursor__more(&program) ? left :
+			   step(run, &program, &cie.cie) * cie.cie.code_alignment_factor;
+
+		if (length)
+			add_rule(run, run->now);
+		run->now.address += min(length, left);
 	}
-	add_rule(list, rule_of(NULL, address));
+	add_rule(run, (struct tf_cfa_rule){ .address = run->now.address, .reg = TF_REG_NONE });
 }
 
 size_t tf_image__cfa_rules(struct tf_image *image, u64 start, u64 end, struct tf_arena *arena,
 			   const struct tf_cfa_rule **rules)
 {
-	struct rule_list list = { .arena = arena, .start = start, .end = end };
-	const struct tf_fde *fdes = NULL;
-	size_t count = tf_image__fdes(image, &image->eh_frame, start, end, &fdes);
-	Dwarf_CFI *cfi = NULL;
-	u64 bias = 0;
+	struct cfa_run run = { .arena = arena, .start = start, .end = end };
+	const struct tf_fde *fdes;
+	struct tf_fde_index *index = tf_image__fdes(image, &image->eh_frame, start, end, &fdes) ?
+				     &image->eh_frame : &image->debug_frame;
 
-	if (count) {
-		if (!image->eh_cfi && !image->is_clone)
-			image->eh_cfi = dwarf_getcfi_elf(image->code->elf);
-		cfi = image->eh_cfi;
-		bias = tf_image__is_module(image) ? image->eh_frame.section->address :
-						    image->code->bias;
-	} else {
-		count = tf_image__fdes(image, &image->debug_frame, start, end, &fdes);
-		if (count)
-			cfi = dwarf_getcfi(tf_image__dwarf(image));
-	}
-	for (size_t i = 0; i < count; i++)
-		add_rules(&list, &fdes[i], cfi, bias);
-	*rules = list.rules;
-	return list.count;
+	for (size_t i = 0, count = tf_image__fdes(image, index, start, end, &fdes); i < count; i++)
+		add_rules(&run, image, index, fdes[i]);
+	*rules = run.rules;
+	return run.count;
 }
 
 static bool find_saved(Dwarf_Frame *frame, int reg, s32 *offset, bool *is_undefined)
@@ -225,20 +268,22 @@ bool tf_image__frame_rule(struct tf_image *image, u64 address, struct tf_frame_r
 {
 	const struct tf_arch *arch = tf_image__arch(image);
 	bool is_signal, is_undefined, is_simple;
-	struct tf_cfa_rule cfa;
 	Dwarf_Frame *frame;
+	size_t count;
+	Dwarf_Op *cfa;
 
 	image->eh_cfi = image->eh_cfi ?: dwarf_getcfi_elf(image->code->elf);
 	if (dwarf_cfi_addrframe(image->eh_cfi, address - image->code->bias, &frame))
 		return false;
 
-	cfa = rule_of(frame, address);
-	rule->offset = cfa.offset;
-	rule->from_fp = cfa.reg == arch->frame_pointer;
 	rule->link = dwarf_frame_info(frame, NULL, NULL, &is_signal);
-	is_simple = !is_signal && (cfa.reg == arch->stack_pointer || rule->from_fp) &&
+	is_simple = !is_signal && !dwarf_frame_cfa(frame, &cfa, &count) && count == 1 &&
+		    cfa->atom == DW_OP_bregx &&
+		    (cfa->number == arch->stack_pointer || cfa->number == arch->frame_pointer) &&
 		    find_saved(frame, arch->frame_pointer, &rule->saved_fp, &is_undefined) &&
 		    find_saved(frame, rule->link, &rule->saved_ra, &rule->is_outermost);
+	rule->offset = is_simple ? cfa->number2 : 0;
+	rule->from_fp = is_simple && cfa->number == arch->frame_pointer;
 	free(frame);
 	return is_simple;
 }

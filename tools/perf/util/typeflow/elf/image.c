@@ -144,11 +144,21 @@ static bool load_all(struct tf_image *image)
 	tf_image__load_relocations(image);
 	tf_image__load_fdes(image, &image->eh_frame);
 	tf_image__load_fdes(image, &image->debug_frame);
-	/* libelf reads a section on first use, and has no lock for that. */
-	image->eh_cfi = image->eh_cfi ?: dwarf_getcfi_elf(image->code->elf);
 	if (image->kernel)
 		tf_image__sites(image);
 	return true;
+}
+
+void tf_image__preload(struct tf_image *image)
+{
+	tf_image__open_dwarf(image, /*finder=*/NULL, /*use_thread=*/true);
+	load_all(image);
+}
+
+struct tf_image *tf_image__hand_over(struct tf_image *image, struct tf_log *log)
+{
+	image->log = log;
+	return image;
 }
 
 struct tf_image *tf_image__clone(struct tf_image *image, struct tf_log *log)
@@ -163,15 +173,14 @@ struct tf_image *tf_image__clone(struct tf_image *image, struct tf_log *log)
 	clone->log = log;
 	clone->arena = (struct tf_arena){};
 	/* libdw's handles change as they are read, so a clone has its own. */
-	clone->eh_cfi = dwarf_getcfi_elf(image->code->elf);
+	clone->eh_cfi = NULL;
 	if (image->dwarf)
 		clone->dwarf = dwarf_begin_elf(image->debug->elf, DWARF_C_READ, NULL);
 	if (image->shared_dwarf)
 		clone->shared_dwarf = dwarf_begin_elf(image->shared->elf, DWARF_C_READ, NULL);
 	if (clone->dwarf && clone->shared_dwarf)
 		dwarf_setalt(clone->dwarf, clone->shared_dwarf);
-	if (!clone->eh_cfi == !image->eh_cfi && !clone->dwarf == !image->dwarf &&
-	    !clone->shared_dwarf == !image->shared_dwarf)
+	if (!clone->dwarf == !image->dwarf && !clone->shared_dwarf == !image->shared_dwarf)
 		return clone;
 
 	tf_image__delete(clone);

@@ -94,6 +94,10 @@ void tf_image__delete(struct tf_image *image);
  */
 struct tf_image *tf_image__clone(struct tf_image *image, struct tf_log *log);
 
+/* Does on this thread what is otherwise done at first use; another may then take the image. */
+void tf_image__preload(struct tf_image *image);
+struct tf_image *tf_image__hand_over(struct tf_image *image, struct tf_log *log);
+
 /* Gives the files' pages back to the kernel.  Every pointer into them stays good. */
 void tf_image__drop_pages(struct tf_image *image);
 

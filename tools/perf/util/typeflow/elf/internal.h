@@ -45,7 +45,7 @@ struct tf_relocation_index {
 struct tf_fde {
 	struct tf_area code;
 	u64 lsda;				/* its table of exception handlers, or 0 */
-	bool too_long;				/* for its instructions to be run */
+	Dwarf_Off offset;			/* in its section */
 };
 
 /* The FDEs of .eh_frame or of .debug_frame. */
