@@ -3,6 +3,7 @@
 #include <linux/perf_event.h>
 
 #include "util/perf_regs.h"
+#include "util/type-profile/callers/steps.h"
 #include "util/type-profile/keys.h"
 #include "util/typeflow/api/addresses.h"
 #include "address.h"
@@ -10,6 +11,7 @@
 #define NO_REGISTER	32
 
 struct site_expr {
+	const struct tf_operation *operation;
 	struct tf_address_expr address;
 	bool known;
 };
@@ -88,16 +90,15 @@ bool type_sample__evaluate(const struct type_sample *sample, const struct tf_add
 	return *value;
 }
 
-static const struct tf_address_expr *expr_of(struct type_site *site)
+const struct tf_operation *type_site__operation(const struct type_site *site)
 {
 	struct site_expr *expr = type_data(site, &type_addresses);
-	struct tf_query query = { site->answer.instruction + site->sampled_ip - site->ip,
-				  site->stepped_back };
 
-	if (!expr->known)
-		expr->address = typeflow__address_expr(site->flow, query, &site->answer);
+	if (!expr->known && site->flow)
+		expr->operation = typeflow__operation(site->flow, type_site__query(site),
+						      &site->answer, &expr->address);
 	expr->known = true;
-	return &expr->address;
+	return expr->operation;
 }
 
 /* The top byte may hold a tag, which is no part of the address; x86 has one bit less for it. */
@@ -116,16 +117,17 @@ static void locate(struct type_sample *sample)
 	u64 *nr_computed = type_data(sample->event, &type_addresses);
 	u64 computed, *address = &type_sample__address(sample);
 	struct type_site *site = sample->sampled;
+	const struct site_expr *expr = type_data(site, &type_addresses);
 	struct perf_sample *perf = sample->perf;
 	struct regs_dump *regs = NULL;
 
 	*address = untagged(sample__access_address(perf, site), sample->profile);
 	if (site->flow && site->variant != SITE_CONTRADICTED)
 		regs = registers_of(perf, site->evsel);
-	if (!regs)
+	if (!regs || !type_site__operation(site))
 		return;
 
-	computed = untagged(compute(site, perf, regs, expr_of(site)), sample->profile);
+	computed = untagged(compute(site, perf, regs, &expr->address), sample->profile);
 	*nr_computed += !!computed;
 	*address = *address ?: computed;
 }

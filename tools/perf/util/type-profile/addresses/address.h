@@ -13,6 +13,9 @@ extern const struct type_analysis type_instances;
 
 struct tf_address_expr;
 
+/* Of a sampled site; NULL if it is no access, or cannot be analysed. */
+const struct tf_operation *type_site__operation(const struct type_site *site);
+
 /* What the sample's registers make of @expr.  Return: false if it lacks them. */
 bool type_sample__evaluate(const struct type_sample *sample, const struct tf_address_expr *expr,
 			   u64 *value);

@@ -44,15 +44,11 @@ static void add_sample(struct type_sample *sample)
 {
 	struct sampler *sampler = type_data(sample->profile, &type_footprints);
 	struct footprint *footprint = type_data(sample->site, &type_footprints);
-	const struct type_site *sampled = sample->sampled;
-	struct tf_query query = { sampled->answer.instruction + sampled->sampled_ip - sampled->ip,
-				  sampled->stepped_back };
 	u64 place = type_sample__address(sample), value, count;
 
 	if (!sample->site->type)
 		return;
-	if (!footprint->operation && sampled->flow)
-		footprint->operation = typeflow__operation(sampled->flow, query, &sampled->answer);
+	footprint->operation = footprint->operation ?: type_site__operation(sample->sampled);
 	if (read_value(sample, footprint->operation, &value)) {
 		footprint->nr_values++;
 		footprint->magnitude |= (s64)value < 0 ? ~value : value;

@@ -16,11 +16,6 @@
 #define BUSY_PART		1000
 #define MOST_BUSY_CALLERS	3
 
-/* The first steps of a sampled site: for its address, and for the start of its stream. */
-struct first_steps {
-	struct tf_pattern_trace *of[2];
-};
-
 /* A pattern, the last steps that gave it, and a fair choice of its samples' trip counts. */
 struct site_pattern {
 	struct type_pattern pattern;
@@ -30,23 +25,14 @@ struct site_pattern {
 	u32 nr_trips;
 };
 
-static bool is_open(const void *step)
+static void start(void *step, const struct type_sample *sample, int of_start)
 {
-	return ((const struct tf_pattern_trace *)step)->open && type_callers_option.on;
-}
-
-static void ask(void *step, const struct chain_caller *caller)
-{
+	const struct type_site *site = sample->sampled;
 	struct tf_pattern_trace *trace = step;
 
-	trace->open = caller->flow;
-	if (caller->flow)
-		typeflow__follow_pattern(caller->flow, caller->address, caller->unwinding, trace);
+	typeflow__pattern(site->flow, type_site__query(site), &site->answer, of_start, trace);
+	trace->climb.open &= type_callers_option.on;
 }
-
-static const struct chain_question question = {
-	sizeof(struct tf_pattern_trace), is_open, ask, false,
-};
 
 /* Code without debug info has a pattern too. */
 static bool accesses_data(const struct type_site *site)
@@ -54,22 +40,13 @@ static bool accesses_data(const struct type_site *site)
 	return site->flow && (site->type || type_site__lacks_type(site));
 }
 
-static u64 sampled_address(const struct type_site *site)
-{
-	return site->answer.instruction + site->sampled_ip - site->ip;
-}
-
 static const struct tf_pattern_trace *last_step(struct type_sample *sample, bool of_start)
 {
-	struct type_site *site = sample->sampled;
-	struct first_steps *first = type_data(site, &type_patterns);
-	struct tf_query query = { sampled_address(site), site->stepped_back };
+	static const struct chain_question question = {
+		.size = sizeof(struct tf_pattern_trace), .start = start,
+	};
 
-	if (!first->of[of_start]) {
-		first->of[of_start] = tf_arena__alloc(&sample->profile->arena, question.size);
-		typeflow__pattern(site->flow, query, &site->answer, of_start, first->of[of_start]);
-	}
-	return type_sample__ask_callers(sample, &question, first->of[of_start]);
+	return type_sample__ask_callers(sample, &question, of_start);
 }
 
 static void find_pattern(struct type_sample *sample)
@@ -100,7 +77,6 @@ TYPE_KEY(typepattern, "Access Pattern", .max_width = 40, .has_value = true, .scn
 
 const struct type_analysis type_patterns = {
 	.keys = TYPE_KEYS(&typepattern),
-	.data_size[PER_SITE] = sizeof(struct first_steps),
 	.refine = find_pattern,
 };
 
@@ -157,24 +133,24 @@ static bool is_alike(const struct tf_pattern_trace *a, const struct tf_pattern_t
 static void count_pattern(struct type_sample *sample)
 {
 	struct type_pattern **list = type_data(sample->site, &type_site_patterns), **link;
-	const struct tf_pattern_trace *own, *start;
+	const struct tf_pattern_trace *own, *outer;
 	struct site_pattern *entry = NULL;
 
 	if (!accesses_data(sample->sampled))
 		return;
 	own = last_step(sample, /*of_start=*/false);
-	start = own->pattern.kind == TF_PATTERN_STREAM ? last_step(sample, /*of_start=*/true) : own;
+	outer = own->pattern.kind == TF_PATTERN_STREAM ? last_step(sample, /*of_start=*/true) : own;
 	for (link = list; *link; link = &(*link)->next) {
 		entry = container_of(*link, struct site_pattern, pattern);
-		if (is_alike(entry->steps[0], own) && is_alike(entry->steps[1], start))
+		if (is_alike(entry->steps[0], own) && is_alike(entry->steps[1], outer))
 			break;
 	}
 	if (!*link) {
 		entry = tf_arena__alloc(&sample->profile->arena, sizeof(*entry));
 		entry->trip = typeflow__trip_expr(sample->sampled->flow,
-						  sampled_address(sample->sampled));
+						  type_site__query(sample->sampled).address);
 		entry->steps[0] = own;
-		entry->steps[1] = start;
+		entry->steps[1] = outer;
 		*link = &entry->pattern;
 	}
 	type_count__add(&entry->pattern.count, &sample->count);
@@ -189,9 +165,7 @@ static void count_pattern(struct type_sample *sample)
 
 static int compare_trips(const void *left, const void *right)
 {
-	const u32 *a = left, *b = right;
-
-	return (*a > *b) - (*a < *b);
+	return compare_values(*(const u32 *)left, *(const u32 *)right);
 }
 
 /*
@@ -218,22 +192,22 @@ static bool is_busy(const struct type_site *site)
 static struct tf_pattern ask_busiest_callers(const struct type_site *site,
 					     struct tf_pattern_trace trace)
 {
-	for (int i = 0; i < MOST_BUSY_CALLERS && is_busy(site) && is_open(&trace); i++) {
+	for (int i = 0; i < MOST_BUSY_CALLERS && is_busy(site) && trace.climb.open; i++) {
 		u64 most = 0, call = 0;
 
 		for_each_type_site(site->dso->profile, other) {
-			u64 found = other->flow == site->flow && other->count.nr_samples > most &&
-						    is_busy(other) ?
-					    typeflow__find_call(other->flow,
-								other->answer.instruction, &trace) :
-					    0;
+			u64 found = 0;
 
+			if (other->flow == site->flow && other->count.nr_samples > most &&
+			    is_busy(other))
+				found = typeflow__find_call(other->flow, other->answer.instruction,
+							    &trace.climb);
 			most = found ? other->count.nr_samples : most;
 			call = found ?: call;
 		}
 		if (!call)
 			break;
-		typeflow__follow_pattern(site->flow, call, TF_BY_UNWIND_TABLES, &trace);
+		typeflow__follow(site->flow, call, TF_BY_UNWIND_TABLES, &trace.climb);
 	}
 	return trace.pattern;
 }

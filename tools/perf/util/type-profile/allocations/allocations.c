@@ -14,61 +14,40 @@ struct step {
 	bool in_kernel;
 };
 
-static struct step first_step(struct typeflow *flow, u64 address, enum allocation_kind known)
+static void start(void *context, const struct type_sample *sample, int variant __maybe_unused)
 {
-	return (struct step){ .ascent = typeflow__start_ascent(flow, address, known) };
-}
+	const struct type_site *site = sample->sampled;
+	bool touches = evsel__is_page_fault(site->evsel) && !site->type;
+	struct step *step = context;
 
-static bool is_open(const void *context)
-{
-	const struct step *step = context;
-
-	return step->ascent.open && (step->depth < MOST_FRAMES || step->in_kernel);
+	step->ascent = typeflow__start_ascent(site->flow, type_site__query(site).address,
+		evsel__traces_allocations(site->evsel) ? ALLOCATION_MAKES :
+		touches ? ALLOCATION_TOUCHES : ALLOCATION_NONE);
+	step->in_kernel = sample->perf->cpumode == PERF_RECORD_MISC_KERNEL;
 }
 
 static void ask(void *context, const struct chain_caller *caller)
 {
 	struct step *step = context;
-	struct tf_ascent *ascent = &step->ascent;
+	struct tf_climb *climb = &step->ascent.climb;
 
 	/* The kernel's work on a fault, or on mmap(), may be part of a program's allocation. */
 	if (step->in_kernel && caller->al->cpumode == PERF_RECORD_MISC_USER) {
-		ascent->open = !ascent->found.type;
-		if (ascent->open)
-			*step = first_step(caller->flow, caller->address, ALLOCATION_NONE);
-		return;
+		climb->open = !step->ascent.found.type;
+		if (climb->open)
+			*step = (struct step){ .ascent = typeflow__start_ascent(
+				caller->flow, caller->address, ALLOCATION_NONE) };
+	} else if (step->depth++ < MOST_FRAMES) {
+		typeflow__follow(caller->flow, caller->address, caller->unwinding, climb);
+		climb->open &= step->depth < MOST_FRAMES || step->in_kernel;
 	}
-	if (step->depth++ >= MOST_FRAMES)
-		return;
-	ascent->open = caller->flow;
-	if (caller->flow)
-		typeflow__ascend(caller->flow, caller->address, caller->unwinding, ascent);
 }
 
-static const struct tf_ascent *ascend(struct type_sample *sample)
+static u64 call_site(struct perf_sample *sample)
 {
-	static const struct chain_question question = {
-		.size = sizeof(struct step), .is_open = is_open, .ask = ask, .leaves_kernel = true,
-	};
-	const struct type_site *site = sample->sampled;
-	struct step **first = type_data(site, &type_allocations), *last;
+	u64 address = perf_sample__field(sample, "call_site");
 
-	if (!*first) {
-		u64 address = site->answer.instruction + site->sampled_ip - site->ip;
-		bool touches = evsel__is_page_fault(site->evsel) && !site->type;
-		struct step start = first_step(site->flow, address,
-			evsel__traces_allocations(site->evsel) ? ALLOCATION_MAKES :
-			touches ? ALLOCATION_TOUCHES : ALLOCATION_NONE);
-
-		start.in_kernel = sample->perf->cpumode == PERF_RECORD_MISC_KERNEL;
-		*first = tf_arena__dup(&sample->profile->arena, &start, sizeof(start));
-	}
-	if (!sample->perf->callchain && perf_sample__field(sample->perf, "call_site"))
-		last = type_sample__ask_caller(sample, &question, *first,
-					       perf_sample__field(sample->perf, "call_site") - 1);
-	else
-		last = type_sample__ask_callers(sample, &question, *first);
-	return &last->ascent;
+	return address ? address - 1 : 0;
 }
 
 static struct sampled_allocation describe(const struct type_sample *sample,
@@ -99,8 +78,12 @@ static struct sampled_allocation describe(const struct type_sample *sample,
 
 static void find_allocation(struct type_sample *sample)
 {
+	static const struct chain_question question = {
+		sizeof(struct step), start, ask, .leaves_kernel = true, .only_call = call_site,
+	};
+	const struct step *last = type_sample__ask_callers(sample, &question, 0);
 	struct sampled_allocation **first = type_data(sample->profile, &type_allocations);
-	struct sampled_allocation *kept, found = describe(sample, ascend(sample));
+	struct sampled_allocation *kept, found = describe(sample, &last->ascent);
 	bool is_new;
 
 	kept = type_profile__keep(sample->profile, sizeof(*kept), &is_new, (uintptr_t)found.evsel,
@@ -166,8 +149,7 @@ static int order(const struct type_cell *left, const struct type_cell *right, bo
 {
 	struct sampled_allocation a = cell__allocation(left), b = cell__allocation(right);
 
-	return strcmp(a.name, b.name) ?:
-	       by_name ? 0 : (a.identity > b.identity) - (a.identity < b.identity);
+	return strcmp(a.name, b.name) ?: by_name ? 0 : compare_values(a.identity, b.identity);
 }
 
 TYPE_KEY(typealloc, "Allocated Type", .max_width = 80, .has_value = true, .scnprintf = spell,
@@ -177,7 +159,6 @@ const struct type_analysis type_allocations = {
 	.needs = { &type_bytes },
 	.keys = TYPE_KEYS(&typealloc),
 	.data_size[PER_PROFILE] = sizeof(struct sampled_allocation *),
-	.data_size[PER_SITE] = sizeof(struct step *),
 	.refine = find_allocation,
 	.count = count_allocation,
 	.describe = print_shares,

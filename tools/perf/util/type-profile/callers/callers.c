@@ -8,7 +8,6 @@
 struct caller_step {
 	struct tf_trace trace;		/* the engine's state */
 	struct type_site *site;		/* what the sample counts for if its chain ends here */
-	struct caller_step *other;	/* at the start, the same for the load of two operands */
 };
 
 struct type_switch type_callers_option = { .on = true };
@@ -19,33 +18,17 @@ static bool is_named(const struct type_site *site)
 	return type_conf.is_named && site->type && type_conf.is_named(site->type->type);
 }
 
-static struct caller_step *start(struct type_site *site, const struct tf_answer *known)
+/* With @second, this is about the load of two operands, and has no site if there is just one. */
+static void start(void *context, const struct type_sample *sample, int second)
 {
-	struct tf_query query = { .late = site->stepped_back };
-	struct caller_step *step = tf_arena__alloc(&site->dso->profile->arena, sizeof(*step));
-
-	step->site = site;
-	query.address = site->answer.instruction + site->sampled_ip - site->ip;
-	typeflow__trace(site->flow, query, known, &step->trace);
-	return step;
-}
-
-static struct caller_step *first_step(struct type_site *site)
-{
+	struct type_site *site = sample->sampled;
 	const struct tf_answer load = { .class = site->answer.class, .flags = TF_ANSWER_LOAD };
-	struct caller_step **first = type_data(site, &type_callers), *step;
+	struct caller_step *step = context;
 
-	if (*first)
-		return *first;
-
-	step = start(site, &site->answer);
-	if (!site->answer.size && (step->trace.answer.flags & TF_ANSWER_STORE)) {
-		step->other = start(site, &load);
-		if (step->other->trace.operand == step->trace.operand)
-			step->other = NULL;
-	}
-	step->trace.open &= !is_named(site);
-	return *first = step;
+	typeflow__trace(site->flow, type_site__query(site), second ? &load : &site->answer,
+			&step->trace);
+	step->site = second && !step->trace.operand ? NULL : site;
+	step->trace.climb.open &= step->site && !is_named(site);
 }
 
 /* The site for @trace, which @caller has just improved. */
@@ -95,36 +78,31 @@ static void ask(void *context, const struct chain_caller *caller)
 	struct caller_step *step = context, before = *step;
 	const struct tf_answer *answer = &step->trace.answer, *old = &before.trace.answer;
 
-	step->trace.open = caller->flow;
-	if (caller->flow)
-		typeflow__follow(caller->flow, caller->address, caller->unwinding, &step->trace);
+	typeflow__follow(caller->flow, caller->address, caller->unwinding, &step->trace.climb);
 	if (answer->path != old->path || answer->type != old->type || answer->via != old->via ||
 	    answer->storage != old->storage)
 		step->site = site_for(&before, &step->trace, caller);
-	step->trace.open &= !is_named(step->site);
-}
-
-static bool is_open(const void *step)
-{
-	return ((const struct caller_step *)step)->trace.open;
+	step->trace.climb.open &= !is_named(step->site);
 }
 
 static void follow_callers(struct type_sample *sample)
 {
-	static const struct chain_question question = { sizeof(struct caller_step), is_open, ask,
-							false };
+	static const struct chain_question question = {
+		.size = sizeof(struct caller_step), .start = start, .ask = ask,
+	};
 	struct type_site *site = sample->site;
-	struct caller_step *first, *last;
+	struct caller_step *last;
 
 	if (!sample->perf->callchain || !type_callers_option.on || !site->flow ||
 	    !(site->type || type_site__lacks_type(site)) || site->variant == SITE_CONTRADICTED)
 		return;
 
-	first = first_step(site);
-	last = type_sample__ask_callers(sample, &question, first);
-	if (!last->site->type && first->other)
-		last = type_sample__ask_callers(sample, &question, first->other);
+	last = type_sample__ask_callers(sample, &question, /*second=*/false);
 	sample->site = last->site;
+	if (last->site->type || site->answer.size)
+		return;
+	last = type_sample__ask_callers(sample, &question, /*second=*/true);
+	sample->site = last->site ?: sample->site;
 }
 
 static void config(const char *key, const char *value)
@@ -135,7 +113,6 @@ static void config(const char *key, const char *value)
 
 const struct type_analysis type_callers = {
 	.always = true,
-	.data_size[PER_SITE] = sizeof(struct caller_step *),
 	.config = config,
 	.refine = follow_callers,
 };

@@ -115,16 +115,33 @@ static void *next_step(struct type_sample *sample, const struct chain_question *
 			caller.unwinding = kernel_unwinding(sample);
 		caller.flow = type_profile__engine(sample->profile, al.map, al.addr,
 						   &caller.address);
-		question->ask(memcpy(step, before, question->size), &caller);
+		memcpy(step, before, question->size);
+		if (question->ask)
+			question->ask(step, &caller);
+		else
+			typeflow__follow(caller.flow, caller.address, caller.unwinding, step);
 	}
 	addr_location__exit(&al);
 	return step;
 }
 
 void *type_sample__ask_callers(struct type_sample *sample, const struct chain_question *question,
-			       void *step)
+			       int variant)
 {
-	for (int i = 0; sample->perf->callchain && question->is_open(step); i++) {
+	struct chain_frame only = { .cpumode = sample->perf->cpumode };
+	bool is_new;
+	struct tf_climb *step = type_profile__keep(sample->profile, question->size, &is_new,
+						   (uintptr_t)sample->sampled,
+						   (uintptr_t)question + variant);
+
+	if (is_new)
+		question->start(step, sample, variant);
+	if (!sample->perf->callchain) {
+		only.ip = question->only_call ? question->only_call(sample->perf) : 0;
+		return only.ip ? next_step(sample, question, step, &only) ?: step : step;
+	}
+
+	for (int i = 0; step->open; i++) {
 		const struct chain_frame *frame = frame_at(sample, i);
 		void *next;
 
@@ -136,14 +153,6 @@ void *type_sample__ask_callers(struct type_sample *sample, const struct chain_qu
 		step = next ?: step;
 	}
 	return step;
-}
-
-void *type_sample__ask_caller(struct type_sample *sample, const struct chain_question *question,
-			      void *step, u64 ip)
-{
-	struct chain_frame frame = { .ip = ip, .cpumode = sample->perf->cpumode };
-
-	return next_step(sample, question, step, &frame) ?: step;
 }
 
 const struct type_analysis type_steps = {

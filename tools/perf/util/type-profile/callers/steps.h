@@ -31,15 +31,25 @@ struct chain_caller {
 	enum tf_unwinding unwinding;
 };
 
-/* What is asked of each caller.  A step is its state at one frame.. */
+/* What is asked of each caller.  A step is its state at one frame, from a struct tf_climb on. */
 struct chain_question {
 	size_t size;		/* of a step */
-	bool (*is_open)(const void *step);	/* whether a further caller is to be asked */
-	/* Takes @step, which is a copy of the one before, to @caller. */
+	/* Fills in the first step, for all samples of the site. */
+	void (*start)(void *step, const struct type_sample *sample, int variant);
+	/* Takes @step, a copy of the one before, to @caller.  NULL for just typeflow__follow(). */
 	void (*ask)(void *step, const struct chain_caller *caller);
 	/* A kernel's sample goes on to the instruction that entered it, and its callers. */
 	bool leaves_kernel;
+	/* NULL, or gives a place in the one call that is known without a chain, or 0. */
+	u64 (*only_call)(struct perf_sample *sample);
 };
+
+/* What the engine was asked about a sampled @site. */
+static inline struct tf_query type_site__query(const struct type_site *site)
+{
+	return (struct tf_query){ site->answer.instruction + site->sampled_ip - site->ip,
+				  site->stepped_back };
+}
 
 /* Unwinds each sample once for all questions. */
 extern const struct type_analysis type_steps;
@@ -47,12 +57,8 @@ extern const struct type_analysis type_steps;
 /* Gives a sample to the object that a caller names. */
 extern const struct type_analysis type_callers;
 
-/* The last step from @first on, which must last as long as the profile. */
+/* The last step, for one @variant of the question. */
 void *type_sample__ask_callers(struct type_sample *sample, const struct chain_question *question,
-			       void *first);
-
-/* The same for one caller that is known in another way, at @ip within its call. */
-void *type_sample__ask_caller(struct type_sample *sample, const struct chain_question *question,
-			      void *first, u64 ip);
+			       int variant);
 
 #endif /* __PERF_TYPE_PROFILE_CALLERS_STEPS_H */

@@ -10,18 +10,15 @@
 #define TF_NO_LOOP TF_START_BLOCK
 
 struct tf_loops {
-	const struct tf_graph *graph;
 	const struct tf_cfg *cfg;
-	u32 *innermost;		/* for each block */
 	struct tf_work *reach;	/* for each instruction, from the entry to just before it */
 };
 
-/* Only @reach is in @kept memory. */
-void tf_loops__find(struct tf_loops *loops, const struct tf_graph *graph, struct tf_arena *kept);
+void tf_loops__find(struct tf_loops *loops, const struct tf_cfg *cfg, struct tf_arena *kept);
 
 static inline u32 tf_loops__at(const struct tf_loops *loops, u32 instr)
 {
-	return loops->innermost[loops->cfg->block_of[instr]];
+	return tf_cfg__block(loops->cfg, instr)->loop;
 }
 
 /* The innermost loop that holds the loops @a and @b, or is one of them. */
@@ -53,7 +50,7 @@ struct tf_trip_site {
 };
 
 /* Sets @sites, in scratch memory.  Return: how many there are. */
-u32 tf_loops__find_trips(const struct tf_loops *loops, const struct tf_form *forms,
-			 struct tf_trip_site **sites);
+u32 tf_loops__find_trips(const struct tf_loops *loops, const struct tf_graph *graph,
+			 const struct tf_form *const *forms, struct tf_trip_site **sites);
 
 #endif /* __PERF_TYPEFLOW_ADDRESSES_LOOPS_H */

@@ -57,7 +57,7 @@ struct patterns {
 struct writer {
 	const struct tf_digest *digest;
 	const struct tf_graph *graph;
-	const struct tf_form *forms;
+	const struct tf_form *const *forms;
 	struct tf_loops loops;
 	const struct tf_access **first_access;	/* through each node */
 	const struct tf_access **next_access;
@@ -163,7 +163,7 @@ static struct change load_change(const struct writer *writer, const struct tf_no
 		if (store->uop->op != TF_OP_STORE ||
 		    store->address.offset != load->inputs[0].offset)
 			continue;
-		form = tf_forms__of(writer->forms, store->value);
+		tf_form__of(&form, writer->forms, store->value);
 		tf_form__for_each_part(&form, part) {
 			if (part->source->kind == TF_NODE_LOAD &&
 			    tf_term__equal(part->source->inputs[0], store->address))
@@ -201,14 +201,14 @@ static struct change argument_change(const struct writer *writer, u32 index)
 
 static struct change change_of(const struct writer *writer, const struct tf_part *part, int depth)
 {
-	const struct tf_part *round = &writer->forms[part->source->id].round;
+	const struct tf_part *round = &writer->forms[part->source->id]->round;
 	struct change change = { .kind = TF_PATTERN_UNFOLLOWED };
 
 	if (part->source->kind == TF_NODE_PHI)
 		change = recurrence(round);
 	else if (part->source->kind == TF_NODE_RESULT)
 		change.kind = TF_PATTERN_RESULT;
-	change.block = writer->loops.innermost[part->block];
+	change.block = writer->graph->cfg->blocks[part->block].loop;
 
 	if (part->source->kind == TF_NODE_LOAD)
 		change = load_change(writer, part->source, depth);
@@ -237,11 +237,12 @@ static struct motion motion_of(const struct writer *writer, struct tf_term term,
 			       int depth)
 {
 	const struct tf_block *blocks = writer->graph->cfg->blocks;
-	struct tf_form form = tf_forms__of(writer->forms, term);
-	struct motion motion = { .changes[0].kind =
-					 form.reached && term.node ? 0 : TF_PATTERN_UNKNOWN };
+	struct motion motion = {};
 	struct change *changes = motion.changes;
+	struct tf_form form;
 
+	tf_form__of(&form, writer->forms, term);
+	changes[0].kind = form.reached && term.node ? 0 : TF_PATTERN_UNKNOWN;
 	tf_form__for_each_part(&form, part) {
 		struct change change = change_of(writer, part, depth), other;
 		u32 index = part->argument, own = change.block;
@@ -282,7 +283,7 @@ static struct value value_of(const struct writer *writer, struct tf_term term, u
 	struct value value = {
 		.in_loop = loop != TF_NO_LOOP,
 		.first_touch = true,
-		.is_partial = term.node && writer->forms[term.node->id].nr_parts == TF_MAX_PARTS,
+		.is_partial = term.node && writer->forms[term.node->id]->nr_parts == TF_MAX_PARTS,
 		.may_change = tf_term__is(term, TF_NODE_FRAME) ||
 			      (loop == TF_NO_LOOP ?
 				       tf_term__is(term, TF_NODE_LOAD) :
@@ -348,7 +349,7 @@ static const void *write_patterns(const struct tf_digest *digest, const struct t
 	u32 *counts = tf_arena__array(scratch, graph->nr_nodes, sizeof(*counts));
 	const struct tf_access *access;
 
-	tf_loops__find(&writer.loops, graph, kept);
+	tf_loops__find(&writer.loops, graph->cfg, kept);
 	tf_graph__for_each_access(graph, access) {
 		u32 id = access->address.node->id;
 
@@ -373,7 +374,7 @@ static const void *write_patterns(const struct tf_digest *digest, const struct t
 				value_of(&writer, tf_graph__argument(graph, k, instr), instr, 0);
 	}
 	patterns.reach = writer.loops.reach;
-	patterns.nr_trip_sites = tf_loops__find_trips(&writer.loops, digest->forms,
+	patterns.nr_trip_sites = tf_loops__find_trips(&writer.loops, graph, digest->forms,
 						      &patterns.trip_sites);
 	tf_arena__keep(kept, patterns.trip_sites, patterns.nr_trip_sites);
 	return tf_arena__dup(kept, &patterns, sizeof(patterns));
@@ -388,7 +389,7 @@ static struct change take_values(struct tf_pattern_trace *trace, u64 address,
 	struct change all = {};
 
 	memset(trace->args, 0, sizeof(trace->args));
-	trace->open = false;
+	trace->climb.open = false;
 	for (int i = 0; i < TF_NR_PATTERN_ARGS; i++) {
 		struct tf_dependence outer = before.args[i];
 		const struct motion *motion = outer.effect ? values[i].motion : NULL;
@@ -411,7 +412,7 @@ static struct change take_values(struct tf_pattern_trace *trace, u64 address,
 			struct tf_dependence inner = motion->args[k];
 
 			loads |= inner.effect == TF_EFFECT_LOADED;
-			trace->open |= inner.effect;
+			trace->climb.open |= inner.effect;
 			if (inner.effect && max(inner.effect, outer.effect) > trace->args[k].effect)
 				trace->args[k] = (struct tf_dependence){
 					inner.factor * outer.factor, max(inner.effect, outer.effect)
@@ -423,7 +424,7 @@ static struct change take_values(struct tf_pattern_trace *trace, u64 address,
 		all = (struct change){ .kind = TF_PATTERN_CHASE, .linked = true };
 	if (loads && is_power_of_2(++trace->nr_loading))
 		trace->loading = address;
-	trace->open &= !in_loop && !all.loop && all.kind < TF_PATTERN_CHASE;
+	trace->climb.open &= !in_loop && !all.loop && all.kind < TF_PATTERN_CHASE;
 	return all;
 }
 
@@ -439,8 +440,8 @@ static void take_place(struct tf_pattern_trace *trace, const struct tf_digest *d
 	bool linked = change.kind == TF_PATTERN_CHASE && change.linked;
 	struct tf_pattern *pattern = &trace->pattern;
 
-	trace->cache = digest->cache;
-	trace->place = address;
+	trace->climb.cache = digest->cache;
+	trace->climb.place = address;
 	if (change.kind >= trace->own_kind) {
 		trace->own_kind = change.kind;
 		*pattern = (struct tf_pattern){
@@ -462,19 +463,42 @@ static void take_place(struct tf_pattern_trace *trace, const struct tf_digest *d
 	here = tf_work__add(here, (struct tf_work){ 1, !!tf_digest__call(digest, address), 0 });
 	here = tf_work__subtract(here, change.loop ? patterns->reach[change.loop - 1] : here);
 	pattern->round = tf_work__add(change.round, tf_work__subtract(here, change.round));
-	pattern->kind = trace->open && trace->own_kind < TF_PATTERN_STREAM ? TF_PATTERN_ARGUMENT :
-									      trace->own_kind;
+	pattern->kind = trace->climb.open && trace->own_kind < TF_PATTERN_STREAM ?
+			TF_PATTERN_ARGUMENT : trace->own_kind;
+}
+
+/* All routes must agree.  A jump through a pointer is taken only for lack of others. */
+static bool take_route(const void *start, const struct tf_route *route, void *outcome)
+{
+	struct tf_pattern_trace next = *(const struct tf_pattern_trace *)start, *end = outcome;
+
+	if (end->climb.cache && !route->steps[route->count - 1].call->target)
+		return true;
+	for (u32 i = route->count; i-- && next.climb.open;) {
+		const struct tf_step *step = &route->steps[i];
+		const struct patterns *patterns = tf_digest__chapter(step->caller, write_patterns);
+
+		take_place(&next, step->caller, patterns, step->call->address,
+			   patterns->arguments[step->call - step->caller->calls]);
+	}
+	if (end->climb.cache && end->pattern.kind != next.pattern.kind)
+		return false;
+	next.climb.open &= !end->climb.cache || !memcmp(end->args, next.args, sizeof(next.args));
+	*end = next;
+	return true;
 }
 
 void typeflow__pattern(struct typeflow *flow, struct tf_query query, const struct tf_answer *known,
 		       bool of_start, struct tf_pattern_trace *trace)
 {
+	static const struct tf_question question = { .size = sizeof(*trace), .take = take_route };
 	const struct tf_digest *digest = tf_cache__digest_at(&flow->cache, query.address);
 	const struct tf_operand *operand = tf_digest__sampled(digest, query, known);
 	const struct patterns *patterns = operand ? tf_digest__chapter(digest, write_patterns) :
 						    NULL;
 
 	*trace = (struct tf_pattern_trace){
+		.climb.question = &question,
 		.pattern.kind = TF_PATTERN_UNKNOWN,
 		.of_start = of_start,
 		.args[0] = { 1, TF_EFFECT_SCALED },
@@ -486,52 +510,13 @@ void typeflow__pattern(struct typeflow *flow, struct tf_query query, const struc
 	}
 }
 
-struct outcome {
-	const struct tf_pattern_trace *start;
-	struct tf_pattern_trace end;
-};
-
-/* All routes must agree.  A jump through a pointer is taken only for lack of others. */
-static bool take_route(void *context, const struct tf_route *route)
-{
-	struct outcome *outcome = context;
-	struct tf_pattern_trace next = *outcome->start, *end = &outcome->end;
-
-	if (end->cache && !route->steps[route->count - 1].call->target)
-		return true;
-	for (u32 i = route->count; i-- && next.open;) {
-		const struct tf_step *step = &route->steps[i];
-		const struct patterns *patterns = tf_digest__chapter(step->caller, write_patterns);
-
-		take_place(&next, step->caller, patterns, step->call->address,
-			   patterns->arguments[step->call - step->caller->calls]);
-	}
-	if (end->cache && end->pattern.kind != next.pattern.kind)
-		return false;
-	next.open &= !end->cache || !memcmp(end->args, next.args, sizeof(next.args));
-	*end = next;
-	return true;
-}
-
-void typeflow__follow_pattern(struct typeflow *caller, u64 address, enum tf_unwinding unwinding,
-			      struct tf_pattern_trace *trace)
-{
-	struct outcome outcome = { .start = trace };
-
-	if (tf_routes__visit(trace->cache, trace->place, &caller->cache, address, unwinding,
-			     take_route, &outcome) && outcome.end.cache)
-		*trace = outcome.end;
-	else
-		trace->open = false;
-}
-
-u64 typeflow__find_call(struct typeflow *caller, u64 address, const struct tf_pattern_trace *trace)
+u64 typeflow__find_call(struct typeflow *caller, u64 address, const struct tf_climb *climb)
 {
 	const struct tf_digest *digest = tf_cache__digest_at(&caller->cache, address);
-	u64 entry = tf_cache__digest_at(trace->cache, trace->place)->entry, found = 0;
+	u64 entry = tf_cache__digest_at(climb->cache, climb->place)->entry, found = 0;
 	const struct patterns *patterns = tf_digest__chapter(digest, write_patterns);
 
-	for (u32 i = 0; patterns && digest->cache == trace->cache && i < digest->nr_calls; i++) {
+	for (u32 i = 0; patterns && digest->cache == climb->cache && i < digest->nr_calls; i++) {
 		if (digest->calls[i].target == entry && !digest->calls[i].is_tail &&
 		    (!found || patterns->arguments[i][0].in_loop))
 			found = digest->calls[i].address;

@@ -19,11 +19,6 @@ struct count {
 	bool narrow;
 };
 
-static struct tf_node *widened(struct tf_node *node)
-{
-	return node && node->kind == TF_NODE_NARROW ? node->inputs[0].node : node;
-}
-
 /* What @reg holds for the micro-operations of @instr, which may have loaded it. */
 static struct tf_term operand_of(const struct tf_graph *graph, u8 reg, u32 instr)
 {
@@ -61,10 +56,11 @@ static u32 find_test(const struct tf_graph *graph, const struct tf_block *block,
 }
 
 /* @term as a phi at the head of @loop plus a constant, however paths have merged it since. */
-static struct tf_term from_head(const struct tf_form *forms, u32 loop, struct tf_term term)
+static struct tf_term from_head(const struct tf_form *const *forms, u32 loop, struct tf_term term)
 {
-	struct tf_form form = tf_forms__of(forms, term);
+	struct tf_form form;
 
+	tf_form__of(&form, forms, term);
 	tf_form__for_each_part(&form, part) {
 		if (part->source->kind == TF_NODE_PHI && part->source->link == loop &&
 		    part->factor == 1 && part->effect <= TF_EFFECT_WRAPPED &&
@@ -76,19 +72,19 @@ static struct tf_term from_head(const struct tf_form *forms, u32 loop, struct tf
 	return term;
 }
 
-static bool take_counter(struct count *count, const struct tf_form *forms, u32 loop, bool at_end,
-			 struct tf_term tested, struct tf_term bound)
+static bool take_counter(struct count *count, const struct tf_form *const *forms, u32 loop,
+			 bool at_end, struct tf_term tested, struct tf_term bound)
 {
 	const struct tf_part *round = tf_term__is(tested, TF_NODE_PHI) ?
-					      &forms[tested.node->id].round :
-					      NULL;
+				      &forms[tested.node->id]->round : NULL;
 
 	if (!round || tested.node->link != loop || !bound.node ||
 	    !(round->flags & TF_PART_ADVANCES) || !round->added.offset ||
 	    round->added.offset != (s32)round->added.offset)
 		return false;
-	tf_form__for_each_part(&forms[bound.node->id], part) {
-		if (part->block == loop && (forms[part->source->id].round.flags & TF_PART_ADVANCES))
+	tf_form__for_each_part(forms[bound.node->id], part) {
+		if (part->block == loop &&
+		    (forms[part->source->id]->round.flags & TF_PART_ADVANCES))
 			return false;
 	}
 
@@ -102,22 +98,22 @@ static bool take_counter(struct count *count, const struct tf_form *forms, u32 l
 
 /* Takes the test that ends block number @index, if that leaves the loop around it. */
 static void find_count(struct count *counts, const struct tf_loops *loops,
-		       const struct tf_form *forms, u32 index)
+		       const struct tf_graph *graph, const struct tf_form *const *forms, u32 index)
 {
-	const struct tf_block *block = &loops->cfg->blocks[index];
-	u32 loop = loops->innermost[index], size;
+	const struct tf_block *blocks = loops->cfg->blocks, *block = &blocks[index];
+	u32 loop = block->loop, size;
 	bool leaves = false, at_end = false;
 	struct tf_term sides[2];
 
 	for (u32 i = 0; i < block->nr_succs; i++) {
-		leaves |= tf_loops__common(loops, loop, loops->innermost[block->succs[i]]) != loop;
+		leaves |= tf_loops__common(loops, loop, blocks[block->succs[i]].loop) != loop;
 		at_end |= block->succs[i] == loop;
 	}
 	if (!leaves || block->first == block->end || counts[loop].counter ||
 	    loops->cfg->code->instrs[block->end - 1].flow != TF_FLOW_BRANCH)
 		return;
 
-	size = find_test(loops->graph, block, sides);
+	size = find_test(graph, block, sides);
 	counts[loop].narrow = size == 4;
 	for (int i = 0; i < 2 && size >= 4; i++) {
 		if (take_counter(&counts[loop], forms, loop, at_end,
@@ -127,61 +123,48 @@ static void find_count(struct count *counts, const struct tf_loops *loops,
 	}
 }
 
-/* Finds @term as @reg plus @offset, before @instr.  Return: false if no register has it. */
+/* A constant needs no register.  Return: false if another @term is in none. */
 static bool find_register(const struct tf_graph *graph, const struct count *count,
-			  struct tf_term term, u32 instr, u8 *reg, s64 *offset)
+			  struct tf_term *term, u32 instr, u8 *reg)
 {
-	*reg = TF_REG_NONE;
-	*offset = term.offset;
-	for (u8 i = 0;
-	     term.node && !tf_term__is(term, TF_NODE_ZERO) && i < graph->code->arch->nr_regs; i++) {
-		struct tf_term held = tf_graph__register(graph, i, instr);
-
-		if (held.node == term.node ||
-		    (count->narrow && widened(held.node) == widened(term.node))) {
-			*reg = i;
-			*offset = tf_subtract(term.offset, held.offset);
-			return true;
-		}
-	}
-	return tf_term__is(term, TF_NODE_ZERO);
+	*reg = tf_graph__find_register(graph, term, instr, count->narrow);
+	return *reg != TF_REG_NONE || tf_term__is(*term, TF_NODE_ZERO);
 }
 
 static bool find_expr(const struct tf_graph *graph, const struct count *count, u32 instr,
 		      struct tf_trip_expr *expr)
 {
 	struct tf_address_expr *distance = &expr->distance;
-	s64 from, to;
+	struct tf_term from = count->start, to = count->bound;
 
 	*expr = (struct tf_trip_expr){
 		graph->code->instrs[count->counter->instr].address,
 		{ .scale = -1, .flags = TF_ADDRESS_VALID }, count->step, count->narrow, false,
 	};
-	expr->from_start = find_register(graph, count, count->start, instr, &distance->index,
-					 &from);
-	if (!find_register(graph, count, count->bound, instr, &distance->base, &to) ||
-	    (!expr->from_start &&
-	     !find_register(graph, count, (struct tf_term){ count->counter, 0 }, instr,
-			    &distance->index, &from)))
+	expr->from_start = find_register(graph, count, &from, instr, &distance->index);
+	if (!expr->from_start)
+		from = (struct tf_term){ count->counter, 0 };
+	if (!find_register(graph, count, &to, instr, &distance->base) ||
+	    (!expr->from_start && !find_register(graph, count, &from, instr, &distance->index)))
 		return false;
-	distance->offset = tf_subtract(to, from);
+	distance->offset = tf_subtract(to.offset, from.offset);
 	return true;
 }
 
-u32 tf_loops__find_trips(const struct tf_loops *loops, const struct tf_form *forms,
-			 struct tf_trip_site **sites)
+u32 tf_loops__find_trips(const struct tf_loops *loops, const struct tf_graph *graph,
+			 const struct tf_form *const *forms, struct tf_trip_site **sites)
 {
 	const struct tf_code *code = loops->cfg->code;
 	struct count *counts = tf_arena__array(code->arena, loops->cfg->nr_blocks, sizeof(*counts));
 	u32 nr_sites = 0;
 
 	for (u32 i = 0; i < loops->cfg->nr_blocks; i++)
-		find_count(counts, loops, forms, i);
+		find_count(counts, loops, graph, forms, i);
 	for (u32 i = 0; i < code->nr_instrs; i++) {
 		const struct count *count = &counts[tf_loops__at(loops, i)];
 		struct tf_trip_site site = { .address = code->instrs[i].address };
 
-		if (count->counter && find_expr(loops->graph, count, i, &site.expr))
+		if (count->counter && find_expr(graph, count, i, &site.expr))
 			tf_arena__push(code->arena, *sites, nr_sites, site);
 	}
 	return nr_sites;

@@ -76,7 +76,7 @@ static bool step_allocating(struct tf_ascent *ascent, const struct tf_step *step
 		return true;
 
 	found(ascent, step, result->allocation, ALLOCATION_MAKES);
-	ascent->open = result->size_fit < TF_SIZE_MULTIPLE || may_be_chunk(type);
+	ascent->climb.open = result->size_fit < TF_SIZE_MULTIPLE || may_be_chunk(type);
 	return true;
 }
 
@@ -116,7 +116,7 @@ static u16 step_passing(struct tf_ascent *ascent, const struct tf_step *step, u1
 			continue;
 		found(ascent, step,
 		      (struct tf_allocation){ .call = step->call->address, .type = type }, kind);
-		ascent->open &= !type || kind == ALLOCATION_TOUCHES;
+		ascent->climb.open &= !type || kind == ALLOCATION_TOUCHES;
 	}
 	return own;
 }
@@ -139,29 +139,23 @@ static void take_step(struct tf_ascent *ascent, const struct tf_step *step)
 	ascent->touched = step_passing(ascent, step, ascent->touched, ALLOCATION_TOUCHES);
 }
 
-struct outcome {
-	const struct tf_ascent *start;
-	struct tf_ascent end;
-	u32 nr_routes;
-};
-
-static bool take_route(void *context, const struct tf_route *route)
+static bool take_route(const void *from, const struct tf_route *route, void *outcome)
 {
-	struct outcome *outcome = context;
-	struct tf_ascent next = *outcome->start;
+	const struct tf_ascent *start = from;
+	struct tf_ascent next = *start, *end = outcome;
 
-	for (u32 i = route->count; i-- && next.open;)
+	for (u32 i = route->count; i-- && next.climb.open;)
 		take_step(&next, &route->steps[i]);
 	/* The chain does not tell which of several tail calls was made. */
-	if (outcome->nr_routes++ && next.found.type != outcome->end.found.type) {
-		next.flow = outcome->start->flow ?: next.flow ?: outcome->end.flow;
-		next.found = outcome->start->found;
-		next.open = false;
+	if (end->climb.question && next.found.type != end->found.type) {
+		next.flow = start->flow ?: next.flow ?: end->flow;
+		next.found = start->found;
+		next.climb.open = false;
 	}
-	if (outcome->nr_routes == 1 || next.found.type != outcome->end.found.type)
-		outcome->end = next;
-	outcome->end.place = route->count ? route->steps->call->address : outcome->start->place;
-	outcome->end.cache = route->count ? route->steps->caller->cache : outcome->start->cache;
+	if (!end->climb.question || next.found.type != end->found.type)
+		*end = next;
+	end->climb.place = route->count ? route->steps->call->address : start->climb.place;
+	end->climb.cache = route->count ? route->steps->caller->cache : start->climb.cache;
 	return true;
 }
 
@@ -175,52 +169,51 @@ static bool may_matter(const struct tf_ascent *ascent, const struct tf_step *ste
 	       callee->frees || (caller->used && caller->used[step->call - step->caller->calls]);
 }
 
-void typeflow__ascend(struct typeflow *caller, u64 address, enum tf_unwinding unwinding,
-		      struct tf_ascent *ascent)
+static void ascend(void *state, struct tf_cache *caller, u64 address, enum tf_unwinding unwinding)
 {
-	struct tf_route direct = { .steps[0].caller = tf_cache__digest_at(&caller->cache, address),
+	struct tf_route direct = { .steps[0].caller = tf_cache__digest_at(caller, address),
 				   .count = 1 };
-	struct outcome outcome = { ascent, *ascent, 0 };
+	struct tf_ascent *ascent = state, end = {};
+	struct tf_climb *climb = &ascent->climb;
 	struct tf_step *step = direct.steps;
 	static const struct tf_digest unknown;
 
 	step->call = tf_digest__call(step->caller, address);
-	step->callee = ascent->cache ? tf_cache__digest_at(ascent->cache, ascent->place) : &unknown;
+	step->callee = climb->cache ? tf_cache__digest_at(climb->cache, climb->place) : &unknown;
 	if (!step->call) {
-		ascent->open = unwinding == TF_BY_LINK_REGISTER;
+		climb->open = unwinding == TF_BY_LINK_REGISTER;
 		return;
 	}
 	if (unwinding != TF_BY_LINK_REGISTER && !may_matter(ascent, step)) {
-		ascent->cache = &caller->cache;
-		ascent->place = step->call->address;
+		climb->cache = caller;
+		climb->place = step->call->address;
 		return;
 	}
 	if (step->callee->cache)
-		tf_routes__visit(ascent->cache, ascent->place, &caller->cache, address, unwinding,
-				 take_route, &outcome);
+		tf_climb__take_routes(climb, caller, address, unwinding, &end);
 
 	/* The way may lead through a third file, as from operator delete to free(). */
-	if (!outcome.nr_routes && unwinding != TF_BY_LINK_REGISTER) {
+	if (!end.climb.question && unwinding != TF_BY_LINK_REGISTER) {
 		if (unwinding == TF_BY_FRAME_POINTERS && step->callee->cache) {
 			step->callee = &unknown;
 			ascent->fresh = false;
 		}
-		take_route(&outcome, &direct);
+		take_route(ascent, &direct, &end);
 	}
-	*ascent = outcome.end;
+	if (end.climb.question)
+		*ascent = end;
 }
 
 struct tf_ascent typeflow__start_ascent(struct typeflow *flow, u64 address,
 					enum allocation_kind known)
 {
+	static const struct tf_question question = { sizeof(struct tf_ascent), take_route, ascend };
 	const struct tf_operand *operand = flow && known == ALLOCATION_TOUCHES ?
 		tf_digest__operand(tf_cache__digest_at(&flow->cache, address), address) : NULL;
 
 	return (struct tf_ascent){
-		.open = true,
+		.climb = { true, &question, flow ? &flow->cache : NULL, address },
 		.fresh = known == ALLOCATION_MAKES,
 		.touched = operand && !operand->origin.loads ? operand->origin.args : 0,
-		.cache = flow ? &flow->cache : NULL,
-		.place = address,
 	};
 }

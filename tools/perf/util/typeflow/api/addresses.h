@@ -23,10 +23,6 @@ struct tf_address_expr {
 	u8 flags;
 };
 
-/* For a sample with the @known answer; it may not be valid.  The file needs no debug info. */
-struct tf_address_expr typeflow__address_expr(struct typeflow *flow, struct tf_query query,
-					      const struct tf_answer *known);
-
 /* The number that perf_event_open() has for a register of an expression. */
 int typeflow__sampled_register(const struct typeflow *flow, u8 reg);
 
@@ -44,8 +40,12 @@ struct tf_operation {
 	bool prefetches;	/* its function has a prefetch instruction */
 };
 
-/* Of a sample with the @known answer; NULL if it is no access, or cannot be analysed. */
+/*
+ * Of a sample with the @known answer; NULL if it is no access, or cannot be analysed.  This
+ * sets @address if the sample's registers give that.  The file needs no debug info.
+ */
 const struct tf_operation *typeflow__operation(struct typeflow *flow, struct tf_query query,
-					       const struct tf_answer *known);
+					       const struct tf_answer *known,
+					       struct tf_address_expr *address);
 
 #endif /* __PERF_TYPEFLOW_API_ADDRESSES_H */

@@ -23,26 +23,22 @@ struct tf_allocation {
 
 /**
  * struct tf_ascent - a sample, as it is followed from an allocator to the code that called that
+ * @climb: how far
  * @found: the best so far
  * @flow: the engine of @found; NULL as long as no allocator has been met
  * @kind: an enum allocation_kind, for @found
- * @open: a further caller may know better
- * @fresh: private: the function of @place returns a new block
+ * @fresh: private: the function that is reached returns a new block
  * @freed: private: a bit for each of its arguments that it frees
  * @touched: private: likewise, for the one that the sample writes to
- * @cache: private: the engine of @place
- * @place: private: the instruction that has been reached
  */
 struct tf_ascent {
+	struct tf_climb climb;
 	struct tf_allocation found;
 	struct typeflow *flow;
 	u8 kind;
-	bool open;
 	bool fresh;
 	u16 freed;
 	u16 touched;
-	struct tf_cache *cache;
-	u64 place;
 };
 
 /*
@@ -51,10 +47,6 @@ struct tf_ascent {
  */
 struct tf_ascent typeflow__start_ascent(struct typeflow *flow, u64 address,
 					enum allocation_kind known);
-
-/* Takes an open @ascent to the next frame, as typeflow__follow() does. */
-void typeflow__ascend(struct typeflow *caller, u64 address, enum tf_unwinding unwinding,
-		      struct tf_ascent *ascent);
 
 /* @sized: the size that the call asks for, or what its callee does, shows that it allocates. */
 typedef void (*tf_allocation_visitor)(const struct tf_allocation *allocation, bool sized,

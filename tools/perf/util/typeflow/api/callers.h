@@ -65,26 +65,36 @@ struct tf_origin {
 };
 
 /**
- * struct tf_trace - an access, as it is followed from a function to its callers
- * @answer: the best so far
- * @flow: the engine that @answer is from; its instruction is the call, if a caller gave it
- * @open: a further caller may improve it
- * @at_call: private: @place is a call, and no longer the access
- * @repeats: private: the access moves on from where it starts
- * @operand: private: which one of the instruction it is about
+ * struct tf_climb - the start of each question that is taken up a call chain
+ * @open: a further caller may improve the answer
+ * @question: private: how that is done
  * @cache: private: the engine of @place
  * @place: private: the instruction that has been reached
- * @origin: private: of the access, from the arguments of the call at @place
+ */
+struct tf_climb {
+	bool open;
+	const struct tf_question *question;
+	struct tf_cache *cache;
+	u64 place;
+};
+
+/**
+ * struct tf_trace - an access, as it is followed from a function to its callers
+ * @climb: how far
+ * @answer: the best so far
+ * @flow: the engine that @answer is from; its instruction is the call, if a caller gave it
+ * @at_call: private: its place is a call, and no longer the access
+ * @repeats: private: the access moves on from where it starts
+ * @operand: private: which one of the instruction it is about
+ * @origin: private: of the access, from the arguments of that call
  */
 struct tf_trace {
+	struct tf_climb climb;
 	struct tf_answer answer;
 	struct typeflow *flow;
-	bool open;
 	bool at_call;
 	bool repeats;
 	u8 operand;
-	struct tf_cache *cache;
-	u64 place;
 	struct tf_origin origin;
 };
 
@@ -106,13 +116,13 @@ void typeflow__trace(struct typeflow *flow, struct tf_query query, const struct 
 		     struct tf_trace *trace);
 
 /**
- * typeflow__follow - take an open trace to the next frame of a call chain
- * @caller: the engine of that frame
+ * typeflow__follow - take an open question to the next frame of a call chain
+ * @caller: the engine of that frame, or NULL
  * @address: within the call
  * @unwinding: how the frame was found
- * @trace: keeps its answer, and is closed, if the call cannot have led to it
+ * @climb: keeps its answer, and is closed, if the call cannot have led to it
  */
 void typeflow__follow(struct typeflow *caller, u64 address, enum tf_unwinding unwinding,
-		      struct tf_trace *trace);
+		      struct tf_climb *climb);
 
 #endif /* __PERF_TYPEFLOW_API_CALLERS_H */

@@ -65,26 +65,22 @@ struct tf_dependence {
 
 /**
  * struct tf_pattern_trace - a pattern, as it is followed from a function to its callers
+ * @climb: how far
  * @pattern: the best so far
- * @open: a further caller may improve it
  * @first_touch: no other access through its pointer always comes before the sampled one
  * @of_start: private: the first loop that changes the address is still to be passed over
  * @own_kind: private: the part of the pattern that does not depend on @args
  * @nr_loading: private: how many callers have loaded the pointer from their own argument
  * @loading: private: the call of one of them
- * @cache: private: the engine of @place
- * @place: private: the instruction that has been reached
- * @args: private: how the address follows from the arguments of the function at @place
+ * @args: private: how the address follows from the arguments of the function that is reached
  */
 struct tf_pattern_trace {
+	struct tf_climb climb;
 	struct tf_pattern pattern;
-	bool open;
 	bool first_touch;
 	bool of_start;
 	u8 own_kind;
 	u8 nr_loading;
-	struct tf_cache *cache;
-	u64 place;
 	u64 loading;
 	struct tf_dependence args[TF_NR_PATTERN_ARGS];
 };
@@ -100,12 +96,8 @@ struct tf_pattern_trace {
 void typeflow__pattern(struct typeflow *flow, struct tf_query query, const struct tf_answer *known,
 		       bool of_start, struct tf_pattern_trace *trace);
 
-/* As typeflow__follow(). */
-void typeflow__follow_pattern(struct typeflow *caller, u64 address, enum tf_unwinding unwinding,
-			      struct tf_pattern_trace *trace);
-
-/* Without a chain: where the function at @address calls the one that @trace has reached, or 0. */
-u64 typeflow__find_call(struct typeflow *caller, u64 address, const struct tf_pattern_trace *trace);
+/* Without a chain: where the function at @address calls the one that @climb has reached, or 0. */
+u64 typeflow__find_call(struct typeflow *caller, u64 address, const struct tf_climb *climb);
 
 /**
  * struct tf_trip_expr - how a sample's registers give the rounds of the innermost loop around it

@@ -37,7 +37,7 @@ struct tf_digest {
 	struct tf_operand *operands;	/* sorted */
 	struct tf_call *calls;		/* sorted */
 	u64 *mentions;	/* the code whose address it takes, as an IFUNC's resolver does */
-	const struct tf_form *forms;	/* of its graph, only while a chapter is written */
+	const struct tf_form *const *forms;	/* of its graph, only while a chapter is written */
 	const void *chapters[TF_MAX_CHAPTERS];	/* private: use tf_digest__chapter() */
 	u32 nr_operands;		/* how many */
 	u32 nr_calls;			/* how many */

@@ -13,7 +13,28 @@
 /* A larger odd factor is a hash's, unless a shift makes a division of it. */
 #define MAX_ODD_FACTOR	(1 << 16)
 
-static const struct tf_form any_number = { .value.stride = 1, .reached = true };
+static const struct tf_form unreached, any_number = { .value.stride = 1, .reached = true };
+
+static struct tf_node *widened(struct tf_node *node)
+{
+	return node && node->kind == TF_NODE_NARROW ? node->inputs[0].node : node;
+}
+
+u8 tf_graph__find_register(const struct tf_graph *graph, struct tf_term *term, u32 instr,
+			   bool narrow)
+{
+	struct tf_node *node = tf_term__is(*term, TF_NODE_ZERO) ? NULL : term->node;
+
+	for (u8 reg = 0; node && reg < graph->code->arch->nr_regs; reg++) {
+		struct tf_term held = tf_graph__register(graph, reg, instr);
+
+		if (held.node == node || (narrow && widened(held.node) == widened(node))) {
+			term->offset = tf_subtract(term->offset, held.offset);
+			return reg;
+		}
+	}
+	return TF_REG_NONE;
+}
 
 static struct tf_offsets add_offsets(struct tf_offsets a, struct tf_offsets b)
 {
@@ -69,12 +90,18 @@ static void add_number(struct tf_form *form, struct tf_offsets number)
 	}
 }
 
-struct tf_form tf_forms__of(const struct tf_form *forms, struct tf_term term)
+/* Most forms have a part or two, and copying the rest would take most of the time. */
+static size_t size_of(const struct tf_form *form)
 {
-	struct tf_form form = term.node ? forms[term.node->id] : any_number;
+	return offsetof(struct tf_form, parts) + form->nr_parts * sizeof(*form->parts);
+}
 
-	add_number(&form, (struct tf_offsets){ term.offset, 0 });
-	return form;
+#define copy(to, from) memcpy(to, from, size_of(from))
+
+void tf_form__of(struct tf_form *form, const struct tf_form *const *forms, struct tf_term term)
+{
+	copy(form, term.node ? forms[term.node->id] : &any_number);
+	add_number(form, (struct tf_offsets){ term.offset, 0 });
 }
 
 /* Gives every part at least @effect, and of its flags only those to @keep. */
@@ -101,15 +128,16 @@ static void scale(struct tf_form *form, s64 factor)
 	apply(form, TF_EFFECT_SCALED, factor == -1 ? TF_PART_POINTER : 0);
 }
 
-static void add_form(struct tf_form *sum, struct tf_form other, bool subtracts)
+static void add_form(struct tf_form *sum, struct tf_form *other, bool subtracts)
 {
-	struct tf_form before = *sum;
+	struct tf_form before;
 
-	add_number(sum, other.value);
-	add_number(&other, before.value);
-	sum->elsewhere |= other.elsewhere;
-	sum->reached &= other.reached;
-	tf_form__for_each_part(&other, part) {
+	copy(&before, sum);
+	add_number(sum, other->value);
+	add_number(other, before.value);
+	sum->elsewhere |= other->elsewhere;
+	sum->reached &= other->reached;
+	tf_form__for_each_part(other, part) {
 		struct tf_part *own = find_part(sum, part->source), second = *part;
 		const struct tf_part *old = find_part(&before, part->source);
 
@@ -144,17 +172,18 @@ static void join_part(struct tf_part *own, const struct tf_part *other)
 	own->flags = (own->flags & other->flags) | ((own->flags | other->flags) & ~TF_PART_POINTER);
 }
 
-static void join(struct tf_form *form, struct tf_form other)
+static void join(struct tf_form *form, struct tf_form *other)
 {
-	if (!form->reached || !other.reached) {
-		*form = form->reached ? *form : other;
+	if (!form->reached || !other->reached) {
+		if (!form->reached)
+			copy(form, other);
 		return;
 	}
-	form->value = join_offsets(form->value, other.value);
-	form->elsewhere |= other.elsewhere;
+	form->value = join_offsets(form->value, other->value);
+	form->elsewhere |= other->elsewhere;
 	tf_form__for_each_part(form, part)
-		part->flags |= find_part(&other, part->source) ? 0 : TF_PART_OPTIONAL;
-	tf_form__for_each_part(&other, part) {
+		part->flags |= find_part(other, part->source) ? 0 : TF_PART_OPTIONAL;
+	tf_form__for_each_part(other, part) {
 		struct tf_part *own = find_part(form, part->source);
 
 		part->flags |= own ? 0 : TF_PART_OPTIONAL;
@@ -163,6 +192,14 @@ static void join(struct tf_form *form, struct tf_form other)
 		else
 			put_part(form, *part);
 	}
+}
+
+static void join_term(struct tf_form *form, const struct tf_form *const *forms, struct tf_term term)
+{
+	struct tf_form other;
+
+	tf_form__of(&other, forms, term);
+	join(form, &other);
 }
 
 static void add_source(struct tf_form *form, const struct tf_graph *graph,
@@ -181,15 +218,16 @@ static void add_source(struct tf_form *form, const struct tf_graph *graph,
 }
 
 /* Adds to what a loop's @phi starts with what comes @back to it. */
-static void close_loop(struct tf_form *form, struct tf_form back, struct tf_form before,
+static void close_loop(struct tf_form *form, struct tf_form *back, const struct tf_form *last,
 		       const struct tf_graph *graph, const struct tf_node *phi)
 {
 	const struct tf_block *blocks = graph->cfg->blocks;
-	const struct tf_part *own = find_part(&back, phi);
+	const struct tf_part *own = find_part(back, phi);
 	struct tf_part round = own ? *own : (struct tf_part){};
+	struct tf_form before;
 	u32 kept = 0;
 
-	tf_form__for_each_part(&back, part) {
+	tf_form__for_each_part(back, part) {
 		bool is_step = (round.flags & TF_PART_ADVANCES) && !find_part(form, part->source) &&
 			       (part->loads || part->source->kind != TF_NODE_PHI);
 
@@ -197,17 +235,18 @@ static void close_loop(struct tf_form *form, struct tf_form back, struct tf_form
 		if (blocks[part->block].rank > blocks[phi->link].rank)
 			part->block = phi->link;
 		if (part->source != phi && !is_step)
-			back.parts[kept++] = *part;
+			back->parts[kept++] = *part;
 	}
-	back.nr_parts = kept;
+	back->nr_parts = kept;
 	join(form, back);
-	if (!before.reached) {
+	if (!last->reached) {
 		form->round = round;
 		form->nr_parts = min_t(u32, form->nr_parts, TF_MAX_PARTS - 1);
 		add_source(form, graph, phi, phi->link);
 		return;
 	}
 	/* What a sweep has found stays, so that the sweeps end. */
+	copy(&before, last);
 	tf_form__for_each_part(&before, part) {
 		if (find_part(form, part->source))
 			join_part(part, find_part(form, part->source));
@@ -220,57 +259,57 @@ static void close_loop(struct tf_form *form, struct tf_form back, struct tf_form
 	}
 	before.value = join_offsets(before.value, form->value);
 	before.elsewhere |= form->elsewhere;
-	*form = before;
+	copy(form, &before);
 	form->round = round;
 }
 
-static struct tf_form merge(const struct tf_graph *graph, const struct tf_form *forms,
-			    const struct tf_node *node)
+static void merge(struct tf_form *form, const struct tf_graph *graph,
+		  const struct tf_form *const *forms, const struct tf_node *node)
 {
-	struct tf_form joined[2] = {};
 	bool has_null = false, is_loop = false;
+	struct tf_form back;
 
+	copy(form, &unreached);
+	copy(&back, &unreached);
 	for (u32 i = 0; i < node->nr_inputs; i++) {
+		struct tf_form *joined;
+
 		is_loop = node->kind == TF_NODE_PHI && tf_cfg__goes_back(graph->cfg, node->link, i);
+		joined = is_loop ? &back : form;
 		if (tf_term__is(node->inputs[i], TF_NODE_ZERO) && !node->inputs[i].offset)
 			has_null = true;
 		else
-			join(&joined[is_loop], tf_forms__of(forms, node->inputs[i]));
+			join_term(joined, forms, node->inputs[i]);
 		/* A call has left something unknown there. */
-		if (!node->inputs[i].node && !find_part(&joined[is_loop], graph->fixed[0]))
-			add_source(&joined[is_loop], graph, graph->fixed[0], node->link);
+		if (!node->inputs[i].node && !find_part(joined, graph->fixed[0]))
+			add_source(joined, graph, graph->fixed[0], node->link);
 	}
 	/* Nothing is reached through NULL, but an index may well start at zero. */
 	if (has_null) {
-		joined->value = joined->reached ?
-					join_offsets((struct tf_offsets){}, joined->value) :
-					(struct tf_offsets){};
-		joined->reached = true;
+		form->value = form->reached ? join_offsets(unreached.value, form->value) :
+					      unreached.value;
+		form->reached = true;
 	}
 	if (is_loop)
-		close_loop(&joined[0], joined[1], forms[node->id], graph, node);
-	return joined[0];
+		close_loop(form, &back, forms[node->id], graph, node);
 }
 
-static struct tf_form load(struct tf_form form, const struct tf_graph *graph,
-			   const struct tf_node *node)
+/* Return: whether the load is a source itself. */
+static bool load(struct tf_form *form, const struct tf_node *node)
 {
 	bool moves = false;
 
-	tf_form__for_each_part(&form, part) {
+	tf_form__for_each_part(form, part) {
 		moves |= part->source->kind == TF_NODE_PHI;
-		if (part->factor != 1 || form.elsewhere)
+		if (part->factor != 1 || form->elsewhere)
 			part->flags &= ~TF_PART_POINTER;
 		part->factor = 1;
 		part->loads = min(part->loads + 1, TF_MANY_LOADS);
 		part->first_load = part->first_load ?: node->instr + 1;
 	}
-	apply(&form, TF_EFFECT_LOADED, TF_PART_POINTER);
-	form.value = any_number.value;
-	form.elsewhere = false;
-	if (!moves)
-		add_source(&form, graph, node, graph->cfg->block_of[node->instr]);
-	return form;
+	apply(form, TF_EFFECT_LOADED, TF_PART_POINTER);
+	form->value = any_number.value;
+	return !moves;
 }
 
 /* A mask, or else a shift by @bits. */
@@ -288,32 +327,28 @@ static void wrap(struct tf_form *form, u32 bits)
 	apply(form, TF_EFFECT_WRAPPED, bits ? 0 : TF_PART_ADVANCES);
 }
 
-static struct tf_form bitwise(const struct tf_form *forms, const struct tf_node *node)
+static void bitwise(struct tf_form *form, const struct tf_form *const *forms,
+		    const struct tf_node *node)
 {
-	struct tf_form form = tf_forms__of(forms, node->inputs[0]);
 	bool by_constant = tf_term__is(node->inputs[1], TF_NODE_ZERO);
 	u64 mask = node->inputs[1].offset;
 
 	if (by_constant && (node->kind == TF_NODE_AND ? ~mask : mask) <= LOW_BITS &&
-	    (node->kind == TF_NODE_AND || node->kind == TF_NODE_OR)) {
-		add_number(&form, any_number.value);
-		return form;
-	}
+	    (node->kind == TF_NODE_AND || node->kind == TF_NODE_OR))
+		return add_number(form, any_number.value);
 	if (!by_constant)
-		join(&form, tf_forms__of(forms, node->inputs[1]));
+		join_term(form, forms, node->inputs[1]);
 	if (node->kind == TF_NODE_XOR && !by_constant)
-		apply(&form, TF_EFFECT_HASHED, 0);
-	wrap(&form, node->kind == TF_NODE_SHR ? mask & 63 : 0);
-	form.value = any_number.value;
-	form.elsewhere = false;
-	return form;
+		apply(form, TF_EFFECT_HASHED, 0);
+	wrap(form, node->kind == TF_NODE_SHR ? mask & 63 : 0);
+	form->value = any_number.value;
+	form->elsewhere = false;
 }
 
 /* A product, a quotient and so on have no inputs in the graph, but their instruction reads some. */
-static struct tf_form number(const struct tf_graph *graph, const struct tf_form *forms,
-			     const struct tf_node *node)
+static void number(struct tf_form *form, const struct tf_graph *graph,
+		   const struct tf_form *const *forms, const struct tf_node *node)
 {
-	struct tf_form form = any_number;
 	bool is_product = false;
 
 	tf_instr__for_each_uop(&graph->code->instrs[node->instr], uop) {
@@ -322,72 +357,68 @@ static struct tf_form number(const struct tf_graph *graph, const struct tf_form 
 		is_product |= uop->op == TF_OP_MUL;
 		for (int i = 0; i < 2 && (uop->op == TF_OP_MUL || uop->op == TF_OP_NUMBER); i++) {
 			if (regs[i] < graph->code->arch->nr_regs)
-				join(&form, tf_forms__of(forms, tf_graph__register(graph, regs[i],
-										   node->instr)));
+				join_term(form, forms,
+					  tf_graph__register(graph, regs[i], node->instr));
 		}
 		if (uop->op == TF_OP_LOAD && node->previous->kind == TF_NODE_LOAD)
-			join(&form, forms[node->previous->id]);
+			join_term(form, forms, (struct tf_term){ node->previous, 0 });
 	}
 	if (!is_product)
-		wrap(&form, 0);
-	apply(&form, TF_EFFECT_SCALED, is_product ? 0 : TF_PART_ADVANCES);
-	tf_form__for_each_part(&form, part)
+		wrap(form, 0);
+	apply(form, TF_EFFECT_SCALED, is_product ? 0 : TF_PART_ADVANCES);
+	tf_form__for_each_part(form, part)
 		part->factor = 0;
-	form.elsewhere = false;
-	if (!form.nr_parts)
-		add_source(&form, graph, node, graph->cfg->block_of[node->instr]);
-	return form;
 }
 
-/* A loop may hand its cursor to a function, and go on with the result. */
-static struct tf_form result(const struct tf_graph *graph, const struct tf_form *forms,
-			     const struct tf_node *node)
+static void evaluate(struct tf_form *form, const struct tf_graph *graph,
+		     const struct tf_form *const *forms, const struct tf_node *node)
 {
-	struct tf_form form = any_number,
-		       first = tf_forms__of(forms, tf_graph__argument(graph, 0, node->instr));
+	bool is_source = true;
+	struct tf_form other;
 
-	tf_form__for_each_part(&first, part) {
-		if (part->source->kind == TF_NODE_PHI && (part->flags & TF_PART_POINTER))
-			put_part(&form, *part);
-	}
-	apply(&form, TF_EFFECT_PASSED, TF_PART_POINTER);
-	add_source(&form, graph, node, graph->cfg->block_of[node->instr]);
-	return form;
-}
-
-static struct tf_form evaluate(const struct tf_graph *graph, const struct tf_form *forms,
-			       const struct tf_node *node)
-{
-	struct tf_form form = any_number, index;
+	if (tf_node__merges(node))
+		return merge(form, graph, forms, node);
+	if (node->kind == TF_NODE_LOAD || node->kind >= TF_NODE_SUM)
+		tf_form__of(form, forms, node->inputs[0]);
+	else
+		copy(form, &any_number);
 
 	switch (node->kind) {
 	case TF_NODE_ZERO ... TF_NODE_TASK:
-		return (struct tf_form){ .reached = true, .elsewhere = node->kind != TF_NODE_ZERO };
-	case TF_NODE_LOAD:
-		return load(tf_forms__of(forms, node->inputs[0]), graph, node);
+		form->value = unreached.value;
+		form->elsewhere = node->kind != TF_NODE_ZERO;
+		return;
 	case TF_NODE_SUM:
-		form = tf_forms__of(forms, node->inputs[0]);
-		index = tf_forms__of(forms, node->inputs[1]);
-		scale(&index, node->scale);
-		add_form(&form, index, node->scale < 0);
-		return form;
-	case TF_NODE_NARROW:
-		form = tf_forms__of(forms, node->inputs[0]);
-		form.elsewhere = false;
-		return form;
+		tf_form__of(&other, forms, node->inputs[1]);
+		scale(&other, node->scale);
+		return add_form(form, &other, node->scale < 0);
 	case TF_NODE_AND ... TF_NODE_SHR:
-		return bitwise(forms, node);
-	case TF_NODE_SELECT:
-	case TF_NODE_PHI:
-		return merge(graph, forms, node);
+		return bitwise(form, forms, node);
+	case TF_NODE_LOAD:
+		is_source = load(form, node);
+		break;
+	case TF_NODE_NARROW:
+		is_source = false;
+		break;
 	case TF_NODE_NUMBER:
-		return number(graph, forms, node);
+		number(form, graph, forms, node);
+		is_source = !form->nr_parts;
+		break;
 	case TF_NODE_RESULT:
-		return result(graph, forms, node);
+		/* A loop may hand its cursor to a function, and go on with the result. */
+		tf_form__of(&other, forms, tf_graph__argument(graph, 0, node->instr));
+		tf_form__for_each_part(&other, part) {
+			if (part->source->kind == TF_NODE_PHI && (part->flags & TF_PART_POINTER))
+				put_part(form, *part);
+		}
+		apply(form, TF_EFFECT_PASSED, TF_PART_POINTER);
+		break;
 	default:
-		add_source(&form, graph, node, graph->cfg->block_of[node->instr]);
-		return form;
+		break;
 	}
+	form->elsewhere = false;
+	if (is_source)
+		add_source(form, graph, node, graph->cfg->block_of[node->instr]);
 }
 
 /* Whether an input of @node has changed since the time that it was worked out. */
@@ -400,31 +431,43 @@ static bool is_stale(const struct tf_node *node, const u32 *times)
 	return !times[2 * node->id] || node->kind == TF_NODE_NUMBER || node->kind == TF_NODE_RESULT;
 }
 
-const struct tf_form *tf_graph__forms(const struct tf_graph *graph)
+static const struct tf_form **start_forms(const struct tf_graph *graph)
 {
-	struct tf_form *forms = tf_arena__array(graph->code->arena, graph->nr_nodes,
-						sizeof(*forms));
+	const struct tf_form **forms = tf_arena__take_array(graph->code->arena, graph->nr_nodes,
+							    sizeof(*forms));
+
+	for (u32 i = 0; i < graph->nr_nodes; i++)
+		forms[i] = &unreached;
+	return forms;
+}
+
+const struct tf_form *const *tf_graph__forms(const struct tf_graph *graph)
+{
+	struct tf_arena *arena = graph->code->arena;
+	const struct tf_form **forms = start_forms(graph);
 	/* For each node, when it was last worked out and when that changed it. */
-	u32 *times = tf_arena__array(graph->code->arena, graph->nr_nodes, 2 * sizeof(*times)),
-	    now = 0;
+	u32 *times = tf_arena__array(arena, graph->nr_nodes, 2 * sizeof(*times)), now = 0;
 	const struct tf_node *node;
 
 	for (int sweep = 0; sweep < TF_MAX_SWEEPS; sweep++) {
 		bool changed = false;
 
 		tf_graph__for_each_node(graph, node) {
+			const struct tf_form *known = forms[node->id];
 			struct tf_form form;
 
 			if (!is_stale(node, times))
 				continue;
-			form = evaluate(graph, forms, node);
+			evaluate(&form, graph, forms, node);
 			if (node->narrow)
 				apply(&form, TF_EFFECT_SCALED, TF_PART_ADVANCES);
 			times[2 * node->id] = ++now;
-			if (!memcmp(&form, &forms[node->id],
-				    (void *)&form.parts[form.nr_parts] - (void *)&form))
+			if (form.nr_parts == known->nr_parts &&
+			    !memcmp(&form, known, size_of(known)))
 				continue;
-			forms[node->id] = form;
+			if (known == &unreached || form.nr_parts > known->nr_parts)
+				known = forms[node->id] = tf_arena__take(arena, size_of(&form));
+			copy((void *)known, &form);
 			times[2 * node->id + 1] = now;
 			/* Only a loop makes a value depend on a later one. */
 			changed |= sweep || node->kind == TF_NODE_PHI;
@@ -432,14 +475,15 @@ const struct tf_form *tf_graph__forms(const struct tf_graph *graph)
 		if (!changed)
 			return forms;
 	}
-	return memset(forms, 0, graph->nr_nodes * sizeof(*forms));
+	return start_forms(graph);
 }
 
-struct tf_origin tf_forms__origin(const struct tf_form *forms, struct tf_term term)
+struct tf_origin tf_forms__origin(const struct tf_form *const *forms, struct tf_term term)
 {
-	struct tf_form form = tf_forms__of(forms, term);
 	struct tf_origin origin = {};
+	struct tf_form form;
 
+	tf_form__of(&form, forms, term);
 	tf_form__for_each_part(&form, part) {
 		if (part->argument == TF_NR_PASSED || form.elsewhere || part->factor != 1 ||
 		    (part->flags & (TF_PART_POINTER | TF_PART_OPTIONAL)) != TF_PART_POINTER ||

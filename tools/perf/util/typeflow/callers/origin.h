@@ -31,6 +31,13 @@ static inline struct tf_term tf_graph__argument(const struct tf_graph *graph, u3
 	return reg == TF_REG_NONE ? (struct tf_term){} : tf_graph__register(graph, reg, instr);
 }
 
+/*
+ * A register that has @term's node before @instr, or TF_REG_NONE; with @narrow, its low half
+ * will do.  @term's offset becomes what must be added to that.
+ */
+u8 tf_graph__find_register(const struct tf_graph *graph, struct tf_term *term, u32 instr,
+			   bool narrow);
+
 /* What is done to a value on its way into another.  Of several, the last one here tells. */
 enum tf_effect {
 	TF_EFFECT_SCALED = 1,
@@ -87,11 +94,11 @@ struct tf_form {
 	for (typeof(&(form)->parts[0]) part = (form)->parts; \
 	     part < (form)->parts + (form)->nr_parts; part++)
 
-/* One for each node. */
-const struct tf_form *tf_graph__forms(const struct tf_graph *graph);
+/* One for each node.  Each has room only for the parts that it has. */
+const struct tf_form *const *tf_graph__forms(const struct tf_graph *graph);
 
-struct tf_form tf_forms__of(const struct tf_form *forms, struct tf_term term);
+void tf_form__of(struct tf_form *form, const struct tf_form *const *forms, struct tf_term term);
 
-struct tf_origin tf_forms__origin(const struct tf_form *forms, struct tf_term term);
+struct tf_origin tf_forms__origin(const struct tf_form *const *forms, struct tf_term term);
 
 #endif /* __PERF_TYPEFLOW_CALLERS_ORIGIN_H */

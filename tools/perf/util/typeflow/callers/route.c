@@ -10,12 +10,11 @@
 /* Functions that are looked at for one frame. */
 #define MAX_VISITS 256
 
-/* A search for the ways to @place, which lies in the function @own. */
+/* A search for the ways to the place of @start, which lies in the function @own. */
 struct search {
 	const struct tf_digest *own;
-	u64 place;
-	tf_route_visitor visit;
-	void *context;
+	const struct tf_climb *start;
+	void *end;
 	struct tf_route route;
 	u32 nr_found;
 	int visits;
@@ -24,7 +23,8 @@ struct search {
 /* Several functions may share a tail. */
 static bool holds(const struct tf_digest *function, const struct search *search)
 {
-	return function->cache == search->own->cache && tf_digest__site(function, search->place);
+	return function->cache == search->own->cache &&
+	       tf_digest__site(function, search->start->place);
 }
 
 /* An IFUNC's resolver takes the address of each function that it may choose. */
@@ -121,7 +121,7 @@ static bool enter(struct search *search, const struct tf_digest *caller, const s
 	search->route.count = depth + 1;
 	if (!lacks_frame && holds(callee, search)) {
 		search->nr_found++;
-		if (!search->visit(search->context, &search->route))
+		if (!search->start->question->take(search->start, &search->route, search->end))
 			return false;
 	}
 	/* A function that holds the place may still leave by a tail call, and be entered again. */
@@ -143,20 +143,20 @@ static bool calls_itself(const struct tf_digest *function)
 	return false;
 }
 
-bool tf_routes__visit(struct tf_cache *cache, u64 place, struct tf_cache *caller, u64 address,
-		      enum tf_unwinding unwinding, tf_route_visitor visit, void *context)
+bool tf_climb__take_routes(const struct tf_climb *start, struct tf_cache *caller, u64 address,
+			   enum tf_unwinding unwinding, void *end)
 {
 	struct search search = {
-		tf_cache__digest_at(cache, place), place, visit, context, .visits = MAX_VISITS,
+		tf_cache__digest_at(start->cache, start->place), start, end, .visits = MAX_VISITS,
 	};
-	bool has_frame = tf_digest__has_frame(search.own, place);
+	bool has_frame = tf_digest__has_frame(search.own, start->place);
 	bool lacks_frame = unwinding == TF_BY_FRAME_POINTERS && !has_frame;
 	const struct tf_digest *function;
 	const struct tf_call *call;
 
 	/* The chain then has the caller itself, and the register may be from a later call. */
 	if (unwinding == TF_BY_LINK_REGISTER && has_frame)
-		return visit(context, &search.route);
+		return start->question->take(start, &search.route, end);
 
 	function = tf_cache__digest_at(caller, address);
 	call = tf_digest__call(function, address);
@@ -166,4 +166,20 @@ bool tf_routes__visit(struct tf_cache *cache, u64 place, struct tf_cache *caller
 	if (lacks_frame && callee_of(caller, call, &search) == search.own)
 		return !calls_itself(search.own) && enter(&search, function, call, 0, false);
 	return enter(&search, function, call, 0, lacks_frame);
+}
+
+void typeflow__follow(struct typeflow *caller, u64 address, enum tf_unwinding unwinding,
+		      struct tf_climb *climb)
+{
+	const struct tf_question *question = climb->question;
+	struct tf_climb *end = tf_allocated(calloc(1, question->size));
+
+	if (caller && question->follow)
+		question->follow(climb, &caller->cache, address, unwinding);
+	else if (caller && tf_climb__take_routes(climb, &caller->cache, address, unwinding, end) &&
+		 end->question)
+		memcpy(climb, end, question->size);
+	else
+		climb->open = false;
+	free(end);
 }

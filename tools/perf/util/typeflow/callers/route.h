@@ -21,14 +21,24 @@ struct tf_route {
 	u32 count;
 };
 
-typedef bool (*tf_route_visitor)(void *context, const struct tf_route *route);
+/* One kind of question, whose state has @size bytes and starts with a struct tf_climb. */
+struct tf_question {
+	size_t size;
+	/*
+	 * Takes @start along a @route, into @end, which has no question unless an earlier route
+	 * has led there.  Return: false if the two disagree.
+	 */
+	bool (*take)(const void *start, const struct tf_route *route, void *end);
+	/* NULL, or takes the place of typeflow__follow(). */
+	void (*follow)(void *state, struct tf_cache *caller, u64 address, enum tf_unwinding how);
+};
 
 /*
- * Calls @visit for each route from the call at @address of @caller to the instruction at
- * @place of @cache.  Return: false if that did, or if the code leaves room for other routes.
+ * Takes @start to @end along each route from the call at @address of @caller to its place.
+ * Return: false if they disagree, or if the code leaves room for other routes.
  */
-bool tf_routes__visit(struct tf_cache *cache, u64 place, struct tf_cache *caller, u64 address,
-		      enum tf_unwinding unwinding, tf_route_visitor visit, void *context);
+bool tf_climb__take_routes(const struct tf_climb *start, struct tf_cache *caller, u64 address,
+			   enum tf_unwinding unwinding, void *end);
 
 enum tf_proxy {
 	TF_PROXY_NONE,

@@ -169,10 +169,11 @@ static void improve_via(struct tf_trace *trace, struct tf_cache *caller,
 static const struct tf_passed_object *find_passed(const struct tf_trace *trace)
 {
 	const struct tf_passed_object *passed, *found = NULL;
+	const struct tf_climb *at = &trace->climb;
 	u16 args = trace->origin.args;
 
 	for (u32 i = 0; args >> i; i++) {
-		passed = args >> i & 1 ? tf_cache__passed(trace->cache, trace->place, i) : NULL;
+		passed = args >> i & 1 ? tf_cache__passed(at->cache, at->place, i) : NULL;
 		if (!passed || ((args & (args - 1)) && !passed->object.type))
 			continue;
 		if (found)
@@ -185,7 +186,7 @@ static const struct tf_passed_object *find_passed(const struct tf_trace *trace)
 /* Improves @trace by what is passed at its place.  Return: whether that holds its type. */
 static bool ask_caller(struct tf_trace *trace)
 {
-	struct tf_cache *caller = trace->cache;
+	struct tf_cache *caller = trace->climb.cache;
 	const struct tf_passed_object *passed = find_passed(trace);
 
 	if (!passed)
@@ -214,8 +215,8 @@ static struct tf_origin origin_within(struct tf_origin inner, struct tf_origin o
 /* The origin of the access, from the arguments of the @function that holds @trace's place. */
 static struct tf_origin origin_in(const struct tf_digest *function, const struct tf_trace *trace)
 {
-	const struct tf_operand *operand = tf_digest__operand(function, trace->place);
-	const struct tf_call *call = tf_digest__call(function, trace->place);
+	const struct tf_operand *operand = tf_digest__operand(function, trace->climb.place);
+	const struct tf_call *call = tf_digest__call(function, trace->climb.place);
 	struct tf_origin origin = {};
 
 	if (!trace->at_call)
@@ -241,17 +242,17 @@ static bool is_worth_following(const struct tf_trace *trace, struct tf_origin or
 	const struct tf_via *via = trace->answer.via;
 
 	return origin.args &&
-	       (!origin.loads || (trace->cache->context.vias && (!via || via->open)));
+	       (!origin.loads || (trace->climb.cache->context.vias && (!via || via->open)));
 }
 
 /* Whether the function that @trace has reached has the pointer from its own caller. */
 static bool goes_on(const struct tf_trace *trace)
 {
-	const struct tf_digest *own = tf_cache__digest_at(trace->cache, trace->place);
+	const struct tf_digest *own = tf_cache__digest_at(trace->climb.cache, trace->climb.place);
 
-	return tf_digest__site(own, trace->place) &&
+	return tf_digest__site(own, trace->climb.place) &&
 	       (is_worth_following(trace, origin_in(own, trace)) ||
-		!tf_cache__is_entry(trace->cache, own->entry));
+		!tf_cache__is_entry(trace->climb.cache, own->entry));
 }
 
 /* Return: as ask_caller(). */
@@ -260,25 +261,19 @@ static bool take_step(struct tf_trace *trace, const struct tf_step *step)
 	bool confirmed;
 
 	trace->origin = origin_in(step->callee, trace);
-	trace->open = trace->open && is_worth_following(trace, trace->origin);
-	trace->cache = step->caller->cache;
-	trace->place = step->call->address;
+	trace->climb.open = trace->climb.open && is_worth_following(trace, trace->origin);
+	trace->climb.cache = step->caller->cache;
+	trace->climb.place = step->call->address;
 	trace->at_call = true;
-	confirmed = trace->open && ask_caller(trace);
-	trace->open = trace->open && is_worth_following(trace, trace->origin);
+	confirmed = trace->climb.open && ask_caller(trace);
+	trace->climb.open = trace->climb.open && is_worth_following(trace, trace->origin);
 	return confirmed;
 }
 
-struct outcome {
-	const struct tf_trace *start;
-	struct tf_trace end;
-};
-
 /* All routes must give the same answer. */
-static bool take_route(void *context, const struct tf_route *route)
+static bool take_route(const void *start, const struct tf_route *route, void *outcome)
 {
-	struct outcome *outcome = context;
-	struct tf_trace next = *outcome->start, *end = &outcome->end;
+	struct tf_trace next = *(const struct tf_trace *)start, *end = outcome;
 	const struct tf_answer *a = &end->answer, *b = &next.answer;
 
 	for (const struct tf_step *step = route->steps + route->count; step-- > route->steps;) {
@@ -296,43 +291,32 @@ static bool take_route(void *context, const struct tf_route *route)
 		if (proxy == TF_PROXY_NOT_SEARCHED)
 			next.answer.doubts |= 1 << TF_DOUBT_LIMIT;
 	}
-	if (end->cache && (a->type != b->type || a->path != b->path || a->offset != b->offset ||
-			   a->via != b->via || a->variable != b->variable))
+	if (end->climb.cache && (a->type != b->type || a->path != b->path || a->via != b->via ||
+				 a->offset != b->offset || a->variable != b->variable))
 		return false;
-	next.open &= !end->cache || (end->open && end->origin.args == next.origin.args &&
-				     end->origin.offset == next.origin.offset);
+	next.climb.open &= !end->climb.cache ||
+			   (end->climb.open && end->origin.args == next.origin.args &&
+			    end->origin.offset == next.origin.offset);
+	next.climb.open = next.climb.open && goes_on(&next);
 	*end = next;
 	return true;
-}
-
-void typeflow__follow(struct typeflow *caller, u64 address, enum tf_unwinding unwinding,
-		      struct tf_trace *trace)
-{
-	struct outcome outcome = { .start = trace };
-
-	if (tf_routes__visit(trace->cache, trace->place, &caller->cache, address, unwinding,
-			     take_route, &outcome) &&
-	    outcome.end.cache)
-		*trace = outcome.end;
-	else
-		trace->open = false;
-	trace->open = trace->open && goes_on(trace);
 }
 
 void typeflow__trace(struct typeflow *flow, struct tf_query query, const struct tf_answer *known,
 		     struct tf_trace *trace)
 {
+	static const struct tf_question question = { .size = sizeof(*trace), .take = take_route };
 	const struct tf_digest *digest = tf_cache__digest_at(&flow->cache, query.address);
 	const struct tf_operand *operand = tf_digest__sampled(digest, query, known);
 
-	*trace = (struct tf_trace){ .answer = *known, .flow = flow, .cache = &flow->cache };
+	*trace = (struct tf_trace){ { false, &question, &flow->cache, 0 }, *known, .flow = flow };
 	if (operand) {
-		trace->place = operand->address;
+		trace->climb.place = operand->address;
 		trace->repeats = tf_digest__site(digest, operand->address)->repeats;
 		trace->operand = operand - tf_digest__operand(digest, operand->address);
 		trace->answer.size = operand->size;
 		trace->answer.flags &= ~(TF_ANSWER_LOAD | TF_ANSWER_STORE);
 		trace->answer.flags |= operand->flags;
-		trace->open = goes_on(trace);
+		trace->climb.open = goes_on(trace);
 	}
 }

@@ -157,6 +157,7 @@ static void mark_loop(struct tf_cfg *cfg, u32 head, struct scratch *scratch)
 {
 	u32 depth = 0, index = head;
 
+	cfg->blocks[head].outer_loop = cfg->blocks[head].loop;
 	for (;;) {
 		const struct tf_block *block = &cfg->blocks[index];
 
@@ -168,6 +169,7 @@ static void mark_loop(struct tf_cfg *cfg, u32 head, struct scratch *scratch)
 				continue;
 			scratch->seen[pred] = head;
 			scratch->stack[depth++] = pred;
+			cfg->blocks[pred].loop = head;
 			cfg->blocks[pred].loop_depth++;
 		}
 		if (!depth)

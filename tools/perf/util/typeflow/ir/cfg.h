@@ -22,6 +22,8 @@ struct tf_block {
 	u32 dominator;	/* the immediate one, or TF_NOWHERE for a root */
 	u32 tree_first;	/* its number in a preorder walk of the dominator tree */
 	u32 tree_size;	/* how many blocks it dominates, itself included */
+	u32 loop;	/* the head of the innermost loop around it, or TF_START_BLOCK */
+	u32 outer_loop;	/* the same, but for the one that it heads */
 	u8 loop_depth;	/* how many loops are around it */
 };
 

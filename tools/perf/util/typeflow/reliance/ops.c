@@ -25,7 +25,7 @@ struct lister {
 	struct tf_analysis analysis;
 	struct tf_passed takes;
 	const struct tf_type *returns;
-	const struct tf_form *forms;
+	const struct tf_form *const *forms;
 	u8 *fates;
 	bool is_followed;
 	bool returns_pointer;
