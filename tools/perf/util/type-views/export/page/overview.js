@@ -19,8 +19,9 @@ function recordingFacts() {
 
 function size(bytes, digits = 2) {
 	const unit = Math.min(Math.floor(Math.log2(bytes) / 10), 4);
+	const name = ["B", "KiB", "MiB", "GiB", "TiB"][unit];
 
-	return bytes && `${Number((bytes / 1024 ** unit).toPrecision(digits))} ${["B", "KiB", "MiB", "GiB", "TiB"][unit]}`;
+	return bytes && `${Number((bytes / 1024 ** unit).toPrecision(digits))} ${name}`;
 }
 
 // Data that stays in the cache waits too, if other CPUs take it away.
