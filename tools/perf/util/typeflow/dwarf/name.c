@@ -134,7 +134,10 @@ static u64 hash_own_name(const struct tf_die *die)
 		return tf_hash__string(own_name(die));
 
 	hash = tf_table__get(&unit->dwarf->name_hashes, key);
-	if (!hash && (hash = tf_hash__string(own_name(die))))
+	if (hash)
+		return hash;
+	hash = tf_hash__string(own_name(die));
+	if (hash)
 		tf_table__set(&unit->dwarf->name_hashes, key, hash);
 	return hash;
 }
