@@ -41,16 +41,13 @@ void type_preload__start(struct type_profile *profile, struct dso *dso)
 {
 	struct type_preload *preload;
 	int count = 0;
-	bool is_new;
 
 	for (preload = profile->preloads; preload; preload = preload->next)
 		count++;
 	if (count == MAX_PRELOADS || dso__is_kmod(dso) || dso__loaded(dso))
 		return;
-	preload = type_profile__keep(profile, sizeof(*preload), &is_new, (uintptr_t)dso);
-	if (!is_new)
-		return;
 
+	preload = tf_arena__alloc(&profile->arena, sizeof(*preload));
 	preload->search = (struct dso_search){ .dso = dso, .local_only = true };
 	dso_search__run(&preload->search);
 	sem_init(&preload->is_apart, 0, 0);

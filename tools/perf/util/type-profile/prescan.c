@@ -179,6 +179,8 @@ static void preload_if_sampled(struct perf_session *session, const struct perf_r
 	struct thread *thread;
 	struct space *space;
 	struct map *map;
+	struct dso *dso;
+	bool is_new;
 	u64 key;
 
 	if (!prescan || !is_mapped_whole(session) ||
@@ -193,8 +195,10 @@ static void preload_if_sampled(struct perf_session *session, const struct perf_r
 	thread = key == KERNEL_SPACE ? NULL : machine__find_thread(machine, event->pid, event->tid);
 	map = maps__find(thread ? thread__maps(thread) : machine__kernel_maps(machine),
 			 event->start);
-	if (map)
-		type_preload__start(session->type_profile, map__dso(map));
+	dso = map ? map__dso(map) : NULL;
+	type_profile__keep(session->type_profile, 1, &is_new, (uintptr_t)dso);
+	if (dso && is_new)
+		type_preload__start(session->type_profile, dso);
 	map__put(map);
 	thread__put(thread);
 }
