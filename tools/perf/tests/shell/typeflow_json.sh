@@ -125,7 +125,7 @@ test_memory() {
 	assert conn["first_touch"] and conn["function"] == "set_id"
 	EOF
 	for filter in --data-type=conn --percent-limit=50; do
-		ok perf report "$filter" --data-type-json=-
+		ok perf annotate "$filter" --data-type-json=-
 		json out <<<'assert [row["type"] for row in top["memory"]] == ["struct conn"]'
 	done
 }
