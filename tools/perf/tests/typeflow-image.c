@@ -190,6 +190,10 @@ static int check_frames(void)
 
 	CHECK(tf_image__cfa_rules(image, start + 9, start + 20, &arena, &rules) == 1);
 	CHECK(rules[0].address == start + 9 && rules[0].reg == 6);
+
+	start = at("vast");
+	CHECK(tf_image__cfa_rules(image, start, start + 3, &arena, &rules) == 3);
+	CHECK(rules[1].reg == TF_REG_NONE && rules[2].reg == 7 && rules[2].offset == 24);
 	tf_arena__exit(&arena);
 	return TEST_OK;
 }

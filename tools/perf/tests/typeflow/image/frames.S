@@ -24,3 +24,15 @@ framed:
 	.cfi_endproc
 	nop
 	.size	framed, . - framed
+
+	.globl	vast
+	.type	vast, @function
+vast:
+	.cfi_startproc
+	nop
+	.cfi_escape 0x0e, 0x90, 0x80, 0x80, 0x80, 0x10	/* an offset of 4 GiB + 16 */
+	nop
+	.cfi_def_cfa_offset 24
+	nop
+	.cfi_endproc
+	.size	vast, . - vast

@@ -10,13 +10,18 @@
 
 #define MAX_REMEMBERED 8
 
-/* Follows the CFA through an FDE's instructions.  @now starts where they have come to. */
+struct cfa {
+	s64 offset;
+	u8 reg;
+};
+
+/* Follows the CFA through an FDE's instructions. */
 struct cfa_run {
 	struct tf_arena *arena;
 	u64 start, end;			/* of the code that was asked about */
 	struct tf_cfa_rule *rules;
 	size_t count;
-	struct tf_cfa_rule now, remembered[MAX_REMEMBERED];
+	struct cfa now, remembered[MAX_REMEMBERED];
 	u32 depth;
 };
 
@@ -142,12 +147,13 @@ bool tf_image__code_at(struct tf_image *image, u64 address, u64 *start, u64 *end
 	return true;
 }
 
-static void add_rule(struct cfa_run *run, struct tf_cfa_rule rule)
+static void add_rule(struct cfa_run *run, u64 address, struct cfa cfa)
 {
 	struct tf_cfa_rule *last = run->count ? &run->rules[run->count - 1] : NULL;
+	struct tf_cfa_rule rule = { max(address, run->start), 0, TF_REG_NONE };
 
-	rule.address = max(rule.address, run->start);
-	rule.offset = rule.reg == TF_REG_NONE ? 0 : rule.offset;
+	if (cfa.reg != TF_REG_NONE && cfa.offset == (s32)cfa.offset)
+		rule = (struct tf_cfa_rule){ rule.address, cfa.offset, cfa.reg };
 	if (rule.address >= run->end || (last && rule.address < last->address) ||
 	    (last && last->reg == rule.reg && last->offset == rule.offset))
 		return;
@@ -169,7 +175,7 @@ static const char * const operands[DW_CFA_advance_loc] = {
 /* Return: by how many units of code the instruction advances. */
 static u64 step(struct cfa_run *run, struct tf_cursor *program, const Dwarf_CIE *cie)
 {
-	struct tf_cfa_rule *now = &run->now;
+	struct cfa *now = &run->now;
 	u8 op = tf_cursor__byte(program);
 	u64 number;
 
@@ -195,8 +201,7 @@ static u64 step(struct cfa_run *run, struct tf_cursor *program, const Dwarf_CIE 
 	} else if (op == DW_CFA_remember_state && run->depth < MAX_REMEMBERED) {
 		run->remembered[run->depth++] = *now;
 	} else if (op == DW_CFA_restore_state && run->depth) {
-		now->reg = run->remembered[--run->depth].reg;
-		now->offset = run->remembered[run->depth].offset;
+		*now = run->remembered[--run->depth];
 	} else if (!operands[op] && op != DW_CFA_def_cfa_register) {
 		tf_cursor__fail(program);
 	}
@@ -210,11 +215,12 @@ static u64 step(struct cfa_run *run, struct tf_cursor *program, const Dwarf_CIE 
 static void add_rules(struct cfa_run *run, const struct tf_image *image,
 		      const struct tf_fde_index *index, struct tf_fde fde)
 {
-	u64 end = fde.code.start + fde.code.size;
+	u64 address = fde.code.start, end = address + fde.code.size;
+	const struct cfa unknown = { .reg = TF_REG_NONE };
 	Dwarf_CFI_Entry entry, cie;
 	struct tf_cursor program;
 
-	run->now = (struct tf_cfa_rule){ .address = fde.code.start, .reg = TF_REG_NONE };
+	run->now = unknown;
 	run->depth = 0;
 	if (!read_entry(image, index, &fde.offset, &entry, &cie))
 		return;
@@ -223,18 +229,19 @@ static void add_rules(struct cfa_run *run, const struct tf_image *image,
 				      cie.cie.initial_instructions_end, false };
 	while (tf_cursor__more(&program))
 		step(run, &program, &cie.cie);
-	program = read_fde(index->section, &entry.fde, &cie.cie, &fde);
+	if (!program.failed)
+		program = read_fde(index->section, &entry.fde, &cie.cie, &fde);
 	if (tf_cursor__left(&program) > TF_MAX_CFI_BYTES)
 		tf_cursor__fail(&program);
-	while (run->now.address < min(end, run->end) && !program.failed) {
-		u64 left = end - run->now.address, length = !tf_cursor__more(&program) ? left :
+	while (address < min(end, run->end) && !program.failed) {
+		u64 left = end - address, length = !tf_cursor__more(&program) ? left :
 			   step(run, &program, &cie.cie) * cie.cie.code_alignment_factor;
 
 		if (length)
-			add_rule(run, run->now);
-		run->now.address += min(length, left);
+			add_rule(run, address, run->now);
+		address += min(length, left);
 	}
-	add_rule(run, (struct tf_cfa_rule){ .address = run->now.address, .reg = TF_REG_NONE });
+	add_rule(run, address, unknown);
 }
 
 size_t tf_image__cfa_rules(struct tf_image *image, u64 start, u64 end, struct tf_arena *arena,
@@ -278,7 +285,7 @@ bool tf_image__frame_rule(struct tf_image *image, u64 address, struct tf_frame_r
 
 	rule->link = dwarf_frame_info(frame, NULL, NULL, &is_signal);
 	is_simple = !is_signal && !dwarf_frame_cfa(frame, &cfa, &count) && count == 1 &&
-		    cfa->atom == DW_OP_bregx &&
+		    cfa->atom == DW_OP_bregx && (s64)cfa->number2 == (s32)cfa->number2 &&
 		    (cfa->number == arch->stack_pointer || cfa->number == arch->frame_pointer) &&
 		    find_saved(frame, arch->frame_pointer, &rule->saved_fp, &is_undefined) &&
 		    find_saved(frame, rule->link, &rule->saved_ra, &rule->is_outermost);
