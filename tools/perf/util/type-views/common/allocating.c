@@ -126,6 +126,7 @@ size_t measure__memory(struct evsel *measure, struct type_memory **rows, struct 
 	const struct sampled_allocation *sampled =
 		type_profile__allocations(evsel__type_profile(measure));
 	u64 unit = evsel__bytes_per_period(measure);
+	u64 total = measure__total(measure).raw_period * unit;
 	struct type_memory *row;
 	size_t count = 0;
 
@@ -138,7 +139,7 @@ size_t measure__memory(struct evsel *measure, struct type_memory **rows, struct 
 		if (!row->most || row->most->count.raw_period < sampled->count.raw_period)
 			row->most = sampled;
 		row->bytes += sampled->count.raw_period * unit;
-		row->percent = percent_of(row->bytes, measure__total(measure).raw_period * unit);
+		row->percent = percent_of(row->bytes, total);
 	}
 	sort_array(*rows, count, by_falling_bytes);
 	return count;

@@ -172,12 +172,14 @@ void typeflow__follow(struct typeflow *caller, u64 address, enum tf_unwinding un
 		      struct tf_climb *climb)
 {
 	const struct tf_question *question = climb->question;
-	struct tf_climb *end = tf_allocated(calloc(1, question->size));
+	struct tf_climb *end;
 
 	if (caller && question->follow)
-		question->follow(climb, &caller->cache, address, unwinding);
-	else if (caller && tf_climb__take_routes(climb, &caller->cache, address, unwinding, end) &&
-		 end->question)
+		return question->follow(climb, &caller->cache, address, unwinding);
+
+	end = tf_allocated(calloc(1, question->size));
+	if (caller && tf_climb__take_routes(climb, &caller->cache, address, unwinding, end) &&
+	    end->question)
 		memcpy(climb, end, question->size);
 	else
 		climb->open = false;

@@ -248,11 +248,15 @@ size_t tf_image__cfa_rules(struct tf_image *image, u64 start, u64 end, struct tf
 			   const struct tf_cfa_rule **rules)
 {
 	struct cfa_run run = { .arena = arena, .start = start, .end = end };
+	struct tf_fde_index *index = &image->eh_frame;
 	const struct tf_fde *fdes;
-	struct tf_fde_index *index = tf_image__fdes(image, &image->eh_frame, start, end, &fdes) ?
-				     &image->eh_frame : &image->debug_frame;
+	size_t count = tf_image__fdes(image, index, start, end, &fdes);
 
-	for (size_t i = 0, count = tf_image__fdes(image, index, start, end, &fdes); i < count; i++)
+	if (!count) {
+		index = &image->debug_frame;
+		count = tf_image__fdes(image, index, start, end, &fdes);
+	}
+	for (size_t i = 0; i < count; i++)
 		add_rules(&run, image, index, fdes[i]);
 	*rules = run.rules;
 	return run.count;
