@@ -117,6 +117,20 @@ def functions() -> Iterator[str]:
         yield f"int f{number}(int x) {{ return f{first}(x + 1) * f{second}(x); }}"
 
 
+def makefile() -> Iterator[str]:
+    yield "all: " + " ".join(f"obj/{number}.o" for number in range(50000))
+    for number in range(50000):
+        headers = " ".join(f"gen/{dice.randrange(50000)}.h" for _ in range(20))
+        yield f"obj/{number}.o: {headers}\n\tcc -c -o $@ $^\ngen/{number}.h:"
+
+
+def macros() -> Iterator[str]:
+    for _ in range(300000):
+        yield f"define(`{word(300000)}', `{dice.randrange(999)}')dnl"
+    for _ in range(200000):
+        yield " ".join(word(400000) for _ in range(10))
+
+
 if __name__ == "__main__":
     for line in globals()[sys.argv[1]]():
         print(line)
