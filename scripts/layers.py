@@ -11,9 +11,8 @@ from checkout import TOP, Failure, own_files, run_main
 from uses import PERF, UTIL, Graph
 
 ENGINE = UTIL + "typeflow/"
-# The interface, the helpers that the rest shares with the engine, and the files that it is given.
-PUBLIC = tuple(ENGINE + name for name in
-               "api/ arch/arch.h base/ elf/debugfile.h elf/file.h elf/image.h".split())
+# The interface, and the helpers that the rest shares with the engine.
+PUBLIC = (ENGINE + "api/", ENGINE + "base/")
 # The solver has a reader's operations, and must not learn which reader that is.
 READERS = [ENGINE + "dwarf/", ENGINE + "btf/"]
 # A file belongs to the first of these that holds it.
@@ -33,8 +32,9 @@ MAX_FOLDER = 42
 
 
 def layer_of(name: str) -> str:
-    # The interface is headers alone, in the words of the engine's types.
-    name = name.replace(ENGINE + "api/", ENGINE + "types/")
+    # The interface is headers alone, and all but one are in the words of the engine's types.
+    if name != ENGINE + "api/image.h":
+        name = name.replace(ENGINE + "api/", ENGINE + "types/")
     return next(layer for layer in LAYERS if name.startswith(layer))
 
 

@@ -55,7 +55,7 @@ $(O)/%.o: $(HERE)%.c
 
 $(call objects,$(HELPERS)): WARNINGS := -w -fno-sanitize=undefined
 # Tracing comparisons finds the magic numbers of file formats.  Elsewhere it only costs time.
-READERS := $(filter $(addprefix util/typeflow/,elf/% btf/% dwarf/expr%),$(ENGINE))
+READERS := $(filter $(addprefix util/typeflow/,base/elf% elf/% btf/% dwarf/expr%),$(ENGINE))
 $(call objects,$(filter-out $(READERS),$(ENGINE)) $(HELPERS)): UNTRACED := \
 	$(if $(INSTRUMENT),-fno-sanitize-coverage=trace-cmp)
 # Small chunks give most arrays bounds of their own, and are quicker to poison.

@@ -10,7 +10,6 @@
 #include "typeflow-image.h"
 #include "util/typeflow/arch/arch.h"
 #include "util/typeflow/base/arena.h"
-#include "util/typeflow/elf/debugfile.h"
 #include "util/typeflow/elf/internal.h"
 
 #define APART	" && llvm-objcopy --only-keep-debug t debug && llvm-strip -g t"

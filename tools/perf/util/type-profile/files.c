@@ -11,7 +11,6 @@
 #include "util/env.h"
 #include "util/machine.h"
 #include "util/maps.h"
-#include "util/typeflow/elf/debugfile.h"
 #include "util/vdso.h"
 #include "analysis.h"
 #include "search.h"

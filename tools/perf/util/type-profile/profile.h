@@ -19,7 +19,6 @@
 #include "util/session.h"
 #include "util/symbol.h"
 #include "util/typeflow/api/typeflow.h"
-#include "util/typeflow/elf/image.h"
 #include "hooks.h"
 
 struct dso;

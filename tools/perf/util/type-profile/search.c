@@ -21,7 +21,7 @@
 #include "util/compress.h"
 #include "util/namespaces.h"
 #include "util/path.h"
-#include "util/typeflow/elf/file.h"
+#include "util/typeflow/base/elf-file.h"
 #include "analysis.h"
 #include "search.h"
 

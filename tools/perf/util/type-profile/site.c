@@ -9,14 +9,13 @@
 #include "util/maps.h"
 #include "util/thread.h"
 #include "util/typeflow/api/explain.h"
-#include "util/typeflow/arch/arch.h"
 #include "analysis.h"
 #include "keys.h"
 #include "label.h"
 
 bool perf_env__has_typeflow(struct perf_env *env)
 {
-	return tf_arch__named(perf_env__arch(env));
+	return tf_frame_regs__init(&(struct tf_frame_regs){}, perf_env__arch(env));
 }
 
 bool map__has_type_tracker(struct map *map, struct thread *thread)

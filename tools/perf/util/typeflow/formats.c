@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Chooses among the formats of debug info, and opens each at most once for an image. */
-#include "typeflow/elf/debugfile.h"
 #include "typeflow/elf/image.h"
 #include "typeflow/types/debuginfo.h"
 #include "typeflow/types/formats.h"

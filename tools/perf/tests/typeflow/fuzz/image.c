@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Fuzzes the image: ELF headers, symbols, relocations, call frames and side tables. */
 #include "fuzz.h"
-#include "util/typeflow/elf/debugfile.h"
 #include "util/typeflow/elf/internal.h"
 #include "util/typeflow/base/log.h"
 

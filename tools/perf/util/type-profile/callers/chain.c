@@ -14,7 +14,6 @@
 #include "util/session.h"
 #include "util/thread.h"
 #include "util/unwind.h"
-#include "util/typeflow/arch/arch.h"
 #include "steps.h"
 
 struct frames {
@@ -100,14 +99,13 @@ static bool unwind_by_known_rules(struct frames *list, struct perf_sample *sampl
 				  struct thread *thread)
 {
 	struct type_profile *profile = evsel__type_profile(sample->evsel);
-	const struct tf_arch *arch =
-		tf_arch__named(perf_env__arch(perf_session__env(profile->session)));
 	struct regs_dump *regs = perf_sample__user_regs(sample);
+	struct tf_frame_regs frame;
 	u64 ip, top, sp, fp;
 
-	if (!arch || !regs->regs || perf_reg_value(&ip, regs, arch->sampled_ip) ||
-	    perf_reg_value(&top, regs, arch->stack_pointer) ||
-	    perf_reg_value(&fp, regs, arch->frame_pointer))
+	if (!tf_frame_regs__init(&frame, perf_env__arch(perf_session__env(profile->session))) ||
+	    !regs->regs || perf_reg_value(&ip, regs, frame.ip) ||
+	    perf_reg_value(&top, regs, frame.sp) || perf_reg_value(&fp, regs, frame.fp))
 		return false;
 
 	sp = top;

@@ -18,7 +18,7 @@
 #include "util/path.h"
 #include "util/type-profile/analysis.h"
 #include "util/type-profile/search.h"
-#include "util/typeflow/elf/file.h"
+#include "util/typeflow/base/elf-file.h"
 #include "util/util.h"
 #include "cache.h"
 #include "internal.h"

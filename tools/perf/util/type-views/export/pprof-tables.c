@@ -5,7 +5,6 @@
  */
 #include <zlib.h>
 
-#include "util/typeflow/elf/debugfile.h"
 #include "pprof.h"
 
 enum {

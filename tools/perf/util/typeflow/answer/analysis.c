@@ -66,8 +66,12 @@ static enum tf_class classify(struct tf_solver *solver, const struct tf_access *
 struct tf_answer tf_analysis__blank_answer(const struct tf_analysis *analysis, u32 instr)
 {
 	const struct tf_block *block = tf_cfg__block(&analysis->cfg, instr);
+	const struct tf_block *above =
+		block->dominator == TF_NOWHERE ? block : &analysis->cfg.blocks[block->dominator];
+	u32 back = block->tree_first - above->tree_first;
 
 	return (struct tf_answer){
+		.above = above->nr_succs <= 2 && back <= UINT16_MAX ? back : 0,
 		.instruction = analysis->code.instrs[instr].address,
 		.block = block->tree_first,
 		.nr_dominated = block->tree_size,

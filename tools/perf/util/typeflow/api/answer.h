@@ -114,6 +114,7 @@ u32 tf_path__members_in(const struct tf_path *path, const struct tf_type *other,
  * @stride: by how much a loop or an index moves the access, or 0
  * @block: private: its block's number in the tree of dominators
  * @nr_dominated: private: how many blocks that dominates
+ * @above: private: how far back is the block that branches to it; 0 if a switch does
  * @size: the bytes accessed, from @offset on; they may span several members
  * @doubts: a bit for each enum tf_doubt that applies; 0 if the answer is sure
  * @class: an enum tf_class
@@ -137,6 +138,7 @@ struct tf_answer {
 	u32 stride;
 	u32 block;
 	u32 nr_dominated;
+	u16 above;
 	u16 size;
 	u16 doubts;
 	u8 class;
@@ -153,6 +155,12 @@ struct tf_answer {
 static inline bool tf_answer__dominates(const struct tf_answer *a, const struct tf_answer *b)
 {
 	return b->block - a->block < a->nr_dominated;
+}
+
+/* Whether @a is at most one branch away from the way to @b, which accesses memory. */
+static inline bool tf_answer__is_near(const struct tf_answer *a, const struct tf_answer *b)
+{
+	return b->nr_dominated && (tf_answer__dominates(a, b) || a->block - a->above == b->block);
 }
 
 static inline bool tf_answer__has_other_operand(const struct tf_answer *answer)

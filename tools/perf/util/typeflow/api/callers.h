@@ -48,6 +48,16 @@ void typeflow__want_vias(struct typeflow *flow);
 /* "(argument)" and so on; NULL for a member or a variable. */
 const char *tf_via_kind__name(enum tf_via_kind kind);
 
+/*
+ * Like typeflow__accesses(), for the members that the function passes to others.  These answers
+ * have neither a load nor a store, and the size of what the callee takes.
+ */
+void typeflow__passed_members(struct typeflow *flow, u64 address, struct tf_arena *arena,
+			      struct tf_answer **answers, size_t *count);
+
+/* Whether the function that holds the address @from calls the one that holds @to. */
+bool typeflow__calls(struct typeflow *flow, u64 from, u64 to);
+
 #define TF_MANY_LOADS 2
 
 /**

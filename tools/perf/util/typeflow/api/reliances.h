@@ -71,30 +71,6 @@ struct tf_reliances {
  */
 bool typeflow__find_reliances(struct typeflow *flow, struct tf_reliances *search);
 
-/**
- * struct tf_touches - what a sampled function is likely to touch, with or without samples
- * @sampled: given: some of its instructions
- * @nr_sampled: given: how many, at least one
- * @arena: given: for the rest
- * @entry: its entry point
- * @answers: the accesses; and with neither load nor store, the objects that it passes to others
- * @count: how many
- * @callees: the addresses that it calls
- * @nr_callees: how many
- */
-struct tf_touches {
-	const u64 *sampled;
-	size_t nr_sampled;
-	struct tf_arena *arena;
-	u64 entry;
-	struct tf_answer *answers;
-	size_t count;
-	u64 *callees;
-	size_t nr_callees;
-};
-
-void typeflow__touches(struct typeflow *flow, struct tf_touches *list);
-
 /* "Stats" for class net::Stats. */
 const char *tf_type__bare_name(const struct tf_type *type);
 

@@ -1,13 +1,14 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
  * typeflow tells which member of which type an instruction accesses.  The headers of
- * this folder are the engine's interface.  Addresses are those of elf/image.h.  What
+ * this folder are the engine's interface.  Addresses are those of image.h.  What
  * an engine returns lasts until it is deleted.
  */
 #ifndef __PERF_TYPEFLOW_API_TYPEFLOW_H
 #define __PERF_TYPEFLOW_API_TYPEFLOW_H
 
 #include "answer.h"
+#include "image.h"
 #include "reader.h"
 
 struct typeflow;

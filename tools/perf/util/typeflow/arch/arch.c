@@ -2,6 +2,7 @@
 /* What the architectures share: how one is found, and calls that keep registers. */
 #include <strings.h>
 
+#include "typeflow/api/image.h"
 #include "lifter.h"
 
 const struct tf_arch *tf_arch__find(unsigned int e_machine)
@@ -13,12 +14,16 @@ const struct tf_arch *tf_arch__find(unsigned int e_machine)
 	return *arch;
 }
 
-const struct tf_arch *tf_arch__named(const char *name)
+bool tf_frame_regs__init(struct tf_frame_regs *regs, const char *name)
 {
 	const struct tf_arch * const *arch = tf_architectures;
 
 	while (*arch && strcmp((*arch)->name, name))
 		arch++;
+	if (*arch)
+		*regs = (struct tf_frame_regs){
+			(*arch)->sampled_ip, (*arch)->stack_pointer, (*arch)->frame_pointer,
+		};
 	return *arch;
 }
 

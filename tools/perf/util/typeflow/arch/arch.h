@@ -71,7 +71,6 @@ extern const struct tf_arch * const tf_architectures[];
 
 /* The architecture of a 64-bit little-endian ELF file with this e_machine, or NULL. */
 const struct tf_arch *tf_arch__find(unsigned int e_machine);
-const struct tf_arch *tf_arch__named(const char *name);
 
 /* What a relocation computes.  TARGET is its symbol's address plus its addend. */
 enum tf_relocation_kind {

@@ -3,7 +3,7 @@
  * The reader.  BTF has prototypes by name, and the symbols have the rest.  It knows of
  * no units, but the linker keeps the functions of each together.
  */
-#include "typeflow/elf/file.h"
+#include "typeflow/base/elf-file.h"
 #include "typeflow/api/reader.h"
 #include "internal.h"
 
@@ -281,7 +281,7 @@ static struct tf_debuginfo *open_btf(struct tf_image *image, struct tf_debuginfo
 	}
 	btf = tf_allocated(calloc(1, sizeof(*btf)));
 	btf->info = (struct tf_debuginfo){
-		.ops = &btf_ops, .untyped_globals = true, .has_all_types = true,
+		.ops = &btf_ops, .types = &btf->types, .untyped_globals = true, .has_all_types = true,
 	};
 	btf->image = image;
 	btf->kernel = kernel ? tf_btf__of(kernel) : NULL;

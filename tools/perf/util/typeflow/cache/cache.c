@@ -6,6 +6,7 @@
  * so they wait until someone asks for an answer that may gain by them.  Only such
  * answers change then, so that none depends on what else was sampled.
  */
+#include "typeflow/types/store.h"
 #include "cache.h"
 
 void tf_cache__init(struct tf_cache *cache, struct tf_image *image, struct tf_debuginfo *info,
@@ -56,7 +57,7 @@ static void swap_scratch(struct tf_cache *cache, struct tf_analysis *unsettled)
 	cache->parked = cache->scratch;
 	cache->scratch = parked;
 	cache->unsettled = unsettled;
-	cache->nr_read = cache->context.info->nr_read;
+	cache->generation = cache->context.info->types->generation;
 }
 
 struct tf_record *tf_cache__analysed(struct tf_cache *cache, u64 entry)
@@ -100,7 +101,7 @@ void tf_cache__settle(struct tf_cache *cache, struct tf_record *record)
 
 	results->provisional = false;
 	if (analysis && analysis->function.entry == record->entry &&
-	    cache->nr_read == cache->context.info->nr_read)
+	    cache->generation == cache->context.info->types->generation)
 		swap_scratch(cache, NULL);
 	else
 		analysis = tf_analysis__run(&again, &cache->context, record->entry) ? NULL : &again;

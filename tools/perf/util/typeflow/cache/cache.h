@@ -25,7 +25,7 @@ struct tf_cache {
 	/* The last analysis with provisional answers, which is mostly the next to be settled. */
 	struct tf_analysis *unsettled;
 	struct tf_arena parked;		/* its scratch memory */
-	u64 nr_read;			/* the debug info's, when it was parked */
+	u32 generation;			/* of the types, when it was parked */
 	struct tf_paths paths;
 	struct tf_table landings;	/* see struct tf_context */
 	struct tf_table index;		/* of what tf_cache__keeps() */

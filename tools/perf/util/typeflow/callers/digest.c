@@ -259,6 +259,18 @@ const struct tf_call *tf_digest__call(const struct tf_digest *digest, u64 addres
 	return call && address - call->address < call->length ? call : NULL;
 }
 
+bool typeflow__calls(struct typeflow *flow, u64 from, u64 to)
+{
+	const struct tf_digest *caller = tf_cache__digest_at(&flow->cache, from);
+	u64 entry = tf_cache__digest_at(&flow->cache, to)->entry;
+
+	tf_digest__for_each_call(caller, call) {
+		if (call->target == entry)
+			return entry;
+	}
+	return false;
+}
+
 const struct tf_operand *tf_digest__sampled(const struct tf_digest *digest, struct tf_query query,
 					    const struct tf_answer *known)
 {

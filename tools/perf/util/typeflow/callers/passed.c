@@ -23,22 +23,25 @@ static void add_passed(struct tf_analysis *analysis, struct tf_passes *passes,
 		.answer = tf_analysis__blank_answer(analysis, call->instr),
 		.index = index,
 	};
-	struct tf_cand cand;
-	bool typed;
+	const struct tf_cand *cand;
+	struct tf_cands cands;
 
 	if (!tf_term__may_be_pointer(term))
 		return;
-	typed = tf_solver__best_cand(solver, term, call->instr, &cand) && tf_cand__is_firm(&cand);
-	if (typed) {
-		passed.object = cand.object;
+	tf_solver__cands(solver, term, call->instr, &cands);
+	tf_cands__rank(&cands);
+	cand = cands.count && tf_cand__is_firm(cands.cands) ? cands.cands : NULL;
+	if (cand && tf_cand__is_firm(tf_cands__owner(&cands, cands.cands)))
+		cand = tf_cands__owner(&cands, cands.cands);
+	if (cand) {
+		passed.object = cand->object;
 		passed.taken_as = tf_solver__argument_type(solver, call,
 				tf_abi__passed_reg(&analysis->code.arch->abi, index));
-		tf_answer__describe_object(&passed.answer, &access, &cand);
+		tf_answer__describe_object(&passed.answer, &access, cand);
 	}
 	if (analysis->via_finder)
-		passed.answer.via = analysis->via_finder->find(analysis, term,
-							       typed ? &cand : NULL);
-	if (typed || (passed.answer.via && passed.answer.via->kind))
+		passed.answer.via = analysis->via_finder->find(analysis, term, cand);
+	if (cand || (passed.answer.via && passed.answer.via->kind))
 		tf_arena__push(analysis->code.arena, passes->all, passes->count, passed);
 }
 
@@ -105,4 +108,26 @@ const struct tf_passed_object *tf_cache__passed(struct tf_cache *cache, u64 addr
 			return &passes->all[i];
 	}
 	return NULL;
+}
+
+void typeflow__passed_members(struct typeflow *flow, u64 address, struct tf_arena *arena,
+			      struct tf_answer **answers, size_t *count)
+{
+	const struct tf_passes *passes = tf_cache__passes(&flow->cache, address);
+
+	*answers = NULL;
+	*count = 0;
+	for (u32 i = 0; passes && i < passes->count; i++) {
+		const struct tf_passed_object *passed = &passes->all[i];
+		struct tf_answer answer = passed->answer;
+		struct tf_probe probe = { .size = 1 };
+		struct tf_place place;
+
+		if (!passed->taken_as || !tf_place__find(&place, passed->object, &probe))
+			continue;
+		answer.size = min_t(u64, passed->taken_as->size, UINT16_MAX);
+		answer.path = tf_paths__intern(&flow->cache.paths, &place);
+		tf_answer__describe_place(&answer, &place, passed->object.stride);
+		tf_arena__push(arena, *answers, *count, answer);
+	}
 }

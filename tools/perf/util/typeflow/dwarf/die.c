@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Steps from DIE to DIE, and decodes the values of their attributes. */
-#include "typeflow/elf/debugfile.h"
+#include "typeflow/elf/image.h"
 #include "die.h"
 
 /* A walk from sibling to sibling is too irregular for the CPU to read ahead by itself. */

@@ -433,7 +433,6 @@ enum tf_coverage tf_dwarf__read_function(struct tf_debuginfo *info, u64 address,
 	/* From now on, types are followed as this unit describes them. */
 	dwarf->current = subprogram->die.unit;
 	dwarf->types.generation++;
-	info->nr_read++;
 	tf_unit__touch(subprogram->die.unit);
 	signature = tf_subprogram__signature(subprogram);
 	subprogram->refused = !signature || !read_body(&body, subprogram, function);

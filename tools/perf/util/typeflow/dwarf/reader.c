@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Makes and frees the reader, and lists its operations. */
-#include "typeflow/elf/debugfile.h"
 #include "typeflow/elf/image.h"
 #include "reader.h"
 #include "type.h"
@@ -75,7 +74,7 @@ struct tf_debuginfo *tf_dwarf__new(struct tf_image *image, struct tf_log *log)
 
 	if (!dwarf)
 		return NULL;
-	dwarf->info.ops = &dwarf_ops;
+	dwarf->info = (struct tf_debuginfo){ .ops = &dwarf_ops, .types = &dwarf->types };
 	dwarf->image = image;
 	dwarf->arch = tf_image__arch(image);
 	dwarf->log = log;

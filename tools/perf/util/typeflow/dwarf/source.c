@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Where a type, a member or an instruction is written, and who may use the member. */
-#include "typeflow/elf/debugfile.h"
+#include "typeflow/elf/image.h"
 #include "reader.h"
 #include "type.h"
 #include "unit-index.h"

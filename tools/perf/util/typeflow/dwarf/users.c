@@ -3,7 +3,7 @@
  * A unit can use a struct only if it has a DIE of that name, one that starts with the same
  * members, or a mere declaration of a type that leads to it.  Any doubt counts as a use.
  */
-#include "typeflow/elf/debugfile.h"
+#include "typeflow/elf/image.h"
 #include "type.h"
 #include "unit-index.h"
 #include "users.h"

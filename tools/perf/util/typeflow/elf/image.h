@@ -1,57 +1,17 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/*
- * A program, library, kernel or module as it would be in memory.
- *
- * Everything has an address in one space, that of the ELF file.  What has none
- * there is given one that collides with nothing else: a module's sections,
- * thread-local data, and each symbol that the file imports.
- */
+/* What the engine itself asks of an image. */
 #ifndef __PERF_TYPEFLOW_ELF_IMAGE_H
 #define __PERF_TYPEFLOW_ELF_IMAGE_H
 
-#include "typeflow/base/base.h"
+#include "typeflow/api/image.h"
 
 struct tf_arch;
-struct tf_image;
-
-enum tf_region {
-	TF_REGION_NONE,
-	TF_REGION_CODE,
-	TF_REGION_CONSTANT,	/* .rodata, .data.rel.ro and their like */
-	TF_REGION_DATA,
-	TF_REGION_GOT,
-	TF_REGION_PERCPU,	/* may start at address 0 */
-	TF_REGION_TLS,
-	TF_REGION_IMPORT,
-};
-
-struct tf_symbol {
-	u64 address;
-	const char *name;	/* as linked, without a version */
-	u64 size;		/* of an import: the room that it was given */
-	bool function;
-	bool imported;
-	bool exported;		/* other files may bind to it */
-};
 
 /* From @address on, up to the next rule, CFA = @reg + @offset; @reg may be TF_REG_NONE. */
 struct tf_cfa_rule {
 	u64 address;
 	s32 offset;
 	u8 reg;
-};
-
-/*
- * The CFA is @offset from the stack pointer, or @from_fp.  The caller's frame pointer and the
- * return address are saved that far from it; with 0 they are in registers, the latter in @link.
- */
-struct tf_frame_rule {
-	s32 offset;
-	s32 saved_fp;
-	s32 saved_ra;
-	u8 link;
-	bool from_fp;
-	bool is_outermost;
 };
 
 enum tf_mark_kind {
@@ -73,17 +33,6 @@ struct tf_mark {
 };
 
 /**
- * tf_image__new - open a file
- * @path: the file that ran
- * @debug_path: the file with its DWARF and full symbol table, or NULL if that is @path
- * @log: for warnings; it must outlive the image
- *
- * Return: the image, or NULL after a warning.
- */
-struct tf_image *tf_image__new(const char *path, const char *debug_path, struct tf_log *log);
-void tf_image__delete(struct tf_image *image);
-
-/**
  * tf_image__clone - make a second handle on an image, which another thread may use
  * @image: the original, which no other thread is using now; it must outlive the clone
  * @log: the clone's own
@@ -94,27 +43,16 @@ void tf_image__delete(struct tf_image *image);
  */
 struct tf_image *tf_image__clone(struct tf_image *image, struct tf_log *log);
 
-/* Does on this thread what is otherwise done at first use; another may then take the image. */
-void tf_image__preload(struct tf_image *image);
-struct tf_image *tf_image__hand_over(struct tf_image *image, struct tf_log *log);
+/* This comes before libdw is asked for a source file or a line. */
+void tf_image__load_lines(struct tf_image *image);
+void tf_image__warn_no_dwarf(struct tf_image *image);
 
 /* Gives the files' pages back to the kernel.  Every pointer into them stays good. */
 void tf_image__drop_pages(struct tf_image *image);
 
-/* The address of the code at @offset in the file that ran, or in a loaded module's text. */
-bool tf_image__address_of_offset(const struct tf_image *image, u64 offset, u64 *address);
-
 const struct tf_arch *tf_image__arch(const struct tf_image *image);
-bool tf_image__has_dwarf(const struct tf_image *image);
-/* vmlinux or a module. */
-bool tf_image__is_kernel(const struct tf_image *image);
-bool tf_image__is_module(const struct tf_image *image);
-/* A shared object, whatever its name, and not a program. */
-bool tf_image__is_library(const struct tf_image *image);
 /* Whether a plain constant in the code can be an address: not in a PIE or a library. */
 bool tf_image__has_absolute_addresses(const struct tf_image *image);
-
-enum tf_region tf_image__region(const struct tf_image *image, u64 address);
 
 bool tf_image__has_section(const struct tf_image *image, const char *name);
 /* The bytes of the section with this @name, in either of its files; or NULL. */
@@ -129,11 +67,8 @@ const u8 *tf_image__bytes(struct tf_image *image, u64 address, size_t *available
  */
 bool tf_image__word(struct tf_image *image, u64 address, u64 *value, bool *is_address);
 
-/* The symbol whose bytes hold @address, or that has no size and is right there; or NULL. */
-const struct tf_symbol *tf_image__symbol(struct tf_image *image, u64 address);
 /* The symbol that stands for the lowest address above @address, or NULL. */
 const struct tf_symbol *tf_image__next_symbol(struct tf_image *image, u64 address);
-const struct tf_symbol *tf_image__symbol_named(struct tf_image *image, const char *name);
 /* The next of the symbols at the address of one that tf_image__symbol() gave, or NULL. */
 const struct tf_symbol *tf_image__next_alias(struct tf_image *image,
 					     const struct tf_symbol *symbol);
@@ -171,9 +106,6 @@ enum tf_tls_slot {
 
 /* What the GOT entry at @slot is, and the @address of the thread-local data that it names. */
 enum tf_tls_slot tf_image__tls_slot(struct tf_image *image, u64 slot, u64 *address);
-
-/* Return: false unless .eh_frame has a rule of that simple kind for @address. */
-bool tf_image__frame_rule(struct tf_image *image, u64 address, struct tf_frame_rule *rule);
 
 /*
  * These give what concerns the code in [@start, @end), sorted by address, in

@@ -6,8 +6,8 @@
 #include <dwarf.h>
 
 #include "typeflow/arch/arch.h"
-#include "debugfile.h"
-#include "file.h"
+#include "typeflow/base/elf-file.h"
+#include "image.h"
 
 struct tf_area {
 	u64 start;
@@ -136,5 +136,14 @@ u64 tf_cursor__encoded(struct tf_cursor *cursor, u8 encoding, const struct tf_se
 
 /* tables.c */
 const struct tf_patch_site_index *tf_image__sites(struct tf_image *image);
+
+/* uncompress.c */
+/*
+ * Gives a compressed section its true size, and room for its bytes.  Unless it then
+ * is @packed, it has those too.  Return: 0, -ENOTSUP or -EINVAL.
+ */
+int tf_section__make_room(struct tf_section *section);
+/* Fills that room; any thread may.  Return: 0, also if it is not @packed; or -EINVAL. */
+int tf_section__unpack(struct tf_section *section);
 
 #endif /* __PERF_TYPEFLOW_ELF_INTERNAL_H */

@@ -6,7 +6,7 @@
  */
 #include <sys/mman.h>
 
-#include "file.h"
+#include "internal.h"
 
 #ifndef ELFCOMPRESS_ZSTD
 #define ELFCOMPRESS_ZSTD 2

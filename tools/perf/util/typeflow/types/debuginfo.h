@@ -203,9 +203,9 @@ struct tf_debuginfo_ops {
 /* The start of every reader's own state. */
 struct tf_debuginfo {
 	const struct tf_debuginfo_ops *ops;
+	const struct tf_types *types;
 	bool untyped_globals;	/* most come without a type, which their uses must tell */
 	bool has_all_types;	/* every function sees all types of the file */
-	u64 nr_read;		/* of functions, if types depend on which was read last */
 };
 
 /* Gives @source all of @function's variables and ranges, but no locations; or else nothing. */

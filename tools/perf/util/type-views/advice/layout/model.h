@@ -56,7 +56,7 @@ struct member_group {
 struct sampled_function {
 	const struct symbol *sym;
 	struct typeflow *flow;
-	struct tf_touches touches;
+	u64 address;	/* of some instruction in it */
 	u64 nr_samples;
 };
 

@@ -22,34 +22,51 @@ static void add_access(struct subjects *subjects, const struct sampled_function 
 	}
 }
 
+/* Samples show only the access that missed the cache, and not those that then hit the line. */
+static void add_likely(struct subjects *subjects, const struct sampled_function *function,
+		       struct site_span sites, const struct tf_answer *answers, size_t count)
+{
+	for (const struct tf_answer *answer = answers; answer != answers + count; answer++) {
+		size_t i = 0;
+
+		while (i < sites.nr_sites && !tf_answer__is_near(answer, &sites.sites[i]->answer))
+			i++;
+		if (i < sites.nr_sites)
+			add_access(subjects, function, answer, NULL);
+	}
+}
+
 /* One with no sample on a wanted type still matters to conflicts, if it is busy. */
-static void add_function(struct subjects *subjects, const struct type_site **sites, size_t count)
+static void add_function(struct subjects *subjects, struct site_span sites)
 {
 	struct sampled_function *function = tf_arena__alloc(subjects->arena, sizeof(*function));
-	u64 *sampled = tf_arena__array(subjects->arena, count, sizeof(*sampled));
+	const struct type_site *site = *sites.sites;
+	const struct tf_answer *accesses;
+	struct tf_answer *passed;
 	double percent = 0;
+	size_t count;
 
 	*function = (struct sampled_function){
-		.sym = sites[0]->sym,
-		.flow = sites[0]->flow,
-		.touches = { .sampled = sampled, .nr_sampled = count, .arena = subjects->arena },
+		.sym = site->sym, .flow = site->flow, .address = site->answer.instruction,
 	};
-	for (size_t i = 0; i < count; i++) {
-		sampled[i] = sites[i]->answer.instruction;
-		function->nr_samples += sites[i]->count.nr_samples;
-		percent += type_site__percent(sites[i], sites[i]->count.period);
-		tf_answer__for_each_nesting(&sites[i]->answer, nesting) {
+	site_span__for_each(sites, site) {
+		function->nr_samples += site->count.nr_samples;
+		percent += type_site__percent(site, site->count.period);
+		tf_answer__for_each_nesting(&site->answer, nesting) {
 			if (subjects__find(subjects, nesting.type) &&
 			    subjects__find(subjects, nesting.type)->wanted)
 				percent = 100;
 		}
-		if (sites[i]->type)
-			add_access(subjects, function, &sites[i]->answer, sites[i]);
+		if (site->type)
+			add_access(subjects, function, &site->answer, site);
 	}
-	if (percent >= ADVICE_LEAST_PERCENT)
-		typeflow__touches(function->flow, &function->touches);
-	for (size_t i = 0; i < function->touches.count; i++)
-		add_access(subjects, function, &function->touches.answers[i], NULL);
+	if (percent < ADVICE_LEAST_PERCENT)
+		return;
+	typeflow__accesses(function->flow, function->address, &accesses, &count);
+	add_likely(subjects, function, sites, accesses, count);
+	typeflow__passed_members(function->flow, function->address, subjects->arena, &passed,
+				 &count);
+	add_likely(subjects, function, sites, passed, count);
 }
 
 static int by_function(const struct type_site *a, const struct type_site *b)
@@ -78,7 +95,7 @@ void subjects__find_accesses(struct subjects *subjects)
 	}
 	functions = site_span__group(all, by_function, subjects->arena);
 	for (size_t i = 0; i < functions.count; i++)
-		add_function(subjects, functions.all[i].sites, functions.all[i].nr_sites);
+		add_function(subjects, functions.all[i]);
 	for (size_t i = 0; i < subjects->count; i++)
 		sort_array(subjects->all[i]->accesses, subjects->all[i]->nr_accesses, by_use);
 }
@@ -195,11 +212,8 @@ static int by_falling_weight(const void *left, const void *right)
 
 static bool calls(const struct sampled_function *caller, const struct sampled_function *callee)
 {
-	for (size_t i = 0; caller->flow == callee->flow && i < caller->touches.nr_callees; i++) {
-		if (caller->touches.callees[i] == callee->touches.entry)
-			return true;
-	}
-	return false;
+	return caller->flow == callee->flow &&
+	       typeflow__calls(caller->flow, caller->address, callee->address);
 }
 
 /* What a caller reads of the object that a look-up found is free only while it is in that line. */

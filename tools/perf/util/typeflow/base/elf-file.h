@@ -1,14 +1,14 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /* One ELF file and its sections, checked against the size of the file. */
-#ifndef __PERF_TYPEFLOW_ELF_FILE_H
-#define __PERF_TYPEFLOW_ELF_FILE_H
+#ifndef __PERF_TYPEFLOW_BASE_ELF_FILE_H
+#define __PERF_TYPEFLOW_BASE_ELF_FILE_H
 
 #include <elfutils/libdw.h>
 #include <gelf.h>
 
-#include "typeflow/base/cursor.h"
 #include "util/mutex.h"
-#include "typeflow/base/base.h"
+#include "base.h"
+#include "cursor.h"
 
 struct tf_section {
 	const char *name;		/* never NULL */
@@ -83,12 +83,4 @@ const char *tf_symtab__get(const struct tf_symtab *table, size_t index, GElf_Sym
 /* Replaces the bytes, for libelf's users too, with @size at @bytes. */
 void tf_section__redirect(struct tf_section *section, const u8 *bytes, size_t size);
 
-/*
- * Gives a compressed section its true size, and room for its bytes.  Unless it then
- * is @packed, it has those too.  Return: 0, -ENOTSUP or -EINVAL.
- */
-int tf_section__make_room(struct tf_section *section);
-/* Fills that room; any thread may.  Return: 0, also if it is not @packed; or -EINVAL. */
-int tf_section__unpack(struct tf_section *section);
-
-#endif /* __PERF_TYPEFLOW_ELF_FILE_H */
+#endif /* __PERF_TYPEFLOW_BASE_ELF_FILE_H */

@@ -9,7 +9,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "file.h"
+#include "elf-file.h"
 
 /* A damaged header leaves the section empty. */
 static void read_section(struct tf_file *file, size_t index, size_t names)
