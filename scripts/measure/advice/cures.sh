@@ -9,12 +9,6 @@ apply_patch() {
 	echo "$1"
 }
 
-# huge_pages TYPE
-huge_pages() {
-	echo glibc.malloc.hugetlb=1 >tunables
-	echo "huge-pages $1"
-}
-
 reorder_cure() { apply_patch 'reorder struct order'; }
 shrink_cure() { apply_patch 'shrink struct entry'; }
 pad_cure() { apply_patch 'pad struct tally'; }
@@ -33,16 +27,6 @@ prefetch_cure() {
 }
 
 ninja_cure() {
-	sed -i '/^void PrintCommands(/,/^}/s/PrintCommands((\*in).*/{ \
-		if (edge->inputs_.end() - in > 10) __builtin_prefetch(\&in[10]->edge_member()); & }/' \
-		src/ninja.cc
-	sed -i 's/Edge\* in_edge() const.*/& Edge* const\& edge_member() const { return in_edge_; }/' \
-		src/graph.h
-	echo 'prefetch struct Node'
-}
-
-# What the advice says of its costliest container.
-ninja_map_cure() {
 	local map='tsl::robin_map<StringPiece, Node*, std::hash<StringPiece>,'
 
 	map+=' std::equal_to<StringPiece>, std::allocator<std::pair<StringPiece, Node*>>, true>'
@@ -69,7 +53,11 @@ jansson_cure() {
 	echo 'container struct hashtable_pair'
 }
 
-tinyxml2_cure() { huge_pages 'class tinyxml2::XMLNode'; }
+# Its nodes lie in arrays of 4 KiB, which become long ones.
+tinyxml2_cure() {
+	sed -i 's/ITEMS_PER_BLOCK = (4 \* 1024)/ITEMS_PER_BLOCK = (1024 * 1024)/' tinyxml2.h
+	echo 'container class tinyxml2::XMLNode'
+}
 
 # Its finding is the list of an element's children, which no small change replaces.
 # So this measures the noise.
@@ -80,12 +68,13 @@ minisat_cure() {
 	echo 'prefetch struct Minisat::Solver::Watcher'
 }
 
-qhull_cure() { huge_pages 'struct facetT'; }
+qhull_cure() {
+	echo glibc.malloc.hugetlb=1 >tunables
+	echo 'huge-pages struct facetT'
+}
 
-cmark_cure() { huge_pages 'struct cmark_node'; }
-
-# Its other remedy: the nodes lie in arrays, and are not freed one by one.
-cmark_map_cure() {
+# The nodes lie in arrays, and are not freed one by one.
+cmark_cure() {
 	sed -i 's/(cmark_node \*)[a-z>-]*calloc(1, sizeof(\*[a-z]*))/cmark_next_node()/; /^    mem->free(e);/d' \
 		src/{blocks,inlines,node}.c
 	sed -i 's/^struct cmark_node {/cmark_node *cmark_next_node(void);\n&/' src/node.h
@@ -95,7 +84,11 @@ cmark_map_cure() {
 	echo 'container struct cmark_node'
 }
 
-jsonc_cure() { huge_pages 'struct lh_entry'; }
+jsonc_cure() {
+	sed -i '/^static int json_object_object_to_json_string/,/^}/s/^\t{$/&__builtin_prefetch(iter.entry->next);/' \
+		json_object.c
+	echo 'prefetch struct lh_entry'
+}
 
 # It gets no finding.
 libyaml_cure() { echo none; }
@@ -114,7 +107,12 @@ expat_cure() {
 	echo 'embed NAMED'
 }
 
-diffutils_cure() { huge_pages 'struct equivclass'; }
+diffutils_cure() {
+	local call='madvise ((void *) ((size_t) equivs \& -4096), equivs_alloc * sizeof *equivs, MADV_HUGEPAGE);'
+
+	sed -i -e 's/^#include "diff.h"/&\n#include <sys\/mman.h>/' -e "s/^  equivs = xmalloc.*/&\n$call/" src/io.c
+	echo 'huge-pages struct equivclass'
+}
 
 tcc_cure() {
 	sed -i 's/\(define TOK_HASH_SIZE *\)16384/\165536/' tcc.h

@@ -15,9 +15,9 @@ from pathlib import Path
 
 RECIPES = Path(__file__).resolve().parent / "recipes"
 PROGRAMS = ["reorder", "split", "shrink", "pad", "prefetch",
-            "memcached", "ninja", "ninja_map", "mawk", "jansson",
+            "memcached", "ninja", "mawk", "jansson",
             "tinyxml2", "pugixml", "minisat", "qhull",
-            "cmark", "cmark_map", "jsonc", "libyaml", "expat", "diffutils", "tcc",
+            "cmark", "jsonc", "libyaml", "expat", "diffutils", "tcc",
             "make", "m4", "jq", "libxml2", "picosat", "grep"]
 # Where code lies can change a program's time by a tenth, so each pair of runs has it elsewhere.
 PLACEMENTS = [0, 80, 1184, 2416]

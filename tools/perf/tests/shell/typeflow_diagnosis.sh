@@ -85,13 +85,29 @@ test_stall() {
 test_lists() {
 	advise size,kib=102400,pitch=0,ordered=1
 	finds pool note 'other data lies between these nodes'
-	has '^ +or huge-pages struct note \(100.0%\)'
+	has '^ +or container struct note \(100.0%\)'
 	count 1 '^ *[0-9.]+%  '
 	advise size,kib=102400
-	finds huge-pages note 'MADV_HUGEPAGE'
 	lacks pool
 	advise key,kib=8192
 	finds container entry 'the loop around stalls.c:[0-9]+ in search\(\) searches a chain .* by .key.'
+	advise seen,kib=8192 mark,kib=8192,count=200
+	finds container entry 'finds each node from the one before'
+}
+
+test_huge_pages() {
+	advise hop,kib=102400
+	finds huge-pages entry 'madvise\(MADV_HUGEPAGE\) on the array of struct entry'
+	lacks GLIBC_TUNABLES
+	advise hop,kib=8192
+	lacks huge-pages
+
+	advise size,kib=102400
+	has 'huge-pages +struct note .*GLIBC_TUNABLES'
+	advise size,kib=102400,ordered=1
+	lacks huge-pages
+	advise size,kib=102400 from,kib=16,count=8000
+	has '%  container +struct note'
 	lacks huge-pages
 }
 
@@ -157,6 +173,7 @@ test_library_containers() {
 test_working_set
 test_stall
 test_lists
+test_huge_pages
 test_pointees
 test_prefetch
 test_narrow

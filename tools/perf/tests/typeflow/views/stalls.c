@@ -37,6 +37,22 @@ KEEP struct entry *search(struct entry *entry, long key)
 	return entry;
 }
 
+KEEP void visit(struct entry *entry, long round)
+{
+	for (; entry; entry = entry->next) {
+		if (entry->key == round) /* seen */
+			break;
+		entry->key = round; /* mark */
+	}
+}
+
+KEEP long hop(struct entry *table, unsigned long hash)
+{
+	while (hash)
+		hash = MIX(table[hash >> 40].key); /* hop */
+	return hash;
+}
+
 struct price {
 	long cents, next;
 };

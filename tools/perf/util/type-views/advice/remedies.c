@@ -11,6 +11,8 @@
 #define MOST_ROUNDS_AHEAD	16U
 /* Several times what a TLB reaches with small pages. */
 #define MANY_PAGES_BYTES	(32 << 20)
+/* Huge pages end a sixth of the waiting, and can take 1 ns a byte more to fault in. */
+#define LEAST_WAIT_NS_PER_BYTE	6
 #define SMALL_NODE_BYTES	256
 
 static u32 work_of(struct tf_work work)
@@ -60,12 +62,18 @@ static bool is_in_helper(const struct stall *stall)
 	return type_site__sampled(stall->site)->type != stall->site->type;
 }
 
-/* A pointer is mostly compared with NULL. */
-static bool compares_key(const struct stall *stall)
+/* A pointer is mostly compared with NULL, and a member that keeps changing is no key. */
+static bool compares_key(const struct change *change, const struct stall *stall)
 {
 	const struct tf_path *path = stall->site->answer.path;
 	const struct tf_type *key = path->depth ? tf_member__type(last_of(path)) : NULL;
+	const struct type_site *site;
 
+	site_span__for_each(change->structure->diagnosis.sites, site) {
+		if (site->answer.path == path && type_site__is_store(site) &&
+		    20 * site->count.nr_samples > stall->site->count.nr_samples)
+			return false;
+	}
 	return stall->operation->compares && !is_in_helper(stall) && key &&
 	       key->kind == TF_KIND_INTEGER;
 }
@@ -242,17 +250,10 @@ static bool cache_key(struct change *change)
 	const struct stall *stall = change->stall;
 	const struct tf_answer *answer = &stall->site->answer;
 	const struct tf_member *pointer = pointer_to(stall);
-	const struct type_site *site;
 
-	if (!pointer || !compares_key(stall) || !pattern_of(stall)->loop ||
+	if (!pointer || !compares_key(change, stall) || !pattern_of(stall)->loop ||
 	    (answer->flags & TF_ANSWER_FLOATING))
 		return false;
-	/* A copy of what changes would have to be kept up. */
-	site_span__for_each(change->structure->diagnosis.sites, site) {
-		if (site->answer.path == answer->path && type_site__is_store(site) &&
-		    20 * site->count.nr_samples > stall->site->count.nr_samples)
-			return false;
-	}
 	return offer(change, 0.55,
 		"keep a copy of `%s` next to `%s`%s, and compare that at %s before going to the %s",
 		answer->path->text, answer->via->path->text,
@@ -304,14 +305,19 @@ static bool embed(struct change *change)
 		name, answer->via->path->text, place, (int)answer->type->size);
 }
 
+/* Such a walk stays on a page for a while, and could become a stream. */
+static bool walks_in_order(const struct stall *stall)
+{
+	return 2 * (u64)llabs(type_site__footprint(stall->site)->drift) >=
+	       stall->site->count.nr_samples;
+}
+
 static bool pool(struct change *change)
 {
 	const struct stall *stall = change->stall;
 	const struct working_set *set = &change->structure->diagnosis.working_set;
-	u64 drift = llabs(type_site__footprint(stall->site)->drift);
 
-	/* Only a walk in the order of the addresses would become a stream. */
-	if (!is_linked(&stall->pattern->own) || 2 * drift < stall->site->count.nr_samples ||
+	if (!is_linked(&stall->pattern->own) || !walks_in_order(stall) ||
 	    stall->site->answer.type->size > SMALL_NODE_BYTES ||
 	    !set->line_bytes || 3 * set->line_bytes > set->bytes)
 		return false;
@@ -351,7 +357,7 @@ static bool flatten(struct change *change)
 	for (size_t i = 0; i < diagnosis->nr_stalls; i++) {
 		const struct stall *stall = &diagnosis->stalls[i];
 
-		if (stall->pattern->own.loop == pattern->loop && compares_key(stall))
+		if (stall->pattern->own.loop == pattern->loop && compares_key(change, stall))
 			return offer(change, 0.3,
 				"the loop around %s searches a chain node by node: give its hash table more buckets or, if it is a plain list, index it by `%s`",
 				loop, stall->site->answer.path->text);
@@ -361,6 +367,17 @@ static bool flatten(struct change *change)
 		loop);
 }
 
+/* Nodes get huge pages only along with all the heap, whose other pages may just cost. */
+static bool repays_whole_heap(const struct diagnosis *diagnosis)
+{
+	const struct type_totals *totals = type_profile__totals((*diagnosis->sites.sites)->evsel);
+	double part = diagnosis->waiting_percent / 100;
+
+	return part > 2.0 / 3 ||
+	       (part > 0.25 && part * (totals->last_time - totals->first_time) >
+			       LEAST_WAIT_NS_PER_BYTE * diagnosis->working_set.bytes);
+}
+
 static bool huge_pages(struct change *change)
 {
 	const struct stall *stall = change->stall;
@@ -368,12 +385,20 @@ static bool huge_pages(struct change *change)
 
 	/* The kernel maps its own memory with them already. */
 	if (stall->working_set.bytes < MANY_PAGES_BYTES || dso__kernel(stall->site->dso->dso) ||
+	    walks_in_order(stall) ||
 	    !(pattern->kind == TF_PATTERN_CHASE || pattern->kind == TF_PATTERN_RANDOM ||
 	      (is_indirect(pattern) && !overlaps(stall))))
 		return false;
-	return offer(change, 0.2,
-		"unless it has huge pages already, call madvise(MADV_HUGEPAGE) on the memory of %s%s; for all of malloc(), run with GLIBC_TUNABLES=glibc.malloc.hugetlb=1",
-		data_structure__name(change->structure, change->arena), change_allocation(change));
+	if (stall->site->answer.stride && !is_short(stall) && !is_in_helper(stall) &&
+	    !is_linked(pattern))
+		return offer(change, 0.15,
+			"unless it has huge pages already, call madvise(MADV_HUGEPAGE) on the array of %s%s before it is filled",
+			data_structure__name(change->structure, change->arena),
+			change_allocation(change));
+	return tf_type__is_aggregate(stall->site->answer.type) &&
+	       repays_whole_heap(&change->structure->diagnosis) &&
+	       offer(change, 0.15,
+		     "unless the heap has huge pages already, run with GLIBC_TUNABLES=glibc.malloc.hugetlb=1, or have the allocator call madvise(MADV_HUGEPAGE)");
 }
 
 enum width { NOT_64_BITS, WIDE, UNSEEN, NARROW, NR_WIDTHS };

@@ -186,8 +186,7 @@ static void withhold(struct ranker *ranker, const struct sampled_type *type, con
 /* Huge pages, or another container, can be one change for several structures. */
 static bool is_same_change(const struct advice_finding *a, const struct advice_finding *b)
 {
-	return a->kind == b->kind && !a->advice &&
-	       (a->kind == ADVICE_HUGE_PAGES || !strcmp(a->summary, b->summary));
+	return a->kind == b->kind && !a->advice && !strcmp(a->summary, b->summary);
 }
 
 /* Those before @candidate are placed, and have no stalls any more unless they lead. */
@@ -218,11 +217,13 @@ static void place(struct ranker *ranker, struct candidate *candidate)
 					   advice_kind__name(finding->kind), finding->percent),
 				 tf_type__name(finding->type), finding->doubt);
 	} else if (leader) {
-		while (leader->alternative)
+		while (leader->alternative && !is_same_change(leader->alternative, finding))
 			leader = leader->alternative;
-		leader->alternative = finding;
+		leader->alternative = leader->alternative ?: finding;
 	} else if (same) {
 		tf_table__set(&ranker->told, (uintptr_t)finding->structure, true);
+		candidate->finding = same;
+		candidate->stalls = stalls;
 		same->percent += finding->percent;
 		same->evidence = view_text(ranker->arena, "%s; likewise %s (%.1f%%)",
 			same->evidence, data_structure__name(finding->structure, ranker->arena),

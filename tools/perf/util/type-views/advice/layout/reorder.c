@@ -32,6 +32,7 @@ void model__reorder(struct struct_model *model)
 	struct advice_finding finding = { .kind = ADVICE_REORDER };
 	const struct arrangement *before = &model->advised;
 	struct arrangement after = arrangement__clone(before, model);
+	int digits;
 
 	while (finding.nr_steps < MOST_MOVES &&
 	       arrangement__improve(&after, before, model, &finding))
@@ -49,8 +50,9 @@ void model__reorder(struct struct_model *model)
 		finding.expected += use->weight * saved / before->use_lines[i];
 		finding.nr_samples += use->nr_samples;
 	}
+	digits = before->lines - after.lines < 0.1 ? 2 : 1;
 	take(model, &finding, &after, view_text(model->arena,
-	     "%.1f cache lines per use, not %.1f", after.lines, before->lines));
+	     "%.*f cache lines per use, not %.*f", digits, after.lines, digits, before->lines));
 }
 
 void model__shrink(struct struct_model *model)
