@@ -9,6 +9,12 @@ apply_patch() {
 	echo "$1"
 }
 
+# huge_heap TYPE
+huge_heap() {
+	echo glibc.malloc.hugetlb=1 >tunables
+	echo "huge-pages $1"
+}
+
 reorder_cure() { apply_patch 'reorder struct order'; }
 shrink_cure() { apply_patch 'shrink struct entry'; }
 pad_cure() { apply_patch 'pad struct tally'; }
@@ -68,10 +74,7 @@ minisat_cure() {
 	echo 'prefetch struct Minisat::Solver::Watcher'
 }
 
-qhull_cure() {
-	echo glibc.malloc.hugetlb=1 >tunables
-	echo 'huge-pages struct facetT'
-}
+qhull_cure() { huge_heap 'struct facetT'; }
 
 # The nodes lie in arrays, and are not freed one by one.
 cmark_cure() {
@@ -118,3 +121,39 @@ tcc_cure() {
 	sed -i 's/\(define TOK_HASH_SIZE *\)16384/\165536/' tcc.h
 	echo 'container struct TokenSym'
 }
+
+# Its one finding is so small that some recordings lack it.
+make_cure() { if [[ -s ../advice.patch ]]; then apply_patch 'reorder struct file'; else echo none; fi; }
+
+m4_cure() {
+	sed -i 's/\(define HASHMAX *\)65537/\1262147/' src/m4.h
+	echo 'container struct symbol'
+}
+
+jq_cure() {
+	local ahead='if (i + 3 < jvp_array_length(*a)) __builtin_prefetch(jvp_array_read(*a, i + 3)->u.ptr);'
+
+	echo "void jv_array_ahead(jv *a, int i) { $ahead }" >>src/jv.c
+	sed -i 's/^      jv xa = jv_array_get(jv_copy(a), i);/void jv_array_ahead(jv *, int);\
+		jv_array_ahead(\&a, i); jv_array_ahead(\&b, i);\n&/' src/jv_aux.c
+	echo 'prefetch struct jv_refcnt'
+}
+
+# The nodes lie in one array, and are not freed one by one.
+libxml2_cure() {
+	sed -i 's/xmlMalloc(sizeof(xmlNode))/xmlNextNode()/; s/xmlFree(cur);/xmlFreeUnlessNode(cur);/' tree.c SAX2.c
+	sed -i 's/^#include <libxml\/tree.h>/&\nvoid *xmlNextNode(void), xmlFreeUnlessNode(void *);/' tree.c SAX2.c
+	echo 'static xmlNode xmlNodes[1 << 22], *xmlLastNode = xmlNodes;
+		void *xmlNextNode(void) { return xmlLastNode < xmlNodes + (1 << 22) ? xmlLastNode++ : NULL; }
+		void xmlFreeUnlessNode(void *p) { if ((size_t)p - (size_t)xmlNodes >= sizeof(xmlNodes)) xmlFree(p); }' >>tree.c
+	echo 'container struct _xmlNode'
+}
+
+picosat_cure() {
+	local ahead='if (ps->thead - ps->ttail2 > 8) __builtin_prefetch (LIT2IMPLS (NOTLIT (ps->ttail2[8]))->start);'
+
+	sed -i "s/^\t  prop2 (ps, NOTLIT (\*ps->ttail2++));/$ahead\n&/" picosat.c
+	echo 'prefetch struct Lit*'
+}
+
+grep_cure() { huge_heap 'struct tree'; }

@@ -135,7 +135,8 @@ class Statement:
                    and words[at - 1] not in TAGS), places[-1])
         bound = re.match(r"\[(\d*)", member.after)
         number = bound[1] if bound else str(member.bits or "")
-        if bool(bound) != (words[at + 1] == "[") or member.bits and words[at + 1] != ":":
+        if not words[at + 1].isidentifier() and (
+                bool(bound) != (words[at + 1] == "[") or member.bits and words[at + 1] != ":"):
             return False
         if number and re.fullmatch(r"[1-9]\d*", words[at + 2]) and words[at + 3] in set("];,") \
                 and words[at + 2] != number:

@@ -126,6 +126,23 @@ test_prefetch() {
 	finds prefetch choice "in descend\(\), prefetch the node's children"
 	advise head,kib=8192,count=3000
 	finds prefetch arc 'in spread\(\), where an entry is added to .queue. of struct graph'
+
+	advise arc,kib=8192
+	has 'prefetch struct arc .* in the outer loop at .* prefetch the first struct arc'
+
+	advise text,kib=102400,pitch=0,ordered=1
+	finds_nothing 'chase'
+}
+
+test_system_library() {
+	local name=/lib/${PWD:6}.so
+
+	advise salt,kib=8192
+	must install -D t "root$name"
+	LC_ALL=C must sed -i "s|$PWD/t|$name|" perf.data
+	ok perf annotate --stdio --type-advice --symfs root
+	lacks '^ *[0-9.]+%  '
+	has '^Withheld: prefetch .* struct choice, because the code is in a library of the system'
 }
 
 test_narrow() {
@@ -176,6 +193,7 @@ test_lists
 test_huge_pages
 test_pointees
 test_prefetch
+test_system_library
 test_narrow
 test_per_thread
 have g++ && test_library_containers

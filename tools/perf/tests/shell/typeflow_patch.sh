@@ -65,6 +65,10 @@ test_text_survives() {
 
 	build "$top$A$far$b$Z"
 	becomes "$top$A$b$far$Z"
+	top='#define BITS(n) :n\nstruct s {\n'
+	b='\tenum b\n\t{\n\t\tON, /* first */\n\t\tOFF\n\t} b BITS(2);\n'
+	build "$top$A$FAR$b$Z"
+	becomes "$top$A$b$FAR$Z"
 	top="\xef\xbb\xbfstruct s {\n"
 	b='\tunsigned int b:3,\n\t\t     c:4;\n\tunsigned int d:2; // last\n'
 	local old="$top$A$FAR$b};" new="$top$A$b$FAR};"

@@ -37,6 +37,11 @@ struct tf_image *typeflow__image(struct typeflow *flow)
 	return flow->image;
 }
 
+const char *typeflow__file_name(const struct typeflow *flow)
+{
+	return flow->cache.log->file;
+}
+
 const struct tf_reader *typeflow__reader(const struct typeflow *flow)
 {
 	return flow->info ? flow->reader : NULL;

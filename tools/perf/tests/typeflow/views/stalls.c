@@ -163,6 +163,33 @@ KEEP void spread(struct graph *graph)
 	}
 }
 
+KEEP long count_arcs(struct arcs *all, long count)
+{
+	long sum = 0;
+
+	while (count--) {
+		struct arcs *arcs = all++;
+
+		for (struct arc *arc = arcs->first; arc != arcs->end; arc++)
+			sum += arc->head; /* arc */
+	}
+	return sum;
+}
+
+KEEP char *skip(char *text)
+{
+	return text + 1;
+}
+
+KEEP long read_text(char *text)
+{
+	long sum = 0;
+
+	for (; text; text = skip(text))
+		sum += *text; /* text */
+	return sum;
+}
+
 struct meter {
 	long sum;
 } meter;

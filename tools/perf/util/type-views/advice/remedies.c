@@ -51,9 +51,11 @@ static bool overlaps(const struct stall *stall)
 	       round_work(stall) < LONG_ROUND;
 }
 
-static bool is_linked(const struct tf_pattern *pattern)
+/* A cursor that goes through strchr() moves alike, but has no nodes. */
+static bool is_linked(const struct stall *stall)
 {
-	return pattern->kind == TF_PATTERN_CHASE && pattern->linked;
+	return stall->pattern->own.kind == TF_PATTERN_CHASE && stall->pattern->own.linked &&
+	       tf_type__is_aggregate(stall->site->answer.type);
 }
 
 /* As in memcpy() or strcmp(), whose own loops say nothing of the type. */
@@ -95,6 +97,7 @@ static const char *change_code(struct change *change, struct typeflow *flow, u64
 	struct source_line line = source_line__at(flow, address, name ?: raw, change->arena);
 
 	free(name);
+	change->flow = flow;
 	change->source = line.place;
 	return view_text(change->arena, "%s in %s()",
 			 *line.place ? line.place : view_text(change->arena, "%#" PRIx64, address),
@@ -171,12 +174,17 @@ static bool prefetch_in_loop(struct change *change, const struct tf_pattern *pat
 			     const char *what)
 {
 	u32 ahead = min(MISS_WORK / round_work(change->stall) + 3, MOST_ROUNDS_AHEAD);
-	const char *loop = change_code(change, pattern->flow, pattern->instruction), *queue;
+	/* The line of a short stream is in the inner loop, which is not meant. */
+	bool is_outer = is_short(change->stall) &&
+			pattern->instruction == change->stall->pattern->own.instruction;
+	const char *queue, *loop =
+		change_code(change, pattern->flow, is_outer ? pattern->loop : pattern->instruction);
 	const struct tf_answer *store = find_enqueue(pattern);
 
 	if (!store)
 		return offer(change, pattern->trips ? 0.5 : 0.25,
-			     "in the loop at %s, prefetch %s, %u iterations early%s", loop, what,
+			     "in the %sloop at %s, prefetch %s, %u iterations early%s",
+			     is_outer ? "outer " : "", loop, what,
 			     pattern->trips ? min(ahead, pattern->trips / 2) : ahead,
 			     pattern->trips ? "" : " (if it runs for many more than that)");
 
@@ -203,7 +211,7 @@ static bool fetch_early(struct change *change)
 	if (is_indirect(pattern) && pattern->loop)
 		return prefetch_in_loop(change, pattern, what);
 	/* A CPU reaches a list's next node by itself, but not the child that is yet to be chosen. */
-	return is_linked(&stall->pattern->own) &&
+	return is_linked(stall) &&
 	       work_of(pattern->round) >= (pattern->branches ? LONG_ROUND : MISS_WORK / 2) &&
 	       offer(change, 0.35,
 		     "at the top of the loop at %s, prefetch %s: one of them is %s next",
@@ -289,7 +297,7 @@ static bool embed(struct change *change)
 	/* With a flexible array, it is larger than it seems. */
 	if (count && !members[count - 1].size && !is_array)
 		return false;
-	if (!pointer || overlaps(stall) || is_linked(&stall->pattern->own) ||
+	if (!pointer || overlaps(stall) || is_linked(stall) ||
 	    pattern_of(stall)->kind < TF_PATTERN_STREAM ||
 	    answer->type->size > line_size(stall) ||
 	    (answer->stride && !is_short(stall) && !is_in_helper(stall)) ||
@@ -317,7 +325,7 @@ static bool pool(struct change *change)
 	const struct stall *stall = change->stall;
 	const struct working_set *set = &change->structure->diagnosis.working_set;
 
-	if (!is_linked(&stall->pattern->own) || !walks_in_order(stall) ||
+	if (!is_linked(stall) || !walks_in_order(stall) ||
 	    stall->site->answer.type->size > SMALL_NODE_BYTES ||
 	    !set->line_bytes || 3 * set->line_bytes > set->bytes)
 		return false;
@@ -349,7 +357,7 @@ static bool flatten(struct change *change)
 			tf_via__name(via, change->arena),
 			via->type ? change_declaration(change, via->type, last_of(via->path)) : "");
 	}
-	if (!is_linked(pattern) || pattern->branches || !answer->path->depth ||
+	if (!is_linked(change->stall) || pattern->branches || !answer->path->depth ||
 	    work_of(pattern->round) >= MISS_WORK / 2)
 		return false;
 
@@ -390,7 +398,7 @@ static bool huge_pages(struct change *change)
 	      (is_indirect(pattern) && !overlaps(stall))))
 		return false;
 	if (stall->site->answer.stride && !is_short(stall) && !is_in_helper(stall) &&
-	    !is_linked(pattern))
+	    !is_linked(stall))
 		return offer(change, 0.15,
 			"unless it has huge pages already, call madvise(MADV_HUGEPAGE) on the array of %s%s before it is filled",
 			data_structure__name(change->structure, change->arena),

@@ -54,9 +54,9 @@ static bool add_change(struct advice_finding *finding, const struct change *chan
 }
 
 /* Its user cannot well change it, and an allocator's structs are not what they seem. */
-static bool is_in_system_library(const struct type_site *site)
+static bool is_system_library(struct typeflow *flow)
 {
-	const char *path = dso__long_name(site->dso->dso);
+	const char *path = flow ? typeflow__file_name(flow) : "";
 
 	return (strstarts(path, "/usr/lib") || strstarts(path, "/lib")) && strstr(path, ".so");
 }
@@ -111,7 +111,7 @@ static void try_remedy(struct ranker *ranker, const struct data_structure *struc
 	finding.type = candidate.first.type ?: structure->type->type;
 	finding.site = candidate.first.stall->site;
 	finding.evidence = describe(structure, ranker->arena);
-	if (is_in_system_library(finding.site))
+	if (is_system_library(finding.site->flow) || is_system_library(candidate.first.flow))
 		finding.doubt = "the code is in a library of the system";
 	else if (!diagnosis->working_set.bytes && !diagnosis->count.nr_weighted &&
 		 finding.percent < BLIND_PERCENT)

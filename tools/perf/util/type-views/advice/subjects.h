@@ -88,6 +88,7 @@ struct change {
 	const struct tf_type *type;	/* whose declaration changes, if any does */
 	const char *text;	/* the change, in a sentence that names the line to change */
 	const char *source;		/* that line, or "" */
+	struct typeflow *flow;		/* of the binary that has it, if it is code */
 	double gain;	/* roughly, the part of the stall that goes.  It only ranks the remedies. */
 };
 

@@ -27,6 +27,8 @@ void typeflow__delete(struct typeflow *flow);
 /* Where its types come from, or NULL. */
 const struct tf_reader *typeflow__reader(const struct typeflow *flow);
 struct tf_image *typeflow__image(struct typeflow *flow);
+/* As its log has it. */
+const char *typeflow__file_name(const struct typeflow *flow);
 
 /**
  * typeflow__lookup - what does the instruction at @address access?
