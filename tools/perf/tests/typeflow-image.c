@@ -210,16 +210,16 @@ static int test__frames(struct test_suite *test __maybe_unused, int subtest __ma
 int image__check_landing_pad(void)
 {
 	const struct tf_symbol *function;
-	const struct tf_mark *mark;
+	const struct tf_side_entry *side;
 	struct tf_insn insn;
 
 	CHECK(image);
 	function = tf_image__symbol_named(image, "cleans_up");
-	CHECK(function && tf_image__marks(image, function->address,
-					  function->address + function->size, &arena, &mark));
-	CHECK(mark->kind == TF_MARK_LANDING_PAD);
-	CHECK(first_call("cleans_up", &insn) - mark->address < mark->length);
-	CHECK(mark->target > mark->address && tf_image__symbol(image, mark->target) == function);
+	CHECK(function && tf_image__side_entries(image, function->address,
+					  function->address + function->size, &arena, &side));
+	CHECK(side->kind == TF_SIDE_LANDING_PAD);
+	CHECK(first_call("cleans_up", &insn) - side->address < side->length);
+	CHECK(side->target > side->address && tf_image__symbol(image, side->target) == function);
 	tf_arena__exit(&arena);
 	return TEST_OK;
 }
@@ -236,26 +236,26 @@ static int check_tables(void)
 		u8 kind, length;
 		bool has_target;
 	} wanted[] = {
-		{ "key", TF_MARK_STATIC_KEY, 2, true },
-		{ "faults", TF_MARK_FIXUP, 3, true },
-		{ "warns", TF_MARK_WARNING, 2, false },
-		{ "static_call", TF_MARK_PATCHED, 5, false },
-		{ "other_access", TF_MARK_PATCHED, 3, false },
-		{ "feature", TF_MARK_STATIC_KEY, 1, true },
-		{ "unmasks", TF_MARK_PATCHED_UNMASK, 6, false },
-		{ "halts", TF_MARK_PATCHED_HALT, 6, false },
+		{ "key", TF_SIDE_STATIC_KEY, 2, true },
+		{ "faults", TF_SIDE_FIXUP, 3, true },
+		{ "warns", TF_SIDE_WARNING, 2, false },
+		{ "static_call", TF_SIDE_PATCHED, 5, false },
+		{ "other_access", TF_SIDE_PATCHED, 3, false },
+		{ "feature", TF_SIDE_STATIC_KEY, 1, true },
+		{ "unmasks", TF_SIDE_PATCHED_UNMASK, 6, false },
+		{ "halts", TF_SIDE_PATCHED_HALT, 6, false },
 	};
-	const struct tf_mark *marks;
+	const struct tf_side_entry *sides;
 
 	CHECK(image && tf_image__is_kernel(image));
-	CHECK(tf_image__marks(image, at("_start"), at("out"), &arena, &marks) ==
+	CHECK(tf_image__side_entries(image, at("_start"), at("out"), &arena, &sides) ==
 	      ARRAY_SIZE(wanted));
 	for (size_t i = 0; i < ARRAY_SIZE(wanted); i++)
 		TEST_ASSERT_VAL(wanted[i].site,
-				marks[i].address == at(wanted[i].site) &&
-				marks[i].kind == wanted[i].kind &&
-				marks[i].length == wanted[i].length &&
-				marks[i].target == (wanted[i].has_target ? at("out") : 0));
+				sides[i].address == at(wanted[i].site) &&
+				sides[i].kind == wanted[i].kind &&
+				sides[i].length == wanted[i].length &&
+				sides[i].target == (wanted[i].has_target ? at("out") : 0));
 
 	CHECK(tf_image__region(image, at("counter")) == TF_REGION_PERCPU);
 	CHECK(tf_image__region(image, at("text")) == TF_REGION_CONSTANT);

@@ -22,7 +22,7 @@ static void ask_about_word(struct tf_image *image, u64 address)
 static void ask_about_code(struct tf_image *image, u64 start, u64 end)
 {
 	const struct tf_cfa_rule *rules;
-	const struct tf_mark *marks;
+	const struct tf_side_entry *sides;
 	struct tf_arena arena = { 0 };
 	size_t count = tf_image__cfa_rules(image, start, end, &arena, &rules);
 
@@ -30,10 +30,10 @@ static void ask_about_code(struct tf_image *image, u64 start, u64 end)
 		REQUIRE(rules[i].address >= (i ? rules[i - 1].address + 1 : start));
 		REQUIRE(rules[i].address < end);
 	}
-	count = tf_image__marks(image, start, end, &arena, &marks);
+	count = tf_image__side_entries(image, start, end, &arena, &sides);
 	for (size_t i = 0; i < count; i++) {
-		REQUIRE(marks[i].address >= (i ? marks[i - 1].address : start));
-		REQUIRE(marks[i].address < end);
+		REQUIRE(sides[i].address >= (i ? sides[i - 1].address : start));
+		REQUIRE(sides[i].address < end);
 	}
 	tf_arena__exit(&arena);
 }

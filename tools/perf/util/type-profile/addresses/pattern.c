@@ -31,7 +31,7 @@ static void start(void *step, const struct type_sample *sample, int of_start)
 	struct tf_pattern_trace *trace = step;
 
 	typeflow__pattern(site->flow, type_site__query(site), &site->answer, of_start, trace);
-	trace->climb.open &= type_callers_option.on;
+	trace->frame.open &= type_callers_option.on;
 }
 
 /* Code without debug info has a pattern too. */
@@ -192,7 +192,7 @@ static bool is_busy(const struct type_site *site)
 static struct tf_pattern ask_busiest_callers(const struct type_site *site,
 					     struct tf_pattern_trace trace)
 {
-	for (int i = 0; i < MOST_BUSY_CALLERS && is_busy(site) && trace.climb.open; i++) {
+	for (int i = 0; i < MOST_BUSY_CALLERS && is_busy(site) && trace.frame.open; i++) {
 		u64 most = 0, call = 0;
 
 		for_each_type_site(site->dso->profile, other) {
@@ -201,13 +201,13 @@ static struct tf_pattern ask_busiest_callers(const struct type_site *site,
 			if (other->flow == site->flow && other->count.nr_samples > most &&
 			    is_busy(other))
 				found = typeflow__find_call(other->flow, other->answer.instruction,
-							    &trace.climb);
+							    &trace.frame);
 			most = found ? other->count.nr_samples : most;
 			call = found ?: call;
 		}
 		if (!call)
 			break;
-		typeflow__follow(site->flow, call, TF_BY_UNWIND_TABLES, &trace.climb);
+		typeflow__follow(site->flow, call, TF_BY_UNWIND_TABLES, &trace.frame);
 	}
 	return trace.pattern;
 }

@@ -29,17 +29,17 @@ static void start(void *context, const struct type_sample *sample, int variant _
 static void ask(void *context, const struct chain_caller *caller)
 {
 	struct step *step = context;
-	struct tf_climb *climb = &step->ascent.climb;
+	struct tf_caller_frame *frame = &step->ascent.frame;
 
 	/* The kernel's work on a fault, or on mmap(), may be part of a program's allocation. */
 	if (step->in_kernel && caller->al->cpumode == PERF_RECORD_MISC_USER) {
-		climb->open = !step->ascent.found.type;
-		if (climb->open)
+		frame->open = !step->ascent.found.type;
+		if (frame->open)
 			*step = (struct step){ .ascent = typeflow__start_ascent(
 				caller->flow, caller->address, ALLOCATION_NONE) };
 	} else if (step->depth++ < MOST_FRAMES) {
-		typeflow__follow(caller->flow, caller->address, caller->unwinding, climb);
-		climb->open &= step->depth < MOST_FRAMES || step->in_kernel;
+		typeflow__follow(caller->flow, caller->address, caller->unwinding, frame);
+		frame->open &= step->depth < MOST_FRAMES || step->in_kernel;
 	}
 }
 

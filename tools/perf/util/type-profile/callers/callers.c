@@ -28,7 +28,7 @@ static void start(void *context, const struct type_sample *sample, int second)
 	typeflow__trace(site->flow, type_site__query(site), second ? &load : &site->answer,
 			&step->trace);
 	step->site = second && !step->trace.operand ? NULL : site;
-	step->trace.climb.open &= step->site && !is_named(site);
+	step->trace.frame.open &= step->site && !is_named(site);
 }
 
 /* The site for @trace, which @caller has just improved. */
@@ -78,11 +78,11 @@ static void ask(void *context, const struct chain_caller *caller)
 	struct caller_step *step = context, before = *step;
 	const struct tf_answer *answer = &step->trace.answer, *old = &before.trace.answer;
 
-	typeflow__follow(caller->flow, caller->address, caller->unwinding, &step->trace.climb);
+	typeflow__follow(caller->flow, caller->address, caller->unwinding, &step->trace.frame);
 	if (answer->path != old->path || answer->type != old->type || answer->via != old->via ||
 	    answer->storage != old->storage)
 		step->site = site_for(&before, &step->trace, caller);
-	step->trace.climb.open &= !is_named(step->site);
+	step->trace.frame.open &= !is_named(step->site);
 }
 
 static void follow_callers(struct type_sample *sample)

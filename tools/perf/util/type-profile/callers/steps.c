@@ -130,7 +130,7 @@ void *type_sample__ask_callers(struct type_sample *sample, const struct chain_qu
 {
 	struct chain_frame only = { .cpumode = sample->perf->cpumode };
 	bool is_new;
-	struct tf_climb *step = type_profile__keep(sample->profile, question->size, &is_new,
+	struct tf_caller_frame *step = type_profile__keep(sample->profile, question->size, &is_new,
 						   (uintptr_t)sample->sampled,
 						   (uintptr_t)question + variant);
 

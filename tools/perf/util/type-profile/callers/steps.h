@@ -31,7 +31,7 @@ struct chain_caller {
 	enum tf_unwinding unwinding;
 };
 
-/* What is asked of each caller.  A step is its state at one frame, from a struct tf_climb on. */
+/* What is asked of each caller.  A step is its state, which starts with a tf_caller_frame. */
 struct chain_question {
 	size_t size;		/* of a step */
 	/* Fills in the first step, for all samples of the site. */

@@ -389,7 +389,7 @@ static struct change take_values(struct tf_pattern_trace *trace, u64 address,
 	struct change all = {};
 
 	memset(trace->args, 0, sizeof(trace->args));
-	trace->climb.open = false;
+	trace->frame.open = false;
 	for (int i = 0; i < TF_NR_PATTERN_ARGS; i++) {
 		struct tf_dependence outer = before.args[i];
 		const struct motion *motion = outer.effect ? values[i].motion : NULL;
@@ -412,7 +412,7 @@ static struct change take_values(struct tf_pattern_trace *trace, u64 address,
 			struct tf_dependence inner = motion->args[k];
 
 			loads |= inner.effect == TF_EFFECT_LOADED;
-			trace->climb.open |= inner.effect;
+			trace->frame.open |= inner.effect;
 			if (inner.effect && max(inner.effect, outer.effect) > trace->args[k].effect)
 				trace->args[k] = (struct tf_dependence){
 					inner.factor * outer.factor, max(inner.effect, outer.effect)
@@ -424,7 +424,7 @@ static struct change take_values(struct tf_pattern_trace *trace, u64 address,
 		all = (struct change){ .kind = TF_PATTERN_CHASE, .linked = true };
 	if (loads && is_power_of_2(++trace->nr_loading))
 		trace->loading = address;
-	trace->climb.open &= !in_loop && !all.loop && all.kind < TF_PATTERN_CHASE;
+	trace->frame.open &= !in_loop && !all.loop && all.kind < TF_PATTERN_CHASE;
 	return all;
 }
 
@@ -440,8 +440,8 @@ static void take_place(struct tf_pattern_trace *trace, const struct tf_digest *d
 	bool linked = change.kind == TF_PATTERN_CHASE && change.linked;
 	struct tf_pattern *pattern = &trace->pattern;
 
-	trace->climb.cache = digest->cache;
-	trace->climb.place = address;
+	trace->frame.cache = digest->cache;
+	trace->frame.place = address;
 	if (change.kind >= trace->own_kind) {
 		trace->own_kind = change.kind;
 		*pattern = (struct tf_pattern){
@@ -463,7 +463,7 @@ static void take_place(struct tf_pattern_trace *trace, const struct tf_digest *d
 	here = tf_work__add(here, (struct tf_work){ 1, !!tf_digest__call(digest, address), 0 });
 	here = tf_work__subtract(here, change.loop ? patterns->reach[change.loop - 1] : here);
 	pattern->round = tf_work__add(change.round, tf_work__subtract(here, change.round));
-	pattern->kind = trace->climb.open && trace->own_kind < TF_PATTERN_STREAM ?
+	pattern->kind = trace->frame.open && trace->own_kind < TF_PATTERN_STREAM ?
 			TF_PATTERN_ARGUMENT : trace->own_kind;
 }
 
@@ -472,18 +472,18 @@ static bool take_route(const void *start, const struct tf_route *route, void *ou
 {
 	struct tf_pattern_trace next = *(const struct tf_pattern_trace *)start, *end = outcome;
 
-	if (end->climb.cache && !route->steps[route->count - 1].call->target)
+	if (end->frame.cache && !route->steps[route->count - 1].call->target)
 		return true;
-	for (u32 i = route->count; i-- && next.climb.open;) {
+	for (u32 i = route->count; i-- && next.frame.open;) {
 		const struct tf_step *step = &route->steps[i];
 		const struct patterns *patterns = tf_digest__chapter(step->caller, write_patterns);
 
 		take_place(&next, step->caller, patterns, step->call->address,
 			   patterns->arguments[step->call - step->caller->calls]);
 	}
-	if (end->climb.cache && end->pattern.kind != next.pattern.kind)
+	if (end->frame.cache && end->pattern.kind != next.pattern.kind)
 		return false;
-	next.climb.open &= !end->climb.cache || !memcmp(end->args, next.args, sizeof(next.args));
+	next.frame.open &= !end->frame.cache || !memcmp(end->args, next.args, sizeof(next.args));
 	*end = next;
 	return true;
 }
@@ -498,7 +498,7 @@ void typeflow__pattern(struct typeflow *flow, struct tf_query query, const struc
 						    NULL;
 
 	*trace = (struct tf_pattern_trace){
-		.climb.question = &question,
+		.frame.question = &question,
 		.pattern.kind = TF_PATTERN_UNKNOWN,
 		.of_start = of_start,
 		.args[0] = { 1, TF_EFFECT_SCALED },
@@ -510,13 +510,13 @@ void typeflow__pattern(struct typeflow *flow, struct tf_query query, const struc
 	}
 }
 
-u64 typeflow__find_call(struct typeflow *caller, u64 address, const struct tf_climb *climb)
+u64 typeflow__find_call(struct typeflow *caller, u64 address, const struct tf_caller_frame *frame)
 {
 	const struct tf_digest *digest = tf_cache__digest_at(&caller->cache, address);
-	u64 entry = tf_cache__digest_at(climb->cache, climb->place)->entry, found = 0;
+	u64 entry = tf_cache__digest_at(frame->cache, frame->place)->entry, found = 0;
 	const struct patterns *patterns = tf_digest__chapter(digest, write_patterns);
 
-	for (u32 i = 0; patterns && digest->cache == climb->cache && i < digest->nr_calls; i++) {
+	for (u32 i = 0; patterns && digest->cache == frame->cache && i < digest->nr_calls; i++) {
 		if (digest->calls[i].target == entry && !digest->calls[i].is_tail &&
 		    (!found || patterns->arguments[i][0].in_loop))
 			found = digest->calls[i].address;

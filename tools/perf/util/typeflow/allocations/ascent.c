@@ -76,7 +76,7 @@ static bool step_allocating(struct tf_ascent *ascent, const struct tf_step *step
 		return true;
 
 	found(ascent, step, result->allocation, ALLOCATION_MAKES);
-	ascent->climb.open = result->size_fit < TF_SIZE_MULTIPLE || may_be_chunk(type);
+	ascent->frame.open = result->size_fit < TF_SIZE_MULTIPLE || may_be_chunk(type);
 	return true;
 }
 
@@ -116,7 +116,7 @@ static u16 step_passing(struct tf_ascent *ascent, const struct tf_step *step, u1
 			continue;
 		found(ascent, step,
 		      (struct tf_allocation){ .call = step->call->address, .type = type }, kind);
-		ascent->climb.open &= !type || kind == ALLOCATION_TOUCHES;
+		ascent->frame.open &= !type || kind == ALLOCATION_TOUCHES;
 	}
 	return own;
 }
@@ -144,18 +144,18 @@ static bool take_route(const void *from, const struct tf_route *route, void *out
 	const struct tf_ascent *start = from;
 	struct tf_ascent next = *start, *end = outcome;
 
-	for (u32 i = route->count; i-- && next.climb.open;)
+	for (u32 i = route->count; i-- && next.frame.open;)
 		take_step(&next, &route->steps[i]);
 	/* The chain does not tell which of several tail calls was made. */
-	if (end->climb.question && next.found.type != end->found.type) {
+	if (end->frame.question && next.found.type != end->found.type) {
 		next.flow = start->flow ?: next.flow ?: end->flow;
 		next.found = start->found;
-		next.climb.open = false;
+		next.frame.open = false;
 	}
-	if (!end->climb.question || next.found.type != end->found.type)
+	if (!end->frame.question || next.found.type != end->found.type)
 		*end = next;
-	end->climb.place = route->count ? route->steps->call->address : start->climb.place;
-	end->climb.cache = route->count ? route->steps->caller->cache : start->climb.cache;
+	end->frame.place = route->count ? route->steps->call->address : start->frame.place;
+	end->frame.cache = route->count ? route->steps->caller->cache : start->frame.cache;
 	return true;
 }
 
@@ -174,33 +174,33 @@ static void ascend(void *state, struct tf_cache *caller, u64 address, enum tf_un
 	struct tf_route direct = { .steps[0].caller = tf_cache__digest_at(caller, address),
 				   .count = 1 };
 	struct tf_ascent *ascent = state, end = {};
-	struct tf_climb *climb = &ascent->climb;
+	struct tf_caller_frame *frame = &ascent->frame;
 	struct tf_step *step = direct.steps;
 	static const struct tf_digest unknown;
 
 	step->call = tf_digest__call(step->caller, address);
-	step->callee = climb->cache ? tf_cache__digest_at(climb->cache, climb->place) : &unknown;
+	step->callee = frame->cache ? tf_cache__digest_at(frame->cache, frame->place) : &unknown;
 	if (!step->call) {
-		climb->open = unwinding == TF_BY_LINK_REGISTER;
+		frame->open = unwinding == TF_BY_LINK_REGISTER;
 		return;
 	}
 	if (unwinding != TF_BY_LINK_REGISTER && !may_matter(ascent, step)) {
-		climb->cache = caller;
-		climb->place = step->call->address;
+		frame->cache = caller;
+		frame->place = step->call->address;
 		return;
 	}
 	if (step->callee->cache)
-		tf_climb__take_routes(climb, caller, address, unwinding, &end);
+		tf_caller_frame__follow(frame, caller, address, unwinding, &end);
 
 	/* The way may lead through a third file, as from operator delete to free(). */
-	if (!end.climb.question && unwinding != TF_BY_LINK_REGISTER) {
+	if (!end.frame.question && unwinding != TF_BY_LINK_REGISTER) {
 		if (unwinding == TF_BY_FRAME_POINTERS && step->callee->cache) {
 			step->callee = &unknown;
 			ascent->fresh = false;
 		}
 		take_route(ascent, &direct, &end);
 	}
-	if (end.climb.question)
+	if (end.frame.question)
 		*ascent = end;
 }
 
@@ -212,7 +212,7 @@ struct tf_ascent typeflow__start_ascent(struct typeflow *flow, u64 address,
 		tf_digest__operand(tf_cache__digest_at(&flow->cache, address), address) : NULL;
 
 	return (struct tf_ascent){
-		.climb = { true, &question, flow ? &flow->cache : NULL, address },
+		.frame = { true, &question, flow ? &flow->cache : NULL, address },
 		.fresh = known == ALLOCATION_MAKES,
 		.touched = operand && !operand->origin.loads ? operand->origin.args : 0,
 	};

@@ -23,7 +23,7 @@ struct tf_allocation {
 
 /**
  * struct tf_ascent - a sample, as it is followed from an allocator to the code that called that
- * @climb: how far
+ * @frame: how far
  * @found: the best so far
  * @flow: the engine of @found; NULL as long as no allocator has been met
  * @kind: an enum allocation_kind, for @found
@@ -32,7 +32,7 @@ struct tf_allocation {
  * @touched: private: likewise, for the one that the sample writes to
  */
 struct tf_ascent {
-	struct tf_climb climb;
+	struct tf_caller_frame frame;
 	struct tf_allocation found;
 	struct typeflow *flow;
 	u8 kind;

@@ -75,13 +75,13 @@ struct tf_origin {
 };
 
 /**
- * struct tf_climb - the start of each question that is taken up a call chain
+ * struct tf_caller_frame - the start of each question that is taken up a call chain
  * @open: a further caller may improve the answer
  * @question: private: how that is done
  * @cache: private: the engine of @place
  * @place: private: the instruction that has been reached
  */
-struct tf_climb {
+struct tf_caller_frame {
 	bool open;
 	const struct tf_question *question;
 	struct tf_cache *cache;
@@ -90,7 +90,7 @@ struct tf_climb {
 
 /**
  * struct tf_trace - an access, as it is followed from a function to its callers
- * @climb: how far
+ * @frame: how far
  * @answer: the best so far
  * @flow: the engine that @answer is from; its instruction is the call, if a caller gave it
  * @at_call: private: its place is a call, and no longer the access
@@ -99,7 +99,7 @@ struct tf_climb {
  * @origin: private: of the access, from the arguments of that call
  */
 struct tf_trace {
-	struct tf_climb climb;
+	struct tf_caller_frame frame;
 	struct tf_answer answer;
 	struct typeflow *flow;
 	bool at_call;
@@ -130,9 +130,9 @@ void typeflow__trace(struct typeflow *flow, struct tf_query query, const struct 
  * @caller: the engine of that frame, or NULL
  * @address: within the call
  * @unwinding: how the frame was found
- * @climb: keeps its answer, and is closed, if the call cannot have led to it
+ * @frame: keeps its answer, and is closed, if the call cannot have led to it
  */
 void typeflow__follow(struct typeflow *caller, u64 address, enum tf_unwinding unwinding,
-		      struct tf_climb *climb);
+		      struct tf_caller_frame *frame);
 
 #endif /* __PERF_TYPEFLOW_API_CALLERS_H */

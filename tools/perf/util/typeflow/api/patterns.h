@@ -65,7 +65,7 @@ struct tf_dependence {
 
 /**
  * struct tf_pattern_trace - a pattern, as it is followed from a function to its callers
- * @climb: how far
+ * @frame: how far
  * @pattern: the best so far
  * @first_touch: no other access through its pointer always comes before the sampled one
  * @of_start: private: the first loop that changes the address is still to be passed over
@@ -75,7 +75,7 @@ struct tf_dependence {
  * @args: private: how the address follows from the arguments of the function that is reached
  */
 struct tf_pattern_trace {
-	struct tf_climb climb;
+	struct tf_caller_frame frame;
 	struct tf_pattern pattern;
 	bool first_touch;
 	bool of_start;
@@ -96,8 +96,8 @@ struct tf_pattern_trace {
 void typeflow__pattern(struct typeflow *flow, struct tf_query query, const struct tf_answer *known,
 		       bool of_start, struct tf_pattern_trace *trace);
 
-/* Without a chain: where the function at @address calls the one that @climb has reached, or 0. */
-u64 typeflow__find_call(struct typeflow *caller, u64 address, const struct tf_climb *climb);
+/* Without a chain: where the function at @address calls the one that @frame has reached, or 0. */
+u64 typeflow__find_call(struct typeflow *caller, u64 address, const struct tf_caller_frame *frame);
 
 /**
  * struct tf_trip_expr - how a sample's registers give the rounds of the innermost loop around it

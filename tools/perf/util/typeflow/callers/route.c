@@ -13,7 +13,7 @@
 /* A search for the ways to the place of @start, which lies in the function @own. */
 struct search {
 	const struct tf_digest *own;
-	const struct tf_climb *start;
+	const struct tf_caller_frame *start;
 	void *end;
 	struct tf_route route;
 	u32 nr_found;
@@ -143,8 +143,8 @@ static bool calls_itself(const struct tf_digest *function)
 	return false;
 }
 
-bool tf_climb__take_routes(const struct tf_climb *start, struct tf_cache *caller, u64 address,
-			   enum tf_unwinding unwinding, void *end)
+bool tf_caller_frame__follow(const struct tf_caller_frame *start, struct tf_cache *caller,
+			     u64 address, enum tf_unwinding unwinding, void *end)
 {
 	struct search search = {
 		tf_cache__digest_at(start->cache, start->place), start, end, .visits = MAX_VISITS,
@@ -169,19 +169,19 @@ bool tf_climb__take_routes(const struct tf_climb *start, struct tf_cache *caller
 }
 
 void typeflow__follow(struct typeflow *caller, u64 address, enum tf_unwinding unwinding,
-		      struct tf_climb *climb)
+		      struct tf_caller_frame *frame)
 {
-	const struct tf_question *question = climb->question;
-	struct tf_climb *end;
+	const struct tf_question *question = frame->question;
+	struct tf_caller_frame *end;
 
 	if (caller && question->follow)
-		return question->follow(climb, &caller->cache, address, unwinding);
+		return question->follow(frame, &caller->cache, address, unwinding);
 
 	end = tf_allocated(calloc(1, question->size));
-	if (caller && tf_climb__take_routes(climb, &caller->cache, address, unwinding, end) &&
+	if (caller && tf_caller_frame__follow(frame, &caller->cache, address, unwinding, end) &&
 	    end->question)
-		memcpy(climb, end, question->size);
+		memcpy(frame, end, question->size);
 	else
-		climb->open = false;
+		frame->open = false;
 	free(end);
 }

@@ -21,7 +21,7 @@ struct tf_route {
 	u32 count;
 };
 
-/* One kind of question, whose state has @size bytes and starts with a struct tf_climb. */
+/* One kind of question, whose state has @size bytes and starts with a struct tf_caller_frame. */
 struct tf_question {
 	size_t size;
 	/*
@@ -37,8 +37,8 @@ struct tf_question {
  * Takes @start to @end along each route from the call at @address of @caller to its place.
  * Return: false if they disagree, or if the code leaves room for other routes.
  */
-bool tf_climb__take_routes(const struct tf_climb *start, struct tf_cache *caller, u64 address,
-			   enum tf_unwinding unwinding, void *end);
+bool tf_caller_frame__follow(const struct tf_caller_frame *start, struct tf_cache *caller,
+			     u64 address, enum tf_unwinding unwinding, void *end);
 
 enum tf_proxy {
 	TF_PROXY_NONE,

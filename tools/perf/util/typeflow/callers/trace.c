@@ -169,7 +169,7 @@ static void improve_via(struct tf_trace *trace, struct tf_cache *caller,
 static const struct tf_passed_object *find_passed(const struct tf_trace *trace)
 {
 	const struct tf_passed_object *passed, *found = NULL;
-	const struct tf_climb *at = &trace->climb;
+	const struct tf_caller_frame *at = &trace->frame;
 	u16 args = trace->origin.args;
 
 	for (u32 i = 0; args >> i; i++) {
@@ -186,7 +186,7 @@ static const struct tf_passed_object *find_passed(const struct tf_trace *trace)
 /* Improves @trace by what is passed at its place.  Return: whether that holds its type. */
 static bool ask_caller(struct tf_trace *trace)
 {
-	struct tf_cache *caller = trace->climb.cache;
+	struct tf_cache *caller = trace->frame.cache;
 	const struct tf_passed_object *passed = find_passed(trace);
 
 	if (!passed)
@@ -215,8 +215,8 @@ static struct tf_origin origin_within(struct tf_origin inner, struct tf_origin o
 /* The origin of the access, from the arguments of the @function that holds @trace's place. */
 static struct tf_origin origin_in(const struct tf_digest *function, const struct tf_trace *trace)
 {
-	const struct tf_operand *operand = tf_digest__operand(function, trace->climb.place);
-	const struct tf_call *call = tf_digest__call(function, trace->climb.place);
+	const struct tf_operand *operand = tf_digest__operand(function, trace->frame.place);
+	const struct tf_call *call = tf_digest__call(function, trace->frame.place);
 	struct tf_origin origin = {};
 
 	if (!trace->at_call)
@@ -242,17 +242,17 @@ static bool is_worth_following(const struct tf_trace *trace, struct tf_origin or
 	const struct tf_via *via = trace->answer.via;
 
 	return origin.args &&
-	       (!origin.loads || (trace->climb.cache->context.vias && (!via || via->open)));
+	       (!origin.loads || (trace->frame.cache->context.vias && (!via || via->open)));
 }
 
 /* Whether the function that @trace has reached has the pointer from its own caller. */
 static bool goes_on(const struct tf_trace *trace)
 {
-	const struct tf_digest *own = tf_cache__digest_at(trace->climb.cache, trace->climb.place);
+	const struct tf_digest *own = tf_cache__digest_at(trace->frame.cache, trace->frame.place);
 
-	return tf_digest__site(own, trace->climb.place) &&
+	return tf_digest__site(own, trace->frame.place) &&
 	       (is_worth_following(trace, origin_in(own, trace)) ||
-		!tf_cache__is_entry(trace->climb.cache, own->entry));
+		!tf_cache__is_entry(trace->frame.cache, own->entry));
 }
 
 /* Return: as ask_caller(). */
@@ -261,12 +261,12 @@ static bool take_step(struct tf_trace *trace, const struct tf_step *step)
 	bool confirmed;
 
 	trace->origin = origin_in(step->callee, trace);
-	trace->climb.open = trace->climb.open && is_worth_following(trace, trace->origin);
-	trace->climb.cache = step->caller->cache;
-	trace->climb.place = step->call->address;
+	trace->frame.open = trace->frame.open && is_worth_following(trace, trace->origin);
+	trace->frame.cache = step->caller->cache;
+	trace->frame.place = step->call->address;
 	trace->at_call = true;
-	confirmed = trace->climb.open && ask_caller(trace);
-	trace->climb.open = trace->climb.open && is_worth_following(trace, trace->origin);
+	confirmed = trace->frame.open && ask_caller(trace);
+	trace->frame.open = trace->frame.open && is_worth_following(trace, trace->origin);
 	return confirmed;
 }
 
@@ -291,13 +291,13 @@ static bool take_route(const void *start, const struct tf_route *route, void *ou
 		if (proxy == TF_PROXY_NOT_SEARCHED)
 			next.answer.doubts |= 1 << TF_DOUBT_LIMIT;
 	}
-	if (end->climb.cache && (a->type != b->type || a->path != b->path || a->via != b->via ||
+	if (end->frame.cache && (a->type != b->type || a->path != b->path || a->via != b->via ||
 				 a->offset != b->offset || a->variable != b->variable))
 		return false;
-	next.climb.open &= !end->climb.cache ||
-			   (end->climb.open && end->origin.args == next.origin.args &&
+	next.frame.open &= !end->frame.cache ||
+			   (end->frame.open && end->origin.args == next.origin.args &&
 			    end->origin.offset == next.origin.offset);
-	next.climb.open = next.climb.open && goes_on(&next);
+	next.frame.open = next.frame.open && goes_on(&next);
 	*end = next;
 	return true;
 }
@@ -311,12 +311,12 @@ void typeflow__trace(struct typeflow *flow, struct tf_query query, const struct 
 
 	*trace = (struct tf_trace){ { false, &question, &flow->cache, 0 }, *known, .flow = flow };
 	if (operand) {
-		trace->climb.place = operand->address;
+		trace->frame.place = operand->address;
 		trace->repeats = tf_digest__site(digest, operand->address)->repeats;
 		trace->operand = operand - tf_digest__operand(digest, operand->address);
 		trace->answer.size = operand->size;
 		trace->answer.flags &= ~(TF_ANSWER_LOAD | TF_ANSWER_STORE);
 		trace->answer.flags |= operand->flags;
-		trace->climb.open = goes_on(trace);
+		trace->frame.open = goes_on(trace);
 	}
 }

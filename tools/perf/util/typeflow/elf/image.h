@@ -14,18 +14,18 @@ struct tf_cfa_rule {
 	u8 reg;
 };
 
-enum tf_mark_kind {
-	TF_MARK_STATIC_KEY,	/* a nop or a jump that may go to @target, or on */
-	TF_MARK_FIXUP,		/* an instruction that goes to @target if it faults */
-	TF_MARK_LANDING_PAD,	/* calls in these bytes go to @target if they throw */
-	TF_MARK_WARNING,	/* a trap that execution resumes after */
-	TF_MARK_PATCHED,	/* bytes that the kernel may replace: alternatives, paravirt */
-	TF_MARK_PATCHED_UNMASK,	/* the same, and a replacement may enable interrupts */
-	TF_MARK_PATCHED_HALT,	/* the same, and a replacement waits for an interrupt */
+enum tf_side_kind {
+	TF_SIDE_STATIC_KEY,	/* a nop or a jump that may go to @target, or on */
+	TF_SIDE_FIXUP,		/* an instruction that goes to @target if it faults */
+	TF_SIDE_LANDING_PAD,	/* calls in these bytes go to @target if they throw */
+	TF_SIDE_WARNING,	/* a trap that execution resumes after */
+	TF_SIDE_PATCHED,	/* bytes that the kernel may replace: alternatives, paravirt */
+	TF_SIDE_PATCHED_UNMASK,	/* the same, and a replacement may enable interrupts */
+	TF_SIDE_PATCHED_HALT,	/* the same, and a replacement waits for an interrupt */
 };
 
 /* What a side table says about @length bytes of code. */
-struct tf_mark {
+struct tf_side_entry {
 	u64 address;
 	u64 target;
 	u32 length;
@@ -113,7 +113,7 @@ enum tf_tls_slot tf_image__tls_slot(struct tf_image *image, u64 slot, u64 *addre
  */
 size_t tf_image__cfa_rules(struct tf_image *image, u64 start, u64 end, struct tf_arena *arena,
 			   const struct tf_cfa_rule **rules);
-size_t tf_image__marks(struct tf_image *image, u64 start, u64 end, struct tf_arena *arena,
-		       const struct tf_mark **marks);
+size_t tf_image__side_entries(struct tf_image *image, u64 start, u64 end, struct tf_arena *arena,
+			      const struct tf_side_entry **sides);
 
 #endif /* __PERF_TYPEFLOW_ELF_IMAGE_H */

@@ -62,7 +62,7 @@ struct tf_patch_site {
 	u64 target;		/* of a jump; or the replacement, for an alternative */
 	u8 length;		/* of an alternative, else 0 */
 	u8 replacement_length;
-	u8 kind;		/* TF_MARK_PATCHED for that, and for a static or paravirt call */
+	u8 kind;		/* TF_SIDE_PATCHED for that, and for a static or paravirt call */
 };
 
 struct tf_patch_site_index {

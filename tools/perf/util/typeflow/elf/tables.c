@@ -15,7 +15,7 @@ struct table {
 	const char *start;	/* the symbols around it, where vmlinux has it in another section */
 	const char *end;
 	const struct tf_entry_layout *layouts;	/* the likeliest first; NULL for alternatives */
-	enum tf_mark_kind kind;
+	enum tf_side_kind kind;
 	bool absolute;		/* an entry starts with the site's address, and not its distance */
 };
 
@@ -29,7 +29,7 @@ static bool read_site(const struct table *table, const struct tf_entry_layout *l
 	*site = (struct tf_patch_site){
 		.address = table->absolute ? tf_read_le(entry, 8) :
 					     address + (s32)tf_read_le(entry, 4),
-		.target = table->kind == TF_MARK_WARNING ? 0 :
+		.target = table->kind == TF_SIDE_WARNING ? 0 :
 			  address + 4 + (s32)tf_read_le(entry + 4, 4),
 		.kind = table->kind,
 	};
@@ -38,24 +38,24 @@ static bool read_site(const struct table *table, const struct tf_entry_layout *l
 		site->replacement_length = detail[1];
 		return site->length;
 	}
-	return table->kind != TF_MARK_WARNING || (*detail & BUG_IS_WARNING);
+	return table->kind != TF_SIDE_WARNING || (*detail & BUG_IS_WARNING);
 }
 
 #define LAYOUTS(...) ((const struct tf_entry_layout []){ __VA_ARGS__, { .size = 0 } })
 
 static const struct table tables[] = {
 	{ "__jump_table", "__start___jump_table", "__stop___jump_table",
-	  LAYOUTS({ .size = 16 }), TF_MARK_STATIC_KEY, false },
+	  LAYOUTS({ .size = 16 }), TF_SIDE_STATIC_KEY, false },
 	{ "__ex_table", "__start___ex_table", "__stop___ex_table",
-	  LAYOUTS({ .size = 12 }, { .size = 8 }), TF_MARK_FIXUP, false },
+	  LAYOUTS({ .size = 12 }, { .size = 8 }), TF_SIDE_FIXUP, false },
 	{ "__bug_table", "__start___bug_table", "__stop___bug_table",
-	  LAYOUTS({ 12, 10 }, { 16, 14 }, { 8, 4 }), TF_MARK_WARNING, false },
+	  LAYOUTS({ 12, 10 }, { 16, 14 }, { 8, 4 }), TF_SIDE_WARNING, false },
 	{ ".static_call_sites", "__start_static_call_sites", "__stop_static_call_sites",
-	  LAYOUTS({ .size = 8 }), TF_MARK_PATCHED, false },
+	  LAYOUTS({ .size = 8 }), TF_SIDE_PATCHED, false },
 	{ ".parainstructions", "__parainstructions", "__parainstructions_end",
-	  LAYOUTS({ .size = 16 }, { .size = 10 }), TF_MARK_PATCHED, true },
+	  LAYOUTS({ .size = 16 }, { .size = 10 }), TF_SIDE_PATCHED, true },
 	{ ".altinstructions", "__alt_instructions", "__alt_instructions_end",
-	  NULL, TF_MARK_PATCHED, false },
+	  NULL, TF_SIDE_PATCHED, false },
 };
 
 /* The one with which most of the first entries point to code; or NULL. */

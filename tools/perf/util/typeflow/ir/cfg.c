@@ -76,21 +76,21 @@ static void add_direct_edges(struct builder *builder)
 	}
 }
 
-static void add_marked_edges(struct builder *builder, const struct tf_mark *mark)
+static void add_side_edges(struct builder *builder, const struct tf_side_entry *side)
 {
 	const struct tf_code *code = builder->code;
-	u32 at = tf_code__from(code, mark->address), target = tf_code__at(code, mark->target);
+	u32 at = tf_code__from(code, side->address), target = tf_code__at(code, side->target);
 
-	if (mark->kind == TF_MARK_LANDING_PAD) {
+	if (side->kind == TF_SIDE_LANDING_PAD) {
 		for (; at < code->nr_instrs &&
-		       code->instrs[at].address - mark->address < mark->length; at++) {
+		       code->instrs[at].address - side->address < side->length; at++) {
 			if (code->instrs[at].flow == TF_FLOW_CALL)
 				add_edge(builder, at, target);
 		}
-	} else if (at < code->nr_instrs && code->instrs[at].address == mark->address) {
-		if (mark->kind != TF_MARK_WARNING)
+	} else if (at < code->nr_instrs && code->instrs[at].address == side->address) {
+		if (side->kind != TF_SIDE_WARNING)
 			add_edge(builder, at, target);
-		if (mark->kind != TF_MARK_FIXUP)
+		if (side->kind != TF_SIDE_FIXUP)
 			builder->traits[at] |= FALLS_THROUGH;
 	}
 }
@@ -248,8 +248,8 @@ void tf_cfg__build(struct tf_cfg *cfg, struct tf_code *code)
 
 	*cfg = (struct tf_cfg){ .code = code };
 	add_direct_edges(&builder);
-	for (u32 i = 0; i < code->nr_marks; i++)
-		add_marked_edges(&builder, &code->marks[i]);
+	for (u32 i = 0; i < code->nr_sides; i++)
+		add_side_edges(&builder, &code->sides[i]);
 	add_table_edges(&builder);
 	cut_after_final_calls(&builder);
 	unknown_hub = add_hub(&builder);

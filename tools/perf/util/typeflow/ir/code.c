@@ -105,31 +105,32 @@ static void decode_range(struct tf_code *code, const struct tf_range *range)
 		index_bytes(code, first, size);
 }
 
-static void apply_patch_mark(struct tf_code *code, const struct tf_mark *mark)
+static void apply_side_entry(struct tf_code *code, const struct tf_side_entry *side)
 {
-	for (u32 i = tf_code__from(code, mark->address);
-	     i < code->nr_instrs && code->instrs[i].address - mark->address < mark->length; i++) {
+	for (u32 i = tf_code__from(code, side->address);
+	     i < code->nr_instrs && code->instrs[i].address - side->address < side->length; i++) {
 		struct tf_instr *instr = &code->instrs[i];
 
 		instr->patched = true;
-		if (mark->kind == TF_MARK_PATCHED_UNMASK)
+		if (side->kind == TF_SIDE_PATCHED_UNMASK)
 			instr->flags |= TF_INSN_UNMASKS_IRQ;
-		if (mark->kind == TF_MARK_PATCHED_HALT)
+		if (side->kind == TF_SIDE_PATCHED_HALT)
 			instr->flags |= TF_INSN_HALTS;
 	}
 }
 
-static void read_marks(struct tf_code *code, const struct tf_range *range)
+static void read_side_entries(struct tf_code *code, const struct tf_range *range)
 {
-	const struct tf_mark *marks;
-	size_t count = tf_image__marks(code->image, range->start, range->end, code->arena, &marks);
+	const struct tf_side_entry *sides;
+	size_t count = tf_image__side_entries(code->image, range->start, range->end, code->arena,
+					      &sides);
 
-	for (const struct tf_mark *mark = marks; count--; mark++) {
-		if (mark->kind == TF_MARK_PATCHED || mark->kind == TF_MARK_PATCHED_UNMASK ||
-		    mark->kind == TF_MARK_PATCHED_HALT)
-			apply_patch_mark(code, mark);
+	for (const struct tf_side_entry *side = sides; count--; side++) {
+		if (side->kind == TF_SIDE_PATCHED || side->kind == TF_SIDE_PATCHED_UNMASK ||
+		    side->kind == TF_SIDE_PATCHED_HALT)
+			apply_side_entry(code, side);
 		else
-			tf_arena__push(code->arena, code->marks, code->nr_marks, *mark);
+			tf_arena__push(code->arena, code->sides, code->nr_sides, *side);
 	}
 }
 
@@ -295,7 +296,7 @@ int tf_code__decode(struct tf_code *code)
 
 		bytes += range->end - range->start;
 		decode_range(code, range);
-		read_marks(code, range);
+		read_side_entries(code, range);
 		read_cfa_rules(code, range);
 		decoded_until = range->end;
 	}

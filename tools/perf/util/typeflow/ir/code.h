@@ -43,13 +43,13 @@ struct tf_code {
 	const struct tf_arch *arch;
 	const struct tf_function *function;
 	struct tf_instr *instrs;
-	struct tf_mark *marks;
+	struct tf_side_entry *sides;
 	struct tf_cfa_rule *cfa_rules;
 	u64 first_byte;		/* of the largest range */
 	u32 *from_byte;		/* tf_code__from(), for each byte of that */
 	u32 nr_bytes;
 	u32 nr_instrs;
-	u32 nr_marks;
+	u32 nr_sides;
 	u32 nr_cfa_rules;
 	u32 nr_accesses;	/* loads and stores */
 	bool untracked;		/* a variable has one location, which holds only for a while */

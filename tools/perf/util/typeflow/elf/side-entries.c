@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * Makes the marks for a function: from its exception tables or, in a kernel, from
+ * Makes the side entries for a function: from its exception tables or, in a kernel, from
  * the patch sites.  Most alternatives swap one barrier or nop for another, which
  * changes no answer.  So the original and each replacement are lifted, and a site
  * is marked only where they differ in what they access, in where their instructions
@@ -10,12 +10,12 @@
 
 #define INTERRUPT_FLAGS (TF_INSN_UNMASKS_IRQ | TF_INSN_HALTS)
 
-/* The marks that have been found so far. */
-struct mark_list {
+/* The entries that have been found so far. */
+struct side_list {
 	struct tf_image *image;
 	struct tf_arena *arena;
 	struct tf_area code;
-	struct tf_mark *marks;
+	struct tf_side_entry *sides;
 	size_t count;
 };
 
@@ -29,19 +29,19 @@ struct summary {
 	u8 flags;
 };
 
-static void add_mark(struct mark_list *list, enum tf_mark_kind kind, u64 address, u64 length,
+static void add_side(struct side_list *list, enum tf_side_kind kind, u64 address, u64 length,
 		     u64 target)
 {
 	if (tf_area__holds(list->code, address) && length && length <= TF_MAX_FUNCTION_BYTES)
-		tf_arena__push(list->arena, list->marks, list->count,
-			       (struct tf_mark){ address, target, length, kind });
+		tf_arena__push(list->arena, list->sides, list->count,
+			       (struct tf_side_entry){ address, target, length, kind });
 }
 
 /*
  * A landing pad runs when a call throws, and no branch leads to it.  The LSDA lists
  * them, in the same form for C++, for Rust and for C's cleanup attribute.
  */
-static void read_lsda(struct mark_list *list, const struct tf_fde *fde)
+static void read_lsda(struct side_list *list, const struct tf_fde *fde)
 {
 	const struct tf_section *section = tf_image__section_at(list->image, fde->lsda);
 	u64 origin = fde->code.start;
@@ -67,7 +67,7 @@ static void read_lsda(struct mark_list *list, const struct tf_fde *fde)
 		if (sites.failed || offset >= fde->code.size)
 			break;
 		if (pad)
-			add_mark(list, TF_MARK_LANDING_PAD, fde->code.start + offset,
+			add_side(list, TF_SIDE_LANDING_PAD, fde->code.start + offset,
 				 length, origin + pad);
 	}
 }
@@ -135,16 +135,16 @@ static u8 flags_of_default_function(struct tf_image *image, u64 site)
 	return flags;
 }
 
-static void mark_patched(struct mark_list *list, u64 address, u8 length, u8 flags)
+static void mark_patched(struct side_list *list, u64 address, u8 length, u8 flags)
 {
 	flags |= flags_of_default_function(list->image, address);
-	add_mark(list, flags & TF_INSN_HALTS ? TF_MARK_PATCHED_HALT :
-		       flags & TF_INSN_UNMASKS_IRQ ? TF_MARK_PATCHED_UNMASK : TF_MARK_PATCHED,
+	add_side(list, flags & TF_INSN_HALTS ? TF_SIDE_PATCHED_HALT :
+		       flags & TF_INSN_UNMASKS_IRQ ? TF_SIDE_PATCHED_UNMASK : TF_SIDE_PATCHED,
 		 address, length, 0);
 }
 
 /* Takes all sites at one address together: a site has an entry for each replacement. */
-static void mark_replacements(struct mark_list *list, const struct tf_patch_site *site,
+static void mark_replacements(struct side_list *list, const struct tf_patch_site *site,
 			      const struct tf_patch_site *end, u8 length, bool differs)
 {
 	struct summary original = summarise(list->image, site->address, length);
@@ -167,11 +167,11 @@ static void mark_replacements(struct mark_list *list, const struct tf_patch_site
 		mark_patched(list, address, length, flags | original.flags);
 	/* A test for a CPU feature is patched into a jump or a nop, like a static key. */
 	if (jump || original.jump)
-		add_mark(list, TF_MARK_STATIC_KEY, address, original.first_length,
+		add_side(list, TF_SIDE_STATIC_KEY, address, original.first_length,
 			 jump ?: original.jump);
 }
 
-static void mark_address(struct mark_list *list, const struct tf_patch_site *first,
+static void mark_address(struct side_list *list, const struct tf_patch_site *first,
 			 const struct tf_patch_site *end)
 {
 	u64 address = first->address;
@@ -183,10 +183,10 @@ static void mark_address(struct mark_list *list, const struct tf_patch_site *fir
 		return;
 
 	for (const struct tf_patch_site *site = first; site < end; site++) {
-		if (site->kind == TF_MARK_PATCHED)
+		if (site->kind == TF_SIDE_PATCHED)
 			is_call |= !site->length;
-		else if (site->kind != TF_MARK_WARNING || insn.flow == TF_FLOW_TRAP)
-			add_mark(list, site->kind, address, insn.length, site->target);
+		else if (site->kind != TF_SIDE_WARNING || insn.flow == TF_FLOW_TRAP)
+			add_side(list, site->kind, address, insn.length, site->target);
 		replaced = max(replaced, site->length);
 	}
 	if (replaced)
@@ -195,7 +195,7 @@ static void mark_address(struct mark_list *list, const struct tf_patch_site *fir
 		mark_patched(list, address, insn.length, 0);
 }
 
-static void add_kernel_marks(struct mark_list *list)
+static void add_kernel_entries(struct side_list *list)
 {
 	const struct tf_patch_site_index *index = tf_image__sites(list->image);
 	const struct tf_patch_site *sites = index->entries;
@@ -210,21 +210,21 @@ static void add_kernel_marks(struct mark_list *list)
 	}
 }
 
-size_t tf_image__marks(struct tf_image *image, u64 start, u64 end, struct tf_arena *arena,
-		       const struct tf_mark **marks)
+size_t tf_image__side_entries(struct tf_image *image, u64 start, u64 end, struct tf_arena *arena,
+			      const struct tf_side_entry **sides)
 {
-	struct mark_list list = { .image = image, .arena = arena, .code = { start, end - start } };
+	struct side_list list = { .image = image, .arena = arena, .code = { start, end - start } };
 	const struct tf_fde *fdes = NULL;
 	size_t nr_fdes = image->kernel ? 0 :
 			 tf_image__fdes(image, &image->eh_frame, start, end, &fdes);
 
 	if (image->kernel)
-		add_kernel_marks(&list);
+		add_kernel_entries(&list);
 	for (size_t i = 0; i < nr_fdes; i++) {
 		if (fdes[i].lsda)
 			read_lsda(&list, &fdes[i]);
 	}
-	tf_sort_by_address(list.marks, list.count, sizeof(*list.marks));
-	*marks = list.marks;
+	tf_sort_by_address(list.sides, list.count, sizeof(*list.sides));
+	*sides = list.sides;
 	return list.count;
 }
