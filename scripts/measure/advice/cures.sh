@@ -88,8 +88,7 @@ cmark_cure() {
 }
 
 jsonc_cure() {
-	sed -i '/^static int json_object_object_to_json_string/,/^}/s/^\t{$/&__builtin_prefetch(iter.entry->next);/' \
-		json_object.c
+	sed -i '/json_object_object_foreachC(jso, iter)/{n;s/$/ __builtin_prefetch(iter.entry->next);/}' json_object.c
 	echo 'prefetch struct lh_entry'
 }
 
