@@ -71,13 +71,15 @@ static bool compares_key(const struct change *change, const struct stall *stall)
 	const struct tf_type *key = path->depth ? tf_member__type(last_of(path)) : NULL;
 	const struct type_site *site;
 
+	if (!stall->operation->compares || is_in_helper(stall) || !key ||
+	    key->kind != TF_KIND_INTEGER)
+		return false;
 	site_span__for_each(change->structure->diagnosis.sites, site) {
 		if (site->answer.path == path && type_site__is_store(site) &&
 		    20 * site->count.nr_samples > stall->site->count.nr_samples)
 			return false;
 	}
-	return stall->operation->compares && !is_in_helper(stall) && key &&
-	       key->kind == TF_KIND_INTEGER;
+	return true;
 }
 
 static bool is_scan(const struct stall *stall)

@@ -265,8 +265,8 @@ bool typeflow__calls(struct typeflow *flow, u64 from, u64 to)
 	u64 entry = tf_cache__digest_at(&flow->cache, to)->entry;
 
 	tf_digest__for_each_call(caller, call) {
-		if (call->target == entry)
-			return entry;
+		if (call->target && call->target == entry)
+			return true;
 	}
 	return false;
 }

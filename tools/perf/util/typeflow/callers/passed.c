@@ -23,17 +23,17 @@ static void add_passed(struct tf_analysis *analysis, struct tf_passes *passes,
 		.answer = tf_analysis__blank_answer(analysis, call->instr),
 		.index = index,
 	};
-	const struct tf_cand *cand;
+	const struct tf_cand *cand = NULL;
 	struct tf_cands cands;
 
 	if (!tf_term__may_be_pointer(term))
 		return;
 	tf_solver__cands(solver, term, call->instr, &cands);
 	tf_cands__rank(&cands);
-	cand = cands.count && tf_cand__is_firm(cands.cands) ? cands.cands : NULL;
-	if (cand && tf_cand__is_firm(tf_cands__owner(&cands, cands.cands)))
-		cand = tf_cands__owner(&cands, cands.cands);
-	if (cand) {
+	if (cands.count && tf_cand__is_firm(cands.cands)) {
+		const struct tf_cand *owner = tf_cands__owner(&cands, cands.cands);
+
+		cand = tf_cand__is_firm(owner) ? owner : cands.cands;
 		passed.object = cand->object;
 		passed.taken_as = tf_solver__argument_type(solver, call,
 				tf_abi__passed_reg(&analysis->code.arch->abi, index));
